@@ -15,8 +15,11 @@ type term[T float64 | float32] struct {
 	want []T
 }
 
-// combined returns a random element-wise operation on a and b.
-func combined[T float64 | float32](c kit.Case, a, b term[T]) term[T] {
+// combined returns a random element-wise operation on a and b, and perhaps d.
+func combined[T float64 | float32](c kit.Case, a, b, d term[T]) term[T] {
+	if c.Rand.IntN(3) == 0 {
+		return paired(c, a, b, d)
+	}
 	s := kit.Pick(c, 0, -1, 2.5)
 	choices := []struct {
 		array   expr.Array[T]
@@ -44,6 +47,26 @@ func combined[T float64 | float32](c kit.Case, a, b term[T]) term[T] {
 	return term[T]{choice.array, kit.Tabulate([]int{len(a.want)}, func(i int) T { return choice.element(a.want[i], b.want[i]) }).Data}
 }
 
+// paired returns an operation on d that multiplies or compares a and b.
+func paired[T float64 | float32](c kit.Case, a, b, d term[T]) term[T] {
+	choices := []struct {
+		array   expr.Array[T]
+		element func(x, y, z T) T
+	}{
+		{a.MulElem(b.Array).Add(d.Array), func(x, y, z T) T { return T(x*y) + z }},
+		{d.Sub(a.MulElem(b.Array)), func(x, y, z T) T { return z - T(x*y) }},
+		{a.MulElem(b.Array).Sub(d.Scale(3)), func(x, y, z T) T { return T(x*y) - T(z*3) }},
+		{d.Where(a.Less(b.Array), a.Neg()), func(x, y, z T) T { return either(x < y, z, -x) }},
+		{d.Abs().Where(a.LessEqual(b.Array), a.Array), func(x, y, z T) T { return either(x <= y, T(math.Abs(float64(z))), x) }},
+		{d.Where(a.Greater(b.Array), b.Array), func(x, y, z T) T { return either(x > y, z, y) }},
+		{d.Where(a.GreaterEqualScalar(1), b.Neg()), func(x, y, z T) T { return either(x >= 1, z, -y) }},
+		{d.Where(a.Equal(b.Array), b.Neg()), func(x, y, z T) T { return either(x == y, z, -y) }},
+		{d.Where(a.NotEqual(b.Array), b.Neg()), func(x, y, z T) T { return either(x != y, z, -y) }},
+	}
+	choice := kit.Pick(c, choices...)
+	return term[T]{choice.array, kit.Tabulate([]int{len(a.want)}, func(i int) T { return choice.element(a.want[i], b.want[i], d.want[i]) }).Data}
+}
+
 func either[T any](holds bool, yes, no T) T {
 	if holds {
 		return yes
@@ -60,7 +83,7 @@ func formulaMatchesLoops[T float64 | float32](c kit.Case) {
 	}
 	recent := func() term[T] { return kit.Pick(c, terms[max(0, len(terms)-kit.Pick(c, 1, 2, 9)):]...) }
 	for range 2 + c.Rand.IntN(12) {
-		terms = append(terms, combined(c, recent(), recent()))
+		terms = append(terms, combined(c, recent(), recent(), recent()))
 	}
 	last, other := terms[len(terms)-1], kit.Pick(c, terms[2:]...)
 	lastGot, otherGot := mat.Vector(kit.Guarded[T](c, shape[0])), (*mat.Dense[T])(nil)

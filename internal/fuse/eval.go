@@ -27,6 +27,11 @@ type evaluation struct {
 	room  mem.Buffer
 	check layout.Check
 	along []int // for Node.RoleOf
+
+	// These are kept for their memory.
+	passes  []*pass
+	results []*operand // see pass.link
+	slots   slots
 }
 
 var evaluations mem.Pool[evaluation]

@@ -26,6 +26,24 @@ var TileLen = 512
 // shortestRun is the length of a row from which a call of each kernel is repaid.
 const shortestRun = 128
 
+// gatherMappings moves a step ahead of a few element-wise ones that it does not need, so that those can join a later formula.
+func (p *pass) gatherMappings(steps graph.Pass) {
+	const few = 2 // more would keep many blocks waiting
+	for i, number := range steps {
+		s, first := &p.Steps[number], i
+		if mappingOf(s.Node) != nil {
+			continue
+		}
+		for first > 0 && i-first <= few && mappingOf(p.Steps[steps[first-1]].Node) != nil && !slices.Contains(s.In, p.Steps[steps[first-1]].Out) {
+			first--
+		}
+		if i+1 < len(steps) && i-first <= few {
+			copy(steps[first+1:], steps[first:i])
+			steps[first] = number
+		}
+	}
+}
+
 // findFormulas sets the end of each step's formula.
 func (p *pass) findFormulas() {
 	for first := 0; first < len(p.steps); {
@@ -92,7 +110,7 @@ func (p *port) from(element int) []byte { return p.Data[uint(element*p.bits)/8:]
 // layFormula connects the steps from first to before end, whose views are laid.
 func (w *worker) layFormula(first, end int) {
 	shape, tiles := w.blocks[first].Out[0].Shape, w.tiles.Take(tileBytes()*3*longestFormula)
-	var innerSlots []int
+	innerSlots := make([]int, 0, 3*longestFormula)
 	tileOf := func(slot int) []byte {
 		i := slices.Index(innerSlots, slot)
 		if i < 0 || slot == graph.None {
@@ -104,13 +122,13 @@ func (w *worker) layFormula(first, end int) {
 	connect := func(o *operand, v *array.View) port {
 		switch {
 		case o.isInner || o.from != nil && o.from.isInner:
-			return port{Place: chain.Place{Data: tileOf(o.slot), Wrap: TileLen - 1, Value: o.value}}
+			return port{Place: chain.Place{Data: tileOf(o.slot), Wrap: TileLen - 1, Value: o.value, Slot: o.slot}}
 		case v.Len() == 1 && cols > 1 && v.Bands == nil:
-			return port{Place: chain.Place{Data: tileOf(graph.None), Value: o.value}, view: v}
+			return port{Place: chain.Place{Data: tileOf(graph.None), Value: o.value, Slot: o.slot}, view: v}
 		}
 		n := runLen(v, shape)
 		cols, hasBits = min(cols, n), hasBits || v.Kind == elem.Bit
-		return port{Place: chain.Place{Wrap: -1, Value: o.value}, bits: v.Kind.Bits(), view: v, isPacked: n == layout.Len(shape)}
+		return port{Place: chain.Place{Wrap: -1, Value: o.value, Slot: o.slot}, bits: v.Kind.Bits(), view: v, isPacked: n == layout.Len(shape)}
 	}
 	for i := first; i < end; i++ {
 		s, b, m, scalars := &w.steps[i], &w.blocks[i], mappingOf(w.steps[i].Node), 0
@@ -119,7 +137,7 @@ func (w *worker) layFormula(first, end int) {
 		c.ports[0] = connect(&s.out[0], &b.Out[0])
 		for j, operand := range m.Operands {
 			if operand == Scalar {
-				c.ports[j+1] = port{Place: chain.Place{Data: tileOf(graph.None), Value: graph.None}, repeated: m.scalar(scalars)}
+				c.ports[j+1] = port{Place: chain.Place{Data: tileOf(graph.None), Value: graph.None, Slot: graph.None}, repeated: m.scalar(scalars)}
 				scalars++
 			} else {
 				c.ports[j+1] = connect(&s.in[operand], &b.In[operand])
@@ -158,7 +176,7 @@ func (w *worker) link(first, end int) {
 			inputs[j] = &c.ports[j+1].Place
 		}
 		isWanted := !out.isInner || out.lastUse.Out > w.steps[end-1].Out
-		lead.program.Append(c.kernel, chain.Output{Place: &c.ports[0].Place, IsWanted: isWanted, NonTemporal: c.nonTemporal}, inputs[0], inputs[1], inputs[2])
+		lead.program.Append(c.kernel.Link, chain.Output{Place: &c.ports[0].Place, IsWanted: isWanted, NonTemporal: c.nonTemporal}, inputs)
 	}
 	lead.program.End()
 }
@@ -181,9 +199,15 @@ func runLen(v *array.View, shape []int) int {
 // runFormula takes a block of the given shape through the calls.
 func runFormula(calls []call, shape []int) {
 	cols, isFenced := calls[0].cols, false
-	for i := range calls {
-		calls[i].fillTiles(min(cols, TileLen))
-		isFenced = isFenced || calls[i].nonTemporal
+	for i := 0; i < len(calls); i += calls[i].linked {
+		longest := min(cols, TileLen)
+		if calls[i].program != nil {
+			longest = cols % TileLen // a program leaves the kernels only the end of the last tile
+		}
+		for j := range calls[i].linked {
+			calls[i+j].fillTiles(longest)
+			isFenced = isFenced || calls[i+j].nonTemporal
+		}
 	}
 	for start, n := 0, layout.Len(shape); start < n; start += cols {
 		for i := range calls {

@@ -132,7 +132,7 @@ func (p *pass) tryAxis(axis int) (extent int, isSequential bool) {
 	extent = 1
 	for i := range p.steps {
 		s := &p.steps[i]
-		p.along = slices.Grow(p.along[:0], len(s.in))[:len(s.in)]
+		p.along = resized(p.along, len(s.in))
 		role := s.RoleOf(axis, p.along)
 		if !role.AllowsBlocks() {
 			return 1, false

@@ -4,15 +4,17 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/graph"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // A pass is a graph.Pass, with its blocks and a place for each value.
 type pass struct {
 	*evaluation
 	grid
-	steps     []step
-	slotBytes []int // of each buffer that a worker needs
-	spent     []int // the whole values that no later pass takes
+	steps       []step
+	slotBytes   []int // of each buffer that a worker needs
+	spent       []int // the whole values that no later pass takes
+	operandRoom []operand
 }
 
 // A step is a graph.Step in a pass.
@@ -42,12 +44,16 @@ var uncut = [cutAxes]int{graph.None, graph.None, graph.None, graph.None}
 
 func (e *evaluation) plan() []*pass {
 	planned := e.Plan()
-	last, results := e.LastPasses(planned), make([]*operand, len(e.Values))
-	passes := make([]*pass, len(planned))
-	for number := range planned {
-		passes[number] = &pass{evaluation: e}
+	e.passes, e.results = resized(e.passes, len(planned)), mem.Zeroed(e.results, len(e.Values))
+	last, passes, results := e.LastPasses(planned), e.passes, e.results
+	for number, p := range passes {
+		if p == nil {
+			p = &pass{evaluation: e}
+		}
+		passes[number], p.slotBytes, p.spent = p, p.slotBytes[:0], p.spent[:0]
 	}
 	for number, p := range passes {
+		p.gatherMappings(planned[number])
 		p.link(planned[number], results)
 		for i := range p.steps {
 			for j := range p.steps[i].out {
@@ -74,8 +80,8 @@ func (p *pass) link(steps graph.Pass, results []*operand) {
 	for _, number := range steps {
 		count += len(p.Steps[number].In) + 1 + len(p.Steps[number].More)
 	}
-	p.steps = make([]step, len(steps))
-	room := make([]operand, 0, count)
+	p.steps, p.operandRoom = mem.Zeroed(p.steps, len(steps)), slices.Grow(p.operandRoom[:0], count)
+	room := p.operandRoom
 	for i, number := range steps {
 		s := &p.steps[i]
 		s.Step = &p.Steps[number]

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // A Pass is steps that can all go through the same rows together, a block at a
@@ -11,6 +13,7 @@ import (
 type Pass []int
 
 // Plan puts the steps of p, but for its inputs, into passes, in an order that they can run in.
+// Those are good until the next plan.
 //
 // A step is fused with an input if it takes that one's rows as they come. Fused
 // steps, and those that read the same array, form a cluster, which is one pass
@@ -19,11 +22,12 @@ type Pass []int
 //	level 0:  x ─ Mean ┐
 //	level 1:  x ───── Sub
 func (p *Program) Plan() []Pass {
-	l := planner{Program: p, places: make([]place, len(p.Steps))}
+	l := &p.planner
+	l.Program, l.places, l.links, l.visited, l.stages = p, mem.Zeroed(l.places, len(p.Steps)), l.links[:0], 0, 0
 	l.fuse()
 	l.findStages()
 	l.pickLevels()
-	order := make([]int, 0, len(p.Steps))
+	order := l.order[:0]
 	for i, s := range p.Steps {
 		if !s.IsInput() {
 			order = append(order, i)
@@ -34,17 +38,18 @@ func (p *Program) Plan() []Pass {
 		return cmp.Or(a.stage-b.stage, a.level-b.level, a.cluster-b.cluster)
 	}
 	slices.SortStableFunc(order, compare)
-	var passes []Pass
+	l.order, l.passes = order, l.passes[:0]
 	for len(order) > 0 {
 		n := 1
 		for n < len(order) && compare(order[0], order[n]) == 0 {
 			n++
 		}
-		passes, order = append(passes, order[:n]), order[n:]
+		l.passes, order = append(l.passes, order[:n]), order[n:]
 	}
-	return passes
+	return l.passes
 }
 
+// A planner keeps its memory from one plan to the next.
 type planner struct {
 	*Program
 	places []place // for each step
@@ -52,6 +57,9 @@ type planner struct {
 	// Those of Tarjan's search.
 	open            []int
 	visited, stages int
+
+	readers, along, order []int
+	passes                []Pass
 }
 
 // A place is what the planner finds out about a step.
@@ -81,18 +89,18 @@ func (k link) wait() int {
 
 // fuse finds the links and the clusters.
 func (l *planner) fuse() {
-	readers := make([]int, len(l.Values)) // the first step to read each by rows, plus 1
-	var along []int
+	l.readers = mem.Zeroed(l.readers, len(l.Values))
+	readers := l.readers // the first step to read each by rows, plus 1
 	for i, s := range l.Steps {
-		along = slices.Grow(along[:0], len(s.In))[:len(s.In)]
-		role := s.RoleOf(0, along)
+		l.along = mem.Zeroed(l.along, len(s.In))
+		role := s.RoleOf(0, l.along)
 		if s.IsView() && !l.places[l.Values[s.In[0]].Step].hasRows {
 			role = Whole // that costs nothing
 		}
 		l.places[i] = place{hasRows: role.AllowsBlocks() && role != Folded, cluster: i}
 		for j, in := range s.In {
 			v := &l.Values[in]
-			byRows := role.AllowsBlocks() && along[j] == 0 && v.Shape[0] == s.Extent(0, role)
+			byRows := role.AllowsBlocks() && l.along[j] == 0 && v.Shape[0] == s.Extent(0, role)
 			if !l.Steps[v.Step].IsInput() {
 				l.links = append(l.links, link{v.Step, i, in, byRows && l.places[v.Step].hasRows})
 			}

@@ -18,6 +18,7 @@ type Program struct {
 	numbers map[*Node]int
 	stack   []visit
 	check   layout.Check
+	planner planner
 }
 
 // A Step is a node, with the numbers of its Values.

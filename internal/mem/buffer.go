@@ -1,5 +1,7 @@
 package mem
 
+import "slices"
+
 // CacheLine is the alignment that keeps a vector access within one line.
 const CacheLine = 64
 
@@ -31,4 +33,11 @@ func Alloc(n int) []byte {
 		preferHugePages(data)
 	}
 	return data
+}
+
+// Zeroed returns n zero elements, in the memory of s if they fit.
+func Zeroed[E any](s []E, n int) []E {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
 }

@@ -21,22 +21,27 @@ type Place struct {
 	Wrap int
 	// Value tells which places have the same elements. It is negative if no other does.
 	Value int
+	// Slot tells which have the same memory. It is negative if nothing else is ever written there.
+	Slot int
 }
 
-// An instruction is four words, which the assembly reads.
+// An instruction is read by the assembly.
 type instruction struct {
-	link           uint64 // a kernel.Link
-	operand, marks *Place
-	nonTemporal    bool
-	isSpare        bool // a Store that nothing has needed so far
+	code        uint64 // of a kernel.Link
+	operand     *Place
+	first       *Place // a mask, or the first of a pair that is multiplied or compared
+	second      *Place
+	nonTemporal bool
+	isSpare     bool // a Store that nothing has needed so far
 }
 
-// A kernelFunc goes from lo toward hi, and returns where it stopped. NoLink ends the instructions.
+// A kernelFunc goes from lo toward hi, and returns where it stopped. A zero instruction is the last.
 type kernelFunc func(first *instruction, lo, hi int) int
 
 // A Program is a chain of operations on one kind of float. The zero Program has none.
 type Program struct {
 	run          kernelFunc
+	operations   []operation
 	instructions []instruction
 	held         int // the Value in the accumulator
 }
@@ -52,8 +57,9 @@ func KindOf(m *kernel.Map) (k elem.Kind, isLink bool) {
 
 // Begin empties p, for floats of kind k.
 func (p *Program) Begin(k elem.Kind) {
+	clear(p.operations)
 	clear(p.instructions)
-	p.run, p.instructions, p.held = vectorChain[k][isa.Active], p.instructions[:0], -1
+	p.run, p.operations, p.instructions, p.held = vectorChain[k][isa.Active], p.operations[:0], p.instructions[:0], -1
 }
 
 // An Output is the result of an operation.
@@ -63,44 +69,18 @@ type Output struct {
 	NonTemporal bool
 }
 
-// Append adds m, which has the inputs that are not nil.
-func (p *Program) Append(m *kernel.Map, out Output, a, b, c *Place) {
-	next := instruction{link: uint64(m.Link)}
-	if m.Link == kernel.Where {
-		next.marks, a, b = a, b, c
-	} else if m.Out == elem.Bit {
-		next.marks = out.Place
-	}
-	switch mirrored := m.Link.Mirrored(); {
-	case p.holds(a):
-		next.operand = b
-	case mirrored != kernel.NoLink && p.holds(b):
-		next.link, next.operand = uint64(mirrored), a
-	default:
-		p.emit(instruction{link: uint64(kernel.Load), operand: a})
-		p.held, next.operand = a.Value, b
-	}
-	p.emit(next)
-	if m.Out != elem.Bit {
-		p.instructions = append(p.instructions, instruction{link: uint64(kernel.Store), operand: out.Place, nonTemporal: out.NonTemporal, isSpare: !out.IsWanted})
-		p.held = out.Value
-	}
-}
-
-func (p *Program) holds(x *Place) bool { return x.Value >= 0 && x.Value == p.held }
-
-// emit adds an instruction that reads its operand from memory.
-func (p *Program) emit(next instruction) {
-	for i := range p.instructions {
-		if earlier := &p.instructions[i]; earlier.isSpare && next.operand != nil && earlier.operand.Value == next.operand.Value {
-			earlier.isSpare = false
-		}
-	}
-	p.instructions = append(p.instructions, next)
+// Append adds an operation, which has the inputs that are not nil.
+func (p *Program) Append(link kernel.Link, out Output, inputs [3]*Place) {
+	p.operations = append(p.operations, operation{link: link, out: out, inputs: inputs})
 }
 
 // End comes after the last Append.
 func (p *Program) End() {
+	for i := range p.operations {
+		if !p.putOff(i) {
+			p.translate(&p.operations[i])
+		}
+	}
 	p.instructions = append(slices.DeleteFunc(p.instructions, func(i instruction) bool { return i.isSpare }), instruction{})
 }
 

@@ -6,7 +6,7 @@
 #include "textflag.h"
 
 // func chainFloat64AVX2(first *byte, lo int, hi int) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·chainFloat64AVX2(SB), NOSPLIT, $0-32
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table5<>+0(SB), Y1
@@ -25,22 +25,15 @@ TEXT ·chainFloat64AVX2(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	SUBQ $0x20, DX
+	MOVQ instruction_code+0(DX), BX
 
 next3:
-	ADDQ $0x20, DX
-	MOVQ instruction_link+0(DX), BX
-	CMPQ BX, $0x08
-	JGE  skip5
-	CMPQ BX, $0x03
-	JGE  skip6
-	CMPQ BX, $0x01
-	JGE  skip7
-	JMP  done4
-
-skip7:
+	CMPQ    BX, $0x0d
+	JGE     skip5
+	CMPQ    BX, $0x05
+	JGE     skip6
 	CMPQ    BX, $0x02
-	JGE     skip8
+	JGE     skip7
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -54,9 +47,15 @@ skip7:
 	VMOVUPS 160(BX), Y7
 	VMOVUPS 192(BX), Y8
 	VMOVUPS 224(BX), Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip8:
+skip7:
+	CMPQ BX, $0x03
+	JGE  skip8
 	MOVQ instruction_operand+0(DX), BX
 	MOVQ Place_Wrap+0(BX), SI
 	ANDQ AX, SI
@@ -76,29 +75,15 @@ cached9:
 	VMOVUPS Y0, 224(BX)
 
 back11:
-	JMP next3
+	ADDQ $0x28, DX
+	MOVQ instruction_code+0(DX), BX
+	CMPQ BX, $0x00
+	JNE  next3
+	JMP  done4
 
-skip6:
-	CMPQ   BX, $0x05
-	JGE    skip12
+skip8:
 	CMPQ   BX, $0x04
-	JGE    skip13
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VADDPD (BX), Y2, Y2
-	VADDPD 32(BX), Y3, Y3
-	VADDPD 64(BX), Y4, Y4
-	VADDPD 96(BX), Y5, Y5
-	VADDPD 128(BX), Y6, Y6
-	VADDPD 160(BX), Y7, Y7
-	VADDPD 192(BX), Y8, Y8
-	VADDPD 224(BX), Y0, Y0
-	JMP    next3
-
-skip13:
+	JGE    skip12
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -112,11 +97,75 @@ skip13:
 	VMULPD 160(BX), Y7, Y7
 	VMULPD 192(BX), Y8, Y8
 	VMULPD 224(BX), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
 skip12:
-	CMPQ   BX, $0x06
-	JGE    skip14
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*8), BX
+	VADDPD (BX), Y2, Y2
+	VADDPD 32(BX), Y3, Y3
+	VADDPD 64(BX), Y4, Y4
+	VADDPD 96(BX), Y5, Y5
+	VADDPD 128(BX), Y6, Y6
+	VADDPD 160(BX), Y7, Y7
+	VADDPD 192(BX), Y8, Y8
+	VADDPD 224(BX), Y0, Y0
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip6:
+	CMPQ         BX, $0x08
+	JGE          skip13
+	CMPQ         BX, $0x06
+	JGE          skip14
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTQ (BX), Y9
+	VMULPD       Y9, Y2, Y2
+	VMULPD       Y9, Y3, Y3
+	VMULPD       Y9, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMULPD       Y9, Y8, Y8
+	VMULPD       Y9, Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip14:
+	CMPQ         BX, $0x07
+	JGE          skip15
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTQ (BX), Y9
+	VADDPD       Y9, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y9, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	VADDPD       Y9, Y8, Y8
+	VADDPD       Y9, Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip15:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -130,11 +179,17 @@ skip12:
 	VSUBPD 160(BX), Y7, Y7
 	VSUBPD 192(BX), Y8, Y8
 	VSUBPD 224(BX), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip14:
-	CMPQ    BX, $0x07
-	JGE     skip15
+skip13:
+	CMPQ    BX, $0x0a
+	JGE     skip16
+	CMPQ    BX, $0x09
+	JGE     skip17
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -156,9 +211,218 @@ skip14:
 	VSUBPD  Y8, Y9, Y8
 	VMOVUPS 224(BX), Y9
 	VSUBPD  Y0, Y9, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip15:
+skip17:
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTQ (SI), Y0
+	VMULPD       (BX), Y0, Y2
+	VMULPD       32(BX), Y0, Y3
+	VMULPD       64(BX), Y0, Y4
+	VMULPD       96(BX), Y0, Y5
+	VMULPD       128(BX), Y0, Y6
+	VMULPD       160(BX), Y0, Y7
+	VMULPD       192(BX), Y0, Y8
+	VMULPD       224(BX), Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip16:
+	CMPQ    BX, $0x0b
+	JGE     skip18
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y0
+	VMULPD  (BX), Y0, Y2
+	VMOVUPS 32(SI), Y0
+	VMULPD  32(BX), Y0, Y3
+	VMOVUPS 64(SI), Y0
+	VMULPD  64(BX), Y0, Y4
+	VMOVUPS 96(SI), Y0
+	VMULPD  96(BX), Y0, Y5
+	VMOVUPS 128(SI), Y0
+	VMULPD  128(BX), Y0, Y6
+	VMOVUPS 160(SI), Y0
+	VMULPD  160(BX), Y0, Y7
+	VMOVUPS 192(SI), Y0
+	VMULPD  192(BX), Y0, Y8
+	VMOVUPS 224(SI), Y0
+	VMULPD  224(BX), Y0, Y0
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip18:
+	CMPQ         BX, $0x0c
+	JGE          skip19
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTQ (SI), Y9
+	VMULPD       (BX), Y9, Y10
+	VADDPD       Y10, Y2, Y2
+	VMULPD       32(BX), Y9, Y10
+	VADDPD       Y10, Y3, Y3
+	VMULPD       64(BX), Y9, Y10
+	VADDPD       Y10, Y4, Y4
+	VMULPD       96(BX), Y9, Y10
+	VADDPD       Y10, Y5, Y5
+	VMULPD       128(BX), Y9, Y10
+	VADDPD       Y10, Y6, Y6
+	VMULPD       160(BX), Y9, Y10
+	VADDPD       Y10, Y7, Y7
+	VMULPD       192(BX), Y9, Y10
+	VADDPD       Y10, Y8, Y8
+	VMULPD       224(BX), Y9, Y9
+	VADDPD       Y9, Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip19:
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y9
+	VMULPD  (BX), Y9, Y9
+	VADDPD  Y9, Y2, Y2
+	VMOVUPS 32(SI), Y9
+	VMULPD  32(BX), Y9, Y9
+	VADDPD  Y9, Y3, Y3
+	VMOVUPS 64(SI), Y9
+	VMULPD  64(BX), Y9, Y9
+	VADDPD  Y9, Y4, Y4
+	VMOVUPS 96(SI), Y9
+	VMULPD  96(BX), Y9, Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPS 128(SI), Y9
+	VMULPD  128(BX), Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPS 160(SI), Y9
+	VMULPD  160(BX), Y9, Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPS 192(SI), Y9
+	VMULPD  192(BX), Y9, Y9
+	VADDPD  Y9, Y8, Y8
+	VMOVUPS 224(SI), Y9
+	VMULPD  224(BX), Y9, Y9
+	VADDPD  Y9, Y0, Y0
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip5:
+	CMPQ    BX, $0x15
+	JGE     skip20
+	CMPQ    BX, $0x10
+	JGE     skip21
+	CMPQ    BX, $0x0e
+	JGE     skip22
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Y9
+	VMULPD  (BX), Y9, Y9
+	VSUBPD  Y9, Y2, Y2
+	VMOVUPS 32(SI), Y9
+	VMULPD  32(BX), Y9, Y9
+	VSUBPD  Y9, Y3, Y3
+	VMOVUPS 64(SI), Y9
+	VMULPD  64(BX), Y9, Y9
+	VSUBPD  Y9, Y4, Y4
+	VMOVUPS 96(SI), Y9
+	VMULPD  96(BX), Y9, Y9
+	VSUBPD  Y9, Y5, Y5
+	VMOVUPS 128(SI), Y9
+	VMULPD  128(BX), Y9, Y9
+	VSUBPD  Y9, Y6, Y6
+	VMOVUPS 160(SI), Y9
+	VMULPD  160(BX), Y9, Y9
+	VSUBPD  Y9, Y7, Y7
+	VMOVUPS 192(SI), Y9
+	VMULPD  192(BX), Y9, Y9
+	VSUBPD  Y9, Y8, Y8
+	VMOVUPS 224(SI), Y9
+	VMULPD  224(BX), Y9, Y9
+	VSUBPD  Y9, Y0, Y0
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip22:
+	CMPQ       BX, $0x0f
+	JGE        skip23
+	MOVQ       instruction_operand+0(DX), BX
+	MOVQ       Place_Wrap+0(BX), SI
+	ANDQ       AX, SI
+	MOVQ       (BX), BX
+	LEAQ       (BX)(SI*8), BX
+	PREFETCHT0 1024(BX)
+	PREFETCHT0 1088(BX)
+	PREFETCHT0 1152(BX)
+	PREFETCHT0 1216(BX)
+	VMOVUPS    (BX), Y2
+	VMOVUPS    32(BX), Y3
+	VMOVUPS    64(BX), Y4
+	VMOVUPS    96(BX), Y5
+	VMOVUPS    128(BX), Y6
+	VMOVUPS    160(BX), Y7
+	VMOVUPS    192(BX), Y8
+	VMOVUPS    224(BX), Y0
+	ADDQ       $0x28, DX
+	MOVQ       instruction_code+0(DX), BX
+	CMPQ       BX, $0x00
+	JNE        next3
+	JMP        done4
+
+skip23:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -172,15 +436,17 @@ skip15:
 	VDIVPD 160(BX), Y7, Y7
 	VDIVPD 192(BX), Y8, Y8
 	VDIVPD 224(BX), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip5:
-	CMPQ    BX, $0x0d
-	JGE     skip16
-	CMPQ    BX, $0x0a
-	JGE     skip17
-	CMPQ    BX, $0x09
-	JGE     skip18
+skip21:
+	CMPQ    BX, $0x12
+	JGE     skip24
+	CMPQ    BX, $0x11
+	JGE     skip25
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -202,15 +468,19 @@ skip5:
 	VDIVPD  Y8, Y9, Y8
 	VMOVUPS 224(BX), Y9
 	VDIVPD  Y0, Y9, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip18:
+skip25:
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
 	ANDQ         AX, SI
 	MOVQ         (BX), BX
 	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_marks+0(DX), SI
+	MOVQ         instruction_first+0(DX), SI
 	MOVQ         Place_Wrap+0(SI), DI
 	ANDQ         AX, DI
 	MOVQ         (SI), SI
@@ -250,17 +520,21 @@ skip18:
 	VBLENDVPD    Y12, Y8, Y10, Y8
 	VMOVUPS      224(BX), Y10
 	VBLENDVPD    Y9, Y0, Y10, Y0
-	JMP          next3
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
 
-skip17:
-	CMPQ         BX, $0x0b
-	JGE          skip19
+skip24:
+	CMPQ         BX, $0x13
+	JGE          skip26
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
 	ANDQ         AX, SI
 	MOVQ         (BX), BX
 	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_marks+0(DX), SI
+	MOVQ         instruction_first+0(DX), SI
 	MOVQ         Place_Wrap+0(SI), DI
 	ANDQ         AX, DI
 	MOVQ         (SI), SI
@@ -292,17 +566,331 @@ skip17:
 	VBLENDVPD    Y11, 160(BX), Y7, Y7
 	VBLENDVPD    Y12, 192(BX), Y8, Y8
 	VBLENDVPD    Y9, 224(BX), Y0, Y0
-	JMP          next3
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
 
-skip19:
-	CMPQ      BX, $0x0c
-	JGE       skip20
+skip26:
+	CMPQ      BX, $0x14
+	JGE       skip27
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x11, (DI), Y9, Y9
+	VMOVUPS   (BX), Y10
+	VBLENDVPD Y9, Y2, Y10, Y2
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x11, 32(DI), Y9, Y9
+	VMOVUPS   32(BX), Y10
+	VBLENDVPD Y9, Y3, Y10, Y3
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x11, 64(DI), Y9, Y9
+	VMOVUPS   64(BX), Y10
+	VBLENDVPD Y9, Y4, Y10, Y4
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x11, 96(DI), Y9, Y9
+	VMOVUPS   96(BX), Y10
+	VBLENDVPD Y9, Y5, Y10, Y5
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x11, 128(DI), Y9, Y9
+	VMOVUPS   128(BX), Y10
+	VBLENDVPD Y9, Y6, Y10, Y6
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x11, 160(DI), Y9, Y9
+	VMOVUPS   160(BX), Y10
+	VBLENDVPD Y9, Y7, Y10, Y7
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x11, 192(DI), Y9, Y9
+	VMOVUPS   192(BX), Y10
+	VBLENDVPD Y9, Y8, Y10, Y8
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x11, 224(DI), Y9, Y9
+	VMOVUPS   224(BX), Y10
+	VBLENDVPD Y9, Y0, Y10, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip27:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x12, (DI), Y9, Y9
+	VMOVUPS   (BX), Y10
+	VBLENDVPD Y9, Y2, Y10, Y2
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x12, 32(DI), Y9, Y9
+	VMOVUPS   32(BX), Y10
+	VBLENDVPD Y9, Y3, Y10, Y3
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x12, 64(DI), Y9, Y9
+	VMOVUPS   64(BX), Y10
+	VBLENDVPD Y9, Y4, Y10, Y4
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x12, 96(DI), Y9, Y9
+	VMOVUPS   96(BX), Y10
+	VBLENDVPD Y9, Y5, Y10, Y5
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x12, 128(DI), Y9, Y9
+	VMOVUPS   128(BX), Y10
+	VBLENDVPD Y9, Y6, Y10, Y6
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x12, 160(DI), Y9, Y9
+	VMOVUPS   160(BX), Y10
+	VBLENDVPD Y9, Y7, Y10, Y7
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x12, 192(DI), Y9, Y9
+	VMOVUPS   192(BX), Y10
+	VBLENDVPD Y9, Y8, Y10, Y8
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x12, 224(DI), Y9, Y9
+	VMOVUPS   224(BX), Y10
+	VBLENDVPD Y9, Y0, Y10, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip20:
+	CMPQ      BX, $0x1a
+	JGE       skip28
+	CMPQ      BX, $0x17
+	JGE       skip29
+	CMPQ      BX, $0x16
+	JGE       skip30
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x00, (DI), Y9, Y9
+	VMOVUPS   (BX), Y10
+	VBLENDVPD Y9, Y2, Y10, Y2
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x00, 32(DI), Y9, Y9
+	VMOVUPS   32(BX), Y10
+	VBLENDVPD Y9, Y3, Y10, Y3
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x00, 64(DI), Y9, Y9
+	VMOVUPS   64(BX), Y10
+	VBLENDVPD Y9, Y4, Y10, Y4
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x00, 96(DI), Y9, Y9
+	VMOVUPS   96(BX), Y10
+	VBLENDVPD Y9, Y5, Y10, Y5
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x00, 128(DI), Y9, Y9
+	VMOVUPS   128(BX), Y10
+	VBLENDVPD Y9, Y6, Y10, Y6
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x00, 160(DI), Y9, Y9
+	VMOVUPS   160(BX), Y10
+	VBLENDVPD Y9, Y7, Y10, Y7
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x00, 192(DI), Y9, Y9
+	VMOVUPS   192(BX), Y10
+	VBLENDVPD Y9, Y8, Y10, Y8
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x00, 224(DI), Y9, Y9
+	VMOVUPS   224(BX), Y10
+	VBLENDVPD Y9, Y0, Y10, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip30:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x11, (DI), Y9, Y9
+	VBLENDVPD Y9, (BX), Y2, Y2
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x11, 32(DI), Y9, Y9
+	VBLENDVPD Y9, 32(BX), Y3, Y3
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x11, 64(DI), Y9, Y9
+	VBLENDVPD Y9, 64(BX), Y4, Y4
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x11, 96(DI), Y9, Y9
+	VBLENDVPD Y9, 96(BX), Y5, Y5
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x11, 128(DI), Y9, Y9
+	VBLENDVPD Y9, 128(BX), Y6, Y6
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x11, 160(DI), Y9, Y9
+	VBLENDVPD Y9, 160(BX), Y7, Y7
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x11, 192(DI), Y9, Y9
+	VBLENDVPD Y9, 192(BX), Y8, Y8
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x11, 224(DI), Y9, Y9
+	VBLENDVPD Y9, 224(BX), Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip29:
+	CMPQ      BX, $0x18
+	JGE       skip31
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x12, (DI), Y9, Y9
+	VBLENDVPD Y9, (BX), Y2, Y2
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x12, 32(DI), Y9, Y9
+	VBLENDVPD Y9, 32(BX), Y3, Y3
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x12, 64(DI), Y9, Y9
+	VBLENDVPD Y9, 64(BX), Y4, Y4
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x12, 96(DI), Y9, Y9
+	VBLENDVPD Y9, 96(BX), Y5, Y5
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x12, 128(DI), Y9, Y9
+	VBLENDVPD Y9, 128(BX), Y6, Y6
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x12, 160(DI), Y9, Y9
+	VBLENDVPD Y9, 160(BX), Y7, Y7
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x12, 192(DI), Y9, Y9
+	VBLENDVPD Y9, 192(BX), Y8, Y8
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x12, 224(DI), Y9, Y9
+	VBLENDVPD Y9, 224(BX), Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip31:
+	CMPQ      BX, $0x19
+	JGE       skip32
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x00, (DI), Y9, Y9
+	VBLENDVPD Y9, (BX), Y2, Y2
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x00, 32(DI), Y9, Y9
+	VBLENDVPD Y9, 32(BX), Y3, Y3
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x00, 64(DI), Y9, Y9
+	VBLENDVPD Y9, 64(BX), Y4, Y4
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x00, 96(DI), Y9, Y9
+	VBLENDVPD Y9, 96(BX), Y5, Y5
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x00, 128(DI), Y9, Y9
+	VBLENDVPD Y9, 128(BX), Y6, Y6
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x00, 160(DI), Y9, Y9
+	VBLENDVPD Y9, 160(BX), Y7, Y7
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x00, 192(DI), Y9, Y9
+	VBLENDVPD Y9, 192(BX), Y8, Y8
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x00, 224(DI), Y9, Y9
+	VBLENDVPD Y9, 224(BX), Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip32:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -338,15 +926,23 @@ skip19:
 	SHLQ      $0x0c, DI
 	ORQ       DI, BX
 	MOVW      BX, 2(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip20:
+skip28:
+	CMPQ      BX, $0x1e
+	JGE       skip33
+	CMPQ      BX, $0x1b
+	JGE       skip34
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -382,109 +978,21 @@ skip20:
 	SHLQ      $0x0c, DI
 	ORQ       DI, BX
 	MOVW      BX, 2(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip16:
-	CMPQ      BX, $0x10
-	JGE       skip21
-	CMPQ      BX, $0x0e
-	JGE       skip22
+skip34:
+	CMPQ      BX, $0x1c
+	JGE       skip35
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x1e, (BX), Y2, Y9
-	VCMPPD    $0x1e, 32(BX), Y3, Y10
-	VCMPPD    $0x1e, 64(BX), Y4, Y11
-	VCMPPD    $0x1e, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
-	VMOVMSKPD Y10, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y11, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y12, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x1e, 128(BX), Y6, Y9
-	VCMPPD    $0x1e, 160(BX), Y7, Y10
-	VCMPPD    $0x1e, 192(BX), Y8, Y11
-	VCMPPD    $0x1e, 224(BX), Y0, Y12
-	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	JMP       next3
-
-skip22:
-	CMPQ      BX, $0x0f
-	JGE       skip23
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x1d, (BX), Y2, Y9
-	VCMPPD    $0x1d, 32(BX), Y3, Y10
-	VCMPPD    $0x1d, 64(BX), Y4, Y11
-	VCMPPD    $0x1d, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
-	VMOVMSKPD Y10, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y11, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVMSKPD Y12, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x1d, 128(BX), Y6, Y9
-	VCMPPD    $0x1d, 160(BX), Y7, Y10
-	VCMPPD    $0x1d, 192(BX), Y8, Y11
-	VCMPPD    $0x1d, 224(BX), Y0, Y12
-	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	JMP       next3
-
-skip23:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -520,19 +1028,121 @@ skip23:
 	SHLQ      $0x0c, DI
 	ORQ       DI, BX
 	MOVW      BX, 2(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip21:
-	CMPQ      BX, $0x12
-	JGE       skip24
-	CMPQ      BX, $0x11
-	JGE       skip25
+skip35:
+	CMPQ      BX, $0x1d
+	JGE       skip36
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	SHRQ      $0x03, DI
+	ADDQ      DI, SI
+	VCMPPD    $0x1e, (BX), Y2, Y9
+	VCMPPD    $0x1e, 32(BX), Y3, Y10
+	VCMPPD    $0x1e, 64(BX), Y4, Y11
+	VCMPPD    $0x1e, 96(BX), Y5, Y12
+	VMOVMSKPD Y9, DI
+	VMOVMSKPD Y10, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y11, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y12, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (SI)
+	VCMPPD    $0x1e, 128(BX), Y6, Y9
+	VCMPPD    $0x1e, 160(BX), Y7, Y10
+	VCMPPD    $0x1e, 192(BX), Y8, Y11
+	VCMPPD    $0x1e, 224(BX), Y0, Y12
+	VMOVMSKPD Y9, BX
+	VMOVMSKPD Y10, DI
+	SHLQ      $0x04, DI
+	ORQ       DI, BX
+	VMOVMSKPD Y11, DI
+	SHLQ      $0x08, DI
+	ORQ       DI, BX
+	VMOVMSKPD Y12, DI
+	SHLQ      $0x0c, DI
+	ORQ       DI, BX
+	MOVW      BX, 2(SI)
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip36:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	SHRQ      $0x03, DI
+	ADDQ      DI, SI
+	VCMPPD    $0x1d, (BX), Y2, Y9
+	VCMPPD    $0x1d, 32(BX), Y3, Y10
+	VCMPPD    $0x1d, 64(BX), Y4, Y11
+	VCMPPD    $0x1d, 96(BX), Y5, Y12
+	VMOVMSKPD Y9, DI
+	VMOVMSKPD Y10, R8
+	SHLQ      $0x04, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y11, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVMSKPD Y12, R8
+	SHLQ      $0x0c, R8
+	ORQ       R8, DI
+	MOVW      DI, (SI)
+	VCMPPD    $0x1d, 128(BX), Y6, Y9
+	VCMPPD    $0x1d, 160(BX), Y7, Y10
+	VCMPPD    $0x1d, 192(BX), Y8, Y11
+	VCMPPD    $0x1d, 224(BX), Y0, Y12
+	VMOVMSKPD Y9, BX
+	VMOVMSKPD Y10, DI
+	SHLQ      $0x04, DI
+	ORQ       DI, BX
+	VMOVMSKPD Y11, DI
+	SHLQ      $0x08, DI
+	ORQ       DI, BX
+	VMOVMSKPD Y12, DI
+	SHLQ      $0x0c, DI
+	ORQ       DI, BX
+	MOVW      BX, 2(SI)
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip33:
+	CMPQ      BX, $0x20
+	JGE       skip37
+	CMPQ      BX, $0x1f
+	JGE       skip38
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -568,9 +1178,13 @@ skip21:
 	SHLQ      $0x0c, DI
 	ORQ       DI, BX
 	MOVW      BX, 2(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip25:
+skip38:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -632,13 +1246,17 @@ skip25:
 	VXORPS  Y0, Y9, Y0
 	VANDPS  Y1, Y0, Y0
 	VANDNPS Y10, Y0, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip24:
-	CMPQ    BX, $0x14
-	JGE     skip26
-	CMPQ    BX, $0x13
-	JGE     skip27
+skip37:
+	CMPQ    BX, $0x22
+	JGE     skip39
+	CMPQ    BX, $0x21
+	JGE     skip40
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -676,9 +1294,13 @@ skip24:
 	VMOVUPS 224(BX), Y10
 	VMINPD  Y0, Y10, Y0
 	VORPS   Y0, Y9, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip27:
+skip40:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -700,11 +1322,15 @@ skip27:
 	VBLENDVPD Y9, 192(BX), Y8, Y8
 	VCMPPD    $0x03, Y0, Y0, Y9
 	VBLENDVPD Y9, 224(BX), Y0, Y0
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip26:
-	CMPQ   BX, $0x15
-	JGE    skip28
+skip39:
+	CMPQ   BX, $0x23
+	JGE    skip41
 	VXORPS Y1, Y2, Y2
 	VXORPS Y1, Y3, Y3
 	VXORPS Y1, Y4, Y4
@@ -713,11 +1339,15 @@ skip26:
 	VXORPS Y1, Y7, Y7
 	VXORPS Y1, Y8, Y8
 	VXORPS Y1, Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip28:
-	CMPQ   BX, $0x16
-	JGE    skip29
+skip41:
+	CMPQ   BX, $0x24
+	JGE    skip42
 	VANDPS table6<>+0(SB), Y2, Y2
 	VANDPS table6<>+0(SB), Y3, Y3
 	VANDPS table6<>+0(SB), Y4, Y4
@@ -726,9 +1356,13 @@ skip28:
 	VANDPS table6<>+0(SB), Y7, Y7
 	VANDPS table6<>+0(SB), Y8, Y8
 	VANDPS table6<>+0(SB), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip29:
+skip42:
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
 	VSQRTPD Y4, Y4
@@ -737,7 +1371,11 @@ skip29:
 	VSQRTPD Y7, Y7
 	VSQRTPD Y8, Y8
 	VSQRTPD Y0, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
 done4:
 	ADDQ $+32, AX
@@ -807,7 +1445,7 @@ DATA table6<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL table6<>(SB), RODATA|NOPTR, $32
 
 // func chainFloat64AVX512(first *byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·chainFloat64AVX512(SB), NOSPLIT, $0-32
 	VMOVUPS table9<>+0(SB), Z0
 	VMOVUPS table7<>+0(SB), Z1
@@ -827,22 +1465,15 @@ TEXT ·chainFloat64AVX512(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	SUBQ $0x20, DX
+	MOVQ instruction_code+0(DX), BX
 
 next3:
-	ADDQ $0x20, DX
-	MOVQ instruction_link+0(DX), BX
-	CMPQ BX, $0x08
-	JGE  skip5
-	CMPQ BX, $0x03
-	JGE  skip6
-	CMPQ BX, $0x01
-	JGE  skip7
-	JMP  done4
-
-skip7:
+	CMPQ    BX, $0x0d
+	JGE     skip5
+	CMPQ    BX, $0x05
+	JGE     skip6
 	CMPQ    BX, $0x02
-	JGE     skip8
+	JGE     skip7
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -856,9 +1487,15 @@ skip7:
 	VMOVUPS 320(BX), Z8
 	VMOVUPS 384(BX), Z9
 	VMOVUPS 448(BX), Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip8:
+skip7:
+	CMPQ BX, $0x03
+	JGE  skip8
 	MOVQ instruction_operand+0(DX), BX
 	MOVQ Place_Wrap+0(BX), SI
 	ANDQ AX, SI
@@ -878,29 +1515,15 @@ cached9:
 	VMOVUPS Z1, 448(BX)
 
 back11:
-	JMP next3
+	ADDQ $0x28, DX
+	MOVQ instruction_code+0(DX), BX
+	CMPQ BX, $0x00
+	JNE  next3
+	JMP  done4
 
-skip6:
-	CMPQ   BX, $0x05
-	JGE    skip12
+skip8:
 	CMPQ   BX, $0x04
-	JGE    skip13
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VADDPD (BX), Z3, Z3
-	VADDPD 64(BX), Z4, Z4
-	VADDPD 128(BX), Z5, Z5
-	VADDPD 192(BX), Z6, Z6
-	VADDPD 256(BX), Z7, Z7
-	VADDPD 320(BX), Z8, Z8
-	VADDPD 384(BX), Z9, Z9
-	VADDPD 448(BX), Z1, Z1
-	JMP    next3
-
-skip13:
+	JGE    skip12
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -914,11 +1537,75 @@ skip13:
 	VMULPD 320(BX), Z8, Z8
 	VMULPD 384(BX), Z9, Z9
 	VMULPD 448(BX), Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
 skip12:
-	CMPQ   BX, $0x06
-	JGE    skip14
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*8), BX
+	VADDPD (BX), Z3, Z3
+	VADDPD 64(BX), Z4, Z4
+	VADDPD 128(BX), Z5, Z5
+	VADDPD 192(BX), Z6, Z6
+	VADDPD 256(BX), Z7, Z7
+	VADDPD 320(BX), Z8, Z8
+	VADDPD 384(BX), Z9, Z9
+	VADDPD 448(BX), Z1, Z1
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip6:
+	CMPQ         BX, $0x08
+	JGE          skip13
+	CMPQ         BX, $0x06
+	JGE          skip14
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTQ (BX), Z10
+	VMULPD       Z10, Z3, Z3
+	VMULPD       Z10, Z4, Z4
+	VMULPD       Z10, Z5, Z5
+	VMULPD       Z10, Z6, Z6
+	VMULPD       Z10, Z7, Z7
+	VMULPD       Z10, Z8, Z8
+	VMULPD       Z10, Z9, Z9
+	VMULPD       Z10, Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip14:
+	CMPQ         BX, $0x07
+	JGE          skip15
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTQ (BX), Z10
+	VADDPD       Z10, Z3, Z3
+	VADDPD       Z10, Z4, Z4
+	VADDPD       Z10, Z5, Z5
+	VADDPD       Z10, Z6, Z6
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z10, Z8, Z8
+	VADDPD       Z10, Z9, Z9
+	VADDPD       Z10, Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip15:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -932,11 +1619,17 @@ skip12:
 	VSUBPD 320(BX), Z8, Z8
 	VSUBPD 384(BX), Z9, Z9
 	VSUBPD 448(BX), Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip14:
-	CMPQ    BX, $0x07
-	JGE     skip15
+skip13:
+	CMPQ    BX, $0x0a
+	JGE     skip16
+	CMPQ    BX, $0x09
+	JGE     skip17
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -958,9 +1651,222 @@ skip14:
 	VSUBPD  Z9, Z10, Z9
 	VMOVUPS 448(BX), Z10
 	VSUBPD  Z1, Z10, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip15:
+skip17:
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTQ (SI), Z1
+	VMULPD       (BX), Z1, Z3
+	VMULPD       64(BX), Z1, Z4
+	VMULPD       128(BX), Z1, Z5
+	VMULPD       192(BX), Z1, Z6
+	VMULPD       256(BX), Z1, Z7
+	VMULPD       320(BX), Z1, Z8
+	VMULPD       384(BX), Z1, Z9
+	VMULPD       448(BX), Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip16:
+	CMPQ    BX, $0x0b
+	JGE     skip18
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z1
+	VMULPD  (BX), Z1, Z3
+	VMOVUPS 64(SI), Z1
+	VMULPD  64(BX), Z1, Z4
+	VMOVUPS 128(SI), Z1
+	VMULPD  128(BX), Z1, Z5
+	VMOVUPS 192(SI), Z1
+	VMULPD  192(BX), Z1, Z6
+	VMOVUPS 256(SI), Z1
+	VMULPD  256(BX), Z1, Z7
+	VMOVUPS 320(SI), Z1
+	VMULPD  320(BX), Z1, Z8
+	VMOVUPS 384(SI), Z1
+	VMULPD  384(BX), Z1, Z9
+	VMOVUPS 448(SI), Z1
+	VMULPD  448(BX), Z1, Z1
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip18:
+	CMPQ         BX, $0x0c
+	JGE          skip19
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTQ (SI), Z10
+	VMULPD       (BX), Z10, Z11
+	VADDPD       Z11, Z3, Z3
+	VMULPD       64(BX), Z10, Z11
+	VADDPD       Z11, Z4, Z4
+	VMULPD       128(BX), Z10, Z11
+	VADDPD       Z11, Z5, Z5
+	VMULPD       192(BX), Z10, Z11
+	VADDPD       Z11, Z6, Z6
+	VMULPD       256(BX), Z10, Z11
+	VADDPD       Z11, Z7, Z7
+	VMULPD       320(BX), Z10, Z11
+	VADDPD       Z11, Z8, Z8
+	VMULPD       384(BX), Z10, Z11
+	VADDPD       Z11, Z9, Z9
+	VMULPD       448(BX), Z10, Z10
+	VADDPD       Z10, Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip19:
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z10
+	VMULPD  (BX), Z10, Z10
+	VADDPD  Z10, Z3, Z3
+	VMOVUPS 64(SI), Z10
+	VMULPD  64(BX), Z10, Z10
+	VADDPD  Z10, Z4, Z4
+	VMOVUPS 128(SI), Z10
+	VMULPD  128(BX), Z10, Z10
+	VADDPD  Z10, Z5, Z5
+	VMOVUPS 192(SI), Z10
+	VMULPD  192(BX), Z10, Z10
+	VADDPD  Z10, Z6, Z6
+	VMOVUPS 256(SI), Z10
+	VMULPD  256(BX), Z10, Z10
+	VADDPD  Z10, Z7, Z7
+	VMOVUPS 320(SI), Z10
+	VMULPD  320(BX), Z10, Z10
+	VADDPD  Z10, Z8, Z8
+	VMOVUPS 384(SI), Z10
+	VMULPD  384(BX), Z10, Z10
+	VADDPD  Z10, Z9, Z9
+	VMOVUPS 448(SI), Z10
+	VMULPD  448(BX), Z10, Z10
+	VADDPD  Z10, Z1, Z1
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip5:
+	CMPQ    BX, $0x15
+	JGE     skip20
+	CMPQ    BX, $0x10
+	JGE     skip21
+	CMPQ    BX, $0x0e
+	JGE     skip22
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS (SI), Z10
+	VMULPD  (BX), Z10, Z10
+	VSUBPD  Z10, Z3, Z3
+	VMOVUPS 64(SI), Z10
+	VMULPD  64(BX), Z10, Z10
+	VSUBPD  Z10, Z4, Z4
+	VMOVUPS 128(SI), Z10
+	VMULPD  128(BX), Z10, Z10
+	VSUBPD  Z10, Z5, Z5
+	VMOVUPS 192(SI), Z10
+	VMULPD  192(BX), Z10, Z10
+	VSUBPD  Z10, Z6, Z6
+	VMOVUPS 256(SI), Z10
+	VMULPD  256(BX), Z10, Z10
+	VSUBPD  Z10, Z7, Z7
+	VMOVUPS 320(SI), Z10
+	VMULPD  320(BX), Z10, Z10
+	VSUBPD  Z10, Z8, Z8
+	VMOVUPS 384(SI), Z10
+	VMULPD  384(BX), Z10, Z10
+	VSUBPD  Z10, Z9, Z9
+	VMOVUPS 448(SI), Z10
+	VMULPD  448(BX), Z10, Z10
+	VSUBPD  Z10, Z1, Z1
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip22:
+	CMPQ       BX, $0x0f
+	JGE        skip23
+	MOVQ       instruction_operand+0(DX), BX
+	MOVQ       Place_Wrap+0(BX), SI
+	ANDQ       AX, SI
+	MOVQ       (BX), BX
+	LEAQ       (BX)(SI*8), BX
+	PREFETCHT0 1024(BX)
+	PREFETCHT0 1088(BX)
+	PREFETCHT0 1152(BX)
+	PREFETCHT0 1216(BX)
+	PREFETCHT0 1280(BX)
+	PREFETCHT0 1344(BX)
+	PREFETCHT0 1408(BX)
+	PREFETCHT0 1472(BX)
+	VMOVUPS    (BX), Z3
+	VMOVUPS    64(BX), Z4
+	VMOVUPS    128(BX), Z5
+	VMOVUPS    192(BX), Z6
+	VMOVUPS    256(BX), Z7
+	VMOVUPS    320(BX), Z8
+	VMOVUPS    384(BX), Z9
+	VMOVUPS    448(BX), Z1
+	ADDQ       $0x28, DX
+	MOVQ       instruction_code+0(DX), BX
+	CMPQ       BX, $0x00
+	JNE        next3
+	JMP        done4
+
+skip23:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -974,15 +1880,17 @@ skip15:
 	VDIVPD 320(BX), Z8, Z8
 	VDIVPD 384(BX), Z9, Z9
 	VDIVPD 448(BX), Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip5:
-	CMPQ    BX, $0x0d
-	JGE     skip16
-	CMPQ    BX, $0x0a
-	JGE     skip17
-	CMPQ    BX, $0x09
-	JGE     skip18
+skip21:
+	CMPQ    BX, $0x12
+	JGE     skip24
+	CMPQ    BX, $0x11
+	JGE     skip25
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1004,15 +1912,19 @@ skip5:
 	VDIVPD  Z9, Z10, Z9
 	VMOVUPS 448(BX), Z10
 	VDIVPD  Z1, Z10, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip18:
+skip25:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -1042,17 +1954,21 @@ skip18:
 	VPBLENDMQ Z9, Z10, K1, Z9
 	VMOVUPS   448(BX), Z10
 	VPBLENDMQ Z1, Z10, K2, Z1
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip17:
-	CMPQ      BX, $0x0b
-	JGE       skip19
+skip24:
+	CMPQ      BX, $0x13
+	JGE       skip26
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -1074,17 +1990,331 @@ skip17:
 	KMOVB     7(SI), K2
 	VPBLENDMQ 384(BX), Z9, K1, Z9
 	VPBLENDMQ 448(BX), Z1, K2, Z1
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip19:
-	CMPQ   BX, $0x0c
-	JGE    skip20
+skip26:
+	CMPQ      BX, $0x14
+	JGE       skip27
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Z10
+	VCMPPD    $0x11, (DI), Z10, K1
+	VMOVUPS   (BX), Z10
+	VPBLENDMQ Z3, Z10, K1, Z3
+	VMOVUPS   64(SI), Z10
+	VCMPPD    $0x11, 64(DI), Z10, K1
+	VMOVUPS   64(BX), Z10
+	VPBLENDMQ Z4, Z10, K1, Z4
+	VMOVUPS   128(SI), Z10
+	VCMPPD    $0x11, 128(DI), Z10, K1
+	VMOVUPS   128(BX), Z10
+	VPBLENDMQ Z5, Z10, K1, Z5
+	VMOVUPS   192(SI), Z10
+	VCMPPD    $0x11, 192(DI), Z10, K1
+	VMOVUPS   192(BX), Z10
+	VPBLENDMQ Z6, Z10, K1, Z6
+	VMOVUPS   256(SI), Z10
+	VCMPPD    $0x11, 256(DI), Z10, K1
+	VMOVUPS   256(BX), Z10
+	VPBLENDMQ Z7, Z10, K1, Z7
+	VMOVUPS   320(SI), Z10
+	VCMPPD    $0x11, 320(DI), Z10, K1
+	VMOVUPS   320(BX), Z10
+	VPBLENDMQ Z8, Z10, K1, Z8
+	VMOVUPS   384(SI), Z10
+	VCMPPD    $0x11, 384(DI), Z10, K1
+	VMOVUPS   384(BX), Z10
+	VPBLENDMQ Z9, Z10, K1, Z9
+	VMOVUPS   448(SI), Z10
+	VCMPPD    $0x11, 448(DI), Z10, K1
+	VMOVUPS   448(BX), Z10
+	VPBLENDMQ Z1, Z10, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip27:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Z10
+	VCMPPD    $0x12, (DI), Z10, K1
+	VMOVUPS   (BX), Z10
+	VPBLENDMQ Z3, Z10, K1, Z3
+	VMOVUPS   64(SI), Z10
+	VCMPPD    $0x12, 64(DI), Z10, K1
+	VMOVUPS   64(BX), Z10
+	VPBLENDMQ Z4, Z10, K1, Z4
+	VMOVUPS   128(SI), Z10
+	VCMPPD    $0x12, 128(DI), Z10, K1
+	VMOVUPS   128(BX), Z10
+	VPBLENDMQ Z5, Z10, K1, Z5
+	VMOVUPS   192(SI), Z10
+	VCMPPD    $0x12, 192(DI), Z10, K1
+	VMOVUPS   192(BX), Z10
+	VPBLENDMQ Z6, Z10, K1, Z6
+	VMOVUPS   256(SI), Z10
+	VCMPPD    $0x12, 256(DI), Z10, K1
+	VMOVUPS   256(BX), Z10
+	VPBLENDMQ Z7, Z10, K1, Z7
+	VMOVUPS   320(SI), Z10
+	VCMPPD    $0x12, 320(DI), Z10, K1
+	VMOVUPS   320(BX), Z10
+	VPBLENDMQ Z8, Z10, K1, Z8
+	VMOVUPS   384(SI), Z10
+	VCMPPD    $0x12, 384(DI), Z10, K1
+	VMOVUPS   384(BX), Z10
+	VPBLENDMQ Z9, Z10, K1, Z9
+	VMOVUPS   448(SI), Z10
+	VCMPPD    $0x12, 448(DI), Z10, K1
+	VMOVUPS   448(BX), Z10
+	VPBLENDMQ Z1, Z10, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip20:
+	CMPQ      BX, $0x1a
+	JGE       skip28
+	CMPQ      BX, $0x17
+	JGE       skip29
+	CMPQ      BX, $0x16
+	JGE       skip30
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Z10
+	VCMPPD    $0x00, (DI), Z10, K1
+	VMOVUPS   (BX), Z10
+	VPBLENDMQ Z3, Z10, K1, Z3
+	VMOVUPS   64(SI), Z10
+	VCMPPD    $0x00, 64(DI), Z10, K1
+	VMOVUPS   64(BX), Z10
+	VPBLENDMQ Z4, Z10, K1, Z4
+	VMOVUPS   128(SI), Z10
+	VCMPPD    $0x00, 128(DI), Z10, K1
+	VMOVUPS   128(BX), Z10
+	VPBLENDMQ Z5, Z10, K1, Z5
+	VMOVUPS   192(SI), Z10
+	VCMPPD    $0x00, 192(DI), Z10, K1
+	VMOVUPS   192(BX), Z10
+	VPBLENDMQ Z6, Z10, K1, Z6
+	VMOVUPS   256(SI), Z10
+	VCMPPD    $0x00, 256(DI), Z10, K1
+	VMOVUPS   256(BX), Z10
+	VPBLENDMQ Z7, Z10, K1, Z7
+	VMOVUPS   320(SI), Z10
+	VCMPPD    $0x00, 320(DI), Z10, K1
+	VMOVUPS   320(BX), Z10
+	VPBLENDMQ Z8, Z10, K1, Z8
+	VMOVUPS   384(SI), Z10
+	VCMPPD    $0x00, 384(DI), Z10, K1
+	VMOVUPS   384(BX), Z10
+	VPBLENDMQ Z9, Z10, K1, Z9
+	VMOVUPS   448(SI), Z10
+	VCMPPD    $0x00, 448(DI), Z10, K1
+	VMOVUPS   448(BX), Z10
+	VPBLENDMQ Z1, Z10, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip30:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Z10
+	VCMPPD    $0x11, (DI), Z10, K1
+	VPBLENDMQ (BX), Z3, K1, Z3
+	VMOVUPS   64(SI), Z10
+	VCMPPD    $0x11, 64(DI), Z10, K1
+	VPBLENDMQ 64(BX), Z4, K1, Z4
+	VMOVUPS   128(SI), Z10
+	VCMPPD    $0x11, 128(DI), Z10, K1
+	VPBLENDMQ 128(BX), Z5, K1, Z5
+	VMOVUPS   192(SI), Z10
+	VCMPPD    $0x11, 192(DI), Z10, K1
+	VPBLENDMQ 192(BX), Z6, K1, Z6
+	VMOVUPS   256(SI), Z10
+	VCMPPD    $0x11, 256(DI), Z10, K1
+	VPBLENDMQ 256(BX), Z7, K1, Z7
+	VMOVUPS   320(SI), Z10
+	VCMPPD    $0x11, 320(DI), Z10, K1
+	VPBLENDMQ 320(BX), Z8, K1, Z8
+	VMOVUPS   384(SI), Z10
+	VCMPPD    $0x11, 384(DI), Z10, K1
+	VPBLENDMQ 384(BX), Z9, K1, Z9
+	VMOVUPS   448(SI), Z10
+	VCMPPD    $0x11, 448(DI), Z10, K1
+	VPBLENDMQ 448(BX), Z1, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip29:
+	CMPQ      BX, $0x18
+	JGE       skip31
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Z10
+	VCMPPD    $0x12, (DI), Z10, K1
+	VPBLENDMQ (BX), Z3, K1, Z3
+	VMOVUPS   64(SI), Z10
+	VCMPPD    $0x12, 64(DI), Z10, K1
+	VPBLENDMQ 64(BX), Z4, K1, Z4
+	VMOVUPS   128(SI), Z10
+	VCMPPD    $0x12, 128(DI), Z10, K1
+	VPBLENDMQ 128(BX), Z5, K1, Z5
+	VMOVUPS   192(SI), Z10
+	VCMPPD    $0x12, 192(DI), Z10, K1
+	VPBLENDMQ 192(BX), Z6, K1, Z6
+	VMOVUPS   256(SI), Z10
+	VCMPPD    $0x12, 256(DI), Z10, K1
+	VPBLENDMQ 256(BX), Z7, K1, Z7
+	VMOVUPS   320(SI), Z10
+	VCMPPD    $0x12, 320(DI), Z10, K1
+	VPBLENDMQ 320(BX), Z8, K1, Z8
+	VMOVUPS   384(SI), Z10
+	VCMPPD    $0x12, 384(DI), Z10, K1
+	VPBLENDMQ 384(BX), Z9, K1, Z9
+	VMOVUPS   448(SI), Z10
+	VCMPPD    $0x12, 448(DI), Z10, K1
+	VPBLENDMQ 448(BX), Z1, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip31:
+	CMPQ      BX, $0x19
+	JGE       skip32
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*8), DI
+	VMOVUPS   (SI), Z10
+	VCMPPD    $0x00, (DI), Z10, K1
+	VPBLENDMQ (BX), Z3, K1, Z3
+	VMOVUPS   64(SI), Z10
+	VCMPPD    $0x00, 64(DI), Z10, K1
+	VPBLENDMQ 64(BX), Z4, K1, Z4
+	VMOVUPS   128(SI), Z10
+	VCMPPD    $0x00, 128(DI), Z10, K1
+	VPBLENDMQ 128(BX), Z5, K1, Z5
+	VMOVUPS   192(SI), Z10
+	VCMPPD    $0x00, 192(DI), Z10, K1
+	VPBLENDMQ 192(BX), Z6, K1, Z6
+	VMOVUPS   256(SI), Z10
+	VCMPPD    $0x00, 256(DI), Z10, K1
+	VPBLENDMQ 256(BX), Z7, K1, Z7
+	VMOVUPS   320(SI), Z10
+	VCMPPD    $0x00, 320(DI), Z10, K1
+	VPBLENDMQ 320(BX), Z8, K1, Z8
+	VMOVUPS   384(SI), Z10
+	VCMPPD    $0x00, 384(DI), Z10, K1
+	VPBLENDMQ 384(BX), Z9, K1, Z9
+	VMOVUPS   448(SI), Z10
+	VCMPPD    $0x00, 448(DI), Z10, K1
+	VPBLENDMQ 448(BX), Z1, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip32:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -1118,15 +2348,23 @@ skip19:
 	SHLQ   $0x08, DI
 	ORQ    DI, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip20:
+skip28:
+	CMPQ   BX, $0x1e
+	JGE    skip33
+	CMPQ   BX, $0x1b
+	JGE    skip34
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -1160,105 +2398,21 @@ skip20:
 	SHLQ   $0x08, DI
 	ORQ    DI, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip16:
-	CMPQ   BX, $0x10
-	JGE    skip21
-	CMPQ   BX, $0x0e
-	JGE    skip22
+skip34:
+	CMPQ   BX, $0x1c
+	JGE    skip35
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_marks+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x1e, (BX), Z3, K1
-	VCMPPD $0x1e, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x1e, 128(BX), Z5, K1
-	VCMPPD $0x1e, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x1e, 256(BX), Z7, K1
-	VCMPPD $0x1e, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x1e, 384(BX), Z9, K1
-	VCMPPD $0x1e, 448(BX), Z1, K2
-	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	JMP    next3
-
-skip22:
-	CMPQ   BX, $0x0f
-	JGE    skip23
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_marks+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x1d, (BX), Z3, K1
-	VCMPPD $0x1d, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x1d, 128(BX), Z5, K1
-	VCMPPD $0x1d, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x1d, 256(BX), Z7, K1
-	VCMPPD $0x1d, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x1d, 384(BX), Z9, K1
-	VCMPPD $0x1d, 448(BX), Z1, K2
-	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	JMP    next3
-
-skip23:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -1292,19 +2446,117 @@ skip23:
 	SHLQ   $0x08, DI
 	ORQ    DI, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip21:
-	CMPQ   BX, $0x12
-	JGE    skip24
-	CMPQ   BX, $0x11
-	JGE    skip25
+skip35:
+	CMPQ   BX, $0x1d
+	JGE    skip36
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
+	MOVQ   Place_Wrap+0(SI), DI
+	ANDQ   AX, DI
+	MOVQ   (SI), SI
+	SHRQ   $0x03, DI
+	ADDQ   DI, SI
+	VCMPPD $0x1e, (BX), Z3, K1
+	VCMPPD $0x1e, 64(BX), Z4, K2
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	MOVW   DI, (SI)
+	VCMPPD $0x1e, 128(BX), Z5, K1
+	VCMPPD $0x1e, 192(BX), Z6, K2
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	MOVW   DI, 2(SI)
+	VCMPPD $0x1e, 256(BX), Z7, K1
+	VCMPPD $0x1e, 320(BX), Z8, K2
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	MOVW   DI, 4(SI)
+	VCMPPD $0x1e, 384(BX), Z9, K1
+	VCMPPD $0x1e, 448(BX), Z1, K2
+	KMOVB  K1, BX
+	KMOVB  K2, DI
+	SHLQ   $0x08, DI
+	ORQ    DI, BX
+	MOVW   BX, 6(SI)
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip36:
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   instruction_first+0(DX), SI
+	MOVQ   Place_Wrap+0(SI), DI
+	ANDQ   AX, DI
+	MOVQ   (SI), SI
+	SHRQ   $0x03, DI
+	ADDQ   DI, SI
+	VCMPPD $0x1d, (BX), Z3, K1
+	VCMPPD $0x1d, 64(BX), Z4, K2
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	MOVW   DI, (SI)
+	VCMPPD $0x1d, 128(BX), Z5, K1
+	VCMPPD $0x1d, 192(BX), Z6, K2
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	MOVW   DI, 2(SI)
+	VCMPPD $0x1d, 256(BX), Z7, K1
+	VCMPPD $0x1d, 320(BX), Z8, K2
+	KMOVB  K1, DI
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, DI
+	MOVW   DI, 4(SI)
+	VCMPPD $0x1d, 384(BX), Z9, K1
+	VCMPPD $0x1d, 448(BX), Z1, K2
+	KMOVB  K1, BX
+	KMOVB  K2, DI
+	SHLQ   $0x08, DI
+	ORQ    DI, BX
+	MOVW   BX, 6(SI)
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip33:
+	CMPQ   BX, $0x20
+	JGE    skip37
+	CMPQ   BX, $0x1f
+	JGE    skip38
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -1338,9 +2590,13 @@ skip21:
 	SHLQ   $0x08, DI
 	ORQ    DI, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip25:
+skip38:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1402,13 +2658,17 @@ skip25:
 	VXORPS  Z1, Z10, Z1
 	VANDPS  Z2, Z1, Z1
 	VANDNPS Z11, Z1, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip24:
-	CMPQ    BX, $0x14
-	JGE     skip26
-	CMPQ    BX, $0x13
-	JGE     skip27
+skip37:
+	CMPQ    BX, $0x22
+	JGE     skip39
+	CMPQ    BX, $0x21
+	JGE     skip40
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1446,9 +2706,13 @@ skip24:
 	VMOVUPS 448(BX), Z11
 	VMINPD  Z1, Z11, Z1
 	VORPS   Z1, Z10, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip27:
+skip40:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -1470,11 +2734,15 @@ skip27:
 	VPBLENDMQ 384(BX), Z9, K1, Z9
 	VCMPPD    $0x03, Z1, Z1, K1
 	VPBLENDMQ 448(BX), Z1, K1, Z1
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip26:
-	CMPQ   BX, $0x15
-	JGE    skip28
+skip39:
+	CMPQ   BX, $0x23
+	JGE    skip41
 	VXORPS Z2, Z3, Z3
 	VXORPS Z2, Z4, Z4
 	VXORPS Z2, Z5, Z5
@@ -1483,11 +2751,15 @@ skip26:
 	VXORPS Z2, Z8, Z8
 	VXORPS Z2, Z9, Z9
 	VXORPS Z2, Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip28:
-	CMPQ   BX, $0x16
-	JGE    skip29
+skip41:
+	CMPQ   BX, $0x24
+	JGE    skip42
 	VANDPS Z0, Z3, Z3
 	VANDPS Z0, Z4, Z4
 	VANDPS Z0, Z5, Z5
@@ -1496,9 +2768,13 @@ skip28:
 	VANDPS Z0, Z8, Z8
 	VANDPS Z0, Z9, Z9
 	VANDPS Z0, Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip29:
+skip42:
 	VSQRTPD Z3, Z3
 	VSQRTPD Z4, Z4
 	VSQRTPD Z5, Z5
@@ -1507,7 +2783,11 @@ skip29:
 	VSQRTPD Z8, Z8
 	VSQRTPD Z9, Z9
 	VSQRTPD Z1, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
 done4:
 	ADDQ $+64, AX
@@ -1565,7 +2845,7 @@ DATA table9<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table9<>(SB), RODATA|NOPTR, $64
 
 // func chainFloat32AVX2(first *byte, lo int, hi int) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·chainFloat32AVX2(SB), NOSPLIT, $0-32
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table12<>+0(SB), Y1
@@ -1586,22 +2866,15 @@ TEXT ·chainFloat32AVX2(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	SUBQ $0x20, DX
+	MOVQ instruction_code+0(DX), BX
 
 next3:
-	ADDQ $0x20, DX
-	MOVQ instruction_link+0(DX), BX
-	CMPQ BX, $0x08
-	JGE  skip5
-	CMPQ BX, $0x03
-	JGE  skip6
-	CMPQ BX, $0x01
-	JGE  skip7
-	JMP  done4
-
-skip7:
+	CMPQ    BX, $0x0d
+	JGE     skip5
+	CMPQ    BX, $0x05
+	JGE     skip6
 	CMPQ    BX, $0x02
-	JGE     skip8
+	JGE     skip7
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1615,9 +2888,15 @@ skip7:
 	VMOVUPS 160(BX), Y9
 	VMOVUPS 192(BX), Y10
 	VMOVUPS 224(BX), Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip8:
+skip7:
+	CMPQ BX, $0x03
+	JGE  skip8
 	MOVQ instruction_operand+0(DX), BX
 	MOVQ Place_Wrap+0(BX), SI
 	ANDQ AX, SI
@@ -1637,29 +2916,15 @@ cached9:
 	VMOVUPS Y0, 224(BX)
 
 back11:
-	JMP next3
+	ADDQ $0x28, DX
+	MOVQ instruction_code+0(DX), BX
+	CMPQ BX, $0x00
+	JNE  next3
+	JMP  done4
 
-skip6:
-	CMPQ   BX, $0x05
-	JGE    skip12
+skip8:
 	CMPQ   BX, $0x04
-	JGE    skip13
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VADDPS (BX), Y4, Y4
-	VADDPS 32(BX), Y5, Y5
-	VADDPS 64(BX), Y6, Y6
-	VADDPS 96(BX), Y7, Y7
-	VADDPS 128(BX), Y8, Y8
-	VADDPS 160(BX), Y9, Y9
-	VADDPS 192(BX), Y10, Y10
-	VADDPS 224(BX), Y0, Y0
-	JMP    next3
-
-skip13:
+	JGE    skip12
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -1673,11 +2938,75 @@ skip13:
 	VMULPS 160(BX), Y9, Y9
 	VMULPS 192(BX), Y10, Y10
 	VMULPS 224(BX), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
 skip12:
-	CMPQ   BX, $0x06
-	JGE    skip14
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*4), BX
+	VADDPS (BX), Y4, Y4
+	VADDPS 32(BX), Y5, Y5
+	VADDPS 64(BX), Y6, Y6
+	VADDPS 96(BX), Y7, Y7
+	VADDPS 128(BX), Y8, Y8
+	VADDPS 160(BX), Y9, Y9
+	VADDPS 192(BX), Y10, Y10
+	VADDPS 224(BX), Y0, Y0
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip6:
+	CMPQ         BX, $0x08
+	JGE          skip13
+	CMPQ         BX, $0x06
+	JGE          skip14
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTD (BX), Y11
+	VMULPS       Y11, Y4, Y4
+	VMULPS       Y11, Y5, Y5
+	VMULPS       Y11, Y6, Y6
+	VMULPS       Y11, Y7, Y7
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y11, Y9, Y9
+	VMULPS       Y11, Y10, Y10
+	VMULPS       Y11, Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip14:
+	CMPQ         BX, $0x07
+	JGE          skip15
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTD (BX), Y11
+	VADDPS       Y11, Y4, Y4
+	VADDPS       Y11, Y5, Y5
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y11, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y11, Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip15:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -1691,11 +3020,17 @@ skip12:
 	VSUBPS 160(BX), Y9, Y9
 	VSUBPS 192(BX), Y10, Y10
 	VSUBPS 224(BX), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip14:
-	CMPQ    BX, $0x07
-	JGE     skip15
+skip13:
+	CMPQ    BX, $0x0a
+	JGE     skip16
+	CMPQ    BX, $0x09
+	JGE     skip17
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1717,9 +3052,218 @@ skip14:
 	VSUBPS  Y10, Y11, Y10
 	VMOVUPS 224(BX), Y11
 	VSUBPS  Y0, Y11, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip15:
+skip17:
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTD (SI), Y0
+	VMULPS       (BX), Y0, Y4
+	VMULPS       32(BX), Y0, Y5
+	VMULPS       64(BX), Y0, Y6
+	VMULPS       96(BX), Y0, Y7
+	VMULPS       128(BX), Y0, Y8
+	VMULPS       160(BX), Y0, Y9
+	VMULPS       192(BX), Y0, Y10
+	VMULPS       224(BX), Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip16:
+	CMPQ    BX, $0x0b
+	JGE     skip18
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y0
+	VMULPS  (BX), Y0, Y4
+	VMOVUPS 32(SI), Y0
+	VMULPS  32(BX), Y0, Y5
+	VMOVUPS 64(SI), Y0
+	VMULPS  64(BX), Y0, Y6
+	VMOVUPS 96(SI), Y0
+	VMULPS  96(BX), Y0, Y7
+	VMOVUPS 128(SI), Y0
+	VMULPS  128(BX), Y0, Y8
+	VMOVUPS 160(SI), Y0
+	VMULPS  160(BX), Y0, Y9
+	VMOVUPS 192(SI), Y0
+	VMULPS  192(BX), Y0, Y10
+	VMOVUPS 224(SI), Y0
+	VMULPS  224(BX), Y0, Y0
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip18:
+	CMPQ         BX, $0x0c
+	JGE          skip19
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTD (SI), Y11
+	VMULPS       (BX), Y11, Y12
+	VADDPS       Y12, Y4, Y4
+	VMULPS       32(BX), Y11, Y12
+	VADDPS       Y12, Y5, Y5
+	VMULPS       64(BX), Y11, Y12
+	VADDPS       Y12, Y6, Y6
+	VMULPS       96(BX), Y11, Y12
+	VADDPS       Y12, Y7, Y7
+	VMULPS       128(BX), Y11, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       160(BX), Y11, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       192(BX), Y11, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       224(BX), Y11, Y11
+	VADDPS       Y11, Y0, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip19:
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y11
+	VMULPS  (BX), Y11, Y11
+	VADDPS  Y11, Y4, Y4
+	VMOVUPS 32(SI), Y11
+	VMULPS  32(BX), Y11, Y11
+	VADDPS  Y11, Y5, Y5
+	VMOVUPS 64(SI), Y11
+	VMULPS  64(BX), Y11, Y11
+	VADDPS  Y11, Y6, Y6
+	VMOVUPS 96(SI), Y11
+	VMULPS  96(BX), Y11, Y11
+	VADDPS  Y11, Y7, Y7
+	VMOVUPS 128(SI), Y11
+	VMULPS  128(BX), Y11, Y11
+	VADDPS  Y11, Y8, Y8
+	VMOVUPS 160(SI), Y11
+	VMULPS  160(BX), Y11, Y11
+	VADDPS  Y11, Y9, Y9
+	VMOVUPS 192(SI), Y11
+	VMULPS  192(BX), Y11, Y11
+	VADDPS  Y11, Y10, Y10
+	VMOVUPS 224(SI), Y11
+	VMULPS  224(BX), Y11, Y11
+	VADDPS  Y11, Y0, Y0
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip5:
+	CMPQ    BX, $0x15
+	JGE     skip20
+	CMPQ    BX, $0x10
+	JGE     skip21
+	CMPQ    BX, $0x0e
+	JGE     skip22
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Y11
+	VMULPS  (BX), Y11, Y11
+	VSUBPS  Y11, Y4, Y4
+	VMOVUPS 32(SI), Y11
+	VMULPS  32(BX), Y11, Y11
+	VSUBPS  Y11, Y5, Y5
+	VMOVUPS 64(SI), Y11
+	VMULPS  64(BX), Y11, Y11
+	VSUBPS  Y11, Y6, Y6
+	VMOVUPS 96(SI), Y11
+	VMULPS  96(BX), Y11, Y11
+	VSUBPS  Y11, Y7, Y7
+	VMOVUPS 128(SI), Y11
+	VMULPS  128(BX), Y11, Y11
+	VSUBPS  Y11, Y8, Y8
+	VMOVUPS 160(SI), Y11
+	VMULPS  160(BX), Y11, Y11
+	VSUBPS  Y11, Y9, Y9
+	VMOVUPS 192(SI), Y11
+	VMULPS  192(BX), Y11, Y11
+	VSUBPS  Y11, Y10, Y10
+	VMOVUPS 224(SI), Y11
+	VMULPS  224(BX), Y11, Y11
+	VSUBPS  Y11, Y0, Y0
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip22:
+	CMPQ       BX, $0x0f
+	JGE        skip23
+	MOVQ       instruction_operand+0(DX), BX
+	MOVQ       Place_Wrap+0(BX), SI
+	ANDQ       AX, SI
+	MOVQ       (BX), BX
+	LEAQ       (BX)(SI*4), BX
+	PREFETCHT0 1024(BX)
+	PREFETCHT0 1088(BX)
+	PREFETCHT0 1152(BX)
+	PREFETCHT0 1216(BX)
+	VMOVUPS    (BX), Y4
+	VMOVUPS    32(BX), Y5
+	VMOVUPS    64(BX), Y6
+	VMOVUPS    96(BX), Y7
+	VMOVUPS    128(BX), Y8
+	VMOVUPS    160(BX), Y9
+	VMOVUPS    192(BX), Y10
+	VMOVUPS    224(BX), Y0
+	ADDQ       $0x28, DX
+	MOVQ       instruction_code+0(DX), BX
+	CMPQ       BX, $0x00
+	JNE        next3
+	JMP        done4
+
+skip23:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -1733,15 +3277,17 @@ skip15:
 	VDIVPS 160(BX), Y9, Y9
 	VDIVPS 192(BX), Y10, Y10
 	VDIVPS 224(BX), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip5:
-	CMPQ    BX, $0x0d
-	JGE     skip16
-	CMPQ    BX, $0x0a
-	JGE     skip17
-	CMPQ    BX, $0x09
-	JGE     skip18
+skip21:
+	CMPQ    BX, $0x12
+	JGE     skip24
+	CMPQ    BX, $0x11
+	JGE     skip25
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1763,15 +3309,19 @@ skip5:
 	VDIVPS  Y10, Y11, Y10
 	VMOVUPS 224(BX), Y11
 	VDIVPS  Y0, Y11, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip18:
+skip25:
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
 	ANDQ         AX, SI
 	MOVQ         (BX), BX
 	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_marks+0(DX), SI
+	MOVQ         instruction_first+0(DX), SI
 	MOVQ         Place_Wrap+0(SI), DI
 	ANDQ         AX, DI
 	MOVQ         (SI), SI
@@ -1813,17 +3363,21 @@ skip18:
 	VBLENDVPS    Y12, Y10, Y13, Y10
 	VMOVUPS      224(BX), Y12
 	VBLENDVPS    Y11, Y0, Y12, Y0
-	JMP          next3
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
 
-skip17:
-	CMPQ         BX, $0x0b
-	JGE          skip19
+skip24:
+	CMPQ         BX, $0x13
+	JGE          skip26
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
 	ANDQ         AX, SI
 	MOVQ         (BX), BX
 	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_marks+0(DX), SI
+	MOVQ         instruction_first+0(DX), SI
 	MOVQ         Place_Wrap+0(SI), DI
 	ANDQ         AX, DI
 	MOVQ         (SI), SI
@@ -1857,17 +3411,331 @@ skip17:
 	VPCMPEQD     Y2, Y11, Y11
 	VBLENDVPS    Y12, 192(BX), Y10, Y10
 	VBLENDVPS    Y11, 224(BX), Y0, Y0
-	JMP          next3
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
 
-skip19:
-	CMPQ      BX, $0x0c
-	JGE       skip20
+skip26:
+	CMPQ      BX, $0x14
+	JGE       skip27
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x11, (DI), Y11, Y11
+	VMOVUPS   (BX), Y12
+	VBLENDVPS Y11, Y4, Y12, Y4
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x11, 32(DI), Y11, Y11
+	VMOVUPS   32(BX), Y12
+	VBLENDVPS Y11, Y5, Y12, Y5
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x11, 64(DI), Y11, Y11
+	VMOVUPS   64(BX), Y12
+	VBLENDVPS Y11, Y6, Y12, Y6
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x11, 96(DI), Y11, Y11
+	VMOVUPS   96(BX), Y12
+	VBLENDVPS Y11, Y7, Y12, Y7
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x11, 128(DI), Y11, Y11
+	VMOVUPS   128(BX), Y12
+	VBLENDVPS Y11, Y8, Y12, Y8
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x11, 160(DI), Y11, Y11
+	VMOVUPS   160(BX), Y12
+	VBLENDVPS Y11, Y9, Y12, Y9
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x11, 192(DI), Y11, Y11
+	VMOVUPS   192(BX), Y12
+	VBLENDVPS Y11, Y10, Y12, Y10
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x11, 224(DI), Y11, Y11
+	VMOVUPS   224(BX), Y12
+	VBLENDVPS Y11, Y0, Y12, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip27:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x12, (DI), Y11, Y11
+	VMOVUPS   (BX), Y12
+	VBLENDVPS Y11, Y4, Y12, Y4
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x12, 32(DI), Y11, Y11
+	VMOVUPS   32(BX), Y12
+	VBLENDVPS Y11, Y5, Y12, Y5
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x12, 64(DI), Y11, Y11
+	VMOVUPS   64(BX), Y12
+	VBLENDVPS Y11, Y6, Y12, Y6
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x12, 96(DI), Y11, Y11
+	VMOVUPS   96(BX), Y12
+	VBLENDVPS Y11, Y7, Y12, Y7
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x12, 128(DI), Y11, Y11
+	VMOVUPS   128(BX), Y12
+	VBLENDVPS Y11, Y8, Y12, Y8
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x12, 160(DI), Y11, Y11
+	VMOVUPS   160(BX), Y12
+	VBLENDVPS Y11, Y9, Y12, Y9
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x12, 192(DI), Y11, Y11
+	VMOVUPS   192(BX), Y12
+	VBLENDVPS Y11, Y10, Y12, Y10
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x12, 224(DI), Y11, Y11
+	VMOVUPS   224(BX), Y12
+	VBLENDVPS Y11, Y0, Y12, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip20:
+	CMPQ      BX, $0x1a
+	JGE       skip28
+	CMPQ      BX, $0x17
+	JGE       skip29
+	CMPQ      BX, $0x16
+	JGE       skip30
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x00, (DI), Y11, Y11
+	VMOVUPS   (BX), Y12
+	VBLENDVPS Y11, Y4, Y12, Y4
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x00, 32(DI), Y11, Y11
+	VMOVUPS   32(BX), Y12
+	VBLENDVPS Y11, Y5, Y12, Y5
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x00, 64(DI), Y11, Y11
+	VMOVUPS   64(BX), Y12
+	VBLENDVPS Y11, Y6, Y12, Y6
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x00, 96(DI), Y11, Y11
+	VMOVUPS   96(BX), Y12
+	VBLENDVPS Y11, Y7, Y12, Y7
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x00, 128(DI), Y11, Y11
+	VMOVUPS   128(BX), Y12
+	VBLENDVPS Y11, Y8, Y12, Y8
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x00, 160(DI), Y11, Y11
+	VMOVUPS   160(BX), Y12
+	VBLENDVPS Y11, Y9, Y12, Y9
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x00, 192(DI), Y11, Y11
+	VMOVUPS   192(BX), Y12
+	VBLENDVPS Y11, Y10, Y12, Y10
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x00, 224(DI), Y11, Y11
+	VMOVUPS   224(BX), Y12
+	VBLENDVPS Y11, Y0, Y12, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip30:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x11, (DI), Y11, Y11
+	VBLENDVPS Y11, (BX), Y4, Y4
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x11, 32(DI), Y11, Y11
+	VBLENDVPS Y11, 32(BX), Y5, Y5
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x11, 64(DI), Y11, Y11
+	VBLENDVPS Y11, 64(BX), Y6, Y6
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x11, 96(DI), Y11, Y11
+	VBLENDVPS Y11, 96(BX), Y7, Y7
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x11, 128(DI), Y11, Y11
+	VBLENDVPS Y11, 128(BX), Y8, Y8
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x11, 160(DI), Y11, Y11
+	VBLENDVPS Y11, 160(BX), Y9, Y9
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x11, 192(DI), Y11, Y11
+	VBLENDVPS Y11, 192(BX), Y10, Y10
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x11, 224(DI), Y11, Y11
+	VBLENDVPS Y11, 224(BX), Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip29:
+	CMPQ      BX, $0x18
+	JGE       skip31
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x12, (DI), Y11, Y11
+	VBLENDVPS Y11, (BX), Y4, Y4
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x12, 32(DI), Y11, Y11
+	VBLENDVPS Y11, 32(BX), Y5, Y5
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x12, 64(DI), Y11, Y11
+	VBLENDVPS Y11, 64(BX), Y6, Y6
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x12, 96(DI), Y11, Y11
+	VBLENDVPS Y11, 96(BX), Y7, Y7
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x12, 128(DI), Y11, Y11
+	VBLENDVPS Y11, 128(BX), Y8, Y8
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x12, 160(DI), Y11, Y11
+	VBLENDVPS Y11, 160(BX), Y9, Y9
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x12, 192(DI), Y11, Y11
+	VBLENDVPS Y11, 192(BX), Y10, Y10
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x12, 224(DI), Y11, Y11
+	VBLENDVPS Y11, 224(BX), Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip31:
+	CMPQ      BX, $0x19
+	JGE       skip32
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x00, (DI), Y11, Y11
+	VBLENDVPS Y11, (BX), Y4, Y4
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x00, 32(DI), Y11, Y11
+	VBLENDVPS Y11, 32(BX), Y5, Y5
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x00, 64(DI), Y11, Y11
+	VBLENDVPS Y11, 64(BX), Y6, Y6
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x00, 96(DI), Y11, Y11
+	VBLENDVPS Y11, 96(BX), Y7, Y7
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x00, 128(DI), Y11, Y11
+	VBLENDVPS Y11, 128(BX), Y8, Y8
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x00, 160(DI), Y11, Y11
+	VBLENDVPS Y11, 160(BX), Y9, Y9
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x00, 192(DI), Y11, Y11
+	VBLENDVPS Y11, 192(BX), Y10, Y10
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x00, 224(DI), Y11, Y11
+	VBLENDVPS Y11, 224(BX), Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip32:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -1901,15 +3769,23 @@ skip19:
 	SHLQ      $0x08, DI
 	ORQ       DI, BX
 	MOVW      BX, 6(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip20:
+skip28:
+	CMPQ      BX, $0x1e
+	JGE       skip33
+	CMPQ      BX, $0x1b
+	JGE       skip34
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -1943,105 +3819,21 @@ skip20:
 	SHLQ      $0x08, DI
 	ORQ       DI, BX
 	MOVW      BX, 6(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip16:
-	CMPQ      BX, $0x10
-	JGE       skip21
-	CMPQ      BX, $0x0e
-	JGE       skip22
+skip34:
+	CMPQ      BX, $0x1c
+	JGE       skip35
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x1e, (BX), Y4, Y11
-	VCMPPS    $0x1e, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x1e, 64(BX), Y6, Y11
-	VCMPPS    $0x1e, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x1e, 128(BX), Y8, Y11
-	VCMPPS    $0x1e, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x1e, 192(BX), Y10, Y11
-	VCMPPS    $0x1e, 224(BX), Y0, Y12
-	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	JMP       next3
-
-skip22:
-	CMPQ      BX, $0x0f
-	JGE       skip23
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x1d, (BX), Y4, Y11
-	VCMPPS    $0x1d, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x1d, 64(BX), Y6, Y11
-	VCMPPS    $0x1d, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x1d, 128(BX), Y8, Y11
-	VCMPPS    $0x1d, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x1d, 192(BX), Y10, Y11
-	VCMPPS    $0x1d, 224(BX), Y0, Y12
-	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	JMP       next3
-
-skip23:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -2075,19 +3867,117 @@ skip23:
 	SHLQ      $0x08, DI
 	ORQ       DI, BX
 	MOVW      BX, 6(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip21:
-	CMPQ      BX, $0x12
-	JGE       skip24
-	CMPQ      BX, $0x11
-	JGE       skip25
+skip35:
+	CMPQ      BX, $0x1d
+	JGE       skip36
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	SHRQ      $0x03, DI
+	ADDQ      DI, SI
+	VCMPPS    $0x1e, (BX), Y4, Y11
+	VCMPPS    $0x1e, 32(BX), Y5, Y12
+	VMOVMSKPS Y11, DI
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	MOVW      DI, (SI)
+	VCMPPS    $0x1e, 64(BX), Y6, Y11
+	VCMPPS    $0x1e, 96(BX), Y7, Y12
+	VMOVMSKPS Y11, DI
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	MOVW      DI, 2(SI)
+	VCMPPS    $0x1e, 128(BX), Y8, Y11
+	VCMPPS    $0x1e, 160(BX), Y9, Y12
+	VMOVMSKPS Y11, DI
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	MOVW      DI, 4(SI)
+	VCMPPS    $0x1e, 192(BX), Y10, Y11
+	VCMPPS    $0x1e, 224(BX), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, DI
+	SHLQ      $0x08, DI
+	ORQ       DI, BX
+	MOVW      BX, 6(SI)
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip36:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	SHRQ      $0x03, DI
+	ADDQ      DI, SI
+	VCMPPS    $0x1d, (BX), Y4, Y11
+	VCMPPS    $0x1d, 32(BX), Y5, Y12
+	VMOVMSKPS Y11, DI
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	MOVW      DI, (SI)
+	VCMPPS    $0x1d, 64(BX), Y6, Y11
+	VCMPPS    $0x1d, 96(BX), Y7, Y12
+	VMOVMSKPS Y11, DI
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	MOVW      DI, 2(SI)
+	VCMPPS    $0x1d, 128(BX), Y8, Y11
+	VCMPPS    $0x1d, 160(BX), Y9, Y12
+	VMOVMSKPS Y11, DI
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	MOVW      DI, 4(SI)
+	VCMPPS    $0x1d, 192(BX), Y10, Y11
+	VCMPPS    $0x1d, 224(BX), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, DI
+	SHLQ      $0x08, DI
+	ORQ       DI, BX
+	MOVW      BX, 6(SI)
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip33:
+	CMPQ      BX, $0x20
+	JGE       skip37
+	CMPQ      BX, $0x1f
+	JGE       skip38
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -2121,9 +4011,13 @@ skip21:
 	SHLQ      $0x08, DI
 	ORQ       DI, BX
 	MOVW      BX, 6(SI)
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip25:
+skip38:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2185,13 +4079,17 @@ skip25:
 	VXORPS  Y0, Y11, Y0
 	VANDPS  Y1, Y0, Y0
 	VANDNPS Y12, Y0, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip24:
-	CMPQ    BX, $0x14
-	JGE     skip26
-	CMPQ    BX, $0x13
-	JGE     skip27
+skip37:
+	CMPQ    BX, $0x22
+	JGE     skip39
+	CMPQ    BX, $0x21
+	JGE     skip40
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2229,9 +4127,13 @@ skip24:
 	VMOVUPS 224(BX), Y12
 	VMINPS  Y0, Y12, Y0
 	VORPS   Y0, Y11, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip27:
+skip40:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -2253,11 +4155,15 @@ skip27:
 	VBLENDVPS Y11, 192(BX), Y10, Y10
 	VCMPPS    $0x03, Y0, Y0, Y11
 	VBLENDVPS Y11, 224(BX), Y0, Y0
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip26:
-	CMPQ   BX, $0x15
-	JGE    skip28
+skip39:
+	CMPQ   BX, $0x23
+	JGE    skip41
 	VXORPS Y1, Y4, Y4
 	VXORPS Y1, Y5, Y5
 	VXORPS Y1, Y6, Y6
@@ -2266,11 +4172,15 @@ skip26:
 	VXORPS Y1, Y9, Y9
 	VXORPS Y1, Y10, Y10
 	VXORPS Y1, Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip28:
-	CMPQ   BX, $0x16
-	JGE    skip29
+skip41:
+	CMPQ   BX, $0x24
+	JGE    skip42
 	VANDPS table13<>+0(SB), Y4, Y4
 	VANDPS table13<>+0(SB), Y5, Y5
 	VANDPS table13<>+0(SB), Y6, Y6
@@ -2279,9 +4189,13 @@ skip28:
 	VANDPS table13<>+0(SB), Y9, Y9
 	VANDPS table13<>+0(SB), Y10, Y10
 	VANDPS table13<>+0(SB), Y0, Y0
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip29:
+skip42:
 	VSQRTPS Y4, Y4
 	VSQRTPS Y5, Y5
 	VSQRTPS Y6, Y6
@@ -2290,7 +4204,11 @@ skip29:
 	VSQRTPS Y9, Y9
 	VSQRTPS Y10, Y10
 	VSQRTPS Y0, Y0
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
 done4:
 	ADDQ $+64, AX
@@ -2342,7 +4260,7 @@ DATA table13<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL table13<>(SB), RODATA|NOPTR, $32
 
 // func chainFloat32AVX512(first *byte, lo int, hi int) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·chainFloat32AVX512(SB), NOSPLIT, $0-32
 	VMOVUPS table15<>+0(SB), Z0
 	VMOVUPS table7<>+0(SB), Z1
@@ -2358,22 +4276,15 @@ TEXT ·chainFloat32AVX512(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVQ first+0(FP), DX
-	SUBQ $0x20, DX
+	MOVQ instruction_code+0(DX), BX
 
 next3:
-	ADDQ $0x20, DX
-	MOVQ instruction_link+0(DX), BX
-	CMPQ BX, $0x08
-	JGE  skip5
-	CMPQ BX, $0x03
-	JGE  skip6
-	CMPQ BX, $0x01
-	JGE  skip7
-	JMP  done4
-
-skip7:
+	CMPQ    BX, $0x0d
+	JGE     skip5
+	CMPQ    BX, $0x05
+	JGE     skip6
 	CMPQ    BX, $0x02
-	JGE     skip8
+	JGE     skip7
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2383,9 +4294,15 @@ skip7:
 	VMOVUPS 64(BX), Z4
 	VMOVUPS 128(BX), Z5
 	VMOVUPS 192(BX), Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip8:
+skip7:
+	CMPQ BX, $0x03
+	JGE  skip8
 	MOVQ instruction_operand+0(DX), BX
 	MOVQ Place_Wrap+0(BX), SI
 	ANDQ AX, SI
@@ -2401,25 +4318,15 @@ cached9:
 	VMOVUPS Z1, 192(BX)
 
 back11:
-	JMP next3
+	ADDQ $0x28, DX
+	MOVQ instruction_code+0(DX), BX
+	CMPQ BX, $0x00
+	JNE  next3
+	JMP  done4
 
-skip6:
-	CMPQ   BX, $0x05
-	JGE    skip12
+skip8:
 	CMPQ   BX, $0x04
-	JGE    skip13
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VADDPS (BX), Z3, Z3
-	VADDPS 64(BX), Z4, Z4
-	VADDPS 128(BX), Z5, Z5
-	VADDPS 192(BX), Z1, Z1
-	JMP    next3
-
-skip13:
+	JGE    skip12
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -2429,11 +4336,63 @@ skip13:
 	VMULPS 64(BX), Z4, Z4
 	VMULPS 128(BX), Z5, Z5
 	VMULPS 192(BX), Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
 skip12:
-	CMPQ   BX, $0x06
-	JGE    skip14
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*4), BX
+	VADDPS (BX), Z3, Z3
+	VADDPS 64(BX), Z4, Z4
+	VADDPS 128(BX), Z5, Z5
+	VADDPS 192(BX), Z1, Z1
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip6:
+	CMPQ         BX, $0x08
+	JGE          skip13
+	CMPQ         BX, $0x06
+	JGE          skip14
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTD (BX), Z6
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z6, Z5, Z5
+	VMULPS       Z6, Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip14:
+	CMPQ         BX, $0x07
+	JGE          skip15
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         (BX), BX
+	VPBROADCASTD (BX), Z6
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z6, Z4, Z4
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z6, Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip15:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -2443,11 +4402,17 @@ skip12:
 	VSUBPS 64(BX), Z4, Z4
 	VSUBPS 128(BX), Z5, Z5
 	VSUBPS 192(BX), Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip14:
-	CMPQ    BX, $0x07
-	JGE     skip15
+skip13:
+	CMPQ    BX, $0x0a
+	JGE     skip16
+	CMPQ    BX, $0x09
+	JGE     skip17
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2461,9 +4426,170 @@ skip14:
 	VSUBPS  Z5, Z6, Z5
 	VMOVUPS 192(BX), Z6
 	VSUBPS  Z1, Z6, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip15:
+skip17:
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTD (SI), Z1
+	VMULPS       (BX), Z1, Z3
+	VMULPS       64(BX), Z1, Z4
+	VMULPS       128(BX), Z1, Z5
+	VMULPS       192(BX), Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip16:
+	CMPQ    BX, $0x0b
+	JGE     skip18
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z1
+	VMULPS  (BX), Z1, Z3
+	VMOVUPS 64(SI), Z1
+	VMULPS  64(BX), Z1, Z4
+	VMOVUPS 128(SI), Z1
+	VMULPS  128(BX), Z1, Z5
+	VMOVUPS 192(SI), Z1
+	VMULPS  192(BX), Z1, Z1
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip18:
+	CMPQ         BX, $0x0c
+	JGE          skip19
+	MOVQ         instruction_first+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         instruction_second+0(DX), SI
+	MOVQ         (SI), SI
+	VPBROADCASTD (SI), Z6
+	VMULPS       (BX), Z6, Z7
+	VADDPS       Z7, Z3, Z3
+	VMULPS       64(BX), Z6, Z7
+	VADDPS       Z7, Z4, Z4
+	VMULPS       128(BX), Z6, Z7
+	VADDPS       Z7, Z5, Z5
+	VMULPS       192(BX), Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip19:
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z6
+	VMULPS  (BX), Z6, Z6
+	VADDPS  Z6, Z3, Z3
+	VMOVUPS 64(SI), Z6
+	VMULPS  64(BX), Z6, Z6
+	VADDPS  Z6, Z4, Z4
+	VMOVUPS 128(SI), Z6
+	VMULPS  128(BX), Z6, Z6
+	VADDPS  Z6, Z5, Z5
+	VMOVUPS 192(SI), Z6
+	VMULPS  192(BX), Z6, Z6
+	VADDPS  Z6, Z1, Z1
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip5:
+	CMPQ    BX, $0x15
+	JGE     skip20
+	CMPQ    BX, $0x10
+	JGE     skip21
+	CMPQ    BX, $0x0e
+	JGE     skip22
+	MOVQ    instruction_first+0(DX), BX
+	MOVQ    Place_Wrap+0(BX), SI
+	ANDQ    AX, SI
+	MOVQ    (BX), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    instruction_second+0(DX), SI
+	MOVQ    Place_Wrap+0(SI), DI
+	ANDQ    AX, DI
+	MOVQ    (SI), SI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS (SI), Z6
+	VMULPS  (BX), Z6, Z6
+	VSUBPS  Z6, Z3, Z3
+	VMOVUPS 64(SI), Z6
+	VMULPS  64(BX), Z6, Z6
+	VSUBPS  Z6, Z4, Z4
+	VMOVUPS 128(SI), Z6
+	VMULPS  128(BX), Z6, Z6
+	VSUBPS  Z6, Z5, Z5
+	VMOVUPS 192(SI), Z6
+	VMULPS  192(BX), Z6, Z6
+	VSUBPS  Z6, Z1, Z1
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
+
+skip22:
+	CMPQ       BX, $0x0f
+	JGE        skip23
+	MOVQ       instruction_operand+0(DX), BX
+	MOVQ       Place_Wrap+0(BX), SI
+	ANDQ       AX, SI
+	MOVQ       (BX), BX
+	LEAQ       (BX)(SI*4), BX
+	PREFETCHT0 1024(BX)
+	PREFETCHT0 1088(BX)
+	PREFETCHT0 1152(BX)
+	PREFETCHT0 1216(BX)
+	VMOVUPS    (BX), Z3
+	VMOVUPS    64(BX), Z4
+	VMOVUPS    128(BX), Z5
+	VMOVUPS    192(BX), Z1
+	ADDQ       $0x28, DX
+	MOVQ       instruction_code+0(DX), BX
+	CMPQ       BX, $0x00
+	JNE        next3
+	JMP        done4
+
+skip23:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -2473,15 +4599,17 @@ skip15:
 	VDIVPS 64(BX), Z4, Z4
 	VDIVPS 128(BX), Z5, Z5
 	VDIVPS 192(BX), Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip5:
-	CMPQ    BX, $0x0d
-	JGE     skip16
-	CMPQ    BX, $0x0a
-	JGE     skip17
-	CMPQ    BX, $0x09
-	JGE     skip18
+skip21:
+	CMPQ    BX, $0x12
+	JGE     skip24
+	CMPQ    BX, $0x11
+	JGE     skip25
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2495,15 +4623,19 @@ skip5:
 	VDIVPS  Z5, Z6, Z5
 	VMOVUPS 192(BX), Z6
 	VDIVPS  Z1, Z6, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip18:
+skip25:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -2521,17 +4653,21 @@ skip18:
 	KMOVW     6(SI), K1
 	VMOVUPS   192(BX), Z6
 	VPBLENDMD Z1, Z6, K1, Z1
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip17:
-	CMPQ      BX, $0x0b
-	JGE       skip19
+skip24:
+	CMPQ      BX, $0x13
+	JGE       skip26
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_marks+0(DX), SI
+	MOVQ      instruction_first+0(DX), SI
 	MOVQ      Place_Wrap+0(SI), DI
 	ANDQ      AX, DI
 	MOVQ      (SI), SI
@@ -2545,17 +4681,247 @@ skip17:
 	VPBLENDMD 128(BX), Z5, K1, Z5
 	KMOVW     6(SI), K1
 	VPBLENDMD 192(BX), Z1, K1, Z1
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip19:
-	CMPQ   BX, $0x0c
-	JGE    skip20
+skip26:
+	CMPQ      BX, $0x14
+	JGE       skip27
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Z6
+	VCMPPS    $0x11, (DI), Z6, K1
+	VMOVUPS   (BX), Z6
+	VPBLENDMD Z3, Z6, K1, Z3
+	VMOVUPS   64(SI), Z6
+	VCMPPS    $0x11, 64(DI), Z6, K1
+	VMOVUPS   64(BX), Z6
+	VPBLENDMD Z4, Z6, K1, Z4
+	VMOVUPS   128(SI), Z6
+	VCMPPS    $0x11, 128(DI), Z6, K1
+	VMOVUPS   128(BX), Z6
+	VPBLENDMD Z5, Z6, K1, Z5
+	VMOVUPS   192(SI), Z6
+	VCMPPS    $0x11, 192(DI), Z6, K1
+	VMOVUPS   192(BX), Z6
+	VPBLENDMD Z1, Z6, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip27:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Z6
+	VCMPPS    $0x12, (DI), Z6, K1
+	VMOVUPS   (BX), Z6
+	VPBLENDMD Z3, Z6, K1, Z3
+	VMOVUPS   64(SI), Z6
+	VCMPPS    $0x12, 64(DI), Z6, K1
+	VMOVUPS   64(BX), Z6
+	VPBLENDMD Z4, Z6, K1, Z4
+	VMOVUPS   128(SI), Z6
+	VCMPPS    $0x12, 128(DI), Z6, K1
+	VMOVUPS   128(BX), Z6
+	VPBLENDMD Z5, Z6, K1, Z5
+	VMOVUPS   192(SI), Z6
+	VCMPPS    $0x12, 192(DI), Z6, K1
+	VMOVUPS   192(BX), Z6
+	VPBLENDMD Z1, Z6, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip20:
+	CMPQ      BX, $0x1a
+	JGE       skip28
+	CMPQ      BX, $0x17
+	JGE       skip29
+	CMPQ      BX, $0x16
+	JGE       skip30
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Z6
+	VCMPPS    $0x00, (DI), Z6, K1
+	VMOVUPS   (BX), Z6
+	VPBLENDMD Z3, Z6, K1, Z3
+	VMOVUPS   64(SI), Z6
+	VCMPPS    $0x00, 64(DI), Z6, K1
+	VMOVUPS   64(BX), Z6
+	VPBLENDMD Z4, Z6, K1, Z4
+	VMOVUPS   128(SI), Z6
+	VCMPPS    $0x00, 128(DI), Z6, K1
+	VMOVUPS   128(BX), Z6
+	VPBLENDMD Z5, Z6, K1, Z5
+	VMOVUPS   192(SI), Z6
+	VCMPPS    $0x00, 192(DI), Z6, K1
+	VMOVUPS   192(BX), Z6
+	VPBLENDMD Z1, Z6, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip30:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Z6
+	VCMPPS    $0x11, (DI), Z6, K1
+	VPBLENDMD (BX), Z3, K1, Z3
+	VMOVUPS   64(SI), Z6
+	VCMPPS    $0x11, 64(DI), Z6, K1
+	VPBLENDMD 64(BX), Z4, K1, Z4
+	VMOVUPS   128(SI), Z6
+	VCMPPS    $0x11, 128(DI), Z6, K1
+	VPBLENDMD 128(BX), Z5, K1, Z5
+	VMOVUPS   192(SI), Z6
+	VCMPPS    $0x11, 192(DI), Z6, K1
+	VPBLENDMD 192(BX), Z1, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip29:
+	CMPQ      BX, $0x18
+	JGE       skip31
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Z6
+	VCMPPS    $0x12, (DI), Z6, K1
+	VPBLENDMD (BX), Z3, K1, Z3
+	VMOVUPS   64(SI), Z6
+	VCMPPS    $0x12, 64(DI), Z6, K1
+	VPBLENDMD 64(BX), Z4, K1, Z4
+	VMOVUPS   128(SI), Z6
+	VCMPPS    $0x12, 128(DI), Z6, K1
+	VPBLENDMD 128(BX), Z5, K1, Z5
+	VMOVUPS   192(SI), Z6
+	VCMPPS    $0x12, 192(DI), Z6, K1
+	VPBLENDMD 192(BX), Z1, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip31:
+	CMPQ      BX, $0x19
+	JGE       skip32
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_first+0(DX), SI
+	MOVQ      Place_Wrap+0(SI), DI
+	ANDQ      AX, DI
+	MOVQ      (SI), SI
+	LEAQ      (SI)(DI*4), SI
+	MOVQ      instruction_second+0(DX), DI
+	MOVQ      Place_Wrap+0(DI), R8
+	ANDQ      AX, R8
+	MOVQ      (DI), DI
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS   (SI), Z6
+	VCMPPS    $0x00, (DI), Z6, K1
+	VPBLENDMD (BX), Z3, K1, Z3
+	VMOVUPS   64(SI), Z6
+	VCMPPS    $0x00, 64(DI), Z6, K1
+	VPBLENDMD 64(BX), Z4, K1, Z4
+	VMOVUPS   128(SI), Z6
+	VCMPPS    $0x00, 128(DI), Z6, K1
+	VPBLENDMD 128(BX), Z5, K1, Z5
+	VMOVUPS   192(SI), Z6
+	VCMPPS    $0x00, 192(DI), Z6, K1
+	VPBLENDMD 192(BX), Z1, K1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip32:
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -2573,15 +4939,23 @@ skip19:
 	VCMPPS $0x11, 192(BX), Z1, K1
 	KMOVW  K1, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip20:
+skip28:
+	CMPQ   BX, $0x1e
+	JGE    skip33
+	CMPQ   BX, $0x1b
+	JGE    skip34
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -2599,73 +4973,21 @@ skip20:
 	VCMPPS $0x12, 192(BX), Z1, K1
 	KMOVW  K1, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip16:
-	CMPQ   BX, $0x10
-	JGE    skip21
-	CMPQ   BX, $0x0e
-	JGE    skip22
+skip34:
+	CMPQ   BX, $0x1c
+	JGE    skip35
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_marks+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x1e, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x1e, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x1e, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x1e, 192(BX), Z1, K1
-	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	JMP    next3
-
-skip22:
-	CMPQ   BX, $0x0f
-	JGE    skip23
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_marks+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x1d, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x1d, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x1d, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x1d, 192(BX), Z1, K1
-	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	JMP    next3
-
-skip23:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -2683,19 +5005,85 @@ skip23:
 	VCMPPS $0x00, 192(BX), Z1, K1
 	KMOVW  K1, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip21:
-	CMPQ   BX, $0x12
-	JGE    skip24
-	CMPQ   BX, $0x11
-	JGE    skip25
+skip35:
+	CMPQ   BX, $0x1d
+	JGE    skip36
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
 	MOVQ   (BX), BX
 	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_marks+0(DX), SI
+	MOVQ   instruction_first+0(DX), SI
+	MOVQ   Place_Wrap+0(SI), DI
+	ANDQ   AX, DI
+	MOVQ   (SI), SI
+	SHRQ   $0x03, DI
+	ADDQ   DI, SI
+	VCMPPS $0x1e, (BX), Z3, K1
+	KMOVW  K1, DI
+	MOVW   DI, (SI)
+	VCMPPS $0x1e, 64(BX), Z4, K1
+	KMOVW  K1, DI
+	MOVW   DI, 2(SI)
+	VCMPPS $0x1e, 128(BX), Z5, K1
+	KMOVW  K1, DI
+	MOVW   DI, 4(SI)
+	VCMPPS $0x1e, 192(BX), Z1, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(SI)
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip36:
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*4), BX
+	MOVQ   instruction_first+0(DX), SI
+	MOVQ   Place_Wrap+0(SI), DI
+	ANDQ   AX, DI
+	MOVQ   (SI), SI
+	SHRQ   $0x03, DI
+	ADDQ   DI, SI
+	VCMPPS $0x1d, (BX), Z3, K1
+	KMOVW  K1, DI
+	MOVW   DI, (SI)
+	VCMPPS $0x1d, 64(BX), Z4, K1
+	KMOVW  K1, DI
+	MOVW   DI, 2(SI)
+	VCMPPS $0x1d, 128(BX), Z5, K1
+	KMOVW  K1, DI
+	MOVW   DI, 4(SI)
+	VCMPPS $0x1d, 192(BX), Z1, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(SI)
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
+
+skip33:
+	CMPQ   BX, $0x20
+	JGE    skip37
+	CMPQ   BX, $0x1f
+	JGE    skip38
+	MOVQ   instruction_operand+0(DX), BX
+	MOVQ   Place_Wrap+0(BX), SI
+	ANDQ   AX, SI
+	MOVQ   (BX), BX
+	LEAQ   (BX)(SI*4), BX
+	MOVQ   instruction_first+0(DX), SI
 	MOVQ   Place_Wrap+0(SI), DI
 	ANDQ   AX, DI
 	MOVQ   (SI), SI
@@ -2713,9 +5101,13 @@ skip21:
 	VCMPPS $0x04, 192(BX), Z1, K1
 	KMOVW  K1, BX
 	MOVW   BX, 6(SI)
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip25:
+skip38:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2749,13 +5141,17 @@ skip25:
 	VXORPS  Z1, Z6, Z1
 	VANDPS  Z2, Z1, Z1
 	VANDNPS Z7, Z1, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip24:
-	CMPQ    BX, $0x14
-	JGE     skip26
-	CMPQ    BX, $0x13
-	JGE     skip27
+skip37:
+	CMPQ    BX, $0x22
+	JGE     skip39
+	CMPQ    BX, $0x21
+	JGE     skip40
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -2777,9 +5173,13 @@ skip24:
 	VMOVUPS 192(BX), Z7
 	VMINPS  Z1, Z7, Z1
 	VORPS   Z1, Z6, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
-skip27:
+skip40:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -2793,32 +5193,48 @@ skip27:
 	VPBLENDMD 128(BX), Z5, K1, Z5
 	VCMPPS    $0x03, Z1, Z1, K1
 	VPBLENDMD 192(BX), Z1, K1, Z1
-	JMP       next3
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
 
-skip26:
-	CMPQ   BX, $0x15
-	JGE    skip28
+skip39:
+	CMPQ   BX, $0x23
+	JGE    skip41
 	VXORPS Z2, Z3, Z3
 	VXORPS Z2, Z4, Z4
 	VXORPS Z2, Z5, Z5
 	VXORPS Z2, Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip28:
-	CMPQ   BX, $0x16
-	JGE    skip29
+skip41:
+	CMPQ   BX, $0x24
+	JGE    skip42
 	VANDPS Z0, Z3, Z3
 	VANDPS Z0, Z4, Z4
 	VANDPS Z0, Z5, Z5
 	VANDPS Z0, Z1, Z1
-	JMP    next3
+	ADDQ   $0x28, DX
+	MOVQ   instruction_code+0(DX), BX
+	CMPQ   BX, $0x00
+	JNE    next3
+	JMP    done4
 
-skip29:
+skip42:
 	VSQRTPS Z3, Z3
 	VSQRTPS Z4, Z4
 	VSQRTPS Z5, Z5
 	VSQRTPS Z1, Z1
-	JMP     next3
+	ADDQ    $0x28, DX
+	MOVQ    instruction_code+0(DX), BX
+	CMPQ    BX, $0x00
+	JNE     next3
+	JMP     done4
 
 done4:
 	ADDQ $+64, AX

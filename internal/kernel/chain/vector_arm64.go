@@ -7,7 +7,47 @@ package chain
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 )
+
+var codes = [kernel.Links]uint8{
+	kernel.Load:              1,
+	kernel.Store:             2,
+	kernel.Mul:               3,
+	kernel.Add:               4,
+	kernel.Scale:             5,
+	kernel.AddScalar:         6,
+	kernel.Sub:               7,
+	kernel.SubFrom:           8,
+	kernel.LoadScaled:        9,
+	kernel.LoadProduct:       10,
+	kernel.AddScaled:         11,
+	kernel.AddProduct:        12,
+	kernel.SubProduct:        13,
+	kernel.LoadAhead:         14,
+	kernel.Div:               15,
+	kernel.DivInto:           16,
+	kernel.Where:             17,
+	kernel.WhereNot:          18,
+	kernel.WhereLess:         19,
+	kernel.WhereLessEqual:    20,
+	kernel.WhereEqual:        21,
+	kernel.WhereNotLess:      22,
+	kernel.WhereNotLessEqual: 23,
+	kernel.WhereNotEqual:     24,
+	kernel.Less:              25,
+	kernel.LessEqual:         26,
+	kernel.Equal:             27,
+	kernel.Greater:           28,
+	kernel.GreaterEqual:      29,
+	kernel.NotEqual:          30,
+	kernel.Maximum:           31,
+	kernel.Minimum:           32,
+	kernel.FillNaN:           33,
+	kernel.Neg:               34,
+	kernel.Abs:               35,
+	kernel.Sqrt:              36,
+}
 
 var vectorChain = [elem.Kinds][isa.Levels]kernelFunc{
 	elem.Float64: {

@@ -36,22 +36,15 @@ TEXT ·chainFloat64NEON(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVD first+0(FP), R2
-	SUB  $32, R2, R2
+	MOVD instruction_code+0(R2), R3
 
 next3:
-	ADD  $32, R2, R2
-	MOVD instruction_link+0(R2), R3
-	CMP  $8, R3
-	BGE  skip5
-	CMP  $3, R3
-	BGE  skip6
-	CMP  $1, R3
-	BGE  skip7
-	B    done4
-
-skip7:
+	CMP   $13, R3
+	BGE   skip5
+	CMP   $5, R3
+	BGE   skip6
 	CMP   $2, R3
-	BGE   skip8
+	BGE   skip7
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -65,9 +58,15 @@ skip7:
 	FLDPQ 160(R3), (F14, F15)
 	FLDPQ 192(R3), (F16, F17)
 	FLDPQ 224(R3), (F18, F19)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip8:
+skip7:
+	CMP   $3, R3
+	BGE   skip8
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -81,53 +80,15 @@ skip8:
 	FSTPQ (F14, F15), 160(R3)
 	FSTPQ (F16, F17), 192(R3)
 	FSTPQ (F18, F19), 224(R3)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip6:
-	CMP   $5, R3
-	BGE   skip9
+skip8:
 	CMP   $4, R3
-	BGE   skip10
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
-	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
-	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
-	WORD  $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
-	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
-	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
-	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
-	WORD  $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
-	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
-	WORD  $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
-	WORD  $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
-	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
-	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
-	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
-	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
-	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
-	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	B     next3
-
-skip10:
+	BGE   skip9
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -165,11 +126,115 @@ skip10:
 	WORD  $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
 skip9:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	FMOVQ 0(R3), F20
+	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	FMOVQ 16(R3), F20
+	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
+	FMOVQ 32(R3), F20
+	WORD  $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	FMOVQ 48(R3), F20
+	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	FMOVQ 64(R3), F20
+	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	FMOVQ 80(R3), F20
+	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	FMOVQ 96(R3), F20
+	WORD  $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	FMOVQ 112(R3), F20
+	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	FMOVQ 128(R3), F20
+	WORD  $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	FMOVQ 144(R3), F20
+	WORD  $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	FMOVQ 160(R3), F20
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	FMOVQ 176(R3), F20
+	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	FMOVQ 192(R3), F20
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	FMOVQ 208(R3), F20
+	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	FMOVQ 224(R3), F20
+	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	FMOVQ 240(R3), F20
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip6:
+	CMP   $8, R3
+	BGE   skip10
 	CMP   $6, R3
 	BGE   skip11
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  0(R3), R3
+	VLD1R (R3), [V20.D2]
+	WORD  $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
+	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD  $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
+	WORD  $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
+	WORD  $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD  $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
+	WORD  $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
+	WORD  $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
+	WORD  $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD  $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	WORD  $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD  $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
+	WORD  $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD  $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD  $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip11:
+	CMP   $7, R3
+	BGE   skip12
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  0(R3), R3
+	VLD1R (R3), [V20.D2]
+	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
+	WORD  $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	WORD  $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD  $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD  $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip12:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -207,11 +272,17 @@ skip9:
 	WORD  $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip11:
-	CMP   $7, R3
-	BGE   skip12
+skip10:
+	CMP   $10, R3
+	BGE   skip13
+	CMP   $9, R3
+	BGE   skip14
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -249,9 +320,382 @@ skip11:
 	WORD  $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip12:
+skip14:
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  0(R6), R6
+	VLD1R (R6), [V19.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x6e64de64 // fmul v4.2d, v19.2d, v4.2d
+	FMOVQ 16(R3), F5
+	WORD  $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
+	FMOVQ 32(R3), F6
+	WORD  $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
+	FMOVQ 48(R3), F7
+	WORD  $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	FMOVQ 64(R3), F8
+	WORD  $0x6e68de68 // fmul v8.2d, v19.2d, v8.2d
+	FMOVQ 80(R3), F9
+	WORD  $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
+	FMOVQ 96(R3), F10
+	WORD  $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
+	FMOVQ 112(R3), F11
+	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
+	FMOVQ 128(R3), F12
+	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	FMOVQ 144(R3), F13
+	WORD  $0x6e6dde6d // fmul v13.2d, v19.2d, v13.2d
+	FMOVQ 160(R3), F14
+	WORD  $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
+	FMOVQ 176(R3), F15
+	WORD  $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	FMOVQ 192(R3), F16
+	WORD  $0x6e70de70 // fmul v16.2d, v19.2d, v16.2d
+	FMOVQ 208(R3), F17
+	WORD  $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	FMOVQ 224(R3), F18
+	WORD  $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	FMOVQ 240(R3), F20
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip13:
+	CMP   $11, R3
+	BGE   skip15
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R3), F5
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R3), F6
+	WORD  $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R3), F7
+	WORD  $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R3), F8
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVQ 64(R6), F8
+	FMOVQ 64(R3), F9
+	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	FMOVQ 80(R6), F9
+	FMOVQ 80(R3), F10
+	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	FMOVQ 96(R6), F10
+	FMOVQ 96(R3), F11
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	FMOVQ 112(R6), F11
+	FMOVQ 112(R3), F12
+	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	FMOVQ 128(R6), F12
+	FMOVQ 128(R3), F13
+	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	FMOVQ 144(R6), F13
+	FMOVQ 144(R3), F14
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	FMOVQ 160(R6), F14
+	FMOVQ 160(R3), F15
+	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	FMOVQ 176(R6), F15
+	FMOVQ 176(R3), F16
+	WORD  $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	FMOVQ 192(R6), F16
+	FMOVQ 192(R3), F17
+	WORD  $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	FMOVQ 208(R6), F17
+	FMOVQ 208(R3), F18
+	WORD  $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	FMOVQ 224(R6), F18
+	FMOVQ 224(R3), F19
+	WORD  $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	FMOVQ 240(R6), F19
+	FMOVQ 240(R3), F20
+	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip15:
+	CMP   $12, R3
+	BGE   skip16
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  0(R6), R6
+	VLD1R (R6), [V20.D2]
+	FMOVQ 0(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	WORD  $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip16:
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip5:
+	CMP   $21, R3
+	BGE   skip17
+	CMP   $16, R3
+	BGE   skip18
+	CMP   $14, R3
+	BGE   skip19
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R3), F21
+	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip19:
+	CMP   $15, R3
+	BGE   skip20
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	FLDPQ 0(R3), (F4, F5)
+	FLDPQ 32(R3), (F6, F7)
+	FLDPQ 64(R3), (F8, F9)
+	FLDPQ 96(R3), (F10, F11)
+	FLDPQ 128(R3), (F12, F13)
+	FLDPQ 160(R3), (F14, F15)
+	FLDPQ 192(R3), (F16, F17)
+	FLDPQ 224(R3), (F18, F19)
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip20:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -289,15 +733,17 @@ skip12:
 	WORD  $0x6e74fe52 // fdiv v18.2d, v18.2d, v20.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip5:
-	CMP   $13, R3
-	BGE   skip13
-	CMP   $10, R3
-	BGE   skip14
-	CMP   $9, R3
-	BGE   skip15
+skip18:
+	CMP   $18, R3
+	BGE   skip21
+	CMP   $17, R3
+	BGE   skip22
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -335,15 +781,19 @@ skip5:
 	WORD  $0x6e72fe92 // fdiv v18.2d, v20.2d, v18.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x6e73fe93 // fdiv v19.2d, v20.2d, v19.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip15:
+skip22:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -426,17 +876,21 @@ skip15:
 	FMOVQ 240(R3), F21
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	VMOV  V20.B16, V19.B16
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip14:
-	CMP   $11, R3
-	BGE   skip16
+skip21:
+	CMP   $19, R3
+	BGE   skip23
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -519,17 +973,739 @@ skip14:
 	FMOVQ 240(R3), F21
 	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
 	VMOV  V20.B16, V19.B16
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip16:
-	CMP   $12, R3
-	BGE   skip17
+skip23:
+	CMP   $20, R3
+	BGE   skip24
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip24:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip17:
+	CMP   $26, R3
+	BGE   skip25
+	CMP   $23, R3
+	BGE   skip26
+	CMP   $22, R3
+	BGE   skip27
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip27:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip26:
+	CMP   $24, R3
+	BGE   skip28
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip28:
+	CMP   $25, R3
+	BGE   skip29
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip29:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -585,15 +1761,23 @@ skip16:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
 	MOVH  R3, 2(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip17:
+skip25:
+	CMP   $30, R3
+	BGE   skip30
+	CMP   $27, R3
+	BGE   skip31
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -649,149 +1833,21 @@ skip17:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
 	MOVH  R3, 2(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip13:
-	CMP   $16, R3
-	BGE   skip18
-	CMP   $14, R3
-	BGE   skip19
+skip31:
+	CMP   $28, R3
+	BGE   skip32
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
-	WORD  $0x6ef4e494 // fcmgt v20.2d, v4.2d, v20.2d
-	WORD  $0x6ef5e4b5 // fcmgt v21.2d, v5.2d, v21.2d
-	WORD  $0x6ef6e4d6 // fcmgt v22.2d, v6.2d, v22.2d
-	WORD  $0x6ef7e4f7 // fcmgt v23.2d, v7.2d, v23.2d
-	WORD  $0x6ef8e518 // fcmgt v24.2d, v8.2d, v24.2d
-	WORD  $0x6ef9e539 // fcmgt v25.2d, v9.2d, v25.2d
-	WORD  $0x6efae55a // fcmgt v26.2d, v10.2d, v26.2d
-	WORD  $0x6efbe57b // fcmgt v27.2d, v11.2d, v27.2d
-	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
-	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
-	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
-	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
-	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
-	WORD  $0x6ef4e594 // fcmgt v20.2d, v12.2d, v20.2d
-	WORD  $0x6ef5e5b5 // fcmgt v21.2d, v13.2d, v21.2d
-	WORD  $0x6ef6e5d6 // fcmgt v22.2d, v14.2d, v22.2d
-	WORD  $0x6ef7e5f7 // fcmgt v23.2d, v15.2d, v23.2d
-	WORD  $0x6ef8e618 // fcmgt v24.2d, v16.2d, v24.2d
-	WORD  $0x6ef9e639 // fcmgt v25.2d, v17.2d, v25.2d
-	WORD  $0x6efae65a // fcmgt v26.2d, v18.2d, v26.2d
-	WORD  $0x6efbe67b // fcmgt v27.2d, v19.2d, v27.2d
-	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
-	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
-	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
-	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
-	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	B     next3
-
-skip19:
-	CMP   $15, R3
-	BGE   skip20
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
-	WORD  $0x6e74e494 // fcmge v20.2d, v4.2d, v20.2d
-	WORD  $0x6e75e4b5 // fcmge v21.2d, v5.2d, v21.2d
-	WORD  $0x6e76e4d6 // fcmge v22.2d, v6.2d, v22.2d
-	WORD  $0x6e77e4f7 // fcmge v23.2d, v7.2d, v23.2d
-	WORD  $0x6e78e518 // fcmge v24.2d, v8.2d, v24.2d
-	WORD  $0x6e79e539 // fcmge v25.2d, v9.2d, v25.2d
-	WORD  $0x6e7ae55a // fcmge v26.2d, v10.2d, v26.2d
-	WORD  $0x6e7be57b // fcmge v27.2d, v11.2d, v27.2d
-	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
-	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
-	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
-	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
-	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
-	WORD  $0x6e74e594 // fcmge v20.2d, v12.2d, v20.2d
-	WORD  $0x6e75e5b5 // fcmge v21.2d, v13.2d, v21.2d
-	WORD  $0x6e76e5d6 // fcmge v22.2d, v14.2d, v22.2d
-	WORD  $0x6e77e5f7 // fcmge v23.2d, v15.2d, v23.2d
-	WORD  $0x6e78e618 // fcmge v24.2d, v16.2d, v24.2d
-	WORD  $0x6e79e639 // fcmge v25.2d, v17.2d, v25.2d
-	WORD  $0x6e7ae65a // fcmge v26.2d, v18.2d, v26.2d
-	WORD  $0x6e7be67b // fcmge v27.2d, v19.2d, v27.2d
-	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
-	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
-	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
-	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
-	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
-	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
-	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	B     next3
-
-skip20:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -847,19 +1903,161 @@ skip20:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
 	MOVH  R3, 2(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip18:
-	CMP   $18, R3
-	BGE   skip21
-	CMP   $17, R3
-	BGE   skip22
+skip32:
+	CMP   $29, R3
+	BGE   skip33
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<3, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	LSR   $3, R7, R7
+	ADD   R7, R6, R6
+	FLDPQ 0(R3), (F20, F21)
+	FLDPQ 32(R3), (F22, F23)
+	FLDPQ 64(R3), (F24, F25)
+	FLDPQ 96(R3), (F26, F27)
+	WORD  $0x6ef4e494 // fcmgt v20.2d, v4.2d, v20.2d
+	WORD  $0x6ef5e4b5 // fcmgt v21.2d, v5.2d, v21.2d
+	WORD  $0x6ef6e4d6 // fcmgt v22.2d, v6.2d, v22.2d
+	WORD  $0x6ef7e4f7 // fcmgt v23.2d, v7.2d, v23.2d
+	WORD  $0x6ef8e518 // fcmgt v24.2d, v8.2d, v24.2d
+	WORD  $0x6ef9e539 // fcmgt v25.2d, v9.2d, v25.2d
+	WORD  $0x6efae55a // fcmgt v26.2d, v10.2d, v26.2d
+	WORD  $0x6efbe57b // fcmgt v27.2d, v11.2d, v27.2d
+	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
+	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
+	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
+	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
+	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
+	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	FMOVD F20, R7
+	MOVH  R7, 0(R6)
+	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 160(R3), (F22, F23)
+	FLDPQ 192(R3), (F24, F25)
+	FLDPQ 224(R3), (F26, F27)
+	WORD  $0x6ef4e594 // fcmgt v20.2d, v12.2d, v20.2d
+	WORD  $0x6ef5e5b5 // fcmgt v21.2d, v13.2d, v21.2d
+	WORD  $0x6ef6e5d6 // fcmgt v22.2d, v14.2d, v22.2d
+	WORD  $0x6ef7e5f7 // fcmgt v23.2d, v15.2d, v23.2d
+	WORD  $0x6ef8e618 // fcmgt v24.2d, v16.2d, v24.2d
+	WORD  $0x6ef9e639 // fcmgt v25.2d, v17.2d, v25.2d
+	WORD  $0x6efae65a // fcmgt v26.2d, v18.2d, v26.2d
+	WORD  $0x6efbe67b // fcmgt v27.2d, v19.2d, v27.2d
+	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
+	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
+	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
+	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
+	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
+	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	FMOVD F20, R3
+	MOVH  R3, 2(R6)
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip33:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	LSR   $3, R7, R7
+	ADD   R7, R6, R6
+	FLDPQ 0(R3), (F20, F21)
+	FLDPQ 32(R3), (F22, F23)
+	FLDPQ 64(R3), (F24, F25)
+	FLDPQ 96(R3), (F26, F27)
+	WORD  $0x6e74e494 // fcmge v20.2d, v4.2d, v20.2d
+	WORD  $0x6e75e4b5 // fcmge v21.2d, v5.2d, v21.2d
+	WORD  $0x6e76e4d6 // fcmge v22.2d, v6.2d, v22.2d
+	WORD  $0x6e77e4f7 // fcmge v23.2d, v7.2d, v23.2d
+	WORD  $0x6e78e518 // fcmge v24.2d, v8.2d, v24.2d
+	WORD  $0x6e79e539 // fcmge v25.2d, v9.2d, v25.2d
+	WORD  $0x6e7ae55a // fcmge v26.2d, v10.2d, v26.2d
+	WORD  $0x6e7be57b // fcmge v27.2d, v11.2d, v27.2d
+	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
+	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
+	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
+	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
+	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
+	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	FMOVD F20, R7
+	MOVH  R7, 0(R6)
+	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 160(R3), (F22, F23)
+	FLDPQ 192(R3), (F24, F25)
+	FLDPQ 224(R3), (F26, F27)
+	WORD  $0x6e74e594 // fcmge v20.2d, v12.2d, v20.2d
+	WORD  $0x6e75e5b5 // fcmge v21.2d, v13.2d, v21.2d
+	WORD  $0x6e76e5d6 // fcmge v22.2d, v14.2d, v22.2d
+	WORD  $0x6e77e5f7 // fcmge v23.2d, v15.2d, v23.2d
+	WORD  $0x6e78e618 // fcmge v24.2d, v16.2d, v24.2d
+	WORD  $0x6e79e639 // fcmge v25.2d, v17.2d, v25.2d
+	WORD  $0x6e7ae65a // fcmge v26.2d, v18.2d, v26.2d
+	WORD  $0x6e7be67b // fcmge v27.2d, v19.2d, v27.2d
+	WORD  $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD  $0x4e971ad5 // uzp1 v21.4s, v22.4s, v23.4s
+	WORD  $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
+	WORD  $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
+	WORD  $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
+	WORD  $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
+	WORD  $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
+	WORD  $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
+	FMOVD F20, R3
+	MOVH  R3, 2(R6)
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip30:
+	CMP   $32, R3
+	BGE   skip34
+	CMP   $31, R3
+	BGE   skip35
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -917,9 +2115,13 @@ skip18:
 	FMOVD F20, R3
 	MVN   R3, R3
 	MOVH  R3, 2(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip22:
+skip35:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -957,13 +2159,17 @@ skip22:
 	WORD  $0x4e74f652 // fmax v18.2d, v18.2d, v20.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x4e74f673 // fmax v19.2d, v19.2d, v20.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip21:
-	CMP   $20, R3
-	BGE   skip23
-	CMP   $19, R3
-	BGE   skip24
+skip34:
+	CMP   $34, R3
+	BGE   skip36
+	CMP   $33, R3
+	BGE   skip37
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1001,9 +2207,13 @@ skip21:
 	WORD  $0x4ef4f652 // fmin v18.2d, v18.2d, v20.2d
 	FMOVQ 240(R3), F20
 	WORD  $0x4ef4f673 // fmin v19.2d, v19.2d, v20.2d
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip24:
+skip37:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1073,11 +2283,15 @@ skip24:
 	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
 	WORD  $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
 	VMOV  V21.B16, V19.B16
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip23:
-	CMP  $21, R3
-	BGE  skip25
+skip36:
+	CMP  $35, R3
+	BGE  skip38
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
@@ -1094,11 +2308,15 @@ skip23:
 	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
 	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	B    next3
+	ADD  $40, R2, R2
+	MOVD instruction_code+0(R2), R3
+	CMP  $0, R3
+	BNE  next3
+	B    done4
 
-skip25:
-	CMP  $22, R3
-	BGE  skip26
+skip38:
+	CMP  $36, R3
+	BGE  skip39
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
@@ -1115,9 +2333,13 @@ skip25:
 	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
 	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
 	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	B    next3
+	ADD  $40, R2, R2
+	MOVD instruction_code+0(R2), R3
+	CMP  $0, R3
+	BNE  next3
+	B    done4
 
-skip26:
+skip39:
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
@@ -1134,7 +2356,11 @@ skip26:
 	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
 	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
 	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
-	B    next3
+	ADD  $40, R2, R2
+	MOVD instruction_code+0(R2), R3
+	CMP  $0, R3
+	BNE  next3
+	B    done4
 
 done4:
 	ADD  $32, R0, R0
@@ -1208,22 +2434,15 @@ TEXT ·chainFloat32NEON(SB), NOSPLIT, $0-32
 
 loop1:
 	MOVD first+0(FP), R2
-	SUB  $32, R2, R2
+	MOVD instruction_code+0(R2), R3
 
 next3:
-	ADD  $32, R2, R2
-	MOVD instruction_link+0(R2), R3
-	CMP  $8, R3
-	BGE  skip5
-	CMP  $3, R3
-	BGE  skip6
-	CMP  $1, R3
-	BGE  skip7
-	B    done4
-
-skip7:
+	CMP   $13, R3
+	BGE   skip5
+	CMP   $5, R3
+	BGE   skip6
 	CMP   $2, R3
-	BGE   skip8
+	BGE   skip7
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1237,9 +2456,15 @@ skip7:
 	FLDPQ 160(R3), (F15, F16)
 	FLDPQ 192(R3), (F17, F18)
 	FLDPQ 224(R3), (F19, F20)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip8:
+skip7:
+	CMP   $3, R3
+	BGE   skip8
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1253,53 +2478,15 @@ skip8:
 	FSTPQ (F15, F16), 160(R3)
 	FSTPQ (F17, F18), 192(R3)
 	FSTPQ (F19, F20), 224(R3)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip6:
-	CMP   $5, R3
-	BGE   skip9
+skip8:
 	CMP   $4, R3
-	BGE   skip10
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
-	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
-	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
-	WORD  $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
-	WORD  $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
-	WORD  $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
-	WORD  $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
-	WORD  $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
-	WORD  $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
-	WORD  $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
-	WORD  $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
-	WORD  $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
-	WORD  $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
-	WORD  $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
-	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
-	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
-	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	B     next3
-
-skip10:
+	BGE   skip9
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1337,11 +2524,115 @@ skip10:
 	WORD  $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
 skip9:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	FMOVQ 0(R3), F21
+	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 16(R3), F21
+	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FMOVQ 32(R3), F21
+	WORD  $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 48(R3), F21
+	WORD  $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 64(R3), F21
+	WORD  $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 80(R3), F21
+	WORD  $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	FMOVQ 96(R3), F21
+	WORD  $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ 112(R3), F21
+	WORD  $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 128(R3), F21
+	WORD  $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ 144(R3), F21
+	WORD  $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 160(R3), F21
+	WORD  $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 176(R3), F21
+	WORD  $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	FMOVQ 192(R3), F21
+	WORD  $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 208(R3), F21
+	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 224(R3), F21
+	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 240(R3), F21
+	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip6:
+	CMP   $8, R3
+	BGE   skip10
 	CMP   $6, R3
 	BGE   skip11
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  0(R3), R3
+	VLD1R (R3), [V21.S4]
+	WORD  $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD  $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD  $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD  $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD  $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD  $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD  $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD  $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD  $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD  $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD  $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD  $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD  $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD  $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD  $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip11:
+	CMP   $7, R3
+	BGE   skip12
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  0(R3), R3
+	VLD1R (R3), [V21.S4]
+	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD  $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD  $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD  $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD  $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD  $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD  $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD  $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD  $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD  $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD  $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD  $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip12:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1379,11 +2670,17 @@ skip9:
 	WORD  $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip11:
-	CMP   $7, R3
-	BGE   skip12
+skip10:
+	CMP   $10, R3
+	BGE   skip13
+	CMP   $9, R3
+	BGE   skip14
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1421,9 +2718,382 @@ skip11:
 	WORD  $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip12:
+skip14:
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  0(R6), R6
+	VLD1R (R6), [V20.S4]
+	FMOVQ 0(R3), F5
+	WORD  $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+	FMOVQ 16(R3), F6
+	WORD  $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	FMOVQ 32(R3), F7
+	WORD  $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
+	FMOVQ 48(R3), F8
+	WORD  $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	FMOVQ 64(R3), F9
+	WORD  $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
+	FMOVQ 80(R3), F10
+	WORD  $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	FMOVQ 96(R3), F11
+	WORD  $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
+	FMOVQ 112(R3), F12
+	WORD  $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	FMOVQ 128(R3), F13
+	WORD  $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
+	FMOVQ 144(R3), F14
+	WORD  $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	FMOVQ 160(R3), F15
+	WORD  $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	FMOVQ 176(R3), F16
+	WORD  $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	FMOVQ 192(R3), F17
+	WORD  $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	FMOVQ 208(R3), F18
+	WORD  $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	FMOVQ 224(R3), F19
+	WORD  $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	FMOVQ 240(R3), F21
+	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip13:
+	CMP   $11, R3
+	BGE   skip15
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R3), F6
+	WORD  $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R3), F7
+	WORD  $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R3), F8
+	WORD  $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 48(R6), F8
+	FMOVQ 48(R3), F9
+	WORD  $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 64(R6), F9
+	FMOVQ 64(R3), F10
+	WORD  $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 80(R6), F10
+	FMOVQ 80(R3), F11
+	WORD  $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 96(R6), F11
+	FMOVQ 96(R3), F12
+	WORD  $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 112(R6), F12
+	FMOVQ 112(R3), F13
+	WORD  $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 128(R6), F13
+	FMOVQ 128(R3), F14
+	WORD  $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 144(R6), F14
+	FMOVQ 144(R3), F15
+	WORD  $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 160(R6), F15
+	FMOVQ 160(R3), F16
+	WORD  $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 176(R6), F16
+	FMOVQ 176(R3), F17
+	WORD  $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 192(R6), F17
+	FMOVQ 192(R3), F18
+	WORD  $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 208(R6), F18
+	FMOVQ 208(R3), F19
+	WORD  $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 224(R6), F19
+	FMOVQ 224(R3), F20
+	WORD  $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R3), F21
+	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip15:
+	CMP   $12, R3
+	BGE   skip16
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  0(R6), R6
+	VLD1R (R6), [V21.S4]
+	FMOVQ 0(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD  $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip16:
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip5:
+	CMP   $21, R3
+	BGE   skip17
+	CMP   $16, R3
+	BGE   skip18
+	CMP   $14, R3
+	BGE   skip19
+	MOVD  instruction_first+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_second+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R3), F22
+	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD  $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip19:
+	CMP   $15, R3
+	BGE   skip20
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	FLDPQ 0(R3), (F5, F6)
+	FLDPQ 32(R3), (F7, F8)
+	FLDPQ 64(R3), (F9, F10)
+	FLDPQ 96(R3), (F11, F12)
+	FLDPQ 128(R3), (F13, F14)
+	FLDPQ 160(R3), (F15, F16)
+	FLDPQ 192(R3), (F17, F18)
+	FLDPQ 224(R3), (F19, F20)
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip20:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1461,15 +3131,17 @@ skip12:
 	WORD  $0x6e35fe73 // fdiv v19.4s, v19.4s, v21.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x6e35fe94 // fdiv v20.4s, v20.4s, v21.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip5:
-	CMP   $13, R3
-	BGE   skip13
-	CMP   $10, R3
-	BGE   skip14
-	CMP   $9, R3
-	BGE   skip15
+skip18:
+	CMP   $18, R3
+	BGE   skip21
+	CMP   $17, R3
+	BGE   skip22
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1507,15 +3179,19 @@ skip5:
 	WORD  $0x6e33feb3 // fdiv v19.4s, v21.4s, v19.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip15:
+skip22:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -1592,17 +3268,21 @@ skip15:
 	FMOVQ 240(R3), F22
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	VMOV  V21.B16, V20.B16
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip14:
-	CMP   $11, R3
-	BGE   skip16
+skip21:
+	CMP   $19, R3
+	BGE   skip23
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -1679,17 +3359,739 @@ skip14:
 	FMOVQ 240(R3), F22
 	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
 	VMOV  V21.B16, V20.B16
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip16:
-	CMP   $12, R3
-	BGE   skip17
+skip23:
+	CMP   $20, R3
+	BGE   skip24
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip24:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip17:
+	CMP   $26, R3
+	BGE   skip25
+	CMP   $23, R3
+	BGE   skip26
+	CMP   $22, R3
+	BGE   skip27
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip27:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip26:
+	CMP   $24, R3
+	BGE   skip28
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip28:
+	CMP   $25, R3
+	BGE   skip29
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip29:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -1755,15 +4157,23 @@ skip16:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
 	MOVH  R3, 6(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip17:
+skip25:
+	CMP   $30, R3
+	BGE   skip30
+	CMP   $27, R3
+	BGE   skip31
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -1829,169 +4239,21 @@ skip17:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
 	MOVH  R3, 6(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip13:
-	CMP   $16, R3
-	BGE   skip18
-	CMP   $14, R3
-	BGE   skip19
+skip31:
+	CMP   $28, R3
+	BGE   skip32
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
-	WORD  $0x6eb5e4b5 // fcmgt v21.4s, v5.4s, v21.4s
-	WORD  $0x6eb6e4d6 // fcmgt v22.4s, v6.4s, v22.4s
-	WORD  $0x6eb7e4f7 // fcmgt v23.4s, v7.4s, v23.4s
-	WORD  $0x6eb8e518 // fcmgt v24.4s, v8.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
-	WORD  $0x6eb5e535 // fcmgt v21.4s, v9.4s, v21.4s
-	WORD  $0x6eb6e556 // fcmgt v22.4s, v10.4s, v22.4s
-	WORD  $0x6eb7e577 // fcmgt v23.4s, v11.4s, v23.4s
-	WORD  $0x6eb8e598 // fcmgt v24.4s, v12.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
-	WORD  $0x6eb5e5b5 // fcmgt v21.4s, v13.4s, v21.4s
-	WORD  $0x6eb6e5d6 // fcmgt v22.4s, v14.4s, v22.4s
-	WORD  $0x6eb7e5f7 // fcmgt v23.4s, v15.4s, v23.4s
-	WORD  $0x6eb8e618 // fcmgt v24.4s, v16.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
-	WORD  $0x6eb5e635 // fcmgt v21.4s, v17.4s, v21.4s
-	WORD  $0x6eb6e656 // fcmgt v22.4s, v18.4s, v22.4s
-	WORD  $0x6eb7e677 // fcmgt v23.4s, v19.4s, v23.4s
-	WORD  $0x6eb8e698 // fcmgt v24.4s, v20.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	B     next3
-
-skip19:
-	CMP   $15, R3
-	BGE   skip20
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
-	WORD  $0x6e35e4b5 // fcmge v21.4s, v5.4s, v21.4s
-	WORD  $0x6e36e4d6 // fcmge v22.4s, v6.4s, v22.4s
-	WORD  $0x6e37e4f7 // fcmge v23.4s, v7.4s, v23.4s
-	WORD  $0x6e38e518 // fcmge v24.4s, v8.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
-	WORD  $0x6e35e535 // fcmge v21.4s, v9.4s, v21.4s
-	WORD  $0x6e36e556 // fcmge v22.4s, v10.4s, v22.4s
-	WORD  $0x6e37e577 // fcmge v23.4s, v11.4s, v23.4s
-	WORD  $0x6e38e598 // fcmge v24.4s, v12.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
-	WORD  $0x6e35e5b5 // fcmge v21.4s, v13.4s, v21.4s
-	WORD  $0x6e36e5d6 // fcmge v22.4s, v14.4s, v22.4s
-	WORD  $0x6e37e5f7 // fcmge v23.4s, v15.4s, v23.4s
-	WORD  $0x6e38e618 // fcmge v24.4s, v16.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
-	WORD  $0x6e35e635 // fcmge v21.4s, v17.4s, v21.4s
-	WORD  $0x6e36e656 // fcmge v22.4s, v18.4s, v22.4s
-	WORD  $0x6e37e677 // fcmge v23.4s, v19.4s, v23.4s
-	WORD  $0x6e38e698 // fcmge v24.4s, v20.4s, v24.4s
-	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	B     next3
-
-skip20:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -2057,19 +4319,181 @@ skip20:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
 	MOVH  R3, 6(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip18:
-	CMP   $18, R3
-	BGE   skip21
-	CMP   $17, R3
-	BGE   skip22
+skip32:
+	CMP   $29, R3
+	BGE   skip33
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
 	MOVD  0(R3), R3
 	ADD   R6<<2, R3, R3
-	MOVD  instruction_marks+0(R2), R6
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	LSR   $3, R7, R7
+	ADD   R7, R6, R6
+	FLDPQ 0(R3), (F21, F22)
+	FLDPQ 32(R3), (F23, F24)
+	WORD  $0x6eb5e4b5 // fcmgt v21.4s, v5.4s, v21.4s
+	WORD  $0x6eb6e4d6 // fcmgt v22.4s, v6.4s, v22.4s
+	WORD  $0x6eb7e4f7 // fcmgt v23.4s, v7.4s, v23.4s
+	WORD  $0x6eb8e518 // fcmgt v24.4s, v8.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R7
+	MOVH  R7, 0(R6)
+	FLDPQ 64(R3), (F21, F22)
+	FLDPQ 96(R3), (F23, F24)
+	WORD  $0x6eb5e535 // fcmgt v21.4s, v9.4s, v21.4s
+	WORD  $0x6eb6e556 // fcmgt v22.4s, v10.4s, v22.4s
+	WORD  $0x6eb7e577 // fcmgt v23.4s, v11.4s, v23.4s
+	WORD  $0x6eb8e598 // fcmgt v24.4s, v12.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R7
+	MOVH  R7, 2(R6)
+	FLDPQ 128(R3), (F21, F22)
+	FLDPQ 160(R3), (F23, F24)
+	WORD  $0x6eb5e5b5 // fcmgt v21.4s, v13.4s, v21.4s
+	WORD  $0x6eb6e5d6 // fcmgt v22.4s, v14.4s, v22.4s
+	WORD  $0x6eb7e5f7 // fcmgt v23.4s, v15.4s, v23.4s
+	WORD  $0x6eb8e618 // fcmgt v24.4s, v16.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R7
+	MOVH  R7, 4(R6)
+	FLDPQ 192(R3), (F21, F22)
+	FLDPQ 224(R3), (F23, F24)
+	WORD  $0x6eb5e635 // fcmgt v21.4s, v17.4s, v21.4s
+	WORD  $0x6eb6e656 // fcmgt v22.4s, v18.4s, v22.4s
+	WORD  $0x6eb7e677 // fcmgt v23.4s, v19.4s, v23.4s
+	WORD  $0x6eb8e698 // fcmgt v24.4s, v20.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R3
+	MOVH  R3, 6(R6)
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip33:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	LSR   $3, R7, R7
+	ADD   R7, R6, R6
+	FLDPQ 0(R3), (F21, F22)
+	FLDPQ 32(R3), (F23, F24)
+	WORD  $0x6e35e4b5 // fcmge v21.4s, v5.4s, v21.4s
+	WORD  $0x6e36e4d6 // fcmge v22.4s, v6.4s, v22.4s
+	WORD  $0x6e37e4f7 // fcmge v23.4s, v7.4s, v23.4s
+	WORD  $0x6e38e518 // fcmge v24.4s, v8.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R7
+	MOVH  R7, 0(R6)
+	FLDPQ 64(R3), (F21, F22)
+	FLDPQ 96(R3), (F23, F24)
+	WORD  $0x6e35e535 // fcmge v21.4s, v9.4s, v21.4s
+	WORD  $0x6e36e556 // fcmge v22.4s, v10.4s, v22.4s
+	WORD  $0x6e37e577 // fcmge v23.4s, v11.4s, v23.4s
+	WORD  $0x6e38e598 // fcmge v24.4s, v12.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R7
+	MOVH  R7, 2(R6)
+	FLDPQ 128(R3), (F21, F22)
+	FLDPQ 160(R3), (F23, F24)
+	WORD  $0x6e35e5b5 // fcmge v21.4s, v13.4s, v21.4s
+	WORD  $0x6e36e5d6 // fcmge v22.4s, v14.4s, v22.4s
+	WORD  $0x6e37e5f7 // fcmge v23.4s, v15.4s, v23.4s
+	WORD  $0x6e38e618 // fcmge v24.4s, v16.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R7
+	MOVH  R7, 4(R6)
+	FLDPQ 192(R3), (F21, F22)
+	FLDPQ 224(R3), (F23, F24)
+	WORD  $0x6e35e635 // fcmge v21.4s, v17.4s, v21.4s
+	WORD  $0x6e36e656 // fcmge v22.4s, v18.4s, v22.4s
+	WORD  $0x6e37e677 // fcmge v23.4s, v19.4s, v23.4s
+	WORD  $0x6e38e698 // fcmge v24.4s, v20.4s, v24.4s
+	WORD  $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
+	WORD  $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
+	WORD  $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
+	WORD  $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
+	FMOVD F21, R3
+	MOVH  R3, 6(R6)
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip30:
+	CMP   $32, R3
+	BGE   skip34
+	CMP   $31, R3
+	BGE   skip35
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
 	MOVD  Place_Wrap+0(R6), R7
 	AND   R0, R7, R7
 	MOVD  0(R6), R6
@@ -2139,9 +4563,13 @@ skip18:
 	FMOVD F21, R3
 	MVN   R3, R3
 	MOVH  R3, 6(R6)
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip22:
+skip35:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -2179,13 +4607,17 @@ skip22:
 	WORD  $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip21:
-	CMP   $20, R3
-	BGE   skip23
-	CMP   $19, R3
-	BGE   skip24
+skip34:
+	CMP   $34, R3
+	BGE   skip36
+	CMP   $33, R3
+	BGE   skip37
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -2223,9 +4655,13 @@ skip21:
 	WORD  $0x4eb5f673 // fmin v19.4s, v19.4s, v21.4s
 	FMOVQ 240(R3), F21
 	WORD  $0x4eb5f694 // fmin v20.4s, v20.4s, v21.4s
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip24:
+skip37:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -2295,11 +4731,15 @@ skip24:
 	WORD  $0x4e34e696 // fcmeq v22.4s, v20.4s, v20.4s
 	WORD  $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
 	VMOV  V22.B16, V20.B16
-	B     next3
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
 
-skip23:
-	CMP  $21, R3
-	BGE  skip25
+skip36:
+	CMP  $35, R3
+	BGE  skip38
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
@@ -2316,11 +4756,15 @@ skip23:
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
 	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
 	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	B    next3
+	ADD  $40, R2, R2
+	MOVD instruction_code+0(R2), R3
+	CMP  $0, R3
+	BNE  next3
+	B    done4
 
-skip25:
-	CMP  $22, R3
-	BGE  skip26
+skip38:
+	CMP  $36, R3
+	BGE  skip39
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
@@ -2337,9 +4781,13 @@ skip25:
 	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
 	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
 	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	B    next3
+	ADD  $40, R2, R2
+	MOVD instruction_code+0(R2), R3
+	CMP  $0, R3
+	BNE  next3
+	B    done4
 
-skip26:
+skip39:
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
@@ -2356,7 +4804,11 @@ skip26:
 	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	B    next3
+	ADD  $40, R2, R2
+	MOVD instruction_code+0(R2), R3
+	CMP  $0, R3
+	BNE  next3
+	B    done4
 
 done4:
 	ADD  $64, R0, R0

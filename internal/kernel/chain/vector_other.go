@@ -7,8 +7,10 @@ package chain
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 )
 
 var (
+	codes       [kernel.Links]uint8
 	vectorChain [elem.Kinds][isa.Levels]kernelFunc
 )

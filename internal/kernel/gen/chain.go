@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -13,9 +15,12 @@ type interpreter struct {
 	instruction, i reg.Register
 }
 
-const instructionBytes = 32
+const instructionBytes = 40
 
 func chainKernels(f *file) {
+	for i, l := range links {
+		f.install(table{"codes", "[kernel.Links]uint8"}, fmt.Sprint(1+i), "kernel."+l.name)
+	}
 	for _, k := range floats {
 		for _, l := range f.levels {
 			name := f.function("chain"+k.name, l, "(first *instruction, lo, hi int) int")
@@ -30,47 +35,60 @@ func chainKernels(f *file) {
 	}
 }
 
-// links returns the code for each kernel.Link after NoLink.
-func (in interpreter) links() []func() {
-	swapped := func(op func(unit, value, value) value) func(unit, value, value) value {
-		return func(u unit, a, b value) value { return op(u, b, a) }
-	}
-	extreme := func(o order) func() { return in.binary(func(u unit, a, b value) value { return u.extreme(o, a, b) }) }
-	return []func(){
-		in.binary(func(_ unit, _, b value) value { return b }),
-		func() { in.storeOutput(in.field("nonTemporal"), in.accumulator, in.operand()) },
-		in.binary(unit.add), in.binary(unit.mul), in.binary(unit.sub), in.binary(swapped(unit.sub)), in.binary(unit.div), in.binary(swapped(unit.div)),
-		in.where(false), in.where(true),
-		in.comparison(less), in.comparison(lessEqual), in.comparison(greater), in.comparison(greaterEqual), in.comparison(equal), in.comparison(notEqual),
-		extreme(largest), extreme(smallest), in.binary(unit.fillNaN),
-		in.unary(unit.neg), in.unary(unit.abs), in.unary(unit.sqrt),
-	}
+// A link is the code for a kernel.Link.
+type link struct {
+	name string
+	emit func(in interpreter)
+}
+
+// links are in the order of their codes, from 1 on. The first are found soonest.
+var links = []link{
+	{"Load", binaryLink(second)},
+	{"Store", func(in interpreter) { in.storeOutput(in.field("nonTemporal"), in.accumulator, in.operand("operand")) }},
+	{"Mul", binaryLink(unit.mul)}, {"Add", binaryLink(unit.add)}, {"Scale", scalarLink(unit.mul)}, {"AddScalar", scalarLink(unit.add)},
+	{"Sub", binaryLink(unit.sub)}, {"SubFrom", binaryLink(swapped(unit.sub))},
+	{"LoadScaled", productLink(second, interpreter.scalar)}, {"LoadProduct", productLink(second, interpreter.array)},
+	{"AddScaled", productLink(unit.add, interpreter.scalar)}, {"AddProduct", productLink(unit.add, interpreter.array)}, {"SubProduct", productLink(unit.sub, interpreter.array)},
+	{"LoadAhead", interpreter.loadAhead},
+	{"Div", binaryLink(unit.div)}, {"DivInto", binaryLink(swapped(unit.div))},
+	{"Where", whereLink(false)}, {"WhereNot", whereLink(true)},
+	{"WhereLess", choiceLink(less, false)}, {"WhereLessEqual", choiceLink(lessEqual, false)}, {"WhereEqual", choiceLink(equal, false)},
+	{"WhereNotLess", choiceLink(less, true)}, {"WhereNotLessEqual", choiceLink(lessEqual, true)}, {"WhereNotEqual", choiceLink(equal, true)},
+	{"Less", comparisonLink(less)}, {"LessEqual", comparisonLink(lessEqual)}, {"Equal", comparisonLink(equal)},
+	{"Greater", comparisonLink(greater)}, {"GreaterEqual", comparisonLink(greaterEqual)}, {"NotEqual", comparisonLink(notEqual)},
+	{"Maximum", extremeLink(largest)}, {"Minimum", extremeLink(smallest)}, {"FillNaN", binaryLink(unit.fillNaN)},
+	{"Neg", unaryLink(unit.neg)}, {"Abs", unaryLink(unit.abs)}, {"Sqrt", unaryLink(unit.sqrt)},
+}
+
+func second(_ unit, _, b value) value { return b }
+
+func swapped(op func(unit, value, value) value) func(unit, value, value) value {
+	return func(u unit, a, b value) value { return op(u, b, a) }
 }
 
 // program takes the unit's elements through all the instructions. It finds each one's code by bisection.
 func (in interpreter) program() {
-	next, done, links := in.label("next"), in.label("done"), in.links()
+	next, done := in.label("next"), in.label("done")
 	in.Load(in.Param("first"), in.instruction)
-	in.SUBQ(operand.U8(instructionBytes), in.instruction)
+	code := in.copyOf(in.field("code"))
 	in.place(next)
-	in.ADDQ(operand.U8(instructionBytes), in.instruction)
-	link := in.copyOf(in.field("link"))
 	var bisect func(lo, hi int)
 	bisect = func(lo, hi int) {
-		switch {
-		case hi == 1:
-			in.JMP(done)
-		case hi-lo == 1:
-			links[lo-1]()
-			in.JMP(next)
-		default:
-			middle := lo + (hi-lo+1)/3 // the common ones come first
-			in.CMPQ(link, operand.U8(middle))
+		if hi-lo > 1 {
+			middle := lo + (hi-lo+1)/3
+			in.CMPQ(code, operand.U8(middle))
 			in.unless("JGE", func() { bisect(lo, middle) })
 			bisect(middle, hi)
+			return
 		}
+		links[lo-1].emit(in)
+		in.ADDQ(operand.U8(instructionBytes), in.instruction)
+		in.MOVQ(in.field("code"), code)
+		in.CMPQ(code, operand.U8(0))
+		in.JNE(next)
+		in.JMP(done)
 	}
-	bisect(0, 1+len(links))
+	bisect(1, 1+len(links))
 	in.place(done)
 }
 
@@ -86,14 +104,14 @@ func (in interpreter) locate(field string) (data, number reg.Register) {
 	return in.copyOf(at(place, 0)), number
 }
 
-func (in interpreter) operand() operand.Mem {
-	data, number := in.locate("operand")
+func (in interpreter) operand(field string) operand.Mem {
+	data, number := in.locate(field)
 	in.LEAQ(element(data, number, in.kind), data)
 	return at(data, 0)
 }
 
 func (in interpreter) marks() operand.Mem {
-	data, number := in.locate("marks")
+	data, number := in.locate("first")
 	in.SHRQ(operand.U8(3), number)
 	in.ADDQ(number, data)
 	return at(data, 0)
@@ -108,15 +126,68 @@ func (in interpreter) inParts(elements int, body func(u unit, part value, first 
 	}
 }
 
-func (in interpreter) unary(op func(u unit, a value) value) func() {
-	return func() { in.inParts(in.lanes, func(u unit, part value, _ int) { u.assign(part, op(u, part)) }) }
+func (in interpreter) loadAhead() {
+	const distance = 1024
+	from := in.operand("operand")
+	for offset := 0; offset < in.width()*in.size; offset += 64 {
+		in.PREFETCHT0(from.Offset(distance + offset))
+	}
+	in.assign(in.accumulator, in.load(in.kind, from))
 }
 
-func (in interpreter) binary(op func(u unit, a, b value) value) func() {
-	return func() {
-		from := in.operand()
+// A reader returns a unit's elements of an operand, from one on.
+type reader func(u unit, first int) value
+
+func (in interpreter) array(field string) reader {
+	from := in.operand(field)
+	return func(u unit, first int) value { return u.source(in.kind, from.Offset(first*in.size)) }
+}
+
+func (in interpreter) scalar(field string) reader {
+	s := in.single().broadcast(in.kind, at(in.copyOf(at(in.copyOf(in.field(field)), 0)), 0))
+	return func(unit, int) value { return s }
+}
+
+func unaryLink(op func(u unit, a value) value) func(interpreter) {
+	return func(in interpreter) {
+		in.inParts(in.lanes, func(u unit, part value, _ int) { u.assign(part, op(u, part)) })
+	}
+}
+
+func binaryLink(op func(u unit, a, b value) value) func(interpreter) {
+	return linkOf(op, interpreter.array)
+}
+func scalarLink(op func(u unit, a, b value) value) func(interpreter) {
+	return linkOf(op, interpreter.scalar)
+}
+
+func linkOf(op func(u unit, a, b value) value, read func(interpreter, string) reader) func(interpreter) {
+	return func(in interpreter) {
+		b := read(in, "operand")
+		in.inParts(in.lanes, func(u unit, part value, first int) { u.assign(part, op(u, part, b(u, first))) })
+	}
+}
+
+func extremeLink(o order) func(interpreter) {
+	return binaryLink(func(u unit, a, b value) value { return u.extreme(o, a, b) })
+}
+
+func productLink(op func(u unit, a, b value) value, read func(interpreter, string) reader) func(interpreter) {
+	return func(in interpreter) {
+		x, y := in.array("first"), read(in, "second")
 		in.inParts(in.lanes, func(u unit, part value, first int) {
-			u.assign(part, op(u, part, u.source(in.kind, from.Offset(first*in.size))))
+			u.assign(part, op(u, part, u.mul(y(u, first), x(u, first))))
+		})
+	}
+}
+
+func choiceLink(r relation, isNegated bool) func(interpreter) {
+	return func(in interpreter) {
+		from, x, y := in.array("operand"), in.array("first"), in.array("second")
+		in.inParts(in.lanes, func(u unit, part value, first int) {
+			keeps := u.compare(x(u, first), r, y(u, first))
+			keeps.negated = keeps.negated != isNegated
+			u.assign(part, u.choose(keeps, part, from(u, first)))
 		})
 	}
 }
@@ -124,24 +195,24 @@ func (in interpreter) binary(op func(u unit, a, b value) value) func() {
 // markedPart is two bytes of a mask.
 const markedPart = 16
 
-func (in interpreter) comparison(r relation) func() {
-	return func() {
-		from, to := in.operand(), in.marks()
+func comparisonLink(r relation) func(interpreter) {
+	return func(in interpreter) {
+		from, to := in.array("operand"), in.marks()
 		in.inParts(markedPart, func(u unit, part value, first int) {
-			u.storeBits(u.compare(part, r, u.source(in.kind, from.Offset(first*in.size))), to.Offset(first/8))
+			u.storeBits(u.compare(part, r, from(u, first)), to.Offset(first/8))
 		})
 	}
 }
 
-func (in interpreter) where(isNegated bool) func() {
-	return func() {
-		from, marks := in.operand(), in.marks()
+func whereLink(isNegated bool) func(interpreter) {
+	return func(in interpreter) {
+		from, marks := in.array("operand"), in.marks()
 		in.inParts(markedPart, func(u unit, part value, first int) {
 			keeps := u.loadBits(in.kind, marks.Offset(first/8))
 			keeps.negated = keeps.negated != isNegated
 			for i := range u.copies {
 				one := u.single()
-				other := one.source(in.kind, from.Offset((first+i*u.lanes)*in.size))
+				other := from(one, first+i*u.lanes)
 				one.assign(part.copy(i), one.choose(condition{keeps.copy(i), keeps.negated}, part.copy(i), other))
 			}
 		})

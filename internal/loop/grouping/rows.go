@@ -60,7 +60,7 @@ func (a *rowAdder) link(add *kernel.Map) {
 	a.program.Begin(add.Out)
 	for i := range a.rows {
 		a.rows[i] = chain.Place{Wrap: -1, Value: -1}
-		a.program.Append(add, chain.Output{Place: &a.sum, IsWanted: i == rowsTogether-1}, &a.sum, &a.rows[i], nil)
+		a.program.Append(add.Link, chain.Output{Place: &a.sum, IsWanted: i == rowsTogether-1}, [3]*chain.Place{&a.sum, &a.rows[i]})
 	}
 	a.program.End()
 }
