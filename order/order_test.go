@@ -59,6 +59,40 @@ func TestLongLanesOfEveryPattern(t *testing.T) {
 	}
 }
 
+// The columns of a tall table are searched side by side. A few that are all ties or NaN go alone, and with many all do.
+func TestBestOfTallColumns(t *testing.T) {
+	const rows, cols = 1500, 70
+	for name := range patterns {
+		for _, every := range []int{1, 40} {
+			odd, data := patterned(name, rows), patterned("random", rows*cols)
+			for i := 0; i < len(data); i += cols {
+				for j := 0; j < cols; j += every {
+					data[i+j] = odd[i/cols]
+				}
+			}
+			a := mat.Must(mat.New(data, rows, cols))
+			t.Run(name, func(t *testing.T) {
+				kit.Paths(t, func(t *testing.T) {
+					checkBest(t, a, 0, order.Descending, order.TopK)
+					checkBest(t, mat.Must(a.Transpose()), 1, order.Ascending, order.BottomK)
+				})
+			})
+		}
+	}
+}
+
+func checkBest(t *testing.T, a *mat.Dense[float64], axis int, d order.Direction,
+	best func(*mat.Dense[float64], *mat.Dense[int64], mat.Matrix[float64], int, int) (*mat.Dense[float64], *mat.Dense[int64], error),
+) {
+	all := mat.Must(order.ArgSort(nil, a, axis, d))
+	for _, k := range []int{1, 7} {
+		want := mat.Must(all.Slice(axis, 0, k))
+		values, positions, err := best(nil, nil, a, axis, k)
+		kit.Expect(t, kit.Plain[int64]{Shape: want.Shape(), Data: want.Data()}, positions, err)
+		kit.Expect(t, kit.Plain[float64]{Shape: want.Shape(), Data: mat.Must(mat.TakeAlong(nil, a, axis, want)).Data()}, values, err)
+	}
+}
+
 // A long lane's quantiles are looked for between two elements of a sample.
 func TestQuantilesOfLongLanes(t *testing.T) {
 	for name := range patterns {

@@ -40,7 +40,12 @@ func group[D array.Dense[T], N array.Dense[I], T, I any, O op.AnyOption](c *layo
 	configure[D](c, &k.Op.Scan, s, k.Axis, opts)
 	shape, list := k.Op.Groups(c, s.src.Shape, keys.Layout, k.Groups, &s.ScanCall)
 	array.CheckOutput(c, "dst", dst, shape)
-	checkIndices(c, &keys, k.Groups)
+	isInt := elem.KindOf[T]().IsInt()
+	job := grouping.Job{Dst: &s.dst, Src: &s.src, Keys: &keys, Skip: s.skip, Axis: s.Axis, SkipsNaN: s.Has(op.SkipNaN) && !isInt}
+	given := keys
+	if k.Op.Statistic == op.Quantile || k.Groups == 0 || !job.ChecksKeys() {
+		checkIndices(c, &given, k.Groups)
+	}
 	dst = array.OutputTo(&s.dst, c, dst, shape)
 	if c.Err != nil || s.dst.Len() == 0 {
 		return dst, c.Err
@@ -48,15 +53,18 @@ func group[D array.Dense[T], N array.Dense[I], T, I any, O op.AnyOption](c *layo
 	keys.Layout = list
 	elementwise.Detach(&s.src, &s.dst)
 	elementwise.Detach(&keys, &s.dst)
-	isInt := s.dst.Kind.IsInt()
-	job := grouping.Job{Dst: &s.dst, Src: &s.src, Keys: &keys, Skip: s.skip, Axis: s.Axis, SkipsNaN: s.Has(op.SkipNaN) && !isInt}
+	isDone := true
 	switch {
 	case k.Op.Statistic == op.Quantile:
 		job.Quantile(k.Fraction)
 	case isInt:
-		job.Fold(k.Ints, s.groupParams(k.Op, elem.Int64))
+		isDone = job.Fold(k.Ints, s.groupParams(k.Op, elem.Int64))
 	default:
-		job.Fold(k.Floats, s.groupParams(k.Op, elem.Float64))
+		isDone = job.Fold(k.Floats, s.groupParams(k.Op, elem.Float64))
+	}
+	if !isDone {
+		checkIndices(c, &given, k.Groups)
+		return nil, c.Err
 	}
 	return dst, nil
 }

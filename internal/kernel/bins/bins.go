@@ -21,8 +21,8 @@ type Statistic interface{ NewTable(p *Params) Table }
 type Table interface {
 	// Reset gives it so many empty slots.
 	Reset(slots int)
-	// Fold adds each element to its slot.
-	Fold(slots []int64, elements []byte)
+	// Fold adds each element to its slot, and reports whether all those exist.
+	Fold(slots []int64, elements []byte) bool
 	// Merge adds the summaries of later elements.
 	Merge(later Table)
 	// Results sets dst to the statistic of as many slots as it holds.
@@ -34,7 +34,7 @@ type Table interface {
 // A rule is a Statistic whose summary is an S. Its loops are whole functions, so that nothing is called for each element.
 type rule[S any, T float64 | int64] struct {
 	empty  S
-	fold   func(p *Params, table []S, slots []int64, elements []T)
+	fold   func(p *Params, table []S, slots []int64, elements []T) bool
 	merge  func(table, later []S)
 	result func(p *Params, s S) (result T, isKnown bool)
 	spares mem.Pool[table[S, T]]
@@ -60,8 +60,8 @@ func (t *table[S, T]) Reset(slots int) {
 	move.Fill(t.summaries, t.empty)
 }
 
-func (t *table[S, T]) Fold(slots []int64, elements []byte) {
-	t.fold(t.params, t.summaries, slots, mem.Cast[T](elements)[:len(slots)])
+func (t *table[S, T]) Fold(slots []int64, elements []byte) bool {
+	return t.fold(t.params, t.summaries, slots, mem.Cast[T](elements)[:len(slots)])
 }
 
 func (t *table[S, T]) Release() { t.spares.Put(t) }

@@ -13,13 +13,17 @@ var (
 // Scaled serves where the plain sum overflows.
 type mean struct{ count, sum, scaled, least, most float64 }
 
-func addToMeans(p *Params, table []mean, slots []int64, elements []float64) {
+func addToMeans(p *Params, table []mean, slots []int64, elements []float64) bool {
 	slots, down := slots[:len(elements)], p.Down
 	for i, x := range elements {
+		if uint64(slots[i]) >= uint64(len(table)) {
+			return false
+		}
 		s := &table[slots[i]]
 		s.count, s.sum, s.scaled = s.count+1, s.sum+x, s.scaled+float64(x*down)
 		s.least, s.most = min(s.least, x), -min(-s.most, -x)
 	}
+	return true
 }
 
 func mergeMeans(table, later []mean) {
@@ -40,9 +44,12 @@ func meanOf(p *Params, s mean) (float64, bool) {
 // A spread has the sums of the deviations from an origin among the elements, so an offset costs them no digits.
 type spread struct{ count, origin, sum, squares float64 }
 
-func addToSpreads(_ *Params, table []spread, slots []int64, elements []float64) {
+func addToSpreads(_ *Params, table []spread, slots []int64, elements []float64) bool {
 	slots = slots[:len(elements)]
 	for i, x := range elements {
+		if uint64(slots[i]) >= uint64(len(table)) {
+			return false
+		}
 		s := &table[slots[i]]
 		if s.count == 0 {
 			s.origin = x
@@ -50,6 +57,7 @@ func addToSpreads(_ *Params, table []spread, slots []int64, elements []float64) 
 		d := x - s.origin
 		s.count, s.sum, s.squares = s.count+1, s.sum+d, s.squares+float64(d*d)
 	}
+	return true
 }
 
 // centred returns how far the mean is from the origin, and the sum of the squared deviations from it.

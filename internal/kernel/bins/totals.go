@@ -1,6 +1,12 @@
 package bins
 
-import "math"
+import (
+	"math"
+
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/mem"
+)
 
 // Sums, extremes, and the first and last of any 64 bits.
 var (
@@ -15,17 +21,19 @@ var (
 	Last   = rule[pick[int64], int64]{fold: keep[last, int64], merge: keepAll[last, int64], result: picked[int64]}
 )
 
-func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) {
+func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) bool {
 	slots = slots[:len(elements)]
 	for i, x := range elements {
+		if uint64(slots[i]) >= uint64(len(table)) {
+			return false
+		}
 		table[slots[i]] += x
 	}
+	return true
 }
 
 func addAll[T float64 | int64](table, later []T) {
-	for i, x := range later[:len(table)] {
-		table[i] += x
-	}
+	arith.Add.For(elem.KindOf[T]()).Run(mem.Cast[byte](table), mem.Cast[byte](table), mem.Cast[byte](later), nil, len(table))
 }
 
 func itself[T float64 | int64](_ *Params, sum T) (T, bool) { return sum, true }
@@ -60,12 +68,16 @@ func with[C choice, T float64 | int64](p pick[T], x T) pick[T] {
 	return pick[T]{x, true}
 }
 
-func keep[C choice, T float64 | int64](_ *Params, table []pick[T], slots []int64, elements []T) {
+func keep[C choice, T float64 | int64](_ *Params, table []pick[T], slots []int64, elements []T) bool {
 	slots = slots[:len(elements)]
 	for i, x := range elements {
+		if uint64(slots[i]) >= uint64(len(table)) {
+			return false
+		}
 		p := &table[slots[i]]
 		*p = with[C](*p, x)
 	}
+	return true
 }
 
 func keepAll[C choice, T float64 | int64](table, later []pick[T]) {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/bits"
 	"strings"
 
@@ -20,6 +21,9 @@ func sortingKernels(f *file) {
 		for _, l := range f.levels {
 			u, t := f.unitFor(l, k, 1), table{"vector" + k.name, "[isa.Levels]kernels[" + goType + "]"}
 			f.install(t, u.distribute(k), l.key(), "distribute")
+			if k.float {
+				f.install(t, f.unitFor(l, i64, 2).pack(k), l.key(), "pack")
+			}
 			for rows := max(fewestRows, u.lanes); rows <= mostRows && rows*u.lanes <= largestNetwork; rows *= 2 {
 				name, log := u.network(k, rows, networks == nil), bits.Len(uint(rows*u.lanes))-1
 				for len(networks) <= log {
@@ -30,6 +34,24 @@ func sortingKernels(f *file) {
 			f.install(t, fmt.Sprintf("[]network[%s]{%s}", goType, strings.Join(networks, ", ")), l.key(), "networks")
 		}
 	}
+}
+
+// pack follows sorting.keyOf.
+func (u unit) pack(k *kind) string {
+	name := u.function("pack"+k.name, u.level, fmt.Sprintf("(words []int64, src []%s, first, mask, flip int64) int", strings.ToLower(k.name)))
+	words, src, i := u.pointer("words"), u.pointer("src"), u.copyOf(operand.U32(0))
+	mask, flip := u.single().splat(u.integer("mask")), u.single().splat(u.integer("flip"))
+	positions := u.add(u.pattern(i64, func(lane int) uint64 { return uint64(lane) }), u.single().splat(u.integer("first")))
+	u.loop(i, u.Load(u.Param("src").Len(), u.GP64()), u.width(), func() {
+		x := u.loadAs(k, f64, element(src, i, k))
+		negates := u.xor(u.keep(u.isNegative(x.as(i64)), u.bits(i64, math.MaxUint64)), flip)
+		key := u.choose(u.isNaN(x), u.bits(i64, math.MaxInt64), u.sub(u.xor(u.abs(x).as(i64), negates), negates))
+		u.store(u.or(u.andNot(u.shiftRight(u.xor(key, u.bits(i64, 1<<63)), 2), mask), positions), element(words, i, i64))
+		u.assign(positions, u.add(positions, u.bits(i64, uint64(u.width()))))
+	})
+	u.Store(i, u.ReturnIndex(0))
+	u.leave()
+	return name
 }
 
 // distribute stores each vector twice, at both ends of the gap, with its lesser lanes first.

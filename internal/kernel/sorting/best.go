@@ -22,6 +22,9 @@ type Picker[T elem.Native] struct {
 	order   mem.Buffer
 }
 
+// With more columns, fewer of the best share one.
+const columnsPerPick = 3
+
 // Prepare comes before Best.
 func (p *Picker[T]) Prepare(workers int, descends bool) {
 	p.Workers, p.Descending, p.MarksTies, p.first = workers, descends, false, firstOf[T](descends)
@@ -49,8 +52,8 @@ func (p *Picker[T]) Best(best []int64, src []T) {
 
 // bound returns a number that k elements reach, unless it is better to rank them all.
 func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
-	// With more columns, fewer of the best share one. Of a long lane, one row in several is enough.
-	const columnsPerPick, cachedRow, mostRows = 3, 512, 64
+	// Of a long lane, one row in several is enough.
+	const cachedRow, mostRows = 512, 64
 	if k == 0 || k > len(src)/2 {
 		return 0, false
 	}

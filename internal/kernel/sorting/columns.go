@@ -91,12 +91,12 @@ func (c *ColumnSorter[T]) Quantiles(dst []float64, src []T, n int, fractions []f
 			for numbers > 0 && rows[numbers-1][column] != rows[numbers-1][column] {
 				numbers--
 			}
-			if numbers == 0 || numbers < n && !skipsNaN {
+			if isSpoilt(numbers, n, skipsNaN) {
 				results[column] = math.NaN()
 				continue
 			}
 			below, above, f := Straddle(q, numbers)
-			results[column] = Between(float64(rows[below][column])+0, float64(rows[above][column])+0, f)
+			results[column] = betweenPicks(rows[below][column], rows[above][column], f)
 		}
 	}
 }

@@ -20,7 +20,7 @@ const (
 	smallestReach = 64
 )
 
-// kernels are the two steps of the quicksort.
+// kernels are the two steps of the quicksort, and what prepares a stable one.
 type kernels[T elem.Native] struct {
 	// distribute puts the elements of src that are below the pivot into dst from left
 	// upward, and the others from right downward. It returns the new left, and leaves
@@ -28,6 +28,8 @@ type kernels[T elem.Native] struct {
 	distribute func(dst, src []T, left, right int, pivot T) int
 	// networks has, at i, one for more than 2^(i-1) elements and at most 2^i.
 	networks []network[T]
+	// pack, which may be nil, is Ranker.packWidest for whole vectors. It returns how many elements it took.
+	pack func(words []int64, src []T, first, mask, flip int64) int
 }
 
 // A network sorts n elements of src, none of them NaN, into dst, which may be the
@@ -37,7 +39,7 @@ type network[T elem.Native] func(dst, src []T, n int)
 func kernelsFor[T elem.Native]() kernels[T] {
 	if !isa.IsX86() {
 		short := insertionSort[T]
-		return kernels[T]{distribute[T], []network[T]{short, short, short, short}}
+		return kernels[T]{distribute: distribute[T], networks: []network[T]{short, short, short, short}}
 	}
 	var table any
 	switch elem.KindOf[T]() {

@@ -3,6 +3,8 @@ package sorting
 import (
 	"math"
 	"slices"
+
+	"github.com/cumulus/cumulus/internal/elem"
 )
 
 // Quantiles sets dst to the quantiles of src at the given fractions. Of nothing they
@@ -18,7 +20,7 @@ func (s *Sorter[T]) Quantiles(dst []float64, src []T, fractions []float64, skips
 		finite, n = s.setAside(data, src)
 		s.findRanks(fractions, n, 0, n)
 	}
-	if n == 0 || n < len(src) && !skipsNaN {
+	if isSpoilt(n, len(src), skipsNaN) {
 		for i := range fractions {
 			dst[i] = math.NaN()
 		}
@@ -27,8 +29,16 @@ func (s *Sorter[T]) Quantiles(dst []float64, src []T, fractions []float64, skips
 	s.order(data[:finite], s.ranks)
 	for i, q := range fractions {
 		below, above, f := Straddle(q, n)
-		dst[i] = Between(float64(data[below-first])+0, float64(data[above-first])+0, f) // either zero may have been picked
+		dst[i] = betweenPicks(data[below-first], data[above-first], f)
 	}
+}
+
+// isSpoilt reports whether the quantiles are NaN of n elements, of which so many are numbers.
+func isSpoilt(numbers, n int, skipsNaN bool) bool { return numbers == 0 || numbers < n && !skipsNaN }
+
+// betweenPicks is Between for elements of which either zero may have been picked.
+func betweenPicks[T elem.Native](a, b T, f float64) float64 {
+	return Between(float64(a)+0, float64(b)+0, f)
 }
 
 // findRanks lists those that the quantiles of n elements need, counted from first. It reports whether all are among so many.

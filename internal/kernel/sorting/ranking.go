@@ -6,9 +6,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // A Ranker finds the stable order of elements. NaN is last in both directions,
@@ -37,12 +35,17 @@ func (r *Ranker[T]) Rank(order []int64, src []T) {
 		r.count(order, src)
 		return
 	}
-	if r.Workers > 1 && len(src) > r.Workers {
-		r.share(order, src)
+	p, isWidest := r.widestPacking(src)
+	switch {
+	case r.Workers > 1 && len(src) > r.Workers:
+		r.share(order, src, p, isWidest)
 		return
+	case isWidest:
+		r.packWidest(order, src, 0, p.positionMask())
+	default:
+		p = r.packingFor(r.span(order, src), len(src))
+		p.pack(order, 0)
 	}
-	p := r.packingFor(r.span(order, src), len(src))
-	p.pack(order, 0)
 	r.sort(order, 1)
 	r.unpack(order, src, p)
 }
@@ -129,6 +132,29 @@ func (r *Ranker[T]) packingFor(s span, positions int) packing {
 	return packing{s.least, uint(dropped), uint(positionBits), dropped <= zeros}
 }
 
+// widestPacking returns the packing for all the keys that there are, which saves a pass to find their span.
+// It reports whether that suits src: a sample lies so far apart that few words will tie.
+func (r *Ranker[T]) widestPacking(src []T) (p packing, suits bool) {
+	const samples, spareBits = 8, 6
+	p, sample := r.packingFor(span{math.MinInt64, math.MaxInt64}, len(src)), noKeys
+	for i := range samples {
+		key := keyOf(src[i*(len(src)/samples)], 0)
+		sample = sample.with(key, key)
+	}
+	return p, uint64(sample.most-sample.least)>>(p.droppedBits+p.positionBits+spareBits) > 0
+}
+
+// packWidest is span and pack for that packing.
+func (r *Ranker[T]) packWidest(words []int64, src []T, first int, mask int64) {
+	done, flip := 0, r.flip()
+	if pack := kernelsFor[T]().pack; pack != nil {
+		done = pack(words[:len(src)], src, int64(first), mask, flip)
+	}
+	for i := done; i < len(src); i++ {
+		words[i] = (keyOf(src[i], flip)>>(64-wordBits)+1<<(wordBits-1))&^mask | int64(first+i)
+	}
+}
+
 func (p packing) word(key, position int64) int64 {
 	return int64(uint64(key-p.least)>>(p.droppedBits&63))<<(p.positionBits&63) | position
 }
@@ -171,12 +197,14 @@ func (r *Ranker[T]) finish(words []int64, mask int64) {
 
 // unpackDistinct stops at a word that ties with the next, and returns how many it has done.
 func unpackDistinct(words []int64, mask int64) int {
-	for i, word := range words {
-		if i+1 < len(words) && word^words[i+1] <= mask {
+	word := words[0]
+	for i, next := range words[1:] {
+		if word^next <= mask {
 			return i
 		}
-		words[i] = word & mask
+		words[i], word = word&mask, next
 	}
+	words[len(words)-1] = word & mask
 	return len(words)
 }
 
@@ -208,29 +236,26 @@ func (r *Ranker[T]) refine(run []int64, src []T, mask int64) {
 }
 
 // share is Rank with each pass in chunks.
-func (r *Ranker[T]) share(order []int64, src []T) {
-	if len(r.assistant) < r.Workers {
-		r.assistant = make([]Ranker[T], r.Workers)
+func (r *Ranker[T]) share(order []int64, src []T, p packing, isWidest bool) {
+	chunks := r.Workers
+	if isWidest {
+		inChunks(chunks, len(src), func(_, from, to int) { r.packWidest(order[from:], src[from:to], from, p.positionMask()) })
+	} else {
+		spans, all := make([]span, chunks), noKeys
+		inChunks(chunks, len(src), func(i, from, to int) { spans[i] = r.span(order[from:], src[from:to]) })
+		for _, s := range spans {
+			all = all.with(s.least, s.most)
+		}
+		p = r.packingFor(all, len(src))
+		inChunks(chunks, len(src), func(_, from, to int) { p.pack(order[from:to], from) })
 	}
-	chunks, size := r.Workers, layout.CeilDiv(len(src), r.Workers)
-	ends, spans := make([]int, chunks+1), make([]span, chunks)
-	for i := range ends {
-		ends[i] = min(i*size, len(src))
+	r.sort(order, chunks)
+	if len(r.assistant) < chunks {
+		r.assistant = make([]Ranker[T], chunks)
 	}
-	parallel.Each(r.Workers, chunks, func(_, i int) { spans[i] = r.span(order[ends[i]:], src[ends[i]:ends[i+1]]) })
-	all := noKeys
-	for _, s := range spans {
-		all = all.with(s.least, s.most)
-	}
-	p := r.packingFor(all, len(src))
-	parallel.Each(r.Workers, chunks, func(_, i int) { p.pack(order[ends[i]:ends[i+1]], ends[i]) })
-	r.sort(order, r.Workers)
-	for i := 1; i < chunks; i++ {
-		ends[i] = runEnd(order, max(ends[i], ends[i-1]), p.positionMask())
-	}
-	parallel.Each(r.Workers, chunks, func(worker, i int) {
-		own := &r.assistant[worker]
+	InRuns(chunks, len(src), func(i int) int { return runEnd(order, i, p.positionMask()) }, func(i, from, to int) {
+		own := &r.assistant[i]
 		own.Descending, own.MarksTies = r.Descending, r.MarksTies
-		own.unpack(order[ends[i]:ends[i+1]], src, p)
+		own.unpack(order[from:to], src, p)
 	})
 }

@@ -41,6 +41,14 @@ func (s *sieve[T]) mark(src []T) (marks []uint64, n int) {
 
 // inChunks cuts n elements into so many chunks, each for a goroutine of its own.
 func inChunks(chunks, n int, work func(chunk, from, to int)) {
-	size := layout.CeilDiv(n, chunks)
-	parallel.Each(chunks, chunks, func(_, i int) { work(i, min(n, i*size), min(n, (i+1)*size)) })
+	InRuns(chunks, n, func(i int) int { return i }, work)
+}
+
+// InRuns is that for work that takes runs of ties whole. NextRun returns the first start of one from i on, which is above 0.
+func InRuns(chunks, n int, nextRun func(i int) int, work func(chunk, from, to int)) {
+	size, starts := layout.CeilDiv(n, chunks), make([]int, chunks+1)
+	for i := 1; i <= chunks; i++ {
+		starts[i] = nextRun(min(n, max(i*size, starts[i-1])))
+	}
+	parallel.Each(chunks, chunks, func(_, i int) { work(i, starts[i], starts[i+1]) })
 }

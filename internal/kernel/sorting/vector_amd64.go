@@ -11,10 +11,12 @@ import (
 var vectorFloat64 = [isa.Levels]kernels[float64]{
 	isa.AVX2: {
 		distribute: distributeFloat64AVX2,
+		pack:       packFloat64AVX2,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX2, network128Float64AVX2},
 	},
 	isa.AVX512: {
 		distribute: distributeFloat64AVX512,
+		pack:       packFloat64AVX512,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX512, network128Float64AVX512, network256Float64AVX512},
 	},
 }
@@ -22,10 +24,12 @@ var vectorFloat64 = [isa.Levels]kernels[float64]{
 var vectorFloat32 = [isa.Levels]kernels[float32]{
 	isa.AVX2: {
 		distribute: distributeFloat32AVX2,
+		pack:       packFloat32AVX2,
 		networks:   []network[float32]{network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network128Float32AVX2, network256Float32AVX2},
 	},
 	isa.AVX512: {
 		distribute: distributeFloat32AVX512,
+		pack:       packFloat32AVX512,
 		networks:   []network[float32]{network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network128Float32AVX2, network256Float32AVX512},
 	},
 }
@@ -56,6 +60,9 @@ var vectorInt64 = [isa.Levels]kernels[int64]{
 func distributeFloat64AVX2(dst, src []float64, left, right int, pivot float64) int
 
 //go:noescape
+func packFloat64AVX2(words []int64, src []float64, first, mask, flip int64) int
+
+//go:noescape
 func network16Float64AVX2(dst, src []float64, n int)
 
 //go:noescape
@@ -71,6 +78,9 @@ func network128Float64AVX2(dst, src []float64, n int)
 func distributeFloat64AVX512(dst, src []float64, left, right int, pivot float64) int
 
 //go:noescape
+func packFloat64AVX512(words []int64, src []float64, first, mask, flip int64) int
+
+//go:noescape
 func network64Float64AVX512(dst, src []float64, n int)
 
 //go:noescape
@@ -83,6 +93,9 @@ func network256Float64AVX512(dst, src []float64, n int)
 func distributeFloat32AVX2(dst, src []float32, left, right int, pivot float32) int
 
 //go:noescape
+func packFloat32AVX2(words []int64, src []float32, first, mask, flip int64) int
+
+//go:noescape
 func network64Float32AVX2(dst, src []float32, n int)
 
 //go:noescape
@@ -93,6 +106,9 @@ func network256Float32AVX2(dst, src []float32, n int)
 
 //go:noescape
 func distributeFloat32AVX512(dst, src []float32, left, right int, pivot float32) int
+
+//go:noescape
+func packFloat32AVX512(words []int64, src []float32, first, mask, flip int64) int
 
 //go:noescape
 func network256Float32AVX512(dst, src []float32, n int)

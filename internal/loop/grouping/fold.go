@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
@@ -16,13 +17,18 @@ import (
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
-// A Job is one call. Dst has elements, and overlaps no input. The keys are in range.
+// A Job is one call. Dst has elements, and overlaps no input. The keys are in range, unless it ChecksKeys.
 type Job struct {
 	Dst, Src, Keys *array.View
 	Skip           *array.View // may be nil
 	Axis           int
 	SkipsNaN       bool
 }
+
+// ChecksKeys reports whether Fold finds a key that is out of range, at no cost and before it writes.
+func (j *Job) ChecksKeys() bool { return j.isWhole() && j.Src.Len() == j.Keys.Len() }
+
+func (j *Job) isWhole() bool { return j.Skip == nil && !j.SkipsNaN }
 
 // The operands, in the order of their strides.
 const (
@@ -42,6 +48,7 @@ type folding struct {
 	wide          elem.Kind
 	steps         layout.Loop
 	groups, block int
+	hasStrayKey   atomic.Bool
 }
 
 const (
@@ -53,8 +60,8 @@ const (
 	foldCost = 16
 )
 
-// Fold carries j out.
-func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) {
+// Fold carries j out, unless it finds a key that is out of range.
+func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) (isDone bool) {
 	f := &folding{Job: j, statistic: statistic, params: params, wide: elem.Float64, groups: j.Dst.Shape[j.Axis]}
 	if j.Dst.Kind.IsInt() {
 		f.wide = elem.Int64
@@ -73,7 +80,8 @@ func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) {
 		width = min(max(mem.CacheLine/8, stripSlots/f.groups), tile.Staged)
 	}
 	strips := layout.CeilDiv(lanes.Len, width)
-	width = layout.CeilDiv(lanes.Len, strips)
+	width = min(width, layout.RoundUp(layout.CeilDiv(lanes.Len, strips), 64)) // which leaves no end to a chain
+	strips = layout.CeilDiv(lanes.Len, width)
 	workers, eachStrip := parallel.Workers(int64(j.Src.Len())*foldCost), 1
 	if outer.Len()*strips < workers {
 		workers, eachStrip = 1, workers
@@ -83,11 +91,12 @@ func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) {
 		for task := range q.Tasks {
 			first := task % strips * width
 			w.at, w.lanes = lanes.Move(outer.Move(layout.Offsets{}, task/strips), first), lanes
-			w.lanes.Len = max(0, min(width, lanes.Len-first))
+			w.lanes.Len = min(width, lanes.Len-first)
 			w.runStrip(eachStrip)
 		}
 		w.release()
 	})
+	return !f.hasStrayKey.Load()
 }
 
 // A worker is one goroutine's way to a strip.
@@ -121,6 +130,9 @@ func (w *worker) release() {
 func (w *worker) runStrip(workers int) {
 	r := tile.RectOf(w.at[dst], w.steps.Stride[dst], w.lanes.Stride[dst], w.groups, w.lanes.Len)
 	results, t := w.stages[dst].Target(r), w.merged(0, w.steps.Len, 0, workers)
+	if w.hasStrayKey.Load() {
+		return
+	}
 	sums := bins.Sums(t)
 	if sums == nil {
 		t.Results(results)
@@ -172,20 +184,20 @@ func (w *worker) merged(lo, hi, level, workers int) bins.Table {
 	return earlier
 }
 
-// folded is merged for one block. The table's last slot takes the absent elements.
+// folded is merged for one block. A last slot of the table takes any absent elements.
 func (w *worker) folded(lo, hi, level int) bins.Table {
 	for len(w.tables) <= level {
 		w.tables = append(w.tables, w.statistic.NewTable(w.params))
 	}
 	t, width := w.tables[level], w.lanes.Len
-	t.Reset(w.groups*width + 1)
+	t.Reset(w.groups*width + int(kernel.BitOf(!w.isWhole())))
 	const longRow = 16
-	sums, isWhole := bins.Sums(t), w.Skip == nil && !w.SkipsNaN
-	rows, addsRows := max(1, 2*tile.Staged/max(1, width)), isWhole && width >= longRow && sums != nil
+	sums, isWhole := bins.Sums(t), w.isWhole()
+	rows, addsRows := max(1, 2*tile.Staged/width), isWhole && width >= longRow && sums != nil
 	if addsRows && w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
 		rows = mostRows
 	}
-	for ; lo < hi && width > 0; lo += rows {
+	for ; lo < hi; lo += rows {
 		rect := func(operand int) tile.Rect {
 			stride := w.steps.Stride[operand]
 			return tile.RectOf(w.at[operand]+lo*stride, stride, w.lanes.Stride[operand], min(rows, hi-lo), width)
@@ -194,7 +206,10 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 		rowKeys := mem.Cast[int64](w.stages[keys].Read(tile.Run(lo*stride, stride, min(rows, hi-lo))))
 		switch {
 		case isWhole && width == 1:
-			t.Fold(rowKeys, w.stages[src].Read(rect(src)))
+			if !t.Fold(rowKeys, w.stages[src].Read(rect(src))) {
+				w.hasStrayKey.Store(true)
+				return t
+			}
 		case addsRows:
 			w.adder.add(w.wide, sums, rowKeys, w.stages[src].Rows(rect(src)), width)
 		default:

@@ -1,12 +1,11 @@
 package grouping
 
 import (
-	"slices"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/kernel/chain"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 const (
@@ -21,6 +20,7 @@ const (
 // A rowAdder adds whole rows to the sums of their groups, each group's in their order.
 type rowAdder struct {
 	turns   []int64 // key*mostRows + row
+	starts  []int64 // of each key's turns
 	program chain.Program
 	sum     chain.Place
 	rows    [rowsTogether]chain.Place
@@ -28,15 +28,17 @@ type rowAdder struct {
 
 func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane, width int) {
 	add := arith.Add.For(k)
-	a.turns = a.turns[:0]
-	for i, key := range keys {
-		a.turns = append(a.turns, key*mostRows+int64(i))
-	}
 	_, joins := chain.KindOf(&add)
-	joins = joins && width >= shortestJoined && len(keys) >= rowsTogether*(len(sums)/8/width)
+	groups := len(sums) / 8 / width
+	joins = joins && width >= shortestJoined && len(keys) >= rowsTogether*groups
+	a.turns = mem.Zeroed(a.turns, len(keys))
 	if joins {
-		slices.Sort(a.turns)
+		a.sortByCounting(keys, groups)
 		a.link(&add)
+	} else {
+		for i, key := range keys {
+			a.turns[i] = key*mostRows + int64(i)
+		}
 	}
 	row := func(turn int64) []byte { return rows.Data[8*(rows.At+int(turn%mostRows)*rows.Row):][:8*width] }
 	for turns := a.turns; len(turns) > 0; {
@@ -52,6 +54,18 @@ func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane
 			add.Run(a.sum.Data[8*done:], a.sum.Data[8*done:], row(turn)[8*done:], nil, width-done)
 		}
 		turns = turns[together:]
+	}
+}
+
+func (a *rowAdder) sortByCounting(keys []int64, groups int) {
+	a.starts = mem.Zeroed(a.starts, groups+1)
+	tally(a.starts[1:], keys)
+	for key := range groups {
+		a.starts[key+1] += a.starts[key]
+	}
+	for i, key := range keys {
+		a.turns[a.starts[key]] = key*mostRows + int64(i)
+		a.starts[key]++
 	}
 }
 

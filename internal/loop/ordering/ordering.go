@@ -8,12 +8,10 @@ import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
-	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/whole"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
-	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // Loops are the operations on one kind of element. Their inputs may overlap their outputs.
@@ -46,7 +44,7 @@ type loops[T elem.Native] struct{ whole.Pool[scratch[T]] }
 type scratch[T elem.Native] struct {
 	sorter  sorting.Sorter[T]
 	columns sorting.ColumnSorter[T]
-	picker  sorting.Picker[T]
+	picker  sorting.ColumnPicker[T]
 	finder  sorting.Finder[T]
 	order   mem.Buffer
 	counts  []int64
@@ -106,8 +104,11 @@ func (l *loops[T]) Best(values, positions, src *array.View, axis int, descends b
 		elementwise.Detach(src, values)
 		j.Operands[secondOutput] = whole.Out(values, elem.KindOf[T]())
 	}
+	if l.bestOfColumns(values, positions, src, axis, descends) {
+		return
+	}
 	l.Run(j, func(own *scratch[T], s *whole.Strip) {
-		p := &own.picker
+		p := &own.picker.Picker
 		p.Prepare(s.Workers, descends)
 		for lane := range s.Lanes {
 			best, elements := whole.Lane[int64](s, output, lane), whole.Lane[T](s, input, lane)
@@ -163,21 +164,25 @@ func (l *loops[T]) Rank(dst, src *array.View, axis int, ties op.Ties) {
 
 // assignRanks scatters, which for a long lane misses the cache and is worth sharing.
 func assignRanks(ranks []float64, order []int64, ties op.Ties, workers int) {
-	if workers == 1 || ties == op.ConsecutiveRank {
+	if workers == 1 || ties == op.ConsecutiveRank || len(order) == 0 {
 		assignRuns(ranks, order, 0, ties)
 		return
 	}
-	size := layout.CeilDiv(len(order), workers)
-	start := func(chunk int) int { return min(len(order), runEnd(order, chunk*size-1)) }
-	parallel.Each(workers, workers, func(_, chunk int) { assignRuns(ranks, order[:start(chunk+1)], start(chunk), ties) })
+	sorting.InRuns(workers, len(order), func(i int) int { return runEnd(order, i-1) }, func(_, from, to int) { assignRuns(ranks, order[:to], from, ties) })
+}
+
+// assignDistinct stops before a tie or the last position, and returns where.
+func assignDistinct(ranks []float64, order []int64, i int) int {
+	for rank := float64(i + 1); uint(i+1) < uint(len(order)) && order[i+1] >= 0; i, rank = i+1, rank+1 {
+		ranks[order[i]] = rank
+	}
+	return i
 }
 
 func assignRuns(ranks []float64, order []int64, lo int, ties op.Ties) {
 	for runs := 1; lo < len(order); runs++ {
-		if lo+1 < len(order) && order[lo+1] >= 0 && ties != op.ConsecutiveRank { // most have no tie
-			ranks[order[lo]] = float64(lo + 1)
-			lo++
-			continue
+		if ties != op.ConsecutiveRank {
+			lo = assignDistinct(ranks, order, lo)
 		}
 		hi := runEnd(order, lo)
 		rank, step := float64(lo+1), 0.0

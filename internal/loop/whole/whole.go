@@ -71,7 +71,7 @@ func (s *Strip) IsMarked(operand, lane, step int) bool {
 type Scratch[K any] struct {
 	stages [MaxOperands]tile.Stage
 	strip  Strip
-	kernel K
+	Kernel K
 }
 
 // Close lets go of the operands.
@@ -119,7 +119,7 @@ func (p *Pool[K]) Run(j *Job, kernel func(own *K, s *Strip)) {
 					s.strip.Data[i] = s.stages[i].Read(rects[i])
 				}
 			}
-			kernel(&s.kernel, &s.strip)
+			kernel(&s.Kernel, &s.strip)
 			for i, o := range j.Operands {
 				if o.IsOutput && t.steps[i] > 0 {
 					s.stages[i].Write(rects[i], s.strip.Data[i])
