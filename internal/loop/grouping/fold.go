@@ -129,18 +129,19 @@ func (w *worker) release() {
 
 func (w *worker) runStrip(workers int) {
 	r := tile.RectOf(w.at[dst], w.steps.Stride[dst], w.lanes.Stride[dst], w.groups, w.lanes.Len)
-	results, t := w.stages[dst].Target(r), w.merged(0, w.steps.Len, 0, workers)
+	t := w.merged(0, w.steps.Len, 0, workers)
 	if w.hasStrayKey.Load() {
 		return
 	}
-	sums := bins.Sums(t)
-	if sums == nil {
+	results := bins.Sums(t)
+	if results == nil {
+		results = w.stages[dst].Target(r)
 		t.Results(results)
 	} else {
-		copy(results, sums)
-	}
-	if sums != nil && w.wide == elem.Float64 && w.steps.Len > w.block {
-		w.mendOverflow(mem.Cast[float64](results))
+		results = results[:w.wide.Bytes(r.Rows*r.Cols)]
+		if w.wide == elem.Float64 && w.steps.Len > w.block {
+			w.mendOverflow(mem.Cast[float64](results))
+		}
 	}
 	w.stages[dst].Write(r, results)
 }
@@ -153,7 +154,7 @@ func (w *worker) mendOverflow(sums []float64) {
 			continue
 		}
 		if plain == nil {
-			plain = mem.Cast[float64](bins.Sums(w.folded(0, w.steps.Len, 0)))
+			plain = mem.Cast[float64](bins.Sums(w.folded(0, w.steps.Len, 1)))
 		}
 		sums[i] = plain[i]
 	}

@@ -12,7 +12,7 @@ const (
 	// mostRows is how many a rowAdder takes at once.
 	mostRows = 1 << 12
 	// rowsTogether are read side by side, which keeps memory busy though each is far from the last.
-	rowsTogether = 4
+	rowsTogether = 8
 	// shortestJoined is the length of a row that repays looking for others of its group.
 	shortestJoined = 128
 )
@@ -21,7 +21,7 @@ const (
 type rowAdder struct {
 	turns   []int64 // key*mostRows + row
 	starts  []int64 // of each key's turns
-	program chain.Program
+	programs [rowsTogether]chain.Program // for each number of rows
 	sum     chain.Place
 	rows    [rowsTogether]chain.Place
 }
@@ -30,7 +30,7 @@ func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane
 	add := arith.Add.For(k)
 	_, joins := chain.KindOf(&add)
 	groups := len(sums) / 8 / width
-	joins = joins && width >= shortestJoined && len(keys) >= rowsTogether*groups
+	joins = joins && width >= shortestJoined && len(keys) >= 2*groups
 	a.turns = mem.Zeroed(a.turns, len(keys))
 	if joins {
 		a.sortByCounting(keys, groups)
@@ -42,18 +42,31 @@ func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane
 	}
 	row := func(turn int64) []byte { return rows.Data[8*(rows.At+int(turn%mostRows)*rows.Row):][:8*width] }
 	for turns := a.turns; len(turns) > 0; {
-		key, together, done := turns[0]/mostRows, 1, 0
+		key, together := turns[0]/mostRows, 1
 		a.sum.Data = sums[8*width*int(key):][:8*width]
-		if joins && len(turns) >= rowsTogether && turns[rowsTogether-1]/mostRows == key {
-			for i := range a.rows {
-				a.rows[i].Data = row(turns[i])
+		if joins {
+			for together < min(rowsTogether, len(turns)) && turns[together]/mostRows == key {
+				together++
 			}
-			together, done = rowsTogether, a.program.Run(0, width)
-		}
-		for _, turn := range turns[:together] {
-			add.Run(a.sum.Data[8*done:], a.sum.Data[8*done:], row(turn)[8*done:], nil, width-done)
+			for i, turn := range turns[:together] {
+				a.rows[i].Data = row(turn)
+			}
+			a.addTogether(together, width)
+		} else {
+			add.Run(a.sum.Data, a.sum.Data, row(turns[0]), nil, width)
 		}
 		turns = turns[together:]
+	}
+}
+
+// addTogether adds the first n of a's rows, which are floats, to its sum.
+func (a *rowAdder) addTogether(n, width int) {
+	done := a.programs[n-1].Run(0, width)
+	rest := mem.Cast[float64](a.sum.Data)[done:]
+	for i := 0; i < n && done < width; i++ {
+		for j, x := range mem.Cast[float64](a.rows[i].Data)[done:][:len(rest)] {
+			rest[j] += x
+		}
 	}
 }
 
@@ -70,11 +83,17 @@ func (a *rowAdder) sortByCounting(keys []int64, groups int) {
 }
 
 func (a *rowAdder) link(add *kernel.Map) {
-	a.sum = chain.Place{Wrap: -1}
-	a.program.Begin(add.Out)
-	for i := range a.rows {
-		a.rows[i] = chain.Place{Wrap: -1, Value: -1}
-		a.program.Append(add.Link, chain.Output{Place: &a.sum, IsWanted: i == rowsTogether-1}, [3]*chain.Place{&a.sum, &a.rows[i]})
+	if a.sum.Wrap != 0 {
+		return // as it was
 	}
-	a.program.End()
+	a.sum = chain.Place{Wrap: -1}
+	for last := range a.programs {
+		p := &a.programs[last]
+		a.rows[last] = chain.Place{Wrap: -1, Value: -1}
+		p.Begin(add.Out)
+		for i := range last + 1 {
+			p.Append(add.Link, chain.Output{Place: &a.sum, IsWanted: i == last}, [3]*chain.Place{&a.sum, &a.rows[i]})
+		}
+		p.End()
+	}
 }

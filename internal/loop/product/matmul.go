@@ -145,7 +145,8 @@ func (l Loop) large(own *Scratch, first matrices) {
 	if l.isByRows() {
 		across = layout.CeilDiv(l.cols, wideCols)
 	}
-	for l.batches.Len()*down*across < l.workers {
+	// A few blocks that the workers cannot share evenly would leave some idle.
+	for n := l.batches.Len() * down * across; n%l.workers != 0 && n < loop.TasksPerWorker*l.workers; n = l.batches.Len() * down * across {
 		if l.rows/down > l.cols/across {
 			down++
 		} else {
