@@ -17,9 +17,12 @@ func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, l
 		return nil
 	}
 	times := mem.Cast[int64](elementwise.Clone(list).Data)[:list.Len()]
-	for step := 0; step < len(times) && s.src.Len() > 0 && c.Err == nil; step++ {
-		i := s.positionOf(step)
-		if last != nil && times[i] != *last && (times[i] < *last) != s.Has(op.Reverse) && !s.allRestartAt(c, i) {
+	if s.src.Len() == 0 {
+		return times
+	}
+	i, direction := s.positionOf(0), s.positionOf(1)-s.positionOf(0)
+	for ; i >= 0 && i < len(times) && c.Err == nil; i += direction {
+		if last != nil && times[i] != *last && (times[i] < *last) != (direction < 0) && !s.allRestartAt(c, i) {
 			d.TimesDecrease(c)
 		}
 		last = &times[i]

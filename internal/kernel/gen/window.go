@@ -16,17 +16,21 @@ type windowOp struct {
 	empty  []uint64 // the bits of each part of a summary of nothing
 	// with adds an element, after the others or before.
 	with func(w windowUnit, s state, x []value, before bool) state
-	// join gives what finish needs of two summaries to make the statistic.
+	// join gives the statistic of two summaries, or what the first of the stages takes.
 	join   func(w windowUnit, s, later state) state
-	finish func(w windowUnit, joined state) value
-	// held, if not 0, is the parts of what join gives. They are then finished a step late, since
-	// the processor cannot look far enough ahead to overlap chains that end in a quotient and a root.
-	held int
+	stages []stage
 	// isDense says that one NaN spoils a window, so that nothing need be counted.
 	isDense bool
 	origins []int // the parts that are then the first element of each input
-	// mendsEquals says that finish may be wrong for a window of equal elements; see windowmean.go.
+	// mendsEquals says that the statistic may be wrong for a window of equal elements; see windowmean.go.
 	mendsEquals bool
+}
+
+// A stage is a quotient or a root, on the way to a statistic. It comes a step later than the one
+// before, since the processor cannot look far enough ahead to overlap such long chains.
+type stage struct {
+	parts int // that it takes
+	apply func(w windowUnit, s state) state
 }
 
 // A windowUnit is a unit with a way to its window.Tile.
@@ -35,6 +39,7 @@ type windowUnit struct {
 	settings
 	tile    tile
 	isDense bool
+	count   value // of a window's present elements
 	earlier value // if dense, the number of a window's elements that are of the run before
 }
 
@@ -96,10 +101,15 @@ type windowStrip struct {
 	w            windowUnit
 	inputs       []walker
 	output       walker
-	late         state // see windowOp.held
-	lateOutput   reg.Register
+	late         []lateState  // for each stage
 	suffixes     operand.Mem  // has the address of the lowest slot
 	slot, stride reg.Register // the next slot, and the bytes to the one after
+}
+
+// A lateState waits for its stage.
+type lateState struct {
+	state
+	output operand.Mem // has the address of its statistic
 }
 
 // A walker is a cursor with the bytes from a row to the next, and to what it prefetches.
@@ -148,8 +158,11 @@ func (op windowOp) strip(w windowUnit) {
 	})
 
 	s.w.settings = w.loadSettings()
-	if s.held > 0 {
-		s.late, s.lateOutput = make(state, s.held).each(func(int, value) value { return w.variable(w.number(f64, 1)) }), t.copyOf(s.output.pointer)
+	s.w.count = s.w.minCount // unless they are counted
+	for _, next := range s.stages {
+		// The first steps put junk through the stages, into a place that is written again.
+		junk := make(state, next.parts).each(func(int, value) value { return w.variable(w.number(f64, 1)) })
+		s.late = append(s.late, lateState{junk, t.local(s.output.pointer)})
 	}
 
 	left, rows, run := t.local(t.steps()), t.AllocLocal(8), t.label("run")
@@ -171,9 +184,13 @@ func (op windowOp) strip(w windowUnit) {
 	s.flip()
 	t.SUBQ(t.copyOf(rows), left)
 	t.JGT(run)
-	if s.held > 0 {
+	if s.stages != nil {
 		t.CMPB(t.field("Primes"), operand.U8(0))
-		t.unless("JNE", s.finishLate)
+		t.unless("JNE", func() {
+			for first := range s.stages {
+				s.runStages(first)
+			}
+		})
 	}
 }
 
@@ -280,20 +297,13 @@ func (s windowStrip) forward() func() {
 		w.earlier = w.single().variable(w.minCount)
 	}
 	return func() {
-		if s.held > 0 {
-			s.finishLate() // at first of nothing, into a place that is written again
-		}
+		s.runStages(0)
 		s.take(summary, s.inputs, false)
 		if s.origins != nil {
 			w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
 		}
 		earlier := summary.each(func(part int, _ value) value { return w.source(s.kind, at(s.slot, part*s.partBytes())) })
-		if s.held == 0 {
-			w.store(s.finish(w, s.join(w, earlier, summary)), s.output.here())
-		} else {
-			w.assignState(s.late, s.join(w, earlier, summary))
-			w.MOVQ(s.output.pointer, s.lateOutput)
-		}
+		s.handTo(0, s.join(w, earlier, summary), s.output.pointer)
 		for _, c := range append([]walker{s.output}, s.inputs...) {
 			if w.lanes > 1 && !w.isNEON() {
 				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.copyOf(c.ahead), Scale: 1})
@@ -303,7 +313,22 @@ func (s windowStrip) forward() func() {
 	}
 }
 
-func (s windowStrip) finishLate() { s.w.store(s.finish(s.w, s.late), at(s.lateOutput, 0)) }
+// runStages moves what waits for each stage, from the first on, to the next.
+func (s windowStrip) runStages(first int) {
+	for i := len(s.stages) - 1; i >= first; i-- {
+		s.handTo(i+1, s.stages[i].apply(s.w, s.late[i].state), s.w.copyOf(s.late[i].output))
+	}
+}
+
+// handTo leaves v for a stage or, after the last, stores it.
+func (s windowStrip) handTo(stage int, v state, output reg.Register) {
+	if stage == len(s.stages) {
+		s.w.store(v[0], at(output, 0))
+		return
+	}
+	s.w.assignState(s.late[stage].state, v)
+	s.w.MOVQ(output, s.late[stage].output)
+}
 
 // backward returns the step that fills a slot, from the last of the next so many rows.
 func (s windowStrip) backward(rows operand.Mem) func() {

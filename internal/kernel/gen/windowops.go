@@ -23,9 +23,8 @@ func windowOps() []windowOp {
 func intWindow(name string, empty uint64, combine func(u unit, a, b value) value) windowOp {
 	return windowOp{
 		name: name, kind: i64, inputs: 1, empty: []uint64{empty},
-		with:   func(w windowUnit, s state, x []value, _ bool) state { return state{combine(w.unit, s[0], x[0])} },
-		join:   func(w windowUnit, s, later state) state { return state{combine(w.unit, s[0], later[0])} },
-		finish: func(_ windowUnit, joined state) value { return joined[0] },
+		with: func(w windowUnit, s state, x []value, _ bool) state { return state{combine(w.unit, s[0], x[0])} },
+		join: func(w windowUnit, s, later state) state { return state{combine(w.unit, s[0], later[0])} },
 	}
 }
 
@@ -38,10 +37,9 @@ type statistic struct {
 	origins   []int
 	isExtreme bool // and so is never NaN by itself
 	with      func(w windowUnit, s state, x []value, present condition, before bool) state
-	join      func(w windowUnit, s, later state, n value) state
-	finish    func(w windowUnit, joined state, n value) value // may be nil
+	join      func(w windowUnit, s, later state) state
 	// These are as in a windowOp.
-	held        int
+	stages      []stage
 	mendsEquals bool
 }
 
@@ -63,20 +61,29 @@ func (st statistic) counted() windowOp {
 		others := st.with(w, s, x, present, before)
 		return append(state{w.add(s[0], w.keep(present, w.number(f64, 1)))}, others...)
 	}
-	if st.held > 0 {
-		op.held = 1 + st.held
-	}
-	op.join = func(w windowUnit, s, later state) state {
-		n := w.add(s[0], later[0])
-		return append(state{n}, st.join(w, s, later, n)...)
-	}
-	op.finish = func(w windowUnit, joined state) value {
-		n, result := joined[0], st.result(w, joined[1:], joined[0])
-		isBlank := w.compare(n, less, w.minCount)
+	blankOut := func(w windowUnit, result value) value {
+		isBlank := w.compare(w.count, less, w.minCount)
 		if !st.isExtreme {
 			isBlank = w.either(isBlank, w.isNaN(result))
 		}
 		return w.choose(isBlank, w.number(f64, math.NaN()), result)
+	}
+	// The count goes through the stages as a last part.
+	handOn := func(w windowUnit, s state, next int) state {
+		if next == len(st.stages) {
+			return state{blankOut(w, s[0])}
+		}
+		return append(s, w.count)
+	}
+	op.join = func(w windowUnit, s, later state) state {
+		w.count = w.add(s[0], later[0])
+		return handOn(w, st.join(w, s, later), 0)
+	}
+	for i, own := range st.stages {
+		op.stages = append(op.stages, stage{own.parts + 1, func(w windowUnit, s state) state {
+			w.count = s[own.parts]
+			return handOn(w, own.apply(w, s[:own.parts:own.parts]), i+1)
+		}})
 	}
 	return op
 }
@@ -84,22 +91,23 @@ func (st statistic) counted() windowOp {
 // dense returns the form of st for windows that must be full, through whose sums a NaN spreads by itself.
 func (st statistic) dense() windowOp {
 	op := windowOp{name: "Dense" + st.name, kind: f64, inputs: st.inputs, empty: bitsOf(st.empty...), isDense: true, origins: st.origins}
-	op.held, op.mendsEquals = st.held, st.mendsEquals
+	op.mendsEquals = st.mendsEquals
 	op.with = func(w windowUnit, s state, x []value, before bool) state {
 		return st.with(w, append(state{{}}, s...), x, condition{}, before)
 	}
+	handOn := func(w windowUnit, s state, next int) state {
+		if next == len(st.stages) {
+			return state{w.withOneNaN(s[0])}
+		}
+		return s
+	}
 	op.join = func(w windowUnit, s, later state) state {
-		return st.join(w, append(state{w.earlier}, s...), append(state{{}}, later...), w.minCount)
+		return handOn(w, st.join(w, append(state{w.earlier}, s...), append(state{{}}, later...)), 0)
 	}
-	op.finish = func(w windowUnit, joined state) value { return w.withOneNaN(st.result(w, joined, w.minCount)) }
+	for i, own := range st.stages {
+		op.stages = append(op.stages, stage{own.parts, func(w windowUnit, s state) state { return handOn(w, own.apply(w, s), i+1) }})
+	}
 	return op
-}
-
-func (st statistic) result(w windowUnit, joined state, n value) value {
-	if st.finish == nil {
-		return joined[0]
-	}
-	return st.finish(w, joined, n)
 }
 
 // withOneNaN is window.bitsOf.
@@ -121,7 +129,7 @@ func windowSum() statistic {
 		with: func(w windowUnit, s state, x []value, present condition, _ bool) state {
 			return state{w.add(s[1], w.orZero(present, x[0]))}
 		},
-		join: func(w windowUnit, s, later state, _ value) state { return state{w.add(later[1], s[1])} },
+		join: func(w windowUnit, s, later state) state { return state{w.add(later[1], s[1])} },
 	}
 }
 
@@ -131,11 +139,12 @@ func windowMean() statistic {
 	mean.with = func(w windowUnit, s state, x []value, present condition, _ bool) state {
 		return state{w.add(s[1], w.mul(w.orZero(present, x[0]), w.scale))}
 	}
-	mean.finish = func(w windowUnit, joined state, n value) value {
-		if w.isDense {
-			return w.div(joined[0], w.scaledCount)
+	mean.join = func(w windowUnit, s, later state) state {
+		divisor := w.scaledCount
+		if !w.isDense {
+			divisor = w.mul(w.count, w.scale)
 		}
-		return w.div(joined[0], w.mul(n, w.scale))
+		return state{w.div(w.add(later[1], s[1]), divisor)}
 	}
 	return mean
 }
@@ -149,7 +158,7 @@ func windowExtreme(o order, empty float64) statistic {
 			}
 			return state{w.choose(o.compare(w.unit, x[0], greaterEqual, s[1]), x[0], s[1])}
 		},
-		join: func(w windowUnit, s, later state, _ value) state { return state{w.pick(o, s[1], later[1])} },
+		join: func(w windowUnit, s, later state) state { return state{w.pick(o, s[1], later[1])} },
 	}
 }
 
@@ -175,35 +184,34 @@ func (w windowUnit) joinSides(s, later state, part int) (sum, squares, shift val
 	return w.add(w.add(a[1], b[1]), moved), w.add(w.add(a[2], b[2]), w.mul(shift, w.add(w.add(a[1], a[1]), moved))), shift
 }
 
-func (w windowUnit) scatter(n, sum, squares value) value {
-	return w.pick(largest, w.number(f64, 0), w.sub(w.mul(n, squares), w.mul(sum, sum)))
+func (w windowUnit) scatter(sum, squares value) value {
+	return w.pick(largest, w.number(f64, 0), w.sub(w.mul(w.count, squares), w.mul(sum, sum)))
 }
 
-func (w windowUnit) perDegree(scatter, n value) value {
+func (w windowUnit) perDegree(scatter value) value {
 	if w.isDense {
 		return w.div(scatter, w.degrees)
 	}
-	return w.div(scatter, w.mul(n, w.sub(n, w.param(windowLost))))
+	return w.div(scatter, w.mul(w.count, w.sub(w.count, w.param(windowLost))))
 }
 
 func windowSpread(name string, takesRoot bool) statistic {
-	return statistic{
-		name: name, inputs: 1, empty: make([]float64, 3), origins: []int{0}, held: 1,
+	st := statistic{
+		name: name, inputs: 1, empty: make([]float64, 3), origins: []int{0},
 		with: func(w windowUnit, s state, x []value, present condition, _ bool) state {
 			next, _ := w.sideWith(s[1:], s[0], x[0], present)
 			return next
 		},
-		join: func(w windowUnit, s, later state, n value) state {
+		join: func(w windowUnit, s, later state) state {
 			sum, squares, _ := w.joinSides(s, later, 1)
-			return state{w.scatter(n, sum, squares)}
+			return state{w.scatter(sum, squares)}
 		},
-		finish: func(w windowUnit, joined state, n value) value {
-			if takesRoot {
-				return w.sqrt(w.perDegree(joined[0], n))
-			}
-			return w.perDegree(joined[0], n)
-		},
+		stages: []stage{{1, func(w windowUnit, s state) state { return state{w.perDegree(s[0])} }}},
 	}
+	if takesRoot {
+		st.stages = append(st.stages, stage{1, func(w windowUnit, s state) state { return state{w.sqrt(s[0])} }})
+	}
+	return st
 }
 
 func windowPair(name string, isCorrelation bool) statistic {
@@ -215,21 +223,23 @@ func windowPair(name string, isCorrelation bool) statistic {
 			nextY, dy := w.sideWith(s[y:], s[0], inputs[1], present)
 			return append(append(nextX, nextY...), w.add(s[products], w.mul(dx, dy)))
 		},
-		join: func(w windowUnit, s, later state, n value) state {
+		join: func(w windowUnit, s, later state) state {
 			sumX, squaresX, shiftX := w.joinSides(s, later, x)
 			sumY, squaresY, shiftY := w.joinSides(s, later, y)
 			moved := w.add(w.mul(shiftX, s[y+1]), w.mul(shiftY, w.add(s[x+1], w.mul(s[0], shiftX))))
-			scatter := w.sub(w.mul(n, w.add(w.add(s[products], later[products]), moved)), w.mul(sumX, sumY))
+			scatter := w.sub(w.mul(w.count, w.add(w.add(s[products], later[products]), moved)), w.mul(sumX, sumY))
 			if zero := w.number(f64, 0); !isCorrelation {
-				return state{w.add(w.perDegree(scatter, n), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
+				return state{w.add(w.perDegree(scatter), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
 			}
-			return state{scatter, w.scatter(n, sumX, squaresX), w.scatter(n, sumY, squaresY)}
+			return state{scatter, w.scatter(sumX, squaresX), w.scatter(sumY, squaresY)}
 		},
 	}
 	if isCorrelation {
-		st.held, st.finish = 3, func(w windowUnit, joined state, _ value) value {
-			r := w.div(joined[0], w.mul(w.sqrt(joined[1]), w.sqrt(joined[2])))
-			return w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), r))
+		st.stages = []stage{
+			{3, func(w windowUnit, s state) state { return state{s[0], w.mul(w.sqrt(s[1]), w.sqrt(s[2]))} }},
+			{2, func(w windowUnit, s state) state {
+				return state{w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.div(s[0], s[1])))}
+			}},
 		}
 	}
 	return st

@@ -6225,12 +6225,12 @@ step10:
 	VMOVUPS      32(DX), Y11
 	VADDPD       Y6, Y10, Y10
 	VADDPD       Y7, Y11, Y11
-	VADDPD       64(DX), Y8, Y12
-	VADDPD       96(DX), Y9, Y13
-	VMULPD       Y1, Y10, Y14
-	VMULPD       Y1, Y11, Y15
-	VDIVPD       Y14, Y12, Y12
-	VDIVPD       Y15, Y13, Y13
+	VMULPD       Y1, Y10, Y12
+	VMULPD       Y1, Y11, Y13
+	VADDPD       64(DX), Y8, Y14
+	VADDPD       96(DX), Y9, Y15
+	VDIVPD       Y12, Y14, Y12
+	VDIVPD       Y13, Y15, Y13
 	VCMPPD       $0x11, Y0, Y10, Y10
 	VCMPPD       $0x11, Y0, Y11, Y11
 	VCMPPD       $0x03, Y12, Y12, Y14
@@ -6557,9 +6557,9 @@ step27:
 	VADDPD       Y6, Y4, Y4
 	VMOVUPS      (DX), Y6
 	VADDPD       Y4, Y6, Y6
-	VADDPD       32(DX), Y5, Y7
-	VMULPD       Y1, Y6, Y8
-	VDIVPD       Y8, Y7, Y7
+	VMULPD       Y1, Y6, Y7
+	VADDPD       32(DX), Y5, Y8
+	VDIVPD       Y7, Y8, Y7
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VORPS        Y8, Y6, Y6
@@ -6826,8 +6826,8 @@ step44:
 	VMOVSD       (DX), X6
 	VMOVSD       8(DX), X7
 	VADDPD       X4, X6, X6
-	VADDPD       X7, X5, X7
 	VMULPD       X1, X6, X8
+	VADDPD       X7, X5, X7
 	VDIVPD       X8, X7, X7
 	VCMPPD       $0x11, X0, X6, X6
 	VCMPPD       $0x03, X7, X7, X8
@@ -7137,12 +7137,12 @@ step10:
 	VMOVUPS      64(DX), Z17
 	VADDPD       Z12, Z16, Z16
 	VADDPD       Z13, Z17, Z17
-	VADDPD       128(DX), Z14, Z18
-	VADDPD       192(DX), Z15, Z19
-	VMULPD       Z7, Z16, Z20
-	VMULPD       Z7, Z17, Z21
-	VDIVPD       Z20, Z18, Z18
-	VDIVPD       Z21, Z19, Z19
+	VMULPD       Z7, Z16, Z18
+	VMULPD       Z7, Z17, Z19
+	VADDPD       128(DX), Z14, Z20
+	VADDPD       192(DX), Z15, Z21
+	VDIVPD       Z18, Z20, Z18
+	VDIVPD       Z19, Z21, Z19
 	VCMPPD       $0x11, Z6, Z16, K1
 	VCMPPD       $0x11, Z6, Z17, K2
 	VCMPPD       $0x03, Z18, Z18, K3
@@ -7477,9 +7477,9 @@ step27:
 	VADDPD       Z12, Z10, Z10
 	VMOVUPS      (DX), Z12
 	VADDPD       Z10, Z12, Z12
-	VADDPD       64(DX), Z11, Z13
-	VMULPD       Z7, Z12, Z14
-	VDIVPD       Z14, Z13, Z13
+	VMULPD       Z7, Z12, Z13
+	VADDPD       64(DX), Z11, Z14
+	VDIVPD       Z13, Z14, Z13
 	VCMPPD       $0x11, Z6, Z12, K1
 	VCMPPD       $0x03, Z13, Z13, K2
 	KORW         K2, K1, K1
@@ -9049,7 +9049,7 @@ done19:
 
 // func windowVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowVarAVX2(SB), NOSPLIT, $80-40
+TEXT ·windowVarAVX2(SB), NOSPLIT, $96-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	LEAQ 4(CX), DX
@@ -9126,24 +9126,24 @@ skip6:
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
+	MOVQ         SI, 24(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 32(SP)
 
 run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
+	MOVQ    32(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -9152,18 +9152,19 @@ run7:
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
 	VMOVUPS table0<>+0(SB), Y10
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step10:
 	VPBROADCASTQ Tile_Params+8(AX), Y11
-	VSUBPD       Y11, Y1, Y11
-	VMULPD       Y11, Y1, Y11
-	VDIVPD       Y11, Y2, Y2
-	VCMPPD       $0x11, Y0, Y1, Y1
-	VCMPPD       $0x03, Y2, Y2, Y11
-	VORPS        Y11, Y1, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y2, Y1
-	VMOVUPS      Y1, (R8)
+	VSUBPD       Y11, Y2, Y11
+	VMULPD       Y11, Y2, Y11
+	VDIVPD       Y11, Y1, Y1
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VCMPPD       $0x03, Y1, Y1, Y11
+	VORPS        Y11, Y2, Y2
+	VBLENDVPD    Y2, table11<>+0(SB), Y1, Y1
+	MOVQ         24(SP), R10
+	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
 	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
@@ -9176,15 +9177,15 @@ step10:
 	VANDPS       table10<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y7, Y7
 	VMOVUPS      (DX), Y1
-	VADDPD       Y7, Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VSUBPD       Y8, Y2, Y2
+	VADDPD       Y7, Y1, Y2
+	VMOVUPS      32(DX), Y1
+	VSUBPD       Y8, Y1, Y1
 	VMOVUPS      (DX), Y11
 	VMULPD       Y7, Y11, Y11
 	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y2, Y11, Y2
+	VANDPS       Y1, Y11, Y1
 	VMOVUPS      (DX), Y11
-	VMULPD       Y2, Y11, Y11
+	VMULPD       Y1, Y11, Y11
 	VMOVUPS      64(DX), Y12
 	VADDPD       Y9, Y12, Y12
 	VADDPD       Y11, Y12, Y12
@@ -9193,25 +9194,25 @@ step10:
 	VMOVUPS      64(DX), Y14
 	VADDPD       64(DX), Y14, Y14
 	VADDPD       Y11, Y14, Y11
-	VMULPD       Y11, Y2, Y2
-	VADDPD       Y2, Y13, Y2
-	VMULPD       Y2, Y1, Y2
+	VMULPD       Y11, Y1, Y1
+	VADDPD       Y1, Y13, Y1
+	VMULPD       Y1, Y2, Y1
 	VMULPD       Y12, Y12, Y11
-	VSUBPD       Y11, Y2, Y2
+	VSUBPD       Y11, Y1, Y1
 	VMOVUPS      table0<>+0(SB), Y11
-	VMAXPD       Y2, Y11, Y2
-	MOVQ         SI, R8
-	MOVQ         Tile_Ahead+0(AX), R11
-	PREFETCHT1   (SI)(R11*1)
+	VMAXPD       Y1, Y11, Y1
+	MOVQ         SI, 24(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
 	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R11
-	PREFETCHT1   (DI)(R11*1)
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
 	ADDQ         8(SP), DI
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y4, 32(DX)
 	VMOVUPS      Y5, 64(DX)
 	VMOVUPS      Y6, 96(DX)
-	VMOVUPS      (R9), Y11
+	VMOVUPS      (R8), Y11
 	VCMPPD       $0x07, Y11, Y11, Y12
 	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
 	VBLENDVPD    Y13, Y11, Y4, Y4
@@ -9222,30 +9223,30 @@ step10:
 	VADDPD       Y11, Y6, Y6
 	VANDPS       table10<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y3, Y3
-	SUBQ         8(SP), R9
+	SUBQ         8(SP), R8
 	ADDQ         BX, DX
-	DECQ         R10
+	DECQ         R9
 	JNE          step10
 	JMP          join8
 
 skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step11:
 	VMOVUPS   Y3, (DX)
 	VMOVUPS   Y4, 32(DX)
 	VMOVUPS   Y5, 64(DX)
 	VMOVUPS   Y6, 96(DX)
-	VMOVUPS   (R9), Y7
+	VMOVUPS   (R8), Y7
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VCMPPD    $0x00, table0<>+0(SB), Y3, Y9
 	VBLENDVPD Y9, Y7, Y4, Y4
@@ -9256,32 +9257,33 @@ step11:
 	VADDPD    Y7, Y6, Y6
 	VANDPS    table10<>+0(SB), Y8, Y7
 	VADDPD    Y7, Y3, Y3
-	SUBQ      8(SP), R9
+	SUBQ      8(SP), R8
 	ADDQ      BX, DX
-	DECQ      R10
+	DECQ      R9
 	JNE       step11
-	MOVQ      32(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
+	MOVQ      40(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join8:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         32(SP), R9
-	SUBQ         R9, 24(SP)
+	MOVQ         40(SP), R8
+	SUBQ         R8, 32(SP)
 	JGT          run7
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip12
 	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y1, Y3
-	VMULPD       Y3, Y1, Y3
-	VDIVPD       Y3, Y2, Y2
-	VCMPPD       $0x11, Y0, Y1, Y0
-	VCMPPD       $0x03, Y2, Y2, Y1
-	VORPS        Y1, Y0, Y0
-	VBLENDVPD    Y0, table11<>+0(SB), Y2, Y0
-	VMOVUPS      Y0, (R8)
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x11, Y0, Y2, Y0
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VORPS        Y2, Y0, Y0
+	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	MOVQ         24(SP), DX
+	VMOVUPS      Y0, (DX)
 
 skip12:
 	ADDQ $+4, CX
@@ -9305,7 +9307,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 48(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9316,12 +9318,12 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 64(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, R8
@@ -9364,24 +9366,24 @@ skip18:
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
+	MOVQ         SI, 72(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
 
 run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
@@ -9390,18 +9392,19 @@ run19:
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
 	VMOVUPS table1<>+0(SB), X10
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step22:
 	VPBROADCASTQ Tile_Params+8(AX), X11
-	VSUBPD       X11, X1, X11
-	VMULPD       X11, X1, X11
-	VDIVPD       X11, X2, X2
-	VCMPPD       $0x11, X0, X1, X1
-	VCMPPD       $0x03, X2, X2, X11
-	VORPS        X11, X1, X1
-	VBLENDVPD    X1, table14<>+0(SB), X2, X1
-	VMOVSD       X1, (R8)
+	VSUBPD       X11, X2, X11
+	VMULPD       X11, X2, X11
+	VDIVPD       X11, X1, X1
+	VCMPPD       $0x11, X0, X2, X2
+	VCMPPD       $0x03, X1, X1, X11
+	VORPS        X11, X2, X2
+	VBLENDVPD    X2, table14<>+0(SB), X1, X1
+	MOVQ         72(SP), R10
+	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
 	VCMPPD       $0x00, table1<>+0(SB), X7, X11
@@ -9434,16 +9437,16 @@ step22:
 	VMULPD       X14, X14, X2
 	VSUBPD       X2, X1, X1
 	VMOVUPS      table1<>+0(SB), X2
-	VMAXPD       X1, X2, X2
-	VMOVUPS      X13, X1
-	MOVQ         SI, R8
-	ADDQ         40(SP), SI
-	ADDQ         48(SP), DI
+	VMAXPD       X1, X2, X1
+	VMOVUPS      X13, X2
+	MOVQ         SI, 72(SP)
+	ADDQ         48(SP), SI
+	ADDQ         56(SP), DI
 	VMOVSD       X3, (DX)
 	VMOVSD       X4, 8(DX)
 	VMOVSD       X5, 16(DX)
 	VMOVSD       X6, 24(DX)
-	VMOVSD       (R9), X11
+	VMOVSD       (R8), X11
 	VCMPPD       $0x07, X11, X11, X12
 	VCMPPD       $0x00, table1<>+0(SB), X3, X13
 	VBLENDVPD    X13, X11, X4, X4
@@ -9454,30 +9457,30 @@ step22:
 	VADDPD       X11, X6, X6
 	VANDPS       table13<>+0(SB), X12, X11
 	VADDPD       X11, X3, X3
-	SUBQ         48(SP), R9
+	SUBQ         56(SP), R8
 	ADDQ         BX, DX
-	DECQ         R10
+	DECQ         R9
 	JNE          step22
 	JMP          join20
 
 skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step23:
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    X5, 16(DX)
 	VMOVSD    X6, 24(DX)
-	VMOVSD    (R9), X7
+	VMOVSD    (R8), X7
 	VCMPPD    $0x07, X7, X7, X8
 	VCMPPD    $0x00, table1<>+0(SB), X3, X9
 	VBLENDVPD X9, X7, X4, X4
@@ -9488,32 +9491,33 @@ step23:
 	VADDPD    X7, X6, X6
 	VANDPS    table13<>+0(SB), X8, X7
 	VADDPD    X7, X3, X3
-	SUBQ      48(SP), R9
+	SUBQ      56(SP), R8
 	ADDQ      BX, DX
-	DECQ      R10
+	DECQ      R9
 	JNE       step23
-	MOVQ      72(SP), R9
-	IMULQ     48(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
+	MOVQ      88(SP), R8
+	IMULQ     56(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join20:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         72(SP), R9
-	SUBQ         R9, 64(SP)
+	MOVQ         88(SP), R8
+	SUBQ         R8, 80(SP)
 	JGT          run19
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip24
 	VPBROADCASTQ Tile_Params+8(AX), X3
-	VSUBPD       X3, X1, X3
-	VMULPD       X3, X1, X3
-	VDIVPD       X3, X2, X2
-	VCMPPD       $0x11, X0, X1, X0
-	VCMPPD       $0x03, X2, X2, X1
-	VORPS        X1, X0, X0
-	VBLENDVPD    X0, table14<>+0(SB), X2, X0
-	VMOVSD       X0, (R8)
+	VSUBPD       X3, X2, X3
+	VMULPD       X3, X2, X3
+	VDIVPD       X3, X1, X1
+	VCMPPD       $0x11, X0, X2, X0
+	VCMPPD       $0x03, X1, X1, X2
+	VORPS        X2, X0, X0
+	VBLENDVPD    X0, table14<>+0(SB), X1, X0
+	MOVQ         72(SP), DX
+	VMOVSD       X0, (DX)
 
 skip24:
 	ADDQ $+1, CX
@@ -9527,7 +9531,7 @@ done14:
 
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowVarAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
 	VMOVUPS table16<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
@@ -9612,24 +9616,24 @@ skip6:
 	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
+	MOVQ         SI, 24(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 32(SP)
 
 run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
+	MOVQ    32(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
@@ -9646,26 +9650,27 @@ run7:
 	VMOVUPS Z1, Z20
 	VMOVUPS Z1, Z21
 	VMOVUPS Z1, Z22
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step10:
 	VPBROADCASTQ Tile_Params+8(AX), Z23
-	VSUBPD       Z23, Z3, Z24
-	VSUBPD       Z23, Z4, Z23
-	VMULPD       Z24, Z3, Z24
-	VMULPD       Z23, Z4, Z23
-	VDIVPD       Z24, Z5, Z5
-	VDIVPD       Z23, Z6, Z6
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x11, Z2, Z4, K2
-	VCMPPD       $0x03, Z5, Z5, K3
-	VCMPPD       $0x03, Z6, Z6, K4
+	VSUBPD       Z23, Z5, Z24
+	VSUBPD       Z23, Z6, Z23
+	VMULPD       Z24, Z5, Z24
+	VMULPD       Z23, Z6, Z23
+	VDIVPD       Z24, Z3, Z3
+	VDIVPD       Z23, Z4, Z4
+	VCMPPD       $0x11, Z2, Z5, K1
+	VCMPPD       $0x11, Z2, Z6, K2
+	VCMPPD       $0x03, Z3, Z3, K3
+	VCMPPD       $0x03, Z4, Z4, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z3
-	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z4
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
+	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ    table17<>+0(SB), Z4, K2, Z4
+	MOVQ         24(SP), R10
+	VMOVUPS      Z3, (R10)
+	VMOVUPS      Z4, 64(R10)
 	VMOVUPS      (DI), Z3
 	VMOVUPS      64(DI), Z4
 	VCMPPD       $0x07, Z3, Z3, K1
@@ -9692,12 +9697,12 @@ step10:
 	VADDPD       Z3, Z16, Z16
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
-	VADDPD       Z15, Z3, Z3
-	VADDPD       Z16, Z4, Z4
-	VMOVUPS      128(DX), Z5
-	VMOVUPS      192(DX), Z6
-	VSUBPD       Z17, Z5, Z5
-	VSUBPD       Z18, Z6, Z6
+	VADDPD       Z15, Z3, Z5
+	VADDPD       Z16, Z4, Z6
+	VMOVUPS      128(DX), Z3
+	VMOVUPS      192(DX), Z4
+	VSUBPD       Z17, Z3, Z3
+	VSUBPD       Z18, Z4, Z4
 	VMOVUPS      (DX), Z23
 	VMOVUPS      64(DX), Z24
 	VMULPD       Z15, Z23, Z23
@@ -9705,12 +9710,12 @@ step10:
 	VCMPPD       $0x1e, Z1, Z23, K1
 	VCMPPD       $0x1e, Z1, Z24, K2
 	VMOVUPS      Z1, Z23
-	VPBLENDMQ    Z5, Z23, K1, Z5
-	VPBLENDMQ    Z6, Z23, K2, Z6
+	VPBLENDMQ    Z3, Z23, K1, Z3
+	VPBLENDMQ    Z4, Z23, K2, Z4
 	VMOVUPS      (DX), Z23
 	VMOVUPS      64(DX), Z24
-	VMULPD       Z5, Z23, Z23
-	VMULPD       Z6, Z24, Z24
+	VMULPD       Z3, Z23, Z23
+	VMULPD       Z4, Z24, Z24
 	VMOVUPS      256(DX), Z25
 	VMOVUPS      320(DX), Z26
 	VADDPD       Z19, Z25, Z25
@@ -9727,27 +9732,27 @@ step10:
 	VADDPD       320(DX), Z30, Z30
 	VADDPD       Z23, Z29, Z23
 	VADDPD       Z24, Z30, Z24
-	VMULPD       Z23, Z5, Z5
-	VMULPD       Z24, Z6, Z6
-	VADDPD       Z5, Z27, Z5
-	VADDPD       Z6, Z28, Z6
-	VMULPD       Z5, Z3, Z5
-	VMULPD       Z6, Z4, Z6
+	VMULPD       Z23, Z3, Z3
+	VMULPD       Z24, Z4, Z4
+	VADDPD       Z3, Z27, Z3
+	VADDPD       Z4, Z28, Z4
+	VMULPD       Z3, Z5, Z3
+	VMULPD       Z4, Z6, Z4
 	VMULPD       Z25, Z25, Z23
 	VMULPD       Z26, Z26, Z24
-	VSUBPD       Z23, Z5, Z5
-	VSUBPD       Z24, Z6, Z6
+	VSUBPD       Z23, Z3, Z3
+	VSUBPD       Z24, Z4, Z4
 	VMOVUPS      Z1, Z23
-	VMAXPD       Z5, Z23, Z5
-	VMAXPD       Z6, Z23, Z6
-	MOVQ         SI, R8
-	MOVQ         Tile_Ahead+0(AX), R11
-	PREFETCHT1   (SI)(R11*1)
-	PREFETCHT1   64(SI)(R11*1)
+	VMAXPD       Z3, Z23, Z3
+	VMAXPD       Z4, Z23, Z4
+	MOVQ         SI, 24(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT1   64(SI)(R10*1)
 	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R11
-	PREFETCHT1   (DI)(R11*1)
-	PREFETCHT1   64(DI)(R11*1)
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   64(DI)(R10*1)
 	ADDQ         8(SP), DI
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
@@ -9757,8 +9762,8 @@ step10:
 	VMOVUPS      Z12, 320(DX)
 	VMOVUPS      Z13, 384(DX)
 	VMOVUPS      Z14, 448(DX)
-	VMOVUPS      (R9), Z23
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      (R8), Z23
+	VMOVUPS      64(R8), Z24
 	VCMPPD       $0x07, Z23, Z23, K1
 	VCMPPD       $0x07, Z24, Z24, K2
 	VCMPPD       $0x00, Z1, Z7, K3
@@ -9781,18 +9786,18 @@ step10:
 	VPBLENDMQ    Z0, Z23, K2, Z23
 	VADDPD       Z24, Z7, Z7
 	VADDPD       Z23, Z8, Z8
-	SUBQ         8(SP), R9
+	SUBQ         8(SP), R8
 	ADDQ         BX, DX
-	DECQ         R10
+	DECQ         R9
 	JNE          step10
 	JMP          join8
 
 skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
@@ -9801,7 +9806,7 @@ skip9:
 	VMOVUPS Z1, Z12
 	VMOVUPS Z1, Z13
 	VMOVUPS Z1, Z14
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step11:
 	VMOVUPS   Z7, (DX)
@@ -9812,8 +9817,8 @@ step11:
 	VMOVUPS   Z12, 320(DX)
 	VMOVUPS   Z13, 384(DX)
 	VMOVUPS   Z14, 448(DX)
-	VMOVUPS   (R9), Z15
-	VMOVUPS   64(R9), Z16
+	VMOVUPS   (R8), Z15
+	VMOVUPS   64(R8), Z16
 	VCMPPD    $0x07, Z15, Z15, K1
 	VCMPPD    $0x07, Z16, Z16, K2
 	VCMPPD    $0x00, Z1, Z7, K3
@@ -9836,40 +9841,41 @@ step11:
 	VPBLENDMQ Z0, Z15, K2, Z15
 	VADDPD    Z16, Z7, Z7
 	VADDPD    Z15, Z8, Z8
-	SUBQ      8(SP), R9
+	SUBQ      8(SP), R8
 	ADDQ      BX, DX
-	DECQ      R10
+	DECQ      R9
 	JNE       step11
-	MOVQ      32(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
+	MOVQ      40(SP), R8
+	IMULQ     8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join8:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         32(SP), R9
-	SUBQ         R9, 24(SP)
+	MOVQ         40(SP), R8
+	SUBQ         R8, 32(SP)
 	JGT          run7
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip12
 	VPBROADCASTQ Tile_Params+8(AX), Z7
-	VSUBPD       Z7, Z3, Z8
-	VSUBPD       Z7, Z4, Z7
-	VMULPD       Z8, Z3, Z8
-	VMULPD       Z7, Z4, Z7
-	VDIVPD       Z8, Z5, Z5
-	VDIVPD       Z7, Z6, Z6
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x11, Z2, Z4, K2
-	VCMPPD       $0x03, Z5, Z5, K3
-	VCMPPD       $0x03, Z6, Z6, K4
+	VSUBPD       Z7, Z5, Z8
+	VSUBPD       Z7, Z6, Z7
+	VMULPD       Z8, Z5, Z8
+	VMULPD       Z7, Z6, Z7
+	VDIVPD       Z8, Z3, Z3
+	VDIVPD       Z7, Z4, Z4
+	VCMPPD       $0x11, Z2, Z5, K1
+	VCMPPD       $0x11, Z2, Z6, K2
+	VCMPPD       $0x03, Z3, Z3, K3
+	VCMPPD       $0x03, Z4, Z4, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z2
-	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z3
-	VMOVUPS      Z2, (R8)
-	VMOVUPS      Z3, 64(R8)
+	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z2
+	VPBLENDMQ    table17<>+0(SB), Z4, K2, Z3
+	MOVQ         24(SP), DX
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z3, 64(DX)
 
 skip12:
 	ADDQ $+16, CX
@@ -9893,7 +9899,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 48(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9904,12 +9910,12 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 64(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, R8
@@ -9952,24 +9958,24 @@ skip18:
 	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
+	MOVQ         SI, 72(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
 
 run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
 	VMOVUPS Z1, Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
@@ -9978,18 +9984,19 @@ run19:
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step22:
 	VPBROADCASTQ Tile_Params+8(AX), Z13
-	VSUBPD       Z13, Z3, Z13
-	VMULPD       Z13, Z3, Z13
-	VDIVPD       Z13, Z4, Z4
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x03, Z4, Z4, K2
+	VSUBPD       Z13, Z4, Z13
+	VMULPD       Z13, Z4, Z13
+	VDIVPD       Z13, Z3, Z3
+	VCMPPD       $0x11, Z2, Z4, K1
+	VCMPPD       $0x03, Z3, Z3, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z3
-	VMOVUPS      Z3, (R8)
+	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	MOVQ         72(SP), R10
+	VMOVUPS      Z3, (R10)
 	VMOVUPS      (DI), Z3
 	VCMPPD       $0x07, Z3, Z3, K1
 	VCMPPD       $0x00, Z1, Z9, K2
@@ -10004,16 +10011,16 @@ step22:
 	VPBLENDMQ    Z0, Z3, K1, Z3
 	VADDPD       Z3, Z9, Z9
 	VMOVUPS      (DX), Z3
-	VADDPD       Z9, Z3, Z3
-	VMOVUPS      64(DX), Z4
-	VSUBPD       Z10, Z4, Z4
+	VADDPD       Z9, Z3, Z4
+	VMOVUPS      64(DX), Z3
+	VSUBPD       Z10, Z3, Z3
 	VMOVUPS      (DX), Z13
 	VMULPD       Z9, Z13, Z13
 	VCMPPD       $0x1e, Z1, Z13, K1
 	VMOVUPS      Z1, Z13
-	VPBLENDMQ    Z4, Z13, K1, Z4
+	VPBLENDMQ    Z3, Z13, K1, Z3
 	VMOVUPS      (DX), Z13
-	VMULPD       Z4, Z13, Z13
+	VMULPD       Z3, Z13, Z13
 	VMOVUPS      128(DX), Z14
 	VADDPD       Z11, Z14, Z14
 	VADDPD       Z13, Z14, Z14
@@ -10022,25 +10029,25 @@ step22:
 	VMOVUPS      128(DX), Z16
 	VADDPD       128(DX), Z16, Z16
 	VADDPD       Z13, Z16, Z13
-	VMULPD       Z13, Z4, Z4
-	VADDPD       Z4, Z15, Z4
-	VMULPD       Z4, Z3, Z4
+	VMULPD       Z13, Z3, Z3
+	VADDPD       Z3, Z15, Z3
+	VMULPD       Z3, Z4, Z3
 	VMULPD       Z14, Z14, Z13
-	VSUBPD       Z13, Z4, Z4
+	VSUBPD       Z13, Z3, Z3
 	VMOVUPS      Z1, Z13
-	VMAXPD       Z4, Z13, Z4
-	MOVQ         SI, R8
-	MOVQ         Tile_Ahead+0(AX), R11
-	PREFETCHT1   (SI)(R11*1)
-	ADDQ         40(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R11
-	PREFETCHT1   (DI)(R11*1)
-	ADDQ         48(SP), DI
+	VMAXPD       Z3, Z13, Z3
+	MOVQ         SI, 72(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         48(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         56(SP), DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VMOVUPS      Z7, 128(DX)
 	VMOVUPS      Z8, 192(DX)
-	VMOVUPS      (R9), Z13
+	VMOVUPS      (R8), Z13
 	VCMPPD       $0x07, Z13, Z13, K1
 	VCMPPD       $0x00, Z1, Z5, K2
 	VPBLENDMQ    Z13, Z6, K2, Z6
@@ -10053,30 +10060,30 @@ step22:
 	VMOVUPS      Z1, Z13
 	VPBLENDMQ    Z0, Z13, K1, Z13
 	VADDPD       Z13, Z5, Z5
-	SUBQ         48(SP), R9
+	SUBQ         56(SP), R8
 	ADDQ         BX, DX
-	DECQ         R10
+	DECQ         R9
 	JNE          step22
 	JMP          join20
 
 skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
 	VMOVUPS Z1, Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step23:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   Z7, 128(DX)
 	VMOVUPS   Z8, 192(DX)
-	VMOVUPS   (R9), Z9
+	VMOVUPS   (R8), Z9
 	VCMPPD    $0x07, Z9, Z9, K1
 	VCMPPD    $0x00, Z1, Z5, K2
 	VPBLENDMQ Z9, Z6, K2, Z6
@@ -10089,32 +10096,33 @@ step23:
 	VMOVUPS   Z1, Z9
 	VPBLENDMQ Z0, Z9, K1, Z9
 	VADDPD    Z9, Z5, Z5
-	SUBQ      48(SP), R9
+	SUBQ      56(SP), R8
 	ADDQ      BX, DX
-	DECQ      R10
+	DECQ      R9
 	JNE       step23
-	MOVQ      72(SP), R9
-	IMULQ     48(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
+	MOVQ      88(SP), R8
+	IMULQ     56(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
 
 join20:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         72(SP), R9
-	SUBQ         R9, 64(SP)
+	MOVQ         88(SP), R8
+	SUBQ         R8, 80(SP)
 	JGT          run19
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip24
 	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z3, Z5
-	VMULPD       Z5, Z3, Z5
-	VDIVPD       Z5, Z4, Z4
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x03, Z4, Z4, K2
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	VDIVPD       Z5, Z3, Z3
+	VCMPPD       $0x11, Z2, Z4, K1
+	VCMPPD       $0x03, Z3, Z3, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z2
-	VMOVUPS      Z2, (R8)
+	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z2
+	MOVQ         72(SP), DX
+	VMOVUPS      Z2, (DX)
 
 skip24:
 	ADDQ $+8, CX
@@ -10128,7 +10136,7 @@ done14:
 
 // func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $80-40
+TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $96-40
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -10203,45 +10211,46 @@ skip6:
 	VSUBPD       Y2, Y1, Y2
 	VMULPD       Y2, Y1, Y2
 	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
+	MOVQ         SI, 24(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 32(SP)
 
 run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
+	MOVQ    32(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y4
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
 	VMOVUPS (DI), Y7
 	VMOVUPS Y0, Y8
 	VMOVUPS Y0, Y9
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVUPS Y7, (R10)
-	VMOVUPS Y8, 32(R10)
-	VMOVUPS Y9, 64(R10)
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Y7, (R9)
+	VMOVUPS Y8, 32(R9)
+	VMOVUPS Y9, 64(R9)
 	VMOVUPS Y1, Y10
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step10:
 	VDIVPD     Y2, Y3, Y3
 	VCMPPD     $0x03, Y3, Y3, Y11
 	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
-	VMOVUPS    Y3, (R8)
+	MOVQ       24(SP), R10
+	VMOVUPS    Y3, (R10)
 	VMOVUPS    (DI), Y3
 	VSUBPD     Y7, Y3, Y3
 	VADDPD     Y3, Y8, Y8
@@ -10266,68 +10275,69 @@ step10:
 	VSUBPD     Y11, Y3, Y3
 	VMOVUPS    Y0, Y11
 	VMAXPD     Y3, Y11, Y3
-	MOVQ       SI, R8
-	MOVQ       Tile_Ahead+0(AX), R11
-	PREFETCHT1 (SI)(R11*1)
+	MOVQ       SI, 24(SP)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
 	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (DI)(R11*1)
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
 	ADDQ       8(SP), DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
 	VMOVUPS    Y6, 64(DX)
-	VMOVUPS    (R9), Y11
+	VMOVUPS    (R8), Y11
 	VSUBPD     Y4, Y11, Y11
 	VADDPD     Y11, Y5, Y5
 	VMULPD     Y11, Y11, Y11
 	VADDPD     Y11, Y6, Y6
-	SUBQ       8(SP), R9
+	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R10
+	DECQ       R9
 	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y4
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step11:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	VMOVUPS Y6, 64(DX)
-	VMOVUPS (R9), Y7
+	VMOVUPS (R8), Y7
 	VSUBPD  Y4, Y7, Y7
 	VADDPD  Y7, Y5, Y5
 	VMULPD  Y7, Y7, Y7
 	VADDPD  Y7, Y6, Y6
-	SUBQ    8(SP), R9
+	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R10
+	DECQ    R9
 	JNE     step11
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      32(SP), R9
-	SUBQ      R9, 24(SP)
+	MOVQ      40(SP), R8
+	SUBQ      R8, 32(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip12
 	VDIVPD    Y2, Y3, Y1
 	VCMPPD    $0x03, Y1, Y1, Y2
 	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
-	VMOVUPS   Y1, (R8)
+	MOVQ      24(SP), DX
+	VMOVUPS   Y1, (DX)
 
 skip12:
 	ADDQ $+4, CX
@@ -10351,7 +10361,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 48(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10362,12 +10372,12 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000018, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 64(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, R8
@@ -10407,45 +10417,46 @@ skip18:
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
+	MOVQ         SI, 72(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
 
 run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVSD  (R9), X3
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
+	VMOVSD  (R8), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVSD  (DI), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVSD  X6, (R10)
-	VMOVSD  X7, 8(R10)
-	VMOVSD  X8, 16(R10)
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVSD  X6, (R9)
+	VMOVSD  X7, 8(R9)
+	VMOVSD  X8, 16(R9)
 	VMOVUPS X0, X9
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step22:
 	VDIVPD    X1, X2, X2
 	VCMPPD    $0x03, X2, X2, X10
 	VBLENDVPD X10, table14<>+0(SB), X2, X2
-	VMOVSD    X2, (R8)
+	MOVQ      72(SP), R10
+	VMOVSD    X2, (R10)
 	VMOVSD    (DI), X2
 	VSUBPD    X6, X2, X2
 	VADDPD    X2, X7, X7
@@ -10469,64 +10480,65 @@ step22:
 	VSUBPD    X10, X2, X2
 	VMOVUPS   table1<>+0(SB), X10
 	VMAXPD    X2, X10, X2
-	MOVQ      SI, R8
-	ADDQ      40(SP), SI
-	ADDQ      48(SP), DI
+	MOVQ      SI, 72(SP)
+	ADDQ      48(SP), SI
+	ADDQ      56(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    X5, 16(DX)
-	VMOVSD    (R9), X10
+	VMOVSD    (R8), X10
 	VSUBPD    X3, X10, X10
 	VADDPD    X10, X4, X4
 	VMULPD    X10, X10, X10
 	VADDPD    X10, X5, X5
-	SUBQ      48(SP), R9
+	SUBQ      56(SP), R8
 	ADDQ      BX, DX
-	DECQ      R10
+	DECQ      R9
 	JNE       step22
 	JMP       join20
 
 skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVSD  (R9), X3
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
+	VMOVSD  (R8), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step23:
 	VMOVSD X3, (DX)
 	VMOVSD X4, 8(DX)
 	VMOVSD X5, 16(DX)
-	VMOVSD (R9), X6
+	VMOVSD (R8), X6
 	VSUBPD X3, X6, X6
 	VADDPD X6, X4, X4
 	VMULPD X6, X6, X6
 	VADDPD X6, X5, X5
-	SUBQ   48(SP), R9
+	SUBQ   56(SP), R8
 	ADDQ   BX, DX
-	DECQ   R10
+	DECQ   R9
 	JNE    step23
-	MOVQ   72(SP), R9
-	IMULQ  48(SP), R9
-	ADDQ   DI, R9
-	MOVQ   R9, DI
+	MOVQ   88(SP), R8
+	IMULQ  56(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
 join20:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      72(SP), R9
-	SUBQ      R9, 64(SP)
+	MOVQ      88(SP), R8
+	SUBQ      R8, 80(SP)
 	JGT       run19
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip24
 	VDIVPD    X1, X2, X0
 	VCMPPD    $0x03, X0, X0, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	VMOVSD    X0, (R8)
+	MOVQ      72(SP), DX
+	VMOVSD    X0, (DX)
 
 skip24:
 	ADDQ $+1, CX
@@ -10540,7 +10552,7 @@ done14:
 
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $96-40
 	VMOVUPS table16<>+0(SB), Z0
 	VMOVUPS table17<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -10621,26 +10633,26 @@ skip6:
 	VMULPD       Z4, Z3, Z4
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
+	MOVQ         SI, 24(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 32(SP)
 
 run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
+	MOVQ    32(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Z7
-	VMOVUPS 64(R9), Z8
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Z7
+	VMOVUPS 64(R8), Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
@@ -10651,18 +10663,18 @@ run7:
 	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVUPS Z13, (R10)
-	VMOVUPS Z14, 64(R10)
-	VMOVUPS Z15, 128(R10)
-	VMOVUPS Z16, 192(R10)
-	VMOVUPS Z17, 256(R10)
-	VMOVUPS Z18, 320(R10)
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z13, (R9)
+	VMOVUPS Z14, 64(R9)
+	VMOVUPS Z15, 128(R9)
+	VMOVUPS Z16, 192(R9)
+	VMOVUPS Z17, 256(R9)
+	VMOVUPS Z18, 320(R9)
 	VMOVUPS Z3, Z19
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step10:
 	VDIVPD     Z4, Z5, Z5
@@ -10671,8 +10683,9 @@ step10:
 	VCMPPD     $0x03, Z6, Z6, K2
 	VPBLENDMQ  Z1, Z5, K1, Z5
 	VPBLENDMQ  Z1, Z6, K2, Z6
-	VMOVUPS    Z5, (R8)
-	VMOVUPS    Z6, 64(R8)
+	MOVQ       24(SP), R10
+	VMOVUPS    Z5, (R10)
+	VMOVUPS    Z6, 64(R10)
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VSUBPD     Z13, Z5, Z5
@@ -10719,14 +10732,14 @@ step10:
 	VMOVUPS    Z2, Z20
 	VMAXPD     Z5, Z20, Z5
 	VMAXPD     Z6, Z20, Z6
-	MOVQ       SI, R8
-	MOVQ       Tile_Ahead+0(AX), R11
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	MOVQ       SI, 24(SP)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
 	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (DI)(R11*1)
-	PREFETCHT1 64(DI)(R11*1)
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
 	ADDQ       8(SP), DI
 	VMOVUPS    Z7, (DX)
 	VMOVUPS    Z8, 64(DX)
@@ -10734,8 +10747,8 @@ step10:
 	VMOVUPS    Z10, 192(DX)
 	VMOVUPS    Z11, 256(DX)
 	VMOVUPS    Z12, 320(DX)
-	VMOVUPS    (R9), Z20
-	VMOVUPS    64(R9), Z21
+	VMOVUPS    (R8), Z20
+	VMOVUPS    64(R8), Z21
 	VSUBPD     Z7, Z20, Z20
 	VSUBPD     Z8, Z21, Z21
 	VADDPD     Z20, Z9, Z9
@@ -10744,25 +10757,25 @@ step10:
 	VMULPD     Z21, Z21, Z21
 	VADDPD     Z20, Z11, Z11
 	VADDPD     Z21, Z12, Z12
-	SUBQ       8(SP), R9
+	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R10
+	DECQ       R9
 	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Z7
-	VMOVUPS 64(R9), Z8
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Z7
+	VMOVUPS 64(R8), Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R10
+	MOVQ    40(SP), R9
 
 step11:
 	VMOVUPS Z7, (DX)
@@ -10771,8 +10784,8 @@ step11:
 	VMOVUPS Z10, 192(DX)
 	VMOVUPS Z11, 256(DX)
 	VMOVUPS Z12, 320(DX)
-	VMOVUPS (R9), Z13
-	VMOVUPS 64(R9), Z14
+	VMOVUPS (R8), Z13
+	VMOVUPS 64(R8), Z14
 	VSUBPD  Z7, Z13, Z13
 	VSUBPD  Z8, Z14, Z14
 	VADDPD  Z13, Z9, Z9
@@ -10781,20 +10794,20 @@ step11:
 	VMULPD  Z14, Z14, Z14
 	VADDPD  Z13, Z11, Z11
 	VADDPD  Z14, Z12, Z12
-	SUBQ    8(SP), R9
+	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R10
+	DECQ    R9
 	JNE     step11
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      32(SP), R9
-	SUBQ      R9, 24(SP)
+	MOVQ      40(SP), R8
+	SUBQ      R8, 32(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip12
@@ -10804,8 +10817,9 @@ join8:
 	VCMPPD    $0x03, Z4, Z4, K2
 	VPBLENDMQ Z1, Z3, K1, Z3
 	VPBLENDMQ Z1, Z4, K2, Z4
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
+	MOVQ      24(SP), DX
+	VMOVUPS   Z3, (DX)
+	VMOVUPS   Z4, 64(DX)
 
 skip12:
 	ADDQ $+16, CX
@@ -10829,7 +10843,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 48(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10840,12 +10854,12 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x000000c0, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 64(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, R8
@@ -10885,45 +10899,46 @@ skip18:
 	VSUBPD       Z4, Z3, Z4
 	VMULPD       Z4, Z3, Z4
 	VMOVUPS      Z0, Z5
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
+	MOVQ         SI, 72(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
 
 run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS (R9), Z6
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
+	VMOVUPS (R8), Z6
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	VMOVUPS (DI), Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVUPS Z9, (R10)
-	VMOVUPS Z10, 64(R10)
-	VMOVUPS Z11, 128(R10)
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z9, (R9)
+	VMOVUPS Z10, 64(R9)
+	VMOVUPS Z11, 128(R9)
 	VMOVUPS Z3, Z12
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step22:
 	VDIVPD     Z4, Z5, Z5
 	VCMPPD     $0x03, Z5, Z5, K1
 	VPBLENDMQ  Z1, Z5, K1, Z5
-	VMOVUPS    Z5, (R8)
+	MOVQ       72(SP), R10
+	VMOVUPS    Z5, (R10)
 	VMOVUPS    (DI), Z5
 	VSUBPD     Z9, Z5, Z5
 	VADDPD     Z5, Z10, Z10
@@ -10948,68 +10963,69 @@ step22:
 	VSUBPD     Z13, Z5, Z5
 	VMOVUPS    Z2, Z13
 	VMAXPD     Z5, Z13, Z5
-	MOVQ       SI, R8
-	MOVQ       Tile_Ahead+0(AX), R11
-	PREFETCHT1 (SI)(R11*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (DI)(R11*1)
-	ADDQ       48(SP), DI
+	MOVQ       SI, 72(SP)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       48(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       56(SP), DI
 	VMOVUPS    Z6, (DX)
 	VMOVUPS    Z7, 64(DX)
 	VMOVUPS    Z8, 128(DX)
-	VMOVUPS    (R9), Z13
+	VMOVUPS    (R8), Z13
 	VSUBPD     Z6, Z13, Z13
 	VADDPD     Z13, Z7, Z7
 	VMULPD     Z13, Z13, Z13
 	VADDPD     Z13, Z8, Z8
-	SUBQ       48(SP), R9
+	SUBQ       56(SP), R8
 	ADDQ       BX, DX
-	DECQ       R10
+	DECQ       R9
 	JNE        step22
 	JMP        join20
 
 skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS (R9), Z6
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
+	VMOVUPS (R8), Z6
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R10
+	MOVQ    88(SP), R9
 
 step23:
 	VMOVUPS Z6, (DX)
 	VMOVUPS Z7, 64(DX)
 	VMOVUPS Z8, 128(DX)
-	VMOVUPS (R9), Z9
+	VMOVUPS (R8), Z9
 	VSUBPD  Z6, Z9, Z9
 	VADDPD  Z9, Z7, Z7
 	VMULPD  Z9, Z9, Z9
 	VADDPD  Z9, Z8, Z8
-	SUBQ    48(SP), R9
+	SUBQ    56(SP), R8
 	ADDQ    BX, DX
-	DECQ    R10
+	DECQ    R9
 	JNE     step23
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
+	MOVQ    88(SP), R8
+	IMULQ   56(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join20:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      72(SP), R9
-	SUBQ      R9, 64(SP)
+	MOVQ      88(SP), R8
+	SUBQ      R8, 80(SP)
 	JGT       run19
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip24
 	VDIVPD    Z4, Z5, Z3
 	VCMPPD    $0x03, Z3, Z3, K1
 	VPBLENDMQ Z1, Z3, K1, Z3
-	VMOVUPS   Z3, (R8)
+	MOVQ      72(SP), DX
+	VMOVUPS   Z3, (DX)
 
 skip24:
 	ADDQ $+8, CX
@@ -11023,7 +11039,1193 @@ done14:
 
 // func windowStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowStdAVX2(SB), NOSPLIT, $80-40
+TEXT ·windowStdAVX2(SB), $208-40
+	LEAQ 144(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, DI
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, (SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 8(SP)
+	MOVQ    DX, BX
+	MOVQ    $0x00000080, SI
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 16(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	SUBQ    $+1, R10
+	JLT     done5
+
+loop4:
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	VMOVUPS Y2, 64(R9)
+	VMOVUPS Y3, 96(R9)
+	ADDQ    $0x00000080, R9
+	SUBQ    $+1, R10
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R10
+
+skip3:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ SI, R9
+	ADDQ  BX, R9
+	MOVQ  R9, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         DI, 24(SP)
+	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table10<>+0(SB), Y4
+	MOVQ         DI, 32(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+
+run7:
+	MOVQ    40(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 48(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip9
+	MOVQ    48(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	VMOVUPS Y12, (AX)
+	MOVQ    48(SP), R10
+
+step10:
+	VSQRTPD      Y3, Y3
+	VCMPPD       $0x11, Y0, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y12
+	VORPS        Y12, Y4, Y4
+	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	MOVQ         32(SP), R11
+	VMOVUPS      Y3, (R11)
+	VPBROADCASTQ Tile_Params+8(CX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y1, Y3
+	MOVQ         24(SP), R11
+	VMOVUPS      Y2, Y4
+	MOVQ         R11, 32(SP)
+	VMOVUPS      (R8), Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VCMPPD       $0x00, table0<>+0(SB), Y9, Y12
+	VBLENDVPD    Y12, Y1, Y10, Y10
+	VSUBPD       Y10, Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	VADDPD       Y1, Y11, Y11
+	VMULPD       Y1, Y1, Y1
+	VMOVUPS      (AX), Y12
+	VADDPD       Y1, Y12, Y12
+	VANDPS       table10<>+0(SB), Y2, Y1
+	VADDPD       Y1, Y9, Y9
+	VMOVUPS      (BX), Y1
+	VADDPD       Y9, Y1, Y2
+	VMOVUPS      32(BX), Y1
+	VSUBPD       Y10, Y1, Y1
+	VMOVUPS      (BX), Y13
+	VMULPD       Y9, Y13, Y13
+	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS       Y1, Y13, Y1
+	VMOVUPS      (BX), Y13
+	VMULPD       Y1, Y13, Y13
+	VMOVUPS      64(BX), Y14
+	VADDPD       Y11, Y14, Y14
+	VADDPD       Y13, Y14, Y14
+	VMOVUPS      96(BX), Y15
+	VADDPD       Y12, Y15, Y15
+	VMOVUPS      Y12, (AX)
+	VMOVUPS      64(BX), Y12
+	VADDPD       64(BX), Y12, Y12
+	VADDPD       Y13, Y12, Y12
+	VMULPD       Y12, Y1, Y1
+	VADDPD       Y1, Y15, Y1
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y14, Y14, Y12
+	VSUBPD       Y12, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y12
+	VMAXPD       Y1, Y12, Y1
+	MOVQ         DI, 24(SP)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         (SP), DI
+	MOVQ         Tile_Ahead+8(CX), R11
+	PREFETCHT1   (R8)(R11*1)
+	ADDQ         8(SP), R8
+	VMOVUPS      Y5, (BX)
+	VMOVUPS      Y6, 32(BX)
+	VMOVUPS      Y7, 64(BX)
+	VMOVUPS      Y8, 96(BX)
+	VMOVUPS      (R9), Y12
+	VCMPPD       $0x07, Y12, Y12, Y13
+	VCMPPD       $0x00, table0<>+0(SB), Y5, Y14
+	VBLENDVPD    Y14, Y12, Y6, Y6
+	VSUBPD       Y6, Y12, Y12
+	VANDPS       Y12, Y13, Y12
+	VADDPD       Y12, Y7, Y7
+	VMULPD       Y12, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VANDPS       table10<>+0(SB), Y13, Y12
+	VADDPD       Y12, Y5, Y5
+	SUBQ         8(SP), R9
+	ADDQ         SI, BX
+	DECQ         R10
+	JNE          step10
+	JMP          join8
+
+skip9:
+	MOVQ    48(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    48(SP), R10
+
+step11:
+	VMOVUPS   Y5, (BX)
+	VMOVUPS   Y6, 32(BX)
+	VMOVUPS   Y7, 64(BX)
+	VMOVUPS   Y8, 96(BX)
+	VMOVUPS   (R9), Y9
+	VCMPPD    $0x07, Y9, Y9, Y10
+	VCMPPD    $0x00, table0<>+0(SB), Y5, Y11
+	VBLENDVPD Y11, Y9, Y6, Y6
+	VSUBPD    Y6, Y9, Y9
+	VANDPS    Y9, Y10, Y9
+	VADDPD    Y9, Y7, Y7
+	VMULPD    Y9, Y9, Y9
+	VADDPD    Y9, Y8, Y8
+	VANDPS    table10<>+0(SB), Y10, Y9
+	VADDPD    Y9, Y5, Y5
+	SUBQ      8(SP), R9
+	ADDQ      SI, BX
+	DECQ      R10
+	JNE       step11
+	MOVQ      48(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      R8, R9
+	MOVQ      R9, R8
+
+join8:
+	SUBQ         SI, BX
+	NEGQ         SI
+	MOVQ         48(SP), R9
+	SUBQ         R9, 40(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip12
+	VSQRTPD      Y3, Y3
+	VCMPPD       $0x11, Y0, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	MOVQ         32(SP), BX
+	VMOVUPS      Y3, (BX)
+	VPBROADCASTQ Tile_Params+8(CX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y1, Y3
+	MOVQ         24(SP), BX
+	VMOVUPS      Y2, Y4
+	MOVQ         BX, 32(SP)
+	VSQRTPD      Y3, Y1
+	VCMPPD       $0x11, Y0, Y4, Y0
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VORPS        Y2, Y0, Y0
+	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	MOVQ         32(SP), BX
+	VMOVUPS      Y0, (BX)
+
+skip12:
+	ADDQ $+4, DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, DI
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 56(SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 64(SP)
+	MOVQ    DX, BX
+	MOVQ    $0x00000020, SI
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 72(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    BX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	SUBQ    $+1, R10
+	JLT     done17
+
+loop16:
+	VMOVSD X0, (R9)
+	VMOVSD X1, 8(R9)
+	VMOVSD X2, 16(R9)
+	VMOVSD X3, 24(R9)
+	ADDQ   $0x00000020, R9
+	SUBQ   $+1, R10
+	JGE    loop16
+
+done17:
+	ADDQ $+1, R10
+
+skip15:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ SI, R9
+	ADDQ  BX, R9
+	MOVQ  R9, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VPBROADCASTQ Tile_Params+8(CX), X1
+	VSUBPD       X1, X0, X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table13<>+0(SB), X2
+	MOVQ         DI, 80(SP)
+	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      table13<>+0(SB), X4
+	MOVQ         DI, 88(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 96(SP)
+
+run19:
+	MOVQ    96(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 104(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip21
+	MOVQ    104(SP), R9
+	IMULQ   64(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R9
+	SUBQ    64(SP), R9
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS X10, 32(AX)
+	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS table1<>+0(SB), X11
+	MOVQ    104(SP), R10
+
+step22:
+	VSQRTPD      X3, X3
+	VCMPPD       $0x11, X0, X4, X4
+	VCMPPD       $0x03, X3, X3, X12
+	VORPS        X12, X4, X4
+	VBLENDVPD    X4, table14<>+0(SB), X3, X3
+	MOVQ         88(SP), R11
+	VMOVSD       X3, (R11)
+	VPBROADCASTQ Tile_Params+8(CX), X3
+	VSUBPD       X3, X2, X3
+	VMULPD       X3, X2, X3
+	VDIVPD       X3, X1, X3
+	MOVQ         80(SP), R11
+	VMOVUPS      X2, X4
+	MOVQ         R11, 88(SP)
+	VMOVSD       (R8), X1
+	VCMPPD       $0x07, X1, X1, X2
+	VCMPPD       $0x00, table1<>+0(SB), X9, X12
+	VMOVUPS      32(AX), X13
+	VBLENDVPD    X12, X1, X13, X13
+	VSUBPD       X13, X1, X1
+	VANDPS       X1, X2, X1
+	VADDPD       X1, X10, X10
+	VMULPD       X1, X1, X1
+	VADDPD       X1, X11, X11
+	VANDPS       table13<>+0(SB), X2, X1
+	VADDPD       X1, X9, X9
+	VMOVSD       (BX), X1
+	VMOVSD       8(BX), X2
+	VMOVSD       16(BX), X12
+	VMOVSD       24(BX), X14
+	VADDPD       X9, X1, X15
+	VSUBPD       X13, X2, X2
+	VMOVUPS      X13, 32(AX)
+	VMULPD       X9, X1, X13
+	VCMPPD       $0x1e, table1<>+0(SB), X13, X13
+	VANDPS       X2, X13, X2
+	VMULPD       X2, X1, X1
+	VADDPD       X10, X12, X13
+	VADDPD       X1, X13, X13
+	VADDPD       X11, X14, X14
+	VADDPD       X12, X12, X12
+	VADDPD       X1, X12, X1
+	VMULPD       X1, X2, X1
+	VADDPD       X1, X14, X1
+	VMULPD       X1, X15, X1
+	VMULPD       X13, X13, X2
+	VSUBPD       X2, X1, X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMAXPD       X1, X2, X1
+	VMOVUPS      X15, X2
+	MOVQ         DI, 80(SP)
+	ADDQ         56(SP), DI
+	ADDQ         64(SP), R8
+	VMOVSD       X5, (BX)
+	VMOVSD       X6, 8(BX)
+	VMOVSD       X7, 16(BX)
+	VMOVSD       X8, 24(BX)
+	VMOVSD       (R9), X12
+	VCMPPD       $0x07, X12, X12, X13
+	VCMPPD       $0x00, table1<>+0(SB), X5, X14
+	VBLENDVPD    X14, X12, X6, X6
+	VSUBPD       X6, X12, X12
+	VANDPS       X12, X13, X12
+	VADDPD       X12, X7, X7
+	VMULPD       X12, X12, X12
+	VADDPD       X12, X8, X8
+	VANDPS       table13<>+0(SB), X13, X12
+	VADDPD       X12, X5, X5
+	SUBQ         64(SP), R9
+	ADDQ         SI, BX
+	DECQ         R10
+	JNE          step22
+	JMP          join20
+
+skip21:
+	MOVQ    104(SP), R9
+	IMULQ   64(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R9
+	SUBQ    64(SP), R9
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	MOVQ    104(SP), R10
+
+step23:
+	VMOVSD    X5, (BX)
+	VMOVSD    X6, 8(BX)
+	VMOVSD    X7, 16(BX)
+	VMOVSD    X8, 24(BX)
+	VMOVSD    (R9), X9
+	VCMPPD    $0x07, X9, X9, X10
+	VCMPPD    $0x00, table1<>+0(SB), X5, X11
+	VBLENDVPD X11, X9, X6, X6
+	VSUBPD    X6, X9, X9
+	VANDPS    X9, X10, X9
+	VADDPD    X9, X7, X7
+	VMULPD    X9, X9, X9
+	VADDPD    X9, X8, X8
+	VANDPS    table13<>+0(SB), X10, X9
+	VADDPD    X9, X5, X5
+	SUBQ      64(SP), R9
+	ADDQ      SI, BX
+	DECQ      R10
+	JNE       step23
+	MOVQ      104(SP), R9
+	IMULQ     64(SP), R9
+	ADDQ      R8, R9
+	MOVQ      R9, R8
+
+join20:
+	SUBQ         SI, BX
+	NEGQ         SI
+	MOVQ         104(SP), R9
+	SUBQ         R9, 96(SP)
+	JGT          run19
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip24
+	VSQRTPD      X3, X3
+	VCMPPD       $0x11, X0, X4, X4
+	VCMPPD       $0x03, X3, X3, X5
+	VORPS        X5, X4, X4
+	VBLENDVPD    X4, table14<>+0(SB), X3, X3
+	MOVQ         88(SP), BX
+	VMOVSD       X3, (BX)
+	VPBROADCASTQ Tile_Params+8(CX), X3
+	VSUBPD       X3, X2, X3
+	VMULPD       X3, X2, X3
+	VDIVPD       X3, X1, X3
+	MOVQ         80(SP), BX
+	VMOVUPS      X2, X4
+	MOVQ         BX, 88(SP)
+	VSQRTPD      X3, X1
+	VCMPPD       $0x11, X0, X4, X0
+	VCMPPD       $0x03, X1, X1, X2
+	VORPS        X2, X0, X0
+	VBLENDVPD    X0, table14<>+0(SB), X1, X0
+	MOVQ         88(SP), BX
+	VMOVSD       X0, (BX)
+
+skip24:
+	ADDQ $+1, DX
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+// func windowStdAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowStdAVX512(SB), $240-40
+	LEAQ 176(SP), AX
+	ANDQ $-64, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 16(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	MOVQ    Tile_Dst+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, DI
+	IMULQ   Tile_Dst+32(CX), SI
+	IMULQ   Tile_Dst+40(CX), DI
+	ADDQ    Tile_Dst+24(CX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(CX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, (SP)
+	MOVQ    Tile_Src+32(CX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    DX, R8
+	IMULQ   Tile_Src+32(CX), SI
+	IMULQ   Tile_Src+40(CX), R8
+	ADDQ    Tile_Src+24(CX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(CX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 8(SP)
+	MOVQ    DX, BX
+	MOVQ    $0x00000200, SI
+	IMULQ   Tile_LaneBytes+0(CX), BX
+	ADDQ    Tile_Suffixes+0(CX), BX
+	MOVQ    BX, 16(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip3
+	MOVQ    BX, R9
+	MOVQ    Tile_Length+0(CX), R10
+	VMOVUPS table2<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	SUBQ    $+1, R10
+	JLT     done5
+
+loop4:
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z0, 64(R9)
+	VMOVUPS Z1, 128(R9)
+	VMOVUPS Z1, 192(R9)
+	VMOVUPS Z2, 256(R9)
+	VMOVUPS Z2, 320(R9)
+	VMOVUPS Z3, 384(R9)
+	VMOVUPS Z3, 448(R9)
+	ADDQ    $0x00000200, R9
+	SUBQ    $+1, R10
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R10
+
+skip3:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ SI, R9
+	ADDQ  BX, R9
+	MOVQ  R9, BX
+	SUBQ  SI, BX
+	NEGQ  SI
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(CX), Z0
+	VPBROADCASTQ Tile_Params+16(CX), Z1
+	VMULPD       Z1, Z0, Z1
+	VPBROADCASTQ Tile_Params+8(CX), Z1
+	VSUBPD       Z1, Z0, Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVUPS      table16<>+0(SB), Z1
+	VMOVUPS      table16<>+0(SB), Z2
+	VMOVUPS      table16<>+0(SB), Z3
+	VMOVUPS      table16<>+0(SB), Z4
+	MOVQ         DI, 24(SP)
+	VMOVUPS      table16<>+0(SB), Z5
+	VMOVUPS      table16<>+0(SB), Z6
+	VMOVUPS      table16<>+0(SB), Z7
+	VMOVUPS      table16<>+0(SB), Z8
+	MOVQ         DI, 32(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+
+run7:
+	MOVQ    40(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 48(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip9
+	MOVQ    48(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS table2<>+0(SB), Z9
+	VMOVUPS table2<>+0(SB), Z10
+	VMOVUPS table2<>+0(SB), Z11
+	VMOVUPS table2<>+0(SB), Z12
+	VMOVUPS table2<>+0(SB), Z13
+	VMOVUPS table2<>+0(SB), Z14
+	VMOVUPS table2<>+0(SB), Z15
+	VMOVUPS table2<>+0(SB), Z16
+	VMOVUPS table2<>+0(SB), Z17
+	VMOVUPS table2<>+0(SB), Z18
+	VMOVUPS table2<>+0(SB), Z19
+	VMOVUPS table2<>+0(SB), Z20
+	VMOVUPS table2<>+0(SB), Z21
+	VMOVUPS table2<>+0(SB), Z22
+	VMOVUPS table2<>+0(SB), Z23
+	VMOVUPS table2<>+0(SB), Z24
+	VMOVUPS Z24, (AX)
+	MOVQ    48(SP), R10
+
+step10:
+	VSQRTPD      Z5, Z5
+	VSQRTPD      Z6, Z6
+	VCMPPD       $0x11, Z0, Z7, K1
+	VCMPPD       $0x11, Z0, Z8, K2
+	VCMPPD       $0x03, Z5, Z5, K3
+	VCMPPD       $0x03, Z6, Z6, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z5
+	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z6
+	MOVQ         32(SP), R11
+	VMOVUPS      Z5, (R11)
+	VMOVUPS      Z6, 64(R11)
+	VPBROADCASTQ Tile_Params+8(CX), Z5
+	VSUBPD       Z5, Z3, Z6
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z6, Z3, Z6
+	VMULPD       Z5, Z4, Z5
+	VDIVPD       Z6, Z1, Z1
+	VDIVPD       Z5, Z2, Z6
+	MOVQ         24(SP), R11
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z4, Z8
+	MOVQ         R11, 32(SP)
+	VMOVUPS      (R8), Z1
+	VMOVUPS      64(R8), Z2
+	VCMPPD       $0x07, Z1, Z1, K1
+	VCMPPD       $0x07, Z2, Z2, K2
+	VCMPPD       $0x00, table2<>+0(SB), Z17, K3
+	VCMPPD       $0x00, table2<>+0(SB), Z18, K4
+	VPBLENDMQ    Z1, Z19, K3, Z19
+	VPBLENDMQ    Z2, Z20, K4, Z20
+	VSUBPD       Z19, Z1, Z1
+	VSUBPD       Z20, Z2, Z2
+	VMOVUPS      table2<>+0(SB), Z3
+	VPBLENDMQ    Z1, Z3, K1, Z1
+	VPBLENDMQ    Z2, Z3, K2, Z2
+	VADDPD       Z1, Z21, Z21
+	VADDPD       Z2, Z22, Z22
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z2, Z2, Z2
+	VADDPD       Z1, Z23, Z23
+	VMOVUPS      (AX), Z1
+	VADDPD       Z2, Z1, Z1
+	VMOVUPS      table2<>+0(SB), Z2
+	VPBLENDMQ    table16<>+0(SB), Z2, K1, Z3
+	VPBLENDMQ    table16<>+0(SB), Z2, K2, Z2
+	VADDPD       Z3, Z17, Z17
+	VADDPD       Z2, Z18, Z18
+	VMOVUPS      (BX), Z2
+	VMOVUPS      64(BX), Z3
+	VADDPD       Z17, Z2, Z4
+	VADDPD       Z18, Z3, Z24
+	VMOVUPS      128(BX), Z2
+	VMOVUPS      192(BX), Z3
+	VSUBPD       Z19, Z2, Z2
+	VSUBPD       Z20, Z3, Z3
+	VMOVUPS      (BX), Z25
+	VMOVUPS      64(BX), Z26
+	VMULPD       Z17, Z25, Z25
+	VMULPD       Z18, Z26, Z26
+	VCMPPD       $0x1e, table2<>+0(SB), Z25, K1
+	VCMPPD       $0x1e, table2<>+0(SB), Z26, K2
+	VMOVUPS      table2<>+0(SB), Z25
+	VPBLENDMQ    Z2, Z25, K1, Z2
+	VPBLENDMQ    Z3, Z25, K2, Z3
+	VMOVUPS      (BX), Z25
+	VMOVUPS      64(BX), Z26
+	VMULPD       Z2, Z25, Z25
+	VMULPD       Z3, Z26, Z26
+	VMOVUPS      256(BX), Z27
+	VMOVUPS      320(BX), Z28
+	VADDPD       Z21, Z27, Z27
+	VADDPD       Z22, Z28, Z28
+	VADDPD       Z25, Z27, Z27
+	VADDPD       Z26, Z28, Z28
+	VMOVUPS      384(BX), Z29
+	VMOVUPS      448(BX), Z30
+	VADDPD       Z23, Z29, Z29
+	VADDPD       Z1, Z30, Z30
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      256(BX), Z1
+	VMOVUPS      320(BX), Z31
+	VADDPD       256(BX), Z1, Z1
+	VADDPD       320(BX), Z31, Z31
+	VADDPD       Z25, Z1, Z1
+	VADDPD       Z26, Z31, Z25
+	VMULPD       Z1, Z2, Z1
+	VMULPD       Z25, Z3, Z2
+	VADDPD       Z1, Z29, Z1
+	VADDPD       Z2, Z30, Z2
+	VMULPD       Z1, Z4, Z1
+	VMULPD       Z2, Z24, Z2
+	VMULPD       Z27, Z27, Z3
+	VMULPD       Z28, Z28, Z25
+	VSUBPD       Z3, Z1, Z1
+	VSUBPD       Z25, Z2, Z2
+	VMOVUPS      table2<>+0(SB), Z3
+	VMAXPD       Z1, Z3, Z1
+	VMAXPD       Z2, Z3, Z2
+	VMOVUPS      Z4, Z3
+	VMOVUPS      Z24, Z4
+	MOVQ         DI, 24(SP)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT1   64(DI)(R11*1)
+	ADDQ         (SP), DI
+	MOVQ         Tile_Ahead+8(CX), R11
+	PREFETCHT1   (R8)(R11*1)
+	PREFETCHT1   64(R8)(R11*1)
+	ADDQ         8(SP), R8
+	VMOVUPS      Z9, (BX)
+	VMOVUPS      Z10, 64(BX)
+	VMOVUPS      Z11, 128(BX)
+	VMOVUPS      Z12, 192(BX)
+	VMOVUPS      Z13, 256(BX)
+	VMOVUPS      Z14, 320(BX)
+	VMOVUPS      Z15, 384(BX)
+	VMOVUPS      Z16, 448(BX)
+	VMOVUPS      (R9), Z24
+	VMOVUPS      64(R9), Z25
+	VCMPPD       $0x07, Z24, Z24, K1
+	VCMPPD       $0x07, Z25, Z25, K2
+	VCMPPD       $0x00, table2<>+0(SB), Z9, K3
+	VCMPPD       $0x00, table2<>+0(SB), Z10, K4
+	VPBLENDMQ    Z24, Z11, K3, Z11
+	VPBLENDMQ    Z25, Z12, K4, Z12
+	VSUBPD       Z11, Z24, Z24
+	VSUBPD       Z12, Z25, Z25
+	VMOVUPS      table2<>+0(SB), Z26
+	VPBLENDMQ    Z24, Z26, K1, Z24
+	VPBLENDMQ    Z25, Z26, K2, Z25
+	VADDPD       Z24, Z13, Z13
+	VADDPD       Z25, Z14, Z14
+	VMULPD       Z24, Z24, Z24
+	VMULPD       Z25, Z25, Z25
+	VADDPD       Z24, Z15, Z15
+	VADDPD       Z25, Z16, Z16
+	VMOVUPS      table2<>+0(SB), Z24
+	VPBLENDMQ    table16<>+0(SB), Z24, K1, Z25
+	VPBLENDMQ    table16<>+0(SB), Z24, K2, Z24
+	VADDPD       Z25, Z9, Z9
+	VADDPD       Z24, Z10, Z10
+	SUBQ         8(SP), R9
+	ADDQ         SI, BX
+	DECQ         R10
+	JNE          step10
+	JMP          join8
+
+skip9:
+	MOVQ    48(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	VMOVUPS table2<>+0(SB), Z9
+	VMOVUPS table2<>+0(SB), Z10
+	VMOVUPS table2<>+0(SB), Z11
+	VMOVUPS table2<>+0(SB), Z12
+	VMOVUPS table2<>+0(SB), Z13
+	VMOVUPS table2<>+0(SB), Z14
+	VMOVUPS table2<>+0(SB), Z15
+	VMOVUPS table2<>+0(SB), Z16
+	MOVQ    48(SP), R10
+
+step11:
+	VMOVUPS   Z9, (BX)
+	VMOVUPS   Z10, 64(BX)
+	VMOVUPS   Z11, 128(BX)
+	VMOVUPS   Z12, 192(BX)
+	VMOVUPS   Z13, 256(BX)
+	VMOVUPS   Z14, 320(BX)
+	VMOVUPS   Z15, 384(BX)
+	VMOVUPS   Z16, 448(BX)
+	VMOVUPS   (R9), Z17
+	VMOVUPS   64(R9), Z18
+	VCMPPD    $0x07, Z17, Z17, K1
+	VCMPPD    $0x07, Z18, Z18, K2
+	VCMPPD    $0x00, table2<>+0(SB), Z9, K3
+	VCMPPD    $0x00, table2<>+0(SB), Z10, K4
+	VPBLENDMQ Z17, Z11, K3, Z11
+	VPBLENDMQ Z18, Z12, K4, Z12
+	VSUBPD    Z11, Z17, Z17
+	VSUBPD    Z12, Z18, Z18
+	VMOVUPS   table2<>+0(SB), Z19
+	VPBLENDMQ Z17, Z19, K1, Z17
+	VPBLENDMQ Z18, Z19, K2, Z18
+	VADDPD    Z17, Z13, Z13
+	VADDPD    Z18, Z14, Z14
+	VMULPD    Z17, Z17, Z17
+	VMULPD    Z18, Z18, Z18
+	VADDPD    Z17, Z15, Z15
+	VADDPD    Z18, Z16, Z16
+	VMOVUPS   table2<>+0(SB), Z17
+	VPBLENDMQ table16<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ table16<>+0(SB), Z17, K2, Z17
+	VADDPD    Z18, Z9, Z9
+	VADDPD    Z17, Z10, Z10
+	SUBQ      8(SP), R9
+	ADDQ      SI, BX
+	DECQ      R10
+	JNE       step11
+	MOVQ      48(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      R8, R9
+	MOVQ      R9, R8
+
+join8:
+	SUBQ         SI, BX
+	NEGQ         SI
+	MOVQ         48(SP), R9
+	SUBQ         R9, 40(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip12
+	VSQRTPD      Z5, Z5
+	VSQRTPD      Z6, Z6
+	VCMPPD       $0x11, Z0, Z7, K1
+	VCMPPD       $0x11, Z0, Z8, K2
+	VCMPPD       $0x03, Z5, Z5, K3
+	VCMPPD       $0x03, Z6, Z6, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z5
+	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z6
+	MOVQ         32(SP), BX
+	VMOVUPS      Z5, (BX)
+	VMOVUPS      Z6, 64(BX)
+	VPBROADCASTQ Tile_Params+8(CX), Z5
+	VSUBPD       Z5, Z3, Z6
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z6, Z3, Z6
+	VMULPD       Z5, Z4, Z5
+	VDIVPD       Z6, Z1, Z1
+	VDIVPD       Z5, Z2, Z6
+	MOVQ         24(SP), BX
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z4, Z8
+	MOVQ         BX, 32(SP)
+	VSQRTPD      Z5, Z1
+	VSQRTPD      Z6, Z2
+	VCMPPD       $0x11, Z0, Z7, K1
+	VCMPPD       $0x11, Z0, Z8, K2
+	VCMPPD       $0x03, Z1, Z1, K3
+	VCMPPD       $0x03, Z2, Z2, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    table17<>+0(SB), Z1, K1, Z0
+	VPBLENDMQ    table17<>+0(SB), Z2, K2, Z1
+	MOVQ         32(SP), BX
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+
+skip12:
+	ADDQ $+16, DX
+	LEAQ 16(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done14
+
+loop13:
+	MOVQ    Tile_Dst+32(CX), AX
+	SHLQ    $0x03, AX
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    AX, 56(SP)
+	MOVQ    Tile_Src+32(CX), AX
+	SHLQ    $0x03, AX
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), DI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    AX, 64(SP)
+	MOVQ    DX, AX
+	MOVQ    $0x00000100, BX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	MOVQ    AX, 72(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip15
+	MOVQ    AX, R8
+	MOVQ    Tile_Length+0(CX), R9
+	VMOVUPS table2<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	SUBQ    $+1, R9
+	JLT     done17
+
+loop16:
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	VMOVUPS Z2, 128(R8)
+	VMOVUPS Z3, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
+	JGE     loop16
+
+done17:
+	ADDQ $+1, R9
+
+skip15:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip18
+	MOVQ  Tile_Length+0(CX), R8
+	IMULQ BX, R8
+	ADDQ  AX, R8
+	MOVQ  R8, AX
+	SUBQ  BX, AX
+	NEGQ  BX
+
+skip18:
+	VPBROADCASTQ Tile_Params+0(CX), Z0
+	VPBROADCASTQ Tile_Params+16(CX), Z1
+	VMULPD       Z1, Z0, Z1
+	VPBROADCASTQ Tile_Params+8(CX), Z1
+	VSUBPD       Z1, Z0, Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVUPS      table16<>+0(SB), Z1
+	VMOVUPS      table16<>+0(SB), Z2
+	MOVQ         SI, 80(SP)
+	VMOVUPS      table16<>+0(SB), Z3
+	VMOVUPS      table16<>+0(SB), Z4
+	MOVQ         SI, 88(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 96(SP)
+
+run19:
+	MOVQ    96(SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	MOVQ    R8, 104(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip21
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table2<>+0(SB), Z5
+	VMOVUPS table2<>+0(SB), Z6
+	VMOVUPS table2<>+0(SB), Z7
+	VMOVUPS table2<>+0(SB), Z8
+	VMOVUPS table2<>+0(SB), Z9
+	VMOVUPS table2<>+0(SB), Z10
+	VMOVUPS table2<>+0(SB), Z11
+	VMOVUPS table2<>+0(SB), Z12
+	MOVQ    104(SP), R9
+
+step22:
+	VSQRTPD      Z3, Z3
+	VCMPPD       $0x11, Z0, Z4, K1
+	VCMPPD       $0x03, Z3, Z3, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	MOVQ         88(SP), R10
+	VMOVUPS      Z3, (R10)
+	VPBROADCASTQ Tile_Params+8(CX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VDIVPD       Z3, Z1, Z3
+	MOVQ         80(SP), R10
+	VMOVUPS      Z2, Z4
+	MOVQ         R10, 88(SP)
+	VMOVUPS      (DI), Z1
+	VCMPPD       $0x07, Z1, Z1, K1
+	VCMPPD       $0x00, table2<>+0(SB), Z9, K2
+	VPBLENDMQ    Z1, Z10, K2, Z10
+	VSUBPD       Z10, Z1, Z1
+	VMOVUPS      table2<>+0(SB), Z2
+	VPBLENDMQ    Z1, Z2, K1, Z1
+	VADDPD       Z1, Z11, Z11
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z1, Z12, Z12
+	VMOVUPS      table2<>+0(SB), Z1
+	VPBLENDMQ    table16<>+0(SB), Z1, K1, Z1
+	VADDPD       Z1, Z9, Z9
+	VMOVUPS      (AX), Z1
+	VADDPD       Z9, Z1, Z2
+	VMOVUPS      64(AX), Z1
+	VSUBPD       Z10, Z1, Z1
+	VMOVUPS      (AX), Z13
+	VMULPD       Z9, Z13, Z13
+	VCMPPD       $0x1e, table2<>+0(SB), Z13, K1
+	VMOVUPS      table2<>+0(SB), Z13
+	VPBLENDMQ    Z1, Z13, K1, Z1
+	VMOVUPS      (AX), Z13
+	VMULPD       Z1, Z13, Z13
+	VMOVUPS      128(AX), Z14
+	VADDPD       Z11, Z14, Z14
+	VADDPD       Z13, Z14, Z14
+	VMOVUPS      192(AX), Z15
+	VADDPD       Z12, Z15, Z15
+	VMOVUPS      128(AX), Z16
+	VADDPD       128(AX), Z16, Z16
+	VADDPD       Z13, Z16, Z13
+	VMULPD       Z13, Z1, Z1
+	VADDPD       Z1, Z15, Z1
+	VMULPD       Z1, Z2, Z1
+	VMULPD       Z14, Z14, Z13
+	VSUBPD       Z13, Z1, Z1
+	VMOVUPS      table2<>+0(SB), Z13
+	VMAXPD       Z1, Z13, Z1
+	MOVQ         SI, 80(SP)
+	MOVQ         Tile_Ahead+0(CX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         56(SP), SI
+	MOVQ         Tile_Ahead+8(CX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         64(SP), DI
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z6, 64(AX)
+	VMOVUPS      Z7, 128(AX)
+	VMOVUPS      Z8, 192(AX)
+	VMOVUPS      (R8), Z13
+	VCMPPD       $0x07, Z13, Z13, K1
+	VCMPPD       $0x00, table2<>+0(SB), Z5, K2
+	VPBLENDMQ    Z13, Z6, K2, Z6
+	VSUBPD       Z6, Z13, Z13
+	VMOVUPS      table2<>+0(SB), Z14
+	VPBLENDMQ    Z13, Z14, K1, Z13
+	VADDPD       Z13, Z7, Z7
+	VMULPD       Z13, Z13, Z13
+	VADDPD       Z13, Z8, Z8
+	VMOVUPS      table2<>+0(SB), Z13
+	VPBLENDMQ    table16<>+0(SB), Z13, K1, Z13
+	VADDPD       Z13, Z5, Z5
+	SUBQ         64(SP), R8
+	ADDQ         BX, AX
+	DECQ         R9
+	JNE          step22
+	JMP          join20
+
+skip21:
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table2<>+0(SB), Z5
+	VMOVUPS table2<>+0(SB), Z6
+	VMOVUPS table2<>+0(SB), Z7
+	VMOVUPS table2<>+0(SB), Z8
+	MOVQ    104(SP), R9
+
+step23:
+	VMOVUPS   Z5, (AX)
+	VMOVUPS   Z6, 64(AX)
+	VMOVUPS   Z7, 128(AX)
+	VMOVUPS   Z8, 192(AX)
+	VMOVUPS   (R8), Z9
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x00, table2<>+0(SB), Z5, K2
+	VPBLENDMQ Z9, Z6, K2, Z6
+	VSUBPD    Z6, Z9, Z9
+	VMOVUPS   table2<>+0(SB), Z10
+	VPBLENDMQ Z9, Z10, K1, Z9
+	VADDPD    Z9, Z7, Z7
+	VMULPD    Z9, Z9, Z9
+	VADDPD    Z9, Z8, Z8
+	VMOVUPS   table2<>+0(SB), Z9
+	VPBLENDMQ table16<>+0(SB), Z9, K1, Z9
+	VADDPD    Z9, Z5, Z5
+	SUBQ      64(SP), R8
+	ADDQ      BX, AX
+	DECQ      R9
+	JNE       step23
+	MOVQ      104(SP), R8
+	IMULQ     64(SP), R8
+	ADDQ      DI, R8
+	MOVQ      R8, DI
+
+join20:
+	SUBQ         BX, AX
+	NEGQ         BX
+	MOVQ         104(SP), R8
+	SUBQ         R8, 96(SP)
+	JGT          run19
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip24
+	VSQRTPD      Z3, Z3
+	VCMPPD       $0x11, Z0, Z4, K1
+	VCMPPD       $0x03, Z3, Z3, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	MOVQ         88(SP), AX
+	VMOVUPS      Z3, (AX)
+	VPBROADCASTQ Tile_Params+8(CX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VDIVPD       Z3, Z1, Z3
+	MOVQ         80(SP), AX
+	VMOVUPS      Z2, Z4
+	MOVQ         AX, 88(SP)
+	VSQRTPD      Z3, Z1
+	VCMPPD       $0x11, Z0, Z4, K1
+	VCMPPD       $0x03, Z1, Z1, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    table17<>+0(SB), Z1, K1, Z0
+	MOVQ         88(SP), AX
+	VMOVUPS      Z0, (AX)
+
+skip24:
+	ADDQ $+8, DX
+	LEAQ 8(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+// func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseStdAVX2(SB), NOSPLIT, $112-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	LEAQ 4(CX), DX
@@ -11054,7 +12256,7 @@ loop1:
 	LEAQ    (DI)(BX*8), DI
 	MOVQ    DX, 8(SP)
 	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
+	MOVQ    $0x00000060, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 16(SP)
@@ -11062,10 +12264,9 @@ loop1:
 	JEQ     skip3
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	SUBQ    $+1, R9
 	JLT     done5
 
@@ -11073,8 +12274,7 @@ loop4:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
-	VMOVUPS Y3, 96(R8)
-	ADDQ    $0x00000080, R8
+	ADDQ    $0x00000060, R8
 	SUBQ    $+1, R9
 	JGE     loop4
 
@@ -11098,1144 +12298,61 @@ skip6:
 	VPBROADCASTQ Tile_Params+8(AX), Y1
 	VSUBPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
+	MOVQ         SI, 24(SP)
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         SI, 32(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 40(SP)
 
 run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
+	MOVQ    40(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS (DI), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
-	VMOVUPS table0<>+0(SB), Y10
-	MOVQ    32(SP), R10
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Y7, (R9)
+	VMOVUPS Y8, 32(R9)
+	VMOVUPS Y9, 64(R9)
+	VMOVUPS Y0, Y10
+	MOVQ    48(SP), R9
 
 step10:
-	VPBROADCASTQ Tile_Params+8(AX), Y11
-	VSUBPD       Y11, Y1, Y11
-	VMULPD       Y11, Y1, Y11
-	VDIVPD       Y11, Y2, Y2
-	VSQRTPD      Y2, Y2
-	VCMPPD       $0x11, Y0, Y1, Y1
-	VCMPPD       $0x03, Y2, Y2, Y11
-	VORPS        Y11, Y1, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y2, Y1
-	VMOVUPS      Y1, (R8)
-	VMOVUPS      (DI), Y1
-	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
-	VBLENDVPD    Y11, Y1, Y8, Y8
-	VSUBPD       Y8, Y1, Y1
-	VANDPS       Y1, Y2, Y1
-	VADDPD       Y1, Y9, Y9
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y10, Y10
-	VANDPS       table10<>+0(SB), Y2, Y1
-	VADDPD       Y1, Y7, Y7
-	VMOVUPS      (DX), Y1
-	VADDPD       Y7, Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VSUBPD       Y8, Y2, Y2
-	VMOVUPS      (DX), Y11
-	VMULPD       Y7, Y11, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y2, Y11, Y2
-	VMOVUPS      (DX), Y11
-	VMULPD       Y2, Y11, Y11
-	VMOVUPS      64(DX), Y12
-	VADDPD       Y9, Y12, Y12
-	VADDPD       Y11, Y12, Y12
-	VMOVUPS      96(DX), Y13
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      64(DX), Y14
-	VADDPD       64(DX), Y14, Y14
-	VADDPD       Y11, Y14, Y11
-	VMULPD       Y11, Y2, Y2
-	VADDPD       Y2, Y13, Y2
-	VMULPD       Y2, Y1, Y2
-	VMULPD       Y12, Y12, Y11
-	VSUBPD       Y11, Y2, Y2
-	VMOVUPS      table0<>+0(SB), Y11
-	VMAXPD       Y2, Y11, Y2
-	MOVQ         SI, R8
-	MOVQ         Tile_Ahead+0(AX), R11
-	PREFETCHT1   (SI)(R11*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R11
-	PREFETCHT1   (DI)(R11*1)
-	ADDQ         8(SP), DI
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y5, 64(DX)
-	VMOVUPS      Y6, 96(DX)
-	VMOVUPS      (R9), Y11
-	VCMPPD       $0x07, Y11, Y11, Y12
-	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
-	VBLENDVPD    Y13, Y11, Y4, Y4
-	VSUBPD       Y4, Y11, Y11
-	VANDPS       Y11, Y12, Y11
-	VADDPD       Y11, Y5, Y5
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y6, Y6
-	VANDPS       table10<>+0(SB), Y12, Y11
-	VADDPD       Y11, Y3, Y3
-	SUBQ         8(SP), R9
-	ADDQ         BX, DX
-	DECQ         R10
-	JNE          step10
-	JMP          join8
-
-skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	MOVQ    32(SP), R10
-
-step11:
-	VMOVUPS   Y3, (DX)
-	VMOVUPS   Y4, 32(DX)
-	VMOVUPS   Y5, 64(DX)
-	VMOVUPS   Y6, 96(DX)
-	VMOVUPS   (R9), Y7
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VCMPPD    $0x00, table0<>+0(SB), Y3, Y9
-	VBLENDVPD Y9, Y7, Y4, Y4
-	VSUBPD    Y4, Y7, Y7
-	VANDPS    Y7, Y8, Y7
-	VADDPD    Y7, Y5, Y5
-	VMULPD    Y7, Y7, Y7
-	VADDPD    Y7, Y6, Y6
-	VANDPS    table10<>+0(SB), Y8, Y7
-	VADDPD    Y7, Y3, Y3
-	SUBQ      8(SP), R9
-	ADDQ      BX, DX
-	DECQ      R10
-	JNE       step11
-	MOVQ      32(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
-
-join8:
-	SUBQ         BX, DX
-	NEGQ         BX
-	MOVQ         32(SP), R9
-	SUBQ         R9, 24(SP)
-	JGT          run7
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip12
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y1, Y3
-	VMULPD       Y3, Y1, Y3
-	VDIVPD       Y3, Y2, Y2
-	VSQRTPD      Y2, Y2
-	VCMPPD       $0x11, Y0, Y1, Y0
-	VCMPPD       $0x03, Y2, Y2, Y1
-	VORPS        Y1, Y0, Y0
-	VBLENDVPD    Y0, table11<>+0(SB), Y2, Y0
-	VMOVUPS      Y0, (R8)
-
-skip12:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done14
-
-loop13:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000020, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	SUBQ    $+1, R9
-	JLT     done17
-
-loop16:
-	VMOVSD X0, (R8)
-	VMOVSD X1, 8(R8)
-	VMOVSD X2, 16(R8)
-	VMOVSD X3, 24(R8)
-	ADDQ   $0x00000020, R8
-	SUBQ   $+1, R9
-	JGE    loop16
-
-done17:
-	ADDQ $+1, R9
-
-skip15:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip18:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X1
-	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-
-run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	VMOVUPS table1<>+0(SB), X10
-	MOVQ    72(SP), R10
-
-step22:
-	VPBROADCASTQ Tile_Params+8(AX), X11
-	VSUBPD       X11, X1, X11
-	VMULPD       X11, X1, X11
-	VDIVPD       X11, X2, X2
-	VSQRTPD      X2, X2
-	VCMPPD       $0x11, X0, X1, X1
-	VCMPPD       $0x03, X2, X2, X11
-	VORPS        X11, X1, X1
-	VBLENDVPD    X1, table14<>+0(SB), X2, X1
-	VMOVSD       X1, (R8)
-	VMOVSD       (DI), X1
-	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table1<>+0(SB), X7, X11
-	VBLENDVPD    X11, X1, X8, X8
-	VSUBPD       X8, X1, X1
-	VANDPS       X1, X2, X1
-	VADDPD       X1, X9, X9
-	VMULPD       X1, X1, X1
-	VADDPD       X1, X10, X10
-	VANDPS       table13<>+0(SB), X2, X1
-	VADDPD       X1, X7, X7
-	VMOVSD       (DX), X1
-	VMOVSD       8(DX), X2
-	VMOVSD       16(DX), X11
-	VMOVSD       24(DX), X12
-	VADDPD       X7, X1, X13
-	VSUBPD       X8, X2, X2
-	VMULPD       X7, X1, X14
-	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
-	VANDPS       X2, X14, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X9, X11, X14
-	VADDPD       X1, X14, X14
-	VADDPD       X10, X12, X12
-	VADDPD       X11, X11, X11
-	VADDPD       X1, X11, X1
-	VMULPD       X1, X2, X1
-	VADDPD       X1, X12, X1
-	VMULPD       X1, X13, X1
-	VMULPD       X14, X14, X2
-	VSUBPD       X2, X1, X1
-	VMOVUPS      table1<>+0(SB), X2
-	VMAXPD       X1, X2, X2
-	VMOVUPS      X13, X1
-	MOVQ         SI, R8
-	ADDQ         40(SP), SI
-	ADDQ         48(SP), DI
-	VMOVSD       X3, (DX)
-	VMOVSD       X4, 8(DX)
-	VMOVSD       X5, 16(DX)
-	VMOVSD       X6, 24(DX)
-	VMOVSD       (R9), X11
-	VCMPPD       $0x07, X11, X11, X12
-	VCMPPD       $0x00, table1<>+0(SB), X3, X13
-	VBLENDVPD    X13, X11, X4, X4
-	VSUBPD       X4, X11, X11
-	VANDPS       X11, X12, X11
-	VADDPD       X11, X5, X5
-	VMULPD       X11, X11, X11
-	VADDPD       X11, X6, X6
-	VANDPS       table13<>+0(SB), X12, X11
-	VADDPD       X11, X3, X3
-	SUBQ         48(SP), R9
-	ADDQ         BX, DX
-	DECQ         R10
-	JNE          step22
-	JMP          join20
-
-skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	MOVQ    72(SP), R10
-
-step23:
-	VMOVSD    X3, (DX)
-	VMOVSD    X4, 8(DX)
-	VMOVSD    X5, 16(DX)
-	VMOVSD    X6, 24(DX)
-	VMOVSD    (R9), X7
-	VCMPPD    $0x07, X7, X7, X8
-	VCMPPD    $0x00, table1<>+0(SB), X3, X9
-	VBLENDVPD X9, X7, X4, X4
-	VSUBPD    X4, X7, X7
-	VANDPS    X7, X8, X7
-	VADDPD    X7, X5, X5
-	VMULPD    X7, X7, X7
-	VADDPD    X7, X6, X6
-	VANDPS    table13<>+0(SB), X8, X7
-	VADDPD    X7, X3, X3
-	SUBQ      48(SP), R9
-	ADDQ      BX, DX
-	DECQ      R10
-	JNE       step23
-	MOVQ      72(SP), R9
-	IMULQ     48(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
-
-join20:
-	SUBQ         BX, DX
-	NEGQ         BX
-	MOVQ         72(SP), R9
-	SUBQ         R9, 64(SP)
-	JGT          run19
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip24
-	VPBROADCASTQ Tile_Params+8(AX), X3
-	VSUBPD       X3, X1, X3
-	VMULPD       X3, X1, X3
-	VDIVPD       X3, X2, X2
-	VSQRTPD      X2, X2
-	VCMPPD       $0x11, X0, X1, X0
-	VCMPPD       $0x03, X2, X2, X1
-	VORPS        X1, X0, X0
-	VBLENDVPD    X0, table14<>+0(SB), X2, X0
-	VMOVSD       X0, (R8)
-
-skip24:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop13
-
-done14:
-	VZEROUPPER
-	RET
-
-// func windowStdAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowStdAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000200, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	SUBQ    $+1, R9
-	JLT     done5
-
-loop4:
-	VMOVUPS Z2, (R8)
-	VMOVUPS Z2, 64(R8)
-	VMOVUPS Z3, 128(R8)
-	VMOVUPS Z3, 192(R8)
-	VMOVUPS Z4, 256(R8)
-	VMOVUPS Z4, 320(R8)
-	VMOVUPS Z5, 384(R8)
-	VMOVUPS Z5, 448(R8)
-	ADDQ    $0x00000200, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
-	VMOVUPS      Z0, Z3
-	VMOVUPS      Z0, Z4
-	VMOVUPS      Z0, Z5
-	VMOVUPS      Z0, Z6
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
-
-run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z1, Z14
-	VMOVUPS Z1, Z15
-	VMOVUPS Z1, Z16
-	VMOVUPS Z1, Z17
-	VMOVUPS Z1, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z1, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z1, Z22
-	MOVQ    32(SP), R10
-
-step10:
-	VPBROADCASTQ Tile_Params+8(AX), Z23
-	VSUBPD       Z23, Z3, Z24
-	VSUBPD       Z23, Z4, Z23
-	VMULPD       Z24, Z3, Z24
-	VMULPD       Z23, Z4, Z23
-	VDIVPD       Z24, Z5, Z5
-	VDIVPD       Z23, Z6, Z6
-	VSQRTPD      Z5, Z5
-	VSQRTPD      Z6, Z6
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x11, Z2, Z4, K2
-	VCMPPD       $0x03, Z5, Z5, K3
-	VCMPPD       $0x03, Z6, Z6, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z3
-	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z4
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	VMOVUPS      (DI), Z3
-	VMOVUPS      64(DI), Z4
-	VCMPPD       $0x07, Z3, Z3, K1
-	VCMPPD       $0x07, Z4, Z4, K2
-	VCMPPD       $0x00, Z1, Z15, K3
-	VCMPPD       $0x00, Z1, Z16, K4
-	VPBLENDMQ    Z3, Z17, K3, Z17
-	VPBLENDMQ    Z4, Z18, K4, Z18
-	VSUBPD       Z17, Z3, Z3
-	VSUBPD       Z18, Z4, Z4
-	VMOVUPS      Z1, Z5
-	VPBLENDMQ    Z3, Z5, K1, Z3
-	VPBLENDMQ    Z4, Z5, K2, Z4
-	VADDPD       Z3, Z19, Z19
-	VADDPD       Z4, Z20, Z20
-	VMULPD       Z3, Z3, Z3
-	VMULPD       Z4, Z4, Z4
-	VADDPD       Z3, Z21, Z21
-	VADDPD       Z4, Z22, Z22
-	VMOVUPS      Z1, Z3
-	VPBLENDMQ    Z0, Z3, K1, Z4
-	VPBLENDMQ    Z0, Z3, K2, Z3
-	VADDPD       Z4, Z15, Z15
-	VADDPD       Z3, Z16, Z16
-	VMOVUPS      (DX), Z3
-	VMOVUPS      64(DX), Z4
-	VADDPD       Z15, Z3, Z3
-	VADDPD       Z16, Z4, Z4
-	VMOVUPS      128(DX), Z5
-	VMOVUPS      192(DX), Z6
-	VSUBPD       Z17, Z5, Z5
-	VSUBPD       Z18, Z6, Z6
-	VMOVUPS      (DX), Z23
-	VMOVUPS      64(DX), Z24
-	VMULPD       Z15, Z23, Z23
-	VMULPD       Z16, Z24, Z24
-	VCMPPD       $0x1e, Z1, Z23, K1
-	VCMPPD       $0x1e, Z1, Z24, K2
-	VMOVUPS      Z1, Z23
-	VPBLENDMQ    Z5, Z23, K1, Z5
-	VPBLENDMQ    Z6, Z23, K2, Z6
-	VMOVUPS      (DX), Z23
-	VMOVUPS      64(DX), Z24
-	VMULPD       Z5, Z23, Z23
-	VMULPD       Z6, Z24, Z24
-	VMOVUPS      256(DX), Z25
-	VMOVUPS      320(DX), Z26
-	VADDPD       Z19, Z25, Z25
-	VADDPD       Z20, Z26, Z26
-	VADDPD       Z23, Z25, Z25
-	VADDPD       Z24, Z26, Z26
-	VMOVUPS      384(DX), Z27
-	VMOVUPS      448(DX), Z28
-	VADDPD       Z21, Z27, Z27
-	VADDPD       Z22, Z28, Z28
-	VMOVUPS      256(DX), Z29
-	VMOVUPS      320(DX), Z30
-	VADDPD       256(DX), Z29, Z29
-	VADDPD       320(DX), Z30, Z30
-	VADDPD       Z23, Z29, Z23
-	VADDPD       Z24, Z30, Z24
-	VMULPD       Z23, Z5, Z5
-	VMULPD       Z24, Z6, Z6
-	VADDPD       Z5, Z27, Z5
-	VADDPD       Z6, Z28, Z6
-	VMULPD       Z5, Z3, Z5
-	VMULPD       Z6, Z4, Z6
-	VMULPD       Z25, Z25, Z23
-	VMULPD       Z26, Z26, Z24
-	VSUBPD       Z23, Z5, Z5
-	VSUBPD       Z24, Z6, Z6
-	VMOVUPS      Z1, Z23
-	VMAXPD       Z5, Z23, Z5
-	VMAXPD       Z6, Z23, Z6
-	MOVQ         SI, R8
-	MOVQ         Tile_Ahead+0(AX), R11
-	PREFETCHT1   (SI)(R11*1)
-	PREFETCHT1   64(SI)(R11*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R11
-	PREFETCHT1   (DI)(R11*1)
-	PREFETCHT1   64(DI)(R11*1)
-	ADDQ         8(SP), DI
-	VMOVUPS      Z7, (DX)
-	VMOVUPS      Z8, 64(DX)
-	VMOVUPS      Z9, 128(DX)
-	VMOVUPS      Z10, 192(DX)
-	VMOVUPS      Z11, 256(DX)
-	VMOVUPS      Z12, 320(DX)
-	VMOVUPS      Z13, 384(DX)
-	VMOVUPS      Z14, 448(DX)
-	VMOVUPS      (R9), Z23
-	VMOVUPS      64(R9), Z24
-	VCMPPD       $0x07, Z23, Z23, K1
-	VCMPPD       $0x07, Z24, Z24, K2
-	VCMPPD       $0x00, Z1, Z7, K3
-	VCMPPD       $0x00, Z1, Z8, K4
-	VPBLENDMQ    Z23, Z9, K3, Z9
-	VPBLENDMQ    Z24, Z10, K4, Z10
-	VSUBPD       Z9, Z23, Z23
-	VSUBPD       Z10, Z24, Z24
-	VMOVUPS      Z1, Z25
-	VPBLENDMQ    Z23, Z25, K1, Z23
-	VPBLENDMQ    Z24, Z25, K2, Z24
-	VADDPD       Z23, Z11, Z11
-	VADDPD       Z24, Z12, Z12
-	VMULPD       Z23, Z23, Z23
-	VMULPD       Z24, Z24, Z24
-	VADDPD       Z23, Z13, Z13
-	VADDPD       Z24, Z14, Z14
-	VMOVUPS      Z1, Z23
-	VPBLENDMQ    Z0, Z23, K1, Z24
-	VPBLENDMQ    Z0, Z23, K2, Z23
-	VADDPD       Z24, Z7, Z7
-	VADDPD       Z23, Z8, Z8
-	SUBQ         8(SP), R9
-	ADDQ         BX, DX
-	DECQ         R10
-	JNE          step10
-	JMP          join8
-
-skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z1, Z14
-	MOVQ    32(SP), R10
-
-step11:
-	VMOVUPS   Z7, (DX)
-	VMOVUPS   Z8, 64(DX)
-	VMOVUPS   Z9, 128(DX)
-	VMOVUPS   Z10, 192(DX)
-	VMOVUPS   Z11, 256(DX)
-	VMOVUPS   Z12, 320(DX)
-	VMOVUPS   Z13, 384(DX)
-	VMOVUPS   Z14, 448(DX)
-	VMOVUPS   (R9), Z15
-	VMOVUPS   64(R9), Z16
-	VCMPPD    $0x07, Z15, Z15, K1
-	VCMPPD    $0x07, Z16, Z16, K2
-	VCMPPD    $0x00, Z1, Z7, K3
-	VCMPPD    $0x00, Z1, Z8, K4
-	VPBLENDMQ Z15, Z9, K3, Z9
-	VPBLENDMQ Z16, Z10, K4, Z10
-	VSUBPD    Z9, Z15, Z15
-	VSUBPD    Z10, Z16, Z16
-	VMOVUPS   Z1, Z17
-	VPBLENDMQ Z15, Z17, K1, Z15
-	VPBLENDMQ Z16, Z17, K2, Z16
-	VADDPD    Z15, Z11, Z11
-	VADDPD    Z16, Z12, Z12
-	VMULPD    Z15, Z15, Z15
-	VMULPD    Z16, Z16, Z16
-	VADDPD    Z15, Z13, Z13
-	VADDPD    Z16, Z14, Z14
-	VMOVUPS   Z1, Z15
-	VPBLENDMQ Z0, Z15, K1, Z16
-	VPBLENDMQ Z0, Z15, K2, Z15
-	VADDPD    Z16, Z7, Z7
-	VADDPD    Z15, Z8, Z8
-	SUBQ      8(SP), R9
-	ADDQ      BX, DX
-	DECQ      R10
-	JNE       step11
-	MOVQ      32(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
-
-join8:
-	SUBQ         BX, DX
-	NEGQ         BX
-	MOVQ         32(SP), R9
-	SUBQ         R9, 24(SP)
-	JGT          run7
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip12
-	VPBROADCASTQ Tile_Params+8(AX), Z7
-	VSUBPD       Z7, Z3, Z8
-	VSUBPD       Z7, Z4, Z7
-	VMULPD       Z8, Z3, Z8
-	VMULPD       Z7, Z4, Z7
-	VDIVPD       Z8, Z5, Z5
-	VDIVPD       Z7, Z6, Z6
-	VSQRTPD      Z5, Z5
-	VSQRTPD      Z6, Z6
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x11, Z2, Z4, K2
-	VCMPPD       $0x03, Z5, Z5, K3
-	VCMPPD       $0x03, Z6, Z6, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z2
-	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z3
-	VMOVUPS      Z2, (R8)
-	VMOVUPS      Z3, 64(R8)
-
-skip12:
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done14
-
-loop13:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000100, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	SUBQ    $+1, R9
-	JLT     done17
-
-loop16:
-	VMOVUPS Z2, (R8)
-	VMOVUPS Z3, 64(R8)
-	VMOVUPS Z4, 128(R8)
-	VMOVUPS Z5, 192(R8)
-	ADDQ    $0x00000100, R8
-	SUBQ    $+1, R9
-	JGE     loop16
-
-done17:
-	ADDQ $+1, R9
-
-skip15:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip18:
-	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
-	VMOVUPS      Z0, Z3
-	VMOVUPS      Z0, Z4
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-
-run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS Z1, Z5
-	VMOVUPS Z1, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
-	MOVQ    72(SP), R10
-
-step22:
-	VPBROADCASTQ Tile_Params+8(AX), Z13
-	VSUBPD       Z13, Z3, Z13
-	VMULPD       Z13, Z3, Z13
-	VDIVPD       Z13, Z4, Z4
-	VSQRTPD      Z4, Z4
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x03, Z4, Z4, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z3
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      (DI), Z3
-	VCMPPD       $0x07, Z3, Z3, K1
-	VCMPPD       $0x00, Z1, Z9, K2
-	VPBLENDMQ    Z3, Z10, K2, Z10
-	VSUBPD       Z10, Z3, Z3
-	VMOVUPS      Z1, Z4
-	VPBLENDMQ    Z3, Z4, K1, Z3
-	VADDPD       Z3, Z11, Z11
-	VMULPD       Z3, Z3, Z3
-	VADDPD       Z3, Z12, Z12
-	VMOVUPS      Z1, Z3
-	VPBLENDMQ    Z0, Z3, K1, Z3
-	VADDPD       Z3, Z9, Z9
-	VMOVUPS      (DX), Z3
-	VADDPD       Z9, Z3, Z3
-	VMOVUPS      64(DX), Z4
-	VSUBPD       Z10, Z4, Z4
-	VMOVUPS      (DX), Z13
-	VMULPD       Z9, Z13, Z13
-	VCMPPD       $0x1e, Z1, Z13, K1
-	VMOVUPS      Z1, Z13
-	VPBLENDMQ    Z4, Z13, K1, Z4
-	VMOVUPS      (DX), Z13
-	VMULPD       Z4, Z13, Z13
-	VMOVUPS      128(DX), Z14
-	VADDPD       Z11, Z14, Z14
-	VADDPD       Z13, Z14, Z14
-	VMOVUPS      192(DX), Z15
-	VADDPD       Z12, Z15, Z15
-	VMOVUPS      128(DX), Z16
-	VADDPD       128(DX), Z16, Z16
-	VADDPD       Z13, Z16, Z13
-	VMULPD       Z13, Z4, Z4
-	VADDPD       Z4, Z15, Z4
-	VMULPD       Z4, Z3, Z4
-	VMULPD       Z14, Z14, Z13
-	VSUBPD       Z13, Z4, Z4
-	VMOVUPS      Z1, Z13
-	VMAXPD       Z4, Z13, Z4
-	MOVQ         SI, R8
-	MOVQ         Tile_Ahead+0(AX), R11
-	PREFETCHT1   (SI)(R11*1)
-	ADDQ         40(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R11
-	PREFETCHT1   (DI)(R11*1)
-	ADDQ         48(SP), DI
-	VMOVUPS      Z5, (DX)
-	VMOVUPS      Z6, 64(DX)
-	VMOVUPS      Z7, 128(DX)
-	VMOVUPS      Z8, 192(DX)
-	VMOVUPS      (R9), Z13
-	VCMPPD       $0x07, Z13, Z13, K1
-	VCMPPD       $0x00, Z1, Z5, K2
-	VPBLENDMQ    Z13, Z6, K2, Z6
-	VSUBPD       Z6, Z13, Z13
-	VMOVUPS      Z1, Z14
-	VPBLENDMQ    Z13, Z14, K1, Z13
-	VADDPD       Z13, Z7, Z7
-	VMULPD       Z13, Z13, Z13
-	VADDPD       Z13, Z8, Z8
-	VMOVUPS      Z1, Z13
-	VPBLENDMQ    Z0, Z13, K1, Z13
-	VADDPD       Z13, Z5, Z5
-	SUBQ         48(SP), R9
-	ADDQ         BX, DX
-	DECQ         R10
-	JNE          step22
-	JMP          join20
-
-skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS Z1, Z5
-	VMOVUPS Z1, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	MOVQ    72(SP), R10
-
-step23:
-	VMOVUPS   Z5, (DX)
-	VMOVUPS   Z6, 64(DX)
-	VMOVUPS   Z7, 128(DX)
-	VMOVUPS   Z8, 192(DX)
-	VMOVUPS   (R9), Z9
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x00, Z1, Z5, K2
-	VPBLENDMQ Z9, Z6, K2, Z6
-	VSUBPD    Z6, Z9, Z9
-	VMOVUPS   Z1, Z10
-	VPBLENDMQ Z9, Z10, K1, Z9
-	VADDPD    Z9, Z7, Z7
-	VMULPD    Z9, Z9, Z9
-	VADDPD    Z9, Z8, Z8
-	VMOVUPS   Z1, Z9
-	VPBLENDMQ Z0, Z9, K1, Z9
-	VADDPD    Z9, Z5, Z5
-	SUBQ      48(SP), R9
-	ADDQ      BX, DX
-	DECQ      R10
-	JNE       step23
-	MOVQ      72(SP), R9
-	IMULQ     48(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
-
-join20:
-	SUBQ         BX, DX
-	NEGQ         BX
-	MOVQ         72(SP), R9
-	SUBQ         R9, 64(SP)
-	JGT          run19
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip24
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z3, Z5
-	VMULPD       Z5, Z3, Z5
-	VDIVPD       Z5, Z4, Z4
-	VSQRTPD      Z4, Z4
-	VCMPPD       $0x11, Z2, Z3, K1
-	VCMPPD       $0x03, Z4, Z4, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z4, K1, Z2
-	VMOVUPS      Z2, (R8)
-
-skip24:
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop13
-
-done14:
-	VZEROUPPER
-	RET
-
-// func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseStdAVX2(SB), NOSPLIT, $80-40
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000060, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	SUBQ    $+1, R9
-	JLT     done5
-
-loop4:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
-	VMOVUPS Y3, 64(R8)
-	ADDQ    $0x00000060, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Y1
-	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y2
-	VSUBPD       Y2, Y1, Y2
-	VMULPD       Y2, Y1, Y2
-	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
-
-run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y4
-	VMOVUPS Y0, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS (DI), Y7
-	VMOVUPS Y0, Y8
-	VMOVUPS Y0, Y9
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVUPS Y7, (R10)
-	VMOVUPS Y8, 32(R10)
-	VMOVUPS Y9, 64(R10)
-	VMOVUPS Y1, Y10
-	MOVQ    32(SP), R10
-
-step10:
-	VDIVPD     Y2, Y3, Y3
 	VSQRTPD    Y3, Y3
 	VCMPPD     $0x03, Y3, Y3, Y11
 	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
-	VMOVUPS    Y3, (R8)
-	VMOVUPS    (DI), Y3
-	VSUBPD     Y7, Y3, Y3
-	VADDPD     Y3, Y8, Y8
-	VMULPD     Y3, Y3, Y3
-	VADDPD     Y3, Y9, Y9
+	MOVQ       32(SP), R10
+	VMOVUPS    Y3, (R10)
+	VDIVPD     Y1, Y2, Y3
+	MOVQ       24(SP), R10
+	MOVQ       R10, 32(SP)
+	VMOVUPS    (DI), Y2
+	VSUBPD     Y7, Y2, Y2
+	VADDPD     Y2, Y8, Y8
+	VMULPD     Y2, Y2, Y2
+	VADDPD     Y2, Y9, Y9
 	VSUBPD     table10<>+0(SB), Y10, Y10
-	VMOVUPS    (DX), Y3
-	VSUBPD     Y7, Y3, Y3
-	VMULPD     Y3, Y10, Y11
+	VMOVUPS    (DX), Y2
+	VSUBPD     Y7, Y2, Y2
+	VMULPD     Y2, Y10, Y11
 	VMOVUPS    32(DX), Y12
 	VADDPD     Y8, Y12, Y12
 	VADDPD     Y11, Y12, Y12
@@ -12244,76 +12361,84 @@ step10:
 	VMOVUPS    32(DX), Y14
 	VADDPD     32(DX), Y14, Y14
 	VADDPD     Y11, Y14, Y11
-	VMULPD     Y11, Y3, Y3
-	VADDPD     Y3, Y13, Y3
-	VMULPD     Y3, Y1, Y3
+	VMULPD     Y11, Y2, Y2
+	VADDPD     Y2, Y13, Y2
+	VMULPD     Y2, Y0, Y2
 	VMULPD     Y12, Y12, Y11
-	VSUBPD     Y11, Y3, Y3
-	VMOVUPS    Y0, Y11
-	VMAXPD     Y3, Y11, Y3
-	MOVQ       SI, R8
-	MOVQ       Tile_Ahead+0(AX), R11
-	PREFETCHT1 (SI)(R11*1)
+	VSUBPD     Y11, Y2, Y2
+	VMOVUPS    table0<>+0(SB), Y11
+	VMAXPD     Y2, Y11, Y2
+	MOVQ       SI, 24(SP)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
 	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (DI)(R11*1)
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
 	ADDQ       8(SP), DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
 	VMOVUPS    Y6, 64(DX)
-	VMOVUPS    (R9), Y11
+	VMOVUPS    (R8), Y11
 	VSUBPD     Y4, Y11, Y11
 	VADDPD     Y11, Y5, Y5
 	VMULPD     Y11, Y11, Y11
 	VADDPD     Y11, Y6, Y6
-	SUBQ       8(SP), R9
+	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R10
+	DECQ       R9
 	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y4
-	VMOVUPS Y0, Y5
-	VMOVUPS Y0, Y6
-	MOVQ    32(SP), R10
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	MOVQ    48(SP), R9
 
 step11:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	VMOVUPS Y6, 64(DX)
-	VMOVUPS (R9), Y7
+	VMOVUPS (R8), Y7
 	VSUBPD  Y4, Y7, Y7
 	VADDPD  Y7, Y5, Y5
 	VMULPD  Y7, Y7, Y7
 	VADDPD  Y7, Y6, Y6
-	SUBQ    8(SP), R9
+	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R10
+	DECQ    R9
 	JNE     step11
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      32(SP), R9
-	SUBQ      R9, 24(SP)
+	MOVQ      48(SP), R8
+	SUBQ      R8, 40(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip12
-	VDIVPD    Y2, Y3, Y1
-	VSQRTPD   Y1, Y1
-	VCMPPD    $0x03, Y1, Y1, Y2
-	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
-	VMOVUPS   Y1, (R8)
+	VSQRTPD   Y3, Y0
+	VCMPPD    $0x03, Y0, Y0, Y3
+	VBLENDVPD Y3, table11<>+0(SB), Y0, Y0
+	MOVQ      32(SP), DX
+	VMOVUPS   Y0, (DX)
+	VDIVPD    Y1, Y2, Y3
+	MOVQ      24(SP), DX
+	MOVQ      DX, 32(SP)
+	VSQRTPD   Y3, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
+	MOVQ      32(SP), DX
+	VMOVUPS   Y0, (DX)
 
 skip12:
 	ADDQ $+4, CX
@@ -12337,7 +12462,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12348,12 +12473,12 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000018, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, R8
@@ -12393,128 +12518,141 @@ skip18:
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
+	MOVQ         SI, 80(SP)
+	VMOVUPS      table13<>+0(SB), X3
+	MOVQ         SI, 88(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 96(SP)
 
 run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
+	MOVQ    96(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVSD  (R9), X3
-	VMOVUPS table1<>+0(SB), X4
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVSD  (R8), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVSD  (DI), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X6
+	VMOVSD  (DI), X7
 	VMOVUPS table1<>+0(SB), X8
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVSD  X6, (R10)
-	VMOVSD  X7, 8(R10)
-	VMOVSD  X8, 16(R10)
-	VMOVUPS X0, X9
-	MOVQ    72(SP), R10
+	VMOVUPS table1<>+0(SB), X9
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVSD  X7, (R9)
+	VMOVSD  X8, 8(R9)
+	VMOVSD  X9, 16(R9)
+	VMOVUPS X0, X10
+	MOVQ    104(SP), R9
 
 step22:
-	VDIVPD    X1, X2, X2
-	VSQRTPD   X2, X2
-	VCMPPD    $0x03, X2, X2, X10
-	VBLENDVPD X10, table14<>+0(SB), X2, X2
-	VMOVSD    X2, (R8)
+	VSQRTPD   X3, X3
+	VCMPPD    $0x03, X3, X3, X11
+	VBLENDVPD X11, table14<>+0(SB), X3, X3
+	MOVQ      88(SP), R10
+	VMOVSD    X3, (R10)
+	VDIVPD    X1, X2, X3
+	MOVQ      80(SP), R10
+	MOVQ      R10, 88(SP)
 	VMOVSD    (DI), X2
-	VSUBPD    X6, X2, X2
-	VADDPD    X2, X7, X7
-	VMULPD    X2, X2, X2
+	VSUBPD    X7, X2, X2
 	VADDPD    X2, X8, X8
-	VSUBPD    table13<>+0(SB), X9, X9
+	VMULPD    X2, X2, X2
+	VADDPD    X2, X9, X9
+	VSUBPD    table13<>+0(SB), X10, X10
 	VMOVSD    (DX), X2
-	VMOVSD    8(DX), X10
-	VMOVSD    16(DX), X11
-	VSUBPD    X6, X2, X2
-	VMULPD    X2, X9, X12
-	VADDPD    X7, X10, X13
-	VADDPD    X12, X13, X13
-	VADDPD    X8, X11, X11
-	VADDPD    X10, X10, X10
-	VADDPD    X12, X10, X10
-	VMULPD    X10, X2, X2
-	VADDPD    X2, X11, X2
+	VMOVSD    8(DX), X11
+	VMOVSD    16(DX), X12
+	VSUBPD    X7, X2, X2
+	VMULPD    X2, X10, X13
+	VADDPD    X8, X11, X14
+	VADDPD    X13, X14, X14
+	VADDPD    X9, X12, X12
+	VADDPD    X11, X11, X11
+	VADDPD    X13, X11, X11
+	VMULPD    X11, X2, X2
+	VADDPD    X2, X12, X2
 	VMULPD    X2, X0, X2
-	VMULPD    X13, X13, X10
-	VSUBPD    X10, X2, X2
-	VMOVUPS   table1<>+0(SB), X10
-	VMAXPD    X2, X10, X2
-	MOVQ      SI, R8
-	ADDQ      40(SP), SI
-	ADDQ      48(SP), DI
-	VMOVSD    X3, (DX)
-	VMOVSD    X4, 8(DX)
-	VMOVSD    X5, 16(DX)
-	VMOVSD    (R9), X10
-	VSUBPD    X3, X10, X10
-	VADDPD    X10, X4, X4
-	VMULPD    X10, X10, X10
-	VADDPD    X10, X5, X5
-	SUBQ      48(SP), R9
+	VMULPD    X14, X14, X11
+	VSUBPD    X11, X2, X2
+	VMOVUPS   table1<>+0(SB), X11
+	VMAXPD    X2, X11, X2
+	MOVQ      SI, 80(SP)
+	ADDQ      56(SP), SI
+	ADDQ      64(SP), DI
+	VMOVSD    X4, (DX)
+	VMOVSD    X5, 8(DX)
+	VMOVSD    X6, 16(DX)
+	VMOVSD    (R8), X11
+	VSUBPD    X4, X11, X11
+	VADDPD    X11, X5, X5
+	VMULPD    X11, X11, X11
+	VADDPD    X11, X6, X6
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
-	DECQ      R10
+	DECQ      R9
 	JNE       step22
 	JMP       join20
 
 skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVSD  (R9), X3
-	VMOVUPS table1<>+0(SB), X4
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVSD  (R8), X4
 	VMOVUPS table1<>+0(SB), X5
-	MOVQ    72(SP), R10
+	VMOVUPS table1<>+0(SB), X6
+	MOVQ    104(SP), R9
 
 step23:
-	VMOVSD X3, (DX)
-	VMOVSD X4, 8(DX)
-	VMOVSD X5, 16(DX)
-	VMOVSD (R9), X6
-	VSUBPD X3, X6, X6
-	VADDPD X6, X4, X4
-	VMULPD X6, X6, X6
-	VADDPD X6, X5, X5
-	SUBQ   48(SP), R9
+	VMOVSD X4, (DX)
+	VMOVSD X5, 8(DX)
+	VMOVSD X6, 16(DX)
+	VMOVSD (R8), X7
+	VSUBPD X4, X7, X7
+	VADDPD X7, X5, X5
+	VMULPD X7, X7, X7
+	VADDPD X7, X6, X6
+	SUBQ   64(SP), R8
 	ADDQ   BX, DX
-	DECQ   R10
+	DECQ   R9
 	JNE    step23
-	MOVQ   72(SP), R9
-	IMULQ  48(SP), R9
-	ADDQ   DI, R9
-	MOVQ   R9, DI
+	MOVQ   104(SP), R8
+	IMULQ  64(SP), R8
+	ADDQ   DI, R8
+	MOVQ   R8, DI
 
 join20:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      72(SP), R9
-	SUBQ      R9, 64(SP)
+	MOVQ      104(SP), R8
+	SUBQ      R8, 96(SP)
 	JGT       run19
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip24
-	VDIVPD    X1, X2, X0
-	VSQRTPD   X0, X0
+	VSQRTPD   X3, X0
+	VCMPPD    $0x03, X0, X0, X3
+	VBLENDVPD X3, table14<>+0(SB), X0, X0
+	MOVQ      88(SP), DX
+	VMOVSD    X0, (DX)
+	VDIVPD    X1, X2, X3
+	MOVQ      80(SP), DX
+	MOVQ      DX, 88(SP)
+	VSQRTPD   X3, X0
 	VCMPPD    $0x03, X0, X0, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	VMOVSD    X0, (R8)
+	MOVQ      88(SP), DX
+	VMOVSD    X0, (DX)
 
 skip24:
 	ADDQ $+1, CX
@@ -12528,7 +12666,7 @@ done14:
 
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
 	VMOVUPS table16<>+0(SB), Z0
 	VMOVUPS table17<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -12609,195 +12747,213 @@ skip6:
 	VMULPD       Z4, Z3, Z4
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 24(SP)
+	MOVQ         SI, 24(SP)
+	VMOVUPS      Z0, Z7
+	VMOVUPS      Z0, Z8
+	MOVQ         SI, 32(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 40(SP)
 
 run7:
-	MOVQ    24(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 32(SP)
+	MOVQ    40(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Z7
-	VMOVUPS 64(R9), Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Z9
+	VMOVUPS 64(R8), Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
-	VMOVUPS (DI), Z13
-	VMOVUPS 64(DI), Z14
-	VMOVUPS Z2, Z15
-	VMOVUPS Z2, Z16
+	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z14
+	VMOVUPS (DI), Z15
+	VMOVUPS 64(DI), Z16
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVUPS Z13, (R10)
-	VMOVUPS Z14, 64(R10)
-	VMOVUPS Z15, 128(R10)
-	VMOVUPS Z16, 192(R10)
-	VMOVUPS Z17, 256(R10)
-	VMOVUPS Z18, 320(R10)
-	VMOVUPS Z3, Z19
-	MOVQ    32(SP), R10
+	VMOVUPS Z2, Z19
+	VMOVUPS Z2, Z20
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z15, (R9)
+	VMOVUPS Z16, 64(R9)
+	VMOVUPS Z17, 128(R9)
+	VMOVUPS Z18, 192(R9)
+	VMOVUPS Z19, 256(R9)
+	VMOVUPS Z20, 320(R9)
+	VMOVUPS Z3, Z21
+	MOVQ    48(SP), R9
 
 step10:
-	VDIVPD     Z4, Z5, Z5
-	VDIVPD     Z4, Z6, Z6
-	VSQRTPD    Z5, Z5
-	VSQRTPD    Z6, Z6
-	VCMPPD     $0x03, Z5, Z5, K1
-	VCMPPD     $0x03, Z6, Z6, K2
-	VPBLENDMQ  Z1, Z5, K1, Z5
-	VPBLENDMQ  Z1, Z6, K2, Z6
-	VMOVUPS    Z5, (R8)
-	VMOVUPS    Z6, 64(R8)
+	VSQRTPD    Z7, Z7
+	VSQRTPD    Z8, Z8
+	VCMPPD     $0x03, Z7, Z7, K1
+	VCMPPD     $0x03, Z8, Z8, K2
+	VPBLENDMQ  Z1, Z7, K1, Z7
+	VPBLENDMQ  Z1, Z8, K2, Z8
+	MOVQ       32(SP), R10
+	VMOVUPS    Z7, (R10)
+	VMOVUPS    Z8, 64(R10)
+	VDIVPD     Z4, Z5, Z7
+	VDIVPD     Z4, Z6, Z8
+	MOVQ       24(SP), R10
+	MOVQ       R10, 32(SP)
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
-	VSUBPD     Z13, Z5, Z5
-	VSUBPD     Z14, Z6, Z6
-	VADDPD     Z5, Z15, Z15
-	VADDPD     Z6, Z16, Z16
-	VMULPD     Z5, Z5, Z5
-	VMULPD     Z6, Z6, Z6
+	VSUBPD     Z15, Z5, Z5
+	VSUBPD     Z16, Z6, Z6
 	VADDPD     Z5, Z17, Z17
 	VADDPD     Z6, Z18, Z18
-	VSUBPD     Z0, Z19, Z19
+	VMULPD     Z5, Z5, Z5
+	VMULPD     Z6, Z6, Z6
+	VADDPD     Z5, Z19, Z19
+	VADDPD     Z6, Z20, Z20
+	VSUBPD     Z0, Z21, Z21
 	VMOVUPS    (DX), Z5
 	VMOVUPS    64(DX), Z6
-	VSUBPD     Z13, Z5, Z5
-	VSUBPD     Z14, Z6, Z6
-	VMULPD     Z5, Z19, Z20
-	VMULPD     Z6, Z19, Z21
-	VMOVUPS    128(DX), Z22
-	VMOVUPS    192(DX), Z23
-	VADDPD     Z15, Z22, Z22
-	VADDPD     Z16, Z23, Z23
-	VADDPD     Z20, Z22, Z22
-	VADDPD     Z21, Z23, Z23
-	VMOVUPS    256(DX), Z24
-	VMOVUPS    320(DX), Z25
+	VSUBPD     Z15, Z5, Z5
+	VSUBPD     Z16, Z6, Z6
+	VMULPD     Z5, Z21, Z22
+	VMULPD     Z6, Z21, Z23
+	VMOVUPS    128(DX), Z24
+	VMOVUPS    192(DX), Z25
 	VADDPD     Z17, Z24, Z24
 	VADDPD     Z18, Z25, Z25
-	VMOVUPS    128(DX), Z26
-	VMOVUPS    192(DX), Z27
-	VADDPD     128(DX), Z26, Z26
-	VADDPD     192(DX), Z27, Z27
-	VADDPD     Z20, Z26, Z20
-	VADDPD     Z21, Z27, Z21
-	VMULPD     Z20, Z5, Z5
-	VMULPD     Z21, Z6, Z6
-	VADDPD     Z5, Z24, Z5
-	VADDPD     Z6, Z25, Z6
+	VADDPD     Z22, Z24, Z24
+	VADDPD     Z23, Z25, Z25
+	VMOVUPS    256(DX), Z26
+	VMOVUPS    320(DX), Z27
+	VADDPD     Z19, Z26, Z26
+	VADDPD     Z20, Z27, Z27
+	VMOVUPS    128(DX), Z28
+	VMOVUPS    192(DX), Z29
+	VADDPD     128(DX), Z28, Z28
+	VADDPD     192(DX), Z29, Z29
+	VADDPD     Z22, Z28, Z22
+	VADDPD     Z23, Z29, Z23
+	VMULPD     Z22, Z5, Z5
+	VMULPD     Z23, Z6, Z6
+	VADDPD     Z5, Z26, Z5
+	VADDPD     Z6, Z27, Z6
 	VMULPD     Z5, Z3, Z5
 	VMULPD     Z6, Z3, Z6
-	VMULPD     Z22, Z22, Z20
-	VMULPD     Z23, Z23, Z21
-	VSUBPD     Z20, Z5, Z5
-	VSUBPD     Z21, Z6, Z6
-	VMOVUPS    Z2, Z20
-	VMAXPD     Z5, Z20, Z5
-	VMAXPD     Z6, Z20, Z6
-	MOVQ       SI, R8
-	MOVQ       Tile_Ahead+0(AX), R11
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	VMULPD     Z24, Z24, Z22
+	VMULPD     Z25, Z25, Z23
+	VSUBPD     Z22, Z5, Z5
+	VSUBPD     Z23, Z6, Z6
+	VMOVUPS    Z2, Z22
+	VMAXPD     Z5, Z22, Z5
+	VMAXPD     Z6, Z22, Z6
+	MOVQ       SI, 24(SP)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	PREFETCHT1 64(SI)(R10*1)
 	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (DI)(R11*1)
-	PREFETCHT1 64(DI)(R11*1)
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	PREFETCHT1 64(DI)(R10*1)
 	ADDQ       8(SP), DI
-	VMOVUPS    Z7, (DX)
-	VMOVUPS    Z8, 64(DX)
-	VMOVUPS    Z9, 128(DX)
-	VMOVUPS    Z10, 192(DX)
-	VMOVUPS    Z11, 256(DX)
-	VMOVUPS    Z12, 320(DX)
-	VMOVUPS    (R9), Z20
-	VMOVUPS    64(R9), Z21
-	VSUBPD     Z7, Z20, Z20
-	VSUBPD     Z8, Z21, Z21
-	VADDPD     Z20, Z9, Z9
-	VADDPD     Z21, Z10, Z10
-	VMULPD     Z20, Z20, Z20
-	VMULPD     Z21, Z21, Z21
-	VADDPD     Z20, Z11, Z11
-	VADDPD     Z21, Z12, Z12
-	SUBQ       8(SP), R9
+	VMOVUPS    Z9, (DX)
+	VMOVUPS    Z10, 64(DX)
+	VMOVUPS    Z11, 128(DX)
+	VMOVUPS    Z12, 192(DX)
+	VMOVUPS    Z13, 256(DX)
+	VMOVUPS    Z14, 320(DX)
+	VMOVUPS    (R8), Z22
+	VMOVUPS    64(R8), Z23
+	VSUBPD     Z9, Z22, Z22
+	VSUBPD     Z10, Z23, Z23
+	VADDPD     Z22, Z11, Z11
+	VADDPD     Z23, Z12, Z12
+	VMULPD     Z22, Z22, Z22
+	VMULPD     Z23, Z23, Z23
+	VADDPD     Z22, Z13, Z13
+	VADDPD     Z23, Z14, Z14
+	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R10
+	DECQ       R9
 	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Z7
-	VMOVUPS 64(R9), Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Z9
+	VMOVUPS 64(R8), Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R10
+	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z14
+	MOVQ    48(SP), R9
 
 step11:
-	VMOVUPS Z7, (DX)
-	VMOVUPS Z8, 64(DX)
-	VMOVUPS Z9, 128(DX)
-	VMOVUPS Z10, 192(DX)
-	VMOVUPS Z11, 256(DX)
-	VMOVUPS Z12, 320(DX)
-	VMOVUPS (R9), Z13
-	VMOVUPS 64(R9), Z14
-	VSUBPD  Z7, Z13, Z13
-	VSUBPD  Z8, Z14, Z14
-	VADDPD  Z13, Z9, Z9
-	VADDPD  Z14, Z10, Z10
-	VMULPD  Z13, Z13, Z13
-	VMULPD  Z14, Z14, Z14
-	VADDPD  Z13, Z11, Z11
-	VADDPD  Z14, Z12, Z12
-	SUBQ    8(SP), R9
+	VMOVUPS Z9, (DX)
+	VMOVUPS Z10, 64(DX)
+	VMOVUPS Z11, 128(DX)
+	VMOVUPS Z12, 192(DX)
+	VMOVUPS Z13, 256(DX)
+	VMOVUPS Z14, 320(DX)
+	VMOVUPS (R8), Z15
+	VMOVUPS 64(R8), Z16
+	VSUBPD  Z9, Z15, Z15
+	VSUBPD  Z10, Z16, Z16
+	VADDPD  Z15, Z11, Z11
+	VADDPD  Z16, Z12, Z12
+	VMULPD  Z15, Z15, Z15
+	VMULPD  Z16, Z16, Z16
+	VADDPD  Z15, Z13, Z13
+	VADDPD  Z16, Z14, Z14
+	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R10
+	DECQ    R9
 	JNE     step11
-	MOVQ    32(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join8:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      32(SP), R9
-	SUBQ      R9, 24(SP)
+	MOVQ      48(SP), R8
+	SUBQ      R8, 40(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip12
-	VDIVPD    Z4, Z5, Z3
-	VDIVPD    Z4, Z6, Z4
-	VSQRTPD   Z3, Z3
-	VSQRTPD   Z4, Z4
+	VSQRTPD   Z7, Z3
+	VSQRTPD   Z8, Z7
+	VCMPPD    $0x03, Z3, Z3, K1
+	VCMPPD    $0x03, Z7, Z7, K2
+	VPBLENDMQ Z1, Z3, K1, Z3
+	VPBLENDMQ Z1, Z7, K2, Z7
+	MOVQ      32(SP), DX
+	VMOVUPS   Z3, (DX)
+	VMOVUPS   Z7, 64(DX)
+	VDIVPD    Z4, Z5, Z7
+	VDIVPD    Z4, Z6, Z8
+	MOVQ      24(SP), DX
+	MOVQ      DX, 32(SP)
+	VSQRTPD   Z7, Z3
+	VSQRTPD   Z8, Z4
 	VCMPPD    $0x03, Z3, Z3, K1
 	VCMPPD    $0x03, Z4, Z4, K2
 	VPBLENDMQ Z1, Z3, K1, Z3
 	VPBLENDMQ Z1, Z4, K2, Z4
-	VMOVUPS   Z3, (R8)
-	VMOVUPS   Z4, 64(R8)
+	MOVQ      32(SP), DX
+	VMOVUPS   Z3, (DX)
+	VMOVUPS   Z4, 64(DX)
 
 skip12:
 	ADDQ $+16, CX
@@ -12821,7 +12977,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12832,12 +12988,12 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x000000c0, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip15
 	MOVQ    DX, R8
@@ -12877,133 +13033,146 @@ skip18:
 	VSUBPD       Z4, Z3, Z4
 	VMULPD       Z4, Z3, Z4
 	VMOVUPS      Z0, Z5
-	MOVQ         SI, R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
+	MOVQ         SI, 80(SP)
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, 88(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 96(SP)
 
 run19:
-	MOVQ    64(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 72(SP)
+	MOVQ    96(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip21
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS (R9), Z6
-	VMOVUPS Z2, Z7
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS (R8), Z7
 	VMOVUPS Z2, Z8
-	VMOVUPS (DI), Z9
-	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z9
+	VMOVUPS (DI), Z10
 	VMOVUPS Z2, Z11
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   BX, R10
-	ADDQ    DX, R10
-	SUBQ    BX, R10
-	VMOVUPS Z9, (R10)
-	VMOVUPS Z10, 64(R10)
-	VMOVUPS Z11, 128(R10)
-	VMOVUPS Z3, Z12
-	MOVQ    72(SP), R10
+	VMOVUPS Z2, Z12
+	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   BX, R9
+	ADDQ    DX, R9
+	SUBQ    BX, R9
+	VMOVUPS Z10, (R9)
+	VMOVUPS Z11, 64(R9)
+	VMOVUPS Z12, 128(R9)
+	VMOVUPS Z3, Z13
+	MOVQ    104(SP), R9
 
 step22:
-	VDIVPD     Z4, Z5, Z5
-	VSQRTPD    Z5, Z5
-	VCMPPD     $0x03, Z5, Z5, K1
-	VPBLENDMQ  Z1, Z5, K1, Z5
-	VMOVUPS    Z5, (R8)
+	VSQRTPD    Z6, Z6
+	VCMPPD     $0x03, Z6, Z6, K1
+	VPBLENDMQ  Z1, Z6, K1, Z6
+	MOVQ       88(SP), R10
+	VMOVUPS    Z6, (R10)
+	VDIVPD     Z4, Z5, Z6
+	MOVQ       80(SP), R10
+	MOVQ       R10, 88(SP)
 	VMOVUPS    (DI), Z5
-	VSUBPD     Z9, Z5, Z5
-	VADDPD     Z5, Z10, Z10
-	VMULPD     Z5, Z5, Z5
+	VSUBPD     Z10, Z5, Z5
 	VADDPD     Z5, Z11, Z11
-	VSUBPD     Z0, Z12, Z12
+	VMULPD     Z5, Z5, Z5
+	VADDPD     Z5, Z12, Z12
+	VSUBPD     Z0, Z13, Z13
 	VMOVUPS    (DX), Z5
-	VSUBPD     Z9, Z5, Z5
-	VMULPD     Z5, Z12, Z13
-	VMOVUPS    64(DX), Z14
-	VADDPD     Z10, Z14, Z14
-	VADDPD     Z13, Z14, Z14
-	VMOVUPS    128(DX), Z15
+	VSUBPD     Z10, Z5, Z5
+	VMULPD     Z5, Z13, Z14
+	VMOVUPS    64(DX), Z15
 	VADDPD     Z11, Z15, Z15
-	VMOVUPS    64(DX), Z16
-	VADDPD     64(DX), Z16, Z16
-	VADDPD     Z13, Z16, Z13
-	VMULPD     Z13, Z5, Z5
-	VADDPD     Z5, Z15, Z5
+	VADDPD     Z14, Z15, Z15
+	VMOVUPS    128(DX), Z16
+	VADDPD     Z12, Z16, Z16
+	VMOVUPS    64(DX), Z17
+	VADDPD     64(DX), Z17, Z17
+	VADDPD     Z14, Z17, Z14
+	VMULPD     Z14, Z5, Z5
+	VADDPD     Z5, Z16, Z5
 	VMULPD     Z5, Z3, Z5
-	VMULPD     Z14, Z14, Z13
-	VSUBPD     Z13, Z5, Z5
-	VMOVUPS    Z2, Z13
-	VMAXPD     Z5, Z13, Z5
-	MOVQ       SI, R8
-	MOVQ       Tile_Ahead+0(AX), R11
-	PREFETCHT1 (SI)(R11*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (DI)(R11*1)
-	ADDQ       48(SP), DI
-	VMOVUPS    Z6, (DX)
-	VMOVUPS    Z7, 64(DX)
-	VMOVUPS    Z8, 128(DX)
-	VMOVUPS    (R9), Z13
-	VSUBPD     Z6, Z13, Z13
-	VADDPD     Z13, Z7, Z7
-	VMULPD     Z13, Z13, Z13
-	VADDPD     Z13, Z8, Z8
-	SUBQ       48(SP), R9
+	VMULPD     Z15, Z15, Z14
+	VSUBPD     Z14, Z5, Z5
+	VMOVUPS    Z2, Z14
+	VMAXPD     Z5, Z14, Z5
+	MOVQ       SI, 80(SP)
+	MOVQ       Tile_Ahead+0(AX), R10
+	PREFETCHT1 (SI)(R10*1)
+	ADDQ       56(SP), SI
+	MOVQ       Tile_Ahead+8(AX), R10
+	PREFETCHT1 (DI)(R10*1)
+	ADDQ       64(SP), DI
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
+	VMOVUPS    Z9, 128(DX)
+	VMOVUPS    (R8), Z14
+	VSUBPD     Z7, Z14, Z14
+	VADDPD     Z14, Z8, Z8
+	VMULPD     Z14, Z14, Z14
+	VADDPD     Z14, Z9, Z9
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R10
+	DECQ       R9
 	JNE        step22
 	JMP        join20
 
 skip21:
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, R9
-	SUBQ    48(SP), R9
-	VMOVUPS (R9), Z6
-	VMOVUPS Z2, Z7
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS (R8), Z7
 	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R10
+	VMOVUPS Z2, Z9
+	MOVQ    104(SP), R9
 
 step23:
-	VMOVUPS Z6, (DX)
-	VMOVUPS Z7, 64(DX)
-	VMOVUPS Z8, 128(DX)
-	VMOVUPS (R9), Z9
-	VSUBPD  Z6, Z9, Z9
-	VADDPD  Z9, Z7, Z7
-	VMULPD  Z9, Z9, Z9
-	VADDPD  Z9, Z8, Z8
-	SUBQ    48(SP), R9
+	VMOVUPS Z7, (DX)
+	VMOVUPS Z8, 64(DX)
+	VMOVUPS Z9, 128(DX)
+	VMOVUPS (R8), Z10
+	VSUBPD  Z7, Z10, Z10
+	VADDPD  Z10, Z8, Z8
+	VMULPD  Z10, Z10, Z10
+	VADDPD  Z10, Z9, Z9
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R10
+	DECQ    R9
 	JNE     step23
-	MOVQ    72(SP), R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
 
 join20:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      72(SP), R9
-	SUBQ      R9, 64(SP)
+	MOVQ      104(SP), R8
+	SUBQ      R8, 96(SP)
 	JGT       run19
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip24
-	VDIVPD    Z4, Z5, Z3
-	VSQRTPD   Z3, Z3
+	VSQRTPD   Z6, Z3
 	VCMPPD    $0x03, Z3, Z3, K1
 	VPBLENDMQ Z1, Z3, K1, Z3
-	VMOVUPS   Z3, (R8)
+	MOVQ      88(SP), DX
+	VMOVUPS   Z3, (DX)
+	VDIVPD    Z4, Z5, Z6
+	MOVQ      80(SP), DX
+	MOVQ      DX, 88(SP)
+	VSQRTPD   Z6, Z3
+	VCMPPD    $0x03, Z3, Z3, K1
+	VPBLENDMQ Z1, Z3, K1, Z3
+	MOVQ      88(SP), DX
+	VMOVUPS   Z3, (DX)
 
 skip24:
 	ADDQ $+8, CX
@@ -15017,8 +15186,8 @@ done2:
 
 // func windowCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCorrAVX2(SB), $432-40
-	LEAQ 144(SP), AX
+TEXT ·windowCorrAVX2(SB), $752-40
+	LEAQ 176(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -15116,158 +15285,186 @@ skip6:
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      Y1, (AX)
 	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      Y1, 64(AX)
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      Y1, 96(AX)
+	MOVQ         DI, 32(SP)
+	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         DI, R10
-	MOVQ         to+16(FP), R11
-	MOVQ         from+8(FP), R12
-	SUBQ         R12, R11
-	MOVQ         R11, 32(SP)
+	MOVQ         DI, 40(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 48(SP)
 
 run7:
-	MOVQ    32(SP), R11
-	CMPQ    R11, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R11
-	MOVQ    R11, 40(SP)
+	MOVQ    48(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 56(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip9
-	MOVQ    BX, 48(SP)
+	MOVQ    BX, 64(SP)
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS table0<>+0(SB), Y9
-	VMOVUPS Y9, 32(AX)
-	VMOVUPS table0<>+0(SB), Y9
-	VMOVUPS Y9, 64(AX)
-	VMOVUPS table0<>+0(SB), Y9
-	MOVQ    40(SP), R11
+	VMOVUPS Y6, 128(AX)
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS Y6, 160(AX)
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS Y6, 224(AX)
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS Y6, 256(AX)
+	VMOVUPS table0<>+0(SB), Y6
+	MOVQ    56(SP), R10
 
 step10:
-	VSQRTPD    Y2, Y2
-	VSQRTPD    Y3, Y3
-	VMULPD     Y3, Y2, Y2
 	VDIVPD     Y2, Y1, Y1
 	VMOVUPS    table21<>+0(SB), Y2
 	VMAXPD     Y1, Y2, Y1
 	VMOVUPS    table10<>+0(SB), Y2
 	VMINPD     Y1, Y2, Y1
-	VMOVUPS    (AX), Y2
-	VCMPPD     $0x11, Y0, Y2, Y2
+	VCMPPD     $0x11, Y0, Y3, Y2
 	VCMPPD     $0x03, Y1, Y1, Y3
 	VORPS      Y3, Y2, Y2
 	VBLENDVPD  Y2, table11<>+0(SB), Y1, Y1
-	VMOVUPS    Y1, (R10)
-	VMOVUPS    (R8), Y1
-	VMOVUPS    (R9), Y2
-	VCMPPD     $0x07, Y1, Y1, Y3
-	VCMPPD     $0x07, Y2, Y2, Y10
-	VANDPS     Y10, Y3, Y3
+	MOVQ       40(SP), R11
+	VMOVUPS    Y1, (R11)
+	VMOVUPS    32(AX), Y7
+	VSQRTPD    Y7, Y1
+	VMOVUPS    64(AX), Y7
+	VSQRTPD    Y7, Y2
+	VMULPD     Y2, Y1, Y2
+	MOVQ       32(SP), R11
+	VMOVUPS    (AX), Y7
+	VMOVUPS    Y7, Y1
+	VMOVUPS    96(AX), Y7
+	VMOVUPS    Y7, Y3
+	MOVQ       R11, 40(SP)
+	VMOVUPS    (R8), Y7
+	VMOVUPS    (R9), Y8
+	VCMPPD     $0x07, Y7, Y7, Y9
+	VCMPPD     $0x07, Y8, Y8, Y10
+	VANDPS     Y10, Y9, Y9
 	VCMPPD     $0x00, table0<>+0(SB), Y4, Y10
-	VBLENDVPD  Y10, Y1, Y5, Y5
-	VSUBPD     Y5, Y1, Y1
-	VANDPS     Y1, Y3, Y1
-	VADDPD     Y1, Y6, Y6
-	VMULPD     Y1, Y1, Y10
-	VADDPD     Y10, Y7, Y7
-	VCMPPD     $0x00, table0<>+0(SB), Y4, Y10
-	VBLENDVPD  Y10, Y2, Y8, Y8
-	VSUBPD     Y8, Y2, Y2
-	VANDPS     Y2, Y3, Y2
-	VMOVUPS    32(AX), Y10
-	VADDPD     Y2, Y10, Y10
-	VMULPD     Y2, Y2, Y11
-	VMOVUPS    64(AX), Y12
+	VBLENDVPD  Y10, Y7, Y5, Y5
+	VSUBPD     Y5, Y7, Y7
+	VANDPS     Y7, Y9, Y7
+	VMOVUPS    128(AX), Y10
+	VADDPD     Y7, Y10, Y10
+	VMULPD     Y7, Y7, Y11
+	VMOVUPS    160(AX), Y12
 	VADDPD     Y11, Y12, Y12
-	VMULPD     Y2, Y1, Y1
-	VADDPD     Y1, Y9, Y9
-	VANDPS     table10<>+0(SB), Y3, Y1
-	VADDPD     Y1, Y4, Y4
-	VMOVUPS    (BX), Y1
-	VADDPD     Y4, Y1, Y2
-	VMOVUPS    32(BX), Y1
-	VSUBPD     Y5, Y1, Y1
-	VMOVUPS    (BX), Y3
-	VMULPD     Y4, Y3, Y3
-	VCMPPD     $0x1e, table0<>+0(SB), Y3, Y3
-	VANDPS     Y1, Y3, Y1
-	VMOVUPS    (BX), Y3
-	VMULPD     Y1, Y3, Y3
-	VMOVUPS    64(BX), Y11
-	VADDPD     Y6, Y11, Y11
-	VADDPD     Y3, Y11, Y11
-	VMOVUPS    96(BX), Y13
-	VADDPD     Y7, Y13, Y13
+	VCMPPD     $0x00, table0<>+0(SB), Y4, Y11
+	VMOVUPS    192(AX), Y13
+	VBLENDVPD  Y11, Y8, Y13, Y13
+	VSUBPD     Y13, Y8, Y8
+	VANDPS     Y8, Y9, Y8
+	VMOVUPS    224(AX), Y11
+	VADDPD     Y8, Y11, Y11
+	VMULPD     Y8, Y8, Y14
+	VMOVUPS    256(AX), Y15
+	VADDPD     Y14, Y15, Y15
+	VMULPD     Y8, Y7, Y7
+	VADDPD     Y7, Y6, Y6
+	VANDPS     table10<>+0(SB), Y9, Y7
+	VADDPD     Y7, Y4, Y4
+	VMOVUPS    (BX), Y7
+	VADDPD     Y4, Y7, Y8
+	VMOVUPS    32(BX), Y7
+	VSUBPD     Y5, Y7, Y7
+	VMOVUPS    (BX), Y9
+	VMULPD     Y4, Y9, Y9
+	VCMPPD     $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS     Y7, Y9, Y7
+	VMOVUPS    (BX), Y9
+	VMULPD     Y7, Y9, Y9
 	VMOVUPS    64(BX), Y14
-	VADDPD     64(BX), Y14, Y14
-	VADDPD     Y3, Y14, Y3
-	VMULPD     Y3, Y1, Y3
-	VADDPD     Y3, Y13, Y3
-	VMOVUPS    128(BX), Y13
-	VSUBPD     Y8, Y13, Y13
-	VMOVUPS    (BX), Y14
-	VMULPD     Y4, Y14, Y14
-	VCMPPD     $0x1e, table0<>+0(SB), Y14, Y14
-	VANDPS     Y13, Y14, Y13
-	VMOVUPS    (BX), Y14
-	VMULPD     Y13, Y14, Y14
+	VADDPD     Y10, Y14, Y14
+	VMOVUPS    Y10, 128(AX)
+	VADDPD     Y9, Y14, Y10
+	VMOVUPS    96(BX), Y14
+	VADDPD     Y12, Y14, Y14
+	VMOVUPS    Y12, 160(AX)
+	VMOVUPS    64(BX), Y12
+	VADDPD     64(BX), Y12, Y12
+	VADDPD     Y9, Y12, Y9
+	VMULPD     Y9, Y7, Y9
+	VADDPD     Y9, Y14, Y9
+	VMOVUPS    128(BX), Y12
+	VSUBPD     Y13, Y12, Y12
+	VMOVUPS    Y13, 192(AX)
+	VMOVUPS    (BX), Y13
+	VMULPD     Y4, Y13, Y13
+	VCMPPD     $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS     Y12, Y13, Y12
+	VMOVUPS    (BX), Y13
+	VMULPD     Y12, Y13, Y13
+	VMOVUPS    160(BX), Y14
+	VADDPD     Y11, Y14, Y14
+	VMOVUPS    Y11, 224(AX)
+	VADDPD     Y13, Y14, Y11
+	VMOVUPS    192(BX), Y14
+	VADDPD     Y15, Y14, Y14
+	VMOVUPS    Y15, 256(AX)
 	VMOVUPS    160(BX), Y15
-	VADDPD     Y10, Y15, Y15
-	VMOVUPS    Y10, 32(AX)
-	VADDPD     Y14, Y15, Y10
-	VMOVUPS    192(BX), Y15
-	VADDPD     Y12, Y15, Y15
-	VMOVUPS    Y12, 64(AX)
-	VMOVUPS    160(BX), Y12
-	VADDPD     160(BX), Y12, Y12
-	VADDPD     Y14, Y12, Y12
-	VMULPD     Y12, Y13, Y12
-	VADDPD     Y12, Y15, Y12
-	VMULPD     160(BX), Y1, Y14
+	VADDPD     160(BX), Y15, Y15
+	VADDPD     Y13, Y15, Y13
+	VMULPD     Y13, Y12, Y13
+	VADDPD     Y13, Y14, Y13
+	VMULPD     160(BX), Y7, Y14
 	VMOVUPS    (BX), Y15
-	VMULPD     Y1, Y15, Y1
+	VMULPD     Y7, Y15, Y7
 	VMOVUPS    64(BX), Y15
-	VADDPD     Y1, Y15, Y1
-	VMULPD     Y1, Y13, Y1
-	VADDPD     Y1, Y14, Y1
-	VMOVUPS    224(BX), Y13
-	VADDPD     Y9, Y13, Y13
-	VADDPD     Y1, Y13, Y1
-	VMULPD     Y1, Y2, Y1
-	VMULPD     Y10, Y11, Y13
-	VSUBPD     Y13, Y1, Y1
-	VMULPD     Y3, Y2, Y3
-	VMULPD     Y11, Y11, Y11
-	VSUBPD     Y11, Y3, Y3
-	VMOVUPS    table0<>+0(SB), Y11
-	VMAXPD     Y3, Y11, Y3
-	VMULPD     Y12, Y2, Y11
+	VADDPD     Y7, Y15, Y7
+	VMULPD     Y7, Y12, Y7
+	VADDPD     Y7, Y14, Y7
+	VMOVUPS    224(BX), Y12
+	VADDPD     Y6, Y12, Y12
+	VADDPD     Y7, Y12, Y7
+	VMULPD     Y7, Y8, Y7
+	VMULPD     Y11, Y10, Y12
+	VSUBPD     Y12, Y7, Y7
+	VMULPD     Y9, Y8, Y9
 	VMULPD     Y10, Y10, Y10
-	VSUBPD     Y10, Y11, Y10
+	VSUBPD     Y10, Y9, Y9
+	VMOVUPS    table0<>+0(SB), Y10
+	VMAXPD     Y9, Y10, Y9
+	VMULPD     Y13, Y8, Y10
+	VMULPD     Y11, Y11, Y11
+	VSUBPD     Y11, Y10, Y10
 	VMOVUPS    table0<>+0(SB), Y11
 	VMAXPD     Y10, Y11, Y10
-	VMOVUPS    Y2, (AX)
-	VMOVUPS    Y3, Y2
-	VMOVUPS    Y10, Y3
-	MOVQ       DI, R10
-	MOVQ       Tile_Ahead+0(CX), R12
-	PREFETCHT1 (DI)(R12*1)
+	VMOVUPS    Y7, (AX)
+	VMOVUPS    Y9, Y7
+	VMOVUPS    Y7, 32(AX)
+	VMOVUPS    Y10, Y7
+	VMOVUPS    Y7, 64(AX)
+	VMOVUPS    Y8, Y7
+	VMOVUPS    Y7, 96(AX)
+	MOVQ       DI, 32(SP)
+	MOVQ       Tile_Ahead+0(CX), R11
+	PREFETCHT1 (DI)(R11*1)
 	ADDQ       (SP), DI
-	MOVQ       Tile_Ahead+8(CX), R12
-	PREFETCHT1 (R8)(R12*1)
+	MOVQ       Tile_Ahead+8(CX), R11
+	PREFETCHT1 (R8)(R11*1)
 	ADDQ       8(SP), R8
-	MOVQ       Tile_Ahead+16(CX), R12
-	PREFETCHT1 (R9)(R12*1)
+	MOVQ       Tile_Ahead+16(CX), R11
+	PREFETCHT1 (R9)(R11*1)
 	ADDQ       16(SP), R9
 	ADDQ       SI, BX
-	DECQ       R11
+	DECQ       R10
 	JNE        step10
-	MOVQ       48(SP), BX
-	MOVQ       R8, R11
-	SUBQ       8(SP), R11
-	MOVQ       R9, R12
-	SUBQ       16(SP), R12
+	MOVQ       64(SP), BX
+	MOVQ       R8, R10
+	SUBQ       8(SP), R10
+	MOVQ       R9, R11
+	SUBQ       16(SP), R11
 	VMOVUPS    table0<>+0(SB), Y4
 	VMOVUPS    table0<>+0(SB), Y5
 	VMOVUPS    table0<>+0(SB), Y6
@@ -15276,7 +15473,7 @@ step10:
 	VMOVUPS    table0<>+0(SB), Y9
 	VMOVUPS    table0<>+0(SB), Y10
 	VMOVUPS    table0<>+0(SB), Y11
-	MOVQ       40(SP), R13
+	MOVQ       56(SP), R12
 
 step11:
 	VMOVUPS   Y4, (BX)
@@ -15287,8 +15484,8 @@ step11:
 	VMOVUPS   Y9, 160(BX)
 	VMOVUPS   Y10, 192(BX)
 	VMOVUPS   Y11, 224(BX)
-	VMOVUPS   (R11), Y12
-	VMOVUPS   (R12), Y13
+	VMOVUPS   (R10), Y12
+	VMOVUPS   (R11), Y13
 	VCMPPD    $0x07, Y12, Y12, Y14
 	VCMPPD    $0x07, Y13, Y13, Y15
 	VANDPS    Y15, Y14, Y14
@@ -15310,24 +15507,24 @@ step11:
 	VADDPD    Y12, Y11, Y11
 	VANDPS    table10<>+0(SB), Y14, Y12
 	VADDPD    Y12, Y4, Y4
-	SUBQ      8(SP), R11
-	SUBQ      16(SP), R12
+	SUBQ      8(SP), R10
+	SUBQ      16(SP), R11
 	ADDQ      SI, BX
-	DECQ      R13
+	DECQ      R12
 	JNE       step11
 	JMP       join8
 
 skip9:
-	MOVQ    40(SP), R11
-	IMULQ   8(SP), R11
-	ADDQ    R8, R11
-	MOVQ    40(SP), R12
-	IMULQ   16(SP), R12
-	ADDQ    R9, R12
+	MOVQ    56(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    R8, R10
+	MOVQ    56(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
 	MOVQ    R11, R11
-	SUBQ    8(SP), R11
-	MOVQ    R12, R12
-	SUBQ    16(SP), R12
+	SUBQ    16(SP), R11
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
@@ -15336,7 +15533,7 @@ skip9:
 	VMOVUPS table0<>+0(SB), Y9
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
-	MOVQ    40(SP), R13
+	MOVQ    56(SP), R12
 
 step12:
 	VMOVUPS   Y4, (BX)
@@ -15347,8 +15544,8 @@ step12:
 	VMOVUPS   Y9, 160(BX)
 	VMOVUPS   Y10, 192(BX)
 	VMOVUPS   Y11, 224(BX)
-	VMOVUPS   (R11), Y12
-	VMOVUPS   (R12), Y13
+	VMOVUPS   (R10), Y12
+	VMOVUPS   (R11), Y13
 	VCMPPD    $0x07, Y12, Y12, Y14
 	VCMPPD    $0x07, Y13, Y13, Y15
 	VANDPS    Y15, Y14, Y14
@@ -15370,42 +15567,59 @@ step12:
 	VADDPD    Y12, Y11, Y11
 	VANDPS    table10<>+0(SB), Y14, Y12
 	VADDPD    Y12, Y4, Y4
-	SUBQ      8(SP), R11
-	SUBQ      16(SP), R12
+	SUBQ      8(SP), R10
+	SUBQ      16(SP), R11
 	ADDQ      SI, BX
-	DECQ      R13
+	DECQ      R12
 	JNE       step12
-	MOVQ      40(SP), R11
-	IMULQ     8(SP), R11
-	ADDQ      R8, R11
-	MOVQ      R11, R8
-	MOVQ      40(SP), R11
-	IMULQ     16(SP), R11
-	ADDQ      R9, R11
-	MOVQ      R11, R9
+	MOVQ      56(SP), R10
+	IMULQ     8(SP), R10
+	ADDQ      R8, R10
+	MOVQ      R10, R8
+	MOVQ      56(SP), R10
+	IMULQ     16(SP), R10
+	ADDQ      R9, R10
+	MOVQ      R10, R9
 
 join8:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      40(SP), R11
-	SUBQ      R11, 32(SP)
+	MOVQ      56(SP), R10
+	SUBQ      R10, 48(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(CX), $0x00
 	JNE       skip13
-	VSQRTPD   Y2, Y2
-	VSQRTPD   Y3, Y3
-	VMULPD    Y3, Y2, Y2
 	VDIVPD    Y2, Y1, Y1
 	VMOVUPS   table21<>+0(SB), Y2
 	VMAXPD    Y1, Y2, Y1
 	VMOVUPS   table10<>+0(SB), Y2
 	VMINPD    Y1, Y2, Y1
-	VMOVUPS   (AX), Y2
-	VCMPPD    $0x11, Y0, Y2, Y0
+	VCMPPD    $0x11, Y0, Y3, Y2
+	VCMPPD    $0x03, Y1, Y1, Y3
+	VORPS     Y3, Y2, Y2
+	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
+	MOVQ      40(SP), BX
+	VMOVUPS   Y1, (BX)
+	VMOVUPS   32(AX), Y1
+	VSQRTPD   Y1, Y1
+	VMOVUPS   64(AX), Y2
+	VSQRTPD   Y2, Y2
+	VMULPD    Y2, Y1, Y2
+	MOVQ      32(SP), BX
+	VMOVUPS   (AX), Y1
+	VMOVUPS   96(AX), Y3
+	MOVQ      BX, 40(SP)
+	VDIVPD    Y2, Y1, Y1
+	VMOVUPS   table21<>+0(SB), Y2
+	VMAXPD    Y1, Y2, Y1
+	VMOVUPS   table10<>+0(SB), Y2
+	VMINPD    Y1, Y2, Y1
+	VCMPPD    $0x11, Y0, Y3, Y0
 	VCMPPD    $0x03, Y1, Y1, Y2
 	VORPS     Y2, Y0, Y0
 	VBLENDVPD Y0, table11<>+0(SB), Y1, Y0
-	VMOVUPS   Y0, (R10)
+	MOVQ      40(SP), BX
+	VMOVUPS   Y0, (BX)
 
 skip13:
 	ADDQ $+4, DX
@@ -15429,7 +15643,7 @@ loop14:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 56(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15440,7 +15654,7 @@ loop14:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 80(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15451,12 +15665,12 @@ loop14:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 88(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000040, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 80(SP)
+	MOVQ    BX, 96(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip16
 	MOVQ    BX, R10
@@ -15505,66 +15719,84 @@ skip19:
 	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 96(AX)
+	VMOVUPS      X0, 288(AX)
 	VMOVUPS      table13<>+0(SB), X0
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
 	VMOVUPS      table13<>+0(SB), X3
-	MOVQ         DI, R10
-	MOVQ         to+16(FP), R11
-	MOVQ         from+8(FP), R12
-	SUBQ         R12, R11
-	MOVQ         R11, 88(SP)
+	MOVQ         DI, 104(SP)
+	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      X4, 320(AX)
+	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      X4, 352(AX)
+	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      X4, 384(AX)
+	MOVQ         DI, 112(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 120(SP)
 
 run20:
-	MOVQ    88(SP), R11
-	CMPQ    R11, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R11
-	MOVQ    R11, 96(SP)
+	MOVQ    120(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 128(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip22
-	MOVQ    BX, 104(SP)
+	MOVQ    BX, 136(SP)
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS X5, 128(AX)
+	VMOVUPS X5, 416(AX)
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS X6, 160(AX)
+	VMOVUPS X6, 448(AX)
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS X8, 192(AX)
+	VMOVUPS X8, 480(AX)
 	VMOVUPS table1<>+0(SB), X8
-	MOVQ    96(SP), R11
+	MOVQ    128(SP), R10
 
 step23:
+	VMOVUPS   320(AX), X9
+	VMOVUPS   352(AX), X10
+	VDIVPD    X10, X9, X9
+	VMOVUPS   table22<>+0(SB), X10
+	VMAXPD    X9, X10, X9
+	VMOVUPS   table13<>+0(SB), X10
+	VMINPD    X9, X10, X9
+	VMOVUPS   288(AX), X10
+	VMOVUPS   384(AX), X11
+	VCMPPD    $0x11, X10, X11, X10
+	VCMPPD    $0x03, X9, X9, X11
+	VORPS     X11, X10, X10
+	VBLENDVPD X10, table14<>+0(SB), X9, X9
+	MOVQ      112(SP), R11
+	VMOVSD    X9, (R11)
+	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
-	VSQRTPD   X3, X3
-	VMULPD    X3, X2, X2
-	VDIVPD    X2, X1, X1
-	VMOVUPS   table22<>+0(SB), X2
-	VMAXPD    X1, X2, X1
-	VMOVUPS   table13<>+0(SB), X2
-	VMINPD    X1, X2, X1
-	VMOVUPS   96(AX), X2
-	VCMPPD    $0x11, X2, X0, X0
-	VCMPPD    $0x03, X1, X1, X2
-	VORPS     X2, X0, X0
-	VBLENDVPD X0, table14<>+0(SB), X1, X0
-	VMOVSD    X0, (R10)
+	VMULPD    X2, X1, X10
+	MOVQ      104(SP), R11
+	VMOVUPS   X0, X9
+	VMOVUPS   X9, 320(AX)
+	VMOVUPS   X10, 352(AX)
+	VMOVUPS   X3, X11
+	VMOVUPS   X11, 384(AX)
+	MOVQ      R11, 112(SP)
 	VMOVSD    (R8), X0
 	VMOVSD    (R9), X1
 	VCMPPD    $0x07, X0, X0, X2
 	VCMPPD    $0x07, X1, X1, X3
 	VANDPS    X3, X2, X2
 	VCMPPD    $0x00, table1<>+0(SB), X4, X3
-	VMOVUPS   128(AX), X9
+	VMOVUPS   416(AX), X9
 	VBLENDVPD X3, X0, X9, X9
 	VSUBPD    X9, X0, X0
 	VANDPS    X0, X2, X0
 	VADDPD    X0, X5, X5
 	VMULPD    X0, X0, X3
-	VMOVUPS   160(AX), X10
+	VMOVUPS   448(AX), X10
 	VADDPD    X3, X10, X10
 	VCMPPD    $0x00, table1<>+0(SB), X4, X3
 	VBLENDVPD X3, X1, X6, X6
@@ -15572,7 +15804,7 @@ step23:
 	VANDPS    X1, X2, X1
 	VADDPD    X1, X7, X7
 	VMULPD    X1, X1, X3
-	VMOVUPS   192(AX), X11
+	VMOVUPS   480(AX), X11
 	VADDPD    X3, X11, X11
 	VMULPD    X1, X0, X0
 	VADDPD    X0, X8, X8
@@ -15586,11 +15818,11 @@ step23:
 	VMOVSD    40(BX), X13
 	VMOVSD    48(BX), X14
 	VMOVSD    56(BX), X15
-	VMOVUPS   X15, 224(AX)
+	VMOVUPS   X15, 512(AX)
 	VADDPD    X4, X0, X15
-	VMOVUPS   X15, 256(AX)
+	VMOVUPS   X15, 544(AX)
 	VSUBPD    X9, X1, X1
-	VMOVUPS   X9, 128(AX)
+	VMOVUPS   X9, 416(AX)
 	VMULPD    X4, X0, X9
 	VCMPPD    $0x1e, table1<>+0(SB), X9, X9
 	VANDPS    X1, X9, X1
@@ -15598,7 +15830,7 @@ step23:
 	VADDPD    X5, X2, X15
 	VADDPD    X9, X15, X15
 	VADDPD    X10, X3, X3
-	VMOVUPS   X10, 160(AX)
+	VMOVUPS   X10, 448(AX)
 	VADDPD    X2, X2, X10
 	VADDPD    X9, X10, X9
 	VMULPD    X9, X1, X9
@@ -15611,7 +15843,7 @@ step23:
 	VADDPD    X7, X13, X12
 	VADDPD    X10, X12, X12
 	VADDPD    X11, X14, X14
-	VMOVUPS   X11, 192(AX)
+	VMOVUPS   X11, 480(AX)
 	VADDPD    X13, X13, X11
 	VADDPD    X10, X11, X10
 	VMULPD    X10, X9, X10
@@ -15621,39 +15853,36 @@ step23:
 	VADDPD    X0, X2, X0
 	VMULPD    X0, X9, X0
 	VADDPD    X0, X11, X0
-	VMOVUPS   224(AX), X1
+	VMOVUPS   512(AX), X1
 	VADDPD    X8, X1, X1
 	VADDPD    X0, X1, X0
-	VMOVUPS   256(AX), X1
-	VMULPD    X0, X1, X0
-	VMULPD    X12, X15, X2
-	VSUBPD    X2, X0, X2
-	VMULPD    X3, X1, X0
-	VMULPD    X15, X15, X3
-	VSUBPD    X3, X0, X0
+	VMOVUPS   544(AX), X9
+	VMULPD    X0, X9, X0
+	VMULPD    X12, X15, X1
+	VSUBPD    X1, X0, X0
+	VMULPD    X3, X9, X1
+	VMULPD    X15, X15, X2
+	VSUBPD    X2, X1, X1
+	VMOVUPS   table1<>+0(SB), X2
+	VMAXPD    X1, X2, X1
+	VMULPD    X10, X9, X2
+	VMULPD    X12, X12, X3
+	VSUBPD    X3, X2, X2
 	VMOVUPS   table1<>+0(SB), X3
-	VMAXPD    X0, X3, X3
-	VMULPD    X10, X1, X0
-	VMULPD    X12, X12, X9
-	VSUBPD    X9, X0, X0
-	VMOVUPS   table1<>+0(SB), X9
-	VMAXPD    X0, X9, X9
-	VMOVUPS   X1, X0
-	VMOVUPS   X2, X1
-	VMOVUPS   X3, X2
+	VMAXPD    X2, X3, X2
 	VMOVUPS   X9, X3
-	MOVQ      DI, R10
-	ADDQ      56(SP), DI
-	ADDQ      64(SP), R8
-	ADDQ      72(SP), R9
+	MOVQ      DI, 104(SP)
+	ADDQ      72(SP), DI
+	ADDQ      80(SP), R8
+	ADDQ      88(SP), R9
 	ADDQ      SI, BX
-	DECQ      R11
+	DECQ      R10
 	JNE       step23
-	MOVQ      104(SP), BX
-	MOVQ      R8, R11
-	SUBQ      64(SP), R11
-	MOVQ      R9, R12
-	SUBQ      72(SP), R12
+	MOVQ      136(SP), BX
+	MOVQ      R8, R10
+	SUBQ      80(SP), R10
+	MOVQ      R9, R11
+	SUBQ      88(SP), R11
 	VMOVUPS   table1<>+0(SB), X4
 	VMOVUPS   table1<>+0(SB), X5
 	VMOVUPS   table1<>+0(SB), X6
@@ -15662,7 +15891,7 @@ step23:
 	VMOVUPS   table1<>+0(SB), X9
 	VMOVUPS   table1<>+0(SB), X10
 	VMOVUPS   table1<>+0(SB), X11
-	MOVQ      96(SP), R13
+	MOVQ      128(SP), R12
 
 step24:
 	VMOVSD    X4, (BX)
@@ -15673,8 +15902,8 @@ step24:
 	VMOVSD    X9, 40(BX)
 	VMOVSD    X10, 48(BX)
 	VMOVSD    X11, 56(BX)
-	VMOVSD    (R11), X12
-	VMOVSD    (R12), X13
+	VMOVSD    (R10), X12
+	VMOVSD    (R11), X13
 	VCMPPD    $0x07, X12, X12, X14
 	VCMPPD    $0x07, X13, X13, X15
 	VANDPS    X15, X14, X14
@@ -15696,24 +15925,24 @@ step24:
 	VADDPD    X12, X11, X11
 	VANDPS    table13<>+0(SB), X14, X12
 	VADDPD    X12, X4, X4
-	SUBQ      64(SP), R11
-	SUBQ      72(SP), R12
+	SUBQ      80(SP), R10
+	SUBQ      88(SP), R11
 	ADDQ      SI, BX
-	DECQ      R13
+	DECQ      R12
 	JNE       step24
 	JMP       join21
 
 skip22:
-	MOVQ    96(SP), R11
-	IMULQ   64(SP), R11
-	ADDQ    R8, R11
-	MOVQ    96(SP), R12
-	IMULQ   72(SP), R12
-	ADDQ    R9, R12
+	MOVQ    128(SP), R10
+	IMULQ   80(SP), R10
+	ADDQ    R8, R10
+	MOVQ    128(SP), R11
+	IMULQ   88(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    80(SP), R10
 	MOVQ    R11, R11
-	SUBQ    64(SP), R11
-	MOVQ    R12, R12
-	SUBQ    72(SP), R12
+	SUBQ    88(SP), R11
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
@@ -15722,7 +15951,7 @@ skip22:
 	VMOVUPS table1<>+0(SB), X9
 	VMOVUPS table1<>+0(SB), X10
 	VMOVUPS table1<>+0(SB), X11
-	MOVQ    96(SP), R13
+	MOVQ    128(SP), R12
 
 step25:
 	VMOVSD    X4, (BX)
@@ -15733,8 +15962,8 @@ step25:
 	VMOVSD    X9, 40(BX)
 	VMOVSD    X10, 48(BX)
 	VMOVSD    X11, 56(BX)
-	VMOVSD    (R11), X12
-	VMOVSD    (R12), X13
+	VMOVSD    (R10), X12
+	VMOVSD    (R11), X13
 	VCMPPD    $0x07, X12, X12, X14
 	VCMPPD    $0x07, X13, X13, X15
 	VANDPS    X15, X14, X14
@@ -15756,42 +15985,61 @@ step25:
 	VADDPD    X12, X11, X11
 	VANDPS    table13<>+0(SB), X14, X12
 	VADDPD    X12, X4, X4
-	SUBQ      64(SP), R11
-	SUBQ      72(SP), R12
+	SUBQ      80(SP), R10
+	SUBQ      88(SP), R11
 	ADDQ      SI, BX
-	DECQ      R13
+	DECQ      R12
 	JNE       step25
-	MOVQ      96(SP), R11
-	IMULQ     64(SP), R11
-	ADDQ      R8, R11
-	MOVQ      R11, R8
-	MOVQ      96(SP), R11
-	IMULQ     72(SP), R11
-	ADDQ      R9, R11
-	MOVQ      R11, R9
+	MOVQ      128(SP), R10
+	IMULQ     80(SP), R10
+	ADDQ      R8, R10
+	MOVQ      R10, R8
+	MOVQ      128(SP), R10
+	IMULQ     88(SP), R10
+	ADDQ      R9, R10
+	MOVQ      R10, R9
 
 join21:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      96(SP), R11
-	SUBQ      R11, 88(SP)
+	MOVQ      128(SP), R10
+	SUBQ      R10, 120(SP)
 	JGT       run20
 	CMPB      Tile_Primes+0(CX), $0x00
 	JNE       skip26
+	VMOVUPS   320(AX), X4
+	VMOVUPS   352(AX), X5
+	VDIVPD    X5, X4, X4
+	VMOVUPS   table22<>+0(SB), X5
+	VMAXPD    X4, X5, X4
+	VMOVUPS   table13<>+0(SB), X5
+	VMINPD    X4, X5, X4
+	VMOVUPS   288(AX), X6
+	VMOVUPS   384(AX), X7
+	VCMPPD    $0x11, X6, X7, X5
+	VCMPPD    $0x03, X4, X4, X7
+	VORPS     X7, X5, X5
+	VBLENDVPD X5, table14<>+0(SB), X4, X4
+	MOVQ      112(SP), BX
+	VMOVSD    X4, (BX)
+	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
-	VSQRTPD   X3, X3
-	VMULPD    X3, X2, X2
-	VDIVPD    X2, X1, X1
-	VMOVUPS   table22<>+0(SB), X2
-	VMAXPD    X1, X2, X1
-	VMOVUPS   table13<>+0(SB), X2
-	VMINPD    X1, X2, X1
-	VMOVUPS   96(AX), X2
-	VCMPPD    $0x11, X2, X0, X0
-	VCMPPD    $0x03, X1, X1, X2
-	VORPS     X2, X0, X0
-	VBLENDVPD X0, table14<>+0(SB), X1, X0
-	VMOVSD    X0, (R10)
+	VMULPD    X2, X1, X5
+	MOVQ      104(SP), BX
+	VMOVUPS   X0, X4
+	VMOVUPS   X3, X7
+	MOVQ      BX, 112(SP)
+	VDIVPD    X5, X4, X0
+	VMOVUPS   table22<>+0(SB), X1
+	VMAXPD    X0, X1, X0
+	VMOVUPS   table13<>+0(SB), X1
+	VMINPD    X0, X1, X0
+	VCMPPD    $0x11, X6, X7, X1
+	VCMPPD    $0x03, X0, X0, X2
+	VORPS     X2, X1, X1
+	VBLENDVPD X1, table14<>+0(SB), X0, X0
+	MOVQ      112(SP), BX
+	VMOVSD    X0, (BX)
 
 skip26:
 	ADDQ $+1, DX
@@ -15805,11 +16053,9 @@ done15:
 
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowCorrAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
+TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
+	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -15859,26 +16105,26 @@ loop1:
 	JEQ     skip3
 	MOVQ    DX, R9
 	MOVQ    Tile_Length+0(AX), R10
-	VMOVUPS Z3, Z4
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
 	SUBQ    $+1, R10
 	JLT     done5
 
 loop4:
-	VMOVUPS Z4, (R9)
-	VMOVUPS Z5, 64(R9)
-	VMOVUPS Z6, 128(R9)
-	VMOVUPS Z7, 192(R9)
-	VMOVUPS Z8, 256(R9)
-	VMOVUPS Z9, 320(R9)
-	VMOVUPS Z10, 384(R9)
-	VMOVUPS Z11, 448(R9)
+	VMOVUPS Z2, (R9)
+	VMOVUPS Z3, 64(R9)
+	VMOVUPS Z4, 128(R9)
+	VMOVUPS Z5, 192(R9)
+	VMOVUPS Z6, 256(R9)
+	VMOVUPS Z7, 320(R9)
+	VMOVUPS Z8, 384(R9)
+	VMOVUPS Z9, 448(R9)
 	ADDQ    $0x00000200, R9
 	SUBQ    $+1, R10
 	JGE     loop4
@@ -15897,302 +16143,327 @@ skip3:
 	NEGQ  BX
 
 skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z5, Z4, Z5
-	VMOVUPS      Z2, Z5
-	VMOVUPS      Z2, Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
-	MOVQ         SI, R9
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 32(SP)
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
+	VSUBPD       Z3, Z2, Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, 32(SP)
+	VMOVUPS      Z0, Z7
+	VMOVUPS      Z0, Z8
+	VMOVUPS      Z0, Z9
+	MOVQ         SI, 40(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 48(SP)
 
 run7:
-	MOVQ    32(SP), R10
-	CMPQ    R10, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    48(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 56(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    DI, R10
-	MOVQ    40(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R8, R11
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
 	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z3, Z12
-	VMOVUPS Z3, Z13
-	VMOVUPS Z3, Z14
-	VMOVUPS Z3, Z15
-	VMOVUPS Z3, Z16
-	VMOVUPS Z3, Z17
-	VMOVUPS Z3, Z18
-	VMOVUPS Z3, Z19
-	VMOVUPS Z3, Z20
-	VMOVUPS Z3, Z21
-	VMOVUPS Z3, Z22
-	VMOVUPS Z3, Z23
-	VMOVUPS Z3, Z24
-	MOVQ    40(SP), R12
+	SUBQ    16(SP), R10
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
+	VMOVUPS Z1, Z19
+	VMOVUPS Z1, Z20
+	VMOVUPS Z1, Z21
+	VMOVUPS Z1, Z22
+	VMOVUPS Z1, Z23
+	VMOVUPS Z1, Z24
+	VMOVUPS Z1, Z25
+	MOVQ    56(SP), R11
 
 step10:
-	VSQRTPD    Z7, Z7
-	VSQRTPD    Z8, Z8
-	VMULPD     Z8, Z7, Z7
-	VDIVPD     Z7, Z6, Z6
-	VMOVUPS    Z1, Z7
-	VMAXPD     Z6, Z7, Z6
-	VMOVUPS    Z2, Z7
-	VMINPD     Z6, Z7, Z6
-	VCMPPD     $0x11, Z4, Z5, K1
-	VCMPPD     $0x03, Z6, Z6, K2
-	KORW       K2, K1, K1
-	VPBLENDMQ  Z0, Z6, K1, Z5
-	VMOVUPS    Z5, (R9)
-	VMOVUPS    (DI), Z5
-	VMOVUPS    (R8), Z6
-	VCMPPD     $0x07, Z5, Z5, K1
-	VCMPPD     $0x07, Z6, Z6, K2
-	KANDW      K2, K1, K1
-	VCMPPD     $0x00, Z3, Z17, K2
-	VPBLENDMQ  Z5, Z18, K2, Z18
-	VSUBPD     Z18, Z5, Z5
-	VMOVUPS    Z3, Z7
-	VPBLENDMQ  Z5, Z7, K1, Z5
-	VADDPD     Z5, Z19, Z19
-	VMULPD     Z5, Z5, Z7
-	VADDPD     Z7, Z20, Z20
-	VCMPPD     $0x00, Z3, Z17, K2
-	VPBLENDMQ  Z6, Z21, K2, Z21
-	VSUBPD     Z21, Z6, Z6
-	VMOVUPS    Z3, Z7
-	VPBLENDMQ  Z6, Z7, K1, Z6
-	VADDPD     Z6, Z22, Z22
-	VMULPD     Z6, Z6, Z7
-	VADDPD     Z7, Z23, Z23
-	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z24, Z24
-	VMOVUPS    Z3, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VADDPD     Z5, Z17, Z17
-	VMOVUPS    (DX), Z5
-	VADDPD     Z17, Z5, Z5
-	VMOVUPS    64(DX), Z6
-	VSUBPD     Z18, Z6, Z6
-	VMOVUPS    (DX), Z7
-	VMULPD     Z17, Z7, Z7
-	VCMPPD     $0x1e, Z3, Z7, K1
-	VMOVUPS    Z3, Z7
-	VPBLENDMQ  Z6, Z7, K1, Z6
-	VMOVUPS    (DX), Z7
-	VMULPD     Z6, Z7, Z7
-	VMOVUPS    128(DX), Z8
-	VADDPD     Z19, Z8, Z8
-	VADDPD     Z7, Z8, Z8
-	VMOVUPS    192(DX), Z25
-	VADDPD     Z20, Z25, Z25
-	VMOVUPS    128(DX), Z26
-	VADDPD     128(DX), Z26, Z26
-	VADDPD     Z7, Z26, Z7
-	VMULPD     Z7, Z6, Z7
-	VADDPD     Z7, Z25, Z7
-	VMOVUPS    256(DX), Z25
-	VSUBPD     Z21, Z25, Z25
-	VMOVUPS    (DX), Z26
-	VMULPD     Z17, Z26, Z26
-	VCMPPD     $0x1e, Z3, Z26, K1
-	VMOVUPS    Z3, Z26
-	VPBLENDMQ  Z25, Z26, K1, Z25
-	VMOVUPS    (DX), Z26
-	VMULPD     Z25, Z26, Z26
-	VMOVUPS    320(DX), Z27
-	VADDPD     Z22, Z27, Z27
-	VADDPD     Z26, Z27, Z27
-	VMOVUPS    384(DX), Z28
-	VADDPD     Z23, Z28, Z28
-	VMOVUPS    320(DX), Z29
-	VADDPD     320(DX), Z29, Z29
-	VADDPD     Z26, Z29, Z26
-	VMULPD     Z26, Z25, Z26
-	VADDPD     Z26, Z28, Z26
-	VMULPD     320(DX), Z6, Z28
-	VMOVUPS    (DX), Z29
-	VMULPD     Z6, Z29, Z6
-	VMOVUPS    128(DX), Z29
-	VADDPD     Z6, Z29, Z6
-	VMULPD     Z6, Z25, Z6
-	VADDPD     Z6, Z28, Z6
-	VMOVUPS    448(DX), Z25
-	VADDPD     Z24, Z25, Z25
-	VADDPD     Z6, Z25, Z6
-	VMULPD     Z6, Z5, Z6
-	VMULPD     Z27, Z8, Z25
-	VSUBPD     Z25, Z6, Z6
-	VMULPD     Z7, Z5, Z7
-	VMULPD     Z8, Z8, Z8
-	VSUBPD     Z8, Z7, Z7
-	VMOVUPS    Z3, Z8
+	VDIVPD     Z8, Z7, Z7
+	VMOVUPS    table23<>+0(SB), Z8
 	VMAXPD     Z7, Z8, Z7
-	VMULPD     Z26, Z5, Z8
-	VMULPD     Z27, Z27, Z25
-	VSUBPD     Z25, Z8, Z8
-	VMOVUPS    Z3, Z25
-	VMAXPD     Z8, Z25, Z8
-	MOVQ       SI, R9
-	MOVQ       Tile_Ahead+0(AX), R13
-	PREFETCHT1 (SI)(R13*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R13
-	PREFETCHT1 (DI)(R13*1)
-	ADDQ       8(SP), DI
-	MOVQ       Tile_Ahead+16(AX), R13
-	PREFETCHT1 (R8)(R13*1)
-	ADDQ       16(SP), R8
-	VMOVUPS    Z9, (DX)
-	VMOVUPS    Z10, 64(DX)
-	VMOVUPS    Z11, 128(DX)
-	VMOVUPS    Z12, 192(DX)
-	VMOVUPS    Z13, 256(DX)
-	VMOVUPS    Z14, 320(DX)
-	VMOVUPS    Z15, 384(DX)
-	VMOVUPS    Z16, 448(DX)
-	VMOVUPS    (R10), Z25
-	VMOVUPS    (R11), Z26
-	VCMPPD     $0x07, Z25, Z25, K1
-	VCMPPD     $0x07, Z26, Z26, K2
+	VMOVUPS    Z0, Z8
+	VMINPD     Z7, Z8, Z7
+	VCMPPD     $0x11, Z2, Z9, K1
+	VCMPPD     $0x03, Z7, Z7, K2
+	KORW       K2, K1, K1
+	VPBLENDMQ  table17<>+0(SB), Z7, K1, Z7
+	MOVQ       40(SP), R12
+	VMOVUPS    Z7, (R12)
+	VSQRTPD    Z4, Z4
+	VSQRTPD    Z5, Z5
+	VMULPD     Z5, Z4, Z8
+	MOVQ       32(SP), R12
+	VMOVUPS    Z3, Z7
+	VMOVUPS    Z6, Z9
+	MOVQ       R12, 40(SP)
+	VMOVUPS    (DI), Z3
+	VMOVUPS    (R8), Z4
+	VCMPPD     $0x07, Z3, Z3, K1
+	VCMPPD     $0x07, Z4, Z4, K2
 	KANDW      K2, K1, K1
-	VCMPPD     $0x00, Z3, Z9, K2
-	VPBLENDMQ  Z25, Z10, K2, Z10
-	VSUBPD     Z10, Z25, Z25
-	VMOVUPS    Z3, Z27
-	VPBLENDMQ  Z25, Z27, K1, Z25
-	VADDPD     Z25, Z11, Z11
-	VMULPD     Z25, Z25, Z27
-	VADDPD     Z27, Z12, Z12
-	VCMPPD     $0x00, Z3, Z9, K2
-	VPBLENDMQ  Z26, Z13, K2, Z13
-	VSUBPD     Z13, Z26, Z26
-	VMOVUPS    Z3, Z27
+	VCMPPD     $0x00, Z1, Z18, K2
+	VPBLENDMQ  Z3, Z19, K2, Z19
+	VSUBPD     Z19, Z3, Z3
+	VMOVUPS    Z1, Z5
+	VPBLENDMQ  Z3, Z5, K1, Z3
+	VADDPD     Z3, Z20, Z20
+	VMULPD     Z3, Z3, Z5
+	VADDPD     Z5, Z21, Z21
+	VCMPPD     $0x00, Z1, Z18, K2
+	VPBLENDMQ  Z4, Z22, K2, Z22
+	VSUBPD     Z22, Z4, Z4
+	VMOVUPS    Z1, Z5
+	VPBLENDMQ  Z4, Z5, K1, Z4
+	VADDPD     Z4, Z23, Z23
+	VMULPD     Z4, Z4, Z5
+	VADDPD     Z5, Z24, Z24
+	VMULPD     Z4, Z3, Z3
+	VADDPD     Z3, Z25, Z25
+	VMOVUPS    Z1, Z3
+	VPBLENDMQ  Z0, Z3, K1, Z3
+	VADDPD     Z3, Z18, Z18
+	VMOVUPS    (DX), Z3
+	VADDPD     Z18, Z3, Z6
+	VMOVUPS    64(DX), Z3
+	VSUBPD     Z19, Z3, Z3
+	VMOVUPS    (DX), Z4
+	VMULPD     Z18, Z4, Z4
+	VCMPPD     $0x1e, Z1, Z4, K1
+	VMOVUPS    Z1, Z4
+	VPBLENDMQ  Z3, Z4, K1, Z3
+	VMOVUPS    (DX), Z4
+	VMULPD     Z3, Z4, Z4
+	VMOVUPS    128(DX), Z5
+	VADDPD     Z20, Z5, Z5
+	VADDPD     Z4, Z5, Z5
+	VMOVUPS    192(DX), Z26
+	VADDPD     Z21, Z26, Z26
+	VMOVUPS    128(DX), Z27
+	VADDPD     128(DX), Z27, Z27
+	VADDPD     Z4, Z27, Z4
+	VMULPD     Z4, Z3, Z4
+	VADDPD     Z4, Z26, Z4
+	VMOVUPS    256(DX), Z26
+	VSUBPD     Z22, Z26, Z26
+	VMOVUPS    (DX), Z27
+	VMULPD     Z18, Z27, Z27
+	VCMPPD     $0x1e, Z1, Z27, K1
+	VMOVUPS    Z1, Z27
 	VPBLENDMQ  Z26, Z27, K1, Z26
-	VADDPD     Z26, Z14, Z14
-	VMULPD     Z26, Z26, Z27
+	VMOVUPS    (DX), Z27
+	VMULPD     Z26, Z27, Z27
+	VMOVUPS    320(DX), Z28
+	VADDPD     Z23, Z28, Z28
+	VADDPD     Z27, Z28, Z28
+	VMOVUPS    384(DX), Z29
+	VADDPD     Z24, Z29, Z29
+	VMOVUPS    320(DX), Z30
+	VADDPD     320(DX), Z30, Z30
+	VADDPD     Z27, Z30, Z27
+	VMULPD     Z27, Z26, Z27
+	VADDPD     Z27, Z29, Z27
+	VMULPD     320(DX), Z3, Z29
+	VMOVUPS    (DX), Z30
+	VMULPD     Z3, Z30, Z3
+	VMOVUPS    128(DX), Z30
+	VADDPD     Z3, Z30, Z3
+	VMULPD     Z3, Z26, Z3
+	VADDPD     Z3, Z29, Z3
+	VMOVUPS    448(DX), Z26
+	VADDPD     Z25, Z26, Z26
+	VADDPD     Z3, Z26, Z3
+	VMULPD     Z3, Z6, Z3
+	VMULPD     Z28, Z5, Z26
+	VSUBPD     Z26, Z3, Z3
+	VMULPD     Z4, Z6, Z4
+	VMULPD     Z5, Z5, Z5
+	VSUBPD     Z5, Z4, Z4
+	VMOVUPS    Z1, Z5
+	VMAXPD     Z4, Z5, Z4
+	VMULPD     Z27, Z6, Z5
+	VMULPD     Z28, Z28, Z26
+	VSUBPD     Z26, Z5, Z5
+	VMOVUPS    Z1, Z26
+	VMAXPD     Z5, Z26, Z5
+	MOVQ       SI, 32(SP)
+	MOVQ       Tile_Ahead+0(AX), R12
+	PREFETCHT1 (SI)(R12*1)
+	ADDQ       (SP), SI
+	MOVQ       Tile_Ahead+8(AX), R12
+	PREFETCHT1 (DI)(R12*1)
+	ADDQ       8(SP), DI
+	MOVQ       Tile_Ahead+16(AX), R12
+	PREFETCHT1 (R8)(R12*1)
+	ADDQ       16(SP), R8
+	VMOVUPS    Z10, (DX)
+	VMOVUPS    Z11, 64(DX)
+	VMOVUPS    Z12, 128(DX)
+	VMOVUPS    Z13, 192(DX)
+	VMOVUPS    Z14, 256(DX)
+	VMOVUPS    Z15, 320(DX)
+	VMOVUPS    Z16, 384(DX)
+	VMOVUPS    Z17, 448(DX)
+	VMOVUPS    (R9), Z26
+	VMOVUPS    (R10), Z27
+	VCMPPD     $0x07, Z26, Z26, K1
+	VCMPPD     $0x07, Z27, Z27, K2
+	KANDW      K2, K1, K1
+	VCMPPD     $0x00, Z1, Z10, K2
+	VPBLENDMQ  Z26, Z11, K2, Z11
+	VSUBPD     Z11, Z26, Z26
+	VMOVUPS    Z1, Z28
+	VPBLENDMQ  Z26, Z28, K1, Z26
+	VADDPD     Z26, Z12, Z12
+	VMULPD     Z26, Z26, Z28
+	VADDPD     Z28, Z13, Z13
+	VCMPPD     $0x00, Z1, Z10, K2
+	VPBLENDMQ  Z27, Z14, K2, Z14
+	VSUBPD     Z14, Z27, Z27
+	VMOVUPS    Z1, Z28
+	VPBLENDMQ  Z27, Z28, K1, Z27
 	VADDPD     Z27, Z15, Z15
-	VMULPD     Z26, Z25, Z25
-	VADDPD     Z25, Z16, Z16
-	VMOVUPS    Z3, Z25
-	VPBLENDMQ  Z2, Z25, K1, Z25
-	VADDPD     Z25, Z9, Z9
-	SUBQ       8(SP), R10
-	SUBQ       16(SP), R11
+	VMULPD     Z27, Z27, Z28
+	VADDPD     Z28, Z16, Z16
+	VMULPD     Z27, Z26, Z26
+	VADDPD     Z26, Z17, Z17
+	VMOVUPS    Z1, Z26
+	VPBLENDMQ  Z0, Z26, K1, Z26
+	VADDPD     Z26, Z10, Z10
+	SUBQ       8(SP), R9
+	SUBQ       16(SP), R10
 	ADDQ       BX, DX
-	DECQ       R12
+	DECQ       R11
 	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    DI, R10
-	MOVQ    40(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R8, R11
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
 	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z3, Z12
-	VMOVUPS Z3, Z13
-	VMOVUPS Z3, Z14
-	VMOVUPS Z3, Z15
-	VMOVUPS Z3, Z16
-	MOVQ    40(SP), R12
+	SUBQ    16(SP), R10
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	MOVQ    56(SP), R11
 
 step11:
-	VMOVUPS   Z9, (DX)
-	VMOVUPS   Z10, 64(DX)
-	VMOVUPS   Z11, 128(DX)
-	VMOVUPS   Z12, 192(DX)
-	VMOVUPS   Z13, 256(DX)
-	VMOVUPS   Z14, 320(DX)
-	VMOVUPS   Z15, 384(DX)
-	VMOVUPS   Z16, 448(DX)
-	VMOVUPS   (R10), Z17
-	VMOVUPS   (R11), Z18
-	VCMPPD    $0x07, Z17, Z17, K1
-	VCMPPD    $0x07, Z18, Z18, K2
+	VMOVUPS   Z10, (DX)
+	VMOVUPS   Z11, 64(DX)
+	VMOVUPS   Z12, 128(DX)
+	VMOVUPS   Z13, 192(DX)
+	VMOVUPS   Z14, 256(DX)
+	VMOVUPS   Z15, 320(DX)
+	VMOVUPS   Z16, 384(DX)
+	VMOVUPS   Z17, 448(DX)
+	VMOVUPS   (R9), Z18
+	VMOVUPS   (R10), Z19
+	VCMPPD    $0x07, Z18, Z18, K1
+	VCMPPD    $0x07, Z19, Z19, K2
 	KANDW     K2, K1, K1
-	VCMPPD    $0x00, Z3, Z9, K2
-	VPBLENDMQ Z17, Z10, K2, Z10
-	VSUBPD    Z10, Z17, Z17
-	VMOVUPS   Z3, Z19
-	VPBLENDMQ Z17, Z19, K1, Z17
-	VADDPD    Z17, Z11, Z11
-	VMULPD    Z17, Z17, Z19
-	VADDPD    Z19, Z12, Z12
-	VCMPPD    $0x00, Z3, Z9, K2
-	VPBLENDMQ Z18, Z13, K2, Z13
-	VSUBPD    Z13, Z18, Z18
-	VMOVUPS   Z3, Z19
-	VPBLENDMQ Z18, Z19, K1, Z18
-	VADDPD    Z18, Z14, Z14
-	VMULPD    Z18, Z18, Z19
+	VCMPPD    $0x00, Z1, Z10, K2
+	VPBLENDMQ Z18, Z11, K2, Z11
+	VSUBPD    Z11, Z18, Z18
+	VMOVUPS   Z1, Z20
+	VPBLENDMQ Z18, Z20, K1, Z18
+	VADDPD    Z18, Z12, Z12
+	VMULPD    Z18, Z18, Z20
+	VADDPD    Z20, Z13, Z13
+	VCMPPD    $0x00, Z1, Z10, K2
+	VPBLENDMQ Z19, Z14, K2, Z14
+	VSUBPD    Z14, Z19, Z19
+	VMOVUPS   Z1, Z20
+	VPBLENDMQ Z19, Z20, K1, Z19
 	VADDPD    Z19, Z15, Z15
-	VMULPD    Z18, Z17, Z17
-	VADDPD    Z17, Z16, Z16
-	VMOVUPS   Z3, Z17
-	VPBLENDMQ Z2, Z17, K1, Z17
-	VADDPD    Z17, Z9, Z9
-	SUBQ      8(SP), R10
-	SUBQ      16(SP), R11
+	VMULPD    Z19, Z19, Z20
+	VADDPD    Z20, Z16, Z16
+	VMULPD    Z19, Z18, Z18
+	VADDPD    Z18, Z17, Z17
+	VMOVUPS   Z1, Z18
+	VPBLENDMQ Z0, Z18, K1, Z18
+	VADDPD    Z18, Z10, Z10
+	SUBQ      8(SP), R9
+	SUBQ      16(SP), R10
 	ADDQ      BX, DX
-	DECQ      R12
+	DECQ      R11
 	JNE       step11
-	MOVQ      40(SP), R10
-	IMULQ     8(SP), R10
-	ADDQ      DI, R10
-	MOVQ      R10, DI
-	MOVQ      40(SP), R10
-	IMULQ     16(SP), R10
-	ADDQ      R8, R10
-	MOVQ      R10, R8
+	MOVQ      56(SP), R9
+	IMULQ     8(SP), R9
+	ADDQ      DI, R9
+	MOVQ      R9, DI
+	MOVQ      56(SP), R9
+	IMULQ     16(SP), R9
+	ADDQ      R8, R9
+	MOVQ      R9, R8
 
 join8:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      40(SP), R10
-	SUBQ      R10, 32(SP)
+	MOVQ      56(SP), R9
+	SUBQ      R9, 48(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip12
-	VSQRTPD   Z7, Z7
-	VSQRTPD   Z8, Z8
-	VMULPD    Z8, Z7, Z7
-	VDIVPD    Z7, Z6, Z6
-	VMOVUPS   Z1, Z7
-	VMAXPD    Z6, Z7, Z6
-	VMOVUPS   Z2, Z7
-	VMINPD    Z6, Z7, Z6
-	VCMPPD    $0x11, Z4, Z5, K1
-	VCMPPD    $0x03, Z6, Z6, K2
+	VDIVPD    Z8, Z7, Z7
+	VMOVUPS   table23<>+0(SB), Z8
+	VMAXPD    Z7, Z8, Z7
+	VMOVUPS   Z0, Z8
+	VMINPD    Z7, Z8, Z7
+	VCMPPD    $0x11, Z2, Z9, K1
+	VCMPPD    $0x03, Z7, Z7, K2
 	KORW      K2, K1, K1
-	VPBLENDMQ Z0, Z6, K1, Z4
-	VMOVUPS   Z4, (R9)
+	VPBLENDMQ table17<>+0(SB), Z7, K1, Z7
+	MOVQ      40(SP), DX
+	VMOVUPS   Z7, (DX)
+	VSQRTPD   Z4, Z4
+	VSQRTPD   Z5, Z5
+	VMULPD    Z5, Z4, Z8
+	MOVQ      32(SP), DX
+	VMOVUPS   Z3, Z7
+	VMOVUPS   Z6, Z9
+	MOVQ      DX, 40(SP)
+	VDIVPD    Z8, Z7, Z3
+	VMOVUPS   table23<>+0(SB), Z4
+	VMAXPD    Z3, Z4, Z3
+	VMOVUPS   Z0, Z4
+	VMINPD    Z3, Z4, Z3
+	VCMPPD    $0x11, Z2, Z9, K1
+	VCMPPD    $0x03, Z3, Z3, K2
+	KORW      K2, K1, K1
+	VPBLENDMQ table17<>+0(SB), Z3, K1, Z2
+	MOVQ      40(SP), DX
+	VMOVUPS   Z2, (DX)
 
 skip12:
 	ADDQ $+8, CX
@@ -16206,8 +16477,8 @@ done2:
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseCorrAVX2(SB), $304-40
-	LEAQ 144(SP), AX
+TEXT ·windowDenseCorrAVX2(SB), $464-40
+	LEAQ 176(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -16303,244 +16574,269 @@ skip6:
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         DI, R10
-	MOVQ         to+16(FP), R11
-	MOVQ         from+8(FP), R12
-	SUBQ         R12, R11
-	MOVQ         R11, 32(SP)
+	MOVQ         DI, 32(SP)
+	VMOVUPS      table10<>+0(SB), Y4
+	VMOVUPS      table10<>+0(SB), Y5
+	MOVQ         DI, 40(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 48(SP)
 
 run7:
-	MOVQ    32(SP), R11
-	CMPQ    R11, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R11
-	MOVQ    R11, 40(SP)
+	MOVQ    48(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 56(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip9
-	MOVQ    BX, 48(SP)
-	VMOVUPS (R8), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS (R9), Y7
+	MOVQ    BX, 64(SP)
+	VMOVUPS (R8), Y6
+	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS (R9), Y9
 	VMOVUPS table0<>+0(SB), Y10
-	MOVQ    Tile_Length+0(CX), R11
-	IMULQ   SI, R11
-	ADDQ    BX, R11
-	SUBQ    SI, R11
-	VMOVUPS Y4, (R11)
-	VMOVUPS Y5, 32(R11)
-	VMOVUPS Y6, 64(R11)
-	VMOVUPS Y7, 96(R11)
-	VMOVUPS Y8, 128(R11)
-	VMOVUPS Y9, 160(R11)
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	MOVQ    Tile_Length+0(CX), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	SUBQ    SI, R10
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
+	VMOVUPS Y8, 64(R10)
+	VMOVUPS Y9, 96(R10)
 	VMOVUPS Y9, (AX)
-	VMOVUPS Y10, 192(R11)
+	VMOVUPS Y10, 128(R10)
+	VMOVUPS Y10, 32(AX)
+	VMOVUPS Y11, 160(R10)
+	VMOVUPS Y11, 64(AX)
+	VMOVUPS Y12, 192(R10)
 	VMOVUPS Y0, Y9
-	MOVQ    40(SP), R11
+	MOVQ    56(SP), R10
 
 step10:
+	VDIVPD     Y5, Y4, Y4
+	VMOVUPS    table21<>+0(SB), Y5
+	VMAXPD     Y4, Y5, Y4
+	VMOVUPS    table10<>+0(SB), Y5
+	VMINPD     Y4, Y5, Y4
+	VCMPPD     $0x03, Y4, Y4, Y5
+	VBLENDVPD  Y5, table11<>+0(SB), Y4, Y4
+	MOVQ       40(SP), R11
+	VMOVUPS    Y4, (R11)
 	VSQRTPD    Y2, Y2
 	VSQRTPD    Y3, Y3
-	VMULPD     Y3, Y2, Y2
-	VDIVPD     Y2, Y1, Y1
-	VMOVUPS    table21<>+0(SB), Y2
-	VMAXPD     Y1, Y2, Y1
-	VMOVUPS    table10<>+0(SB), Y2
-	VMINPD     Y1, Y2, Y1
-	VCMPPD     $0x03, Y1, Y1, Y2
-	VBLENDVPD  Y2, table11<>+0(SB), Y1, Y1
-	VMOVUPS    Y1, (R10)
+	VMULPD     Y3, Y2, Y5
+	MOVQ       32(SP), R11
+	VMOVUPS    Y1, Y4
+	MOVQ       R11, 40(SP)
 	VMOVUPS    (R8), Y1
 	VMOVUPS    (R9), Y2
-	VSUBPD     Y4, Y1, Y1
-	VADDPD     Y1, Y5, Y5
+	VSUBPD     Y6, Y1, Y1
+	VADDPD     Y1, Y7, Y7
 	VMULPD     Y1, Y1, Y3
-	VADDPD     Y3, Y6, Y6
-	VSUBPD     Y7, Y2, Y2
-	VADDPD     Y2, Y8, Y8
-	VMULPD     Y2, Y2, Y3
-	VMOVUPS    (AX), Y11
-	VADDPD     Y3, Y11, Y11
+	VADDPD     Y3, Y8, Y8
+	VMOVUPS    (AX), Y3
+	VSUBPD     Y3, Y2, Y2
+	VMOVUPS    32(AX), Y10
+	VADDPD     Y2, Y10, Y10
+	VMULPD     Y2, Y2, Y11
+	VMOVUPS    64(AX), Y13
+	VADDPD     Y11, Y13, Y13
 	VMULPD     Y2, Y1, Y1
-	VADDPD     Y1, Y10, Y10
+	VADDPD     Y1, Y12, Y12
 	VSUBPD     table10<>+0(SB), Y9, Y9
 	VMOVUPS    (BX), Y1
-	VSUBPD     Y4, Y1, Y1
+	VSUBPD     Y6, Y1, Y1
 	VMULPD     Y1, Y9, Y2
-	VMOVUPS    32(BX), Y3
-	VADDPD     Y5, Y3, Y3
-	VADDPD     Y2, Y3, Y3
-	VMOVUPS    64(BX), Y12
-	VADDPD     Y6, Y12, Y12
-	VMOVUPS    32(BX), Y13
-	VADDPD     32(BX), Y13, Y13
-	VADDPD     Y2, Y13, Y2
-	VMULPD     Y2, Y1, Y2
-	VADDPD     Y2, Y12, Y2
-	VMOVUPS    96(BX), Y12
-	VSUBPD     Y7, Y12, Y12
-	VMULPD     Y12, Y9, Y13
-	VMOVUPS    128(BX), Y14
+	VMOVUPS    32(BX), Y11
+	VADDPD     Y7, Y11, Y11
+	VADDPD     Y2, Y11, Y11
+	VMOVUPS    64(BX), Y14
 	VADDPD     Y8, Y14, Y14
-	VADDPD     Y13, Y14, Y14
+	VMOVUPS    32(BX), Y15
+	VADDPD     32(BX), Y15, Y15
+	VADDPD     Y2, Y15, Y2
+	VMULPD     Y2, Y1, Y2
+	VADDPD     Y2, Y14, Y2
+	VMOVUPS    96(BX), Y14
+	VSUBPD     Y3, Y14, Y3
+	VMULPD     Y3, Y9, Y14
+	VMOVUPS    128(BX), Y15
+	VADDPD     Y10, Y15, Y15
+	VMOVUPS    Y10, 32(AX)
+	VADDPD     Y14, Y15, Y10
 	VMOVUPS    160(BX), Y15
-	VADDPD     Y11, Y15, Y15
-	VMOVUPS    Y11, (AX)
-	VMOVUPS    128(BX), Y11
-	VADDPD     128(BX), Y11, Y11
-	VADDPD     Y13, Y11, Y11
-	VMULPD     Y11, Y12, Y11
-	VADDPD     Y11, Y15, Y11
-	VMULPD     128(BX), Y1, Y13
+	VADDPD     Y13, Y15, Y15
+	VMOVUPS    Y13, 64(AX)
+	VMOVUPS    128(BX), Y13
+	VADDPD     128(BX), Y13, Y13
+	VADDPD     Y14, Y13, Y13
+	VMULPD     Y13, Y3, Y13
+	VADDPD     Y13, Y15, Y13
+	VMULPD     128(BX), Y1, Y14
 	VMULPD     Y1, Y9, Y1
 	VMOVUPS    32(BX), Y15
 	VADDPD     Y1, Y15, Y1
-	VMULPD     Y1, Y12, Y1
-	VADDPD     Y1, Y13, Y1
-	VMOVUPS    192(BX), Y12
-	VADDPD     Y10, Y12, Y12
-	VADDPD     Y1, Y12, Y1
+	VMULPD     Y1, Y3, Y1
+	VADDPD     Y1, Y14, Y1
+	VMOVUPS    192(BX), Y3
+	VADDPD     Y12, Y3, Y3
+	VADDPD     Y1, Y3, Y1
 	VMULPD     Y1, Y0, Y1
-	VMULPD     Y14, Y3, Y12
-	VSUBPD     Y12, Y1, Y1
+	VMULPD     Y10, Y11, Y3
+	VSUBPD     Y3, Y1, Y1
 	VMULPD     Y2, Y0, Y2
-	VMULPD     Y3, Y3, Y3
+	VMULPD     Y11, Y11, Y3
 	VSUBPD     Y3, Y2, Y2
 	VMOVUPS    table0<>+0(SB), Y3
 	VMAXPD     Y2, Y3, Y2
-	VMULPD     Y11, Y0, Y3
-	VMULPD     Y14, Y14, Y11
-	VSUBPD     Y11, Y3, Y3
-	VMOVUPS    table0<>+0(SB), Y11
-	VMAXPD     Y3, Y11, Y3
-	MOVQ       DI, R10
-	MOVQ       Tile_Ahead+0(CX), R12
-	PREFETCHT1 (DI)(R12*1)
+	VMULPD     Y13, Y0, Y3
+	VMULPD     Y10, Y10, Y10
+	VSUBPD     Y10, Y3, Y3
+	VMOVUPS    table0<>+0(SB), Y10
+	VMAXPD     Y3, Y10, Y3
+	MOVQ       DI, 32(SP)
+	MOVQ       Tile_Ahead+0(CX), R11
+	PREFETCHT1 (DI)(R11*1)
 	ADDQ       (SP), DI
-	MOVQ       Tile_Ahead+8(CX), R12
-	PREFETCHT1 (R8)(R12*1)
+	MOVQ       Tile_Ahead+8(CX), R11
+	PREFETCHT1 (R8)(R11*1)
 	ADDQ       8(SP), R8
-	MOVQ       Tile_Ahead+16(CX), R12
-	PREFETCHT1 (R9)(R12*1)
+	MOVQ       Tile_Ahead+16(CX), R11
+	PREFETCHT1 (R9)(R11*1)
 	ADDQ       16(SP), R9
 	ADDQ       SI, BX
-	DECQ       R11
+	DECQ       R10
 	JNE        step10
-	MOVQ       48(SP), BX
-	MOVQ       R8, R11
-	SUBQ       8(SP), R11
-	MOVQ       R9, R12
-	SUBQ       16(SP), R12
-	VMOVUPS    (R11), Y4
-	VMOVUPS    table0<>+0(SB), Y5
-	VMOVUPS    table0<>+0(SB), Y6
-	VMOVUPS    (R12), Y7
+	MOVQ       64(SP), BX
+	MOVQ       R8, R10
+	SUBQ       8(SP), R10
+	MOVQ       R9, R11
+	SUBQ       16(SP), R11
+	VMOVUPS    (R10), Y6
+	VMOVUPS    table0<>+0(SB), Y7
 	VMOVUPS    table0<>+0(SB), Y8
-	VMOVUPS    table0<>+0(SB), Y9
+	VMOVUPS    (R11), Y9
 	VMOVUPS    table0<>+0(SB), Y10
-	MOVQ       40(SP), R13
+	VMOVUPS    table0<>+0(SB), Y11
+	VMOVUPS    table0<>+0(SB), Y12
+	MOVQ       56(SP), R12
 
 step11:
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	VMOVUPS Y6, 64(BX)
-	VMOVUPS Y7, 96(BX)
-	VMOVUPS Y8, 128(BX)
-	VMOVUPS Y9, 160(BX)
-	VMOVUPS Y10, 192(BX)
-	VMOVUPS (R11), Y11
-	VMOVUPS (R12), Y12
-	VSUBPD  Y4, Y11, Y11
-	VADDPD  Y11, Y5, Y5
-	VMULPD  Y11, Y11, Y13
-	VADDPD  Y13, Y6, Y6
-	VSUBPD  Y7, Y12, Y12
-	VADDPD  Y12, Y8, Y8
-	VMULPD  Y12, Y12, Y13
-	VADDPD  Y13, Y9, Y9
-	VMULPD  Y12, Y11, Y11
-	VADDPD  Y11, Y10, Y10
-	SUBQ    8(SP), R11
-	SUBQ    16(SP), R12
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, 64(BX)
+	VMOVUPS Y9, 96(BX)
+	VMOVUPS Y10, 128(BX)
+	VMOVUPS Y11, 160(BX)
+	VMOVUPS Y12, 192(BX)
+	VMOVUPS (R10), Y13
+	VMOVUPS (R11), Y14
+	VSUBPD  Y6, Y13, Y13
+	VADDPD  Y13, Y7, Y7
+	VMULPD  Y13, Y13, Y15
+	VADDPD  Y15, Y8, Y8
+	VSUBPD  Y9, Y14, Y14
+	VADDPD  Y14, Y10, Y10
+	VMULPD  Y14, Y14, Y15
+	VADDPD  Y15, Y11, Y11
+	VMULPD  Y14, Y13, Y13
+	VADDPD  Y13, Y12, Y12
+	SUBQ    8(SP), R10
+	SUBQ    16(SP), R11
 	ADDQ    SI, BX
-	DECQ    R13
+	DECQ    R12
 	JNE     step11
 	JMP     join8
 
 skip9:
-	MOVQ    40(SP), R11
-	IMULQ   8(SP), R11
-	ADDQ    R8, R11
-	MOVQ    40(SP), R12
-	IMULQ   16(SP), R12
-	ADDQ    R9, R12
-	MOVQ    R11, R11
-	SUBQ    8(SP), R11
-	MOVQ    R12, R12
-	SUBQ    16(SP), R12
-	VMOVUPS (R11), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS (R12), Y7
-	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS table0<>+0(SB), Y9
-	VMOVUPS table0<>+0(SB), Y10
-	MOVQ    40(SP), R13
-
-step12:
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	VMOVUPS Y6, 64(BX)
-	VMOVUPS Y7, 96(BX)
-	VMOVUPS Y8, 128(BX)
-	VMOVUPS Y9, 160(BX)
-	VMOVUPS Y10, 192(BX)
-	VMOVUPS (R11), Y11
-	VMOVUPS (R12), Y12
-	VSUBPD  Y4, Y11, Y11
-	VADDPD  Y11, Y5, Y5
-	VMULPD  Y11, Y11, Y13
-	VADDPD  Y13, Y6, Y6
-	VSUBPD  Y7, Y12, Y12
-	VADDPD  Y12, Y8, Y8
-	VMULPD  Y12, Y12, Y13
-	VADDPD  Y13, Y9, Y9
-	VMULPD  Y12, Y11, Y11
-	VADDPD  Y11, Y10, Y10
-	SUBQ    8(SP), R11
-	SUBQ    16(SP), R12
-	ADDQ    SI, BX
-	DECQ    R13
-	JNE     step12
-	MOVQ    40(SP), R11
-	IMULQ   8(SP), R11
-	ADDQ    R8, R11
-	MOVQ    R11, R8
-	MOVQ    40(SP), R11
+	MOVQ    56(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    R8, R10
+	MOVQ    56(SP), R11
 	IMULQ   16(SP), R11
 	ADDQ    R9, R11
-	MOVQ    R11, R9
+	MOVQ    R10, R10
+	SUBQ    8(SP), R10
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	VMOVUPS (R10), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS (R11), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	MOVQ    56(SP), R12
+
+step12:
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, 64(BX)
+	VMOVUPS Y9, 96(BX)
+	VMOVUPS Y10, 128(BX)
+	VMOVUPS Y11, 160(BX)
+	VMOVUPS Y12, 192(BX)
+	VMOVUPS (R10), Y13
+	VMOVUPS (R11), Y14
+	VSUBPD  Y6, Y13, Y13
+	VADDPD  Y13, Y7, Y7
+	VMULPD  Y13, Y13, Y15
+	VADDPD  Y15, Y8, Y8
+	VSUBPD  Y9, Y14, Y14
+	VADDPD  Y14, Y10, Y10
+	VMULPD  Y14, Y14, Y15
+	VADDPD  Y15, Y11, Y11
+	VMULPD  Y14, Y13, Y13
+	VADDPD  Y13, Y12, Y12
+	SUBQ    8(SP), R10
+	SUBQ    16(SP), R11
+	ADDQ    SI, BX
+	DECQ    R12
+	JNE     step12
+	MOVQ    56(SP), R10
+	IMULQ   8(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R10, R8
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R9
 
 join8:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      40(SP), R11
-	SUBQ      R11, 32(SP)
+	MOVQ      56(SP), R10
+	SUBQ      R10, 48(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(CX), $0x00
 	JNE       skip13
+	VDIVPD    Y5, Y4, Y0
+	VMOVUPS   table21<>+0(SB), Y4
+	VMAXPD    Y0, Y4, Y0
+	VMOVUPS   table10<>+0(SB), Y4
+	VMINPD    Y0, Y4, Y0
+	VCMPPD    $0x03, Y0, Y0, Y4
+	VBLENDVPD Y4, table11<>+0(SB), Y0, Y0
+	MOVQ      40(SP), BX
+	VMOVUPS   Y0, (BX)
 	VSQRTPD   Y2, Y0
 	VSQRTPD   Y3, Y2
-	VMULPD    Y2, Y0, Y0
-	VDIVPD    Y0, Y1, Y0
+	VMULPD    Y2, Y0, Y5
+	MOVQ      32(SP), BX
+	VMOVUPS   Y1, Y4
+	MOVQ      BX, 40(SP)
+	VDIVPD    Y5, Y4, Y0
 	VMOVUPS   table21<>+0(SB), Y1
 	VMAXPD    Y0, Y1, Y0
 	VMOVUPS   table10<>+0(SB), Y1
 	VMINPD    Y0, Y1, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
 	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
-	VMOVUPS   Y0, (R10)
+	MOVQ      40(SP), BX
+	VMOVUPS   Y0, (BX)
 
 skip13:
 	ADDQ $+4, DX
@@ -16564,7 +16860,7 @@ loop14:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 56(SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16575,7 +16871,7 @@ loop14:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 80(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16586,12 +16882,12 @@ loop14:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 88(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000038, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 80(SP)
+	MOVQ    BX, 96(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip16
 	MOVQ    BX, R10
@@ -16638,24 +16934,29 @@ skip19:
 	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 32(AX)
+	VMOVUPS      X0, 96(AX)
 	VMOVUPS      table13<>+0(SB), X0
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         DI, R10
-	MOVQ         to+16(FP), R11
-	MOVQ         from+8(FP), R12
-	SUBQ         R12, R11
-	MOVQ         R11, 88(SP)
+	MOVQ         DI, 104(SP)
+	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      X3, 128(AX)
+	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      X3, 160(AX)
+	MOVQ         DI, 112(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 120(SP)
 
 run20:
-	MOVQ    88(SP), R11
-	CMPQ    R11, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R11
-	MOVQ    R11, 96(SP)
+	MOVQ    120(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R10
+	MOVQ    R10, 128(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip22
-	MOVQ    BX, 104(SP)
+	MOVQ    BX, 136(SP)
 	VMOVSD  (R8), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
@@ -16663,47 +16964,55 @@ run20:
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
-	MOVQ    Tile_Length+0(CX), R11
-	IMULQ   SI, R11
-	ADDQ    BX, R11
-	SUBQ    SI, R11
-	VMOVSD  X3, (R11)
-	VMOVUPS X3, 64(AX)
-	VMOVSD  X4, 8(R11)
-	VMOVSD  X5, 16(R11)
-	VMOVUPS X5, 96(AX)
-	VMOVSD  X6, 24(R11)
-	VMOVSD  X7, 32(R11)
-	VMOVSD  X8, 40(R11)
-	VMOVUPS X8, 128(AX)
-	VMOVSD  X9, 48(R11)
-	VMOVUPS 32(AX), X3
-	MOVQ    96(SP), R11
+	MOVQ    Tile_Length+0(CX), R10
+	IMULQ   SI, R10
+	ADDQ    BX, R10
+	SUBQ    SI, R10
+	VMOVSD  X3, (R10)
+	VMOVUPS X3, 192(AX)
+	VMOVSD  X4, 8(R10)
+	VMOVSD  X5, 16(R10)
+	VMOVUPS X5, 224(AX)
+	VMOVSD  X6, 24(R10)
+	VMOVSD  X7, 32(R10)
+	VMOVSD  X8, 40(R10)
+	VMOVUPS X8, 256(AX)
+	VMOVSD  X9, 48(R10)
+	VMOVUPS 96(AX), X3
+	MOVQ    128(SP), R10
 
 step23:
+	VMOVUPS   128(AX), X5
+	VMOVUPS   160(AX), X8
+	VDIVPD    X8, X5, X5
+	VMOVUPS   table22<>+0(SB), X8
+	VMAXPD    X5, X8, X5
+	VMOVUPS   table13<>+0(SB), X8
+	VMINPD    X5, X8, X5
+	VCMPPD    $0x03, X5, X5, X8
+	VBLENDVPD X8, table14<>+0(SB), X5, X5
+	MOVQ      112(SP), R11
+	VMOVSD    X5, (R11)
 	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
-	VMULPD    X2, X1, X1
-	VDIVPD    X1, X0, X0
-	VMOVUPS   table22<>+0(SB), X1
-	VMAXPD    X0, X1, X0
-	VMOVUPS   table13<>+0(SB), X1
-	VMINPD    X0, X1, X0
-	VCMPPD    $0x03, X0, X0, X1
-	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	VMOVSD    X0, (R10)
+	VMULPD    X2, X1, X8
+	MOVQ      104(SP), R11
+	VMOVUPS   X0, X5
+	VMOVUPS   X5, 128(AX)
+	VMOVUPS   X8, 160(AX)
+	MOVQ      R11, 112(SP)
 	VMOVSD    (R8), X0
 	VMOVSD    (R9), X1
-	VMOVUPS   64(AX), X2
+	VMOVUPS   192(AX), X2
 	VSUBPD    X2, X0, X0
 	VADDPD    X0, X4, X4
 	VMULPD    X0, X0, X5
-	VMOVUPS   96(AX), X8
+	VMOVUPS   224(AX), X8
 	VADDPD    X5, X8, X8
 	VSUBPD    X6, X1, X1
 	VADDPD    X1, X7, X7
 	VMULPD    X1, X1, X5
-	VMOVUPS   128(AX), X10
+	VMOVUPS   256(AX), X10
 	VADDPD    X5, X10, X10
 	VMULPD    X1, X0, X0
 	VADDPD    X0, X9, X9
@@ -16720,7 +17029,7 @@ step23:
 	VADDPD    X4, X1, X15
 	VADDPD    X2, X15, X15
 	VADDPD    X8, X5, X5
-	VMOVUPS   X8, 96(AX)
+	VMOVUPS   X8, 224(AX)
 	VADDPD    X1, X1, X8
 	VADDPD    X2, X8, X2
 	VMULPD    X2, X0, X2
@@ -16730,7 +17039,7 @@ step23:
 	VADDPD    X7, X12, X11
 	VADDPD    X8, X11, X11
 	VADDPD    X10, X13, X13
-	VMOVUPS   X10, 128(AX)
+	VMOVUPS   X10, 256(AX)
 	VADDPD    X12, X12, X10
 	VADDPD    X8, X10, X8
 	VMULPD    X8, X5, X8
@@ -16742,7 +17051,7 @@ step23:
 	VADDPD    X0, X10, X0
 	VADDPD    X9, X14, X1
 	VADDPD    X0, X1, X0
-	VMOVUPS   32(AX), X1
+	VMOVUPS   96(AX), X1
 	VMULPD    X0, X1, X0
 	VMULPD    X11, X15, X5
 	VSUBPD    X5, X0, X0
@@ -16758,26 +17067,26 @@ step23:
 	VMAXPD    X1, X5, X5
 	VMOVUPS   X2, X1
 	VMOVUPS   X5, X2
-	MOVQ      DI, R10
-	ADDQ      56(SP), DI
-	ADDQ      64(SP), R8
-	ADDQ      72(SP), R9
+	MOVQ      DI, 104(SP)
+	ADDQ      72(SP), DI
+	ADDQ      80(SP), R8
+	ADDQ      88(SP), R9
 	ADDQ      SI, BX
-	DECQ      R11
+	DECQ      R10
 	JNE       step23
-	MOVQ      104(SP), BX
-	MOVQ      R8, R11
-	SUBQ      64(SP), R11
-	MOVQ      R9, R12
-	SUBQ      72(SP), R12
-	VMOVSD    (R11), X3
+	MOVQ      136(SP), BX
+	MOVQ      R8, R10
+	SUBQ      80(SP), R10
+	MOVQ      R9, R11
+	SUBQ      88(SP), R11
+	VMOVSD    (R10), X3
 	VMOVUPS   table1<>+0(SB), X4
 	VMOVUPS   table1<>+0(SB), X5
-	VMOVSD    (R12), X6
+	VMOVSD    (R11), X6
 	VMOVUPS   table1<>+0(SB), X7
 	VMOVUPS   table1<>+0(SB), X8
 	VMOVUPS   table1<>+0(SB), X9
-	MOVQ      96(SP), R13
+	MOVQ      128(SP), R12
 
 step24:
 	VMOVSD X3, (BX)
@@ -16787,8 +17096,8 @@ step24:
 	VMOVSD X7, 32(BX)
 	VMOVSD X8, 40(BX)
 	VMOVSD X9, 48(BX)
-	VMOVSD (R11), X10
-	VMOVSD (R12), X11
+	VMOVSD (R10), X10
+	VMOVSD (R11), X11
 	VSUBPD X3, X10, X10
 	VADDPD X10, X4, X4
 	VMULPD X10, X10, X12
@@ -16799,32 +17108,32 @@ step24:
 	VADDPD X12, X8, X8
 	VMULPD X11, X10, X10
 	VADDPD X10, X9, X9
-	SUBQ   64(SP), R11
-	SUBQ   72(SP), R12
+	SUBQ   80(SP), R10
+	SUBQ   88(SP), R11
 	ADDQ   SI, BX
-	DECQ   R13
+	DECQ   R12
 	JNE    step24
 	JMP    join21
 
 skip22:
-	MOVQ    96(SP), R11
-	IMULQ   64(SP), R11
-	ADDQ    R8, R11
-	MOVQ    96(SP), R12
-	IMULQ   72(SP), R12
-	ADDQ    R9, R12
+	MOVQ    128(SP), R10
+	IMULQ   80(SP), R10
+	ADDQ    R8, R10
+	MOVQ    128(SP), R11
+	IMULQ   88(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    80(SP), R10
 	MOVQ    R11, R11
-	SUBQ    64(SP), R11
-	MOVQ    R12, R12
-	SUBQ    72(SP), R12
-	VMOVSD  (R11), X3
+	SUBQ    88(SP), R11
+	VMOVSD  (R10), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVSD  (R12), X6
+	VMOVSD  (R11), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
-	MOVQ    96(SP), R13
+	MOVQ    128(SP), R12
 
 step25:
 	VMOVSD X3, (BX)
@@ -16834,8 +17143,8 @@ step25:
 	VMOVSD X7, 32(BX)
 	VMOVSD X8, 40(BX)
 	VMOVSD X9, 48(BX)
-	VMOVSD (R11), X10
-	VMOVSD (R12), X11
+	VMOVSD (R10), X10
+	VMOVSD (R11), X11
 	VSUBPD X3, X10, X10
 	VADDPD X10, X4, X4
 	VMULPD X10, X10, X12
@@ -16846,39 +17155,54 @@ step25:
 	VADDPD X12, X8, X8
 	VMULPD X11, X10, X10
 	VADDPD X10, X9, X9
-	SUBQ   64(SP), R11
-	SUBQ   72(SP), R12
+	SUBQ   80(SP), R10
+	SUBQ   88(SP), R11
 	ADDQ   SI, BX
-	DECQ   R13
+	DECQ   R12
 	JNE    step25
-	MOVQ   96(SP), R11
-	IMULQ  64(SP), R11
-	ADDQ   R8, R11
-	MOVQ   R11, R8
-	MOVQ   96(SP), R11
-	IMULQ  72(SP), R11
-	ADDQ   R9, R11
-	MOVQ   R11, R9
+	MOVQ   128(SP), R10
+	IMULQ  80(SP), R10
+	ADDQ   R8, R10
+	MOVQ   R10, R8
+	MOVQ   128(SP), R10
+	IMULQ  88(SP), R10
+	ADDQ   R9, R10
+	MOVQ   R10, R9
 
 join21:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      96(SP), R11
-	SUBQ      R11, 88(SP)
+	MOVQ      128(SP), R10
+	SUBQ      R10, 120(SP)
 	JGT       run20
 	CMPB      Tile_Primes+0(CX), $0x00
 	JNE       skip26
+	VMOVUPS   128(AX), X3
+	VMOVUPS   160(AX), X4
+	VDIVPD    X4, X3, X3
+	VMOVUPS   table22<>+0(SB), X4
+	VMAXPD    X3, X4, X3
+	VMOVUPS   table13<>+0(SB), X4
+	VMINPD    X3, X4, X3
+	VCMPPD    $0x03, X3, X3, X4
+	VBLENDVPD X4, table14<>+0(SB), X3, X3
+	MOVQ      112(SP), BX
+	VMOVSD    X3, (BX)
 	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
-	VMULPD    X2, X1, X1
-	VDIVPD    X1, X0, X0
+	VMULPD    X2, X1, X4
+	MOVQ      104(SP), BX
+	VMOVUPS   X0, X3
+	MOVQ      BX, 112(SP)
+	VDIVPD    X4, X3, X0
 	VMOVUPS   table22<>+0(SB), X1
 	VMAXPD    X0, X1, X0
 	VMOVUPS   table13<>+0(SB), X1
 	VMINPD    X0, X1, X0
 	VCMPPD    $0x03, X0, X0, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	VMOVSD    X0, (R10)
+	MOVQ      112(SP), BX
+	VMOVSD    X0, (BX)
 
 skip26:
 	ADDQ $+1, DX
@@ -16892,7 +17216,7 @@ done15:
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $48-40
+TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table23<>+0(SB), Z0
 	VMOVUPS table16<>+0(SB), Z1
 	VMOVUPS table17<>+0(SB), Z2
@@ -16991,239 +17315,259 @@ skip6:
 	VMOVUPS      Z1, Z5
 	VMOVUPS      Z1, Z6
 	VMOVUPS      Z1, Z7
-	MOVQ         SI, R9
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 32(SP)
+	MOVQ         SI, 32(SP)
+	VMOVUPS      Z1, Z8
+	VMOVUPS      Z1, Z9
+	MOVQ         SI, 40(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 48(SP)
 
 run7:
-	MOVQ    32(SP), R10
-	CMPQ    R10, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    48(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 56(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    DI, R10
-	MOVQ    40(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R8, R11
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
 	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
-	VMOVUPS (R10), Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS (R11), Z11
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z10
+	VMOVUPS Z3, Z11
 	VMOVUPS Z3, Z12
-	VMOVUPS Z3, Z13
+	VMOVUPS (R10), Z13
 	VMOVUPS Z3, Z14
-	VMOVUPS (DI), Z15
+	VMOVUPS Z3, Z15
 	VMOVUPS Z3, Z16
-	VMOVUPS Z3, Z17
-	VMOVUPS (R8), Z18
+	VMOVUPS (DI), Z17
+	VMOVUPS Z3, Z18
 	VMOVUPS Z3, Z19
-	VMOVUPS Z3, Z20
+	VMOVUPS (R8), Z20
 	VMOVUPS Z3, Z21
-	MOVQ    Tile_Length+0(AX), R12
-	IMULQ   BX, R12
-	ADDQ    DX, R12
-	SUBQ    BX, R12
-	VMOVUPS Z15, (R12)
-	VMOVUPS Z16, 64(R12)
-	VMOVUPS Z17, 128(R12)
-	VMOVUPS Z18, 192(R12)
-	VMOVUPS Z19, 256(R12)
-	VMOVUPS Z20, 320(R12)
-	VMOVUPS Z21, 384(R12)
-	VMOVUPS Z4, Z22
-	MOVQ    40(SP), R12
+	VMOVUPS Z3, Z22
+	VMOVUPS Z3, Z23
+	MOVQ    Tile_Length+0(AX), R11
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	SUBQ    BX, R11
+	VMOVUPS Z17, (R11)
+	VMOVUPS Z18, 64(R11)
+	VMOVUPS Z19, 128(R11)
+	VMOVUPS Z20, 192(R11)
+	VMOVUPS Z21, 256(R11)
+	VMOVUPS Z22, 320(R11)
+	VMOVUPS Z23, 384(R11)
+	VMOVUPS Z4, Z24
+	MOVQ    56(SP), R11
 
 step10:
+	VDIVPD     Z9, Z8, Z8
+	VMOVUPS    Z0, Z9
+	VMAXPD     Z8, Z9, Z8
+	VMOVUPS    Z1, Z9
+	VMINPD     Z8, Z9, Z8
+	VCMPPD     $0x03, Z8, Z8, K1
+	VPBLENDMQ  Z2, Z8, K1, Z8
+	MOVQ       40(SP), R12
+	VMOVUPS    Z8, (R12)
 	VSQRTPD    Z6, Z6
 	VSQRTPD    Z7, Z7
-	VMULPD     Z7, Z6, Z6
-	VDIVPD     Z6, Z5, Z5
-	VMOVUPS    Z0, Z6
-	VMAXPD     Z5, Z6, Z5
-	VMOVUPS    Z1, Z6
-	VMINPD     Z5, Z6, Z5
-	VCMPPD     $0x03, Z5, Z5, K1
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VMOVUPS    Z5, (R9)
+	VMULPD     Z7, Z6, Z9
+	MOVQ       32(SP), R12
+	VMOVUPS    Z5, Z8
+	MOVQ       R12, 40(SP)
 	VMOVUPS    (DI), Z5
 	VMOVUPS    (R8), Z6
-	VSUBPD     Z15, Z5, Z5
-	VADDPD     Z5, Z16, Z16
+	VSUBPD     Z17, Z5, Z5
+	VADDPD     Z5, Z18, Z18
 	VMULPD     Z5, Z5, Z7
-	VADDPD     Z7, Z17, Z17
-	VSUBPD     Z18, Z6, Z6
-	VADDPD     Z6, Z19, Z19
+	VADDPD     Z7, Z19, Z19
+	VSUBPD     Z20, Z6, Z6
+	VADDPD     Z6, Z21, Z21
 	VMULPD     Z6, Z6, Z7
-	VADDPD     Z7, Z20, Z20
+	VADDPD     Z7, Z22, Z22
 	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z21, Z21
-	VSUBPD     Z1, Z22, Z22
+	VADDPD     Z5, Z23, Z23
+	VSUBPD     Z1, Z24, Z24
 	VMOVUPS    (DX), Z5
-	VSUBPD     Z15, Z5, Z5
-	VMULPD     Z5, Z22, Z6
+	VSUBPD     Z17, Z5, Z5
+	VMULPD     Z5, Z24, Z6
 	VMOVUPS    64(DX), Z7
-	VADDPD     Z16, Z7, Z7
+	VADDPD     Z18, Z7, Z7
 	VADDPD     Z6, Z7, Z7
-	VMOVUPS    128(DX), Z23
-	VADDPD     Z17, Z23, Z23
-	VMOVUPS    64(DX), Z24
-	VADDPD     64(DX), Z24, Z24
-	VADDPD     Z6, Z24, Z6
-	VMULPD     Z6, Z5, Z6
-	VADDPD     Z6, Z23, Z6
-	VMOVUPS    192(DX), Z23
-	VSUBPD     Z18, Z23, Z23
-	VMULPD     Z23, Z22, Z24
-	VMOVUPS    256(DX), Z25
+	VMOVUPS    128(DX), Z25
 	VADDPD     Z19, Z25, Z25
-	VADDPD     Z24, Z25, Z25
-	VMOVUPS    320(DX), Z26
-	VADDPD     Z20, Z26, Z26
+	VMOVUPS    64(DX), Z26
+	VADDPD     64(DX), Z26, Z26
+	VADDPD     Z6, Z26, Z6
+	VMULPD     Z6, Z5, Z6
+	VADDPD     Z6, Z25, Z6
+	VMOVUPS    192(DX), Z25
+	VSUBPD     Z20, Z25, Z25
+	VMULPD     Z25, Z24, Z26
 	VMOVUPS    256(DX), Z27
-	VADDPD     256(DX), Z27, Z27
-	VADDPD     Z24, Z27, Z24
-	VMULPD     Z24, Z23, Z24
-	VADDPD     Z24, Z26, Z24
-	VMULPD     256(DX), Z5, Z26
-	VMULPD     Z5, Z22, Z5
-	VMOVUPS    64(DX), Z27
-	VADDPD     Z5, Z27, Z5
-	VMULPD     Z5, Z23, Z5
-	VADDPD     Z5, Z26, Z5
-	VMOVUPS    384(DX), Z23
-	VADDPD     Z21, Z23, Z23
-	VADDPD     Z5, Z23, Z5
+	VADDPD     Z21, Z27, Z27
+	VADDPD     Z26, Z27, Z27
+	VMOVUPS    320(DX), Z28
+	VADDPD     Z22, Z28, Z28
+	VMOVUPS    256(DX), Z29
+	VADDPD     256(DX), Z29, Z29
+	VADDPD     Z26, Z29, Z26
+	VMULPD     Z26, Z25, Z26
+	VADDPD     Z26, Z28, Z26
+	VMULPD     256(DX), Z5, Z28
+	VMULPD     Z5, Z24, Z5
+	VMOVUPS    64(DX), Z29
+	VADDPD     Z5, Z29, Z5
+	VMULPD     Z5, Z25, Z5
+	VADDPD     Z5, Z28, Z5
+	VMOVUPS    384(DX), Z25
+	VADDPD     Z23, Z25, Z25
+	VADDPD     Z5, Z25, Z5
 	VMULPD     Z5, Z4, Z5
-	VMULPD     Z25, Z7, Z23
-	VSUBPD     Z23, Z5, Z5
+	VMULPD     Z27, Z7, Z25
+	VSUBPD     Z25, Z5, Z5
 	VMULPD     Z6, Z4, Z6
 	VMULPD     Z7, Z7, Z7
 	VSUBPD     Z7, Z6, Z6
 	VMOVUPS    Z3, Z7
 	VMAXPD     Z6, Z7, Z6
-	VMULPD     Z24, Z4, Z7
-	VMULPD     Z25, Z25, Z23
-	VSUBPD     Z23, Z7, Z7
-	VMOVUPS    Z3, Z23
-	VMAXPD     Z7, Z23, Z7
-	MOVQ       SI, R9
-	MOVQ       Tile_Ahead+0(AX), R13
-	PREFETCHT1 (SI)(R13*1)
+	VMULPD     Z26, Z4, Z7
+	VMULPD     Z27, Z27, Z25
+	VSUBPD     Z25, Z7, Z7
+	VMOVUPS    Z3, Z25
+	VMAXPD     Z7, Z25, Z7
+	MOVQ       SI, 32(SP)
+	MOVQ       Tile_Ahead+0(AX), R12
+	PREFETCHT1 (SI)(R12*1)
 	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R13
-	PREFETCHT1 (DI)(R13*1)
+	MOVQ       Tile_Ahead+8(AX), R12
+	PREFETCHT1 (DI)(R12*1)
 	ADDQ       8(SP), DI
-	MOVQ       Tile_Ahead+16(AX), R13
-	PREFETCHT1 (R8)(R13*1)
+	MOVQ       Tile_Ahead+16(AX), R12
+	PREFETCHT1 (R8)(R12*1)
 	ADDQ       16(SP), R8
-	VMOVUPS    Z8, (DX)
-	VMOVUPS    Z9, 64(DX)
-	VMOVUPS    Z10, 128(DX)
-	VMOVUPS    Z11, 192(DX)
-	VMOVUPS    Z12, 256(DX)
-	VMOVUPS    Z13, 320(DX)
-	VMOVUPS    Z14, 384(DX)
-	VMOVUPS    (R10), Z23
-	VMOVUPS    (R11), Z24
-	VSUBPD     Z8, Z23, Z23
-	VADDPD     Z23, Z9, Z9
-	VMULPD     Z23, Z23, Z25
-	VADDPD     Z25, Z10, Z10
-	VSUBPD     Z11, Z24, Z24
-	VADDPD     Z24, Z12, Z12
-	VMULPD     Z24, Z24, Z25
-	VADDPD     Z25, Z13, Z13
-	VMULPD     Z24, Z23, Z23
-	VADDPD     Z23, Z14, Z14
-	SUBQ       8(SP), R10
-	SUBQ       16(SP), R11
+	VMOVUPS    Z10, (DX)
+	VMOVUPS    Z11, 64(DX)
+	VMOVUPS    Z12, 128(DX)
+	VMOVUPS    Z13, 192(DX)
+	VMOVUPS    Z14, 256(DX)
+	VMOVUPS    Z15, 320(DX)
+	VMOVUPS    Z16, 384(DX)
+	VMOVUPS    (R9), Z25
+	VMOVUPS    (R10), Z26
+	VSUBPD     Z10, Z25, Z25
+	VADDPD     Z25, Z11, Z11
+	VMULPD     Z25, Z25, Z27
+	VADDPD     Z27, Z12, Z12
+	VSUBPD     Z13, Z26, Z26
+	VADDPD     Z26, Z14, Z14
+	VMULPD     Z26, Z26, Z27
+	VADDPD     Z27, Z15, Z15
+	VMULPD     Z26, Z25, Z25
+	VADDPD     Z25, Z16, Z16
+	SUBQ       8(SP), R9
+	SUBQ       16(SP), R10
 	ADDQ       BX, DX
-	DECQ       R12
+	DECQ       R11
 	JNE        step10
 	JMP        join8
 
 skip9:
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    DI, R10
-	MOVQ    40(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R8, R11
-	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
-	VMOVUPS (R10), Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS (R11), Z11
-	VMOVUPS Z3, Z12
-	VMOVUPS Z3, Z13
-	VMOVUPS Z3, Z14
-	MOVQ    40(SP), R12
-
-step11:
-	VMOVUPS Z8, (DX)
-	VMOVUPS Z9, 64(DX)
-	VMOVUPS Z10, 128(DX)
-	VMOVUPS Z11, 192(DX)
-	VMOVUPS Z12, 256(DX)
-	VMOVUPS Z13, 320(DX)
-	VMOVUPS Z14, 384(DX)
-	VMOVUPS (R10), Z15
-	VMOVUPS (R11), Z16
-	VSUBPD  Z8, Z15, Z15
-	VADDPD  Z15, Z9, Z9
-	VMULPD  Z15, Z15, Z17
-	VADDPD  Z17, Z10, Z10
-	VSUBPD  Z11, Z16, Z16
-	VADDPD  Z16, Z12, Z12
-	VMULPD  Z16, Z16, Z17
-	VADDPD  Z17, Z13, Z13
-	VMULPD  Z16, Z15, Z15
-	VADDPD  Z15, Z14, Z14
-	SUBQ    8(SP), R10
-	SUBQ    16(SP), R11
-	ADDQ    BX, DX
-	DECQ    R12
-	JNE     step11
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    DI, R10
-	MOVQ    R10, DI
-	MOVQ    40(SP), R10
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    56(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R8, R10
-	MOVQ    R10, R8
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z3, Z12
+	VMOVUPS (R10), Z13
+	VMOVUPS Z3, Z14
+	VMOVUPS Z3, Z15
+	VMOVUPS Z3, Z16
+	MOVQ    56(SP), R11
+
+step11:
+	VMOVUPS Z10, (DX)
+	VMOVUPS Z11, 64(DX)
+	VMOVUPS Z12, 128(DX)
+	VMOVUPS Z13, 192(DX)
+	VMOVUPS Z14, 256(DX)
+	VMOVUPS Z15, 320(DX)
+	VMOVUPS Z16, 384(DX)
+	VMOVUPS (R9), Z17
+	VMOVUPS (R10), Z18
+	VSUBPD  Z10, Z17, Z17
+	VADDPD  Z17, Z11, Z11
+	VMULPD  Z17, Z17, Z19
+	VADDPD  Z19, Z12, Z12
+	VSUBPD  Z13, Z18, Z18
+	VADDPD  Z18, Z14, Z14
+	VMULPD  Z18, Z18, Z19
+	VADDPD  Z19, Z15, Z15
+	VMULPD  Z18, Z17, Z17
+	VADDPD  Z17, Z16, Z16
+	SUBQ    8(SP), R9
+	SUBQ    16(SP), R10
+	ADDQ    BX, DX
+	DECQ    R11
+	JNE     step11
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    56(SP), R9
+	IMULQ   16(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
 
 join8:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      40(SP), R10
-	SUBQ      R10, 32(SP)
+	MOVQ      56(SP), R9
+	SUBQ      R9, 48(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
 	JNE       skip12
+	VDIVPD    Z9, Z8, Z4
+	VMOVUPS   Z0, Z8
+	VMAXPD    Z4, Z8, Z4
+	VMOVUPS   Z1, Z8
+	VMINPD    Z4, Z8, Z4
+	VCMPPD    $0x03, Z4, Z4, K1
+	VPBLENDMQ Z2, Z4, K1, Z4
+	MOVQ      40(SP), DX
+	VMOVUPS   Z4, (DX)
 	VSQRTPD   Z6, Z4
 	VSQRTPD   Z7, Z6
-	VMULPD    Z6, Z4, Z4
-	VDIVPD    Z4, Z5, Z4
+	VMULPD    Z6, Z4, Z9
+	MOVQ      32(SP), DX
+	VMOVUPS   Z5, Z8
+	MOVQ      DX, 40(SP)
+	VDIVPD    Z9, Z8, Z4
 	VMOVUPS   Z0, Z5
 	VMAXPD    Z4, Z5, Z4
 	VMOVUPS   Z1, Z5
 	VMINPD    Z4, Z5, Z4
 	VCMPPD    $0x03, Z4, Z4, K1
 	VPBLENDMQ Z2, Z4, K1, Z4
-	VMOVUPS   Z4, (R9)
+	MOVQ      40(SP), DX
+	VMOVUPS   Z4, (DX)
 
 skip12:
 	ADDQ $+8, CX

@@ -4232,10 +4232,10 @@ step10:
 	FLDPQ 32(R2), (F16, F17)
 	WORD  $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
 	WORD  $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	WORD  $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	WORD  $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
 	WORD  $0x6e65ddd2 // fmul v18.2d, v14.2d, v5.2d
 	WORD  $0x6e65ddf3 // fmul v19.2d, v15.2d, v5.2d
+	WORD  $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
+	WORD  $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
 	WORD  $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
 	WORD  $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
 	WORD  $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
@@ -4600,8 +4600,8 @@ step27:
 	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	FLDPQ 0(R2), (F10, F11)
 	WORD  $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
-	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
 	WORD  $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
+	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
 	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
 	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
@@ -4911,8 +4911,8 @@ step44:
 	FMOVD 0(R2), F10
 	FMOVD 8(R2), F11
 	WORD  $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
-	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
 	WORD  $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
+	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
 	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
 	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
@@ -6049,7 +6049,7 @@ done36:
 	RET
 
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowVarNEON(SB), NOSPLIT, $80-40
+TEXT ·windowVarNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 80(R25), F0
 	FMOVQ 64(R25), F1
@@ -6142,29 +6142,29 @@ skip6:
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 32(RSP)
+	MOVD  R6, 32(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 40(RSP)
 
 run7:
-	MOVD  32(RSP), R9
+	MOVD  40(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 40(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 48(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
@@ -6173,19 +6173,20 @@ run7:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  40(RSP), R10
+	MOVD  48(RSP), R9
 
 step10:
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
-	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	FMOVQ F4, 0(R8)
+	WORD  $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
+	WORD  $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
+	WORD  $0x6e6efc84 // fdiv v4.2d, v4.2d, v14.2d
+	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	WORD  $0x4e64e48e // fcmeq v14.2d, v4.2d, v4.2d
+	WORD  $0x4e651dc5 // bic v5.16b, v14.16b, v5.16b
+	WORD  $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
+	MOVD  32(RSP), R10
+	FMOVQ F5, 0(R10)
 	FMOVQ 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
@@ -6218,15 +6219,16 @@ step10:
 	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	VMOV  V16.B16, V4.B16
-	MOVD  R6, R8
+	VMOV  V5.B16, V4.B16
+	VMOV  V16.B16, V5.B16
+	MOVD  R6, 32(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
-	FMOVQ 0(R9), F14
+	FMOVQ 0(R8), F14
 	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
 	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
 	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
@@ -6239,30 +6241,30 @@ step10:
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V16.B16, V7.B16
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step10
 	B     join8
 
 skip9:
-	MOVD  40(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  40(RSP), R10
+	MOVD  48(RSP), R9
 
 step11:
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
-	FMOVQ 0(R9), F10
+	FMOVQ 0(R8), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
 	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
@@ -6275,37 +6277,38 @@ step11:
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V12.B16, V7.B16
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step11
-	MOVD  40(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  40(RSP), R9
-	MOVD  32(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 32(RSP)
+	MOVD  48(RSP), R8
+	MOVD  40(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 40(RSP)
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip12
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
-	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVQ F3, 0(R8)
+	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	MOVD  32(RSP), R2
+	FMOVQ F3, 0(R2)
 
 skip12:
 	ADD  $2, R1, R1
@@ -6334,7 +6337,7 @@ loop13:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
+	MOVD  R2, 56(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -6348,14 +6351,14 @@ loop13:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 64(RSP)
 	MOVD  R1, R2
 	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 72(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
@@ -6403,29 +6406,29 @@ skip18:
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 72(RSP)
+	MOVD  R6, 80(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 88(RSP)
 
 run19:
-	MOVD  72(RSP), R9
+	MOVD  88(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 80(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  96(RSP), R8
+	MOVD  64(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
@@ -6434,19 +6437,20 @@ run19:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  80(RSP), R10
+	MOVD  96(RSP), R9
 
 step22:
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V14.D2]
-	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
-	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	FMOVD F4, 0(R8)
+	WORD  $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
+	WORD  $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
+	WORD  $0x6e6efc84 // fdiv v4.2d, v4.2d, v14.2d
+	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	WORD  $0x4e64e48e // fcmeq v14.2d, v4.2d, v4.2d
+	WORD  $0x4e651dc5 // bic v5.16b, v14.16b, v5.16b
+	WORD  $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
+	MOVD  80(RSP), R10
+	FMOVD F5, 0(R10)
 	FMOVD 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
@@ -6481,17 +6485,18 @@ step22:
 	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	VMOV  V16.B16, V4.B16
-	MOVD  R6, R8
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
+	VMOV  V5.B16, V4.B16
+	VMOV  V16.B16, V5.B16
+	MOVD  R6, 80(RSP)
 	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
 	ADD   R16, R7, R7
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
 	FMOVD F9, 24(R2)
-	FMOVD 0(R9), F14
+	FMOVD 0(R8), F14
 	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
 	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
 	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
@@ -6503,33 +6508,33 @@ step22:
 	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V16.B16, V7.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step22
 	B     join20
 
 skip21:
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  96(RSP), R8
+	MOVD  64(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  80(RSP), R10
+	MOVD  96(RSP), R9
 
 step23:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
 	FMOVD F9, 24(R2)
-	FMOVD 0(R9), F10
+	FMOVD 0(R8), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
 	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
@@ -6541,38 +6546,39 @@ step23:
 	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V12.B16, V7.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step23
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MOVD  96(RSP), R8
+	MOVD  64(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  80(RSP), R9
-	MOVD  72(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 72(RSP)
+	MOVD  96(RSP), R8
+	MOVD  88(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 88(RSP)
 	BGT   run19
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip24
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
-	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVD F3, 0(R8)
+	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	MOVD  80(RSP), R2
+	FMOVD F3, 0(R2)
 
 skip24:
 	ADD  $1, R1, R1
@@ -6585,7 +6591,7 @@ done14:
 	RET
 
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseVarNEON(SB), NOSPLIT, $120-40
+TEXT ·windowDenseVarNEON(SB), NOSPLIT, $144-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 64(R25), F0
 	FMOVQ 0(R25), F1
@@ -6679,30 +6685,30 @@ skip6:
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F5
 	FMOVQ 64(R25), F6
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 32(RSP)
+	MOVD  R6, 32(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 40(RSP)
 
 run7:
-	MOVD  32(RSP), R9
+	MOVD  40(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 40(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 48(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FLDPQ 0(R9), (F7, F8)
+	SUB   R16, R8, R8
+	FLDPQ 0(R8), (F7, F8)
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
@@ -6712,15 +6718,15 @@ run7:
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FSTPQ (F13, F14), 0(R10)
-	FSTPQ (F15, F16), 32(R10)
-	FSTPQ (F17, F18), 64(R10)
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FSTPQ (F13, F14), 0(R9)
+	FSTPQ (F15, F16), 32(R9)
+	FSTPQ (F17, F18), 64(R9)
 	VMOV  V3.B16, V19.B16
-	MOVD  40(RSP), R10
+	MOVD  48(RSP), R9
 
 step10:
 	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
@@ -6729,7 +6735,8 @@ step10:
 	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
 	WORD  $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
 	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
-	FSTPQ (F20, F21), 0(R8)
+	MOVD  32(RSP), R10
+	FSTPQ (F20, F21), 0(R10)
 	FLDPQ 0(R7), (F5, F6)
 	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
 	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
@@ -6773,7 +6780,7 @@ step10:
 	WORD  $0x6e661c35 // bsl v21.16b, v1.16b, v6.16b
 	VMOV  V20.B16, V5.B16
 	VMOV  V21.B16, V6.B16
-	MOVD  R6, R8
+	MOVD  R6, 32(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
@@ -6781,7 +6788,7 @@ step10:
 	FSTPQ (F7, F8), 0(R2)
 	FSTPQ (F9, F10), 32(R2)
 	FSTPQ (F11, F12), 64(R2)
-	FLDPQ 0(R9), (F20, F21)
+	FLDPQ 0(R8), (F20, F21)
 	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
 	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
 	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
@@ -6791,32 +6798,32 @@ step10:
 	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
 	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step10
 	B     join8
 
 skip9:
-	MOVD  40(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FLDPQ 0(R9), (F7, F8)
+	SUB   R16, R8, R8
+	FLDPQ 0(R8), (F7, F8)
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	MOVD  40(RSP), R10
+	MOVD  48(RSP), R9
 
 step11:
 	FSTPQ (F7, F8), 0(R2)
 	FSTPQ (F9, F10), 32(R2)
 	FSTPQ (F11, F12), 64(R2)
-	FLDPQ 0(R9), (F13, F14)
+	FLDPQ 0(R8), (F13, F14)
 	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
 	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
 	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
@@ -6826,23 +6833,23 @@ step11:
 	WORD  $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step11
-	MOVD  40(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  40(RSP), R9
-	MOVD  32(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 32(RSP)
+	MOVD  48(RSP), R8
+	MOVD  40(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 40(RSP)
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
@@ -6853,7 +6860,8 @@ join8:
 	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
 	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
 	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	FSTPQ (F5, F6), 0(R8)
+	MOVD  32(RSP), R2
+	FSTPQ (F5, F6), 0(R2)
 
 skip12:
 	ADD  $4, R1, R1
@@ -6882,7 +6890,7 @@ loop13:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
+	MOVD  R2, 56(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -6896,14 +6904,14 @@ loop13:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 64(RSP)
 	MOVD  R1, R2
 	MOVD  $48, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 72(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
@@ -6947,49 +6955,50 @@ skip18:
 	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 72(RSP)
+	MOVD  R6, 80(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 88(RSP)
 
 run19:
-	MOVD  72(RSP), R9
+	MOVD  88(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 80(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R9), F6
+	MOVD  96(RSP), R8
+	MOVD  64(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R7), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FSTPQ (F9, F10), 0(R10)
-	FMOVQ F11, 32(R10)
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FSTPQ (F9, F10), 0(R9)
+	FMOVQ F11, 32(R9)
 	VMOV  V3.B16, V12.B16
-	MOVD  80(RSP), R10
+	MOVD  96(RSP), R9
 
 step22:
 	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
-	FMOVQ F13, 0(R8)
+	MOVD  80(RSP), R10
+	FMOVQ F13, 0(R10)
 	FMOVQ 0(R7), F5
 	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
@@ -7013,64 +7022,64 @@ step22:
 	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
 	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	VMOV  V13.B16, V5.B16
-	MOVD  R6, R8
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
+	MOVD  R6, 80(RSP)
 	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
 	ADD   R16, R7, R7
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
-	FMOVQ 0(R9), F13
+	FMOVQ 0(R8), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
 	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step22
 	B     join20
 
 skip21:
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R9), F6
+	MOVD  96(RSP), R8
+	MOVD  64(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	MOVD  80(RSP), R10
+	MOVD  96(RSP), R9
 
 step23:
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
-	FMOVQ 0(R9), F9
+	FMOVQ 0(R8), F9
 	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  64(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step23
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MOVD  96(RSP), R8
+	MOVD  64(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  80(RSP), R9
-	MOVD  72(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 72(RSP)
+	MOVD  96(RSP), R8
+	MOVD  88(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 88(RSP)
 	BGT   run19
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
@@ -7078,7 +7087,8 @@ join20:
 	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ F4, 0(R8)
+	MOVD  80(RSP), R2
+	FMOVQ F4, 0(R2)
 
 skip24:
 	ADD  $2, R1, R1
@@ -7107,7 +7117,7 @@ loop25:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 88(RSP)
+	MOVD  R2, 104(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -7121,14 +7131,14 @@ loop25:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 96(RSP)
+	MOVD  R2, 112(RSP)
 	MOVD  R1, R2
 	MOVD  $24, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 104(RSP)
+	MOVD  R2, 120(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip27
@@ -7173,50 +7183,51 @@ skip30:
 	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 112(RSP)
+	MOVD  R6, 128(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 136(RSP)
 
 run31:
-	MOVD  112(RSP), R9
+	MOVD  136(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 120(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 144(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip33
-	MOVD  120(RSP), R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
-	FMOVD 0(R9), F6
+	MOVD  144(RSP), R8
+	MOVD  112(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  112(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVD 0(R7), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FMOVD F9, 0(R10)
-	FMOVD F10, 8(R10)
-	FMOVD F11, 16(R10)
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FMOVD F9, 0(R9)
+	FMOVD F10, 8(R9)
+	FMOVD F11, 16(R9)
 	VMOV  V3.B16, V12.B16
-	MOVD  120(RSP), R10
+	MOVD  144(RSP), R9
 
 step34:
 	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
-	FMOVD F13, 0(R8)
+	MOVD  128(RSP), R10
+	FMOVD F13, 0(R10)
 	FMOVD 0(R7), F5
 	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
@@ -7241,66 +7252,66 @@ step34:
 	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
 	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	VMOV  V13.B16, V5.B16
-	MOVD  R6, R8
-	MOVD  88(RSP), R16
+	MOVD  R6, 128(RSP)
+	MOVD  104(RSP), R16
 	ADD   R16, R6, R6
-	MOVD  96(RSP), R16
+	MOVD  112(RSP), R16
 	ADD   R16, R7, R7
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
-	FMOVD 0(R9), F13
+	FMOVD 0(R8), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
 	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  112(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step34
 	B     join32
 
 skip33:
-	MOVD  120(RSP), R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
-	FMOVD 0(R9), F6
+	MOVD  144(RSP), R8
+	MOVD  112(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  112(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	MOVD  120(RSP), R10
+	MOVD  144(RSP), R9
 
 step35:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
-	FMOVD 0(R9), F9
+	FMOVD 0(R8), F9
 	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  112(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step35
-	MOVD  120(RSP), R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MOVD  144(RSP), R8
+	MOVD  112(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join32:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  120(RSP), R9
-	MOVD  112(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 112(RSP)
+	MOVD  144(RSP), R8
+	MOVD  136(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 136(RSP)
 	BGT   run31
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
@@ -7308,7 +7319,8 @@ join32:
 	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVD F4, 0(R8)
+	MOVD  128(RSP), R2
+	FMOVD F4, 0(R2)
 
 skip36:
 	ADD  $1, R1, R1
@@ -7321,10 +7333,9 @@ done26:
 	RET
 
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowStdNEON(SB), NOSPLIT, $80-40
+TEXT ·windowStdNEON(SB), NOSPLIT, $112-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FLDPQ 64(R25), (F0, F1)
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -7414,172 +7425,191 @@ skip6:
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 32(RSP)
+	MOVD  R6, 32(RSP)
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	MOVD  R6, 40(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 48(RSP)
 
 run7:
-	MOVD  32(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 40(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 56(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R9
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  40(RSP), R10
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  56(RSP), R9
 
 step10:
+	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
+	WORD  $0x4e66e4d0 // fcmeq v16.2d, v6.2d, v6.2d
+	WORD  $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
+	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	MOVD  40(RSP), R10
+	FMOVQ F7, 0(R10)
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	FMOVQ F4, 0(R8)
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	MOVD  32(RSP), R10
+	VMOV  V5.B16, V7.B16
+	MOVD  R10, 40(RSP)
 	FMOVQ 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
-	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
-	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4e62e590 // fcmeq v16.2d, v12.2d, v2.2d
+	WORD  $0x6e6d1c90 // bsl v16.16b, v4.16b, v13.16b
+	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
 	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
-	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	VMOV  V14.B16, V11.B16
+	WORD  $0x4e64d5ef // fadd v15.2d, v15.2d, v4.2d
+	WORD  $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	VMOV  V16.B16, V13.B16
 	FLDPQ 0(R2), (F4, F5)
-	FLDPQ 32(R2), (F14, F15)
-	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
-	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
-	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
-	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	FLDPQ 32(R2), (F16, F17)
+	WORD  $0x4e6cd492 // fadd v18.2d, v4.2d, v12.2d
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x6e6cdc93 // fmul v19.2d, v4.2d, v12.2d
+	WORD  $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
+	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
 	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
-	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
-	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x4e6ed613 // fadd v19.2d, v16.2d, v14.2d
+	WORD  $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
+	WORD  $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
+	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
 	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
-	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
+	WORD  $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD  $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
+	WORD  $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
 	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	VMOV  V16.B16, V4.B16
-	MOVD  R6, R8
+	VMOV  V5.B16, V4.B16
+	VMOV  V18.B16, V5.B16
+	MOVD  R6, 32(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FMOVQ 0(R9), F14
-	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
-	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
-	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
-	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV  V16.B16, V7.B16
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F10, F11), 32(R2)
+	FMOVQ 0(R8), F16
+	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
+	WORD  $0x4e62e512 // fcmeq v18.2d, v8.2d, v2.2d
+	WORD  $0x6e691e12 // bsl v18.16b, v16.16b, v9.16b
+	WORD  $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
+	WORD  $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e201e29 // and v9.16b, v17.16b, v0.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V18.B16, V9.B16
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step10
 	B     join8
 
 skip9:
-	MOVD  40(RSP), R9
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  40(RSP), R10
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  56(RSP), R9
 
 step11:
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FMOVQ 0(R9), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
-	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
-	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
-	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV  V12.B16, V7.B16
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F10, F11), 32(R2)
+	FMOVQ 0(R8), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x4e62e50e // fcmeq v14.2d, v8.2d, v2.2d
+	WORD  $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
+	WORD  $0x4eeed589 // fsub v9.2d, v12.2d, v14.2d
+	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e201da9 // and v9.16b, v13.16b, v0.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V14.B16, V9.B16
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step11
-	MOVD  40(RSP), R9
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  40(RSP), R9
-	MOVD  32(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 32(RSP)
+	MOVD  56(RSP), R8
+	MOVD  48(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 48(RSP)
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip12
+	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	MOVD  40(RSP), R2
+	FMOVQ F7, 0(R2)
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
-	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVQ F3, 0(R8)
+	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	MOVD  32(RSP), R2
+	VMOV  V5.B16, V7.B16
+	MOVD  R2, 40(RSP)
+	WORD  $0x6ee1f8c4 // fsqrt v4.2d, v6.2d
+	WORD  $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD  $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	MOVD  40(RSP), R2
+	FMOVQ F3, 0(R2)
 
 skip12:
 	ADD  $2, R1, R1
@@ -7608,7 +7638,7 @@ loop13:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
+	MOVD  R2, 64(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -7622,14 +7652,14 @@ loop13:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
 	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
@@ -7677,178 +7707,197 @@ skip18:
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 72(RSP)
+	MOVD  R6, 88(RSP)
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	MOVD  R6, 96(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 104(RSP)
 
 run19:
-	MOVD  72(RSP), R9
+	MOVD  104(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 80(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 112(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  80(RSP), R10
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  112(RSP), R9
 
 step22:
+	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
+	WORD  $0x4e66e4d0 // fcmeq v16.2d, v6.2d, v6.2d
+	WORD  $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
+	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	MOVD  96(RSP), R10
+	FMOVD F7, 0(R10)
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
-	WORD  $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	WORD  $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	FMOVD F4, 0(R8)
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	MOVD  88(RSP), R10
+	VMOV  V5.B16, V7.B16
+	MOVD  R10, 96(RSP)
 	FMOVD 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
-	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
-	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4e62e590 // fcmeq v16.2d, v12.2d, v2.2d
+	WORD  $0x6e6d1c90 // bsl v16.16b, v4.16b, v13.16b
+	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
 	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
-	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	VMOV  V14.B16, V11.B16
+	WORD  $0x4e64d5ef // fadd v15.2d, v15.2d, v4.2d
+	WORD  $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	VMOV  V16.B16, V13.B16
 	FMOVD 0(R2), F4
 	FMOVD 8(R2), F5
-	FMOVD 16(R2), F14
-	FMOVD 24(R2), F15
-	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
-	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
-	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
-	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	FMOVD 16(R2), F16
+	FMOVD 24(R2), F17
+	WORD  $0x4e6cd492 // fadd v18.2d, v4.2d, v12.2d
+	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD  $0x6e6cdc93 // fmul v19.2d, v4.2d, v12.2d
+	WORD  $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
+	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
 	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
-	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
-	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x4e6ed613 // fadd v19.2d, v16.2d, v14.2d
+	WORD  $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
+	WORD  $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
+	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
+	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
 	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
-	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
+	WORD  $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
+	WORD  $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
+	WORD  $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
 	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	VMOV  V16.B16, V4.B16
-	MOVD  R6, R8
-	MOVD  48(RSP), R16
+	VMOV  V5.B16, V4.B16
+	VMOV  V18.B16, V5.B16
+	MOVD  R6, 88(RSP)
+	MOVD  64(RSP), R16
 	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
+	MOVD  72(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD F9, 24(R2)
-	FMOVD 0(R9), F14
-	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
-	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
-	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
-	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV  V16.B16, V7.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	FMOVD F8, 0(R2)
+	FMOVD F9, 8(R2)
+	FMOVD F10, 16(R2)
+	FMOVD F11, 24(R2)
+	FMOVD 0(R8), F16
+	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
+	WORD  $0x4e62e512 // fcmeq v18.2d, v8.2d, v2.2d
+	WORD  $0x6e691e12 // bsl v18.16b, v16.16b, v9.16b
+	WORD  $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
+	WORD  $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e201e29 // and v9.16b, v17.16b, v0.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V18.B16, V9.B16
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step22
 	B     join20
 
 skip21:
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  80(RSP), R10
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  112(RSP), R9
 
 step23:
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD F9, 24(R2)
-	FMOVD 0(R9), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e62e4cc // fcmeq v12.2d, v6.2d, v2.2d
-	WORD  $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
-	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
-	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV  V12.B16, V7.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	FMOVD F8, 0(R2)
+	FMOVD F9, 8(R2)
+	FMOVD F10, 16(R2)
+	FMOVD F11, 24(R2)
+	FMOVD 0(R8), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x4e62e50e // fcmeq v14.2d, v8.2d, v2.2d
+	WORD  $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
+	WORD  $0x4eeed589 // fsub v9.2d, v12.2d, v14.2d
+	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e201da9 // and v9.16b, v13.16b, v0.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V14.B16, V9.B16
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step23
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  80(RSP), R9
-	MOVD  72(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 72(RSP)
+	MOVD  112(RSP), R8
+	MOVD  104(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 104(RSP)
 	BGT   run19
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip24
+	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	MOVD  96(RSP), R2
+	FMOVD F7, 0(R2)
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
-	WORD  $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVD F3, 0(R8)
+	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	MOVD  88(RSP), R2
+	VMOV  V5.B16, V7.B16
+	MOVD  R2, 96(RSP)
+	WORD  $0x6ee1f8c4 // fsqrt v4.2d, v6.2d
+	WORD  $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD  $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	MOVD  96(RSP), R2
+	FMOVD F3, 0(R2)
 
 skip24:
 	ADD  $1, R1, R1
@@ -7861,11 +7910,10 @@ done14:
 	RET
 
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseStdNEON(SB), NOSPLIT, $120-40
+TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 64(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 80(R25), F2
+	FMOVQ 0(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7914,17 +7962,17 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F3, 0(R8)
-	FSTPQ (F3, F4), 16(R8)
-	FSTPQ (F4, F5), 48(R8)
-	FMOVQ F5, 80(R8)
+	FMOVQ F2, 0(R8)
+	FSTPQ (F2, F3), 16(R8)
+	FSTPQ (F3, F4), 48(R8)
+	FMOVQ F4, 80(R8)
 	ADD   $96, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop4
@@ -7945,195 +7993,213 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
+	MOVD  R6, 32(RSP)
 	FMOVQ 64(R25), F6
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 32(RSP)
+	FMOVQ 64(R25), F7
+	MOVD  R6, 40(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 48(RSP)
 
 run7:
-	MOVD  32(RSP), R9
+	MOVD  48(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 40(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 56(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R9
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FLDPQ 0(R9), (F7, F8)
-	FMOVQ 0(R25), F9
+	SUB   R16, R8, R8
+	FLDPQ 0(R8), (F8, F9)
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	FLDPQ 0(R7), (F13, F14)
-	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F13
+	FLDPQ 0(R7), (F14, F15)
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FSTPQ (F13, F14), 0(R10)
-	FSTPQ (F15, F16), 32(R10)
-	FSTPQ (F17, F18), 64(R10)
-	VMOV  V3.B16, V19.B16
-	MOVD  40(RSP), R10
+	FMOVQ 0(R25), F19
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FSTPQ (F14, F15), 0(R9)
+	FSTPQ (F16, F17), 32(R9)
+	FSTPQ (F18, F19), 64(R9)
+	VMOV  V2.B16, V20.B16
+	MOVD  56(RSP), R9
 
 step10:
-	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64fcc6 // fdiv v6.2d, v6.2d, v4.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
+	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
-	WORD  $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
-	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
-	FSTPQ (F20, F21), 0(R8)
-	FLDPQ 0(R7), (F5, F6)
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD  $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f6 // fcmeq v22.2d, v7.2d, v7.2d
+	WORD  $0x6e611cd5 // bsl v21.16b, v6.16b, v1.16b
+	WORD  $0x6e611cf6 // bsl v22.16b, v7.16b, v1.16b
+	MOVD  40(RSP), R10
+	FSTPQ (F21, F22), 0(R10)
+	WORD  $0x6e63fc86 // fdiv v6.2d, v4.2d, v3.2d
+	WORD  $0x6e63fca7 // fdiv v7.2d, v5.2d, v3.2d
+	MOVD  32(RSP), R10
+	MOVD  R10, 40(RSP)
+	FLDPQ 0(R7), (F4, F5)
+	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD  $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
 	WORD  $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
-	WORD  $0x4e66d652 // fadd v18.2d, v18.2d, v6.2d
-	WORD  $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
-	FLDPQ 0(R2), (F5, F6)
-	FLDPQ 32(R2), (F20, F21)
-	FLDPQ 64(R2), (F22, F23)
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD  $0x6e65de78 // fmul v24.2d, v19.2d, v5.2d
-	WORD  $0x6e66de79 // fmul v25.2d, v19.2d, v6.2d
-	WORD  $0x4e6fd69a // fadd v26.2d, v20.2d, v15.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD  $0x4e64d652 // fadd v18.2d, v18.2d, v4.2d
+	WORD  $0x4e65d673 // fadd v19.2d, v19.2d, v5.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	FLDPQ 0(R2), (F4, F5)
+	FLDPQ 32(R2), (F21, F22)
+	FLDPQ 64(R2), (F23, F24)
+	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
+	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD  $0x6e64de99 // fmul v25.2d, v20.2d, v4.2d
+	WORD  $0x6e65de9a // fmul v26.2d, v20.2d, v5.2d
 	WORD  $0x4e70d6bb // fadd v27.2d, v21.2d, v16.2d
-	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
+	WORD  $0x4e71d6dc // fadd v28.2d, v22.2d, v17.2d
 	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD  $0x4e71d6d6 // fadd v22.2d, v22.2d, v17.2d
+	WORD  $0x4e7ad79c // fadd v28.2d, v28.2d, v26.2d
 	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD  $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD  $0x4e73d718 // fadd v24.2d, v24.2d, v19.2d
 	WORD  $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
-	WORD  $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD  $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
 	WORD  $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
-	WORD  $0x6e75dcc6 // fmul v6.2d, v6.2d, v21.2d
-	WORD  $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
-	WORD  $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
-	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD  $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
-	WORD  $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
+	WORD  $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD  $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD  $0x6e76dca5 // fmul v5.2d, v5.2d, v22.2d
+	WORD  $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
+	WORD  $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
+	WORD  $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD  $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
-	WORD  $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
-	WORD  $0x6ee5e434 // fcmgt v20.2d, v1.2d, v5.2d
-	WORD  $0x6ee6e435 // fcmgt v21.2d, v1.2d, v6.2d
-	WORD  $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
-	WORD  $0x6e661c35 // bsl v21.16b, v1.16b, v6.16b
-	VMOV  V20.B16, V5.B16
-	VMOV  V21.B16, V6.B16
-	MOVD  R6, R8
+	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
+	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD  $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
+	WORD  $0x6ee4e415 // fcmgt v21.2d, v0.2d, v4.2d
+	WORD  $0x6ee5e416 // fcmgt v22.2d, v0.2d, v5.2d
+	WORD  $0x6e641c15 // bsl v21.16b, v0.16b, v4.16b
+	WORD  $0x6e651c16 // bsl v22.16b, v0.16b, v5.16b
+	VMOV  V21.B16, V4.B16
+	VMOV  V22.B16, V5.B16
+	MOVD  R6, 32(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FSTPQ (F11, F12), 64(R2)
-	FLDPQ 0(R9), (F20, F21)
-	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F10, F11), 32(R2)
+	FSTPQ (F12, F13), 64(R2)
+	FLDPQ 0(R8), (F21, F22)
 	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
-	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
 	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD  $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
 	WORD  $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD  $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
 	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD  $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step10
 	B     join8
 
 skip9:
-	MOVD  40(RSP), R9
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FLDPQ 0(R9), (F7, F8)
-	FMOVQ 0(R25), F9
+	SUB   R16, R8, R8
+	FLDPQ 0(R8), (F8, F9)
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	MOVD  40(RSP), R10
+	FMOVQ 0(R25), F13
+	MOVD  56(RSP), R9
 
 step11:
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FSTPQ (F11, F12), 64(R2)
-	FLDPQ 0(R9), (F13, F14)
-	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F10, F11), 32(R2)
+	FSTPQ (F12, F13), 64(R2)
+	FLDPQ 0(R8), (F14, F15)
 	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
-	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x4ee9d5ef // fsub v15.2d, v15.2d, v9.2d
 	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD  $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD  $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD  $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
 	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step11
-	MOVD  40(RSP), R9
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join8:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  40(RSP), R9
-	MOVD  32(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 32(RSP)
+	MOVD  56(RSP), R8
+	MOVD  48(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 48(RSP)
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip12
-	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
-	WORD  $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
+	WORD  $0x6ee1f8e6 // fsqrt v6.2d, v7.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
+	WORD  $0x6e611cc8 // bsl v8.16b, v6.16b, v1.16b
+	MOVD  40(RSP), R2
+	FSTPQ (F7, F8), 0(R2)
+	WORD  $0x6e63fc86 // fdiv v6.2d, v4.2d, v3.2d
+	WORD  $0x6e63fca7 // fdiv v7.2d, v5.2d, v3.2d
+	MOVD  32(RSP), R2
+	MOVD  R2, 40(RSP)
+	WORD  $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
+	WORD  $0x6ee1f8e3 // fsqrt v3.2d, v7.2d
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
 	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	FSTPQ (F5, F6), 0(R8)
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	MOVD  40(RSP), R2
+	FSTPQ (F4, F5), 0(R2)
 
 skip12:
 	ADD  $4, R1, R1
@@ -8162,7 +8228,7 @@ loop13:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
+	MOVD  R2, 64(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -8176,28 +8242,28 @@ loop13:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
 	MOVD  $48, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done17
 
 loop16:
-	FSTPQ (F3, F4), 0(R8)
-	FMOVQ F5, 32(R8)
+	FSTPQ (F2, F3), 0(R8)
+	FMOVQ F4, 32(R8)
 	ADD   $48, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop16
@@ -8218,149 +8284,163 @@ skip15:
 
 skip18:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 64(R25), F4
+	MOVD  R6, 88(RSP)
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 72(RSP)
+	MOVD  R6, 96(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 104(RSP)
 
 run19:
-	MOVD  72(RSP), R9
+	MOVD  104(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 80(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 112(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R9), F6
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R7), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FSTPQ (F9, F10), 0(R10)
-	FMOVQ F11, 32(R10)
-	VMOV  V3.B16, V12.B16
-	MOVD  80(RSP), R10
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FSTPQ (F9, F10), 0(R9)
+	FMOVQ F11, 32(R9)
+	VMOV  V2.B16, V12.B16
+	MOVD  112(RSP), R9
 
 step22:
-	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
-	FMOVQ F13, 0(R8)
-	FMOVQ 0(R7), F5
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	FLDPQ 0(R2), (F5, F13)
+	WORD  $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
+	MOVD  96(RSP), R10
+	FMOVQ F13, 0(R10)
+	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  88(RSP), R10
+	MOVD  R10, 96(RSP)
+	FMOVQ 0(R7), F4
+	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	FLDPQ 0(R2), (F4, F13)
 	FMOVQ 32(R2), F14
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
+	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
 	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
 	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
 	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
 	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
-	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	VMOV  V13.B16, V5.B16
-	MOVD  R6, R8
-	MOVD  48(RSP), R16
+	WORD  $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
+	WORD  $0x6ee4e40d // fcmgt v13.2d, v0.2d, v4.2d
+	WORD  $0x6e641c0d // bsl v13.16b, v0.16b, v4.16b
+	VMOV  V13.B16, V4.B16
+	MOVD  R6, 88(RSP)
+	MOVD  64(RSP), R16
 	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
+	MOVD  72(RSP), R16
 	ADD   R16, R7, R7
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
-	FMOVQ 0(R9), F13
+	FMOVQ 0(R8), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
 	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step22
 	B     join20
 
 skip21:
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R9), F6
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	MOVD  80(RSP), R10
+	MOVD  112(RSP), R9
 
 step23:
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
-	FMOVQ 0(R9), F9
+	FMOVQ 0(R8), F9
 	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step23
-	MOVD  80(RSP), R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  80(RSP), R9
-	MOVD  72(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 72(RSP)
+	MOVD  112(RSP), R8
+	MOVD  104(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 104(RSP)
 	BGT   run19
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip24
-	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ F4, 0(R8)
+	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
+	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	MOVD  96(RSP), R2
+	FMOVQ F5, 0(R2)
+	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  88(RSP), R2
+	MOVD  R2, 96(RSP)
+	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	MOVD  96(RSP), R2
+	FMOVQ F3, 0(R2)
 
 skip24:
 	ADD  $2, R1, R1
@@ -8389,7 +8469,7 @@ loop25:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 88(RSP)
+	MOVD  R2, 120(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -8403,29 +8483,29 @@ loop25:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 96(RSP)
+	MOVD  R2, 128(RSP)
 	MOVD  R1, R2
 	MOVD  $24, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 104(RSP)
+	MOVD  R2, 136(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip27
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done29
 
 loop28:
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
+	FMOVD F2, 0(R8)
+	FMOVD F3, 8(R8)
+	FMOVD F4, 16(R8)
 	ADD   $24, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop28
@@ -8446,153 +8526,167 @@ skip27:
 
 skip30:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 64(R25), F4
+	MOVD  R6, 144(RSP)
 	FMOVQ 64(R25), F5
-	MOVD  R6, R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 112(RSP)
+	MOVD  R6, 152(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 160(RSP)
 
 run31:
-	MOVD  112(RSP), R9
+	MOVD  160(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R9
+	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R9, R9
-	MOVD  R9, 120(RSP)
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 168(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip33
-	MOVD  120(RSP), R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
-	FMOVD 0(R9), F6
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVD 0(R7), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FMOVD F9, 0(R10)
-	FMOVD F10, 8(R10)
-	FMOVD F11, 16(R10)
-	VMOV  V3.B16, V12.B16
-	MOVD  120(RSP), R10
+	MOVD  Tile_Length+0(R0), R9
+	MUL   R3, R9, R9
+	ADD   R2, R9, R9
+	SUB   R3, R9, R9
+	FMOVD F9, 0(R9)
+	FMOVD F10, 8(R9)
+	FMOVD F11, 16(R9)
+	VMOV  V2.B16, V12.B16
+	MOVD  168(RSP), R9
 
 step34:
-	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
-	FMOVD F13, 0(R8)
-	FMOVD 0(R7), F5
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	FMOVD 0(R2), F5
+	WORD  $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
+	MOVD  152(RSP), R10
+	FMOVD F13, 0(R10)
+	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  144(RSP), R10
+	MOVD  R10, 152(RSP)
+	FMOVD 0(R7), F4
+	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	FMOVD 0(R2), F4
 	FMOVD 8(R2), F13
 	FMOVD 16(R2), F14
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
+	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
+	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
 	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
 	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
 	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
 	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
 	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
+	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD  $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
-	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	VMOV  V13.B16, V5.B16
-	MOVD  R6, R8
-	MOVD  88(RSP), R16
+	WORD  $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
+	WORD  $0x6ee4e40d // fcmgt v13.2d, v0.2d, v4.2d
+	WORD  $0x6e641c0d // bsl v13.16b, v0.16b, v4.16b
+	VMOV  V13.B16, V4.B16
+	MOVD  R6, 144(RSP)
+	MOVD  120(RSP), R16
 	ADD   R16, R6, R6
-	MOVD  96(RSP), R16
+	MOVD  128(RSP), R16
 	ADD   R16, R7, R7
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
-	FMOVD 0(R9), F13
+	FMOVD 0(R8), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
 	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step34
 	B     join32
 
 skip33:
-	MOVD  120(RSP), R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R9
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
-	FMOVD 0(R9), F6
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	MOVD  120(RSP), R10
+	MOVD  168(RSP), R9
 
 step35:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
-	FMOVD 0(R9), F9
+	FMOVD 0(R8), F9
 	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R9, R9
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
 	ADD   R3, R2, R2
-	SUBS  $1, R10, R10
+	SUBS  $1, R9, R9
 	BNE   step35
-	MOVD  120(RSP), R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
 
 join32:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  120(RSP), R9
-	MOVD  112(RSP), R17
-	SUBS  R9, R17, R17
-	MOVD  R17, 112(RSP)
+	MOVD  168(RSP), R8
+	MOVD  160(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 160(RSP)
 	BGT   run31
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip36
-	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVD F4, 0(R8)
+	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
+	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	MOVD  152(RSP), R2
+	FMOVD F5, 0(R2)
+	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  144(RSP), R2
+	MOVD  R2, 152(RSP)
+	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	MOVD  152(RSP), R2
+	FMOVD F3, 0(R2)
 
 skip36:
 	ADD  $1, R1, R1
@@ -10038,7 +10132,958 @@ done13:
 	RET
 
 // func windowCorrNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowCorrNEON(SB), NOSPLIT, $96-40
+TEXT ·windowCorrNEON(SB), $240-40
+	MOVD $constants<>(SB), R25
+	MOVD $152(RSP), R0
+	AND  $-16, R0, R0
+	MOVD t+0(FP), R1
+	MOVD lane+24(FP), R2
+	MOVD $2(R2), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done2
+
+loop1:
+	MOVD  Tile_Dst+32(R1), R3
+	LSL   $3, R3, R3
+	MOVD  from+8(FP), R6
+	MOVD  R2, R7
+	MOVD  Tile_Dst+32(R1), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+40(R1), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R1), R16
+	ADD   R16, R6, R6
+	ADD   R7, R6, R6
+	MOVD  Tile_Dst+0(R1), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R3, 8(RSP)
+	MOVD  Tile_Src+32(R1), R3
+	LSL   $3, R3, R3
+	MOVD  from+8(FP), R6
+	MOVD  R2, R8
+	MOVD  Tile_Src+32(R1), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+40(R1), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+24(R1), R16
+	ADD   R16, R6, R6
+	ADD   R8, R6, R6
+	MOVD  Tile_Src+0(R1), R8
+	ADD   R6<<3, R8, R8
+	MOVD  R3, 16(RSP)
+	MOVD  Tile_Src+80(R1), R3
+	LSL   $3, R3, R3
+	MOVD  from+8(FP), R6
+	MOVD  R2, R9
+	MOVD  Tile_Src+80(R1), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+88(R1), R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Src+72(R1), R16
+	ADD   R16, R6, R6
+	ADD   R9, R6, R6
+	MOVD  Tile_Src+48(R1), R9
+	ADD   R6<<3, R9, R9
+	MOVD  R3, 24(RSP)
+	MOVD  R2, R3
+	MOVD  $128, R6
+	MOVD  Tile_LaneBytes+0(R1), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Suffixes+0(R1), R16
+	ADD   R16, R3, R3
+	MOVD  R3, 32(RSP)
+	MOVBU Tile_IsFirst+0(R1), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R3, R10
+	MOVD  Tile_Length+0(R1), R11
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R11, R11
+	BLT   done5
+
+loop4:
+	FSTPQ (F0, F1), 0(R10)
+	FSTPQ (F2, F3), 32(R10)
+	FSTPQ (F4, F5), 64(R10)
+	FSTPQ (F6, F7), 96(R10)
+	ADD   $128, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop4
+
+done5:
+	ADD $1, R11, R11
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R1), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R1), R10
+	MUL   R6, R10, R10
+	ADD   R3, R10, R10
+	MOVD  R10, R3
+	SUB   R6, R3, R3
+	NEG   R6, R6
+
+skip6:
+	MOVD  $Tile_Params+0(R1), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R1), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R1), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 64(R25), F1
+	FMOVQ 64(R25), F2
+	FMOVQ 64(R25), F3
+	FMOVQ 64(R25), F4
+	MOVD  R7, 40(RSP)
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	MOVD  R7, 48(RSP)
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 56(RSP)
+
+run7:
+	MOVD  56(RSP), R10
+	MOVD  Tile_Length+0(R1), R16
+	CMP   R16, R10
+	MOVD  Tile_Length+0(R1), R16
+	CSEL  GT, R16, R10, R10
+	MOVD  R10, 64(RSP)
+	MOVBU Tile_Primes+0(R1), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  64(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  64(RSP), R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ F17, 0(R0)
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ F18, 16(R0)
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	FMOVQ 0(R25), F20
+	FMOVQ F20, 32(R0)
+	FMOVQ 0(R25), F20
+	MOVD  64(RSP), R12
+
+step10:
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	MOVD  48(RSP), R13
+	FMOVQ F6, 0(R13)
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	MOVD  40(RSP), R13
+	VMOV  V1.B16, V5.B16
+	VMOV  V4.B16, V7.B16
+	MOVD  R13, 48(RSP)
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F2
+	WORD  $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee604 // fcmeq v4.2d, v16.2d, v30.2d
+	FMOVQ 0(R0), F21
+	WORD  $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
+	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD  $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
+	WORD  $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
+	FMOVQ 16(R0), F22
+	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee615 // fcmeq v21.2d, v16.2d, v30.2d
+	VMOV  V21.B16, V23.B16
+	WORD  $0x6e721c57 // bsl v23.16b, v2.16b, v18.16b
+	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD  $0x4e62d673 // fadd v19.2d, v19.2d, v2.2d
+	WORD  $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
+	FMOVQ 32(R0), F24
+	WORD  $0x4e72d718 // fadd v24.2d, v24.2d, v18.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
+	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	VMOV  V4.B16, V21.B16
+	VMOV  V23.B16, V18.B16
+	FLDPQ 0(R3), (F1, F2)
+	FLDPQ 32(R3), (F3, F4)
+	FLDPQ 64(R3), (F23, F25)
+	FLDPQ 96(R3), (F26, F27)
+	WORD  $0x4e70d43c // fadd v28.2d, v1.2d, v16.2d
+	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
+	FMOVQ F21, 0(R0)
+	WORD  $0x6e70dc35 // fmul v21.2d, v1.2d, v16.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
+	WORD  $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
+	WORD  $0x6e62dc35 // fmul v21.2d, v1.2d, v2.2d
+	WORD  $0x4e71d47d // fadd v29.2d, v3.2d, v17.2d
+	WORD  $0x4e75d7bd // fadd v29.2d, v29.2d, v21.2d
+	WORD  $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
+	FMOVQ F22, 16(R0)
+	WORD  $0x4e63d476 // fadd v22.2d, v3.2d, v3.2d
+	WORD  $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD  $0x6e75dc55 // fmul v21.2d, v2.2d, v21.2d
+	WORD  $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD  $0x4ef2d6f5 // fsub v21.2d, v23.2d, v18.2d
+	WORD  $0x6e70dc36 // fmul v22.2d, v1.2d, v16.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee6d6 // fcmgt v22.2d, v22.2d, v30.2d
+	WORD  $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
+	WORD  $0x6e75dc36 // fmul v22.2d, v1.2d, v21.2d
+	WORD  $0x4e73d737 // fadd v23.2d, v25.2d, v19.2d
+	WORD  $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
+	FMOVQ F24, 32(R0)
+	WORD  $0x4e79d738 // fadd v24.2d, v25.2d, v25.2d
+	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
+	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
+	WORD  $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
+	WORD  $0x6e79dc58 // fmul v24.2d, v2.2d, v25.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD  $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD  $0x4e74d762 // fadd v2.2d, v27.2d, v20.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	WORD  $0x6e77dfa2 // fmul v2.2d, v29.2d, v23.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e64df82 // fmul v2.2d, v28.2d, v4.2d
+	WORD  $0x6e7ddfa3 // fmul v3.2d, v29.2d, v29.2d
+	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	WORD  $0x6e76df82 // fmul v2.2d, v28.2d, v22.2d
+	WORD  $0x6e77dee4 // fmul v4.2d, v23.2d, v23.2d
+	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee2e7e4 // fcmgt v4.2d, v31.2d, v2.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e621fe4 // bsl v4.16b, v31.16b, v2.16b
+	VMOV  V3.B16, V2.B16
+	VMOV  V4.B16, V3.B16
+	VMOV  V28.B16, V4.B16
+	MOVD  R7, 40(RSP)
+	MOVD  8(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  16(RSP), R16
+	ADD   R16, R8, R8
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	FSTPQ (F8, F9), 0(R3)
+	FSTPQ (F10, F11), 32(R3)
+	FSTPQ (F12, F13), 64(R3)
+	FSTPQ (F14, F15), 96(R3)
+	FMOVQ 0(R10), F21
+	FMOVQ 0(R11), F22
+	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
+	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
+	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee518 // fcmeq v24.2d, v8.2d, v30.2d
+	WORD  $0x6e691eb8 // bsl v24.16b, v21.16b, v9.16b
+	WORD  $0x4ef8d6a9 // fsub v9.2d, v21.2d, v24.2d
+	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
+	WORD  $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee515 // fcmeq v21.2d, v8.2d, v30.2d
+	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
+	WORD  $0x4ef5d6cc // fsub v12.2d, v22.2d, v21.2d
+	WORD  $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD  $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	WORD  $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1ee9 // and v9.16b, v23.16b, v30.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V24.B16, V9.B16
+	VMOV  V21.B16, V12.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R6, R3, R3
+	SUBS  $1, R12, R12
+	BNE   step10
+	B     join8
+
+skip9:
+	MOVD  64(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  64(RSP), R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  64(RSP), R12
+
+step11:
+	FSTPQ (F8, F9), 0(R3)
+	FSTPQ (F10, F11), 32(R3)
+	FSTPQ (F12, F13), 64(R3)
+	FSTPQ (F14, F15), 96(R3)
+	FMOVQ 0(R10), F16
+	FMOVQ 0(R11), F17
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee513 // fcmeq v19.2d, v8.2d, v30.2d
+	WORD  $0x6e691e13 // bsl v19.16b, v16.16b, v9.16b
+	WORD  $0x4ef3d609 // fsub v9.2d, v16.2d, v19.2d
+	WORD  $0x4e291e49 // and v9.16b, v18.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
+	WORD  $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee510 // fcmeq v16.2d, v8.2d, v30.2d
+	WORD  $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
+	WORD  $0x4ef0d62c // fsub v12.2d, v17.2d, v16.2d
+	WORD  $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD  $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
+	WORD  $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V19.B16, V9.B16
+	VMOV  V16.B16, V12.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R6, R3, R3
+	SUBS  $1, R12, R12
+	BNE   step11
+	MOVD  64(RSP), R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R10, R8
+	MOVD  64(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	MOVD  R10, R9
+
+join8:
+	SUB   R6, R3, R3
+	NEG   R6, R6
+	MOVD  64(RSP), R10
+	MOVD  56(RSP), R17
+	SUBS  R10, R17, R17
+	MOVD  R17, 56(RSP)
+	BGT   run7
+	MOVBU Tile_Primes+0(R1), R17
+	CMP   $0, R17
+	BNE   skip12
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	MOVD  48(RSP), R3
+	FMOVQ F6, 0(R3)
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	MOVD  40(RSP), R3
+	VMOV  V1.B16, V5.B16
+	VMOV  V4.B16, V7.B16
+	MOVD  R3, 48(RSP)
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee1e7e2 // fcmgt v2.2d, v31.2d, v1.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee441 // fcmgt v1.2d, v2.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
+	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD  $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	MOVD  48(RSP), R3
+	FMOVQ F0, 0(R3)
+
+skip12:
+	ADD  $2, R2, R2
+	MOVD $2(R2), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BLE  loop1
+
+done2:
+	MOVD $1(R2), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BGT  done14
+
+loop13:
+	MOVD  Tile_Dst+32(R1), R3
+	LSL   $3, R3, R3
+	MOVD  from+8(FP), R6
+	MOVD  R2, R7
+	MOVD  Tile_Dst+32(R1), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+40(R1), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Dst+24(R1), R16
+	ADD   R16, R6, R6
+	ADD   R7, R6, R6
+	MOVD  Tile_Dst+0(R1), R7
+	ADD   R6<<3, R7, R7
+	MOVD  R3, 72(RSP)
+	MOVD  Tile_Src+32(R1), R3
+	LSL   $3, R3, R3
+	MOVD  from+8(FP), R6
+	MOVD  R2, R8
+	MOVD  Tile_Src+32(R1), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+40(R1), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+24(R1), R16
+	ADD   R16, R6, R6
+	ADD   R8, R6, R6
+	MOVD  Tile_Src+0(R1), R8
+	ADD   R6<<3, R8, R8
+	MOVD  R3, 80(RSP)
+	MOVD  Tile_Src+80(R1), R3
+	LSL   $3, R3, R3
+	MOVD  from+8(FP), R6
+	MOVD  R2, R9
+	MOVD  Tile_Src+80(R1), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Src+88(R1), R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Src+72(R1), R16
+	ADD   R16, R6, R6
+	ADD   R9, R6, R6
+	MOVD  Tile_Src+48(R1), R9
+	ADD   R6<<3, R9, R9
+	MOVD  R3, 88(RSP)
+	MOVD  R2, R3
+	MOVD  $64, R6
+	MOVD  Tile_LaneBytes+0(R1), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Suffixes+0(R1), R16
+	ADD   R16, R3, R3
+	MOVD  R3, 96(RSP)
+	MOVBU Tile_IsFirst+0(R1), R17
+	CMP   $0, R17
+	BEQ   skip15
+	MOVD  R3, R10
+	MOVD  Tile_Length+0(R1), R11
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R11, R11
+	BLT   done17
+
+loop16:
+	FMOVD F0, 0(R10)
+	FMOVD F1, 8(R10)
+	FMOVD F2, 16(R10)
+	FMOVD F3, 24(R10)
+	FMOVD F4, 32(R10)
+	FMOVD F5, 40(R10)
+	FMOVD F6, 48(R10)
+	FMOVD F7, 56(R10)
+	ADD   $64, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop16
+
+done17:
+	ADD $1, R11, R11
+
+skip15:
+	MOVBU Tile_IsFlipped+0(R1), R17
+	CMP   $0, R17
+	BEQ   skip18
+	MOVD  Tile_Length+0(R1), R10
+	MUL   R6, R10, R10
+	ADD   R3, R10, R10
+	MOVD  R10, R3
+	SUB   R6, R3, R3
+	NEG   R6, R6
+
+skip18:
+	MOVD  $Tile_Params+0(R1), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R1), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD  $Tile_Params+8(R1), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 64(R25), F1
+	FMOVQ 64(R25), F2
+	FMOVQ 64(R25), F3
+	FMOVQ 64(R25), F4
+	MOVD  R7, 104(RSP)
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	MOVD  R7, 112(RSP)
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 120(RSP)
+
+run19:
+	MOVD  120(RSP), R10
+	MOVD  Tile_Length+0(R1), R16
+	CMP   R16, R10
+	MOVD  Tile_Length+0(R1), R16
+	CSEL  GT, R16, R10, R10
+	MOVD  R10, 128(RSP)
+	MOVBU Tile_Primes+0(R1), R17
+	CMP   $0, R17
+	BNE   skip21
+	MOVD  128(RSP), R10
+	MOVD  80(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  128(RSP), R11
+	MOVD  88(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	MOVD  R10, R10
+	MOVD  80(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  88(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ F17, 48(R0)
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
+	FMOVQ F18, 64(R0)
+	FMOVQ 0(R25), F18
+	FMOVQ 0(R25), F19
+	FMOVQ 0(R25), F20
+	FMOVQ F20, 80(R0)
+	FMOVQ 0(R25), F20
+	MOVD  128(RSP), R12
+
+step22:
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	MOVD  112(RSP), R13
+	FMOVD F6, 0(R13)
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	MOVD  104(RSP), R13
+	VMOV  V1.B16, V5.B16
+	VMOV  V4.B16, V7.B16
+	MOVD  R13, 112(RSP)
+	FMOVD 0(R8), F1
+	FMOVD 0(R9), F2
+	WORD  $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee604 // fcmeq v4.2d, v16.2d, v30.2d
+	FMOVQ 48(R0), F21
+	WORD  $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
+	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD  $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
+	WORD  $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
+	FMOVQ 64(R0), F22
+	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee615 // fcmeq v21.2d, v16.2d, v30.2d
+	VMOV  V21.B16, V23.B16
+	WORD  $0x6e721c57 // bsl v23.16b, v2.16b, v18.16b
+	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD  $0x4e62d673 // fadd v19.2d, v19.2d, v2.2d
+	WORD  $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
+	FMOVQ 80(R0), F24
+	WORD  $0x4e72d718 // fadd v24.2d, v24.2d, v18.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
+	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	VMOV  V4.B16, V21.B16
+	VMOV  V23.B16, V18.B16
+	FMOVD 0(R3), F1
+	FMOVD 8(R3), F2
+	FMOVD 16(R3), F3
+	FMOVD 24(R3), F4
+	FMOVD 32(R3), F23
+	FMOVD 40(R3), F25
+	FMOVD 48(R3), F26
+	FMOVD 56(R3), F27
+	WORD  $0x4e70d43c // fadd v28.2d, v1.2d, v16.2d
+	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
+	FMOVQ F21, 48(R0)
+	WORD  $0x6e70dc35 // fmul v21.2d, v1.2d, v16.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
+	WORD  $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
+	WORD  $0x6e62dc35 // fmul v21.2d, v1.2d, v2.2d
+	WORD  $0x4e71d47d // fadd v29.2d, v3.2d, v17.2d
+	WORD  $0x4e75d7bd // fadd v29.2d, v29.2d, v21.2d
+	WORD  $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
+	FMOVQ F22, 64(R0)
+	WORD  $0x4e63d476 // fadd v22.2d, v3.2d, v3.2d
+	WORD  $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD  $0x6e75dc55 // fmul v21.2d, v2.2d, v21.2d
+	WORD  $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD  $0x4ef2d6f5 // fsub v21.2d, v23.2d, v18.2d
+	WORD  $0x6e70dc36 // fmul v22.2d, v1.2d, v16.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee6d6 // fcmgt v22.2d, v22.2d, v30.2d
+	WORD  $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
+	WORD  $0x6e75dc36 // fmul v22.2d, v1.2d, v21.2d
+	WORD  $0x4e73d737 // fadd v23.2d, v25.2d, v19.2d
+	WORD  $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
+	FMOVQ F24, 80(R0)
+	WORD  $0x4e79d738 // fadd v24.2d, v25.2d, v25.2d
+	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
+	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
+	WORD  $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
+	WORD  $0x6e79dc58 // fmul v24.2d, v2.2d, v25.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD  $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
+	WORD  $0x4e74d762 // fadd v2.2d, v27.2d, v20.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
+	WORD  $0x6e77dfa2 // fmul v2.2d, v29.2d, v23.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e64df82 // fmul v2.2d, v28.2d, v4.2d
+	WORD  $0x6e7ddfa3 // fmul v3.2d, v29.2d, v29.2d
+	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	WORD  $0x6e76df82 // fmul v2.2d, v28.2d, v22.2d
+	WORD  $0x6e77dee4 // fmul v4.2d, v23.2d, v23.2d
+	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6ee2e7e4 // fcmgt v4.2d, v31.2d, v2.2d
+	FMOVQ 0(R25), F31
+	WORD  $0x6e621fe4 // bsl v4.16b, v31.16b, v2.16b
+	VMOV  V3.B16, V2.B16
+	VMOV  V4.B16, V3.B16
+	VMOV  V28.B16, V4.B16
+	MOVD  R7, 104(RSP)
+	MOVD  72(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  80(RSP), R16
+	ADD   R16, R8, R8
+	MOVD  88(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FMOVD F10, 16(R3)
+	FMOVD F11, 24(R3)
+	FMOVD F12, 32(R3)
+	FMOVD F13, 40(R3)
+	FMOVD F14, 48(R3)
+	FMOVD F15, 56(R3)
+	FMOVD 0(R10), F21
+	FMOVD 0(R11), F22
+	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
+	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
+	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee518 // fcmeq v24.2d, v8.2d, v30.2d
+	WORD  $0x6e691eb8 // bsl v24.16b, v21.16b, v9.16b
+	WORD  $0x4ef8d6a9 // fsub v9.2d, v21.2d, v24.2d
+	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
+	WORD  $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee515 // fcmeq v21.2d, v8.2d, v30.2d
+	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
+	WORD  $0x4ef5d6cc // fsub v12.2d, v22.2d, v21.2d
+	WORD  $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD  $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	WORD  $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1ee9 // and v9.16b, v23.16b, v30.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V24.B16, V9.B16
+	VMOV  V21.B16, V12.B16
+	MOVD  80(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  88(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R6, R3, R3
+	SUBS  $1, R12, R12
+	BNE   step22
+	B     join20
+
+skip21:
+	MOVD  128(RSP), R10
+	MOVD  80(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  128(RSP), R11
+	MOVD  88(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	MOVD  R10, R10
+	MOVD  80(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  R11, R11
+	MOVD  88(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  128(RSP), R12
+
+step23:
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FMOVD F10, 16(R3)
+	FMOVD F11, 24(R3)
+	FMOVD F12, 32(R3)
+	FMOVD F13, 40(R3)
+	FMOVD F14, 48(R3)
+	FMOVD F15, 56(R3)
+	FMOVD 0(R10), F16
+	FMOVD 0(R11), F17
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee513 // fcmeq v19.2d, v8.2d, v30.2d
+	WORD  $0x6e691e13 // bsl v19.16b, v16.16b, v9.16b
+	WORD  $0x4ef3d609 // fsub v9.2d, v16.2d, v19.2d
+	WORD  $0x4e291e49 // and v9.16b, v18.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
+	WORD  $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ee510 // fcmeq v16.2d, v8.2d, v30.2d
+	WORD  $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
+	WORD  $0x4ef0d62c // fsub v12.2d, v17.2d, v16.2d
+	WORD  $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD  $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
+	WORD  $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
+	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VMOV  V19.B16, V9.B16
+	VMOV  V16.B16, V12.B16
+	MOVD  80(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  88(RSP), R16
+	SUB   R16, R11, R11
+	ADD   R6, R3, R3
+	SUBS  $1, R12, R12
+	BNE   step23
+	MOVD  128(RSP), R10
+	MOVD  80(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R10, R8
+	MOVD  128(RSP), R10
+	MOVD  88(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	MOVD  R10, R9
+
+join20:
+	SUB   R6, R3, R3
+	NEG   R6, R6
+	MOVD  128(RSP), R10
+	MOVD  120(RSP), R17
+	SUBS  R10, R17, R17
+	MOVD  R17, 120(RSP)
+	BGT   run19
+	MOVBU Tile_Primes+0(R1), R17
+	CMP   $0, R17
+	BNE   skip24
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	MOVD  112(RSP), R3
+	FMOVD F6, 0(R3)
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	MOVD  104(RSP), R3
+	VMOV  V1.B16, V5.B16
+	VMOV  V4.B16, V7.B16
+	MOVD  R3, 112(RSP)
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee1e7e2 // fcmgt v2.2d, v31.2d, v1.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee441 // fcmgt v1.2d, v2.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
+	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
+	WORD  $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	MOVD  112(RSP), R3
+	FMOVD F0, 0(R3)
+
+skip24:
+	ADD  $1, R2, R2
+	MOVD $1(R2), R3
+	MOVD end+32(FP), R16
+	CMP  R16, R3
+	BLE  loop13
+
+done14:
+	RET
+
+// func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
 	MOVD $constants<>(SB), R25
 	MOVD t+0(FP), R0
 	MOVD lane+24(FP), R1
@@ -10046,875 +11091,6 @@ TEXT ·windowCorrNEON(SB), NOSPLIT, $96-40
 	MOVD end+32(FP), R16
 	CMP  R16, R2
 	BGT  done2
-
-loop1:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  Tile_Src+80(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R8
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R8, R8
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R3, R3
-	ADD   R8, R3, R3
-	MOVD  Tile_Src+48(R0), R8
-	ADD   R3<<3, R8, R8
-	MOVD  R2, 24(RSP)
-	MOVD  R1, R2
-	MOVD  $128, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 32(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	SUBS  $1, R10, R10
-	BLT   done5
-
-loop4:
-	FSTPQ (F0, F1), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	FSTPQ (F4, F5), 64(R9)
-	FSTPQ (F6, F7), 96(R9)
-	ADD   $128, R9, R9
-	SUBS  $1, R10, R10
-	BGE   loop4
-
-done5:
-	ADD $1, R10, R10
-
-skip3:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip6
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R9, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip6:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 64(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
-	FMOVQ 64(R25), F4
-	MOVD  R6, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  R10, 40(RSP)
-
-run7:
-	MOVD  40(RSP), R10
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R10
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R10, R10
-	MOVD  R10, 48(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  48(RSP), R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  48(RSP), R11
-	MOVD  24(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
-	MOVD  R10, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  R11, R11
-	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
-	FMOVQ 0(R25), F16
-	FMOVQ 0(R25), F17
-	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	FMOVQ 0(R25), F20
-	MOVD  48(RSP), R12
-
-step10:
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
-	FMOVQ 64(R25), F31
-	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
-	WORD  $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
-	FMOVQ F1, 0(R9)
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	WORD  $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee5a4 // fcmeq v4.2d, v13.2d, v30.2d
-	WORD  $0x6e6e1c24 // bsl v4.16b, v1.16b, v14.16b
-	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD  $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
-	WORD  $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
-	WORD  $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee5ae // fcmeq v14.2d, v13.2d, v30.2d
-	VMOV  V14.B16, V21.B16
-	WORD  $0x6e711c55 // bsl v21.16b, v2.16b, v17.16b
-	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD  $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
-	WORD  $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
-	WORD  $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	VMOV  V4.B16, V14.B16
-	VMOV  V21.B16, V17.B16
-	FLDPQ 0(R2), (F1, F2)
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 64(R2), (F21, F22)
-	FLDPQ 96(R2), (F23, F24)
-	WORD  $0x4e6dd439 // fadd v25.2d, v1.2d, v13.2d
-	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
-	WORD  $0x4e221f42 // and v2.16b, v26.16b, v2.16b
-	WORD  $0x6e62dc3a // fmul v26.2d, v1.2d, v2.2d
-	WORD  $0x4e6fd47b // fadd v27.2d, v3.2d, v15.2d
-	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD  $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD  $0x4e63d47c // fadd v28.2d, v3.2d, v3.2d
-	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
-	WORD  $0x6e7adc5a // fmul v26.2d, v2.2d, v26.2d
-	WORD  $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	WORD  $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
-	WORD  $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD  $0x6e75dc3a // fmul v26.2d, v1.2d, v21.2d
-	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
-	WORD  $0x4e7ad79c // fadd v28.2d, v28.2d, v26.2d
-	WORD  $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD  $0x4e76d6dd // fadd v29.2d, v22.2d, v22.2d
-	WORD  $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
-	WORD  $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
-	WORD  $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD  $0x6e76dc56 // fmul v22.2d, v2.2d, v22.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
-	WORD  $0x4e74d702 // fadd v2.2d, v24.2d, v20.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
-	WORD  $0x6e7cdf62 // fmul v2.2d, v27.2d, v28.2d
-	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD  $0x6e64df21 // fmul v1.2d, v25.2d, v4.2d
-	WORD  $0x6e7bdf63 // fmul v3.2d, v27.2d, v27.2d
-	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
-	WORD  $0x6e77df21 // fmul v1.2d, v25.2d, v23.2d
-	WORD  $0x6e7cdf84 // fmul v4.2d, v28.2d, v28.2d
-	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee1e7e4 // fcmgt v4.2d, v31.2d, v1.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e611fe4 // bsl v4.16b, v31.16b, v1.16b
-	VMOV  V25.B16, V1.B16
-	MOVD  R6, R9
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
-	MOVD  24(RSP), R16
-	ADD   R16, R8, R8
-	FSTPQ (F5, F6), 0(R2)
-	FSTPQ (F7, F8), 32(R2)
-	FSTPQ (F9, F10), 64(R2)
-	FSTPQ (F11, F12), 96(R2)
-	FMOVQ 0(R10), F21
-	FMOVQ 0(R11), F22
-	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
-	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
-	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4b8 // fcmeq v24.2d, v5.2d, v30.2d
-	WORD  $0x6e661eb8 // bsl v24.16b, v21.16b, v6.16b
-	WORD  $0x4ef8d6a6 // fsub v6.2d, v21.2d, v24.2d
-	WORD  $0x4e261ee6 // and v6.16b, v23.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x6e66dcd5 // fmul v21.2d, v6.2d, v6.2d
-	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4b5 // fcmeq v21.2d, v5.2d, v30.2d
-	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
-	WORD  $0x4ef5d6c9 // fsub v9.2d, v22.2d, v21.2d
-	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
-	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1ee6 // and v6.16b, v23.16b, v30.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V24.B16, V6.B16
-	VMOV  V21.B16, V9.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
-	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
-	BNE   step10
-	B     join8
-
-skip9:
-	MOVD  48(RSP), R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  48(RSP), R11
-	MOVD  24(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
-	MOVD  R10, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  R11, R11
-	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	MOVD  48(RSP), R12
-
-step11:
-	FSTPQ (F5, F6), 0(R2)
-	FSTPQ (F7, F8), 32(R2)
-	FSTPQ (F9, F10), 64(R2)
-	FSTPQ (F11, F12), 96(R2)
-	FMOVQ 0(R10), F13
-	FMOVQ 0(R11), F14
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4b0 // fcmeq v16.2d, v5.2d, v30.2d
-	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
-	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
-	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x6e66dccd // fmul v13.2d, v6.2d, v6.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4ad // fcmeq v13.2d, v5.2d, v30.2d
-	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
-	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
-	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD  $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1de6 // and v6.16b, v15.16b, v30.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V16.B16, V6.B16
-	VMOV  V13.B16, V9.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
-	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
-	BNE   step11
-	MOVD  48(RSP), R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R7
-	MOVD  48(RSP), R10
-	MOVD  24(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R10, R8
-
-join8:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  48(RSP), R10
-	MOVD  40(RSP), R17
-	SUBS  R10, R17, R17
-	MOVD  R17, 40(RSP)
-	BGT   run7
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip12
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
-	FMOVQ 64(R25), F31
-	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
-	WORD  $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
-	FMOVQ F0, 0(R9)
-
-skip12:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done14
-
-loop13:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 56(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 64(RSP)
-	MOVD  Tile_Src+80(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R8
-	MOVD  Tile_Src+80(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+88(R0), R16
-	MUL   R16, R8, R8
-	MOVD  Tile_Src+72(R0), R16
-	ADD   R16, R3, R3
-	ADD   R8, R3, R3
-	MOVD  Tile_Src+48(R0), R8
-	ADD   R3<<3, R8, R8
-	MOVD  R2, 72(RSP)
-	MOVD  R1, R2
-	MOVD  $64, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 80(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip15
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	SUBS  $1, R10, R10
-	BLT   done17
-
-loop16:
-	FMOVD F0, 0(R9)
-	FMOVD F1, 8(R9)
-	FMOVD F2, 16(R9)
-	FMOVD F3, 24(R9)
-	FMOVD F4, 32(R9)
-	FMOVD F5, 40(R9)
-	FMOVD F6, 48(R9)
-	FMOVD F7, 56(R9)
-	ADD   $64, R9, R9
-	SUBS  $1, R10, R10
-	BGE   loop16
-
-done17:
-	ADD $1, R10, R10
-
-skip15:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip18
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	MOVD  R9, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip18:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 64(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
-	FMOVQ 64(R25), F4
-	MOVD  R6, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  R10, 88(RSP)
-
-run19:
-	MOVD  88(RSP), R10
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R10
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R10, R10
-	MOVD  R10, 96(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip21
-	MOVD  96(RSP), R10
-	MOVD  64(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  96(RSP), R11
-	MOVD  72(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
-	MOVD  R10, R10
-	MOVD  64(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  R11, R11
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
-	FMOVQ 0(R25), F16
-	FMOVQ 0(R25), F17
-	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	FMOVQ 0(R25), F20
-	MOVD  96(RSP), R12
-
-step22:
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
-	FMOVQ 64(R25), F31
-	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
-	WORD  $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
-	FMOVD F1, 0(R9)
-	FMOVD 0(R7), F1
-	FMOVD 0(R8), F2
-	WORD  $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee5a4 // fcmeq v4.2d, v13.2d, v30.2d
-	WORD  $0x6e6e1c24 // bsl v4.16b, v1.16b, v14.16b
-	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD  $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
-	WORD  $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
-	WORD  $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee5ae // fcmeq v14.2d, v13.2d, v30.2d
-	VMOV  V14.B16, V21.B16
-	WORD  $0x6e711c55 // bsl v21.16b, v2.16b, v17.16b
-	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD  $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
-	WORD  $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD  $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
-	WORD  $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	VMOV  V4.B16, V14.B16
-	VMOV  V21.B16, V17.B16
-	FMOVD 0(R2), F1
-	FMOVD 8(R2), F2
-	FMOVD 16(R2), F3
-	FMOVD 24(R2), F4
-	FMOVD 32(R2), F21
-	FMOVD 40(R2), F22
-	FMOVD 48(R2), F23
-	FMOVD 56(R2), F24
-	WORD  $0x4e6dd439 // fadd v25.2d, v1.2d, v13.2d
-	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
-	WORD  $0x4e221f42 // and v2.16b, v26.16b, v2.16b
-	WORD  $0x6e62dc3a // fmul v26.2d, v1.2d, v2.2d
-	WORD  $0x4e6fd47b // fadd v27.2d, v3.2d, v15.2d
-	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD  $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD  $0x4e63d47c // fadd v28.2d, v3.2d, v3.2d
-	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
-	WORD  $0x6e7adc5a // fmul v26.2d, v2.2d, v26.2d
-	WORD  $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	WORD  $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD  $0x6e6ddc3a // fmul v26.2d, v1.2d, v13.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
-	WORD  $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD  $0x6e75dc3a // fmul v26.2d, v1.2d, v21.2d
-	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
-	WORD  $0x4e7ad79c // fadd v28.2d, v28.2d, v26.2d
-	WORD  $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD  $0x4e76d6dd // fadd v29.2d, v22.2d, v22.2d
-	WORD  $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
-	WORD  $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
-	WORD  $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD  $0x6e76dc56 // fmul v22.2d, v2.2d, v22.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
-	WORD  $0x4e74d702 // fadd v2.2d, v24.2d, v20.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
-	WORD  $0x6e7cdf62 // fmul v2.2d, v27.2d, v28.2d
-	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD  $0x6e64df21 // fmul v1.2d, v25.2d, v4.2d
-	WORD  $0x6e7bdf63 // fmul v3.2d, v27.2d, v27.2d
-	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
-	WORD  $0x6e77df21 // fmul v1.2d, v25.2d, v23.2d
-	WORD  $0x6e7cdf84 // fmul v4.2d, v28.2d, v28.2d
-	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee1e7e4 // fcmgt v4.2d, v31.2d, v1.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e611fe4 // bsl v4.16b, v31.16b, v1.16b
-	VMOV  V25.B16, V1.B16
-	MOVD  R6, R9
-	MOVD  56(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  64(RSP), R16
-	ADD   R16, R7, R7
-	MOVD  72(RSP), R16
-	ADD   R16, R8, R8
-	FMOVD F5, 0(R2)
-	FMOVD F6, 8(R2)
-	FMOVD F7, 16(R2)
-	FMOVD F8, 24(R2)
-	FMOVD F9, 32(R2)
-	FMOVD F10, 40(R2)
-	FMOVD F11, 48(R2)
-	FMOVD F12, 56(R2)
-	FMOVD 0(R10), F21
-	FMOVD 0(R11), F22
-	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
-	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
-	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4b8 // fcmeq v24.2d, v5.2d, v30.2d
-	WORD  $0x6e661eb8 // bsl v24.16b, v21.16b, v6.16b
-	WORD  $0x4ef8d6a6 // fsub v6.2d, v21.2d, v24.2d
-	WORD  $0x4e261ee6 // and v6.16b, v23.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x6e66dcd5 // fmul v21.2d, v6.2d, v6.2d
-	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4b5 // fcmeq v21.2d, v5.2d, v30.2d
-	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
-	WORD  $0x4ef5d6c9 // fsub v9.2d, v22.2d, v21.2d
-	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd36 // fmul v22.2d, v9.2d, v9.2d
-	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1ee6 // and v6.16b, v23.16b, v30.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V24.B16, V6.B16
-	VMOV  V21.B16, V9.B16
-	MOVD  64(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
-	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
-	BNE   step22
-	B     join20
-
-skip21:
-	MOVD  96(RSP), R10
-	MOVD  64(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  96(RSP), R11
-	MOVD  72(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
-	MOVD  R10, R10
-	MOVD  64(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  R11, R11
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	MOVD  96(RSP), R12
-
-step23:
-	FMOVD F5, 0(R2)
-	FMOVD F6, 8(R2)
-	FMOVD F7, 16(R2)
-	FMOVD F8, 24(R2)
-	FMOVD F9, 32(R2)
-	FMOVD F10, 40(R2)
-	FMOVD F11, 48(R2)
-	FMOVD F12, 56(R2)
-	FMOVD 0(R10), F13
-	FMOVD 0(R11), F14
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4b0 // fcmeq v16.2d, v5.2d, v30.2d
-	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
-	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
-	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x6e66dccd // fmul v13.2d, v6.2d, v6.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee4ad // fcmeq v13.2d, v5.2d, v30.2d
-	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
-	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
-	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD  $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD  $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD  $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1de6 // and v6.16b, v15.16b, v30.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V16.B16, V6.B16
-	VMOV  V13.B16, V9.B16
-	MOVD  64(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
-	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
-	BNE   step23
-	MOVD  96(RSP), R10
-	MOVD  64(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R7
-	MOVD  96(RSP), R10
-	MOVD  72(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R10, R8
-
-join20:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  96(RSP), R10
-	MOVD  88(RSP), R17
-	SUBS  R10, R17, R17
-	MOVD  R17, 88(RSP)
-	BGT   run19
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip24
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee462 // fcmgt v2.2d, v3.2d, v30.2d
-	FMOVQ 64(R25), F31
-	WORD  $0x6e631fe2 // bsl v2.16b, v31.16b, v3.16b
-	WORD  $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
-	FMOVD F0, 0(R9)
-
-skip24:
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop13
-
-done14:
-	RET
-
-// func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $96-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 112(R25), F0
-	FMOVQ 64(R25), F1
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
 
 loop1:
 	MOVD  Tile_Dst+32(R0), R2
@@ -10971,21 +11147,21 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
 	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F2, F3), 0(R9)
-	FSTPQ (F4, F5), 32(R9)
-	FSTPQ (F6, F7), 64(R9)
-	FMOVQ F8, 96(R9)
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
+	FSTPQ (F4, F5), 64(R9)
+	FMOVQ F6, 96(R9)
 	ADD   $112, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop4
@@ -11006,51 +11182,54 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 64(R25), F1
+	FMOVQ 64(R25), F2
 	FMOVQ 64(R25), F3
+	MOVD  R6, 40(RSP)
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	MOVD  R6, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  R10, 40(RSP)
+	MOVD  R6, 48(RSP)
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 56(RSP)
 
 run7:
-	MOVD  40(RSP), R10
+	MOVD  56(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R10
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R10, R10
-	MOVD  R10, 48(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 64(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  48(RSP), R10
+	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  64(RSP), R10
+	MOVD  24(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  48(RSP), R11
-	MOVD  24(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
-	MOVD  R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  R11, R11
+	SUB   R16, R9, R9
+	MOVD  R10, R10
 	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
-	FMOVQ 0(R10), F6
+	SUB   R16, R10, R10
+	FMOVQ 0(R9), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 0(R11), F9
+	FMOVQ 0(R10), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -11061,56 +11240,65 @@ run7:
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
-	MOVD  Tile_Length+0(R0), R12
-	MUL   R3, R12, R12
-	ADD   R2, R12, R12
-	SUB   R3, R12, R12
-	FSTPQ (F13, F14), 0(R12)
-	FSTPQ (F15, F16), 32(R12)
-	FSTPQ (F17, F18), 64(R12)
-	FMOVQ F19, 96(R12)
-	VMOV  V2.B16, V20.B16
-	MOVD  48(RSP), R12
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F13, F14), 0(R11)
+	FSTPQ (F15, F16), 32(R11)
+	FSTPQ (F17, F18), 64(R11)
+	FMOVQ F19, 96(R11)
+	VMOV  V0.B16, V20.B16
+	MOVD  64(RSP), R11
 
 step10:
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD  $0x6ee1e483 // fcmgt v3.2d, v4.2d, v1.2d
-	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4a4 // fcmgt v4.2d, v5.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e651fe4 // bsl v4.16b, v31.16b, v5.16b
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
-	FMOVQ F4, 0(R9)
-	FMOVQ 0(R7), F3
-	FMOVQ 0(R8), F4
-	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	WORD  $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
-	WORD  $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	WORD  $0x4e65d652 // fadd v18.2d, v18.2d, v5.2d
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x4e63d673 // fadd v19.2d, v19.2d, v3.2d
-	WORD  $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
-	FLDPQ 0(R2), (F3, F4)
-	FLDPQ 32(R2), (F5, F21)
+	WORD  $0x6e7e1c85 // bsl v5.16b, v4.16b, v30.16b
+	MOVD  48(RSP), R12
+	FMOVQ F5, 0(R12)
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	MOVD  40(RSP), R12
+	VMOV  V1.B16, V4.B16
+	MOVD  R12, 48(RSP)
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R8), F2
+	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD  $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
+	WORD  $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	WORD  $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD  $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
+	WORD  $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	FLDPQ 0(R2), (F1, F2)
+	FLDPQ 32(R2), (F3, F21)
 	FLDPQ 64(R2), (F22, F23)
 	FMOVQ 96(R2), F24
-	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD  $0x6e63de99 // fmul v25.2d, v20.2d, v3.2d
-	WORD  $0x4e6ed49a // fadd v26.2d, v4.2d, v14.2d
+	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD  $0x6e61de99 // fmul v25.2d, v20.2d, v1.2d
+	WORD  $0x4e6ed45a // fadd v26.2d, v2.2d, v14.2d
 	WORD  $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
-	WORD  $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
-	WORD  $0x4e64d49b // fadd v27.2d, v4.2d, v4.2d
+	WORD  $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD  $0x4e62d45b // fadd v27.2d, v2.2d, v2.2d
 	WORD  $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
-	WORD  $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
-	WORD  $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD  $0x6e79dc39 // fmul v25.2d, v1.2d, v25.2d
+	WORD  $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD  $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
 	WORD  $0x6e75de99 // fmul v25.2d, v20.2d, v21.2d
 	WORD  $0x4e71d6db // fadd v27.2d, v22.2d, v17.2d
@@ -11120,33 +11308,33 @@ step10:
 	WORD  $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
 	WORD  $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
 	WORD  $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD  $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
-	WORD  $0x6e63de83 // fmul v3.2d, v20.2d, v3.2d
-	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD  $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
-	WORD  $0x4e63d6c3 // fadd v3.2d, v22.2d, v3.2d
-	WORD  $0x4e73d704 // fadd v4.2d, v24.2d, v19.2d
-	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD  $0x6e7bdf44 // fmul v4.2d, v26.2d, v27.2d
-	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD  $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
-	WORD  $0x6e7adf45 // fmul v5.2d, v26.2d, v26.2d
-	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x6e76dc36 // fmul v22.2d, v1.2d, v22.2d
+	WORD  $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
+	WORD  $0x4e73d702 // fadd v2.2d, v24.2d, v19.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	WORD  $0x6e7bdf42 // fmul v2.2d, v26.2d, v27.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e63dc02 // fmul v2.2d, v0.2d, v3.2d
+	WORD  $0x6e7adf43 // fmul v3.2d, v26.2d, v26.2d
+	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
-	WORD  $0x6e77dc44 // fmul v4.2d, v2.2d, v23.2d
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	WORD  $0x6e77dc02 // fmul v2.2d, v0.2d, v23.2d
 	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee4e7f5 // fcmgt v21.2d, v31.2d, v4.2d
+	WORD  $0x6ee2e7f5 // fcmgt v21.2d, v31.2d, v2.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e641ff5 // bsl v21.16b, v31.16b, v4.16b
-	VMOV  V5.B16, V4.B16
-	VMOV  V21.B16, V5.B16
-	MOVD  R6, R9
+	WORD  $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
+	VMOV  V3.B16, V2.B16
+	VMOV  V21.B16, V3.B16
+	MOVD  R6, 40(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
@@ -11157,8 +11345,8 @@ step10:
 	FSTPQ (F8, F9), 32(R2)
 	FSTPQ (F10, F11), 64(R2)
 	FMOVQ F12, 96(R2)
-	FMOVQ 0(R10), F21
-	FMOVQ 0(R11), F22
+	FMOVQ 0(R9), F21
+	FMOVQ 0(R10), F22
 	WORD  $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
 	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
 	WORD  $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
@@ -11170,45 +11358,45 @@ step10:
 	WORD  $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
+	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
+	SUB   R16, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
+	SUBS  $1, R11, R11
 	BNE   step10
 	B     join8
 
 skip9:
-	MOVD  48(RSP), R10
+	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  64(RSP), R10
+	MOVD  24(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  48(RSP), R11
-	MOVD  24(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
-	MOVD  R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	MOVD  R11, R11
+	SUB   R16, R9, R9
+	MOVD  R10, R10
 	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
-	FMOVQ 0(R10), F6
+	SUB   R16, R10, R10
+	FMOVQ 0(R9), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 0(R11), F9
+	FMOVQ 0(R10), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	MOVD  48(RSP), R12
+	MOVD  64(RSP), R11
 
 step11:
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
 	FSTPQ (F10, F11), 64(R2)
 	FMOVQ F12, 96(R2)
-	FMOVQ 0(R10), F13
-	FMOVQ 0(R11), F14
+	FMOVQ 0(R9), F13
+	FMOVQ 0(R10), F14
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
@@ -11220,46 +11408,68 @@ step11:
 	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	MOVD  24(RSP), R16
-	SUB   R16, R11, R11
 	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
+	SUBS  $1, R11, R11
 	BNE   step11
-	MOVD  48(RSP), R10
+	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R7
-	MOVD  48(RSP), R10
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  64(RSP), R9
 	MOVD  24(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R10, R8
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
 
 join8:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  48(RSP), R10
-	MOVD  40(RSP), R17
-	SUBS  R10, R17, R17
-	MOVD  R17, 40(RSP)
+	MOVD  64(RSP), R9
+	MOVD  56(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 56(RSP)
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip12
-	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
-	WORD  $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD  $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	WORD  $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD  $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
-	WORD  $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee0e7e4 // fcmgt v4.2d, v31.2d, v0.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e601fe4 // bsl v4.16b, v31.16b, v0.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee480 // fcmgt v0.2d, v4.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e641fe0 // bsl v0.16b, v31.16b, v4.16b
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c43 // bsl v3.16b, v2.16b, v30.16b
-	FMOVQ F3, 0(R9)
+	WORD  $0x6e7e1c04 // bsl v4.16b, v0.16b, v30.16b
+	MOVD  48(RSP), R2
+	FMOVQ F4, 0(R2)
+	WORD  $0x6ee1f840 // fsqrt v0.2d, v2.2d
+	WORD  $0x6ee1f862 // fsqrt v2.2d, v3.2d
+	WORD  $0x6e62dc05 // fmul v5.2d, v0.2d, v2.2d
+	MOVD  40(RSP), R2
+	VMOV  V1.B16, V4.B16
+	MOVD  R2, 48(RSP)
+	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee0e7e1 // fcmgt v1.2d, v31.2d, v0.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e601fe1 // bsl v1.16b, v31.16b, v0.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee420 // fcmgt v0.2d, v1.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e611fe0 // bsl v0.16b, v31.16b, v1.16b
+	WORD  $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	MOVD  48(RSP), R2
+	FMOVQ F1, 0(R2)
 
 skip12:
 	ADD  $2, R1, R1
@@ -11288,7 +11498,7 @@ loop13:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 72(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -11302,7 +11512,7 @@ loop13:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 80(RSP)
 	MOVD  Tile_Src+80(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -11316,37 +11526,37 @@ loop13:
 	ADD   R8, R3, R3
 	MOVD  Tile_Src+48(R0), R8
 	ADD   R3<<3, R8, R8
-	MOVD  R2, 72(RSP)
+	MOVD  R2, 88(RSP)
 	MOVD  R1, R2
 	MOVD  $56, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 80(RSP)
+	MOVD  R2, 96(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
 	BEQ   skip15
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
 	SUBS  $1, R10, R10
 	BLT   done17
 
 loop16:
-	FMOVD F2, 0(R9)
-	FMOVD F3, 8(R9)
-	FMOVD F4, 16(R9)
-	FMOVD F5, 24(R9)
-	FMOVD F6, 32(R9)
-	FMOVD F7, 40(R9)
-	FMOVD F8, 48(R9)
+	FMOVD F0, 0(R9)
+	FMOVD F1, 8(R9)
+	FMOVD F2, 16(R9)
+	FMOVD F3, 24(R9)
+	FMOVD F4, 32(R9)
+	FMOVD F5, 40(R9)
+	FMOVD F6, 48(R9)
 	ADD   $56, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop16
@@ -11367,51 +11577,54 @@ skip15:
 
 skip18:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V1.D2]
+	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	FMOVQ 64(R25), F1
+	FMOVQ 64(R25), F2
 	FMOVQ 64(R25), F3
+	MOVD  R6, 104(RSP)
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	MOVD  R6, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  R10, 88(RSP)
+	MOVD  R6, 112(RSP)
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 120(RSP)
 
 run19:
-	MOVD  88(RSP), R10
+	MOVD  120(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R10
+	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R10, R10
-	MOVD  R10, 96(RSP)
+	CSEL  GT, R16, R9, R9
+	MOVD  R9, 128(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip21
-	MOVD  96(RSP), R10
-	MOVD  64(RSP), R16
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  128(RSP), R10
+	MOVD  88(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  96(RSP), R11
-	MOVD  72(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
 	MOVD  R10, R10
-	MOVD  64(RSP), R16
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	MOVD  R11, R11
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
-	FMOVD 0(R10), F6
+	FMOVD 0(R9), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVD 0(R11), F9
+	FMOVD 0(R10), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -11422,62 +11635,71 @@ run19:
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
-	MOVD  Tile_Length+0(R0), R12
-	MUL   R3, R12, R12
-	ADD   R2, R12, R12
-	SUB   R3, R12, R12
-	FMOVD F13, 0(R12)
-	FMOVD F14, 8(R12)
-	FMOVD F15, 16(R12)
-	FMOVD F16, 24(R12)
-	FMOVD F17, 32(R12)
-	FMOVD F18, 40(R12)
-	FMOVD F19, 48(R12)
-	VMOV  V2.B16, V20.B16
-	MOVD  96(RSP), R12
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FMOVD F13, 0(R11)
+	FMOVD F14, 8(R11)
+	FMOVD F15, 16(R11)
+	FMOVD F16, 24(R11)
+	FMOVD F17, 32(R11)
+	FMOVD F18, 40(R11)
+	FMOVD F19, 48(R11)
+	VMOV  V0.B16, V20.B16
+	MOVD  128(RSP), R11
 
 step22:
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD  $0x6ee1e483 // fcmgt v3.2d, v4.2d, v1.2d
-	WORD  $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4a4 // fcmgt v4.2d, v5.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e651fe4 // bsl v4.16b, v31.16b, v5.16b
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c64 // bsl v4.16b, v3.16b, v30.16b
-	FMOVD F4, 0(R9)
-	FMOVD 0(R7), F3
-	FMOVD 0(R8), F4
-	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	WORD  $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
-	WORD  $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	WORD  $0x4e65d652 // fadd v18.2d, v18.2d, v5.2d
-	WORD  $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD  $0x4e63d673 // fadd v19.2d, v19.2d, v3.2d
-	WORD  $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
-	FMOVD 0(R2), F3
-	FMOVD 8(R2), F4
-	FMOVD 16(R2), F5
+	WORD  $0x6e7e1c85 // bsl v5.16b, v4.16b, v30.16b
+	MOVD  112(RSP), R12
+	FMOVD F5, 0(R12)
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	MOVD  104(RSP), R12
+	VMOV  V1.B16, V4.B16
+	MOVD  R12, 112(RSP)
+	FMOVD 0(R7), F1
+	FMOVD 0(R8), F2
+	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD  $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
+	WORD  $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
+	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	WORD  $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD  $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
+	WORD  $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD  $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	FMOVQ 64(R25), F30
+	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	FMOVD 0(R2), F1
+	FMOVD 8(R2), F2
+	FMOVD 16(R2), F3
 	FMOVD 24(R2), F21
 	FMOVD 32(R2), F22
 	FMOVD 40(R2), F23
 	FMOVD 48(R2), F24
-	WORD  $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD  $0x6e63de99 // fmul v25.2d, v20.2d, v3.2d
-	WORD  $0x4e6ed49a // fadd v26.2d, v4.2d, v14.2d
+	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD  $0x6e61de99 // fmul v25.2d, v20.2d, v1.2d
+	WORD  $0x4e6ed45a // fadd v26.2d, v2.2d, v14.2d
 	WORD  $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
-	WORD  $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
-	WORD  $0x4e64d49b // fadd v27.2d, v4.2d, v4.2d
+	WORD  $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD  $0x4e62d45b // fadd v27.2d, v2.2d, v2.2d
 	WORD  $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
-	WORD  $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
-	WORD  $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD  $0x6e79dc39 // fmul v25.2d, v1.2d, v25.2d
+	WORD  $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	WORD  $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
 	WORD  $0x6e75de99 // fmul v25.2d, v20.2d, v21.2d
 	WORD  $0x4e71d6db // fadd v27.2d, v22.2d, v17.2d
@@ -11487,38 +11709,38 @@ step22:
 	WORD  $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
 	WORD  $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
 	WORD  $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD  $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
-	WORD  $0x6e63de83 // fmul v3.2d, v20.2d, v3.2d
-	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD  $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
-	WORD  $0x4e63d6c3 // fadd v3.2d, v22.2d, v3.2d
-	WORD  $0x4e73d704 // fadd v4.2d, v24.2d, v19.2d
-	WORD  $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD  $0x6e7bdf44 // fmul v4.2d, v26.2d, v27.2d
-	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD  $0x6e65dc44 // fmul v4.2d, v2.2d, v5.2d
-	WORD  $0x6e7adf45 // fmul v5.2d, v26.2d, v26.2d
-	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD  $0x6e76dc36 // fmul v22.2d, v1.2d, v22.2d
+	WORD  $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
+	WORD  $0x4e73d702 // fadd v2.2d, v24.2d, v19.2d
+	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	WORD  $0x6e7bdf42 // fmul v2.2d, v26.2d, v27.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e63dc02 // fmul v2.2d, v0.2d, v3.2d
+	WORD  $0x6e7adf43 // fmul v3.2d, v26.2d, v26.2d
+	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
-	WORD  $0x6e77dc44 // fmul v4.2d, v2.2d, v23.2d
+	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
+	WORD  $0x6e77dc02 // fmul v2.2d, v0.2d, v23.2d
 	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee4e7f5 // fcmgt v21.2d, v31.2d, v4.2d
+	WORD  $0x6ee2e7f5 // fcmgt v21.2d, v31.2d, v2.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e641ff5 // bsl v21.16b, v31.16b, v4.16b
-	VMOV  V5.B16, V4.B16
-	VMOV  V21.B16, V5.B16
-	MOVD  R6, R9
-	MOVD  56(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  64(RSP), R16
-	ADD   R16, R7, R7
+	WORD  $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
+	VMOV  V3.B16, V2.B16
+	VMOV  V21.B16, V3.B16
+	MOVD  R6, 104(RSP)
 	MOVD  72(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  80(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  88(RSP), R16
 	ADD   R16, R8, R8
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
@@ -11527,8 +11749,8 @@ step22:
 	FMOVD F10, 32(R2)
 	FMOVD F11, 40(R2)
 	FMOVD F12, 48(R2)
-	FMOVD 0(R10), F21
-	FMOVD 0(R11), F22
+	FMOVD 0(R9), F21
+	FMOVD 0(R10), F22
 	WORD  $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
 	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
 	WORD  $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
@@ -11539,38 +11761,38 @@ step22:
 	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
 	WORD  $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
-	MOVD  64(RSP), R16
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
 	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
+	SUBS  $1, R11, R11
 	BNE   step22
 	B     join20
 
 skip21:
-	MOVD  96(RSP), R10
-	MOVD  64(RSP), R16
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  128(RSP), R10
+	MOVD  88(RSP), R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  96(RSP), R11
-	MOVD  72(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R8, R11, R11
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
 	MOVD  R10, R10
-	MOVD  64(RSP), R16
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	MOVD  R11, R11
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
-	FMOVD 0(R10), F6
+	FMOVD 0(R9), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVD 0(R11), F9
+	FMOVD 0(R10), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	MOVD  96(RSP), R12
+	MOVD  128(RSP), R11
 
 step23:
 	FMOVD F6, 0(R2)
@@ -11580,8 +11802,8 @@ step23:
 	FMOVD F10, 32(R2)
 	FMOVD F11, 40(R2)
 	FMOVD F12, 48(R2)
-	FMOVD 0(R10), F13
-	FMOVD 0(R11), F14
+	FMOVD 0(R9), F13
+	FMOVD 0(R10), F14
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
@@ -11592,47 +11814,69 @@ step23:
 	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	MOVD  64(RSP), R16
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	MOVD  72(RSP), R16
-	SUB   R16, R11, R11
 	ADD   R3, R2, R2
-	SUBS  $1, R12, R12
+	SUBS  $1, R11, R11
 	BNE   step23
-	MOVD  96(RSP), R10
-	MOVD  64(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R7
-	MOVD  96(RSP), R10
-	MOVD  72(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R10, R8
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  128(RSP), R9
+	MOVD  88(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
 
 join20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  96(RSP), R10
-	MOVD  88(RSP), R17
-	SUBS  R10, R17, R17
-	MOVD  R17, 88(RSP)
+	MOVD  128(RSP), R9
+	MOVD  120(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 120(RSP)
 	BGT   run19
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip24
-	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
-	WORD  $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	WORD  $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD  $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	WORD  $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD  $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
-	WORD  $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee0e7e4 // fcmgt v4.2d, v31.2d, v0.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e601fe4 // bsl v4.16b, v31.16b, v0.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee480 // fcmgt v0.2d, v4.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e641fe0 // bsl v0.16b, v31.16b, v4.16b
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c43 // bsl v3.16b, v2.16b, v30.16b
-	FMOVD F3, 0(R9)
+	WORD  $0x6e7e1c04 // bsl v4.16b, v0.16b, v30.16b
+	MOVD  112(RSP), R2
+	FMOVD F4, 0(R2)
+	WORD  $0x6ee1f840 // fsqrt v0.2d, v2.2d
+	WORD  $0x6ee1f862 // fsqrt v2.2d, v3.2d
+	WORD  $0x6e62dc05 // fmul v5.2d, v0.2d, v2.2d
+	MOVD  104(RSP), R2
+	VMOV  V1.B16, V4.B16
+	MOVD  R2, 112(RSP)
+	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6ee0e7e1 // fcmgt v1.2d, v31.2d, v0.2d
+	FMOVQ 112(R25), F31
+	WORD  $0x6e601fe1 // bsl v1.16b, v31.16b, v0.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee420 // fcmgt v0.2d, v1.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e611fe0 // bsl v0.16b, v31.16b, v1.16b
+	WORD  $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	MOVD  112(RSP), R2
+	FMOVD F1, 0(R2)
 
 skip24:
 	ADD  $1, R1, R1
