@@ -53,9 +53,9 @@ func paired[T float64 | float32](c kit.Case, a, b, d term[T]) term[T] {
 		array   expr.Array[T]
 		element func(x, y, z T) T
 	}{
-		{a.MulElem(b.Array).Add(d.Array), func(x, y, z T) T { return T(x*y) + z }},
-		{d.Sub(a.MulElem(b.Array)), func(x, y, z T) T { return z - T(x*y) }},
-		{a.MulElem(b.Array).Sub(d.Scale(3)), func(x, y, z T) T { return T(x*y) - T(z*3) }},
+		{a.MulElem(b.Array).Add(d.Array), func(x, y, z T) T { return times(x, y) + z }},
+		{d.Sub(a.MulElem(b.Array)), func(x, y, z T) T { return z - times(x, y) }},
+		{a.MulElem(b.Array).Sub(d.Scale(3)), func(x, y, z T) T { return times(x, y) - times(z, 3) }},
 		{d.Where(a.Less(b.Array), a.Neg()), func(x, y, z T) T { return either(x < y, z, -x) }},
 		{d.Abs().Where(a.LessEqual(b.Array), a.Array), func(x, y, z T) T { return either(x <= y, T(math.Abs(float64(z))), x) }},
 		{d.Where(a.Greater(b.Array), b.Array), func(x, y, z T) T { return either(x > y, z, y) }},
@@ -66,6 +66,9 @@ func paired[T float64 | float32](c kit.Case, a, b, d term[T]) term[T] {
 	choice := kit.Pick(c, choices...)
 	return term[T]{choice.array, kit.Tabulate([]int{len(a.want)}, func(i int) T { return choice.element(a.want[i], b.want[i], d.want[i]) }).Data}
 }
+
+// times rounds the product, which arm64 would otherwise fuse with a sum.
+func times[T float64 | float32](x, y T) T { return T(float64(x) * float64(y)) }
 
 func either[T any](holds bool, yes, no T) T {
 	if holds {

@@ -19,7 +19,7 @@ type slots struct {
 
 // pickSlots gives a buffer to each block that cannot be used where it lies.
 func (p *pass) pickSlots() {
-	l := &p.evaluation.slots
+	l := &p.slots
 	l.pass, l.free = p, l.free[:0]
 	for i := range p.steps {
 		s := &p.steps[i]

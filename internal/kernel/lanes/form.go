@@ -12,7 +12,7 @@ type (
 	usual      [0]struct{}
 	skipping   [1]struct{} // of NaN
 	excluding  [2]struct{}
-	restarting [4]struct{}
+	restarting [4]struct{} // only chooses a loop
 	general    [8]struct{}
 )
 

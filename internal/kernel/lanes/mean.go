@@ -74,7 +74,7 @@ func addPresent[T float64 | float32](src []T, i, stride, n int) (sum float64, pr
 //go:noinline
 func addPresentRun[T float64 | float32](run []T) (sum float64, present int) {
 	for _, x := range run {
-		isPresent := kernel.BitOf(x <= x) //nolint:staticcheck // one flag says this, and two say x == x
+		isPresent := kernel.BitOf(x <= x) // one flag says this, and two say x == x
 		sum, present = sum+math.Float64frombits(math.Float64bits(float64(x))&-isPresent), present+int(isPresent)
 	}
 	return sum, present

@@ -19,11 +19,11 @@ const (
 
 // A rowAdder adds whole rows to the sums of their groups, each group's in their order.
 type rowAdder struct {
-	turns   []int64 // key*mostRows + row
-	starts  []int64 // of each key's turns
+	turns    []int64                     // key*mostRows + row
+	starts   []int64                     // of each key's turns
 	programs [rowsTogether]chain.Program // for each number of rows
-	sum     chain.Place
-	rows    [rowsTogether]chain.Place
+	sum      chain.Place
+	rows     [rowsTogether]chain.Place
 }
 
 func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane, width int) {

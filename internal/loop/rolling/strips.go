@@ -187,7 +187,7 @@ func (w *worker) runTile(roller window.Roller, t *window.Tile, s *strip, from, s
 		}
 		t.Ahead[operand] = w.ahead(p, operand, s, from, t.Length)
 	}
-	// Far apart, the rows of a long window would not stay in cache between the kernel's two passes.
+	// Far apart, the rows of a long window would not stay in cache between the kernel's two visits.
 	own := func(operand int, r tile.Rect) []byte {
 		if t.Length > shortWindow {
 			return nil

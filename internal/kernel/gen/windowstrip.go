@@ -1,0 +1,279 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A windowStrip is the lanes of one unit on their way through a tile.
+//
+// It has a slot for each step of a run, which summarises the last run's elements after that step.
+// Going forward through a run uses the slots up in turn, and going back through it gives the next
+// run's, last first. Each takes the place of one that is used up, so their order flips with every run.
+type windowStrip struct {
+	windowOp
+	w            windowUnit
+	inputs       []walker
+	output       walker
+	late         []lateState  // for each stage
+	suffixes     operand.Mem  // has the address of the lowest slot
+	slot, stride reg.Register // the next slot, and the bytes to the one after
+}
+
+// A lateState waits for its stage.
+type lateState struct {
+	state
+	output operand.Mem // has the address of its statistic
+}
+
+// A walker is a cursor with the bytes from a row to the next, and to what it prefetches.
+type walker struct {
+	cursor
+	row, ahead operand.Mem
+}
+
+func (w windowUnit) walker(plane string, number int, k *kind) walker {
+	bytes := w.copyOf(w.tile.field(plane).Offset(planeStep))
+	w.SHLQ(operand.U8(3), bytes)
+	return walker{w.tile.cursor(plane, k, w.tile.lane), w.local(bytes), w.tile.field("Ahead").Offset(8 * number)}
+}
+
+// moved returns a copy of c that is so many rows further on.
+func (w windowUnit) moved(c walker, rows operand.Op) walker {
+	distance := w.copyOf(rows)
+	w.IMULQ(c.row, distance)
+	w.ADDQ(c.pointer, distance)
+	c.pointer = distance
+	return c
+}
+
+// before returns a copy of c that is a row back.
+func (w windowUnit) before(c walker) walker {
+	c.pointer = w.copyOf(c.pointer)
+	w.SUBQ(c.row, c.pointer)
+	return c
+}
+
+// newStrip finds the slots as the last tile left them.
+func (op windowOp) newStrip(w windowUnit) windowStrip {
+	t, s := w.tile, windowStrip{windowOp: op, w: w, output: w.walker("Dst", 0, op.kind)}
+	for i, plane := range []string{"Src", secondInput}[:op.inputs] {
+		s.inputs = append(s.inputs, w.walker(plane, 1+i, op.kind))
+	}
+	s.slot, s.stride = t.copyOf(t.lane), t.copyOf(s.slotBytes())
+	t.IMULQ(t.field("LaneBytes"), s.slot)
+	t.ADDQ(t.field("Suffixes"), s.slot)
+	s.suffixes = t.local(s.slot)
+	t.CMPB(t.field("IsFirst"), operand.U8(0))
+	t.unless("JEQ", s.forgetSuffixes)
+	t.CMPB(t.field("IsFlipped"), operand.U8(0))
+	t.unless("JEQ", func() {
+		t.MOVQ(s.slotAfter(t.field("Length")), s.slot)
+		s.flip()
+	})
+
+	s.w.settings = w.loadSettings()
+	s.w.count = s.w.minCount // unless they are counted
+	for _, next := range s.stages {
+		// The first steps put junk through the stages, into a place that is written again.
+		junk := make(state, next.parts).each(func(int, value) value { return w.variable(w.number(f64, 1)) })
+		s.late = append(s.late, lateState{junk, t.local(s.output.pointer)})
+	}
+	return s
+}
+
+// strip takes a run at a time.
+func (op windowOp) strip(w windowUnit) {
+	t, s := w.tile, op.newStrip(w)
+	left, rows, run := t.local(t.steps()), t.AllocLocal(8), t.label("run")
+	t.place(run)
+	count := t.copyOf(left)
+	t.CMPQ(count, t.field("Length"))
+	t.CMOVQGT(t.field("Length"), count)
+	t.MOVQ(count, rows)
+	t.CMPB(t.field("Primes"), operand.U8(0))
+	t.branch("JNE", func() {
+		s.steps(rows, s.backward(rows))
+		for _, c := range s.inputs {
+			t.MOVQ(w.moved(c, rows).pointer, c.pointer)
+		}
+	}, func() { s.bothWays(rows) })
+	if s.mendsEquals {
+		s.noteStreak(rows)
+	}
+	s.flip()
+	t.SUBQ(t.copyOf(rows), left)
+	t.JGT(run)
+	if s.stages != nil {
+		t.CMPB(t.field("Primes"), operand.U8(0))
+		t.unless("JNE", func() {
+			for first := range s.stages {
+				s.runStages(first)
+			}
+		})
+	}
+}
+
+func (s windowStrip) partBytes() int         { return s.w.width() * s.kind.size }
+func (s windowStrip) slotBytes() operand.U32 { return operand.U32(len(s.empty) * s.partBytes()) }
+
+// slotAfter returns the address that is so many slots from the next.
+func (s windowStrip) slotAfter(slots operand.Op) reg.Register {
+	slot := s.w.copyOf(slots)
+	s.w.IMULQ(s.stride, slot)
+	s.w.ADDQ(s.slot, slot)
+	return slot
+}
+
+// flip turns back from one past the last slot.
+func (s windowStrip) flip() {
+	s.w.SUBQ(s.stride, s.slot)
+	s.w.NEGQ(s.stride)
+}
+
+func (s windowStrip) save(summary state, slot reg.Register) {
+	for part, v := range summary {
+		s.w.store(v, at(slot, part*s.partBytes()))
+	}
+}
+
+// forgetSuffixes puts a run of absent elements before the first.
+func (s windowStrip) forgetSuffixes() {
+	w, slot, count := s.w, s.w.copyOf(s.slot), s.w.copyOf(s.w.tile.field("Length"))
+	var absent state
+	for _, bits := range s.empty {
+		if s.isDense {
+			bits = math.Float64bits(math.NaN())
+		}
+		absent = append(absent, w.single().variable(w.bits(s.kind, bits)))
+	}
+	w.repeat(count, 1, func() {
+		s.save(absent, slot)
+		w.ADDQ(s.slotBytes(), slot)
+	})
+	if s.mendsEquals {
+		s.save(w.noStreak(), slot)
+	}
+}
+
+// nothing returns variables that hold the empty summary, whose first element will be at the walkers.
+func (s windowStrip) nothing(from []walker) (summary state) {
+	for part, bits := range s.empty {
+		v := s.w.bits(s.kind, bits)
+		if input := slices.Index(s.origins, part); input >= 0 {
+			v = s.w.load(s.kind, from[input].here())
+		}
+		summary = append(summary, s.w.variable(v))
+	}
+	return summary
+}
+
+func (s windowStrip) take(summary state, from []walker, before bool) {
+	var x []value
+	for _, c := range from {
+		x = append(x, s.w.load(s.kind, c.here()))
+	}
+	s.w.assignState(summary, s.with(s.w, summary, x, before))
+}
+
+// bothWays takes a run. If the registers hold two summaries it is one loop, in which the way back is free
+// while the divider works.
+func (s windowStrip) bothWays(rows operand.Mem) {
+	const working = 6 // registers
+	if 2*len(s.empty)*s.w.copies+working <= s.w.registers {
+		backward := s.backward(rows)
+		s.steps(rows, s.forward(), backward)
+	} else {
+		first := s.w.local(s.slot)
+		s.steps(rows, s.forward())
+		s.w.MOVQ(first, s.slot)
+		s.steps(rows, s.backwardFrom(s.inputs))
+	}
+	if s.mendsEquals {
+		s.mendEquals(rows)
+	}
+}
+
+// steps runs the bodies for each of so many rows, with its slot.
+func (s windowStrip) steps(rows operand.Mem, bodies ...func()) {
+	count, step := s.w.copyOf(rows), s.w.label("step")
+	s.w.place(step)
+	for _, body := range bodies {
+		body()
+	}
+	s.w.ADDQ(s.stride, s.slot)
+	s.w.DECQ(count)
+	s.w.JNE(step)
+}
+
+// forward returns the step that gives an output.
+func (s windowStrip) forward() func() {
+	w, summary := s.w, s.nothing(s.inputs)
+	if s.isDense { // the last slot is empty, but may have an origin or a NaN from outside the window
+		last := s.slotAfter(w.tile.field("Length"))
+		w.SUBQ(s.stride, last)
+		s.save(summary, last)
+	}
+	if s.origins != nil {
+		w.earlier = w.single().variable(w.minCount)
+	}
+	return func() {
+		s.runStages(0)
+		s.take(summary, s.inputs, false)
+		if s.origins != nil {
+			w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
+		}
+		earlier := summary.each(func(part int, _ value) value { return w.source(s.kind, at(s.slot, part*s.partBytes())) })
+		s.handTo(0, s.join(w, earlier, summary), s.output.pointer)
+		for _, c := range append([]walker{s.output}, s.inputs...) {
+			if w.lanes > 1 && !w.isNEON() {
+				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.copyOf(c.ahead), Scale: 1})
+			}
+			w.ADDQ(c.row, c.pointer)
+		}
+	}
+}
+
+// runStages moves what waits for each stage, from the first on, to the next.
+func (s windowStrip) runStages(first int) {
+	for i := len(s.stages) - 1; i >= first; i-- {
+		s.handTo(i+1, s.stages[i].apply(s.w, s.late[i].state), s.w.copyOf(s.late[i].output))
+	}
+}
+
+// handTo leaves v for a stage or, after the last, stores it.
+func (s windowStrip) handTo(stage int, v state, output reg.Register) {
+	if stage == len(s.stages) {
+		s.w.store(v[0], at(output, 0))
+		return
+	}
+	s.w.assignState(s.late[stage].state, v)
+	s.w.MOVQ(output, s.late[stage].output)
+}
+
+// backward returns the step that fills a slot, from the last of the next so many rows.
+func (s windowStrip) backward(rows operand.Mem) func() {
+	var ends []walker
+	for _, c := range s.inputs {
+		ends = append(ends, s.w.moved(c, rows))
+	}
+	return s.backwardFrom(ends)
+}
+
+func (s windowStrip) backwardFrom(ends []walker) func() {
+	var from []walker
+	for _, c := range ends {
+		from = append(from, s.w.before(c))
+	}
+	summary := s.nothing(from)
+	return func() {
+		s.save(summary, s.slot)
+		s.take(summary, from, true)
+		for _, c := range from {
+			s.w.SUBQ(c.row, c.pointer)
+		}
+	}
+}
