@@ -61,11 +61,21 @@ func addArithmetic[T native](s *suite[T], ours arithmetic[T]) {
 			z[i] = 3 * v
 		}
 	})
+	addFairScalars(s, "Scale", func(z, x, three, _ []T) {
+		for j, v := range x {
+			z[j] = three[j] * v
+		}
+	}, 3, 0)
 	s.unary("Clamp", s.x, func(dst *mat.Dense[T], a mat.Matrix[T]) (*mat.Dense[T], error) { return ours.clamp(dst, a, -1, 1) }, func(z, x []T) {
 		for i, v := range x {
 			z[i] = min(max(v, -1), 1)
 		}
 	})
+	addFairScalars(s, "Clamp", func(z, x, lo, hi []T) {
+		for j, v := range x {
+			z[j] = min(max(v, lo[j]), hi[j])
+		}
+	}, -1, 1)
 }
 
 func addSelections[T native](s *suite[T]) {
@@ -189,14 +199,11 @@ func floatRows[T float](s *suite[T]) []row {
 			z[i] = max(v, 0)
 		}
 	})
-	s.because("ReLU", "is Maximum, with its zeros in an array", func() {
-		for i, zeros := 0, make([]T, s.width); i < s.height; i++ {
-			z := rowOf(s, s.dst.data, i)
-			for j, v := range rowOf(s, s.x.data, i) {
-				z[j] = max(v, zeros[j])
-			}
+	addFairScalars(s, "ReLU", func(z, x, zero, _ []T) {
+		for j, v := range x {
+			z[j] = max(v, zero[j])
 		}
-	})
+	}, 0, 0)
 	s.unary("Sigmoid", s.x, nn.Sigmoid[T], func(z, x []T) {
 		for i, v := range x {
 			z[i] = T(1 / (1 + math.Exp(float64(-v))))

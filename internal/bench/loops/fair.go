@@ -39,6 +39,16 @@ func pack(words []uint64, n int, test func(i int) bool) {
 
 func bit(words []uint64, i int) int64 { return int64(words[i>>6] >> (i & 63) & 1) }
 
+// addFairScalars is for an operation that shares its kernel with the one on arrays.
+func addFairScalars[T native](s *suite[T], name string, loop func(z, x, first, second []T), first, second T) {
+	firsts, seconds := slices.Repeat([]T{first}, s.width), slices.Repeat([]T{second}, s.width)
+	s.because(name, "reads its scalars from arrays", func() {
+		for i := range s.height {
+			loop(rowOf(s, s.dst.data, i), rowOf(s, s.x.data, i), firsts, seconds)
+		}
+	})
+}
+
 func addFairMarkedScans[T native](s *suite[T]) {
 	words, none := s.tenth.dense.Words(), make([]T, s.width)
 	s.because("CumSum, Skip,"+axisNames[0], readsBits, func() {

@@ -2,11 +2,11 @@
 package logic
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // The tests of elements.
@@ -77,27 +77,17 @@ func holds[Q question, T elem.Native](a, b T) bool {
 	return a-a == 0
 }
 
-// test stores a byte for each answer, which is quicker than shifting it into place. A multiplication then gathers eight.
+// test takes four elements at a time, which then share a shift.
 func test[Q question, T elem.Native](a, b []T) (marks uint64) {
-	var answers [64]byte
 	b = b[:len(a)]
-	for i := 0; i+8 <= len(a); i += 8 {
-		x, y, z := (*[8]T)(a[i:i+8]), (*[8]T)(b[i:i+8]), (*[8]byte)(answers[i&56:])
-		answer := func(j int) { z[j] = byte(kernel.BitOf(holds[Q](x[j], y[j]))) }
-		answer(0)
-		answer(1)
-		answer(2)
-		answer(3)
-		answer(4)
-		answer(5)
-		answer(6)
-		answer(7)
+	for i, xs, ys := 0, mem.FoursOf(a), mem.FoursOf(b); i < len(a)-3; i += 4 {
+		x, y := xs.At(i), ys.At(i)
+		low := kernel.BitOf(holds[Q](x[0], y[0])) + 2*kernel.BitOf(holds[Q](x[1], y[1]))
+		high := kernel.BitOf(holds[Q](x[2], y[2])) + 2*kernel.BitOf(holds[Q](x[3], y[3]))
+		marks |= (low + 4*high) << (i & 63)
 	}
-	for i := len(a) &^ 7; i < len(a); i++ {
-		answers[i] = byte(kernel.BitOf(holds[Q](a[i], b[i])))
-	}
-	for i := 0; i <= 56; i += 8 {
-		marks = marks>>8 | binary.LittleEndian.Uint64(answers[i:])*0x0102040810204080&(0xff<<56)
+	for i := len(a) &^ 3; i < len(a); i++ {
+		marks |= kernel.BitOf(holds[Q](a[i], b[i])) << (i & 63)
 	}
 	return marks
 }

@@ -30,7 +30,7 @@ func (a *rowAdder) add(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane
 	add := arith.Add.For(k)
 	_, joins := chain.KindOf(&add)
 	groups := len(sums) / 8 / width
-	joins = joins && width >= shortestJoined && len(keys) >= 2*groups
+	joins = joins && width >= shortestJoined && len(keys) >= rowsTogether/2*groups
 	a.turns = mem.Zeroed(a.turns, len(keys))
 	if joins {
 		a.sortByCounting(keys, groups)
