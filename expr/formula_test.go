@@ -31,6 +31,8 @@ func combined[T float64 | float32](c kit.Case, a, b, d term[T]) term[T] {
 		{a.DivElem(b.Array), func(x, y T) T { return x / y }},
 		{a.Maximum(b.Array), func(x, y T) T { return max(x, y) }},
 		{a.Minimum(b.Array), func(x, y T) T { return min(x, y) }},
+		{a.NaNMaximum(b.Array), func(x, y T) T { return either(x != x, y, either(y != y, x, max(x, y))) }},
+		{a.NaNMinimum(b.Array), func(x, y T) T { return either(x != x, y, either(y != y, x, min(x, y))) }},
 		{a.Scale(s), func(x, _ T) T { return x * T(s) }},
 		{a.FillNaN(s), func(x, _ T) T { return either(x != x, T(s), x) }},
 		{a.Neg(), func(x, _ T) T { return -x }},

@@ -24,6 +24,8 @@ const (
 	NotEqual
 	Maximum
 	Minimum
+	NaNMaximum
+	NaNMinimum
 	FillNaN
 	Neg
 	Abs

@@ -4,8 +4,8 @@ import "github.com/cumulus/cumulus/internal/kernel"
 
 // The operations for which NaN stands for a missing element.
 var (
-	NaNMaximum = kernel.Binary{Float64: largerNumber[float64], Float32: largerNumber[float32], Vectors: &vectorNaNMaximum}
-	NaNMinimum = kernel.Binary{Float64: smallerNumber[float64], Float32: smallerNumber[float32], Vectors: &vectorNaNMinimum}
+	NaNMaximum = kernel.Binary{Float64: largerNumber[float64], Float32: largerNumber[float32], Vectors: &vectorNaNMaximum, Link: kernel.NaNMaximum}
+	NaNMinimum = kernel.Binary{Float64: smallerNumber[float64], Float32: smallerNumber[float32], Vectors: &vectorNaNMinimum, Link: kernel.NaNMinimum}
 	FillNaN    = kernel.Binary{Float64: fillNaN[float64], Float32: fillNaN[float32], Vectors: &vectorFillNaN, Link: kernel.FillNaN}
 )
 

@@ -28,7 +28,7 @@ loop1:
 	MOVQ instruction_code+0(DX), BX
 
 next3:
-	CMPQ    BX, $0x0d
+	CMPQ    BX, $0x0e
 	JGE     skip5
 	CMPQ    BX, $0x05
 	JGE     skip6
@@ -309,6 +309,8 @@ skip18:
 	JMP          done4
 
 skip19:
+	CMPQ    BX, $0x0d
+	JGE     skip20
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -349,13 +351,7 @@ skip19:
 	JNE     next3
 	JMP     done4
 
-skip5:
-	CMPQ    BX, $0x15
-	JGE     skip20
-	CMPQ    BX, $0x10
-	JGE     skip21
-	CMPQ    BX, $0x0e
-	JGE     skip22
+skip20:
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -396,7 +392,11 @@ skip5:
 	JNE     next3
 	JMP     done4
 
-skip22:
+skip5:
+	CMPQ       BX, $0x16
+	JGE        skip21
+	CMPQ       BX, $0x11
+	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
 	MOVQ       instruction_operand+0(DX), BX
@@ -423,6 +423,8 @@ skip22:
 	JMP        done4
 
 skip23:
+	CMPQ   BX, $0x10
+	JGE    skip24
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -442,11 +444,7 @@ skip23:
 	JNE    next3
 	JMP    done4
 
-skip21:
-	CMPQ    BX, $0x12
-	JGE     skip24
-	CMPQ    BX, $0x11
-	JGE     skip25
+skip24:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -474,7 +472,11 @@ skip21:
 	JNE     next3
 	JMP     done4
 
-skip25:
+skip22:
+	CMPQ         BX, $0x13
+	JGE          skip25
+	CMPQ         BX, $0x12
+	JGE          skip26
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
 	ANDQ         AX, SI
@@ -526,9 +528,7 @@ skip25:
 	JNE          next3
 	JMP          done4
 
-skip24:
-	CMPQ         BX, $0x13
-	JGE          skip26
+skip26:
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
 	ANDQ         AX, SI
@@ -572,7 +572,7 @@ skip24:
 	JNE          next3
 	JMP          done4
 
-skip26:
+skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
 	MOVQ      instruction_operand+0(DX), BX
@@ -629,6 +629,8 @@ skip26:
 	JMP       done4
 
 skip27:
+	CMPQ      BX, $0x15
+	JGE       skip28
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -682,13 +684,7 @@ skip27:
 	JNE       next3
 	JMP       done4
 
-skip20:
-	CMPQ      BX, $0x1a
-	JGE       skip28
-	CMPQ      BX, $0x17
-	JGE       skip29
-	CMPQ      BX, $0x16
-	JGE       skip30
+skip28:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -742,7 +738,13 @@ skip20:
 	JNE       next3
 	JMP       done4
 
-skip30:
+skip21:
+	CMPQ      BX, $0x1c
+	JGE       skip29
+	CMPQ      BX, $0x18
+	JGE       skip30
+	CMPQ      BX, $0x17
+	JGE       skip31
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -788,9 +790,7 @@ skip30:
 	JNE       next3
 	JMP       done4
 
-skip29:
-	CMPQ      BX, $0x18
-	JGE       skip31
+skip31:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -836,7 +836,7 @@ skip29:
 	JNE       next3
 	JMP       done4
 
-skip31:
+skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
 	MOVQ      instruction_operand+0(DX), BX
@@ -885,6 +885,8 @@ skip31:
 	JMP       done4
 
 skip32:
+	CMPQ      BX, $0x1a
+	JGE       skip33
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -932,9 +934,7 @@ skip32:
 	JNE       next3
 	JMP       done4
 
-skip28:
-	CMPQ      BX, $0x1e
-	JGE       skip33
+skip33:
 	CMPQ      BX, $0x1b
 	JGE       skip34
 	MOVQ      instruction_operand+0(DX), BX
@@ -985,8 +985,6 @@ skip28:
 	JMP       done4
 
 skip34:
-	CMPQ      BX, $0x1c
-	JGE       skip35
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -1034,7 +1032,9 @@ skip34:
 	JNE       next3
 	JMP       done4
 
-skip35:
+skip29:
+	CMPQ      BX, $0x20
+	JGE       skip35
 	CMPQ      BX, $0x1d
 	JGE       skip36
 	MOVQ      instruction_operand+0(DX), BX
@@ -1085,6 +1085,8 @@ skip35:
 	JMP       done4
 
 skip36:
+	CMPQ      BX, $0x1e
+	JGE       skip37
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -1132,9 +1134,7 @@ skip36:
 	JNE       next3
 	JMP       done4
 
-skip33:
-	CMPQ      BX, $0x20
-	JGE       skip37
+skip37:
 	CMPQ      BX, $0x1f
 	JGE       skip38
 	MOVQ      instruction_operand+0(DX), BX
@@ -1252,7 +1252,7 @@ skip38:
 	JNE     next3
 	JMP     done4
 
-skip37:
+skip35:
 	CMPQ    BX, $0x22
 	JGE     skip39
 	CMPQ    BX, $0x21
@@ -1306,6 +1306,202 @@ skip40:
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
+	VMOVUPS   (BX), Y9
+	VCMPPD    $0x03, (BX), Y9, Y9
+	VMOVUPS   (BX), Y10
+	VBLENDVPD Y9, Y2, Y10, Y9
+	VCMPPD    $0x03, Y2, Y2, Y10
+	VBLENDVPD Y10, Y9, Y2, Y2
+	VMAXPD    Y9, Y2, Y10
+	VMAXPD    Y2, Y9, Y2
+	VORPS     Y2, Y10, Y9
+	VXORPS    Y2, Y10, Y2
+	VANDPS    Y1, Y2, Y2
+	VANDNPS   Y9, Y2, Y2
+	VMOVUPS   32(BX), Y9
+	VCMPPD    $0x03, 32(BX), Y9, Y9
+	VMOVUPS   32(BX), Y10
+	VBLENDVPD Y9, Y3, Y10, Y9
+	VCMPPD    $0x03, Y3, Y3, Y10
+	VBLENDVPD Y10, Y9, Y3, Y3
+	VMAXPD    Y9, Y3, Y10
+	VMAXPD    Y3, Y9, Y3
+	VORPS     Y3, Y10, Y9
+	VXORPS    Y3, Y10, Y3
+	VANDPS    Y1, Y3, Y3
+	VANDNPS   Y9, Y3, Y3
+	VMOVUPS   64(BX), Y9
+	VCMPPD    $0x03, 64(BX), Y9, Y9
+	VMOVUPS   64(BX), Y10
+	VBLENDVPD Y9, Y4, Y10, Y9
+	VCMPPD    $0x03, Y4, Y4, Y10
+	VBLENDVPD Y10, Y9, Y4, Y4
+	VMAXPD    Y9, Y4, Y10
+	VMAXPD    Y4, Y9, Y4
+	VORPS     Y4, Y10, Y9
+	VXORPS    Y4, Y10, Y4
+	VANDPS    Y1, Y4, Y4
+	VANDNPS   Y9, Y4, Y4
+	VMOVUPS   96(BX), Y9
+	VCMPPD    $0x03, 96(BX), Y9, Y9
+	VMOVUPS   96(BX), Y10
+	VBLENDVPD Y9, Y5, Y10, Y9
+	VCMPPD    $0x03, Y5, Y5, Y10
+	VBLENDVPD Y10, Y9, Y5, Y5
+	VMAXPD    Y9, Y5, Y10
+	VMAXPD    Y5, Y9, Y5
+	VORPS     Y5, Y10, Y9
+	VXORPS    Y5, Y10, Y5
+	VANDPS    Y1, Y5, Y5
+	VANDNPS   Y9, Y5, Y5
+	VMOVUPS   128(BX), Y9
+	VCMPPD    $0x03, 128(BX), Y9, Y9
+	VMOVUPS   128(BX), Y10
+	VBLENDVPD Y9, Y6, Y10, Y9
+	VCMPPD    $0x03, Y6, Y6, Y10
+	VBLENDVPD Y10, Y9, Y6, Y6
+	VMAXPD    Y9, Y6, Y10
+	VMAXPD    Y6, Y9, Y6
+	VORPS     Y6, Y10, Y9
+	VXORPS    Y6, Y10, Y6
+	VANDPS    Y1, Y6, Y6
+	VANDNPS   Y9, Y6, Y6
+	VMOVUPS   160(BX), Y9
+	VCMPPD    $0x03, 160(BX), Y9, Y9
+	VMOVUPS   160(BX), Y10
+	VBLENDVPD Y9, Y7, Y10, Y9
+	VCMPPD    $0x03, Y7, Y7, Y10
+	VBLENDVPD Y10, Y9, Y7, Y7
+	VMAXPD    Y9, Y7, Y10
+	VMAXPD    Y7, Y9, Y7
+	VORPS     Y7, Y10, Y9
+	VXORPS    Y7, Y10, Y7
+	VANDPS    Y1, Y7, Y7
+	VANDNPS   Y9, Y7, Y7
+	VMOVUPS   192(BX), Y9
+	VCMPPD    $0x03, 192(BX), Y9, Y9
+	VMOVUPS   192(BX), Y10
+	VBLENDVPD Y9, Y8, Y10, Y9
+	VCMPPD    $0x03, Y8, Y8, Y10
+	VBLENDVPD Y10, Y9, Y8, Y8
+	VMAXPD    Y9, Y8, Y10
+	VMAXPD    Y8, Y9, Y8
+	VORPS     Y8, Y10, Y9
+	VXORPS    Y8, Y10, Y8
+	VANDPS    Y1, Y8, Y8
+	VANDNPS   Y9, Y8, Y8
+	VMOVUPS   224(BX), Y9
+	VCMPPD    $0x03, 224(BX), Y9, Y9
+	VMOVUPS   224(BX), Y10
+	VBLENDVPD Y9, Y0, Y10, Y9
+	VCMPPD    $0x03, Y0, Y0, Y10
+	VBLENDVPD Y10, Y9, Y0, Y0
+	VMAXPD    Y9, Y0, Y10
+	VMAXPD    Y0, Y9, Y0
+	VORPS     Y0, Y10, Y9
+	VXORPS    Y0, Y10, Y0
+	VANDPS    Y1, Y0, Y0
+	VANDNPS   Y9, Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip39:
+	CMPQ      BX, $0x24
+	JGE       skip41
+	CMPQ      BX, $0x23
+	JGE       skip42
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	VMOVUPS   (BX), Y9
+	VCMPPD    $0x03, (BX), Y9, Y9
+	VMOVUPS   (BX), Y10
+	VBLENDVPD Y9, Y2, Y10, Y9
+	VCMPPD    $0x03, Y2, Y2, Y10
+	VBLENDVPD Y10, Y9, Y2, Y2
+	VMINPD    Y9, Y2, Y10
+	VMINPD    Y2, Y9, Y2
+	VORPS     Y2, Y10, Y2
+	VMOVUPS   32(BX), Y9
+	VCMPPD    $0x03, 32(BX), Y9, Y9
+	VMOVUPS   32(BX), Y10
+	VBLENDVPD Y9, Y3, Y10, Y9
+	VCMPPD    $0x03, Y3, Y3, Y10
+	VBLENDVPD Y10, Y9, Y3, Y3
+	VMINPD    Y9, Y3, Y10
+	VMINPD    Y3, Y9, Y3
+	VORPS     Y3, Y10, Y3
+	VMOVUPS   64(BX), Y9
+	VCMPPD    $0x03, 64(BX), Y9, Y9
+	VMOVUPS   64(BX), Y10
+	VBLENDVPD Y9, Y4, Y10, Y9
+	VCMPPD    $0x03, Y4, Y4, Y10
+	VBLENDVPD Y10, Y9, Y4, Y4
+	VMINPD    Y9, Y4, Y10
+	VMINPD    Y4, Y9, Y4
+	VORPS     Y4, Y10, Y4
+	VMOVUPS   96(BX), Y9
+	VCMPPD    $0x03, 96(BX), Y9, Y9
+	VMOVUPS   96(BX), Y10
+	VBLENDVPD Y9, Y5, Y10, Y9
+	VCMPPD    $0x03, Y5, Y5, Y10
+	VBLENDVPD Y10, Y9, Y5, Y5
+	VMINPD    Y9, Y5, Y10
+	VMINPD    Y5, Y9, Y5
+	VORPS     Y5, Y10, Y5
+	VMOVUPS   128(BX), Y9
+	VCMPPD    $0x03, 128(BX), Y9, Y9
+	VMOVUPS   128(BX), Y10
+	VBLENDVPD Y9, Y6, Y10, Y9
+	VCMPPD    $0x03, Y6, Y6, Y10
+	VBLENDVPD Y10, Y9, Y6, Y6
+	VMINPD    Y9, Y6, Y10
+	VMINPD    Y6, Y9, Y6
+	VORPS     Y6, Y10, Y6
+	VMOVUPS   160(BX), Y9
+	VCMPPD    $0x03, 160(BX), Y9, Y9
+	VMOVUPS   160(BX), Y10
+	VBLENDVPD Y9, Y7, Y10, Y9
+	VCMPPD    $0x03, Y7, Y7, Y10
+	VBLENDVPD Y10, Y9, Y7, Y7
+	VMINPD    Y9, Y7, Y10
+	VMINPD    Y7, Y9, Y7
+	VORPS     Y7, Y10, Y7
+	VMOVUPS   192(BX), Y9
+	VCMPPD    $0x03, 192(BX), Y9, Y9
+	VMOVUPS   192(BX), Y10
+	VBLENDVPD Y9, Y8, Y10, Y9
+	VCMPPD    $0x03, Y8, Y8, Y10
+	VBLENDVPD Y10, Y9, Y8, Y8
+	VMINPD    Y9, Y8, Y10
+	VMINPD    Y8, Y9, Y8
+	VORPS     Y8, Y10, Y8
+	VMOVUPS   224(BX), Y9
+	VCMPPD    $0x03, 224(BX), Y9, Y9
+	VMOVUPS   224(BX), Y10
+	VBLENDVPD Y9, Y0, Y10, Y9
+	VCMPPD    $0x03, Y0, Y0, Y10
+	VBLENDVPD Y10, Y9, Y0, Y0
+	VMINPD    Y9, Y0, Y10
+	VMINPD    Y0, Y9, Y0
+	VORPS     Y0, Y10, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip42:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
 	VCMPPD    $0x03, Y2, Y2, Y9
 	VBLENDVPD Y9, (BX), Y2, Y2
 	VCMPPD    $0x03, Y3, Y3, Y9
@@ -1328,9 +1524,9 @@ skip40:
 	JNE       next3
 	JMP       done4
 
-skip39:
-	CMPQ   BX, $0x23
-	JGE    skip41
+skip41:
+	CMPQ   BX, $0x25
+	JGE    skip43
 	VXORPS Y1, Y2, Y2
 	VXORPS Y1, Y3, Y3
 	VXORPS Y1, Y4, Y4
@@ -1345,9 +1541,9 @@ skip39:
 	JNE    next3
 	JMP    done4
 
-skip41:
-	CMPQ   BX, $0x24
-	JGE    skip42
+skip43:
+	CMPQ   BX, $0x26
+	JGE    skip44
 	VANDPS table6<>+0(SB), Y2, Y2
 	VANDPS table6<>+0(SB), Y3, Y3
 	VANDPS table6<>+0(SB), Y4, Y4
@@ -1362,7 +1558,7 @@ skip41:
 	JNE    next3
 	JMP    done4
 
-skip42:
+skip44:
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
 	VSQRTPD Y4, Y4
@@ -1468,7 +1664,7 @@ loop1:
 	MOVQ instruction_code+0(DX), BX
 
 next3:
-	CMPQ    BX, $0x0d
+	CMPQ    BX, $0x0e
 	JGE     skip5
 	CMPQ    BX, $0x05
 	JGE     skip6
@@ -1749,6 +1945,8 @@ skip18:
 	JMP          done4
 
 skip19:
+	CMPQ    BX, $0x0d
+	JGE     skip20
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1789,13 +1987,7 @@ skip19:
 	JNE     next3
 	JMP     done4
 
-skip5:
-	CMPQ    BX, $0x15
-	JGE     skip20
-	CMPQ    BX, $0x10
-	JGE     skip21
-	CMPQ    BX, $0x0e
-	JGE     skip22
+skip20:
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1836,7 +2028,11 @@ skip5:
 	JNE     next3
 	JMP     done4
 
-skip22:
+skip5:
+	CMPQ       BX, $0x16
+	JGE        skip21
+	CMPQ       BX, $0x11
+	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
 	MOVQ       instruction_operand+0(DX), BX
@@ -1867,6 +2063,8 @@ skip22:
 	JMP        done4
 
 skip23:
+	CMPQ   BX, $0x10
+	JGE    skip24
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -1886,11 +2084,7 @@ skip23:
 	JNE    next3
 	JMP    done4
 
-skip21:
-	CMPQ    BX, $0x12
-	JGE     skip24
-	CMPQ    BX, $0x11
-	JGE     skip25
+skip24:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -1918,7 +2112,11 @@ skip21:
 	JNE     next3
 	JMP     done4
 
-skip25:
+skip22:
+	CMPQ      BX, $0x13
+	JGE       skip25
+	CMPQ      BX, $0x12
+	JGE       skip26
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -1960,9 +2158,7 @@ skip25:
 	JNE       next3
 	JMP       done4
 
-skip24:
-	CMPQ      BX, $0x13
-	JGE       skip26
+skip26:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -1996,7 +2192,7 @@ skip24:
 	JNE       next3
 	JMP       done4
 
-skip26:
+skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
 	MOVQ      instruction_operand+0(DX), BX
@@ -2053,6 +2249,8 @@ skip26:
 	JMP       done4
 
 skip27:
+	CMPQ      BX, $0x15
+	JGE       skip28
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -2106,13 +2304,7 @@ skip27:
 	JNE       next3
 	JMP       done4
 
-skip20:
-	CMPQ      BX, $0x1a
-	JGE       skip28
-	CMPQ      BX, $0x17
-	JGE       skip29
-	CMPQ      BX, $0x16
-	JGE       skip30
+skip28:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -2166,7 +2358,13 @@ skip20:
 	JNE       next3
 	JMP       done4
 
-skip30:
+skip21:
+	CMPQ      BX, $0x1c
+	JGE       skip29
+	CMPQ      BX, $0x18
+	JGE       skip30
+	CMPQ      BX, $0x17
+	JGE       skip31
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -2212,9 +2410,7 @@ skip30:
 	JNE       next3
 	JMP       done4
 
-skip29:
-	CMPQ      BX, $0x18
-	JGE       skip31
+skip31:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -2260,7 +2456,7 @@ skip29:
 	JNE       next3
 	JMP       done4
 
-skip31:
+skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
 	MOVQ      instruction_operand+0(DX), BX
@@ -2309,6 +2505,8 @@ skip31:
 	JMP       done4
 
 skip32:
+	CMPQ   BX, $0x1a
+	JGE    skip33
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -2354,9 +2552,7 @@ skip32:
 	JNE    next3
 	JMP    done4
 
-skip28:
-	CMPQ   BX, $0x1e
-	JGE    skip33
+skip33:
 	CMPQ   BX, $0x1b
 	JGE    skip34
 	MOVQ   instruction_operand+0(DX), BX
@@ -2405,8 +2601,6 @@ skip28:
 	JMP    done4
 
 skip34:
-	CMPQ   BX, $0x1c
-	JGE    skip35
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -2452,7 +2646,9 @@ skip34:
 	JNE    next3
 	JMP    done4
 
-skip35:
+skip29:
+	CMPQ   BX, $0x20
+	JGE    skip35
 	CMPQ   BX, $0x1d
 	JGE    skip36
 	MOVQ   instruction_operand+0(DX), BX
@@ -2501,6 +2697,8 @@ skip35:
 	JMP    done4
 
 skip36:
+	CMPQ   BX, $0x1e
+	JGE    skip37
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -2546,9 +2744,7 @@ skip36:
 	JNE    next3
 	JMP    done4
 
-skip33:
-	CMPQ   BX, $0x20
-	JGE    skip37
+skip37:
 	CMPQ   BX, $0x1f
 	JGE    skip38
 	MOVQ   instruction_operand+0(DX), BX
@@ -2664,7 +2860,7 @@ skip38:
 	JNE     next3
 	JMP     done4
 
-skip37:
+skip35:
 	CMPQ    BX, $0x22
 	JGE     skip39
 	CMPQ    BX, $0x21
@@ -2718,6 +2914,202 @@ skip40:
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*8), BX
+	VMOVUPS   (BX), Z10
+	VCMPPD    $0x03, (BX), Z10, K1
+	VMOVUPS   (BX), Z10
+	VPBLENDMQ Z3, Z10, K1, Z10
+	VCMPPD    $0x03, Z3, Z3, K1
+	VPBLENDMQ Z10, Z3, K1, Z3
+	VMAXPD    Z10, Z3, Z11
+	VMAXPD    Z3, Z10, Z3
+	VORPS     Z3, Z11, Z10
+	VXORPS    Z3, Z11, Z3
+	VANDPS    Z2, Z3, Z3
+	VANDNPS   Z10, Z3, Z3
+	VMOVUPS   64(BX), Z10
+	VCMPPD    $0x03, 64(BX), Z10, K1
+	VMOVUPS   64(BX), Z10
+	VPBLENDMQ Z4, Z10, K1, Z10
+	VCMPPD    $0x03, Z4, Z4, K1
+	VPBLENDMQ Z10, Z4, K1, Z4
+	VMAXPD    Z10, Z4, Z11
+	VMAXPD    Z4, Z10, Z4
+	VORPS     Z4, Z11, Z10
+	VXORPS    Z4, Z11, Z4
+	VANDPS    Z2, Z4, Z4
+	VANDNPS   Z10, Z4, Z4
+	VMOVUPS   128(BX), Z10
+	VCMPPD    $0x03, 128(BX), Z10, K1
+	VMOVUPS   128(BX), Z10
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VCMPPD    $0x03, Z5, Z5, K1
+	VPBLENDMQ Z10, Z5, K1, Z5
+	VMAXPD    Z10, Z5, Z11
+	VMAXPD    Z5, Z10, Z5
+	VORPS     Z5, Z11, Z10
+	VXORPS    Z5, Z11, Z5
+	VANDPS    Z2, Z5, Z5
+	VANDNPS   Z10, Z5, Z5
+	VMOVUPS   192(BX), Z10
+	VCMPPD    $0x03, 192(BX), Z10, K1
+	VMOVUPS   192(BX), Z10
+	VPBLENDMQ Z6, Z10, K1, Z10
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z10, Z6, K1, Z6
+	VMAXPD    Z10, Z6, Z11
+	VMAXPD    Z6, Z10, Z6
+	VORPS     Z6, Z11, Z10
+	VXORPS    Z6, Z11, Z6
+	VANDPS    Z2, Z6, Z6
+	VANDNPS   Z10, Z6, Z6
+	VMOVUPS   256(BX), Z10
+	VCMPPD    $0x03, 256(BX), Z10, K1
+	VMOVUPS   256(BX), Z10
+	VPBLENDMQ Z7, Z10, K1, Z10
+	VCMPPD    $0x03, Z7, Z7, K1
+	VPBLENDMQ Z10, Z7, K1, Z7
+	VMAXPD    Z10, Z7, Z11
+	VMAXPD    Z7, Z10, Z7
+	VORPS     Z7, Z11, Z10
+	VXORPS    Z7, Z11, Z7
+	VANDPS    Z2, Z7, Z7
+	VANDNPS   Z10, Z7, Z7
+	VMOVUPS   320(BX), Z10
+	VCMPPD    $0x03, 320(BX), Z10, K1
+	VMOVUPS   320(BX), Z10
+	VPBLENDMQ Z8, Z10, K1, Z10
+	VCMPPD    $0x03, Z8, Z8, K1
+	VPBLENDMQ Z10, Z8, K1, Z8
+	VMAXPD    Z10, Z8, Z11
+	VMAXPD    Z8, Z10, Z8
+	VORPS     Z8, Z11, Z10
+	VXORPS    Z8, Z11, Z8
+	VANDPS    Z2, Z8, Z8
+	VANDNPS   Z10, Z8, Z8
+	VMOVUPS   384(BX), Z10
+	VCMPPD    $0x03, 384(BX), Z10, K1
+	VMOVUPS   384(BX), Z10
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VCMPPD    $0x03, Z9, Z9, K1
+	VPBLENDMQ Z10, Z9, K1, Z9
+	VMAXPD    Z10, Z9, Z11
+	VMAXPD    Z9, Z10, Z9
+	VORPS     Z9, Z11, Z10
+	VXORPS    Z9, Z11, Z9
+	VANDPS    Z2, Z9, Z9
+	VANDNPS   Z10, Z9, Z9
+	VMOVUPS   448(BX), Z10
+	VCMPPD    $0x03, 448(BX), Z10, K1
+	VMOVUPS   448(BX), Z10
+	VPBLENDMQ Z1, Z10, K1, Z10
+	VCMPPD    $0x03, Z1, Z1, K1
+	VPBLENDMQ Z10, Z1, K1, Z1
+	VMAXPD    Z10, Z1, Z11
+	VMAXPD    Z1, Z10, Z1
+	VORPS     Z1, Z11, Z10
+	VXORPS    Z1, Z11, Z1
+	VANDPS    Z2, Z1, Z1
+	VANDNPS   Z10, Z1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip39:
+	CMPQ      BX, $0x24
+	JGE       skip41
+	CMPQ      BX, $0x23
+	JGE       skip42
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
+	VMOVUPS   (BX), Z10
+	VCMPPD    $0x03, (BX), Z10, K1
+	VMOVUPS   (BX), Z10
+	VPBLENDMQ Z3, Z10, K1, Z10
+	VCMPPD    $0x03, Z3, Z3, K1
+	VPBLENDMQ Z10, Z3, K1, Z3
+	VMINPD    Z10, Z3, Z11
+	VMINPD    Z3, Z10, Z3
+	VORPS     Z3, Z11, Z3
+	VMOVUPS   64(BX), Z10
+	VCMPPD    $0x03, 64(BX), Z10, K1
+	VMOVUPS   64(BX), Z10
+	VPBLENDMQ Z4, Z10, K1, Z10
+	VCMPPD    $0x03, Z4, Z4, K1
+	VPBLENDMQ Z10, Z4, K1, Z4
+	VMINPD    Z10, Z4, Z11
+	VMINPD    Z4, Z10, Z4
+	VORPS     Z4, Z11, Z4
+	VMOVUPS   128(BX), Z10
+	VCMPPD    $0x03, 128(BX), Z10, K1
+	VMOVUPS   128(BX), Z10
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VCMPPD    $0x03, Z5, Z5, K1
+	VPBLENDMQ Z10, Z5, K1, Z5
+	VMINPD    Z10, Z5, Z11
+	VMINPD    Z5, Z10, Z5
+	VORPS     Z5, Z11, Z5
+	VMOVUPS   192(BX), Z10
+	VCMPPD    $0x03, 192(BX), Z10, K1
+	VMOVUPS   192(BX), Z10
+	VPBLENDMQ Z6, Z10, K1, Z10
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z10, Z6, K1, Z6
+	VMINPD    Z10, Z6, Z11
+	VMINPD    Z6, Z10, Z6
+	VORPS     Z6, Z11, Z6
+	VMOVUPS   256(BX), Z10
+	VCMPPD    $0x03, 256(BX), Z10, K1
+	VMOVUPS   256(BX), Z10
+	VPBLENDMQ Z7, Z10, K1, Z10
+	VCMPPD    $0x03, Z7, Z7, K1
+	VPBLENDMQ Z10, Z7, K1, Z7
+	VMINPD    Z10, Z7, Z11
+	VMINPD    Z7, Z10, Z7
+	VORPS     Z7, Z11, Z7
+	VMOVUPS   320(BX), Z10
+	VCMPPD    $0x03, 320(BX), Z10, K1
+	VMOVUPS   320(BX), Z10
+	VPBLENDMQ Z8, Z10, K1, Z10
+	VCMPPD    $0x03, Z8, Z8, K1
+	VPBLENDMQ Z10, Z8, K1, Z8
+	VMINPD    Z10, Z8, Z11
+	VMINPD    Z8, Z10, Z8
+	VORPS     Z8, Z11, Z8
+	VMOVUPS   384(BX), Z10
+	VCMPPD    $0x03, 384(BX), Z10, K1
+	VMOVUPS   384(BX), Z10
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VCMPPD    $0x03, Z9, Z9, K1
+	VPBLENDMQ Z10, Z9, K1, Z9
+	VMINPD    Z10, Z9, Z11
+	VMINPD    Z9, Z10, Z9
+	VORPS     Z9, Z11, Z9
+	VMOVUPS   448(BX), Z10
+	VCMPPD    $0x03, 448(BX), Z10, K1
+	VMOVUPS   448(BX), Z10
+	VPBLENDMQ Z1, Z10, K1, Z10
+	VCMPPD    $0x03, Z1, Z1, K1
+	VPBLENDMQ Z10, Z1, K1, Z1
+	VMINPD    Z10, Z1, Z11
+	VMINPD    Z1, Z10, Z1
+	VORPS     Z1, Z11, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip42:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*8), BX
 	VCMPPD    $0x03, Z3, Z3, K1
 	VPBLENDMQ (BX), Z3, K1, Z3
 	VCMPPD    $0x03, Z4, Z4, K1
@@ -2740,9 +3132,9 @@ skip40:
 	JNE       next3
 	JMP       done4
 
-skip39:
-	CMPQ   BX, $0x23
-	JGE    skip41
+skip41:
+	CMPQ   BX, $0x25
+	JGE    skip43
 	VXORPS Z2, Z3, Z3
 	VXORPS Z2, Z4, Z4
 	VXORPS Z2, Z5, Z5
@@ -2757,9 +3149,9 @@ skip39:
 	JNE    next3
 	JMP    done4
 
-skip41:
-	CMPQ   BX, $0x24
-	JGE    skip42
+skip43:
+	CMPQ   BX, $0x26
+	JGE    skip44
 	VANDPS Z0, Z3, Z3
 	VANDPS Z0, Z4, Z4
 	VANDPS Z0, Z5, Z5
@@ -2774,7 +3166,7 @@ skip41:
 	JNE    next3
 	JMP    done4
 
-skip42:
+skip44:
 	VSQRTPD Z3, Z3
 	VSQRTPD Z4, Z4
 	VSQRTPD Z5, Z5
@@ -2848,9 +3240,9 @@ GLOBL table9<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, MMX+
 TEXT ·chainFloat32AVX2(SB), NOSPLIT, $0-32
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table10<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y3
 	VMOVUPS Y0, Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
@@ -2869,7 +3261,7 @@ loop1:
 	MOVQ instruction_code+0(DX), BX
 
 next3:
-	CMPQ    BX, $0x0d
+	CMPQ    BX, $0x0e
 	JGE     skip5
 	CMPQ    BX, $0x05
 	JGE     skip6
@@ -3150,6 +3542,8 @@ skip18:
 	JMP          done4
 
 skip19:
+	CMPQ    BX, $0x0d
+	JGE     skip20
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -3190,13 +3584,7 @@ skip19:
 	JNE     next3
 	JMP     done4
 
-skip5:
-	CMPQ    BX, $0x15
-	JGE     skip20
-	CMPQ    BX, $0x10
-	JGE     skip21
-	CMPQ    BX, $0x0e
-	JGE     skip22
+skip20:
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -3237,7 +3625,11 @@ skip5:
 	JNE     next3
 	JMP     done4
 
-skip22:
+skip5:
+	CMPQ       BX, $0x16
+	JGE        skip21
+	CMPQ       BX, $0x11
+	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
 	MOVQ       instruction_operand+0(DX), BX
@@ -3264,6 +3656,8 @@ skip22:
 	JMP        done4
 
 skip23:
+	CMPQ   BX, $0x10
+	JGE    skip24
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -3283,11 +3677,7 @@ skip23:
 	JNE    next3
 	JMP    done4
 
-skip21:
-	CMPQ    BX, $0x12
-	JGE     skip24
-	CMPQ    BX, $0x11
-	JGE     skip25
+skip24:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -3315,62 +3705,10 @@ skip21:
 	JNE     next3
 	JMP     done4
 
-skip25:
-	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_first+0(DX), SI
-	MOVQ         Place_Wrap+0(SI), DI
-	ANDQ         AX, DI
-	MOVQ         (SI), SI
-	SHRQ         $0x03, DI
-	ADDQ         DI, SI
-	VPBROADCASTW (SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      (BX), Y13
-	VBLENDVPS    Y12, Y4, Y13, Y4
-	VMOVUPS      32(BX), Y12
-	VBLENDVPS    Y11, Y5, Y12, Y5
-	VPBROADCASTW 2(SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      64(BX), Y13
-	VBLENDVPS    Y12, Y6, Y13, Y6
-	VMOVUPS      96(BX), Y12
-	VBLENDVPS    Y11, Y7, Y12, Y7
-	VPBROADCASTW 4(SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      128(BX), Y13
-	VBLENDVPS    Y12, Y8, Y13, Y8
-	VMOVUPS      160(BX), Y12
-	VBLENDVPS    Y11, Y9, Y12, Y9
-	VPBROADCASTW 6(SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      192(BX), Y13
-	VBLENDVPS    Y12, Y10, Y13, Y10
-	VMOVUPS      224(BX), Y12
-	VBLENDVPS    Y11, Y0, Y12, Y0
-	ADDQ         $0x28, DX
-	MOVQ         instruction_code+0(DX), BX
-	CMPQ         BX, $0x00
-	JNE          next3
-	JMP          done4
-
-skip24:
+skip22:
 	CMPQ         BX, $0x13
+	JGE          skip25
+	CMPQ         BX, $0x12
 	JGE          skip26
 	MOVQ         instruction_operand+0(DX), BX
 	MOVQ         Place_Wrap+0(BX), SI
@@ -3384,31 +3722,85 @@ skip24:
 	SHRQ         $0x03, DI
 	ADDQ         DI, SI
 	VPBROADCASTW (SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
+	VMOVUPS      (BX), Y13
+	VBLENDVPS    Y12, Y4, Y13, Y4
+	VMOVUPS      32(BX), Y12
+	VBLENDVPS    Y11, Y5, Y12, Y5
+	VPBROADCASTW 2(SI), Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
+	VMOVUPS      64(BX), Y13
+	VBLENDVPS    Y12, Y6, Y13, Y6
+	VMOVUPS      96(BX), Y12
+	VBLENDVPS    Y11, Y7, Y12, Y7
+	VPBROADCASTW 4(SI), Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
+	VMOVUPS      128(BX), Y13
+	VBLENDVPS    Y12, Y8, Y13, Y8
+	VMOVUPS      160(BX), Y12
+	VBLENDVPS    Y11, Y9, Y12, Y9
+	VPBROADCASTW 6(SI), Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
+	VMOVUPS      192(BX), Y13
+	VBLENDVPS    Y12, Y10, Y13, Y10
+	VMOVUPS      224(BX), Y12
+	VBLENDVPS    Y11, Y0, Y12, Y0
+	ADDQ         $0x28, DX
+	MOVQ         instruction_code+0(DX), BX
+	CMPQ         BX, $0x00
+	JNE          next3
+	JMP          done4
+
+skip26:
+	MOVQ         instruction_operand+0(DX), BX
+	MOVQ         Place_Wrap+0(BX), SI
+	ANDQ         AX, SI
+	MOVQ         (BX), BX
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         instruction_first+0(DX), SI
+	MOVQ         Place_Wrap+0(SI), DI
+	ANDQ         AX, DI
+	MOVQ         (SI), SI
+	SHRQ         $0x03, DI
+	ADDQ         DI, SI
+	VPBROADCASTW (SI), Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
 	VBLENDVPS    Y12, (BX), Y4, Y4
 	VBLENDVPS    Y11, 32(BX), Y5, Y5
 	VPBROADCASTW 2(SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
 	VBLENDVPS    Y12, 64(BX), Y6, Y6
 	VBLENDVPS    Y11, 96(BX), Y7, Y7
 	VPBROADCASTW 4(SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
 	VBLENDVPS    Y12, 128(BX), Y8, Y8
 	VBLENDVPS    Y11, 160(BX), Y9, Y9
 	VPBROADCASTW 6(SI), Y11
-	VPAND        Y3, Y11, Y12
-	VPAND        Y2, Y11, Y11
-	VPCMPEQD     Y3, Y12, Y12
-	VPCMPEQD     Y2, Y11, Y11
+	VPAND        Y2, Y11, Y12
+	VPAND        Y1, Y11, Y11
+	VPCMPEQD     Y2, Y12, Y12
+	VPCMPEQD     Y1, Y11, Y11
 	VBLENDVPS    Y12, 192(BX), Y10, Y10
 	VBLENDVPS    Y11, 224(BX), Y0, Y0
 	ADDQ         $0x28, DX
@@ -3417,7 +3809,7 @@ skip24:
 	JNE          next3
 	JMP          done4
 
-skip26:
+skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
 	MOVQ      instruction_operand+0(DX), BX
@@ -3474,6 +3866,8 @@ skip26:
 	JMP       done4
 
 skip27:
+	CMPQ      BX, $0x15
+	JGE       skip28
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3527,13 +3921,7 @@ skip27:
 	JNE       next3
 	JMP       done4
 
-skip20:
-	CMPQ      BX, $0x1a
-	JGE       skip28
-	CMPQ      BX, $0x17
-	JGE       skip29
-	CMPQ      BX, $0x16
-	JGE       skip30
+skip28:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3587,7 +3975,13 @@ skip20:
 	JNE       next3
 	JMP       done4
 
-skip30:
+skip21:
+	CMPQ      BX, $0x1c
+	JGE       skip29
+	CMPQ      BX, $0x18
+	JGE       skip30
+	CMPQ      BX, $0x17
+	JGE       skip31
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3633,9 +4027,7 @@ skip30:
 	JNE       next3
 	JMP       done4
 
-skip29:
-	CMPQ      BX, $0x18
-	JGE       skip31
+skip31:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3681,7 +4073,7 @@ skip29:
 	JNE       next3
 	JMP       done4
 
-skip31:
+skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
 	MOVQ      instruction_operand+0(DX), BX
@@ -3730,6 +4122,8 @@ skip31:
 	JMP       done4
 
 skip32:
+	CMPQ      BX, $0x1a
+	JGE       skip33
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3775,9 +4169,7 @@ skip32:
 	JNE       next3
 	JMP       done4
 
-skip28:
-	CMPQ      BX, $0x1e
-	JGE       skip33
+skip33:
 	CMPQ      BX, $0x1b
 	JGE       skip34
 	MOVQ      instruction_operand+0(DX), BX
@@ -3826,8 +4218,6 @@ skip28:
 	JMP       done4
 
 skip34:
-	CMPQ      BX, $0x1c
-	JGE       skip35
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3873,7 +4263,9 @@ skip34:
 	JNE       next3
 	JMP       done4
 
-skip35:
+skip29:
+	CMPQ      BX, $0x20
+	JGE       skip35
 	CMPQ      BX, $0x1d
 	JGE       skip36
 	MOVQ      instruction_operand+0(DX), BX
@@ -3922,6 +4314,8 @@ skip35:
 	JMP       done4
 
 skip36:
+	CMPQ      BX, $0x1e
+	JGE       skip37
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -3967,9 +4361,7 @@ skip36:
 	JNE       next3
 	JMP       done4
 
-skip33:
-	CMPQ      BX, $0x20
-	JGE       skip37
+skip37:
 	CMPQ      BX, $0x1f
 	JGE       skip38
 	MOVQ      instruction_operand+0(DX), BX
@@ -4028,56 +4420,56 @@ skip38:
 	VMAXPS  Y4, Y12, Y4
 	VORPS   Y4, Y11, Y12
 	VXORPS  Y4, Y11, Y4
-	VANDPS  Y1, Y4, Y4
+	VANDPS  Y3, Y4, Y4
 	VANDNPS Y12, Y4, Y4
 	VMAXPS  32(BX), Y5, Y11
 	VMOVUPS 32(BX), Y12
 	VMAXPS  Y5, Y12, Y5
 	VORPS   Y5, Y11, Y12
 	VXORPS  Y5, Y11, Y5
-	VANDPS  Y1, Y5, Y5
+	VANDPS  Y3, Y5, Y5
 	VANDNPS Y12, Y5, Y5
 	VMAXPS  64(BX), Y6, Y11
 	VMOVUPS 64(BX), Y12
 	VMAXPS  Y6, Y12, Y6
 	VORPS   Y6, Y11, Y12
 	VXORPS  Y6, Y11, Y6
-	VANDPS  Y1, Y6, Y6
+	VANDPS  Y3, Y6, Y6
 	VANDNPS Y12, Y6, Y6
 	VMAXPS  96(BX), Y7, Y11
 	VMOVUPS 96(BX), Y12
 	VMAXPS  Y7, Y12, Y7
 	VORPS   Y7, Y11, Y12
 	VXORPS  Y7, Y11, Y7
-	VANDPS  Y1, Y7, Y7
+	VANDPS  Y3, Y7, Y7
 	VANDNPS Y12, Y7, Y7
 	VMAXPS  128(BX), Y8, Y11
 	VMOVUPS 128(BX), Y12
 	VMAXPS  Y8, Y12, Y8
 	VORPS   Y8, Y11, Y12
 	VXORPS  Y8, Y11, Y8
-	VANDPS  Y1, Y8, Y8
+	VANDPS  Y3, Y8, Y8
 	VANDNPS Y12, Y8, Y8
 	VMAXPS  160(BX), Y9, Y11
 	VMOVUPS 160(BX), Y12
 	VMAXPS  Y9, Y12, Y9
 	VORPS   Y9, Y11, Y12
 	VXORPS  Y9, Y11, Y9
-	VANDPS  Y1, Y9, Y9
+	VANDPS  Y3, Y9, Y9
 	VANDNPS Y12, Y9, Y9
 	VMAXPS  192(BX), Y10, Y11
 	VMOVUPS 192(BX), Y12
 	VMAXPS  Y10, Y12, Y10
 	VORPS   Y10, Y11, Y12
 	VXORPS  Y10, Y11, Y10
-	VANDPS  Y1, Y10, Y10
+	VANDPS  Y3, Y10, Y10
 	VANDNPS Y12, Y10, Y10
 	VMAXPS  224(BX), Y0, Y11
 	VMOVUPS 224(BX), Y12
 	VMAXPS  Y0, Y12, Y0
 	VORPS   Y0, Y11, Y12
 	VXORPS  Y0, Y11, Y0
-	VANDPS  Y1, Y0, Y0
+	VANDPS  Y3, Y0, Y0
 	VANDNPS Y12, Y0, Y0
 	ADDQ    $0x28, DX
 	MOVQ    instruction_code+0(DX), BX
@@ -4085,7 +4477,7 @@ skip38:
 	JNE     next3
 	JMP     done4
 
-skip37:
+skip35:
 	CMPQ    BX, $0x22
 	JGE     skip39
 	CMPQ    BX, $0x21
@@ -4139,6 +4531,202 @@ skip40:
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
+	VMOVUPS   (BX), Y11
+	VCMPPS    $0x03, (BX), Y11, Y11
+	VMOVUPS   (BX), Y12
+	VBLENDVPS Y11, Y4, Y12, Y11
+	VCMPPS    $0x03, Y4, Y4, Y12
+	VBLENDVPS Y12, Y11, Y4, Y4
+	VMAXPS    Y11, Y4, Y12
+	VMAXPS    Y4, Y11, Y4
+	VORPS     Y4, Y12, Y11
+	VXORPS    Y4, Y12, Y4
+	VANDPS    Y3, Y4, Y4
+	VANDNPS   Y11, Y4, Y4
+	VMOVUPS   32(BX), Y11
+	VCMPPS    $0x03, 32(BX), Y11, Y11
+	VMOVUPS   32(BX), Y12
+	VBLENDVPS Y11, Y5, Y12, Y11
+	VCMPPS    $0x03, Y5, Y5, Y12
+	VBLENDVPS Y12, Y11, Y5, Y5
+	VMAXPS    Y11, Y5, Y12
+	VMAXPS    Y5, Y11, Y5
+	VORPS     Y5, Y12, Y11
+	VXORPS    Y5, Y12, Y5
+	VANDPS    Y3, Y5, Y5
+	VANDNPS   Y11, Y5, Y5
+	VMOVUPS   64(BX), Y11
+	VCMPPS    $0x03, 64(BX), Y11, Y11
+	VMOVUPS   64(BX), Y12
+	VBLENDVPS Y11, Y6, Y12, Y11
+	VCMPPS    $0x03, Y6, Y6, Y12
+	VBLENDVPS Y12, Y11, Y6, Y6
+	VMAXPS    Y11, Y6, Y12
+	VMAXPS    Y6, Y11, Y6
+	VORPS     Y6, Y12, Y11
+	VXORPS    Y6, Y12, Y6
+	VANDPS    Y3, Y6, Y6
+	VANDNPS   Y11, Y6, Y6
+	VMOVUPS   96(BX), Y11
+	VCMPPS    $0x03, 96(BX), Y11, Y11
+	VMOVUPS   96(BX), Y12
+	VBLENDVPS Y11, Y7, Y12, Y11
+	VCMPPS    $0x03, Y7, Y7, Y12
+	VBLENDVPS Y12, Y11, Y7, Y7
+	VMAXPS    Y11, Y7, Y12
+	VMAXPS    Y7, Y11, Y7
+	VORPS     Y7, Y12, Y11
+	VXORPS    Y7, Y12, Y7
+	VANDPS    Y3, Y7, Y7
+	VANDNPS   Y11, Y7, Y7
+	VMOVUPS   128(BX), Y11
+	VCMPPS    $0x03, 128(BX), Y11, Y11
+	VMOVUPS   128(BX), Y12
+	VBLENDVPS Y11, Y8, Y12, Y11
+	VCMPPS    $0x03, Y8, Y8, Y12
+	VBLENDVPS Y12, Y11, Y8, Y8
+	VMAXPS    Y11, Y8, Y12
+	VMAXPS    Y8, Y11, Y8
+	VORPS     Y8, Y12, Y11
+	VXORPS    Y8, Y12, Y8
+	VANDPS    Y3, Y8, Y8
+	VANDNPS   Y11, Y8, Y8
+	VMOVUPS   160(BX), Y11
+	VCMPPS    $0x03, 160(BX), Y11, Y11
+	VMOVUPS   160(BX), Y12
+	VBLENDVPS Y11, Y9, Y12, Y11
+	VCMPPS    $0x03, Y9, Y9, Y12
+	VBLENDVPS Y12, Y11, Y9, Y9
+	VMAXPS    Y11, Y9, Y12
+	VMAXPS    Y9, Y11, Y9
+	VORPS     Y9, Y12, Y11
+	VXORPS    Y9, Y12, Y9
+	VANDPS    Y3, Y9, Y9
+	VANDNPS   Y11, Y9, Y9
+	VMOVUPS   192(BX), Y11
+	VCMPPS    $0x03, 192(BX), Y11, Y11
+	VMOVUPS   192(BX), Y12
+	VBLENDVPS Y11, Y10, Y12, Y11
+	VCMPPS    $0x03, Y10, Y10, Y12
+	VBLENDVPS Y12, Y11, Y10, Y10
+	VMAXPS    Y11, Y10, Y12
+	VMAXPS    Y10, Y11, Y10
+	VORPS     Y10, Y12, Y11
+	VXORPS    Y10, Y12, Y10
+	VANDPS    Y3, Y10, Y10
+	VANDNPS   Y11, Y10, Y10
+	VMOVUPS   224(BX), Y11
+	VCMPPS    $0x03, 224(BX), Y11, Y11
+	VMOVUPS   224(BX), Y12
+	VBLENDVPS Y11, Y0, Y12, Y11
+	VCMPPS    $0x03, Y0, Y0, Y12
+	VBLENDVPS Y12, Y11, Y0, Y0
+	VMAXPS    Y11, Y0, Y12
+	VMAXPS    Y0, Y11, Y0
+	VORPS     Y0, Y12, Y11
+	VXORPS    Y0, Y12, Y0
+	VANDPS    Y3, Y0, Y0
+	VANDNPS   Y11, Y0, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip39:
+	CMPQ      BX, $0x24
+	JGE       skip41
+	CMPQ      BX, $0x23
+	JGE       skip42
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	VMOVUPS   (BX), Y11
+	VCMPPS    $0x03, (BX), Y11, Y11
+	VMOVUPS   (BX), Y12
+	VBLENDVPS Y11, Y4, Y12, Y11
+	VCMPPS    $0x03, Y4, Y4, Y12
+	VBLENDVPS Y12, Y11, Y4, Y4
+	VMINPS    Y11, Y4, Y12
+	VMINPS    Y4, Y11, Y4
+	VORPS     Y4, Y12, Y4
+	VMOVUPS   32(BX), Y11
+	VCMPPS    $0x03, 32(BX), Y11, Y11
+	VMOVUPS   32(BX), Y12
+	VBLENDVPS Y11, Y5, Y12, Y11
+	VCMPPS    $0x03, Y5, Y5, Y12
+	VBLENDVPS Y12, Y11, Y5, Y5
+	VMINPS    Y11, Y5, Y12
+	VMINPS    Y5, Y11, Y5
+	VORPS     Y5, Y12, Y5
+	VMOVUPS   64(BX), Y11
+	VCMPPS    $0x03, 64(BX), Y11, Y11
+	VMOVUPS   64(BX), Y12
+	VBLENDVPS Y11, Y6, Y12, Y11
+	VCMPPS    $0x03, Y6, Y6, Y12
+	VBLENDVPS Y12, Y11, Y6, Y6
+	VMINPS    Y11, Y6, Y12
+	VMINPS    Y6, Y11, Y6
+	VORPS     Y6, Y12, Y6
+	VMOVUPS   96(BX), Y11
+	VCMPPS    $0x03, 96(BX), Y11, Y11
+	VMOVUPS   96(BX), Y12
+	VBLENDVPS Y11, Y7, Y12, Y11
+	VCMPPS    $0x03, Y7, Y7, Y12
+	VBLENDVPS Y12, Y11, Y7, Y7
+	VMINPS    Y11, Y7, Y12
+	VMINPS    Y7, Y11, Y7
+	VORPS     Y7, Y12, Y7
+	VMOVUPS   128(BX), Y11
+	VCMPPS    $0x03, 128(BX), Y11, Y11
+	VMOVUPS   128(BX), Y12
+	VBLENDVPS Y11, Y8, Y12, Y11
+	VCMPPS    $0x03, Y8, Y8, Y12
+	VBLENDVPS Y12, Y11, Y8, Y8
+	VMINPS    Y11, Y8, Y12
+	VMINPS    Y8, Y11, Y8
+	VORPS     Y8, Y12, Y8
+	VMOVUPS   160(BX), Y11
+	VCMPPS    $0x03, 160(BX), Y11, Y11
+	VMOVUPS   160(BX), Y12
+	VBLENDVPS Y11, Y9, Y12, Y11
+	VCMPPS    $0x03, Y9, Y9, Y12
+	VBLENDVPS Y12, Y11, Y9, Y9
+	VMINPS    Y11, Y9, Y12
+	VMINPS    Y9, Y11, Y9
+	VORPS     Y9, Y12, Y9
+	VMOVUPS   192(BX), Y11
+	VCMPPS    $0x03, 192(BX), Y11, Y11
+	VMOVUPS   192(BX), Y12
+	VBLENDVPS Y11, Y10, Y12, Y11
+	VCMPPS    $0x03, Y10, Y10, Y12
+	VBLENDVPS Y12, Y11, Y10, Y10
+	VMINPS    Y11, Y10, Y12
+	VMINPS    Y10, Y11, Y10
+	VORPS     Y10, Y12, Y10
+	VMOVUPS   224(BX), Y11
+	VCMPPS    $0x03, 224(BX), Y11, Y11
+	VMOVUPS   224(BX), Y12
+	VBLENDVPS Y11, Y0, Y12, Y11
+	VCMPPS    $0x03, Y0, Y0, Y12
+	VBLENDVPS Y12, Y11, Y0, Y0
+	VMINPS    Y11, Y0, Y12
+	VMINPS    Y0, Y11, Y0
+	VORPS     Y0, Y12, Y0
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip42:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
 	VCMPPS    $0x03, Y4, Y4, Y11
 	VBLENDVPS Y11, (BX), Y4, Y4
 	VCMPPS    $0x03, Y5, Y5, Y11
@@ -4161,26 +4749,26 @@ skip40:
 	JNE       next3
 	JMP       done4
 
-skip39:
-	CMPQ   BX, $0x23
-	JGE    skip41
-	VXORPS Y1, Y4, Y4
-	VXORPS Y1, Y5, Y5
-	VXORPS Y1, Y6, Y6
-	VXORPS Y1, Y7, Y7
-	VXORPS Y1, Y8, Y8
-	VXORPS Y1, Y9, Y9
-	VXORPS Y1, Y10, Y10
-	VXORPS Y1, Y0, Y0
+skip41:
+	CMPQ   BX, $0x25
+	JGE    skip43
+	VXORPS Y3, Y4, Y4
+	VXORPS Y3, Y5, Y5
+	VXORPS Y3, Y6, Y6
+	VXORPS Y3, Y7, Y7
+	VXORPS Y3, Y8, Y8
+	VXORPS Y3, Y9, Y9
+	VXORPS Y3, Y10, Y10
+	VXORPS Y3, Y0, Y0
 	ADDQ   $0x28, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
-skip41:
-	CMPQ   BX, $0x24
-	JGE    skip42
+skip43:
+	CMPQ   BX, $0x26
+	JGE    skip44
 	VANDPS table13<>+0(SB), Y4, Y4
 	VANDPS table13<>+0(SB), Y5, Y5
 	VANDPS table13<>+0(SB), Y6, Y6
@@ -4195,7 +4783,7 @@ skip41:
 	JNE    next3
 	JMP    done4
 
-skip42:
+skip44:
 	VSQRTPS Y4, Y4
 	VSQRTPS Y5, Y5
 	VSQRTPS Y6, Y6
@@ -4279,7 +4867,7 @@ loop1:
 	MOVQ instruction_code+0(DX), BX
 
 next3:
-	CMPQ    BX, $0x0d
+	CMPQ    BX, $0x0e
 	JGE     skip5
 	CMPQ    BX, $0x05
 	JGE     skip6
@@ -4504,6 +5092,8 @@ skip18:
 	JMP          done4
 
 skip19:
+	CMPQ    BX, $0x0d
+	JGE     skip20
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -4532,13 +5122,7 @@ skip19:
 	JNE     next3
 	JMP     done4
 
-skip5:
-	CMPQ    BX, $0x15
-	JGE     skip20
-	CMPQ    BX, $0x10
-	JGE     skip21
-	CMPQ    BX, $0x0e
-	JGE     skip22
+skip20:
 	MOVQ    instruction_first+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -4567,7 +5151,11 @@ skip5:
 	JNE     next3
 	JMP     done4
 
-skip22:
+skip5:
+	CMPQ       BX, $0x16
+	JGE        skip21
+	CMPQ       BX, $0x11
+	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
 	MOVQ       instruction_operand+0(DX), BX
@@ -4590,6 +5178,8 @@ skip22:
 	JMP        done4
 
 skip23:
+	CMPQ   BX, $0x10
+	JGE    skip24
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -4605,11 +5195,7 @@ skip23:
 	JNE    next3
 	JMP    done4
 
-skip21:
-	CMPQ    BX, $0x12
-	JGE     skip24
-	CMPQ    BX, $0x11
-	JGE     skip25
+skip24:
 	MOVQ    instruction_operand+0(DX), BX
 	MOVQ    Place_Wrap+0(BX), SI
 	ANDQ    AX, SI
@@ -4629,7 +5215,11 @@ skip21:
 	JNE     next3
 	JMP     done4
 
-skip25:
+skip22:
+	CMPQ      BX, $0x13
+	JGE       skip25
+	CMPQ      BX, $0x12
+	JGE       skip26
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -4659,9 +5249,7 @@ skip25:
 	JNE       next3
 	JMP       done4
 
-skip24:
-	CMPQ      BX, $0x13
-	JGE       skip26
+skip26:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -4687,7 +5275,7 @@ skip24:
 	JNE       next3
 	JMP       done4
 
-skip26:
+skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
 	MOVQ      instruction_operand+0(DX), BX
@@ -4728,6 +5316,8 @@ skip26:
 	JMP       done4
 
 skip27:
+	CMPQ      BX, $0x15
+	JGE       skip28
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -4765,13 +5355,7 @@ skip27:
 	JNE       next3
 	JMP       done4
 
-skip20:
-	CMPQ      BX, $0x1a
-	JGE       skip28
-	CMPQ      BX, $0x17
-	JGE       skip29
-	CMPQ      BX, $0x16
-	JGE       skip30
+skip28:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -4809,7 +5393,13 @@ skip20:
 	JNE       next3
 	JMP       done4
 
-skip30:
+skip21:
+	CMPQ      BX, $0x1c
+	JGE       skip29
+	CMPQ      BX, $0x18
+	JGE       skip30
+	CMPQ      BX, $0x17
+	JGE       skip31
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -4843,9 +5433,7 @@ skip30:
 	JNE       next3
 	JMP       done4
 
-skip29:
-	CMPQ      BX, $0x18
-	JGE       skip31
+skip31:
 	MOVQ      instruction_operand+0(DX), BX
 	MOVQ      Place_Wrap+0(BX), SI
 	ANDQ      AX, SI
@@ -4879,7 +5467,7 @@ skip29:
 	JNE       next3
 	JMP       done4
 
-skip31:
+skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
 	MOVQ      instruction_operand+0(DX), BX
@@ -4916,6 +5504,8 @@ skip31:
 	JMP       done4
 
 skip32:
+	CMPQ   BX, $0x1a
+	JGE    skip33
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -4945,9 +5535,7 @@ skip32:
 	JNE    next3
 	JMP    done4
 
-skip28:
-	CMPQ   BX, $0x1e
-	JGE    skip33
+skip33:
 	CMPQ   BX, $0x1b
 	JGE    skip34
 	MOVQ   instruction_operand+0(DX), BX
@@ -4980,8 +5568,6 @@ skip28:
 	JMP    done4
 
 skip34:
-	CMPQ   BX, $0x1c
-	JGE    skip35
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -5011,7 +5597,9 @@ skip34:
 	JNE    next3
 	JMP    done4
 
-skip35:
+skip29:
+	CMPQ   BX, $0x20
+	JGE    skip35
 	CMPQ   BX, $0x1d
 	JGE    skip36
 	MOVQ   instruction_operand+0(DX), BX
@@ -5044,6 +5632,8 @@ skip35:
 	JMP    done4
 
 skip36:
+	CMPQ   BX, $0x1e
+	JGE    skip37
 	MOVQ   instruction_operand+0(DX), BX
 	MOVQ   Place_Wrap+0(BX), SI
 	ANDQ   AX, SI
@@ -5073,9 +5663,7 @@ skip36:
 	JNE    next3
 	JMP    done4
 
-skip33:
-	CMPQ   BX, $0x20
-	JGE    skip37
+skip37:
 	CMPQ   BX, $0x1f
 	JGE    skip38
 	MOVQ   instruction_operand+0(DX), BX
@@ -5147,7 +5735,7 @@ skip38:
 	JNE     next3
 	JMP     done4
 
-skip37:
+skip35:
 	CMPQ    BX, $0x22
 	JGE     skip39
 	CMPQ    BX, $0x21
@@ -5185,6 +5773,118 @@ skip40:
 	ANDQ      AX, SI
 	MOVQ      (BX), BX
 	LEAQ      (BX)(SI*4), BX
+	VMOVUPS   (BX), Z6
+	VCMPPS    $0x03, (BX), Z6, K1
+	VMOVUPS   (BX), Z6
+	VPBLENDMD Z3, Z6, K1, Z6
+	VCMPPS    $0x03, Z3, Z3, K1
+	VPBLENDMD Z6, Z3, K1, Z3
+	VMAXPS    Z6, Z3, Z7
+	VMAXPS    Z3, Z6, Z3
+	VORPS     Z3, Z7, Z6
+	VXORPS    Z3, Z7, Z3
+	VANDPS    Z2, Z3, Z3
+	VANDNPS   Z6, Z3, Z3
+	VMOVUPS   64(BX), Z6
+	VCMPPS    $0x03, 64(BX), Z6, K1
+	VMOVUPS   64(BX), Z6
+	VPBLENDMD Z4, Z6, K1, Z6
+	VCMPPS    $0x03, Z4, Z4, K1
+	VPBLENDMD Z6, Z4, K1, Z4
+	VMAXPS    Z6, Z4, Z7
+	VMAXPS    Z4, Z6, Z4
+	VORPS     Z4, Z7, Z6
+	VXORPS    Z4, Z7, Z4
+	VANDPS    Z2, Z4, Z4
+	VANDNPS   Z6, Z4, Z4
+	VMOVUPS   128(BX), Z6
+	VCMPPS    $0x03, 128(BX), Z6, K1
+	VMOVUPS   128(BX), Z6
+	VPBLENDMD Z5, Z6, K1, Z6
+	VCMPPS    $0x03, Z5, Z5, K1
+	VPBLENDMD Z6, Z5, K1, Z5
+	VMAXPS    Z6, Z5, Z7
+	VMAXPS    Z5, Z6, Z5
+	VORPS     Z5, Z7, Z6
+	VXORPS    Z5, Z7, Z5
+	VANDPS    Z2, Z5, Z5
+	VANDNPS   Z6, Z5, Z5
+	VMOVUPS   192(BX), Z6
+	VCMPPS    $0x03, 192(BX), Z6, K1
+	VMOVUPS   192(BX), Z6
+	VPBLENDMD Z1, Z6, K1, Z6
+	VCMPPS    $0x03, Z1, Z1, K1
+	VPBLENDMD Z6, Z1, K1, Z1
+	VMAXPS    Z6, Z1, Z7
+	VMAXPS    Z1, Z6, Z1
+	VORPS     Z1, Z7, Z6
+	VXORPS    Z1, Z7, Z1
+	VANDPS    Z2, Z1, Z1
+	VANDNPS   Z6, Z1, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip39:
+	CMPQ      BX, $0x24
+	JGE       skip41
+	CMPQ      BX, $0x23
+	JGE       skip42
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
+	VMOVUPS   (BX), Z6
+	VCMPPS    $0x03, (BX), Z6, K1
+	VMOVUPS   (BX), Z6
+	VPBLENDMD Z3, Z6, K1, Z6
+	VCMPPS    $0x03, Z3, Z3, K1
+	VPBLENDMD Z6, Z3, K1, Z3
+	VMINPS    Z6, Z3, Z7
+	VMINPS    Z3, Z6, Z3
+	VORPS     Z3, Z7, Z3
+	VMOVUPS   64(BX), Z6
+	VCMPPS    $0x03, 64(BX), Z6, K1
+	VMOVUPS   64(BX), Z6
+	VPBLENDMD Z4, Z6, K1, Z6
+	VCMPPS    $0x03, Z4, Z4, K1
+	VPBLENDMD Z6, Z4, K1, Z4
+	VMINPS    Z6, Z4, Z7
+	VMINPS    Z4, Z6, Z4
+	VORPS     Z4, Z7, Z4
+	VMOVUPS   128(BX), Z6
+	VCMPPS    $0x03, 128(BX), Z6, K1
+	VMOVUPS   128(BX), Z6
+	VPBLENDMD Z5, Z6, K1, Z6
+	VCMPPS    $0x03, Z5, Z5, K1
+	VPBLENDMD Z6, Z5, K1, Z5
+	VMINPS    Z6, Z5, Z7
+	VMINPS    Z5, Z6, Z5
+	VORPS     Z5, Z7, Z5
+	VMOVUPS   192(BX), Z6
+	VCMPPS    $0x03, 192(BX), Z6, K1
+	VMOVUPS   192(BX), Z6
+	VPBLENDMD Z1, Z6, K1, Z6
+	VCMPPS    $0x03, Z1, Z1, K1
+	VPBLENDMD Z6, Z1, K1, Z1
+	VMINPS    Z6, Z1, Z7
+	VMINPS    Z1, Z6, Z1
+	VORPS     Z1, Z7, Z1
+	ADDQ      $0x28, DX
+	MOVQ      instruction_code+0(DX), BX
+	CMPQ      BX, $0x00
+	JNE       next3
+	JMP       done4
+
+skip42:
+	MOVQ      instruction_operand+0(DX), BX
+	MOVQ      Place_Wrap+0(BX), SI
+	ANDQ      AX, SI
+	MOVQ      (BX), BX
+	LEAQ      (BX)(SI*4), BX
 	VCMPPS    $0x03, Z3, Z3, K1
 	VPBLENDMD (BX), Z3, K1, Z3
 	VCMPPS    $0x03, Z4, Z4, K1
@@ -5199,9 +5899,9 @@ skip40:
 	JNE       next3
 	JMP       done4
 
-skip39:
-	CMPQ   BX, $0x23
-	JGE    skip41
+skip41:
+	CMPQ   BX, $0x25
+	JGE    skip43
 	VXORPS Z2, Z3, Z3
 	VXORPS Z2, Z4, Z4
 	VXORPS Z2, Z5, Z5
@@ -5212,9 +5912,9 @@ skip39:
 	JNE    next3
 	JMP    done4
 
-skip41:
-	CMPQ   BX, $0x24
-	JGE    skip42
+skip43:
+	CMPQ   BX, $0x26
+	JGE    skip44
 	VANDPS Z0, Z3, Z3
 	VANDPS Z0, Z4, Z4
 	VANDPS Z0, Z5, Z5
@@ -5225,7 +5925,7 @@ skip41:
 	JNE    next3
 	JMP    done4
 
-skip42:
+skip44:
 	VSQRTPS Z3, Z3
 	VSQRTPS Z4, Z4
 	VSQRTPS Z5, Z5

@@ -43,10 +43,12 @@ var codes = [kernel.Links]uint8{
 	kernel.NotEqual:          30,
 	kernel.Maximum:           31,
 	kernel.Minimum:           32,
-	kernel.FillNaN:           33,
-	kernel.Neg:               34,
-	kernel.Abs:               35,
-	kernel.Sqrt:              36,
+	kernel.NaNMaximum:        33,
+	kernel.NaNMinimum:        34,
+	kernel.FillNaN:           35,
+	kernel.Neg:               36,
+	kernel.Abs:               37,
+	kernel.Sqrt:              38,
 }
 
 var vectorChain = [elem.Kinds][isa.Levels]kernelFunc{

@@ -39,7 +39,7 @@ loop1:
 	MOVD instruction_code+0(R2), R3
 
 next3:
-	CMP   $13, R3
+	CMP   $14, R3
 	BGE   skip5
 	CMP   $5, R3
 	BGE   skip6
@@ -506,6 +506,8 @@ skip15:
 	B     done4
 
 skip16:
+	CMP   $13, R3
+	BGE   skip17
 	MOVD  instruction_first+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -586,13 +588,7 @@ skip16:
 	BNE   next3
 	B     done4
 
-skip5:
-	CMP   $21, R3
-	BGE   skip17
-	CMP   $16, R3
-	BGE   skip18
-	CMP   $14, R3
-	BGE   skip19
+skip17:
 	MOVD  instruction_first+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -673,7 +669,11 @@ skip5:
 	BNE   next3
 	B     done4
 
-skip19:
+skip5:
+	CMP   $22, R3
+	BGE   skip18
+	CMP   $17, R3
+	BGE   skip19
 	CMP   $15, R3
 	BGE   skip20
 	MOVD  instruction_operand+0(R2), R3
@@ -696,6 +696,8 @@ skip19:
 	B     done4
 
 skip20:
+	CMP   $16, R3
+	BGE   skip21
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -739,11 +741,7 @@ skip20:
 	BNE   next3
 	B     done4
 
-skip18:
-	CMP   $18, R3
-	BGE   skip21
-	CMP   $17, R3
-	BGE   skip22
+skip21:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -787,7 +785,11 @@ skip18:
 	BNE   next3
 	B     done4
 
-skip22:
+skip19:
+	CMP   $19, R3
+	BGE   skip22
+	CMP   $18, R3
+	BGE   skip23
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -882,9 +884,7 @@ skip22:
 	BNE   next3
 	B     done4
 
-skip21:
-	CMP   $19, R3
-	BGE   skip23
+skip23:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -979,7 +979,7 @@ skip21:
 	BNE   next3
 	B     done4
 
-skip23:
+skip22:
 	CMP   $20, R3
 	BGE   skip24
 	MOVD  instruction_operand+0(R2), R3
@@ -1100,130 +1100,126 @@ skip23:
 	B     done4
 
 skip24:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 0(R3), F21
-	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
-	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R3), F21
-	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
-	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 32(R3), F21
-	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
-	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R3), F21
-	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
-	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 64(R3), F21
-	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
-	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 80(R3), F21
-	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
-	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 96(R3), F21
-	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
-	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 112(R3), F21
-	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
-	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 128(R3), F21
-	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
-	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 144(R3), F21
-	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
-	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 160(R3), F21
-	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
-	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 176(R3), F21
-	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
-	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 192(R3), F21
-	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
-	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 208(R3), F21
-	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
-	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 224(R3), F21
-	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
-	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
-	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 240(R3), F21
-	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
-	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
-	MOVD  instruction_code+0(R2), R3
-	CMP   $0, R3
-	BNE   next3
-	B     done4
-
-skip17:
-	CMP   $26, R3
+	CMP   $21, R3
 	BGE   skip25
-	CMP   $23, R3
-	BGE   skip26
-	CMP   $22, R3
-	BGE   skip27
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip25:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1341,126 +1337,12 @@ skip17:
 	BNE   next3
 	B     done4
 
-skip27:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 0(R3), F21
-	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
-	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R3), F21
-	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
-	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 32(R3), F21
-	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
-	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R3), F21
-	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
-	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 64(R3), F21
-	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
-	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 80(R3), F21
-	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
-	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 96(R3), F21
-	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
-	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 112(R3), F21
-	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
-	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 128(R3), F21
-	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
-	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 144(R3), F21
-	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
-	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 160(R3), F21
-	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
-	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 176(R3), F21
-	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
-	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 192(R3), F21
-	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
-	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 208(R3), F21
-	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
-	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 224(R3), F21
-	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
-	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
-	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 240(R3), F21
-	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
-	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
-	MOVD  instruction_code+0(R2), R3
-	CMP   $0, R3
-	BNE   next3
-	B     done4
-
-skip26:
+skip18:
+	CMP   $28, R3
+	BGE   skip26
 	CMP   $24, R3
+	BGE   skip27
+	CMP   $23, R3
 	BGE   skip28
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -1479,6 +1361,124 @@ skip26:
 	ADD   R8<<3, R7, R7
 	FMOVQ 0(R6), F20
 	FMOVQ 0(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 0(R3), F21
+	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
+	VMOV  V20.B16, V4.B16
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 16(R3), F21
+	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
+	VMOV  V20.B16, V5.B16
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 32(R3), F21
+	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
+	VMOV  V20.B16, V6.B16
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 48(R3), F21
+	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
+	VMOV  V20.B16, V7.B16
+	FMOVQ 64(R6), F20
+	FMOVQ 64(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 64(R3), F21
+	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
+	VMOV  V20.B16, V8.B16
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 80(R3), F21
+	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
+	VMOV  V20.B16, V9.B16
+	FMOVQ 96(R6), F20
+	FMOVQ 96(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 96(R3), F21
+	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
+	VMOV  V20.B16, V10.B16
+	FMOVQ 112(R6), F20
+	FMOVQ 112(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 112(R3), F21
+	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
+	VMOV  V20.B16, V11.B16
+	FMOVQ 128(R6), F20
+	FMOVQ 128(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 128(R3), F21
+	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
+	VMOV  V20.B16, V12.B16
+	FMOVQ 144(R6), F20
+	FMOVQ 144(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 144(R3), F21
+	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
+	VMOV  V20.B16, V13.B16
+	FMOVQ 160(R6), F20
+	FMOVQ 160(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 160(R3), F21
+	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
+	VMOV  V20.B16, V14.B16
+	FMOVQ 176(R6), F20
+	FMOVQ 176(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 176(R3), F21
+	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
+	VMOV  V20.B16, V15.B16
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 192(R3), F21
+	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
+	VMOV  V20.B16, V16.B16
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 208(R3), F21
+	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
+	VMOV  V20.B16, V17.B16
+	FMOVQ 224(R6), F20
+	FMOVQ 224(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 224(R3), F21
+	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
+	VMOV  V20.B16, V18.B16
+	FMOVQ 240(R6), F20
+	FMOVQ 240(R7), F21
+	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	FMOVQ 240(R3), F21
+	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
+	VMOV  V20.B16, V19.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip28:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<3, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<3, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
 	FMOVQ 0(R3), F21
 	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
@@ -1579,7 +1579,7 @@ skip26:
 	BNE   next3
 	B     done4
 
-skip28:
+skip27:
 	CMP   $25, R3
 	BGE   skip29
 	MOVD  instruction_operand+0(R2), R3
@@ -1700,6 +1700,8 @@ skip28:
 	B     done4
 
 skip29:
+	CMP   $26, R3
+	BGE   skip30
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1767,9 +1769,7 @@ skip29:
 	BNE   next3
 	B     done4
 
-skip25:
-	CMP   $30, R3
-	BGE   skip30
+skip30:
 	CMP   $27, R3
 	BGE   skip31
 	MOVD  instruction_operand+0(R2), R3
@@ -1840,8 +1840,6 @@ skip25:
 	B     done4
 
 skip31:
-	CMP   $28, R3
-	BGE   skip32
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -1909,7 +1907,9 @@ skip31:
 	BNE   next3
 	B     done4
 
-skip32:
+skip26:
+	CMP   $32, R3
+	BGE   skip32
 	CMP   $29, R3
 	BGE   skip33
 	MOVD  instruction_operand+0(R2), R3
@@ -1980,6 +1980,8 @@ skip32:
 	B     done4
 
 skip33:
+	CMP   $30, R3
+	BGE   skip34
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -2047,9 +2049,7 @@ skip33:
 	BNE   next3
 	B     done4
 
-skip30:
-	CMP   $32, R3
-	BGE   skip34
+skip34:
 	CMP   $31, R3
 	BGE   skip35
 	MOVD  instruction_operand+0(R2), R3
@@ -2165,7 +2165,7 @@ skip35:
 	BNE   next3
 	B     done4
 
-skip34:
+skip32:
 	CMP   $34, R3
 	BGE   skip36
 	CMP   $33, R3
@@ -2214,6 +2214,226 @@ skip34:
 	B     done4
 
 skip37:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	FMOVQ 0(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
+	WORD  $0x4e64e494 // fcmeq v20.2d, v4.2d, v4.2d
+	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
+	WORD  $0x4e75f684 // fmax v4.2d, v20.2d, v21.2d
+	FMOVQ 16(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e651e95 // bsl v21.16b, v20.16b, v5.16b
+	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
+	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
+	WORD  $0x4e75f685 // fmax v5.2d, v20.2d, v21.2d
+	FMOVQ 32(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e661e95 // bsl v21.16b, v20.16b, v6.16b
+	WORD  $0x4e66e4d4 // fcmeq v20.2d, v6.2d, v6.2d
+	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	WORD  $0x4e75f686 // fmax v6.2d, v20.2d, v21.2d
+	FMOVQ 48(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e671e95 // bsl v21.16b, v20.16b, v7.16b
+	WORD  $0x4e67e4f4 // fcmeq v20.2d, v7.2d, v7.2d
+	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	WORD  $0x4e75f687 // fmax v7.2d, v20.2d, v21.2d
+	FMOVQ 64(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e681e95 // bsl v21.16b, v20.16b, v8.16b
+	WORD  $0x4e68e514 // fcmeq v20.2d, v8.2d, v8.2d
+	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
+	WORD  $0x4e75f688 // fmax v8.2d, v20.2d, v21.2d
+	FMOVQ 80(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e691e95 // bsl v21.16b, v20.16b, v9.16b
+	WORD  $0x4e69e534 // fcmeq v20.2d, v9.2d, v9.2d
+	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
+	WORD  $0x4e75f689 // fmax v9.2d, v20.2d, v21.2d
+	FMOVQ 96(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6a1e95 // bsl v21.16b, v20.16b, v10.16b
+	WORD  $0x4e6ae554 // fcmeq v20.2d, v10.2d, v10.2d
+	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
+	WORD  $0x4e75f68a // fmax v10.2d, v20.2d, v21.2d
+	FMOVQ 112(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6b1e95 // bsl v21.16b, v20.16b, v11.16b
+	WORD  $0x4e6be574 // fcmeq v20.2d, v11.2d, v11.2d
+	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
+	WORD  $0x4e75f68b // fmax v11.2d, v20.2d, v21.2d
+	FMOVQ 128(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6c1e95 // bsl v21.16b, v20.16b, v12.16b
+	WORD  $0x4e6ce594 // fcmeq v20.2d, v12.2d, v12.2d
+	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
+	WORD  $0x4e75f68c // fmax v12.2d, v20.2d, v21.2d
+	FMOVQ 144(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
+	WORD  $0x4e6de5b4 // fcmeq v20.2d, v13.2d, v13.2d
+	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
+	WORD  $0x4e75f68d // fmax v13.2d, v20.2d, v21.2d
+	FMOVQ 160(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6e1e95 // bsl v21.16b, v20.16b, v14.16b
+	WORD  $0x4e6ee5d4 // fcmeq v20.2d, v14.2d, v14.2d
+	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	WORD  $0x4e75f68e // fmax v14.2d, v20.2d, v21.2d
+	FMOVQ 176(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
+	WORD  $0x4e6fe5f4 // fcmeq v20.2d, v15.2d, v15.2d
+	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
+	WORD  $0x4e75f68f // fmax v15.2d, v20.2d, v21.2d
+	FMOVQ 192(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
+	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
+	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
+	WORD  $0x4e75f690 // fmax v16.2d, v20.2d, v21.2d
+	FMOVQ 208(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e711e95 // bsl v21.16b, v20.16b, v17.16b
+	WORD  $0x4e71e634 // fcmeq v20.2d, v17.2d, v17.2d
+	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	WORD  $0x4e75f691 // fmax v17.2d, v20.2d, v21.2d
+	FMOVQ 224(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	WORD  $0x4e75f692 // fmax v18.2d, v20.2d, v21.2d
+	FMOVQ 240(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
+	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	WORD  $0x4e75f693 // fmax v19.2d, v20.2d, v21.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip36:
+	CMP   $36, R3
+	BGE   skip38
+	CMP   $35, R3
+	BGE   skip39
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<3, R3, R3
+	FMOVQ 0(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
+	WORD  $0x4e64e494 // fcmeq v20.2d, v4.2d, v4.2d
+	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
+	WORD  $0x4ef5f684 // fmin v4.2d, v20.2d, v21.2d
+	FMOVQ 16(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e651e95 // bsl v21.16b, v20.16b, v5.16b
+	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
+	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
+	WORD  $0x4ef5f685 // fmin v5.2d, v20.2d, v21.2d
+	FMOVQ 32(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e661e95 // bsl v21.16b, v20.16b, v6.16b
+	WORD  $0x4e66e4d4 // fcmeq v20.2d, v6.2d, v6.2d
+	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	WORD  $0x4ef5f686 // fmin v6.2d, v20.2d, v21.2d
+	FMOVQ 48(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e671e95 // bsl v21.16b, v20.16b, v7.16b
+	WORD  $0x4e67e4f4 // fcmeq v20.2d, v7.2d, v7.2d
+	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
+	WORD  $0x4ef5f687 // fmin v7.2d, v20.2d, v21.2d
+	FMOVQ 64(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e681e95 // bsl v21.16b, v20.16b, v8.16b
+	WORD  $0x4e68e514 // fcmeq v20.2d, v8.2d, v8.2d
+	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
+	WORD  $0x4ef5f688 // fmin v8.2d, v20.2d, v21.2d
+	FMOVQ 80(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e691e95 // bsl v21.16b, v20.16b, v9.16b
+	WORD  $0x4e69e534 // fcmeq v20.2d, v9.2d, v9.2d
+	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
+	WORD  $0x4ef5f689 // fmin v9.2d, v20.2d, v21.2d
+	FMOVQ 96(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6a1e95 // bsl v21.16b, v20.16b, v10.16b
+	WORD  $0x4e6ae554 // fcmeq v20.2d, v10.2d, v10.2d
+	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
+	WORD  $0x4ef5f68a // fmin v10.2d, v20.2d, v21.2d
+	FMOVQ 112(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6b1e95 // bsl v21.16b, v20.16b, v11.16b
+	WORD  $0x4e6be574 // fcmeq v20.2d, v11.2d, v11.2d
+	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
+	WORD  $0x4ef5f68b // fmin v11.2d, v20.2d, v21.2d
+	FMOVQ 128(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6c1e95 // bsl v21.16b, v20.16b, v12.16b
+	WORD  $0x4e6ce594 // fcmeq v20.2d, v12.2d, v12.2d
+	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
+	WORD  $0x4ef5f68c // fmin v12.2d, v20.2d, v21.2d
+	FMOVQ 144(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
+	WORD  $0x4e6de5b4 // fcmeq v20.2d, v13.2d, v13.2d
+	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
+	WORD  $0x4ef5f68d // fmin v13.2d, v20.2d, v21.2d
+	FMOVQ 160(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6e1e95 // bsl v21.16b, v20.16b, v14.16b
+	WORD  $0x4e6ee5d4 // fcmeq v20.2d, v14.2d, v14.2d
+	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	WORD  $0x4ef5f68e // fmin v14.2d, v20.2d, v21.2d
+	FMOVQ 176(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
+	WORD  $0x4e6fe5f4 // fcmeq v20.2d, v15.2d, v15.2d
+	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
+	WORD  $0x4ef5f68f // fmin v15.2d, v20.2d, v21.2d
+	FMOVQ 192(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
+	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
+	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
+	WORD  $0x4ef5f690 // fmin v16.2d, v20.2d, v21.2d
+	FMOVQ 208(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e711e95 // bsl v21.16b, v20.16b, v17.16b
+	WORD  $0x4e71e634 // fcmeq v20.2d, v17.2d, v17.2d
+	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	WORD  $0x4ef5f691 // fmin v17.2d, v20.2d, v21.2d
+	FMOVQ 224(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	WORD  $0x4ef5f692 // fmin v18.2d, v20.2d, v21.2d
+	FMOVQ 240(R3), F20
+	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD  $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
+	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	WORD  $0x4ef5f693 // fmin v19.2d, v20.2d, v21.2d
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip39:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -2289,9 +2509,9 @@ skip37:
 	BNE   next3
 	B     done4
 
-skip36:
-	CMP  $35, R3
-	BGE  skip38
+skip38:
+	CMP  $37, R3
+	BGE  skip40
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
@@ -2314,9 +2534,9 @@ skip36:
 	BNE  next3
 	B    done4
 
-skip38:
-	CMP  $36, R3
-	BGE  skip39
+skip40:
+	CMP  $38, R3
+	BGE  skip41
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
@@ -2339,7 +2559,7 @@ skip38:
 	BNE  next3
 	B    done4
 
-skip39:
+skip41:
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
@@ -2437,7 +2657,7 @@ loop1:
 	MOVD instruction_code+0(R2), R3
 
 next3:
-	CMP   $13, R3
+	CMP   $14, R3
 	BGE   skip5
 	CMP   $5, R3
 	BGE   skip6
@@ -2904,6 +3124,8 @@ skip15:
 	B     done4
 
 skip16:
+	CMP   $13, R3
+	BGE   skip17
 	MOVD  instruction_first+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -2984,13 +3206,7 @@ skip16:
 	BNE   next3
 	B     done4
 
-skip5:
-	CMP   $21, R3
-	BGE   skip17
-	CMP   $16, R3
-	BGE   skip18
-	CMP   $14, R3
-	BGE   skip19
+skip17:
 	MOVD  instruction_first+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -3071,7 +3287,11 @@ skip5:
 	BNE   next3
 	B     done4
 
-skip19:
+skip5:
+	CMP   $22, R3
+	BGE   skip18
+	CMP   $17, R3
+	BGE   skip19
 	CMP   $15, R3
 	BGE   skip20
 	MOVD  instruction_operand+0(R2), R3
@@ -3094,6 +3314,8 @@ skip19:
 	B     done4
 
 skip20:
+	CMP   $16, R3
+	BGE   skip21
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -3137,11 +3359,7 @@ skip20:
 	BNE   next3
 	B     done4
 
-skip18:
-	CMP   $18, R3
-	BGE   skip21
-	CMP   $17, R3
-	BGE   skip22
+skip21:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -3185,7 +3403,11 @@ skip18:
 	BNE   next3
 	B     done4
 
-skip22:
+skip19:
+	CMP   $19, R3
+	BGE   skip22
+	CMP   $18, R3
+	BGE   skip23
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -3274,9 +3496,7 @@ skip22:
 	BNE   next3
 	B     done4
 
-skip21:
-	CMP   $19, R3
-	BGE   skip23
+skip23:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -3365,7 +3585,7 @@ skip21:
 	BNE   next3
 	B     done4
 
-skip23:
+skip22:
 	CMP   $20, R3
 	BGE   skip24
 	MOVD  instruction_operand+0(R2), R3
@@ -3486,130 +3706,126 @@ skip23:
 	B     done4
 
 skip24:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 0(R3), F22
-	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
-	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R3), F22
-	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
-	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R3), F22
-	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
-	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F22
-	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
-	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 64(R3), F22
-	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
-	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 80(R3), F22
-	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
-	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 96(R3), F22
-	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
-	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 112(R3), F22
-	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
-	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 128(R3), F22
-	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
-	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 144(R3), F22
-	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
-	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R3), F22
-	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
-	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 176(R3), F22
-	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
-	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F22
-	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
-	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 208(R3), F22
-	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
-	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 224(R3), F22
-	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
-	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
-	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 240(R3), F22
-	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
-	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
-	MOVD  instruction_code+0(R2), R3
-	CMP   $0, R3
-	BNE   next3
-	B     done4
-
-skip17:
-	CMP   $26, R3
+	CMP   $21, R3
 	BGE   skip25
-	CMP   $23, R3
-	BGE   skip26
-	CMP   $22, R3
-	BGE   skip27
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip25:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -3727,126 +3943,12 @@ skip17:
 	BNE   next3
 	B     done4
 
-skip27:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 0(R3), F22
-	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
-	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R3), F22
-	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
-	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R3), F22
-	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
-	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F22
-	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
-	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 64(R3), F22
-	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
-	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 80(R3), F22
-	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
-	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 96(R3), F22
-	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
-	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 112(R3), F22
-	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
-	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 128(R3), F22
-	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
-	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 144(R3), F22
-	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
-	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R3), F22
-	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
-	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 176(R3), F22
-	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
-	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F22
-	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
-	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 208(R3), F22
-	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
-	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 224(R3), F22
-	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
-	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
-	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 240(R3), F22
-	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
-	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
-	MOVD  instruction_code+0(R2), R3
-	CMP   $0, R3
-	BNE   next3
-	B     done4
-
-skip26:
+skip18:
+	CMP   $28, R3
+	BGE   skip26
 	CMP   $24, R3
+	BGE   skip27
+	CMP   $23, R3
 	BGE   skip28
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
@@ -3865,6 +3967,124 @@ skip26:
 	ADD   R8<<2, R7, R7
 	FMOVQ 0(R6), F21
 	FMOVQ 0(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 0(R3), F22
+	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
+	VMOV  V21.B16, V5.B16
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
+	VMOV  V21.B16, V6.B16
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R3), F22
+	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
+	VMOV  V21.B16, V7.B16
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 48(R3), F22
+	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
+	VMOV  V21.B16, V8.B16
+	FMOVQ 64(R6), F21
+	FMOVQ 64(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 64(R3), F22
+	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
+	VMOV  V21.B16, V9.B16
+	FMOVQ 80(R6), F21
+	FMOVQ 80(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 80(R3), F22
+	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
+	VMOV  V21.B16, V10.B16
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 96(R3), F22
+	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
+	VMOV  V21.B16, V11.B16
+	FMOVQ 112(R6), F21
+	FMOVQ 112(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 112(R3), F22
+	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
+	VMOV  V21.B16, V12.B16
+	FMOVQ 128(R6), F21
+	FMOVQ 128(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 128(R3), F22
+	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
+	VMOV  V21.B16, V13.B16
+	FMOVQ 144(R6), F21
+	FMOVQ 144(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 144(R3), F22
+	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
+	VMOV  V21.B16, V14.B16
+	FMOVQ 160(R6), F21
+	FMOVQ 160(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 160(R3), F22
+	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
+	VMOV  V21.B16, V15.B16
+	FMOVQ 176(R6), F21
+	FMOVQ 176(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 176(R3), F22
+	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
+	VMOV  V21.B16, V16.B16
+	FMOVQ 192(R6), F21
+	FMOVQ 192(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 192(R3), F22
+	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
+	VMOV  V21.B16, V17.B16
+	FMOVQ 208(R6), F21
+	FMOVQ 208(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 208(R3), F22
+	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
+	VMOV  V21.B16, V18.B16
+	FMOVQ 224(R6), F21
+	FMOVQ 224(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 224(R3), F22
+	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	VMOV  V21.B16, V19.B16
+	FMOVQ 240(R6), F21
+	FMOVQ 240(R7), F22
+	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 240(R3), F22
+	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
+	VMOV  V21.B16, V20.B16
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip28:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	MOVD  Place_Wrap+0(R6), R7
+	AND   R0, R7, R7
+	MOVD  0(R6), R6
+	ADD   R7<<2, R6, R6
+	MOVD  instruction_second+0(R2), R7
+	MOVD  Place_Wrap+0(R7), R8
+	AND   R0, R8, R8
+	MOVD  0(R7), R7
+	ADD   R8<<2, R7, R7
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
 	FMOVQ 0(R3), F22
 	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
@@ -3965,7 +4185,7 @@ skip26:
 	BNE   next3
 	B     done4
 
-skip28:
+skip27:
 	CMP   $25, R3
 	BGE   skip29
 	MOVD  instruction_operand+0(R2), R3
@@ -4086,6 +4306,8 @@ skip28:
 	B     done4
 
 skip29:
+	CMP   $26, R3
+	BGE   skip30
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -4163,9 +4385,7 @@ skip29:
 	BNE   next3
 	B     done4
 
-skip25:
-	CMP   $30, R3
-	BGE   skip30
+skip30:
 	CMP   $27, R3
 	BGE   skip31
 	MOVD  instruction_operand+0(R2), R3
@@ -4246,8 +4466,6 @@ skip25:
 	B     done4
 
 skip31:
-	CMP   $28, R3
-	BGE   skip32
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -4325,7 +4543,9 @@ skip31:
 	BNE   next3
 	B     done4
 
-skip32:
+skip26:
+	CMP   $32, R3
+	BGE   skip32
 	CMP   $29, R3
 	BGE   skip33
 	MOVD  instruction_operand+0(R2), R3
@@ -4406,6 +4626,8 @@ skip32:
 	B     done4
 
 skip33:
+	CMP   $30, R3
+	BGE   skip34
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -4483,9 +4705,7 @@ skip33:
 	BNE   next3
 	B     done4
 
-skip30:
-	CMP   $32, R3
-	BGE   skip34
+skip34:
 	CMP   $31, R3
 	BGE   skip35
 	MOVD  instruction_operand+0(R2), R3
@@ -4613,7 +4833,7 @@ skip35:
 	BNE   next3
 	B     done4
 
-skip34:
+skip32:
 	CMP   $34, R3
 	BGE   skip36
 	CMP   $33, R3
@@ -4662,6 +4882,226 @@ skip34:
 	B     done4
 
 skip37:
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	FMOVQ 0(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
+	WORD  $0x4e25e4b5 // fcmeq v21.4s, v5.4s, v5.4s
+	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	WORD  $0x4e36f6a5 // fmax v5.4s, v21.4s, v22.4s
+	FMOVQ 16(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e661eb6 // bsl v22.16b, v21.16b, v6.16b
+	WORD  $0x4e26e4d5 // fcmeq v21.4s, v6.4s, v6.4s
+	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	WORD  $0x4e36f6a6 // fmax v6.4s, v21.4s, v22.4s
+	FMOVQ 32(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e671eb6 // bsl v22.16b, v21.16b, v7.16b
+	WORD  $0x4e27e4f5 // fcmeq v21.4s, v7.4s, v7.4s
+	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
+	WORD  $0x4e36f6a7 // fmax v7.4s, v21.4s, v22.4s
+	FMOVQ 48(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e681eb6 // bsl v22.16b, v21.16b, v8.16b
+	WORD  $0x4e28e515 // fcmeq v21.4s, v8.4s, v8.4s
+	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	WORD  $0x4e36f6a8 // fmax v8.4s, v21.4s, v22.4s
+	FMOVQ 64(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
+	WORD  $0x4e29e535 // fcmeq v21.4s, v9.4s, v9.4s
+	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	WORD  $0x4e36f6a9 // fmax v9.4s, v21.4s, v22.4s
+	FMOVQ 80(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6a1eb6 // bsl v22.16b, v21.16b, v10.16b
+	WORD  $0x4e2ae555 // fcmeq v21.4s, v10.4s, v10.4s
+	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	WORD  $0x4e36f6aa // fmax v10.4s, v21.4s, v22.4s
+	FMOVQ 96(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6b1eb6 // bsl v22.16b, v21.16b, v11.16b
+	WORD  $0x4e2be575 // fcmeq v21.4s, v11.4s, v11.4s
+	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	WORD  $0x4e36f6ab // fmax v11.4s, v21.4s, v22.4s
+	FMOVQ 112(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6c1eb6 // bsl v22.16b, v21.16b, v12.16b
+	WORD  $0x4e2ce595 // fcmeq v21.4s, v12.4s, v12.4s
+	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	WORD  $0x4e36f6ac // fmax v12.4s, v21.4s, v22.4s
+	FMOVQ 128(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6d1eb6 // bsl v22.16b, v21.16b, v13.16b
+	WORD  $0x4e2de5b5 // fcmeq v21.4s, v13.4s, v13.4s
+	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
+	WORD  $0x4e36f6ad // fmax v13.4s, v21.4s, v22.4s
+	FMOVQ 144(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6e1eb6 // bsl v22.16b, v21.16b, v14.16b
+	WORD  $0x4e2ee5d5 // fcmeq v21.4s, v14.4s, v14.4s
+	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	WORD  $0x4e36f6ae // fmax v14.4s, v21.4s, v22.4s
+	FMOVQ 160(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
+	WORD  $0x4e2fe5f5 // fcmeq v21.4s, v15.4s, v15.4s
+	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	WORD  $0x4e36f6af // fmax v15.4s, v21.4s, v22.4s
+	FMOVQ 176(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
+	WORD  $0x4e30e615 // fcmeq v21.4s, v16.4s, v16.4s
+	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	WORD  $0x4e36f6b0 // fmax v16.4s, v21.4s, v22.4s
+	FMOVQ 192(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
+	WORD  $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
+	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
+	WORD  $0x4e36f6b1 // fmax v17.4s, v21.4s, v22.4s
+	FMOVQ 208(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e721eb6 // bsl v22.16b, v21.16b, v18.16b
+	WORD  $0x4e32e655 // fcmeq v21.4s, v18.4s, v18.4s
+	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	WORD  $0x4e36f6b2 // fmax v18.4s, v21.4s, v22.4s
+	FMOVQ 224(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e731eb6 // bsl v22.16b, v21.16b, v19.16b
+	WORD  $0x4e33e675 // fcmeq v21.4s, v19.4s, v19.4s
+	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD  $0x4e36f6b3 // fmax v19.4s, v21.4s, v22.4s
+	FMOVQ 240(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	WORD  $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
+	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	WORD  $0x4e36f6b4 // fmax v20.4s, v21.4s, v22.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip36:
+	CMP   $36, R3
+	BGE   skip38
+	CMP   $35, R3
+	BGE   skip39
+	MOVD  instruction_operand+0(R2), R3
+	MOVD  Place_Wrap+0(R3), R6
+	AND   R0, R6, R6
+	MOVD  0(R3), R3
+	ADD   R6<<2, R3, R3
+	FMOVQ 0(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
+	WORD  $0x4e25e4b5 // fcmeq v21.4s, v5.4s, v5.4s
+	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	WORD  $0x4eb6f6a5 // fmin v5.4s, v21.4s, v22.4s
+	FMOVQ 16(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e661eb6 // bsl v22.16b, v21.16b, v6.16b
+	WORD  $0x4e26e4d5 // fcmeq v21.4s, v6.4s, v6.4s
+	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	WORD  $0x4eb6f6a6 // fmin v6.4s, v21.4s, v22.4s
+	FMOVQ 32(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e671eb6 // bsl v22.16b, v21.16b, v7.16b
+	WORD  $0x4e27e4f5 // fcmeq v21.4s, v7.4s, v7.4s
+	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
+	WORD  $0x4eb6f6a7 // fmin v7.4s, v21.4s, v22.4s
+	FMOVQ 48(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e681eb6 // bsl v22.16b, v21.16b, v8.16b
+	WORD  $0x4e28e515 // fcmeq v21.4s, v8.4s, v8.4s
+	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	WORD  $0x4eb6f6a8 // fmin v8.4s, v21.4s, v22.4s
+	FMOVQ 64(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
+	WORD  $0x4e29e535 // fcmeq v21.4s, v9.4s, v9.4s
+	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	WORD  $0x4eb6f6a9 // fmin v9.4s, v21.4s, v22.4s
+	FMOVQ 80(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6a1eb6 // bsl v22.16b, v21.16b, v10.16b
+	WORD  $0x4e2ae555 // fcmeq v21.4s, v10.4s, v10.4s
+	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	WORD  $0x4eb6f6aa // fmin v10.4s, v21.4s, v22.4s
+	FMOVQ 96(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6b1eb6 // bsl v22.16b, v21.16b, v11.16b
+	WORD  $0x4e2be575 // fcmeq v21.4s, v11.4s, v11.4s
+	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	WORD  $0x4eb6f6ab // fmin v11.4s, v21.4s, v22.4s
+	FMOVQ 112(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6c1eb6 // bsl v22.16b, v21.16b, v12.16b
+	WORD  $0x4e2ce595 // fcmeq v21.4s, v12.4s, v12.4s
+	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	WORD  $0x4eb6f6ac // fmin v12.4s, v21.4s, v22.4s
+	FMOVQ 128(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6d1eb6 // bsl v22.16b, v21.16b, v13.16b
+	WORD  $0x4e2de5b5 // fcmeq v21.4s, v13.4s, v13.4s
+	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
+	WORD  $0x4eb6f6ad // fmin v13.4s, v21.4s, v22.4s
+	FMOVQ 144(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6e1eb6 // bsl v22.16b, v21.16b, v14.16b
+	WORD  $0x4e2ee5d5 // fcmeq v21.4s, v14.4s, v14.4s
+	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	WORD  $0x4eb6f6ae // fmin v14.4s, v21.4s, v22.4s
+	FMOVQ 160(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
+	WORD  $0x4e2fe5f5 // fcmeq v21.4s, v15.4s, v15.4s
+	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	WORD  $0x4eb6f6af // fmin v15.4s, v21.4s, v22.4s
+	FMOVQ 176(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
+	WORD  $0x4e30e615 // fcmeq v21.4s, v16.4s, v16.4s
+	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	WORD  $0x4eb6f6b0 // fmin v16.4s, v21.4s, v22.4s
+	FMOVQ 192(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
+	WORD  $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
+	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
+	WORD  $0x4eb6f6b1 // fmin v17.4s, v21.4s, v22.4s
+	FMOVQ 208(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e721eb6 // bsl v22.16b, v21.16b, v18.16b
+	WORD  $0x4e32e655 // fcmeq v21.4s, v18.4s, v18.4s
+	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	WORD  $0x4eb6f6b2 // fmin v18.4s, v21.4s, v22.4s
+	FMOVQ 224(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e731eb6 // bsl v22.16b, v21.16b, v19.16b
+	WORD  $0x4e33e675 // fcmeq v21.4s, v19.4s, v19.4s
+	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD  $0x4eb6f6b3 // fmin v19.4s, v21.4s, v22.4s
+	FMOVQ 240(R3), F21
+	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
+	WORD  $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	WORD  $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
+	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	WORD  $0x4eb6f6b4 // fmin v20.4s, v21.4s, v22.4s
+	ADD   $40, R2, R2
+	MOVD  instruction_code+0(R2), R3
+	CMP   $0, R3
+	BNE   next3
+	B     done4
+
+skip39:
 	MOVD  instruction_operand+0(R2), R3
 	MOVD  Place_Wrap+0(R3), R6
 	AND   R0, R6, R6
@@ -4737,9 +5177,9 @@ skip37:
 	BNE   next3
 	B     done4
 
-skip36:
-	CMP  $35, R3
-	BGE  skip38
+skip38:
+	CMP  $37, R3
+	BGE  skip40
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
@@ -4762,9 +5202,9 @@ skip36:
 	BNE  next3
 	B    done4
 
-skip38:
-	CMP  $36, R3
-	BGE  skip39
+skip40:
+	CMP  $38, R3
+	BGE  skip41
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
@@ -4787,7 +5227,7 @@ skip38:
 	BNE  next3
 	B    done4
 
-skip39:
+skip41:
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s

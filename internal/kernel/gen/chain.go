@@ -56,7 +56,8 @@ var links = []link{
 	{"WhereNotLess", choiceLink(less, true)}, {"WhereNotLessEqual", choiceLink(lessEqual, true)}, {"WhereNotEqual", choiceLink(equal, true)},
 	{"Less", comparisonLink(less)}, {"LessEqual", comparisonLink(lessEqual)}, {"Equal", comparisonLink(equal)},
 	{"Greater", comparisonLink(greater)}, {"GreaterEqual", comparisonLink(greaterEqual)}, {"NotEqual", comparisonLink(notEqual)},
-	{"Maximum", extremeLink(largest)}, {"Minimum", extremeLink(smallest)}, {"FillNaN", binaryLink(unit.fillNaN)},
+	{"Maximum", extremeLink(unit.extreme, largest)}, {"Minimum", extremeLink(unit.extreme, smallest)},
+	{"NaNMaximum", extremeLink(unit.extremeNumber, largest)}, {"NaNMinimum", extremeLink(unit.extremeNumber, smallest)}, {"FillNaN", binaryLink(unit.fillNaN)},
 	{"Neg", unaryLink(unit.neg)}, {"Abs", unaryLink(unit.abs)}, {"Sqrt", unaryLink(unit.sqrt)},
 }
 
@@ -168,8 +169,8 @@ func linkOf(op func(u unit, a, b value) value, read func(interpreter, string) re
 	}
 }
 
-func extremeLink(o order) func(interpreter) {
-	return binaryLink(func(u unit, a, b value) value { return u.extreme(o, a, b) })
+func extremeLink(op func(u unit, o order, a, b value) value, o order) func(interpreter) {
+	return binaryLink(func(u unit, a, b value) value { return op(u, o, a, b) })
 }
 
 func productLink(op func(u unit, a, b value) value, read func(interpreter, string) reader) func(interpreter) {

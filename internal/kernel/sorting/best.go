@@ -80,7 +80,13 @@ func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
 }
 
 func fold[T elem.Native](better *kernel.Map, best, row []T) {
-	better.Run(mem.Cast[byte](best), mem.Cast[byte](best), mem.Cast[byte](row), nil, min(len(best), len(row)))
+	dst, src, done, n := mem.Cast[byte](best), mem.Cast[byte](row), 0, min(len(best), len(row))
+	if better.Vector != nil { // without Run's checks, which would take as long as a short row
+		done = better.Vector(dst, dst, src, nil, 0, n, false)
+	}
+	if done < n {
+		better.Plain.Run(dst, dst, src, nil, done, n)
+	}
 }
 
 // reaching returns the positions of the elements that beat the bound, and of at least the first k that equal it.

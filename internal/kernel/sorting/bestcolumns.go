@@ -4,12 +4,14 @@ import (
 	"math/bits"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/chain"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// A Table is rows that lie Stride apart.
+// A Table is rows that lie Stride apart, which is at least Cols.
 type Table[T elem.Native] struct {
 	Data               []T
 	Rows, Cols, Stride int
@@ -17,10 +19,14 @@ type Table[T elem.Native] struct {
 
 func (t *Table[T]) row(i int) []T { return t.Data[i*t.Stride:][:t.Cols] }
 
+// rows returns the storage of the rows from first to before end.
+func (t *Table[T]) rows(first, end int) []T { return t.Data[first*t.Stride : (end-1)*t.Stride+t.Cols] }
+
 // A ColumnPicker is a Picker for all the columns of a table at once, whose rows it reads where they lie.
 type ColumnPicker[T elem.Native] struct {
 	Picker[T]
 	columns ColumnSorter[T]
+	folder  chain.Folder
 	// Each column has a list of the rows that reach its bound, and of their elements.
 	counts            []int
 	positions, listed mem.Buffer
@@ -37,7 +43,7 @@ func SuitsColumnPicker(rows, k int) bool {
 // Best sets best to the positions of the first elements of each column in turn, and picked to those elements.
 // It gives up, and says so, if many columns have little but ties or NaN.
 func (p *ColumnPicker[T]) Best(best []int64, picked []T, t Table[T]) bool {
-	const rowsInASample, sparsest, listedPerPick = 64, 3, 6
+	const rowsInASample, sparsest, listedPerPick = 64, 2, 6
 	k := len(best) / t.Cols
 	every := min(sparsest, 1+t.Rows/(columnsPerPick*k*rowsInASample))
 	room := every * listedPerPick * (k + 2)
@@ -46,8 +52,8 @@ func (p *ColumnPicker[T]) Best(best []int64, picked []T, t Table[T]) bool {
 		return false
 	}
 	for j, n := range p.counts {
-		own, elements := best[j*k:][:k], listed[j*room:][:min(n, room)]
-		isListed := n >= k && n <= room
+		own, elements := best[j*k:][:k], listed[j*room:][:n]
+		isListed := n >= k && n < room
 		if !isListed {
 			elements = take[T](&p.sample, t.Rows)
 			for i := range elements {
@@ -69,19 +75,28 @@ func (p *ColumnPicker[T]) Best(best []int64, picked []T, t Table[T]) bool {
 func (p *ColumnPicker[T]) bounds(t *Table[T], k, every int) []T {
 	height := columnsPerPick * k
 	sample := Table[T]{take[T](&p.sample, height*t.Cols), height, t.Cols, t.Cols}
-	for i := range layout.CeilDiv(t.Rows, every) {
-		if i < height {
-			copy(sample.row(i), t.row(i*every))
-		} else {
-			fold(&p.first, sample.row(i%height), t.row(i*every))
-		}
+	for i := range height {
+		p.foldRows(sample.row(i), t.rows(i*every, t.Rows), height*every*t.Stride)
 	}
 	return p.columns.Sort(sample.Data, height, p.Descending)[k-1]
 }
 
-// collect fills the lists, and counts on past their ends. It reports whether nearly all are of use.
+// foldRows sets best to the best of the rows of src, which start stride apart.
+func (p *ColumnPicker[T]) foldRows(best, src []T, stride int) {
+	dst, sofar := mem.Cast[byte](best), mem.Cast[byte](src[:len(best)])
+	for from := stride; from < len(src); from += stride {
+		if p.folder.Add(mem.Cast[byte](src[from:][:len(best)])) {
+			p.folder.Fold(&p.first, dst, sofar, len(best))
+			sofar = dst
+		}
+	}
+	p.folder.Fold(&p.first, dst, sofar, len(best))
+}
+
+// collect fills the lists. It reports whether nearly all are of use.
 func (p *ColumnPicker[T]) collect(positions []int64, listed []T, t *Table[T], bounds []T) bool {
 	const spoiltShare = 16 // one column in so many may be
+	const together = 4     // rows, of which all are looked at where their best reaches the bound
 	p.counts, p.marks = mem.Zeroed(p.counts, t.Cols), mem.Zeroed(p.marks, layout.CeilDiv(t.Cols, 64))
 	marks, room, spoilt := p.marks, len(listed)/t.Cols, 0
 	for _, bound := range bounds {
@@ -90,24 +105,40 @@ func (p *ColumnPicker[T]) collect(positions []int64, listed []T, t *Table[T], bo
 		}
 	}
 	atMost := logic.LessEqual.For(elem.KindOf[T]())
-	for i := 0; i < t.Rows && spoilt <= t.Cols/spoiltShare; i++ {
-		row := t.row(i)
-		lesser, greater := row, bounds
-		if p.Descending {
-			lesser, greater = bounds, row
-		}
+	best := take[T](&p.sample, t.Cols)
+	lesser, greater := best, bounds
+	if p.Descending {
+		lesser, greater = bounds, best
+	}
+	for first := 0; first < t.Rows && spoilt <= t.Cols/spoiltShare; first += together {
+		end := min(t.Rows, first+together)
+		p.foldRows(best, t.rows(first, end), t.Stride)
 		atMost.Run(mem.Cast[byte](marks), mem.Cast[byte](lesser), mem.Cast[byte](greater), nil, t.Cols)
 		for w, word := range marks {
 			for ; word != 0; word &= word - 1 {
 				j := 64*w + bits.TrailingZeros64(word)
-				if n := p.counts[j]; n < room {
-					positions[j*room+n], listed[j*room+n] = int64(i), row[j]
-				} else if n == room {
+				before := p.counts[j]
+				p.counts[j] = p.list(positions[j*room:][:room], listed[j*room:][:room], before, t.Data[j:], t.Stride, first, end, bounds[j])
+				if before < room && p.counts[j] >= room {
 					spoilt++
 				}
-				p.counts[j]++
 			}
 		}
 	}
 	return spoilt <= t.Cols/spoiltShare
+}
+
+// list adds the rows of a column, from first to before end, that reach its bound to a list of n, and returns its new length.
+// It writes each at the list's end and takes no branch on it, so a list that fills its room is of no use.
+func (p *ColumnPicker[T]) list(positions []int64, listed []T, n int, column []T, stride, first, end int, bound T) int {
+	for i := first; i < end && n < len(listed); i++ {
+		x := column[i*stride]
+		positions[n], listed[n] = int64(i), x
+		if p.Descending {
+			n += int(kernel.BitOf(x >= bound))
+		} else {
+			n += int(kernel.BitOf(x <= bound))
+		}
+	}
+	return n
 }

@@ -107,7 +107,6 @@ type worker struct {
 	lanes  layout.Loop
 	tables []bins.Table // one for each level of the merging
 	slots  mem.Buffer
-	adder  rowAdder
 }
 
 func (f *folding) newWorker() *worker {
@@ -192,9 +191,13 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 	}
 	t, width := w.tables[level], w.lanes.Len
 	t.Reset(w.groups*width + int(kernel.BitOf(!w.isWhole())))
+	if laneKeys, lane := w.laneInPlace(lo, hi); len(laneKeys) > 0 {
+		w.foldLane(t, laneKeys, lane)
+		return t
+	}
 	const longRow = 16
 	sums, isWhole := bins.Sums(t), w.isWhole()
-	rows, addsRows := max(1, 2*tile.Staged/width), isWhole && width >= longRow && sums != nil
+	rows, addsRows := max(1, 4*tile.Staged/width), isWhole && width >= longRow && sums != nil
 	if addsRows && w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
 		rows = mostRows
 	}
@@ -207,18 +210,30 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 		rowKeys := mem.Cast[int64](w.stages[keys].Read(tile.Run(lo*stride, stride, min(rows, hi-lo))))
 		switch {
 		case isWhole && width == 1:
-			if !t.Fold(rowKeys, w.stages[src].Read(rect(src))) {
-				w.hasStrayKey.Store(true)
-				return t
-			}
+			w.foldLane(t, rowKeys, w.stages[src].Read(rect(src)))
 		case addsRows:
-			w.adder.add(w.wide, sums, rowKeys, w.stages[src].Rows(rect(src)), width)
+			addRows(w.wide, sums, rowKeys, w.stages[src].Rows(rect(src)), width)
 		default:
 			elements := w.stages[src].Read(rect(src))
 			t.Fold(w.slotsOf(rowKeys, elements, rect(skip)), elements)
 		}
 	}
 	return t
+}
+
+// laneInPlace returns some steps of a lone lane that needs no staging, whose fixed costs would show, and else nil.
+func (w *worker) laneInPlace(lo, hi int) (laneKeys []int64, elements []byte) {
+	isDirect := func(v *array.View, k elem.Kind, stride int) bool { return v.Kind == k && stride == 1 && v.Bands == nil }
+	if w.lanes.Len > 1 || !w.isWhole() || !isDirect(w.Src, w.wide, w.steps.Stride[src]) || !isDirect(w.Keys, elem.Int64, w.Keys.Strides[0]) {
+		return nil, nil
+	}
+	return mem.Cast[int64](w.Keys.Data)[lo:hi], w.Src.Data[8*(w.at[src]+lo):]
+}
+
+func (w *worker) foldLane(t bins.Table, laneKeys []int64, elements []byte) {
+	if !t.Fold(laneKeys, elements) {
+		w.hasStrayKey.Store(true)
+	}
 }
 
 func (w *worker) slotsOf(rowKeys []int64, elements []byte, marks tile.Rect) []int64 {

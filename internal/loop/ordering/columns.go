@@ -22,7 +22,7 @@ func (l *loops[T]) bestOfColumns(values, positions, src *array.View, axis int, d
 		return false
 	}
 	rows, cols, k := src.Shape[axis], src.Shape[1-axis], positions.Shape[axis]
-	if cols < narrowest || !sorting.SuitsColumnPicker(rows, k) {
+	if cols < narrowest || src.Strides[axis] < cols || !sorting.SuitsColumnPicker(rows, k) {
 		return false
 	}
 	best, picked := make([]int64, cols*k), make([]T, cols*k)
