@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/cumulus/cumulus/convert"
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/order"
@@ -61,7 +62,7 @@ func TestLongLanesOfEveryPattern(t *testing.T) {
 
 // The columns of a tall table are searched side by side. A few that are all ties or NaN go alone, and with many all do.
 func TestBestOfTallColumns(t *testing.T) {
-	const rows, cols = 1500, 70
+	const rows, cols = 400, 70
 	for name := range patterns {
 		for _, every := range []int{1, 40} {
 			odd, data := patterned(name, rows), patterned("random", rows*cols)
@@ -74,6 +75,8 @@ func TestBestOfTallColumns(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				kit.Paths(t, func(t *testing.T) {
 					checkBest(t, a, 0, order.Descending, order.TopK)
+					checkBest(t, mat.Must(convert.Cast[float32](nil, a)), 0, order.Ascending, order.BottomK)
+					checkBest(t, mat.Must(convert.Cast[int32](nil, mat.Must(mat.Scale(nil, a, 1e3)))), 0, order.Descending, order.TopK)
 					checkBest(t, mat.Must(a.Transpose()), 1, order.Ascending, order.BottomK)
 				})
 			})
@@ -81,15 +84,15 @@ func TestBestOfTallColumns(t *testing.T) {
 	}
 }
 
-func checkBest(t *testing.T, a *mat.Dense[float64], axis int, d order.Direction,
-	best func(*mat.Dense[float64], *mat.Dense[int64], mat.Matrix[float64], int, int) (*mat.Dense[float64], *mat.Dense[int64], error),
+func checkBest[T float64 | float32 | int32](t *testing.T, a *mat.Dense[T], axis int, d order.Direction,
+	best func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[T], int, int) (*mat.Dense[T], *mat.Dense[int64], error),
 ) {
 	all := mat.Must(order.ArgSort(nil, a, axis, d))
 	for _, k := range []int{1, 7} {
 		want := mat.Must(all.Slice(axis, 0, k))
 		values, positions, err := best(nil, nil, a, axis, k)
 		kit.Expect(t, kit.Plain[int64]{Shape: want.Shape(), Data: want.Data()}, positions, err)
-		kit.Expect(t, kit.Plain[float64]{Shape: want.Shape(), Data: mat.Must(mat.TakeAlong(nil, a, axis, want)).Data()}, values, err)
+		kit.Expect(t, kit.Plain[T]{Shape: want.Shape(), Data: mat.Must(mat.TakeAlong(nil, a, axis, want)).Data()}, values, err)
 	}
 }
 

@@ -82,6 +82,61 @@ func TestSeriesHaveTheSameBitsOnAnyThreadsAndInOnePiece(t *testing.T) {
 	}
 }
 
+// streaky returns streaks of up to three windows of n, of values whose sums are not exact, with some gaps.
+func streaky(n int, shape ...int) floats {
+	a, r := noise(shape...), rand.New(rand.NewPCG(3, 4))
+	data, cols := a.Data(), a.Len()/shape[0]
+	for j := range cols {
+		for i, left, x := j, 0, 0.0; i < len(data); i, left = i+cols, left-1 {
+			if left == 0 {
+				left, x = 1+r.IntN(3)*r.IntN(3*n/2), data[i]
+			}
+			data[i] = x
+			if r.IntN(4*n) == 0 {
+				data[i] = math.NaN()
+			}
+		}
+	}
+	return a
+}
+
+// The long shapes are cut into chunks, several to a task.
+func TestWindowsOverStreaksHaveTheBitsOfPlainGo(t *testing.T) {
+	const n = 20
+	for _, shape := range [][]int{{600_000}, {190_000, 3}, {700, 21}} {
+		a := streaky(n, shape...)
+		for _, opts := range [][]scan.Option{nil, {scan.SkipNaN(), scan.MinCount(1), scan.Reverse()}} {
+			var want []float64
+			kit.Paths(t, func(t *testing.T) {
+				got := mat.Must(scan.RollingMean(nil, a, 0, n, opts...)).Data()
+				if want == nil {
+					want = got
+				}
+				if !sameBits(got, want) {
+					t.Errorf("the means of shape %v with %d options differ", shape, len(opts))
+				}
+			})
+		}
+	}
+}
+
+// Without a mask, the lanes share their weights.
+func TestAnEmptySkipChangesNoWeightedMean(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		for _, shape := range [][]int{{3000}, {2500, 3}, {1100, 37}} {
+			a, none := noise(shape...), scan.Skip(mat.Must(mask.Zeros(shape...)))
+			for _, alpha := range []float64{1e-4, 0.1, 0.5, 0.7} {
+				for _, opts := range [][]scan.Option{nil, {scan.Recursive(), scan.MinCount(50)}} {
+					got, want := mat.Must(scan.EWMean(nil, a, 0, alpha, opts...)), mat.Must(scan.EWMean(nil, a, 0, alpha, append(opts, none)...))
+					if !sameBits(got.Data(), want.Data()) {
+						t.Errorf("shape %v, alpha %v and %d options: the means differ", shape, alpha, len(opts))
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestMeansAndVariancesAtTheExtremes(t *testing.T) {
 	last := func(f seriesFunc, values ...float64) float64 {
 		return mat.Must(f(nil, mat.Vector(values))).Data()[len(values)-1]
