@@ -103,12 +103,14 @@ func streaky(n int, shape ...int) floats {
 // The long shapes are cut into chunks, several to a task.
 func TestWindowsOverStreaksHaveTheBitsOfPlainGo(t *testing.T) {
 	const n = 20
-	for _, shape := range [][]int{{600_000}, {190_000, 3}, {700, 21}} {
-		a := streaky(n, shape...)
+	rows := mat.Must(mat.Copy(nil, streaky(n, 701, 21).T()))
+	for _, a := range []floats{streaky(n, 600_000), streaky(n, 190_000, 3), streaky(n, 700, 21), rows} {
+		shape := a.Shape()
+		axis := slices.Index(shape, slices.Max(shape))
 		for _, opts := range [][]scan.Option{nil, {scan.SkipNaN(), scan.MinCount(1), scan.Reverse()}} {
 			var want []float64
 			kit.Paths(t, func(t *testing.T) {
-				got := mat.Must(scan.RollingMean(nil, a, 0, n, opts...)).Data()
+				got := mat.Must(scan.RollingMean(nil, a, axis, n, opts...)).Data()
 				if want == nil {
 					want = got
 				}
@@ -135,6 +137,35 @@ func TestAnEmptySkipChangesNoWeightedMean(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Such a lane is cut into chunks that start from guesses. A level stretch, a spike and a NaN each make some of those wrong.
+func TestALongWeightedMeanHasTheBitsOfItsSteps(t *testing.T) {
+	const steps = 70_001
+	none := scan.Skip(mat.Must(mask.Zeros(steps)))
+	for name, disturb := range map[string]func(x []float64){
+		"noise": func([]float64) {},
+		"level": func(x []float64) { copy(x[20_000:], slices.Repeat([]float64{0.7}, 30_000)) },
+		"spikes": func(x []float64) {
+			for i := 0; i < len(x); i += 2000 {
+				x[i] = 1e300
+			}
+		},
+		"NaN": func(x []float64) { x[30_000] = math.NaN() },
+	} {
+		for _, alpha := range []float64{0.01, 0.1, 0.5} {
+			for _, direction := range []scan.Option{{}, scan.Reverse()} {
+				a := noise(steps)
+				disturb(a.Data())
+				want := mat.Must(scan.EWMean(nil, a, 0, alpha, direction, none)).Data()
+				for _, dst := range []floats{nil, a} {
+					if !sameBits(mat.Must(scan.EWMean(dst, a, 0, alpha, direction)).Data(), want) {
+						t.Errorf("%s, alpha %v, in place %v: the means differ", name, alpha, dst == a)
+					}
+				}
+			}
+		}
+	}
 }
 
 func TestMeansAndVariancesAtTheExtremes(t *testing.T) {

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
@@ -21,6 +23,9 @@ func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, l
 		return times
 	}
 	i, direction := s.positionOf(0), s.positionOf(1)-s.positionOf(0)
+	if last == nil && slices.IsSorted(times) {
+		return times
+	}
 	for ; i >= 0 && i < len(times) && c.Err == nil; i += direction {
 		if last != nil && times[i] != *last && (times[i] < *last) != (direction < 0) && !s.allRestartAt(c, i) {
 			d.TimesDecrease(c)

@@ -50,6 +50,13 @@ func (s *Stage) Plane(r Rect) kernel.Plane {
 	return kernel.Plane{Data: s.data, At: s.at + r.At, Row: r.Row, Col: r.Col}
 }
 
+// Checked is Plane for assembly, which does not look whether r lies within the storage.
+func (s *Stage) Checked(r Rect) kernel.Plane {
+	p := s.Plane(r)
+	p.Data = p.Data[:s.have.Bytes(p.From(r.Rows-1, r.Cols-1).At+1):len(p.Data)]
+	return p
+}
+
 // Source is Plane for any input.
 func (s *Stage) Source(r Rect) array.Source { return array.Source{Plane: s.Plane(r), Bands: s.bands} }
 

@@ -230,6 +230,7 @@ func floatRows[T float](s *suite[T]) []row {
 	addFloatReductions(s)
 	addNorms(s)
 	addProduct(s, mat.MatMul[T])
+	addSeries(s)
 	return s.rows
 }
 

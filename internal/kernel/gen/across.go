@@ -35,6 +35,14 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 			c.maskedStrip(one)
 			return
 		}
+		if op.gathers && l == avx2 && !marked {
+			f.CMPB(c.field("IsApart"), operand.U8(0))
+			f.unless("JEQ", func() {
+				for n := max(1, min(copies, 2)); n > 0; n-- {
+					c.strips(f.unitFor(l, running, n).apart(c.field("Src")))
+				}
+			})
+		}
 		f.CMPB(c.field("Adjacent"), operand.U8(0))
 		f.unless("JEQ", func() {
 			wholeVectors()
@@ -159,7 +167,7 @@ func (c stripRow) lookAhead(u unit) {
 
 func (c stripRow) strip(u unit, exclusive condition) {
 	op, one := c.op, u.single()
-	if !op.folds && u.width()*op.stored.size >= 32 && !u.isNEON() {
+	if !op.folds && u.width()*op.stored.size >= 32 && !u.isNEON() && u.gathering == nil {
 		c.lookAhead(u)
 	}
 	s := c.readState(func(part int, k *kind) value {
@@ -173,15 +181,19 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		position = one.broadcast(i64, c.reached)
 	}
 	var cursors []cursor
+	var nextStrips []operand.Mem
 	for _, p := range c.planes {
-		offset := c.lane
-		if u.width() == 1 || op.isShared && p.plane == secondInput {
+		offset, isApart := c.lane, u.gathering != nil && p.plane != secondInput
+		if u.width() == 1 || isApart || op.isShared && p.plane == secondInput {
 			offset = c.copyOf(c.lane)
 			c.IMULQ(c.field(p.plane).Offset(planeLane), offset)
 		}
 		p.pointer = c.copyOf(p.corner)
 		c.LEAQ(element(p.pointer, offset, p.kind), p.pointer)
 		cursors = append(cursors, p.cursor)
+		if isApart {
+			nextStrips = append(nextStrips, u.nextStrip(p.pointer))
+		}
 	}
 	marks := func(at cursor) condition { return u.isSet(u.load(at.kind, at.here())) }
 	restart := 1 + map[bool]int{false: 1, true: 2}[op.indexed]
@@ -197,7 +209,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		} else if op.isPaired {
 			second = u.loadAs(op.stored, op.parts[0], cursors[len(cursors)-1].here())
 		}
-		after = op.step(u, before, u.loadAs(op.stored, op.parts[0], cursors[0].here()), second)
+		after = op.step(u, before, c.read(u, cursors[0]), second)
 		if c.marked && op.readsSkip() {
 			skipped := before
 			if op.idle != nil {
@@ -225,7 +237,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			}
 		case op.folds || inclusive || op.isBare:
 			inclusively()
-		case (u.copies > 1 || len(op.parts) > 2) && !c.marked && !op.isLong && !op.isTree:
+		case (u.copies > 1 || len(op.parts) > 2) && !c.marked && !op.isLong && !op.isTree && u.gathering == nil:
 			// A wide strip is bound by its instructions, so the usual way has no blends or copies.
 			c.CMPQ(c.field("Exclusive"), operand.U8(0))
 			c.usually(inclusively, "JNE", func() {
@@ -241,6 +253,9 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		}
 		if op.indexed {
 			one.assign(position, one.add(position, one.broadcast(i64, c.field("Direction"))))
+		}
+		for i, place := range nextStrips {
+			u.prefetchNextStrip(cursors[i].pointer, place)
 		}
 		for i, at := range cursors {
 			stride, ok := c.planes[i].stride.(reg.Register)
@@ -271,6 +286,12 @@ func (c stripRow) strip(u unit, exclusive condition) {
 				}
 			}
 		})
+		c.JEQ(done)
+	}
+	if u.gathering != nil {
+		c.CMPQ(c.planes[0].stride, operand.U8(1))
+		u.inPairs(count, func() { step(false) })
+		c.TESTQ(count, count)
 		c.JEQ(done)
 	}
 	c.place(top)

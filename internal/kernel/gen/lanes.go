@@ -34,6 +34,7 @@ type laneOp struct {
 	isPaired bool // has a second input, which step takes in the place of a position
 	// isShared says that the second input is a float64 for each step, which serves every lane.
 	isShared bool
+	gathers  bool // has a form for lanes that are apart
 	isBare   bool // takes no option; see lanes.Family.Shortcut
 
 	// idle, if set, is the step of an absent element, and the kernels then read Skip.

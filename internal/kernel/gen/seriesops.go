@@ -17,6 +17,7 @@ func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
 		ops = append(ops, steadyMean(), startedRecur())
 	}
 	for _, op := range ops {
+		op.gathers = k.size == 8
 		if skipsNaN {
 			op.idleAtNaN()
 		}

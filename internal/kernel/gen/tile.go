@@ -136,8 +136,20 @@ func (t tile) firstPosition() reg.Register {
 	return first
 }
 
+// read loads the elements of a step.
+func (t tile) read(u unit, input cursor) value {
+	if u.gathering != nil {
+		return u.gather(input.kind, input.pointer, 1)
+	}
+	return u.loadAs(input.kind, t.op.parts[0], input.here())
+}
+
 // write stores the outputs for s, each at its cursor plus offset elements.
 func (t tile) write(u unit, s state, outputs []cursor, offset int) {
+	if u.gathering != nil {
+		u.scatter(t.op.emit(u, s)[0], outputs[0].pointer)
+		return
+	}
 	for i, v := range t.op.emit(u, s) {
 		u.storeOutput(t.field("NonTemporal"), u.convert(v, outputs[i].kind), outputs[i].here().Offset(offset*outputs[i].size))
 	}

@@ -72,15 +72,19 @@ func windowKernels(f *file) {
 			name := f.function("Window"+op.name, l, "(t *Tile, from, to, lane, end int)")
 			f.install(table{"vector" + op.name, "vectors"}, name, l.key())
 			t := tile{file: f, base: f.integer("t"), lane: f.integer("lane")}
-			units := []unit{f.unitFor(l, op.kind, 1)}
-			if l != avx512 { // which leaves the last lanes to AVX2
-				units = append(units, f.scalar())
+			strips := func(u unit) {
+				f.loop(t.lane, f.argument("end"), u.width(), func() { op.strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
+			}
+			if l == avx2 {
+				f.CMPB(t.field("IsApart"), operand.U8(0))
+				f.unless("JEQ", func() { strips(f.unitFor(l, op.kind, 1).apart(t.field("Src"))) })
 			}
 			if len(op.empty) <= max(2, l.registers/8) {
-				units = append([]unit{f.unitFor(l, op.kind, 2)}, units...)
+				strips(f.unitFor(l, op.kind, 2))
 			}
-			for _, u := range units {
-				f.loop(t.lane, f.argument("end"), u.width(), func() { op.strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
+			strips(f.unitFor(l, op.kind, 1))
+			if l != avx512 { // which leaves the last lanes to AVX2
+				strips(f.scalar())
 			}
 			f.leave()
 		}

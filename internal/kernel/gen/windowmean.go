@@ -7,8 +7,8 @@ import (
 )
 
 // Most of a mean's work would be to tell whether a window's elements are all equal, when their sum may not
-// give their value. So the kernel only sums. After each run it looks at the streaks of equal elements that
-// cross the run's ends, which seldom takes more than a few steps.
+// give their value. So the kernel only sums. After each run it looks for a streak of equal elements that
+// crosses the run's start, which seldom takes more than a glance.
 
 // A streak is the last present element, its position, and that of the last one that differs from it.
 // It lies after the slots, with its positions counted from the next run.
@@ -29,22 +29,37 @@ func (w windowUnit) differs(x, last value) condition {
 	return w.both(w.isNumber(x), w.compare(x.as(i64), notEqual, last.as(i64)))
 }
 
-// mendEquals corrects the outputs of the so many rows just taken, until they have had two values in every lane.
-func (s windowStrip) mendEquals(rows operand.Mem) {
-	w, back, place := s.w, s.w.copyOf(rows), s.streakAddress()
+// mendEquals corrects the outputs of the so many rows just taken, before which so many of the tile's were left.
+func (s windowStrip) mendEquals(rows, left operand.Mem) {
+	w, back := s.w, s.w.copyOf(rows)
 	w.NEGQ(back)
-	in, out, done := w.moved(s.inputs[0], back), w.moved(s.output, back), w.label("mended")
+	in, done := w.moved(s.inputs[0], back), w.label("mended")
+	w.CMPQ(w.tile.steps(), left)
+	w.unless("JEQ", func() { // the streak before a tile has been noted
+		// Each window has the run's first element, and either the one before that or the run's last.
+		first, isEqual := w.gather(f64, in.pointer, 1), func(a value, c walker) condition {
+			b := w.gather(f64, w.before(c).pointer, 1)
+			if s.isDense {
+				return w.compare(a, equal, b)
+			}
+			return w.either(w.compare(a, less, b), w.compare(b, less, a)).not()
+		}
+		w.testAny(w.either(isEqual(first, in), isEqual(first, s.inputs[0])))
+		w.JEQ(done)
+		s.noteStreak(in, w.tile.field("Length"))
+	})
+	out, place := w.moved(s.output, back), s.streakAddress()
 	streak := make(state, otherAt+1).each(func(part int, _ value) value { return w.load(f64, place.Offset(part*s.partBytes())) })
 	one := w.single()
 	now, outside := one.variable(w.number(f64, 0)), one.variable(one.neg(w.param(windowLength)))
 	w.repeat(w.copyOf(rows), 1, func() {
-		x := w.load(f64, in.here())
+		x := w.gather(f64, in.pointer, 1)
 		w.assign(streak[otherAt], w.choose(w.differs(x, streak[lastElement]), streak[lastAt], streak[otherAt]))
 		w.testAny(w.isNegative(streak[otherAt]))
 		w.JEQ(done)
 		w.assignState(streak[:otherAt], w.chooseState(w.isNumber(x), state{x, now}, streak[:otherAt]))
-		mean := w.load(f64, out.here())
-		w.store(w.choose(w.both(w.compare(streak[otherAt], lessEqual, outside), w.isNumber(mean)), streak[lastElement], mean), out.here())
+		mean := w.gather(f64, out.pointer, 1)
+		w.scatter(w.choose(w.both(w.compare(streak[otherAt], lessEqual, outside), w.isNumber(mean)), streak[lastElement], mean), out.pointer)
 		one.assign(now, one.add(now, w.number(f64, 1)))
 		one.assign(outside, one.add(outside, w.number(f64, 1)))
 		w.ADDQ(in.row, in.pointer)
@@ -53,12 +68,12 @@ func (s windowStrip) mendEquals(rows operand.Mem) {
 	w.place(done)
 }
 
-// noteStreak goes back through the so many rows just taken, until it has met two values in every lane.
-func (s windowStrip) noteStreak(rows operand.Mem) {
-	w, in, done := s.w, s.w.before(s.inputs[0]), s.w.label("noted")
+// noteStreak goes back through so many rows before end, until it has met two values in every lane.
+func (s windowStrip) noteStreak(end walker, rows operand.Mem) {
+	w, in, done := s.w, s.w.before(end), s.w.label("noted")
 	streak, now, never := w.noStreak(), w.single().variable(w.number(f64, -1)), w.number(f64, math.Inf(-1))
 	w.repeat(w.copyOf(rows), 1, func() {
-		x := w.load(f64, in.here())
+		x := w.gather(f64, in.pointer, 1)
 		w.assignState(streak[:otherAt], w.chooseState(w.isNaN(streak[lastElement]), state{x, now}, streak[:otherAt]))
 		w.assign(streak[otherAt], w.pick(largest, streak[otherAt], w.choose(w.differs(x, streak[lastElement]), now, never)))
 		w.testAny(w.compare(streak[otherAt], equal, never))

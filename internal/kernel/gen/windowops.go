@@ -137,7 +137,7 @@ func windowMean() statistic {
 	mean := windowSum()
 	mean.name, mean.mendsEquals = "Mean", true
 	mean.with = func(w windowUnit, s state, x []value, present condition, _ bool) state {
-		return state{w.add(s[1], w.mul(w.orZero(present, x[0]), w.scale))}
+		return state{w.fma(w.orZero(present, x[0]), w.scale, s[1])}
 	}
 	mean.join = func(w windowUnit, s, later state) state {
 		divisor := w.scaledCount
@@ -184,15 +184,15 @@ func (w windowUnit) joinSides(s, later state, part int) (sum, squares, shift val
 	return w.add(w.add(a[1], b[1]), moved), w.add(w.add(a[2], b[2]), w.mul(shift, w.add(w.add(a[1], a[1]), moved))), shift
 }
 
-func (w windowUnit) scatter(sum, squares value) value {
+func (w windowUnit) variation(sum, squares value) value {
 	return w.pick(largest, w.number(f64, 0), w.sub(w.mul(w.count, squares), w.mul(sum, sum)))
 }
 
-func (w windowUnit) perDegree(scatter value) value {
+func (w windowUnit) perDegree(variation value) value {
 	if w.isDense {
-		return w.div(scatter, w.degrees)
+		return w.div(variation, w.degrees)
 	}
-	return w.div(scatter, w.mul(w.count, w.sub(w.count, w.param(windowLost))))
+	return w.div(variation, w.mul(w.count, w.sub(w.count, w.param(windowLost))))
 }
 
 func windowSpread(name string, takesRoot bool) statistic {
@@ -204,7 +204,7 @@ func windowSpread(name string, takesRoot bool) statistic {
 		},
 		join: func(w windowUnit, s, later state) state {
 			sum, squares, _ := w.joinSides(s, later, 1)
-			return state{w.scatter(sum, squares)}
+			return state{w.variation(sum, squares)}
 		},
 		stages: []stage{{1, func(w windowUnit, s state) state { return state{w.perDegree(s[0])} }}},
 	}
@@ -227,11 +227,11 @@ func windowPair(name string, isCorrelation bool) statistic {
 			sumX, squaresX, shiftX := w.joinSides(s, later, x)
 			sumY, squaresY, shiftY := w.joinSides(s, later, y)
 			moved := w.add(w.mul(shiftX, s[y+1]), w.mul(shiftY, w.add(s[x+1], w.mul(s[0], shiftX))))
-			scatter := w.sub(w.mul(w.count, w.add(w.add(s[products], later[products]), moved)), w.mul(sumX, sumY))
+			covariation := w.sub(w.mul(w.count, w.add(w.add(s[products], later[products]), moved)), w.mul(sumX, sumY))
 			if zero := w.number(f64, 0); !isCorrelation {
-				return state{w.add(w.perDegree(scatter), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
+				return state{w.add(w.perDegree(covariation), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
 			}
-			return state{scatter, w.scatter(sumX, squaresX), w.scatter(sumY, squaresY)}
+			return state{covariation, w.variation(sumX, squaresX), w.variation(sumY, squaresY)}
 		},
 	}
 	if isCorrelation {

@@ -38,7 +38,11 @@ type walker struct {
 func (w windowUnit) walker(plane string, number int, k *kind) walker {
 	bytes := w.copyOf(w.tile.field(plane).Offset(planeStep))
 	w.SHLQ(operand.U8(3), bytes)
-	return walker{w.tile.cursor(plane, k, w.tile.lane), w.local(bytes), w.tile.field("Ahead").Offset(8 * number)}
+	c := walker{w.tile.cursor(plane, k, w.tile.lane), w.local(bytes), w.tile.field("Ahead").Offset(8 * number)}
+	if w.gathering != nil {
+		c.ahead = w.nextStrip(c.pointer)
+	}
+	return c
 }
 
 // moved returns a copy of c that is so many rows further on.
@@ -100,13 +104,18 @@ func (op windowOp) strip(w windowUnit) {
 		for _, c := range s.inputs {
 			t.MOVQ(w.moved(c, rows).pointer, c.pointer)
 		}
-	}, func() { s.bothWays(rows) })
-	if s.mendsEquals {
-		s.noteStreak(rows)
-	}
+	}, func() {
+		s.bothWays(rows)
+		if s.mendsEquals {
+			s.mendEquals(rows, left)
+		}
+	})
 	s.flip()
 	t.SUBQ(t.copyOf(rows), left)
 	t.JGT(run)
+	if s.mendsEquals {
+		s.noteStreak(s.inputs[0], rows)
+	}
 	if s.stages != nil {
 		t.CMPB(t.field("Primes"), operand.U8(0))
 		t.unless("JNE", func() {
@@ -164,7 +173,7 @@ func (s windowStrip) nothing(from []walker) (summary state) {
 	for part, bits := range s.empty {
 		v := s.w.bits(s.kind, bits)
 		if input := slices.Index(s.origins, part); input >= 0 {
-			v = s.w.load(s.kind, from[input].here())
+			v = s.w.gather(s.kind, from[input].pointer, 1)
 		}
 		summary = append(summary, s.w.variable(v))
 	}
@@ -174,7 +183,7 @@ func (s windowStrip) nothing(from []walker) (summary state) {
 func (s windowStrip) take(summary state, from []walker, before bool) {
 	var x []value
 	for _, c := range from {
-		x = append(x, s.w.load(s.kind, c.here()))
+		x = append(x, s.w.gather(s.kind, c.pointer, map[bool]int{false: 1, true: -1}[before]))
 	}
 	s.w.assignState(summary, s.with(s.w, summary, x, before))
 }
@@ -192,21 +201,22 @@ func (s windowStrip) bothWays(rows operand.Mem) {
 		s.w.MOVQ(first, s.slot)
 		s.steps(rows, s.backwardFrom(s.inputs))
 	}
-	if s.mendsEquals {
-		s.mendEquals(rows)
-	}
 }
 
 // steps runs the bodies for each of so many rows, with its slot.
 func (s windowStrip) steps(rows operand.Mem, bodies ...func()) {
-	count, step := s.w.copyOf(rows), s.w.label("step")
-	s.w.place(step)
-	for _, body := range bodies {
-		body()
+	w, count := s.w, s.w.copyOf(rows)
+	step := func() {
+		for _, body := range bodies {
+			body()
+		}
+		w.ADDQ(s.stride, s.slot)
 	}
-	s.w.ADDQ(s.stride, s.slot)
-	s.w.DECQ(count)
-	s.w.JNE(step)
+	if w.gathering != nil {
+		w.CMPQ(s.inputs[0].row, operand.U8(s.kind.size))
+		w.inPairs(count, step)
+	}
+	w.repeat(count, 1, step)
 }
 
 // forward returns the step that gives an output.
@@ -229,7 +239,9 @@ func (s windowStrip) forward() func() {
 		earlier := summary.each(func(part int, _ value) value { return w.source(s.kind, at(s.slot, part*s.partBytes())) })
 		s.handTo(0, s.join(w, earlier, summary), s.output.pointer)
 		for _, c := range append([]walker{s.output}, s.inputs...) {
-			if w.lanes > 1 && !w.isNEON() {
+			if w.gathering != nil {
+				w.prefetchNextStrip(c.pointer, c.ahead)
+			} else if w.lanes > 1 && !w.isNEON() {
 				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.copyOf(c.ahead), Scale: 1})
 			}
 			w.ADDQ(c.row, c.pointer)
@@ -246,12 +258,15 @@ func (s windowStrip) runStages(first int) {
 
 // handTo leaves v for a stage or, after the last, stores it.
 func (s windowStrip) handTo(stage int, v state, output reg.Register) {
-	if stage == len(s.stages) {
-		s.w.store(v[0], at(output, 0))
-		return
+	switch {
+	case stage < len(s.stages):
+		s.w.assignState(s.late[stage].state, v)
+		s.w.MOVQ(output, s.late[stage].output)
+	case stage%2 == 1: // the last junk would be paired with the first output
+		s.w.scatterAlone(v[0], output)
+	default:
+		s.w.scatter(v[0], output)
 	}
-	s.w.assignState(s.late[stage].state, v)
-	s.w.MOVQ(output, s.late[stage].output)
 }
 
 // backward returns the step that fills a slot, from the last of the next so many rows.

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // These keep a weighted statistic, not its sums, so that an absent element
@@ -19,7 +21,7 @@ var (
 	}
 	RunningStd = Family{
 		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd,
-		Plain: &Plain{elem.Float64: runSpreads[float64, deviation], elem.Float32: runSpreads[float32, deviation]},
+		Plain: &Plain{elem.Float64: runSpreads[float64, deviation], elem.Float32: runSpreads[float32, deviation]}, Shortcut: rootsAfterward,
 	}
 )
 
@@ -114,6 +116,17 @@ func (s *spread) take(w *Weighing, x float64) {
 		squares: float64(earlier*s.squares) + float64(float64(entering*moved)*d),
 		pairs:   earlier * (float64(earlier*s.pairs) + (entering + entering)),
 	}
+}
+
+// rootsAfterward is the Shortcut of RunningStd. A lone lane's roots take half its time, but little in vectors.
+func rootsAfterward(t *Tile) {
+	if t.Lanes > 1 || t.Op.Stored != elem.Float64 || t.Dst.Row != 1 {
+		t.acrossAll(0, t.Steps)
+		return
+	}
+	t.acrossAs(&RunningVar, 0, 0, t.Steps)
+	variances := mem.Cast[byte](row[float64](&t.Dst, 0, 0, t.Steps))
+	arith.Sqrt.For(elem.Float64).Run(variances, variances, nil, nil, t.Steps)
 }
 
 // What runSpreads shows.

@@ -58,6 +58,9 @@ func (k *kernels) goAcross(adjacent bool) bool { return k.across != nil && (adja
 // HasAssembly reports whether Tile.Across has more than the plain kernel for lanes that are, or are not, Adjacent.
 func (op *Op) HasAssembly(adjacent bool) bool { return op.kernelsOn(isa.Active).goAcross(adjacent) }
 
+// TakesLanesApart reports whether Tile.Across fills its vectors from an unmarked tile that IsApart.
+func (op *Op) TakesLanesApart() bool { return op.OnlyAcross && op.Stored.Size() == 8 && isa.IsX86() }
+
 // fillsWideVectors reports whether AVX-512 beats AVX2 on so many of t's lanes.
 func (t *Tile) fillsWideVectors(lanes int) bool {
 	const vector = 64 // bytes in AVX-512

@@ -12,7 +12,9 @@ import (
 // Lanes that have had no gap all have one weight. So each step's share, which takes a
 // division, is worked out once for them all, and not again when the weight has settled.
 
-// steadyMean is the last part of RunningMean. Its second input is the share of each step.
+const meanPart = 2
+
+// steadyMean is that part of RunningMean. Its second input is the share of each step.
 var steadyMean = Family{
 	Parts: 1, vectors: &vectorSteadyMean, Plain: &Plain{elem.Float64: moveMeans[float64], elem.Float32: moveMeans[float32]},
 }
@@ -76,9 +78,13 @@ func shareWeights(t *Tile) {
 			from, wait = to, 2*wait
 			continue
 		}
+		if next == weights[0] {
+			reached := t.guessChunks(from, entering)
+			from, counts[0] = reached, counts[0]+float64(reached-from)
+		}
 		shares, last := t.shares.sharesFrom(w, weights[0], min(longestTable, t.Steps-from))
 		t.Src[1] = kernel.Plane{Data: mem.Cast[byte](shares), At: -from, Row: 1}
-		t.acrossAs(&steadyMean, 2, from, from+len(shares))
+		t.acrossAs(&steadyMean, meanPart, from, from+len(shares))
 		move.Fill(weights, last)
 		move.Fill(counts, counts[0]+float64(len(shares)))
 		from += len(shares)

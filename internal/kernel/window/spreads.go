@@ -4,10 +4,10 @@ import "math"
 
 // Variances and their kin.
 var (
-	Var  = Family{newStacks[spread[plain]], 4, &vectorVar, &vectorDenseVar}
-	Std  = Family{newStacks[spread[standardized]], 4, &vectorStd, &vectorDenseStd}
-	Cov  = Family{newStacks[pair[plain]], 8, &vectorCov, &vectorDenseCov}
-	Corr = Family{newStacks[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr}
+	Var  = Family{newStacks[spread[plain]], walk[spread[plain]], 4, &vectorVar, &vectorDenseVar}
+	Std  = Family{newStacks[spread[standardized]], walk[spread[standardized]], 4, &vectorStd, &vectorDenseStd}
+	Cov  = Family{newStacks[pair[plain]], walk[pair[plain]], 8, &vectorCov, &vectorDenseCov}
+	Corr = Family{newStacks[pair[standardized]], walk[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr}
 )
 
 // What a summary of squares shows: a variance or a covariance, or else a deviation or a correlation.
@@ -39,8 +39,8 @@ func (s side) joined(count float64, later side, laterCount float64) (all side, s
 	return side{sum: s.sum + later.sum + moved, squares: s.squares + later.squares + float64(shift*(s.sum+s.sum+moved))}, shift
 }
 
-// scatter is n times the sum of the squared deviations from the mean.
-func (s side) scatter(n float64) float64 {
+// variation is n times the sum of the squared deviations from the mean.
+func (s side) variation(n float64) float64 {
 	return further[upward](0, float64(n*s.squares)-float64(s.sum*s.sum))
 }
 
@@ -59,7 +59,7 @@ func (s spread[F]) With(_ *Params, e Element, _ bool) spread[F] {
 func (s spread[F]) Value(p *Params, later spread[F]) uint64 {
 	x, _ := s.x.joined(s.count, later.x, later.count)
 	n := s.count + later.count
-	variance := x.scatter(n) / (n * (n - p.Lost))
+	variance := x.variation(n) / (n * (n - p.Lost))
 	if isPlain[F]() {
 		return bitsOf(variance)
 	}
@@ -85,12 +85,12 @@ func (s pair[F]) Value(p *Params, later pair[F]) uint64 {
 	y, shiftY := s.y.joined(s.count, later.y, later.count)
 	products := s.products + later.products + (float64(shiftX*s.y.sum) + float64(shiftY*(s.x.sum+float64(s.count*shiftX))))
 	n := s.count + later.count
-	scatter := float64(n*products) - float64(x.sum*y.sum)
+	covariation := float64(n*products) - float64(x.sum*y.sum)
 	if isPlain[F]() {
 		nanIfInfinite := float64(0*x.sum) + float64(0*y.sum)
-		return bitsOf(scatter/(n*(n-p.Lost)) + nanIfInfinite)
+		return bitsOf(covariation/(n*(n-p.Lost)) + nanIfInfinite)
 	}
-	// Two roots, since the product of the scatters may leave the range.
-	r := scatter / (math.Sqrt(x.scatter(n)) * math.Sqrt(y.scatter(n)))
+	// Two roots, since the product of the variations may leave the range.
+	r := covariation / (math.Sqrt(x.variation(n)) * math.Sqrt(y.variation(n)))
 	return bitsOf(further[downward](1, further[upward](-1, r)))
 }

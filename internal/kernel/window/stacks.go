@@ -9,57 +9,63 @@ type summary[S any] interface {
 	With(p *Params, e Element, before bool) S
 	// Value returns the statistic of these elements and the later ones.
 	Value(p *Params, later S) uint64
+	// Slide is sliding, with those two.
+	Slide(q *stacks[S], results []uint64, elements []Element, spans []Span)
+	// Roll is rolling, with those two. The receiver is empty.
+	Roll(w *walker, slots []slot[S])
 }
 
 // stacks is a Queue that has turned the elements before a boundary into summaries of their
 // suffixes. It does so again whenever the window's start passes the boundary.
-type stacks[S summary[S]] struct {
+type stacks[S any] struct {
 	params             *Params
+	slide              func(q *stacks[S], results []uint64, elements []Element, spans []Span)
 	suffixes           []S // by their lengths
 	prefix             S   // of the elements from boundary to admitted
 	boundary, admitted int
 }
 
 func newStacks[S summary[S]](p *Params) Queue {
-	q := &stacks[S]{params: p}
+	var s S
+	q := &stacks[S]{params: p, slide: s.Slide, suffixes: []S{s.Empty(p)}}
 	q.Clear()
 	return q
 }
 
 func (q *stacks[S]) Clear() {
-	q.prefix = q.prefix.Empty(q.params)
-	q.suffixes, q.boundary, q.admitted = append(q.suffixes[:0], q.prefix), 0, 0
+	q.suffixes, q.prefix, q.boundary, q.admitted = q.suffixes[:1], q.suffixes[0], 0, 0
 }
 
 func (q *stacks[S]) Slide(results []uint64, elements []Element, spans []Span) {
-	p, prefix, admitted := q.params, q.prefix, q.admitted
-	for i, span := range spans {
-		if span.Lo > q.boundary {
-			admitted = max(admitted, span.Lo)
-			prefix = q.flip(elements[span.Lo:admitted])
-			q.boundary = admitted
-		}
-		for ; admitted < span.Hi; admitted++ {
-			if e := &elements[admitted]; e.Present {
-				prefix = prefix.With(p, *e, false)
-			}
-		}
-		results[i] = q.suffixes[q.boundary-span.Lo].Value(p, prefix)
-	}
-	q.prefix, q.admitted = prefix, admitted
+	q.slide(q, results, elements, spans)
 }
 
-// flip summarises each suffix of the elements, and returns the empty one.
-func (q *stacks[S]) flip(elements []Element) S {
-	q.suffixes = slices.Grow(q.suffixes[:1], len(elements))[:1+len(elements)]
-	s, suffixes := q.suffixes[0], q.suffixes[1:]
-	for i := range suffixes {
-		if e := &elements[len(elements)-1-i]; e.Present {
-			s = s.With(q.params, *e, true)
+// sliding returns Queue.Slide for a summary. Where that is called at once, the compiler expands it and
+// the two methods, which it would otherwise look up and call for each element.
+func sliding[S any](with func(S, *Params, Element, bool) S, value func(S, *Params, S) uint64) func(*stacks[S], []uint64, []Element, []Span) {
+	return func(q *stacks[S], results []uint64, elements []Element, spans []Span) {
+		p, suffixes, prefix, boundary, admitted := q.params, q.suffixes, q.prefix, q.boundary, q.admitted
+		for i, span := range spans {
+			if span.Lo > boundary {
+				admitted = max(admitted, span.Lo)
+				boundary, prefix = admitted, suffixes[0]
+				suffixes = slices.Grow(suffixes[:1], boundary-span.Lo)[:1+boundary-span.Lo]
+				for n, suffix := 1, prefix; n < len(suffixes); n++ {
+					if e := &elements[boundary-n]; e.Present {
+						suffix = with(suffix, p, *e, true)
+					}
+					suffixes[n] = suffix
+				}
+			}
+			for ; admitted < span.Hi; admitted++ {
+				if e := &elements[admitted]; e.Present {
+					prefix = with(prefix, p, *e, false)
+				}
+			}
+			results[i] = value(suffixes[boundary-span.Lo], p, prefix)
 		}
-		suffixes[i] = s
+		q.suffixes, q.prefix, q.boundary, q.admitted = suffixes, prefix, boundary, admitted
 	}
-	return q.suffixes[0]
 }
 
 func (q *stacks[S]) Forget(n int) { q.boundary, q.admitted = q.boundary-n, q.admitted-n }

@@ -4,14 +4,14 @@ import "math"
 
 // Sums, means and extremes.
 var (
-	Sum  = Family{newStacks[sum], 2, &vectorSum, &vectorDenseSum}
-	Mean = Family{newStacks[mean], 2, &vectorMean, &vectorDenseMean}
-	Max  = Family{newStacks[extreme[upward]], 2, &vectorMax, nil}
-	Min  = Family{newStacks[extreme[downward]], 2, &vectorMin, nil}
+	Sum  = Family{newStacks[sum], walk[sum], 2, &vectorSum, &vectorDenseSum}
+	Mean = Family{newStacks[mean], walk[mean], 2, &vectorMean, &vectorDenseMean}
+	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, nil}
+	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, nil}
 
-	IntSum = Family{newStacks[intSum], 1, &vectorIntSum, nil}
-	IntMax = Family{newStacks[intExtreme[upward]], 1, &vectorIntMax, nil}
-	IntMin = Family{newStacks[intExtreme[downward]], 1, &vectorIntMin, nil}
+	IntSum = Family{newStacks[intSum], walk[intSum], 1, &vectorIntSum, nil}
+	IntMax = Family{newStacks[intExtreme[upward]], walk[intExtreme[upward]], 1, &vectorIntMax, nil}
+	IntMin = Family{newStacks[intExtreme[downward]], walk[intExtreme[downward]], 1, &vectorIntMin, nil}
 )
 
 func number(bits uint64) float64 { return math.Float64frombits(bits) }
@@ -19,7 +19,7 @@ func number(bits uint64) float64 { return math.Float64frombits(bits) }
 // bitsOf gives every NaN the same bits, whichever way it came about.
 func bitsOf(x float64) uint64 {
 	if math.IsNaN(x) {
-		x = math.NaN()
+		return math.Float64bits(math.NaN())
 	}
 	return math.Float64bits(x)
 }
@@ -46,7 +46,7 @@ type mean struct {
 func (mean) Empty(*Params) mean { return mean{every: math.MaxUint64} }
 
 func (s mean) With(p *Params, e Element, _ bool) mean {
-	return mean{s.count + 1, s.sum + float64(number(e.X)*p.Scale), s.some | e.X, s.every & e.X}
+	return mean{s.count + 1, math.FMA(number(e.X), p.Scale, s.sum), s.some | e.X, s.every & e.X}
 }
 
 func (s mean) Value(p *Params, later mean) uint64 {
@@ -79,10 +79,11 @@ func (extreme[O]) Empty(*Params) extreme[O] {
 }
 
 func (s extreme[O]) With(_ *Params, e Element, before bool) extreme[O] {
+	earlier, later := s.best, number(e.X)
 	if before {
-		return extreme[O]{further[O](number(e.X), s.best)}
+		earlier, later = later, earlier
 	}
-	return extreme[O]{further[O](s.best, number(e.X))}
+	return extreme[O]{further[O](earlier, later)}
 }
 
 func (s extreme[O]) Value(_ *Params, later extreme[O]) uint64 {

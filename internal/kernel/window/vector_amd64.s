@@ -105,16 +105,279 @@ done2:
 
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntSumAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowIntSumAVX2(SB), NOSPLIT, $176-40
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Y1, Y2
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y2, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y4
+	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
+	VBROADCASTF128 (R9)(DX*1), Y5
+	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VPADDQ         Y6, Y3, Y3
+	VMOVUPS        (SI), Y5
+	VPADDQ         Y3, Y5, Y5
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VPADDQ         Y6, Y2, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VPADDQ         Y4, Y3, Y3
+	VMOVUPS        (SI), Y4
+	VPADDQ         Y3, Y4, Y4
+	VPUNPCKLQDQ    Y4, Y5, Y6
+	VPUNPCKHQDQ    Y4, Y5, Y4
+	VMOVUPS        X6, (R12)
+	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
+	VMOVUPS        X4, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VPADDQ         Y8, Y2, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R9)(DX*2), Y5
+	VPBROADCASTQ (R9)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VPADDQ       Y4, Y3, Y3
+	VMOVUPS      (SI), Y4
+	VPADDQ       Y3, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VPADDQ       Y4, Y2, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y1, Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VPADDQ         Y3, Y2, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y2, (SI)
+	VPADDQ         Y5, Y2, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VPADDQ       Y3, Y2, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done22
+
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -125,7 +388,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -136,33 +399,33 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -170,7 +433,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
@@ -180,27 +443,29 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
 	VPADDQ     Y6, Y4, Y4
@@ -213,65 +478,73 @@ step10:
 	VMOVUPS    Y7, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
 	VMOVUPS    (R8), Y6
 	VMOVUPS    32(R8), Y7
 	VPADDQ     Y6, Y2, Y2
 	VPADDQ     Y7, Y3, Y3
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	VMOVUPS (R8), Y4
 	VMOVUPS 32(R8), Y5
 	VPADDQ  Y4, Y2, Y2
 	VPADDQ  Y5, Y3, Y3
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -282,7 +555,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -293,32 +566,32 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y2, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -326,7 +599,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
@@ -336,25 +609,27 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y4
 	VPADDQ     Y4, Y3, Y3
 	VMOVUPS    (DX), Y4
@@ -362,58 +637,66 @@ step21:
 	VMOVUPS    Y4, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    (R8), Y4
 	VPADDQ     Y4, Y2, Y2
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y1, Y2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS Y2, (DX)
 	VMOVUPS (R8), Y3
 	VPADDQ  Y3, Y2, Y2
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -424,7 +707,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -435,32 +718,32 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -468,7 +751,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	VMULPD       X2, X1, X2
@@ -478,75 +761,85 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X0, X1
 	VMOVUPS X0, X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD (DI), X3
 	VPADDQ X3, X2, X2
 	VMOVSD (DX), X3
 	VPADDQ X2, X3, X3
 	VMOVSD X3, (SI)
-	ADDQ   80(SP), SI
-	ADDQ   88(SP), DI
+	ADDQ   136(SP), SI
+	ADDQ   144(SP), DI
 	VMOVSD X1, (DX)
 	VMOVSD (R8), X3
 	VPADDQ X3, X1, X1
-	SUBQ   88(SP), R8
+	SUBQ   144(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step32
-	JMP    join30
+	SUBQ   $+1, R9
+	JGE    loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD X1, (DX)
 	VMOVSD (R8), X2
 	VPADDQ X2, X1, X1
-	SUBQ   88(SP), R8
+	SUBQ   144(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step33
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   $+1, R9
+	JGE    loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -655,8 +948,10 @@ run7:
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VPADDQ     Z5, Z3, Z3
@@ -683,9 +978,12 @@ step10:
 	VPADDQ     Z6, Z2, Z2
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -696,8 +994,10 @@ skip9:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z1, (DX)
 	VMOVUPS Z2, 64(DX)
 	VMOVUPS (R8), Z3
@@ -706,12 +1006,15 @@ step11:
 	VPADDQ  Z4, Z2, Z2
 	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -727,9 +1030,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -758,25 +1061,25 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z1, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -784,7 +1087,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	VMULPD       Z2, Z1, Z2
@@ -796,13 +1099,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -811,8 +1114,10 @@ run18:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z3
 	VPADDQ     Z3, Z2, Z2
 	VMOVUPS    (DX), Z3
@@ -829,11 +1134,14 @@ step21:
 	VPADDQ     Z3, Z1, Z1
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -841,32 +1149,37 @@ skip20:
 	SUBQ    48(SP), R8
 	VMOVUPS Z0, Z1
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS Z1, (DX)
 	VMOVUPS (R8), Z2
 	VPADDQ  Z2, Z1, Z1
 	SUBQ    48(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -882,16 +1195,291 @@ GLOBL table2<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $176-40
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table3<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Y1, Y2
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y2, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y4
+	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
+	VBROADCASTF128 (R9)(DX*1), Y5
+	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VPCMPGTQ       Y6, Y3, Y5
+	VBLENDVPD      Y5, Y3, Y6, Y3
+	VMOVUPS        (SI), Y5
+	VPCMPGTQ       Y3, Y5, Y5
+	VBLENDVPD      Y5, (SI), Y3, Y5
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VPCMPGTQ       Y6, Y2, Y7
+	VBLENDVPD      Y7, Y2, Y6, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VPCMPGTQ       Y4, Y3, Y6
+	VBLENDVPD      Y6, Y3, Y4, Y3
+	VMOVUPS        (SI), Y4
+	VPCMPGTQ       Y3, Y4, Y4
+	VBLENDVPD      Y4, (SI), Y3, Y4
+	VPUNPCKLQDQ    Y4, Y5, Y6
+	VPUNPCKHQDQ    Y4, Y5, Y4
+	VMOVUPS        X6, (R12)
+	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
+	VMOVUPS        X4, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VPCMPGTQ       Y8, Y2, Y4
+	VBLENDVPD      Y4, Y2, Y8, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R9)(DX*2), Y5
+	VPBROADCASTQ (R9)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y3, Y5
+	VBLENDVPD    Y5, Y3, Y4, Y3
+	VMOVUPS      (SI), Y4
+	VPCMPGTQ     Y3, Y4, Y4
+	VBLENDVPD    Y4, (SI), Y3, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y2, Y5
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y1, Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VPCMPGTQ       Y3, Y2, Y4
+	VBLENDVPD      Y4, Y2, Y3, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y2, (SI)
+	VPCMPGTQ       Y5, Y2, Y3
+	VBLENDVPD      Y3, Y2, Y5, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VPCMPGTQ     Y3, Y2, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done22
+
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -902,7 +1490,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -913,33 +1501,33 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -947,7 +1535,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
@@ -957,27 +1545,29 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
 	VPCMPGTQ   Y6, Y4, Y8
@@ -994,10 +1584,10 @@ step10:
 	VMOVUPS    Y7, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
 	VMOVUPS    (R8), Y6
@@ -1006,23 +1596,28 @@ step10:
 	VPCMPGTQ   Y7, Y3, Y9
 	VBLENDVPD  Y8, Y2, Y6, Y2
 	VBLENDVPD  Y9, Y3, Y7, Y3
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   Y3, 32(DX)
 	VMOVUPS   (R8), Y4
@@ -1031,32 +1626,35 @@ step11:
 	VPCMPGTQ  Y5, Y3, Y7
 	VBLENDVPD Y6, Y2, Y4, Y2
 	VBLENDVPD Y7, Y3, Y5, Y3
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      32(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1067,7 +1665,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1078,32 +1676,32 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y2, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1111,7 +1709,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
@@ -1121,25 +1719,27 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y4
 	VPCMPGTQ   Y4, Y3, Y5
 	VBLENDVPD  Y5, Y3, Y4, Y3
@@ -1149,60 +1749,68 @@ step21:
 	VMOVUPS    Y4, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    (R8), Y4
 	VPCMPGTQ   Y4, Y2, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y1, Y2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   (R8), Y3
 	VPCMPGTQ  Y3, Y2, Y4
 	VBLENDVPD Y4, Y2, Y3, Y2
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	MOVQ      72(SP), R8
-	IMULQ     48(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1213,7 +1821,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1224,32 +1832,32 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1257,7 +1865,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	VMULPD       X2, X1, X2
@@ -1267,25 +1875,27 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X0, X1
 	VMOVUPS X0, X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD    (DI), X3
 	VPCMPGTQ  X3, X2, X4
 	VBLENDVPD X4, X2, X3, X2
@@ -1293,53 +1903,61 @@ step32:
 	VPCMPGTQ  X2, X3, X4
 	VBLENDVPD X4, X3, X2, X3
 	VMOVSD    X3, (SI)
-	ADDQ      80(SP), SI
-	ADDQ      88(SP), DI
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X3
 	VPCMPGTQ  X3, X1, X4
 	VBLENDVPD X4, X1, X3, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step32
-	JMP       join30
+	SUBQ      $+1, R9
+	JGE       loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X2
 	VPCMPGTQ  X2, X1, X3
 	VBLENDVPD X3, X1, X2, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step33
-	MOVQ      112(SP), R8
-	IMULQ     88(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -1448,8 +2066,10 @@ run7:
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VPMAXSQ    Z5, Z3, Z3
@@ -1476,9 +2096,12 @@ step10:
 	VPMAXSQ    Z6, Z2, Z2
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -1489,8 +2112,10 @@ skip9:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z1, (DX)
 	VMOVUPS Z2, 64(DX)
 	VMOVUPS (R8), Z3
@@ -1499,12 +2124,15 @@ step11:
 	VPMAXSQ Z4, Z2, Z2
 	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -1520,9 +2148,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1551,25 +2179,25 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z1, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1577,7 +2205,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	VMULPD       Z2, Z1, Z2
@@ -1589,13 +2217,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -1604,8 +2232,10 @@ run18:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z3
 	VPMAXSQ    Z3, Z2, Z2
 	VMOVUPS    (DX), Z3
@@ -1622,11 +2252,14 @@ step21:
 	VPMAXSQ    Z3, Z1, Z1
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -1634,32 +2267,37 @@ skip20:
 	SUBQ    48(SP), R8
 	VMOVUPS Z0, Z1
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS Z1, (DX)
 	VMOVUPS (R8), Z2
 	VPMAXSQ Z2, Z1, Z1
 	SUBQ    48(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -1675,16 +2313,288 @@ GLOBL table5<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntMinAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowIntMinAVX2(SB), NOSPLIT, $176-40
 	VMOVUPS table7<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Y1, Y2
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y2, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y4
+	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
+	VBROADCASTF128 (R9)(DX*1), Y5
+	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VPCMPGTQ       Y3, Y6, Y5
+	VBLENDVPD      Y5, Y3, Y6, Y3
+	VPCMPGTQ       (SI), Y3, Y5
+	VBLENDVPD      Y5, (SI), Y3, Y5
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VPCMPGTQ       Y2, Y6, Y7
+	VBLENDVPD      Y7, Y2, Y6, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VPCMPGTQ       Y3, Y4, Y6
+	VBLENDVPD      Y6, Y3, Y4, Y3
+	VPCMPGTQ       (SI), Y3, Y4
+	VBLENDVPD      Y4, (SI), Y3, Y4
+	VPUNPCKLQDQ    Y4, Y5, Y6
+	VPUNPCKHQDQ    Y4, Y5, Y4
+	VMOVUPS        X6, (R12)
+	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
+	VMOVUPS        X4, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VPCMPGTQ       Y2, Y8, Y4
+	VBLENDVPD      Y4, Y2, Y8, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R9)(DX*2), Y5
+	VPBROADCASTQ (R9)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VPCMPGTQ     Y3, Y4, Y5
+	VBLENDVPD    Y5, Y3, Y4, Y3
+	VPCMPGTQ     (SI), Y3, Y4
+	VBLENDVPD    Y4, (SI), Y3, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y1, Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VPCMPGTQ       Y2, Y3, Y4
+	VBLENDVPD      Y4, Y2, Y3, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y2, (SI)
+	VPCMPGTQ       Y2, Y5, Y3
+	VBLENDVPD      Y3, Y2, Y5, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VPCMPGTQ     Y2, Y3, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done22
+
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1695,7 +2605,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1706,33 +2616,33 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1740,7 +2650,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
@@ -1750,27 +2660,29 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
 	VPCMPGTQ   Y4, Y6, Y8
@@ -1785,10 +2697,10 @@ step10:
 	VMOVUPS    Y7, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
 	VMOVUPS    (R8), Y6
@@ -1797,23 +2709,28 @@ step10:
 	VPCMPGTQ   Y3, Y7, Y9
 	VBLENDVPD  Y8, Y2, Y6, Y2
 	VBLENDVPD  Y9, Y3, Y7, Y3
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   Y3, 32(DX)
 	VMOVUPS   (R8), Y4
@@ -1822,32 +2739,35 @@ step11:
 	VPCMPGTQ  Y3, Y5, Y7
 	VBLENDVPD Y6, Y2, Y4, Y2
 	VBLENDVPD Y7, Y3, Y5, Y3
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      32(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1858,7 +2778,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1869,32 +2789,32 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y2, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1902,7 +2822,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
@@ -1912,25 +2832,27 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y4
 	VPCMPGTQ   Y3, Y4, Y5
 	VBLENDVPD  Y5, Y3, Y4, Y3
@@ -1939,60 +2861,68 @@ step21:
 	VMOVUPS    Y4, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    (R8), Y4
 	VPCMPGTQ   Y2, Y4, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y1, Y2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   (R8), Y3
 	VPCMPGTQ  Y2, Y3, Y4
 	VBLENDVPD Y4, Y2, Y3, Y2
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	MOVQ      72(SP), R8
-	IMULQ     48(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2003,7 +2933,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2014,32 +2944,32 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2047,7 +2977,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	VMULPD       X2, X1, X2
@@ -2057,25 +2987,27 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X0, X1
 	VMOVUPS X0, X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD    (DI), X3
 	VPCMPGTQ  X2, X3, X4
 	VBLENDVPD X4, X2, X3, X2
@@ -2083,53 +3015,61 @@ step32:
 	VPCMPGTQ  X3, X2, X4
 	VBLENDVPD X4, X3, X2, X3
 	VMOVSD    X3, (SI)
-	ADDQ      80(SP), SI
-	ADDQ      88(SP), DI
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X3
 	VPCMPGTQ  X1, X3, X4
 	VBLENDVPD X4, X1, X3, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step32
-	JMP       join30
+	SUBQ      $+1, R9
+	JGE       loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X2
 	VPCMPGTQ  X1, X2, X3
 	VBLENDVPD X3, X1, X2, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step33
-	MOVQ      112(SP), R8
-	IMULQ     88(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -2238,8 +3178,10 @@ run7:
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VPMINSQ    Z5, Z3, Z3
@@ -2266,9 +3208,12 @@ step10:
 	VPMINSQ    Z6, Z2, Z2
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -2279,8 +3224,10 @@ skip9:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z1, (DX)
 	VMOVUPS Z2, 64(DX)
 	VMOVUPS (R8), Z3
@@ -2289,12 +3236,15 @@ step11:
 	VPMINSQ Z4, Z2, Z2
 	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -2310,9 +3260,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2341,25 +3291,25 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z1, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2367,7 +3317,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	VMULPD       Z2, Z1, Z2
@@ -2379,13 +3329,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -2394,8 +3344,10 @@ run18:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z3
 	VPMINSQ    Z3, Z2, Z2
 	VMOVUPS    (DX), Z3
@@ -2412,11 +3364,14 @@ step21:
 	VPMINSQ    Z3, Z1, Z1
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -2424,32 +3379,37 @@ skip20:
 	SUBQ    48(SP), R8
 	VMOVUPS Z0, Z1
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS Z1, (DX)
 	VMOVUPS (R8), Z2
 	VPMINSQ Z2, Z1, Z1
 	SUBQ    48(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -2465,14 +3425,330 @@ GLOBL table8<>(SB), RODATA|NOPTR, $64
 
 // func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMaxAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowMaxAVX2(SB), NOSPLIT, $176-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y5
+	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
+	VBROADCASTF128 (R9)(DX*1), Y6
+	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x07, Y7, Y7, Y6
+	VCMPPD         $0x1d, Y4, Y7, Y8
+	VBLENDVPD      Y8, Y7, Y4, Y4
+	VANDPS         table10<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y3, Y3
+	VMOVUPS        (SI), Y6
+	VADDPD         Y3, Y6, Y6
+	VMOVUPS        32(SI), Y7
+	VMAXPD         Y4, Y7, Y7
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VMAXPD         Y2, Y7, Y2
+	VANDPS         table10<>+0(SB), Y8, Y7
+	VADDPD         Y7, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y5, Y5, Y7
+	VCMPPD         $0x1d, Y4, Y5, Y8
+	VBLENDVPD      Y8, Y5, Y4, Y4
+	VANDPS         table10<>+0(SB), Y7, Y5
+	VADDPD         Y5, Y3, Y3
+	VMOVUPS        (SI), Y5
+	VADDPD         Y3, Y5, Y5
+	VMOVUPS        32(SI), Y7
+	VMAXPD         Y4, Y7, Y7
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VBLENDVPD      Y5, table11<>+0(SB), Y7, Y5
+	VPUNPCKLQDQ    Y5, Y6, Y7
+	VPUNPCKHQDQ    Y5, Y6, Y5
+	VMOVUPS        X7, (R12)
+	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
+	VMOVUPS        X5, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y9, Y9, Y5
+	VMAXPD         Y2, Y9, Y2
+	VANDPS         table10<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R9)(DX*2), Y6
+	VPBROADCASTQ (R9)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VCMPPD       $0x1d, Y4, Y5, Y7
+	VBLENDVPD    Y7, Y5, Y4, Y4
+	VANDPS       table10<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y3, Y3
+	VMOVUPS      (SI), Y5
+	VADDPD       Y3, Y5, Y5
+	VMOVUPS      32(SI), Y6
+	VMAXPD       Y4, Y6, Y6
+	VCMPPD       $0x11, Y0, Y5, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)
+	VMOVHPD      X5, (R8)(DX*1)
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VMAXPD       Y2, Y5, Y2
+	VANDPS       table10<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMAXPD         Y2, Y3, Y2
+	VANDPS         table10<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y5, Y5, Y3
+	VMAXPD         Y2, Y5, Y2
+	VANDPS         table10<>+0(SB), Y3, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x07, Y3, Y3, Y4
+	VMAXPD       Y2, Y3, Y2
+	VANDPS       table10<>+0(SB), Y4, Y3
+	VADDPD       Y3, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done2
+	JGT  done22
 
-loop1:
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2483,7 +3759,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2494,36 +3770,36 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table9<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2531,7 +3807,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -2541,20 +3817,20 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table9<>+0(SB), Y3
@@ -2563,9 +3839,11 @@ run7:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table9<>+0(SB), Y7
 	VMOVUPS table9<>+0(SB), Y8
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y9
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
@@ -2594,10 +3872,10 @@ step10:
 	VMOVUPS    Y10, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    Y3, 64(DX)
@@ -2612,25 +3890,30 @@ step10:
 	VANDPS     table10<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table9<>+0(SB), Y3
 	VMOVUPS table9<>+0(SB), Y4
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS Y3, 64(DX)
@@ -2645,32 +3928,35 @@ step11:
 	VANDPS  table10<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2681,7 +3967,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2692,34 +3978,34 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table9<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2727,7 +4013,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -2737,27 +4023,29 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table9<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table9<>+0(SB), Y4
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y4, Y5, Y7
@@ -2773,10 +4061,10 @@ step21:
 	VMOVUPS    Y5, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    (R8), Y5
@@ -2784,23 +4072,28 @@ step21:
 	VMAXPD     Y2, Y5, Y2
 	VANDPS     table10<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table9<>+0(SB), Y2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS (R8), Y3
@@ -2808,32 +4101,35 @@ step22:
 	VMAXPD  Y2, Y3, Y2
 	VANDPS  table10<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2844,7 +4140,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2855,34 +4151,34 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table12<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2890,7 +4186,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -2900,27 +4196,29 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table12<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table12<>+0(SB), X4
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X4, X5, X7
@@ -2934,8 +4232,8 @@ step32:
 	VCMPPD    $0x11, X0, X5, X5
 	VBLENDVPD X5, table14<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      80(SP), SI
-	ADDQ      88(SP), DI
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
 	VMOVSD    X1, (DX)
 	VMOVSD    X2, 8(DX)
 	VMOVSD    (R8), X5
@@ -2943,23 +4241,28 @@ step32:
 	VMAXPD    X2, X5, X2
 	VANDPS    table13<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step32
-	JMP       join30
+	SUBQ      $+1, R9
+	JGE       loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table12<>+0(SB), X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -2967,27 +4270,30 @@ step33:
 	VMAXPD X2, X3, X2
 	VANDPS table13<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   88(SP), R8
+	SUBQ   144(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step33
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   $+1, R9
+	JGE    loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -3126,8 +4432,10 @@ run7:
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z13
 	VMOVUPS    64(DI), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
@@ -3180,9 +4488,12 @@ step10:
 	VADDPD     Z13, Z6, Z6
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -3195,8 +4506,10 @@ skip9:
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   Z7, 128(DX)
@@ -3214,12 +4527,15 @@ step11:
 	VADDPD    Z9, Z6, Z6
 	SUBQ      8(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      32(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -3235,9 +4551,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3266,27 +4582,27 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
 	VMOVUPS Z2, Z5
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3294,7 +4610,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	VMULPD       Z5, Z4, Z5
@@ -3306,13 +4622,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -3323,8 +4639,10 @@ run18:
 	VMOVUPS Z3, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
 	VCMPPD     $0x1d, Z8, Z9, K2
@@ -3355,11 +4673,14 @@ step21:
 	VADDPD     Z9, Z5, Z5
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -3368,8 +4689,10 @@ skip20:
 	VMOVUPS Z3, Z5
 	VMOVUPS Z2, Z6
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   (R8), Z7
@@ -3380,25 +4703,28 @@ step22:
 	VADDPD    Z7, Z5, Z5
 	SUBQ      48(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	MOVQ      72(SP), R8
-	IMULQ     48(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -3434,14 +4760,330 @@ GLOBL table17<>(SB), RODATA|NOPTR, $64
 
 // func windowMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMinAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowMinAVX2(SB), NOSPLIT, $176-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y5
+	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
+	VBROADCASTF128 (R9)(DX*1), Y6
+	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x07, Y7, Y7, Y6
+	VCMPPD         $0x1d, Y7, Y4, Y8
+	VBLENDVPD      Y8, Y7, Y4, Y4
+	VANDPS         table10<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y3, Y3
+	VMOVUPS        (SI), Y6
+	VADDPD         Y3, Y6, Y6
+	VMOVUPS        32(SI), Y7
+	VMINPD         Y4, Y7, Y7
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VMINPD         Y2, Y7, Y2
+	VANDPS         table10<>+0(SB), Y8, Y7
+	VADDPD         Y7, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y5, Y5, Y7
+	VCMPPD         $0x1d, Y5, Y4, Y8
+	VBLENDVPD      Y8, Y5, Y4, Y4
+	VANDPS         table10<>+0(SB), Y7, Y5
+	VADDPD         Y5, Y3, Y3
+	VMOVUPS        (SI), Y5
+	VADDPD         Y3, Y5, Y5
+	VMOVUPS        32(SI), Y7
+	VMINPD         Y4, Y7, Y7
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VBLENDVPD      Y5, table11<>+0(SB), Y7, Y5
+	VPUNPCKLQDQ    Y5, Y6, Y7
+	VPUNPCKHQDQ    Y5, Y6, Y5
+	VMOVUPS        X7, (R12)
+	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
+	VMOVUPS        X5, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y9, Y9, Y5
+	VMINPD         Y2, Y9, Y2
+	VANDPS         table10<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R9)(DX*2), Y6
+	VPBROADCASTQ (R9)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VCMPPD       $0x1d, Y5, Y4, Y7
+	VBLENDVPD    Y7, Y5, Y4, Y4
+	VANDPS       table10<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y3, Y3
+	VMOVUPS      (SI), Y5
+	VADDPD       Y3, Y5, Y5
+	VMOVUPS      32(SI), Y6
+	VMINPD       Y4, Y6, Y6
+	VCMPPD       $0x11, Y0, Y5, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)
+	VMOVHPD      X5, (R8)(DX*1)
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VMINPD       Y2, Y5, Y2
+	VANDPS       table10<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMINPD         Y2, Y3, Y2
+	VANDPS         table10<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y5, Y5, Y3
+	VMINPD         Y2, Y5, Y2
+	VANDPS         table10<>+0(SB), Y3, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x07, Y3, Y3, Y4
+	VMINPD       Y2, Y3, Y2
+	VANDPS       table10<>+0(SB), Y4, Y3
+	VADDPD       Y3, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done2
+	JGT  done22
 
-loop1:
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3452,7 +5094,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3463,36 +5105,36 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table18<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3500,7 +5142,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -3510,20 +5152,20 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table18<>+0(SB), Y3
@@ -3532,9 +5174,11 @@ run7:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table18<>+0(SB), Y7
 	VMOVUPS table18<>+0(SB), Y8
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y9
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
@@ -3563,10 +5207,10 @@ step10:
 	VMOVUPS    Y10, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    Y3, 64(DX)
@@ -3581,25 +5225,30 @@ step10:
 	VANDPS     table10<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table18<>+0(SB), Y3
 	VMOVUPS table18<>+0(SB), Y4
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS Y3, 64(DX)
@@ -3614,32 +5263,35 @@ step11:
 	VANDPS  table10<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3650,7 +5302,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3661,34 +5313,34 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table18<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3696,7 +5348,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -3706,27 +5358,29 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table18<>+0(SB), Y4
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y5, Y4, Y7
@@ -3742,10 +5396,10 @@ step21:
 	VMOVUPS    Y5, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    (R8), Y5
@@ -3753,23 +5407,28 @@ step21:
 	VMINPD     Y2, Y5, Y2
 	VANDPS     table10<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table18<>+0(SB), Y2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS (R8), Y3
@@ -3777,32 +5436,35 @@ step22:
 	VMINPD  Y2, Y3, Y2
 	VANDPS  table10<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3813,7 +5475,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3824,34 +5486,34 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table19<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3859,7 +5521,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -3869,27 +5531,29 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table19<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table19<>+0(SB), X4
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X5, X4, X7
@@ -3903,8 +5567,8 @@ step32:
 	VCMPPD    $0x11, X0, X5, X5
 	VBLENDVPD X5, table14<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      80(SP), SI
-	ADDQ      88(SP), DI
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
 	VMOVSD    X1, (DX)
 	VMOVSD    X2, 8(DX)
 	VMOVSD    (R8), X5
@@ -3912,23 +5576,28 @@ step32:
 	VMINPD    X2, X5, X2
 	VANDPS    table13<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step32
-	JMP       join30
+	SUBQ      $+1, R9
+	JGE       loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table19<>+0(SB), X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -3936,27 +5605,30 @@ step33:
 	VMINPD X2, X3, X2
 	VANDPS table13<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   88(SP), R8
+	SUBQ   144(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step33
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   $+1, R9
+	JGE    loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -4075,8 +5747,10 @@ run7:
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z13
 	VMOVUPS    64(DI), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
@@ -4129,9 +5803,12 @@ step10:
 	VADDPD     Z13, Z6, Z6
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -4144,8 +5821,10 @@ skip9:
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   Z7, 128(DX)
@@ -4163,12 +5842,15 @@ step11:
 	VADDPD    Z9, Z6, Z6
 	SUBQ      8(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      32(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -4184,9 +5866,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4215,27 +5897,27 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
 	VMOVUPS Z2, Z5
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -4243,7 +5925,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	VMULPD       Z5, Z4, Z5
@@ -4255,13 +5937,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -4272,8 +5954,10 @@ run18:
 	VMOVUPS Z3, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
 	VCMPPD     $0x1d, Z9, Z8, K2
@@ -4304,11 +5988,14 @@ step21:
 	VADDPD     Z9, Z5, Z5
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -4317,8 +6004,10 @@ skip20:
 	VMOVUPS Z3, Z5
 	VMOVUPS Z2, Z6
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   (R8), Z7
@@ -4329,25 +6018,28 @@ step22:
 	VADDPD    Z7, Z5, Z5
 	SUBQ      48(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	MOVQ      72(SP), R8
-	IMULQ     48(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -4363,14 +6055,339 @@ GLOBL table20<>(SB), RODATA|NOPTR, $64
 
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSumAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowSumAVX2(SB), NOSPLIT, $176-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y5
+	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
+	VBROADCASTF128 (R9)(DX*1), Y6
+	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x07, Y7, Y7, Y6
+	VANDPS         Y7, Y6, Y7
+	VADDPD         Y7, Y4, Y4
+	VANDPS         table10<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y3, Y3
+	VMOVUPS        (SI), Y6
+	VADDPD         Y3, Y6, Y6
+	VADDPD         32(SI), Y4, Y7
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VCMPPD         $0x03, Y7, Y7, Y8
+	VORPS          Y8, Y6, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VANDPS         Y7, Y8, Y7
+	VADDPD         Y7, Y2, Y2
+	VANDPS         table10<>+0(SB), Y8, Y7
+	VADDPD         Y7, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y5, Y5, Y7
+	VANDPS         Y5, Y7, Y5
+	VADDPD         Y5, Y4, Y4
+	VANDPS         table10<>+0(SB), Y7, Y5
+	VADDPD         Y5, Y3, Y3
+	VMOVUPS        (SI), Y5
+	VADDPD         Y3, Y5, Y5
+	VADDPD         32(SI), Y4, Y7
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VCMPPD         $0x03, Y7, Y7, Y8
+	VORPS          Y8, Y5, Y5
+	VBLENDVPD      Y5, table11<>+0(SB), Y7, Y5
+	VPUNPCKLQDQ    Y5, Y6, Y7
+	VPUNPCKHQDQ    Y5, Y6, Y5
+	VMOVUPS        X7, (R12)
+	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
+	VMOVUPS        X5, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y9, Y9, Y5
+	VANDPS         Y9, Y5, Y6
+	VADDPD         Y6, Y2, Y2
+	VANDPS         table10<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R9)(DX*2), Y6
+	VPBROADCASTQ (R9)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VANDPS       Y5, Y6, Y5
+	VADDPD       Y5, Y4, Y4
+	VANDPS       table10<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y3, Y3
+	VMOVUPS      (SI), Y5
+	VADDPD       Y3, Y5, Y5
+	VADDPD       32(SI), Y4, Y6
+	VCMPPD       $0x11, Y0, Y5, Y5
+	VCMPPD       $0x03, Y6, Y6, Y7
+	VORPS        Y7, Y5, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)
+	VMOVHPD      X5, (R8)(DX*1)
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VANDPS       Y5, Y6, Y5
+	VADDPD       Y5, Y2, Y2
+	VANDPS       table10<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VANDPS         Y3, Y4, Y3
+	VADDPD         Y3, Y2, Y2
+	VANDPS         table10<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y5, Y5, Y3
+	VANDPS         Y5, Y3, Y4
+	VADDPD         Y4, Y2, Y2
+	VANDPS         table10<>+0(SB), Y3, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x07, Y3, Y3, Y4
+	VANDPS       Y3, Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VANDPS       table10<>+0(SB), Y4, Y3
+	VADDPD       Y3, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done2
+	JGT  done22
 
-loop1:
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4381,7 +6398,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4392,36 +6409,36 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -4429,7 +6446,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -4439,20 +6456,20 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
@@ -4461,9 +6478,11 @@ run7:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y9
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
@@ -4494,10 +6513,10 @@ step10:
 	VMOVUPS    Y10, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    Y3, 64(DX)
@@ -4514,25 +6533,30 @@ step10:
 	VANDPS     table10<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS Y3, 64(DX)
@@ -4549,32 +6573,35 @@ step11:
 	VANDPS  table10<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4585,7 +6612,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4596,34 +6623,34 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -4631,7 +6658,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -4641,27 +6668,29 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VANDPS     Y5, Y6, Y5
@@ -4678,10 +6707,10 @@ step21:
 	VMOVUPS    Y5, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    (R8), Y5
@@ -4690,23 +6719,28 @@ step21:
 	VADDPD     Y5, Y2, Y2
 	VANDPS     table10<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS (R8), Y3
@@ -4715,32 +6749,35 @@ step22:
 	VADDPD  Y3, Y2, Y2
 	VANDPS  table10<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4751,7 +6788,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4762,34 +6799,34 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -4797,7 +6834,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -4807,27 +6844,29 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
@@ -4843,8 +6882,8 @@ step32:
 	VORPS     X7, X5, X5
 	VBLENDVPD X5, table14<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      80(SP), SI
-	ADDQ      88(SP), DI
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
 	VMOVSD    X1, (DX)
 	VMOVSD    X2, 8(DX)
 	VMOVSD    (R8), X5
@@ -4853,23 +6892,28 @@ step32:
 	VADDPD    X5, X2, X2
 	VANDPS    table13<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step32
-	JMP       join30
+	SUBQ      $+1, R9
+	JGE       loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -4878,27 +6922,30 @@ step33:
 	VADDPD X3, X2, X2
 	VANDPS table13<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   88(SP), R8
+	SUBQ   144(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step33
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   $+1, R9
+	JGE    loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -5006,8 +7053,10 @@ run7:
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z12
 	VMOVUPS    64(DI), Z13
 	VCMPPD     $0x07, Z12, Z12, K1
@@ -5066,9 +7115,12 @@ step10:
 	VADDPD     Z12, Z5, Z5
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -5081,8 +7133,10 @@ skip9:
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z4, (DX)
 	VMOVUPS   Z5, 64(DX)
 	VMOVUPS   Z6, 128(DX)
@@ -5103,12 +7157,15 @@ step11:
 	VADDPD    Z8, Z5, Z5
 	SUBQ      8(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      32(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -5124,9 +7181,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5155,27 +7212,27 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5183,7 +7240,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
@@ -5195,13 +7252,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -5212,8 +7269,10 @@ run18:
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z8
 	VCMPPD     $0x07, Z8, Z8, K1
 	VMOVUPS    Z2, Z9
@@ -5248,11 +7307,14 @@ step21:
 	VADDPD     Z8, Z4, Z4
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -5261,8 +7323,10 @@ skip20:
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS   Z4, (DX)
 	VMOVUPS   Z5, 64(DX)
 	VMOVUPS   (R8), Z6
@@ -5275,42 +7339,316 @@ step22:
 	VADDPD    Z6, Z4, Z4
 	SUBQ      48(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	MOVQ      72(SP), R8
-	IMULQ     48(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $120-40
+TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $176-40
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Y2, Y4
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y4, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+8(AX), Y5
+	VSUBPD       Y5, Y4, Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y3, Y4
+	VMOVUPS Y3, Y5
+	MOVQ    Tile_Length+0(AX), R11
+	IMULQ   DI, R11
+	ADDQ    SI, R11
+	SUBQ    DI, R11
+	VMOVUPS Y5, (R11)
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
+	VBROADCASTF128 (R9)(DX*1), Y7
+	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VADDPD         Y8, Y5, Y5
+	VADDPD         (SI), Y5, Y7
+	VCMPPD         $0x03, Y7, Y7, Y8
+	VBLENDVPD      Y8, Y2, Y7, Y7
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y4, (SI)
+	VBROADCASTF128 -8(R10), Y8
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
+	VBROADCASTF128 -8(R10)(DX*1), Y9
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VADDPD         Y8, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VADDPD         Y6, Y5, Y5
+	VADDPD         (SI), Y5, Y6
+	VCMPPD         $0x03, Y6, Y6, Y8
+	VBLENDVPD      Y8, Y2, Y6, Y6
+	VPUNPCKLQDQ    Y6, Y7, Y8
+	VPUNPCKHQDQ    Y6, Y7, Y6
+	VMOVUPS        X8, (R12)
+	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
+	VMOVUPS        X6, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y4, (SI)
+	VADDPD         Y10, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       (SI), Y5, Y6
+	VCMPPD       $0x03, Y6, Y6, Y7
+	VBLENDVPD    Y7, Y2, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R8)
+	VMOVHPD      X6, (R8)(DX*1)
+	VMOVSD       X7, (R8)(DX*2)
+	VMOVHPD      X7, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y4, (SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VADDPD       Y6, Y4, Y4
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y3, Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y4, (SI)
+	VBROADCASTF128 -8(R10), Y5
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y5, Y5
+	VBROADCASTF128 -8(R10)(DX*1), Y6
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VADDPD         Y5, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y4, (SI)
+	VADDPD         Y7, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y4, (SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VADDPD       Y5, Y4, Y4
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done22
+
+loop21:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5321,7 +7659,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5332,33 +7670,33 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done25
 
-loop4:
+loop24:
 	VMOVUPS Y4, (R8)
 	VMOVUPS Y4, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop24
 
-done5:
+done25:
 	ADDQ $+1, R9
 
-skip3:
+skip23:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip26
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5366,7 +7704,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
 	VMULPD       Y5, Y4, Y5
@@ -5376,20 +7714,20 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run27:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip29
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
 	VMOVUPS Y3, Y6
@@ -5400,9 +7738,11 @@ run7:
 	SUBQ    BX, R9
 	VMOVUPS Y6, (R9)
 	VMOVUPS Y7, 32(R9)
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done31
 
-step10:
+loop30:
 	VMOVUPS    (DI), Y8
 	VMOVUPS    32(DI), Y9
 	VADDPD     Y8, Y6, Y6
@@ -5417,65 +7757,73 @@ step10:
 	VMOVUPS    Y9, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       56(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
+	ADDQ       64(SP), DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
 	VMOVUPS    (R8), Y8
 	VMOVUPS    32(R8), Y9
 	VADDPD     Y8, Y4, Y4
 	VADDPD     Y9, Y5, Y5
-	SUBQ       8(SP), R8
+	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop30
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+done31:
+	ADDQ $+1, R9
+	JMP  join28
+
+skip29:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done33
 
-step11:
+loop32:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	VMOVUPS (R8), Y6
 	VMOVUPS 32(R8), Y7
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y7, Y5, Y5
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop32
 
-join8:
+done33:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join28:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run27
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop21
 
-done2:
+done22:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done35
 
-loop12:
+loop34:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5486,7 +7834,7 @@ loop12:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5497,32 +7845,32 @@ loop12:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done38
 
-loop15:
+loop37:
 	VMOVUPS Y4, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop37
 
-done16:
+done38:
 	ADDQ $+1, R9
 
-skip14:
+skip36:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5530,7 +7878,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
 	VMULPD       Y5, Y4, Y5
@@ -5540,20 +7888,20 @@ skip17:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run18:
-	MOVQ    64(SP), R8
+run40:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip42
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
 	MOVQ    Tile_Length+0(AX), R9
@@ -5561,9 +7909,11 @@ run18:
 	ADDQ    DX, R9
 	SUBQ    BX, R9
 	VMOVUPS Y5, (R9)
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done44
 
-step21:
+loop43:
 	VMOVUPS    (DI), Y6
 	VADDPD     Y6, Y5, Y5
 	VADDPD     (DX), Y5, Y6
@@ -5572,58 +7922,66 @@ step21:
 	VMOVUPS    Y6, (SI)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
+	ADDQ       96(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	ADDQ       104(SP), DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    (R8), Y6
 	VADDPD     Y6, Y4, Y4
-	SUBQ       48(SP), R8
+	SUBQ       104(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop43
 
-skip20:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+done44:
+	ADDQ $+1, R9
+	JMP  join41
+
+skip42:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Y3, Y4
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VMOVUPS Y4, (DX)
 	VMOVUPS (R8), Y5
 	VADDPD  Y5, Y4, Y4
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop45
 
-join19:
+done46:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join41:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run18
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run40
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop34
 
-done13:
+done35:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done24
+	JGT  done48
 
-loop23:
+loop47:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5634,7 +7992,7 @@ loop23:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5645,32 +8003,32 @@ loop23:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip25
+	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X2
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done51
 
-loop26:
+loop50:
 	VMOVSD X2, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop26
+	JGE    loop50
 
-done27:
+done51:
 	ADDQ $+1, R9
 
-skip25:
+skip49:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip28
+	JEQ   skip52
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5678,7 +8036,7 @@ skip25:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip28:
+skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X2
 	VPBROADCASTQ Tile_Params+16(AX), X3
 	VMULPD       X3, X2, X3
@@ -5688,20 +8046,20 @@ skip28:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run29:
-	MOVQ    104(SP), R8
+run53:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip31
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip55
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X1, X2
 	VMOVUPS X1, X3
 	MOVQ    Tile_Length+0(AX), R9
@@ -5709,9 +8067,11 @@ run29:
 	ADDQ    DX, R9
 	SUBQ    BX, R9
 	VMOVSD  X3, (R9)
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done57
 
-step32:
+loop56:
 	VMOVSD    (DI), X4
 	VADDPD    X4, X3, X3
 	VMOVSD    (DX), X4
@@ -5719,51 +8079,59 @@ step32:
 	VCMPPD    $0x03, X4, X4, X5
 	VBLENDVPD X5, X0, X4, X4
 	VMOVSD    X4, (SI)
-	ADDQ      80(SP), SI
-	ADDQ      88(SP), DI
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
 	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X4
 	VADDPD    X4, X2, X2
-	SUBQ      88(SP), R8
+	SUBQ      144(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step32
-	JMP       join30
+	SUBQ      $+1, R9
+	JGE       loop56
 
-skip31:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+done57:
+	ADDQ $+1, R9
+	JMP  join54
+
+skip55:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS X1, X2
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done59
 
-step33:
+loop58:
 	VMOVSD X2, (DX)
 	VMOVSD (R8), X3
 	VADDPD X3, X2, X2
-	SUBQ   88(SP), R8
+	SUBQ   144(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step33
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   $+1, R9
+	JGE    loop58
 
-join30:
+done59:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join54:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 112(SP), R8
-	SUBQ R8, 104(SP)
-	JGT  run29
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run53
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop23
+	JLE  loop47
 
-done24:
+done48:
 	VZEROUPPER
 	RET
 
@@ -5869,8 +8237,10 @@ run7:
 	VMOVUPS Z4, (R9)
 	VMOVUPS Z5, 64(R9)
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z6
 	VMOVUPS    64(DI), Z7
 	VADDPD     Z6, Z4, Z4
@@ -5899,9 +8269,12 @@ step10:
 	VADDPD     Z7, Z3, Z3
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    32(SP), R8
@@ -5912,8 +8285,10 @@ skip9:
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z2, (DX)
 	VMOVUPS Z3, 64(DX)
 	VMOVUPS (R8), Z4
@@ -5922,12 +8297,15 @@ step11:
 	VADDPD  Z5, Z3, Z3
 	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ BX, DX
@@ -5943,9 +8321,9 @@ join8:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done13
+	JGT  done15
 
-loop12:
+loop14:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5974,25 +8352,25 @@ loop12:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip14
+	JEQ     skip16
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z2
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	VMOVUPS Z2, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop17
 
-done16:
+done18:
 	ADDQ $+1, R9
 
-skip14:
+skip16:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip17
+	JEQ   skip19
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6000,7 +8378,7 @@ skip14:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip17:
+skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMULPD       Z3, Z2, Z3
@@ -6012,13 +8390,13 @@ skip17:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run18:
+run20:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
+	JNE     skip22
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -6032,8 +8410,10 @@ run18:
 	SUBQ    BX, R9
 	VMOVUPS Z3, (R9)
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done24
 
-step21:
+loop23:
 	VMOVUPS    (DI), Z4
 	VADDPD     Z4, Z3, Z3
 	VADDPD     (DX), Z3, Z4
@@ -6051,11 +8431,14 @@ step21:
 	VADDPD     Z4, Z2, Z2
 	SUBQ       48(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step21
-	JMP        join19
+	SUBQ       $+1, R9
+	JGE        loop23
 
-skip20:
+done24:
+	ADDQ $+1, R9
+	JMP  join21
+
+skip22:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -6063,45 +8446,597 @@ skip20:
 	SUBQ    48(SP), R8
 	VMOVUPS Z1, Z2
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
 
-step22:
+loop25:
 	VMOVUPS Z2, (DX)
 	VMOVUPS (R8), Z3
 	VADDPD  Z3, Z2, Z2
 	SUBQ    48(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop25
 
-join19:
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 72(SP), R8
 	SUBQ R8, 64(SP)
-	JGT  run18
+	JGT  run20
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop12
+	JLE  loop14
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMeanAVX2(SB), NOSPLIT, $120-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowMeanAVX2(SB), NOSPLIT, $176-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ    $+1, R11
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
+	VBROADCASTF128 (R9)(DX*1), Y7
+	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VCMPPD         $0x07, Y8, Y8, Y7
+	VANDPS         Y8, Y7, Y8
+	VFMADD213PD    Y5, Y1, Y8
+	VANDPS         table10<>+0(SB), Y7, Y5
+	VADDPD         Y5, Y4, Y4
+	VMOVUPS        Y8, Y5
+	VMOVUPS        (SI), Y7
+	VADDPD         Y4, Y7, Y7
+	VMULPD         Y1, Y7, Y8
+	VADDPD         32(SI), Y5, Y9
+	VDIVPD         Y8, Y9, Y8
+	VCMPPD         $0x11, Y0, Y7, Y7
+	VCMPPD         $0x03, Y8, Y8, Y9
+	VORPS          Y9, Y7, Y7
+	VBLENDVPD      Y7, table11<>+0(SB), Y8, Y7
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VBROADCASTF128 -8(R10), Y8
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
+	VBROADCASTF128 -8(R10)(DX*1), Y9
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VANDPS         Y8, Y9, Y8
+	VFMADD213PD    Y3, Y1, Y8
+	VANDPS         table10<>+0(SB), Y9, Y3
+	VADDPD         Y3, Y2, Y2
+	VMOVUPS        Y8, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y6, Y6, Y8
+	VANDPS         Y6, Y8, Y6
+	VFMADD213PD    Y5, Y1, Y6
+	VANDPS         table10<>+0(SB), Y8, Y5
+	VADDPD         Y5, Y4, Y4
+	VMOVUPS        Y6, Y5
+	VMOVUPS        (SI), Y6
+	VADDPD         Y4, Y6, Y6
+	VMULPD         Y1, Y6, Y8
+	VADDPD         32(SI), Y5, Y9
+	VDIVPD         Y8, Y9, Y8
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VCMPPD         $0x03, Y8, Y8, Y9
+	VORPS          Y9, Y6, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y8, Y6
+	VPUNPCKLQDQ    Y6, Y7, Y8
+	VPUNPCKHQDQ    Y6, Y7, Y6
+	VMOVUPS        X8, (R12)
+	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
+	VMOVUPS        X6, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VCMPPD         $0x07, Y10, Y10, Y6
+	VANDPS         Y10, Y6, Y7
+	VFMADD213PD    Y3, Y1, Y7
+	VANDPS         table10<>+0(SB), Y6, Y3
+	VADDPD         Y3, Y2, Y2
+	VMOVUPS        Y7, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VANDPS       Y6, Y7, Y6
+	VFMADD213PD  Y5, Y1, Y6
+	VANDPS       table10<>+0(SB), Y7, Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPS      Y6, Y5
+	VMOVUPS      (SI), Y6
+	VADDPD       Y4, Y6, Y6
+	VMULPD       Y1, Y6, Y7
+	VADDPD       32(SI), Y5, Y8
+	VDIVPD       Y7, Y8, Y7
+	VCMPPD       $0x11, Y0, Y6, Y6
+	VCMPPD       $0x03, Y7, Y7, Y8
+	VORPS        Y8, Y6, Y6
+	VBLENDVPD    Y6, table11<>+0(SB), Y7, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R8)
+	VMOVHPD      X6, (R8)(DX*1)
+	VMOVSD       X7, (R8)(DX*2)
+	VMOVHPD      X7, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VANDPS       Y6, Y7, Y6
+	VFMADD213PD  Y3, Y1, Y6
+	VANDPS       table10<>+0(SB), Y7, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y6, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ         $+1, R11
+	MOVQ         48(SP), R10
+	NEGQ         R10
+	MOVQ         R10, R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	CMPQ         R12, 40(SP)
+	JEQ          skip17
+	VPBROADCASTQ (R11), Y2
+	VPBROADCASTQ (R11)(DX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R11)(DX*2), Y3
+	VPBROADCASTQ (R11)(BX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y3
+	VPBROADCASTQ (R12)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R12)(DX*2), Y4
+	VPBROADCASTQ (R12)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x11, Y3, Y2, Y4
+	VCMPPD       $0x11, Y2, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	MOVQ         R9, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y4
+	VPBROADCASTQ (R12)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R12)(DX*2), Y5
+	VPBROADCASTQ (R12)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x11, Y4, Y2, Y5
+	VCMPPD       $0x11, Y2, Y4, Y2
+	VORPS        Y2, Y5, Y2
+	VANDPS       Y2, Y3, Y2
+	VMOVMSKPD    Y2, R12
+	CMPL         R12, $0x0000000f
+	JEQ          mended16
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VMOVUPS      table11<>+0(SB), Y2
+	VMOVUPS      table9<>+0(SB), Y3
+	VMOVUPS      table9<>+0(SB), Y4
+	VMOVUPS      table21<>+0(SB), Y5
+	MOVQ         Tile_Length+0(AX), R13
+	SUBQ         $+1, R13
+	JLT          done20
+
+loop19:
+	VPBROADCASTQ (R12), Y6
+	VPBROADCASTQ (R12)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R12)(DX*2), Y7
+	VPBROADCASTQ (R12)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VBLENDVPD    Y7, Y5, Y3, Y3
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPCMPEQQ     Y2, Y6, Y6
+	VPANDN       Y7, Y6, Y6
+	VMOVUPS      table9<>+0(SB), Y7
+	VBLENDVPD    Y6, Y5, Y7, Y6
+	VMAXPD       Y6, Y4, Y4
+	VCMPPD       $0x00, table9<>+0(SB), Y4, Y6
+	VMOVMSKPD    Y6, R14
+	CMPL         R14, $0x00000000
+	JEQ          noted18
+	VSUBPD       table10<>+0(SB), Y5, Y5
+	SUBQ         16(SP), R12
+	SUBQ         $+1, R13
+	JGE          loop19
+
+done20:
+	ADDQ $+1, R13
+
+noted18:
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    32(SP), R12
+	VMOVUPS Y2, (R12)
+	VMOVUPS Y3, 32(R12)
+	VMOVUPS Y4, 64(R12)
+
+skip17:
+	MOVQ         R10, R10
+	IMULQ        (SP), R10
+	ADDQ         R8, R10
+	MOVQ         Tile_Length+0(AX), R12
+	IMUL3Q       $0x00000040, R12, R12
+	ADDQ         32(SP), R12
+	VMOVUPS      (R12), Y2
+	VMOVUPS      32(R12), Y3
+	VMOVUPS      64(R12), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table3<>+0(SB), Y6, Y6
+	MOVQ         48(SP), R12
+	SUBQ         $+1, R12
+	JLT          done22
+
+loop21:
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(DX*2), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VPCMPEQQ     Y2, Y7, Y9
+	VPANDN       Y8, Y9, Y8
+	VBLENDVPD    Y8, Y3, Y4, Y4
+	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD    Y8, R13
+	CMPL         R13, $0x00000000
+	JEQ          mended16
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VBLENDVPD    Y8, Y7, Y2, Y2
+	VBLENDVPD    Y8, Y5, Y3, Y3
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x12, Y6, Y4, Y8
+	VCMPPD       $0x07, Y7, Y7, Y9
+	VANDPS       Y9, Y8, Y8
+	VBLENDVPD    Y8, Y2, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VMOVSD       X7, (R10)
+	VMOVHPD      X7, (R10)(DX*1)
+	VMOVSD       X8, (R10)(DX*2)
+	VMOVHPD      X8, (R10)(BX*1)
+	VADDPD       table10<>+0(SB), Y5, Y5
+	VADDPD       table10<>+0(SB), Y6, Y6
+	ADDQ         16(SP), R11
+	ADDQ         (SP), R10
+	SUBQ         $+1, R12
+	JGE          loop21
+
+done22:
+	ADDQ $+1, R12
+
+mended16:
+	JMP join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip23
+	SUBQ    $+2, R11
+	JLT     done25
+
+loop24:
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VBROADCASTF128 -8(R10), Y4
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y4, Y4
+	VBROADCASTF128 -8(R10)(DX*1), Y5
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VANDPS         Y4, Y5, Y4
+	VFMADD213PD    Y3, Y1, Y4
+	VANDPS         table10<>+0(SB), Y5, Y3
+	VADDPD         Y3, Y2, Y2
+	VMOVUPS        Y4, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VCMPPD         $0x07, Y6, Y6, Y4
+	VANDPS         Y6, Y4, Y5
+	VFMADD213PD    Y3, Y1, Y5
+	VANDPS         table10<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y2, Y2
+	VMOVUPS        Y5, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop24
+
+done25:
+	ADDQ $+2, R11
+
+skip23:
+	SUBQ $+1, R11
+	JLT  done27
+
+loop26:
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VANDPS       Y4, Y5, Y4
+	VFMADD213PD  Y3, Y1, Y4
+	VANDPS       table10<>+0(SB), Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y4, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop26
+
+done27:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ    DI, SI
+	NEGQ    DI
+	MOVQ    48(SP), R10
+	SUBQ    R10, 40(SP)
+	JGT     run8
+	MOVQ    R9, SI
+	SUBQ    16(SP), SI
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    48(SP), DI
+	SUBQ    $+1, DI
+	JLT     done30
+
+loop29:
+	VPBROADCASTQ (SI), Y4
+	VPBROADCASTQ (SI)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (SI)(DX*2), Y5
+	VPBROADCASTQ (SI)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x03, Y0, Y0, Y5
+	VBLENDVPD    Y5, Y4, Y0, Y0
+	VBLENDVPD    Y5, Y3, Y1, Y1
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VPCMPEQQ     Y0, Y4, Y4
+	VPANDN       Y5, Y4, Y4
+	VMOVUPS      table9<>+0(SB), Y5
+	VBLENDVPD    Y4, Y3, Y5, Y4
+	VMAXPD       Y4, Y2, Y2
+	VCMPPD       $0x00, table9<>+0(SB), Y2, Y4
+	VMOVMSKPD    Y4, R8
+	CMPL         R8, $0x00000000
+	JEQ          noted28
+	VSUBPD       table10<>+0(SB), Y3, Y3
+	SUBQ         16(SP), SI
+	SUBQ         $+1, DI
+	JGE          loop29
+
+done30:
+	ADDQ $+1, DI
+
+noted28:
+	MOVQ    Tile_Length+0(AX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	ADDQ    32(SP), SI
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	ADDQ    $+4, CX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JLE     loop2
+
+done3:
+skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done2
+	JGT  done32
 
-loop1:
+loop31:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6112,7 +9047,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6123,31 +9058,31 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip33
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done35
 
-loop4:
+loop34:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop34
 
-done5:
+done35:
 	ADDQ    $+1, R9
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
@@ -6162,9 +9097,9 @@ done5:
 	VMOVUPS Y4, 128(R8)
 	VMOVUPS Y5, 160(R8)
 
-skip3:
+skip33:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip36
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6172,7 +9107,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip36:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
@@ -6182,20 +9117,20 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run37:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip39
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
@@ -6204,200 +9139,130 @@ run7:
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
-	MOVQ    32(SP), R9
-
-step10:
-	VMOVUPS      (DI), Y10
-	VMOVUPS      32(DI), Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x07, Y11, Y11, Y13
-	VANDPS       Y10, Y12, Y10
-	VANDPS       Y11, Y13, Y11
-	VMULPD       Y1, Y10, Y10
-	VMULPD       Y1, Y11, Y11
-	VADDPD       Y10, Y8, Y8
-	VADDPD       Y11, Y9, Y9
-	VANDPS       table10<>+0(SB), Y12, Y10
-	VANDPS       table10<>+0(SB), Y13, Y11
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y11, Y7, Y7
-	VMOVUPS      (DX), Y10
-	VMOVUPS      32(DX), Y11
-	VADDPD       Y6, Y10, Y10
-	VADDPD       Y7, Y11, Y11
-	VMULPD       Y1, Y10, Y12
-	VMULPD       Y1, Y11, Y13
-	VADDPD       64(DX), Y8, Y14
-	VADDPD       96(DX), Y9, Y15
-	VDIVPD       Y12, Y14, Y12
-	VDIVPD       Y13, Y15, Y13
-	VCMPPD       $0x11, Y0, Y10, Y10
-	VCMPPD       $0x11, Y0, Y11, Y11
-	VCMPPD       $0x03, Y12, Y12, Y14
-	VCMPPD       $0x03, Y13, Y13, Y15
-	VORPS        Y14, Y10, Y10
-	VORPS        Y15, Y11, Y11
-	VBLENDVPD    Y10, table11<>+0(SB), Y12, Y10
-	VBLENDVPD    Y11, table11<>+0(SB), Y13, Y11
-	VMOVUPS      Y10, (SI)
-	VMOVUPS      Y11, 32(SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         8(SP), DI
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, 32(DX)
-	VMOVUPS      Y4, 64(DX)
-	VMOVUPS      Y5, 96(DX)
-	VMOVUPS      (R8), Y10
-	VMOVUPS      32(R8), Y11
-	VCMPPD       $0x07, Y10, Y10, Y12
-	VCMPPD       $0x07, Y11, Y11, Y13
-	VANDPS       Y10, Y12, Y10
-	VANDPS       Y11, Y13, Y11
-	VMULPD       Y1, Y10, Y10
-	VMULPD       Y1, Y11, Y11
-	VADDPD       Y10, Y4, Y4
-	VADDPD       Y11, Y5, Y5
-	VANDPS       table10<>+0(SB), Y12, Y10
-	VANDPS       table10<>+0(SB), Y13, Y11
-	VADDPD       Y10, Y2, Y2
-	VADDPD       Y11, Y3, Y3
-	SUBQ         8(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step10
-	MOVQ         32(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000080, R9, R9
-	ADDQ         16(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        8(SP), R10
-	ADDQ         DI, R10
-	MOVQ         R8, R8
-	IMULQ        (SP), R8
-	ADDQ         SI, R8
-	VMOVUPS      (R9), Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      64(R9), Y4
-	VMOVUPS      96(R9), Y5
-	VMOVUPS      128(R9), Y6
-	VMOVUPS      160(R9), Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table3<>+0(SB), Y9, Y9
-	MOVQ         32(SP), R9
-	SUBQ         $+1, R9
-	JLT          done13
-
-loop12:
-	VMOVUPS   (R10), Y10
-	VMOVUPS   32(R10), Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VPCMPEQQ  Y2, Y10, Y14
-	VPCMPEQQ  Y3, Y11, Y15
-	VPANDN    Y12, Y14, Y12
-	VPANDN    Y13, Y15, Y13
-	VBLENDVPD Y12, Y4, Y6, Y6
-	VBLENDVPD Y13, Y5, Y7, Y7
-	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
-	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
-	VORPS     Y13, Y12, Y12
-	VMOVMSKPD Y12, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VBLENDVPD Y12, Y10, Y2, Y2
-	VBLENDVPD Y13, Y11, Y3, Y3
-	VBLENDVPD Y12, Y8, Y4, Y4
-	VBLENDVPD Y13, Y8, Y5, Y5
-	VMOVUPS   (R8), Y10
-	VMOVUPS   32(R8), Y11
-	VCMPPD    $0x12, Y9, Y6, Y12
-	VCMPPD    $0x12, Y9, Y7, Y13
-	VCMPPD    $0x07, Y10, Y10, Y14
-	VCMPPD    $0x07, Y11, Y11, Y15
-	VANDPS    Y14, Y12, Y12
-	VANDPS    Y15, Y13, Y13
-	VBLENDVPD Y12, Y2, Y10, Y10
-	VBLENDVPD Y13, Y3, Y11, Y11
-	VMOVUPS   Y10, (R8)
-	VMOVUPS   Y11, 32(R8)
-	VADDPD    table10<>+0(SB), Y8, Y8
-	VADDPD    table10<>+0(SB), Y9, Y9
-	ADDQ      8(SP), R10
-	ADDQ      (SP), R8
-	SUBQ      $+1, R9
-	JGE       loop12
-
-done13:
-	ADDQ $+1, R9
-
-mended11:
-	JMP join8
-
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    32(SP), R9
-
-step14:
-	VMOVUPS Y2, (DX)
-	VMOVUPS Y3, 32(DX)
-	VMOVUPS Y4, 64(DX)
-	VMOVUPS Y5, 96(DX)
-	VMOVUPS (R8), Y6
-	VMOVUPS 32(R8), Y7
-	VCMPPD  $0x07, Y6, Y6, Y8
-	VCMPPD  $0x07, Y7, Y7, Y9
-	VANDPS  Y6, Y8, Y6
-	VANDPS  Y7, Y9, Y7
-	VMULPD  Y1, Y6, Y6
-	VMULPD  Y1, Y7, Y7
-	VADDPD  Y6, Y4, Y4
-	VADDPD  Y7, Y5, Y5
-	VANDPS  table10<>+0(SB), Y8, Y6
-	VANDPS  table10<>+0(SB), Y9, Y7
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	SUBQ    8(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step14
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
-
-join8:
-	MOVQ    DI, R8
-	SUBQ    8(SP), R8
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table9<>+0(SB), Y5
-	VMOVUPS table9<>+0(SB), Y6
-	VMOVUPS table9<>+0(SB), Y7
-	VMOVUPS table21<>+0(SB), Y8
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done41
 
-loop16:
-	VMOVUPS   (R8), Y9
-	VMOVUPS   32(R8), Y10
+loop40:
+	VMOVUPS     (DI), Y10
+	VMOVUPS     32(DI), Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VCMPPD      $0x07, Y11, Y11, Y13
+	VANDPS      Y10, Y12, Y10
+	VANDPS      Y11, Y13, Y11
+	VFMADD213PD Y8, Y1, Y10
+	VFMADD213PD Y9, Y1, Y11
+	VANDPS      table10<>+0(SB), Y12, Y8
+	VANDPS      table10<>+0(SB), Y13, Y9
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y9, Y7, Y7
+	VMOVUPS     Y10, Y8
+	VMOVUPS     Y11, Y9
+	VMOVUPS     (DX), Y10
+	VMOVUPS     32(DX), Y11
+	VADDPD      Y6, Y10, Y10
+	VADDPD      Y7, Y11, Y11
+	VMULPD      Y1, Y10, Y12
+	VMULPD      Y1, Y11, Y13
+	VADDPD      64(DX), Y8, Y14
+	VADDPD      96(DX), Y9, Y15
+	VDIVPD      Y12, Y14, Y12
+	VDIVPD      Y13, Y15, Y13
+	VCMPPD      $0x11, Y0, Y10, Y10
+	VCMPPD      $0x11, Y0, Y11, Y11
+	VCMPPD      $0x03, Y12, Y12, Y14
+	VCMPPD      $0x03, Y13, Y13, Y15
+	VORPS       Y14, Y10, Y10
+	VORPS       Y15, Y11, Y11
+	VBLENDVPD   Y10, table11<>+0(SB), Y12, Y10
+	VBLENDVPD   Y11, table11<>+0(SB), Y13, Y11
+	VMOVUPS     Y10, (SI)
+	VMOVUPS     Y11, 32(SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        56(SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	ADDQ        64(SP), DI
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y5, 96(DX)
+	VMOVUPS     (R8), Y10
+	VMOVUPS     32(R8), Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VCMPPD      $0x07, Y11, Y11, Y13
+	VANDPS      Y10, Y12, Y10
+	VANDPS      Y11, Y13, Y11
+	VFMADD213PD Y4, Y1, Y10
+	VFMADD213PD Y5, Y1, Y11
+	VANDPS      table10<>+0(SB), Y12, Y4
+	VANDPS      table10<>+0(SB), Y13, Y5
+	VADDPD      Y4, Y2, Y2
+	VADDPD      Y5, Y3, Y3
+	VMOVUPS     Y10, Y4
+	VMOVUPS     Y11, Y5
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop40
+
+done41:
+	ADDQ      $+1, R9
+	MOVQ      88(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     64(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 80(SP)
+	JEQ       skip43
+	VMOVUPS   (R9), Y2
+	VMOVUPS   32(R9), Y3
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   (R10), Y4
+	VMOVUPS   32(R10), Y5
+	VCMPPD    $0x11, Y4, Y2, Y6
+	VCMPPD    $0x11, Y5, Y3, Y7
+	VCMPPD    $0x11, Y2, Y4, Y4
+	VCMPPD    $0x11, Y3, Y5, Y5
+	VORPS     Y4, Y6, Y4
+	VORPS     Y5, Y7, Y5
+	MOVQ      DI, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   (R10), Y6
+	VMOVUPS   32(R10), Y7
+	VCMPPD    $0x11, Y6, Y2, Y8
+	VCMPPD    $0x11, Y7, Y3, Y9
+	VCMPPD    $0x11, Y2, Y6, Y2
+	VCMPPD    $0x11, Y3, Y7, Y3
+	VORPS     Y2, Y8, Y2
+	VORPS     Y3, Y9, Y3
+	VANDPS    Y2, Y4, Y2
+	VANDPS    Y3, Y5, Y3
+	VANDPS    Y3, Y2, Y2
+	VMOVMSKPD Y2, R10
+	CMPL      R10, $0x0000000f
+	JEQ       mended42
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   table11<>+0(SB), Y2
+	VMOVUPS   table11<>+0(SB), Y3
+	VMOVUPS   table9<>+0(SB), Y4
+	VMOVUPS   table9<>+0(SB), Y5
+	VMOVUPS   table9<>+0(SB), Y6
+	VMOVUPS   table9<>+0(SB), Y7
+	VMOVUPS   table21<>+0(SB), Y8
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done46
+
+loop45:
+	VMOVUPS   (R10), Y9
+	VMOVUPS   32(R10), Y10
 	VCMPPD    $0x03, Y2, Y2, Y11
 	VCMPPD    $0x03, Y3, Y3, Y12
 	VBLENDVPD Y11, Y9, Y2, Y2
@@ -6418,43 +9283,215 @@ loop16:
 	VCMPPD    $0x00, table9<>+0(SB), Y6, Y9
 	VCMPPD    $0x00, table9<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
-	VMOVMSKPD Y9, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted15
+	VMOVMSKPD Y9, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted44
 	VSUBPD    table10<>+0(SB), Y8, Y8
-	SUBQ      8(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop16
+	SUBQ      64(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop45
 
-done17:
-	ADDQ $+1, R9
+done46:
+	ADDQ $+1, R11
 
-noted15:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    16(SP), R8
-	VMOVUPS Y2, (R8)
-	VMOVUPS Y3, 32(R8)
-	VMOVUPS Y4, 64(R8)
-	VMOVUPS Y5, 96(R8)
-	VMOVUPS Y6, 128(R8)
-	VMOVUPS Y7, 160(R8)
+noted44:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    72(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+	VMOVUPS Y5, 96(R10)
+	VMOVUPS Y6, 128(R10)
+	VMOVUPS Y7, 160(R10)
+
+skip43:
+	MOVQ         R8, R8
+	IMULQ        56(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         72(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      96(R10), Y5
+	VMOVUPS      128(R10), Y6
+	VMOVUPS      160(R10), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ Tile_Params+40(AX), Y9
+	VXORPS       table3<>+0(SB), Y9, Y9
+	MOVQ         88(SP), R10
+	SUBQ         $+1, R10
+	JLT          done48
+
+loop47:
+	VMOVUPS   (R9), Y10
+	VMOVUPS   32(R9), Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y2, Y10, Y14
+	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y12, Y14, Y12
+	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y12, Y4, Y6, Y6
+	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
+	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
+	VORPS     Y13, Y12, Y12
+	VMOVMSKPD Y12, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended42
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y12, Y10, Y2, Y2
+	VBLENDVPD Y13, Y11, Y3, Y3
+	VBLENDVPD Y12, Y8, Y4, Y4
+	VBLENDVPD Y13, Y8, Y5, Y5
+	VMOVUPS   (R8), Y10
+	VMOVUPS   32(R8), Y11
+	VCMPPD    $0x12, Y9, Y6, Y12
+	VCMPPD    $0x12, Y9, Y7, Y13
+	VCMPPD    $0x07, Y10, Y10, Y14
+	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y14, Y12, Y12
+	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y12, Y2, Y10, Y10
+	VBLENDVPD Y13, Y3, Y11, Y11
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VADDPD    table10<>+0(SB), Y8, Y8
+	VADDPD    table10<>+0(SB), Y9, Y9
+	ADDQ      64(SP), R9
+	ADDQ      56(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop47
+
+done48:
+	ADDQ $+1, R10
+
+mended42:
+	JMP join38
+
+skip39:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done50
+
+loop49:
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y5, 96(DX)
+	VMOVUPS     (R8), Y6
+	VMOVUPS     32(R8), Y7
+	VCMPPD      $0x07, Y6, Y6, Y8
+	VCMPPD      $0x07, Y7, Y7, Y9
+	VANDPS      Y6, Y8, Y6
+	VANDPS      Y7, Y9, Y7
+	VFMADD213PD Y4, Y1, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VANDPS      table10<>+0(SB), Y8, Y4
+	VANDPS      table10<>+0(SB), Y9, Y5
+	VADDPD      Y4, Y2, Y2
+	VADDPD      Y5, Y3, Y3
+	VMOVUPS     Y6, Y4
+	VMOVUPS     Y7, Y5
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop49
+
+done50:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join38:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    32(SP), R8
-	SUBQ    R8, 24(SP)
-	JGT     run7
+	MOVQ    88(SP), R8
+	SUBQ    R8, 80(SP)
+	JGT     run37
+	MOVQ    DI, DX
+	SUBQ    64(SP), DX
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table21<>+0(SB), Y6
+	MOVQ    88(SP), BX
+	SUBQ    $+1, BX
+	JLT     done53
+
+loop52:
+	VMOVUPS   (DX), Y7
+	VMOVUPS   32(DX), Y8
+	VCMPPD    $0x03, Y0, Y0, Y9
+	VCMPPD    $0x03, Y1, Y1, Y10
+	VBLENDVPD Y9, Y7, Y0, Y0
+	VBLENDVPD Y10, Y8, Y1, Y1
+	VBLENDVPD Y9, Y6, Y2, Y2
+	VBLENDVPD Y10, Y6, Y3, Y3
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VCMPPD    $0x07, Y8, Y8, Y10
+	VPCMPEQQ  Y0, Y7, Y7
+	VPCMPEQQ  Y1, Y8, Y8
+	VPANDN    Y9, Y7, Y7
+	VPANDN    Y10, Y8, Y8
+	VMOVUPS   table9<>+0(SB), Y9
+	VBLENDVPD Y7, Y6, Y9, Y7
+	VBLENDVPD Y8, Y6, Y9, Y8
+	VMAXPD    Y7, Y4, Y4
+	VMAXPD    Y8, Y5, Y5
+	VCMPPD    $0x00, table9<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table9<>+0(SB), Y5, Y8
+	VORPS     Y8, Y7, Y7
+	VMOVMSKPD Y7, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted51
+	VSUBPD    table10<>+0(SB), Y6, Y6
+	SUBQ      64(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop52
+
+done53:
+	ADDQ $+1, BX
+
+noted51:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000080, DX, DX
+	ADDQ    72(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y5, 160(DX)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop1
+	JLE     loop31
 
-done2:
+done32:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done19
+	JGT  done55
 
-loop18:
+loop54:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6465,7 +9502,7 @@ loop18:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6476,29 +9513,29 @@ loop18:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip20
+	JEQ     skip56
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done22
+	JLT     done58
 
-loop21:
+loop57:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop21
+	JGE     loop57
 
-done22:
+done58:
 	ADDQ    $+1, R9
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table9<>+0(SB), Y1
@@ -6507,9 +9544,9 @@ done22:
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 
-skip20:
+skip56:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip23
+	JEQ   skip59
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6517,7 +9554,7 @@ skip20:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip23:
+skip59:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
@@ -6527,86 +9564,155 @@ skip23:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run24:
-	MOVQ    64(SP), R8
+run60:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip26
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip62
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done64
 
-step27:
-	VMOVUPS      (DI), Y6
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VANDPS       Y6, Y7, Y6
-	VMULPD       Y1, Y6, Y6
-	VADDPD       Y6, Y5, Y5
-	VANDPS       table10<>+0(SB), Y7, Y6
-	VADDPD       Y6, Y4, Y4
-	VMOVUPS      (DX), Y6
-	VADDPD       Y4, Y6, Y6
-	VMULPD       Y1, Y6, Y7
-	VADDPD       32(DX), Y5, Y8
-	VDIVPD       Y7, Y8, Y7
-	VCMPPD       $0x11, Y0, Y6, Y6
-	VCMPPD       $0x03, Y7, Y7, Y8
-	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table11<>+0(SB), Y7, Y6
-	VMOVUPS      Y6, (SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         40(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         48(SP), DI
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, 32(DX)
-	VMOVUPS      (R8), Y6
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VANDPS       Y6, Y7, Y6
-	VMULPD       Y1, Y6, Y6
-	VADDPD       Y6, Y3, Y3
-	VANDPS       table10<>+0(SB), Y7, Y6
-	VADDPD       Y6, Y2, Y2
-	SUBQ         48(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step27
-	MOVQ         72(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000040, R9, R9
-	ADDQ         56(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        48(SP), R10
-	ADDQ         DI, R10
+loop63:
+	VMOVUPS     (DI), Y6
+	VCMPPD      $0x07, Y6, Y6, Y7
+	VANDPS      Y6, Y7, Y6
+	VFMADD213PD Y5, Y1, Y6
+	VANDPS      table10<>+0(SB), Y7, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVUPS     Y6, Y5
+	VMOVUPS     (DX), Y6
+	VADDPD      Y4, Y6, Y6
+	VMULPD      Y1, Y6, Y7
+	VADDPD      32(DX), Y5, Y8
+	VDIVPD      Y7, Y8, Y7
+	VCMPPD      $0x11, Y0, Y6, Y6
+	VCMPPD      $0x03, Y7, Y7, Y8
+	VORPS       Y8, Y6, Y6
+	VBLENDVPD   Y6, table11<>+0(SB), Y7, Y6
+	VMOVUPS     Y6, (SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        96(SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	ADDQ        104(SP), DI
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     (R8), Y6
+	VCMPPD      $0x07, Y6, Y6, Y7
+	VANDPS      Y6, Y7, Y6
+	VFMADD213PD Y3, Y1, Y6
+	VANDPS      table10<>+0(SB), Y7, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     Y6, Y3
+	SUBQ        104(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop63
+
+done64:
+	ADDQ      $+1, R9
+	MOVQ      128(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     104(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 120(SP)
+	JEQ       skip66
+	VMOVUPS   (R9), Y2
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   (R10), Y3
+	VCMPPD    $0x11, Y3, Y2, Y4
+	VCMPPD    $0x11, Y2, Y3, Y3
+	VORPS     Y3, Y4, Y3
+	MOVQ      DI, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   (R10), Y4
+	VCMPPD    $0x11, Y4, Y2, Y5
+	VCMPPD    $0x11, Y2, Y4, Y2
+	VORPS     Y2, Y5, Y2
+	VANDPS    Y2, Y3, Y2
+	VMOVMSKPD Y2, R10
+	CMPL      R10, $0x0000000f
+	JEQ       mended65
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   table11<>+0(SB), Y2
+	VMOVUPS   table9<>+0(SB), Y3
+	VMOVUPS   table9<>+0(SB), Y4
+	VMOVUPS   table21<>+0(SB), Y5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done69
+
+loop68:
+	VMOVUPS   (R10), Y6
+	VCMPPD    $0x03, Y2, Y2, Y7
+	VBLENDVPD Y7, Y6, Y2, Y2
+	VBLENDVPD Y7, Y5, Y3, Y3
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y2, Y6, Y6
+	VPANDN    Y7, Y6, Y6
+	VMOVUPS   table9<>+0(SB), Y7
+	VBLENDVPD Y6, Y5, Y7, Y6
+	VMAXPD    Y6, Y4, Y4
+	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
+	VMOVMSKPD Y6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted67
+	VSUBPD    table10<>+0(SB), Y5, Y5
+	SUBQ      104(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop68
+
+done69:
+	ADDQ $+1, R11
+
+noted67:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    112(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+
+skip66:
 	MOVQ         R8, R8
-	IMULQ        40(SP), R8
+	IMULQ        96(SP), R8
 	ADDQ         SI, R8
-	VMOVUPS      (R9), Y2
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      64(R9), Y4
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         112(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
 	VXORPS       table3<>+0(SB), Y6, Y6
-	MOVQ         72(SP), R9
-	SUBQ         $+1, R9
-	JLT          done30
+	MOVQ         128(SP), R10
+	SUBQ         $+1, R10
+	JLT          done71
 
-loop29:
-	VMOVUPS   (R10), Y7
+loop70:
+	VMOVUPS   (R9), Y7
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VPCMPEQQ  Y2, Y7, Y9
 	VPANDN    Y8, Y9, Y8
@@ -6614,7 +9720,7 @@ loop29:
 	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
 	VMOVMSKPD Y8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended28
+	JEQ       mended65
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VBLENDVPD Y8, Y7, Y2, Y2
 	VBLENDVPD Y8, Y5, Y3, Y3
@@ -6626,103 +9732,108 @@ loop29:
 	VMOVUPS   Y7, (R8)
 	VADDPD    table10<>+0(SB), Y5, Y5
 	VADDPD    table10<>+0(SB), Y6, Y6
-	ADDQ      48(SP), R10
-	ADDQ      40(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop29
+	ADDQ      104(SP), R9
+	ADDQ      96(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop70
 
-done30:
-	ADDQ $+1, R9
+done71:
+	ADDQ $+1, R10
 
-mended28:
-	JMP join25
+mended65:
+	JMP join61
 
-skip26:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip62:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    72(SP), R9
-
-step31:
-	VMOVUPS Y2, (DX)
-	VMOVUPS Y3, 32(DX)
-	VMOVUPS (R8), Y4
-	VCMPPD  $0x07, Y4, Y4, Y5
-	VANDPS  Y4, Y5, Y4
-	VMULPD  Y1, Y4, Y4
-	VADDPD  Y4, Y3, Y3
-	VANDPS  table10<>+0(SB), Y5, Y4
-	VADDPD  Y4, Y2, Y2
-	SUBQ    48(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step31
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
-
-join25:
-	MOVQ    DI, R8
-	SUBQ    48(SP), R8
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table21<>+0(SB), Y5
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done73
 
-loop33:
-	VMOVUPS   (R8), Y6
-	VCMPPD    $0x03, Y2, Y2, Y7
-	VBLENDVPD Y7, Y6, Y2, Y2
-	VBLENDVPD Y7, Y5, Y3, Y3
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VPCMPEQQ  Y2, Y6, Y6
-	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table9<>+0(SB), Y7
-	VBLENDVPD Y6, Y5, Y7, Y6
-	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
-	VMOVMSKPD Y6, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted32
-	VSUBPD    table10<>+0(SB), Y5, Y5
-	SUBQ      48(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop33
+loop72:
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     (R8), Y4
+	VCMPPD      $0x07, Y4, Y4, Y5
+	VANDPS      Y4, Y5, Y4
+	VFMADD213PD Y3, Y1, Y4
+	VANDPS      table10<>+0(SB), Y5, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     Y4, Y3
+	SUBQ        104(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop72
 
-done34:
-	ADDQ $+1, R9
+done73:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
-noted32:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    56(SP), R8
-	VMOVUPS Y2, (R8)
-	VMOVUPS Y3, 32(R8)
-	VMOVUPS Y4, 64(R8)
+join61:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    72(SP), R8
-	SUBQ    R8, 64(SP)
-	JGT     run24
+	MOVQ    128(SP), R8
+	SUBQ    R8, 120(SP)
+	JGT     run60
+	MOVQ    DI, DX
+	SUBQ    104(SP), DX
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    128(SP), BX
+	SUBQ    $+1, BX
+	JLT     done76
+
+loop75:
+	VMOVUPS   (DX), Y4
+	VCMPPD    $0x03, Y0, Y0, Y5
+	VBLENDVPD Y5, Y4, Y0, Y0
+	VBLENDVPD Y5, Y3, Y1, Y1
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VPCMPEQQ  Y0, Y4, Y4
+	VPANDN    Y5, Y4, Y4
+	VMOVUPS   table9<>+0(SB), Y5
+	VBLENDVPD Y4, Y3, Y5, Y4
+	VMAXPD    Y4, Y2, Y2
+	VCMPPD    $0x00, table9<>+0(SB), Y2, Y4
+	VMOVMSKPD Y4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted74
+	VSUBPD    table10<>+0(SB), Y3, Y3
+	SUBQ      104(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop75
+
+done76:
+	ADDQ $+1, BX
+
+noted74:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000040, DX, DX
+	ADDQ    112(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop18
+	JLE     loop54
 
-done19:
+done55:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done36
+	JGT  done78
 
-loop35:
+loop77:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6733,7 +9844,7 @@ loop35:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6744,29 +9855,29 @@ loop35:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip37
+	JEQ     skip79
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done39
+	JLT     done81
 
-loop38:
+loop80:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop38
+	JGE    loop80
 
-done39:
+done81:
 	ADDQ    $+1, R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table12<>+0(SB), X1
@@ -6775,9 +9886,9 @@ done39:
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
 
-skip37:
+skip79:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip40
+	JEQ   skip82
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6785,7 +9896,7 @@ skip37:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip40:
+skip82:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X2
@@ -6795,83 +9906,152 @@ skip40:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run41:
-	MOVQ    104(SP), R8
+run83:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip43
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip85
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done87
 
-step44:
-	VMOVSD       (DI), X6
-	VCMPPD       $0x07, X6, X6, X7
-	VANDPS       X6, X7, X6
-	VMULPD       X1, X6, X6
-	VADDPD       X6, X5, X5
-	VANDPS       table13<>+0(SB), X7, X6
-	VADDPD       X6, X4, X4
-	VMOVSD       (DX), X6
-	VMOVSD       8(DX), X7
-	VADDPD       X4, X6, X6
-	VMULPD       X1, X6, X8
-	VADDPD       X7, X5, X7
-	VDIVPD       X8, X7, X7
-	VCMPPD       $0x11, X0, X6, X6
-	VCMPPD       $0x03, X7, X7, X8
-	VORPS        X8, X6, X6
-	VBLENDVPD    X6, table14<>+0(SB), X7, X6
-	VMOVSD       X6, (SI)
-	ADDQ         80(SP), SI
-	ADDQ         88(SP), DI
-	VMOVSD       X2, (DX)
-	VMOVSD       X3, 8(DX)
-	VMOVSD       (R8), X6
-	VCMPPD       $0x07, X6, X6, X7
-	VANDPS       X6, X7, X6
-	VMULPD       X1, X6, X6
-	VADDPD       X6, X3, X3
-	VANDPS       table13<>+0(SB), X7, X6
-	VADDPD       X6, X2, X2
-	SUBQ         88(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step44
-	MOVQ         112(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000010, R9, R9
-	ADDQ         96(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        88(SP), R10
-	ADDQ         DI, R10
+loop86:
+	VMOVSD      (DI), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VANDPS      X6, X7, X6
+	VFMADD213PD X5, X1, X6
+	VANDPS      table13<>+0(SB), X7, X5
+	VADDPD      X5, X4, X4
+	VMOVUPS     X6, X5
+	VMOVSD      (DX), X6
+	VMOVSD      8(DX), X7
+	VADDPD      X4, X6, X6
+	VMULPD      X1, X6, X8
+	VADDPD      X7, X5, X7
+	VDIVPD      X8, X7, X7
+	VCMPPD      $0x11, X0, X6, X6
+	VCMPPD      $0x03, X7, X7, X8
+	VORPS       X8, X6, X6
+	VBLENDVPD   X6, table14<>+0(SB), X7, X6
+	VMOVSD      X6, (SI)
+	ADDQ        136(SP), SI
+	ADDQ        144(SP), DI
+	VMOVSD      X2, (DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      (R8), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VANDPS      X6, X7, X6
+	VFMADD213PD X3, X1, X6
+	VANDPS      table13<>+0(SB), X7, X3
+	VADDPD      X3, X2, X2
+	VMOVUPS     X6, X3
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop86
+
+done87:
+	ADDQ      $+1, R9
+	MOVQ      168(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     144(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 160(SP)
+	JEQ       skip89
+	VMOVSD    (R9), X2
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x11, X3, X2, X4
+	VCMPPD    $0x11, X2, X3, X3
+	VORPS     X3, X4, X3
+	MOVQ      DI, R10
+	SUBQ      144(SP), R10
+	VMOVSD    (R10), X4
+	VCMPPD    $0x11, X4, X2, X5
+	VCMPPD    $0x11, X2, X4, X2
+	VORPS     X2, X5, X2
+	VANDPS    X2, X3, X2
+	VMOVMSKPD X2, R10
+	CMPL      R10, $0x00000001
+	JEQ       mended88
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVUPS   table14<>+0(SB), X2
+	VMOVUPS   table12<>+0(SB), X3
+	VMOVUPS   table12<>+0(SB), X4
+	VMOVUPS   table22<>+0(SB), X5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done92
+
+loop91:
+	VMOVSD    (R10), X6
+	VCMPPD    $0x03, X2, X2, X7
+	VBLENDVPD X7, X6, X2, X2
+	VBLENDVPD X7, X5, X3, X3
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X2, X6, X6
+	VPANDN    X7, X6, X6
+	VMOVUPS   table12<>+0(SB), X7
+	VBLENDVPD X6, X5, X7, X6
+	VMAXPD    X6, X4, X4
+	VCMPPD    $0x00, table12<>+0(SB), X4, X6
+	VMOVMSKPD X6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted90
+	VSUBPD    table13<>+0(SB), X5, X5
+	SUBQ      144(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop91
+
+done92:
+	ADDQ $+1, R11
+
+noted90:
+	MOVQ   Tile_Length+0(AX), R10
+	IMUL3Q $0x00000010, R10, R10
+	ADDQ   152(SP), R10
+	VMOVSD X2, (R10)
+	VMOVSD X3, 8(R10)
+	VMOVSD X4, 16(R10)
+
+skip89:
 	MOVQ         R8, R8
-	IMULQ        80(SP), R8
+	IMULQ        136(SP), R8
 	ADDQ         SI, R8
-	VMOVSD       (R9), X2
-	VMOVSD       8(R9), X3
-	VMOVSD       16(R9), X4
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000010, R10, R10
+	ADDQ         152(SP), R10
+	VMOVSD       (R10), X2
+	VMOVSD       8(R10), X3
+	VMOVSD       16(R10), X4
 	VMOVUPS      table1<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
 	VXORPS       table4<>+0(SB), X6, X6
-	MOVQ         112(SP), R9
-	SUBQ         $+1, R9
-	JLT          done47
+	MOVQ         168(SP), R10
+	SUBQ         $+1, R10
+	JLT          done94
 
-loop46:
-	VMOVSD    (R10), X7
+loop93:
+	VMOVSD    (R9), X7
 	VCMPPD    $0x07, X7, X7, X8
 	VPCMPEQQ  X2, X7, X9
 	VPANDN    X8, X9, X8
@@ -6879,7 +10059,7 @@ loop46:
 	VCMPPD    $0x11, table1<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended45
+	JEQ       mended88
 	VCMPPD    $0x07, X7, X7, X8
 	VBLENDVPD X8, X7, X2, X2
 	VBLENDVPD X8, X5, X3, X3
@@ -6891,98 +10071,103 @@ loop46:
 	VMOVSD    X7, (R8)
 	VADDPD    table13<>+0(SB), X5, X5
 	VADDPD    table13<>+0(SB), X6, X6
-	ADDQ      88(SP), R10
-	ADDQ      80(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop46
+	ADDQ      144(SP), R9
+	ADDQ      136(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop93
 
-done47:
-	ADDQ $+1, R9
+done94:
+	ADDQ $+1, R10
 
-mended45:
-	JMP join42
+mended88:
+	JMP join84
 
-skip43:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+skip85:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
-	MOVQ    112(SP), R9
-
-step48:
-	VMOVSD X2, (DX)
-	VMOVSD X3, 8(DX)
-	VMOVSD (R8), X4
-	VCMPPD $0x07, X4, X4, X5
-	VANDPS X4, X5, X4
-	VMULPD X1, X4, X4
-	VADDPD X4, X3, X3
-	VANDPS table13<>+0(SB), X5, X4
-	VADDPD X4, X2, X2
-	SUBQ   88(SP), R8
-	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step48
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
-
-join42:
-	MOVQ    DI, R8
-	SUBQ    88(SP), R8
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table12<>+0(SB), X3
-	VMOVUPS table12<>+0(SB), X4
-	VMOVUPS table22<>+0(SB), X5
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done96
 
-loop50:
-	VMOVSD    (R8), X6
-	VCMPPD    $0x03, X2, X2, X7
-	VBLENDVPD X7, X6, X2, X2
-	VBLENDVPD X7, X5, X3, X3
-	VCMPPD    $0x07, X6, X6, X7
-	VPCMPEQQ  X2, X6, X6
-	VPANDN    X7, X6, X6
-	VMOVUPS   table12<>+0(SB), X7
-	VBLENDVPD X6, X5, X7, X6
-	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table12<>+0(SB), X4, X6
-	VMOVMSKPD X6, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted49
-	VSUBPD    table13<>+0(SB), X5, X5
-	SUBQ      88(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop50
+loop95:
+	VMOVSD      X2, (DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      (R8), X4
+	VCMPPD      $0x07, X4, X4, X5
+	VANDPS      X4, X5, X4
+	VFMADD213PD X3, X1, X4
+	VANDPS      table13<>+0(SB), X5, X3
+	VADDPD      X3, X2, X2
+	VMOVUPS     X4, X3
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop95
 
-done51:
-	ADDQ $+1, R9
+done96:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
-noted49:
-	MOVQ   Tile_Length+0(AX), R8
-	IMUL3Q $0x00000010, R8, R8
-	ADDQ   96(SP), R8
-	VMOVSD X2, (R8)
-	VMOVSD X3, 8(R8)
-	VMOVSD X4, 16(R8)
-	SUBQ   BX, DX
-	NEGQ   BX
-	MOVQ   112(SP), R8
-	SUBQ   R8, 104(SP)
-	JGT    run41
+join84:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    168(SP), R8
+	SUBQ    R8, 160(SP)
+	JGT     run83
+	MOVQ    DI, DX
+	SUBQ    144(SP), DX
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
+	MOVQ    168(SP), BX
+	SUBQ    $+1, BX
+	JLT     done99
+
+loop98:
+	VMOVSD    (DX), X4
+	VCMPPD    $0x03, X0, X0, X5
+	VBLENDVPD X5, X4, X0, X0
+	VBLENDVPD X5, X3, X1, X1
+	VCMPPD    $0x07, X4, X4, X5
+	VPCMPEQQ  X0, X4, X4
+	VPANDN    X5, X4, X4
+	VMOVUPS   table12<>+0(SB), X5
+	VBLENDVPD X4, X3, X5, X4
+	VMAXPD    X4, X2, X2
+	VCMPPD    $0x00, table12<>+0(SB), X2, X4
+	VMOVMSKPD X4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted97
+	VSUBPD    table13<>+0(SB), X3, X3
+	SUBQ      144(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop98
+
+done99:
+	ADDQ $+1, BX
+
+noted97:
+	MOVQ   Tile_Length+0(AX), DX
+	IMUL3Q $0x00000010, DX, DX
+	ADDQ   152(SP), DX
+	VMOVSD X0, (DX)
+	VMOVSD X1, 8(DX)
+	VMOVSD X2, 16(DX)
 	ADDQ   $+1, CX
 	LEAQ   1(CX), DX
 	CMPQ   DX, end+32(FP)
-	JLE    loop35
+	JLE    loop77
 
-done36:
+done78:
 	VZEROUPPER
 	RET
 
@@ -6999,8 +10184,8 @@ GLOBL table22<>(SB), RODATA|NOPTR, $16
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table23<>+0(SB), Z0
-	VMOVUPS table5<>+0(SB), Z1
+	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table23<>+0(SB), Z1
 	VMOVUPS table17<>+0(SB), Z2
 	VMOVUPS table16<>+0(SB), Z3
 	VMOVUPS table15<>+0(SB), Z4
@@ -7115,207 +10300,135 @@ run7:
 	VMOVUPS Z5, Z14
 	VMOVUPS Z5, Z15
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
-	VMOVUPS      (DI), Z16
-	VMOVUPS      64(DI), Z17
-	VCMPPD       $0x07, Z16, Z16, K1
-	VCMPPD       $0x07, Z17, Z17, K2
-	VMOVUPS      Z5, Z18
-	VPBLENDMQ    Z16, Z18, K1, Z16
-	VPBLENDMQ    Z17, Z18, K2, Z17
-	VMULPD       Z7, Z16, Z16
-	VMULPD       Z7, Z17, Z17
-	VADDPD       Z16, Z14, Z14
-	VADDPD       Z17, Z15, Z15
-	VMOVUPS      Z5, Z16
-	VPBLENDMQ    Z3, Z16, K1, Z17
-	VPBLENDMQ    Z3, Z16, K2, Z16
-	VADDPD       Z17, Z12, Z12
-	VADDPD       Z16, Z13, Z13
-	VMOVUPS      (DX), Z16
-	VMOVUPS      64(DX), Z17
-	VADDPD       Z12, Z16, Z16
-	VADDPD       Z13, Z17, Z17
-	VMULPD       Z7, Z16, Z18
-	VMULPD       Z7, Z17, Z19
-	VADDPD       128(DX), Z14, Z20
-	VADDPD       192(DX), Z15, Z21
-	VDIVPD       Z18, Z20, Z18
-	VDIVPD       Z19, Z21, Z19
-	VCMPPD       $0x11, Z6, Z16, K1
-	VCMPPD       $0x11, Z6, Z17, K2
-	VCMPPD       $0x03, Z18, Z18, K3
-	VCMPPD       $0x03, Z19, Z19, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    Z2, Z18, K1, Z16
-	VPBLENDMQ    Z2, Z19, K2, Z17
-	VMOVUPS      Z16, (SI)
-	VMOVUPS      Z17, 64(SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	PREFETCHT1   64(SI)(R10*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	PREFETCHT1   64(DI)(R10*1)
-	ADDQ         8(SP), DI
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, 192(DX)
-	VMOVUPS      (R8), Z16
-	VMOVUPS      64(R8), Z17
-	VCMPPD       $0x07, Z16, Z16, K1
-	VCMPPD       $0x07, Z17, Z17, K2
-	VMOVUPS      Z5, Z18
-	VPBLENDMQ    Z16, Z18, K1, Z16
-	VPBLENDMQ    Z17, Z18, K2, Z17
-	VMULPD       Z7, Z16, Z16
-	VMULPD       Z7, Z17, Z17
-	VADDPD       Z16, Z10, Z10
-	VADDPD       Z17, Z11, Z11
-	VMOVUPS      Z5, Z16
-	VPBLENDMQ    Z3, Z16, K1, Z17
-	VPBLENDMQ    Z3, Z16, K2, Z16
-	VADDPD       Z17, Z8, Z8
-	VADDPD       Z16, Z9, Z9
-	SUBQ         8(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step10
-	MOVQ         32(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000100, R9, R9
-	ADDQ         16(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        8(SP), R10
-	ADDQ         DI, R10
-	MOVQ         R8, R8
-	IMULQ        (SP), R8
-	ADDQ         SI, R8
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VMOVUPS      256(R9), Z12
-	VMOVUPS      320(R9), Z13
-	VMOVUPS      Z5, Z14
-	VPBROADCASTQ Tile_Params+40(AX), Z15
-	VXORPS       Z1, Z15, Z15
-	MOVQ         32(SP), R9
-	SUBQ         $+1, R9
-	JLT          done13
+loop10:
+	VMOVUPS     (DI), Z16
+	VMOVUPS     64(DI), Z17
+	VCMPPD      $0x07, Z16, Z16, K1
+	VCMPPD      $0x07, Z17, Z17, K2
+	VMOVUPS     Z5, Z18
+	VPBLENDMQ   Z16, Z18, K1, Z16
+	VPBLENDMQ   Z17, Z18, K2, Z17
+	VFMADD213PD Z14, Z7, Z16
+	VFMADD213PD Z15, Z7, Z17
+	VMOVUPS     Z5, Z14
+	VPBLENDMQ   Z3, Z14, K1, Z15
+	VPBLENDMQ   Z3, Z14, K2, Z14
+	VADDPD      Z15, Z12, Z12
+	VADDPD      Z14, Z13, Z13
+	VMOVUPS     Z16, Z14
+	VMOVUPS     Z17, Z15
+	VMOVUPS     (DX), Z16
+	VMOVUPS     64(DX), Z17
+	VADDPD      Z12, Z16, Z16
+	VADDPD      Z13, Z17, Z17
+	VMULPD      Z7, Z16, Z18
+	VMULPD      Z7, Z17, Z19
+	VADDPD      128(DX), Z14, Z20
+	VADDPD      192(DX), Z15, Z21
+	VDIVPD      Z18, Z20, Z18
+	VDIVPD      Z19, Z21, Z19
+	VCMPPD      $0x11, Z6, Z16, K1
+	VCMPPD      $0x11, Z6, Z17, K2
+	VCMPPD      $0x03, Z18, Z18, K3
+	VCMPPD      $0x03, Z19, Z19, K4
+	KORW        K3, K1, K1
+	KORW        K4, K2, K2
+	VPBLENDMQ   Z2, Z18, K1, Z16
+	VPBLENDMQ   Z2, Z19, K2, Z17
+	VMOVUPS     Z16, (SI)
+	VMOVUPS     Z17, 64(SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	PREFETCHT1  64(SI)(R10*1)
+	ADDQ        (SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	PREFETCHT1  64(DI)(R10*1)
+	ADDQ        8(SP), DI
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z10, 128(DX)
+	VMOVUPS     Z11, 192(DX)
+	VMOVUPS     (R8), Z16
+	VMOVUPS     64(R8), Z17
+	VCMPPD      $0x07, Z16, Z16, K1
+	VCMPPD      $0x07, Z17, Z17, K2
+	VMOVUPS     Z5, Z18
+	VPBLENDMQ   Z16, Z18, K1, Z16
+	VPBLENDMQ   Z17, Z18, K2, Z17
+	VFMADD213PD Z10, Z7, Z16
+	VFMADD213PD Z11, Z7, Z17
+	VMOVUPS     Z5, Z10
+	VPBLENDMQ   Z3, Z10, K1, Z11
+	VPBLENDMQ   Z3, Z10, K2, Z10
+	VADDPD      Z11, Z8, Z8
+	VADDPD      Z10, Z9, Z9
+	VMOVUPS     Z16, Z10
+	VMOVUPS     Z17, Z11
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop10
 
-loop12:
-	VMOVUPS   (R10), Z16
-	VMOVUPS   64(R10), Z17
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPCMPEQQ  Z8, Z16, K3
-	VPCMPEQQ  Z9, Z17, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VPBLENDMQ Z10, Z12, K1, Z12
-	VPBLENDMQ Z11, Z13, K2, Z13
-	VCMPPD    $0x11, Z5, Z12, K1
-	VCMPPD    $0x11, Z5, Z13, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended11
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPBLENDMQ Z16, Z8, K1, Z8
-	VPBLENDMQ Z17, Z9, K2, Z9
-	VPBLENDMQ Z14, Z10, K1, Z10
-	VPBLENDMQ Z14, Z11, K2, Z11
-	VMOVUPS   (R8), Z16
-	VMOVUPS   64(R8), Z17
-	VCMPPD    $0x12, Z15, Z12, K1
-	VCMPPD    $0x12, Z15, Z13, K2
-	VCMPPD    $0x07, Z16, Z16, K3
-	VCMPPD    $0x07, Z17, Z17, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	VPBLENDMQ Z8, Z16, K1, Z16
-	VPBLENDMQ Z9, Z17, K2, Z17
-	VMOVUPS   Z16, (R8)
-	VMOVUPS   Z17, 64(R8)
-	VADDPD    Z3, Z14, Z14
-	VADDPD    Z3, Z15, Z15
-	ADDQ      8(SP), R10
-	ADDQ      (SP), R8
-	SUBQ      $+1, R9
-	JGE       loop12
-
-done13:
-	ADDQ $+1, R9
-
-mended11:
-	JMP join8
-
-skip9:
+done11:
+	ADDQ    $+1, R9
 	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	MOVQ    32(SP), R9
-
-step14:
-	VMOVUPS   Z8, (DX)
-	VMOVUPS   Z9, 64(DX)
-	VMOVUPS   Z10, 128(DX)
-	VMOVUPS   Z11, 192(DX)
-	VMOVUPS   (R8), Z12
-	VMOVUPS   64(R8), Z13
-	VCMPPD    $0x07, Z12, Z12, K1
-	VCMPPD    $0x07, Z13, Z13, K2
-	VMOVUPS   Z5, Z14
-	VPBLENDMQ Z12, Z14, K1, Z12
-	VPBLENDMQ Z13, Z14, K2, Z13
-	VMULPD    Z7, Z12, Z12
-	VMULPD    Z7, Z13, Z13
-	VADDPD    Z12, Z10, Z10
-	VADDPD    Z13, Z11, Z11
-	VMOVUPS   Z5, Z12
-	VPBLENDMQ Z3, Z12, K1, Z13
-	VPBLENDMQ Z3, Z12, K2, Z12
-	VADDPD    Z13, Z8, Z8
-	VADDPD    Z12, Z9, Z9
-	SUBQ      8(SP), R8
-	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step14
-	MOVQ      32(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
-
-join8:
-	MOVQ    DI, R8
-	SUBQ    8(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 24(SP)
+	JEQ     skip13
+	VMOVUPS (R9), Z8
+	VMOVUPS 64(R9), Z9
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 64(R10), Z11
+	VCMPPD  $0x11, Z10, Z8, K1
+	VCMPPD  $0x11, Z11, Z9, K2
+	VCMPPD  $0x11, Z8, Z10, K3
+	VCMPPD  $0x11, Z9, Z11, K4
+	KORW    K3, K1, K1
+	KORW    K4, K2, K2
+	MOVQ    DI, R10
+	SUBQ    8(SP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 64(R10), Z11
+	VCMPPD  $0x11, Z10, Z8, K3
+	VCMPPD  $0x11, Z11, Z9, K4
+	VCMPPD  $0x11, Z8, Z10, K5
+	VCMPPD  $0x11, Z9, Z11, K6
+	KORW    K5, K3, K3
+	KORW    K6, K4, K4
+	KANDW   K3, K1, K1
+	KANDW   K4, K2, K2
+	KANDW   K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x000000ff
+	JEQ     mended12
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z4, Z10
 	VMOVUPS Z4, Z11
 	VMOVUPS Z4, Z12
 	VMOVUPS Z4, Z13
-	VMOVUPS Z0, Z14
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
-	JLT     done17
+	VMOVUPS Z1, Z14
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done16
 
-loop16:
-	VMOVUPS   (R8), Z15
-	VMOVUPS   64(R8), Z16
+loop15:
+	VMOVUPS   (R10), Z15
+	VMOVUPS   64(R10), Z16
 	VCMPPD    $0x03, Z8, Z8, K1
 	VCMPPD    $0x03, Z9, Z9, K2
 	VPBLENDMQ Z15, Z8, K1, Z8
@@ -7336,32 +10449,206 @@ loop16:
 	VCMPPD    $0x00, Z4, Z12, K1
 	VCMPPD    $0x00, Z4, Z13, K2
 	KORW      K2, K1, K1
-	KMOVB     K1, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted15
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted14
 	VSUBPD    Z3, Z14, Z14
-	SUBQ      8(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop16
+	SUBQ      8(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop15
 
-done17:
-	ADDQ $+1, R9
+done16:
+	ADDQ $+1, R11
 
-noted15:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000100, R8, R8
-	ADDQ    16(SP), R8
-	VMOVUPS Z8, (R8)
-	VMOVUPS Z9, 64(R8)
-	VMOVUPS Z10, 128(R8)
-	VMOVUPS Z11, 192(R8)
-	VMOVUPS Z12, 256(R8)
-	VMOVUPS Z13, 320(R8)
+noted14:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    16(SP), R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+	VMOVUPS Z11, 192(R10)
+	VMOVUPS Z12, 256(R10)
+	VMOVUPS Z13, 320(R10)
+
+skip13:
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000100, R10, R10
+	ADDQ         16(SP), R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
+	VMOVUPS      192(R10), Z11
+	VMOVUPS      256(R10), Z12
+	VMOVUPS      320(R10), Z13
+	VMOVUPS      Z5, Z14
+	VPBROADCASTQ Tile_Params+40(AX), Z15
+	VXORPS       Z0, Z15, Z15
+	MOVQ         32(SP), R10
+	SUBQ         $+1, R10
+	JLT          done18
+
+loop17:
+	VMOVUPS   (R9), Z16
+	VMOVUPS   64(R9), Z17
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPCMPEQQ  Z8, Z16, K3
+	VPCMPEQQ  Z9, Z17, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VPBLENDMQ Z10, Z12, K1, Z12
+	VPBLENDMQ Z11, Z13, K2, Z13
+	VCMPPD    $0x11, Z5, Z12, K1
+	VCMPPD    $0x11, Z5, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended12
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPBLENDMQ Z16, Z8, K1, Z8
+	VPBLENDMQ Z17, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VMOVUPS   (R8), Z16
+	VMOVUPS   64(R8), Z17
+	VCMPPD    $0x12, Z15, Z12, K1
+	VCMPPD    $0x12, Z15, Z13, K2
+	VCMPPD    $0x07, Z16, Z16, K3
+	VCMPPD    $0x07, Z17, Z17, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z8, Z16, K1, Z16
+	VPBLENDMQ Z9, Z17, K2, Z17
+	VMOVUPS   Z16, (R8)
+	VMOVUPS   Z17, 64(R8)
+	VADDPD    Z3, Z14, Z14
+	VADDPD    Z3, Z15, Z15
+	ADDQ      8(SP), R9
+	ADDQ      (SP), R8
+	SUBQ      $+1, R10
+	JGE       loop17
+
+done18:
+	ADDQ $+1, R10
+
+mended12:
+	JMP join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done20
+
+loop19:
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z10, 128(DX)
+	VMOVUPS     Z11, 192(DX)
+	VMOVUPS     (R8), Z12
+	VMOVUPS     64(R8), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	VMOVUPS     Z5, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VPBLENDMQ   Z13, Z14, K2, Z13
+	VFMADD213PD Z10, Z7, Z12
+	VFMADD213PD Z11, Z7, Z13
+	VMOVUPS     Z5, Z10
+	VPBLENDMQ   Z3, Z10, K1, Z11
+	VPBLENDMQ   Z3, Z10, K2, Z10
+	VADDPD      Z11, Z8, Z8
+	VADDPD      Z10, Z9, Z9
+	VMOVUPS     Z12, Z10
+	VMOVUPS     Z13, Z11
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop19
+
+done20:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    32(SP), R8
 	SUBQ    R8, 24(SP)
 	JGT     run7
+	MOVQ    DI, DX
+	SUBQ    8(SP), DX
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z4, Z8
+	VMOVUPS Z4, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPS Z4, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    32(SP), BX
+	SUBQ    $+1, BX
+	JLT     done23
+
+loop22:
+	VMOVUPS   (DX), Z13
+	VMOVUPS   64(DX), Z14
+	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z7, Z7, K2
+	VPBLENDMQ Z13, Z6, K1, Z6
+	VPBLENDMQ Z14, Z7, K2, Z7
+	VPBLENDMQ Z12, Z8, K1, Z8
+	VPBLENDMQ Z12, Z9, K2, Z9
+	VCMPPD    $0x07, Z13, Z13, K1
+	VCMPPD    $0x07, Z14, Z14, K2
+	VPCMPEQQ  Z6, Z13, K3
+	VPCMPEQQ  Z7, Z14, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z4, Z13
+	VPBLENDMQ Z12, Z13, K1, Z14
+	VPBLENDMQ Z12, Z13, K2, Z13
+	VMAXPD    Z14, Z10, Z10
+	VMAXPD    Z13, Z11, Z11
+	VCMPPD    $0x00, Z4, Z10, K1
+	VCMPPD    $0x00, Z4, Z11, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted21
+	VSUBPD    Z3, Z12, Z12
+	SUBQ      8(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop22
+
+done23:
+	ADDQ $+1, BX
+
+noted21:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000100, DX, DX
+	ADDQ    16(SP), DX
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
+	VMOVUPS Z9, 192(DX)
+	VMOVUPS Z10, 256(DX)
+	VMOVUPS Z11, 320(DX)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
@@ -7370,9 +10657,9 @@ noted15:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done19
+	JGT  done25
 
-loop18:
+loop24:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7401,22 +10688,22 @@ loop18:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip20
+	JEQ     skip26
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z5, Z6
 	VMOVUPS Z5, Z7
 	SUBQ    $+1, R9
-	JLT     done22
+	JLT     done28
 
-loop21:
+loop27:
 	VMOVUPS Z6, (R8)
 	VMOVUPS Z7, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop21
+	JGE     loop27
 
-done22:
+done28:
 	ADDQ    $+1, R9
 	VMOVUPS Z2, Z6
 	VMOVUPS Z4, Z7
@@ -7425,9 +10712,9 @@ done22:
 	VMOVUPS Z7, 64(R8)
 	VMOVUPS Z8, 128(R8)
 
-skip20:
+skip26:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip23
+	JEQ   skip29
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -7435,7 +10722,7 @@ skip20:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip23:
+skip29:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
 	VMULPD       Z7, Z6, Z8
@@ -7447,13 +10734,13 @@ skip23:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run24:
+run30:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip26
+	JNE     skip32
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -7464,71 +10751,140 @@ run24:
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-step27:
-	VMOVUPS      (DI), Z12
-	VCMPPD       $0x07, Z12, Z12, K1
-	VMOVUPS      Z5, Z13
-	VPBLENDMQ    Z12, Z13, K1, Z12
-	VMULPD       Z7, Z12, Z12
-	VADDPD       Z12, Z11, Z11
-	VMOVUPS      Z5, Z12
-	VPBLENDMQ    Z3, Z12, K1, Z12
-	VADDPD       Z12, Z10, Z10
-	VMOVUPS      (DX), Z12
-	VADDPD       Z10, Z12, Z12
-	VMULPD       Z7, Z12, Z13
-	VADDPD       64(DX), Z11, Z14
-	VDIVPD       Z13, Z14, Z13
-	VCMPPD       $0x11, Z6, Z12, K1
-	VCMPPD       $0x03, Z13, Z13, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z2, Z13, K1, Z12
-	VMOVUPS      Z12, (SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         40(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         48(SP), DI
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      (R8), Z12
-	VCMPPD       $0x07, Z12, Z12, K1
-	VMOVUPS      Z5, Z13
-	VPBLENDMQ    Z12, Z13, K1, Z12
-	VMULPD       Z7, Z12, Z12
-	VADDPD       Z12, Z9, Z9
-	VMOVUPS      Z5, Z12
-	VPBLENDMQ    Z3, Z12, K1, Z12
-	VADDPD       Z12, Z8, Z8
-	SUBQ         48(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step27
-	MOVQ         72(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000080, R9, R9
-	ADDQ         56(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        48(SP), R10
-	ADDQ         DI, R10
+loop33:
+	VMOVUPS     (DI), Z12
+	VCMPPD      $0x07, Z12, Z12, K1
+	VMOVUPS     Z5, Z13
+	VPBLENDMQ   Z12, Z13, K1, Z12
+	VFMADD213PD Z11, Z7, Z12
+	VMOVUPS     Z5, Z11
+	VPBLENDMQ   Z3, Z11, K1, Z11
+	VADDPD      Z11, Z10, Z10
+	VMOVUPS     Z12, Z11
+	VMOVUPS     (DX), Z12
+	VADDPD      Z10, Z12, Z12
+	VMULPD      Z7, Z12, Z13
+	VADDPD      64(DX), Z11, Z14
+	VDIVPD      Z13, Z14, Z13
+	VCMPPD      $0x11, Z6, Z12, K1
+	VCMPPD      $0x03, Z13, Z13, K2
+	KORW        K2, K1, K1
+	VPBLENDMQ   Z2, Z13, K1, Z12
+	VMOVUPS     Z12, (SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        40(SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	ADDQ        48(SP), DI
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     (R8), Z12
+	VCMPPD      $0x07, Z12, Z12, K1
+	VMOVUPS     Z5, Z13
+	VPBLENDMQ   Z12, Z13, K1, Z12
+	VFMADD213PD Z9, Z7, Z12
+	VMOVUPS     Z5, Z9
+	VPBLENDMQ   Z3, Z9, K1, Z9
+	VADDPD      Z9, Z8, Z8
+	VMOVUPS     Z12, Z9
+	SUBQ        48(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop33
+
+done34:
+	ADDQ    $+1, R9
+	MOVQ    72(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 64(SP)
+	JEQ     skip36
+	VMOVUPS (R9), Z8
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS (R10), Z9
+	VCMPPD  $0x11, Z9, Z8, K1
+	VCMPPD  $0x11, Z8, Z9, K2
+	KORW    K2, K1, K1
+	MOVQ    DI, R10
+	SUBQ    48(SP), R10
+	VMOVUPS (R10), Z9
+	VCMPPD  $0x11, Z9, Z8, K2
+	VCMPPD  $0x11, Z8, Z9, K3
+	KORW    K3, K2, K2
+	KANDW   K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x000000ff
+	JEQ     mended35
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS Z2, Z8
+	VMOVUPS Z4, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPS Z1, Z11
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done39
+
+loop38:
+	VMOVUPS   (R10), Z12
+	VCMPPD    $0x03, Z8, Z8, K1
+	VPBLENDMQ Z12, Z8, K1, Z8
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPCMPEQQ  Z8, Z12, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z4, Z12
+	VPBLENDMQ Z11, Z12, K1, Z12
+	VMAXPD    Z12, Z10, Z10
+	VCMPPD    $0x00, Z4, Z10, K1
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted37
+	VSUBPD    Z3, Z11, Z11
+	SUBQ      48(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop38
+
+done39:
+	ADDQ $+1, R11
+
+noted37:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    56(SP), R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+
+skip36:
 	MOVQ         R8, R8
 	IMULQ        40(SP), R8
 	ADDQ         SI, R8
-	VMOVUPS      (R9), Z8
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         56(SP), R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
 	VMOVUPS      Z5, Z11
 	VPBROADCASTQ Tile_Params+40(AX), Z12
-	VXORPS       Z1, Z12, Z12
-	MOVQ         72(SP), R9
-	SUBQ         $+1, R9
-	JLT          done30
+	VXORPS       Z0, Z12, Z12
+	MOVQ         72(SP), R10
+	SUBQ         $+1, R10
+	JLT          done41
 
-loop29:
-	VMOVUPS   (R10), Z13
+loop40:
+	VMOVUPS   (R9), Z13
 	VCMPPD    $0x07, Z13, Z13, K1
 	VPCMPEQQ  Z8, Z13, K2
 	KANDNW    K1, K2, K1
@@ -7536,7 +10892,7 @@ loop29:
 	VCMPPD    $0x11, Z5, Z10, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended28
+	JEQ       mended35
 	VCMPPD    $0x07, Z13, Z13, K1
 	VPBLENDMQ Z13, Z8, K1, Z8
 	VPBLENDMQ Z11, Z9, K1, Z9
@@ -7548,18 +10904,18 @@ loop29:
 	VMOVUPS   Z13, (R8)
 	VADDPD    Z3, Z11, Z11
 	VADDPD    Z3, Z12, Z12
-	ADDQ      48(SP), R10
+	ADDQ      48(SP), R9
 	ADDQ      40(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop29
+	SUBQ      $+1, R10
+	JGE       loop40
 
-done30:
-	ADDQ $+1, R9
+done41:
+	ADDQ $+1, R10
 
-mended28:
-	JMP join25
+mended35:
+	JMP join31
 
-skip26:
+skip32:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
@@ -7568,80 +10924,85 @@ skip26:
 	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
 	MOVQ    72(SP), R9
-
-step31:
-	VMOVUPS   Z8, (DX)
-	VMOVUPS   Z9, 64(DX)
-	VMOVUPS   (R8), Z10
-	VCMPPD    $0x07, Z10, Z10, K1
-	VMOVUPS   Z5, Z11
-	VPBLENDMQ Z10, Z11, K1, Z10
-	VMULPD    Z7, Z10, Z10
-	VADDPD    Z10, Z9, Z9
-	VMOVUPS   Z5, Z10
-	VPBLENDMQ Z3, Z10, K1, Z10
-	VADDPD    Z10, Z8, Z8
-	SUBQ      48(SP), R8
-	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step31
-	MOVQ      72(SP), R8
-	IMULQ     48(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
-
-join25:
-	MOVQ    DI, R8
-	SUBQ    48(SP), R8
-	VMOVUPS Z2, Z8
-	VMOVUPS Z4, Z9
-	VMOVUPS Z4, Z10
-	VMOVUPS Z0, Z11
-	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done43
 
-loop33:
-	VMOVUPS   (R8), Z12
-	VCMPPD    $0x03, Z8, Z8, K1
-	VPBLENDMQ Z12, Z8, K1, Z8
-	VPBLENDMQ Z11, Z9, K1, Z9
-	VCMPPD    $0x07, Z12, Z12, K1
-	VPCMPEQQ  Z8, Z12, K2
-	KANDNW    K1, K2, K1
-	VMOVUPS   Z4, Z12
-	VPBLENDMQ Z11, Z12, K1, Z12
-	VMAXPD    Z12, Z10, Z10
-	VCMPPD    $0x00, Z4, Z10, K1
-	KMOVB     K1, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted32
-	VSUBPD    Z3, Z11, Z11
-	SUBQ      48(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop33
+loop42:
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     (R8), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VMOVUPS     Z5, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z10
+	VFMADD213PD Z9, Z7, Z10
+	VMOVUPS     Z5, Z9
+	VPBLENDMQ   Z3, Z9, K1, Z9
+	VADDPD      Z9, Z8, Z8
+	VMOVUPS     Z10, Z9
+	SUBQ        48(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop42
 
-done34:
-	ADDQ $+1, R9
+done43:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
-noted32:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    56(SP), R8
-	VMOVUPS Z8, (R8)
-	VMOVUPS Z9, 64(R8)
-	VMOVUPS Z10, 128(R8)
+join31:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    72(SP), R8
 	SUBQ    R8, 64(SP)
-	JGT     run24
+	JGT     run30
+	MOVQ    DI, DX
+	SUBQ    48(SP), DX
+	VMOVUPS Z2, Z6
+	VMOVUPS Z4, Z7
+	VMOVUPS Z4, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    72(SP), BX
+	SUBQ    $+1, BX
+	JLT     done46
+
+loop45:
+	VMOVUPS   (DX), Z10
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z10, Z6, K1, Z6
+	VPBLENDMQ Z9, Z7, K1, Z7
+	VCMPPD    $0x07, Z10, Z10, K1
+	VPCMPEQQ  Z6, Z10, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z4, Z10
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VMAXPD    Z10, Z8, Z8
+	VCMPPD    $0x00, Z4, Z8, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted44
+	VSUBPD    Z3, Z9, Z9
+	SUBQ      48(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop45
+
+done46:
+	ADDQ $+1, BX
+
+noted44:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000080, DX, DX
+	ADDQ    56(SP), DX
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop18
+	JLE     loop24
 
-done19:
+done25:
 	VZEROUPPER
 	RET
 
@@ -7656,15 +11017,501 @@ DATA table23<>+56(SB)/8, $0xbff0000000000000
 GLOBL table23<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $120-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $176-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table11<>+0(SB), Y0
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ    $+1, R11
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y0, Y3
+	VMULPD       Y3, Y0, Y0
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(AX), R11
+	IMULQ   DI, R11
+	ADDQ    SI, R11
+	SUBQ    DI, R11
+	VMOVUPS Y3, (R11)
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y4
+	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
+	VBROADCASTF128 (R9)(DX*1), Y5
+	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VFMADD213PD    Y3, Y1, Y6
+	VMOVUPS        Y6, Y3
+	VADDPD         (SI), Y3, Y5
+	VDIVPD         Y2, Y5, Y5
+	VCMPPD         $0x03, Y5, Y5, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y5, Y5
+	MOVQ           R8, R12
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y0, (SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VFMADD213PD    Y0, Y1, Y6
+	VMOVUPS        Y6, Y0
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VFMADD213PD    Y3, Y1, Y4
+	VMOVUPS        Y4, Y3
+	VADDPD         (SI), Y3, Y4
+	VDIVPD         Y2, Y4, Y4
+	VCMPPD         $0x03, Y4, Y4, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y5, Y6
+	VPUNPCKHQDQ    Y4, Y5, Y4
+	VMOVUPS        X6, (R12)
+	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
+	VMOVUPS        X4, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y0, (SI)
+	VFMADD213PD    Y0, Y1, Y8
+	VMOVUPS        Y8, Y0
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R9)(DX*2), Y5
+	VPBROADCASTQ (R9)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VFMADD213PD  Y3, Y1, Y4
+	VMOVUPS      Y4, Y3
+	VADDPD       (SI), Y3, Y4
+	VDIVPD       Y2, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y0, (SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VFMADD213PD  Y0, Y1, Y4
+	VMOVUPS      Y4, Y0
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ         $+1, R11
+	MOVQ         48(SP), R10
+	NEGQ         R10
+	MOVQ         R10, R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	CMPQ         R12, 40(SP)
+	JEQ          skip17
+	VPBROADCASTQ (R11), Y0
+	VPBROADCASTQ (R11)(DX*1), Y3
+	VBLENDPS     $0x33, Y0, Y3, Y0
+	VPBROADCASTQ (R11)(DX*2), Y3
+	VPBROADCASTQ (R11)(BX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y0, Y3, Y0
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y3
+	VPBROADCASTQ (R12)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R12)(DX*2), Y4
+	VPBROADCASTQ (R12)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x00, Y3, Y0, Y3
+	MOVQ         R9, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y4
+	VPBROADCASTQ (R12)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R12)(DX*2), Y5
+	VPBROADCASTQ (R12)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x00, Y4, Y0, Y0
+	VORPS        Y0, Y3, Y0
+	VMOVMSKPD    Y0, R12
+	CMPL         R12, $0x00000000
+	JEQ          mended16
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VMOVUPS      table11<>+0(SB), Y0
+	VMOVUPS      table9<>+0(SB), Y3
+	VMOVUPS      table9<>+0(SB), Y4
+	VMOVUPS      table21<>+0(SB), Y5
+	MOVQ         Tile_Length+0(AX), R13
+	SUBQ         $+1, R13
+	JLT          done20
+
+loop19:
+	VPBROADCASTQ (R12), Y6
+	VPBROADCASTQ (R12)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R12)(DX*2), Y7
+	VPBROADCASTQ (R12)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y0, Y0, Y7
+	VBLENDVPD    Y7, Y6, Y0, Y0
+	VBLENDVPD    Y7, Y5, Y3, Y3
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPCMPEQQ     Y0, Y6, Y6
+	VPANDN       Y7, Y6, Y6
+	VMOVUPS      table9<>+0(SB), Y7
+	VBLENDVPD    Y6, Y5, Y7, Y6
+	VMAXPD       Y6, Y4, Y4
+	VCMPPD       $0x00, table9<>+0(SB), Y4, Y6
+	VMOVMSKPD    Y6, R14
+	CMPL         R14, $0x00000000
+	JEQ          noted18
+	VSUBPD       table10<>+0(SB), Y5, Y5
+	SUBQ         16(SP), R12
+	SUBQ         $+1, R13
+	JGE          loop19
+
+done20:
+	ADDQ $+1, R13
+
+noted18:
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000020, R12, R12
+	ADDQ    32(SP), R12
+	VMOVUPS Y0, (R12)
+	VMOVUPS Y3, 32(R12)
+	VMOVUPS Y4, 64(R12)
+
+skip17:
+	MOVQ         R10, R10
+	IMULQ        (SP), R10
+	ADDQ         R8, R10
+	MOVQ         Tile_Length+0(AX), R12
+	IMUL3Q       $0x00000020, R12, R12
+	ADDQ         32(SP), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      32(R12), Y3
+	VMOVUPS      64(R12), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table3<>+0(SB), Y6, Y6
+	MOVQ         48(SP), R12
+	SUBQ         $+1, R12
+	JLT          done22
+
+loop21:
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(DX*2), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VPCMPEQQ     Y0, Y7, Y9
+	VPANDN       Y8, Y9, Y8
+	VBLENDVPD    Y8, Y3, Y4, Y4
+	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD    Y8, R13
+	CMPL         R13, $0x00000000
+	JEQ          mended16
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VBLENDVPD    Y8, Y7, Y0, Y0
+	VBLENDVPD    Y8, Y5, Y3, Y3
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x12, Y6, Y4, Y8
+	VCMPPD       $0x07, Y7, Y7, Y9
+	VANDPS       Y9, Y8, Y8
+	VBLENDVPD    Y8, Y0, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VMOVSD       X7, (R10)
+	VMOVHPD      X7, (R10)(DX*1)
+	VMOVSD       X8, (R10)(DX*2)
+	VMOVHPD      X8, (R10)(BX*1)
+	VADDPD       table10<>+0(SB), Y5, Y5
+	VADDPD       table10<>+0(SB), Y6, Y6
+	ADDQ         16(SP), R11
+	ADDQ         (SP), R10
+	SUBQ         $+1, R12
+	JGE          loop21
+
+done22:
+	ADDQ $+1, R12
+
+mended16:
+	JMP join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip23
+	SUBQ    $+2, R11
+	JLT     done25
+
+loop24:
+	VMOVUPS        Y0, (SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VFMADD213PD    Y0, Y1, Y3
+	VMOVUPS        Y3, Y0
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y0, (SI)
+	VFMADD213PD    Y0, Y1, Y5
+	VMOVUPS        Y5, Y0
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop24
+
+done25:
+	ADDQ $+2, R11
+
+skip23:
+	SUBQ $+1, R11
+	JLT  done27
+
+loop26:
+	VMOVUPS      Y0, (SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VFMADD213PD  Y0, Y1, Y3
+	VMOVUPS      Y3, Y0
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop26
+
+done27:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ    DI, SI
+	NEGQ    DI
+	MOVQ    48(SP), R10
+	SUBQ    R10, 40(SP)
+	JGT     run8
+	MOVQ    R9, SI
+	SUBQ    16(SP), SI
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    48(SP), DI
+	SUBQ    $+1, DI
+	JLT     done30
+
+loop29:
+	VPBROADCASTQ (SI), Y4
+	VPBROADCASTQ (SI)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (SI)(DX*2), Y5
+	VPBROADCASTQ (SI)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x03, Y0, Y0, Y5
+	VBLENDVPD    Y5, Y4, Y0, Y0
+	VBLENDVPD    Y5, Y3, Y1, Y1
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VPCMPEQQ     Y0, Y4, Y4
+	VPANDN       Y5, Y4, Y4
+	VMOVUPS      table9<>+0(SB), Y5
+	VBLENDVPD    Y4, Y3, Y5, Y4
+	VMAXPD       Y4, Y2, Y2
+	VCMPPD       $0x00, table9<>+0(SB), Y2, Y4
+	VMOVMSKPD    Y4, R8
+	CMPL         R8, $0x00000000
+	JEQ          noted28
+	VSUBPD       table10<>+0(SB), Y3, Y3
+	SUBQ         16(SP), SI
+	SUBQ         $+1, DI
+	JGE          loop29
+
+done30:
+	ADDQ $+1, DI
+
+noted28:
+	MOVQ    Tile_Length+0(AX), SI
+	IMUL3Q  $0x00000020, SI, SI
+	ADDQ    32(SP), SI
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	ADDQ    $+4, CX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JLE     loop2
+
+done3:
+skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done2
+	JGT  done32
 
-loop1:
+loop31:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7675,7 +11522,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7686,28 +11533,28 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip33
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table11<>+0(SB), Y0
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done35
 
-loop4:
+loop34:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop34
 
-done5:
+done35:
 	ADDQ    $+1, R9
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
@@ -7722,9 +11569,9 @@ done5:
 	VMOVUPS Y4, 128(R8)
 	VMOVUPS Y5, 160(R8)
 
-skip3:
+skip33:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip36
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -7732,7 +11579,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip36:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
@@ -7742,20 +11589,20 @@ skip6:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run37:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip39
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
@@ -7766,160 +11613,94 @@ run7:
 	SUBQ    BX, R9
 	VMOVUPS Y4, (R9)
 	VMOVUPS Y5, 32(R9)
-	MOVQ    32(SP), R9
-
-step10:
-	VMOVUPS      (DI), Y6
-	VMOVUPS      32(DI), Y7
-	VMULPD       Y1, Y6, Y6
-	VMULPD       Y1, Y7, Y7
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VADDPD       (DX), Y4, Y6
-	VADDPD       32(DX), Y5, Y7
-	VDIVPD       Y2, Y6, Y6
-	VDIVPD       Y2, Y7, Y7
-	VCMPPD       $0x03, Y6, Y6, Y8
-	VCMPPD       $0x03, Y7, Y7, Y9
-	VBLENDVPD    Y8, table11<>+0(SB), Y6, Y6
-	VBLENDVPD    Y9, table11<>+0(SB), Y7, Y7
-	VMOVUPS      Y6, (SI)
-	VMOVUPS      Y7, 32(SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         8(SP), DI
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y3, 32(DX)
-	VMOVUPS      (R8), Y6
-	VMOVUPS      32(R8), Y7
-	VMULPD       Y1, Y6, Y6
-	VMULPD       Y1, Y7, Y7
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y7, Y3, Y3
-	SUBQ         8(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step10
-	MOVQ         32(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000040, R9, R9
-	ADDQ         16(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        8(SP), R10
-	ADDQ         DI, R10
-	MOVQ         R8, R8
-	IMULQ        (SP), R8
-	ADDQ         SI, R8
-	VMOVUPS      (R9), Y0
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      64(R9), Y4
-	VMOVUPS      96(R9), Y5
-	VMOVUPS      128(R9), Y6
-	VMOVUPS      160(R9), Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table3<>+0(SB), Y9, Y9
-	MOVQ         32(SP), R9
-	SUBQ         $+1, R9
-	JLT          done13
-
-loop12:
-	VMOVUPS   (R10), Y10
-	VMOVUPS   32(R10), Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VPCMPEQQ  Y0, Y10, Y14
-	VPCMPEQQ  Y3, Y11, Y15
-	VPANDN    Y12, Y14, Y12
-	VPANDN    Y13, Y15, Y13
-	VBLENDVPD Y12, Y4, Y6, Y6
-	VBLENDVPD Y13, Y5, Y7, Y7
-	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
-	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
-	VORPS     Y13, Y12, Y12
-	VMOVMSKPD Y12, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VBLENDVPD Y12, Y10, Y0, Y0
-	VBLENDVPD Y13, Y11, Y3, Y3
-	VBLENDVPD Y12, Y8, Y4, Y4
-	VBLENDVPD Y13, Y8, Y5, Y5
-	VMOVUPS   (R8), Y10
-	VMOVUPS   32(R8), Y11
-	VCMPPD    $0x12, Y9, Y6, Y12
-	VCMPPD    $0x12, Y9, Y7, Y13
-	VCMPPD    $0x07, Y10, Y10, Y14
-	VCMPPD    $0x07, Y11, Y11, Y15
-	VANDPS    Y14, Y12, Y12
-	VANDPS    Y15, Y13, Y13
-	VBLENDVPD Y12, Y0, Y10, Y10
-	VBLENDVPD Y13, Y3, Y11, Y11
-	VMOVUPS   Y10, (R8)
-	VMOVUPS   Y11, 32(R8)
-	VADDPD    table10<>+0(SB), Y8, Y8
-	VADDPD    table10<>+0(SB), Y9, Y9
-	ADDQ      8(SP), R10
-	ADDQ      (SP), R8
-	SUBQ      $+1, R9
-	JGE       loop12
-
-done13:
-	ADDQ $+1, R9
-
-mended11:
-	JMP join8
-
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    32(SP), R9
-
-step14:
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y3, 32(DX)
-	VMOVUPS (R8), Y4
-	VMOVUPS 32(R8), Y5
-	VMULPD  Y1, Y4, Y4
-	VMULPD  Y1, Y5, Y5
-	VADDPD  Y4, Y0, Y0
-	VADDPD  Y5, Y3, Y3
-	SUBQ    8(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step14
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
-
-join8:
-	MOVQ    DI, R8
-	SUBQ    8(SP), R8
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table9<>+0(SB), Y5
-	VMOVUPS table9<>+0(SB), Y6
-	VMOVUPS table9<>+0(SB), Y7
-	VMOVUPS table21<>+0(SB), Y8
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done41
 
-loop16:
-	VMOVUPS   (R8), Y9
-	VMOVUPS   32(R8), Y10
+loop40:
+	VMOVUPS     (DI), Y6
+	VMOVUPS     32(DI), Y7
+	VFMADD213PD Y4, Y1, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VMOVUPS     Y6, Y4
+	VMOVUPS     Y7, Y5
+	VADDPD      (DX), Y4, Y6
+	VADDPD      32(DX), Y5, Y7
+	VDIVPD      Y2, Y6, Y6
+	VDIVPD      Y2, Y7, Y7
+	VCMPPD      $0x03, Y6, Y6, Y8
+	VCMPPD      $0x03, Y7, Y7, Y9
+	VBLENDVPD   Y8, table11<>+0(SB), Y6, Y6
+	VBLENDVPD   Y9, table11<>+0(SB), Y7, Y7
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     Y7, 32(SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        56(SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	ADDQ        64(SP), DI
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     (R8), Y6
+	VMOVUPS     32(R8), Y7
+	VFMADD213PD Y0, Y1, Y6
+	VFMADD213PD Y3, Y1, Y7
+	VMOVUPS     Y6, Y0
+	VMOVUPS     Y7, Y3
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop40
+
+done41:
+	ADDQ      $+1, R9
+	MOVQ      88(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     64(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 80(SP)
+	JEQ       skip43
+	VMOVUPS   (R9), Y0
+	VMOVUPS   32(R9), Y3
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   (R10), Y4
+	VMOVUPS   32(R10), Y5
+	VCMPPD    $0x00, Y4, Y0, Y4
+	VCMPPD    $0x00, Y5, Y3, Y5
+	MOVQ      DI, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   (R10), Y6
+	VMOVUPS   32(R10), Y7
+	VCMPPD    $0x00, Y6, Y0, Y0
+	VCMPPD    $0x00, Y7, Y3, Y3
+	VORPS     Y0, Y4, Y0
+	VORPS     Y3, Y5, Y3
+	VORPS     Y3, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x00000000
+	JEQ       mended42
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   table11<>+0(SB), Y0
+	VMOVUPS   table11<>+0(SB), Y3
+	VMOVUPS   table9<>+0(SB), Y4
+	VMOVUPS   table9<>+0(SB), Y5
+	VMOVUPS   table9<>+0(SB), Y6
+	VMOVUPS   table9<>+0(SB), Y7
+	VMOVUPS   table21<>+0(SB), Y8
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done46
+
+loop45:
+	VMOVUPS   (R10), Y9
+	VMOVUPS   32(R10), Y10
 	VCMPPD    $0x03, Y0, Y0, Y11
 	VCMPPD    $0x03, Y3, Y3, Y12
 	VBLENDVPD Y11, Y9, Y0, Y0
@@ -7940,43 +11721,203 @@ loop16:
 	VCMPPD    $0x00, table9<>+0(SB), Y6, Y9
 	VCMPPD    $0x00, table9<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
-	VMOVMSKPD Y9, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted15
+	VMOVMSKPD Y9, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted44
 	VSUBPD    table10<>+0(SB), Y8, Y8
-	SUBQ      8(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop16
+	SUBQ      64(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop45
 
-done17:
-	ADDQ $+1, R9
+done46:
+	ADDQ $+1, R11
 
-noted15:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    16(SP), R8
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y3, 32(R8)
-	VMOVUPS Y4, 64(R8)
-	VMOVUPS Y5, 96(R8)
-	VMOVUPS Y6, 128(R8)
-	VMOVUPS Y7, 160(R8)
+noted44:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    72(SP), R10
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+	VMOVUPS Y5, 96(R10)
+	VMOVUPS Y6, 128(R10)
+	VMOVUPS Y7, 160(R10)
+
+skip43:
+	MOVQ         R8, R8
+	IMULQ        56(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         72(SP), R10
+	VMOVUPS      (R10), Y0
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      96(R10), Y5
+	VMOVUPS      128(R10), Y6
+	VMOVUPS      160(R10), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ Tile_Params+40(AX), Y9
+	VXORPS       table3<>+0(SB), Y9, Y9
+	MOVQ         88(SP), R10
+	SUBQ         $+1, R10
+	JLT          done48
+
+loop47:
+	VMOVUPS   (R9), Y10
+	VMOVUPS   32(R9), Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y0, Y10, Y14
+	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y12, Y14, Y12
+	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y12, Y4, Y6, Y6
+	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
+	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
+	VORPS     Y13, Y12, Y12
+	VMOVMSKPD Y12, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended42
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y12, Y10, Y0, Y0
+	VBLENDVPD Y13, Y11, Y3, Y3
+	VBLENDVPD Y12, Y8, Y4, Y4
+	VBLENDVPD Y13, Y8, Y5, Y5
+	VMOVUPS   (R8), Y10
+	VMOVUPS   32(R8), Y11
+	VCMPPD    $0x12, Y9, Y6, Y12
+	VCMPPD    $0x12, Y9, Y7, Y13
+	VCMPPD    $0x07, Y10, Y10, Y14
+	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y14, Y12, Y12
+	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y12, Y0, Y10, Y10
+	VBLENDVPD Y13, Y3, Y11, Y11
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VADDPD    table10<>+0(SB), Y8, Y8
+	VADDPD    table10<>+0(SB), Y9, Y9
+	ADDQ      64(SP), R9
+	ADDQ      56(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop47
+
+done48:
+	ADDQ $+1, R10
+
+mended42:
+	JMP join38
+
+skip39:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done50
+
+loop49:
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     (R8), Y4
+	VMOVUPS     32(R8), Y5
+	VFMADD213PD Y0, Y1, Y4
+	VFMADD213PD Y3, Y1, Y5
+	VMOVUPS     Y4, Y0
+	VMOVUPS     Y5, Y3
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop49
+
+done50:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join38:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    32(SP), R8
-	SUBQ    R8, 24(SP)
-	JGT     run7
+	MOVQ    88(SP), R8
+	SUBQ    R8, 80(SP)
+	JGT     run37
+	MOVQ    DI, DX
+	SUBQ    64(SP), DX
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table9<>+0(SB), Y3
+	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table21<>+0(SB), Y6
+	MOVQ    88(SP), BX
+	SUBQ    $+1, BX
+	JLT     done53
+
+loop52:
+	VMOVUPS   (DX), Y7
+	VMOVUPS   32(DX), Y8
+	VCMPPD    $0x03, Y0, Y0, Y9
+	VCMPPD    $0x03, Y1, Y1, Y10
+	VBLENDVPD Y9, Y7, Y0, Y0
+	VBLENDVPD Y10, Y8, Y1, Y1
+	VBLENDVPD Y9, Y6, Y2, Y2
+	VBLENDVPD Y10, Y6, Y3, Y3
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VCMPPD    $0x07, Y8, Y8, Y10
+	VPCMPEQQ  Y0, Y7, Y7
+	VPCMPEQQ  Y1, Y8, Y8
+	VPANDN    Y9, Y7, Y7
+	VPANDN    Y10, Y8, Y8
+	VMOVUPS   table9<>+0(SB), Y9
+	VBLENDVPD Y7, Y6, Y9, Y7
+	VBLENDVPD Y8, Y6, Y9, Y8
+	VMAXPD    Y7, Y4, Y4
+	VMAXPD    Y8, Y5, Y5
+	VCMPPD    $0x00, table9<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table9<>+0(SB), Y5, Y8
+	VORPS     Y8, Y7, Y7
+	VMOVMSKPD Y7, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted51
+	VSUBPD    table10<>+0(SB), Y6, Y6
+	SUBQ      64(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop52
+
+done53:
+	ADDQ $+1, BX
+
+noted51:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000040, DX, DX
+	ADDQ    72(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y5, 160(DX)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop1
+	JLE     loop31
 
-done2:
+done32:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done19
+	JGT  done55
 
-loop18:
+loop54:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7987,7 +11928,7 @@ loop18:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7998,27 +11939,27 @@ loop18:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip20
+	JEQ     skip56
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table11<>+0(SB), Y0
 	SUBQ    $+1, R9
-	JLT     done22
+	JLT     done58
 
-loop21:
+loop57:
 	VMOVUPS Y0, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop21
+	JGE     loop57
 
-done22:
+done58:
 	ADDQ    $+1, R9
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table9<>+0(SB), Y1
@@ -8027,9 +11968,9 @@ done22:
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 
-skip20:
+skip56:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip23
+	JEQ   skip59
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -8037,7 +11978,7 @@ skip20:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip23:
+skip59:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
@@ -8047,20 +11988,20 @@ skip23:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run24:
-	MOVQ    64(SP), R8
+run60:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip26
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+	JNE     skip62
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    Tile_Length+0(AX), R9
@@ -8068,54 +12009,119 @@ run24:
 	ADDQ    DX, R9
 	SUBQ    BX, R9
 	VMOVUPS Y3, (R9)
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done64
 
-step27:
-	VMOVUPS      (DI), Y4
-	VMULPD       Y1, Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       (DX), Y3, Y4
-	VDIVPD       Y2, Y4, Y4
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         40(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         48(SP), DI
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      (R8), Y4
-	VMULPD       Y1, Y4, Y4
-	VADDPD       Y4, Y0, Y0
-	SUBQ         48(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step27
-	MOVQ         72(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000020, R9, R9
-	ADDQ         56(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        48(SP), R10
-	ADDQ         DI, R10
+loop63:
+	VMOVUPS     (DI), Y4
+	VFMADD213PD Y3, Y1, Y4
+	VMOVUPS     Y4, Y3
+	VADDPD      (DX), Y3, Y4
+	VDIVPD      Y2, Y4, Y4
+	VCMPPD      $0x03, Y4, Y4, Y5
+	VBLENDVPD   Y5, table11<>+0(SB), Y4, Y4
+	VMOVUPS     Y4, (SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        96(SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	ADDQ        104(SP), DI
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     (R8), Y4
+	VFMADD213PD Y0, Y1, Y4
+	VMOVUPS     Y4, Y0
+	SUBQ        104(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop63
+
+done64:
+	ADDQ      $+1, R9
+	MOVQ      128(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     104(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 120(SP)
+	JEQ       skip66
+	VMOVUPS   (R9), Y0
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   (R10), Y3
+	VCMPPD    $0x00, Y3, Y0, Y3
+	MOVQ      DI, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   (R10), Y4
+	VCMPPD    $0x00, Y4, Y0, Y0
+	VORPS     Y0, Y3, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x00000000
+	JEQ       mended65
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   table11<>+0(SB), Y0
+	VMOVUPS   table9<>+0(SB), Y3
+	VMOVUPS   table9<>+0(SB), Y4
+	VMOVUPS   table21<>+0(SB), Y5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done69
+
+loop68:
+	VMOVUPS   (R10), Y6
+	VCMPPD    $0x03, Y0, Y0, Y7
+	VBLENDVPD Y7, Y6, Y0, Y0
+	VBLENDVPD Y7, Y5, Y3, Y3
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y0, Y6, Y6
+	VPANDN    Y7, Y6, Y6
+	VMOVUPS   table9<>+0(SB), Y7
+	VBLENDVPD Y6, Y5, Y7, Y6
+	VMAXPD    Y6, Y4, Y4
+	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
+	VMOVMSKPD Y6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted67
+	VSUBPD    table10<>+0(SB), Y5, Y5
+	SUBQ      104(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop68
+
+done69:
+	ADDQ $+1, R11
+
+noted67:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    112(SP), R10
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+
+skip66:
 	MOVQ         R8, R8
-	IMULQ        40(SP), R8
+	IMULQ        96(SP), R8
 	ADDQ         SI, R8
-	VMOVUPS      (R9), Y0
-	VMOVUPS      32(R9), Y3
-	VMOVUPS      64(R9), Y4
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000020, R10, R10
+	ADDQ         112(SP), R10
+	VMOVUPS      (R10), Y0
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
 	VXORPS       table3<>+0(SB), Y6, Y6
-	MOVQ         72(SP), R9
-	SUBQ         $+1, R9
-	JLT          done30
+	MOVQ         128(SP), R10
+	SUBQ         $+1, R10
+	JLT          done71
 
-loop29:
-	VMOVUPS   (R10), Y7
+loop70:
+	VMOVUPS   (R9), Y7
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VPCMPEQQ  Y0, Y7, Y9
 	VPANDN    Y8, Y9, Y8
@@ -8123,7 +12129,7 @@ loop29:
 	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
 	VMOVMSKPD Y8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended28
+	JEQ       mended65
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VBLENDVPD Y8, Y7, Y0, Y0
 	VBLENDVPD Y8, Y5, Y3, Y3
@@ -8135,97 +12141,102 @@ loop29:
 	VMOVUPS   Y7, (R8)
 	VADDPD    table10<>+0(SB), Y5, Y5
 	VADDPD    table10<>+0(SB), Y6, Y6
-	ADDQ      48(SP), R10
-	ADDQ      40(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop29
+	ADDQ      104(SP), R9
+	ADDQ      96(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop70
 
-done30:
-	ADDQ $+1, R9
+done71:
+	ADDQ $+1, R10
 
-mended28:
-	JMP join25
+mended65:
+	JMP join61
 
-skip26:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip62:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    72(SP), R9
-
-step31:
-	VMOVUPS Y0, (DX)
-	VMOVUPS (R8), Y3
-	VMULPD  Y1, Y3, Y3
-	VADDPD  Y3, Y0, Y0
-	SUBQ    48(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step31
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
-
-join25:
-	MOVQ    DI, R8
-	SUBQ    48(SP), R8
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table21<>+0(SB), Y5
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done73
 
-loop33:
-	VMOVUPS   (R8), Y6
-	VCMPPD    $0x03, Y0, Y0, Y7
-	VBLENDVPD Y7, Y6, Y0, Y0
-	VBLENDVPD Y7, Y5, Y3, Y3
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VPCMPEQQ  Y0, Y6, Y6
-	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table9<>+0(SB), Y7
-	VBLENDVPD Y6, Y5, Y7, Y6
-	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
-	VMOVMSKPD Y6, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted32
-	VSUBPD    table10<>+0(SB), Y5, Y5
-	SUBQ      48(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop33
+loop72:
+	VMOVUPS     Y0, (DX)
+	VMOVUPS     (R8), Y3
+	VFMADD213PD Y0, Y1, Y3
+	VMOVUPS     Y3, Y0
+	SUBQ        104(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop72
 
-done34:
-	ADDQ $+1, R9
+done73:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
-noted32:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000020, R8, R8
-	ADDQ    56(SP), R8
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y3, 32(R8)
-	VMOVUPS Y4, 64(R8)
+join61:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    72(SP), R8
-	SUBQ    R8, 64(SP)
-	JGT     run24
+	MOVQ    128(SP), R8
+	SUBQ    R8, 120(SP)
+	JGT     run60
+	MOVQ    DI, DX
+	SUBQ    104(SP), DX
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	MOVQ    128(SP), BX
+	SUBQ    $+1, BX
+	JLT     done76
+
+loop75:
+	VMOVUPS   (DX), Y4
+	VCMPPD    $0x03, Y0, Y0, Y5
+	VBLENDVPD Y5, Y4, Y0, Y0
+	VBLENDVPD Y5, Y3, Y1, Y1
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VPCMPEQQ  Y0, Y4, Y4
+	VPANDN    Y5, Y4, Y4
+	VMOVUPS   table9<>+0(SB), Y5
+	VBLENDVPD Y4, Y3, Y5, Y4
+	VMAXPD    Y4, Y2, Y2
+	VCMPPD    $0x00, table9<>+0(SB), Y2, Y4
+	VMOVMSKPD Y4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted74
+	VSUBPD    table10<>+0(SB), Y3, Y3
+	SUBQ      104(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop75
+
+done76:
+	ADDQ $+1, BX
+
+noted74:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000020, DX, DX
+	ADDQ    112(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop18
+	JLE     loop54
 
-done19:
+done55:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done36
+	JGT  done78
 
-loop35:
+loop77:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -8236,7 +12247,7 @@ loop35:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 80(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -8247,27 +12258,27 @@ loop35:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 88(SP)
+	MOVQ    DX, 144(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 96(SP)
+	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip37
+	JEQ     skip79
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table14<>+0(SB), X0
 	SUBQ    $+1, R9
-	JLT     done39
+	JLT     done81
 
-loop38:
+loop80:
 	VMOVSD X0, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop38
+	JGE    loop80
 
-done39:
+done81:
 	ADDQ    $+1, R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table12<>+0(SB), X1
@@ -8276,9 +12287,9 @@ done39:
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
 
-skip37:
+skip79:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip40
+	JEQ   skip82
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -8286,7 +12297,7 @@ skip37:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip40:
+skip82:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X2
@@ -8296,20 +12307,20 @@ skip40:
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 104(SP)
+	MOVQ         R8, 160(SP)
 
-run41:
-	MOVQ    104(SP), R8
+run83:
+	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 112(SP)
+	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip43
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+	JNE     skip85
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X3
 	MOVQ    Tile_Length+0(AX), R9
@@ -8317,51 +12328,116 @@ run41:
 	ADDQ    DX, R9
 	SUBQ    BX, R9
 	VMOVSD  X3, (R9)
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done87
 
-step44:
-	VMOVSD       (DI), X4
-	VMULPD       X1, X4, X4
-	VADDPD       X4, X3, X3
-	VMOVSD       (DX), X4
-	VADDPD       X4, X3, X4
-	VDIVPD       X2, X4, X4
-	VCMPPD       $0x03, X4, X4, X5
-	VBLENDVPD    X5, table14<>+0(SB), X4, X4
-	VMOVSD       X4, (SI)
-	ADDQ         80(SP), SI
-	ADDQ         88(SP), DI
-	VMOVSD       X0, (DX)
-	VMOVSD       (R8), X4
-	VMULPD       X1, X4, X4
-	VADDPD       X4, X0, X0
-	SUBQ         88(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step44
-	MOVQ         112(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000008, R9, R9
-	ADDQ         96(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        88(SP), R10
-	ADDQ         DI, R10
+loop86:
+	VMOVSD      (DI), X4
+	VFMADD213PD X3, X1, X4
+	VMOVUPS     X4, X3
+	VMOVSD      (DX), X4
+	VADDPD      X4, X3, X4
+	VDIVPD      X2, X4, X4
+	VCMPPD      $0x03, X4, X4, X5
+	VBLENDVPD   X5, table14<>+0(SB), X4, X4
+	VMOVSD      X4, (SI)
+	ADDQ        136(SP), SI
+	ADDQ        144(SP), DI
+	VMOVSD      X0, (DX)
+	VMOVSD      (R8), X4
+	VFMADD213PD X0, X1, X4
+	VMOVUPS     X4, X0
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop86
+
+done87:
+	ADDQ      $+1, R9
+	MOVQ      168(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     144(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 160(SP)
+	JEQ       skip89
+	VMOVSD    (R9), X0
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x00, X3, X0, X3
+	MOVQ      DI, R10
+	SUBQ      144(SP), R10
+	VMOVSD    (R10), X4
+	VCMPPD    $0x00, X4, X0, X0
+	VORPS     X0, X3, X0
+	VMOVMSKPD X0, R10
+	CMPL      R10, $0x00000000
+	JEQ       mended88
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVUPS   table14<>+0(SB), X0
+	VMOVUPS   table12<>+0(SB), X3
+	VMOVUPS   table12<>+0(SB), X4
+	VMOVUPS   table22<>+0(SB), X5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done92
+
+loop91:
+	VMOVSD    (R10), X6
+	VCMPPD    $0x03, X0, X0, X7
+	VBLENDVPD X7, X6, X0, X0
+	VBLENDVPD X7, X5, X3, X3
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X0, X6, X6
+	VPANDN    X7, X6, X6
+	VMOVUPS   table12<>+0(SB), X7
+	VBLENDVPD X6, X5, X7, X6
+	VMAXPD    X6, X4, X4
+	VCMPPD    $0x00, table12<>+0(SB), X4, X6
+	VMOVMSKPD X6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted90
+	VSUBPD    table13<>+0(SB), X5, X5
+	SUBQ      144(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop91
+
+done92:
+	ADDQ $+1, R11
+
+noted90:
+	MOVQ   Tile_Length+0(AX), R10
+	IMUL3Q $0x00000008, R10, R10
+	ADDQ   152(SP), R10
+	VMOVSD X0, (R10)
+	VMOVSD X3, 8(R10)
+	VMOVSD X4, 16(R10)
+
+skip89:
 	MOVQ         R8, R8
-	IMULQ        80(SP), R8
+	IMULQ        136(SP), R8
 	ADDQ         SI, R8
-	VMOVSD       (R9), X0
-	VMOVSD       8(R9), X3
-	VMOVSD       16(R9), X4
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         152(SP), R10
+	VMOVSD       (R10), X0
+	VMOVSD       8(R10), X3
+	VMOVSD       16(R10), X4
 	VMOVUPS      table1<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
 	VXORPS       table4<>+0(SB), X6, X6
-	MOVQ         112(SP), R9
-	SUBQ         $+1, R9
-	JLT          done47
+	MOVQ         168(SP), R10
+	SUBQ         $+1, R10
+	JLT          done94
 
-loop46:
-	VMOVSD    (R10), X7
+loop93:
+	VMOVSD    (R9), X7
 	VCMPPD    $0x07, X7, X7, X8
 	VPCMPEQQ  X0, X7, X9
 	VPANDN    X8, X9, X8
@@ -8369,7 +12445,7 @@ loop46:
 	VCMPPD    $0x11, table1<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended45
+	JEQ       mended88
 	VCMPPD    $0x07, X7, X7, X8
 	VBLENDVPD X8, X7, X0, X0
 	VBLENDVPD X8, X5, X3, X3
@@ -8381,103 +12457,108 @@ loop46:
 	VMOVSD    X7, (R8)
 	VADDPD    table13<>+0(SB), X5, X5
 	VADDPD    table13<>+0(SB), X6, X6
-	ADDQ      88(SP), R10
-	ADDQ      80(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop46
+	ADDQ      144(SP), R9
+	ADDQ      136(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop93
 
-done47:
-	ADDQ $+1, R9
+done94:
+	ADDQ $+1, R10
 
-mended45:
-	JMP join42
+mended88:
+	JMP join84
 
-skip43:
-	MOVQ    112(SP), R8
-	IMULQ   88(SP), R8
+skip85:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    88(SP), R8
+	SUBQ    144(SP), R8
 	VMOVUPS table1<>+0(SB), X0
-	MOVQ    112(SP), R9
-
-step48:
-	VMOVSD X0, (DX)
-	VMOVSD (R8), X3
-	VMULPD X1, X3, X3
-	VADDPD X3, X0, X0
-	SUBQ   88(SP), R8
-	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step48
-	MOVQ   112(SP), R8
-	IMULQ  88(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
-
-join42:
-	MOVQ    DI, R8
-	SUBQ    88(SP), R8
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), X3
-	VMOVUPS table12<>+0(SB), X4
-	VMOVUPS table22<>+0(SB), X5
-	MOVQ    112(SP), R9
+	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done96
 
-loop50:
-	VMOVSD    (R8), X6
-	VCMPPD    $0x03, X0, X0, X7
-	VBLENDVPD X7, X6, X0, X0
-	VBLENDVPD X7, X5, X3, X3
-	VCMPPD    $0x07, X6, X6, X7
-	VPCMPEQQ  X0, X6, X6
-	VPANDN    X7, X6, X6
-	VMOVUPS   table12<>+0(SB), X7
-	VBLENDVPD X6, X5, X7, X6
-	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table12<>+0(SB), X4, X6
-	VMOVMSKPD X6, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted49
-	VSUBPD    table13<>+0(SB), X5, X5
-	SUBQ      88(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop50
+loop95:
+	VMOVSD      X0, (DX)
+	VMOVSD      (R8), X3
+	VFMADD213PD X0, X1, X3
+	VMOVUPS     X3, X0
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop95
 
-done51:
-	ADDQ $+1, R9
+done96:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
-noted49:
-	MOVQ   Tile_Length+0(AX), R8
-	IMUL3Q $0x00000008, R8, R8
-	ADDQ   96(SP), R8
-	VMOVSD X0, (R8)
-	VMOVSD X3, 8(R8)
-	VMOVSD X4, 16(R8)
-	SUBQ   BX, DX
-	NEGQ   BX
-	MOVQ   112(SP), R8
-	SUBQ   R8, 104(SP)
-	JGT    run41
+join84:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    168(SP), R8
+	SUBQ    R8, 160(SP)
+	JGT     run83
+	MOVQ    DI, DX
+	SUBQ    144(SP), DX
+	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
+	MOVQ    168(SP), BX
+	SUBQ    $+1, BX
+	JLT     done99
+
+loop98:
+	VMOVSD    (DX), X4
+	VCMPPD    $0x03, X0, X0, X5
+	VBLENDVPD X5, X4, X0, X0
+	VBLENDVPD X5, X3, X1, X1
+	VCMPPD    $0x07, X4, X4, X5
+	VPCMPEQQ  X0, X4, X4
+	VPANDN    X5, X4, X4
+	VMOVUPS   table12<>+0(SB), X5
+	VBLENDVPD X4, X3, X5, X4
+	VMAXPD    X4, X2, X2
+	VCMPPD    $0x00, table12<>+0(SB), X2, X4
+	VMOVMSKPD X4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted97
+	VSUBPD    table13<>+0(SB), X3, X3
+	SUBQ      144(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop98
+
+done99:
+	ADDQ $+1, BX
+
+noted97:
+	MOVQ   Tile_Length+0(AX), DX
+	IMUL3Q $0x00000008, DX, DX
+	ADDQ   152(SP), DX
+	VMOVSD X0, (DX)
+	VMOVSD X1, 8(DX)
+	VMOVSD X2, 16(DX)
 	ADDQ   $+1, CX
 	LEAQ   1(CX), DX
 	CMPQ   DX, end+32(FP)
-	JLE    loop35
+	JLE    loop77
 
-done36:
+done78:
 	VZEROUPPER
 	RET
 
 // func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table23<>+0(SB), Z0
-	VMOVUPS table5<>+0(SB), Z1
+	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table23<>+0(SB), Z1
 	VMOVUPS table16<>+0(SB), Z2
-	VMOVUPS table17<>+0(SB), Z3
-	VMOVUPS table2<>+0(SB), Z4
+	VMOVUPS table2<>+0(SB), Z3
+	VMOVUPS table17<>+0(SB), Z4
 	VMOVUPS table15<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -8517,7 +12598,7 @@ loop1:
 	JEQ     skip3
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z3, Z6
+	VMOVUPS Z4, Z6
 	SUBQ    $+1, R9
 	JLT     done5
 
@@ -8530,8 +12611,8 @@ loop4:
 
 done5:
 	ADDQ    $+1, R9
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z7
 	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
 	VMOVUPS Z5, Z10
@@ -8577,10 +12658,10 @@ run7:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS Z4, Z6
-	VMOVUPS Z4, Z9
-	VMOVUPS Z4, Z10
-	VMOVUPS Z4, Z11
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
@@ -8588,161 +12669,95 @@ run7:
 	VMOVUPS Z10, (R9)
 	VMOVUPS Z11, 64(R9)
 	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
-	VMOVUPS      (DI), Z12
-	VMOVUPS      64(DI), Z13
-	VMULPD       Z7, Z12, Z12
-	VMULPD       Z7, Z13, Z13
-	VADDPD       Z12, Z10, Z10
-	VADDPD       Z13, Z11, Z11
-	VADDPD       (DX), Z10, Z12
-	VADDPD       64(DX), Z11, Z13
-	VDIVPD       Z8, Z12, Z12
-	VDIVPD       Z8, Z13, Z13
-	VCMPPD       $0x03, Z12, Z12, K1
-	VCMPPD       $0x03, Z13, Z13, K2
-	VPBLENDMQ    Z3, Z12, K1, Z12
-	VPBLENDMQ    Z3, Z13, K2, Z13
-	VMOVUPS      Z12, (SI)
-	VMOVUPS      Z13, 64(SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	PREFETCHT1   64(SI)(R10*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	PREFETCHT1   64(DI)(R10*1)
-	ADDQ         8(SP), DI
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      (R8), Z12
-	VMOVUPS      64(R8), Z13
-	VMULPD       Z7, Z12, Z12
-	VMULPD       Z7, Z13, Z13
-	VADDPD       Z12, Z6, Z6
-	VADDPD       Z13, Z9, Z9
-	SUBQ         8(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step10
-	MOVQ         32(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000080, R9, R9
-	ADDQ         16(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        8(SP), R10
-	ADDQ         DI, R10
-	MOVQ         R8, R8
-	IMULQ        (SP), R8
-	ADDQ         SI, R8
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      192(R9), Z11
-	VMOVUPS      256(R9), Z12
-	VMOVUPS      320(R9), Z13
-	VMOVUPS      Z4, Z14
-	VPBROADCASTQ Tile_Params+40(AX), Z15
-	VXORPS       Z1, Z15, Z15
-	MOVQ         32(SP), R9
-	SUBQ         $+1, R9
-	JLT          done13
+loop10:
+	VMOVUPS     (DI), Z12
+	VMOVUPS     64(DI), Z13
+	VFMADD213PD Z10, Z7, Z12
+	VFMADD213PD Z11, Z7, Z13
+	VMOVUPS     Z12, Z10
+	VMOVUPS     Z13, Z11
+	VADDPD      (DX), Z10, Z12
+	VADDPD      64(DX), Z11, Z13
+	VDIVPD      Z8, Z12, Z12
+	VDIVPD      Z8, Z13, Z13
+	VCMPPD      $0x03, Z12, Z12, K1
+	VCMPPD      $0x03, Z13, Z13, K2
+	VPBLENDMQ   Z4, Z12, K1, Z12
+	VPBLENDMQ   Z4, Z13, K2, Z13
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, 64(SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	PREFETCHT1  64(SI)(R10*1)
+	ADDQ        (SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	PREFETCHT1  64(DI)(R10*1)
+	ADDQ        8(SP), DI
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     (R8), Z12
+	VMOVUPS     64(R8), Z13
+	VFMADD213PD Z6, Z7, Z12
+	VFMADD213PD Z9, Z7, Z13
+	VMOVUPS     Z12, Z6
+	VMOVUPS     Z13, Z9
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop10
 
-loop12:
-	VMOVUPS   (R10), Z16
-	VMOVUPS   64(R10), Z17
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPCMPEQQ  Z6, Z16, K3
-	VPCMPEQQ  Z9, Z17, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VPBLENDMQ Z10, Z12, K1, Z12
-	VPBLENDMQ Z11, Z13, K2, Z13
-	VCMPPD    $0x11, Z4, Z12, K1
-	VCMPPD    $0x11, Z4, Z13, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended11
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPBLENDMQ Z16, Z6, K1, Z6
-	VPBLENDMQ Z17, Z9, K2, Z9
-	VPBLENDMQ Z14, Z10, K1, Z10
-	VPBLENDMQ Z14, Z11, K2, Z11
-	VMOVUPS   (R8), Z16
-	VMOVUPS   64(R8), Z17
-	VCMPPD    $0x12, Z15, Z12, K1
-	VCMPPD    $0x12, Z15, Z13, K2
-	VCMPPD    $0x07, Z16, Z16, K3
-	VCMPPD    $0x07, Z17, Z17, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	VPBLENDMQ Z6, Z16, K1, Z16
-	VPBLENDMQ Z9, Z17, K2, Z17
-	VMOVUPS   Z16, (R8)
-	VMOVUPS   Z17, 64(R8)
-	VADDPD    Z2, Z14, Z14
-	VADDPD    Z2, Z15, Z15
-	ADDQ      8(SP), R10
-	ADDQ      (SP), R8
-	SUBQ      $+1, R9
-	JGE       loop12
-
-done13:
-	ADDQ $+1, R9
-
-mended11:
-	JMP join8
-
-skip9:
+done11:
+	ADDQ    $+1, R9
 	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 24(SP)
+	JEQ     skip13
+	VMOVUPS (R9), Z6
+	VMOVUPS 64(R9), Z9
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 64(R10), Z11
+	VCMPPD  $0x00, Z10, Z6, K1
+	VCMPPD  $0x00, Z11, Z9, K2
+	MOVQ    DI, R10
+	SUBQ    8(SP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 64(R10), Z11
+	VCMPPD  $0x00, Z10, Z6, K3
+	VCMPPD  $0x00, Z11, Z9, K4
+	KORW    K3, K1, K1
+	KORW    K4, K2, K2
+	KORW    K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x00000000
+	JEQ     mended12
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
 	VMOVUPS Z4, Z6
 	VMOVUPS Z4, Z9
-	MOVQ    32(SP), R9
-
-step14:
-	VMOVUPS Z6, (DX)
-	VMOVUPS Z9, 64(DX)
-	VMOVUPS (R8), Z10
-	VMOVUPS 64(R8), Z11
-	VMULPD  Z7, Z10, Z10
-	VMULPD  Z7, Z11, Z11
-	VADDPD  Z10, Z6, Z6
-	VADDPD  Z11, Z9, Z9
-	SUBQ    8(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step14
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
-
-join8:
-	MOVQ    DI, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z9
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
 	VMOVUPS Z5, Z12
 	VMOVUPS Z5, Z13
-	VMOVUPS Z0, Z14
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
-	JLT     done17
+	VMOVUPS Z1, Z14
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done16
 
-loop16:
-	VMOVUPS   (R8), Z15
-	VMOVUPS   64(R8), Z16
+loop15:
+	VMOVUPS   (R10), Z15
+	VMOVUPS   64(R10), Z16
 	VCMPPD    $0x03, Z6, Z6, K1
 	VCMPPD    $0x03, Z9, Z9, K2
 	VPBLENDMQ Z15, Z6, K1, Z6
@@ -8763,32 +12778,192 @@ loop16:
 	VCMPPD    $0x00, Z5, Z12, K1
 	VCMPPD    $0x00, Z5, Z13, K2
 	KORW      K2, K1, K1
-	KMOVB     K1, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted15
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted14
 	VSUBPD    Z2, Z14, Z14
-	SUBQ      8(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop16
+	SUBQ      8(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop15
 
-done17:
-	ADDQ $+1, R9
+done16:
+	ADDQ $+1, R11
 
-noted15:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000080, R8, R8
-	ADDQ    16(SP), R8
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z9, 64(R8)
-	VMOVUPS Z10, 128(R8)
-	VMOVUPS Z11, 192(R8)
-	VMOVUPS Z12, 256(R8)
-	VMOVUPS Z13, 320(R8)
+noted14:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    16(SP), R10
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+	VMOVUPS Z11, 192(R10)
+	VMOVUPS Z12, 256(R10)
+	VMOVUPS Z13, 320(R10)
+
+skip13:
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         16(SP), R10
+	VMOVUPS      (R10), Z6
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
+	VMOVUPS      192(R10), Z11
+	VMOVUPS      256(R10), Z12
+	VMOVUPS      320(R10), Z13
+	VMOVUPS      Z3, Z14
+	VPBROADCASTQ Tile_Params+40(AX), Z15
+	VXORPS       Z0, Z15, Z15
+	MOVQ         32(SP), R10
+	SUBQ         $+1, R10
+	JLT          done18
+
+loop17:
+	VMOVUPS   (R9), Z16
+	VMOVUPS   64(R9), Z17
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPCMPEQQ  Z6, Z16, K3
+	VPCMPEQQ  Z9, Z17, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VPBLENDMQ Z10, Z12, K1, Z12
+	VPBLENDMQ Z11, Z13, K2, Z13
+	VCMPPD    $0x11, Z3, Z12, K1
+	VCMPPD    $0x11, Z3, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended12
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPBLENDMQ Z16, Z6, K1, Z6
+	VPBLENDMQ Z17, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VMOVUPS   (R8), Z16
+	VMOVUPS   64(R8), Z17
+	VCMPPD    $0x12, Z15, Z12, K1
+	VCMPPD    $0x12, Z15, Z13, K2
+	VCMPPD    $0x07, Z16, Z16, K3
+	VCMPPD    $0x07, Z17, Z17, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z6, Z16, K1, Z16
+	VPBLENDMQ Z9, Z17, K2, Z17
+	VMOVUPS   Z16, (R8)
+	VMOVUPS   Z17, 64(R8)
+	VADDPD    Z2, Z14, Z14
+	VADDPD    Z2, Z15, Z15
+	ADDQ      8(SP), R9
+	ADDQ      (SP), R8
+	SUBQ      $+1, R10
+	JGE       loop17
+
+done18:
+	ADDQ $+1, R10
+
+mended12:
+	JMP join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z9
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done20
+
+loop19:
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     (R8), Z10
+	VMOVUPS     64(R8), Z11
+	VFMADD213PD Z6, Z7, Z10
+	VFMADD213PD Z9, Z7, Z11
+	VMOVUPS     Z10, Z6
+	VMOVUPS     Z11, Z9
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop19
+
+done20:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    32(SP), R8
 	SUBQ    R8, 24(SP)
 	JGT     run7
+	MOVQ    DI, DX
+	SUBQ    8(SP), DX
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    32(SP), BX
+	SUBQ    $+1, BX
+	JLT     done23
+
+loop22:
+	VMOVUPS   (DX), Z13
+	VMOVUPS   64(DX), Z14
+	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z7, Z7, K2
+	VPBLENDMQ Z13, Z6, K1, Z6
+	VPBLENDMQ Z14, Z7, K2, Z7
+	VPBLENDMQ Z12, Z8, K1, Z8
+	VPBLENDMQ Z12, Z9, K2, Z9
+	VCMPPD    $0x07, Z13, Z13, K1
+	VCMPPD    $0x07, Z14, Z14, K2
+	VPCMPEQQ  Z6, Z13, K3
+	VPCMPEQQ  Z7, Z14, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z5, Z13
+	VPBLENDMQ Z12, Z13, K1, Z14
+	VPBLENDMQ Z12, Z13, K2, Z13
+	VMAXPD    Z14, Z10, Z10
+	VMAXPD    Z13, Z11, Z11
+	VCMPPD    $0x00, Z5, Z10, K1
+	VCMPPD    $0x00, Z5, Z11, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted21
+	VSUBPD    Z2, Z12, Z12
+	SUBQ      8(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop22
+
+done23:
+	ADDQ $+1, BX
+
+noted21:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000080, DX, DX
+	ADDQ    16(SP), DX
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
+	VMOVUPS Z9, 192(DX)
+	VMOVUPS Z10, 256(DX)
+	VMOVUPS Z11, 320(DX)
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
@@ -8797,9 +12972,9 @@ noted15:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done19
+	JGT  done25
 
-loop18:
+loop24:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -8828,31 +13003,31 @@ loop18:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 56(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip20
+	JEQ     skip26
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z3, Z6
+	VMOVUPS Z4, Z6
 	SUBQ    $+1, R9
-	JLT     done22
+	JLT     done28
 
-loop21:
+loop27:
 	VMOVUPS Z6, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop21
+	JGE     loop27
 
-done22:
+done28:
 	ADDQ    $+1, R9
-	VMOVUPS Z3, Z6
+	VMOVUPS Z4, Z6
 	VMOVUPS Z5, Z7
 	VMOVUPS Z5, Z8
 	VMOVUPS Z6, (R8)
 	VMOVUPS Z7, 64(R8)
 	VMOVUPS Z8, 128(R8)
 
-skip20:
+skip26:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip23
+	JEQ   skip29
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -8860,7 +13035,7 @@ skip20:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip23:
+skip29:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
 	VMULPD       Z7, Z6, Z8
@@ -8872,81 +13047,146 @@ skip23:
 	SUBQ         R9, R8
 	MOVQ         R8, 64(SP)
 
-run24:
+run30:
 	MOVQ    64(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip26
+	JNE     skip32
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    48(SP), R8
-	VMOVUPS Z4, Z6
-	VMOVUPS Z4, Z9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z9
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
 	VMOVUPS Z9, (R9)
 	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-step27:
-	VMOVUPS      (DI), Z10
-	VMULPD       Z7, Z10, Z10
-	VADDPD       Z10, Z9, Z9
-	VADDPD       (DX), Z9, Z10
-	VDIVPD       Z8, Z10, Z10
-	VCMPPD       $0x03, Z10, Z10, K1
-	VPBLENDMQ    Z3, Z10, K1, Z10
-	VMOVUPS      Z10, (SI)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         40(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         48(SP), DI
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      (R8), Z10
-	VMULPD       Z7, Z10, Z10
-	VADDPD       Z10, Z6, Z6
-	SUBQ         48(SP), R8
-	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step27
-	MOVQ         72(SP), R8
-	MOVQ         Tile_Length+0(AX), R9
-	IMUL3Q       $0x00000040, R9, R9
-	ADDQ         56(SP), R9
-	NEGQ         R8
-	MOVQ         R8, R10
-	IMULQ        48(SP), R10
-	ADDQ         DI, R10
+loop33:
+	VMOVUPS     (DI), Z10
+	VFMADD213PD Z9, Z7, Z10
+	VMOVUPS     Z10, Z9
+	VADDPD      (DX), Z9, Z10
+	VDIVPD      Z8, Z10, Z10
+	VCMPPD      $0x03, Z10, Z10, K1
+	VPBLENDMQ   Z4, Z10, K1, Z10
+	VMOVUPS     Z10, (SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        40(SP), SI
+	MOVQ        Tile_Ahead+8(AX), R10
+	PREFETCHT1  (DI)(R10*1)
+	ADDQ        48(SP), DI
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     (R8), Z10
+	VFMADD213PD Z6, Z7, Z10
+	VMOVUPS     Z10, Z6
+	SUBQ        48(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop33
+
+done34:
+	ADDQ    $+1, R9
+	MOVQ    72(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 64(SP)
+	JEQ     skip36
+	VMOVUPS (R9), Z6
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS (R10), Z9
+	VCMPPD  $0x00, Z9, Z6, K1
+	MOVQ    DI, R10
+	SUBQ    48(SP), R10
+	VMOVUPS (R10), Z9
+	VCMPPD  $0x00, Z9, Z6, K2
+	KORW    K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x00000000
+	JEQ     mended35
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z1, Z11
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done39
+
+loop38:
+	VMOVUPS   (R10), Z12
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z12, Z6, K1, Z6
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPCMPEQQ  Z6, Z12, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z5, Z12
+	VPBLENDMQ Z11, Z12, K1, Z12
+	VMAXPD    Z12, Z10, Z10
+	VCMPPD    $0x00, Z5, Z10, K1
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted37
+	VSUBPD    Z2, Z11, Z11
+	SUBQ      48(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop38
+
+done39:
+	ADDQ $+1, R11
+
+noted37:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    56(SP), R10
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+
+skip36:
 	MOVQ         R8, R8
 	IMULQ        40(SP), R8
 	ADDQ         SI, R8
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z9
-	VMOVUPS      128(R9), Z10
-	VMOVUPS      Z4, Z11
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         56(SP), R10
+	VMOVUPS      (R10), Z6
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
+	VMOVUPS      Z3, Z11
 	VPBROADCASTQ Tile_Params+40(AX), Z12
-	VXORPS       Z1, Z12, Z12
-	MOVQ         72(SP), R9
-	SUBQ         $+1, R9
-	JLT          done30
+	VXORPS       Z0, Z12, Z12
+	MOVQ         72(SP), R10
+	SUBQ         $+1, R10
+	JLT          done41
 
-loop29:
-	VMOVUPS   (R10), Z13
+loop40:
+	VMOVUPS   (R9), Z13
 	VCMPPD    $0x07, Z13, Z13, K1
 	VPCMPEQQ  Z6, Z13, K2
 	KANDNW    K1, K2, K1
 	VPBLENDMQ Z9, Z10, K1, Z10
-	VCMPPD    $0x11, Z4, Z10, K1
+	VCMPPD    $0x11, Z3, Z10, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended28
+	JEQ       mended35
 	VCMPPD    $0x07, Z13, Z13, K1
 	VPBLENDMQ Z13, Z6, K1, Z6
 	VPBLENDMQ Z11, Z9, K1, Z9
@@ -8958,105 +13198,610 @@ loop29:
 	VMOVUPS   Z13, (R8)
 	VADDPD    Z2, Z11, Z11
 	VADDPD    Z2, Z12, Z12
-	ADDQ      48(SP), R10
+	ADDQ      48(SP), R9
 	ADDQ      40(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop29
+	SUBQ      $+1, R10
+	JGE       loop40
 
-done30:
-	ADDQ $+1, R9
+done41:
+	ADDQ $+1, R10
 
-mended28:
-	JMP join25
+mended35:
+	JMP join31
 
-skip26:
+skip32:
 	MOVQ    72(SP), R8
 	IMULQ   48(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    48(SP), R8
-	VMOVUPS Z4, Z6
-	MOVQ    72(SP), R9
-
-step31:
-	VMOVUPS Z6, (DX)
-	VMOVUPS (R8), Z9
-	VMULPD  Z7, Z9, Z9
-	VADDPD  Z9, Z6, Z6
-	SUBQ    48(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step31
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
-
-join25:
-	MOVQ    DI, R8
-	SUBQ    48(SP), R8
 	VMOVUPS Z3, Z6
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z0, Z11
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done43
 
-loop33:
-	VMOVUPS   (R8), Z12
-	VCMPPD    $0x03, Z6, Z6, K1
-	VPBLENDMQ Z12, Z6, K1, Z6
-	VPBLENDMQ Z11, Z9, K1, Z9
-	VCMPPD    $0x07, Z12, Z12, K1
-	VPCMPEQQ  Z6, Z12, K2
-	KANDNW    K1, K2, K1
-	VMOVUPS   Z5, Z12
-	VPBLENDMQ Z11, Z12, K1, Z12
-	VMAXPD    Z12, Z10, Z10
-	VCMPPD    $0x00, Z5, Z10, K1
-	KMOVB     K1, R10
-	CMPL      R10, $0x00000000
-	JEQ       noted32
-	VSUBPD    Z2, Z11, Z11
-	SUBQ      48(SP), R8
-	SUBQ      $+1, R9
-	JGE       loop33
+loop42:
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     (R8), Z9
+	VFMADD213PD Z6, Z7, Z9
+	VMOVUPS     Z9, Z6
+	SUBQ        48(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop42
 
-done34:
-	ADDQ $+1, R9
+done43:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
-noted32:
-	MOVQ    Tile_Length+0(AX), R8
-	IMUL3Q  $0x00000040, R8, R8
-	ADDQ    56(SP), R8
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z9, 64(R8)
-	VMOVUPS Z10, 128(R8)
+join31:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    72(SP), R8
 	SUBQ    R8, 64(SP)
-	JGT     run24
+	JGT     run30
+	MOVQ    DI, DX
+	SUBQ    48(SP), DX
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    72(SP), BX
+	SUBQ    $+1, BX
+	JLT     done46
+
+loop45:
+	VMOVUPS   (DX), Z10
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z10, Z6, K1, Z6
+	VPBLENDMQ Z9, Z7, K1, Z7
+	VCMPPD    $0x07, Z10, Z10, K1
+	VPCMPEQQ  Z6, Z10, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z5, Z10
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VMAXPD    Z10, Z8, Z8
+	VCMPPD    $0x00, Z5, Z8, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted44
+	VSUBPD    Z2, Z9, Z9
+	SUBQ      48(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop45
+
+done46:
+	ADDQ $+1, BX
+
+noted44:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000040, DX, DX
+	ADDQ    56(SP), DX
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop18
+	JLE     loop24
 
-done19:
+done25:
 	VZEROUPPER
 	RET
 
 // func windowVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowVarAVX2(SB), NOSPLIT, $96-40
+TEXT ·windowVarAVX2(SB), NOSPLIT, $160-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000080, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	VMOVUPS Y3, 96(R10)
+	ADDQ    $0x00000080, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         R8, 40(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 48(SP)
+
+run8:
+	MOVQ    48(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 56(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	MOVQ    56(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VPBROADCASTQ   Tile_Params+8(AX), Y11
+	VSUBPD         Y11, Y2, Y11
+	VMULPD         Y11, Y2, Y11
+	VDIVPD         Y11, Y1, Y1
+	VCMPPD         $0x11, Y0, Y2, Y2
+	VCMPPD         $0x03, Y1, Y1, Y11
+	VORPS          Y11, Y2, Y2
+	VBLENDVPD      Y2, table11<>+0(SB), Y1, Y1
+	MOVQ           40(SP), R12
+	VEXTRACTF128   $0x01, Y1, X2
+	VMOVSD         X1, (R12)
+	VMOVHPD        X1, (R12)(DX*1)
+	VMOVSD         X2, (R12)(DX*2)
+	VMOVHPD        X2, (R12)(BX*1)
+	VBROADCASTF128 (R9), Y1
+	VINSERTF128    $0x01, (R9)(DX*2), Y1, Y1
+	VBROADCASTF128 (R9)(DX*1), Y2
+	VINSERTF128    $0x01, (R9)(BX*1), Y2, Y2
+	VPUNPCKLQDQ    Y2, Y1, Y11
+	VPUNPCKHQDQ    Y2, Y1, Y12
+	VCMPPD         $0x07, Y11, Y11, Y1
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y2
+	VBLENDVPD      Y2, Y11, Y8, Y8
+	VSUBPD         Y8, Y11, Y2
+	VANDPS         Y2, Y1, Y2
+	VADDPD         Y2, Y9, Y9
+	VMULPD         Y2, Y2, Y2
+	VADDPD         Y2, Y10, Y10
+	VANDPS         table10<>+0(SB), Y1, Y1
+	VADDPD         Y1, Y7, Y7
+	VMOVUPS        (SI), Y1
+	VADDPD         Y7, Y1, Y2
+	VMOVUPS        32(SI), Y1
+	VSUBPD         Y8, Y1, Y1
+	VMOVUPS        (SI), Y11
+	VMULPD         Y7, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS         Y1, Y11, Y1
+	VMOVUPS        (SI), Y11
+	VMULPD         Y1, Y11, Y11
+	VMOVUPS        64(SI), Y13
+	VADDPD         Y9, Y13, Y13
+	VADDPD         Y11, Y13, Y13
+	VMOVUPS        96(SI), Y14
+	VADDPD         Y10, Y14, Y14
+	VMOVUPS        64(SI), Y15
+	VADDPD         64(SI), Y15, Y15
+	VADDPD         Y11, Y15, Y11
+	VMULPD         Y11, Y1, Y1
+	VADDPD         Y1, Y14, Y1
+	VMULPD         Y1, Y2, Y1
+	VMULPD         Y13, Y13, Y11
+	VSUBPD         Y11, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y1, Y11, Y1
+	MOVQ           R8, 40(SP)
+	MOVQ           8(SP), R12
+	PREFETCHT1     (R12)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R12
+	PREFETCHT1     (R12)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VMOVUPS        Y6, 96(SI)
+	VBROADCASTF128 -8(R10), Y11
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y11, Y11
+	VBROADCASTF128 -8(R10)(DX*1), Y13
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y11, Y14
+	VPUNPCKHQDQ    Y13, Y11, Y11
+	VCMPPD         $0x07, Y11, Y11, Y13
+	VCMPPD         $0x00, table0<>+0(SB), Y3, Y15
+	VBLENDVPD      Y15, Y11, Y4, Y4
+	VSUBPD         Y4, Y11, Y11
+	VANDPS         Y11, Y13, Y11
+	VADDPD         Y11, Y5, Y5
+	VMULPD         Y11, Y11, Y11
+	VADDPD         Y11, Y6, Y6
+	VANDPS         table10<>+0(SB), Y13, Y11
+	VADDPD         Y11, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VPBROADCASTQ   Tile_Params+8(AX), Y11
+	VSUBPD         Y11, Y2, Y11
+	VMULPD         Y11, Y2, Y11
+	VDIVPD         Y11, Y1, Y1
+	VCMPPD         $0x11, Y0, Y2, Y2
+	VCMPPD         $0x03, Y1, Y1, Y11
+	VORPS          Y11, Y2, Y2
+	VBLENDVPD      Y2, table11<>+0(SB), Y1, Y1
+	MOVQ           40(SP), R12
+	VEXTRACTF128   $0x01, Y1, X2
+	VMOVSD         X1, (R12)
+	VMOVHPD        X1, (R12)(DX*1)
+	VMOVSD         X2, (R12)(DX*2)
+	VMOVHPD        X2, (R12)(BX*1)
+	VCMPPD         $0x07, Y12, Y12, Y1
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y2
+	VBLENDVPD      Y2, Y12, Y8, Y8
+	VSUBPD         Y8, Y12, Y2
+	VANDPS         Y2, Y1, Y2
+	VADDPD         Y2, Y9, Y9
+	VMULPD         Y2, Y2, Y2
+	VADDPD         Y2, Y10, Y10
+	VANDPS         table10<>+0(SB), Y1, Y1
+	VADDPD         Y1, Y7, Y7
+	VMOVUPS        (SI), Y1
+	VADDPD         Y7, Y1, Y2
+	VMOVUPS        32(SI), Y1
+	VSUBPD         Y8, Y1, Y1
+	VMOVUPS        (SI), Y11
+	VMULPD         Y7, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS         Y1, Y11, Y1
+	VMOVUPS        (SI), Y11
+	VMULPD         Y1, Y11, Y11
+	VMOVUPS        64(SI), Y12
+	VADDPD         Y9, Y12, Y12
+	VADDPD         Y11, Y12, Y12
+	VMOVUPS        96(SI), Y13
+	VADDPD         Y10, Y13, Y13
+	VMOVUPS        64(SI), Y15
+	VADDPD         64(SI), Y15, Y15
+	VADDPD         Y11, Y15, Y11
+	VMULPD         Y11, Y1, Y1
+	VADDPD         Y1, Y13, Y1
+	VMULPD         Y1, Y2, Y1
+	VMULPD         Y12, Y12, Y11
+	VSUBPD         Y11, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y1, Y11, Y1
+	MOVQ           R8, 40(SP)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VMOVUPS        Y6, 96(SI)
+	VCMPPD         $0x07, Y14, Y14, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y3, Y12
+	VBLENDVPD      Y12, Y14, Y4, Y4
+	VSUBPD         Y4, Y14, Y12
+	VANDPS         Y12, Y11, Y12
+	VADDPD         Y12, Y5, Y5
+	VMULPD         Y12, Y12, Y12
+	VADDPD         Y12, Y6, Y6
+	VANDPS         table10<>+0(SB), Y11, Y11
+	VADDPD         Y11, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y2, Y11
+	VMULPD       Y11, Y2, Y11
+	VDIVPD       Y11, Y1, Y1
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VCMPPD       $0x03, Y1, Y1, Y11
+	VORPS        Y11, Y2, Y2
+	VBLENDVPD    Y2, table11<>+0(SB), Y1, Y1
+	MOVQ         40(SP), R12
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (R12)
+	VMOVHPD      X1, (R12)(DX*1)
+	VMOVSD       X2, (R12)(DX*2)
+	VMOVHPD      X2, (R12)(BX*1)
+	VPBROADCASTQ (R9), Y1
+	VPBROADCASTQ (R9)(DX*1), Y2
+	VBLENDPS     $0x33, Y1, Y2, Y1
+	VPBROADCASTQ (R9)(DX*2), Y2
+	VPBROADCASTQ (R9)(BX*1), Y11
+	VBLENDPS     $0x33, Y2, Y11, Y2
+	VBLENDPS     $0x0f, Y1, Y2, Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
+	VBLENDVPD    Y11, Y1, Y8, Y8
+	VSUBPD       Y8, Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	VADDPD       Y1, Y9, Y9
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y10, Y10
+	VANDPS       table10<>+0(SB), Y2, Y1
+	VADDPD       Y1, Y7, Y7
+	VMOVUPS      (SI), Y1
+	VADDPD       Y7, Y1, Y2
+	VMOVUPS      32(SI), Y1
+	VSUBPD       Y8, Y1, Y1
+	VMOVUPS      (SI), Y11
+	VMULPD       Y7, Y11, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y1, Y11, Y1
+	VMOVUPS      (SI), Y11
+	VMULPD       Y1, Y11, Y11
+	VMOVUPS      64(SI), Y12
+	VADDPD       Y9, Y12, Y12
+	VADDPD       Y11, Y12, Y12
+	VMOVUPS      96(SI), Y13
+	VADDPD       Y10, Y13, Y13
+	VMOVUPS      64(SI), Y14
+	VADDPD       64(SI), Y14, Y14
+	VADDPD       Y11, Y14, Y11
+	VMULPD       Y11, Y1, Y1
+	VADDPD       Y1, Y13, Y1
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y11
+	VMAXPD       Y1, Y11, Y1
+	MOVQ         R8, 40(SP)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VMOVUPS      Y5, 64(SI)
+	VMOVUPS      Y6, 96(SI)
+	VPBROADCASTQ (R10), Y11
+	VPBROADCASTQ (R10)(DX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VPBROADCASTQ (R10)(DX*2), Y12
+	VPBROADCASTQ (R10)(BX*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VCMPPD       $0x07, Y11, Y11, Y12
+	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
+	VBLENDVPD    Y13, Y11, Y4, Y4
+	VSUBPD       Y4, Y11, Y11
+	VANDPS       Y11, Y12, Y11
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y11, Y11, Y11
+	VADDPD       Y11, Y6, Y6
+	VANDPS       table10<>+0(SB), Y12, Y11
+	VADDPD       Y11, Y3, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	MOVQ    56(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R11
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VMOVUPS        Y6, 96(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VCMPPD         $0x00, table0<>+0(SB), Y3, Y10
+	VBLENDVPD      Y10, Y7, Y4, Y4
+	VSUBPD         Y4, Y7, Y7
+	VANDPS         Y7, Y8, Y7
+	VADDPD         Y7, Y5, Y5
+	VMULPD         Y7, Y7, Y7
+	VADDPD         Y7, Y6, Y6
+	VANDPS         table10<>+0(SB), Y8, Y7
+	VADDPD         Y7, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VMOVUPS        Y6, 96(SI)
+	VCMPPD         $0x07, Y9, Y9, Y7
+	VCMPPD         $0x00, table0<>+0(SB), Y3, Y8
+	VBLENDVPD      Y8, Y9, Y4, Y4
+	VSUBPD         Y4, Y9, Y8
+	VANDPS         Y8, Y7, Y8
+	VADDPD         Y8, Y5, Y5
+	VMULPD         Y8, Y8, Y8
+	VADDPD         Y8, Y6, Y6
+	VANDPS         table10<>+0(SB), Y7, Y7
+	VADDPD         Y7, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VMOVUPS      Y5, 64(SI)
+	VMOVUPS      Y6, 96(SI)
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VCMPPD       $0x00, table0<>+0(SB), Y3, Y9
+	VBLENDVPD    Y9, Y7, Y4, Y4
+	VSUBPD       Y4, Y7, Y7
+	VANDPS       Y7, Y8, Y7
+	VADDPD       Y7, Y5, Y5
+	VMULPD       Y7, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VANDPS       table10<>+0(SB), Y8, Y7
+	VADDPD       Y7, Y3, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  56(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ         DI, SI
+	NEGQ         DI
+	MOVQ         56(SP), R10
+	SUBQ         R10, 48(SP)
+	JGT          run8
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip21
+	VPBROADCASTQ Tile_Params+8(AX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x11, Y0, Y2, Y0
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VORPS        Y2, Y0, Y0
+	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	MOVQ         40(SP), SI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (SI)
+	VMOVHPD      X0, (SI)(DX*1)
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
+
+skip21:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done2
+	JGT  done23
 
-loop1:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9067,7 +13812,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9078,14 +13823,14 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 72(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 80(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
@@ -9093,23 +13838,23 @@ loop1:
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 
-loop4:
+loop25:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 	VMOVUPS Y3, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9117,7 +13862,7 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -9126,24 +13871,24 @@ skip6:
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 32(SP)
+	MOVQ         R8, 96(SP)
 
-run7:
-	MOVQ    32(SP), R8
+run28:
+	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 40(SP)
+	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip30
+	MOVQ    104(SP), R8
+	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    72(SP), R8
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -9152,9 +13897,11 @@ run7:
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
 	VMOVUPS table0<>+0(SB), Y10
-	MOVQ    40(SP), R9
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done32
 
-step10:
+loop31:
 	VPBROADCASTQ Tile_Params+8(AX), Y11
 	VSUBPD       Y11, Y2, Y11
 	VMULPD       Y11, Y2, Y11
@@ -9163,7 +13910,7 @@ step10:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VORPS        Y11, Y2, Y2
 	VBLENDVPD    Y2, table11<>+0(SB), Y1, Y1
-	MOVQ         24(SP), R10
+	MOVQ         88(SP), R10
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
@@ -9201,13 +13948,13 @@ step10:
 	VSUBPD       Y11, Y1, Y1
 	VMOVUPS      table0<>+0(SB), Y11
 	VMAXPD       Y1, Y11, Y1
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 88(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT1   (SI)(R10*1)
-	ADDQ         (SP), SI
+	ADDQ         64(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT1   (DI)(R10*1)
-	ADDQ         8(SP), DI
+	ADDQ         72(SP), DI
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y4, 32(DX)
 	VMOVUPS      Y5, 64(DX)
@@ -9223,25 +13970,30 @@ step10:
 	VADDPD       Y11, Y6, Y6
 	VANDPS       table10<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y3, Y3
-	SUBQ         8(SP), R8
+	SUBQ         72(SP), R8
 	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step10
-	JMP          join8
+	SUBQ         $+1, R9
+	JGE          loop31
 
-skip9:
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
+done32:
+	ADDQ $+1, R9
+	JMP  join29
+
+skip30:
+	MOVQ    104(SP), R8
+	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    72(SP), R8
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	MOVQ    40(SP), R9
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-step11:
+loop33:
 	VMOVUPS   Y3, (DX)
 	VMOVUPS   Y4, 32(DX)
 	VMOVUPS   Y5, 64(DX)
@@ -9257,23 +14009,26 @@ step11:
 	VADDPD    Y7, Y6, Y6
 	VANDPS    table10<>+0(SB), Y8, Y7
 	VADDPD    Y7, Y3, Y3
-	SUBQ      8(SP), R8
+	SUBQ      72(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      40(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop33
 
-join8:
+done34:
+	ADDQ  $+1, R9
+	MOVQ  104(SP), R8
+	IMULQ 72(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         40(SP), R8
-	SUBQ         R8, 32(SP)
-	JGT          run7
+	MOVQ         104(SP), R8
+	SUBQ         R8, 96(SP)
+	JGT          run28
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip12
+	JNE          skip35
 	VPBROADCASTQ Tile_Params+8(AX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
@@ -9282,21 +14037,21 @@ join8:
 	VCMPPD       $0x03, Y1, Y1, Y2
 	VORPS        Y2, Y0, Y0
 	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
-	MOVQ         24(SP), DX
+	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
 
-skip12:
+skip35:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done37
 
-loop13:
+loop36:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9307,7 +14062,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 112(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9318,14 +14073,14 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 120(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000020, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 64(SP)
+	MOVQ    DX, 128(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
+	JEQ     skip38
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table1<>+0(SB), X0
@@ -9333,23 +14088,23 @@ loop13:
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done40
 
-loop16:
+loop39:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
 	VMOVSD X3, 24(R8)
 	ADDQ   $0x00000020, R8
 	SUBQ   $+1, R9
-	JGE    loop16
+	JGE    loop39
 
-done17:
+done40:
 	ADDQ $+1, R9
 
-skip15:
+skip38:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
+	JEQ   skip41
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9357,7 +14112,7 @@ skip15:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip18:
+skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -9366,24 +14121,24 @@ skip18:
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, 72(SP)
+	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
+	MOVQ         R8, 144(SP)
 
-run19:
-	MOVQ    80(SP), R8
+run42:
+	MOVQ    144(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
+	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
+	JNE     skip44
+	MOVQ    152(SP), R8
+	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
+	SUBQ    120(SP), R8
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
@@ -9392,9 +14147,11 @@ run19:
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
 	VMOVUPS table1<>+0(SB), X10
-	MOVQ    88(SP), R9
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VPBROADCASTQ Tile_Params+8(AX), X11
 	VSUBPD       X11, X2, X11
 	VMULPD       X11, X2, X11
@@ -9403,7 +14160,7 @@ step22:
 	VCMPPD       $0x03, X1, X1, X11
 	VORPS        X11, X2, X2
 	VBLENDVPD    X2, table14<>+0(SB), X1, X1
-	MOVQ         72(SP), R10
+	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
@@ -9439,9 +14196,9 @@ step22:
 	VMOVUPS      table1<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X13, X2
-	MOVQ         SI, 72(SP)
-	ADDQ         48(SP), SI
-	ADDQ         56(SP), DI
+	MOVQ         SI, 136(SP)
+	ADDQ         112(SP), SI
+	ADDQ         120(SP), DI
 	VMOVSD       X3, (DX)
 	VMOVSD       X4, 8(DX)
 	VMOVSD       X5, 16(DX)
@@ -9457,25 +14214,30 @@ step22:
 	VADDPD       X11, X6, X6
 	VANDPS       table13<>+0(SB), X12, X11
 	VADDPD       X11, X3, X3
-	SUBQ         56(SP), R8
+	SUBQ         120(SP), R8
 	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step22
-	JMP          join20
+	SUBQ         $+1, R9
+	JGE          loop45
 
-skip21:
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
+done46:
+	ADDQ $+1, R9
+	JMP  join43
+
+skip44:
+	MOVQ    152(SP), R8
+	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
+	SUBQ    120(SP), R8
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
-	MOVQ    88(SP), R9
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done48
 
-step23:
+loop47:
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    X5, 16(DX)
@@ -9491,23 +14253,26 @@ step23:
 	VADDPD    X7, X6, X6
 	VANDPS    table13<>+0(SB), X8, X7
 	VADDPD    X7, X3, X3
-	SUBQ      56(SP), R8
+	SUBQ      120(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step23
-	MOVQ      88(SP), R8
-	IMULQ     56(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop47
 
-join20:
+done48:
+	ADDQ  $+1, R9
+	MOVQ  152(SP), R8
+	IMULQ 120(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join43:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         88(SP), R8
-	SUBQ         R8, 80(SP)
-	JGT          run19
+	MOVQ         152(SP), R8
+	SUBQ         R8, 144(SP)
+	JGT          run42
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip24
+	JNE          skip49
 	VPBROADCASTQ Tile_Params+8(AX), X3
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
@@ -9516,16 +14281,16 @@ join20:
 	VCMPPD       $0x03, X1, X1, X2
 	VORPS        X2, X0, X0
 	VBLENDVPD    X0, table14<>+0(SB), X1, X0
-	MOVQ         72(SP), DX
+	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
-skip24:
+skip49:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop36
 
-done14:
+done37:
 	VZEROUPPER
 	RET
 
@@ -9651,8 +14416,10 @@ run7:
 	VMOVUPS Z1, Z21
 	VMOVUPS Z1, Z22
 	MOVQ    40(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VPBROADCASTQ Tile_Params+8(AX), Z23
 	VSUBPD       Z23, Z5, Z24
 	VSUBPD       Z23, Z6, Z23
@@ -9788,9 +14555,12 @@ step10:
 	VADDPD       Z23, Z8, Z8
 	SUBQ         8(SP), R8
 	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step10
-	JMP          join8
+	SUBQ         $+1, R9
+	JGE          loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    40(SP), R8
@@ -9807,8 +14577,10 @@ skip9:
 	VMOVUPS Z1, Z13
 	VMOVUPS Z1, Z14
 	MOVQ    40(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z7, (DX)
 	VMOVUPS   Z8, 64(DX)
 	VMOVUPS   Z9, 128(DX)
@@ -9843,12 +14615,15 @@ step11:
 	VADDPD    Z15, Z8, Z8
 	SUBQ      8(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step11
-	MOVQ      40(SP), R8
-	IMULQ     8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  40(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ         BX, DX
@@ -9857,7 +14632,7 @@ join8:
 	SUBQ         R8, 32(SP)
 	JGT          run7
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip12
+	JNE          skip14
 	VPBROADCASTQ Tile_Params+8(AX), Z7
 	VSUBPD       Z7, Z5, Z8
 	VSUBPD       Z7, Z6, Z7
@@ -9877,7 +14652,7 @@ join8:
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z3, 64(DX)
 
-skip12:
+skip14:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -9886,9 +14661,9 @@ skip12:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done16
 
-loop13:
+loop15:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9917,7 +14692,7 @@ loop13:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 64(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
+	JEQ     skip17
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
@@ -9925,23 +14700,23 @@ loop13:
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done19
 
-loop16:
+loop18:
 	VMOVUPS Z2, (R8)
 	VMOVUPS Z3, 64(R8)
 	VMOVUPS Z4, 128(R8)
 	VMOVUPS Z5, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop16
+	JGE     loop18
 
-done17:
+done19:
 	ADDQ $+1, R9
 
-skip15:
+skip17:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
+	JEQ   skip20
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9949,7 +14724,7 @@ skip15:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip18:
+skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMULPD       Z3, Z2, Z3
@@ -9964,13 +14739,13 @@ skip18:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run19:
+run21:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
+	JNE     skip23
 	MOVQ    88(SP), R8
 	IMULQ   56(SP), R8
 	ADDQ    DI, R8
@@ -9985,8 +14760,10 @@ run19:
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
 	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done25
 
-step22:
+loop24:
 	VPBROADCASTQ Tile_Params+8(AX), Z13
 	VSUBPD       Z13, Z4, Z13
 	VMULPD       Z13, Z4, Z13
@@ -10062,11 +14839,14 @@ step22:
 	VADDPD       Z13, Z5, Z5
 	SUBQ         56(SP), R8
 	ADDQ         BX, DX
-	DECQ         R9
-	JNE          step22
-	JMP          join20
+	SUBQ         $+1, R9
+	JGE          loop24
 
-skip21:
+done25:
+	ADDQ $+1, R9
+	JMP  join22
+
+skip23:
 	MOVQ    88(SP), R8
 	IMULQ   56(SP), R8
 	ADDQ    DI, R8
@@ -10077,8 +14857,10 @@ skip21:
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done27
 
-step23:
+loop26:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   Z7, 128(DX)
@@ -10098,21 +14880,24 @@ step23:
 	VADDPD    Z9, Z5, Z5
 	SUBQ      56(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step23
-	MOVQ      88(SP), R8
-	IMULQ     56(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop26
 
-join20:
+done27:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 56(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join22:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         88(SP), R8
 	SUBQ         R8, 80(SP)
-	JGT          run19
+	JGT          run21
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip24
+	JNE          skip28
 	VPBROADCASTQ Tile_Params+8(AX), Z5
 	VSUBPD       Z5, Z4, Z5
 	VMULPD       Z5, Z4, Z5
@@ -10124,27 +14909,448 @@ join20:
 	MOVQ         72(SP), DX
 	VMOVUPS      Z2, (DX)
 
-skip24:
+skip28:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop15
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
 // func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $96-40
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $160-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000060, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	SUBQ    $+1, R11
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	ADDQ    $0x00000060, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         R8, 40(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 48(SP)
+
+run8:
+	MOVQ         48(SP), R10
+	CMPQ         R10, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), R10
+	MOVQ         R10, 56(SP)
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip10
+	MOVQ         56(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        DI, R11
+	ADDQ         SI, R11
+	SUBQ         DI, R11
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      Y7, 32(R11)
+	VMOVUPS      Y8, 64(R11)
+	VMOVUPS      Y0, Y9
+	MOVQ         56(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip11
+	SUBQ         $+2, R11
+	JLT          done13
+
+loop12:
+	VDIVPD         Y1, Y2, Y2
+	VCMPPD         $0x03, Y2, Y2, Y10
+	VBLENDVPD      Y10, table11<>+0(SB), Y2, Y2
+	MOVQ           40(SP), R12
+	VEXTRACTF128   $0x01, Y2, X10
+	VMOVSD         X2, (R12)
+	VMOVHPD        X2, (R12)(DX*1)
+	VMOVSD         X10, (R12)(DX*2)
+	VMOVHPD        X10, (R12)(BX*1)
+	VBROADCASTF128 (R9), Y2
+	VINSERTF128    $0x01, (R9)(DX*2), Y2, Y2
+	VBROADCASTF128 (R9)(DX*1), Y10
+	VINSERTF128    $0x01, (R9)(BX*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y2, Y11
+	VPUNPCKHQDQ    Y10, Y2, Y10
+	VSUBPD         Y6, Y11, Y2
+	VADDPD         Y2, Y7, Y7
+	VMULPD         Y2, Y2, Y2
+	VADDPD         Y2, Y8, Y8
+	VSUBPD         table10<>+0(SB), Y9, Y9
+	VMOVUPS        (SI), Y2
+	VSUBPD         Y6, Y2, Y2
+	VMULPD         Y2, Y9, Y11
+	VMOVUPS        32(SI), Y12
+	VADDPD         Y7, Y12, Y12
+	VADDPD         Y11, Y12, Y12
+	VMOVUPS        64(SI), Y13
+	VADDPD         Y8, Y13, Y13
+	VMOVUPS        32(SI), Y14
+	VADDPD         32(SI), Y14, Y14
+	VADDPD         Y11, Y14, Y11
+	VMULPD         Y11, Y2, Y2
+	VADDPD         Y2, Y13, Y2
+	VMULPD         Y2, Y0, Y2
+	VMULPD         Y12, Y12, Y11
+	VSUBPD         Y11, Y2, Y2
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y2, Y11, Y2
+	MOVQ           R8, 40(SP)
+	MOVQ           8(SP), R12
+	PREFETCHT1     (R12)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R12
+	PREFETCHT1     (R12)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VBROADCASTF128 -8(R10), Y11
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y11, Y11
+	VBROADCASTF128 -8(R10)(DX*1), Y12
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y11, Y13
+	VPUNPCKHQDQ    Y12, Y11, Y11
+	VSUBPD         Y3, Y11, Y11
+	VADDPD         Y11, Y4, Y4
+	VMULPD         Y11, Y11, Y11
+	VADDPD         Y11, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VDIVPD         Y1, Y2, Y2
+	VCMPPD         $0x03, Y2, Y2, Y11
+	VBLENDVPD      Y11, table11<>+0(SB), Y2, Y2
+	MOVQ           40(SP), R12
+	VEXTRACTF128   $0x01, Y2, X11
+	VMOVSD         X2, (R12)
+	VMOVHPD        X2, (R12)(DX*1)
+	VMOVSD         X11, (R12)(DX*2)
+	VMOVHPD        X11, (R12)(BX*1)
+	VSUBPD         Y6, Y10, Y2
+	VADDPD         Y2, Y7, Y7
+	VMULPD         Y2, Y2, Y2
+	VADDPD         Y2, Y8, Y8
+	VSUBPD         table10<>+0(SB), Y9, Y9
+	VMOVUPS        (SI), Y2
+	VSUBPD         Y6, Y2, Y2
+	VMULPD         Y2, Y9, Y10
+	VMOVUPS        32(SI), Y11
+	VADDPD         Y7, Y11, Y11
+	VADDPD         Y10, Y11, Y11
+	VMOVUPS        64(SI), Y12
+	VADDPD         Y8, Y12, Y12
+	VMOVUPS        32(SI), Y14
+	VADDPD         32(SI), Y14, Y14
+	VADDPD         Y10, Y14, Y10
+	VMULPD         Y10, Y2, Y2
+	VADDPD         Y2, Y12, Y2
+	VMULPD         Y2, Y0, Y2
+	VMULPD         Y11, Y11, Y10
+	VSUBPD         Y10, Y2, Y2
+	VMOVUPS        table0<>+0(SB), Y10
+	VMAXPD         Y2, Y10, Y2
+	MOVQ           R8, 40(SP)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VSUBPD         Y3, Y13, Y10
+	VADDPD         Y10, Y4, Y4
+	VMULPD         Y10, Y10, Y10
+	VADDPD         Y10, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done15
+
+loop14:
+	VDIVPD       Y1, Y2, Y2
+	VCMPPD       $0x03, Y2, Y2, Y10
+	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
+	MOVQ         40(SP), R12
+	VEXTRACTF128 $0x01, Y2, X10
+	VMOVSD       X2, (R12)
+	VMOVHPD      X2, (R12)(DX*1)
+	VMOVSD       X10, (R12)(DX*2)
+	VMOVHPD      X10, (R12)(BX*1)
+	VPBROADCASTQ (R9), Y2
+	VPBROADCASTQ (R9)(DX*1), Y10
+	VBLENDPS     $0x33, Y2, Y10, Y2
+	VPBROADCASTQ (R9)(DX*2), Y10
+	VPBROADCASTQ (R9)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y2, Y10, Y2
+	VSUBPD       Y6, Y2, Y2
+	VADDPD       Y2, Y7, Y7
+	VMULPD       Y2, Y2, Y2
+	VADDPD       Y2, Y8, Y8
+	VSUBPD       table10<>+0(SB), Y9, Y9
+	VMOVUPS      (SI), Y2
+	VSUBPD       Y6, Y2, Y2
+	VMULPD       Y2, Y9, Y10
+	VMOVUPS      32(SI), Y11
+	VADDPD       Y7, Y11, Y11
+	VADDPD       Y10, Y11, Y11
+	VMOVUPS      64(SI), Y12
+	VADDPD       Y8, Y12, Y12
+	VMOVUPS      32(SI), Y13
+	VADDPD       32(SI), Y13, Y13
+	VADDPD       Y10, Y13, Y10
+	VMULPD       Y10, Y2, Y2
+	VADDPD       Y2, Y12, Y2
+	VMULPD       Y2, Y0, Y2
+	VMULPD       Y11, Y11, Y10
+	VSUBPD       Y10, Y2, Y2
+	VMOVUPS      table0<>+0(SB), Y10
+	VMAXPD       Y2, Y10, Y2
+	MOVQ         R8, 40(SP)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VMOVUPS      Y5, 64(SI)
+	VPBROADCASTQ (R10), Y10
+	VPBROADCASTQ (R10)(DX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R10)(DX*2), Y11
+	VPBROADCASTQ (R10)(BX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y3, Y10, Y10
+	VADDPD       Y10, Y4, Y4
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ         56(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	MOVQ         56(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip16
+	SUBQ         $+2, R11
+	JLT          done18
+
+loop17:
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VSUBPD         Y3, Y6, Y6
+	VADDPD         Y6, Y4, Y4
+	VMULPD         Y6, Y6, Y6
+	VADDPD         Y6, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VSUBPD         Y3, Y8, Y6
+	VADDPD         Y6, Y4, Y4
+	VMULPD         Y6, Y6, Y6
+	VADDPD         Y6, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R11
+
+skip16:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VMOVUPS      Y5, 64(SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VSUBPD       Y3, Y6, Y6
+	VADDPD       Y6, Y4, Y4
+	VMULPD       Y6, Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R11
+	MOVQ  56(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ         DI, SI
+	NEGQ         DI
+	MOVQ         56(SP), R10
+	SUBQ         R10, 48(SP)
+	JGT          run8
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip21
+	VDIVPD       Y1, Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         40(SP), SI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (SI)
+	VMOVHPD      X0, (SI)(DX*1)
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
+
+skip21:
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10155,7 +15361,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10166,36 +15372,36 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 72(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000060, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 80(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 
-loop4:
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
-	VMOVUPS Y3, 64(R8)
+loop25:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
 	ADDQ    $0x00000060, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -10203,154 +15409,164 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Y1
-	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y2
-	VSUBPD       Y2, Y1, Y2
-	VMULPD       Y2, Y1, Y2
-	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         SI, 24(SP)
+skip27:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 32(SP)
+	MOVQ         R8, 96(SP)
 
-run7:
-	MOVQ    32(SP), R8
+run28:
+	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 40(SP)
+	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
+	JNE     skip30
+	MOVQ    104(SP), R8
+	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS (R8), Y4
-	VMOVUPS Y0, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS (DI), Y7
-	VMOVUPS Y0, Y8
-	VMOVUPS Y0, Y9
+	SUBQ    72(SP), R8
+	VMOVUPS (R8), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS (DI), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Y7, (R9)
-	VMOVUPS Y8, 32(R9)
-	VMOVUPS Y9, 64(R9)
-	VMOVUPS Y1, Y10
-	MOVQ    40(SP), R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	VMOVUPS Y8, 64(R9)
+	VMOVUPS Y0, Y9
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done32
 
-step10:
-	VDIVPD     Y2, Y3, Y3
-	VCMPPD     $0x03, Y3, Y3, Y11
-	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
-	MOVQ       24(SP), R10
-	VMOVUPS    Y3, (R10)
-	VMOVUPS    (DI), Y3
-	VSUBPD     Y7, Y3, Y3
-	VADDPD     Y3, Y8, Y8
-	VMULPD     Y3, Y3, Y3
-	VADDPD     Y3, Y9, Y9
-	VSUBPD     table10<>+0(SB), Y10, Y10
-	VMOVUPS    (DX), Y3
-	VSUBPD     Y7, Y3, Y3
-	VMULPD     Y3, Y10, Y11
-	VMOVUPS    32(DX), Y12
+loop31:
+	VDIVPD     Y1, Y2, Y2
+	VCMPPD     $0x03, Y2, Y2, Y10
+	VBLENDVPD  Y10, table11<>+0(SB), Y2, Y2
+	MOVQ       88(SP), R10
+	VMOVUPS    Y2, (R10)
+	VMOVUPS    (DI), Y2
+	VSUBPD     Y6, Y2, Y2
+	VADDPD     Y2, Y7, Y7
+	VMULPD     Y2, Y2, Y2
+	VADDPD     Y2, Y8, Y8
+	VSUBPD     table10<>+0(SB), Y9, Y9
+	VMOVUPS    (DX), Y2
+	VSUBPD     Y6, Y2, Y2
+	VMULPD     Y2, Y9, Y10
+	VMOVUPS    32(DX), Y11
+	VADDPD     Y7, Y11, Y11
+	VADDPD     Y10, Y11, Y11
+	VMOVUPS    64(DX), Y12
 	VADDPD     Y8, Y12, Y12
-	VADDPD     Y11, Y12, Y12
-	VMOVUPS    64(DX), Y13
-	VADDPD     Y9, Y13, Y13
-	VMOVUPS    32(DX), Y14
-	VADDPD     32(DX), Y14, Y14
-	VADDPD     Y11, Y14, Y11
-	VMULPD     Y11, Y3, Y3
-	VADDPD     Y3, Y13, Y3
-	VMULPD     Y3, Y1, Y3
-	VMULPD     Y12, Y12, Y11
-	VSUBPD     Y11, Y3, Y3
-	VMOVUPS    Y0, Y11
-	VMAXPD     Y3, Y11, Y3
-	MOVQ       SI, 24(SP)
+	VMOVUPS    32(DX), Y13
+	VADDPD     32(DX), Y13, Y13
+	VADDPD     Y10, Y13, Y10
+	VMULPD     Y10, Y2, Y2
+	VADDPD     Y2, Y12, Y2
+	VMULPD     Y2, Y0, Y2
+	VMULPD     Y11, Y11, Y10
+	VSUBPD     Y10, Y2, Y2
+	VMOVUPS    table0<>+0(SB), Y10
+	VMAXPD     Y2, Y10, Y2
+	MOVQ       SI, 88(SP)
 	MOVQ       Tile_Ahead+0(AX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
+	ADDQ       64(SP), SI
 	MOVQ       Tile_Ahead+8(AX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
-	VMOVUPS    Y4, (DX)
-	VMOVUPS    Y5, 32(DX)
-	VMOVUPS    Y6, 64(DX)
-	VMOVUPS    (R8), Y11
-	VSUBPD     Y4, Y11, Y11
-	VADDPD     Y11, Y5, Y5
-	VMULPD     Y11, Y11, Y11
-	VADDPD     Y11, Y6, Y6
-	SUBQ       8(SP), R8
+	ADDQ       72(SP), DI
+	VMOVUPS    Y3, (DX)
+	VMOVUPS    Y4, 32(DX)
+	VMOVUPS    Y5, 64(DX)
+	VMOVUPS    (R8), Y10
+	VSUBPD     Y3, Y10, Y10
+	VADDPD     Y10, Y4, Y4
+	VMULPD     Y10, Y10, Y10
+	VADDPD     Y10, Y5, Y5
+	SUBQ       72(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop31
 
-skip9:
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
+done32:
+	ADDQ $+1, R9
+	JMP  join29
+
+skip30:
+	MOVQ    104(SP), R8
+	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS (R8), Y4
-	VMOVUPS Y0, Y5
-	VMOVUPS Y0, Y6
-	MOVQ    40(SP), R9
+	SUBQ    72(SP), R8
+	VMOVUPS (R8), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-step11:
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS (R8), Y7
-	VSUBPD  Y4, Y7, Y7
-	VADDPD  Y7, Y5, Y5
-	VMULPD  Y7, Y7, Y7
-	VADDPD  Y7, Y6, Y6
-	SUBQ    8(SP), R8
+loop33:
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y4, 32(DX)
+	VMOVUPS Y5, 64(DX)
+	VMOVUPS (R8), Y6
+	VSUBPD  Y3, Y6, Y6
+	VADDPD  Y6, Y4, Y4
+	VMULPD  Y6, Y6, Y6
+	VADDPD  Y6, Y5, Y5
+	SUBQ    72(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop33
 
-join8:
+done34:
+	ADDQ  $+1, R9
+	MOVQ  104(SP), R8
+	IMULQ 72(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      40(SP), R8
-	SUBQ      R8, 32(SP)
-	JGT       run7
+	MOVQ      104(SP), R8
+	SUBQ      R8, 96(SP)
+	JGT       run28
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip12
-	VDIVPD    Y2, Y3, Y1
-	VCMPPD    $0x03, Y1, Y1, Y2
-	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
-	MOVQ      24(SP), DX
-	VMOVUPS   Y1, (DX)
+	JNE       skip35
+	VDIVPD    Y1, Y2, Y0
+	VCMPPD    $0x03, Y0, Y0, Y1
+	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
+	MOVQ      88(SP), DX
+	VMOVUPS   Y0, (DX)
 
-skip12:
+skip35:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done37
 
-loop13:
+loop36:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10361,7 +15577,7 @@ loop13:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 112(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10372,36 +15588,36 @@ loop13:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 120(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000018, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 64(SP)
+	MOVQ    DX, 128(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
+	JEQ     skip38
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done40
 
-loop16:
+loop39:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
 	ADDQ   $0x00000018, R8
 	SUBQ   $+1, R9
-	JGE    loop16
+	JGE    loop39
 
-done17:
+done40:
 	ADDQ $+1, R9
 
-skip15:
+skip38:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
+	JEQ   skip41
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -10409,7 +15625,7 @@ skip15:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip18:
+skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -10417,24 +15633,24 @@ skip18:
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, 72(SP)
+	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
+	MOVQ         R8, 144(SP)
 
-run19:
-	MOVQ    80(SP), R8
+run42:
+	MOVQ    144(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
+	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
+	JNE     skip44
+	MOVQ    152(SP), R8
+	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
+	SUBQ    120(SP), R8
 	VMOVSD  (R8), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
@@ -10449,13 +15665,15 @@ run19:
 	VMOVSD  X7, 8(R9)
 	VMOVSD  X8, 16(R9)
 	VMOVUPS X0, X9
-	MOVQ    88(SP), R9
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VDIVPD    X1, X2, X2
 	VCMPPD    $0x03, X2, X2, X10
 	VBLENDVPD X10, table14<>+0(SB), X2, X2
-	MOVQ      72(SP), R10
+	MOVQ      136(SP), R10
 	VMOVSD    X2, (R10)
 	VMOVSD    (DI), X2
 	VSUBPD    X6, X2, X2
@@ -10480,9 +15698,9 @@ step22:
 	VSUBPD    X10, X2, X2
 	VMOVUPS   table1<>+0(SB), X10
 	VMAXPD    X2, X10, X2
-	MOVQ      SI, 72(SP)
-	ADDQ      48(SP), SI
-	ADDQ      56(SP), DI
+	MOVQ      SI, 136(SP)
+	ADDQ      112(SP), SI
+	ADDQ      120(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    X5, 16(DX)
@@ -10491,24 +15709,29 @@ step22:
 	VADDPD    X10, X4, X4
 	VMULPD    X10, X10, X10
 	VADDPD    X10, X5, X5
-	SUBQ      56(SP), R8
+	SUBQ      120(SP), R8
 	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	JMP       join20
+	SUBQ      $+1, R9
+	JGE       loop45
 
-skip21:
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
+done46:
+	ADDQ $+1, R9
+	JMP  join43
+
+skip44:
+	MOVQ    152(SP), R8
+	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
+	SUBQ    120(SP), R8
 	VMOVSD  (R8), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	MOVQ    88(SP), R9
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done48
 
-step23:
+loop47:
 	VMOVSD X3, (DX)
 	VMOVSD X4, 8(DX)
 	VMOVSD X5, 16(DX)
@@ -10517,36 +15740,39 @@ step23:
 	VADDPD X6, X4, X4
 	VMULPD X6, X6, X6
 	VADDPD X6, X5, X5
-	SUBQ   56(SP), R8
+	SUBQ   120(SP), R8
 	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step23
-	MOVQ   88(SP), R8
-	IMULQ  56(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   $+1, R9
+	JGE    loop47
 
-join20:
+done48:
+	ADDQ  $+1, R9
+	MOVQ  152(SP), R8
+	IMULQ 120(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join43:
 	SUBQ      BX, DX
 	NEGQ      BX
-	MOVQ      88(SP), R8
-	SUBQ      R8, 80(SP)
-	JGT       run19
+	MOVQ      152(SP), R8
+	SUBQ      R8, 144(SP)
+	JGT       run42
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip24
+	JNE       skip49
 	VDIVPD    X1, X2, X0
 	VCMPPD    $0x03, X0, X0, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      72(SP), DX
+	MOVQ      136(SP), DX
 	VMOVSD    X0, (DX)
 
-skip24:
+skip49:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop36
 
-done14:
+done37:
 	VZEROUPPER
 	RET
 
@@ -10675,8 +15901,10 @@ run7:
 	VMOVUPS Z18, 320(R9)
 	VMOVUPS Z3, Z19
 	MOVQ    40(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VDIVPD     Z4, Z5, Z5
 	VDIVPD     Z4, Z6, Z6
 	VCMPPD     $0x03, Z5, Z5, K1
@@ -10759,9 +15987,12 @@ step10:
 	VADDPD     Z21, Z12, Z12
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    40(SP), R8
@@ -10776,8 +16007,10 @@ skip9:
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	MOVQ    40(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z7, (DX)
 	VMOVUPS Z8, 64(DX)
 	VMOVUPS Z9, 128(DX)
@@ -10796,12 +16029,15 @@ step11:
 	VADDPD  Z14, Z12, Z12
 	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  40(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ      BX, DX
@@ -10810,7 +16046,7 @@ join8:
 	SUBQ      R8, 32(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip12
+	JNE       skip14
 	VDIVPD    Z4, Z5, Z3
 	VDIVPD    Z4, Z6, Z4
 	VCMPPD    $0x03, Z3, Z3, K1
@@ -10821,7 +16057,7 @@ join8:
 	VMOVUPS   Z3, (DX)
 	VMOVUPS   Z4, 64(DX)
 
-skip12:
+skip14:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -10830,9 +16066,9 @@ skip12:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done16
 
-loop13:
+loop15:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10861,29 +16097,29 @@ loop13:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 64(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
+	JEQ     skip17
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done19
 
-loop16:
+loop18:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
 	ADDQ    $0x000000c0, R8
 	SUBQ    $+1, R9
-	JGE     loop16
+	JGE     loop18
 
-done17:
+done19:
 	ADDQ $+1, R9
 
-skip15:
+skip17:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
+	JEQ   skip20
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -10891,7 +16127,7 @@ skip15:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip18:
+skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
@@ -10905,13 +16141,13 @@ skip18:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run19:
+run21:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
+	JNE     skip23
 	MOVQ    88(SP), R8
 	IMULQ   56(SP), R8
 	ADDQ    DI, R8
@@ -10932,8 +16168,10 @@ run19:
 	VMOVUPS Z11, 128(R9)
 	VMOVUPS Z3, Z12
 	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done25
 
-step22:
+loop24:
 	VDIVPD     Z4, Z5, Z5
 	VCMPPD     $0x03, Z5, Z5, K1
 	VPBLENDMQ  Z1, Z5, K1, Z5
@@ -10980,11 +16218,14 @@ step22:
 	VADDPD     Z13, Z8, Z8
 	SUBQ       56(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step22
-	JMP        join20
+	SUBQ       $+1, R9
+	JGE        loop24
 
-skip21:
+done25:
+	ADDQ $+1, R9
+	JMP  join22
+
+skip23:
 	MOVQ    88(SP), R8
 	IMULQ   56(SP), R8
 	ADDQ    DI, R8
@@ -10994,8 +16235,10 @@ skip21:
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done27
 
-step23:
+loop26:
 	VMOVUPS Z6, (DX)
 	VMOVUPS Z7, 64(DX)
 	VMOVUPS Z8, 128(DX)
@@ -11006,49 +16249,601 @@ step23:
 	VADDPD  Z9, Z8, Z8
 	SUBQ    56(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step23
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop26
 
-join20:
+done27:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 56(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join22:
 	SUBQ      BX, DX
 	NEGQ      BX
 	MOVQ      88(SP), R8
 	SUBQ      R8, 80(SP)
-	JGT       run19
+	JGT       run21
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip24
+	JNE       skip28
 	VDIVPD    Z4, Z5, Z3
 	VCMPPD    $0x03, Z3, Z3, K1
 	VPBLENDMQ Z1, Z3, K1, Z3
 	MOVQ      72(SP), DX
 	VMOVUPS   Z3, (DX)
 
-skip24:
+skip28:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop15
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
 // func windowStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowStdAVX2(SB), $208-40
-	LEAQ 144(SP), AX
+TEXT ·windowStdAVX2(SB), $376-40
+	LEAQ 216(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
+	CMPB Tile_IsApart+0(CX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(CX), BX
+	SHLQ $0x03, BX
+	LEAQ (BX)(BX*2), SI
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R9
+	IMULQ   Tile_Dst+32(CX), R8
+	IMULQ   Tile_Dst+40(CX), R9
+	ADDQ    Tile_Dst+24(CX), R8
+	ADDQ    R9, R8
+	MOVQ    Tile_Dst+0(CX), R9
+	LEAQ    (R9)(R8*8), R9
+	MOVQ    DI, (SP)
+	IMUL3Q  $-3, R9, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 8(SP)
+	MOVQ    Tile_Src+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R10
+	IMULQ   Tile_Src+32(CX), R8
+	IMULQ   Tile_Src+40(CX), R10
+	ADDQ    Tile_Src+24(CX), R8
+	ADDQ    R10, R8
+	MOVQ    Tile_Src+0(CX), R10
+	LEAQ    (R10)(R8*8), R10
+	MOVQ    DI, 16(SP)
+	IMUL3Q  $-3, R10, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 24(SP)
+	MOVQ    DX, DI
+	MOVQ    $0x00000080, R8
+	IMULQ   Tile_LaneBytes+0(CX), DI
+	ADDQ    Tile_Suffixes+0(CX), DI
+	MOVQ    DI, 32(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip4
+	MOVQ    DI, R11
+	MOVQ    Tile_Length+0(CX), R12
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	SUBQ    $+1, R12
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R11)
+	VMOVUPS Y1, 32(R11)
+	VMOVUPS Y2, 64(R11)
+	VMOVUPS Y3, 96(R11)
+	ADDQ    $0x00000080, R11
+	SUBQ    $+1, R12
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R12
+
+skip4:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(CX), R11
+	IMULQ R8, R11
+	ADDQ  DI, R11
+	MOVQ  R11, DI
+	SUBQ  R8, DI
+	NEGQ  R8
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         R9, 40(SP)
+	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table10<>+0(SB), Y4
+	MOVQ         R9, 48(SP)
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+
+run8:
+	MOVQ    56(SP), R11
+	CMPQ    R11, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R11
+	MOVQ    R11, 64(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip10
+	MOVQ    64(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R10, R11
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS Y10, (AX)
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS Y10, 32(AX)
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS Y10, 64(AX)
+	MOVQ    64(SP), R12
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R12
+	JLT     done13
+
+loop12:
+	VSQRTPD        Y3, Y3
+	VCMPPD         $0x11, Y0, Y4, Y4
+	VCMPPD         $0x03, Y3, Y3, Y10
+	VORPS          Y10, Y4, Y4
+	VBLENDVPD      Y4, table11<>+0(SB), Y3, Y3
+	MOVQ           48(SP), R13
+	VMOVUPS        Y3, Y10
+	MOVQ           R13, R13
+	VPBROADCASTQ   Tile_Params+8(CX), Y3
+	VSUBPD         Y3, Y2, Y3
+	VMULPD         Y3, Y2, Y3
+	VDIVPD         Y3, Y1, Y3
+	MOVQ           40(SP), R14
+	VMOVUPS        Y2, Y4
+	MOVQ           R14, 48(SP)
+	VBROADCASTF128 (R10), Y1
+	VINSERTF128    $0x01, (R10)(BX*2), Y1, Y1
+	VBROADCASTF128 (R10)(BX*1), Y2
+	VINSERTF128    $0x01, (R10)(SI*1), Y2, Y2
+	VPUNPCKLQDQ    Y2, Y1, Y11
+	VPUNPCKHQDQ    Y2, Y1, Y12
+	VCMPPD         $0x07, Y11, Y11, Y1
+	VCMPPD         $0x00, table0<>+0(SB), Y9, Y2
+	VMOVUPS        (AX), Y13
+	VBLENDVPD      Y2, Y11, Y13, Y13
+	VSUBPD         Y13, Y11, Y2
+	VANDPS         Y2, Y1, Y2
+	VMOVUPS        32(AX), Y11
+	VADDPD         Y2, Y11, Y11
+	VMULPD         Y2, Y2, Y2
+	VMOVUPS        64(AX), Y14
+	VADDPD         Y2, Y14, Y14
+	VANDPS         table10<>+0(SB), Y1, Y1
+	VADDPD         Y1, Y9, Y9
+	VMOVUPS        (DI), Y1
+	VADDPD         Y9, Y1, Y2
+	VMOVUPS        32(DI), Y1
+	VSUBPD         Y13, Y1, Y1
+	VMOVUPS        Y13, (AX)
+	VMOVUPS        (DI), Y13
+	VMULPD         Y9, Y13, Y13
+	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS         Y1, Y13, Y1
+	VMOVUPS        (DI), Y13
+	VMULPD         Y1, Y13, Y13
+	VMOVUPS        64(DI), Y15
+	VADDPD         Y11, Y15, Y15
+	VMOVUPS        Y11, 32(AX)
+	VADDPD         Y13, Y15, Y11
+	VMOVUPS        96(DI), Y15
+	VADDPD         Y14, Y15, Y15
+	VMOVUPS        Y14, 64(AX)
+	VMOVUPS        64(DI), Y14
+	VADDPD         64(DI), Y14, Y14
+	VADDPD         Y13, Y14, Y13
+	VMULPD         Y13, Y1, Y1
+	VADDPD         Y1, Y15, Y1
+	VMULPD         Y1, Y2, Y1
+	VMULPD         Y11, Y11, Y11
+	VSUBPD         Y11, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y1, Y11, Y1
+	MOVQ           R9, 40(SP)
+	MOVQ           8(SP), R14
+	PREFETCHT1     (R14)(R9*4)
+	ADDQ           (SP), R9
+	MOVQ           24(SP), R14
+	PREFETCHT1     (R14)(R10*4)
+	ADDQ           16(SP), R10
+	VMOVUPS        Y5, (DI)
+	VMOVUPS        Y6, 32(DI)
+	VMOVUPS        Y7, 64(DI)
+	VMOVUPS        Y8, 96(DI)
+	VBROADCASTF128 -8(R11), Y11
+	VINSERTF128    $0x01, -8(R11)(BX*2), Y11, Y11
+	VBROADCASTF128 -8(R11)(BX*1), Y13
+	VINSERTF128    $0x01, -8(R11)(SI*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y11, Y14
+	VPUNPCKHQDQ    Y13, Y11, Y11
+	VCMPPD         $0x07, Y11, Y11, Y13
+	VCMPPD         $0x00, table0<>+0(SB), Y5, Y15
+	VBLENDVPD      Y15, Y11, Y6, Y6
+	VSUBPD         Y6, Y11, Y11
+	VANDPS         Y11, Y13, Y11
+	VADDPD         Y11, Y7, Y7
+	VMULPD         Y11, Y11, Y11
+	VADDPD         Y11, Y8, Y8
+	VANDPS         table10<>+0(SB), Y13, Y11
+	VADDPD         Y11, Y5, Y5
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	VSQRTPD        Y3, Y3
+	VCMPPD         $0x11, Y0, Y4, Y4
+	VCMPPD         $0x03, Y3, Y3, Y11
+	VORPS          Y11, Y4, Y4
+	VBLENDVPD      Y4, table11<>+0(SB), Y3, Y3
+	MOVQ           48(SP), R14
+	VPUNPCKLQDQ    Y3, Y10, Y4
+	VPUNPCKHQDQ    Y3, Y10, Y3
+	VMOVUPS        X4, (R13)
+	VEXTRACTF128   $0x01, Y4, (R13)(BX*2)
+	VMOVUPS        X3, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y3, (R13)(SI*1)
+	VPBROADCASTQ   Tile_Params+8(CX), Y3
+	VSUBPD         Y3, Y2, Y3
+	VMULPD         Y3, Y2, Y3
+	VDIVPD         Y3, Y1, Y3
+	MOVQ           40(SP), R13
+	VMOVUPS        Y2, Y4
+	MOVQ           R13, 48(SP)
+	VCMPPD         $0x07, Y12, Y12, Y1
+	VCMPPD         $0x00, table0<>+0(SB), Y9, Y2
+	VMOVUPS        (AX), Y10
+	VBLENDVPD      Y2, Y12, Y10, Y10
+	VSUBPD         Y10, Y12, Y2
+	VANDPS         Y2, Y1, Y2
+	VMOVUPS        32(AX), Y11
+	VADDPD         Y2, Y11, Y11
+	VMULPD         Y2, Y2, Y2
+	VMOVUPS        64(AX), Y12
+	VADDPD         Y2, Y12, Y12
+	VANDPS         table10<>+0(SB), Y1, Y1
+	VADDPD         Y1, Y9, Y9
+	VMOVUPS        (DI), Y1
+	VADDPD         Y9, Y1, Y2
+	VMOVUPS        32(DI), Y1
+	VSUBPD         Y10, Y1, Y1
+	VMOVUPS        Y10, (AX)
+	VMOVUPS        (DI), Y10
+	VMULPD         Y9, Y10, Y10
+	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS         Y1, Y10, Y1
+	VMOVUPS        (DI), Y10
+	VMULPD         Y1, Y10, Y10
+	VMOVUPS        64(DI), Y13
+	VADDPD         Y11, Y13, Y13
+	VMOVUPS        Y11, 32(AX)
+	VADDPD         Y10, Y13, Y11
+	VMOVUPS        96(DI), Y13
+	VADDPD         Y12, Y13, Y13
+	VMOVUPS        Y12, 64(AX)
+	VMOVUPS        64(DI), Y12
+	VADDPD         64(DI), Y12, Y12
+	VADDPD         Y10, Y12, Y10
+	VMULPD         Y10, Y1, Y1
+	VADDPD         Y1, Y13, Y1
+	VMULPD         Y1, Y2, Y1
+	VMULPD         Y11, Y11, Y10
+	VSUBPD         Y10, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y10
+	VMAXPD         Y1, Y10, Y1
+	MOVQ           R9, 40(SP)
+	ADDQ           (SP), R9
+	ADDQ           16(SP), R10
+	VMOVUPS        Y5, (DI)
+	VMOVUPS        Y6, 32(DI)
+	VMOVUPS        Y7, 64(DI)
+	VMOVUPS        Y8, 96(DI)
+	VCMPPD         $0x07, Y14, Y14, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y5, Y11
+	VBLENDVPD      Y11, Y14, Y6, Y6
+	VSUBPD         Y6, Y14, Y11
+	VANDPS         Y11, Y10, Y11
+	VADDPD         Y11, Y7, Y7
+	VMULPD         Y11, Y11, Y11
+	VADDPD         Y11, Y8, Y8
+	VANDPS         table10<>+0(SB), Y10, Y10
+	VADDPD         Y10, Y5, Y5
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R12
+
+skip11:
+	SUBQ $+1, R12
+	JLT  done15
+
+loop14:
+	VSQRTPD      Y3, Y3
+	VCMPPD       $0x11, Y0, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y10
+	VORPS        Y10, Y4, Y4
+	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	MOVQ         48(SP), R13
+	VEXTRACTF128 $0x01, Y3, X4
+	VMOVSD       X3, (R13)
+	VMOVHPD      X3, (R13)(BX*1)
+	VMOVSD       X4, (R13)(BX*2)
+	VMOVHPD      X4, (R13)(SI*1)
+	VPBROADCASTQ Tile_Params+8(CX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y1, Y3
+	MOVQ         40(SP), R13
+	VMOVUPS      Y2, Y4
+	MOVQ         R13, 48(SP)
+	VPBROADCASTQ (R10), Y1
+	VPBROADCASTQ (R10)(BX*1), Y2
+	VBLENDPS     $0x33, Y1, Y2, Y1
+	VPBROADCASTQ (R10)(BX*2), Y2
+	VPBROADCASTQ (R10)(SI*1), Y10
+	VBLENDPS     $0x33, Y2, Y10, Y2
+	VBLENDPS     $0x0f, Y1, Y2, Y1
+	VCMPPD       $0x07, Y1, Y1, Y2
+	VCMPPD       $0x00, table0<>+0(SB), Y9, Y10
+	VMOVUPS      (AX), Y11
+	VBLENDVPD    Y10, Y1, Y11, Y11
+	VSUBPD       Y11, Y1, Y1
+	VANDPS       Y1, Y2, Y1
+	VMOVUPS      32(AX), Y10
+	VADDPD       Y1, Y10, Y10
+	VMULPD       Y1, Y1, Y1
+	VMOVUPS      64(AX), Y12
+	VADDPD       Y1, Y12, Y12
+	VANDPS       table10<>+0(SB), Y2, Y1
+	VADDPD       Y1, Y9, Y9
+	VMOVUPS      (DI), Y1
+	VADDPD       Y9, Y1, Y2
+	VMOVUPS      32(DI), Y1
+	VSUBPD       Y11, Y1, Y1
+	VMOVUPS      Y11, (AX)
+	VMOVUPS      (DI), Y11
+	VMULPD       Y9, Y11, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y1, Y11, Y1
+	VMOVUPS      (DI), Y11
+	VMULPD       Y1, Y11, Y11
+	VMOVUPS      64(DI), Y13
+	VADDPD       Y10, Y13, Y13
+	VMOVUPS      Y10, 32(AX)
+	VADDPD       Y11, Y13, Y10
+	VMOVUPS      96(DI), Y13
+	VADDPD       Y12, Y13, Y13
+	VMOVUPS      Y12, 64(AX)
+	VMOVUPS      64(DI), Y12
+	VADDPD       64(DI), Y12, Y12
+	VADDPD       Y11, Y12, Y11
+	VMULPD       Y11, Y1, Y1
+	VADDPD       Y1, Y13, Y1
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y10, Y10, Y10
+	VSUBPD       Y10, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y10
+	VMAXPD       Y1, Y10, Y1
+	MOVQ         R9, 40(SP)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      Y7, 64(DI)
+	VMOVUPS      Y8, 96(DI)
+	VPBROADCASTQ (R11), Y10
+	VPBROADCASTQ (R11)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R11)(BX*2), Y11
+	VPBROADCASTQ (R11)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VCMPPD       $0x07, Y10, Y10, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y5, Y12
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VSUBPD       Y6, Y10, Y10
+	VANDPS       Y10, Y11, Y10
+	VADDPD       Y10, Y7, Y7
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VANDPS       table10<>+0(SB), Y11, Y10
+	VADDPD       Y10, Y5, Y5
+	SUBQ         16(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R12
+	JMP  join9
+
+skip10:
+	MOVQ    64(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R10, R11
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    64(SP), R12
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R12
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y5, (DI)
+	VMOVUPS        Y6, 32(DI)
+	VMOVUPS        Y7, 64(DI)
+	VMOVUPS        Y8, 96(DI)
+	VBROADCASTF128 -8(R11), Y9
+	VINSERTF128    $0x01, -8(R11)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R11)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R11)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VCMPPD         $0x07, Y9, Y9, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y5, Y12
+	VBLENDVPD      Y12, Y9, Y6, Y6
+	VSUBPD         Y6, Y9, Y9
+	VANDPS         Y9, Y10, Y9
+	VADDPD         Y9, Y7, Y7
+	VMULPD         Y9, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	VANDPS         table10<>+0(SB), Y10, Y9
+	VADDPD         Y9, Y5, Y5
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	VMOVUPS        Y5, (DI)
+	VMOVUPS        Y6, 32(DI)
+	VMOVUPS        Y7, 64(DI)
+	VMOVUPS        Y8, 96(DI)
+	VCMPPD         $0x07, Y11, Y11, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y5, Y10
+	VBLENDVPD      Y10, Y11, Y6, Y6
+	VSUBPD         Y6, Y11, Y10
+	VANDPS         Y10, Y9, Y10
+	VADDPD         Y10, Y7, Y7
+	VMULPD         Y10, Y10, Y10
+	VADDPD         Y10, Y8, Y8
+	VANDPS         table10<>+0(SB), Y9, Y9
+	VADDPD         Y9, Y5, Y5
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R12
+
+skip16:
+	SUBQ $+1, R12
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      Y7, 64(DI)
+	VMOVUPS      Y8, 96(DI)
+	VPBROADCASTQ (R11), Y9
+	VPBROADCASTQ (R11)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R11)(BX*2), Y10
+	VPBROADCASTQ (R11)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VCMPPD       $0x07, Y9, Y9, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y5, Y11
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VSUBPD       Y6, Y9, Y9
+	VANDPS       Y9, Y10, Y9
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y9, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VANDPS       table10<>+0(SB), Y10, Y9
+	VADDPD       Y9, Y5, Y5
+	SUBQ         16(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R12
+	MOVQ  64(SP), R11
+	IMULQ 16(SP), R11
+	ADDQ  R10, R11
+	MOVQ  R11, R10
+
+join9:
+	SUBQ         R8, DI
+	NEGQ         R8
+	MOVQ         64(SP), R11
+	SUBQ         R11, 56(SP)
+	JGT          run8
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip21
+	VSQRTPD      Y3, Y3
+	VCMPPD       $0x11, Y0, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	MOVQ         48(SP), DI
+	VEXTRACTF128 $0x01, Y3, X4
+	VMOVSD       X3, (DI)
+	VMOVHPD      X3, (DI)(BX*1)
+	VMOVSD       X4, (DI)(BX*2)
+	VMOVHPD      X4, (DI)(SI*1)
+	VPBROADCASTQ Tile_Params+8(CX), Y3
+	VSUBPD       Y3, Y2, Y3
+	VMULPD       Y3, Y2, Y3
+	VDIVPD       Y3, Y1, Y3
+	MOVQ         40(SP), DI
+	VMOVUPS      Y2, Y4
+	MOVQ         DI, 48(SP)
+	VSQRTPD      Y3, Y1
+	VCMPPD       $0x11, Y0, Y4, Y0
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VORPS        Y2, Y0, Y0
+	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	MOVQ         48(SP), DI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (DI)
+	VMOVHPD      X0, (DI)(BX*1)
+	VMOVSD       X1, (DI)(BX*2)
+	VMOVHPD      X1, (DI)(SI*1)
+
+skip21:
+	ADDQ $+4, DX
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done2
+	JGT  done23
 
-loop1:
+loop22:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -11059,7 +16854,7 @@ loop1:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, (SP)
+	MOVQ    BX, 72(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -11070,14 +16865,14 @@ loop1:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 8(SP)
+	MOVQ    BX, 80(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000080, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 16(SP)
+	MOVQ    BX, 88(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    BX, R9
 	MOVQ    Tile_Length+0(CX), R10
 	VMOVUPS table0<>+0(SB), Y0
@@ -11085,23 +16880,23 @@ loop1:
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R10
-	JLT     done5
+	JLT     done26
 
-loop4:
+loop25:
 	VMOVUPS Y0, (R9)
 	VMOVUPS Y1, 32(R9)
 	VMOVUPS Y2, 64(R9)
 	VMOVUPS Y3, 96(R9)
 	ADDQ    $0x00000080, R9
 	SUBQ    $+1, R10
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R10
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(CX), R9
 	IMULQ SI, R9
 	ADDQ  BX, R9
@@ -11109,7 +16904,7 @@ skip3:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -11118,27 +16913,27 @@ skip6:
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
-	MOVQ         DI, 24(SP)
+	MOVQ         DI, 96(SP)
 	VMOVUPS      table10<>+0(SB), Y3
 	VMOVUPS      table10<>+0(SB), Y4
-	MOVQ         DI, 32(SP)
+	MOVQ         DI, 104(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
+	MOVQ         R9, 112(SP)
 
-run7:
-	MOVQ    40(SP), R9
+run28:
+	MOVQ    112(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
-	MOVQ    R9, 48(SP)
+	MOVQ    R9, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip9
-	MOVQ    48(SP), R9
-	IMULQ   8(SP), R9
+	JNE     skip30
+	MOVQ    120(SP), R9
+	IMULQ   80(SP), R9
 	ADDQ    R8, R9
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    80(SP), R9
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
@@ -11147,24 +16942,26 @@ run7:
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
 	VMOVUPS table0<>+0(SB), Y12
-	VMOVUPS Y12, (AX)
-	MOVQ    48(SP), R10
+	VMOVUPS Y12, 96(AX)
+	MOVQ    120(SP), R10
+	SUBQ    $+1, R10
+	JLT     done32
 
-step10:
+loop31:
 	VSQRTPD      Y3, Y3
 	VCMPPD       $0x11, Y0, Y4, Y4
 	VCMPPD       $0x03, Y3, Y3, Y12
 	VORPS        Y12, Y4, Y4
 	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
-	MOVQ         32(SP), R11
+	MOVQ         104(SP), R11
 	VMOVUPS      Y3, (R11)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
 	VDIVPD       Y3, Y1, Y3
-	MOVQ         24(SP), R11
+	MOVQ         96(SP), R11
 	VMOVUPS      Y2, Y4
-	MOVQ         R11, 32(SP)
+	MOVQ         R11, 104(SP)
 	VMOVUPS      (R8), Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
 	VCMPPD       $0x00, table0<>+0(SB), Y9, Y12
@@ -11173,7 +16970,7 @@ step10:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y11, Y11
 	VMULPD       Y1, Y1, Y1
-	VMOVUPS      (AX), Y12
+	VMOVUPS      96(AX), Y12
 	VADDPD       Y1, Y12, Y12
 	VANDPS       table10<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y9, Y9
@@ -11192,7 +16989,7 @@ step10:
 	VADDPD       Y13, Y14, Y14
 	VMOVUPS      96(BX), Y15
 	VADDPD       Y12, Y15, Y15
-	VMOVUPS      Y12, (AX)
+	VMOVUPS      Y12, 96(AX)
 	VMOVUPS      64(BX), Y12
 	VADDPD       64(BX), Y12, Y12
 	VADDPD       Y13, Y12, Y12
@@ -11203,13 +17000,13 @@ step10:
 	VSUBPD       Y12, Y1, Y1
 	VMOVUPS      table0<>+0(SB), Y12
 	VMAXPD       Y1, Y12, Y1
-	MOVQ         DI, 24(SP)
+	MOVQ         DI, 96(SP)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT1   (DI)(R11*1)
-	ADDQ         (SP), DI
+	ADDQ         72(SP), DI
 	MOVQ         Tile_Ahead+8(CX), R11
 	PREFETCHT1   (R8)(R11*1)
-	ADDQ         8(SP), R8
+	ADDQ         80(SP), R8
 	VMOVUPS      Y5, (BX)
 	VMOVUPS      Y6, 32(BX)
 	VMOVUPS      Y7, 64(BX)
@@ -11225,25 +17022,30 @@ step10:
 	VADDPD       Y12, Y8, Y8
 	VANDPS       table10<>+0(SB), Y13, Y12
 	VADDPD       Y12, Y5, Y5
-	SUBQ         8(SP), R9
+	SUBQ         80(SP), R9
 	ADDQ         SI, BX
-	DECQ         R10
-	JNE          step10
-	JMP          join8
+	SUBQ         $+1, R10
+	JGE          loop31
 
-skip9:
-	MOVQ    48(SP), R9
-	IMULQ   8(SP), R9
+done32:
+	ADDQ $+1, R10
+	JMP  join29
+
+skip30:
+	MOVQ    120(SP), R9
+	IMULQ   80(SP), R9
 	ADDQ    R8, R9
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    80(SP), R9
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    48(SP), R10
+	MOVQ    120(SP), R10
+	SUBQ    $+1, R10
+	JLT     done34
 
-step11:
+loop33:
 	VMOVUPS   Y5, (BX)
 	VMOVUPS   Y6, 32(BX)
 	VMOVUPS   Y7, 64(BX)
@@ -11259,57 +17061,60 @@ step11:
 	VADDPD    Y9, Y8, Y8
 	VANDPS    table10<>+0(SB), Y10, Y9
 	VADDPD    Y9, Y5, Y5
-	SUBQ      8(SP), R9
+	SUBQ      80(SP), R9
 	ADDQ      SI, BX
-	DECQ      R10
-	JNE       step11
-	MOVQ      48(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      R8, R9
-	MOVQ      R9, R8
+	SUBQ      $+1, R10
+	JGE       loop33
 
-join8:
+done34:
+	ADDQ  $+1, R10
+	MOVQ  120(SP), R9
+	IMULQ 80(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
+
+join29:
 	SUBQ         SI, BX
 	NEGQ         SI
-	MOVQ         48(SP), R9
-	SUBQ         R9, 40(SP)
-	JGT          run7
+	MOVQ         120(SP), R9
+	SUBQ         R9, 112(SP)
+	JGT          run28
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip12
+	JNE          skip35
 	VSQRTPD      Y3, Y3
 	VCMPPD       $0x11, Y0, Y4, Y4
 	VCMPPD       $0x03, Y3, Y3, Y5
 	VORPS        Y5, Y4, Y4
 	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
-	MOVQ         32(SP), BX
+	MOVQ         104(SP), BX
 	VMOVUPS      Y3, (BX)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
 	VDIVPD       Y3, Y1, Y3
-	MOVQ         24(SP), BX
+	MOVQ         96(SP), BX
 	VMOVUPS      Y2, Y4
-	MOVQ         BX, 32(SP)
+	MOVQ         BX, 104(SP)
 	VSQRTPD      Y3, Y1
 	VCMPPD       $0x11, Y0, Y4, Y0
 	VCMPPD       $0x03, Y1, Y1, Y2
 	VORPS        Y2, Y0, Y0
 	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
-	MOVQ         32(SP), BX
+	MOVQ         104(SP), BX
 	VMOVUPS      Y0, (BX)
 
-skip12:
+skip35:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done14
+	JGT  done37
 
-loop13:
+loop36:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -11320,7 +17125,7 @@ loop13:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 56(SP)
+	MOVQ    BX, 128(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -11331,14 +17136,14 @@ loop13:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 136(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000020, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 144(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
+	JEQ     skip38
 	MOVQ    BX, R9
 	MOVQ    Tile_Length+0(CX), R10
 	VMOVUPS table1<>+0(SB), X0
@@ -11346,23 +17151,23 @@ loop13:
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	SUBQ    $+1, R10
-	JLT     done17
+	JLT     done40
 
-loop16:
+loop39:
 	VMOVSD X0, (R9)
 	VMOVSD X1, 8(R9)
 	VMOVSD X2, 16(R9)
 	VMOVSD X3, 24(R9)
 	ADDQ   $0x00000020, R9
 	SUBQ   $+1, R10
-	JGE    loop16
+	JGE    loop39
 
-done17:
+done40:
 	ADDQ $+1, R10
 
-skip15:
+skip38:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip18
+	JEQ   skip41
 	MOVQ  Tile_Length+0(CX), R9
 	IMULQ SI, R9
 	ADDQ  BX, R9
@@ -11370,7 +17175,7 @@ skip15:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip18:
+skip41:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -11379,57 +17184,59 @@ skip18:
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         DI, 80(SP)
+	MOVQ         DI, 152(SP)
 	VMOVUPS      table13<>+0(SB), X3
 	VMOVUPS      table13<>+0(SB), X4
-	MOVQ         DI, 88(SP)
+	MOVQ         DI, 160(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 96(SP)
+	MOVQ         R9, 168(SP)
 
-run19:
-	MOVQ    96(SP), R9
+run42:
+	MOVQ    168(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
-	MOVQ    R9, 104(SP)
+	MOVQ    R9, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    104(SP), R9
-	IMULQ   64(SP), R9
+	JNE     skip44
+	MOVQ    176(SP), R9
+	IMULQ   136(SP), R9
 	ADDQ    R8, R9
 	MOVQ    R9, R9
-	SUBQ    64(SP), R9
+	SUBQ    136(SP), R9
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
 	VMOVUPS table1<>+0(SB), X10
-	VMOVUPS X10, 32(AX)
+	VMOVUPS X10, 128(AX)
 	VMOVUPS table1<>+0(SB), X10
 	VMOVUPS table1<>+0(SB), X11
-	MOVQ    104(SP), R10
+	MOVQ    176(SP), R10
+	SUBQ    $+1, R10
+	JLT     done46
 
-step22:
+loop45:
 	VSQRTPD      X3, X3
 	VCMPPD       $0x11, X0, X4, X4
 	VCMPPD       $0x03, X3, X3, X12
 	VORPS        X12, X4, X4
 	VBLENDVPD    X4, table14<>+0(SB), X3, X3
-	MOVQ         88(SP), R11
+	MOVQ         160(SP), R11
 	VMOVSD       X3, (R11)
 	VPBROADCASTQ Tile_Params+8(CX), X3
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
 	VDIVPD       X3, X1, X3
-	MOVQ         80(SP), R11
+	MOVQ         152(SP), R11
 	VMOVUPS      X2, X4
-	MOVQ         R11, 88(SP)
+	MOVQ         R11, 160(SP)
 	VMOVSD       (R8), X1
 	VCMPPD       $0x07, X1, X1, X2
 	VCMPPD       $0x00, table1<>+0(SB), X9, X12
-	VMOVUPS      32(AX), X13
+	VMOVUPS      128(AX), X13
 	VBLENDVPD    X12, X1, X13, X13
 	VSUBPD       X13, X1, X1
 	VANDPS       X1, X2, X1
@@ -11444,7 +17251,7 @@ step22:
 	VMOVSD       24(BX), X14
 	VADDPD       X9, X1, X15
 	VSUBPD       X13, X2, X2
-	VMOVUPS      X13, 32(AX)
+	VMOVUPS      X13, 128(AX)
 	VMULPD       X9, X1, X13
 	VCMPPD       $0x1e, table1<>+0(SB), X13, X13
 	VANDPS       X2, X13, X2
@@ -11462,9 +17269,9 @@ step22:
 	VMOVUPS      table1<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X15, X2
-	MOVQ         DI, 80(SP)
-	ADDQ         56(SP), DI
-	ADDQ         64(SP), R8
+	MOVQ         DI, 152(SP)
+	ADDQ         128(SP), DI
+	ADDQ         136(SP), R8
 	VMOVSD       X5, (BX)
 	VMOVSD       X6, 8(BX)
 	VMOVSD       X7, 16(BX)
@@ -11480,25 +17287,30 @@ step22:
 	VADDPD       X12, X8, X8
 	VANDPS       table13<>+0(SB), X13, X12
 	VADDPD       X12, X5, X5
-	SUBQ         64(SP), R9
+	SUBQ         136(SP), R9
 	ADDQ         SI, BX
-	DECQ         R10
-	JNE          step22
-	JMP          join20
+	SUBQ         $+1, R10
+	JGE          loop45
 
-skip21:
-	MOVQ    104(SP), R9
-	IMULQ   64(SP), R9
+done46:
+	ADDQ $+1, R10
+	JMP  join43
+
+skip44:
+	MOVQ    176(SP), R9
+	IMULQ   136(SP), R9
 	ADDQ    R8, R9
 	MOVQ    R9, R9
-	SUBQ    64(SP), R9
+	SUBQ    136(SP), R9
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
-	MOVQ    104(SP), R10
+	MOVQ    176(SP), R10
+	SUBQ    $+1, R10
+	JLT     done48
 
-step23:
+loop47:
 	VMOVSD    X5, (BX)
 	VMOVSD    X6, 8(BX)
 	VMOVSD    X7, 16(BX)
@@ -11514,52 +17326,55 @@ step23:
 	VADDPD    X9, X8, X8
 	VANDPS    table13<>+0(SB), X10, X9
 	VADDPD    X9, X5, X5
-	SUBQ      64(SP), R9
+	SUBQ      136(SP), R9
 	ADDQ      SI, BX
-	DECQ      R10
-	JNE       step23
-	MOVQ      104(SP), R9
-	IMULQ     64(SP), R9
-	ADDQ      R8, R9
-	MOVQ      R9, R8
+	SUBQ      $+1, R10
+	JGE       loop47
 
-join20:
+done48:
+	ADDQ  $+1, R10
+	MOVQ  176(SP), R9
+	IMULQ 136(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
+
+join43:
 	SUBQ         SI, BX
 	NEGQ         SI
-	MOVQ         104(SP), R9
-	SUBQ         R9, 96(SP)
-	JGT          run19
+	MOVQ         176(SP), R9
+	SUBQ         R9, 168(SP)
+	JGT          run42
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip24
+	JNE          skip49
 	VSQRTPD      X3, X3
 	VCMPPD       $0x11, X0, X4, X4
 	VCMPPD       $0x03, X3, X3, X5
 	VORPS        X5, X4, X4
 	VBLENDVPD    X4, table14<>+0(SB), X3, X3
-	MOVQ         88(SP), BX
+	MOVQ         160(SP), BX
 	VMOVSD       X3, (BX)
 	VPBROADCASTQ Tile_Params+8(CX), X3
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
 	VDIVPD       X3, X1, X3
-	MOVQ         80(SP), BX
+	MOVQ         152(SP), BX
 	VMOVUPS      X2, X4
-	MOVQ         BX, 88(SP)
+	MOVQ         BX, 160(SP)
 	VSQRTPD      X3, X1
 	VCMPPD       $0x11, X0, X4, X0
 	VCMPPD       $0x03, X1, X1, X2
 	VORPS        X2, X0, X0
 	VBLENDVPD    X0, table14<>+0(SB), X1, X0
-	MOVQ         88(SP), BX
+	MOVQ         160(SP), BX
 	VMOVSD       X0, (BX)
 
-skip24:
+skip49:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop13
+	JLE  loop36
 
-done14:
+done37:
 	VZEROUPPER
 	RET
 
@@ -11691,8 +17506,10 @@ run7:
 	VMOVUPS table2<>+0(SB), Z24
 	VMOVUPS Z24, (AX)
 	MOVQ    48(SP), R10
+	SUBQ    $+1, R10
+	JLT     done11
 
-step10:
+loop10:
 	VSQRTPD      Z5, Z5
 	VSQRTPD      Z6, Z6
 	VCMPPD       $0x11, Z0, Z7, K1
@@ -11839,9 +17656,12 @@ step10:
 	VADDPD       Z24, Z10, Z10
 	SUBQ         8(SP), R9
 	ADDQ         SI, BX
-	DECQ         R10
-	JNE          step10
-	JMP          join8
+	SUBQ         $+1, R10
+	JGE          loop10
+
+done11:
+	ADDQ $+1, R10
+	JMP  join8
 
 skip9:
 	MOVQ    48(SP), R9
@@ -11858,8 +17678,10 @@ skip9:
 	VMOVUPS table2<>+0(SB), Z15
 	VMOVUPS table2<>+0(SB), Z16
 	MOVQ    48(SP), R10
+	SUBQ    $+1, R10
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z9, (BX)
 	VMOVUPS   Z10, 64(BX)
 	VMOVUPS   Z11, 128(BX)
@@ -11894,12 +17716,15 @@ step11:
 	VADDPD    Z17, Z10, Z10
 	SUBQ      8(SP), R9
 	ADDQ      SI, BX
-	DECQ      R10
-	JNE       step11
-	MOVQ      48(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      R8, R9
-	MOVQ      R9, R8
+	SUBQ      $+1, R10
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R10
+	MOVQ  48(SP), R9
+	IMULQ 8(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
 join8:
 	SUBQ         SI, BX
@@ -11908,7 +17733,7 @@ join8:
 	SUBQ         R9, 40(SP)
 	JGT          run7
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip12
+	JNE          skip14
 	VSQRTPD      Z5, Z5
 	VSQRTPD      Z6, Z6
 	VCMPPD       $0x11, Z0, Z7, K1
@@ -11948,7 +17773,7 @@ join8:
 	VMOVUPS      Z0, (BX)
 	VMOVUPS      Z1, 64(BX)
 
-skip12:
+skip14:
 	ADDQ $+16, DX
 	LEAQ 16(DX), BX
 	CMPQ BX, end+32(FP)
@@ -11957,9 +17782,9 @@ skip12:
 done2:
 	LEAQ 8(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done14
+	JGT  done16
 
-loop13:
+loop15:
 	MOVQ    Tile_Dst+32(CX), AX
 	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
@@ -11988,7 +17813,7 @@ loop13:
 	ADDQ    Tile_Suffixes+0(CX), AX
 	MOVQ    AX, 72(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
+	JEQ     skip17
 	MOVQ    AX, R8
 	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table2<>+0(SB), Z0
@@ -11996,23 +17821,23 @@ loop13:
 	VMOVUPS table2<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done19
 
-loop16:
+loop18:
 	VMOVUPS Z0, (R8)
 	VMOVUPS Z1, 64(R8)
 	VMOVUPS Z2, 128(R8)
 	VMOVUPS Z3, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop16
+	JGE     loop18
 
-done17:
+done19:
 	ADDQ $+1, R9
 
-skip15:
+skip17:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip18
+	JEQ   skip20
 	MOVQ  Tile_Length+0(CX), R8
 	IMULQ BX, R8
 	ADDQ  AX, R8
@@ -12020,7 +17845,7 @@ skip15:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip18:
+skip20:
 	VPBROADCASTQ Tile_Params+0(CX), Z0
 	VPBROADCASTQ Tile_Params+16(CX), Z1
 	VMULPD       Z1, Z0, Z1
@@ -12038,13 +17863,13 @@ skip18:
 	SUBQ         R9, R8
 	MOVQ         R8, 96(SP)
 
-run19:
+run21:
 	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R8
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
+	JNE     skip23
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -12059,8 +17884,10 @@ run19:
 	VMOVUPS table2<>+0(SB), Z11
 	VMOVUPS table2<>+0(SB), Z12
 	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done25
 
-step22:
+loop24:
 	VSQRTPD      Z3, Z3
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z3, Z3, K2
@@ -12140,11 +17967,14 @@ step22:
 	VADDPD       Z13, Z5, Z5
 	SUBQ         64(SP), R8
 	ADDQ         BX, AX
-	DECQ         R9
-	JNE          step22
-	JMP          join20
+	SUBQ         $+1, R9
+	JGE          loop24
 
-skip21:
+done25:
+	ADDQ $+1, R9
+	JMP  join22
+
+skip23:
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -12155,8 +17985,10 @@ skip21:
 	VMOVUPS table2<>+0(SB), Z7
 	VMOVUPS table2<>+0(SB), Z8
 	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done27
 
-step23:
+loop26:
 	VMOVUPS   Z5, (AX)
 	VMOVUPS   Z6, 64(AX)
 	VMOVUPS   Z7, 128(AX)
@@ -12176,21 +18008,24 @@ step23:
 	VADDPD    Z9, Z5, Z5
 	SUBQ      64(SP), R8
 	ADDQ      BX, AX
-	DECQ      R9
-	JNE       step23
-	MOVQ      104(SP), R8
-	IMULQ     64(SP), R8
-	ADDQ      DI, R8
-	MOVQ      R8, DI
+	SUBQ      $+1, R9
+	JGE       loop26
 
-join20:
+done27:
+	ADDQ  $+1, R9
+	MOVQ  104(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join22:
 	SUBQ         BX, AX
 	NEGQ         BX
 	MOVQ         104(SP), R8
 	SUBQ         R8, 96(SP)
-	JGT          run19
+	JGT          run21
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip24
+	JNE          skip28
 	VSQRTPD      Z3, Z3
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z3, Z3, K2
@@ -12213,153 +18048,607 @@ join20:
 	MOVQ         88(SP), AX
 	VMOVUPS      Z0, (AX)
 
-skip24:
+skip28:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop13
+	JLE  loop15
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
 // func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseStdAVX2(SB), NOSPLIT, $112-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done2
+TEXT ·windowDenseStdAVX2(SB), $248-40
+	LEAQ 216(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	CMPB Tile_IsApart+0(CX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(CX), BX
+	SHLQ $0x03, BX
+	LEAQ (BX)(BX*2), SI
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JGT  done3
 
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
+loop2:
+	MOVQ    Tile_Dst+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R9
+	IMULQ   Tile_Dst+32(CX), R8
+	IMULQ   Tile_Dst+40(CX), R9
+	ADDQ    Tile_Dst+24(CX), R8
+	ADDQ    R9, R8
+	MOVQ    Tile_Dst+0(CX), R9
+	LEAQ    (R9)(R8*8), R9
+	MOVQ    DI, (SP)
+	IMUL3Q  $-3, R9, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 8(SP)
+	MOVQ    Tile_Src+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R10
+	IMULQ   Tile_Src+32(CX), R8
+	IMULQ   Tile_Src+40(CX), R10
+	ADDQ    Tile_Src+24(CX), R8
+	ADDQ    R10, R8
+	MOVQ    Tile_Src+0(CX), R10
+	LEAQ    (R10)(R8*8), R10
+	MOVQ    DI, 16(SP)
+	IMUL3Q  $-3, R10, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 24(SP)
+	MOVQ    DX, DI
+	MOVQ    $0x00000060, R8
+	IMULQ   Tile_LaneBytes+0(CX), DI
+	ADDQ    Tile_Suffixes+0(CX), DI
+	MOVQ    DI, 32(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip4
+	MOVQ    DI, R11
+	MOVQ    Tile_Length+0(CX), R12
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	SUBQ    $+1, R12
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R11)
+	VMOVUPS Y1, 32(R11)
+	VMOVUPS Y2, 64(R11)
+	ADDQ    $0x00000060, R11
+	SUBQ    $+1, R12
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R12
+
+skip4:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(CX), R11
+	IMULQ R8, R11
+	ADDQ  DI, R11
+	MOVQ  R11, DI
+	SUBQ  R8, DI
+	NEGQ  R8
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	MOVQ         R9, 40(SP)
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         R9, 48(SP)
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+
+run8:
+	MOVQ         56(SP), R11
+	CMPQ         R11, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R11
+	MOVQ         R11, 64(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip10
+	MOVQ         64(SP), R11
+	IMULQ        16(SP), R11
+	ADDQ         R10, R11
+	MOVQ         R11, R11
+	SUBQ         16(SP), R11
+	VPBROADCASTQ (R11), Y4
+	VPBROADCASTQ (R11)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R11)(BX*2), Y5
+	VPBROADCASTQ (R11)(SI*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(BX*2), Y8
+	VPBROADCASTQ (R10)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	SUBQ         R8, R12
+	VMOVUPS      Y7, (R12)
+	VMOVUPS      Y8, 32(R12)
+	VMOVUPS      Y9, 64(R12)
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y10, (AX)
+	MOVQ         64(SP), R12
+	CMPQ         16(SP), $0x08
+	JNE          skip11
+	SUBQ         $+2, R12
+	JLT          done13
+
+loop12:
+	VSQRTPD        Y3, Y3
+	VCMPPD         $0x03, Y3, Y3, Y10
+	VBLENDVPD      Y10, table11<>+0(SB), Y3, Y3
+	MOVQ           48(SP), R13
+	VMOVUPS        Y3, Y10
+	MOVQ           R13, R13
+	VDIVPD         Y1, Y2, Y3
+	MOVQ           40(SP), R14
+	MOVQ           R14, 48(SP)
+	VBROADCASTF128 (R10), Y2
+	VINSERTF128    $0x01, (R10)(BX*2), Y2, Y2
+	VBROADCASTF128 (R10)(BX*1), Y11
+	VINSERTF128    $0x01, (R10)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y2, Y12
+	VPUNPCKHQDQ    Y11, Y2, Y11
+	VSUBPD         Y7, Y12, Y2
+	VADDPD         Y2, Y8, Y8
+	VMULPD         Y2, Y2, Y2
+	VADDPD         Y2, Y9, Y9
+	VMOVUPS        (AX), Y2
+	VSUBPD         table10<>+0(SB), Y2, Y2
+	VMOVUPS        (DI), Y12
+	VSUBPD         Y7, Y12, Y12
+	VMULPD         Y12, Y2, Y13
+	VMOVUPS        Y2, (AX)
+	VMOVUPS        32(DI), Y2
+	VADDPD         Y8, Y2, Y2
+	VADDPD         Y13, Y2, Y2
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y9, Y14, Y14
+	VMOVUPS        32(DI), Y15
+	VADDPD         32(DI), Y15, Y15
+	VADDPD         Y13, Y15, Y13
+	VMULPD         Y13, Y12, Y12
+	VADDPD         Y12, Y14, Y12
+	VMULPD         Y12, Y0, Y12
+	VMULPD         Y2, Y2, Y2
+	VSUBPD         Y2, Y12, Y2
+	VMOVUPS        table0<>+0(SB), Y12
+	VMAXPD         Y2, Y12, Y2
+	MOVQ           R9, 40(SP)
+	MOVQ           8(SP), R14
+	PREFETCHT1     (R14)(R9*4)
+	ADDQ           (SP), R9
+	MOVQ           24(SP), R14
+	PREFETCHT1     (R14)(R10*4)
+	ADDQ           16(SP), R10
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VBROADCASTF128 -8(R11), Y12
+	VINSERTF128    $0x01, -8(R11)(BX*2), Y12, Y12
+	VBROADCASTF128 -8(R11)(BX*1), Y13
+	VINSERTF128    $0x01, -8(R11)(SI*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y12, Y14
+	VPUNPCKHQDQ    Y13, Y12, Y12
+	VSUBPD         Y4, Y12, Y12
+	VADDPD         Y12, Y5, Y5
+	VMULPD         Y12, Y12, Y12
+	VADDPD         Y12, Y6, Y6
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	VSQRTPD        Y3, Y3
+	VCMPPD         $0x03, Y3, Y3, Y12
+	VBLENDVPD      Y12, table11<>+0(SB), Y3, Y3
+	MOVQ           48(SP), R14
+	VPUNPCKLQDQ    Y3, Y10, Y12
+	VPUNPCKHQDQ    Y3, Y10, Y3
+	VMOVUPS        X12, (R13)
+	VEXTRACTF128   $0x01, Y12, (R13)(BX*2)
+	VMOVUPS        X3, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y3, (R13)(SI*1)
+	VDIVPD         Y1, Y2, Y3
+	MOVQ           40(SP), R13
+	MOVQ           R13, 48(SP)
+	VSUBPD         Y7, Y11, Y2
+	VADDPD         Y2, Y8, Y8
+	VMULPD         Y2, Y2, Y2
+	VADDPD         Y2, Y9, Y9
+	VMOVUPS        (AX), Y2
+	VSUBPD         table10<>+0(SB), Y2, Y2
+	VMOVUPS        (DI), Y10
+	VSUBPD         Y7, Y10, Y10
+	VMULPD         Y10, Y2, Y11
+	VMOVUPS        Y2, (AX)
+	VMOVUPS        32(DI), Y2
+	VADDPD         Y8, Y2, Y2
+	VADDPD         Y11, Y2, Y2
+	VMOVUPS        64(DI), Y12
+	VADDPD         Y9, Y12, Y12
+	VMOVUPS        32(DI), Y13
+	VADDPD         32(DI), Y13, Y13
+	VADDPD         Y11, Y13, Y11
+	VMULPD         Y11, Y10, Y10
+	VADDPD         Y10, Y12, Y10
+	VMULPD         Y10, Y0, Y10
+	VMULPD         Y2, Y2, Y2
+	VSUBPD         Y2, Y10, Y2
+	VMOVUPS        table0<>+0(SB), Y10
+	VMAXPD         Y2, Y10, Y2
+	MOVQ           R9, 40(SP)
+	ADDQ           (SP), R9
+	ADDQ           16(SP), R10
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VSUBPD         Y4, Y14, Y10
+	VADDPD         Y10, Y5, Y5
+	VMULPD         Y10, Y10, Y10
+	VADDPD         Y10, Y6, Y6
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R12
+
+skip11:
+	SUBQ $+1, R12
+	JLT  done15
+
+loop14:
+	VSQRTPD      Y3, Y3
+	VCMPPD       $0x03, Y3, Y3, Y10
+	VBLENDVPD    Y10, table11<>+0(SB), Y3, Y3
+	MOVQ         48(SP), R13
+	VEXTRACTF128 $0x01, Y3, X10
+	VMOVSD       X3, (R13)
+	VMOVHPD      X3, (R13)(BX*1)
+	VMOVSD       X10, (R13)(BX*2)
+	VMOVHPD      X10, (R13)(SI*1)
+	VDIVPD       Y1, Y2, Y3
+	MOVQ         40(SP), R13
+	MOVQ         R13, 48(SP)
+	VPBROADCASTQ (R10), Y2
+	VPBROADCASTQ (R10)(BX*1), Y10
+	VBLENDPS     $0x33, Y2, Y10, Y2
+	VPBROADCASTQ (R10)(BX*2), Y10
+	VPBROADCASTQ (R10)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y2, Y10, Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y2, Y8, Y8
+	VMULPD       Y2, Y2, Y2
+	VADDPD       Y2, Y9, Y9
+	VMOVUPS      (AX), Y2
+	VSUBPD       table10<>+0(SB), Y2, Y2
+	VMOVUPS      (DI), Y10
+	VSUBPD       Y7, Y10, Y10
+	VMULPD       Y10, Y2, Y11
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      32(DI), Y2
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y11, Y2, Y2
+	VMOVUPS      64(DI), Y12
+	VADDPD       Y9, Y12, Y12
+	VMOVUPS      32(DI), Y13
+	VADDPD       32(DI), Y13, Y13
+	VADDPD       Y11, Y13, Y11
+	VMULPD       Y11, Y10, Y10
+	VADDPD       Y10, Y12, Y10
+	VMULPD       Y10, Y0, Y10
+	VMULPD       Y2, Y2, Y2
+	VSUBPD       Y2, Y10, Y2
+	VMOVUPS      table0<>+0(SB), Y10
+	VMAXPD       Y2, Y10, Y2
+	MOVQ         R9, 40(SP)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VPBROADCASTQ (R11), Y10
+	VPBROADCASTQ (R11)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R11)(BX*2), Y11
+	VPBROADCASTQ (R11)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	SUBQ         16(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop14
+
+done15:
+	ADDQ $+1, R12
+	JMP  join9
+
+skip10:
+	MOVQ         64(SP), R11
+	IMULQ        16(SP), R11
+	ADDQ         R10, R11
+	MOVQ         R11, R11
+	SUBQ         16(SP), R11
+	VPBROADCASTQ (R11), Y4
+	VPBROADCASTQ (R11)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R11)(BX*2), Y5
+	VPBROADCASTQ (R11)(SI*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	MOVQ         64(SP), R12
+	CMPQ         16(SP), $0x08
+	JNE          skip16
+	SUBQ         $+2, R12
+	JLT          done18
+
+loop17:
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VBROADCASTF128 -8(R11), Y7
+	VINSERTF128    $0x01, -8(R11)(BX*2), Y7, Y7
+	VBROADCASTF128 -8(R11)(BX*1), Y8
+	VINSERTF128    $0x01, -8(R11)(SI*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VSUBPD         Y4, Y7, Y7
+	VADDPD         Y7, Y5, Y5
+	VMULPD         Y7, Y7, Y7
+	VADDPD         Y7, Y6, Y6
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VSUBPD         Y4, Y9, Y7
+	VADDPD         Y7, Y5, Y5
+	VMULPD         Y7, Y7, Y7
+	VADDPD         Y7, Y6, Y6
+	SUBQ           16(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R12
+
+skip16:
+	SUBQ $+1, R12
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(BX*2), Y8
+	VPBROADCASTQ (R11)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VSUBPD       Y4, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VMULPD       Y7, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	SUBQ         16(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop19
+
+done20:
+	ADDQ  $+1, R12
+	MOVQ  64(SP), R11
+	IMULQ 16(SP), R11
+	ADDQ  R10, R11
+	MOVQ  R11, R10
+
+join9:
+	SUBQ         R8, DI
+	NEGQ         R8
+	MOVQ         64(SP), R11
+	SUBQ         R11, 56(SP)
+	JGT          run8
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip21
+	VSQRTPD      Y3, Y0
+	VCMPPD       $0x03, Y0, Y0, Y3
+	VBLENDVPD    Y3, table11<>+0(SB), Y0, Y0
+	MOVQ         48(SP), DI
+	VEXTRACTF128 $0x01, Y0, X3
+	VMOVSD       X0, (DI)
+	VMOVHPD      X0, (DI)(BX*1)
+	VMOVSD       X3, (DI)(BX*2)
+	VMOVHPD      X3, (DI)(SI*1)
+	VDIVPD       Y1, Y2, Y3
+	MOVQ         40(SP), DI
+	MOVQ         DI, 48(SP)
+	VSQRTPD      Y3, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         48(SP), DI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (DI)
+	VMOVHPD      X0, (DI)(BX*1)
+	VMOVSD       X1, (DI)(BX*2)
+	VMOVHPD      X1, (DI)(SI*1)
+
+skip21:
+	ADDQ $+4, DX
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done23
+
+loop22:
+	MOVQ    Tile_Dst+32(CX), AX
+	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
+	MOVQ    Tile_Dst+0(CX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
+	MOVQ    AX, 72(SP)
+	MOVQ    Tile_Src+32(CX), AX
+	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), DI
+	ADDQ    Tile_Src+24(CX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
+	MOVQ    Tile_Src+0(CX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
+	MOVQ    AX, 80(SP)
+	MOVQ    DX, AX
 	MOVQ    $0x00000060, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	MOVQ    AX, 88(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip24
+	MOVQ    AX, R8
+	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 
-loop4:
+loop25:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 	ADDQ    $0x00000060, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
+skip24:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip27
+	MOVQ  Tile_Length+0(CX), R8
 	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
+	ADDQ  AX, R8
+	MOVQ  R8, AX
+	SUBQ  BX, AX
 	NEGQ  BX
 
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
+skip27:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
 	VSUBPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y2
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 96(SP)
 	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 40(SP)
+	MOVQ         R8, 112(SP)
 
-run7:
-	MOVQ    40(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 48(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+run28:
+	MOVQ    112(SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	MOVQ    R8, 120(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip30
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS (R8), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS (DI), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
-	MOVQ    Tile_Length+0(AX), R9
+	MOVQ    Tile_Length+0(CX), R9
 	IMULQ   BX, R9
-	ADDQ    DX, R9
+	ADDQ    AX, R9
 	SUBQ    BX, R9
 	VMOVUPS Y7, (R9)
 	VMOVUPS Y8, 32(R9)
 	VMOVUPS Y9, 64(R9)
 	VMOVUPS Y0, Y10
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
+	JLT     done32
 
-step10:
+loop31:
 	VSQRTPD    Y3, Y3
 	VCMPPD     $0x03, Y3, Y3, Y11
 	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
-	MOVQ       32(SP), R10
+	MOVQ       104(SP), R10
 	VMOVUPS    Y3, (R10)
 	VDIVPD     Y1, Y2, Y3
-	MOVQ       24(SP), R10
-	MOVQ       R10, 32(SP)
+	MOVQ       96(SP), R10
+	MOVQ       R10, 104(SP)
 	VMOVUPS    (DI), Y2
 	VSUBPD     Y7, Y2, Y2
 	VADDPD     Y2, Y8, Y8
 	VMULPD     Y2, Y2, Y2
 	VADDPD     Y2, Y9, Y9
 	VSUBPD     table10<>+0(SB), Y10, Y10
-	VMOVUPS    (DX), Y2
+	VMOVUPS    (AX), Y2
 	VSUBPD     Y7, Y2, Y2
 	VMULPD     Y2, Y10, Y11
-	VMOVUPS    32(DX), Y12
+	VMOVUPS    32(AX), Y12
 	VADDPD     Y8, Y12, Y12
 	VADDPD     Y11, Y12, Y12
-	VMOVUPS    64(DX), Y13
+	VMOVUPS    64(AX), Y13
 	VADDPD     Y9, Y13, Y13
-	VMOVUPS    32(DX), Y14
-	VADDPD     32(DX), Y14, Y14
+	VMOVUPS    32(AX), Y14
+	VADDPD     32(AX), Y14, Y14
 	VADDPD     Y11, Y14, Y11
 	VMULPD     Y11, Y2, Y2
 	VADDPD     Y2, Y13, Y2
@@ -12368,210 +18657,220 @@ step10:
 	VSUBPD     Y11, Y2, Y2
 	VMOVUPS    table0<>+0(SB), Y11
 	VMAXPD     Y2, Y11, Y2
-	MOVQ       SI, 24(SP)
-	MOVQ       Tile_Ahead+0(AX), R10
+	MOVQ       SI, 96(SP)
+	MOVQ       Tile_Ahead+0(CX), R10
 	PREFETCHT1 (SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
+	ADDQ       72(SP), SI
+	MOVQ       Tile_Ahead+8(CX), R10
 	PREFETCHT1 (DI)(R10*1)
-	ADDQ       8(SP), DI
-	VMOVUPS    Y4, (DX)
-	VMOVUPS    Y5, 32(DX)
-	VMOVUPS    Y6, 64(DX)
+	ADDQ       80(SP), DI
+	VMOVUPS    Y4, (AX)
+	VMOVUPS    Y5, 32(AX)
+	VMOVUPS    Y6, 64(AX)
 	VMOVUPS    (R8), Y11
 	VSUBPD     Y4, Y11, Y11
 	VADDPD     Y11, Y5, Y5
 	VMULPD     Y11, Y11, Y11
 	VADDPD     Y11, Y6, Y6
-	SUBQ       8(SP), R8
-	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       80(SP), R8
+	ADDQ       BX, AX
+	SUBQ       $+1, R9
+	JGE        loop31
 
-skip9:
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+done32:
+	ADDQ $+1, R9
+	JMP  join29
+
+skip30:
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS (R8), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
 
-step11:
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
+loop33:
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
 	VMOVUPS (R8), Y7
 	VSUBPD  Y4, Y7, Y7
 	VADDPD  Y7, Y5, Y5
 	VMULPD  Y7, Y7, Y7
 	VADDPD  Y7, Y6, Y6
-	SUBQ    8(SP), R8
-	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    80(SP), R8
+	ADDQ    BX, AX
+	SUBQ    $+1, R9
+	JGE     loop33
 
-join8:
-	SUBQ      BX, DX
+done34:
+	ADDQ  $+1, R9
+	MOVQ  120(SP), R8
+	IMULQ 80(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
+	SUBQ      BX, AX
 	NEGQ      BX
-	MOVQ      48(SP), R8
-	SUBQ      R8, 40(SP)
-	JGT       run7
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip12
+	MOVQ      120(SP), R8
+	SUBQ      R8, 112(SP)
+	JGT       run28
+	CMPB      Tile_Primes+0(CX), $0x00
+	JNE       skip35
 	VSQRTPD   Y3, Y0
 	VCMPPD    $0x03, Y0, Y0, Y3
 	VBLENDVPD Y3, table11<>+0(SB), Y0, Y0
-	MOVQ      32(SP), DX
-	VMOVUPS   Y0, (DX)
+	MOVQ      104(SP), AX
+	VMOVUPS   Y0, (AX)
 	VDIVPD    Y1, Y2, Y3
-	MOVQ      24(SP), DX
-	MOVQ      DX, 32(SP)
+	MOVQ      96(SP), AX
+	MOVQ      AX, 104(SP)
 	VSQRTPD   Y3, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
 	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
-	MOVQ      32(SP), DX
-	VMOVUPS   Y0, (DX)
+	MOVQ      104(SP), AX
+	VMOVUPS   Y0, (AX)
 
-skip12:
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
+skip35:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop22
 
-done2:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done14
+done23:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done37
 
-loop13:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
+loop36:
+	MOVQ    Tile_Dst+32(CX), AX
+	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
+	MOVQ    Tile_Dst+0(CX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
+	MOVQ    AX, 128(SP)
+	MOVQ    Tile_Src+32(CX), AX
+	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
+	MOVQ    DX, DI
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), DI
+	ADDQ    Tile_Src+24(CX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
+	MOVQ    Tile_Src+0(CX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
-	MOVQ    CX, DX
+	MOVQ    AX, 136(SP)
+	MOVQ    DX, AX
 	MOVQ    $0x00000018, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	MOVQ    AX, 144(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip38
+	MOVQ    AX, R8
+	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done40
 
-loop16:
+loop39:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
 	ADDQ   $0x00000018, R8
 	SUBQ   $+1, R9
-	JGE    loop16
+	JGE    loop39
 
-done17:
+done40:
 	ADDQ $+1, R9
 
-skip15:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
-	MOVQ  Tile_Length+0(AX), R8
+skip38:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip41
+	MOVQ  Tile_Length+0(CX), R8
 	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
+	ADDQ  AX, R8
+	MOVQ  R8, AX
+	SUBQ  BX, AX
 	NEGQ  BX
 
-skip18:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
+skip41:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
+	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         SI, 80(SP)
+	MOVQ         SI, 152(SP)
 	VMOVUPS      table13<>+0(SB), X3
-	MOVQ         SI, 88(SP)
+	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 96(SP)
+	MOVQ         R8, 168(SP)
 
-run19:
-	MOVQ    96(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 104(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+run42:
+	MOVQ    168(SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	MOVQ    R8, 176(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip44
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVSD  (R8), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
 	VMOVSD  (DI), X7
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
-	MOVQ    Tile_Length+0(AX), R9
+	MOVQ    Tile_Length+0(CX), R9
 	IMULQ   BX, R9
-	ADDQ    DX, R9
+	ADDQ    AX, R9
 	SUBQ    BX, R9
 	VMOVSD  X7, (R9)
 	VMOVSD  X8, 8(R9)
 	VMOVSD  X9, 16(R9)
 	VMOVUPS X0, X10
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
 
-step22:
+loop45:
 	VSQRTPD   X3, X3
 	VCMPPD    $0x03, X3, X3, X11
 	VBLENDVPD X11, table14<>+0(SB), X3, X3
-	MOVQ      88(SP), R10
+	MOVQ      160(SP), R10
 	VMOVSD    X3, (R10)
 	VDIVPD    X1, X2, X3
-	MOVQ      80(SP), R10
-	MOVQ      R10, 88(SP)
+	MOVQ      152(SP), R10
+	MOVQ      R10, 160(SP)
 	VMOVSD    (DI), X2
 	VSUBPD    X7, X2, X2
 	VADDPD    X2, X8, X8
 	VMULPD    X2, X2, X2
 	VADDPD    X2, X9, X9
 	VSUBPD    table13<>+0(SB), X10, X10
-	VMOVSD    (DX), X2
-	VMOVSD    8(DX), X11
-	VMOVSD    16(DX), X12
+	VMOVSD    (AX), X2
+	VMOVSD    8(AX), X11
+	VMOVSD    16(AX), X12
 	VSUBPD    X7, X2, X2
 	VMULPD    X2, X10, X13
 	VADDPD    X8, X11, X14
@@ -12586,81 +18885,89 @@ step22:
 	VSUBPD    X11, X2, X2
 	VMOVUPS   table1<>+0(SB), X11
 	VMAXPD    X2, X11, X2
-	MOVQ      SI, 80(SP)
-	ADDQ      56(SP), SI
-	ADDQ      64(SP), DI
-	VMOVSD    X4, (DX)
-	VMOVSD    X5, 8(DX)
-	VMOVSD    X6, 16(DX)
+	MOVQ      SI, 152(SP)
+	ADDQ      128(SP), SI
+	ADDQ      136(SP), DI
+	VMOVSD    X4, (AX)
+	VMOVSD    X5, 8(AX)
+	VMOVSD    X6, 16(AX)
 	VMOVSD    (R8), X11
 	VSUBPD    X4, X11, X11
 	VADDPD    X11, X5, X5
 	VMULPD    X11, X11, X11
 	VADDPD    X11, X6, X6
-	SUBQ      64(SP), R8
-	ADDQ      BX, DX
-	DECQ      R9
-	JNE       step22
-	JMP       join20
+	SUBQ      136(SP), R8
+	ADDQ      BX, AX
+	SUBQ      $+1, R9
+	JGE       loop45
 
-skip21:
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+done46:
+	ADDQ $+1, R9
+	JMP  join43
+
+skip44:
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVSD  (R8), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
+	JLT     done48
 
-step23:
-	VMOVSD X4, (DX)
-	VMOVSD X5, 8(DX)
-	VMOVSD X6, 16(DX)
+loop47:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
 	VMOVSD (R8), X7
 	VSUBPD X4, X7, X7
 	VADDPD X7, X5, X5
 	VMULPD X7, X7, X7
 	VADDPD X7, X6, X6
-	SUBQ   64(SP), R8
-	ADDQ   BX, DX
-	DECQ   R9
-	JNE    step23
-	MOVQ   104(SP), R8
-	IMULQ  64(SP), R8
-	ADDQ   DI, R8
-	MOVQ   R8, DI
+	SUBQ   136(SP), R8
+	ADDQ   BX, AX
+	SUBQ   $+1, R9
+	JGE    loop47
 
-join20:
-	SUBQ      BX, DX
+done48:
+	ADDQ  $+1, R9
+	MOVQ  176(SP), R8
+	IMULQ 136(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join43:
+	SUBQ      BX, AX
 	NEGQ      BX
-	MOVQ      104(SP), R8
-	SUBQ      R8, 96(SP)
-	JGT       run19
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip24
+	MOVQ      176(SP), R8
+	SUBQ      R8, 168(SP)
+	JGT       run42
+	CMPB      Tile_Primes+0(CX), $0x00
+	JNE       skip49
 	VSQRTPD   X3, X0
 	VCMPPD    $0x03, X0, X0, X3
 	VBLENDVPD X3, table14<>+0(SB), X0, X0
-	MOVQ      88(SP), DX
-	VMOVSD    X0, (DX)
+	MOVQ      160(SP), AX
+	VMOVSD    X0, (AX)
 	VDIVPD    X1, X2, X3
-	MOVQ      80(SP), DX
-	MOVQ      DX, 88(SP)
+	MOVQ      152(SP), AX
+	MOVQ      AX, 160(SP)
 	VSQRTPD   X3, X0
 	VCMPPD    $0x03, X0, X0, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      88(SP), DX
-	VMOVSD    X0, (DX)
+	MOVQ      160(SP), AX
+	VMOVSD    X0, (AX)
 
-skip24:
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop13
+skip49:
+	ADDQ $+1, DX
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop36
 
-done14:
+done37:
 	VZEROUPPER
 	RET
 
@@ -12792,8 +19099,10 @@ run7:
 	VMOVUPS Z20, 320(R9)
 	VMOVUPS Z3, Z21
 	MOVQ    48(SP), R9
+	SUBQ    $+1, R9
+	JLT     done11
 
-step10:
+loop10:
 	VSQRTPD    Z7, Z7
 	VSQRTPD    Z8, Z8
 	VCMPPD     $0x03, Z7, Z7, K1
@@ -12880,9 +19189,12 @@ step10:
 	VADDPD     Z23, Z14, Z14
 	SUBQ       8(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R9
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R9
+	JMP  join8
 
 skip9:
 	MOVQ    48(SP), R8
@@ -12897,8 +19209,10 @@ skip9:
 	VMOVUPS Z2, Z13
 	VMOVUPS Z2, Z14
 	MOVQ    48(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z9, (DX)
 	VMOVUPS Z10, 64(DX)
 	VMOVUPS Z11, 128(DX)
@@ -12917,12 +19231,15 @@ step11:
 	VADDPD  Z16, Z14, Z14
 	SUBQ    8(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step11
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  48(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
 	SUBQ      BX, DX
@@ -12931,7 +19248,7 @@ join8:
 	SUBQ      R8, 40(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip12
+	JNE       skip14
 	VSQRTPD   Z7, Z3
 	VSQRTPD   Z8, Z7
 	VCMPPD    $0x03, Z3, Z3, K1
@@ -12955,7 +19272,7 @@ join8:
 	VMOVUPS   Z3, (DX)
 	VMOVUPS   Z4, 64(DX)
 
-skip12:
+skip14:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -12964,9 +19281,9 @@ skip12:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done14
+	JGT  done16
 
-loop13:
+loop15:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12995,29 +19312,29 @@ loop13:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip15
+	JEQ     skip17
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done19
 
-loop16:
+loop18:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
 	ADDQ    $0x000000c0, R8
 	SUBQ    $+1, R9
-	JGE     loop16
+	JGE     loop18
 
-done17:
+done19:
 	ADDQ $+1, R9
 
-skip15:
+skip17:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip18
+	JEQ   skip20
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -13025,7 +19342,7 @@ skip15:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip18:
+skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
@@ -13041,13 +19358,13 @@ skip18:
 	SUBQ         R9, R8
 	MOVQ         R8, 96(SP)
 
-run19:
+run21:
 	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip21
+	JNE     skip23
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -13068,8 +19385,10 @@ run19:
 	VMOVUPS Z12, 128(R9)
 	VMOVUPS Z3, Z13
 	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done25
 
-step22:
+loop24:
 	VSQRTPD    Z6, Z6
 	VCMPPD     $0x03, Z6, Z6, K1
 	VPBLENDMQ  Z1, Z6, K1, Z6
@@ -13119,11 +19438,14 @@ step22:
 	VADDPD     Z14, Z9, Z9
 	SUBQ       64(SP), R8
 	ADDQ       BX, DX
-	DECQ       R9
-	JNE        step22
-	JMP        join20
+	SUBQ       $+1, R9
+	JGE        loop24
 
-skip21:
+done25:
+	ADDQ $+1, R9
+	JMP  join22
+
+skip23:
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -13133,8 +19455,10 @@ skip21:
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done27
 
-step23:
+loop26:
 	VMOVUPS Z7, (DX)
 	VMOVUPS Z8, 64(DX)
 	VMOVUPS Z9, 128(DX)
@@ -13145,21 +19469,24 @@ step23:
 	VADDPD  Z10, Z9, Z9
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
-	DECQ    R9
-	JNE     step23
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, DI
+	SUBQ    $+1, R9
+	JGE     loop26
 
-join20:
+done27:
+	ADDQ  $+1, R9
+	MOVQ  104(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join22:
 	SUBQ      BX, DX
 	NEGQ      BX
 	MOVQ      104(SP), R8
 	SUBQ      R8, 96(SP)
-	JGT       run19
+	JGT       run21
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip24
+	JNE       skip28
 	VSQRTPD   Z6, Z3
 	VCMPPD    $0x03, Z3, Z3, K1
 	VPBLENDMQ Z1, Z3, K1, Z3
@@ -13174,28 +19501,852 @@ join20:
 	MOVQ      88(SP), DX
 	VMOVUPS   Z3, (DX)
 
-skip24:
+skip28:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop13
+	JLE  loop15
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
 // func windowCovAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCovAVX2(SB), $336-40
-	LEAQ 144(SP), AX
+TEXT ·windowCovAVX2(SB), $512-40
+	LEAQ 224(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
+	CMPB Tile_IsApart+0(CX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(CX), BX
+	SHLQ $0x03, BX
+	LEAQ (BX)(BX*2), SI
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R9
+	IMULQ   Tile_Dst+32(CX), R8
+	IMULQ   Tile_Dst+40(CX), R9
+	ADDQ    Tile_Dst+24(CX), R8
+	ADDQ    R9, R8
+	MOVQ    Tile_Dst+0(CX), R9
+	LEAQ    (R9)(R8*8), R9
+	MOVQ    DI, (SP)
+	IMUL3Q  $-3, R9, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 8(SP)
+	MOVQ    Tile_Src+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R10
+	IMULQ   Tile_Src+32(CX), R8
+	IMULQ   Tile_Src+40(CX), R10
+	ADDQ    Tile_Src+24(CX), R8
+	ADDQ    R10, R8
+	MOVQ    Tile_Src+0(CX), R10
+	LEAQ    (R10)(R8*8), R10
+	MOVQ    DI, 16(SP)
+	IMUL3Q  $-3, R10, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 24(SP)
+	MOVQ    Tile_Src+80(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R11
+	IMULQ   Tile_Src+80(CX), R8
+	IMULQ   Tile_Src+88(CX), R11
+	ADDQ    Tile_Src+72(CX), R8
+	ADDQ    R11, R8
+	MOVQ    Tile_Src+48(CX), R11
+	LEAQ    (R11)(R8*8), R11
+	MOVQ    DI, 32(SP)
+	IMUL3Q  $-3, R11, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 40(SP)
+	MOVQ    DX, DI
+	MOVQ    $0x00000100, R8
+	IMULQ   Tile_LaneBytes+0(CX), DI
+	ADDQ    Tile_Suffixes+0(CX), DI
+	MOVQ    DI, 48(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip4
+	MOVQ    DI, R12
+	MOVQ    Tile_Length+0(CX), R13
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	SUBQ    $+1, R13
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R12)
+	VMOVUPS Y1, 32(R12)
+	VMOVUPS Y2, 64(R12)
+	VMOVUPS Y3, 96(R12)
+	VMOVUPS Y4, 128(R12)
+	VMOVUPS Y5, 160(R12)
+	VMOVUPS Y6, 192(R12)
+	VMOVUPS Y7, 224(R12)
+	ADDQ    $0x00000100, R12
+	SUBQ    $+1, R13
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R13
+
+skip4:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(CX), R12
+	IMULQ R8, R12
+	ADDQ  DI, R12
+	MOVQ  R12, DI
+	SUBQ  R8, DI
+	NEGQ  R8
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	MOVQ         R12, 56(SP)
+
+run8:
+	MOVQ    56(SP), R12
+	CMPQ    R12, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R12
+	MOVQ    R12, 64(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip10
+	MOVQ    DI, 72(SP)
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, (AX)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    64(SP), R12
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R12
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R10), Y6
+	VINSERTF128    $0x01, (R10)(BX*2), Y6, Y6
+	VBROADCASTF128 (R10)(BX*1), Y7
+	VINSERTF128    $0x01, (R10)(SI*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VBROADCASTF128 (R11), Y7
+	VINSERTF128    $0x01, (R11)(BX*2), Y7, Y7
+	VBROADCASTF128 (R11)(BX*1), Y9
+	VINSERTF128    $0x01, (R11)(SI*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VCMPPD         $0x07, Y10, Y10, Y11
+	VANDPS         Y11, Y9, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD      Y11, Y8, Y2, Y2
+	VSUBPD         Y2, Y8, Y8
+	VANDPS         Y8, Y9, Y8
+	VADDPD         Y8, Y3, Y3
+	VMULPD         Y8, Y8, Y11
+	VMOVUPS        (AX), Y12
+	VADDPD         Y11, Y12, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD      Y11, Y10, Y4, Y4
+	VSUBPD         Y4, Y10, Y10
+	VANDPS         Y10, Y9, Y10
+	VMOVUPS        32(AX), Y11
+	VADDPD         Y10, Y11, Y11
+	VMULPD         Y10, Y10, Y13
+	VMOVUPS        64(AX), Y14
+	VADDPD         Y13, Y14, Y14
+	VMULPD         Y10, Y8, Y8
+	VADDPD         Y8, Y5, Y5
+	VANDPS         table10<>+0(SB), Y9, Y8
+	VADDPD         Y8, Y1, Y1
+	VMOVUPS        (DI), Y8
+	VADDPD         Y1, Y8, Y8
+	VMOVUPS        32(DI), Y9
+	VSUBPD         Y2, Y9, Y9
+	VMOVUPS        (DI), Y10
+	VMULPD         Y1, Y10, Y10
+	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS         Y9, Y10, Y9
+	VMOVUPS        (DI), Y10
+	VMULPD         Y9, Y10, Y10
+	VMOVUPS        64(DI), Y13
+	VADDPD         Y3, Y13, Y13
+	VADDPD         Y10, Y13, Y13
+	VMOVUPS        96(DI), Y15
+	VADDPD         Y12, Y15, Y15
+	VMOVUPS        Y12, (AX)
+	VMOVUPS        64(DI), Y12
+	VADDPD         64(DI), Y12, Y12
+	VADDPD         Y10, Y12, Y10
+	VMULPD         Y10, Y9, Y10
+	VADDPD         Y10, Y15, Y10
+	VMOVUPS        128(DI), Y10
+	VSUBPD         Y4, Y10, Y10
+	VMOVUPS        (DI), Y12
+	VMULPD         Y1, Y12, Y12
+	VCMPPD         $0x1e, table0<>+0(SB), Y12, Y12
+	VANDPS         Y10, Y12, Y10
+	VMOVUPS        (DI), Y12
+	VMULPD         Y10, Y12, Y12
+	VMOVUPS        160(DI), Y15
+	VADDPD         Y11, Y15, Y15
+	VMOVUPS        Y11, 32(AX)
+	VADDPD         Y12, Y15, Y11
+	VMOVUPS        192(DI), Y15
+	VADDPD         Y14, Y15, Y15
+	VMOVUPS        Y14, 64(AX)
+	VMOVUPS        160(DI), Y14
+	VADDPD         160(DI), Y14, Y14
+	VADDPD         Y12, Y14, Y12
+	VMULPD         Y12, Y10, Y12
+	VADDPD         Y12, Y15, Y12
+	VMULPD         160(DI), Y9, Y12
+	VMOVUPS        (DI), Y14
+	VMULPD         Y9, Y14, Y9
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y9, Y14, Y9
+	VMULPD         Y9, Y10, Y9
+	VADDPD         Y9, Y12, Y9
+	VMOVUPS        224(DI), Y10
+	VADDPD         Y5, Y10, Y10
+	VADDPD         Y9, Y10, Y9
+	VMULPD         Y9, Y8, Y9
+	VMULPD         Y11, Y13, Y10
+	VSUBPD         Y10, Y9, Y9
+	VPBROADCASTQ   Tile_Params+8(CX), Y10
+	VSUBPD         Y10, Y8, Y10
+	VMULPD         Y10, Y8, Y10
+	VDIVPD         Y10, Y9, Y9
+	VMULPD         table0<>+0(SB), Y13, Y10
+	VMULPD         table0<>+0(SB), Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	VADDPD         Y10, Y9, Y9
+	VCMPPD         $0x11, Y0, Y8, Y8
+	VCMPPD         $0x03, Y9, Y9, Y10
+	VORPS          Y10, Y8, Y8
+	VBLENDVPD      Y8, table11<>+0(SB), Y9, Y8
+	MOVQ           R9, R13
+	MOVQ           8(SP), R14
+	PREFETCHT1     (R14)(R9*4)
+	ADDQ           (SP), R9
+	MOVQ           24(SP), R14
+	PREFETCHT1     (R14)(R10*4)
+	ADDQ           16(SP), R10
+	MOVQ           40(SP), R14
+	PREFETCHT1     (R14)(R11*4)
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	VCMPPD         $0x07, Y6, Y6, Y9
+	VCMPPD         $0x07, Y7, Y7, Y10
+	VANDPS         Y10, Y9, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD      Y10, Y6, Y2, Y2
+	VSUBPD         Y2, Y6, Y6
+	VANDPS         Y6, Y9, Y6
+	VADDPD         Y6, Y3, Y3
+	VMULPD         Y6, Y6, Y10
+	VMOVUPS        (AX), Y11
+	VADDPD         Y10, Y11, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD      Y10, Y7, Y4, Y4
+	VSUBPD         Y4, Y7, Y7
+	VANDPS         Y7, Y9, Y7
+	VMOVUPS        32(AX), Y10
+	VADDPD         Y7, Y10, Y10
+	VMULPD         Y7, Y7, Y12
+	VMOVUPS        64(AX), Y13
+	VADDPD         Y12, Y13, Y13
+	VMULPD         Y7, Y6, Y6
+	VADDPD         Y6, Y5, Y5
+	VANDPS         table10<>+0(SB), Y9, Y6
+	VADDPD         Y6, Y1, Y1
+	VMOVUPS        (DI), Y6
+	VADDPD         Y1, Y6, Y6
+	VMOVUPS        32(DI), Y7
+	VSUBPD         Y2, Y7, Y7
+	VMOVUPS        (DI), Y9
+	VMULPD         Y1, Y9, Y9
+	VCMPPD         $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS         Y7, Y9, Y7
+	VMOVUPS        (DI), Y9
+	VMULPD         Y7, Y9, Y9
+	VMOVUPS        64(DI), Y12
+	VADDPD         Y3, Y12, Y12
+	VADDPD         Y9, Y12, Y12
+	VMOVUPS        96(DI), Y14
+	VADDPD         Y11, Y14, Y14
+	VMOVUPS        Y11, (AX)
+	VMOVUPS        64(DI), Y11
+	VADDPD         64(DI), Y11, Y11
+	VADDPD         Y9, Y11, Y9
+	VMULPD         Y9, Y7, Y9
+	VADDPD         Y9, Y14, Y9
+	VMOVUPS        128(DI), Y9
+	VSUBPD         Y4, Y9, Y9
+	VMOVUPS        (DI), Y11
+	VMULPD         Y1, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS         Y9, Y11, Y9
+	VMOVUPS        (DI), Y11
+	VMULPD         Y9, Y11, Y11
+	VMOVUPS        160(DI), Y14
+	VADDPD         Y10, Y14, Y14
+	VMOVUPS        Y10, 32(AX)
+	VADDPD         Y11, Y14, Y10
+	VMOVUPS        192(DI), Y14
+	VADDPD         Y13, Y14, Y14
+	VMOVUPS        Y13, 64(AX)
+	VMOVUPS        160(DI), Y13
+	VADDPD         160(DI), Y13, Y13
+	VADDPD         Y11, Y13, Y11
+	VMULPD         Y11, Y9, Y11
+	VADDPD         Y11, Y14, Y11
+	VMULPD         160(DI), Y7, Y11
+	VMOVUPS        (DI), Y13
+	VMULPD         Y7, Y13, Y7
+	VMOVUPS        64(DI), Y13
+	VADDPD         Y7, Y13, Y7
+	VMULPD         Y7, Y9, Y7
+	VADDPD         Y7, Y11, Y7
+	VMOVUPS        224(DI), Y9
+	VADDPD         Y5, Y9, Y9
+	VADDPD         Y7, Y9, Y7
+	VMULPD         Y7, Y6, Y7
+	VMULPD         Y10, Y12, Y9
+	VSUBPD         Y9, Y7, Y7
+	VPBROADCASTQ   Tile_Params+8(CX), Y9
+	VSUBPD         Y9, Y6, Y9
+	VMULPD         Y9, Y6, Y9
+	VDIVPD         Y9, Y7, Y7
+	VMULPD         table0<>+0(SB), Y12, Y9
+	VMULPD         table0<>+0(SB), Y10, Y10
+	VADDPD         Y10, Y9, Y9
+	VADDPD         Y9, Y7, Y7
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VCMPPD         $0x03, Y7, Y7, Y9
+	VORPS          Y9, Y6, Y6
+	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	VPUNPCKLQDQ    Y6, Y8, Y7
+	VPUNPCKHQDQ    Y6, Y8, Y6
+	VMOVUPS        X7, (R13)
+	VEXTRACTF128   $0x01, Y7, (R13)(BX*2)
+	VMOVUPS        X6, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y6, (R13)(SI*1)
+	ADDQ           (SP), R9
+	ADDQ           16(SP), R10
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R12
+
+skip11:
+	SUBQ $+1, R12
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(BX*2), Y7
+	VPBROADCASTQ (R10)(SI*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(BX*2), Y8
+	VPBROADCASTQ (R11)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x07, Y6, Y6, Y8
+	VCMPPD       $0x07, Y7, Y7, Y9
+	VANDPS       Y9, Y8, Y8
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y9
+	VBLENDVPD    Y9, Y6, Y2, Y2
+	VSUBPD       Y2, Y6, Y6
+	VANDPS       Y6, Y8, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y6, Y6, Y9
+	VMOVUPS      (AX), Y10
+	VADDPD       Y9, Y10, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y9
+	VBLENDVPD    Y9, Y7, Y4, Y4
+	VSUBPD       Y4, Y7, Y7
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      32(AX), Y9
+	VADDPD       Y7, Y9, Y9
+	VMULPD       Y7, Y7, Y11
+	VMOVUPS      64(AX), Y12
+	VADDPD       Y11, Y12, Y12
+	VMULPD       Y7, Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	VANDPS       table10<>+0(SB), Y8, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPS      (DI), Y6
+	VADDPD       Y1, Y6, Y6
+	VMOVUPS      32(DI), Y7
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPS      (DI), Y8
+	VMULPD       Y1, Y8, Y8
+	VCMPPD       $0x1e, table0<>+0(SB), Y8, Y8
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      (DI), Y8
+	VMULPD       Y7, Y8, Y8
+	VMOVUPS      64(DI), Y11
+	VADDPD       Y3, Y11, Y11
+	VADDPD       Y8, Y11, Y11
+	VMOVUPS      96(DI), Y13
+	VADDPD       Y10, Y13, Y13
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      64(DI), Y10
+	VADDPD       64(DI), Y10, Y10
+	VADDPD       Y8, Y10, Y8
+	VMULPD       Y8, Y7, Y8
+	VADDPD       Y8, Y13, Y8
+	VMOVUPS      128(DI), Y8
+	VSUBPD       Y4, Y8, Y8
+	VMOVUPS      (DI), Y10
+	VMULPD       Y1, Y10, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS       Y8, Y10, Y8
+	VMOVUPS      (DI), Y10
+	VMULPD       Y8, Y10, Y10
+	VMOVUPS      160(DI), Y13
+	VADDPD       Y9, Y13, Y13
+	VMOVUPS      Y9, 32(AX)
+	VADDPD       Y10, Y13, Y9
+	VMOVUPS      192(DI), Y13
+	VADDPD       Y12, Y13, Y13
+	VMOVUPS      Y12, 64(AX)
+	VMOVUPS      160(DI), Y12
+	VADDPD       160(DI), Y12, Y12
+	VADDPD       Y10, Y12, Y10
+	VMULPD       Y10, Y8, Y10
+	VADDPD       Y10, Y13, Y10
+	VMULPD       160(DI), Y7, Y10
+	VMOVUPS      (DI), Y12
+	VMULPD       Y7, Y12, Y7
+	VMOVUPS      64(DI), Y12
+	VADDPD       Y7, Y12, Y7
+	VMULPD       Y7, Y8, Y7
+	VADDPD       Y7, Y10, Y7
+	VMOVUPS      224(DI), Y8
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y7, Y8, Y7
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y9, Y11, Y8
+	VSUBPD       Y8, Y7, Y7
+	VPBROADCASTQ Tile_Params+8(CX), Y8
+	VSUBPD       Y8, Y6, Y8
+	VMULPD       Y8, Y6, Y8
+	VDIVPD       Y8, Y7, Y7
+	VMULPD       table0<>+0(SB), Y11, Y8
+	VMULPD       table0<>+0(SB), Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VCMPPD       $0x11, Y0, Y6, Y6
+	VCMPPD       $0x03, Y7, Y7, Y8
+	VORPS        Y8, Y6, Y6
+	VBLENDVPD    Y6, table11<>+0(SB), Y7, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R9)
+	VMOVHPD      X6, (R9)(BX*1)
+	VMOVSD       X7, (R9)(BX*2)
+	VMOVHPD      X7, (R9)(SI*1)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop14
+
+done15:
+	ADDQ    $+1, R12
+	MOVQ    72(SP), DI
+	MOVQ    R10, R12
+	SUBQ    16(SP), R12
+	MOVQ    R11, R13
+	SUBQ    32(SP), R13
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    64(SP), R14
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R14
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VMOVUPS        Y8, 224(DI)
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VCMPPD         $0x07, Y9, Y9, Y12
+	VCMPPD         $0x07, Y10, Y10, Y14
+	VANDPS         Y14, Y12, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y14
+	VBLENDVPD      Y14, Y9, Y2, Y2
+	VSUBPD         Y2, Y9, Y9
+	VANDPS         Y9, Y12, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y14
+	VADDPD         Y14, Y4, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y14
+	VBLENDVPD      Y14, Y10, Y5, Y5
+	VSUBPD         Y5, Y10, Y10
+	VANDPS         Y10, Y12, Y10
+	VADDPD         Y10, Y6, Y6
+	VMULPD         Y10, Y10, Y14
+	VADDPD         Y14, Y7, Y7
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	VANDPS         table10<>+0(SB), Y12, Y9
+	VADDPD         Y9, Y1, Y1
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VMOVUPS        Y8, 224(DI)
+	VCMPPD         $0x07, Y11, Y11, Y9
+	VCMPPD         $0x07, Y13, Y13, Y10
+	VANDPS         Y10, Y9, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD      Y10, Y11, Y2, Y2
+	VSUBPD         Y2, Y11, Y10
+	VANDPS         Y10, Y9, Y10
+	VADDPD         Y10, Y3, Y3
+	VMULPD         Y10, Y10, Y11
+	VADDPD         Y11, Y4, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD      Y11, Y13, Y5, Y5
+	VSUBPD         Y5, Y13, Y11
+	VANDPS         Y11, Y9, Y11
+	VADDPD         Y11, Y6, Y6
+	VMULPD         Y11, Y11, Y12
+	VADDPD         Y12, Y7, Y7
+	VMULPD         Y11, Y10, Y10
+	VADDPD         Y10, Y8, Y8
+	VANDPS         table10<>+0(SB), Y9, Y9
+	VADDPD         Y9, Y1, Y1
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R14
+
+skip16:
+	SUBQ $+1, R14
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y4, 96(DI)
+	VMOVUPS      Y5, 128(DI)
+	VMOVUPS      Y6, 160(DI)
+	VMOVUPS      Y7, 192(DI)
+	VMOVUPS      Y8, 224(DI)
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD    Y12, Y9, Y2, Y2
+	VSUBPD       Y2, Y9, Y9
+	VANDPS       Y9, Y11, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       Y9, Y9, Y12
+	VADDPD       Y12, Y4, Y4
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD    Y12, Y10, Y5, Y5
+	VSUBPD       Y5, Y10, Y10
+	VANDPS       Y10, Y11, Y10
+	VADDPD       Y10, Y6, Y6
+	VMULPD       Y10, Y10, Y12
+	VADDPD       Y12, Y7, Y7
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VANDPS       table10<>+0(SB), Y11, Y9
+	VADDPD       Y9, Y1, Y1
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop19
+
+done20:
+	ADDQ $+1, R14
+	JMP  join9
+
+skip10:
+	MOVQ    64(SP), R12
+	IMULQ   16(SP), R12
+	ADDQ    R10, R12
+	MOVQ    64(SP), R13
+	IMULQ   32(SP), R13
+	ADDQ    R11, R13
+	MOVQ    R12, R12
+	SUBQ    16(SP), R12
+	MOVQ    R13, R13
+	SUBQ    32(SP), R13
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    64(SP), R14
+	CMPQ    16(SP), $0x08
+	JNE     skip21
+	SUBQ    $+2, R14
+	JLT     done23
+
+loop22:
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VMOVUPS        Y8, 224(DI)
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VCMPPD         $0x07, Y9, Y9, Y12
+	VCMPPD         $0x07, Y10, Y10, Y14
+	VANDPS         Y14, Y12, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y14
+	VBLENDVPD      Y14, Y9, Y2, Y2
+	VSUBPD         Y2, Y9, Y9
+	VANDPS         Y9, Y12, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y14
+	VADDPD         Y14, Y4, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y14
+	VBLENDVPD      Y14, Y10, Y5, Y5
+	VSUBPD         Y5, Y10, Y10
+	VANDPS         Y10, Y12, Y10
+	VADDPD         Y10, Y6, Y6
+	VMULPD         Y10, Y10, Y14
+	VADDPD         Y14, Y7, Y7
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	VANDPS         table10<>+0(SB), Y12, Y9
+	VADDPD         Y9, Y1, Y1
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VMOVUPS        Y8, 224(DI)
+	VCMPPD         $0x07, Y11, Y11, Y9
+	VCMPPD         $0x07, Y13, Y13, Y10
+	VANDPS         Y10, Y9, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD      Y10, Y11, Y2, Y2
+	VSUBPD         Y2, Y11, Y10
+	VANDPS         Y10, Y9, Y10
+	VADDPD         Y10, Y3, Y3
+	VMULPD         Y10, Y10, Y11
+	VADDPD         Y11, Y4, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD      Y11, Y13, Y5, Y5
+	VSUBPD         Y5, Y13, Y11
+	VANDPS         Y11, Y9, Y11
+	VADDPD         Y11, Y6, Y6
+	VMULPD         Y11, Y11, Y12
+	VADDPD         Y12, Y7, Y7
+	VMULPD         Y11, Y10, Y10
+	VADDPD         Y10, Y8, Y8
+	VANDPS         table10<>+0(SB), Y9, Y9
+	VADDPD         Y9, Y1, Y1
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop22
+
+done23:
+	ADDQ $+2, R14
+
+skip21:
+	SUBQ $+1, R14
+	JLT  done25
+
+loop24:
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y4, 96(DI)
+	VMOVUPS      Y5, 128(DI)
+	VMOVUPS      Y6, 160(DI)
+	VMOVUPS      Y7, 192(DI)
+	VMOVUPS      Y8, 224(DI)
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VCMPPD       $0x07, Y9, Y9, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VANDPS       Y12, Y11, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD    Y12, Y9, Y2, Y2
+	VSUBPD       Y2, Y9, Y9
+	VANDPS       Y9, Y11, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       Y9, Y9, Y12
+	VADDPD       Y12, Y4, Y4
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD    Y12, Y10, Y5, Y5
+	VSUBPD       Y5, Y10, Y10
+	VANDPS       Y10, Y11, Y10
+	VADDPD       Y10, Y6, Y6
+	VMULPD       Y10, Y10, Y12
+	VADDPD       Y12, Y7, Y7
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	VANDPS       table10<>+0(SB), Y11, Y9
+	VADDPD       Y9, Y1, Y1
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop24
+
+done25:
+	ADDQ  $+1, R14
+	MOVQ  64(SP), R12
+	IMULQ 16(SP), R12
+	ADDQ  R10, R12
+	MOVQ  R12, R10
+	MOVQ  64(SP), R12
+	IMULQ 32(SP), R12
+	ADDQ  R11, R12
+	MOVQ  R12, R11
+
+join9:
+	SUBQ R8, DI
+	NEGQ R8
+	MOVQ 64(SP), R12
+	SUBQ R12, 56(SP)
+	JGT  run8
+	ADDQ $+4, DX
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done2
+	JGT  done27
 
-loop1:
+loop26:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -13206,7 +20357,7 @@ loop1:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, (SP)
+	MOVQ    BX, 80(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -13217,7 +20368,7 @@ loop1:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 8(SP)
+	MOVQ    BX, 88(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -13228,14 +20379,14 @@ loop1:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 16(SP)
+	MOVQ    BX, 96(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000100, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 24(SP)
+	MOVQ    BX, 104(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip3
+	JEQ     skip28
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -13247,9 +20398,9 @@ loop1:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done5
+	JLT     done30
 
-loop4:
+loop29:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -13260,14 +20411,14 @@ loop4:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop4
+	JGE     loop29
 
-done5:
+done30:
 	ADDQ $+1, R11
 
-skip3:
+skip28:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip6
+	JEQ   skip31
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -13275,7 +20426,7 @@ skip3:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip6:
+skip31:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -13285,16 +20436,16 @@ skip6:
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 32(SP)
+	MOVQ         R10, 112(SP)
 
-run7:
-	MOVQ    32(SP), R10
+run32:
+	MOVQ    112(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    R10, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip9
-	MOVQ    BX, 48(SP)
+	JNE     skip34
+	MOVQ    BX, 128(SP)
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
@@ -13302,11 +20453,13 @@ run7:
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS Y7, (AX)
+	VMOVUPS Y7, 96(AX)
 	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    40(SP), R10
+	MOVQ    120(SP), R10
+	SUBQ    $+1, R10
+	JLT     done36
 
-step10:
+loop35:
 	VMOVUPS      (R8), Y8
 	VMOVUPS      (R9), Y9
 	VCMPPD       $0x07, Y8, Y8, Y10
@@ -13325,7 +20478,7 @@ step10:
 	VANDPS       Y9, Y10, Y9
 	VADDPD       Y9, Y6, Y6
 	VMULPD       Y9, Y9, Y11
-	VMOVUPS      (AX), Y12
+	VMOVUPS      96(AX), Y12
 	VADDPD       Y11, Y12, Y12
 	VMULPD       Y9, Y8, Y8
 	VADDPD       Y8, Y7, Y7
@@ -13364,7 +20517,7 @@ step10:
 	VADDPD       Y13, Y14, Y14
 	VMOVUPS      192(BX), Y15
 	VADDPD       Y12, Y15, Y15
-	VMOVUPS      Y12, (AX)
+	VMOVUPS      Y12, 96(AX)
 	VMOVUPS      160(BX), Y12
 	VADDPD       160(BX), Y12, Y12
 	VADDPD       Y13, Y12, Y12
@@ -13398,81 +20551,24 @@ step10:
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT1   (DI)(R11*1)
-	ADDQ         (SP), DI
+	ADDQ         80(SP), DI
 	MOVQ         Tile_Ahead+8(CX), R11
 	PREFETCHT1   (R8)(R11*1)
-	ADDQ         8(SP), R8
+	ADDQ         88(SP), R8
 	MOVQ         Tile_Ahead+16(CX), R11
 	PREFETCHT1   (R9)(R11*1)
-	ADDQ         16(SP), R9
+	ADDQ         96(SP), R9
 	ADDQ         SI, BX
-	DECQ         R10
-	JNE          step10
-	MOVQ         48(SP), BX
-	MOVQ         R8, R10
-	SUBQ         8(SP), R10
-	MOVQ         R9, R11
-	SUBQ         16(SP), R11
-	VMOVUPS      table0<>+0(SB), Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	VMOVUPS      table0<>+0(SB), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	MOVQ         40(SP), R12
+	SUBQ         $+1, R10
+	JGE          loop35
 
-step11:
-	VMOVUPS   Y1, (BX)
-	VMOVUPS   Y2, 32(BX)
-	VMOVUPS   Y3, 64(BX)
-	VMOVUPS   Y4, 96(BX)
-	VMOVUPS   Y5, 128(BX)
-	VMOVUPS   Y6, 160(BX)
-	VMOVUPS   Y7, 192(BX)
-	VMOVUPS   Y8, 224(BX)
-	VMOVUPS   (R10), Y9
-	VMOVUPS   (R11), Y10
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VANDPS    Y12, Y11, Y11
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD Y12, Y9, Y2, Y2
-	VSUBPD    Y2, Y9, Y9
-	VANDPS    Y9, Y11, Y9
-	VADDPD    Y9, Y3, Y3
-	VMULPD    Y9, Y9, Y12
-	VADDPD    Y12, Y4, Y4
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD Y12, Y10, Y5, Y5
-	VSUBPD    Y5, Y10, Y10
-	VANDPS    Y10, Y11, Y10
-	VADDPD    Y10, Y6, Y6
-	VMULPD    Y10, Y10, Y12
-	VADDPD    Y12, Y7, Y7
-	VMULPD    Y10, Y9, Y9
-	VADDPD    Y9, Y8, Y8
-	VANDPS    table10<>+0(SB), Y11, Y9
-	VADDPD    Y9, Y1, Y1
-	SUBQ      8(SP), R10
-	SUBQ      16(SP), R11
-	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step11
-	JMP       join8
-
-skip9:
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    R8, R10
-	MOVQ    40(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
+done36:
+	ADDQ    $+1, R10
+	MOVQ    128(SP), BX
+	MOVQ    R8, R10
+	SUBQ    88(SP), R10
+	MOVQ    R9, R11
+	SUBQ    96(SP), R11
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
@@ -13481,9 +20577,11 @@ skip9:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    40(SP), R12
+	MOVQ    120(SP), R12
+	SUBQ    $+1, R12
+	JLT     done38
 
-step12:
+loop37:
 	VMOVUPS   Y1, (BX)
 	VMOVUPS   Y2, 32(BX)
 	VMOVUPS   Y3, 64(BX)
@@ -13515,37 +20613,105 @@ step12:
 	VADDPD    Y9, Y8, Y8
 	VANDPS    table10<>+0(SB), Y11, Y9
 	VADDPD    Y9, Y1, Y1
-	SUBQ      8(SP), R10
-	SUBQ      16(SP), R11
+	SUBQ      88(SP), R10
+	SUBQ      96(SP), R11
 	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step12
-	MOVQ      40(SP), R10
-	IMULQ     8(SP), R10
-	ADDQ      R8, R10
-	MOVQ      R10, R8
-	MOVQ      40(SP), R10
-	IMULQ     16(SP), R10
-	ADDQ      R9, R10
-	MOVQ      R10, R9
+	SUBQ      $+1, R12
+	JGE       loop37
 
-join8:
+done38:
+	ADDQ $+1, R12
+	JMP  join33
+
+skip34:
+	MOVQ    120(SP), R10
+	IMULQ   88(SP), R10
+	ADDQ    R8, R10
+	MOVQ    120(SP), R11
+	IMULQ   96(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    88(SP), R10
+	MOVQ    R11, R11
+	SUBQ    96(SP), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    120(SP), R12
+	SUBQ    $+1, R12
+	JLT     done40
+
+loop39:
+	VMOVUPS   Y1, (BX)
+	VMOVUPS   Y2, 32(BX)
+	VMOVUPS   Y3, 64(BX)
+	VMOVUPS   Y4, 96(BX)
+	VMOVUPS   Y5, 128(BX)
+	VMOVUPS   Y6, 160(BX)
+	VMOVUPS   Y7, 192(BX)
+	VMOVUPS   Y8, 224(BX)
+	VMOVUPS   (R10), Y9
+	VMOVUPS   (R11), Y10
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VANDPS    Y12, Y11, Y11
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD Y12, Y9, Y2, Y2
+	VSUBPD    Y2, Y9, Y9
+	VANDPS    Y9, Y11, Y9
+	VADDPD    Y9, Y3, Y3
+	VMULPD    Y9, Y9, Y12
+	VADDPD    Y12, Y4, Y4
+	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD Y12, Y10, Y5, Y5
+	VSUBPD    Y5, Y10, Y10
+	VANDPS    Y10, Y11, Y10
+	VADDPD    Y10, Y6, Y6
+	VMULPD    Y10, Y10, Y12
+	VADDPD    Y12, Y7, Y7
+	VMULPD    Y10, Y9, Y9
+	VADDPD    Y9, Y8, Y8
+	VANDPS    table10<>+0(SB), Y11, Y9
+	VADDPD    Y9, Y1, Y1
+	SUBQ      88(SP), R10
+	SUBQ      96(SP), R11
+	ADDQ      SI, BX
+	SUBQ      $+1, R12
+	JGE       loop39
+
+done40:
+	ADDQ  $+1, R12
+	MOVQ  120(SP), R10
+	IMULQ 88(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  120(SP), R10
+	IMULQ 96(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join33:
 	SUBQ SI, BX
 	NEGQ SI
-	MOVQ 40(SP), R10
-	SUBQ R10, 32(SP)
-	JGT  run7
+	MOVQ 120(SP), R10
+	SUBQ R10, 112(SP)
+	JGT  run32
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop1
+	JLE  loop26
 
-done2:
+done27:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done14
+	JGT  done42
 
-loop13:
+loop41:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -13556,7 +20722,7 @@ loop13:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 56(SP)
+	MOVQ    BX, 136(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -13567,7 +20733,7 @@ loop13:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 144(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -13578,14 +20744,14 @@ loop13:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 152(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000040, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 80(SP)
+	MOVQ    BX, 160(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
+	JEQ     skip43
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table1<>+0(SB), X0
@@ -13597,9 +20763,9 @@ loop13:
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done17
+	JLT     done45
 
-loop16:
+loop44:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -13610,14 +20776,14 @@ loop16:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop16
+	JGE    loop44
 
-done17:
+done45:
 	ADDQ $+1, R11
 
-skip15:
+skip43:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip18
+	JEQ   skip46
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -13625,53 +20791,55 @@ skip15:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip18:
+skip46:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 32(AX)
+	VMOVUPS      X0, 128(AX)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 88(SP)
+	MOVQ         R10, 168(SP)
 
-run19:
-	MOVQ    88(SP), R10
+run47:
+	MOVQ    168(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 96(SP)
+	MOVQ    R10, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    BX, 104(SP)
+	JNE     skip49
+	MOVQ    BX, 184(SP)
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS X1, 64(AX)
+	VMOVUPS X1, 160(AX)
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS X2, 96(AX)
+	VMOVUPS X2, 192(AX)
 	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	MOVQ    96(SP), R10
+	MOVQ    176(SP), R10
+	SUBQ    $+1, R10
+	JLT     done51
 
-step22:
+loop50:
 	VMOVSD       (R8), X6
 	VMOVSD       (R9), X7
 	VCMPPD       $0x07, X6, X6, X8
 	VCMPPD       $0x07, X7, X7, X9
 	VANDPS       X9, X8, X8
 	VCMPPD       $0x00, table1<>+0(SB), X0, X9
-	VMOVUPS      64(AX), X10
+	VMOVUPS      160(AX), X10
 	VBLENDVPD    X9, X6, X10, X10
 	VSUBPD       X10, X6, X6
 	VANDPS       X6, X8, X6
 	VADDPD       X6, X1, X1
 	VMULPD       X6, X6, X9
-	VMOVUPS      96(AX), X11
+	VMOVUPS      192(AX), X11
 	VADDPD       X9, X11, X11
 	VCMPPD       $0x00, table1<>+0(SB), X0, X9
 	VBLENDVPD    X9, X7, X2, X2
@@ -13692,11 +20860,11 @@ step22:
 	VMOVSD       40(BX), X13
 	VMOVSD       48(BX), X14
 	VMOVSD       56(BX), X15
-	VMOVUPS      X15, 128(AX)
+	VMOVUPS      X15, 224(AX)
 	VADDPD       X0, X6, X15
-	VMOVUPS      X15, 160(AX)
+	VMOVUPS      X15, 256(AX)
 	VSUBPD       X10, X7, X7
-	VMOVUPS      X10, 64(AX)
+	VMOVUPS      X10, 160(AX)
 	VMULPD       X0, X6, X10
 	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
 	VANDPS       X7, X10, X7
@@ -13704,7 +20872,7 @@ step22:
 	VADDPD       X1, X8, X15
 	VADDPD       X10, X15, X15
 	VADDPD       X11, X9, X9
-	VMOVUPS      X11, 96(AX)
+	VMOVUPS      X11, 192(AX)
 	VADDPD       X8, X8, X11
 	VADDPD       X10, X11, X10
 	VMULPD       X10, X7, X10
@@ -13726,10 +20894,10 @@ step22:
 	VADDPD       X6, X8, X6
 	VMULPD       X6, X9, X6
 	VADDPD       X6, X10, X6
-	VMOVUPS      128(AX), X7
+	VMOVUPS      224(AX), X7
 	VADDPD       X5, X7, X7
 	VADDPD       X6, X7, X6
-	VMOVUPS      160(AX), X7
+	VMOVUPS      256(AX), X7
 	VMULPD       X6, X7, X6
 	VMULPD       X11, X15, X8
 	VSUBPD       X8, X6, X6
@@ -13741,83 +20909,26 @@ step22:
 	VMULPD       table1<>+0(SB), X11, X9
 	VADDPD       X9, X8, X8
 	VADDPD       X8, X6, X6
-	VMOVUPS      32(AX), X8
+	VMOVUPS      128(AX), X8
 	VCMPPD       $0x11, X8, X7, X7
 	VCMPPD       $0x03, X6, X6, X8
 	VORPS        X8, X7, X7
 	VBLENDVPD    X7, table14<>+0(SB), X6, X6
 	VMOVSD       X6, (DI)
-	ADDQ         56(SP), DI
-	ADDQ         64(SP), R8
-	ADDQ         72(SP), R9
+	ADDQ         136(SP), DI
+	ADDQ         144(SP), R8
+	ADDQ         152(SP), R9
 	ADDQ         SI, BX
-	DECQ         R10
-	JNE          step22
-	MOVQ         104(SP), BX
-	MOVQ         R8, R10
-	SUBQ         64(SP), R10
-	MOVQ         R9, R11
-	SUBQ         72(SP), R11
-	VMOVUPS      table1<>+0(SB), X0
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	VMOVUPS      table1<>+0(SB), X3
-	VMOVUPS      table1<>+0(SB), X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMOVUPS      table1<>+0(SB), X6
-	VMOVUPS      table1<>+0(SB), X7
-	MOVQ         96(SP), R12
+	SUBQ         $+1, R10
+	JGE          loop50
 
-step23:
-	VMOVSD    X0, (BX)
-	VMOVSD    X1, 8(BX)
-	VMOVSD    X2, 16(BX)
-	VMOVSD    X3, 24(BX)
-	VMOVSD    X4, 32(BX)
-	VMOVSD    X5, 40(BX)
-	VMOVSD    X6, 48(BX)
-	VMOVSD    X7, 56(BX)
-	VMOVSD    (R10), X8
-	VMOVSD    (R11), X9
-	VCMPPD    $0x07, X8, X8, X10
-	VCMPPD    $0x07, X9, X9, X11
-	VANDPS    X11, X10, X10
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X8, X1, X1
-	VSUBPD    X1, X8, X8
-	VANDPS    X8, X10, X8
-	VADDPD    X8, X2, X2
-	VMULPD    X8, X8, X11
-	VADDPD    X11, X3, X3
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X9, X4, X4
-	VSUBPD    X4, X9, X9
-	VANDPS    X9, X10, X9
-	VADDPD    X9, X5, X5
-	VMULPD    X9, X9, X11
-	VADDPD    X11, X6, X6
-	VMULPD    X9, X8, X8
-	VADDPD    X8, X7, X7
-	VANDPS    table13<>+0(SB), X10, X8
-	VADDPD    X8, X0, X0
-	SUBQ      64(SP), R10
-	SUBQ      72(SP), R11
-	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step23
-	JMP       join20
-
-skip21:
-	MOVQ    96(SP), R10
-	IMULQ   64(SP), R10
-	ADDQ    R8, R10
-	MOVQ    96(SP), R11
-	IMULQ   72(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    64(SP), R10
-	MOVQ    R11, R11
-	SUBQ    72(SP), R11
+done51:
+	ADDQ    $+1, R10
+	MOVQ    184(SP), BX
+	MOVQ    R8, R10
+	SUBQ    144(SP), R10
+	MOVQ    R9, R11
+	SUBQ    152(SP), R11
 	VMOVUPS table1<>+0(SB), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
@@ -13826,9 +20937,11 @@ skip21:
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
-	MOVQ    96(SP), R12
+	MOVQ    176(SP), R12
+	SUBQ    $+1, R12
+	JLT     done53
 
-step24:
+loop52:
 	VMOVSD    X0, (BX)
 	VMOVSD    X1, 8(BX)
 	VMOVSD    X2, 16(BX)
@@ -13860,32 +20973,100 @@ step24:
 	VADDPD    X8, X7, X7
 	VANDPS    table13<>+0(SB), X10, X8
 	VADDPD    X8, X0, X0
-	SUBQ      64(SP), R10
-	SUBQ      72(SP), R11
+	SUBQ      144(SP), R10
+	SUBQ      152(SP), R11
 	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step24
-	MOVQ      96(SP), R10
-	IMULQ     64(SP), R10
-	ADDQ      R8, R10
-	MOVQ      R10, R8
-	MOVQ      96(SP), R10
-	IMULQ     72(SP), R10
-	ADDQ      R9, R10
-	MOVQ      R10, R9
+	SUBQ      $+1, R12
+	JGE       loop52
 
-join20:
+done53:
+	ADDQ $+1, R12
+	JMP  join48
+
+skip49:
+	MOVQ    176(SP), R10
+	IMULQ   144(SP), R10
+	ADDQ    R8, R10
+	MOVQ    176(SP), R11
+	IMULQ   152(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    144(SP), R10
+	MOVQ    R11, R11
+	SUBQ    152(SP), R11
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    176(SP), R12
+	SUBQ    $+1, R12
+	JLT     done55
+
+loop54:
+	VMOVSD    X0, (BX)
+	VMOVSD    X1, 8(BX)
+	VMOVSD    X2, 16(BX)
+	VMOVSD    X3, 24(BX)
+	VMOVSD    X4, 32(BX)
+	VMOVSD    X5, 40(BX)
+	VMOVSD    X6, 48(BX)
+	VMOVSD    X7, 56(BX)
+	VMOVSD    (R10), X8
+	VMOVSD    (R11), X9
+	VCMPPD    $0x07, X8, X8, X10
+	VCMPPD    $0x07, X9, X9, X11
+	VANDPS    X11, X10, X10
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD X11, X8, X1, X1
+	VSUBPD    X1, X8, X8
+	VANDPS    X8, X10, X8
+	VADDPD    X8, X2, X2
+	VMULPD    X8, X8, X11
+	VADDPD    X11, X3, X3
+	VCMPPD    $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD X11, X9, X4, X4
+	VSUBPD    X4, X9, X9
+	VANDPS    X9, X10, X9
+	VADDPD    X9, X5, X5
+	VMULPD    X9, X9, X11
+	VADDPD    X11, X6, X6
+	VMULPD    X9, X8, X8
+	VADDPD    X8, X7, X7
+	VANDPS    table13<>+0(SB), X10, X8
+	VADDPD    X8, X0, X0
+	SUBQ      144(SP), R10
+	SUBQ      152(SP), R11
+	ADDQ      SI, BX
+	SUBQ      $+1, R12
+	JGE       loop54
+
+done55:
+	ADDQ  $+1, R12
+	MOVQ  176(SP), R10
+	IMULQ 144(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  176(SP), R10
+	IMULQ 152(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join48:
 	SUBQ SI, BX
 	NEGQ SI
-	MOVQ 96(SP), R10
-	SUBQ R10, 88(SP)
-	JGT  run19
+	MOVQ 176(SP), R10
+	SUBQ R10, 168(SP)
+	JGT  run47
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop13
+	JLE  loop41
 
-done14:
+done42:
 	VZEROUPPER
 	RET
 
@@ -14027,8 +21208,10 @@ run7:
 	VMOVUPS Z2, Z18
 	VMOVUPS Z2, Z19
 	MOVQ    40(SP), R11
+	SUBQ    $+1, R11
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      (R8), Z21
 	VCMPPD       $0x07, Z20, Z20, K1
@@ -14167,9 +21350,12 @@ step10:
 	SUBQ         8(SP), R9
 	SUBQ         16(SP), R10
 	ADDQ         BX, DX
-	DECQ         R11
-	JNE          step10
-	JMP          join8
+	SUBQ         $+1, R11
+	JGE          loop10
+
+done11:
+	ADDQ $+1, R11
+	JMP  join8
 
 skip9:
 	MOVQ    40(SP), R9
@@ -14191,8 +21377,10 @@ skip9:
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	MOVQ    40(SP), R11
+	SUBQ    $+1, R11
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z4, (DX)
 	VMOVUPS   Z5, 64(DX)
 	VMOVUPS   Z6, 128(DX)
@@ -14230,16 +21418,19 @@ step11:
 	SUBQ      8(SP), R9
 	SUBQ      16(SP), R10
 	ADDQ      BX, DX
-	DECQ      R11
-	JNE       step11
-	MOVQ      40(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
-	MOVQ      40(SP), R9
-	IMULQ     16(SP), R9
-	ADDQ      R8, R9
-	MOVQ      R9, R8
+	SUBQ      $+1, R11
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R11
+	MOVQ  40(SP), R9
+	IMULQ 8(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  40(SP), R9
+	IMULQ 16(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
 join8:
 	SUBQ BX, DX
@@ -14258,16 +21449,722 @@ done2:
 
 // func windowDenseCovAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseCovAVX2(SB), $304-40
-	LEAQ 144(SP), AX
+TEXT ·windowDenseCovAVX2(SB), $480-40
+	LEAQ 224(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
+	CMPB Tile_IsApart+0(CX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(CX), BX
+	SHLQ $0x03, BX
+	LEAQ (BX)(BX*2), SI
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R9
+	IMULQ   Tile_Dst+32(CX), R8
+	IMULQ   Tile_Dst+40(CX), R9
+	ADDQ    Tile_Dst+24(CX), R8
+	ADDQ    R9, R8
+	MOVQ    Tile_Dst+0(CX), R9
+	LEAQ    (R9)(R8*8), R9
+	MOVQ    DI, (SP)
+	IMUL3Q  $-3, R9, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 8(SP)
+	MOVQ    Tile_Src+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R10
+	IMULQ   Tile_Src+32(CX), R8
+	IMULQ   Tile_Src+40(CX), R10
+	ADDQ    Tile_Src+24(CX), R8
+	ADDQ    R10, R8
+	MOVQ    Tile_Src+0(CX), R10
+	LEAQ    (R10)(R8*8), R10
+	MOVQ    DI, 16(SP)
+	IMUL3Q  $-3, R10, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 24(SP)
+	MOVQ    Tile_Src+80(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R11
+	IMULQ   Tile_Src+80(CX), R8
+	IMULQ   Tile_Src+88(CX), R11
+	ADDQ    Tile_Src+72(CX), R8
+	ADDQ    R11, R8
+	MOVQ    Tile_Src+48(CX), R11
+	LEAQ    (R11)(R8*8), R11
+	MOVQ    DI, 32(SP)
+	IMUL3Q  $-3, R11, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 40(SP)
+	MOVQ    DX, DI
+	MOVQ    $0x000000e0, R8
+	IMULQ   Tile_LaneBytes+0(CX), DI
+	ADDQ    Tile_Suffixes+0(CX), DI
+	MOVQ    DI, 48(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip4
+	MOVQ    DI, R12
+	MOVQ    Tile_Length+0(CX), R13
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table11<>+0(SB), Y6
+	SUBQ    $+1, R13
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R12)
+	VMOVUPS Y1, 32(R12)
+	VMOVUPS Y2, 64(R12)
+	VMOVUPS Y3, 96(R12)
+	VMOVUPS Y4, 128(R12)
+	VMOVUPS Y5, 160(R12)
+	VMOVUPS Y6, 192(R12)
+	ADDQ    $0x000000e0, R12
+	SUBQ    $+1, R13
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R13
+
+skip4:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(CX), R12
+	IMULQ R8, R12
+	ADDQ  DI, R12
+	MOVQ  R12, DI
+	SUBQ  R8, DI
+	NEGQ  R8
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	MOVQ         R12, 56(SP)
+
+run8:
+	MOVQ         56(SP), R12
+	CMPQ         R12, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R12
+	MOVQ         R12, 64(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip10
+	MOVQ         DI, 72(SP)
+	VPBROADCASTQ (R10), Y2
+	VPBROADCASTQ (R10)(BX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R10)(BX*2), Y3
+	VPBROADCASTQ (R10)(SI*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ (R11), Y5
+	VPBROADCASTQ (R11)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R11)(BX*2), Y6
+	VPBROADCASTQ (R11)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	SUBQ         R8, R12
+	VMOVUPS      Y2, (R12)
+	VMOVUPS      Y3, 32(R12)
+	VMOVUPS      Y4, 64(R12)
+	VMOVUPS      Y5, 96(R12)
+	VMOVUPS      Y6, 128(R12)
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 160(R12)
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y8, 192(R12)
+	VMOVUPS      Y0, Y6
+	MOVQ         64(SP), R12
+	CMPQ         16(SP), $0x08
+	JNE          skip11
+	SUBQ         $+2, R12
+	JLT          done13
+
+loop12:
+	VBROADCASTF128 (R10), Y7
+	VINSERTF128    $0x01, (R10)(BX*2), Y7, Y7
+	VBROADCASTF128 (R10)(BX*1), Y9
+	VINSERTF128    $0x01, (R10)(SI*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y7, Y10
+	VPUNPCKHQDQ    Y9, Y7, Y7
+	VBROADCASTF128 (R11), Y9
+	VINSERTF128    $0x01, (R11)(BX*2), Y9, Y9
+	VBROADCASTF128 (R11)(BX*1), Y11
+	VINSERTF128    $0x01, (R11)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y9, Y12
+	VPUNPCKHQDQ    Y11, Y9, Y9
+	VMOVUPS        Y9, 64(AX)
+	VSUBPD         Y2, Y10, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y10
+	VADDPD         Y10, Y4, Y4
+	VSUBPD         Y5, Y12, Y10
+	VMOVUPS        (AX), Y11
+	VADDPD         Y10, Y11, Y11
+	VMULPD         Y10, Y10, Y12
+	VMOVUPS        32(AX), Y13
+	VADDPD         Y12, Y13, Y13
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	VSUBPD         table10<>+0(SB), Y6, Y6
+	VMOVUPS        (DI), Y9
+	VSUBPD         Y2, Y9, Y9
+	VMULPD         Y9, Y6, Y10
+	VMOVUPS        32(DI), Y12
+	VADDPD         Y3, Y12, Y12
+	VADDPD         Y10, Y12, Y12
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y4, Y14, Y14
+	VMOVUPS        32(DI), Y15
+	VADDPD         32(DI), Y15, Y15
+	VADDPD         Y10, Y15, Y10
+	VMULPD         Y10, Y9, Y10
+	VADDPD         Y10, Y14, Y10
+	VMOVUPS        96(DI), Y10
+	VSUBPD         Y5, Y10, Y10
+	VMULPD         Y10, Y6, Y14
+	VMOVUPS        128(DI), Y15
+	VADDPD         Y11, Y15, Y15
+	VMOVUPS        Y11, (AX)
+	VADDPD         Y14, Y15, Y11
+	VMOVUPS        160(DI), Y15
+	VADDPD         Y13, Y15, Y15
+	VMOVUPS        Y13, 32(AX)
+	VMOVUPS        128(DI), Y13
+	VADDPD         128(DI), Y13, Y13
+	VADDPD         Y14, Y13, Y13
+	VMULPD         Y13, Y10, Y13
+	VADDPD         Y13, Y15, Y13
+	VMULPD         128(DI), Y9, Y13
+	VMULPD         Y9, Y6, Y9
+	VMOVUPS        32(DI), Y14
+	VADDPD         Y9, Y14, Y9
+	VMULPD         Y9, Y10, Y9
+	VADDPD         Y9, Y13, Y9
+	VMOVUPS        192(DI), Y10
+	VADDPD         Y8, Y10, Y10
+	VADDPD         Y9, Y10, Y9
+	VMULPD         Y9, Y0, Y9
+	VMULPD         Y11, Y12, Y10
+	VSUBPD         Y10, Y9, Y9
+	VDIVPD         Y1, Y9, Y9
+	VMULPD         table0<>+0(SB), Y12, Y10
+	VMULPD         table0<>+0(SB), Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	VADDPD         Y10, Y9, Y9
+	VCMPPD         $0x03, Y9, Y9, Y10
+	VBLENDVPD      Y10, table11<>+0(SB), Y9, Y9
+	MOVQ           R9, R13
+	MOVQ           8(SP), R14
+	PREFETCHT1     (R14)(R9*4)
+	ADDQ           (SP), R9
+	MOVQ           24(SP), R14
+	PREFETCHT1     (R14)(R10*4)
+	ADDQ           16(SP), R10
+	MOVQ           40(SP), R14
+	PREFETCHT1     (R14)(R11*4)
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	VSUBPD         Y2, Y7, Y7
+	VADDPD         Y7, Y3, Y3
+	VMULPD         Y7, Y7, Y10
+	VADDPD         Y10, Y4, Y4
+	VMOVUPS        64(AX), Y10
+	VSUBPD         Y5, Y10, Y10
+	VMOVUPS        (AX), Y11
+	VADDPD         Y10, Y11, Y11
+	VMULPD         Y10, Y10, Y12
+	VMOVUPS        32(AX), Y13
+	VADDPD         Y12, Y13, Y13
+	VMULPD         Y10, Y7, Y7
+	VADDPD         Y7, Y8, Y8
+	VSUBPD         table10<>+0(SB), Y6, Y6
+	VMOVUPS        (DI), Y7
+	VSUBPD         Y2, Y7, Y7
+	VMULPD         Y7, Y6, Y10
+	VMOVUPS        32(DI), Y12
+	VADDPD         Y3, Y12, Y12
+	VADDPD         Y10, Y12, Y12
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y4, Y14, Y14
+	VMOVUPS        32(DI), Y15
+	VADDPD         32(DI), Y15, Y15
+	VADDPD         Y10, Y15, Y10
+	VMULPD         Y10, Y7, Y10
+	VADDPD         Y10, Y14, Y10
+	VMOVUPS        96(DI), Y10
+	VSUBPD         Y5, Y10, Y10
+	VMULPD         Y10, Y6, Y14
+	VMOVUPS        128(DI), Y15
+	VADDPD         Y11, Y15, Y15
+	VMOVUPS        Y11, (AX)
+	VADDPD         Y14, Y15, Y11
+	VMOVUPS        160(DI), Y15
+	VADDPD         Y13, Y15, Y15
+	VMOVUPS        Y13, 32(AX)
+	VMOVUPS        128(DI), Y13
+	VADDPD         128(DI), Y13, Y13
+	VADDPD         Y14, Y13, Y13
+	VMULPD         Y13, Y10, Y13
+	VADDPD         Y13, Y15, Y13
+	VMULPD         128(DI), Y7, Y13
+	VMULPD         Y7, Y6, Y7
+	VMOVUPS        32(DI), Y14
+	VADDPD         Y7, Y14, Y7
+	VMULPD         Y7, Y10, Y7
+	VADDPD         Y7, Y13, Y7
+	VMOVUPS        192(DI), Y10
+	VADDPD         Y8, Y10, Y10
+	VADDPD         Y7, Y10, Y7
+	VMULPD         Y7, Y0, Y7
+	VMULPD         Y11, Y12, Y10
+	VSUBPD         Y10, Y7, Y7
+	VDIVPD         Y1, Y7, Y7
+	VMULPD         table0<>+0(SB), Y12, Y10
+	VMULPD         table0<>+0(SB), Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	VADDPD         Y10, Y7, Y7
+	VCMPPD         $0x03, Y7, Y7, Y10
+	VBLENDVPD      Y10, table11<>+0(SB), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y9, Y10
+	VPUNPCKHQDQ    Y7, Y9, Y7
+	VMOVUPS        X10, (R13)
+	VEXTRACTF128   $0x01, Y10, (R13)(BX*2)
+	VMOVUPS        X7, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y7, (R13)(SI*1)
+	ADDQ           (SP), R9
+	ADDQ           16(SP), R10
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R12
+
+skip11:
+	SUBQ $+1, R12
+	JLT  done15
+
+loop14:
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y7, Y9, Y7
+	VPBROADCASTQ (R10)(BX*2), Y9
+	VPBROADCASTQ (R10)(SI*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VBLENDPS     $0x0f, Y7, Y9, Y7
+	VPBROADCASTQ (R11), Y9
+	VPBROADCASTQ (R11)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R11)(BX*2), Y10
+	VPBROADCASTQ (R11)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VSUBPD       Y2, Y7, Y7
+	VADDPD       Y7, Y3, Y3
+	VMULPD       Y7, Y7, Y10
+	VADDPD       Y10, Y4, Y4
+	VSUBPD       Y5, Y9, Y9
+	VMOVUPS      (AX), Y10
+	VADDPD       Y9, Y10, Y10
+	VMULPD       Y9, Y9, Y11
+	VMOVUPS      32(AX), Y12
+	VADDPD       Y11, Y12, Y12
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y7, Y8, Y8
+	VSUBPD       table10<>+0(SB), Y6, Y6
+	VMOVUPS      (DI), Y7
+	VSUBPD       Y2, Y7, Y7
+	VMULPD       Y7, Y6, Y9
+	VMOVUPS      32(DI), Y11
+	VADDPD       Y3, Y11, Y11
+	VADDPD       Y9, Y11, Y11
+	VMOVUPS      64(DI), Y13
+	VADDPD       Y4, Y13, Y13
+	VMOVUPS      32(DI), Y14
+	VADDPD       32(DI), Y14, Y14
+	VADDPD       Y9, Y14, Y9
+	VMULPD       Y9, Y7, Y9
+	VADDPD       Y9, Y13, Y9
+	VMOVUPS      96(DI), Y9
+	VSUBPD       Y5, Y9, Y9
+	VMULPD       Y9, Y6, Y13
+	VMOVUPS      128(DI), Y14
+	VADDPD       Y10, Y14, Y14
+	VMOVUPS      Y10, (AX)
+	VADDPD       Y13, Y14, Y10
+	VMOVUPS      160(DI), Y14
+	VADDPD       Y12, Y14, Y14
+	VMOVUPS      Y12, 32(AX)
+	VMOVUPS      128(DI), Y12
+	VADDPD       128(DI), Y12, Y12
+	VADDPD       Y13, Y12, Y12
+	VMULPD       Y12, Y9, Y12
+	VADDPD       Y12, Y14, Y12
+	VMULPD       128(DI), Y7, Y12
+	VMULPD       Y7, Y6, Y7
+	VMOVUPS      32(DI), Y13
+	VADDPD       Y7, Y13, Y7
+	VMULPD       Y7, Y9, Y7
+	VADDPD       Y7, Y12, Y7
+	VMOVUPS      192(DI), Y9
+	VADDPD       Y8, Y9, Y9
+	VADDPD       Y7, Y9, Y7
+	VMULPD       Y7, Y0, Y7
+	VMULPD       Y10, Y11, Y9
+	VSUBPD       Y9, Y7, Y7
+	VDIVPD       Y1, Y7, Y7
+	VMULPD       table0<>+0(SB), Y11, Y9
+	VMULPD       table0<>+0(SB), Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y9, Y7, Y7
+	VCMPPD       $0x03, Y7, Y7, Y9
+	VBLENDVPD    Y9, table11<>+0(SB), Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X9
+	VMOVSD       X7, (R9)
+	VMOVHPD      X7, (R9)(BX*1)
+	VMOVSD       X9, (R9)(BX*2)
+	VMOVHPD      X9, (R9)(SI*1)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop14
+
+done15:
+	ADDQ         $+1, R12
+	MOVQ         72(SP), DI
+	MOVQ         R10, R12
+	SUBQ         16(SP), R12
+	MOVQ         R11, R13
+	SUBQ         32(SP), R13
+	VPBROADCASTQ (R12), Y2
+	VPBROADCASTQ (R12)(BX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R12)(BX*2), Y3
+	VPBROADCASTQ (R12)(SI*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R13)(BX*2), Y6
+	VPBROADCASTQ (R13)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         64(SP), R14
+	CMPQ         16(SP), $0x08
+	JNE          skip16
+	SUBQ         $+2, R14
+	JLT          done18
+
+loop17:
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VSUBPD         Y2, Y9, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y12
+	VADDPD         Y12, Y4, Y4
+	VSUBPD         Y5, Y10, Y10
+	VADDPD         Y10, Y6, Y6
+	VMULPD         Y10, Y10, Y12
+	VADDPD         Y12, Y7, Y7
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VSUBPD         Y2, Y11, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y10
+	VADDPD         Y10, Y4, Y4
+	VSUBPD         Y5, Y13, Y10
+	VADDPD         Y10, Y6, Y6
+	VMULPD         Y10, Y10, Y11
+	VADDPD         Y11, Y7, Y7
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R14
+
+skip16:
+	SUBQ $+1, R14
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      Y4, 64(DI)
+	VMOVUPS      Y5, 96(DI)
+	VMOVUPS      Y6, 128(DI)
+	VMOVUPS      Y7, 160(DI)
+	VMOVUPS      Y8, 192(DI)
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y2, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       Y9, Y9, Y11
+	VADDPD       Y11, Y4, Y4
+	VSUBPD       Y5, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VMULPD       Y10, Y10, Y11
+	VADDPD       Y11, Y7, Y7
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop19
+
+done20:
+	ADDQ $+1, R14
+	JMP  join9
+
+skip10:
+	MOVQ         64(SP), R12
+	IMULQ        16(SP), R12
+	ADDQ         R10, R12
+	MOVQ         64(SP), R13
+	IMULQ        32(SP), R13
+	ADDQ         R11, R13
+	MOVQ         R12, R12
+	SUBQ         16(SP), R12
+	MOVQ         R13, R13
+	SUBQ         32(SP), R13
+	VPBROADCASTQ (R12), Y2
+	VPBROADCASTQ (R12)(BX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R12)(BX*2), Y3
+	VPBROADCASTQ (R12)(SI*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R13)(BX*2), Y6
+	VPBROADCASTQ (R13)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         64(SP), R14
+	CMPQ         16(SP), $0x08
+	JNE          skip21
+	SUBQ         $+2, R14
+	JLT          done23
+
+loop22:
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VSUBPD         Y2, Y9, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y12
+	VADDPD         Y12, Y4, Y4
+	VSUBPD         Y5, Y10, Y10
+	VADDPD         Y10, Y6, Y6
+	VMULPD         Y10, Y10, Y12
+	VADDPD         Y12, Y7, Y7
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VSUBPD         Y2, Y11, Y9
+	VADDPD         Y9, Y3, Y3
+	VMULPD         Y9, Y9, Y10
+	VADDPD         Y10, Y4, Y4
+	VSUBPD         Y5, Y13, Y10
+	VADDPD         Y10, Y6, Y6
+	VMULPD         Y10, Y10, Y11
+	VADDPD         Y11, Y7, Y7
+	VMULPD         Y10, Y9, Y9
+	VADDPD         Y9, Y8, Y8
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop22
+
+done23:
+	ADDQ $+2, R14
+
+skip21:
+	SUBQ $+1, R14
+	JLT  done25
+
+loop24:
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      Y4, 64(DI)
+	VMOVUPS      Y5, 96(DI)
+	VMOVUPS      Y6, 128(DI)
+	VMOVUPS      Y7, 160(DI)
+	VMOVUPS      Y8, 192(DI)
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y2, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       Y9, Y9, Y11
+	VADDPD       Y11, Y4, Y4
+	VSUBPD       Y5, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VMULPD       Y10, Y10, Y11
+	VADDPD       Y11, Y7, Y7
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y8, Y8
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop24
+
+done25:
+	ADDQ  $+1, R14
+	MOVQ  64(SP), R12
+	IMULQ 16(SP), R12
+	ADDQ  R10, R12
+	MOVQ  R12, R10
+	MOVQ  64(SP), R12
+	IMULQ 32(SP), R12
+	ADDQ  R11, R12
+	MOVQ  R12, R11
+
+join9:
+	SUBQ R8, DI
+	NEGQ R8
+	MOVQ 64(SP), R12
+	SUBQ R12, 56(SP)
+	JGT  run8
+	ADDQ $+4, DX
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done2
+	JGT  done27
 
-loop1:
+loop26:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -14278,7 +22175,7 @@ loop1:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, (SP)
+	MOVQ    BX, 80(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -14289,7 +22186,7 @@ loop1:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 8(SP)
+	MOVQ    BX, 88(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -14300,14 +22197,14 @@ loop1:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 16(SP)
+	MOVQ    BX, 96(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x000000e0, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 24(SP)
+	MOVQ    BX, 104(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip3
+	JEQ     skip28
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table11<>+0(SB), Y0
@@ -14318,9 +22215,9 @@ loop1:
 	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS table11<>+0(SB), Y6
 	SUBQ    $+1, R11
-	JLT     done5
+	JLT     done30
 
-loop4:
+loop29:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -14330,14 +22227,14 @@ loop4:
 	VMOVUPS Y6, 192(R10)
 	ADDQ    $0x000000e0, R10
 	SUBQ    $+1, R11
-	JGE     loop4
+	JGE     loop29
 
-done5:
+done30:
 	ADDQ $+1, R11
 
-skip3:
+skip28:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip6
+	JEQ   skip31
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -14345,7 +22242,7 @@ skip3:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip6:
+skip31:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -14355,16 +22252,16 @@ skip6:
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 32(SP)
+	MOVQ         R10, 112(SP)
 
-run7:
-	MOVQ    32(SP), R10
+run32:
+	MOVQ    112(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 40(SP)
+	MOVQ    R10, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip9
-	MOVQ    BX, 48(SP)
+	JNE     skip34
+	MOVQ    BX, 128(SP)
 	VMOVUPS (R8), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
@@ -14382,12 +22279,14 @@ run7:
 	VMOVUPS Y5, 96(R10)
 	VMOVUPS Y6, 128(R10)
 	VMOVUPS Y7, 160(R10)
-	VMOVUPS Y7, (AX)
+	VMOVUPS Y7, 96(AX)
 	VMOVUPS Y8, 192(R10)
 	VMOVUPS Y0, Y7
-	MOVQ    40(SP), R10
+	MOVQ    120(SP), R10
+	SUBQ    $+1, R10
+	JLT     done36
 
-step10:
+loop35:
 	VMOVUPS    (R8), Y9
 	VMOVUPS    (R9), Y10
 	VSUBPD     Y2, Y9, Y9
@@ -14397,7 +22296,7 @@ step10:
 	VSUBPD     Y5, Y10, Y10
 	VADDPD     Y10, Y6, Y6
 	VMULPD     Y10, Y10, Y11
-	VMOVUPS    (AX), Y12
+	VMOVUPS    96(AX), Y12
 	VADDPD     Y11, Y12, Y12
 	VMULPD     Y10, Y9, Y9
 	VADDPD     Y9, Y8, Y8
@@ -14423,7 +22322,7 @@ step10:
 	VADDPD     Y13, Y14, Y14
 	VMOVUPS    160(BX), Y15
 	VADDPD     Y12, Y15, Y15
-	VMOVUPS    Y12, (AX)
+	VMOVUPS    Y12, 96(AX)
 	VMOVUPS    128(BX), Y12
 	VADDPD     128(BX), Y12, Y12
 	VADDPD     Y13, Y12, Y12
@@ -14451,68 +22350,24 @@ step10:
 	VMOVUPS    Y9, (DI)
 	MOVQ       Tile_Ahead+0(CX), R11
 	PREFETCHT1 (DI)(R11*1)
-	ADDQ       (SP), DI
+	ADDQ       80(SP), DI
 	MOVQ       Tile_Ahead+8(CX), R11
 	PREFETCHT1 (R8)(R11*1)
-	ADDQ       8(SP), R8
+	ADDQ       88(SP), R8
 	MOVQ       Tile_Ahead+16(CX), R11
 	PREFETCHT1 (R9)(R11*1)
-	ADDQ       16(SP), R9
+	ADDQ       96(SP), R9
 	ADDQ       SI, BX
-	DECQ       R10
-	JNE        step10
-	MOVQ       48(SP), BX
-	MOVQ       R8, R10
-	SUBQ       8(SP), R10
-	MOVQ       R9, R11
-	SUBQ       16(SP), R11
-	VMOVUPS    (R10), Y2
-	VMOVUPS    table0<>+0(SB), Y3
-	VMOVUPS    table0<>+0(SB), Y4
-	VMOVUPS    (R11), Y5
-	VMOVUPS    table0<>+0(SB), Y6
-	VMOVUPS    table0<>+0(SB), Y7
-	VMOVUPS    table0<>+0(SB), Y8
-	MOVQ       40(SP), R12
+	SUBQ       $+1, R10
+	JGE        loop35
 
-step11:
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	VMOVUPS Y4, 64(BX)
-	VMOVUPS Y5, 96(BX)
-	VMOVUPS Y6, 128(BX)
-	VMOVUPS Y7, 160(BX)
-	VMOVUPS Y8, 192(BX)
-	VMOVUPS (R10), Y9
-	VMOVUPS (R11), Y10
-	VSUBPD  Y2, Y9, Y9
-	VADDPD  Y9, Y3, Y3
-	VMULPD  Y9, Y9, Y11
-	VADDPD  Y11, Y4, Y4
-	VSUBPD  Y5, Y10, Y10
-	VADDPD  Y10, Y6, Y6
-	VMULPD  Y10, Y10, Y11
-	VADDPD  Y11, Y7, Y7
-	VMULPD  Y10, Y9, Y9
-	VADDPD  Y9, Y8, Y8
-	SUBQ    8(SP), R10
-	SUBQ    16(SP), R11
-	ADDQ    SI, BX
-	DECQ    R12
-	JNE     step11
-	JMP     join8
-
-skip9:
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    R8, R10
-	MOVQ    40(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
+done36:
+	ADDQ    $+1, R10
+	MOVQ    128(SP), BX
+	MOVQ    R8, R10
+	SUBQ    88(SP), R10
+	MOVQ    R9, R11
+	SUBQ    96(SP), R11
 	VMOVUPS (R10), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
@@ -14520,9 +22375,11 @@ skip9:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    40(SP), R12
+	MOVQ    120(SP), R12
+	SUBQ    $+1, R12
+	JLT     done38
 
-step12:
+loop37:
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y3, 32(BX)
 	VMOVUPS Y4, 64(BX)
@@ -14542,37 +22399,92 @@ step12:
 	VADDPD  Y11, Y7, Y7
 	VMULPD  Y10, Y9, Y9
 	VADDPD  Y9, Y8, Y8
-	SUBQ    8(SP), R10
-	SUBQ    16(SP), R11
+	SUBQ    88(SP), R10
+	SUBQ    96(SP), R11
 	ADDQ    SI, BX
-	DECQ    R12
-	JNE     step12
-	MOVQ    40(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    R8, R10
-	MOVQ    R10, R8
-	MOVQ    40(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R9
+	SUBQ    $+1, R12
+	JGE     loop37
 
-join8:
+done38:
+	ADDQ $+1, R12
+	JMP  join33
+
+skip34:
+	MOVQ    120(SP), R10
+	IMULQ   88(SP), R10
+	ADDQ    R8, R10
+	MOVQ    120(SP), R11
+	IMULQ   96(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    88(SP), R10
+	MOVQ    R11, R11
+	SUBQ    96(SP), R11
+	VMOVUPS (R10), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS (R11), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    120(SP), R12
+	SUBQ    $+1, R12
+	JLT     done40
+
+loop39:
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	VMOVUPS Y4, 64(BX)
+	VMOVUPS Y5, 96(BX)
+	VMOVUPS Y6, 128(BX)
+	VMOVUPS Y7, 160(BX)
+	VMOVUPS Y8, 192(BX)
+	VMOVUPS (R10), Y9
+	VMOVUPS (R11), Y10
+	VSUBPD  Y2, Y9, Y9
+	VADDPD  Y9, Y3, Y3
+	VMULPD  Y9, Y9, Y11
+	VADDPD  Y11, Y4, Y4
+	VSUBPD  Y5, Y10, Y10
+	VADDPD  Y10, Y6, Y6
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y7, Y7
+	VMULPD  Y10, Y9, Y9
+	VADDPD  Y9, Y8, Y8
+	SUBQ    88(SP), R10
+	SUBQ    96(SP), R11
+	ADDQ    SI, BX
+	SUBQ    $+1, R12
+	JGE     loop39
+
+done40:
+	ADDQ  $+1, R12
+	MOVQ  120(SP), R10
+	IMULQ 88(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  120(SP), R10
+	IMULQ 96(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join33:
 	SUBQ SI, BX
 	NEGQ SI
-	MOVQ 40(SP), R10
-	SUBQ R10, 32(SP)
-	JGT  run7
+	MOVQ 120(SP), R10
+	SUBQ R10, 112(SP)
+	JGT  run32
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop1
+	JLE  loop26
 
-done2:
+done27:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done14
+	JGT  done42
 
-loop13:
+loop41:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -14583,7 +22495,7 @@ loop13:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 56(SP)
+	MOVQ    BX, 136(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -14594,7 +22506,7 @@ loop13:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 64(SP)
+	MOVQ    BX, 144(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -14605,14 +22517,14 @@ loop13:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 152(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000038, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 80(SP)
+	MOVQ    BX, 160(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip15
+	JEQ     skip43
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table14<>+0(SB), X0
@@ -14623,9 +22535,9 @@ loop13:
 	VMOVUPS table14<>+0(SB), X5
 	VMOVUPS table14<>+0(SB), X6
 	SUBQ    $+1, R11
-	JLT     done17
+	JLT     done45
 
-loop16:
+loop44:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -14635,14 +22547,14 @@ loop16:
 	VMOVSD X6, 48(R10)
 	ADDQ   $0x00000038, R10
 	SUBQ   $+1, R11
-	JGE    loop16
+	JGE    loop44
 
-done17:
+done45:
 	ADDQ $+1, R11
 
-skip15:
+skip43:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip18
+	JEQ   skip46
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -14650,28 +22562,28 @@ skip15:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip18:
+skip46:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 32(AX)
-	VMOVUPS      X1, 64(AX)
+	VMOVUPS      X0, 128(AX)
+	VMOVUPS      X1, 160(AX)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 88(SP)
+	MOVQ         R10, 168(SP)
 
-run19:
-	MOVQ    88(SP), R10
+run47:
+	MOVQ    168(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 96(SP)
+	MOVQ    R10, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip21
-	MOVQ    BX, 104(SP)
+	JNE     skip49
+	MOVQ    BX, 184(SP)
 	VMOVSD  (R8), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
@@ -14684,25 +22596,27 @@ run19:
 	ADDQ    BX, R10
 	SUBQ    SI, R10
 	VMOVSD  X0, (R10)
-	VMOVUPS X0, 96(AX)
+	VMOVUPS X0, 192(AX)
 	VMOVSD  X1, 8(R10)
 	VMOVSD  X2, 16(R10)
-	VMOVUPS X2, 128(AX)
+	VMOVUPS X2, 224(AX)
 	VMOVSD  X3, 24(R10)
 	VMOVSD  X4, 32(R10)
 	VMOVSD  X5, 40(R10)
 	VMOVSD  X6, 48(R10)
-	VMOVUPS 32(AX), X0
-	MOVQ    96(SP), R10
+	VMOVUPS 128(AX), X0
+	MOVQ    176(SP), R10
+	SUBQ    $+1, R10
+	JLT     done51
 
-step22:
+loop50:
 	VMOVSD    (R8), X2
 	VMOVSD    (R9), X7
-	VMOVUPS   96(AX), X8
+	VMOVUPS   192(AX), X8
 	VSUBPD    X8, X2, X2
 	VADDPD    X2, X1, X1
 	VMULPD    X2, X2, X9
-	VMOVUPS   128(AX), X10
+	VMOVUPS   224(AX), X10
 	VADDPD    X9, X10, X10
 	VSUBPD    X3, X7, X7
 	VADDPD    X7, X4, X4
@@ -14723,7 +22637,7 @@ step22:
 	VADDPD    X1, X7, X15
 	VADDPD    X8, X15, X15
 	VADDPD    X10, X9, X9
-	VMOVUPS   X10, 128(AX)
+	VMOVUPS   X10, 224(AX)
 	VADDPD    X7, X7, X10
 	VADDPD    X8, X10, X8
 	VMULPD    X8, X2, X8
@@ -14744,11 +22658,11 @@ step22:
 	VADDPD    X2, X9, X2
 	VADDPD    X6, X14, X7
 	VADDPD    X2, X7, X2
-	VMOVUPS   32(AX), X7
+	VMOVUPS   128(AX), X7
 	VMULPD    X2, X7, X2
 	VMULPD    X10, X15, X7
 	VSUBPD    X7, X2, X2
-	VMOVUPS   64(AX), X7
+	VMOVUPS   160(AX), X7
 	VDIVPD    X7, X2, X2
 	VMULPD    table1<>+0(SB), X15, X7
 	VMULPD    table1<>+0(SB), X10, X8
@@ -14757,64 +22671,20 @@ step22:
 	VCMPPD    $0x03, X2, X2, X7
 	VBLENDVPD X7, table14<>+0(SB), X2, X2
 	VMOVSD    X2, (DI)
-	ADDQ      56(SP), DI
-	ADDQ      64(SP), R8
-	ADDQ      72(SP), R9
+	ADDQ      136(SP), DI
+	ADDQ      144(SP), R8
+	ADDQ      152(SP), R9
 	ADDQ      SI, BX
-	DECQ      R10
-	JNE       step22
-	MOVQ      104(SP), BX
-	MOVQ      R8, R10
-	SUBQ      64(SP), R10
-	MOVQ      R9, R11
-	SUBQ      72(SP), R11
-	VMOVSD    (R10), X0
-	VMOVUPS   table1<>+0(SB), X1
-	VMOVUPS   table1<>+0(SB), X2
-	VMOVSD    (R11), X3
-	VMOVUPS   table1<>+0(SB), X4
-	VMOVUPS   table1<>+0(SB), X5
-	VMOVUPS   table1<>+0(SB), X6
-	MOVQ      96(SP), R12
+	SUBQ      $+1, R10
+	JGE       loop50
 
-step23:
-	VMOVSD X0, (BX)
-	VMOVSD X1, 8(BX)
-	VMOVSD X2, 16(BX)
-	VMOVSD X3, 24(BX)
-	VMOVSD X4, 32(BX)
-	VMOVSD X5, 40(BX)
-	VMOVSD X6, 48(BX)
-	VMOVSD (R10), X7
-	VMOVSD (R11), X8
-	VSUBPD X0, X7, X7
-	VADDPD X7, X1, X1
-	VMULPD X7, X7, X9
-	VADDPD X9, X2, X2
-	VSUBPD X3, X8, X8
-	VADDPD X8, X4, X4
-	VMULPD X8, X8, X9
-	VADDPD X9, X5, X5
-	VMULPD X8, X7, X7
-	VADDPD X7, X6, X6
-	SUBQ   64(SP), R10
-	SUBQ   72(SP), R11
-	ADDQ   SI, BX
-	DECQ   R12
-	JNE    step23
-	JMP    join20
-
-skip21:
-	MOVQ    96(SP), R10
-	IMULQ   64(SP), R10
-	ADDQ    R8, R10
-	MOVQ    96(SP), R11
-	IMULQ   72(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    64(SP), R10
-	MOVQ    R11, R11
-	SUBQ    72(SP), R11
+done51:
+	ADDQ    $+1, R10
+	MOVQ    184(SP), BX
+	MOVQ    R8, R10
+	SUBQ    144(SP), R10
+	MOVQ    R9, R11
+	SUBQ    152(SP), R11
 	VMOVSD  (R10), X0
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
@@ -14822,9 +22692,11 @@ skip21:
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
-	MOVQ    96(SP), R12
+	MOVQ    176(SP), R12
+	SUBQ    $+1, R12
+	JLT     done53
 
-step24:
+loop52:
 	VMOVSD X0, (BX)
 	VMOVSD X1, 8(BX)
 	VMOVSD X2, 16(BX)
@@ -14844,32 +22716,87 @@ step24:
 	VADDPD X9, X5, X5
 	VMULPD X8, X7, X7
 	VADDPD X7, X6, X6
-	SUBQ   64(SP), R10
-	SUBQ   72(SP), R11
+	SUBQ   144(SP), R10
+	SUBQ   152(SP), R11
 	ADDQ   SI, BX
-	DECQ   R12
-	JNE    step24
-	MOVQ   96(SP), R10
-	IMULQ  64(SP), R10
-	ADDQ   R8, R10
-	MOVQ   R10, R8
-	MOVQ   96(SP), R10
-	IMULQ  72(SP), R10
-	ADDQ   R9, R10
-	MOVQ   R10, R9
+	SUBQ   $+1, R12
+	JGE    loop52
 
-join20:
+done53:
+	ADDQ $+1, R12
+	JMP  join48
+
+skip49:
+	MOVQ    176(SP), R10
+	IMULQ   144(SP), R10
+	ADDQ    R8, R10
+	MOVQ    176(SP), R11
+	IMULQ   152(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    144(SP), R10
+	MOVQ    R11, R11
+	SUBQ    152(SP), R11
+	VMOVSD  (R10), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVSD  (R11), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	MOVQ    176(SP), R12
+	SUBQ    $+1, R12
+	JLT     done55
+
+loop54:
+	VMOVSD X0, (BX)
+	VMOVSD X1, 8(BX)
+	VMOVSD X2, 16(BX)
+	VMOVSD X3, 24(BX)
+	VMOVSD X4, 32(BX)
+	VMOVSD X5, 40(BX)
+	VMOVSD X6, 48(BX)
+	VMOVSD (R10), X7
+	VMOVSD (R11), X8
+	VSUBPD X0, X7, X7
+	VADDPD X7, X1, X1
+	VMULPD X7, X7, X9
+	VADDPD X9, X2, X2
+	VSUBPD X3, X8, X8
+	VADDPD X8, X4, X4
+	VMULPD X8, X8, X9
+	VADDPD X9, X5, X5
+	VMULPD X8, X7, X7
+	VADDPD X7, X6, X6
+	SUBQ   144(SP), R10
+	SUBQ   152(SP), R11
+	ADDQ   SI, BX
+	SUBQ   $+1, R12
+	JGE    loop54
+
+done55:
+	ADDQ  $+1, R12
+	MOVQ  176(SP), R10
+	IMULQ 144(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  176(SP), R10
+	IMULQ 152(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join48:
 	SUBQ SI, BX
 	NEGQ SI
-	MOVQ 96(SP), R10
-	SUBQ R10, 88(SP)
-	JGT  run19
+	MOVQ 176(SP), R10
+	SUBQ R10, 168(SP)
+	JGT  run47
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop13
+	JLE  loop41
 
-done14:
+done42:
 	VZEROUPPER
 	RET
 
@@ -15019,8 +22946,10 @@ run7:
 	VMOVUPS Z18, 384(R11)
 	VMOVUPS Z3, Z19
 	MOVQ    40(SP), R11
+	SUBQ    $+1, R11
+	JLT     done11
 
-step10:
+loop10:
 	VMOVUPS    (DI), Z20
 	VMOVUPS    (R8), Z21
 	VSUBPD     Z12, Z20, Z20
@@ -15111,9 +23040,12 @@ step10:
 	SUBQ       8(SP), R9
 	SUBQ       16(SP), R10
 	ADDQ       BX, DX
-	DECQ       R11
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R11
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R11
+	JMP  join8
 
 skip9:
 	MOVQ    40(SP), R9
@@ -15134,8 +23066,10 @@ skip9:
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	MOVQ    40(SP), R11
+	SUBQ    $+1, R11
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z5, (DX)
 	VMOVUPS Z6, 64(DX)
 	VMOVUPS Z7, 128(DX)
@@ -15158,16 +23092,19 @@ step11:
 	SUBQ    8(SP), R9
 	SUBQ    16(SP), R10
 	ADDQ    BX, DX
-	DECQ    R11
-	JNE     step11
-	MOVQ    40(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
-	MOVQ    40(SP), R9
-	IMULQ   16(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R8
+	SUBQ    $+1, R11
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R11
+	MOVQ  40(SP), R9
+	IMULQ 8(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  40(SP), R9
+	IMULQ 16(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
 join8:
 	SUBQ BX, DX
@@ -15186,16 +23123,997 @@ done2:
 
 // func windowCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCorrAVX2(SB), $752-40
-	LEAQ 176(SP), AX
+TEXT ·windowCorrAVX2(SB), $1296-40
+	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
+	CMPB Tile_IsApart+0(CX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(CX), BX
+	SHLQ $0x03, BX
+	LEAQ (BX)(BX*2), SI
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R9
+	IMULQ   Tile_Dst+32(CX), R8
+	IMULQ   Tile_Dst+40(CX), R9
+	ADDQ    Tile_Dst+24(CX), R8
+	ADDQ    R9, R8
+	MOVQ    Tile_Dst+0(CX), R9
+	LEAQ    (R9)(R8*8), R9
+	MOVQ    DI, (SP)
+	IMUL3Q  $-3, R9, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 8(SP)
+	MOVQ    Tile_Src+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R10
+	IMULQ   Tile_Src+32(CX), R8
+	IMULQ   Tile_Src+40(CX), R10
+	ADDQ    Tile_Src+24(CX), R8
+	ADDQ    R10, R8
+	MOVQ    Tile_Src+0(CX), R10
+	LEAQ    (R10)(R8*8), R10
+	MOVQ    DI, 16(SP)
+	IMUL3Q  $-3, R10, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 24(SP)
+	MOVQ    Tile_Src+80(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R11
+	IMULQ   Tile_Src+80(CX), R8
+	IMULQ   Tile_Src+88(CX), R11
+	ADDQ    Tile_Src+72(CX), R8
+	ADDQ    R11, R8
+	MOVQ    Tile_Src+48(CX), R11
+	LEAQ    (R11)(R8*8), R11
+	MOVQ    DI, 32(SP)
+	IMUL3Q  $-3, R11, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 40(SP)
+	MOVQ    DX, DI
+	MOVQ    $0x00000100, R8
+	IMULQ   Tile_LaneBytes+0(CX), DI
+	ADDQ    Tile_Suffixes+0(CX), DI
+	MOVQ    DI, 48(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip4
+	MOVQ    DI, R12
+	MOVQ    Tile_Length+0(CX), R13
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	SUBQ    $+1, R13
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R12)
+	VMOVUPS Y1, 32(R12)
+	VMOVUPS Y2, 64(R12)
+	VMOVUPS Y3, 96(R12)
+	VMOVUPS Y4, 128(R12)
+	VMOVUPS Y5, 160(R12)
+	VMOVUPS Y6, 192(R12)
+	VMOVUPS Y7, 224(R12)
+	ADDQ    $0x00000100, R12
+	SUBQ    $+1, R13
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R13
+
+skip4:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(CX), R12
+	IMULQ R8, R12
+	ADDQ  DI, R12
+	MOVQ  R12, DI
+	SUBQ  R8, DI
+	NEGQ  R8
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      Y0, 128(AX)
+	MOVQ         R9, 56(SP)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      Y2, 160(AX)
+	MOVQ         R9, 64(SP)
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	MOVQ         R12, 72(SP)
+
+run8:
+	MOVQ    72(SP), R12
+	CMPQ    R12, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R12
+	MOVQ    R12, 80(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip10
+	MOVQ    DI, 88(SP)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, 192(AX)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, 224(AX)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, 256(AX)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, 288(AX)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, 320(AX)
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    80(SP), R12
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R12
+	JLT     done13
+
+loop12:
+	VDIVPD         Y1, Y0, Y0
+	VMOVUPS        table21<>+0(SB), Y1
+	VMAXPD         Y0, Y1, Y0
+	VMOVUPS        table10<>+0(SB), Y1
+	VMINPD         Y0, Y1, Y0
+	VMOVUPS        (AX), Y5
+	VMOVUPS        160(AX), Y6
+	VCMPPD         $0x11, Y5, Y6, Y1
+	VCMPPD         $0x03, Y0, Y0, Y6
+	VORPS          Y6, Y1, Y1
+	VBLENDVPD      Y1, table11<>+0(SB), Y0, Y0
+	MOVQ           64(SP), R13
+	VMOVUPS        Y0, 352(AX)
+	MOVQ           R13, R13
+	VMOVUPS        64(AX), Y7
+	VSQRTPD        Y7, Y0
+	VMOVUPS        96(AX), Y8
+	VSQRTPD        Y8, Y1
+	VMULPD         Y1, Y0, Y1
+	MOVQ           56(SP), R14
+	VMOVUPS        32(AX), Y9
+	VMOVUPS        Y9, Y0
+	VMOVUPS        128(AX), Y10
+	VMOVUPS        Y10, Y6
+	MOVQ           R14, 64(SP)
+	VBROADCASTF128 (R10), Y7
+	VINSERTF128    $0x01, (R10)(BX*2), Y7, Y7
+	VBROADCASTF128 (R10)(BX*1), Y8
+	VINSERTF128    $0x01, (R10)(SI*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VMOVUPS        Y7, 384(AX)
+	VBROADCASTF128 (R11), Y7
+	VINSERTF128    $0x01, (R11)(BX*2), Y7, Y7
+	VBROADCASTF128 (R11)(BX*1), Y8
+	VINSERTF128    $0x01, (R11)(SI*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y10
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VMOVUPS        Y7, 416(AX)
+	VCMPPD         $0x07, Y9, Y9, Y7
+	VCMPPD         $0x07, Y10, Y10, Y8
+	VANDPS         Y8, Y7, Y7
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y8
+	VBLENDVPD      Y8, Y9, Y3, Y3
+	VSUBPD         Y3, Y9, Y8
+	VANDPS         Y8, Y7, Y8
+	VMOVUPS        192(AX), Y9
+	VADDPD         Y8, Y9, Y9
+	VMULPD         Y8, Y8, Y11
+	VMOVUPS        224(AX), Y12
+	VADDPD         Y11, Y12, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y11
+	VMOVUPS        256(AX), Y13
+	VBLENDVPD      Y11, Y10, Y13, Y13
+	VSUBPD         Y13, Y10, Y10
+	VANDPS         Y10, Y7, Y10
+	VMOVUPS        288(AX), Y11
+	VADDPD         Y10, Y11, Y11
+	VMULPD         Y10, Y10, Y14
+	VMOVUPS        320(AX), Y15
+	VADDPD         Y14, Y15, Y15
+	VMULPD         Y10, Y8, Y8
+	VADDPD         Y8, Y4, Y4
+	VANDPS         table10<>+0(SB), Y7, Y7
+	VADDPD         Y7, Y2, Y2
+	VMOVUPS        (DI), Y7
+	VADDPD         Y2, Y7, Y10
+	VMOVUPS        32(DI), Y7
+	VSUBPD         Y3, Y7, Y7
+	VMOVUPS        (DI), Y8
+	VMULPD         Y2, Y8, Y8
+	VCMPPD         $0x1e, table0<>+0(SB), Y8, Y8
+	VANDPS         Y7, Y8, Y7
+	VMOVUPS        (DI), Y8
+	VMULPD         Y7, Y8, Y8
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y9, Y14, Y14
+	VMOVUPS        Y9, 192(AX)
+	VADDPD         Y8, Y14, Y9
+	VMOVUPS        96(DI), Y14
+	VADDPD         Y12, Y14, Y14
+	VMOVUPS        Y12, 224(AX)
+	VMOVUPS        64(DI), Y12
+	VADDPD         64(DI), Y12, Y12
+	VADDPD         Y8, Y12, Y8
+	VMULPD         Y8, Y7, Y8
+	VADDPD         Y8, Y14, Y8
+	VMOVUPS        128(DI), Y12
+	VSUBPD         Y13, Y12, Y12
+	VMOVUPS        Y13, 256(AX)
+	VMOVUPS        (DI), Y13
+	VMULPD         Y2, Y13, Y13
+	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS         Y12, Y13, Y12
+	VMOVUPS        (DI), Y13
+	VMULPD         Y12, Y13, Y13
+	VMOVUPS        160(DI), Y14
+	VADDPD         Y11, Y14, Y14
+	VMOVUPS        Y11, 288(AX)
+	VADDPD         Y13, Y14, Y11
+	VMOVUPS        192(DI), Y14
+	VADDPD         Y15, Y14, Y14
+	VMOVUPS        Y15, 320(AX)
+	VMOVUPS        160(DI), Y15
+	VADDPD         160(DI), Y15, Y15
+	VADDPD         Y13, Y15, Y13
+	VMULPD         Y13, Y12, Y13
+	VADDPD         Y13, Y14, Y13
+	VMULPD         160(DI), Y7, Y14
+	VMOVUPS        (DI), Y15
+	VMULPD         Y7, Y15, Y7
+	VMOVUPS        64(DI), Y15
+	VADDPD         Y7, Y15, Y7
+	VMULPD         Y7, Y12, Y7
+	VADDPD         Y7, Y14, Y7
+	VMOVUPS        224(DI), Y12
+	VADDPD         Y4, Y12, Y12
+	VADDPD         Y7, Y12, Y7
+	VMULPD         Y7, Y10, Y7
+	VMULPD         Y11, Y9, Y12
+	VSUBPD         Y12, Y7, Y7
+	VMULPD         Y8, Y10, Y8
+	VMULPD         Y9, Y9, Y9
+	VSUBPD         Y9, Y8, Y8
+	VMOVUPS        table0<>+0(SB), Y9
+	VMAXPD         Y8, Y9, Y8
+	VMULPD         Y13, Y10, Y9
+	VMULPD         Y11, Y11, Y11
+	VSUBPD         Y11, Y9, Y9
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y9, Y11, Y11
+	VMOVUPS        Y7, Y9
+	VMOVUPS        Y8, Y7
+	VMOVUPS        Y11, Y8
+	MOVQ           R9, 56(SP)
+	MOVQ           8(SP), R14
+	PREFETCHT1     (R14)(R9*4)
+	ADDQ           (SP), R9
+	MOVQ           24(SP), R14
+	PREFETCHT1     (R14)(R10*4)
+	ADDQ           16(SP), R10
+	MOVQ           40(SP), R14
+	PREFETCHT1     (R14)(R11*4)
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	VDIVPD         Y1, Y0, Y0
+	VMOVUPS        table21<>+0(SB), Y1
+	VMAXPD         Y0, Y1, Y0
+	VMOVUPS        table10<>+0(SB), Y1
+	VMINPD         Y0, Y1, Y0
+	VCMPPD         $0x11, Y5, Y6, Y1
+	VCMPPD         $0x03, Y0, Y0, Y5
+	VORPS          Y5, Y1, Y1
+	VBLENDVPD      Y1, table11<>+0(SB), Y0, Y0
+	MOVQ           64(SP), R14
+	VMOVUPS        352(AX), Y1
+	VPUNPCKLQDQ    Y0, Y1, Y5
+	VPUNPCKHQDQ    Y0, Y1, Y0
+	VMOVUPS        X5, (R13)
+	VEXTRACTF128   $0x01, Y5, (R13)(BX*2)
+	VMOVUPS        X0, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y0, (R13)(SI*1)
+	VSQRTPD        Y7, Y0
+	VSQRTPD        Y8, Y1
+	VMULPD         Y1, Y0, Y1
+	MOVQ           56(SP), R13
+	VMOVUPS        Y9, Y0
+	VMOVUPS        Y10, Y6
+	VMOVUPS        Y6, 160(AX)
+	MOVQ           R13, 64(SP)
+	VMOVUPS        384(AX), Y5
+	VCMPPD         $0x07, Y5, Y5, Y6
+	VMOVUPS        416(AX), Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VANDPS         Y8, Y6, Y6
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y8
+	VBLENDVPD      Y8, Y5, Y3, Y3
+	VSUBPD         Y3, Y5, Y5
+	VANDPS         Y5, Y6, Y5
+	VMOVUPS        192(AX), Y8
+	VADDPD         Y5, Y8, Y8
+	VMULPD         Y5, Y5, Y9
+	VMOVUPS        224(AX), Y10
+	VADDPD         Y9, Y10, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y9
+	VMOVUPS        256(AX), Y11
+	VBLENDVPD      Y9, Y7, Y11, Y11
+	VSUBPD         Y11, Y7, Y7
+	VANDPS         Y7, Y6, Y7
+	VMOVUPS        288(AX), Y9
+	VADDPD         Y7, Y9, Y9
+	VMULPD         Y7, Y7, Y12
+	VMOVUPS        320(AX), Y13
+	VADDPD         Y12, Y13, Y13
+	VMULPD         Y7, Y5, Y5
+	VADDPD         Y5, Y4, Y4
+	VANDPS         table10<>+0(SB), Y6, Y5
+	VADDPD         Y5, Y2, Y2
+	VMOVUPS        (DI), Y5
+	VADDPD         Y2, Y5, Y5
+	VMOVUPS        32(DI), Y6
+	VSUBPD         Y3, Y6, Y6
+	VMOVUPS        (DI), Y7
+	VMULPD         Y2, Y7, Y7
+	VCMPPD         $0x1e, table0<>+0(SB), Y7, Y7
+	VANDPS         Y6, Y7, Y6
+	VMOVUPS        (DI), Y7
+	VMULPD         Y6, Y7, Y7
+	VMOVUPS        64(DI), Y12
+	VADDPD         Y8, Y12, Y12
+	VMOVUPS        Y8, 192(AX)
+	VADDPD         Y7, Y12, Y8
+	VMOVUPS        96(DI), Y12
+	VADDPD         Y10, Y12, Y12
+	VMOVUPS        Y10, 224(AX)
+	VMOVUPS        64(DI), Y10
+	VADDPD         64(DI), Y10, Y10
+	VADDPD         Y7, Y10, Y7
+	VMULPD         Y7, Y6, Y7
+	VADDPD         Y7, Y12, Y7
+	VMOVUPS        128(DI), Y10
+	VSUBPD         Y11, Y10, Y10
+	VMOVUPS        Y11, 256(AX)
+	VMOVUPS        (DI), Y11
+	VMULPD         Y2, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS         Y10, Y11, Y10
+	VMOVUPS        (DI), Y11
+	VMULPD         Y10, Y11, Y11
+	VMOVUPS        160(DI), Y12
+	VADDPD         Y9, Y12, Y12
+	VMOVUPS        Y9, 288(AX)
+	VADDPD         Y11, Y12, Y9
+	VMOVUPS        192(DI), Y12
+	VADDPD         Y13, Y12, Y12
+	VMOVUPS        Y13, 320(AX)
+	VMOVUPS        160(DI), Y13
+	VADDPD         160(DI), Y13, Y13
+	VADDPD         Y11, Y13, Y11
+	VMULPD         Y11, Y10, Y11
+	VADDPD         Y11, Y12, Y11
+	VMULPD         160(DI), Y6, Y12
+	VMOVUPS        (DI), Y13
+	VMULPD         Y6, Y13, Y6
+	VMOVUPS        64(DI), Y13
+	VADDPD         Y6, Y13, Y6
+	VMULPD         Y6, Y10, Y6
+	VADDPD         Y6, Y12, Y6
+	VMOVUPS        224(DI), Y10
+	VADDPD         Y4, Y10, Y10
+	VADDPD         Y6, Y10, Y6
+	VMULPD         Y6, Y5, Y6
+	VMULPD         Y9, Y8, Y10
+	VSUBPD         Y10, Y6, Y6
+	VMULPD         Y7, Y5, Y7
+	VMULPD         Y8, Y8, Y8
+	VSUBPD         Y8, Y7, Y7
+	VMOVUPS        table0<>+0(SB), Y8
+	VMAXPD         Y7, Y8, Y7
+	VMULPD         Y11, Y5, Y8
+	VMULPD         Y9, Y9, Y9
+	VSUBPD         Y9, Y8, Y8
+	VMOVUPS        table0<>+0(SB), Y9
+	VMAXPD         Y8, Y9, Y8
+	VMOVUPS        Y6, Y9
+	VMOVUPS        Y9, 32(AX)
+	VMOVUPS        Y7, 64(AX)
+	VMOVUPS        Y8, 96(AX)
+	VMOVUPS        Y5, Y10
+	VMOVUPS        Y10, 128(AX)
+	MOVQ           R9, 56(SP)
+	ADDQ           (SP), R9
+	ADDQ           16(SP), R10
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R12
+
+skip11:
+	SUBQ $+1, R12
+	JLT  done15
+
+loop14:
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPS      table21<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      table10<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      160(AX), Y5
+	VCMPPD       $0x11, Y1, Y5, Y1
+	VCMPPD       $0x03, Y0, Y0, Y5
+	VORPS        Y5, Y1, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         64(SP), R13
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (R13)
+	VMOVHPD      X0, (R13)(BX*1)
+	VMOVSD       X1, (R13)(BX*2)
+	VMOVHPD      X1, (R13)(SI*1)
+	VMOVUPS      64(AX), Y5
+	VSQRTPD      Y5, Y0
+	VMOVUPS      96(AX), Y5
+	VSQRTPD      Y5, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         56(SP), R13
+	VMOVUPS      32(AX), Y5
+	VMOVUPS      Y5, Y0
+	VMOVUPS      128(AX), Y5
+	VMOVUPS      Y5, 160(AX)
+	MOVQ         R13, 64(SP)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(BX*2), Y6
+	VPBROADCASTQ (R10)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VPBROADCASTQ (R11), Y6
+	VPBROADCASTQ (R11)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R11)(BX*2), Y7
+	VPBROADCASTQ (R11)(SI*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y5, Y5, Y7
+	VCMPPD       $0x07, Y6, Y6, Y8
+	VANDPS       Y8, Y7, Y7
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y8
+	VBLENDVPD    Y8, Y5, Y3, Y3
+	VSUBPD       Y3, Y5, Y5
+	VANDPS       Y5, Y7, Y5
+	VMOVUPS      192(AX), Y8
+	VADDPD       Y5, Y8, Y8
+	VMULPD       Y5, Y5, Y9
+	VMOVUPS      224(AX), Y10
+	VADDPD       Y9, Y10, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y9
+	VMOVUPS      256(AX), Y11
+	VBLENDVPD    Y9, Y6, Y11, Y11
+	VSUBPD       Y11, Y6, Y6
+	VANDPS       Y6, Y7, Y6
+	VMOVUPS      288(AX), Y9
+	VADDPD       Y6, Y9, Y9
+	VMULPD       Y6, Y6, Y12
+	VMOVUPS      320(AX), Y13
+	VADDPD       Y12, Y13, Y13
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VANDPS       table10<>+0(SB), Y7, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      (DI), Y5
+	VADDPD       Y2, Y5, Y6
+	VMOVUPS      32(DI), Y5
+	VSUBPD       Y3, Y5, Y5
+	VMOVUPS      (DI), Y7
+	VMULPD       Y2, Y7, Y7
+	VCMPPD       $0x1e, table0<>+0(SB), Y7, Y7
+	VANDPS       Y5, Y7, Y5
+	VMOVUPS      (DI), Y7
+	VMULPD       Y5, Y7, Y7
+	VMOVUPS      64(DI), Y12
+	VADDPD       Y8, Y12, Y12
+	VMOVUPS      Y8, 192(AX)
+	VADDPD       Y7, Y12, Y8
+	VMOVUPS      96(DI), Y12
+	VADDPD       Y10, Y12, Y12
+	VMOVUPS      Y10, 224(AX)
+	VMOVUPS      64(DI), Y10
+	VADDPD       64(DI), Y10, Y10
+	VADDPD       Y7, Y10, Y7
+	VMULPD       Y7, Y5, Y7
+	VADDPD       Y7, Y12, Y7
+	VMOVUPS      128(DI), Y10
+	VSUBPD       Y11, Y10, Y10
+	VMOVUPS      Y11, 256(AX)
+	VMOVUPS      (DI), Y11
+	VMULPD       Y2, Y11, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y10, Y11, Y10
+	VMOVUPS      (DI), Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPS      160(DI), Y12
+	VADDPD       Y9, Y12, Y12
+	VMOVUPS      Y9, 288(AX)
+	VADDPD       Y11, Y12, Y9
+	VMOVUPS      192(DI), Y12
+	VADDPD       Y13, Y12, Y12
+	VMOVUPS      Y13, 320(AX)
+	VMOVUPS      160(DI), Y13
+	VADDPD       160(DI), Y13, Y13
+	VADDPD       Y11, Y13, Y11
+	VMULPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VMULPD       160(DI), Y5, Y12
+	VMOVUPS      (DI), Y13
+	VMULPD       Y5, Y13, Y5
+	VMOVUPS      64(DI), Y13
+	VADDPD       Y5, Y13, Y5
+	VMULPD       Y5, Y10, Y5
+	VADDPD       Y5, Y12, Y5
+	VMOVUPS      224(DI), Y10
+	VADDPD       Y4, Y10, Y10
+	VADDPD       Y5, Y10, Y5
+	VMULPD       Y5, Y6, Y5
+	VMULPD       Y9, Y8, Y10
+	VSUBPD       Y10, Y5, Y5
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y8, Y8, Y8
+	VSUBPD       Y8, Y7, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       Y11, Y6, Y8
+	VMULPD       Y9, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	VMAXPD       Y8, Y9, Y8
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y7, Y5
+	VMOVUPS      Y5, 64(AX)
+	VMOVUPS      Y8, Y5
+	VMOVUPS      Y5, 96(AX)
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y5, 128(AX)
+	MOVQ         R9, 56(SP)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop14
+
+done15:
+	ADDQ    $+1, R12
+	MOVQ    88(SP), DI
+	MOVQ    R10, R12
+	SUBQ    16(SP), R12
+	MOVQ    R11, R13
+	SUBQ    32(SP), R13
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    80(SP), R14
+	CMPQ    16(SP), $0x08
+	JNE     skip16
+	SUBQ    $+2, R14
+	JLT     done18
+
+loop17:
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VMOVUPS        Y9, 224(DI)
+	VBROADCASTF128 -8(R12), Y10
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R12)(BX*1), Y11
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y10, Y12
+	VPUNPCKHQDQ    Y11, Y10, Y10
+	VBROADCASTF128 -8(R13), Y11
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y11, Y11
+	VBROADCASTF128 -8(R13)(BX*1), Y13
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y11, Y14
+	VPUNPCKHQDQ    Y13, Y11, Y11
+	VCMPPD         $0x07, Y10, Y10, Y13
+	VCMPPD         $0x07, Y11, Y11, Y15
+	VANDPS         Y15, Y13, Y13
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y15
+	VBLENDVPD      Y15, Y10, Y3, Y3
+	VSUBPD         Y3, Y10, Y10
+	VANDPS         Y10, Y13, Y10
+	VADDPD         Y10, Y4, Y4
+	VMULPD         Y10, Y10, Y15
+	VADDPD         Y15, Y5, Y5
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y15
+	VBLENDVPD      Y15, Y11, Y6, Y6
+	VSUBPD         Y6, Y11, Y11
+	VANDPS         Y11, Y13, Y11
+	VADDPD         Y11, Y7, Y7
+	VMULPD         Y11, Y11, Y15
+	VADDPD         Y15, Y8, Y8
+	VMULPD         Y11, Y10, Y10
+	VADDPD         Y10, Y9, Y9
+	VANDPS         table10<>+0(SB), Y13, Y10
+	VADDPD         Y10, Y2, Y2
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VMOVUPS        Y9, 224(DI)
+	VCMPPD         $0x07, Y12, Y12, Y10
+	VCMPPD         $0x07, Y14, Y14, Y11
+	VANDPS         Y11, Y10, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y11
+	VBLENDVPD      Y11, Y12, Y3, Y3
+	VSUBPD         Y3, Y12, Y11
+	VANDPS         Y11, Y10, Y11
+	VADDPD         Y11, Y4, Y4
+	VMULPD         Y11, Y11, Y12
+	VADDPD         Y12, Y5, Y5
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y12
+	VBLENDVPD      Y12, Y14, Y6, Y6
+	VSUBPD         Y6, Y14, Y12
+	VANDPS         Y12, Y10, Y12
+	VADDPD         Y12, Y7, Y7
+	VMULPD         Y12, Y12, Y13
+	VADDPD         Y13, Y8, Y8
+	VMULPD         Y12, Y11, Y11
+	VADDPD         Y11, Y9, Y9
+	VANDPS         table10<>+0(SB), Y10, Y10
+	VADDPD         Y10, Y2, Y2
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R14
+
+skip16:
+	SUBQ $+1, R14
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      Y4, 64(DI)
+	VMOVUPS      Y5, 96(DI)
+	VMOVUPS      Y6, 128(DI)
+	VMOVUPS      Y7, 160(DI)
+	VMOVUPS      Y8, 192(DI)
+	VMOVUPS      Y9, 224(DI)
+	VPBROADCASTQ (R12), Y10
+	VPBROADCASTQ (R12)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R12)(BX*2), Y11
+	VPBROADCASTQ (R12)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VPBROADCASTQ (R13), Y11
+	VPBROADCASTQ (R13)(BX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VPBROADCASTQ (R13)(BX*2), Y12
+	VPBROADCASTQ (R13)(SI*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y13
+	VBLENDVPD    Y13, Y10, Y3, Y3
+	VSUBPD       Y3, Y10, Y10
+	VANDPS       Y10, Y12, Y10
+	VADDPD       Y10, Y4, Y4
+	VMULPD       Y10, Y10, Y13
+	VADDPD       Y13, Y5, Y5
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y13
+	VBLENDVPD    Y13, Y11, Y6, Y6
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y12, Y11
+	VADDPD       Y11, Y7, Y7
+	VMULPD       Y11, Y11, Y13
+	VADDPD       Y13, Y8, Y8
+	VMULPD       Y11, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VANDPS       table10<>+0(SB), Y12, Y10
+	VADDPD       Y10, Y2, Y2
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop19
+
+done20:
+	ADDQ $+1, R14
+	JMP  join9
+
+skip10:
+	MOVQ    80(SP), R12
+	IMULQ   16(SP), R12
+	ADDQ    R10, R12
+	MOVQ    80(SP), R13
+	IMULQ   32(SP), R13
+	ADDQ    R11, R13
+	MOVQ    R12, R12
+	SUBQ    16(SP), R12
+	MOVQ    R13, R13
+	SUBQ    32(SP), R13
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    80(SP), R14
+	CMPQ    16(SP), $0x08
+	JNE     skip21
+	SUBQ    $+2, R14
+	JLT     done23
+
+loop22:
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VMOVUPS        Y9, 224(DI)
+	VBROADCASTF128 -8(R12), Y10
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R12)(BX*1), Y11
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y10, Y12
+	VPUNPCKHQDQ    Y11, Y10, Y10
+	VBROADCASTF128 -8(R13), Y11
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y11, Y11
+	VBROADCASTF128 -8(R13)(BX*1), Y13
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y11, Y14
+	VPUNPCKHQDQ    Y13, Y11, Y11
+	VCMPPD         $0x07, Y10, Y10, Y13
+	VCMPPD         $0x07, Y11, Y11, Y15
+	VANDPS         Y15, Y13, Y13
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y15
+	VBLENDVPD      Y15, Y10, Y3, Y3
+	VSUBPD         Y3, Y10, Y10
+	VANDPS         Y10, Y13, Y10
+	VADDPD         Y10, Y4, Y4
+	VMULPD         Y10, Y10, Y15
+	VADDPD         Y15, Y5, Y5
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y15
+	VBLENDVPD      Y15, Y11, Y6, Y6
+	VSUBPD         Y6, Y11, Y11
+	VANDPS         Y11, Y13, Y11
+	VADDPD         Y11, Y7, Y7
+	VMULPD         Y11, Y11, Y15
+	VADDPD         Y15, Y8, Y8
+	VMULPD         Y11, Y10, Y10
+	VADDPD         Y10, Y9, Y9
+	VANDPS         table10<>+0(SB), Y13, Y10
+	VADDPD         Y10, Y2, Y2
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y4, 64(DI)
+	VMOVUPS        Y5, 96(DI)
+	VMOVUPS        Y6, 128(DI)
+	VMOVUPS        Y7, 160(DI)
+	VMOVUPS        Y8, 192(DI)
+	VMOVUPS        Y9, 224(DI)
+	VCMPPD         $0x07, Y12, Y12, Y10
+	VCMPPD         $0x07, Y14, Y14, Y11
+	VANDPS         Y11, Y10, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y11
+	VBLENDVPD      Y11, Y12, Y3, Y3
+	VSUBPD         Y3, Y12, Y11
+	VANDPS         Y11, Y10, Y11
+	VADDPD         Y11, Y4, Y4
+	VMULPD         Y11, Y11, Y12
+	VADDPD         Y12, Y5, Y5
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y12
+	VBLENDVPD      Y12, Y14, Y6, Y6
+	VSUBPD         Y6, Y14, Y12
+	VANDPS         Y12, Y10, Y12
+	VADDPD         Y12, Y7, Y7
+	VMULPD         Y12, Y12, Y13
+	VADDPD         Y13, Y8, Y8
+	VMULPD         Y12, Y11, Y11
+	VADDPD         Y11, Y9, Y9
+	VANDPS         table10<>+0(SB), Y10, Y10
+	VADDPD         Y10, Y2, Y2
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop22
+
+done23:
+	ADDQ $+2, R14
+
+skip21:
+	SUBQ $+1, R14
+	JLT  done25
+
+loop24:
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      Y4, 64(DI)
+	VMOVUPS      Y5, 96(DI)
+	VMOVUPS      Y6, 128(DI)
+	VMOVUPS      Y7, 160(DI)
+	VMOVUPS      Y8, 192(DI)
+	VMOVUPS      Y9, 224(DI)
+	VPBROADCASTQ (R12), Y10
+	VPBROADCASTQ (R12)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R12)(BX*2), Y11
+	VPBROADCASTQ (R12)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VPBROADCASTQ (R13), Y11
+	VPBROADCASTQ (R13)(BX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VPBROADCASTQ (R13)(BX*2), Y12
+	VPBROADCASTQ (R13)(SI*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VCMPPD       $0x07, Y10, Y10, Y12
+	VCMPPD       $0x07, Y11, Y11, Y13
+	VANDPS       Y13, Y12, Y12
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y13
+	VBLENDVPD    Y13, Y10, Y3, Y3
+	VSUBPD       Y3, Y10, Y10
+	VANDPS       Y10, Y12, Y10
+	VADDPD       Y10, Y4, Y4
+	VMULPD       Y10, Y10, Y13
+	VADDPD       Y13, Y5, Y5
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y13
+	VBLENDVPD    Y13, Y11, Y6, Y6
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y12, Y11
+	VADDPD       Y11, Y7, Y7
+	VMULPD       Y11, Y11, Y13
+	VADDPD       Y13, Y8, Y8
+	VMULPD       Y11, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VANDPS       table10<>+0(SB), Y12, Y10
+	VADDPD       Y10, Y2, Y2
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop24
+
+done25:
+	ADDQ  $+1, R14
+	MOVQ  80(SP), R12
+	IMULQ 16(SP), R12
+	ADDQ  R10, R12
+	MOVQ  R12, R10
+	MOVQ  80(SP), R12
+	IMULQ 32(SP), R12
+	ADDQ  R11, R12
+	MOVQ  R12, R11
+
+join9:
+	SUBQ         R8, DI
+	NEGQ         R8
+	MOVQ         80(SP), R12
+	SUBQ         R12, 72(SP)
+	JGT          run8
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip26
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPS      table21<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      table10<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVUPS      (AX), Y2
+	VMOVUPS      160(AX), Y3
+	VCMPPD       $0x11, Y2, Y3, Y1
+	VCMPPD       $0x03, Y0, Y0, Y3
+	VORPS        Y3, Y1, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         64(SP), DI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (DI)
+	VMOVHPD      X0, (DI)(BX*1)
+	VMOVSD       X1, (DI)(BX*2)
+	VMOVHPD      X1, (DI)(SI*1)
+	VMOVUPS      64(AX), Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPS      96(AX), Y1
+	VSQRTPD      Y1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         56(SP), DI
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      128(AX), Y3
+	MOVQ         DI, 64(SP)
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPS      table21<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      table10<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VCMPPD       $0x11, Y2, Y3, Y1
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VORPS        Y2, Y1, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         64(SP), DI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (DI)
+	VMOVHPD      X0, (DI)(BX*1)
+	VMOVSD       X1, (DI)(BX*2)
+	VMOVHPD      X1, (DI)(SI*1)
+
+skip26:
+	ADDQ $+4, DX
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done2
+	JGT  done28
 
-loop1:
+loop27:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15206,7 +24124,7 @@ loop1:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, (SP)
+	MOVQ    BX, 96(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15217,7 +24135,7 @@ loop1:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 8(SP)
+	MOVQ    BX, 104(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15228,14 +24146,14 @@ loop1:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 16(SP)
+	MOVQ    BX, 112(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000100, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 24(SP)
+	MOVQ    BX, 120(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip3
+	JEQ     skip29
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -15247,9 +24165,9 @@ loop1:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done5
+	JLT     done31
 
-loop4:
+loop30:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -15260,14 +24178,14 @@ loop4:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop4
+	JGE     loop30
 
-done5:
+done31:
 	ADDQ $+1, R11
 
-skip3:
+skip29:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip6
+	JEQ   skip32
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -15275,7 +24193,7 @@ skip3:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip6:
+skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -15283,47 +24201,49 @@ skip6:
 	VSUBPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y1, 448(AX)
 	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y1, 480(AX)
 	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      Y1, 64(AX)
+	VMOVUPS      Y1, 512(AX)
 	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      Y1, 96(AX)
-	MOVQ         DI, 32(SP)
+	VMOVUPS      Y1, 544(AX)
+	MOVQ         DI, 128(SP)
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         DI, 40(SP)
+	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 48(SP)
+	MOVQ         R10, 144(SP)
 
-run7:
-	MOVQ    48(SP), R10
+run33:
+	MOVQ    144(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 56(SP)
+	MOVQ    R10, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip9
-	MOVQ    BX, 64(SP)
+	JNE     skip35
+	MOVQ    BX, 160(SP)
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 128(AX)
+	VMOVUPS Y6, 576(AX)
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 160(AX)
+	VMOVUPS Y6, 608(AX)
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y6, 640(AX)
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 224(AX)
+	VMOVUPS Y6, 672(AX)
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 256(AX)
+	VMOVUPS Y6, 704(AX)
 	VMOVUPS table0<>+0(SB), Y6
-	MOVQ    56(SP), R10
+	MOVQ    152(SP), R10
+	SUBQ    $+1, R10
+	JLT     done37
 
-step10:
+loop36:
 	VDIVPD     Y2, Y1, Y1
 	VMOVUPS    table21<>+0(SB), Y2
 	VMAXPD     Y1, Y2, Y1
@@ -15333,19 +24253,19 @@ step10:
 	VCMPPD     $0x03, Y1, Y1, Y3
 	VORPS      Y3, Y2, Y2
 	VBLENDVPD  Y2, table11<>+0(SB), Y1, Y1
-	MOVQ       40(SP), R11
+	MOVQ       136(SP), R11
 	VMOVUPS    Y1, (R11)
-	VMOVUPS    32(AX), Y7
+	VMOVUPS    480(AX), Y7
 	VSQRTPD    Y7, Y1
-	VMOVUPS    64(AX), Y7
+	VMOVUPS    512(AX), Y7
 	VSQRTPD    Y7, Y2
 	VMULPD     Y2, Y1, Y2
-	MOVQ       32(SP), R11
-	VMOVUPS    (AX), Y7
+	MOVQ       128(SP), R11
+	VMOVUPS    448(AX), Y7
 	VMOVUPS    Y7, Y1
-	VMOVUPS    96(AX), Y7
+	VMOVUPS    544(AX), Y7
 	VMOVUPS    Y7, Y3
-	MOVQ       R11, 40(SP)
+	MOVQ       R11, 136(SP)
 	VMOVUPS    (R8), Y7
 	VMOVUPS    (R9), Y8
 	VCMPPD     $0x07, Y7, Y7, Y9
@@ -15355,20 +24275,20 @@ step10:
 	VBLENDVPD  Y10, Y7, Y5, Y5
 	VSUBPD     Y5, Y7, Y7
 	VANDPS     Y7, Y9, Y7
-	VMOVUPS    128(AX), Y10
+	VMOVUPS    576(AX), Y10
 	VADDPD     Y7, Y10, Y10
 	VMULPD     Y7, Y7, Y11
-	VMOVUPS    160(AX), Y12
+	VMOVUPS    608(AX), Y12
 	VADDPD     Y11, Y12, Y12
 	VCMPPD     $0x00, table0<>+0(SB), Y4, Y11
-	VMOVUPS    192(AX), Y13
+	VMOVUPS    640(AX), Y13
 	VBLENDVPD  Y11, Y8, Y13, Y13
 	VSUBPD     Y13, Y8, Y8
 	VANDPS     Y8, Y9, Y8
-	VMOVUPS    224(AX), Y11
+	VMOVUPS    672(AX), Y11
 	VADDPD     Y8, Y11, Y11
 	VMULPD     Y8, Y8, Y14
-	VMOVUPS    256(AX), Y15
+	VMOVUPS    704(AX), Y15
 	VADDPD     Y14, Y15, Y15
 	VMULPD     Y8, Y7, Y7
 	VADDPD     Y7, Y6, Y6
@@ -15386,11 +24306,11 @@ step10:
 	VMULPD     Y7, Y9, Y9
 	VMOVUPS    64(BX), Y14
 	VADDPD     Y10, Y14, Y14
-	VMOVUPS    Y10, 128(AX)
+	VMOVUPS    Y10, 576(AX)
 	VADDPD     Y9, Y14, Y10
 	VMOVUPS    96(BX), Y14
 	VADDPD     Y12, Y14, Y14
-	VMOVUPS    Y12, 160(AX)
+	VMOVUPS    Y12, 608(AX)
 	VMOVUPS    64(BX), Y12
 	VADDPD     64(BX), Y12, Y12
 	VADDPD     Y9, Y12, Y9
@@ -15398,7 +24318,7 @@ step10:
 	VADDPD     Y9, Y14, Y9
 	VMOVUPS    128(BX), Y12
 	VSUBPD     Y13, Y12, Y12
-	VMOVUPS    Y13, 192(AX)
+	VMOVUPS    Y13, 640(AX)
 	VMOVUPS    (BX), Y13
 	VMULPD     Y4, Y13, Y13
 	VCMPPD     $0x1e, table0<>+0(SB), Y13, Y13
@@ -15407,11 +24327,11 @@ step10:
 	VMULPD     Y12, Y13, Y13
 	VMOVUPS    160(BX), Y14
 	VADDPD     Y11, Y14, Y14
-	VMOVUPS    Y11, 224(AX)
+	VMOVUPS    Y11, 672(AX)
 	VADDPD     Y13, Y14, Y11
 	VMOVUPS    192(BX), Y14
 	VADDPD     Y15, Y14, Y14
-	VMOVUPS    Y15, 256(AX)
+	VMOVUPS    Y15, 704(AX)
 	VMOVUPS    160(BX), Y15
 	VADDPD     160(BX), Y15, Y15
 	VADDPD     Y13, Y15, Y13
@@ -15440,91 +24360,34 @@ step10:
 	VSUBPD     Y11, Y10, Y10
 	VMOVUPS    table0<>+0(SB), Y11
 	VMAXPD     Y10, Y11, Y10
-	VMOVUPS    Y7, (AX)
+	VMOVUPS    Y7, 448(AX)
 	VMOVUPS    Y9, Y7
-	VMOVUPS    Y7, 32(AX)
+	VMOVUPS    Y7, 480(AX)
 	VMOVUPS    Y10, Y7
-	VMOVUPS    Y7, 64(AX)
+	VMOVUPS    Y7, 512(AX)
 	VMOVUPS    Y8, Y7
-	VMOVUPS    Y7, 96(AX)
-	MOVQ       DI, 32(SP)
+	VMOVUPS    Y7, 544(AX)
+	MOVQ       DI, 128(SP)
 	MOVQ       Tile_Ahead+0(CX), R11
 	PREFETCHT1 (DI)(R11*1)
-	ADDQ       (SP), DI
+	ADDQ       96(SP), DI
 	MOVQ       Tile_Ahead+8(CX), R11
 	PREFETCHT1 (R8)(R11*1)
-	ADDQ       8(SP), R8
+	ADDQ       104(SP), R8
 	MOVQ       Tile_Ahead+16(CX), R11
 	PREFETCHT1 (R9)(R11*1)
-	ADDQ       16(SP), R9
+	ADDQ       112(SP), R9
 	ADDQ       SI, BX
-	DECQ       R10
-	JNE        step10
-	MOVQ       64(SP), BX
-	MOVQ       R8, R10
-	SUBQ       8(SP), R10
-	MOVQ       R9, R11
-	SUBQ       16(SP), R11
-	VMOVUPS    table0<>+0(SB), Y4
-	VMOVUPS    table0<>+0(SB), Y5
-	VMOVUPS    table0<>+0(SB), Y6
-	VMOVUPS    table0<>+0(SB), Y7
-	VMOVUPS    table0<>+0(SB), Y8
-	VMOVUPS    table0<>+0(SB), Y9
-	VMOVUPS    table0<>+0(SB), Y10
-	VMOVUPS    table0<>+0(SB), Y11
-	MOVQ       56(SP), R12
+	SUBQ       $+1, R10
+	JGE        loop36
 
-step11:
-	VMOVUPS   Y4, (BX)
-	VMOVUPS   Y5, 32(BX)
-	VMOVUPS   Y6, 64(BX)
-	VMOVUPS   Y7, 96(BX)
-	VMOVUPS   Y8, 128(BX)
-	VMOVUPS   Y9, 160(BX)
-	VMOVUPS   Y10, 192(BX)
-	VMOVUPS   Y11, 224(BX)
-	VMOVUPS   (R10), Y12
-	VMOVUPS   (R11), Y13
-	VCMPPD    $0x07, Y12, Y12, Y14
-	VCMPPD    $0x07, Y13, Y13, Y15
-	VANDPS    Y15, Y14, Y14
-	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD Y15, Y12, Y5, Y5
-	VSUBPD    Y5, Y12, Y12
-	VANDPS    Y12, Y14, Y12
-	VADDPD    Y12, Y6, Y6
-	VMULPD    Y12, Y12, Y15
-	VADDPD    Y15, Y7, Y7
-	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD Y15, Y13, Y8, Y8
-	VSUBPD    Y8, Y13, Y13
-	VANDPS    Y13, Y14, Y13
-	VADDPD    Y13, Y9, Y9
-	VMULPD    Y13, Y13, Y15
-	VADDPD    Y15, Y10, Y10
-	VMULPD    Y13, Y12, Y12
-	VADDPD    Y12, Y11, Y11
-	VANDPS    table10<>+0(SB), Y14, Y12
-	VADDPD    Y12, Y4, Y4
-	SUBQ      8(SP), R10
-	SUBQ      16(SP), R11
-	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step11
-	JMP       join8
-
-skip9:
-	MOVQ    56(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    R8, R10
-	MOVQ    56(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
+done37:
+	ADDQ    $+1, R10
+	MOVQ    160(SP), BX
+	MOVQ    R8, R10
+	SUBQ    104(SP), R10
+	MOVQ    R9, R11
+	SUBQ    112(SP), R11
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
@@ -15533,9 +24396,11 @@ skip9:
 	VMOVUPS table0<>+0(SB), Y9
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
-	MOVQ    56(SP), R12
+	MOVQ    152(SP), R12
+	SUBQ    $+1, R12
+	JLT     done39
 
-step12:
+loop38:
 	VMOVUPS   Y4, (BX)
 	VMOVUPS   Y5, 32(BX)
 	VMOVUPS   Y6, 64(BX)
@@ -15567,28 +24432,96 @@ step12:
 	VADDPD    Y12, Y11, Y11
 	VANDPS    table10<>+0(SB), Y14, Y12
 	VADDPD    Y12, Y4, Y4
-	SUBQ      8(SP), R10
-	SUBQ      16(SP), R11
+	SUBQ      104(SP), R10
+	SUBQ      112(SP), R11
 	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step12
-	MOVQ      56(SP), R10
-	IMULQ     8(SP), R10
-	ADDQ      R8, R10
-	MOVQ      R10, R8
-	MOVQ      56(SP), R10
-	IMULQ     16(SP), R10
-	ADDQ      R9, R10
-	MOVQ      R10, R9
+	SUBQ      $+1, R12
+	JGE       loop38
 
-join8:
+done39:
+	ADDQ $+1, R12
+	JMP  join34
+
+skip35:
+	MOVQ    152(SP), R10
+	IMULQ   104(SP), R10
+	ADDQ    R8, R10
+	MOVQ    152(SP), R11
+	IMULQ   112(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    104(SP), R10
+	MOVQ    R11, R11
+	SUBQ    112(SP), R11
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	MOVQ    152(SP), R12
+	SUBQ    $+1, R12
+	JLT     done41
+
+loop40:
+	VMOVUPS   Y4, (BX)
+	VMOVUPS   Y5, 32(BX)
+	VMOVUPS   Y6, 64(BX)
+	VMOVUPS   Y7, 96(BX)
+	VMOVUPS   Y8, 128(BX)
+	VMOVUPS   Y9, 160(BX)
+	VMOVUPS   Y10, 192(BX)
+	VMOVUPS   Y11, 224(BX)
+	VMOVUPS   (R10), Y12
+	VMOVUPS   (R11), Y13
+	VCMPPD    $0x07, Y12, Y12, Y14
+	VCMPPD    $0x07, Y13, Y13, Y15
+	VANDPS    Y15, Y14, Y14
+	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD Y15, Y12, Y5, Y5
+	VSUBPD    Y5, Y12, Y12
+	VANDPS    Y12, Y14, Y12
+	VADDPD    Y12, Y6, Y6
+	VMULPD    Y12, Y12, Y15
+	VADDPD    Y15, Y7, Y7
+	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD Y15, Y13, Y8, Y8
+	VSUBPD    Y8, Y13, Y13
+	VANDPS    Y13, Y14, Y13
+	VADDPD    Y13, Y9, Y9
+	VMULPD    Y13, Y13, Y15
+	VADDPD    Y15, Y10, Y10
+	VMULPD    Y13, Y12, Y12
+	VADDPD    Y12, Y11, Y11
+	VANDPS    table10<>+0(SB), Y14, Y12
+	VADDPD    Y12, Y4, Y4
+	SUBQ      104(SP), R10
+	SUBQ      112(SP), R11
+	ADDQ      SI, BX
+	SUBQ      $+1, R12
+	JGE       loop40
+
+done41:
+	ADDQ  $+1, R12
+	MOVQ  152(SP), R10
+	IMULQ 104(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  152(SP), R10
+	IMULQ 112(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join34:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      56(SP), R10
-	SUBQ      R10, 48(SP)
-	JGT       run7
+	MOVQ      152(SP), R10
+	SUBQ      R10, 144(SP)
+	JGT       run33
 	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip13
+	JNE       skip42
 	VDIVPD    Y2, Y1, Y1
 	VMOVUPS   table21<>+0(SB), Y2
 	VMAXPD    Y1, Y2, Y1
@@ -15598,17 +24531,17 @@ join8:
 	VCMPPD    $0x03, Y1, Y1, Y3
 	VORPS     Y3, Y2, Y2
 	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
-	MOVQ      40(SP), BX
+	MOVQ      136(SP), BX
 	VMOVUPS   Y1, (BX)
-	VMOVUPS   32(AX), Y1
+	VMOVUPS   480(AX), Y1
 	VSQRTPD   Y1, Y1
-	VMOVUPS   64(AX), Y2
+	VMOVUPS   512(AX), Y2
 	VSQRTPD   Y2, Y2
 	VMULPD    Y2, Y1, Y2
-	MOVQ      32(SP), BX
-	VMOVUPS   (AX), Y1
-	VMOVUPS   96(AX), Y3
-	MOVQ      BX, 40(SP)
+	MOVQ      128(SP), BX
+	VMOVUPS   448(AX), Y1
+	VMOVUPS   544(AX), Y3
+	MOVQ      BX, 136(SP)
 	VDIVPD    Y2, Y1, Y1
 	VMOVUPS   table21<>+0(SB), Y2
 	VMAXPD    Y1, Y2, Y1
@@ -15618,21 +24551,21 @@ join8:
 	VCMPPD    $0x03, Y1, Y1, Y2
 	VORPS     Y2, Y0, Y0
 	VBLENDVPD Y0, table11<>+0(SB), Y1, Y0
-	MOVQ      40(SP), BX
+	MOVQ      136(SP), BX
 	VMOVUPS   Y0, (BX)
 
-skip13:
+skip42:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop1
+	JLE  loop27
 
-done2:
+done28:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done15
+	JGT  done44
 
-loop14:
+loop43:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15643,7 +24576,7 @@ loop14:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 168(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15654,7 +24587,7 @@ loop14:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 80(SP)
+	MOVQ    BX, 176(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -15665,14 +24598,14 @@ loop14:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 88(SP)
+	MOVQ    BX, 184(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000040, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 96(SP)
+	MOVQ    BX, 192(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip16
+	JEQ     skip45
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table1<>+0(SB), X0
@@ -15684,9 +24617,9 @@ loop14:
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done18
+	JLT     done47
 
-loop17:
+loop46:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -15697,14 +24630,14 @@ loop17:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop17
+	JGE    loop46
 
-done18:
+done47:
 	ADDQ $+1, R11
 
-skip16:
+skip45:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip19
+	JEQ   skip48
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -15712,91 +24645,93 @@ skip16:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip19:
+skip48:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 288(AX)
+	VMOVUPS      X0, 736(AX)
 	VMOVUPS      table13<>+0(SB), X0
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
 	VMOVUPS      table13<>+0(SB), X3
-	MOVQ         DI, 104(SP)
+	MOVQ         DI, 200(SP)
 	VMOVUPS      table13<>+0(SB), X4
-	VMOVUPS      X4, 320(AX)
+	VMOVUPS      X4, 768(AX)
 	VMOVUPS      table13<>+0(SB), X4
-	VMOVUPS      X4, 352(AX)
+	VMOVUPS      X4, 800(AX)
 	VMOVUPS      table13<>+0(SB), X4
-	VMOVUPS      X4, 384(AX)
-	MOVQ         DI, 112(SP)
+	VMOVUPS      X4, 832(AX)
+	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 120(SP)
+	MOVQ         R10, 216(SP)
 
-run20:
-	MOVQ    120(SP), R10
+run49:
+	MOVQ    216(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 128(SP)
+	MOVQ    R10, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip22
-	MOVQ    BX, 136(SP)
+	JNE     skip51
+	MOVQ    BX, 232(SP)
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS X5, 416(AX)
+	VMOVUPS X5, 864(AX)
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS X6, 448(AX)
+	VMOVUPS X6, 896(AX)
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS X8, 480(AX)
+	VMOVUPS X8, 928(AX)
 	VMOVUPS table1<>+0(SB), X8
-	MOVQ    128(SP), R10
+	MOVQ    224(SP), R10
+	SUBQ    $+1, R10
+	JLT     done53
 
-step23:
-	VMOVUPS   320(AX), X9
-	VMOVUPS   352(AX), X10
+loop52:
+	VMOVUPS   768(AX), X9
+	VMOVUPS   800(AX), X10
 	VDIVPD    X10, X9, X9
 	VMOVUPS   table22<>+0(SB), X10
 	VMAXPD    X9, X10, X9
 	VMOVUPS   table13<>+0(SB), X10
 	VMINPD    X9, X10, X9
-	VMOVUPS   288(AX), X10
-	VMOVUPS   384(AX), X11
+	VMOVUPS   736(AX), X10
+	VMOVUPS   832(AX), X11
 	VCMPPD    $0x11, X10, X11, X10
 	VCMPPD    $0x03, X9, X9, X11
 	VORPS     X11, X10, X10
 	VBLENDVPD X10, table14<>+0(SB), X9, X9
-	MOVQ      112(SP), R11
+	MOVQ      208(SP), R11
 	VMOVSD    X9, (R11)
 	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
 	VMULPD    X2, X1, X10
-	MOVQ      104(SP), R11
+	MOVQ      200(SP), R11
 	VMOVUPS   X0, X9
-	VMOVUPS   X9, 320(AX)
-	VMOVUPS   X10, 352(AX)
+	VMOVUPS   X9, 768(AX)
+	VMOVUPS   X10, 800(AX)
 	VMOVUPS   X3, X11
-	VMOVUPS   X11, 384(AX)
-	MOVQ      R11, 112(SP)
+	VMOVUPS   X11, 832(AX)
+	MOVQ      R11, 208(SP)
 	VMOVSD    (R8), X0
 	VMOVSD    (R9), X1
 	VCMPPD    $0x07, X0, X0, X2
 	VCMPPD    $0x07, X1, X1, X3
 	VANDPS    X3, X2, X2
 	VCMPPD    $0x00, table1<>+0(SB), X4, X3
-	VMOVUPS   416(AX), X9
+	VMOVUPS   864(AX), X9
 	VBLENDVPD X3, X0, X9, X9
 	VSUBPD    X9, X0, X0
 	VANDPS    X0, X2, X0
 	VADDPD    X0, X5, X5
 	VMULPD    X0, X0, X3
-	VMOVUPS   448(AX), X10
+	VMOVUPS   896(AX), X10
 	VADDPD    X3, X10, X10
 	VCMPPD    $0x00, table1<>+0(SB), X4, X3
 	VBLENDVPD X3, X1, X6, X6
@@ -15804,7 +24739,7 @@ step23:
 	VANDPS    X1, X2, X1
 	VADDPD    X1, X7, X7
 	VMULPD    X1, X1, X3
-	VMOVUPS   480(AX), X11
+	VMOVUPS   928(AX), X11
 	VADDPD    X3, X11, X11
 	VMULPD    X1, X0, X0
 	VADDPD    X0, X8, X8
@@ -15818,11 +24753,11 @@ step23:
 	VMOVSD    40(BX), X13
 	VMOVSD    48(BX), X14
 	VMOVSD    56(BX), X15
-	VMOVUPS   X15, 512(AX)
+	VMOVUPS   X15, 960(AX)
 	VADDPD    X4, X0, X15
-	VMOVUPS   X15, 544(AX)
+	VMOVUPS   X15, 992(AX)
 	VSUBPD    X9, X1, X1
-	VMOVUPS   X9, 416(AX)
+	VMOVUPS   X9, 864(AX)
 	VMULPD    X4, X0, X9
 	VCMPPD    $0x1e, table1<>+0(SB), X9, X9
 	VANDPS    X1, X9, X1
@@ -15830,7 +24765,7 @@ step23:
 	VADDPD    X5, X2, X15
 	VADDPD    X9, X15, X15
 	VADDPD    X10, X3, X3
-	VMOVUPS   X10, 448(AX)
+	VMOVUPS   X10, 896(AX)
 	VADDPD    X2, X2, X10
 	VADDPD    X9, X10, X9
 	VMULPD    X9, X1, X9
@@ -15843,7 +24778,7 @@ step23:
 	VADDPD    X7, X13, X12
 	VADDPD    X10, X12, X12
 	VADDPD    X11, X14, X14
-	VMOVUPS   X11, 480(AX)
+	VMOVUPS   X11, 928(AX)
 	VADDPD    X13, X13, X11
 	VADDPD    X10, X11, X10
 	VMULPD    X10, X9, X10
@@ -15853,10 +24788,10 @@ step23:
 	VADDPD    X0, X2, X0
 	VMULPD    X0, X9, X0
 	VADDPD    X0, X11, X0
-	VMOVUPS   512(AX), X1
+	VMOVUPS   960(AX), X1
 	VADDPD    X8, X1, X1
 	VADDPD    X0, X1, X0
-	VMOVUPS   544(AX), X9
+	VMOVUPS   992(AX), X9
 	VMULPD    X0, X9, X0
 	VMULPD    X12, X15, X1
 	VSUBPD    X1, X0, X0
@@ -15871,78 +24806,21 @@ step23:
 	VMOVUPS   table1<>+0(SB), X3
 	VMAXPD    X2, X3, X2
 	VMOVUPS   X9, X3
-	MOVQ      DI, 104(SP)
-	ADDQ      72(SP), DI
-	ADDQ      80(SP), R8
-	ADDQ      88(SP), R9
+	MOVQ      DI, 200(SP)
+	ADDQ      168(SP), DI
+	ADDQ      176(SP), R8
+	ADDQ      184(SP), R9
 	ADDQ      SI, BX
-	DECQ      R10
-	JNE       step23
-	MOVQ      136(SP), BX
-	MOVQ      R8, R10
-	SUBQ      80(SP), R10
-	MOVQ      R9, R11
-	SUBQ      88(SP), R11
-	VMOVUPS   table1<>+0(SB), X4
-	VMOVUPS   table1<>+0(SB), X5
-	VMOVUPS   table1<>+0(SB), X6
-	VMOVUPS   table1<>+0(SB), X7
-	VMOVUPS   table1<>+0(SB), X8
-	VMOVUPS   table1<>+0(SB), X9
-	VMOVUPS   table1<>+0(SB), X10
-	VMOVUPS   table1<>+0(SB), X11
-	MOVQ      128(SP), R12
+	SUBQ      $+1, R10
+	JGE       loop52
 
-step24:
-	VMOVSD    X4, (BX)
-	VMOVSD    X5, 8(BX)
-	VMOVSD    X6, 16(BX)
-	VMOVSD    X7, 24(BX)
-	VMOVSD    X8, 32(BX)
-	VMOVSD    X9, 40(BX)
-	VMOVSD    X10, 48(BX)
-	VMOVSD    X11, 56(BX)
-	VMOVSD    (R10), X12
-	VMOVSD    (R11), X13
-	VCMPPD    $0x07, X12, X12, X14
-	VCMPPD    $0x07, X13, X13, X15
-	VANDPS    X15, X14, X14
-	VCMPPD    $0x00, table1<>+0(SB), X4, X15
-	VBLENDVPD X15, X12, X5, X5
-	VSUBPD    X5, X12, X12
-	VANDPS    X12, X14, X12
-	VADDPD    X12, X6, X6
-	VMULPD    X12, X12, X15
-	VADDPD    X15, X7, X7
-	VCMPPD    $0x00, table1<>+0(SB), X4, X15
-	VBLENDVPD X15, X13, X8, X8
-	VSUBPD    X8, X13, X13
-	VANDPS    X13, X14, X13
-	VADDPD    X13, X9, X9
-	VMULPD    X13, X13, X15
-	VADDPD    X15, X10, X10
-	VMULPD    X13, X12, X12
-	VADDPD    X12, X11, X11
-	VANDPS    table13<>+0(SB), X14, X12
-	VADDPD    X12, X4, X4
-	SUBQ      80(SP), R10
-	SUBQ      88(SP), R11
-	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step24
-	JMP       join21
-
-skip22:
-	MOVQ    128(SP), R10
-	IMULQ   80(SP), R10
-	ADDQ    R8, R10
-	MOVQ    128(SP), R11
-	IMULQ   88(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    80(SP), R10
-	MOVQ    R11, R11
-	SUBQ    88(SP), R11
+done53:
+	ADDQ    $+1, R10
+	MOVQ    232(SP), BX
+	MOVQ    R8, R10
+	SUBQ    176(SP), R10
+	MOVQ    R9, R11
+	SUBQ    184(SP), R11
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
 	VMOVUPS table1<>+0(SB), X6
@@ -15951,9 +24829,11 @@ skip22:
 	VMOVUPS table1<>+0(SB), X9
 	VMOVUPS table1<>+0(SB), X10
 	VMOVUPS table1<>+0(SB), X11
-	MOVQ    128(SP), R12
+	MOVQ    224(SP), R12
+	SUBQ    $+1, R12
+	JLT     done55
 
-step25:
+loop54:
 	VMOVSD    X4, (BX)
 	VMOVSD    X5, 8(BX)
 	VMOVSD    X6, 16(BX)
@@ -15985,50 +24865,118 @@ step25:
 	VADDPD    X12, X11, X11
 	VANDPS    table13<>+0(SB), X14, X12
 	VADDPD    X12, X4, X4
-	SUBQ      80(SP), R10
-	SUBQ      88(SP), R11
+	SUBQ      176(SP), R10
+	SUBQ      184(SP), R11
 	ADDQ      SI, BX
-	DECQ      R12
-	JNE       step25
-	MOVQ      128(SP), R10
-	IMULQ     80(SP), R10
-	ADDQ      R8, R10
-	MOVQ      R10, R8
-	MOVQ      128(SP), R10
-	IMULQ     88(SP), R10
-	ADDQ      R9, R10
-	MOVQ      R10, R9
+	SUBQ      $+1, R12
+	JGE       loop54
 
-join21:
+done55:
+	ADDQ $+1, R12
+	JMP  join50
+
+skip51:
+	MOVQ    224(SP), R10
+	IMULQ   176(SP), R10
+	ADDQ    R8, R10
+	MOVQ    224(SP), R11
+	IMULQ   184(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    176(SP), R10
+	MOVQ    R11, R11
+	SUBQ    184(SP), R11
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS table1<>+0(SB), X11
+	MOVQ    224(SP), R12
+	SUBQ    $+1, R12
+	JLT     done57
+
+loop56:
+	VMOVSD    X4, (BX)
+	VMOVSD    X5, 8(BX)
+	VMOVSD    X6, 16(BX)
+	VMOVSD    X7, 24(BX)
+	VMOVSD    X8, 32(BX)
+	VMOVSD    X9, 40(BX)
+	VMOVSD    X10, 48(BX)
+	VMOVSD    X11, 56(BX)
+	VMOVSD    (R10), X12
+	VMOVSD    (R11), X13
+	VCMPPD    $0x07, X12, X12, X14
+	VCMPPD    $0x07, X13, X13, X15
+	VANDPS    X15, X14, X14
+	VCMPPD    $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD X15, X12, X5, X5
+	VSUBPD    X5, X12, X12
+	VANDPS    X12, X14, X12
+	VADDPD    X12, X6, X6
+	VMULPD    X12, X12, X15
+	VADDPD    X15, X7, X7
+	VCMPPD    $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD X15, X13, X8, X8
+	VSUBPD    X8, X13, X13
+	VANDPS    X13, X14, X13
+	VADDPD    X13, X9, X9
+	VMULPD    X13, X13, X15
+	VADDPD    X15, X10, X10
+	VMULPD    X13, X12, X12
+	VADDPD    X12, X11, X11
+	VANDPS    table13<>+0(SB), X14, X12
+	VADDPD    X12, X4, X4
+	SUBQ      176(SP), R10
+	SUBQ      184(SP), R11
+	ADDQ      SI, BX
+	SUBQ      $+1, R12
+	JGE       loop56
+
+done57:
+	ADDQ  $+1, R12
+	MOVQ  224(SP), R10
+	IMULQ 176(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  224(SP), R10
+	IMULQ 184(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join50:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      128(SP), R10
-	SUBQ      R10, 120(SP)
-	JGT       run20
+	MOVQ      224(SP), R10
+	SUBQ      R10, 216(SP)
+	JGT       run49
 	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip26
-	VMOVUPS   320(AX), X4
-	VMOVUPS   352(AX), X5
+	JNE       skip58
+	VMOVUPS   768(AX), X4
+	VMOVUPS   800(AX), X5
 	VDIVPD    X5, X4, X4
 	VMOVUPS   table22<>+0(SB), X5
 	VMAXPD    X4, X5, X4
 	VMOVUPS   table13<>+0(SB), X5
 	VMINPD    X4, X5, X4
-	VMOVUPS   288(AX), X6
-	VMOVUPS   384(AX), X7
+	VMOVUPS   736(AX), X6
+	VMOVUPS   832(AX), X7
 	VCMPPD    $0x11, X6, X7, X5
 	VCMPPD    $0x03, X4, X4, X7
 	VORPS     X7, X5, X5
 	VBLENDVPD X5, table14<>+0(SB), X4, X4
-	MOVQ      112(SP), BX
+	MOVQ      208(SP), BX
 	VMOVSD    X4, (BX)
 	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
 	VMULPD    X2, X1, X5
-	MOVQ      104(SP), BX
+	MOVQ      200(SP), BX
 	VMOVUPS   X0, X4
 	VMOVUPS   X3, X7
-	MOVQ      BX, 112(SP)
+	MOVQ      BX, 208(SP)
 	VDIVPD    X5, X4, X0
 	VMOVUPS   table22<>+0(SB), X1
 	VMAXPD    X0, X1, X0
@@ -16038,16 +24986,16 @@ join21:
 	VCMPPD    $0x03, X0, X0, X2
 	VORPS     X2, X1, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      112(SP), BX
+	MOVQ      208(SP), BX
 	VMOVSD    X0, (BX)
 
-skip26:
+skip58:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop14
+	JLE  loop43
 
-done15:
+done44:
 	VZEROUPPER
 	RET
 
@@ -16197,8 +25145,10 @@ run7:
 	VMOVUPS Z1, Z24
 	VMOVUPS Z1, Z25
 	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done11
 
-step10:
+loop10:
 	VDIVPD     Z8, Z7, Z7
 	VMOVUPS    table23<>+0(SB), Z8
 	VMAXPD     Z7, Z8, Z7
@@ -16353,9 +25303,12 @@ step10:
 	SUBQ       8(SP), R9
 	SUBQ       16(SP), R10
 	ADDQ       BX, DX
-	DECQ       R11
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R11
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R11
+	JMP  join8
 
 skip9:
 	MOVQ    56(SP), R9
@@ -16377,8 +25330,10 @@ skip9:
 	VMOVUPS Z1, Z16
 	VMOVUPS Z1, Z17
 	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS   Z10, (DX)
 	VMOVUPS   Z11, 64(DX)
 	VMOVUPS   Z12, 128(DX)
@@ -16416,16 +25371,19 @@ step11:
 	SUBQ      8(SP), R9
 	SUBQ      16(SP), R10
 	ADDQ      BX, DX
-	DECQ      R11
-	JNE       step11
-	MOVQ      56(SP), R9
-	IMULQ     8(SP), R9
-	ADDQ      DI, R9
-	MOVQ      R9, DI
-	MOVQ      56(SP), R9
-	IMULQ     16(SP), R9
-	ADDQ      R8, R9
-	MOVQ      R9, R8
+	SUBQ      $+1, R11
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R11
+	MOVQ  56(SP), R9
+	IMULQ 8(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  56(SP), R9
+	IMULQ 16(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
 join8:
 	SUBQ      BX, DX
@@ -16434,7 +25392,7 @@ join8:
 	SUBQ      R9, 48(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip12
+	JNE       skip14
 	VDIVPD    Z8, Z7, Z7
 	VMOVUPS   table23<>+0(SB), Z8
 	VMAXPD    Z7, Z8, Z7
@@ -16465,7 +25423,7 @@ join8:
 	MOVQ      40(SP), DX
 	VMOVUPS   Z2, (DX)
 
-skip12:
+skip14:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -16477,16 +25435,849 @@ done2:
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseCorrAVX2(SB), $464-40
-	LEAQ 176(SP), AX
+TEXT ·windowDenseCorrAVX2(SB), $816-40
+	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
+	CMPB Tile_IsApart+0(CX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(CX), BX
+	SHLQ $0x03, BX
+	LEAQ (BX)(BX*2), SI
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R9
+	IMULQ   Tile_Dst+32(CX), R8
+	IMULQ   Tile_Dst+40(CX), R9
+	ADDQ    Tile_Dst+24(CX), R8
+	ADDQ    R9, R8
+	MOVQ    Tile_Dst+0(CX), R9
+	LEAQ    (R9)(R8*8), R9
+	MOVQ    DI, (SP)
+	IMUL3Q  $-3, R9, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 8(SP)
+	MOVQ    Tile_Src+32(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R10
+	IMULQ   Tile_Src+32(CX), R8
+	IMULQ   Tile_Src+40(CX), R10
+	ADDQ    Tile_Src+24(CX), R8
+	ADDQ    R10, R8
+	MOVQ    Tile_Src+0(CX), R10
+	LEAQ    (R10)(R8*8), R10
+	MOVQ    DI, 16(SP)
+	IMUL3Q  $-3, R10, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 24(SP)
+	MOVQ    Tile_Src+80(CX), DI
+	SHLQ    $0x03, DI
+	MOVQ    from+8(FP), R8
+	MOVQ    DX, R11
+	IMULQ   Tile_Src+80(CX), R8
+	IMULQ   Tile_Src+88(CX), R11
+	ADDQ    Tile_Src+72(CX), R8
+	ADDQ    R11, R8
+	MOVQ    Tile_Src+48(CX), R11
+	LEAQ    (R11)(R8*8), R11
+	MOVQ    DI, 32(SP)
+	IMUL3Q  $-3, R11, DI
+	LEAQ    (DI)(BX*4), DI
+	MOVQ    DI, 40(SP)
+	MOVQ    DX, DI
+	MOVQ    $0x000000e0, R8
+	IMULQ   Tile_LaneBytes+0(CX), DI
+	ADDQ    Tile_Suffixes+0(CX), DI
+	MOVQ    DI, 48(SP)
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JEQ     skip4
+	MOVQ    DI, R12
+	MOVQ    Tile_Length+0(CX), R13
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table11<>+0(SB), Y6
+	SUBQ    $+1, R13
+	JLT     done6
+
+loop5:
+	VMOVUPS Y0, (R12)
+	VMOVUPS Y1, 32(R12)
+	VMOVUPS Y2, 64(R12)
+	VMOVUPS Y3, 96(R12)
+	VMOVUPS Y4, 128(R12)
+	VMOVUPS Y5, 160(R12)
+	VMOVUPS Y6, 192(R12)
+	ADDQ    $0x000000e0, R12
+	SUBQ    $+1, R13
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R13
+
+skip4:
+	CMPB  Tile_IsFlipped+0(CX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(CX), R12
+	IMULQ R8, R12
+	ADDQ  DI, R12
+	MOVQ  R12, DI
+	SUBQ  R8, DI
+	NEGQ  R8
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+8(CX), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table10<>+0(SB), Y1
+	MOVQ         R9, 56(SP)
+	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	MOVQ         R9, 64(SP)
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	MOVQ         R12, 72(SP)
+
+run8:
+	MOVQ         72(SP), R12
+	CMPQ         R12, Tile_Length+0(CX)
+	CMOVQGT      Tile_Length+0(CX), R12
+	MOVQ         R12, 80(SP)
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip10
+	MOVQ         DI, 88(SP)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(BX*2), Y5
+	VPBROADCASTQ (R10)(SI*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(BX*2), Y8
+	VPBROADCASTQ (R11)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	VMOVUPS      table0<>+0(SB), Y10
+	MOVQ         Tile_Length+0(CX), R12
+	IMULQ        R8, R12
+	ADDQ         DI, R12
+	SUBQ         R8, R12
+	VMOVUPS      Y4, (R12)
+	VMOVUPS      Y5, 32(R12)
+	VMOVUPS      Y6, 64(R12)
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      Y7, 96(R12)
+	VMOVUPS      Y7, 96(AX)
+	VMOVUPS      Y8, 128(R12)
+	VMOVUPS      Y8, 128(AX)
+	VMOVUPS      Y9, 160(R12)
+	VMOVUPS      Y9, 160(AX)
+	VMOVUPS      Y10, 192(R12)
+	VMOVUPS      (AX), Y6
+	MOVQ         80(SP), R12
+	CMPQ         16(SP), $0x08
+	JNE          skip11
+	SUBQ         $+2, R12
+	JLT          done13
+
+loop12:
+	VDIVPD         Y3, Y2, Y2
+	VMOVUPS        table21<>+0(SB), Y3
+	VMAXPD         Y2, Y3, Y2
+	VMOVUPS        table10<>+0(SB), Y3
+	VMINPD         Y2, Y3, Y2
+	VCMPPD         $0x03, Y2, Y2, Y3
+	VBLENDVPD      Y3, table11<>+0(SB), Y2, Y2
+	MOVQ           64(SP), R13
+	VMOVUPS        Y2, Y7
+	MOVQ           R13, R13
+	VSQRTPD        Y0, Y0
+	VSQRTPD        Y1, Y1
+	VMULPD         Y1, Y0, Y3
+	MOVQ           56(SP), R14
+	VMOVUPS        32(AX), Y8
+	VMOVUPS        Y8, Y2
+	MOVQ           R14, 64(SP)
+	VBROADCASTF128 (R10), Y0
+	VINSERTF128    $0x01, (R10)(BX*2), Y0, Y0
+	VBROADCASTF128 (R10)(BX*1), Y1
+	VINSERTF128    $0x01, (R10)(SI*1), Y1, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y8
+	VPUNPCKHQDQ    Y1, Y0, Y0
+	VMOVUPS        Y0, 192(AX)
+	VBROADCASTF128 (R11), Y0
+	VINSERTF128    $0x01, (R11)(BX*2), Y0, Y0
+	VBROADCASTF128 (R11)(BX*1), Y1
+	VINSERTF128    $0x01, (R11)(SI*1), Y1, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y9
+	VPUNPCKHQDQ    Y1, Y0, Y0
+	VMOVUPS        Y0, 224(AX)
+	VSUBPD         Y4, Y8, Y0
+	VADDPD         Y0, Y5, Y5
+	VMULPD         Y0, Y0, Y1
+	VMOVUPS        64(AX), Y8
+	VADDPD         Y1, Y8, Y8
+	VMOVUPS        96(AX), Y1
+	VSUBPD         Y1, Y9, Y9
+	VMOVUPS        128(AX), Y11
+	VADDPD         Y9, Y11, Y11
+	VMULPD         Y9, Y9, Y12
+	VMOVUPS        160(AX), Y13
+	VADDPD         Y12, Y13, Y13
+	VMULPD         Y9, Y0, Y0
+	VADDPD         Y0, Y10, Y10
+	VSUBPD         table10<>+0(SB), Y6, Y6
+	VMOVUPS        (DI), Y0
+	VSUBPD         Y4, Y0, Y0
+	VMULPD         Y0, Y6, Y9
+	VMOVUPS        32(DI), Y12
+	VADDPD         Y5, Y12, Y12
+	VADDPD         Y9, Y12, Y12
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y8, Y14, Y14
+	VMOVUPS        Y8, 64(AX)
+	VMOVUPS        32(DI), Y8
+	VADDPD         32(DI), Y8, Y8
+	VADDPD         Y9, Y8, Y8
+	VMULPD         Y8, Y0, Y8
+	VADDPD         Y8, Y14, Y8
+	VMOVUPS        96(DI), Y9
+	VSUBPD         Y1, Y9, Y1
+	VMULPD         Y1, Y6, Y9
+	VMOVUPS        128(DI), Y14
+	VADDPD         Y11, Y14, Y14
+	VMOVUPS        Y11, 128(AX)
+	VADDPD         Y9, Y14, Y11
+	VMOVUPS        160(DI), Y14
+	VADDPD         Y13, Y14, Y14
+	VMOVUPS        Y13, 160(AX)
+	VMOVUPS        128(DI), Y13
+	VADDPD         128(DI), Y13, Y13
+	VADDPD         Y9, Y13, Y9
+	VMULPD         Y9, Y1, Y9
+	VADDPD         Y9, Y14, Y9
+	VMULPD         128(DI), Y0, Y13
+	VMULPD         Y0, Y6, Y0
+	VMOVUPS        32(DI), Y14
+	VADDPD         Y0, Y14, Y0
+	VMULPD         Y0, Y1, Y0
+	VADDPD         Y0, Y13, Y0
+	VMOVUPS        192(DI), Y1
+	VADDPD         Y10, Y1, Y1
+	VADDPD         Y0, Y1, Y0
+	VMOVUPS        (AX), Y13
+	VMULPD         Y0, Y13, Y0
+	VMULPD         Y11, Y12, Y1
+	VSUBPD         Y1, Y0, Y0
+	VMULPD         Y8, Y13, Y1
+	VMULPD         Y12, Y12, Y8
+	VSUBPD         Y8, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y8
+	VMAXPD         Y1, Y8, Y1
+	VMULPD         Y9, Y13, Y8
+	VMULPD         Y11, Y11, Y9
+	VSUBPD         Y9, Y8, Y8
+	VMOVUPS        table0<>+0(SB), Y9
+	VMAXPD         Y8, Y9, Y9
+	VMOVUPS        Y0, Y8
+	VMOVUPS        Y1, Y0
+	VMOVUPS        Y9, Y1
+	MOVQ           R9, 56(SP)
+	MOVQ           8(SP), R14
+	PREFETCHT1     (R14)(R9*4)
+	ADDQ           (SP), R9
+	MOVQ           24(SP), R14
+	PREFETCHT1     (R14)(R10*4)
+	ADDQ           16(SP), R10
+	MOVQ           40(SP), R14
+	PREFETCHT1     (R14)(R11*4)
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	VDIVPD         Y3, Y2, Y2
+	VMOVUPS        table21<>+0(SB), Y3
+	VMAXPD         Y2, Y3, Y2
+	VMOVUPS        table10<>+0(SB), Y3
+	VMINPD         Y2, Y3, Y2
+	VCMPPD         $0x03, Y2, Y2, Y3
+	VBLENDVPD      Y3, table11<>+0(SB), Y2, Y2
+	MOVQ           64(SP), R14
+	VPUNPCKLQDQ    Y2, Y7, Y3
+	VPUNPCKHQDQ    Y2, Y7, Y2
+	VMOVUPS        X3, (R13)
+	VEXTRACTF128   $0x01, Y3, (R13)(BX*2)
+	VMOVUPS        X2, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y2, (R13)(SI*1)
+	VSQRTPD        Y0, Y0
+	VSQRTPD        Y1, Y1
+	VMULPD         Y1, Y0, Y3
+	MOVQ           56(SP), R13
+	VMOVUPS        Y8, Y2
+	MOVQ           R13, 64(SP)
+	VMOVUPS        192(AX), Y0
+	VSUBPD         Y4, Y0, Y0
+	VADDPD         Y0, Y5, Y5
+	VMULPD         Y0, Y0, Y1
+	VMOVUPS        64(AX), Y7
+	VADDPD         Y1, Y7, Y7
+	VMOVUPS        96(AX), Y1
+	VMOVUPS        224(AX), Y8
+	VSUBPD         Y1, Y8, Y8
+	VMOVUPS        128(AX), Y9
+	VADDPD         Y8, Y9, Y9
+	VMULPD         Y8, Y8, Y11
+	VMOVUPS        160(AX), Y12
+	VADDPD         Y11, Y12, Y12
+	VMULPD         Y8, Y0, Y0
+	VADDPD         Y0, Y10, Y10
+	VSUBPD         table10<>+0(SB), Y6, Y6
+	VMOVUPS        (DI), Y0
+	VSUBPD         Y4, Y0, Y0
+	VMULPD         Y0, Y6, Y8
+	VMOVUPS        32(DI), Y11
+	VADDPD         Y5, Y11, Y11
+	VADDPD         Y8, Y11, Y11
+	VMOVUPS        64(DI), Y14
+	VADDPD         Y7, Y14, Y14
+	VMOVUPS        Y7, 64(AX)
+	VMOVUPS        32(DI), Y7
+	VADDPD         32(DI), Y7, Y7
+	VADDPD         Y8, Y7, Y7
+	VMULPD         Y7, Y0, Y7
+	VADDPD         Y7, Y14, Y7
+	VMOVUPS        96(DI), Y8
+	VSUBPD         Y1, Y8, Y1
+	VMULPD         Y1, Y6, Y8
+	VMOVUPS        128(DI), Y14
+	VADDPD         Y9, Y14, Y14
+	VMOVUPS        Y9, 128(AX)
+	VADDPD         Y8, Y14, Y9
+	VMOVUPS        160(DI), Y14
+	VADDPD         Y12, Y14, Y14
+	VMOVUPS        Y12, 160(AX)
+	VMOVUPS        128(DI), Y12
+	VADDPD         128(DI), Y12, Y12
+	VADDPD         Y8, Y12, Y8
+	VMULPD         Y8, Y1, Y8
+	VADDPD         Y8, Y14, Y8
+	VMULPD         128(DI), Y0, Y12
+	VMULPD         Y0, Y6, Y0
+	VMOVUPS        32(DI), Y14
+	VADDPD         Y0, Y14, Y0
+	VMULPD         Y0, Y1, Y0
+	VADDPD         Y0, Y12, Y0
+	VMOVUPS        192(DI), Y1
+	VADDPD         Y10, Y1, Y1
+	VADDPD         Y0, Y1, Y0
+	VMULPD         Y0, Y13, Y0
+	VMULPD         Y9, Y11, Y1
+	VSUBPD         Y1, Y0, Y0
+	VMULPD         Y7, Y13, Y1
+	VMULPD         Y11, Y11, Y7
+	VSUBPD         Y7, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y7
+	VMAXPD         Y1, Y7, Y1
+	VMULPD         Y8, Y13, Y7
+	VMULPD         Y9, Y9, Y8
+	VSUBPD         Y8, Y7, Y7
+	VMOVUPS        table0<>+0(SB), Y8
+	VMAXPD         Y7, Y8, Y7
+	VMOVUPS        Y0, Y8
+	VMOVUPS        Y8, 32(AX)
+	VMOVUPS        Y1, Y0
+	VMOVUPS        Y7, Y1
+	MOVQ           R9, 56(SP)
+	ADDQ           (SP), R9
+	ADDQ           16(SP), R10
+	ADDQ           32(SP), R11
+	ADDQ           R8, DI
+	SUBQ           $+2, R12
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R12
+
+skip11:
+	SUBQ $+1, R12
+	JLT  done15
+
+loop14:
+	VDIVPD       Y3, Y2, Y2
+	VMOVUPS      table21<>+0(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VCMPPD       $0x03, Y2, Y2, Y3
+	VBLENDVPD    Y3, table11<>+0(SB), Y2, Y2
+	MOVQ         64(SP), R13
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (R13)
+	VMOVHPD      X2, (R13)(BX*1)
+	VMOVSD       X3, (R13)(BX*2)
+	VMOVHPD      X3, (R13)(SI*1)
+	VSQRTPD      Y0, Y0
+	VSQRTPD      Y1, Y1
+	VMULPD       Y1, Y0, Y3
+	MOVQ         56(SP), R13
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      Y0, Y2
+	MOVQ         R13, 64(SP)
+	VPBROADCASTQ (R10), Y0
+	VPBROADCASTQ (R10)(BX*1), Y1
+	VBLENDPS     $0x33, Y0, Y1, Y0
+	VPBROADCASTQ (R10)(BX*2), Y1
+	VPBROADCASTQ (R10)(SI*1), Y7
+	VBLENDPS     $0x33, Y1, Y7, Y1
+	VBLENDPS     $0x0f, Y0, Y1, Y0
+	VPBROADCASTQ (R11), Y1
+	VPBROADCASTQ (R11)(BX*1), Y7
+	VBLENDPS     $0x33, Y1, Y7, Y1
+	VPBROADCASTQ (R11)(BX*2), Y7
+	VPBROADCASTQ (R11)(SI*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y1, Y7, Y1
+	VSUBPD       Y4, Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMULPD       Y0, Y0, Y7
+	VMOVUPS      64(AX), Y8
+	VADDPD       Y7, Y8, Y8
+	VMOVUPS      96(AX), Y7
+	VSUBPD       Y7, Y1, Y1
+	VMOVUPS      128(AX), Y9
+	VADDPD       Y1, Y9, Y9
+	VMULPD       Y1, Y1, Y11
+	VMOVUPS      160(AX), Y12
+	VADDPD       Y11, Y12, Y12
+	VMULPD       Y1, Y0, Y0
+	VADDPD       Y0, Y10, Y10
+	VSUBPD       table10<>+0(SB), Y6, Y6
+	VMOVUPS      (DI), Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y6, Y1
+	VMOVUPS      32(DI), Y11
+	VADDPD       Y5, Y11, Y11
+	VADDPD       Y1, Y11, Y11
+	VMOVUPS      64(DI), Y13
+	VADDPD       Y8, Y13, Y13
+	VMOVUPS      Y8, 64(AX)
+	VMOVUPS      32(DI), Y8
+	VADDPD       32(DI), Y8, Y8
+	VADDPD       Y1, Y8, Y1
+	VMULPD       Y1, Y0, Y1
+	VADDPD       Y1, Y13, Y1
+	VMOVUPS      96(DI), Y8
+	VSUBPD       Y7, Y8, Y7
+	VMULPD       Y7, Y6, Y8
+	VMOVUPS      128(DI), Y13
+	VADDPD       Y9, Y13, Y13
+	VMOVUPS      Y9, 128(AX)
+	VADDPD       Y8, Y13, Y9
+	VMOVUPS      160(DI), Y13
+	VADDPD       Y12, Y13, Y13
+	VMOVUPS      Y12, 160(AX)
+	VMOVUPS      128(DI), Y12
+	VADDPD       128(DI), Y12, Y12
+	VADDPD       Y8, Y12, Y8
+	VMULPD       Y8, Y7, Y8
+	VADDPD       Y8, Y13, Y8
+	VMULPD       128(DI), Y0, Y12
+	VMULPD       Y0, Y6, Y0
+	VMOVUPS      32(DI), Y13
+	VADDPD       Y0, Y13, Y0
+	VMULPD       Y0, Y7, Y0
+	VADDPD       Y0, Y12, Y0
+	VMOVUPS      192(DI), Y7
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y0, Y7, Y0
+	VMOVUPS      (AX), Y7
+	VMULPD       Y0, Y7, Y0
+	VMULPD       Y9, Y11, Y12
+	VSUBPD       Y12, Y0, Y0
+	VMULPD       Y1, Y7, Y1
+	VMULPD       Y11, Y11, Y11
+	VSUBPD       Y11, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y11
+	VMAXPD       Y1, Y11, Y1
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y9, Y9, Y8
+	VSUBPD       Y8, Y7, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y1, Y0
+	VMOVUPS      Y7, Y1
+	MOVQ         R9, 56(SP)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+1, R12
+	JGE          loop14
+
+done15:
+	ADDQ         $+1, R12
+	MOVQ         88(SP), DI
+	MOVQ         R10, R12
+	SUBQ         16(SP), R12
+	MOVQ         R11, R13
+	SUBQ         32(SP), R13
+	VPBROADCASTQ (R12), Y4
+	VPBROADCASTQ (R12)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R12)(BX*2), Y5
+	VPBROADCASTQ (R12)(SI*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VPBROADCASTQ (R13), Y7
+	VPBROADCASTQ (R13)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R13)(BX*2), Y8
+	VPBROADCASTQ (R13)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	VMOVUPS      table0<>+0(SB), Y10
+	MOVQ         80(SP), R14
+	CMPQ         16(SP), $0x08
+	JNE          skip16
+	SUBQ         $+2, R14
+	JLT          done18
+
+loop17:
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VMOVUPS        Y9, 160(DI)
+	VMOVUPS        Y10, 192(DI)
+	VBROADCASTF128 -8(R12), Y11
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y11, Y11
+	VBROADCASTF128 -8(R12)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y11, Y13
+	VPUNPCKHQDQ    Y12, Y11, Y11
+	VBROADCASTF128 -8(R13), Y12
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y12, Y12
+	VBROADCASTF128 -8(R13)(BX*1), Y14
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y14, Y14
+	VPUNPCKLQDQ    Y14, Y12, Y15
+	VPUNPCKHQDQ    Y14, Y12, Y12
+	VSUBPD         Y4, Y11, Y11
+	VADDPD         Y11, Y5, Y5
+	VMULPD         Y11, Y11, Y14
+	VADDPD         Y14, Y6, Y6
+	VSUBPD         Y7, Y12, Y12
+	VADDPD         Y12, Y8, Y8
+	VMULPD         Y12, Y12, Y14
+	VADDPD         Y14, Y9, Y9
+	VMULPD         Y12, Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VMOVUPS        Y9, 160(DI)
+	VMOVUPS        Y10, 192(DI)
+	VSUBPD         Y4, Y13, Y11
+	VADDPD         Y11, Y5, Y5
+	VMULPD         Y11, Y11, Y12
+	VADDPD         Y12, Y6, Y6
+	VSUBPD         Y7, Y15, Y12
+	VADDPD         Y12, Y8, Y8
+	VMULPD         Y12, Y12, Y13
+	VADDPD         Y13, Y9, Y9
+	VMULPD         Y12, Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop17
+
+done18:
+	ADDQ $+2, R14
+
+skip16:
+	SUBQ $+1, R14
+	JLT  done20
+
+loop19:
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
+	VMOVUPS      Y8, 128(DI)
+	VMOVUPS      Y9, 160(DI)
+	VMOVUPS      Y10, 192(DI)
+	VPBROADCASTQ (R12), Y11
+	VPBROADCASTQ (R12)(BX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VPBROADCASTQ (R12)(BX*2), Y12
+	VPBROADCASTQ (R12)(SI*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VPBROADCASTQ (R13), Y12
+	VPBROADCASTQ (R13)(BX*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VPBROADCASTQ (R13)(BX*2), Y13
+	VPBROADCASTQ (R13)(SI*1), Y14
+	VBLENDPS     $0x33, Y13, Y14, Y13
+	VBLENDPS     $0x0f, Y12, Y13, Y12
+	VSUBPD       Y4, Y11, Y11
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y11, Y11, Y13
+	VADDPD       Y13, Y6, Y6
+	VSUBPD       Y7, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y12, Y12, Y13
+	VADDPD       Y13, Y9, Y9
+	VMULPD       Y12, Y11, Y11
+	VADDPD       Y11, Y10, Y10
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop19
+
+done20:
+	ADDQ $+1, R14
+	JMP  join9
+
+skip10:
+	MOVQ         80(SP), R12
+	IMULQ        16(SP), R12
+	ADDQ         R10, R12
+	MOVQ         80(SP), R13
+	IMULQ        32(SP), R13
+	ADDQ         R11, R13
+	MOVQ         R12, R12
+	SUBQ         16(SP), R12
+	MOVQ         R13, R13
+	SUBQ         32(SP), R13
+	VPBROADCASTQ (R12), Y4
+	VPBROADCASTQ (R12)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R12)(BX*2), Y5
+	VPBROADCASTQ (R12)(SI*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VPBROADCASTQ (R13), Y7
+	VPBROADCASTQ (R13)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R13)(BX*2), Y8
+	VPBROADCASTQ (R13)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	VMOVUPS      table0<>+0(SB), Y10
+	MOVQ         80(SP), R14
+	CMPQ         16(SP), $0x08
+	JNE          skip21
+	SUBQ         $+2, R14
+	JLT          done23
+
+loop22:
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VMOVUPS        Y9, 160(DI)
+	VMOVUPS        Y10, 192(DI)
+	VBROADCASTF128 -8(R12), Y11
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y11, Y11
+	VBROADCASTF128 -8(R12)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y11, Y13
+	VPUNPCKHQDQ    Y12, Y11, Y11
+	VBROADCASTF128 -8(R13), Y12
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y12, Y12
+	VBROADCASTF128 -8(R13)(BX*1), Y14
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y14, Y14
+	VPUNPCKLQDQ    Y14, Y12, Y15
+	VPUNPCKHQDQ    Y14, Y12, Y12
+	VSUBPD         Y4, Y11, Y11
+	VADDPD         Y11, Y5, Y5
+	VMULPD         Y11, Y11, Y14
+	VADDPD         Y14, Y6, Y6
+	VSUBPD         Y7, Y12, Y12
+	VADDPD         Y12, Y8, Y8
+	VMULPD         Y12, Y12, Y14
+	VADDPD         Y14, Y9, Y9
+	VMULPD         Y12, Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VMOVUPS        Y9, 160(DI)
+	VMOVUPS        Y10, 192(DI)
+	VSUBPD         Y4, Y13, Y11
+	VADDPD         Y11, Y5, Y5
+	VMULPD         Y11, Y11, Y12
+	VADDPD         Y12, Y6, Y6
+	VSUBPD         Y7, Y15, Y12
+	VADDPD         Y12, Y8, Y8
+	VMULPD         Y12, Y12, Y13
+	VADDPD         Y13, Y9, Y9
+	VMULPD         Y12, Y11, Y11
+	VADDPD         Y11, Y10, Y10
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop22
+
+done23:
+	ADDQ $+2, R14
+
+skip21:
+	SUBQ $+1, R14
+	JLT  done25
+
+loop24:
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
+	VMOVUPS      Y8, 128(DI)
+	VMOVUPS      Y9, 160(DI)
+	VMOVUPS      Y10, 192(DI)
+	VPBROADCASTQ (R12), Y11
+	VPBROADCASTQ (R12)(BX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VPBROADCASTQ (R12)(BX*2), Y12
+	VPBROADCASTQ (R12)(SI*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VPBROADCASTQ (R13), Y12
+	VPBROADCASTQ (R13)(BX*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VPBROADCASTQ (R13)(BX*2), Y13
+	VPBROADCASTQ (R13)(SI*1), Y14
+	VBLENDPS     $0x33, Y13, Y14, Y13
+	VBLENDPS     $0x0f, Y12, Y13, Y12
+	VSUBPD       Y4, Y11, Y11
+	VADDPD       Y11, Y5, Y5
+	VMULPD       Y11, Y11, Y13
+	VADDPD       Y13, Y6, Y6
+	VSUBPD       Y7, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y12, Y12, Y13
+	VADDPD       Y13, Y9, Y9
+	VMULPD       Y12, Y11, Y11
+	VADDPD       Y11, Y10, Y10
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop24
+
+done25:
+	ADDQ  $+1, R14
+	MOVQ  80(SP), R12
+	IMULQ 16(SP), R12
+	ADDQ  R10, R12
+	MOVQ  R12, R10
+	MOVQ  80(SP), R12
+	IMULQ 32(SP), R12
+	ADDQ  R11, R12
+	MOVQ  R12, R11
+
+join9:
+	SUBQ         R8, DI
+	NEGQ         R8
+	MOVQ         80(SP), R12
+	SUBQ         R12, 72(SP)
+	JGT          run8
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip26
+	VDIVPD       Y3, Y2, Y2
+	VMOVUPS      table21<>+0(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      table10<>+0(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VCMPPD       $0x03, Y2, Y2, Y3
+	VBLENDVPD    Y3, table11<>+0(SB), Y2, Y2
+	MOVQ         64(SP), DI
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (DI)
+	VMOVHPD      X2, (DI)(BX*1)
+	VMOVSD       X3, (DI)(BX*2)
+	VMOVHPD      X3, (DI)(SI*1)
+	VSQRTPD      Y0, Y0
+	VSQRTPD      Y1, Y1
+	VMULPD       Y1, Y0, Y3
+	MOVQ         56(SP), DI
+	VMOVUPS      32(AX), Y2
+	MOVQ         DI, 64(SP)
+	VDIVPD       Y3, Y2, Y0
+	VMOVUPS      table21<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      table10<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         64(SP), DI
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X0, (DI)
+	VMOVHPD      X0, (DI)(BX*1)
+	VMOVSD       X1, (DI)(BX*2)
+	VMOVHPD      X1, (DI)(SI*1)
+
+skip26:
+	ADDQ $+4, DX
+	LEAQ 4(DX), DI
+	CMPQ DI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done2
+	JGT  done28
 
-loop1:
+loop27:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16497,7 +26288,7 @@ loop1:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, (SP)
+	MOVQ    BX, 96(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16508,7 +26299,7 @@ loop1:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 8(SP)
+	MOVQ    BX, 104(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16519,14 +26310,14 @@ loop1:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 16(SP)
+	MOVQ    BX, 112(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x000000e0, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 24(SP)
+	MOVQ    BX, 120(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip3
+	JEQ     skip29
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table11<>+0(SB), Y0
@@ -16537,9 +26328,9 @@ loop1:
 	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS table11<>+0(SB), Y6
 	SUBQ    $+1, R11
-	JLT     done5
+	JLT     done31
 
-loop4:
+loop30:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -16549,14 +26340,14 @@ loop4:
 	VMOVUPS Y6, 192(R10)
 	ADDQ    $0x000000e0, R10
 	SUBQ    $+1, R11
-	JGE     loop4
+	JGE     loop30
 
-done5:
+done31:
 	ADDQ $+1, R11
 
-skip3:
+skip29:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip6
+	JEQ   skip32
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -16564,7 +26355,7 @@ skip3:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip6:
+skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -16574,23 +26365,23 @@ skip6:
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         DI, 32(SP)
+	MOVQ         DI, 128(SP)
 	VMOVUPS      table10<>+0(SB), Y4
 	VMOVUPS      table10<>+0(SB), Y5
-	MOVQ         DI, 40(SP)
+	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 48(SP)
+	MOVQ         R10, 144(SP)
 
-run7:
-	MOVQ    48(SP), R10
+run33:
+	MOVQ    144(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 56(SP)
+	MOVQ    R10, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip9
-	MOVQ    BX, 64(SP)
+	JNE     skip35
+	MOVQ    BX, 160(SP)
 	VMOVUPS (R8), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
@@ -16606,16 +26397,18 @@ run7:
 	VMOVUPS Y7, 32(R10)
 	VMOVUPS Y8, 64(R10)
 	VMOVUPS Y9, 96(R10)
-	VMOVUPS Y9, (AX)
+	VMOVUPS Y9, 256(AX)
 	VMOVUPS Y10, 128(R10)
-	VMOVUPS Y10, 32(AX)
+	VMOVUPS Y10, 288(AX)
 	VMOVUPS Y11, 160(R10)
-	VMOVUPS Y11, 64(AX)
+	VMOVUPS Y11, 320(AX)
 	VMOVUPS Y12, 192(R10)
 	VMOVUPS Y0, Y9
-	MOVQ    56(SP), R10
+	MOVQ    152(SP), R10
+	SUBQ    $+1, R10
+	JLT     done37
 
-step10:
+loop36:
 	VDIVPD     Y5, Y4, Y4
 	VMOVUPS    table21<>+0(SB), Y5
 	VMAXPD     Y4, Y5, Y4
@@ -16623,26 +26416,26 @@ step10:
 	VMINPD     Y4, Y5, Y4
 	VCMPPD     $0x03, Y4, Y4, Y5
 	VBLENDVPD  Y5, table11<>+0(SB), Y4, Y4
-	MOVQ       40(SP), R11
+	MOVQ       136(SP), R11
 	VMOVUPS    Y4, (R11)
 	VSQRTPD    Y2, Y2
 	VSQRTPD    Y3, Y3
 	VMULPD     Y3, Y2, Y5
-	MOVQ       32(SP), R11
+	MOVQ       128(SP), R11
 	VMOVUPS    Y1, Y4
-	MOVQ       R11, 40(SP)
+	MOVQ       R11, 136(SP)
 	VMOVUPS    (R8), Y1
 	VMOVUPS    (R9), Y2
 	VSUBPD     Y6, Y1, Y1
 	VADDPD     Y1, Y7, Y7
 	VMULPD     Y1, Y1, Y3
 	VADDPD     Y3, Y8, Y8
-	VMOVUPS    (AX), Y3
+	VMOVUPS    256(AX), Y3
 	VSUBPD     Y3, Y2, Y2
-	VMOVUPS    32(AX), Y10
+	VMOVUPS    288(AX), Y10
 	VADDPD     Y2, Y10, Y10
 	VMULPD     Y2, Y2, Y11
-	VMOVUPS    64(AX), Y13
+	VMOVUPS    320(AX), Y13
 	VADDPD     Y11, Y13, Y13
 	VMULPD     Y2, Y1, Y1
 	VADDPD     Y1, Y12, Y12
@@ -16665,11 +26458,11 @@ step10:
 	VMULPD     Y3, Y9, Y14
 	VMOVUPS    128(BX), Y15
 	VADDPD     Y10, Y15, Y15
-	VMOVUPS    Y10, 32(AX)
+	VMOVUPS    Y10, 288(AX)
 	VADDPD     Y14, Y15, Y10
 	VMOVUPS    160(BX), Y15
 	VADDPD     Y13, Y15, Y15
-	VMOVUPS    Y13, 64(AX)
+	VMOVUPS    Y13, 320(AX)
 	VMOVUPS    128(BX), Y13
 	VADDPD     128(BX), Y13, Y13
 	VADDPD     Y14, Y13, Y13
@@ -16697,71 +26490,27 @@ step10:
 	VSUBPD     Y10, Y3, Y3
 	VMOVUPS    table0<>+0(SB), Y10
 	VMAXPD     Y3, Y10, Y3
-	MOVQ       DI, 32(SP)
+	MOVQ       DI, 128(SP)
 	MOVQ       Tile_Ahead+0(CX), R11
 	PREFETCHT1 (DI)(R11*1)
-	ADDQ       (SP), DI
+	ADDQ       96(SP), DI
 	MOVQ       Tile_Ahead+8(CX), R11
 	PREFETCHT1 (R8)(R11*1)
-	ADDQ       8(SP), R8
+	ADDQ       104(SP), R8
 	MOVQ       Tile_Ahead+16(CX), R11
 	PREFETCHT1 (R9)(R11*1)
-	ADDQ       16(SP), R9
+	ADDQ       112(SP), R9
 	ADDQ       SI, BX
-	DECQ       R10
-	JNE        step10
-	MOVQ       64(SP), BX
-	MOVQ       R8, R10
-	SUBQ       8(SP), R10
-	MOVQ       R9, R11
-	SUBQ       16(SP), R11
-	VMOVUPS    (R10), Y6
-	VMOVUPS    table0<>+0(SB), Y7
-	VMOVUPS    table0<>+0(SB), Y8
-	VMOVUPS    (R11), Y9
-	VMOVUPS    table0<>+0(SB), Y10
-	VMOVUPS    table0<>+0(SB), Y11
-	VMOVUPS    table0<>+0(SB), Y12
-	MOVQ       56(SP), R12
+	SUBQ       $+1, R10
+	JGE        loop36
 
-step11:
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Y8, 64(BX)
-	VMOVUPS Y9, 96(BX)
-	VMOVUPS Y10, 128(BX)
-	VMOVUPS Y11, 160(BX)
-	VMOVUPS Y12, 192(BX)
-	VMOVUPS (R10), Y13
-	VMOVUPS (R11), Y14
-	VSUBPD  Y6, Y13, Y13
-	VADDPD  Y13, Y7, Y7
-	VMULPD  Y13, Y13, Y15
-	VADDPD  Y15, Y8, Y8
-	VSUBPD  Y9, Y14, Y14
-	VADDPD  Y14, Y10, Y10
-	VMULPD  Y14, Y14, Y15
-	VADDPD  Y15, Y11, Y11
-	VMULPD  Y14, Y13, Y13
-	VADDPD  Y13, Y12, Y12
-	SUBQ    8(SP), R10
-	SUBQ    16(SP), R11
-	ADDQ    SI, BX
-	DECQ    R12
-	JNE     step11
-	JMP     join8
-
-skip9:
-	MOVQ    56(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    R8, R10
-	MOVQ    56(SP), R11
-	IMULQ   16(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    8(SP), R10
-	MOVQ    R11, R11
-	SUBQ    16(SP), R11
+done37:
+	ADDQ    $+1, R10
+	MOVQ    160(SP), BX
+	MOVQ    R8, R10
+	SUBQ    104(SP), R10
+	MOVQ    R9, R11
+	SUBQ    112(SP), R11
 	VMOVUPS (R10), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
@@ -16769,9 +26518,11 @@ skip9:
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
 	VMOVUPS table0<>+0(SB), Y12
-	MOVQ    56(SP), R12
+	MOVQ    152(SP), R12
+	SUBQ    $+1, R12
+	JLT     done39
 
-step12:
+loop38:
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y7, 32(BX)
 	VMOVUPS Y8, 64(BX)
@@ -16791,28 +26542,83 @@ step12:
 	VADDPD  Y15, Y11, Y11
 	VMULPD  Y14, Y13, Y13
 	VADDPD  Y13, Y12, Y12
-	SUBQ    8(SP), R10
-	SUBQ    16(SP), R11
+	SUBQ    104(SP), R10
+	SUBQ    112(SP), R11
 	ADDQ    SI, BX
-	DECQ    R12
-	JNE     step12
-	MOVQ    56(SP), R10
-	IMULQ   8(SP), R10
-	ADDQ    R8, R10
-	MOVQ    R10, R8
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R9
+	SUBQ    $+1, R12
+	JGE     loop38
 
-join8:
+done39:
+	ADDQ $+1, R12
+	JMP  join34
+
+skip35:
+	MOVQ    152(SP), R10
+	IMULQ   104(SP), R10
+	ADDQ    R8, R10
+	MOVQ    152(SP), R11
+	IMULQ   112(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    104(SP), R10
+	MOVQ    R11, R11
+	SUBQ    112(SP), R11
+	VMOVUPS (R10), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS (R11), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	VMOVUPS table0<>+0(SB), Y12
+	MOVQ    152(SP), R12
+	SUBQ    $+1, R12
+	JLT     done41
+
+loop40:
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, 64(BX)
+	VMOVUPS Y9, 96(BX)
+	VMOVUPS Y10, 128(BX)
+	VMOVUPS Y11, 160(BX)
+	VMOVUPS Y12, 192(BX)
+	VMOVUPS (R10), Y13
+	VMOVUPS (R11), Y14
+	VSUBPD  Y6, Y13, Y13
+	VADDPD  Y13, Y7, Y7
+	VMULPD  Y13, Y13, Y15
+	VADDPD  Y15, Y8, Y8
+	VSUBPD  Y9, Y14, Y14
+	VADDPD  Y14, Y10, Y10
+	VMULPD  Y14, Y14, Y15
+	VADDPD  Y15, Y11, Y11
+	VMULPD  Y14, Y13, Y13
+	VADDPD  Y13, Y12, Y12
+	SUBQ    104(SP), R10
+	SUBQ    112(SP), R11
+	ADDQ    SI, BX
+	SUBQ    $+1, R12
+	JGE     loop40
+
+done41:
+	ADDQ  $+1, R12
+	MOVQ  152(SP), R10
+	IMULQ 104(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  152(SP), R10
+	IMULQ 112(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join34:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      56(SP), R10
-	SUBQ      R10, 48(SP)
-	JGT       run7
+	MOVQ      152(SP), R10
+	SUBQ      R10, 144(SP)
+	JGT       run33
 	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip13
+	JNE       skip42
 	VDIVPD    Y5, Y4, Y0
 	VMOVUPS   table21<>+0(SB), Y4
 	VMAXPD    Y0, Y4, Y0
@@ -16820,14 +26626,14 @@ join8:
 	VMINPD    Y0, Y4, Y0
 	VCMPPD    $0x03, Y0, Y0, Y4
 	VBLENDVPD Y4, table11<>+0(SB), Y0, Y0
-	MOVQ      40(SP), BX
+	MOVQ      136(SP), BX
 	VMOVUPS   Y0, (BX)
 	VSQRTPD   Y2, Y0
 	VSQRTPD   Y3, Y2
 	VMULPD    Y2, Y0, Y5
-	MOVQ      32(SP), BX
+	MOVQ      128(SP), BX
 	VMOVUPS   Y1, Y4
-	MOVQ      BX, 40(SP)
+	MOVQ      BX, 136(SP)
 	VDIVPD    Y5, Y4, Y0
 	VMOVUPS   table21<>+0(SB), Y1
 	VMAXPD    Y0, Y1, Y0
@@ -16835,21 +26641,21 @@ join8:
 	VMINPD    Y0, Y1, Y0
 	VCMPPD    $0x03, Y0, Y0, Y1
 	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
-	MOVQ      40(SP), BX
+	MOVQ      136(SP), BX
 	VMOVUPS   Y0, (BX)
 
-skip13:
+skip42:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop1
+	JLE  loop27
 
-done2:
+done28:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done15
+	JGT  done44
 
-loop14:
+loop43:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16860,7 +26666,7 @@ loop14:
 	ADDQ    DI, SI
 	MOVQ    Tile_Dst+0(CX), DI
 	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 72(SP)
+	MOVQ    BX, 168(SP)
 	MOVQ    Tile_Src+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16871,7 +26677,7 @@ loop14:
 	ADDQ    R8, SI
 	MOVQ    Tile_Src+0(CX), R8
 	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 80(SP)
+	MOVQ    BX, 176(SP)
 	MOVQ    Tile_Src+80(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -16882,14 +26688,14 @@ loop14:
 	ADDQ    R9, SI
 	MOVQ    Tile_Src+48(CX), R9
 	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 88(SP)
+	MOVQ    BX, 184(SP)
 	MOVQ    DX, BX
 	MOVQ    $0x00000038, SI
 	IMULQ   Tile_LaneBytes+0(CX), BX
 	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 96(SP)
+	MOVQ    BX, 192(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip16
+	JEQ     skip45
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table14<>+0(SB), X0
@@ -16900,9 +26706,9 @@ loop14:
 	VMOVUPS table14<>+0(SB), X5
 	VMOVUPS table14<>+0(SB), X6
 	SUBQ    $+1, R11
-	JLT     done18
+	JLT     done47
 
-loop17:
+loop46:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -16912,14 +26718,14 @@ loop17:
 	VMOVSD X6, 48(R10)
 	ADDQ   $0x00000038, R10
 	SUBQ   $+1, R11
-	JGE    loop17
+	JGE    loop46
 
-done18:
+done47:
 	ADDQ $+1, R11
 
-skip16:
+skip45:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip19
+	JEQ   skip48
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -16927,36 +26733,36 @@ skip16:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip19:
+skip48:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VPBROADCASTQ Tile_Params+8(CX), X1
 	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 96(AX)
+	VMOVUPS      X0, 352(AX)
 	VMOVUPS      table13<>+0(SB), X0
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
-	MOVQ         DI, 104(SP)
+	MOVQ         DI, 200(SP)
 	VMOVUPS      table13<>+0(SB), X3
-	VMOVUPS      X3, 128(AX)
+	VMOVUPS      X3, 384(AX)
 	VMOVUPS      table13<>+0(SB), X3
-	VMOVUPS      X3, 160(AX)
-	MOVQ         DI, 112(SP)
+	VMOVUPS      X3, 416(AX)
+	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 120(SP)
+	MOVQ         R10, 216(SP)
 
-run20:
-	MOVQ    120(SP), R10
+run49:
+	MOVQ    216(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 128(SP)
+	MOVQ    R10, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip22
-	MOVQ    BX, 136(SP)
+	JNE     skip51
+	MOVQ    BX, 232(SP)
 	VMOVSD  (R8), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
@@ -16969,21 +26775,23 @@ run20:
 	ADDQ    BX, R10
 	SUBQ    SI, R10
 	VMOVSD  X3, (R10)
-	VMOVUPS X3, 192(AX)
+	VMOVUPS X3, 448(AX)
 	VMOVSD  X4, 8(R10)
 	VMOVSD  X5, 16(R10)
-	VMOVUPS X5, 224(AX)
+	VMOVUPS X5, 480(AX)
 	VMOVSD  X6, 24(R10)
 	VMOVSD  X7, 32(R10)
 	VMOVSD  X8, 40(R10)
-	VMOVUPS X8, 256(AX)
+	VMOVUPS X8, 512(AX)
 	VMOVSD  X9, 48(R10)
-	VMOVUPS 96(AX), X3
-	MOVQ    128(SP), R10
+	VMOVUPS 352(AX), X3
+	MOVQ    224(SP), R10
+	SUBQ    $+1, R10
+	JLT     done53
 
-step23:
-	VMOVUPS   128(AX), X5
-	VMOVUPS   160(AX), X8
+loop52:
+	VMOVUPS   384(AX), X5
+	VMOVUPS   416(AX), X8
 	VDIVPD    X8, X5, X5
 	VMOVUPS   table22<>+0(SB), X8
 	VMAXPD    X5, X8, X5
@@ -16991,28 +26799,28 @@ step23:
 	VMINPD    X5, X8, X5
 	VCMPPD    $0x03, X5, X5, X8
 	VBLENDVPD X8, table14<>+0(SB), X5, X5
-	MOVQ      112(SP), R11
+	MOVQ      208(SP), R11
 	VMOVSD    X5, (R11)
 	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
 	VMULPD    X2, X1, X8
-	MOVQ      104(SP), R11
+	MOVQ      200(SP), R11
 	VMOVUPS   X0, X5
-	VMOVUPS   X5, 128(AX)
-	VMOVUPS   X8, 160(AX)
-	MOVQ      R11, 112(SP)
+	VMOVUPS   X5, 384(AX)
+	VMOVUPS   X8, 416(AX)
+	MOVQ      R11, 208(SP)
 	VMOVSD    (R8), X0
 	VMOVSD    (R9), X1
-	VMOVUPS   192(AX), X2
+	VMOVUPS   448(AX), X2
 	VSUBPD    X2, X0, X0
 	VADDPD    X0, X4, X4
 	VMULPD    X0, X0, X5
-	VMOVUPS   224(AX), X8
+	VMOVUPS   480(AX), X8
 	VADDPD    X5, X8, X8
 	VSUBPD    X6, X1, X1
 	VADDPD    X1, X7, X7
 	VMULPD    X1, X1, X5
-	VMOVUPS   256(AX), X10
+	VMOVUPS   512(AX), X10
 	VADDPD    X5, X10, X10
 	VMULPD    X1, X0, X0
 	VADDPD    X0, X9, X9
@@ -17029,7 +26837,7 @@ step23:
 	VADDPD    X4, X1, X15
 	VADDPD    X2, X15, X15
 	VADDPD    X8, X5, X5
-	VMOVUPS   X8, 224(AX)
+	VMOVUPS   X8, 480(AX)
 	VADDPD    X1, X1, X8
 	VADDPD    X2, X8, X2
 	VMULPD    X2, X0, X2
@@ -17039,7 +26847,7 @@ step23:
 	VADDPD    X7, X12, X11
 	VADDPD    X8, X11, X11
 	VADDPD    X10, X13, X13
-	VMOVUPS   X10, 256(AX)
+	VMOVUPS   X10, 512(AX)
 	VADDPD    X12, X12, X10
 	VADDPD    X8, X10, X8
 	VMULPD    X8, X5, X8
@@ -17051,7 +26859,7 @@ step23:
 	VADDPD    X0, X10, X0
 	VADDPD    X9, X14, X1
 	VADDPD    X0, X1, X0
-	VMOVUPS   96(AX), X1
+	VMOVUPS   352(AX), X1
 	VMULPD    X0, X1, X0
 	VMULPD    X11, X15, X5
 	VSUBPD    X5, X0, X0
@@ -17067,65 +26875,21 @@ step23:
 	VMAXPD    X1, X5, X5
 	VMOVUPS   X2, X1
 	VMOVUPS   X5, X2
-	MOVQ      DI, 104(SP)
-	ADDQ      72(SP), DI
-	ADDQ      80(SP), R8
-	ADDQ      88(SP), R9
+	MOVQ      DI, 200(SP)
+	ADDQ      168(SP), DI
+	ADDQ      176(SP), R8
+	ADDQ      184(SP), R9
 	ADDQ      SI, BX
-	DECQ      R10
-	JNE       step23
-	MOVQ      136(SP), BX
-	MOVQ      R8, R10
-	SUBQ      80(SP), R10
-	MOVQ      R9, R11
-	SUBQ      88(SP), R11
-	VMOVSD    (R10), X3
-	VMOVUPS   table1<>+0(SB), X4
-	VMOVUPS   table1<>+0(SB), X5
-	VMOVSD    (R11), X6
-	VMOVUPS   table1<>+0(SB), X7
-	VMOVUPS   table1<>+0(SB), X8
-	VMOVUPS   table1<>+0(SB), X9
-	MOVQ      128(SP), R12
+	SUBQ      $+1, R10
+	JGE       loop52
 
-step24:
-	VMOVSD X3, (BX)
-	VMOVSD X4, 8(BX)
-	VMOVSD X5, 16(BX)
-	VMOVSD X6, 24(BX)
-	VMOVSD X7, 32(BX)
-	VMOVSD X8, 40(BX)
-	VMOVSD X9, 48(BX)
-	VMOVSD (R10), X10
-	VMOVSD (R11), X11
-	VSUBPD X3, X10, X10
-	VADDPD X10, X4, X4
-	VMULPD X10, X10, X12
-	VADDPD X12, X5, X5
-	VSUBPD X6, X11, X11
-	VADDPD X11, X7, X7
-	VMULPD X11, X11, X12
-	VADDPD X12, X8, X8
-	VMULPD X11, X10, X10
-	VADDPD X10, X9, X9
-	SUBQ   80(SP), R10
-	SUBQ   88(SP), R11
-	ADDQ   SI, BX
-	DECQ   R12
-	JNE    step24
-	JMP    join21
-
-skip22:
-	MOVQ    128(SP), R10
-	IMULQ   80(SP), R10
-	ADDQ    R8, R10
-	MOVQ    128(SP), R11
-	IMULQ   88(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    80(SP), R10
-	MOVQ    R11, R11
-	SUBQ    88(SP), R11
+done53:
+	ADDQ    $+1, R10
+	MOVQ    232(SP), BX
+	MOVQ    R8, R10
+	SUBQ    176(SP), R10
+	MOVQ    R9, R11
+	SUBQ    184(SP), R11
 	VMOVSD  (R10), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
@@ -17133,9 +26897,11 @@ skip22:
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
-	MOVQ    128(SP), R12
+	MOVQ    224(SP), R12
+	SUBQ    $+1, R12
+	JLT     done55
 
-step25:
+loop54:
 	VMOVSD X3, (BX)
 	VMOVSD X4, 8(BX)
 	VMOVSD X5, 16(BX)
@@ -17155,30 +26921,85 @@ step25:
 	VADDPD X12, X8, X8
 	VMULPD X11, X10, X10
 	VADDPD X10, X9, X9
-	SUBQ   80(SP), R10
-	SUBQ   88(SP), R11
+	SUBQ   176(SP), R10
+	SUBQ   184(SP), R11
 	ADDQ   SI, BX
-	DECQ   R12
-	JNE    step25
-	MOVQ   128(SP), R10
-	IMULQ  80(SP), R10
-	ADDQ   R8, R10
-	MOVQ   R10, R8
-	MOVQ   128(SP), R10
-	IMULQ  88(SP), R10
-	ADDQ   R9, R10
-	MOVQ   R10, R9
+	SUBQ   $+1, R12
+	JGE    loop54
 
-join21:
+done55:
+	ADDQ $+1, R12
+	JMP  join50
+
+skip51:
+	MOVQ    224(SP), R10
+	IMULQ   176(SP), R10
+	ADDQ    R8, R10
+	MOVQ    224(SP), R11
+	IMULQ   184(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    176(SP), R10
+	MOVQ    R11, R11
+	SUBQ    184(SP), R11
+	VMOVSD  (R10), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVSD  (R11), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	MOVQ    224(SP), R12
+	SUBQ    $+1, R12
+	JLT     done57
+
+loop56:
+	VMOVSD X3, (BX)
+	VMOVSD X4, 8(BX)
+	VMOVSD X5, 16(BX)
+	VMOVSD X6, 24(BX)
+	VMOVSD X7, 32(BX)
+	VMOVSD X8, 40(BX)
+	VMOVSD X9, 48(BX)
+	VMOVSD (R10), X10
+	VMOVSD (R11), X11
+	VSUBPD X3, X10, X10
+	VADDPD X10, X4, X4
+	VMULPD X10, X10, X12
+	VADDPD X12, X5, X5
+	VSUBPD X6, X11, X11
+	VADDPD X11, X7, X7
+	VMULPD X11, X11, X12
+	VADDPD X12, X8, X8
+	VMULPD X11, X10, X10
+	VADDPD X10, X9, X9
+	SUBQ   176(SP), R10
+	SUBQ   184(SP), R11
+	ADDQ   SI, BX
+	SUBQ   $+1, R12
+	JGE    loop56
+
+done57:
+	ADDQ  $+1, R12
+	MOVQ  224(SP), R10
+	IMULQ 176(SP), R10
+	ADDQ  R8, R10
+	MOVQ  R10, R8
+	MOVQ  224(SP), R10
+	IMULQ 184(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join50:
 	SUBQ      SI, BX
 	NEGQ      SI
-	MOVQ      128(SP), R10
-	SUBQ      R10, 120(SP)
-	JGT       run20
+	MOVQ      224(SP), R10
+	SUBQ      R10, 216(SP)
+	JGT       run49
 	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip26
-	VMOVUPS   128(AX), X3
-	VMOVUPS   160(AX), X4
+	JNE       skip58
+	VMOVUPS   384(AX), X3
+	VMOVUPS   416(AX), X4
 	VDIVPD    X4, X3, X3
 	VMOVUPS   table22<>+0(SB), X4
 	VMAXPD    X3, X4, X3
@@ -17186,14 +27007,14 @@ join21:
 	VMINPD    X3, X4, X3
 	VCMPPD    $0x03, X3, X3, X4
 	VBLENDVPD X4, table14<>+0(SB), X3, X3
-	MOVQ      112(SP), BX
+	MOVQ      208(SP), BX
 	VMOVSD    X3, (BX)
 	VSQRTPD   X1, X1
 	VSQRTPD   X2, X2
 	VMULPD    X2, X1, X4
-	MOVQ      104(SP), BX
+	MOVQ      200(SP), BX
 	VMOVUPS   X0, X3
-	MOVQ      BX, 112(SP)
+	MOVQ      BX, 208(SP)
 	VDIVPD    X4, X3, X0
 	VMOVUPS   table22<>+0(SB), X1
 	VMAXPD    X0, X1, X0
@@ -17201,16 +27022,16 @@ join21:
 	VMINPD    X0, X1, X0
 	VCMPPD    $0x03, X0, X0, X1
 	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      112(SP), BX
+	MOVQ      208(SP), BX
 	VMOVSD    X0, (BX)
 
-skip26:
+skip58:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop14
+	JLE  loop43
 
-done15:
+done44:
 	VZEROUPPER
 	RET
 
@@ -17368,8 +27189,10 @@ run7:
 	VMOVUPS Z23, 384(R11)
 	VMOVUPS Z4, Z24
 	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done11
 
-step10:
+loop10:
 	VDIVPD     Z9, Z8, Z8
 	VMOVUPS    Z0, Z9
 	VMAXPD     Z8, Z9, Z8
@@ -17478,9 +27301,12 @@ step10:
 	SUBQ       8(SP), R9
 	SUBQ       16(SP), R10
 	ADDQ       BX, DX
-	DECQ       R11
-	JNE        step10
-	JMP        join8
+	SUBQ       $+1, R11
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R11
+	JMP  join8
 
 skip9:
 	MOVQ    56(SP), R9
@@ -17501,8 +27327,10 @@ skip9:
 	VMOVUPS Z3, Z15
 	VMOVUPS Z3, Z16
 	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done13
 
-step11:
+loop12:
 	VMOVUPS Z10, (DX)
 	VMOVUPS Z11, 64(DX)
 	VMOVUPS Z12, 128(DX)
@@ -17525,16 +27353,19 @@ step11:
 	SUBQ    8(SP), R9
 	SUBQ    16(SP), R10
 	ADDQ    BX, DX
-	DECQ    R11
-	JNE     step11
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    R9, DI
-	MOVQ    56(SP), R9
-	IMULQ   16(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R8
+	SUBQ    $+1, R11
+	JGE     loop12
+
+done13:
+	ADDQ  $+1, R11
+	MOVQ  56(SP), R9
+	IMULQ 8(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  56(SP), R9
+	IMULQ 16(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
 join8:
 	SUBQ      BX, DX
@@ -17543,7 +27374,7 @@ join8:
 	SUBQ      R9, 48(SP)
 	JGT       run7
 	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip12
+	JNE       skip14
 	VDIVPD    Z9, Z8, Z4
 	VMOVUPS   Z0, Z8
 	VMAXPD    Z4, Z8, Z4
@@ -17569,7 +27400,7 @@ join8:
 	MOVQ      40(SP), DX
 	VMOVUPS   Z4, (DX)
 
-skip12:
+skip14:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)

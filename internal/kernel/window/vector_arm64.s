@@ -190,8 +190,10 @@ run7:
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F4, F5)
 	WORD  $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD  $0x4ee58463 // add v3.2d, v3.2d, v5.2d
@@ -211,8 +213,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -225,8 +230,10 @@ skip9:
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F0, F1), 0(R2)
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
@@ -235,12 +242,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -260,9 +270,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -300,26 +310,26 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F0
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FMOVQ F0, 0(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -327,7 +337,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -342,7 +352,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -351,7 +361,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -362,8 +372,10 @@ run18:
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F2
 	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R2), F2
@@ -380,10 +392,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -393,8 +408,10 @@ skip20:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F0
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FMOVQ F0, 0(R2)
 	FMOVQ 0(R8), F1
 	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -402,34 +419,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -467,26 +487,26 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F0
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F0, 0(R8)
 	ADD   $8, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -494,7 +514,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -509,7 +529,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -518,7 +538,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -529,8 +549,10 @@ run29:
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F2
 	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	FMOVD 0(R2), F2
@@ -547,10 +569,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -560,8 +585,10 @@ skip31:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F0
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F0, 0(R2)
 	FMOVD 0(R8), F1
 	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
@@ -569,28 +596,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
@@ -724,8 +754,10 @@ run7:
 	FMOVQ 16(R25), F2
 	FMOVQ 16(R25), F3
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F4, F5)
 	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
 	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
@@ -755,8 +787,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -769,8 +804,10 @@ skip9:
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F0, F1), 0(R2)
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
@@ -783,12 +820,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -808,9 +848,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -848,26 +888,26 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 16(R25), F0
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FMOVQ F0, 0(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -875,7 +915,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -890,7 +930,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -899,7 +939,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -910,8 +950,10 @@ run18:
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F2
 	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
 	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
@@ -933,10 +975,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -946,8 +991,10 @@ skip20:
 	SUB   R16, R8, R8
 	FMOVQ 16(R25), F0
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FMOVQ F0, 0(R2)
 	FMOVQ 0(R8), F1
 	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
@@ -957,34 +1004,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -1022,26 +1072,26 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 16(R25), F0
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F0, 0(R8)
 	ADD   $8, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -1049,7 +1099,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -1064,7 +1114,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -1073,7 +1123,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1084,8 +1134,10 @@ run29:
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F2
 	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
 	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
@@ -1107,10 +1159,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1120,8 +1175,10 @@ skip31:
 	SUB   R16, R8, R8
 	FMOVQ 16(R25), F0
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F0, 0(R2)
 	FMOVD 0(R8), F1
 	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
@@ -1131,28 +1188,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 // func windowIntMinNEON(t *byte, from int, to int, lane int, end int)
@@ -1268,8 +1328,10 @@ run7:
 	FMOVQ 32(R25), F2
 	FMOVQ 32(R25), F3
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F4, F5)
 	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
 	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
@@ -1299,8 +1361,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -1313,8 +1378,10 @@ skip9:
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F0, F1), 0(R2)
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
@@ -1327,12 +1394,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -1352,9 +1422,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -1392,26 +1462,26 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 32(R25), F0
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FMOVQ F0, 0(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -1419,7 +1489,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -1434,7 +1504,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -1443,7 +1513,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -1454,8 +1524,10 @@ run18:
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F2
 	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
@@ -1477,10 +1549,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -1490,8 +1565,10 @@ skip20:
 	SUB   R16, R8, R8
 	FMOVQ 32(R25), F0
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FMOVQ F0, 0(R2)
 	FMOVQ 0(R8), F1
 	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
@@ -1501,34 +1578,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -1566,26 +1646,26 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 32(R25), F0
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F0, 0(R8)
 	ADD   $8, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -1593,7 +1673,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -1608,7 +1688,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -1617,7 +1697,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1628,8 +1708,10 @@ run29:
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F2
 	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
@@ -1651,10 +1733,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1664,8 +1749,10 @@ skip31:
 	SUB   R16, R8, R8
 	FMOVQ 32(R25), F0
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F0, 0(R2)
 	FMOVD 0(R8), F1
 	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
@@ -1675,28 +1762,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 // func windowMaxNEON(t *byte, from int, to int, lane int, end int)
@@ -1820,8 +1910,10 @@ run7:
 	FMOVQ 48(R25), F9
 	FMOVQ 48(R25), F10
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -1871,8 +1963,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -1887,8 +1982,10 @@ skip9:
 	FMOVQ 48(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F3, F4), 0(R2)
 	FSTPQ (F5, F6), 32(R2)
 	FLDPQ 0(R8), (F7, F8)
@@ -1908,12 +2005,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -1933,9 +2033,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -1973,27 +2073,27 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 48(R25), F3
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FSTPQ (F2, F3), 0(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -2001,7 +2101,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -2016,7 +2116,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -2025,7 +2125,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -2038,8 +2138,10 @@ run18:
 	FMOVQ 0(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x6e66e4e9 // fcmge v9.2d, v7.2d, v6.2d
@@ -2070,10 +2172,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -2084,8 +2189,10 @@ skip20:
 	FMOVQ 0(R25), F3
 	FMOVQ 48(R25), F4
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FSTPQ (F3, F4), 0(R2)
 	FMOVQ 0(R8), F5
 	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
@@ -2098,34 +2205,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -2163,28 +2273,28 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 48(R25), F3
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -2192,7 +2302,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -2207,7 +2317,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -2216,7 +2326,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2229,8 +2339,10 @@ run29:
 	FMOVQ 0(R25), F5
 	FMOVQ 48(R25), F6
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x6e66e4e9 // fcmge v9.2d, v7.2d, v6.2d
@@ -2263,10 +2375,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2277,8 +2392,10 @@ skip31:
 	FMOVQ 0(R25), F3
 	FMOVQ 48(R25), F4
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F3, 0(R2)
 	FMOVD F4, 8(R2)
 	FMOVD 0(R8), F5
@@ -2292,28 +2409,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 // func windowMinNEON(t *byte, from int, to int, lane int, end int)
@@ -2437,8 +2557,10 @@ run7:
 	FMOVQ 96(R25), F9
 	FMOVQ 96(R25), F10
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -2488,8 +2610,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -2504,8 +2629,10 @@ skip9:
 	FMOVQ 96(R25), F5
 	FMOVQ 96(R25), F6
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F3, F4), 0(R2)
 	FSTPQ (F5, F6), 32(R2)
 	FLDPQ 0(R8), (F7, F8)
@@ -2525,12 +2652,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -2550,9 +2680,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -2590,27 +2720,27 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 96(R25), F3
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FSTPQ (F2, F3), 0(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -2618,7 +2748,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -2633,7 +2763,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -2642,7 +2772,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -2655,8 +2785,10 @@ run18:
 	FMOVQ 0(R25), F5
 	FMOVQ 96(R25), F6
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x6e67e4c9 // fcmge v9.2d, v6.2d, v7.2d
@@ -2687,10 +2819,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -2701,8 +2836,10 @@ skip20:
 	FMOVQ 0(R25), F3
 	FMOVQ 96(R25), F4
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FSTPQ (F3, F4), 0(R2)
 	FMOVQ 0(R8), F5
 	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
@@ -2715,34 +2852,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -2780,28 +2920,28 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 96(R25), F3
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -2809,7 +2949,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -2824,7 +2964,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -2833,7 +2973,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2846,8 +2986,10 @@ run29:
 	FMOVQ 0(R25), F5
 	FMOVQ 96(R25), F6
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x6e67e4c9 // fcmge v9.2d, v6.2d, v7.2d
@@ -2880,10 +3022,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2894,8 +3039,10 @@ skip31:
 	FMOVQ 0(R25), F3
 	FMOVQ 96(R25), F4
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F3, 0(R2)
 	FMOVD F4, 8(R2)
 	FMOVD 0(R8), F5
@@ -2909,28 +3056,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
@@ -3054,8 +3204,10 @@ run7:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
@@ -3103,8 +3255,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -3119,8 +3274,10 @@ skip9:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F3, F4), 0(R2)
 	FSTPQ (F5, F6), 32(R2)
 	FLDPQ 0(R8), (F7, F8)
@@ -3138,12 +3295,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -3163,9 +3323,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -3203,27 +3363,27 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FSTPQ (F2, F3), 0(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -3231,7 +3391,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -3246,7 +3406,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -3255,7 +3415,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -3268,8 +3428,10 @@ run18:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
@@ -3299,10 +3461,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -3313,8 +3478,10 @@ skip20:
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FSTPQ (F3, F4), 0(R2)
 	FMOVQ 0(R8), F5
 	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
@@ -3326,34 +3493,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -3391,28 +3561,28 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -3420,7 +3590,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -3435,7 +3605,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -3444,7 +3614,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -3457,8 +3627,10 @@ run29:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
@@ -3490,10 +3662,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -3504,8 +3679,10 @@ skip31:
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F3, 0(R2)
 	FMOVD F4, 8(R2)
 	FMOVD 0(R8), F5
@@ -3518,28 +3695,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 // func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
@@ -3661,8 +3841,10 @@ run7:
 	SUB   R3, R9, R9
 	FSTPQ (F3, F4), 0(R9)
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F5, F6)
 	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
@@ -3686,8 +3868,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -3700,8 +3885,10 @@ skip9:
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F1, F2), 0(R2)
 	FLDPQ 0(R8), (F3, F4)
 	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -3710,12 +3897,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB  R3, R2, R2
@@ -3735,9 +3925,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -3775,26 +3965,26 @@ loop12:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FMOVQ F1, 0(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R9, R9
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -3802,7 +3992,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -3817,7 +4007,7 @@ skip17:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run18:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -3826,7 +4016,7 @@ run18:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -3842,8 +4032,10 @@ run18:
 	SUB   R3, R9, R9
 	FMOVQ F2, 0(R9)
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done24
 
-step21:
+loop23:
 	FMOVQ 0(R7), F3
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ 0(R2), F3
@@ -3862,10 +4054,13 @@ step21:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R9, R9
+	B   join21
+
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -3875,8 +4070,10 @@ skip20:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F1
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
 
-step22:
+loop25:
 	FMOVQ F1, 0(R2)
 	FMOVQ 0(R8), F2
 	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
@@ -3884,34 +4081,37 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 80(RSP), R8
 	MOVD 72(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 72(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done24
+	BGT  done28
 
-loop23:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -3949,26 +4149,26 @@ loop23:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip25
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done31
 
-loop26:
+loop30:
 	FMOVD F1, 0(R8)
 	ADD   $8, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop30
 
-done27:
+done31:
 	ADD $1, R9, R9
 
-skip25:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip28
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -3976,7 +4176,7 @@ skip25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip28:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -3991,7 +4191,7 @@ skip28:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run29:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -4000,7 +4200,7 @@ run29:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip31
+	BNE   skip35
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4016,8 +4216,10 @@ run29:
 	SUB   R3, R9, R9
 	FMOVD F2, 0(R9)
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
 
-step32:
+loop36:
 	FMOVD 0(R7), F3
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVD 0(R2), F3
@@ -4036,10 +4238,13 @@ step32:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step32
-	B     join30
+	BGE   loop36
 
-skip31:
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4049,8 +4254,10 @@ skip31:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F1
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step33:
+loop38:
 	FMOVD F1, 0(R2)
 	FMOVD 0(R8), F2
 	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
@@ -4058,28 +4265,31 @@ step33:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step33
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop38
 
-join30:
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 120(RSP), R8
 	MOVD 112(RSP), R17
 	SUBS R8, R17, R17
 	MOVD R17, 112(RSP)
-	BGT  run29
+	BGT  run33
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop23
+	BLE  loop27
 
-done24:
+done28:
 	RET
 
 // func windowMeanNEON(t *byte, from int, to int, lane int, end int)
@@ -4213,17 +4423,17 @@ run7:
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F14, F15)
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
 	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
-	WORD  $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
-	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x4e65cdcc // fmla v12.2d, v14.2d, v5.2d
+	WORD  $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
 	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
 	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
 	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
@@ -4258,10 +4468,8 @@ step10:
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
 	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
-	WORD  $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
-	WORD  $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD  $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	WORD  $0x4e65cdc8 // fmla v8.2d, v14.2d, v5.2d
+	WORD  $0x4e65cde9 // fmla v9.2d, v15.2d, v5.2d
 	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
 	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
 	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
@@ -4270,134 +4478,54 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
+	BGE   loop10
+
+done11:
+	ADD   $1, R9, R9
 	MOVD  40(RSP), R8
-	MOVD  Tile_Length+0(R0), R9
-	MOVD  $64, R16
-	MUL   R16, R9, R9
-	MOVD  24(RSP), R16
-	ADD   R16, R9, R9
 	NEG   R8, R8
-	MOVD  R8, R10
+	MOVD  R8, R9
 	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R8, R8
-	MOVD  8(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  32(RSP), R16
+	CMP   R16, R10
+	BEQ   skip13
 	FLDPQ 0(R9), (F6, F7)
-	FLDPQ 32(R9), (F8, F9)
-	FLDPQ 64(R9), (F10, F11)
-	FMOVQ 0(R25), F12
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done13
-
-loop12:
-	FLDPQ 0(R10), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
-	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
-	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
-	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	VMOV  V16.B16, V10.B16
-	VMOV  V17.B16, V11.B16
-	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
-	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
-	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R11
-	CMP   $0, R11
-	BEQ   mended11
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	VMOV  V16.B16, V18.B16
-	VMOV  V17.B16, V19.B16
-	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
-	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
-	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
-	VMOV  V18.B16, V6.B16
-	VMOV  V19.B16, V7.B16
-	VMOV  V16.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	FLDPQ 0(R8), (F14, F15)
-	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
-	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
-	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
-	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	FSTPQ (F16, F17), 0(R8)
-	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
-	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	MOVD  R9, R10
 	MOVD  16(RSP), R16
-	ADD   R16, R10, R10
-	MOVD  8(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop12
-
-done13:
-	ADD $1, R9, R9
-
-mended11:
-	B join8
-
-skip9:
-	MOVD  40(RSP), R8
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	WORD  $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
+	WORD  $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
+	WORD  $0x6ee8e4c8 // fcmgt v8.2d, v6.2d, v8.2d
+	WORD  $0x6ee9e4e9 // fcmgt v9.2d, v7.2d, v9.2d
+	WORD  $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD  $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	MOVD  R7, R10
 	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x6ee6e54c // fcmgt v12.2d, v10.2d, v6.2d
+	WORD  $0x6ee7e56d // fcmgt v13.2d, v11.2d, v7.2d
+	WORD  $0x6eeae4c6 // fcmgt v6.2d, v6.2d, v10.2d
+	WORD  $0x6eebe4e7 // fcmgt v7.2d, v7.2d, v11.2d
+	WORD  $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+	WORD  $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
+	WORD  $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD  $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended12
+	MOVD  R9, R10
 	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  40(RSP), R9
-
-step14:
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FLDPQ 0(R8), (F10, F11)
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD  $0x4e231d8a // and v10.16b, v12.16b, v3.16b
-	WORD  $0x4e231dab // and v11.16b, v13.16b, v3.16b
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BNE   step14
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
-
-join8:
-	MOVD  R7, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R16, R10, R10
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 48(R25), F8
@@ -4405,12 +4533,12 @@ join8:
 	FMOVQ 48(R25), F10
 	FMOVQ 48(R25), F11
 	FMOVQ 112(R25), F12
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done17
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done16
 
-loop16:
-	FLDPQ 0(R8), (F13, F14)
+loop15:
+	FLDPQ 0(R10), (F13, F14)
 	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
 	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
 	VMOV  V15.B16, V17.B16
@@ -4441,27 +4569,150 @@ loop16:
 	WORD  $0x4e62e56e // fcmeq v14.2d, v11.2d, v2.2d
 	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R10
-	CMP   $0, R10
-	BEQ   noted15
+	FMOVD F13, R12
+	CMP   $0, R12
+	BEQ   noted14
 	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
 	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop15
 
-done17:
-	ADD $1, R9, R9
+done16:
+	ADD $1, R11, R11
 
-noted15:
-	MOVD  Tile_Length+0(R0), R8
+noted14:
+	MOVD  Tile_Length+0(R0), R10
 	MOVD  $64, R16
-	MUL   R16, R8, R8
+	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	FSTPQ (F8, F9), 32(R10)
+	FSTPQ (F10, F11), 64(R10)
+
+skip13:
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F6, F7)
+	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 64(R10), (F10, F11)
+	FMOVQ 0(R25), F12
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	MOVD  40(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done18
+
+loop17:
+	FLDPQ 0(R9), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
+	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
+	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
+	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	VMOV  V16.B16, V10.B16
+	VMOV  V17.B16, V11.B16
+	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
+	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
+	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R11
+	CMP   $0, R11
+	BEQ   mended12
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	VMOV  V16.B16, V18.B16
+	VMOV  V17.B16, V19.B16
+	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
+	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
+	VMOV  V18.B16, V6.B16
+	VMOV  V19.B16, V7.B16
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	FLDPQ 0(R8), (F14, F15)
+	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
+	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
+	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
+	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
+	FSTPQ (F16, F17), 0(R8)
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  8(RSP), R16
 	ADD   R16, R8, R8
-	FSTPQ (F6, F7), 0(R8)
-	FSTPQ (F8, F9), 32(R8)
-	FSTPQ (F10, F11), 64(R8)
+	SUBS  $1, R10, R10
+	BGE   loop17
+
+done18:
+	ADD $1, R10, R10
+
+mended12:
+	B join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done20
+
+loop19:
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FLDPQ 0(R8), (F10, F11)
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	WORD  $0x4e231d8a // and v10.16b, v12.16b, v3.16b
+	WORD  $0x4e231dab // and v11.16b, v13.16b, v3.16b
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop19
+
+done20:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  40(RSP), R8
@@ -4469,6 +4720,73 @@ noted15:
 	SUBS  R8, R17, R17
 	MOVD  R17, 32(RSP)
 	BGT   run7
+	MOVD  R7, R2
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 112(R25), F10
+	MOVD  40(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done23
+
+loop22:
+	FLDPQ 0(R2), (F11, F12)
+	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	VMOV  V13.B16, V15.B16
+	VMOV  V14.B16, V16.B16
+	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
+	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
+	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
+	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
+	VMOV  V15.B16, V4.B16
+	VMOV  V16.B16, V5.B16
+	VMOV  V13.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
+	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD  $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
+	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
+	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
+	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
+	VMOV  V13.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	WORD  $0x4e62e50b // fcmeq v11.2d, v8.2d, v2.2d
+	WORD  $0x4e62e52c // fcmeq v12.2d, v9.2d, v2.2d
+	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R6
+	CMP   $0, R6
+	BEQ   noted21
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop22
+
+done23:
+	ADD $1, R3, R3
+
+noted21:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $64, R16
+	MUL   R16, R2, R2
+	MOVD  24(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F6, F7), 32(R2)
+	FSTPQ (F8, F9), 64(R2)
 	ADD   $4, R1, R1
 	MOVD  $4(R1), R2
 	MOVD  end+32(FP), R16
@@ -4479,9 +4797,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done19
+	BGT  done25
 
-loop18:
+loop24:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -4519,21 +4837,21 @@ loop18:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip20
+	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	SUBS  $1, R9, R9
-	BLT   done22
+	BLT   done28
 
-loop21:
+loop27:
 	FSTPQ (F4, F5), 0(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop21
+	BGE   loop27
 
-done22:
+done28:
 	ADD   $1, R9, R9
 	FMOVQ 80(R25), F4
 	FMOVQ 48(R25), F5
@@ -4541,10 +4859,10 @@ done22:
 	FSTPQ (F4, F5), 0(R8)
 	FMOVQ F6, 32(R8)
 
-skip20:
+skip26:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip23
+	BEQ   skip29
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -4552,7 +4870,7 @@ skip20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip23:
+skip29:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -4567,7 +4885,7 @@ skip23:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run24:
+run30:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -4576,7 +4894,7 @@ run24:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip26
+	BNE   skip32
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -4589,13 +4907,14 @@ run24:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done34
 
-step27:
+loop33:
 	FMOVQ 0(R7), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
 	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	FLDPQ 0(R2), (F10, F11)
@@ -4616,125 +4935,63 @@ step27:
 	FMOVQ 0(R8), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
 	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step27
+	BGE   loop33
+
+done34:
+	ADD   $1, R9, R9
 	MOVD  80(RSP), R8
-	MOVD  Tile_Length+0(R0), R9
-	MOVD  $32, R16
-	MUL   R16, R9, R9
-	MOVD  64(RSP), R16
-	ADD   R16, R9, R9
 	NEG   R8, R8
-	MOVD  R8, R10
+	MOVD  R8, R9
 	MOVD  56(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R8, R8
-	MOVD  48(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	FLDPQ 0(R9), (F6, F7)
-	FMOVQ 32(R9), F8
-	FMOVQ 0(R25), F9
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done30
-
-loop29:
-	FMOVQ 0(R10), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
-	CMP   $0, R11
-	BEQ   mended28
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVQ 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVQ F12, 0(R8)
-	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  72(RSP), R16
+	CMP   R16, R10
+	BEQ   skip36
+	FMOVQ 0(R9), F6
+	MOVD  R9, R10
 	MOVD  56(RSP), R16
-	ADD   R16, R10, R10
-	MOVD  48(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop29
-
-done30:
-	ADD $1, R9, R9
-
-mended28:
-	B join25
-
-skip26:
-	MOVD  80(RSP), R8
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F7
+	WORD  $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
+	WORD  $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD  $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	MOVD  R7, R10
 	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	WORD  $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD  $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended35
+	MOVD  R9, R10
 	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  80(RSP), R9
-
-step31:
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ 0(R8), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
-	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BNE   step31
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
-
-join25:
-	MOVD  R7, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R16, R10, R10
 	FMOVQ 80(R25), F6
 	FMOVQ 48(R25), F7
 	FMOVQ 48(R25), F8
 	FMOVQ 112(R25), F9
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done34
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done39
 
-loop33:
-	FMOVQ 0(R8), F10
+loop38:
+	FMOVQ 0(R10), F10
 	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
 	VMOV  V11.B16, V12.B16
 	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
@@ -4750,46 +5007,191 @@ loop33:
 	VMOV  V11.B16, V8.B16
 	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
 	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R10
-	CMP   $0, R10
-	BEQ   noted32
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted37
 	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
 	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop33
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop38
 
-done34:
-	ADD $1, R9, R9
+done39:
+	ADD $1, R11, R11
 
-noted32:
-	MOVD  Tile_Length+0(R0), R8
+noted37:
+	MOVD  Tile_Length+0(R0), R10
 	MOVD  $32, R16
-	MUL   R16, R8, R8
+	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	FMOVQ F8, 32(R10)
+
+skip36:
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F6, F7)
+	FMOVQ 32(R10), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  80(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done41
+
+loop40:
+	FMOVQ 0(R9), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended35
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVQ 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVQ F12, 0(R8)
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  48(RSP), R16
 	ADD   R16, R8, R8
-	FSTPQ (F6, F7), 0(R8)
-	FMOVQ F8, 32(R8)
+	SUBS  $1, R10, R10
+	BGE   loop40
+
+done41:
+	ADD $1, R10, R10
+
+mended35:
+	B join31
+
+skip32:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done43
+
+loop42:
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ 0(R8), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop42
+
+done43:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join31:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  80(RSP), R8
 	MOVD  72(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 72(RSP)
-	BGT   run24
+	BGT   run30
+	MOVD  R7, R2
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 112(R25), F7
+	MOVD  80(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done46
+
+loop45:
+	FMOVQ 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e62e4c8 // fcmeq v8.2d, v6.2d, v2.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted44
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop45
+
+done46:
+	ADD $1, R3, R3
+
+noted44:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $32, R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FMOVQ F6, 32(R2)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
-	BLE   loop18
+	BLE   loop24
 
-done19:
+done25:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done36
+	BGT  done48
 
-loop35:
+loop47:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -4827,22 +5229,22 @@ loop35:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip37
+	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	SUBS  $1, R9, R9
-	BLT   done39
+	BLT   done51
 
-loop38:
+loop50:
 	FMOVD F4, 0(R8)
 	FMOVD F5, 8(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop38
+	BGE   loop50
 
-done39:
+done51:
 	ADD   $1, R9, R9
 	FMOVQ 80(R25), F4
 	FMOVQ 48(R25), F5
@@ -4851,10 +5253,10 @@ done39:
 	FMOVD F5, 8(R8)
 	FMOVD F6, 16(R8)
 
-skip37:
+skip49:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip40
+	BEQ   skip52
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -4862,7 +5264,7 @@ skip37:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip40:
+skip52:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -4877,7 +5279,7 @@ skip40:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run41:
+run53:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -4886,7 +5288,7 @@ run41:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip43
+	BNE   skip55
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4899,13 +5301,14 @@ run41:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
 
-step44:
+loop56:
 	FMOVD 0(R7), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
 	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	FMOVD 0(R2), F10
@@ -4928,127 +5331,63 @@ step44:
 	FMOVD 0(R8), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
 	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step44
+	BGE   loop56
+
+done57:
+	ADD   $1, R9, R9
 	MOVD  120(RSP), R8
-	MOVD  Tile_Length+0(R0), R9
-	MOVD  $16, R16
-	MUL   R16, R9, R9
-	MOVD  104(RSP), R16
-	ADD   R16, R9, R9
 	NEG   R8, R8
-	MOVD  R8, R10
+	MOVD  R8, R9
 	MOVD  96(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R8, R8
-	MOVD  88(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  112(RSP), R16
+	CMP   R16, R10
+	BEQ   skip59
 	FMOVD 0(R9), F6
-	FMOVD 8(R9), F7
-	FMOVD 16(R9), F8
-	FMOVQ 0(R25), F9
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done47
-
-loop46:
-	FMOVD 0(R10), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
-	CMP   $0, R11
-	BEQ   mended45
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVD 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVD F12, 0(R8)
-	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  R9, R10
 	MOVD  96(RSP), R16
-	ADD   R16, R10, R10
-	MOVD  88(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop46
-
-done47:
-	ADD $1, R9, R9
-
-mended45:
-	B join42
-
-skip43:
-	MOVD  120(RSP), R8
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F7
+	WORD  $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
+	WORD  $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD  $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	MOVD  R7, R10
 	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
+	WORD  $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD  $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended58
+	MOVD  R9, R10
 	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  120(RSP), R9
-
-step48:
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD 0(R8), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
-	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BNE   step48
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
-
-join42:
-	MOVD  R7, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R16, R10, R10
 	FMOVQ 80(R25), F6
 	FMOVQ 48(R25), F7
 	FMOVQ 48(R25), F8
 	FMOVQ 112(R25), F9
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done51
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done62
 
-loop50:
-	FMOVD 0(R8), F10
+loop61:
+	FMOVD 0(R10), F10
 	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
 	VMOV  V11.B16, V12.B16
 	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
@@ -5064,41 +5403,189 @@ loop50:
 	VMOV  V11.B16, V8.B16
 	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
 	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R10
-	CMP   $0, R10
-	BEQ   noted49
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted60
 	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
 	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop50
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop61
 
-done51:
-	ADD $1, R9, R9
+done62:
+	ADD $1, R11, R11
 
-noted49:
-	MOVD  Tile_Length+0(R0), R8
+noted60:
+	MOVD  Tile_Length+0(R0), R10
 	MOVD  $16, R16
-	MUL   R16, R8, R8
+	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD F6, 0(R10)
+	FMOVD F7, 8(R10)
+	FMOVD F8, 16(R10)
+
+skip59:
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F6
+	FMOVD 8(R10), F7
+	FMOVD 16(R10), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  120(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done64
+
+loop63:
+	FMOVD 0(R9), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended58
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVD 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVD F12, 0(R8)
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  88(RSP), R16
 	ADD   R16, R8, R8
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
-	FMOVD F8, 16(R8)
+	SUBS  $1, R10, R10
+	BGE   loop63
+
+done64:
+	ADD $1, R10, R10
+
+mended58:
+	B join54
+
+skip55:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done66
+
+loop65:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop65
+
+done66:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join54:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  120(RSP), R8
 	MOVD  112(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 112(RSP)
-	BGT   run41
+	BGT   run53
+	MOVD  R7, R2
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 112(R25), F7
+	MOVD  120(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done69
+
+loop68:
+	FMOVD 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e62e4c8 // fcmeq v8.2d, v6.2d, v2.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted67
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop68
+
+done69:
+	ADD $1, R3, R3
+
+noted67:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $16, R16
+	MUL   R16, R2, R2
+	MOVD  104(RSP), R16
+	ADD   R16, R2, R2
+	FMOVD F4, 0(R2)
+	FMOVD F5, 8(R2)
+	FMOVD F6, 16(R2)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
-	BLE   loop35
+	BLE   loop47
 
-done36:
+done48:
 	RET
 
 // func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
@@ -5106,7 +5593,8 @@ TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
 	FMOVQ 80(R25), F1
-	FLDPQ 48(R25), (F2, F3)
+	FMOVQ 64(R25), F2
+	FMOVQ 48(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -5231,13 +5719,13 @@ run7:
 	SUB   R3, R9, R9
 	FSTPQ (F8, F9), 0(R9)
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	FLDPQ 0(R7), (F10, F11)
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
 	FLDPQ 0(R2), (F10, F11)
 	WORD  $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
 	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
@@ -5254,43 +5742,139 @@ step10:
 	ADD   R16, R7, R7
 	FSTPQ (F4, F7), 0(R2)
 	FLDPQ 0(R8), (F10, F11)
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
+	BGE   loop10
+
+done11:
+	ADD   $1, R9, R9
 	MOVD  40(RSP), R8
-	MOVD  Tile_Length+0(R0), R9
-	MOVD  $32, R16
-	MUL   R16, R9, R9
-	MOVD  24(RSP), R16
-	ADD   R16, R9, R9
 	NEG   R8, R8
-	MOVD  R8, R10
+	MOVD  R8, R9
 	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  32(RSP), R16
+	CMP   R16, R10
+	BEQ   skip13
+	FLDPQ 0(R9), (F4, F7)
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	WORD  $0x4e68e488 // fcmeq v8.2d, v4.2d, v8.2d
+	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
+	MOVD  R7, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x4e6ae484 // fcmeq v4.2d, v4.2d, v10.2d
+	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
+	WORD  $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD  $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD  $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R10
+	CMP   $0, R10
+	BEQ   mended12
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ 112(R25), F12
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	FLDPQ 0(R10), (F13, F14)
+	WORD  $0x4e64e48f // fcmeq v15.2d, v4.2d, v4.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1c91 // bsl v17.16b, v4.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V4.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee48dad // cmeq v13.2d, v13.2d, v4.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e631d8d // bsl v13.16b, v12.16b, v3.16b
+	WORD  $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e63e54d // fcmeq v13.2d, v10.2d, v3.2d
+	WORD  $0x4e63e56e // fcmeq v14.2d, v11.2d, v3.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R12
+	CMP   $0, R12
+	BEQ   noted14
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD $1, R11, R11
+
+noted14:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F4, F7), 0(R10)
+	FSTPQ (F8, F9), 32(R10)
+	FSTPQ (F10, F11), 64(R10)
+
+skip13:
 	MOVD  R8, R8
 	MOVD  8(RSP), R16
 	MUL   R16, R8, R8
 	ADD   R6, R8, R8
-	FLDPQ 0(R9), (F4, F7)
-	FLDPQ 32(R9), (F8, F9)
-	FLDPQ 64(R9), (F10, F11)
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F4, F7)
+	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 64(R10), (F10, F11)
 	FMOVQ 0(R25), F12
 	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V13.D2]
 	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done13
+	MOVD  40(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done18
 
-loop12:
-	FLDPQ 0(R10), (F14, F15)
+loop17:
+	FLDPQ 0(R9), (F14, F15)
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	WORD  $0x6ee48dd2 // cmeq v18.2d, v14.2d, v4.2d
@@ -5307,7 +5891,7 @@ loop12:
 	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
 	FMOVD F16, R11
 	CMP   $0, R11
-	BEQ   mended11
+	BEQ   mended12
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	VMOV  V16.B16, V18.B16
@@ -5330,19 +5914,19 @@ loop12:
 	WORD  $0x6e6e1c90 // bsl v16.16b, v4.16b, v14.16b
 	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
 	FSTPQ (F16, F17), 0(R8)
-	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
-	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD  $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
 	MOVD  16(RSP), R16
-	ADD   R16, R10, R10
+	ADD   R16, R9, R9
 	MOVD  8(RSP), R16
 	ADD   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop12
+	SUBS  $1, R10, R10
+	BGE   loop17
 
-done13:
-	ADD $1, R9, R9
+done18:
+	ADD $1, R10, R10
 
-mended11:
+mended12:
 	B join8
 
 skip9:
@@ -5356,93 +5940,29 @@ skip9:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F7
 	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done20
 
-step14:
+loop19:
 	FSTPQ (F4, F7), 0(R2)
 	FLDPQ 0(R8), (F8, F9)
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step14
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop19
+
+done20:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
-	MOVD  R7, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
-	FMOVQ 112(R25), F12
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done17
-
-loop16:
-	FLDPQ 0(R8), (F13, F14)
-	WORD  $0x4e64e48f // fcmeq v15.2d, v4.2d, v4.2d
-	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	VMOV  V15.B16, V17.B16
-	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6d1c91 // bsl v17.16b, v4.16b, v13.16b
-	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
-	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
-	VMOV  V17.B16, V4.B16
-	VMOV  V18.B16, V7.B16
-	VMOV  V15.B16, V8.B16
-	VMOV  V16.B16, V9.B16
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x6ee48dad // cmeq v13.2d, v13.2d, v4.2d
-	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
-	WORD  $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
-	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
-	VMOV  V15.B16, V10.B16
-	VMOV  V16.B16, V11.B16
-	WORD  $0x4e62e54d // fcmeq v13.2d, v10.2d, v2.2d
-	WORD  $0x4e62e56e // fcmeq v14.2d, v11.2d, v2.2d
-	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R10
-	CMP   $0, R10
-	BEQ   noted15
-	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop16
-
-done17:
-	ADD $1, R9, R9
-
-noted15:
-	MOVD  Tile_Length+0(R0), R8
-	MOVD  $32, R16
-	MUL   R16, R8, R8
-	MOVD  24(RSP), R16
-	ADD   R16, R8, R8
-	FSTPQ (F4, F7), 0(R8)
-	FSTPQ (F8, F9), 32(R8)
-	FSTPQ (F10, F11), 64(R8)
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  40(RSP), R8
@@ -5450,6 +5970,73 @@ noted15:
 	SUBS  R8, R17, R17
 	MOVD  R17, 32(RSP)
 	BGT   run7
+	MOVD  R7, R2
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ 112(R25), F10
+	MOVD  40(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done23
+
+loop22:
+	FLDPQ 0(R2), (F11, F12)
+	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	VMOV  V13.B16, V15.B16
+	VMOV  V14.B16, V16.B16
+	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
+	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
+	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
+	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
+	VMOV  V15.B16, V4.B16
+	VMOV  V16.B16, V5.B16
+	VMOV  V13.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
+	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD  $0x6e631d4b // bsl v11.16b, v10.16b, v3.16b
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
+	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
+	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
+	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
+	VMOV  V13.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	WORD  $0x4e63e50b // fcmeq v11.2d, v8.2d, v3.2d
+	WORD  $0x4e63e52c // fcmeq v12.2d, v9.2d, v3.2d
+	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R6
+	CMP   $0, R6
+	BEQ   noted21
+	WORD  $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop22
+
+done23:
+	ADD $1, R3, R3
+
+noted21:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $32, R16
+	MUL   R16, R2, R2
+	MOVD  24(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F6, F7), 32(R2)
+	FSTPQ (F8, F9), 64(R2)
 	ADD   $4, R1, R1
 	MOVD  $4(R1), R2
 	MOVD  end+32(FP), R16
@@ -5460,9 +6047,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done19
+	BGT  done25
 
-loop18:
+loop24:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -5500,20 +6087,20 @@ loop18:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip20
+	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F4
 	SUBS  $1, R9, R9
-	BLT   done22
+	BLT   done28
 
-loop21:
+loop27:
 	FMOVQ F4, 0(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop21
+	BGE   loop27
 
-done22:
+done28:
 	ADD   $1, R9, R9
 	FMOVQ 80(R25), F4
 	FMOVQ 48(R25), F5
@@ -5521,10 +6108,10 @@ done22:
 	FSTPQ (F4, F5), 0(R8)
 	FMOVQ F6, 32(R8)
 
-skip20:
+skip26:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip23
+	BEQ   skip29
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -5532,7 +6119,7 @@ skip20:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip23:
+skip29:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -5547,7 +6134,7 @@ skip23:
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run24:
+run30:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -5556,7 +6143,7 @@ run24:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip26
+	BNE   skip32
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -5572,11 +6159,12 @@ run24:
 	SUB   R3, R9, R9
 	FMOVQ F7, 0(R9)
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done34
 
-step27:
+loop33:
 	FMOVQ 0(R7), F8
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	FMOVQ 0(R2), F8
 	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
 	WORD  $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
@@ -5589,40 +6177,114 @@ step27:
 	ADD   R16, R7, R7
 	FMOVQ F4, 0(R2)
 	FMOVQ 0(R8), F8
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD  $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step27
+	BGE   loop33
+
+done34:
+	ADD   $1, R9, R9
 	MOVD  80(RSP), R8
-	MOVD  Tile_Length+0(R0), R9
-	MOVD  $16, R16
-	MUL   R16, R9, R9
-	MOVD  64(RSP), R16
-	ADD   R16, R9, R9
 	NEG   R8, R8
-	MOVD  R8, R10
+	MOVD  R8, R9
 	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  72(RSP), R16
+	CMP   R16, R10
+	BEQ   skip36
+	FMOVQ 0(R9), F4
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F7
+	WORD  $0x4e67e487 // fcmeq v7.2d, v4.2d, v7.2d
+	MOVD  R7, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
+	WORD  $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+	WORD  $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R10
+	CMP   $0, R10
+	BEQ   mended35
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done39
+
+loop38:
+	FMOVQ 0(R10), F10
+	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted37
+	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop38
+
+done39:
+	ADD $1, R11, R11
+
+noted37:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F4, F7), 0(R10)
+	FMOVQ F8, 32(R10)
+
+skip36:
 	MOVD  R8, R8
 	MOVD  48(RSP), R16
 	MUL   R16, R8, R8
 	ADD   R6, R8, R8
-	FLDPQ 0(R9), (F4, F7)
-	FMOVQ 32(R9), F8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F4, F7)
+	FMOVQ 32(R10), F8
 	FMOVQ 0(R25), F9
 	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done30
+	MOVD  80(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done41
 
-loop29:
-	FMOVQ 0(R10), F11
+loop40:
+	FMOVQ 0(R9), F11
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
 	WORD  $0x6ee48d6d // cmeq v13.2d, v11.2d, v4.2d
 	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
@@ -5632,7 +6294,7 @@ loop29:
 	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
 	FMOVD F12, R11
 	CMP   $0, R11
-	BEQ   mended28
+	BEQ   mended35
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
 	VMOV  V12.B16, V13.B16
 	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
@@ -5645,22 +6307,22 @@ loop29:
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD  $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
 	FMOVQ F12, 0(R8)
-	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	MOVD  56(RSP), R16
-	ADD   R16, R10, R10
+	ADD   R16, R9, R9
 	MOVD  48(RSP), R16
 	ADD   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop29
+	SUBS  $1, R10, R10
+	BGE   loop40
 
-done30:
-	ADD $1, R9, R9
+done41:
+	ADD $1, R10, R10
 
-mended28:
-	B join25
+mended35:
+	B join31
 
-skip26:
+skip32:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -5670,92 +6332,96 @@ skip26:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F4
 	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done43
 
-step31:
+loop42:
 	FMOVQ F4, 0(R2)
 	FMOVQ 0(R8), F7
-	WORD  $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step31
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop42
 
-join25:
-	MOVD  R7, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 112(R25), F9
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done34
+done43:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
-loop33:
-	FMOVQ 0(R8), F10
-	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V4.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R10
-	CMP   $0, R10
-	BEQ   noted32
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop33
-
-done34:
-	ADD $1, R9, R9
-
-noted32:
-	MOVD  Tile_Length+0(R0), R8
-	MOVD  $16, R16
-	MUL   R16, R8, R8
-	MOVD  64(RSP), R16
-	ADD   R16, R8, R8
-	FSTPQ (F4, F7), 0(R8)
-	FMOVQ F8, 32(R8)
+join31:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  80(RSP), R8
 	MOVD  72(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 72(RSP)
-	BGT   run24
+	BGT   run30
+	MOVD  R7, R2
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 112(R25), F7
+	MOVD  80(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done46
+
+loop45:
+	FMOVQ 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted44
+	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop45
+
+done46:
+	ADD $1, R3, R3
+
+noted44:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $16, R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FMOVQ F6, 32(R2)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
-	BLE   loop18
+	BLE   loop24
 
-done19:
+done25:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done36
+	BGT  done48
 
-loop35:
+loop47:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -5793,20 +6459,20 @@ loop35:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip37
+	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F4
 	SUBS  $1, R9, R9
-	BLT   done39
+	BLT   done51
 
-loop38:
+loop50:
 	FMOVD F4, 0(R8)
 	ADD   $8, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop38
+	BGE   loop50
 
-done39:
+done51:
 	ADD   $1, R9, R9
 	FMOVQ 80(R25), F4
 	FMOVQ 48(R25), F5
@@ -5815,10 +6481,10 @@ done39:
 	FMOVD F5, 8(R8)
 	FMOVD F6, 16(R8)
 
-skip37:
+skip49:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip40
+	BEQ   skip52
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -5826,7 +6492,7 @@ skip37:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip40:
+skip52:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -5841,7 +6507,7 @@ skip40:
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run41:
+run53:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -5850,7 +6516,7 @@ run41:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip43
+	BNE   skip55
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -5866,11 +6532,12 @@ run41:
 	SUB   R3, R9, R9
 	FMOVD F7, 0(R9)
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
 
-step44:
+loop56:
 	FMOVD 0(R7), F8
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	FMOVD 0(R2), F8
 	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
 	WORD  $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
@@ -5883,41 +6550,116 @@ step44:
 	ADD   R16, R7, R7
 	FMOVD F4, 0(R2)
 	FMOVD 0(R8), F8
-	WORD  $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD  $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step44
+	BGE   loop56
+
+done57:
+	ADD   $1, R9, R9
 	MOVD  120(RSP), R8
-	MOVD  Tile_Length+0(R0), R9
-	MOVD  $8, R16
-	MUL   R16, R9, R9
-	MOVD  104(RSP), R16
-	ADD   R16, R9, R9
 	NEG   R8, R8
-	MOVD  R8, R10
+	MOVD  R8, R9
 	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  112(RSP), R16
+	CMP   R16, R10
+	BEQ   skip59
+	FMOVD 0(R9), F4
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F7
+	WORD  $0x4e67e487 // fcmeq v7.2d, v4.2d, v7.2d
+	MOVD  R7, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
+	WORD  $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+	WORD  $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R10
+	CMP   $0, R10
+	BEQ   mended58
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F7
+	FMOVQ 48(R25), F8
+	FMOVQ 112(R25), F9
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done62
+
+loop61:
+	FMOVD 0(R10), F10
+	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V4.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted60
+	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop61
+
+done62:
+	ADD $1, R11, R11
+
+noted60:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
 	MUL   R16, R10, R10
-	ADD   R7, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD F4, 0(R10)
+	FMOVD F7, 8(R10)
+	FMOVD F8, 16(R10)
+
+skip59:
 	MOVD  R8, R8
 	MOVD  88(RSP), R16
 	MUL   R16, R8, R8
 	ADD   R6, R8, R8
-	FMOVD 0(R9), F4
-	FMOVD 8(R9), F7
-	FMOVD 16(R9), F8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F4
+	FMOVD 8(R10), F7
+	FMOVD 16(R10), F8
 	FMOVQ 0(R25), F9
 	MOVD  $Tile_Params+40(R0), R15
 	VLD1R (R15), [V10.D2]
 	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done47
+	MOVD  120(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done64
 
-loop46:
-	FMOVD 0(R10), F11
+loop63:
+	FMOVD 0(R9), F11
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
 	WORD  $0x6ee48d6d // cmeq v13.2d, v11.2d, v4.2d
 	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
@@ -5927,7 +6669,7 @@ loop46:
 	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
 	FMOVD F12, R11
 	CMP   $0, R11
-	BEQ   mended45
+	BEQ   mended58
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
 	VMOV  V12.B16, V13.B16
 	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
@@ -5940,22 +6682,22 @@ loop46:
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD  $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
 	FMOVD F12, 0(R8)
-	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	MOVD  96(RSP), R16
-	ADD   R16, R10, R10
+	ADD   R16, R9, R9
 	MOVD  88(RSP), R16
 	ADD   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop46
+	SUBS  $1, R10, R10
+	BGE   loop63
 
-done47:
-	ADD $1, R9, R9
+done64:
+	ADD $1, R10, R10
 
-mended45:
-	B join42
+mended58:
+	B join54
 
-skip43:
+skip55:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -5965,87 +6707,91 @@ skip43:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F4
 	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done66
 
-step48:
+loop65:
 	FMOVD F4, 0(R2)
 	FMOVD 0(R8), F7
-	WORD  $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step48
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop65
 
-join42:
-	MOVD  R7, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 112(R25), F9
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done51
+done66:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
-loop50:
-	FMOVD 0(R8), F10
-	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V4.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R10
-	CMP   $0, R10
-	BEQ   noted49
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop50
-
-done51:
-	ADD $1, R9, R9
-
-noted49:
-	MOVD  Tile_Length+0(R0), R8
-	MOVD  $8, R16
-	MUL   R16, R8, R8
-	MOVD  104(RSP), R16
-	ADD   R16, R8, R8
-	FMOVD F4, 0(R8)
-	FMOVD F7, 8(R8)
-	FMOVD F8, 16(R8)
+join54:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  120(RSP), R8
 	MOVD  112(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 112(RSP)
-	BGT   run41
+	BGT   run53
+	MOVD  R7, R2
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 112(R25), F7
+	MOVD  120(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done69
+
+loop68:
+	FMOVD 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted67
+	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop68
+
+done69:
+	ADD $1, R3, R3
+
+noted67:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $8, R16
+	MUL   R16, R2, R2
+	MOVD  104(RSP), R16
+	ADD   R16, R2, R2
+	FMOVD F4, 0(R2)
+	FMOVD F5, 8(R2)
+	FMOVD F6, 16(R2)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
 	CMP   R16, R2
-	BLE   loop35
+	BLE   loop47
 
-done36:
+done48:
 	RET
 
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
@@ -6174,8 +6920,10 @@ run7:
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
 	MOVD  48(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V14.D2]
 	WORD  $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
@@ -6244,8 +6992,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  48(RSP), R8
@@ -6260,8 +7011,10 @@ skip9:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  48(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
 	FMOVQ 0(R8), F10
@@ -6280,12 +7033,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  48(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 48(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB   R3, R2, R2
@@ -6297,7 +7053,7 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip12
+	BNE   skip14
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
@@ -6310,7 +7066,7 @@ join8:
 	MOVD  32(RSP), R2
 	FMOVQ F3, 0(R2)
 
-skip12:
+skip14:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -6321,9 +7077,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done16
 
-loop13:
+loop15:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -6361,7 +7117,7 @@ loop13:
 	MOVD  R2, 72(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F3
@@ -6369,24 +7125,24 @@ loop13:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	SUBS  $1, R9, R9
-	BLT   done17
+	BLT   done19
 
-loop16:
+loop18:
 	FMOVD F3, 0(R8)
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
 	FMOVD F6, 24(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop16
+	BGE   loop18
 
-done17:
+done19:
 	ADD $1, R9, R9
 
-skip15:
+skip17:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip18
+	BEQ   skip20
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -6394,7 +7150,7 @@ skip15:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip18:
+skip20:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -6412,7 +7168,7 @@ skip18:
 	SUB   R9, R8, R8
 	MOVD  R8, 88(RSP)
 
-run19:
+run21:
 	MOVD  88(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -6421,7 +7177,7 @@ run19:
 	MOVD  R8, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip23
 	MOVD  96(RSP), R8
 	MOVD  64(RSP), R16
 	MUL   R16, R8, R8
@@ -6438,8 +7194,10 @@ run19:
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
 	MOVD  96(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done25
 
-step22:
+loop24:
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V14.D2]
 	WORD  $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
@@ -6512,10 +7270,13 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	B     join20
+	BGE   loop24
 
-skip21:
+done25:
+	ADD $1, R9, R9
+	B   join22
+
+skip23:
 	MOVD  96(RSP), R8
 	MOVD  64(RSP), R16
 	MUL   R16, R8, R8
@@ -6528,8 +7289,10 @@ skip21:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  96(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done27
 
-step23:
+loop26:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
@@ -6550,24 +7313,27 @@ step23:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step23
-	MOVD  96(RSP), R8
-	MOVD  64(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop26
 
-join20:
+done27:
+	ADD  $1, R9, R9
+	MOVD 96(RSP), R8
+	MOVD 64(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join22:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  96(RSP), R8
 	MOVD  88(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 88(RSP)
-	BGT   run19
+	BGT   run21
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip24
+	BNE   skip28
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
@@ -6580,14 +7346,14 @@ join20:
 	MOVD  80(RSP), R2
 	FMOVD F3, 0(R2)
 
-skip24:
+skip28:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop15
 
-done14:
+done16:
 	RET
 
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
@@ -6727,8 +7493,10 @@ run7:
 	FSTPQ (F17, F18), 64(R9)
 	VMOV  V3.B16, V19.B16
 	MOVD  48(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x6e64fcc6 // fdiv v6.2d, v6.2d, v4.2d
 	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
@@ -6801,8 +7569,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  48(RSP), R8
@@ -6818,8 +7589,10 @@ skip9:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	MOVD  48(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F7, F8), 0(R2)
 	FSTPQ (F9, F10), 32(R2)
 	FSTPQ (F11, F12), 64(R2)
@@ -6836,12 +7609,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  48(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 48(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB   R3, R2, R2
@@ -6853,7 +7629,7 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip12
+	BNE   skip14
 	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
 	WORD  $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
 	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
@@ -6863,7 +7639,7 @@ join8:
 	MOVD  32(RSP), R2
 	FSTPQ (F5, F6), 0(R2)
 
-skip12:
+skip14:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -6874,9 +7650,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done16
 
-loop13:
+loop15:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -6914,29 +7690,29 @@ loop13:
 	MOVD  R2, 72(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
-	BLT   done17
+	BLT   done19
 
-loop16:
+loop18:
 	FSTPQ (F3, F4), 0(R8)
 	FMOVQ F5, 32(R8)
 	ADD   $48, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop16
+	BGE   loop18
 
-done17:
+done19:
 	ADD $1, R9, R9
 
-skip15:
+skip17:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip18
+	BEQ   skip20
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -6944,7 +7720,7 @@ skip15:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip18:
+skip20:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -6961,7 +7737,7 @@ skip18:
 	SUB   R9, R8, R8
 	MOVD  R8, 88(RSP)
 
-run19:
+run21:
 	MOVD  88(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -6970,7 +7746,7 @@ run19:
 	MOVD  R8, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip23
 	MOVD  96(RSP), R8
 	MOVD  64(RSP), R16
 	MUL   R16, R8, R8
@@ -6992,8 +7768,10 @@ run19:
 	FMOVQ F11, 32(R9)
 	VMOV  V3.B16, V12.B16
 	MOVD  96(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done25
 
-step22:
+loop24:
 	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
@@ -7038,10 +7816,13 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	B     join20
+	BGE   loop24
 
-skip21:
+done25:
+	ADD $1, R9, R9
+	B   join22
+
+skip23:
 	MOVD  96(RSP), R8
 	MOVD  64(RSP), R16
 	MUL   R16, R8, R8
@@ -7053,8 +7834,10 @@ skip21:
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	MOVD  96(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done27
 
-step23:
+loop26:
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
 	FMOVQ 0(R8), F9
@@ -7066,44 +7849,47 @@ step23:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step23
-	MOVD  96(RSP), R8
-	MOVD  64(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop26
 
-join20:
+done27:
+	ADD  $1, R9, R9
+	MOVD 96(RSP), R8
+	MOVD 64(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join22:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  96(RSP), R8
 	MOVD  88(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 88(RSP)
-	BGT   run19
+	BGT   run21
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip24
+	BNE   skip28
 	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	MOVD  80(RSP), R2
 	FMOVQ F4, 0(R2)
 
-skip24:
+skip28:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop15
 
-done14:
+done16:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done30
 
-loop25:
+loop29:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -7141,30 +7927,30 @@ loop25:
 	MOVD  R2, 120(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
+	BEQ   skip31
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
-	BLT   done29
+	BLT   done33
 
-loop28:
+loop32:
 	FMOVD F3, 0(R8)
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
 	ADD   $24, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop28
+	BGE   loop32
 
-done29:
+done33:
 	ADD $1, R9, R9
 
-skip27:
+skip31:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip30
+	BEQ   skip34
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -7172,7 +7958,7 @@ skip27:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip30:
+skip34:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -7189,7 +7975,7 @@ skip30:
 	SUB   R9, R8, R8
 	MOVD  R8, 136(RSP)
 
-run31:
+run35:
 	MOVD  136(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -7198,7 +7984,7 @@ run31:
 	MOVD  R8, 144(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip33
+	BNE   skip37
 	MOVD  144(RSP), R8
 	MOVD  112(RSP), R16
 	MUL   R16, R8, R8
@@ -7221,8 +8007,10 @@ run31:
 	FMOVD F11, 16(R9)
 	VMOV  V3.B16, V12.B16
 	MOVD  144(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step34:
+loop38:
 	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
@@ -7269,10 +8057,13 @@ step34:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step34
-	B     join32
+	BGE   loop38
 
-skip33:
+done39:
+	ADD $1, R9, R9
+	B   join36
+
+skip37:
 	MOVD  144(RSP), R8
 	MOVD  112(RSP), R16
 	MUL   R16, R8, R8
@@ -7284,8 +8075,10 @@ skip33:
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	MOVD  144(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done41
 
-step35:
+loop40:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
@@ -7298,38 +8091,41 @@ step35:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step35
-	MOVD  144(RSP), R8
-	MOVD  112(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop40
 
-join32:
+done41:
+	ADD  $1, R9, R9
+	MOVD 144(RSP), R8
+	MOVD 112(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join36:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  144(RSP), R8
 	MOVD  136(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 136(RSP)
-	BGT   run31
+	BGT   run35
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip36
+	BNE   skip42
 	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	MOVD  128(RSP), R2
 	FMOVD F4, 0(R2)
 
-skip36:
+skip42:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop29
 
-done26:
+done30:
 	RET
 
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
@@ -7460,8 +8256,10 @@ run7:
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	MOVD  56(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
 	WORD  $0x4e66e4d0 // fcmeq v16.2d, v6.2d, v6.2d
@@ -7534,8 +8332,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  56(RSP), R8
@@ -7550,8 +8351,10 @@ skip9:
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  56(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F8, F9), 0(R2)
 	FSTPQ (F10, F11), 32(R2)
 	FMOVQ 0(R8), F12
@@ -7570,12 +8373,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  56(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 56(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB   R3, R2, R2
@@ -7587,7 +8393,7 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip12
+	BNE   skip14
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
 	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
@@ -7611,7 +8417,7 @@ join8:
 	MOVD  40(RSP), R2
 	FMOVQ F3, 0(R2)
 
-skip12:
+skip14:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -7622,9 +8428,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done16
 
-loop13:
+loop15:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -7662,7 +8468,7 @@ loop13:
 	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F3
@@ -7670,24 +8476,24 @@ loop13:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	SUBS  $1, R9, R9
-	BLT   done17
+	BLT   done19
 
-loop16:
+loop18:
 	FMOVD F3, 0(R8)
 	FMOVD F4, 8(R8)
 	FMOVD F5, 16(R8)
 	FMOVD F6, 24(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop16
+	BGE   loop18
 
-done17:
+done19:
 	ADD $1, R9, R9
 
-skip15:
+skip17:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip18
+	BEQ   skip20
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -7695,7 +8501,7 @@ skip15:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip18:
+skip20:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -7716,7 +8522,7 @@ skip18:
 	SUB   R9, R8, R8
 	MOVD  R8, 104(RSP)
 
-run19:
+run21:
 	MOVD  104(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -7725,7 +8531,7 @@ run19:
 	MOVD  R8, 112(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip23
 	MOVD  112(RSP), R8
 	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
@@ -7742,8 +8548,10 @@ run19:
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	MOVD  112(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done25
 
-step22:
+loop24:
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
 	WORD  $0x4e66e4d0 // fcmeq v16.2d, v6.2d, v6.2d
@@ -7820,10 +8628,13 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	B     join20
+	BGE   loop24
 
-skip21:
+done25:
+	ADD $1, R9, R9
+	B   join22
+
+skip23:
 	MOVD  112(RSP), R8
 	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
@@ -7836,8 +8647,10 @@ skip21:
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  112(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done27
 
-step23:
+loop26:
 	FMOVD F8, 0(R2)
 	FMOVD F9, 8(R2)
 	FMOVD F10, 16(R2)
@@ -7858,24 +8671,27 @@ step23:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step23
-	MOVD  112(RSP), R8
-	MOVD  72(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop26
 
-join20:
+done27:
+	ADD  $1, R9, R9
+	MOVD 112(RSP), R8
+	MOVD 72(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join22:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  112(RSP), R8
 	MOVD  104(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 104(RSP)
-	BGT   run19
+	BGT   run21
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip24
+	BNE   skip28
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
 	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
@@ -7899,14 +8715,14 @@ join20:
 	MOVD  96(RSP), R2
 	FMOVD F3, 0(R2)
 
-skip24:
+skip28:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop15
 
-done14:
+done16:
 	RET
 
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
@@ -8048,8 +8864,10 @@ run7:
 	FSTPQ (F18, F19), 64(R9)
 	VMOV  V2.B16, V20.B16
 	MOVD  56(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done11
 
-step10:
+loop10:
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
@@ -8127,8 +8945,11 @@ step10:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R9, R9
+	B   join8
 
 skip9:
 	MOVD  56(RSP), R8
@@ -8144,8 +8965,10 @@ skip9:
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
 	MOVD  56(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F8, F9), 0(R2)
 	FSTPQ (F10, F11), 32(R2)
 	FSTPQ (F12, F13), 64(R2)
@@ -8162,12 +8985,15 @@ step11:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step11
-	MOVD  56(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 56(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
 
 join8:
 	SUB   R3, R2, R2
@@ -8179,7 +9005,7 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip12
+	BNE   skip14
 	WORD  $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
 	WORD  $0x6ee1f8e6 // fsqrt v6.2d, v7.2d
 	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
@@ -8201,7 +9027,7 @@ join8:
 	MOVD  40(RSP), R2
 	FSTPQ (F4, F5), 0(R2)
 
-skip12:
+skip14:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -8212,9 +9038,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done16
 
-loop13:
+loop15:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -8252,29 +9078,29 @@ loop13:
 	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	SUBS  $1, R9, R9
-	BLT   done17
+	BLT   done19
 
-loop16:
+loop18:
 	FSTPQ (F2, F3), 0(R8)
 	FMOVQ F4, 32(R8)
 	ADD   $48, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop16
+	BGE   loop18
 
-done17:
+done19:
 	ADD $1, R9, R9
 
-skip15:
+skip17:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip18
+	BEQ   skip20
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -8282,7 +9108,7 @@ skip15:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip18:
+skip20:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -8301,7 +9127,7 @@ skip18:
 	SUB   R9, R8, R8
 	MOVD  R8, 104(RSP)
 
-run19:
+run21:
 	MOVD  104(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -8310,7 +9136,7 @@ run19:
 	MOVD  R8, 112(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip23
 	MOVD  112(RSP), R8
 	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
@@ -8332,8 +9158,10 @@ run19:
 	FMOVQ F11, 32(R9)
 	VMOV  V2.B16, V12.B16
 	MOVD  112(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done25
 
-step22:
+loop24:
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
@@ -8382,10 +9210,13 @@ step22:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step22
-	B     join20
+	BGE   loop24
 
-skip21:
+done25:
+	ADD $1, R9, R9
+	B   join22
+
+skip23:
 	MOVD  112(RSP), R8
 	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
@@ -8397,8 +9228,10 @@ skip21:
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	MOVD  112(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done27
 
-step23:
+loop26:
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
 	FMOVQ 0(R8), F9
@@ -8410,24 +9243,27 @@ step23:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step23
-	MOVD  112(RSP), R8
-	MOVD  72(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop26
 
-join20:
+done27:
+	ADD  $1, R9, R9
+	MOVD 112(RSP), R8
+	MOVD 72(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join22:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  112(RSP), R8
 	MOVD  104(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 104(RSP)
-	BGT   run19
+	BGT   run21
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip24
+	BNE   skip28
 	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
 	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
 	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
@@ -8442,20 +9278,20 @@ join20:
 	MOVD  96(RSP), R2
 	FMOVQ F3, 0(R2)
 
-skip24:
+skip28:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop15
 
-done14:
+done16:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done26
+	BGT  done30
 
-loop25:
+loop29:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -8493,30 +9329,30 @@ loop25:
 	MOVD  R2, 136(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip27
+	BEQ   skip31
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	SUBS  $1, R9, R9
-	BLT   done29
+	BLT   done33
 
-loop28:
+loop32:
 	FMOVD F2, 0(R8)
 	FMOVD F3, 8(R8)
 	FMOVD F4, 16(R8)
 	ADD   $24, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop28
+	BGE   loop32
 
-done29:
+done33:
 	ADD $1, R9, R9
 
-skip27:
+skip31:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip30
+	BEQ   skip34
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -8524,7 +9360,7 @@ skip27:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip30:
+skip34:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -8543,7 +9379,7 @@ skip30:
 	SUB   R9, R8, R8
 	MOVD  R8, 160(RSP)
 
-run31:
+run35:
 	MOVD  160(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -8552,7 +9388,7 @@ run31:
 	MOVD  R8, 168(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip33
+	BNE   skip37
 	MOVD  168(RSP), R8
 	MOVD  128(RSP), R16
 	MUL   R16, R8, R8
@@ -8575,8 +9411,10 @@ run31:
 	FMOVD F11, 16(R9)
 	VMOV  V2.B16, V12.B16
 	MOVD  168(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
 
-step34:
+loop38:
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
@@ -8627,10 +9465,13 @@ step34:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step34
-	B     join32
+	BGE   loop38
 
-skip33:
+done39:
+	ADD $1, R9, R9
+	B   join36
+
+skip37:
 	MOVD  168(RSP), R8
 	MOVD  128(RSP), R16
 	MUL   R16, R8, R8
@@ -8642,8 +9483,10 @@ skip33:
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	MOVD  168(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done41
 
-step35:
+loop40:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
@@ -8656,24 +9499,27 @@ step35:
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BNE   step35
-	MOVD  168(RSP), R8
-	MOVD  128(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R7
+	BGE   loop40
 
-join32:
+done41:
+	ADD  $1, R9, R9
+	MOVD 168(RSP), R8
+	MOVD 128(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join36:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  168(RSP), R8
 	MOVD  160(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 160(RSP)
-	BGT   run31
+	BGT   run35
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip36
+	BNE   skip42
 	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
 	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
 	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
@@ -8688,14 +9534,14 @@ join32:
 	MOVD  152(RSP), R2
 	FMOVD F3, 0(R2)
 
-skip36:
+skip42:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop25
+	BLE  loop29
 
-done26:
+done30:
 	RET
 
 // func windowCovNEON(t *byte, from int, to int, lane int, end int)
@@ -8853,8 +9699,10 @@ run7:
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	MOVD  48(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
 
-step10:
+loop10:
 	FMOVQ 0(R7), F17
 	FMOVQ 0(R8), F18
 	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
@@ -8985,8 +9833,11 @@ step10:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R11, R11
+	B   join8
 
 skip9:
 	MOVD  48(RSP), R9
@@ -9012,8 +9863,10 @@ skip9:
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	MOVD  48(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F1, F2), 0(R2)
 	FSTPQ (F3, F4), 32(R2)
 	FSTPQ (F5, F6), 64(R2)
@@ -9052,17 +9905,20 @@ step11:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step11
-	MOVD  48(RSP), R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
-	MOVD  48(RSP), R9
-	MOVD  24(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R8, R9, R9
-	MOVD  R9, R8
+	BGE   loop12
+
+done13:
+	ADD  $1, R11, R11
+	MOVD 48(RSP), R9
+	MOVD 16(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R7, R9, R9
+	MOVD R9, R7
+	MOVD 48(RSP), R9
+	MOVD 24(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R8, R9, R9
+	MOVD R9, R8
 
 join8:
 	SUB  R3, R2, R2
@@ -9082,9 +9938,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -9136,7 +9992,7 @@ loop12:
 	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
 	FMOVQ 0(R25), F0
@@ -9148,9 +10004,9 @@ loop12:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R10, R10
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FMOVD F0, 0(R9)
 	FMOVD F1, 8(R9)
 	FMOVD F2, 16(R9)
@@ -9161,15 +10017,15 @@ loop15:
 	FMOVD F7, 56(R9)
 	ADD   $64, R9, R9
 	SUBS  $1, R10, R10
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R10, R10
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -9177,7 +10033,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -9192,7 +10048,7 @@ skip17:
 	SUB   R10, R9, R9
 	MOVD  R9, 88(RSP)
 
-run18:
+run20:
 	MOVD  88(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
@@ -9201,7 +10057,7 @@ run18:
 	MOVD  R9, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  96(RSP), R9
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
@@ -9233,8 +10089,10 @@ run18:
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	MOVD  96(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done24
 
-step21:
+loop23:
 	FMOVD 0(R7), F17
 	FMOVD 0(R8), F18
 	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
@@ -9373,10 +10231,13 @@ step21:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R11, R11
+	B   join21
+
+skip22:
 	MOVD  96(RSP), R9
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
@@ -9400,8 +10261,10 @@ skip20:
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	MOVD  96(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done26
 
-step22:
+loop25:
 	FMOVD F1, 0(R2)
 	FMOVD F2, 8(R2)
 	FMOVD F3, 16(R2)
@@ -9444,33 +10307,36 @@ step22:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step22
-	MOVD  96(RSP), R9
-	MOVD  64(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
-	MOVD  96(RSP), R9
-	MOVD  72(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R8, R9, R9
-	MOVD  R9, R8
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R11, R11
+	MOVD 96(RSP), R9
+	MOVD 64(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R7, R9, R9
+	MOVD R9, R7
+	MOVD 96(RSP), R9
+	MOVD 72(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R8, R9, R9
+	MOVD R9, R8
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 96(RSP), R9
 	MOVD 88(RSP), R17
 	SUBS R9, R17, R17
 	MOVD R17, 88(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	RET
 
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
@@ -9636,8 +10502,10 @@ run7:
 	FMOVQ F17, 96(R11)
 	VMOV  V2.B16, V18.B16
 	MOVD  48(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
 
-step10:
+loop10:
 	FMOVQ 0(R7), F19
 	FMOVQ 0(R8), F20
 	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
@@ -9720,8 +10588,11 @@ step10:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R11, R11
+	B   join8
 
 skip9:
 	MOVD  48(RSP), R9
@@ -9746,8 +10617,10 @@ skip9:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	MOVD  48(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F4, F5), 0(R2)
 	FSTPQ (F6, F7), 32(R2)
 	FSTPQ (F8, F9), 64(R2)
@@ -9770,17 +10643,20 @@ step11:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step11
-	MOVD  48(RSP), R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
-	MOVD  48(RSP), R9
-	MOVD  24(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R8, R9, R9
-	MOVD  R9, R8
+	BGE   loop12
+
+done13:
+	ADD  $1, R11, R11
+	MOVD 48(RSP), R9
+	MOVD 16(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R7, R9, R9
+	MOVD R9, R7
+	MOVD 48(RSP), R9
+	MOVD 24(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R8, R9, R9
+	MOVD R9, R8
 
 join8:
 	SUB  R3, R2, R2
@@ -9800,9 +10676,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done13
+	BGT  done15
 
-loop12:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -9854,7 +10730,7 @@ loop12:
 	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip14
+	BEQ   skip16
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
 	FMOVQ 80(R25), F2
@@ -9865,9 +10741,9 @@ loop12:
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
 	SUBS  $1, R10, R10
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	FMOVD F2, 0(R9)
 	FMOVD F3, 8(R9)
 	FMOVD F4, 16(R9)
@@ -9877,15 +10753,15 @@ loop15:
 	FMOVD F8, 48(R9)
 	ADD   $56, R9, R9
 	SUBS  $1, R10, R10
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD $1, R10, R10
 
-skip14:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -9893,7 +10769,7 @@ skip14:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip17:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -9908,7 +10784,7 @@ skip17:
 	SUB   R10, R9, R9
 	MOVD  R9, 88(RSP)
 
-run18:
+run20:
 	MOVD  88(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
@@ -9917,7 +10793,7 @@ run18:
 	MOVD  R9, 96(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip20
+	BNE   skip22
 	MOVD  96(RSP), R9
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
@@ -9959,8 +10835,10 @@ run18:
 	FMOVD F17, 48(R11)
 	VMOV  V2.B16, V18.B16
 	MOVD  96(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done24
 
-step21:
+loop23:
 	FMOVD 0(R7), F19
 	FMOVD 0(R8), F20
 	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
@@ -10049,10 +10927,13 @@ step21:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step21
-	B     join19
+	BGE   loop23
 
-skip20:
+done24:
+	ADD $1, R11, R11
+	B   join21
+
+skip22:
 	MOVD  96(RSP), R9
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
@@ -10075,8 +10956,10 @@ skip20:
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	MOVD  96(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done26
 
-step22:
+loop25:
 	FMOVD F4, 0(R2)
 	FMOVD F5, 8(R2)
 	FMOVD F6, 16(R2)
@@ -10102,33 +10985,36 @@ step22:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step22
-	MOVD  96(RSP), R9
-	MOVD  64(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
-	MOVD  96(RSP), R9
-	MOVD  72(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R8, R9, R9
-	MOVD  R9, R8
+	BGE   loop25
 
-join19:
+done26:
+	ADD  $1, R11, R11
+	MOVD 96(RSP), R9
+	MOVD 64(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R7, R9, R9
+	MOVD R9, R7
+	MOVD 96(RSP), R9
+	MOVD 72(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R8, R9, R9
+	MOVD R9, R8
+
+join21:
 	SUB  R3, R2, R2
 	NEG  R3, R3
 	MOVD 96(RSP), R9
 	MOVD 88(RSP), R17
 	SUBS R9, R17, R17
 	MOVD R17, 88(RSP)
-	BGT  run18
+	BGT  run20
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop12
+	BLE  loop14
 
-done13:
+done15:
 	RET
 
 // func windowCorrNEON(t *byte, from int, to int, lane int, end int)
@@ -10300,8 +11186,10 @@ run7:
 	FMOVQ F20, 32(R0)
 	FMOVQ 0(R25), F20
 	MOVD  64(RSP), R12
+	SUBS  $1, R12, R12
+	BLT   done11
 
-step10:
+loop10:
 	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
@@ -10463,8 +11351,11 @@ step10:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R12, R12
+	B   join8
 
 skip9:
 	MOVD  64(RSP), R10
@@ -10490,8 +11381,10 @@ skip9:
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	MOVD  64(RSP), R12
+	SUBS  $1, R12, R12
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F8, F9), 0(R3)
 	FSTPQ (F10, F11), 32(R3)
 	FSTPQ (F12, F13), 64(R3)
@@ -10530,17 +11423,20 @@ step11:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BNE   step11
-	MOVD  64(RSP), R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R10, R8
-	MOVD  64(RSP), R10
-	MOVD  24(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	MOVD  R10, R9
+	BGE   loop12
+
+done13:
+	ADD  $1, R12, R12
+	MOVD 64(RSP), R10
+	MOVD 16(RSP), R16
+	MUL  R16, R10, R10
+	ADD  R8, R10, R10
+	MOVD R10, R8
+	MOVD 64(RSP), R10
+	MOVD 24(RSP), R16
+	MUL  R16, R10, R10
+	ADD  R9, R10, R10
+	MOVD R10, R9
 
 join8:
 	SUB   R6, R3, R3
@@ -10552,7 +11448,7 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
-	BNE   skip12
+	BNE   skip14
 	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
@@ -10593,7 +11489,7 @@ join8:
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
 
-skip12:
+skip14:
 	ADD  $2, R2, R2
 	MOVD $2(R2), R3
 	MOVD end+32(FP), R16
@@ -10604,9 +11500,9 @@ done2:
 	MOVD $1(R2), R3
 	MOVD end+32(FP), R16
 	CMP  R16, R3
-	BGT  done14
+	BGT  done16
 
-loop13:
+loop15:
 	MOVD  Tile_Dst+32(R1), R3
 	LSL   $3, R3, R3
 	MOVD  from+8(FP), R6
@@ -10658,7 +11554,7 @@ loop13:
 	MOVD  R3, 96(RSP)
 	MOVBU Tile_IsFirst+0(R1), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip17
 	MOVD  R3, R10
 	MOVD  Tile_Length+0(R1), R11
 	FMOVQ 0(R25), F0
@@ -10670,9 +11566,9 @@ loop13:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R11, R11
-	BLT   done17
+	BLT   done19
 
-loop16:
+loop18:
 	FMOVD F0, 0(R10)
 	FMOVD F1, 8(R10)
 	FMOVD F2, 16(R10)
@@ -10683,15 +11579,15 @@ loop16:
 	FMOVD F7, 56(R10)
 	ADD   $64, R10, R10
 	SUBS  $1, R11, R11
-	BGE   loop16
+	BGE   loop18
 
-done17:
+done19:
 	ADD $1, R11, R11
 
-skip15:
+skip17:
 	MOVBU Tile_IsFlipped+0(R1), R17
 	CMP   $0, R17
-	BEQ   skip18
+	BEQ   skip20
 	MOVD  Tile_Length+0(R1), R10
 	MUL   R6, R10, R10
 	ADD   R3, R10, R10
@@ -10699,7 +11595,7 @@ skip15:
 	SUB   R6, R3, R3
 	NEG   R6, R6
 
-skip18:
+skip20:
 	MOVD  $Tile_Params+0(R1), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
@@ -10723,7 +11619,7 @@ skip18:
 	SUB   R11, R10, R10
 	MOVD  R10, 120(RSP)
 
-run19:
+run21:
 	MOVD  120(RSP), R10
 	MOVD  Tile_Length+0(R1), R16
 	CMP   R16, R10
@@ -10732,7 +11628,7 @@ run19:
 	MOVD  R10, 128(RSP)
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip23
 	MOVD  128(RSP), R10
 	MOVD  80(RSP), R16
 	MUL   R16, R10, R10
@@ -10767,8 +11663,10 @@ run19:
 	FMOVQ F20, 80(R0)
 	FMOVQ 0(R25), F20
 	MOVD  128(RSP), R12
+	SUBS  $1, R12, R12
+	BLT   done25
 
-step22:
+loop24:
 	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
@@ -10938,10 +11836,13 @@ step22:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BNE   step22
-	B     join20
+	BGE   loop24
 
-skip21:
+done25:
+	ADD $1, R12, R12
+	B   join22
+
+skip23:
 	MOVD  128(RSP), R10
 	MOVD  80(RSP), R16
 	MUL   R16, R10, R10
@@ -10965,8 +11866,10 @@ skip21:
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	MOVD  128(RSP), R12
+	SUBS  $1, R12, R12
+	BLT   done27
 
-step23:
+loop26:
 	FMOVD F8, 0(R3)
 	FMOVD F9, 8(R3)
 	FMOVD F10, 16(R3)
@@ -11009,29 +11912,32 @@ step23:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BNE   step23
-	MOVD  128(RSP), R10
-	MOVD  80(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R10, R8
-	MOVD  128(RSP), R10
-	MOVD  88(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	MOVD  R10, R9
+	BGE   loop26
 
-join20:
+done27:
+	ADD  $1, R12, R12
+	MOVD 128(RSP), R10
+	MOVD 80(RSP), R16
+	MUL  R16, R10, R10
+	ADD  R8, R10, R10
+	MOVD R10, R8
+	MOVD 128(RSP), R10
+	MOVD 88(RSP), R16
+	MUL  R16, R10, R10
+	ADD  R9, R10, R10
+	MOVD R10, R9
+
+join22:
 	SUB   R6, R3, R3
 	NEG   R6, R6
 	MOVD  128(RSP), R10
 	MOVD  120(RSP), R17
 	SUBS  R10, R17, R17
 	MOVD  R17, 120(RSP)
-	BGT   run19
+	BGT   run21
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
-	BNE   skip24
+	BNE   skip28
 	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
@@ -11072,14 +11978,14 @@ join20:
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
 
-skip24:
+skip28:
 	ADD  $1, R2, R2
 	MOVD $1(R2), R3
 	MOVD end+32(FP), R16
 	CMP  R16, R3
-	BLE  loop13
+	BLE  loop15
 
-done14:
+done16:
 	RET
 
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
@@ -11250,8 +12156,10 @@ run7:
 	FMOVQ F19, 96(R11)
 	VMOV  V0.B16, V20.B16
 	MOVD  64(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
 
-step10:
+loop10:
 	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
@@ -11363,8 +12271,11 @@ step10:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step10
-	B     join8
+	BGE   loop10
+
+done11:
+	ADD $1, R11, R11
+	B   join8
 
 skip9:
 	MOVD  64(RSP), R9
@@ -11389,8 +12300,10 @@ skip9:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	MOVD  64(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done13
 
-step11:
+loop12:
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
 	FSTPQ (F10, F11), 64(R2)
@@ -11413,17 +12326,20 @@ step11:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step11
-	MOVD  64(RSP), R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
-	MOVD  64(RSP), R9
-	MOVD  24(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R8, R9, R9
-	MOVD  R9, R8
+	BGE   loop12
+
+done13:
+	ADD  $1, R11, R11
+	MOVD 64(RSP), R9
+	MOVD 16(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R7, R9, R9
+	MOVD R9, R7
+	MOVD 64(RSP), R9
+	MOVD 24(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R8, R9, R9
+	MOVD R9, R8
 
 join8:
 	SUB   R3, R2, R2
@@ -11435,7 +12351,7 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip12
+	BNE   skip14
 	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee0e7e4 // fcmgt v4.2d, v31.2d, v0.2d
@@ -11471,7 +12387,7 @@ join8:
 	MOVD  48(RSP), R2
 	FMOVQ F1, 0(R2)
 
-skip12:
+skip14:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -11482,9 +12398,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done14
+	BGT  done16
 
-loop13:
+loop15:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -11536,7 +12452,7 @@ loop13:
 	MOVD  R2, 96(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip15
+	BEQ   skip17
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
 	FMOVQ 80(R25), F0
@@ -11547,9 +12463,9 @@ loop13:
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	SUBS  $1, R10, R10
-	BLT   done17
+	BLT   done19
 
-loop16:
+loop18:
 	FMOVD F0, 0(R9)
 	FMOVD F1, 8(R9)
 	FMOVD F2, 16(R9)
@@ -11559,15 +12475,15 @@ loop16:
 	FMOVD F6, 48(R9)
 	ADD   $56, R9, R9
 	SUBS  $1, R10, R10
-	BGE   loop16
+	BGE   loop18
 
-done17:
+done19:
 	ADD $1, R10, R10
 
-skip15:
+skip17:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip18
+	BEQ   skip20
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -11575,7 +12491,7 @@ skip15:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip18:
+skip20:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -11597,7 +12513,7 @@ skip18:
 	SUB   R10, R9, R9
 	MOVD  R9, 120(RSP)
 
-run19:
+run21:
 	MOVD  120(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
@@ -11606,7 +12522,7 @@ run19:
 	MOVD  R9, 128(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip21
+	BNE   skip23
 	MOVD  128(RSP), R9
 	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
@@ -11648,8 +12564,10 @@ run19:
 	FMOVD F19, 48(R11)
 	VMOV  V0.B16, V20.B16
 	MOVD  128(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done25
 
-step22:
+loop24:
 	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
@@ -11767,10 +12685,13 @@ step22:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step22
-	B     join20
+	BGE   loop24
 
-skip21:
+done25:
+	ADD $1, R11, R11
+	B   join22
+
+skip23:
 	MOVD  128(RSP), R9
 	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
@@ -11793,8 +12714,10 @@ skip21:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	MOVD  128(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done27
 
-step23:
+loop26:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
 	FMOVD F8, 16(R2)
@@ -11820,29 +12743,32 @@ step23:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BNE   step23
-	MOVD  128(RSP), R9
-	MOVD  80(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  R9, R7
-	MOVD  128(RSP), R9
-	MOVD  88(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R8, R9, R9
-	MOVD  R9, R8
+	BGE   loop26
 
-join20:
+done27:
+	ADD  $1, R11, R11
+	MOVD 128(RSP), R9
+	MOVD 80(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R7, R9, R9
+	MOVD R9, R7
+	MOVD 128(RSP), R9
+	MOVD 88(RSP), R16
+	MUL  R16, R9, R9
+	ADD  R8, R9, R9
+	MOVD R9, R8
+
+join22:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  128(RSP), R9
 	MOVD  120(RSP), R17
 	SUBS  R9, R17, R17
 	MOVD  R17, 120(RSP)
-	BGT   run19
+	BGT   run21
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip24
+	BNE   skip28
 	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6ee0e7e4 // fcmgt v4.2d, v31.2d, v0.2d
@@ -11878,12 +12804,12 @@ join20:
 	MOVD  112(RSP), R2
 	FMOVD F1, 0(R2)
 
-skip24:
+skip28:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop13
+	BLE  loop15
 
-done14:
+done16:
 	RET

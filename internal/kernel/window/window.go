@@ -46,16 +46,28 @@ type Params struct {
 // A Family is a statistic of float64s or of int64s.
 type Family struct {
 	NewQueue func(p *Params) Queue
-	parts    int      // the numbers in the assembly's summary
-	vectors  *vectors // nil for a quantile
-	dense    *vectors // for windows that must be full, and so need no count; may be nil
+	plain    func(w *walker, t *Tile, steps, lanes int) // nil for a quantile
+	parts    int                                        // the numbers in the assembly's summary
+	vectors  *vectors                                   // nil for a quantile
+	dense    *vectors                                   // for windows that must be full, and so need no count; may be nil
 }
 
 // vectors take the rows from "from" to "to" of t's lanes from lane to end.
 type vectors [isa.Levels]func(t *Tile, from, to, lane, end int)
 
-// HasRoller reports whether f has a Roller on this processor.
-func (f *Family) HasRoller() bool { return f.vectors == nil || f.vectors[isa.Active] != nil }
+// LanesApart is how many lanes fill the vectors of a Tile that IsApart.
+const LanesApart = 4
+
+// TakesLanesApart reports whether f's Roller does, on this processor.
+func (f *Family) TakesLanesApart() bool { return f.plain != nil && !isa.IsNEON() }
+
+// LanesTogether returns how many lanes repay each call of f's Roller.
+func (f *Family) LanesTogether(length int) int {
+	if f.plain == nil && length <= longestInserted[isa.Active] {
+		return 4 * groupLanes
+	}
+	return groupLanes
+}
 
 // A Roller moves windows of one length along lanes that lie side by side. To it every NaN is absent.
 type Roller interface {
@@ -89,9 +101,9 @@ func (s *summarizer) Start(t *Tile, lanes int) int {
 func (s *summarizer) Run(t *Tile, steps, lanes int) {
 	const wideVector = 8
 	t.IsFirst, s.hasRun = !s.hasRun && !t.Primes, true
-	level, done := isa.Active, 0
-	if level == isa.AVX512 {
-		level, done = isa.Narrow(), lanes/wideVector*wideVector
+	level, done := isa.Narrow(), 0
+	if isa.Active == isa.AVX512 && !t.IsApart {
+		done = lanes / wideVector * wideVector
 		s.kernels[isa.AVX512](t, 0, steps, 0, done)
 	}
 	s.kernels[level](t, 0, steps, done, lanes)
@@ -101,6 +113,7 @@ func (s *summarizer) Run(t *Tile, steps, lanes int) {
 // Rollers are one goroutine's. Their zero value is ready for use.
 type Rollers struct {
 	summarizer summarizer
+	walker     walker
 	inserter   inserter
 	ranker     ranker
 }
@@ -108,7 +121,10 @@ type Rollers struct {
 // For returns the Roller for f's windows of the given length.
 func (r *Rollers) For(f *Family, length int) Roller {
 	switch {
-	case f.vectors != nil:
+	case f.plain != nil && isa.Active == isa.Go:
+		r.walker.family = f
+		return &r.walker
+	case f.plain != nil:
 		r.summarizer.family = f
 		return &r.summarizer
 	case length <= longestInserted[isa.Active]:
@@ -128,6 +144,7 @@ type Tile struct {
 	LaneBytes int
 	Length    int  // of a window, and of a run
 	Primes    bool // the steps only fill the windows, and give no results
+	IsApart   bool // the lanes need not be neighbours, but are equally far apart in every plane
 	IsFirst   bool // no run came before, so Suffixes has junk
 	IsFlipped bool // the summaries go down memory
 	Params    Params

@@ -32,7 +32,7 @@ func (b *Blocks) Release() {
 
 // TakesBlocks reports whether RunBlock serves a job like j, whose Dst is a block.
 func (j *Job) TakesBlocks() bool {
-	return j.Family.HasRoller() && j.needsNoNaNCount() && j.Dst.Len()/j.Dst.Shape[j.Axis] >= narrowStrip &&
+	return j.needsNoNaNCount() && j.Dst.Len()/j.Dst.Shape[j.Axis] >= narrowStrip &&
 		!j.Has(op.Skip|op.Restart|op.Times|op.Resume|op.Center|op.Exclusive|op.KeepGaps)
 }
 

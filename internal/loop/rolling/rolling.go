@@ -139,10 +139,14 @@ func (w *worker) Close() {
 
 var workers loop.Pool[worker, *worker]
 
-// share runs tasks, which take so many steps of every lane, on as many goroutines as they deserve.
+// workersFor returns how many goroutines so many steps of every lane deserve.
+func (j *Job) workersFor(steps, costBytes int) int {
+	return parallel.Workers(int64(j.Dst.Len()/j.steps.Len) * int64(steps) * int64(costBytes))
+}
+
+// share runs tasks, which take so many steps of every lane.
 func (j *Job) share(tasks, steps, costBytes int, work func(w *worker, task int)) {
-	elements := int64(j.Dst.Len()/j.steps.Len) * int64(steps)
-	d := loop.Apportion(tasks, parallel.Workers(elements*int64(costBytes))) // neighbours stay together, and prefetch for each other
+	d := loop.Apportion(tasks, j.workersFor(steps, costBytes)) // neighbours stay together, and prefetch for each other
 	workers.Run(d, nil, func(w *worker, _, lo, hi int) {
 		w.open(j)
 		for task := lo; task < hi; task++ {

@@ -90,7 +90,7 @@ func (j *Job) suitsRoller() bool {
 	for _, l := range j.outer {
 		sharesRestarts = sharesRestarts && l.Stride[restart] == 0
 	}
-	if !j.Family.HasRoller() || j.Has(op.Times) || !sharesRestarts || j.Length >= int64(j.steps.Len) {
+	if j.Has(op.Times) || !sharesRestarts || j.Length >= int64(j.steps.Len) {
 		return false
 	}
 	return j.needsNoNaNCount() || !hasNaN(j.X) && !hasNaN(j.Y)

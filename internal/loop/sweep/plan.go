@@ -19,6 +19,7 @@ type plan struct {
 	inPlace            bool // an input may be an output
 	marked             bool // the kernels read masks
 	isPlain            bool // those are the plain kernels, which read them as bits
+	isApart            bool // the kernels gather the lanes of the first input, and scatter those of dst
 	redoes             bool // only the lanes whose results are not finite are wanted
 
 	has, isDirect [slots]bool // a direct operand is used where it lies
@@ -88,6 +89,7 @@ func (p *plan) begin(op lanes.Op, o *Operands) (layouts [slots]*layout.Layout) {
 func (p *plan) finishPlan(policy loop.Policy) {
 	p.traversal = p.pickTraversal()
 	p.isPlain = p.marked && (!p.op.HasAssembly(p.traversal == across) || p.restartsIntegerRows())
+	p.isApart = p.traversal == across && p.takesLanesApart()
 	for slot := range initial {
 		p.isDirect[slot] = p.has[slot] && p.liesAsWanted(slot)
 	}
@@ -108,6 +110,13 @@ func (p *plan) isCostly() bool { return p.op.Cost() >= costlyOp }
 func (p *plan) restartsIntegerRows() bool {
 	isRow := p.steps.Len >= shortLane && p.steps.Stride[src] == 1 && p.steps.Stride[dst] == 1 && p.steps.Stride[restart] == 1
 	return isRow && p.op.Stored == elem.Int64 && !p.op.ReadsSkip && !p.has[skip] && !p.reverse && !p.exclusive
+}
+
+func (p *plan) takesLanesApart() bool {
+	isRows := func(slot int) bool {
+		return p.steps.Stride[slot] == 1 && p.lanes.Stride[slot] == p.lanes.Stride[dst] && p.kinds[slot] == p.op.Stored && !p.hasBands[slot]
+	}
+	return p.op.TakesLanesApart() && !p.marked && !p.has[skip] && !p.keepsGaps && p.steps.Len >= shortLane && isRows(src) && isRows(dst)
 }
 
 // hasStepsInner reports whether an operand's steps are closer together than its lanes.
@@ -177,7 +186,7 @@ func (p *plan) liesAsWanted(slot int) bool {
 	case p.kinds[slot] != p.wanted(slot) || p.hasBands[slot] || slot == dst && p.keepsGaps:
 		return false
 	case p.traversal == across:
-		return p.lanes.Stride[slot] == 1
+		return p.lanes.Stride[slot] == 1 || p.isApart && (slot == src || slot == dst)
 	case p.traversal == along:
 		return p.steps.Stride[slot] == 1
 	}

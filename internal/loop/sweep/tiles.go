@@ -50,7 +50,7 @@ func (p *plan) pickTiles() {
 		// Its own work hides nothing of the memory's, so the runs must be long.
 		p.laneTile = min(p.lanes.Len, layout.RoundUp(layout.CeilDiv(capacity, p.steps.Len), costlyStrip[isa.Active]))
 		p.stepTile = 4 * capacity / p.laneTile
-	case p.traversal == across && isCrosswise && p.op.OnlyAcross:
+	case p.isApart || p.traversal == across && isCrosswise && p.op.OnlyAcross:
 		// Few lanes, which are then long enough for the processor to fetch ahead.
 		const together, elements = 8, 8 * tile.Staged
 		p.laneTile = min(p.lanes.Len, max(together, (elements/p.steps.Len)&^(together-1)))
@@ -99,7 +99,7 @@ func (p *plan) pickStripSteps() int {
 	switch {
 	case p.lanes.Len == 1 && p.isPairwise():
 		return longestStrip
-	case p.lanes.Len == 1, p.traversal == across && p.lanes.Len <= fewLanes && isa.IsX86() && !p.op.Reduces: // one strip
+	case p.lanes.Len == 1, p.isApart, p.traversal == across && p.lanes.Len <= fewLanes && isa.IsX86() && !p.op.Reduces: // one strip
 		return p.stepTile
 	case p.traversal != across || p.lanes.Len < narrowestShare:
 		return shortLane // short enough for the processor to overlap its strips

@@ -1,0 +1,91 @@
+package rolling
+
+import (
+	"github.com/cumulus/cumulus/internal/kernel/window"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+const (
+	// A chunk has at least chunkRuns runs, since it reads one more, and enough steps to repay setting it up.
+	chunkRuns, stagedChunkSteps, apartChunkSteps = 8, 512, 1536
+	// mostChunkTasks is enough to share a lane between threads.
+	mostChunkTasks = 64
+)
+
+// A chunking is strips that cut one lane into chunks. Each follows the one before.
+type chunking struct {
+	first  strip
+	strips int
+}
+
+// runChunks is for too few lanes to fill a vector. One task has the same chunks of them all, which may share cache lines.
+func (j *Job) runChunks(stretches []stretch, steps int) {
+	var chunkings []chunking
+	for _, s := range stretches {
+		chunkings = j.appendChunks(chunkings, s, j.workersFor(steps, stripCost))
+	}
+	j.share(j.outer.Len()*len(chunkings), steps, stripCost, func(w *worker, task int) {
+		c, corner := chunkings[task%len(chunkings)], j.outer.Move(layout.Offsets{}, task/len(chunkings))
+		s, covered := &c.first, c.first.lanes.Len*(c.first.to-c.first.from)
+		for range c.strips {
+			for lane := 0; lane < j.lanes.Len; lane += s.depth {
+				s.at = j.lanes.Move(corner, lane)
+				w.runStrip(s)
+			}
+			s.from, s.to = s.from+covered, s.to+covered
+		}
+	})
+}
+
+// depth returns the number of lanes if they fill the memory of every operand in turns, and else 1.
+func (j *Job) depth() int {
+	for i, v := range j.views[:restart] {
+		if v != nil && (j.lanes.Stride[i] != 1 || j.steps.Stride[i] != j.lanes.Len) {
+			return 1
+		}
+	}
+	return j.lanes.Len
+}
+
+// appendChunks cuts a stretch into strips whose lanes are its own consecutive chunks.
+func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []chunking {
+	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
+	if isApart {
+		depth, width, steps = 1, window.LanesApart, apartChunkSteps
+	}
+	// Long windows read more, rather than leave a thread idle.
+	perWorker := (whole.to - whole.from) / run / width / layout.CeilDiv(workers, j.outer.Len())
+	longest := max(1, min(perWorker, max(chunkRuns, layout.CeilDiv(steps/depth, run))))
+	for from := whole.from; from < whole.to; {
+		left, primes := whole.to-from, whole.primes || from > whole.from
+		count, size := 1, min(run, left) // the first run may have none before it, and the last may be short
+		if primes && left >= run {
+			count = min(width, left/run)
+			size = j.withoutConflicts(min(longest, left/count/run)) * run
+		}
+		c := chunking{strip{stretch: stretch{from, from + size, primes}, lanes: layout.Loop{Len: count}, depth: depth, isApart: isApart}, 1}
+		if primes {
+			c.strips = max(1, min(left, (whole.to-whole.from)/mostChunkTasks)/(count*size))
+		}
+		for i, stride := range j.steps.Stride {
+			c.first.lanes.Stride[i] = size * stride
+		}
+		if j.Has(op.Reverse) {
+			c.first.from, c.first.to = from+(count-1)*size, from+count*size
+		}
+		chunkings, from = append(chunkings, c), from+c.strips*count*size
+	}
+	return chunkings
+}
+
+// withoutConflicts returns about so many runs, and no more, at which distance chunks fall in different sets of the cache.
+func (j *Job) withoutConflicts(runs int) int {
+	const period, near = 2048, 128 // bytes
+	for n := runs; n > runs-runs/4; n-- {
+		if (j.Dst.Kind.Bytes(n*j.length()*j.steps.Stride[dst])+near)%period > 2*near {
+			return n
+		}
+	}
+	return runs
+}

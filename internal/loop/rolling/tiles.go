@@ -1,0 +1,134 @@
+package rolling
+
+import (
+	"math"
+
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/kernel/move"
+	"github.com/cumulus/cumulus/internal/kernel/window"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/internal/tile"
+)
+
+const (
+	// stagedTile is the elements of a narrow strip's tiles, whose lanes are then long enough for the processor to fetch ahead.
+	stagedTile = 12 * tile.Staged
+	// mostAhead is the bytes of a strip that may be prefetched while the one before it is at work.
+	mostAhead = 1 << 17
+	// rowsAhead covers the wait for memory.
+	rowsAhead = 20
+)
+
+// A stripState is the windows of a strip.
+type stripState struct {
+	rollers   window.Rollers
+	roller    window.Roller
+	tile      window.Tile
+	tileSteps int
+}
+
+func (state *stripState) start(j *Job, s *strip) {
+	run, lanes := j.length(), s.lanes.Len*s.depth
+	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
+	elements := stagedTile
+	if s.isApart || s.lanes.Len > narrowStrip && j.areNeighbours(&s.lanes) && j.Skip == nil && j.Dst.Kind == j.wide() {
+		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
+	}
+	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), elements/(lanes*run))
+}
+
+// release lets go of the operands.
+func (state *stripState) release() { state.tile = window.Tile{} }
+
+func (w *worker) runStrip(s *strip) {
+	w.strip.start(w.Job, s)
+	w.roll(&w.strip, s)
+}
+
+func (w *worker) roll(state *stripState, s *strip) {
+	t := &state.tile
+	t.Primes = s.primes
+	if t.Primes {
+		w.runTile(state.roller, t, s, s.from-t.Length, t.Length)
+	}
+	t.Primes = false
+	for from := s.from; from < s.to; from += state.tileSteps {
+		w.runTile(state.roller, t, s, from, min(state.tileSteps, s.to-from))
+	}
+}
+
+func (w *worker) runTile(roller window.Roller, t *window.Tile, s *strip, from, steps int) {
+	rect := func(operand, from int) tile.Rect {
+		stride := w.steps.Stride[operand]
+		return tile.RectOf(s.at[operand]+w.lowest(from, steps)*stride, stride/s.depth, s.lanes.Stride[operand], steps*s.depth, s.lanes.Len)
+	}
+	// own returns an operand's storage if the Roller can use it there.
+	own := func(operand int, r tile.Rect) kernel.Plane {
+		if s.isApart {
+			return w.stages[operand].Checked(r)
+		}
+		return kernel.Plane{Data: w.stages[operand].Spaced(r), Row: r.Row, Col: 1}
+	}
+	travelled := func(operand int, p kernel.Plane) kernel.Plane {
+		p.Row *= s.depth
+		if w.Has(op.Reverse) {
+			p.At, p.Row = p.At+(steps-1)*p.Row, -p.Row
+		}
+		t.Ahead[operand] = w.ahead(&p, operand, s, from)
+		return p
+	}
+	for i := 0; i < len(t.Src) && w.views[x+i] != nil; i++ {
+		r := rect(x+i, from)
+		p := own(x+i, r)
+		if w.Skip != nil && i == 0 {
+			p = r.Packed(w.withoutSkipped(r, rect(skip, from)))
+		} else if p.Data == nil {
+			p = r.Packed(w.stages[x+i].Read(r))
+		}
+		t.Src[i] = travelled(x+i, p)
+	}
+	lanes := s.lanes.Len * s.depth
+	if t.Primes {
+		roller.Run(t, steps, lanes)
+		return
+	}
+	r := rect(dst, from+w.shift())
+	p := own(dst, r)
+	isStaged := p.Data == nil
+	if isStaged {
+		p = r.Packed(w.stages[dst].Target(r))
+	}
+	t.Dst = travelled(dst, p)
+	roller.Run(t, steps, lanes)
+	if isStaged {
+		w.stages[dst].Write(r, p.Data)
+	}
+}
+
+// ahead returns what the kernel should prefetch as it goes through a plane: later rows or, if the
+// strip is one stretch of memory that is turned, the next strip's input and its own output.
+func (w *worker) ahead(p *kernel.Plane, operand int, s *strip, from int) (bytes int) {
+	v, stride := w.views[operand], s.lanes.Stride[operand]
+	if w.steps.Stride[operand] != s.depth || v.Kind != w.wide() || p.Row < 0 || v.Kind.Bytes(s.lanes.Len*stride) > mostAhead {
+		return w.wide().Bytes(rowsAhead * p.Row)
+	}
+	first := s.at[operand] + s.from*s.depth + (from-s.from)*p.Row
+	if operand != dst {
+		first += s.lanes.Len * stride
+	}
+	return int(mem.Address(v.Data)-mem.Address(p.Data)) + v.Kind.Bytes(first)
+}
+
+// withoutSkipped returns a tile of the first input in which the marked elements count for nothing.
+func (w *worker) withoutSkipped(r, marks tile.Rect) []byte {
+	n, absent := r.Rows*r.Cols, w.Params.Nothing
+	if w.isFloat() {
+		absent = math.Float64bits(math.NaN())
+	}
+	absents, present := w.absents.Take(8*n), w.present.Take(8*n)
+	move.Fill(mem.Cast[uint64](absents), absent)
+	logic.Where(w.wide()).Run(present, w.stages[skip].Read(marks), absents, w.stages[x].Read(r), n)
+	return present
+}
