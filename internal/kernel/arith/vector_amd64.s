@@ -9308,49 +9308,42 @@ aside10:
 // func naNMaximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·naNMaximumFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table0<>+0(SB), Y0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
+	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Y1
-	VMOVUPS    32(DX)(CX*8), Y2
+	VMOVUPS    (DX)(CX*8), Y0
+	VMOVUPS    32(DX)(CX*8), Y1
 	PREFETCHT0 1536(BX)(CX*8)
-	VMOVUPS    (BX)(CX*8), Y3
-	VMOVUPS    32(BX)(CX*8), Y4
+	VMOVUPS    (BX)(CX*8), Y2
+	VMOVUPS    32(BX)(CX*8), Y3
+	VCMPPD     $0x03, Y2, Y2, Y4
 	VCMPPD     $0x03, Y3, Y3, Y5
-	VCMPPD     $0x03, Y4, Y4, Y6
+	VBLENDVPD  Y4, Y0, Y2, Y2
 	VBLENDVPD  Y5, Y1, Y3, Y3
-	VBLENDVPD  Y6, Y2, Y4, Y4
-	VCMPPD     $0x03, Y1, Y1, Y5
-	VCMPPD     $0x03, Y2, Y2, Y6
-	VBLENDVPD  Y5, Y3, Y1, Y1
-	VBLENDVPD  Y6, Y4, Y2, Y2
+	VMAXPD     Y2, Y0, Y4
 	VMAXPD     Y3, Y1, Y5
-	VMAXPD     Y4, Y2, Y6
-	VMAXPD     Y1, Y3, Y1
-	VMAXPD     Y2, Y4, Y2
-	VORPS      Y1, Y5, Y3
-	VORPS      Y2, Y6, Y4
-	VXORPS     Y1, Y5, Y1
-	VXORPS     Y2, Y6, Y2
-	VANDPS     Y0, Y1, Y1
-	VANDPS     Y0, Y2, Y2
-	VANDNPS    Y3, Y1, Y1
-	VANDNPS    Y4, Y2, Y2
+	VCMPPD     $0x00, Y2, Y0, Y6
+	VCMPPD     $0x00, Y3, Y1, Y7
+	VXORPS     Y2, Y0, Y0
+	VXORPS     Y3, Y1, Y1
+	VANDPS     Y0, Y6, Y0
+	VANDPS     Y1, Y7, Y1
+	VANDNPS    Y4, Y0, Y0
+	VANDNPS    Y5, Y1, Y1
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
-	VMOVUPS Y1, (AX)(CX*8)
-	VMOVUPS Y2, 32(AX)(CX*8)
+	VMOVUPS Y0, (AX)(CX*8)
+	VMOVUPS Y1, 32(AX)(CX*8)
 
 back6:
 	ADDQ $+8, CX
@@ -9365,24 +9358,21 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Y1
+	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
-	VMOVUPS    (BX)(CX*8), Y2
-	VCMPPD     $0x03, Y2, Y2, Y3
-	VBLENDVPD  Y3, Y1, Y2, Y2
-	VCMPPD     $0x03, Y1, Y1, Y3
-	VBLENDVPD  Y3, Y2, Y1, Y1
-	VMAXPD     Y2, Y1, Y3
-	VMAXPD     Y1, Y2, Y1
-	VORPS      Y1, Y3, Y2
-	VXORPS     Y1, Y3, Y1
-	VANDPS     Y0, Y1, Y1
-	VANDNPS    Y2, Y1, Y1
+	VMOVUPS    (BX)(CX*8), Y1
+	VCMPPD     $0x03, Y1, Y1, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y1
+	VMAXPD     Y1, Y0, Y2
+	VCMPPD     $0x00, Y1, Y0, Y3
+	VXORPS     Y1, Y0, Y0
+	VANDPS     Y0, Y3, Y0
+	VANDNPS    Y2, Y0, Y0
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
-	VMOVUPS Y1, (AX)(CX*8)
+	VMOVUPS Y0, (AX)(CX*8)
 
 back11:
 	ADDQ $+4, CX
@@ -9399,21 +9389,21 @@ aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
 	JNE      cached4
-	VMOVNTPS Y1, (AX)(CX*8)
-	VMOVNTPS Y2, 32(AX)(CX*8)
+	VMOVNTPS Y0, (AX)(CX*8)
+	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000001f, DI
 	JNE      cached9
-	VMOVNTPS Y1, (AX)(CX*8)
+	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
 
 // func naNMaximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMaximumFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Z0
+	VMOVUPS table6<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9436,22 +9426,17 @@ loop2:
 	VCMPPD     $0x03, Z4, Z4, K2
 	VPBLENDMQ  Z1, Z3, K1, Z3
 	VPBLENDMQ  Z2, Z4, K2, Z4
-	VCMPPD     $0x03, Z1, Z1, K1
-	VCMPPD     $0x03, Z2, Z2, K2
-	VPBLENDMQ  Z3, Z1, K1, Z1
-	VPBLENDMQ  Z4, Z2, K2, Z2
 	VMAXPD     Z3, Z1, Z5
 	VMAXPD     Z4, Z2, Z6
-	VMAXPD     Z1, Z3, Z1
-	VMAXPD     Z2, Z4, Z2
-	VORPS      Z1, Z5, Z3
-	VORPS      Z2, Z6, Z4
-	VXORPS     Z1, Z5, Z1
-	VXORPS     Z2, Z6, Z2
-	VANDPS     Z0, Z1, Z1
-	VANDPS     Z0, Z2, Z2
-	VANDNPS    Z3, Z1, Z1
-	VANDNPS    Z4, Z2, Z2
+	VCMPPD     $0x00, Z3, Z1, K1
+	VCMPPD     $0x00, Z4, Z2, K2
+	VXORPS     Z3, Z1, Z1
+	VXORPS     Z4, Z2, Z2
+	VMOVUPS    Z0, Z3
+	VPBLENDMQ  Z1, Z3, K1, Z1
+	VPBLENDMQ  Z2, Z3, K2, Z2
+	VANDNPS    Z5, Z1, Z1
+	VANDNPS    Z6, Z2, Z2
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
@@ -9477,14 +9462,12 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Z2
 	VCMPPD     $0x03, Z2, Z2, K1
 	VPBLENDMQ  Z1, Z2, K1, Z2
-	VCMPPD     $0x03, Z1, Z1, K1
-	VPBLENDMQ  Z2, Z1, K1, Z1
 	VMAXPD     Z2, Z1, Z3
-	VMAXPD     Z1, Z2, Z1
-	VORPS      Z1, Z3, Z2
-	VXORPS     Z1, Z3, Z1
-	VANDPS     Z0, Z1, Z1
-	VANDNPS    Z2, Z1, Z1
+	VCMPPD     $0x00, Z2, Z1, K1
+	VXORPS     Z2, Z1, Z1
+	VMOVUPS    Z0, Z2
+	VPBLENDMQ  Z1, Z2, K1, Z1
+	VANDNPS    Z3, Z1, Z1
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
@@ -9520,49 +9503,42 @@ aside10:
 // func naNMaximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·naNMaximumFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table2<>+0(SB), Y0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	MOVQ dst_base+0(FP), AX
+	MOVQ lo+96(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ hi+104(FP), SI
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
+	JGT  done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y1
-	VMOVUPS    32(DX)(CX*4), Y2
+	VMOVUPS    (DX)(CX*4), Y0
+	VMOVUPS    32(DX)(CX*4), Y1
 	PREFETCHT0 1536(BX)(CX*4)
-	VMOVUPS    (BX)(CX*4), Y3
-	VMOVUPS    32(BX)(CX*4), Y4
+	VMOVUPS    (BX)(CX*4), Y2
+	VMOVUPS    32(BX)(CX*4), Y3
+	VCMPPS     $0x03, Y2, Y2, Y4
 	VCMPPS     $0x03, Y3, Y3, Y5
-	VCMPPS     $0x03, Y4, Y4, Y6
+	VBLENDVPS  Y4, Y0, Y2, Y2
 	VBLENDVPS  Y5, Y1, Y3, Y3
-	VBLENDVPS  Y6, Y2, Y4, Y4
-	VCMPPS     $0x03, Y1, Y1, Y5
-	VCMPPS     $0x03, Y2, Y2, Y6
-	VBLENDVPS  Y5, Y3, Y1, Y1
-	VBLENDVPS  Y6, Y4, Y2, Y2
+	VMAXPS     Y2, Y0, Y4
 	VMAXPS     Y3, Y1, Y5
-	VMAXPS     Y4, Y2, Y6
-	VMAXPS     Y1, Y3, Y1
-	VMAXPS     Y2, Y4, Y2
-	VORPS      Y1, Y5, Y3
-	VORPS      Y2, Y6, Y4
-	VXORPS     Y1, Y5, Y1
-	VXORPS     Y2, Y6, Y2
-	VANDPS     Y0, Y1, Y1
-	VANDPS     Y0, Y2, Y2
-	VANDNPS    Y3, Y1, Y1
-	VANDNPS    Y4, Y2, Y2
+	VCMPPS     $0x00, Y2, Y0, Y6
+	VCMPPS     $0x00, Y3, Y1, Y7
+	VXORPS     Y2, Y0, Y0
+	VXORPS     Y3, Y1, Y1
+	VANDPS     Y0, Y6, Y0
+	VANDPS     Y1, Y7, Y1
+	VANDNPS    Y4, Y0, Y0
+	VANDNPS    Y5, Y1, Y1
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
-	VMOVUPS Y1, (AX)(CX*4)
-	VMOVUPS Y2, 32(AX)(CX*4)
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 32(AX)(CX*4)
 
 back6:
 	ADDQ $+16, CX
@@ -9577,24 +9553,21 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y1
+	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
-	VMOVUPS    (BX)(CX*4), Y2
-	VCMPPS     $0x03, Y2, Y2, Y3
-	VBLENDVPS  Y3, Y1, Y2, Y2
-	VCMPPS     $0x03, Y1, Y1, Y3
-	VBLENDVPS  Y3, Y2, Y1, Y1
-	VMAXPS     Y2, Y1, Y3
-	VMAXPS     Y1, Y2, Y1
-	VORPS      Y1, Y3, Y2
-	VXORPS     Y1, Y3, Y1
-	VANDPS     Y0, Y1, Y1
-	VANDNPS    Y2, Y1, Y1
+	VMOVUPS    (BX)(CX*4), Y1
+	VCMPPS     $0x03, Y1, Y1, Y2
+	VBLENDVPS  Y2, Y0, Y1, Y1
+	VMAXPS     Y1, Y0, Y2
+	VCMPPS     $0x00, Y1, Y0, Y3
+	VXORPS     Y1, Y0, Y0
+	VANDPS     Y0, Y3, Y0
+	VANDNPS    Y2, Y0, Y0
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
-	VMOVUPS Y1, (AX)(CX*4)
+	VMOVUPS Y0, (AX)(CX*4)
 
 back11:
 	ADDQ $+8, CX
@@ -9611,21 +9584,21 @@ aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
 	JNE      cached4
-	VMOVNTPS Y1, (AX)(CX*4)
-	VMOVNTPS Y2, 32(AX)(CX*4)
+	VMOVNTPS Y0, (AX)(CX*4)
+	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000001f, DI
 	JNE      cached9
-	VMOVNTPS Y1, (AX)(CX*4)
+	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
 
 // func naNMaximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMaximumFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table6<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9648,22 +9621,17 @@ loop2:
 	VCMPPS     $0x03, Z4, Z4, K2
 	VPBLENDMD  Z1, Z3, K1, Z3
 	VPBLENDMD  Z2, Z4, K2, Z4
-	VCMPPS     $0x03, Z1, Z1, K1
-	VCMPPS     $0x03, Z2, Z2, K2
-	VPBLENDMD  Z3, Z1, K1, Z1
-	VPBLENDMD  Z4, Z2, K2, Z2
 	VMAXPS     Z3, Z1, Z5
 	VMAXPS     Z4, Z2, Z6
-	VMAXPS     Z1, Z3, Z1
-	VMAXPS     Z2, Z4, Z2
-	VORPS      Z1, Z5, Z3
-	VORPS      Z2, Z6, Z4
-	VXORPS     Z1, Z5, Z1
-	VXORPS     Z2, Z6, Z2
-	VANDPS     Z0, Z1, Z1
-	VANDPS     Z0, Z2, Z2
-	VANDNPS    Z3, Z1, Z1
-	VANDNPS    Z4, Z2, Z2
+	VCMPPS     $0x00, Z3, Z1, K1
+	VCMPPS     $0x00, Z4, Z2, K2
+	VXORPS     Z3, Z1, Z1
+	VXORPS     Z4, Z2, Z2
+	VMOVUPS    Z0, Z3
+	VPBLENDMD  Z1, Z3, K1, Z1
+	VPBLENDMD  Z2, Z3, K2, Z2
+	VANDNPS    Z5, Z1, Z1
+	VANDNPS    Z6, Z2, Z2
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
@@ -9689,14 +9657,12 @@ loop7:
 	VMOVUPS    (BX)(CX*4), Z2
 	VCMPPS     $0x03, Z2, Z2, K1
 	VPBLENDMD  Z1, Z2, K1, Z2
-	VCMPPS     $0x03, Z1, Z1, K1
-	VPBLENDMD  Z2, Z1, K1, Z1
 	VMAXPS     Z2, Z1, Z3
-	VMAXPS     Z1, Z2, Z1
-	VORPS      Z1, Z3, Z2
-	VXORPS     Z1, Z3, Z1
-	VANDPS     Z0, Z1, Z1
-	VANDNPS    Z2, Z1, Z1
+	VCMPPS     $0x00, Z2, Z1, K1
+	VXORPS     Z2, Z1, Z1
+	VMOVUPS    Z0, Z2
+	VPBLENDMD  Z1, Z2, K1, Z1
+	VANDNPS    Z3, Z1, Z1
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
@@ -9752,14 +9718,12 @@ loop2:
 	VCMPPD     $0x03, Y3, Y3, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y2
 	VBLENDVPD  Y5, Y1, Y3, Y3
-	VCMPPD     $0x03, Y0, Y0, Y4
-	VCMPPD     $0x03, Y1, Y1, Y5
-	VBLENDVPD  Y4, Y2, Y0, Y0
-	VBLENDVPD  Y5, Y3, Y1, Y1
 	VMINPD     Y2, Y0, Y4
 	VMINPD     Y3, Y1, Y5
-	VMINPD     Y0, Y2, Y0
-	VMINPD     Y1, Y3, Y1
+	VCMPPD     $0x00, Y2, Y0, Y2
+	VCMPPD     $0x00, Y3, Y1, Y3
+	VANDPS     Y0, Y2, Y0
+	VANDPS     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
 	CMPB       nonTemporal+112(FP), $0x00
@@ -9787,10 +9751,9 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VCMPPD     $0x03, Y1, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y1
-	VCMPPD     $0x03, Y0, Y0, Y2
-	VBLENDVPD  Y2, Y1, Y0, Y0
 	VMINPD     Y1, Y0, Y2
-	VMINPD     Y0, Y1, Y0
+	VCMPPD     $0x00, Y1, Y0, Y1
+	VANDPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
@@ -9827,44 +9790,44 @@ aside10:
 // func naNMinimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMinimumFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	VMOVUPS table6<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z0
-	VMOVUPS    64(DX)(CX*8), Z1
+	VMOVUPS    (DX)(CX*8), Z1
+	VMOVUPS    64(DX)(CX*8), Z2
 	PREFETCHT0 1536(BX)(CX*8)
 	PREFETCHT0 1600(BX)(CX*8)
-	VMOVUPS    (BX)(CX*8), Z2
-	VMOVUPS    64(BX)(CX*8), Z3
-	VCMPPD     $0x03, Z2, Z2, K1
-	VCMPPD     $0x03, Z3, Z3, K2
-	VPBLENDMQ  Z0, Z2, K1, Z2
-	VPBLENDMQ  Z1, Z3, K2, Z3
-	VCMPPD     $0x03, Z0, Z0, K1
-	VCMPPD     $0x03, Z1, Z1, K2
-	VPBLENDMQ  Z2, Z0, K1, Z0
-	VPBLENDMQ  Z3, Z1, K2, Z1
-	VMINPD     Z2, Z0, Z4
+	VMOVUPS    (BX)(CX*8), Z3
+	VMOVUPS    64(BX)(CX*8), Z4
+	VCMPPD     $0x03, Z3, Z3, K1
+	VCMPPD     $0x03, Z4, Z4, K2
+	VPBLENDMQ  Z1, Z3, K1, Z3
+	VPBLENDMQ  Z2, Z4, K2, Z4
 	VMINPD     Z3, Z1, Z5
-	VMINPD     Z0, Z2, Z0
-	VMINPD     Z1, Z3, Z1
-	VORPS      Z0, Z4, Z0
+	VMINPD     Z4, Z2, Z6
+	VCMPPD     $0x00, Z3, Z1, K1
+	VCMPPD     $0x00, Z4, Z2, K2
+	VMOVUPS    Z0, Z3
+	VPBLENDMQ  Z1, Z3, K1, Z1
+	VPBLENDMQ  Z2, Z3, K2, Z2
 	VORPS      Z1, Z5, Z1
+	VORPS      Z2, Z6, Z2
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -9879,21 +9842,21 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z0
+	VMOVUPS    (DX)(CX*8), Z1
 	PREFETCHT0 1536(BX)(CX*8)
-	VMOVUPS    (BX)(CX*8), Z1
-	VCMPPD     $0x03, Z1, Z1, K1
-	VPBLENDMQ  Z0, Z1, K1, Z1
-	VCMPPD     $0x03, Z0, Z0, K1
-	VPBLENDMQ  Z1, Z0, K1, Z0
-	VMINPD     Z1, Z0, Z2
-	VMINPD     Z0, Z1, Z0
-	VORPS      Z0, Z2, Z0
+	VMOVUPS    (BX)(CX*8), Z2
+	VCMPPD     $0x03, Z2, Z2, K1
+	VPBLENDMQ  Z1, Z2, K1, Z2
+	VMINPD     Z2, Z1, Z3
+	VCMPPD     $0x00, Z2, Z1, K1
+	VMOVUPS    Z0, Z2
+	VPBLENDMQ  Z1, Z2, K1, Z1
+	VORPS      Z1, Z3, Z1
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9910,15 +9873,15 @@ aside5:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
 	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
+	VMOVNTPS Z1, (AX)(CX*8)
+	VMOVNTPS Z2, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*8), DI
 	TESTQ    $0x0000003f, DI
 	JNE      cached9
-	VMOVNTPS Z0, (AX)(CX*8)
+	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
 
 // func naNMinimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
@@ -9944,14 +9907,12 @@ loop2:
 	VCMPPS     $0x03, Y3, Y3, Y5
 	VBLENDVPS  Y4, Y0, Y2, Y2
 	VBLENDVPS  Y5, Y1, Y3, Y3
-	VCMPPS     $0x03, Y0, Y0, Y4
-	VCMPPS     $0x03, Y1, Y1, Y5
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y5, Y3, Y1, Y1
 	VMINPS     Y2, Y0, Y4
 	VMINPS     Y3, Y1, Y5
-	VMINPS     Y0, Y2, Y0
-	VMINPS     Y1, Y3, Y1
+	VCMPPS     $0x00, Y2, Y0, Y2
+	VCMPPS     $0x00, Y3, Y1, Y3
+	VANDPS     Y0, Y2, Y0
+	VANDPS     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
 	CMPB       nonTemporal+112(FP), $0x00
@@ -9979,10 +9940,9 @@ loop7:
 	VMOVUPS    (BX)(CX*4), Y1
 	VCMPPS     $0x03, Y1, Y1, Y2
 	VBLENDVPS  Y2, Y0, Y1, Y1
-	VCMPPS     $0x03, Y0, Y0, Y2
-	VBLENDVPS  Y2, Y1, Y0, Y0
 	VMINPS     Y1, Y0, Y2
-	VMINPS     Y0, Y1, Y0
+	VCMPPS     $0x00, Y1, Y0, Y1
+	VANDPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
@@ -10019,44 +9979,44 @@ aside10:
 // func naNMinimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMinimumFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	VMOVUPS table6<>+0(SB), Z0
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
 	PREFETCHT0 1600(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Z0
-	VMOVUPS    64(DX)(CX*4), Z1
+	VMOVUPS    (DX)(CX*4), Z1
+	VMOVUPS    64(DX)(CX*4), Z2
 	PREFETCHT0 1536(BX)(CX*4)
 	PREFETCHT0 1600(BX)(CX*4)
-	VMOVUPS    (BX)(CX*4), Z2
-	VMOVUPS    64(BX)(CX*4), Z3
-	VCMPPS     $0x03, Z2, Z2, K1
-	VCMPPS     $0x03, Z3, Z3, K2
-	VPBLENDMD  Z0, Z2, K1, Z2
-	VPBLENDMD  Z1, Z3, K2, Z3
-	VCMPPS     $0x03, Z0, Z0, K1
-	VCMPPS     $0x03, Z1, Z1, K2
-	VPBLENDMD  Z2, Z0, K1, Z0
-	VPBLENDMD  Z3, Z1, K2, Z1
-	VMINPS     Z2, Z0, Z4
+	VMOVUPS    (BX)(CX*4), Z3
+	VMOVUPS    64(BX)(CX*4), Z4
+	VCMPPS     $0x03, Z3, Z3, K1
+	VCMPPS     $0x03, Z4, Z4, K2
+	VPBLENDMD  Z1, Z3, K1, Z3
+	VPBLENDMD  Z2, Z4, K2, Z4
 	VMINPS     Z3, Z1, Z5
-	VMINPS     Z0, Z2, Z0
-	VMINPS     Z1, Z3, Z1
-	VORPS      Z0, Z4, Z0
+	VMINPS     Z4, Z2, Z6
+	VCMPPS     $0x00, Z3, Z1, K1
+	VCMPPS     $0x00, Z4, Z2, K2
+	VMOVUPS    Z0, Z3
+	VPBLENDMD  Z1, Z3, K1, Z1
+	VPBLENDMD  Z2, Z3, K2, Z2
 	VORPS      Z1, Z5, Z1
+	VORPS      Z2, Z6, Z2
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10071,21 +10031,21 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Z0
+	VMOVUPS    (DX)(CX*4), Z1
 	PREFETCHT0 1536(BX)(CX*4)
-	VMOVUPS    (BX)(CX*4), Z1
-	VCMPPS     $0x03, Z1, Z1, K1
-	VPBLENDMD  Z0, Z1, K1, Z1
-	VCMPPS     $0x03, Z0, Z0, K1
-	VPBLENDMD  Z1, Z0, K1, Z0
-	VMINPS     Z1, Z0, Z2
-	VMINPS     Z0, Z1, Z0
-	VORPS      Z0, Z2, Z0
+	VMOVUPS    (BX)(CX*4), Z2
+	VCMPPS     $0x03, Z2, Z2, K1
+	VPBLENDMD  Z1, Z2, K1, Z2
+	VMINPS     Z2, Z1, Z3
+	VCMPPS     $0x00, Z2, Z1, K1
+	VMOVUPS    Z0, Z2
+	VPBLENDMD  Z1, Z2, K1, Z1
+	VORPS      Z1, Z3, Z1
 	CMPB       nonTemporal+112(FP), $0x00
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10102,15 +10062,15 @@ aside5:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
 	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*4)
-	VMOVNTPS Z1, 64(AX)(CX*4)
+	VMOVNTPS Z1, (AX)(CX*4)
+	VMOVNTPS Z2, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*4), DI
 	TESTQ    $0x0000003f, DI
 	JNE      cached9
-	VMOVNTPS Z0, (AX)(CX*4)
+	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
 
 // func fillNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int

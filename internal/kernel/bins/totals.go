@@ -22,12 +22,23 @@ var (
 )
 
 func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) bool {
-	slots = slots[:len(elements)]
-	for i, x := range elements {
-		if uint64(slots[i]) >= uint64(len(table)) {
+	n, i := uint64(len(table)), 0
+	for slots = slots[:len(elements)]; i < len(elements)-3; i += 4 { // the loop's own instructions would be a third of all
+		s, x := slots[i:i+4:i+4], elements[i:i+4:i+4]
+		a, b, c, d := uint64(s[0]), uint64(s[1]), uint64(s[2]), uint64(s[3])
+		if a >= n || b >= n || c >= n || d >= n {
 			return false
 		}
-		table[slots[i]] += x
+		table[a] += x[0]
+		table[b] += x[1]
+		table[c] += x[2]
+		table[d] += x[3]
+	}
+	for ; i < len(elements); i++ {
+		if uint64(slots[i]) >= n {
+			return false
+		}
+		table[slots[i]] += elements[i]
 	}
 	return true
 }

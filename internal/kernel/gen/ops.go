@@ -244,5 +244,13 @@ func (u unit) extreme(o order, a, b value) value {
 // extremeNumber is extreme, but gives NaN only of two.
 func (u unit) extremeNumber(o order, a, b value) value {
 	b = u.choose(u.isNaN(b), a, b)
-	return u.extreme(o, u.choose(u.isNaN(a), b, a), b)
+	if u.isNEON() {
+		return u.extreme(o, u.choose(u.isNaN(a), b, a), b)
+	}
+	// A tie gives b, whose bits differ from a's only if they are the two zeros.
+	picked, isTie := u.pick(o, a, b), u.compare(a, equal, b)
+	if o.isMax {
+		return u.andNot(picked, u.keep(isTie, u.xor(a, b)))
+	}
+	return u.or(picked, u.keep(isTie, a))
 }

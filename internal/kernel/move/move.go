@@ -130,7 +130,7 @@ func transposeBlocks(size int, dst, src *kernel.Plane, rows, cols int) (height, 
 	// may all fall into one cache set.
 	const mostBlocks = 64 // whose lines stay in the first cache until the next pass
 	if dstRow > srcRow {
-		band := size / 2 // blocks of eight rows, which are written in turns: fewer leave the memory idle
+		band := size * 2 // blocks of 32 rows, which are written in turns: fewer leave the memory idle
 		for j := 0; j < across; j += mostBlocks {
 			for i := 0; i < down; i += band {
 				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, min(band, down-i), 32, wide*srcRow, min(mostBlocks, across-j))

@@ -2,6 +2,7 @@ package sorting
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
@@ -15,6 +16,10 @@ func (s *Sorter[T]) Quantiles(dst []float64, src []T, fractions []float64, skips
 	if b := s.bracketOf(src, fractions); b != nil && s.findRanks(fractions, b.numbers, b.below, len(b.inside)) {
 		data, n, first = b.inside, b.numbers, b.below
 		finite, _ = s.setAside(data, data)
+	} else if s.isPlainBlock(src) {
+		data, n = take[T](&s.scratch, len(src)), len(src)
+		s.findRanks(fractions, n, 0, n)
+		s.selectFrom(data, src, s.ranks)
 	} else {
 		data = take[T](&s.scratch, len(src))
 		finite, n = s.setAside(data, src)
@@ -31,6 +36,26 @@ func (s *Sorter[T]) Quantiles(dst []float64, src []T, fractions []float64, skips
 		below, above, f := Straddle(q, n)
 		dst[i] = betweenPicks(data[below-first], data[above-first], f)
 	}
+}
+
+// isPlainBlock reports whether src is a block of which nothing need be set aside. To look is quicker than to copy.
+func (s *Sorter[T]) isPlainBlock(src []T) bool {
+	s.prepare()
+	if len(src) <= s.leafLen || len(src) > shortestBracketed {
+		return false
+	}
+	s.finite.set(elem.Less, T(math.Inf(1)))
+	for n, marks := 0, []uint64(nil); isFloat[T]() && len(src) > 0; src = src[n:] {
+		marks, n = s.finite.mark(src)
+		found := 0
+		for _, word := range marks {
+			found += bits.OnesCount64(word)
+		}
+		if found < n {
+			return false
+		}
+	}
+	return true
 }
 
 // isSpoilt reports whether the quantiles are NaN of n elements, of which so many are numbers.

@@ -26,6 +26,7 @@ type Sorter[T elem.Native] struct {
 	spares    [2][]T
 	scratch   mem.Buffer
 	ranks     []int
+	finite    sieve[T]
 	brackets  []bracket[T] // for each chunk
 	assistant []Sorter[T]
 }
@@ -115,13 +116,22 @@ func orderZeros[T elem.Native](data []T) {
 func (s *Sorter[T]) order(data []T, wanted []int) {
 	s.prepare()
 	s.wanted = wanted
-	// Random pivots are all but sure to need fewer levels. The limit makes it certain.
-	levels := 4 * bits.Len(uint(len(data)))
+	levels := mostLevels(len(data))
 	if s.Workers > 1 && wanted == nil {
 		s.share(data, levels)
 	} else {
 		s.quicksort(data, 0, levels)
 	}
+}
+
+// mostLevels makes it certain that a sort ends soon. Random pivots are all but sure to need fewer.
+func mostLevels(n int) int { return 4 * bits.Len(uint(n)) }
+
+// selectFrom is order for the wanted positions of dst, from a src that is longer than a leaf and stays as it is.
+func (s *Sorter[T]) selectFrom(dst, src []T, wanted []int) {
+	s.wanted = wanted
+	b := block[T]{Sorter: s, out: dst}
+	b.descend(0, len(src), src, s.spare(0, len(src)), s.spare(1, len(src)), mostLevels(len(src)))
 }
 
 // wants reports whether a position from lo to hi is wanted.

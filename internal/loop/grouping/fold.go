@@ -53,7 +53,7 @@ type folding struct {
 
 const (
 	// A block has enough steps for each group to repay its merging.
-	stepsPerGroup, shortestBlock = 32, 512
+	stepsPerGroup, shortestBlock = 64, 512
 	// stripSlots keeps the table of a strip in the second cache, and its rows long enough to be prefetched.
 	stripSlots = 1 << 17
 	// foldCost is the time for an element, in bytes of memory traffic.
@@ -79,10 +79,13 @@ func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) (isDone bool) 
 	if lanes.Stride[src] < f.steps.Stride[src] { // side by side
 		width = min(max(mem.CacheLine/8, stripSlots/f.groups), tile.Staged)
 	}
+	workers, eachStrip := parallel.Workers(int64(j.Src.Len())*foldCost), 1
 	strips := layout.CeilDiv(lanes.Len, width)
+	if f.steps.Len < workers*f.block { // too few to share
+		strips = layout.RoundUp(strips, layout.CeilDiv(workers, outer.Len()))
+	}
 	width = min(width, layout.RoundUp(layout.CeilDiv(lanes.Len, strips), 64)) // which leaves no end to a chain
 	strips = layout.CeilDiv(lanes.Len, width)
-	workers, eachStrip := parallel.Workers(int64(j.Src.Len())*foldCost), 1
 	if outer.Len()*strips < workers {
 		workers, eachStrip = 1, workers
 	}
