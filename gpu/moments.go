@@ -45,7 +45,8 @@ func moment[T mat.Float](d *op.Moment, dst, a *Dense[T], axis int, alpha float64
 	s := c.configureCall(&d.Scan, c.source(a), axis, op.ScanCall{Parameter: elem.Float(alpha)}, opts)
 	w := d.Weights(&c.Check, &s.ScanCall)
 
-	// The parameters and flags are those of scan_moments.cu.
+	// The parameters and flags are those of scan_moments.cu, which inverts weights.
+	w.Entry = max(w.Entry, 0x1p-1022)
 	for i, number := range [...]float64{w.Decay, w.GapDecay, w.Entry, float64(max(1, s.Count(op.MinCount)))} {
 		s.parameters[i] = math.Float64bits(number)
 	}

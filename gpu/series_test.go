@@ -127,7 +127,7 @@ func floatSeries[T mat.Float](r *rig) {
 		"RollingStd":    withParameter(scan.RollingStd[T], gpu.RollingStd[T], windows+"Population"),
 		"RollingCov":    ofPair(scan.RollingCov[T], gpu.RollingCov[T], windows+"Population"),
 		"RollingCorr":   ofPair(scan.RollingCorr[T], gpu.RollingCorr[T], windows),
-		"RollingMedian": withParameter(scan.RollingMedian[T], gpu.RollingMedian[T], windows+"Small").exactly(),
+		"RollingMedian": withParameter(scan.RollingMedian[T], gpu.RollingMedian[T], windows).exactly(),
 		"RollingQuantile": {
 			func(a, _ mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error) {
 				return scan.RollingQuantile(nil, a, s.axis, s.n, s.fraction, s.options...)
@@ -135,7 +135,7 @@ func floatSeries[T mat.Float](r *rig) {
 			func(dst, a, _ device, s seriesArguments) (device, error) {
 				return gpu.RollingQuantile(dst, a, s.axis, s.n, s.fraction, s.options...)
 			},
-			windows + "Small", true,
+			windows, true,
 		},
 		"CumMax":  alongAxis(scan.CumMax[T], gpu.CumMax[T], runningOptions+"KeepGaps").exactly(),
 		"CumMean": alongAxis(scan.CumMean[T], gpu.CumMean[T], moments),
@@ -194,8 +194,8 @@ func TestSeriesEqualTheHosts(t *testing.T) {
 func checkSeries[T mat.Element](r *rig, all map[string]seriesTwin[T]) {
 	cases := []scanCase{{[]int{200}, 0}, {[]int{9, 31}, 1}, {[]int{40, 3, 2}, 0}, {[]int{9001}, 0}, {[]int{600, 18}, 0}}
 	forCases(r, all, func(r *rig, twin seriesTwin[T]) {
-		for i, c := range cases {
-			if isLarge := i > 2; !r.thinnedOut(5) && (!isLarge || !strings.Contains(twin.options, "Small")) {
+		for _, c := range cases {
+			if !r.thinnedOut(5) {
 				twin.check(r, c)
 			}
 		}
@@ -304,6 +304,13 @@ func TestAbsentElementsRepeatARunningStatistic(t *testing.T) {
 	})
 }
 
+func TestTheLeastAlphaGivesNumbers(t *testing.T) {
+	r := newRig(t)
+	a := twinsOf[float64](r, normal(0, 1), dense, 100)
+	got := mat.Must(gpu.EWVar(nil, a.device, 0, math.SmallestNonzeroFloat64, scan.Recursive()))
+	wantWithin(r, "EWVar", got, mat.Must(scan.EWVar(nil, a.host, 0, 1e-200, scan.Recursive())), tolerance{ulps: 4096, scale: 1})
+}
+
 func TestTimesMayFallOnlyAtARestart(t *testing.T) {
 	r := newRig(t)
 	a, times := uploaded(r, mat.Vector([]float64{1, 2, 4})).device, gpu.Times(uploadList(r.device, 5, 6, 2))
@@ -320,17 +327,43 @@ func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
 	const options = runningOptions + "Center "
 	r := newRig(t)
 	for _, c := range []scanCase{{[]int{7001}, 0}, {[]int{1500, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 2100}, 1}} {
-		for _, n := range []int{1, 7, 8, 13, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt} {
+		for _, n := range []int{1, 3, 4, 7, 8, 13, 16, 17, 31, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt} {
 			if r.thinnedOut(5) {
 				continue
 			}
 			withParameter(scan.RollingSum[int64], gpu.RollingSum[int64], options).exactly().checkWindow(r, c, n)
-			if r.IntN(2) == 0 {
+			switch r.IntN(3) {
+			case 0:
 				withParameter(scan.RollingMax[float32], gpu.RollingMax[float32], options+gapOptions).exactly().checkWindow(r, c, n)
-			} else {
+			case 1:
+				withParameter(scan.RollingMean[float64], gpu.RollingMean[float64], options+gapOptions).checkWindow(r, c, n)
+			default:
 				ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow(r, c, n)
 			}
 		}
+	}
+}
+
+// The lengths lie on either side of the longest that a tile selects from.
+func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
+	r := newRig(t)
+	median := withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], windowOptions+gapOptions).exactly()
+	for _, c := range []scanCase{{[]int{2500}, 0}, {[]int{1100, 2}, 0}} {
+		for _, n := range []int{2, 64, 896, 897, 1500, math.MaxInt} {
+			if !r.thinnedOut(4) {
+				median.checkWindow(r, c, n)
+			}
+		}
+	}
+}
+
+func TestAnInfinityLeavesNoVariance(t *testing.T) {
+	r := newRig(t)
+	a, b := twinsOf[float64](r, normal(0, 1).sprinkled(40, math.Inf(1)), dense, 300), twinsOf[float64](r, normal(0, 1), dense, 300)
+	for _, n := range []int{1, 2, 5, 20} {
+		options, loose := []scan.Option{scan.Population(), scan.MinCount(1)}, tolerance{ulps: 4096, scale: 1}
+		wantWithin(r, "RollingVar", mat.Must(gpu.RollingVar(nil, a.device, 0, n, options...)), mat.Must(scan.RollingVar(nil, a.host, 0, n, options...)), loose)
+		wantWithin(r, "RollingCov", mat.Must(gpu.RollingCov(nil, a.device, b.device, 0, n, options...)), mat.Must(scan.RollingCov(nil, a.host, b.host, 0, n, options...)), loose)
 	}
 }
 

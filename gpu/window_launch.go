@@ -74,9 +74,14 @@ func (r *rolling) run(past [seriesArrays]view) {
 	if r.Has(op.Times) {
 		oldest = r.checkTimes()
 	}
-	if slides {
+	switch behind, outputs := r.selectionTile(); {
+	case slides:
 		r.slide()
-	} else {
+	case outputs >= fewestSelected:
+		p := newParams()
+		p.ints(behind, outputs)
+		r.startWindows(kernel{"window_select", "select_quantiles"}, p, 0, ceilDiv(r.lanes*r.positions, outputs))
+	default:
 		r.searchTree()
 	}
 
@@ -89,6 +94,22 @@ func (r *rolling) run(past [seriesArrays]view) {
 		}
 		r.bequeath(kept)
 	}
+}
+
+// A tile of window_select.cu has selectionSteps elements. With fewer outputs than fewestSelected, the wavelet matrix is quicker.
+const selectionSteps, fewestSelected = 1024, 128
+
+// selectionTile returns how many elements of such a tile come before its outputs, and how many of those there is room for.
+func (r *rolling) selectionTile() (behind, outputs int) {
+	if r.statistic != op.Quantile {
+		return 0, 0
+	}
+	longest := int64(min(r.positions, selectionSteps))
+	if r.Has(op.Times) {
+		return int(longest), selectionSteps - int(longest)
+	}
+	behind = int(min(r.Length-r.Ahead, longest))
+	return behind, selectionSteps - behind - int(min(r.Ahead, longest))
 }
 
 // searchTree finds each window on its own.
@@ -121,10 +142,17 @@ func (r *rolling) kernelName() string {
 		op.Total: "sum", op.Largest: "best", op.Smallest: "best", op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",
 		op.Covariance: "pair", op.Correlation: "pair", op.Quantile: "quantile",
 	}[r.statistic]
-	if r.operands[scanDst].Kind.IsInt() {
+	switch {
+	case r.operands[scanDst].Kind.IsInt():
 		return "int_" + name
+	case r.isNarrowMean():
+		return "sum"
 	}
 	return name
+}
+
+func (r *rolling) isNarrowMean() bool {
+	return r.statistic == op.Average && r.operands[scanDst].Kind != elem.Float64
 }
 
 func (r *rolling) positionsOf(v view, start, end int) view {
@@ -235,7 +263,7 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	p.words(uint64(r.Length), uint64(r.Ahead), math.Float64bits(float64(r.MinCount)))
 	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps))
 	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
-	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation)
+	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation || r.isNarrowMean())
 	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level), r.found)
 	p.words(m.keys, m.nextKeys, m.zeros.Address, m.zerosSoFar.Address)
 	p.ints(m.keyBits, m.words)

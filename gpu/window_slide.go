@@ -3,22 +3,17 @@ package gpu
 import (
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/cuda/kernels"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// These mirror constants of slide_tile.cuh.
-const (
-	slideThreads = 128
-	slideRun     = 8 // steps, which one thread takes
-)
-
 // mostSideBySide leaves each lane of a tile 8 runs, the fewest that its threads move in turns.
-const mostSideBySide = slideThreads / slideRun
+const mostSideBySide = 8
 
 // A sliding is the plan for windows of one length; slide_tile.cuh describes its fields.
 type sliding struct {
-	length, lead                int
+	runSteps, length, lead      int
 	tileLanes                   int
 	usedRuns, blockRuns, ragged int
 	tailRuns, coreBlocks        int
@@ -30,34 +25,36 @@ type sliding struct {
 
 // planBlocks cuts so many lanes of so many outputs into tiles. The window of output 0 ends at
 // position lead. A tile has at least sideBySide lanes, if there are that many.
-func planBlocks(lanes, steps, lead int, length int64, sideBySide int) sliding {
-	runs := min(slideThreads/powerOfTwoFor(min(lanes, sideBySide)), powerOfTwoFor(ceilDiv(steps, slideRun)+1))
-	s := sliding{lead: lead, tileLanes: slideThreads / runs, usedRuns: runs - 1, blockRuns: 1}
+func planBlocks(code *kernels.Kernel, lanes, steps, lead int, length int64, sideBySide int) sliding {
+	runs := min(code.Threads/powerOfTwoFor(min(lanes, sideBySide)), powerOfTwoFor(ceilDiv(steps, code.RunSteps)+1))
+	s := sliding{runSteps: code.RunSteps, lead: lead, tileLanes: code.Threads / runs, usedRuns: runs, blockRuns: 1}
 	// Windows that all reach back past the start may as well fill the tile.
 	if longest := max(1, steps+lead); length >= int64(longest) {
-		length = int64(max(longest, runs*slideRun))
+		length = int64(max(longest, runs*s.runSteps))
 	}
 	s.length = int(length)
-	if s.length < slideRun {
+	if s.length < s.runSteps {
 		return s
 	}
-	whole, room := s.length/slideRun, runs
-	s.ragged = s.length % slideRun
+	whole, room := s.length/s.runSteps, runs
+	s.ragged = s.length % s.runSteps
 	if s.ragged > 0 {
 		room-- // the last block's ragged end is in the next run
 	}
 	s.blockRuns, s.usedRuns = whole, room/whole*whole
-	// A third of a tile left idle costs about what the pass for cores does.
-	if isWasteful := 3*s.usedRuns < 2*room && s.usedRuns*slideRun < steps; isWasteful {
+	// A quarter of a tile left idle costs about what the pass for cores does.
+	if isWasteful := 4*s.usedRuns < 3*room && s.usedRuns*s.runSteps < steps; isWasteful {
 		s.blockRuns = room / ceilDiv(room, whole)
 		s.usedRuns = room / s.blockRuns * s.blockRuns
 		s.coreBlocks, s.tailRuns = whole/s.blockRuns-1, whole%s.blockRuns
 	}
-	s.blocks = ceilDiv(steps, s.blockRuns*slideRun)
+	s.blocks = ceilDiv(steps, s.blockRuns*s.runSteps)
 	return s
 }
 
 func (s *sliding) hasCores() bool { return s.coreBlocks > 0 || s.tailRuns > 0 }
+
+func (r *rolling) slider(job string) kernel { return kernel{"slide", job + r.kernelName()} }
 
 // slide queues the windows by van Herk's method, whose work does not grow with their length.
 func (r *rolling) slide() {
@@ -75,7 +72,7 @@ func (r *rolling) slide() {
 	if r.Has(op.Exclusive) {
 		lead--
 	}
-	s := planBlocks(r.lanes, steps, lead, r.Length, sideBySide)
+	s := planBlocks(r.lookUp(r.slider("slide_")), r.lanes, steps, lead, r.Length, sideBySide)
 	s.words, s.hasMarks = r.operands[scanSrc].Kind, r.Has(op.Skip|op.SkipNaN|op.Restart|op.Resume)
 	if r.Has(op.Resume) {
 		s.words = elem.Int64
@@ -88,7 +85,7 @@ func (r *rolling) slide() {
 
 // findCores returns, for each block of outputs, the summary of the whole runs that all its windows have.
 func (r *rolling) findCores(s sliding) uint64 {
-	blockSteps, build := s.blockRuns*slideRun, kernel{"slide", "build_" + r.kernelName()}
+	blockSteps, build := s.blockRuns*s.runSteps, r.slider("build_")
 	// The nodes start with the block that has position 0.
 	earlier, bytes := ceilDiv(max(0, s.lead), blockSteps), r.lookUp(build).StateBytes
 	parts := s
@@ -100,13 +97,13 @@ func (r *rolling) findCores(s sliding) uint64 {
 	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
 	top := nodes.buildTree(build, min(2*s.coreBlocks+1, nodes.positions))
 	s.cores = r.scratch(r.lanes * s.blocks * bytes)
-	nodes.startWindows(kernel{"slide", "cores_" + r.kernelName()}, s.params(0), top, stridingBlocks(r.lanes*s.blocks))
+	nodes.startWindows(r.slider("cores_"), s.params(0), top, stridingBlocks(r.lanes*s.blocks))
 	return s.cores
 }
 
 func (r *rolling) startSliding(s *sliding, steps int) {
-	tiles := ceilDiv(steps, s.usedRuns*slideRun)
-	r.startWindows(kernel{"slide", "slide_" + r.kernelName()}, s.params(ceilDiv(r.lanes, s.tileLanes)), 0, tiles*ceilDiv(r.lanes, s.tileLanes))
+	tiles := ceilDiv(steps, s.usedRuns*s.runSteps)
+	r.startWindows(r.slider("slide_"), s.params(ceilDiv(r.lanes, s.tileLanes)), 0, tiles*ceilDiv(r.lanes, s.tileLanes))
 }
 
 func (s *sliding) params(groups int) params {

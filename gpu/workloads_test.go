@@ -35,11 +35,10 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	wideState      = limit{16, 1.2}
-	windowed       = limit{12, 2.1}
-	longWindowed   = limit{16, 2.1}
-	narrowWindowed = limit{20, 2.1}
-	searched       = limit{45, 21}
+	searched     = limit{44, 20}
+	selected     = limit{180, 2.6}
+	interpolated = limit{17, 5.7}
+	asNumbers    = limit{200, 67}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -63,6 +62,7 @@ var workloadGroups = []struct {
 	{"LogCumSumExp/float32", scans(gpu.LogCumSumExp[float32], elaborate)},
 	{"ScanVariants", scanVariants},
 	{"Series", seriesWorkloads},
+	{"Searched", searchedWindows},
 	{"Order", orderWorkloads},
 	{"ElementWise", elementWise},
 	{"Function", functions},
@@ -149,27 +149,38 @@ func seriesWorkloads(w workshop) {
 	type array = *gpu.Dense[float64]
 	add("Diff", readTwice, func() (array, error) { return gpu.Diff(dst, a, 0, 4) })
 	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, a, 0) })
-	add("Recur", wideState, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
-	add("EWMean", wideState, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
-	add("EWStd", wideState, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
-	for _, c := range []struct {
-		n int
-		limit
-	}{{3, readTwice}, {7, windowed}, {20, readTwice}, {100, windowed}, {700, longWindowed}, {1000, windowed}, {5000, longWindowed}, {1_000_000, longWindowed}} {
-		add(fmt.Sprint("RollingMean/", c.n), c.limit, func() (array, error) { return gpu.RollingMean(dst, a, 0, c.n) })
+	add("Recur", elaborate, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
+	add("EWMean", elaborate, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
+	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
+	add("EWStd/options", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1, scan.SkipNaN(), scan.Recursive()) })
+	add("Interpolate", interpolated, func() (array, error) { return gpu.Interpolate(dst, a, 0) })
+	for _, n := range []int{3, 15, 20, 100, 700, 1000, 1_000_000} {
+		add(fmt.Sprint("RollingMean/", n), readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, n) })
 	}
 	table, means, restarts := mat.Must(a.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024)), mat.Must(gpu.LessScalar(nil, a, -3.999))
 	add("RollingSum/20", readTwice, func() (array, error) { return gpu.RollingSum(dst, a, 0, 20) })
 	add("RollingMax/20", readTwice, func() (array, error) { return gpu.RollingMax(dst, a, 0, 20) })
-	add("RollingStd/20", windowed, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
-	add("RollingMean/20/columns", windowed, func() (array, error) { return gpu.RollingMean(means, table, 0, 20) })
-	add("RollingMean/20/options", longWindowed, func() (array, error) {
+	add("RollingStd/20", readTwice, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
+	add("RollingMean/20/columns", readTwice, func() (array, error) { return gpu.RollingMean(means, table, 0, 20) })
+	add("RollingMean/20/options", readTwice, func() (array, error) {
 		return gpu.RollingMean(dst, a, 0, 20, scan.SkipNaN(), scan.MinCount(1), gpu.Restart(restarts))
 	})
-	w.add("RollingCorr/20", 24, longWindowed, func() error { return failureOf(gpu.RollingCorr(dst, a, a, 0, 20)) })
-	narrowDst, narrow, times := zeros[float32](w), moderate[float32](w), mat.Must(gpu.Arange[int64](w.device, w.elements))
-	w.add("RollingMean/20/float32", 8, narrowWindowed, func() error { return failureOf(gpu.RollingMean(narrowDst, narrow, 0, 20)) })
+	w.add("RollingCorr/20", 24, readTwice, func() error { return failureOf(gpu.RollingCorr(dst, a, a, 0, 20)) })
+	marks, counts := mat.Must(gpu.LessScalar(nil, a, 0)), zeros[int64](w)
+	w.add("RollingCount/20", 8+maskBytes, readTwice, func() error { return failureOf(gpu.RollingCount(counts, restarts, 0, 20)) })
+	w.add("CumAny", 2*maskBytes, asNumbers, func() error { return failureOf(gpu.CumAny(marks, restarts, 0)) })
+	w.add("LagMask", 2*maskBytes, asNumbers, func() error { return failureOf(gpu.LagMask(marks, restarts, 0, 1)) })
+	narrowDst, narrow := zeros[float32](w), moderate[float32](w)
+	w.add("RollingMean/20/float32", 8, readTwice, func() error { return failureOf(gpu.RollingMean(narrowDst, narrow, 0, 20)) })
+}
+
+func searchedWindows(w workshop) {
+	w.elements /= 16 // each takes many instructions
+	dst, a, times := zeros[float64](w), moderate[float64](w), mat.Must(gpu.Arange[int64](w.device, w.elements))
 	w.add("RollingMean/20/Times", 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, 20, gpu.Times(times))) })
+	for _, n := range []int{21, 500} {
+		w.add(fmt.Sprint("RollingMedian/", n), 16, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, n)) })
+	}
 }
 
 func elementWise(w workshop) {

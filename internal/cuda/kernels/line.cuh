@@ -11,3 +11,9 @@ DEVICE float64 between(float64 a, float64 b, float64 f) {
   float64 rise = b - a;
   return f == 1 ? b : isinf(rise) ? (1 - f) * a + f * b : a + f * rise;
 }
+
+// quantileOf returns a quantile of n numbers, given the one of each rank.
+template <class F> DEVICE float64 quantileOf(float64 fraction, float64 n, F ranked) {
+  float64 h = fraction * (n - 1), below = floor(h), x = ranked(int64(below));
+  return h > below ? between(x, ranked(int64(below) + 1), h - below) : x;
+}

@@ -101,8 +101,7 @@ KERNEL(quantile, Quantile) {
     int64 numbersEnd = firstFailing(lo, hi, [&](int64 i) { return !isNaN(at(i)); });
     float64 result = NAN;
     if (numbersEnd > lo && (numbersEnd == hi || p.skipsNaN)) {
-      float64 h = p.q * float64(numbersEnd - lo - 1), fraction = h - floor(h);
-      result = between(at(lo + int64(h)), at(lo + int64(h) + (fraction > 0)), fraction);
+      result = quantileOf(p.q, float64(numbersEnd - lo), [&](int64 rank) { return at(lo + rank); });
     }
     p.dst.store(p.dstFirst + k * p.dstStride, result);
   });

@@ -50,6 +50,9 @@ DEVICE int kept(int value) {
   return value;
 }
 
+// seldom keeps the compiler from turning a branch into selections, which would cost as much when it is not taken.
+DEVICE void seldom() { asm volatile(""); }
+
 // shuffled returns the value that another thread of the warp has. The whole warp calls it.
 template <class T> DEVICE T shuffled(T value, int thread) {
   uint32 words[sizeof(T) / 4];

@@ -146,7 +146,9 @@ template <class Rule> struct Scanner {
     } else {
       shared.values.load(seat, {p.port[scanSrc], origin.at[scanSrc], first, steps});
       if constexpr (Rule::paired) {
-        shared.seconds.load(seat, {p.port[scanIndex], origin.at[scanIndex], first, steps});
+        const Stretch<T> seconds(p.port[scanIndex], origin.at[scanIndex], first, steps);
+        if (seconds.stride != 0) shared.seconds.load(seat, seconds);
+        else if (steps > 0) shared.seconds.fill(*seconds.first);
         run.seconds = shared.seconds.run();
       }
       __syncthreads();

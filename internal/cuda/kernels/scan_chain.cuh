@@ -56,28 +56,42 @@ template <class State> struct Chain {
   static constexpr int words = sizeof(State) / 4, firstNode = 4;
   static constexpr uint32 pauseNanoseconds = 40;
 
+  // Two words go together where there are that many, since each access takes a sector. They need not arrive together.
+  static constexpr int together = words % 2 ? 1 : 2;
+
+  DEVICE uint64* node(uint32 ofTile, int lane) const {
+    return p.chain + firstNode + ((uint64(ofTile) * p.groups + group) * words << p.laneBits) + lane * together;
+  }
+
   // Volatile accesses go past the multiprocessor's own cache.
-  DEVICE volatile uint64* node(uint32 ofTile, int lane) const {
-    return p.chain + firstNode + ((uint64(ofTile) * p.groups + group) * words << p.laneBits) + lane;
+  static DEVICE void send(uint64* to, const uint64* word) {
+    if (together == 1) *static_cast<volatile uint64*>(to) = word[0];
+    else asm volatile("st.volatile.global.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)), "l"(word[0]), "l"(word[1]));
+  }
+
+  static DEVICE void receive(uint64* word, const uint64* from) {
+    if (together == 1) word[0] = *static_cast<const volatile uint64*>(from);
+    else asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];" : "=l"(word[0]), "=l"(word[1]) : "l"(__cvta_generic_to_global(from)));
   }
 
   DEVICE void publish(int lane, const Span<State>& span) const {
     uint32 parts[words];
     memcpy(parts, &span.state, sizeof parts);
-    UNROLL for (int i = 0; i < words; i++) node(tile, lane)[i << p.laneBits] = uint64(span.restarts ? restarts : continues) << 32 | parts[i];
+    uint64 marked[words];
+    UNROLL for (int i = 0; i < words; i++) marked[i] = uint64(span.restarts ? restarts : continues) << 32 | parts[i];
+    UNROLL for (int i = 0; i < words; i += together) send(node(tile, lane) + (i << p.laneBits), marked + i);
   }
 
   // await returns the node that ends just before a tile. For tile 0 it reads nothing.
   DEVICE Span<State> await(uint32 nextTile, int lane) const {
     uint32 parts[words] = {}, status = nextTile == 0 ? continues : pending;
-    const volatile uint64* from = node(nextTile - 1, lane);
+    const uint64* from = node(nextTile - 1, lane);
     for (;; __nanosleep(pauseNanoseconds)) {
       if (status == pending) {
         status = continues | restarts;
-        UNROLL for (int i = 0; i < words; i++) {
-          uint64 word = from[i << p.laneBits];
-          parts[i] = uint32(word), status &= word >> 32;
-        }
+        uint64 marked[words];
+        UNROLL for (int i = 0; i < words; i += together) receive(marked + i, from + (i << p.laneBits));
+        UNROLL for (int i = 0; i < words; i++) parts[i] = uint32(marked[i]), status &= marked[i] >> 32;
       }
       if (__all_sync(wholeWarp, status != pending)) break;
     }

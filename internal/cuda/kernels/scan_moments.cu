@@ -1,14 +1,19 @@
 // Running means and variances, with equal or exponential weights.
-#define LAUNCH_BOUNDS BLOCK_THREADS, 2  // for states of up to 20 words
+#define BLOCK_THREADS 64
+#define LAUNCH_BOUNDS BLOCK_THREADS, 4  // for states of up to 20 words
 #include "scan.cuh"
 
 namespace {
 
 // Shares are the parts that two weights have in their total. Of none, the later has all.
 struct Shares {
-  float64 total, earlier, later;
+  bool isLaterHeavier;
+  float64 total, lighter, earlier, later;
 
-  DEVICE Shares(float64 a, float64 b) : total(a + b), earlier(total > 0 ? a / total : 0), later(total > 0 ? b / total : 1) {}
+  // The lighter one is divided, since the other loses nothing by a subtraction.
+  DEVICE Shares(float64 a, float64 b)
+      : isLaterHeavier(b >= a), total(a + b), lighter((isLaterHeavier ? a : b) / fmax(total, 0x1p-1074)),
+        earlier(isLaterHeavier ? lighter : 1 - lighter), later(isLaterHeavier ? 1 - lighter : lighter) {}
 };
 
 // An Average and a Spread each sum up some weighted elements, and the zero one none.
@@ -20,10 +25,11 @@ struct Average {
   // It moves from the heavier side, and by halves, which do not overflow.
   DEVICE Average plus(Average b) const {
     Shares s(weight, b.weight);
-    bool isHeavier = s.later > s.earlier;
-    return {s.total, fma(2 * (isHeavier ? -s.earlier : s.later), b.mean * 0.5 - mean * 0.5, isHeavier ? b.mean : mean)};
+    float64 from = s.isLaterHeavier ? b.mean : mean, to = s.isLaterHeavier ? mean : b.mean;
+    return {s.total, fma(2 * s.lighter, to * 0.5 - from * 0.5, from)};
   }
 
+  DEVICE Average with(float64 x, float64 ofWeight) const { return plus(of(x, ofWeight)); }
   DEVICE float64 statistic(bool, bool) const { return mean; }
 };
 
@@ -42,6 +48,13 @@ struct Spread {
     return {s.total, stays ? origin : b.origin, stays ? offset : b.offset - moved,
             fma(s.later * moved, d, fma(s.earlier, squares, s.later * b.squares)),
             fma(s.earlier, fma(s.earlier, pairs, 2 * s.later), s.later * s.later * b.pairs)};
+  }
+
+  // with is plus for an element whose weight has a reciprocal.
+  DEVICE Spread with(float64 x, float64 ofWeight) const {
+    float64 total = weight + ofWeight, inverse = 1 / total, earlier = weight * inverse, later = ofWeight * inverse;
+    float64 d = (origin - x) + offset, moved = earlier * d;
+    return {total, x, moved, fma(later * moved, d, fma(earlier, squares, x - x)), earlier * fma(earlier, pairs, 2 * later)};
   }
 
   DEVICE float64 statistic(bool ofPopulation, bool takesRoot) const {
@@ -77,8 +90,9 @@ template <class Summary, class T> struct RunningMoment : ScanRule<T, Weighed<Sum
   DEVICE State combine(State a, State b) const {
     if (b.count == 0) return a.trail *= b.trail, a;
     if (a.count == 0) return b.lead *= a.trail, b;
-    a = enter(a, b.first, b.lead, b.firstFactor);
-    a.rest = a.rest.plus(b.rest), a.trail = b.trail, a.count += b.count;
+    const Entry e = entryAfter(a.trail * b.lead);
+    scale(a, e.kept * b.firstFactor);
+    a.rest = a.rest.plus(Summary::of(b.first, e.weight * b.firstFactor)).plus(b.rest), a.trail = b.trail, a.count += b.count;
     return a;
   }
 
@@ -86,14 +100,16 @@ template <class Summary, class T> struct RunningMoment : ScanRule<T, Weighed<Sum
     const float64 lead = number(decay), gap = number(gapDecay);
     State s = identity();
     int i = run.lastStart();
-    NO_UNROLL for (; i < run.count && run.isAbsent(run.skips >> i & 1, widen(run.values[i]), i); i++) s.trail *= gap;
+    NO_UNROLL for (; i < run.count && (run.skips >> i & 1); i++) s.trail *= gap;
     if (i >= run.count) return s;
-    s = {{}, widen(run.values[i]), 1, s.trail * lead, 1, 1};
-    NO_UNROLL for (i++; i < run.count; i++) {
-      auto x = widen(run.values[i]);
-      if (run.isAbsent(run.skips >> i & 1, x, i)) s.trail *= gap;
-      else s = enter(s, x, lead, 1), s.trail = 1, s.count++;
-    }
+    s = {{}, widen(run.values[i]), 1, s.trail * lead, 1, float64(run.countPresent(i))};
+    const Entry usual = entryAfter(lead);
+    Entry next = usual;
+    run.walk(i + 1, [&](int j, bool isAbsent, bool) {
+      if (isAbsent) return void(next = entryAfter((s.trail *= gap) * lead));
+      scale(s, next.kept);
+      s.rest = s.rest.with(widen(run.values[j]), next.weight), s.trail = 1, next = usual;
+    });
     return s;
   }
 
@@ -105,19 +121,18 @@ template <class Summary, class T> struct RunningMoment : ScanRule<T, Weighed<Sum
     float64 count = start.count;
     T shown = show(all, count);
     all.weight *= start.trail;
-    NO_UNROLL for (int i = 0; i < run.count; i++) {
-      auto x = widen(run.values[i]);
-      if (run.restarts >> i & 1) all = {}, count = 0, shown = convert<T>(float64(NAN));
+    run.walk(0, [&](int i, bool isAbsent, bool restarts) {
+      if (restarts) seldom(), all = {}, count = 0, shown = convert<T>(float64(NAN));
       T before = shown;
-      if (run.isAbsent(run.skips >> i & 1, x, i)) {
+      if (isAbsent) {
         all.weight *= gap;
       } else {
         all.weight *= lead;
-        all = all.plus(Summary::of(x, entering)), shown = show(all, ++count);
+        all = all.with(widen(run.values[i]), entering), shown = show(all, ++count);
         if (resets) all.weight = 1;
       }
       run.values[i] = isExclusive ? before : shown;
-    }
+    });
     return {all, 0, 0, 1, 1, count};
   }
 
@@ -133,17 +148,16 @@ template <class Summary, class T> struct RunningMoment : ScanRule<T, Weighed<Sum
     return convert<T>(count < number(minCount) ? float64(NAN) : y);
   }
 
-  // enter ages s by lead and adds x, and then scales all the weights by a factor.
-  DEVICE State enter(State s, float64 x, float64 lead, float64 factor) const {
-    float64 kept = s.trail * lead, weight = 1;
-    if (has(rescales)) {
-      Shares shares(kept, number(entry));
-      kept = shares.earlier, weight = shares.later;
-    }
-    s.rest.weight *= kept * factor, s.firstFactor *= kept * factor;
-    s.rest = s.rest.plus(Summary::of(x, weight * factor));
-    return s;
+  // An Entry is what becomes of the weights at an element: the earlier ones are multiplied, and it has its own.
+  struct Entry { float64 kept, weight; };
+
+  DEVICE Entry entryAfter(float64 decay) const {
+    if (!has(rescales)) return {decay, 1};
+    Shares shares(decay, number(entry));
+    return {shares.earlier, shares.later};
   }
+
+  static DEVICE void scale(State& s, float64 factor) { s.rest.weight *= factor, s.firstFactor *= factor; }
 };
 
 }  // namespace

@@ -11,8 +11,9 @@ template <class Rule> struct Run {
   using T = typename Rule::Element;
   using State = typename Rule::State;
 
-  // It is 128 bytes, as far as its marks fit 32 bits, or half that beside a second stage.
-  static constexpr int steps = (sizeof(T) == 8 ? 16 : 32) / (Rule::indexed || Rule::paired ? 2 : 1);
+  // A tile is 16 KB, or half that beside a second stage, as far as a run's marks fit 32 bits.
+  static constexpr int tileSteps = (sizeof(T) == 8 ? 2048 : 4096) / (Rule::indexed || Rule::paired ? 2 : 1);
+  static constexpr int steps = tileSteps / blockThreads < 32 ? tileSteps / blockThreads : 32;
   static constexpr int groupSteps = 4;  // which are read together, and after which the general path settles
 
   const Scan& p;
@@ -29,6 +30,10 @@ template <class Rule> struct Run {
   static DEVICE State empty(const Scan& p, const Rule& rule) { return Rule::sums && p.exclusive ? rule.of(rule.neutral(), -1) : rule.identity(); }
 
   DEVICE void choosePath() {
+    if (Rule::walks && rule.skipNaN) {
+      const auto x = loadAligned<steps>(values), y = loadAligned<steps>(Rule::paired ? seconds : values);
+      UNROLL for (int i = 0; i < steps; i++) skips |= isNaN(widen(x.at[i])) | isNaN(widen(y.at[i])) ? 1u << i : 0;
+    }
     bool isQuick = Rule::unrolls && !Rule::walks && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
     path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
   }
@@ -63,17 +68,24 @@ template <class Rule> struct Run {
     }
   }
 
-  DEVICE bool isAbsent(bool skipped, Computed<T> x, int i) const {
-    return skipped | (rule.skipNaN & (isNaN(x) | (Rule::paired && isNaN(widen(seconds[i])))));
+  // walk visits the steps from one on, for a rule that walks. Such a rule's skips include the NaNs.
+  template <class F> DEVICE void walk(int from, F visit) const {
+    uint32 bit = 1u << from;
+#pragma unroll 2
+    for (int i = from; i < count; i++, bit += bit) visit(i, (skips & bit) != 0, (restarts & bit) != 0);
   }
+
+  DEVICE int countPresent(int from) const { return __popc(~skips << (32 - count) >> (32 - count + from)); }
 
   // lastStart returns the step from which a fold keeps anything.
   DEVICE int lastStart() const { return 31 - __clz(restarts | 1); }
 
  private:
+  DEVICE bool isAbsent(bool skipped, Computed<T> x) const { return skipped | (rule.skipNaN & isNaN(x)); }
+
   DEVICE bool isNeutral(int i) const {
     auto x = widen(values[i]);
-    return isAbsent(skips >> i & 1, x, i) || x == rule.neutral();
+    return isAbsent(skips >> i & 1, x) || x == rule.neutral();
   }
 
   template <bool emits> DEVICE State travel(State s) const {
@@ -112,7 +124,7 @@ template <class Rule> struct Run {
     UNROLL for (int j = 0; j < n; j++, position += p.positionStep) {
       if constexpr (Rule::counts) group.at[j] = marks >> i >> j & 1;
       auto x = widen(group.at[j]);
-      bool absent = isGeneral && isAbsent(skipped & 1 << j, x, i + j);
+      bool absent = isGeneral && isAbsent(skipped & 1 << j, x);
       if (form != plainPath && (restarted & 1 << j)) s = afresh;
       State next = own.step(s, absent ? own.neutral() : x, absent ? -1 : position), shown = isGeneral && p.exclusive ? s : next;
       group.at[j] = own.show(shown);

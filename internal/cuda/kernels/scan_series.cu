@@ -1,5 +1,6 @@
 // Linear recurrences, and carrying an element forward over gaps.
-#define LAUNCH_BOUNDS BLOCK_THREADS, 4
+#define BLOCK_THREADS 64
+#define LAUNCH_BOUNDS BLOCK_THREADS, 8
 #include "scan.cuh"
 
 #include "scaled.cuh"
@@ -25,7 +26,14 @@ template <class T> struct Recurrence : ScanRule<T, Affine> {
 
   DEVICE Affine combine(Affine a, Affine b) const {
     if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
-    return {a.decay.times(b.decay).settled(), b.decay.times(a.sum).template rounded<float64>() + b.sum, a.count + b.count};
+    return {a.decay.times(b.decay), decayed(a.sum, b.decay) + b.sum, a.count + b.count};
+  }
+
+  // A tile's tree leaves a mantissa below 2^64, so most exponents make it a normal number.
+  static DEVICE float64 decayed(float64 x, Scaled decay) {
+    constexpr int ordinary = 900;
+    if (uint64(decay.exponent + ordinary) <= 2 * ordinary) return x * (decay.mantissa * powerOfTwo(int(decay.exponent)));
+    return decay.settled().times(x).rounded<float64>();
   }
 
   // The run's decays are multiplied as they are, and again with their exponents apart only if that leaves the range.
@@ -44,21 +52,20 @@ template <class T> struct Recurrence : ScanRule<T, Affine> {
   template <class Run> DEVICE Affine emit(const Run& run, Affine s) const {
     const bool isExclusive = run.p.exclusive;
     bool isEmpty = s.count == 0;
-    NO_UNROLL for (int i = 0; i < run.count; i++) {
+    run.walk(0, [&](int i, bool isAbsent, bool restarts) {
       auto x = widen(run.values[i]);
-      if (run.restarts >> i & 1) s.sum = 0, isEmpty = true;
+      if (restarts) s.sum = 0, isEmpty = true;
       float64 before = s.sum;
-      if (!run.isAbsent(run.skips >> i & 1, x, i)) s.sum = isEmpty ? x : widen(run.seconds[i]) * s.sum + x, isEmpty = false;
+      if (!isAbsent) s.sum = isEmpty ? x : widen(run.seconds[i]) * s.sum + x, isEmpty = false;
       run.values[i] = convert<T>(isExclusive ? before : s.sum);
-    }
+    });
     return s;
   }
 
   template <class Run, class F> static DEVICE void eachPresent(const Run& run, F visit) {
-    NO_UNROLL for (int i = run.lastStart(); i < run.count; i++) {
-      auto x = widen(run.values[i]);
-      if (!run.isAbsent(run.skips >> i & 1, x, i)) visit(x, widen(run.seconds[i]));
-    }
+    run.walk(run.lastStart(), [&](int i, bool isAbsent, bool) {
+      if (!isAbsent) visit(widen(run.values[i]), widen(run.seconds[i]));
+    });
   }
 
   DEVICE Affine settle(Affine s) const { return {s.decay.settled(), s.sum, s.count}; }

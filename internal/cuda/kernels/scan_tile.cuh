@@ -6,8 +6,9 @@
 #pragma once
 
 // Small blocks wait less at a barrier. Six of them leave a thread 80 registers; with seven, some kernels spill.
+// Where joining runs costs much, a family has half the threads, and runs twice as long.
+#ifndef BLOCK_THREADS
 #define BLOCK_THREADS 128
-#ifndef LAUNCH_BOUNDS
 #define LAUNCH_BOUNDS BLOCK_THREADS, 6
 #endif
 #include "prelude.cuh"
@@ -96,6 +97,7 @@ template <class T, int runSteps> struct Stage {
   DEVICE T* run() { return slots + threadIdx.x * pitch; }
 
   DEVICE void load(const Seat& seat, const Stretch<T>& from) { move<true>(seat, from); }
+  DEVICE void fill(T value) { UNROLL for (int i = 0; i < runSteps; i++) run()[i] = value; }
   DEVICE void store(const Seat& seat, const Stretch<T>& to) { move<false>(seat, to); }
 
  private:

@@ -28,13 +28,12 @@ template <class Summary> struct alignas(sizeof(Summary) % packBytes ? packBytes 
 
 template <class Summary> struct Slider {
   using S = Span<Summary>;
+  static constexpr int runSteps = Stage<Summary>::runSteps;
+  static constexpr int groupSteps = 4;  // whose suffixes are in registers at once
 
   struct Shared {
-    union {
-      Inputs<Summary> inputs;
-      S boards[2][blockThreads];
-    };
-    Stage<uint64> outputs;
+    Stage<Summary> stages[2];  // the outputs take the place of the leaving elements, which are first
+    S boards[2][blockThreads];
     Marks marks[blockThreads];
   };
 
@@ -45,111 +44,127 @@ template <class Summary> struct Slider {
   const int thread = threadIdx.x, next = thread + tile.pitch;
   const bool isUsed = tile.run < int(s.usedRuns);
   const int before = uint32(tile.run) % uint32(s.blockRuns), after = int(s.blockRuns) - 1 - before;  // runs of the block
+  Run<Summary> leaving{shared.stages[0], thread, {}}, entering{shared.stages[1], thread, {}};
 
   DEVICE Slider(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
 
-  // The loop loads the leaving elements and then the entering ones, so that the PTX has that code once.
   DEVICE void slide() {
-    Run<Summary> leaving, entering;
-    S core;
-    const bool isShort = s.length < runSteps, looksAhead = s.ragged || isShort;
-    NO_UNROLL for (bool leaves = !s.nodes;; leaves = false) {
-      entering = tile.load(shared.inputs, tile.first + s.lead - (leaves ? s.length : 0), int(s.usedRuns) + (leaves && looksAhead));
-      if (!leaves) break;
-      leaving = entering;
-      const Marks marks = looksAhead ? withNextRun(leaving.marks) : leaving.marks;
-      if (isShort) {
-        if (isUsed) foldEach(leaving, marks);
-        break;
-      }
-      core = coreOf(marks);
-      __syncthreads();
+    // It is a loop so that the PTX has the code of a load once.
+    NO_UNROLL for (int leaves = !s.nodes; leaves >= 0; leaves--) {
+      leaving.marks = entering.marks;
+      entering.marks = tile.load(shared.stages[1 - leaves], tile.first + s.lead - leaves * s.length, int(s.usedRuns) + (leaves && s.ragged));
     }
-    if (!isShort) {
-      const S total = fold(entering);
-      if (s.nodes) return summarize(total);
-      joinParts(leaving, core, entering, total);
-    }
-    tile.store(shared.outputs);
+    const S core = s.nodes ? S::none(p) : coreOf();
+    leaving.marks.absent = leaving.marks.fromLastCut(int(lesser<int64>(s.length, runSteps)));
+
+    // Both forms give the same bits. A warp takes one of them whole.
+    const bool isDense = __all_sync(wholeWarp, !isUsed || (leaving.marks.absent | entering.marks.absent) == 0);
+    S entered = S::none(p);
+    if (s.blockRuns > 1 || s.nodes) entered = isDense ? fold<true>(entering) : fold<false>(entering);
+    if (s.nodes) return summarize(entered);
+    if (s.length < runSteps) isDense ? slideShort<true>() : slideShort<false>();
+    else joinParts(isDense, core, entered);
+    if (entering.marks.cuts) mendCuts();
+    tile.store(shared.stages[0]);
   }
 
  private:
-  DEVICE int64 block() const { return (tile.first / runSteps + tile.run) / s.blockRuns; }
+  DEVICE int64 block() const { return uint64(tile.number) * (uint32(s.usedRuns) / uint32(s.blockRuns)) + uint32(tile.run) / uint32(s.blockRuns); }
   DEVICE bool isInLane() const { return tile.isTaken() && block() < s.blocks; }
-  DEVICE void output(int step, const Summary& window) const { shared.outputs[slotOf(thread, step)] = window.result(p); }
+  DEVICE void output(int step, const Summary& window) const { leaving.words[step] = fromBits<typename Summary::Word>(window.result(p)); }
 
-  DEVICE Marks withNextRun(Marks marks) const {
-    shared.marks[thread] = marks;
-    __syncthreads();
-    if (isUsed) marks.absent |= shared.marks[next].absent << runSteps, marks.cuts |= shared.marks[next].cuts << runSteps;
-    return marks;
-  }
-
-  // fold sums up the run that is staged.
-  DEVICE S fold(const Run<Summary>& run) const {
-    Summary total = run.at(p, run.marks.absent, 0);
-    UNROLL for (int j = 1; j < runSteps; j++) total = total.plus(run.at(p, run.marks.absent, j));
-    if (run.marks.cuts) total = foldStaged(Summary::none(p), thread, run.marks.absent, 31 - __clz(run.marks.cuts), runSteps);
+  template <bool isDense> DEVICE S fold(const Run<Summary>& run) const {
+    Summary total = run.template at<isDense>(p, 0);
+    UNROLL for (int j = 1; j < runSteps; j++) total = total.plus(run.template at<isDense>(p, j));
+    if (run.marks.cuts) total = extend(Summary::none(p), run, 31 - __clz(run.marks.cuts), runSteps);
     return {total, run.marks.cuts != 0};
   }
 
-  // foldStaged returns total after some steps of a thread's run.
-  DEVICE Summary foldStaged(Summary total, int ofThread, uint32 absent, int from, int to) const {
-    NO_UNROLL for (int j = from, slot = slotOf(ofThread, j); j < to; j++, slot++) {
-      total = total.plus(Summary::of(p, !(absent >> j & 1), shared.inputs.x(slot), shared.inputs.y(slot)));
+  // extend returns total after some steps of a run.
+  template <bool isDense = false> DEVICE Summary extend(Summary total, Run<Summary> run, int from, int to) const {
+    const auto* end = run.words + to;
+    NO_UNROLL for (run.words += from, run.marks.absent >>= from; run.words < end; run.words++, run.marks.absent >>= 1) {
+      total = total.plus(run.template at<isDense>(p, 0));
     }
     return total;
   }
 
-  // foldEach takes windows that are shorter than a run an element at a time. The marks reach into the next run.
-  DEVICE void foldEach(Run<Summary> run, Marks marks) const {
-    const int length = int(s.length);
-    if (marks.cuts) {
-      NO_UNROLL for (int j = 0; j < runSteps; j++) {
-        const int end = j + 1 + length;
-        const uint32 absent = marks.fromLastCut(end);
-        output(j, foldStaged(foldStaged(Summary::none(p), thread, absent, j + 1, lesser(end, runSteps)), next, absent >> runSteps, 0, end - runSteps));
+  // coreOf returns the core to the last run of a block. Its ragged elements are in the next thread's run.
+  DEVICE S coreOf() const {
+    S core = S::none(p);
+    if (const int ragged = int(s.ragged)) {
+      shared.marks[thread] = leaving.marks;
+      __syncthreads();
+      if (isUsed && after == 0) {
+        const Marks marks = shared.marks[next];
+        const Run<Summary> run(shared.stages[0], next, {marks.fromLastCut(ragged)});
+        const bool isDense = !s.hasMarks && run.marks.absent << (32 - ragged) == 0;
+        core = {isDense ? extend<true>(core.summary, run, 0, ragged) : extend(core.summary, run, 0, ragged), marks.cuts << (32 - ragged) != 0};
       }
-      return;
+      __syncthreads();
     }
-    Summary windows[runSteps];
-    UNROLL for (Summary& window : windows) window = Summary::none(p);
-    NO_UNROLL for (int slot = slotOf(next, 0); slot < slotOf(next, length); slot++) {
-      run.shift(shared.inputs.x(slot), shared.inputs.y(slot));
-      marks.absent >>= 1;
-      UNROLL for (int j = 0; j < runSteps; j++) windows[j] = windows[j].plus(run.at(p, marks.absent, j));
-    }
-    UNROLL for (int j = 0; j < runSteps; j++) output(j, windows[j]);
+    return s.cores && isUsed && after == 0 && isInLane() ? core.plus(static_cast<const S*>(s.cores)[p.index(tile.lane, block(), s.blocks)]) : core;
   }
 
-  // coreOf returns the core to the last run of a block. The marks reach into the next run.
-  DEVICE S coreOf(Marks marks) const {
-    if (!isUsed || after > 0) return S::none(p);
-    const int ragged = int(s.ragged);
-    marks = {marks.absent >> runSteps, marks.cuts >> runSteps & ~(~0u << ragged)};
-    const S core = {foldStaged(Summary::none(p), next, marks.fromLastCut(ragged), 0, ragged), marks.cuts != 0};
-    return s.cores && isInLane() ? core.plus(static_cast<const S*>(s.cores)[p.index(tile.lane, block(), s.blocks)]) : core;
+  // emit writes n outputs from a step on. Their windows have the leaving elements that follow
+  // them up to step + n, then suffix and rest, and the entering ones. It returns rest with all those.
+  template <int n, bool isDense> DEVICE Summary emit(int step, Summary suffix, Summary rest) const {
+    Summary suffixes[n];
+    UNROLL for (int j = n - 1; j >= 0; j--) suffixes[j] = j == n - 1 ? suffix : leaving.template at<isDense>(p, step + j + 1).plus(suffixes[j + 1]);
+    UNROLL for (int j = 0; j < n; j++) {
+      rest = rest.plus(entering.template at<isDense>(p, step + j));
+      output(step + j, suffixes[j].plus(rest));
+    }
+    return rest;
   }
 
-  DEVICE void joinParts(const Run<Summary>& leaving, const S& core, Run<Summary> entering, const S& entered) {
-    // Suffix j is of the elements that leave after step j.
-    const uint32 absent = leaving.marks.fromLastCut(runSteps);
-    Summary suffixes[runSteps - 1], suffix = leaving.at(p, absent, runSteps - 1);
-    UNROLL for (int j = runSteps - 2; j >= 0; j--) suffixes[j] = suffix, suffix = leaving.at(p, absent, j).plus(suffix);
+  // slideShort takes windows that are shorter than a run, and so lie within the thread's two.
+  template <bool isDense> DEVICE void slideShort() const {
+    if (s.length < groupSteps) emitGroups<1, isDense>();
+    else emitGroups<groupSteps, isDense>();
+  }
 
-    const S middle = between({suffix, leaving.marks.cuts != 0}, core, entered);
-    Summary rest = middle.summary;
-    UNROLL for (int j = 0; j < runSteps; j++) {
-      rest = rest.plus(entering.at(p, entering.marks.absent, j));
-      output(j, j == runSteps - 1 ? rest : suffixes[lesser(j, runSteps - 2)].plus(rest));
+  template <int n, bool isDense> DEVICE void emitGroups() const {
+    const int length = int(s.length);
+    NO_UNROLL for (int step = 0; step < runSteps; step += n) {
+      const Summary none = Summary::none(p), suffix = extend<isDense>(none, leaving, step + n, lesser(step + length, runSteps));
+      emit<n, isDense>(step, suffix, extend<isDense>(none, entering, greater(runSteps, step + n) - length, step));
     }
-    // From the first cut on, the outputs have no suffix, and are made again.
-    const uint32 cuts = entering.marks.cuts;
-    if (!middle.isCut && !cuts) return;
-    rest = middle.summary;
-    NO_UNROLL for (int j = 0; j < runSteps; j++, entering.shift(0, 0)) {
-      rest = (cuts >> j & 1 ? Summary::none(p) : rest).plus(entering.at(p, entering.marks.absent >> j, 0));
-      if (middle.isCut || cuts << (31 - j)) output(j, rest);
+  }
+
+  DEVICE void joinParts(bool isDense, const S& core, const S& entered) {
+    // Suffix i is of the leaving elements from group i on.
+    Summary suffixes[runSteps / groupSteps + 1];
+    isDense ? findSuffixes<true>(suffixes) : findSuffixes<false>(suffixes);
+    const S middle = between({suffixes[0], leaving.marks.cuts != 0}, core, entered);
+    if (isDense && __all_sync(wholeWarp, !middle.isCut)) return emitRun<true>(suffixes, middle.summary);
+    if (middle.isCut) {
+      leaving.marks.absent = ~0u;
+      UNROLL for (Summary& suffix : suffixes) suffix = Summary::none(p);
+    }
+    emitRun<false>(suffixes, middle.summary);
+  }
+
+  template <bool isDense> DEVICE void findSuffixes(Summary* suffixes) const {
+    Summary suffix = leaving.template at<isDense>(p, runSteps - 1);
+    suffixes[runSteps / groupSteps] = Summary::none(p);
+    UNROLL for (int j = runSteps - 2; j >= 0; j--) {
+      suffix = leaving.template at<isDense>(p, j).plus(suffix);
+      if (j % groupSteps == 0) suffixes[j / groupSteps] = suffix;
+    }
+  }
+
+  template <bool isDense> DEVICE void emitRun(const Summary* suffixes, Summary rest) const {
+    UNROLL for (int step = 0; step < runSteps; step += groupSteps) rest = emit<groupSteps, isDense>(step, suffixes[step / groupSteps + 1], rest);
+  }
+
+  // mendCuts makes again the outputs whose windows begin at a cut in the entering run.
+  DEVICE void mendCuts() const {
+    Summary rest = Summary::none(p);
+    NO_UNROLL for (int j = __ffs(entering.marks.cuts) - 1, until = 0; j < runSteps; j++) {
+      if (entering.marks.cuts >> j & 1) seldom(), rest = Summary::none(p), until = j + int(lesser<int64>(s.length, runSteps));
+      rest = rest.plus(entering.at(p, j));
+      if (j < until) output(j, rest);
     }
   }
 
@@ -157,7 +172,6 @@ template <class Summary> struct Slider {
   DEVICE void summarize(S span) {
     const int tail = int(s.tailRuns), inPart = after < tail ? tail - 1 - after : before, toEnd = after < tail ? after : after - tail;
     // The end of a part takes in ever larger groups of the runs before it. Each is posted once.
-    __syncthreads();
     NO_UNROLL for (int apart = 1; apart < int(s.blockRuns); apart *= 2) {
       if ((toEnd & (2 * apart - 1)) == apart) shared.boards[0][thread] = span;
       __syncthreads();
@@ -194,6 +208,7 @@ template <class Summary> struct Slider {
 
 template <class Summary> DEVICE void slide(const Sliding& s) {
   __shared__ typename Slider<Summary>::Shared shared;
+  TRAIT(runSteps, Slider<Summary>::runSteps);
   Slider<Summary>(s, shared).slide();
 }
 

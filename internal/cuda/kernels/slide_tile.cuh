@@ -1,15 +1,13 @@
 // The tiles of windows of one length, and their way into and out of shared memory.
 //
-// A tile is some lanes by some runs of 8 outputs, and a run belongs to a thread. The element
+// A tile is some lanes by some runs of outputs, and a run belongs to a thread. The element
 // that enters at output i is at position i + lead, and the one that leaves is length before it.
 #pragma once
 
-#define BLOCK_THREADS 128
+#define BLOCK_THREADS 64
 #include "prelude.cuh"
 
 #include "window_words.cuh"
-
-constexpr int runSteps = 8;
 
 struct Sliding {
   int64 length, lead;
@@ -38,61 +36,66 @@ struct Marks {
   DEVICE uint32 fromLastCut(int end) const { return absent | 0x7fffffffu >> __clz(cuts & ((1u << end) - 1) | 1); }
 };
 
-// A Run is a thread's elements.
+// A Stage has a word of each input for each step of a tile.
+template <class Summary> struct Stage {
+  using Word = typename Summary::Word;
+
+  static constexpr int inputs = Summary::isPaired ? 2 : 1, runSteps = 16 / inputs;
+  static constexpr int pitch = runSteps + 1;  // so that threads which read their runs in step do not collide
+
+  Word words[inputs][blockThreads * pitch];
+};
+
+// A Run is a thread's part of a stage.
 template <class Summary> struct Run {
   using Word = typename Summary::Word;
 
-  Word x[runSteps], y[runSteps];
+  Word* words;
   Marks marks;
 
-  DEVICE Summary at(const Windows& p, uint32 absent, int j) const { return Summary::of(p, !(absent & 1 << j), x[j], y[j]); }
+  DEVICE Run(Stage<Summary>& stage, int thread, Marks marks) : words(stage.words[0] + thread * stage.pitch), marks(marks) {}
 
-  // shift moves the elements up a step, so that a loop need not be unrolled to keep them in registers.
-  DEVICE void shift(Word nextX, Word nextY) {
-    UNROLL for (int j = 1; j < runSteps; j++) x[j - 1] = x[j], y[j - 1] = y[j];
-    x[runSteps - 1] = nextX, y[runSteps - 1] = nextY;
+  DEVICE Word x(int step) const { return words[step]; }
+  DEVICE Word y(int step) const { return Summary::isPaired ? words[blockThreads * Stage<Summary>::pitch + step] : 0; }
+
+  // A dense run is known to have nothing absent.
+  template <bool isDense = false> DEVICE Summary at(const Windows& p, int step) const {
+    return Summary::of(p, isDense || !(marks.absent & 1 << step), x(step), y(step));
   }
-};
-
-// A Stage has a word for each step of a tile. A spare one keeps threads that read their runs in step from colliding.
-template <class Word> using Stage = Word[blockThreads * (runSteps + 1)];
-
-DEVICE int slotOf(int thread, int step) { return thread * (runSteps + 1) + step; }
-
-template <class Summary> struct Inputs {
-  using Word = typename Summary::Word;
-
-  Stage<Word> stages[Summary::isPaired ? 2 : 1];
-
-  DEVICE Word x(int slot) const { return stages[0][slot]; }
-  DEVICE Word y(int slot) const { return Summary::isPaired ? stages[Summary::isPaired][slot] : 0; }
 };
 
 // A Tile is a thread's place in its block's tile.
 template <class Summary> struct Tile {
+  using Word = typename Summary::Word;
+  static constexpr int runSteps = Stage<Summary>::runSteps, runBytes = Stage<Summary>::pitch * sizeof(Word);
+
   const Sliding& s;
   const Windows& p;
   int run;
   int pitch;    // from the thread of one run to that of the next
   int64 lane;
-  int64 first;  // the tile's first output
+  uint32 number;  // in the lane
+  int64 first;    // the tile's first output
 
   DEVICE explicit Tile(const Sliding& sliding) : s(sliding), p(sliding.windows) {
     const int thread = threadIdx.x, laneBits = int(s.laneBits), runs = blockThreads >> laneBits;
-    const uint32 tile = blockIdx.x / uint32(s.groups), group = blockIdx.x - tile * uint32(s.groups);
+    number = blockIdx.x / uint32(s.groups);
+    const uint32 group = blockIdx.x - number * uint32(s.groups);
     pitch = kept(p.across ? 1 << laneBits : 1);
     run = kept(p.across ? thread >> laneBits : thread & (runs - 1));
     lane = (int64(group) << laneBits) + (p.across ? thread & (pitch - 1) : (thread << laneBits) / uint32(blockThreads));
-    first = int64(tile) * (s.usedRuns * runSteps);
+    first = int64(number) * (s.usedRuns * runSteps);
     taken = lane < p.lanes;
 
     // The threads of a lane move it in turns, so that those of a warp touch neighbouring addresses
     // whether it is the steps or the lanes that lie side by side. Of a short lane each moves its own run.
-    firstStep = run * runSteps, hop = 1, firstSlot = slotOf(thread, 0), slotHop = 1;
-    if (runs >= runSteps) {
-      firstStep = run, hop = runs, slotHop = slotOf(runs / runSteps * pitch, 0);
-      firstSlot = slotOf(thread + (uint32(run) / runSteps - run) * pitch, uint32(run) % runSteps);
+    firstStep = run * runSteps, hopBits = 0, firstSlot = thread * runBytes, slotHops[0] = slotHops[1] = sizeof(Word);
+    if (2 * runs >= runSteps) {
+      firstStep = run, hopBits = __ffs(runs) - 1;
+      auto slotOf = [&](uint32 step) { return (thread + (step / runSteps - run) * pitch) * runBytes + step % runSteps * uint32(sizeof(Word)); };
+      firstSlot = slotOf(run), slotHops[0] = slotOf(runs) - slotOf(0), slotHops[1] = slotOf(2 * runs) - slotOf(runs);
     }
+    firstStep = kept(firstStep), firstSlot = kept(firstSlot), slotHops[0] = kept(slotHops[0]), slotHops[1] = kept(slotHops[1]);
 
     UNROLL for (int i = 0; i < windowOperands; i++) origin[i] = p.port[i].first;
     p.nest.move(origin, taken ? lane : 0);
@@ -104,32 +107,32 @@ template <class Summary> struct Tile {
 
   DEVICE bool isTaken() const { return taken; }
 
-  // load stages so many runs from a position on, and returns the thread's own.
-  DEVICE Run<Summary> load(Inputs<Summary>& staged, int64 position, int count) const {
+  // load stages so many runs from a position on, and returns the marks of the thread's own.
+  DEVICE Marks load(Stage<Summary>& stage, int64 position, int count) const {
     const Range range = within(position, p.positions, count * runSteps);
     UNROLL for (int i = 0; i <= Summary::isPaired; i++) {
       withType<Summary::isFloat>(s.wordsKind, [&](auto type) {
         // All the loads are in flight before any is waited for.
         decltype(elementAt(type, nullptr, 0)) elements[runSteps] = {};
-        eachTurn(range, inputs[i], position, [&](int turn, int64 offset) { elements[turn] = elementAt(type, inputs[i].data, offset); });
-        UNROLL for (int turn = 0; turn < runSteps; turn++) staged.stages[i][firstSlot + turn * slotHop] = fromBits<typename Summary::Word>(wordOf(elements[turn]));
+        eachTurn(range, type, inputs[i], position, [&](int turn, const void* data, int64 offset) { elements[turn] = elementAt(type, data, offset); });
+        eachSlot(stage.words[i], [&](int turn, Word& slot) { slot = fromBits<Word>(wordOf(elements[turn])); });
       });
     }
     __syncthreads();
-    Run<Summary> own;
-    UNROLL for (int j = 0; j < runSteps; j++) own.x[j] = staged.x(slotOf(threadIdx.x, j)), own.y[j] = staged.y(slotOf(threadIdx.x, j));
-    own.marks = {wholeRun & ~(stepsBelow(range.first + range.count) & ~stepsBelow(range.first)), 0};
+    Run<Summary> own(stage, threadIdx.x, {wholeRun & ~(stepsBelow(range.end) & ~stepsBelow(range.first)), 0});
     if (s.hasMarks) addMarks(own, position + run * runSteps);
-    return own;
+    return own.marks;
   }
 
-  DEVICE void store(Stage<uint64>& outputs) const {
+  DEVICE void store(Stage<Summary>& outputs) const {
     __syncthreads();
     const Range range = within(first, p.positions - p.inherited, int(s.usedRuns) * runSteps);
     if (Summary::isFloat && p.keepsGaps) markGaps(outputs, range);
     const WindowPort dst = {p.port[windowDst].data, origin[windowDst], p.port[windowDst].step};
     withType<Summary::isFloat>(p.dstKind, [&](auto type) {
-      eachTurn(range, dst, first, [&](int turn, int64 offset) { setWord(type, dst.data, offset, outputs[firstSlot + turn * slotHop]); });
+      uint64 words[runSteps];
+      eachSlot(outputs.words[0], [&](int turn, Word& slot) { words[turn] = toBits(slot); });
+      eachTurn(range, type, dst, first, [&](int turn, void* data, int64 offset) { setWord(type, data, offset, words[turn]); });
     });
   }
 
@@ -137,26 +140,46 @@ template <class Summary> struct Tile {
   static constexpr uint32 wholeRun = (1 << runSteps) - 1;
 
   bool taken;
-  int firstStep, hop, firstSlot, slotHop;
+  int firstStep, hopBits;
+  int firstSlot, slotHops[2];  // in bytes; the hops are from an even turn, and from an odd one
   int64 origin[windowOperands];
   WindowPort inputs[2];  // the lane in the operands, or in the copy if there is one
 
-  struct Range { int first, count; };
+  struct Range { int first, end; };
 
   // within returns which of some positions lie from 0 to below end.
   DEVICE Range within(int64 position, int64 end, int count) const {
     int from = int(lesser<int64>(count, greater<int64>(0, -position))), to = int(greater<int64>(from, lesser<int64>(count, end - position)));
-    return {from, taken ? to - from : 0};
+    return {from, taken ? to : from};
   }
 
   // stepsBelow marks the steps of the thread's run that come before one of the tile's.
   DEVICE uint32 stepsBelow(int step) const { return ~(~0u << lesser(runSteps, greater(0, step - run * runSteps))); }
 
-  template <class F> DEVICE void eachTurn(Range range, const WindowPort& port, int64 position, F visit) const {
-    int64 offset = port.first + (position + firstStep) * port.step;
-    UNROLL for (int turn = 0; turn < runSteps; turn++, offset += hop * port.step) {
-      if (uint32(firstStep + turn * hop - range.first) < uint32(range.count)) visit(turn, offset);
-    }
+  // turnsBelow counts the thread's turns that come before a step of the tile.
+  DEVICE int turnsBelow(int step) const { return lesser(runSteps, greater(0, -((firstStep - step) >> hopBits))); }
+
+  // The address is kept from turn to turn, or else the compiler would hold a register for each.
+  template <class F> DEVICE void eachSlot(Word* words, F visit) const {
+    int address = int(__cvta_generic_to_shared(words)) + firstSlot;
+    UNROLL for (int turn = 0; turn < runSteps; address = kept(address) + slotHops[turn++ & 1]) visit(turn, *static_cast<Word*>(__cvta_shared_to_generic(address)));
+  }
+
+  // eachTurn gives where the element of each turn in a range is. Only in a mask is the offset not 0.
+  template <class T, class F> DEVICE void eachTurn(Range range, T*, const WindowPort& port, int64 position, F visit) const {
+    const int64 offset = port.first + (position + firstStep) * port.step, hop = port.step << hopBits;
+    const int from = turnsBelow(range.first), to = turnsBelow(range.end);
+    auto visitIf = [&](auto isWanted) {
+      int64 at = isSame<T, Bit> ? offset : int64(static_cast<T*>(port.data) + offset);
+      UNROLL for (int turn = 0; turn < runSteps; turn++, at += hop * sizeof(T)) {
+        if (!isWanted(turn)) continue;
+        if (isSame<T, Bit>) visit(turn, port.data, at);
+        else visit(turn, __cvta_global_to_generic(at), 0);
+      }
+    };
+    // Most tiles lack no more than their last run.
+    if (from == 0 && to >= runSteps - 2) visitIf([&](int turn) { return turn < runSteps - 2 || turn < to; });
+    else visitIf([&](int turn) { return (turn >= from) & (turn < to); });
   }
 
   // bitsOf returns the marks of a mask for a run from a position on.
@@ -164,10 +187,10 @@ template <class Summary> struct Tile {
     const WindowPort& port = p.port[operand];
     if (!(p.x ? operand == windowRestart && p.starts : port.data != nullptr)) return 0;
     const Range range = within(position, p.positions, runSteps);
-    if (range.count == 0) return 0;
-    if (!p.x) return uint32(loadBits(port.data, origin[operand] + (position + range.first) * port.step, port.step, range.count)) << range.first;
+    if (range.first == range.end) return 0;
+    if (!p.x) return uint32(loadBits(port.data, origin[operand] + (position + range.first) * port.step, port.step, range.end - range.first)) << range.first;
     uint32 bits = 0;
-    NO_UNROLL for (int j = range.first; j < range.first + range.count; j++) bits |= (p.starts[p.index(lane, position + j)] == p.origin + position + j) << j;
+    NO_UNROLL for (int j = range.first; j < range.end; j++) bits |= (p.starts[p.index(lane, position + j)] == p.origin + position + j) << j;
     return bits;
   }
 
@@ -176,18 +199,18 @@ template <class Summary> struct Tile {
     own.marks.cuts = bitsOf(windowRestart, position + p.exclusive);
     own.marks.absent |= bitsOf(windowSkip, position) | (p.exclusive ? own.marks.cuts : 0);
     if (Summary::isFloat && p.x) {
-      UNROLL for (int j = 0; j < runSteps; j++) own.marks.absent |= toBits(own.x[j]) == vacant ? 1 << j : 0;
+      UNROLL for (int j = 0; j < runSteps; j++) own.marks.absent |= toBits(own.x(j)) == vacant ? 1 << j : 0;
     } else if (Summary::isFloat && p.skipNaN) {
-      UNROLL for (int j = 0; j < runSteps; j++) own.marks.absent |= isNaN(own.x[j]) | isNaN(own.y[j]) ? 1 << j : 0;
+      UNROLL for (int j = 0; j < runSteps; j++) own.marks.absent |= isNaN(own.x(j)) | isNaN(own.y(j)) ? 1 << j : 0;
     }
   }
 
   // markGaps reads each output's own element again, since that need not be one that enters.
-  DEVICE void markGaps(Stage<uint64>& outputs, Range range) const {
-    NO_UNROLL for (int turn = 0; turn < runSteps && firstStep + turn * hop < range.count; turn++) {
-      int64 output = first + firstStep + turn * hop, at[windowOperands];
+  DEVICE void markGaps(Stage<Summary>& outputs, Range range) const {
+    NO_UNROLL for (int turn = 0, slot = firstSlot; turn < turnsBelow(range.end); slot += turn++ & 1 ? slotHops[1] : slotHops[0]) {
+      int64 output = first + firstStep + (turn << hopBits), at[windowOperands];
       UNROLL for (int i = 0; i < windowOperands; i++) at[i] = origin[i] + output * p.port[i].step;
-      if ((p.x ? p.x[p.index(lane, p.inherited + output)] : Reading(p, at).x) == vacant) outputs[firstSlot + turn * slotHop] = toBits(float64(NAN));
+      if ((p.x ? p.x[p.index(lane, p.inherited + output)] : Reading(p, at).x) == vacant) outputs.words[0][slot / sizeof(Word)] = fromBits<Word>(toBits(float64(NAN)));
     }
   }
 };

@@ -2,6 +2,7 @@
 // row-major, with the lanes last. Short lanes are sorted in shared memory, and long ones a digit at a time.
 #include "prelude.cuh"
 
+#include "bitonic.cuh"
 #include "sort_keys.cuh"
 
 constexpr int rounds = 8, tileKeys = rounds * blockThreads;
@@ -27,7 +28,7 @@ struct Pass {
 
 namespace {
 
-// sortShort is Batcher's bitonic sort. A key's place breaks ties, and keeps the padding last.
+// The padding stays last, since a key's place breaks ties.
 template <class K> DEVICE void sortShort(const ShortSort& p) {
   __shared__ K keys[tileKeys];
   __shared__ uint16 places[tileKeys];
@@ -42,18 +43,7 @@ template <class K> DEVICE void sortShort(const ShortSort& p) {
       places[place] = place;
     }
     __syncthreads();
-    for (int half = 1; half < room; half *= 2) {
-      for (int span = half; span > 0; span /= 2) {
-        int partner = span == half ? 2 * half - 1 : span;  // the first step of a merge mirrors
-        UNROLL for (int round = 0; round < rounds / 2; round++) {
-          int pair = round * blockThreads + threadIdx.x, low = pair + (pair & -span), high = low ^ partner;
-          K a = keys[low], b = keys[high];
-          uint16 i = places[low], j = places[high];
-          if (a > b || (a == b && i > j)) keys[low] = b, keys[high] = a, places[low] = j, places[high] = i;
-        }
-        __syncthreads();
-      }
-    }
+    sortBitonic(keys, places, room);
     int64 positions[rounds];
     UNROLL for (int round = 0; round < rounds; round++) {
       int place = round * blockThreads + threadIdx.x;

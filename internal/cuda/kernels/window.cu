@@ -10,11 +10,8 @@ namespace {
 template <class Summary> DEVICE void roll(const Windows& p) {
   p.eachNew([&](int64 lane, int64 own) {
     const Bounds bounds(p, lane, own);
-    uint64 word = foldRange<Summary>(p, lane, bounds.first, bounds.end).result(p, p.index(lane, bounds.first), p.index(lane, bounds.end));
-    if (p.keepsGaps && p.x[p.index(lane, own)] == vacant) word = toBits(float64(NAN));
-    int64 at[1];
-    p.locate(at, lane, own);
-    withType<Summary::isFloat>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
+    const Summary window = foldRange<Summary>(p, lane, bounds.first, bounds.end);
+    setOutput<Summary::isFloat>(p, lane, own, window.result(p, p.index(lane, bounds.first), p.index(lane, bounds.end)));
   });
 }
 

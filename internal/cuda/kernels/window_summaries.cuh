@@ -53,12 +53,13 @@ template <class S> struct OfFloats {
   }
 };
 
+// Its form is 1 for the mean of a type narrower than float64, whose sum cannot overflow, and of equal elements is exact.
 struct Total {
   float64 sum;
 
   static DEVICE Total of(bool isPresent, float64 x, float64) { return {isPresent ? x : 0}; }
   DEVICE Total plus(float64, Total later, float64) const { return {sum + later.sum}; }
-  DEVICE float64 value(const Windows&, float64, int64, int64) const { return sum + 0; }
+  DEVICE float64 value(const Windows& p, float64 n, int64, int64) const { return p.form ? (sum + 0) / n : sum + 0; }
 };
 
 // A Mean is also added at a smaller scale, in case its sum overflows.
@@ -73,8 +74,9 @@ struct Mean {
   DEVICE Mean plus(float64, Mean later, float64) const { return {sum + later.sum, reduced + later.reduced, fmin(least, later.least), fmax(most, later.most)}; }
 
   DEVICE float64 value(const Windows&, float64 n, int64, int64) const {
-    bool isFinite = fabs(sum) < INFINITY;
-    return lesser(most, greater(least, (isFinite ? sum + 0 : reduced) / (isFinite ? n : n * 0x1p-64)));
+    float64 total = sum + 0;
+    if (!(fabs(sum) < INFINITY)) seldom(), total = reduced, n *= 0x1p-64;
+    return lesser(most, greater(least, total / n));
   }
 };
 
@@ -91,23 +93,24 @@ struct Best {
 struct Side {
   float64 origin, sum, squares;
 
-  static DEVICE Side of(bool isPresent, float64 x, float64 = 0) {
-    x = isPresent ? x : 0;
-    return {x, x - x, 0};
-  }
+  // Adding -0 costs nothing.
+  static DEVICE Side of(bool isPresent, float64 x, float64 = 0) { return {isPresent ? x : 0, -0.0, -0.0}; }
+
+  // flawed is y, or NaN if an element is not finite.
+  DEVICE float64 flawed(float64 y) const { return fma(0.0, origin + sum, y); }
 
   // originWith returns the origin that these and some later elements share.
   DEVICE float64 originWith(Side later, float64 laterCount) const { return laterCount > 0 ? later.origin : origin; }
 
   DEVICE Side plus(float64 count, Side later, float64 laterCount) const {
-    float64 shared = originWith(later, laterCount), shift = origin - shared, moved = count * shift;
-    return {shared, sum + later.sum + moved, squares + later.squares + shift * (sum + sum + moved)};
+    float64 shared = originWith(later, laterCount), shift = origin - shared, shifted = fma(count, shift, sum);
+    return {shared, shifted + later.sum, fma(shift, sum + shifted, squares + later.squares)};
   }
 
-  DEVICE float64 scatter(float64 n) const { return greater(0.0, n * squares - sum * sum); }
+  DEVICE float64 scatter(float64 n) const { return greater(0.0, fma(n, squares, -sum * sum)); }
 
   DEVICE float64 value(const Windows& p, float64 n, int64, int64) const {
-    float64 variance = scatter(n) / (n * (n - p.lost));
+    float64 variance = flawed(scatter(n)) / (n * (n - p.lost));
     return p.form ? sqrt(variance) : variance;
   }
 };
@@ -117,17 +120,17 @@ struct Pair {
   Side x, y;
   float64 products;
 
-  static DEVICE Pair of(bool isPresent, float64 x, float64 y) { return {Side::of(isPresent, x), Side::of(isPresent, y), 0}; }
+  static DEVICE Pair of(bool isPresent, float64 x, float64 y) { return {Side::of(isPresent, x), Side::of(isPresent, y), -0.0}; }
 
   DEVICE Pair plus(float64 count, Pair later, float64 laterCount) const {
     float64 shiftX = x.origin - x.originWith(later.x, laterCount), shiftY = y.origin - y.originWith(later.y, laterCount);
     return {x.plus(count, later.x, laterCount), y.plus(count, later.y, laterCount),
-            products + later.products + (shiftX * y.sum + shiftY * (x.sum + count * shiftX))};
+            fma(shiftX, y.sum, fma(shiftY, fma(count, shiftX, x.sum), products + later.products))};
   }
 
   DEVICE float64 value(const Windows& p, float64 n, int64, int64) const {
     float64 scatter = n * products - x.sum * y.sum;
-    if (!p.form) return scatter / (n * (n - p.lost));
+    if (!p.form) return x.flawed(y.flawed(scatter)) / (n * (n - p.lost));
     return lesser(1.0, greater(-1.0, scatter / (sqrt(x.scatter(n)) * sqrt(y.scatter(n)))));
   }
 };
@@ -140,9 +143,7 @@ struct Quantile {
   DEVICE Quantile plus(float64, Quantile later, float64) const { return {hasNaN | later.hasNaN}; }
 
   DEVICE float64 value(const Windows& p, float64 n, int64 first, int64 end) const {
-    if (hasNaN) return NAN;
-    float64 h = p.fraction * (n - 1), below = floor(h), x = ranked(p, first, end, int64(below));
-    return h > below ? between(x, ranked(p, first, end, int64(below) + 1), h - below) : x;
+    return hasNaN ? NAN : quantileOf(p.fraction, n, [&](int64 rank) { return ranked(p, first, end, rank); });
   }
 };
 
