@@ -66,14 +66,16 @@ func TestBadArgumentsLeaveDstAlone(t *testing.T) {
 }
 
 func TestCountsDownColumnsPassAByte(t *testing.T) {
-	const rows, cols = 600, 70
-	marks, want := make([]bool, rows*cols), make([]int64, cols)
-	for k := range marks {
-		if marks[k] = k/cols%(1+k%cols) == 0; marks[k] {
-			want[k%cols]++
+	for _, shape := range [][3]int{{1, 600, 70}, {2, 17_001, 3}, {3, 4096, 15}} {
+		sets, rows, cols := shape[0], shape[1], shape[2]
+		marks, want := make([]bool, sets*rows*cols), make([]int64, sets*cols)
+		for k := range marks {
+			if marks[k] = k/cols%(1+k%cols) == 0; marks[k] {
+				want[k/(rows*cols)*cols+k%cols]++
+			}
 		}
-	}
-	if got := mat.Must(mask.Count(nil, mat.Must(mask.New(marks, rows, cols)), 0)).Data(); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+		if got := mat.Must(mask.Count(nil, mat.Must(mask.New(marks, shape[:]...)), 1)).Data(); !slices.Equal(got, want) {
+			t.Errorf("%v: got %v, want %v", shape, got, want)
+		}
 	}
 }

@@ -8,14 +8,15 @@
 // func addFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·addFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -40,9 +41,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -85,14 +87,15 @@ aside10:
 // func addFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -119,9 +122,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -164,14 +168,15 @@ aside10:
 // func addFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -196,9 +201,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -241,14 +247,15 @@ aside10:
 // func addFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -275,9 +282,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -320,14 +328,15 @@ aside10:
 // func addInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·addInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -352,9 +361,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -397,14 +407,15 @@ aside10:
 // func addInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -431,9 +442,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -476,14 +488,15 @@ aside10:
 // func addInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·addInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -508,9 +521,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -553,14 +567,15 @@ aside10:
 // func addInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·addInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -587,9 +602,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -632,14 +648,15 @@ aside10:
 // func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -664,9 +681,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -709,14 +727,15 @@ aside10:
 // func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -743,9 +762,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -788,14 +808,15 @@ aside10:
 // func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -820,9 +841,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -865,14 +887,15 @@ aside10:
 // func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -899,9 +922,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -944,14 +968,15 @@ aside10:
 // func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·subInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -976,9 +1001,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1021,14 +1047,15 @@ aside10:
 // func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1055,9 +1082,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1100,14 +1128,15 @@ aside10:
 // func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·subInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1132,9 +1161,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1177,14 +1207,15 @@ aside10:
 // func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1211,9 +1242,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1256,14 +1288,15 @@ aside10:
 // func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·mulFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1288,9 +1321,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1333,14 +1367,15 @@ aside10:
 // func mulFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mulFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1367,9 +1402,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1412,14 +1448,15 @@ aside10:
 // func mulFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·mulFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1444,9 +1481,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1489,14 +1527,15 @@ aside10:
 // func mulFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mulFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1523,9 +1562,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1568,14 +1608,15 @@ aside10:
 // func mulInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·mulInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1600,9 +1641,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1645,14 +1687,15 @@ aside10:
 // func mulInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mulInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1679,9 +1722,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1770,9 +1814,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1822,14 +1867,15 @@ aside10:
 // func mulInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·mulInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1856,9 +1902,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1901,14 +1948,15 @@ aside10:
 // func divFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·divFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1933,9 +1981,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1978,14 +2027,15 @@ aside10:
 // func divFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·divFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2012,9 +2062,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2057,14 +2108,15 @@ aside10:
 // func divFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·divFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2089,9 +2141,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2134,14 +2187,15 @@ aside10:
 // func divFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·divFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2168,9 +2222,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2256,9 +2311,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2357,9 +2413,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2460,9 +2517,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2561,9 +2619,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2621,14 +2680,15 @@ GLOBL table3<>(SB), RODATA|NOPTR, $64
 // func maximumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·maximumInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2653,9 +2713,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2698,14 +2759,15 @@ aside10:
 // func maximumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·maximumInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2732,9 +2794,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2777,14 +2840,15 @@ aside10:
 // func maximumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·maximumInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2811,9 +2875,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2857,14 +2922,15 @@ aside10:
 // func maximumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·maximumInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2891,9 +2957,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2936,14 +3003,15 @@ aside10:
 // func minimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·minimumFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2972,9 +3040,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3019,14 +3088,15 @@ aside10:
 // func minimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·minimumFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3057,9 +3127,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3104,14 +3175,15 @@ aside10:
 // func minimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·minimumFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3140,9 +3212,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3187,14 +3260,15 @@ aside10:
 // func minimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·minimumFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3225,9 +3299,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3272,14 +3347,15 @@ aside10:
 // func minimumInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·minimumInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3304,9 +3380,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3349,14 +3426,15 @@ aside10:
 // func minimumInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·minimumInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3383,9 +3461,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3428,14 +3507,15 @@ aside10:
 // func minimumInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·minimumInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3462,9 +3542,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3508,14 +3589,15 @@ aside10:
 // func minimumInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·minimumInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3542,9 +3624,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3587,14 +3670,15 @@ aside10:
 // func andInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·andInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3619,9 +3703,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3664,14 +3749,15 @@ aside10:
 // func andInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·andInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3698,9 +3784,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3743,14 +3830,15 @@ aside10:
 // func andInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·andInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3775,9 +3863,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3820,14 +3909,15 @@ aside10:
 // func andInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·andInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3854,9 +3944,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3899,14 +3990,15 @@ aside10:
 // func orInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·orInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3931,9 +4023,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3976,14 +4069,15 @@ aside10:
 // func orInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·orInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4010,9 +4104,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4055,14 +4150,15 @@ aside10:
 // func orInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·orInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4087,9 +4183,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4132,14 +4229,15 @@ aside10:
 // func orInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·orInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4166,9 +4264,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4211,14 +4310,15 @@ aside10:
 // func xorInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·xorInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4243,9 +4343,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4288,14 +4389,15 @@ aside10:
 // func xorInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·xorInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4322,9 +4424,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4367,14 +4470,15 @@ aside10:
 // func xorInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·xorInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4399,9 +4503,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4444,14 +4549,15 @@ aside10:
 // func xorInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·xorInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4478,9 +4584,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4523,14 +4630,15 @@ aside10:
 // func shiftLeftInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftLeftInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4555,9 +4663,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4600,14 +4709,15 @@ aside10:
 // func shiftLeftInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftLeftInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4634,9 +4744,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4679,14 +4790,15 @@ aside10:
 // func shiftLeftInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftLeftInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4711,9 +4823,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4756,14 +4869,15 @@ aside10:
 // func shiftLeftInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftLeftInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4790,9 +4904,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4835,14 +4950,15 @@ aside10:
 // func shiftRightInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·shiftRightInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4867,9 +4983,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4912,14 +5029,15 @@ aside10:
 // func shiftRightInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftRightInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4946,9 +5064,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5000,6 +5119,7 @@ TEXT ·shiftRightInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    8(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5031,9 +5151,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5095,6 +5216,7 @@ TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5123,9 +5245,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5187,6 +5310,7 @@ TEXT ·negFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5215,9 +5339,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5268,6 +5393,7 @@ TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5298,9 +5424,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5351,6 +5478,7 @@ TEXT ·negFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5379,9 +5507,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5432,6 +5561,7 @@ TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5462,9 +5592,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5515,6 +5646,7 @@ TEXT ·negInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5544,9 +5676,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5598,6 +5731,7 @@ TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5629,9 +5763,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5693,6 +5828,7 @@ TEXT ·negInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5722,9 +5858,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5776,6 +5913,7 @@ TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5807,9 +5945,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5861,6 +6000,7 @@ TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5889,9 +6029,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5948,6 +6089,7 @@ TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5978,9 +6120,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6041,6 +6184,7 @@ TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6069,9 +6213,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6128,6 +6273,7 @@ TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6158,9 +6304,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6213,13 +6360,14 @@ GLOBL table10<>(SB), RODATA|NOPTR, $64
 // func absInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·absInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6248,9 +6396,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6293,13 +6442,14 @@ aside10:
 // func absInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·absInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6330,9 +6480,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6421,9 +6572,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6470,13 +6622,14 @@ aside10:
 // func absInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·absInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6507,9 +6660,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6552,13 +6706,14 @@ aside10:
 // func sqrtFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·sqrtFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6587,9 +6742,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6632,13 +6788,14 @@ aside10:
 // func sqrtFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·sqrtFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6669,9 +6826,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6714,13 +6872,14 @@ aside10:
 // func sqrtFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·sqrtFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6749,9 +6908,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6794,13 +6954,14 @@ aside10:
 // func sqrtFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·sqrtFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6831,9 +6992,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6884,6 +7046,7 @@ TEXT ·recipFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6913,9 +7076,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6973,6 +7137,7 @@ TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7004,9 +7169,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7068,6 +7234,7 @@ TEXT ·recipFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7097,9 +7264,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7157,6 +7325,7 @@ TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7188,9 +7357,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7244,13 +7414,14 @@ GLOBL table14<>(SB), RODATA|NOPTR, $64
 // func floorFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·floorFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7279,9 +7450,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7324,13 +7496,14 @@ aside10:
 // func floorFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floorFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7361,9 +7534,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7406,13 +7580,14 @@ aside10:
 // func floorFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·floorFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7441,9 +7616,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7486,13 +7662,14 @@ aside10:
 // func floorFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floorFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -7523,9 +7700,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -7568,13 +7746,14 @@ aside10:
 // func ceilFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·ceilFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7603,9 +7782,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7648,13 +7828,14 @@ aside10:
 // func ceilFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·ceilFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7685,9 +7866,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7730,13 +7912,14 @@ aside10:
 // func ceilFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·ceilFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7765,9 +7948,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7810,13 +7994,14 @@ aside10:
 // func ceilFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·ceilFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -7847,9 +8032,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -7892,13 +8078,14 @@ aside10:
 // func roundFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·roundFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7927,9 +8114,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7972,13 +8160,14 @@ aside10:
 // func roundFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·roundFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8009,9 +8198,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8054,13 +8244,14 @@ aside10:
 // func roundFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·roundFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8089,9 +8280,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8134,13 +8326,14 @@ aside10:
 // func roundFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·roundFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8171,9 +8364,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8216,13 +8410,14 @@ aside10:
 // func truncFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·truncFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -8251,9 +8446,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -8296,13 +8492,14 @@ aside10:
 // func truncFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·truncFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8333,9 +8530,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8378,13 +8576,14 @@ aside10:
 // func truncFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·truncFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8413,9 +8612,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8458,13 +8658,14 @@ aside10:
 // func truncFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·truncFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8495,9 +8696,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8594,9 +8796,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -8702,9 +8905,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -8806,9 +9010,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8914,9 +9119,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8972,6 +9178,7 @@ TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9000,9 +9207,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9059,6 +9267,7 @@ TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9089,9 +9298,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9152,6 +9362,7 @@ TEXT ·notInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9180,9 +9391,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9233,6 +9445,7 @@ TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9263,9 +9476,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9352,9 +9566,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9451,9 +9666,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9547,9 +9763,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9646,9 +9863,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9740,9 +9958,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9836,9 +10055,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9929,9 +10149,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10025,9 +10246,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10076,14 +10298,15 @@ aside10:
 // func fillNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·fillNaNFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10110,9 +10333,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10156,14 +10380,15 @@ aside10:
 // func fillNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·fillNaNFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10192,9 +10417,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10238,14 +10464,15 @@ aside10:
 // func fillNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·fillNaNFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10272,9 +10499,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10318,14 +10546,15 @@ aside10:
 // func fillNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·fillNaNFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10354,9 +10583,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10400,14 +10630,15 @@ aside10:
 // func relativeChangeFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·relativeChangeFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10434,9 +10665,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10480,14 +10712,15 @@ aside10:
 // func relativeChangeFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·relativeChangeFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10516,9 +10749,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10615,9 +10849,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10726,9 +10961,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10834,9 +11070,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10945,9 +11182,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11000,15 +11238,16 @@ aside10:
 // func clampInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·clampInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11038,9 +11277,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11086,15 +11326,16 @@ aside10:
 // func clampInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11127,9 +11368,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11175,15 +11417,16 @@ aside10:
 // func clampInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·clampInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11217,9 +11460,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11267,15 +11511,16 @@ aside10:
 // func clampInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11308,9 +11553,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11356,14 +11602,15 @@ aside10:
 // func floorDivInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·floorDivInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -11396,9 +11643,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS     (DX)(CX*4), X0
@@ -11443,14 +11691,15 @@ aside10:
 // func floorDivInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floorDivInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -11483,9 +11732,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -11576,9 +11826,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS     (DX)(CX*4), X0
@@ -11669,9 +11920,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*4)

@@ -8,13 +8,14 @@
 // func float32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -42,9 +43,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
@@ -86,13 +88,14 @@ aside10:
 // func float32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -121,9 +124,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -166,13 +170,14 @@ aside10:
 // func float16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -204,9 +209,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVSD    (DX)(CX*2), X0
@@ -249,13 +255,14 @@ aside10:
 // func float16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, F16C, MMX+
 TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -287,9 +294,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
@@ -374,9 +382,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVSD    (DX)(CX*2), X0
@@ -462,9 +471,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
@@ -508,13 +518,14 @@ aside10:
 // func int32ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -542,9 +553,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
@@ -586,13 +598,14 @@ aside10:
 // func int32ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -621,9 +634,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -676,6 +690,7 @@ TEXT ·int64ToFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -705,9 +720,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -770,13 +786,14 @@ GLOBL table2<>(SB), RODATA|NOPTR, $32
 // func int64ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -799,9 +816,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1008,9 +1026,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*8), Z1
@@ -1062,6 +1081,7 @@ TEXT ·bitToFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ         CX, SI
@@ -1095,9 +1115,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, SI
@@ -1187,6 +1208,7 @@ TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ      CX, SI
@@ -1216,9 +1238,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, SI
@@ -1283,13 +1306,14 @@ GLOBL table16<>(SB), RODATA|NOPTR, $64
 // func float64ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1318,9 +1342,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1363,13 +1388,14 @@ aside10:
 // func float64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1400,9 +1426,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1445,13 +1472,14 @@ aside10:
 // func float64ChangesFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·float64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Y0
@@ -1486,13 +1514,14 @@ done3:
 // func float64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Z0
@@ -1520,9 +1549,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Z0
@@ -1548,13 +1578,14 @@ done5:
 // func float16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1582,9 +1613,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
@@ -1626,13 +1658,14 @@ aside10:
 // func float16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1661,9 +1694,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1706,13 +1740,14 @@ aside10:
 // func bFloat16ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1744,9 +1779,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
@@ -1789,13 +1825,14 @@ aside10:
 // func bFloat16ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1828,9 +1865,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1874,13 +1912,14 @@ aside10:
 // func int32ToFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1909,9 +1948,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1954,13 +1994,14 @@ aside10:
 // func int32ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -1991,9 +2032,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2078,9 +2120,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*4), Y1
@@ -2158,9 +2201,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*4), Z1
@@ -2261,9 +2305,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2386,9 +2431,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2696,6 +2742,7 @@ TEXT ·bitToFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ         CX, SI
@@ -2729,9 +2776,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, SI
@@ -2816,6 +2864,7 @@ TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ      CX, SI
@@ -2845,9 +2894,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, SI
@@ -2953,9 +3003,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3051,9 +3102,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3224,9 +3276,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Z2
@@ -3258,13 +3311,14 @@ done5:
 // func float32ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3293,9 +3347,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3338,13 +3393,14 @@ aside10:
 // func float32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3375,9 +3431,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -3420,13 +3477,14 @@ aside10:
 // func float32ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C
 TEXT ·float32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -3454,9 +3512,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -3482,13 +3541,14 @@ done5:
 // func float32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·float32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Z0
@@ -3516,9 +3576,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Z0
@@ -3586,9 +3647,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
@@ -3675,9 +3737,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -3764,9 +3827,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*2), X0
@@ -3838,9 +3902,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*2), Y0
@@ -3924,9 +3989,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*4), X2
@@ -4012,9 +4078,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4434,9 +4501,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4784,9 +4852,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, SI
@@ -4853,6 +4922,7 @@ TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
 	LEAQ    128(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ      CX, SI
@@ -4882,9 +4952,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, SI
@@ -4992,9 +5063,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5099,9 +5171,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5410,9 +5483,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0   1536(DX)(CX*4)
@@ -5510,9 +5584,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5648,9 +5723,10 @@ loop2:
 	JLE          loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS      (DX)(CX*4), Y3
@@ -5741,9 +5817,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Z3
@@ -5829,9 +5906,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS      (DX)(CX*2), X3
@@ -5930,9 +6008,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -6142,9 +6221,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*2), Y3
@@ -6236,9 +6316,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*4), X5
@@ -6332,9 +6413,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7257,9 +7339,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, SI
@@ -7320,6 +7403,7 @@ TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
 	LEAQ    128(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ      CX, SI
@@ -7349,9 +7433,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, SI
@@ -7454,9 +7539,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7560,9 +7646,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7760,9 +7847,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*8), Z3
@@ -7855,9 +7943,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7979,9 +8068,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8104,9 +8194,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*4), Y3
@@ -8197,9 +8288,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*4), Z4
@@ -8296,9 +8388,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVSD     (DX)(CX*2), X3
@@ -8421,9 +8514,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS    (DX)(CX*2), X4
@@ -8742,9 +8836,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVSD     (DX)(CX*2), X3
@@ -8860,9 +8955,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS    (DX)(CX*2), X4
@@ -9127,13 +9223,14 @@ done5:
 // func int64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int64ToInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0   1536(DX)(CX*8)
@@ -9157,9 +9254,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0   1536(DX)(CX*8)
@@ -9201,13 +9299,14 @@ aside10:
 // func int64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int64ToInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9230,9 +9329,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9273,13 +9373,14 @@ aside10:
 // func int64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·int64ChangesInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (DX)(CX*8), Y0
@@ -9313,13 +9414,14 @@ done3:
 // func int64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·int64ChangesInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Z0
@@ -9344,9 +9446,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Z0
@@ -9383,6 +9486,7 @@ TEXT ·bitToInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ         CX, SI
@@ -9416,9 +9520,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, SI
@@ -9473,6 +9578,7 @@ TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ      CX, SI
@@ -9502,9 +9608,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, SI
@@ -9690,6 +9797,7 @@ TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9723,9 +9831,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9960,9 +10069,10 @@ loop2:
 	JLE        loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS    (DX)(CX*8), Z4
@@ -10169,9 +10279,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10610,9 +10721,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS    (DX)(CX*2), X4
@@ -11066,9 +11178,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS    (DX)(CX*2), X4
@@ -11353,13 +11466,14 @@ done5:
 // func int32ToInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·int32ToInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11381,9 +11495,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    4(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
@@ -11423,13 +11538,14 @@ aside10:
 // func int32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·int32ToInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11451,9 +11567,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11506,6 +11623,7 @@ TEXT ·bitToInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ         CX, SI
@@ -11539,9 +11657,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, SI
@@ -11607,6 +11726,7 @@ TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ      CX, SI
@@ -11636,9 +11756,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done8
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, SI

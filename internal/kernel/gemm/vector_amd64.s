@@ -177,9 +177,10 @@ loop6:
 	JGE          loop6
 
 done7:
-	ADDQ $+4, R10
-	SUBQ $+1, R10
-	JLT  done9
+	ADDQ    $+4, R10
+	SUBQ    $+1, R10
+	JLT     done9
+	PCALIGN $0x40
 
 loop8:
 	VMOVUPS      (DI), Y12
@@ -398,9 +399,10 @@ loop13:
 	JGE          loop13
 
 done14:
-	ADDQ $+4, R10
-	SUBQ $+1, R10
-	JLT  done16
+	ADDQ    $+4, R10
+	SUBQ    $+1, R10
+	JLT     done16
+	PCALIGN $0x40
 
 loop15:
 	VMOVUPS      (DI), Y12
@@ -519,6 +521,7 @@ loop18:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done21
+	PCALIGN    $0x40
 
 loop20:
 	VMOVUPS      (DI), Y10
@@ -622,6 +625,7 @@ loop23:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done26
+	PCALIGN    $0x40
 
 loop25:
 	VMOVUPS      (DI), Y8
@@ -709,6 +713,7 @@ loop28:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done31
+	PCALIGN    $0x40
 
 loop30:
 	VMOVUPS      (DI), Y6
@@ -780,6 +785,7 @@ loop33:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done36
+	PCALIGN    $0x40
 
 loop35:
 	VMOVUPS      (DI), Y4
@@ -836,6 +842,7 @@ loop38:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done41
+	PCALIGN    $0x40
 
 loop40:
 	VPBROADCASTQ (R8), Y2
@@ -975,9 +982,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTQ (DI), Y9
@@ -1049,6 +1057,7 @@ TEXT ·dotFloat64AVX2(SB), NOSPLIT, $0-88
 	LEAQ    16(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS     (AX)(BX*8), Y4
@@ -1069,9 +1078,10 @@ loop1:
 	JLE         loop1
 
 done2:
-	LEAQ 4(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    4(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (AX)(BX*8), Y4
@@ -2965,6 +2975,7 @@ loop48:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done51
+	PCALIGN    $0x40
 
 loop50:
 	VMOVUPS      (DI), Z11
@@ -3070,6 +3081,7 @@ loop53:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done56
+	PCALIGN    $0x40
 
 loop55:
 	VMOVUPS      (DI), Z9
@@ -3159,6 +3171,7 @@ loop58:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done61
+	PCALIGN    $0x40
 
 loop60:
 	VMOVUPS      (DI), Z7
@@ -3232,6 +3245,7 @@ loop63:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done66
+	PCALIGN    $0x40
 
 loop65:
 	VMOVUPS      (DI), Z5
@@ -3290,6 +3304,7 @@ loop68:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done71
+	PCALIGN    $0x40
 
 loop70:
 	PREFETCHT0   (DI)(CX*8)
@@ -3435,9 +3450,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTQ (DI), Z9
@@ -3511,6 +3527,7 @@ TEXT ·dotFloat64AVX512(SB), NOSPLIT, $0-88
 	LEAQ    32(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS     (AX)(BX*8), Z6
@@ -3531,9 +3548,10 @@ loop1:
 	JLE         loop1
 
 done2:
-	LEAQ 8(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    8(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (AX)(BX*8), Z6
@@ -3751,9 +3769,10 @@ loop6:
 	JGE          loop6
 
 done7:
-	ADDQ $+4, R10
-	SUBQ $+1, R10
-	JLT  done9
+	ADDQ    $+4, R10
+	SUBQ    $+1, R10
+	JLT     done9
+	PCALIGN $0x40
 
 loop8:
 	VMOVUPS      (DI), Y12
@@ -3972,9 +3991,10 @@ loop13:
 	JGE          loop13
 
 done14:
-	ADDQ $+4, R10
-	SUBQ $+1, R10
-	JLT  done16
+	ADDQ    $+4, R10
+	SUBQ    $+1, R10
+	JLT     done16
+	PCALIGN $0x40
 
 loop15:
 	VMOVUPS      (DI), Y12
@@ -4093,6 +4113,7 @@ loop18:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done21
+	PCALIGN    $0x40
 
 loop20:
 	VMOVUPS      (DI), Y10
@@ -4196,6 +4217,7 @@ loop23:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done26
+	PCALIGN    $0x40
 
 loop25:
 	VMOVUPS      (DI), Y8
@@ -4283,6 +4305,7 @@ loop28:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done31
+	PCALIGN    $0x40
 
 loop30:
 	VMOVUPS      (DI), Y6
@@ -4354,6 +4377,7 @@ loop33:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done36
+	PCALIGN    $0x40
 
 loop35:
 	VMOVUPS      (DI), Y4
@@ -4410,6 +4434,7 @@ loop38:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done41
+	PCALIGN    $0x40
 
 loop40:
 	VPBROADCASTD (R8), Y2
@@ -4543,9 +4568,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTD (DI), Y9
@@ -4617,6 +4643,7 @@ TEXT ·dotFloat32AVX2(SB), NOSPLIT, $0-88
 	LEAQ    32(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS     (AX)(BX*4), Y4
@@ -4637,9 +4664,10 @@ loop1:
 	JLE         loop1
 
 done2:
-	LEAQ 8(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    8(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (AX)(BX*4), Y4
@@ -6532,6 +6560,7 @@ loop48:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done51
+	PCALIGN    $0x40
 
 loop50:
 	VMOVUPS      (DI), Z11
@@ -6637,6 +6666,7 @@ loop53:
 	MOVQ       BX, R11
 	SUBQ       $+1, R10
 	JLT        done56
+	PCALIGN    $0x40
 
 loop55:
 	VMOVUPS      (DI), Z9
@@ -6726,6 +6756,7 @@ loop58:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done61
+	PCALIGN    $0x40
 
 loop60:
 	VMOVUPS      (DI), Z7
@@ -6799,6 +6830,7 @@ loop63:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done66
+	PCALIGN    $0x40
 
 loop65:
 	VMOVUPS      (DI), Z5
@@ -6857,6 +6889,7 @@ loop68:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done71
+	PCALIGN    $0x40
 
 loop70:
 	PREFETCHT0   (DI)(CX*8)
@@ -6992,9 +7025,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTD (DI), Z9
@@ -7068,6 +7102,7 @@ TEXT ·dotFloat32AVX512(SB), NOSPLIT, $0-88
 	LEAQ    64(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS     (AX)(BX*4), Z6
@@ -7088,9 +7123,10 @@ loop1:
 	JLE         loop1
 
 done2:
-	LEAQ 16(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    16(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (AX)(BX*4), Z6
@@ -7960,6 +7996,7 @@ loop28:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done31
+	PCALIGN    $0x40
 
 loop30:
 	VMOVUPS      (DI), Y6
@@ -8037,6 +8074,7 @@ loop33:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done36
+	PCALIGN    $0x40
 
 loop35:
 	VMOVUPS      (DI), Y4
@@ -8097,6 +8135,7 @@ loop38:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done41
+	PCALIGN    $0x40
 
 loop40:
 	VPBROADCASTD (R8), Y2
@@ -8264,9 +8303,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTD (DI), Y9
@@ -8346,6 +8386,7 @@ TEXT ·dotInt32AVX2(SB), NOSPLIT, $0-88
 	LEAQ    32(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS (AX)(BX*4), Y4
@@ -8370,9 +8411,10 @@ loop1:
 	JLE     loop1
 
 done2:
-	LEAQ 8(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    8(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (AX)(BX*4), Y4
@@ -10820,6 +10862,7 @@ loop58:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done61
+	PCALIGN    $0x40
 
 loop60:
 	VMOVUPS      (DI), Z7
@@ -10899,6 +10942,7 @@ loop63:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done66
+	PCALIGN    $0x40
 
 loop65:
 	VMOVUPS      (DI), Z5
@@ -10961,6 +11005,7 @@ loop68:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done71
+	PCALIGN    $0x40
 
 loop70:
 	PREFETCHT0   (DI)(CX*8)
@@ -11130,9 +11175,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTD (DI), Z9
@@ -11214,6 +11260,7 @@ TEXT ·dotInt32AVX512(SB), NOSPLIT, $0-88
 	LEAQ    64(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS (AX)(BX*4), Z6
@@ -11238,9 +11285,10 @@ loop1:
 	JLE     loop1
 
 done2:
-	LEAQ 16(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    16(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (AX)(BX*4), Z6
@@ -12510,6 +12558,7 @@ loop28:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done31
+	PCALIGN    $0x40
 
 loop30:
 	VPBROADCASTQ (R8), Y3
@@ -12703,9 +12752,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTQ (DI), Y3
@@ -12829,9 +12879,10 @@ loop1:
 	JLE      loop1
 
 done2:
-	LEAQ 4(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    4(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS  (AX)(BX*8), Y4
@@ -15287,6 +15338,7 @@ loop58:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done61
+	PCALIGN    $0x40
 
 loop60:
 	VMOVUPS      (DI), Z7
@@ -15366,6 +15418,7 @@ loop63:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done66
+	PCALIGN    $0x40
 
 loop65:
 	VMOVUPS      (DI), Z5
@@ -15428,6 +15481,7 @@ loop68:
 	MOVQ       BX, R10
 	SUBQ       $+1, R9
 	JLT        done71
+	PCALIGN    $0x40
 
 loop70:
 	PREFETCHT0   (DI)(CX*8)
@@ -15597,9 +15651,10 @@ loop5:
 	JGE          loop5
 
 done6:
-	ADDQ $+4, R9
-	SUBQ $+1, R9
-	JLT  done8
+	ADDQ    $+4, R9
+	SUBQ    $+1, R9
+	JLT     done8
+	PCALIGN $0x40
 
 loop7:
 	VPBROADCASTQ (DI), Z9
@@ -15681,6 +15736,7 @@ TEXT ·dotInt64AVX512(SB), NOSPLIT, $0-88
 	LEAQ    32(BX), SI
 	CMPQ    SI, DX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS (AX)(BX*8), Z6
@@ -15705,9 +15761,10 @@ loop1:
 	JLE     loop1
 
 done2:
-	LEAQ 8(BX), SI
-	CMPQ SI, DX
-	JGT  done4
+	LEAQ    8(BX), SI
+	CMPQ    SI, DX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (AX)(BX*8), Z6

@@ -86,23 +86,39 @@ func (s Sets) CountLongColumns(counts []int64, next, stride int, words []uint64)
 	}
 }
 
+// CountTallColumns is CountColumns for very many rows of up to 16 elements. It takes 64 of them as one long row.
+func (s Sets) CountTallColumns(counts []int64, next, stride int, words []uint64) {
+	const together = 64
+	for set := range s.Count {
+		var wide [together * 16]int64
+		at, own, rest := s.At+set*s.Rows*s.N, counts[set*next:], s.Rows%together
+		Sets{at, 1, s.Rows / together, together * s.N}.CountLongColumns(wide[:], 0, 1, words)
+		for i, count := range wide[:together*s.N] {
+			own[i%s.N*stride] += count
+		}
+		Sets{at + (s.Rows-rest)*s.N, 1, rest, s.N}.CountColumns(own, 0, stride, words)
+	}
+}
+
 // SeekColumns sets the elements of found, from element to on, whose column has a
 // bit that differs from flip's. The sets are next apart there.
 func (s Sets) SeekColumns(found []uint64, to, next int, words []uint64, flip uint64) {
 	together, _ := s.rowsInAWord()
-	for first := 0; first < s.Rows; first += together {
-		size, at, to := min(together, s.Rows-first)*s.N, s.At+first*s.N, to
-		for range s.Count {
-			marks := (kernel.GetBits(words, at, size) ^ flip) & kernel.LowBits(size)
-			for span := s.N; span < size; span *= 2 {
-				marks |= marks >> (span & 63)
-			}
-			marks &= kernel.LowBits(s.N)
-			found[to>>6] |= marks << (to & 63)
-			if to&63+s.N > 64 {
-				found[to>>6+1] |= marks >> (-to & 63)
-			}
-			at, to = at+s.Rows*s.N, to+next
+	size, at := together*s.N, s.At
+	for range s.Count {
+		marks, end := uint64(0), at+s.Rows*s.N
+		for ; at+size < end; at += size {
+			marks |= kernel.GetBits(words, at, size) ^ flip
 		}
+		marks = marks&kernel.LowBits(size) | (kernel.GetBits(words, at, end-at)^flip)&kernel.LowBits(end-at)
+		for span := s.N; span < size; span *= 2 {
+			marks |= marks >> (span & 63)
+		}
+		marks &= kernel.LowBits(s.N)
+		found[to>>6] |= marks << (to & 63)
+		if to&63+s.N > 64 {
+			found[to>>6+1] |= marks >> (-to & 63)
+		}
+		at, to = end, to+next
 	}
 }

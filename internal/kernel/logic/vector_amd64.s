@@ -49,9 +49,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -121,9 +122,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
@@ -187,9 +189,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -253,9 +256,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
@@ -319,9 +323,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -385,9 +390,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -451,9 +457,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -523,9 +530,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -589,9 +597,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -661,9 +670,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
@@ -727,9 +737,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -793,9 +804,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
@@ -860,9 +872,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -928,9 +941,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -996,9 +1010,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1070,9 +1085,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -1137,9 +1153,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1209,9 +1226,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
@@ -1275,9 +1293,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -1341,9 +1360,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
@@ -1407,9 +1427,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -1473,9 +1494,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -1539,9 +1561,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1611,9 +1634,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -1677,9 +1701,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1749,9 +1774,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
@@ -1815,9 +1841,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -1881,9 +1908,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
@@ -1948,9 +1976,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -2016,9 +2045,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -2084,9 +2114,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -2158,9 +2189,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -2194,6 +2226,7 @@ TEXT ·equalScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD    $0x00, (DX)(CX*8), Y1, Y2
@@ -2223,9 +2256,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD    $0x00, (DX)(CX*8), Y1, Y0
@@ -2265,6 +2299,7 @@ TEXT ·equalScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD $0x00, (DX)(CX*8), Z0, K1
@@ -2290,9 +2325,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD $0x00, (DX)(CX*8), Z0, K1
@@ -2322,6 +2358,7 @@ TEXT ·equalScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS    $0x00, (DX)(CX*4), Y0, Y1
@@ -2347,9 +2384,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS    $0x00, (DX)(CX*4), Y0, Y1
@@ -2379,6 +2417,7 @@ TEXT ·equalScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS $0x00, (DX)(CX*4), Z0, K1
@@ -2404,9 +2443,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS $0x00, (DX)(CX*4), Z0, K1
@@ -2436,6 +2476,7 @@ TEXT ·equalScalarInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQD  (DX)(CX*4), Y0, Y1
@@ -2461,9 +2502,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQD  (DX)(CX*4), Y0, Y1
@@ -2493,6 +2535,7 @@ TEXT ·equalScalarInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQD (DX)(CX*4), Z0, K1
@@ -2518,9 +2561,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQD (DX)(CX*4), Z0, K1
@@ -2551,6 +2595,7 @@ TEXT ·equalScalarInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQQ  (DX)(CX*8), Y1, Y2
@@ -2580,9 +2625,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQQ  (DX)(CX*8), Y1, Y0
@@ -2616,6 +2662,7 @@ TEXT ·equalScalarInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQQ (DX)(CX*8), Z0, K1
@@ -2641,9 +2688,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQQ (DX)(CX*8), Z0, K1
@@ -2674,6 +2722,7 @@ TEXT ·notEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD    $0x04, (DX)(CX*8), Y1, Y2
@@ -2703,9 +2752,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD    $0x04, (DX)(CX*8), Y1, Y0
@@ -2739,6 +2789,7 @@ TEXT ·notEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD $0x04, (DX)(CX*8), Z0, K1
@@ -2764,9 +2815,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD $0x04, (DX)(CX*8), Z0, K1
@@ -2796,6 +2848,7 @@ TEXT ·notEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS    $0x04, (DX)(CX*4), Y0, Y1
@@ -2821,9 +2874,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS    $0x04, (DX)(CX*4), Y0, Y1
@@ -2853,6 +2907,7 @@ TEXT ·notEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS $0x04, (DX)(CX*4), Z0, K1
@@ -2878,9 +2933,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS $0x04, (DX)(CX*4), Z0, K1
@@ -2910,6 +2966,7 @@ TEXT ·notEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQD  (DX)(CX*4), Y0, Y1
@@ -2936,9 +2993,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQD  (DX)(CX*4), Y0, Y1
@@ -2969,6 +3027,7 @@ TEXT ·notEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQD (DX)(CX*4), Z0, K1
@@ -2995,9 +3054,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQD (DX)(CX*4), Z0, K1
@@ -3059,9 +3119,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQQ  (DX)(CX*8), Y1, Y0
@@ -3096,6 +3157,7 @@ TEXT ·notEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPEQQ (DX)(CX*8), Z0, K1
@@ -3122,9 +3184,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPEQQ (DX)(CX*8), Z0, K1
@@ -3156,6 +3219,7 @@ TEXT ·lessScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD    $0x1e, (DX)(CX*8), Y1, Y2
@@ -3185,9 +3249,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD    $0x1e, (DX)(CX*8), Y1, Y0
@@ -3221,6 +3286,7 @@ TEXT ·lessScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD $0x1e, (DX)(CX*8), Z0, K1
@@ -3246,9 +3312,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD $0x1e, (DX)(CX*8), Z0, K1
@@ -3278,6 +3345,7 @@ TEXT ·lessScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS    $0x1e, (DX)(CX*4), Y0, Y1
@@ -3303,9 +3371,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS    $0x1e, (DX)(CX*4), Y0, Y1
@@ -3335,6 +3404,7 @@ TEXT ·lessScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS $0x1e, (DX)(CX*4), Z0, K1
@@ -3360,9 +3430,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS $0x1e, (DX)(CX*4), Z0, K1
@@ -3392,6 +3463,7 @@ TEXT ·lessScalarInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTD  (DX)(CX*4), Y0, Y1
@@ -3417,9 +3489,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTD  (DX)(CX*4), Y0, Y1
@@ -3449,6 +3522,7 @@ TEXT ·lessScalarInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTD (DX)(CX*4), Z0, K1
@@ -3474,9 +3548,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTD (DX)(CX*4), Z0, K1
@@ -3507,6 +3582,7 @@ TEXT ·lessScalarInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTQ  (DX)(CX*8), Y1, Y2
@@ -3536,9 +3612,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTQ  (DX)(CX*8), Y1, Y0
@@ -3572,6 +3649,7 @@ TEXT ·lessScalarInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTQ (DX)(CX*8), Z0, K1
@@ -3597,9 +3675,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTQ (DX)(CX*8), Z0, K1
@@ -3630,6 +3709,7 @@ TEXT ·lessEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD    $0x1d, (DX)(CX*8), Y1, Y2
@@ -3659,9 +3739,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD    $0x1d, (DX)(CX*8), Y1, Y0
@@ -3695,6 +3776,7 @@ TEXT ·lessEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD $0x1d, (DX)(CX*8), Z0, K1
@@ -3720,9 +3802,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD $0x1d, (DX)(CX*8), Z0, K1
@@ -3752,6 +3835,7 @@ TEXT ·lessEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS    $0x1d, (DX)(CX*4), Y0, Y1
@@ -3777,9 +3861,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS    $0x1d, (DX)(CX*4), Y0, Y1
@@ -3809,6 +3894,7 @@ TEXT ·lessEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS $0x1d, (DX)(CX*4), Z0, K1
@@ -3834,9 +3920,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS $0x1d, (DX)(CX*4), Z0, K1
@@ -3896,9 +3983,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y1
@@ -3960,9 +4048,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z1
@@ -4033,9 +4122,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -4102,9 +4192,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z1
@@ -4137,6 +4228,7 @@ TEXT ·greaterScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD    $0x11, (DX)(CX*8), Y1, Y2
@@ -4166,9 +4258,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD    $0x11, (DX)(CX*8), Y1, Y0
@@ -4202,6 +4295,7 @@ TEXT ·greaterScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD $0x11, (DX)(CX*8), Z0, K1
@@ -4227,9 +4321,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD $0x11, (DX)(CX*8), Z0, K1
@@ -4259,6 +4354,7 @@ TEXT ·greaterScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS    $0x11, (DX)(CX*4), Y0, Y1
@@ -4284,9 +4380,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS    $0x11, (DX)(CX*4), Y0, Y1
@@ -4316,6 +4413,7 @@ TEXT ·greaterScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS $0x11, (DX)(CX*4), Z0, K1
@@ -4341,9 +4439,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS $0x11, (DX)(CX*4), Z0, K1
@@ -4373,6 +4472,7 @@ TEXT ·greaterScalarInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y1
@@ -4402,9 +4502,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y1
@@ -4435,6 +4536,7 @@ TEXT ·greaterScalarInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z1
@@ -4464,9 +4566,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z1
@@ -4535,9 +4638,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -4573,6 +4677,7 @@ TEXT ·greaterScalarInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z1
@@ -4602,9 +4707,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z1
@@ -4636,6 +4742,7 @@ TEXT ·greaterEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD    $0x12, (DX)(CX*8), Y1, Y2
@@ -4665,9 +4772,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD    $0x12, (DX)(CX*8), Y1, Y0
@@ -4701,6 +4809,7 @@ TEXT ·greaterEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPD $0x12, (DX)(CX*8), Z0, K1
@@ -4726,9 +4835,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPD $0x12, (DX)(CX*8), Z0, K1
@@ -4758,6 +4868,7 @@ TEXT ·greaterEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS    $0x12, (DX)(CX*4), Y0, Y1
@@ -4783,9 +4894,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS    $0x12, (DX)(CX*4), Y0, Y1
@@ -4815,6 +4927,7 @@ TEXT ·greaterEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VCMPPS $0x12, (DX)(CX*4), Z0, K1
@@ -4840,9 +4953,10 @@ loop2:
 	JLE    loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VCMPPS $0x12, (DX)(CX*4), Z0, K1
@@ -4872,6 +4986,7 @@ TEXT ·greaterEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTD  (DX)(CX*4), Y0, Y1
@@ -4898,9 +5013,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTD  (DX)(CX*4), Y0, Y1
@@ -4931,6 +5047,7 @@ TEXT ·greaterEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTD (DX)(CX*4), Z0, K1
@@ -4957,9 +5074,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTD (DX)(CX*4), Z0, K1
@@ -5021,9 +5139,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTQ  (DX)(CX*8), Y1, Y0
@@ -5058,6 +5177,7 @@ TEXT ·greaterEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VPCMPGTQ (DX)(CX*8), Z0, K1
@@ -5084,9 +5204,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VPCMPGTQ (DX)(CX*8), Z0, K1
@@ -5108,13 +5229,14 @@ done5:
 // func isNaNFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isNaNFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -5144,9 +5266,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -5173,13 +5296,14 @@ done5:
 // func isNaNFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isNaNFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z0
@@ -5209,9 +5333,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z0
@@ -5233,13 +5358,14 @@ done5:
 // func isNaNFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·isNaNFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -5269,9 +5395,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -5293,13 +5420,14 @@ done5:
 // func isNaNFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·isNaNFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    hi+104(FP), BX
+	LEAQ    64(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z0
@@ -5329,9 +5457,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z0
@@ -5395,9 +5524,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y2
@@ -5480,9 +5610,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z2
@@ -5567,9 +5698,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y2
@@ -5646,9 +5778,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z2
@@ -5733,9 +5866,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*8), Y2
@@ -5806,9 +5940,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*8), Z2
@@ -5873,9 +6008,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y2
@@ -5940,9 +6076,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS (DX)(CX*4), Z2
@@ -5974,6 +6111,7 @@ TEXT ·outsideInt32AVX2(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y1
@@ -6000,9 +6138,10 @@ loop2:
 	JLE       loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS   (DX)(CX*4), Y1
@@ -6043,6 +6182,7 @@ TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z1
@@ -6069,9 +6209,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*4), Z1
@@ -6116,6 +6257,7 @@ TEXT ·outsideInt64AVX2(SB), NOSPLIT, $0-128
 	LEAQ    8(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y1
@@ -6158,6 +6300,7 @@ TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z1
@@ -6184,9 +6327,10 @@ loop2:
 	JLE      loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS  (DX)(CX*8), Z1
@@ -6212,14 +6356,15 @@ done5:
 // func andBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·andBitAVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 1024(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    1024(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, DI
@@ -6246,9 +6391,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 256(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    256(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6273,14 +6419,15 @@ done5:
 // func andBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·andBitAVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 2048(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    2048(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, DI
@@ -6307,9 +6454,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 512(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    512(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6334,14 +6482,15 @@ done5:
 // func orBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·orBitAVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 1024(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    1024(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, DI
@@ -6368,9 +6517,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 256(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    256(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6395,14 +6545,15 @@ done5:
 // func orBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·orBitAVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 2048(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    2048(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, DI
@@ -6429,9 +6580,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 512(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    512(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6456,14 +6608,15 @@ done5:
 // func xorBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·xorBitAVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 1024(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    1024(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, DI
@@ -6490,9 +6643,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 256(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    256(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6517,14 +6671,15 @@ done5:
 // func xorBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·xorBitAVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 2048(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    2048(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, DI
@@ -6551,9 +6706,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 512(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    512(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6616,9 +6772,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 256(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    256(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6682,9 +6839,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 512(CX), DI
-	CMPQ DI, SI
-	JGT  done5
+	LEAQ    512(CX), DI
+	CMPQ    DI, SI
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, DI
@@ -6718,6 +6876,7 @@ TEXT ·notBitAVX2(SB), NOSPLIT, $0-128
 	LEAQ    1024(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, SI
@@ -6744,9 +6903,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 256(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    256(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, SI
@@ -6785,6 +6945,7 @@ TEXT ·notBitAVX512(SB), NOSPLIT, $0-128
 	LEAQ    2048(CX), SI
 	CMPQ    SI, BX
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ    CX, SI
@@ -6811,9 +6972,10 @@ loop2:
 	JLE     loop2
 
 done3:
-	LEAQ 512(CX), SI
-	CMPQ SI, BX
-	JGT  done5
+	LEAQ    512(CX), SI
+	CMPQ    SI, BX
+	JGT     done5
+	PCALIGN $0x40
 
 loop4:
 	MOVQ    CX, SI
@@ -6901,9 +7063,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, R8
@@ -7027,9 +7190,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, R8
@@ -7128,9 +7292,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, R8
@@ -7247,9 +7412,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, R8
@@ -7349,9 +7515,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, R8
@@ -7450,9 +7617,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, R8
@@ -7552,9 +7720,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, R8
@@ -7647,9 +7816,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, R8
@@ -7748,9 +7918,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, R8
@@ -7843,9 +8014,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, R8
@@ -7944,9 +8116,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ         CX, R8
@@ -8046,9 +8219,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JGT  done8
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	MOVQ      CX, R8
@@ -8148,9 +8322,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS      (BX)(CX*8), Y0
@@ -8258,9 +8433,10 @@ back6:
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done8
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done8
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (BX)(CX*8), Z2
@@ -8368,9 +8544,10 @@ loop1:
 	JLE     loop1
 
 done2:
-	LEAQ 4(DX), BX
-	CMPQ BX, CX
-	JGT  done4
+	LEAQ    4(DX), BX
+	CMPQ    BX, CX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (AX)(DX*8), Y4
@@ -8494,9 +8671,10 @@ back14:
 	JGE          loop1
 
 done2:
-	ADDQ $+32, BX
-	SUBQ $+8, BX
-	JLT  done16
+	ADDQ    $+32, BX
+	SUBQ    $+8, BX
+	JLT     done16
+	PCALIGN $0x40
 
 loop15:
 	MOVBQZX   (CX), SI
@@ -9346,9 +9524,10 @@ loop1:
 	JLE     loop1
 
 done2:
-	LEAQ 8(DX), BX
-	CMPQ BX, CX
-	JGT  done4
+	LEAQ    8(DX), BX
+	CMPQ    BX, CX
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (AX)(DX*8), Z6
@@ -9490,9 +9669,10 @@ back14:
 	JGE          loop1
 
 done2:
-	ADDQ $+32, BX
-	SUBQ $+8, BX
-	JLT  done16
+	ADDQ    $+32, BX
+	SUBQ    $+8, BX
+	JLT     done16
+	PCALIGN $0x40
 
 loop15:
 	MOVBQZX   (CX), SI

@@ -98,13 +98,14 @@ done2:
 
 // func spacedFloat16AVX2(dst []byte, src []byte, dstStep int, srcStep int, n int)
 TEXT ·spacedFloat16AVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dstStep+48(FP), DX
-	MOVQ srcStep+56(FP), BX
-	MOVQ n+64(FP), SI
-	SUBQ $+4, SI
-	JLT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    dstStep+48(FP), DX
+	MOVQ    srcStep+56(FP), BX
+	MOVQ    n+64(FP), SI
+	SUBQ    $+4, SI
+	JLT     done2
+	PCALIGN $0x40
 
 loop1:
 	MOVWLZX (CX), DI
@@ -127,9 +128,10 @@ loop1:
 	JGE     loop1
 
 done2:
-	ADDQ $+4, SI
-	SUBQ $+1, SI
-	JLT  done4
+	ADDQ    $+4, SI
+	SUBQ    $+1, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVWLZX (CX), DI
@@ -146,13 +148,14 @@ done4:
 // func reverseFloat16AVX2(dst []byte, src []byte)
 // Requires: AVX, AVX2
 TEXT ·reverseFloat16AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ src_len+32(FP), DX
-	ADDQ DX, CX
-	MOVQ dst_len+8(FP), DX
-	SUBQ $+32, DX
-	JLT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    src_len+32(FP), DX
+	ADDQ    DX, CX
+	MOVQ    dst_len+8(FP), DX
+	SUBQ    $+32, DX
+	JLT     done2
+	PCALIGN $0x40
 
 loop1:
 	SUBQ       $0x20, CX
@@ -187,11 +190,12 @@ TEXT ·transposeInt32AVX2(SB), NOSPLIT, $8-112
 	JLT  done2
 
 loop1:
-	MOVQ AX, R8
-	MOVQ CX, R9
-	MOVQ blocks+80(FP), R10
-	SUBQ $+1, R10
-	JLT  done4
+	MOVQ    AX, R8
+	MOVQ    CX, R9
+	MOVQ    blocks+80(FP), R10
+	SUBQ    $+1, R10
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VBROADCASTI128 (R9), Y0
@@ -234,13 +238,14 @@ done2:
 
 // func spacedInt32AVX2(dst []byte, src []byte, dstStep int, srcStep int, n int)
 TEXT ·spacedInt32AVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dstStep+48(FP), DX
-	MOVQ srcStep+56(FP), BX
-	MOVQ n+64(FP), SI
-	SUBQ $+4, SI
-	JLT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    dstStep+48(FP), DX
+	MOVQ    srcStep+56(FP), BX
+	MOVQ    n+64(FP), SI
+	SUBQ    $+4, SI
+	JLT     done2
+	PCALIGN $0x40
 
 loop1:
 	MOVL (CX), DI
@@ -263,9 +268,10 @@ loop1:
 	JGE  loop1
 
 done2:
-	ADDQ $+4, SI
-	SUBQ $+1, SI
-	JLT  done4
+	ADDQ    $+4, SI
+	SUBQ    $+1, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVL (CX), DI
@@ -282,13 +288,14 @@ done4:
 // func reverseInt32AVX2(dst []byte, src []byte)
 // Requires: AVX, AVX2
 TEXT ·reverseInt32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ src_len+32(FP), DX
-	ADDQ DX, CX
-	MOVQ dst_len+8(FP), DX
-	SUBQ $+32, DX
-	JLT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    src_len+32(FP), DX
+	ADDQ    DX, CX
+	MOVQ    dst_len+8(FP), DX
+	SUBQ    $+32, DX
+	JLT     done2
+	PCALIGN $0x40
 
 loop1:
 	SUBQ       $0x20, CX
@@ -320,11 +327,12 @@ TEXT ·transposeInt64AVX2(SB), NOSPLIT, $8-112
 	JLT  done2
 
 loop1:
-	MOVQ AX, DI
-	MOVQ CX, R8
-	MOVQ blocks+80(FP), R9
-	SUBQ $+1, R9
-	JLT  done4
+	MOVQ    AX, DI
+	MOVQ    CX, R8
+	MOVQ    blocks+80(FP), R9
+	SUBQ    $+1, R9
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VBROADCASTI128 (R8), Y0
@@ -354,13 +362,14 @@ done2:
 
 // func spacedInt64AVX2(dst []byte, src []byte, dstStep int, srcStep int, n int)
 TEXT ·spacedInt64AVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dstStep+48(FP), DX
-	MOVQ srcStep+56(FP), BX
-	MOVQ n+64(FP), SI
-	SUBQ $+4, SI
-	JLT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    dstStep+48(FP), DX
+	MOVQ    srcStep+56(FP), BX
+	MOVQ    n+64(FP), SI
+	SUBQ    $+4, SI
+	JLT     done2
+	PCALIGN $0x40
 
 loop1:
 	MOVQ (CX), DI
@@ -383,9 +392,10 @@ loop1:
 	JGE  loop1
 
 done2:
-	ADDQ $+4, SI
-	SUBQ $+1, SI
-	JLT  done4
+	ADDQ    $+4, SI
+	SUBQ    $+1, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ (CX), DI
@@ -402,13 +412,14 @@ done4:
 // func reverseInt64AVX2(dst []byte, src []byte)
 // Requires: AVX, AVX2
 TEXT ·reverseInt64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ src_len+32(FP), DX
-	ADDQ DX, CX
-	MOVQ dst_len+8(FP), DX
-	SUBQ $+32, DX
-	JLT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    src_len+32(FP), DX
+	ADDQ    DX, CX
+	MOVQ    dst_len+8(FP), DX
+	SUBQ    $+32, DX
+	JLT     done2
+	PCALIGN $0x40
 
 loop1:
 	SUBQ       $0x20, CX
@@ -428,17 +439,18 @@ done2:
 // func shortRowsAVX2(dst []byte, src []byte, dstRow int, srcRow int, rows int, bytes int)
 // Requires: AVX
 TEXT ·shortRowsAVX2(SB), NOSPLIT, $0-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dstRow+48(FP), DX
-	MOVQ srcRow+56(FP), BX
-	MOVQ rows+64(FP), SI
-	MOVQ bytes+72(FP), DI
-	CMPQ DI, $0x20
-	JLT  skip1
-	LEAQ -32(DI), R8
-	SUBQ $+1, SI
-	JLT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    dstRow+48(FP), DX
+	MOVQ    srcRow+56(FP), BX
+	MOVQ    rows+64(FP), SI
+	MOVQ    bytes+72(FP), DI
+	CMPQ    DI, $0x20
+	JLT     skip1
+	LEAQ    -32(DI), R8
+	SUBQ    $+1, SI
+	JLT     done3
+	PCALIGN $0x40
 
 loop2:
 	MOVQ $0x00000000, R9
@@ -460,11 +472,12 @@ done3:
 	ADDQ $+1, SI
 
 skip1:
-	CMPQ DI, $0x10
-	JLT  skip5
-	LEAQ -16(DI), R8
-	SUBQ $+1, SI
-	JLT  done7
+	CMPQ    DI, $0x10
+	JLT     skip5
+	LEAQ    -16(DI), R8
+	SUBQ    $+1, SI
+	JLT     done7
+	PCALIGN $0x40
 
 loop6:
 	MOVQ $0x00000000, R9
@@ -486,11 +499,12 @@ done7:
 	ADDQ $+1, SI
 
 skip5:
-	CMPQ DI, $0x08
-	JLT  skip9
-	LEAQ -8(DI), DI
-	SUBQ $+1, SI
-	JLT  done11
+	CMPQ    DI, $0x08
+	JLT     skip9
+	LEAQ    -8(DI), DI
+	SUBQ    $+1, SI
+	JLT     done11
+	PCALIGN $0x40
 
 loop10:
 	MOVQ $0x00000000, R8
@@ -518,13 +532,14 @@ skip9:
 // func nonTemporalAVX2(dst []byte, src []byte)
 // Requires: AVX
 TEXT ·nonTemporalAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ $0x00000000, DX
-	MOVQ src_len+32(FP), BX
-	LEAQ 64(DX), SI
-	CMPQ SI, BX
-	JGT  done2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    $0x00000000, DX
+	MOVQ    src_len+32(FP), BX
+	LEAQ    64(DX), SI
+	CMPQ    SI, BX
+	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS  (CX)(DX*1), Y0

@@ -28,6 +28,7 @@ loop1:
 	LEAQ    16(R8), R9
 	CMPQ    R9, DI
 	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*8), Y5
@@ -44,9 +45,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 4(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    4(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Y5
@@ -105,10 +107,11 @@ TEXT ·largestFloat64AcrossAVX2(SB), NOSPLIT, $0-8
 	JGT  done2
 
 loop1:
-	XORQ R8, R8
-	LEAQ 12(R8), R9
-	CMPQ R9, DI
-	JGT  done4
+	XORQ    R8, R8
+	LEAQ    12(R8), R9
+	CMPQ    R9, DI
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R9
@@ -133,9 +136,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 4(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    4(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Y0
@@ -193,6 +197,7 @@ loop1:
 	LEAQ    32(R8), R9
 	CMPQ    R9, DI
 	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*8), Z7
@@ -209,9 +214,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Z7
@@ -298,10 +304,11 @@ TEXT ·largestFloat64AcrossAVX512(SB), NOSPLIT, $0-8
 	JGT  done2
 
 loop1:
-	XORQ R8, R8
-	LEAQ 24(R8), R9
-	CMPQ R9, DI
-	JGT  done4
+	XORQ    R8, R8
+	LEAQ    24(R8), R9
+	CMPQ    R9, DI
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R9
@@ -327,9 +334,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Z0
@@ -385,6 +393,7 @@ loop1:
 	LEAQ    32(R8), R9
 	CMPQ    R9, DI
 	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*4), Y5
@@ -401,9 +410,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*4), Y5
@@ -512,9 +522,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS      (DX)(R8*4), Y0
@@ -584,6 +595,7 @@ loop1:
 	LEAQ    64(R8), R9
 	CMPQ    R9, DI
 	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*4), Z7
@@ -600,9 +612,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 16(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    16(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*4), Z7
@@ -720,9 +733,10 @@ loop3:
 	JLE           loop3
 
 done4:
-	LEAQ 16(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    16(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS       (DX)(R8*4), Z0
@@ -5445,6 +5459,7 @@ loop1:
 	LEAQ         16(R8), R9
 	CMPQ         R9, DI
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*8), Y1
@@ -5465,9 +5480,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 4(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    4(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Y1
@@ -5512,10 +5528,11 @@ TEXT ·scaledFloat64AcrossAVX2(SB), NOSPLIT, $0-8
 	JGT  done2
 
 loop1:
-	XORQ R8, R8
-	LEAQ 12(R8), R9
-	CMPQ R9, DI
-	JGT  done4
+	XORQ    R8, R8
+	LEAQ    12(R8), R9
+	CMPQ    R9, DI
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R9
@@ -5537,9 +5554,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 4(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    4(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Y0
@@ -5589,6 +5607,7 @@ loop1:
 	LEAQ         32(R8), R9
 	CMPQ         R9, DI
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*8), Z1
@@ -5609,9 +5628,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Z1
@@ -5656,10 +5676,11 @@ TEXT ·scaledFloat64AcrossAVX512(SB), NOSPLIT, $0-8
 	JGT  done2
 
 loop1:
-	XORQ R8, R8
-	LEAQ 24(R8), R9
-	CMPQ R9, DI
-	JGT  done4
+	XORQ    R8, R8
+	LEAQ    24(R8), R9
+	CMPQ    R9, DI
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R9
@@ -5682,9 +5703,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*8), Z0
@@ -5736,6 +5758,7 @@ loop1:
 	LEAQ         32(R8), R9
 	CMPQ         R9, DI
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*4), Y1
@@ -5756,9 +5779,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*4), Y1
@@ -5837,9 +5861,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    8(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPD2PSY  (SI)(R8*8), X0
@@ -5897,6 +5922,7 @@ loop1:
 	LEAQ         64(R8), R9
 	CMPQ         R9, DI
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R8*4), Z1
@@ -5917,9 +5943,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 16(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    16(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R8*4), Z1
@@ -5999,9 +6026,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 16(R8), R9
-	CMPQ R9, DI
-	JGT  done6
+	LEAQ    16(R8), R9
+	CMPQ    R9, DI
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPD2PS    (SI)(R8*8), Y0
@@ -6059,6 +6087,7 @@ loop1:
 	LEAQ         8(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R9*8), Y2
@@ -6075,9 +6104,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 4(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    4(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Y2
@@ -6125,10 +6155,11 @@ TEXT ·shiftedFloat64AcrossAVX2(SB), NOSPLIT, $0-8
 	JGT  done2
 
 loop1:
-	XORQ R9, R9
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done4
+	XORQ    R9, R9
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R10
@@ -6148,9 +6179,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 4(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    4(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Y0
@@ -6204,6 +6236,7 @@ loop1:
 	LEAQ         16(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R9*8), Z2
@@ -6220,9 +6253,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Z2
@@ -6270,10 +6304,11 @@ TEXT ·shiftedFloat64AcrossAVX512(SB), NOSPLIT, $0-8
 	JGT  done2
 
 loop1:
-	XORQ R9, R9
-	LEAQ 16(R9), R10
-	CMPQ R10, R8
-	JGT  done4
+	XORQ    R9, R9
+	LEAQ    16(R9), R10
+	CMPQ    R10, R8
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R10
@@ -6294,9 +6329,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Z0
@@ -6354,6 +6390,7 @@ loop1:
 	LEAQ         16(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R9*4), Y2
@@ -6370,9 +6407,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*4), Y2
@@ -6455,9 +6493,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPD2PSY  (SI)(R9*8), X0
@@ -6527,6 +6566,7 @@ loop1:
 	LEAQ         32(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R9*4), Z2
@@ -6543,9 +6583,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 16(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    16(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*4), Z2
@@ -6629,9 +6670,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 16(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    16(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPD2PS    (SI)(R9*8), Y0
@@ -6705,6 +6747,7 @@ loop1:
 	LEAQ         16(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R9*8), Y7
@@ -6725,9 +6768,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 4(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    4(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Y7
@@ -6788,10 +6832,11 @@ TEXT ·sumsFloat64AcrossAVX2(SB), NOSPLIT, $0-8
 	JGT     done2
 
 loop1:
-	XORQ R9, R9
-	LEAQ 12(R9), R10
-	CMPQ R10, R8
-	JGT  done4
+	XORQ    R9, R9
+	LEAQ    12(R9), R10
+	CMPQ    R10, R8
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R10
@@ -6819,9 +6864,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 4(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    4(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Y1
@@ -6888,6 +6934,7 @@ loop1:
 	LEAQ         32(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS (DX)(R9*8), Z9
@@ -6908,9 +6955,10 @@ loop3:
 	JLE     loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Z9
@@ -6975,10 +7023,11 @@ TEXT ·sumsFloat64AcrossAVX512(SB), NOSPLIT, $0-8
 	JGT     done2
 
 loop1:
-	XORQ R9, R9
-	LEAQ 24(R9), R10
-	CMPQ R10, R8
-	JGT  done4
+	XORQ    R9, R9
+	LEAQ    24(R9), R10
+	CMPQ    R10, R8
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R10
@@ -7007,9 +7056,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS (DX)(R9*8), Z1
@@ -7074,6 +7124,7 @@ loop1:
 	LEAQ         16(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VCVTPS2PD (DX)(R9*4), Y7
@@ -7094,9 +7145,10 @@ loop3:
 	JLE       loop3
 
 done4:
-	LEAQ 4(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    4(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD (DX)(R9*4), Y7
@@ -7157,10 +7209,11 @@ TEXT ·sumsFloat32AcrossAVX2(SB), NOSPLIT, $0-8
 	JGT     done2
 
 loop1:
-	XORQ R9, R9
-	LEAQ 12(R9), R10
-	CMPQ R10, R8
-	JGT  done4
+	XORQ    R9, R9
+	LEAQ    12(R9), R10
+	CMPQ    R10, R8
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R10
@@ -7187,9 +7240,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 4(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    4(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD (DX)(R9*4), Y1
@@ -7256,6 +7310,7 @@ loop1:
 	LEAQ         32(R9), R10
 	CMPQ         R10, R8
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VCVTPS2PD (DX)(R9*4), Z9
@@ -7276,9 +7331,10 @@ loop3:
 	JLE       loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD (DX)(R9*4), Z9
@@ -7343,10 +7399,11 @@ TEXT ·sumsFloat32AcrossAVX512(SB), NOSPLIT, $0-8
 	JGT     done2
 
 loop1:
-	XORQ R9, R9
-	LEAQ 24(R9), R10
-	CMPQ R10, R8
-	JGT  done4
+	XORQ    R9, R9
+	LEAQ    24(R9), R10
+	CMPQ    R10, R8
+	JGT     done4
+	PCALIGN $0x40
 
 loop3:
 	MOVQ       Tile_SrcRow+0(AX), R10
@@ -7374,9 +7431,10 @@ loop3:
 	JLE        loop3
 
 done4:
-	LEAQ 8(R9), R10
-	CMPQ R10, R8
-	JGT  done6
+	LEAQ    8(R9), R10
+	CMPQ    R10, R8
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD (DX)(R9*4), Z1
@@ -7446,6 +7504,7 @@ loop1:
 	LEAQ         16(R10), R11
 	CMPQ         R11, R9
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS     (DX)(R10*8), Y11
@@ -7470,9 +7529,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 4(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    4(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS     (DX)(R10*8), Y11
@@ -7587,9 +7647,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 4(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    4(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS     (DX)(R10*8), Y1
@@ -7668,6 +7729,7 @@ loop1:
 	LEAQ         32(R10), R11
 	CMPQ         R11, R9
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS     (DX)(R10*8), Z13
@@ -7692,9 +7754,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    8(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS     (DX)(R10*8), Z13
@@ -7818,9 +7881,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    8(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS     (DX)(R10*8), Z1
@@ -7897,6 +7961,7 @@ loop1:
 	LEAQ         16(R10), R11
 	CMPQ         R11, R9
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VCVTPS2PD   (DX)(R10*4), Y11
@@ -7921,9 +7986,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 4(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    4(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD   (DX)(R10*4), Y11
@@ -8037,9 +8103,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 4(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    4(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD   (DX)(R10*4), Y1
@@ -8118,6 +8185,7 @@ loop1:
 	LEAQ         32(R10), R11
 	CMPQ         R11, R9
 	JGT          done4
+	PCALIGN      $0x40
 
 loop3:
 	VCVTPS2PD   (DX)(R10*4), Z13
@@ -8142,9 +8210,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    8(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD   (DX)(R10*4), Z13
@@ -8267,9 +8336,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R10), R11
-	CMPQ R11, R9
-	JGT  done6
+	LEAQ    8(R10), R11
+	CMPQ    R11, R9
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD   (DX)(R10*4), Z1
@@ -8369,9 +8439,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 4(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    4(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS     (DX)(R12*8), Y3
@@ -8462,9 +8533,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 4(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    4(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS      (DX)(R12*8), Y0
@@ -8562,9 +8634,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    8(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS     (DX)(R12*8), Z3
@@ -8656,9 +8729,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 8(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    8(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS      (DX)(R12*8), Z0
@@ -8760,9 +8834,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 4(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    4(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD   (DX)(R12*4), Y3
@@ -8857,9 +8932,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 4(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    4(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD    (DX)(R12*4), Y0
@@ -8963,9 +9039,10 @@ loop3:
 	JLE         loop3
 
 done4:
-	LEAQ 8(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    8(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD   (DX)(R12*4), Z3
@@ -9061,9 +9138,10 @@ loop3:
 	JLE          loop3
 
 done4:
-	LEAQ 8(R12), R13
-	CMPQ R13, R11
-	JGT  done6
+	LEAQ    8(R12), R13
+	CMPQ    R13, R11
+	JGT     done6
+	PCALIGN $0x40
 
 loop5:
 	VCVTPS2PD    (DX)(R12*4), Z0

@@ -2142,6 +2142,7 @@ TEXT ·uniformFloat64AVX512(SB), NOSPLIT, $0-48
 	LEAQ    32(DX), SI
 	CMPQ    SI, BX
 	JGT     done2
+	PCALIGN $0x40
 
 loop1:
 	VMOVUPS   (CX)(DX*8), Z1

@@ -68,9 +68,10 @@ loop1:
 	JGE       loop1
 
 done2:
-	ADDQ $+16, SI
-	SUBQ $+4, SI
-	JLT  done4
+	ADDQ    $+16, SI
+	SUBQ    $+4, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS   (CX), Y1
@@ -3306,9 +3307,10 @@ loop1:
 	JGE         loop1
 
 done2:
-	ADDQ $+32, SI
-	SUBQ $+8, SI
-	JLT  done4
+	ADDQ    $+32, SI
+	SUBQ    $+8, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (CX), Z1
@@ -7391,9 +7393,10 @@ loop1:
 	JGE       loop1
 
 done2:
-	ADDQ $+32, SI
-	SUBQ $+8, SI
-	JLT  done4
+	ADDQ    $+32, SI
+	SUBQ    $+8, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS   (CX), Y1
@@ -12415,9 +12418,10 @@ loop1:
 	JGE         loop1
 
 done2:
-	ADDQ $+64, SI
-	SUBQ $+16, SI
-	JLT  done4
+	ADDQ    $+64, SI
+	SUBQ    $+16, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (CX), Z1
@@ -14057,9 +14061,10 @@ loop1:
 	JGE       loop1
 
 done2:
-	ADDQ $+32, SI
-	SUBQ $+8, SI
-	JLT  done4
+	ADDQ    $+32, SI
+	SUBQ    $+8, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS   (CX), Y1
@@ -17985,9 +17990,10 @@ loop1:
 	JGE         loop1
 
 done2:
-	ADDQ $+64, SI
-	SUBQ $+16, SI
-	JLT  done4
+	ADDQ    $+64, SI
+	SUBQ    $+16, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (CX), Z1
@@ -19523,9 +19529,10 @@ loop1:
 	JGE       loop1
 
 done2:
-	ADDQ $+16, SI
-	SUBQ $+4, SI
-	JLT  done4
+	ADDQ    $+16, SI
+	SUBQ    $+4, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS   (CX), Y1
@@ -24601,9 +24608,10 @@ loop1:
 	JGE         loop1
 
 done2:
-	ADDQ $+32, SI
-	SUBQ $+8, SI
-	JLT  done4
+	ADDQ    $+32, SI
+	SUBQ    $+8, SI
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS     (CX), Z1

@@ -27,6 +27,7 @@ loop1:
 	MOVQ    length+72(FP), BX
 	SUBQ    $+1, BX
 	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS   (AX), Y6
@@ -78,6 +79,7 @@ loop1:
 	MOVQ    length+72(FP), BX
 	SUBQ    $+1, BX
 	JLT     done4
+	PCALIGN $0x40
 
 loop3:
 	VMOVUPS   (AX), Z3
@@ -160,6 +162,7 @@ loop2:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y2, (R10)
@@ -312,6 +315,7 @@ skip10:
 	JNE     skip16
 	SUBQ    $+2, R11
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS        Y2, (SI)
@@ -335,8 +339,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y2, (SI)
@@ -412,6 +417,7 @@ loop21:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y2, (R8)
@@ -508,6 +514,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS Y2, (DX)
@@ -579,6 +586,7 @@ loop34:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y2, (R8)
@@ -628,6 +636,7 @@ run40:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done44
+	PCALIGN $0x40
 
 loop43:
 	VMOVUPS    (DI), Y4
@@ -663,6 +672,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS Y2, (DX)
@@ -731,6 +741,7 @@ loop47:
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X1, (R8)
@@ -780,6 +791,7 @@ run53:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
+	PCALIGN $0x40
 
 loop56:
 	VMOVSD (DI), X3
@@ -811,6 +823,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD X1, (DX)
@@ -898,6 +911,7 @@ loop1:
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z1, (R8)
@@ -996,6 +1010,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z1, (DX)
@@ -1067,6 +1082,7 @@ loop14:
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z1, (R8)
@@ -1116,6 +1132,7 @@ run20:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done24
+	PCALIGN $0x40
 
 loop23:
 	VMOVUPS    (DI), Z3
@@ -1151,6 +1168,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Z1, (DX)
@@ -1250,6 +1268,7 @@ loop2:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y2, (R10)
@@ -1411,6 +1430,7 @@ skip10:
 	JNE     skip16
 	SUBQ    $+2, R11
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS        Y2, (SI)
@@ -1436,8 +1456,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y2, (SI)
@@ -1514,6 +1535,7 @@ loop21:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y2, (R8)
@@ -1616,6 +1638,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS   Y2, (DX)
@@ -1689,6 +1712,7 @@ loop34:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y2, (R8)
@@ -1738,6 +1762,7 @@ run40:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done44
+	PCALIGN $0x40
 
 loop43:
 	VMOVUPS    (DI), Y4
@@ -1776,6 +1801,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS   Y2, (DX)
@@ -1845,6 +1871,7 @@ loop47:
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X1, (R8)
@@ -1894,6 +1921,7 @@ run53:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
+	PCALIGN $0x40
 
 loop56:
 	VMOVSD    (DI), X3
@@ -1928,6 +1956,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD    X1, (DX)
@@ -2016,6 +2045,7 @@ loop1:
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z1, (R8)
@@ -2114,6 +2144,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z1, (DX)
@@ -2185,6 +2216,7 @@ loop14:
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z1, (R8)
@@ -2234,6 +2266,7 @@ run20:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done24
+	PCALIGN $0x40
 
 loop23:
 	VMOVUPS    (DI), Z3
@@ -2269,6 +2302,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Z1, (DX)
@@ -2368,6 +2402,7 @@ loop2:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y2, (R10)
@@ -2526,6 +2561,7 @@ skip10:
 	JNE     skip16
 	SUBQ    $+2, R11
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS        Y2, (SI)
@@ -2551,8 +2587,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y2, (SI)
@@ -2629,6 +2666,7 @@ loop21:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y2, (R8)
@@ -2729,6 +2767,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS   Y2, (DX)
@@ -2802,6 +2841,7 @@ loop34:
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y2, (R8)
@@ -2851,6 +2891,7 @@ run40:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done44
+	PCALIGN $0x40
 
 loop43:
 	VMOVUPS    (DI), Y4
@@ -2888,6 +2929,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS   Y2, (DX)
@@ -2957,6 +2999,7 @@ loop47:
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X1, (R8)
@@ -3006,6 +3049,7 @@ run53:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
+	PCALIGN $0x40
 
 loop56:
 	VMOVSD    (DI), X3
@@ -3040,6 +3084,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD    X1, (DX)
@@ -3128,6 +3173,7 @@ loop1:
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z1, (R8)
@@ -3226,6 +3272,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z1, (DX)
@@ -3297,6 +3344,7 @@ loop14:
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z1, (R8)
@@ -3346,6 +3394,7 @@ run20:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done24
+	PCALIGN $0x40
 
 loop23:
 	VMOVUPS    (DI), Z3
@@ -3381,6 +3430,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Z1, (DX)
@@ -3479,6 +3529,7 @@ loop2:
 	VMOVUPS table9<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -3671,6 +3722,7 @@ skip10:
 	JNE     skip16
 	SUBQ    $+2, R11
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS        Y1, (SI)
@@ -3702,8 +3754,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y1, (SI)
@@ -3784,6 +3837,7 @@ loop21:
 	VMOVUPS table9<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y0, (R8)
@@ -3912,6 +3966,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS Y1, (DX)
@@ -3992,6 +4047,7 @@ loop34:
 	VMOVUPS table9<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y0, (R8)
@@ -4092,6 +4148,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS Y1, (DX)
@@ -4165,6 +4222,7 @@ loop47:
 	VMOVUPS table12<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X0, (R8)
@@ -4261,6 +4319,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD X1, (DX)
@@ -4376,6 +4435,7 @@ loop1:
 	VMOVUPS Z2, Z5
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z4, (R8)
@@ -4508,6 +4568,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS   Z5, (DX)
@@ -4589,6 +4650,7 @@ loop14:
 	VMOVUPS Z2, Z5
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z4, (R8)
@@ -4691,6 +4753,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS   Z5, (DX)
@@ -4814,6 +4877,7 @@ loop2:
 	VMOVUPS table18<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -5006,6 +5070,7 @@ skip10:
 	JNE     skip16
 	SUBQ    $+2, R11
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS        Y1, (SI)
@@ -5037,8 +5102,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y1, (SI)
@@ -5119,6 +5185,7 @@ loop21:
 	VMOVUPS table18<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y0, (R8)
@@ -5247,6 +5314,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS Y1, (DX)
@@ -5327,6 +5395,7 @@ loop34:
 	VMOVUPS table18<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y0, (R8)
@@ -5427,6 +5496,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS Y1, (DX)
@@ -5500,6 +5570,7 @@ loop47:
 	VMOVUPS table19<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X0, (R8)
@@ -5596,6 +5667,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD X1, (DX)
@@ -5691,6 +5763,7 @@ loop1:
 	VMOVUPS Z2, Z5
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z4, (R8)
@@ -5823,6 +5896,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS   Z5, (DX)
@@ -5904,6 +5978,7 @@ loop14:
 	VMOVUPS Z2, Z5
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z4, (R8)
@@ -6006,6 +6081,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS   Z5, (DX)
@@ -6109,6 +6185,7 @@ loop2:
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -6340,8 +6417,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y1, (SI)
@@ -6423,6 +6501,7 @@ loop21:
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y0, (R8)
@@ -6555,6 +6634,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS Y1, (DX)
@@ -6637,6 +6717,7 @@ loop34:
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y0, (R8)
@@ -6739,6 +6820,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS Y1, (DX)
@@ -6813,6 +6895,7 @@ loop47:
 	VMOVUPS table1<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X0, (R8)
@@ -6912,6 +6995,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD X1, (DX)
@@ -6997,6 +7081,7 @@ loop1:
 	VMOVUPS Z2, Z4
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z3, (R8)
@@ -7135,6 +7220,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS   Z4, (DX)
@@ -7219,6 +7305,7 @@ loop14:
 	VMOVUPS Z2, Z4
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z3, (R8)
@@ -7325,6 +7412,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS   Z4, (DX)
@@ -7423,6 +7511,7 @@ loop2:
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y4, (R10)
@@ -7583,6 +7672,7 @@ skip10:
 	JNE     skip16
 	SUBQ    $+2, R11
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS        Y4, (SI)
@@ -7606,8 +7696,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y4, (SI)
@@ -7683,6 +7774,7 @@ loop21:
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R9
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS Y4, (R8)
@@ -7787,6 +7879,7 @@ skip29:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
+	PCALIGN $0x40
 
 loop32:
 	VMOVUPS Y4, (DX)
@@ -7858,6 +7951,7 @@ loop34:
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R9
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y4, (R8)
@@ -7912,6 +8006,7 @@ run40:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done44
+	PCALIGN $0x40
 
 loop43:
 	VMOVUPS    (DI), Y6
@@ -7948,6 +8043,7 @@ skip42:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS Y4, (DX)
@@ -8016,6 +8112,7 @@ loop47:
 	VMOVUPS X0, X2
 	SUBQ    $+1, R9
 	JLT     done51
+	PCALIGN $0x40
 
 loop50:
 	VMOVSD X2, (R8)
@@ -8070,6 +8167,7 @@ run53:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
+	PCALIGN $0x40
 
 loop56:
 	VMOVSD    (DI), X4
@@ -8103,6 +8201,7 @@ skip55:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
+	PCALIGN $0x40
 
 loop58:
 	VMOVSD X2, (DX)
@@ -8181,6 +8280,7 @@ loop1:
 	VMOVUPS Z0, Z2
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z2, (R8)
@@ -8287,6 +8387,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z2, (DX)
@@ -8358,6 +8459,7 @@ loop14:
 	VMOVUPS Z0, Z2
 	SUBQ    $+1, R9
 	JLT     done18
+	PCALIGN $0x40
 
 loop17:
 	VMOVUPS Z2, (R8)
@@ -8412,6 +8514,7 @@ run20:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done24
+	PCALIGN $0x40
 
 loop23:
 	VMOVUPS    (DI), Z4
@@ -8448,6 +8551,7 @@ skip22:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Z2, (DX)
@@ -8536,6 +8640,7 @@ loop2:
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -8791,6 +8896,7 @@ done15:
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done20
+	PCALIGN      $0x40
 
 loop19:
 	VPBROADCASTQ (R12), Y6
@@ -8942,8 +9048,9 @@ done25:
 	ADDQ $+2, R11
 
 skip23:
-	SUBQ $+1, R11
-	JLT  done27
+	SUBQ    $+1, R11
+	JLT     done27
+	PCALIGN $0x40
 
 loop26:
 	VMOVUPS      Y2, (SI)
@@ -8988,6 +9095,7 @@ join9:
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done30
+	PCALIGN $0x40
 
 loop29:
 	VPBROADCASTQ (SI), Y4
@@ -9072,6 +9180,7 @@ loop31:
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done35
+	PCALIGN $0x40
 
 loop34:
 	VMOVUPS Y0, (R8)
@@ -9386,6 +9495,7 @@ skip39:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done50
+	PCALIGN $0x40
 
 loop49:
 	VMOVUPS     Y2, (DX)
@@ -9527,6 +9637,7 @@ loop54:
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done58
+	PCALIGN $0x40
 
 loop57:
 	VMOVUPS Y0, (R8)
@@ -9662,6 +9773,7 @@ done64:
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done69
+	PCALIGN   $0x40
 
 loop68:
 	VMOVUPS   (R10), Y6
@@ -9710,6 +9822,7 @@ skip66:
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done71
+	PCALIGN      $0x40
 
 loop70:
 	VMOVUPS   (R9), Y7
@@ -9754,6 +9867,7 @@ skip62:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done73
+	PCALIGN $0x40
 
 loop72:
 	VMOVUPS     Y2, (DX)
@@ -9792,6 +9906,7 @@ join61:
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done76
+	PCALIGN $0x40
 
 loop75:
 	VMOVUPS   (DX), Y4
@@ -9869,6 +9984,7 @@ loop77:
 	VMOVUPS table1<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done81
+	PCALIGN $0x40
 
 loop80:
 	VMOVSD X0, (R8)
@@ -10001,6 +10117,7 @@ done87:
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done92
+	PCALIGN   $0x40
 
 loop91:
 	VMOVSD    (R10), X6
@@ -10049,6 +10166,7 @@ skip89:
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done94
+	PCALIGN      $0x40
 
 loop93:
 	VMOVSD    (R9), X7
@@ -10093,6 +10211,7 @@ skip85:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done96
+	PCALIGN $0x40
 
 loop95:
 	VMOVSD      X2, (DX)
@@ -10131,6 +10250,7 @@ join84:
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done99
+	PCALIGN $0x40
 
 loop98:
 	VMOVSD    (DX), X4
@@ -10232,6 +10352,7 @@ loop1:
 	VMOVUPS Z5, Z7
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z6, (R8)
@@ -10552,6 +10673,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS     Z8, (DX)
@@ -10695,6 +10817,7 @@ loop24:
 	VMOVUPS Z5, Z7
 	SUBQ    $+1, R9
 	JLT     done28
+	PCALIGN $0x40
 
 loop27:
 	VMOVUPS Z6, (R8)
@@ -10834,6 +10957,7 @@ done34:
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
 	JLT     done39
+	PCALIGN $0x40
 
 loop38:
 	VMOVUPS   (R10), Z12
@@ -10882,6 +11006,7 @@ skip36:
 	MOVQ         72(SP), R10
 	SUBQ         $+1, R10
 	JLT          done41
+	PCALIGN      $0x40
 
 loop40:
 	VMOVUPS   (R9), Z13
@@ -10926,6 +11051,7 @@ skip32:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done43
+	PCALIGN $0x40
 
 loop42:
 	VMOVUPS     Z8, (DX)
@@ -10966,6 +11092,7 @@ join31:
 	MOVQ    72(SP), BX
 	SUBQ    $+1, BX
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS   (DX), Z10
@@ -11071,6 +11198,7 @@ loop2:
 	VMOVUPS table11<>+0(SB), Y0
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -11282,6 +11410,7 @@ done15:
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done20
+	PCALIGN      $0x40
 
 loop19:
 	VPBROADCASTQ (R12), Y6
@@ -11397,6 +11526,7 @@ skip10:
 	JNE     skip23
 	SUBQ    $+2, R11
 	JLT     done25
+	PCALIGN $0x40
 
 loop24:
 	VMOVUPS        Y0, (SI)
@@ -11422,8 +11552,9 @@ done25:
 	ADDQ $+2, R11
 
 skip23:
-	SUBQ $+1, R11
-	JLT  done27
+	SUBQ    $+1, R11
+	JLT     done27
+	PCALIGN $0x40
 
 loop26:
 	VMOVUPS      Y0, (SI)
@@ -11463,6 +11594,7 @@ join9:
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done30
+	PCALIGN $0x40
 
 loop29:
 	VPBROADCASTQ (SI), Y4
@@ -11546,6 +11678,7 @@ loop31:
 	VMOVUPS table11<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done35
+	PCALIGN $0x40
 
 loop34:
 	VMOVUPS Y0, (R8)
@@ -11822,6 +11955,7 @@ skip39:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done50
+	PCALIGN $0x40
 
 loop49:
 	VMOVUPS     Y0, (DX)
@@ -11952,6 +12086,7 @@ loop54:
 	VMOVUPS table11<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done58
+	PCALIGN $0x40
 
 loop57:
 	VMOVUPS Y0, (R8)
@@ -12012,6 +12147,7 @@ run60:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done64
+	PCALIGN $0x40
 
 loop63:
 	VMOVUPS     (DI), Y4
@@ -12071,6 +12207,7 @@ done64:
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done69
+	PCALIGN   $0x40
 
 loop68:
 	VMOVUPS   (R10), Y6
@@ -12119,6 +12256,7 @@ skip66:
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done71
+	PCALIGN      $0x40
 
 loop70:
 	VMOVUPS   (R9), Y7
@@ -12162,6 +12300,7 @@ skip62:
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done73
+	PCALIGN $0x40
 
 loop72:
 	VMOVUPS     Y0, (DX)
@@ -12195,6 +12334,7 @@ join61:
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done76
+	PCALIGN $0x40
 
 loop75:
 	VMOVUPS   (DX), Y4
@@ -12271,6 +12411,7 @@ loop77:
 	VMOVUPS table14<>+0(SB), X0
 	SUBQ    $+1, R9
 	JLT     done81
+	PCALIGN $0x40
 
 loop80:
 	VMOVSD X0, (R8)
@@ -12331,6 +12472,7 @@ run83:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done87
+	PCALIGN $0x40
 
 loop86:
 	VMOVSD      (DI), X4
@@ -12387,6 +12529,7 @@ done87:
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done92
+	PCALIGN   $0x40
 
 loop91:
 	VMOVSD    (R10), X6
@@ -12435,6 +12578,7 @@ skip89:
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done94
+	PCALIGN      $0x40
 
 loop93:
 	VMOVSD    (R9), X7
@@ -12478,6 +12622,7 @@ skip85:
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done96
+	PCALIGN $0x40
 
 loop95:
 	VMOVSD      X0, (DX)
@@ -12511,6 +12656,7 @@ join84:
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done99
+	PCALIGN $0x40
 
 loop98:
 	VMOVSD    (DX), X4
@@ -12601,6 +12747,7 @@ loop1:
 	VMOVUPS Z4, Z6
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z6, (R8)
@@ -12879,6 +13026,7 @@ skip9:
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS     Z6, (DX)
@@ -13009,6 +13157,7 @@ loop24:
 	VMOVUPS Z4, Z6
 	SUBQ    $+1, R9
 	JLT     done28
+	PCALIGN $0x40
 
 loop27:
 	VMOVUPS Z6, (R8)
@@ -13069,6 +13218,7 @@ run30:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
+	PCALIGN $0x40
 
 loop33:
 	VMOVUPS     (DI), Z10
@@ -13128,6 +13278,7 @@ done34:
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
 	JLT     done39
+	PCALIGN $0x40
 
 loop38:
 	VMOVUPS   (R10), Z12
@@ -13176,6 +13327,7 @@ skip36:
 	MOVQ         72(SP), R10
 	SUBQ         $+1, R10
 	JLT          done41
+	PCALIGN      $0x40
 
 loop40:
 	VMOVUPS   (R9), Z13
@@ -13219,6 +13371,7 @@ skip32:
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done43
+	PCALIGN $0x40
 
 loop42:
 	VMOVUPS     Z6, (DX)
@@ -13252,6 +13405,7 @@ join31:
 	MOVQ    72(SP), BX
 	SUBQ    $+1, BX
 	JLT     done46
+	PCALIGN $0x40
 
 loop45:
 	VMOVUPS   (DX), Z10
@@ -13350,6 +13504,7 @@ loop2:
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -13729,8 +13884,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y3, (SI)
@@ -13839,6 +13995,7 @@ loop22:
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Y0, (R8)
@@ -13992,6 +14149,7 @@ skip30:
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
+	PCALIGN $0x40
 
 loop33:
 	VMOVUPS   Y3, (DX)
@@ -14089,6 +14247,7 @@ loop36:
 	VMOVUPS table1<>+0(SB), X3
 	SUBQ    $+1, R9
 	JLT     done40
+	PCALIGN $0x40
 
 loop39:
 	VMOVSD X0, (R8)
@@ -14236,6 +14395,7 @@ skip44:
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
+	PCALIGN $0x40
 
 loop47:
 	VMOVSD    X3, (DX)
@@ -14343,6 +14503,7 @@ loop1:
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z2, (R8)
@@ -14701,6 +14862,7 @@ loop15:
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done19
+	PCALIGN $0x40
 
 loop18:
 	VMOVUPS Z2, (R8)
@@ -14859,6 +15021,7 @@ skip23:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
+	PCALIGN $0x40
 
 loop26:
 	VMOVUPS   Z5, (DX)
@@ -14976,6 +15139,7 @@ loop2:
 	VMOVUPS table11<>+0(SB), Y2
 	SUBQ    $+1, R11
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R10)
@@ -15290,8 +15454,9 @@ done18:
 	ADDQ $+2, R11
 
 skip16:
-	SUBQ $+1, R11
-	JLT  done20
+	SUBQ    $+1, R11
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y3, (SI)
@@ -15387,6 +15552,7 @@ loop22:
 	VMOVUPS table11<>+0(SB), Y2
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Y0, (R8)
@@ -15519,6 +15685,7 @@ skip30:
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
+	PCALIGN $0x40
 
 loop33:
 	VMOVUPS Y3, (DX)
@@ -15603,6 +15770,7 @@ loop36:
 	VMOVUPS table14<>+0(SB), X2
 	SUBQ    $+1, R9
 	JLT     done40
+	PCALIGN $0x40
 
 loop39:
 	VMOVSD X0, (R8)
@@ -15730,6 +15898,7 @@ skip44:
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
+	PCALIGN $0x40
 
 loop47:
 	VMOVSD X3, (DX)
@@ -15825,6 +15994,7 @@ loop1:
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z3, (R8)
@@ -16009,6 +16179,7 @@ skip9:
 	MOVQ    40(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z7, (DX)
@@ -16105,6 +16276,7 @@ loop15:
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done19
+	PCALIGN $0x40
 
 loop18:
 	VMOVUPS Z3, (R8)
@@ -16237,6 +16409,7 @@ skip23:
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
+	PCALIGN $0x40
 
 loop26:
 	VMOVUPS Z6, (DX)
@@ -16343,6 +16516,7 @@ loop2:
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R12
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R11)
@@ -16756,8 +16930,9 @@ done18:
 	ADDQ $+2, R12
 
 skip16:
-	SUBQ $+1, R12
-	JLT  done20
+	SUBQ    $+1, R12
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y5, (DI)
@@ -16881,6 +17056,7 @@ loop22:
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R10
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Y0, (R9)
@@ -17044,6 +17220,7 @@ skip30:
 	MOVQ    120(SP), R10
 	SUBQ    $+1, R10
 	JLT     done34
+	PCALIGN $0x40
 
 loop33:
 	VMOVUPS   Y5, (BX)
@@ -17152,6 +17329,7 @@ loop36:
 	VMOVUPS table1<>+0(SB), X3
 	SUBQ    $+1, R10
 	JLT     done40
+	PCALIGN $0x40
 
 loop39:
 	VMOVSD X0, (R9)
@@ -17309,6 +17487,7 @@ skip44:
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done48
+	PCALIGN $0x40
 
 loop47:
 	VMOVSD    X5, (BX)
@@ -17427,6 +17606,7 @@ loop1:
 	VMOVUPS table2<>+0(SB), Z3
 	SUBQ    $+1, R10
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z0, (R9)
@@ -17822,6 +18002,7 @@ loop15:
 	VMOVUPS table2<>+0(SB), Z3
 	SUBQ    $+1, R9
 	JLT     done19
+	PCALIGN $0x40
 
 loop18:
 	VMOVUPS Z0, (R8)
@@ -17987,6 +18168,7 @@ skip23:
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
+	PCALIGN $0x40
 
 loop26:
 	VMOVUPS   Z5, (AX)
@@ -18117,6 +18299,7 @@ loop2:
 	VMOVUPS table11<>+0(SB), Y2
 	SUBQ    $+1, R12
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R11)
@@ -18447,8 +18630,9 @@ done18:
 	ADDQ $+2, R12
 
 skip16:
-	SUBQ $+1, R12
-	JLT  done20
+	SUBQ    $+1, R12
+	JLT     done20
+	PCALIGN $0x40
 
 loop19:
 	VMOVUPS      Y4, (DI)
@@ -18556,6 +18740,7 @@ loop22:
 	VMOVUPS table11<>+0(SB), Y2
 	SUBQ    $+1, R9
 	JLT     done26
+	PCALIGN $0x40
 
 loop25:
 	VMOVUPS Y0, (R8)
@@ -18693,6 +18878,7 @@ skip30:
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
+	PCALIGN $0x40
 
 loop33:
 	VMOVUPS Y4, (AX)
@@ -18785,6 +18971,7 @@ loop36:
 	VMOVUPS table14<>+0(SB), X2
 	SUBQ    $+1, R9
 	JLT     done40
+	PCALIGN $0x40
 
 loop39:
 	VMOVSD X0, (R8)
@@ -18917,6 +19104,7 @@ skip44:
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
+	PCALIGN $0x40
 
 loop47:
 	VMOVSD X4, (AX)
@@ -19020,6 +19208,7 @@ loop1:
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z3, (R8)
@@ -19211,6 +19400,7 @@ skip9:
 	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z9, (DX)
@@ -19320,6 +19510,7 @@ loop15:
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done19
+	PCALIGN $0x40
 
 loop18:
 	VMOVUPS Z3, (R8)
@@ -19457,6 +19648,7 @@ skip23:
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
+	PCALIGN $0x40
 
 loop26:
 	VMOVUPS Z7, (DX)
@@ -19589,6 +19781,7 @@ loop2:
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R13
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R12)
@@ -20399,6 +20592,7 @@ loop26:
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
 	JLT     done30
+	PCALIGN $0x40
 
 loop29:
 	VMOVUPS Y0, (R10)
@@ -20764,6 +20958,7 @@ loop41:
 	VMOVUPS table1<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done45
+	PCALIGN $0x40
 
 loop44:
 	VMOVSD X0, (R10)
@@ -21135,6 +21330,7 @@ loop1:
 	VMOVUPS Z2, Z10
 	SUBQ    $+1, R10
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z3, (R9)
@@ -21524,6 +21720,7 @@ loop2:
 	VMOVUPS table11<>+0(SB), Y6
 	SUBQ    $+1, R13
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R12)
@@ -22216,6 +22413,7 @@ loop26:
 	VMOVUPS table11<>+0(SB), Y6
 	SUBQ    $+1, R11
 	JLT     done30
+	PCALIGN $0x40
 
 loop29:
 	VMOVUPS Y0, (R10)
@@ -22378,6 +22576,7 @@ done36:
 	MOVQ    120(SP), R12
 	SUBQ    $+1, R12
 	JLT     done38
+	PCALIGN $0x40
 
 loop37:
 	VMOVUPS Y2, (BX)
@@ -22430,6 +22629,7 @@ skip34:
 	MOVQ    120(SP), R12
 	SUBQ    $+1, R12
 	JLT     done40
+	PCALIGN $0x40
 
 loop39:
 	VMOVUPS Y2, (BX)
@@ -22536,6 +22736,7 @@ loop41:
 	VMOVUPS table14<>+0(SB), X6
 	SUBQ    $+1, R11
 	JLT     done45
+	PCALIGN $0x40
 
 loop44:
 	VMOVSD X0, (R10)
@@ -22695,6 +22896,7 @@ done51:
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done53
+	PCALIGN $0x40
 
 loop52:
 	VMOVSD X0, (BX)
@@ -22747,6 +22949,7 @@ skip49:
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done55
+	PCALIGN $0x40
 
 loop54:
 	VMOVSD X0, (BX)
@@ -22864,6 +23067,7 @@ loop1:
 	VMOVUPS Z1, Z9
 	SUBQ    $+1, R10
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z3, (R9)
@@ -23068,6 +23272,7 @@ skip9:
 	MOVQ    40(SP), R11
 	SUBQ    $+1, R11
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z5, (DX)
@@ -23199,6 +23404,7 @@ loop2:
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R13
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R12)
@@ -24166,6 +24372,7 @@ loop27:
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
 	JLT     done31
+	PCALIGN $0x40
 
 loop30:
 	VMOVUPS Y0, (R10)
@@ -24618,6 +24825,7 @@ loop43:
 	VMOVUPS table1<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done47
+	PCALIGN $0x40
 
 loop46:
 	VMOVSD X0, (R10)
@@ -25063,6 +25271,7 @@ loop1:
 	VMOVUPS Z1, Z9
 	SUBQ    $+1, R10
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z2, (R9)
@@ -25510,6 +25719,7 @@ loop2:
 	VMOVUPS table11<>+0(SB), Y6
 	SUBQ    $+1, R13
 	JLT     done6
+	PCALIGN $0x40
 
 loop5:
 	VMOVUPS Y0, (R12)
@@ -26329,6 +26539,7 @@ loop27:
 	VMOVUPS table11<>+0(SB), Y6
 	SUBQ    $+1, R11
 	JLT     done31
+	PCALIGN $0x40
 
 loop30:
 	VMOVUPS Y0, (R10)
@@ -26521,6 +26732,7 @@ done37:
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
 	JLT     done39
+	PCALIGN $0x40
 
 loop38:
 	VMOVUPS Y6, (BX)
@@ -26573,6 +26785,7 @@ skip35:
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
 	JLT     done41
+	PCALIGN $0x40
 
 loop40:
 	VMOVUPS Y6, (BX)
@@ -26707,6 +26920,7 @@ loop43:
 	VMOVUPS table14<>+0(SB), X6
 	SUBQ    $+1, R11
 	JLT     done47
+	PCALIGN $0x40
 
 loop46:
 	VMOVSD X0, (R10)
@@ -26900,6 +27114,7 @@ done53:
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done55
+	PCALIGN $0x40
 
 loop54:
 	VMOVSD X3, (BX)
@@ -26952,6 +27167,7 @@ skip51:
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done57
+	PCALIGN $0x40
 
 loop56:
 	VMOVSD X3, (BX)
@@ -27100,6 +27316,7 @@ loop1:
 	VMOVUPS Z2, Z10
 	SUBQ    $+1, R10
 	JLT     done5
+	PCALIGN $0x40
 
 loop4:
 	VMOVUPS Z4, (R9)
@@ -27329,6 +27546,7 @@ skip9:
 	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
 	JLT     done13
+	PCALIGN $0x40
 
 loop12:
 	VMOVUPS Z10, (DX)

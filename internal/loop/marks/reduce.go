@@ -81,7 +81,7 @@ func (r *bitRows) reducesRows() bool { return r.rows.Stride[1] == 0 }
 // Count counts the marks of m over the axes on which out has length 1.
 func Count(out, m array.View) {
 	r := bitRowsOf(&out, &m)
-	const manyRows, longRow = 8, 16
+	const manyRows, veryManyRows, longRow = 8, 4096, 16
 	isLong := r.rows.Len >= manyRows && r.bits.Len >= longRow
 	if isWide := !r.reducesBits() && (!r.hasShortRows() && !isLong || !r.reducesRows()); isWide && m.Len() > 0 {
 		sweep.Reduce(lanes.IntSum.For(elem.Int64, false), &out, &m)
@@ -95,6 +95,8 @@ func Count(out, m array.View) {
 	switch {
 	case !r.reducesBits() && isLong:
 		r.batches(func(sets logic.Sets, to, next int) { sets.CountLongColumns(counts[to:], next, r.bits.Stride[1], words) })
+	case !r.reducesBits() && r.rows.Len >= veryManyRows:
+		r.batches(func(sets logic.Sets, to, next int) { sets.CountTallColumns(counts[to:], next, r.bits.Stride[1], words) })
 	case !r.reducesBits():
 		r.batches(func(sets logic.Sets, to, next int) { sets.CountColumns(counts[to:], next, r.bits.Stride[1], words) })
 	case n <= 64:
