@@ -213,7 +213,11 @@ func runFormula(calls []call, shape []int) {
 		for i := range calls {
 			calls[i].moveTo(start, cols, shape)
 		}
-		for lo := 0; lo < cols; lo += TileLen {
+		lo := 0
+		if program := calls[0].program; program != nil && calls[0].linked == len(calls) { // nothing waits for a tile
+			lo = program.Run(0, cols-cols%TileLen)
+		}
+		for ; lo < cols; lo += TileLen {
 			runTile(calls, lo, min(TileLen, cols-lo))
 		}
 	}

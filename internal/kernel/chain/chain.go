@@ -11,6 +11,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // A Place is where an operand lies. It may be moved between two runs.
@@ -25,12 +26,25 @@ type Place struct {
 	Slot int
 }
 
+// A cursor has a copy of what the assembly needs of a Place, which spares it a load to wait for.
+type cursor struct {
+	address uintptr
+	wrap    int
+	*Place  // may be nil
+}
+
+func (c *cursor) update() {
+	if c.Place != nil {
+		c.address, c.wrap = mem.Address(c.Data), c.Wrap
+	}
+}
+
 // An instruction is read by the assembly.
 type instruction struct {
 	code        uint64 // of a kernel.Link
-	operand     *Place
-	first       *Place // a mask, or the first of a pair that is multiplied or compared
-	second      *Place
+	operand     cursor
+	first       cursor // a mask, or the first of a pair that is multiplied or compared
+	second      cursor
 	nonTemporal bool
 	isSpare     bool // a Store that nothing has needed so far
 }
@@ -86,4 +100,12 @@ func (p *Program) End() {
 
 // Run computes the elements from lo, a multiple of 64, toward hi. It returns where it stopped,
 // a multiple of 32 that is less than 64 from hi. The places must have room, since nothing is checked.
-func (p *Program) Run(lo, hi int) int { return p.run(&p.instructions[0], lo, hi) }
+func (p *Program) Run(lo, hi int) int {
+	for k := range p.instructions {
+		i := &p.instructions[k]
+		i.operand.update()
+		i.first.update()
+		i.second.update()
+	}
+	return p.run(&p.instructions[0], lo, hi)
+}

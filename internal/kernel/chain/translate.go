@@ -37,7 +37,8 @@ func (p *Program) putOff(i int) bool {
 		return false
 	}
 	user := &later[at]
-	isTerm := user.link == kernel.Add || user.link == kernel.Sub && user.inputs[1].Value == o.out.Value
+	isSum := user.link == kernel.Add && user.inputs[0].Wrap != 0 && user.inputs[1].Wrap != 0 // a scalar is best added last
+	isTerm := isSum || user.link == kernel.Sub && user.inputs[1].Value == o.out.Value
 	isProduct := o.link == kernel.Mul && isTerm && !p.holds(o.inputs[0]) && !p.holds(o.inputs[1])
 	overwrites := func(other operation) bool {
 		return other.out.Slot >= 0 && (other.out.Slot == o.inputs[0].Slot || other.out.Slot == o.inputs[1].Slot)
@@ -54,37 +55,37 @@ func (p *Program) translate(o *operation) {
 	link, a, b, next := o.link, o.inputs[0], o.inputs[1], instruction{}
 	switch {
 	case link == kernel.Where && o.part != nil:
-		link, next.first, next.second, a, b = chooser(o.part, b, o.inputs[2])
+		link, next.first.Place, next.second.Place, a, b = chooser(o.part, b, o.inputs[2])
 	case link == kernel.Where:
-		next.first, a, b = a, b, o.inputs[2]
+		next.first.Place, a, b = a, b, o.inputs[2]
 	case o.part != nil:
 		if a.Value == o.part.out.Value {
 			a = b
 		}
-		link, next.first, next.second, b = kernel.AddProduct, o.part.inputs[0], o.part.inputs[1], nil
+		link, next.first.Place, next.second.Place, b = kernel.AddProduct, o.part.inputs[0], o.part.inputs[1], nil
 		if o.link == kernel.Sub {
 			link = kernel.SubProduct
 		}
 	case o.compares():
-		next.first = o.out.Place
+		next.first.Place = o.out.Place
 	}
 	switch mirrored := link.Mirrored(); {
 	case p.holds(a):
-		next.operand = b
+		next.operand.Place = b
 	case mirrored != kernel.NoLink && p.holds(b):
-		link, next.operand = mirrored, a
+		link, next.operand.Place = mirrored, a
 	case link == kernel.Mul && !p.looksAhead(a):
-		link, next.first, next.second = kernel.LoadProduct, a, b
+		link, next.first.Place, next.second.Place = kernel.LoadProduct, a, b
 	case p.looksAhead(a):
-		p.emit(kernel.LoadAhead, instruction{operand: a})
-		p.held, next.operand = a.Value, b
+		p.emit(kernel.LoadAhead, instruction{operand: cursor{Place: a}})
+		p.held, next.operand.Place = a.Value, b
 	default:
-		p.emit(kernel.Load, instruction{operand: a})
-		p.held, next.operand = a.Value, b
+		p.emit(kernel.Load, instruction{operand: cursor{Place: a}})
+		p.held, next.operand.Place = a.Value, b
 	}
 	p.emit(withScalar(link, &next), next)
 	if !o.compares() {
-		p.instructions = append(p.instructions, instruction{code: uint64(codes[kernel.Store]), operand: o.out.Place, nonTemporal: o.out.NonTemporal, isSpare: !o.out.IsWanted})
+		p.instructions = append(p.instructions, instruction{code: uint64(codes[kernel.Store]), operand: cursor{Place: o.out.Place}, nonTemporal: o.out.NonTemporal, isSpare: !o.out.IsWanted})
 		p.held = o.out.Value
 	}
 }
@@ -129,7 +130,7 @@ func chooser(comparison *operation, yes, no *Place) (link kernel.Link, first, se
 
 // emit adds an instruction that reads its operands from memory.
 func (p *Program) emit(link kernel.Link, next instruction) {
-	reads := operation{inputs: [3]*Place{next.operand, next.first, next.second}}
+	reads := operation{inputs: [3]*Place{next.operand.Place, next.first.Place, next.second.Place}}
 	for i := range p.instructions {
 		if earlier := &p.instructions[i]; earlier.isSpare && reads.uses(earlier.operand.Value) > 0 {
 			earlier.isSpare = false

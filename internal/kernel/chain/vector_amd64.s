@@ -34,20 +34,19 @@ next3:
 	JGE     skip6
 	CMPQ    BX, $0x02
 	JGE     skip7
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMOVUPS (BX), Y2
-	VMOVUPS 32(BX), Y3
-	VMOVUPS 64(BX), Y4
-	VMOVUPS 96(BX), Y5
-	VMOVUPS 128(BX), Y6
-	VMOVUPS 160(BX), Y7
-	VMOVUPS 192(BX), Y8
-	VMOVUPS 224(BX), Y0
-	ADDQ    $0x28, DX
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
+	VMOVUPS 64(SI), Y4
+	VMOVUPS 96(SI), Y5
+	VMOVUPS 128(SI), Y6
+	VMOVUPS 160(SI), Y7
+	VMOVUPS 192(SI), Y8
+	VMOVUPS 224(SI), Y0
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -56,26 +55,25 @@ next3:
 skip7:
 	CMPQ BX, $0x03
 	JGE  skip8
-	MOVQ instruction_operand+0(DX), BX
-	MOVQ Place_Wrap+0(BX), SI
-	ANDQ AX, SI
-	MOVQ (BX), BX
-	LEAQ (BX)(SI*8), BX
+	MOVQ instruction_operand+8(DX), BX
+	ANDQ AX, BX
+	MOVQ instruction_operand+0(DX), SI
+	LEAQ (SI)(BX*8), SI
 	CMPB instruction_nonTemporal+0(DX), $0x00
 	JNE  aside10
 
 cached9:
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	VMOVUPS Y4, 64(BX)
-	VMOVUPS Y5, 96(BX)
-	VMOVUPS Y6, 128(BX)
-	VMOVUPS Y7, 160(BX)
-	VMOVUPS Y8, 192(BX)
-	VMOVUPS Y0, 224(BX)
+	VMOVUPS Y2, (SI)
+	VMOVUPS Y3, 32(SI)
+	VMOVUPS Y4, 64(SI)
+	VMOVUPS Y5, 96(SI)
+	VMOVUPS Y6, 128(SI)
+	VMOVUPS Y7, 160(SI)
+	VMOVUPS Y8, 192(SI)
+	VMOVUPS Y0, 224(SI)
 
 back11:
-	ADDQ $0x28, DX
+	ADDQ $0x58, DX
 	MOVQ instruction_code+0(DX), BX
 	CMPQ BX, $0x00
 	JNE  next3
@@ -84,40 +82,38 @@ back11:
 skip8:
 	CMPQ   BX, $0x04
 	JGE    skip12
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VMULPD (BX), Y2, Y2
-	VMULPD 32(BX), Y3, Y3
-	VMULPD 64(BX), Y4, Y4
-	VMULPD 96(BX), Y5, Y5
-	VMULPD 128(BX), Y6, Y6
-	VMULPD 160(BX), Y7, Y7
-	VMULPD 192(BX), Y8, Y8
-	VMULPD 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VMULPD (SI), Y2, Y2
+	VMULPD 32(SI), Y3, Y3
+	VMULPD 64(SI), Y4, Y4
+	VMULPD 96(SI), Y5, Y5
+	VMULPD 128(SI), Y6, Y6
+	VMULPD 160(SI), Y7, Y7
+	VMULPD 192(SI), Y8, Y8
+	VMULPD 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip12:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VADDPD (BX), Y2, Y2
-	VADDPD 32(BX), Y3, Y3
-	VADDPD 64(BX), Y4, Y4
-	VADDPD 96(BX), Y5, Y5
-	VADDPD 128(BX), Y6, Y6
-	VADDPD 160(BX), Y7, Y7
-	VADDPD 192(BX), Y8, Y8
-	VADDPD 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VADDPD (SI), Y2, Y2
+	VADDPD 32(SI), Y3, Y3
+	VADDPD 64(SI), Y4, Y4
+	VADDPD 96(SI), Y5, Y5
+	VADDPD 128(SI), Y6, Y6
+	VADDPD 160(SI), Y7, Y7
+	VADDPD 192(SI), Y8, Y8
+	VADDPD 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -129,7 +125,6 @@ skip6:
 	CMPQ         BX, $0x06
 	JGE          skip14
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTQ (BX), Y9
 	VMULPD       Y9, Y2, Y2
 	VMULPD       Y9, Y3, Y3
@@ -139,7 +134,7 @@ skip6:
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y9, Y8, Y8
 	VMULPD       Y9, Y0, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -149,7 +144,6 @@ skip14:
 	CMPQ         BX, $0x07
 	JGE          skip15
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTQ (BX), Y9
 	VADDPD       Y9, Y2, Y2
 	VADDPD       Y9, Y3, Y3
@@ -159,27 +153,26 @@ skip14:
 	VADDPD       Y9, Y7, Y7
 	VADDPD       Y9, Y8, Y8
 	VADDPD       Y9, Y0, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
 	JMP          done4
 
 skip15:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VSUBPD (BX), Y2, Y2
-	VSUBPD 32(BX), Y3, Y3
-	VSUBPD 64(BX), Y4, Y4
-	VSUBPD 96(BX), Y5, Y5
-	VSUBPD 128(BX), Y6, Y6
-	VSUBPD 160(BX), Y7, Y7
-	VSUBPD 192(BX), Y8, Y8
-	VSUBPD 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VSUBPD (SI), Y2, Y2
+	VSUBPD 32(SI), Y3, Y3
+	VSUBPD 64(SI), Y4, Y4
+	VSUBPD 96(SI), Y5, Y5
+	VSUBPD 128(SI), Y6, Y6
+	VSUBPD 160(SI), Y7, Y7
+	VSUBPD 192(SI), Y8, Y8
+	VSUBPD 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -190,51 +183,48 @@ skip13:
 	JGE     skip16
 	CMPQ    BX, $0x09
 	JGE     skip17
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMOVUPS (BX), Y9
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMOVUPS (SI), Y9
 	VSUBPD  Y2, Y9, Y2
-	VMOVUPS 32(BX), Y9
+	VMOVUPS 32(SI), Y9
 	VSUBPD  Y3, Y9, Y3
-	VMOVUPS 64(BX), Y9
+	VMOVUPS 64(SI), Y9
 	VSUBPD  Y4, Y9, Y4
-	VMOVUPS 96(BX), Y9
+	VMOVUPS 96(SI), Y9
 	VSUBPD  Y5, Y9, Y5
-	VMOVUPS 128(BX), Y9
+	VMOVUPS 128(SI), Y9
 	VSUBPD  Y6, Y9, Y6
-	VMOVUPS 160(BX), Y9
+	VMOVUPS 160(SI), Y9
 	VSUBPD  Y7, Y9, Y7
-	VMOVUPS 192(BX), Y9
+	VMOVUPS 192(SI), Y9
 	VSUBPD  Y8, Y9, Y8
-	VMOVUPS 224(BX), Y9
+	VMOVUPS 224(SI), Y9
 	VSUBPD  Y0, Y9, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip17:
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTQ (SI), Y0
-	VMULPD       (BX), Y0, Y2
-	VMULPD       32(BX), Y0, Y3
-	VMULPD       64(BX), Y0, Y4
-	VMULPD       96(BX), Y0, Y5
-	VMULPD       128(BX), Y0, Y6
-	VMULPD       160(BX), Y0, Y7
-	VMULPD       192(BX), Y0, Y8
-	VMULPD       224(BX), Y0, Y0
-	ADDQ         $0x28, DX
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTQ (BX), Y0
+	VMULPD       (SI), Y0, Y2
+	VMULPD       32(SI), Y0, Y3
+	VMULPD       64(SI), Y0, Y4
+	VMULPD       96(SI), Y0, Y5
+	VMULPD       128(SI), Y0, Y6
+	VMULPD       160(SI), Y0, Y7
+	VMULPD       192(SI), Y0, Y8
+	VMULPD       224(SI), Y0, Y0
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -243,33 +233,31 @@ skip17:
 skip16:
 	CMPQ    BX, $0x0b
 	JGE     skip18
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y0
-	VMULPD  (BX), Y0, Y2
-	VMOVUPS 32(SI), Y0
-	VMULPD  32(BX), Y0, Y3
-	VMOVUPS 64(SI), Y0
-	VMULPD  64(BX), Y0, Y4
-	VMOVUPS 96(SI), Y0
-	VMULPD  96(BX), Y0, Y5
-	VMOVUPS 128(SI), Y0
-	VMULPD  128(BX), Y0, Y6
-	VMOVUPS 160(SI), Y0
-	VMULPD  160(BX), Y0, Y7
-	VMOVUPS 192(SI), Y0
-	VMULPD  192(BX), Y0, Y8
-	VMOVUPS 224(SI), Y0
-	VMULPD  224(BX), Y0, Y0
-	ADDQ    $0x28, DX
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*8), DI
+	VMOVUPS (DI), Y0
+	VMULPD  (SI), Y0, Y2
+	VMOVUPS 32(DI), Y0
+	VMULPD  32(SI), Y0, Y3
+	VMOVUPS 64(DI), Y0
+	VMULPD  64(SI), Y0, Y4
+	VMOVUPS 96(DI), Y0
+	VMULPD  96(SI), Y0, Y5
+	VMOVUPS 128(DI), Y0
+	VMULPD  128(SI), Y0, Y6
+	VMOVUPS 160(DI), Y0
+	VMULPD  160(SI), Y0, Y7
+	VMOVUPS 192(DI), Y0
+	VMULPD  192(SI), Y0, Y8
+	VMOVUPS 224(DI), Y0
+	VMULPD  224(SI), Y0, Y0
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -278,31 +266,29 @@ skip16:
 skip18:
 	CMPQ         BX, $0x0c
 	JGE          skip19
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTQ (SI), Y9
-	VMULPD       (BX), Y9, Y10
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTQ (BX), Y9
+	VMULPD       (SI), Y9, Y10
 	VADDPD       Y10, Y2, Y2
-	VMULPD       32(BX), Y9, Y10
+	VMULPD       32(SI), Y9, Y10
 	VADDPD       Y10, Y3, Y3
-	VMULPD       64(BX), Y9, Y10
+	VMULPD       64(SI), Y9, Y10
 	VADDPD       Y10, Y4, Y4
-	VMULPD       96(BX), Y9, Y10
+	VMULPD       96(SI), Y9, Y10
 	VADDPD       Y10, Y5, Y5
-	VMULPD       128(BX), Y9, Y10
+	VMULPD       128(SI), Y9, Y10
 	VADDPD       Y10, Y6, Y6
-	VMULPD       160(BX), Y9, Y10
+	VMULPD       160(SI), Y9, Y10
 	VADDPD       Y10, Y7, Y7
-	VMULPD       192(BX), Y9, Y10
+	VMULPD       192(SI), Y9, Y10
 	VADDPD       Y10, Y8, Y8
-	VMULPD       224(BX), Y9, Y9
+	VMULPD       224(SI), Y9, Y9
 	VADDPD       Y9, Y0, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -311,82 +297,78 @@ skip18:
 skip19:
 	CMPQ    BX, $0x0d
 	JGE     skip20
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y9
-	VMULPD  (BX), Y9, Y9
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*8), DI
+	VMOVUPS (DI), Y9
+	VMULPD  (SI), Y9, Y9
 	VADDPD  Y9, Y2, Y2
-	VMOVUPS 32(SI), Y9
-	VMULPD  32(BX), Y9, Y9
+	VMOVUPS 32(DI), Y9
+	VMULPD  32(SI), Y9, Y9
 	VADDPD  Y9, Y3, Y3
-	VMOVUPS 64(SI), Y9
-	VMULPD  64(BX), Y9, Y9
+	VMOVUPS 64(DI), Y9
+	VMULPD  64(SI), Y9, Y9
 	VADDPD  Y9, Y4, Y4
-	VMOVUPS 96(SI), Y9
-	VMULPD  96(BX), Y9, Y9
+	VMOVUPS 96(DI), Y9
+	VMULPD  96(SI), Y9, Y9
 	VADDPD  Y9, Y5, Y5
-	VMOVUPS 128(SI), Y9
-	VMULPD  128(BX), Y9, Y9
+	VMOVUPS 128(DI), Y9
+	VMULPD  128(SI), Y9, Y9
 	VADDPD  Y9, Y6, Y6
-	VMOVUPS 160(SI), Y9
-	VMULPD  160(BX), Y9, Y9
+	VMOVUPS 160(DI), Y9
+	VMULPD  160(SI), Y9, Y9
 	VADDPD  Y9, Y7, Y7
-	VMOVUPS 192(SI), Y9
-	VMULPD  192(BX), Y9, Y9
+	VMOVUPS 192(DI), Y9
+	VMULPD  192(SI), Y9, Y9
 	VADDPD  Y9, Y8, Y8
-	VMOVUPS 224(SI), Y9
-	VMULPD  224(BX), Y9, Y9
+	VMOVUPS 224(DI), Y9
+	VMULPD  224(SI), Y9, Y9
 	VADDPD  Y9, Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip20:
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Y9
-	VMULPD  (BX), Y9, Y9
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*8), DI
+	VMOVUPS (DI), Y9
+	VMULPD  (SI), Y9, Y9
 	VSUBPD  Y9, Y2, Y2
-	VMOVUPS 32(SI), Y9
-	VMULPD  32(BX), Y9, Y9
+	VMOVUPS 32(DI), Y9
+	VMULPD  32(SI), Y9, Y9
 	VSUBPD  Y9, Y3, Y3
-	VMOVUPS 64(SI), Y9
-	VMULPD  64(BX), Y9, Y9
+	VMOVUPS 64(DI), Y9
+	VMULPD  64(SI), Y9, Y9
 	VSUBPD  Y9, Y4, Y4
-	VMOVUPS 96(SI), Y9
-	VMULPD  96(BX), Y9, Y9
+	VMOVUPS 96(DI), Y9
+	VMULPD  96(SI), Y9, Y9
 	VSUBPD  Y9, Y5, Y5
-	VMOVUPS 128(SI), Y9
-	VMULPD  128(BX), Y9, Y9
+	VMOVUPS 128(DI), Y9
+	VMULPD  128(SI), Y9, Y9
 	VSUBPD  Y9, Y6, Y6
-	VMOVUPS 160(SI), Y9
-	VMULPD  160(BX), Y9, Y9
+	VMOVUPS 160(DI), Y9
+	VMULPD  160(SI), Y9, Y9
 	VSUBPD  Y9, Y7, Y7
-	VMOVUPS 192(SI), Y9
-	VMULPD  192(BX), Y9, Y9
+	VMOVUPS 192(DI), Y9
+	VMULPD  192(SI), Y9, Y9
 	VSUBPD  Y9, Y8, Y8
-	VMOVUPS 224(SI), Y9
-	VMULPD  224(BX), Y9, Y9
+	VMOVUPS 224(DI), Y9
+	VMULPD  224(SI), Y9, Y9
 	VSUBPD  Y9, Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -399,24 +381,23 @@ skip5:
 	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
-	MOVQ       instruction_operand+0(DX), BX
-	MOVQ       Place_Wrap+0(BX), SI
-	ANDQ       AX, SI
-	MOVQ       (BX), BX
-	LEAQ       (BX)(SI*8), BX
-	PREFETCHT0 1024(BX)
-	PREFETCHT0 1088(BX)
-	PREFETCHT0 1152(BX)
-	PREFETCHT0 1216(BX)
-	VMOVUPS    (BX), Y2
-	VMOVUPS    32(BX), Y3
-	VMOVUPS    64(BX), Y4
-	VMOVUPS    96(BX), Y5
-	VMOVUPS    128(BX), Y6
-	VMOVUPS    160(BX), Y7
-	VMOVUPS    192(BX), Y8
-	VMOVUPS    224(BX), Y0
-	ADDQ       $0x28, DX
+	MOVQ       instruction_operand+8(DX), BX
+	ANDQ       AX, BX
+	MOVQ       instruction_operand+0(DX), SI
+	LEAQ       (SI)(BX*8), SI
+	PREFETCHT0 1024(SI)
+	PREFETCHT0 1088(SI)
+	PREFETCHT0 1152(SI)
+	PREFETCHT0 1216(SI)
+	VMOVUPS    (SI), Y2
+	VMOVUPS    32(SI), Y3
+	VMOVUPS    64(SI), Y4
+	VMOVUPS    96(SI), Y5
+	VMOVUPS    128(SI), Y6
+	VMOVUPS    160(SI), Y7
+	VMOVUPS    192(SI), Y8
+	VMOVUPS    224(SI), Y0
+	ADDQ       $0x58, DX
 	MOVQ       instruction_code+0(DX), BX
 	CMPQ       BX, $0x00
 	JNE        next3
@@ -425,48 +406,46 @@ skip5:
 skip23:
 	CMPQ   BX, $0x10
 	JGE    skip24
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VDIVPD (BX), Y2, Y2
-	VDIVPD 32(BX), Y3, Y3
-	VDIVPD 64(BX), Y4, Y4
-	VDIVPD 96(BX), Y5, Y5
-	VDIVPD 128(BX), Y6, Y6
-	VDIVPD 160(BX), Y7, Y7
-	VDIVPD 192(BX), Y8, Y8
-	VDIVPD 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VDIVPD (SI), Y2, Y2
+	VDIVPD 32(SI), Y3, Y3
+	VDIVPD 64(SI), Y4, Y4
+	VDIVPD 96(SI), Y5, Y5
+	VDIVPD 128(SI), Y6, Y6
+	VDIVPD 160(SI), Y7, Y7
+	VDIVPD 192(SI), Y8, Y8
+	VDIVPD 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip24:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMOVUPS (BX), Y9
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMOVUPS (SI), Y9
 	VDIVPD  Y2, Y9, Y2
-	VMOVUPS 32(BX), Y9
+	VMOVUPS 32(SI), Y9
 	VDIVPD  Y3, Y9, Y3
-	VMOVUPS 64(BX), Y9
+	VMOVUPS 64(SI), Y9
 	VDIVPD  Y4, Y9, Y4
-	VMOVUPS 96(BX), Y9
+	VMOVUPS 96(SI), Y9
 	VDIVPD  Y5, Y9, Y5
-	VMOVUPS 128(BX), Y9
+	VMOVUPS 128(SI), Y9
 	VDIVPD  Y6, Y9, Y6
-	VMOVUPS 160(BX), Y9
+	VMOVUPS 160(SI), Y9
 	VDIVPD  Y7, Y9, Y7
-	VMOVUPS 192(BX), Y9
+	VMOVUPS 192(SI), Y9
 	VDIVPD  Y8, Y9, Y8
-	VMOVUPS 224(BX), Y9
+	VMOVUPS 224(SI), Y9
 	VDIVPD  Y0, Y9, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -477,18 +456,16 @@ skip22:
 	JGE          skip25
 	CMPQ         BX, $0x12
 	JGE          skip26
-	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_first+0(DX), SI
-	MOVQ         Place_Wrap+0(SI), DI
-	ANDQ         AX, DI
-	MOVQ         (SI), SI
-	SHRQ         $0x03, DI
-	ADDQ         DI, SI
-	VPBROADCASTW (SI), Y9
+	MOVQ         instruction_operand+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_operand+0(DX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), DI
+	SHRQ         $0x03, BX
+	ADDQ         BX, DI
+	VPBROADCASTW (DI), Y9
 	VPAND        table1<>+0(SB), Y9, Y10
 	VPAND        table2<>+0(SB), Y9, Y11
 	VPAND        table3<>+0(SB), Y9, Y12
@@ -497,15 +474,15 @@ skip22:
 	VPCMPEQQ     table2<>+0(SB), Y11, Y11
 	VPCMPEQQ     table3<>+0(SB), Y12, Y12
 	VPCMPEQQ     table4<>+0(SB), Y9, Y9
-	VMOVUPS      (BX), Y13
+	VMOVUPS      (SI), Y13
 	VBLENDVPD    Y10, Y2, Y13, Y2
-	VMOVUPS      32(BX), Y10
+	VMOVUPS      32(SI), Y10
 	VBLENDVPD    Y11, Y3, Y10, Y3
-	VMOVUPS      64(BX), Y10
+	VMOVUPS      64(SI), Y10
 	VBLENDVPD    Y12, Y4, Y10, Y4
-	VMOVUPS      96(BX), Y10
+	VMOVUPS      96(SI), Y10
 	VBLENDVPD    Y9, Y5, Y10, Y5
-	VPBROADCASTW 2(SI), Y9
+	VPBROADCASTW 2(DI), Y9
 	VPAND        table1<>+0(SB), Y9, Y10
 	VPAND        table2<>+0(SB), Y9, Y11
 	VPAND        table3<>+0(SB), Y9, Y12
@@ -514,33 +491,31 @@ skip22:
 	VPCMPEQQ     table2<>+0(SB), Y11, Y11
 	VPCMPEQQ     table3<>+0(SB), Y12, Y12
 	VPCMPEQQ     table4<>+0(SB), Y9, Y9
-	VMOVUPS      128(BX), Y13
+	VMOVUPS      128(SI), Y13
 	VBLENDVPD    Y10, Y6, Y13, Y6
-	VMOVUPS      160(BX), Y10
+	VMOVUPS      160(SI), Y10
 	VBLENDVPD    Y11, Y7, Y10, Y7
-	VMOVUPS      192(BX), Y10
+	VMOVUPS      192(SI), Y10
 	VBLENDVPD    Y12, Y8, Y10, Y8
-	VMOVUPS      224(BX), Y10
+	VMOVUPS      224(SI), Y10
 	VBLENDVPD    Y9, Y0, Y10, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
 	JMP          done4
 
 skip26:
-	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_first+0(DX), SI
-	MOVQ         Place_Wrap+0(SI), DI
-	ANDQ         AX, DI
-	MOVQ         (SI), SI
-	SHRQ         $0x03, DI
-	ADDQ         DI, SI
-	VPBROADCASTW (SI), Y9
+	MOVQ         instruction_operand+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_operand+0(DX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), DI
+	SHRQ         $0x03, BX
+	ADDQ         BX, DI
+	VPBROADCASTW (DI), Y9
 	VPAND        table1<>+0(SB), Y9, Y10
 	VPAND        table2<>+0(SB), Y9, Y11
 	VPAND        table3<>+0(SB), Y9, Y12
@@ -549,11 +524,11 @@ skip26:
 	VPCMPEQQ     table2<>+0(SB), Y11, Y11
 	VPCMPEQQ     table3<>+0(SB), Y12, Y12
 	VPCMPEQQ     table4<>+0(SB), Y9, Y9
-	VBLENDVPD    Y10, (BX), Y2, Y2
-	VBLENDVPD    Y11, 32(BX), Y3, Y3
-	VBLENDVPD    Y12, 64(BX), Y4, Y4
-	VBLENDVPD    Y9, 96(BX), Y5, Y5
-	VPBROADCASTW 2(SI), Y9
+	VBLENDVPD    Y10, (SI), Y2, Y2
+	VBLENDVPD    Y11, 32(SI), Y3, Y3
+	VBLENDVPD    Y12, 64(SI), Y4, Y4
+	VBLENDVPD    Y9, 96(SI), Y5, Y5
+	VPBROADCASTW 2(DI), Y9
 	VPAND        table1<>+0(SB), Y9, Y10
 	VPAND        table2<>+0(SB), Y9, Y11
 	VPAND        table3<>+0(SB), Y9, Y12
@@ -562,11 +537,11 @@ skip26:
 	VPCMPEQQ     table2<>+0(SB), Y11, Y11
 	VPCMPEQQ     table3<>+0(SB), Y12, Y12
 	VPCMPEQQ     table4<>+0(SB), Y9, Y9
-	VBLENDVPD    Y10, 128(BX), Y6, Y6
-	VBLENDVPD    Y11, 160(BX), Y7, Y7
-	VBLENDVPD    Y12, 192(BX), Y8, Y8
-	VBLENDVPD    Y9, 224(BX), Y0, Y0
-	ADDQ         $0x28, DX
+	VBLENDVPD    Y10, 128(SI), Y6, Y6
+	VBLENDVPD    Y11, 160(SI), Y7, Y7
+	VBLENDVPD    Y12, 192(SI), Y8, Y8
+	VBLENDVPD    Y9, 224(SI), Y0, Y0
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -575,54 +550,51 @@ skip26:
 skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Y9
-	VCMPPD    $0x11, (DI), Y9, Y9
-	VMOVUPS   (BX), Y10
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Y9
+	VCMPPD    $0x11, (R8), Y9, Y9
+	VMOVUPS   (SI), Y10
 	VBLENDVPD Y9, Y2, Y10, Y2
-	VMOVUPS   32(SI), Y9
-	VCMPPD    $0x11, 32(DI), Y9, Y9
-	VMOVUPS   32(BX), Y10
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x11, 32(R8), Y9, Y9
+	VMOVUPS   32(SI), Y10
 	VBLENDVPD Y9, Y3, Y10, Y3
-	VMOVUPS   64(SI), Y9
-	VCMPPD    $0x11, 64(DI), Y9, Y9
-	VMOVUPS   64(BX), Y10
+	VMOVUPS   64(DI), Y9
+	VCMPPD    $0x11, 64(R8), Y9, Y9
+	VMOVUPS   64(SI), Y10
 	VBLENDVPD Y9, Y4, Y10, Y4
-	VMOVUPS   96(SI), Y9
-	VCMPPD    $0x11, 96(DI), Y9, Y9
-	VMOVUPS   96(BX), Y10
+	VMOVUPS   96(DI), Y9
+	VCMPPD    $0x11, 96(R8), Y9, Y9
+	VMOVUPS   96(SI), Y10
 	VBLENDVPD Y9, Y5, Y10, Y5
-	VMOVUPS   128(SI), Y9
-	VCMPPD    $0x11, 128(DI), Y9, Y9
-	VMOVUPS   128(BX), Y10
+	VMOVUPS   128(DI), Y9
+	VCMPPD    $0x11, 128(R8), Y9, Y9
+	VMOVUPS   128(SI), Y10
 	VBLENDVPD Y9, Y6, Y10, Y6
-	VMOVUPS   160(SI), Y9
-	VCMPPD    $0x11, 160(DI), Y9, Y9
-	VMOVUPS   160(BX), Y10
+	VMOVUPS   160(DI), Y9
+	VCMPPD    $0x11, 160(R8), Y9, Y9
+	VMOVUPS   160(SI), Y10
 	VBLENDVPD Y9, Y7, Y10, Y7
-	VMOVUPS   192(SI), Y9
-	VCMPPD    $0x11, 192(DI), Y9, Y9
-	VMOVUPS   192(BX), Y10
+	VMOVUPS   192(DI), Y9
+	VCMPPD    $0x11, 192(R8), Y9, Y9
+	VMOVUPS   192(SI), Y10
 	VBLENDVPD Y9, Y8, Y10, Y8
-	VMOVUPS   224(SI), Y9
-	VCMPPD    $0x11, 224(DI), Y9, Y9
-	VMOVUPS   224(BX), Y10
+	VMOVUPS   224(DI), Y9
+	VCMPPD    $0x11, 224(R8), Y9, Y9
+	VMOVUPS   224(SI), Y10
 	VBLENDVPD Y9, Y0, Y10, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -631,108 +603,102 @@ skip25:
 skip27:
 	CMPQ      BX, $0x15
 	JGE       skip28
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Y9
-	VCMPPD    $0x12, (DI), Y9, Y9
-	VMOVUPS   (BX), Y10
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Y9
+	VCMPPD    $0x12, (R8), Y9, Y9
+	VMOVUPS   (SI), Y10
 	VBLENDVPD Y9, Y2, Y10, Y2
-	VMOVUPS   32(SI), Y9
-	VCMPPD    $0x12, 32(DI), Y9, Y9
-	VMOVUPS   32(BX), Y10
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x12, 32(R8), Y9, Y9
+	VMOVUPS   32(SI), Y10
 	VBLENDVPD Y9, Y3, Y10, Y3
-	VMOVUPS   64(SI), Y9
-	VCMPPD    $0x12, 64(DI), Y9, Y9
-	VMOVUPS   64(BX), Y10
+	VMOVUPS   64(DI), Y9
+	VCMPPD    $0x12, 64(R8), Y9, Y9
+	VMOVUPS   64(SI), Y10
 	VBLENDVPD Y9, Y4, Y10, Y4
-	VMOVUPS   96(SI), Y9
-	VCMPPD    $0x12, 96(DI), Y9, Y9
-	VMOVUPS   96(BX), Y10
+	VMOVUPS   96(DI), Y9
+	VCMPPD    $0x12, 96(R8), Y9, Y9
+	VMOVUPS   96(SI), Y10
 	VBLENDVPD Y9, Y5, Y10, Y5
-	VMOVUPS   128(SI), Y9
-	VCMPPD    $0x12, 128(DI), Y9, Y9
-	VMOVUPS   128(BX), Y10
+	VMOVUPS   128(DI), Y9
+	VCMPPD    $0x12, 128(R8), Y9, Y9
+	VMOVUPS   128(SI), Y10
 	VBLENDVPD Y9, Y6, Y10, Y6
-	VMOVUPS   160(SI), Y9
-	VCMPPD    $0x12, 160(DI), Y9, Y9
-	VMOVUPS   160(BX), Y10
+	VMOVUPS   160(DI), Y9
+	VCMPPD    $0x12, 160(R8), Y9, Y9
+	VMOVUPS   160(SI), Y10
 	VBLENDVPD Y9, Y7, Y10, Y7
-	VMOVUPS   192(SI), Y9
-	VCMPPD    $0x12, 192(DI), Y9, Y9
-	VMOVUPS   192(BX), Y10
+	VMOVUPS   192(DI), Y9
+	VCMPPD    $0x12, 192(R8), Y9, Y9
+	VMOVUPS   192(SI), Y10
 	VBLENDVPD Y9, Y8, Y10, Y8
-	VMOVUPS   224(SI), Y9
-	VCMPPD    $0x12, 224(DI), Y9, Y9
-	VMOVUPS   224(BX), Y10
+	VMOVUPS   224(DI), Y9
+	VCMPPD    $0x12, 224(R8), Y9, Y9
+	VMOVUPS   224(SI), Y10
 	VBLENDVPD Y9, Y0, Y10, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip28:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Y9
-	VCMPPD    $0x00, (DI), Y9, Y9
-	VMOVUPS   (BX), Y10
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Y9
+	VCMPPD    $0x00, (R8), Y9, Y9
+	VMOVUPS   (SI), Y10
 	VBLENDVPD Y9, Y2, Y10, Y2
-	VMOVUPS   32(SI), Y9
-	VCMPPD    $0x00, 32(DI), Y9, Y9
-	VMOVUPS   32(BX), Y10
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x00, 32(R8), Y9, Y9
+	VMOVUPS   32(SI), Y10
 	VBLENDVPD Y9, Y3, Y10, Y3
-	VMOVUPS   64(SI), Y9
-	VCMPPD    $0x00, 64(DI), Y9, Y9
-	VMOVUPS   64(BX), Y10
+	VMOVUPS   64(DI), Y9
+	VCMPPD    $0x00, 64(R8), Y9, Y9
+	VMOVUPS   64(SI), Y10
 	VBLENDVPD Y9, Y4, Y10, Y4
-	VMOVUPS   96(SI), Y9
-	VCMPPD    $0x00, 96(DI), Y9, Y9
-	VMOVUPS   96(BX), Y10
+	VMOVUPS   96(DI), Y9
+	VCMPPD    $0x00, 96(R8), Y9, Y9
+	VMOVUPS   96(SI), Y10
 	VBLENDVPD Y9, Y5, Y10, Y5
-	VMOVUPS   128(SI), Y9
-	VCMPPD    $0x00, 128(DI), Y9, Y9
-	VMOVUPS   128(BX), Y10
+	VMOVUPS   128(DI), Y9
+	VCMPPD    $0x00, 128(R8), Y9, Y9
+	VMOVUPS   128(SI), Y10
 	VBLENDVPD Y9, Y6, Y10, Y6
-	VMOVUPS   160(SI), Y9
-	VCMPPD    $0x00, 160(DI), Y9, Y9
-	VMOVUPS   160(BX), Y10
+	VMOVUPS   160(DI), Y9
+	VCMPPD    $0x00, 160(R8), Y9, Y9
+	VMOVUPS   160(SI), Y10
 	VBLENDVPD Y9, Y7, Y10, Y7
-	VMOVUPS   192(SI), Y9
-	VCMPPD    $0x00, 192(DI), Y9, Y9
-	VMOVUPS   192(BX), Y10
+	VMOVUPS   192(DI), Y9
+	VCMPPD    $0x00, 192(R8), Y9, Y9
+	VMOVUPS   192(SI), Y10
 	VBLENDVPD Y9, Y8, Y10, Y8
-	VMOVUPS   224(SI), Y9
-	VCMPPD    $0x00, 224(DI), Y9, Y9
-	VMOVUPS   224(BX), Y10
+	VMOVUPS   224(DI), Y9
+	VCMPPD    $0x00, 224(R8), Y9, Y9
+	VMOVUPS   224(SI), Y10
 	VBLENDVPD Y9, Y0, Y10, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -745,92 +711,86 @@ skip21:
 	JGE       skip30
 	CMPQ      BX, $0x17
 	JGE       skip31
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Y9
-	VCMPPD    $0x11, (DI), Y9, Y9
-	VBLENDVPD Y9, (BX), Y2, Y2
-	VMOVUPS   32(SI), Y9
-	VCMPPD    $0x11, 32(DI), Y9, Y9
-	VBLENDVPD Y9, 32(BX), Y3, Y3
-	VMOVUPS   64(SI), Y9
-	VCMPPD    $0x11, 64(DI), Y9, Y9
-	VBLENDVPD Y9, 64(BX), Y4, Y4
-	VMOVUPS   96(SI), Y9
-	VCMPPD    $0x11, 96(DI), Y9, Y9
-	VBLENDVPD Y9, 96(BX), Y5, Y5
-	VMOVUPS   128(SI), Y9
-	VCMPPD    $0x11, 128(DI), Y9, Y9
-	VBLENDVPD Y9, 128(BX), Y6, Y6
-	VMOVUPS   160(SI), Y9
-	VCMPPD    $0x11, 160(DI), Y9, Y9
-	VBLENDVPD Y9, 160(BX), Y7, Y7
-	VMOVUPS   192(SI), Y9
-	VCMPPD    $0x11, 192(DI), Y9, Y9
-	VBLENDVPD Y9, 192(BX), Y8, Y8
-	VMOVUPS   224(SI), Y9
-	VCMPPD    $0x11, 224(DI), Y9, Y9
-	VBLENDVPD Y9, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Y9
+	VCMPPD    $0x11, (R8), Y9, Y9
+	VBLENDVPD Y9, (SI), Y2, Y2
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x11, 32(R8), Y9, Y9
+	VBLENDVPD Y9, 32(SI), Y3, Y3
+	VMOVUPS   64(DI), Y9
+	VCMPPD    $0x11, 64(R8), Y9, Y9
+	VBLENDVPD Y9, 64(SI), Y4, Y4
+	VMOVUPS   96(DI), Y9
+	VCMPPD    $0x11, 96(R8), Y9, Y9
+	VBLENDVPD Y9, 96(SI), Y5, Y5
+	VMOVUPS   128(DI), Y9
+	VCMPPD    $0x11, 128(R8), Y9, Y9
+	VBLENDVPD Y9, 128(SI), Y6, Y6
+	VMOVUPS   160(DI), Y9
+	VCMPPD    $0x11, 160(R8), Y9, Y9
+	VBLENDVPD Y9, 160(SI), Y7, Y7
+	VMOVUPS   192(DI), Y9
+	VCMPPD    $0x11, 192(R8), Y9, Y9
+	VBLENDVPD Y9, 192(SI), Y8, Y8
+	VMOVUPS   224(DI), Y9
+	VCMPPD    $0x11, 224(R8), Y9, Y9
+	VBLENDVPD Y9, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip31:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Y9
-	VCMPPD    $0x12, (DI), Y9, Y9
-	VBLENDVPD Y9, (BX), Y2, Y2
-	VMOVUPS   32(SI), Y9
-	VCMPPD    $0x12, 32(DI), Y9, Y9
-	VBLENDVPD Y9, 32(BX), Y3, Y3
-	VMOVUPS   64(SI), Y9
-	VCMPPD    $0x12, 64(DI), Y9, Y9
-	VBLENDVPD Y9, 64(BX), Y4, Y4
-	VMOVUPS   96(SI), Y9
-	VCMPPD    $0x12, 96(DI), Y9, Y9
-	VBLENDVPD Y9, 96(BX), Y5, Y5
-	VMOVUPS   128(SI), Y9
-	VCMPPD    $0x12, 128(DI), Y9, Y9
-	VBLENDVPD Y9, 128(BX), Y6, Y6
-	VMOVUPS   160(SI), Y9
-	VCMPPD    $0x12, 160(DI), Y9, Y9
-	VBLENDVPD Y9, 160(BX), Y7, Y7
-	VMOVUPS   192(SI), Y9
-	VCMPPD    $0x12, 192(DI), Y9, Y9
-	VBLENDVPD Y9, 192(BX), Y8, Y8
-	VMOVUPS   224(SI), Y9
-	VCMPPD    $0x12, 224(DI), Y9, Y9
-	VBLENDVPD Y9, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Y9
+	VCMPPD    $0x12, (R8), Y9, Y9
+	VBLENDVPD Y9, (SI), Y2, Y2
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x12, 32(R8), Y9, Y9
+	VBLENDVPD Y9, 32(SI), Y3, Y3
+	VMOVUPS   64(DI), Y9
+	VCMPPD    $0x12, 64(R8), Y9, Y9
+	VBLENDVPD Y9, 64(SI), Y4, Y4
+	VMOVUPS   96(DI), Y9
+	VCMPPD    $0x12, 96(R8), Y9, Y9
+	VBLENDVPD Y9, 96(SI), Y5, Y5
+	VMOVUPS   128(DI), Y9
+	VCMPPD    $0x12, 128(R8), Y9, Y9
+	VBLENDVPD Y9, 128(SI), Y6, Y6
+	VMOVUPS   160(DI), Y9
+	VCMPPD    $0x12, 160(R8), Y9, Y9
+	VBLENDVPD Y9, 160(SI), Y7, Y7
+	VMOVUPS   192(DI), Y9
+	VCMPPD    $0x12, 192(R8), Y9, Y9
+	VBLENDVPD Y9, 192(SI), Y8, Y8
+	VMOVUPS   224(DI), Y9
+	VCMPPD    $0x12, 224(R8), Y9, Y9
+	VBLENDVPD Y9, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -839,46 +799,43 @@ skip31:
 skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Y9
-	VCMPPD    $0x00, (DI), Y9, Y9
-	VBLENDVPD Y9, (BX), Y2, Y2
-	VMOVUPS   32(SI), Y9
-	VCMPPD    $0x00, 32(DI), Y9, Y9
-	VBLENDVPD Y9, 32(BX), Y3, Y3
-	VMOVUPS   64(SI), Y9
-	VCMPPD    $0x00, 64(DI), Y9, Y9
-	VBLENDVPD Y9, 64(BX), Y4, Y4
-	VMOVUPS   96(SI), Y9
-	VCMPPD    $0x00, 96(DI), Y9, Y9
-	VBLENDVPD Y9, 96(BX), Y5, Y5
-	VMOVUPS   128(SI), Y9
-	VCMPPD    $0x00, 128(DI), Y9, Y9
-	VBLENDVPD Y9, 128(BX), Y6, Y6
-	VMOVUPS   160(SI), Y9
-	VCMPPD    $0x00, 160(DI), Y9, Y9
-	VBLENDVPD Y9, 160(BX), Y7, Y7
-	VMOVUPS   192(SI), Y9
-	VCMPPD    $0x00, 192(DI), Y9, Y9
-	VBLENDVPD Y9, 192(BX), Y8, Y8
-	VMOVUPS   224(SI), Y9
-	VCMPPD    $0x00, 224(DI), Y9, Y9
-	VBLENDVPD Y9, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Y9
+	VCMPPD    $0x00, (R8), Y9, Y9
+	VBLENDVPD Y9, (SI), Y2, Y2
+	VMOVUPS   32(DI), Y9
+	VCMPPD    $0x00, 32(R8), Y9, Y9
+	VBLENDVPD Y9, 32(SI), Y3, Y3
+	VMOVUPS   64(DI), Y9
+	VCMPPD    $0x00, 64(R8), Y9, Y9
+	VBLENDVPD Y9, 64(SI), Y4, Y4
+	VMOVUPS   96(DI), Y9
+	VCMPPD    $0x00, 96(R8), Y9, Y9
+	VBLENDVPD Y9, 96(SI), Y5, Y5
+	VMOVUPS   128(DI), Y9
+	VCMPPD    $0x00, 128(R8), Y9, Y9
+	VBLENDVPD Y9, 128(SI), Y6, Y6
+	VMOVUPS   160(DI), Y9
+	VCMPPD    $0x00, 160(R8), Y9, Y9
+	VBLENDVPD Y9, 160(SI), Y7, Y7
+	VMOVUPS   192(DI), Y9
+	VCMPPD    $0x00, 192(R8), Y9, Y9
+	VBLENDVPD Y9, 192(SI), Y8, Y8
+	VMOVUPS   224(DI), Y9
+	VCMPPD    $0x00, 224(R8), Y9, Y9
+	VBLENDVPD Y9, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -887,48 +844,46 @@ skip30:
 skip32:
 	CMPQ      BX, $0x1a
 	JGE       skip33
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x11, (BX), Y2, Y9
-	VCMPPD    $0x11, 32(BX), Y3, Y10
-	VCMPPD    $0x11, 64(BX), Y4, Y11
-	VCMPPD    $0x11, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPD    $0x11, (SI), Y2, Y9
+	VCMPPD    $0x11, 32(SI), Y3, Y10
+	VCMPPD    $0x11, 64(SI), Y4, Y11
+	VCMPPD    $0x11, 96(SI), Y5, Y12
+	VMOVMSKPD Y9, BX
 	VMOVMSKPD Y10, R8
 	SHLQ      $0x04, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y11, R8
 	SHLQ      $0x08, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y12, R8
 	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x11, 128(BX), Y6, Y9
-	VCMPPD    $0x11, 160(BX), Y7, Y10
-	VCMPPD    $0x11, 192(BX), Y8, Y11
-	VCMPPD    $0x11, 224(BX), Y0, Y12
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPD    $0x11, 128(SI), Y6, Y9
+	VCMPPD    $0x11, 160(SI), Y7, Y10
+	VCMPPD    $0x11, 192(SI), Y8, Y11
+	VCMPPD    $0x11, 224(SI), Y0, Y12
 	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPD Y10, SI
+	SHLQ      $0x04, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y11, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y12, SI
+	SHLQ      $0x0c, SI
+	ORQ       SI, BX
+	MOVW      BX, 2(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -937,96 +892,92 @@ skip32:
 skip33:
 	CMPQ      BX, $0x1b
 	JGE       skip34
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x12, (BX), Y2, Y9
-	VCMPPD    $0x12, 32(BX), Y3, Y10
-	VCMPPD    $0x12, 64(BX), Y4, Y11
-	VCMPPD    $0x12, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPD    $0x12, (SI), Y2, Y9
+	VCMPPD    $0x12, 32(SI), Y3, Y10
+	VCMPPD    $0x12, 64(SI), Y4, Y11
+	VCMPPD    $0x12, 96(SI), Y5, Y12
+	VMOVMSKPD Y9, BX
 	VMOVMSKPD Y10, R8
 	SHLQ      $0x04, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y11, R8
 	SHLQ      $0x08, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y12, R8
 	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x12, 128(BX), Y6, Y9
-	VCMPPD    $0x12, 160(BX), Y7, Y10
-	VCMPPD    $0x12, 192(BX), Y8, Y11
-	VCMPPD    $0x12, 224(BX), Y0, Y12
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPD    $0x12, 128(SI), Y6, Y9
+	VCMPPD    $0x12, 160(SI), Y7, Y10
+	VCMPPD    $0x12, 192(SI), Y8, Y11
+	VCMPPD    $0x12, 224(SI), Y0, Y12
 	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPD Y10, SI
+	SHLQ      $0x04, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y11, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y12, SI
+	SHLQ      $0x0c, SI
+	ORQ       SI, BX
+	MOVW      BX, 2(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip34:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x00, (BX), Y2, Y9
-	VCMPPD    $0x00, 32(BX), Y3, Y10
-	VCMPPD    $0x00, 64(BX), Y4, Y11
-	VCMPPD    $0x00, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPD    $0x00, (SI), Y2, Y9
+	VCMPPD    $0x00, 32(SI), Y3, Y10
+	VCMPPD    $0x00, 64(SI), Y4, Y11
+	VCMPPD    $0x00, 96(SI), Y5, Y12
+	VMOVMSKPD Y9, BX
 	VMOVMSKPD Y10, R8
 	SHLQ      $0x04, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y11, R8
 	SHLQ      $0x08, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y12, R8
 	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x00, 128(BX), Y6, Y9
-	VCMPPD    $0x00, 160(BX), Y7, Y10
-	VCMPPD    $0x00, 192(BX), Y8, Y11
-	VCMPPD    $0x00, 224(BX), Y0, Y12
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPD    $0x00, 128(SI), Y6, Y9
+	VCMPPD    $0x00, 160(SI), Y7, Y10
+	VCMPPD    $0x00, 192(SI), Y8, Y11
+	VCMPPD    $0x00, 224(SI), Y0, Y12
 	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPD Y10, SI
+	SHLQ      $0x04, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y11, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y12, SI
+	SHLQ      $0x0c, SI
+	ORQ       SI, BX
+	MOVW      BX, 2(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -1037,48 +988,46 @@ skip29:
 	JGE       skip35
 	CMPQ      BX, $0x1d
 	JGE       skip36
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x1e, (BX), Y2, Y9
-	VCMPPD    $0x1e, 32(BX), Y3, Y10
-	VCMPPD    $0x1e, 64(BX), Y4, Y11
-	VCMPPD    $0x1e, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPD    $0x1e, (SI), Y2, Y9
+	VCMPPD    $0x1e, 32(SI), Y3, Y10
+	VCMPPD    $0x1e, 64(SI), Y4, Y11
+	VCMPPD    $0x1e, 96(SI), Y5, Y12
+	VMOVMSKPD Y9, BX
 	VMOVMSKPD Y10, R8
 	SHLQ      $0x04, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y11, R8
 	SHLQ      $0x08, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y12, R8
 	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x1e, 128(BX), Y6, Y9
-	VCMPPD    $0x1e, 160(BX), Y7, Y10
-	VCMPPD    $0x1e, 192(BX), Y8, Y11
-	VCMPPD    $0x1e, 224(BX), Y0, Y12
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPD    $0x1e, 128(SI), Y6, Y9
+	VCMPPD    $0x1e, 160(SI), Y7, Y10
+	VCMPPD    $0x1e, 192(SI), Y8, Y11
+	VCMPPD    $0x1e, 224(SI), Y0, Y12
 	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPD Y10, SI
+	SHLQ      $0x04, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y11, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y12, SI
+	SHLQ      $0x0c, SI
+	ORQ       SI, BX
+	MOVW      BX, 2(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -1087,48 +1036,46 @@ skip29:
 skip36:
 	CMPQ      BX, $0x1e
 	JGE       skip37
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x1d, (BX), Y2, Y9
-	VCMPPD    $0x1d, 32(BX), Y3, Y10
-	VCMPPD    $0x1d, 64(BX), Y4, Y11
-	VCMPPD    $0x1d, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPD    $0x1d, (SI), Y2, Y9
+	VCMPPD    $0x1d, 32(SI), Y3, Y10
+	VCMPPD    $0x1d, 64(SI), Y4, Y11
+	VCMPPD    $0x1d, 96(SI), Y5, Y12
+	VMOVMSKPD Y9, BX
 	VMOVMSKPD Y10, R8
 	SHLQ      $0x04, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y11, R8
 	SHLQ      $0x08, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y12, R8
 	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x1d, 128(BX), Y6, Y9
-	VCMPPD    $0x1d, 160(BX), Y7, Y10
-	VCMPPD    $0x1d, 192(BX), Y8, Y11
-	VCMPPD    $0x1d, 224(BX), Y0, Y12
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPD    $0x1d, 128(SI), Y6, Y9
+	VCMPPD    $0x1d, 160(SI), Y7, Y10
+	VCMPPD    $0x1d, 192(SI), Y8, Y11
+	VCMPPD    $0x1d, 224(SI), Y0, Y12
 	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPD Y10, SI
+	SHLQ      $0x04, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y11, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y12, SI
+	SHLQ      $0x0c, SI
+	ORQ       SI, BX
+	MOVW      BX, 2(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -1137,116 +1084,113 @@ skip36:
 skip37:
 	CMPQ      BX, $0x1f
 	JGE       skip38
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPD    $0x04, (BX), Y2, Y9
-	VCMPPD    $0x04, 32(BX), Y3, Y10
-	VCMPPD    $0x04, 64(BX), Y4, Y11
-	VCMPPD    $0x04, 96(BX), Y5, Y12
-	VMOVMSKPD Y9, DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPD    $0x04, (SI), Y2, Y9
+	VCMPPD    $0x04, 32(SI), Y3, Y10
+	VCMPPD    $0x04, 64(SI), Y4, Y11
+	VCMPPD    $0x04, 96(SI), Y5, Y12
+	VMOVMSKPD Y9, BX
 	VMOVMSKPD Y10, R8
 	SHLQ      $0x04, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y11, R8
 	SHLQ      $0x08, R8
-	ORQ       R8, DI
+	ORQ       R8, BX
 	VMOVMSKPD Y12, R8
 	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPD    $0x04, 128(BX), Y6, Y9
-	VCMPPD    $0x04, 160(BX), Y7, Y10
-	VCMPPD    $0x04, 192(BX), Y8, Y11
-	VCMPPD    $0x04, 224(BX), Y0, Y12
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPD    $0x04, 128(SI), Y6, Y9
+	VCMPPD    $0x04, 160(SI), Y7, Y10
+	VCMPPD    $0x04, 192(SI), Y8, Y11
+	VCMPPD    $0x04, 224(SI), Y0, Y12
 	VMOVMSKPD Y9, BX
-	VMOVMSKPD Y10, DI
-	SHLQ      $0x04, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y11, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	VMOVMSKPD Y12, DI
-	SHLQ      $0x0c, DI
-	ORQ       DI, BX
-	MOVW      BX, 2(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPD Y10, SI
+	SHLQ      $0x04, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y11, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VMOVMSKPD Y12, SI
+	SHLQ      $0x0c, SI
+	ORQ       SI, BX
+	MOVW      BX, 2(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip38:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMAXPD  (BX), Y2, Y9
-	VMOVUPS (BX), Y10
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMAXPD  (SI), Y2, Y9
+	VMOVUPS (SI), Y10
 	VMAXPD  Y2, Y10, Y2
 	VORPS   Y2, Y9, Y10
 	VXORPS  Y2, Y9, Y2
 	VANDPS  Y1, Y2, Y2
 	VANDNPS Y10, Y2, Y2
-	VMAXPD  32(BX), Y3, Y9
-	VMOVUPS 32(BX), Y10
+	VMAXPD  32(SI), Y3, Y9
+	VMOVUPS 32(SI), Y10
 	VMAXPD  Y3, Y10, Y3
 	VORPS   Y3, Y9, Y10
 	VXORPS  Y3, Y9, Y3
 	VANDPS  Y1, Y3, Y3
 	VANDNPS Y10, Y3, Y3
-	VMAXPD  64(BX), Y4, Y9
-	VMOVUPS 64(BX), Y10
+	VMAXPD  64(SI), Y4, Y9
+	VMOVUPS 64(SI), Y10
 	VMAXPD  Y4, Y10, Y4
 	VORPS   Y4, Y9, Y10
 	VXORPS  Y4, Y9, Y4
 	VANDPS  Y1, Y4, Y4
 	VANDNPS Y10, Y4, Y4
-	VMAXPD  96(BX), Y5, Y9
-	VMOVUPS 96(BX), Y10
+	VMAXPD  96(SI), Y5, Y9
+	VMOVUPS 96(SI), Y10
 	VMAXPD  Y5, Y10, Y5
 	VORPS   Y5, Y9, Y10
 	VXORPS  Y5, Y9, Y5
 	VANDPS  Y1, Y5, Y5
 	VANDNPS Y10, Y5, Y5
-	VMAXPD  128(BX), Y6, Y9
-	VMOVUPS 128(BX), Y10
+	VMAXPD  128(SI), Y6, Y9
+	VMOVUPS 128(SI), Y10
 	VMAXPD  Y6, Y10, Y6
 	VORPS   Y6, Y9, Y10
 	VXORPS  Y6, Y9, Y6
 	VANDPS  Y1, Y6, Y6
 	VANDNPS Y10, Y6, Y6
-	VMAXPD  160(BX), Y7, Y9
-	VMOVUPS 160(BX), Y10
+	VMAXPD  160(SI), Y7, Y9
+	VMOVUPS 160(SI), Y10
 	VMAXPD  Y7, Y10, Y7
 	VORPS   Y7, Y9, Y10
 	VXORPS  Y7, Y9, Y7
 	VANDPS  Y1, Y7, Y7
 	VANDNPS Y10, Y7, Y7
-	VMAXPD  192(BX), Y8, Y9
-	VMOVUPS 192(BX), Y10
+	VMAXPD  192(SI), Y8, Y9
+	VMOVUPS 192(SI), Y10
 	VMAXPD  Y8, Y10, Y8
 	VORPS   Y8, Y9, Y10
 	VXORPS  Y8, Y9, Y8
 	VANDPS  Y1, Y8, Y8
 	VANDNPS Y10, Y8, Y8
-	VMAXPD  224(BX), Y0, Y9
-	VMOVUPS 224(BX), Y10
+	VMAXPD  224(SI), Y0, Y9
+	VMOVUPS 224(SI), Y10
 	VMAXPD  Y0, Y10, Y0
 	VORPS   Y0, Y9, Y10
 	VXORPS  Y0, Y9, Y0
 	VANDPS  Y1, Y0, Y0
 	VANDNPS Y10, Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -1257,128 +1201,126 @@ skip35:
 	JGE     skip39
 	CMPQ    BX, $0x21
 	JGE     skip40
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMINPD  (BX), Y2, Y9
-	VMOVUPS (BX), Y10
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMINPD  (SI), Y2, Y9
+	VMOVUPS (SI), Y10
 	VMINPD  Y2, Y10, Y2
 	VORPS   Y2, Y9, Y2
-	VMINPD  32(BX), Y3, Y9
-	VMOVUPS 32(BX), Y10
+	VMINPD  32(SI), Y3, Y9
+	VMOVUPS 32(SI), Y10
 	VMINPD  Y3, Y10, Y3
 	VORPS   Y3, Y9, Y3
-	VMINPD  64(BX), Y4, Y9
-	VMOVUPS 64(BX), Y10
+	VMINPD  64(SI), Y4, Y9
+	VMOVUPS 64(SI), Y10
 	VMINPD  Y4, Y10, Y4
 	VORPS   Y4, Y9, Y4
-	VMINPD  96(BX), Y5, Y9
-	VMOVUPS 96(BX), Y10
+	VMINPD  96(SI), Y5, Y9
+	VMOVUPS 96(SI), Y10
 	VMINPD  Y5, Y10, Y5
 	VORPS   Y5, Y9, Y5
-	VMINPD  128(BX), Y6, Y9
-	VMOVUPS 128(BX), Y10
+	VMINPD  128(SI), Y6, Y9
+	VMOVUPS 128(SI), Y10
 	VMINPD  Y6, Y10, Y6
 	VORPS   Y6, Y9, Y6
-	VMINPD  160(BX), Y7, Y9
-	VMOVUPS 160(BX), Y10
+	VMINPD  160(SI), Y7, Y9
+	VMOVUPS 160(SI), Y10
 	VMINPD  Y7, Y10, Y7
 	VORPS   Y7, Y9, Y7
-	VMINPD  192(BX), Y8, Y9
-	VMOVUPS 192(BX), Y10
+	VMINPD  192(SI), Y8, Y9
+	VMOVUPS 192(SI), Y10
 	VMINPD  Y8, Y10, Y8
 	VORPS   Y8, Y9, Y8
-	VMINPD  224(BX), Y0, Y9
-	VMOVUPS 224(BX), Y10
+	VMINPD  224(SI), Y0, Y9
+	VMOVUPS 224(SI), Y10
 	VMINPD  Y0, Y10, Y0
 	VORPS   Y0, Y9, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip40:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	VMOVUPS   (BX), Y9
-	VCMPPD    $0x03, (BX), Y9, Y9
-	VMOVUPS   (BX), Y10
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x03, (SI), Y9, Y9
+	VMOVUPS   (SI), Y10
 	VBLENDVPD Y9, Y2, Y10, Y9
 	VMAXPD    Y9, Y2, Y10
 	VCMPPD    $0x00, Y9, Y2, Y11
 	VXORPS    Y9, Y2, Y2
 	VANDPS    Y2, Y11, Y2
 	VANDNPS   Y10, Y2, Y2
-	VMOVUPS   32(BX), Y9
-	VCMPPD    $0x03, 32(BX), Y9, Y9
-	VMOVUPS   32(BX), Y10
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x03, 32(SI), Y9, Y9
+	VMOVUPS   32(SI), Y10
 	VBLENDVPD Y9, Y3, Y10, Y9
 	VMAXPD    Y9, Y3, Y10
 	VCMPPD    $0x00, Y9, Y3, Y11
 	VXORPS    Y9, Y3, Y3
 	VANDPS    Y3, Y11, Y3
 	VANDNPS   Y10, Y3, Y3
-	VMOVUPS   64(BX), Y9
-	VCMPPD    $0x03, 64(BX), Y9, Y9
-	VMOVUPS   64(BX), Y10
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x03, 64(SI), Y9, Y9
+	VMOVUPS   64(SI), Y10
 	VBLENDVPD Y9, Y4, Y10, Y9
 	VMAXPD    Y9, Y4, Y10
 	VCMPPD    $0x00, Y9, Y4, Y11
 	VXORPS    Y9, Y4, Y4
 	VANDPS    Y4, Y11, Y4
 	VANDNPS   Y10, Y4, Y4
-	VMOVUPS   96(BX), Y9
-	VCMPPD    $0x03, 96(BX), Y9, Y9
-	VMOVUPS   96(BX), Y10
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x03, 96(SI), Y9, Y9
+	VMOVUPS   96(SI), Y10
 	VBLENDVPD Y9, Y5, Y10, Y9
 	VMAXPD    Y9, Y5, Y10
 	VCMPPD    $0x00, Y9, Y5, Y11
 	VXORPS    Y9, Y5, Y5
 	VANDPS    Y5, Y11, Y5
 	VANDNPS   Y10, Y5, Y5
-	VMOVUPS   128(BX), Y9
-	VCMPPD    $0x03, 128(BX), Y9, Y9
-	VMOVUPS   128(BX), Y10
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x03, 128(SI), Y9, Y9
+	VMOVUPS   128(SI), Y10
 	VBLENDVPD Y9, Y6, Y10, Y9
 	VMAXPD    Y9, Y6, Y10
 	VCMPPD    $0x00, Y9, Y6, Y11
 	VXORPS    Y9, Y6, Y6
 	VANDPS    Y6, Y11, Y6
 	VANDNPS   Y10, Y6, Y6
-	VMOVUPS   160(BX), Y9
-	VCMPPD    $0x03, 160(BX), Y9, Y9
-	VMOVUPS   160(BX), Y10
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x03, 160(SI), Y9, Y9
+	VMOVUPS   160(SI), Y10
 	VBLENDVPD Y9, Y7, Y10, Y9
 	VMAXPD    Y9, Y7, Y10
 	VCMPPD    $0x00, Y9, Y7, Y11
 	VXORPS    Y9, Y7, Y7
 	VANDPS    Y7, Y11, Y7
 	VANDNPS   Y10, Y7, Y7
-	VMOVUPS   192(BX), Y9
-	VCMPPD    $0x03, 192(BX), Y9, Y9
-	VMOVUPS   192(BX), Y10
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x03, 192(SI), Y9, Y9
+	VMOVUPS   192(SI), Y10
 	VBLENDVPD Y9, Y8, Y10, Y9
 	VMAXPD    Y9, Y8, Y10
 	VCMPPD    $0x00, Y9, Y8, Y11
 	VXORPS    Y9, Y8, Y8
 	VANDPS    Y8, Y11, Y8
 	VANDNPS   Y10, Y8, Y8
-	VMOVUPS   224(BX), Y9
-	VCMPPD    $0x03, 224(BX), Y9, Y9
-	VMOVUPS   224(BX), Y10
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x03, 224(SI), Y9, Y9
+	VMOVUPS   224(SI), Y10
 	VBLENDVPD Y9, Y0, Y10, Y9
 	VMAXPD    Y9, Y0, Y10
 	VCMPPD    $0x00, Y9, Y0, Y11
 	VXORPS    Y9, Y0, Y0
 	VANDPS    Y0, Y11, Y0
 	VANDNPS   Y10, Y0, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -1389,104 +1331,102 @@ skip39:
 	JGE       skip41
 	CMPQ      BX, $0x23
 	JGE       skip42
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	VMOVUPS   (BX), Y9
-	VCMPPD    $0x03, (BX), Y9, Y9
-	VMOVUPS   (BX), Y10
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	VMOVUPS   (SI), Y9
+	VCMPPD    $0x03, (SI), Y9, Y9
+	VMOVUPS   (SI), Y10
 	VBLENDVPD Y9, Y2, Y10, Y9
 	VMINPD    Y9, Y2, Y10
 	VCMPPD    $0x00, Y9, Y2, Y9
 	VANDPS    Y2, Y9, Y2
 	VORPS     Y2, Y10, Y2
-	VMOVUPS   32(BX), Y9
-	VCMPPD    $0x03, 32(BX), Y9, Y9
-	VMOVUPS   32(BX), Y10
+	VMOVUPS   32(SI), Y9
+	VCMPPD    $0x03, 32(SI), Y9, Y9
+	VMOVUPS   32(SI), Y10
 	VBLENDVPD Y9, Y3, Y10, Y9
 	VMINPD    Y9, Y3, Y10
 	VCMPPD    $0x00, Y9, Y3, Y9
 	VANDPS    Y3, Y9, Y3
 	VORPS     Y3, Y10, Y3
-	VMOVUPS   64(BX), Y9
-	VCMPPD    $0x03, 64(BX), Y9, Y9
-	VMOVUPS   64(BX), Y10
+	VMOVUPS   64(SI), Y9
+	VCMPPD    $0x03, 64(SI), Y9, Y9
+	VMOVUPS   64(SI), Y10
 	VBLENDVPD Y9, Y4, Y10, Y9
 	VMINPD    Y9, Y4, Y10
 	VCMPPD    $0x00, Y9, Y4, Y9
 	VANDPS    Y4, Y9, Y4
 	VORPS     Y4, Y10, Y4
-	VMOVUPS   96(BX), Y9
-	VCMPPD    $0x03, 96(BX), Y9, Y9
-	VMOVUPS   96(BX), Y10
+	VMOVUPS   96(SI), Y9
+	VCMPPD    $0x03, 96(SI), Y9, Y9
+	VMOVUPS   96(SI), Y10
 	VBLENDVPD Y9, Y5, Y10, Y9
 	VMINPD    Y9, Y5, Y10
 	VCMPPD    $0x00, Y9, Y5, Y9
 	VANDPS    Y5, Y9, Y5
 	VORPS     Y5, Y10, Y5
-	VMOVUPS   128(BX), Y9
-	VCMPPD    $0x03, 128(BX), Y9, Y9
-	VMOVUPS   128(BX), Y10
+	VMOVUPS   128(SI), Y9
+	VCMPPD    $0x03, 128(SI), Y9, Y9
+	VMOVUPS   128(SI), Y10
 	VBLENDVPD Y9, Y6, Y10, Y9
 	VMINPD    Y9, Y6, Y10
 	VCMPPD    $0x00, Y9, Y6, Y9
 	VANDPS    Y6, Y9, Y6
 	VORPS     Y6, Y10, Y6
-	VMOVUPS   160(BX), Y9
-	VCMPPD    $0x03, 160(BX), Y9, Y9
-	VMOVUPS   160(BX), Y10
+	VMOVUPS   160(SI), Y9
+	VCMPPD    $0x03, 160(SI), Y9, Y9
+	VMOVUPS   160(SI), Y10
 	VBLENDVPD Y9, Y7, Y10, Y9
 	VMINPD    Y9, Y7, Y10
 	VCMPPD    $0x00, Y9, Y7, Y9
 	VANDPS    Y7, Y9, Y7
 	VORPS     Y7, Y10, Y7
-	VMOVUPS   192(BX), Y9
-	VCMPPD    $0x03, 192(BX), Y9, Y9
-	VMOVUPS   192(BX), Y10
+	VMOVUPS   192(SI), Y9
+	VCMPPD    $0x03, 192(SI), Y9, Y9
+	VMOVUPS   192(SI), Y10
 	VBLENDVPD Y9, Y8, Y10, Y9
 	VMINPD    Y9, Y8, Y10
 	VCMPPD    $0x00, Y9, Y8, Y9
 	VANDPS    Y8, Y9, Y8
 	VORPS     Y8, Y10, Y8
-	VMOVUPS   224(BX), Y9
-	VCMPPD    $0x03, 224(BX), Y9, Y9
-	VMOVUPS   224(BX), Y10
+	VMOVUPS   224(SI), Y9
+	VCMPPD    $0x03, 224(SI), Y9, Y9
+	VMOVUPS   224(SI), Y10
 	VBLENDVPD Y9, Y0, Y10, Y9
 	VMINPD    Y9, Y0, Y10
 	VCMPPD    $0x00, Y9, Y0, Y9
 	VANDPS    Y0, Y9, Y0
 	VORPS     Y0, Y10, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip42:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
 	VCMPPD    $0x03, Y2, Y2, Y9
-	VBLENDVPD Y9, (BX), Y2, Y2
+	VBLENDVPD Y9, (SI), Y2, Y2
 	VCMPPD    $0x03, Y3, Y3, Y9
-	VBLENDVPD Y9, 32(BX), Y3, Y3
+	VBLENDVPD Y9, 32(SI), Y3, Y3
 	VCMPPD    $0x03, Y4, Y4, Y9
-	VBLENDVPD Y9, 64(BX), Y4, Y4
+	VBLENDVPD Y9, 64(SI), Y4, Y4
 	VCMPPD    $0x03, Y5, Y5, Y9
-	VBLENDVPD Y9, 96(BX), Y5, Y5
+	VBLENDVPD Y9, 96(SI), Y5, Y5
 	VCMPPD    $0x03, Y6, Y6, Y9
-	VBLENDVPD Y9, 128(BX), Y6, Y6
+	VBLENDVPD Y9, 128(SI), Y6, Y6
 	VCMPPD    $0x03, Y7, Y7, Y9
-	VBLENDVPD Y9, 160(BX), Y7, Y7
+	VBLENDVPD Y9, 160(SI), Y7, Y7
 	VCMPPD    $0x03, Y8, Y8, Y9
-	VBLENDVPD Y9, 192(BX), Y8, Y8
+	VBLENDVPD Y9, 192(SI), Y8, Y8
 	VCMPPD    $0x03, Y0, Y0, Y9
-	VBLENDVPD Y9, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	VBLENDVPD Y9, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -1503,7 +1443,7 @@ skip41:
 	VXORPS Y1, Y7, Y7
 	VXORPS Y1, Y8, Y8
 	VXORPS Y1, Y0, Y0
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -1520,7 +1460,7 @@ skip43:
 	VANDPS table6<>+0(SB), Y7, Y7
 	VANDPS table6<>+0(SB), Y8, Y8
 	VANDPS table6<>+0(SB), Y0, Y0
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -1535,7 +1475,7 @@ skip44:
 	VSQRTPD Y7, Y7
 	VSQRTPD Y8, Y8
 	VSQRTPD Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -1553,17 +1493,17 @@ done2:
 	RET
 
 aside10:
-	LEAQ     (BX), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (SI), BX
+	TESTQ    $0x0000001f, BX
 	JNE      cached9
-	VMOVNTPS Y2, (BX)
-	VMOVNTPS Y3, 32(BX)
-	VMOVNTPS Y4, 64(BX)
-	VMOVNTPS Y5, 96(BX)
-	VMOVNTPS Y6, 128(BX)
-	VMOVNTPS Y7, 160(BX)
-	VMOVNTPS Y8, 192(BX)
-	VMOVNTPS Y0, 224(BX)
+	VMOVNTPS Y2, (SI)
+	VMOVNTPS Y3, 32(SI)
+	VMOVNTPS Y4, 64(SI)
+	VMOVNTPS Y5, 96(SI)
+	VMOVNTPS Y6, 128(SI)
+	VMOVNTPS Y7, 160(SI)
+	VMOVNTPS Y8, 192(SI)
+	VMOVNTPS Y0, 224(SI)
 	JMP      back11
 
 DATA table0<>+0(SB)/8, $0x0000000000000000
@@ -1639,20 +1579,19 @@ next3:
 	JGE     skip6
 	CMPQ    BX, $0x02
 	JGE     skip7
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VMOVUPS 128(BX), Z5
-	VMOVUPS 192(BX), Z6
-	VMOVUPS 256(BX), Z7
-	VMOVUPS 320(BX), Z8
-	VMOVUPS 384(BX), Z9
-	VMOVUPS 448(BX), Z10
-	ADDQ    $0x28, DX
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMOVUPS (SI), Z3
+	VMOVUPS 64(SI), Z4
+	VMOVUPS 128(SI), Z5
+	VMOVUPS 192(SI), Z6
+	VMOVUPS 256(SI), Z7
+	VMOVUPS 320(SI), Z8
+	VMOVUPS 384(SI), Z9
+	VMOVUPS 448(SI), Z10
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -1661,26 +1600,25 @@ next3:
 skip7:
 	CMPQ BX, $0x03
 	JGE  skip8
-	MOVQ instruction_operand+0(DX), BX
-	MOVQ Place_Wrap+0(BX), SI
-	ANDQ AX, SI
-	MOVQ (BX), BX
-	LEAQ (BX)(SI*8), BX
+	MOVQ instruction_operand+8(DX), BX
+	ANDQ AX, BX
+	MOVQ instruction_operand+0(DX), SI
+	LEAQ (SI)(BX*8), SI
 	CMPB instruction_nonTemporal+0(DX), $0x00
 	JNE  aside10
 
 cached9:
-	VMOVUPS Z3, (BX)
-	VMOVUPS Z4, 64(BX)
-	VMOVUPS Z5, 128(BX)
-	VMOVUPS Z6, 192(BX)
-	VMOVUPS Z7, 256(BX)
-	VMOVUPS Z8, 320(BX)
-	VMOVUPS Z9, 384(BX)
-	VMOVUPS Z10, 448(BX)
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z6, 192(SI)
+	VMOVUPS Z7, 256(SI)
+	VMOVUPS Z8, 320(SI)
+	VMOVUPS Z9, 384(SI)
+	VMOVUPS Z10, 448(SI)
 
 back11:
-	ADDQ $0x28, DX
+	ADDQ $0x58, DX
 	MOVQ instruction_code+0(DX), BX
 	CMPQ BX, $0x00
 	JNE  next3
@@ -1689,40 +1627,38 @@ back11:
 skip8:
 	CMPQ   BX, $0x04
 	JGE    skip12
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VMULPD (BX), Z3, Z3
-	VMULPD 64(BX), Z4, Z4
-	VMULPD 128(BX), Z5, Z5
-	VMULPD 192(BX), Z6, Z6
-	VMULPD 256(BX), Z7, Z7
-	VMULPD 320(BX), Z8, Z8
-	VMULPD 384(BX), Z9, Z9
-	VMULPD 448(BX), Z10, Z10
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VMULPD (SI), Z3, Z3
+	VMULPD 64(SI), Z4, Z4
+	VMULPD 128(SI), Z5, Z5
+	VMULPD 192(SI), Z6, Z6
+	VMULPD 256(SI), Z7, Z7
+	VMULPD 320(SI), Z8, Z8
+	VMULPD 384(SI), Z9, Z9
+	VMULPD 448(SI), Z10, Z10
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip12:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VADDPD (BX), Z3, Z3
-	VADDPD 64(BX), Z4, Z4
-	VADDPD 128(BX), Z5, Z5
-	VADDPD 192(BX), Z6, Z6
-	VADDPD 256(BX), Z7, Z7
-	VADDPD 320(BX), Z8, Z8
-	VADDPD 384(BX), Z9, Z9
-	VADDPD 448(BX), Z10, Z10
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VADDPD (SI), Z3, Z3
+	VADDPD 64(SI), Z4, Z4
+	VADDPD 128(SI), Z5, Z5
+	VADDPD 192(SI), Z6, Z6
+	VADDPD 256(SI), Z7, Z7
+	VADDPD 320(SI), Z8, Z8
+	VADDPD 384(SI), Z9, Z9
+	VADDPD 448(SI), Z10, Z10
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -1734,7 +1670,6 @@ skip6:
 	CMPQ         BX, $0x06
 	JGE          skip14
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTQ (BX), Z11
 	VMULPD       Z11, Z3, Z3
 	VMULPD       Z11, Z4, Z4
@@ -1744,7 +1679,7 @@ skip6:
 	VMULPD       Z11, Z8, Z8
 	VMULPD       Z11, Z9, Z9
 	VMULPD       Z11, Z10, Z10
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -1754,7 +1689,6 @@ skip14:
 	CMPQ         BX, $0x07
 	JGE          skip15
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTQ (BX), Z11
 	VADDPD       Z11, Z3, Z3
 	VADDPD       Z11, Z4, Z4
@@ -1764,27 +1698,26 @@ skip14:
 	VADDPD       Z11, Z8, Z8
 	VADDPD       Z11, Z9, Z9
 	VADDPD       Z11, Z10, Z10
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
 	JMP          done4
 
 skip15:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VSUBPD (BX), Z3, Z3
-	VSUBPD 64(BX), Z4, Z4
-	VSUBPD 128(BX), Z5, Z5
-	VSUBPD 192(BX), Z6, Z6
-	VSUBPD 256(BX), Z7, Z7
-	VSUBPD 320(BX), Z8, Z8
-	VSUBPD 384(BX), Z9, Z9
-	VSUBPD 448(BX), Z10, Z10
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VSUBPD (SI), Z3, Z3
+	VSUBPD 64(SI), Z4, Z4
+	VSUBPD 128(SI), Z5, Z5
+	VSUBPD 192(SI), Z6, Z6
+	VSUBPD 256(SI), Z7, Z7
+	VSUBPD 320(SI), Z8, Z8
+	VSUBPD 384(SI), Z9, Z9
+	VSUBPD 448(SI), Z10, Z10
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -1795,51 +1728,48 @@ skip13:
 	JGE     skip16
 	CMPQ    BX, $0x09
 	JGE     skip17
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMOVUPS (BX), Z11
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMOVUPS (SI), Z11
 	VSUBPD  Z3, Z11, Z3
-	VMOVUPS 64(BX), Z11
+	VMOVUPS 64(SI), Z11
 	VSUBPD  Z4, Z11, Z4
-	VMOVUPS 128(BX), Z11
+	VMOVUPS 128(SI), Z11
 	VSUBPD  Z5, Z11, Z5
-	VMOVUPS 192(BX), Z11
+	VMOVUPS 192(SI), Z11
 	VSUBPD  Z6, Z11, Z6
-	VMOVUPS 256(BX), Z11
+	VMOVUPS 256(SI), Z11
 	VSUBPD  Z7, Z11, Z7
-	VMOVUPS 320(BX), Z11
+	VMOVUPS 320(SI), Z11
 	VSUBPD  Z8, Z11, Z8
-	VMOVUPS 384(BX), Z11
+	VMOVUPS 384(SI), Z11
 	VSUBPD  Z9, Z11, Z9
-	VMOVUPS 448(BX), Z11
+	VMOVUPS 448(SI), Z11
 	VSUBPD  Z10, Z11, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip17:
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTQ (SI), Z10
-	VMULPD       (BX), Z10, Z3
-	VMULPD       64(BX), Z10, Z4
-	VMULPD       128(BX), Z10, Z5
-	VMULPD       192(BX), Z10, Z6
-	VMULPD       256(BX), Z10, Z7
-	VMULPD       320(BX), Z10, Z8
-	VMULPD       384(BX), Z10, Z9
-	VMULPD       448(BX), Z10, Z10
-	ADDQ         $0x28, DX
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTQ (BX), Z10
+	VMULPD       (SI), Z10, Z3
+	VMULPD       64(SI), Z10, Z4
+	VMULPD       128(SI), Z10, Z5
+	VMULPD       192(SI), Z10, Z6
+	VMULPD       256(SI), Z10, Z7
+	VMULPD       320(SI), Z10, Z8
+	VMULPD       384(SI), Z10, Z9
+	VMULPD       448(SI), Z10, Z10
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -1848,33 +1778,31 @@ skip17:
 skip16:
 	CMPQ    BX, $0x0b
 	JGE     skip18
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z3
-	VMULPD  (BX), Z3, Z3
-	VMOVUPS 64(SI), Z4
-	VMULPD  64(BX), Z4, Z4
-	VMOVUPS 128(SI), Z5
-	VMULPD  128(BX), Z5, Z5
-	VMOVUPS 192(SI), Z6
-	VMULPD  192(BX), Z6, Z6
-	VMOVUPS 256(SI), Z7
-	VMULPD  256(BX), Z7, Z7
-	VMOVUPS 320(SI), Z8
-	VMULPD  320(BX), Z8, Z8
-	VMOVUPS 384(SI), Z9
-	VMULPD  384(BX), Z9, Z9
-	VMOVUPS 448(SI), Z10
-	VMULPD  448(BX), Z10, Z10
-	ADDQ    $0x28, DX
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*8), DI
+	VMOVUPS (DI), Z3
+	VMULPD  (SI), Z3, Z3
+	VMOVUPS 64(DI), Z4
+	VMULPD  64(SI), Z4, Z4
+	VMOVUPS 128(DI), Z5
+	VMULPD  128(SI), Z5, Z5
+	VMOVUPS 192(DI), Z6
+	VMULPD  192(SI), Z6, Z6
+	VMOVUPS 256(DI), Z7
+	VMULPD  256(SI), Z7, Z7
+	VMOVUPS 320(DI), Z8
+	VMULPD  320(SI), Z8, Z8
+	VMOVUPS 384(DI), Z9
+	VMULPD  384(SI), Z9, Z9
+	VMOVUPS 448(DI), Z10
+	VMULPD  448(SI), Z10, Z10
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -1883,31 +1811,29 @@ skip16:
 skip18:
 	CMPQ         BX, $0x0c
 	JGE          skip19
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTQ (SI), Z11
-	VMULPD       (BX), Z11, Z12
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTQ (BX), Z11
+	VMULPD       (SI), Z11, Z12
 	VADDPD       Z12, Z3, Z3
-	VMULPD       64(BX), Z11, Z12
+	VMULPD       64(SI), Z11, Z12
 	VADDPD       Z12, Z4, Z4
-	VMULPD       128(BX), Z11, Z12
+	VMULPD       128(SI), Z11, Z12
 	VADDPD       Z12, Z5, Z5
-	VMULPD       192(BX), Z11, Z12
+	VMULPD       192(SI), Z11, Z12
 	VADDPD       Z12, Z6, Z6
-	VMULPD       256(BX), Z11, Z12
+	VMULPD       256(SI), Z11, Z12
 	VADDPD       Z12, Z7, Z7
-	VMULPD       320(BX), Z11, Z12
+	VMULPD       320(SI), Z11, Z12
 	VADDPD       Z12, Z8, Z8
-	VMULPD       384(BX), Z11, Z12
+	VMULPD       384(SI), Z11, Z12
 	VADDPD       Z12, Z9, Z9
-	VMULPD       448(BX), Z11, Z11
+	VMULPD       448(SI), Z11, Z11
 	VADDPD       Z11, Z10, Z10
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -1916,82 +1842,78 @@ skip18:
 skip19:
 	CMPQ    BX, $0x0d
 	JGE     skip20
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z11
-	VMULPD  (BX), Z11, Z11
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*8), DI
+	VMOVUPS (DI), Z11
+	VMULPD  (SI), Z11, Z11
 	VADDPD  Z11, Z3, Z3
-	VMOVUPS 64(SI), Z11
-	VMULPD  64(BX), Z11, Z11
+	VMOVUPS 64(DI), Z11
+	VMULPD  64(SI), Z11, Z11
 	VADDPD  Z11, Z4, Z4
-	VMOVUPS 128(SI), Z11
-	VMULPD  128(BX), Z11, Z11
+	VMOVUPS 128(DI), Z11
+	VMULPD  128(SI), Z11, Z11
 	VADDPD  Z11, Z5, Z5
-	VMOVUPS 192(SI), Z11
-	VMULPD  192(BX), Z11, Z11
+	VMOVUPS 192(DI), Z11
+	VMULPD  192(SI), Z11, Z11
 	VADDPD  Z11, Z6, Z6
-	VMOVUPS 256(SI), Z11
-	VMULPD  256(BX), Z11, Z11
+	VMOVUPS 256(DI), Z11
+	VMULPD  256(SI), Z11, Z11
 	VADDPD  Z11, Z7, Z7
-	VMOVUPS 320(SI), Z11
-	VMULPD  320(BX), Z11, Z11
+	VMOVUPS 320(DI), Z11
+	VMULPD  320(SI), Z11, Z11
 	VADDPD  Z11, Z8, Z8
-	VMOVUPS 384(SI), Z11
-	VMULPD  384(BX), Z11, Z11
+	VMOVUPS 384(DI), Z11
+	VMULPD  384(SI), Z11, Z11
 	VADDPD  Z11, Z9, Z9
-	VMOVUPS 448(SI), Z11
-	VMULPD  448(BX), Z11, Z11
+	VMOVUPS 448(DI), Z11
+	VMULPD  448(SI), Z11, Z11
 	VADDPD  Z11, Z10, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip20:
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*8), SI
-	VMOVUPS (SI), Z11
-	VMULPD  (BX), Z11, Z11
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*8), DI
+	VMOVUPS (DI), Z11
+	VMULPD  (SI), Z11, Z11
 	VSUBPD  Z11, Z3, Z3
-	VMOVUPS 64(SI), Z11
-	VMULPD  64(BX), Z11, Z11
+	VMOVUPS 64(DI), Z11
+	VMULPD  64(SI), Z11, Z11
 	VSUBPD  Z11, Z4, Z4
-	VMOVUPS 128(SI), Z11
-	VMULPD  128(BX), Z11, Z11
+	VMOVUPS 128(DI), Z11
+	VMULPD  128(SI), Z11, Z11
 	VSUBPD  Z11, Z5, Z5
-	VMOVUPS 192(SI), Z11
-	VMULPD  192(BX), Z11, Z11
+	VMOVUPS 192(DI), Z11
+	VMULPD  192(SI), Z11, Z11
 	VSUBPD  Z11, Z6, Z6
-	VMOVUPS 256(SI), Z11
-	VMULPD  256(BX), Z11, Z11
+	VMOVUPS 256(DI), Z11
+	VMULPD  256(SI), Z11, Z11
 	VSUBPD  Z11, Z7, Z7
-	VMOVUPS 320(SI), Z11
-	VMULPD  320(BX), Z11, Z11
+	VMOVUPS 320(DI), Z11
+	VMULPD  320(SI), Z11, Z11
 	VSUBPD  Z11, Z8, Z8
-	VMOVUPS 384(SI), Z11
-	VMULPD  384(BX), Z11, Z11
+	VMOVUPS 384(DI), Z11
+	VMULPD  384(SI), Z11, Z11
 	VSUBPD  Z11, Z9, Z9
-	VMOVUPS 448(SI), Z11
-	VMULPD  448(BX), Z11, Z11
+	VMOVUPS 448(DI), Z11
+	VMULPD  448(SI), Z11, Z11
 	VSUBPD  Z11, Z10, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -2004,28 +1926,27 @@ skip5:
 	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
-	MOVQ       instruction_operand+0(DX), BX
-	MOVQ       Place_Wrap+0(BX), SI
-	ANDQ       AX, SI
-	MOVQ       (BX), BX
-	LEAQ       (BX)(SI*8), BX
-	PREFETCHT0 1024(BX)
-	PREFETCHT0 1088(BX)
-	PREFETCHT0 1152(BX)
-	PREFETCHT0 1216(BX)
-	PREFETCHT0 1280(BX)
-	PREFETCHT0 1344(BX)
-	PREFETCHT0 1408(BX)
-	PREFETCHT0 1472(BX)
-	VMOVUPS    (BX), Z3
-	VMOVUPS    64(BX), Z4
-	VMOVUPS    128(BX), Z5
-	VMOVUPS    192(BX), Z6
-	VMOVUPS    256(BX), Z7
-	VMOVUPS    320(BX), Z8
-	VMOVUPS    384(BX), Z9
-	VMOVUPS    448(BX), Z10
-	ADDQ       $0x28, DX
+	MOVQ       instruction_operand+8(DX), BX
+	ANDQ       AX, BX
+	MOVQ       instruction_operand+0(DX), SI
+	LEAQ       (SI)(BX*8), SI
+	PREFETCHT0 1024(SI)
+	PREFETCHT0 1088(SI)
+	PREFETCHT0 1152(SI)
+	PREFETCHT0 1216(SI)
+	PREFETCHT0 1280(SI)
+	PREFETCHT0 1344(SI)
+	PREFETCHT0 1408(SI)
+	PREFETCHT0 1472(SI)
+	VMOVUPS    (SI), Z3
+	VMOVUPS    64(SI), Z4
+	VMOVUPS    128(SI), Z5
+	VMOVUPS    192(SI), Z6
+	VMOVUPS    256(SI), Z7
+	VMOVUPS    320(SI), Z8
+	VMOVUPS    384(SI), Z9
+	VMOVUPS    448(SI), Z10
+	ADDQ       $0x58, DX
 	MOVQ       instruction_code+0(DX), BX
 	CMPQ       BX, $0x00
 	JNE        next3
@@ -2034,48 +1955,46 @@ skip5:
 skip23:
 	CMPQ   BX, $0x10
 	JGE    skip24
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	VDIVPD (BX), Z3, Z3
-	VDIVPD 64(BX), Z4, Z4
-	VDIVPD 128(BX), Z5, Z5
-	VDIVPD 192(BX), Z6, Z6
-	VDIVPD 256(BX), Z7, Z7
-	VDIVPD 320(BX), Z8, Z8
-	VDIVPD 384(BX), Z9, Z9
-	VDIVPD 448(BX), Z10, Z10
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	VDIVPD (SI), Z3, Z3
+	VDIVPD 64(SI), Z4, Z4
+	VDIVPD 128(SI), Z5, Z5
+	VDIVPD 192(SI), Z6, Z6
+	VDIVPD 256(SI), Z7, Z7
+	VDIVPD 320(SI), Z8, Z8
+	VDIVPD 384(SI), Z9, Z9
+	VDIVPD 448(SI), Z10, Z10
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip24:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMOVUPS (BX), Z11
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMOVUPS (SI), Z11
 	VDIVPD  Z3, Z11, Z3
-	VMOVUPS 64(BX), Z11
+	VMOVUPS 64(SI), Z11
 	VDIVPD  Z4, Z11, Z4
-	VMOVUPS 128(BX), Z11
+	VMOVUPS 128(SI), Z11
 	VDIVPD  Z5, Z11, Z5
-	VMOVUPS 192(BX), Z11
+	VMOVUPS 192(SI), Z11
 	VDIVPD  Z6, Z11, Z6
-	VMOVUPS 256(BX), Z11
+	VMOVUPS 256(SI), Z11
 	VDIVPD  Z7, Z11, Z7
-	VMOVUPS 320(BX), Z11
+	VMOVUPS 320(SI), Z11
 	VDIVPD  Z8, Z11, Z8
-	VMOVUPS 384(BX), Z11
+	VMOVUPS 384(SI), Z11
 	VDIVPD  Z9, Z11, Z9
-	VMOVUPS 448(BX), Z11
+	VMOVUPS 448(SI), Z11
 	VDIVPD  Z10, Z11, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -2086,76 +2005,72 @@ skip22:
 	JGE       skip25
 	CMPQ      BX, $0x12
 	JGE       skip26
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	KMOVB     (SI), K1
-	KMOVB     1(SI), K2
-	VMOVUPS   (BX), Z11
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	KMOVB     (DI), K1
+	KMOVB     1(DI), K2
+	VMOVUPS   (SI), Z11
 	VPBLENDMQ Z3, Z11, K1, Z3
-	VMOVUPS   64(BX), Z11
+	VMOVUPS   64(SI), Z11
 	VPBLENDMQ Z4, Z11, K2, Z4
-	KMOVB     2(SI), K1
-	KMOVB     3(SI), K2
-	VMOVUPS   128(BX), Z11
+	KMOVB     2(DI), K1
+	KMOVB     3(DI), K2
+	VMOVUPS   128(SI), Z11
 	VPBLENDMQ Z5, Z11, K1, Z5
-	VMOVUPS   192(BX), Z11
+	VMOVUPS   192(SI), Z11
 	VPBLENDMQ Z6, Z11, K2, Z6
-	KMOVB     4(SI), K1
-	KMOVB     5(SI), K2
-	VMOVUPS   256(BX), Z11
+	KMOVB     4(DI), K1
+	KMOVB     5(DI), K2
+	VMOVUPS   256(SI), Z11
 	VPBLENDMQ Z7, Z11, K1, Z7
-	VMOVUPS   320(BX), Z11
+	VMOVUPS   320(SI), Z11
 	VPBLENDMQ Z8, Z11, K2, Z8
-	KMOVB     6(SI), K1
-	KMOVB     7(SI), K2
-	VMOVUPS   384(BX), Z11
+	KMOVB     6(DI), K1
+	KMOVB     7(DI), K2
+	VMOVUPS   384(SI), Z11
 	VPBLENDMQ Z9, Z11, K1, Z9
-	VMOVUPS   448(BX), Z11
+	VMOVUPS   448(SI), Z11
 	VPBLENDMQ Z10, Z11, K2, Z10
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip26:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	KMOVB     (SI), K1
-	KMOVB     1(SI), K2
-	VPBLENDMQ (BX), Z3, K1, Z3
-	VPBLENDMQ 64(BX), Z4, K2, Z4
-	KMOVB     2(SI), K1
-	KMOVB     3(SI), K2
-	VPBLENDMQ 128(BX), Z5, K1, Z5
-	VPBLENDMQ 192(BX), Z6, K2, Z6
-	KMOVB     4(SI), K1
-	KMOVB     5(SI), K2
-	VPBLENDMQ 256(BX), Z7, K1, Z7
-	VPBLENDMQ 320(BX), Z8, K2, Z8
-	KMOVB     6(SI), K1
-	KMOVB     7(SI), K2
-	VPBLENDMQ 384(BX), Z9, K1, Z9
-	VPBLENDMQ 448(BX), Z10, K2, Z10
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	KMOVB     (DI), K1
+	KMOVB     1(DI), K2
+	VPBLENDMQ (SI), Z3, K1, Z3
+	VPBLENDMQ 64(SI), Z4, K2, Z4
+	KMOVB     2(DI), K1
+	KMOVB     3(DI), K2
+	VPBLENDMQ 128(SI), Z5, K1, Z5
+	VPBLENDMQ 192(SI), Z6, K2, Z6
+	KMOVB     4(DI), K1
+	KMOVB     5(DI), K2
+	VPBLENDMQ 256(SI), Z7, K1, Z7
+	VPBLENDMQ 320(SI), Z8, K2, Z8
+	KMOVB     6(DI), K1
+	KMOVB     7(DI), K2
+	VPBLENDMQ 384(SI), Z9, K1, Z9
+	VPBLENDMQ 448(SI), Z10, K2, Z10
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -2164,54 +2079,51 @@ skip26:
 skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Z11
+	VCMPPD    $0x11, (R8), Z11, K1
 	VMOVUPS   (SI), Z11
-	VCMPPD    $0x11, (DI), Z11, K1
-	VMOVUPS   (BX), Z11
 	VPBLENDMQ Z3, Z11, K1, Z3
+	VMOVUPS   64(DI), Z11
+	VCMPPD    $0x11, 64(R8), Z11, K1
 	VMOVUPS   64(SI), Z11
-	VCMPPD    $0x11, 64(DI), Z11, K1
-	VMOVUPS   64(BX), Z11
 	VPBLENDMQ Z4, Z11, K1, Z4
+	VMOVUPS   128(DI), Z11
+	VCMPPD    $0x11, 128(R8), Z11, K1
 	VMOVUPS   128(SI), Z11
-	VCMPPD    $0x11, 128(DI), Z11, K1
-	VMOVUPS   128(BX), Z11
 	VPBLENDMQ Z5, Z11, K1, Z5
+	VMOVUPS   192(DI), Z11
+	VCMPPD    $0x11, 192(R8), Z11, K1
 	VMOVUPS   192(SI), Z11
-	VCMPPD    $0x11, 192(DI), Z11, K1
-	VMOVUPS   192(BX), Z11
 	VPBLENDMQ Z6, Z11, K1, Z6
+	VMOVUPS   256(DI), Z11
+	VCMPPD    $0x11, 256(R8), Z11, K1
 	VMOVUPS   256(SI), Z11
-	VCMPPD    $0x11, 256(DI), Z11, K1
-	VMOVUPS   256(BX), Z11
 	VPBLENDMQ Z7, Z11, K1, Z7
+	VMOVUPS   320(DI), Z11
+	VCMPPD    $0x11, 320(R8), Z11, K1
 	VMOVUPS   320(SI), Z11
-	VCMPPD    $0x11, 320(DI), Z11, K1
-	VMOVUPS   320(BX), Z11
 	VPBLENDMQ Z8, Z11, K1, Z8
+	VMOVUPS   384(DI), Z11
+	VCMPPD    $0x11, 384(R8), Z11, K1
 	VMOVUPS   384(SI), Z11
-	VCMPPD    $0x11, 384(DI), Z11, K1
-	VMOVUPS   384(BX), Z11
 	VPBLENDMQ Z9, Z11, K1, Z9
+	VMOVUPS   448(DI), Z11
+	VCMPPD    $0x11, 448(R8), Z11, K1
 	VMOVUPS   448(SI), Z11
-	VCMPPD    $0x11, 448(DI), Z11, K1
-	VMOVUPS   448(BX), Z11
 	VPBLENDMQ Z10, Z11, K1, Z10
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -2220,108 +2132,102 @@ skip25:
 skip27:
 	CMPQ      BX, $0x15
 	JGE       skip28
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Z11
+	VCMPPD    $0x12, (R8), Z11, K1
 	VMOVUPS   (SI), Z11
-	VCMPPD    $0x12, (DI), Z11, K1
-	VMOVUPS   (BX), Z11
 	VPBLENDMQ Z3, Z11, K1, Z3
+	VMOVUPS   64(DI), Z11
+	VCMPPD    $0x12, 64(R8), Z11, K1
 	VMOVUPS   64(SI), Z11
-	VCMPPD    $0x12, 64(DI), Z11, K1
-	VMOVUPS   64(BX), Z11
 	VPBLENDMQ Z4, Z11, K1, Z4
+	VMOVUPS   128(DI), Z11
+	VCMPPD    $0x12, 128(R8), Z11, K1
 	VMOVUPS   128(SI), Z11
-	VCMPPD    $0x12, 128(DI), Z11, K1
-	VMOVUPS   128(BX), Z11
 	VPBLENDMQ Z5, Z11, K1, Z5
+	VMOVUPS   192(DI), Z11
+	VCMPPD    $0x12, 192(R8), Z11, K1
 	VMOVUPS   192(SI), Z11
-	VCMPPD    $0x12, 192(DI), Z11, K1
-	VMOVUPS   192(BX), Z11
 	VPBLENDMQ Z6, Z11, K1, Z6
+	VMOVUPS   256(DI), Z11
+	VCMPPD    $0x12, 256(R8), Z11, K1
 	VMOVUPS   256(SI), Z11
-	VCMPPD    $0x12, 256(DI), Z11, K1
-	VMOVUPS   256(BX), Z11
 	VPBLENDMQ Z7, Z11, K1, Z7
+	VMOVUPS   320(DI), Z11
+	VCMPPD    $0x12, 320(R8), Z11, K1
 	VMOVUPS   320(SI), Z11
-	VCMPPD    $0x12, 320(DI), Z11, K1
-	VMOVUPS   320(BX), Z11
 	VPBLENDMQ Z8, Z11, K1, Z8
+	VMOVUPS   384(DI), Z11
+	VCMPPD    $0x12, 384(R8), Z11, K1
 	VMOVUPS   384(SI), Z11
-	VCMPPD    $0x12, 384(DI), Z11, K1
-	VMOVUPS   384(BX), Z11
 	VPBLENDMQ Z9, Z11, K1, Z9
+	VMOVUPS   448(DI), Z11
+	VCMPPD    $0x12, 448(R8), Z11, K1
 	VMOVUPS   448(SI), Z11
-	VCMPPD    $0x12, 448(DI), Z11, K1
-	VMOVUPS   448(BX), Z11
 	VPBLENDMQ Z10, Z11, K1, Z10
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip28:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Z11
+	VCMPPD    $0x00, (R8), Z11, K1
 	VMOVUPS   (SI), Z11
-	VCMPPD    $0x00, (DI), Z11, K1
-	VMOVUPS   (BX), Z11
 	VPBLENDMQ Z3, Z11, K1, Z3
+	VMOVUPS   64(DI), Z11
+	VCMPPD    $0x00, 64(R8), Z11, K1
 	VMOVUPS   64(SI), Z11
-	VCMPPD    $0x00, 64(DI), Z11, K1
-	VMOVUPS   64(BX), Z11
 	VPBLENDMQ Z4, Z11, K1, Z4
+	VMOVUPS   128(DI), Z11
+	VCMPPD    $0x00, 128(R8), Z11, K1
 	VMOVUPS   128(SI), Z11
-	VCMPPD    $0x00, 128(DI), Z11, K1
-	VMOVUPS   128(BX), Z11
 	VPBLENDMQ Z5, Z11, K1, Z5
+	VMOVUPS   192(DI), Z11
+	VCMPPD    $0x00, 192(R8), Z11, K1
 	VMOVUPS   192(SI), Z11
-	VCMPPD    $0x00, 192(DI), Z11, K1
-	VMOVUPS   192(BX), Z11
 	VPBLENDMQ Z6, Z11, K1, Z6
+	VMOVUPS   256(DI), Z11
+	VCMPPD    $0x00, 256(R8), Z11, K1
 	VMOVUPS   256(SI), Z11
-	VCMPPD    $0x00, 256(DI), Z11, K1
-	VMOVUPS   256(BX), Z11
 	VPBLENDMQ Z7, Z11, K1, Z7
+	VMOVUPS   320(DI), Z11
+	VCMPPD    $0x00, 320(R8), Z11, K1
 	VMOVUPS   320(SI), Z11
-	VCMPPD    $0x00, 320(DI), Z11, K1
-	VMOVUPS   320(BX), Z11
 	VPBLENDMQ Z8, Z11, K1, Z8
+	VMOVUPS   384(DI), Z11
+	VCMPPD    $0x00, 384(R8), Z11, K1
 	VMOVUPS   384(SI), Z11
-	VCMPPD    $0x00, 384(DI), Z11, K1
-	VMOVUPS   384(BX), Z11
 	VPBLENDMQ Z9, Z11, K1, Z9
+	VMOVUPS   448(DI), Z11
+	VCMPPD    $0x00, 448(R8), Z11, K1
 	VMOVUPS   448(SI), Z11
-	VCMPPD    $0x00, 448(DI), Z11, K1
-	VMOVUPS   448(BX), Z11
 	VPBLENDMQ Z10, Z11, K1, Z10
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -2334,92 +2240,86 @@ skip21:
 	JGE       skip30
 	CMPQ      BX, $0x17
 	JGE       skip31
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Z11
-	VCMPPD    $0x11, (DI), Z11, K1
-	VPBLENDMQ (BX), Z3, K1, Z3
-	VMOVUPS   64(SI), Z11
-	VCMPPD    $0x11, 64(DI), Z11, K1
-	VPBLENDMQ 64(BX), Z4, K1, Z4
-	VMOVUPS   128(SI), Z11
-	VCMPPD    $0x11, 128(DI), Z11, K1
-	VPBLENDMQ 128(BX), Z5, K1, Z5
-	VMOVUPS   192(SI), Z11
-	VCMPPD    $0x11, 192(DI), Z11, K1
-	VPBLENDMQ 192(BX), Z6, K1, Z6
-	VMOVUPS   256(SI), Z11
-	VCMPPD    $0x11, 256(DI), Z11, K1
-	VPBLENDMQ 256(BX), Z7, K1, Z7
-	VMOVUPS   320(SI), Z11
-	VCMPPD    $0x11, 320(DI), Z11, K1
-	VPBLENDMQ 320(BX), Z8, K1, Z8
-	VMOVUPS   384(SI), Z11
-	VCMPPD    $0x11, 384(DI), Z11, K1
-	VPBLENDMQ 384(BX), Z9, K1, Z9
-	VMOVUPS   448(SI), Z11
-	VCMPPD    $0x11, 448(DI), Z11, K1
-	VPBLENDMQ 448(BX), Z10, K1, Z10
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Z11
+	VCMPPD    $0x11, (R8), Z11, K1
+	VPBLENDMQ (SI), Z3, K1, Z3
+	VMOVUPS   64(DI), Z11
+	VCMPPD    $0x11, 64(R8), Z11, K1
+	VPBLENDMQ 64(SI), Z4, K1, Z4
+	VMOVUPS   128(DI), Z11
+	VCMPPD    $0x11, 128(R8), Z11, K1
+	VPBLENDMQ 128(SI), Z5, K1, Z5
+	VMOVUPS   192(DI), Z11
+	VCMPPD    $0x11, 192(R8), Z11, K1
+	VPBLENDMQ 192(SI), Z6, K1, Z6
+	VMOVUPS   256(DI), Z11
+	VCMPPD    $0x11, 256(R8), Z11, K1
+	VPBLENDMQ 256(SI), Z7, K1, Z7
+	VMOVUPS   320(DI), Z11
+	VCMPPD    $0x11, 320(R8), Z11, K1
+	VPBLENDMQ 320(SI), Z8, K1, Z8
+	VMOVUPS   384(DI), Z11
+	VCMPPD    $0x11, 384(R8), Z11, K1
+	VPBLENDMQ 384(SI), Z9, K1, Z9
+	VMOVUPS   448(DI), Z11
+	VCMPPD    $0x11, 448(R8), Z11, K1
+	VPBLENDMQ 448(SI), Z10, K1, Z10
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip31:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Z11
-	VCMPPD    $0x12, (DI), Z11, K1
-	VPBLENDMQ (BX), Z3, K1, Z3
-	VMOVUPS   64(SI), Z11
-	VCMPPD    $0x12, 64(DI), Z11, K1
-	VPBLENDMQ 64(BX), Z4, K1, Z4
-	VMOVUPS   128(SI), Z11
-	VCMPPD    $0x12, 128(DI), Z11, K1
-	VPBLENDMQ 128(BX), Z5, K1, Z5
-	VMOVUPS   192(SI), Z11
-	VCMPPD    $0x12, 192(DI), Z11, K1
-	VPBLENDMQ 192(BX), Z6, K1, Z6
-	VMOVUPS   256(SI), Z11
-	VCMPPD    $0x12, 256(DI), Z11, K1
-	VPBLENDMQ 256(BX), Z7, K1, Z7
-	VMOVUPS   320(SI), Z11
-	VCMPPD    $0x12, 320(DI), Z11, K1
-	VPBLENDMQ 320(BX), Z8, K1, Z8
-	VMOVUPS   384(SI), Z11
-	VCMPPD    $0x12, 384(DI), Z11, K1
-	VPBLENDMQ 384(BX), Z9, K1, Z9
-	VMOVUPS   448(SI), Z11
-	VCMPPD    $0x12, 448(DI), Z11, K1
-	VPBLENDMQ 448(BX), Z10, K1, Z10
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Z11
+	VCMPPD    $0x12, (R8), Z11, K1
+	VPBLENDMQ (SI), Z3, K1, Z3
+	VMOVUPS   64(DI), Z11
+	VCMPPD    $0x12, 64(R8), Z11, K1
+	VPBLENDMQ 64(SI), Z4, K1, Z4
+	VMOVUPS   128(DI), Z11
+	VCMPPD    $0x12, 128(R8), Z11, K1
+	VPBLENDMQ 128(SI), Z5, K1, Z5
+	VMOVUPS   192(DI), Z11
+	VCMPPD    $0x12, 192(R8), Z11, K1
+	VPBLENDMQ 192(SI), Z6, K1, Z6
+	VMOVUPS   256(DI), Z11
+	VCMPPD    $0x12, 256(R8), Z11, K1
+	VPBLENDMQ 256(SI), Z7, K1, Z7
+	VMOVUPS   320(DI), Z11
+	VCMPPD    $0x12, 320(R8), Z11, K1
+	VPBLENDMQ 320(SI), Z8, K1, Z8
+	VMOVUPS   384(DI), Z11
+	VCMPPD    $0x12, 384(R8), Z11, K1
+	VPBLENDMQ 384(SI), Z9, K1, Z9
+	VMOVUPS   448(DI), Z11
+	VCMPPD    $0x12, 448(R8), Z11, K1
+	VPBLENDMQ 448(SI), Z10, K1, Z10
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -2428,46 +2328,43 @@ skip31:
 skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*8), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*8), DI
-	VMOVUPS   (SI), Z11
-	VCMPPD    $0x00, (DI), Z11, K1
-	VPBLENDMQ (BX), Z3, K1, Z3
-	VMOVUPS   64(SI), Z11
-	VCMPPD    $0x00, 64(DI), Z11, K1
-	VPBLENDMQ 64(BX), Z4, K1, Z4
-	VMOVUPS   128(SI), Z11
-	VCMPPD    $0x00, 128(DI), Z11, K1
-	VPBLENDMQ 128(BX), Z5, K1, Z5
-	VMOVUPS   192(SI), Z11
-	VCMPPD    $0x00, 192(DI), Z11, K1
-	VPBLENDMQ 192(BX), Z6, K1, Z6
-	VMOVUPS   256(SI), Z11
-	VCMPPD    $0x00, 256(DI), Z11, K1
-	VPBLENDMQ 256(BX), Z7, K1, Z7
-	VMOVUPS   320(SI), Z11
-	VCMPPD    $0x00, 320(DI), Z11, K1
-	VPBLENDMQ 320(BX), Z8, K1, Z8
-	VMOVUPS   384(SI), Z11
-	VCMPPD    $0x00, 384(DI), Z11, K1
-	VPBLENDMQ 384(BX), Z9, K1, Z9
-	VMOVUPS   448(SI), Z11
-	VCMPPD    $0x00, 448(DI), Z11, K1
-	VPBLENDMQ 448(BX), Z10, K1, Z10
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*8), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*8), R8
+	VMOVUPS   (DI), Z11
+	VCMPPD    $0x00, (R8), Z11, K1
+	VPBLENDMQ (SI), Z3, K1, Z3
+	VMOVUPS   64(DI), Z11
+	VCMPPD    $0x00, 64(R8), Z11, K1
+	VPBLENDMQ 64(SI), Z4, K1, Z4
+	VMOVUPS   128(DI), Z11
+	VCMPPD    $0x00, 128(R8), Z11, K1
+	VPBLENDMQ 128(SI), Z5, K1, Z5
+	VMOVUPS   192(DI), Z11
+	VCMPPD    $0x00, 192(R8), Z11, K1
+	VPBLENDMQ 192(SI), Z6, K1, Z6
+	VMOVUPS   256(DI), Z11
+	VCMPPD    $0x00, 256(R8), Z11, K1
+	VPBLENDMQ 256(SI), Z7, K1, Z7
+	VMOVUPS   320(DI), Z11
+	VCMPPD    $0x00, 320(R8), Z11, K1
+	VPBLENDMQ 320(SI), Z8, K1, Z8
+	VMOVUPS   384(DI), Z11
+	VCMPPD    $0x00, 384(R8), Z11, K1
+	VPBLENDMQ 384(SI), Z9, K1, Z9
+	VMOVUPS   448(DI), Z11
+	VCMPPD    $0x00, 448(R8), Z11, K1
+	VPBLENDMQ 448(SI), Z10, K1, Z10
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -2476,46 +2373,44 @@ skip30:
 skip32:
 	CMPQ   BX, $0x1a
 	JGE    skip33
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x11, (BX), Z3, K1
-	VCMPPD $0x11, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x11, 128(BX), Z5, K1
-	VCMPPD $0x11, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x11, 256(BX), Z7, K1
-	VCMPPD $0x11, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x11, 384(BX), Z9, K1
-	VCMPPD $0x11, 448(BX), Z10, K2
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPD $0x11, (SI), Z3, K1
+	VCMPPD $0x11, 64(SI), Z4, K2
 	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, (DI)
+	VCMPPD $0x11, 128(SI), Z5, K1
+	VCMPPD $0x11, 192(SI), Z6, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 2(DI)
+	VCMPPD $0x11, 256(SI), Z7, K1
+	VCMPPD $0x11, 320(SI), Z8, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 4(DI)
+	VCMPPD $0x11, 384(SI), Z9, K1
+	VCMPPD $0x11, 448(SI), Z10, K2
+	KMOVB  K1, BX
+	KMOVB  K2, SI
+	SHLQ   $0x08, SI
+	ORQ    SI, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -2524,92 +2419,88 @@ skip32:
 skip33:
 	CMPQ   BX, $0x1b
 	JGE    skip34
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x12, (BX), Z3, K1
-	VCMPPD $0x12, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x12, 128(BX), Z5, K1
-	VCMPPD $0x12, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x12, 256(BX), Z7, K1
-	VCMPPD $0x12, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x12, 384(BX), Z9, K1
-	VCMPPD $0x12, 448(BX), Z10, K2
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPD $0x12, (SI), Z3, K1
+	VCMPPD $0x12, 64(SI), Z4, K2
 	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, (DI)
+	VCMPPD $0x12, 128(SI), Z5, K1
+	VCMPPD $0x12, 192(SI), Z6, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 2(DI)
+	VCMPPD $0x12, 256(SI), Z7, K1
+	VCMPPD $0x12, 320(SI), Z8, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 4(DI)
+	VCMPPD $0x12, 384(SI), Z9, K1
+	VCMPPD $0x12, 448(SI), Z10, K2
+	KMOVB  K1, BX
+	KMOVB  K2, SI
+	SHLQ   $0x08, SI
+	ORQ    SI, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip34:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x00, (BX), Z3, K1
-	VCMPPD $0x00, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x00, 128(BX), Z5, K1
-	VCMPPD $0x00, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x00, 256(BX), Z7, K1
-	VCMPPD $0x00, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x00, 384(BX), Z9, K1
-	VCMPPD $0x00, 448(BX), Z10, K2
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPD $0x00, (SI), Z3, K1
+	VCMPPD $0x00, 64(SI), Z4, K2
 	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, (DI)
+	VCMPPD $0x00, 128(SI), Z5, K1
+	VCMPPD $0x00, 192(SI), Z6, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 2(DI)
+	VCMPPD $0x00, 256(SI), Z7, K1
+	VCMPPD $0x00, 320(SI), Z8, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 4(DI)
+	VCMPPD $0x00, 384(SI), Z9, K1
+	VCMPPD $0x00, 448(SI), Z10, K2
+	KMOVB  K1, BX
+	KMOVB  K2, SI
+	SHLQ   $0x08, SI
+	ORQ    SI, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -2620,46 +2511,44 @@ skip29:
 	JGE    skip35
 	CMPQ   BX, $0x1d
 	JGE    skip36
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x1e, (BX), Z3, K1
-	VCMPPD $0x1e, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x1e, 128(BX), Z5, K1
-	VCMPPD $0x1e, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x1e, 256(BX), Z7, K1
-	VCMPPD $0x1e, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x1e, 384(BX), Z9, K1
-	VCMPPD $0x1e, 448(BX), Z10, K2
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPD $0x1e, (SI), Z3, K1
+	VCMPPD $0x1e, 64(SI), Z4, K2
 	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, (DI)
+	VCMPPD $0x1e, 128(SI), Z5, K1
+	VCMPPD $0x1e, 192(SI), Z6, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 2(DI)
+	VCMPPD $0x1e, 256(SI), Z7, K1
+	VCMPPD $0x1e, 320(SI), Z8, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 4(DI)
+	VCMPPD $0x1e, 384(SI), Z9, K1
+	VCMPPD $0x1e, 448(SI), Z10, K2
+	KMOVB  K1, BX
+	KMOVB  K2, SI
+	SHLQ   $0x08, SI
+	ORQ    SI, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -2668,46 +2557,44 @@ skip29:
 skip36:
 	CMPQ   BX, $0x1e
 	JGE    skip37
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x1d, (BX), Z3, K1
-	VCMPPD $0x1d, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x1d, 128(BX), Z5, K1
-	VCMPPD $0x1d, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x1d, 256(BX), Z7, K1
-	VCMPPD $0x1d, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x1d, 384(BX), Z9, K1
-	VCMPPD $0x1d, 448(BX), Z10, K2
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPD $0x1d, (SI), Z3, K1
+	VCMPPD $0x1d, 64(SI), Z4, K2
 	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, (DI)
+	VCMPPD $0x1d, 128(SI), Z5, K1
+	VCMPPD $0x1d, 192(SI), Z6, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 2(DI)
+	VCMPPD $0x1d, 256(SI), Z7, K1
+	VCMPPD $0x1d, 320(SI), Z8, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 4(DI)
+	VCMPPD $0x1d, 384(SI), Z9, K1
+	VCMPPD $0x1d, 448(SI), Z10, K2
+	KMOVB  K1, BX
+	KMOVB  K2, SI
+	SHLQ   $0x08, SI
+	ORQ    SI, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -2716,114 +2603,111 @@ skip36:
 skip37:
 	CMPQ   BX, $0x1f
 	JGE    skip38
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPD $0x04, (BX), Z3, K1
-	VCMPPD $0x04, 64(BX), Z4, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, (SI)
-	VCMPPD $0x04, 128(BX), Z5, K1
-	VCMPPD $0x04, 192(BX), Z6, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 2(SI)
-	VCMPPD $0x04, 256(BX), Z7, K1
-	VCMPPD $0x04, 320(BX), Z8, K2
-	KMOVB  K1, DI
-	KMOVB  K2, R8
-	SHLQ   $0x08, R8
-	ORQ    R8, DI
-	MOVW   DI, 4(SI)
-	VCMPPD $0x04, 384(BX), Z9, K1
-	VCMPPD $0x04, 448(BX), Z10, K2
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*8), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPD $0x04, (SI), Z3, K1
+	VCMPPD $0x04, 64(SI), Z4, K2
 	KMOVB  K1, BX
-	KMOVB  K2, DI
-	SHLQ   $0x08, DI
-	ORQ    DI, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, (DI)
+	VCMPPD $0x04, 128(SI), Z5, K1
+	VCMPPD $0x04, 192(SI), Z6, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 2(DI)
+	VCMPPD $0x04, 256(SI), Z7, K1
+	VCMPPD $0x04, 320(SI), Z8, K2
+	KMOVB  K1, BX
+	KMOVB  K2, R8
+	SHLQ   $0x08, R8
+	ORQ    R8, BX
+	MOVW   BX, 4(DI)
+	VCMPPD $0x04, 384(SI), Z9, K1
+	VCMPPD $0x04, 448(SI), Z10, K2
+	KMOVB  K1, BX
+	KMOVB  K2, SI
+	SHLQ   $0x08, SI
+	ORQ    SI, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip38:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMAXPD  (BX), Z3, Z11
-	VMOVUPS (BX), Z12
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMAXPD  (SI), Z3, Z11
+	VMOVUPS (SI), Z12
 	VMAXPD  Z3, Z12, Z3
 	VORPS   Z3, Z11, Z12
 	VXORPS  Z3, Z11, Z3
 	VANDPS  Z1, Z3, Z3
 	VANDNPS Z12, Z3, Z3
-	VMAXPD  64(BX), Z4, Z11
-	VMOVUPS 64(BX), Z12
+	VMAXPD  64(SI), Z4, Z11
+	VMOVUPS 64(SI), Z12
 	VMAXPD  Z4, Z12, Z4
 	VORPS   Z4, Z11, Z12
 	VXORPS  Z4, Z11, Z4
 	VANDPS  Z1, Z4, Z4
 	VANDNPS Z12, Z4, Z4
-	VMAXPD  128(BX), Z5, Z11
-	VMOVUPS 128(BX), Z12
+	VMAXPD  128(SI), Z5, Z11
+	VMOVUPS 128(SI), Z12
 	VMAXPD  Z5, Z12, Z5
 	VORPS   Z5, Z11, Z12
 	VXORPS  Z5, Z11, Z5
 	VANDPS  Z1, Z5, Z5
 	VANDNPS Z12, Z5, Z5
-	VMAXPD  192(BX), Z6, Z11
-	VMOVUPS 192(BX), Z12
+	VMAXPD  192(SI), Z6, Z11
+	VMOVUPS 192(SI), Z12
 	VMAXPD  Z6, Z12, Z6
 	VORPS   Z6, Z11, Z12
 	VXORPS  Z6, Z11, Z6
 	VANDPS  Z1, Z6, Z6
 	VANDNPS Z12, Z6, Z6
-	VMAXPD  256(BX), Z7, Z11
-	VMOVUPS 256(BX), Z12
+	VMAXPD  256(SI), Z7, Z11
+	VMOVUPS 256(SI), Z12
 	VMAXPD  Z7, Z12, Z7
 	VORPS   Z7, Z11, Z12
 	VXORPS  Z7, Z11, Z7
 	VANDPS  Z1, Z7, Z7
 	VANDNPS Z12, Z7, Z7
-	VMAXPD  320(BX), Z8, Z11
-	VMOVUPS 320(BX), Z12
+	VMAXPD  320(SI), Z8, Z11
+	VMOVUPS 320(SI), Z12
 	VMAXPD  Z8, Z12, Z8
 	VORPS   Z8, Z11, Z12
 	VXORPS  Z8, Z11, Z8
 	VANDPS  Z1, Z8, Z8
 	VANDNPS Z12, Z8, Z8
-	VMAXPD  384(BX), Z9, Z11
-	VMOVUPS 384(BX), Z12
+	VMAXPD  384(SI), Z9, Z11
+	VMOVUPS 384(SI), Z12
 	VMAXPD  Z9, Z12, Z9
 	VORPS   Z9, Z11, Z12
 	VXORPS  Z9, Z11, Z9
 	VANDPS  Z1, Z9, Z9
 	VANDNPS Z12, Z9, Z9
-	VMAXPD  448(BX), Z10, Z11
-	VMOVUPS 448(BX), Z12
+	VMAXPD  448(SI), Z10, Z11
+	VMOVUPS 448(SI), Z12
 	VMAXPD  Z10, Z12, Z10
 	VORPS   Z10, Z11, Z12
 	VXORPS  Z10, Z11, Z10
 	VANDPS  Z1, Z10, Z10
 	VANDNPS Z12, Z10, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -2834,58 +2718,56 @@ skip35:
 	JGE     skip39
 	CMPQ    BX, $0x21
 	JGE     skip40
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*8), BX
-	VMINPD  (BX), Z3, Z11
-	VMOVUPS (BX), Z12
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*8), SI
+	VMINPD  (SI), Z3, Z11
+	VMOVUPS (SI), Z12
 	VMINPD  Z3, Z12, Z3
 	VORPS   Z3, Z11, Z3
-	VMINPD  64(BX), Z4, Z11
-	VMOVUPS 64(BX), Z12
+	VMINPD  64(SI), Z4, Z11
+	VMOVUPS 64(SI), Z12
 	VMINPD  Z4, Z12, Z4
 	VORPS   Z4, Z11, Z4
-	VMINPD  128(BX), Z5, Z11
-	VMOVUPS 128(BX), Z12
+	VMINPD  128(SI), Z5, Z11
+	VMOVUPS 128(SI), Z12
 	VMINPD  Z5, Z12, Z5
 	VORPS   Z5, Z11, Z5
-	VMINPD  192(BX), Z6, Z11
-	VMOVUPS 192(BX), Z12
+	VMINPD  192(SI), Z6, Z11
+	VMOVUPS 192(SI), Z12
 	VMINPD  Z6, Z12, Z6
 	VORPS   Z6, Z11, Z6
-	VMINPD  256(BX), Z7, Z11
-	VMOVUPS 256(BX), Z12
+	VMINPD  256(SI), Z7, Z11
+	VMOVUPS 256(SI), Z12
 	VMINPD  Z7, Z12, Z7
 	VORPS   Z7, Z11, Z7
-	VMINPD  320(BX), Z8, Z11
-	VMOVUPS 320(BX), Z12
+	VMINPD  320(SI), Z8, Z11
+	VMOVUPS 320(SI), Z12
 	VMINPD  Z8, Z12, Z8
 	VORPS   Z8, Z11, Z8
-	VMINPD  384(BX), Z9, Z11
-	VMOVUPS 384(BX), Z12
+	VMINPD  384(SI), Z9, Z11
+	VMOVUPS 384(SI), Z12
 	VMINPD  Z9, Z12, Z9
 	VORPS   Z9, Z11, Z9
-	VMINPD  448(BX), Z10, Z11
-	VMOVUPS 448(BX), Z12
+	VMINPD  448(SI), Z10, Z11
+	VMOVUPS 448(SI), Z12
 	VMINPD  Z10, Z12, Z10
 	VORPS   Z10, Z11, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip40:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	VMOVUPS   (BX), Z11
-	VCMPPD    $0x03, (BX), Z11, K1
-	VMOVUPS   (BX), Z11
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	VMOVUPS   (SI), Z11
+	VCMPPD    $0x03, (SI), Z11, K1
+	VMOVUPS   (SI), Z11
 	VPBLENDMQ Z3, Z11, K1, Z11
 	VMAXPD    Z11, Z3, Z12
 	VCMPPD    $0x00, Z11, Z3, K1
@@ -2893,9 +2775,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z3, Z11, K1, Z3
 	VANDNPS   Z12, Z3, Z3
-	VMOVUPS   64(BX), Z11
-	VCMPPD    $0x03, 64(BX), Z11, K1
-	VMOVUPS   64(BX), Z11
+	VMOVUPS   64(SI), Z11
+	VCMPPD    $0x03, 64(SI), Z11, K1
+	VMOVUPS   64(SI), Z11
 	VPBLENDMQ Z4, Z11, K1, Z11
 	VMAXPD    Z11, Z4, Z12
 	VCMPPD    $0x00, Z11, Z4, K1
@@ -2903,9 +2785,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z4, Z11, K1, Z4
 	VANDNPS   Z12, Z4, Z4
-	VMOVUPS   128(BX), Z11
-	VCMPPD    $0x03, 128(BX), Z11, K1
-	VMOVUPS   128(BX), Z11
+	VMOVUPS   128(SI), Z11
+	VCMPPD    $0x03, 128(SI), Z11, K1
+	VMOVUPS   128(SI), Z11
 	VPBLENDMQ Z5, Z11, K1, Z11
 	VMAXPD    Z11, Z5, Z12
 	VCMPPD    $0x00, Z11, Z5, K1
@@ -2913,9 +2795,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z5, Z11, K1, Z5
 	VANDNPS   Z12, Z5, Z5
-	VMOVUPS   192(BX), Z11
-	VCMPPD    $0x03, 192(BX), Z11, K1
-	VMOVUPS   192(BX), Z11
+	VMOVUPS   192(SI), Z11
+	VCMPPD    $0x03, 192(SI), Z11, K1
+	VMOVUPS   192(SI), Z11
 	VPBLENDMQ Z6, Z11, K1, Z11
 	VMAXPD    Z11, Z6, Z12
 	VCMPPD    $0x00, Z11, Z6, K1
@@ -2923,9 +2805,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z6, Z11, K1, Z6
 	VANDNPS   Z12, Z6, Z6
-	VMOVUPS   256(BX), Z11
-	VCMPPD    $0x03, 256(BX), Z11, K1
-	VMOVUPS   256(BX), Z11
+	VMOVUPS   256(SI), Z11
+	VCMPPD    $0x03, 256(SI), Z11, K1
+	VMOVUPS   256(SI), Z11
 	VPBLENDMQ Z7, Z11, K1, Z11
 	VMAXPD    Z11, Z7, Z12
 	VCMPPD    $0x00, Z11, Z7, K1
@@ -2933,9 +2815,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z7, Z11, K1, Z7
 	VANDNPS   Z12, Z7, Z7
-	VMOVUPS   320(BX), Z11
-	VCMPPD    $0x03, 320(BX), Z11, K1
-	VMOVUPS   320(BX), Z11
+	VMOVUPS   320(SI), Z11
+	VCMPPD    $0x03, 320(SI), Z11, K1
+	VMOVUPS   320(SI), Z11
 	VPBLENDMQ Z8, Z11, K1, Z11
 	VMAXPD    Z11, Z8, Z12
 	VCMPPD    $0x00, Z11, Z8, K1
@@ -2943,9 +2825,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z8, Z11, K1, Z8
 	VANDNPS   Z12, Z8, Z8
-	VMOVUPS   384(BX), Z11
-	VCMPPD    $0x03, 384(BX), Z11, K1
-	VMOVUPS   384(BX), Z11
+	VMOVUPS   384(SI), Z11
+	VCMPPD    $0x03, 384(SI), Z11, K1
+	VMOVUPS   384(SI), Z11
 	VPBLENDMQ Z9, Z11, K1, Z11
 	VMAXPD    Z11, Z9, Z12
 	VCMPPD    $0x00, Z11, Z9, K1
@@ -2953,9 +2835,9 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z9, Z11, K1, Z9
 	VANDNPS   Z12, Z9, Z9
-	VMOVUPS   448(BX), Z11
-	VCMPPD    $0x03, 448(BX), Z11, K1
-	VMOVUPS   448(BX), Z11
+	VMOVUPS   448(SI), Z11
+	VCMPPD    $0x03, 448(SI), Z11, K1
+	VMOVUPS   448(SI), Z11
 	VPBLENDMQ Z10, Z11, K1, Z11
 	VMAXPD    Z11, Z10, Z12
 	VCMPPD    $0x00, Z11, Z10, K1
@@ -2963,7 +2845,7 @@ skip40:
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z10, Z11, K1, Z10
 	VANDNPS   Z12, Z10, Z10
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -2974,112 +2856,110 @@ skip39:
 	JGE       skip41
 	CMPQ      BX, $0x23
 	JGE       skip42
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
-	VMOVUPS   (BX), Z11
-	VCMPPD    $0x03, (BX), Z11, K1
-	VMOVUPS   (BX), Z11
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
+	VMOVUPS   (SI), Z11
+	VCMPPD    $0x03, (SI), Z11, K1
+	VMOVUPS   (SI), Z11
 	VPBLENDMQ Z3, Z11, K1, Z11
 	VMINPD    Z11, Z3, Z12
 	VCMPPD    $0x00, Z11, Z3, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z3, Z11, K1, Z3
 	VORPS     Z3, Z12, Z3
-	VMOVUPS   64(BX), Z11
-	VCMPPD    $0x03, 64(BX), Z11, K1
-	VMOVUPS   64(BX), Z11
+	VMOVUPS   64(SI), Z11
+	VCMPPD    $0x03, 64(SI), Z11, K1
+	VMOVUPS   64(SI), Z11
 	VPBLENDMQ Z4, Z11, K1, Z11
 	VMINPD    Z11, Z4, Z12
 	VCMPPD    $0x00, Z11, Z4, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z4, Z11, K1, Z4
 	VORPS     Z4, Z12, Z4
-	VMOVUPS   128(BX), Z11
-	VCMPPD    $0x03, 128(BX), Z11, K1
-	VMOVUPS   128(BX), Z11
+	VMOVUPS   128(SI), Z11
+	VCMPPD    $0x03, 128(SI), Z11, K1
+	VMOVUPS   128(SI), Z11
 	VPBLENDMQ Z5, Z11, K1, Z11
 	VMINPD    Z11, Z5, Z12
 	VCMPPD    $0x00, Z11, Z5, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z5, Z11, K1, Z5
 	VORPS     Z5, Z12, Z5
-	VMOVUPS   192(BX), Z11
-	VCMPPD    $0x03, 192(BX), Z11, K1
-	VMOVUPS   192(BX), Z11
+	VMOVUPS   192(SI), Z11
+	VCMPPD    $0x03, 192(SI), Z11, K1
+	VMOVUPS   192(SI), Z11
 	VPBLENDMQ Z6, Z11, K1, Z11
 	VMINPD    Z11, Z6, Z12
 	VCMPPD    $0x00, Z11, Z6, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z6, Z11, K1, Z6
 	VORPS     Z6, Z12, Z6
-	VMOVUPS   256(BX), Z11
-	VCMPPD    $0x03, 256(BX), Z11, K1
-	VMOVUPS   256(BX), Z11
+	VMOVUPS   256(SI), Z11
+	VCMPPD    $0x03, 256(SI), Z11, K1
+	VMOVUPS   256(SI), Z11
 	VPBLENDMQ Z7, Z11, K1, Z11
 	VMINPD    Z11, Z7, Z12
 	VCMPPD    $0x00, Z11, Z7, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z7, Z11, K1, Z7
 	VORPS     Z7, Z12, Z7
-	VMOVUPS   320(BX), Z11
-	VCMPPD    $0x03, 320(BX), Z11, K1
-	VMOVUPS   320(BX), Z11
+	VMOVUPS   320(SI), Z11
+	VCMPPD    $0x03, 320(SI), Z11, K1
+	VMOVUPS   320(SI), Z11
 	VPBLENDMQ Z8, Z11, K1, Z11
 	VMINPD    Z11, Z8, Z12
 	VCMPPD    $0x00, Z11, Z8, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z8, Z11, K1, Z8
 	VORPS     Z8, Z12, Z8
-	VMOVUPS   384(BX), Z11
-	VCMPPD    $0x03, 384(BX), Z11, K1
-	VMOVUPS   384(BX), Z11
+	VMOVUPS   384(SI), Z11
+	VCMPPD    $0x03, 384(SI), Z11, K1
+	VMOVUPS   384(SI), Z11
 	VPBLENDMQ Z9, Z11, K1, Z11
 	VMINPD    Z11, Z9, Z12
 	VCMPPD    $0x00, Z11, Z9, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z9, Z11, K1, Z9
 	VORPS     Z9, Z12, Z9
-	VMOVUPS   448(BX), Z11
-	VCMPPD    $0x03, 448(BX), Z11, K1
-	VMOVUPS   448(BX), Z11
+	VMOVUPS   448(SI), Z11
+	VCMPPD    $0x03, 448(SI), Z11, K1
+	VMOVUPS   448(SI), Z11
 	VPBLENDMQ Z10, Z11, K1, Z11
 	VMINPD    Z11, Z10, Z12
 	VCMPPD    $0x00, Z11, Z10, K1
 	VMOVUPS   Z2, Z11
 	VPBLENDMQ Z10, Z11, K1, Z10
 	VORPS     Z10, Z12, Z10
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip42:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*8), BX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*8), SI
 	VCMPPD    $0x03, Z3, Z3, K1
-	VPBLENDMQ (BX), Z3, K1, Z3
+	VPBLENDMQ (SI), Z3, K1, Z3
 	VCMPPD    $0x03, Z4, Z4, K1
-	VPBLENDMQ 64(BX), Z4, K1, Z4
+	VPBLENDMQ 64(SI), Z4, K1, Z4
 	VCMPPD    $0x03, Z5, Z5, K1
-	VPBLENDMQ 128(BX), Z5, K1, Z5
+	VPBLENDMQ 128(SI), Z5, K1, Z5
 	VCMPPD    $0x03, Z6, Z6, K1
-	VPBLENDMQ 192(BX), Z6, K1, Z6
+	VPBLENDMQ 192(SI), Z6, K1, Z6
 	VCMPPD    $0x03, Z7, Z7, K1
-	VPBLENDMQ 256(BX), Z7, K1, Z7
+	VPBLENDMQ 256(SI), Z7, K1, Z7
 	VCMPPD    $0x03, Z8, Z8, K1
-	VPBLENDMQ 320(BX), Z8, K1, Z8
+	VPBLENDMQ 320(SI), Z8, K1, Z8
 	VCMPPD    $0x03, Z9, Z9, K1
-	VPBLENDMQ 384(BX), Z9, K1, Z9
+	VPBLENDMQ 384(SI), Z9, K1, Z9
 	VCMPPD    $0x03, Z10, Z10, K1
-	VPBLENDMQ 448(BX), Z10, K1, Z10
-	ADDQ      $0x28, DX
+	VPBLENDMQ 448(SI), Z10, K1, Z10
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -3096,7 +2976,7 @@ skip41:
 	VXORPS Z1, Z8, Z8
 	VXORPS Z1, Z9, Z9
 	VXORPS Z1, Z10, Z10
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -3113,7 +2993,7 @@ skip43:
 	VANDPS Z0, Z8, Z8
 	VANDPS Z0, Z9, Z9
 	VANDPS Z0, Z10, Z10
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -3128,7 +3008,7 @@ skip44:
 	VSQRTPD Z8, Z8
 	VSQRTPD Z9, Z9
 	VSQRTPD Z10, Z10
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -3146,17 +3026,17 @@ done2:
 	RET
 
 aside10:
-	LEAQ     (BX), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (SI), BX
+	TESTQ    $0x0000003f, BX
 	JNE      cached9
-	VMOVNTPS Z3, (BX)
-	VMOVNTPS Z4, 64(BX)
-	VMOVNTPS Z5, 128(BX)
-	VMOVNTPS Z6, 192(BX)
-	VMOVNTPS Z7, 256(BX)
-	VMOVNTPS Z8, 320(BX)
-	VMOVNTPS Z9, 384(BX)
-	VMOVNTPS Z10, 448(BX)
+	VMOVNTPS Z3, (SI)
+	VMOVNTPS Z4, 64(SI)
+	VMOVNTPS Z5, 128(SI)
+	VMOVNTPS Z6, 192(SI)
+	VMOVNTPS Z7, 256(SI)
+	VMOVNTPS Z8, 320(SI)
+	VMOVNTPS Z9, 384(SI)
+	VMOVNTPS Z10, 448(SI)
 	JMP      back11
 
 DATA table7<>+0(SB)/8, $0x0000000000000000
@@ -3220,20 +3100,19 @@ next3:
 	JGE     skip6
 	CMPQ    BX, $0x02
 	JGE     skip7
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VMOVUPS 64(BX), Y6
-	VMOVUPS 96(BX), Y7
-	VMOVUPS 128(BX), Y8
-	VMOVUPS 160(BX), Y9
-	VMOVUPS 192(BX), Y10
-	VMOVUPS 224(BX), Y0
-	ADDQ    $0x28, DX
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y7
+	VMOVUPS 128(SI), Y8
+	VMOVUPS 160(SI), Y9
+	VMOVUPS 192(SI), Y10
+	VMOVUPS 224(SI), Y0
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -3242,26 +3121,25 @@ next3:
 skip7:
 	CMPQ BX, $0x03
 	JGE  skip8
-	MOVQ instruction_operand+0(DX), BX
-	MOVQ Place_Wrap+0(BX), SI
-	ANDQ AX, SI
-	MOVQ (BX), BX
-	LEAQ (BX)(SI*4), BX
+	MOVQ instruction_operand+8(DX), BX
+	ANDQ AX, BX
+	MOVQ instruction_operand+0(DX), SI
+	LEAQ (SI)(BX*4), SI
 	CMPB instruction_nonTemporal+0(DX), $0x00
 	JNE  aside10
 
 cached9:
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	VMOVUPS Y6, 64(BX)
-	VMOVUPS Y7, 96(BX)
-	VMOVUPS Y8, 128(BX)
-	VMOVUPS Y9, 160(BX)
-	VMOVUPS Y10, 192(BX)
-	VMOVUPS Y0, 224(BX)
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	VMOVUPS Y6, 64(SI)
+	VMOVUPS Y7, 96(SI)
+	VMOVUPS Y8, 128(SI)
+	VMOVUPS Y9, 160(SI)
+	VMOVUPS Y10, 192(SI)
+	VMOVUPS Y0, 224(SI)
 
 back11:
-	ADDQ $0x28, DX
+	ADDQ $0x58, DX
 	MOVQ instruction_code+0(DX), BX
 	CMPQ BX, $0x00
 	JNE  next3
@@ -3270,40 +3148,38 @@ back11:
 skip8:
 	CMPQ   BX, $0x04
 	JGE    skip12
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VMULPS (BX), Y4, Y4
-	VMULPS 32(BX), Y5, Y5
-	VMULPS 64(BX), Y6, Y6
-	VMULPS 96(BX), Y7, Y7
-	VMULPS 128(BX), Y8, Y8
-	VMULPS 160(BX), Y9, Y9
-	VMULPS 192(BX), Y10, Y10
-	VMULPS 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VMULPS (SI), Y4, Y4
+	VMULPS 32(SI), Y5, Y5
+	VMULPS 64(SI), Y6, Y6
+	VMULPS 96(SI), Y7, Y7
+	VMULPS 128(SI), Y8, Y8
+	VMULPS 160(SI), Y9, Y9
+	VMULPS 192(SI), Y10, Y10
+	VMULPS 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip12:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VADDPS (BX), Y4, Y4
-	VADDPS 32(BX), Y5, Y5
-	VADDPS 64(BX), Y6, Y6
-	VADDPS 96(BX), Y7, Y7
-	VADDPS 128(BX), Y8, Y8
-	VADDPS 160(BX), Y9, Y9
-	VADDPS 192(BX), Y10, Y10
-	VADDPS 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VADDPS (SI), Y4, Y4
+	VADDPS 32(SI), Y5, Y5
+	VADDPS 64(SI), Y6, Y6
+	VADDPS 96(SI), Y7, Y7
+	VADDPS 128(SI), Y8, Y8
+	VADDPS 160(SI), Y9, Y9
+	VADDPS 192(SI), Y10, Y10
+	VADDPS 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -3315,7 +3191,6 @@ skip6:
 	CMPQ         BX, $0x06
 	JGE          skip14
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTD (BX), Y11
 	VMULPS       Y11, Y4, Y4
 	VMULPS       Y11, Y5, Y5
@@ -3325,7 +3200,7 @@ skip6:
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y0, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -3335,7 +3210,6 @@ skip14:
 	CMPQ         BX, $0x07
 	JGE          skip15
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTD (BX), Y11
 	VADDPS       Y11, Y4, Y4
 	VADDPS       Y11, Y5, Y5
@@ -3345,27 +3219,26 @@ skip14:
 	VADDPS       Y11, Y9, Y9
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y11, Y0, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
 	JMP          done4
 
 skip15:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VSUBPS (BX), Y4, Y4
-	VSUBPS 32(BX), Y5, Y5
-	VSUBPS 64(BX), Y6, Y6
-	VSUBPS 96(BX), Y7, Y7
-	VSUBPS 128(BX), Y8, Y8
-	VSUBPS 160(BX), Y9, Y9
-	VSUBPS 192(BX), Y10, Y10
-	VSUBPS 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VSUBPS (SI), Y4, Y4
+	VSUBPS 32(SI), Y5, Y5
+	VSUBPS 64(SI), Y6, Y6
+	VSUBPS 96(SI), Y7, Y7
+	VSUBPS 128(SI), Y8, Y8
+	VSUBPS 160(SI), Y9, Y9
+	VSUBPS 192(SI), Y10, Y10
+	VSUBPS 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -3376,51 +3249,48 @@ skip13:
 	JGE     skip16
 	CMPQ    BX, $0x09
 	JGE     skip17
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMOVUPS (BX), Y11
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMOVUPS (SI), Y11
 	VSUBPS  Y4, Y11, Y4
-	VMOVUPS 32(BX), Y11
+	VMOVUPS 32(SI), Y11
 	VSUBPS  Y5, Y11, Y5
-	VMOVUPS 64(BX), Y11
+	VMOVUPS 64(SI), Y11
 	VSUBPS  Y6, Y11, Y6
-	VMOVUPS 96(BX), Y11
+	VMOVUPS 96(SI), Y11
 	VSUBPS  Y7, Y11, Y7
-	VMOVUPS 128(BX), Y11
+	VMOVUPS 128(SI), Y11
 	VSUBPS  Y8, Y11, Y8
-	VMOVUPS 160(BX), Y11
+	VMOVUPS 160(SI), Y11
 	VSUBPS  Y9, Y11, Y9
-	VMOVUPS 192(BX), Y11
+	VMOVUPS 192(SI), Y11
 	VSUBPS  Y10, Y11, Y10
-	VMOVUPS 224(BX), Y11
+	VMOVUPS 224(SI), Y11
 	VSUBPS  Y0, Y11, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip17:
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTD (SI), Y0
-	VMULPS       (BX), Y0, Y4
-	VMULPS       32(BX), Y0, Y5
-	VMULPS       64(BX), Y0, Y6
-	VMULPS       96(BX), Y0, Y7
-	VMULPS       128(BX), Y0, Y8
-	VMULPS       160(BX), Y0, Y9
-	VMULPS       192(BX), Y0, Y10
-	VMULPS       224(BX), Y0, Y0
-	ADDQ         $0x28, DX
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTD (BX), Y0
+	VMULPS       (SI), Y0, Y4
+	VMULPS       32(SI), Y0, Y5
+	VMULPS       64(SI), Y0, Y6
+	VMULPS       96(SI), Y0, Y7
+	VMULPS       128(SI), Y0, Y8
+	VMULPS       160(SI), Y0, Y9
+	VMULPS       192(SI), Y0, Y10
+	VMULPS       224(SI), Y0, Y0
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -3429,33 +3299,31 @@ skip17:
 skip16:
 	CMPQ    BX, $0x0b
 	JGE     skip18
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Y0
-	VMULPS  (BX), Y0, Y4
-	VMOVUPS 32(SI), Y0
-	VMULPS  32(BX), Y0, Y5
-	VMOVUPS 64(SI), Y0
-	VMULPS  64(BX), Y0, Y6
-	VMOVUPS 96(SI), Y0
-	VMULPS  96(BX), Y0, Y7
-	VMOVUPS 128(SI), Y0
-	VMULPS  128(BX), Y0, Y8
-	VMOVUPS 160(SI), Y0
-	VMULPS  160(BX), Y0, Y9
-	VMOVUPS 192(SI), Y0
-	VMULPS  192(BX), Y0, Y10
-	VMOVUPS 224(SI), Y0
-	VMULPS  224(BX), Y0, Y0
-	ADDQ    $0x28, DX
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*4), DI
+	VMOVUPS (DI), Y0
+	VMULPS  (SI), Y0, Y4
+	VMOVUPS 32(DI), Y0
+	VMULPS  32(SI), Y0, Y5
+	VMOVUPS 64(DI), Y0
+	VMULPS  64(SI), Y0, Y6
+	VMOVUPS 96(DI), Y0
+	VMULPS  96(SI), Y0, Y7
+	VMOVUPS 128(DI), Y0
+	VMULPS  128(SI), Y0, Y8
+	VMOVUPS 160(DI), Y0
+	VMULPS  160(SI), Y0, Y9
+	VMOVUPS 192(DI), Y0
+	VMULPS  192(SI), Y0, Y10
+	VMOVUPS 224(DI), Y0
+	VMULPS  224(SI), Y0, Y0
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -3464,31 +3332,29 @@ skip16:
 skip18:
 	CMPQ         BX, $0x0c
 	JGE          skip19
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTD (SI), Y11
-	VMULPS       (BX), Y11, Y12
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTD (BX), Y11
+	VMULPS       (SI), Y11, Y12
 	VADDPS       Y12, Y4, Y4
-	VMULPS       32(BX), Y11, Y12
+	VMULPS       32(SI), Y11, Y12
 	VADDPS       Y12, Y5, Y5
-	VMULPS       64(BX), Y11, Y12
+	VMULPS       64(SI), Y11, Y12
 	VADDPS       Y12, Y6, Y6
-	VMULPS       96(BX), Y11, Y12
+	VMULPS       96(SI), Y11, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       128(BX), Y11, Y12
+	VMULPS       128(SI), Y11, Y12
 	VADDPS       Y12, Y8, Y8
-	VMULPS       160(BX), Y11, Y12
+	VMULPS       160(SI), Y11, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       192(BX), Y11, Y12
+	VMULPS       192(SI), Y11, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       224(BX), Y11, Y11
+	VMULPS       224(SI), Y11, Y11
 	VADDPS       Y11, Y0, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -3497,82 +3363,78 @@ skip18:
 skip19:
 	CMPQ    BX, $0x0d
 	JGE     skip20
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Y11
-	VMULPS  (BX), Y11, Y11
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*4), DI
+	VMOVUPS (DI), Y11
+	VMULPS  (SI), Y11, Y11
 	VADDPS  Y11, Y4, Y4
-	VMOVUPS 32(SI), Y11
-	VMULPS  32(BX), Y11, Y11
+	VMOVUPS 32(DI), Y11
+	VMULPS  32(SI), Y11, Y11
 	VADDPS  Y11, Y5, Y5
-	VMOVUPS 64(SI), Y11
-	VMULPS  64(BX), Y11, Y11
+	VMOVUPS 64(DI), Y11
+	VMULPS  64(SI), Y11, Y11
 	VADDPS  Y11, Y6, Y6
-	VMOVUPS 96(SI), Y11
-	VMULPS  96(BX), Y11, Y11
+	VMOVUPS 96(DI), Y11
+	VMULPS  96(SI), Y11, Y11
 	VADDPS  Y11, Y7, Y7
-	VMOVUPS 128(SI), Y11
-	VMULPS  128(BX), Y11, Y11
+	VMOVUPS 128(DI), Y11
+	VMULPS  128(SI), Y11, Y11
 	VADDPS  Y11, Y8, Y8
-	VMOVUPS 160(SI), Y11
-	VMULPS  160(BX), Y11, Y11
+	VMOVUPS 160(DI), Y11
+	VMULPS  160(SI), Y11, Y11
 	VADDPS  Y11, Y9, Y9
-	VMOVUPS 192(SI), Y11
-	VMULPS  192(BX), Y11, Y11
+	VMOVUPS 192(DI), Y11
+	VMULPS  192(SI), Y11, Y11
 	VADDPS  Y11, Y10, Y10
-	VMOVUPS 224(SI), Y11
-	VMULPS  224(BX), Y11, Y11
+	VMOVUPS 224(DI), Y11
+	VMULPS  224(SI), Y11, Y11
 	VADDPS  Y11, Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip20:
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Y11
-	VMULPS  (BX), Y11, Y11
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*4), DI
+	VMOVUPS (DI), Y11
+	VMULPS  (SI), Y11, Y11
 	VSUBPS  Y11, Y4, Y4
-	VMOVUPS 32(SI), Y11
-	VMULPS  32(BX), Y11, Y11
+	VMOVUPS 32(DI), Y11
+	VMULPS  32(SI), Y11, Y11
 	VSUBPS  Y11, Y5, Y5
-	VMOVUPS 64(SI), Y11
-	VMULPS  64(BX), Y11, Y11
+	VMOVUPS 64(DI), Y11
+	VMULPS  64(SI), Y11, Y11
 	VSUBPS  Y11, Y6, Y6
-	VMOVUPS 96(SI), Y11
-	VMULPS  96(BX), Y11, Y11
+	VMOVUPS 96(DI), Y11
+	VMULPS  96(SI), Y11, Y11
 	VSUBPS  Y11, Y7, Y7
-	VMOVUPS 128(SI), Y11
-	VMULPS  128(BX), Y11, Y11
+	VMOVUPS 128(DI), Y11
+	VMULPS  128(SI), Y11, Y11
 	VSUBPS  Y11, Y8, Y8
-	VMOVUPS 160(SI), Y11
-	VMULPS  160(BX), Y11, Y11
+	VMOVUPS 160(DI), Y11
+	VMULPS  160(SI), Y11, Y11
 	VSUBPS  Y11, Y9, Y9
-	VMOVUPS 192(SI), Y11
-	VMULPS  192(BX), Y11, Y11
+	VMOVUPS 192(DI), Y11
+	VMULPS  192(SI), Y11, Y11
 	VSUBPS  Y11, Y10, Y10
-	VMOVUPS 224(SI), Y11
-	VMULPS  224(BX), Y11, Y11
+	VMOVUPS 224(DI), Y11
+	VMULPS  224(SI), Y11, Y11
 	VSUBPS  Y11, Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -3585,24 +3447,23 @@ skip5:
 	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
-	MOVQ       instruction_operand+0(DX), BX
-	MOVQ       Place_Wrap+0(BX), SI
-	ANDQ       AX, SI
-	MOVQ       (BX), BX
-	LEAQ       (BX)(SI*4), BX
-	PREFETCHT0 1024(BX)
-	PREFETCHT0 1088(BX)
-	PREFETCHT0 1152(BX)
-	PREFETCHT0 1216(BX)
-	VMOVUPS    (BX), Y4
-	VMOVUPS    32(BX), Y5
-	VMOVUPS    64(BX), Y6
-	VMOVUPS    96(BX), Y7
-	VMOVUPS    128(BX), Y8
-	VMOVUPS    160(BX), Y9
-	VMOVUPS    192(BX), Y10
-	VMOVUPS    224(BX), Y0
-	ADDQ       $0x28, DX
+	MOVQ       instruction_operand+8(DX), BX
+	ANDQ       AX, BX
+	MOVQ       instruction_operand+0(DX), SI
+	LEAQ       (SI)(BX*4), SI
+	PREFETCHT0 1024(SI)
+	PREFETCHT0 1088(SI)
+	PREFETCHT0 1152(SI)
+	PREFETCHT0 1216(SI)
+	VMOVUPS    (SI), Y4
+	VMOVUPS    32(SI), Y5
+	VMOVUPS    64(SI), Y6
+	VMOVUPS    96(SI), Y7
+	VMOVUPS    128(SI), Y8
+	VMOVUPS    160(SI), Y9
+	VMOVUPS    192(SI), Y10
+	VMOVUPS    224(SI), Y0
+	ADDQ       $0x58, DX
 	MOVQ       instruction_code+0(DX), BX
 	CMPQ       BX, $0x00
 	JNE        next3
@@ -3611,48 +3472,46 @@ skip5:
 skip23:
 	CMPQ   BX, $0x10
 	JGE    skip24
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VDIVPS (BX), Y4, Y4
-	VDIVPS 32(BX), Y5, Y5
-	VDIVPS 64(BX), Y6, Y6
-	VDIVPS 96(BX), Y7, Y7
-	VDIVPS 128(BX), Y8, Y8
-	VDIVPS 160(BX), Y9, Y9
-	VDIVPS 192(BX), Y10, Y10
-	VDIVPS 224(BX), Y0, Y0
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VDIVPS (SI), Y4, Y4
+	VDIVPS 32(SI), Y5, Y5
+	VDIVPS 64(SI), Y6, Y6
+	VDIVPS 96(SI), Y7, Y7
+	VDIVPS 128(SI), Y8, Y8
+	VDIVPS 160(SI), Y9, Y9
+	VDIVPS 192(SI), Y10, Y10
+	VDIVPS 224(SI), Y0, Y0
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip24:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMOVUPS (BX), Y11
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMOVUPS (SI), Y11
 	VDIVPS  Y4, Y11, Y4
-	VMOVUPS 32(BX), Y11
+	VMOVUPS 32(SI), Y11
 	VDIVPS  Y5, Y11, Y5
-	VMOVUPS 64(BX), Y11
+	VMOVUPS 64(SI), Y11
 	VDIVPS  Y6, Y11, Y6
-	VMOVUPS 96(BX), Y11
+	VMOVUPS 96(SI), Y11
 	VDIVPS  Y7, Y11, Y7
-	VMOVUPS 128(BX), Y11
+	VMOVUPS 128(SI), Y11
 	VDIVPS  Y8, Y11, Y8
-	VMOVUPS 160(BX), Y11
+	VMOVUPS 160(SI), Y11
 	VDIVPS  Y9, Y11, Y9
-	VMOVUPS 192(BX), Y11
+	VMOVUPS 192(SI), Y11
 	VDIVPS  Y10, Y11, Y10
-	VMOVUPS 224(BX), Y11
+	VMOVUPS 224(SI), Y11
 	VDIVPS  Y0, Y11, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -3663,100 +3522,96 @@ skip22:
 	JGE          skip25
 	CMPQ         BX, $0x12
 	JGE          skip26
-	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_first+0(DX), SI
-	MOVQ         Place_Wrap+0(SI), DI
-	ANDQ         AX, DI
-	MOVQ         (SI), SI
-	SHRQ         $0x03, DI
-	ADDQ         DI, SI
-	VPBROADCASTW (SI), Y11
+	MOVQ         instruction_operand+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_operand+0(DX), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), DI
+	SHRQ         $0x03, BX
+	ADDQ         BX, DI
+	VPBROADCASTW (DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      (BX), Y13
+	VMOVUPS      (SI), Y13
 	VBLENDVPS    Y12, Y4, Y13, Y4
-	VMOVUPS      32(BX), Y12
+	VMOVUPS      32(SI), Y12
 	VBLENDVPS    Y11, Y5, Y12, Y5
-	VPBROADCASTW 2(SI), Y11
+	VPBROADCASTW 2(DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      64(BX), Y13
+	VMOVUPS      64(SI), Y13
 	VBLENDVPS    Y12, Y6, Y13, Y6
-	VMOVUPS      96(BX), Y12
+	VMOVUPS      96(SI), Y12
 	VBLENDVPS    Y11, Y7, Y12, Y7
-	VPBROADCASTW 4(SI), Y11
+	VPBROADCASTW 4(DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      128(BX), Y13
+	VMOVUPS      128(SI), Y13
 	VBLENDVPS    Y12, Y8, Y13, Y8
-	VMOVUPS      160(BX), Y12
+	VMOVUPS      160(SI), Y12
 	VBLENDVPS    Y11, Y9, Y12, Y9
-	VPBROADCASTW 6(SI), Y11
+	VPBROADCASTW 6(DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VMOVUPS      192(BX), Y13
+	VMOVUPS      192(SI), Y13
 	VBLENDVPS    Y12, Y10, Y13, Y10
-	VMOVUPS      224(BX), Y12
+	VMOVUPS      224(SI), Y12
 	VBLENDVPS    Y11, Y0, Y12, Y0
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
 	JMP          done4
 
 skip26:
-	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_first+0(DX), SI
-	MOVQ         Place_Wrap+0(SI), DI
-	ANDQ         AX, DI
-	MOVQ         (SI), SI
-	SHRQ         $0x03, DI
-	ADDQ         DI, SI
-	VPBROADCASTW (SI), Y11
+	MOVQ         instruction_operand+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_operand+0(DX), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), DI
+	SHRQ         $0x03, BX
+	ADDQ         BX, DI
+	VPBROADCASTW (DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VBLENDVPS    Y12, (BX), Y4, Y4
-	VBLENDVPS    Y11, 32(BX), Y5, Y5
-	VPBROADCASTW 2(SI), Y11
+	VBLENDVPS    Y12, (SI), Y4, Y4
+	VBLENDVPS    Y11, 32(SI), Y5, Y5
+	VPBROADCASTW 2(DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VBLENDVPS    Y12, 64(BX), Y6, Y6
-	VBLENDVPS    Y11, 96(BX), Y7, Y7
-	VPBROADCASTW 4(SI), Y11
+	VBLENDVPS    Y12, 64(SI), Y6, Y6
+	VBLENDVPS    Y11, 96(SI), Y7, Y7
+	VPBROADCASTW 4(DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VBLENDVPS    Y12, 128(BX), Y8, Y8
-	VBLENDVPS    Y11, 160(BX), Y9, Y9
-	VPBROADCASTW 6(SI), Y11
+	VBLENDVPS    Y12, 128(SI), Y8, Y8
+	VBLENDVPS    Y11, 160(SI), Y9, Y9
+	VPBROADCASTW 6(DI), Y11
 	VPAND        Y3, Y11, Y12
 	VPAND        Y2, Y11, Y11
 	VPCMPEQD     Y3, Y12, Y12
 	VPCMPEQD     Y2, Y11, Y11
-	VBLENDVPS    Y12, 192(BX), Y10, Y10
-	VBLENDVPS    Y11, 224(BX), Y0, Y0
-	ADDQ         $0x28, DX
+	VBLENDVPS    Y12, 192(SI), Y10, Y10
+	VBLENDVPS    Y11, 224(SI), Y0, Y0
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -3765,54 +3620,51 @@ skip26:
 skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Y11
-	VCMPPS    $0x11, (DI), Y11, Y11
-	VMOVUPS   (BX), Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Y11
+	VCMPPS    $0x11, (R8), Y11, Y11
+	VMOVUPS   (SI), Y12
 	VBLENDVPS Y11, Y4, Y12, Y4
-	VMOVUPS   32(SI), Y11
-	VCMPPS    $0x11, 32(DI), Y11, Y11
-	VMOVUPS   32(BX), Y12
+	VMOVUPS   32(DI), Y11
+	VCMPPS    $0x11, 32(R8), Y11, Y11
+	VMOVUPS   32(SI), Y12
 	VBLENDVPS Y11, Y5, Y12, Y5
-	VMOVUPS   64(SI), Y11
-	VCMPPS    $0x11, 64(DI), Y11, Y11
-	VMOVUPS   64(BX), Y12
+	VMOVUPS   64(DI), Y11
+	VCMPPS    $0x11, 64(R8), Y11, Y11
+	VMOVUPS   64(SI), Y12
 	VBLENDVPS Y11, Y6, Y12, Y6
-	VMOVUPS   96(SI), Y11
-	VCMPPS    $0x11, 96(DI), Y11, Y11
-	VMOVUPS   96(BX), Y12
+	VMOVUPS   96(DI), Y11
+	VCMPPS    $0x11, 96(R8), Y11, Y11
+	VMOVUPS   96(SI), Y12
 	VBLENDVPS Y11, Y7, Y12, Y7
-	VMOVUPS   128(SI), Y11
-	VCMPPS    $0x11, 128(DI), Y11, Y11
-	VMOVUPS   128(BX), Y12
+	VMOVUPS   128(DI), Y11
+	VCMPPS    $0x11, 128(R8), Y11, Y11
+	VMOVUPS   128(SI), Y12
 	VBLENDVPS Y11, Y8, Y12, Y8
-	VMOVUPS   160(SI), Y11
-	VCMPPS    $0x11, 160(DI), Y11, Y11
-	VMOVUPS   160(BX), Y12
+	VMOVUPS   160(DI), Y11
+	VCMPPS    $0x11, 160(R8), Y11, Y11
+	VMOVUPS   160(SI), Y12
 	VBLENDVPS Y11, Y9, Y12, Y9
-	VMOVUPS   192(SI), Y11
-	VCMPPS    $0x11, 192(DI), Y11, Y11
-	VMOVUPS   192(BX), Y12
+	VMOVUPS   192(DI), Y11
+	VCMPPS    $0x11, 192(R8), Y11, Y11
+	VMOVUPS   192(SI), Y12
 	VBLENDVPS Y11, Y10, Y12, Y10
-	VMOVUPS   224(SI), Y11
-	VCMPPS    $0x11, 224(DI), Y11, Y11
-	VMOVUPS   224(BX), Y12
+	VMOVUPS   224(DI), Y11
+	VCMPPS    $0x11, 224(R8), Y11, Y11
+	VMOVUPS   224(SI), Y12
 	VBLENDVPS Y11, Y0, Y12, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -3821,108 +3673,102 @@ skip25:
 skip27:
 	CMPQ      BX, $0x15
 	JGE       skip28
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Y11
-	VCMPPS    $0x12, (DI), Y11, Y11
-	VMOVUPS   (BX), Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Y11
+	VCMPPS    $0x12, (R8), Y11, Y11
+	VMOVUPS   (SI), Y12
 	VBLENDVPS Y11, Y4, Y12, Y4
-	VMOVUPS   32(SI), Y11
-	VCMPPS    $0x12, 32(DI), Y11, Y11
-	VMOVUPS   32(BX), Y12
+	VMOVUPS   32(DI), Y11
+	VCMPPS    $0x12, 32(R8), Y11, Y11
+	VMOVUPS   32(SI), Y12
 	VBLENDVPS Y11, Y5, Y12, Y5
-	VMOVUPS   64(SI), Y11
-	VCMPPS    $0x12, 64(DI), Y11, Y11
-	VMOVUPS   64(BX), Y12
+	VMOVUPS   64(DI), Y11
+	VCMPPS    $0x12, 64(R8), Y11, Y11
+	VMOVUPS   64(SI), Y12
 	VBLENDVPS Y11, Y6, Y12, Y6
-	VMOVUPS   96(SI), Y11
-	VCMPPS    $0x12, 96(DI), Y11, Y11
-	VMOVUPS   96(BX), Y12
+	VMOVUPS   96(DI), Y11
+	VCMPPS    $0x12, 96(R8), Y11, Y11
+	VMOVUPS   96(SI), Y12
 	VBLENDVPS Y11, Y7, Y12, Y7
-	VMOVUPS   128(SI), Y11
-	VCMPPS    $0x12, 128(DI), Y11, Y11
-	VMOVUPS   128(BX), Y12
+	VMOVUPS   128(DI), Y11
+	VCMPPS    $0x12, 128(R8), Y11, Y11
+	VMOVUPS   128(SI), Y12
 	VBLENDVPS Y11, Y8, Y12, Y8
-	VMOVUPS   160(SI), Y11
-	VCMPPS    $0x12, 160(DI), Y11, Y11
-	VMOVUPS   160(BX), Y12
+	VMOVUPS   160(DI), Y11
+	VCMPPS    $0x12, 160(R8), Y11, Y11
+	VMOVUPS   160(SI), Y12
 	VBLENDVPS Y11, Y9, Y12, Y9
-	VMOVUPS   192(SI), Y11
-	VCMPPS    $0x12, 192(DI), Y11, Y11
-	VMOVUPS   192(BX), Y12
+	VMOVUPS   192(DI), Y11
+	VCMPPS    $0x12, 192(R8), Y11, Y11
+	VMOVUPS   192(SI), Y12
 	VBLENDVPS Y11, Y10, Y12, Y10
-	VMOVUPS   224(SI), Y11
-	VCMPPS    $0x12, 224(DI), Y11, Y11
-	VMOVUPS   224(BX), Y12
+	VMOVUPS   224(DI), Y11
+	VCMPPS    $0x12, 224(R8), Y11, Y11
+	VMOVUPS   224(SI), Y12
 	VBLENDVPS Y11, Y0, Y12, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip28:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Y11
-	VCMPPS    $0x00, (DI), Y11, Y11
-	VMOVUPS   (BX), Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Y11
+	VCMPPS    $0x00, (R8), Y11, Y11
+	VMOVUPS   (SI), Y12
 	VBLENDVPS Y11, Y4, Y12, Y4
-	VMOVUPS   32(SI), Y11
-	VCMPPS    $0x00, 32(DI), Y11, Y11
-	VMOVUPS   32(BX), Y12
+	VMOVUPS   32(DI), Y11
+	VCMPPS    $0x00, 32(R8), Y11, Y11
+	VMOVUPS   32(SI), Y12
 	VBLENDVPS Y11, Y5, Y12, Y5
-	VMOVUPS   64(SI), Y11
-	VCMPPS    $0x00, 64(DI), Y11, Y11
-	VMOVUPS   64(BX), Y12
+	VMOVUPS   64(DI), Y11
+	VCMPPS    $0x00, 64(R8), Y11, Y11
+	VMOVUPS   64(SI), Y12
 	VBLENDVPS Y11, Y6, Y12, Y6
-	VMOVUPS   96(SI), Y11
-	VCMPPS    $0x00, 96(DI), Y11, Y11
-	VMOVUPS   96(BX), Y12
+	VMOVUPS   96(DI), Y11
+	VCMPPS    $0x00, 96(R8), Y11, Y11
+	VMOVUPS   96(SI), Y12
 	VBLENDVPS Y11, Y7, Y12, Y7
-	VMOVUPS   128(SI), Y11
-	VCMPPS    $0x00, 128(DI), Y11, Y11
-	VMOVUPS   128(BX), Y12
+	VMOVUPS   128(DI), Y11
+	VCMPPS    $0x00, 128(R8), Y11, Y11
+	VMOVUPS   128(SI), Y12
 	VBLENDVPS Y11, Y8, Y12, Y8
-	VMOVUPS   160(SI), Y11
-	VCMPPS    $0x00, 160(DI), Y11, Y11
-	VMOVUPS   160(BX), Y12
+	VMOVUPS   160(DI), Y11
+	VCMPPS    $0x00, 160(R8), Y11, Y11
+	VMOVUPS   160(SI), Y12
 	VBLENDVPS Y11, Y9, Y12, Y9
-	VMOVUPS   192(SI), Y11
-	VCMPPS    $0x00, 192(DI), Y11, Y11
-	VMOVUPS   192(BX), Y12
+	VMOVUPS   192(DI), Y11
+	VCMPPS    $0x00, 192(R8), Y11, Y11
+	VMOVUPS   192(SI), Y12
 	VBLENDVPS Y11, Y10, Y12, Y10
-	VMOVUPS   224(SI), Y11
-	VCMPPS    $0x00, 224(DI), Y11, Y11
-	VMOVUPS   224(BX), Y12
+	VMOVUPS   224(DI), Y11
+	VCMPPS    $0x00, 224(R8), Y11, Y11
+	VMOVUPS   224(SI), Y12
 	VBLENDVPS Y11, Y0, Y12, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -3935,92 +3781,86 @@ skip21:
 	JGE       skip30
 	CMPQ      BX, $0x17
 	JGE       skip31
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Y11
-	VCMPPS    $0x11, (DI), Y11, Y11
-	VBLENDVPS Y11, (BX), Y4, Y4
-	VMOVUPS   32(SI), Y11
-	VCMPPS    $0x11, 32(DI), Y11, Y11
-	VBLENDVPS Y11, 32(BX), Y5, Y5
-	VMOVUPS   64(SI), Y11
-	VCMPPS    $0x11, 64(DI), Y11, Y11
-	VBLENDVPS Y11, 64(BX), Y6, Y6
-	VMOVUPS   96(SI), Y11
-	VCMPPS    $0x11, 96(DI), Y11, Y11
-	VBLENDVPS Y11, 96(BX), Y7, Y7
-	VMOVUPS   128(SI), Y11
-	VCMPPS    $0x11, 128(DI), Y11, Y11
-	VBLENDVPS Y11, 128(BX), Y8, Y8
-	VMOVUPS   160(SI), Y11
-	VCMPPS    $0x11, 160(DI), Y11, Y11
-	VBLENDVPS Y11, 160(BX), Y9, Y9
-	VMOVUPS   192(SI), Y11
-	VCMPPS    $0x11, 192(DI), Y11, Y11
-	VBLENDVPS Y11, 192(BX), Y10, Y10
-	VMOVUPS   224(SI), Y11
-	VCMPPS    $0x11, 224(DI), Y11, Y11
-	VBLENDVPS Y11, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Y11
+	VCMPPS    $0x11, (R8), Y11, Y11
+	VBLENDVPS Y11, (SI), Y4, Y4
+	VMOVUPS   32(DI), Y11
+	VCMPPS    $0x11, 32(R8), Y11, Y11
+	VBLENDVPS Y11, 32(SI), Y5, Y5
+	VMOVUPS   64(DI), Y11
+	VCMPPS    $0x11, 64(R8), Y11, Y11
+	VBLENDVPS Y11, 64(SI), Y6, Y6
+	VMOVUPS   96(DI), Y11
+	VCMPPS    $0x11, 96(R8), Y11, Y11
+	VBLENDVPS Y11, 96(SI), Y7, Y7
+	VMOVUPS   128(DI), Y11
+	VCMPPS    $0x11, 128(R8), Y11, Y11
+	VBLENDVPS Y11, 128(SI), Y8, Y8
+	VMOVUPS   160(DI), Y11
+	VCMPPS    $0x11, 160(R8), Y11, Y11
+	VBLENDVPS Y11, 160(SI), Y9, Y9
+	VMOVUPS   192(DI), Y11
+	VCMPPS    $0x11, 192(R8), Y11, Y11
+	VBLENDVPS Y11, 192(SI), Y10, Y10
+	VMOVUPS   224(DI), Y11
+	VCMPPS    $0x11, 224(R8), Y11, Y11
+	VBLENDVPS Y11, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip31:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Y11
-	VCMPPS    $0x12, (DI), Y11, Y11
-	VBLENDVPS Y11, (BX), Y4, Y4
-	VMOVUPS   32(SI), Y11
-	VCMPPS    $0x12, 32(DI), Y11, Y11
-	VBLENDVPS Y11, 32(BX), Y5, Y5
-	VMOVUPS   64(SI), Y11
-	VCMPPS    $0x12, 64(DI), Y11, Y11
-	VBLENDVPS Y11, 64(BX), Y6, Y6
-	VMOVUPS   96(SI), Y11
-	VCMPPS    $0x12, 96(DI), Y11, Y11
-	VBLENDVPS Y11, 96(BX), Y7, Y7
-	VMOVUPS   128(SI), Y11
-	VCMPPS    $0x12, 128(DI), Y11, Y11
-	VBLENDVPS Y11, 128(BX), Y8, Y8
-	VMOVUPS   160(SI), Y11
-	VCMPPS    $0x12, 160(DI), Y11, Y11
-	VBLENDVPS Y11, 160(BX), Y9, Y9
-	VMOVUPS   192(SI), Y11
-	VCMPPS    $0x12, 192(DI), Y11, Y11
-	VBLENDVPS Y11, 192(BX), Y10, Y10
-	VMOVUPS   224(SI), Y11
-	VCMPPS    $0x12, 224(DI), Y11, Y11
-	VBLENDVPS Y11, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Y11
+	VCMPPS    $0x12, (R8), Y11, Y11
+	VBLENDVPS Y11, (SI), Y4, Y4
+	VMOVUPS   32(DI), Y11
+	VCMPPS    $0x12, 32(R8), Y11, Y11
+	VBLENDVPS Y11, 32(SI), Y5, Y5
+	VMOVUPS   64(DI), Y11
+	VCMPPS    $0x12, 64(R8), Y11, Y11
+	VBLENDVPS Y11, 64(SI), Y6, Y6
+	VMOVUPS   96(DI), Y11
+	VCMPPS    $0x12, 96(R8), Y11, Y11
+	VBLENDVPS Y11, 96(SI), Y7, Y7
+	VMOVUPS   128(DI), Y11
+	VCMPPS    $0x12, 128(R8), Y11, Y11
+	VBLENDVPS Y11, 128(SI), Y8, Y8
+	VMOVUPS   160(DI), Y11
+	VCMPPS    $0x12, 160(R8), Y11, Y11
+	VBLENDVPS Y11, 160(SI), Y9, Y9
+	VMOVUPS   192(DI), Y11
+	VCMPPS    $0x12, 192(R8), Y11, Y11
+	VBLENDVPS Y11, 192(SI), Y10, Y10
+	VMOVUPS   224(DI), Y11
+	VCMPPS    $0x12, 224(R8), Y11, Y11
+	VBLENDVPS Y11, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4029,46 +3869,43 @@ skip31:
 skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Y11
-	VCMPPS    $0x00, (DI), Y11, Y11
-	VBLENDVPS Y11, (BX), Y4, Y4
-	VMOVUPS   32(SI), Y11
-	VCMPPS    $0x00, 32(DI), Y11, Y11
-	VBLENDVPS Y11, 32(BX), Y5, Y5
-	VMOVUPS   64(SI), Y11
-	VCMPPS    $0x00, 64(DI), Y11, Y11
-	VBLENDVPS Y11, 64(BX), Y6, Y6
-	VMOVUPS   96(SI), Y11
-	VCMPPS    $0x00, 96(DI), Y11, Y11
-	VBLENDVPS Y11, 96(BX), Y7, Y7
-	VMOVUPS   128(SI), Y11
-	VCMPPS    $0x00, 128(DI), Y11, Y11
-	VBLENDVPS Y11, 128(BX), Y8, Y8
-	VMOVUPS   160(SI), Y11
-	VCMPPS    $0x00, 160(DI), Y11, Y11
-	VBLENDVPS Y11, 160(BX), Y9, Y9
-	VMOVUPS   192(SI), Y11
-	VCMPPS    $0x00, 192(DI), Y11, Y11
-	VBLENDVPS Y11, 192(BX), Y10, Y10
-	VMOVUPS   224(SI), Y11
-	VCMPPS    $0x00, 224(DI), Y11, Y11
-	VBLENDVPS Y11, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Y11
+	VCMPPS    $0x00, (R8), Y11, Y11
+	VBLENDVPS Y11, (SI), Y4, Y4
+	VMOVUPS   32(DI), Y11
+	VCMPPS    $0x00, 32(R8), Y11, Y11
+	VBLENDVPS Y11, 32(SI), Y5, Y5
+	VMOVUPS   64(DI), Y11
+	VCMPPS    $0x00, 64(R8), Y11, Y11
+	VBLENDVPS Y11, 64(SI), Y6, Y6
+	VMOVUPS   96(DI), Y11
+	VCMPPS    $0x00, 96(R8), Y11, Y11
+	VBLENDVPS Y11, 96(SI), Y7, Y7
+	VMOVUPS   128(DI), Y11
+	VCMPPS    $0x00, 128(R8), Y11, Y11
+	VBLENDVPS Y11, 128(SI), Y8, Y8
+	VMOVUPS   160(DI), Y11
+	VCMPPS    $0x00, 160(R8), Y11, Y11
+	VBLENDVPS Y11, 160(SI), Y9, Y9
+	VMOVUPS   192(DI), Y11
+	VCMPPS    $0x00, 192(R8), Y11, Y11
+	VBLENDVPS Y11, 192(SI), Y10, Y10
+	VMOVUPS   224(DI), Y11
+	VCMPPS    $0x00, 224(R8), Y11, Y11
+	VBLENDVPS Y11, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4077,46 +3914,44 @@ skip30:
 skip32:
 	CMPQ      BX, $0x1a
 	JGE       skip33
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x11, (BX), Y4, Y11
-	VCMPPS    $0x11, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x11, 64(BX), Y6, Y11
-	VCMPPS    $0x11, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x11, 128(BX), Y8, Y11
-	VCMPPS    $0x11, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x11, 192(BX), Y10, Y11
-	VCMPPS    $0x11, 224(BX), Y0, Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPS    $0x11, (SI), Y4, Y11
+	VCMPPS    $0x11, 32(SI), Y5, Y12
 	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPS    $0x11, 64(SI), Y6, Y11
+	VCMPPS    $0x11, 96(SI), Y7, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 2(DI)
+	VCMPPS    $0x11, 128(SI), Y8, Y11
+	VCMPPS    $0x11, 160(SI), Y9, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 4(DI)
+	VCMPPS    $0x11, 192(SI), Y10, Y11
+	VCMPPS    $0x11, 224(SI), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	MOVW      BX, 6(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4125,92 +3960,88 @@ skip32:
 skip33:
 	CMPQ      BX, $0x1b
 	JGE       skip34
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x12, (BX), Y4, Y11
-	VCMPPS    $0x12, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x12, 64(BX), Y6, Y11
-	VCMPPS    $0x12, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x12, 128(BX), Y8, Y11
-	VCMPPS    $0x12, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x12, 192(BX), Y10, Y11
-	VCMPPS    $0x12, 224(BX), Y0, Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPS    $0x12, (SI), Y4, Y11
+	VCMPPS    $0x12, 32(SI), Y5, Y12
 	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPS    $0x12, 64(SI), Y6, Y11
+	VCMPPS    $0x12, 96(SI), Y7, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 2(DI)
+	VCMPPS    $0x12, 128(SI), Y8, Y11
+	VCMPPS    $0x12, 160(SI), Y9, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 4(DI)
+	VCMPPS    $0x12, 192(SI), Y10, Y11
+	VCMPPS    $0x12, 224(SI), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	MOVW      BX, 6(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip34:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x00, (BX), Y4, Y11
-	VCMPPS    $0x00, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x00, 64(BX), Y6, Y11
-	VCMPPS    $0x00, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x00, 128(BX), Y8, Y11
-	VCMPPS    $0x00, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x00, 192(BX), Y10, Y11
-	VCMPPS    $0x00, 224(BX), Y0, Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPS    $0x00, (SI), Y4, Y11
+	VCMPPS    $0x00, 32(SI), Y5, Y12
 	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPS    $0x00, 64(SI), Y6, Y11
+	VCMPPS    $0x00, 96(SI), Y7, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 2(DI)
+	VCMPPS    $0x00, 128(SI), Y8, Y11
+	VCMPPS    $0x00, 160(SI), Y9, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 4(DI)
+	VCMPPS    $0x00, 192(SI), Y10, Y11
+	VCMPPS    $0x00, 224(SI), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	MOVW      BX, 6(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4221,46 +4052,44 @@ skip29:
 	JGE       skip35
 	CMPQ      BX, $0x1d
 	JGE       skip36
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x1e, (BX), Y4, Y11
-	VCMPPS    $0x1e, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x1e, 64(BX), Y6, Y11
-	VCMPPS    $0x1e, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x1e, 128(BX), Y8, Y11
-	VCMPPS    $0x1e, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x1e, 192(BX), Y10, Y11
-	VCMPPS    $0x1e, 224(BX), Y0, Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPS    $0x1e, (SI), Y4, Y11
+	VCMPPS    $0x1e, 32(SI), Y5, Y12
 	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPS    $0x1e, 64(SI), Y6, Y11
+	VCMPPS    $0x1e, 96(SI), Y7, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 2(DI)
+	VCMPPS    $0x1e, 128(SI), Y8, Y11
+	VCMPPS    $0x1e, 160(SI), Y9, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 4(DI)
+	VCMPPS    $0x1e, 192(SI), Y10, Y11
+	VCMPPS    $0x1e, 224(SI), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	MOVW      BX, 6(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4269,46 +4098,44 @@ skip29:
 skip36:
 	CMPQ      BX, $0x1e
 	JGE       skip37
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x1d, (BX), Y4, Y11
-	VCMPPS    $0x1d, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x1d, 64(BX), Y6, Y11
-	VCMPPS    $0x1d, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x1d, 128(BX), Y8, Y11
-	VCMPPS    $0x1d, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x1d, 192(BX), Y10, Y11
-	VCMPPS    $0x1d, 224(BX), Y0, Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPS    $0x1d, (SI), Y4, Y11
+	VCMPPS    $0x1d, 32(SI), Y5, Y12
 	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPS    $0x1d, 64(SI), Y6, Y11
+	VCMPPS    $0x1d, 96(SI), Y7, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 2(DI)
+	VCMPPS    $0x1d, 128(SI), Y8, Y11
+	VCMPPS    $0x1d, 160(SI), Y9, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 4(DI)
+	VCMPPS    $0x1d, 192(SI), Y10, Y11
+	VCMPPS    $0x1d, 224(SI), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	MOVW      BX, 6(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4317,114 +4144,111 @@ skip36:
 skip37:
 	CMPQ      BX, $0x1f
 	JGE       skip38
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	VCMPPS    $0x04, (BX), Y4, Y11
-	VCMPPS    $0x04, 32(BX), Y5, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (SI)
-	VCMPPS    $0x04, 64(BX), Y6, Y11
-	VCMPPS    $0x04, 96(BX), Y7, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 2(SI)
-	VCMPPS    $0x04, 128(BX), Y8, Y11
-	VCMPPS    $0x04, 160(BX), Y9, Y12
-	VMOVMSKPS Y11, DI
-	VMOVMSKPS Y12, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, 4(SI)
-	VCMPPS    $0x04, 192(BX), Y10, Y11
-	VCMPPS    $0x04, 224(BX), Y0, Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	VCMPPS    $0x04, (SI), Y4, Y11
+	VCMPPS    $0x04, 32(SI), Y5, Y12
 	VMOVMSKPS Y11, BX
-	VMOVMSKPS Y12, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, BX
-	MOVW      BX, 6(SI)
-	ADDQ      $0x28, DX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, (DI)
+	VCMPPS    $0x04, 64(SI), Y6, Y11
+	VCMPPS    $0x04, 96(SI), Y7, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 2(DI)
+	VCMPPS    $0x04, 128(SI), Y8, Y11
+	VCMPPS    $0x04, 160(SI), Y9, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, BX
+	MOVW      BX, 4(DI)
+	VCMPPS    $0x04, 192(SI), Y10, Y11
+	VCMPPS    $0x04, 224(SI), Y0, Y12
+	VMOVMSKPS Y11, BX
+	VMOVMSKPS Y12, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	MOVW      BX, 6(DI)
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip38:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMAXPS  (BX), Y4, Y11
-	VMOVUPS (BX), Y12
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMAXPS  (SI), Y4, Y11
+	VMOVUPS (SI), Y12
 	VMAXPS  Y4, Y12, Y4
 	VORPS   Y4, Y11, Y12
 	VXORPS  Y4, Y11, Y4
 	VANDPS  Y1, Y4, Y4
 	VANDNPS Y12, Y4, Y4
-	VMAXPS  32(BX), Y5, Y11
-	VMOVUPS 32(BX), Y12
+	VMAXPS  32(SI), Y5, Y11
+	VMOVUPS 32(SI), Y12
 	VMAXPS  Y5, Y12, Y5
 	VORPS   Y5, Y11, Y12
 	VXORPS  Y5, Y11, Y5
 	VANDPS  Y1, Y5, Y5
 	VANDNPS Y12, Y5, Y5
-	VMAXPS  64(BX), Y6, Y11
-	VMOVUPS 64(BX), Y12
+	VMAXPS  64(SI), Y6, Y11
+	VMOVUPS 64(SI), Y12
 	VMAXPS  Y6, Y12, Y6
 	VORPS   Y6, Y11, Y12
 	VXORPS  Y6, Y11, Y6
 	VANDPS  Y1, Y6, Y6
 	VANDNPS Y12, Y6, Y6
-	VMAXPS  96(BX), Y7, Y11
-	VMOVUPS 96(BX), Y12
+	VMAXPS  96(SI), Y7, Y11
+	VMOVUPS 96(SI), Y12
 	VMAXPS  Y7, Y12, Y7
 	VORPS   Y7, Y11, Y12
 	VXORPS  Y7, Y11, Y7
 	VANDPS  Y1, Y7, Y7
 	VANDNPS Y12, Y7, Y7
-	VMAXPS  128(BX), Y8, Y11
-	VMOVUPS 128(BX), Y12
+	VMAXPS  128(SI), Y8, Y11
+	VMOVUPS 128(SI), Y12
 	VMAXPS  Y8, Y12, Y8
 	VORPS   Y8, Y11, Y12
 	VXORPS  Y8, Y11, Y8
 	VANDPS  Y1, Y8, Y8
 	VANDNPS Y12, Y8, Y8
-	VMAXPS  160(BX), Y9, Y11
-	VMOVUPS 160(BX), Y12
+	VMAXPS  160(SI), Y9, Y11
+	VMOVUPS 160(SI), Y12
 	VMAXPS  Y9, Y12, Y9
 	VORPS   Y9, Y11, Y12
 	VXORPS  Y9, Y11, Y9
 	VANDPS  Y1, Y9, Y9
 	VANDNPS Y12, Y9, Y9
-	VMAXPS  192(BX), Y10, Y11
-	VMOVUPS 192(BX), Y12
+	VMAXPS  192(SI), Y10, Y11
+	VMOVUPS 192(SI), Y12
 	VMAXPS  Y10, Y12, Y10
 	VORPS   Y10, Y11, Y12
 	VXORPS  Y10, Y11, Y10
 	VANDPS  Y1, Y10, Y10
 	VANDNPS Y12, Y10, Y10
-	VMAXPS  224(BX), Y0, Y11
-	VMOVUPS 224(BX), Y12
+	VMAXPS  224(SI), Y0, Y11
+	VMOVUPS 224(SI), Y12
 	VMAXPS  Y0, Y12, Y0
 	VORPS   Y0, Y11, Y12
 	VXORPS  Y0, Y11, Y0
 	VANDPS  Y1, Y0, Y0
 	VANDNPS Y12, Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -4435,128 +4259,126 @@ skip35:
 	JGE     skip39
 	CMPQ    BX, $0x21
 	JGE     skip40
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMINPS  (BX), Y4, Y11
-	VMOVUPS (BX), Y12
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMINPS  (SI), Y4, Y11
+	VMOVUPS (SI), Y12
 	VMINPS  Y4, Y12, Y4
 	VORPS   Y4, Y11, Y4
-	VMINPS  32(BX), Y5, Y11
-	VMOVUPS 32(BX), Y12
+	VMINPS  32(SI), Y5, Y11
+	VMOVUPS 32(SI), Y12
 	VMINPS  Y5, Y12, Y5
 	VORPS   Y5, Y11, Y5
-	VMINPS  64(BX), Y6, Y11
-	VMOVUPS 64(BX), Y12
+	VMINPS  64(SI), Y6, Y11
+	VMOVUPS 64(SI), Y12
 	VMINPS  Y6, Y12, Y6
 	VORPS   Y6, Y11, Y6
-	VMINPS  96(BX), Y7, Y11
-	VMOVUPS 96(BX), Y12
+	VMINPS  96(SI), Y7, Y11
+	VMOVUPS 96(SI), Y12
 	VMINPS  Y7, Y12, Y7
 	VORPS   Y7, Y11, Y7
-	VMINPS  128(BX), Y8, Y11
-	VMOVUPS 128(BX), Y12
+	VMINPS  128(SI), Y8, Y11
+	VMOVUPS 128(SI), Y12
 	VMINPS  Y8, Y12, Y8
 	VORPS   Y8, Y11, Y8
-	VMINPS  160(BX), Y9, Y11
-	VMOVUPS 160(BX), Y12
+	VMINPS  160(SI), Y9, Y11
+	VMOVUPS 160(SI), Y12
 	VMINPS  Y9, Y12, Y9
 	VORPS   Y9, Y11, Y9
-	VMINPS  192(BX), Y10, Y11
-	VMOVUPS 192(BX), Y12
+	VMINPS  192(SI), Y10, Y11
+	VMOVUPS 192(SI), Y12
 	VMINPS  Y10, Y12, Y10
 	VORPS   Y10, Y11, Y10
-	VMINPS  224(BX), Y0, Y11
-	VMOVUPS 224(BX), Y12
+	VMINPS  224(SI), Y0, Y11
+	VMOVUPS 224(SI), Y12
 	VMINPS  Y0, Y12, Y0
 	VORPS   Y0, Y11, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip40:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	VMOVUPS   (BX), Y11
-	VCMPPS    $0x03, (BX), Y11, Y11
-	VMOVUPS   (BX), Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x03, (SI), Y11, Y11
+	VMOVUPS   (SI), Y12
 	VBLENDVPS Y11, Y4, Y12, Y11
 	VMAXPS    Y11, Y4, Y12
 	VCMPPS    $0x00, Y11, Y4, Y13
 	VXORPS    Y11, Y4, Y4
 	VANDPS    Y4, Y13, Y4
 	VANDNPS   Y12, Y4, Y4
-	VMOVUPS   32(BX), Y11
-	VCMPPS    $0x03, 32(BX), Y11, Y11
-	VMOVUPS   32(BX), Y12
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x03, 32(SI), Y11, Y11
+	VMOVUPS   32(SI), Y12
 	VBLENDVPS Y11, Y5, Y12, Y11
 	VMAXPS    Y11, Y5, Y12
 	VCMPPS    $0x00, Y11, Y5, Y13
 	VXORPS    Y11, Y5, Y5
 	VANDPS    Y5, Y13, Y5
 	VANDNPS   Y12, Y5, Y5
-	VMOVUPS   64(BX), Y11
-	VCMPPS    $0x03, 64(BX), Y11, Y11
-	VMOVUPS   64(BX), Y12
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x03, 64(SI), Y11, Y11
+	VMOVUPS   64(SI), Y12
 	VBLENDVPS Y11, Y6, Y12, Y11
 	VMAXPS    Y11, Y6, Y12
 	VCMPPS    $0x00, Y11, Y6, Y13
 	VXORPS    Y11, Y6, Y6
 	VANDPS    Y6, Y13, Y6
 	VANDNPS   Y12, Y6, Y6
-	VMOVUPS   96(BX), Y11
-	VCMPPS    $0x03, 96(BX), Y11, Y11
-	VMOVUPS   96(BX), Y12
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x03, 96(SI), Y11, Y11
+	VMOVUPS   96(SI), Y12
 	VBLENDVPS Y11, Y7, Y12, Y11
 	VMAXPS    Y11, Y7, Y12
 	VCMPPS    $0x00, Y11, Y7, Y13
 	VXORPS    Y11, Y7, Y7
 	VANDPS    Y7, Y13, Y7
 	VANDNPS   Y12, Y7, Y7
-	VMOVUPS   128(BX), Y11
-	VCMPPS    $0x03, 128(BX), Y11, Y11
-	VMOVUPS   128(BX), Y12
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x03, 128(SI), Y11, Y11
+	VMOVUPS   128(SI), Y12
 	VBLENDVPS Y11, Y8, Y12, Y11
 	VMAXPS    Y11, Y8, Y12
 	VCMPPS    $0x00, Y11, Y8, Y13
 	VXORPS    Y11, Y8, Y8
 	VANDPS    Y8, Y13, Y8
 	VANDNPS   Y12, Y8, Y8
-	VMOVUPS   160(BX), Y11
-	VCMPPS    $0x03, 160(BX), Y11, Y11
-	VMOVUPS   160(BX), Y12
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x03, 160(SI), Y11, Y11
+	VMOVUPS   160(SI), Y12
 	VBLENDVPS Y11, Y9, Y12, Y11
 	VMAXPS    Y11, Y9, Y12
 	VCMPPS    $0x00, Y11, Y9, Y13
 	VXORPS    Y11, Y9, Y9
 	VANDPS    Y9, Y13, Y9
 	VANDNPS   Y12, Y9, Y9
-	VMOVUPS   192(BX), Y11
-	VCMPPS    $0x03, 192(BX), Y11, Y11
-	VMOVUPS   192(BX), Y12
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x03, 192(SI), Y11, Y11
+	VMOVUPS   192(SI), Y12
 	VBLENDVPS Y11, Y10, Y12, Y11
 	VMAXPS    Y11, Y10, Y12
 	VCMPPS    $0x00, Y11, Y10, Y13
 	VXORPS    Y11, Y10, Y10
 	VANDPS    Y10, Y13, Y10
 	VANDNPS   Y12, Y10, Y10
-	VMOVUPS   224(BX), Y11
-	VCMPPS    $0x03, 224(BX), Y11, Y11
-	VMOVUPS   224(BX), Y12
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x03, 224(SI), Y11, Y11
+	VMOVUPS   224(SI), Y12
 	VBLENDVPS Y11, Y0, Y12, Y11
 	VMAXPS    Y11, Y0, Y12
 	VCMPPS    $0x00, Y11, Y0, Y13
 	VXORPS    Y11, Y0, Y0
 	VANDPS    Y0, Y13, Y0
 	VANDNPS   Y12, Y0, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4567,104 +4389,102 @@ skip39:
 	JGE       skip41
 	CMPQ      BX, $0x23
 	JGE       skip42
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	VMOVUPS   (BX), Y11
-	VCMPPS    $0x03, (BX), Y11, Y11
-	VMOVUPS   (BX), Y12
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	VMOVUPS   (SI), Y11
+	VCMPPS    $0x03, (SI), Y11, Y11
+	VMOVUPS   (SI), Y12
 	VBLENDVPS Y11, Y4, Y12, Y11
 	VMINPS    Y11, Y4, Y12
 	VCMPPS    $0x00, Y11, Y4, Y11
 	VANDPS    Y4, Y11, Y4
 	VORPS     Y4, Y12, Y4
-	VMOVUPS   32(BX), Y11
-	VCMPPS    $0x03, 32(BX), Y11, Y11
-	VMOVUPS   32(BX), Y12
+	VMOVUPS   32(SI), Y11
+	VCMPPS    $0x03, 32(SI), Y11, Y11
+	VMOVUPS   32(SI), Y12
 	VBLENDVPS Y11, Y5, Y12, Y11
 	VMINPS    Y11, Y5, Y12
 	VCMPPS    $0x00, Y11, Y5, Y11
 	VANDPS    Y5, Y11, Y5
 	VORPS     Y5, Y12, Y5
-	VMOVUPS   64(BX), Y11
-	VCMPPS    $0x03, 64(BX), Y11, Y11
-	VMOVUPS   64(BX), Y12
+	VMOVUPS   64(SI), Y11
+	VCMPPS    $0x03, 64(SI), Y11, Y11
+	VMOVUPS   64(SI), Y12
 	VBLENDVPS Y11, Y6, Y12, Y11
 	VMINPS    Y11, Y6, Y12
 	VCMPPS    $0x00, Y11, Y6, Y11
 	VANDPS    Y6, Y11, Y6
 	VORPS     Y6, Y12, Y6
-	VMOVUPS   96(BX), Y11
-	VCMPPS    $0x03, 96(BX), Y11, Y11
-	VMOVUPS   96(BX), Y12
+	VMOVUPS   96(SI), Y11
+	VCMPPS    $0x03, 96(SI), Y11, Y11
+	VMOVUPS   96(SI), Y12
 	VBLENDVPS Y11, Y7, Y12, Y11
 	VMINPS    Y11, Y7, Y12
 	VCMPPS    $0x00, Y11, Y7, Y11
 	VANDPS    Y7, Y11, Y7
 	VORPS     Y7, Y12, Y7
-	VMOVUPS   128(BX), Y11
-	VCMPPS    $0x03, 128(BX), Y11, Y11
-	VMOVUPS   128(BX), Y12
+	VMOVUPS   128(SI), Y11
+	VCMPPS    $0x03, 128(SI), Y11, Y11
+	VMOVUPS   128(SI), Y12
 	VBLENDVPS Y11, Y8, Y12, Y11
 	VMINPS    Y11, Y8, Y12
 	VCMPPS    $0x00, Y11, Y8, Y11
 	VANDPS    Y8, Y11, Y8
 	VORPS     Y8, Y12, Y8
-	VMOVUPS   160(BX), Y11
-	VCMPPS    $0x03, 160(BX), Y11, Y11
-	VMOVUPS   160(BX), Y12
+	VMOVUPS   160(SI), Y11
+	VCMPPS    $0x03, 160(SI), Y11, Y11
+	VMOVUPS   160(SI), Y12
 	VBLENDVPS Y11, Y9, Y12, Y11
 	VMINPS    Y11, Y9, Y12
 	VCMPPS    $0x00, Y11, Y9, Y11
 	VANDPS    Y9, Y11, Y9
 	VORPS     Y9, Y12, Y9
-	VMOVUPS   192(BX), Y11
-	VCMPPS    $0x03, 192(BX), Y11, Y11
-	VMOVUPS   192(BX), Y12
+	VMOVUPS   192(SI), Y11
+	VCMPPS    $0x03, 192(SI), Y11, Y11
+	VMOVUPS   192(SI), Y12
 	VBLENDVPS Y11, Y10, Y12, Y11
 	VMINPS    Y11, Y10, Y12
 	VCMPPS    $0x00, Y11, Y10, Y11
 	VANDPS    Y10, Y11, Y10
 	VORPS     Y10, Y12, Y10
-	VMOVUPS   224(BX), Y11
-	VCMPPS    $0x03, 224(BX), Y11, Y11
-	VMOVUPS   224(BX), Y12
+	VMOVUPS   224(SI), Y11
+	VCMPPS    $0x03, 224(SI), Y11, Y11
+	VMOVUPS   224(SI), Y12
 	VBLENDVPS Y11, Y0, Y12, Y11
 	VMINPS    Y11, Y0, Y12
 	VCMPPS    $0x00, Y11, Y0, Y11
 	VANDPS    Y0, Y11, Y0
 	VORPS     Y0, Y12, Y0
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip42:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
 	VCMPPS    $0x03, Y4, Y4, Y11
-	VBLENDVPS Y11, (BX), Y4, Y4
+	VBLENDVPS Y11, (SI), Y4, Y4
 	VCMPPS    $0x03, Y5, Y5, Y11
-	VBLENDVPS Y11, 32(BX), Y5, Y5
+	VBLENDVPS Y11, 32(SI), Y5, Y5
 	VCMPPS    $0x03, Y6, Y6, Y11
-	VBLENDVPS Y11, 64(BX), Y6, Y6
+	VBLENDVPS Y11, 64(SI), Y6, Y6
 	VCMPPS    $0x03, Y7, Y7, Y11
-	VBLENDVPS Y11, 96(BX), Y7, Y7
+	VBLENDVPS Y11, 96(SI), Y7, Y7
 	VCMPPS    $0x03, Y8, Y8, Y11
-	VBLENDVPS Y11, 128(BX), Y8, Y8
+	VBLENDVPS Y11, 128(SI), Y8, Y8
 	VCMPPS    $0x03, Y9, Y9, Y11
-	VBLENDVPS Y11, 160(BX), Y9, Y9
+	VBLENDVPS Y11, 160(SI), Y9, Y9
 	VCMPPS    $0x03, Y10, Y10, Y11
-	VBLENDVPS Y11, 192(BX), Y10, Y10
+	VBLENDVPS Y11, 192(SI), Y10, Y10
 	VCMPPS    $0x03, Y0, Y0, Y11
-	VBLENDVPS Y11, 224(BX), Y0, Y0
-	ADDQ      $0x28, DX
+	VBLENDVPS Y11, 224(SI), Y0, Y0
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -4681,7 +4501,7 @@ skip41:
 	VXORPS Y1, Y9, Y9
 	VXORPS Y1, Y10, Y10
 	VXORPS Y1, Y0, Y0
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -4698,7 +4518,7 @@ skip43:
 	VANDPS table13<>+0(SB), Y9, Y9
 	VANDPS table13<>+0(SB), Y10, Y10
 	VANDPS table13<>+0(SB), Y0, Y0
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -4713,7 +4533,7 @@ skip44:
 	VSQRTPS Y9, Y9
 	VSQRTPS Y10, Y10
 	VSQRTPS Y0, Y0
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -4731,17 +4551,17 @@ done2:
 	RET
 
 aside10:
-	LEAQ     (BX), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (SI), BX
+	TESTQ    $0x0000001f, BX
 	JNE      cached9
-	VMOVNTPS Y4, (BX)
-	VMOVNTPS Y5, 32(BX)
-	VMOVNTPS Y6, 64(BX)
-	VMOVNTPS Y7, 96(BX)
-	VMOVNTPS Y8, 128(BX)
-	VMOVNTPS Y9, 160(BX)
-	VMOVNTPS Y10, 192(BX)
-	VMOVNTPS Y0, 224(BX)
+	VMOVNTPS Y4, (SI)
+	VMOVNTPS Y5, 32(SI)
+	VMOVNTPS Y6, 64(SI)
+	VMOVNTPS Y7, 96(SI)
+	VMOVNTPS Y8, 128(SI)
+	VMOVNTPS Y9, 160(SI)
+	VMOVNTPS Y10, 192(SI)
+	VMOVNTPS Y0, 224(SI)
 	JMP      back11
 
 DATA table10<>+0(SB)/8, $0x0000000200000001
@@ -4795,16 +4615,15 @@ next3:
 	JGE     skip6
 	CMPQ    BX, $0x02
 	JGE     skip7
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VMOVUPS 128(BX), Z5
-	VMOVUPS 192(BX), Z6
-	ADDQ    $0x28, DX
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMOVUPS (SI), Z3
+	VMOVUPS 64(SI), Z4
+	VMOVUPS 128(SI), Z5
+	VMOVUPS 192(SI), Z6
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -4813,22 +4632,21 @@ next3:
 skip7:
 	CMPQ BX, $0x03
 	JGE  skip8
-	MOVQ instruction_operand+0(DX), BX
-	MOVQ Place_Wrap+0(BX), SI
-	ANDQ AX, SI
-	MOVQ (BX), BX
-	LEAQ (BX)(SI*4), BX
+	MOVQ instruction_operand+8(DX), BX
+	ANDQ AX, BX
+	MOVQ instruction_operand+0(DX), SI
+	LEAQ (SI)(BX*4), SI
 	CMPB instruction_nonTemporal+0(DX), $0x00
 	JNE  aside10
 
 cached9:
-	VMOVUPS Z3, (BX)
-	VMOVUPS Z4, 64(BX)
-	VMOVUPS Z5, 128(BX)
-	VMOVUPS Z6, 192(BX)
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z6, 192(SI)
 
 back11:
-	ADDQ $0x28, DX
+	ADDQ $0x58, DX
 	MOVQ instruction_code+0(DX), BX
 	CMPQ BX, $0x00
 	JNE  next3
@@ -4837,32 +4655,30 @@ back11:
 skip8:
 	CMPQ   BX, $0x04
 	JGE    skip12
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VMULPS (BX), Z3, Z3
-	VMULPS 64(BX), Z4, Z4
-	VMULPS 128(BX), Z5, Z5
-	VMULPS 192(BX), Z6, Z6
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VMULPS (SI), Z3, Z3
+	VMULPS 64(SI), Z4, Z4
+	VMULPS 128(SI), Z5, Z5
+	VMULPS 192(SI), Z6, Z6
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip12:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VADDPS (BX), Z3, Z3
-	VADDPS 64(BX), Z4, Z4
-	VADDPS 128(BX), Z5, Z5
-	VADDPS 192(BX), Z6, Z6
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VADDPS (SI), Z3, Z3
+	VADDPS 64(SI), Z4, Z4
+	VADDPS 128(SI), Z5, Z5
+	VADDPS 192(SI), Z6, Z6
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -4874,13 +4690,12 @@ skip6:
 	CMPQ         BX, $0x06
 	JGE          skip14
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTD (BX), Z7
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -4890,29 +4705,27 @@ skip14:
 	CMPQ         BX, $0x07
 	JGE          skip15
 	MOVQ         instruction_operand+0(DX), BX
-	MOVQ         (BX), BX
 	VPBROADCASTD (BX), Z7
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z7, Z4, Z4
 	VADDPS       Z7, Z5, Z5
 	VADDPS       Z7, Z6, Z6
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
 	JMP          done4
 
 skip15:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VSUBPS (BX), Z3, Z3
-	VSUBPS 64(BX), Z4, Z4
-	VSUBPS 128(BX), Z5, Z5
-	VSUBPS 192(BX), Z6, Z6
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VSUBPS (SI), Z3, Z3
+	VSUBPS 64(SI), Z4, Z4
+	VSUBPS 128(SI), Z5, Z5
+	VSUBPS 192(SI), Z6, Z6
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -4923,39 +4736,36 @@ skip13:
 	JGE     skip16
 	CMPQ    BX, $0x09
 	JGE     skip17
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMOVUPS (BX), Z7
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMOVUPS (SI), Z7
 	VSUBPS  Z3, Z7, Z3
-	VMOVUPS 64(BX), Z7
+	VMOVUPS 64(SI), Z7
 	VSUBPS  Z4, Z7, Z4
-	VMOVUPS 128(BX), Z7
+	VMOVUPS 128(SI), Z7
 	VSUBPS  Z5, Z7, Z5
-	VMOVUPS 192(BX), Z7
+	VMOVUPS 192(SI), Z7
 	VSUBPS  Z6, Z7, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip17:
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTD (SI), Z6
-	VMULPS       (BX), Z6, Z3
-	VMULPS       64(BX), Z6, Z4
-	VMULPS       128(BX), Z6, Z5
-	VMULPS       192(BX), Z6, Z6
-	ADDQ         $0x28, DX
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTD (BX), Z6
+	VMULPS       (SI), Z6, Z3
+	VMULPS       64(SI), Z6, Z4
+	VMULPS       128(SI), Z6, Z5
+	VMULPS       192(SI), Z6, Z6
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -4964,25 +4774,23 @@ skip17:
 skip16:
 	CMPQ    BX, $0x0b
 	JGE     skip18
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Z3
-	VMULPS  (BX), Z3, Z3
-	VMOVUPS 64(SI), Z4
-	VMULPS  64(BX), Z4, Z4
-	VMOVUPS 128(SI), Z5
-	VMULPS  128(BX), Z5, Z5
-	VMOVUPS 192(SI), Z6
-	VMULPS  192(BX), Z6, Z6
-	ADDQ    $0x28, DX
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*4), DI
+	VMOVUPS (DI), Z3
+	VMULPS  (SI), Z3, Z3
+	VMOVUPS 64(DI), Z4
+	VMULPS  64(SI), Z4, Z4
+	VMOVUPS 128(DI), Z5
+	VMULPS  128(SI), Z5, Z5
+	VMOVUPS 192(DI), Z6
+	VMULPS  192(SI), Z6, Z6
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -4991,23 +4799,21 @@ skip16:
 skip18:
 	CMPQ         BX, $0x0c
 	JGE          skip19
-	MOVQ         instruction_first+0(DX), BX
-	MOVQ         Place_Wrap+0(BX), SI
-	ANDQ         AX, SI
-	MOVQ         (BX), BX
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         instruction_second+0(DX), SI
-	MOVQ         (SI), SI
-	VPBROADCASTD (SI), Z7
-	VMULPS       (BX), Z7, Z8
+	MOVQ         instruction_first+8(DX), BX
+	ANDQ         AX, BX
+	MOVQ         instruction_first+0(DX), SI
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         instruction_second+0(DX), BX
+	VPBROADCASTD (BX), Z7
+	VMULPS       (SI), Z7, Z8
 	VADDPS       Z8, Z3, Z3
-	VMULPS       64(BX), Z7, Z8
+	VMULPS       64(SI), Z7, Z8
 	VADDPS       Z8, Z4, Z4
-	VMULPS       128(BX), Z7, Z8
+	VMULPS       128(SI), Z7, Z8
 	VADDPS       Z8, Z5, Z5
-	VMULPS       192(BX), Z7, Z7
+	VMULPS       192(SI), Z7, Z7
 	VADDPS       Z7, Z6, Z6
-	ADDQ         $0x28, DX
+	ADDQ         $0x58, DX
 	MOVQ         instruction_code+0(DX), BX
 	CMPQ         BX, $0x00
 	JNE          next3
@@ -5016,58 +4822,54 @@ skip18:
 skip19:
 	CMPQ    BX, $0x0d
 	JGE     skip20
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Z7
-	VMULPS  (BX), Z7, Z7
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*4), DI
+	VMOVUPS (DI), Z7
+	VMULPS  (SI), Z7, Z7
 	VADDPS  Z7, Z3, Z3
-	VMOVUPS 64(SI), Z7
-	VMULPS  64(BX), Z7, Z7
+	VMOVUPS 64(DI), Z7
+	VMULPS  64(SI), Z7, Z7
 	VADDPS  Z7, Z4, Z4
-	VMOVUPS 128(SI), Z7
-	VMULPS  128(BX), Z7, Z7
+	VMOVUPS 128(DI), Z7
+	VMULPS  128(SI), Z7, Z7
 	VADDPS  Z7, Z5, Z5
-	VMOVUPS 192(SI), Z7
-	VMULPS  192(BX), Z7, Z7
+	VMOVUPS 192(DI), Z7
+	VMULPS  192(SI), Z7, Z7
 	VADDPS  Z7, Z6, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip20:
-	MOVQ    instruction_first+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    instruction_second+0(DX), SI
-	MOVQ    Place_Wrap+0(SI), DI
-	ANDQ    AX, DI
-	MOVQ    (SI), SI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS (SI), Z7
-	VMULPS  (BX), Z7, Z7
+	MOVQ    instruction_first+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_first+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	MOVQ    instruction_second+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_second+0(DX), DI
+	LEAQ    (DI)(BX*4), DI
+	VMOVUPS (DI), Z7
+	VMULPS  (SI), Z7, Z7
 	VSUBPS  Z7, Z3, Z3
-	VMOVUPS 64(SI), Z7
-	VMULPS  64(BX), Z7, Z7
+	VMOVUPS 64(DI), Z7
+	VMULPS  64(SI), Z7, Z7
 	VSUBPS  Z7, Z4, Z4
-	VMOVUPS 128(SI), Z7
-	VMULPS  128(BX), Z7, Z7
+	VMOVUPS 128(DI), Z7
+	VMULPS  128(SI), Z7, Z7
 	VSUBPS  Z7, Z5, Z5
-	VMOVUPS 192(SI), Z7
-	VMULPS  192(BX), Z7, Z7
+	VMOVUPS 192(DI), Z7
+	VMULPS  192(SI), Z7, Z7
 	VSUBPS  Z7, Z6, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -5080,20 +4882,19 @@ skip5:
 	JGE        skip22
 	CMPQ       BX, $0x0f
 	JGE        skip23
-	MOVQ       instruction_operand+0(DX), BX
-	MOVQ       Place_Wrap+0(BX), SI
-	ANDQ       AX, SI
-	MOVQ       (BX), BX
-	LEAQ       (BX)(SI*4), BX
-	PREFETCHT0 1024(BX)
-	PREFETCHT0 1088(BX)
-	PREFETCHT0 1152(BX)
-	PREFETCHT0 1216(BX)
-	VMOVUPS    (BX), Z3
-	VMOVUPS    64(BX), Z4
-	VMOVUPS    128(BX), Z5
-	VMOVUPS    192(BX), Z6
-	ADDQ       $0x28, DX
+	MOVQ       instruction_operand+8(DX), BX
+	ANDQ       AX, BX
+	MOVQ       instruction_operand+0(DX), SI
+	LEAQ       (SI)(BX*4), SI
+	PREFETCHT0 1024(SI)
+	PREFETCHT0 1088(SI)
+	PREFETCHT0 1152(SI)
+	PREFETCHT0 1216(SI)
+	VMOVUPS    (SI), Z3
+	VMOVUPS    64(SI), Z4
+	VMOVUPS    128(SI), Z5
+	VMOVUPS    192(SI), Z6
+	ADDQ       $0x58, DX
 	MOVQ       instruction_code+0(DX), BX
 	CMPQ       BX, $0x00
 	JNE        next3
@@ -5102,36 +4903,34 @@ skip5:
 skip23:
 	CMPQ   BX, $0x10
 	JGE    skip24
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	VDIVPS (BX), Z3, Z3
-	VDIVPS 64(BX), Z4, Z4
-	VDIVPS 128(BX), Z5, Z5
-	VDIVPS 192(BX), Z6, Z6
-	ADDQ   $0x28, DX
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	VDIVPS (SI), Z3, Z3
+	VDIVPS 64(SI), Z4, Z4
+	VDIVPS 128(SI), Z5, Z5
+	VDIVPS 192(SI), Z6, Z6
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip24:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMOVUPS (BX), Z7
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMOVUPS (SI), Z7
 	VDIVPS  Z3, Z7, Z3
-	VMOVUPS 64(BX), Z7
+	VMOVUPS 64(SI), Z7
 	VDIVPS  Z4, Z7, Z4
-	VMOVUPS 128(BX), Z7
+	VMOVUPS 128(SI), Z7
 	VDIVPS  Z5, Z7, Z5
-	VMOVUPS 192(BX), Z7
+	VMOVUPS 192(SI), Z7
 	VDIVPS  Z6, Z7, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -5142,56 +4941,52 @@ skip22:
 	JGE       skip25
 	CMPQ      BX, $0x12
 	JGE       skip26
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	KMOVW     (SI), K1
-	VMOVUPS   (BX), Z7
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	KMOVW     (DI), K1
+	VMOVUPS   (SI), Z7
 	VPBLENDMD Z3, Z7, K1, Z3
-	KMOVW     2(SI), K1
-	VMOVUPS   64(BX), Z7
+	KMOVW     2(DI), K1
+	VMOVUPS   64(SI), Z7
 	VPBLENDMD Z4, Z7, K1, Z4
-	KMOVW     4(SI), K1
-	VMOVUPS   128(BX), Z7
+	KMOVW     4(DI), K1
+	VMOVUPS   128(SI), Z7
 	VPBLENDMD Z5, Z7, K1, Z5
-	KMOVW     6(SI), K1
-	VMOVUPS   192(BX), Z7
+	KMOVW     6(DI), K1
+	VMOVUPS   192(SI), Z7
 	VPBLENDMD Z6, Z7, K1, Z6
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip26:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	SHRQ      $0x03, DI
-	ADDQ      DI, SI
-	KMOVW     (SI), K1
-	VPBLENDMD (BX), Z3, K1, Z3
-	KMOVW     2(SI), K1
-	VPBLENDMD 64(BX), Z4, K1, Z4
-	KMOVW     4(SI), K1
-	VPBLENDMD 128(BX), Z5, K1, Z5
-	KMOVW     6(SI), K1
-	VPBLENDMD 192(BX), Z6, K1, Z6
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	SHRQ      $0x03, BX
+	ADDQ      BX, DI
+	KMOVW     (DI), K1
+	VPBLENDMD (SI), Z3, K1, Z3
+	KMOVW     2(DI), K1
+	VPBLENDMD 64(SI), Z4, K1, Z4
+	KMOVW     4(DI), K1
+	VPBLENDMD 128(SI), Z5, K1, Z5
+	KMOVW     6(DI), K1
+	VPBLENDMD 192(SI), Z6, K1, Z6
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5200,38 +4995,35 @@ skip26:
 skip25:
 	CMPQ      BX, $0x14
 	JGE       skip27
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Z7
+	VCMPPS    $0x11, (R8), Z7, K1
 	VMOVUPS   (SI), Z7
-	VCMPPS    $0x11, (DI), Z7, K1
-	VMOVUPS   (BX), Z7
 	VPBLENDMD Z3, Z7, K1, Z3
+	VMOVUPS   64(DI), Z7
+	VCMPPS    $0x11, 64(R8), Z7, K1
 	VMOVUPS   64(SI), Z7
-	VCMPPS    $0x11, 64(DI), Z7, K1
-	VMOVUPS   64(BX), Z7
 	VPBLENDMD Z4, Z7, K1, Z4
+	VMOVUPS   128(DI), Z7
+	VCMPPS    $0x11, 128(R8), Z7, K1
 	VMOVUPS   128(SI), Z7
-	VCMPPS    $0x11, 128(DI), Z7, K1
-	VMOVUPS   128(BX), Z7
 	VPBLENDMD Z5, Z7, K1, Z5
+	VMOVUPS   192(DI), Z7
+	VCMPPS    $0x11, 192(R8), Z7, K1
 	VMOVUPS   192(SI), Z7
-	VCMPPS    $0x11, 192(DI), Z7, K1
-	VMOVUPS   192(BX), Z7
 	VPBLENDMD Z6, Z7, K1, Z6
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5240,76 +5032,70 @@ skip25:
 skip27:
 	CMPQ      BX, $0x15
 	JGE       skip28
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Z7
+	VCMPPS    $0x12, (R8), Z7, K1
 	VMOVUPS   (SI), Z7
-	VCMPPS    $0x12, (DI), Z7, K1
-	VMOVUPS   (BX), Z7
 	VPBLENDMD Z3, Z7, K1, Z3
+	VMOVUPS   64(DI), Z7
+	VCMPPS    $0x12, 64(R8), Z7, K1
 	VMOVUPS   64(SI), Z7
-	VCMPPS    $0x12, 64(DI), Z7, K1
-	VMOVUPS   64(BX), Z7
 	VPBLENDMD Z4, Z7, K1, Z4
+	VMOVUPS   128(DI), Z7
+	VCMPPS    $0x12, 128(R8), Z7, K1
 	VMOVUPS   128(SI), Z7
-	VCMPPS    $0x12, 128(DI), Z7, K1
-	VMOVUPS   128(BX), Z7
 	VPBLENDMD Z5, Z7, K1, Z5
+	VMOVUPS   192(DI), Z7
+	VCMPPS    $0x12, 192(R8), Z7, K1
 	VMOVUPS   192(SI), Z7
-	VCMPPS    $0x12, 192(DI), Z7, K1
-	VMOVUPS   192(BX), Z7
 	VPBLENDMD Z6, Z7, K1, Z6
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip28:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Z7
+	VCMPPS    $0x00, (R8), Z7, K1
 	VMOVUPS   (SI), Z7
-	VCMPPS    $0x00, (DI), Z7, K1
-	VMOVUPS   (BX), Z7
 	VPBLENDMD Z3, Z7, K1, Z3
+	VMOVUPS   64(DI), Z7
+	VCMPPS    $0x00, 64(R8), Z7, K1
 	VMOVUPS   64(SI), Z7
-	VCMPPS    $0x00, 64(DI), Z7, K1
-	VMOVUPS   64(BX), Z7
 	VPBLENDMD Z4, Z7, K1, Z4
+	VMOVUPS   128(DI), Z7
+	VCMPPS    $0x00, 128(R8), Z7, K1
 	VMOVUPS   128(SI), Z7
-	VCMPPS    $0x00, 128(DI), Z7, K1
-	VMOVUPS   128(BX), Z7
 	VPBLENDMD Z5, Z7, K1, Z5
+	VMOVUPS   192(DI), Z7
+	VCMPPS    $0x00, 192(R8), Z7, K1
 	VMOVUPS   192(SI), Z7
-	VCMPPS    $0x00, 192(DI), Z7, K1
-	VMOVUPS   192(BX), Z7
 	VPBLENDMD Z6, Z7, K1, Z6
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5322,68 +5108,62 @@ skip21:
 	JGE       skip30
 	CMPQ      BX, $0x17
 	JGE       skip31
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Z7
-	VCMPPS    $0x11, (DI), Z7, K1
-	VPBLENDMD (BX), Z3, K1, Z3
-	VMOVUPS   64(SI), Z7
-	VCMPPS    $0x11, 64(DI), Z7, K1
-	VPBLENDMD 64(BX), Z4, K1, Z4
-	VMOVUPS   128(SI), Z7
-	VCMPPS    $0x11, 128(DI), Z7, K1
-	VPBLENDMD 128(BX), Z5, K1, Z5
-	VMOVUPS   192(SI), Z7
-	VCMPPS    $0x11, 192(DI), Z7, K1
-	VPBLENDMD 192(BX), Z6, K1, Z6
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Z7
+	VCMPPS    $0x11, (R8), Z7, K1
+	VPBLENDMD (SI), Z3, K1, Z3
+	VMOVUPS   64(DI), Z7
+	VCMPPS    $0x11, 64(R8), Z7, K1
+	VPBLENDMD 64(SI), Z4, K1, Z4
+	VMOVUPS   128(DI), Z7
+	VCMPPS    $0x11, 128(R8), Z7, K1
+	VPBLENDMD 128(SI), Z5, K1, Z5
+	VMOVUPS   192(DI), Z7
+	VCMPPS    $0x11, 192(R8), Z7, K1
+	VPBLENDMD 192(SI), Z6, K1, Z6
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip31:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Z7
-	VCMPPS    $0x12, (DI), Z7, K1
-	VPBLENDMD (BX), Z3, K1, Z3
-	VMOVUPS   64(SI), Z7
-	VCMPPS    $0x12, 64(DI), Z7, K1
-	VPBLENDMD 64(BX), Z4, K1, Z4
-	VMOVUPS   128(SI), Z7
-	VCMPPS    $0x12, 128(DI), Z7, K1
-	VPBLENDMD 128(BX), Z5, K1, Z5
-	VMOVUPS   192(SI), Z7
-	VCMPPS    $0x12, 192(DI), Z7, K1
-	VPBLENDMD 192(BX), Z6, K1, Z6
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Z7
+	VCMPPS    $0x12, (R8), Z7, K1
+	VPBLENDMD (SI), Z3, K1, Z3
+	VMOVUPS   64(DI), Z7
+	VCMPPS    $0x12, 64(R8), Z7, K1
+	VPBLENDMD 64(SI), Z4, K1, Z4
+	VMOVUPS   128(DI), Z7
+	VCMPPS    $0x12, 128(R8), Z7, K1
+	VPBLENDMD 128(SI), Z5, K1, Z5
+	VMOVUPS   192(DI), Z7
+	VCMPPS    $0x12, 192(R8), Z7, K1
+	VPBLENDMD 192(SI), Z6, K1, Z6
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5392,34 +5172,31 @@ skip31:
 skip30:
 	CMPQ      BX, $0x19
 	JGE       skip32
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	MOVQ      instruction_first+0(DX), SI
-	MOVQ      Place_Wrap+0(SI), DI
-	ANDQ      AX, DI
-	MOVQ      (SI), SI
-	LEAQ      (SI)(DI*4), SI
-	MOVQ      instruction_second+0(DX), DI
-	MOVQ      Place_Wrap+0(DI), R8
-	ANDQ      AX, R8
-	MOVQ      (DI), DI
-	LEAQ      (DI)(R8*4), DI
-	VMOVUPS   (SI), Z7
-	VCMPPS    $0x00, (DI), Z7, K1
-	VPBLENDMD (BX), Z3, K1, Z3
-	VMOVUPS   64(SI), Z7
-	VCMPPS    $0x00, 64(DI), Z7, K1
-	VPBLENDMD 64(BX), Z4, K1, Z4
-	VMOVUPS   128(SI), Z7
-	VCMPPS    $0x00, 128(DI), Z7, K1
-	VPBLENDMD 128(BX), Z5, K1, Z5
-	VMOVUPS   192(SI), Z7
-	VCMPPS    $0x00, 192(DI), Z7, K1
-	VPBLENDMD 192(BX), Z6, K1, Z6
-	ADDQ      $0x28, DX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	MOVQ      instruction_first+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_first+0(DX), DI
+	LEAQ      (DI)(BX*4), DI
+	MOVQ      instruction_second+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_second+0(DX), R8
+	LEAQ      (R8)(BX*4), R8
+	VMOVUPS   (DI), Z7
+	VCMPPS    $0x00, (R8), Z7, K1
+	VPBLENDMD (SI), Z3, K1, Z3
+	VMOVUPS   64(DI), Z7
+	VCMPPS    $0x00, 64(R8), Z7, K1
+	VPBLENDMD 64(SI), Z4, K1, Z4
+	VMOVUPS   128(DI), Z7
+	VCMPPS    $0x00, 128(R8), Z7, K1
+	VPBLENDMD 128(SI), Z5, K1, Z5
+	VMOVUPS   192(DI), Z7
+	VCMPPS    $0x00, 192(R8), Z7, K1
+	VPBLENDMD 192(SI), Z6, K1, Z6
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5428,30 +5205,28 @@ skip30:
 skip32:
 	CMPQ   BX, $0x1a
 	JGE    skip33
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x11, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x11, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x11, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x11, 192(BX), Z6, K1
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPS $0x11, (SI), Z3, K1
 	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	MOVW   BX, (DI)
+	VCMPPS $0x11, 64(SI), Z4, K1
+	KMOVW  K1, BX
+	MOVW   BX, 2(DI)
+	VCMPPS $0x11, 128(SI), Z5, K1
+	KMOVW  K1, BX
+	MOVW   BX, 4(DI)
+	VCMPPS $0x11, 192(SI), Z6, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -5460,60 +5235,56 @@ skip32:
 skip33:
 	CMPQ   BX, $0x1b
 	JGE    skip34
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x12, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x12, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x12, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x12, 192(BX), Z6, K1
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPS $0x12, (SI), Z3, K1
 	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	MOVW   BX, (DI)
+	VCMPPS $0x12, 64(SI), Z4, K1
+	KMOVW  K1, BX
+	MOVW   BX, 2(DI)
+	VCMPPS $0x12, 128(SI), Z5, K1
+	KMOVW  K1, BX
+	MOVW   BX, 4(DI)
+	VCMPPS $0x12, 192(SI), Z6, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip34:
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x00, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x00, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x00, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x00, 192(BX), Z6, K1
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPS $0x00, (SI), Z3, K1
 	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	MOVW   BX, (DI)
+	VCMPPS $0x00, 64(SI), Z4, K1
+	KMOVW  K1, BX
+	MOVW   BX, 2(DI)
+	VCMPPS $0x00, 128(SI), Z5, K1
+	KMOVW  K1, BX
+	MOVW   BX, 4(DI)
+	VCMPPS $0x00, 192(SI), Z6, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -5524,30 +5295,28 @@ skip29:
 	JGE    skip35
 	CMPQ   BX, $0x1d
 	JGE    skip36
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x1e, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x1e, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x1e, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x1e, 192(BX), Z6, K1
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPS $0x1e, (SI), Z3, K1
 	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	MOVW   BX, (DI)
+	VCMPPS $0x1e, 64(SI), Z4, K1
+	KMOVW  K1, BX
+	MOVW   BX, 2(DI)
+	VCMPPS $0x1e, 128(SI), Z5, K1
+	KMOVW  K1, BX
+	MOVW   BX, 4(DI)
+	VCMPPS $0x1e, 192(SI), Z6, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -5556,30 +5325,28 @@ skip29:
 skip36:
 	CMPQ   BX, $0x1e
 	JGE    skip37
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x1d, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x1d, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x1d, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x1d, 192(BX), Z6, K1
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPS $0x1d, (SI), Z3, K1
 	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	MOVW   BX, (DI)
+	VCMPPS $0x1d, 64(SI), Z4, K1
+	KMOVW  K1, BX
+	MOVW   BX, 2(DI)
+	VCMPPS $0x1d, 128(SI), Z5, K1
+	KMOVW  K1, BX
+	MOVW   BX, 4(DI)
+	VCMPPS $0x1d, 192(SI), Z6, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -5588,70 +5355,67 @@ skip36:
 skip37:
 	CMPQ   BX, $0x1f
 	JGE    skip38
-	MOVQ   instruction_operand+0(DX), BX
-	MOVQ   Place_Wrap+0(BX), SI
-	ANDQ   AX, SI
-	MOVQ   (BX), BX
-	LEAQ   (BX)(SI*4), BX
-	MOVQ   instruction_first+0(DX), SI
-	MOVQ   Place_Wrap+0(SI), DI
-	ANDQ   AX, DI
-	MOVQ   (SI), SI
-	SHRQ   $0x03, DI
-	ADDQ   DI, SI
-	VCMPPS $0x04, (BX), Z3, K1
-	KMOVW  K1, DI
-	MOVW   DI, (SI)
-	VCMPPS $0x04, 64(BX), Z4, K1
-	KMOVW  K1, DI
-	MOVW   DI, 2(SI)
-	VCMPPS $0x04, 128(BX), Z5, K1
-	KMOVW  K1, DI
-	MOVW   DI, 4(SI)
-	VCMPPS $0x04, 192(BX), Z6, K1
+	MOVQ   instruction_operand+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_operand+0(DX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVQ   instruction_first+8(DX), BX
+	ANDQ   AX, BX
+	MOVQ   instruction_first+0(DX), DI
+	SHRQ   $0x03, BX
+	ADDQ   BX, DI
+	VCMPPS $0x04, (SI), Z3, K1
 	KMOVW  K1, BX
-	MOVW   BX, 6(SI)
-	ADDQ   $0x28, DX
+	MOVW   BX, (DI)
+	VCMPPS $0x04, 64(SI), Z4, K1
+	KMOVW  K1, BX
+	MOVW   BX, 2(DI)
+	VCMPPS $0x04, 128(SI), Z5, K1
+	KMOVW  K1, BX
+	MOVW   BX, 4(DI)
+	VCMPPS $0x04, 192(SI), Z6, K1
+	KMOVW  K1, BX
+	MOVW   BX, 6(DI)
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
 	JMP    done4
 
 skip38:
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMAXPS  (BX), Z3, Z7
-	VMOVUPS (BX), Z8
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMAXPS  (SI), Z3, Z7
+	VMOVUPS (SI), Z8
 	VMAXPS  Z3, Z8, Z3
 	VORPS   Z3, Z7, Z8
 	VXORPS  Z3, Z7, Z3
 	VANDPS  Z1, Z3, Z3
 	VANDNPS Z8, Z3, Z3
-	VMAXPS  64(BX), Z4, Z7
-	VMOVUPS 64(BX), Z8
+	VMAXPS  64(SI), Z4, Z7
+	VMOVUPS 64(SI), Z8
 	VMAXPS  Z4, Z8, Z4
 	VORPS   Z4, Z7, Z8
 	VXORPS  Z4, Z7, Z4
 	VANDPS  Z1, Z4, Z4
 	VANDNPS Z8, Z4, Z4
-	VMAXPS  128(BX), Z5, Z7
-	VMOVUPS 128(BX), Z8
+	VMAXPS  128(SI), Z5, Z7
+	VMOVUPS 128(SI), Z8
 	VMAXPS  Z5, Z8, Z5
 	VORPS   Z5, Z7, Z8
 	VXORPS  Z5, Z7, Z5
 	VANDPS  Z1, Z5, Z5
 	VANDNPS Z8, Z5, Z5
-	VMAXPS  192(BX), Z6, Z7
-	VMOVUPS 192(BX), Z8
+	VMAXPS  192(SI), Z6, Z7
+	VMOVUPS 192(SI), Z8
 	VMAXPS  Z6, Z8, Z6
 	VORPS   Z6, Z7, Z8
 	VXORPS  Z6, Z7, Z6
 	VANDPS  Z1, Z6, Z6
 	VANDNPS Z8, Z6, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -5662,42 +5426,40 @@ skip35:
 	JGE     skip39
 	CMPQ    BX, $0x21
 	JGE     skip40
-	MOVQ    instruction_operand+0(DX), BX
-	MOVQ    Place_Wrap+0(BX), SI
-	ANDQ    AX, SI
-	MOVQ    (BX), BX
-	LEAQ    (BX)(SI*4), BX
-	VMINPS  (BX), Z3, Z7
-	VMOVUPS (BX), Z8
+	MOVQ    instruction_operand+8(DX), BX
+	ANDQ    AX, BX
+	MOVQ    instruction_operand+0(DX), SI
+	LEAQ    (SI)(BX*4), SI
+	VMINPS  (SI), Z3, Z7
+	VMOVUPS (SI), Z8
 	VMINPS  Z3, Z8, Z3
 	VORPS   Z3, Z7, Z3
-	VMINPS  64(BX), Z4, Z7
-	VMOVUPS 64(BX), Z8
+	VMINPS  64(SI), Z4, Z7
+	VMOVUPS 64(SI), Z8
 	VMINPS  Z4, Z8, Z4
 	VORPS   Z4, Z7, Z4
-	VMINPS  128(BX), Z5, Z7
-	VMOVUPS 128(BX), Z8
+	VMINPS  128(SI), Z5, Z7
+	VMOVUPS 128(SI), Z8
 	VMINPS  Z5, Z8, Z5
 	VORPS   Z5, Z7, Z5
-	VMINPS  192(BX), Z6, Z7
-	VMOVUPS 192(BX), Z8
+	VMINPS  192(SI), Z6, Z7
+	VMOVUPS 192(SI), Z8
 	VMINPS  Z6, Z8, Z6
 	VORPS   Z6, Z7, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
 	JMP     done4
 
 skip40:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	VMOVUPS   (BX), Z7
-	VCMPPS    $0x03, (BX), Z7, K1
-	VMOVUPS   (BX), Z7
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	VMOVUPS   (SI), Z7
+	VCMPPS    $0x03, (SI), Z7, K1
+	VMOVUPS   (SI), Z7
 	VPBLENDMD Z3, Z7, K1, Z7
 	VMAXPS    Z7, Z3, Z8
 	VCMPPS    $0x00, Z7, Z3, K1
@@ -5705,9 +5467,9 @@ skip40:
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z3, Z7, K1, Z3
 	VANDNPS   Z8, Z3, Z3
-	VMOVUPS   64(BX), Z7
-	VCMPPS    $0x03, 64(BX), Z7, K1
-	VMOVUPS   64(BX), Z7
+	VMOVUPS   64(SI), Z7
+	VCMPPS    $0x03, 64(SI), Z7, K1
+	VMOVUPS   64(SI), Z7
 	VPBLENDMD Z4, Z7, K1, Z7
 	VMAXPS    Z7, Z4, Z8
 	VCMPPS    $0x00, Z7, Z4, K1
@@ -5715,9 +5477,9 @@ skip40:
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z4, Z7, K1, Z4
 	VANDNPS   Z8, Z4, Z4
-	VMOVUPS   128(BX), Z7
-	VCMPPS    $0x03, 128(BX), Z7, K1
-	VMOVUPS   128(BX), Z7
+	VMOVUPS   128(SI), Z7
+	VCMPPS    $0x03, 128(SI), Z7, K1
+	VMOVUPS   128(SI), Z7
 	VPBLENDMD Z5, Z7, K1, Z7
 	VMAXPS    Z7, Z5, Z8
 	VCMPPS    $0x00, Z7, Z5, K1
@@ -5725,9 +5487,9 @@ skip40:
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z5, Z7, K1, Z5
 	VANDNPS   Z8, Z5, Z5
-	VMOVUPS   192(BX), Z7
-	VCMPPS    $0x03, 192(BX), Z7, K1
-	VMOVUPS   192(BX), Z7
+	VMOVUPS   192(SI), Z7
+	VCMPPS    $0x03, 192(SI), Z7, K1
+	VMOVUPS   192(SI), Z7
 	VPBLENDMD Z6, Z7, K1, Z7
 	VMAXPS    Z7, Z6, Z8
 	VCMPPS    $0x00, Z7, Z6, K1
@@ -5735,7 +5497,7 @@ skip40:
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z6, Z7, K1, Z6
 	VANDNPS   Z8, Z6, Z6
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5746,68 +5508,66 @@ skip39:
 	JGE       skip41
 	CMPQ      BX, $0x23
 	JGE       skip42
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
-	VMOVUPS   (BX), Z7
-	VCMPPS    $0x03, (BX), Z7, K1
-	VMOVUPS   (BX), Z7
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
+	VMOVUPS   (SI), Z7
+	VCMPPS    $0x03, (SI), Z7, K1
+	VMOVUPS   (SI), Z7
 	VPBLENDMD Z3, Z7, K1, Z7
 	VMINPS    Z7, Z3, Z8
 	VCMPPS    $0x00, Z7, Z3, K1
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z3, Z7, K1, Z3
 	VORPS     Z3, Z8, Z3
-	VMOVUPS   64(BX), Z7
-	VCMPPS    $0x03, 64(BX), Z7, K1
-	VMOVUPS   64(BX), Z7
+	VMOVUPS   64(SI), Z7
+	VCMPPS    $0x03, 64(SI), Z7, K1
+	VMOVUPS   64(SI), Z7
 	VPBLENDMD Z4, Z7, K1, Z7
 	VMINPS    Z7, Z4, Z8
 	VCMPPS    $0x00, Z7, Z4, K1
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z4, Z7, K1, Z4
 	VORPS     Z4, Z8, Z4
-	VMOVUPS   128(BX), Z7
-	VCMPPS    $0x03, 128(BX), Z7, K1
-	VMOVUPS   128(BX), Z7
+	VMOVUPS   128(SI), Z7
+	VCMPPS    $0x03, 128(SI), Z7, K1
+	VMOVUPS   128(SI), Z7
 	VPBLENDMD Z5, Z7, K1, Z7
 	VMINPS    Z7, Z5, Z8
 	VCMPPS    $0x00, Z7, Z5, K1
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z5, Z7, K1, Z5
 	VORPS     Z5, Z8, Z5
-	VMOVUPS   192(BX), Z7
-	VCMPPS    $0x03, 192(BX), Z7, K1
-	VMOVUPS   192(BX), Z7
+	VMOVUPS   192(SI), Z7
+	VCMPPS    $0x03, 192(SI), Z7, K1
+	VMOVUPS   192(SI), Z7
 	VPBLENDMD Z6, Z7, K1, Z7
 	VMINPS    Z7, Z6, Z8
 	VCMPPS    $0x00, Z7, Z6, K1
 	VMOVUPS   Z2, Z7
 	VPBLENDMD Z6, Z7, K1, Z6
 	VORPS     Z6, Z8, Z6
-	ADDQ      $0x28, DX
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
 	JMP       done4
 
 skip42:
-	MOVQ      instruction_operand+0(DX), BX
-	MOVQ      Place_Wrap+0(BX), SI
-	ANDQ      AX, SI
-	MOVQ      (BX), BX
-	LEAQ      (BX)(SI*4), BX
+	MOVQ      instruction_operand+8(DX), BX
+	ANDQ      AX, BX
+	MOVQ      instruction_operand+0(DX), SI
+	LEAQ      (SI)(BX*4), SI
 	VCMPPS    $0x03, Z3, Z3, K1
-	VPBLENDMD (BX), Z3, K1, Z3
+	VPBLENDMD (SI), Z3, K1, Z3
 	VCMPPS    $0x03, Z4, Z4, K1
-	VPBLENDMD 64(BX), Z4, K1, Z4
+	VPBLENDMD 64(SI), Z4, K1, Z4
 	VCMPPS    $0x03, Z5, Z5, K1
-	VPBLENDMD 128(BX), Z5, K1, Z5
+	VPBLENDMD 128(SI), Z5, K1, Z5
 	VCMPPS    $0x03, Z6, Z6, K1
-	VPBLENDMD 192(BX), Z6, K1, Z6
-	ADDQ      $0x28, DX
+	VPBLENDMD 192(SI), Z6, K1, Z6
+	ADDQ      $0x58, DX
 	MOVQ      instruction_code+0(DX), BX
 	CMPQ      BX, $0x00
 	JNE       next3
@@ -5820,7 +5580,7 @@ skip41:
 	VXORPS Z1, Z4, Z4
 	VXORPS Z1, Z5, Z5
 	VXORPS Z1, Z6, Z6
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -5833,7 +5593,7 @@ skip43:
 	VANDPS Z0, Z4, Z4
 	VANDPS Z0, Z5, Z5
 	VANDPS Z0, Z6, Z6
-	ADDQ   $0x28, DX
+	ADDQ   $0x58, DX
 	MOVQ   instruction_code+0(DX), BX
 	CMPQ   BX, $0x00
 	JNE    next3
@@ -5844,7 +5604,7 @@ skip44:
 	VSQRTPS Z4, Z4
 	VSQRTPS Z5, Z5
 	VSQRTPS Z6, Z6
-	ADDQ    $0x28, DX
+	ADDQ    $0x58, DX
 	MOVQ    instruction_code+0(DX), BX
 	CMPQ    BX, $0x00
 	JNE     next3
@@ -5862,13 +5622,13 @@ done2:
 	RET
 
 aside10:
-	LEAQ     (BX), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (SI), BX
+	TESTQ    $0x0000003f, BX
 	JNE      cached9
-	VMOVNTPS Z3, (BX)
-	VMOVNTPS Z4, 64(BX)
-	VMOVNTPS Z5, 128(BX)
-	VMOVNTPS Z6, 192(BX)
+	VMOVNTPS Z3, (SI)
+	VMOVNTPS Z4, 64(SI)
+	VMOVNTPS Z5, 128(SI)
+	VMOVNTPS Z6, 192(SI)
 	JMP      back11
 
 DATA table14<>+0(SB)/8, $0x8000000080000000

@@ -45,20 +45,19 @@ next3:
 	BGE   skip6
 	CMP   $2, R3
 	BGE   skip7
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FLDPQ 0(R3), (F4, F5)
-	FLDPQ 32(R3), (F6, F7)
-	FLDPQ 64(R3), (F8, F9)
-	FLDPQ 96(R3), (F10, F11)
-	FLDPQ 128(R3), (F12, F13)
-	FLDPQ 160(R3), (F14, F15)
-	FLDPQ 192(R3), (F16, F17)
-	FLDPQ 224(R3), (F18, F19)
-	ADD   $40, R2, R2
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 64(R6), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
+	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 160(R6), (F14, F15)
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 224(R6), (F18, F19)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -67,20 +66,19 @@ next3:
 skip7:
 	CMP   $3, R3
 	BGE   skip8
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FSTPQ (F4, F5), 0(R3)
-	FSTPQ (F6, F7), 32(R3)
-	FSTPQ (F8, F9), 64(R3)
-	FSTPQ (F10, F11), 96(R3)
-	FSTPQ (F12, F13), 128(R3)
-	FSTPQ (F14, F15), 160(R3)
-	FSTPQ (F16, F17), 192(R3)
-	FSTPQ (F18, F19), 224(R3)
-	ADD   $40, R2, R2
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FSTPQ (F4, F5), 0(R6)
+	FSTPQ (F6, F7), 32(R6)
+	FSTPQ (F8, F9), 64(R6)
+	FSTPQ (F10, F11), 96(R6)
+	FSTPQ (F12, F13), 128(R6)
+	FSTPQ (F14, F15), 160(R6)
+	FSTPQ (F16, F17), 192(R6)
+	FSTPQ (F18, F19), 224(R6)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -89,88 +87,86 @@ skip7:
 skip8:
 	CMP   $4, R3
 	BGE   skip9
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip9:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -182,7 +178,6 @@ skip6:
 	CMP   $6, R3
 	BGE   skip11
 	MOVD  instruction_operand+0(R2), R3
-	MOVD  0(R3), R3
 	VLD1R (R3), [V20.D2]
 	WORD  $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
 	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
@@ -200,7 +195,7 @@ skip6:
 	WORD  $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
 	WORD  $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -210,7 +205,6 @@ skip11:
 	CMP   $7, R3
 	BGE   skip12
 	MOVD  instruction_operand+0(R2), R3
-	MOVD  0(R3), R3
 	VLD1R (R3), [V20.D2]
 	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
 	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
@@ -228,51 +222,50 @@ skip11:
 	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
 	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip12:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -283,91 +276,88 @@ skip10:
 	BGE   skip13
 	CMP   $9, R3
 	BGE   skip14
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4ee6d686 // fsub v6.2d, v20.2d, v6.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4eead68a // fsub v10.2d, v20.2d, v10.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4eebd68b // fsub v11.2d, v20.2d, v11.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4eecd68c // fsub v12.2d, v20.2d, v12.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4eedd68d // fsub v13.2d, v20.2d, v13.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4eeed68e // fsub v14.2d, v20.2d, v14.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4eefd68f // fsub v15.2d, v20.2d, v15.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4ef1d691 // fsub v17.2d, v20.2d, v17.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip14:
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  0(R6), R6
-	VLD1R (R6), [V19.D2]
-	FMOVQ 0(R3), F4
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_second+0(R2), R3
+	VLD1R (R3), [V19.D2]
+	FMOVQ 0(R6), F4
 	WORD  $0x6e64de64 // fmul v4.2d, v19.2d, v4.2d
-	FMOVQ 16(R3), F5
+	FMOVQ 16(R6), F5
 	WORD  $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
-	FMOVQ 32(R3), F6
+	FMOVQ 32(R6), F6
 	WORD  $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
-	FMOVQ 48(R3), F7
+	FMOVQ 48(R6), F7
 	WORD  $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
-	FMOVQ 64(R3), F8
+	FMOVQ 64(R6), F8
 	WORD  $0x6e68de68 // fmul v8.2d, v19.2d, v8.2d
-	FMOVQ 80(R3), F9
+	FMOVQ 80(R6), F9
 	WORD  $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
-	FMOVQ 96(R3), F10
+	FMOVQ 96(R6), F10
 	WORD  $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
-	FMOVQ 112(R3), F11
+	FMOVQ 112(R6), F11
 	WORD  $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	FMOVQ 128(R3), F12
+	FMOVQ 128(R6), F12
 	WORD  $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
-	FMOVQ 144(R3), F13
+	FMOVQ 144(R6), F13
 	WORD  $0x6e6dde6d // fmul v13.2d, v19.2d, v13.2d
-	FMOVQ 160(R3), F14
+	FMOVQ 160(R6), F14
 	WORD  $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
-	FMOVQ 176(R3), F15
+	FMOVQ 176(R6), F15
 	WORD  $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
-	FMOVQ 192(R3), F16
+	FMOVQ 192(R6), F16
 	WORD  $0x6e70de70 // fmul v16.2d, v19.2d, v16.2d
-	FMOVQ 208(R3), F17
+	FMOVQ 208(R6), F17
 	WORD  $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	FMOVQ 224(R3), F18
+	FMOVQ 224(R6), F18
 	WORD  $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -376,65 +366,63 @@ skip14:
 skip13:
 	CMP   $11, R3
 	BGE   skip15
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R3), F5
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R7
+	ADD   R3<<3, R7, R7
+	FMOVQ 0(R7), F4
+	FMOVQ 0(R6), F5
 	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R3), F6
+	FMOVQ 16(R7), F5
+	FMOVQ 16(R6), F6
 	WORD  $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R3), F7
+	FMOVQ 32(R7), F6
+	FMOVQ 32(R6), F7
 	WORD  $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R6), F7
-	FMOVQ 48(R3), F8
+	FMOVQ 48(R7), F7
+	FMOVQ 48(R6), F8
 	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVQ 64(R6), F8
-	FMOVQ 64(R3), F9
+	FMOVQ 64(R7), F8
+	FMOVQ 64(R6), F9
 	WORD  $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	FMOVQ 80(R6), F9
-	FMOVQ 80(R3), F10
+	FMOVQ 80(R7), F9
+	FMOVQ 80(R6), F10
 	WORD  $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	FMOVQ 96(R6), F10
-	FMOVQ 96(R3), F11
+	FMOVQ 96(R7), F10
+	FMOVQ 96(R6), F11
 	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	FMOVQ 112(R6), F11
-	FMOVQ 112(R3), F12
+	FMOVQ 112(R7), F11
+	FMOVQ 112(R6), F12
 	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	FMOVQ 128(R6), F12
-	FMOVQ 128(R3), F13
+	FMOVQ 128(R7), F12
+	FMOVQ 128(R6), F13
 	WORD  $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	FMOVQ 144(R6), F13
-	FMOVQ 144(R3), F14
+	FMOVQ 144(R7), F13
+	FMOVQ 144(R6), F14
 	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	FMOVQ 160(R6), F14
-	FMOVQ 160(R3), F15
+	FMOVQ 160(R7), F14
+	FMOVQ 160(R6), F15
 	WORD  $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	FMOVQ 176(R6), F15
-	FMOVQ 176(R3), F16
+	FMOVQ 176(R7), F15
+	FMOVQ 176(R6), F16
 	WORD  $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	FMOVQ 192(R6), F16
-	FMOVQ 192(R3), F17
+	FMOVQ 192(R7), F16
+	FMOVQ 192(R6), F17
 	WORD  $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	FMOVQ 208(R6), F17
-	FMOVQ 208(R3), F18
+	FMOVQ 208(R7), F17
+	FMOVQ 208(R6), F18
 	WORD  $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	FMOVQ 224(R6), F18
-	FMOVQ 224(R3), F19
+	FMOVQ 224(R7), F18
+	FMOVQ 224(R6), F19
 	WORD  $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	FMOVQ 240(R6), F19
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R7), F19
+	FMOVQ 240(R6), F20
 	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -443,63 +431,61 @@ skip13:
 skip15:
 	CMP   $12, R3
 	BGE   skip16
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  0(R6), R6
-	VLD1R (R6), [V20.D2]
-	FMOVQ 0(R3), F21
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_second+0(R2), R3
+	VLD1R (R3), [V20.D2]
+	FMOVQ 0(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
 	WORD  $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -508,162 +494,158 @@ skip15:
 skip16:
 	CMP   $13, R3
 	BGE   skip17
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R3), F21
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R7
+	ADD   R3<<3, R7, R7
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip17:
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R3), F21
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R7
+	ADD   R3<<3, R7, R7
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R6), F21
 	WORD  $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -676,20 +658,19 @@ skip5:
 	BGE   skip19
 	CMP   $15, R3
 	BGE   skip20
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FLDPQ 0(R3), (F4, F5)
-	FLDPQ 32(R3), (F6, F7)
-	FLDPQ 64(R3), (F8, F9)
-	FLDPQ 96(R3), (F10, F11)
-	FLDPQ 128(R3), (F12, F13)
-	FLDPQ 160(R3), (F14, F15)
-	FLDPQ 192(R3), (F16, F17)
-	FLDPQ 224(R3), (F18, F19)
-	ADD   $40, R2, R2
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 64(R6), (F8, F9)
+	FLDPQ 96(R6), (F10, F11)
+	FLDPQ 128(R6), (F12, F13)
+	FLDPQ 160(R6), (F14, F15)
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 224(R6), (F18, F19)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -698,88 +679,86 @@ skip5:
 skip20:
 	CMP   $16, R3
 	BGE   skip21
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x6e74fc84 // fdiv v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x6e74fca5 // fdiv v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x6e74fcc6 // fdiv v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x6e74fce7 // fdiv v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x6e74fd29 // fdiv v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x6e74fd4a // fdiv v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x6e74fd6b // fdiv v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x6e74fd8c // fdiv v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x6e74fe52 // fdiv v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip21:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x6e64fe84 // fdiv v4.2d, v20.2d, v4.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x6e65fe85 // fdiv v5.2d, v20.2d, v5.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x6e66fe86 // fdiv v6.2d, v20.2d, v6.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x6e67fe87 // fdiv v7.2d, v20.2d, v7.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x6e68fe88 // fdiv v8.2d, v20.2d, v8.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x6e69fe89 // fdiv v9.2d, v20.2d, v9.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x6e6afe8a // fdiv v10.2d, v20.2d, v10.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x6e6bfe8b // fdiv v11.2d, v20.2d, v11.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x6e6dfe8d // fdiv v13.2d, v20.2d, v13.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x6e6efe8e // fdiv v14.2d, v20.2d, v14.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x6e6ffe8f // fdiv v15.2d, v20.2d, v15.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x6e70fe90 // fdiv v16.2d, v20.2d, v16.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x6e71fe91 // fdiv v17.2d, v20.2d, v17.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x6e72fe92 // fdiv v18.2d, v20.2d, v18.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x6e73fe93 // fdiv v19.2d, v20.2d, v19.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -790,18 +769,16 @@ skip19:
 	BGE   skip22
 	CMP   $18, R3
 	BGE   skip23
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	VLD1R (R6), [V20.H8]
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	VLD1R (R7), [V20.H8]
 	WORD  $0x4ee28e95 // cmtst v21.2d, v20.2d, v2.2d
 	WORD  $0x4ee18e96 // cmtst v22.2d, v20.2d, v1.2d
 	WORD  $0x4ee08e97 // cmtst v23.2d, v20.2d, v0.2d
@@ -815,31 +792,31 @@ skip19:
 	WORD  $0x4efe8e9b // cmtst v27.2d, v20.2d, v30.2d
 	FMOVQ 128(R25), F30
 	WORD  $0x4efe8e94 // cmtst v20.2d, v20.2d, v30.2d
-	FMOVQ 0(R3), F28
+	FMOVQ 0(R6), F28
 	WORD  $0x6e7c1c95 // bsl v21.16b, v4.16b, v28.16b
 	VMOV  V21.B16, V4.B16
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e751cb6 // bsl v22.16b, v5.16b, v21.16b
 	VMOV  V22.B16, V5.B16
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e751cd7 // bsl v23.16b, v6.16b, v21.16b
 	VMOV  V23.B16, V6.B16
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e751cf8 // bsl v24.16b, v7.16b, v21.16b
 	VMOV  V24.B16, V7.B16
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e751d19 // bsl v25.16b, v8.16b, v21.16b
 	VMOV  V25.B16, V8.B16
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e751d3a // bsl v26.16b, v9.16b, v21.16b
 	VMOV  V26.B16, V9.B16
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e751d5b // bsl v27.16b, v10.16b, v21.16b
 	VMOV  V27.B16, V10.B16
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
 	VMOV  V20.B16, V11.B16
-	MOVD  $2(R6), R15
+	MOVD  $2(R7), R15
 	VLD1R (R15), [V20.H8]
 	WORD  $0x4ee28e95 // cmtst v21.2d, v20.2d, v2.2d
 	WORD  $0x4ee18e96 // cmtst v22.2d, v20.2d, v1.2d
@@ -854,49 +831,47 @@ skip19:
 	WORD  $0x4efe8e9b // cmtst v27.2d, v20.2d, v30.2d
 	FMOVQ 128(R25), F30
 	WORD  $0x4efe8e94 // cmtst v20.2d, v20.2d, v30.2d
-	FMOVQ 128(R3), F28
+	FMOVQ 128(R6), F28
 	WORD  $0x6e7c1d95 // bsl v21.16b, v12.16b, v28.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e751db6 // bsl v22.16b, v13.16b, v21.16b
 	VMOV  V22.B16, V13.B16
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e751dd7 // bsl v23.16b, v14.16b, v21.16b
 	VMOV  V23.B16, V14.B16
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e751df8 // bsl v24.16b, v15.16b, v21.16b
 	VMOV  V24.B16, V15.B16
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e751e19 // bsl v25.16b, v16.16b, v21.16b
 	VMOV  V25.B16, V16.B16
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e751e3a // bsl v26.16b, v17.16b, v21.16b
 	VMOV  V26.B16, V17.B16
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e751e5b // bsl v27.16b, v18.16b, v21.16b
 	VMOV  V27.B16, V18.B16
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip23:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	VLD1R (R6), [V20.H8]
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	VLD1R (R7), [V20.H8]
 	WORD  $0x4ee28e95 // cmtst v21.2d, v20.2d, v2.2d
 	WORD  $0x4ee18e96 // cmtst v22.2d, v20.2d, v1.2d
 	WORD  $0x4ee08e97 // cmtst v23.2d, v20.2d, v0.2d
@@ -910,31 +885,31 @@ skip23:
 	WORD  $0x4efe8e9b // cmtst v27.2d, v20.2d, v30.2d
 	FMOVQ 128(R25), F30
 	WORD  $0x4efe8e94 // cmtst v20.2d, v20.2d, v30.2d
-	FMOVQ 0(R3), F28
+	FMOVQ 0(R6), F28
 	WORD  $0x6e641f95 // bsl v21.16b, v28.16b, v4.16b
 	VMOV  V21.B16, V4.B16
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
 	VMOV  V22.B16, V5.B16
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e661eb7 // bsl v23.16b, v21.16b, v6.16b
 	VMOV  V23.B16, V6.B16
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e671eb8 // bsl v24.16b, v21.16b, v7.16b
 	VMOV  V24.B16, V7.B16
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e681eb9 // bsl v25.16b, v21.16b, v8.16b
 	VMOV  V25.B16, V8.B16
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e691eba // bsl v26.16b, v21.16b, v9.16b
 	VMOV  V26.B16, V9.B16
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e6a1ebb // bsl v27.16b, v21.16b, v10.16b
 	VMOV  V27.B16, V10.B16
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
 	VMOV  V20.B16, V11.B16
-	MOVD  $2(R6), R15
+	MOVD  $2(R7), R15
 	VLD1R (R15), [V20.H8]
 	WORD  $0x4ee28e95 // cmtst v21.2d, v20.2d, v2.2d
 	WORD  $0x4ee18e96 // cmtst v22.2d, v20.2d, v1.2d
@@ -949,31 +924,31 @@ skip23:
 	WORD  $0x4efe8e9b // cmtst v27.2d, v20.2d, v30.2d
 	FMOVQ 128(R25), F30
 	WORD  $0x4efe8e94 // cmtst v20.2d, v20.2d, v30.2d
-	FMOVQ 128(R3), F28
+	FMOVQ 128(R6), F28
 	WORD  $0x6e6c1f95 // bsl v21.16b, v28.16b, v12.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e6d1eb6 // bsl v22.16b, v21.16b, v13.16b
 	VMOV  V22.B16, V13.B16
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e6e1eb7 // bsl v23.16b, v21.16b, v14.16b
 	VMOV  V23.B16, V14.B16
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e6f1eb8 // bsl v24.16b, v21.16b, v15.16b
 	VMOV  V24.B16, V15.B16
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e701eb9 // bsl v25.16b, v21.16b, v16.16b
 	VMOV  V25.B16, V16.B16
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
 	VMOV  V26.B16, V17.B16
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e721ebb // bsl v27.16b, v21.16b, v18.16b
 	VMOV  V27.B16, V18.B16
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -982,118 +957,115 @@ skip23:
 skip22:
 	CMP   $20, R3
 	BGE   skip24
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<3, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<3, R8, R8
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 0(R3), F21
+	FMOVQ 0(R6), F21
 	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
 	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
 	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
 	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
 	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
 	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
 	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
 	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
 	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
 	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
 	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
 	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
 	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
 	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
 	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
 	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1102,236 +1074,230 @@ skip22:
 skip24:
 	CMP   $21, R3
 	BGE   skip25
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<3, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<3, R8, R8
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 0(R3), F21
+	FMOVQ 0(R6), F21
 	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
 	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
 	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
 	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
 	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
 	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
 	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
 	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
 	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
 	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
 	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
 	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
 	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
 	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
 	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
 	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip25:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<3, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<3, R8, R8
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 0(R3), F21
+	FMOVQ 0(R6), F21
 	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
 	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
 	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
 	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
 	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
 	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
 	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
 	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
 	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
 	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
 	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
 	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
 	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
 	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
 	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
 	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1344,236 +1310,230 @@ skip18:
 	BGE   skip27
 	CMP   $23, R3
 	BGE   skip28
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<3, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<3, R8, R8
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 0(R3), F21
+	FMOVQ 0(R6), F21
 	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
 	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
 	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
 	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
 	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
 	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
 	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
 	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
 	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
 	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
 	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
 	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
 	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
 	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
 	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
 	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R8), F21
 	WORD  $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip28:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<3, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<3, R8, R8
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 0(R3), F21
+	FMOVQ 0(R6), F21
 	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
 	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
 	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
 	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
 	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
 	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
 	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
 	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
 	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
 	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
 	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
 	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
 	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
 	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
 	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
 	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R8), F21
 	WORD  $0x6e74e6b4 // fcmge v20.2d, v21.2d, v20.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1582,118 +1542,115 @@ skip28:
 skip27:
 	CMP   $25, R3
 	BGE   skip29
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<3, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<3, R7, R7
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<3, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<3, R8, R8
+	FMOVQ 0(R7), F20
+	FMOVQ 0(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 0(R3), F21
+	FMOVQ 0(R6), F21
 	WORD  $0x6e641eb4 // bsl v20.16b, v21.16b, v4.16b
 	VMOV  V20.B16, V4.B16
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F21
+	FMOVQ 16(R7), F20
+	FMOVQ 16(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
 	VMOV  V20.B16, V5.B16
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F21
+	FMOVQ 32(R7), F20
+	FMOVQ 32(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
 	VMOV  V20.B16, V6.B16
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F21
+	FMOVQ 48(R7), F20
+	FMOVQ 48(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
 	VMOV  V20.B16, V7.B16
-	FMOVQ 64(R6), F20
-	FMOVQ 64(R7), F21
+	FMOVQ 64(R7), F20
+	FMOVQ 64(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e681eb4 // bsl v20.16b, v21.16b, v8.16b
 	VMOV  V20.B16, V8.B16
-	FMOVQ 80(R6), F20
-	FMOVQ 80(R7), F21
+	FMOVQ 80(R7), F20
+	FMOVQ 80(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
 	VMOV  V20.B16, V9.B16
-	FMOVQ 96(R6), F20
-	FMOVQ 96(R7), F21
+	FMOVQ 96(R7), F20
+	FMOVQ 96(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e6a1eb4 // bsl v20.16b, v21.16b, v10.16b
 	VMOV  V20.B16, V10.B16
-	FMOVQ 112(R6), F20
-	FMOVQ 112(R7), F21
+	FMOVQ 112(R7), F20
+	FMOVQ 112(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e6b1eb4 // bsl v20.16b, v21.16b, v11.16b
 	VMOV  V20.B16, V11.B16
-	FMOVQ 128(R6), F20
-	FMOVQ 128(R7), F21
+	FMOVQ 128(R7), F20
+	FMOVQ 128(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e6c1eb4 // bsl v20.16b, v21.16b, v12.16b
 	VMOV  V20.B16, V12.B16
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F21
+	FMOVQ 144(R7), F20
+	FMOVQ 144(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e6d1eb4 // bsl v20.16b, v21.16b, v13.16b
 	VMOV  V20.B16, V13.B16
-	FMOVQ 160(R6), F20
-	FMOVQ 160(R7), F21
+	FMOVQ 160(R7), F20
+	FMOVQ 160(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
 	VMOV  V20.B16, V14.B16
-	FMOVQ 176(R6), F20
-	FMOVQ 176(R7), F21
+	FMOVQ 176(R7), F20
+	FMOVQ 176(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e6f1eb4 // bsl v20.16b, v21.16b, v15.16b
 	VMOV  V20.B16, V15.B16
-	FMOVQ 192(R6), F20
-	FMOVQ 192(R7), F21
+	FMOVQ 192(R7), F20
+	FMOVQ 192(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e701eb4 // bsl v20.16b, v21.16b, v16.16b
 	VMOV  V20.B16, V16.B16
-	FMOVQ 208(R6), F20
-	FMOVQ 208(R7), F21
+	FMOVQ 208(R7), F20
+	FMOVQ 208(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
 	VMOV  V20.B16, V17.B16
-	FMOVQ 224(R6), F20
-	FMOVQ 224(R7), F21
+	FMOVQ 224(R7), F20
+	FMOVQ 224(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e721eb4 // bsl v20.16b, v21.16b, v18.16b
 	VMOV  V20.B16, V18.B16
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R7), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R8), F21
 	WORD  $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
 	VMOV  V20.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1702,21 +1659,19 @@ skip27:
 skip29:
 	CMP   $26, R3
 	BGE   skip30
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 96(R6), (F26, F27)
 	WORD  $0x6ee4e694 // fcmgt v20.2d, v20.2d, v4.2d
 	WORD  $0x6ee5e6b5 // fcmgt v21.2d, v21.2d, v5.2d
 	WORD  $0x6ee6e6d6 // fcmgt v22.2d, v22.2d, v6.2d
@@ -1736,12 +1691,12 @@ skip29:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
+	FMOVD F20, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
+	FLDPQ 192(R6), (F24, F25)
+	FLDPQ 224(R6), (F26, F27)
 	WORD  $0x6eece694 // fcmgt v20.2d, v20.2d, v12.2d
 	WORD  $0x6eede6b5 // fcmgt v21.2d, v21.2d, v13.2d
 	WORD  $0x6eeee6d6 // fcmgt v22.2d, v22.2d, v14.2d
@@ -1762,8 +1717,8 @@ skip29:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 2(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1772,21 +1727,19 @@ skip29:
 skip30:
 	CMP   $27, R3
 	BGE   skip31
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 96(R6), (F26, F27)
 	WORD  $0x6e64e694 // fcmge v20.2d, v20.2d, v4.2d
 	WORD  $0x6e65e6b5 // fcmge v21.2d, v21.2d, v5.2d
 	WORD  $0x6e66e6d6 // fcmge v22.2d, v22.2d, v6.2d
@@ -1806,12 +1759,12 @@ skip30:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
+	FMOVD F20, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
+	FLDPQ 192(R6), (F24, F25)
+	FLDPQ 224(R6), (F26, F27)
 	WORD  $0x6e6ce694 // fcmge v20.2d, v20.2d, v12.2d
 	WORD  $0x6e6de6b5 // fcmge v21.2d, v21.2d, v13.2d
 	WORD  $0x6e6ee6d6 // fcmge v22.2d, v22.2d, v14.2d
@@ -1832,29 +1785,27 @@ skip30:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 2(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip31:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 96(R6), (F26, F27)
 	WORD  $0x4e74e494 // fcmeq v20.2d, v4.2d, v20.2d
 	WORD  $0x4e75e4b5 // fcmeq v21.2d, v5.2d, v21.2d
 	WORD  $0x4e76e4d6 // fcmeq v22.2d, v6.2d, v22.2d
@@ -1874,12 +1825,12 @@ skip31:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
+	FMOVD F20, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
+	FLDPQ 192(R6), (F24, F25)
+	FLDPQ 224(R6), (F26, F27)
 	WORD  $0x4e74e594 // fcmeq v20.2d, v12.2d, v20.2d
 	WORD  $0x4e75e5b5 // fcmeq v21.2d, v13.2d, v21.2d
 	WORD  $0x4e76e5d6 // fcmeq v22.2d, v14.2d, v22.2d
@@ -1900,8 +1851,8 @@ skip31:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 2(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1912,21 +1863,19 @@ skip26:
 	BGE   skip32
 	CMP   $29, R3
 	BGE   skip33
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 96(R6), (F26, F27)
 	WORD  $0x6ef4e494 // fcmgt v20.2d, v4.2d, v20.2d
 	WORD  $0x6ef5e4b5 // fcmgt v21.2d, v5.2d, v21.2d
 	WORD  $0x6ef6e4d6 // fcmgt v22.2d, v6.2d, v22.2d
@@ -1946,12 +1895,12 @@ skip26:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
+	FMOVD F20, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
+	FLDPQ 192(R6), (F24, F25)
+	FLDPQ 224(R6), (F26, F27)
 	WORD  $0x6ef4e594 // fcmgt v20.2d, v12.2d, v20.2d
 	WORD  $0x6ef5e5b5 // fcmgt v21.2d, v13.2d, v21.2d
 	WORD  $0x6ef6e5d6 // fcmgt v22.2d, v14.2d, v22.2d
@@ -1972,8 +1921,8 @@ skip26:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 2(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -1982,21 +1931,19 @@ skip26:
 skip33:
 	CMP   $30, R3
 	BGE   skip34
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 96(R6), (F26, F27)
 	WORD  $0x6e74e494 // fcmge v20.2d, v4.2d, v20.2d
 	WORD  $0x6e75e4b5 // fcmge v21.2d, v5.2d, v21.2d
 	WORD  $0x6e76e4d6 // fcmge v22.2d, v6.2d, v22.2d
@@ -2016,12 +1963,12 @@ skip33:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
+	FMOVD F20, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
+	FLDPQ 192(R6), (F24, F25)
+	FLDPQ 224(R6), (F26, F27)
 	WORD  $0x6e74e594 // fcmge v20.2d, v12.2d, v20.2d
 	WORD  $0x6e75e5b5 // fcmge v21.2d, v13.2d, v21.2d
 	WORD  $0x6e76e5d6 // fcmge v22.2d, v14.2d, v22.2d
@@ -2042,8 +1989,8 @@ skip33:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
-	MOVH  R3, 2(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 2(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2052,21 +1999,19 @@ skip33:
 skip34:
 	CMP   $31, R3
 	BGE   skip35
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F20, F21)
-	FLDPQ 32(R3), (F22, F23)
-	FLDPQ 64(R3), (F24, F25)
-	FLDPQ 96(R3), (F26, F27)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 96(R6), (F26, F27)
 	WORD  $0x4e74e494 // fcmeq v20.2d, v4.2d, v20.2d
 	WORD  $0x4e75e4b5 // fcmeq v21.2d, v5.2d, v21.2d
 	WORD  $0x4e76e4d6 // fcmeq v22.2d, v6.2d, v22.2d
@@ -2086,13 +2031,13 @@ skip34:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
-	FMOVD F20, R7
-	MVN   R7, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 128(R3), (F20, F21)
-	FLDPQ 160(R3), (F22, F23)
-	FLDPQ 192(R3), (F24, F25)
-	FLDPQ 224(R3), (F26, F27)
+	FMOVD F20, R3
+	MVN   R3, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
+	FLDPQ 192(R6), (F24, F25)
+	FLDPQ 224(R6), (F26, F27)
 	WORD  $0x4e74e594 // fcmeq v20.2d, v12.2d, v20.2d
 	WORD  $0x4e75e5b5 // fcmeq v21.2d, v13.2d, v21.2d
 	WORD  $0x4e76e5d6 // fcmeq v22.2d, v14.2d, v22.2d
@@ -2114,52 +2059,51 @@ skip34:
 	WORD  $0x4e34be94 // addp v20.16b, v20.16b, v20.16b
 	FMOVD F20, R3
 	MVN   R3, R3
-	MOVH  R3, 2(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 2(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip35:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4e74f484 // fmax v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4e74f4a5 // fmax v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4e74f4c6 // fmax v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4e74f4e7 // fmax v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4e74f508 // fmax v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4e74f529 // fmax v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4e74f54a // fmax v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4e74f56b // fmax v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4e74f58c // fmax v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4e74f5ad // fmax v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4e74f5ce // fmax v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4e74f5ef // fmax v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4e74f610 // fmax v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4e74f631 // fmax v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4e74f652 // fmax v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4e74f673 // fmax v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2170,152 +2114,150 @@ skip32:
 	BGE   skip36
 	CMP   $33, R3
 	BGE   skip37
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4ef4f484 // fmin v4.2d, v4.2d, v20.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4ef4f4a5 // fmin v5.2d, v5.2d, v20.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4ef4f4c6 // fmin v6.2d, v6.2d, v20.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4ef4f4e7 // fmin v7.2d, v7.2d, v20.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4ef4f508 // fmin v8.2d, v8.2d, v20.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4ef4f529 // fmin v9.2d, v9.2d, v20.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4ef4f54a // fmin v10.2d, v10.2d, v20.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4ef4f56b // fmin v11.2d, v11.2d, v20.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4ef4f58c // fmin v12.2d, v12.2d, v20.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4ef4f5ad // fmin v13.2d, v13.2d, v20.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4ef4f5ce // fmin v14.2d, v14.2d, v20.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4ef4f5ef // fmin v15.2d, v15.2d, v20.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4ef4f610 // fmin v16.2d, v16.2d, v20.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4ef4f631 // fmin v17.2d, v17.2d, v20.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4ef4f652 // fmin v18.2d, v18.2d, v20.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4ef4f673 // fmin v19.2d, v19.2d, v20.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip37:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
 	WORD  $0x4e64e494 // fcmeq v20.2d, v4.2d, v4.2d
 	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
 	WORD  $0x4e75f684 // fmax v4.2d, v20.2d, v21.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e651e95 // bsl v21.16b, v20.16b, v5.16b
 	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
 	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
 	WORD  $0x4e75f685 // fmax v5.2d, v20.2d, v21.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e661e95 // bsl v21.16b, v20.16b, v6.16b
 	WORD  $0x4e66e4d4 // fcmeq v20.2d, v6.2d, v6.2d
 	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
 	WORD  $0x4e75f686 // fmax v6.2d, v20.2d, v21.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e671e95 // bsl v21.16b, v20.16b, v7.16b
 	WORD  $0x4e67e4f4 // fcmeq v20.2d, v7.2d, v7.2d
 	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
 	WORD  $0x4e75f687 // fmax v7.2d, v20.2d, v21.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e681e95 // bsl v21.16b, v20.16b, v8.16b
 	WORD  $0x4e68e514 // fcmeq v20.2d, v8.2d, v8.2d
 	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
 	WORD  $0x4e75f688 // fmax v8.2d, v20.2d, v21.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e691e95 // bsl v21.16b, v20.16b, v9.16b
 	WORD  $0x4e69e534 // fcmeq v20.2d, v9.2d, v9.2d
 	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
 	WORD  $0x4e75f689 // fmax v9.2d, v20.2d, v21.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6a1e95 // bsl v21.16b, v20.16b, v10.16b
 	WORD  $0x4e6ae554 // fcmeq v20.2d, v10.2d, v10.2d
 	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
 	WORD  $0x4e75f68a // fmax v10.2d, v20.2d, v21.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6b1e95 // bsl v21.16b, v20.16b, v11.16b
 	WORD  $0x4e6be574 // fcmeq v20.2d, v11.2d, v11.2d
 	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
 	WORD  $0x4e75f68b // fmax v11.2d, v20.2d, v21.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6c1e95 // bsl v21.16b, v20.16b, v12.16b
 	WORD  $0x4e6ce594 // fcmeq v20.2d, v12.2d, v12.2d
 	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
 	WORD  $0x4e75f68c // fmax v12.2d, v20.2d, v21.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
 	WORD  $0x4e6de5b4 // fcmeq v20.2d, v13.2d, v13.2d
 	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
 	WORD  $0x4e75f68d // fmax v13.2d, v20.2d, v21.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6e1e95 // bsl v21.16b, v20.16b, v14.16b
 	WORD  $0x4e6ee5d4 // fcmeq v20.2d, v14.2d, v14.2d
 	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
 	WORD  $0x4e75f68e // fmax v14.2d, v20.2d, v21.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
 	WORD  $0x4e6fe5f4 // fcmeq v20.2d, v15.2d, v15.2d
 	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
 	WORD  $0x4e75f68f // fmax v15.2d, v20.2d, v21.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
 	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
 	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
 	WORD  $0x4e75f690 // fmax v16.2d, v20.2d, v21.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e711e95 // bsl v21.16b, v20.16b, v17.16b
 	WORD  $0x4e71e634 // fcmeq v20.2d, v17.2d, v17.2d
 	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
 	WORD  $0x4e75f691 // fmax v17.2d, v20.2d, v21.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
 	WORD  $0x4e75f692 // fmax v18.2d, v20.2d, v21.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
 	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	WORD  $0x4e75f693 // fmax v19.2d, v20.2d, v21.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2326,184 +2268,182 @@ skip36:
 	BGE   skip38
 	CMP   $35, R3
 	BGE   skip39
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
 	WORD  $0x4e64e494 // fcmeq v20.2d, v4.2d, v4.2d
 	WORD  $0x6e751c94 // bsl v20.16b, v4.16b, v21.16b
 	WORD  $0x4ef5f684 // fmin v4.2d, v20.2d, v21.2d
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e651e95 // bsl v21.16b, v20.16b, v5.16b
 	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
 	WORD  $0x6e751cb4 // bsl v20.16b, v5.16b, v21.16b
 	WORD  $0x4ef5f685 // fmin v5.2d, v20.2d, v21.2d
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e661e95 // bsl v21.16b, v20.16b, v6.16b
 	WORD  $0x4e66e4d4 // fcmeq v20.2d, v6.2d, v6.2d
 	WORD  $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
 	WORD  $0x4ef5f686 // fmin v6.2d, v20.2d, v21.2d
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e671e95 // bsl v21.16b, v20.16b, v7.16b
 	WORD  $0x4e67e4f4 // fcmeq v20.2d, v7.2d, v7.2d
 	WORD  $0x6e751cf4 // bsl v20.16b, v7.16b, v21.16b
 	WORD  $0x4ef5f687 // fmin v7.2d, v20.2d, v21.2d
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e681e95 // bsl v21.16b, v20.16b, v8.16b
 	WORD  $0x4e68e514 // fcmeq v20.2d, v8.2d, v8.2d
 	WORD  $0x6e751d14 // bsl v20.16b, v8.16b, v21.16b
 	WORD  $0x4ef5f688 // fmin v8.2d, v20.2d, v21.2d
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e691e95 // bsl v21.16b, v20.16b, v9.16b
 	WORD  $0x4e69e534 // fcmeq v20.2d, v9.2d, v9.2d
 	WORD  $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
 	WORD  $0x4ef5f689 // fmin v9.2d, v20.2d, v21.2d
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6a1e95 // bsl v21.16b, v20.16b, v10.16b
 	WORD  $0x4e6ae554 // fcmeq v20.2d, v10.2d, v10.2d
 	WORD  $0x6e751d54 // bsl v20.16b, v10.16b, v21.16b
 	WORD  $0x4ef5f68a // fmin v10.2d, v20.2d, v21.2d
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6b1e95 // bsl v21.16b, v20.16b, v11.16b
 	WORD  $0x4e6be574 // fcmeq v20.2d, v11.2d, v11.2d
 	WORD  $0x6e751d74 // bsl v20.16b, v11.16b, v21.16b
 	WORD  $0x4ef5f68b // fmin v11.2d, v20.2d, v21.2d
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6c1e95 // bsl v21.16b, v20.16b, v12.16b
 	WORD  $0x4e6ce594 // fcmeq v20.2d, v12.2d, v12.2d
 	WORD  $0x6e751d94 // bsl v20.16b, v12.16b, v21.16b
 	WORD  $0x4ef5f68c // fmin v12.2d, v20.2d, v21.2d
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
 	WORD  $0x4e6de5b4 // fcmeq v20.2d, v13.2d, v13.2d
 	WORD  $0x6e751db4 // bsl v20.16b, v13.16b, v21.16b
 	WORD  $0x4ef5f68d // fmin v13.2d, v20.2d, v21.2d
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6e1e95 // bsl v21.16b, v20.16b, v14.16b
 	WORD  $0x4e6ee5d4 // fcmeq v20.2d, v14.2d, v14.2d
 	WORD  $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
 	WORD  $0x4ef5f68e // fmin v14.2d, v20.2d, v21.2d
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
 	WORD  $0x4e6fe5f4 // fcmeq v20.2d, v15.2d, v15.2d
 	WORD  $0x6e751df4 // bsl v20.16b, v15.16b, v21.16b
 	WORD  $0x4ef5f68f // fmin v15.2d, v20.2d, v21.2d
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
 	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
 	WORD  $0x6e751e14 // bsl v20.16b, v16.16b, v21.16b
 	WORD  $0x4ef5f690 // fmin v16.2d, v20.2d, v21.2d
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e711e95 // bsl v21.16b, v20.16b, v17.16b
 	WORD  $0x4e71e634 // fcmeq v20.2d, v17.2d, v17.2d
 	WORD  $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
 	WORD  $0x4ef5f691 // fmin v17.2d, v20.2d, v21.2d
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD  $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
 	WORD  $0x4ef5f692 // fmin v18.2d, v20.2d, v21.2d
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
 	WORD  $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
 	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
 	WORD  $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
 	WORD  $0x4ef5f693 // fmin v19.2d, v20.2d, v21.2d
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip39:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<3, R3, R3
-	FMOVQ 0(R3), F20
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<3, R6, R6
+	FMOVQ 0(R6), F20
 	WORD  $0x4e64e495 // fcmeq v21.2d, v4.2d, v4.2d
 	WORD  $0x6e741c95 // bsl v21.16b, v4.16b, v20.16b
 	VMOV  V21.B16, V4.B16
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R6), F20
 	WORD  $0x4e65e4b5 // fcmeq v21.2d, v5.2d, v5.2d
 	WORD  $0x6e741cb5 // bsl v21.16b, v5.16b, v20.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 32(R3), F20
+	FMOVQ 32(R6), F20
 	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
 	WORD  $0x6e741cd5 // bsl v21.16b, v6.16b, v20.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 48(R3), F20
+	FMOVQ 48(R6), F20
 	WORD  $0x4e67e4f5 // fcmeq v21.2d, v7.2d, v7.2d
 	WORD  $0x6e741cf5 // bsl v21.16b, v7.16b, v20.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 64(R3), F20
+	FMOVQ 64(R6), F20
 	WORD  $0x4e68e515 // fcmeq v21.2d, v8.2d, v8.2d
 	WORD  $0x6e741d15 // bsl v21.16b, v8.16b, v20.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 80(R3), F20
+	FMOVQ 80(R6), F20
 	WORD  $0x4e69e535 // fcmeq v21.2d, v9.2d, v9.2d
 	WORD  $0x6e741d35 // bsl v21.16b, v9.16b, v20.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 96(R3), F20
+	FMOVQ 96(R6), F20
 	WORD  $0x4e6ae555 // fcmeq v21.2d, v10.2d, v10.2d
 	WORD  $0x6e741d55 // bsl v21.16b, v10.16b, v20.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 112(R3), F20
+	FMOVQ 112(R6), F20
 	WORD  $0x4e6be575 // fcmeq v21.2d, v11.2d, v11.2d
 	WORD  $0x6e741d75 // bsl v21.16b, v11.16b, v20.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 128(R3), F20
+	FMOVQ 128(R6), F20
 	WORD  $0x4e6ce595 // fcmeq v21.2d, v12.2d, v12.2d
 	WORD  $0x6e741d95 // bsl v21.16b, v12.16b, v20.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 144(R3), F20
+	FMOVQ 144(R6), F20
 	WORD  $0x4e6de5b5 // fcmeq v21.2d, v13.2d, v13.2d
 	WORD  $0x6e741db5 // bsl v21.16b, v13.16b, v20.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 160(R3), F20
+	FMOVQ 160(R6), F20
 	WORD  $0x4e6ee5d5 // fcmeq v21.2d, v14.2d, v14.2d
 	WORD  $0x6e741dd5 // bsl v21.16b, v14.16b, v20.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 176(R3), F20
+	FMOVQ 176(R6), F20
 	WORD  $0x4e6fe5f5 // fcmeq v21.2d, v15.2d, v15.2d
 	WORD  $0x6e741df5 // bsl v21.16b, v15.16b, v20.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 192(R3), F20
+	FMOVQ 192(R6), F20
 	WORD  $0x4e70e615 // fcmeq v21.2d, v16.2d, v16.2d
 	WORD  $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 208(R3), F20
+	FMOVQ 208(R6), F20
 	WORD  $0x4e71e635 // fcmeq v21.2d, v17.2d, v17.2d
 	WORD  $0x6e741e35 // bsl v21.16b, v17.16b, v20.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R6), F20
 	WORD  $0x4e72e655 // fcmeq v21.2d, v18.2d, v18.2d
 	WORD  $0x6e741e55 // bsl v21.16b, v18.16b, v20.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 240(R3), F20
+	FMOVQ 240(R6), F20
 	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
 	WORD  $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
 	VMOV  V21.B16, V19.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2528,7 +2468,7 @@ skip38:
 	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
 	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	ADD  $40, R2, R2
+	ADD  $88, R2, R2
 	MOVD instruction_code+0(R2), R3
 	CMP  $0, R3
 	BNE  next3
@@ -2553,7 +2493,7 @@ skip40:
 	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
 	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
 	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	ADD  $40, R2, R2
+	ADD  $88, R2, R2
 	MOVD instruction_code+0(R2), R3
 	CMP  $0, R3
 	BNE  next3
@@ -2576,7 +2516,7 @@ skip41:
 	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
 	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
 	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
-	ADD  $40, R2, R2
+	ADD  $88, R2, R2
 	MOVD instruction_code+0(R2), R3
 	CMP  $0, R3
 	BNE  next3
@@ -2663,20 +2603,19 @@ next3:
 	BGE   skip6
 	CMP   $2, R3
 	BGE   skip7
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FLDPQ 0(R3), (F5, F6)
-	FLDPQ 32(R3), (F7, F8)
-	FLDPQ 64(R3), (F9, F10)
-	FLDPQ 96(R3), (F11, F12)
-	FLDPQ 128(R3), (F13, F14)
-	FLDPQ 160(R3), (F15, F16)
-	FLDPQ 192(R3), (F17, F18)
-	FLDPQ 224(R3), (F19, F20)
-	ADD   $40, R2, R2
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	FLDPQ 64(R6), (F9, F10)
+	FLDPQ 96(R6), (F11, F12)
+	FLDPQ 128(R6), (F13, F14)
+	FLDPQ 160(R6), (F15, F16)
+	FLDPQ 192(R6), (F17, F18)
+	FLDPQ 224(R6), (F19, F20)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2685,20 +2624,19 @@ next3:
 skip7:
 	CMP   $3, R3
 	BGE   skip8
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FSTPQ (F5, F6), 0(R3)
-	FSTPQ (F7, F8), 32(R3)
-	FSTPQ (F9, F10), 64(R3)
-	FSTPQ (F11, F12), 96(R3)
-	FSTPQ (F13, F14), 128(R3)
-	FSTPQ (F15, F16), 160(R3)
-	FSTPQ (F17, F18), 192(R3)
-	FSTPQ (F19, F20), 224(R3)
-	ADD   $40, R2, R2
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FSTPQ (F5, F6), 0(R6)
+	FSTPQ (F7, F8), 32(R6)
+	FSTPQ (F9, F10), 64(R6)
+	FSTPQ (F11, F12), 96(R6)
+	FSTPQ (F13, F14), 128(R6)
+	FSTPQ (F15, F16), 160(R6)
+	FSTPQ (F17, F18), 192(R6)
+	FSTPQ (F19, F20), 224(R6)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2707,88 +2645,86 @@ skip7:
 skip8:
 	CMP   $4, R3
 	BGE   skip9
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip9:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2800,7 +2736,6 @@ skip6:
 	CMP   $6, R3
 	BGE   skip11
 	MOVD  instruction_operand+0(R2), R3
-	MOVD  0(R3), R3
 	VLD1R (R3), [V21.S4]
 	WORD  $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD  $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
@@ -2818,7 +2753,7 @@ skip6:
 	WORD  $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD  $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
 	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2828,7 +2763,6 @@ skip11:
 	CMP   $7, R3
 	BGE   skip12
 	MOVD  instruction_operand+0(R2), R3
-	MOVD  0(R3), R3
 	VLD1R (R3), [V21.S4]
 	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
@@ -2846,51 +2780,50 @@ skip11:
 	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip12:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2901,91 +2834,88 @@ skip10:
 	BGE   skip13
 	CMP   $9, R3
 	BGE   skip14
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip14:
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  0(R6), R6
-	VLD1R (R6), [V20.S4]
-	FMOVQ 0(R3), F5
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_second+0(R2), R3
+	VLD1R (R3), [V20.S4]
+	FMOVQ 0(R6), F5
 	WORD  $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
-	FMOVQ 16(R3), F6
+	FMOVQ 16(R6), F6
 	WORD  $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
-	FMOVQ 32(R3), F7
+	FMOVQ 32(R6), F7
 	WORD  $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
-	FMOVQ 48(R3), F8
+	FMOVQ 48(R6), F8
 	WORD  $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	FMOVQ 64(R3), F9
+	FMOVQ 64(R6), F9
 	WORD  $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
-	FMOVQ 80(R3), F10
+	FMOVQ 80(R6), F10
 	WORD  $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
-	FMOVQ 96(R3), F11
+	FMOVQ 96(R6), F11
 	WORD  $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
-	FMOVQ 112(R3), F12
+	FMOVQ 112(R6), F12
 	WORD  $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	FMOVQ 128(R3), F13
+	FMOVQ 128(R6), F13
 	WORD  $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	FMOVQ 144(R3), F14
+	FMOVQ 144(R6), F14
 	WORD  $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	FMOVQ 160(R3), F15
+	FMOVQ 160(R6), F15
 	WORD  $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
-	FMOVQ 176(R3), F16
+	FMOVQ 176(R6), F16
 	WORD  $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	FMOVQ 192(R3), F17
+	FMOVQ 192(R6), F17
 	WORD  $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	FMOVQ 208(R3), F18
+	FMOVQ 208(R6), F18
 	WORD  $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
-	FMOVQ 224(R3), F19
+	FMOVQ 224(R6), F19
 	WORD  $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -2994,65 +2924,63 @@ skip14:
 skip13:
 	CMP   $11, R3
 	BGE   skip15
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R3), F6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R7
+	ADD   R3<<2, R7, R7
+	FMOVQ 0(R7), F5
+	FMOVQ 0(R6), F6
 	WORD  $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R3), F7
+	FMOVQ 16(R7), F6
+	FMOVQ 16(R6), F7
 	WORD  $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 32(R6), F7
-	FMOVQ 32(R3), F8
+	FMOVQ 32(R7), F7
+	FMOVQ 32(R6), F8
 	WORD  $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R6), F8
-	FMOVQ 48(R3), F9
+	FMOVQ 48(R7), F8
+	FMOVQ 48(R6), F9
 	WORD  $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 64(R6), F9
-	FMOVQ 64(R3), F10
+	FMOVQ 64(R7), F9
+	FMOVQ 64(R6), F10
 	WORD  $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 80(R6), F10
-	FMOVQ 80(R3), F11
+	FMOVQ 80(R7), F10
+	FMOVQ 80(R6), F11
 	WORD  $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 96(R6), F11
-	FMOVQ 96(R3), F12
+	FMOVQ 96(R7), F11
+	FMOVQ 96(R6), F12
 	WORD  $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 112(R6), F12
-	FMOVQ 112(R3), F13
+	FMOVQ 112(R7), F12
+	FMOVQ 112(R6), F13
 	WORD  $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 128(R6), F13
-	FMOVQ 128(R3), F14
+	FMOVQ 128(R7), F13
+	FMOVQ 128(R6), F14
 	WORD  $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	FMOVQ 144(R6), F14
-	FMOVQ 144(R3), F15
+	FMOVQ 144(R7), F14
+	FMOVQ 144(R6), F15
 	WORD  $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ 160(R6), F15
-	FMOVQ 160(R3), F16
+	FMOVQ 160(R7), F15
+	FMOVQ 160(R6), F16
 	WORD  $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 176(R6), F16
-	FMOVQ 176(R3), F17
+	FMOVQ 176(R7), F16
+	FMOVQ 176(R6), F17
 	WORD  $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	FMOVQ 192(R6), F17
-	FMOVQ 192(R3), F18
+	FMOVQ 192(R7), F17
+	FMOVQ 192(R6), F18
 	WORD  $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 208(R6), F18
-	FMOVQ 208(R3), F19
+	FMOVQ 208(R7), F18
+	FMOVQ 208(R6), F19
 	WORD  $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 224(R6), F19
-	FMOVQ 224(R3), F20
+	FMOVQ 224(R7), F19
+	FMOVQ 224(R6), F20
 	WORD  $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 240(R6), F20
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R7), F20
+	FMOVQ 240(R6), F21
 	WORD  $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3061,63 +2989,61 @@ skip13:
 skip15:
 	CMP   $12, R3
 	BGE   skip16
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  0(R6), R6
-	VLD1R (R6), [V21.S4]
-	FMOVQ 0(R3), F22
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_second+0(R2), R3
+	VLD1R (R3), [V21.S4]
+	FMOVQ 0(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD  $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3126,162 +3052,158 @@ skip15:
 skip16:
 	CMP   $13, R3
 	BGE   skip17
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R3), F22
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R7
+	ADD   R3<<2, R7, R7
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip17:
-	MOVD  instruction_first+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_second+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R3), F22
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R7
+	ADD   R3<<2, R7, R7
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R6), F22
 	WORD  $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD  $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3294,20 +3216,19 @@ skip5:
 	BGE   skip19
 	CMP   $15, R3
 	BGE   skip20
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FLDPQ 0(R3), (F5, F6)
-	FLDPQ 32(R3), (F7, F8)
-	FLDPQ 64(R3), (F9, F10)
-	FLDPQ 96(R3), (F11, F12)
-	FLDPQ 128(R3), (F13, F14)
-	FLDPQ 160(R3), (F15, F16)
-	FLDPQ 192(R3), (F17, F18)
-	FLDPQ 224(R3), (F19, F20)
-	ADD   $40, R2, R2
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	FLDPQ 64(R6), (F9, F10)
+	FLDPQ 96(R6), (F11, F12)
+	FLDPQ 128(R6), (F13, F14)
+	FLDPQ 160(R6), (F15, F16)
+	FLDPQ 192(R6), (F17, F18)
+	FLDPQ 224(R6), (F19, F20)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3316,88 +3237,86 @@ skip5:
 skip20:
 	CMP   $16, R3
 	BGE   skip21
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x6e35fca5 // fdiv v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e35fcc6 // fdiv v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e35fce7 // fdiv v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e35fd08 // fdiv v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e35fd29 // fdiv v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e35fd4a // fdiv v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e35fd6b // fdiv v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e35fd8c // fdiv v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e35fdad // fdiv v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e35fdce // fdiv v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e35fdef // fdiv v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e35fe10 // fdiv v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e35fe31 // fdiv v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e35fe52 // fdiv v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e35fe73 // fdiv v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e35fe94 // fdiv v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip21:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x6e25fea5 // fdiv v5.4s, v21.4s, v5.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x6e27fea7 // fdiv v7.4s, v21.4s, v7.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x6e28fea8 // fdiv v8.4s, v21.4s, v8.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x6e29fea9 // fdiv v9.4s, v21.4s, v9.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x6e2afeaa // fdiv v10.4s, v21.4s, v10.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x6e2efeae // fdiv v14.4s, v21.4s, v14.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x6e2ffeaf // fdiv v15.4s, v21.4s, v15.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x6e30feb0 // fdiv v16.4s, v21.4s, v16.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x6e31feb1 // fdiv v17.4s, v21.4s, v17.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x6e33feb3 // fdiv v19.4s, v21.4s, v19.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3408,178 +3327,174 @@ skip19:
 	BGE   skip22
 	CMP   $18, R3
 	BGE   skip23
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	VLD1R (R6), [V21.H8]
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	VLD1R (R7), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 0(R3), F25
+	FMOVQ 0(R6), F25
 	WORD  $0x6e791cb6 // bsl v22.16b, v5.16b, v25.16b
 	VMOV  V22.B16, V5.B16
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e761cd7 // bsl v23.16b, v6.16b, v22.16b
 	VMOV  V23.B16, V6.B16
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e761cf8 // bsl v24.16b, v7.16b, v22.16b
 	VMOV  V24.B16, V7.B16
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
 	VMOV  V21.B16, V8.B16
-	MOVD  $2(R6), R15
+	MOVD  $2(R7), R15
 	VLD1R (R15), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 64(R3), F25
+	FMOVQ 64(R6), F25
 	WORD  $0x6e791d36 // bsl v22.16b, v9.16b, v25.16b
 	VMOV  V22.B16, V9.B16
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e761d57 // bsl v23.16b, v10.16b, v22.16b
 	VMOV  V23.B16, V10.B16
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e761d78 // bsl v24.16b, v11.16b, v22.16b
 	VMOV  V24.B16, V11.B16
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
 	VMOV  V21.B16, V12.B16
-	MOVD  $4(R6), R15
+	MOVD  $4(R7), R15
 	VLD1R (R15), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 128(R3), F25
+	FMOVQ 128(R6), F25
 	WORD  $0x6e791db6 // bsl v22.16b, v13.16b, v25.16b
 	VMOV  V22.B16, V13.B16
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e761dd7 // bsl v23.16b, v14.16b, v22.16b
 	VMOV  V23.B16, V14.B16
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e761df8 // bsl v24.16b, v15.16b, v22.16b
 	VMOV  V24.B16, V15.B16
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
 	VMOV  V21.B16, V16.B16
-	MOVD  $6(R6), R15
+	MOVD  $6(R7), R15
 	VLD1R (R15), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 192(R3), F25
+	FMOVQ 192(R6), F25
 	WORD  $0x6e791e36 // bsl v22.16b, v17.16b, v25.16b
 	VMOV  V22.B16, V17.B16
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e761e57 // bsl v23.16b, v18.16b, v22.16b
 	VMOV  V23.B16, V18.B16
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e761e78 // bsl v24.16b, v19.16b, v22.16b
 	VMOV  V24.B16, V19.B16
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip23:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	VLD1R (R6), [V21.H8]
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	VLD1R (R7), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 0(R3), F25
+	FMOVQ 0(R6), F25
 	WORD  $0x6e651f36 // bsl v22.16b, v25.16b, v5.16b
 	VMOV  V22.B16, V5.B16
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e661ed7 // bsl v23.16b, v22.16b, v6.16b
 	VMOV  V23.B16, V6.B16
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e671ed8 // bsl v24.16b, v22.16b, v7.16b
 	VMOV  V24.B16, V7.B16
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
 	VMOV  V21.B16, V8.B16
-	MOVD  $2(R6), R15
+	MOVD  $2(R7), R15
 	VLD1R (R15), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 64(R3), F25
+	FMOVQ 64(R6), F25
 	WORD  $0x6e691f36 // bsl v22.16b, v25.16b, v9.16b
 	VMOV  V22.B16, V9.B16
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e6a1ed7 // bsl v23.16b, v22.16b, v10.16b
 	VMOV  V23.B16, V10.B16
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e6b1ed8 // bsl v24.16b, v22.16b, v11.16b
 	VMOV  V24.B16, V11.B16
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
 	VMOV  V21.B16, V12.B16
-	MOVD  $4(R6), R15
+	MOVD  $4(R7), R15
 	VLD1R (R15), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 128(R3), F25
+	FMOVQ 128(R6), F25
 	WORD  $0x6e6d1f36 // bsl v22.16b, v25.16b, v13.16b
 	VMOV  V22.B16, V13.B16
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e6e1ed7 // bsl v23.16b, v22.16b, v14.16b
 	VMOV  V23.B16, V14.B16
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e6f1ed8 // bsl v24.16b, v22.16b, v15.16b
 	VMOV  V24.B16, V15.B16
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
 	VMOV  V21.B16, V16.B16
-	MOVD  $6(R6), R15
+	MOVD  $6(R7), R15
 	VLD1R (R15), [V21.H8]
 	WORD  $0x4ea38eb6 // cmtst v22.4s, v21.4s, v3.4s
 	WORD  $0x4ea28eb7 // cmtst v23.4s, v21.4s, v2.4s
 	WORD  $0x4ea18eb8 // cmtst v24.4s, v21.4s, v1.4s
 	WORD  $0x4ea08eb5 // cmtst v21.4s, v21.4s, v0.4s
-	FMOVQ 192(R3), F25
+	FMOVQ 192(R6), F25
 	WORD  $0x6e711f36 // bsl v22.16b, v25.16b, v17.16b
 	VMOV  V22.B16, V17.B16
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e721ed7 // bsl v23.16b, v22.16b, v18.16b
 	VMOV  V23.B16, V18.B16
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e731ed8 // bsl v24.16b, v22.16b, v19.16b
 	VMOV  V24.B16, V19.B16
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3588,118 +3503,115 @@ skip23:
 skip22:
 	CMP   $20, R3
 	BGE   skip24
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<2, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<2, R8, R8
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 0(R3), F22
+	FMOVQ 0(R6), F22
 	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
 	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3708,236 +3620,230 @@ skip22:
 skip24:
 	CMP   $21, R3
 	BGE   skip25
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<2, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<2, R8, R8
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 0(R3), F22
+	FMOVQ 0(R6), F22
 	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
 	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip25:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<2, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<2, R8, R8
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 0(R3), F22
+	FMOVQ 0(R6), F22
 	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
 	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -3950,236 +3856,230 @@ skip18:
 	BGE   skip27
 	CMP   $23, R3
 	BGE   skip28
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<2, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<2, R8, R8
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 0(R3), F22
+	FMOVQ 0(R6), F22
 	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
 	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R8), F22
 	WORD  $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip28:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<2, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<2, R8, R8
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 0(R3), F22
+	FMOVQ 0(R6), F22
 	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
 	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R8), F22
 	WORD  $0x6e35e6d5 // fcmge v21.4s, v22.4s, v21.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4188,118 +4088,115 @@ skip28:
 skip27:
 	CMP   $25, R3
 	BGE   skip29
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	ADD   R7<<2, R6, R6
-	MOVD  instruction_second+0(R2), R7
-	MOVD  Place_Wrap+0(R7), R8
-	AND   R0, R8, R8
-	MOVD  0(R7), R7
-	ADD   R8<<2, R7, R7
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	ADD   R3<<2, R7, R7
+	MOVD  instruction_second+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_second+0(R2), R8
+	ADD   R3<<2, R8, R8
+	FMOVQ 0(R7), F21
+	FMOVQ 0(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 0(R3), F22
+	FMOVQ 0(R6), F22
 	WORD  $0x6e651ed5 // bsl v21.16b, v22.16b, v5.16b
 	VMOV  V21.B16, V5.B16
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
+	FMOVQ 16(R7), F21
+	FMOVQ 16(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 16(R3), F22
+	FMOVQ 16(R6), F22
 	WORD  $0x6e661ed5 // bsl v21.16b, v22.16b, v6.16b
 	VMOV  V21.B16, V6.B16
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
+	FMOVQ 32(R7), F21
+	FMOVQ 32(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 32(R3), F22
+	FMOVQ 32(R6), F22
 	WORD  $0x6e671ed5 // bsl v21.16b, v22.16b, v7.16b
 	VMOV  V21.B16, V7.B16
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
+	FMOVQ 48(R7), F21
+	FMOVQ 48(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 48(R6), F22
 	WORD  $0x6e681ed5 // bsl v21.16b, v22.16b, v8.16b
 	VMOV  V21.B16, V8.B16
-	FMOVQ 64(R6), F21
-	FMOVQ 64(R7), F22
+	FMOVQ 64(R7), F21
+	FMOVQ 64(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 64(R6), F22
 	WORD  $0x6e691ed5 // bsl v21.16b, v22.16b, v9.16b
 	VMOV  V21.B16, V9.B16
-	FMOVQ 80(R6), F21
-	FMOVQ 80(R7), F22
+	FMOVQ 80(R7), F21
+	FMOVQ 80(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 80(R6), F22
 	WORD  $0x6e6a1ed5 // bsl v21.16b, v22.16b, v10.16b
 	VMOV  V21.B16, V10.B16
-	FMOVQ 96(R6), F21
-	FMOVQ 96(R7), F22
+	FMOVQ 96(R7), F21
+	FMOVQ 96(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 96(R6), F22
 	WORD  $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
 	VMOV  V21.B16, V11.B16
-	FMOVQ 112(R6), F21
-	FMOVQ 112(R7), F22
+	FMOVQ 112(R7), F21
+	FMOVQ 112(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 112(R3), F22
+	FMOVQ 112(R6), F22
 	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
 	VMOV  V21.B16, V12.B16
-	FMOVQ 128(R6), F21
-	FMOVQ 128(R7), F22
+	FMOVQ 128(R7), F21
+	FMOVQ 128(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 128(R6), F22
 	WORD  $0x6e6d1ed5 // bsl v21.16b, v22.16b, v13.16b
 	VMOV  V21.B16, V13.B16
-	FMOVQ 144(R6), F21
-	FMOVQ 144(R7), F22
+	FMOVQ 144(R7), F21
+	FMOVQ 144(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 144(R3), F22
+	FMOVQ 144(R6), F22
 	WORD  $0x6e6e1ed5 // bsl v21.16b, v22.16b, v14.16b
 	VMOV  V21.B16, V14.B16
-	FMOVQ 160(R6), F21
-	FMOVQ 160(R7), F22
+	FMOVQ 160(R7), F21
+	FMOVQ 160(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 160(R3), F22
+	FMOVQ 160(R6), F22
 	WORD  $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
 	VMOV  V21.B16, V15.B16
-	FMOVQ 176(R6), F21
-	FMOVQ 176(R7), F22
+	FMOVQ 176(R7), F21
+	FMOVQ 176(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 176(R3), F22
+	FMOVQ 176(R6), F22
 	WORD  $0x6e701ed5 // bsl v21.16b, v22.16b, v16.16b
 	VMOV  V21.B16, V16.B16
-	FMOVQ 192(R6), F21
-	FMOVQ 192(R7), F22
+	FMOVQ 192(R7), F21
+	FMOVQ 192(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 192(R3), F22
+	FMOVQ 192(R6), F22
 	WORD  $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
 	VMOV  V21.B16, V17.B16
-	FMOVQ 208(R6), F21
-	FMOVQ 208(R7), F22
+	FMOVQ 208(R7), F21
+	FMOVQ 208(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 208(R3), F22
+	FMOVQ 208(R6), F22
 	WORD  $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
 	VMOV  V21.B16, V18.B16
-	FMOVQ 224(R6), F21
-	FMOVQ 224(R7), F22
+	FMOVQ 224(R7), F21
+	FMOVQ 224(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 224(R3), F22
+	FMOVQ 224(R6), F22
 	WORD  $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
 	VMOV  V21.B16, V19.B16
-	FMOVQ 240(R6), F21
-	FMOVQ 240(R7), F22
+	FMOVQ 240(R7), F21
+	FMOVQ 240(R8), F22
 	WORD  $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	FMOVQ 240(R3), F22
+	FMOVQ 240(R6), F22
 	WORD  $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
 	VMOV  V21.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4308,19 +4205,17 @@ skip27:
 skip29:
 	CMP   $26, R3
 	BGE   skip30
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD  $0x6ea5e6b5 // fcmgt v21.4s, v21.4s, v5.4s
 	WORD  $0x6ea6e6d6 // fcmgt v22.4s, v22.4s, v6.4s
 	WORD  $0x6ea7e6f7 // fcmgt v23.4s, v23.4s, v7.4s
@@ -4332,10 +4227,10 @@ skip29:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 64(R6), (F21, F22)
+	FLDPQ 96(R6), (F23, F24)
 	WORD  $0x6ea9e6b5 // fcmgt v21.4s, v21.4s, v9.4s
 	WORD  $0x6eaae6d6 // fcmgt v22.4s, v22.4s, v10.4s
 	WORD  $0x6eabe6f7 // fcmgt v23.4s, v23.4s, v11.4s
@@ -4347,10 +4242,10 @@ skip29:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 2(R7)
+	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD  $0x6eade6b5 // fcmgt v21.4s, v21.4s, v13.4s
 	WORD  $0x6eaee6d6 // fcmgt v22.4s, v22.4s, v14.4s
 	WORD  $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
@@ -4362,10 +4257,10 @@ skip29:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 4(R7)
+	FLDPQ 192(R6), (F21, F22)
+	FLDPQ 224(R6), (F23, F24)
 	WORD  $0x6eb1e6b5 // fcmgt v21.4s, v21.4s, v17.4s
 	WORD  $0x6eb2e6d6 // fcmgt v22.4s, v22.4s, v18.4s
 	WORD  $0x6eb3e6f7 // fcmgt v23.4s, v23.4s, v19.4s
@@ -4378,8 +4273,8 @@ skip29:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 6(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4388,19 +4283,17 @@ skip29:
 skip30:
 	CMP   $27, R3
 	BGE   skip31
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD  $0x6e25e6b5 // fcmge v21.4s, v21.4s, v5.4s
 	WORD  $0x6e26e6d6 // fcmge v22.4s, v22.4s, v6.4s
 	WORD  $0x6e27e6f7 // fcmge v23.4s, v23.4s, v7.4s
@@ -4412,10 +4305,10 @@ skip30:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 64(R6), (F21, F22)
+	FLDPQ 96(R6), (F23, F24)
 	WORD  $0x6e29e6b5 // fcmge v21.4s, v21.4s, v9.4s
 	WORD  $0x6e2ae6d6 // fcmge v22.4s, v22.4s, v10.4s
 	WORD  $0x6e2be6f7 // fcmge v23.4s, v23.4s, v11.4s
@@ -4427,10 +4320,10 @@ skip30:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 2(R7)
+	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD  $0x6e2de6b5 // fcmge v21.4s, v21.4s, v13.4s
 	WORD  $0x6e2ee6d6 // fcmge v22.4s, v22.4s, v14.4s
 	WORD  $0x6e2fe6f7 // fcmge v23.4s, v23.4s, v15.4s
@@ -4442,10 +4335,10 @@ skip30:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 4(R7)
+	FLDPQ 192(R6), (F21, F22)
+	FLDPQ 224(R6), (F23, F24)
 	WORD  $0x6e31e6b5 // fcmge v21.4s, v21.4s, v17.4s
 	WORD  $0x6e32e6d6 // fcmge v22.4s, v22.4s, v18.4s
 	WORD  $0x6e33e6f7 // fcmge v23.4s, v23.4s, v19.4s
@@ -4458,27 +4351,25 @@ skip30:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 6(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip31:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD  $0x4e35e4b5 // fcmeq v21.4s, v5.4s, v21.4s
 	WORD  $0x4e36e4d6 // fcmeq v22.4s, v6.4s, v22.4s
 	WORD  $0x4e37e4f7 // fcmeq v23.4s, v7.4s, v23.4s
@@ -4490,10 +4381,10 @@ skip31:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 64(R6), (F21, F22)
+	FLDPQ 96(R6), (F23, F24)
 	WORD  $0x4e35e535 // fcmeq v21.4s, v9.4s, v21.4s
 	WORD  $0x4e36e556 // fcmeq v22.4s, v10.4s, v22.4s
 	WORD  $0x4e37e577 // fcmeq v23.4s, v11.4s, v23.4s
@@ -4505,10 +4396,10 @@ skip31:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 2(R7)
+	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD  $0x4e35e5b5 // fcmeq v21.4s, v13.4s, v21.4s
 	WORD  $0x4e36e5d6 // fcmeq v22.4s, v14.4s, v22.4s
 	WORD  $0x4e37e5f7 // fcmeq v23.4s, v15.4s, v23.4s
@@ -4520,10 +4411,10 @@ skip31:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 4(R7)
+	FLDPQ 192(R6), (F21, F22)
+	FLDPQ 224(R6), (F23, F24)
 	WORD  $0x4e35e635 // fcmeq v21.4s, v17.4s, v21.4s
 	WORD  $0x4e36e656 // fcmeq v22.4s, v18.4s, v22.4s
 	WORD  $0x4e37e677 // fcmeq v23.4s, v19.4s, v23.4s
@@ -4536,8 +4427,8 @@ skip31:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 6(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4548,19 +4439,17 @@ skip26:
 	BGE   skip32
 	CMP   $29, R3
 	BGE   skip33
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD  $0x6eb5e4b5 // fcmgt v21.4s, v5.4s, v21.4s
 	WORD  $0x6eb6e4d6 // fcmgt v22.4s, v6.4s, v22.4s
 	WORD  $0x6eb7e4f7 // fcmgt v23.4s, v7.4s, v23.4s
@@ -4572,10 +4461,10 @@ skip26:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 64(R6), (F21, F22)
+	FLDPQ 96(R6), (F23, F24)
 	WORD  $0x6eb5e535 // fcmgt v21.4s, v9.4s, v21.4s
 	WORD  $0x6eb6e556 // fcmgt v22.4s, v10.4s, v22.4s
 	WORD  $0x6eb7e577 // fcmgt v23.4s, v11.4s, v23.4s
@@ -4587,10 +4476,10 @@ skip26:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 2(R7)
+	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD  $0x6eb5e5b5 // fcmgt v21.4s, v13.4s, v21.4s
 	WORD  $0x6eb6e5d6 // fcmgt v22.4s, v14.4s, v22.4s
 	WORD  $0x6eb7e5f7 // fcmgt v23.4s, v15.4s, v23.4s
@@ -4602,10 +4491,10 @@ skip26:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 4(R7)
+	FLDPQ 192(R6), (F21, F22)
+	FLDPQ 224(R6), (F23, F24)
 	WORD  $0x6eb5e635 // fcmgt v21.4s, v17.4s, v21.4s
 	WORD  $0x6eb6e656 // fcmgt v22.4s, v18.4s, v22.4s
 	WORD  $0x6eb7e677 // fcmgt v23.4s, v19.4s, v23.4s
@@ -4618,8 +4507,8 @@ skip26:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 6(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4628,19 +4517,17 @@ skip26:
 skip33:
 	CMP   $30, R3
 	BGE   skip34
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD  $0x6e35e4b5 // fcmge v21.4s, v5.4s, v21.4s
 	WORD  $0x6e36e4d6 // fcmge v22.4s, v6.4s, v22.4s
 	WORD  $0x6e37e4f7 // fcmge v23.4s, v7.4s, v23.4s
@@ -4652,10 +4539,10 @@ skip33:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 64(R6), (F21, F22)
+	FLDPQ 96(R6), (F23, F24)
 	WORD  $0x6e35e535 // fcmge v21.4s, v9.4s, v21.4s
 	WORD  $0x6e36e556 // fcmge v22.4s, v10.4s, v22.4s
 	WORD  $0x6e37e577 // fcmge v23.4s, v11.4s, v23.4s
@@ -4667,10 +4554,10 @@ skip33:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 2(R7)
+	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD  $0x6e35e5b5 // fcmge v21.4s, v13.4s, v21.4s
 	WORD  $0x6e36e5d6 // fcmge v22.4s, v14.4s, v22.4s
 	WORD  $0x6e37e5f7 // fcmge v23.4s, v15.4s, v23.4s
@@ -4682,10 +4569,10 @@ skip33:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
+	FMOVD F21, R3
+	MOVH  R3, 4(R7)
+	FLDPQ 192(R6), (F21, F22)
+	FLDPQ 224(R6), (F23, F24)
 	WORD  $0x6e35e635 // fcmge v21.4s, v17.4s, v21.4s
 	WORD  $0x6e36e656 // fcmge v22.4s, v18.4s, v22.4s
 	WORD  $0x6e37e677 // fcmge v23.4s, v19.4s, v23.4s
@@ -4698,8 +4585,8 @@ skip33:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
-	MOVH  R3, 6(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 6(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4708,19 +4595,17 @@ skip33:
 skip34:
 	CMP   $31, R3
 	BGE   skip35
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	MOVD  instruction_first+0(R2), R6
-	MOVD  Place_Wrap+0(R6), R7
-	AND   R0, R7, R7
-	MOVD  0(R6), R6
-	LSR   $3, R7, R7
-	ADD   R7, R6, R6
-	FLDPQ 0(R3), (F21, F22)
-	FLDPQ 32(R3), (F23, F24)
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	MOVD  instruction_first+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_first+0(R2), R7
+	LSR   $3, R3, R3
+	ADD   R3, R7, R7
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD  $0x4e35e4b5 // fcmeq v21.4s, v5.4s, v21.4s
 	WORD  $0x4e36e4d6 // fcmeq v22.4s, v6.4s, v22.4s
 	WORD  $0x4e37e4f7 // fcmeq v23.4s, v7.4s, v23.4s
@@ -4732,11 +4617,11 @@ skip34:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MVN   R7, R7
-	MOVH  R7, 0(R6)
-	FLDPQ 64(R3), (F21, F22)
-	FLDPQ 96(R3), (F23, F24)
+	FMOVD F21, R3
+	MVN   R3, R3
+	MOVH  R3, 0(R7)
+	FLDPQ 64(R6), (F21, F22)
+	FLDPQ 96(R6), (F23, F24)
 	WORD  $0x4e35e535 // fcmeq v21.4s, v9.4s, v21.4s
 	WORD  $0x4e36e556 // fcmeq v22.4s, v10.4s, v22.4s
 	WORD  $0x4e37e577 // fcmeq v23.4s, v11.4s, v23.4s
@@ -4748,11 +4633,11 @@ skip34:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MVN   R7, R7
-	MOVH  R7, 2(R6)
-	FLDPQ 128(R3), (F21, F22)
-	FLDPQ 160(R3), (F23, F24)
+	FMOVD F21, R3
+	MVN   R3, R3
+	MOVH  R3, 2(R7)
+	FLDPQ 128(R6), (F21, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD  $0x4e35e5b5 // fcmeq v21.4s, v13.4s, v21.4s
 	WORD  $0x4e36e5d6 // fcmeq v22.4s, v14.4s, v22.4s
 	WORD  $0x4e37e5f7 // fcmeq v23.4s, v15.4s, v23.4s
@@ -4764,11 +4649,11 @@ skip34:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
-	FMOVD F21, R7
-	MVN   R7, R7
-	MOVH  R7, 4(R6)
-	FLDPQ 192(R3), (F21, F22)
-	FLDPQ 224(R3), (F23, F24)
+	FMOVD F21, R3
+	MVN   R3, R3
+	MOVH  R3, 4(R7)
+	FLDPQ 192(R6), (F21, F22)
+	FLDPQ 224(R6), (F23, F24)
 	WORD  $0x4e35e635 // fcmeq v21.4s, v17.4s, v21.4s
 	WORD  $0x4e36e656 // fcmeq v22.4s, v18.4s, v22.4s
 	WORD  $0x4e37e677 // fcmeq v23.4s, v19.4s, v23.4s
@@ -4782,52 +4667,51 @@ skip34:
 	WORD  $0x4e35beb5 // addp v21.16b, v21.16b, v21.16b
 	FMOVD F21, R3
 	MVN   R3, R3
-	MOVH  R3, 6(R6)
-	ADD   $40, R2, R2
+	MOVH  R3, 6(R7)
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip35:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4e35f4a5 // fmax v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4e35f4c6 // fmax v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4e35f4e7 // fmax v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4e35f508 // fmax v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4e35f529 // fmax v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4e35f54a // fmax v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4e35f56b // fmax v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4e35f58c // fmax v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4e35f5ad // fmax v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4e35f5ce // fmax v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4e35f5ef // fmax v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4e35f610 // fmax v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4838,152 +4722,150 @@ skip32:
 	BGE   skip36
 	CMP   $33, R3
 	BGE   skip37
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4eb5f4a5 // fmin v5.4s, v5.4s, v21.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4eb5f4c6 // fmin v6.4s, v6.4s, v21.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4eb5f4e7 // fmin v7.4s, v7.4s, v21.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4eb5f508 // fmin v8.4s, v8.4s, v21.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4eb5f529 // fmin v9.4s, v9.4s, v21.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4eb5f54a // fmin v10.4s, v10.4s, v21.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4eb5f56b // fmin v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4eb5f58c // fmin v12.4s, v12.4s, v21.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4eb5f5ad // fmin v13.4s, v13.4s, v21.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4eb5f5ce // fmin v14.4s, v14.4s, v21.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4eb5f5ef // fmin v15.4s, v15.4s, v21.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4eb5f610 // fmin v16.4s, v16.4s, v21.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4eb5f631 // fmin v17.4s, v17.4s, v21.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4eb5f652 // fmin v18.4s, v18.4s, v21.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4eb5f673 // fmin v19.4s, v19.4s, v21.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4eb5f694 // fmin v20.4s, v20.4s, v21.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip37:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
 	WORD  $0x4e25e4b5 // fcmeq v21.4s, v5.4s, v5.4s
 	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
 	WORD  $0x4e36f6a5 // fmax v5.4s, v21.4s, v22.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e661eb6 // bsl v22.16b, v21.16b, v6.16b
 	WORD  $0x4e26e4d5 // fcmeq v21.4s, v6.4s, v6.4s
 	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
 	WORD  $0x4e36f6a6 // fmax v6.4s, v21.4s, v22.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e671eb6 // bsl v22.16b, v21.16b, v7.16b
 	WORD  $0x4e27e4f5 // fcmeq v21.4s, v7.4s, v7.4s
 	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
 	WORD  $0x4e36f6a7 // fmax v7.4s, v21.4s, v22.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e681eb6 // bsl v22.16b, v21.16b, v8.16b
 	WORD  $0x4e28e515 // fcmeq v21.4s, v8.4s, v8.4s
 	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
 	WORD  $0x4e36f6a8 // fmax v8.4s, v21.4s, v22.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
 	WORD  $0x4e29e535 // fcmeq v21.4s, v9.4s, v9.4s
 	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
 	WORD  $0x4e36f6a9 // fmax v9.4s, v21.4s, v22.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6a1eb6 // bsl v22.16b, v21.16b, v10.16b
 	WORD  $0x4e2ae555 // fcmeq v21.4s, v10.4s, v10.4s
 	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
 	WORD  $0x4e36f6aa // fmax v10.4s, v21.4s, v22.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6b1eb6 // bsl v22.16b, v21.16b, v11.16b
 	WORD  $0x4e2be575 // fcmeq v21.4s, v11.4s, v11.4s
 	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
 	WORD  $0x4e36f6ab // fmax v11.4s, v21.4s, v22.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6c1eb6 // bsl v22.16b, v21.16b, v12.16b
 	WORD  $0x4e2ce595 // fcmeq v21.4s, v12.4s, v12.4s
 	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
 	WORD  $0x4e36f6ac // fmax v12.4s, v21.4s, v22.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6d1eb6 // bsl v22.16b, v21.16b, v13.16b
 	WORD  $0x4e2de5b5 // fcmeq v21.4s, v13.4s, v13.4s
 	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
 	WORD  $0x4e36f6ad // fmax v13.4s, v21.4s, v22.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6e1eb6 // bsl v22.16b, v21.16b, v14.16b
 	WORD  $0x4e2ee5d5 // fcmeq v21.4s, v14.4s, v14.4s
 	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
 	WORD  $0x4e36f6ae // fmax v14.4s, v21.4s, v22.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
 	WORD  $0x4e2fe5f5 // fcmeq v21.4s, v15.4s, v15.4s
 	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
 	WORD  $0x4e36f6af // fmax v15.4s, v21.4s, v22.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
 	WORD  $0x4e30e615 // fcmeq v21.4s, v16.4s, v16.4s
 	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
 	WORD  $0x4e36f6b0 // fmax v16.4s, v21.4s, v22.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
 	WORD  $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
 	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
 	WORD  $0x4e36f6b1 // fmax v17.4s, v21.4s, v22.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e721eb6 // bsl v22.16b, v21.16b, v18.16b
 	WORD  $0x4e32e655 // fcmeq v21.4s, v18.4s, v18.4s
 	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
 	WORD  $0x4e36f6b2 // fmax v18.4s, v21.4s, v22.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e731eb6 // bsl v22.16b, v21.16b, v19.16b
 	WORD  $0x4e33e675 // fcmeq v21.4s, v19.4s, v19.4s
 	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
 	WORD  $0x4e36f6b3 // fmax v19.4s, v21.4s, v22.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
 	WORD  $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	WORD  $0x4e36f6b4 // fmax v20.4s, v21.4s, v22.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -4994,184 +4876,182 @@ skip36:
 	BGE   skip38
 	CMP   $35, R3
 	BGE   skip39
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
 	WORD  $0x4e25e4b5 // fcmeq v21.4s, v5.4s, v5.4s
 	WORD  $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
 	WORD  $0x4eb6f6a5 // fmin v5.4s, v21.4s, v22.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e661eb6 // bsl v22.16b, v21.16b, v6.16b
 	WORD  $0x4e26e4d5 // fcmeq v21.4s, v6.4s, v6.4s
 	WORD  $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
 	WORD  $0x4eb6f6a6 // fmin v6.4s, v21.4s, v22.4s
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e671eb6 // bsl v22.16b, v21.16b, v7.16b
 	WORD  $0x4e27e4f5 // fcmeq v21.4s, v7.4s, v7.4s
 	WORD  $0x6e761cf5 // bsl v21.16b, v7.16b, v22.16b
 	WORD  $0x4eb6f6a7 // fmin v7.4s, v21.4s, v22.4s
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e681eb6 // bsl v22.16b, v21.16b, v8.16b
 	WORD  $0x4e28e515 // fcmeq v21.4s, v8.4s, v8.4s
 	WORD  $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
 	WORD  $0x4eb6f6a8 // fmin v8.4s, v21.4s, v22.4s
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
 	WORD  $0x4e29e535 // fcmeq v21.4s, v9.4s, v9.4s
 	WORD  $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
 	WORD  $0x4eb6f6a9 // fmin v9.4s, v21.4s, v22.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6a1eb6 // bsl v22.16b, v21.16b, v10.16b
 	WORD  $0x4e2ae555 // fcmeq v21.4s, v10.4s, v10.4s
 	WORD  $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
 	WORD  $0x4eb6f6aa // fmin v10.4s, v21.4s, v22.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6b1eb6 // bsl v22.16b, v21.16b, v11.16b
 	WORD  $0x4e2be575 // fcmeq v21.4s, v11.4s, v11.4s
 	WORD  $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
 	WORD  $0x4eb6f6ab // fmin v11.4s, v21.4s, v22.4s
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6c1eb6 // bsl v22.16b, v21.16b, v12.16b
 	WORD  $0x4e2ce595 // fcmeq v21.4s, v12.4s, v12.4s
 	WORD  $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
 	WORD  $0x4eb6f6ac // fmin v12.4s, v21.4s, v22.4s
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6d1eb6 // bsl v22.16b, v21.16b, v13.16b
 	WORD  $0x4e2de5b5 // fcmeq v21.4s, v13.4s, v13.4s
 	WORD  $0x6e761db5 // bsl v21.16b, v13.16b, v22.16b
 	WORD  $0x4eb6f6ad // fmin v13.4s, v21.4s, v22.4s
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6e1eb6 // bsl v22.16b, v21.16b, v14.16b
 	WORD  $0x4e2ee5d5 // fcmeq v21.4s, v14.4s, v14.4s
 	WORD  $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
 	WORD  $0x4eb6f6ae // fmin v14.4s, v21.4s, v22.4s
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
 	WORD  $0x4e2fe5f5 // fcmeq v21.4s, v15.4s, v15.4s
 	WORD  $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
 	WORD  $0x4eb6f6af // fmin v15.4s, v21.4s, v22.4s
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e701eb6 // bsl v22.16b, v21.16b, v16.16b
 	WORD  $0x4e30e615 // fcmeq v21.4s, v16.4s, v16.4s
 	WORD  $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
 	WORD  $0x4eb6f6b0 // fmin v16.4s, v21.4s, v22.4s
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
 	WORD  $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
 	WORD  $0x6e761e35 // bsl v21.16b, v17.16b, v22.16b
 	WORD  $0x4eb6f6b1 // fmin v17.4s, v21.4s, v22.4s
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e721eb6 // bsl v22.16b, v21.16b, v18.16b
 	WORD  $0x4e32e655 // fcmeq v21.4s, v18.4s, v18.4s
 	WORD  $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
 	WORD  $0x4eb6f6b2 // fmin v18.4s, v21.4s, v22.4s
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e731eb6 // bsl v22.16b, v21.16b, v19.16b
 	WORD  $0x4e33e675 // fcmeq v21.4s, v19.4s, v19.4s
 	WORD  $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
 	WORD  $0x4eb6f6b3 // fmin v19.4s, v21.4s, v22.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4e35e6b6 // fcmeq v22.4s, v21.4s, v21.4s
 	WORD  $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
 	WORD  $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
 	WORD  $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
 	WORD  $0x4eb6f6b4 // fmin v20.4s, v21.4s, v22.4s
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
 	B     done4
 
 skip39:
-	MOVD  instruction_operand+0(R2), R3
-	MOVD  Place_Wrap+0(R3), R6
-	AND   R0, R6, R6
-	MOVD  0(R3), R3
-	ADD   R6<<2, R3, R3
-	FMOVQ 0(R3), F21
+	MOVD  instruction_operand+8(R2), R3
+	AND   R0, R3, R3
+	MOVD  instruction_operand+0(R2), R6
+	ADD   R3<<2, R6, R6
+	FMOVQ 0(R6), F21
 	WORD  $0x4e25e4b6 // fcmeq v22.4s, v5.4s, v5.4s
 	WORD  $0x6e751cb6 // bsl v22.16b, v5.16b, v21.16b
 	VMOV  V22.B16, V5.B16
-	FMOVQ 16(R3), F21
+	FMOVQ 16(R6), F21
 	WORD  $0x4e26e4d6 // fcmeq v22.4s, v6.4s, v6.4s
 	WORD  $0x6e751cd6 // bsl v22.16b, v6.16b, v21.16b
 	VMOV  V22.B16, V6.B16
-	FMOVQ 32(R3), F21
+	FMOVQ 32(R6), F21
 	WORD  $0x4e27e4f6 // fcmeq v22.4s, v7.4s, v7.4s
 	WORD  $0x6e751cf6 // bsl v22.16b, v7.16b, v21.16b
 	VMOV  V22.B16, V7.B16
-	FMOVQ 48(R3), F21
+	FMOVQ 48(R6), F21
 	WORD  $0x4e28e516 // fcmeq v22.4s, v8.4s, v8.4s
 	WORD  $0x6e751d16 // bsl v22.16b, v8.16b, v21.16b
 	VMOV  V22.B16, V8.B16
-	FMOVQ 64(R3), F21
+	FMOVQ 64(R6), F21
 	WORD  $0x4e29e536 // fcmeq v22.4s, v9.4s, v9.4s
 	WORD  $0x6e751d36 // bsl v22.16b, v9.16b, v21.16b
 	VMOV  V22.B16, V9.B16
-	FMOVQ 80(R3), F21
+	FMOVQ 80(R6), F21
 	WORD  $0x4e2ae556 // fcmeq v22.4s, v10.4s, v10.4s
 	WORD  $0x6e751d56 // bsl v22.16b, v10.16b, v21.16b
 	VMOV  V22.B16, V10.B16
-	FMOVQ 96(R3), F21
+	FMOVQ 96(R6), F21
 	WORD  $0x4e2be576 // fcmeq v22.4s, v11.4s, v11.4s
 	WORD  $0x6e751d76 // bsl v22.16b, v11.16b, v21.16b
 	VMOV  V22.B16, V11.B16
-	FMOVQ 112(R3), F21
+	FMOVQ 112(R6), F21
 	WORD  $0x4e2ce596 // fcmeq v22.4s, v12.4s, v12.4s
 	WORD  $0x6e751d96 // bsl v22.16b, v12.16b, v21.16b
 	VMOV  V22.B16, V12.B16
-	FMOVQ 128(R3), F21
+	FMOVQ 128(R6), F21
 	WORD  $0x4e2de5b6 // fcmeq v22.4s, v13.4s, v13.4s
 	WORD  $0x6e751db6 // bsl v22.16b, v13.16b, v21.16b
 	VMOV  V22.B16, V13.B16
-	FMOVQ 144(R3), F21
+	FMOVQ 144(R6), F21
 	WORD  $0x4e2ee5d6 // fcmeq v22.4s, v14.4s, v14.4s
 	WORD  $0x6e751dd6 // bsl v22.16b, v14.16b, v21.16b
 	VMOV  V22.B16, V14.B16
-	FMOVQ 160(R3), F21
+	FMOVQ 160(R6), F21
 	WORD  $0x4e2fe5f6 // fcmeq v22.4s, v15.4s, v15.4s
 	WORD  $0x6e751df6 // bsl v22.16b, v15.16b, v21.16b
 	VMOV  V22.B16, V15.B16
-	FMOVQ 176(R3), F21
+	FMOVQ 176(R6), F21
 	WORD  $0x4e30e616 // fcmeq v22.4s, v16.4s, v16.4s
 	WORD  $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
 	VMOV  V22.B16, V16.B16
-	FMOVQ 192(R3), F21
+	FMOVQ 192(R6), F21
 	WORD  $0x4e31e636 // fcmeq v22.4s, v17.4s, v17.4s
 	WORD  $0x6e751e36 // bsl v22.16b, v17.16b, v21.16b
 	VMOV  V22.B16, V17.B16
-	FMOVQ 208(R3), F21
+	FMOVQ 208(R6), F21
 	WORD  $0x4e32e656 // fcmeq v22.4s, v18.4s, v18.4s
 	WORD  $0x6e751e56 // bsl v22.16b, v18.16b, v21.16b
 	VMOV  V22.B16, V18.B16
-	FMOVQ 224(R3), F21
+	FMOVQ 224(R6), F21
 	WORD  $0x4e33e676 // fcmeq v22.4s, v19.4s, v19.4s
 	WORD  $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
 	VMOV  V22.B16, V19.B16
-	FMOVQ 240(R3), F21
+	FMOVQ 240(R6), F21
 	WORD  $0x4e34e696 // fcmeq v22.4s, v20.4s, v20.4s
 	WORD  $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
 	VMOV  V22.B16, V20.B16
-	ADD   $40, R2, R2
+	ADD   $88, R2, R2
 	MOVD  instruction_code+0(R2), R3
 	CMP   $0, R3
 	BNE   next3
@@ -5196,7 +5076,7 @@ skip38:
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
 	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
 	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	ADD  $40, R2, R2
+	ADD  $88, R2, R2
 	MOVD instruction_code+0(R2), R3
 	CMP  $0, R3
 	BNE  next3
@@ -5221,7 +5101,7 @@ skip40:
 	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
 	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
 	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	ADD  $40, R2, R2
+	ADD  $88, R2, R2
 	MOVD instruction_code+0(R2), R3
 	CMP  $0, R3
 	BNE  next3
@@ -5244,7 +5124,7 @@ skip41:
 	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	ADD  $40, R2, R2
+	ADD  $88, R2, R2
 	MOVD instruction_code+0(R2), R3
 	CMP  $0, R3
 	BNE  next3

@@ -15,7 +15,8 @@ type interpreter struct {
 	instruction, i reg.Register
 }
 
-const instructionBytes = 40
+// The size of an instruction, and where a cursor has its wrap.
+const instructionBytes, cursorWrap = 88, 8
 
 func chainKernels(f *file) {
 	for i, l := range links {
@@ -99,10 +100,10 @@ func (in interpreter) field(name string) operand.Mem {
 
 // locate returns the data of one of the instruction's places, and the number of the first element there.
 func (in interpreter) locate(field string) (data, number reg.Register) {
-	place := in.copyOf(in.field(field))
-	number = in.copyOf(operand.Mem{Symbol: operand.Symbol{Name: "Place_Wrap"}, Base: place})
+	cursor := in.field(field)
+	number = in.copyOf(cursor.Offset(cursorWrap))
 	in.ANDQ(in.i, number)
-	return in.copyOf(at(place, 0)), number
+	return in.copyOf(cursor), number
 }
 
 func (in interpreter) operand(field string) operand.Mem {
@@ -145,7 +146,7 @@ func (in interpreter) array(field string) reader {
 }
 
 func (in interpreter) scalar(field string) reader {
-	s := in.single().broadcast(in.kind, at(in.copyOf(at(in.copyOf(in.field(field)), 0)), 0))
+	s := in.single().broadcast(in.kind, at(in.copyOf(in.field(field)), 0))
 	return func(unit, int) value { return s }
 }
 
