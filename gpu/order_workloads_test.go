@@ -8,8 +8,8 @@ import (
 
 // These miss the budget; their limits keep them from growing.
 var (
-	eachPass  = limit{14, 1.9}
-	inOneTile = limit{30, 1.1}
+	eachPass  = limit{12, 1.9}
+	inOneTile = limit{14, 1.1}
 	scattered = limit{26, 2.7}
 )
 

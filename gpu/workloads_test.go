@@ -36,7 +36,7 @@ var (
 // The series that are past the limit of their kind are held to what they take.
 var (
 	searched     = limit{44, 20}
-	selected     = limit{180, 2.6}
+	selected     = limit{160, 2.6}
 	interpolated = limit{17, 5.7}
 	asNumbers    = limit{200, 67}
 )

@@ -40,10 +40,9 @@ template <class K> DEVICE void sortShort(const ShortSort& p) {
     };
     NO_UNROLL for (int place = threadIdx.x; place < tileKeys; place += blockThreads) {
       keys[place] = offset(place) < 0 ? ~K(0) : static_cast<const K*>(p.keys)[offset(place)];
-      places[place] = place;
     }
     __syncthreads();
-    sortBitonic(keys, places, room);
+    Bitonic<K, tileKeys>{keys, places}.sort(room);
     int64 positions[rounds];
     UNROLL for (int round = 0; round < rounds; round++) {
       int place = round * blockThreads + threadIdx.x;

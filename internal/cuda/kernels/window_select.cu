@@ -47,12 +47,12 @@ struct SortedTile {
     __syncthreads();
     NO_UNROLL for (int place = thread; place < tileSteps; place += blockThreads) {
       const uint64 word = uint64(first + place) < uint64(p.lanes * p.positions) ? p.x[first + place] : vacant;
-      keys[place] = keyOf(fromBits<float64>(word)), places[place] = place;
+      keys[place] = keyOf(fromBits<float64>(word));
       const uint32 isPresent = __ballot_sync(wholeWarp, word != vacant), isMissing = __ballot_sync(wholeWarp, isNaN(fromBits<float64>(word)));
       if (place % 32 == 0) marking[present].marks[place / 32] = isPresent, marking[presentNaN].marks[place / 32] = isPresent & isMissing;
     }
     __syncthreads();
-    sortBitonic(keys, places, tileSteps);
+    Bitonic<uint64, tileSteps>{keys, places}.sort(tileSteps);
     NO_UNROLL for (int rank = thread; rank < tileSteps; rank += blockThreads) marking[rank / bucketSteps].mark(places[rank]);
     __syncthreads();
     if (thread < Marking::words) {
