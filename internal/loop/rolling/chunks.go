@@ -61,6 +61,10 @@ func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []c
 		left, primes := whole.to-from, whole.primes || from > whole.from
 		count, size := 1, min(run, left) // the first run may have none before it, and the last may be short
 		if primes && left >= run {
+			// To do some runs again is quicker than to leave a vector short. Two threads must not both write them.
+			if again := (width - left/run) * run; again > 0 && workers == 1 && depth == 1 && from-again > whole.from {
+				from, left = from-again, left+again
+			}
 			count = min(width, left/run)
 			size = j.withoutConflicts(min(longest, left/count/run)) * run
 		}

@@ -48,6 +48,9 @@ func (j *Job) runStrips(stretches []stretch) {
 
 func (j *Job) runSideBySide(stretches []stretch, steps int) {
 	width, isApart := j.Family.LanesTogether(j.length()), j.lanes.Stride[dst] != 1 && j.takesApart()
+	if workers := j.workersFor(steps, stripCost); j.areNeighbours(&j.lanes) && j.lanes.Len <= wideStrip && workers > j.outer.Len() {
+		stretches = j.cutInTime(stretches, steps/workers) // threads that split such short rows would share their cache lines
+	}
 	if isApart || j.areNeighbours(&j.lanes) {
 		perWorker := j.lanes.Len / layout.CeilDiv(j.workersFor(steps, stripCost), j.outer.Len()*len(stretches))
 		width = layout.RoundUp(max(1, min(wideStrip, mostInRuns/j.length(), perWorker)), narrowStrip)
@@ -58,6 +61,17 @@ func (j *Job) runSideBySide(stretches []stretch, steps int) {
 		s.isApart = isApart
 		w.runStrip(&s)
 	})
+}
+
+// cutInTime returns stretches of about so many steps, unless that is too few runs.
+func (j *Job) cutInTime(stretches []stretch, steps int) (parts []stretch) {
+	steps = max(chunkRuns, layout.CeilDiv(steps+1, j.length())) * j.length()
+	for _, s := range stretches {
+		for from := s.from; from < s.to; from += steps {
+			parts = append(parts, stretch{from, min(s.to, from+steps), s.primes || from > s.from})
+		}
+	}
+	return parts
 }
 
 func (j *Job) areNeighbours(lanes *layout.Loop) bool {

@@ -17,8 +17,10 @@ const (
 	stagedTile = 12 * tile.Staged
 	// mostAhead is the bytes of a strip that may be prefetched while the one before it is at work.
 	mostAhead = 1 << 17
-	// rowsAhead covers the wait for memory.
-	rowsAhead = 20
+	// mostRows keeps the cache lines that some lanes have used in part until the next lanes come.
+	mostRows = 256
+	// rowsAhead covers the wait for memory. So does lanesAhead, as a few lanes go down a whole tile before the next.
+	rowsAhead, lanesAhead = 20, 16
 )
 
 // A stripState is the windows of a strip.
@@ -35,6 +37,9 @@ func (state *stripState) start(j *Job, s *strip) {
 	elements := stagedTile
 	if s.isApart || s.lanes.Len > narrowStrip && j.areNeighbours(&s.lanes) && j.Skip == nil && j.Dst.Kind == j.wide() {
 		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
+		if !s.isApart {
+			elements = min(elements, lanes*mostRows)
+		}
 	}
 	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), elements/(lanes*run))
 }
@@ -107,12 +112,15 @@ func (w *worker) runTile(roller window.Roller, t *window.Tile, s *strip, from, s
 	}
 }
 
-// ahead returns what the kernel should prefetch as it goes through a plane: later rows or, if the
+// ahead returns what the kernel should prefetch as it goes through a plane: later rows or lanes or, if the
 // strip is one stretch of memory that is turned, the next strip's input and its own output.
 func (w *worker) ahead(p *kernel.Plane, operand int, s *strip, from int) (bytes int) {
 	v, stride := w.views[operand], s.lanes.Stride[operand]
 	if w.steps.Stride[operand] != s.depth || v.Kind != w.wide() || p.Row < 0 || v.Kind.Bytes(s.lanes.Len*stride) > mostAhead {
-		return w.wide().Bytes(rowsAhead * p.Row)
+		if s.lanes.Len > 2*lanesAhead && stride == 1 {
+			return w.wide().Bytes(lanesAhead)
+		}
+		return w.wide().Bytes(rowsAhead*p.Row + narrowStrip - 1) // the last of the lanes, which may be in another line
 	}
 	first := s.at[operand] + s.from*s.depth + (from-s.from)*p.Row
 	if operand != dst {
