@@ -103,7 +103,7 @@ func (p *plan) pickStripSteps() int {
 		return p.stepTile
 	case p.traversal != across || p.lanes.Len < narrowestShare:
 		return shortLane // short enough for the processor to overlap its strips
-	case p.op.Reduces || stride < 4*conflictStride && stride%conflictStride != 0:
+	case p.op.Reduces || p.op.Indexed && p.nonTemporal || stride < 4*conflictStride && stride%conflictStride != 0:
 		return 2 * fewestSteps
 	}
 	return fewestSteps
