@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/op"
 )
@@ -42,7 +43,7 @@ type lane struct {
 	queue    window.Queue
 	elements []window.Element // a present NaN is not Present here
 	tallies  []tally          // of what came before each, and of all
-	times    []int64
+	times    []int64          // complemented under Reverse, so that they rise
 	last     window.Span
 	age      int64 // the steps of the segment so far
 	owed     int   // outputs, under Center, which are those of the last so many elements
@@ -95,15 +96,18 @@ func (j *Job) appendDurations(spans []window.Span, l *lane, lo, hi int) []window
 	if !isExclusive {
 		farthest--
 	}
-	for i := lo; i < hi; i++ {
-		now := l.times[i]
+	for i, times := lo, l.times; i < hi; i++ {
+		now := times[i]
 		if !isExclusive {
 			span.Hi = i + 1
-		} else if i > span.Hi && l.times[i-1] != now { // elements wait until the time moves on
+		} else if i > span.Hi && times[i-1] != now { // elements wait until the time moves on
 			span.Hi = i
 		}
-		for span.Lo < span.Hi && uint64(max(now, l.times[span.Lo])-min(now, l.times[span.Lo])) > farthest {
-			span.Lo++
+		// The first few that leave are counted without a branch, which irregular times would defeat.
+		leaves := func(k int) int { return int(kernel.BitOf(uint64(now-times[min(k, i)]) > farthest)) }
+		const few = 4
+		for n := few; n == few; span.Lo += n {
+			n = leaves(span.Lo) + leaves(span.Lo+1) + leaves(span.Lo+2) + leaves(span.Lo+3)
 		}
 		spans = append(spans, span)
 	}
@@ -122,10 +126,10 @@ func (j *Job) endSegment(spans []window.Span, l *lane, end int) []window.Span {
 
 // blankOut makes NaN of the results that have none. They are those of the elements from own on.
 func (j *Job) blankOut(results []uint64, l *lane, spans []window.Span, own int) {
-	keepsGaps := j.Has(op.KeepGaps)
+	keepsGaps, tallies, fewest := j.Has(op.KeepGaps), l.tallies, j.MinCount
 	for i, span := range spans {
-		before, through := l.tallies[span.Lo], l.tallies[span.Hi]
-		if through.nans != before.nans || int64(through.numbers-before.numbers) < j.MinCount || keepsGaps && l.tallies[own+i] == l.tallies[own+i+1] {
+		before, through := tallies[span.Lo], tallies[span.Hi]
+		if through.nans != before.nans || int64(through.numbers-before.numbers) < fewest || keepsGaps && tallies[own+i] == tallies[own+i+1] {
 			results[i] = math.Float64bits(math.NaN())
 		}
 	}

@@ -62,9 +62,19 @@ func (w *worker) runPassage(strip []cursor, p passage) {
 			strip[i].age = p.age
 		}
 	}
+	areAlike := w.Restart == nil && w.Carry == nil // in their windows
 	for from := p.from; from < p.to; from += laneSteps {
 		for i := range strip {
-			w.advance(&strip[i], from, min(laneSteps, p.to-from), p.shownFrom)
+			c, steps := &strip[i], min(laneSteps, p.to-from)
+			c.forget()
+			own := len(c.elements) - c.owed
+			w.admit(c, from, steps)
+			if leader := strip[0]; i > 0 && areAlike {
+				c.last, c.age, c.owed = leader.last, leader.age, leader.owed
+			} else {
+				w.findWindows(c, from, steps)
+			}
+			w.show(c, own, p.shownFrom)
 		}
 	}
 }
@@ -82,11 +92,18 @@ func (w *worker) run(c *cursor, operand, from, steps int) tile.Rect {
 	return tile.Run(c.at[operand]+w.lowest(from, steps)*stride, stride, steps)
 }
 
-// advance takes some steps of a lane, and writes the outputs that they complete, from a step on.
-func (w *worker) advance(c *cursor, from, steps, shownFrom int) {
-	c.forget()
-	own, first := len(c.elements)-c.owed, len(c.elements)
-	w.admit(c, from, steps)
+// findWindows leaves in w.spans the windows that the steps which a lane has just admitted complete.
+func (w *worker) findWindows(c *cursor, from, steps int) {
+	first := len(c.elements) - steps
+	if w.Times != nil {
+		c.times = append(c.times, w.Times[w.lowest(from, steps):][:steps]...)
+		if times := c.times[first:]; w.Has(op.Reverse) {
+			slices.Reverse(times)
+			for i := range times {
+				times[i] = ^times[i]
+			}
+		}
+	}
 	spans, restarts, lo := w.spans[:0], w.read(c, restart, from, steps), 0
 	through := func(hi int) {
 		spans = w.appendWindows(spans, c.lane, first+lo, first+hi)
@@ -105,13 +122,18 @@ func (w *worker) advance(c *cursor, from, steps, shownFrom int) {
 	if from+steps == w.steps.Len && w.Carry == nil {
 		spans = w.endSegment(spans, c.lane, first+steps)
 	}
+	w.spans = spans
+}
 
+// show writes the outputs of those windows, from a step on. The first is that of element own.
+func (w *worker) show(c *cursor, own, shownFrom int) {
+	spans := w.spans
 	results := mem.Cast[uint64](w.results.Take(8 * len(spans)))
 	c.queue.Slide(results, c.elements, spans)
 	if w.isFloat() {
 		w.blankOut(results, c.lane, spans, own)
 	}
-	w.spans, c.next = spans, c.next+len(spans)
+	c.next += len(spans)
 	results = results[len(results)-min(len(results), max(0, c.next-shownFrom)):]
 	if len(results) == 0 {
 		return
@@ -140,6 +162,10 @@ func (w *worker) admit(c *cursor, from, steps int) {
 	c.elements, c.tallies = slices.Grow(c.elements, steps)[:first+steps], slices.Grow(c.tallies, steps)[:first+steps+1]
 	elements, tallies, sofar := c.elements[first:], c.tallies[first+1:], c.tallies[first]
 	i, direction := w.placeOf(0, steps), w.placeOf(1, steps)-w.placeOf(0, steps)
+	if skips == nil && direction > 0 && isFloat {
+		i = admitNumbers(elements, tallies, xs, ys, sofar)
+		elements, tallies, sofar = elements[i:], tallies[i:], c.tallies[first+i]
+	}
 	for step := range elements {
 		e := window.Element{X: xs[i], Y: ys[i]}
 		switch {
@@ -152,10 +178,20 @@ func (w *worker) admit(c *cursor, from, steps int) {
 		}
 		elements[step], tallies[step], i = e, sofar, i+direction
 	}
-	if w.Times != nil {
-		c.times = append(c.times, w.Times[w.lowest(from, steps):][:steps]...)
-		if direction < 0 {
-			slices.Reverse(c.times[first:])
+}
+
+// admitNumbers is admit for the usual beginning, up to what may be a NaN. It returns the length of that.
+// Within admit it would lack registers.
+//
+//go:noinline
+func admitNumbers(elements []window.Element, tallies []tally, xs, ys []uint64, sofar tally) int {
+	tallies, xs, ys = tallies[:len(elements)], xs[:len(elements)], ys[:len(elements)]
+	for i := range elements {
+		if math.IsNaN(math.Float64frombits(xs[i]) + math.Float64frombits(ys[i])) {
+			return i
 		}
+		sofar.numbers++
+		elements[i], tallies[i] = window.Element{X: xs[i], Y: ys[i], Present: true}, sofar
 	}
+	return len(elements)
 }
