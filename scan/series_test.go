@@ -236,7 +236,7 @@ func TestBadSeriesArgumentsChangeNothing(t *testing.T) {
 func BenchmarkWindowLengths(b *testing.B) {
 	for _, name := range []string{"Mean", "Std", "Max", "Median"} {
 		for n := 10; n <= 100_000; n *= 10 {
-			benchmarkSeries(b, name+"/"+strconv.Itoa(n), windowsOf(n)[name], 4_000_000)
+			benchmarkSeries(b, name+"/"+strconv.Itoa(n), windowsOf(n)[name], 40_000_000)
 		}
 	}
 }
