@@ -103,10 +103,8 @@ func (s *scanning) runWithPast(b *fuse.Block, state *slide) error {
 		}
 	}
 	b.HandOn()
-	if isDone := axis == 0 && result.Len() < fewLanes*steps && s.runInChunks(&joined, b.Scratch); !isDone {
-		if err := s.run(&joined, s.optionsFor(&joined, nil)); err != nil {
-			return err
-		}
+	if err := s.run(&joined, s.optionsFor(&joined, nil)); err != nil {
+		return err
 	}
 	own := part(&joined.Out[0], past, past+steps)
 	elementwise.Copy(result, &own)

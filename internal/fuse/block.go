@@ -58,7 +58,7 @@ type Block struct {
 type Scratch struct {
 	Mapping  elementwise.Scratch
 	Sweeping sweep.Scratch
-	Rooms    [6]mem.Buffer // for a step to use while it runs
+	Rooms    [3]mem.Buffer // for a step to use while it runs
 }
 
 // Prepared returns b's loop. It must be prepared if it is new, as it is whenever the layouts have changed.
