@@ -82,8 +82,11 @@ func TestSeriesHaveTheSameBitsOnAnyThreadsAndInOnePiece(t *testing.T) {
 	}
 }
 
-// streaky returns streaks of up to three windows of n, of values whose sums are not exact, with some gaps.
-func streaky(n int, shape ...int) floats {
+const streakWindow = 20
+
+// streaky returns streaks of up to three such windows, of values whose sums are not exact, with some gaps.
+func streaky(shape ...int) floats {
+	const n = streakWindow
 	a, r := noise(shape...), rand.New(rand.NewPCG(3, 4))
 	data, cols := a.Data(), a.Len()/shape[0]
 	for j := range cols {
@@ -102,15 +105,14 @@ func streaky(n int, shape ...int) floats {
 
 // The long shapes are cut into chunks, several to a task.
 func TestWindowsOverStreaksHaveTheBitsOfPlainGo(t *testing.T) {
-	const n = 20
-	rows := mat.Must(mat.Copy(nil, streaky(n, 701, 21).T()))
-	for _, a := range []floats{streaky(n, 600_000), streaky(n, 190_000, 3), streaky(n, 700, 21), rows} {
+	rows := mat.Must(mat.Copy(nil, streaky(701, 21).T()))
+	for _, a := range []floats{streaky(600_000), streaky(190_000, 3), streaky(700, 21), rows} {
 		shape := a.Shape()
 		axis := slices.Index(shape, slices.Max(shape))
 		for _, opts := range [][]scan.Option{nil, {scan.SkipNaN(), scan.MinCount(1), scan.Reverse()}} {
 			var want []float64
 			kit.Paths(t, func(t *testing.T) {
-				got := mat.Must(scan.RollingMean(nil, a, axis, n, opts...)).Data()
+				got := mat.Must(scan.RollingMean(nil, a, axis, streakWindow, opts...)).Data()
 				if want == nil {
 					want = got
 				}
