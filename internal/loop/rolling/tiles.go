@@ -117,7 +117,7 @@ func (w *worker) runTile(roller window.Roller, t *window.Tile, s *strip, from, s
 func (w *worker) ahead(p *kernel.Plane, operand int, s *strip, from int) (bytes int) {
 	v, stride := w.views[operand], s.lanes.Stride[operand]
 	if w.steps.Stride[operand] != s.depth || v.Kind != w.wide() || p.Row < 0 || v.Kind.Bytes(s.lanes.Len*stride) > mostAhead {
-		if s.lanes.Len > 2*lanesAhead && stride == 1 {
+		if s.lanes.Len > 2*lanesAhead && stride == 1 && w.length() <= mostRows {
 			return w.wide().Bytes(lanesAhead)
 		}
 		return w.wide().Bytes(rowsAhead*p.Row + narrowStrip - 1) // the last of the lanes, which may be in another line
