@@ -35,7 +35,7 @@ var direct = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
 	elem.Float16:  {elem.Float32: halfToFloat32},
 	elem.BFloat16: {elem.Float32: bfloatToFloat32},
 	elem.Int32:    {convert[float64, int32], convert[float32, int32], nil, nil, nil, convert[int64, int32]},
-	elem.Int64:    {convert[float64, int64], longToFloat32, nil, nil, convert[int32, int64], nil},
+	elem.Int64:    {convert[float64, int64], convert[float32, int64], nil, nil, convert[int32, int64], nil},
 }
 
 func run[T any](data []byte, lo, hi int) []T { return mem.Cast[T](data)[lo:hi] }
@@ -52,13 +52,6 @@ func widenLongs(dst, a, _, _ []byte, lo, hi int) {
 	out, in := run[float64](dst, lo, hi), run[int64](a, lo, hi)
 	for i, x := range in {
 		out[i] = elem.Widen(x)
-	}
-}
-
-func longToFloat32(dst, a, _, _ []byte, lo, hi int) {
-	out, in := run[float32](dst, lo, hi), run[int64](a, lo, hi)
-	for i, x := range in {
-		out[i] = float32(elem.Widen(x))
 	}
 }
 

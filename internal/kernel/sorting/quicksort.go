@@ -204,7 +204,7 @@ func (s *Sorter[T]) leaf(dst, src []T) {
 
 // share cuts data, on ever more goroutines, until each has several ranges to sort.
 func (s *Sorter[T]) share(data []T, levels int) {
-	const rangesPerWorker = 4
+	const rangesPerWorker = 16
 	if len(s.assistant) < s.Workers {
 		s.assistant = make([]Sorter[T], s.Workers)
 	}

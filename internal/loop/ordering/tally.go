@@ -1,8 +1,6 @@
 package ordering
 
 import (
-	"slices"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 )
@@ -14,8 +12,8 @@ func narrowRange[T elem.Native](elements []T, limit int) (least T, spread int, i
 	}
 	const glance = 64 // is enough to tell most that are not
 	least, most := elements[0], elements[0]
-	for part := range slices.Chunk(elements, glance) {
-		for _, x := range part {
+	for lo := 0; lo < len(elements); lo += glance { // an iterator's body would keep those two in memory
+		for _, x := range elements[lo:min(lo+glance, len(elements))] {
 			least, most = min(least, x), max(most, x)
 		}
 		if uint64(int64(most)-int64(least)) >= uint64(limit) {
