@@ -2,10 +2,10 @@ package sorting
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
 )
 
 // Quantiles sets dst to the quantiles of src at the given fractions. Of nothing they
@@ -47,11 +47,7 @@ func (s *Sorter[T]) isPlainBlock(src []T) bool {
 	s.finite.set(elem.Less, T(math.Inf(1)))
 	for n, marks := 0, []uint64(nil); isFloat[T]() && len(src) > 0; src = src[n:] {
 		marks, n = s.finite.mark(src)
-		found := 0
-		for _, word := range marks {
-			found += bits.OnesCount64(word)
-		}
-		if found < n {
+		if logic.Count(marks, 0, n) < n {
 			return false
 		}
 	}

@@ -22,8 +22,9 @@ type chunking struct {
 // runChunks is for too few lanes to fill a vector. One task has the same chunks of them all, which may share cache lines.
 func (j *Job) runChunks(stretches []stretch, steps int) {
 	var chunkings []chunking
+	workers := j.workersFor(steps, stripCost)
 	for _, s := range stretches {
-		chunkings = j.appendChunks(chunkings, s, j.workersFor(steps, stripCost))
+		chunkings = j.appendChunks(chunkings, s, workers)
 	}
 	j.share(j.outer.Len()*len(chunkings), steps, stripCost, func(w *worker, task int) {
 		c, corner := chunkings[task%len(chunkings)], j.outer.Move(layout.Offsets{}, task/len(chunkings))

@@ -48,11 +48,12 @@ func (j *Job) runStrips(stretches []stretch) {
 
 func (j *Job) runSideBySide(stretches []stretch, steps int) {
 	width, isApart := j.Family.LanesTogether(j.length()), j.lanes.Stride[dst] != 1 && j.takesApart()
-	if workers := j.workersFor(steps, stripCost); j.areNeighbours(&j.lanes) && j.lanes.Len <= wideStrip && workers > j.outer.Len() {
+	workers := j.workersFor(steps, stripCost)
+	if j.areNeighbours(&j.lanes) && j.lanes.Len <= wideStrip && workers > j.outer.Len() {
 		stretches = j.cutInTime(stretches, steps/workers) // threads that split such short rows would share their cache lines
 	}
 	if isApart || j.areNeighbours(&j.lanes) {
-		perWorker := j.lanes.Len / layout.CeilDiv(j.workersFor(steps, stripCost), j.outer.Len()*len(stretches))
+		perWorker := j.lanes.Len / layout.CeilDiv(workers, j.outer.Len()*len(stretches))
 		width = layout.RoundUp(max(1, min(wideStrip, mostInRuns/j.length(), perWorker)), narrowStrip)
 	}
 	strips := layout.CeilDiv(j.lanes.Len, width)
