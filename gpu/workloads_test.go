@@ -154,7 +154,7 @@ func seriesWorkloads(w workshop) {
 	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
 	add("EWStd/options", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1, scan.SkipNaN(), scan.Recursive()) })
 	add("Interpolate", interpolated, func() (array, error) { return gpu.Interpolate(dst, a, 0) })
-	for _, n := range []int{3, 15, 20, 100, 700, 1000, 1_000_000} {
+	for _, n := range []int{3, 7, 15, 20, 100, 700, 1000, 5000, 1_000_000} {
 		add(fmt.Sprint("RollingMean/", n), readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, n) })
 	}
 	table, means, restarts := mat.Must(a.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024)), mat.Must(gpu.LessScalar(nil, a, -3.999))

@@ -62,7 +62,7 @@ func TestLongLanesOfEveryPattern(t *testing.T) {
 
 // The columns of a tall table are searched side by side. A few that are all ties or NaN go alone, and with many all do.
 func TestBestOfTallColumns(t *testing.T) {
-	const rows, cols = 400, 70
+	const rows, cols = 1500, 70
 	for name := range patterns {
 		for _, every := range []int{1, 40} {
 			odd, data := patterned(name, rows), patterned("random", rows*cols)
