@@ -25,7 +25,8 @@ const (
 // A file collects one package's assembly, and the Go that declares it and
 // lists it in tables.
 type file struct {
-	*build.Context
+	assembler
+	context   *build.Context // the same
 	pkg       string
 	levels    []level
 	stubs     bytes.Buffer
@@ -43,8 +44,9 @@ type file struct {
 }
 
 func newFile(pkg string, levels []level) *file {
+	context := build.NewContext()
 	f := &file{
-		Context: build.NewContext(), pkg: pkg, levels: levels, entries: map[table]*entry{},
+		assembler: context, context: context, pkg: pkg, levels: levels, entries: map[table]*entry{},
 		constants: map[string]operand.Mem{}, levelOf: map[string]level{}, vectorSizes: map[operand.Mem]int{},
 		registersOf: map[string]reg.Collection{},
 	}
@@ -56,8 +58,8 @@ func newFile(pkg string, levels []level) *file {
 func (f *file) function(name string, l level, signature string) string {
 	name = strings.ToLower(name[:1]) + name[1:] + l.name
 	f.levelOf[name], f.labels = l, 0
-	f.Collection = *reg.NewCollection()
-	f.registersOf[name] = f.Collection
+	f.context.Collection = *reg.NewCollection()
+	f.registersOf[name] = f.context.Collection
 	f.Function(name)
 	f.Attributes(attr.NOSPLIT)
 	f.SignatureExpr("func" + strings.NewReplacer("*Tile", "*byte", "*instruction", "*byte").Replace(signature))
@@ -94,7 +96,7 @@ func (f *file) emit(mnemonic string, operands ...operand.Op) {
 	for i, op := range operands {
 		args[i] = reflect.ValueOf(op)
 	}
-	method := reflect.ValueOf(f.Context).MethodByName(mnemonic)
+	method := reflect.ValueOf(f.context).MethodByName(mnemonic)
 	if !method.IsValid() {
 		panic("no instruction " + mnemonic)
 	}
@@ -155,14 +157,14 @@ func (f *file) copyOf(op operand.Op) reg.GPVirtual {
 
 // save writes f under the given name, and declares the tables, which include its own.
 func (f *file) save(name string, tables []table) error {
-	asm, err := f.Result()
+	asm, err := f.context.Result()
 	if err != nil {
 		return err
 	}
 	asm.Includes = []string{"go_asm.h", "textflag.h"}
 	var failures []error
 	for _, fn := range asm.Functions() {
-		f.Collection = f.registersOf[fn.Name]
+		f.context.Collection = f.registersOf[fn.Name]
 		if err := f.compile(fn, f.levelOf[fn.Name]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", fn.Name, err))
 		}
