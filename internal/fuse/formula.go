@@ -145,7 +145,7 @@ func (w *worker) layFormula(first, end int) {
 		}
 	}
 	isOneRun := cols == layout.Len(shape)
-	if cols > 1 && (isOneRun || cols >= shortestRun && (!hasBits || cols%64 == 0)) && (w.blocks[first].IsPart || layout.Len(shape) <= 2*BlockLen) {
+	if cols > 1 && (isOneRun || cols >= shortestRun && (!hasBits || cols%64 == 0)) && (w.blocks[first].IsPart || w.workersFor(layout.Len(shape)) == 1 || layout.Len(shape) <= 2*BlockLen) {
 		w.calls[first].cols = cols
 		for i := first; i < end; i += w.calls[i].linked {
 			w.link(i, end)

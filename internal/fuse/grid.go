@@ -3,6 +3,7 @@ package fuse
 import (
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/graph"
 	"github.com/cumulus/cumulus/internal/layout"
 )
@@ -10,7 +11,7 @@ import (
 // cutAxes is how many leading axes a pass may cut.
 const cutAxes = 4
 
-// A grid cuts a pass into blocks. It does not depend on the number of threads, so nor do the results.
+// A grid cuts a pass into blocks. Where that shapes the results, it does not depend on the number of threads.
 //
 // The blocks of a stripe follow each other along the axis of travel, and hand
 // their states on. Stripes have nothing in common.
@@ -185,7 +186,7 @@ func (p *pass) pickSizes() {
 		least[axis], unit[axis] = p.batch(axis)
 		reserved *= least[axis]
 	}
-	room, inner := max(1, BlockLen/uncutLen), uncutLen
+	room, inner := max(1, p.pickBlockLen()/uncutLen), uncutLen
 	for axis := cutAxes - 1; axis >= 0; axis-- {
 		reserved /= least[axis]
 		n, most := p.extent[axis], max(least[axis], room/reserved)
@@ -200,6 +201,27 @@ func (p *pass) pickSizes() {
 		p.size[axis] = min(n, layout.RoundUp(layout.CeilDiv(n, parts), unit[axis]))
 		room, inner = max(1, room/p.size[axis]), inner*p.size[axis]
 	}
+}
+
+// pickBlockLen returns BlockLen, or more for a pass that is one formula on contiguous arrays. That keeps
+// only tiles in cache, and has the same results in any blocks, so it needs them only for threads and the context.
+func (p *pass) pickBlockLen() int {
+	const mostTimes = 4
+	shape := p.steps[0].Shape
+	isScattered := func(in operand) bool {
+		v := &p.whole[in.value]
+		return in.from == nil && v.Len() != 1 && runLen(v, shape) != layout.Len(shape)
+	}
+	for i := range p.steps {
+		s := &p.steps[i]
+		if s.formulaEnd != len(p.steps) || s.out[0].isKept && s.Kind == elem.Bit || slices.ContainsFunc(s.in, isScattered) {
+			return BlockLen
+		}
+	}
+	if workers := p.workersFor(layout.Len(shape)); workers > 1 {
+		return max(BlockLen, min(mostTimes*BlockLen, layout.Len(shape)/workers))
+	}
+	return mostTimes * BlockLen
 }
 
 // batch is Batcher.Batch for the whole pass.

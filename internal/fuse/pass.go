@@ -65,9 +65,9 @@ func (e *evaluation) plan() []*pass {
 				}
 			}
 		}
+		p.findFormulas()
 		p.pickGrid()
 		if !p.isOneCall() {
-			p.findFormulas()
 			p.pickSlots()
 		}
 	}

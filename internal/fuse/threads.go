@@ -77,6 +77,10 @@ func (p *pass) checkpoint() (rewind func()) {
 // stepBytes is the time that a step takes for an element in cache, in bytes of memory traffic.
 const stepBytes = 8
 
+func (p *pass) workersFor(elements int) int {
+	return parallel.Workers(int64(elements) * int64(min(len(p.steps), 64)+1) * stepBytes)
+}
+
 // share gives each goroutine whole stripes if there are enough, and else has them form a pipeline.
 func (r *run) share() {
 	elements := 0
@@ -85,7 +89,7 @@ func (r *run) share() {
 			elements = max(elements, r.Values[o.value].Len())
 		}
 	}
-	workers := min(r.blocks(), parallel.Workers(int64(elements)*int64(min(len(r.steps), 64)+1)*stepBytes))
+	workers := min(r.blocks(), r.workersFor(elements))
 	stripes := r.stripes()
 	if r.length() > 1 && stripes%workers != 0 && stripes < loop.TasksPerWorker*workers/2 {
 		r.pipeline(workers, stripes)

@@ -28,9 +28,9 @@ type bitRows struct {
 	rows, bits layout.Loop
 }
 
-func bitRowsOf(out, m *array.View) bitRows {
+func bitRowsOf(room layout.Nest, out, m *array.View) bitRows {
 	var r bitRows
-	nest := layout.NestOf(nil, m.Shape, 0, &m.Layout, &out.Layout).Merged()
+	nest := layout.NestOf(room, m.Shape, 0, &m.Layout, &out.Layout).Merged()
 	nest, r.bits = nest.Without(len(nest) - 1)
 	r.outer, r.rows = nest.Without(len(nest) - 1)
 	return r
@@ -80,7 +80,7 @@ func (r *bitRows) reducesRows() bool { return r.rows.Stride[1] == 0 }
 
 // Count counts the marks of m over the axes on which out has length 1.
 func Count(out, m array.View) {
-	r := bitRowsOf(&out, &m)
+	r := bitRowsOf(make(layout.Nest, 3), &out, &m)
 	const manyRows, veryManyRows, longRow = 8, 4096, 16
 	isLong := r.rows.Len >= manyRows && r.bits.Len >= longRow
 	if isWide := !r.reducesBits() && (!r.hasShortRows() && !isLong || !r.reducesRows()); isWide && m.Len() > 0 {
@@ -122,7 +122,7 @@ func seek(out, m *array.View, value bool) {
 	found := mem.Cast[uint64](out.Data)
 	clear(found)
 	if m.Len() > 0 {
-		r := bitRowsOf(out, m)
+		r := bitRowsOf(make(layout.Nest, 3), out, m)
 		r.seek(found, mem.Cast[uint64](m.Data), value)
 	}
 	if !value {

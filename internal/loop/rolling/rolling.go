@@ -73,9 +73,12 @@ func (j *Job) Run() {
 
 func (j *Job) plan() {
 	shape := j.Dst.Shape
-	numbers := layout.RowMajor(layout.WithLength(shape, j.Axis, 1))
 	j.views = [operands]*array.View{j.Dst, j.X, j.Y, j.Skip, j.Restart}
-	layouts := [operands]*layout.Layout{carried: &numbers}
+	var layouts [operands]*layout.Layout
+	if j.Carry != nil {
+		numbers := layout.RowMajor(layout.WithLength(shape, j.Axis, 1))
+		layouts[carried] = &numbers
+	}
 	for i, v := range j.views {
 		if v != nil {
 			layouts[i] = &v.Layout
@@ -85,7 +88,7 @@ func (j *Job) plan() {
 	if len(shape) > 0 {
 		j.steps = layout.LoopOf(shape, j.Axis, layouts[:]...)
 	}
-	nest := layout.NestOf(nil, shape, 1<<j.Axis, layouts[:]...).InStorageOrder(dst).Merged()
+	nest := layout.NestOf(j.outer, shape, 1<<j.Axis, layouts[:]...).InStorageOrder(dst).Merged()
 	j.outer, j.lanes = nest.Without(len(nest) - 1)
 }
 
