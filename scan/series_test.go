@@ -193,6 +193,38 @@ func TestMeansAndVariancesAtTheExtremes(t *testing.T) {
 	})
 }
 
+func TestSquaresOutOfRangeGiveNoFalseCorrelation(t *testing.T) {
+	y := noise(40, 9)
+	kit.Paths(t, func(t *testing.T) {
+		for _, scale := range []float64{1e-170, 3e153, 1e154, 1e160} {
+			x := mat.Must(mat.Scale(nil, y, scale))
+			for _, opts := range [][]scan.Option{nil, {scan.MinCount(2)}} {
+				got := mat.Must(scan.RollingCorr(nil, x, mat.Must(mat.Abs(nil, y)), 0, 3, opts...)).Data()
+				for i, want := range mat.Must(scan.RollingCorr(nil, y, mat.Must(mat.Abs(nil, y)), 0, 3, opts...)).Data() {
+					if math.Abs(got[i]-want) > 1e-9 {
+						t.Fatalf("scaled by %v, element %d is %v, want %v or NaN", scale, i, got[i], want)
+					}
+				}
+			}
+		}
+	})
+}
+
+// Full windows multiply by a reciprocal, and the others divide.
+func TestTheVarianceOfAFullWindowIsTheRoundedQuotient(t *testing.T) {
+	a := noise(600, 9)
+	kit.Paths(t, func(t *testing.T) {
+		for n := 2; n < 300; n++ {
+			for _, opts := range [][]scan.Option{nil, {scan.Population()}} {
+				full, counted := mat.Must(scan.RollingVar(nil, a, 0, n, opts...)), mat.Must(scan.RollingVar(nil, a, 0, n, append(opts, scan.MinCount(1))...))
+				if first := 9 * (n - 1); !sameBits(full.Data()[first:], counted.Data()[first:]) {
+					t.Fatalf("windows of %d have other bits under MinCount", n)
+				}
+			}
+		}
+	})
+}
+
 func TestBadSeriesArgumentsChangeNothing(t *testing.T) {
 	sum, times := over(2, scan.RollingSum[float64]), func(t ...int64) scan.Option { return scan.Times(mat.Vector(t)) }
 	quantile := func(dst, a floats, opts ...scan.Option) (floats, error) {

@@ -62,7 +62,8 @@ func RollingCov[T mat.Float](dst *mat.Dense[T], a, b mat.Matrix[T], axis, n int,
 	return host.Roll("scan", rolling{Op: &op.RollingCov, Floats: &window.Cov, Axis: axis, Window: n}, dst, a, b, opts)
 }
 
-// RollingCorr is [RollingCov] for the correlation. It lies in [-1, 1], and is NaN where either side is constant.
+// RollingCorr is [RollingCov] for the correlation. It lies in [-1, 1], and is NaN where either side is constant,
+// or where the squares of its deviations leave the range of float64.
 func RollingCorr[T mat.Float](dst *mat.Dense[T], a, b mat.Matrix[T], axis, n int, opts ...Option) (*mat.Dense[T], error) {
 	return host.Roll("scan", rolling{Op: &op.RollingCorr, Floats: &window.Corr, Axis: axis, Window: n}, dst, a, b, opts)
 }

@@ -92,6 +92,9 @@ func (s *scanning) windowParams(statistic op.Statistic, e op.Extent) *window.Par
 		scale = 40
 	}
 	p.Scale = math.Ldexp(1, -scale)
+	if !s.Has(op.Times) {
+		p.SetLength(e.Length)
+	}
 	if s.dst.Kind.IsInt() {
 		p.Nothing = uint64(statistic.OfNoIntegers(s.dst.Kind))
 	}

@@ -131,7 +131,9 @@ struct Pair {
   DEVICE float64 value(const Windows& p, float64 n, int64, int64) const {
     float64 scatter = n * products - x.sum * y.sum;
     if (!p.form) return x.flawed(y.flawed(scatter)) / (n * (n - p.lost));
-    return lesser(1.0, greater(-1.0, scatter / (sqrt(x.scatter(n)) * sqrt(y.scatter(n)))));
+    // Squares that have overflowed or vanished would pass for a correlation of 0 or 1.
+    float64 spread = sqrt(x.scatter(n)) * sqrt(y.scatter(n));
+    return lesser(1.0, greater(-1.0, scatter / (spread > 0 ? fma(0.0, spread, spread) : NAN)));
   }
 };
 

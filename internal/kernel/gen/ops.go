@@ -47,13 +47,20 @@ func (u unit) mul(a, b value) value {
 // fma returns a*b + c, rounded once.
 func (u unit) fma(a, b, c value) value {
 	if u.isNEON() {
-		return u.neonInto(u.variable(c), "mla", a, b)
+		return u.plusProduct(c, a, b)
 	}
 	b = u.inRegister(b)
 	sum := u.variable(a)
 	for i, r := range sum.parts {
 		u.emit(named("FMADD213", a.kind), c.part(i), b.part(i), r)
 	}
+	return sum
+}
+
+// plusProduct is fma where the result can take the register of c, and not that of a.
+func (u unit) plusProduct(c, a, b value) value {
+	sum := u.variable(c)
+	u.addProduct(sum, a, b)
 	return sum
 }
 

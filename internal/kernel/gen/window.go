@@ -47,6 +47,8 @@ const (
 	_
 	_
 	windowLength
+	windowPerDegreeHigh
+	windowPerDegreeLow
 )
 
 func (w windowUnit) param(i int) value {
@@ -56,13 +58,12 @@ func (w windowUnit) param(i int) value {
 // settings are what the steps need of a window.Params. What is unused takes no register.
 type settings struct {
 	minCount, scale value
-	// These are the divisors of a window that has minCount elements.
-	scaledCount, degrees value
+	scaledCount     value // the divisor of a mean of minCount elements
 }
 
 func (w windowUnit) loadSettings() settings {
-	one, n, scale := w.single(), w.param(windowMinCount), w.param(windowScale)
-	return settings{n, scale, one.mul(n, scale), one.mul(n, one.sub(n, w.param(windowLost)))}
+	n, scale := w.param(windowMinCount), w.param(windowScale)
+	return settings{n, scale, w.single().mul(n, scale)}
 }
 
 func windowKernels(f *file) {

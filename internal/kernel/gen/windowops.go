@@ -137,7 +137,7 @@ func windowMean() statistic {
 	mean := windowSum()
 	mean.name, mean.mendsEquals = "Mean", true
 	mean.with = func(w windowUnit, s state, x []value, present condition, _ bool) state {
-		return state{w.fma(w.orZero(present, x[0]), w.scale, s[1])}
+		return state{w.plusProduct(s[1], w.orZero(present, x[0]), w.scale)}
 	}
 	mean.join = func(w windowUnit, s, later state) state {
 		divisor := w.scaledCount
@@ -170,30 +170,32 @@ func (w windowUnit) sideWith(side state, count, x value, present condition) (nex
 		origin = w.choose(w.compare(count, equal, w.number(f64, 0)), x, origin)
 	}
 	d := w.orZero(present, w.sub(x, origin))
-	return state{origin, w.add(side[1], d), w.add(side[2], w.mul(d, d))}, d
+	return state{origin, w.add(side[1], d), w.plusProduct(side[2], d, d)}, d
 }
 
 // joinSides takes the sides that start at a part of two summaries.
-func (w windowUnit) joinSides(s, later state, part int) (sum, squares, shift value) {
+func (w windowUnit) joinSides(s, later state, part int) (sum, squares, shift, moved value) {
 	a, b := s[part:], later[part:]
 	shift = w.sub(a[0], b[0])
 	if !w.isDense {
 		shift = w.keep(w.compare(w.mul(s[0], later[0]), greater, w.number(f64, 0)), shift)
 	}
-	moved := w.mul(s[0], shift)
-	return w.add(w.add(a[1], b[1]), moved), w.add(w.add(a[2], b[2]), w.mul(shift, w.add(w.add(a[1], a[1]), moved))), shift
+	moved = w.plusProduct(a[1], shift, s[0])
+	return w.add(moved, b[1]), w.plusProduct(w.add(b[2], a[2]), w.add(moved, a[1]), shift), shift, moved
 }
 
 func (w windowUnit) variation(sum, squares value) value {
 	return w.pick(largest, w.number(f64, 0), w.sub(w.mul(w.count, squares), w.mul(sum, sum)))
 }
 
-func (w windowUnit) perDegree(variation value) value {
+func (w windowUnit) overDegrees(variation value) value {
 	if w.isDense {
-		return w.div(variation, w.degrees)
+		return w.plusProduct(w.mul(variation, w.param(windowPerDegreeLow)), variation, w.param(windowPerDegreeHigh))
 	}
 	return w.div(variation, w.mul(w.count, w.sub(w.count, w.param(windowLost))))
 }
+
+func (w windowUnit) finiteOrNaN(x value) value { return w.plusProduct(x, x, w.number(f64, 0)) }
 
 func windowSpread(name string, takesRoot bool) statistic {
 	st := statistic{
@@ -203,10 +205,10 @@ func windowSpread(name string, takesRoot bool) statistic {
 			return next
 		},
 		join: func(w windowUnit, s, later state) state {
-			sum, squares, _ := w.joinSides(s, later, 1)
+			sum, squares, _, _ := w.joinSides(s, later, 1)
 			return state{w.variation(sum, squares)}
 		},
-		stages: []stage{{1, func(w windowUnit, s state) state { return state{w.perDegree(s[0])} }}},
+		stages: []stage{{1, func(w windowUnit, s state) state { return state{w.overDegrees(s[0])} }}},
 	}
 	if takesRoot {
 		st.stages = append(st.stages, stage{1, func(w windowUnit, s state) state { return state{w.sqrt(s[0])} }})
@@ -221,15 +223,15 @@ func windowPair(name string, isCorrelation bool) statistic {
 		with: func(w windowUnit, s state, inputs []value, present condition, _ bool) state {
 			nextX, dx := w.sideWith(s[x:], s[0], inputs[0], present)
 			nextY, dy := w.sideWith(s[y:], s[0], inputs[1], present)
-			return append(append(nextX, nextY...), w.add(s[products], w.mul(dx, dy)))
+			return append(append(nextX, nextY...), w.plusProduct(s[products], dx, dy))
 		},
 		join: func(w windowUnit, s, later state) state {
-			sumX, squaresX, shiftX := w.joinSides(s, later, x)
-			sumY, squaresY, shiftY := w.joinSides(s, later, y)
-			moved := w.add(w.mul(shiftX, s[y+1]), w.mul(shiftY, w.add(s[x+1], w.mul(s[0], shiftX))))
-			covariation := w.sub(w.mul(w.count, w.add(w.add(s[products], later[products]), moved)), w.mul(sumX, sumY))
+			sumX, squaresX, shiftX, movedX := w.joinSides(s, later, x)
+			sumY, squaresY, shiftY, _ := w.joinSides(s, later, y)
+			sumOfProducts := w.plusProduct(w.plusProduct(w.add(later[products], s[products]), shiftX, s[y+1]), shiftY, movedX)
+			covariation := w.sub(w.mul(w.count, sumOfProducts), w.mul(sumX, sumY))
 			if zero := w.number(f64, 0); !isCorrelation {
-				return state{w.add(w.perDegree(covariation), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
+				return state{w.add(w.overDegrees(covariation), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
 			}
 			return state{covariation, w.variation(sumX, squaresX), w.variation(sumY, squaresY)}
 		},
@@ -238,7 +240,7 @@ func windowPair(name string, isCorrelation bool) statistic {
 		st.stages = []stage{
 			{3, func(w windowUnit, s state) state { return state{s[0], w.mul(w.sqrt(s[1]), w.sqrt(s[2]))} }},
 			{2, func(w windowUnit, s state) state {
-				return state{w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.div(s[0], s[1])))}
+				return state{w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.finiteOrNaN(w.div(s[0], w.finiteOrNaN(s[1])))))}
 			}},
 		}
 	}

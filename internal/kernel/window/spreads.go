@@ -27,16 +27,16 @@ func (s side) with(count, x float64) (next side, deviation float64) {
 		s.origin = x
 	}
 	d := x - s.origin
-	return side{s.origin, s.sum + d, s.squares + float64(d*d)}, d
+	return side{s.origin, s.sum + d, math.FMA(d, d, s.squares)}, d
 }
 
-// joined moves s, of count elements, to the origin of the later ones, which is shift away.
-func (s side) joined(count float64, later side, laterCount float64) (all side, shift float64) {
+// joined moves s, of count elements, to the origin of the later ones, which is shift away. Its sum is then moved.
+func (s side) joined(count float64, later side, laterCount float64) (all side, shift, moved float64) {
 	if count != 0 && laterCount != 0 {
 		shift = s.origin - later.origin
 	}
-	moved := float64(count * shift)
-	return side{sum: s.sum + later.sum + moved, squares: s.squares + later.squares + float64(shift*(s.sum+s.sum+moved))}, shift
+	moved = math.FMA(count, shift, s.sum)
+	return side{sum: moved + later.sum, squares: math.FMA(shift, s.sum+moved, s.squares+later.squares)}, shift, moved
 }
 
 // variation is n times the sum of the squared deviations from the mean.
@@ -57,9 +57,9 @@ func (s spread[F]) With(_ *Params, e Element, _ bool) spread[F] {
 }
 
 func (s spread[F]) Value(p *Params, later spread[F]) uint64 {
-	x, _ := s.x.joined(s.count, later.x, later.count)
+	x, _, _ := s.x.joined(s.count, later.x, later.count)
 	n := s.count + later.count
-	variance := x.variation(n) / (n * (n - p.Lost))
+	variance := p.overDegrees(x.variation(n), n)
 	if isPlain[F]() {
 		return bitsOf(variance)
 	}
@@ -77,20 +77,23 @@ func (pair[F]) Empty(*Params) pair[F] { return pair[F]{} }
 func (s pair[F]) With(_ *Params, e Element, _ bool) pair[F] {
 	x, dx := s.x.with(s.count, number(e.X))
 	y, dy := s.y.with(s.count, number(e.Y))
-	return pair[F]{s.count + 1, x, y, s.products + float64(dx*dy)}
+	return pair[F]{s.count + 1, x, y, math.FMA(dx, dy, s.products)}
 }
 
 func (s pair[F]) Value(p *Params, later pair[F]) uint64 {
-	x, shiftX := s.x.joined(s.count, later.x, later.count)
-	y, shiftY := s.y.joined(s.count, later.y, later.count)
-	products := s.products + later.products + (float64(shiftX*s.y.sum) + float64(shiftY*(s.x.sum+float64(s.count*shiftX))))
+	x, shiftX, movedX := s.x.joined(s.count, later.x, later.count)
+	y, shiftY, _ := s.y.joined(s.count, later.y, later.count)
+	products := math.FMA(shiftY, movedX, math.FMA(shiftX, s.y.sum, s.products+later.products))
 	n := s.count + later.count
 	covariation := float64(n*products) - float64(x.sum*y.sum)
 	if isPlain[F]() {
 		nanIfInfinite := float64(0*x.sum) + float64(0*y.sum)
-		return bitsOf(covariation/(n*(n-p.Lost)) + nanIfInfinite)
+		return bitsOf(p.overDegrees(covariation, n) + nanIfInfinite)
 	}
 	// Two roots, since the product of the variations may leave the range.
-	r := covariation / (math.Sqrt(x.variation(n)) * math.Sqrt(y.variation(n)))
+	r := finiteOrNaN(covariation / finiteOrNaN(math.Sqrt(x.variation(n))*math.Sqrt(y.variation(n))))
 	return bitsOf(further[downward](1, further[upward](-1, r)))
 }
+
+// finiteOrNaN keeps squares that have overflowed or vanished from passing for a correlation of 0 or 1.
+func finiteOrNaN(x float64) float64 { return x + 0*x }

@@ -186,9 +186,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -442,9 +439,6 @@ skip23:
 skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -610,9 +604,6 @@ skip36:
 skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -765,9 +756,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X2
-	VPBROADCASTQ Tile_Params+8(AX), X2
-	VSUBPD       X2, X1, X2
 	VMULPD       X2, X1, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -936,9 +924,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z2
-	VPBROADCASTQ Tile_Params+8(AX), Z2
-	VSUBPD       Z2, Z1, Z2
 	VMULPD       Z2, Z1, Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -1106,9 +1091,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z2
-	VPBROADCASTQ Tile_Params+8(AX), Z2
-	VSUBPD       Z2, Z1, Z2
 	VMULPD       Z2, Z1, Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -1292,9 +1274,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -1560,9 +1539,6 @@ skip23:
 skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -1736,9 +1712,6 @@ skip36:
 skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -1895,9 +1868,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X2
-	VPBROADCASTQ Tile_Params+8(AX), X2
-	VSUBPD       X2, X1, X2
 	VMULPD       X2, X1, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -2070,9 +2040,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z2
-	VPBROADCASTQ Tile_Params+8(AX), Z2
-	VSUBPD       Z2, Z1, Z2
 	VMULPD       Z2, Z1, Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -2240,9 +2207,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z2
-	VPBROADCASTQ Tile_Params+8(AX), Z2
-	VSUBPD       Z2, Z1, Z2
 	VMULPD       Z2, Z1, Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -2426,9 +2390,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -2691,9 +2652,6 @@ skip23:
 skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -2865,9 +2823,6 @@ skip36:
 skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -3023,9 +2978,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X2
-	VPBROADCASTQ Tile_Params+8(AX), X2
-	VSUBPD       X2, X1, X2
 	VMULPD       X2, X1, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -3198,9 +3150,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z2
-	VPBROADCASTQ Tile_Params+8(AX), Z2
-	VSUBPD       Z2, Z1, Z2
 	VMULPD       Z2, Z1, Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -3368,9 +3317,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z2
-	VPBROADCASTQ Tile_Params+8(AX), Z2
-	VSUBPD       Z2, Z1, Z2
 	VMULPD       Z2, Z1, Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -3554,9 +3500,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -3865,9 +3808,6 @@ skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -4073,9 +4013,6 @@ skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -4247,9 +4184,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
-	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -4463,9 +4397,6 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -4675,9 +4606,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
 	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -4902,9 +4830,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -5213,9 +5138,6 @@ skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -5421,9 +5343,6 @@ skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -5595,9 +5514,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
-	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -5790,9 +5706,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
 	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -6004,9 +5917,6 @@ skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6210,9 +6120,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -6529,9 +6436,6 @@ skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6743,9 +6647,6 @@ skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6920,9 +6821,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
-	VSUBPD       X1, X0, X1
 	VMULPD       X1, X0, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -7108,9 +7006,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
 	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -7331,9 +7226,6 @@ skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -7535,9 +7427,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	VPBROADCASTQ Tile_Params+8(AX), Y5
-	VSUBPD       Y5, Y4, Y5
 	VMULPD       Y5, Y4, Y4
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -7799,9 +7688,6 @@ skip23:
 skip26:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	VPBROADCASTQ Tile_Params+8(AX), Y5
-	VSUBPD       Y5, Y4, Y5
 	VMULPD       Y5, Y4, Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -7975,9 +7861,6 @@ skip36:
 skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	VPBROADCASTQ Tile_Params+8(AX), Y5
-	VSUBPD       Y5, Y4, Y5
 	VMULPD       Y5, Y4, Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -8136,9 +8019,6 @@ skip49:
 skip52:
 	VPBROADCASTQ Tile_Params+0(AX), X2
 	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X2, X3
-	VPBROADCASTQ Tile_Params+8(AX), X3
-	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -8305,9 +8185,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
 	VMULPD       Z3, Z2, Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -8483,9 +8360,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
 	VMULPD       Z3, Z2, Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -8672,9 +8546,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y2
-	VSUBPD       Y2, Y0, Y2
-	VMULPD       Y2, Y0, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -8711,10 +8582,9 @@ loop12:
 	VPUNPCKHQDQ    Y7, Y6, Y6
 	VCMPPD         $0x07, Y8, Y8, Y7
 	VANDPS         Y8, Y7, Y8
-	VFMADD213PD    Y5, Y1, Y8
-	VANDPS         table10<>+0(SB), Y7, Y5
-	VADDPD         Y5, Y4, Y4
-	VMOVUPS        Y8, Y5
+	VFMADD231PD    Y1, Y8, Y5
+	VANDPS         table10<>+0(SB), Y7, Y7
+	VADDPD         Y7, Y4, Y4
 	VMOVUPS        (SI), Y7
 	VADDPD         Y4, Y7, Y7
 	VMULPD         Y1, Y7, Y8
@@ -8741,18 +8611,16 @@ loop12:
 	VPUNPCKHQDQ    Y9, Y8, Y8
 	VCMPPD         $0x07, Y8, Y8, Y9
 	VANDPS         Y8, Y9, Y8
-	VFMADD213PD    Y3, Y1, Y8
-	VANDPS         table10<>+0(SB), Y9, Y3
-	VADDPD         Y3, Y2, Y2
-	VMOVUPS        Y8, Y3
+	VFMADD231PD    Y1, Y8, Y3
+	VANDPS         table10<>+0(SB), Y9, Y8
+	VADDPD         Y8, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y6, Y6, Y8
 	VANDPS         Y6, Y8, Y6
-	VFMADD213PD    Y5, Y1, Y6
-	VANDPS         table10<>+0(SB), Y8, Y5
-	VADDPD         Y5, Y4, Y4
-	VMOVUPS        Y6, Y5
+	VFMADD231PD    Y1, Y6, Y5
+	VANDPS         table10<>+0(SB), Y8, Y6
+	VADDPD         Y6, Y4, Y4
 	VMOVUPS        (SI), Y6
 	VADDPD         Y4, Y6, Y6
 	VMULPD         Y1, Y6, Y8
@@ -8774,10 +8642,9 @@ loop12:
 	VMOVUPS        Y3, 32(SI)
 	VCMPPD         $0x07, Y10, Y10, Y6
 	VANDPS         Y10, Y6, Y7
-	VFMADD213PD    Y3, Y1, Y7
-	VANDPS         table10<>+0(SB), Y6, Y3
-	VADDPD         Y3, Y2, Y2
-	VMOVUPS        Y7, Y3
+	VFMADD231PD    Y1, Y7, Y3
+	VANDPS         table10<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -8800,10 +8667,9 @@ loop14:
 	VBLENDPS     $0x0f, Y6, Y7, Y6
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
-	VFMADD213PD  Y5, Y1, Y6
-	VANDPS       table10<>+0(SB), Y7, Y5
-	VADDPD       Y5, Y4, Y4
-	VMOVUPS      Y6, Y5
+	VFMADD231PD  Y1, Y6, Y5
+	VANDPS       table10<>+0(SB), Y7, Y6
+	VADDPD       Y6, Y4, Y4
 	VMOVUPS      (SI), Y6
 	VADDPD       Y4, Y6, Y6
 	VMULPD       Y1, Y6, Y7
@@ -8831,10 +8697,9 @@ loop14:
 	VBLENDPS     $0x0f, Y6, Y7, Y6
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
-	VFMADD213PD  Y3, Y1, Y6
-	VANDPS       table10<>+0(SB), Y7, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVUPS      Y6, Y3
+	VFMADD231PD  Y1, Y6, Y3
+	VANDPS       table10<>+0(SB), Y7, Y6
+	VADDPD       Y6, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -9025,20 +8890,18 @@ loop24:
 	VPUNPCKHQDQ    Y5, Y4, Y4
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VANDPS         Y4, Y5, Y4
-	VFMADD213PD    Y3, Y1, Y4
-	VANDPS         table10<>+0(SB), Y5, Y3
-	VADDPD         Y3, Y2, Y2
-	VMOVUPS        Y4, Y3
+	VFMADD231PD    Y1, Y4, Y3
+	VANDPS         table10<>+0(SB), Y5, Y4
+	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VMOVUPS        Y2, (SI)
 	VMOVUPS        Y3, 32(SI)
 	VCMPPD         $0x07, Y6, Y6, Y4
 	VANDPS         Y6, Y4, Y5
-	VFMADD213PD    Y3, Y1, Y5
-	VANDPS         table10<>+0(SB), Y4, Y3
-	VADDPD         Y3, Y2, Y2
-	VMOVUPS        Y5, Y3
+	VFMADD231PD    Y1, Y5, Y3
+	VANDPS         table10<>+0(SB), Y4, Y4
+	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -9064,10 +8927,9 @@ loop26:
 	VBLENDPS     $0x0f, Y4, Y5, Y4
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VANDPS       Y4, Y5, Y4
-	VFMADD213PD  Y3, Y1, Y4
-	VANDPS       table10<>+0(SB), Y5, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVUPS      Y4, Y3
+	VFMADD231PD  Y1, Y4, Y3
+	VANDPS       table10<>+0(SB), Y5, Y4
+	VADDPD       Y4, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -9220,9 +9082,6 @@ skip36:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y2
-	VSUBPD       Y2, Y0, Y2
-	VMULPD       Y2, Y0, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -9259,14 +9118,12 @@ loop40:
 	VCMPPD      $0x07, Y11, Y11, Y13
 	VANDPS      Y10, Y12, Y10
 	VANDPS      Y11, Y13, Y11
-	VFMADD213PD Y8, Y1, Y10
-	VFMADD213PD Y9, Y1, Y11
-	VANDPS      table10<>+0(SB), Y12, Y8
-	VANDPS      table10<>+0(SB), Y13, Y9
-	VADDPD      Y8, Y6, Y6
-	VADDPD      Y9, Y7, Y7
-	VMOVUPS     Y10, Y8
-	VMOVUPS     Y11, Y9
+	VFMADD231PD Y1, Y10, Y8
+	VFMADD231PD Y1, Y11, Y9
+	VANDPS      table10<>+0(SB), Y12, Y10
+	VANDPS      table10<>+0(SB), Y13, Y11
+	VADDPD      Y10, Y6, Y6
+	VADDPD      Y11, Y7, Y7
 	VMOVUPS     (DX), Y10
 	VMOVUPS     32(DX), Y11
 	VADDPD      Y6, Y10, Y10
@@ -9303,14 +9160,12 @@ loop40:
 	VCMPPD      $0x07, Y11, Y11, Y13
 	VANDPS      Y10, Y12, Y10
 	VANDPS      Y11, Y13, Y11
-	VFMADD213PD Y4, Y1, Y10
-	VFMADD213PD Y5, Y1, Y11
-	VANDPS      table10<>+0(SB), Y12, Y4
-	VANDPS      table10<>+0(SB), Y13, Y5
-	VADDPD      Y4, Y2, Y2
-	VADDPD      Y5, Y3, Y3
-	VMOVUPS     Y10, Y4
-	VMOVUPS     Y11, Y5
+	VFMADD231PD Y1, Y10, Y4
+	VFMADD231PD Y1, Y11, Y5
+	VANDPS      table10<>+0(SB), Y12, Y10
+	VANDPS      table10<>+0(SB), Y13, Y11
+	VADDPD      Y10, Y2, Y2
+	VADDPD      Y11, Y3, Y3
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -9508,14 +9363,12 @@ loop49:
 	VCMPPD      $0x07, Y7, Y7, Y9
 	VANDPS      Y6, Y8, Y6
 	VANDPS      Y7, Y9, Y7
-	VFMADD213PD Y4, Y1, Y6
-	VFMADD213PD Y5, Y1, Y7
-	VANDPS      table10<>+0(SB), Y8, Y4
-	VANDPS      table10<>+0(SB), Y9, Y5
-	VADDPD      Y4, Y2, Y2
-	VADDPD      Y5, Y3, Y3
-	VMOVUPS     Y6, Y4
-	VMOVUPS     Y7, Y5
+	VFMADD231PD Y1, Y6, Y4
+	VFMADD231PD Y1, Y7, Y5
+	VANDPS      table10<>+0(SB), Y8, Y6
+	VANDPS      table10<>+0(SB), Y9, Y7
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -9669,9 +9522,6 @@ skip59:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y2
-	VSUBPD       Y2, Y0, Y2
-	VMULPD       Y2, Y0, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -9701,10 +9551,9 @@ loop63:
 	VMOVUPS     (DI), Y6
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
-	VFMADD213PD Y5, Y1, Y6
-	VANDPS      table10<>+0(SB), Y7, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVUPS     Y6, Y5
+	VFMADD231PD Y1, Y6, Y5
+	VANDPS      table10<>+0(SB), Y7, Y6
+	VADDPD      Y6, Y4, Y4
 	VMOVUPS     (DX), Y6
 	VADDPD      Y4, Y6, Y6
 	VMULPD      Y1, Y6, Y7
@@ -9726,10 +9575,9 @@ loop63:
 	VMOVUPS     (R8), Y6
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
-	VFMADD213PD Y3, Y1, Y6
-	VANDPS      table10<>+0(SB), Y7, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVUPS     Y6, Y3
+	VFMADD231PD Y1, Y6, Y3
+	VANDPS      table10<>+0(SB), Y7, Y6
+	VADDPD      Y6, Y2, Y2
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -9875,10 +9723,9 @@ loop72:
 	VMOVUPS     (R8), Y4
 	VCMPPD      $0x07, Y4, Y4, Y5
 	VANDPS      Y4, Y5, Y4
-	VFMADD213PD Y3, Y1, Y4
-	VANDPS      table10<>+0(SB), Y5, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVUPS     Y4, Y3
+	VFMADD231PD Y1, Y4, Y3
+	VANDPS      table10<>+0(SB), Y5, Y4
+	VADDPD      Y4, Y2, Y2
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -10016,9 +9863,6 @@ skip82:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X2
-	VPBROADCASTQ Tile_Params+8(AX), X2
-	VSUBPD       X2, X0, X2
-	VMULPD       X2, X0, X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10048,10 +9892,9 @@ loop86:
 	VMOVSD      (DI), X6
 	VCMPPD      $0x07, X6, X6, X7
 	VANDPS      X6, X7, X6
-	VFMADD213PD X5, X1, X6
-	VANDPS      table13<>+0(SB), X7, X5
-	VADDPD      X5, X4, X4
-	VMOVUPS     X6, X5
+	VFMADD231PD X1, X6, X5
+	VANDPS      table13<>+0(SB), X7, X6
+	VADDPD      X6, X4, X4
 	VMOVSD      (DX), X6
 	VMOVSD      8(DX), X7
 	VADDPD      X4, X6, X6
@@ -10070,10 +9913,9 @@ loop86:
 	VMOVSD      (R8), X6
 	VCMPPD      $0x07, X6, X6, X7
 	VANDPS      X6, X7, X6
-	VFMADD213PD X3, X1, X6
-	VANDPS      table13<>+0(SB), X7, X3
-	VADDPD      X3, X2, X2
-	VMOVUPS     X6, X3
+	VFMADD231PD X1, X6, X3
+	VANDPS      table13<>+0(SB), X7, X6
+	VADDPD      X6, X2, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -10219,10 +10061,9 @@ loop95:
 	VMOVSD      (R8), X4
 	VCMPPD      $0x07, X4, X4, X5
 	VANDPS      X4, X5, X4
-	VFMADD213PD X3, X1, X4
-	VANDPS      table13<>+0(SB), X5, X3
-	VADDPD      X3, X2, X2
-	VMOVUPS     X4, X3
+	VFMADD231PD X1, X4, X3
+	VANDPS      table13<>+0(SB), X5, X4
+	VADDPD      X4, X2, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -10392,9 +10233,6 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
 	VMULPD       Z7, Z6, Z8
-	VPBROADCASTQ Tile_Params+8(AX), Z8
-	VSUBPD       Z8, Z6, Z8
-	VMULPD       Z8, Z6, Z8
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10432,15 +10270,13 @@ loop10:
 	VMOVUPS     Z5, Z18
 	VPBLENDMQ   Z16, Z18, K1, Z16
 	VPBLENDMQ   Z17, Z18, K2, Z17
-	VFMADD213PD Z14, Z7, Z16
-	VFMADD213PD Z15, Z7, Z17
-	VMOVUPS     Z5, Z14
-	VPBLENDMQ   Z3, Z14, K1, Z15
-	VPBLENDMQ   Z3, Z14, K2, Z14
-	VADDPD      Z15, Z12, Z12
-	VADDPD      Z14, Z13, Z13
-	VMOVUPS     Z16, Z14
-	VMOVUPS     Z17, Z15
+	VFMADD231PD Z7, Z16, Z14
+	VFMADD231PD Z7, Z17, Z15
+	VMOVUPS     Z5, Z16
+	VPBLENDMQ   Z3, Z16, K1, Z17
+	VPBLENDMQ   Z3, Z16, K2, Z16
+	VADDPD      Z17, Z12, Z12
+	VADDPD      Z16, Z13, Z13
 	VMOVUPS     (DX), Z16
 	VMOVUPS     64(DX), Z17
 	VADDPD      Z12, Z16, Z16
@@ -10480,15 +10316,13 @@ loop10:
 	VMOVUPS     Z5, Z18
 	VPBLENDMQ   Z16, Z18, K1, Z16
 	VPBLENDMQ   Z17, Z18, K2, Z17
-	VFMADD213PD Z10, Z7, Z16
-	VFMADD213PD Z11, Z7, Z17
-	VMOVUPS     Z5, Z10
-	VPBLENDMQ   Z3, Z10, K1, Z11
-	VPBLENDMQ   Z3, Z10, K2, Z10
-	VADDPD      Z11, Z8, Z8
-	VADDPD      Z10, Z9, Z9
-	VMOVUPS     Z16, Z10
-	VMOVUPS     Z17, Z11
+	VFMADD231PD Z7, Z16, Z10
+	VFMADD231PD Z7, Z17, Z11
+	VMOVUPS     Z5, Z16
+	VPBLENDMQ   Z3, Z16, K1, Z17
+	VPBLENDMQ   Z3, Z16, K2, Z16
+	VADDPD      Z17, Z8, Z8
+	VADDPD      Z16, Z9, Z9
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -10687,15 +10521,13 @@ loop19:
 	VMOVUPS     Z5, Z14
 	VPBLENDMQ   Z12, Z14, K1, Z12
 	VPBLENDMQ   Z13, Z14, K2, Z13
-	VFMADD213PD Z10, Z7, Z12
-	VFMADD213PD Z11, Z7, Z13
-	VMOVUPS     Z5, Z10
-	VPBLENDMQ   Z3, Z10, K1, Z11
-	VPBLENDMQ   Z3, Z10, K2, Z10
-	VADDPD      Z11, Z8, Z8
-	VADDPD      Z10, Z9, Z9
-	VMOVUPS     Z12, Z10
-	VMOVUPS     Z13, Z11
+	VFMADD231PD Z7, Z12, Z10
+	VFMADD231PD Z7, Z13, Z11
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z3, Z12, K1, Z13
+	VPBLENDMQ   Z3, Z12, K2, Z12
+	VADDPD      Z13, Z8, Z8
+	VADDPD      Z12, Z9, Z9
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -10849,9 +10681,6 @@ skip29:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
 	VMULPD       Z7, Z6, Z8
-	VPBROADCASTQ Tile_Params+8(AX), Z8
-	VSUBPD       Z8, Z6, Z8
-	VMULPD       Z8, Z6, Z8
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10882,11 +10711,10 @@ loop33:
 	VCMPPD      $0x07, Z12, Z12, K1
 	VMOVUPS     Z5, Z13
 	VPBLENDMQ   Z12, Z13, K1, Z12
-	VFMADD213PD Z11, Z7, Z12
-	VMOVUPS     Z5, Z11
-	VPBLENDMQ   Z3, Z11, K1, Z11
-	VADDPD      Z11, Z10, Z10
-	VMOVUPS     Z12, Z11
+	VFMADD231PD Z7, Z12, Z11
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z3, Z12, K1, Z12
+	VADDPD      Z12, Z10, Z10
 	VMOVUPS     (DX), Z12
 	VADDPD      Z10, Z12, Z12
 	VMULPD      Z7, Z12, Z13
@@ -10909,11 +10737,10 @@ loop33:
 	VCMPPD      $0x07, Z12, Z12, K1
 	VMOVUPS     Z5, Z13
 	VPBLENDMQ   Z12, Z13, K1, Z12
-	VFMADD213PD Z9, Z7, Z12
-	VMOVUPS     Z5, Z9
-	VPBLENDMQ   Z3, Z9, K1, Z9
-	VADDPD      Z9, Z8, Z8
-	VMOVUPS     Z12, Z9
+	VFMADD231PD Z7, Z12, Z9
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z3, Z12, K1, Z12
+	VADDPD      Z12, Z8, Z8
 	SUBQ        48(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -11060,11 +10887,10 @@ loop42:
 	VCMPPD      $0x07, Z10, Z10, K1
 	VMOVUPS     Z5, Z11
 	VPBLENDMQ   Z10, Z11, K1, Z10
-	VFMADD213PD Z9, Z7, Z10
-	VMOVUPS     Z5, Z9
-	VPBLENDMQ   Z3, Z9, K1, Z9
-	VADDPD      Z9, Z8, Z8
-	VMOVUPS     Z10, Z9
+	VFMADD231PD Z7, Z10, Z9
+	VMOVUPS     Z5, Z10
+	VPBLENDMQ   Z3, Z10, K1, Z10
+	VADDPD      Z10, Z8, Z8
 	SUBQ        48(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -11228,10 +11054,7 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y0, Y3
-	VMULPD       Y3, Y0, Y0
+	VMULPD       Y1, Y0, Y0
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -11249,7 +11072,7 @@ run8:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    Tile_Length+0(AX), R11
 	IMULQ   DI, R11
@@ -11269,10 +11092,9 @@ loop12:
 	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
 	VPUNPCKHQDQ    Y5, Y4, Y4
-	VFMADD213PD    Y3, Y1, Y6
-	VMOVUPS        Y6, Y3
+	VFMADD231PD    Y1, Y6, Y3
 	VADDPD         (SI), Y3, Y5
-	VDIVPD         Y2, Y5, Y5
+	VDIVPD         Y0, Y5, Y5
 	VCMPPD         $0x03, Y5, Y5, Y6
 	VBLENDVPD      Y6, table11<>+0(SB), Y5, Y5
 	MOVQ           R8, R12
@@ -11282,21 +11104,19 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y0, (SI)
+	VMOVUPS        Y2, (SI)
 	VBROADCASTF128 -8(R10), Y6
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
 	VBROADCASTF128 -8(R10)(DX*1), Y7
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VFMADD213PD    Y0, Y1, Y6
-	VMOVUPS        Y6, Y0
+	VFMADD231PD    Y1, Y6, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VFMADD213PD    Y3, Y1, Y4
-	VMOVUPS        Y4, Y3
+	VFMADD231PD    Y1, Y4, Y3
 	VADDPD         (SI), Y3, Y4
-	VDIVPD         Y2, Y4, Y4
+	VDIVPD         Y0, Y4, Y4
 	VCMPPD         $0x03, Y4, Y4, Y6
 	VBLENDVPD      Y6, table11<>+0(SB), Y4, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
@@ -11307,9 +11127,8 @@ loop12:
 	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y0, (SI)
-	VFMADD213PD    Y0, Y1, Y8
-	VMOVUPS        Y8, Y0
+	VMOVUPS        Y2, (SI)
+	VFMADD231PD    Y1, Y8, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -11330,10 +11149,9 @@ loop14:
 	VPBROADCASTQ (R9)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD213PD  Y3, Y1, Y4
-	VMOVUPS      Y4, Y3
+	VFMADD231PD  Y1, Y4, Y3
 	VADDPD       (SI), Y3, Y4
-	VDIVPD       Y2, Y4, Y4
+	VDIVPD       Y0, Y4, Y4
 	VCMPPD       $0x03, Y4, Y4, Y5
 	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
 	VEXTRACTF128 $0x01, Y4, X5
@@ -11343,7 +11161,7 @@ loop14:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y2, (SI)
 	VPBROADCASTQ (R10), Y4
 	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -11351,8 +11169,7 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD213PD  Y0, Y1, Y4
-	VMOVUPS      Y4, Y0
+	VFMADD231PD  Y1, Y4, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -11370,13 +11187,13 @@ done15:
 	SUBQ         R13, R12
 	CMPQ         R12, 40(SP)
 	JEQ          skip17
-	VPBROADCASTQ (R11), Y0
+	VPBROADCASTQ (R11), Y2
 	VPBROADCASTQ (R11)(DX*1), Y3
-	VBLENDPS     $0x33, Y0, Y3, Y0
+	VBLENDPS     $0x33, Y2, Y3, Y2
 	VPBROADCASTQ (R11)(DX*2), Y3
 	VPBROADCASTQ (R11)(BX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
-	VBLENDPS     $0x0f, Y0, Y3, Y0
+	VBLENDPS     $0x0f, Y2, Y3, Y2
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
 	VPBROADCASTQ (R12), Y3
@@ -11386,7 +11203,7 @@ done15:
 	VPBROADCASTQ (R12)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
 	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x00, Y3, Y0, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
 	MOVQ         R9, R12
 	SUBQ         16(SP), R12
 	VPBROADCASTQ (R12), Y4
@@ -11396,14 +11213,14 @@ done15:
 	VPBROADCASTQ (R12)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x00, Y4, Y0, Y0
-	VORPS        Y0, Y3, Y0
-	VMOVMSKPD    Y0, R12
+	VCMPPD       $0x00, Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VMOVMSKPD    Y2, R12
 	CMPL         R12, $0x00000000
 	JEQ          mended16
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table11<>+0(SB), Y0
+	VMOVUPS      table11<>+0(SB), Y2
 	VMOVUPS      table9<>+0(SB), Y3
 	VMOVUPS      table9<>+0(SB), Y4
 	VMOVUPS      table21<>+0(SB), Y5
@@ -11420,11 +11237,11 @@ loop19:
 	VPBROADCASTQ (R12)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
 	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x03, Y0, Y0, Y7
-	VBLENDVPD    Y7, Y6, Y0, Y0
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
 	VBLENDVPD    Y7, Y5, Y3, Y3
 	VCMPPD       $0x07, Y6, Y6, Y7
-	VPCMPEQQ     Y0, Y6, Y6
+	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
 	VMOVUPS      table9<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
@@ -11445,7 +11262,7 @@ noted18:
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000020, R12, R12
 	ADDQ    32(SP), R12
-	VMOVUPS Y0, (R12)
+	VMOVUPS Y2, (R12)
 	VMOVUPS Y3, 32(R12)
 	VMOVUPS Y4, 64(R12)
 
@@ -11456,7 +11273,7 @@ skip17:
 	MOVQ         Tile_Length+0(AX), R12
 	IMUL3Q       $0x00000020, R12, R12
 	ADDQ         32(SP), R12
-	VMOVUPS      (R12), Y0
+	VMOVUPS      (R12), Y2
 	VMOVUPS      32(R12), Y3
 	VMOVUPS      64(R12), Y4
 	VMOVUPS      table0<>+0(SB), Y5
@@ -11475,7 +11292,7 @@ loop21:
 	VBLENDPS     $0x33, Y8, Y9, Y8
 	VBLENDPS     $0x0f, Y7, Y8, Y7
 	VCMPPD       $0x07, Y7, Y7, Y8
-	VPCMPEQQ     Y0, Y7, Y9
+	VPCMPEQQ     Y2, Y7, Y9
 	VPANDN       Y8, Y9, Y8
 	VBLENDVPD    Y8, Y3, Y4, Y4
 	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
@@ -11483,7 +11300,7 @@ loop21:
 	CMPL         R13, $0x00000000
 	JEQ          mended16
 	VCMPPD       $0x07, Y7, Y7, Y8
-	VBLENDVPD    Y8, Y7, Y0, Y0
+	VBLENDVPD    Y8, Y7, Y2, Y2
 	VBLENDVPD    Y8, Y5, Y3, Y3
 	VPBROADCASTQ (R10), Y7
 	VPBROADCASTQ (R10)(DX*1), Y8
@@ -11495,7 +11312,7 @@ loop21:
 	VCMPPD       $0x12, Y6, Y4, Y8
 	VCMPPD       $0x07, Y7, Y7, Y9
 	VANDPS       Y9, Y8, Y8
-	VBLENDVPD    Y8, Y0, Y7, Y7
+	VBLENDVPD    Y8, Y2, Y7, Y7
 	VEXTRACTF128 $0x01, Y7, X8
 	VMOVSD       X7, (R10)
 	VMOVHPD      X7, (R10)(DX*1)
@@ -11520,7 +11337,7 @@ skip10:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip23
@@ -11529,20 +11346,18 @@ skip10:
 	PCALIGN $0x40
 
 loop24:
-	VMOVUPS        Y0, (SI)
+	VMOVUPS        Y2, (SI)
 	VBROADCASTF128 -8(R10), Y3
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
 	VBROADCASTF128 -8(R10)(DX*1), Y4
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
 	VPUNPCKLQDQ    Y4, Y3, Y5
 	VPUNPCKHQDQ    Y4, Y3, Y3
-	VFMADD213PD    Y0, Y1, Y3
-	VMOVUPS        Y3, Y0
+	VFMADD231PD    Y1, Y3, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VMOVUPS        Y0, (SI)
-	VFMADD213PD    Y0, Y1, Y5
-	VMOVUPS        Y5, Y0
+	VMOVUPS        Y2, (SI)
+	VFMADD231PD    Y1, Y5, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -11557,7 +11372,7 @@ skip23:
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y2, (SI)
 	VPBROADCASTQ (R10), Y3
 	VPBROADCASTQ (R10)(DX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
@@ -11565,8 +11380,7 @@ loop26:
 	VPBROADCASTQ (R10)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
 	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VFMADD213PD  Y0, Y1, Y3
-	VMOVUPS      Y3, Y0
+	VFMADD231PD  Y1, Y3, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -11715,10 +11529,7 @@ skip33:
 skip36:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y0, Y3
-	VMULPD       Y3, Y0, Y0
+	VMULPD       Y1, Y0, Y0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -11736,7 +11547,7 @@ run37:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -11753,14 +11564,12 @@ run37:
 loop40:
 	VMOVUPS     (DI), Y6
 	VMOVUPS     32(DI), Y7
-	VFMADD213PD Y4, Y1, Y6
-	VFMADD213PD Y5, Y1, Y7
-	VMOVUPS     Y6, Y4
-	VMOVUPS     Y7, Y5
+	VFMADD231PD Y1, Y6, Y4
+	VFMADD231PD Y1, Y7, Y5
 	VADDPD      (DX), Y4, Y6
 	VADDPD      32(DX), Y5, Y7
-	VDIVPD      Y2, Y6, Y6
-	VDIVPD      Y2, Y7, Y7
+	VDIVPD      Y0, Y6, Y6
+	VDIVPD      Y0, Y7, Y7
 	VCMPPD      $0x03, Y6, Y6, Y8
 	VCMPPD      $0x03, Y7, Y7, Y9
 	VBLENDVPD   Y8, table11<>+0(SB), Y6, Y6
@@ -11773,14 +11582,12 @@ loop40:
 	MOVQ        Tile_Ahead+8(AX), R10
 	PREFETCHT1  (DI)(R10*1)
 	ADDQ        64(SP), DI
-	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     (R8), Y6
 	VMOVUPS     32(R8), Y7
-	VFMADD213PD Y0, Y1, Y6
-	VFMADD213PD Y3, Y1, Y7
-	VMOVUPS     Y6, Y0
-	VMOVUPS     Y7, Y3
+	VFMADD231PD Y1, Y6, Y2
+	VFMADD231PD Y1, Y7, Y3
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -11798,29 +11605,29 @@ done41:
 	SUBQ      R11, R10
 	CMPQ      R10, 80(SP)
 	JEQ       skip43
-	VMOVUPS   (R9), Y0
+	VMOVUPS   (R9), Y2
 	VMOVUPS   32(R9), Y3
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
 	VMOVUPS   (R10), Y4
 	VMOVUPS   32(R10), Y5
-	VCMPPD    $0x00, Y4, Y0, Y4
+	VCMPPD    $0x00, Y4, Y2, Y4
 	VCMPPD    $0x00, Y5, Y3, Y5
 	MOVQ      DI, R10
 	SUBQ      64(SP), R10
 	VMOVUPS   (R10), Y6
 	VMOVUPS   32(R10), Y7
-	VCMPPD    $0x00, Y6, Y0, Y0
+	VCMPPD    $0x00, Y6, Y2, Y2
 	VCMPPD    $0x00, Y7, Y3, Y3
-	VORPS     Y0, Y4, Y0
+	VORPS     Y2, Y4, Y2
 	VORPS     Y3, Y5, Y3
-	VORPS     Y3, Y0, Y0
-	VMOVMSKPD Y0, R10
+	VORPS     Y3, Y2, Y2
+	VMOVMSKPD Y2, R10
 	CMPL      R10, $0x00000000
 	JEQ       mended42
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table11<>+0(SB), Y0
+	VMOVUPS   table11<>+0(SB), Y2
 	VMOVUPS   table11<>+0(SB), Y3
 	VMOVUPS   table9<>+0(SB), Y4
 	VMOVUPS   table9<>+0(SB), Y5
@@ -11834,15 +11641,15 @@ done41:
 loop45:
 	VMOVUPS   (R10), Y9
 	VMOVUPS   32(R10), Y10
-	VCMPPD    $0x03, Y0, Y0, Y11
+	VCMPPD    $0x03, Y2, Y2, Y11
 	VCMPPD    $0x03, Y3, Y3, Y12
-	VBLENDVPD Y11, Y9, Y0, Y0
+	VBLENDVPD Y11, Y9, Y2, Y2
 	VBLENDVPD Y12, Y10, Y3, Y3
 	VBLENDVPD Y11, Y8, Y4, Y4
 	VBLENDVPD Y12, Y8, Y5, Y5
 	VCMPPD    $0x07, Y9, Y9, Y11
 	VCMPPD    $0x07, Y10, Y10, Y12
-	VPCMPEQQ  Y0, Y9, Y9
+	VPCMPEQQ  Y2, Y9, Y9
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
@@ -11869,7 +11676,7 @@ noted44:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    72(SP), R10
-	VMOVUPS Y0, (R10)
+	VMOVUPS Y2, (R10)
 	VMOVUPS Y3, 32(R10)
 	VMOVUPS Y4, 64(R10)
 	VMOVUPS Y5, 96(R10)
@@ -11883,7 +11690,7 @@ skip43:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000040, R10, R10
 	ADDQ         72(SP), R10
-	VMOVUPS      (R10), Y0
+	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      96(R10), Y5
@@ -11901,7 +11708,7 @@ loop47:
 	VMOVUPS   32(R9), Y11
 	VCMPPD    $0x07, Y10, Y10, Y12
 	VCMPPD    $0x07, Y11, Y11, Y13
-	VPCMPEQQ  Y0, Y10, Y14
+	VPCMPEQQ  Y2, Y10, Y14
 	VPCMPEQQ  Y3, Y11, Y15
 	VPANDN    Y12, Y14, Y12
 	VPANDN    Y13, Y15, Y13
@@ -11915,7 +11722,7 @@ loop47:
 	JEQ       mended42
 	VCMPPD    $0x07, Y10, Y10, Y12
 	VCMPPD    $0x07, Y11, Y11, Y13
-	VBLENDVPD Y12, Y10, Y0, Y0
+	VBLENDVPD Y12, Y10, Y2, Y2
 	VBLENDVPD Y13, Y11, Y3, Y3
 	VBLENDVPD Y12, Y8, Y4, Y4
 	VBLENDVPD Y13, Y8, Y5, Y5
@@ -11927,7 +11734,7 @@ loop47:
 	VCMPPD    $0x07, Y11, Y11, Y15
 	VANDPS    Y14, Y12, Y12
 	VANDPS    Y15, Y13, Y13
-	VBLENDVPD Y12, Y0, Y10, Y10
+	VBLENDVPD Y12, Y2, Y10, Y10
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
@@ -11950,7 +11757,7 @@ skip39:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
@@ -11958,14 +11765,12 @@ skip39:
 	PCALIGN $0x40
 
 loop49:
-	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     (R8), Y4
 	VMOVUPS     32(R8), Y5
-	VFMADD213PD Y0, Y1, Y4
-	VFMADD213PD Y3, Y1, Y5
-	VMOVUPS     Y4, Y0
-	VMOVUPS     Y5, Y3
+	VFMADD231PD Y1, Y4, Y2
+	VFMADD231PD Y1, Y5, Y3
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12116,10 +11921,7 @@ skip56:
 skip59:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
-	VPBROADCASTQ Tile_Params+8(AX), Y3
-	VSUBPD       Y3, Y0, Y3
-	VMULPD       Y3, Y0, Y0
+	VMULPD       Y1, Y0, Y0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12137,7 +11939,7 @@ run60:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
@@ -12151,10 +11953,9 @@ run60:
 
 loop63:
 	VMOVUPS     (DI), Y4
-	VFMADD213PD Y3, Y1, Y4
-	VMOVUPS     Y4, Y3
+	VFMADD231PD Y1, Y4, Y3
 	VADDPD      (DX), Y3, Y4
-	VDIVPD      Y2, Y4, Y4
+	VDIVPD      Y0, Y4, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
 	VBLENDVPD   Y5, table11<>+0(SB), Y4, Y4
 	VMOVUPS     Y4, (SI)
@@ -12164,10 +11965,9 @@ loop63:
 	MOVQ        Tile_Ahead+8(AX), R10
 	PREFETCHT1  (DI)(R10*1)
 	ADDQ        104(SP), DI
-	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y2, (DX)
 	VMOVUPS     (R8), Y4
-	VFMADD213PD Y0, Y1, Y4
-	VMOVUPS     Y4, Y0
+	VFMADD231PD Y1, Y4, Y2
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12185,22 +11985,22 @@ done64:
 	SUBQ      R11, R10
 	CMPQ      R10, 120(SP)
 	JEQ       skip66
-	VMOVUPS   (R9), Y0
+	VMOVUPS   (R9), Y2
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
 	VMOVUPS   (R10), Y3
-	VCMPPD    $0x00, Y3, Y0, Y3
+	VCMPPD    $0x00, Y3, Y2, Y3
 	MOVQ      DI, R10
 	SUBQ      104(SP), R10
 	VMOVUPS   (R10), Y4
-	VCMPPD    $0x00, Y4, Y0, Y0
-	VORPS     Y0, Y3, Y0
-	VMOVMSKPD Y0, R10
+	VCMPPD    $0x00, Y4, Y2, Y2
+	VORPS     Y2, Y3, Y2
+	VMOVMSKPD Y2, R10
 	CMPL      R10, $0x00000000
 	JEQ       mended65
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table11<>+0(SB), Y0
+	VMOVUPS   table11<>+0(SB), Y2
 	VMOVUPS   table9<>+0(SB), Y3
 	VMOVUPS   table9<>+0(SB), Y4
 	VMOVUPS   table21<>+0(SB), Y5
@@ -12211,11 +12011,11 @@ done64:
 
 loop68:
 	VMOVUPS   (R10), Y6
-	VCMPPD    $0x03, Y0, Y0, Y7
-	VBLENDVPD Y7, Y6, Y0, Y0
+	VCMPPD    $0x03, Y2, Y2, Y7
+	VBLENDVPD Y7, Y6, Y2, Y2
 	VBLENDVPD Y7, Y5, Y3, Y3
 	VCMPPD    $0x07, Y6, Y6, Y7
-	VPCMPEQQ  Y0, Y6, Y6
+	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
 	VMOVUPS   table9<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
@@ -12236,7 +12036,7 @@ noted67:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000020, R10, R10
 	ADDQ    112(SP), R10
-	VMOVUPS Y0, (R10)
+	VMOVUPS Y2, (R10)
 	VMOVUPS Y3, 32(R10)
 	VMOVUPS Y4, 64(R10)
 
@@ -12247,7 +12047,7 @@ skip66:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000020, R10, R10
 	ADDQ         112(SP), R10
-	VMOVUPS      (R10), Y0
+	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
@@ -12261,7 +12061,7 @@ skip66:
 loop70:
 	VMOVUPS   (R9), Y7
 	VCMPPD    $0x07, Y7, Y7, Y8
-	VPCMPEQQ  Y0, Y7, Y9
+	VPCMPEQQ  Y2, Y7, Y9
 	VPANDN    Y8, Y9, Y8
 	VBLENDVPD Y8, Y3, Y4, Y4
 	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
@@ -12269,13 +12069,13 @@ loop70:
 	CMPL      R11, $0x00000000
 	JEQ       mended65
 	VCMPPD    $0x07, Y7, Y7, Y8
-	VBLENDVPD Y8, Y7, Y0, Y0
+	VBLENDVPD Y8, Y7, Y2, Y2
 	VBLENDVPD Y8, Y5, Y3, Y3
 	VMOVUPS   (R8), Y7
 	VCMPPD    $0x12, Y6, Y4, Y8
 	VCMPPD    $0x07, Y7, Y7, Y9
 	VANDPS    Y9, Y8, Y8
-	VBLENDVPD Y8, Y0, Y7, Y7
+	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
 	VADDPD    table10<>+0(SB), Y5, Y5
 	VADDPD    table10<>+0(SB), Y6, Y6
@@ -12296,17 +12096,16 @@ skip62:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done73
 	PCALIGN $0x40
 
 loop72:
-	VMOVUPS     Y0, (DX)
+	VMOVUPS     Y2, (DX)
 	VMOVUPS     (R8), Y3
-	VFMADD213PD Y0, Y1, Y3
-	VMOVUPS     Y3, Y0
+	VFMADD231PD Y1, Y3, Y2
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12441,10 +12240,7 @@ skip79:
 skip82:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X2
-	VPBROADCASTQ Tile_Params+8(AX), X3
-	VSUBPD       X3, X0, X3
-	VMULPD       X3, X0, X0
+	VMULPD       X1, X0, X0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12462,7 +12258,7 @@ run83:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
@@ -12476,20 +12272,18 @@ run83:
 
 loop86:
 	VMOVSD      (DI), X4
-	VFMADD213PD X3, X1, X4
-	VMOVUPS     X4, X3
+	VFMADD231PD X1, X4, X3
 	VMOVSD      (DX), X4
 	VADDPD      X4, X3, X4
-	VDIVPD      X2, X4, X4
+	VDIVPD      X0, X4, X4
 	VCMPPD      $0x03, X4, X4, X5
 	VBLENDVPD   X5, table14<>+0(SB), X4, X4
 	VMOVSD      X4, (SI)
 	ADDQ        136(SP), SI
 	ADDQ        144(SP), DI
-	VMOVSD      X0, (DX)
+	VMOVSD      X2, (DX)
 	VMOVSD      (R8), X4
-	VFMADD213PD X0, X1, X4
-	VMOVUPS     X4, X0
+	VFMADD231PD X1, X4, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12507,22 +12301,22 @@ done87:
 	SUBQ      R11, R10
 	CMPQ      R10, 160(SP)
 	JEQ       skip89
-	VMOVSD    (R9), X0
+	VMOVSD    (R9), X2
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
 	VMOVSD    (R10), X3
-	VCMPPD    $0x00, X3, X0, X3
+	VCMPPD    $0x00, X3, X2, X3
 	MOVQ      DI, R10
 	SUBQ      144(SP), R10
 	VMOVSD    (R10), X4
-	VCMPPD    $0x00, X4, X0, X0
-	VORPS     X0, X3, X0
-	VMOVMSKPD X0, R10
+	VCMPPD    $0x00, X4, X2, X2
+	VORPS     X2, X3, X2
+	VMOVMSKPD X2, R10
 	CMPL      R10, $0x00000000
 	JEQ       mended88
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table14<>+0(SB), X0
+	VMOVUPS   table14<>+0(SB), X2
 	VMOVUPS   table12<>+0(SB), X3
 	VMOVUPS   table12<>+0(SB), X4
 	VMOVUPS   table22<>+0(SB), X5
@@ -12533,11 +12327,11 @@ done87:
 
 loop91:
 	VMOVSD    (R10), X6
-	VCMPPD    $0x03, X0, X0, X7
-	VBLENDVPD X7, X6, X0, X0
+	VCMPPD    $0x03, X2, X2, X7
+	VBLENDVPD X7, X6, X2, X2
 	VBLENDVPD X7, X5, X3, X3
 	VCMPPD    $0x07, X6, X6, X7
-	VPCMPEQQ  X0, X6, X6
+	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
 	VMOVUPS   table12<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
@@ -12558,7 +12352,7 @@ noted90:
 	MOVQ   Tile_Length+0(AX), R10
 	IMUL3Q $0x00000008, R10, R10
 	ADDQ   152(SP), R10
-	VMOVSD X0, (R10)
+	VMOVSD X2, (R10)
 	VMOVSD X3, 8(R10)
 	VMOVSD X4, 16(R10)
 
@@ -12569,7 +12363,7 @@ skip89:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000008, R10, R10
 	ADDQ         152(SP), R10
-	VMOVSD       (R10), X0
+	VMOVSD       (R10), X2
 	VMOVSD       8(R10), X3
 	VMOVSD       16(R10), X4
 	VMOVUPS      table1<>+0(SB), X5
@@ -12583,7 +12377,7 @@ skip89:
 loop93:
 	VMOVSD    (R9), X7
 	VCMPPD    $0x07, X7, X7, X8
-	VPCMPEQQ  X0, X7, X9
+	VPCMPEQQ  X2, X7, X9
 	VPANDN    X8, X9, X8
 	VBLENDVPD X8, X3, X4, X4
 	VCMPPD    $0x11, table1<>+0(SB), X4, X8
@@ -12591,13 +12385,13 @@ loop93:
 	CMPL      R11, $0x00000000
 	JEQ       mended88
 	VCMPPD    $0x07, X7, X7, X8
-	VBLENDVPD X8, X7, X0, X0
+	VBLENDVPD X8, X7, X2, X2
 	VBLENDVPD X8, X5, X3, X3
 	VMOVSD    (R8), X7
 	VCMPPD    $0x12, X6, X4, X8
 	VCMPPD    $0x07, X7, X7, X9
 	VANDPS    X9, X8, X8
-	VBLENDVPD X8, X0, X7, X7
+	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
 	VADDPD    table13<>+0(SB), X5, X5
 	VADDPD    table13<>+0(SB), X6, X6
@@ -12618,17 +12412,16 @@ skip85:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done96
 	PCALIGN $0x40
 
 loop95:
-	VMOVSD      X0, (DX)
+	VMOVSD      X2, (DX)
 	VMOVSD      (R8), X3
-	VFMADD213PD X0, X1, X3
-	VMOVUPS     X3, X0
+	VFMADD231PD X1, X3, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12784,10 +12577,7 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z8
-	VPBROADCASTQ Tile_Params+8(AX), Z9
-	VSUBPD       Z9, Z6, Z9
-	VMULPD       Z9, Z6, Z6
+	VMULPD       Z7, Z6, Z6
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12805,7 +12595,7 @@ run7:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
@@ -12822,14 +12612,12 @@ run7:
 loop10:
 	VMOVUPS     (DI), Z12
 	VMOVUPS     64(DI), Z13
-	VFMADD213PD Z10, Z7, Z12
-	VFMADD213PD Z11, Z7, Z13
-	VMOVUPS     Z12, Z10
-	VMOVUPS     Z13, Z11
+	VFMADD231PD Z7, Z12, Z10
+	VFMADD231PD Z7, Z13, Z11
 	VADDPD      (DX), Z10, Z12
 	VADDPD      64(DX), Z11, Z13
-	VDIVPD      Z8, Z12, Z12
-	VDIVPD      Z8, Z13, Z13
+	VDIVPD      Z6, Z12, Z12
+	VDIVPD      Z6, Z13, Z13
 	VCMPPD      $0x03, Z12, Z12, K1
 	VCMPPD      $0x03, Z13, Z13, K2
 	VPBLENDMQ   Z4, Z12, K1, Z12
@@ -12844,14 +12632,12 @@ loop10:
 	PREFETCHT1  (DI)(R10*1)
 	PREFETCHT1  64(DI)(R10*1)
 	ADDQ        8(SP), DI
-	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
 	VMOVUPS     (R8), Z12
 	VMOVUPS     64(R8), Z13
-	VFMADD213PD Z6, Z7, Z12
-	VFMADD213PD Z9, Z7, Z13
-	VMOVUPS     Z12, Z6
-	VMOVUPS     Z13, Z9
+	VFMADD231PD Z7, Z12, Z8
+	VFMADD231PD Z7, Z13, Z9
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12869,19 +12655,19 @@ done11:
 	SUBQ    R11, R10
 	CMPQ    R10, 24(SP)
 	JEQ     skip13
-	VMOVUPS (R9), Z6
+	VMOVUPS (R9), Z8
 	VMOVUPS 64(R9), Z9
 	MOVQ    R9, R10
 	SUBQ    8(SP), R10
 	VMOVUPS (R10), Z10
 	VMOVUPS 64(R10), Z11
-	VCMPPD  $0x00, Z10, Z6, K1
+	VCMPPD  $0x00, Z10, Z8, K1
 	VCMPPD  $0x00, Z11, Z9, K2
 	MOVQ    DI, R10
 	SUBQ    8(SP), R10
 	VMOVUPS (R10), Z10
 	VMOVUPS 64(R10), Z11
-	VCMPPD  $0x00, Z10, Z6, K3
+	VCMPPD  $0x00, Z10, Z8, K3
 	VCMPPD  $0x00, Z11, Z9, K4
 	KORW    K3, K1, K1
 	KORW    K4, K2, K2
@@ -12891,7 +12677,7 @@ done11:
 	JEQ     mended12
 	MOVQ    R9, R10
 	SUBQ    8(SP), R10
-	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z8
 	VMOVUPS Z4, Z9
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
@@ -12905,15 +12691,15 @@ done11:
 loop15:
 	VMOVUPS   (R10), Z15
 	VMOVUPS   64(R10), Z16
-	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z8, Z8, K1
 	VCMPPD    $0x03, Z9, Z9, K2
-	VPBLENDMQ Z15, Z6, K1, Z6
+	VPBLENDMQ Z15, Z8, K1, Z8
 	VPBLENDMQ Z16, Z9, K2, Z9
 	VPBLENDMQ Z14, Z10, K1, Z10
 	VPBLENDMQ Z14, Z11, K2, Z11
 	VCMPPD    $0x07, Z15, Z15, K1
 	VCMPPD    $0x07, Z16, Z16, K2
-	VPCMPEQQ  Z6, Z15, K3
+	VPCMPEQQ  Z8, Z15, K3
 	VPCMPEQQ  Z9, Z16, K4
 	KANDNW    K1, K3, K1
 	KANDNW    K2, K4, K2
@@ -12940,7 +12726,7 @@ noted14:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000080, R10, R10
 	ADDQ    16(SP), R10
-	VMOVUPS Z6, (R10)
+	VMOVUPS Z8, (R10)
 	VMOVUPS Z9, 64(R10)
 	VMOVUPS Z10, 128(R10)
 	VMOVUPS Z11, 192(R10)
@@ -12954,7 +12740,7 @@ skip13:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000080, R10, R10
 	ADDQ         16(SP), R10
-	VMOVUPS      (R10), Z6
+	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VMOVUPS      128(R10), Z10
 	VMOVUPS      192(R10), Z11
@@ -12972,7 +12758,7 @@ loop17:
 	VMOVUPS   64(R9), Z17
 	VCMPPD    $0x07, Z16, Z16, K1
 	VCMPPD    $0x07, Z17, Z17, K2
-	VPCMPEQQ  Z6, Z16, K3
+	VPCMPEQQ  Z8, Z16, K3
 	VPCMPEQQ  Z9, Z17, K4
 	KANDNW    K1, K3, K1
 	KANDNW    K2, K4, K2
@@ -12986,7 +12772,7 @@ loop17:
 	JEQ       mended12
 	VCMPPD    $0x07, Z16, Z16, K1
 	VCMPPD    $0x07, Z17, Z17, K2
-	VPBLENDMQ Z16, Z6, K1, Z6
+	VPBLENDMQ Z16, Z8, K1, Z8
 	VPBLENDMQ Z17, Z9, K2, Z9
 	VPBLENDMQ Z14, Z10, K1, Z10
 	VPBLENDMQ Z14, Z11, K2, Z11
@@ -12998,7 +12784,7 @@ loop17:
 	VCMPPD    $0x07, Z17, Z17, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
-	VPBLENDMQ Z6, Z16, K1, Z16
+	VPBLENDMQ Z8, Z16, K1, Z16
 	VPBLENDMQ Z9, Z17, K2, Z17
 	VMOVUPS   Z16, (R8)
 	VMOVUPS   Z17, 64(R8)
@@ -13021,7 +12807,7 @@ skip9:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
@@ -13029,14 +12815,12 @@ skip9:
 	PCALIGN $0x40
 
 loop19:
-	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
 	VMOVUPS     (R8), Z10
 	VMOVUPS     64(R8), Z11
-	VFMADD213PD Z6, Z7, Z10
-	VFMADD213PD Z9, Z7, Z11
-	VMOVUPS     Z10, Z6
-	VMOVUPS     Z11, Z9
+	VFMADD231PD Z7, Z10, Z8
+	VFMADD231PD Z7, Z11, Z9
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -13187,10 +12971,7 @@ skip26:
 skip29:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z8
-	VPBROADCASTQ Tile_Params+8(AX), Z9
-	VSUBPD       Z9, Z6, Z9
-	VMULPD       Z9, Z6, Z6
+	VMULPD       Z7, Z6, Z6
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -13208,7 +12989,7 @@ run30:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    48(SP), R8
-	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
@@ -13222,10 +13003,9 @@ run30:
 
 loop33:
 	VMOVUPS     (DI), Z10
-	VFMADD213PD Z9, Z7, Z10
-	VMOVUPS     Z10, Z9
+	VFMADD231PD Z7, Z10, Z9
 	VADDPD      (DX), Z9, Z10
-	VDIVPD      Z8, Z10, Z10
+	VDIVPD      Z6, Z10, Z10
 	VCMPPD      $0x03, Z10, Z10, K1
 	VPBLENDMQ   Z4, Z10, K1, Z10
 	VMOVUPS     Z10, (SI)
@@ -13235,10 +13015,9 @@ loop33:
 	MOVQ        Tile_Ahead+8(AX), R10
 	PREFETCHT1  (DI)(R10*1)
 	ADDQ        48(SP), DI
-	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z8, (DX)
 	VMOVUPS     (R8), Z10
-	VFMADD213PD Z6, Z7, Z10
-	VMOVUPS     Z10, Z6
+	VFMADD231PD Z7, Z10, Z8
 	SUBQ        48(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -13256,22 +13035,22 @@ done34:
 	SUBQ    R11, R10
 	CMPQ    R10, 64(SP)
 	JEQ     skip36
-	VMOVUPS (R9), Z6
+	VMOVUPS (R9), Z8
 	MOVQ    R9, R10
 	SUBQ    48(SP), R10
 	VMOVUPS (R10), Z9
-	VCMPPD  $0x00, Z9, Z6, K1
+	VCMPPD  $0x00, Z9, Z8, K1
 	MOVQ    DI, R10
 	SUBQ    48(SP), R10
 	VMOVUPS (R10), Z9
-	VCMPPD  $0x00, Z9, Z6, K2
+	VCMPPD  $0x00, Z9, Z8, K2
 	KORW    K2, K1, K1
 	KMOVB   K1, R10
 	CMPL    R10, $0x00000000
 	JEQ     mended35
 	MOVQ    R9, R10
 	SUBQ    48(SP), R10
-	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z8
 	VMOVUPS Z5, Z9
 	VMOVUPS Z5, Z10
 	VMOVUPS Z1, Z11
@@ -13282,11 +13061,11 @@ done34:
 
 loop38:
 	VMOVUPS   (R10), Z12
-	VCMPPD    $0x03, Z6, Z6, K1
-	VPBLENDMQ Z12, Z6, K1, Z6
+	VCMPPD    $0x03, Z8, Z8, K1
+	VPBLENDMQ Z12, Z8, K1, Z8
 	VPBLENDMQ Z11, Z9, K1, Z9
 	VCMPPD    $0x07, Z12, Z12, K1
-	VPCMPEQQ  Z6, Z12, K2
+	VPCMPEQQ  Z8, Z12, K2
 	KANDNW    K1, K2, K1
 	VMOVUPS   Z5, Z12
 	VPBLENDMQ Z11, Z12, K1, Z12
@@ -13307,7 +13086,7 @@ noted37:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    56(SP), R10
-	VMOVUPS Z6, (R10)
+	VMOVUPS Z8, (R10)
 	VMOVUPS Z9, 64(R10)
 	VMOVUPS Z10, 128(R10)
 
@@ -13318,7 +13097,7 @@ skip36:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000040, R10, R10
 	ADDQ         56(SP), R10
-	VMOVUPS      (R10), Z6
+	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VMOVUPS      128(R10), Z10
 	VMOVUPS      Z3, Z11
@@ -13332,7 +13111,7 @@ skip36:
 loop40:
 	VMOVUPS   (R9), Z13
 	VCMPPD    $0x07, Z13, Z13, K1
-	VPCMPEQQ  Z6, Z13, K2
+	VPCMPEQQ  Z8, Z13, K2
 	KANDNW    K1, K2, K1
 	VPBLENDMQ Z9, Z10, K1, Z10
 	VCMPPD    $0x11, Z3, Z10, K1
@@ -13340,13 +13119,13 @@ loop40:
 	CMPL      R11, $0x00000000
 	JEQ       mended35
 	VCMPPD    $0x07, Z13, Z13, K1
-	VPBLENDMQ Z13, Z6, K1, Z6
+	VPBLENDMQ Z13, Z8, K1, Z8
 	VPBLENDMQ Z11, Z9, K1, Z9
 	VMOVUPS   (R8), Z13
 	VCMPPD    $0x12, Z12, Z10, K1
 	VCMPPD    $0x07, Z13, Z13, K2
 	KANDW     K2, K1, K1
-	VPBLENDMQ Z6, Z13, K1, Z13
+	VPBLENDMQ Z8, Z13, K1, Z13
 	VMOVUPS   Z13, (R8)
 	VADDPD    Z2, Z11, Z11
 	VADDPD    Z2, Z12, Z12
@@ -13367,17 +13146,16 @@ skip32:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    48(SP), R8
-	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z8
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done43
 	PCALIGN $0x40
 
 loop42:
-	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z8, (DX)
 	VMOVUPS     (R8), Z9
-	VFMADD213PD Z6, Z7, Z9
-	VMOVUPS     Z9, Z6
+	VFMADD231PD Z7, Z9, Z8
 	SUBQ        48(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -13447,7 +13225,7 @@ done25:
 	RET
 
 // func windowVarAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowVarAVX2(SB), NOSPLIT, $160-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
@@ -13532,9 +13310,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
@@ -13596,8 +13371,7 @@ loop12:
 	VSUBPD         Y8, Y11, Y2
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y9, Y9
-	VMULPD         Y2, Y2, Y2
-	VADDPD         Y2, Y10, Y10
+	VFMADD231PD    Y2, Y2, Y10
 	VANDPS         table10<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y7, Y7
 	VMOVUPS        (SI), Y1
@@ -13608,19 +13382,13 @@ loop12:
 	VMULPD         Y7, Y11, Y11
 	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
 	VANDPS         Y1, Y11, Y1
-	VMOVUPS        (SI), Y11
-	VMULPD         Y1, Y11, Y11
-	VMOVUPS        64(SI), Y13
-	VADDPD         Y9, Y13, Y13
-	VADDPD         Y11, Y13, Y13
-	VMOVUPS        96(SI), Y14
-	VADDPD         Y10, Y14, Y14
-	VMOVUPS        64(SI), Y15
-	VADDPD         64(SI), Y15, Y15
-	VADDPD         Y11, Y15, Y11
-	VMULPD         Y11, Y1, Y1
-	VADDPD         Y1, Y14, Y1
-	VMULPD         Y1, Y2, Y1
+	VMOVUPS        64(SI), Y11
+	VFMADD231PD    (SI), Y1, Y11
+	VADDPD         Y9, Y11, Y13
+	VADDPD         96(SI), Y10, Y14
+	VADDPD         64(SI), Y11, Y11
+	VFMADD231PD    Y1, Y11, Y14
+	VMULPD         Y14, Y2, Y1
 	VMULPD         Y13, Y13, Y11
 	VSUBPD         Y11, Y1, Y1
 	VMOVUPS        table0<>+0(SB), Y11
@@ -13648,8 +13416,7 @@ loop12:
 	VSUBPD         Y4, Y11, Y11
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y5, Y5
-	VMULPD         Y11, Y11, Y11
-	VADDPD         Y11, Y6, Y6
+	VFMADD231PD    Y11, Y11, Y6
 	VANDPS         table10<>+0(SB), Y13, Y11
 	VADDPD         Y11, Y3, Y3
 	SUBQ           16(SP), R10
@@ -13674,8 +13441,7 @@ loop12:
 	VSUBPD         Y8, Y12, Y2
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y9, Y9
-	VMULPD         Y2, Y2, Y2
-	VADDPD         Y2, Y10, Y10
+	VFMADD231PD    Y2, Y2, Y10
 	VANDPS         table10<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y7, Y7
 	VMOVUPS        (SI), Y1
@@ -13686,19 +13452,13 @@ loop12:
 	VMULPD         Y7, Y11, Y11
 	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
 	VANDPS         Y1, Y11, Y1
-	VMOVUPS        (SI), Y11
-	VMULPD         Y1, Y11, Y11
-	VMOVUPS        64(SI), Y12
-	VADDPD         Y9, Y12, Y12
-	VADDPD         Y11, Y12, Y12
-	VMOVUPS        96(SI), Y13
-	VADDPD         Y10, Y13, Y13
-	VMOVUPS        64(SI), Y15
-	VADDPD         64(SI), Y15, Y15
-	VADDPD         Y11, Y15, Y11
-	VMULPD         Y11, Y1, Y1
-	VADDPD         Y1, Y13, Y1
-	VMULPD         Y1, Y2, Y1
+	VMOVUPS        64(SI), Y11
+	VFMADD231PD    (SI), Y1, Y11
+	VADDPD         Y9, Y11, Y12
+	VADDPD         96(SI), Y10, Y13
+	VADDPD         64(SI), Y11, Y11
+	VFMADD231PD    Y1, Y11, Y13
+	VMULPD         Y13, Y2, Y1
 	VMULPD         Y12, Y12, Y11
 	VSUBPD         Y11, Y1, Y1
 	VMOVUPS        table0<>+0(SB), Y11
@@ -13716,8 +13476,7 @@ loop12:
 	VSUBPD         Y4, Y14, Y12
 	VANDPS         Y12, Y11, Y12
 	VADDPD         Y12, Y5, Y5
-	VMULPD         Y12, Y12, Y12
-	VADDPD         Y12, Y6, Y6
+	VFMADD231PD    Y12, Y12, Y6
 	VANDPS         table10<>+0(SB), Y11, Y11
 	VADDPD         Y11, Y3, Y3
 	SUBQ           16(SP), R10
@@ -13760,8 +13519,7 @@ loop14:
 	VSUBPD       Y8, Y1, Y1
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y9, Y9
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y10, Y10
+	VFMADD231PD  Y1, Y1, Y10
 	VANDPS       table10<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y7, Y7
 	VMOVUPS      (SI), Y1
@@ -13772,19 +13530,13 @@ loop14:
 	VMULPD       Y7, Y11, Y11
 	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
 	VANDPS       Y1, Y11, Y1
-	VMOVUPS      (SI), Y11
-	VMULPD       Y1, Y11, Y11
-	VMOVUPS      64(SI), Y12
-	VADDPD       Y9, Y12, Y12
-	VADDPD       Y11, Y12, Y12
-	VMOVUPS      96(SI), Y13
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      64(SI), Y14
-	VADDPD       64(SI), Y14, Y14
-	VADDPD       Y11, Y14, Y11
-	VMULPD       Y11, Y1, Y1
-	VADDPD       Y1, Y13, Y1
-	VMULPD       Y1, Y2, Y1
+	VMOVUPS      64(SI), Y11
+	VFMADD231PD  (SI), Y1, Y11
+	VADDPD       Y9, Y11, Y12
+	VADDPD       96(SI), Y10, Y13
+	VADDPD       64(SI), Y11, Y11
+	VFMADD231PD  Y1, Y11, Y13
+	VMULPD       Y13, Y2, Y1
 	VMULPD       Y12, Y12, Y11
 	VSUBPD       Y11, Y1, Y1
 	VMOVUPS      table0<>+0(SB), Y11
@@ -13809,8 +13561,7 @@ loop14:
 	VSUBPD       Y4, Y11, Y11
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y5, Y5
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y6, Y6
+	VFMADD231PD  Y11, Y11, Y6
 	VANDPS       table10<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y3, Y3
 	SUBQ         16(SP), R10
@@ -13855,8 +13606,7 @@ loop17:
 	VSUBPD         Y4, Y7, Y7
 	VANDPS         Y7, Y8, Y7
 	VADDPD         Y7, Y5, Y5
-	VMULPD         Y7, Y7, Y7
-	VADDPD         Y7, Y6, Y6
+	VFMADD231PD    Y7, Y7, Y6
 	VANDPS         table10<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
@@ -13871,8 +13621,7 @@ loop17:
 	VSUBPD         Y4, Y9, Y8
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y5, Y5
-	VMULPD         Y8, Y8, Y8
-	VADDPD         Y8, Y6, Y6
+	VFMADD231PD    Y8, Y8, Y6
 	VANDPS         table10<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
@@ -13906,8 +13655,7 @@ loop19:
 	VSUBPD       Y4, Y7, Y7
 	VANDPS       Y7, Y8, Y7
 	VADDPD       Y7, Y5, Y5
-	VMULPD       Y7, Y7, Y7
-	VADDPD       Y7, Y6, Y6
+	VFMADD231PD  Y7, Y7, Y6
 	VANDPS       table10<>+0(SB), Y8, Y7
 	VADDPD       Y7, Y3, Y3
 	SUBQ         16(SP), R10
@@ -14023,9 +13771,6 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
@@ -14076,8 +13821,7 @@ loop31:
 	VSUBPD       Y8, Y1, Y1
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y9, Y9
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y10, Y10
+	VFMADD231PD  Y1, Y1, Y10
 	VANDPS       table10<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y7, Y7
 	VMOVUPS      (DX), Y1
@@ -14088,19 +13832,13 @@ loop31:
 	VMULPD       Y7, Y11, Y11
 	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
 	VANDPS       Y1, Y11, Y1
-	VMOVUPS      (DX), Y11
-	VMULPD       Y1, Y11, Y11
-	VMOVUPS      64(DX), Y12
-	VADDPD       Y9, Y12, Y12
-	VADDPD       Y11, Y12, Y12
-	VMOVUPS      96(DX), Y13
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      64(DX), Y14
-	VADDPD       64(DX), Y14, Y14
-	VADDPD       Y11, Y14, Y11
-	VMULPD       Y11, Y1, Y1
-	VADDPD       Y1, Y13, Y1
-	VMULPD       Y1, Y2, Y1
+	VMOVUPS      64(DX), Y11
+	VFMADD231PD  (DX), Y1, Y11
+	VADDPD       Y9, Y11, Y12
+	VADDPD       96(DX), Y10, Y13
+	VADDPD       64(DX), Y11, Y11
+	VFMADD231PD  Y1, Y11, Y13
+	VMULPD       Y13, Y2, Y1
 	VMULPD       Y12, Y12, Y11
 	VSUBPD       Y11, Y1, Y1
 	VMOVUPS      table0<>+0(SB), Y11
@@ -14123,8 +13861,7 @@ loop31:
 	VSUBPD       Y4, Y11, Y11
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y5, Y5
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y6, Y6
+	VFMADD231PD  Y11, Y11, Y6
 	VANDPS       table10<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y3, Y3
 	SUBQ         72(SP), R8
@@ -14152,25 +13889,24 @@ skip30:
 	PCALIGN $0x40
 
 loop33:
-	VMOVUPS   Y3, (DX)
-	VMOVUPS   Y4, 32(DX)
-	VMOVUPS   Y5, 64(DX)
-	VMOVUPS   Y6, 96(DX)
-	VMOVUPS   (R8), Y7
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VCMPPD    $0x00, table0<>+0(SB), Y3, Y9
-	VBLENDVPD Y9, Y7, Y4, Y4
-	VSUBPD    Y4, Y7, Y7
-	VANDPS    Y7, Y8, Y7
-	VADDPD    Y7, Y5, Y5
-	VMULPD    Y7, Y7, Y7
-	VADDPD    Y7, Y6, Y6
-	VANDPS    table10<>+0(SB), Y8, Y7
-	VADDPD    Y7, Y3, Y3
-	SUBQ      72(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop33
+	VMOVUPS     Y3, (DX)
+	VMOVUPS     Y4, 32(DX)
+	VMOVUPS     Y5, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	VMOVUPS     (R8), Y7
+	VCMPPD      $0x07, Y7, Y7, Y8
+	VCMPPD      $0x00, table0<>+0(SB), Y3, Y9
+	VBLENDVPD   Y9, Y7, Y4, Y4
+	VSUBPD      Y4, Y7, Y7
+	VANDPS      Y7, Y8, Y7
+	VADDPD      Y7, Y5, Y5
+	VFMADD231PD Y7, Y7, Y6
+	VANDPS      table10<>+0(SB), Y8, Y7
+	VADDPD      Y7, Y3, Y3
+	SUBQ        72(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop33
 
 done34:
 	ADDQ  $+1, R9
@@ -14275,9 +14011,6 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
 	MOVQ         SI, 136(SP)
@@ -14328,8 +14061,7 @@ loop45:
 	VSUBPD       X8, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X9, X9
-	VMULPD       X1, X1, X1
-	VADDPD       X1, X10, X10
+	VFMADD231PD  X1, X1, X10
 	VANDPS       table13<>+0(SB), X2, X1
 	VADDPD       X1, X7, X7
 	VMOVSD       (DX), X1
@@ -14341,17 +14073,15 @@ loop45:
 	VMULPD       X7, X1, X14
 	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
 	VANDPS       X2, X14, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X9, X11, X14
-	VADDPD       X1, X14, X14
-	VADDPD       X10, X12, X12
-	VADDPD       X11, X11, X11
-	VADDPD       X1, X11, X1
-	VMULPD       X1, X2, X1
-	VADDPD       X1, X12, X1
-	VMULPD       X1, X13, X1
-	VMULPD       X14, X14, X2
-	VSUBPD       X2, X1, X1
+	VMOVUPS      X11, X14
+	VFMADD231PD  X1, X2, X14
+	VADDPD       X9, X14, X1
+	VADDPD       X12, X10, X12
+	VADDPD       X11, X14, X11
+	VFMADD231PD  X2, X11, X12
+	VMULPD       X12, X13, X2
+	VMULPD       X1, X1, X1
+	VSUBPD       X1, X2, X1
 	VMOVUPS      table1<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X13, X2
@@ -14369,8 +14099,7 @@ loop45:
 	VSUBPD       X4, X11, X11
 	VANDPS       X11, X12, X11
 	VADDPD       X11, X5, X5
-	VMULPD       X11, X11, X11
-	VADDPD       X11, X6, X6
+	VFMADD231PD  X11, X11, X6
 	VANDPS       table13<>+0(SB), X12, X11
 	VADDPD       X11, X3, X3
 	SUBQ         120(SP), R8
@@ -14398,25 +14127,24 @@ skip44:
 	PCALIGN $0x40
 
 loop47:
-	VMOVSD    X3, (DX)
-	VMOVSD    X4, 8(DX)
-	VMOVSD    X5, 16(DX)
-	VMOVSD    X6, 24(DX)
-	VMOVSD    (R8), X7
-	VCMPPD    $0x07, X7, X7, X8
-	VCMPPD    $0x00, table1<>+0(SB), X3, X9
-	VBLENDVPD X9, X7, X4, X4
-	VSUBPD    X4, X7, X7
-	VANDPS    X7, X8, X7
-	VADDPD    X7, X5, X5
-	VMULPD    X7, X7, X7
-	VADDPD    X7, X6, X6
-	VANDPS    table13<>+0(SB), X8, X7
-	VADDPD    X7, X3, X3
-	SUBQ      120(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop47
+	VMOVSD      X3, (DX)
+	VMOVSD      X4, 8(DX)
+	VMOVSD      X5, 16(DX)
+	VMOVSD      X6, 24(DX)
+	VMOVSD      (R8), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VCMPPD      $0x00, table1<>+0(SB), X3, X9
+	VBLENDVPD   X9, X7, X4, X4
+	VSUBPD      X4, X7, X7
+	VANDPS      X7, X8, X7
+	VADDPD      X7, X5, X5
+	VFMADD231PD X7, X7, X6
+	VANDPS      table13<>+0(SB), X8, X7
+	VADDPD      X7, X3, X3
+	SUBQ        120(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop47
 
 done48:
 	ADDQ  $+1, R9
@@ -14457,8 +14185,9 @@ done37:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -14497,23 +14226,23 @@ loop1:
 	JEQ     skip3
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
 	SUBQ    $+1, R9
 	JLT     done5
 	PCALIGN $0x40
 
 loop4:
-	VMOVUPS Z2, (R8)
-	VMOVUPS Z2, 64(R8)
-	VMOVUPS Z3, 128(R8)
-	VMOVUPS Z3, 192(R8)
-	VMOVUPS Z4, 256(R8)
-	VMOVUPS Z4, 320(R8)
-	VMOVUPS Z5, 384(R8)
-	VMOVUPS Z5, 448(R8)
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z4, 192(R8)
+	VMOVUPS Z5, 256(R8)
+	VMOVUPS Z5, 320(R8)
+	VMOVUPS Z6, 384(R8)
+	VMOVUPS Z6, 448(R8)
 	ADDQ    $0x00000200, R8
 	SUBQ    $+1, R9
 	JGE     loop4
@@ -14532,16 +14261,13 @@ skip3:
 	NEGQ  BX
 
 skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
-	VMOVUPS      Z0, Z3
-	VMOVUPS      Z0, Z4
-	VMOVUPS      Z0, Z5
-	VMOVUPS      Z0, Z6
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z1, Z4
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
 	MOVQ         SI, 24(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -14560,119 +14286,105 @@ run7:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z1, Z14
-	VMOVUPS Z1, Z15
-	VMOVUPS Z1, Z16
-	VMOVUPS Z1, Z17
-	VMOVUPS Z1, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z1, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z1, Z22
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z14
+	VMOVUPS Z2, Z15
+	VMOVUPS Z2, Z16
+	VMOVUPS Z2, Z17
+	VMOVUPS Z2, Z18
+	VMOVUPS Z2, Z19
+	VMOVUPS Z2, Z20
+	VMOVUPS Z2, Z21
+	VMOVUPS Z2, Z22
+	VMOVUPS Z2, Z23
 	MOVQ    40(SP), R9
 	SUBQ    $+1, R9
 	JLT     done11
 
 loop10:
-	VPBROADCASTQ Tile_Params+8(AX), Z23
-	VSUBPD       Z23, Z5, Z24
-	VSUBPD       Z23, Z6, Z23
-	VMULPD       Z24, Z5, Z24
-	VMULPD       Z23, Z6, Z23
-	VDIVPD       Z24, Z3, Z3
-	VDIVPD       Z23, Z4, Z4
-	VCMPPD       $0x11, Z2, Z5, K1
-	VCMPPD       $0x11, Z2, Z6, K2
-	VCMPPD       $0x03, Z3, Z3, K3
-	VCMPPD       $0x03, Z4, Z4, K4
+	VPBROADCASTQ Tile_Params+8(AX), Z24
+	VSUBPD       Z24, Z6, Z25
+	VSUBPD       Z24, Z7, Z24
+	VMULPD       Z25, Z6, Z25
+	VMULPD       Z24, Z7, Z24
+	VDIVPD       Z25, Z4, Z4
+	VDIVPD       Z24, Z5, Z5
+	VCMPPD       $0x11, Z3, Z6, K1
+	VCMPPD       $0x11, Z3, Z7, K2
+	VCMPPD       $0x03, Z4, Z4, K3
+	VCMPPD       $0x03, Z5, Z5, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
-	VPBLENDMQ    table17<>+0(SB), Z4, K2, Z4
+	VPBLENDMQ    Z0, Z4, K1, Z4
+	VPBLENDMQ    Z0, Z5, K2, Z5
 	MOVQ         24(SP), R10
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      Z4, 64(R10)
-	VMOVUPS      (DI), Z3
-	VMOVUPS      64(DI), Z4
-	VCMPPD       $0x07, Z3, Z3, K1
-	VCMPPD       $0x07, Z4, Z4, K2
-	VCMPPD       $0x00, Z1, Z15, K3
-	VCMPPD       $0x00, Z1, Z16, K4
-	VPBLENDMQ    Z3, Z17, K3, Z17
-	VPBLENDMQ    Z4, Z18, K4, Z18
-	VSUBPD       Z17, Z3, Z3
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      (DI), Z4
+	VMOVUPS      64(DI), Z5
+	VCMPPD       $0x07, Z4, Z4, K1
+	VCMPPD       $0x07, Z5, Z5, K2
+	VCMPPD       $0x00, Z2, Z16, K3
+	VCMPPD       $0x00, Z2, Z17, K4
+	VPBLENDMQ    Z4, Z18, K3, Z18
+	VPBLENDMQ    Z5, Z19, K4, Z19
 	VSUBPD       Z18, Z4, Z4
-	VMOVUPS      Z1, Z5
-	VPBLENDMQ    Z3, Z5, K1, Z3
-	VPBLENDMQ    Z4, Z5, K2, Z4
-	VADDPD       Z3, Z19, Z19
+	VSUBPD       Z19, Z5, Z5
+	VMOVUPS      Z2, Z6
+	VPBLENDMQ    Z4, Z6, K1, Z4
+	VPBLENDMQ    Z5, Z6, K2, Z5
 	VADDPD       Z4, Z20, Z20
-	VMULPD       Z3, Z3, Z3
-	VMULPD       Z4, Z4, Z4
-	VADDPD       Z3, Z21, Z21
-	VADDPD       Z4, Z22, Z22
-	VMOVUPS      Z1, Z3
-	VPBLENDMQ    Z0, Z3, K1, Z4
-	VPBLENDMQ    Z0, Z3, K2, Z3
-	VADDPD       Z4, Z15, Z15
-	VADDPD       Z3, Z16, Z16
-	VMOVUPS      (DX), Z3
-	VMOVUPS      64(DX), Z4
-	VADDPD       Z15, Z3, Z5
+	VADDPD       Z5, Z21, Z21
+	VFMADD231PD  Z4, Z4, Z22
+	VFMADD231PD  Z5, Z5, Z23
+	VMOVUPS      Z2, Z4
+	VPBLENDMQ    Z1, Z4, K1, Z5
+	VPBLENDMQ    Z1, Z4, K2, Z4
+	VADDPD       Z5, Z16, Z16
+	VADDPD       Z4, Z17, Z17
+	VMOVUPS      (DX), Z4
+	VMOVUPS      64(DX), Z5
 	VADDPD       Z16, Z4, Z6
-	VMOVUPS      128(DX), Z3
-	VMOVUPS      192(DX), Z4
-	VSUBPD       Z17, Z3, Z3
+	VADDPD       Z17, Z5, Z7
+	VMOVUPS      128(DX), Z4
+	VMOVUPS      192(DX), Z5
 	VSUBPD       Z18, Z4, Z4
-	VMOVUPS      (DX), Z23
-	VMOVUPS      64(DX), Z24
-	VMULPD       Z15, Z23, Z23
+	VSUBPD       Z19, Z5, Z5
+	VMOVUPS      (DX), Z24
+	VMOVUPS      64(DX), Z25
 	VMULPD       Z16, Z24, Z24
-	VCMPPD       $0x1e, Z1, Z23, K1
-	VCMPPD       $0x1e, Z1, Z24, K2
-	VMOVUPS      Z1, Z23
-	VPBLENDMQ    Z3, Z23, K1, Z3
-	VPBLENDMQ    Z4, Z23, K2, Z4
-	VMOVUPS      (DX), Z23
-	VMOVUPS      64(DX), Z24
-	VMULPD       Z3, Z23, Z23
-	VMULPD       Z4, Z24, Z24
-	VMOVUPS      256(DX), Z25
-	VMOVUPS      320(DX), Z26
-	VADDPD       Z19, Z25, Z25
-	VADDPD       Z20, Z26, Z26
-	VADDPD       Z23, Z25, Z25
-	VADDPD       Z24, Z26, Z26
-	VMOVUPS      384(DX), Z27
-	VMOVUPS      448(DX), Z28
-	VADDPD       Z21, Z27, Z27
-	VADDPD       Z22, Z28, Z28
-	VMOVUPS      256(DX), Z29
-	VMOVUPS      320(DX), Z30
-	VADDPD       256(DX), Z29, Z29
-	VADDPD       320(DX), Z30, Z30
-	VADDPD       Z23, Z29, Z23
-	VADDPD       Z24, Z30, Z24
-	VMULPD       Z23, Z3, Z3
-	VMULPD       Z24, Z4, Z4
-	VADDPD       Z3, Z27, Z3
-	VADDPD       Z4, Z28, Z4
-	VMULPD       Z3, Z5, Z3
-	VMULPD       Z4, Z6, Z4
-	VMULPD       Z25, Z25, Z23
+	VMULPD       Z17, Z25, Z25
+	VCMPPD       $0x1e, Z2, Z24, K1
+	VCMPPD       $0x1e, Z2, Z25, K2
+	VMOVUPS      Z2, Z24
+	VPBLENDMQ    Z4, Z24, K1, Z4
+	VPBLENDMQ    Z5, Z24, K2, Z5
+	VMOVUPS      256(DX), Z24
+	VMOVUPS      320(DX), Z25
+	VFMADD231PD  (DX), Z4, Z24
+	VFMADD231PD  64(DX), Z5, Z25
+	VADDPD       Z20, Z24, Z26
+	VADDPD       Z21, Z25, Z27
+	VADDPD       384(DX), Z22, Z28
+	VADDPD       448(DX), Z23, Z29
+	VADDPD       256(DX), Z24, Z24
+	VADDPD       320(DX), Z25, Z25
+	VFMADD231PD  Z4, Z24, Z28
+	VFMADD231PD  Z5, Z25, Z29
+	VMULPD       Z28, Z6, Z4
+	VMULPD       Z29, Z7, Z5
 	VMULPD       Z26, Z26, Z24
-	VSUBPD       Z23, Z3, Z3
+	VMULPD       Z27, Z27, Z25
 	VSUBPD       Z24, Z4, Z4
-	VMOVUPS      Z1, Z23
-	VMAXPD       Z3, Z23, Z3
-	VMAXPD       Z4, Z23, Z4
+	VSUBPD       Z25, Z5, Z5
+	VMOVUPS      Z2, Z24
+	VMAXPD       Z4, Z24, Z4
+	VMAXPD       Z5, Z24, Z5
 	MOVQ         SI, 24(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT1   (SI)(R10*1)
@@ -14682,38 +14394,36 @@ loop10:
 	PREFETCHT1   (DI)(R10*1)
 	PREFETCHT1   64(DI)(R10*1)
 	ADDQ         8(SP), DI
-	VMOVUPS      Z7, (DX)
-	VMOVUPS      Z8, 64(DX)
-	VMOVUPS      Z9, 128(DX)
-	VMOVUPS      Z10, 192(DX)
-	VMOVUPS      Z11, 256(DX)
-	VMOVUPS      Z12, 320(DX)
-	VMOVUPS      Z13, 384(DX)
-	VMOVUPS      Z14, 448(DX)
-	VMOVUPS      (R8), Z23
-	VMOVUPS      64(R8), Z24
-	VCMPPD       $0x07, Z23, Z23, K1
-	VCMPPD       $0x07, Z24, Z24, K2
-	VCMPPD       $0x00, Z1, Z7, K3
-	VCMPPD       $0x00, Z1, Z8, K4
-	VPBLENDMQ    Z23, Z9, K3, Z9
-	VPBLENDMQ    Z24, Z10, K4, Z10
-	VSUBPD       Z9, Z23, Z23
+	VMOVUPS      Z8, (DX)
+	VMOVUPS      Z9, 64(DX)
+	VMOVUPS      Z10, 128(DX)
+	VMOVUPS      Z11, 192(DX)
+	VMOVUPS      Z12, 256(DX)
+	VMOVUPS      Z13, 320(DX)
+	VMOVUPS      Z14, 384(DX)
+	VMOVUPS      Z15, 448(DX)
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VCMPPD       $0x07, Z24, Z24, K1
+	VCMPPD       $0x07, Z25, Z25, K2
+	VCMPPD       $0x00, Z2, Z8, K3
+	VCMPPD       $0x00, Z2, Z9, K4
+	VPBLENDMQ    Z24, Z10, K3, Z10
+	VPBLENDMQ    Z25, Z11, K4, Z11
 	VSUBPD       Z10, Z24, Z24
-	VMOVUPS      Z1, Z25
-	VPBLENDMQ    Z23, Z25, K1, Z23
-	VPBLENDMQ    Z24, Z25, K2, Z24
-	VADDPD       Z23, Z11, Z11
+	VSUBPD       Z11, Z25, Z25
+	VMOVUPS      Z2, Z26
+	VPBLENDMQ    Z24, Z26, K1, Z24
+	VPBLENDMQ    Z25, Z26, K2, Z25
 	VADDPD       Z24, Z12, Z12
-	VMULPD       Z23, Z23, Z23
-	VMULPD       Z24, Z24, Z24
-	VADDPD       Z23, Z13, Z13
-	VADDPD       Z24, Z14, Z14
-	VMOVUPS      Z1, Z23
-	VPBLENDMQ    Z0, Z23, K1, Z24
-	VPBLENDMQ    Z0, Z23, K2, Z23
-	VADDPD       Z24, Z7, Z7
-	VADDPD       Z23, Z8, Z8
+	VADDPD       Z25, Z13, Z13
+	VFMADD231PD  Z24, Z24, Z14
+	VFMADD231PD  Z25, Z25, Z15
+	VMOVUPS      Z2, Z24
+	VPBLENDMQ    Z1, Z24, K1, Z25
+	VPBLENDMQ    Z1, Z24, K2, Z24
+	VADDPD       Z25, Z8, Z8
+	VADDPD       Z24, Z9, Z9
 	SUBQ         8(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -14729,55 +14439,53 @@ skip9:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z1, Z14
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z14
+	VMOVUPS Z2, Z15
 	MOVQ    40(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
 
 loop12:
-	VMOVUPS   Z7, (DX)
-	VMOVUPS   Z8, 64(DX)
-	VMOVUPS   Z9, 128(DX)
-	VMOVUPS   Z10, 192(DX)
-	VMOVUPS   Z11, 256(DX)
-	VMOVUPS   Z12, 320(DX)
-	VMOVUPS   Z13, 384(DX)
-	VMOVUPS   Z14, 448(DX)
-	VMOVUPS   (R8), Z15
-	VMOVUPS   64(R8), Z16
-	VCMPPD    $0x07, Z15, Z15, K1
-	VCMPPD    $0x07, Z16, Z16, K2
-	VCMPPD    $0x00, Z1, Z7, K3
-	VCMPPD    $0x00, Z1, Z8, K4
-	VPBLENDMQ Z15, Z9, K3, Z9
-	VPBLENDMQ Z16, Z10, K4, Z10
-	VSUBPD    Z9, Z15, Z15
-	VSUBPD    Z10, Z16, Z16
-	VMOVUPS   Z1, Z17
-	VPBLENDMQ Z15, Z17, K1, Z15
-	VPBLENDMQ Z16, Z17, K2, Z16
-	VADDPD    Z15, Z11, Z11
-	VADDPD    Z16, Z12, Z12
-	VMULPD    Z15, Z15, Z15
-	VMULPD    Z16, Z16, Z16
-	VADDPD    Z15, Z13, Z13
-	VADDPD    Z16, Z14, Z14
-	VMOVUPS   Z1, Z15
-	VPBLENDMQ Z0, Z15, K1, Z16
-	VPBLENDMQ Z0, Z15, K2, Z15
-	VADDPD    Z16, Z7, Z7
-	VADDPD    Z15, Z8, Z8
-	SUBQ      8(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop12
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z10, 128(DX)
+	VMOVUPS     Z11, 192(DX)
+	VMOVUPS     Z12, 256(DX)
+	VMOVUPS     Z13, 320(DX)
+	VMOVUPS     Z14, 384(DX)
+	VMOVUPS     Z15, 448(DX)
+	VMOVUPS     (R8), Z16
+	VMOVUPS     64(R8), Z17
+	VCMPPD      $0x07, Z16, Z16, K1
+	VCMPPD      $0x07, Z17, Z17, K2
+	VCMPPD      $0x00, Z2, Z8, K3
+	VCMPPD      $0x00, Z2, Z9, K4
+	VPBLENDMQ   Z16, Z10, K3, Z10
+	VPBLENDMQ   Z17, Z11, K4, Z11
+	VSUBPD      Z10, Z16, Z16
+	VSUBPD      Z11, Z17, Z17
+	VMOVUPS     Z2, Z18
+	VPBLENDMQ   Z16, Z18, K1, Z16
+	VPBLENDMQ   Z17, Z18, K2, Z17
+	VADDPD      Z16, Z12, Z12
+	VADDPD      Z17, Z13, Z13
+	VFMADD231PD Z16, Z16, Z14
+	VFMADD231PD Z17, Z17, Z15
+	VMOVUPS     Z2, Z16
+	VPBLENDMQ   Z1, Z16, K1, Z17
+	VPBLENDMQ   Z1, Z16, K2, Z16
+	VADDPD      Z17, Z8, Z8
+	VADDPD      Z16, Z9, Z9
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R9
@@ -14794,24 +14502,24 @@ join8:
 	JGT          run7
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip14
-	VPBROADCASTQ Tile_Params+8(AX), Z7
-	VSUBPD       Z7, Z5, Z8
-	VSUBPD       Z7, Z6, Z7
-	VMULPD       Z8, Z5, Z8
-	VMULPD       Z7, Z6, Z7
-	VDIVPD       Z8, Z3, Z3
-	VDIVPD       Z7, Z4, Z4
-	VCMPPD       $0x11, Z2, Z5, K1
-	VCMPPD       $0x11, Z2, Z6, K2
-	VCMPPD       $0x03, Z3, Z3, K3
-	VCMPPD       $0x03, Z4, Z4, K4
+	VPBROADCASTQ Tile_Params+8(AX), Z8
+	VSUBPD       Z8, Z6, Z9
+	VSUBPD       Z8, Z7, Z8
+	VMULPD       Z9, Z6, Z9
+	VMULPD       Z8, Z7, Z8
+	VDIVPD       Z9, Z4, Z4
+	VDIVPD       Z8, Z5, Z5
+	VCMPPD       $0x11, Z3, Z6, K1
+	VCMPPD       $0x11, Z3, Z7, K2
+	VCMPPD       $0x03, Z4, Z4, K3
+	VCMPPD       $0x03, Z5, Z5, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z2
-	VPBLENDMQ    table17<>+0(SB), Z4, K2, Z3
+	VPBLENDMQ    Z0, Z4, K1, Z3
+	VPBLENDMQ    Z0, Z5, K2, Z4
 	MOVQ         24(SP), DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, 64(DX)
+	VMOVUPS      Z3, (DX)
+	VMOVUPS      Z4, 64(DX)
 
 skip14:
 	ADDQ $+16, CX
@@ -14856,19 +14564,19 @@ loop15:
 	JEQ     skip17
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
 	SUBQ    $+1, R9
 	JLT     done19
 	PCALIGN $0x40
 
 loop18:
-	VMOVUPS Z2, (R8)
-	VMOVUPS Z3, 64(R8)
-	VMOVUPS Z4, 128(R8)
-	VMOVUPS Z5, 192(R8)
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z6, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
 	JGE     loop18
@@ -14887,14 +14595,11 @@ skip17:
 	NEGQ  BX
 
 skip20:
-	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
-	VMOVUPS      Z0, Z3
-	VMOVUPS      Z0, Z4
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z1, Z4
+	VMOVUPS      Z1, Z5
 	MOVQ         SI, 72(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -14913,68 +14618,61 @@ run21:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    56(SP), R8
-	VMOVUPS Z1, Z5
-	VMOVUPS Z1, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done25
 
 loop24:
-	VPBROADCASTQ Tile_Params+8(AX), Z13
-	VSUBPD       Z13, Z4, Z13
-	VMULPD       Z13, Z4, Z13
-	VDIVPD       Z13, Z3, Z3
-	VCMPPD       $0x11, Z2, Z4, K1
-	VCMPPD       $0x03, Z3, Z3, K2
+	VPBROADCASTQ Tile_Params+8(AX), Z14
+	VSUBPD       Z14, Z5, Z14
+	VMULPD       Z14, Z5, Z14
+	VDIVPD       Z14, Z4, Z4
+	VCMPPD       $0x11, Z3, Z5, K1
+	VCMPPD       $0x03, Z4, Z4, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ    Z0, Z4, K1, Z4
 	MOVQ         72(SP), R10
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      (DI), Z3
-	VCMPPD       $0x07, Z3, Z3, K1
-	VCMPPD       $0x00, Z1, Z9, K2
-	VPBLENDMQ    Z3, Z10, K2, Z10
-	VSUBPD       Z10, Z3, Z3
-	VMOVUPS      Z1, Z4
-	VPBLENDMQ    Z3, Z4, K1, Z3
-	VADDPD       Z3, Z11, Z11
-	VMULPD       Z3, Z3, Z3
-	VADDPD       Z3, Z12, Z12
-	VMOVUPS      Z1, Z3
-	VPBLENDMQ    Z0, Z3, K1, Z3
-	VADDPD       Z3, Z9, Z9
-	VMOVUPS      (DX), Z3
-	VADDPD       Z9, Z3, Z4
-	VMOVUPS      64(DX), Z3
-	VSUBPD       Z10, Z3, Z3
-	VMOVUPS      (DX), Z13
-	VMULPD       Z9, Z13, Z13
-	VCMPPD       $0x1e, Z1, Z13, K1
-	VMOVUPS      Z1, Z13
-	VPBLENDMQ    Z3, Z13, K1, Z3
-	VMOVUPS      (DX), Z13
-	VMULPD       Z3, Z13, Z13
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      (DI), Z4
+	VCMPPD       $0x07, Z4, Z4, K1
+	VCMPPD       $0x00, Z2, Z10, K2
+	VPBLENDMQ    Z4, Z11, K2, Z11
+	VSUBPD       Z11, Z4, Z4
+	VMOVUPS      Z2, Z5
+	VPBLENDMQ    Z4, Z5, K1, Z4
+	VADDPD       Z4, Z12, Z12
+	VFMADD231PD  Z4, Z4, Z13
+	VMOVUPS      Z2, Z4
+	VPBLENDMQ    Z1, Z4, K1, Z4
+	VADDPD       Z4, Z10, Z10
+	VMOVUPS      (DX), Z4
+	VADDPD       Z10, Z4, Z5
+	VMOVUPS      64(DX), Z4
+	VSUBPD       Z11, Z4, Z4
+	VMOVUPS      (DX), Z14
+	VMULPD       Z10, Z14, Z14
+	VCMPPD       $0x1e, Z2, Z14, K1
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z4, Z14, K1, Z4
 	VMOVUPS      128(DX), Z14
-	VADDPD       Z11, Z14, Z14
-	VADDPD       Z13, Z14, Z14
-	VMOVUPS      192(DX), Z15
-	VADDPD       Z12, Z15, Z15
-	VMOVUPS      128(DX), Z16
-	VADDPD       128(DX), Z16, Z16
-	VADDPD       Z13, Z16, Z13
-	VMULPD       Z13, Z3, Z3
-	VADDPD       Z3, Z15, Z3
-	VMULPD       Z3, Z4, Z3
-	VMULPD       Z14, Z14, Z13
-	VSUBPD       Z13, Z3, Z3
-	VMOVUPS      Z1, Z13
-	VMAXPD       Z3, Z13, Z3
+	VFMADD231PD  (DX), Z4, Z14
+	VADDPD       Z12, Z14, Z15
+	VADDPD       192(DX), Z13, Z16
+	VADDPD       128(DX), Z14, Z14
+	VFMADD231PD  Z4, Z14, Z16
+	VMULPD       Z16, Z5, Z4
+	VMULPD       Z15, Z15, Z14
+	VSUBPD       Z14, Z4, Z4
+	VMOVUPS      Z2, Z14
+	VMAXPD       Z4, Z14, Z4
 	MOVQ         SI, 72(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT1   (SI)(R10*1)
@@ -14982,23 +14680,22 @@ loop24:
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT1   (DI)(R10*1)
 	ADDQ         56(SP), DI
-	VMOVUPS      Z5, (DX)
-	VMOVUPS      Z6, 64(DX)
-	VMOVUPS      Z7, 128(DX)
-	VMOVUPS      Z8, 192(DX)
-	VMOVUPS      (R8), Z13
-	VCMPPD       $0x07, Z13, Z13, K1
-	VCMPPD       $0x00, Z1, Z5, K2
-	VPBLENDMQ    Z13, Z6, K2, Z6
-	VSUBPD       Z6, Z13, Z13
-	VMOVUPS      Z1, Z14
-	VPBLENDMQ    Z13, Z14, K1, Z13
-	VADDPD       Z13, Z7, Z7
-	VMULPD       Z13, Z13, Z13
-	VADDPD       Z13, Z8, Z8
-	VMOVUPS      Z1, Z13
-	VPBLENDMQ    Z0, Z13, K1, Z13
-	VADDPD       Z13, Z5, Z5
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, 128(DX)
+	VMOVUPS      Z9, 192(DX)
+	VMOVUPS      (R8), Z14
+	VCMPPD       $0x07, Z14, Z14, K1
+	VCMPPD       $0x00, Z2, Z6, K2
+	VPBLENDMQ    Z14, Z7, K2, Z7
+	VSUBPD       Z7, Z14, Z14
+	VMOVUPS      Z2, Z15
+	VPBLENDMQ    Z14, Z15, K1, Z14
+	VADDPD       Z14, Z8, Z8
+	VFMADD231PD  Z14, Z14, Z9
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z1, Z14, K1, Z14
+	VADDPD       Z14, Z6, Z6
 	SUBQ         56(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -15014,37 +14711,36 @@ skip23:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    56(SP), R8
-	VMOVUPS Z1, Z5
-	VMOVUPS Z1, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS   Z5, (DX)
-	VMOVUPS   Z6, 64(DX)
-	VMOVUPS   Z7, 128(DX)
-	VMOVUPS   Z8, 192(DX)
-	VMOVUPS   (R8), Z9
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x00, Z1, Z5, K2
-	VPBLENDMQ Z9, Z6, K2, Z6
-	VSUBPD    Z6, Z9, Z9
-	VMOVUPS   Z1, Z10
-	VPBLENDMQ Z9, Z10, K1, Z9
-	VADDPD    Z9, Z7, Z7
-	VMULPD    Z9, Z9, Z9
-	VADDPD    Z9, Z8, Z8
-	VMOVUPS   Z1, Z9
-	VPBLENDMQ Z0, Z9, K1, Z9
-	VADDPD    Z9, Z5, Z5
-	SUBQ      56(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop26
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z7, 64(DX)
+	VMOVUPS     Z8, 128(DX)
+	VMOVUPS     Z9, 192(DX)
+	VMOVUPS     (R8), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VCMPPD      $0x00, Z2, Z6, K2
+	VPBLENDMQ   Z10, Z7, K2, Z7
+	VSUBPD      Z7, Z10, Z10
+	VMOVUPS     Z2, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z10
+	VADDPD      Z10, Z8, Z8
+	VFMADD231PD Z10, Z10, Z9
+	VMOVUPS     Z2, Z10
+	VPBLENDMQ   Z1, Z10, K1, Z10
+	VADDPD      Z10, Z6, Z6
+	SUBQ        56(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop26
 
 done27:
 	ADDQ  $+1, R9
@@ -15061,16 +14757,16 @@ join22:
 	JGT          run21
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip28
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z5, Z4, Z5
-	VDIVPD       Z5, Z3, Z3
-	VCMPPD       $0x11, Z2, Z4, K1
-	VCMPPD       $0x03, Z3, Z3, K2
+	VPBROADCASTQ Tile_Params+8(AX), Z6
+	VSUBPD       Z6, Z5, Z6
+	VMULPD       Z6, Z5, Z6
+	VDIVPD       Z6, Z4, Z4
+	VCMPPD       $0x11, Z3, Z5, K1
+	VCMPPD       $0x03, Z4, Z4, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z2
+	VPBLENDMQ    Z0, Z4, K1, Z3
 	MOVQ         72(SP), DX
-	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z3, (DX)
 
 skip28:
 	ADDQ $+8, CX
@@ -15083,18 +14779,20 @@ done16:
 	RET
 
 // func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $160-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
 loop2:
 	MOVQ    Tile_Dst+32(AX), SI
@@ -15134,17 +14832,17 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
 
 loop5:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	VMOVUPS Y2, 64(R10)
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
 	ADDQ    $0x00000060, R10
 	SUBQ    $+1, R11
 	JGE     loop5
@@ -15163,13 +14861,10 @@ skip4:
 	NEGQ  DI
 
 skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VMOVUPS      table10<>+0(SB), Y3
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -15188,32 +14883,32 @@ run8:
 	ADDQ         R9, R10
 	MOVQ         R10, R10
 	SUBQ         16(SP), R10
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ (R9), Y6
-	VPBROADCASTQ (R9)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R9)(DX*2), Y7
-	VPBROADCASTQ (R9)(BX*1), Y8
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      Y1, Y5
+	VMOVUPS      Y1, Y6
+	VPBROADCASTQ (R9), Y7
+	VPBROADCASTQ (R9)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ (R9)(DX*2), Y8
+	VPBROADCASTQ (R9)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VMOVUPS      Y1, Y8
+	VMOVUPS      Y1, Y9
 	MOVQ         Tile_Length+0(AX), R11
 	IMULQ        DI, R11
 	ADDQ         SI, R11
 	SUBQ         DI, R11
-	VMOVUPS      Y6, (R11)
-	VMOVUPS      Y7, 32(R11)
-	VMOVUPS      Y8, 64(R11)
-	VMOVUPS      Y0, Y9
+	VMOVUPS      Y7, (R11)
+	VMOVUPS      Y8, 32(R11)
+	VMOVUPS      Y9, 64(R11)
+	VMOVUPS      Y2, Y10
 	MOVQ         56(SP), R11
 	CMPQ         16(SP), $0x08
 	JNE          skip11
@@ -15221,44 +14916,41 @@ run8:
 	JLT          done13
 
 loop12:
-	VDIVPD         Y1, Y2, Y2
-	VCMPPD         $0x03, Y2, Y2, Y10
-	VBLENDVPD      Y10, table11<>+0(SB), Y2, Y2
+	VPBROADCASTQ   Tile_Params+56(AX), Y11
+	VMULPD         Y11, Y3, Y11
+	VPBROADCASTQ   Tile_Params+48(AX), Y12
+	VFMADD231PD    Y12, Y3, Y11
+	VCMPPD         $0x03, Y11, Y11, Y3
+	VBLENDVPD      Y3, Y0, Y11, Y3
 	MOVQ           40(SP), R12
-	VEXTRACTF128   $0x01, Y2, X10
-	VMOVSD         X2, (R12)
-	VMOVHPD        X2, (R12)(DX*1)
-	VMOVSD         X10, (R12)(DX*2)
-	VMOVHPD        X10, (R12)(BX*1)
-	VBROADCASTF128 (R9), Y2
-	VINSERTF128    $0x01, (R9)(DX*2), Y2, Y2
-	VBROADCASTF128 (R9)(DX*1), Y10
-	VINSERTF128    $0x01, (R9)(BX*1), Y10, Y10
-	VPUNPCKLQDQ    Y10, Y2, Y11
-	VPUNPCKHQDQ    Y10, Y2, Y10
-	VSUBPD         Y6, Y11, Y2
-	VADDPD         Y2, Y7, Y7
-	VMULPD         Y2, Y2, Y2
-	VADDPD         Y2, Y8, Y8
-	VSUBPD         table10<>+0(SB), Y9, Y9
-	VMOVUPS        (SI), Y2
-	VSUBPD         Y6, Y2, Y2
-	VMULPD         Y2, Y9, Y11
+	VEXTRACTF128   $0x01, Y3, X11
+	VMOVSD         X3, (R12)
+	VMOVHPD        X3, (R12)(DX*1)
+	VMOVSD         X11, (R12)(DX*2)
+	VMOVHPD        X11, (R12)(BX*1)
+	VBROADCASTF128 (R9), Y3
+	VINSERTF128    $0x01, (R9)(DX*2), Y3, Y3
+	VBROADCASTF128 (R9)(DX*1), Y11
+	VINSERTF128    $0x01, (R9)(BX*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y3, Y12
+	VPUNPCKHQDQ    Y11, Y3, Y11
+	VSUBPD         Y7, Y12, Y3
+	VADDPD         Y3, Y8, Y8
+	VFMADD231PD    Y3, Y3, Y9
+	VSUBPD         table10<>+0(SB), Y10, Y10
+	VMOVUPS        (SI), Y3
+	VSUBPD         Y7, Y3, Y3
 	VMOVUPS        32(SI), Y12
-	VADDPD         Y7, Y12, Y12
-	VADDPD         Y11, Y12, Y12
-	VMOVUPS        64(SI), Y13
-	VADDPD         Y8, Y13, Y13
-	VMOVUPS        32(SI), Y14
-	VADDPD         32(SI), Y14, Y14
-	VADDPD         Y11, Y14, Y11
-	VMULPD         Y11, Y2, Y2
-	VADDPD         Y2, Y13, Y2
-	VMULPD         Y2, Y0, Y2
-	VMULPD         Y12, Y12, Y11
-	VSUBPD         Y11, Y2, Y2
-	VMOVUPS        table0<>+0(SB), Y11
-	VMAXPD         Y2, Y11, Y2
+	VFMADD231PD    Y10, Y3, Y12
+	VADDPD         Y8, Y12, Y13
+	VADDPD         64(SI), Y9, Y14
+	VADDPD         32(SI), Y12, Y12
+	VFMADD231PD    Y3, Y12, Y14
+	VMULPD         Y14, Y2, Y3
+	VMULPD         Y13, Y13, Y12
+	VSUBPD         Y12, Y3, Y3
+	VMOVUPS        Y1, Y12
+	VMAXPD         Y3, Y12, Y3
 	MOVQ           R8, 40(SP)
 	MOVQ           8(SP), R12
 	PREFETCHT1     (R12)(R8*4)
@@ -15266,63 +14958,58 @@ loop12:
 	MOVQ           24(SP), R12
 	PREFETCHT1     (R12)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VBROADCASTF128 -8(R10), Y11
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y11, Y11
-	VBROADCASTF128 -8(R10)(DX*1), Y12
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y12, Y12
-	VPUNPCKLQDQ    Y12, Y11, Y13
-	VPUNPCKHQDQ    Y12, Y11, Y11
-	VSUBPD         Y3, Y11, Y11
-	VADDPD         Y11, Y4, Y4
-	VMULPD         Y11, Y11, Y11
-	VADDPD         Y11, Y5, Y5
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VMOVUPS        Y6, 64(SI)
+	VBROADCASTF128 -8(R10), Y12
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y12, Y12
+	VBROADCASTF128 -8(R10)(DX*1), Y13
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y12, Y14
+	VPUNPCKHQDQ    Y13, Y12, Y12
+	VSUBPD         Y4, Y12, Y12
+	VADDPD         Y12, Y5, Y5
+	VFMADD231PD    Y12, Y12, Y6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VDIVPD         Y1, Y2, Y2
-	VCMPPD         $0x03, Y2, Y2, Y11
-	VBLENDVPD      Y11, table11<>+0(SB), Y2, Y2
+	VPBROADCASTQ   Tile_Params+56(AX), Y12
+	VMULPD         Y12, Y3, Y12
+	VPBROADCASTQ   Tile_Params+48(AX), Y13
+	VFMADD231PD    Y13, Y3, Y12
+	VCMPPD         $0x03, Y12, Y12, Y3
+	VBLENDVPD      Y3, Y0, Y12, Y3
 	MOVQ           40(SP), R12
-	VEXTRACTF128   $0x01, Y2, X11
-	VMOVSD         X2, (R12)
-	VMOVHPD        X2, (R12)(DX*1)
-	VMOVSD         X11, (R12)(DX*2)
-	VMOVHPD        X11, (R12)(BX*1)
-	VSUBPD         Y6, Y10, Y2
-	VADDPD         Y2, Y7, Y7
-	VMULPD         Y2, Y2, Y2
-	VADDPD         Y2, Y8, Y8
-	VSUBPD         table10<>+0(SB), Y9, Y9
-	VMOVUPS        (SI), Y2
-	VSUBPD         Y6, Y2, Y2
-	VMULPD         Y2, Y9, Y10
+	VEXTRACTF128   $0x01, Y3, X12
+	VMOVSD         X3, (R12)
+	VMOVHPD        X3, (R12)(DX*1)
+	VMOVSD         X12, (R12)(DX*2)
+	VMOVHPD        X12, (R12)(BX*1)
+	VSUBPD         Y7, Y11, Y3
+	VADDPD         Y3, Y8, Y8
+	VFMADD231PD    Y3, Y3, Y9
+	VSUBPD         table10<>+0(SB), Y10, Y10
+	VMOVUPS        (SI), Y3
+	VSUBPD         Y7, Y3, Y3
 	VMOVUPS        32(SI), Y11
-	VADDPD         Y7, Y11, Y11
-	VADDPD         Y10, Y11, Y11
-	VMOVUPS        64(SI), Y12
-	VADDPD         Y8, Y12, Y12
-	VMOVUPS        32(SI), Y14
-	VADDPD         32(SI), Y14, Y14
-	VADDPD         Y10, Y14, Y10
-	VMULPD         Y10, Y2, Y2
-	VADDPD         Y2, Y12, Y2
-	VMULPD         Y2, Y0, Y2
-	VMULPD         Y11, Y11, Y10
-	VSUBPD         Y10, Y2, Y2
-	VMOVUPS        table0<>+0(SB), Y10
-	VMAXPD         Y2, Y10, Y2
+	VFMADD231PD    Y10, Y3, Y11
+	VADDPD         Y8, Y11, Y12
+	VADDPD         64(SI), Y9, Y13
+	VADDPD         32(SI), Y11, Y11
+	VFMADD231PD    Y3, Y11, Y13
+	VMULPD         Y13, Y2, Y3
+	VMULPD         Y12, Y12, Y11
+	VSUBPD         Y11, Y3, Y3
+	VMOVUPS        Y1, Y11
+	VMAXPD         Y3, Y11, Y3
 	MOVQ           R8, 40(SP)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VSUBPD         Y3, Y13, Y10
-	VADDPD         Y10, Y4, Y4
-	VMULPD         Y10, Y10, Y10
-	VADDPD         Y10, Y5, Y5
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VMOVUPS        Y6, 64(SI)
+	VSUBPD         Y4, Y14, Y11
+	VADDPD         Y11, Y5, Y5
+	VFMADD231PD    Y11, Y11, Y6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -15336,62 +15023,58 @@ skip11:
 	JLT  done15
 
 loop14:
-	VDIVPD       Y1, Y2, Y2
-	VCMPPD       $0x03, Y2, Y2, Y10
-	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
+	VPBROADCASTQ Tile_Params+56(AX), Y11
+	VMULPD       Y11, Y3, Y11
+	VPBROADCASTQ Tile_Params+48(AX), Y12
+	VFMADD231PD  Y12, Y3, Y11
+	VCMPPD       $0x03, Y11, Y11, Y3
+	VBLENDVPD    Y3, Y0, Y11, Y3
 	MOVQ         40(SP), R12
-	VEXTRACTF128 $0x01, Y2, X10
-	VMOVSD       X2, (R12)
-	VMOVHPD      X2, (R12)(DX*1)
-	VMOVSD       X10, (R12)(DX*2)
-	VMOVHPD      X10, (R12)(BX*1)
-	VPBROADCASTQ (R9), Y2
-	VPBROADCASTQ (R9)(DX*1), Y10
-	VBLENDPS     $0x33, Y2, Y10, Y2
-	VPBROADCASTQ (R9)(DX*2), Y10
-	VPBROADCASTQ (R9)(BX*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VBLENDPS     $0x0f, Y2, Y10, Y2
-	VSUBPD       Y6, Y2, Y2
-	VADDPD       Y2, Y7, Y7
-	VMULPD       Y2, Y2, Y2
-	VADDPD       Y2, Y8, Y8
-	VSUBPD       table10<>+0(SB), Y9, Y9
-	VMOVUPS      (SI), Y2
-	VSUBPD       Y6, Y2, Y2
-	VMULPD       Y2, Y9, Y10
+	VEXTRACTF128 $0x01, Y3, X11
+	VMOVSD       X3, (R12)
+	VMOVHPD      X3, (R12)(DX*1)
+	VMOVSD       X11, (R12)(DX*2)
+	VMOVHPD      X11, (R12)(BX*1)
+	VPBROADCASTQ (R9), Y3
+	VPBROADCASTQ (R9)(DX*1), Y11
+	VBLENDPS     $0x33, Y3, Y11, Y3
+	VPBROADCASTQ (R9)(DX*2), Y11
+	VPBROADCASTQ (R9)(BX*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y3, Y11, Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y3, Y8, Y8
+	VFMADD231PD  Y3, Y3, Y9
+	VSUBPD       table10<>+0(SB), Y10, Y10
+	VMOVUPS      (SI), Y3
+	VSUBPD       Y7, Y3, Y3
 	VMOVUPS      32(SI), Y11
-	VADDPD       Y7, Y11, Y11
-	VADDPD       Y10, Y11, Y11
-	VMOVUPS      64(SI), Y12
-	VADDPD       Y8, Y12, Y12
-	VMOVUPS      32(SI), Y13
-	VADDPD       32(SI), Y13, Y13
-	VADDPD       Y10, Y13, Y10
-	VMULPD       Y10, Y2, Y2
-	VADDPD       Y2, Y12, Y2
-	VMULPD       Y2, Y0, Y2
-	VMULPD       Y11, Y11, Y10
-	VSUBPD       Y10, Y2, Y2
-	VMOVUPS      table0<>+0(SB), Y10
-	VMAXPD       Y2, Y10, Y2
+	VFMADD231PD  Y10, Y3, Y11
+	VADDPD       Y8, Y11, Y12
+	VADDPD       64(SI), Y9, Y13
+	VADDPD       32(SI), Y11, Y11
+	VFMADD231PD  Y3, Y11, Y13
+	VMULPD       Y13, Y2, Y3
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y3, Y3
+	VMOVUPS      Y1, Y11
+	VMAXPD       Y3, Y11, Y3
 	MOVQ         R8, 40(SP)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
-	VPBROADCASTQ (R10), Y10
-	VPBROADCASTQ (R10)(DX*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VPBROADCASTQ (R10)(DX*2), Y11
-	VPBROADCASTQ (R10)(BX*1), Y12
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VMOVUPS      Y6, 64(SI)
+	VPBROADCASTQ (R10), Y11
+	VPBROADCASTQ (R10)(DX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
-	VBLENDPS     $0x0f, Y10, Y11, Y10
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y10, Y4, Y4
-	VMULPD       Y10, Y10, Y10
-	VADDPD       Y10, Y5, Y5
+	VPBROADCASTQ (R10)(DX*2), Y12
+	VPBROADCASTQ (R10)(BX*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VSUBPD       Y4, Y11, Y11
+	VADDPD       Y11, Y5, Y5
+	VFMADD231PD  Y11, Y11, Y6
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -15407,44 +15090,43 @@ skip10:
 	ADDQ         R9, R10
 	MOVQ         R10, R10
 	SUBQ         16(SP), R10
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      Y1, Y5
+	VMOVUPS      Y1, Y6
 	MOVQ         56(SP), R11
 	CMPQ         16(SP), $0x08
 	JNE          skip16
 	SUBQ         $+2, R11
 	JLT          done18
+	PCALIGN      $0x40
 
 loop17:
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VBROADCASTF128 -8(R10), Y6
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
-	VBROADCASTF128 -8(R10)(DX*1), Y7
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y6, Y8
-	VPUNPCKHQDQ    Y7, Y6, Y6
-	VSUBPD         Y3, Y6, Y6
-	VADDPD         Y6, Y4, Y4
-	VMULPD         Y6, Y6, Y6
-	VADDPD         Y6, Y5, Y5
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VMOVUPS        Y6, 64(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VSUBPD         Y4, Y7, Y7
+	VADDPD         Y7, Y5, Y5
+	VFMADD231PD    Y7, Y7, Y6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VSUBPD         Y3, Y8, Y6
-	VADDPD         Y6, Y4, Y4
-	VMULPD         Y6, Y6, Y6
-	VADDPD         Y6, Y5, Y5
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VMOVUPS        Y6, 64(SI)
+	VSUBPD         Y4, Y9, Y7
+	VADDPD         Y7, Y5, Y5
+	VFMADD231PD    Y7, Y7, Y6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -15459,20 +15141,19 @@ skip16:
 	PCALIGN $0x40
 
 loop19:
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
-	VPBROADCASTQ (R10), Y6
-	VPBROADCASTQ (R10)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R10)(DX*2), Y7
-	VPBROADCASTQ (R10)(BX*1), Y8
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VMOVUPS      Y6, 64(SI)
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VSUBPD       Y3, Y6, Y6
-	VADDPD       Y6, Y4, Y4
-	VMULPD       Y6, Y6, Y6
-	VADDPD       Y6, Y5, Y5
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VSUBPD       Y4, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y7, Y7, Y6
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -15493,15 +15174,18 @@ join9:
 	JGT          run8
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip21
-	VDIVPD       Y1, Y2, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VPBROADCASTQ Tile_Params+56(AX), Y2
+	VMULPD       Y2, Y3, Y2
+	VPBROADCASTQ Tile_Params+48(AX), Y4
+	VFMADD231PD  Y4, Y3, Y2
+	VCMPPD       $0x03, Y2, Y2, Y3
+	VBLENDVPD    Y3, Y0, Y2, Y2
 	MOVQ         40(SP), SI
-	VEXTRACTF128 $0x01, Y0, X1
-	VMOVSD       X0, (SI)
-	VMOVHPD      X0, (SI)(DX*1)
-	VMOVSD       X1, (SI)(DX*2)
-	VMOVHPD      X1, (SI)(BX*1)
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (SI)
+	VMOVHPD      X2, (SI)(DX*1)
+	VMOVSD       X3, (SI)(DX*2)
+	VMOVHPD      X3, (SI)(BX*1)
 
 skip21:
 	ADDQ $+4, CX
@@ -15547,17 +15231,17 @@ loop22:
 	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
 	SUBQ    $+1, R9
 	JLT     done26
 	PCALIGN $0x40
 
 loop25:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y3, 32(R8)
+	VMOVUPS Y4, 64(R8)
 	ADDQ    $0x00000060, R8
 	SUBQ    $+1, R9
 	JGE     loop25
@@ -15576,13 +15260,10 @@ skip24:
 	NEGQ  BX
 
 skip27:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(AX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VMOVUPS      table10<>+0(SB), Y3
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -15601,73 +15282,69 @@ run28:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    72(SP), R8
-	VMOVUPS (R8), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS (DI), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS (R8), Y4
+	VMOVUPS Y1, Y5
+	VMOVUPS Y1, Y6
+	VMOVUPS (DI), Y7
+	VMOVUPS Y1, Y8
+	VMOVUPS Y1, Y9
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Y6, (R9)
-	VMOVUPS Y7, 32(R9)
-	VMOVUPS Y8, 64(R9)
-	VMOVUPS Y0, Y9
+	VMOVUPS Y7, (R9)
+	VMOVUPS Y8, 32(R9)
+	VMOVUPS Y9, 64(R9)
+	VMOVUPS Y2, Y10
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done32
 
 loop31:
-	VDIVPD     Y1, Y2, Y2
-	VCMPPD     $0x03, Y2, Y2, Y10
-	VBLENDVPD  Y10, table11<>+0(SB), Y2, Y2
-	MOVQ       88(SP), R10
-	VMOVUPS    Y2, (R10)
-	VMOVUPS    (DI), Y2
-	VSUBPD     Y6, Y2, Y2
-	VADDPD     Y2, Y7, Y7
-	VMULPD     Y2, Y2, Y2
-	VADDPD     Y2, Y8, Y8
-	VSUBPD     table10<>+0(SB), Y9, Y9
-	VMOVUPS    (DX), Y2
-	VSUBPD     Y6, Y2, Y2
-	VMULPD     Y2, Y9, Y10
-	VMOVUPS    32(DX), Y11
-	VADDPD     Y7, Y11, Y11
-	VADDPD     Y10, Y11, Y11
-	VMOVUPS    64(DX), Y12
-	VADDPD     Y8, Y12, Y12
-	VMOVUPS    32(DX), Y13
-	VADDPD     32(DX), Y13, Y13
-	VADDPD     Y10, Y13, Y10
-	VMULPD     Y10, Y2, Y2
-	VADDPD     Y2, Y12, Y2
-	VMULPD     Y2, Y0, Y2
-	VMULPD     Y11, Y11, Y10
-	VSUBPD     Y10, Y2, Y2
-	VMOVUPS    table0<>+0(SB), Y10
-	VMAXPD     Y2, Y10, Y2
-	MOVQ       SI, 88(SP)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       64(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       72(SP), DI
-	VMOVUPS    Y3, (DX)
-	VMOVUPS    Y4, 32(DX)
-	VMOVUPS    Y5, 64(DX)
-	VMOVUPS    (R8), Y10
-	VSUBPD     Y3, Y10, Y10
-	VADDPD     Y10, Y4, Y4
-	VMULPD     Y10, Y10, Y10
-	VADDPD     Y10, Y5, Y5
-	SUBQ       72(SP), R8
-	ADDQ       BX, DX
-	SUBQ       $+1, R9
-	JGE        loop31
+	VPBROADCASTQ Tile_Params+56(AX), Y11
+	VMULPD       Y11, Y3, Y11
+	VPBROADCASTQ Tile_Params+48(AX), Y12
+	VFMADD231PD  Y12, Y3, Y11
+	VCMPPD       $0x03, Y11, Y11, Y3
+	VBLENDVPD    Y3, Y0, Y11, Y3
+	MOVQ         88(SP), R10
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      (DI), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y3, Y8, Y8
+	VFMADD231PD  Y3, Y3, Y9
+	VSUBPD       table10<>+0(SB), Y10, Y10
+	VMOVUPS      (DX), Y3
+	VSUBPD       Y7, Y3, Y3
+	VMOVUPS      32(DX), Y11
+	VFMADD231PD  Y10, Y3, Y11
+	VADDPD       Y8, Y11, Y12
+	VADDPD       64(DX), Y9, Y13
+	VADDPD       32(DX), Y11, Y11
+	VFMADD231PD  Y3, Y11, Y13
+	VMULPD       Y13, Y2, Y3
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y3, Y3
+	VMOVUPS      Y1, Y11
+	VMAXPD       Y3, Y11, Y3
+	MOVQ         SI, 88(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         64(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         72(SP), DI
+	VMOVUPS      Y4, (DX)
+	VMOVUPS      Y5, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      (R8), Y11
+	VSUBPD       Y4, Y11, Y11
+	VADDPD       Y11, Y5, Y5
+	VFMADD231PD  Y11, Y11, Y6
+	SUBQ         72(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop31
 
 done32:
 	ADDQ $+1, R9
@@ -15679,27 +15356,26 @@ skip30:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    72(SP), R8
-	VMOVUPS (R8), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS (R8), Y4
+	VMOVUPS Y1, Y5
+	VMOVUPS Y1, Y6
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
 	PCALIGN $0x40
 
 loop33:
-	VMOVUPS Y3, (DX)
-	VMOVUPS Y4, 32(DX)
-	VMOVUPS Y5, 64(DX)
-	VMOVUPS (R8), Y6
-	VSUBPD  Y3, Y6, Y6
-	VADDPD  Y6, Y4, Y4
-	VMULPD  Y6, Y6, Y6
-	VADDPD  Y6, Y5, Y5
-	SUBQ    72(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop33
+	VMOVUPS     Y4, (DX)
+	VMOVUPS     Y5, 32(DX)
+	VMOVUPS     Y6, 64(DX)
+	VMOVUPS     (R8), Y7
+	VSUBPD      Y4, Y7, Y7
+	VADDPD      Y7, Y5, Y5
+	VFMADD231PD Y7, Y7, Y6
+	SUBQ        72(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop33
 
 done34:
 	ADDQ  $+1, R9
@@ -15709,18 +15385,21 @@ done34:
 	MOVQ  R8, DI
 
 join29:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      104(SP), R8
-	SUBQ      R8, 96(SP)
-	JGT       run28
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip35
-	VDIVPD    Y1, Y2, Y0
-	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
-	MOVQ      88(SP), DX
-	VMOVUPS   Y0, (DX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         104(SP), R8
+	SUBQ         R8, 96(SP)
+	JGT          run28
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip35
+	VPBROADCASTQ Tile_Params+56(AX), Y2
+	VMULPD       Y2, Y3, Y2
+	VPBROADCASTQ Tile_Params+48(AX), Y4
+	VFMADD231PD  Y4, Y3, Y2
+	VCMPPD       $0x03, Y2, Y2, Y3
+	VBLENDVPD    Y3, Y0, Y2, Y2
+	MOVQ         88(SP), DX
+	VMOVUPS      Y2, (DX)
 
 skip35:
 	ADDQ $+4, CX
@@ -15797,10 +15476,7 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(AX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table13<>+0(SB), X1
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -15819,68 +15495,67 @@ run42:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVSD  (R8), X3
+	VMOVSD  (R8), X2
+	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVSD  (DI), X6
+	VMOVSD  (DI), X5
+	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVSD  X6, (R9)
-	VMOVSD  X7, 8(R9)
-	VMOVSD  X8, 16(R9)
-	VMOVUPS X0, X9
+	VMOVSD  X5, (R9)
+	VMOVSD  X6, 8(R9)
+	VMOVSD  X7, 16(R9)
+	VMOVUPS X0, X8
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
 
 loop45:
-	VDIVPD    X1, X2, X2
-	VCMPPD    $0x03, X2, X2, X10
-	VBLENDVPD X10, table14<>+0(SB), X2, X2
-	MOVQ      136(SP), R10
-	VMOVSD    X2, (R10)
-	VMOVSD    (DI), X2
-	VSUBPD    X6, X2, X2
-	VADDPD    X2, X7, X7
-	VMULPD    X2, X2, X2
-	VADDPD    X2, X8, X8
-	VSUBPD    table13<>+0(SB), X9, X9
-	VMOVSD    (DX), X2
-	VMOVSD    8(DX), X10
-	VMOVSD    16(DX), X11
-	VSUBPD    X6, X2, X2
-	VMULPD    X2, X9, X12
-	VADDPD    X7, X10, X13
-	VADDPD    X12, X13, X13
-	VADDPD    X8, X11, X11
-	VADDPD    X10, X10, X10
-	VADDPD    X12, X10, X10
-	VMULPD    X10, X2, X2
-	VADDPD    X2, X11, X2
-	VMULPD    X2, X0, X2
-	VMULPD    X13, X13, X10
-	VSUBPD    X10, X2, X2
-	VMOVUPS   table1<>+0(SB), X10
-	VMAXPD    X2, X10, X2
-	MOVQ      SI, 136(SP)
-	ADDQ      112(SP), SI
-	ADDQ      120(SP), DI
-	VMOVSD    X3, (DX)
-	VMOVSD    X4, 8(DX)
-	VMOVSD    X5, 16(DX)
-	VMOVSD    (R8), X10
-	VSUBPD    X3, X10, X10
-	VADDPD    X10, X4, X4
-	VMULPD    X10, X10, X10
-	VADDPD    X10, X5, X5
-	SUBQ      120(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop45
+	VPBROADCASTQ Tile_Params+56(AX), X9
+	VMULPD       X9, X1, X9
+	VPBROADCASTQ Tile_Params+48(AX), X10
+	VFMADD231PD  X10, X1, X9
+	VCMPPD       $0x03, X9, X9, X1
+	VBLENDVPD    X1, table14<>+0(SB), X9, X1
+	MOVQ         136(SP), R10
+	VMOVSD       X1, (R10)
+	VMOVSD       (DI), X1
+	VSUBPD       X5, X1, X1
+	VADDPD       X1, X6, X6
+	VFMADD231PD  X1, X1, X7
+	VSUBPD       table13<>+0(SB), X8, X8
+	VMOVSD       (DX), X1
+	VMOVSD       8(DX), X9
+	VMOVSD       16(DX), X10
+	VSUBPD       X5, X1, X1
+	VMOVUPS      X9, X11
+	VFMADD231PD  X8, X1, X11
+	VADDPD       X6, X11, X12
+	VADDPD       X10, X7, X10
+	VADDPD       X9, X11, X9
+	VFMADD231PD  X1, X9, X10
+	VMULPD       X10, X0, X1
+	VMULPD       X12, X12, X9
+	VSUBPD       X9, X1, X1
+	VMOVUPS      table1<>+0(SB), X9
+	VMAXPD       X1, X9, X1
+	MOVQ         SI, 136(SP)
+	ADDQ         112(SP), SI
+	ADDQ         120(SP), DI
+	VMOVSD       X2, (DX)
+	VMOVSD       X3, 8(DX)
+	VMOVSD       X4, 16(DX)
+	VMOVSD       (R8), X9
+	VSUBPD       X2, X9, X9
+	VADDPD       X9, X3, X3
+	VFMADD231PD  X9, X9, X4
+	SUBQ         120(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop45
 
 done46:
 	ADDQ $+1, R9
@@ -15892,27 +15567,26 @@ skip44:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVSD  (R8), X3
+	VMOVSD  (R8), X2
+	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
 	PCALIGN $0x40
 
 loop47:
-	VMOVSD X3, (DX)
-	VMOVSD X4, 8(DX)
-	VMOVSD X5, 16(DX)
-	VMOVSD (R8), X6
-	VSUBPD X3, X6, X6
-	VADDPD X6, X4, X4
-	VMULPD X6, X6, X6
-	VADDPD X6, X5, X5
-	SUBQ   120(SP), R8
-	ADDQ   BX, DX
-	SUBQ   $+1, R9
-	JGE    loop47
+	VMOVSD      X2, (DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      X4, 16(DX)
+	VMOVSD      (R8), X5
+	VSUBPD      X2, X5, X5
+	VADDPD      X5, X3, X3
+	VFMADD231PD X5, X5, X4
+	SUBQ        120(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop47
 
 done48:
 	ADDQ  $+1, R9
@@ -15922,18 +15596,21 @@ done48:
 	MOVQ  R8, DI
 
 join43:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      152(SP), R8
-	SUBQ      R8, 144(SP)
-	JGT       run42
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip49
-	VDIVPD    X1, X2, X0
-	VCMPPD    $0x03, X0, X0, X1
-	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      136(SP), DX
-	VMOVSD    X0, (DX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         152(SP), R8
+	SUBQ         R8, 144(SP)
+	JGT          run42
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip49
+	VPBROADCASTQ Tile_Params+56(AX), X0
+	VMULPD       X0, X1, X0
+	VPBROADCASTQ Tile_Params+48(AX), X2
+	VFMADD231PD  X2, X1, X0
+	VCMPPD       $0x03, X0, X0, X1
+	VBLENDVPD    X1, table14<>+0(SB), X0, X0
+	MOVQ         136(SP), DX
+	VMOVSD       X0, (DX)
 
 skip49:
 	ADDQ $+1, CX
@@ -16024,11 +15701,8 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
-	VMOVUPS      Z0, Z6
 	MOVQ         SI, 24(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -16047,118 +15721,108 @@ run7:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z7
-	VMOVUPS 64(R8), Z8
+	VMOVUPS (R8), Z6
+	VMOVUPS 64(R8), Z7
+	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS (DI), Z13
-	VMOVUPS 64(DI), Z14
+	VMOVUPS (DI), Z12
+	VMOVUPS 64(DI), Z13
+	VMOVUPS Z2, Z14
 	VMOVUPS Z2, Z15
 	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
-	VMOVUPS Z2, Z18
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Z13, (R9)
-	VMOVUPS Z14, 64(R9)
-	VMOVUPS Z15, 128(R9)
-	VMOVUPS Z16, 192(R9)
-	VMOVUPS Z17, 256(R9)
-	VMOVUPS Z18, 320(R9)
-	VMOVUPS Z3, Z19
+	VMOVUPS Z12, (R9)
+	VMOVUPS Z13, 64(R9)
+	VMOVUPS Z14, 128(R9)
+	VMOVUPS Z15, 192(R9)
+	VMOVUPS Z16, 256(R9)
+	VMOVUPS Z17, 320(R9)
+	VMOVUPS Z3, Z18
 	MOVQ    40(SP), R9
 	SUBQ    $+1, R9
 	JLT     done11
 
 loop10:
-	VDIVPD     Z4, Z5, Z5
-	VDIVPD     Z4, Z6, Z6
-	VCMPPD     $0x03, Z5, Z5, K1
-	VCMPPD     $0x03, Z6, Z6, K2
-	VPBLENDMQ  Z1, Z5, K1, Z5
-	VPBLENDMQ  Z1, Z6, K2, Z6
-	MOVQ       24(SP), R10
-	VMOVUPS    Z5, (R10)
-	VMOVUPS    Z6, 64(R10)
-	VMOVUPS    (DI), Z5
-	VMOVUPS    64(DI), Z6
-	VSUBPD     Z13, Z5, Z5
-	VSUBPD     Z14, Z6, Z6
-	VADDPD     Z5, Z15, Z15
-	VADDPD     Z6, Z16, Z16
-	VMULPD     Z5, Z5, Z5
-	VMULPD     Z6, Z6, Z6
-	VADDPD     Z5, Z17, Z17
-	VADDPD     Z6, Z18, Z18
-	VSUBPD     Z0, Z19, Z19
-	VMOVUPS    (DX), Z5
-	VMOVUPS    64(DX), Z6
-	VSUBPD     Z13, Z5, Z5
-	VSUBPD     Z14, Z6, Z6
-	VMULPD     Z5, Z19, Z20
-	VMULPD     Z6, Z19, Z21
-	VMOVUPS    128(DX), Z22
-	VMOVUPS    192(DX), Z23
-	VADDPD     Z15, Z22, Z22
-	VADDPD     Z16, Z23, Z23
-	VADDPD     Z20, Z22, Z22
-	VADDPD     Z21, Z23, Z23
-	VMOVUPS    256(DX), Z24
-	VMOVUPS    320(DX), Z25
-	VADDPD     Z17, Z24, Z24
-	VADDPD     Z18, Z25, Z25
-	VMOVUPS    128(DX), Z26
-	VMOVUPS    192(DX), Z27
-	VADDPD     128(DX), Z26, Z26
-	VADDPD     192(DX), Z27, Z27
-	VADDPD     Z20, Z26, Z20
-	VADDPD     Z21, Z27, Z21
-	VMULPD     Z20, Z5, Z5
-	VMULPD     Z21, Z6, Z6
-	VADDPD     Z5, Z24, Z5
-	VADDPD     Z6, Z25, Z6
-	VMULPD     Z5, Z3, Z5
-	VMULPD     Z6, Z3, Z6
-	VMULPD     Z22, Z22, Z20
-	VMULPD     Z23, Z23, Z21
-	VSUBPD     Z20, Z5, Z5
-	VSUBPD     Z21, Z6, Z6
-	VMOVUPS    Z2, Z20
-	VMAXPD     Z5, Z20, Z5
-	VMAXPD     Z6, Z20, Z6
-	MOVQ       SI, 24(SP)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
-	VMOVUPS    Z7, (DX)
-	VMOVUPS    Z8, 64(DX)
-	VMOVUPS    Z9, 128(DX)
-	VMOVUPS    Z10, 192(DX)
-	VMOVUPS    Z11, 256(DX)
-	VMOVUPS    Z12, 320(DX)
-	VMOVUPS    (R8), Z20
-	VMOVUPS    64(R8), Z21
-	VSUBPD     Z7, Z20, Z20
-	VSUBPD     Z8, Z21, Z21
-	VADDPD     Z20, Z9, Z9
-	VADDPD     Z21, Z10, Z10
-	VMULPD     Z20, Z20, Z20
-	VMULPD     Z21, Z21, Z21
-	VADDPD     Z20, Z11, Z11
-	VADDPD     Z21, Z12, Z12
-	SUBQ       8(SP), R8
-	ADDQ       BX, DX
-	SUBQ       $+1, R9
-	JGE        loop10
+	VPBROADCASTQ Tile_Params+56(AX), Z19
+	VMULPD       Z19, Z4, Z20
+	VMULPD       Z19, Z5, Z19
+	VPBROADCASTQ Tile_Params+48(AX), Z21
+	VFMADD231PD  Z21, Z4, Z20
+	VFMADD231PD  Z21, Z5, Z19
+	VCMPPD       $0x03, Z20, Z20, K1
+	VCMPPD       $0x03, Z19, Z19, K2
+	VPBLENDMQ    Z1, Z20, K1, Z4
+	VPBLENDMQ    Z1, Z19, K2, Z5
+	MOVQ         24(SP), R10
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      (DI), Z4
+	VMOVUPS      64(DI), Z5
+	VSUBPD       Z12, Z4, Z4
+	VSUBPD       Z13, Z5, Z5
+	VADDPD       Z4, Z14, Z14
+	VADDPD       Z5, Z15, Z15
+	VFMADD231PD  Z4, Z4, Z16
+	VFMADD231PD  Z5, Z5, Z17
+	VSUBPD       Z0, Z18, Z18
+	VMOVUPS      (DX), Z4
+	VMOVUPS      64(DX), Z5
+	VSUBPD       Z12, Z4, Z4
+	VSUBPD       Z13, Z5, Z5
+	VMOVUPS      128(DX), Z19
+	VMOVUPS      192(DX), Z20
+	VFMADD231PD  Z18, Z4, Z19
+	VFMADD231PD  Z18, Z5, Z20
+	VADDPD       Z14, Z19, Z21
+	VADDPD       Z15, Z20, Z22
+	VADDPD       256(DX), Z16, Z23
+	VADDPD       320(DX), Z17, Z24
+	VADDPD       128(DX), Z19, Z19
+	VADDPD       192(DX), Z20, Z20
+	VFMADD231PD  Z4, Z19, Z23
+	VFMADD231PD  Z5, Z20, Z24
+	VMULPD       Z23, Z3, Z4
+	VMULPD       Z24, Z3, Z5
+	VMULPD       Z21, Z21, Z19
+	VMULPD       Z22, Z22, Z20
+	VSUBPD       Z19, Z4, Z4
+	VSUBPD       Z20, Z5, Z5
+	VMOVUPS      Z2, Z19
+	VMAXPD       Z4, Z19, Z4
+	VMAXPD       Z5, Z19, Z5
+	MOVQ         SI, 24(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT1   64(SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   64(DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, 128(DX)
+	VMOVUPS      Z9, 192(DX)
+	VMOVUPS      Z10, 256(DX)
+	VMOVUPS      Z11, 320(DX)
+	VMOVUPS      (R8), Z19
+	VMOVUPS      64(R8), Z20
+	VSUBPD       Z6, Z19, Z19
+	VSUBPD       Z7, Z20, Z20
+	VADDPD       Z19, Z8, Z8
+	VADDPD       Z20, Z9, Z9
+	VFMADD231PD  Z19, Z19, Z10
+	VFMADD231PD  Z20, Z20, Z11
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop10
 
 done11:
 	ADDQ $+1, R9
@@ -16170,38 +15834,36 @@ skip9:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z7
-	VMOVUPS 64(R8), Z8
+	VMOVUPS (R8), Z6
+	VMOVUPS 64(R8), Z7
+	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
 	MOVQ    40(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
 	PCALIGN $0x40
 
 loop12:
-	VMOVUPS Z7, (DX)
-	VMOVUPS Z8, 64(DX)
-	VMOVUPS Z9, 128(DX)
-	VMOVUPS Z10, 192(DX)
-	VMOVUPS Z11, 256(DX)
-	VMOVUPS Z12, 320(DX)
-	VMOVUPS (R8), Z13
-	VMOVUPS 64(R8), Z14
-	VSUBPD  Z7, Z13, Z13
-	VSUBPD  Z8, Z14, Z14
-	VADDPD  Z13, Z9, Z9
-	VADDPD  Z14, Z10, Z10
-	VMULPD  Z13, Z13, Z13
-	VMULPD  Z14, Z14, Z14
-	VADDPD  Z13, Z11, Z11
-	VADDPD  Z14, Z12, Z12
-	SUBQ    8(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop12
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z7, 64(DX)
+	VMOVUPS     Z8, 128(DX)
+	VMOVUPS     Z9, 192(DX)
+	VMOVUPS     Z10, 256(DX)
+	VMOVUPS     Z11, 320(DX)
+	VMOVUPS     (R8), Z12
+	VMOVUPS     64(R8), Z13
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VADDPD      Z12, Z8, Z8
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z12, Z12, Z10
+	VFMADD231PD Z13, Z13, Z11
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R9
@@ -16211,22 +15873,26 @@ done13:
 	MOVQ  R8, DI
 
 join8:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      40(SP), R8
-	SUBQ      R8, 32(SP)
-	JGT       run7
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip14
-	VDIVPD    Z4, Z5, Z3
-	VDIVPD    Z4, Z6, Z4
-	VCMPPD    $0x03, Z3, Z3, K1
-	VCMPPD    $0x03, Z4, Z4, K2
-	VPBLENDMQ Z1, Z3, K1, Z3
-	VPBLENDMQ Z1, Z4, K2, Z4
-	MOVQ      24(SP), DX
-	VMOVUPS   Z3, (DX)
-	VMOVUPS   Z4, 64(DX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         40(SP), R8
+	SUBQ         R8, 32(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip14
+	VPBROADCASTQ Tile_Params+56(AX), Z3
+	VMULPD       Z3, Z4, Z6
+	VMULPD       Z3, Z5, Z3
+	VPBROADCASTQ Tile_Params+48(AX), Z7
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z7, Z5, Z3
+	VCMPPD       $0x03, Z6, Z6, K1
+	VCMPPD       $0x03, Z3, Z3, K2
+	VPBLENDMQ    Z1, Z6, K1, Z4
+	VPBLENDMQ    Z1, Z3, K2, Z3
+	MOVQ         24(SP), DX
+	VMOVUPS      Z4, (DX)
+	VMOVUPS      Z3, 64(DX)
 
 skip14:
 	ADDQ $+16, CX
@@ -16303,10 +15969,7 @@ skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
-	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z4
 	MOVQ         SI, 72(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -16325,73 +15988,69 @@ run21:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    56(SP), R8
-	VMOVUPS (R8), Z6
+	VMOVUPS (R8), Z5
+	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS (DI), Z9
+	VMOVUPS (DI), Z8
+	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Z9, (R9)
-	VMOVUPS Z10, 64(R9)
-	VMOVUPS Z11, 128(R9)
-	VMOVUPS Z3, Z12
+	VMOVUPS Z8, (R9)
+	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z10, 128(R9)
+	VMOVUPS Z3, Z11
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done25
 
 loop24:
-	VDIVPD     Z4, Z5, Z5
-	VCMPPD     $0x03, Z5, Z5, K1
-	VPBLENDMQ  Z1, Z5, K1, Z5
-	MOVQ       72(SP), R10
-	VMOVUPS    Z5, (R10)
-	VMOVUPS    (DI), Z5
-	VSUBPD     Z9, Z5, Z5
-	VADDPD     Z5, Z10, Z10
-	VMULPD     Z5, Z5, Z5
-	VADDPD     Z5, Z11, Z11
-	VSUBPD     Z0, Z12, Z12
-	VMOVUPS    (DX), Z5
-	VSUBPD     Z9, Z5, Z5
-	VMULPD     Z5, Z12, Z13
-	VMOVUPS    64(DX), Z14
-	VADDPD     Z10, Z14, Z14
-	VADDPD     Z13, Z14, Z14
-	VMOVUPS    128(DX), Z15
-	VADDPD     Z11, Z15, Z15
-	VMOVUPS    64(DX), Z16
-	VADDPD     64(DX), Z16, Z16
-	VADDPD     Z13, Z16, Z13
-	VMULPD     Z13, Z5, Z5
-	VADDPD     Z5, Z15, Z5
-	VMULPD     Z5, Z3, Z5
-	VMULPD     Z14, Z14, Z13
-	VSUBPD     Z13, Z5, Z5
-	VMOVUPS    Z2, Z13
-	VMAXPD     Z5, Z13, Z5
-	MOVQ       SI, 72(SP)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       48(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       56(SP), DI
-	VMOVUPS    Z6, (DX)
-	VMOVUPS    Z7, 64(DX)
-	VMOVUPS    Z8, 128(DX)
-	VMOVUPS    (R8), Z13
-	VSUBPD     Z6, Z13, Z13
-	VADDPD     Z13, Z7, Z7
-	VMULPD     Z13, Z13, Z13
-	VADDPD     Z13, Z8, Z8
-	SUBQ       56(SP), R8
-	ADDQ       BX, DX
-	SUBQ       $+1, R9
-	JGE        loop24
+	VPBROADCASTQ Tile_Params+56(AX), Z12
+	VMULPD       Z12, Z4, Z12
+	VPBROADCASTQ Tile_Params+48(AX), Z13
+	VFMADD231PD  Z13, Z4, Z12
+	VCMPPD       $0x03, Z12, Z12, K1
+	VPBLENDMQ    Z1, Z12, K1, Z4
+	MOVQ         72(SP), R10
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      (DI), Z4
+	VSUBPD       Z8, Z4, Z4
+	VADDPD       Z4, Z9, Z9
+	VFMADD231PD  Z4, Z4, Z10
+	VSUBPD       Z0, Z11, Z11
+	VMOVUPS      (DX), Z4
+	VSUBPD       Z8, Z4, Z4
+	VMOVUPS      64(DX), Z12
+	VFMADD231PD  Z11, Z4, Z12
+	VADDPD       Z9, Z12, Z13
+	VADDPD       128(DX), Z10, Z14
+	VADDPD       64(DX), Z12, Z12
+	VFMADD231PD  Z4, Z12, Z14
+	VMULPD       Z14, Z3, Z4
+	VMULPD       Z13, Z13, Z12
+	VSUBPD       Z12, Z4, Z4
+	VMOVUPS      Z2, Z12
+	VMAXPD       Z4, Z12, Z4
+	MOVQ         SI, 72(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         48(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         56(SP), DI
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VMOVUPS      Z7, 128(DX)
+	VMOVUPS      (R8), Z12
+	VSUBPD       Z5, Z12, Z12
+	VADDPD       Z12, Z6, Z6
+	VFMADD231PD  Z12, Z12, Z7
+	SUBQ         56(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop24
 
 done25:
 	ADDQ $+1, R9
@@ -16403,27 +16062,26 @@ skip23:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    56(SP), R8
-	VMOVUPS (R8), Z6
+	VMOVUPS (R8), Z5
+	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS Z6, (DX)
-	VMOVUPS Z7, 64(DX)
-	VMOVUPS Z8, 128(DX)
-	VMOVUPS (R8), Z9
-	VSUBPD  Z6, Z9, Z9
-	VADDPD  Z9, Z7, Z7
-	VMULPD  Z9, Z9, Z9
-	VADDPD  Z9, Z8, Z8
-	SUBQ    56(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop26
+	VMOVUPS     Z5, (DX)
+	VMOVUPS     Z6, 64(DX)
+	VMOVUPS     Z7, 128(DX)
+	VMOVUPS     (R8), Z8
+	VSUBPD      Z5, Z8, Z8
+	VADDPD      Z8, Z6, Z6
+	VFMADD231PD Z8, Z8, Z7
+	SUBQ        56(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop26
 
 done27:
 	ADDQ  $+1, R9
@@ -16433,18 +16091,21 @@ done27:
 	MOVQ  R8, DI
 
 join22:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      88(SP), R8
-	SUBQ      R8, 80(SP)
-	JGT       run21
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip28
-	VDIVPD    Z4, Z5, Z3
-	VCMPPD    $0x03, Z3, Z3, K1
-	VPBLENDMQ Z1, Z3, K1, Z3
-	MOVQ      72(SP), DX
-	VMOVUPS   Z3, (DX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         88(SP), R8
+	SUBQ         R8, 80(SP)
+	JGT          run21
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip28
+	VPBROADCASTQ Tile_Params+56(AX), Z3
+	VMULPD       Z3, Z4, Z3
+	VPBROADCASTQ Tile_Params+48(AX), Z5
+	VFMADD231PD  Z5, Z4, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z1, Z3, K1, Z3
+	MOVQ         72(SP), DX
+	VMOVUPS      Z3, (DX)
 
 skip28:
 	ADDQ $+8, CX
@@ -16457,8 +16118,8 @@ done16:
 	RET
 
 // func windowStdAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowStdAVX2(SB), $376-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowStdAVX2(SB), $344-40
 	LEAQ 216(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -16544,9 +16205,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
@@ -16580,7 +16238,6 @@ run8:
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS Y10, 32(AX)
 	VMOVUPS table0<>+0(SB), Y10
-	VMOVUPS Y10, 64(AX)
 	MOVQ    64(SP), R12
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -16590,11 +16247,11 @@ run8:
 loop12:
 	VSQRTPD        Y3, Y3
 	VCMPPD         $0x11, Y0, Y4, Y4
-	VCMPPD         $0x03, Y3, Y3, Y10
-	VORPS          Y10, Y4, Y4
+	VCMPPD         $0x03, Y3, Y3, Y11
+	VORPS          Y11, Y4, Y4
 	VBLENDVPD      Y4, table11<>+0(SB), Y3, Y3
 	MOVQ           48(SP), R13
-	VMOVUPS        Y3, Y10
+	VMOVUPS        Y3, Y11
 	MOVQ           R13, R13
 	VPBROADCASTQ   Tile_Params+8(CX), Y3
 	VSUBPD         Y3, Y2, Y3
@@ -16607,49 +16264,40 @@ loop12:
 	VINSERTF128    $0x01, (R10)(BX*2), Y1, Y1
 	VBROADCASTF128 (R10)(BX*1), Y2
 	VINSERTF128    $0x01, (R10)(SI*1), Y2, Y2
-	VPUNPCKLQDQ    Y2, Y1, Y11
-	VPUNPCKHQDQ    Y2, Y1, Y12
-	VCMPPD         $0x07, Y11, Y11, Y1
+	VPUNPCKLQDQ    Y2, Y1, Y12
+	VPUNPCKHQDQ    Y2, Y1, Y13
+	VCMPPD         $0x07, Y12, Y12, Y1
 	VCMPPD         $0x00, table0<>+0(SB), Y9, Y2
-	VMOVUPS        (AX), Y13
-	VBLENDVPD      Y2, Y11, Y13, Y13
-	VSUBPD         Y13, Y11, Y2
+	VMOVUPS        (AX), Y14
+	VBLENDVPD      Y2, Y12, Y14, Y14
+	VSUBPD         Y14, Y12, Y2
 	VANDPS         Y2, Y1, Y2
-	VMOVUPS        32(AX), Y11
-	VADDPD         Y2, Y11, Y11
-	VMULPD         Y2, Y2, Y2
-	VMOVUPS        64(AX), Y14
-	VADDPD         Y2, Y14, Y14
+	VMOVUPS        32(AX), Y12
+	VADDPD         Y2, Y12, Y12
+	VFMADD231PD    Y2, Y2, Y10
 	VANDPS         table10<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y9, Y9
 	VMOVUPS        (DI), Y1
 	VADDPD         Y9, Y1, Y2
 	VMOVUPS        32(DI), Y1
-	VSUBPD         Y13, Y1, Y1
-	VMOVUPS        Y13, (AX)
-	VMOVUPS        (DI), Y13
-	VMULPD         Y9, Y13, Y13
-	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS         Y1, Y13, Y1
-	VMOVUPS        (DI), Y13
-	VMULPD         Y1, Y13, Y13
-	VMOVUPS        64(DI), Y15
-	VADDPD         Y11, Y15, Y15
-	VMOVUPS        Y11, 32(AX)
-	VADDPD         Y13, Y15, Y11
-	VMOVUPS        96(DI), Y15
-	VADDPD         Y14, Y15, Y15
-	VMOVUPS        Y14, 64(AX)
+	VSUBPD         Y14, Y1, Y1
+	VMOVUPS        Y14, (AX)
+	VMOVUPS        (DI), Y14
+	VMULPD         Y9, Y14, Y14
+	VCMPPD         $0x1e, table0<>+0(SB), Y14, Y14
+	VANDPS         Y1, Y14, Y1
 	VMOVUPS        64(DI), Y14
+	VFMADD231PD    (DI), Y1, Y14
+	VADDPD         Y12, Y14, Y15
+	VMOVUPS        Y12, 32(AX)
+	VADDPD         96(DI), Y10, Y12
 	VADDPD         64(DI), Y14, Y14
-	VADDPD         Y13, Y14, Y13
-	VMULPD         Y13, Y1, Y1
-	VADDPD         Y1, Y15, Y1
-	VMULPD         Y1, Y2, Y1
-	VMULPD         Y11, Y11, Y11
-	VSUBPD         Y11, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y11
-	VMAXPD         Y1, Y11, Y1
+	VFMADD231PD    Y1, Y14, Y12
+	VMULPD         Y12, Y2, Y1
+	VMULPD         Y15, Y15, Y12
+	VSUBPD         Y12, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y12
+	VMAXPD         Y1, Y12, Y1
 	MOVQ           R9, 40(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -16661,32 +16309,32 @@ loop12:
 	VMOVUPS        Y6, 32(DI)
 	VMOVUPS        Y7, 64(DI)
 	VMOVUPS        Y8, 96(DI)
-	VBROADCASTF128 -8(R11), Y11
-	VINSERTF128    $0x01, -8(R11)(BX*2), Y11, Y11
-	VBROADCASTF128 -8(R11)(BX*1), Y13
-	VINSERTF128    $0x01, -8(R11)(SI*1), Y13, Y13
-	VPUNPCKLQDQ    Y13, Y11, Y14
-	VPUNPCKHQDQ    Y13, Y11, Y11
-	VCMPPD         $0x07, Y11, Y11, Y13
+	VBROADCASTF128 -8(R11), Y12
+	VINSERTF128    $0x01, -8(R11)(BX*2), Y12, Y12
+	VBROADCASTF128 -8(R11)(BX*1), Y14
+	VINSERTF128    $0x01, -8(R11)(SI*1), Y14, Y14
+	VPUNPCKLQDQ    Y14, Y12, Y15
+	VMOVUPS        Y15, 64(AX)
+	VPUNPCKHQDQ    Y14, Y12, Y12
+	VCMPPD         $0x07, Y12, Y12, Y14
 	VCMPPD         $0x00, table0<>+0(SB), Y5, Y15
-	VBLENDVPD      Y15, Y11, Y6, Y6
-	VSUBPD         Y6, Y11, Y11
-	VANDPS         Y11, Y13, Y11
-	VADDPD         Y11, Y7, Y7
-	VMULPD         Y11, Y11, Y11
-	VADDPD         Y11, Y8, Y8
-	VANDPS         table10<>+0(SB), Y13, Y11
-	VADDPD         Y11, Y5, Y5
+	VBLENDVPD      Y15, Y12, Y6, Y6
+	VSUBPD         Y6, Y12, Y12
+	VANDPS         Y12, Y14, Y12
+	VADDPD         Y12, Y7, Y7
+	VFMADD231PD    Y12, Y12, Y8
+	VANDPS         table10<>+0(SB), Y14, Y12
+	VADDPD         Y12, Y5, Y5
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
 	VSQRTPD        Y3, Y3
 	VCMPPD         $0x11, Y0, Y4, Y4
-	VCMPPD         $0x03, Y3, Y3, Y11
-	VORPS          Y11, Y4, Y4
+	VCMPPD         $0x03, Y3, Y3, Y12
+	VORPS          Y12, Y4, Y4
 	VBLENDVPD      Y4, table11<>+0(SB), Y3, Y3
 	MOVQ           48(SP), R14
-	VPUNPCKLQDQ    Y3, Y10, Y4
-	VPUNPCKHQDQ    Y3, Y10, Y3
+	VPUNPCKLQDQ    Y3, Y11, Y4
+	VPUNPCKHQDQ    Y3, Y11, Y3
 	VMOVUPS        X4, (R13)
 	VEXTRACTF128   $0x01, Y4, (R13)(BX*2)
 	VMOVUPS        X3, (R13)(BX*1)
@@ -16698,47 +16346,38 @@ loop12:
 	MOVQ           40(SP), R13
 	VMOVUPS        Y2, Y4
 	MOVQ           R13, 48(SP)
-	VCMPPD         $0x07, Y12, Y12, Y1
+	VCMPPD         $0x07, Y13, Y13, Y1
 	VCMPPD         $0x00, table0<>+0(SB), Y9, Y2
-	VMOVUPS        (AX), Y10
-	VBLENDVPD      Y2, Y12, Y10, Y10
-	VSUBPD         Y10, Y12, Y2
+	VMOVUPS        (AX), Y11
+	VBLENDVPD      Y2, Y13, Y11, Y11
+	VSUBPD         Y11, Y13, Y2
 	VANDPS         Y2, Y1, Y2
-	VMOVUPS        32(AX), Y11
-	VADDPD         Y2, Y11, Y11
-	VMULPD         Y2, Y2, Y2
-	VMOVUPS        64(AX), Y12
+	VMOVUPS        32(AX), Y12
 	VADDPD         Y2, Y12, Y12
+	VFMADD231PD    Y2, Y2, Y10
 	VANDPS         table10<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y9, Y9
 	VMOVUPS        (DI), Y1
 	VADDPD         Y9, Y1, Y2
 	VMOVUPS        32(DI), Y1
-	VSUBPD         Y10, Y1, Y1
-	VMOVUPS        Y10, (AX)
-	VMOVUPS        (DI), Y10
-	VMULPD         Y9, Y10, Y10
-	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS         Y1, Y10, Y1
-	VMOVUPS        (DI), Y10
-	VMULPD         Y1, Y10, Y10
-	VMOVUPS        64(DI), Y13
-	VADDPD         Y11, Y13, Y13
-	VMOVUPS        Y11, 32(AX)
-	VADDPD         Y10, Y13, Y11
-	VMOVUPS        96(DI), Y13
-	VADDPD         Y12, Y13, Y13
-	VMOVUPS        Y12, 64(AX)
-	VMOVUPS        64(DI), Y12
-	VADDPD         64(DI), Y12, Y12
-	VADDPD         Y10, Y12, Y10
-	VMULPD         Y10, Y1, Y1
-	VADDPD         Y1, Y13, Y1
-	VMULPD         Y1, Y2, Y1
-	VMULPD         Y11, Y11, Y10
-	VSUBPD         Y10, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y10
-	VMAXPD         Y1, Y10, Y1
+	VSUBPD         Y11, Y1, Y1
+	VMOVUPS        Y11, (AX)
+	VMOVUPS        (DI), Y11
+	VMULPD         Y9, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS         Y1, Y11, Y1
+	VMOVUPS        64(DI), Y11
+	VFMADD231PD    (DI), Y1, Y11
+	VADDPD         Y12, Y11, Y13
+	VMOVUPS        Y12, 32(AX)
+	VADDPD         96(DI), Y10, Y12
+	VADDPD         64(DI), Y11, Y11
+	VFMADD231PD    Y1, Y11, Y12
+	VMULPD         Y12, Y2, Y1
+	VMULPD         Y13, Y13, Y11
+	VSUBPD         Y11, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y1, Y11, Y1
 	MOVQ           R9, 40(SP)
 	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
@@ -16746,16 +16385,16 @@ loop12:
 	VMOVUPS        Y6, 32(DI)
 	VMOVUPS        Y7, 64(DI)
 	VMOVUPS        Y8, 96(DI)
-	VCMPPD         $0x07, Y14, Y14, Y10
-	VCMPPD         $0x00, table0<>+0(SB), Y5, Y11
-	VBLENDVPD      Y11, Y14, Y6, Y6
-	VSUBPD         Y6, Y14, Y11
-	VANDPS         Y11, Y10, Y11
+	VMOVUPS        64(AX), Y11
+	VCMPPD         $0x07, Y11, Y11, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y5, Y13
+	VBLENDVPD      Y13, Y11, Y6, Y6
+	VSUBPD         Y6, Y11, Y11
+	VANDPS         Y11, Y12, Y11
 	VADDPD         Y11, Y7, Y7
-	VMULPD         Y11, Y11, Y11
-	VADDPD         Y11, Y8, Y8
-	VANDPS         table10<>+0(SB), Y10, Y10
-	VADDPD         Y10, Y5, Y5
+	VFMADD231PD    Y11, Y11, Y8
+	VANDPS         table10<>+0(SB), Y12, Y11
+	VADDPD         Y11, Y5, Y5
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
 	SUBQ           $+2, R12
@@ -16771,8 +16410,8 @@ skip11:
 loop14:
 	VSQRTPD      Y3, Y3
 	VCMPPD       $0x11, Y0, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y10
-	VORPS        Y10, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y11
+	VORPS        Y11, Y4, Y4
 	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
 	MOVQ         48(SP), R13
 	VEXTRACTF128 $0x01, Y3, X4
@@ -16791,50 +16430,41 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y2
 	VBLENDPS     $0x33, Y1, Y2, Y1
 	VPBROADCASTQ (R10)(BX*2), Y2
-	VPBROADCASTQ (R10)(SI*1), Y10
-	VBLENDPS     $0x33, Y2, Y10, Y2
+	VPBROADCASTQ (R10)(SI*1), Y11
+	VBLENDPS     $0x33, Y2, Y11, Y2
 	VBLENDPS     $0x0f, Y1, Y2, Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y9, Y10
-	VMOVUPS      (AX), Y11
-	VBLENDVPD    Y10, Y1, Y11, Y11
-	VSUBPD       Y11, Y1, Y1
+	VCMPPD       $0x00, table0<>+0(SB), Y9, Y11
+	VMOVUPS      (AX), Y12
+	VBLENDVPD    Y11, Y1, Y12, Y12
+	VSUBPD       Y12, Y1, Y1
 	VANDPS       Y1, Y2, Y1
-	VMOVUPS      32(AX), Y10
-	VADDPD       Y1, Y10, Y10
-	VMULPD       Y1, Y1, Y1
-	VMOVUPS      64(AX), Y12
-	VADDPD       Y1, Y12, Y12
+	VMOVUPS      32(AX), Y11
+	VADDPD       Y1, Y11, Y11
+	VFMADD231PD  Y1, Y1, Y10
 	VANDPS       table10<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y9, Y9
 	VMOVUPS      (DI), Y1
 	VADDPD       Y9, Y1, Y2
 	VMOVUPS      32(DI), Y1
-	VSUBPD       Y11, Y1, Y1
-	VMOVUPS      Y11, (AX)
-	VMOVUPS      (DI), Y11
-	VMULPD       Y9, Y11, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y1, Y11, Y1
-	VMOVUPS      (DI), Y11
-	VMULPD       Y1, Y11, Y11
-	VMOVUPS      64(DI), Y13
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      Y10, 32(AX)
-	VADDPD       Y11, Y13, Y10
-	VMOVUPS      96(DI), Y13
-	VADDPD       Y12, Y13, Y13
-	VMOVUPS      Y12, 64(AX)
+	VSUBPD       Y12, Y1, Y1
+	VMOVUPS      Y12, (AX)
+	VMOVUPS      (DI), Y12
+	VMULPD       Y9, Y12, Y12
+	VCMPPD       $0x1e, table0<>+0(SB), Y12, Y12
+	VANDPS       Y1, Y12, Y1
 	VMOVUPS      64(DI), Y12
+	VFMADD231PD  (DI), Y1, Y12
+	VADDPD       Y11, Y12, Y13
+	VMOVUPS      Y11, 32(AX)
+	VADDPD       96(DI), Y10, Y11
 	VADDPD       64(DI), Y12, Y12
-	VADDPD       Y11, Y12, Y11
-	VMULPD       Y11, Y1, Y1
-	VADDPD       Y1, Y13, Y1
-	VMULPD       Y1, Y2, Y1
-	VMULPD       Y10, Y10, Y10
-	VSUBPD       Y10, Y1, Y1
-	VMOVUPS      table0<>+0(SB), Y10
-	VMAXPD       Y1, Y10, Y1
+	VFMADD231PD  Y1, Y12, Y11
+	VMULPD       Y11, Y2, Y1
+	VMULPD       Y13, Y13, Y11
+	VSUBPD       Y11, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y11
+	VMAXPD       Y1, Y11, Y1
 	MOVQ         R9, 40(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -16842,23 +16472,22 @@ loop14:
 	VMOVUPS      Y6, 32(DI)
 	VMOVUPS      Y7, 64(DI)
 	VMOVUPS      Y8, 96(DI)
-	VPBROADCASTQ (R11), Y10
-	VPBROADCASTQ (R11)(BX*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VPBROADCASTQ (R11)(BX*2), Y11
-	VPBROADCASTQ (R11)(SI*1), Y12
+	VPBROADCASTQ (R11), Y11
+	VPBROADCASTQ (R11)(BX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
-	VBLENDPS     $0x0f, Y10, Y11, Y10
-	VCMPPD       $0x07, Y10, Y10, Y11
-	VCMPPD       $0x00, table0<>+0(SB), Y5, Y12
-	VBLENDVPD    Y12, Y10, Y6, Y6
-	VSUBPD       Y6, Y10, Y10
-	VANDPS       Y10, Y11, Y10
-	VADDPD       Y10, Y7, Y7
-	VMULPD       Y10, Y10, Y10
-	VADDPD       Y10, Y8, Y8
-	VANDPS       table10<>+0(SB), Y11, Y10
-	VADDPD       Y10, Y5, Y5
+	VPBROADCASTQ (R11)(BX*2), Y12
+	VPBROADCASTQ (R11)(SI*1), Y13
+	VBLENDPS     $0x33, Y12, Y13, Y12
+	VBLENDPS     $0x0f, Y11, Y12, Y11
+	VCMPPD       $0x07, Y11, Y11, Y12
+	VCMPPD       $0x00, table0<>+0(SB), Y5, Y13
+	VBLENDVPD    Y13, Y11, Y6, Y6
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y12, Y11
+	VADDPD       Y11, Y7, Y7
+	VFMADD231PD  Y11, Y11, Y8
+	VANDPS       table10<>+0(SB), Y12, Y11
+	VADDPD       Y11, Y5, Y5
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
@@ -16901,8 +16530,7 @@ loop17:
 	VSUBPD         Y6, Y9, Y9
 	VANDPS         Y9, Y10, Y9
 	VADDPD         Y9, Y7, Y7
-	VMULPD         Y9, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VFMADD231PD    Y9, Y9, Y8
 	VANDPS         table10<>+0(SB), Y10, Y9
 	VADDPD         Y9, Y5, Y5
 	SUBQ           16(SP), R11
@@ -16917,8 +16545,7 @@ loop17:
 	VSUBPD         Y6, Y11, Y10
 	VANDPS         Y10, Y9, Y10
 	VADDPD         Y10, Y7, Y7
-	VMULPD         Y10, Y10, Y10
-	VADDPD         Y10, Y8, Y8
+	VFMADD231PD    Y10, Y10, Y8
 	VANDPS         table10<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y5, Y5
 	SUBQ           16(SP), R11
@@ -16952,8 +16579,7 @@ loop19:
 	VSUBPD       Y6, Y9, Y9
 	VANDPS       Y9, Y10, Y9
 	VADDPD       Y9, Y7, Y7
-	VMULPD       Y9, Y9, Y9
-	VADDPD       Y9, Y8, Y8
+	VFMADD231PD  Y9, Y9, Y8
 	VANDPS       table10<>+0(SB), Y10, Y9
 	VADDPD       Y9, Y5, Y5
 	SUBQ         16(SP), R11
@@ -17084,9 +16710,6 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	MOVQ         DI, 96(SP)
@@ -17118,7 +16741,6 @@ run28:
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
 	VMOVUPS table0<>+0(SB), Y12
-	VMOVUPS Y12, 96(AX)
 	MOVQ    120(SP), R10
 	SUBQ    $+1, R10
 	JLT     done32
@@ -17126,8 +16748,8 @@ run28:
 loop31:
 	VSQRTPD      Y3, Y3
 	VCMPPD       $0x11, Y0, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y12
-	VORPS        Y12, Y4, Y4
+	VCMPPD       $0x03, Y3, Y3, Y13
+	VORPS        Y13, Y4, Y4
 	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
 	MOVQ         104(SP), R11
 	VMOVUPS      Y3, (R11)
@@ -17140,14 +16762,12 @@ loop31:
 	MOVQ         R11, 104(SP)
 	VMOVUPS      (R8), Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y9, Y12
-	VBLENDVPD    Y12, Y1, Y10, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y9, Y13
+	VBLENDVPD    Y13, Y1, Y10, Y10
 	VSUBPD       Y10, Y1, Y1
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y11, Y11
-	VMULPD       Y1, Y1, Y1
-	VMOVUPS      96(AX), Y12
-	VADDPD       Y1, Y12, Y12
+	VFMADD231PD  Y1, Y1, Y12
 	VANDPS       table10<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y9, Y9
 	VMOVUPS      (BX), Y1
@@ -17158,24 +16778,17 @@ loop31:
 	VMULPD       Y9, Y13, Y13
 	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
 	VANDPS       Y1, Y13, Y1
-	VMOVUPS      (BX), Y13
-	VMULPD       Y1, Y13, Y13
-	VMOVUPS      64(BX), Y14
-	VADDPD       Y11, Y14, Y14
-	VADDPD       Y13, Y14, Y14
-	VMOVUPS      96(BX), Y15
-	VADDPD       Y12, Y15, Y15
-	VMOVUPS      Y12, 96(AX)
-	VMOVUPS      64(BX), Y12
-	VADDPD       64(BX), Y12, Y12
-	VADDPD       Y13, Y12, Y12
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y15, Y1
-	VMULPD       Y1, Y2, Y1
-	VMULPD       Y14, Y14, Y12
-	VSUBPD       Y12, Y1, Y1
-	VMOVUPS      table0<>+0(SB), Y12
-	VMAXPD       Y1, Y12, Y1
+	VMOVUPS      64(BX), Y13
+	VFMADD231PD  (BX), Y1, Y13
+	VADDPD       Y11, Y13, Y14
+	VADDPD       96(BX), Y12, Y15
+	VADDPD       64(BX), Y13, Y13
+	VFMADD231PD  Y1, Y13, Y15
+	VMULPD       Y15, Y2, Y1
+	VMULPD       Y14, Y14, Y13
+	VSUBPD       Y13, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y13
+	VMAXPD       Y1, Y13, Y1
 	MOVQ         DI, 96(SP)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT1   (DI)(R11*1)
@@ -17187,17 +16800,16 @@ loop31:
 	VMOVUPS      Y6, 32(BX)
 	VMOVUPS      Y7, 64(BX)
 	VMOVUPS      Y8, 96(BX)
-	VMOVUPS      (R9), Y12
-	VCMPPD       $0x07, Y12, Y12, Y13
-	VCMPPD       $0x00, table0<>+0(SB), Y5, Y14
-	VBLENDVPD    Y14, Y12, Y6, Y6
-	VSUBPD       Y6, Y12, Y12
-	VANDPS       Y12, Y13, Y12
-	VADDPD       Y12, Y7, Y7
-	VMULPD       Y12, Y12, Y12
-	VADDPD       Y12, Y8, Y8
-	VANDPS       table10<>+0(SB), Y13, Y12
-	VADDPD       Y12, Y5, Y5
+	VMOVUPS      (R9), Y13
+	VCMPPD       $0x07, Y13, Y13, Y14
+	VCMPPD       $0x00, table0<>+0(SB), Y5, Y15
+	VBLENDVPD    Y15, Y13, Y6, Y6
+	VSUBPD       Y6, Y13, Y13
+	VANDPS       Y13, Y14, Y13
+	VADDPD       Y13, Y7, Y7
+	VFMADD231PD  Y13, Y13, Y8
+	VANDPS       table10<>+0(SB), Y14, Y13
+	VADDPD       Y13, Y5, Y5
 	SUBQ         80(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
@@ -17223,25 +16835,24 @@ skip30:
 	PCALIGN $0x40
 
 loop33:
-	VMOVUPS   Y5, (BX)
-	VMOVUPS   Y6, 32(BX)
-	VMOVUPS   Y7, 64(BX)
-	VMOVUPS   Y8, 96(BX)
-	VMOVUPS   (R9), Y9
-	VCMPPD    $0x07, Y9, Y9, Y10
-	VCMPPD    $0x00, table0<>+0(SB), Y5, Y11
-	VBLENDVPD Y11, Y9, Y6, Y6
-	VSUBPD    Y6, Y9, Y9
-	VANDPS    Y9, Y10, Y9
-	VADDPD    Y9, Y7, Y7
-	VMULPD    Y9, Y9, Y9
-	VADDPD    Y9, Y8, Y8
-	VANDPS    table10<>+0(SB), Y10, Y9
-	VADDPD    Y9, Y5, Y5
-	SUBQ      80(SP), R9
-	ADDQ      SI, BX
-	SUBQ      $+1, R10
-	JGE       loop33
+	VMOVUPS     Y5, (BX)
+	VMOVUPS     Y6, 32(BX)
+	VMOVUPS     Y7, 64(BX)
+	VMOVUPS     Y8, 96(BX)
+	VMOVUPS     (R9), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VCMPPD      $0x00, table0<>+0(SB), Y5, Y11
+	VBLENDVPD   Y11, Y9, Y6, Y6
+	VSUBPD      Y6, Y9, Y9
+	VANDPS      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VFMADD231PD Y9, Y9, Y8
+	VANDPS      table10<>+0(SB), Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	SUBQ        80(SP), R9
+	ADDQ        SI, BX
+	SUBQ        $+1, R10
+	JGE         loop33
 
 done34:
 	ADDQ  $+1, R10
@@ -17357,9 +16968,6 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(CX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
 	MOVQ         DI, 152(SP)
@@ -17389,7 +16997,7 @@ run42:
 	VMOVUPS table1<>+0(SB), X8
 	VMOVUPS table1<>+0(SB), X9
 	VMOVUPS table1<>+0(SB), X10
-	VMOVUPS X10, 128(AX)
+	VMOVUPS X10, 96(AX)
 	VMOVUPS table1<>+0(SB), X10
 	VMOVUPS table1<>+0(SB), X11
 	MOVQ    176(SP), R10
@@ -17414,13 +17022,12 @@ loop45:
 	VMOVSD       (R8), X1
 	VCMPPD       $0x07, X1, X1, X2
 	VCMPPD       $0x00, table1<>+0(SB), X9, X12
-	VMOVUPS      128(AX), X13
+	VMOVUPS      96(AX), X13
 	VBLENDVPD    X12, X1, X13, X13
 	VSUBPD       X13, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X10, X10
-	VMULPD       X1, X1, X1
-	VADDPD       X1, X11, X11
+	VFMADD231PD  X1, X1, X11
 	VANDPS       table13<>+0(SB), X2, X1
 	VADDPD       X1, X9, X9
 	VMOVSD       (BX), X1
@@ -17429,21 +17036,19 @@ loop45:
 	VMOVSD       24(BX), X14
 	VADDPD       X9, X1, X15
 	VSUBPD       X13, X2, X2
-	VMOVUPS      X13, 128(AX)
+	VMOVUPS      X13, 96(AX)
 	VMULPD       X9, X1, X13
 	VCMPPD       $0x1e, table1<>+0(SB), X13, X13
 	VANDPS       X2, X13, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X10, X12, X13
-	VADDPD       X1, X13, X13
-	VADDPD       X11, X14, X14
-	VADDPD       X12, X12, X12
-	VADDPD       X1, X12, X1
-	VMULPD       X1, X2, X1
-	VADDPD       X1, X14, X1
-	VMULPD       X1, X15, X1
-	VMULPD       X13, X13, X2
-	VSUBPD       X2, X1, X1
+	VMOVUPS      X12, X13
+	VFMADD231PD  X1, X2, X13
+	VADDPD       X10, X13, X1
+	VADDPD       X14, X11, X14
+	VADDPD       X12, X13, X12
+	VFMADD231PD  X2, X12, X14
+	VMULPD       X14, X15, X2
+	VMULPD       X1, X1, X1
+	VSUBPD       X1, X2, X1
 	VMOVUPS      table1<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X15, X2
@@ -17461,8 +17066,7 @@ loop45:
 	VSUBPD       X6, X12, X12
 	VANDPS       X12, X13, X12
 	VADDPD       X12, X7, X7
-	VMULPD       X12, X12, X12
-	VADDPD       X12, X8, X8
+	VFMADD231PD  X12, X12, X8
 	VANDPS       table13<>+0(SB), X13, X12
 	VADDPD       X12, X5, X5
 	SUBQ         136(SP), R9
@@ -17490,25 +17094,24 @@ skip44:
 	PCALIGN $0x40
 
 loop47:
-	VMOVSD    X5, (BX)
-	VMOVSD    X6, 8(BX)
-	VMOVSD    X7, 16(BX)
-	VMOVSD    X8, 24(BX)
-	VMOVSD    (R9), X9
-	VCMPPD    $0x07, X9, X9, X10
-	VCMPPD    $0x00, table1<>+0(SB), X5, X11
-	VBLENDVPD X11, X9, X6, X6
-	VSUBPD    X6, X9, X9
-	VANDPS    X9, X10, X9
-	VADDPD    X9, X7, X7
-	VMULPD    X9, X9, X9
-	VADDPD    X9, X8, X8
-	VANDPS    table13<>+0(SB), X10, X9
-	VADDPD    X9, X5, X5
-	SUBQ      136(SP), R9
-	ADDQ      SI, BX
-	SUBQ      $+1, R10
-	JGE       loop47
+	VMOVSD      X5, (BX)
+	VMOVSD      X6, 8(BX)
+	VMOVSD      X7, 16(BX)
+	VMOVSD      X8, 24(BX)
+	VMOVSD      (R9), X9
+	VCMPPD      $0x07, X9, X9, X10
+	VCMPPD      $0x00, table1<>+0(SB), X5, X11
+	VBLENDVPD   X11, X9, X6, X6
+	VSUBPD      X6, X9, X9
+	VANDPS      X9, X10, X9
+	VADDPD      X9, X7, X7
+	VFMADD231PD X9, X9, X8
+	VANDPS      table13<>+0(SB), X10, X9
+	VADDPD      X9, X5, X5
+	SUBQ        136(SP), R9
+	ADDQ        SI, BX
+	SUBQ        $+1, R10
+	JGE         loop47
 
 done48:
 	ADDQ  $+1, R10
@@ -17559,115 +17162,110 @@ done37:
 
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowStdAVX512(SB), $240-40
-	LEAQ 176(SP), AX
-	ANDQ $-64, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	LEAQ 16(DX), BX
-	CMPQ BX, end+32(FP)
+TEXT ·windowStdAVX512(SB), NOSPLIT, $112-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done2
 
 loop1:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, (SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 8(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x00000200, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 16(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000200, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip3
-	MOVQ    BX, R9
-	MOVQ    Tile_Length+0(CX), R10
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table2<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
-	SUBQ    $+1, R10
+	SUBQ    $+1, R9
 	JLT     done5
 	PCALIGN $0x40
 
 loop4:
-	VMOVUPS Z0, (R9)
-	VMOVUPS Z0, 64(R9)
-	VMOVUPS Z1, 128(R9)
-	VMOVUPS Z1, 192(R9)
-	VMOVUPS Z2, 256(R9)
-	VMOVUPS Z2, 320(R9)
-	VMOVUPS Z3, 384(R9)
-	VMOVUPS Z3, 448(R9)
-	ADDQ    $0x00000200, R9
-	SUBQ    $+1, R10
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z0, 64(R8)
+	VMOVUPS Z1, 128(R8)
+	VMOVUPS Z1, 192(R8)
+	VMOVUPS Z2, 256(R8)
+	VMOVUPS Z2, 320(R8)
+	VMOVUPS Z3, 384(R8)
+	VMOVUPS Z3, 448(R8)
+	ADDQ    $0x00000200, R8
+	SUBQ    $+1, R9
 	JGE     loop4
 
 done5:
-	ADDQ $+1, R10
+	ADDQ $+1, R9
 
 skip3:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
 	JEQ   skip6
-	MOVQ  Tile_Length+0(CX), R9
-	IMULQ SI, R9
-	ADDQ  BX, R9
-	MOVQ  R9, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
 
 skip6:
-	VPBROADCASTQ Tile_Params+0(CX), Z0
-	VPBROADCASTQ Tile_Params+16(CX), Z1
-	VMULPD       Z1, Z0, Z1
-	VPBROADCASTQ Tile_Params+8(CX), Z1
-	VSUBPD       Z1, Z0, Z1
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	VMULPD       Z1, Z0, Z1
 	VMOVUPS      table16<>+0(SB), Z1
 	VMOVUPS      table16<>+0(SB), Z2
 	VMOVUPS      table16<>+0(SB), Z3
 	VMOVUPS      table16<>+0(SB), Z4
-	MOVQ         DI, 24(SP)
+	MOVQ         SI, 24(SP)
 	VMOVUPS      table16<>+0(SB), Z5
 	VMOVUPS      table16<>+0(SB), Z6
 	VMOVUPS      table16<>+0(SB), Z7
 	VMOVUPS      table16<>+0(SB), Z8
-	MOVQ         DI, 32(SP)
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
+	MOVQ         SI, 32(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 40(SP)
 
 run7:
-	MOVQ    40(SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	MOVQ    R9, 48(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
+	MOVQ    40(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    48(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS table2<>+0(SB), Z9
 	VMOVUPS table2<>+0(SB), Z10
 	VMOVUPS table2<>+0(SB), Z11
@@ -17684,9 +17282,8 @@ run7:
 	VMOVUPS table2<>+0(SB), Z22
 	VMOVUPS table2<>+0(SB), Z23
 	VMOVUPS table2<>+0(SB), Z24
-	VMOVUPS Z24, (AX)
-	MOVQ    48(SP), R10
-	SUBQ    $+1, R10
+	MOVQ    48(SP), R9
+	SUBQ    $+1, R9
 	JLT     done11
 
 loop10:
@@ -17700,23 +17297,23 @@ loop10:
 	KORW         K4, K2, K2
 	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z5
 	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z6
-	MOVQ         32(SP), R11
-	VMOVUPS      Z5, (R11)
-	VMOVUPS      Z6, 64(R11)
-	VPBROADCASTQ Tile_Params+8(CX), Z5
+	MOVQ         32(SP), R10
+	VMOVUPS      Z5, (R10)
+	VMOVUPS      Z6, 64(R10)
+	VPBROADCASTQ Tile_Params+8(AX), Z5
 	VSUBPD       Z5, Z3, Z6
 	VSUBPD       Z5, Z4, Z5
 	VMULPD       Z6, Z3, Z6
 	VMULPD       Z5, Z4, Z5
 	VDIVPD       Z6, Z1, Z1
 	VDIVPD       Z5, Z2, Z6
-	MOVQ         24(SP), R11
+	MOVQ         24(SP), R10
 	VMOVUPS      Z1, Z5
 	VMOVUPS      Z3, Z7
 	VMOVUPS      Z4, Z8
-	MOVQ         R11, 32(SP)
-	VMOVUPS      (R8), Z1
-	VMOVUPS      64(R8), Z2
+	MOVQ         R10, 32(SP)
+	VMOVUPS      (DI), Z1
+	VMOVUPS      64(DI), Z2
 	VCMPPD       $0x07, Z1, Z1, K1
 	VCMPPD       $0x07, Z2, Z2, K2
 	VCMPPD       $0x00, table2<>+0(SB), Z17, K3
@@ -17730,125 +17327,105 @@ loop10:
 	VPBLENDMQ    Z2, Z3, K2, Z2
 	VADDPD       Z1, Z21, Z21
 	VADDPD       Z2, Z22, Z22
-	VMULPD       Z1, Z1, Z1
-	VMULPD       Z2, Z2, Z2
-	VADDPD       Z1, Z23, Z23
-	VMOVUPS      (AX), Z1
-	VADDPD       Z2, Z1, Z1
-	VMOVUPS      table2<>+0(SB), Z2
-	VPBLENDMQ    table16<>+0(SB), Z2, K1, Z3
-	VPBLENDMQ    table16<>+0(SB), Z2, K2, Z2
-	VADDPD       Z3, Z17, Z17
-	VADDPD       Z2, Z18, Z18
-	VMOVUPS      (BX), Z2
-	VMOVUPS      64(BX), Z3
-	VADDPD       Z17, Z2, Z4
-	VADDPD       Z18, Z3, Z24
-	VMOVUPS      128(BX), Z2
-	VMOVUPS      192(BX), Z3
-	VSUBPD       Z19, Z2, Z2
-	VSUBPD       Z20, Z3, Z3
-	VMOVUPS      (BX), Z25
-	VMOVUPS      64(BX), Z26
+	VFMADD231PD  Z1, Z1, Z23
+	VFMADD231PD  Z2, Z2, Z24
+	VMOVUPS      table2<>+0(SB), Z1
+	VPBLENDMQ    table16<>+0(SB), Z1, K1, Z2
+	VPBLENDMQ    table16<>+0(SB), Z1, K2, Z1
+	VADDPD       Z2, Z17, Z17
+	VADDPD       Z1, Z18, Z18
+	VMOVUPS      (DX), Z1
+	VMOVUPS      64(DX), Z2
+	VADDPD       Z17, Z1, Z3
+	VADDPD       Z18, Z2, Z4
+	VMOVUPS      128(DX), Z1
+	VMOVUPS      192(DX), Z2
+	VSUBPD       Z19, Z1, Z1
+	VSUBPD       Z20, Z2, Z2
+	VMOVUPS      (DX), Z25
+	VMOVUPS      64(DX), Z26
 	VMULPD       Z17, Z25, Z25
 	VMULPD       Z18, Z26, Z26
 	VCMPPD       $0x1e, table2<>+0(SB), Z25, K1
 	VCMPPD       $0x1e, table2<>+0(SB), Z26, K2
 	VMOVUPS      table2<>+0(SB), Z25
-	VPBLENDMQ    Z2, Z25, K1, Z2
-	VPBLENDMQ    Z3, Z25, K2, Z3
-	VMOVUPS      (BX), Z25
-	VMOVUPS      64(BX), Z26
-	VMULPD       Z2, Z25, Z25
-	VMULPD       Z3, Z26, Z26
-	VMOVUPS      256(BX), Z27
-	VMOVUPS      320(BX), Z28
-	VADDPD       Z21, Z27, Z27
-	VADDPD       Z22, Z28, Z28
-	VADDPD       Z25, Z27, Z27
-	VADDPD       Z26, Z28, Z28
-	VMOVUPS      384(BX), Z29
-	VMOVUPS      448(BX), Z30
-	VADDPD       Z23, Z29, Z29
-	VADDPD       Z1, Z30, Z30
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      256(BX), Z1
-	VMOVUPS      320(BX), Z31
-	VADDPD       256(BX), Z1, Z1
-	VADDPD       320(BX), Z31, Z31
-	VADDPD       Z25, Z1, Z1
-	VADDPD       Z26, Z31, Z25
-	VMULPD       Z1, Z2, Z1
-	VMULPD       Z25, Z3, Z2
-	VADDPD       Z1, Z29, Z1
-	VADDPD       Z2, Z30, Z2
-	VMULPD       Z1, Z4, Z1
-	VMULPD       Z2, Z24, Z2
-	VMULPD       Z27, Z27, Z3
-	VMULPD       Z28, Z28, Z25
-	VSUBPD       Z3, Z1, Z1
-	VSUBPD       Z25, Z2, Z2
-	VMOVUPS      table2<>+0(SB), Z3
-	VMAXPD       Z1, Z3, Z1
-	VMAXPD       Z2, Z3, Z2
-	VMOVUPS      Z4, Z3
-	VMOVUPS      Z24, Z4
-	MOVQ         DI, 24(SP)
-	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT1   (DI)(R11*1)
-	PREFETCHT1   64(DI)(R11*1)
-	ADDQ         (SP), DI
-	MOVQ         Tile_Ahead+8(CX), R11
-	PREFETCHT1   (R8)(R11*1)
-	PREFETCHT1   64(R8)(R11*1)
-	ADDQ         8(SP), R8
-	VMOVUPS      Z9, (BX)
-	VMOVUPS      Z10, 64(BX)
-	VMOVUPS      Z11, 128(BX)
-	VMOVUPS      Z12, 192(BX)
-	VMOVUPS      Z13, 256(BX)
-	VMOVUPS      Z14, 320(BX)
-	VMOVUPS      Z15, 384(BX)
-	VMOVUPS      Z16, 448(BX)
-	VMOVUPS      (R9), Z24
-	VMOVUPS      64(R9), Z25
-	VCMPPD       $0x07, Z24, Z24, K1
-	VCMPPD       $0x07, Z25, Z25, K2
+	VPBLENDMQ    Z1, Z25, K1, Z1
+	VPBLENDMQ    Z2, Z25, K2, Z2
+	VMOVUPS      256(DX), Z25
+	VMOVUPS      320(DX), Z26
+	VFMADD231PD  (DX), Z1, Z25
+	VFMADD231PD  64(DX), Z2, Z26
+	VADDPD       Z21, Z25, Z27
+	VADDPD       Z22, Z26, Z28
+	VADDPD       384(DX), Z23, Z29
+	VADDPD       448(DX), Z24, Z30
+	VADDPD       256(DX), Z25, Z25
+	VADDPD       320(DX), Z26, Z26
+	VFMADD231PD  Z1, Z25, Z29
+	VFMADD231PD  Z2, Z26, Z30
+	VMULPD       Z29, Z3, Z1
+	VMULPD       Z30, Z4, Z2
+	VMULPD       Z27, Z27, Z25
+	VMULPD       Z28, Z28, Z26
+	VSUBPD       Z25, Z1, Z1
+	VSUBPD       Z26, Z2, Z2
+	VMOVUPS      table2<>+0(SB), Z25
+	VMAXPD       Z1, Z25, Z1
+	VMAXPD       Z2, Z25, Z2
+	MOVQ         SI, 24(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT1   64(SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   64(DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	VMOVUPS      Z12, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	VMOVUPS      Z14, 320(DX)
+	VMOVUPS      Z15, 384(DX)
+	VMOVUPS      Z16, 448(DX)
+	VMOVUPS      (R8), Z25
+	VMOVUPS      64(R8), Z26
+	VCMPPD       $0x07, Z25, Z25, K1
+	VCMPPD       $0x07, Z26, Z26, K2
 	VCMPPD       $0x00, table2<>+0(SB), Z9, K3
 	VCMPPD       $0x00, table2<>+0(SB), Z10, K4
-	VPBLENDMQ    Z24, Z11, K3, Z11
-	VPBLENDMQ    Z25, Z12, K4, Z12
-	VSUBPD       Z11, Z24, Z24
-	VSUBPD       Z12, Z25, Z25
-	VMOVUPS      table2<>+0(SB), Z26
-	VPBLENDMQ    Z24, Z26, K1, Z24
-	VPBLENDMQ    Z25, Z26, K2, Z25
-	VADDPD       Z24, Z13, Z13
-	VADDPD       Z25, Z14, Z14
-	VMULPD       Z24, Z24, Z24
-	VMULPD       Z25, Z25, Z25
-	VADDPD       Z24, Z15, Z15
-	VADDPD       Z25, Z16, Z16
-	VMOVUPS      table2<>+0(SB), Z24
-	VPBLENDMQ    table16<>+0(SB), Z24, K1, Z25
-	VPBLENDMQ    table16<>+0(SB), Z24, K2, Z24
-	VADDPD       Z25, Z9, Z9
-	VADDPD       Z24, Z10, Z10
-	SUBQ         8(SP), R9
-	ADDQ         SI, BX
-	SUBQ         $+1, R10
+	VPBLENDMQ    Z25, Z11, K3, Z11
+	VPBLENDMQ    Z26, Z12, K4, Z12
+	VSUBPD       Z11, Z25, Z25
+	VSUBPD       Z12, Z26, Z26
+	VMOVUPS      table2<>+0(SB), Z27
+	VPBLENDMQ    Z25, Z27, K1, Z25
+	VPBLENDMQ    Z26, Z27, K2, Z26
+	VADDPD       Z25, Z13, Z13
+	VADDPD       Z26, Z14, Z14
+	VFMADD231PD  Z25, Z25, Z15
+	VFMADD231PD  Z26, Z26, Z16
+	VMOVUPS      table2<>+0(SB), Z25
+	VPBLENDMQ    table16<>+0(SB), Z25, K1, Z26
+	VPBLENDMQ    table16<>+0(SB), Z25, K2, Z25
+	VADDPD       Z26, Z9, Z9
+	VADDPD       Z25, Z10, Z10
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
 	JGE          loop10
 
 done11:
-	ADDQ $+1, R10
+	ADDQ $+1, R9
 	JMP  join8
 
 skip9:
-	MOVQ    48(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS table2<>+0(SB), Z9
 	VMOVUPS table2<>+0(SB), Z10
 	VMOVUPS table2<>+0(SB), Z11
@@ -17857,62 +17434,60 @@ skip9:
 	VMOVUPS table2<>+0(SB), Z14
 	VMOVUPS table2<>+0(SB), Z15
 	VMOVUPS table2<>+0(SB), Z16
-	MOVQ    48(SP), R10
-	SUBQ    $+1, R10
+	MOVQ    48(SP), R9
+	SUBQ    $+1, R9
 	JLT     done13
 
 loop12:
-	VMOVUPS   Z9, (BX)
-	VMOVUPS   Z10, 64(BX)
-	VMOVUPS   Z11, 128(BX)
-	VMOVUPS   Z12, 192(BX)
-	VMOVUPS   Z13, 256(BX)
-	VMOVUPS   Z14, 320(BX)
-	VMOVUPS   Z15, 384(BX)
-	VMOVUPS   Z16, 448(BX)
-	VMOVUPS   (R9), Z17
-	VMOVUPS   64(R9), Z18
-	VCMPPD    $0x07, Z17, Z17, K1
-	VCMPPD    $0x07, Z18, Z18, K2
-	VCMPPD    $0x00, table2<>+0(SB), Z9, K3
-	VCMPPD    $0x00, table2<>+0(SB), Z10, K4
-	VPBLENDMQ Z17, Z11, K3, Z11
-	VPBLENDMQ Z18, Z12, K4, Z12
-	VSUBPD    Z11, Z17, Z17
-	VSUBPD    Z12, Z18, Z18
-	VMOVUPS   table2<>+0(SB), Z19
-	VPBLENDMQ Z17, Z19, K1, Z17
-	VPBLENDMQ Z18, Z19, K2, Z18
-	VADDPD    Z17, Z13, Z13
-	VADDPD    Z18, Z14, Z14
-	VMULPD    Z17, Z17, Z17
-	VMULPD    Z18, Z18, Z18
-	VADDPD    Z17, Z15, Z15
-	VADDPD    Z18, Z16, Z16
-	VMOVUPS   table2<>+0(SB), Z17
-	VPBLENDMQ table16<>+0(SB), Z17, K1, Z18
-	VPBLENDMQ table16<>+0(SB), Z17, K2, Z17
-	VADDPD    Z18, Z9, Z9
-	VADDPD    Z17, Z10, Z10
-	SUBQ      8(SP), R9
-	ADDQ      SI, BX
-	SUBQ      $+1, R10
-	JGE       loop12
+	VMOVUPS     Z9, (DX)
+	VMOVUPS     Z10, 64(DX)
+	VMOVUPS     Z11, 128(DX)
+	VMOVUPS     Z12, 192(DX)
+	VMOVUPS     Z13, 256(DX)
+	VMOVUPS     Z14, 320(DX)
+	VMOVUPS     Z15, 384(DX)
+	VMOVUPS     Z16, 448(DX)
+	VMOVUPS     (R8), Z17
+	VMOVUPS     64(R8), Z18
+	VCMPPD      $0x07, Z17, Z17, K1
+	VCMPPD      $0x07, Z18, Z18, K2
+	VCMPPD      $0x00, table2<>+0(SB), Z9, K3
+	VCMPPD      $0x00, table2<>+0(SB), Z10, K4
+	VPBLENDMQ   Z17, Z11, K3, Z11
+	VPBLENDMQ   Z18, Z12, K4, Z12
+	VSUBPD      Z11, Z17, Z17
+	VSUBPD      Z12, Z18, Z18
+	VMOVUPS     table2<>+0(SB), Z19
+	VPBLENDMQ   Z17, Z19, K1, Z17
+	VPBLENDMQ   Z18, Z19, K2, Z18
+	VADDPD      Z17, Z13, Z13
+	VADDPD      Z18, Z14, Z14
+	VFMADD231PD Z17, Z17, Z15
+	VFMADD231PD Z18, Z18, Z16
+	VMOVUPS     table2<>+0(SB), Z17
+	VPBLENDMQ   table16<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ   table16<>+0(SB), Z17, K2, Z17
+	VADDPD      Z18, Z9, Z9
+	VADDPD      Z17, Z10, Z10
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop12
 
 done13:
-	ADDQ  $+1, R10
-	MOVQ  48(SP), R9
-	IMULQ 8(SP), R9
-	ADDQ  R8, R9
-	MOVQ  R9, R8
+	ADDQ  $+1, R9
+	MOVQ  48(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join8:
-	SUBQ         SI, BX
-	NEGQ         SI
-	MOVQ         48(SP), R9
-	SUBQ         R9, 40(SP)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         48(SP), R8
+	SUBQ         R8, 40(SP)
 	JGT          run7
-	CMPB         Tile_Primes+0(CX), $0x00
+	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip14
 	VSQRTPD      Z5, Z5
 	VSQRTPD      Z6, Z6
@@ -17924,21 +17499,21 @@ join8:
 	KORW         K4, K2, K2
 	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z5
 	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z6
-	MOVQ         32(SP), BX
-	VMOVUPS      Z5, (BX)
-	VMOVUPS      Z6, 64(BX)
-	VPBROADCASTQ Tile_Params+8(CX), Z5
+	MOVQ         32(SP), DX
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VPBROADCASTQ Tile_Params+8(AX), Z5
 	VSUBPD       Z5, Z3, Z6
 	VSUBPD       Z5, Z4, Z5
 	VMULPD       Z6, Z3, Z6
 	VMULPD       Z5, Z4, Z5
 	VDIVPD       Z6, Z1, Z1
 	VDIVPD       Z5, Z2, Z6
-	MOVQ         24(SP), BX
+	MOVQ         24(SP), DX
 	VMOVUPS      Z1, Z5
 	VMOVUPS      Z3, Z7
 	VMOVUPS      Z4, Z8
-	MOVQ         BX, 32(SP)
+	MOVQ         DX, 32(SP)
 	VSQRTPD      Z5, Z1
 	VSQRTPD      Z6, Z2
 	VCMPPD       $0x11, Z0, Z7, K1
@@ -17949,53 +17524,53 @@ join8:
 	KORW         K4, K2, K2
 	VPBLENDMQ    table17<>+0(SB), Z1, K1, Z0
 	VPBLENDMQ    table17<>+0(SB), Z2, K2, Z1
-	MOVQ         32(SP), BX
-	VMOVUPS      Z0, (BX)
-	VMOVUPS      Z1, 64(BX)
+	MOVQ         32(SP), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
 
 skip14:
-	ADDQ $+16, DX
-	LEAQ 16(DX), BX
-	CMPQ BX, end+32(FP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 8(DX), AX
-	CMPQ AX, end+32(FP)
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done16
 
 loop15:
-	MOVQ    Tile_Dst+32(CX), AX
-	SHLQ    $0x03, AX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    AX, 56(SP)
-	MOVQ    Tile_Src+32(CX), AX
-	SHLQ    $0x03, AX
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), DI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    AX, 64(SP)
-	MOVQ    DX, AX
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	MOVQ    AX, 72(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip17
-	MOVQ    AX, R8
-	MOVQ    Tile_Length+0(CX), R9
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table2<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
@@ -18017,21 +17592,18 @@ done19:
 	ADDQ $+1, R9
 
 skip17:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
 	JEQ   skip20
-	MOVQ  Tile_Length+0(CX), R8
+	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
-	ADDQ  AX, R8
-	MOVQ  R8, AX
-	SUBQ  BX, AX
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
 	NEGQ  BX
 
 skip20:
-	VPBROADCASTQ Tile_Params+0(CX), Z0
-	VPBROADCASTQ Tile_Params+16(CX), Z1
-	VMULPD       Z1, Z0, Z1
-	VPBROADCASTQ Tile_Params+8(CX), Z1
-	VSUBPD       Z1, Z0, Z1
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	VMULPD       Z1, Z0, Z1
 	VMOVUPS      table16<>+0(SB), Z1
 	VMOVUPS      table16<>+0(SB), Z2
@@ -18046,10 +17618,10 @@ skip20:
 
 run21:
 	MOVQ    96(SP), R8
-	CMPQ    R8, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 104(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
+	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip23
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
@@ -18076,7 +17648,7 @@ loop24:
 	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
 	MOVQ         88(SP), R10
 	VMOVUPS      Z3, (R10)
-	VPBROADCASTQ Tile_Params+8(CX), Z3
+	VPBROADCASTQ Tile_Params+8(AX), Z3
 	VSUBPD       Z3, Z2, Z3
 	VMULPD       Z3, Z2, Z3
 	VDIVPD       Z3, Z1, Z3
@@ -18091,48 +17663,41 @@ loop24:
 	VMOVUPS      table2<>+0(SB), Z2
 	VPBLENDMQ    Z1, Z2, K1, Z1
 	VADDPD       Z1, Z11, Z11
-	VMULPD       Z1, Z1, Z1
-	VADDPD       Z1, Z12, Z12
+	VFMADD231PD  Z1, Z1, Z12
 	VMOVUPS      table2<>+0(SB), Z1
 	VPBLENDMQ    table16<>+0(SB), Z1, K1, Z1
 	VADDPD       Z1, Z9, Z9
-	VMOVUPS      (AX), Z1
+	VMOVUPS      (DX), Z1
 	VADDPD       Z9, Z1, Z2
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(DX), Z1
 	VSUBPD       Z10, Z1, Z1
-	VMOVUPS      (AX), Z13
+	VMOVUPS      (DX), Z13
 	VMULPD       Z9, Z13, Z13
 	VCMPPD       $0x1e, table2<>+0(SB), Z13, K1
 	VMOVUPS      table2<>+0(SB), Z13
 	VPBLENDMQ    Z1, Z13, K1, Z1
-	VMOVUPS      (AX), Z13
-	VMULPD       Z1, Z13, Z13
-	VMOVUPS      128(AX), Z14
-	VADDPD       Z11, Z14, Z14
-	VADDPD       Z13, Z14, Z14
-	VMOVUPS      192(AX), Z15
-	VADDPD       Z12, Z15, Z15
-	VMOVUPS      128(AX), Z16
-	VADDPD       128(AX), Z16, Z16
-	VADDPD       Z13, Z16, Z13
-	VMULPD       Z13, Z1, Z1
-	VADDPD       Z1, Z15, Z1
-	VMULPD       Z1, Z2, Z1
+	VMOVUPS      128(DX), Z13
+	VFMADD231PD  (DX), Z1, Z13
+	VADDPD       Z11, Z13, Z14
+	VADDPD       192(DX), Z12, Z15
+	VADDPD       128(DX), Z13, Z13
+	VFMADD231PD  Z1, Z13, Z15
+	VMULPD       Z15, Z2, Z1
 	VMULPD       Z14, Z14, Z13
 	VSUBPD       Z13, Z1, Z1
 	VMOVUPS      table2<>+0(SB), Z13
 	VMAXPD       Z1, Z13, Z1
 	MOVQ         SI, 80(SP)
-	MOVQ         Tile_Ahead+0(CX), R10
+	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT1   (SI)(R10*1)
 	ADDQ         56(SP), SI
-	MOVQ         Tile_Ahead+8(CX), R10
+	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT1   (DI)(R10*1)
 	ADDQ         64(SP), DI
-	VMOVUPS      Z5, (AX)
-	VMOVUPS      Z6, 64(AX)
-	VMOVUPS      Z7, 128(AX)
-	VMOVUPS      Z8, 192(AX)
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VMOVUPS      Z7, 128(DX)
+	VMOVUPS      Z8, 192(DX)
 	VMOVUPS      (R8), Z13
 	VCMPPD       $0x07, Z13, Z13, K1
 	VCMPPD       $0x00, table2<>+0(SB), Z5, K2
@@ -18141,13 +17706,12 @@ loop24:
 	VMOVUPS      table2<>+0(SB), Z14
 	VPBLENDMQ    Z13, Z14, K1, Z13
 	VADDPD       Z13, Z7, Z7
-	VMULPD       Z13, Z13, Z13
-	VADDPD       Z13, Z8, Z8
+	VFMADD231PD  Z13, Z13, Z8
 	VMOVUPS      table2<>+0(SB), Z13
 	VPBLENDMQ    table16<>+0(SB), Z13, K1, Z13
 	VADDPD       Z13, Z5, Z5
 	SUBQ         64(SP), R8
-	ADDQ         BX, AX
+	ADDQ         BX, DX
 	SUBQ         $+1, R9
 	JGE          loop24
 
@@ -18171,27 +17735,26 @@ skip23:
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS   Z5, (AX)
-	VMOVUPS   Z6, 64(AX)
-	VMOVUPS   Z7, 128(AX)
-	VMOVUPS   Z8, 192(AX)
-	VMOVUPS   (R8), Z9
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x00, table2<>+0(SB), Z5, K2
-	VPBLENDMQ Z9, Z6, K2, Z6
-	VSUBPD    Z6, Z9, Z9
-	VMOVUPS   table2<>+0(SB), Z10
-	VPBLENDMQ Z9, Z10, K1, Z9
-	VADDPD    Z9, Z7, Z7
-	VMULPD    Z9, Z9, Z9
-	VADDPD    Z9, Z8, Z8
-	VMOVUPS   table2<>+0(SB), Z9
-	VPBLENDMQ table16<>+0(SB), Z9, K1, Z9
-	VADDPD    Z9, Z5, Z5
-	SUBQ      64(SP), R8
-	ADDQ      BX, AX
-	SUBQ      $+1, R9
-	JGE       loop26
+	VMOVUPS     Z5, (DX)
+	VMOVUPS     Z6, 64(DX)
+	VMOVUPS     Z7, 128(DX)
+	VMOVUPS     Z8, 192(DX)
+	VMOVUPS     (R8), Z9
+	VCMPPD      $0x07, Z9, Z9, K1
+	VCMPPD      $0x00, table2<>+0(SB), Z5, K2
+	VPBLENDMQ   Z9, Z6, K2, Z6
+	VSUBPD      Z6, Z9, Z9
+	VMOVUPS     table2<>+0(SB), Z10
+	VPBLENDMQ   Z9, Z10, K1, Z9
+	VADDPD      Z9, Z7, Z7
+	VFMADD231PD Z9, Z9, Z8
+	VMOVUPS     table2<>+0(SB), Z9
+	VPBLENDMQ   table16<>+0(SB), Z9, K1, Z9
+	VADDPD      Z9, Z5, Z5
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop26
 
 done27:
 	ADDQ  $+1, R9
@@ -18201,39 +17764,39 @@ done27:
 	MOVQ  R8, DI
 
 join22:
-	SUBQ         BX, AX
+	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         104(SP), R8
 	SUBQ         R8, 96(SP)
 	JGT          run21
-	CMPB         Tile_Primes+0(CX), $0x00
+	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip28
 	VSQRTPD      Z3, Z3
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z3, Z3, K2
 	KORW         K2, K1, K1
 	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
-	MOVQ         88(SP), AX
-	VMOVUPS      Z3, (AX)
-	VPBROADCASTQ Tile_Params+8(CX), Z3
+	MOVQ         88(SP), DX
+	VMOVUPS      Z3, (DX)
+	VPBROADCASTQ Tile_Params+8(AX), Z3
 	VSUBPD       Z3, Z2, Z3
 	VMULPD       Z3, Z2, Z3
 	VDIVPD       Z3, Z1, Z3
-	MOVQ         80(SP), AX
+	MOVQ         80(SP), DX
 	VMOVUPS      Z2, Z4
-	MOVQ         AX, 88(SP)
+	MOVQ         DX, 88(SP)
 	VSQRTPD      Z3, Z1
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z1, Z1, K2
 	KORW         K2, K1, K1
 	VPBLENDMQ    table17<>+0(SB), Z1, K1, Z0
-	MOVQ         88(SP), AX
-	VMOVUPS      Z0, (AX)
+	MOVQ         88(SP), DX
+	VMOVUPS      Z0, (DX)
 
 skip28:
-	ADDQ $+8, DX
-	LEAQ 8(DX), AX
-	CMPQ AX, end+32(FP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop15
 
 done16:
@@ -18241,500 +17804,478 @@ done16:
 	RET
 
 // func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseStdAVX2(SB), $248-40
-	LEAQ 216(SP), AX
-	ANDQ $-32, AX
-	MOVQ t+0(FP), CX
-	MOVQ lane+24(FP), DX
-	CMPB Tile_IsApart+0(CX), $0x00
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowDenseStdAVX2(SB), NOSPLIT, $184-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
 	JEQ  skip1
-	MOVQ Tile_Src+40(CX), BX
-	SHLQ $0x03, BX
-	LEAQ (BX)(BX*2), SI
-	LEAQ 4(DX), DI
-	CMPQ DI, end+32(FP)
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
 	JGT  done3
 
 loop2:
-	MOVQ    Tile_Dst+32(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R9
-	IMULQ   Tile_Dst+32(CX), R8
-	IMULQ   Tile_Dst+40(CX), R9
-	ADDQ    Tile_Dst+24(CX), R8
-	ADDQ    R9, R8
-	MOVQ    Tile_Dst+0(CX), R9
-	LEAQ    (R9)(R8*8), R9
-	MOVQ    DI, (SP)
-	IMUL3Q  $-3, R9, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 8(SP)
-	MOVQ    Tile_Src+32(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R10
-	IMULQ   Tile_Src+32(CX), R8
-	IMULQ   Tile_Src+40(CX), R10
-	ADDQ    Tile_Src+24(CX), R8
-	ADDQ    R10, R8
-	MOVQ    Tile_Src+0(CX), R10
-	LEAQ    (R10)(R8*8), R10
-	MOVQ    DI, 16(SP)
-	IMUL3Q  $-3, R10, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 24(SP)
-	MOVQ    DX, DI
-	MOVQ    $0x00000060, R8
-	IMULQ   Tile_LaneBytes+0(CX), DI
-	ADDQ    Tile_Suffixes+0(CX), DI
-	MOVQ    DI, 32(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000060, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip4
-	MOVQ    DI, R11
-	MOVQ    Tile_Length+0(CX), R12
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
-	SUBQ    $+1, R12
+	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
 
 loop5:
-	VMOVUPS Y0, (R11)
-	VMOVUPS Y1, 32(R11)
-	VMOVUPS Y2, 64(R11)
-	ADDQ    $0x00000060, R11
-	SUBQ    $+1, R12
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+	ADDQ    $0x00000060, R10
+	SUBQ    $+1, R11
 	JGE     loop5
 
 done6:
-	ADDQ $+1, R12
+	ADDQ $+1, R11
 
 skip4:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
 	JEQ   skip7
-	MOVQ  Tile_Length+0(CX), R11
-	IMULQ R8, R11
-	ADDQ  DI, R11
-	MOVQ  R11, DI
-	SUBQ  R8, DI
-	NEGQ  R8
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
 
 skip7:
-	VPBROADCASTQ Tile_Params+0(CX), Y0
-	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table10<>+0(SB), Y1
+	MOVQ         R8, 40(SP)
 	VMOVUPS      table10<>+0(SB), Y2
-	MOVQ         R9, 40(SP)
-	VMOVUPS      table10<>+0(SB), Y3
-	MOVQ         R9, 48(SP)
-	MOVQ         to+16(FP), R11
-	MOVQ         from+8(FP), R12
-	SUBQ         R12, R11
-	MOVQ         R11, 56(SP)
+	MOVQ         R8, 48(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 56(SP)
 
 run8:
-	MOVQ         56(SP), R11
-	CMPQ         R11, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R11
-	MOVQ         R11, 64(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
+	MOVQ         56(SP), R10
+	CMPQ         R10, Tile_Length+0(AX)
+	CMOVQGT      Tile_Length+0(AX), R10
+	MOVQ         R10, 64(SP)
+	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip10
-	MOVQ         64(SP), R11
-	IMULQ        16(SP), R11
-	ADDQ         R10, R11
-	MOVQ         R11, R11
-	SUBQ         16(SP), R11
-	VPBROADCASTQ (R11), Y4
-	VPBROADCASTQ (R11)(BX*1), Y5
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R11)(BX*2), Y5
-	VPBROADCASTQ (R11)(SI*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VMOVUPS      table0<>+0(SB), Y4
 	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	VPBROADCASTQ (R10), Y7
-	VPBROADCASTQ (R10)(BX*1), Y8
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R10)(BX*2), Y8
-	VPBROADCASTQ (R10)(SI*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VMOVUPS      table0<>+0(SB), Y7
 	VMOVUPS      table0<>+0(SB), Y8
-	VMOVUPS      table0<>+0(SB), Y9
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	SUBQ         R8, R12
-	VMOVUPS      Y7, (R12)
-	VMOVUPS      Y8, 32(R12)
-	VMOVUPS      Y9, 64(R12)
-	VMOVUPS      Y0, Y10
-	VMOVUPS      Y10, (AX)
-	MOVQ         64(SP), R12
+	MOVQ         Tile_Length+0(AX), R11
+	IMULQ        DI, R11
+	ADDQ         SI, R11
+	SUBQ         DI, R11
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      Y7, 32(R11)
+	VMOVUPS      Y8, 64(R11)
+	VMOVUPS      Y0, Y9
+	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
 	JNE          skip11
-	SUBQ         $+2, R12
+	SUBQ         $+2, R11
 	JLT          done13
 
 loop12:
-	VSQRTPD        Y3, Y3
-	VCMPPD         $0x03, Y3, Y3, Y10
-	VBLENDVPD      Y10, table11<>+0(SB), Y3, Y3
-	MOVQ           48(SP), R13
-	VMOVUPS        Y3, Y10
-	MOVQ           R13, R13
-	VDIVPD         Y1, Y2, Y3
-	MOVQ           40(SP), R14
-	MOVQ           R14, 48(SP)
-	VBROADCASTF128 (R10), Y2
-	VINSERTF128    $0x01, (R10)(BX*2), Y2, Y2
-	VBROADCASTF128 (R10)(BX*1), Y11
-	VINSERTF128    $0x01, (R10)(SI*1), Y11, Y11
-	VPUNPCKLQDQ    Y11, Y2, Y12
-	VPUNPCKHQDQ    Y11, Y2, Y11
-	VSUBPD         Y7, Y12, Y2
-	VADDPD         Y2, Y8, Y8
-	VMULPD         Y2, Y2, Y2
-	VADDPD         Y2, Y9, Y9
-	VMOVUPS        (AX), Y2
-	VSUBPD         table10<>+0(SB), Y2, Y2
-	VMOVUPS        (DI), Y12
-	VSUBPD         Y7, Y12, Y12
-	VMULPD         Y12, Y2, Y13
-	VMOVUPS        Y2, (AX)
-	VMOVUPS        32(DI), Y2
-	VADDPD         Y8, Y2, Y2
-	VADDPD         Y13, Y2, Y2
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y9, Y14, Y14
-	VMOVUPS        32(DI), Y15
-	VADDPD         32(DI), Y15, Y15
-	VADDPD         Y13, Y15, Y13
-	VMULPD         Y13, Y12, Y12
-	VADDPD         Y12, Y14, Y12
-	VMULPD         Y12, Y0, Y12
-	VMULPD         Y2, Y2, Y2
-	VSUBPD         Y2, Y12, Y2
-	VMOVUPS        table0<>+0(SB), Y12
-	VMAXPD         Y2, Y12, Y2
-	MOVQ           R9, 40(SP)
-	MOVQ           8(SP), R14
-	PREFETCHT1     (R14)(R9*4)
-	ADDQ           (SP), R9
-	MOVQ           24(SP), R14
-	PREFETCHT1     (R14)(R10*4)
-	ADDQ           16(SP), R10
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
-	VMOVUPS        Y6, 64(DI)
-	VBROADCASTF128 -8(R11), Y12
-	VINSERTF128    $0x01, -8(R11)(BX*2), Y12, Y12
-	VBROADCASTF128 -8(R11)(BX*1), Y13
-	VINSERTF128    $0x01, -8(R11)(SI*1), Y13, Y13
-	VPUNPCKLQDQ    Y13, Y12, Y14
-	VPUNPCKHQDQ    Y13, Y12, Y12
-	VSUBPD         Y4, Y12, Y12
-	VADDPD         Y12, Y5, Y5
-	VMULPD         Y12, Y12, Y12
-	VADDPD         Y12, Y6, Y6
-	SUBQ           16(SP), R11
-	ADDQ           R8, DI
-	VSQRTPD        Y3, Y3
-	VCMPPD         $0x03, Y3, Y3, Y12
-	VBLENDVPD      Y12, table11<>+0(SB), Y3, Y3
-	MOVQ           48(SP), R14
-	VPUNPCKLQDQ    Y3, Y10, Y12
-	VPUNPCKHQDQ    Y3, Y10, Y3
-	VMOVUPS        X12, (R13)
-	VEXTRACTF128   $0x01, Y12, (R13)(BX*2)
-	VMOVUPS        X3, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y3, (R13)(SI*1)
-	VDIVPD         Y1, Y2, Y3
+	VSQRTPD        Y2, Y2
+	VCMPPD         $0x03, Y2, Y2, Y10
+	VBLENDVPD      Y10, table11<>+0(SB), Y2, Y2
+	MOVQ           48(SP), R12
+	VMOVUPS        Y2, Y10
+	MOVQ           R12, R12
+	VPBROADCASTQ   Tile_Params+56(AX), Y2
+	VMULPD         Y2, Y1, Y2
+	VPBROADCASTQ   Tile_Params+48(AX), Y11
+	VFMADD231PD    Y11, Y1, Y2
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
-	VSUBPD         Y7, Y11, Y2
-	VADDPD         Y2, Y8, Y8
-	VMULPD         Y2, Y2, Y2
-	VADDPD         Y2, Y9, Y9
-	VMOVUPS        (AX), Y2
-	VSUBPD         table10<>+0(SB), Y2, Y2
-	VMOVUPS        (DI), Y10
-	VSUBPD         Y7, Y10, Y10
-	VMULPD         Y10, Y2, Y11
-	VMOVUPS        Y2, (AX)
-	VMOVUPS        32(DI), Y2
-	VADDPD         Y8, Y2, Y2
-	VADDPD         Y11, Y2, Y2
-	VMOVUPS        64(DI), Y12
-	VADDPD         Y9, Y12, Y12
-	VMOVUPS        32(DI), Y13
-	VADDPD         32(DI), Y13, Y13
-	VADDPD         Y11, Y13, Y11
-	VMULPD         Y11, Y10, Y10
-	VADDPD         Y10, Y12, Y10
-	VMULPD         Y10, Y0, Y10
-	VMULPD         Y2, Y2, Y2
-	VSUBPD         Y2, Y10, Y2
+	VBROADCASTF128 (R9), Y1
+	VINSERTF128    $0x01, (R9)(DX*2), Y1, Y1
+	VBROADCASTF128 (R9)(DX*1), Y11
+	VINSERTF128    $0x01, (R9)(BX*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y1, Y12
+	VPUNPCKHQDQ    Y11, Y1, Y11
+	VSUBPD         Y6, Y12, Y1
+	VADDPD         Y1, Y7, Y7
+	VFMADD231PD    Y1, Y1, Y8
+	VSUBPD         table10<>+0(SB), Y9, Y9
+	VMOVUPS        (SI), Y1
+	VSUBPD         Y6, Y1, Y1
+	VMOVUPS        32(SI), Y12
+	VFMADD231PD    Y9, Y1, Y12
+	VADDPD         Y7, Y12, Y13
+	VADDPD         64(SI), Y8, Y14
+	VADDPD         32(SI), Y12, Y12
+	VFMADD231PD    Y1, Y12, Y14
+	VMULPD         Y14, Y0, Y1
+	VMULPD         Y13, Y13, Y12
+	VSUBPD         Y12, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y12
+	VMAXPD         Y1, Y12, Y1
+	MOVQ           R8, 40(SP)
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	ADDQ           (SP), R8
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VBROADCASTF128 -8(R10), Y12
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y12, Y12
+	VBROADCASTF128 -8(R10)(DX*1), Y13
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y13, Y13
+	VPUNPCKLQDQ    Y13, Y12, Y14
+	VPUNPCKHQDQ    Y13, Y12, Y12
+	VSUBPD         Y3, Y12, Y12
+	VADDPD         Y12, Y4, Y4
+	VFMADD231PD    Y12, Y12, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VSQRTPD        Y2, Y2
+	VCMPPD         $0x03, Y2, Y2, Y12
+	VBLENDVPD      Y12, table11<>+0(SB), Y2, Y2
+	MOVQ           48(SP), R13
+	VPUNPCKLQDQ    Y2, Y10, Y12
+	VPUNPCKHQDQ    Y2, Y10, Y2
+	VMOVUPS        X12, (R12)
+	VEXTRACTF128   $0x01, Y12, (R12)(DX*2)
+	VMOVUPS        X2, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y2, (R12)(BX*1)
+	VPBROADCASTQ   Tile_Params+56(AX), Y2
+	VMULPD         Y2, Y1, Y2
+	VPBROADCASTQ   Tile_Params+48(AX), Y10
+	VFMADD231PD    Y10, Y1, Y2
+	MOVQ           40(SP), R12
+	MOVQ           R12, 48(SP)
+	VSUBPD         Y6, Y11, Y1
+	VADDPD         Y1, Y7, Y7
+	VFMADD231PD    Y1, Y1, Y8
+	VSUBPD         table10<>+0(SB), Y9, Y9
+	VMOVUPS        (SI), Y1
+	VSUBPD         Y6, Y1, Y1
+	VMOVUPS        32(SI), Y10
+	VFMADD231PD    Y9, Y1, Y10
+	VADDPD         Y7, Y10, Y11
+	VADDPD         64(SI), Y8, Y12
+	VADDPD         32(SI), Y10, Y10
+	VFMADD231PD    Y1, Y10, Y12
+	VMULPD         Y12, Y0, Y1
+	VMULPD         Y11, Y11, Y10
+	VSUBPD         Y10, Y1, Y1
 	VMOVUPS        table0<>+0(SB), Y10
-	VMAXPD         Y2, Y10, Y2
-	MOVQ           R9, 40(SP)
-	ADDQ           (SP), R9
-	ADDQ           16(SP), R10
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
-	VMOVUPS        Y6, 64(DI)
-	VSUBPD         Y4, Y14, Y10
-	VADDPD         Y10, Y5, Y5
-	VMULPD         Y10, Y10, Y10
-	VADDPD         Y10, Y6, Y6
-	SUBQ           16(SP), R11
-	ADDQ           R8, DI
-	SUBQ           $+2, R12
+	VMAXPD         Y1, Y10, Y1
+	MOVQ           R8, 40(SP)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VSUBPD         Y3, Y14, Y10
+	VADDPD         Y10, Y4, Y4
+	VFMADD231PD    Y10, Y10, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
 	JGE            loop12
 
 done13:
-	ADDQ $+2, R12
+	ADDQ $+2, R11
 
 skip11:
-	SUBQ $+1, R12
+	SUBQ $+1, R11
 	JLT  done15
 
 loop14:
-	VSQRTPD      Y3, Y3
-	VCMPPD       $0x03, Y3, Y3, Y10
-	VBLENDVPD    Y10, table11<>+0(SB), Y3, Y3
-	MOVQ         48(SP), R13
-	VEXTRACTF128 $0x01, Y3, X10
-	VMOVSD       X3, (R13)
-	VMOVHPD      X3, (R13)(BX*1)
-	VMOVSD       X10, (R13)(BX*2)
-	VMOVHPD      X10, (R13)(SI*1)
-	VDIVPD       Y1, Y2, Y3
-	MOVQ         40(SP), R13
-	MOVQ         R13, 48(SP)
-	VPBROADCASTQ (R10), Y2
-	VPBROADCASTQ (R10)(BX*1), Y10
-	VBLENDPS     $0x33, Y2, Y10, Y2
-	VPBROADCASTQ (R10)(BX*2), Y10
-	VPBROADCASTQ (R10)(SI*1), Y11
+	VSQRTPD      Y2, Y2
+	VCMPPD       $0x03, Y2, Y2, Y10
+	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
+	MOVQ         48(SP), R12
+	VEXTRACTF128 $0x01, Y2, X10
+	VMOVSD       X2, (R12)
+	VMOVHPD      X2, (R12)(DX*1)
+	VMOVSD       X10, (R12)(DX*2)
+	VMOVHPD      X10, (R12)(BX*1)
+	VPBROADCASTQ Tile_Params+56(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VPBROADCASTQ Tile_Params+48(AX), Y10
+	VFMADD231PD  Y10, Y1, Y2
+	MOVQ         40(SP), R12
+	MOVQ         R12, 48(SP)
+	VPBROADCASTQ (R9), Y1
+	VPBROADCASTQ (R9)(DX*1), Y10
+	VBLENDPS     $0x33, Y1, Y10, Y1
+	VPBROADCASTQ (R9)(DX*2), Y10
+	VPBROADCASTQ (R9)(BX*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
-	VBLENDPS     $0x0f, Y2, Y10, Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y2, Y8, Y8
-	VMULPD       Y2, Y2, Y2
-	VADDPD       Y2, Y9, Y9
-	VMOVUPS      (AX), Y2
-	VSUBPD       table10<>+0(SB), Y2, Y2
-	VMOVUPS      (DI), Y10
-	VSUBPD       Y7, Y10, Y10
-	VMULPD       Y10, Y2, Y11
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      32(DI), Y2
-	VADDPD       Y8, Y2, Y2
-	VADDPD       Y11, Y2, Y2
-	VMOVUPS      64(DI), Y12
-	VADDPD       Y9, Y12, Y12
-	VMOVUPS      32(DI), Y13
-	VADDPD       32(DI), Y13, Y13
-	VADDPD       Y11, Y13, Y11
-	VMULPD       Y11, Y10, Y10
-	VADDPD       Y10, Y12, Y10
-	VMULPD       Y10, Y0, Y10
-	VMULPD       Y2, Y2, Y2
-	VSUBPD       Y2, Y10, Y2
+	VBLENDPS     $0x0f, Y1, Y10, Y1
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y1, Y7, Y7
+	VFMADD231PD  Y1, Y1, Y8
+	VSUBPD       table10<>+0(SB), Y9, Y9
+	VMOVUPS      (SI), Y1
+	VSUBPD       Y6, Y1, Y1
+	VMOVUPS      32(SI), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VADDPD       Y7, Y10, Y11
+	VADDPD       64(SI), Y8, Y12
+	VADDPD       32(SI), Y10, Y10
+	VFMADD231PD  Y1, Y10, Y12
+	VMULPD       Y12, Y0, Y1
+	VMULPD       Y11, Y11, Y10
+	VSUBPD       Y10, Y1, Y1
 	VMOVUPS      table0<>+0(SB), Y10
-	VMAXPD       Y2, Y10, Y2
-	MOVQ         R9, 40(SP)
-	ADDQ         (SP), R9
-	ADDQ         16(SP), R10
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	VMOVUPS      Y6, 64(DI)
-	VPBROADCASTQ (R11), Y10
-	VPBROADCASTQ (R11)(BX*1), Y11
+	VMAXPD       Y1, Y10, Y1
+	MOVQ         R8, 40(SP)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VMOVUPS      Y5, 64(SI)
+	VPBROADCASTQ (R10), Y10
+	VPBROADCASTQ (R10)(DX*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
-	VPBROADCASTQ (R11)(BX*2), Y11
-	VPBROADCASTQ (R11)(SI*1), Y12
+	VPBROADCASTQ (R10)(DX*2), Y11
+	VPBROADCASTQ (R10)(BX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
 	VBLENDPS     $0x0f, Y10, Y11, Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VMULPD       Y10, Y10, Y10
-	VADDPD       Y10, Y6, Y6
-	SUBQ         16(SP), R11
-	ADDQ         R8, DI
-	SUBQ         $+1, R12
+	VSUBPD       Y3, Y10, Y10
+	VADDPD       Y10, Y4, Y4
+	VFMADD231PD  Y10, Y10, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
 	JGE          loop14
 
 done15:
-	ADDQ $+1, R12
+	ADDQ $+1, R11
 	JMP  join9
 
 skip10:
-	MOVQ         64(SP), R11
-	IMULQ        16(SP), R11
-	ADDQ         R10, R11
-	MOVQ         R11, R11
-	SUBQ         16(SP), R11
-	VPBROADCASTQ (R11), Y4
-	VPBROADCASTQ (R11)(BX*1), Y5
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R11)(BX*2), Y5
-	VPBROADCASTQ (R11)(SI*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VMOVUPS      table0<>+0(SB), Y4
 	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	MOVQ         64(SP), R12
+	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
 	JNE          skip16
-	SUBQ         $+2, R12
+	SUBQ         $+2, R11
 	JLT          done18
+	PCALIGN      $0x40
 
 loop17:
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
-	VMOVUPS        Y6, 64(DI)
-	VBROADCASTF128 -8(R11), Y7
-	VINSERTF128    $0x01, -8(R11)(BX*2), Y7, Y7
-	VBROADCASTF128 -8(R11)(BX*1), Y8
-	VINSERTF128    $0x01, -8(R11)(SI*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y7, Y9
-	VPUNPCKHQDQ    Y8, Y7, Y7
-	VSUBPD         Y4, Y7, Y7
-	VADDPD         Y7, Y5, Y5
-	VMULPD         Y7, Y7, Y7
-	VADDPD         Y7, Y6, Y6
-	SUBQ           16(SP), R11
-	ADDQ           R8, DI
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
-	VMOVUPS        Y6, 64(DI)
-	VSUBPD         Y4, Y9, Y7
-	VADDPD         Y7, Y5, Y5
-	VMULPD         Y7, Y7, Y7
-	VADDPD         Y7, Y6, Y6
-	SUBQ           16(SP), R11
-	ADDQ           R8, DI
-	SUBQ           $+2, R12
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VSUBPD         Y3, Y6, Y6
+	VADDPD         Y6, Y4, Y4
+	VFMADD231PD    Y6, Y6, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VMOVUPS        Y5, 64(SI)
+	VSUBPD         Y3, Y8, Y6
+	VADDPD         Y6, Y4, Y4
+	VFMADD231PD    Y6, Y6, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
 	JGE            loop17
 
 done18:
-	ADDQ $+2, R12
+	ADDQ $+2, R11
 
 skip16:
-	SUBQ    $+1, R12
+	SUBQ    $+1, R11
 	JLT     done20
 	PCALIGN $0x40
 
 loop19:
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	VMOVUPS      Y6, 64(DI)
-	VPBROADCASTQ (R11), Y7
-	VPBROADCASTQ (R11)(BX*1), Y8
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VMOVUPS      Y5, 64(SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R11)(BX*2), Y8
-	VPBROADCASTQ (R11)(SI*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VSUBPD       Y4, Y7, Y7
-	VADDPD       Y7, Y5, Y5
-	VMULPD       Y7, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	SUBQ         16(SP), R11
-	ADDQ         R8, DI
-	SUBQ         $+1, R12
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VSUBPD       Y3, Y6, Y6
+	VADDPD       Y6, Y4, Y4
+	VFMADD231PD  Y6, Y6, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
 	JGE          loop19
 
 done20:
-	ADDQ  $+1, R12
-	MOVQ  64(SP), R11
-	IMULQ 16(SP), R11
-	ADDQ  R10, R11
-	MOVQ  R11, R10
+	ADDQ  $+1, R11
+	MOVQ  64(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
 
 join9:
-	SUBQ         R8, DI
-	NEGQ         R8
-	MOVQ         64(SP), R11
-	SUBQ         R11, 56(SP)
+	SUBQ         DI, SI
+	NEGQ         DI
+	MOVQ         64(SP), R10
+	SUBQ         R10, 56(SP)
 	JGT          run8
-	CMPB         Tile_Primes+0(CX), $0x00
+	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip21
-	VSQRTPD      Y3, Y0
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VBLENDVPD    Y3, table11<>+0(SB), Y0, Y0
-	MOVQ         48(SP), DI
-	VEXTRACTF128 $0x01, Y0, X3
-	VMOVSD       X0, (DI)
-	VMOVHPD      X0, (DI)(BX*1)
-	VMOVSD       X3, (DI)(BX*2)
-	VMOVHPD      X3, (DI)(SI*1)
-	VDIVPD       Y1, Y2, Y3
-	MOVQ         40(SP), DI
-	MOVQ         DI, 48(SP)
-	VSQRTPD      Y3, Y0
+	VSQRTPD      Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VBLENDVPD    Y2, table11<>+0(SB), Y0, Y0
+	MOVQ         48(SP), SI
+	VEXTRACTF128 $0x01, Y0, X2
+	VMOVSD       X0, (SI)
+	VMOVHPD      X0, (SI)(DX*1)
+	VMOVSD       X2, (SI)(DX*2)
+	VMOVHPD      X2, (SI)(BX*1)
+	VPBROADCASTQ Tile_Params+56(AX), Y0
+	VMULPD       Y0, Y1, Y0
+	VPBROADCASTQ Tile_Params+48(AX), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	MOVQ         40(SP), SI
+	VMOVUPS      Y0, Y2
+	MOVQ         SI, 48(SP)
+	VSQRTPD      Y2, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
-	MOVQ         48(SP), DI
+	MOVQ         48(SP), SI
 	VEXTRACTF128 $0x01, Y0, X1
-	VMOVSD       X0, (DI)
-	VMOVHPD      X0, (DI)(BX*1)
-	VMOVSD       X1, (DI)(BX*2)
-	VMOVHPD      X1, (DI)(SI*1)
+	VMOVSD       X0, (SI)
+	VMOVHPD      X0, (SI)(DX*1)
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
 
 skip21:
-	ADDQ $+4, DX
-	LEAQ 4(DX), DI
-	CMPQ DI, end+32(FP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
 	JLE  loop2
 
 done3:
 skip1:
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done23
 
 loop22:
-	MOVQ    Tile_Dst+32(CX), AX
-	SHLQ    $0x03, AX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    AX, 72(SP)
-	MOVQ    Tile_Src+32(CX), AX
-	SHLQ    $0x03, AX
+	MOVQ    DX, 72(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), DI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    AX, 80(SP)
-	MOVQ    DX, AX
+	MOVQ    DX, 80(SP)
+	MOVQ    CX, DX
 	MOVQ    $0x00000060, BX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	MOVQ    AX, 88(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 88(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip24
-	MOVQ    AX, R8
-	MOVQ    Tile_Length+0(CX), R9
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
@@ -18754,25 +18295,22 @@ done26:
 	ADDQ $+1, R9
 
 skip24:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
 	JEQ   skip27
-	MOVQ  Tile_Length+0(CX), R8
+	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
-	ADDQ  AX, R8
-	MOVQ  R8, AX
-	SUBQ  BX, AX
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
 	NEGQ  BX
 
 skip27:
-	VPBROADCASTQ Tile_Params+0(CX), Y0
-	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table10<>+0(SB), Y1
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table10<>+0(SB), Y2
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -18781,86 +18319,82 @@ skip27:
 
 run28:
 	MOVQ    112(SP), R8
-	CMPQ    R8, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 120(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
+	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip30
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    80(SP), R8
-	VMOVUPS (R8), Y4
+	VMOVUPS (R8), Y3
+	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS (DI), Y7
+	VMOVUPS (DI), Y6
+	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS table0<>+0(SB), Y9
-	MOVQ    Tile_Length+0(CX), R9
+	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
-	ADDQ    AX, R9
+	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Y7, (R9)
-	VMOVUPS Y8, 32(R9)
-	VMOVUPS Y9, 64(R9)
-	VMOVUPS Y0, Y10
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	VMOVUPS Y8, 64(R9)
+	VMOVUPS Y0, Y9
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
 	JLT     done32
 
 loop31:
-	VSQRTPD    Y3, Y3
-	VCMPPD     $0x03, Y3, Y3, Y11
-	VBLENDVPD  Y11, table11<>+0(SB), Y3, Y3
-	MOVQ       104(SP), R10
-	VMOVUPS    Y3, (R10)
-	VDIVPD     Y1, Y2, Y3
-	MOVQ       96(SP), R10
-	MOVQ       R10, 104(SP)
-	VMOVUPS    (DI), Y2
-	VSUBPD     Y7, Y2, Y2
-	VADDPD     Y2, Y8, Y8
-	VMULPD     Y2, Y2, Y2
-	VADDPD     Y2, Y9, Y9
-	VSUBPD     table10<>+0(SB), Y10, Y10
-	VMOVUPS    (AX), Y2
-	VSUBPD     Y7, Y2, Y2
-	VMULPD     Y2, Y10, Y11
-	VMOVUPS    32(AX), Y12
-	VADDPD     Y8, Y12, Y12
-	VADDPD     Y11, Y12, Y12
-	VMOVUPS    64(AX), Y13
-	VADDPD     Y9, Y13, Y13
-	VMOVUPS    32(AX), Y14
-	VADDPD     32(AX), Y14, Y14
-	VADDPD     Y11, Y14, Y11
-	VMULPD     Y11, Y2, Y2
-	VADDPD     Y2, Y13, Y2
-	VMULPD     Y2, Y0, Y2
-	VMULPD     Y12, Y12, Y11
-	VSUBPD     Y11, Y2, Y2
-	VMOVUPS    table0<>+0(SB), Y11
-	VMAXPD     Y2, Y11, Y2
-	MOVQ       SI, 96(SP)
-	MOVQ       Tile_Ahead+0(CX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       72(SP), SI
-	MOVQ       Tile_Ahead+8(CX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       80(SP), DI
-	VMOVUPS    Y4, (AX)
-	VMOVUPS    Y5, 32(AX)
-	VMOVUPS    Y6, 64(AX)
-	VMOVUPS    (R8), Y11
-	VSUBPD     Y4, Y11, Y11
-	VADDPD     Y11, Y5, Y5
-	VMULPD     Y11, Y11, Y11
-	VADDPD     Y11, Y6, Y6
-	SUBQ       80(SP), R8
-	ADDQ       BX, AX
-	SUBQ       $+1, R9
-	JGE        loop31
+	VSQRTPD      Y2, Y2
+	VCMPPD       $0x03, Y2, Y2, Y10
+	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
+	MOVQ         104(SP), R10
+	VMOVUPS      Y2, (R10)
+	VPBROADCASTQ Tile_Params+56(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VPBROADCASTQ Tile_Params+48(AX), Y10
+	VFMADD231PD  Y10, Y1, Y2
+	MOVQ         96(SP), R10
+	MOVQ         R10, 104(SP)
+	VMOVUPS      (DI), Y1
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y1, Y7, Y7
+	VFMADD231PD  Y1, Y1, Y8
+	VSUBPD       table10<>+0(SB), Y9, Y9
+	VMOVUPS      (DX), Y1
+	VSUBPD       Y6, Y1, Y1
+	VMOVUPS      32(DX), Y10
+	VFMADD231PD  Y9, Y1, Y10
+	VADDPD       Y7, Y10, Y11
+	VADDPD       64(DX), Y8, Y12
+	VADDPD       32(DX), Y10, Y10
+	VFMADD231PD  Y1, Y10, Y12
+	VMULPD       Y12, Y0, Y1
+	VMULPD       Y11, Y11, Y10
+	VSUBPD       Y10, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y10
+	VMAXPD       Y1, Y10, Y1
+	MOVQ         SI, 96(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         72(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         80(SP), DI
+	VMOVUPS      Y3, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y5, 64(DX)
+	VMOVUPS      (R8), Y10
+	VSUBPD       Y3, Y10, Y10
+	VADDPD       Y10, Y4, Y4
+	VFMADD231PD  Y10, Y10, Y5
+	SUBQ         80(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop31
 
 done32:
 	ADDQ $+1, R9
@@ -18872,27 +18406,26 @@ skip30:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    80(SP), R8
-	VMOVUPS (R8), Y4
+	VMOVUPS (R8), Y3
+	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
 	PCALIGN $0x40
 
 loop33:
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS (R8), Y7
-	VSUBPD  Y4, Y7, Y7
-	VADDPD  Y7, Y5, Y5
-	VMULPD  Y7, Y7, Y7
-	VADDPD  Y7, Y6, Y6
-	SUBQ    80(SP), R8
-	ADDQ    BX, AX
-	SUBQ    $+1, R9
-	JGE     loop33
+	VMOVUPS     Y3, (DX)
+	VMOVUPS     Y4, 32(DX)
+	VMOVUPS     Y5, 64(DX)
+	VMOVUPS     (R8), Y6
+	VSUBPD      Y3, Y6, Y6
+	VADDPD      Y6, Y4, Y4
+	VFMADD231PD Y6, Y6, Y5
+	SUBQ        80(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop33
 
 done34:
 	ADDQ  $+1, R9
@@ -18902,70 +18435,74 @@ done34:
 	MOVQ  R8, DI
 
 join29:
-	SUBQ      BX, AX
-	NEGQ      BX
-	MOVQ      120(SP), R8
-	SUBQ      R8, 112(SP)
-	JGT       run28
-	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip35
-	VSQRTPD   Y3, Y0
-	VCMPPD    $0x03, Y0, Y0, Y3
-	VBLENDVPD Y3, table11<>+0(SB), Y0, Y0
-	MOVQ      104(SP), AX
-	VMOVUPS   Y0, (AX)
-	VDIVPD    Y1, Y2, Y3
-	MOVQ      96(SP), AX
-	MOVQ      AX, 104(SP)
-	VSQRTPD   Y3, Y0
-	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
-	MOVQ      104(SP), AX
-	VMOVUPS   Y0, (AX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         120(SP), R8
+	SUBQ         R8, 112(SP)
+	JGT          run28
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip35
+	VSQRTPD      Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VBLENDVPD    Y2, table11<>+0(SB), Y0, Y0
+	MOVQ         104(SP), DX
+	VMOVUPS      Y0, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), Y0
+	VMULPD       Y0, Y1, Y0
+	VPBROADCASTQ Tile_Params+48(AX), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	MOVQ         96(SP), DX
+	VMOVUPS      Y0, Y2
+	MOVQ         DX, 104(SP)
+	VSQRTPD      Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	MOVQ         104(SP), DX
+	VMOVUPS      Y0, (DX)
 
 skip35:
-	ADDQ $+4, DX
-	LEAQ 4(DX), AX
-	CMPQ AX, end+32(FP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop22
 
 done23:
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
 	JGT  done37
 
 loop36:
-	MOVQ    Tile_Dst+32(CX), AX
-	SHLQ    $0x03, AX
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, SI
-	IMULQ   Tile_Dst+32(CX), BX
-	IMULQ   Tile_Dst+40(CX), SI
-	ADDQ    Tile_Dst+24(CX), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
 	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(CX), SI
+	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    AX, 128(SP)
-	MOVQ    Tile_Src+32(CX), AX
-	SHLQ    $0x03, AX
+	MOVQ    DX, 128(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
-	MOVQ    DX, DI
-	IMULQ   Tile_Src+32(CX), BX
-	IMULQ   Tile_Src+40(CX), DI
-	ADDQ    Tile_Src+24(CX), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
 	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(CX), DI
+	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    AX, 136(SP)
-	MOVQ    DX, AX
+	MOVQ    DX, 136(SP)
+	MOVQ    CX, DX
 	MOVQ    $0x00000018, BX
-	IMULQ   Tile_LaneBytes+0(CX), AX
-	ADDQ    Tile_Suffixes+0(CX), AX
-	MOVQ    AX, 144(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 144(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
 	JEQ     skip38
-	MOVQ    AX, R8
-	MOVQ    Tile_Length+0(CX), R9
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table14<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
@@ -18985,25 +18522,22 @@ done40:
 	ADDQ $+1, R9
 
 skip38:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
+	CMPB  Tile_IsFlipped+0(AX), $0x00
 	JEQ   skip41
-	MOVQ  Tile_Length+0(CX), R8
+	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
-	ADDQ  AX, R8
-	MOVQ  R8, AX
-	SUBQ  BX, AX
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
 	NEGQ  BX
 
 skip41:
-	VPBROADCASTQ Tile_Params+0(CX), X0
-	VPBROADCASTQ Tile_Params+16(CX), X1
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(CX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table13<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      table13<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -19012,81 +18546,80 @@ skip41:
 
 run42:
 	MOVQ    168(SP), R8
-	CMPQ    R8, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 176(SP)
-	CMPB    Tile_Primes+0(CX), $0x00
+	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip44
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVSD  (R8), X4
+	VMOVSD  (R8), X3
+	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVSD  (DI), X7
+	VMOVSD  (DI), X6
+	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	MOVQ    Tile_Length+0(CX), R9
+	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
-	ADDQ    AX, R9
+	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVSD  X7, (R9)
-	VMOVSD  X8, 8(R9)
-	VMOVSD  X9, 16(R9)
-	VMOVUPS X0, X10
+	VMOVSD  X6, (R9)
+	VMOVSD  X7, 8(R9)
+	VMOVSD  X8, 16(R9)
+	VMOVUPS X0, X9
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
 
 loop45:
-	VSQRTPD   X3, X3
-	VCMPPD    $0x03, X3, X3, X11
-	VBLENDVPD X11, table14<>+0(SB), X3, X3
-	MOVQ      160(SP), R10
-	VMOVSD    X3, (R10)
-	VDIVPD    X1, X2, X3
-	MOVQ      152(SP), R10
-	MOVQ      R10, 160(SP)
-	VMOVSD    (DI), X2
-	VSUBPD    X7, X2, X2
-	VADDPD    X2, X8, X8
-	VMULPD    X2, X2, X2
-	VADDPD    X2, X9, X9
-	VSUBPD    table13<>+0(SB), X10, X10
-	VMOVSD    (AX), X2
-	VMOVSD    8(AX), X11
-	VMOVSD    16(AX), X12
-	VSUBPD    X7, X2, X2
-	VMULPD    X2, X10, X13
-	VADDPD    X8, X11, X14
-	VADDPD    X13, X14, X14
-	VADDPD    X9, X12, X12
-	VADDPD    X11, X11, X11
-	VADDPD    X13, X11, X11
-	VMULPD    X11, X2, X2
-	VADDPD    X2, X12, X2
-	VMULPD    X2, X0, X2
-	VMULPD    X14, X14, X11
-	VSUBPD    X11, X2, X2
-	VMOVUPS   table1<>+0(SB), X11
-	VMAXPD    X2, X11, X2
-	MOVQ      SI, 152(SP)
-	ADDQ      128(SP), SI
-	ADDQ      136(SP), DI
-	VMOVSD    X4, (AX)
-	VMOVSD    X5, 8(AX)
-	VMOVSD    X6, 16(AX)
-	VMOVSD    (R8), X11
-	VSUBPD    X4, X11, X11
-	VADDPD    X11, X5, X5
-	VMULPD    X11, X11, X11
-	VADDPD    X11, X6, X6
-	SUBQ      136(SP), R8
-	ADDQ      BX, AX
-	SUBQ      $+1, R9
-	JGE       loop45
+	VSQRTPD      X2, X2
+	VCMPPD       $0x03, X2, X2, X10
+	VBLENDVPD    X10, table14<>+0(SB), X2, X2
+	MOVQ         160(SP), R10
+	VMOVSD       X2, (R10)
+	VPBROADCASTQ Tile_Params+56(AX), X2
+	VMULPD       X2, X1, X2
+	VPBROADCASTQ Tile_Params+48(AX), X10
+	VFMADD231PD  X10, X1, X2
+	MOVQ         152(SP), R10
+	MOVQ         R10, 160(SP)
+	VMOVSD       (DI), X1
+	VSUBPD       X6, X1, X1
+	VADDPD       X1, X7, X7
+	VFMADD231PD  X1, X1, X8
+	VSUBPD       table13<>+0(SB), X9, X9
+	VMOVSD       (DX), X1
+	VMOVSD       8(DX), X10
+	VMOVSD       16(DX), X11
+	VSUBPD       X6, X1, X1
+	VMOVUPS      X10, X12
+	VFMADD231PD  X9, X1, X12
+	VADDPD       X7, X12, X13
+	VADDPD       X11, X8, X11
+	VADDPD       X10, X12, X10
+	VFMADD231PD  X1, X10, X11
+	VMULPD       X11, X0, X1
+	VMULPD       X13, X13, X10
+	VSUBPD       X10, X1, X1
+	VMOVUPS      table1<>+0(SB), X10
+	VMAXPD       X1, X10, X1
+	MOVQ         SI, 152(SP)
+	ADDQ         128(SP), SI
+	ADDQ         136(SP), DI
+	VMOVSD       X3, (DX)
+	VMOVSD       X4, 8(DX)
+	VMOVSD       X5, 16(DX)
+	VMOVSD       (R8), X10
+	VSUBPD       X3, X10, X10
+	VADDPD       X10, X4, X4
+	VFMADD231PD  X10, X10, X5
+	SUBQ         136(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop45
 
 done46:
 	ADDQ $+1, R9
@@ -19098,27 +18631,26 @@ skip44:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVSD  (R8), X4
+	VMOVSD  (R8), X3
+	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
 	PCALIGN $0x40
 
 loop47:
-	VMOVSD X4, (AX)
-	VMOVSD X5, 8(AX)
-	VMOVSD X6, 16(AX)
-	VMOVSD (R8), X7
-	VSUBPD X4, X7, X7
-	VADDPD X7, X5, X5
-	VMULPD X7, X7, X7
-	VADDPD X7, X6, X6
-	SUBQ   136(SP), R8
-	ADDQ   BX, AX
-	SUBQ   $+1, R9
-	JGE    loop47
+	VMOVSD      X3, (DX)
+	VMOVSD      X4, 8(DX)
+	VMOVSD      X5, 16(DX)
+	VMOVSD      (R8), X6
+	VSUBPD      X3, X6, X6
+	VADDPD      X6, X4, X4
+	VFMADD231PD X6, X6, X5
+	SUBQ        136(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop47
 
 done48:
 	ADDQ  $+1, R9
@@ -19128,31 +18660,35 @@ done48:
 	MOVQ  R8, DI
 
 join43:
-	SUBQ      BX, AX
-	NEGQ      BX
-	MOVQ      176(SP), R8
-	SUBQ      R8, 168(SP)
-	JGT       run42
-	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip49
-	VSQRTPD   X3, X0
-	VCMPPD    $0x03, X0, X0, X3
-	VBLENDVPD X3, table14<>+0(SB), X0, X0
-	MOVQ      160(SP), AX
-	VMOVSD    X0, (AX)
-	VDIVPD    X1, X2, X3
-	MOVQ      152(SP), AX
-	MOVQ      AX, 160(SP)
-	VSQRTPD   X3, X0
-	VCMPPD    $0x03, X0, X0, X1
-	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      160(SP), AX
-	VMOVSD    X0, (AX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         176(SP), R8
+	SUBQ         R8, 168(SP)
+	JGT          run42
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip49
+	VSQRTPD      X2, X0
+	VCMPPD       $0x03, X0, X0, X2
+	VBLENDVPD    X2, table14<>+0(SB), X0, X0
+	MOVQ         160(SP), DX
+	VMOVSD       X0, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), X0
+	VMULPD       X0, X1, X0
+	VPBROADCASTQ Tile_Params+48(AX), X2
+	VFMADD231PD  X2, X1, X0
+	MOVQ         152(SP), DX
+	VMOVUPS      X0, X2
+	MOVQ         DX, 160(SP)
+	VSQRTPD      X2, X0
+	VCMPPD       $0x03, X0, X0, X1
+	VBLENDVPD    X1, table14<>+0(SB), X0, X0
+	MOVQ         160(SP), DX
+	VMOVSD       X0, (DX)
 
 skip49:
-	ADDQ $+1, DX
-	LEAQ 1(DX), AX
-	CMPQ AX, end+32(FP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
 	JLE  loop36
 
 done37:
@@ -19238,14 +18774,11 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
+	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
-	VMOVUPS      Z0, Z6
 	MOVQ         SI, 24(SP)
+	VMOVUPS      Z0, Z6
 	VMOVUPS      Z0, Z7
-	VMOVUPS      Z0, Z8
 	MOVQ         SI, 32(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -19264,122 +18797,115 @@ run7:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z9
-	VMOVUPS 64(R8), Z10
+	VMOVUPS (R8), Z8
+	VMOVUPS 64(R8), Z9
+	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	VMOVUPS Z2, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS (DI), Z15
-	VMOVUPS 64(DI), Z16
+	VMOVUPS (DI), Z14
+	VMOVUPS 64(DI), Z15
+	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
 	VMOVUPS Z2, Z19
-	VMOVUPS Z2, Z20
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Z15, (R9)
-	VMOVUPS Z16, 64(R9)
-	VMOVUPS Z17, 128(R9)
-	VMOVUPS Z18, 192(R9)
-	VMOVUPS Z19, 256(R9)
-	VMOVUPS Z20, 320(R9)
-	VMOVUPS Z3, Z21
+	VMOVUPS Z14, (R9)
+	VMOVUPS Z15, 64(R9)
+	VMOVUPS Z16, 128(R9)
+	VMOVUPS Z17, 192(R9)
+	VMOVUPS Z18, 256(R9)
+	VMOVUPS Z19, 320(R9)
+	VMOVUPS Z3, Z20
 	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
 	JLT     done11
 
 loop10:
-	VSQRTPD    Z7, Z7
-	VSQRTPD    Z8, Z8
-	VCMPPD     $0x03, Z7, Z7, K1
-	VCMPPD     $0x03, Z8, Z8, K2
-	VPBLENDMQ  Z1, Z7, K1, Z7
-	VPBLENDMQ  Z1, Z8, K2, Z8
-	MOVQ       32(SP), R10
-	VMOVUPS    Z7, (R10)
-	VMOVUPS    Z8, 64(R10)
-	VDIVPD     Z4, Z5, Z7
-	VDIVPD     Z4, Z6, Z8
-	MOVQ       24(SP), R10
-	MOVQ       R10, 32(SP)
-	VMOVUPS    (DI), Z5
-	VMOVUPS    64(DI), Z6
-	VSUBPD     Z15, Z5, Z5
-	VSUBPD     Z16, Z6, Z6
-	VADDPD     Z5, Z17, Z17
-	VADDPD     Z6, Z18, Z18
-	VMULPD     Z5, Z5, Z5
-	VMULPD     Z6, Z6, Z6
-	VADDPD     Z5, Z19, Z19
-	VADDPD     Z6, Z20, Z20
-	VSUBPD     Z0, Z21, Z21
-	VMOVUPS    (DX), Z5
-	VMOVUPS    64(DX), Z6
-	VSUBPD     Z15, Z5, Z5
-	VSUBPD     Z16, Z6, Z6
-	VMULPD     Z5, Z21, Z22
-	VMULPD     Z6, Z21, Z23
-	VMOVUPS    128(DX), Z24
-	VMOVUPS    192(DX), Z25
-	VADDPD     Z17, Z24, Z24
-	VADDPD     Z18, Z25, Z25
-	VADDPD     Z22, Z24, Z24
-	VADDPD     Z23, Z25, Z25
-	VMOVUPS    256(DX), Z26
-	VMOVUPS    320(DX), Z27
-	VADDPD     Z19, Z26, Z26
-	VADDPD     Z20, Z27, Z27
-	VMOVUPS    128(DX), Z28
-	VMOVUPS    192(DX), Z29
-	VADDPD     128(DX), Z28, Z28
-	VADDPD     192(DX), Z29, Z29
-	VADDPD     Z22, Z28, Z22
-	VADDPD     Z23, Z29, Z23
-	VMULPD     Z22, Z5, Z5
-	VMULPD     Z23, Z6, Z6
-	VADDPD     Z5, Z26, Z5
-	VADDPD     Z6, Z27, Z6
-	VMULPD     Z5, Z3, Z5
-	VMULPD     Z6, Z3, Z6
-	VMULPD     Z24, Z24, Z22
-	VMULPD     Z25, Z25, Z23
-	VSUBPD     Z22, Z5, Z5
-	VSUBPD     Z23, Z6, Z6
-	VMOVUPS    Z2, Z22
-	VMAXPD     Z5, Z22, Z5
-	VMAXPD     Z6, Z22, Z6
-	MOVQ       SI, 24(SP)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
-	VMOVUPS    Z9, (DX)
-	VMOVUPS    Z10, 64(DX)
-	VMOVUPS    Z11, 128(DX)
-	VMOVUPS    Z12, 192(DX)
-	VMOVUPS    Z13, 256(DX)
-	VMOVUPS    Z14, 320(DX)
-	VMOVUPS    (R8), Z22
-	VMOVUPS    64(R8), Z23
-	VSUBPD     Z9, Z22, Z22
-	VSUBPD     Z10, Z23, Z23
-	VADDPD     Z22, Z11, Z11
-	VADDPD     Z23, Z12, Z12
-	VMULPD     Z22, Z22, Z22
-	VMULPD     Z23, Z23, Z23
-	VADDPD     Z22, Z13, Z13
-	VADDPD     Z23, Z14, Z14
-	SUBQ       8(SP), R8
-	ADDQ       BX, DX
-	SUBQ       $+1, R9
-	JGE        loop10
+	VSQRTPD      Z6, Z6
+	VSQRTPD      Z7, Z7
+	VCMPPD       $0x03, Z6, Z6, K1
+	VCMPPD       $0x03, Z7, Z7, K2
+	VPBLENDMQ    Z1, Z6, K1, Z6
+	VPBLENDMQ    Z1, Z7, K2, Z7
+	MOVQ         32(SP), R10
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VPBROADCASTQ Tile_Params+56(AX), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VPBROADCASTQ Tile_Params+48(AX), Z21
+	VMOVUPS      Z6, Z22
+	VFMADD231PD  Z21, Z4, Z7
+	VFMADD231PD  Z21, Z5, Z22
+	MOVQ         24(SP), R10
+	VMOVUPS      Z7, Z6
+	VMOVUPS      Z22, Z7
+	MOVQ         R10, 32(SP)
+	VMOVUPS      (DI), Z4
+	VMOVUPS      64(DI), Z5
+	VSUBPD       Z14, Z4, Z4
+	VSUBPD       Z15, Z5, Z5
+	VADDPD       Z4, Z16, Z16
+	VADDPD       Z5, Z17, Z17
+	VFMADD231PD  Z4, Z4, Z18
+	VFMADD231PD  Z5, Z5, Z19
+	VSUBPD       Z0, Z20, Z20
+	VMOVUPS      (DX), Z4
+	VMOVUPS      64(DX), Z5
+	VSUBPD       Z14, Z4, Z4
+	VSUBPD       Z15, Z5, Z5
+	VMOVUPS      128(DX), Z21
+	VMOVUPS      192(DX), Z22
+	VFMADD231PD  Z20, Z4, Z21
+	VFMADD231PD  Z20, Z5, Z22
+	VADDPD       Z16, Z21, Z23
+	VADDPD       Z17, Z22, Z24
+	VADDPD       256(DX), Z18, Z25
+	VADDPD       320(DX), Z19, Z26
+	VADDPD       128(DX), Z21, Z21
+	VADDPD       192(DX), Z22, Z22
+	VFMADD231PD  Z4, Z21, Z25
+	VFMADD231PD  Z5, Z22, Z26
+	VMULPD       Z25, Z3, Z4
+	VMULPD       Z26, Z3, Z5
+	VMULPD       Z23, Z23, Z21
+	VMULPD       Z24, Z24, Z22
+	VSUBPD       Z21, Z4, Z4
+	VSUBPD       Z22, Z5, Z5
+	VMOVUPS      Z2, Z21
+	VMAXPD       Z4, Z21, Z4
+	VMAXPD       Z5, Z21, Z5
+	MOVQ         SI, 24(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT1   64(SI)(R10*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   64(DI)(R10*1)
+	ADDQ         8(SP), DI
+	VMOVUPS      Z8, (DX)
+	VMOVUPS      Z9, 64(DX)
+	VMOVUPS      Z10, 128(DX)
+	VMOVUPS      Z11, 192(DX)
+	VMOVUPS      Z12, 256(DX)
+	VMOVUPS      Z13, 320(DX)
+	VMOVUPS      (R8), Z21
+	VMOVUPS      64(R8), Z22
+	VSUBPD       Z8, Z21, Z21
+	VSUBPD       Z9, Z22, Z22
+	VADDPD       Z21, Z10, Z10
+	VADDPD       Z22, Z11, Z11
+	VFMADD231PD  Z21, Z21, Z12
+	VFMADD231PD  Z22, Z22, Z13
+	SUBQ         8(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop10
 
 done11:
 	ADDQ $+1, R9
@@ -19391,38 +18917,36 @@ skip9:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z9
-	VMOVUPS 64(R8), Z10
+	VMOVUPS (R8), Z8
+	VMOVUPS 64(R8), Z9
+	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	VMOVUPS Z2, Z13
-	VMOVUPS Z2, Z14
 	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
 	PCALIGN $0x40
 
 loop12:
-	VMOVUPS Z9, (DX)
-	VMOVUPS Z10, 64(DX)
-	VMOVUPS Z11, 128(DX)
-	VMOVUPS Z12, 192(DX)
-	VMOVUPS Z13, 256(DX)
-	VMOVUPS Z14, 320(DX)
-	VMOVUPS (R8), Z15
-	VMOVUPS 64(R8), Z16
-	VSUBPD  Z9, Z15, Z15
-	VSUBPD  Z10, Z16, Z16
-	VADDPD  Z15, Z11, Z11
-	VADDPD  Z16, Z12, Z12
-	VMULPD  Z15, Z15, Z15
-	VMULPD  Z16, Z16, Z16
-	VADDPD  Z15, Z13, Z13
-	VADDPD  Z16, Z14, Z14
-	SUBQ    8(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop12
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z10, 128(DX)
+	VMOVUPS     Z11, 192(DX)
+	VMOVUPS     Z12, 256(DX)
+	VMOVUPS     Z13, 320(DX)
+	VMOVUPS     (R8), Z14
+	VMOVUPS     64(R8), Z15
+	VSUBPD      Z8, Z14, Z14
+	VSUBPD      Z9, Z15, Z15
+	VADDPD      Z14, Z10, Z10
+	VADDPD      Z15, Z11, Z11
+	VFMADD231PD Z14, Z14, Z12
+	VFMADD231PD Z15, Z15, Z13
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R9
@@ -19432,35 +18956,40 @@ done13:
 	MOVQ  R8, DI
 
 join8:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      48(SP), R8
-	SUBQ      R8, 40(SP)
-	JGT       run7
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip14
-	VSQRTPD   Z7, Z3
-	VSQRTPD   Z8, Z7
-	VCMPPD    $0x03, Z3, Z3, K1
-	VCMPPD    $0x03, Z7, Z7, K2
-	VPBLENDMQ Z1, Z3, K1, Z3
-	VPBLENDMQ Z1, Z7, K2, Z7
-	MOVQ      32(SP), DX
-	VMOVUPS   Z3, (DX)
-	VMOVUPS   Z7, 64(DX)
-	VDIVPD    Z4, Z5, Z7
-	VDIVPD    Z4, Z6, Z8
-	MOVQ      24(SP), DX
-	MOVQ      DX, 32(SP)
-	VSQRTPD   Z7, Z3
-	VSQRTPD   Z8, Z4
-	VCMPPD    $0x03, Z3, Z3, K1
-	VCMPPD    $0x03, Z4, Z4, K2
-	VPBLENDMQ Z1, Z3, K1, Z3
-	VPBLENDMQ Z1, Z4, K2, Z4
-	MOVQ      32(SP), DX
-	VMOVUPS   Z3, (DX)
-	VMOVUPS   Z4, 64(DX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         48(SP), R8
+	SUBQ         R8, 40(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip14
+	VSQRTPD      Z6, Z3
+	VSQRTPD      Z7, Z6
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x03, Z6, Z6, K2
+	VPBLENDMQ    Z1, Z3, K1, Z3
+	VPBLENDMQ    Z1, Z6, K2, Z6
+	MOVQ         32(SP), DX
+	VMOVUPS      Z3, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VPBROADCASTQ Tile_Params+56(AX), Z3
+	VMULPD       Z3, Z4, Z6
+	VMULPD       Z3, Z5, Z3
+	VPBROADCASTQ Tile_Params+48(AX), Z7
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z7, Z5, Z3
+	MOVQ         24(SP), DX
+	VMOVUPS      Z3, Z7
+	MOVQ         DX, 32(SP)
+	VSQRTPD      Z6, Z3
+	VSQRTPD      Z7, Z4
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x03, Z4, Z4, K2
+	VPBLENDMQ    Z1, Z3, K1, Z3
+	VPBLENDMQ    Z1, Z4, K2, Z4
+	MOVQ         32(SP), DX
+	VMOVUPS      Z3, (DX)
+	VMOVUPS      Z4, 64(DX)
 
 skip14:
 	ADDQ $+16, CX
@@ -19537,12 +19066,9 @@ skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
-	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z4
 	MOVQ         SI, 80(SP)
-	VMOVUPS      Z0, Z6
+	VMOVUPS      Z0, Z5
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -19561,76 +19087,72 @@ run21:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS (R8), Z7
+	VMOVUPS (R8), Z6
+	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS (DI), Z10
+	VMOVUPS (DI), Z9
+	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
 	SUBQ    BX, R9
-	VMOVUPS Z10, (R9)
-	VMOVUPS Z11, 64(R9)
-	VMOVUPS Z12, 128(R9)
-	VMOVUPS Z3, Z13
+	VMOVUPS Z9, (R9)
+	VMOVUPS Z10, 64(R9)
+	VMOVUPS Z11, 128(R9)
+	VMOVUPS Z3, Z12
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done25
 
 loop24:
-	VSQRTPD    Z6, Z6
-	VCMPPD     $0x03, Z6, Z6, K1
-	VPBLENDMQ  Z1, Z6, K1, Z6
-	MOVQ       88(SP), R10
-	VMOVUPS    Z6, (R10)
-	VDIVPD     Z4, Z5, Z6
-	MOVQ       80(SP), R10
-	MOVQ       R10, 88(SP)
-	VMOVUPS    (DI), Z5
-	VSUBPD     Z10, Z5, Z5
-	VADDPD     Z5, Z11, Z11
-	VMULPD     Z5, Z5, Z5
-	VADDPD     Z5, Z12, Z12
-	VSUBPD     Z0, Z13, Z13
-	VMOVUPS    (DX), Z5
-	VSUBPD     Z10, Z5, Z5
-	VMULPD     Z5, Z13, Z14
-	VMOVUPS    64(DX), Z15
-	VADDPD     Z11, Z15, Z15
-	VADDPD     Z14, Z15, Z15
-	VMOVUPS    128(DX), Z16
-	VADDPD     Z12, Z16, Z16
-	VMOVUPS    64(DX), Z17
-	VADDPD     64(DX), Z17, Z17
-	VADDPD     Z14, Z17, Z14
-	VMULPD     Z14, Z5, Z5
-	VADDPD     Z5, Z16, Z5
-	VMULPD     Z5, Z3, Z5
-	VMULPD     Z15, Z15, Z14
-	VSUBPD     Z14, Z5, Z5
-	VMOVUPS    Z2, Z14
-	VMAXPD     Z5, Z14, Z5
-	MOVQ       SI, 80(SP)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
-	VMOVUPS    Z7, (DX)
-	VMOVUPS    Z8, 64(DX)
-	VMOVUPS    Z9, 128(DX)
-	VMOVUPS    (R8), Z14
-	VSUBPD     Z7, Z14, Z14
-	VADDPD     Z14, Z8, Z8
-	VMULPD     Z14, Z14, Z14
-	VADDPD     Z14, Z9, Z9
-	SUBQ       64(SP), R8
-	ADDQ       BX, DX
-	SUBQ       $+1, R9
-	JGE        loop24
+	VSQRTPD      Z5, Z5
+	VCMPPD       $0x03, Z5, Z5, K1
+	VPBLENDMQ    Z1, Z5, K1, Z5
+	MOVQ         88(SP), R10
+	VMOVUPS      Z5, (R10)
+	VPBROADCASTQ Tile_Params+56(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+48(AX), Z13
+	VFMADD231PD  Z13, Z4, Z5
+	MOVQ         80(SP), R10
+	MOVQ         R10, 88(SP)
+	VMOVUPS      (DI), Z4
+	VSUBPD       Z9, Z4, Z4
+	VADDPD       Z4, Z10, Z10
+	VFMADD231PD  Z4, Z4, Z11
+	VSUBPD       Z0, Z12, Z12
+	VMOVUPS      (DX), Z4
+	VSUBPD       Z9, Z4, Z4
+	VMOVUPS      64(DX), Z13
+	VFMADD231PD  Z12, Z4, Z13
+	VADDPD       Z10, Z13, Z14
+	VADDPD       128(DX), Z11, Z15
+	VADDPD       64(DX), Z13, Z13
+	VFMADD231PD  Z4, Z13, Z15
+	VMULPD       Z15, Z3, Z4
+	VMULPD       Z14, Z14, Z13
+	VSUBPD       Z13, Z4, Z4
+	VMOVUPS      Z2, Z13
+	VMAXPD       Z4, Z13, Z4
+	MOVQ         SI, 80(SP)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         56(SP), SI
+	MOVQ         Tile_Ahead+8(AX), R10
+	PREFETCHT1   (DI)(R10*1)
+	ADDQ         64(SP), DI
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, 128(DX)
+	VMOVUPS      (R8), Z13
+	VSUBPD       Z6, Z13, Z13
+	VADDPD       Z13, Z7, Z7
+	VFMADD231PD  Z13, Z13, Z8
+	SUBQ         64(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop24
 
 done25:
 	ADDQ $+1, R9
@@ -19642,27 +19164,26 @@ skip23:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS (R8), Z7
+	VMOVUPS (R8), Z6
+	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS Z7, (DX)
-	VMOVUPS Z8, 64(DX)
-	VMOVUPS Z9, 128(DX)
-	VMOVUPS (R8), Z10
-	VSUBPD  Z7, Z10, Z10
-	VADDPD  Z10, Z8, Z8
-	VMULPD  Z10, Z10, Z10
-	VADDPD  Z10, Z9, Z9
-	SUBQ    64(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop26
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z7, 64(DX)
+	VMOVUPS     Z8, 128(DX)
+	VMOVUPS     (R8), Z9
+	VSUBPD      Z6, Z9, Z9
+	VADDPD      Z9, Z7, Z7
+	VFMADD231PD Z9, Z9, Z8
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop26
 
 done27:
 	ADDQ  $+1, R9
@@ -19672,26 +19193,30 @@ done27:
 	MOVQ  R8, DI
 
 join22:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      104(SP), R8
-	SUBQ      R8, 96(SP)
-	JGT       run21
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip28
-	VSQRTPD   Z6, Z3
-	VCMPPD    $0x03, Z3, Z3, K1
-	VPBLENDMQ Z1, Z3, K1, Z3
-	MOVQ      88(SP), DX
-	VMOVUPS   Z3, (DX)
-	VDIVPD    Z4, Z5, Z6
-	MOVQ      80(SP), DX
-	MOVQ      DX, 88(SP)
-	VSQRTPD   Z6, Z3
-	VCMPPD    $0x03, Z3, Z3, K1
-	VPBLENDMQ Z1, Z3, K1, Z3
-	MOVQ      88(SP), DX
-	VMOVUPS   Z3, (DX)
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         104(SP), R8
+	SUBQ         R8, 96(SP)
+	JGT          run21
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip28
+	VSQRTPD      Z5, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z1, Z3, K1, Z3
+	MOVQ         88(SP), DX
+	VMOVUPS      Z3, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), Z3
+	VMULPD       Z3, Z4, Z3
+	VPBROADCASTQ Tile_Params+48(AX), Z5
+	VFMADD231PD  Z5, Z4, Z3
+	MOVQ         80(SP), DX
+	VMOVUPS      Z3, Z5
+	MOVQ         DX, 88(SP)
+	VSQRTPD      Z5, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z1, Z3, K1, Z3
+	MOVQ         88(SP), DX
+	VMOVUPS      Z3, (DX)
 
 skip28:
 	ADDQ $+8, CX
@@ -19704,8 +19229,8 @@ done16:
 	RET
 
 // func windowCovAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCovAVX2(SB), $512-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowCovAVX2(SB), $480-40
 	LEAQ 224(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -19813,9 +19338,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
@@ -19835,10 +19357,10 @@ run8:
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS Y4, (AX)
 	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS Y5, 32(AX)
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    64(SP), R12
 	CMPQ    16(SP), $0x08
@@ -19867,20 +19389,17 @@ loop12:
 	VSUBPD         Y2, Y8, Y8
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y3, Y3
-	VMULPD         Y8, Y8, Y11
-	VMOVUPS        (AX), Y12
-	VADDPD         Y11, Y12, Y12
-	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
-	VBLENDVPD      Y11, Y10, Y4, Y4
-	VSUBPD         Y4, Y10, Y10
+	VMOVUPS        (AX), Y11
+	VFMADD231PD    Y8, Y8, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y12
+	VMOVUPS        32(AX), Y13
+	VBLENDVPD      Y12, Y10, Y13, Y13
+	VSUBPD         Y13, Y10, Y10
 	VANDPS         Y10, Y9, Y10
-	VMOVUPS        32(AX), Y11
-	VADDPD         Y10, Y11, Y11
-	VMULPD         Y10, Y10, Y13
-	VMOVUPS        64(AX), Y14
-	VADDPD         Y13, Y14, Y14
-	VMULPD         Y10, Y8, Y8
-	VADDPD         Y8, Y5, Y5
+	VMOVUPS        64(AX), Y12
+	VADDPD         Y10, Y12, Y12
+	VFMADD231PD    Y10, Y10, Y4
+	VFMADD231PD    Y10, Y8, Y5
 	VANDPS         table10<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        (DI), Y8
@@ -19891,58 +19410,39 @@ loop12:
 	VMULPD         Y1, Y10, Y10
 	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
 	VANDPS         Y9, Y10, Y9
-	VMOVUPS        (DI), Y10
-	VMULPD         Y9, Y10, Y10
-	VMOVUPS        64(DI), Y13
-	VADDPD         Y3, Y13, Y13
-	VADDPD         Y10, Y13, Y13
-	VMOVUPS        96(DI), Y15
-	VADDPD         Y12, Y15, Y15
-	VMOVUPS        Y12, (AX)
-	VMOVUPS        64(DI), Y12
-	VADDPD         64(DI), Y12, Y12
-	VADDPD         Y10, Y12, Y10
-	VMULPD         Y10, Y9, Y10
-	VADDPD         Y10, Y15, Y10
-	VMOVUPS        128(DI), Y10
-	VSUBPD         Y4, Y10, Y10
-	VMOVUPS        (DI), Y12
-	VMULPD         Y1, Y12, Y12
-	VCMPPD         $0x1e, table0<>+0(SB), Y12, Y12
-	VANDPS         Y10, Y12, Y10
-	VMOVUPS        (DI), Y12
-	VMULPD         Y10, Y12, Y12
-	VMOVUPS        160(DI), Y15
-	VADDPD         Y11, Y15, Y15
-	VMOVUPS        Y11, 32(AX)
-	VADDPD         Y12, Y15, Y11
-	VMOVUPS        192(DI), Y15
-	VADDPD         Y14, Y15, Y15
-	VMOVUPS        Y14, 64(AX)
-	VMOVUPS        160(DI), Y14
-	VADDPD         160(DI), Y14, Y14
-	VADDPD         Y12, Y14, Y12
-	VMULPD         Y12, Y10, Y12
-	VADDPD         Y12, Y15, Y12
-	VMULPD         160(DI), Y9, Y12
-	VMOVUPS        (DI), Y14
-	VMULPD         Y9, Y14, Y9
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y9, Y14, Y9
-	VMULPD         Y9, Y10, Y9
-	VADDPD         Y9, Y12, Y9
-	VMOVUPS        224(DI), Y10
-	VADDPD         Y5, Y10, Y10
-	VADDPD         Y9, Y10, Y9
-	VMULPD         Y9, Y8, Y9
-	VMULPD         Y11, Y13, Y10
+	VMOVUPS        64(DI), Y10
+	VFMADD231PD    (DI), Y9, Y10
+	VADDPD         Y3, Y10, Y14
+	VADDPD         96(DI), Y11, Y15
+	VMOVUPS        Y11, (AX)
+	VADDPD         64(DI), Y10, Y11
+	VFMADD231PD    Y9, Y11, Y15
+	VMOVUPS        128(DI), Y11
+	VSUBPD         Y13, Y11, Y11
+	VMOVUPS        Y13, 32(AX)
+	VMOVUPS        (DI), Y13
+	VMULPD         Y1, Y13, Y13
+	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS         Y11, Y13, Y11
+	VMOVUPS        160(DI), Y13
+	VFMADD231PD    (DI), Y11, Y13
+	VADDPD         Y12, Y13, Y15
+	VMOVUPS        Y12, 64(AX)
+	VADDPD         192(DI), Y4, Y12
+	VADDPD         160(DI), Y13, Y13
+	VFMADD231PD    Y11, Y13, Y12
+	VADDPD         224(DI), Y5, Y12
+	VFMADD231PD    160(DI), Y9, Y12
+	VFMADD231PD    Y10, Y11, Y12
+	VMULPD         Y12, Y8, Y9
+	VMULPD         Y15, Y14, Y10
 	VSUBPD         Y10, Y9, Y9
 	VPBROADCASTQ   Tile_Params+8(CX), Y10
 	VSUBPD         Y10, Y8, Y10
 	VMULPD         Y10, Y8, Y10
 	VDIVPD         Y10, Y9, Y9
-	VMULPD         table0<>+0(SB), Y13, Y10
-	VMULPD         table0<>+0(SB), Y11, Y11
+	VMULPD         table0<>+0(SB), Y14, Y10
+	VMULPD         table0<>+0(SB), Y15, Y11
 	VADDPD         Y11, Y10, Y10
 	VADDPD         Y10, Y9, Y9
 	VCMPPD         $0x11, Y0, Y8, Y8
@@ -19968,20 +19468,17 @@ loop12:
 	VSUBPD         Y2, Y6, Y6
 	VANDPS         Y6, Y9, Y6
 	VADDPD         Y6, Y3, Y3
-	VMULPD         Y6, Y6, Y10
-	VMOVUPS        (AX), Y11
-	VADDPD         Y10, Y11, Y11
-	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
-	VBLENDVPD      Y10, Y7, Y4, Y4
-	VSUBPD         Y4, Y7, Y7
+	VMOVUPS        (AX), Y10
+	VFMADD231PD    Y6, Y6, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VMOVUPS        32(AX), Y12
+	VBLENDVPD      Y11, Y7, Y12, Y12
+	VSUBPD         Y12, Y7, Y7
 	VANDPS         Y7, Y9, Y7
-	VMOVUPS        32(AX), Y10
-	VADDPD         Y7, Y10, Y10
-	VMULPD         Y7, Y7, Y12
-	VMOVUPS        64(AX), Y13
-	VADDPD         Y12, Y13, Y13
-	VMULPD         Y7, Y6, Y6
-	VADDPD         Y6, Y5, Y5
+	VMOVUPS        64(AX), Y11
+	VADDPD         Y7, Y11, Y11
+	VFMADD231PD    Y7, Y7, Y4
+	VFMADD231PD    Y7, Y6, Y5
 	VANDPS         table10<>+0(SB), Y9, Y6
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (DI), Y6
@@ -19992,58 +19489,39 @@ loop12:
 	VMULPD         Y1, Y9, Y9
 	VCMPPD         $0x1e, table0<>+0(SB), Y9, Y9
 	VANDPS         Y7, Y9, Y7
-	VMOVUPS        (DI), Y9
-	VMULPD         Y7, Y9, Y9
-	VMOVUPS        64(DI), Y12
-	VADDPD         Y3, Y12, Y12
-	VADDPD         Y9, Y12, Y12
-	VMOVUPS        96(DI), Y14
-	VADDPD         Y11, Y14, Y14
-	VMOVUPS        Y11, (AX)
-	VMOVUPS        64(DI), Y11
-	VADDPD         64(DI), Y11, Y11
-	VADDPD         Y9, Y11, Y9
-	VMULPD         Y9, Y7, Y9
-	VADDPD         Y9, Y14, Y9
-	VMOVUPS        128(DI), Y9
-	VSUBPD         Y4, Y9, Y9
-	VMOVUPS        (DI), Y11
-	VMULPD         Y1, Y11, Y11
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS         Y9, Y11, Y9
-	VMOVUPS        (DI), Y11
-	VMULPD         Y9, Y11, Y11
-	VMOVUPS        160(DI), Y14
-	VADDPD         Y10, Y14, Y14
-	VMOVUPS        Y10, 32(AX)
-	VADDPD         Y11, Y14, Y10
-	VMOVUPS        192(DI), Y14
-	VADDPD         Y13, Y14, Y14
-	VMOVUPS        Y13, 64(AX)
-	VMOVUPS        160(DI), Y13
-	VADDPD         160(DI), Y13, Y13
-	VADDPD         Y11, Y13, Y11
-	VMULPD         Y11, Y9, Y11
-	VADDPD         Y11, Y14, Y11
-	VMULPD         160(DI), Y7, Y11
-	VMOVUPS        (DI), Y13
-	VMULPD         Y7, Y13, Y7
-	VMOVUPS        64(DI), Y13
-	VADDPD         Y7, Y13, Y7
-	VMULPD         Y7, Y9, Y7
-	VADDPD         Y7, Y11, Y7
-	VMOVUPS        224(DI), Y9
-	VADDPD         Y5, Y9, Y9
-	VADDPD         Y7, Y9, Y7
-	VMULPD         Y7, Y6, Y7
-	VMULPD         Y10, Y12, Y9
+	VMOVUPS        64(DI), Y9
+	VFMADD231PD    (DI), Y7, Y9
+	VADDPD         Y3, Y9, Y13
+	VADDPD         96(DI), Y10, Y14
+	VMOVUPS        Y10, (AX)
+	VADDPD         64(DI), Y9, Y10
+	VFMADD231PD    Y7, Y10, Y14
+	VMOVUPS        128(DI), Y10
+	VSUBPD         Y12, Y10, Y10
+	VMOVUPS        Y12, 32(AX)
+	VMOVUPS        (DI), Y12
+	VMULPD         Y1, Y12, Y12
+	VCMPPD         $0x1e, table0<>+0(SB), Y12, Y12
+	VANDPS         Y10, Y12, Y10
+	VMOVUPS        160(DI), Y12
+	VFMADD231PD    (DI), Y10, Y12
+	VADDPD         Y11, Y12, Y14
+	VMOVUPS        Y11, 64(AX)
+	VADDPD         192(DI), Y4, Y11
+	VADDPD         160(DI), Y12, Y12
+	VFMADD231PD    Y10, Y12, Y11
+	VADDPD         224(DI), Y5, Y11
+	VFMADD231PD    160(DI), Y7, Y11
+	VFMADD231PD    Y9, Y10, Y11
+	VMULPD         Y11, Y6, Y7
+	VMULPD         Y14, Y13, Y9
 	VSUBPD         Y9, Y7, Y7
 	VPBROADCASTQ   Tile_Params+8(CX), Y9
 	VSUBPD         Y9, Y6, Y9
 	VMULPD         Y9, Y6, Y9
 	VDIVPD         Y9, Y7, Y7
-	VMULPD         table0<>+0(SB), Y12, Y9
-	VMULPD         table0<>+0(SB), Y10, Y10
+	VMULPD         table0<>+0(SB), Y13, Y9
+	VMULPD         table0<>+0(SB), Y14, Y10
 	VADDPD         Y10, Y9, Y9
 	VADDPD         Y9, Y7, Y7
 	VCMPPD         $0x11, Y0, Y6, Y6
@@ -20093,20 +19571,17 @@ loop14:
 	VSUBPD       Y2, Y6, Y6
 	VANDPS       Y6, Y8, Y6
 	VADDPD       Y6, Y3, Y3
-	VMULPD       Y6, Y6, Y9
-	VMOVUPS      (AX), Y10
-	VADDPD       Y9, Y10, Y10
-	VCMPPD       $0x00, table0<>+0(SB), Y1, Y9
-	VBLENDVPD    Y9, Y7, Y4, Y4
-	VSUBPD       Y4, Y7, Y7
+	VMOVUPS      (AX), Y9
+	VFMADD231PD  Y6, Y6, Y9
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y10
+	VMOVUPS      32(AX), Y11
+	VBLENDVPD    Y10, Y7, Y11, Y11
+	VSUBPD       Y11, Y7, Y7
 	VANDPS       Y7, Y8, Y7
-	VMOVUPS      32(AX), Y9
-	VADDPD       Y7, Y9, Y9
-	VMULPD       Y7, Y7, Y11
-	VMOVUPS      64(AX), Y12
-	VADDPD       Y11, Y12, Y12
-	VMULPD       Y7, Y6, Y6
-	VADDPD       Y6, Y5, Y5
+	VMOVUPS      64(AX), Y10
+	VADDPD       Y7, Y10, Y10
+	VFMADD231PD  Y7, Y7, Y4
+	VFMADD231PD  Y7, Y6, Y5
 	VANDPS       table10<>+0(SB), Y8, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
@@ -20117,58 +19592,39 @@ loop14:
 	VMULPD       Y1, Y8, Y8
 	VCMPPD       $0x1e, table0<>+0(SB), Y8, Y8
 	VANDPS       Y7, Y8, Y7
-	VMOVUPS      (DI), Y8
-	VMULPD       Y7, Y8, Y8
-	VMOVUPS      64(DI), Y11
-	VADDPD       Y3, Y11, Y11
-	VADDPD       Y8, Y11, Y11
-	VMOVUPS      96(DI), Y13
-	VADDPD       Y10, Y13, Y13
-	VMOVUPS      Y10, (AX)
-	VMOVUPS      64(DI), Y10
-	VADDPD       64(DI), Y10, Y10
-	VADDPD       Y8, Y10, Y8
-	VMULPD       Y8, Y7, Y8
-	VADDPD       Y8, Y13, Y8
-	VMOVUPS      128(DI), Y8
-	VSUBPD       Y4, Y8, Y8
-	VMOVUPS      (DI), Y10
-	VMULPD       Y1, Y10, Y10
-	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS       Y8, Y10, Y8
-	VMOVUPS      (DI), Y10
-	VMULPD       Y8, Y10, Y10
-	VMOVUPS      160(DI), Y13
-	VADDPD       Y9, Y13, Y13
-	VMOVUPS      Y9, 32(AX)
-	VADDPD       Y10, Y13, Y9
-	VMOVUPS      192(DI), Y13
-	VADDPD       Y12, Y13, Y13
-	VMOVUPS      Y12, 64(AX)
-	VMOVUPS      160(DI), Y12
-	VADDPD       160(DI), Y12, Y12
-	VADDPD       Y10, Y12, Y10
-	VMULPD       Y10, Y8, Y10
-	VADDPD       Y10, Y13, Y10
-	VMULPD       160(DI), Y7, Y10
-	VMOVUPS      (DI), Y12
-	VMULPD       Y7, Y12, Y7
-	VMOVUPS      64(DI), Y12
-	VADDPD       Y7, Y12, Y7
-	VMULPD       Y7, Y8, Y7
-	VADDPD       Y7, Y10, Y7
-	VMOVUPS      224(DI), Y8
-	VADDPD       Y5, Y8, Y8
-	VADDPD       Y7, Y8, Y7
-	VMULPD       Y7, Y6, Y7
-	VMULPD       Y9, Y11, Y8
+	VMOVUPS      64(DI), Y8
+	VFMADD231PD  (DI), Y7, Y8
+	VADDPD       Y3, Y8, Y12
+	VADDPD       96(DI), Y9, Y13
+	VMOVUPS      Y9, (AX)
+	VADDPD       64(DI), Y8, Y9
+	VFMADD231PD  Y7, Y9, Y13
+	VMOVUPS      128(DI), Y9
+	VSUBPD       Y11, Y9, Y9
+	VMOVUPS      Y11, 32(AX)
+	VMOVUPS      (DI), Y11
+	VMULPD       Y1, Y11, Y11
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
+	VANDPS       Y9, Y11, Y9
+	VMOVUPS      160(DI), Y11
+	VFMADD231PD  (DI), Y9, Y11
+	VADDPD       Y10, Y11, Y13
+	VMOVUPS      Y10, 64(AX)
+	VADDPD       192(DI), Y4, Y10
+	VADDPD       160(DI), Y11, Y11
+	VFMADD231PD  Y9, Y11, Y10
+	VADDPD       224(DI), Y5, Y10
+	VFMADD231PD  160(DI), Y7, Y10
+	VFMADD231PD  Y8, Y9, Y10
+	VMULPD       Y10, Y6, Y7
+	VMULPD       Y13, Y12, Y8
 	VSUBPD       Y8, Y7, Y7
 	VPBROADCASTQ Tile_Params+8(CX), Y8
 	VSUBPD       Y8, Y6, Y8
 	VMULPD       Y8, Y6, Y8
 	VDIVPD       Y8, Y7, Y7
-	VMULPD       table0<>+0(SB), Y11, Y8
-	VMULPD       table0<>+0(SB), Y9, Y9
+	VMULPD       table0<>+0(SB), Y12, Y8
+	VMULPD       table0<>+0(SB), Y13, Y9
 	VADDPD       Y9, Y8, Y8
 	VADDPD       Y8, Y7, Y7
 	VCMPPD       $0x11, Y0, Y6, Y6
@@ -20237,17 +19693,14 @@ loop17:
 	VSUBPD         Y2, Y9, Y9
 	VANDPS         Y9, Y12, Y9
 	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y14
-	VADDPD         Y14, Y4, Y4
+	VFMADD231PD    Y9, Y9, Y4
 	VCMPPD         $0x00, table0<>+0(SB), Y1, Y14
 	VBLENDVPD      Y14, Y10, Y5, Y5
 	VSUBPD         Y5, Y10, Y10
 	VANDPS         Y10, Y12, Y10
 	VADDPD         Y10, Y6, Y6
-	VMULPD         Y10, Y10, Y14
-	VADDPD         Y14, Y7, Y7
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
 	VANDPS         table10<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
@@ -20269,17 +19722,14 @@ loop17:
 	VSUBPD         Y2, Y11, Y10
 	VANDPS         Y10, Y9, Y10
 	VADDPD         Y10, Y3, Y3
-	VMULPD         Y10, Y10, Y11
-	VADDPD         Y11, Y4, Y4
+	VFMADD231PD    Y10, Y10, Y4
 	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
 	VBLENDVPD      Y11, Y13, Y5, Y5
 	VSUBPD         Y5, Y13, Y11
 	VANDPS         Y11, Y9, Y11
 	VADDPD         Y11, Y6, Y6
-	VMULPD         Y11, Y11, Y12
-	VADDPD         Y12, Y7, Y7
-	VMULPD         Y11, Y10, Y10
-	VADDPD         Y10, Y8, Y8
+	VFMADD231PD    Y11, Y11, Y7
+	VFMADD231PD    Y11, Y10, Y8
 	VANDPS         table10<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
@@ -20326,17 +19776,14 @@ loop19:
 	VSUBPD       Y2, Y9, Y9
 	VANDPS       Y9, Y11, Y9
 	VADDPD       Y9, Y3, Y3
-	VMULPD       Y9, Y9, Y12
-	VADDPD       Y12, Y4, Y4
+	VFMADD231PD  Y9, Y9, Y4
 	VCMPPD       $0x00, table0<>+0(SB), Y1, Y12
 	VBLENDVPD    Y12, Y10, Y5, Y5
 	VSUBPD       Y5, Y10, Y10
 	VANDPS       Y10, Y11, Y10
 	VADDPD       Y10, Y6, Y6
-	VMULPD       Y10, Y10, Y12
-	VADDPD       Y12, Y7, Y7
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y8, Y8
+	VFMADD231PD  Y10, Y10, Y7
+	VFMADD231PD  Y10, Y9, Y8
 	VANDPS       table10<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
@@ -20403,17 +19850,14 @@ loop22:
 	VSUBPD         Y2, Y9, Y9
 	VANDPS         Y9, Y12, Y9
 	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y14
-	VADDPD         Y14, Y4, Y4
+	VFMADD231PD    Y9, Y9, Y4
 	VCMPPD         $0x00, table0<>+0(SB), Y1, Y14
 	VBLENDVPD      Y14, Y10, Y5, Y5
 	VSUBPD         Y5, Y10, Y10
 	VANDPS         Y10, Y12, Y10
 	VADDPD         Y10, Y6, Y6
-	VMULPD         Y10, Y10, Y14
-	VADDPD         Y14, Y7, Y7
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
 	VANDPS         table10<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
@@ -20435,17 +19879,14 @@ loop22:
 	VSUBPD         Y2, Y11, Y10
 	VANDPS         Y10, Y9, Y10
 	VADDPD         Y10, Y3, Y3
-	VMULPD         Y10, Y10, Y11
-	VADDPD         Y11, Y4, Y4
+	VFMADD231PD    Y10, Y10, Y4
 	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
 	VBLENDVPD      Y11, Y13, Y5, Y5
 	VSUBPD         Y5, Y13, Y11
 	VANDPS         Y11, Y9, Y11
 	VADDPD         Y11, Y6, Y6
-	VMULPD         Y11, Y11, Y12
-	VADDPD         Y12, Y7, Y7
-	VMULPD         Y11, Y10, Y10
-	VADDPD         Y10, Y8, Y8
+	VFMADD231PD    Y11, Y11, Y7
+	VFMADD231PD    Y11, Y10, Y8
 	VANDPS         table10<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
@@ -20492,17 +19933,14 @@ loop24:
 	VSUBPD       Y2, Y9, Y9
 	VANDPS       Y9, Y11, Y9
 	VADDPD       Y9, Y3, Y3
-	VMULPD       Y9, Y9, Y12
-	VADDPD       Y12, Y4, Y4
+	VFMADD231PD  Y9, Y9, Y4
 	VCMPPD       $0x00, table0<>+0(SB), Y1, Y12
 	VBLENDVPD    Y12, Y10, Y5, Y5
 	VSUBPD       Y5, Y10, Y10
 	VANDPS       Y10, Y11, Y10
 	VADDPD       Y10, Y6, Y6
-	VMULPD       Y10, Y10, Y12
-	VADDPD       Y12, Y7, Y7
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y8, Y8
+	VFMADD231PD  Y10, Y10, Y7
+	VFMADD231PD  Y10, Y9, Y8
 	VANDPS       table10<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
@@ -20624,9 +20062,6 @@ skip31:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -20646,8 +20081,8 @@ run32:
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS Y7, 96(AX)
+	VMOVUPS Y6, 96(AX)
+	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	MOVQ    120(SP), R10
 	SUBQ    $+1, R10
@@ -20664,18 +20099,15 @@ loop35:
 	VSUBPD       Y2, Y8, Y8
 	VANDPS       Y8, Y10, Y8
 	VADDPD       Y8, Y3, Y3
-	VMULPD       Y8, Y8, Y11
-	VADDPD       Y11, Y4, Y4
+	VFMADD231PD  Y8, Y8, Y4
 	VCMPPD       $0x00, table0<>+0(SB), Y1, Y11
 	VBLENDVPD    Y11, Y9, Y5, Y5
 	VSUBPD       Y5, Y9, Y9
 	VANDPS       Y9, Y10, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       Y9, Y9, Y11
-	VMOVUPS      96(AX), Y12
-	VADDPD       Y11, Y12, Y12
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y8, Y7, Y7
+	VMOVUPS      96(AX), Y11
+	VADDPD       Y9, Y11, Y11
+	VFMADD231PD  Y9, Y9, Y6
+	VFMADD231PD  Y9, Y8, Y7
 	VANDPS       table10<>+0(SB), Y10, Y8
 	VADDPD       Y8, Y1, Y1
 	VMOVUPS      (BX), Y8
@@ -20686,56 +20118,37 @@ loop35:
 	VMULPD       Y1, Y10, Y10
 	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
 	VANDPS       Y9, Y10, Y9
-	VMOVUPS      (BX), Y10
-	VMULPD       Y9, Y10, Y10
-	VMOVUPS      64(BX), Y11
-	VADDPD       Y3, Y11, Y11
-	VADDPD       Y10, Y11, Y11
-	VMOVUPS      96(BX), Y13
-	VADDPD       Y4, Y13, Y13
-	VMOVUPS      64(BX), Y14
-	VADDPD       64(BX), Y14, Y14
-	VADDPD       Y10, Y14, Y10
-	VMULPD       Y10, Y9, Y10
-	VADDPD       Y10, Y13, Y10
-	VMOVUPS      128(BX), Y10
-	VSUBPD       Y5, Y10, Y10
-	VMOVUPS      (BX), Y13
-	VMULPD       Y1, Y13, Y13
-	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS       Y10, Y13, Y10
-	VMOVUPS      (BX), Y13
-	VMULPD       Y10, Y13, Y13
+	VMOVUPS      64(BX), Y10
+	VFMADD231PD  (BX), Y9, Y10
+	VADDPD       Y3, Y10, Y12
+	VADDPD       96(BX), Y4, Y13
+	VADDPD       64(BX), Y10, Y14
+	VFMADD231PD  Y9, Y14, Y13
+	VMOVUPS      128(BX), Y13
+	VSUBPD       Y5, Y13, Y13
+	VMOVUPS      (BX), Y14
+	VMULPD       Y1, Y14, Y14
+	VCMPPD       $0x1e, table0<>+0(SB), Y14, Y14
+	VANDPS       Y13, Y14, Y13
 	VMOVUPS      160(BX), Y14
-	VADDPD       Y6, Y14, Y14
-	VADDPD       Y13, Y14, Y14
-	VMOVUPS      192(BX), Y15
-	VADDPD       Y12, Y15, Y15
-	VMOVUPS      Y12, 96(AX)
-	VMOVUPS      160(BX), Y12
-	VADDPD       160(BX), Y12, Y12
-	VADDPD       Y13, Y12, Y12
-	VMULPD       Y12, Y10, Y12
-	VADDPD       Y12, Y15, Y12
-	VMULPD       160(BX), Y9, Y12
-	VMOVUPS      (BX), Y13
-	VMULPD       Y9, Y13, Y9
-	VMOVUPS      64(BX), Y13
-	VADDPD       Y9, Y13, Y9
-	VMULPD       Y9, Y10, Y9
-	VADDPD       Y9, Y12, Y9
-	VMOVUPS      224(BX), Y10
-	VADDPD       Y7, Y10, Y10
-	VADDPD       Y9, Y10, Y9
-	VMULPD       Y9, Y8, Y9
-	VMULPD       Y14, Y11, Y10
+	VFMADD231PD  (BX), Y13, Y14
+	VADDPD       Y11, Y14, Y15
+	VMOVUPS      Y11, 96(AX)
+	VADDPD       192(BX), Y6, Y11
+	VADDPD       160(BX), Y14, Y14
+	VFMADD231PD  Y13, Y14, Y11
+	VADDPD       224(BX), Y7, Y11
+	VFMADD231PD  160(BX), Y9, Y11
+	VFMADD231PD  Y10, Y13, Y11
+	VMULPD       Y11, Y8, Y9
+	VMULPD       Y15, Y12, Y10
 	VSUBPD       Y10, Y9, Y9
 	VPBROADCASTQ Tile_Params+8(CX), Y10
 	VSUBPD       Y10, Y8, Y10
 	VMULPD       Y10, Y8, Y10
 	VDIVPD       Y10, Y9, Y9
-	VMULPD       table0<>+0(SB), Y11, Y10
-	VMULPD       table0<>+0(SB), Y14, Y11
+	VMULPD       table0<>+0(SB), Y12, Y10
+	VMULPD       table0<>+0(SB), Y15, Y11
 	VADDPD       Y11, Y10, Y10
 	VADDPD       Y10, Y9, Y9
 	VCMPPD       $0x11, Y0, Y8, Y8
@@ -20776,42 +20189,39 @@ done36:
 	JLT     done38
 
 loop37:
-	VMOVUPS   Y1, (BX)
-	VMOVUPS   Y2, 32(BX)
-	VMOVUPS   Y3, 64(BX)
-	VMOVUPS   Y4, 96(BX)
-	VMOVUPS   Y5, 128(BX)
-	VMOVUPS   Y6, 160(BX)
-	VMOVUPS   Y7, 192(BX)
-	VMOVUPS   Y8, 224(BX)
-	VMOVUPS   (R10), Y9
-	VMOVUPS   (R11), Y10
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VANDPS    Y12, Y11, Y11
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD Y12, Y9, Y2, Y2
-	VSUBPD    Y2, Y9, Y9
-	VANDPS    Y9, Y11, Y9
-	VADDPD    Y9, Y3, Y3
-	VMULPD    Y9, Y9, Y12
-	VADDPD    Y12, Y4, Y4
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD Y12, Y10, Y5, Y5
-	VSUBPD    Y5, Y10, Y10
-	VANDPS    Y10, Y11, Y10
-	VADDPD    Y10, Y6, Y6
-	VMULPD    Y10, Y10, Y12
-	VADDPD    Y12, Y7, Y7
-	VMULPD    Y10, Y9, Y9
-	VADDPD    Y9, Y8, Y8
-	VANDPS    table10<>+0(SB), Y11, Y9
-	VADDPD    Y9, Y1, Y1
-	SUBQ      88(SP), R10
-	SUBQ      96(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop37
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
+	VMOVUPS     Y5, 128(BX)
+	VMOVUPS     Y6, 160(BX)
+	VMOVUPS     Y7, 192(BX)
+	VMOVUPS     Y8, 224(BX)
+	VMOVUPS     (R10), Y9
+	VMOVUPS     (R11), Y10
+	VCMPPD      $0x07, Y9, Y9, Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VANDPS      Y12, Y11, Y11
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y9, Y2, Y2
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y11, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y10, Y5, Y5
+	VSUBPD      Y5, Y10, Y10
+	VANDPS      Y10, Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	VANDPS      table10<>+0(SB), Y11, Y9
+	VADDPD      Y9, Y1, Y1
+	SUBQ        88(SP), R10
+	SUBQ        96(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop37
 
 done38:
 	ADDQ $+1, R12
@@ -20841,42 +20251,39 @@ skip34:
 	JLT     done40
 
 loop39:
-	VMOVUPS   Y1, (BX)
-	VMOVUPS   Y2, 32(BX)
-	VMOVUPS   Y3, 64(BX)
-	VMOVUPS   Y4, 96(BX)
-	VMOVUPS   Y5, 128(BX)
-	VMOVUPS   Y6, 160(BX)
-	VMOVUPS   Y7, 192(BX)
-	VMOVUPS   Y8, 224(BX)
-	VMOVUPS   (R10), Y9
-	VMOVUPS   (R11), Y10
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VANDPS    Y12, Y11, Y11
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD Y12, Y9, Y2, Y2
-	VSUBPD    Y2, Y9, Y9
-	VANDPS    Y9, Y11, Y9
-	VADDPD    Y9, Y3, Y3
-	VMULPD    Y9, Y9, Y12
-	VADDPD    Y12, Y4, Y4
-	VCMPPD    $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD Y12, Y10, Y5, Y5
-	VSUBPD    Y5, Y10, Y10
-	VANDPS    Y10, Y11, Y10
-	VADDPD    Y10, Y6, Y6
-	VMULPD    Y10, Y10, Y12
-	VADDPD    Y12, Y7, Y7
-	VMULPD    Y10, Y9, Y9
-	VADDPD    Y9, Y8, Y8
-	VANDPS    table10<>+0(SB), Y11, Y9
-	VADDPD    Y9, Y1, Y1
-	SUBQ      88(SP), R10
-	SUBQ      96(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop39
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
+	VMOVUPS     Y5, 128(BX)
+	VMOVUPS     Y6, 160(BX)
+	VMOVUPS     Y7, 192(BX)
+	VMOVUPS     Y8, 224(BX)
+	VMOVUPS     (R10), Y9
+	VMOVUPS     (R11), Y10
+	VCMPPD      $0x07, Y9, Y9, Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VANDPS      Y12, Y11, Y11
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y9, Y2, Y2
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y11, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y10, Y5, Y5
+	VSUBPD      Y5, Y10, Y10
+	VANDPS      Y10, Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	VANDPS      table10<>+0(SB), Y11, Y9
+	VADDPD      Y9, Y1, Y1
+	SUBQ        88(SP), R10
+	SUBQ        96(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop39
 
 done40:
 	ADDQ  $+1, R12
@@ -20990,9 +20397,6 @@ skip46:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(CX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 128(AX)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -21012,104 +20416,90 @@ run47:
 	VMOVUPS X1, 160(AX)
 	VMOVUPS table1<>+0(SB), X1
 	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS X2, 192(AX)
-	VMOVUPS table1<>+0(SB), X2
 	VMOVUPS table1<>+0(SB), X3
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done51
 
 loop50:
-	VMOVSD       (R8), X6
-	VMOVSD       (R9), X7
-	VCMPPD       $0x07, X6, X6, X8
+	VMOVSD       (R8), X7
+	VMOVSD       (R9), X8
 	VCMPPD       $0x07, X7, X7, X9
-	VANDPS       X9, X8, X8
-	VCMPPD       $0x00, table1<>+0(SB), X0, X9
-	VMOVUPS      160(AX), X10
-	VBLENDVPD    X9, X6, X10, X10
-	VSUBPD       X10, X6, X6
-	VANDPS       X6, X8, X6
-	VADDPD       X6, X1, X1
-	VMULPD       X6, X6, X9
-	VMOVUPS      192(AX), X11
-	VADDPD       X9, X11, X11
-	VCMPPD       $0x00, table1<>+0(SB), X0, X9
-	VBLENDVPD    X9, X7, X2, X2
-	VSUBPD       X2, X7, X7
-	VANDPS       X7, X8, X7
-	VADDPD       X7, X3, X3
-	VMULPD       X7, X7, X9
-	VADDPD       X9, X4, X4
-	VMULPD       X7, X6, X6
-	VADDPD       X6, X5, X5
-	VANDPS       table13<>+0(SB), X8, X6
-	VADDPD       X6, X0, X0
-	VMOVSD       (BX), X6
-	VMOVSD       8(BX), X7
-	VMOVSD       16(BX), X8
-	VMOVSD       24(BX), X9
+	VCMPPD       $0x07, X8, X8, X10
+	VANDPS       X10, X9, X9
+	VCMPPD       $0x00, table1<>+0(SB), X0, X10
+	VMOVUPS      160(AX), X11
+	VBLENDVPD    X10, X7, X11, X11
+	VSUBPD       X11, X7, X7
+	VANDPS       X7, X9, X7
+	VADDPD       X7, X1, X1
+	VFMADD231PD  X7, X7, X2
+	VCMPPD       $0x00, table1<>+0(SB), X0, X10
+	VBLENDVPD    X10, X8, X3, X3
+	VSUBPD       X3, X8, X8
+	VANDPS       X8, X9, X8
+	VADDPD       X8, X4, X4
+	VFMADD231PD  X8, X8, X5
+	VFMADD231PD  X8, X7, X6
+	VANDPS       table13<>+0(SB), X9, X7
+	VADDPD       X7, X0, X0
+	VMOVSD       (BX), X7
+	VMOVSD       8(BX), X8
+	VMOVSD       16(BX), X9
+	VMOVSD       24(BX), X10
 	VMOVSD       32(BX), X12
 	VMOVSD       40(BX), X13
 	VMOVSD       48(BX), X14
 	VMOVSD       56(BX), X15
+	VMOVUPS      X15, 192(AX)
+	VADDPD       X0, X7, X15
 	VMOVUPS      X15, 224(AX)
-	VADDPD       X0, X6, X15
-	VMOVUPS      X15, 256(AX)
-	VSUBPD       X10, X7, X7
-	VMOVUPS      X10, 160(AX)
-	VMULPD       X0, X6, X10
-	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
-	VANDPS       X7, X10, X7
-	VMULPD       X7, X6, X10
-	VADDPD       X1, X8, X15
-	VADDPD       X10, X15, X15
-	VADDPD       X11, X9, X9
-	VMOVUPS      X11, 192(AX)
-	VADDPD       X8, X8, X11
-	VADDPD       X10, X11, X10
-	VMULPD       X10, X7, X10
-	VADDPD       X10, X9, X9
-	VSUBPD       X2, X12, X9
-	VMULPD       X0, X6, X10
+	VSUBPD       X11, X8, X8
+	VMOVUPS      X11, 160(AX)
+	VMULPD       X0, X7, X11
+	VCMPPD       $0x1e, table1<>+0(SB), X11, X11
+	VANDPS       X8, X11, X8
+	VMOVUPS      X9, X11
+	VFMADD231PD  X7, X8, X11
+	VADDPD       X1, X11, X15
+	VADDPD       X10, X2, X10
+	VADDPD       X9, X11, X9
+	VFMADD231PD  X8, X9, X10
+	VSUBPD       X3, X12, X9
+	VMULPD       X0, X7, X10
 	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
 	VANDPS       X9, X10, X9
-	VMULPD       X9, X6, X10
-	VADDPD       X3, X13, X11
-	VADDPD       X10, X11, X11
-	VADDPD       X4, X14, X12
-	VADDPD       X13, X13, X14
-	VADDPD       X10, X14, X10
-	VMULPD       X10, X9, X10
-	VADDPD       X10, X12, X10
-	VMULPD       X13, X7, X10
-	VMULPD       X7, X6, X6
-	VADDPD       X6, X8, X6
-	VMULPD       X6, X9, X6
-	VADDPD       X6, X10, X6
-	VMOVUPS      224(AX), X7
-	VADDPD       X5, X7, X7
-	VADDPD       X6, X7, X6
-	VMOVUPS      256(AX), X7
-	VMULPD       X6, X7, X6
-	VMULPD       X11, X15, X8
-	VSUBPD       X8, X6, X6
-	VPBROADCASTQ Tile_Params+8(CX), X8
-	VSUBPD       X8, X7, X8
-	VMULPD       X8, X7, X8
-	VDIVPD       X8, X6, X6
-	VMULPD       table1<>+0(SB), X15, X8
-	VMULPD       table1<>+0(SB), X11, X9
-	VADDPD       X9, X8, X8
-	VADDPD       X8, X6, X6
-	VMOVUPS      128(AX), X8
-	VCMPPD       $0x11, X8, X7, X7
-	VCMPPD       $0x03, X6, X6, X8
-	VORPS        X8, X7, X7
-	VBLENDVPD    X7, table14<>+0(SB), X6, X6
-	VMOVSD       X6, (DI)
+	VMOVUPS      X13, X10
+	VFMADD231PD  X7, X9, X10
+	VADDPD       X4, X10, X7
+	VADDPD       X14, X5, X12
+	VADDPD       X13, X10, X10
+	VFMADD231PD  X9, X10, X12
+	VMOVUPS      192(AX), X10
+	VADDPD       X10, X6, X10
+	VFMADD231PD  X13, X8, X10
+	VFMADD231PD  X11, X9, X10
+	VMOVUPS      224(AX), X8
+	VMULPD       X10, X8, X9
+	VMULPD       X7, X15, X10
+	VSUBPD       X10, X9, X9
+	VPBROADCASTQ Tile_Params+8(CX), X10
+	VSUBPD       X10, X8, X10
+	VMULPD       X10, X8, X10
+	VDIVPD       X10, X9, X9
+	VMULPD       table1<>+0(SB), X15, X10
+	VMULPD       table1<>+0(SB), X7, X7
+	VADDPD       X7, X10, X7
+	VADDPD       X7, X9, X7
+	VMOVUPS      128(AX), X9
+	VCMPPD       $0x11, X9, X8, X8
+	VCMPPD       $0x03, X7, X7, X9
+	VORPS        X9, X8, X8
+	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VMOVSD       X7, (DI)
 	ADDQ         136(SP), DI
 	ADDQ         144(SP), R8
 	ADDQ         152(SP), R9
@@ -21137,42 +20527,39 @@ done51:
 	JLT     done53
 
 loop52:
-	VMOVSD    X0, (BX)
-	VMOVSD    X1, 8(BX)
-	VMOVSD    X2, 16(BX)
-	VMOVSD    X3, 24(BX)
-	VMOVSD    X4, 32(BX)
-	VMOVSD    X5, 40(BX)
-	VMOVSD    X6, 48(BX)
-	VMOVSD    X7, 56(BX)
-	VMOVSD    (R10), X8
-	VMOVSD    (R11), X9
-	VCMPPD    $0x07, X8, X8, X10
-	VCMPPD    $0x07, X9, X9, X11
-	VANDPS    X11, X10, X10
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X8, X1, X1
-	VSUBPD    X1, X8, X8
-	VANDPS    X8, X10, X8
-	VADDPD    X8, X2, X2
-	VMULPD    X8, X8, X11
-	VADDPD    X11, X3, X3
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X9, X4, X4
-	VSUBPD    X4, X9, X9
-	VANDPS    X9, X10, X9
-	VADDPD    X9, X5, X5
-	VMULPD    X9, X9, X11
-	VADDPD    X11, X6, X6
-	VMULPD    X9, X8, X8
-	VADDPD    X8, X7, X7
-	VANDPS    table13<>+0(SB), X10, X8
-	VADDPD    X8, X0, X0
-	SUBQ      144(SP), R10
-	SUBQ      152(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop52
+	VMOVSD      X0, (BX)
+	VMOVSD      X1, 8(BX)
+	VMOVSD      X2, 16(BX)
+	VMOVSD      X3, 24(BX)
+	VMOVSD      X4, 32(BX)
+	VMOVSD      X5, 40(BX)
+	VMOVSD      X6, 48(BX)
+	VMOVSD      X7, 56(BX)
+	VMOVSD      (R10), X8
+	VMOVSD      (R11), X9
+	VCMPPD      $0x07, X8, X8, X10
+	VCMPPD      $0x07, X9, X9, X11
+	VANDPS      X11, X10, X10
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X8, X1, X1
+	VSUBPD      X1, X8, X8
+	VANDPS      X8, X10, X8
+	VADDPD      X8, X2, X2
+	VFMADD231PD X8, X8, X3
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X9, X4, X4
+	VSUBPD      X4, X9, X9
+	VANDPS      X9, X10, X9
+	VADDPD      X9, X5, X5
+	VFMADD231PD X9, X9, X6
+	VFMADD231PD X9, X8, X7
+	VANDPS      table13<>+0(SB), X10, X8
+	VADDPD      X8, X0, X0
+	SUBQ        144(SP), R10
+	SUBQ        152(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop52
 
 done53:
 	ADDQ $+1, R12
@@ -21202,42 +20589,39 @@ skip49:
 	JLT     done55
 
 loop54:
-	VMOVSD    X0, (BX)
-	VMOVSD    X1, 8(BX)
-	VMOVSD    X2, 16(BX)
-	VMOVSD    X3, 24(BX)
-	VMOVSD    X4, 32(BX)
-	VMOVSD    X5, 40(BX)
-	VMOVSD    X6, 48(BX)
-	VMOVSD    X7, 56(BX)
-	VMOVSD    (R10), X8
-	VMOVSD    (R11), X9
-	VCMPPD    $0x07, X8, X8, X10
-	VCMPPD    $0x07, X9, X9, X11
-	VANDPS    X11, X10, X10
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X8, X1, X1
-	VSUBPD    X1, X8, X8
-	VANDPS    X8, X10, X8
-	VADDPD    X8, X2, X2
-	VMULPD    X8, X8, X11
-	VADDPD    X11, X3, X3
-	VCMPPD    $0x00, table1<>+0(SB), X0, X11
-	VBLENDVPD X11, X9, X4, X4
-	VSUBPD    X4, X9, X9
-	VANDPS    X9, X10, X9
-	VADDPD    X9, X5, X5
-	VMULPD    X9, X9, X11
-	VADDPD    X11, X6, X6
-	VMULPD    X9, X8, X8
-	VADDPD    X8, X7, X7
-	VANDPS    table13<>+0(SB), X10, X8
-	VADDPD    X8, X0, X0
-	SUBQ      144(SP), R10
-	SUBQ      152(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop54
+	VMOVSD      X0, (BX)
+	VMOVSD      X1, 8(BX)
+	VMOVSD      X2, 16(BX)
+	VMOVSD      X3, 24(BX)
+	VMOVSD      X4, 32(BX)
+	VMOVSD      X5, 40(BX)
+	VMOVSD      X6, 48(BX)
+	VMOVSD      X7, 56(BX)
+	VMOVSD      (R10), X8
+	VMOVSD      (R11), X9
+	VCMPPD      $0x07, X8, X8, X10
+	VCMPPD      $0x07, X9, X9, X11
+	VANDPS      X11, X10, X10
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X8, X1, X1
+	VSUBPD      X1, X8, X8
+	VANDPS      X8, X10, X8
+	VADDPD      X8, X2, X2
+	VFMADD231PD X8, X8, X3
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X9, X4, X4
+	VSUBPD      X4, X9, X9
+	VANDPS      X9, X10, X9
+	VADDPD      X9, X5, X5
+	VFMADD231PD X9, X9, X6
+	VFMADD231PD X9, X8, X7
+	VANDPS      table13<>+0(SB), X10, X8
+	VADDPD      X8, X0, X0
+	SUBQ        144(SP), R10
+	SUBQ        152(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop54
 
 done55:
 	ADDQ  $+1, R12
@@ -21362,9 +20746,6 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
@@ -21419,18 +20800,15 @@ loop10:
 	VMOVUPS      Z2, Z22
 	VPBLENDMQ    Z20, Z22, K1, Z20
 	VADDPD       Z20, Z14, Z14
-	VMULPD       Z20, Z20, Z22
-	VADDPD       Z22, Z15, Z15
+	VFMADD231PD  Z20, Z20, Z15
 	VCMPPD       $0x00, Z2, Z12, K2
 	VPBLENDMQ    Z21, Z16, K2, Z16
 	VSUBPD       Z16, Z21, Z21
 	VMOVUPS      Z2, Z22
 	VPBLENDMQ    Z21, Z22, K1, Z21
 	VADDPD       Z21, Z17, Z17
-	VMULPD       Z21, Z21, Z22
-	VADDPD       Z22, Z18, Z18
-	VMULPD       Z21, Z20, Z20
-	VADDPD       Z20, Z19, Z19
+	VFMADD231PD  Z21, Z21, Z18
+	VFMADD231PD  Z21, Z20, Z19
 	VMOVUPS      Z2, Z20
 	VPBLENDMQ    Z1, Z20, K1, Z20
 	VADDPD       Z20, Z12, Z12
@@ -21443,56 +20821,37 @@ loop10:
 	VCMPPD       $0x1e, Z2, Z22, K1
 	VMOVUPS      Z2, Z22
 	VPBLENDMQ    Z21, Z22, K1, Z21
-	VMOVUPS      (DX), Z22
-	VMULPD       Z21, Z22, Z22
-	VMOVUPS      128(DX), Z23
-	VADDPD       Z14, Z23, Z23
-	VADDPD       Z22, Z23, Z23
-	VMOVUPS      192(DX), Z24
-	VADDPD       Z15, Z24, Z24
-	VMOVUPS      128(DX), Z25
-	VADDPD       128(DX), Z25, Z25
-	VADDPD       Z22, Z25, Z22
-	VMULPD       Z22, Z21, Z22
-	VADDPD       Z22, Z24, Z22
-	VMOVUPS      256(DX), Z22
-	VSUBPD       Z16, Z22, Z22
-	VMOVUPS      (DX), Z24
-	VMULPD       Z12, Z24, Z24
-	VCMPPD       $0x1e, Z2, Z24, K1
-	VMOVUPS      Z2, Z24
-	VPBLENDMQ    Z22, Z24, K1, Z22
-	VMOVUPS      (DX), Z24
-	VMULPD       Z22, Z24, Z24
+	VMOVUPS      128(DX), Z22
+	VFMADD231PD  (DX), Z21, Z22
+	VADDPD       Z14, Z22, Z23
+	VADDPD       192(DX), Z15, Z24
+	VADDPD       128(DX), Z22, Z25
+	VFMADD231PD  Z21, Z25, Z24
+	VMOVUPS      256(DX), Z24
+	VSUBPD       Z16, Z24, Z24
+	VMOVUPS      (DX), Z25
+	VMULPD       Z12, Z25, Z25
+	VCMPPD       $0x1e, Z2, Z25, K1
+	VMOVUPS      Z2, Z25
+	VPBLENDMQ    Z24, Z25, K1, Z24
 	VMOVUPS      320(DX), Z25
-	VADDPD       Z17, Z25, Z25
-	VADDPD       Z24, Z25, Z25
-	VMOVUPS      384(DX), Z26
-	VADDPD       Z18, Z26, Z26
-	VMOVUPS      320(DX), Z27
-	VADDPD       320(DX), Z27, Z27
-	VADDPD       Z24, Z27, Z24
-	VMULPD       Z24, Z22, Z24
-	VADDPD       Z24, Z26, Z24
-	VMULPD       320(DX), Z21, Z24
-	VMOVUPS      (DX), Z26
-	VMULPD       Z21, Z26, Z21
-	VMOVUPS      128(DX), Z26
-	VADDPD       Z21, Z26, Z21
-	VMULPD       Z21, Z22, Z21
-	VADDPD       Z21, Z24, Z21
-	VMOVUPS      448(DX), Z22
-	VADDPD       Z19, Z22, Z22
-	VADDPD       Z21, Z22, Z21
-	VMULPD       Z21, Z20, Z21
-	VMULPD       Z25, Z23, Z22
+	VFMADD231PD  (DX), Z24, Z25
+	VADDPD       Z17, Z25, Z26
+	VADDPD       384(DX), Z18, Z27
+	VADDPD       320(DX), Z25, Z25
+	VFMADD231PD  Z24, Z25, Z27
+	VADDPD       448(DX), Z19, Z25
+	VFMADD231PD  320(DX), Z21, Z25
+	VFMADD231PD  Z22, Z24, Z25
+	VMULPD       Z25, Z20, Z21
+	VMULPD       Z26, Z23, Z22
 	VSUBPD       Z22, Z21, Z21
 	VPBROADCASTQ Tile_Params+8(AX), Z22
 	VSUBPD       Z22, Z20, Z22
 	VMULPD       Z22, Z20, Z22
 	VDIVPD       Z22, Z21, Z21
 	VMULPD       Z2, Z23, Z22
-	VMULPD       Z2, Z25, Z23
+	VMULPD       Z2, Z26, Z23
 	VADDPD       Z23, Z22, Z22
 	VADDPD       Z22, Z21, Z21
 	VCMPPD       $0x11, Z3, Z20, K1
@@ -21528,18 +20887,15 @@ loop10:
 	VMOVUPS      Z2, Z22
 	VPBLENDMQ    Z20, Z22, K1, Z20
 	VADDPD       Z20, Z6, Z6
-	VMULPD       Z20, Z20, Z22
-	VADDPD       Z22, Z7, Z7
+	VFMADD231PD  Z20, Z20, Z7
 	VCMPPD       $0x00, Z2, Z4, K2
 	VPBLENDMQ    Z21, Z8, K2, Z8
 	VSUBPD       Z8, Z21, Z21
 	VMOVUPS      Z2, Z22
 	VPBLENDMQ    Z21, Z22, K1, Z21
 	VADDPD       Z21, Z9, Z9
-	VMULPD       Z21, Z21, Z22
-	VADDPD       Z22, Z10, Z10
-	VMULPD       Z21, Z20, Z20
-	VADDPD       Z20, Z11, Z11
+	VFMADD231PD  Z21, Z21, Z10
+	VFMADD231PD  Z21, Z20, Z11
 	VMOVUPS      Z2, Z20
 	VPBLENDMQ    Z1, Z20, K1, Z20
 	VADDPD       Z20, Z4, Z4
@@ -21577,45 +20933,42 @@ skip9:
 	JLT     done13
 
 loop12:
-	VMOVUPS   Z4, (DX)
-	VMOVUPS   Z5, 64(DX)
-	VMOVUPS   Z6, 128(DX)
-	VMOVUPS   Z7, 192(DX)
-	VMOVUPS   Z8, 256(DX)
-	VMOVUPS   Z9, 320(DX)
-	VMOVUPS   Z10, 384(DX)
-	VMOVUPS   Z11, 448(DX)
-	VMOVUPS   (R9), Z12
-	VMOVUPS   (R10), Z13
-	VCMPPD    $0x07, Z12, Z12, K1
-	VCMPPD    $0x07, Z13, Z13, K2
-	KANDW     K2, K1, K1
-	VCMPPD    $0x00, Z2, Z4, K2
-	VPBLENDMQ Z12, Z5, K2, Z5
-	VSUBPD    Z5, Z12, Z12
-	VMOVUPS   Z2, Z14
-	VPBLENDMQ Z12, Z14, K1, Z12
-	VADDPD    Z12, Z6, Z6
-	VMULPD    Z12, Z12, Z14
-	VADDPD    Z14, Z7, Z7
-	VCMPPD    $0x00, Z2, Z4, K2
-	VPBLENDMQ Z13, Z8, K2, Z8
-	VSUBPD    Z8, Z13, Z13
-	VMOVUPS   Z2, Z14
-	VPBLENDMQ Z13, Z14, K1, Z13
-	VADDPD    Z13, Z9, Z9
-	VMULPD    Z13, Z13, Z14
-	VADDPD    Z14, Z10, Z10
-	VMULPD    Z13, Z12, Z12
-	VADDPD    Z12, Z11, Z11
-	VMOVUPS   Z2, Z12
-	VPBLENDMQ Z1, Z12, K1, Z12
-	VADDPD    Z12, Z4, Z4
-	SUBQ      8(SP), R9
-	SUBQ      16(SP), R10
-	ADDQ      BX, DX
-	SUBQ      $+1, R11
-	JGE       loop12
+	VMOVUPS     Z4, (DX)
+	VMOVUPS     Z5, 64(DX)
+	VMOVUPS     Z6, 128(DX)
+	VMOVUPS     Z7, 192(DX)
+	VMOVUPS     Z8, 256(DX)
+	VMOVUPS     Z9, 320(DX)
+	VMOVUPS     Z10, 384(DX)
+	VMOVUPS     Z11, 448(DX)
+	VMOVUPS     (R9), Z12
+	VMOVUPS     (R10), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z12, Z5, K2, Z5
+	VSUBPD      Z5, Z12, Z12
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VADDPD      Z12, Z6, Z6
+	VFMADD231PD Z12, Z12, Z7
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z13, Z8, K2, Z8
+	VSUBPD      Z8, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z13, Z14, K1, Z13
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z13, Z13, Z10
+	VFMADD231PD Z13, Z12, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z12
+	VADDPD      Z12, Z4, Z4
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R11
@@ -21644,8 +20997,8 @@ done2:
 	RET
 
 // func windowDenseCovAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseCovAVX2(SB), $480-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowDenseCovAVX2(SB), $352-40
 	LEAQ 224(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -21751,9 +21104,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
@@ -21767,39 +21117,39 @@ run8:
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip10
 	MOVQ         DI, 72(SP)
-	VPBROADCASTQ (R10), Y2
-	VPBROADCASTQ (R10)(BX*1), Y3
+	VPBROADCASTQ (R10), Y1
+	VPBROADCASTQ (R10)(BX*1), Y2
+	VBLENDPS     $0x33, Y1, Y2, Y1
+	VPBROADCASTQ (R10)(BX*2), Y2
+	VPBROADCASTQ (R10)(SI*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R10)(BX*2), Y3
-	VPBROADCASTQ (R10)(SI*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VBLENDPS     $0x0f, Y1, Y2, Y1
+	VMOVUPS      table0<>+0(SB), Y2
 	VMOVUPS      table0<>+0(SB), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VPBROADCASTQ (R11), Y5
-	VPBROADCASTQ (R11)(BX*1), Y6
+	VPBROADCASTQ (R11), Y4
+	VPBROADCASTQ (R11)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R11)(BX*2), Y5
+	VPBROADCASTQ (R11)(SI*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R11)(BX*2), Y6
-	VPBROADCASTQ (R11)(SI*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
 	VMOVUPS      table0<>+0(SB), Y6
 	VMOVUPS      table0<>+0(SB), Y7
-	VMOVUPS      table0<>+0(SB), Y8
 	MOVQ         Tile_Length+0(CX), R12
 	IMULQ        R8, R12
 	ADDQ         DI, R12
 	SUBQ         R8, R12
-	VMOVUPS      Y2, (R12)
-	VMOVUPS      Y3, 32(R12)
-	VMOVUPS      Y4, 64(R12)
-	VMOVUPS      Y5, 96(R12)
-	VMOVUPS      Y6, 128(R12)
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 160(R12)
-	VMOVUPS      Y7, 32(AX)
-	VMOVUPS      Y8, 192(R12)
-	VMOVUPS      Y0, Y6
+	VMOVUPS      Y1, (R12)
+	VMOVUPS      Y2, 32(R12)
+	VMOVUPS      Y3, 64(R12)
+	VMOVUPS      Y4, 96(R12)
+	VMOVUPS      Y5, 128(R12)
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y6, 160(R12)
+	VMOVUPS      Y7, 192(R12)
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y5, 32(AX)
 	MOVQ         64(SP), R12
 	CMPQ         16(SP), $0x08
 	JNE          skip11
@@ -21807,77 +21157,60 @@ run8:
 	JLT          done13
 
 loop12:
-	VBROADCASTF128 (R10), Y7
-	VINSERTF128    $0x01, (R10)(BX*2), Y7, Y7
-	VBROADCASTF128 (R10)(BX*1), Y9
-	VINSERTF128    $0x01, (R10)(SI*1), Y9, Y9
-	VPUNPCKLQDQ    Y9, Y7, Y10
-	VPUNPCKHQDQ    Y9, Y7, Y7
-	VBROADCASTF128 (R11), Y9
-	VINSERTF128    $0x01, (R11)(BX*2), Y9, Y9
-	VBROADCASTF128 (R11)(BX*1), Y11
-	VINSERTF128    $0x01, (R11)(SI*1), Y11, Y11
-	VPUNPCKLQDQ    Y11, Y9, Y12
-	VPUNPCKHQDQ    Y11, Y9, Y9
-	VMOVUPS        Y9, 64(AX)
-	VSUBPD         Y2, Y10, Y9
-	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y10
-	VADDPD         Y10, Y4, Y4
-	VSUBPD         Y5, Y12, Y10
+	VBROADCASTF128 (R10), Y5
+	VINSERTF128    $0x01, (R10)(BX*2), Y5, Y5
+	VBROADCASTF128 (R10)(BX*1), Y8
+	VINSERTF128    $0x01, (R10)(SI*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y5, Y9
+	VPUNPCKHQDQ    Y8, Y5, Y5
+	VBROADCASTF128 (R11), Y8
+	VINSERTF128    $0x01, (R11)(BX*2), Y8, Y8
+	VBROADCASTF128 (R11)(BX*1), Y10
+	VINSERTF128    $0x01, (R11)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y8, Y11
+	VPUNPCKHQDQ    Y10, Y8, Y8
+	VSUBPD         Y1, Y9, Y9
+	VADDPD         Y9, Y2, Y2
+	VFMADD231PD    Y9, Y9, Y3
+	VSUBPD         Y4, Y11, Y10
 	VMOVUPS        (AX), Y11
 	VADDPD         Y10, Y11, Y11
-	VMULPD         Y10, Y10, Y12
-	VMOVUPS        32(AX), Y13
-	VADDPD         Y12, Y13, Y13
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
-	VSUBPD         table10<>+0(SB), Y6, Y6
-	VMOVUPS        (DI), Y9
-	VSUBPD         Y2, Y9, Y9
-	VMULPD         Y9, Y6, Y10
+	VFMADD231PD    Y10, Y10, Y6
+	VFMADD231PD    Y10, Y9, Y7
+	VMOVUPS        32(AX), Y9
+	VSUBPD         table10<>+0(SB), Y9, Y9
+	VMOVUPS        (DI), Y10
+	VSUBPD         Y1, Y10, Y10
 	VMOVUPS        32(DI), Y12
-	VADDPD         Y3, Y12, Y12
-	VADDPD         Y10, Y12, Y12
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y4, Y14, Y14
-	VMOVUPS        32(DI), Y15
-	VADDPD         32(DI), Y15, Y15
-	VADDPD         Y10, Y15, Y10
-	VMULPD         Y10, Y9, Y10
-	VADDPD         Y10, Y14, Y10
-	VMOVUPS        96(DI), Y10
-	VSUBPD         Y5, Y10, Y10
-	VMULPD         Y10, Y6, Y14
+	VFMADD231PD    Y9, Y10, Y12
+	VADDPD         Y2, Y12, Y13
+	VADDPD         64(DI), Y3, Y14
+	VADDPD         32(DI), Y12, Y15
+	VFMADD231PD    Y10, Y15, Y14
+	VMOVUPS        96(DI), Y14
+	VSUBPD         Y4, Y14, Y14
 	VMOVUPS        128(DI), Y15
-	VADDPD         Y11, Y15, Y15
+	VFMADD231PD    Y9, Y14, Y15
+	VMOVUPS        Y9, 32(AX)
+	VADDPD         Y11, Y15, Y9
 	VMOVUPS        Y11, (AX)
-	VADDPD         Y14, Y15, Y11
-	VMOVUPS        160(DI), Y15
-	VADDPD         Y13, Y15, Y15
-	VMOVUPS        Y13, 32(AX)
-	VMOVUPS        128(DI), Y13
-	VADDPD         128(DI), Y13, Y13
-	VADDPD         Y14, Y13, Y13
-	VMULPD         Y13, Y10, Y13
-	VADDPD         Y13, Y15, Y13
-	VMULPD         128(DI), Y9, Y13
-	VMULPD         Y9, Y6, Y9
-	VMOVUPS        32(DI), Y14
-	VADDPD         Y9, Y14, Y9
-	VMULPD         Y9, Y10, Y9
-	VADDPD         Y9, Y13, Y9
-	VMOVUPS        192(DI), Y10
-	VADDPD         Y8, Y10, Y10
+	VADDPD         160(DI), Y6, Y11
+	VADDPD         128(DI), Y15, Y15
+	VFMADD231PD    Y14, Y15, Y11
+	VADDPD         192(DI), Y7, Y11
+	VFMADD231PD    128(DI), Y10, Y11
+	VFMADD231PD    Y12, Y14, Y11
+	VMULPD         Y11, Y0, Y10
+	VMULPD         Y9, Y13, Y11
+	VSUBPD         Y11, Y10, Y10
+	VPBROADCASTQ   Tile_Params+56(CX), Y11
+	VMULPD         Y11, Y10, Y11
+	VPBROADCASTQ   Tile_Params+48(CX), Y12
+	VFMADD231PD    Y12, Y10, Y11
+	VMULPD         table0<>+0(SB), Y13, Y10
+	VMULPD         table0<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y10, Y9
-	VMULPD         Y9, Y0, Y9
-	VMULPD         Y11, Y12, Y10
-	VSUBPD         Y10, Y9, Y9
-	VDIVPD         Y1, Y9, Y9
-	VMULPD         table0<>+0(SB), Y12, Y10
-	VMULPD         table0<>+0(SB), Y11, Y11
-	VADDPD         Y11, Y10, Y10
-	VADDPD         Y10, Y9, Y9
+	VADDPD         Y9, Y11, Y9
 	VCMPPD         $0x03, Y9, Y9, Y10
 	VBLENDVPD      Y10, table11<>+0(SB), Y9, Y9
 	MOVQ           R9, R13
@@ -21891,73 +21224,56 @@ loop12:
 	PREFETCHT1     (R14)(R11*4)
 	ADDQ           32(SP), R11
 	ADDQ           R8, DI
-	VSUBPD         Y2, Y7, Y7
-	VADDPD         Y7, Y3, Y3
-	VMULPD         Y7, Y7, Y10
-	VADDPD         Y10, Y4, Y4
-	VMOVUPS        64(AX), Y10
-	VSUBPD         Y5, Y10, Y10
-	VMOVUPS        (AX), Y11
-	VADDPD         Y10, Y11, Y11
-	VMULPD         Y10, Y10, Y12
-	VMOVUPS        32(AX), Y13
-	VADDPD         Y12, Y13, Y13
-	VMULPD         Y10, Y7, Y7
-	VADDPD         Y7, Y8, Y8
-	VSUBPD         table10<>+0(SB), Y6, Y6
-	VMOVUPS        (DI), Y7
-	VSUBPD         Y2, Y7, Y7
-	VMULPD         Y7, Y6, Y10
-	VMOVUPS        32(DI), Y12
-	VADDPD         Y3, Y12, Y12
-	VADDPD         Y10, Y12, Y12
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y4, Y14, Y14
-	VMOVUPS        32(DI), Y15
-	VADDPD         32(DI), Y15, Y15
-	VADDPD         Y10, Y15, Y10
-	VMULPD         Y10, Y7, Y10
-	VADDPD         Y10, Y14, Y10
-	VMOVUPS        96(DI), Y10
-	VSUBPD         Y5, Y10, Y10
-	VMULPD         Y10, Y6, Y14
-	VMOVUPS        128(DI), Y15
-	VADDPD         Y11, Y15, Y15
-	VMOVUPS        Y11, (AX)
-	VADDPD         Y14, Y15, Y11
-	VMOVUPS        160(DI), Y15
-	VADDPD         Y13, Y15, Y15
-	VMOVUPS        Y13, 32(AX)
-	VMOVUPS        128(DI), Y13
-	VADDPD         128(DI), Y13, Y13
-	VADDPD         Y14, Y13, Y13
-	VMULPD         Y13, Y10, Y13
-	VADDPD         Y13, Y15, Y13
-	VMULPD         128(DI), Y7, Y13
-	VMULPD         Y7, Y6, Y7
-	VMOVUPS        32(DI), Y14
-	VADDPD         Y7, Y14, Y7
-	VMULPD         Y7, Y10, Y7
-	VADDPD         Y7, Y13, Y7
-	VMOVUPS        192(DI), Y10
+	VSUBPD         Y1, Y5, Y5
+	VADDPD         Y5, Y2, Y2
+	VFMADD231PD    Y5, Y5, Y3
+	VSUBPD         Y4, Y8, Y8
+	VMOVUPS        (AX), Y10
 	VADDPD         Y8, Y10, Y10
-	VADDPD         Y7, Y10, Y7
-	VMULPD         Y7, Y0, Y7
-	VMULPD         Y11, Y12, Y10
-	VSUBPD         Y10, Y7, Y7
-	VDIVPD         Y1, Y7, Y7
-	VMULPD         table0<>+0(SB), Y12, Y10
-	VMULPD         table0<>+0(SB), Y11, Y11
-	VADDPD         Y11, Y10, Y10
-	VADDPD         Y10, Y7, Y7
-	VCMPPD         $0x03, Y7, Y7, Y10
-	VBLENDVPD      Y10, table11<>+0(SB), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y9, Y10
-	VPUNPCKHQDQ    Y7, Y9, Y7
-	VMOVUPS        X10, (R13)
-	VEXTRACTF128   $0x01, Y10, (R13)(BX*2)
-	VMOVUPS        X7, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y7, (R13)(SI*1)
+	VFMADD231PD    Y8, Y8, Y6
+	VFMADD231PD    Y8, Y5, Y7
+	VMOVUPS        32(AX), Y5
+	VSUBPD         table10<>+0(SB), Y5, Y5
+	VMOVUPS        (DI), Y8
+	VSUBPD         Y1, Y8, Y8
+	VMOVUPS        32(DI), Y11
+	VFMADD231PD    Y5, Y8, Y11
+	VADDPD         Y2, Y11, Y12
+	VADDPD         64(DI), Y3, Y13
+	VADDPD         32(DI), Y11, Y14
+	VFMADD231PD    Y8, Y14, Y13
+	VMOVUPS        96(DI), Y13
+	VSUBPD         Y4, Y13, Y13
+	VMOVUPS        128(DI), Y14
+	VFMADD231PD    Y5, Y13, Y14
+	VMOVUPS        Y5, 32(AX)
+	VADDPD         Y10, Y14, Y5
+	VMOVUPS        Y10, (AX)
+	VADDPD         160(DI), Y6, Y10
+	VADDPD         128(DI), Y14, Y14
+	VFMADD231PD    Y13, Y14, Y10
+	VADDPD         192(DI), Y7, Y10
+	VFMADD231PD    128(DI), Y8, Y10
+	VFMADD231PD    Y11, Y13, Y10
+	VMULPD         Y10, Y0, Y8
+	VMULPD         Y5, Y12, Y10
+	VSUBPD         Y10, Y8, Y8
+	VPBROADCASTQ   Tile_Params+56(CX), Y10
+	VMULPD         Y10, Y8, Y10
+	VPBROADCASTQ   Tile_Params+48(CX), Y11
+	VFMADD231PD    Y11, Y8, Y10
+	VMULPD         table0<>+0(SB), Y12, Y8
+	VMULPD         table0<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y8, Y5
+	VADDPD         Y5, Y10, Y5
+	VCMPPD         $0x03, Y5, Y5, Y8
+	VBLENDVPD      Y8, table11<>+0(SB), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y9, Y8
+	VPUNPCKHQDQ    Y5, Y9, Y5
+	VMOVUPS        X8, (R13)
+	VEXTRACTF128   $0x01, Y8, (R13)(BX*2)
+	VMOVUPS        X5, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y5, (R13)(SI*1)
 	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
 	ADDQ           32(SP), R11
@@ -21973,85 +21289,69 @@ skip11:
 	JLT  done15
 
 loop14:
-	VPBROADCASTQ (R10), Y7
-	VPBROADCASTQ (R10)(BX*1), Y9
-	VBLENDPS     $0x33, Y7, Y9, Y7
-	VPBROADCASTQ (R10)(BX*2), Y9
-	VPBROADCASTQ (R10)(SI*1), Y10
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y5, Y8, Y5
+	VPBROADCASTQ (R10)(BX*2), Y8
+	VPBROADCASTQ (R10)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y5, Y8, Y5
+	VPBROADCASTQ (R11), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VPBROADCASTQ (R11)(BX*2), Y9
+	VPBROADCASTQ (R11)(SI*1), Y10
 	VBLENDPS     $0x33, Y9, Y10, Y9
-	VBLENDPS     $0x0f, Y7, Y9, Y7
-	VPBROADCASTQ (R11), Y9
-	VPBROADCASTQ (R11)(BX*1), Y10
-	VBLENDPS     $0x33, Y9, Y10, Y9
-	VPBROADCASTQ (R11)(BX*2), Y10
-	VPBROADCASTQ (R11)(SI*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VBLENDPS     $0x0f, Y9, Y10, Y9
-	VSUBPD       Y2, Y7, Y7
-	VADDPD       Y7, Y3, Y3
-	VMULPD       Y7, Y7, Y10
-	VADDPD       Y10, Y4, Y4
-	VSUBPD       Y5, Y9, Y9
-	VMOVUPS      (AX), Y10
-	VADDPD       Y9, Y10, Y10
-	VMULPD       Y9, Y9, Y11
-	VMOVUPS      32(AX), Y12
-	VADDPD       Y11, Y12, Y12
-	VMULPD       Y9, Y7, Y7
-	VADDPD       Y7, Y8, Y8
-	VSUBPD       table10<>+0(SB), Y6, Y6
-	VMOVUPS      (DI), Y7
-	VSUBPD       Y2, Y7, Y7
-	VMULPD       Y7, Y6, Y9
-	VMOVUPS      32(DI), Y11
-	VADDPD       Y3, Y11, Y11
-	VADDPD       Y9, Y11, Y11
-	VMOVUPS      64(DI), Y13
-	VADDPD       Y4, Y13, Y13
-	VMOVUPS      32(DI), Y14
-	VADDPD       32(DI), Y14, Y14
-	VADDPD       Y9, Y14, Y9
-	VMULPD       Y9, Y7, Y9
-	VADDPD       Y9, Y13, Y9
-	VMOVUPS      96(DI), Y9
-	VSUBPD       Y5, Y9, Y9
-	VMULPD       Y9, Y6, Y13
-	VMOVUPS      128(DI), Y14
-	VADDPD       Y10, Y14, Y14
-	VMOVUPS      Y10, (AX)
-	VADDPD       Y13, Y14, Y10
-	VMOVUPS      160(DI), Y14
-	VADDPD       Y12, Y14, Y14
-	VMOVUPS      Y12, 32(AX)
-	VMOVUPS      128(DI), Y12
-	VADDPD       128(DI), Y12, Y12
-	VADDPD       Y13, Y12, Y12
-	VMULPD       Y12, Y9, Y12
-	VADDPD       Y12, Y14, Y12
-	VMULPD       128(DI), Y7, Y12
-	VMULPD       Y7, Y6, Y7
-	VMOVUPS      32(DI), Y13
-	VADDPD       Y7, Y13, Y7
-	VMULPD       Y7, Y9, Y7
-	VADDPD       Y7, Y12, Y7
-	VMOVUPS      192(DI), Y9
+	VBLENDPS     $0x0f, Y8, Y9, Y8
+	VSUBPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VFMADD231PD  Y5, Y5, Y3
+	VSUBPD       Y4, Y8, Y8
+	VMOVUPS      (AX), Y9
 	VADDPD       Y8, Y9, Y9
-	VADDPD       Y7, Y9, Y7
-	VMULPD       Y7, Y0, Y7
-	VMULPD       Y10, Y11, Y9
-	VSUBPD       Y9, Y7, Y7
-	VDIVPD       Y1, Y7, Y7
-	VMULPD       table0<>+0(SB), Y11, Y9
-	VMULPD       table0<>+0(SB), Y10, Y10
-	VADDPD       Y10, Y9, Y9
-	VADDPD       Y9, Y7, Y7
-	VCMPPD       $0x03, Y7, Y7, Y9
-	VBLENDVPD    Y9, table11<>+0(SB), Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X7, (R9)
-	VMOVHPD      X7, (R9)(BX*1)
-	VMOVSD       X9, (R9)(BX*2)
-	VMOVHPD      X9, (R9)(SI*1)
+	VFMADD231PD  Y8, Y8, Y6
+	VFMADD231PD  Y8, Y5, Y7
+	VMOVUPS      32(AX), Y5
+	VSUBPD       table10<>+0(SB), Y5, Y5
+	VMOVUPS      (DI), Y8
+	VSUBPD       Y1, Y8, Y8
+	VMOVUPS      32(DI), Y10
+	VFMADD231PD  Y5, Y8, Y10
+	VADDPD       Y2, Y10, Y11
+	VADDPD       64(DI), Y3, Y12
+	VADDPD       32(DI), Y10, Y13
+	VFMADD231PD  Y8, Y13, Y12
+	VMOVUPS      96(DI), Y12
+	VSUBPD       Y4, Y12, Y12
+	VMOVUPS      128(DI), Y13
+	VFMADD231PD  Y5, Y12, Y13
+	VMOVUPS      Y5, 32(AX)
+	VADDPD       Y9, Y13, Y5
+	VMOVUPS      Y9, (AX)
+	VADDPD       160(DI), Y6, Y9
+	VADDPD       128(DI), Y13, Y13
+	VFMADD231PD  Y12, Y13, Y9
+	VADDPD       192(DI), Y7, Y9
+	VFMADD231PD  128(DI), Y8, Y9
+	VFMADD231PD  Y10, Y12, Y9
+	VMULPD       Y9, Y0, Y8
+	VMULPD       Y5, Y11, Y9
+	VSUBPD       Y9, Y8, Y8
+	VPBROADCASTQ Tile_Params+56(CX), Y9
+	VMULPD       Y9, Y8, Y9
+	VPBROADCASTQ Tile_Params+48(CX), Y10
+	VFMADD231PD  Y10, Y8, Y9
+	VMULPD       table0<>+0(SB), Y11, Y8
+	VMULPD       table0<>+0(SB), Y5, Y5
+	VADDPD       Y5, Y8, Y5
+	VADDPD       Y5, Y9, Y5
+	VCMPPD       $0x03, Y5, Y5, Y8
+	VBLENDVPD    Y8, table11<>+0(SB), Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X8
+	VMOVSD       X5, (R9)
+	VMOVHPD      X5, (R9)(BX*1)
+	VMOVSD       X8, (R9)(BX*2)
+	VMOVHPD      X8, (R9)(SI*1)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
 	ADDQ         32(SP), R11
@@ -22066,25 +21366,25 @@ done15:
 	SUBQ         16(SP), R12
 	MOVQ         R11, R13
 	SUBQ         32(SP), R13
-	VPBROADCASTQ (R12), Y2
-	VPBROADCASTQ (R12)(BX*1), Y3
+	VPBROADCASTQ (R12), Y1
+	VPBROADCASTQ (R12)(BX*1), Y2
+	VBLENDPS     $0x33, Y1, Y2, Y1
+	VPBROADCASTQ (R12)(BX*2), Y2
+	VPBROADCASTQ (R12)(SI*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R12)(BX*2), Y3
-	VPBROADCASTQ (R12)(SI*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VBLENDPS     $0x0f, Y1, Y2, Y1
+	VMOVUPS      table0<>+0(SB), Y2
 	VMOVUPS      table0<>+0(SB), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VPBROADCASTQ (R13), Y5
-	VPBROADCASTQ (R13)(BX*1), Y6
+	VPBROADCASTQ (R13), Y4
+	VPBROADCASTQ (R13)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R13)(BX*2), Y5
+	VPBROADCASTQ (R13)(SI*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R13)(BX*2), Y6
-	VPBROADCASTQ (R13)(SI*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
 	VMOVUPS      table0<>+0(SB), Y6
 	VMOVUPS      table0<>+0(SB), Y7
-	VMOVUPS      table0<>+0(SB), Y8
 	MOVQ         64(SP), R14
 	CMPQ         16(SP), $0x08
 	JNE          skip16
@@ -22092,55 +21392,49 @@ done15:
 	JLT          done18
 
 loop17:
-	VMOVUPS        Y2, (DI)
-	VMOVUPS        Y3, 32(DI)
-	VMOVUPS        Y4, 64(DI)
-	VMOVUPS        Y5, 96(DI)
-	VMOVUPS        Y6, 128(DI)
-	VMOVUPS        Y7, 160(DI)
-	VMOVUPS        Y8, 192(DI)
-	VBROADCASTF128 -8(R12), Y9
-	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
-	VBROADCASTF128 -8(R12)(BX*1), Y10
-	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
-	VPUNPCKLQDQ    Y10, Y9, Y11
-	VPUNPCKHQDQ    Y10, Y9, Y9
-	VBROADCASTF128 -8(R13), Y10
-	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
-	VBROADCASTF128 -8(R13)(BX*1), Y12
-	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
-	VPUNPCKLQDQ    Y12, Y10, Y13
-	VPUNPCKHQDQ    Y12, Y10, Y10
-	VSUBPD         Y2, Y9, Y9
-	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y12
-	VADDPD         Y12, Y4, Y4
-	VSUBPD         Y5, Y10, Y10
-	VADDPD         Y10, Y6, Y6
-	VMULPD         Y10, Y10, Y12
-	VADDPD         Y12, Y7, Y7
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VBROADCASTF128 -8(R12), Y8
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y8, Y8
+	VBROADCASTF128 -8(R12)(BX*1), Y9
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VBROADCASTF128 -8(R13), Y9
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R13)(BX*1), Y11
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y9, Y12
+	VPUNPCKHQDQ    Y11, Y9, Y9
+	VSUBPD         Y1, Y8, Y8
+	VADDPD         Y8, Y2, Y2
+	VFMADD231PD    Y8, Y8, Y3
+	VSUBPD         Y4, Y9, Y9
+	VADDPD         Y9, Y5, Y5
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
-	VMOVUPS        Y2, (DI)
-	VMOVUPS        Y3, 32(DI)
-	VMOVUPS        Y4, 64(DI)
-	VMOVUPS        Y5, 96(DI)
-	VMOVUPS        Y6, 128(DI)
-	VMOVUPS        Y7, 160(DI)
-	VMOVUPS        Y8, 192(DI)
-	VSUBPD         Y2, Y11, Y9
-	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y10
-	VADDPD         Y10, Y4, Y4
-	VSUBPD         Y5, Y13, Y10
-	VADDPD         Y10, Y6, Y6
-	VMULPD         Y10, Y10, Y11
-	VADDPD         Y11, Y7, Y7
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VSUBPD         Y1, Y10, Y8
+	VADDPD         Y8, Y2, Y2
+	VFMADD231PD    Y8, Y8, Y3
+	VSUBPD         Y4, Y12, Y9
+	VADDPD         Y9, Y5, Y5
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
@@ -22155,37 +21449,34 @@ skip16:
 	JLT  done20
 
 loop19:
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	VMOVUPS      Y4, 64(DI)
-	VMOVUPS      Y5, 96(DI)
-	VMOVUPS      Y6, 128(DI)
-	VMOVUPS      Y7, 160(DI)
-	VMOVUPS      Y8, 192(DI)
-	VPBROADCASTQ (R12), Y9
-	VPBROADCASTQ (R12)(BX*1), Y10
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y4, 96(DI)
+	VMOVUPS      Y5, 128(DI)
+	VMOVUPS      Y6, 160(DI)
+	VMOVUPS      Y7, 192(DI)
+	VPBROADCASTQ (R12), Y8
+	VPBROADCASTQ (R12)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VPBROADCASTQ (R12)(BX*2), Y9
+	VPBROADCASTQ (R12)(SI*1), Y10
 	VBLENDPS     $0x33, Y9, Y10, Y9
-	VPBROADCASTQ (R12)(BX*2), Y10
-	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x0f, Y8, Y9, Y8
+	VPBROADCASTQ (R13), Y9
+	VPBROADCASTQ (R13)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R13)(BX*2), Y10
+	VPBROADCASTQ (R13)(SI*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
 	VBLENDPS     $0x0f, Y9, Y10, Y9
-	VPBROADCASTQ (R13), Y10
-	VPBROADCASTQ (R13)(BX*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VPBROADCASTQ (R13)(BX*2), Y11
-	VPBROADCASTQ (R13)(SI*1), Y12
-	VBLENDPS     $0x33, Y11, Y12, Y11
-	VBLENDPS     $0x0f, Y10, Y11, Y10
-	VSUBPD       Y2, Y9, Y9
-	VADDPD       Y9, Y3, Y3
-	VMULPD       Y9, Y9, Y11
-	VADDPD       Y11, Y4, Y4
-	VSUBPD       Y5, Y10, Y10
-	VADDPD       Y10, Y6, Y6
-	VMULPD       Y10, Y10, Y11
-	VADDPD       Y11, Y7, Y7
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y8, Y8
+	VSUBPD       Y1, Y8, Y8
+	VADDPD       Y8, Y2, Y2
+	VFMADD231PD  Y8, Y8, Y3
+	VSUBPD       Y4, Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VFMADD231PD  Y9, Y9, Y6
+	VFMADD231PD  Y9, Y8, Y7
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
@@ -22207,25 +21498,25 @@ skip10:
 	SUBQ         16(SP), R12
 	MOVQ         R13, R13
 	SUBQ         32(SP), R13
-	VPBROADCASTQ (R12), Y2
-	VPBROADCASTQ (R12)(BX*1), Y3
+	VPBROADCASTQ (R12), Y1
+	VPBROADCASTQ (R12)(BX*1), Y2
+	VBLENDPS     $0x33, Y1, Y2, Y1
+	VPBROADCASTQ (R12)(BX*2), Y2
+	VPBROADCASTQ (R12)(SI*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R12)(BX*2), Y3
-	VPBROADCASTQ (R12)(SI*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VBLENDPS     $0x0f, Y1, Y2, Y1
+	VMOVUPS      table0<>+0(SB), Y2
 	VMOVUPS      table0<>+0(SB), Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VPBROADCASTQ (R13), Y5
-	VPBROADCASTQ (R13)(BX*1), Y6
+	VPBROADCASTQ (R13), Y4
+	VPBROADCASTQ (R13)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R13)(BX*2), Y5
+	VPBROADCASTQ (R13)(SI*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R13)(BX*2), Y6
-	VPBROADCASTQ (R13)(SI*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VMOVUPS      table0<>+0(SB), Y5
 	VMOVUPS      table0<>+0(SB), Y6
 	VMOVUPS      table0<>+0(SB), Y7
-	VMOVUPS      table0<>+0(SB), Y8
 	MOVQ         64(SP), R14
 	CMPQ         16(SP), $0x08
 	JNE          skip21
@@ -22233,55 +21524,49 @@ skip10:
 	JLT          done23
 
 loop22:
-	VMOVUPS        Y2, (DI)
-	VMOVUPS        Y3, 32(DI)
-	VMOVUPS        Y4, 64(DI)
-	VMOVUPS        Y5, 96(DI)
-	VMOVUPS        Y6, 128(DI)
-	VMOVUPS        Y7, 160(DI)
-	VMOVUPS        Y8, 192(DI)
-	VBROADCASTF128 -8(R12), Y9
-	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
-	VBROADCASTF128 -8(R12)(BX*1), Y10
-	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
-	VPUNPCKLQDQ    Y10, Y9, Y11
-	VPUNPCKHQDQ    Y10, Y9, Y9
-	VBROADCASTF128 -8(R13), Y10
-	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
-	VBROADCASTF128 -8(R13)(BX*1), Y12
-	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
-	VPUNPCKLQDQ    Y12, Y10, Y13
-	VPUNPCKHQDQ    Y12, Y10, Y10
-	VSUBPD         Y2, Y9, Y9
-	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y12
-	VADDPD         Y12, Y4, Y4
-	VSUBPD         Y5, Y10, Y10
-	VADDPD         Y10, Y6, Y6
-	VMULPD         Y10, Y10, Y12
-	VADDPD         Y12, Y7, Y7
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VBROADCASTF128 -8(R12), Y8
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y8, Y8
+	VBROADCASTF128 -8(R12)(BX*1), Y9
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VBROADCASTF128 -8(R13), Y9
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R13)(BX*1), Y11
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y9, Y12
+	VPUNPCKHQDQ    Y11, Y9, Y9
+	VSUBPD         Y1, Y8, Y8
+	VADDPD         Y8, Y2, Y2
+	VFMADD231PD    Y8, Y8, Y3
+	VSUBPD         Y4, Y9, Y9
+	VADDPD         Y9, Y5, Y5
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
-	VMOVUPS        Y2, (DI)
-	VMOVUPS        Y3, 32(DI)
-	VMOVUPS        Y4, 64(DI)
-	VMOVUPS        Y5, 96(DI)
-	VMOVUPS        Y6, 128(DI)
-	VMOVUPS        Y7, 160(DI)
-	VMOVUPS        Y8, 192(DI)
-	VSUBPD         Y2, Y11, Y9
-	VADDPD         Y9, Y3, Y3
-	VMULPD         Y9, Y9, Y10
-	VADDPD         Y10, Y4, Y4
-	VSUBPD         Y5, Y13, Y10
-	VADDPD         Y10, Y6, Y6
-	VMULPD         Y10, Y10, Y11
-	VADDPD         Y11, Y7, Y7
-	VMULPD         Y10, Y9, Y9
-	VADDPD         Y9, Y8, Y8
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y2, 32(DI)
+	VMOVUPS        Y3, 64(DI)
+	VMOVUPS        Y4, 96(DI)
+	VMOVUPS        Y5, 128(DI)
+	VMOVUPS        Y6, 160(DI)
+	VMOVUPS        Y7, 192(DI)
+	VSUBPD         Y1, Y10, Y8
+	VADDPD         Y8, Y2, Y2
+	VFMADD231PD    Y8, Y8, Y3
+	VSUBPD         Y4, Y12, Y9
+	VADDPD         Y9, Y5, Y5
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
@@ -22296,37 +21581,34 @@ skip21:
 	JLT  done25
 
 loop24:
-	VMOVUPS      Y2, (DI)
-	VMOVUPS      Y3, 32(DI)
-	VMOVUPS      Y4, 64(DI)
-	VMOVUPS      Y5, 96(DI)
-	VMOVUPS      Y6, 128(DI)
-	VMOVUPS      Y7, 160(DI)
-	VMOVUPS      Y8, 192(DI)
-	VPBROADCASTQ (R12), Y9
-	VPBROADCASTQ (R12)(BX*1), Y10
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y2, 32(DI)
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      Y4, 96(DI)
+	VMOVUPS      Y5, 128(DI)
+	VMOVUPS      Y6, 160(DI)
+	VMOVUPS      Y7, 192(DI)
+	VPBROADCASTQ (R12), Y8
+	VPBROADCASTQ (R12)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VPBROADCASTQ (R12)(BX*2), Y9
+	VPBROADCASTQ (R12)(SI*1), Y10
 	VBLENDPS     $0x33, Y9, Y10, Y9
-	VPBROADCASTQ (R12)(BX*2), Y10
-	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x0f, Y8, Y9, Y8
+	VPBROADCASTQ (R13), Y9
+	VPBROADCASTQ (R13)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R13)(BX*2), Y10
+	VPBROADCASTQ (R13)(SI*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
 	VBLENDPS     $0x0f, Y9, Y10, Y9
-	VPBROADCASTQ (R13), Y10
-	VPBROADCASTQ (R13)(BX*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VPBROADCASTQ (R13)(BX*2), Y11
-	VPBROADCASTQ (R13)(SI*1), Y12
-	VBLENDPS     $0x33, Y11, Y12, Y11
-	VBLENDPS     $0x0f, Y10, Y11, Y10
-	VSUBPD       Y2, Y9, Y9
-	VADDPD       Y9, Y3, Y3
-	VMULPD       Y9, Y9, Y11
-	VADDPD       Y11, Y4, Y4
-	VSUBPD       Y5, Y10, Y10
-	VADDPD       Y10, Y6, Y6
-	VMULPD       Y10, Y10, Y11
-	VADDPD       Y11, Y7, Y7
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y8, Y8
+	VSUBPD       Y1, Y8, Y8
+	VADDPD       Y8, Y2, Y2
+	VFMADD231PD  Y8, Y8, Y3
+	VSUBPD       Y4, Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VFMADD231PD  Y9, Y9, Y6
+	VFMADD231PD  Y9, Y8, Y7
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
@@ -22444,9 +21726,6 @@ skip31:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -22460,104 +21739,85 @@ run32:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip34
 	MOVQ    BX, 128(SP)
-	VMOVUPS (R8), Y2
+	VMOVUPS (R8), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS (R9), Y5
+	VMOVUPS (R9), Y4
+	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    Tile_Length+0(CX), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
 	SUBQ    SI, R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-	VMOVUPS Y5, 96(R10)
-	VMOVUPS Y6, 128(R10)
-	VMOVUPS Y7, 160(R10)
-	VMOVUPS Y7, 96(AX)
-	VMOVUPS Y8, 192(R10)
-	VMOVUPS Y0, Y7
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS Y3, 64(R10)
+	VMOVUPS Y4, 96(R10)
+	VMOVUPS Y5, 128(R10)
+	VMOVUPS Y6, 160(R10)
+	VMOVUPS Y7, 192(R10)
+	VMOVUPS Y0, Y8
 	MOVQ    120(SP), R10
 	SUBQ    $+1, R10
 	JLT     done36
 
 loop35:
-	VMOVUPS    (R8), Y9
-	VMOVUPS    (R9), Y10
-	VSUBPD     Y2, Y9, Y9
-	VADDPD     Y9, Y3, Y3
-	VMULPD     Y9, Y9, Y11
-	VADDPD     Y11, Y4, Y4
-	VSUBPD     Y5, Y10, Y10
-	VADDPD     Y10, Y6, Y6
-	VMULPD     Y10, Y10, Y11
-	VMOVUPS    96(AX), Y12
-	VADDPD     Y11, Y12, Y12
-	VMULPD     Y10, Y9, Y9
-	VADDPD     Y9, Y8, Y8
-	VSUBPD     table10<>+0(SB), Y7, Y7
-	VMOVUPS    (BX), Y9
-	VSUBPD     Y2, Y9, Y9
-	VMULPD     Y9, Y7, Y10
-	VMOVUPS    32(BX), Y11
-	VADDPD     Y3, Y11, Y11
-	VADDPD     Y10, Y11, Y11
-	VMOVUPS    64(BX), Y13
-	VADDPD     Y4, Y13, Y13
-	VMOVUPS    32(BX), Y14
-	VADDPD     32(BX), Y14, Y14
-	VADDPD     Y10, Y14, Y10
-	VMULPD     Y10, Y9, Y10
-	VADDPD     Y10, Y13, Y10
-	VMOVUPS    96(BX), Y10
-	VSUBPD     Y5, Y10, Y10
-	VMULPD     Y10, Y7, Y13
-	VMOVUPS    128(BX), Y14
-	VADDPD     Y6, Y14, Y14
-	VADDPD     Y13, Y14, Y14
-	VMOVUPS    160(BX), Y15
-	VADDPD     Y12, Y15, Y15
-	VMOVUPS    Y12, 96(AX)
-	VMOVUPS    128(BX), Y12
-	VADDPD     128(BX), Y12, Y12
-	VADDPD     Y13, Y12, Y12
-	VMULPD     Y12, Y10, Y12
-	VADDPD     Y12, Y15, Y12
-	VMULPD     128(BX), Y9, Y12
-	VMULPD     Y9, Y7, Y9
-	VMOVUPS    32(BX), Y13
-	VADDPD     Y9, Y13, Y9
-	VMULPD     Y9, Y10, Y9
-	VADDPD     Y9, Y12, Y9
-	VMOVUPS    192(BX), Y10
-	VADDPD     Y8, Y10, Y10
-	VADDPD     Y9, Y10, Y9
-	VMULPD     Y9, Y0, Y9
-	VMULPD     Y14, Y11, Y10
-	VSUBPD     Y10, Y9, Y9
-	VDIVPD     Y1, Y9, Y9
-	VMULPD     table0<>+0(SB), Y11, Y10
-	VMULPD     table0<>+0(SB), Y14, Y11
-	VADDPD     Y11, Y10, Y10
-	VADDPD     Y10, Y9, Y9
-	VCMPPD     $0x03, Y9, Y9, Y10
-	VBLENDVPD  Y10, table11<>+0(SB), Y9, Y9
-	VMOVUPS    Y9, (DI)
-	MOVQ       Tile_Ahead+0(CX), R11
-	PREFETCHT1 (DI)(R11*1)
-	ADDQ       80(SP), DI
-	MOVQ       Tile_Ahead+8(CX), R11
-	PREFETCHT1 (R8)(R11*1)
-	ADDQ       88(SP), R8
-	MOVQ       Tile_Ahead+16(CX), R11
-	PREFETCHT1 (R9)(R11*1)
-	ADDQ       96(SP), R9
-	ADDQ       SI, BX
-	SUBQ       $+1, R10
-	JGE        loop35
+	VMOVUPS      (R8), Y9
+	VMOVUPS      (R9), Y10
+	VSUBPD       Y1, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y9, Y9, Y3
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VFMADD231PD  Y10, Y10, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VSUBPD       table10<>+0(SB), Y8, Y8
+	VMOVUPS      (BX), Y9
+	VSUBPD       Y1, Y9, Y9
+	VMOVUPS      32(BX), Y10
+	VFMADD231PD  Y8, Y9, Y10
+	VADDPD       Y2, Y10, Y11
+	VADDPD       64(BX), Y3, Y12
+	VADDPD       32(BX), Y10, Y13
+	VFMADD231PD  Y9, Y13, Y12
+	VMOVUPS      96(BX), Y12
+	VSUBPD       Y4, Y12, Y12
+	VMOVUPS      128(BX), Y13
+	VFMADD231PD  Y8, Y12, Y13
+	VADDPD       Y5, Y13, Y14
+	VADDPD       160(BX), Y6, Y15
+	VADDPD       128(BX), Y13, Y13
+	VFMADD231PD  Y12, Y13, Y15
+	VADDPD       192(BX), Y7, Y13
+	VFMADD231PD  128(BX), Y9, Y13
+	VFMADD231PD  Y10, Y12, Y13
+	VMULPD       Y13, Y0, Y9
+	VMULPD       Y14, Y11, Y10
+	VSUBPD       Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+56(CX), Y10
+	VMULPD       Y10, Y9, Y10
+	VPBROADCASTQ Tile_Params+48(CX), Y12
+	VFMADD231PD  Y12, Y9, Y10
+	VMULPD       table0<>+0(SB), Y11, Y9
+	VMULPD       table0<>+0(SB), Y14, Y11
+	VADDPD       Y11, Y9, Y9
+	VADDPD       Y9, Y10, Y9
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VBLENDVPD    Y10, table11<>+0(SB), Y9, Y9
+	VMOVUPS      Y9, (DI)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         80(SP), DI
+	MOVQ         Tile_Ahead+8(CX), R11
+	PREFETCHT1   (R8)(R11*1)
+	ADDQ         88(SP), R8
+	MOVQ         Tile_Ahead+16(CX), R11
+	PREFETCHT1   (R9)(R11*1)
+	ADDQ         96(SP), R9
+	ADDQ         SI, BX
+	SUBQ         $+1, R10
+	JGE          loop35
 
 done36:
 	ADDQ    $+1, R10
@@ -22566,43 +21826,40 @@ done36:
 	SUBQ    88(SP), R10
 	MOVQ    R9, R11
 	SUBQ    96(SP), R11
-	VMOVUPS (R10), Y2
+	VMOVUPS (R10), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS (R11), Y5
+	VMOVUPS (R11), Y4
+	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    120(SP), R12
 	SUBQ    $+1, R12
 	JLT     done38
 	PCALIGN $0x40
 
 loop37:
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	VMOVUPS Y4, 64(BX)
-	VMOVUPS Y5, 96(BX)
-	VMOVUPS Y6, 128(BX)
-	VMOVUPS Y7, 160(BX)
-	VMOVUPS Y8, 192(BX)
-	VMOVUPS (R10), Y9
-	VMOVUPS (R11), Y10
-	VSUBPD  Y2, Y9, Y9
-	VADDPD  Y9, Y3, Y3
-	VMULPD  Y9, Y9, Y11
-	VADDPD  Y11, Y4, Y4
-	VSUBPD  Y5, Y10, Y10
-	VADDPD  Y10, Y6, Y6
-	VMULPD  Y10, Y10, Y11
-	VADDPD  Y11, Y7, Y7
-	VMULPD  Y10, Y9, Y9
-	VADDPD  Y9, Y8, Y8
-	SUBQ    88(SP), R10
-	SUBQ    96(SP), R11
-	ADDQ    SI, BX
-	SUBQ    $+1, R12
-	JGE     loop37
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
+	VMOVUPS     Y5, 128(BX)
+	VMOVUPS     Y6, 160(BX)
+	VMOVUPS     Y7, 192(BX)
+	VMOVUPS     (R10), Y8
+	VMOVUPS     (R11), Y9
+	VSUBPD      Y1, Y8, Y8
+	VADDPD      Y8, Y2, Y2
+	VFMADD231PD Y8, Y8, Y3
+	VSUBPD      Y4, Y9, Y9
+	VADDPD      Y9, Y5, Y5
+	VFMADD231PD Y9, Y9, Y6
+	VFMADD231PD Y9, Y8, Y7
+	SUBQ        88(SP), R10
+	SUBQ        96(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop37
 
 done38:
 	ADDQ $+1, R12
@@ -22619,43 +21876,40 @@ skip34:
 	SUBQ    88(SP), R10
 	MOVQ    R11, R11
 	SUBQ    96(SP), R11
-	VMOVUPS (R10), Y2
+	VMOVUPS (R10), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS (R11), Y5
+	VMOVUPS (R11), Y4
+	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    120(SP), R12
 	SUBQ    $+1, R12
 	JLT     done40
 	PCALIGN $0x40
 
 loop39:
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	VMOVUPS Y4, 64(BX)
-	VMOVUPS Y5, 96(BX)
-	VMOVUPS Y6, 128(BX)
-	VMOVUPS Y7, 160(BX)
-	VMOVUPS Y8, 192(BX)
-	VMOVUPS (R10), Y9
-	VMOVUPS (R11), Y10
-	VSUBPD  Y2, Y9, Y9
-	VADDPD  Y9, Y3, Y3
-	VMULPD  Y9, Y9, Y11
-	VADDPD  Y11, Y4, Y4
-	VSUBPD  Y5, Y10, Y10
-	VADDPD  Y10, Y6, Y6
-	VMULPD  Y10, Y10, Y11
-	VADDPD  Y11, Y7, Y7
-	VMULPD  Y10, Y9, Y9
-	VADDPD  Y9, Y8, Y8
-	SUBQ    88(SP), R10
-	SUBQ    96(SP), R11
-	ADDQ    SI, BX
-	SUBQ    $+1, R12
-	JGE     loop39
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
+	VMOVUPS     Y5, 128(BX)
+	VMOVUPS     Y6, 160(BX)
+	VMOVUPS     Y7, 192(BX)
+	VMOVUPS     (R10), Y8
+	VMOVUPS     (R11), Y9
+	VSUBPD      Y1, Y8, Y8
+	VADDPD      Y8, Y2, Y2
+	VFMADD231PD Y8, Y8, Y3
+	VSUBPD      Y4, Y9, Y9
+	VADDPD      Y9, Y5, Y5
+	VFMADD231PD Y9, Y9, Y6
+	VFMADD231PD Y9, Y8, Y7
+	SUBQ        88(SP), R10
+	SUBQ        96(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop39
 
 done40:
 	ADDQ  $+1, R12
@@ -22767,11 +22021,7 @@ skip46:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(CX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 128(AX)
-	VMOVUPS      X1, 160(AX)
+	VMOVUPS      X0, 64(AX)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -22797,87 +22047,75 @@ run47:
 	ADDQ    BX, R10
 	SUBQ    SI, R10
 	VMOVSD  X0, (R10)
-	VMOVUPS X0, 192(AX)
+	VMOVUPS X0, 96(AX)
 	VMOVSD  X1, 8(R10)
 	VMOVSD  X2, 16(R10)
-	VMOVUPS X2, 224(AX)
 	VMOVSD  X3, 24(R10)
 	VMOVSD  X4, 32(R10)
 	VMOVSD  X5, 40(R10)
 	VMOVSD  X6, 48(R10)
-	VMOVUPS 128(AX), X0
+	VMOVUPS 64(AX), X0
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done51
 
 loop50:
-	VMOVSD    (R8), X2
-	VMOVSD    (R9), X7
-	VMOVUPS   192(AX), X8
-	VSUBPD    X8, X2, X2
-	VADDPD    X2, X1, X1
-	VMULPD    X2, X2, X9
-	VMOVUPS   224(AX), X10
-	VADDPD    X9, X10, X10
-	VSUBPD    X3, X7, X7
-	VADDPD    X7, X4, X4
-	VMULPD    X7, X7, X9
-	VADDPD    X9, X5, X5
-	VMULPD    X7, X2, X2
-	VADDPD    X2, X6, X6
-	VSUBPD    table13<>+0(SB), X0, X0
-	VMOVSD    (BX), X2
-	VMOVSD    8(BX), X7
-	VMOVSD    16(BX), X9
-	VMOVSD    24(BX), X11
-	VMOVSD    32(BX), X12
-	VMOVSD    40(BX), X13
-	VMOVSD    48(BX), X14
-	VSUBPD    X8, X2, X2
-	VMULPD    X2, X0, X8
-	VADDPD    X1, X7, X15
-	VADDPD    X8, X15, X15
-	VADDPD    X10, X9, X9
-	VMOVUPS   X10, 224(AX)
-	VADDPD    X7, X7, X10
-	VADDPD    X8, X10, X8
-	VMULPD    X8, X2, X8
-	VADDPD    X8, X9, X8
-	VSUBPD    X3, X11, X8
-	VMULPD    X8, X0, X9
-	VADDPD    X4, X12, X10
-	VADDPD    X9, X10, X10
-	VADDPD    X5, X13, X11
-	VADDPD    X12, X12, X13
-	VADDPD    X9, X13, X9
-	VMULPD    X9, X8, X9
-	VADDPD    X9, X11, X9
-	VMULPD    X12, X2, X9
-	VMULPD    X2, X0, X2
-	VADDPD    X2, X7, X2
-	VMULPD    X2, X8, X2
-	VADDPD    X2, X9, X2
-	VADDPD    X6, X14, X7
-	VADDPD    X2, X7, X2
-	VMOVUPS   128(AX), X7
-	VMULPD    X2, X7, X2
-	VMULPD    X10, X15, X7
-	VSUBPD    X7, X2, X2
-	VMOVUPS   160(AX), X7
-	VDIVPD    X7, X2, X2
-	VMULPD    table1<>+0(SB), X15, X7
-	VMULPD    table1<>+0(SB), X10, X8
-	VADDPD    X8, X7, X7
-	VADDPD    X7, X2, X2
-	VCMPPD    $0x03, X2, X2, X7
-	VBLENDVPD X7, table14<>+0(SB), X2, X2
-	VMOVSD    X2, (DI)
-	ADDQ      136(SP), DI
-	ADDQ      144(SP), R8
-	ADDQ      152(SP), R9
-	ADDQ      SI, BX
-	SUBQ      $+1, R10
-	JGE       loop50
+	VMOVSD       (R8), X7
+	VMOVSD       (R9), X8
+	VMOVUPS      96(AX), X9
+	VSUBPD       X9, X7, X7
+	VADDPD       X7, X1, X1
+	VFMADD231PD  X7, X7, X2
+	VSUBPD       X3, X8, X8
+	VADDPD       X8, X4, X4
+	VFMADD231PD  X8, X8, X5
+	VFMADD231PD  X8, X7, X6
+	VSUBPD       table13<>+0(SB), X0, X0
+	VMOVSD       (BX), X7
+	VMOVSD       8(BX), X8
+	VMOVSD       16(BX), X10
+	VMOVSD       24(BX), X11
+	VMOVSD       32(BX), X12
+	VMOVSD       40(BX), X13
+	VMOVSD       48(BX), X14
+	VSUBPD       X9, X7, X7
+	VMOVUPS      X8, X9
+	VFMADD231PD  X0, X7, X9
+	VADDPD       X1, X9, X15
+	VADDPD       X10, X2, X10
+	VADDPD       X8, X9, X8
+	VFMADD231PD  X7, X8, X10
+	VSUBPD       X3, X11, X8
+	VMOVUPS      X12, X10
+	VFMADD231PD  X0, X8, X10
+	VADDPD       X4, X10, X11
+	VADDPD       X13, X5, X13
+	VADDPD       X12, X10, X10
+	VFMADD231PD  X8, X10, X13
+	VADDPD       X14, X6, X10
+	VFMADD231PD  X12, X7, X10
+	VFMADD231PD  X9, X8, X10
+	VMOVUPS      64(AX), X7
+	VMULPD       X10, X7, X7
+	VMULPD       X11, X15, X8
+	VSUBPD       X8, X7, X7
+	VPBROADCASTQ Tile_Params+56(CX), X8
+	VMULPD       X8, X7, X8
+	VPBROADCASTQ Tile_Params+48(CX), X9
+	VFMADD231PD  X9, X7, X8
+	VMULPD       table1<>+0(SB), X15, X7
+	VMULPD       table1<>+0(SB), X11, X9
+	VADDPD       X9, X7, X7
+	VADDPD       X7, X8, X7
+	VCMPPD       $0x03, X7, X7, X8
+	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VMOVSD       X7, (DI)
+	ADDQ         136(SP), DI
+	ADDQ         144(SP), R8
+	ADDQ         152(SP), R9
+	ADDQ         SI, BX
+	SUBQ         $+1, R10
+	JGE          loop50
 
 done51:
 	ADDQ    $+1, R10
@@ -22899,30 +22137,27 @@ done51:
 	PCALIGN $0x40
 
 loop52:
-	VMOVSD X0, (BX)
-	VMOVSD X1, 8(BX)
-	VMOVSD X2, 16(BX)
-	VMOVSD X3, 24(BX)
-	VMOVSD X4, 32(BX)
-	VMOVSD X5, 40(BX)
-	VMOVSD X6, 48(BX)
-	VMOVSD (R10), X7
-	VMOVSD (R11), X8
-	VSUBPD X0, X7, X7
-	VADDPD X7, X1, X1
-	VMULPD X7, X7, X9
-	VADDPD X9, X2, X2
-	VSUBPD X3, X8, X8
-	VADDPD X8, X4, X4
-	VMULPD X8, X8, X9
-	VADDPD X9, X5, X5
-	VMULPD X8, X7, X7
-	VADDPD X7, X6, X6
-	SUBQ   144(SP), R10
-	SUBQ   152(SP), R11
-	ADDQ   SI, BX
-	SUBQ   $+1, R12
-	JGE    loop52
+	VMOVSD      X0, (BX)
+	VMOVSD      X1, 8(BX)
+	VMOVSD      X2, 16(BX)
+	VMOVSD      X3, 24(BX)
+	VMOVSD      X4, 32(BX)
+	VMOVSD      X5, 40(BX)
+	VMOVSD      X6, 48(BX)
+	VMOVSD      (R10), X7
+	VMOVSD      (R11), X8
+	VSUBPD      X0, X7, X7
+	VADDPD      X7, X1, X1
+	VFMADD231PD X7, X7, X2
+	VSUBPD      X3, X8, X8
+	VADDPD      X8, X4, X4
+	VFMADD231PD X8, X8, X5
+	VFMADD231PD X8, X7, X6
+	SUBQ        144(SP), R10
+	SUBQ        152(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop52
 
 done53:
 	ADDQ $+1, R12
@@ -22952,30 +22187,27 @@ skip49:
 	PCALIGN $0x40
 
 loop54:
-	VMOVSD X0, (BX)
-	VMOVSD X1, 8(BX)
-	VMOVSD X2, 16(BX)
-	VMOVSD X3, 24(BX)
-	VMOVSD X4, 32(BX)
-	VMOVSD X5, 40(BX)
-	VMOVSD X6, 48(BX)
-	VMOVSD (R10), X7
-	VMOVSD (R11), X8
-	VSUBPD X0, X7, X7
-	VADDPD X7, X1, X1
-	VMULPD X7, X7, X9
-	VADDPD X9, X2, X2
-	VSUBPD X3, X8, X8
-	VADDPD X8, X4, X4
-	VMULPD X8, X8, X9
-	VADDPD X9, X5, X5
-	VMULPD X8, X7, X7
-	VADDPD X7, X6, X6
-	SUBQ   144(SP), R10
-	SUBQ   152(SP), R11
-	ADDQ   SI, BX
-	SUBQ   $+1, R12
-	JGE    loop54
+	VMOVSD      X0, (BX)
+	VMOVSD      X1, 8(BX)
+	VMOVSD      X2, 16(BX)
+	VMOVSD      X3, 24(BX)
+	VMOVSD      X4, 32(BX)
+	VMOVSD      X5, 40(BX)
+	VMOVSD      X6, 48(BX)
+	VMOVSD      (R10), X7
+	VMOVSD      (R11), X8
+	VSUBPD      X0, X7, X7
+	VADDPD      X7, X1, X1
+	VFMADD231PD X7, X7, X2
+	VSUBPD      X3, X8, X8
+	VADDPD      X8, X4, X4
+	VFMADD231PD X8, X8, X5
+	VFMADD231PD X8, X7, X6
+	SUBQ        144(SP), R10
+	SUBQ        152(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop54
 
 done55:
 	ADDQ  $+1, R12
@@ -23098,9 +22330,6 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMULPD       Z4, Z3, Z4
-	VPBROADCASTQ Tile_Params+8(AX), Z4
-	VSUBPD       Z4, Z3, Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
@@ -23123,129 +22352,110 @@ run7:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z5
+	VMOVUPS (R9), Z4
+	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS (R10), Z8
+	VMOVUPS (R10), Z7
+	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS (DI), Z12
+	VMOVUPS (DI), Z11
+	VMOVUPS Z2, Z12
 	VMOVUPS Z2, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS (R8), Z15
+	VMOVUPS (R8), Z14
+	VMOVUPS Z2, Z15
 	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
-	VMOVUPS Z2, Z18
 	MOVQ    Tile_Length+0(AX), R11
 	IMULQ   BX, R11
 	ADDQ    DX, R11
 	SUBQ    BX, R11
-	VMOVUPS Z12, (R11)
-	VMOVUPS Z13, 64(R11)
-	VMOVUPS Z14, 128(R11)
-	VMOVUPS Z15, 192(R11)
-	VMOVUPS Z16, 256(R11)
-	VMOVUPS Z17, 320(R11)
-	VMOVUPS Z18, 384(R11)
-	VMOVUPS Z3, Z19
+	VMOVUPS Z11, (R11)
+	VMOVUPS Z12, 64(R11)
+	VMOVUPS Z13, 128(R11)
+	VMOVUPS Z14, 192(R11)
+	VMOVUPS Z15, 256(R11)
+	VMOVUPS Z16, 320(R11)
+	VMOVUPS Z17, 384(R11)
+	VMOVUPS Z3, Z18
 	MOVQ    40(SP), R11
 	SUBQ    $+1, R11
 	JLT     done11
 
 loop10:
-	VMOVUPS    (DI), Z20
-	VMOVUPS    (R8), Z21
-	VSUBPD     Z12, Z20, Z20
-	VADDPD     Z20, Z13, Z13
-	VMULPD     Z20, Z20, Z22
-	VADDPD     Z22, Z14, Z14
-	VSUBPD     Z15, Z21, Z21
-	VADDPD     Z21, Z16, Z16
-	VMULPD     Z21, Z21, Z22
-	VADDPD     Z22, Z17, Z17
-	VMULPD     Z21, Z20, Z20
-	VADDPD     Z20, Z18, Z18
-	VSUBPD     Z0, Z19, Z19
-	VMOVUPS    (DX), Z20
-	VSUBPD     Z12, Z20, Z20
-	VMULPD     Z20, Z19, Z21
-	VMOVUPS    64(DX), Z22
-	VADDPD     Z13, Z22, Z22
-	VADDPD     Z21, Z22, Z22
-	VMOVUPS    128(DX), Z23
-	VADDPD     Z14, Z23, Z23
-	VMOVUPS    64(DX), Z24
-	VADDPD     64(DX), Z24, Z24
-	VADDPD     Z21, Z24, Z21
-	VMULPD     Z21, Z20, Z21
-	VADDPD     Z21, Z23, Z21
-	VMOVUPS    192(DX), Z21
-	VSUBPD     Z15, Z21, Z21
-	VMULPD     Z21, Z19, Z23
-	VMOVUPS    256(DX), Z24
-	VADDPD     Z16, Z24, Z24
-	VADDPD     Z23, Z24, Z24
-	VMOVUPS    320(DX), Z25
-	VADDPD     Z17, Z25, Z25
-	VMOVUPS    256(DX), Z26
-	VADDPD     256(DX), Z26, Z26
-	VADDPD     Z23, Z26, Z23
-	VMULPD     Z23, Z21, Z23
-	VADDPD     Z23, Z25, Z23
-	VMULPD     256(DX), Z20, Z23
-	VMULPD     Z20, Z19, Z20
-	VMOVUPS    64(DX), Z25
-	VADDPD     Z20, Z25, Z20
-	VMULPD     Z20, Z21, Z20
-	VADDPD     Z20, Z23, Z20
-	VMOVUPS    384(DX), Z21
-	VADDPD     Z18, Z21, Z21
-	VADDPD     Z20, Z21, Z20
-	VMULPD     Z20, Z3, Z20
-	VMULPD     Z24, Z22, Z21
-	VSUBPD     Z21, Z20, Z20
-	VDIVPD     Z4, Z20, Z20
-	VMULPD     Z2, Z22, Z21
-	VMULPD     Z2, Z24, Z22
-	VADDPD     Z22, Z21, Z21
-	VADDPD     Z21, Z20, Z20
-	VCMPPD     $0x03, Z20, Z20, K1
-	VPBLENDMQ  Z1, Z20, K1, Z20
-	VMOVUPS    Z20, (SI)
-	MOVQ       Tile_Ahead+0(AX), R12
-	PREFETCHT1 (SI)(R12*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R12
-	PREFETCHT1 (DI)(R12*1)
-	ADDQ       8(SP), DI
-	MOVQ       Tile_Ahead+16(AX), R12
-	PREFETCHT1 (R8)(R12*1)
-	ADDQ       16(SP), R8
-	VMOVUPS    Z5, (DX)
-	VMOVUPS    Z6, 64(DX)
-	VMOVUPS    Z7, 128(DX)
-	VMOVUPS    Z8, 192(DX)
-	VMOVUPS    Z9, 256(DX)
-	VMOVUPS    Z10, 320(DX)
-	VMOVUPS    Z11, 384(DX)
-	VMOVUPS    (R9), Z20
-	VMOVUPS    (R10), Z21
-	VSUBPD     Z5, Z20, Z20
-	VADDPD     Z20, Z6, Z6
-	VMULPD     Z20, Z20, Z22
-	VADDPD     Z22, Z7, Z7
-	VSUBPD     Z8, Z21, Z21
-	VADDPD     Z21, Z9, Z9
-	VMULPD     Z21, Z21, Z22
-	VADDPD     Z22, Z10, Z10
-	VMULPD     Z21, Z20, Z20
-	VADDPD     Z20, Z11, Z11
-	SUBQ       8(SP), R9
-	SUBQ       16(SP), R10
-	ADDQ       BX, DX
-	SUBQ       $+1, R11
-	JGE        loop10
+	VMOVUPS      (DI), Z19
+	VMOVUPS      (R8), Z20
+	VSUBPD       Z11, Z19, Z19
+	VADDPD       Z19, Z12, Z12
+	VFMADD231PD  Z19, Z19, Z13
+	VSUBPD       Z14, Z20, Z20
+	VADDPD       Z20, Z15, Z15
+	VFMADD231PD  Z20, Z20, Z16
+	VFMADD231PD  Z20, Z19, Z17
+	VSUBPD       Z0, Z18, Z18
+	VMOVUPS      (DX), Z19
+	VSUBPD       Z11, Z19, Z19
+	VMOVUPS      64(DX), Z20
+	VFMADD231PD  Z18, Z19, Z20
+	VADDPD       Z12, Z20, Z21
+	VADDPD       128(DX), Z13, Z22
+	VADDPD       64(DX), Z20, Z23
+	VFMADD231PD  Z19, Z23, Z22
+	VMOVUPS      192(DX), Z22
+	VSUBPD       Z14, Z22, Z22
+	VMOVUPS      256(DX), Z23
+	VFMADD231PD  Z18, Z22, Z23
+	VADDPD       Z15, Z23, Z24
+	VADDPD       320(DX), Z16, Z25
+	VADDPD       256(DX), Z23, Z23
+	VFMADD231PD  Z22, Z23, Z25
+	VADDPD       384(DX), Z17, Z23
+	VFMADD231PD  256(DX), Z19, Z23
+	VFMADD231PD  Z20, Z22, Z23
+	VMULPD       Z23, Z3, Z19
+	VMULPD       Z24, Z21, Z20
+	VSUBPD       Z20, Z19, Z19
+	VPBROADCASTQ Tile_Params+56(AX), Z20
+	VMULPD       Z20, Z19, Z20
+	VPBROADCASTQ Tile_Params+48(AX), Z22
+	VFMADD231PD  Z22, Z19, Z20
+	VMULPD       Z2, Z21, Z19
+	VMULPD       Z2, Z24, Z21
+	VADDPD       Z21, Z19, Z19
+	VADDPD       Z19, Z20, Z19
+	VCMPPD       $0x03, Z19, Z19, K1
+	VPBLENDMQ    Z1, Z19, K1, Z19
+	VMOVUPS      Z19, (SI)
+	MOVQ         Tile_Ahead+0(AX), R12
+	PREFETCHT1   (SI)(R12*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R12
+	PREFETCHT1   (DI)(R12*1)
+	ADDQ         8(SP), DI
+	MOVQ         Tile_Ahead+16(AX), R12
+	PREFETCHT1   (R8)(R12*1)
+	ADDQ         16(SP), R8
+	VMOVUPS      Z4, (DX)
+	VMOVUPS      Z5, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z8, 256(DX)
+	VMOVUPS      Z9, 320(DX)
+	VMOVUPS      Z10, 384(DX)
+	VMOVUPS      (R9), Z19
+	VMOVUPS      (R10), Z20
+	VSUBPD       Z4, Z19, Z19
+	VADDPD       Z19, Z5, Z5
+	VFMADD231PD  Z19, Z19, Z6
+	VSUBPD       Z7, Z20, Z20
+	VADDPD       Z20, Z8, Z8
+	VFMADD231PD  Z20, Z20, Z9
+	VFMADD231PD  Z20, Z19, Z10
+	SUBQ         8(SP), R9
+	SUBQ         16(SP), R10
+	ADDQ         BX, DX
+	SUBQ         $+1, R11
+	JGE          loop10
 
 done11:
 	ADDQ $+1, R11
@@ -23262,43 +22472,40 @@ skip9:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z5
+	VMOVUPS (R9), Z4
+	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS (R10), Z8
+	VMOVUPS (R10), Z7
+	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
 	MOVQ    40(SP), R11
 	SUBQ    $+1, R11
 	JLT     done13
 	PCALIGN $0x40
 
 loop12:
-	VMOVUPS Z5, (DX)
-	VMOVUPS Z6, 64(DX)
-	VMOVUPS Z7, 128(DX)
-	VMOVUPS Z8, 192(DX)
-	VMOVUPS Z9, 256(DX)
-	VMOVUPS Z10, 320(DX)
-	VMOVUPS Z11, 384(DX)
-	VMOVUPS (R9), Z12
-	VMOVUPS (R10), Z13
-	VSUBPD  Z5, Z12, Z12
-	VADDPD  Z12, Z6, Z6
-	VMULPD  Z12, Z12, Z14
-	VADDPD  Z14, Z7, Z7
-	VSUBPD  Z8, Z13, Z13
-	VADDPD  Z13, Z9, Z9
-	VMULPD  Z13, Z13, Z14
-	VADDPD  Z14, Z10, Z10
-	VMULPD  Z13, Z12, Z12
-	VADDPD  Z12, Z11, Z11
-	SUBQ    8(SP), R9
-	SUBQ    16(SP), R10
-	ADDQ    BX, DX
-	SUBQ    $+1, R11
-	JGE     loop12
+	VMOVUPS     Z4, (DX)
+	VMOVUPS     Z5, 64(DX)
+	VMOVUPS     Z6, 128(DX)
+	VMOVUPS     Z7, 192(DX)
+	VMOVUPS     Z8, 256(DX)
+	VMOVUPS     Z9, 320(DX)
+	VMOVUPS     Z10, 384(DX)
+	VMOVUPS     (R9), Z11
+	VMOVUPS     (R10), Z12
+	VSUBPD      Z4, Z11, Z11
+	VADDPD      Z11, Z5, Z5
+	VFMADD231PD Z11, Z11, Z6
+	VSUBPD      Z7, Z12, Z12
+	VADDPD      Z12, Z8, Z8
+	VFMADD231PD Z12, Z12, Z9
+	VFMADD231PD Z12, Z11, Z10
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R11
@@ -23327,8 +22534,8 @@ done2:
 	RET
 
 // func windowCorrAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowCorrAVX2(SB), $1296-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowCorrAVX2(SB), $1328-40
 	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -23436,9 +22643,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      table10<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
@@ -23468,18 +22672,20 @@ run8:
 	JNE     skip10
 	MOVQ    DI, 88(SP)
 	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y2, 192(AX)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y2, 224(AX)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y2, 256(AX)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y2, 288(AX)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y2, 320(AX)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y2, 352(AX)
+	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 192(AX)
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 224(AX)
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 256(AX)
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 288(AX)
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS Y4, 320(AX)
-	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y3, 384(AX)
 	MOVQ    80(SP), R12
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -23487,140 +22693,122 @@ run8:
 	JLT     done13
 
 loop12:
-	VDIVPD         Y1, Y0, Y0
-	VMOVUPS        table21<>+0(SB), Y1
-	VMAXPD         Y0, Y1, Y0
+	VMOVUPS        Y1, Y3
+	VFMADD231PD    table0<>+0(SB), Y1, Y3
+	VDIVPD         Y3, Y0, Y0
+	VMOVUPS        Y0, Y1
+	VFMADD231PD    table0<>+0(SB), Y0, Y1
+	VMOVUPS        table21<>+0(SB), Y0
+	VMAXPD         Y1, Y0, Y0
 	VMOVUPS        table10<>+0(SB), Y1
 	VMINPD         Y0, Y1, Y0
-	VMOVUPS        (AX), Y5
-	VMOVUPS        160(AX), Y6
-	VCMPPD         $0x11, Y5, Y6, Y1
-	VCMPPD         $0x03, Y0, Y0, Y6
-	VORPS          Y6, Y1, Y1
+	VMOVUPS        (AX), Y3
+	VMOVUPS        160(AX), Y4
+	VCMPPD         $0x11, Y3, Y4, Y1
+	VCMPPD         $0x03, Y0, Y0, Y4
+	VORPS          Y4, Y1, Y1
 	VBLENDVPD      Y1, table11<>+0(SB), Y0, Y0
 	MOVQ           64(SP), R13
-	VMOVUPS        Y0, 352(AX)
+	VMOVUPS        Y0, Y5
 	MOVQ           R13, R13
-	VMOVUPS        64(AX), Y7
-	VSQRTPD        Y7, Y0
-	VMOVUPS        96(AX), Y8
-	VSQRTPD        Y8, Y1
+	VMOVUPS        64(AX), Y6
+	VSQRTPD        Y6, Y0
+	VMOVUPS        96(AX), Y7
+	VSQRTPD        Y7, Y1
 	VMULPD         Y1, Y0, Y1
 	MOVQ           56(SP), R14
-	VMOVUPS        32(AX), Y9
-	VMOVUPS        Y9, Y0
-	VMOVUPS        128(AX), Y10
-	VMOVUPS        Y10, Y6
+	VMOVUPS        32(AX), Y8
+	VMOVUPS        Y8, Y0
+	VMOVUPS        128(AX), Y9
+	VMOVUPS        Y9, Y4
 	MOVQ           R14, 64(SP)
-	VBROADCASTF128 (R10), Y7
-	VINSERTF128    $0x01, (R10)(BX*2), Y7, Y7
-	VBROADCASTF128 (R10)(BX*1), Y8
-	VINSERTF128    $0x01, (R10)(SI*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y7, Y9
-	VPUNPCKHQDQ    Y8, Y7, Y7
-	VMOVUPS        Y7, 384(AX)
-	VBROADCASTF128 (R11), Y7
-	VINSERTF128    $0x01, (R11)(BX*2), Y7, Y7
-	VBROADCASTF128 (R11)(BX*1), Y8
-	VINSERTF128    $0x01, (R11)(SI*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y7, Y10
-	VPUNPCKHQDQ    Y8, Y7, Y7
-	VMOVUPS        Y7, 416(AX)
+	VBROADCASTF128 (R10), Y6
+	VINSERTF128    $0x01, (R10)(BX*2), Y6, Y6
+	VBROADCASTF128 (R10)(BX*1), Y7
+	VINSERTF128    $0x01, (R10)(SI*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VMOVUPS        Y6, 416(AX)
+	VBROADCASTF128 (R11), Y6
+	VINSERTF128    $0x01, (R11)(BX*2), Y6, Y6
+	VBROADCASTF128 (R11)(BX*1), Y7
+	VINSERTF128    $0x01, (R11)(SI*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y9
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VMOVUPS        Y6, 448(AX)
+	VCMPPD         $0x07, Y8, Y8, Y6
 	VCMPPD         $0x07, Y9, Y9, Y7
-	VCMPPD         $0x07, Y10, Y10, Y8
-	VANDPS         Y8, Y7, Y7
-	VCMPPD         $0x00, table0<>+0(SB), Y2, Y8
-	VBLENDVPD      Y8, Y9, Y3, Y3
-	VSUBPD         Y3, Y9, Y8
-	VANDPS         Y8, Y7, Y8
-	VMOVUPS        192(AX), Y9
-	VADDPD         Y8, Y9, Y9
-	VMULPD         Y8, Y8, Y11
-	VMOVUPS        224(AX), Y12
-	VADDPD         Y11, Y12, Y12
-	VCMPPD         $0x00, table0<>+0(SB), Y2, Y11
-	VMOVUPS        256(AX), Y13
-	VBLENDVPD      Y11, Y10, Y13, Y13
-	VSUBPD         Y13, Y10, Y10
-	VANDPS         Y10, Y7, Y10
-	VMOVUPS        288(AX), Y11
-	VADDPD         Y10, Y11, Y11
-	VMULPD         Y10, Y10, Y14
-	VMOVUPS        320(AX), Y15
-	VADDPD         Y14, Y15, Y15
-	VMULPD         Y10, Y8, Y8
-	VADDPD         Y8, Y4, Y4
-	VANDPS         table10<>+0(SB), Y7, Y7
-	VADDPD         Y7, Y2, Y2
-	VMOVUPS        (DI), Y7
-	VADDPD         Y2, Y7, Y10
-	VMOVUPS        32(DI), Y7
-	VSUBPD         Y3, Y7, Y7
-	VMOVUPS        (DI), Y8
-	VMULPD         Y2, Y8, Y8
-	VCMPPD         $0x1e, table0<>+0(SB), Y8, Y8
-	VANDPS         Y7, Y8, Y7
+	VANDPS         Y7, Y6, Y6
+	VMOVUPS        192(AX), Y7
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y10
+	VMOVUPS        224(AX), Y11
+	VBLENDVPD      Y10, Y8, Y11, Y11
+	VSUBPD         Y11, Y8, Y8
+	VANDPS         Y8, Y6, Y8
+	VMOVUPS        256(AX), Y10
+	VADDPD         Y8, Y10, Y10
+	VMOVUPS        288(AX), Y12
+	VFMADD231PD    Y8, Y8, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y13
+	VMOVUPS        320(AX), Y14
+	VBLENDVPD      Y13, Y9, Y14, Y14
+	VSUBPD         Y14, Y9, Y9
+	VANDPS         Y9, Y6, Y9
+	VMOVUPS        352(AX), Y13
+	VADDPD         Y9, Y13, Y13
+	VFMADD231PD    Y9, Y9, Y2
+	VMOVUPS        384(AX), Y15
+	VFMADD231PD    Y9, Y8, Y15
+	VANDPS         table10<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y7, Y7
+	VMOVUPS        (DI), Y6
+	VADDPD         Y7, Y6, Y9
+	VMOVUPS        32(DI), Y6
+	VSUBPD         Y11, Y6, Y6
+	VMOVUPS        Y11, 224(AX)
 	VMOVUPS        (DI), Y8
 	VMULPD         Y7, Y8, Y8
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y9, Y14, Y14
-	VMOVUPS        Y9, 192(AX)
-	VADDPD         Y8, Y14, Y9
-	VMOVUPS        96(DI), Y14
-	VADDPD         Y12, Y14, Y14
-	VMOVUPS        Y12, 224(AX)
-	VMOVUPS        64(DI), Y12
-	VADDPD         64(DI), Y12, Y12
-	VADDPD         Y8, Y12, Y8
-	VMULPD         Y8, Y7, Y8
-	VADDPD         Y8, Y14, Y8
+	VCMPPD         $0x1e, table0<>+0(SB), Y8, Y8
+	VANDPS         Y6, Y8, Y6
+	VMOVUPS        64(DI), Y8
+	VFMADD231PD    (DI), Y6, Y8
+	VADDPD         Y10, Y8, Y11
+	VMOVUPS        Y10, 256(AX)
+	VADDPD         96(DI), Y12, Y10
+	VMOVUPS        Y12, 288(AX)
+	VADDPD         64(DI), Y8, Y12
+	VFMADD231PD    Y6, Y12, Y10
 	VMOVUPS        128(DI), Y12
-	VSUBPD         Y13, Y12, Y12
-	VMOVUPS        Y13, 256(AX)
-	VMOVUPS        (DI), Y13
-	VMULPD         Y2, Y13, Y13
-	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS         Y12, Y13, Y12
-	VMOVUPS        (DI), Y13
-	VMULPD         Y12, Y13, Y13
-	VMOVUPS        160(DI), Y14
-	VADDPD         Y11, Y14, Y14
-	VMOVUPS        Y11, 288(AX)
-	VADDPD         Y13, Y14, Y11
-	VMOVUPS        192(DI), Y14
-	VADDPD         Y15, Y14, Y14
-	VMOVUPS        Y15, 320(AX)
-	VMOVUPS        160(DI), Y15
-	VADDPD         160(DI), Y15, Y15
-	VADDPD         Y13, Y15, Y13
-	VMULPD         Y13, Y12, Y13
-	VADDPD         Y13, Y14, Y13
-	VMULPD         160(DI), Y7, Y14
-	VMOVUPS        (DI), Y15
-	VMULPD         Y7, Y15, Y7
-	VMOVUPS        64(DI), Y15
-	VADDPD         Y7, Y15, Y7
-	VMULPD         Y7, Y12, Y7
-	VADDPD         Y7, Y14, Y7
-	VMOVUPS        224(DI), Y12
-	VADDPD         Y4, Y12, Y12
-	VADDPD         Y7, Y12, Y7
-	VMULPD         Y7, Y10, Y7
-	VMULPD         Y11, Y9, Y12
-	VSUBPD         Y12, Y7, Y7
-	VMULPD         Y8, Y10, Y8
-	VMULPD         Y9, Y9, Y9
-	VSUBPD         Y9, Y8, Y8
-	VMOVUPS        table0<>+0(SB), Y9
-	VMAXPD         Y8, Y9, Y8
-	VMULPD         Y13, Y10, Y9
-	VMULPD         Y11, Y11, Y11
-	VSUBPD         Y11, Y9, Y9
-	VMOVUPS        table0<>+0(SB), Y11
-	VMAXPD         Y9, Y11, Y11
-	VMOVUPS        Y7, Y9
-	VMOVUPS        Y8, Y7
-	VMOVUPS        Y11, Y8
+	VSUBPD         Y14, Y12, Y12
+	VMOVUPS        Y14, 320(AX)
+	VMOVUPS        (DI), Y14
+	VMULPD         Y7, Y14, Y14
+	VMOVUPS        Y7, 192(AX)
+	VCMPPD         $0x1e, table0<>+0(SB), Y14, Y7
+	VANDPS         Y12, Y7, Y7
+	VMOVUPS        160(DI), Y12
+	VFMADD231PD    (DI), Y7, Y12
+	VADDPD         Y13, Y12, Y14
+	VMOVUPS        Y13, 352(AX)
+	VADDPD         192(DI), Y2, Y13
+	VADDPD         160(DI), Y12, Y12
+	VFMADD231PD    Y7, Y12, Y13
+	VADDPD         224(DI), Y15, Y12
+	VFMADD231PD    160(DI), Y6, Y12
+	VFMADD231PD    Y8, Y7, Y12
+	VMULPD         Y12, Y9, Y6
+	VMULPD         Y14, Y11, Y7
+	VSUBPD         Y7, Y6, Y8
+	VMULPD         Y10, Y9, Y6
+	VMULPD         Y11, Y11, Y7
+	VSUBPD         Y7, Y6, Y6
+	VMOVUPS        table0<>+0(SB), Y7
+	VMAXPD         Y6, Y7, Y6
+	VMULPD         Y13, Y9, Y7
+	VMULPD         Y14, Y14, Y10
+	VSUBPD         Y10, Y7, Y7
+	VMOVUPS        table0<>+0(SB), Y10
+	VMAXPD         Y7, Y10, Y7
 	MOVQ           R9, 56(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -23632,131 +22820,115 @@ loop12:
 	PREFETCHT1     (R14)(R11*4)
 	ADDQ           32(SP), R11
 	ADDQ           R8, DI
-	VDIVPD         Y1, Y0, Y0
-	VMOVUPS        table21<>+0(SB), Y1
-	VMAXPD         Y0, Y1, Y0
+	VMOVUPS        Y1, Y10
+	VFMADD231PD    table0<>+0(SB), Y1, Y10
+	VDIVPD         Y10, Y0, Y0
+	VMOVUPS        Y0, Y1
+	VFMADD231PD    table0<>+0(SB), Y0, Y1
+	VMOVUPS        table21<>+0(SB), Y0
+	VMAXPD         Y1, Y0, Y0
 	VMOVUPS        table10<>+0(SB), Y1
 	VMINPD         Y0, Y1, Y0
-	VCMPPD         $0x11, Y5, Y6, Y1
-	VCMPPD         $0x03, Y0, Y0, Y5
-	VORPS          Y5, Y1, Y1
+	VCMPPD         $0x11, Y3, Y4, Y1
+	VCMPPD         $0x03, Y0, Y0, Y3
+	VORPS          Y3, Y1, Y1
 	VBLENDVPD      Y1, table11<>+0(SB), Y0, Y0
 	MOVQ           64(SP), R14
-	VMOVUPS        352(AX), Y1
-	VPUNPCKLQDQ    Y0, Y1, Y5
-	VPUNPCKHQDQ    Y0, Y1, Y0
-	VMOVUPS        X5, (R13)
-	VEXTRACTF128   $0x01, Y5, (R13)(BX*2)
+	VPUNPCKLQDQ    Y0, Y5, Y1
+	VPUNPCKHQDQ    Y0, Y5, Y0
+	VMOVUPS        X1, (R13)
+	VEXTRACTF128   $0x01, Y1, (R13)(BX*2)
 	VMOVUPS        X0, (R13)(BX*1)
 	VEXTRACTF128   $0x01, Y0, (R13)(SI*1)
-	VSQRTPD        Y7, Y0
-	VSQRTPD        Y8, Y1
+	VSQRTPD        Y6, Y0
+	VSQRTPD        Y7, Y1
 	VMULPD         Y1, Y0, Y1
 	MOVQ           56(SP), R13
-	VMOVUPS        Y9, Y0
-	VMOVUPS        Y10, Y6
-	VMOVUPS        Y6, 160(AX)
+	VMOVUPS        Y8, Y0
+	VMOVUPS        Y9, Y4
+	VMOVUPS        Y4, 160(AX)
 	MOVQ           R13, 64(SP)
-	VMOVUPS        384(AX), Y5
+	VMOVUPS        416(AX), Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMOVUPS        448(AX), Y5
 	VCMPPD         $0x07, Y5, Y5, Y6
-	VMOVUPS        416(AX), Y7
-	VCMPPD         $0x07, Y7, Y7, Y8
-	VANDPS         Y8, Y6, Y6
-	VCMPPD         $0x00, table0<>+0(SB), Y2, Y8
-	VBLENDVPD      Y8, Y5, Y3, Y3
-	VSUBPD         Y3, Y5, Y5
-	VANDPS         Y5, Y6, Y5
-	VMOVUPS        192(AX), Y8
-	VADDPD         Y5, Y8, Y8
-	VMULPD         Y5, Y5, Y9
-	VMOVUPS        224(AX), Y10
-	VADDPD         Y9, Y10, Y10
-	VCMPPD         $0x00, table0<>+0(SB), Y2, Y9
-	VMOVUPS        256(AX), Y11
-	VBLENDVPD      Y9, Y7, Y11, Y11
-	VSUBPD         Y11, Y7, Y7
-	VANDPS         Y7, Y6, Y7
+	VANDPS         Y6, Y4, Y4
+	VMOVUPS        192(AX), Y6
+	VCMPPD         $0x00, table0<>+0(SB), Y6, Y7
+	VMOVUPS        224(AX), Y8
+	VBLENDVPD      Y7, Y3, Y8, Y8
+	VSUBPD         Y8, Y3, Y3
+	VANDPS         Y3, Y4, Y3
+	VMOVUPS        256(AX), Y7
+	VADDPD         Y3, Y7, Y7
 	VMOVUPS        288(AX), Y9
-	VADDPD         Y7, Y9, Y9
-	VMULPD         Y7, Y7, Y12
-	VMOVUPS        320(AX), Y13
-	VADDPD         Y12, Y13, Y13
-	VMULPD         Y7, Y5, Y5
-	VADDPD         Y5, Y4, Y4
-	VANDPS         table10<>+0(SB), Y6, Y5
-	VADDPD         Y5, Y2, Y2
+	VFMADD231PD    Y3, Y3, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y6, Y10
+	VMOVUPS        320(AX), Y11
+	VBLENDVPD      Y10, Y5, Y11, Y11
+	VSUBPD         Y11, Y5, Y5
+	VANDPS         Y5, Y4, Y5
+	VMOVUPS        352(AX), Y10
+	VADDPD         Y5, Y10, Y10
+	VFMADD231PD    Y5, Y5, Y2
+	VFMADD231PD    Y5, Y3, Y15
+	VANDPS         table10<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y6, Y6
+	VMOVUPS        (DI), Y3
+	VADDPD         Y6, Y3, Y3
+	VMOVUPS        32(DI), Y4
+	VSUBPD         Y8, Y4, Y4
+	VMOVUPS        Y8, 224(AX)
 	VMOVUPS        (DI), Y5
-	VADDPD         Y2, Y5, Y5
-	VMOVUPS        32(DI), Y6
-	VSUBPD         Y3, Y6, Y6
-	VMOVUPS        (DI), Y7
-	VMULPD         Y2, Y7, Y7
-	VCMPPD         $0x1e, table0<>+0(SB), Y7, Y7
-	VANDPS         Y6, Y7, Y6
-	VMOVUPS        (DI), Y7
-	VMULPD         Y6, Y7, Y7
-	VMOVUPS        64(DI), Y12
-	VADDPD         Y8, Y12, Y12
-	VMOVUPS        Y8, 192(AX)
-	VADDPD         Y7, Y12, Y8
-	VMOVUPS        96(DI), Y12
-	VADDPD         Y10, Y12, Y12
-	VMOVUPS        Y10, 224(AX)
-	VMOVUPS        64(DI), Y10
-	VADDPD         64(DI), Y10, Y10
-	VADDPD         Y7, Y10, Y7
-	VMULPD         Y7, Y6, Y7
-	VADDPD         Y7, Y12, Y7
-	VMOVUPS        128(DI), Y10
-	VSUBPD         Y11, Y10, Y10
-	VMOVUPS        Y11, 256(AX)
-	VMOVUPS        (DI), Y11
-	VMULPD         Y2, Y11, Y11
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS         Y10, Y11, Y10
-	VMOVUPS        (DI), Y11
-	VMULPD         Y10, Y11, Y11
-	VMOVUPS        160(DI), Y12
-	VADDPD         Y9, Y12, Y12
+	VMULPD         Y6, Y5, Y5
+	VCMPPD         $0x1e, table0<>+0(SB), Y5, Y5
+	VANDPS         Y4, Y5, Y4
+	VMOVUPS        64(DI), Y5
+	VFMADD231PD    (DI), Y4, Y5
+	VADDPD         Y7, Y5, Y8
+	VMOVUPS        Y7, 256(AX)
+	VADDPD         96(DI), Y9, Y7
 	VMOVUPS        Y9, 288(AX)
-	VADDPD         Y11, Y12, Y9
-	VMOVUPS        192(DI), Y12
-	VADDPD         Y13, Y12, Y12
-	VMOVUPS        Y13, 320(AX)
-	VMOVUPS        160(DI), Y13
-	VADDPD         160(DI), Y13, Y13
-	VADDPD         Y11, Y13, Y11
-	VMULPD         Y11, Y10, Y11
-	VADDPD         Y11, Y12, Y11
-	VMULPD         160(DI), Y6, Y12
-	VMOVUPS        (DI), Y13
-	VMULPD         Y6, Y13, Y6
-	VMOVUPS        64(DI), Y13
-	VADDPD         Y6, Y13, Y6
-	VMULPD         Y6, Y10, Y6
-	VADDPD         Y6, Y12, Y6
-	VMOVUPS        224(DI), Y10
-	VADDPD         Y4, Y10, Y10
-	VADDPD         Y6, Y10, Y6
-	VMULPD         Y6, Y5, Y6
-	VMULPD         Y9, Y8, Y10
-	VSUBPD         Y10, Y6, Y6
-	VMULPD         Y7, Y5, Y7
-	VMULPD         Y8, Y8, Y8
-	VSUBPD         Y8, Y7, Y7
-	VMOVUPS        table0<>+0(SB), Y8
-	VMAXPD         Y7, Y8, Y7
-	VMULPD         Y11, Y5, Y8
-	VMULPD         Y9, Y9, Y9
-	VSUBPD         Y9, Y8, Y8
-	VMOVUPS        table0<>+0(SB), Y9
-	VMAXPD         Y8, Y9, Y8
-	VMOVUPS        Y6, Y9
-	VMOVUPS        Y9, 32(AX)
-	VMOVUPS        Y7, 64(AX)
-	VMOVUPS        Y8, 96(AX)
-	VMOVUPS        Y5, Y10
-	VMOVUPS        Y10, 128(AX)
+	VADDPD         64(DI), Y5, Y9
+	VFMADD231PD    Y4, Y9, Y7
+	VMOVUPS        128(DI), Y9
+	VSUBPD         Y11, Y9, Y9
+	VMOVUPS        Y11, 320(AX)
+	VMOVUPS        (DI), Y11
+	VMULPD         Y6, Y11, Y11
+	VMOVUPS        Y6, 192(AX)
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y6
+	VANDPS         Y9, Y6, Y6
+	VMOVUPS        160(DI), Y9
+	VFMADD231PD    (DI), Y6, Y9
+	VADDPD         Y10, Y9, Y11
+	VMOVUPS        Y10, 352(AX)
+	VADDPD         192(DI), Y2, Y10
+	VADDPD         160(DI), Y9, Y9
+	VFMADD231PD    Y6, Y9, Y10
+	VADDPD         224(DI), Y15, Y9
+	VMOVUPS        Y15, 384(AX)
+	VFMADD231PD    160(DI), Y4, Y9
+	VFMADD231PD    Y5, Y6, Y9
+	VMULPD         Y9, Y3, Y4
+	VMULPD         Y11, Y8, Y5
+	VSUBPD         Y5, Y4, Y4
+	VMULPD         Y7, Y3, Y5
+	VMULPD         Y8, Y8, Y6
+	VSUBPD         Y6, Y5, Y5
+	VMOVUPS        table0<>+0(SB), Y6
+	VMAXPD         Y5, Y6, Y6
+	VMULPD         Y10, Y3, Y5
+	VMULPD         Y11, Y11, Y7
+	VSUBPD         Y7, Y5, Y5
+	VMOVUPS        table0<>+0(SB), Y7
+	VMAXPD         Y5, Y7, Y7
+	VMOVUPS        Y4, Y8
+	VMOVUPS        Y8, 32(AX)
+	VMOVUPS        Y6, 64(AX)
+	VMOVUPS        Y7, 96(AX)
+	VMOVUPS        Y3, Y9
+	VMOVUPS        Y9, 128(AX)
 	MOVQ           R9, 56(SP)
 	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
@@ -23773,16 +22945,20 @@ skip11:
 	JLT  done15
 
 loop14:
-	VDIVPD       Y1, Y0, Y0
-	VMOVUPS      table21<>+0(SB), Y1
-	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      Y1, Y3
+	VFMADD231PD  table0<>+0(SB), Y1, Y3
+	VDIVPD       Y3, Y0, Y0
+	VMOVUPS      Y0, Y1
+	VFMADD231PD  table0<>+0(SB), Y0, Y1
+	VMOVUPS      table21<>+0(SB), Y0
+	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table10<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMOVUPS      (AX), Y1
-	VMOVUPS      160(AX), Y5
-	VCMPPD       $0x11, Y1, Y5, Y1
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VORPS        Y5, Y1, Y1
+	VMOVUPS      160(AX), Y3
+	VCMPPD       $0x11, Y1, Y3, Y1
+	VCMPPD       $0x03, Y0, Y0, Y3
+	VORPS        Y3, Y1, Y1
 	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y0, X1
@@ -23790,130 +22966,112 @@ loop14:
 	VMOVHPD      X0, (R13)(BX*1)
 	VMOVSD       X1, (R13)(BX*2)
 	VMOVHPD      X1, (R13)(SI*1)
-	VMOVUPS      64(AX), Y5
-	VSQRTPD      Y5, Y0
-	VMOVUPS      96(AX), Y5
-	VSQRTPD      Y5, Y1
+	VMOVUPS      64(AX), Y3
+	VSQRTPD      Y3, Y0
+	VMOVUPS      96(AX), Y3
+	VSQRTPD      Y3, Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         56(SP), R13
-	VMOVUPS      32(AX), Y5
-	VMOVUPS      Y5, Y0
-	VMOVUPS      128(AX), Y5
-	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      32(AX), Y3
+	VMOVUPS      Y3, Y0
+	VMOVUPS      128(AX), Y3
+	VMOVUPS      Y3, 160(AX)
 	MOVQ         R13, 64(SP)
-	VPBROADCASTQ (R10), Y5
-	VPBROADCASTQ (R10)(BX*1), Y6
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(BX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(BX*2), Y4
+	VPBROADCASTQ (R10)(SI*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VPBROADCASTQ (R11), Y4
+	VPBROADCASTQ (R11)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R11)(BX*2), Y5
+	VPBROADCASTQ (R11)(SI*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R10)(BX*2), Y6
-	VPBROADCASTQ (R10)(SI*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VPBROADCASTQ (R11), Y6
-	VPBROADCASTQ (R11)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R11)(BX*2), Y7
-	VPBROADCASTQ (R11)(SI*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x07, Y5, Y5, Y7
-	VCMPPD       $0x07, Y6, Y6, Y8
-	VANDPS       Y8, Y7, Y7
-	VCMPPD       $0x00, table0<>+0(SB), Y2, Y8
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VSUBPD       Y3, Y5, Y5
-	VANDPS       Y5, Y7, Y5
-	VMOVUPS      192(AX), Y8
-	VADDPD       Y5, Y8, Y8
-	VMULPD       Y5, Y5, Y9
-	VMOVUPS      224(AX), Y10
-	VADDPD       Y9, Y10, Y10
-	VCMPPD       $0x00, table0<>+0(SB), Y2, Y9
-	VMOVUPS      256(AX), Y11
-	VBLENDVPD    Y9, Y6, Y11, Y11
-	VSUBPD       Y11, Y6, Y6
-	VANDPS       Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x07, Y3, Y3, Y5
+	VCMPPD       $0x07, Y4, Y4, Y6
+	VANDPS       Y6, Y5, Y5
+	VMOVUPS      192(AX), Y6
+	VCMPPD       $0x00, table0<>+0(SB), Y6, Y7
+	VMOVUPS      224(AX), Y8
+	VBLENDVPD    Y7, Y3, Y8, Y8
+	VSUBPD       Y8, Y3, Y3
+	VANDPS       Y3, Y5, Y3
+	VMOVUPS      256(AX), Y7
+	VADDPD       Y3, Y7, Y7
 	VMOVUPS      288(AX), Y9
-	VADDPD       Y6, Y9, Y9
-	VMULPD       Y6, Y6, Y12
-	VMOVUPS      320(AX), Y13
-	VADDPD       Y12, Y13, Y13
-	VMULPD       Y6, Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VANDPS       table10<>+0(SB), Y7, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      (DI), Y5
-	VADDPD       Y2, Y5, Y6
-	VMOVUPS      32(DI), Y5
-	VSUBPD       Y3, Y5, Y5
-	VMOVUPS      (DI), Y7
-	VMULPD       Y2, Y7, Y7
-	VCMPPD       $0x1e, table0<>+0(SB), Y7, Y7
-	VANDPS       Y5, Y7, Y5
-	VMOVUPS      (DI), Y7
-	VMULPD       Y5, Y7, Y7
-	VMOVUPS      64(DI), Y12
-	VADDPD       Y8, Y12, Y12
-	VMOVUPS      Y8, 192(AX)
-	VADDPD       Y7, Y12, Y8
-	VMOVUPS      96(DI), Y12
-	VADDPD       Y10, Y12, Y12
-	VMOVUPS      Y10, 224(AX)
-	VMOVUPS      64(DI), Y10
-	VADDPD       64(DI), Y10, Y10
-	VADDPD       Y7, Y10, Y7
-	VMULPD       Y7, Y5, Y7
-	VADDPD       Y7, Y12, Y7
-	VMOVUPS      128(DI), Y10
-	VSUBPD       Y11, Y10, Y10
-	VMOVUPS      Y11, 256(AX)
-	VMOVUPS      (DI), Y11
-	VMULPD       Y2, Y11, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y10, Y11, Y10
-	VMOVUPS      (DI), Y11
-	VMULPD       Y10, Y11, Y11
-	VMOVUPS      160(DI), Y12
-	VADDPD       Y9, Y12, Y12
-	VMOVUPS      Y9, 288(AX)
-	VADDPD       Y11, Y12, Y9
-	VMOVUPS      192(DI), Y12
-	VADDPD       Y13, Y12, Y12
-	VMOVUPS      Y13, 320(AX)
-	VMOVUPS      160(DI), Y13
-	VADDPD       160(DI), Y13, Y13
-	VADDPD       Y11, Y13, Y11
-	VMULPD       Y11, Y10, Y11
-	VADDPD       Y11, Y12, Y11
-	VMULPD       160(DI), Y5, Y12
-	VMOVUPS      (DI), Y13
-	VMULPD       Y5, Y13, Y5
-	VMOVUPS      64(DI), Y13
-	VADDPD       Y5, Y13, Y5
-	VMULPD       Y5, Y10, Y5
-	VADDPD       Y5, Y12, Y5
-	VMOVUPS      224(DI), Y10
+	VFMADD231PD  Y3, Y3, Y9
+	VCMPPD       $0x00, table0<>+0(SB), Y6, Y10
+	VMOVUPS      320(AX), Y11
+	VBLENDVPD    Y10, Y4, Y11, Y11
+	VSUBPD       Y11, Y4, Y4
+	VANDPS       Y4, Y5, Y4
+	VMOVUPS      352(AX), Y10
 	VADDPD       Y4, Y10, Y10
-	VADDPD       Y5, Y10, Y5
-	VMULPD       Y5, Y6, Y5
-	VMULPD       Y9, Y8, Y10
-	VSUBPD       Y10, Y5, Y5
-	VMULPD       Y7, Y6, Y7
-	VMULPD       Y8, Y8, Y8
-	VSUBPD       Y8, Y7, Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y7, Y8, Y7
-	VMULPD       Y11, Y6, Y8
-	VMULPD       Y9, Y9, Y9
-	VSUBPD       Y9, Y8, Y8
-	VMOVUPS      table0<>+0(SB), Y9
-	VMAXPD       Y8, Y9, Y8
-	VMOVUPS      Y5, 32(AX)
-	VMOVUPS      Y7, Y5
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y8, Y5
-	VMOVUPS      Y5, 96(AX)
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y5, 128(AX)
+	VFMADD231PD  Y4, Y4, Y2
+	VMOVUPS      384(AX), Y12
+	VFMADD231PD  Y4, Y3, Y12
+	VANDPS       table10<>+0(SB), Y5, Y3
+	VADDPD       Y3, Y6, Y6
+	VMOVUPS      (DI), Y3
+	VADDPD       Y6, Y3, Y4
+	VMOVUPS      32(DI), Y3
+	VSUBPD       Y8, Y3, Y3
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      (DI), Y5
+	VMULPD       Y6, Y5, Y5
+	VCMPPD       $0x1e, table0<>+0(SB), Y5, Y5
+	VANDPS       Y3, Y5, Y3
+	VMOVUPS      64(DI), Y5
+	VFMADD231PD  (DI), Y3, Y5
+	VADDPD       Y7, Y5, Y8
+	VMOVUPS      Y7, 256(AX)
+	VADDPD       96(DI), Y9, Y7
+	VMOVUPS      Y9, 288(AX)
+	VADDPD       64(DI), Y5, Y9
+	VFMADD231PD  Y3, Y9, Y7
+	VMOVUPS      128(DI), Y9
+	VSUBPD       Y11, Y9, Y9
+	VMOVUPS      Y11, 320(AX)
+	VMOVUPS      (DI), Y11
+	VMULPD       Y6, Y11, Y11
+	VMOVUPS      Y6, 192(AX)
+	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y6
+	VANDPS       Y9, Y6, Y6
+	VMOVUPS      160(DI), Y9
+	VFMADD231PD  (DI), Y6, Y9
+	VADDPD       Y10, Y9, Y11
+	VMOVUPS      Y10, 352(AX)
+	VADDPD       192(DI), Y2, Y10
+	VADDPD       160(DI), Y9, Y9
+	VFMADD231PD  Y6, Y9, Y10
+	VADDPD       224(DI), Y12, Y9
+	VMOVUPS      Y12, 384(AX)
+	VFMADD231PD  160(DI), Y3, Y9
+	VFMADD231PD  Y5, Y6, Y9
+	VMULPD       Y9, Y4, Y3
+	VMULPD       Y11, Y8, Y5
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       Y7, Y4, Y5
+	VMULPD       Y8, Y8, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMULPD       Y10, Y4, Y6
+	VMULPD       Y11, Y11, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMAXPD       Y6, Y7, Y6
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y5, Y3
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y6, Y3
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, Y3
+	VMOVUPS      Y3, 128(AX)
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -23972,17 +23130,14 @@ loop17:
 	VSUBPD         Y3, Y10, Y10
 	VANDPS         Y10, Y13, Y10
 	VADDPD         Y10, Y4, Y4
-	VMULPD         Y10, Y10, Y15
-	VADDPD         Y15, Y5, Y5
+	VFMADD231PD    Y10, Y10, Y5
 	VCMPPD         $0x00, table0<>+0(SB), Y2, Y15
 	VBLENDVPD      Y15, Y11, Y6, Y6
 	VSUBPD         Y6, Y11, Y11
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y7, Y7
-	VMULPD         Y11, Y11, Y15
-	VADDPD         Y15, Y8, Y8
-	VMULPD         Y11, Y10, Y10
-	VADDPD         Y10, Y9, Y9
+	VFMADD231PD    Y11, Y11, Y8
+	VFMADD231PD    Y11, Y10, Y9
 	VANDPS         table10<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
@@ -24004,17 +23159,14 @@ loop17:
 	VSUBPD         Y3, Y12, Y11
 	VANDPS         Y11, Y10, Y11
 	VADDPD         Y11, Y4, Y4
-	VMULPD         Y11, Y11, Y12
-	VADDPD         Y12, Y5, Y5
+	VFMADD231PD    Y11, Y11, Y5
 	VCMPPD         $0x00, table0<>+0(SB), Y2, Y12
 	VBLENDVPD      Y12, Y14, Y6, Y6
 	VSUBPD         Y6, Y14, Y12
 	VANDPS         Y12, Y10, Y12
 	VADDPD         Y12, Y7, Y7
-	VMULPD         Y12, Y12, Y13
-	VADDPD         Y13, Y8, Y8
-	VMULPD         Y12, Y11, Y11
-	VADDPD         Y11, Y9, Y9
+	VFMADD231PD    Y12, Y12, Y8
+	VFMADD231PD    Y12, Y11, Y9
 	VANDPS         table10<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
@@ -24061,17 +23213,14 @@ loop19:
 	VSUBPD       Y3, Y10, Y10
 	VANDPS       Y10, Y12, Y10
 	VADDPD       Y10, Y4, Y4
-	VMULPD       Y10, Y10, Y13
-	VADDPD       Y13, Y5, Y5
+	VFMADD231PD  Y10, Y10, Y5
 	VCMPPD       $0x00, table0<>+0(SB), Y2, Y13
 	VBLENDVPD    Y13, Y11, Y6, Y6
 	VSUBPD       Y6, Y11, Y11
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y7, Y7
-	VMULPD       Y11, Y11, Y13
-	VADDPD       Y13, Y8, Y8
-	VMULPD       Y11, Y10, Y10
-	VADDPD       Y10, Y9, Y9
+	VFMADD231PD  Y11, Y11, Y8
+	VFMADD231PD  Y11, Y10, Y9
 	VANDPS       table10<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
@@ -24138,17 +23287,14 @@ loop22:
 	VSUBPD         Y3, Y10, Y10
 	VANDPS         Y10, Y13, Y10
 	VADDPD         Y10, Y4, Y4
-	VMULPD         Y10, Y10, Y15
-	VADDPD         Y15, Y5, Y5
+	VFMADD231PD    Y10, Y10, Y5
 	VCMPPD         $0x00, table0<>+0(SB), Y2, Y15
 	VBLENDVPD      Y15, Y11, Y6, Y6
 	VSUBPD         Y6, Y11, Y11
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y7, Y7
-	VMULPD         Y11, Y11, Y15
-	VADDPD         Y15, Y8, Y8
-	VMULPD         Y11, Y10, Y10
-	VADDPD         Y10, Y9, Y9
+	VFMADD231PD    Y11, Y11, Y8
+	VFMADD231PD    Y11, Y10, Y9
 	VANDPS         table10<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
@@ -24170,17 +23316,14 @@ loop22:
 	VSUBPD         Y3, Y12, Y11
 	VANDPS         Y11, Y10, Y11
 	VADDPD         Y11, Y4, Y4
-	VMULPD         Y11, Y11, Y12
-	VADDPD         Y12, Y5, Y5
+	VFMADD231PD    Y11, Y11, Y5
 	VCMPPD         $0x00, table0<>+0(SB), Y2, Y12
 	VBLENDVPD      Y12, Y14, Y6, Y6
 	VSUBPD         Y6, Y14, Y12
 	VANDPS         Y12, Y10, Y12
 	VADDPD         Y12, Y7, Y7
-	VMULPD         Y12, Y12, Y13
-	VADDPD         Y13, Y8, Y8
-	VMULPD         Y12, Y11, Y11
-	VADDPD         Y11, Y9, Y9
+	VFMADD231PD    Y12, Y12, Y8
+	VFMADD231PD    Y12, Y11, Y9
 	VANDPS         table10<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
@@ -24227,17 +23370,14 @@ loop24:
 	VSUBPD       Y3, Y10, Y10
 	VANDPS       Y10, Y12, Y10
 	VADDPD       Y10, Y4, Y4
-	VMULPD       Y10, Y10, Y13
-	VADDPD       Y13, Y5, Y5
+	VFMADD231PD  Y10, Y10, Y5
 	VCMPPD       $0x00, table0<>+0(SB), Y2, Y13
 	VBLENDVPD    Y13, Y11, Y6, Y6
 	VSUBPD       Y6, Y11, Y11
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y7, Y7
-	VMULPD       Y11, Y11, Y13
-	VADDPD       Y13, Y8, Y8
-	VMULPD       Y11, Y10, Y10
-	VADDPD       Y10, Y9, Y9
+	VFMADD231PD  Y11, Y11, Y8
+	VFMADD231PD  Y11, Y10, Y9
 	VANDPS       table10<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
@@ -24265,9 +23405,13 @@ join9:
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip26
-	VDIVPD       Y1, Y0, Y0
-	VMOVUPS      table21<>+0(SB), Y1
-	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      Y1, Y2
+	VFMADD231PD  table0<>+0(SB), Y1, Y2
+	VDIVPD       Y2, Y0, Y0
+	VMOVUPS      Y0, Y1
+	VFMADD231PD  table0<>+0(SB), Y0, Y1
+	VMOVUPS      table21<>+0(SB), Y0
+	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table10<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMOVUPS      (AX), Y2
@@ -24291,9 +23435,13 @@ join9:
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      128(AX), Y3
 	MOVQ         DI, 64(SP)
-	VDIVPD       Y1, Y0, Y0
-	VMOVUPS      table21<>+0(SB), Y1
-	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      Y1, Y4
+	VFMADD231PD  table0<>+0(SB), Y1, Y4
+	VDIVPD       Y4, Y0, Y0
+	VMOVUPS      Y0, Y1
+	VFMADD231PD  table0<>+0(SB), Y0, Y1
+	VMOVUPS      table21<>+0(SB), Y0
+	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table10<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x11, Y2, Y3, Y1
@@ -24404,17 +23552,14 @@ skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      Y1, 448(AX)
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
+	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      Y1, 576(AX)
 	MOVQ         DI, 128(SP)
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
@@ -24435,158 +23580,143 @@ run33:
 	MOVQ    BX, 160(SP)
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 608(AX)
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 640(AX)
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 672(AX)
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 704(AX)
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 736(AX)
+	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 576(AX)
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 608(AX)
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 640(AX)
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 672(AX)
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 704(AX)
-	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS Y6, 768(AX)
 	MOVQ    152(SP), R10
 	SUBQ    $+1, R10
 	JLT     done37
 
 loop36:
-	VDIVPD     Y2, Y1, Y1
-	VMOVUPS    table21<>+0(SB), Y2
-	VMAXPD     Y1, Y2, Y1
-	VMOVUPS    table10<>+0(SB), Y2
-	VMINPD     Y1, Y2, Y1
-	VCMPPD     $0x11, Y0, Y3, Y2
-	VCMPPD     $0x03, Y1, Y1, Y3
-	VORPS      Y3, Y2, Y2
-	VBLENDVPD  Y2, table11<>+0(SB), Y1, Y1
-	MOVQ       136(SP), R11
-	VMOVUPS    Y1, (R11)
-	VMOVUPS    480(AX), Y7
-	VSQRTPD    Y7, Y1
-	VMOVUPS    512(AX), Y7
-	VSQRTPD    Y7, Y2
-	VMULPD     Y2, Y1, Y2
-	MOVQ       128(SP), R11
-	VMOVUPS    448(AX), Y7
-	VMOVUPS    Y7, Y1
-	VMOVUPS    544(AX), Y7
-	VMOVUPS    Y7, Y3
-	MOVQ       R11, 136(SP)
-	VMOVUPS    (R8), Y7
-	VMOVUPS    (R9), Y8
-	VCMPPD     $0x07, Y7, Y7, Y9
-	VCMPPD     $0x07, Y8, Y8, Y10
-	VANDPS     Y10, Y9, Y9
-	VCMPPD     $0x00, table0<>+0(SB), Y4, Y10
-	VBLENDVPD  Y10, Y7, Y5, Y5
-	VSUBPD     Y5, Y7, Y7
-	VANDPS     Y7, Y9, Y7
-	VMOVUPS    576(AX), Y10
-	VADDPD     Y7, Y10, Y10
-	VMULPD     Y7, Y7, Y11
-	VMOVUPS    608(AX), Y12
-	VADDPD     Y11, Y12, Y12
-	VCMPPD     $0x00, table0<>+0(SB), Y4, Y11
-	VMOVUPS    640(AX), Y13
-	VBLENDVPD  Y11, Y8, Y13, Y13
-	VSUBPD     Y13, Y8, Y8
-	VANDPS     Y8, Y9, Y8
-	VMOVUPS    672(AX), Y11
-	VADDPD     Y8, Y11, Y11
-	VMULPD     Y8, Y8, Y14
-	VMOVUPS    704(AX), Y15
-	VADDPD     Y14, Y15, Y15
-	VMULPD     Y8, Y7, Y7
-	VADDPD     Y7, Y6, Y6
-	VANDPS     table10<>+0(SB), Y9, Y7
-	VADDPD     Y7, Y4, Y4
-	VMOVUPS    (BX), Y7
-	VADDPD     Y4, Y7, Y8
-	VMOVUPS    32(BX), Y7
-	VSUBPD     Y5, Y7, Y7
-	VMOVUPS    (BX), Y9
-	VMULPD     Y4, Y9, Y9
-	VCMPPD     $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS     Y7, Y9, Y7
-	VMOVUPS    (BX), Y9
-	VMULPD     Y7, Y9, Y9
-	VMOVUPS    64(BX), Y14
-	VADDPD     Y10, Y14, Y14
-	VMOVUPS    Y10, 576(AX)
-	VADDPD     Y9, Y14, Y10
-	VMOVUPS    96(BX), Y14
-	VADDPD     Y12, Y14, Y14
-	VMOVUPS    Y12, 608(AX)
-	VMOVUPS    64(BX), Y12
-	VADDPD     64(BX), Y12, Y12
-	VADDPD     Y9, Y12, Y9
-	VMULPD     Y9, Y7, Y9
-	VADDPD     Y9, Y14, Y9
-	VMOVUPS    128(BX), Y12
-	VSUBPD     Y13, Y12, Y12
-	VMOVUPS    Y13, 640(AX)
-	VMOVUPS    (BX), Y13
-	VMULPD     Y4, Y13, Y13
-	VCMPPD     $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS     Y12, Y13, Y12
-	VMOVUPS    (BX), Y13
-	VMULPD     Y12, Y13, Y13
-	VMOVUPS    160(BX), Y14
-	VADDPD     Y11, Y14, Y14
-	VMOVUPS    Y11, 672(AX)
-	VADDPD     Y13, Y14, Y11
-	VMOVUPS    192(BX), Y14
-	VADDPD     Y15, Y14, Y14
-	VMOVUPS    Y15, 704(AX)
-	VMOVUPS    160(BX), Y15
-	VADDPD     160(BX), Y15, Y15
-	VADDPD     Y13, Y15, Y13
-	VMULPD     Y13, Y12, Y13
-	VADDPD     Y13, Y14, Y13
-	VMULPD     160(BX), Y7, Y14
-	VMOVUPS    (BX), Y15
-	VMULPD     Y7, Y15, Y7
-	VMOVUPS    64(BX), Y15
-	VADDPD     Y7, Y15, Y7
-	VMULPD     Y7, Y12, Y7
-	VADDPD     Y7, Y14, Y7
-	VMOVUPS    224(BX), Y12
-	VADDPD     Y6, Y12, Y12
-	VADDPD     Y7, Y12, Y7
-	VMULPD     Y7, Y8, Y7
-	VMULPD     Y11, Y10, Y12
-	VSUBPD     Y12, Y7, Y7
-	VMULPD     Y9, Y8, Y9
-	VMULPD     Y10, Y10, Y10
-	VSUBPD     Y10, Y9, Y9
-	VMOVUPS    table0<>+0(SB), Y10
-	VMAXPD     Y9, Y10, Y9
-	VMULPD     Y13, Y8, Y10
-	VMULPD     Y11, Y11, Y11
-	VSUBPD     Y11, Y10, Y10
-	VMOVUPS    table0<>+0(SB), Y11
-	VMAXPD     Y10, Y11, Y10
-	VMOVUPS    Y7, 448(AX)
-	VMOVUPS    Y9, Y7
-	VMOVUPS    Y7, 480(AX)
-	VMOVUPS    Y10, Y7
-	VMOVUPS    Y7, 512(AX)
-	VMOVUPS    Y8, Y7
-	VMOVUPS    Y7, 544(AX)
-	MOVQ       DI, 128(SP)
-	MOVQ       Tile_Ahead+0(CX), R11
-	PREFETCHT1 (DI)(R11*1)
-	ADDQ       96(SP), DI
-	MOVQ       Tile_Ahead+8(CX), R11
-	PREFETCHT1 (R8)(R11*1)
-	ADDQ       104(SP), R8
-	MOVQ       Tile_Ahead+16(CX), R11
-	PREFETCHT1 (R9)(R11*1)
-	ADDQ       112(SP), R9
-	ADDQ       SI, BX
-	SUBQ       $+1, R10
-	JGE        loop36
+	VMOVUPS     Y2, Y6
+	VFMADD231PD table0<>+0(SB), Y2, Y6
+	VDIVPD      Y6, Y1, Y1
+	VMOVUPS     Y1, Y2
+	VFMADD231PD table0<>+0(SB), Y1, Y2
+	VMOVUPS     table21<>+0(SB), Y1
+	VMAXPD      Y2, Y1, Y1
+	VMOVUPS     table10<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VCMPPD      $0x11, Y0, Y3, Y2
+	VCMPPD      $0x03, Y1, Y1, Y3
+	VORPS       Y3, Y2, Y2
+	VBLENDVPD   Y2, table11<>+0(SB), Y1, Y1
+	MOVQ        136(SP), R11
+	VMOVUPS     Y1, (R11)
+	VMOVUPS     512(AX), Y6
+	VSQRTPD     Y6, Y1
+	VMOVUPS     544(AX), Y6
+	VSQRTPD     Y6, Y2
+	VMULPD      Y2, Y1, Y2
+	MOVQ        128(SP), R11
+	VMOVUPS     480(AX), Y6
+	VMOVUPS     Y6, Y1
+	VMOVUPS     576(AX), Y6
+	VMOVUPS     Y6, Y3
+	MOVQ        R11, 136(SP)
+	VMOVUPS     (R8), Y6
+	VMOVUPS     (R9), Y7
+	VCMPPD      $0x07, Y6, Y6, Y8
+	VCMPPD      $0x07, Y7, Y7, Y9
+	VANDPS      Y9, Y8, Y8
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y9
+	VMOVUPS     608(AX), Y10
+	VBLENDVPD   Y9, Y6, Y10, Y10
+	VSUBPD      Y10, Y6, Y6
+	VANDPS      Y6, Y8, Y6
+	VMOVUPS     640(AX), Y9
+	VADDPD      Y6, Y9, Y9
+	VMOVUPS     672(AX), Y11
+	VFMADD231PD Y6, Y6, Y11
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y12
+	VMOVUPS     704(AX), Y13
+	VBLENDVPD   Y12, Y7, Y13, Y13
+	VSUBPD      Y13, Y7, Y7
+	VANDPS      Y7, Y8, Y7
+	VMOVUPS     736(AX), Y12
+	VADDPD      Y7, Y12, Y12
+	VFMADD231PD Y7, Y7, Y5
+	VMOVUPS     768(AX), Y14
+	VFMADD231PD Y7, Y6, Y14
+	VANDPS      table10<>+0(SB), Y8, Y6
+	VADDPD      Y6, Y4, Y4
+	VMOVUPS     (BX), Y6
+	VADDPD      Y4, Y6, Y7
+	VMOVUPS     32(BX), Y6
+	VSUBPD      Y10, Y6, Y6
+	VMOVUPS     Y10, 608(AX)
+	VMOVUPS     (BX), Y8
+	VMULPD      Y4, Y8, Y8
+	VCMPPD      $0x1e, table0<>+0(SB), Y8, Y8
+	VANDPS      Y6, Y8, Y6
+	VMOVUPS     64(BX), Y8
+	VFMADD231PD (BX), Y6, Y8
+	VADDPD      Y9, Y8, Y10
+	VMOVUPS     Y9, 640(AX)
+	VADDPD      96(BX), Y11, Y9
+	VMOVUPS     Y11, 672(AX)
+	VADDPD      64(BX), Y8, Y11
+	VFMADD231PD Y6, Y11, Y9
+	VMOVUPS     128(BX), Y11
+	VSUBPD      Y13, Y11, Y11
+	VMOVUPS     Y13, 704(AX)
+	VMOVUPS     (BX), Y13
+	VMULPD      Y4, Y13, Y13
+	VCMPPD      $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS      Y11, Y13, Y11
+	VMOVUPS     160(BX), Y13
+	VFMADD231PD (BX), Y11, Y13
+	VADDPD      Y12, Y13, Y15
+	VMOVUPS     Y12, 736(AX)
+	VADDPD      192(BX), Y5, Y12
+	VADDPD      160(BX), Y13, Y13
+	VFMADD231PD Y11, Y13, Y12
+	VADDPD      224(BX), Y14, Y13
+	VMOVUPS     Y14, 768(AX)
+	VFMADD231PD 160(BX), Y6, Y13
+	VFMADD231PD Y8, Y11, Y13
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y15, Y10, Y8
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y9, Y7, Y8
+	VMULPD      Y10, Y10, Y9
+	VSUBPD      Y9, Y8, Y8
+	VMOVUPS     table0<>+0(SB), Y9
+	VMAXPD      Y8, Y9, Y8
+	VMULPD      Y12, Y7, Y9
+	VMULPD      Y15, Y15, Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPS     table0<>+0(SB), Y10
+	VMAXPD      Y9, Y10, Y9
+	VMOVUPS     Y6, 480(AX)
+	VMOVUPS     Y8, Y6
+	VMOVUPS     Y6, 512(AX)
+	VMOVUPS     Y9, Y6
+	VMOVUPS     Y6, 544(AX)
+	VMOVUPS     Y7, Y6
+	VMOVUPS     Y6, 576(AX)
+	MOVQ        DI, 128(SP)
+	MOVQ        Tile_Ahead+0(CX), R11
+	PREFETCHT1  (DI)(R11*1)
+	ADDQ        96(SP), DI
+	MOVQ        Tile_Ahead+8(CX), R11
+	PREFETCHT1  (R8)(R11*1)
+	ADDQ        104(SP), R8
+	MOVQ        Tile_Ahead+16(CX), R11
+	PREFETCHT1  (R9)(R11*1)
+	ADDQ        112(SP), R9
+	ADDQ        SI, BX
+	SUBQ        $+1, R10
+	JGE         loop36
 
 done37:
 	ADDQ    $+1, R10
@@ -24608,42 +23738,39 @@ done37:
 	JLT     done39
 
 loop38:
-	VMOVUPS   Y4, (BX)
-	VMOVUPS   Y5, 32(BX)
-	VMOVUPS   Y6, 64(BX)
-	VMOVUPS   Y7, 96(BX)
-	VMOVUPS   Y8, 128(BX)
-	VMOVUPS   Y9, 160(BX)
-	VMOVUPS   Y10, 192(BX)
-	VMOVUPS   Y11, 224(BX)
-	VMOVUPS   (R10), Y12
-	VMOVUPS   (R11), Y13
-	VCMPPD    $0x07, Y12, Y12, Y14
-	VCMPPD    $0x07, Y13, Y13, Y15
-	VANDPS    Y15, Y14, Y14
-	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD Y15, Y12, Y5, Y5
-	VSUBPD    Y5, Y12, Y12
-	VANDPS    Y12, Y14, Y12
-	VADDPD    Y12, Y6, Y6
-	VMULPD    Y12, Y12, Y15
-	VADDPD    Y15, Y7, Y7
-	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD Y15, Y13, Y8, Y8
-	VSUBPD    Y8, Y13, Y13
-	VANDPS    Y13, Y14, Y13
-	VADDPD    Y13, Y9, Y9
-	VMULPD    Y13, Y13, Y15
-	VADDPD    Y15, Y10, Y10
-	VMULPD    Y13, Y12, Y12
-	VADDPD    Y12, Y11, Y11
-	VANDPS    table10<>+0(SB), Y14, Y12
-	VADDPD    Y12, Y4, Y4
-	SUBQ      104(SP), R10
-	SUBQ      112(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop38
+	VMOVUPS     Y4, (BX)
+	VMOVUPS     Y5, 32(BX)
+	VMOVUPS     Y6, 64(BX)
+	VMOVUPS     Y7, 96(BX)
+	VMOVUPS     Y8, 128(BX)
+	VMOVUPS     Y9, 160(BX)
+	VMOVUPS     Y10, 192(BX)
+	VMOVUPS     Y11, 224(BX)
+	VMOVUPS     (R10), Y12
+	VMOVUPS     (R11), Y13
+	VCMPPD      $0x07, Y12, Y12, Y14
+	VCMPPD      $0x07, Y13, Y13, Y15
+	VANDPS      Y15, Y14, Y14
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD   Y15, Y12, Y5, Y5
+	VSUBPD      Y5, Y12, Y12
+	VANDPS      Y12, Y14, Y12
+	VADDPD      Y12, Y6, Y6
+	VFMADD231PD Y12, Y12, Y7
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD   Y15, Y13, Y8, Y8
+	VSUBPD      Y8, Y13, Y13
+	VANDPS      Y13, Y14, Y13
+	VADDPD      Y13, Y9, Y9
+	VFMADD231PD Y13, Y13, Y10
+	VFMADD231PD Y13, Y12, Y11
+	VANDPS      table10<>+0(SB), Y14, Y12
+	VADDPD      Y12, Y4, Y4
+	SUBQ        104(SP), R10
+	SUBQ        112(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop38
 
 done39:
 	ADDQ $+1, R12
@@ -24673,42 +23800,39 @@ skip35:
 	JLT     done41
 
 loop40:
-	VMOVUPS   Y4, (BX)
-	VMOVUPS   Y5, 32(BX)
-	VMOVUPS   Y6, 64(BX)
-	VMOVUPS   Y7, 96(BX)
-	VMOVUPS   Y8, 128(BX)
-	VMOVUPS   Y9, 160(BX)
-	VMOVUPS   Y10, 192(BX)
-	VMOVUPS   Y11, 224(BX)
-	VMOVUPS   (R10), Y12
-	VMOVUPS   (R11), Y13
-	VCMPPD    $0x07, Y12, Y12, Y14
-	VCMPPD    $0x07, Y13, Y13, Y15
-	VANDPS    Y15, Y14, Y14
-	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD Y15, Y12, Y5, Y5
-	VSUBPD    Y5, Y12, Y12
-	VANDPS    Y12, Y14, Y12
-	VADDPD    Y12, Y6, Y6
-	VMULPD    Y12, Y12, Y15
-	VADDPD    Y15, Y7, Y7
-	VCMPPD    $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD Y15, Y13, Y8, Y8
-	VSUBPD    Y8, Y13, Y13
-	VANDPS    Y13, Y14, Y13
-	VADDPD    Y13, Y9, Y9
-	VMULPD    Y13, Y13, Y15
-	VADDPD    Y15, Y10, Y10
-	VMULPD    Y13, Y12, Y12
-	VADDPD    Y12, Y11, Y11
-	VANDPS    table10<>+0(SB), Y14, Y12
-	VADDPD    Y12, Y4, Y4
-	SUBQ      104(SP), R10
-	SUBQ      112(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop40
+	VMOVUPS     Y4, (BX)
+	VMOVUPS     Y5, 32(BX)
+	VMOVUPS     Y6, 64(BX)
+	VMOVUPS     Y7, 96(BX)
+	VMOVUPS     Y8, 128(BX)
+	VMOVUPS     Y9, 160(BX)
+	VMOVUPS     Y10, 192(BX)
+	VMOVUPS     Y11, 224(BX)
+	VMOVUPS     (R10), Y12
+	VMOVUPS     (R11), Y13
+	VCMPPD      $0x07, Y12, Y12, Y14
+	VCMPPD      $0x07, Y13, Y13, Y15
+	VANDPS      Y15, Y14, Y14
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD   Y15, Y12, Y5, Y5
+	VSUBPD      Y5, Y12, Y12
+	VANDPS      Y12, Y14, Y12
+	VADDPD      Y12, Y6, Y6
+	VFMADD231PD Y12, Y12, Y7
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD   Y15, Y13, Y8, Y8
+	VSUBPD      Y8, Y13, Y13
+	VANDPS      Y13, Y14, Y13
+	VADDPD      Y13, Y9, Y9
+	VFMADD231PD Y13, Y13, Y10
+	VFMADD231PD Y13, Y12, Y11
+	VANDPS      table10<>+0(SB), Y14, Y12
+	VADDPD      Y12, Y4, Y4
+	SUBQ        104(SP), R10
+	SUBQ        112(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop40
 
 done41:
 	ADDQ  $+1, R12
@@ -24722,44 +23846,52 @@ done41:
 	MOVQ  R10, R9
 
 join34:
-	SUBQ      SI, BX
-	NEGQ      SI
-	MOVQ      152(SP), R10
-	SUBQ      R10, 144(SP)
-	JGT       run33
-	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip42
-	VDIVPD    Y2, Y1, Y1
-	VMOVUPS   table21<>+0(SB), Y2
-	VMAXPD    Y1, Y2, Y1
-	VMOVUPS   table10<>+0(SB), Y2
-	VMINPD    Y1, Y2, Y1
-	VCMPPD    $0x11, Y0, Y3, Y2
-	VCMPPD    $0x03, Y1, Y1, Y3
-	VORPS     Y3, Y2, Y2
-	VBLENDVPD Y2, table11<>+0(SB), Y1, Y1
-	MOVQ      136(SP), BX
-	VMOVUPS   Y1, (BX)
-	VMOVUPS   480(AX), Y1
-	VSQRTPD   Y1, Y1
-	VMOVUPS   512(AX), Y2
-	VSQRTPD   Y2, Y2
-	VMULPD    Y2, Y1, Y2
-	MOVQ      128(SP), BX
-	VMOVUPS   448(AX), Y1
-	VMOVUPS   544(AX), Y3
-	MOVQ      BX, 136(SP)
-	VDIVPD    Y2, Y1, Y1
-	VMOVUPS   table21<>+0(SB), Y2
-	VMAXPD    Y1, Y2, Y1
-	VMOVUPS   table10<>+0(SB), Y2
-	VMINPD    Y1, Y2, Y1
-	VCMPPD    $0x11, Y0, Y3, Y0
-	VCMPPD    $0x03, Y1, Y1, Y2
-	VORPS     Y2, Y0, Y0
-	VBLENDVPD Y0, table11<>+0(SB), Y1, Y0
-	MOVQ      136(SP), BX
-	VMOVUPS   Y0, (BX)
+	SUBQ        SI, BX
+	NEGQ        SI
+	MOVQ        152(SP), R10
+	SUBQ        R10, 144(SP)
+	JGT         run33
+	CMPB        Tile_Primes+0(CX), $0x00
+	JNE         skip42
+	VMOVUPS     Y2, Y4
+	VFMADD231PD table0<>+0(SB), Y2, Y4
+	VDIVPD      Y4, Y1, Y1
+	VMOVUPS     Y1, Y2
+	VFMADD231PD table0<>+0(SB), Y1, Y2
+	VMOVUPS     table21<>+0(SB), Y1
+	VMAXPD      Y2, Y1, Y1
+	VMOVUPS     table10<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VCMPPD      $0x11, Y0, Y3, Y2
+	VCMPPD      $0x03, Y1, Y1, Y3
+	VORPS       Y3, Y2, Y2
+	VBLENDVPD   Y2, table11<>+0(SB), Y1, Y1
+	MOVQ        136(SP), BX
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     512(AX), Y1
+	VSQRTPD     Y1, Y1
+	VMOVUPS     544(AX), Y2
+	VSQRTPD     Y2, Y2
+	VMULPD      Y2, Y1, Y2
+	MOVQ        128(SP), BX
+	VMOVUPS     480(AX), Y1
+	VMOVUPS     576(AX), Y3
+	MOVQ        BX, 136(SP)
+	VMOVUPS     Y2, Y4
+	VFMADD231PD table0<>+0(SB), Y2, Y4
+	VDIVPD      Y4, Y1, Y1
+	VMOVUPS     Y1, Y2
+	VFMADD231PD table0<>+0(SB), Y1, Y2
+	VMOVUPS     table21<>+0(SB), Y1
+	VMAXPD      Y2, Y1, Y1
+	VMOVUPS     table10<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VCMPPD      $0x11, Y0, Y3, Y0
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VORPS       Y2, Y0, Y0
+	VBLENDVPD   Y0, table11<>+0(SB), Y1, Y0
+	MOVQ        136(SP), BX
+	VMOVUPS     Y0, (BX)
 
 skip42:
 	ADDQ $+4, DX
@@ -24857,21 +23989,18 @@ skip48:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(CX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 736(AX)
+	VMOVUPS      X0, 800(AX)
 	VMOVUPS      table13<>+0(SB), X0
 	VMOVUPS      table13<>+0(SB), X1
 	VMOVUPS      table13<>+0(SB), X2
 	VMOVUPS      table13<>+0(SB), X3
 	MOVQ         DI, 200(SP)
 	VMOVUPS      table13<>+0(SB), X4
-	VMOVUPS      X4, 768(AX)
-	VMOVUPS      table13<>+0(SB), X4
-	VMOVUPS      X4, 800(AX)
-	VMOVUPS      table13<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
+	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      X4, 864(AX)
+	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      X4, 896(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -24888,139 +24017,132 @@ run49:
 	MOVQ    BX, 232(SP)
 	VMOVUPS table1<>+0(SB), X4
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS X5, 864(AX)
+	VMOVUPS X5, 928(AX)
 	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS X6, 896(AX)
 	VMOVUPS table1<>+0(SB), X6
 	VMOVUPS table1<>+0(SB), X7
 	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS X8, 928(AX)
-	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS X10, 960(AX)
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
 	JLT     done53
 
 loop52:
-	VMOVUPS   768(AX), X9
-	VMOVUPS   800(AX), X10
-	VDIVPD    X10, X9, X9
-	VMOVUPS   table22<>+0(SB), X10
-	VMAXPD    X9, X10, X9
-	VMOVUPS   table13<>+0(SB), X10
-	VMINPD    X9, X10, X9
-	VMOVUPS   736(AX), X10
-	VMOVUPS   832(AX), X11
-	VCMPPD    $0x11, X10, X11, X10
-	VCMPPD    $0x03, X9, X9, X11
-	VORPS     X11, X10, X10
-	VBLENDVPD X10, table14<>+0(SB), X9, X9
-	MOVQ      208(SP), R11
-	VMOVSD    X9, (R11)
-	VSQRTPD   X1, X1
-	VSQRTPD   X2, X2
-	VMULPD    X2, X1, X10
-	MOVQ      200(SP), R11
-	VMOVUPS   X0, X9
-	VMOVUPS   X9, 768(AX)
-	VMOVUPS   X10, 800(AX)
-	VMOVUPS   X3, X11
-	VMOVUPS   X11, 832(AX)
-	MOVQ      R11, 208(SP)
-	VMOVSD    (R8), X0
-	VMOVSD    (R9), X1
-	VCMPPD    $0x07, X0, X0, X2
-	VCMPPD    $0x07, X1, X1, X3
-	VANDPS    X3, X2, X2
-	VCMPPD    $0x00, table1<>+0(SB), X4, X3
-	VMOVUPS   864(AX), X9
-	VBLENDVPD X3, X0, X9, X9
-	VSUBPD    X9, X0, X0
-	VANDPS    X0, X2, X0
-	VADDPD    X0, X5, X5
-	VMULPD    X0, X0, X3
-	VMOVUPS   896(AX), X10
-	VADDPD    X3, X10, X10
-	VCMPPD    $0x00, table1<>+0(SB), X4, X3
-	VBLENDVPD X3, X1, X6, X6
-	VSUBPD    X6, X1, X1
-	VANDPS    X1, X2, X1
-	VADDPD    X1, X7, X7
-	VMULPD    X1, X1, X3
-	VMOVUPS   928(AX), X11
-	VADDPD    X3, X11, X11
-	VMULPD    X1, X0, X0
-	VADDPD    X0, X8, X8
-	VANDPS    table13<>+0(SB), X2, X0
-	VADDPD    X0, X4, X4
-	VMOVSD    (BX), X0
-	VMOVSD    8(BX), X1
-	VMOVSD    16(BX), X2
-	VMOVSD    24(BX), X3
-	VMOVSD    32(BX), X12
-	VMOVSD    40(BX), X13
-	VMOVSD    48(BX), X14
-	VMOVSD    56(BX), X15
-	VMOVUPS   X15, 960(AX)
-	VADDPD    X4, X0, X15
-	VMOVUPS   X15, 992(AX)
-	VSUBPD    X9, X1, X1
-	VMOVUPS   X9, 864(AX)
-	VMULPD    X4, X0, X9
-	VCMPPD    $0x1e, table1<>+0(SB), X9, X9
-	VANDPS    X1, X9, X1
-	VMULPD    X1, X0, X9
-	VADDPD    X5, X2, X15
-	VADDPD    X9, X15, X15
-	VADDPD    X10, X3, X3
-	VMOVUPS   X10, 896(AX)
-	VADDPD    X2, X2, X10
-	VADDPD    X9, X10, X9
-	VMULPD    X9, X1, X9
-	VADDPD    X9, X3, X3
-	VSUBPD    X6, X12, X9
-	VMULPD    X4, X0, X10
-	VCMPPD    $0x1e, table1<>+0(SB), X10, X10
-	VANDPS    X9, X10, X9
-	VMULPD    X9, X0, X10
-	VADDPD    X7, X13, X12
-	VADDPD    X10, X12, X12
-	VADDPD    X11, X14, X14
-	VMOVUPS   X11, 928(AX)
-	VADDPD    X13, X13, X11
-	VADDPD    X10, X11, X10
-	VMULPD    X10, X9, X10
-	VADDPD    X10, X14, X10
-	VMULPD    X13, X1, X11
-	VMULPD    X1, X0, X0
-	VADDPD    X0, X2, X0
-	VMULPD    X0, X9, X0
-	VADDPD    X0, X11, X0
-	VMOVUPS   960(AX), X1
-	VADDPD    X8, X1, X1
-	VADDPD    X0, X1, X0
-	VMOVUPS   992(AX), X9
-	VMULPD    X0, X9, X0
-	VMULPD    X12, X15, X1
-	VSUBPD    X1, X0, X0
-	VMULPD    X3, X9, X1
-	VMULPD    X15, X15, X2
-	VSUBPD    X2, X1, X1
-	VMOVUPS   table1<>+0(SB), X2
-	VMAXPD    X1, X2, X1
-	VMULPD    X10, X9, X2
-	VMULPD    X12, X12, X3
-	VSUBPD    X3, X2, X2
-	VMOVUPS   table1<>+0(SB), X3
-	VMAXPD    X2, X3, X2
-	VMOVUPS   X9, X3
-	MOVQ      DI, 200(SP)
-	ADDQ      168(SP), DI
-	ADDQ      176(SP), R8
-	ADDQ      184(SP), R9
-	ADDQ      SI, BX
-	SUBQ      $+1, R10
-	JGE       loop52
+	VMOVUPS     864(AX), X10
+	VMOVUPS     X10, X11
+	VFMADD231PD table1<>+0(SB), X10, X11
+	VMOVUPS     832(AX), X10
+	VDIVPD      X11, X10, X10
+	VMOVUPS     X10, X11
+	VFMADD231PD table1<>+0(SB), X10, X11
+	VMOVUPS     table22<>+0(SB), X10
+	VMAXPD      X11, X10, X10
+	VMOVUPS     table13<>+0(SB), X11
+	VMINPD      X10, X11, X10
+	VMOVUPS     800(AX), X11
+	VMOVUPS     896(AX), X12
+	VCMPPD      $0x11, X11, X12, X11
+	VCMPPD      $0x03, X10, X10, X12
+	VORPS       X12, X11, X11
+	VBLENDVPD   X11, table14<>+0(SB), X10, X10
+	MOVQ        208(SP), R11
+	VMOVSD      X10, (R11)
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X1
+	MOVQ        200(SP), R11
+	VMOVUPS     X0, X10
+	VMOVUPS     X10, 832(AX)
+	VMOVUPS     X1, X10
+	VMOVUPS     X10, 864(AX)
+	VMOVUPS     X3, X12
+	VMOVUPS     X12, 896(AX)
+	MOVQ        R11, 208(SP)
+	VMOVSD      (R8), X0
+	VMOVSD      (R9), X1
+	VCMPPD      $0x07, X0, X0, X2
+	VCMPPD      $0x07, X1, X1, X3
+	VANDPS      X3, X2, X2
+	VCMPPD      $0x00, table1<>+0(SB), X4, X3
+	VMOVUPS     928(AX), X10
+	VBLENDVPD   X3, X0, X10, X10
+	VSUBPD      X10, X0, X0
+	VANDPS      X0, X2, X0
+	VADDPD      X0, X5, X5
+	VFMADD231PD X0, X0, X6
+	VCMPPD      $0x00, table1<>+0(SB), X4, X3
+	VBLENDVPD   X3, X1, X7, X7
+	VSUBPD      X7, X1, X1
+	VANDPS      X1, X2, X1
+	VADDPD      X1, X8, X8
+	VFMADD231PD X1, X1, X9
+	VMOVUPS     960(AX), X3
+	VFMADD231PD X1, X0, X3
+	VANDPS      table13<>+0(SB), X2, X0
+	VADDPD      X0, X4, X4
+	VMOVSD      (BX), X0
+	VMOVSD      8(BX), X1
+	VMOVSD      16(BX), X2
+	VMOVSD      24(BX), X11
+	VMOVSD      32(BX), X12
+	VMOVSD      40(BX), X13
+	VMOVSD      48(BX), X14
+	VMOVSD      56(BX), X15
+	VMOVUPS     X15, 992(AX)
+	VADDPD      X4, X0, X15
+	VMOVUPS     X15, 1024(AX)
+	VSUBPD      X10, X1, X1
+	VMOVUPS     X10, 928(AX)
+	VMULPD      X4, X0, X10
+	VCMPPD      $0x1e, table1<>+0(SB), X10, X10
+	VANDPS      X1, X10, X1
+	VMOVUPS     X2, X10
+	VFMADD231PD X0, X1, X10
+	VADDPD      X5, X10, X15
+	VADDPD      X11, X6, X11
+	VADDPD      X2, X10, X2
+	VFMADD231PD X1, X2, X11
+	VSUBPD      X7, X12, X2
+	VMULPD      X4, X0, X12
+	VCMPPD      $0x1e, table1<>+0(SB), X12, X12
+	VANDPS      X2, X12, X2
+	VMOVUPS     X13, X12
+	VFMADD231PD X0, X2, X12
+	VADDPD      X8, X12, X0
+	VADDPD      X14, X9, X14
+	VADDPD      X13, X12, X12
+	VFMADD231PD X2, X12, X14
+	VMOVUPS     992(AX), X12
+	VADDPD      X12, X3, X12
+	VMOVUPS     X3, 960(AX)
+	VFMADD231PD X13, X1, X12
+	VFMADD231PD X10, X2, X12
+	VMOVUPS     1024(AX), X3
+	VMULPD      X12, X3, X1
+	VMULPD      X0, X15, X2
+	VSUBPD      X2, X1, X1
+	VMULPD      X11, X3, X2
+	VMULPD      X15, X15, X10
+	VSUBPD      X10, X2, X2
+	VMOVUPS     table1<>+0(SB), X10
+	VMAXPD      X2, X10, X2
+	VMULPD      X14, X3, X10
+	VMULPD      X0, X0, X0
+	VSUBPD      X0, X10, X0
+	VMOVUPS     table1<>+0(SB), X10
+	VMAXPD      X0, X10, X10
+	VMOVUPS     X1, X0
+	VMOVUPS     X2, X1
+	VMOVUPS     X10, X2
+	MOVQ        DI, 200(SP)
+	ADDQ        168(SP), DI
+	ADDQ        176(SP), R8
+	ADDQ        184(SP), R9
+	ADDQ        SI, BX
+	SUBQ        $+1, R10
+	JGE         loop52
 
 done53:
 	ADDQ    $+1, R10
@@ -25042,42 +24164,39 @@ done53:
 	JLT     done55
 
 loop54:
-	VMOVSD    X4, (BX)
-	VMOVSD    X5, 8(BX)
-	VMOVSD    X6, 16(BX)
-	VMOVSD    X7, 24(BX)
-	VMOVSD    X8, 32(BX)
-	VMOVSD    X9, 40(BX)
-	VMOVSD    X10, 48(BX)
-	VMOVSD    X11, 56(BX)
-	VMOVSD    (R10), X12
-	VMOVSD    (R11), X13
-	VCMPPD    $0x07, X12, X12, X14
-	VCMPPD    $0x07, X13, X13, X15
-	VANDPS    X15, X14, X14
-	VCMPPD    $0x00, table1<>+0(SB), X4, X15
-	VBLENDVPD X15, X12, X5, X5
-	VSUBPD    X5, X12, X12
-	VANDPS    X12, X14, X12
-	VADDPD    X12, X6, X6
-	VMULPD    X12, X12, X15
-	VADDPD    X15, X7, X7
-	VCMPPD    $0x00, table1<>+0(SB), X4, X15
-	VBLENDVPD X15, X13, X8, X8
-	VSUBPD    X8, X13, X13
-	VANDPS    X13, X14, X13
-	VADDPD    X13, X9, X9
-	VMULPD    X13, X13, X15
-	VADDPD    X15, X10, X10
-	VMULPD    X13, X12, X12
-	VADDPD    X12, X11, X11
-	VANDPS    table13<>+0(SB), X14, X12
-	VADDPD    X12, X4, X4
-	SUBQ      176(SP), R10
-	SUBQ      184(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop54
+	VMOVSD      X4, (BX)
+	VMOVSD      X5, 8(BX)
+	VMOVSD      X6, 16(BX)
+	VMOVSD      X7, 24(BX)
+	VMOVSD      X8, 32(BX)
+	VMOVSD      X9, 40(BX)
+	VMOVSD      X10, 48(BX)
+	VMOVSD      X11, 56(BX)
+	VMOVSD      (R10), X12
+	VMOVSD      (R11), X13
+	VCMPPD      $0x07, X12, X12, X14
+	VCMPPD      $0x07, X13, X13, X15
+	VANDPS      X15, X14, X14
+	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD   X15, X12, X5, X5
+	VSUBPD      X5, X12, X12
+	VANDPS      X12, X14, X12
+	VADDPD      X12, X6, X6
+	VFMADD231PD X12, X12, X7
+	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD   X15, X13, X8, X8
+	VSUBPD      X8, X13, X13
+	VANDPS      X13, X14, X13
+	VADDPD      X13, X9, X9
+	VFMADD231PD X13, X13, X10
+	VFMADD231PD X13, X12, X11
+	VANDPS      table13<>+0(SB), X14, X12
+	VADDPD      X12, X4, X4
+	SUBQ        176(SP), R10
+	SUBQ        184(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop54
 
 done55:
 	ADDQ $+1, R12
@@ -25107,42 +24226,39 @@ skip51:
 	JLT     done57
 
 loop56:
-	VMOVSD    X4, (BX)
-	VMOVSD    X5, 8(BX)
-	VMOVSD    X6, 16(BX)
-	VMOVSD    X7, 24(BX)
-	VMOVSD    X8, 32(BX)
-	VMOVSD    X9, 40(BX)
-	VMOVSD    X10, 48(BX)
-	VMOVSD    X11, 56(BX)
-	VMOVSD    (R10), X12
-	VMOVSD    (R11), X13
-	VCMPPD    $0x07, X12, X12, X14
-	VCMPPD    $0x07, X13, X13, X15
-	VANDPS    X15, X14, X14
-	VCMPPD    $0x00, table1<>+0(SB), X4, X15
-	VBLENDVPD X15, X12, X5, X5
-	VSUBPD    X5, X12, X12
-	VANDPS    X12, X14, X12
-	VADDPD    X12, X6, X6
-	VMULPD    X12, X12, X15
-	VADDPD    X15, X7, X7
-	VCMPPD    $0x00, table1<>+0(SB), X4, X15
-	VBLENDVPD X15, X13, X8, X8
-	VSUBPD    X8, X13, X13
-	VANDPS    X13, X14, X13
-	VADDPD    X13, X9, X9
-	VMULPD    X13, X13, X15
-	VADDPD    X15, X10, X10
-	VMULPD    X13, X12, X12
-	VADDPD    X12, X11, X11
-	VANDPS    table13<>+0(SB), X14, X12
-	VADDPD    X12, X4, X4
-	SUBQ      176(SP), R10
-	SUBQ      184(SP), R11
-	ADDQ      SI, BX
-	SUBQ      $+1, R12
-	JGE       loop56
+	VMOVSD      X4, (BX)
+	VMOVSD      X5, 8(BX)
+	VMOVSD      X6, 16(BX)
+	VMOVSD      X7, 24(BX)
+	VMOVSD      X8, 32(BX)
+	VMOVSD      X9, 40(BX)
+	VMOVSD      X10, 48(BX)
+	VMOVSD      X11, 56(BX)
+	VMOVSD      (R10), X12
+	VMOVSD      (R11), X13
+	VCMPPD      $0x07, X12, X12, X14
+	VCMPPD      $0x07, X13, X13, X15
+	VANDPS      X15, X14, X14
+	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD   X15, X12, X5, X5
+	VSUBPD      X5, X12, X12
+	VANDPS      X12, X14, X12
+	VADDPD      X12, X6, X6
+	VFMADD231PD X12, X12, X7
+	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VBLENDVPD   X15, X13, X8, X8
+	VSUBPD      X8, X13, X13
+	VANDPS      X13, X14, X13
+	VADDPD      X13, X9, X9
+	VFMADD231PD X13, X13, X10
+	VFMADD231PD X13, X12, X11
+	VANDPS      table13<>+0(SB), X14, X12
+	VADDPD      X12, X4, X4
+	SUBQ        176(SP), R10
+	SUBQ        184(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop56
 
 done57:
 	ADDQ  $+1, R12
@@ -25156,46 +24272,54 @@ done57:
 	MOVQ  R10, R9
 
 join50:
-	SUBQ      SI, BX
-	NEGQ      SI
-	MOVQ      224(SP), R10
-	SUBQ      R10, 216(SP)
-	JGT       run49
-	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip58
-	VMOVUPS   768(AX), X4
-	VMOVUPS   800(AX), X5
-	VDIVPD    X5, X4, X4
-	VMOVUPS   table22<>+0(SB), X5
-	VMAXPD    X4, X5, X4
-	VMOVUPS   table13<>+0(SB), X5
-	VMINPD    X4, X5, X4
-	VMOVUPS   736(AX), X6
-	VMOVUPS   832(AX), X7
-	VCMPPD    $0x11, X6, X7, X5
-	VCMPPD    $0x03, X4, X4, X7
-	VORPS     X7, X5, X5
-	VBLENDVPD X5, table14<>+0(SB), X4, X4
-	MOVQ      208(SP), BX
-	VMOVSD    X4, (BX)
-	VSQRTPD   X1, X1
-	VSQRTPD   X2, X2
-	VMULPD    X2, X1, X5
-	MOVQ      200(SP), BX
-	VMOVUPS   X0, X4
-	VMOVUPS   X3, X7
-	MOVQ      BX, 208(SP)
-	VDIVPD    X5, X4, X0
-	VMOVUPS   table22<>+0(SB), X1
-	VMAXPD    X0, X1, X0
-	VMOVUPS   table13<>+0(SB), X1
-	VMINPD    X0, X1, X0
-	VCMPPD    $0x11, X6, X7, X1
-	VCMPPD    $0x03, X0, X0, X2
-	VORPS     X2, X1, X1
-	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      208(SP), BX
-	VMOVSD    X0, (BX)
+	SUBQ        SI, BX
+	NEGQ        SI
+	MOVQ        224(SP), R10
+	SUBQ        R10, 216(SP)
+	JGT         run49
+	CMPB        Tile_Primes+0(CX), $0x00
+	JNE         skip58
+	VMOVUPS     864(AX), X4
+	VMOVUPS     X4, X5
+	VFMADD231PD table1<>+0(SB), X4, X5
+	VMOVUPS     832(AX), X6
+	VDIVPD      X5, X6, X4
+	VMOVUPS     X4, X5
+	VFMADD231PD table1<>+0(SB), X4, X5
+	VMOVUPS     table22<>+0(SB), X4
+	VMAXPD      X5, X4, X4
+	VMOVUPS     table13<>+0(SB), X5
+	VMINPD      X4, X5, X4
+	VMOVUPS     800(AX), X5
+	VMOVUPS     896(AX), X7
+	VCMPPD      $0x11, X5, X7, X6
+	VCMPPD      $0x03, X4, X4, X7
+	VORPS       X7, X6, X6
+	VBLENDVPD   X6, table14<>+0(SB), X4, X4
+	MOVQ        208(SP), BX
+	VMOVSD      X4, (BX)
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X4
+	MOVQ        200(SP), BX
+	VMOVUPS     X0, X6
+	VMOVUPS     X3, X7
+	MOVQ        BX, 208(SP)
+	VMOVUPS     X4, X0
+	VFMADD231PD table1<>+0(SB), X4, X0
+	VDIVPD      X0, X6, X0
+	VMOVUPS     X0, X1
+	VFMADD231PD table1<>+0(SB), X0, X1
+	VMOVUPS     table22<>+0(SB), X0
+	VMAXPD      X1, X0, X0
+	VMOVUPS     table13<>+0(SB), X1
+	VMINPD      X0, X1, X0
+	VCMPPD      $0x11, X5, X7, X1
+	VCMPPD      $0x03, X0, X0, X2
+	VORPS       X2, X1, X1
+	VBLENDVPD   X1, table14<>+0(SB), X0, X0
+	MOVQ        208(SP), BX
+	VMOVSD      X0, (BX)
 
 skip58:
 	ADDQ $+1, DX
@@ -25303,9 +24427,6 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMULPD       Z3, Z2, Z3
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
@@ -25358,162 +24479,141 @@ run7:
 	JLT     done11
 
 loop10:
-	VDIVPD     Z8, Z7, Z7
-	VMOVUPS    table23<>+0(SB), Z8
-	VMAXPD     Z7, Z8, Z7
-	VMOVUPS    Z0, Z8
-	VMINPD     Z7, Z8, Z7
-	VCMPPD     $0x11, Z2, Z9, K1
-	VCMPPD     $0x03, Z7, Z7, K2
-	KORW       K2, K1, K1
-	VPBLENDMQ  table17<>+0(SB), Z7, K1, Z7
-	MOVQ       40(SP), R12
-	VMOVUPS    Z7, (R12)
-	VSQRTPD    Z4, Z4
-	VSQRTPD    Z5, Z5
-	VMULPD     Z5, Z4, Z8
-	MOVQ       32(SP), R12
-	VMOVUPS    Z3, Z7
-	VMOVUPS    Z6, Z9
-	MOVQ       R12, 40(SP)
-	VMOVUPS    (DI), Z3
-	VMOVUPS    (R8), Z4
-	VCMPPD     $0x07, Z3, Z3, K1
-	VCMPPD     $0x07, Z4, Z4, K2
-	KANDW      K2, K1, K1
-	VCMPPD     $0x00, Z1, Z18, K2
-	VPBLENDMQ  Z3, Z19, K2, Z19
-	VSUBPD     Z19, Z3, Z3
-	VMOVUPS    Z1, Z5
-	VPBLENDMQ  Z3, Z5, K1, Z3
-	VADDPD     Z3, Z20, Z20
-	VMULPD     Z3, Z3, Z5
-	VADDPD     Z5, Z21, Z21
-	VCMPPD     $0x00, Z1, Z18, K2
-	VPBLENDMQ  Z4, Z22, K2, Z22
-	VSUBPD     Z22, Z4, Z4
-	VMOVUPS    Z1, Z5
-	VPBLENDMQ  Z4, Z5, K1, Z4
-	VADDPD     Z4, Z23, Z23
-	VMULPD     Z4, Z4, Z5
-	VADDPD     Z5, Z24, Z24
-	VMULPD     Z4, Z3, Z3
-	VADDPD     Z3, Z25, Z25
-	VMOVUPS    Z1, Z3
-	VPBLENDMQ  Z0, Z3, K1, Z3
-	VADDPD     Z3, Z18, Z18
-	VMOVUPS    (DX), Z3
-	VADDPD     Z18, Z3, Z6
-	VMOVUPS    64(DX), Z3
-	VSUBPD     Z19, Z3, Z3
-	VMOVUPS    (DX), Z4
-	VMULPD     Z18, Z4, Z4
-	VCMPPD     $0x1e, Z1, Z4, K1
-	VMOVUPS    Z1, Z4
-	VPBLENDMQ  Z3, Z4, K1, Z3
-	VMOVUPS    (DX), Z4
-	VMULPD     Z3, Z4, Z4
-	VMOVUPS    128(DX), Z5
-	VADDPD     Z20, Z5, Z5
-	VADDPD     Z4, Z5, Z5
-	VMOVUPS    192(DX), Z26
-	VADDPD     Z21, Z26, Z26
-	VMOVUPS    128(DX), Z27
-	VADDPD     128(DX), Z27, Z27
-	VADDPD     Z4, Z27, Z4
-	VMULPD     Z4, Z3, Z4
-	VADDPD     Z4, Z26, Z4
-	VMOVUPS    256(DX), Z26
-	VSUBPD     Z22, Z26, Z26
-	VMOVUPS    (DX), Z27
-	VMULPD     Z18, Z27, Z27
-	VCMPPD     $0x1e, Z1, Z27, K1
-	VMOVUPS    Z1, Z27
-	VPBLENDMQ  Z26, Z27, K1, Z26
-	VMOVUPS    (DX), Z27
-	VMULPD     Z26, Z27, Z27
-	VMOVUPS    320(DX), Z28
-	VADDPD     Z23, Z28, Z28
-	VADDPD     Z27, Z28, Z28
-	VMOVUPS    384(DX), Z29
-	VADDPD     Z24, Z29, Z29
-	VMOVUPS    320(DX), Z30
-	VADDPD     320(DX), Z30, Z30
-	VADDPD     Z27, Z30, Z27
-	VMULPD     Z27, Z26, Z27
-	VADDPD     Z27, Z29, Z27
-	VMULPD     320(DX), Z3, Z29
-	VMOVUPS    (DX), Z30
-	VMULPD     Z3, Z30, Z3
-	VMOVUPS    128(DX), Z30
-	VADDPD     Z3, Z30, Z3
-	VMULPD     Z3, Z26, Z3
-	VADDPD     Z3, Z29, Z3
-	VMOVUPS    448(DX), Z26
-	VADDPD     Z25, Z26, Z26
-	VADDPD     Z3, Z26, Z3
-	VMULPD     Z3, Z6, Z3
-	VMULPD     Z28, Z5, Z26
-	VSUBPD     Z26, Z3, Z3
-	VMULPD     Z4, Z6, Z4
-	VMULPD     Z5, Z5, Z5
-	VSUBPD     Z5, Z4, Z4
-	VMOVUPS    Z1, Z5
-	VMAXPD     Z4, Z5, Z4
-	VMULPD     Z27, Z6, Z5
-	VMULPD     Z28, Z28, Z26
-	VSUBPD     Z26, Z5, Z5
-	VMOVUPS    Z1, Z26
-	VMAXPD     Z5, Z26, Z5
-	MOVQ       SI, 32(SP)
-	MOVQ       Tile_Ahead+0(AX), R12
-	PREFETCHT1 (SI)(R12*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R12
-	PREFETCHT1 (DI)(R12*1)
-	ADDQ       8(SP), DI
-	MOVQ       Tile_Ahead+16(AX), R12
-	PREFETCHT1 (R8)(R12*1)
-	ADDQ       16(SP), R8
-	VMOVUPS    Z10, (DX)
-	VMOVUPS    Z11, 64(DX)
-	VMOVUPS    Z12, 128(DX)
-	VMOVUPS    Z13, 192(DX)
-	VMOVUPS    Z14, 256(DX)
-	VMOVUPS    Z15, 320(DX)
-	VMOVUPS    Z16, 384(DX)
-	VMOVUPS    Z17, 448(DX)
-	VMOVUPS    (R9), Z26
-	VMOVUPS    (R10), Z27
-	VCMPPD     $0x07, Z26, Z26, K1
-	VCMPPD     $0x07, Z27, Z27, K2
-	KANDW      K2, K1, K1
-	VCMPPD     $0x00, Z1, Z10, K2
-	VPBLENDMQ  Z26, Z11, K2, Z11
-	VSUBPD     Z11, Z26, Z26
-	VMOVUPS    Z1, Z28
-	VPBLENDMQ  Z26, Z28, K1, Z26
-	VADDPD     Z26, Z12, Z12
-	VMULPD     Z26, Z26, Z28
-	VADDPD     Z28, Z13, Z13
-	VCMPPD     $0x00, Z1, Z10, K2
-	VPBLENDMQ  Z27, Z14, K2, Z14
-	VSUBPD     Z14, Z27, Z27
-	VMOVUPS    Z1, Z28
-	VPBLENDMQ  Z27, Z28, K1, Z27
-	VADDPD     Z27, Z15, Z15
-	VMULPD     Z27, Z27, Z28
-	VADDPD     Z28, Z16, Z16
-	VMULPD     Z27, Z26, Z26
-	VADDPD     Z26, Z17, Z17
-	VMOVUPS    Z1, Z26
-	VPBLENDMQ  Z0, Z26, K1, Z26
-	VADDPD     Z26, Z10, Z10
-	SUBQ       8(SP), R9
-	SUBQ       16(SP), R10
-	ADDQ       BX, DX
-	SUBQ       $+1, R11
-	JGE        loop10
+	VMOVUPS     Z8, Z26
+	VFMADD231PD Z1, Z8, Z26
+	VDIVPD      Z26, Z7, Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PD Z1, Z7, Z8
+	VMOVUPS     table23<>+0(SB), Z7
+	VMAXPD      Z8, Z7, Z7
+	VMOVUPS     Z0, Z8
+	VMINPD      Z7, Z8, Z7
+	VCMPPD      $0x11, Z2, Z9, K1
+	VCMPPD      $0x03, Z7, Z7, K2
+	KORW        K2, K1, K1
+	VPBLENDMQ   table17<>+0(SB), Z7, K1, Z7
+	MOVQ        40(SP), R12
+	VMOVUPS     Z7, (R12)
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z8
+	MOVQ        32(SP), R12
+	VMOVUPS     Z3, Z7
+	VMOVUPS     Z6, Z9
+	MOVQ        R12, 40(SP)
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (R8), Z4
+	VCMPPD      $0x07, Z3, Z3, K1
+	VCMPPD      $0x07, Z4, Z4, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z1, Z18, K2
+	VPBLENDMQ   Z3, Z19, K2, Z19
+	VSUBPD      Z19, Z3, Z3
+	VMOVUPS     Z1, Z5
+	VPBLENDMQ   Z3, Z5, K1, Z3
+	VADDPD      Z3, Z20, Z20
+	VFMADD231PD Z3, Z3, Z21
+	VCMPPD      $0x00, Z1, Z18, K2
+	VPBLENDMQ   Z4, Z22, K2, Z22
+	VSUBPD      Z22, Z4, Z4
+	VMOVUPS     Z1, Z5
+	VPBLENDMQ   Z4, Z5, K1, Z4
+	VADDPD      Z4, Z23, Z23
+	VFMADD231PD Z4, Z4, Z24
+	VFMADD231PD Z4, Z3, Z25
+	VMOVUPS     Z1, Z3
+	VPBLENDMQ   Z0, Z3, K1, Z3
+	VADDPD      Z3, Z18, Z18
+	VMOVUPS     (DX), Z3
+	VADDPD      Z18, Z3, Z6
+	VMOVUPS     64(DX), Z3
+	VSUBPD      Z19, Z3, Z3
+	VMOVUPS     (DX), Z4
+	VMULPD      Z18, Z4, Z4
+	VCMPPD      $0x1e, Z1, Z4, K1
+	VMOVUPS     Z1, Z4
+	VPBLENDMQ   Z3, Z4, K1, Z3
+	VMOVUPS     128(DX), Z4
+	VFMADD231PD (DX), Z3, Z4
+	VADDPD      Z20, Z4, Z5
+	VADDPD      192(DX), Z21, Z26
+	VADDPD      128(DX), Z4, Z27
+	VFMADD231PD Z3, Z27, Z26
+	VMOVUPS     256(DX), Z27
+	VSUBPD      Z22, Z27, Z27
+	VMOVUPS     (DX), Z28
+	VMULPD      Z18, Z28, Z28
+	VCMPPD      $0x1e, Z1, Z28, K1
+	VMOVUPS     Z1, Z28
+	VPBLENDMQ   Z27, Z28, K1, Z27
+	VMOVUPS     320(DX), Z28
+	VFMADD231PD (DX), Z27, Z28
+	VADDPD      Z23, Z28, Z29
+	VADDPD      384(DX), Z24, Z30
+	VADDPD      320(DX), Z28, Z28
+	VFMADD231PD Z27, Z28, Z30
+	VADDPD      448(DX), Z25, Z28
+	VFMADD231PD 320(DX), Z3, Z28
+	VFMADD231PD Z4, Z27, Z28
+	VMULPD      Z28, Z6, Z3
+	VMULPD      Z29, Z5, Z4
+	VSUBPD      Z4, Z3, Z3
+	VMULPD      Z26, Z6, Z4
+	VMULPD      Z5, Z5, Z5
+	VSUBPD      Z5, Z4, Z4
+	VMOVUPS     Z1, Z5
+	VMAXPD      Z4, Z5, Z4
+	VMULPD      Z30, Z6, Z5
+	VMULPD      Z29, Z29, Z26
+	VSUBPD      Z26, Z5, Z5
+	VMOVUPS     Z1, Z26
+	VMAXPD      Z5, Z26, Z5
+	MOVQ        SI, 32(SP)
+	MOVQ        Tile_Ahead+0(AX), R12
+	PREFETCHT1  (SI)(R12*1)
+	ADDQ        (SP), SI
+	MOVQ        Tile_Ahead+8(AX), R12
+	PREFETCHT1  (DI)(R12*1)
+	ADDQ        8(SP), DI
+	MOVQ        Tile_Ahead+16(AX), R12
+	PREFETCHT1  (R8)(R12*1)
+	ADDQ        16(SP), R8
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
+	VMOVUPS     Z12, 128(DX)
+	VMOVUPS     Z13, 192(DX)
+	VMOVUPS     Z14, 256(DX)
+	VMOVUPS     Z15, 320(DX)
+	VMOVUPS     Z16, 384(DX)
+	VMOVUPS     Z17, 448(DX)
+	VMOVUPS     (R9), Z26
+	VMOVUPS     (R10), Z27
+	VCMPPD      $0x07, Z26, Z26, K1
+	VCMPPD      $0x07, Z27, Z27, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z1, Z10, K2
+	VPBLENDMQ   Z26, Z11, K2, Z11
+	VSUBPD      Z11, Z26, Z26
+	VMOVUPS     Z1, Z28
+	VPBLENDMQ   Z26, Z28, K1, Z26
+	VADDPD      Z26, Z12, Z12
+	VFMADD231PD Z26, Z26, Z13
+	VCMPPD      $0x00, Z1, Z10, K2
+	VPBLENDMQ   Z27, Z14, K2, Z14
+	VSUBPD      Z14, Z27, Z27
+	VMOVUPS     Z1, Z28
+	VPBLENDMQ   Z27, Z28, K1, Z27
+	VADDPD      Z27, Z15, Z15
+	VFMADD231PD Z27, Z27, Z16
+	VFMADD231PD Z27, Z26, Z17
+	VMOVUPS     Z1, Z26
+	VPBLENDMQ   Z0, Z26, K1, Z26
+	VADDPD      Z26, Z10, Z10
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop10
 
 done11:
 	ADDQ $+1, R11
@@ -25543,45 +24643,42 @@ skip9:
 	JLT     done13
 
 loop12:
-	VMOVUPS   Z10, (DX)
-	VMOVUPS   Z11, 64(DX)
-	VMOVUPS   Z12, 128(DX)
-	VMOVUPS   Z13, 192(DX)
-	VMOVUPS   Z14, 256(DX)
-	VMOVUPS   Z15, 320(DX)
-	VMOVUPS   Z16, 384(DX)
-	VMOVUPS   Z17, 448(DX)
-	VMOVUPS   (R9), Z18
-	VMOVUPS   (R10), Z19
-	VCMPPD    $0x07, Z18, Z18, K1
-	VCMPPD    $0x07, Z19, Z19, K2
-	KANDW     K2, K1, K1
-	VCMPPD    $0x00, Z1, Z10, K2
-	VPBLENDMQ Z18, Z11, K2, Z11
-	VSUBPD    Z11, Z18, Z18
-	VMOVUPS   Z1, Z20
-	VPBLENDMQ Z18, Z20, K1, Z18
-	VADDPD    Z18, Z12, Z12
-	VMULPD    Z18, Z18, Z20
-	VADDPD    Z20, Z13, Z13
-	VCMPPD    $0x00, Z1, Z10, K2
-	VPBLENDMQ Z19, Z14, K2, Z14
-	VSUBPD    Z14, Z19, Z19
-	VMOVUPS   Z1, Z20
-	VPBLENDMQ Z19, Z20, K1, Z19
-	VADDPD    Z19, Z15, Z15
-	VMULPD    Z19, Z19, Z20
-	VADDPD    Z20, Z16, Z16
-	VMULPD    Z19, Z18, Z18
-	VADDPD    Z18, Z17, Z17
-	VMOVUPS   Z1, Z18
-	VPBLENDMQ Z0, Z18, K1, Z18
-	VADDPD    Z18, Z10, Z10
-	SUBQ      8(SP), R9
-	SUBQ      16(SP), R10
-	ADDQ      BX, DX
-	SUBQ      $+1, R11
-	JGE       loop12
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
+	VMOVUPS     Z12, 128(DX)
+	VMOVUPS     Z13, 192(DX)
+	VMOVUPS     Z14, 256(DX)
+	VMOVUPS     Z15, 320(DX)
+	VMOVUPS     Z16, 384(DX)
+	VMOVUPS     Z17, 448(DX)
+	VMOVUPS     (R9), Z18
+	VMOVUPS     (R10), Z19
+	VCMPPD      $0x07, Z18, Z18, K1
+	VCMPPD      $0x07, Z19, Z19, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z1, Z10, K2
+	VPBLENDMQ   Z18, Z11, K2, Z11
+	VSUBPD      Z11, Z18, Z18
+	VMOVUPS     Z1, Z20
+	VPBLENDMQ   Z18, Z20, K1, Z18
+	VADDPD      Z18, Z12, Z12
+	VFMADD231PD Z18, Z18, Z13
+	VCMPPD      $0x00, Z1, Z10, K2
+	VPBLENDMQ   Z19, Z14, K2, Z14
+	VSUBPD      Z14, Z19, Z19
+	VMOVUPS     Z1, Z20
+	VPBLENDMQ   Z19, Z20, K1, Z19
+	VADDPD      Z19, Z15, Z15
+	VFMADD231PD Z19, Z19, Z16
+	VFMADD231PD Z19, Z18, Z17
+	VMOVUPS     Z1, Z18
+	VPBLENDMQ   Z0, Z18, K1, Z18
+	VADDPD      Z18, Z10, Z10
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R11
@@ -25595,42 +24692,50 @@ done13:
 	MOVQ  R9, R8
 
 join8:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      56(SP), R9
-	SUBQ      R9, 48(SP)
-	JGT       run7
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip14
-	VDIVPD    Z8, Z7, Z7
-	VMOVUPS   table23<>+0(SB), Z8
-	VMAXPD    Z7, Z8, Z7
-	VMOVUPS   Z0, Z8
-	VMINPD    Z7, Z8, Z7
-	VCMPPD    $0x11, Z2, Z9, K1
-	VCMPPD    $0x03, Z7, Z7, K2
-	KORW      K2, K1, K1
-	VPBLENDMQ table17<>+0(SB), Z7, K1, Z7
-	MOVQ      40(SP), DX
-	VMOVUPS   Z7, (DX)
-	VSQRTPD   Z4, Z4
-	VSQRTPD   Z5, Z5
-	VMULPD    Z5, Z4, Z8
-	MOVQ      32(SP), DX
-	VMOVUPS   Z3, Z7
-	VMOVUPS   Z6, Z9
-	MOVQ      DX, 40(SP)
-	VDIVPD    Z8, Z7, Z3
-	VMOVUPS   table23<>+0(SB), Z4
-	VMAXPD    Z3, Z4, Z3
-	VMOVUPS   Z0, Z4
-	VMINPD    Z3, Z4, Z3
-	VCMPPD    $0x11, Z2, Z9, K1
-	VCMPPD    $0x03, Z3, Z3, K2
-	KORW      K2, K1, K1
-	VPBLENDMQ table17<>+0(SB), Z3, K1, Z2
-	MOVQ      40(SP), DX
-	VMOVUPS   Z2, (DX)
+	SUBQ        BX, DX
+	NEGQ        BX
+	MOVQ        56(SP), R9
+	SUBQ        R9, 48(SP)
+	JGT         run7
+	CMPB        Tile_Primes+0(AX), $0x00
+	JNE         skip14
+	VMOVUPS     Z8, Z10
+	VFMADD231PD Z1, Z8, Z10
+	VDIVPD      Z10, Z7, Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PD Z1, Z7, Z8
+	VMOVUPS     table23<>+0(SB), Z7
+	VMAXPD      Z8, Z7, Z7
+	VMOVUPS     Z0, Z8
+	VMINPD      Z7, Z8, Z7
+	VCMPPD      $0x11, Z2, Z9, K1
+	VCMPPD      $0x03, Z7, Z7, K2
+	KORW        K2, K1, K1
+	VPBLENDMQ   table17<>+0(SB), Z7, K1, Z7
+	MOVQ        40(SP), DX
+	VMOVUPS     Z7, (DX)
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z8
+	MOVQ        32(SP), DX
+	VMOVUPS     Z3, Z7
+	VMOVUPS     Z6, Z9
+	MOVQ        DX, 40(SP)
+	VMOVUPS     Z8, Z3
+	VFMADD231PD Z1, Z8, Z3
+	VDIVPD      Z3, Z7, Z3
+	VMOVUPS     Z3, Z4
+	VFMADD231PD Z1, Z3, Z4
+	VMOVUPS     table23<>+0(SB), Z3
+	VMAXPD      Z4, Z3, Z3
+	VMOVUPS     Z0, Z4
+	VMINPD      Z3, Z4, Z3
+	VCMPPD      $0x11, Z2, Z9, K1
+	VCMPPD      $0x03, Z3, Z3, K2
+	KORW        K2, K1, K1
+	VPBLENDMQ   table17<>+0(SB), Z3, K1, Z2
+	MOVQ        40(SP), DX
+	VMOVUPS     Z2, (DX)
 
 skip14:
 	ADDQ $+8, CX
@@ -25643,8 +24748,8 @@ done2:
 	RET
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseCorrAVX2(SB), $816-40
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowDenseCorrAVX2(SB), $784-40
 	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -25750,9 +24855,6 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      table10<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
@@ -25807,9 +24909,9 @@ run8:
 	VMOVUPS      Y8, 128(R12)
 	VMOVUPS      Y8, 128(AX)
 	VMOVUPS      Y9, 160(R12)
-	VMOVUPS      Y9, 160(AX)
 	VMOVUPS      Y10, 192(R12)
 	VMOVUPS      (AX), Y6
+	VMOVUPS      Y6, 160(AX)
 	MOVQ         80(SP), R12
 	CMPQ         16(SP), $0x08
 	JNE          skip11
@@ -25817,107 +24919,91 @@ run8:
 	JLT          done13
 
 loop12:
-	VDIVPD         Y3, Y2, Y2
-	VMOVUPS        table21<>+0(SB), Y3
-	VMAXPD         Y2, Y3, Y2
+	VMOVUPS        Y3, Y6
+	VFMADD231PD    table0<>+0(SB), Y3, Y6
+	VDIVPD         Y6, Y2, Y2
+	VMOVUPS        Y2, Y3
+	VFMADD231PD    table0<>+0(SB), Y2, Y3
+	VMOVUPS        table21<>+0(SB), Y2
+	VMAXPD         Y3, Y2, Y2
 	VMOVUPS        table10<>+0(SB), Y3
 	VMINPD         Y2, Y3, Y2
 	VCMPPD         $0x03, Y2, Y2, Y3
 	VBLENDVPD      Y3, table11<>+0(SB), Y2, Y2
 	MOVQ           64(SP), R13
-	VMOVUPS        Y2, Y7
+	VMOVUPS        Y2, Y6
 	MOVQ           R13, R13
 	VSQRTPD        Y0, Y0
 	VSQRTPD        Y1, Y1
 	VMULPD         Y1, Y0, Y3
 	MOVQ           56(SP), R14
-	VMOVUPS        32(AX), Y8
-	VMOVUPS        Y8, Y2
+	VMOVUPS        32(AX), Y7
+	VMOVUPS        Y7, Y2
 	MOVQ           R14, 64(SP)
 	VBROADCASTF128 (R10), Y0
 	VINSERTF128    $0x01, (R10)(BX*2), Y0, Y0
 	VBROADCASTF128 (R10)(BX*1), Y1
 	VINSERTF128    $0x01, (R10)(SI*1), Y1, Y1
-	VPUNPCKLQDQ    Y1, Y0, Y8
+	VPUNPCKLQDQ    Y1, Y0, Y7
 	VPUNPCKHQDQ    Y1, Y0, Y0
 	VMOVUPS        Y0, 192(AX)
 	VBROADCASTF128 (R11), Y0
 	VINSERTF128    $0x01, (R11)(BX*2), Y0, Y0
 	VBROADCASTF128 (R11)(BX*1), Y1
 	VINSERTF128    $0x01, (R11)(SI*1), Y1, Y1
-	VPUNPCKLQDQ    Y1, Y0, Y9
+	VPUNPCKLQDQ    Y1, Y0, Y8
 	VPUNPCKHQDQ    Y1, Y0, Y0
 	VMOVUPS        Y0, 224(AX)
-	VSUBPD         Y4, Y8, Y0
+	VSUBPD         Y4, Y7, Y0
 	VADDPD         Y0, Y5, Y5
-	VMULPD         Y0, Y0, Y1
-	VMOVUPS        64(AX), Y8
-	VADDPD         Y1, Y8, Y8
-	VMOVUPS        96(AX), Y1
-	VSUBPD         Y1, Y9, Y9
+	VMOVUPS        64(AX), Y1
+	VFMADD231PD    Y0, Y0, Y1
+	VMOVUPS        96(AX), Y7
+	VSUBPD         Y7, Y8, Y8
 	VMOVUPS        128(AX), Y11
-	VADDPD         Y9, Y11, Y11
-	VMULPD         Y9, Y9, Y12
-	VMOVUPS        160(AX), Y13
-	VADDPD         Y12, Y13, Y13
-	VMULPD         Y9, Y0, Y0
-	VADDPD         Y0, Y10, Y10
-	VSUBPD         table10<>+0(SB), Y6, Y6
-	VMOVUPS        (DI), Y0
-	VSUBPD         Y4, Y0, Y0
-	VMULPD         Y0, Y6, Y9
+	VADDPD         Y8, Y11, Y11
+	VFMADD231PD    Y8, Y8, Y9
+	VFMADD231PD    Y8, Y0, Y10
+	VMOVUPS        160(AX), Y0
+	VSUBPD         table10<>+0(SB), Y0, Y0
+	VMOVUPS        (DI), Y8
+	VSUBPD         Y4, Y8, Y8
 	VMOVUPS        32(DI), Y12
-	VADDPD         Y5, Y12, Y12
-	VADDPD         Y9, Y12, Y12
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y8, Y14, Y14
-	VMOVUPS        Y8, 64(AX)
-	VMOVUPS        32(DI), Y8
-	VADDPD         32(DI), Y8, Y8
-	VADDPD         Y9, Y8, Y8
-	VMULPD         Y8, Y0, Y8
-	VADDPD         Y8, Y14, Y8
-	VMOVUPS        96(DI), Y9
-	VSUBPD         Y1, Y9, Y1
-	VMULPD         Y1, Y6, Y9
-	VMOVUPS        128(DI), Y14
-	VADDPD         Y11, Y14, Y14
+	VFMADD231PD    Y0, Y8, Y12
+	VADDPD         Y5, Y12, Y13
+	VADDPD         64(DI), Y1, Y14
+	VMOVUPS        Y1, 64(AX)
+	VADDPD         32(DI), Y12, Y1
+	VFMADD231PD    Y8, Y1, Y14
+	VMOVUPS        96(DI), Y1
+	VSUBPD         Y7, Y1, Y1
+	VMOVUPS        128(DI), Y7
+	VFMADD231PD    Y0, Y1, Y7
+	VMOVUPS        Y0, 160(AX)
+	VADDPD         Y11, Y7, Y0
 	VMOVUPS        Y11, 128(AX)
-	VADDPD         Y9, Y14, Y11
-	VMOVUPS        160(DI), Y14
-	VADDPD         Y13, Y14, Y14
-	VMOVUPS        Y13, 160(AX)
-	VMOVUPS        128(DI), Y13
-	VADDPD         128(DI), Y13, Y13
-	VADDPD         Y9, Y13, Y9
-	VMULPD         Y9, Y1, Y9
-	VADDPD         Y9, Y14, Y9
-	VMULPD         128(DI), Y0, Y13
-	VMULPD         Y0, Y6, Y0
-	VMOVUPS        32(DI), Y14
-	VADDPD         Y0, Y14, Y0
-	VMULPD         Y0, Y1, Y0
-	VADDPD         Y0, Y13, Y0
-	VMOVUPS        192(DI), Y1
-	VADDPD         Y10, Y1, Y1
-	VADDPD         Y0, Y1, Y0
-	VMOVUPS        (AX), Y13
-	VMULPD         Y0, Y13, Y0
-	VMULPD         Y11, Y12, Y1
-	VSUBPD         Y1, Y0, Y0
-	VMULPD         Y8, Y13, Y1
-	VMULPD         Y12, Y12, Y8
-	VSUBPD         Y8, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y8
-	VMAXPD         Y1, Y8, Y1
-	VMULPD         Y9, Y13, Y8
-	VMULPD         Y11, Y11, Y9
-	VSUBPD         Y9, Y8, Y8
-	VMOVUPS        table0<>+0(SB), Y9
-	VMAXPD         Y8, Y9, Y9
-	VMOVUPS        Y0, Y8
+	VADDPD         160(DI), Y9, Y11
+	VADDPD         128(DI), Y7, Y7
+	VFMADD231PD    Y1, Y7, Y11
+	VADDPD         192(DI), Y10, Y7
+	VFMADD231PD    128(DI), Y8, Y7
+	VFMADD231PD    Y12, Y1, Y7
+	VMOVUPS        (AX), Y8
+	VMULPD         Y7, Y8, Y1
+	VMULPD         Y0, Y13, Y7
+	VSUBPD         Y7, Y1, Y7
+	VMULPD         Y14, Y8, Y1
+	VMULPD         Y13, Y13, Y12
+	VSUBPD         Y12, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y12
+	VMAXPD         Y1, Y12, Y1
+	VMULPD         Y11, Y8, Y11
+	VMULPD         Y0, Y0, Y0
+	VSUBPD         Y0, Y11, Y0
+	VMOVUPS        table0<>+0(SB), Y11
+	VMAXPD         Y0, Y11, Y11
 	VMOVUPS        Y1, Y0
-	VMOVUPS        Y9, Y1
+	VMOVUPS        Y11, Y1
 	MOVQ           R9, 56(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -25929,16 +25015,20 @@ loop12:
 	PREFETCHT1     (R14)(R11*4)
 	ADDQ           32(SP), R11
 	ADDQ           R8, DI
-	VDIVPD         Y3, Y2, Y2
-	VMOVUPS        table21<>+0(SB), Y3
-	VMAXPD         Y2, Y3, Y2
+	VMOVUPS        Y3, Y11
+	VFMADD231PD    table0<>+0(SB), Y3, Y11
+	VDIVPD         Y11, Y2, Y2
+	VMOVUPS        Y2, Y3
+	VFMADD231PD    table0<>+0(SB), Y2, Y3
+	VMOVUPS        table21<>+0(SB), Y2
+	VMAXPD         Y3, Y2, Y2
 	VMOVUPS        table10<>+0(SB), Y3
 	VMINPD         Y2, Y3, Y2
 	VCMPPD         $0x03, Y2, Y2, Y3
 	VBLENDVPD      Y3, table11<>+0(SB), Y2, Y2
 	MOVQ           64(SP), R14
-	VPUNPCKLQDQ    Y2, Y7, Y3
-	VPUNPCKHQDQ    Y2, Y7, Y2
+	VPUNPCKLQDQ    Y2, Y6, Y3
+	VPUNPCKHQDQ    Y2, Y6, Y2
 	VMOVUPS        X3, (R13)
 	VEXTRACTF128   $0x01, Y3, (R13)(BX*2)
 	VMOVUPS        X2, (R13)(BX*1)
@@ -25947,80 +25037,60 @@ loop12:
 	VSQRTPD        Y1, Y1
 	VMULPD         Y1, Y0, Y3
 	MOVQ           56(SP), R13
-	VMOVUPS        Y8, Y2
+	VMOVUPS        Y7, Y2
 	MOVQ           R13, 64(SP)
 	VMOVUPS        192(AX), Y0
 	VSUBPD         Y4, Y0, Y0
 	VADDPD         Y0, Y5, Y5
-	VMULPD         Y0, Y0, Y1
-	VMOVUPS        64(AX), Y7
-	VADDPD         Y1, Y7, Y7
-	VMOVUPS        96(AX), Y1
-	VMOVUPS        224(AX), Y8
-	VSUBPD         Y1, Y8, Y8
-	VMOVUPS        128(AX), Y9
-	VADDPD         Y8, Y9, Y9
-	VMULPD         Y8, Y8, Y11
-	VMOVUPS        160(AX), Y12
-	VADDPD         Y11, Y12, Y12
-	VMULPD         Y8, Y0, Y0
-	VADDPD         Y0, Y10, Y10
-	VSUBPD         table10<>+0(SB), Y6, Y6
-	VMOVUPS        (DI), Y0
-	VSUBPD         Y4, Y0, Y0
-	VMULPD         Y0, Y6, Y8
-	VMOVUPS        32(DI), Y11
-	VADDPD         Y5, Y11, Y11
-	VADDPD         Y8, Y11, Y11
-	VMOVUPS        64(DI), Y14
-	VADDPD         Y7, Y14, Y14
-	VMOVUPS        Y7, 64(AX)
-	VMOVUPS        32(DI), Y7
-	VADDPD         32(DI), Y7, Y7
-	VADDPD         Y8, Y7, Y7
-	VMULPD         Y7, Y0, Y7
-	VADDPD         Y7, Y14, Y7
-	VMOVUPS        96(DI), Y8
-	VSUBPD         Y1, Y8, Y1
-	VMULPD         Y1, Y6, Y8
-	VMOVUPS        128(DI), Y14
-	VADDPD         Y9, Y14, Y14
-	VMOVUPS        Y9, 128(AX)
-	VADDPD         Y8, Y14, Y9
-	VMOVUPS        160(DI), Y14
-	VADDPD         Y12, Y14, Y14
-	VMOVUPS        Y12, 160(AX)
-	VMOVUPS        128(DI), Y12
-	VADDPD         128(DI), Y12, Y12
-	VADDPD         Y8, Y12, Y8
-	VMULPD         Y8, Y1, Y8
-	VADDPD         Y8, Y14, Y8
-	VMULPD         128(DI), Y0, Y12
-	VMULPD         Y0, Y6, Y0
-	VMOVUPS        32(DI), Y14
-	VADDPD         Y0, Y14, Y0
-	VMULPD         Y0, Y1, Y0
-	VADDPD         Y0, Y12, Y0
-	VMOVUPS        192(DI), Y1
-	VADDPD         Y10, Y1, Y1
-	VADDPD         Y0, Y1, Y0
-	VMULPD         Y0, Y13, Y0
-	VMULPD         Y9, Y11, Y1
-	VSUBPD         Y1, Y0, Y0
-	VMULPD         Y7, Y13, Y1
-	VMULPD         Y11, Y11, Y7
-	VSUBPD         Y7, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y7
-	VMAXPD         Y1, Y7, Y1
-	VMULPD         Y8, Y13, Y7
-	VMULPD         Y9, Y9, Y8
-	VSUBPD         Y8, Y7, Y7
-	VMOVUPS        table0<>+0(SB), Y8
-	VMAXPD         Y7, Y8, Y7
-	VMOVUPS        Y0, Y8
-	VMOVUPS        Y8, 32(AX)
+	VMOVUPS        64(AX), Y1
+	VFMADD231PD    Y0, Y0, Y1
+	VMOVUPS        96(AX), Y6
+	VMOVUPS        224(AX), Y7
+	VSUBPD         Y6, Y7, Y7
+	VMOVUPS        128(AX), Y11
+	VADDPD         Y7, Y11, Y11
+	VFMADD231PD    Y7, Y7, Y9
+	VFMADD231PD    Y7, Y0, Y10
+	VMOVUPS        160(AX), Y0
+	VSUBPD         table10<>+0(SB), Y0, Y0
+	VMOVUPS        (DI), Y7
+	VSUBPD         Y4, Y7, Y7
+	VMOVUPS        32(DI), Y12
+	VFMADD231PD    Y0, Y7, Y12
+	VADDPD         Y5, Y12, Y13
+	VADDPD         64(DI), Y1, Y14
+	VMOVUPS        Y1, 64(AX)
+	VADDPD         32(DI), Y12, Y1
+	VFMADD231PD    Y7, Y1, Y14
+	VMOVUPS        96(DI), Y1
+	VSUBPD         Y6, Y1, Y1
+	VMOVUPS        128(DI), Y6
+	VFMADD231PD    Y0, Y1, Y6
+	VMOVUPS        Y0, 160(AX)
+	VADDPD         Y11, Y6, Y0
+	VMOVUPS        Y11, 128(AX)
+	VADDPD         160(DI), Y9, Y11
+	VADDPD         128(DI), Y6, Y6
+	VFMADD231PD    Y1, Y6, Y11
+	VADDPD         192(DI), Y10, Y6
+	VFMADD231PD    128(DI), Y7, Y6
+	VFMADD231PD    Y12, Y1, Y6
+	VMULPD         Y6, Y8, Y1
+	VMULPD         Y0, Y13, Y6
+	VSUBPD         Y6, Y1, Y7
+	VMULPD         Y14, Y8, Y1
+	VMULPD         Y13, Y13, Y6
+	VSUBPD         Y6, Y1, Y1
+	VMOVUPS        table0<>+0(SB), Y6
+	VMAXPD         Y1, Y6, Y1
+	VMULPD         Y11, Y8, Y6
+	VMULPD         Y0, Y0, Y0
+	VSUBPD         Y0, Y6, Y0
+	VMOVUPS        table0<>+0(SB), Y6
+	VMAXPD         Y0, Y6, Y6
+	VMOVUPS        Y7, 32(AX)
 	VMOVUPS        Y1, Y0
-	VMOVUPS        Y7, Y1
+	VMOVUPS        Y6, Y1
 	MOVQ           R9, 56(SP)
 	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
@@ -26037,9 +25107,13 @@ skip11:
 	JLT  done15
 
 loop14:
-	VDIVPD       Y3, Y2, Y2
-	VMOVUPS      table21<>+0(SB), Y3
-	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      Y3, Y6
+	VFMADD231PD  table0<>+0(SB), Y3, Y6
+	VDIVPD       Y6, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFMADD231PD  table0<>+0(SB), Y2, Y3
+	VMOVUPS      table21<>+0(SB), Y2
+	VMAXPD       Y3, Y2, Y2
 	VMOVUPS      table10<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
@@ -26061,86 +25135,67 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y1
 	VBLENDPS     $0x33, Y0, Y1, Y0
 	VPBROADCASTQ (R10)(BX*2), Y1
-	VPBROADCASTQ (R10)(SI*1), Y7
-	VBLENDPS     $0x33, Y1, Y7, Y1
+	VPBROADCASTQ (R10)(SI*1), Y6
+	VBLENDPS     $0x33, Y1, Y6, Y1
 	VBLENDPS     $0x0f, Y0, Y1, Y0
 	VPBROADCASTQ (R11), Y1
-	VPBROADCASTQ (R11)(BX*1), Y7
-	VBLENDPS     $0x33, Y1, Y7, Y1
-	VPBROADCASTQ (R11)(BX*2), Y7
-	VPBROADCASTQ (R11)(SI*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y1, Y7, Y1
+	VPBROADCASTQ (R11)(BX*1), Y6
+	VBLENDPS     $0x33, Y1, Y6, Y1
+	VPBROADCASTQ (R11)(BX*2), Y6
+	VPBROADCASTQ (R11)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y1, Y6, Y1
 	VSUBPD       Y4, Y0, Y0
 	VADDPD       Y0, Y5, Y5
-	VMULPD       Y0, Y0, Y7
-	VMOVUPS      64(AX), Y8
-	VADDPD       Y7, Y8, Y8
+	VMOVUPS      64(AX), Y6
+	VFMADD231PD  Y0, Y0, Y6
 	VMOVUPS      96(AX), Y7
 	VSUBPD       Y7, Y1, Y1
-	VMOVUPS      128(AX), Y9
-	VADDPD       Y1, Y9, Y9
-	VMULPD       Y1, Y1, Y11
-	VMOVUPS      160(AX), Y12
-	VADDPD       Y11, Y12, Y12
-	VMULPD       Y1, Y0, Y0
-	VADDPD       Y0, Y10, Y10
-	VSUBPD       table10<>+0(SB), Y6, Y6
-	VMOVUPS      (DI), Y0
-	VSUBPD       Y4, Y0, Y0
-	VMULPD       Y0, Y6, Y1
+	VMOVUPS      128(AX), Y8
+	VADDPD       Y1, Y8, Y8
+	VFMADD231PD  Y1, Y1, Y9
+	VFMADD231PD  Y1, Y0, Y10
+	VMOVUPS      160(AX), Y0
+	VSUBPD       table10<>+0(SB), Y0, Y0
+	VMOVUPS      (DI), Y1
+	VSUBPD       Y4, Y1, Y1
 	VMOVUPS      32(DI), Y11
-	VADDPD       Y5, Y11, Y11
-	VADDPD       Y1, Y11, Y11
-	VMOVUPS      64(DI), Y13
-	VADDPD       Y8, Y13, Y13
-	VMOVUPS      Y8, 64(AX)
-	VMOVUPS      32(DI), Y8
-	VADDPD       32(DI), Y8, Y8
-	VADDPD       Y1, Y8, Y1
-	VMULPD       Y1, Y0, Y1
-	VADDPD       Y1, Y13, Y1
-	VMOVUPS      96(DI), Y8
-	VSUBPD       Y7, Y8, Y7
-	VMULPD       Y7, Y6, Y8
-	VMOVUPS      128(DI), Y13
-	VADDPD       Y9, Y13, Y13
-	VMOVUPS      Y9, 128(AX)
-	VADDPD       Y8, Y13, Y9
-	VMOVUPS      160(DI), Y13
-	VADDPD       Y12, Y13, Y13
-	VMOVUPS      Y12, 160(AX)
-	VMOVUPS      128(DI), Y12
-	VADDPD       128(DI), Y12, Y12
-	VADDPD       Y8, Y12, Y8
-	VMULPD       Y8, Y7, Y8
-	VADDPD       Y8, Y13, Y8
-	VMULPD       128(DI), Y0, Y12
-	VMULPD       Y0, Y6, Y0
-	VMOVUPS      32(DI), Y13
-	VADDPD       Y0, Y13, Y0
-	VMULPD       Y0, Y7, Y0
-	VADDPD       Y0, Y12, Y0
-	VMOVUPS      192(DI), Y7
-	VADDPD       Y10, Y7, Y7
-	VADDPD       Y0, Y7, Y0
-	VMOVUPS      (AX), Y7
-	VMULPD       Y0, Y7, Y0
-	VMULPD       Y9, Y11, Y12
-	VSUBPD       Y12, Y0, Y0
-	VMULPD       Y1, Y7, Y1
-	VMULPD       Y11, Y11, Y11
-	VSUBPD       Y11, Y1, Y1
+	VFMADD231PD  Y0, Y1, Y11
+	VADDPD       Y5, Y11, Y12
+	VADDPD       64(DI), Y6, Y13
+	VMOVUPS      Y6, 64(AX)
+	VADDPD       32(DI), Y11, Y6
+	VFMADD231PD  Y1, Y6, Y13
+	VMOVUPS      96(DI), Y6
+	VSUBPD       Y7, Y6, Y6
+	VMOVUPS      128(DI), Y7
+	VFMADD231PD  Y0, Y6, Y7
+	VMOVUPS      Y0, 160(AX)
+	VADDPD       Y8, Y7, Y0
+	VMOVUPS      Y8, 128(AX)
+	VADDPD       160(DI), Y9, Y8
+	VADDPD       128(DI), Y7, Y7
+	VFMADD231PD  Y6, Y7, Y8
+	VADDPD       192(DI), Y10, Y7
+	VFMADD231PD  128(DI), Y1, Y7
+	VFMADD231PD  Y11, Y6, Y7
+	VMOVUPS      (AX), Y1
+	VMULPD       Y7, Y1, Y6
+	VMULPD       Y0, Y12, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y13, Y1, Y7
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y7, Y7
 	VMOVUPS      table0<>+0(SB), Y11
-	VMAXPD       Y1, Y11, Y1
-	VMULPD       Y8, Y7, Y7
-	VMULPD       Y9, Y9, Y8
-	VSUBPD       Y8, Y7, Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VMAXPD       Y7, Y8, Y7
+	VMAXPD       Y7, Y11, Y7
+	VMULPD       Y8, Y1, Y1
+	VMULPD       Y0, Y0, Y0
+	VSUBPD       Y0, Y1, Y0
+	VMOVUPS      table0<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y1
+	VMOVUPS      Y6, Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y1, Y0
-	VMOVUPS      Y7, Y1
+	VMOVUPS      Y7, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -26203,14 +25258,11 @@ loop17:
 	VPUNPCKHQDQ    Y14, Y12, Y12
 	VSUBPD         Y4, Y11, Y11
 	VADDPD         Y11, Y5, Y5
-	VMULPD         Y11, Y11, Y14
-	VADDPD         Y14, Y6, Y6
+	VFMADD231PD    Y11, Y11, Y6
 	VSUBPD         Y7, Y12, Y12
 	VADDPD         Y12, Y8, Y8
-	VMULPD         Y12, Y12, Y14
-	VADDPD         Y14, Y9, Y9
-	VMULPD         Y12, Y11, Y11
-	VADDPD         Y11, Y10, Y10
+	VFMADD231PD    Y12, Y12, Y9
+	VFMADD231PD    Y12, Y11, Y10
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
@@ -26223,14 +25275,11 @@ loop17:
 	VMOVUPS        Y10, 192(DI)
 	VSUBPD         Y4, Y13, Y11
 	VADDPD         Y11, Y5, Y5
-	VMULPD         Y11, Y11, Y12
-	VADDPD         Y12, Y6, Y6
+	VFMADD231PD    Y11, Y11, Y6
 	VSUBPD         Y7, Y15, Y12
 	VADDPD         Y12, Y8, Y8
-	VMULPD         Y12, Y12, Y13
-	VADDPD         Y13, Y9, Y9
-	VMULPD         Y12, Y11, Y11
-	VADDPD         Y11, Y10, Y10
+	VFMADD231PD    Y12, Y12, Y9
+	VFMADD231PD    Y12, Y11, Y10
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
@@ -26268,14 +25317,11 @@ loop19:
 	VBLENDPS     $0x0f, Y12, Y13, Y12
 	VSUBPD       Y4, Y11, Y11
 	VADDPD       Y11, Y5, Y5
-	VMULPD       Y11, Y11, Y13
-	VADDPD       Y13, Y6, Y6
+	VFMADD231PD  Y11, Y11, Y6
 	VSUBPD       Y7, Y12, Y12
 	VADDPD       Y12, Y8, Y8
-	VMULPD       Y12, Y12, Y13
-	VADDPD       Y13, Y9, Y9
-	VMULPD       Y12, Y11, Y11
-	VADDPD       Y11, Y10, Y10
+	VFMADD231PD  Y12, Y12, Y9
+	VFMADD231PD  Y12, Y11, Y10
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
@@ -26344,14 +25390,11 @@ loop22:
 	VPUNPCKHQDQ    Y14, Y12, Y12
 	VSUBPD         Y4, Y11, Y11
 	VADDPD         Y11, Y5, Y5
-	VMULPD         Y11, Y11, Y14
-	VADDPD         Y14, Y6, Y6
+	VFMADD231PD    Y11, Y11, Y6
 	VSUBPD         Y7, Y12, Y12
 	VADDPD         Y12, Y8, Y8
-	VMULPD         Y12, Y12, Y14
-	VADDPD         Y14, Y9, Y9
-	VMULPD         Y12, Y11, Y11
-	VADDPD         Y11, Y10, Y10
+	VFMADD231PD    Y12, Y12, Y9
+	VFMADD231PD    Y12, Y11, Y10
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
@@ -26364,14 +25407,11 @@ loop22:
 	VMOVUPS        Y10, 192(DI)
 	VSUBPD         Y4, Y13, Y11
 	VADDPD         Y11, Y5, Y5
-	VMULPD         Y11, Y11, Y12
-	VADDPD         Y12, Y6, Y6
+	VFMADD231PD    Y11, Y11, Y6
 	VSUBPD         Y7, Y15, Y12
 	VADDPD         Y12, Y8, Y8
-	VMULPD         Y12, Y12, Y13
-	VADDPD         Y13, Y9, Y9
-	VMULPD         Y12, Y11, Y11
-	VADDPD         Y11, Y10, Y10
+	VFMADD231PD    Y12, Y12, Y9
+	VFMADD231PD    Y12, Y11, Y10
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
@@ -26409,14 +25449,11 @@ loop24:
 	VBLENDPS     $0x0f, Y12, Y13, Y12
 	VSUBPD       Y4, Y11, Y11
 	VADDPD       Y11, Y5, Y5
-	VMULPD       Y11, Y11, Y13
-	VADDPD       Y13, Y6, Y6
+	VFMADD231PD  Y11, Y11, Y6
 	VSUBPD       Y7, Y12, Y12
 	VADDPD       Y12, Y8, Y8
-	VMULPD       Y12, Y12, Y13
-	VADDPD       Y13, Y9, Y9
-	VMULPD       Y12, Y11, Y11
-	VADDPD       Y11, Y10, Y10
+	VFMADD231PD  Y12, Y12, Y9
+	VFMADD231PD  Y12, Y11, Y10
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
@@ -26442,9 +25479,13 @@ join9:
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip26
-	VDIVPD       Y3, Y2, Y2
-	VMOVUPS      table21<>+0(SB), Y3
-	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      Y3, Y4
+	VFMADD231PD  table0<>+0(SB), Y3, Y4
+	VDIVPD       Y4, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFMADD231PD  table0<>+0(SB), Y2, Y3
+	VMOVUPS      table21<>+0(SB), Y2
+	VMAXPD       Y3, Y2, Y2
 	VMOVUPS      table10<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
@@ -26461,9 +25502,13 @@ join9:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y2
 	MOVQ         DI, 64(SP)
-	VDIVPD       Y3, Y2, Y0
-	VMOVUPS      table21<>+0(SB), Y1
-	VMAXPD       Y0, Y1, Y0
+	VMOVUPS      Y3, Y0
+	VFMADD231PD  table0<>+0(SB), Y3, Y0
+	VDIVPD       Y0, Y2, Y0
+	VMOVUPS      Y0, Y1
+	VFMADD231PD  table0<>+0(SB), Y0, Y1
+	VMOVUPS      table21<>+0(SB), Y0
+	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table10<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
@@ -26570,9 +25615,6 @@ skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VPBROADCASTQ Tile_Params+8(CX), Y1
-	VSUBPD       Y1, Y0, Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table10<>+0(SB), Y1
 	VMOVUPS      table10<>+0(SB), Y2
 	VMOVUPS      table10<>+0(SB), Y3
@@ -26612,108 +25654,96 @@ run33:
 	VMOVUPS Y10, 128(R10)
 	VMOVUPS Y10, 288(AX)
 	VMOVUPS Y11, 160(R10)
-	VMOVUPS Y11, 320(AX)
 	VMOVUPS Y12, 192(R10)
 	VMOVUPS Y0, Y9
+	VMOVUPS Y9, 320(AX)
 	MOVQ    152(SP), R10
 	SUBQ    $+1, R10
 	JLT     done37
 
 loop36:
-	VDIVPD     Y5, Y4, Y4
-	VMOVUPS    table21<>+0(SB), Y5
-	VMAXPD     Y4, Y5, Y4
-	VMOVUPS    table10<>+0(SB), Y5
-	VMINPD     Y4, Y5, Y4
-	VCMPPD     $0x03, Y4, Y4, Y5
-	VBLENDVPD  Y5, table11<>+0(SB), Y4, Y4
-	MOVQ       136(SP), R11
-	VMOVUPS    Y4, (R11)
-	VSQRTPD    Y2, Y2
-	VSQRTPD    Y3, Y3
-	VMULPD     Y3, Y2, Y5
-	MOVQ       128(SP), R11
-	VMOVUPS    Y1, Y4
-	MOVQ       R11, 136(SP)
-	VMOVUPS    (R8), Y1
-	VMOVUPS    (R9), Y2
-	VSUBPD     Y6, Y1, Y1
-	VADDPD     Y1, Y7, Y7
-	VMULPD     Y1, Y1, Y3
-	VADDPD     Y3, Y8, Y8
-	VMOVUPS    256(AX), Y3
-	VSUBPD     Y3, Y2, Y2
-	VMOVUPS    288(AX), Y10
-	VADDPD     Y2, Y10, Y10
-	VMULPD     Y2, Y2, Y11
-	VMOVUPS    320(AX), Y13
-	VADDPD     Y11, Y13, Y13
-	VMULPD     Y2, Y1, Y1
-	VADDPD     Y1, Y12, Y12
-	VSUBPD     table10<>+0(SB), Y9, Y9
-	VMOVUPS    (BX), Y1
-	VSUBPD     Y6, Y1, Y1
-	VMULPD     Y1, Y9, Y2
-	VMOVUPS    32(BX), Y11
-	VADDPD     Y7, Y11, Y11
-	VADDPD     Y2, Y11, Y11
-	VMOVUPS    64(BX), Y14
-	VADDPD     Y8, Y14, Y14
-	VMOVUPS    32(BX), Y15
-	VADDPD     32(BX), Y15, Y15
-	VADDPD     Y2, Y15, Y2
-	VMULPD     Y2, Y1, Y2
-	VADDPD     Y2, Y14, Y2
-	VMOVUPS    96(BX), Y14
-	VSUBPD     Y3, Y14, Y3
-	VMULPD     Y3, Y9, Y14
-	VMOVUPS    128(BX), Y15
-	VADDPD     Y10, Y15, Y15
-	VMOVUPS    Y10, 288(AX)
-	VADDPD     Y14, Y15, Y10
-	VMOVUPS    160(BX), Y15
-	VADDPD     Y13, Y15, Y15
-	VMOVUPS    Y13, 320(AX)
-	VMOVUPS    128(BX), Y13
-	VADDPD     128(BX), Y13, Y13
-	VADDPD     Y14, Y13, Y13
-	VMULPD     Y13, Y3, Y13
-	VADDPD     Y13, Y15, Y13
-	VMULPD     128(BX), Y1, Y14
-	VMULPD     Y1, Y9, Y1
-	VMOVUPS    32(BX), Y15
-	VADDPD     Y1, Y15, Y1
-	VMULPD     Y1, Y3, Y1
-	VADDPD     Y1, Y14, Y1
-	VMOVUPS    192(BX), Y3
-	VADDPD     Y12, Y3, Y3
-	VADDPD     Y1, Y3, Y1
-	VMULPD     Y1, Y0, Y1
-	VMULPD     Y10, Y11, Y3
-	VSUBPD     Y3, Y1, Y1
-	VMULPD     Y2, Y0, Y2
-	VMULPD     Y11, Y11, Y3
-	VSUBPD     Y3, Y2, Y2
-	VMOVUPS    table0<>+0(SB), Y3
-	VMAXPD     Y2, Y3, Y2
-	VMULPD     Y13, Y0, Y3
-	VMULPD     Y10, Y10, Y10
-	VSUBPD     Y10, Y3, Y3
-	VMOVUPS    table0<>+0(SB), Y10
-	VMAXPD     Y3, Y10, Y3
-	MOVQ       DI, 128(SP)
-	MOVQ       Tile_Ahead+0(CX), R11
-	PREFETCHT1 (DI)(R11*1)
-	ADDQ       96(SP), DI
-	MOVQ       Tile_Ahead+8(CX), R11
-	PREFETCHT1 (R8)(R11*1)
-	ADDQ       104(SP), R8
-	MOVQ       Tile_Ahead+16(CX), R11
-	PREFETCHT1 (R9)(R11*1)
-	ADDQ       112(SP), R9
-	ADDQ       SI, BX
-	SUBQ       $+1, R10
-	JGE        loop36
+	VMOVUPS     Y5, Y9
+	VFMADD231PD table0<>+0(SB), Y5, Y9
+	VDIVPD      Y9, Y4, Y4
+	VMOVUPS     Y4, Y5
+	VFMADD231PD table0<>+0(SB), Y4, Y5
+	VMOVUPS     table21<>+0(SB), Y4
+	VMAXPD      Y5, Y4, Y4
+	VMOVUPS     table10<>+0(SB), Y5
+	VMINPD      Y4, Y5, Y4
+	VCMPPD      $0x03, Y4, Y4, Y5
+	VBLENDVPD   Y5, table11<>+0(SB), Y4, Y4
+	MOVQ        136(SP), R11
+	VMOVUPS     Y4, (R11)
+	VSQRTPD     Y2, Y2
+	VSQRTPD     Y3, Y3
+	VMULPD      Y3, Y2, Y5
+	MOVQ        128(SP), R11
+	VMOVUPS     Y1, Y4
+	MOVQ        R11, 136(SP)
+	VMOVUPS     (R8), Y1
+	VMOVUPS     (R9), Y2
+	VSUBPD      Y6, Y1, Y1
+	VADDPD      Y1, Y7, Y7
+	VFMADD231PD Y1, Y1, Y8
+	VMOVUPS     256(AX), Y3
+	VSUBPD      Y3, Y2, Y2
+	VMOVUPS     288(AX), Y9
+	VADDPD      Y2, Y9, Y9
+	VFMADD231PD Y2, Y2, Y11
+	VFMADD231PD Y2, Y1, Y12
+	VMOVUPS     320(AX), Y1
+	VSUBPD      table10<>+0(SB), Y1, Y1
+	VMOVUPS     (BX), Y2
+	VSUBPD      Y6, Y2, Y2
+	VMOVUPS     32(BX), Y10
+	VFMADD231PD Y1, Y2, Y10
+	VADDPD      Y7, Y10, Y13
+	VADDPD      64(BX), Y8, Y14
+	VADDPD      32(BX), Y10, Y15
+	VFMADD231PD Y2, Y15, Y14
+	VMOVUPS     96(BX), Y15
+	VSUBPD      Y3, Y15, Y3
+	VMOVUPS     128(BX), Y15
+	VFMADD231PD Y1, Y3, Y15
+	VMOVUPS     Y1, 320(AX)
+	VADDPD      Y9, Y15, Y1
+	VMOVUPS     Y9, 288(AX)
+	VADDPD      160(BX), Y11, Y9
+	VADDPD      128(BX), Y15, Y15
+	VFMADD231PD Y3, Y15, Y9
+	VADDPD      192(BX), Y12, Y15
+	VFMADD231PD 128(BX), Y2, Y15
+	VFMADD231PD Y10, Y3, Y15
+	VMULPD      Y15, Y0, Y2
+	VMULPD      Y1, Y13, Y3
+	VSUBPD      Y3, Y2, Y2
+	VMULPD      Y14, Y0, Y3
+	VMULPD      Y13, Y13, Y10
+	VSUBPD      Y10, Y3, Y3
+	VMOVUPS     table0<>+0(SB), Y10
+	VMAXPD      Y3, Y10, Y3
+	VMULPD      Y9, Y0, Y9
+	VMULPD      Y1, Y1, Y1
+	VSUBPD      Y1, Y9, Y1
+	VMOVUPS     table0<>+0(SB), Y9
+	VMAXPD      Y1, Y9, Y9
+	VMOVUPS     Y2, Y1
+	VMOVUPS     Y3, Y2
+	VMOVUPS     Y9, Y3
+	MOVQ        DI, 128(SP)
+	MOVQ        Tile_Ahead+0(CX), R11
+	PREFETCHT1  (DI)(R11*1)
+	ADDQ        96(SP), DI
+	MOVQ        Tile_Ahead+8(CX), R11
+	PREFETCHT1  (R8)(R11*1)
+	ADDQ        104(SP), R8
+	MOVQ        Tile_Ahead+16(CX), R11
+	PREFETCHT1  (R9)(R11*1)
+	ADDQ        112(SP), R9
+	ADDQ        SI, BX
+	SUBQ        $+1, R10
+	JGE         loop36
 
 done37:
 	ADDQ    $+1, R10
@@ -26735,30 +25765,27 @@ done37:
 	PCALIGN $0x40
 
 loop38:
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Y8, 64(BX)
-	VMOVUPS Y9, 96(BX)
-	VMOVUPS Y10, 128(BX)
-	VMOVUPS Y11, 160(BX)
-	VMOVUPS Y12, 192(BX)
-	VMOVUPS (R10), Y13
-	VMOVUPS (R11), Y14
-	VSUBPD  Y6, Y13, Y13
-	VADDPD  Y13, Y7, Y7
-	VMULPD  Y13, Y13, Y15
-	VADDPD  Y15, Y8, Y8
-	VSUBPD  Y9, Y14, Y14
-	VADDPD  Y14, Y10, Y10
-	VMULPD  Y14, Y14, Y15
-	VADDPD  Y15, Y11, Y11
-	VMULPD  Y14, Y13, Y13
-	VADDPD  Y13, Y12, Y12
-	SUBQ    104(SP), R10
-	SUBQ    112(SP), R11
-	ADDQ    SI, BX
-	SUBQ    $+1, R12
-	JGE     loop38
+	VMOVUPS     Y6, (BX)
+	VMOVUPS     Y7, 32(BX)
+	VMOVUPS     Y8, 64(BX)
+	VMOVUPS     Y9, 96(BX)
+	VMOVUPS     Y10, 128(BX)
+	VMOVUPS     Y11, 160(BX)
+	VMOVUPS     Y12, 192(BX)
+	VMOVUPS     (R10), Y13
+	VMOVUPS     (R11), Y14
+	VSUBPD      Y6, Y13, Y13
+	VADDPD      Y13, Y7, Y7
+	VFMADD231PD Y13, Y13, Y8
+	VSUBPD      Y9, Y14, Y14
+	VADDPD      Y14, Y10, Y10
+	VFMADD231PD Y14, Y14, Y11
+	VFMADD231PD Y14, Y13, Y12
+	SUBQ        104(SP), R10
+	SUBQ        112(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop38
 
 done39:
 	ADDQ $+1, R12
@@ -26788,30 +25815,27 @@ skip35:
 	PCALIGN $0x40
 
 loop40:
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Y8, 64(BX)
-	VMOVUPS Y9, 96(BX)
-	VMOVUPS Y10, 128(BX)
-	VMOVUPS Y11, 160(BX)
-	VMOVUPS Y12, 192(BX)
-	VMOVUPS (R10), Y13
-	VMOVUPS (R11), Y14
-	VSUBPD  Y6, Y13, Y13
-	VADDPD  Y13, Y7, Y7
-	VMULPD  Y13, Y13, Y15
-	VADDPD  Y15, Y8, Y8
-	VSUBPD  Y9, Y14, Y14
-	VADDPD  Y14, Y10, Y10
-	VMULPD  Y14, Y14, Y15
-	VADDPD  Y15, Y11, Y11
-	VMULPD  Y14, Y13, Y13
-	VADDPD  Y13, Y12, Y12
-	SUBQ    104(SP), R10
-	SUBQ    112(SP), R11
-	ADDQ    SI, BX
-	SUBQ    $+1, R12
-	JGE     loop40
+	VMOVUPS     Y6, (BX)
+	VMOVUPS     Y7, 32(BX)
+	VMOVUPS     Y8, 64(BX)
+	VMOVUPS     Y9, 96(BX)
+	VMOVUPS     Y10, 128(BX)
+	VMOVUPS     Y11, 160(BX)
+	VMOVUPS     Y12, 192(BX)
+	VMOVUPS     (R10), Y13
+	VMOVUPS     (R11), Y14
+	VSUBPD      Y6, Y13, Y13
+	VADDPD      Y13, Y7, Y7
+	VFMADD231PD Y13, Y13, Y8
+	VSUBPD      Y9, Y14, Y14
+	VADDPD      Y14, Y10, Y10
+	VFMADD231PD Y14, Y14, Y11
+	VFMADD231PD Y14, Y13, Y12
+	SUBQ        104(SP), R10
+	SUBQ        112(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop40
 
 done41:
 	ADDQ  $+1, R12
@@ -26825,37 +25849,45 @@ done41:
 	MOVQ  R10, R9
 
 join34:
-	SUBQ      SI, BX
-	NEGQ      SI
-	MOVQ      152(SP), R10
-	SUBQ      R10, 144(SP)
-	JGT       run33
-	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip42
-	VDIVPD    Y5, Y4, Y0
-	VMOVUPS   table21<>+0(SB), Y4
-	VMAXPD    Y0, Y4, Y0
-	VMOVUPS   table10<>+0(SB), Y4
-	VMINPD    Y0, Y4, Y0
-	VCMPPD    $0x03, Y0, Y0, Y4
-	VBLENDVPD Y4, table11<>+0(SB), Y0, Y0
-	MOVQ      136(SP), BX
-	VMOVUPS   Y0, (BX)
-	VSQRTPD   Y2, Y0
-	VSQRTPD   Y3, Y2
-	VMULPD    Y2, Y0, Y5
-	MOVQ      128(SP), BX
-	VMOVUPS   Y1, Y4
-	MOVQ      BX, 136(SP)
-	VDIVPD    Y5, Y4, Y0
-	VMOVUPS   table21<>+0(SB), Y1
-	VMAXPD    Y0, Y1, Y0
-	VMOVUPS   table10<>+0(SB), Y1
-	VMINPD    Y0, Y1, Y0
-	VCMPPD    $0x03, Y0, Y0, Y1
-	VBLENDVPD Y1, table11<>+0(SB), Y0, Y0
-	MOVQ      136(SP), BX
-	VMOVUPS   Y0, (BX)
+	SUBQ        SI, BX
+	NEGQ        SI
+	MOVQ        152(SP), R10
+	SUBQ        R10, 144(SP)
+	JGT         run33
+	CMPB        Tile_Primes+0(CX), $0x00
+	JNE         skip42
+	VMOVUPS     Y5, Y0
+	VFMADD231PD table0<>+0(SB), Y5, Y0
+	VDIVPD      Y0, Y4, Y0
+	VMOVUPS     Y0, Y4
+	VFMADD231PD table0<>+0(SB), Y0, Y4
+	VMOVUPS     table21<>+0(SB), Y0
+	VMAXPD      Y4, Y0, Y0
+	VMOVUPS     table10<>+0(SB), Y4
+	VMINPD      Y0, Y4, Y0
+	VCMPPD      $0x03, Y0, Y0, Y4
+	VBLENDVPD   Y4, table11<>+0(SB), Y0, Y0
+	MOVQ        136(SP), BX
+	VMOVUPS     Y0, (BX)
+	VSQRTPD     Y2, Y0
+	VSQRTPD     Y3, Y2
+	VMULPD      Y2, Y0, Y5
+	MOVQ        128(SP), BX
+	VMOVUPS     Y1, Y4
+	MOVQ        BX, 136(SP)
+	VMOVUPS     Y5, Y0
+	VFMADD231PD table0<>+0(SB), Y5, Y0
+	VDIVPD      Y0, Y4, Y0
+	VMOVUPS     Y0, Y1
+	VFMADD231PD table0<>+0(SB), Y0, Y1
+	VMOVUPS     table21<>+0(SB), Y0
+	VMAXPD      Y1, Y0, Y0
+	VMOVUPS     table10<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, table11<>+0(SB), Y0, Y0
+	MOVQ        136(SP), BX
+	VMOVUPS     Y0, (BX)
 
 skip42:
 	ADDQ $+4, DX
@@ -26951,9 +25983,6 @@ skip48:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VPBROADCASTQ Tile_Params+8(CX), X1
-	VSUBPD       X1, X0, X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 352(AX)
 	VMOVUPS      table13<>+0(SB), X0
 	VMOVUPS      table13<>+0(SB), X1
@@ -26992,110 +26021,102 @@ run49:
 	VMOVUPS X3, 448(AX)
 	VMOVSD  X4, 8(R10)
 	VMOVSD  X5, 16(R10)
-	VMOVUPS X5, 480(AX)
 	VMOVSD  X6, 24(R10)
 	VMOVSD  X7, 32(R10)
 	VMOVSD  X8, 40(R10)
-	VMOVUPS X8, 512(AX)
 	VMOVSD  X9, 48(R10)
 	VMOVUPS 352(AX), X3
+	VMOVUPS X3, 480(AX)
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
 	JLT     done53
 
 loop52:
-	VMOVUPS   384(AX), X5
-	VMOVUPS   416(AX), X8
-	VDIVPD    X8, X5, X5
-	VMOVUPS   table22<>+0(SB), X8
-	VMAXPD    X5, X8, X5
-	VMOVUPS   table13<>+0(SB), X8
-	VMINPD    X5, X8, X5
-	VCMPPD    $0x03, X5, X5, X8
-	VBLENDVPD X8, table14<>+0(SB), X5, X5
-	MOVQ      208(SP), R11
-	VMOVSD    X5, (R11)
-	VSQRTPD   X1, X1
-	VSQRTPD   X2, X2
-	VMULPD    X2, X1, X8
-	MOVQ      200(SP), R11
-	VMOVUPS   X0, X5
-	VMOVUPS   X5, 384(AX)
-	VMOVUPS   X8, 416(AX)
-	MOVQ      R11, 208(SP)
-	VMOVSD    (R8), X0
-	VMOVSD    (R9), X1
-	VMOVUPS   448(AX), X2
-	VSUBPD    X2, X0, X0
-	VADDPD    X0, X4, X4
-	VMULPD    X0, X0, X5
-	VMOVUPS   480(AX), X8
-	VADDPD    X5, X8, X8
-	VSUBPD    X6, X1, X1
-	VADDPD    X1, X7, X7
-	VMULPD    X1, X1, X5
-	VMOVUPS   512(AX), X10
-	VADDPD    X5, X10, X10
-	VMULPD    X1, X0, X0
-	VADDPD    X0, X9, X9
-	VSUBPD    table13<>+0(SB), X3, X3
-	VMOVSD    (BX), X0
-	VMOVSD    8(BX), X1
-	VMOVSD    16(BX), X5
-	VMOVSD    24(BX), X11
-	VMOVSD    32(BX), X12
-	VMOVSD    40(BX), X13
-	VMOVSD    48(BX), X14
-	VSUBPD    X2, X0, X0
-	VMULPD    X0, X3, X2
-	VADDPD    X4, X1, X15
-	VADDPD    X2, X15, X15
-	VADDPD    X8, X5, X5
-	VMOVUPS   X8, 480(AX)
-	VADDPD    X1, X1, X8
-	VADDPD    X2, X8, X2
-	VMULPD    X2, X0, X2
-	VADDPD    X2, X5, X2
-	VSUBPD    X6, X11, X5
-	VMULPD    X5, X3, X8
-	VADDPD    X7, X12, X11
-	VADDPD    X8, X11, X11
-	VADDPD    X10, X13, X13
-	VMOVUPS   X10, 512(AX)
-	VADDPD    X12, X12, X10
-	VADDPD    X8, X10, X8
-	VMULPD    X8, X5, X8
-	VADDPD    X8, X13, X8
-	VMULPD    X12, X0, X10
-	VMULPD    X0, X3, X0
-	VADDPD    X0, X1, X0
-	VMULPD    X0, X5, X0
-	VADDPD    X0, X10, X0
-	VADDPD    X9, X14, X1
-	VADDPD    X0, X1, X0
-	VMOVUPS   352(AX), X1
-	VMULPD    X0, X1, X0
-	VMULPD    X11, X15, X5
-	VSUBPD    X5, X0, X0
-	VMULPD    X2, X1, X2
-	VMULPD    X15, X15, X5
-	VSUBPD    X5, X2, X2
-	VMOVUPS   table1<>+0(SB), X5
-	VMAXPD    X2, X5, X2
-	VMULPD    X8, X1, X1
-	VMULPD    X11, X11, X5
-	VSUBPD    X5, X1, X1
-	VMOVUPS   table1<>+0(SB), X5
-	VMAXPD    X1, X5, X5
-	VMOVUPS   X2, X1
-	VMOVUPS   X5, X2
-	MOVQ      DI, 200(SP)
-	ADDQ      168(SP), DI
-	ADDQ      176(SP), R8
-	ADDQ      184(SP), R9
-	ADDQ      SI, BX
-	SUBQ      $+1, R10
-	JGE       loop52
+	VMOVUPS     416(AX), X3
+	VMOVUPS     X3, X10
+	VFMADD231PD table1<>+0(SB), X3, X10
+	VMOVUPS     384(AX), X3
+	VDIVPD      X10, X3, X3
+	VMOVUPS     X3, X10
+	VFMADD231PD table1<>+0(SB), X3, X10
+	VMOVUPS     table22<>+0(SB), X3
+	VMAXPD      X10, X3, X3
+	VMOVUPS     table13<>+0(SB), X10
+	VMINPD      X3, X10, X3
+	VCMPPD      $0x03, X3, X3, X10
+	VBLENDVPD   X10, table14<>+0(SB), X3, X3
+	MOVQ        208(SP), R11
+	VMOVSD      X3, (R11)
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X1
+	MOVQ        200(SP), R11
+	VMOVUPS     X0, X3
+	VMOVUPS     X3, 384(AX)
+	VMOVUPS     X1, X3
+	VMOVUPS     X3, 416(AX)
+	MOVQ        R11, 208(SP)
+	VMOVSD      (R8), X0
+	VMOVSD      (R9), X1
+	VMOVUPS     448(AX), X2
+	VSUBPD      X2, X0, X0
+	VADDPD      X0, X4, X4
+	VFMADD231PD X0, X0, X5
+	VSUBPD      X6, X1, X1
+	VADDPD      X1, X7, X7
+	VFMADD231PD X1, X1, X8
+	VFMADD231PD X1, X0, X9
+	VMOVUPS     480(AX), X0
+	VSUBPD      table13<>+0(SB), X0, X0
+	VMOVSD      (BX), X1
+	VMOVSD      8(BX), X3
+	VMOVSD      16(BX), X10
+	VMOVSD      24(BX), X11
+	VMOVSD      32(BX), X12
+	VMOVSD      40(BX), X13
+	VMOVSD      48(BX), X14
+	VSUBPD      X2, X1, X1
+	VMOVUPS     X3, X2
+	VFMADD231PD X0, X1, X2
+	VADDPD      X4, X2, X15
+	VADDPD      X10, X5, X10
+	VADDPD      X3, X2, X3
+	VFMADD231PD X1, X3, X10
+	VSUBPD      X6, X11, X3
+	VMOVUPS     X12, X11
+	VFMADD231PD X0, X3, X11
+	VMOVUPS     X0, 480(AX)
+	VADDPD      X7, X11, X0
+	VADDPD      X13, X8, X13
+	VADDPD      X12, X11, X11
+	VFMADD231PD X3, X11, X13
+	VADDPD      X14, X9, X11
+	VFMADD231PD X12, X1, X11
+	VFMADD231PD X2, X3, X11
+	VMOVUPS     352(AX), X1
+	VMULPD      X11, X1, X2
+	VMULPD      X0, X15, X3
+	VSUBPD      X3, X2, X2
+	VMULPD      X10, X1, X3
+	VMULPD      X15, X15, X10
+	VSUBPD      X10, X3, X3
+	VMOVUPS     table1<>+0(SB), X10
+	VMAXPD      X3, X10, X3
+	VMULPD      X13, X1, X1
+	VMULPD      X0, X0, X0
+	VSUBPD      X0, X1, X0
+	VMOVUPS     table1<>+0(SB), X1
+	VMAXPD      X0, X1, X10
+	VMOVUPS     X2, X0
+	VMOVUPS     X3, X1
+	VMOVUPS     X10, X2
+	MOVQ        DI, 200(SP)
+	ADDQ        168(SP), DI
+	ADDQ        176(SP), R8
+	ADDQ        184(SP), R9
+	ADDQ        SI, BX
+	SUBQ        $+1, R10
+	JGE         loop52
 
 done53:
 	ADDQ    $+1, R10
@@ -27117,30 +26138,27 @@ done53:
 	PCALIGN $0x40
 
 loop54:
-	VMOVSD X3, (BX)
-	VMOVSD X4, 8(BX)
-	VMOVSD X5, 16(BX)
-	VMOVSD X6, 24(BX)
-	VMOVSD X7, 32(BX)
-	VMOVSD X8, 40(BX)
-	VMOVSD X9, 48(BX)
-	VMOVSD (R10), X10
-	VMOVSD (R11), X11
-	VSUBPD X3, X10, X10
-	VADDPD X10, X4, X4
-	VMULPD X10, X10, X12
-	VADDPD X12, X5, X5
-	VSUBPD X6, X11, X11
-	VADDPD X11, X7, X7
-	VMULPD X11, X11, X12
-	VADDPD X12, X8, X8
-	VMULPD X11, X10, X10
-	VADDPD X10, X9, X9
-	SUBQ   176(SP), R10
-	SUBQ   184(SP), R11
-	ADDQ   SI, BX
-	SUBQ   $+1, R12
-	JGE    loop54
+	VMOVSD      X3, (BX)
+	VMOVSD      X4, 8(BX)
+	VMOVSD      X5, 16(BX)
+	VMOVSD      X6, 24(BX)
+	VMOVSD      X7, 32(BX)
+	VMOVSD      X8, 40(BX)
+	VMOVSD      X9, 48(BX)
+	VMOVSD      (R10), X10
+	VMOVSD      (R11), X11
+	VSUBPD      X3, X10, X10
+	VADDPD      X10, X4, X4
+	VFMADD231PD X10, X10, X5
+	VSUBPD      X6, X11, X11
+	VADDPD      X11, X7, X7
+	VFMADD231PD X11, X11, X8
+	VFMADD231PD X11, X10, X9
+	SUBQ        176(SP), R10
+	SUBQ        184(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop54
 
 done55:
 	ADDQ $+1, R12
@@ -27170,30 +26188,27 @@ skip51:
 	PCALIGN $0x40
 
 loop56:
-	VMOVSD X3, (BX)
-	VMOVSD X4, 8(BX)
-	VMOVSD X5, 16(BX)
-	VMOVSD X6, 24(BX)
-	VMOVSD X7, 32(BX)
-	VMOVSD X8, 40(BX)
-	VMOVSD X9, 48(BX)
-	VMOVSD (R10), X10
-	VMOVSD (R11), X11
-	VSUBPD X3, X10, X10
-	VADDPD X10, X4, X4
-	VMULPD X10, X10, X12
-	VADDPD X12, X5, X5
-	VSUBPD X6, X11, X11
-	VADDPD X11, X7, X7
-	VMULPD X11, X11, X12
-	VADDPD X12, X8, X8
-	VMULPD X11, X10, X10
-	VADDPD X10, X9, X9
-	SUBQ   176(SP), R10
-	SUBQ   184(SP), R11
-	ADDQ   SI, BX
-	SUBQ   $+1, R12
-	JGE    loop56
+	VMOVSD      X3, (BX)
+	VMOVSD      X4, 8(BX)
+	VMOVSD      X5, 16(BX)
+	VMOVSD      X6, 24(BX)
+	VMOVSD      X7, 32(BX)
+	VMOVSD      X8, 40(BX)
+	VMOVSD      X9, 48(BX)
+	VMOVSD      (R10), X10
+	VMOVSD      (R11), X11
+	VSUBPD      X3, X10, X10
+	VADDPD      X10, X4, X4
+	VFMADD231PD X10, X10, X5
+	VSUBPD      X6, X11, X11
+	VADDPD      X11, X7, X7
+	VFMADD231PD X11, X11, X8
+	VFMADD231PD X11, X10, X9
+	SUBQ        176(SP), R10
+	SUBQ        184(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop56
 
 done57:
 	ADDQ  $+1, R12
@@ -27207,39 +26222,47 @@ done57:
 	MOVQ  R10, R9
 
 join50:
-	SUBQ      SI, BX
-	NEGQ      SI
-	MOVQ      224(SP), R10
-	SUBQ      R10, 216(SP)
-	JGT       run49
-	CMPB      Tile_Primes+0(CX), $0x00
-	JNE       skip58
-	VMOVUPS   384(AX), X3
-	VMOVUPS   416(AX), X4
-	VDIVPD    X4, X3, X3
-	VMOVUPS   table22<>+0(SB), X4
-	VMAXPD    X3, X4, X3
-	VMOVUPS   table13<>+0(SB), X4
-	VMINPD    X3, X4, X3
-	VCMPPD    $0x03, X3, X3, X4
-	VBLENDVPD X4, table14<>+0(SB), X3, X3
-	MOVQ      208(SP), BX
-	VMOVSD    X3, (BX)
-	VSQRTPD   X1, X1
-	VSQRTPD   X2, X2
-	VMULPD    X2, X1, X4
-	MOVQ      200(SP), BX
-	VMOVUPS   X0, X3
-	MOVQ      BX, 208(SP)
-	VDIVPD    X4, X3, X0
-	VMOVUPS   table22<>+0(SB), X1
-	VMAXPD    X0, X1, X0
-	VMOVUPS   table13<>+0(SB), X1
-	VMINPD    X0, X1, X0
-	VCMPPD    $0x03, X0, X0, X1
-	VBLENDVPD X1, table14<>+0(SB), X0, X0
-	MOVQ      208(SP), BX
-	VMOVSD    X0, (BX)
+	SUBQ        SI, BX
+	NEGQ        SI
+	MOVQ        224(SP), R10
+	SUBQ        R10, 216(SP)
+	JGT         run49
+	CMPB        Tile_Primes+0(CX), $0x00
+	JNE         skip58
+	VMOVUPS     416(AX), X3
+	VMOVUPS     X3, X4
+	VFMADD231PD table1<>+0(SB), X3, X4
+	VMOVUPS     384(AX), X5
+	VDIVPD      X4, X5, X3
+	VMOVUPS     X3, X4
+	VFMADD231PD table1<>+0(SB), X3, X4
+	VMOVUPS     table22<>+0(SB), X3
+	VMAXPD      X4, X3, X3
+	VMOVUPS     table13<>+0(SB), X4
+	VMINPD      X3, X4, X3
+	VCMPPD      $0x03, X3, X3, X4
+	VBLENDVPD   X4, table14<>+0(SB), X3, X3
+	MOVQ        208(SP), BX
+	VMOVSD      X3, (BX)
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X3
+	MOVQ        200(SP), BX
+	VMOVUPS     X0, X5
+	MOVQ        BX, 208(SP)
+	VMOVUPS     X3, X0
+	VFMADD231PD table1<>+0(SB), X3, X0
+	VDIVPD      X0, X5, X0
+	VMOVUPS     X0, X1
+	VFMADD231PD table1<>+0(SB), X0, X1
+	VMOVUPS     table22<>+0(SB), X0
+	VMAXPD      X1, X0, X0
+	VMOVUPS     table13<>+0(SB), X1
+	VMINPD      X0, X1, X0
+	VCMPPD      $0x03, X0, X0, X1
+	VBLENDVPD   X1, table14<>+0(SB), X0, X0
+	MOVQ        208(SP), BX
+	VMOVSD      X0, (BX)
 
 skip58:
 	ADDQ $+1, DX
@@ -27347,9 +26370,6 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z5, Z4, Z5
 	VMOVUPS      Z1, Z5
 	VMOVUPS      Z1, Z6
 	VMOVUPS      Z1, Z7
@@ -27410,116 +26430,98 @@ run7:
 	JLT     done11
 
 loop10:
-	VDIVPD     Z9, Z8, Z8
-	VMOVUPS    Z0, Z9
-	VMAXPD     Z8, Z9, Z8
-	VMOVUPS    Z1, Z9
-	VMINPD     Z8, Z9, Z8
-	VCMPPD     $0x03, Z8, Z8, K1
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	MOVQ       40(SP), R12
-	VMOVUPS    Z8, (R12)
-	VSQRTPD    Z6, Z6
-	VSQRTPD    Z7, Z7
-	VMULPD     Z7, Z6, Z9
-	MOVQ       32(SP), R12
-	VMOVUPS    Z5, Z8
-	MOVQ       R12, 40(SP)
-	VMOVUPS    (DI), Z5
-	VMOVUPS    (R8), Z6
-	VSUBPD     Z17, Z5, Z5
-	VADDPD     Z5, Z18, Z18
-	VMULPD     Z5, Z5, Z7
-	VADDPD     Z7, Z19, Z19
-	VSUBPD     Z20, Z6, Z6
-	VADDPD     Z6, Z21, Z21
-	VMULPD     Z6, Z6, Z7
-	VADDPD     Z7, Z22, Z22
-	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z23, Z23
-	VSUBPD     Z1, Z24, Z24
-	VMOVUPS    (DX), Z5
-	VSUBPD     Z17, Z5, Z5
-	VMULPD     Z5, Z24, Z6
-	VMOVUPS    64(DX), Z7
-	VADDPD     Z18, Z7, Z7
-	VADDPD     Z6, Z7, Z7
-	VMOVUPS    128(DX), Z25
-	VADDPD     Z19, Z25, Z25
-	VMOVUPS    64(DX), Z26
-	VADDPD     64(DX), Z26, Z26
-	VADDPD     Z6, Z26, Z6
-	VMULPD     Z6, Z5, Z6
-	VADDPD     Z6, Z25, Z6
-	VMOVUPS    192(DX), Z25
-	VSUBPD     Z20, Z25, Z25
-	VMULPD     Z25, Z24, Z26
-	VMOVUPS    256(DX), Z27
-	VADDPD     Z21, Z27, Z27
-	VADDPD     Z26, Z27, Z27
-	VMOVUPS    320(DX), Z28
-	VADDPD     Z22, Z28, Z28
-	VMOVUPS    256(DX), Z29
-	VADDPD     256(DX), Z29, Z29
-	VADDPD     Z26, Z29, Z26
-	VMULPD     Z26, Z25, Z26
-	VADDPD     Z26, Z28, Z26
-	VMULPD     256(DX), Z5, Z28
-	VMULPD     Z5, Z24, Z5
-	VMOVUPS    64(DX), Z29
-	VADDPD     Z5, Z29, Z5
-	VMULPD     Z5, Z25, Z5
-	VADDPD     Z5, Z28, Z5
-	VMOVUPS    384(DX), Z25
-	VADDPD     Z23, Z25, Z25
-	VADDPD     Z5, Z25, Z5
-	VMULPD     Z5, Z4, Z5
-	VMULPD     Z27, Z7, Z25
-	VSUBPD     Z25, Z5, Z5
-	VMULPD     Z6, Z4, Z6
-	VMULPD     Z7, Z7, Z7
-	VSUBPD     Z7, Z6, Z6
-	VMOVUPS    Z3, Z7
-	VMAXPD     Z6, Z7, Z6
-	VMULPD     Z26, Z4, Z7
-	VMULPD     Z27, Z27, Z25
-	VSUBPD     Z25, Z7, Z7
-	VMOVUPS    Z3, Z25
-	VMAXPD     Z7, Z25, Z7
-	MOVQ       SI, 32(SP)
-	MOVQ       Tile_Ahead+0(AX), R12
-	PREFETCHT1 (SI)(R12*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R12
-	PREFETCHT1 (DI)(R12*1)
-	ADDQ       8(SP), DI
-	MOVQ       Tile_Ahead+16(AX), R12
-	PREFETCHT1 (R8)(R12*1)
-	ADDQ       16(SP), R8
-	VMOVUPS    Z10, (DX)
-	VMOVUPS    Z11, 64(DX)
-	VMOVUPS    Z12, 128(DX)
-	VMOVUPS    Z13, 192(DX)
-	VMOVUPS    Z14, 256(DX)
-	VMOVUPS    Z15, 320(DX)
-	VMOVUPS    Z16, 384(DX)
-	VMOVUPS    (R9), Z25
-	VMOVUPS    (R10), Z26
-	VSUBPD     Z10, Z25, Z25
-	VADDPD     Z25, Z11, Z11
-	VMULPD     Z25, Z25, Z27
-	VADDPD     Z27, Z12, Z12
-	VSUBPD     Z13, Z26, Z26
-	VADDPD     Z26, Z14, Z14
-	VMULPD     Z26, Z26, Z27
-	VADDPD     Z27, Z15, Z15
-	VMULPD     Z26, Z25, Z25
-	VADDPD     Z25, Z16, Z16
-	SUBQ       8(SP), R9
-	SUBQ       16(SP), R10
-	ADDQ       BX, DX
-	SUBQ       $+1, R11
-	JGE        loop10
+	VMOVUPS     Z9, Z25
+	VFMADD231PD Z3, Z9, Z25
+	VDIVPD      Z25, Z8, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD231PD Z3, Z8, Z9
+	VMOVUPS     Z0, Z8
+	VMAXPD      Z9, Z8, Z8
+	VMOVUPS     Z1, Z9
+	VMINPD      Z8, Z9, Z8
+	VCMPPD      $0x03, Z8, Z8, K1
+	VPBLENDMQ   Z2, Z8, K1, Z8
+	MOVQ        40(SP), R12
+	VMOVUPS     Z8, (R12)
+	VSQRTPD     Z6, Z6
+	VSQRTPD     Z7, Z7
+	VMULPD      Z7, Z6, Z9
+	MOVQ        32(SP), R12
+	VMOVUPS     Z5, Z8
+	MOVQ        R12, 40(SP)
+	VMOVUPS     (DI), Z5
+	VMOVUPS     (R8), Z6
+	VSUBPD      Z17, Z5, Z5
+	VADDPD      Z5, Z18, Z18
+	VFMADD231PD Z5, Z5, Z19
+	VSUBPD      Z20, Z6, Z6
+	VADDPD      Z6, Z21, Z21
+	VFMADD231PD Z6, Z6, Z22
+	VFMADD231PD Z6, Z5, Z23
+	VSUBPD      Z1, Z24, Z24
+	VMOVUPS     (DX), Z5
+	VSUBPD      Z17, Z5, Z5
+	VMOVUPS     64(DX), Z6
+	VFMADD231PD Z24, Z5, Z6
+	VADDPD      Z18, Z6, Z7
+	VADDPD      128(DX), Z19, Z25
+	VADDPD      64(DX), Z6, Z26
+	VFMADD231PD Z5, Z26, Z25
+	VMOVUPS     192(DX), Z26
+	VSUBPD      Z20, Z26, Z26
+	VMOVUPS     256(DX), Z27
+	VFMADD231PD Z24, Z26, Z27
+	VADDPD      Z21, Z27, Z28
+	VADDPD      320(DX), Z22, Z29
+	VADDPD      256(DX), Z27, Z27
+	VFMADD231PD Z26, Z27, Z29
+	VADDPD      384(DX), Z23, Z27
+	VFMADD231PD 256(DX), Z5, Z27
+	VFMADD231PD Z6, Z26, Z27
+	VMULPD      Z27, Z4, Z5
+	VMULPD      Z28, Z7, Z6
+	VSUBPD      Z6, Z5, Z5
+	VMULPD      Z25, Z4, Z6
+	VMULPD      Z7, Z7, Z7
+	VSUBPD      Z7, Z6, Z6
+	VMOVUPS     Z3, Z7
+	VMAXPD      Z6, Z7, Z6
+	VMULPD      Z29, Z4, Z7
+	VMULPD      Z28, Z28, Z25
+	VSUBPD      Z25, Z7, Z7
+	VMOVUPS     Z3, Z25
+	VMAXPD      Z7, Z25, Z7
+	MOVQ        SI, 32(SP)
+	MOVQ        Tile_Ahead+0(AX), R12
+	PREFETCHT1  (SI)(R12*1)
+	ADDQ        (SP), SI
+	MOVQ        Tile_Ahead+8(AX), R12
+	PREFETCHT1  (DI)(R12*1)
+	ADDQ        8(SP), DI
+	MOVQ        Tile_Ahead+16(AX), R12
+	PREFETCHT1  (R8)(R12*1)
+	ADDQ        16(SP), R8
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
+	VMOVUPS     Z12, 128(DX)
+	VMOVUPS     Z13, 192(DX)
+	VMOVUPS     Z14, 256(DX)
+	VMOVUPS     Z15, 320(DX)
+	VMOVUPS     Z16, 384(DX)
+	VMOVUPS     (R9), Z25
+	VMOVUPS     (R10), Z26
+	VSUBPD      Z10, Z25, Z25
+	VADDPD      Z25, Z11, Z11
+	VFMADD231PD Z25, Z25, Z12
+	VSUBPD      Z13, Z26, Z26
+	VADDPD      Z26, Z14, Z14
+	VFMADD231PD Z26, Z26, Z15
+	VFMADD231PD Z26, Z25, Z16
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop10
 
 done11:
 	ADDQ $+1, R11
@@ -27549,30 +26551,27 @@ skip9:
 	PCALIGN $0x40
 
 loop12:
-	VMOVUPS Z10, (DX)
-	VMOVUPS Z11, 64(DX)
-	VMOVUPS Z12, 128(DX)
-	VMOVUPS Z13, 192(DX)
-	VMOVUPS Z14, 256(DX)
-	VMOVUPS Z15, 320(DX)
-	VMOVUPS Z16, 384(DX)
-	VMOVUPS (R9), Z17
-	VMOVUPS (R10), Z18
-	VSUBPD  Z10, Z17, Z17
-	VADDPD  Z17, Z11, Z11
-	VMULPD  Z17, Z17, Z19
-	VADDPD  Z19, Z12, Z12
-	VSUBPD  Z13, Z18, Z18
-	VADDPD  Z18, Z14, Z14
-	VMULPD  Z18, Z18, Z19
-	VADDPD  Z19, Z15, Z15
-	VMULPD  Z18, Z17, Z17
-	VADDPD  Z17, Z16, Z16
-	SUBQ    8(SP), R9
-	SUBQ    16(SP), R10
-	ADDQ    BX, DX
-	SUBQ    $+1, R11
-	JGE     loop12
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
+	VMOVUPS     Z12, 128(DX)
+	VMOVUPS     Z13, 192(DX)
+	VMOVUPS     Z14, 256(DX)
+	VMOVUPS     Z15, 320(DX)
+	VMOVUPS     Z16, 384(DX)
+	VMOVUPS     (R9), Z17
+	VMOVUPS     (R10), Z18
+	VSUBPD      Z10, Z17, Z17
+	VADDPD      Z17, Z11, Z11
+	VFMADD231PD Z17, Z17, Z12
+	VSUBPD      Z13, Z18, Z18
+	VADDPD      Z18, Z14, Z14
+	VFMADD231PD Z18, Z18, Z15
+	VFMADD231PD Z18, Z17, Z16
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop12
 
 done13:
 	ADDQ  $+1, R11
@@ -27586,37 +26585,45 @@ done13:
 	MOVQ  R9, R8
 
 join8:
-	SUBQ      BX, DX
-	NEGQ      BX
-	MOVQ      56(SP), R9
-	SUBQ      R9, 48(SP)
-	JGT       run7
-	CMPB      Tile_Primes+0(AX), $0x00
-	JNE       skip14
-	VDIVPD    Z9, Z8, Z4
-	VMOVUPS   Z0, Z8
-	VMAXPD    Z4, Z8, Z4
-	VMOVUPS   Z1, Z8
-	VMINPD    Z4, Z8, Z4
-	VCMPPD    $0x03, Z4, Z4, K1
-	VPBLENDMQ Z2, Z4, K1, Z4
-	MOVQ      40(SP), DX
-	VMOVUPS   Z4, (DX)
-	VSQRTPD   Z6, Z4
-	VSQRTPD   Z7, Z6
-	VMULPD    Z6, Z4, Z9
-	MOVQ      32(SP), DX
-	VMOVUPS   Z5, Z8
-	MOVQ      DX, 40(SP)
-	VDIVPD    Z9, Z8, Z4
-	VMOVUPS   Z0, Z5
-	VMAXPD    Z4, Z5, Z4
-	VMOVUPS   Z1, Z5
-	VMINPD    Z4, Z5, Z4
-	VCMPPD    $0x03, Z4, Z4, K1
-	VPBLENDMQ Z2, Z4, K1, Z4
-	MOVQ      40(SP), DX
-	VMOVUPS   Z4, (DX)
+	SUBQ        BX, DX
+	NEGQ        BX
+	MOVQ        56(SP), R9
+	SUBQ        R9, 48(SP)
+	JGT         run7
+	CMPB        Tile_Primes+0(AX), $0x00
+	JNE         skip14
+	VMOVUPS     Z9, Z4
+	VFMADD231PD Z3, Z9, Z4
+	VDIVPD      Z4, Z8, Z4
+	VMOVUPS     Z4, Z8
+	VFMADD231PD Z3, Z4, Z8
+	VMOVUPS     Z0, Z4
+	VMAXPD      Z8, Z4, Z4
+	VMOVUPS     Z1, Z8
+	VMINPD      Z4, Z8, Z4
+	VCMPPD      $0x03, Z4, Z4, K1
+	VPBLENDMQ   Z2, Z4, K1, Z4
+	MOVQ        40(SP), DX
+	VMOVUPS     Z4, (DX)
+	VSQRTPD     Z6, Z4
+	VSQRTPD     Z7, Z6
+	VMULPD      Z6, Z4, Z9
+	MOVQ        32(SP), DX
+	VMOVUPS     Z5, Z8
+	MOVQ        DX, 40(SP)
+	VMOVUPS     Z9, Z4
+	VFMADD231PD Z3, Z9, Z4
+	VDIVPD      Z4, Z8, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVUPS     Z0, Z4
+	VMAXPD      Z5, Z4, Z4
+	VMOVUPS     Z1, Z5
+	VMINPD      Z4, Z5, Z4
+	VCMPPD      $0x03, Z4, Z4, K1
+	VPBLENDMQ   Z2, Z4, K1, Z4
+	MOVQ        40(SP), DX
+	VMOVUPS     Z4, (DX)
 
 skip14:
 	ADDQ $+8, CX

@@ -158,10 +158,6 @@ skip6:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -342,10 +338,6 @@ skip19:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -519,10 +511,6 @@ skip32:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -722,10 +710,6 @@ skip6:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -920,10 +904,6 @@ skip19:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -1104,10 +1084,6 @@ skip32:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -1296,10 +1272,6 @@ skip6:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -1494,10 +1466,6 @@ skip19:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -1678,10 +1646,6 @@ skip32:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -1874,10 +1838,6 @@ skip6:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -2107,10 +2067,6 @@ skip19:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -2307,10 +2263,6 @@ skip32:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -2521,10 +2473,6 @@ skip6:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -2754,10 +2702,6 @@ skip19:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -2954,10 +2898,6 @@ skip32:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -3168,10 +3108,6 @@ skip6:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -3397,10 +3333,6 @@ skip19:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -3595,10 +3527,6 @@ skip32:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -3804,10 +3732,6 @@ skip6:
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
 	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -3997,10 +3921,6 @@ skip19:
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
 	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -4181,10 +4101,6 @@ skip32:
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
 	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -4388,10 +4304,6 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
 	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -4876,10 +4788,6 @@ skip29:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
 	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5270,10 +5178,6 @@ skip52:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
 	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD  $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5682,11 +5586,7 @@ skip6:
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5709,7 +5609,7 @@ run7:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
@@ -5729,8 +5629,8 @@ loop10:
 	FLDPQ 0(R2), (F10, F11)
 	WORD  $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
 	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
-	WORD  $0x6e66fd4a // fdiv v10.2d, v10.2d, v6.2d
-	WORD  $0x6e66fd6b // fdiv v11.2d, v11.2d, v6.2d
+	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
+	WORD  $0x6e64fd6b // fdiv v11.2d, v11.2d, v4.2d
 	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
@@ -5740,9 +5640,9 @@ loop10:
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F4, F7), 0(R2)
+	FSTPQ (F6, F7), 0(R2)
 	FLDPQ 0(R8), (F10, F11)
-	WORD  $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
 	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
@@ -5764,30 +5664,30 @@ done11:
 	MOVD  32(RSP), R16
 	CMP   R16, R10
 	BEQ   skip13
-	FLDPQ 0(R9), (F4, F7)
+	FLDPQ 0(R9), (F6, F7)
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
 	FLDPQ 0(R10), (F8, F9)
-	WORD  $0x4e68e488 // fcmeq v8.2d, v4.2d, v8.2d
+	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
 	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
 	MOVD  R7, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
 	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x4e6ae484 // fcmeq v4.2d, v4.2d, v10.2d
+	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
 	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
-	WORD  $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD  $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD  $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVD F4, R10
+	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
 	CMP   $0, R10
 	BEQ   mended12
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 48(R25), F8
 	FMOVQ 48(R25), F9
@@ -5800,21 +5700,21 @@ done11:
 
 loop15:
 	FLDPQ 0(R10), (F13, F14)
-	WORD  $0x4e64e48f // fcmeq v15.2d, v4.2d, v4.2d
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
 	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
 	VMOV  V15.B16, V17.B16
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6d1c91 // bsl v17.16b, v4.16b, v13.16b
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
 	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
 	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
 	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
-	VMOV  V17.B16, V4.B16
+	VMOV  V17.B16, V6.B16
 	VMOV  V18.B16, V7.B16
 	VMOV  V15.B16, V8.B16
 	VMOV  V16.B16, V9.B16
 	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x6ee48dad // cmeq v13.2d, v13.2d, v4.2d
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
 	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
 	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
 	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
@@ -5848,7 +5748,7 @@ noted14:
 	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
 	ADD   R16, R10, R10
-	FSTPQ (F4, F7), 0(R10)
+	FSTPQ (F6, F7), 0(R10)
 	FSTPQ (F8, F9), 32(R10)
 	FSTPQ (F10, F11), 64(R10)
 
@@ -5862,7 +5762,7 @@ skip13:
 	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F4, F7)
+	FLDPQ 0(R10), (F6, F7)
 	FLDPQ 32(R10), (F8, F9)
 	FLDPQ 64(R10), (F10, F11)
 	FMOVQ 0(R25), F12
@@ -5877,7 +5777,7 @@ loop17:
 	FLDPQ 0(R9), (F14, F15)
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x6ee48dd2 // cmeq v18.2d, v14.2d, v4.2d
+	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
 	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
 	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
 	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
@@ -5896,11 +5796,11 @@ loop17:
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	VMOV  V16.B16, V18.B16
 	VMOV  V17.B16, V19.B16
-	WORD  $0x6e641dd2 // bsl v18.16b, v14.16b, v4.16b
+	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
 	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
 	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
 	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
-	VMOV  V18.B16, V4.B16
+	VMOV  V18.B16, V6.B16
 	VMOV  V19.B16, V7.B16
 	VMOV  V16.B16, V8.B16
 	VMOV  V17.B16, V9.B16
@@ -5911,7 +5811,7 @@ loop17:
 	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
 	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6e1c90 // bsl v16.16b, v4.16b, v14.16b
+	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
 	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
 	FSTPQ (F16, F17), 0(R8)
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
@@ -5937,16 +5837,16 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done20
 
 loop19:
-	FSTPQ (F4, F7), 0(R2)
+	FSTPQ (F6, F7), 0(R2)
 	FLDPQ 0(R8), (F8, F9)
-	WORD  $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
 	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
@@ -6124,11 +6024,7 @@ skip29:
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6151,7 +6047,7 @@ run30:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
@@ -6167,7 +6063,7 @@ loop33:
 	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	FMOVQ 0(R2), F8
 	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
-	WORD  $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
+	WORD  $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
 	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
 	FMOVQ F9, 0(R6)
@@ -6175,9 +6071,9 @@ loop33:
 	ADD   R16, R6, R6
 	MOVD  56(RSP), R16
 	ADD   R16, R7, R7
-	FMOVQ F4, 0(R2)
+	FMOVQ F6, 0(R2)
 	FMOVQ 0(R8), F8
-	WORD  $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -6198,26 +6094,26 @@ done34:
 	MOVD  72(RSP), R16
 	CMP   R16, R10
 	BEQ   skip36
-	FMOVQ 0(R9), F4
+	FMOVQ 0(R9), F6
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
 	FMOVQ 0(R10), F7
-	WORD  $0x4e67e487 // fcmeq v7.2d, v4.2d, v7.2d
+	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
 	MOVD  R7, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
 	FMOVQ 0(R10), F8
-	WORD  $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
-	WORD  $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD  $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVD F4, R10
+	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
 	CMP   $0, R10
 	BEQ   mended35
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F6
 	FMOVQ 48(R25), F7
 	FMOVQ 48(R25), F8
 	FMOVQ 112(R25), F9
@@ -6227,14 +6123,14 @@ done34:
 
 loop38:
 	FMOVQ 0(R10), F10
-	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
 	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
 	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V4.B16
+	VMOV  V12.B16, V6.B16
 	VMOV  V11.B16, V7.B16
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
 	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
 	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
@@ -6260,7 +6156,7 @@ noted37:
 	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
 	ADD   R16, R10, R10
-	FSTPQ (F4, F7), 0(R10)
+	FSTPQ (F6, F7), 0(R10)
 	FMOVQ F8, 32(R10)
 
 skip36:
@@ -6273,7 +6169,7 @@ skip36:
 	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F4, F7)
+	FLDPQ 0(R10), (F6, F7)
 	FMOVQ 32(R10), F8
 	FMOVQ 0(R25), F9
 	MOVD  $Tile_Params+40(R0), R15
@@ -6286,7 +6182,7 @@ skip36:
 loop40:
 	FMOVQ 0(R9), F11
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee48d6d // cmeq v13.2d, v11.2d, v4.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
 	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
 	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
 	VMOV  V12.B16, V8.B16
@@ -6297,15 +6193,15 @@ loop40:
 	BEQ   mended35
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
 	VMOV  V12.B16, V13.B16
-	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
 	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V6.B16
 	VMOV  V12.B16, V7.B16
 	FMOVQ 0(R8), F11
 	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
 	FMOVQ F12, 0(R8)
 	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
 	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
@@ -6330,15 +6226,15 @@ skip32:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F6
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done43
 
 loop42:
-	FMOVQ F4, 0(R2)
+	FMOVQ F6, 0(R2)
 	FMOVQ 0(R8), F7
-	WORD  $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -6497,11 +6393,7 @@ skip52:
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6524,7 +6416,7 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
@@ -6540,7 +6432,7 @@ loop56:
 	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	FMOVD 0(R2), F8
 	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
-	WORD  $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
+	WORD  $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
 	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
 	FMOVD F9, 0(R6)
@@ -6548,9 +6440,9 @@ loop56:
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F4, 0(R2)
+	FMOVD F6, 0(R2)
 	FMOVD 0(R8), F8
-	WORD  $0x4e65cd04 // fmla v4.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -6571,26 +6463,26 @@ done57:
 	MOVD  112(RSP), R16
 	CMP   R16, R10
 	BEQ   skip59
-	FMOVD 0(R9), F4
+	FMOVD 0(R9), F6
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
 	FMOVD 0(R10), F7
-	WORD  $0x4e67e487 // fcmeq v7.2d, v4.2d, v7.2d
+	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
 	MOVD  R7, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
 	FMOVD 0(R10), F8
-	WORD  $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
-	WORD  $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD  $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVD F4, R10
+	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
 	CMP   $0, R10
 	BEQ   mended58
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F6
 	FMOVQ 48(R25), F7
 	FMOVQ 48(R25), F8
 	FMOVQ 112(R25), F9
@@ -6600,14 +6492,14 @@ done57:
 
 loop61:
 	FMOVD 0(R10), F10
-	WORD  $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
 	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1c8c // bsl v12.16b, v4.16b, v10.16b
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
 	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V4.B16
+	VMOV  V12.B16, V6.B16
 	VMOV  V11.B16, V7.B16
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee48d4a // cmeq v10.2d, v10.2d, v4.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
 	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
 	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
 	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
@@ -6633,7 +6525,7 @@ noted60:
 	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
 	ADD   R16, R10, R10
-	FMOVD F4, 0(R10)
+	FMOVD F6, 0(R10)
 	FMOVD F7, 8(R10)
 	FMOVD F8, 16(R10)
 
@@ -6647,7 +6539,7 @@ skip59:
 	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
 	ADD   R16, R10, R10
-	FMOVD 0(R10), F4
+	FMOVD 0(R10), F6
 	FMOVD 8(R10), F7
 	FMOVD 16(R10), F8
 	FMOVQ 0(R25), F9
@@ -6661,7 +6553,7 @@ skip59:
 loop63:
 	FMOVD 0(R9), F11
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee48d6d // cmeq v13.2d, v11.2d, v4.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
 	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
 	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
 	VMOV  V12.B16, V8.B16
@@ -6672,15 +6564,15 @@ loop63:
 	BEQ   mended58
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
 	VMOV  V12.B16, V13.B16
-	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
 	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V4.B16
+	VMOV  V13.B16, V6.B16
 	VMOV  V12.B16, V7.B16
 	FMOVD 0(R8), F11
 	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
 	FMOVD F12, 0(R8)
 	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
 	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
@@ -6705,15 +6597,15 @@ skip55:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done66
 
 loop65:
-	FMOVD F4, 0(R2)
+	FMOVD F6, 0(R2)
 	FMOVD 0(R8), F7
-	WORD  $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -6882,10 +6774,6 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
 	MOVD  R6, 32(RSP)
@@ -6942,8 +6830,7 @@ loop10:
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD  $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
 	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
 	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
 	VMOV  V14.B16, V11.B16
@@ -6954,17 +6841,15 @@ loop10:
 	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
 	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
 	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
-	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
-	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
-	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
-	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOV  V14.B16, V17.B16
+	WORD  $0x4e64ccb1 // fmla v17.2d, v5.2d, v4.2d
+	WORD  $0x4e6cd624 // fadd v4.2d, v17.2d, v12.2d
+	WORD  $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	WORD  $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
+	WORD  $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
+	WORD  $0x6e6fde05 // fmul v5.2d, v16.2d, v15.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
 	VMOV  V5.B16, V4.B16
@@ -6983,8 +6868,7 @@ loop10:
 	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
 	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
 	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
 	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V16.B16, V7.B16
@@ -7024,8 +6908,7 @@ loop12:
 	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
 	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
 	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
 	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V12.B16, V7.B16
@@ -7156,10 +7039,6 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
 	MOVD  R6, 80(RSP)
@@ -7216,8 +7095,7 @@ loop24:
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD  $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
 	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
 	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
 	VMOV  V14.B16, V11.B16
@@ -7230,17 +7108,15 @@ loop24:
 	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
 	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
 	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e6cd5d1 // fadd v17.2d, v14.2d, v12.2d
-	WORD  $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
-	WORD  $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	WORD  $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD  $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD  $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
-	WORD  $0x6e71de25 // fmul v5.2d, v17.2d, v17.2d
-	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOV  V14.B16, V17.B16
+	WORD  $0x4e64ccb1 // fmla v17.2d, v5.2d, v4.2d
+	WORD  $0x4e6cd624 // fadd v4.2d, v17.2d, v12.2d
+	WORD  $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	WORD  $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
+	WORD  $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
+	WORD  $0x6e6fde05 // fmul v5.2d, v16.2d, v15.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
 	VMOV  V5.B16, V4.B16
@@ -7261,8 +7137,7 @@ loop24:
 	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
 	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
 	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
 	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V16.B16, V7.B16
@@ -7304,8 +7179,7 @@ loop26:
 	WORD  $0x4eecd547 // fsub v7.2d, v10.2d, v12.2d
 	WORD  $0x4e271d67 // and v7.16b, v11.16b, v7.16b
 	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD  $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD  $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
 	WORD  $0x4e211d67 // and v7.16b, v11.16b, v1.16b
 	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	VMOV  V12.B16, V7.B16
@@ -7445,12 +7319,8 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7474,97 +7344,95 @@ run7:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R8), (F7, F8)
+	FLDPQ 0(R8), (F6, F7)
+	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FLDPQ 0(R7), (F13, F14)
+	FLDPQ 0(R7), (F12, F13)
+	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
-	FMOVQ 0(R25), F18
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
 	SUB   R3, R9, R9
-	FSTPQ (F13, F14), 0(R9)
-	FSTPQ (F15, F16), 32(R9)
-	FSTPQ (F17, F18), 64(R9)
-	VMOV  V3.B16, V19.B16
+	FSTPQ (F12, F13), 0(R9)
+	FSTPQ (F14, F15), 32(R9)
+	FSTPQ (F16, F17), 64(R9)
+	VMOV  V3.B16, V18.B16
 	MOVD  48(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done11
 
 loop10:
-	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
-	WORD  $0x6e64fcc6 // fdiv v6.2d, v6.2d, v4.2d
-	WORD  $0x4e65e4b4 // fcmeq v20.2d, v5.2d, v5.2d
-	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
-	WORD  $0x6e621cb4 // bsl v20.16b, v5.16b, v2.16b
-	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V19.D2]
+	WORD  $0x6e73dc94 // fmul v20.2d, v4.2d, v19.2d
+	WORD  $0x6e73dcb3 // fmul v19.2d, v5.2d, v19.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V21.D2]
+	WORD  $0x4e75cc94 // fmla v20.2d, v4.2d, v21.2d
+	WORD  $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
+	WORD  $0x4e74e684 // fcmeq v4.2d, v20.2d, v20.2d
+	WORD  $0x4e73e665 // fcmeq v5.2d, v19.2d, v19.2d
+	WORD  $0x6e621e84 // bsl v4.16b, v20.16b, v2.16b
+	WORD  $0x6e621e65 // bsl v5.16b, v19.16b, v2.16b
 	MOVD  32(RSP), R10
-	FSTPQ (F20, F21), 0(R10)
-	FLDPQ 0(R7), (F5, F6)
+	FSTPQ (F4, F5), 0(R10)
+	FLDPQ 0(R7), (F4, F5)
+	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
 	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD  $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD  $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
-	WORD  $0x4e66d652 // fadd v18.2d, v18.2d, v6.2d
-	WORD  $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
-	FLDPQ 0(R2), (F5, F6)
-	FLDPQ 32(R2), (F20, F21)
-	FLDPQ 64(R2), (F22, F23)
+	WORD  $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
+	WORD  $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
+	WORD  $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	FLDPQ 0(R2), (F4, F5)
+	FLDPQ 32(R2), (F19, F20)
+	FLDPQ 64(R2), (F21, F22)
+	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD  $0x6e65de78 // fmul v24.2d, v19.2d, v5.2d
-	WORD  $0x6e66de79 // fmul v25.2d, v19.2d, v6.2d
-	WORD  $0x4e6fd69a // fadd v26.2d, v20.2d, v15.2d
-	WORD  $0x4e70d6bb // fadd v27.2d, v21.2d, v16.2d
-	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
-	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD  $0x4e71d6d6 // fadd v22.2d, v22.2d, v17.2d
-	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD  $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
-	WORD  $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
-	WORD  $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD  $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD  $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
-	WORD  $0x6e75dcc6 // fmul v6.2d, v6.2d, v21.2d
-	WORD  $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
-	WORD  $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
-	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD  $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	VMOV  V19.B16, V23.B16
+	VMOV  V20.B16, V24.B16
+	WORD  $0x4e72cc97 // fmla v23.2d, v4.2d, v18.2d
+	WORD  $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
+	WORD  $0x4e6ed6f9 // fadd v25.2d, v23.2d, v14.2d
+	WORD  $0x4e6fd71a // fadd v26.2d, v24.2d, v15.2d
+	WORD  $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
+	WORD  $0x4e76d636 // fadd v22.2d, v17.2d, v22.2d
+	WORD  $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
+	WORD  $0x4e74d714 // fadd v20.2d, v24.2d, v20.2d
+	WORD  $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
+	WORD  $0x4e65ce96 // fmla v22.2d, v20.2d, v5.2d
+	WORD  $0x6e75dc64 // fmul v4.2d, v3.2d, v21.2d
+	WORD  $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
+	WORD  $0x6e79df33 // fmul v19.2d, v25.2d, v25.2d
 	WORD  $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
+	WORD  $0x4ef3d484 // fsub v4.2d, v4.2d, v19.2d
 	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
-	WORD  $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD  $0x6ee4e433 // fcmgt v19.2d, v1.2d, v4.2d
 	WORD  $0x6ee5e434 // fcmgt v20.2d, v1.2d, v5.2d
-	WORD  $0x6ee6e435 // fcmgt v21.2d, v1.2d, v6.2d
+	WORD  $0x6e641c33 // bsl v19.16b, v1.16b, v4.16b
 	WORD  $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
-	WORD  $0x6e661c35 // bsl v21.16b, v1.16b, v6.16b
+	VMOV  V19.B16, V4.B16
 	VMOV  V20.B16, V5.B16
-	VMOV  V21.B16, V6.B16
 	MOVD  R6, 32(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FSTPQ (F11, F12), 64(R2)
-	FLDPQ 0(R8), (F20, F21)
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 64(R2)
+	FLDPQ 0(R8), (F19, F20)
+	WORD  $0x4ee6d673 // fsub v19.2d, v19.2d, v6.2d
 	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
-	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
+	WORD  $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
 	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD  $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD  $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD  $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD  $0x4e73ce6a // fmla v10.2d, v19.2d, v19.2d
+	WORD  $0x4e74ce8b // fmla v11.2d, v20.2d, v20.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -7583,28 +7451,26 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R8), (F7, F8)
+	FLDPQ 0(R8), (F6, F7)
+	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
 	MOVD  48(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
 
 loop12:
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FSTPQ (F11, F12), 64(R2)
-	FLDPQ 0(R8), (F13, F14)
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 64(R2)
+	FLDPQ 0(R8), (F12, F13)
+	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
 	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
-	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD  $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD  $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
+	WORD  $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -7630,14 +7496,20 @@ join8:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip14
-	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
-	WORD  $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc86 // fmul v6.2d, v4.2d, v3.2d
+	WORD  $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD  $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
 	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6e621cc4 // bsl v4.16b, v6.16b, v2.16b
 	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	MOVD  32(RSP), R2
-	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F4, F5), 0(R2)
 
 skip14:
 	ADD  $4, R1, R1
@@ -7726,11 +7598,7 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F4
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7754,64 +7622,65 @@ run21:
 	MOVD  R8, R8
 	MOVD  64(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R8), F6
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R7), F9
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
 	SUB   R3, R9, R9
-	FSTPQ (F9, F10), 0(R9)
-	FMOVQ F11, 32(R9)
-	VMOV  V3.B16, V12.B16
+	FSTPQ (F8, F9), 0(R9)
+	FMOVQ F10, 32(R9)
+	VMOV  V3.B16, V11.B16
 	MOVD  96(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done25
 
 loop24:
-	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
-	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
+	WORD  $0x4e6ce584 // fcmeq v4.2d, v12.2d, v12.2d
+	WORD  $0x6e621d84 // bsl v4.16b, v12.16b, v2.16b
 	MOVD  80(RSP), R10
-	FMOVQ F13, 0(R10)
-	FMOVQ 0(R7), F5
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	FLDPQ 0(R2), (F5, F13)
-	FMOVQ 32(R2), F14
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
-	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
-	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
-	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
-	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	VMOV  V13.B16, V5.B16
+	FMOVQ F4, 0(R10)
+	FMOVQ 0(R7), F4
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD  $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
+	WORD  $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
+	FLDPQ 0(R2), (F4, F12)
+	FMOVQ 32(R2), F13
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	VMOV  V12.B16, V14.B16
+	WORD  $0x4e6bcc8e // fmla v14.2d, v4.2d, v11.2d
+	WORD  $0x4e69d5cf // fadd v15.2d, v14.2d, v9.2d
+	WORD  $0x4e6dd54d // fadd v13.2d, v10.2d, v13.2d
+	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD  $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	WORD  $0x6e6ddc64 // fmul v4.2d, v3.2d, v13.2d
+	WORD  $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
+	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD  $0x6ee4e42c // fcmgt v12.2d, v1.2d, v4.2d
+	WORD  $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	VMOV  V12.B16, V4.B16
 	MOVD  R6, 80(RSP)
 	MOVD  56(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  64(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ 0(R8), F13
-	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	FSTPQ (F5, F6), 0(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ 0(R8), F12
+	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
 	MOVD  64(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -7830,21 +7699,20 @@ skip23:
 	MOVD  R8, R8
 	MOVD  64(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R8), F6
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
 	MOVD  96(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done27
 
 loop26:
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ 0(R8), F9
-	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FSTPQ (F5, F6), 0(R2)
+	FMOVQ F7, 32(R2)
+	FMOVQ 0(R8), F8
+	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
 	MOVD  64(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -7870,7 +7738,12 @@ join22:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip28
-	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	MOVD  80(RSP), R2
@@ -7964,11 +7837,7 @@ skip34:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F4
 	MOVD  R6, 128(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7992,67 +7861,68 @@ run35:
 	MOVD  R8, R8
 	MOVD  112(RSP), R16
 	SUB   R16, R8, R8
-	FMOVD 0(R8), F6
+	FMOVD 0(R8), F5
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVD 0(R7), F9
+	FMOVD 0(R7), F8
+	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
 	SUB   R3, R9, R9
-	FMOVD F9, 0(R9)
-	FMOVD F10, 8(R9)
-	FMOVD F11, 16(R9)
-	VMOV  V3.B16, V12.B16
+	FMOVD F8, 0(R9)
+	FMOVD F9, 8(R9)
+	FMOVD F10, 16(R9)
+	VMOV  V3.B16, V11.B16
 	MOVD  144(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
 
 loop38:
-	WORD  $0x6e64fca5 // fdiv v5.2d, v5.2d, v4.2d
-	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
+	WORD  $0x4e6ce584 // fcmeq v4.2d, v12.2d, v12.2d
+	WORD  $0x6e621d84 // bsl v4.16b, v12.16b, v2.16b
 	MOVD  128(RSP), R10
-	FMOVD F13, 0(R10)
-	FMOVD 0(R7), F5
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	FMOVD 0(R2), F5
-	FMOVD 8(R2), F13
-	FMOVD 16(R2), F14
-	WORD  $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD  $0x6e65dd8f // fmul v15.2d, v12.2d, v5.2d
-	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
-	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
-	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD  $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD  $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
-	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	VMOV  V13.B16, V5.B16
+	FMOVD F4, 0(R10)
+	FMOVD 0(R7), F4
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD  $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
+	WORD  $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
+	FMOVD 0(R2), F4
+	FMOVD 8(R2), F12
+	FMOVD 16(R2), F13
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	VMOV  V12.B16, V14.B16
+	WORD  $0x4e6bcc8e // fmla v14.2d, v4.2d, v11.2d
+	WORD  $0x4e69d5cf // fadd v15.2d, v14.2d, v9.2d
+	WORD  $0x4e6dd54d // fadd v13.2d, v10.2d, v13.2d
+	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD  $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	WORD  $0x6e6ddc64 // fmul v4.2d, v3.2d, v13.2d
+	WORD  $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
+	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD  $0x6ee4e42c // fcmgt v12.2d, v1.2d, v4.2d
+	WORD  $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	VMOV  V12.B16, V4.B16
 	MOVD  R6, 128(RSP)
 	MOVD  104(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  112(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD 0(R8), F13
-	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD F7, 16(R2)
+	FMOVD 0(R8), F12
+	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
 	MOVD  112(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8071,22 +7941,21 @@ skip37:
 	MOVD  R8, R8
 	MOVD  112(RSP), R16
 	SUB   R16, R8, R8
-	FMOVD 0(R8), F6
+	FMOVD 0(R8), F5
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
 	MOVD  144(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done41
 
 loop40:
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD 0(R8), F9
-	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD F7, 16(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
 	MOVD  112(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8112,7 +7981,12 @@ join36:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip42
-	WORD  $0x6e64fca3 // fdiv v3.2d, v5.2d, v4.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	MOVD  128(RSP), R2
@@ -8215,10 +8089,6 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
 	MOVD  R6, 32(RSP)
@@ -8282,8 +8152,7 @@ loop10:
 	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d5ef // fadd v15.2d, v15.2d, v4.2d
+	WORD  $0x4e64cc8f // fmla v15.2d, v4.2d, v4.2d
 	WORD  $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
 	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
 	VMOV  V16.B16, V13.B16
@@ -8294,17 +8163,15 @@ loop10:
 	WORD  $0x6e6cdc93 // fmul v19.2d, v4.2d, v12.2d
 	WORD  $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
 	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e6ed613 // fadd v19.2d, v16.2d, v14.2d
-	WORD  $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
-	WORD  $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
-	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD  $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD  $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
-	WORD  $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
-	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOV  V16.B16, V19.B16
+	WORD  $0x4e64ccb3 // fmla v19.2d, v5.2d, v4.2d
+	WORD  $0x4e6ed664 // fadd v4.2d, v19.2d, v14.2d
+	WORD  $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
+	WORD  $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
+	WORD  $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
+	WORD  $0x6e71de45 // fmul v5.2d, v18.2d, v17.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
 	VMOV  V5.B16, V4.B16
@@ -8323,8 +8190,7 @@ loop10:
 	WORD  $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
 	WORD  $0x4e291e29 // and v9.16b, v17.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	WORD  $0x4e201e29 // and v9.16b, v17.16b, v0.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V18.B16, V9.B16
@@ -8364,8 +8230,7 @@ loop12:
 	WORD  $0x4eeed589 // fsub v9.2d, v12.2d, v14.2d
 	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	WORD  $0x4e201da9 // and v9.16b, v13.16b, v0.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V14.B16, V9.B16
@@ -8507,10 +8372,6 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
 	MOVD  R6, 88(RSP)
@@ -8574,8 +8435,7 @@ loop24:
 	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d5ef // fadd v15.2d, v15.2d, v4.2d
+	WORD  $0x4e64cc8f // fmla v15.2d, v4.2d, v4.2d
 	WORD  $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
 	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
 	VMOV  V16.B16, V13.B16
@@ -8588,17 +8448,15 @@ loop24:
 	WORD  $0x6e6cdc93 // fmul v19.2d, v4.2d, v12.2d
 	WORD  $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
 	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD  $0x4e6ed613 // fadd v19.2d, v16.2d, v14.2d
-	WORD  $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
-	WORD  $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	WORD  $0x4e70d610 // fadd v16.2d, v16.2d, v16.2d
-	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD  $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD  $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
-	WORD  $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
-	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOV  V16.B16, V19.B16
+	WORD  $0x4e64ccb3 // fmla v19.2d, v5.2d, v4.2d
+	WORD  $0x4e6ed664 // fadd v4.2d, v19.2d, v14.2d
+	WORD  $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
+	WORD  $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
+	WORD  $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
+	WORD  $0x6e71de45 // fmul v5.2d, v18.2d, v17.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
 	VMOV  V5.B16, V4.B16
@@ -8619,8 +8477,7 @@ loop24:
 	WORD  $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
 	WORD  $0x4e291e29 // and v9.16b, v17.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	WORD  $0x4e201e29 // and v9.16b, v17.16b, v0.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V18.B16, V9.B16
@@ -8662,8 +8519,7 @@ loop26:
 	WORD  $0x4eeed589 // fsub v9.2d, v12.2d, v14.2d
 	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	WORD  $0x4e201da9 // and v9.16b, v13.16b, v0.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V14.B16, V9.B16
@@ -8728,8 +8584,9 @@ done16:
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 0(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 64(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 80(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -8778,17 +8635,17 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F2, 0(R8)
-	FSTPQ (F2, F3), 16(R8)
-	FSTPQ (F3, F4), 48(R8)
-	FMOVQ F4, 80(R8)
+	FMOVQ F3, 0(R8)
+	FSTPQ (F3, F4), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FMOVQ F5, 80(R8)
 	ADD   $96, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop4
@@ -8809,14 +8666,10 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	FMOVQ 64(R25), F5
 	MOVD  R6, 32(RSP)
@@ -8862,7 +8715,7 @@ run7:
 	FSTPQ (F14, F15), 0(R9)
 	FSTPQ (F16, F17), 32(R9)
 	FSTPQ (F18, F19), 64(R9)
-	VMOV  V2.B16, V20.B16
+	VMOV  V3.B16, V20.B16
 	MOVD  56(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done11
@@ -8872,56 +8725,58 @@ loop10:
 	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
 	WORD  $0x4e67e4f6 // fcmeq v22.2d, v7.2d, v7.2d
-	WORD  $0x6e611cd5 // bsl v21.16b, v6.16b, v1.16b
-	WORD  $0x6e611cf6 // bsl v22.16b, v7.16b, v1.16b
+	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
+	WORD  $0x6e621cf6 // bsl v22.16b, v7.16b, v2.16b
 	MOVD  40(RSP), R10
 	FSTPQ (F21, F22), 0(R10)
-	WORD  $0x6e63fc86 // fdiv v6.2d, v4.2d, v3.2d
-	WORD  $0x6e63fca7 // fdiv v7.2d, v5.2d, v3.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
+	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V21.D2]
+	VMOV  V6.B16, V22.B16
+	WORD  $0x4e75cc87 // fmla v7.2d, v4.2d, v21.2d
+	WORD  $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
 	MOVD  32(RSP), R10
+	VMOV  V7.B16, V6.B16
+	VMOV  V22.B16, V7.B16
 	MOVD  R10, 40(RSP)
 	FLDPQ 0(R7), (F4, F5)
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
 	WORD  $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
 	WORD  $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD  $0x4e64d652 // fadd v18.2d, v18.2d, v4.2d
-	WORD  $0x4e65d673 // fadd v19.2d, v19.2d, v5.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	WORD  $0x4e64cc92 // fmla v18.2d, v4.2d, v4.2d
+	WORD  $0x4e65ccb3 // fmla v19.2d, v5.2d, v5.2d
+	WORD  $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
 	FLDPQ 0(R2), (F4, F5)
 	FLDPQ 32(R2), (F21, F22)
 	FLDPQ 64(R2), (F23, F24)
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD  $0x6e64de99 // fmul v25.2d, v20.2d, v4.2d
-	WORD  $0x6e65de9a // fmul v26.2d, v20.2d, v5.2d
-	WORD  $0x4e70d6bb // fadd v27.2d, v21.2d, v16.2d
-	WORD  $0x4e71d6dc // fadd v28.2d, v22.2d, v17.2d
-	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD  $0x4e7ad79c // fadd v28.2d, v28.2d, v26.2d
-	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD  $0x4e73d718 // fadd v24.2d, v24.2d, v19.2d
-	WORD  $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
-	WORD  $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
-	WORD  $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD  $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD  $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
-	WORD  $0x6e76dca5 // fmul v5.2d, v5.2d, v22.2d
-	WORD  $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
-	WORD  $0x4e65d705 // fadd v5.2d, v24.2d, v5.2d
-	WORD  $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
-	WORD  $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	VMOV  V21.B16, V25.B16
+	VMOV  V22.B16, V26.B16
+	WORD  $0x4e74cc99 // fmla v25.2d, v4.2d, v20.2d
+	WORD  $0x4e74ccba // fmla v26.2d, v5.2d, v20.2d
+	WORD  $0x4e70d73b // fadd v27.2d, v25.2d, v16.2d
+	WORD  $0x4e71d75c // fadd v28.2d, v26.2d, v17.2d
+	WORD  $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
+	WORD  $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
+	WORD  $0x4e75d735 // fadd v21.2d, v25.2d, v21.2d
+	WORD  $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
+	WORD  $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
+	WORD  $0x4e65ced8 // fmla v24.2d, v22.2d, v5.2d
+	WORD  $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
+	WORD  $0x6e78dc65 // fmul v5.2d, v3.2d, v24.2d
 	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
 	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
 	WORD  $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD  $0x6ee4e415 // fcmgt v21.2d, v0.2d, v4.2d
-	WORD  $0x6ee5e416 // fcmgt v22.2d, v0.2d, v5.2d
-	WORD  $0x6e641c15 // bsl v21.16b, v0.16b, v4.16b
-	WORD  $0x6e651c16 // bsl v22.16b, v0.16b, v5.16b
+	WORD  $0x6ee4e435 // fcmgt v21.2d, v1.2d, v4.2d
+	WORD  $0x6ee5e436 // fcmgt v22.2d, v1.2d, v5.2d
+	WORD  $0x6e641c35 // bsl v21.16b, v1.16b, v4.16b
+	WORD  $0x6e651c36 // bsl v22.16b, v1.16b, v5.16b
 	VMOV  V21.B16, V4.B16
 	VMOV  V22.B16, V5.B16
 	MOVD  R6, 32(RSP)
@@ -8937,10 +8792,8 @@ loop10:
 	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
 	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
 	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD  $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD  $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
-	WORD  $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD  $0x4e75ceac // fmla v12.2d, v21.2d, v21.2d
+	WORD  $0x4e76cecd // fmla v13.2d, v22.2d, v22.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8977,10 +8830,8 @@ loop12:
 	WORD  $0x4ee9d5ef // fsub v15.2d, v15.2d, v9.2d
 	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD  $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD  $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD  $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD  $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
+	WORD  $0x4e6fcded // fmla v13.2d, v15.2d, v15.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -9006,26 +8857,33 @@ join8:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip14
-	WORD  $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
+	WORD  $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
 	WORD  $0x6ee1f8e6 // fsqrt v6.2d, v7.2d
-	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
 	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
-	WORD  $0x6e611cc8 // bsl v8.16b, v6.16b, v1.16b
+	WORD  $0x6e621c67 // bsl v7.16b, v3.16b, v2.16b
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
 	MOVD  40(RSP), R2
 	FSTPQ (F7, F8), 0(R2)
-	WORD  $0x6e63fc86 // fdiv v6.2d, v4.2d, v3.2d
-	WORD  $0x6e63fca7 // fdiv v7.2d, v5.2d, v3.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc86 // fmul v6.2d, v4.2d, v3.2d
+	WORD  $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD  $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
 	MOVD  32(RSP), R2
+	VMOV  V3.B16, V7.B16
 	MOVD  R2, 40(RSP)
-	WORD  $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
-	WORD  $0x6ee1f8e3 // fsqrt v3.2d, v7.2d
-	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
+	WORD  $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
 	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	MOVD  40(RSP), R2
-	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F5, F6), 0(R2)
 
 skip14:
 	ADD  $4, R1, R1
@@ -9081,15 +8939,15 @@ loop15:
 	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done19
 
 loop18:
-	FSTPQ (F2, F3), 0(R8)
-	FMOVQ F4, 32(R8)
+	FSTPQ (F3, F4), 0(R8)
+	FMOVQ F5, 32(R8)
 	ADD   $48, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop18
@@ -9110,14 +8968,10 @@ skip17:
 
 skip20:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	MOVD  R6, 88(RSP)
 	FMOVQ 64(R25), F5
@@ -9156,7 +9010,7 @@ run21:
 	SUB   R3, R9, R9
 	FSTPQ (F9, F10), 0(R9)
 	FMOVQ F11, 32(R9)
-	VMOV  V2.B16, V12.B16
+	VMOV  V3.B16, V12.B16
 	MOVD  112(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done25
@@ -9164,35 +9018,36 @@ run21:
 loop24:
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
+	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
 	MOVD  96(RSP), R10
 	FMOVQ F13, 0(R10)
-	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
 	MOVD  88(RSP), R10
 	MOVD  R10, 96(RSP)
 	FMOVQ 0(R7), F4
 	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
 	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	WORD  $0x4e64cc8b // fmla v11.2d, v4.2d, v4.2d
+	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
 	FLDPQ 0(R2), (F4, F13)
 	FMOVQ 32(R2), F14
 	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
-	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
-	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
-	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD  $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD  $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	VMOV  V13.B16, V15.B16
+	WORD  $0x4e6ccc8f // fmla v15.2d, v4.2d, v12.2d
+	WORD  $0x4e6ad5f0 // fadd v16.2d, v15.2d, v10.2d
+	WORD  $0x4e6ed56e // fadd v14.2d, v11.2d, v14.2d
+	WORD  $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD  $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	WORD  $0x6e6edc64 // fmul v4.2d, v3.2d, v14.2d
 	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
 	WORD  $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD  $0x6ee4e40d // fcmgt v13.2d, v0.2d, v4.2d
-	WORD  $0x6e641c0d // bsl v13.16b, v0.16b, v4.16b
+	WORD  $0x6ee4e42d // fcmgt v13.2d, v1.2d, v4.2d
+	WORD  $0x6e641c2d // bsl v13.16b, v1.16b, v4.16b
 	VMOV  V13.B16, V4.B16
 	MOVD  R6, 88(RSP)
 	MOVD  64(RSP), R16
@@ -9204,8 +9059,7 @@ loop24:
 	FMOVQ 0(R8), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD  $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -9237,8 +9091,7 @@ loop26:
 	FMOVQ 0(R8), F9
 	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD  $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -9264,19 +9117,25 @@ join22:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip28
-	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
-	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
 	MOVD  96(RSP), R2
 	FMOVQ F5, 0(R2)
-	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	MOVD  88(RSP), R2
+	VMOV  V3.B16, V5.B16
 	MOVD  R2, 96(RSP)
-	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	MOVD  96(RSP), R2
-	FMOVQ F3, 0(R2)
+	FMOVQ F4, 0(R2)
 
 skip28:
 	ADD  $2, R1, R1
@@ -9332,16 +9191,16 @@ loop29:
 	BEQ   skip31
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done33
 
 loop32:
-	FMOVD F2, 0(R8)
-	FMOVD F3, 8(R8)
-	FMOVD F4, 16(R8)
+	FMOVD F3, 0(R8)
+	FMOVD F4, 8(R8)
+	FMOVD F5, 16(R8)
 	ADD   $24, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop32
@@ -9362,14 +9221,10 @@ skip31:
 
 skip34:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 64(R25), F4
 	MOVD  R6, 144(RSP)
 	FMOVQ 64(R25), F5
@@ -9409,7 +9264,7 @@ run35:
 	FMOVD F9, 0(R9)
 	FMOVD F10, 8(R9)
 	FMOVD F11, 16(R9)
-	VMOV  V2.B16, V12.B16
+	VMOV  V3.B16, V12.B16
 	MOVD  168(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -9417,36 +9272,37 @@ run35:
 loop38:
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
+	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
 	MOVD  152(RSP), R10
 	FMOVD F13, 0(R10)
-	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
 	MOVD  144(RSP), R10
 	MOVD  R10, 152(RSP)
 	FMOVD 0(R7), F4
 	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
 	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD  $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
-	FMOVQ 64(R25), F30
-	WORD  $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	WORD  $0x4e64cc8b // fmla v11.2d, v4.2d, v4.2d
+	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
 	FMOVD 0(R2), F4
 	FMOVD 8(R2), F13
 	FMOVD 16(R2), F14
 	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
-	WORD  $0x4e6ad5b0 // fadd v16.2d, v13.2d, v10.2d
-	WORD  $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD  $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
-	WORD  $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD  $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
-	WORD  $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD  $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	VMOV  V13.B16, V15.B16
+	WORD  $0x4e6ccc8f // fmla v15.2d, v4.2d, v12.2d
+	WORD  $0x4e6ad5f0 // fadd v16.2d, v15.2d, v10.2d
+	WORD  $0x4e6ed56e // fadd v14.2d, v11.2d, v14.2d
+	WORD  $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
+	WORD  $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
+	WORD  $0x6e6edc64 // fmul v4.2d, v3.2d, v14.2d
 	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
 	WORD  $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD  $0x6ee4e40d // fcmgt v13.2d, v0.2d, v4.2d
-	WORD  $0x6e641c0d // bsl v13.16b, v0.16b, v4.16b
+	WORD  $0x6ee4e42d // fcmgt v13.2d, v1.2d, v4.2d
+	WORD  $0x6e641c2d // bsl v13.16b, v1.16b, v4.16b
 	VMOV  V13.B16, V4.B16
 	MOVD  R6, 144(RSP)
 	MOVD  120(RSP), R16
@@ -9459,8 +9315,7 @@ loop38:
 	FMOVD 0(R8), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD  $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
 	MOVD  128(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -9493,8 +9348,7 @@ loop40:
 	FMOVD 0(R8), F9
 	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD  $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
 	MOVD  128(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -9520,19 +9374,25 @@ join36:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip42
-	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
-	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
 	MOVD  152(RSP), R2
 	FMOVD F5, 0(R2)
-	WORD  $0x6e63fc85 // fdiv v5.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	MOVD  144(RSP), R2
+	VMOV  V3.B16, V5.B16
 	MOVD  R2, 152(RSP)
-	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
-	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
 	MOVD  152(RSP), R2
-	FMOVD F3, 0(R2)
+	FMOVD F4, 0(R2)
 
 skip42:
 	ADD  $1, R1, R1
@@ -9546,13 +9406,14 @@ done30:
 
 // func windowCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowCovNEON(SB), NOSPLIT, $96-40
-	MOVD $constants<>(SB), R25
-	MOVD t+0(FP), R0
-	MOVD lane+24(FP), R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done2
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
 
 loop1:
 	MOVD  Tile_Dst+32(R0), R2
@@ -9609,7 +9470,6 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
@@ -9617,14 +9477,15 @@ loop1:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
 	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F0, F1), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	FSTPQ (F4, F5), 64(R9)
-	FSTPQ (F6, F7), 96(R9)
+	FSTPQ (F1, F2), 0(R9)
+	FSTPQ (F3, F4), 32(R9)
+	FSTPQ (F5, F6), 64(R9)
+	FSTPQ (F7, F8), 96(R9)
 	ADD   $128, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop4
@@ -9645,14 +9506,10 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
+	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
@@ -9682,7 +9539,6 @@ run7:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
@@ -9698,135 +9554,114 @@ run7:
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
 	MOVD  48(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	FMOVQ 0(R7), F17
-	FMOVQ 0(R8), F18
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	FMOVQ 0(R7), F18
+	FMOVQ 0(R8), F19
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee534 // fcmeq v20.2d, v9.2d, v30.2d
-	WORD  $0x6e6a1e34 // bsl v20.16b, v17.16b, v10.16b
-	WORD  $0x4ef4d62a // fsub v10.2d, v17.2d, v20.2d
-	WORD  $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
-	WORD  $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD  $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
-	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee531 // fcmeq v17.2d, v9.2d, v30.2d
-	WORD  $0x6e6d1e51 // bsl v17.16b, v18.16b, v13.16b
-	WORD  $0x4ef1d64d // fsub v13.2d, v18.2d, v17.2d
-	WORD  $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	WORD  $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	WORD  $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
-	WORD  $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD  $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD  $0x4e6ad610 // fadd v16.2d, v16.2d, v10.2d
+	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD  $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
+	WORD  $0x6e6b1e55 // bsl v21.16b, v18.16b, v11.16b
+	WORD  $0x4ef5d64b // fsub v11.2d, v18.2d, v21.2d
+	WORD  $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e60e552 // fcmeq v18.2d, v10.2d, v0.2d
+	WORD  $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
+	WORD  $0x4ef2d66e // fsub v14.2d, v19.2d, v18.2d
+	WORD  $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1e6a // and v10.16b, v19.16b, v30.16b
-	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VMOV  V20.B16, V10.B16
-	VMOV  V17.B16, V13.B16
-	FLDPQ 0(R2), (F17, F18)
-	FLDPQ 32(R2), (F19, F20)
-	FLDPQ 64(R2), (F21, F22)
-	FLDPQ 96(R2), (F23, F24)
-	WORD  $0x4e69d639 // fadd v25.2d, v17.2d, v9.2d
-	WORD  $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
-	WORD  $0x6e69de3a // fmul v26.2d, v17.2d, v9.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
-	WORD  $0x4e321f52 // and v18.16b, v26.16b, v18.16b
-	WORD  $0x6e72de3a // fmul v26.2d, v17.2d, v18.2d
-	WORD  $0x4e6bd67b // fadd v27.2d, v19.2d, v11.2d
-	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD  $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
-	WORD  $0x4e73d67c // fadd v28.2d, v19.2d, v19.2d
-	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
-	WORD  $0x6e7ade5a // fmul v26.2d, v18.2d, v26.2d
-	WORD  $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD  $0x4eedd6b4 // fsub v20.2d, v21.2d, v13.2d
-	WORD  $0x6e69de35 // fmul v21.2d, v17.2d, v9.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
+	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV  V21.B16, V11.B16
+	VMOV  V18.B16, V14.B16
+	FLDPQ 0(R2), (F18, F19)
+	FLDPQ 32(R2), (F20, F21)
+	FLDPQ 64(R2), (F22, F23)
+	FLDPQ 96(R2), (F24, F25)
+	WORD  $0x4e6ad65a // fadd v26.2d, v18.2d, v10.2d
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x6e6ade5b // fmul v27.2d, v18.2d, v10.2d
+	WORD  $0x6ee0e77b // fcmgt v27.2d, v27.2d, v0.2d
+	WORD  $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	VMOV  V20.B16, V27.B16
+	WORD  $0x4e72ce7b // fmla v27.2d, v19.2d, v18.2d
+	WORD  $0x4e6cd77c // fadd v28.2d, v27.2d, v12.2d
+	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD  $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
+	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
+	WORD  $0x6e6ade55 // fmul v21.2d, v18.2d, v10.2d
+	WORD  $0x6ee0e6b5 // fcmgt v21.2d, v21.2d, v0.2d
 	WORD  $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD  $0x6e74de35 // fmul v21.2d, v17.2d, v20.2d
-	WORD  $0x4e6ed6da // fadd v26.2d, v22.2d, v14.2d
-	WORD  $0x4e75d75a // fadd v26.2d, v26.2d, v21.2d
-	WORD  $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
-	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
-	WORD  $0x4e75d795 // fadd v21.2d, v28.2d, v21.2d
-	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
-	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD  $0x6e76de55 // fmul v21.2d, v18.2d, v22.2d
-	WORD  $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD  $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD  $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
-	WORD  $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	WORD  $0x4e70d712 // fadd v18.2d, v24.2d, v16.2d
-	WORD  $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD  $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
-	WORD  $0x6e7adf72 // fmul v18.2d, v27.2d, v26.2d
-	WORD  $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	VMOV  V23.B16, V21.B16
+	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD  $0x4e6fd6b2 // fadd v18.2d, v21.2d, v15.2d
+	WORD  $0x4e78d616 // fadd v22.2d, v16.2d, v24.2d
+	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD  $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
+	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
+	WORD  $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
+	WORD  $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
+	WORD  $0x6e72df94 // fmul v20.2d, v28.2d, v18.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x4ef2d732 // fsub v18.2d, v25.2d, v18.2d
-	WORD  $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
-	WORD  $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6e7edf72 // fmul v18.2d, v27.2d, v30.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6e7edf53 // fmul v19.2d, v26.2d, v30.2d
-	WORD  $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD  $0x6ef9e412 // fcmgt v18.2d, v0.2d, v25.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	VLD1R (R15), [V20.D2]
+	WORD  $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD  $0x6e60df94 // fmul v20.2d, v28.2d, v0.2d
+	WORD  $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	WORD  $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD  $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD  $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1e32 // bsl v18.16b, v17.16b, v30.16b
-	FMOVQ F18, 0(R6)
+	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
+	FMOVQ F19, 0(R6)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
 	MOVD  24(RSP), R16
 	ADD   R16, R8, R8
-	FSTPQ (F1, F2), 0(R2)
-	FSTPQ (F3, F4), 32(R2)
-	FSTPQ (F5, F6), 64(R2)
-	FSTPQ (F7, F8), 96(R2)
-	FMOVQ 0(R9), F17
-	FMOVQ 0(R10), F18
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	FSTPQ (F2, F3), 0(R2)
+	FSTPQ (F4, F5), 32(R2)
+	FSTPQ (F6, F7), 64(R2)
+	FSTPQ (F8, F9), 96(R2)
+	FMOVQ 0(R9), F18
+	FMOVQ 0(R10), F19
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee434 // fcmeq v20.2d, v1.2d, v30.2d
-	WORD  $0x6e621e34 // bsl v20.16b, v17.16b, v2.16b
-	WORD  $0x4ef4d622 // fsub v2.2d, v17.2d, v20.2d
-	WORD  $0x4e221e62 // and v2.16b, v19.16b, v2.16b
-	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD  $0x6e62dc51 // fmul v17.2d, v2.2d, v2.2d
-	WORD  $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee431 // fcmeq v17.2d, v1.2d, v30.2d
-	WORD  $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
-	WORD  $0x4ef1d645 // fsub v5.2d, v18.2d, v17.2d
-	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcb2 // fmul v18.2d, v5.2d, v5.2d
-	WORD  $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD  $0x4e60e455 // fcmeq v21.2d, v2.2d, v0.2d
+	WORD  $0x6e631e55 // bsl v21.16b, v18.16b, v3.16b
+	WORD  $0x4ef5d643 // fsub v3.2d, v18.2d, v21.2d
+	WORD  $0x4e231e83 // and v3.16b, v20.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e60e452 // fcmeq v18.2d, v2.2d, v0.2d
+	WORD  $0x6e661e72 // bsl v18.16b, v19.16b, v6.16b
+	WORD  $0x4ef2d666 // fsub v6.2d, v19.2d, v18.2d
+	WORD  $0x4e261e86 // and v6.16b, v20.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1e62 // and v2.16b, v19.16b, v30.16b
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOV  V20.B16, V2.B16
-	VMOV  V17.B16, V5.B16
+	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V21.B16, V3.B16
+	VMOV  V18.B16, V6.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -9854,7 +9689,6 @@ skip9:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
@@ -9862,43 +9696,39 @@ skip9:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  48(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done13
 
 loop12:
-	FSTPQ (F1, F2), 0(R2)
-	FSTPQ (F3, F4), 32(R2)
-	FSTPQ (F5, F6), 64(R2)
-	FSTPQ (F7, F8), 96(R2)
-	FMOVQ 0(R9), F9
-	FMOVQ 0(R10), F10
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	FSTPQ (F2, F3), 0(R2)
+	FSTPQ (F4, F5), 32(R2)
+	FSTPQ (F6, F7), 64(R2)
+	FSTPQ (F8, F9), 96(R2)
+	FMOVQ 0(R9), F10
+	FMOVQ 0(R10), F11
 	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee42c // fcmeq v12.2d, v1.2d, v30.2d
-	WORD  $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
-	WORD  $0x4eecd522 // fsub v2.2d, v9.2d, v12.2d
-	WORD  $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD  $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee429 // fcmeq v9.2d, v1.2d, v30.2d
-	WORD  $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
-	WORD  $0x4ee9d545 // fsub v5.2d, v10.2d, v9.2d
-	WORD  $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x4e60e44d // fcmeq v13.2d, v2.2d, v0.2d
+	WORD  $0x6e631d4d // bsl v13.16b, v10.16b, v3.16b
+	WORD  $0x4eedd543 // fsub v3.2d, v10.2d, v13.2d
+	WORD  $0x4e231d83 // and v3.16b, v12.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e60e44a // fcmeq v10.2d, v2.2d, v0.2d
+	WORD  $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD  $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD  $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1d62 // and v2.16b, v11.16b, v30.16b
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOV  V12.B16, V2.B16
-	VMOV  V9.B16, V5.B16
+	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V13.B16, V3.B16
+	VMOV  V10.B16, V6.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -9995,7 +9825,6 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
@@ -10003,18 +9832,19 @@ loop14:
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
 	SUBS  $1, R10, R10
 	BLT   done18
 
 loop17:
-	FMOVD F0, 0(R9)
-	FMOVD F1, 8(R9)
-	FMOVD F2, 16(R9)
-	FMOVD F3, 24(R9)
-	FMOVD F4, 32(R9)
-	FMOVD F5, 40(R9)
-	FMOVD F6, 48(R9)
-	FMOVD F7, 56(R9)
+	FMOVD F1, 0(R9)
+	FMOVD F2, 8(R9)
+	FMOVD F3, 16(R9)
+	FMOVD F4, 24(R9)
+	FMOVD F5, 32(R9)
+	FMOVD F6, 40(R9)
+	FMOVD F7, 48(R9)
+	FMOVD F8, 56(R9)
 	ADD   $64, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop17
@@ -10035,14 +9865,10 @@ skip16:
 
 skip19:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
+	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
@@ -10072,7 +9898,6 @@ run20:
 	MOVD  R10, R10
 	MOVD  72(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
@@ -10088,143 +9913,122 @@ run20:
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
 	MOVD  96(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
-	FMOVD 0(R7), F17
-	FMOVD 0(R8), F18
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	FMOVD 0(R7), F18
+	FMOVD 0(R8), F19
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee534 // fcmeq v20.2d, v9.2d, v30.2d
-	WORD  $0x6e6a1e34 // bsl v20.16b, v17.16b, v10.16b
-	WORD  $0x4ef4d62a // fsub v10.2d, v17.2d, v20.2d
-	WORD  $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
-	WORD  $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD  $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
-	WORD  $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee531 // fcmeq v17.2d, v9.2d, v30.2d
-	WORD  $0x6e6d1e51 // bsl v17.16b, v18.16b, v13.16b
-	WORD  $0x4ef1d64d // fsub v13.2d, v18.2d, v17.2d
-	WORD  $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	WORD  $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	WORD  $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
-	WORD  $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD  $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD  $0x4e6ad610 // fadd v16.2d, v16.2d, v10.2d
+	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD  $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
+	WORD  $0x6e6b1e55 // bsl v21.16b, v18.16b, v11.16b
+	WORD  $0x4ef5d64b // fsub v11.2d, v18.2d, v21.2d
+	WORD  $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e60e552 // fcmeq v18.2d, v10.2d, v0.2d
+	WORD  $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
+	WORD  $0x4ef2d66e // fsub v14.2d, v19.2d, v18.2d
+	WORD  $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1e6a // and v10.16b, v19.16b, v30.16b
-	WORD  $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	VMOV  V20.B16, V10.B16
-	VMOV  V17.B16, V13.B16
-	FMOVD 0(R2), F17
-	FMOVD 8(R2), F18
-	FMOVD 16(R2), F19
-	FMOVD 24(R2), F20
-	FMOVD 32(R2), F21
-	FMOVD 40(R2), F22
-	FMOVD 48(R2), F23
-	FMOVD 56(R2), F24
-	WORD  $0x4e69d639 // fadd v25.2d, v17.2d, v9.2d
-	WORD  $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
-	WORD  $0x6e69de3a // fmul v26.2d, v17.2d, v9.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee75a // fcmgt v26.2d, v26.2d, v30.2d
-	WORD  $0x4e321f52 // and v18.16b, v26.16b, v18.16b
-	WORD  $0x6e72de3a // fmul v26.2d, v17.2d, v18.2d
-	WORD  $0x4e6bd67b // fadd v27.2d, v19.2d, v11.2d
-	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD  $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
-	WORD  $0x4e73d67c // fadd v28.2d, v19.2d, v19.2d
-	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
-	WORD  $0x6e7ade5a // fmul v26.2d, v18.2d, v26.2d
-	WORD  $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD  $0x4eedd6b4 // fsub v20.2d, v21.2d, v13.2d
-	WORD  $0x6e69de35 // fmul v21.2d, v17.2d, v9.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
+	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV  V21.B16, V11.B16
+	VMOV  V18.B16, V14.B16
+	FMOVD 0(R2), F18
+	FMOVD 8(R2), F19
+	FMOVD 16(R2), F20
+	FMOVD 24(R2), F21
+	FMOVD 32(R2), F22
+	FMOVD 40(R2), F23
+	FMOVD 48(R2), F24
+	FMOVD 56(R2), F25
+	WORD  $0x4e6ad65a // fadd v26.2d, v18.2d, v10.2d
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x6e6ade5b // fmul v27.2d, v18.2d, v10.2d
+	WORD  $0x6ee0e77b // fcmgt v27.2d, v27.2d, v0.2d
+	WORD  $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	VMOV  V20.B16, V27.B16
+	WORD  $0x4e72ce7b // fmla v27.2d, v19.2d, v18.2d
+	WORD  $0x4e6cd77c // fadd v28.2d, v27.2d, v12.2d
+	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD  $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
+	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
+	WORD  $0x6e6ade55 // fmul v21.2d, v18.2d, v10.2d
+	WORD  $0x6ee0e6b5 // fcmgt v21.2d, v21.2d, v0.2d
 	WORD  $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD  $0x6e74de35 // fmul v21.2d, v17.2d, v20.2d
-	WORD  $0x4e6ed6da // fadd v26.2d, v22.2d, v14.2d
-	WORD  $0x4e75d75a // fadd v26.2d, v26.2d, v21.2d
-	WORD  $0x4e6fd6f7 // fadd v23.2d, v23.2d, v15.2d
-	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
-	WORD  $0x4e75d795 // fadd v21.2d, v28.2d, v21.2d
-	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
-	WORD  $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD  $0x6e76de55 // fmul v21.2d, v18.2d, v22.2d
-	WORD  $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD  $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD  $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
-	WORD  $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	WORD  $0x4e70d712 // fadd v18.2d, v24.2d, v16.2d
-	WORD  $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD  $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
-	WORD  $0x6e7adf72 // fmul v18.2d, v27.2d, v26.2d
-	WORD  $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	VMOV  V23.B16, V21.B16
+	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD  $0x4e6fd6b2 // fadd v18.2d, v21.2d, v15.2d
+	WORD  $0x4e78d616 // fadd v22.2d, v16.2d, v24.2d
+	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD  $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
+	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
+	WORD  $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
+	WORD  $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
+	WORD  $0x6e72df94 // fmul v20.2d, v28.2d, v18.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
 	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x4ef2d732 // fsub v18.2d, v25.2d, v18.2d
-	WORD  $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
-	WORD  $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6e7edf72 // fmul v18.2d, v27.2d, v30.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6e7edf53 // fmul v19.2d, v26.2d, v30.2d
-	WORD  $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD  $0x6ef9e412 // fcmgt v18.2d, v0.2d, v25.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	VLD1R (R15), [V20.D2]
+	WORD  $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD  $0x6e60df94 // fmul v20.2d, v28.2d, v0.2d
+	WORD  $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	WORD  $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD  $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD  $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1e32 // bsl v18.16b, v17.16b, v30.16b
-	FMOVD F18, 0(R6)
+	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
+	FMOVD F19, 0(R6)
 	MOVD  56(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  64(RSP), R16
 	ADD   R16, R7, R7
 	MOVD  72(RSP), R16
 	ADD   R16, R8, R8
-	FMOVD F1, 0(R2)
-	FMOVD F2, 8(R2)
-	FMOVD F3, 16(R2)
-	FMOVD F4, 24(R2)
-	FMOVD F5, 32(R2)
-	FMOVD F6, 40(R2)
-	FMOVD F7, 48(R2)
-	FMOVD F8, 56(R2)
-	FMOVD 0(R9), F17
-	FMOVD 0(R10), F18
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	FMOVD F2, 0(R2)
+	FMOVD F3, 8(R2)
+	FMOVD F4, 16(R2)
+	FMOVD F5, 24(R2)
+	FMOVD F6, 32(R2)
+	FMOVD F7, 40(R2)
+	FMOVD F8, 48(R2)
+	FMOVD F9, 56(R2)
+	FMOVD 0(R9), F18
+	FMOVD 0(R10), F19
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee434 // fcmeq v20.2d, v1.2d, v30.2d
-	WORD  $0x6e621e34 // bsl v20.16b, v17.16b, v2.16b
-	WORD  $0x4ef4d622 // fsub v2.2d, v17.2d, v20.2d
-	WORD  $0x4e221e62 // and v2.16b, v19.16b, v2.16b
-	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD  $0x6e62dc51 // fmul v17.2d, v2.2d, v2.2d
-	WORD  $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee431 // fcmeq v17.2d, v1.2d, v30.2d
-	WORD  $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
-	WORD  $0x4ef1d645 // fsub v5.2d, v18.2d, v17.2d
-	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcb2 // fmul v18.2d, v5.2d, v5.2d
-	WORD  $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD  $0x4e60e455 // fcmeq v21.2d, v2.2d, v0.2d
+	WORD  $0x6e631e55 // bsl v21.16b, v18.16b, v3.16b
+	WORD  $0x4ef5d643 // fsub v3.2d, v18.2d, v21.2d
+	WORD  $0x4e231e83 // and v3.16b, v20.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e60e452 // fcmeq v18.2d, v2.2d, v0.2d
+	WORD  $0x6e661e72 // bsl v18.16b, v19.16b, v6.16b
+	WORD  $0x4ef2d666 // fsub v6.2d, v19.2d, v18.2d
+	WORD  $0x4e261e86 // and v6.16b, v20.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1e62 // and v2.16b, v19.16b, v30.16b
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOV  V20.B16, V2.B16
-	VMOV  V17.B16, V5.B16
+	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V21.B16, V3.B16
+	VMOV  V18.B16, V6.B16
 	MOVD  64(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  72(RSP), R16
@@ -10252,7 +10056,6 @@ skip22:
 	MOVD  R10, R10
 	MOVD  72(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
@@ -10260,47 +10063,43 @@ skip22:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  96(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done26
 
 loop25:
-	FMOVD F1, 0(R2)
-	FMOVD F2, 8(R2)
-	FMOVD F3, 16(R2)
-	FMOVD F4, 24(R2)
-	FMOVD F5, 32(R2)
-	FMOVD F6, 40(R2)
-	FMOVD F7, 48(R2)
-	FMOVD F8, 56(R2)
-	FMOVD 0(R9), F9
-	FMOVD 0(R10), F10
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	FMOVD F2, 0(R2)
+	FMOVD F3, 8(R2)
+	FMOVD F4, 16(R2)
+	FMOVD F5, 24(R2)
+	FMOVD F6, 32(R2)
+	FMOVD F7, 40(R2)
+	FMOVD F8, 48(R2)
+	FMOVD F9, 56(R2)
+	FMOVD 0(R9), F10
+	FMOVD 0(R10), F11
 	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee42c // fcmeq v12.2d, v1.2d, v30.2d
-	WORD  $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
-	WORD  $0x4eecd522 // fsub v2.2d, v9.2d, v12.2d
-	WORD  $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD  $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD  $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	WORD  $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee429 // fcmeq v9.2d, v1.2d, v30.2d
-	WORD  $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
-	WORD  $0x4ee9d545 // fsub v5.2d, v10.2d, v9.2d
-	WORD  $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD  $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD  $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD  $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x4e60e44d // fcmeq v13.2d, v2.2d, v0.2d
+	WORD  $0x6e631d4d // bsl v13.16b, v10.16b, v3.16b
+	WORD  $0x4eedd543 // fsub v3.2d, v10.2d, v13.2d
+	WORD  $0x4e231d83 // and v3.16b, v12.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e60e44a // fcmeq v10.2d, v2.2d, v0.2d
+	WORD  $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD  $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD  $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1d62 // and v2.16b, v11.16b, v30.16b
-	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOV  V12.B16, V2.B16
-	VMOV  V9.B16, V5.B16
+	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV  V13.B16, V3.B16
+	VMOV  V10.B16, V6.B16
 	MOVD  64(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  72(RSP), R16
@@ -10342,8 +10141,9 @@ done15:
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCovNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 64(R25), F0
-	FMOVQ 0(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -10406,21 +10206,21 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
 	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F2, F3), 0(R9)
-	FSTPQ (F4, F5), 32(R9)
-	FSTPQ (F6, F7), 64(R9)
-	FMOVQ F8, 96(R9)
+	FSTPQ (F3, F4), 0(R9)
+	FSTPQ (F5, F6), 32(R9)
+	FSTPQ (F7, F8), 64(R9)
+	FMOVQ F9, 96(R9)
 	ADD   $112, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop4
@@ -10441,14 +10241,10 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
@@ -10500,7 +10296,7 @@ run7:
 	FSTPQ (F13, F14), 32(R11)
 	FSTPQ (F15, F16), 64(R11)
 	FMOVQ F17, 96(R11)
-	VMOV  V2.B16, V18.B16
+	VMOV  V3.B16, V18.B16
 	MOVD  48(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -10510,55 +10306,48 @@ loop10:
 	FMOVQ 0(R8), F20
 	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
 	WORD  $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD  $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD  $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
 	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
 	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	WORD  $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD  $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD  $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD  $0x4e74ce90 // fmla v16.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	WORD  $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
 	FLDPQ 0(R2), (F19, F20)
 	FLDPQ 32(R2), (F21, F22)
 	FLDPQ 64(R2), (F23, F24)
 	FMOVQ 96(R2), F25
 	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD  $0x6e73de5a // fmul v26.2d, v18.2d, v19.2d
-	WORD  $0x4e6cd69b // fadd v27.2d, v20.2d, v12.2d
-	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD  $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
-	WORD  $0x4e74d69c // fadd v28.2d, v20.2d, v20.2d
-	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
-	WORD  $0x6e7ade7a // fmul v26.2d, v19.2d, v26.2d
-	WORD  $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD  $0x4eeed6d5 // fsub v21.2d, v22.2d, v14.2d
-	WORD  $0x6e75de56 // fmul v22.2d, v18.2d, v21.2d
-	WORD  $0x4e6fd6fa // fadd v26.2d, v23.2d, v15.2d
-	WORD  $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
-	WORD  $0x4e70d718 // fadd v24.2d, v24.2d, v16.2d
-	WORD  $0x4e77d6fc // fadd v28.2d, v23.2d, v23.2d
-	WORD  $0x4e76d796 // fadd v22.2d, v28.2d, v22.2d
-	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
-	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD  $0x6e77de76 // fmul v22.2d, v19.2d, v23.2d
-	WORD  $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
-	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD  $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD  $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD  $0x4e71d734 // fadd v20.2d, v25.2d, v17.2d
-	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD  $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
-	WORD  $0x6e7adf74 // fmul v20.2d, v27.2d, v26.2d
+	VMOV  V20.B16, V26.B16
+	WORD  $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
+	WORD  $0x4e6cd75b // fadd v27.2d, v26.2d, v12.2d
+	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD  $0x4e74d754 // fadd v20.2d, v26.2d, v20.2d
+	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
+	VMOV  V23.B16, V21.B16
+	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD  $0x4e6fd6b6 // fadd v22.2d, v21.2d, v15.2d
+	WORD  $0x4e78d618 // fadd v24.2d, v16.2d, v24.2d
+	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD  $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
+	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
+	WORD  $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
+	WORD  $0x6e75dc73 // fmul v19.2d, v3.2d, v21.2d
+	WORD  $0x6e76df74 // fmul v20.2d, v27.2d, v22.2d
 	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD  $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
-	WORD  $0x6e61df74 // fmul v20.2d, v27.2d, v1.2d
-	WORD  $0x6e61df55 // fmul v21.2d, v26.2d, v1.2d
-	WORD  $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V20.D2]
+	WORD  $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V21.D2]
+	WORD  $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD  $0x6e62df73 // fmul v19.2d, v27.2d, v2.2d
+	WORD  $0x6e62ded5 // fmul v21.2d, v22.2d, v2.2d
+	WORD  $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
-	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1e74 // bsl v20.16b, v19.16b, v30.16b
+	WORD  $0x6e601e74 // bsl v20.16b, v19.16b, v0.16b
 	FMOVQ F20, 0(R6)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
@@ -10574,14 +10363,11 @@ loop10:
 	FMOVQ 0(R10), F20
 	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
 	WORD  $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD  $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD  $0x4e73ce66 // fmla v6.2d, v19.2d, v19.2d
 	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
 	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	WORD  $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
-	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD  $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD  $0x4e74ce89 // fmla v9.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce6a // fmla v10.2d, v19.2d, v20.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -10629,14 +10415,11 @@ loop12:
 	FMOVQ 0(R10), F12
 	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
 	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD  $0x4e6bcd66 // fmla v6.2d, v11.2d, v11.2d
 	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
 	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e6ccd89 // fmla v9.2d, v12.2d, v12.2d
+	WORD  $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -10733,24 +10516,24 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
 	SUBS  $1, R10, R10
 	BLT   done18
 
 loop17:
-	FMOVD F2, 0(R9)
-	FMOVD F3, 8(R9)
-	FMOVD F4, 16(R9)
-	FMOVD F5, 24(R9)
-	FMOVD F6, 32(R9)
-	FMOVD F7, 40(R9)
-	FMOVD F8, 48(R9)
+	FMOVD F3, 0(R9)
+	FMOVD F4, 8(R9)
+	FMOVD F5, 16(R9)
+	FMOVD F6, 24(R9)
+	FMOVD F7, 32(R9)
+	FMOVD F8, 40(R9)
+	FMOVD F9, 48(R9)
 	ADD   $56, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop17
@@ -10771,14 +10554,10 @@ skip16:
 
 skip19:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
+	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
@@ -10833,7 +10612,7 @@ run20:
 	FMOVD F15, 32(R11)
 	FMOVD F16, 40(R11)
 	FMOVD F17, 48(R11)
-	VMOV  V2.B16, V18.B16
+	VMOV  V3.B16, V18.B16
 	MOVD  96(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -10843,15 +10622,12 @@ loop23:
 	FMOVD 0(R8), F20
 	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
 	WORD  $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD  $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD  $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
 	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
 	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	WORD  $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD  $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD  $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD  $0x4e74ce90 // fmla v16.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	WORD  $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
 	FMOVD 0(R2), F19
 	FMOVD 8(R2), F20
 	FMOVD 16(R2), F21
@@ -10860,41 +10636,37 @@ loop23:
 	FMOVD 40(R2), F24
 	FMOVD 48(R2), F25
 	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD  $0x6e73de5a // fmul v26.2d, v18.2d, v19.2d
-	WORD  $0x4e6cd69b // fadd v27.2d, v20.2d, v12.2d
-	WORD  $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD  $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
-	WORD  $0x4e74d69c // fadd v28.2d, v20.2d, v20.2d
-	WORD  $0x4e7ad79a // fadd v26.2d, v28.2d, v26.2d
-	WORD  $0x6e7ade7a // fmul v26.2d, v19.2d, v26.2d
-	WORD  $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD  $0x4eeed6d5 // fsub v21.2d, v22.2d, v14.2d
-	WORD  $0x6e75de56 // fmul v22.2d, v18.2d, v21.2d
-	WORD  $0x4e6fd6fa // fadd v26.2d, v23.2d, v15.2d
-	WORD  $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
-	WORD  $0x4e70d718 // fadd v24.2d, v24.2d, v16.2d
-	WORD  $0x4e77d6fc // fadd v28.2d, v23.2d, v23.2d
-	WORD  $0x4e76d796 // fadd v22.2d, v28.2d, v22.2d
-	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
-	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD  $0x6e77de76 // fmul v22.2d, v19.2d, v23.2d
-	WORD  $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
-	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD  $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD  $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD  $0x4e71d734 // fadd v20.2d, v25.2d, v17.2d
-	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD  $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
-	WORD  $0x6e7adf74 // fmul v20.2d, v27.2d, v26.2d
+	VMOV  V20.B16, V26.B16
+	WORD  $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
+	WORD  $0x4e6cd75b // fadd v27.2d, v26.2d, v12.2d
+	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD  $0x4e74d754 // fadd v20.2d, v26.2d, v20.2d
+	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
+	VMOV  V23.B16, V21.B16
+	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD  $0x4e6fd6b6 // fadd v22.2d, v21.2d, v15.2d
+	WORD  $0x4e78d618 // fadd v24.2d, v16.2d, v24.2d
+	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD  $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
+	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
+	WORD  $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
+	WORD  $0x6e75dc73 // fmul v19.2d, v3.2d, v21.2d
+	WORD  $0x6e76df74 // fmul v20.2d, v27.2d, v22.2d
 	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD  $0x6e63fe73 // fdiv v19.2d, v19.2d, v3.2d
-	WORD  $0x6e61df74 // fmul v20.2d, v27.2d, v1.2d
-	WORD  $0x6e61df55 // fmul v21.2d, v26.2d, v1.2d
-	WORD  $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V20.D2]
+	WORD  $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V21.D2]
+	WORD  $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD  $0x6e62df73 // fmul v19.2d, v27.2d, v2.2d
+	WORD  $0x6e62ded5 // fmul v21.2d, v22.2d, v2.2d
+	WORD  $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
-	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1e74 // bsl v20.16b, v19.16b, v30.16b
+	WORD  $0x6e601e74 // bsl v20.16b, v19.16b, v0.16b
 	FMOVD F20, 0(R6)
 	MOVD  56(RSP), R16
 	ADD   R16, R6, R6
@@ -10913,14 +10685,11 @@ loop23:
 	FMOVD 0(R10), F20
 	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
 	WORD  $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD  $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD  $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD  $0x4e73ce66 // fmla v6.2d, v19.2d, v19.2d
 	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
 	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD  $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	WORD  $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
-	WORD  $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD  $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD  $0x4e74ce89 // fmla v9.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce6a // fmla v10.2d, v19.2d, v20.2d
 	MOVD  64(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  72(RSP), R16
@@ -10971,14 +10740,11 @@ loop25:
 	FMOVD 0(R10), F12
 	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
 	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD  $0x4e6bcd66 // fmla v6.2d, v11.2d, v11.2d
 	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
 	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD  $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD  $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD  $0x4e6ccd89 // fmla v9.2d, v12.2d, v12.2d
+	WORD  $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
 	MOVD  64(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  72(RSP), R16
@@ -11018,7 +10784,7 @@ done15:
 	RET
 
 // func windowCorrNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowCorrNEON(SB), $240-40
+TEXT ·windowCorrNEON(SB), $176-40
 	MOVD $constants<>(SB), R25
 	MOVD $152(RSP), R0
 	AND  $-16, R0, R0
@@ -11124,10 +10890,6 @@ skip6:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R1), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	FMOVQ 64(R25), F1
 	FMOVQ 64(R25), F2
 	FMOVQ 64(R25), F3
@@ -11179,33 +10941,37 @@ run7:
 	FMOVQ F17, 0(R0)
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
-	FMOVQ F18, 16(R0)
-	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
 	FMOVQ 0(R25), F20
-	FMOVQ F20, 32(R0)
-	FMOVQ 0(R25), F20
+	FMOVQ 0(R25), F21
+	FMOVQ 0(R25), F22
 	MOVD  64(RSP), R12
 	SUBS  $1, R12, R12
 	BLT   done11
 
 loop10:
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	VMOV  V6.B16, V23.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7eccd7 // fmla v23.2d, v6.2d, v30.2d
+	WORD  $0x6e77fca5 // fdiv v5.2d, v5.2d, v23.2d
+	VMOV  V5.B16, V6.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
-	FMOVQ 64(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
-	FMOVQ F6, 0(R13)
+	FMOVQ F5, 0(R13)
 	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
@@ -11220,91 +10986,76 @@ loop10:
 	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ee604 // fcmeq v4.2d, v16.2d, v30.2d
-	FMOVQ 0(R0), F21
-	WORD  $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
+	FMOVQ 0(R0), F23
+	WORD  $0x6e771c24 // bsl v4.16b, v1.16b, v23.16b
 	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	WORD  $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
-	WORD  $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
-	FMOVQ 16(R0), F22
-	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD  $0x4e61cc32 // fmla v18.2d, v1.2d, v1.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee615 // fcmeq v21.2d, v16.2d, v30.2d
-	VMOV  V21.B16, V23.B16
-	WORD  $0x6e721c57 // bsl v23.16b, v2.16b, v18.16b
-	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD  $0x4e7ee617 // fcmeq v23.2d, v16.2d, v30.2d
+	VMOV  V23.B16, V24.B16
+	WORD  $0x6e731c58 // bsl v24.16b, v2.16b, v19.16b
+	WORD  $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
 	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD  $0x4e62d673 // fadd v19.2d, v19.2d, v2.2d
-	WORD  $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
-	FMOVQ 32(R0), F24
-	WORD  $0x4e72d718 // fadd v24.2d, v24.2d, v18.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
+	WORD  $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD  $0x4e62cc55 // fmla v21.2d, v2.2d, v2.2d
+	WORD  $0x4e62cc36 // fmla v22.2d, v1.2d, v2.2d
 	FMOVQ 64(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
-	VMOV  V4.B16, V21.B16
-	VMOV  V23.B16, V18.B16
+	VMOV  V4.B16, V23.B16
+	VMOV  V24.B16, V19.B16
 	FLDPQ 0(R3), (F1, F2)
 	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 64(R3), (F23, F25)
+	FLDPQ 64(R3), (F24, F25)
 	FLDPQ 96(R3), (F26, F27)
 	WORD  $0x4e70d43c // fadd v28.2d, v1.2d, v16.2d
-	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	FMOVQ F21, 0(R0)
-	WORD  $0x6e70dc35 // fmul v21.2d, v1.2d, v16.2d
+	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	FMOVQ F23, 0(R0)
+	WORD  $0x6e70dc37 // fmul v23.2d, v1.2d, v16.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
-	WORD  $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
-	WORD  $0x6e62dc35 // fmul v21.2d, v1.2d, v2.2d
-	WORD  $0x4e71d47d // fadd v29.2d, v3.2d, v17.2d
-	WORD  $0x4e75d7bd // fadd v29.2d, v29.2d, v21.2d
-	WORD  $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	FMOVQ F22, 16(R0)
-	WORD  $0x4e63d476 // fadd v22.2d, v3.2d, v3.2d
-	WORD  $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD  $0x6e75dc55 // fmul v21.2d, v2.2d, v21.2d
-	WORD  $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD  $0x4ef2d6f5 // fsub v21.2d, v23.2d, v18.2d
-	WORD  $0x6e70dc36 // fmul v22.2d, v1.2d, v16.2d
+	WORD  $0x6efee6f7 // fcmgt v23.2d, v23.2d, v30.2d
+	WORD  $0x4e221ee2 // and v2.16b, v23.16b, v2.16b
+	VMOV  V3.B16, V23.B16
+	WORD  $0x4e61cc57 // fmla v23.2d, v2.2d, v1.2d
+	WORD  $0x4e71d6fd // fadd v29.2d, v23.2d, v17.2d
+	WORD  $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD  $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
+	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD  $0x4ef3d703 // fsub v3.2d, v24.2d, v19.2d
+	WORD  $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x6efee6d6 // fcmgt v22.2d, v22.2d, v30.2d
-	WORD  $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
-	WORD  $0x6e75dc36 // fmul v22.2d, v1.2d, v21.2d
-	WORD  $0x4e73d737 // fadd v23.2d, v25.2d, v19.2d
-	WORD  $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
-	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
-	FMOVQ F24, 32(R0)
-	WORD  $0x4e79d738 // fadd v24.2d, v25.2d, v25.2d
-	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
-	WORD  $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
-	WORD  $0x6e79dc58 // fmul v24.2d, v2.2d, v25.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD  $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
-	WORD  $0x4e74d762 // fadd v2.2d, v27.2d, v20.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
-	WORD  $0x6e77dfa2 // fmul v2.2d, v29.2d, v23.2d
-	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD  $0x6e64df82 // fmul v2.2d, v28.2d, v4.2d
-	WORD  $0x6e7ddfa3 // fmul v3.2d, v29.2d, v29.2d
+	WORD  $0x6efee718 // fcmgt v24.2d, v24.2d, v30.2d
+	WORD  $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	VMOV  V25.B16, V24.B16
+	WORD  $0x4e61cc78 // fmla v24.2d, v3.2d, v1.2d
+	WORD  $0x4e74d701 // fadd v1.2d, v24.2d, v20.2d
+	WORD  $0x4e7ad6ba // fadd v26.2d, v21.2d, v26.2d
+	WORD  $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD  $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
+	WORD  $0x4e7bd6d8 // fadd v24.2d, v22.2d, v27.2d
+	WORD  $0x4e79cc58 // fmla v24.2d, v2.2d, v25.2d
+	WORD  $0x4e77cc78 // fmla v24.2d, v3.2d, v23.2d
+	WORD  $0x6e78df82 // fmul v2.2d, v28.2d, v24.2d
+	WORD  $0x6e61dfa3 // fmul v3.2d, v29.2d, v1.2d
 	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD  $0x6e64df83 // fmul v3.2d, v28.2d, v4.2d
+	WORD  $0x6e7ddfa4 // fmul v4.2d, v29.2d, v29.2d
+	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	WORD  $0x6ee3e7e4 // fcmgt v4.2d, v31.2d, v3.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	WORD  $0x6e76df82 // fmul v2.2d, v28.2d, v22.2d
-	WORD  $0x6e77dee4 // fmul v4.2d, v23.2d, v23.2d
-	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD  $0x6e631fe4 // bsl v4.16b, v31.16b, v3.16b
+	WORD  $0x6e7adf83 // fmul v3.2d, v28.2d, v26.2d
+	WORD  $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD  $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7e4 // fcmgt v4.2d, v31.2d, v2.2d
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e621fe4 // bsl v4.16b, v31.16b, v2.16b
-	VMOV  V3.B16, V2.B16
-	VMOV  V4.B16, V3.B16
+	WORD  $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
+	VMOV  V2.B16, V1.B16
+	VMOV  V4.B16, V2.B16
 	VMOV  V28.B16, V4.B16
 	MOVD  R7, 40(RSP)
 	MOVD  8(RSP), R16
@@ -11317,34 +11068,31 @@ loop10:
 	FSTPQ (F10, F11), 32(R3)
 	FSTPQ (F12, F13), 64(R3)
 	FSTPQ (F14, F15), 96(R3)
-	FMOVQ 0(R10), F21
-	FMOVQ 0(R11), F22
-	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
-	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
-	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ 0(R10), F23
+	FMOVQ 0(R11), F24
+	WORD  $0x4e77e6f9 // fcmeq v25.2d, v23.2d, v23.2d
+	WORD  $0x4e78e71a // fcmeq v26.2d, v24.2d, v24.2d
+	WORD  $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee518 // fcmeq v24.2d, v8.2d, v30.2d
-	WORD  $0x6e691eb8 // bsl v24.16b, v21.16b, v9.16b
-	WORD  $0x4ef8d6a9 // fsub v9.2d, v21.2d, v24.2d
-	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
+	WORD  $0x4e7ee51a // fcmeq v26.2d, v8.2d, v30.2d
+	WORD  $0x6e691efa // bsl v26.16b, v23.16b, v9.16b
+	WORD  $0x4efad6e9 // fsub v9.2d, v23.2d, v26.2d
+	WORD  $0x4e291f29 // and v9.16b, v25.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
-	WORD  $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee515 // fcmeq v21.2d, v8.2d, v30.2d
-	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
-	WORD  $0x4ef5d6cc // fsub v12.2d, v22.2d, v21.2d
-	WORD  $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD  $0x4e7ee517 // fcmeq v23.2d, v8.2d, v30.2d
+	WORD  $0x6e6c1f17 // bsl v23.16b, v24.16b, v12.16b
+	WORD  $0x4ef7d70c // fsub v12.2d, v24.2d, v23.2d
+	WORD  $0x4e2c1f2c // and v12.16b, v25.16b, v12.16b
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD  $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
-	WORD  $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1ee9 // and v9.16b, v23.16b, v30.16b
+	WORD  $0x4e3e1f29 // and v9.16b, v25.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V24.B16, V9.B16
-	VMOV  V21.B16, V12.B16
+	VMOV  V26.B16, V9.B16
+	VMOV  V23.B16, V12.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
 	MOVD  24(RSP), R16
@@ -11400,18 +11148,15 @@ loop12:
 	WORD  $0x4ef3d609 // fsub v9.2d, v16.2d, v19.2d
 	WORD  $0x4e291e49 // and v9.16b, v18.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
-	WORD  $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ee510 // fcmeq v16.2d, v8.2d, v30.2d
 	WORD  $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
 	WORD  $0x4ef0d62c // fsub v12.2d, v17.2d, v16.2d
 	WORD  $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD  $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD  $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
 	FMOVQ 64(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -11449,22 +11194,28 @@ join8:
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
 	BNE   skip14
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	VMOV  V6.B16, V8.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
+	WORD  $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
+	VMOV  V5.B16, V6.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
-	FMOVQ 64(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
-	FMOVQ F6, 0(R3)
+	FMOVQ F5, 0(R3)
 	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
@@ -11472,20 +11223,26 @@ join8:
 	VMOV  V1.B16, V5.B16
 	VMOV  V4.B16, V7.B16
 	MOVD  R3, 48(RSP)
-	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
+	VMOV  V6.B16, V1.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7eccc1 // fmla v1.2d, v6.2d, v30.2d
+	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VMOV  V1.B16, V2.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee1e7e2 // fcmgt v2.2d, v31.2d, v1.2d
+	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee441 // fcmgt v1.2d, v2.2d, v30.2d
-	FMOVQ 64(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
-	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD  $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
 
@@ -11601,10 +11358,6 @@ skip20:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R1), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	FMOVQ 64(R25), F1
 	FMOVQ 64(R25), F2
 	FMOVQ 64(R25), F3
@@ -11653,36 +11406,40 @@ run21:
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
-	FMOVQ F17, 48(R0)
+	FMOVQ F17, 16(R0)
 	FMOVQ 0(R25), F17
-	FMOVQ 0(R25), F18
-	FMOVQ F18, 64(R0)
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
 	FMOVQ 0(R25), F20
-	FMOVQ F20, 80(R0)
-	FMOVQ 0(R25), F20
+	FMOVQ 0(R25), F21
+	FMOVQ 0(R25), F22
 	MOVD  128(RSP), R12
 	SUBS  $1, R12, R12
 	BLT   done25
 
 loop24:
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	VMOV  V6.B16, V23.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7eccd7 // fmla v23.2d, v6.2d, v30.2d
+	WORD  $0x6e77fca5 // fdiv v5.2d, v5.2d, v23.2d
+	VMOV  V5.B16, V6.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
-	FMOVQ 64(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
-	FMOVD F6, 0(R13)
+	FMOVD F5, 0(R13)
 	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
@@ -11697,95 +11454,80 @@ loop24:
 	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ee604 // fcmeq v4.2d, v16.2d, v30.2d
-	FMOVQ 48(R0), F21
-	WORD  $0x6e751c24 // bsl v4.16b, v1.16b, v21.16b
+	FMOVQ 16(R0), F23
+	WORD  $0x6e771c24 // bsl v4.16b, v1.16b, v23.16b
 	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	WORD  $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
-	WORD  $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
-	FMOVQ 64(R0), F22
-	WORD  $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD  $0x4e61cc32 // fmla v18.2d, v1.2d, v1.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee615 // fcmeq v21.2d, v16.2d, v30.2d
-	VMOV  V21.B16, V23.B16
-	WORD  $0x6e721c57 // bsl v23.16b, v2.16b, v18.16b
-	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	WORD  $0x4e7ee617 // fcmeq v23.2d, v16.2d, v30.2d
+	VMOV  V23.B16, V24.B16
+	WORD  $0x6e731c58 // bsl v24.16b, v2.16b, v19.16b
+	WORD  $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
 	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD  $0x4e62d673 // fadd v19.2d, v19.2d, v2.2d
-	WORD  $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
-	FMOVQ 80(R0), F24
-	WORD  $0x4e72d718 // fadd v24.2d, v24.2d, v18.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d694 // fadd v20.2d, v20.2d, v1.2d
+	WORD  $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD  $0x4e62cc55 // fmla v21.2d, v2.2d, v2.2d
+	WORD  $0x4e62cc36 // fmla v22.2d, v1.2d, v2.2d
 	FMOVQ 64(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
-	VMOV  V4.B16, V21.B16
-	VMOV  V23.B16, V18.B16
+	VMOV  V4.B16, V23.B16
+	VMOV  V24.B16, V19.B16
 	FMOVD 0(R3), F1
 	FMOVD 8(R3), F2
 	FMOVD 16(R3), F3
 	FMOVD 24(R3), F4
-	FMOVD 32(R3), F23
+	FMOVD 32(R3), F24
 	FMOVD 40(R3), F25
 	FMOVD 48(R3), F26
 	FMOVD 56(R3), F27
 	WORD  $0x4e70d43c // fadd v28.2d, v1.2d, v16.2d
-	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	FMOVQ F21, 48(R0)
-	WORD  $0x6e70dc35 // fmul v21.2d, v1.2d, v16.2d
+	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
+	FMOVQ F23, 16(R0)
+	WORD  $0x6e70dc37 // fmul v23.2d, v1.2d, v16.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x6efee6b5 // fcmgt v21.2d, v21.2d, v30.2d
-	WORD  $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
-	WORD  $0x6e62dc35 // fmul v21.2d, v1.2d, v2.2d
-	WORD  $0x4e71d47d // fadd v29.2d, v3.2d, v17.2d
-	WORD  $0x4e75d7bd // fadd v29.2d, v29.2d, v21.2d
-	WORD  $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
-	FMOVQ F22, 64(R0)
-	WORD  $0x4e63d476 // fadd v22.2d, v3.2d, v3.2d
-	WORD  $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD  $0x6e75dc55 // fmul v21.2d, v2.2d, v21.2d
-	WORD  $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD  $0x4ef2d6f5 // fsub v21.2d, v23.2d, v18.2d
-	WORD  $0x6e70dc36 // fmul v22.2d, v1.2d, v16.2d
+	WORD  $0x6efee6f7 // fcmgt v23.2d, v23.2d, v30.2d
+	WORD  $0x4e221ee2 // and v2.16b, v23.16b, v2.16b
+	VMOV  V3.B16, V23.B16
+	WORD  $0x4e61cc57 // fmla v23.2d, v2.2d, v1.2d
+	WORD  $0x4e71d6fd // fadd v29.2d, v23.2d, v17.2d
+	WORD  $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD  $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
+	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD  $0x4ef3d703 // fsub v3.2d, v24.2d, v19.2d
+	WORD  $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x6efee6d6 // fcmgt v22.2d, v22.2d, v30.2d
-	WORD  $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
-	WORD  $0x6e75dc36 // fmul v22.2d, v1.2d, v21.2d
-	WORD  $0x4e73d737 // fadd v23.2d, v25.2d, v19.2d
-	WORD  $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
-	WORD  $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
-	FMOVQ F24, 80(R0)
-	WORD  $0x4e79d738 // fadd v24.2d, v25.2d, v25.2d
-	WORD  $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD  $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
-	WORD  $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
-	WORD  $0x6e79dc58 // fmul v24.2d, v2.2d, v25.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD  $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
-	WORD  $0x4e74d762 // fadd v2.2d, v27.2d, v20.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61df81 // fmul v1.2d, v28.2d, v1.2d
-	WORD  $0x6e77dfa2 // fmul v2.2d, v29.2d, v23.2d
-	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD  $0x6e64df82 // fmul v2.2d, v28.2d, v4.2d
-	WORD  $0x6e7ddfa3 // fmul v3.2d, v29.2d, v29.2d
+	WORD  $0x6efee718 // fcmgt v24.2d, v24.2d, v30.2d
+	WORD  $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	VMOV  V25.B16, V24.B16
+	WORD  $0x4e61cc78 // fmla v24.2d, v3.2d, v1.2d
+	WORD  $0x4e74d701 // fadd v1.2d, v24.2d, v20.2d
+	WORD  $0x4e7ad6ba // fadd v26.2d, v21.2d, v26.2d
+	WORD  $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD  $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
+	WORD  $0x4e7bd6d8 // fadd v24.2d, v22.2d, v27.2d
+	WORD  $0x4e79cc58 // fmla v24.2d, v2.2d, v25.2d
+	WORD  $0x4e77cc78 // fmla v24.2d, v3.2d, v23.2d
+	WORD  $0x6e78df82 // fmul v2.2d, v28.2d, v24.2d
+	WORD  $0x6e61dfa3 // fmul v3.2d, v29.2d, v1.2d
 	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD  $0x6e64df83 // fmul v3.2d, v28.2d, v4.2d
+	WORD  $0x6e7ddfa4 // fmul v4.2d, v29.2d, v29.2d
+	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
+	WORD  $0x6ee3e7e4 // fcmgt v4.2d, v31.2d, v3.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	WORD  $0x6e76df82 // fmul v2.2d, v28.2d, v22.2d
-	WORD  $0x6e77dee4 // fmul v4.2d, v23.2d, v23.2d
-	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD  $0x6e631fe4 // bsl v4.16b, v31.16b, v3.16b
+	WORD  $0x6e7adf83 // fmul v3.2d, v28.2d, v26.2d
+	WORD  $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD  $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7e4 // fcmgt v4.2d, v31.2d, v2.2d
+	WORD  $0x6ee1e7e3 // fcmgt v3.2d, v31.2d, v1.2d
 	FMOVQ 0(R25), F31
-	WORD  $0x6e621fe4 // bsl v4.16b, v31.16b, v2.16b
-	VMOV  V3.B16, V2.B16
-	VMOV  V4.B16, V3.B16
+	WORD  $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
+	VMOV  V2.B16, V1.B16
+	VMOV  V4.B16, V2.B16
 	VMOV  V28.B16, V4.B16
 	MOVD  R7, 104(RSP)
 	MOVD  72(RSP), R16
@@ -11802,34 +11544,31 @@ loop24:
 	FMOVD F13, 40(R3)
 	FMOVD F14, 48(R3)
 	FMOVD F15, 56(R3)
-	FMOVD 0(R10), F21
-	FMOVD 0(R11), F22
-	WORD  $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
-	WORD  $0x4e76e6d8 // fcmeq v24.2d, v22.2d, v22.2d
-	WORD  $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVD 0(R10), F23
+	FMOVD 0(R11), F24
+	WORD  $0x4e77e6f9 // fcmeq v25.2d, v23.2d, v23.2d
+	WORD  $0x4e78e71a // fcmeq v26.2d, v24.2d, v24.2d
+	WORD  $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee518 // fcmeq v24.2d, v8.2d, v30.2d
-	WORD  $0x6e691eb8 // bsl v24.16b, v21.16b, v9.16b
-	WORD  $0x4ef8d6a9 // fsub v9.2d, v21.2d, v24.2d
-	WORD  $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
+	WORD  $0x4e7ee51a // fcmeq v26.2d, v8.2d, v30.2d
+	WORD  $0x6e691efa // bsl v26.16b, v23.16b, v9.16b
+	WORD  $0x4efad6e9 // fsub v9.2d, v23.2d, v26.2d
+	WORD  $0x4e291f29 // and v9.16b, v25.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
-	WORD  $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee515 // fcmeq v21.2d, v8.2d, v30.2d
-	WORD  $0x6e6c1ed5 // bsl v21.16b, v22.16b, v12.16b
-	WORD  $0x4ef5d6cc // fsub v12.2d, v22.2d, v21.2d
-	WORD  $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD  $0x4e7ee517 // fcmeq v23.2d, v8.2d, v30.2d
+	WORD  $0x6e6c1f17 // bsl v23.16b, v24.16b, v12.16b
+	WORD  $0x4ef7d70c // fsub v12.2d, v24.2d, v23.2d
+	WORD  $0x4e2c1f2c // and v12.16b, v25.16b, v12.16b
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD  $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
-	WORD  $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4e3e1ee9 // and v9.16b, v23.16b, v30.16b
+	WORD  $0x4e3e1f29 // and v9.16b, v25.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V24.B16, V9.B16
-	VMOV  V21.B16, V12.B16
+	VMOV  V26.B16, V9.B16
+	VMOV  V23.B16, V12.B16
 	MOVD  80(RSP), R16
 	SUB   R16, R10, R10
 	MOVD  88(RSP), R16
@@ -11889,18 +11628,15 @@ loop26:
 	WORD  $0x4ef3d609 // fsub v9.2d, v16.2d, v19.2d
 	WORD  $0x4e291e49 // and v9.16b, v18.16b, v9.16b
 	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
-	WORD  $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ee510 // fcmeq v16.2d, v8.2d, v30.2d
 	WORD  $0x6e6c1e30 // bsl v16.16b, v17.16b, v12.16b
 	WORD  $0x4ef0d62c // fsub v12.2d, v17.2d, v16.2d
 	WORD  $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD  $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD  $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	WORD  $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD  $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
 	FMOVQ 64(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -11938,22 +11674,28 @@ join22:
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
 	BNE   skip28
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	VMOV  V6.B16, V8.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
+	WORD  $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
+	VMOV  V5.B16, V6.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee5e7e6 // fcmgt v6.2d, v31.2d, v5.2d
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee4c5 // fcmgt v5.2d, v6.2d, v30.2d
-	FMOVQ 64(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	WORD  $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1ca6 // bsl v6.16b, v5.16b, v30.16b
+	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
-	FMOVD F6, 0(R3)
+	FMOVD F5, 0(R3)
 	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
@@ -11961,20 +11703,26 @@ join22:
 	VMOV  V1.B16, V5.B16
 	VMOV  V4.B16, V7.B16
 	MOVD  R3, 112(RSP)
-	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
+	VMOV  V6.B16, V1.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7eccc1 // fmla v1.2d, v6.2d, v30.2d
+	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VMOV  V1.B16, V2.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee1e7e2 // fcmgt v2.2d, v31.2d, v1.2d
+	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
-	FMOVQ 64(R25), F30
-	WORD  $0x6efee441 // fcmgt v1.2d, v2.2d, v30.2d
-	FMOVQ 64(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	FMOVQ 64(R25), F30
+	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
+	FMOVQ 64(R25), F31
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
-	WORD  $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD  $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
 
@@ -11990,13 +11738,14 @@ done16:
 
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
-	MOVD $constants<>(SB), R25
-	MOVD t+0(FP), R0
-	MOVD lane+24(FP), R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done2
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
 
 loop1:
 	MOVD  Tile_Dst+32(R0), R2
@@ -12053,21 +11802,21 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F0
 	FMOVQ 80(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	SUBS  $1, R10, R10
 	BLT   done5
 
 loop4:
-	FSTPQ (F0, F1), 0(R9)
-	FSTPQ (F2, F3), 32(R9)
-	FSTPQ (F4, F5), 64(R9)
-	FMOVQ F6, 96(R9)
+	FSTPQ (F1, F2), 0(R9)
+	FSTPQ (F3, F4), 32(R9)
+	FSTPQ (F5, F6), 64(R9)
+	FMOVQ F7, 96(R9)
 	ADD   $112, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop4
@@ -12088,20 +11837,16 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
+	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 64(R25), F1
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	FMOVQ 64(R25), F2
 	FMOVQ 64(R25), F3
-	MOVD  R6, 40(RSP)
 	FMOVQ 64(R25), F4
+	MOVD  R6, 40(RSP)
 	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12132,116 +11877,105 @@ run7:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R9), F6
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R9), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 0(R10), F9
-	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R10), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	FMOVQ 0(R7), F13
-	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R7), F14
 	FMOVQ 0(R25), F15
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R8), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
+	FMOVQ 0(R25), F20
 	MOVD  Tile_Length+0(R0), R11
 	MUL   R3, R11, R11
 	ADD   R2, R11, R11
 	SUB   R3, R11, R11
-	FSTPQ (F13, F14), 0(R11)
-	FSTPQ (F15, F16), 32(R11)
-	FSTPQ (F17, F18), 64(R11)
-	FMOVQ F19, 96(R11)
-	VMOV  V0.B16, V20.B16
+	FSTPQ (F14, F15), 0(R11)
+	FSTPQ (F16, F17), 32(R11)
+	FSTPQ (F18, F19), 64(R11)
+	FMOVQ F20, 96(R11)
+	VMOV  V1.B16, V21.B16
 	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	VMOV  V6.B16, V22.B16
+	WORD  $0x4e60ccd6 // fmla v22.2d, v6.2d, v0.2d
+	WORD  $0x6e76fca5 // fdiv v5.2d, v5.2d, v22.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
 	FMOVQ 64(R25), F30
-	WORD  $0x6efee4a4 // fcmgt v4.2d, v5.2d, v30.2d
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 64(R25), F31
-	WORD  $0x6e651fe4 // bsl v4.16b, v31.16b, v5.16b
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c85 // bsl v5.16b, v4.16b, v30.16b
+	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R12
 	FMOVQ F5, 0(R12)
-	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e64dc66 // fmul v6.2d, v3.2d, v4.2d
 	MOVD  40(RSP), R12
-	VMOV  V1.B16, V4.B16
+	VMOV  V2.B16, V5.B16
 	MOVD  R12, 48(RSP)
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD  $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
-	WORD  $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
-	WORD  $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
-	WORD  $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
-	WORD  $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	FMOVQ 0(R7), F2
+	FMOVQ 0(R8), F3
+	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD  $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
+	WORD  $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	WORD  $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
 	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	WORD  $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
+	WORD  $0x4e63cc54 // fmla v20.2d, v2.2d, v3.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
-	FLDPQ 0(R2), (F1, F2)
-	FLDPQ 32(R2), (F3, F21)
-	FLDPQ 64(R2), (F22, F23)
-	FMOVQ 96(R2), F24
-	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD  $0x6e61de99 // fmul v25.2d, v20.2d, v1.2d
-	WORD  $0x4e6ed45a // fadd v26.2d, v2.2d, v14.2d
-	WORD  $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
-	WORD  $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD  $0x4e62d45b // fadd v27.2d, v2.2d, v2.2d
-	WORD  $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
-	WORD  $0x6e79dc39 // fmul v25.2d, v1.2d, v25.2d
-	WORD  $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD  $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
-	WORD  $0x6e75de99 // fmul v25.2d, v20.2d, v21.2d
-	WORD  $0x4e71d6db // fadd v27.2d, v22.2d, v17.2d
-	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
-	WORD  $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
-	WORD  $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
-	WORD  $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD  $0x6e76dc36 // fmul v22.2d, v1.2d, v22.2d
-	WORD  $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
-	WORD  $0x4e73d702 // fadd v2.2d, v24.2d, v19.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	WORD  $0x6e7bdf42 // fmul v2.2d, v26.2d, v27.2d
-	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD  $0x6e63dc02 // fmul v2.2d, v0.2d, v3.2d
-	WORD  $0x6e7adf43 // fmul v3.2d, v26.2d, v26.2d
+	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 32(R2), (F4, F22)
+	FLDPQ 64(R2), (F23, F24)
+	FMOVQ 96(R2), F25
+	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	VMOV  V3.B16, V26.B16
+	WORD  $0x4e75cc5a // fmla v26.2d, v2.2d, v21.2d
+	WORD  $0x4e6fd75b // fadd v27.2d, v26.2d, v15.2d
+	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD  $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD  $0x4ef1d6c3 // fsub v3.2d, v22.2d, v17.2d
+	VMOV  V23.B16, V22.B16
+	WORD  $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
+	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
+	WORD  $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
+	WORD  $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD  $0x4e63ced8 // fmla v24.2d, v22.2d, v3.2d
+	WORD  $0x4e79d696 // fadd v22.2d, v20.2d, v25.2d
+	WORD  $0x4e77cc56 // fmla v22.2d, v2.2d, v23.2d
+	WORD  $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
+	WORD  $0x6e76dc22 // fmul v2.2d, v1.2d, v22.2d
+	WORD  $0x6e7cdf63 // fmul v3.2d, v27.2d, v28.2d
 	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	WORD  $0x6e77dc02 // fmul v2.2d, v0.2d, v23.2d
-	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7f5 // fcmgt v21.2d, v31.2d, v2.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
-	VMOV  V3.B16, V2.B16
-	VMOV  V21.B16, V3.B16
+	WORD  $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
+	WORD  $0x6e7bdf64 // fmul v4.2d, v27.2d, v27.2d
+	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x6e78dc23 // fmul v3.2d, v1.2d, v24.2d
+	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
+	WORD  $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
+	WORD  $0x6ee3e416 // fcmgt v22.2d, v0.2d, v3.2d
+	WORD  $0x6e631c16 // bsl v22.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V3.B16
+	VMOV  V22.B16, V4.B16
 	MOVD  R6, 40(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
@@ -12249,22 +11983,19 @@ loop10:
 	ADD   R16, R7, R7
 	MOVD  24(RSP), R16
 	ADD   R16, R8, R8
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FSTPQ (F10, F11), 64(R2)
-	FMOVQ F12, 96(R2)
-	FMOVQ 0(R9), F21
-	FMOVQ 0(R10), F22
-	WORD  $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
-	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
-	WORD  $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	WORD  $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
-	WORD  $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
-	WORD  $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FSTPQ (F11, F12), 64(R2)
+	FMOVQ F13, 96(R2)
+	FMOVQ 0(R9), F22
+	FMOVQ 0(R10), F23
+	WORD  $0x4ee7d6d6 // fsub v22.2d, v22.2d, v7.2d
+	WORD  $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD  $0x4e76cec9 // fmla v9.2d, v22.2d, v22.2d
+	WORD  $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
 	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD  $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD  $0x4e77ceec // fmla v12.2d, v23.2d, v23.2d
+	WORD  $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -12292,34 +12023,31 @@ skip9:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R9), F6
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R9), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 0(R10), F9
-	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R10), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
 	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done13
 
 loop12:
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FSTPQ (F10, F11), 64(R2)
-	FMOVQ F12, 96(R2)
-	FMOVQ 0(R9), F13
-	FMOVQ 0(R10), F14
-	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD  $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
-	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD  $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FSTPQ (F11, F12), 64(R2)
+	FMOVQ F13, 96(R2)
+	FMOVQ 0(R9), F14
+	FMOVQ 0(R10), F15
+	WORD  $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD  $0x4e6ecdc9 // fmla v9.2d, v14.2d, v14.2d
+	WORD  $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
 	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e6fcdec // fmla v12.2d, v15.2d, v15.2d
+	WORD  $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -12352,38 +12080,46 @@ join8:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip14
-	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	VMOV  V6.B16, V1.B16
+	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
+	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VMOV  V1.B16, V5.B16
+	WORD  $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee0e7e4 // fcmgt v4.2d, v31.2d, v0.2d
+	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e601fe4 // bsl v4.16b, v31.16b, v0.16b
+	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
 	FMOVQ 64(R25), F30
-	WORD  $0x6efee480 // fcmgt v0.2d, v4.2d, v30.2d
+	WORD  $0x6efee425 // fcmgt v5.2d, v1.2d, v30.2d
 	FMOVQ 64(R25), F31
-	WORD  $0x6e641fe0 // bsl v0.16b, v31.16b, v4.16b
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
+	WORD  $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c04 // bsl v4.16b, v0.16b, v30.16b
+	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
 	MOVD  48(RSP), R2
-	FMOVQ F4, 0(R2)
-	WORD  $0x6ee1f840 // fsqrt v0.2d, v2.2d
-	WORD  $0x6ee1f862 // fsqrt v2.2d, v3.2d
-	WORD  $0x6e62dc05 // fmul v5.2d, v0.2d, v2.2d
+	FMOVQ F1, 0(R2)
+	WORD  $0x6ee1f861 // fsqrt v1.2d, v3.2d
+	WORD  $0x6ee1f883 // fsqrt v3.2d, v4.2d
+	WORD  $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
 	MOVD  40(RSP), R2
-	VMOV  V1.B16, V4.B16
+	VMOV  V2.B16, V5.B16
 	MOVD  R2, 48(RSP)
-	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	VMOV  V6.B16, V1.B16
+	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
+	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VMOV  V1.B16, V2.B16
+	WORD  $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee0e7e1 // fcmgt v1.2d, v31.2d, v0.2d
+	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e601fe1 // bsl v1.16b, v31.16b, v0.16b
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
 	FMOVQ 64(R25), F30
-	WORD  $0x6efee420 // fcmgt v0.2d, v1.2d, v30.2d
+	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 64(R25), F31
-	WORD  $0x6e611fe0 // bsl v0.16b, v31.16b, v1.16b
-	WORD  $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R2
 	FMOVQ F1, 0(R2)
 
@@ -12455,24 +12191,24 @@ loop15:
 	BEQ   skip17
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F0
 	FMOVQ 80(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	SUBS  $1, R10, R10
 	BLT   done19
 
 loop18:
-	FMOVD F0, 0(R9)
-	FMOVD F1, 8(R9)
-	FMOVD F2, 16(R9)
-	FMOVD F3, 24(R9)
-	FMOVD F4, 32(R9)
-	FMOVD F5, 40(R9)
-	FMOVD F6, 48(R9)
+	FMOVD F1, 0(R9)
+	FMOVD F2, 8(R9)
+	FMOVD F3, 16(R9)
+	FMOVD F4, 24(R9)
+	FMOVD F5, 32(R9)
+	FMOVD F6, 40(R9)
+	FMOVD F7, 48(R9)
 	ADD   $56, R9, R9
 	SUBS  $1, R10, R10
 	BGE   loop18
@@ -12493,20 +12229,16 @@ skip17:
 
 skip20:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
+	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 64(R25), F1
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	FMOVQ 64(R25), F2
 	FMOVQ 64(R25), F3
-	MOVD  R6, 104(RSP)
 	FMOVQ 64(R25), F4
+	MOVD  R6, 104(RSP)
 	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12537,122 +12269,111 @@ run21:
 	MOVD  R10, R10
 	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R9), F6
-	FMOVQ 0(R25), F7
+	FMOVD 0(R9), F7
 	FMOVQ 0(R25), F8
-	FMOVD 0(R10), F9
-	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F9
+	FMOVD 0(R10), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	FMOVD 0(R7), F13
-	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F13
+	FMOVD 0(R7), F14
 	FMOVQ 0(R25), F15
-	FMOVD 0(R8), F16
-	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F16
+	FMOVD 0(R8), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
+	FMOVQ 0(R25), F20
 	MOVD  Tile_Length+0(R0), R11
 	MUL   R3, R11, R11
 	ADD   R2, R11, R11
 	SUB   R3, R11, R11
-	FMOVD F13, 0(R11)
-	FMOVD F14, 8(R11)
-	FMOVD F15, 16(R11)
-	FMOVD F16, 24(R11)
-	FMOVD F17, 32(R11)
-	FMOVD F18, 40(R11)
-	FMOVD F19, 48(R11)
-	VMOV  V0.B16, V20.B16
+	FMOVD F14, 0(R11)
+	FMOVD F15, 8(R11)
+	FMOVD F16, 16(R11)
+	FMOVD F17, 24(R11)
+	FMOVD F18, 32(R11)
+	FMOVD F19, 40(R11)
+	FMOVD F20, 48(R11)
+	VMOV  V1.B16, V21.B16
 	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done25
 
 loop24:
-	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	VMOV  V6.B16, V22.B16
+	WORD  $0x4e60ccd6 // fmla v22.2d, v6.2d, v0.2d
+	WORD  $0x6e76fca5 // fdiv v5.2d, v5.2d, v22.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee4e7e5 // fcmgt v5.2d, v31.2d, v4.2d
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e641fe5 // bsl v5.16b, v31.16b, v4.16b
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
 	FMOVQ 64(R25), F30
-	WORD  $0x6efee4a4 // fcmgt v4.2d, v5.2d, v30.2d
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 64(R25), F31
-	WORD  $0x6e651fe4 // bsl v4.16b, v31.16b, v5.16b
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c85 // bsl v5.16b, v4.16b, v30.16b
+	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R12
 	FMOVD F5, 0(R12)
-	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x6e64dc66 // fmul v6.2d, v3.2d, v4.2d
 	MOVD  104(RSP), R12
-	VMOV  V1.B16, V4.B16
+	VMOV  V2.B16, V5.B16
 	MOVD  R12, 112(RSP)
-	FMOVD 0(R7), F1
-	FMOVD 0(R8), F2
-	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD  $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
-	WORD  $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
-	WORD  $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
-	WORD  $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
-	WORD  $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	FMOVD 0(R7), F2
+	FMOVD 0(R8), F3
+	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD  $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
+	WORD  $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
+	WORD  $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
 	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD  $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	WORD  $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
+	WORD  $0x4e63cc54 // fmla v20.2d, v2.2d, v3.2d
 	FMOVQ 64(R25), F30
-	WORD  $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
-	FMOVD 0(R2), F1
-	FMOVD 8(R2), F2
-	FMOVD 16(R2), F3
-	FMOVD 24(R2), F21
-	FMOVD 32(R2), F22
-	FMOVD 40(R2), F23
-	FMOVD 48(R2), F24
-	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD  $0x6e61de99 // fmul v25.2d, v20.2d, v1.2d
-	WORD  $0x4e6ed45a // fadd v26.2d, v2.2d, v14.2d
-	WORD  $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
-	WORD  $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD  $0x4e62d45b // fadd v27.2d, v2.2d, v2.2d
-	WORD  $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
-	WORD  $0x6e79dc39 // fmul v25.2d, v1.2d, v25.2d
-	WORD  $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD  $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
-	WORD  $0x6e75de99 // fmul v25.2d, v20.2d, v21.2d
-	WORD  $0x4e71d6db // fadd v27.2d, v22.2d, v17.2d
-	WORD  $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD  $0x4e72d6f7 // fadd v23.2d, v23.2d, v18.2d
-	WORD  $0x4e76d6dc // fadd v28.2d, v22.2d, v22.2d
-	WORD  $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
-	WORD  $0x6e79deb9 // fmul v25.2d, v21.2d, v25.2d
-	WORD  $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD  $0x6e76dc36 // fmul v22.2d, v1.2d, v22.2d
-	WORD  $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD  $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
-	WORD  $0x4e73d702 // fadd v2.2d, v24.2d, v19.2d
-	WORD  $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	WORD  $0x6e7bdf42 // fmul v2.2d, v26.2d, v27.2d
-	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD  $0x6e63dc02 // fmul v2.2d, v0.2d, v3.2d
-	WORD  $0x6e7adf43 // fmul v3.2d, v26.2d, v26.2d
+	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
+	FMOVD 0(R2), F2
+	FMOVD 8(R2), F3
+	FMOVD 16(R2), F4
+	FMOVD 24(R2), F22
+	FMOVD 32(R2), F23
+	FMOVD 40(R2), F24
+	FMOVD 48(R2), F25
+	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	VMOV  V3.B16, V26.B16
+	WORD  $0x4e75cc5a // fmla v26.2d, v2.2d, v21.2d
+	WORD  $0x4e6fd75b // fadd v27.2d, v26.2d, v15.2d
+	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD  $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
+	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD  $0x4ef1d6c3 // fsub v3.2d, v22.2d, v17.2d
+	VMOV  V23.B16, V22.B16
+	WORD  $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
+	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
+	WORD  $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
+	WORD  $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD  $0x4e63ced8 // fmla v24.2d, v22.2d, v3.2d
+	WORD  $0x4e79d696 // fadd v22.2d, v20.2d, v25.2d
+	WORD  $0x4e77cc56 // fmla v22.2d, v2.2d, v23.2d
+	WORD  $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
+	WORD  $0x6e76dc22 // fmul v2.2d, v1.2d, v22.2d
+	WORD  $0x6e7cdf63 // fmul v3.2d, v27.2d, v28.2d
 	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7e3 // fcmgt v3.2d, v31.2d, v2.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e621fe3 // bsl v3.16b, v31.16b, v2.16b
-	WORD  $0x6e77dc02 // fmul v2.2d, v0.2d, v23.2d
-	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	WORD  $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6ee2e7f5 // fcmgt v21.2d, v31.2d, v2.2d
-	FMOVQ 0(R25), F31
-	WORD  $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
-	VMOV  V3.B16, V2.B16
-	VMOV  V21.B16, V3.B16
+	WORD  $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
+	WORD  $0x6e7bdf64 // fmul v4.2d, v27.2d, v27.2d
+	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD  $0x6e78dc23 // fmul v3.2d, v1.2d, v24.2d
+	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
+	WORD  $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
+	WORD  $0x6ee3e416 // fcmgt v22.2d, v0.2d, v3.2d
+	WORD  $0x6e631c16 // bsl v22.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V3.B16
+	VMOV  V22.B16, V4.B16
 	MOVD  R6, 104(RSP)
 	MOVD  72(RSP), R16
 	ADD   R16, R6, R6
@@ -12660,25 +12381,22 @@ loop24:
 	ADD   R16, R7, R7
 	MOVD  88(RSP), R16
 	ADD   R16, R8, R8
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD F9, 24(R2)
-	FMOVD F10, 32(R2)
-	FMOVD F11, 40(R2)
-	FMOVD F12, 48(R2)
-	FMOVD 0(R9), F21
-	FMOVD 0(R10), F22
-	WORD  $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
-	WORD  $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
-	WORD  $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	WORD  $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
-	WORD  $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
-	WORD  $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	FMOVD F7, 0(R2)
+	FMOVD F8, 8(R2)
+	FMOVD F9, 16(R2)
+	FMOVD F10, 24(R2)
+	FMOVD F11, 32(R2)
+	FMOVD F12, 40(R2)
+	FMOVD F13, 48(R2)
+	FMOVD 0(R9), F22
+	FMOVD 0(R10), F23
+	WORD  $0x4ee7d6d6 // fsub v22.2d, v22.2d, v7.2d
+	WORD  $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD  $0x4e76cec9 // fmla v9.2d, v22.2d, v22.2d
+	WORD  $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
 	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD  $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD  $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD  $0x4e77ceec // fmla v12.2d, v23.2d, v23.2d
+	WORD  $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
 	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  88(RSP), R16
@@ -12706,37 +12424,34 @@ skip23:
 	MOVD  R10, R10
 	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R9), F6
-	FMOVQ 0(R25), F7
+	FMOVD 0(R9), F7
 	FMOVQ 0(R25), F8
-	FMOVD 0(R10), F9
-	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F9
+	FMOVD 0(R10), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
 	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done27
 
 loop26:
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD F9, 24(R2)
-	FMOVD F10, 32(R2)
-	FMOVD F11, 40(R2)
-	FMOVD F12, 48(R2)
-	FMOVD 0(R9), F13
-	FMOVD 0(R10), F14
-	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD  $0x4ee9d5ce // fsub v14.2d, v14.2d, v9.2d
-	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD  $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	FMOVD F7, 0(R2)
+	FMOVD F8, 8(R2)
+	FMOVD F9, 16(R2)
+	FMOVD F10, 24(R2)
+	FMOVD F11, 32(R2)
+	FMOVD F12, 40(R2)
+	FMOVD F13, 48(R2)
+	FMOVD 0(R9), F14
+	FMOVD 0(R10), F15
+	WORD  $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD  $0x4e6ecdc9 // fmla v9.2d, v14.2d, v14.2d
+	WORD  $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
 	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD  $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD  $0x4e6fcdec // fmla v12.2d, v15.2d, v15.2d
+	WORD  $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
 	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  88(RSP), R16
@@ -12769,38 +12484,46 @@ join22:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip28
-	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	VMOV  V6.B16, V1.B16
+	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
+	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VMOV  V1.B16, V5.B16
+	WORD  $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee0e7e4 // fcmgt v4.2d, v31.2d, v0.2d
+	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e601fe4 // bsl v4.16b, v31.16b, v0.16b
+	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
 	FMOVQ 64(R25), F30
-	WORD  $0x6efee480 // fcmgt v0.2d, v4.2d, v30.2d
+	WORD  $0x6efee425 // fcmgt v5.2d, v1.2d, v30.2d
 	FMOVQ 64(R25), F31
-	WORD  $0x6e641fe0 // bsl v0.16b, v31.16b, v4.16b
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
+	WORD  $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c04 // bsl v4.16b, v0.16b, v30.16b
+	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
 	MOVD  112(RSP), R2
-	FMOVD F4, 0(R2)
-	WORD  $0x6ee1f840 // fsqrt v0.2d, v2.2d
-	WORD  $0x6ee1f862 // fsqrt v2.2d, v3.2d
-	WORD  $0x6e62dc05 // fmul v5.2d, v0.2d, v2.2d
+	FMOVD F1, 0(R2)
+	WORD  $0x6ee1f861 // fsqrt v1.2d, v3.2d
+	WORD  $0x6ee1f883 // fsqrt v3.2d, v4.2d
+	WORD  $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
 	MOVD  104(RSP), R2
-	VMOV  V1.B16, V4.B16
+	VMOV  V2.B16, V5.B16
 	MOVD  R2, 112(RSP)
-	WORD  $0x6e65fc80 // fdiv v0.2d, v4.2d, v5.2d
+	VMOV  V6.B16, V1.B16
+	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
+	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	VMOV  V1.B16, V2.B16
+	WORD  $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6ee0e7e1 // fcmgt v1.2d, v31.2d, v0.2d
+	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
-	WORD  $0x6e601fe1 // bsl v1.16b, v31.16b, v0.16b
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
 	FMOVQ 64(R25), F30
-	WORD  $0x6efee420 // fcmgt v0.2d, v1.2d, v30.2d
+	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 64(R25), F31
-	WORD  $0x6e611fe0 // bsl v0.16b, v31.16b, v1.16b
-	WORD  $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
+	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R2
 	FMOVD F1, 0(R2)
 

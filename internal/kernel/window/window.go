@@ -33,16 +33,6 @@ type Queue interface {
 	Clone() Queue
 }
 
-// Params are the settings of a statistic, in the order in which the assembly reads them.
-type Params struct {
-	MinCount float64 // only a Roller applies it
-	Lost     float64 // degrees of freedom: 1 for a sample, 0 for a population
-	Scale    float64 // a power of two, which keeps the sum of a mean in range
-	Fraction float64 // of a quantile
-	Nothing  uint64  // an integer extreme of nothing
-	length   float64 // Tile.Length
-}
-
 // A Family is a statistic of float64s or of int64s.
 type Family struct {
 	NewQueue func(p *Params) Queue
@@ -89,7 +79,7 @@ func (s *summarizer) Start(t *Tile, lanes int) int {
 	const streakParts = 3 // what a mean keeps of the equal elements that end a run
 	parts := s.family.parts
 	s.kernels = s.family.vectors
-	if s.family.dense != nil && t.Params.MinCount == float64(t.Length) && t.Length > 1 {
+	if s.family.dense != nil && t.Params.isDense {
 		s.kernels, parts = s.family.dense, parts-1
 	}
 	t.LaneBytes, s.hasRun = 8*(parts*t.Length+streakParts), false
