@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
@@ -28,11 +27,7 @@ func Histogram[T mat.Element](dst *Dense[int64], a *Dense[T], edges *Dense[float
 	if found {
 		op.Histogram.BadEdge(&c.Check, bad)
 	}
-	k := kernel{"bins", "count_bins"}.of(elem.Float64)
-	if x.Kind.IsInt() {
-		k = kernel{"bins", "count_bins"}.of(elem.Int64)
-	}
-	return countTo(c, k, dst, shape, x, list)
+	return countTo(c, kernel{"bins", "count_bins"}, dst, shape, x, list)
 }
 
 // countTo ends a count whose arguments have been checked.
@@ -44,11 +39,10 @@ func countTo(c *call, k kernel, dst *Dense[int64], shape []int, x, edges view) (
 	x, edges = c.detach(c.contiguous(x), out), c.detach(edges, out)
 	c.inRowMajor(out, func(counts view) {
 		c.setBytes(counts.Address, 0, counts.bytes())
-		p := params{counts.Address}
-		p.anyArray(x)
-		p.words(edges.Address)
+		p := params{counts.Address, x.Address, edges.Address}
 		p.ints(x.Len(), shape[0])
-		c.start(k, min(ceilDiv(x.Len(), blockThreads), 2*busyBlocks), p) // each block adds its own counts in the end
+		const fewestPacks = 8 // for a thread, since each block adds its own counts in the end
+		c.start(k.of(x.Kind), min(ceilDiv(x.bytes(), fewestPacks*packBytes*blockThreads), 2*busyBlocks), p)
 	})
 	return finish(c, dst)
 }

@@ -74,6 +74,16 @@ var groupKernels = map[op.Statistic]string{
 	op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",
 }
 
+// findStarts returns where each group starts among sorted keys, and where the last ends.
+func (c *call) findStarts(keys view, groups int) view {
+	starts := c.temporary(elem.Int64, []int{groups + 1})
+	p := params{starts.Address}
+	p.anyArray(keys)
+	p.ints(keys.Len(), groups+1)
+	c.each(kernel{"group", "find_starts"}, groups+1, p)
+	return starts
+}
+
 // foldByKey sorts the keys alone, builds the tree of group.cu a level at a time, and queries it.
 func (c *call) foldByKey(g *grouping) {
 	steps, keyBits, wide := g.keys.Len(), bits.Len(uint(g.groups-1)), elem.Float64
@@ -83,6 +93,7 @@ func (c *call) foldByKey(g *grouping) {
 	sorted := sortedLanes{c.clone(g.keys), c.temporary(elem.Int64, g.keys.Shape)}
 	c.apply(kernel{"cast", "arange"}.of(elem.Int64), sorted.positions, numbering(g.keys.Shape))
 	sorted = c.sortKeys(sorted, keyBits)
+	starts := c.findStarts(sorted.keys, g.groups)
 
 	src, skip, lanes := c.detach(c.contiguous(g.src), g.out), c.rowMajorMarks(g.skip), g.src.Len()/steps
 	k := kernel{"group", groupKernels[g.Statistic]}.of(wide)
@@ -93,7 +104,7 @@ func (c *call) foldByKey(g *grouping) {
 		launch := func(level, eachLane int) {
 			p := newParams()
 			p.anyArray(flat, src, skip, sorted.keys)
-			p.words(sorted.positions.Address, nodes)
+			p.words(sorted.positions.Address, starts.Address, nodes)
 			p.ints(stateBytes, steps, g.groups, level, lanes*eachLane)
 			p.flags(g.Has(op.SkipNaN))
 			p.words(rounded.as(wide).value, math.Float64bits(g.LostDegrees()))

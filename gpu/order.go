@@ -92,6 +92,10 @@ func SearchSorted[T mat.Element](dst *Dense[int64], sorted, values *Dense[T], si
 	if c.Err != nil || out.Len() == 0 {
 		return finish(c, dst)
 	}
+	if lists.Len() == 0 {
+		c.fill(out, scalar(out.Kind, elem.Int(0)))
+		return finish(c, dst)
+	}
 	last, eachList := len(lists.Shape)-1, x.Len()
 	if last > 0 {
 		eachList = x.Shape[last]
@@ -102,7 +106,8 @@ func SearchSorted[T mat.Element](dst *Dense[int64], sorted, values *Dense[T], si
 		p.words(flat.Address, lists.Address, x.Address)
 		p.ints(x.Len(), lists.Shape[last], int(side))
 		p.divisor(eachList)
-		c.each(kernel{"order", "search"}.of(x.Kind), x.Len(), p)
+		const valuesOfAThread = 4 // more threads would find nothing to do
+		c.each(kernel{"order", "search"}.of(x.Kind), ceilDiv(x.Len(), valuesOfAThread), p)
 	})
 	return finish(c, dst)
 }

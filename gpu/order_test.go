@@ -61,15 +61,18 @@ func orders[T mat.Element](r *rig) {
 		wantSameArray(r, "its inverse "+what, index, wantIndex)
 		wantSameArray(r, "its counts "+what, counts, wantCounts)
 
-		lists := twinsOf[T](r, nil, r.anyPlacement(), [][]int{{37}, layout.WithLength(shape, len(shape)-1, 9)}[r.IntN(2)]...)
+		lists := twinsOf[T](r, nil, r.anyPlacement(), [][]int{{[]int{0, 1, 37, 64}[r.IntN(4)]}, layout.WithLength(shape, len(shape)-1, 9)}[r.IntN(2)]...)
 		mat.Must(gpu.Sort(lists.device, lists.device, -1, order.Ascending))
 		mat.Must(order.Sort(lists.host, lists.host, -1, order.Ascending))
 		lists.agree(r, "Sort in place "+what)
 		wantSameArray(r, "SearchSorted "+what, mat.Must(gpu.SearchSorted(nil, lists.device, a.device, side)), mat.Must(order.SearchSorted(nil, lists.host, a.host, side)))
 		wantSameArray(r, "Sort "+what, mat.Must(gpu.Sort(nil, a.device, axis, d)), mat.Must(order.Sort(nil, a.host, axis, d)))
 
-		edges := uploaded(r, mat.Vector([]float64{math.Inf(-1), -1 << 63, -1, 0, 0, 0.5, 3, 1 << 53, 1 << 63, math.Inf(1)}[r.IntN(3):][:5+r.IntN(4)]))
-		wantSameArray(r, "Histogram "+what, mat.Must(gpu.Histogram(nil, a.device, edges.device)), mat.Must(group.Histogram(nil, a.host, edges.host)))
+		uneven := []float64{math.Inf(-1), -1 << 63, -1, 0, 0, 0.5, 3, 1 << 53, 1 << 63, math.Inf(1)}[r.IntN(3):][:5+r.IntN(4)]
+		for _, list := range [][]float64{uneven, {-3, -2, -1, 0, 1, 2, 3}} {
+			edges := uploaded(r, mat.Vector(list))
+			wantSameArray(r, "Histogram "+what, mat.Must(gpu.Histogram(nil, a.device, edges.device)), mat.Must(group.Histogram(nil, a.host, edges.host)))
+		}
 	})
 }
 

@@ -80,7 +80,7 @@ func (c *call) code(name string, elements view, s sortedLanes, descends bool) {
 	p.words(elements.Address, s.keys.Address, s.positions.Address, uint64(elements.Len()))
 	p.flags(descends)
 	p.divisor(s.steps())
-	c.each(kernel{"order", name}.of(elements.Kind), elements.Len(), p)
+	c.each(kernel{"order", name}.of(elements.Kind), ceilDiv(s.keys.bytes(), packBytes), p)
 }
 
 // sortKeys sorts by so many low bits, stably. The result may be in s or in other arrays.
@@ -94,7 +94,11 @@ func (c *call) sortKeys(s sortedLanes, bits int) sortedLanes {
 		p, room := newParams(), powerOfTwoFor(steps)
 		p.words(s.keys.Address, s.positions.Address)
 		p.ints(lanes, steps, log2(room))
-		c.start(named("sort_short"), min(ceilDiv(lanes, sortTile/room), maxStridingBlocks), p)
+		k := named("sort_short")
+		if s.positions.Address != 0 {
+			k = named("sort_short_placed")
+		}
+		c.start(k, min(ceilDiv(lanes, sortTile/room), maxStridingBlocks), p)
 		return s
 	}
 	next, counts := sortedLanes{keys: c.temporary(s.keys.Kind, s.keys.Shape)}, c.temporary(elem.Int64, []int{lanes, tiles << digitBits})

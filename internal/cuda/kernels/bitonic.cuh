@@ -2,8 +2,23 @@
 // consecutive keys in registers, and gets the others that it meets by shuffles.
 #pragma once
 
+// A Bare key serves where nobody asks where it came from.
+template <class K> struct Bare {
+  using Key = K;
+  static constexpr bool hasPlace = false;
+  K ownKey;
+
+  DEVICE Bare(K key = 0, uint32 = 0) : ownKey(key) {}
+  DEVICE K key() const { return ownKey; }
+  DEVICE uint32 place() const { return 0; }
+  DEVICE bool operator<(const Bare& b) const { return ownKey < b.ownKey; }
+  DEVICE Bare from(int thread) const { return __shfl_sync(wholeWarp, ownKey, thread); }
+};
+
 // A Placed is a key with its place, which breaks ties.
 template <class K> struct Placed {
+  using Key = K;
+  static constexpr bool hasPlace = true;
   K ownKey;
   uint32 ownPlace;
 
@@ -15,6 +30,8 @@ template <class K> struct Placed {
 };
 
 template <> struct Placed<uint32> {
+  using Key = uint32;
+  static constexpr bool hasPlace = true;
   uint64 word;
 
   DEVICE Placed(uint32 key = 0, uint32 place = 0) : word(uint64(key) << 32 | place) {}
@@ -29,12 +46,12 @@ template <> struct Placed<uint32> {
   }
 };
 
-template <class K, int size> struct Bitonic {
+template <class Entry, int size> struct Bitonic {
   static constexpr int each = size / blockThreads;
 
-  K (&keys)[size];
+  typename Entry::Key (&keys)[size];
   uint16 (&places)[size];
-  Placed<K> own[each];
+  Entry own[each];
 
   // sort sorts each stretch of room keys, which is a power of two, and leaves in places where each
   // came from. The whole block calls it, after a barrier, and it ends with one.
@@ -50,14 +67,19 @@ template <class K, int size> struct Bitonic {
       mergeOwn(each / 2);
     }
     __syncthreads();
-    UNROLL for (int j = 0; j < each; j++) keys[first + j] = own[j].key(), places[first + j] = own[j].place();
+    UNROLL for (int j = 0; j < each; j++) put(j, first + j);
     __syncthreads();
   }
 
  private:
+  DEVICE void put(int j, int at) {
+    keys[at] = own[j].key();
+    if (Entry::hasPlace) places[at] = own[j].place();
+  }
+
   DEVICE void orderOwn(int partner) {
     UNROLL for (int j = 0; j < each; j++) {
-      const Placed<K> a = own[j], b = own[j ^ partner];
+      const Entry a = own[j], b = own[j ^ partner];
       if (j < (j ^ partner) && b < a) own[j] = b, own[j ^ partner] = a;
     }
   }
@@ -69,17 +91,17 @@ template <class K, int size> struct Bitonic {
   // meet orders the thread's keys with those of another. The first step of a merge mirrors them.
   template <bool mirrors> DEVICE void meet(int partner, int upper) {
     const int thread = threadIdx.x, other = thread ^ partner;
-    Placed<K> met[each];
+    Entry met[each];
     if (upper < warpThreads) {
       UNROLL for (int j = 0; j < each; j++) met[j] = own[j].from(other);
     } else {
       __syncthreads();
-      UNROLL for (int j = 0; j < each; j++) keys[j * blockThreads + thread] = own[j].key(), places[j * blockThreads + thread] = own[j].place();
+      UNROLL for (int j = 0; j < each; j++) put(j, j * blockThreads + thread);
       __syncthreads();
       UNROLL for (int j = 0; j < each; j++) met[j] = {keys[j * blockThreads + other], places[j * blockThreads + other]};
     }
     UNROLL for (int j = 0; j < each; j++) {
-      const Placed<K> b = met[mirrors ? each - 1 - j : j];
+      const Entry b = met[mirrors ? each - 1 - j : j];
       if ((b < own[j]) != bool(thread & upper)) own[j] = b;
     }
   }

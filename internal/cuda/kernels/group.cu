@@ -13,6 +13,7 @@ struct Grouping {
   AnyArray dst, src, skip;  // skip's data may be null
   AnyArray keys;            // sorted
   const int64* positions;   // of those
+  const int64* starts;      // of each group among those, and then the number of steps
   void* nodes;              // level after level from the first, each with the lanes side by side
   int64 stateBytes, steps, groups, level, count, skipsNaN;
   uint64 nothing;  // the bits of a Wide
@@ -98,16 +99,24 @@ template <class S> struct Lane {
     return static_cast<S*>(p.nodes) + before * p.lanes.value + number;
   }
 
-  DEVICE S element(int64 step) const {
-    int64 k = offset(p.positions[step], p.steps);
-    auto x = p.src.load<typename S::Wide>(k);
-    return (p.skipsNaN && isNaN(x)) || (p.skip.data && p.skip.load<int64>(k)) ? S{} : S::of(x);
+  DEVICE S mergedElements(int64 lo, int64 hi) const {
+    S all;
+    const int64 first = offset(0, p.steps);
+    const bool mayBeAbsent = p.skipsNaN || p.skip.data;
+    NO_UNROLL for (const int64* position = p.positions + lo; position < p.positions + hi; position++) {
+      int64 k = first + __ldg(position) * p.inner.value;
+      auto x = p.src.load<typename S::Wide>(k);
+      if (mayBeAbsent && (seldom(), (p.skipsNaN && isNaN(x)) || (p.skip.data && p.skip.load<int64>(k)))) continue;
+      all.merge(S::of(x));
+    }
+    return all;
   }
 
   DEVICE S merged(int level, int64 lo, int64 hi) const {
+    if (level == 0) return mergedElements(lo, hi);
     S all;
     const S* nodes = nodesOf(level);
-    NO_UNROLL for (int64 i = lo; i < hi; i++) all.merge(level == 0 ? element(i) : nodes[i * p.lanes.value]);
+    NO_UNROLL for (int64 i = lo; i < hi; i++) all.merge(nodes[i * p.lanes.value]);
     return all;
   }
 
@@ -133,16 +142,28 @@ template <class S> DEVICE void fold(const Grouping& p) {
     int64 i = p.lanes.quotient(k);
     Lane<S> lane{p, k - i * p.lanes.value};
     if (p.level > 0) {
+      // Nobody asks for a node that has steps of two groups.
+      int bits = fanInBits * p.level;
+      if (p.keys.load<int64>(i << bits) != p.keys.load<int64>((i + 1 << bits) - 1)) return;
       lane.nodesOf(p.level)[i * p.lanes.value] = lane.merged(p.level - 1, i * fanIn, (i + 1) * fanIn);
       return;
     }
-    int64 lo = firstFailing(0, p.steps, [&](int64 step) { return p.keys.load<int64>(step) < i; });
-    S all = lane.ofSteps(lo, firstFailing(lo, p.steps, [&](int64 step) { return p.keys.load<int64>(step) == i; }));
+    S all = lane.ofSteps(__ldg(p.starts + i), __ldg(p.starts + i + 1));
     p.dst.store(lane.offset(i, p.groups), all.isKnown(p) ? all.result(p) : fromBits<typename S::Wide>(p.nothing));
   });
 }
 
 }  // namespace
+
+struct Starts {
+  int64* starts;
+  AnyArray keys;  // sorted
+  int64 steps, count;
+};
+
+KERNEL(find_starts, Starts) {
+  eachIndex(p.count, [&](int64 group) { p.starts[group] = firstFailing(0, p.steps, [&](int64 step) { return p.keys.load<int64>(step) < group; }); });
+}
 
 #define FOLD(name, ...) KERNEL(name, Grouping) { fold<__VA_ARGS__>(p); }
 #define OF_BOTH(name, T)                                                             \

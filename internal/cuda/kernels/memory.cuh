@@ -108,6 +108,14 @@ template <int width, class T> DEVICE void storePack(T* first, int64 stride, int 
   }
 }
 
+// eachPackOfRow strides over the packs of a row of elements, and gives each with its start and its count.
+template <int width, class T, class F> DEVICE void eachPackOfRow(const T* row, int64 length, F visit) {
+  eachIndex((length + width - 1) / width, [&](int64 k) {
+    int count = lesser<int64>(width, length - k * width);
+    visit(loadPack<width>(row + k * width, 1, count), k * width, count);
+  });
+}
+
 // loadBits returns count bits of a mask, from 1 to 64, the first lowest.
 DEVICE uint64 loadBits(const void* mask, int64 first, int64 stride, int count) {
   const uint64* words = static_cast<const uint64*>(mask);

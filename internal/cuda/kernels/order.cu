@@ -13,17 +13,26 @@ struct Coding {
   Divisor steps;
 };
 
-#define CODING(name, T)                                                                                       \
-  KERNEL(encode_##T, Coding) {                                                                                \
-    eachIndex(p.count, [&](int64 k) {                                                                         \
-      static_cast<KeyOf<T>*>(p.keys)[k] = keyOf(static_cast<const T*>(p.elements)[k], p.descends, p.positions); \
-      if (p.positions) p.positions[k] = k - p.steps.quotient(k) * p.steps.value;                              \
-    });                                                                                                       \
-  }                                                                                                           \
-  KERNEL(decode_##T, Coding) {                                                                                \
-    eachIndex(p.count, [&](int64 k) { static_cast<T*>(p.elements)[k] = elementOf<T>(static_cast<const KeyOf<T>*>(p.keys)[k], p.descends); }); \
-  }
+template <class T> constexpr int codingWidth = packWidth<KeyOf<T>>;
 
+template <class T> DEVICE void encode(const Coding& p) {
+  eachPackOfRow<codingWidth<T>>(static_cast<const T*>(p.elements), p.count, [&](auto elements, int64 first, int count) {
+    Pack<KeyOf<T>, codingWidth<T>> keys;
+    UNROLL for (int i = 0; i < codingWidth<T>; i++) keys.at[i] = keyOf(elements.at[i], p.descends, p.positions);
+    storePack(static_cast<KeyOf<T>*>(p.keys) + first, 1, count, keys);
+  });
+  if (p.positions) eachIndex(p.count, [&](int64 k) { p.positions[k] = k - p.steps.quotient(k) * p.steps.value; });
+}
+
+template <class T> DEVICE void decode(const Coding& p) {
+  eachPackOfRow<codingWidth<T>>(static_cast<const KeyOf<T>*>(p.keys), p.count, [&](auto keys, int64 first, int count) {
+    Pack<T, codingWidth<T>> elements;
+    UNROLL for (int i = 0; i < codingWidth<T>; i++) elements.at[i] = elementOf<T>(keys.at[i], p.descends);
+    storePack(static_cast<T*>(p.elements) + first, 1, count, elements);
+  });
+}
+
+#define CODING(name, T) KERNEL(encode_##T, Coding) { encode<T>(p); } KERNEL(decode_##T, Coding) { decode<T>(p); }
 EACH_ELEMENT(CODING, )
 
 // Runs are the sorted keys of some lanes, in which equal ones are neighbours.
@@ -129,14 +138,36 @@ struct Search {
   Divisor eachList;  // how many values it serves
 };
 
+// A thread seeks several values at once, with the same steps and no branch, so their loads overlap.
+constexpr int soughtTogether = 4;
+
+// The NaNs of a list are last, and fail every comparison. The list is not empty.
+template <class T, bool isRight> DEVICE void search(const Search& p, int64 first) {
+  Computed<T> sought[soughtTogether];
+  const T *lists[soughtTogether], *bases[soughtTogether];
+  UNROLL for (int i = 0; i < soughtTogether; i++) {
+    int64 k = lesser(first + i * warpThreads, p.count - 1);
+    sought[i] = widen(static_cast<const T*>(p.values)[k]);
+    lists[i] = bases[i] = static_cast<const T*>(p.lists) + p.eachList.quotient(k) * p.listLen;
+  }
+  auto at = [](const T* element) { return widen(loadReadOnly<1>(element).at[0]); };
+  auto precedes = [&](const T* element, int i) { return isRight ? at(element) <= sought[i] : at(element) < sought[i]; };
+  NO_UNROLL for (int64 left = p.listLen, half; (half = left >> 1) > 0; left -= half) {
+    UNROLL for (int i = 0; i < soughtTogether; i++) bases[i] += precedes(bases[i] + half, i) ? half : 0;
+  }
+  UNROLL for (int i = 0; i < soughtTogether; i++) {
+    int64 place = bases[i] - lists[i] + precedes(bases[i], i), k = first + i * warpThreads;
+    if (isNaN(sought[i])) place = firstFailing(0, p.listLen, [&](int64 j) { return isRight || !isNaN(at(lists[i] + j)); });
+    if (k < p.count) p.dst[k] = place;
+  }
+}
+
 template <class T> DEVICE void search(const Search& p) {
-  eachIndex(p.count, [&](int64 k) {
-    const T* list = static_cast<const T*>(p.lists) + p.eachList.quotient(k) * p.listLen;
-    auto sought = keyOf(static_cast<const T*>(p.values)[k]);
-    p.dst[k] = firstFailing(0, p.listLen, [&](int64 i) {
-      auto key = keyOf(loadReadOnly<1>(list + i).at[0]);
-      return p.isRight ? key <= sought : key < sought;
-    });
+  constexpr int eachWarp = soughtTogether * warpThreads;
+  eachIndex((p.count + eachWarp - 1) / eachWarp * warpThreads, [&](uint64 thread) {
+    int64 first = thread / warpThreads * eachWarp + thread % warpThreads;
+    if (p.isRight) search<T, true>(p, first);
+    else search<T, false>(p, first);
   });
 }
 

@@ -44,6 +44,20 @@ template <class T> DEVICE T greater(T a, T b) { return a > b ? a : b; }
 DEVICE int64 gridThread() { return int64(blockIdx.x) * blockThreads + threadIdx.x; }
 DEVICE int64 gridThreads() { return int64(gridDim.x) * blockThreads; }
 
+template <class F> DEVICE void eachIndex(int64 count, F visit) {
+  NO_UNROLL for (int64 k = gridThread(); k < count; k += gridThreads()) visit(k);
+}
+
+// firstFailing returns the first index from lo to hi of which holds is false. It is true of those before, and of no others.
+template <class F> DEVICE int64 firstFailing(int64 lo, int64 hi, F holds) {
+  NO_UNROLL while (lo < hi) {
+    int64 mid = lo + (hi - lo >> 1);
+    if (holds(mid)) lo = mid + 1;
+    else hi = mid;
+  }
+  return lo;
+}
+
 // kept makes the compiler keep a value in a register, where it would work it out again at each use.
 DEVICE int kept(int value) {
   asm volatile("" : "+r"(value));

@@ -11,7 +11,7 @@ static_assert(digits == blockThreads, "a thread looks after a digit");
 
 struct ShortSort {
   void* keys;
-  int64* positions;  // may be null
+  int64* positions;  // null for bare keys
   int64 lanes, steps;
   int64 roomBits;  // a lane takes a power of two of a tile's places
 };
@@ -29,7 +29,8 @@ struct Pass {
 namespace {
 
 // The padding stays last, since a key's place breaks ties.
-template <class K> DEVICE void sortShort(const ShortSort& p) {
+template <class Entry> DEVICE void sortShort(const ShortSort& p) {
+  using K = typename Entry::Key;
   __shared__ K keys[tileKeys];
   __shared__ uint16 places[tileKeys];
   int room = 1 << p.roomBits, together = tileKeys >> p.roomBits;
@@ -42,23 +43,35 @@ template <class K> DEVICE void sortShort(const ShortSort& p) {
       keys[place] = offset(place) < 0 ? ~K(0) : static_cast<const K*>(p.keys)[offset(place)];
     }
     __syncthreads();
-    Bitonic<K, tileKeys>{keys, places}.sort(room);
+    Bitonic<Entry, tileKeys>{keys, places}.sort(room);
     int64 positions[rounds];
     UNROLL for (int round = 0; round < rounds; round++) {
       int place = round * blockThreads + threadIdx.x;
       if (offset(place) < 0) continue;
       static_cast<K*>(p.keys)[offset(place)] = keys[place];
-      if (p.positions) positions[round] = p.positions[offset(places[place])];
+      if (Entry::hasPlace) positions[round] = p.positions[offset(places[place])];
     }
     __syncthreads();
     UNROLL for (int round = 0; round < rounds; round++) {
       int64 at = offset(round * blockThreads + threadIdx.x);
-      if (p.positions && at >= 0) p.positions[at] = positions[round];
+      if (Entry::hasPlace && at >= 0) p.positions[at] = positions[round];
     }
   }
 }
 
+// peersOf marks the threads of the warp that have the same digit.
+DEVICE uint32 peersOf(uint32 digit) {
+  uint32 others = 0;
+  UNROLL for (int bit = 0; bit < digitBits; bit++) {
+    int own;  // the bit in every place
+    asm("bfe.s32 %0, %1, %2, 1;" : "=r"(own) : "r"(digit), "r"(bit));
+    others |= __ballot_sync(wholeWarp, own) ^ own;
+  }
+  return ~others;
+}
+
 // A Tile is a block's part of a lane. Each warp takes consecutive keys, a round at a time.
+// The last is padded with the largest key, which stays behind the others.
 template <class K> struct Tile {
   int64 laneStart, first, countAt;  // countAt is for this thread's digit
   int size, shift;
@@ -71,7 +84,7 @@ template <class K> struct Tile {
     countAt = (int64(lane) * digits + threadIdx.x) * p.tiles + tile;
     size = lesser<int64>(tileKeys, laneStart + p.steps - first);
     const K* own = static_cast<const K*>(p.keys) + first + place(0);
-    UNROLL for (int round = 0; round < rounds; round++) keys[round] = has(round) ? own[round * warpThreads] : 0;
+    UNROLL for (int round = 0; round < rounds; round++) keys[round] = has(round) ? own[round * warpThreads] : ~K(0);
   }
 
   DEVICE static int warp() { return threadIdx.x / warpThreads; }
@@ -80,25 +93,17 @@ template <class K> struct Tile {
   DEVICE int digitOf(K key) const { return key >> shift & (digits - 1); }
 
   // rank leaves in counts[warp][digit] how many keys of that digit the earlier warps have, and returns the tile's count of this thread's digit.
-  DEVICE int rank(uint16 (&counts)[warps][digits]) {
+  DEVICE int rank(uint32 (&counts)[warps][digits]) {
     UNROLL for (int w = 0; w < warps; w++) counts[w][threadIdx.x] = 0;
     __syncthreads();
     uint32 earlier = (1u << threadIdx.x % warpThreads) - 1;
     UNROLL for (int round = 0; round < rounds; round++) {
-      int digit = digitOf(keys[round]), before = 0;
-      uint32 peers = __ballot_sync(wholeWarp, has(round));
-      UNROLL for (int bit = 0; bit < digitBits; bit++) {
-        int own = int(uint32(digit) << 31 - bit) >> 31;
-        peers &= ~(__ballot_sync(wholeWarp, own) ^ own);
-      }
-      int last = 31 - __clz(peers);
-      if (last == threadIdx.x % warpThreads) {
-        before = counts[warp()][digit];
-        counts[warp()][digit] = before + __popc(peers);
-      }
-      ranks[round] = __shfl_sync(wholeWarp, before, last) + __popc(peers & earlier);
-      __syncthreads();
+      uint32 digit = digitOf(keys[round]), peers = peersOf(digit), ahead = __popc(peers & earlier), before = 0;
+      // The shuffle waits for the sum, so the rounds add in order.
+      if (ahead == 0) before = atomicAdd(&counts[warp()][digit], __popc(peers));
+      ranks[round] = __shfl_sync(wholeWarp, before, __ffs(peers) - 1) + ahead;
     }
+    __syncthreads();
     int total = 0;
     UNROLL for (int w = 0; w < warps; w++) {
       int count = counts[w][threadIdx.x];
@@ -127,26 +132,24 @@ template <class K> DEVICE void count(const Pass& p) {
   counts[threadIdx.x] = 0;
   Tile<K> tile(p);
   __syncthreads();
-  UNROLL for (int round = 0; round < rounds; round++) {
-    if (tile.has(round)) atomicAdd(counts + tile.digitOf(tile.keys[round]), 1u);
-  }
+  UNROLL for (K key : tile.keys) atomicAdd(counts + tile.digitOf(key), 1u);
   __syncthreads();
-  p.counts[tile.countAt] = counts[threadIdx.x];
+  p.counts[tile.countAt] = counts[threadIdx.x] - (threadIdx.x == digits - 1 ? tileKeys - tile.size : 0);
 }
 
 // scatter sorts the tile in shared memory first, so that neighbouring threads write neighbouring keys.
 template <class K> DEVICE void scatter(const Pass& p) {
-  __shared__ uint16 counts[warps][digits], starts[digits];
+  __shared__ uint32 counts[warps][digits];
   __shared__ int64 moves[digits];  // from a place in the sorted tile to the result
   __shared__ uint64 sorted[tileKeys];
   Tile<K> tile(p);
   int start = sumOfEarlier(tile.rank(counts));
-  starts[threadIdx.x] = start, moves[threadIdx.x] = tile.laneStart + p.counts[tile.countAt] - start;
+  UNROLL for (int w = 0; w < warps; w++) counts[w][threadIdx.x] += start;
+  moves[threadIdx.x] = tile.laneStart + p.counts[tile.countAt] - start;
   __syncthreads();
   UNROLL for (int round = 0; round < rounds; round++) {
-    int digit = tile.digitOf(tile.keys[round]);
-    tile.ranks[round] += starts[digit] + counts[tile.warp()][digit];
-    if (tile.has(round)) sorted[tile.ranks[round]] = tile.keys[round];
+    tile.ranks[round] += counts[tile.warp()][tile.digitOf(tile.keys[round])];
+    sorted[tile.ranks[round]] = tile.keys[round];
   }
   __syncthreads();
   int64 targets[rounds];
@@ -169,9 +172,10 @@ template <class K> DEVICE void scatter(const Pass& p) {
 
 }  // namespace
 
-#define SORT(K)                                            \
-  KERNEL(sort_short_##K, ShortSort) { sortShort<K>(p); }   \
-  KERNEL(count_digits_##K, Pass) { count<K>(p); }          \
+#define SORT(K)                                                          \
+  KERNEL(sort_short_##K, ShortSort) { sortShort<Bare<K>>(p); }           \
+  KERNEL(sort_short_placed_##K, ShortSort) { sortShort<Placed<K>>(p); }  \
+  KERNEL(count_digits_##K, Pass) { count<K>(p); }                        \
   KERNEL(scatter_digits_##K, Pass) { scatter<K>(p); }
 
 SORT(uint32)

@@ -23,17 +23,3 @@ template <class T> DEVICE T elementOf(KeyOf<T> key, bool descends) {
   key ^= (-KeyOf<T>(descends) & lastKeyOf<T>) ^ signBitOf<T>;
   return fromBits<T>(isInt<T> ? key : key ^ allIfSet<T>(key) >> 1);
 }
-
-// firstFailing returns the first index from lo to hi of which holds is false. It is true of those before, and of no others.
-template <class F> DEVICE int64 firstFailing(int64 lo, int64 hi, F holds) {
-  while (lo < hi) {
-    int64 mid = lo + (hi - lo >> 1);
-    if (holds(mid)) lo = mid + 1;
-    else hi = mid;
-  }
-  return lo;
-}
-
-template <class F> DEVICE void eachIndex(int64 count, F visit) {
-  NO_UNROLL for (int64 k = gridThread(); k < count; k += gridThreads()) visit(k);
-}

@@ -3,12 +3,10 @@
 // where that bit is 0, and then those keys move ahead of the others.
 #pragma once
 
+#include "sort_keys.cuh"
 #include "window_series.cuh"
 
-constexpr uint64 signBit = 1ull << 63;
-
-// keyOf orders as the numbers do, with the zeros equal, and absent elements and NaN last.
-DEVICE uint64 keyOf(float64 x) { return isNaN(x) ? ~0ull : x < 0 ? ~toBits(x) : toBits(x) | signBit; }
+constexpr uint64 signBit = signBitOf<float64>;
 
 // zerosBefore counts a level's zeros before element k.
 DEVICE int64 zerosBefore(const Windows& p, int64 level, int64 k) {

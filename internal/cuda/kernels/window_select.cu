@@ -52,7 +52,7 @@ struct SortedTile {
       if (place % 32 == 0) marking[present].marks[place / 32] = isPresent, marking[presentNaN].marks[place / 32] = isPresent & isMissing;
     }
     __syncthreads();
-    Bitonic<uint64, tileSteps>{keys, places}.sort(tileSteps);
+    Bitonic<Placed<uint64>, tileSteps>{keys, places}.sort(tileSteps);
     NO_UNROLL for (int rank = thread; rank < tileSteps; rank += blockThreads) marking[rank / bucketSteps].mark(places[rank]);
     __syncthreads();
     if (thread < Marking::words) {

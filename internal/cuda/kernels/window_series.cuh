@@ -71,21 +71,12 @@ struct Windows {
   DEVICE uint64 distance(int64 a, int64 b) const { return uint64(greater(times[a], times[b])) - uint64(lesser(times[a], times[b])); }
 };
 
-// firstWhere returns the first of [from, to) that passes a test, which all after it pass, or to.
-template <class F> DEVICE int64 firstWhere(int64 from, int64 to, F test) {
-  NO_UNROLL while (from < to) {
-    int64 middle = from + (to - from) / 2;
-    if (test(middle)) to = middle;
-    else from = middle + 1;
-  }
-  return from;
-}
-
-// firstNearEnd is firstWhere in time that grows with the answer's distance from the end, not with the range.
+// firstNearEnd returns the first of [from, to) that passes a test, which all after it pass, or to.
+// Its time grows with the answer's distance from the end, not with the range.
 template <class F> DEVICE int64 firstNearEnd(int64 from, int64 to, F test) {
   int64 leap = 1;
   NO_UNROLL for (; to - leap >= from && test(to - leap); leap *= 2) to -= leap;
-  return firstWhere(greater(from, to - leap + 1), to, test);
+  return firstFailing(greater(from, to - leap + 1), to, [&](int64 i) { return !test(i); });
 }
 
 // Bounds are a window's positions.
@@ -101,6 +92,6 @@ struct Bounds {
     }
     end = own + !p.exclusive + p.ahead;
     first = greater(earliest, end - p.length), end = lesser(end, p.positions);
-    if (p.starts && p.ahead) end = firstWhere(own + 1, end, [&](int64 i) { return p.starts[p.index(lane, i)] != start; });
+    if (p.starts && p.ahead) end = firstFailing(own + 1, end, [&](int64 i) { return p.starts[p.index(lane, i)] == start; });
   }
 };
