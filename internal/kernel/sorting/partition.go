@@ -52,7 +52,10 @@ func (s *Sorter[T]) partitionInPlace(data []T, pivot T) int {
 
 // split is partition for a dst that may also be src itself.
 func (s *Sorter[T]) split(dst, src []T, pivot T) int {
-	if len(src) > 0 && &dst[0] == &src[0] {
+	switch {
+	case s.Workers > 1 && len(src) >= s.Workers*shortestShare():
+		return s.splitShared(dst, src, pivot)
+	case len(src) > 0 && &dst[0] == &src[0]:
 		return s.partitionInPlace(dst, pivot)
 	}
 	return s.partition(dst, src, pivot)

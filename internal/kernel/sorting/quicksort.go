@@ -8,7 +8,6 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // A Sorter has one goroutine's scratch. Its zero value is ready for use.
@@ -200,33 +199,4 @@ func (s *Sorter[T]) leaf(dst, src []T) {
 	}
 	s.networks[log](s.sample[:], src, len(src))
 	copy(dst, s.sample[:len(src)])
-}
-
-// share cuts data, on ever more goroutines, until each has several ranges to sort.
-func (s *Sorter[T]) share(data []T, levels int) {
-	const rangesPerWorker = 16
-	if len(s.assistant) < s.Workers {
-		s.assistant = make([]Sorter[T], s.Workers)
-	}
-	ranges := [][]T{data}
-	each := func(work func(own *Sorter[T], i int)) {
-		parallel.Each(s.Workers, len(ranges), func(worker, i int) {
-			s.assistant[worker].prepare()
-			work(&s.assistant[worker], i)
-		})
-	}
-	for len(ranges) < rangesPerWorker*s.Workers {
-		halves := make([][]T, 2*len(ranges))
-		each(func(own *Sorter[T], i int) {
-			if r := ranges[i]; len(r) > 3 {
-				lo, hi := own.cut(r, r)
-				halves[2*i], halves[2*i+1] = r[:lo], r[hi:]
-			} else {
-				halves[2*i] = r
-			}
-		})
-		ranges = halves
-	}
-	slices.SortFunc(ranges, func(a, b []T) int { return len(b) - len(a) })
-	each(func(own *Sorter[T], i int) { own.quicksort(ranges[i], 0, levels) })
 }
