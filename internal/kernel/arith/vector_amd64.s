@@ -12,9 +12,10 @@ TEXT ·addFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -27,7 +28,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -36,13 +37,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -52,7 +53,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VADDPD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -60,8 +61,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -70,16 +71,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -91,9 +92,10 @@ TEXT ·addFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -108,7 +110,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VADDPD     Z2, Z0, Z0
 	VADDPD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -117,13 +119,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -133,7 +135,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VADDPD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -141,8 +143,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -151,16 +153,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -172,9 +174,10 @@ TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -187,7 +190,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VADDPS     Y2, Y0, Y0
 	VADDPS     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -196,13 +199,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -212,7 +215,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VADDPS     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -220,8 +223,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -230,16 +233,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -251,9 +254,10 @@ TEXT ·addFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -268,7 +272,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VADDPS     Z2, Z0, Z0
 	VADDPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -277,13 +281,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -293,7 +297,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VADDPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -301,8 +305,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -311,16 +315,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -332,9 +336,10 @@ TEXT ·addInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -347,7 +352,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPADDD     Y2, Y0, Y0
 	VPADDD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -356,13 +361,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -372,7 +377,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPADDD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -380,8 +385,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -390,16 +395,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -411,9 +416,10 @@ TEXT ·addInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -428,7 +434,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPADDD     Z2, Z0, Z0
 	VPADDD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -437,13 +443,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -453,7 +459,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPADDD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -461,8 +467,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -471,16 +477,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -492,9 +498,10 @@ TEXT ·addInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -507,7 +514,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPADDQ     Y2, Y0, Y0
 	VPADDQ     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -516,13 +523,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -532,7 +539,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPADDQ     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -540,8 +547,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -550,16 +557,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -571,9 +578,10 @@ TEXT ·addInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -588,7 +596,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPADDQ     Z2, Z0, Z0
 	VPADDQ     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -597,13 +605,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -613,7 +621,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPADDQ     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -621,8 +629,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -631,16 +639,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -652,9 +660,10 @@ TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -667,7 +676,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VSUBPD     Y2, Y0, Y0
 	VSUBPD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -676,13 +685,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -692,7 +701,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VSUBPD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -700,8 +709,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -710,16 +719,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -731,9 +740,10 @@ TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -748,7 +758,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VSUBPD     Z2, Z0, Z0
 	VSUBPD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -757,13 +767,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -773,7 +783,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VSUBPD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -781,8 +791,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -791,16 +801,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -812,9 +822,10 @@ TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -827,7 +838,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VSUBPS     Y2, Y0, Y0
 	VSUBPS     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -836,13 +847,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -852,7 +863,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VSUBPS     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -860,8 +871,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -870,16 +881,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -891,9 +902,10 @@ TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -908,7 +920,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VSUBPS     Z2, Z0, Z0
 	VSUBPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -917,13 +929,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -933,7 +945,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VSUBPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -941,8 +953,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -951,16 +963,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -972,9 +984,10 @@ TEXT ·subInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -987,7 +1000,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSUBD     Y2, Y0, Y0
 	VPSUBD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -996,13 +1009,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1012,7 +1025,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSUBD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1020,8 +1033,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1030,16 +1043,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1051,9 +1064,10 @@ TEXT ·subInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1068,7 +1082,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSUBD     Z2, Z0, Z0
 	VPSUBD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1077,13 +1091,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1093,7 +1107,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSUBD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1101,8 +1115,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1111,16 +1125,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -1132,9 +1146,10 @@ TEXT ·subInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1147,7 +1162,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPSUBQ     Y2, Y0, Y0
 	VPSUBQ     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1156,13 +1171,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1172,7 +1187,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSUBQ     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1180,8 +1195,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1190,16 +1205,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -1211,9 +1226,10 @@ TEXT ·subInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1228,7 +1244,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPSUBQ     Z2, Z0, Z0
 	VPSUBQ     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1237,13 +1253,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1253,7 +1269,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSUBQ     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1261,8 +1277,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1271,16 +1287,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -1292,9 +1308,10 @@ TEXT ·mulFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1307,7 +1324,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VMULPD     Y2, Y0, Y0
 	VMULPD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1316,13 +1333,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1332,7 +1349,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VMULPD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1340,8 +1357,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1350,16 +1367,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -1371,9 +1388,10 @@ TEXT ·mulFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1388,7 +1406,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VMULPD     Z2, Z0, Z0
 	VMULPD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1397,13 +1415,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1413,7 +1431,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VMULPD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1421,8 +1439,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1431,16 +1449,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -1452,9 +1470,10 @@ TEXT ·mulFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1467,7 +1486,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VMULPS     Y2, Y0, Y0
 	VMULPS     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1476,13 +1495,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1492,7 +1511,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VMULPS     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1500,8 +1519,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1510,16 +1529,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1531,9 +1550,10 @@ TEXT ·mulFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1548,7 +1568,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VMULPS     Z2, Z0, Z0
 	VMULPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1557,13 +1577,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1573,7 +1593,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VMULPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1581,8 +1601,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1591,16 +1611,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -1612,9 +1632,10 @@ TEXT ·mulInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1627,7 +1648,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPMULLD    Y2, Y0, Y0
 	VPMULLD    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1636,13 +1657,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1652,7 +1673,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMULLD    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1660,8 +1681,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1670,16 +1691,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1691,9 +1712,10 @@ TEXT ·mulInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1708,7 +1730,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPMULLD    Z2, Z0, Z0
 	VPMULLD    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1717,13 +1739,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1733,7 +1755,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMULLD    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1741,8 +1763,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1751,16 +1773,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -1768,14 +1790,15 @@ aside10:
 // func mulInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·mulInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -1800,7 +1823,7 @@ loop2:
 	VPMULUDQ   Y3, Y1, Y1
 	VPADDQ     Y0, Y4, Y0
 	VPADDQ     Y1, Y5, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1809,13 +1832,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1832,7 +1855,7 @@ loop7:
 	VPSLLQ     $0x20, Y2, Y2
 	VPMULUDQ   Y1, Y0, Y0
 	VPADDQ     Y0, Y2, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1840,8 +1863,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1850,16 +1873,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -1871,9 +1894,10 @@ TEXT ·mulInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1888,7 +1912,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPMULLQ    Z2, Z0, Z0
 	VPMULLQ    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1897,13 +1921,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1913,7 +1937,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMULLQ    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -1921,8 +1945,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -1931,16 +1955,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -1952,9 +1976,10 @@ TEXT ·divFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1967,7 +1992,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VDIVPD     Y2, Y0, Y0
 	VDIVPD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -1976,13 +2001,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1992,7 +2017,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VDIVPD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2000,8 +2025,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2010,16 +2035,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -2031,9 +2056,10 @@ TEXT ·divFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2048,7 +2074,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VDIVPD     Z2, Z0, Z0
 	VDIVPD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2057,13 +2083,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2073,7 +2099,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VDIVPD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2081,8 +2107,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2091,16 +2117,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -2112,9 +2138,10 @@ TEXT ·divFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2127,7 +2154,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VDIVPS     Y2, Y0, Y0
 	VDIVPS     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2136,13 +2163,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2152,7 +2179,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VDIVPS     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2160,8 +2187,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2170,16 +2197,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -2191,9 +2218,10 @@ TEXT ·divFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2208,7 +2236,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VDIVPS     Z2, Z0, Z0
 	VDIVPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2217,13 +2245,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2233,7 +2261,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VDIVPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2241,8 +2269,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2251,16 +2279,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -2273,9 +2301,10 @@ TEXT ·maximumFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -2297,7 +2326,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDNPS    Y3, Y1, Y1
 	VANDNPS    Y4, Y2, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2306,13 +2335,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2327,7 +2356,7 @@ loop7:
 	VXORPS     Y1, Y3, Y1
 	VANDPS     Y0, Y1, Y1
 	VANDNPS    Y2, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2335,8 +2364,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2345,16 +2374,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -2373,9 +2402,10 @@ TEXT ·maximumFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -2399,7 +2429,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDNPS    Z3, Z1, Z1
 	VANDNPS    Z4, Z2, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2408,13 +2438,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2429,7 +2459,7 @@ loop7:
 	VXORPS     Z1, Z3, Z1
 	VANDPS     Z0, Z1, Z1
 	VANDNPS    Z2, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2437,8 +2467,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2447,16 +2477,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -2479,9 +2509,10 @@ TEXT ·maximumFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -2503,7 +2534,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDNPS    Y3, Y1, Y1
 	VANDNPS    Y4, Y2, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2512,13 +2543,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2533,7 +2564,7 @@ loop7:
 	VXORPS     Y1, Y3, Y1
 	VANDPS     Y0, Y1, Y1
 	VANDNPS    Y2, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2541,8 +2572,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2551,16 +2582,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -2579,9 +2610,10 @@ TEXT ·maximumFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -2605,7 +2637,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDNPS    Z3, Z1, Z1
 	VANDNPS    Z4, Z2, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2614,13 +2646,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2635,7 +2667,7 @@ loop7:
 	VXORPS     Z1, Z3, Z1
 	VANDPS     Z0, Z1, Z1
 	VANDNPS    Z2, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2643,8 +2675,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2653,16 +2685,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -2684,9 +2716,10 @@ TEXT ·maximumInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2699,7 +2732,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPMAXSD    Y2, Y0, Y0
 	VPMAXSD    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2708,13 +2741,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2724,7 +2757,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMAXSD    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2732,8 +2765,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2742,16 +2775,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -2763,9 +2796,10 @@ TEXT ·maximumInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2780,7 +2814,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPMAXSD    Z2, Z0, Z0
 	VPMAXSD    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2789,13 +2823,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2805,7 +2839,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMAXSD    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2813,8 +2847,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2823,16 +2857,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -2844,9 +2878,10 @@ TEXT ·maximumInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2861,7 +2896,7 @@ loop2:
 	VPCMPGTQ   Y3, Y1, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2870,13 +2905,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2887,7 +2922,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VPCMPGTQ   Y1, Y0, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2895,8 +2930,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2905,16 +2940,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -2926,9 +2961,10 @@ TEXT ·maximumInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2943,7 +2979,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPMAXSQ    Z2, Z0, Z0
 	VPMAXSQ    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -2952,13 +2988,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2968,7 +3004,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMAXSQ    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -2976,8 +3012,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -2986,16 +3022,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -3007,9 +3043,10 @@ TEXT ·minimumFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3026,7 +3063,7 @@ loop2:
 	VMINPD     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3035,13 +3072,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3053,7 +3090,7 @@ loop7:
 	VMINPD     Y1, Y0, Y2
 	VMINPD     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3061,8 +3098,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3071,16 +3108,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -3092,9 +3129,10 @@ TEXT ·minimumFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3113,7 +3151,7 @@ loop2:
 	VMINPD     Z1, Z3, Z1
 	VORPS      Z0, Z4, Z0
 	VORPS      Z1, Z5, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3122,13 +3160,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3140,7 +3178,7 @@ loop7:
 	VMINPD     Z1, Z0, Z2
 	VMINPD     Z0, Z1, Z0
 	VORPS      Z0, Z2, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3148,8 +3186,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3158,16 +3196,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -3179,9 +3217,10 @@ TEXT ·minimumFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3198,7 +3237,7 @@ loop2:
 	VMINPS     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3207,13 +3246,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3225,7 +3264,7 @@ loop7:
 	VMINPS     Y1, Y0, Y2
 	VMINPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3233,8 +3272,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3243,16 +3282,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -3264,9 +3303,10 @@ TEXT ·minimumFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3285,7 +3325,7 @@ loop2:
 	VMINPS     Z1, Z3, Z1
 	VORPS      Z0, Z4, Z0
 	VORPS      Z1, Z5, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3294,13 +3334,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3312,7 +3352,7 @@ loop7:
 	VMINPS     Z1, Z0, Z2
 	VMINPS     Z0, Z1, Z0
 	VORPS      Z0, Z2, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3320,8 +3360,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3330,16 +3370,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -3351,9 +3391,10 @@ TEXT ·minimumInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3366,7 +3407,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPMINSD    Y2, Y0, Y0
 	VPMINSD    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3375,13 +3416,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3391,7 +3432,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPMINSD    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3399,8 +3440,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3409,16 +3450,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -3430,9 +3471,10 @@ TEXT ·minimumInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3447,7 +3489,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPMINSD    Z2, Z0, Z0
 	VPMINSD    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3456,13 +3498,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3472,7 +3514,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPMINSD    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3480,8 +3522,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3490,16 +3532,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -3511,9 +3553,10 @@ TEXT ·minimumInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3528,7 +3571,7 @@ loop2:
 	VPCMPGTQ   Y1, Y3, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3537,13 +3580,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3554,7 +3597,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3562,8 +3605,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3572,16 +3615,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -3593,9 +3636,10 @@ TEXT ·minimumInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3610,7 +3654,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPMINSQ    Z2, Z0, Z0
 	VPMINSQ    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3619,13 +3663,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3635,7 +3679,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPMINSQ    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3643,8 +3687,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3653,16 +3697,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -3674,9 +3718,10 @@ TEXT ·andInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3689,7 +3734,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPAND      Y2, Y0, Y0
 	VPAND      Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3698,13 +3743,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3714,7 +3759,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPAND      Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3722,8 +3767,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3732,16 +3777,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -3753,9 +3798,10 @@ TEXT ·andInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3770,7 +3816,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VANDPS     Z2, Z0, Z0
 	VANDPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3779,13 +3825,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3795,7 +3841,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VANDPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3803,8 +3849,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3813,16 +3859,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -3834,9 +3880,10 @@ TEXT ·andInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3849,7 +3896,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPAND      Y2, Y0, Y0
 	VPAND      Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3858,13 +3905,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3874,7 +3921,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPAND      Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3882,8 +3929,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3892,16 +3939,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -3913,9 +3960,10 @@ TEXT ·andInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3930,7 +3978,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VANDPS     Z2, Z0, Z0
 	VANDPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -3939,13 +3987,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3955,7 +4003,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VANDPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -3963,8 +4011,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -3973,16 +4021,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -3994,9 +4042,10 @@ TEXT ·orInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4009,7 +4058,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPOR       Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4018,13 +4067,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4034,7 +4083,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPOR       Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4042,8 +4091,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4052,16 +4101,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -4073,9 +4122,10 @@ TEXT ·orInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4090,7 +4140,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VORPS      Z2, Z0, Z0
 	VORPS      Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4099,13 +4149,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4115,7 +4165,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VORPS      Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4123,8 +4173,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4133,16 +4183,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -4154,9 +4204,10 @@ TEXT ·orInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4169,7 +4220,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPOR       Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4178,13 +4229,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4194,7 +4245,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPOR       Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4202,8 +4253,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4212,16 +4263,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -4233,9 +4284,10 @@ TEXT ·orInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4250,7 +4302,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VORPS      Z2, Z0, Z0
 	VORPS      Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4259,13 +4311,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4275,7 +4327,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VORPS      Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4283,8 +4335,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4293,16 +4345,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -4314,9 +4366,10 @@ TEXT ·xorInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4329,7 +4382,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPXOR      Y2, Y0, Y0
 	VPXOR      Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4338,13 +4391,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4354,7 +4407,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPXOR      Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4362,8 +4415,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4372,16 +4425,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -4393,9 +4446,10 @@ TEXT ·xorInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4410,7 +4464,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4419,13 +4473,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4435,7 +4489,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VXORPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4443,8 +4497,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4453,16 +4507,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -4474,9 +4528,10 @@ TEXT ·xorInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4489,7 +4544,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPXOR      Y2, Y0, Y0
 	VPXOR      Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4498,13 +4553,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4514,7 +4569,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPXOR      Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4522,8 +4577,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4532,16 +4587,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -4553,9 +4608,10 @@ TEXT ·xorInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4570,7 +4626,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VXORPS     Z2, Z0, Z0
 	VXORPS     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4579,13 +4635,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4595,7 +4651,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VXORPS     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4603,8 +4659,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4613,16 +4669,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -4634,9 +4690,10 @@ TEXT ·shiftLeftInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4649,7 +4706,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSLLVD    Y2, Y0, Y0
 	VPSLLVD    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4658,13 +4715,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4674,7 +4731,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSLLVD    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4682,8 +4739,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4692,16 +4749,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -4713,9 +4770,10 @@ TEXT ·shiftLeftInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4730,7 +4788,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSLLVD    Z2, Z0, Z0
 	VPSLLVD    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4739,13 +4797,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4755,7 +4813,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSLLVD    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4763,8 +4821,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4773,16 +4831,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -4794,9 +4852,10 @@ TEXT ·shiftLeftInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4809,7 +4868,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPSLLVQ    Y2, Y0, Y0
 	VPSLLVQ    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4818,13 +4877,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4834,7 +4893,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSLLVQ    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4842,8 +4901,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4852,16 +4911,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -4873,9 +4932,10 @@ TEXT ·shiftLeftInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4890,7 +4950,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPSLLVQ    Z2, Z0, Z0
 	VPSLLVQ    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4899,13 +4959,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4915,7 +4975,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSLLVQ    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -4923,8 +4983,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -4933,16 +4993,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -4954,9 +5014,10 @@ TEXT ·shiftRightInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -4969,7 +5030,7 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSRAVD    Y2, Y0, Y0
 	VPSRAVD    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -4978,13 +5039,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4994,7 +5055,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSRAVD    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -5002,8 +5063,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -5012,16 +5073,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -5033,9 +5094,10 @@ TEXT ·shiftRightInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5050,7 +5112,7 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSRAVD    Z2, Z0, Z0
 	VPSRAVD    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -5059,13 +5121,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5075,7 +5137,7 @@ loop7:
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSRAVD    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -5083,8 +5145,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -5093,16 +5155,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -5115,9 +5177,10 @@ TEXT ·shiftRightInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5137,7 +5200,7 @@ loop2:
 	VPSRLVQ    Y4, Y2, Y2
 	VPXOR      Y6, Y1, Y1
 	VPXOR      Y5, Y2, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -5146,13 +5209,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5166,7 +5229,7 @@ loop7:
 	VPXOR      Y3, Y1, Y1
 	VPSRLVQ    Y2, Y1, Y1
 	VPXOR      Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -5174,8 +5237,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -5184,16 +5247,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -5212,9 +5275,10 @@ TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5231,7 +5295,7 @@ loop2:
 	VPMINUQ    Z0, Z4, Z4
 	VPSRAVQ    Z3, Z1, Z1
 	VPSRAVQ    Z4, Z2, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -5240,13 +5304,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5257,7 +5321,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Z2
 	VPMINUQ    Z0, Z2, Z2
 	VPSRAVQ    Z2, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -5265,8 +5329,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -5275,16 +5339,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -5306,9 +5370,10 @@ TEXT ·negFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5323,7 +5388,7 @@ loop2:
 	VXORPS     Y0, Y2, Y2
 	VXORPS     Y0, Y3, Y3
 	VXORPS     Y0, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5334,13 +5399,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5348,7 +5413,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VXORPS     Y0, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5356,8 +5421,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5366,8 +5431,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
@@ -5376,8 +5441,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -5389,9 +5454,10 @@ TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5408,7 +5474,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5419,13 +5485,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5433,7 +5499,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5441,8 +5507,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5451,8 +5517,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
@@ -5461,8 +5527,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -5474,9 +5540,10 @@ TEXT ·negFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5491,7 +5558,7 @@ loop2:
 	VXORPS     Y0, Y2, Y2
 	VXORPS     Y0, Y3, Y3
 	VXORPS     Y0, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5502,13 +5569,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5516,7 +5583,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VXORPS     Y0, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5524,8 +5591,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5534,8 +5601,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -5544,8 +5611,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -5557,9 +5624,10 @@ TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5576,7 +5644,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5587,13 +5655,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5601,7 +5669,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5609,8 +5677,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5619,8 +5687,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
@@ -5629,8 +5697,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -5642,9 +5710,10 @@ TEXT ·negInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5660,7 +5729,7 @@ loop2:
 	VPSUBD     Y2, Y5, Y2
 	VPSUBD     Y3, Y5, Y3
 	VPSUBD     Y4, Y5, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5671,13 +5740,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5686,7 +5755,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Y1
 	VMOVUPS    Y0, Y2
 	VPSUBD     Y1, Y2, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5694,8 +5763,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5704,8 +5773,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -5714,8 +5783,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -5727,9 +5796,10 @@ TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5747,7 +5817,7 @@ loop2:
 	VPSUBD     Z2, Z5, Z2
 	VPSUBD     Z3, Z5, Z3
 	VPSUBD     Z4, Z5, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5758,13 +5828,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5773,7 +5843,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Z1
 	VMOVUPS    Z0, Z2
 	VPSUBD     Z1, Z2, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5781,8 +5851,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5791,8 +5861,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
@@ -5801,8 +5871,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -5824,9 +5894,10 @@ TEXT ·negInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5842,7 +5913,7 @@ loop2:
 	VPSUBQ     Y2, Y5, Y2
 	VPSUBQ     Y3, Y5, Y3
 	VPSUBQ     Y4, Y5, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5853,13 +5924,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5868,7 +5939,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
 	VPSUBQ     Y1, Y2, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5876,8 +5947,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5886,8 +5957,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
@@ -5896,8 +5967,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -5909,9 +5980,10 @@ TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -5929,7 +6001,7 @@ loop2:
 	VPSUBQ     Z2, Z5, Z2
 	VPSUBQ     Z3, Z5, Z3
 	VPSUBQ     Z4, Z5, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5940,13 +6012,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5955,7 +6027,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Z1
 	VMOVUPS    Z0, Z2
 	VPSUBQ     Z1, Z2, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5963,8 +6035,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5973,8 +6045,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
@@ -5983,8 +6055,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -5996,9 +6068,10 @@ TEXT ·absFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6013,7 +6086,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDPS     Y0, Y3, Y3
 	VANDPS     Y0, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6024,13 +6097,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6038,7 +6111,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VANDPS     Y0, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6046,8 +6119,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6056,8 +6129,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
@@ -6066,8 +6139,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -6085,9 +6158,10 @@ TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6104,7 +6178,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDPS     Z0, Z3, Z3
 	VANDPS     Z0, Z4, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6115,13 +6189,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6129,7 +6203,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VANDPS     Z0, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6137,8 +6211,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6147,8 +6221,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
@@ -6157,8 +6231,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -6180,9 +6254,10 @@ TEXT ·absFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6197,7 +6272,7 @@ loop2:
 	VANDPS     Y0, Y2, Y2
 	VANDPS     Y0, Y3, Y3
 	VANDPS     Y0, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6208,13 +6283,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6222,7 +6297,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VANDPS     Y0, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6230,8 +6305,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6240,8 +6315,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -6250,8 +6325,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -6269,9 +6344,10 @@ TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6288,7 +6364,7 @@ loop2:
 	VANDPS     Z0, Z2, Z2
 	VANDPS     Z0, Z3, Z3
 	VANDPS     Z0, Z4, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6299,13 +6375,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6313,7 +6389,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VANDPS     Z0, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6321,8 +6397,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6331,8 +6407,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
@@ -6341,8 +6417,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -6363,9 +6439,10 @@ TEXT ·absInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6380,7 +6457,7 @@ loop2:
 	VPABSD     Y1, Y1
 	VPABSD     Y2, Y2
 	VPABSD     Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6391,13 +6468,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6405,7 +6482,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VPABSD     Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6413,8 +6490,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6423,8 +6500,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -6433,8 +6510,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -6445,9 +6522,10 @@ TEXT ·absInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6464,7 +6542,7 @@ loop2:
 	VPABSD     Z1, Z1
 	VPABSD     Z2, Z2
 	VPABSD     Z3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6475,13 +6553,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6489,7 +6567,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VPABSD     Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6497,8 +6575,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6507,8 +6585,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -6517,8 +6595,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -6530,9 +6608,10 @@ TEXT ·absInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -6556,7 +6635,7 @@ loop2:
 	VBLENDVPD  Y7, Y11, Y2, Y2
 	VBLENDVPD  Y8, Y12, Y3, Y3
 	VBLENDVPD  Y5, Y9, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6567,13 +6646,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6585,7 +6664,7 @@ loop7:
 	VMOVUPS    Y0, Y3
 	VPSUBQ     Y1, Y3, Y3
 	VBLENDVPD  Y2, Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6593,8 +6672,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6603,8 +6682,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
@@ -6613,8 +6692,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -6625,9 +6704,10 @@ TEXT ·absInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6644,7 +6724,7 @@ loop2:
 	VPABSQ     Z1, Z1
 	VPABSQ     Z2, Z2
 	VPABSQ     Z3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6655,13 +6735,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6669,7 +6749,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VPABSQ     Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6677,8 +6757,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6687,8 +6767,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -6697,8 +6777,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -6709,9 +6789,10 @@ TEXT ·sqrtFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6726,7 +6807,7 @@ loop2:
 	VSQRTPD    Y1, Y1
 	VSQRTPD    Y2, Y2
 	VSQRTPD    Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6737,13 +6818,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6751,7 +6832,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VSQRTPD    Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6759,8 +6840,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6769,8 +6850,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -6779,8 +6860,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -6791,9 +6872,10 @@ TEXT ·sqrtFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6810,7 +6892,7 @@ loop2:
 	VSQRTPD    Z1, Z1
 	VSQRTPD    Z2, Z2
 	VSQRTPD    Z3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6821,13 +6903,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6835,7 +6917,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VSQRTPD    Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6843,8 +6925,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6853,8 +6935,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -6863,8 +6945,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -6875,9 +6957,10 @@ TEXT ·sqrtFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6892,7 +6975,7 @@ loop2:
 	VSQRTPS    Y1, Y1
 	VSQRTPS    Y2, Y2
 	VSQRTPS    Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6903,13 +6986,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6917,7 +7000,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VSQRTPS    Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6925,8 +7008,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6935,8 +7018,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -6945,8 +7028,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -6957,9 +7040,10 @@ TEXT ·sqrtFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -6976,7 +7060,7 @@ loop2:
 	VSQRTPS    Z1, Z1
 	VSQRTPS    Z2, Z2
 	VSQRTPS    Z3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6987,13 +7071,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7001,7 +7085,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VSQRTPS    Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7009,8 +7093,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7019,8 +7103,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -7029,8 +7113,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -7042,9 +7126,10 @@ TEXT ·recipFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7060,7 +7145,7 @@ loop2:
 	VDIVPD     Y2, Y5, Y2
 	VDIVPD     Y3, Y5, Y3
 	VDIVPD     Y4, Y5, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7071,13 +7156,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7086,7 +7171,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Y1
 	VMOVUPS    Y0, Y2
 	VDIVPD     Y1, Y2, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7094,8 +7179,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7104,8 +7189,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
@@ -7114,8 +7199,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -7133,9 +7218,10 @@ TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7153,7 +7239,7 @@ loop2:
 	VDIVPD     Z2, Z5, Z2
 	VDIVPD     Z3, Z5, Z3
 	VDIVPD     Z4, Z5, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7164,13 +7250,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7179,7 +7265,7 @@ loop7:
 	VMOVUPS    (DX)(CX*8), Z1
 	VMOVUPS    Z0, Z2
 	VDIVPD     Z1, Z2, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7187,8 +7273,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7197,8 +7283,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
@@ -7207,8 +7293,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -7230,9 +7316,10 @@ TEXT ·recipFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7248,7 +7335,7 @@ loop2:
 	VDIVPS     Y2, Y5, Y2
 	VDIVPS     Y3, Y5, Y3
 	VDIVPS     Y4, Y5, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7259,13 +7346,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7274,7 +7361,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Y1
 	VMOVUPS    Y0, Y2
 	VDIVPS     Y1, Y2, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7282,8 +7369,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7292,8 +7379,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -7302,8 +7389,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -7321,9 +7408,10 @@ TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7341,7 +7429,7 @@ loop2:
 	VDIVPS     Z2, Z5, Z2
 	VDIVPS     Z3, Z5, Z3
 	VDIVPS     Z4, Z5, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7352,13 +7440,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7367,7 +7455,7 @@ loop7:
 	VMOVUPS    (DX)(CX*4), Z1
 	VMOVUPS    Z0, Z2
 	VDIVPS     Z1, Z2, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7375,8 +7463,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7385,8 +7473,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
@@ -7395,8 +7483,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -7417,9 +7505,10 @@ TEXT ·floorFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7434,7 +7523,7 @@ loop2:
 	VROUNDPD   $0x09, Y1, Y1
 	VROUNDPD   $0x09, Y2, Y2
 	VROUNDPD   $0x09, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7445,13 +7534,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7459,7 +7548,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x09, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7467,8 +7556,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7477,8 +7566,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -7487,8 +7576,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -7499,9 +7588,10 @@ TEXT ·floorFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7518,7 +7608,7 @@ loop2:
 	VRNDSCALEPD $0x09, Z1, Z1
 	VRNDSCALEPD $0x09, Z2, Z2
 	VRNDSCALEPD $0x09, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -7529,13 +7619,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7543,7 +7633,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x09, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -7551,8 +7641,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7561,8 +7651,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -7571,8 +7661,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -7583,9 +7673,10 @@ TEXT ·floorFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7600,7 +7691,7 @@ loop2:
 	VROUNDPS   $0x09, Y1, Y1
 	VROUNDPS   $0x09, Y2, Y2
 	VROUNDPS   $0x09, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7611,13 +7702,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7625,7 +7716,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x09, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7633,8 +7724,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7643,8 +7734,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -7653,8 +7744,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -7665,9 +7756,10 @@ TEXT ·floorFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7684,7 +7776,7 @@ loop2:
 	VRNDSCALEPS $0x09, Z1, Z1
 	VRNDSCALEPS $0x09, Z2, Z2
 	VRNDSCALEPS $0x09, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -7695,13 +7787,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7709,7 +7801,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x09, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -7717,8 +7809,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7727,8 +7819,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -7737,8 +7829,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -7749,9 +7841,10 @@ TEXT ·ceilFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7766,7 +7859,7 @@ loop2:
 	VROUNDPD   $0x0a, Y1, Y1
 	VROUNDPD   $0x0a, Y2, Y2
 	VROUNDPD   $0x0a, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7777,13 +7870,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7791,7 +7884,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x0a, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7799,8 +7892,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7809,8 +7902,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -7819,8 +7912,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -7831,9 +7924,10 @@ TEXT ·ceilFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7850,7 +7944,7 @@ loop2:
 	VRNDSCALEPD $0x0a, Z1, Z1
 	VRNDSCALEPD $0x0a, Z2, Z2
 	VRNDSCALEPD $0x0a, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -7861,13 +7955,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7875,7 +7969,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x0a, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -7883,8 +7977,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7893,8 +7987,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -7903,8 +7997,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -7915,9 +8009,10 @@ TEXT ·ceilFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -7932,7 +8027,7 @@ loop2:
 	VROUNDPS   $0x0a, Y1, Y1
 	VROUNDPS   $0x0a, Y2, Y2
 	VROUNDPS   $0x0a, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7943,13 +8038,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7957,7 +8052,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x0a, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7965,8 +8060,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7975,8 +8070,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -7985,8 +8080,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -7997,9 +8092,10 @@ TEXT ·ceilFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8016,7 +8112,7 @@ loop2:
 	VRNDSCALEPS $0x0a, Z1, Z1
 	VRNDSCALEPS $0x0a, Z2, Z2
 	VRNDSCALEPS $0x0a, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -8027,13 +8123,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8041,7 +8137,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x0a, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -8049,8 +8145,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8059,8 +8155,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -8069,8 +8165,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -8081,9 +8177,10 @@ TEXT ·roundFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8098,7 +8195,7 @@ loop2:
 	VROUNDPD   $0x08, Y1, Y1
 	VROUNDPD   $0x08, Y2, Y2
 	VROUNDPD   $0x08, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8109,13 +8206,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8123,7 +8220,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x08, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8131,8 +8228,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8141,8 +8238,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -8151,8 +8248,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -8163,9 +8260,10 @@ TEXT ·roundFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8182,7 +8280,7 @@ loop2:
 	VRNDSCALEPD $0x08, Z1, Z1
 	VRNDSCALEPD $0x08, Z2, Z2
 	VRNDSCALEPD $0x08, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -8193,13 +8291,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8207,7 +8305,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x08, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -8215,8 +8313,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8225,8 +8323,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -8235,8 +8333,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -8247,9 +8345,10 @@ TEXT ·roundFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8264,7 +8363,7 @@ loop2:
 	VROUNDPS   $0x08, Y1, Y1
 	VROUNDPS   $0x08, Y2, Y2
 	VROUNDPS   $0x08, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8275,13 +8374,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8289,7 +8388,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x08, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8297,8 +8396,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8307,8 +8406,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -8317,8 +8416,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -8329,9 +8428,10 @@ TEXT ·roundFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8348,7 +8448,7 @@ loop2:
 	VRNDSCALEPS $0x08, Z1, Z1
 	VRNDSCALEPS $0x08, Z2, Z2
 	VRNDSCALEPS $0x08, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -8359,13 +8459,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8373,7 +8473,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x08, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -8381,8 +8481,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8391,8 +8491,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -8401,8 +8501,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -8413,9 +8513,10 @@ TEXT ·truncFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8430,7 +8531,7 @@ loop2:
 	VROUNDPD   $0x0b, Y1, Y1
 	VROUNDPD   $0x0b, Y2, Y2
 	VROUNDPD   $0x0b, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8441,13 +8542,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8455,7 +8556,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VROUNDPD   $0x0b, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8463,8 +8564,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8473,8 +8574,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -8483,8 +8584,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -8495,9 +8596,10 @@ TEXT ·truncFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8514,7 +8616,7 @@ loop2:
 	VRNDSCALEPD $0x0b, Z1, Z1
 	VRNDSCALEPD $0x0b, Z2, Z2
 	VRNDSCALEPD $0x0b, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -8525,13 +8627,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8539,7 +8641,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*8)
 	VMOVUPS     (DX)(CX*8), Z0
 	VRNDSCALEPD $0x0b, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -8547,8 +8649,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8557,8 +8659,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -8567,8 +8669,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -8579,9 +8681,10 @@ TEXT ·truncFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8596,7 +8699,7 @@ loop2:
 	VROUNDPS   $0x0b, Y1, Y1
 	VROUNDPS   $0x0b, Y2, Y2
 	VROUNDPS   $0x0b, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8607,13 +8710,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8621,7 +8724,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VROUNDPS   $0x0b, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8629,8 +8732,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8639,8 +8742,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -8649,8 +8752,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -8661,9 +8764,10 @@ TEXT ·truncFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -8680,7 +8784,7 @@ loop2:
 	VRNDSCALEPS $0x0b, Z1, Z1
 	VRNDSCALEPS $0x0b, Z2, Z2
 	VRNDSCALEPS $0x0b, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -8691,13 +8795,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8705,7 +8809,7 @@ loop7:
 	PREFETCHT0  1536(DX)(CX*4)
 	VMOVUPS     (DX)(CX*4), Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -8713,8 +8817,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8723,8 +8827,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -8733,8 +8837,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -8747,9 +8851,10 @@ TEXT ·signFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8780,7 +8885,7 @@ loop2:
 	VBLENDVPD  Y7, Y11, Y3, Y3
 	VBLENDVPD  Y8, Y12, Y4, Y4
 	VBLENDVPD  Y9, Y13, Y5, Y5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8791,13 +8896,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8810,7 +8915,7 @@ loop7:
 	VMOVUPS    table11<>+0(SB), Y5
 	VORPS      Y4, Y5, Y4
 	VBLENDVPD  Y3, Y4, Y2, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8818,8 +8923,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8828,8 +8933,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*8)
 	VMOVNTPS Y3, 32(AX)(CX*8)
@@ -8838,8 +8943,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*8)
 	JMP      back11
@@ -8854,9 +8959,10 @@ TEXT ·signFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8889,7 +8995,7 @@ loop2:
 	VPBLENDMQ  Z9, Z5, K2, Z5
 	VPBLENDMQ  Z10, Z6, K3, Z6
 	VPBLENDMQ  Z11, Z7, K4, Z7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8900,13 +9006,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8919,7 +9025,7 @@ loop7:
 	VMOVUPS    Z0, Z6
 	VORPS      Z5, Z6, Z5
 	VPBLENDMQ  Z5, Z4, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8927,8 +9033,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8937,8 +9043,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
@@ -8947,8 +9053,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
@@ -8961,9 +9067,10 @@ TEXT ·signFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8994,7 +9101,7 @@ loop2:
 	VBLENDVPS  Y7, Y11, Y3, Y3
 	VBLENDVPS  Y8, Y12, Y4, Y4
 	VBLENDVPS  Y9, Y13, Y5, Y5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9005,13 +9112,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9024,7 +9131,7 @@ loop7:
 	VMOVUPS    table13<>+0(SB), Y5
 	VORPS      Y4, Y5, Y4
 	VBLENDVPS  Y3, Y4, Y2, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9032,8 +9139,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9042,8 +9149,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*4)
 	VMOVNTPS Y3, 32(AX)(CX*4)
@@ -9052,8 +9159,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*4)
 	JMP      back11
@@ -9068,9 +9175,10 @@ TEXT ·signFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -9103,7 +9211,7 @@ loop2:
 	VPBLENDMD  Z9, Z5, K2, Z5
 	VPBLENDMD  Z10, Z6, K3, Z6
 	VPBLENDMD  Z11, Z7, K4, Z7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9114,13 +9222,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9133,7 +9241,7 @@ loop7:
 	VMOVUPS    Z0, Z6
 	VORPS      Z5, Z6, Z5
 	VPBLENDMD  Z5, Z4, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9141,8 +9249,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9151,8 +9259,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*4)
 	VMOVNTPS Z5, 64(AX)(CX*4)
@@ -9161,8 +9269,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*4)
 	JMP      back11
@@ -9174,9 +9282,10 @@ TEXT ·notInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9191,7 +9300,7 @@ loop2:
 	VPXOR      Y0, Y2, Y2
 	VPXOR      Y0, Y3, Y3
 	VPXOR      Y0, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9202,13 +9311,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9216,7 +9325,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y1
 	VPXOR      Y0, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9224,8 +9333,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9234,8 +9343,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -9244,8 +9353,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -9263,9 +9372,10 @@ TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9282,7 +9392,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9293,13 +9403,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9307,7 +9417,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9315,8 +9425,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9325,8 +9435,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
@@ -9335,8 +9445,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -9358,9 +9468,10 @@ TEXT ·notInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9375,7 +9486,7 @@ loop2:
 	VPXOR      Y0, Y2, Y2
 	VPXOR      Y0, Y3, Y3
 	VPXOR      Y0, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9386,13 +9497,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9400,7 +9511,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y1
 	VPXOR      Y0, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9408,8 +9519,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9418,8 +9529,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
@@ -9428,8 +9539,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -9441,9 +9552,10 @@ TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9460,7 +9572,7 @@ loop2:
 	VXORPS     Z0, Z2, Z2
 	VXORPS     Z0, Z3, Z3
 	VXORPS     Z0, Z4, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9471,13 +9583,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9485,7 +9597,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z1
 	VXORPS     Z0, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9493,8 +9605,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9503,8 +9615,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
@@ -9513,8 +9625,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -9522,14 +9634,15 @@ aside10:
 // func naNMaximumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·naNMaximumFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9552,7 +9665,7 @@ loop2:
 	VANDPS     Y1, Y7, Y1
 	VANDNPS    Y4, Y0, Y0
 	VANDNPS    Y5, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -9561,13 +9674,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9583,7 +9696,7 @@ loop7:
 	VXORPS     Y1, Y0, Y0
 	VANDPS     Y0, Y3, Y0
 	VANDNPS    Y2, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -9591,8 +9704,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -9601,16 +9714,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -9623,9 +9736,10 @@ TEXT ·naNMaximumFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -9652,7 +9766,7 @@ loop2:
 	VPBLENDMQ  Z2, Z3, K2, Z2
 	VANDNPS    Z5, Z1, Z1
 	VANDNPS    Z6, Z2, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -9661,13 +9775,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9684,7 +9798,7 @@ loop7:
 	VMOVUPS    Z0, Z2
 	VPBLENDMQ  Z1, Z2, K1, Z1
 	VANDNPS    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -9692,8 +9806,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -9702,16 +9816,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -9719,14 +9833,15 @@ aside10:
 // func naNMaximumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·naNMaximumFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9749,7 +9864,7 @@ loop2:
 	VANDPS     Y1, Y7, Y1
 	VANDNPS    Y4, Y0, Y0
 	VANDNPS    Y5, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -9758,13 +9873,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9780,7 +9895,7 @@ loop7:
 	VXORPS     Y1, Y0, Y0
 	VANDPS     Y0, Y3, Y0
 	VANDNPS    Y2, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -9788,8 +9903,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -9798,16 +9913,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -9820,9 +9935,10 @@ TEXT ·naNMaximumFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -9849,7 +9965,7 @@ loop2:
 	VPBLENDMD  Z2, Z3, K2, Z2
 	VANDNPS    Z5, Z1, Z1
 	VANDNPS    Z6, Z2, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -9858,13 +9974,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9881,7 +9997,7 @@ loop7:
 	VMOVUPS    Z0, Z2
 	VPBLENDMD  Z1, Z2, K1, Z1
 	VANDNPS    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -9889,8 +10005,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -9899,16 +10015,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -9916,14 +10032,15 @@ aside10:
 // func naNMinimumFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·naNMinimumFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9944,7 +10061,7 @@ loop2:
 	VANDPS     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -9953,13 +10070,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9974,7 +10091,7 @@ loop7:
 	VCMPPD     $0x00, Y1, Y0, Y1
 	VANDPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -9982,8 +10099,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -9992,16 +10109,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -10014,9 +10131,10 @@ TEXT ·naNMinimumFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -10041,7 +10159,7 @@ loop2:
 	VPBLENDMQ  Z2, Z3, K2, Z2
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10050,13 +10168,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10072,7 +10190,7 @@ loop7:
 	VMOVUPS    Z0, Z2
 	VPBLENDMQ  Z1, Z2, K1, Z1
 	VORPS      Z1, Z3, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10080,8 +10198,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10090,16 +10208,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -10107,14 +10225,15 @@ aside10:
 // func naNMinimumFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·naNMinimumFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10135,7 +10254,7 @@ loop2:
 	VANDPS     Y1, Y3, Y1
 	VORPS      Y0, Y4, Y0
 	VORPS      Y1, Y5, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10144,13 +10263,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10165,7 +10284,7 @@ loop7:
 	VCMPPS     $0x00, Y1, Y0, Y1
 	VANDPS     Y0, Y1, Y0
 	VORPS      Y0, Y2, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10173,8 +10292,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10183,16 +10302,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -10205,9 +10324,10 @@ TEXT ·naNMinimumFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -10232,7 +10352,7 @@ loop2:
 	VPBLENDMD  Z2, Z3, K2, Z2
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10241,13 +10361,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10263,7 +10383,7 @@ loop7:
 	VMOVUPS    Z0, Z2
 	VPBLENDMD  Z1, Z2, K1, Z1
 	VORPS      Z1, Z3, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10271,8 +10391,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10281,16 +10401,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -10302,9 +10422,10 @@ TEXT ·fillNaNFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -10319,7 +10440,7 @@ loop2:
 	VCMPPD     $0x03, Y1, Y1, Y5
 	VBLENDVPD  Y4, Y2, Y0, Y0
 	VBLENDVPD  Y5, Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10328,13 +10449,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10345,7 +10466,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VCMPPD     $0x03, Y0, Y0, Y2
 	VBLENDVPD  Y2, Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10353,8 +10474,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10363,16 +10484,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -10384,9 +10505,10 @@ TEXT ·fillNaNFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -10403,7 +10525,7 @@ loop2:
 	VCMPPD     $0x03, Z1, Z1, K2
 	VPBLENDMQ  Z2, Z0, K1, Z0
 	VPBLENDMQ  Z3, Z1, K2, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10412,13 +10534,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10429,7 +10551,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Z1
 	VCMPPD     $0x03, Z0, Z0, K1
 	VPBLENDMQ  Z1, Z0, K1, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10437,8 +10559,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10447,16 +10569,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -10468,9 +10590,10 @@ TEXT ·fillNaNFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -10485,7 +10608,7 @@ loop2:
 	VCMPPS     $0x03, Y1, Y1, Y5
 	VBLENDVPS  Y4, Y2, Y0, Y0
 	VBLENDVPS  Y5, Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10494,13 +10617,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10511,7 +10634,7 @@ loop7:
 	VMOVUPS    (BX)(CX*4), Y1
 	VCMPPS     $0x03, Y0, Y0, Y2
 	VBLENDVPS  Y2, Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10519,8 +10642,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10529,16 +10652,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -10550,9 +10673,10 @@ TEXT ·fillNaNFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -10569,7 +10693,7 @@ loop2:
 	VCMPPS     $0x03, Z1, Z1, K2
 	VPBLENDMD  Z2, Z0, K1, Z0
 	VPBLENDMD  Z3, Z1, K2, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10578,13 +10702,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10595,7 +10719,7 @@ loop7:
 	VMOVUPS    (BX)(CX*4), Z1
 	VCMPPS     $0x03, Z0, Z0, K1
 	VPBLENDMD  Z1, Z0, K1, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10603,8 +10727,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10613,16 +10737,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -10634,9 +10758,10 @@ TEXT ·relativeChangeFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -10651,7 +10776,7 @@ loop2:
 	VSUBPD     Y3, Y1, Y1
 	VDIVPD     Y2, Y0, Y0
 	VDIVPD     Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10660,13 +10785,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10677,7 +10802,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Y1
 	VSUBPD     Y1, Y0, Y0
 	VDIVPD     Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10685,8 +10810,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10695,16 +10820,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -10716,9 +10841,10 @@ TEXT ·relativeChangeFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -10735,7 +10861,7 @@ loop2:
 	VSUBPD     Z3, Z1, Z1
 	VDIVPD     Z2, Z0, Z0
 	VDIVPD     Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -10744,13 +10870,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10761,7 +10887,7 @@ loop7:
 	VMOVUPS    (BX)(CX*8), Z1
 	VSUBPD     Z1, Z0, Z0
 	VDIVPD     Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -10769,8 +10895,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -10779,16 +10905,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -10802,9 +10928,10 @@ TEXT ·clampFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
@@ -10835,7 +10962,7 @@ loop2:
 	VMINPD     Y2, Y4, Y2
 	VORPS      Y1, Y5, Y1
 	VORPS      Y2, Y6, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -10844,13 +10971,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), R8
-	CMPQ    R8, DI
+	LEAQ    4(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10870,7 +10997,7 @@ loop7:
 	VMINPD     Y2, Y1, Y3
 	VMINPD     Y1, Y2, Y1
 	VORPS      Y1, Y3, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -10878,8 +11005,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), R8
-	CMPQ R8, DI
+	LEAQ 4(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -10888,16 +11015,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -10911,9 +11038,10 @@ TEXT ·clampFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
@@ -10947,7 +11075,7 @@ loop2:
 	VMINPD     Z2, Z4, Z2
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -10956,13 +11084,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10982,7 +11110,7 @@ loop7:
 	VMINPD     Z2, Z1, Z3
 	VMINPD     Z1, Z2, Z1
 	VORPS      Z1, Z3, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -10990,8 +11118,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11000,16 +11128,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*8)
 	VMOVNTPS Z2, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*8)
 	JMP      back11
@@ -11023,9 +11151,10 @@ TEXT ·clampFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
@@ -11056,7 +11185,7 @@ loop2:
 	VMINPS     Y2, Y4, Y2
 	VORPS      Y1, Y5, Y1
 	VORPS      Y2, Y6, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -11065,13 +11194,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11091,7 +11220,7 @@ loop7:
 	VMINPS     Y2, Y1, Y3
 	VMINPS     Y1, Y2, Y1
 	VORPS      Y1, Y3, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -11099,8 +11228,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11109,16 +11238,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -11132,9 +11261,10 @@ TEXT ·clampFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
@@ -11168,7 +11298,7 @@ loop2:
 	VMINPS     Z2, Z4, Z2
 	VORPS      Z1, Z5, Z1
 	VORPS      Z2, Z6, Z2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -11177,13 +11307,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11203,7 +11333,7 @@ loop7:
 	VMINPS     Z2, Z1, Z3
 	VMINPS     Z1, Z2, Z1
 	VORPS      Z1, Z3, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -11211,8 +11341,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11221,16 +11351,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z1, (AX)(CX*4)
 	VMOVNTPS Z2, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z1, (AX)(CX*4)
 	JMP      back11
@@ -11243,9 +11373,10 @@ TEXT ·clampInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11263,7 +11394,7 @@ loop2:
 	VMOVUPS    32(SI)(CX*4), Y3
 	VPMINSD    Y2, Y0, Y0
 	VPMINSD    Y3, Y1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -11272,13 +11403,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11291,7 +11422,7 @@ loop7:
 	PREFETCHT0 1536(SI)(CX*4)
 	VMOVUPS    (SI)(CX*4), Y1
 	VPMINSD    Y1, Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -11299,8 +11430,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11309,16 +11440,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -11331,9 +11462,10 @@ TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11354,7 +11486,7 @@ loop2:
 	VMOVUPS    64(SI)(CX*4), Z3
 	VPMINSD    Z2, Z0, Z0
 	VPMINSD    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -11363,13 +11495,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11382,7 +11514,7 @@ loop7:
 	PREFETCHT0 1536(SI)(CX*4)
 	VMOVUPS    (SI)(CX*4), Z1
 	VPMINSD    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -11390,8 +11522,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11400,16 +11532,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -11422,9 +11554,10 @@ TEXT ·clampInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11446,7 +11579,7 @@ loop2:
 	VPCMPGTQ   Y1, Y3, Y5
 	VBLENDVPD  Y4, Y0, Y2, Y0
 	VBLENDVPD  Y5, Y1, Y3, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -11455,13 +11588,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), R8
-	CMPQ    R8, DI
+	LEAQ    4(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11476,7 +11609,7 @@ loop7:
 	VMOVUPS    (SI)(CX*8), Y1
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -11484,8 +11617,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), R8
-	CMPQ R8, DI
+	LEAQ 4(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11494,16 +11627,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -11516,9 +11649,10 @@ TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11539,7 +11673,7 @@ loop2:
 	VMOVUPS    64(SI)(CX*8), Z3
 	VPMINSQ    Z2, Z0, Z0
 	VPMINSQ    Z3, Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside5
 
 cached4:
@@ -11548,13 +11682,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11567,7 +11701,7 @@ loop7:
 	PREFETCHT0 1536(SI)(CX*8)
 	VMOVUPS    (SI)(CX*8), Z1
 	VPMINSQ    Z1, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      DI, DI
 	JNE        aside10
 
 cached9:
@@ -11575,8 +11709,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -11585,16 +11719,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -11606,9 +11740,10 @@ TEXT ·floorDivInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11629,7 +11764,7 @@ loop2:
 	VROUNDPD    $0x09, Y1, Y1
 	VCVTTPD2DQY Y0, X0
 	VCVTTPD2DQY Y1, X1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -11638,13 +11773,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11656,7 +11791,7 @@ loop7:
 	VDIVPD      Y1, Y0, Y0
 	VROUNDPD    $0x09, Y0, Y0
 	VCVTTPD2DQY Y0, X0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -11664,8 +11799,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -11674,16 +11809,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000000f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000000f, R8
 	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000000f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000000f, R8
 	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
@@ -11695,9 +11830,10 @@ TEXT ·floorDivInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11718,7 +11854,7 @@ loop2:
 	VRNDSCALEPD $0x09, Z1, Z1
 	VCVTTPD2DQ  Z0, Y0
 	VCVTTPD2DQ  Z1, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -11727,13 +11863,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11747,7 +11883,7 @@ loop7:
 	VDIVPD      Z1, Z0, Z0
 	VRNDSCALEPD $0x09, Z0, Z0
 	VCVTTPD2DQ  Z0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -11755,8 +11891,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -11765,16 +11901,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -11782,14 +11918,15 @@ aside10:
 // func remainderInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·remainderInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -11812,7 +11949,7 @@ loop2:
 	VPMULLD     X3, X5, X3
 	VPSUBD      X2, X0, X0
 	VPSUBD      X3, X1, X1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -11821,13 +11958,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), DI
-	CMPQ    DI, SI
+	LEAQ    4(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11841,7 +11978,7 @@ loop7:
 	VCVTTPD2DQY Y2, X2
 	VPMULLD     X1, X2, X1
 	VPSUBD      X1, X0, X0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -11849,8 +11986,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -11859,16 +11996,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000000f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000000f, R8
 	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000000f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000000f, R8
 	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
@@ -11876,14 +12013,15 @@ aside10:
 // func remainderInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·remainderInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -11906,7 +12044,7 @@ loop2:
 	VPMULLD     Y3, Y5, Y3
 	VPSUBD      Y2, Y0, Y0
 	VPSUBD      Y3, Y1, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -11915,13 +12053,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11937,7 +12075,7 @@ loop7:
 	VCVTTPD2DQ  Z2, Y2
 	VPMULLD     Y1, Y2, Y1
 	VPSUBD      Y1, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -11945,8 +12083,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -11955,16 +12093,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -11979,9 +12117,10 @@ TEXT ·floorDivInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -12002,8 +12141,8 @@ loop2:
 	VPCMPEQQ   Y0, Y7, Y7
 	VPCMPEQQ   Y0, Y8, Y8
 	VPAND      Y8, Y7, Y7
-	VMOVMSKPD  Y7, DI
-	CMPL       DI, $0x0000000f
+	VMOVMSKPD  Y7, R8
+	CMPL       R8, $0x0000000f
 	JNE        exit1
 	VPADDQ     Y2, Y3, Y3
 	VPADDQ     Y2, Y4, Y4
@@ -12021,7 +12160,7 @@ loop2:
 	VADDPD     Y2, Y4, Y4
 	VPSUBQ     Y2, Y3, Y3
 	VPSUBQ     Y2, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -12030,13 +12169,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -12049,8 +12188,8 @@ loop7:
 	VPOR       Y6, Y5, Y5
 	VPSRLQ     $0x33, Y5, Y5
 	VPCMPEQQ   Y0, Y5, Y5
-	VMOVMSKPD  Y5, DI
-	CMPL       DI, $0x0000000f
+	VMOVMSKPD  Y5, R8
+	CMPL       R8, $0x0000000f
 	JNE        exit1
 	VPADDQ     Y2, Y3, Y3
 	VSUBPD     Y2, Y3, Y3
@@ -12060,7 +12199,7 @@ loop7:
 	VROUNDPD   $0x09, Y3, Y3
 	VADDPD     Y2, Y3, Y3
 	VPSUBQ     Y2, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -12068,8 +12207,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -12079,16 +12218,16 @@ exit1:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back11
@@ -12115,9 +12254,10 @@ TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -12140,8 +12280,8 @@ loop2:
 	VPCMPEQQ    Z0, Z7, K1
 	VPCMPEQQ    Z0, Z8, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, DI
-	CMPL        DI, $0x000000ff
+	KMOVB       K1, R8
+	CMPL        R8, $0x000000ff
 	JNE         exit1
 	VPADDQ      Z2, Z3, Z3
 	VPADDQ      Z2, Z4, Z4
@@ -12159,7 +12299,7 @@ loop2:
 	VADDPD      Z2, Z4, Z4
 	VPSUBQ      Z2, Z3, Z3
 	VPSUBQ      Z2, Z4, Z4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -12168,13 +12308,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -12187,8 +12327,8 @@ loop7:
 	VORPS       Z6, Z5, Z5
 	VPSRLQ      $0x33, Z5, Z5
 	VPCMPEQQ    Z0, Z5, K1
-	KMOVB       K1, DI
-	CMPL        DI, $0x000000ff
+	KMOVB       K1, R8
+	CMPL        R8, $0x000000ff
 	JNE         exit1
 	VPADDQ      Z2, Z3, Z3
 	VSUBPD      Z2, Z3, Z3
@@ -12198,7 +12338,7 @@ loop7:
 	VRNDSCALEPD $0x09, Z3, Z3
 	VADDPD      Z2, Z3, Z3
 	VPSUBQ      Z2, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -12206,8 +12346,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -12217,16 +12357,16 @@ exit1:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z3, (AX)(CX*8)
 	JMP      back11
@@ -12261,9 +12401,10 @@ TEXT ·remainderInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -12284,8 +12425,8 @@ loop2:
 	VPCMPEQQ   Y0, Y7, Y7
 	VPCMPEQQ   Y0, Y8, Y8
 	VPAND      Y8, Y7, Y7
-	VMOVMSKPD  Y7, DI
-	CMPL       DI, $0x0000000f
+	VMOVMSKPD  Y7, R8
+	CMPL       R8, $0x0000000f
 	JNE        exit1
 	VPADDQ     Y2, Y3, Y7
 	VPADDQ     Y2, Y4, Y8
@@ -12321,7 +12462,7 @@ loop2:
 	VPADDQ     Y6, Y10, Y6
 	VPSUBQ     Y5, Y3, Y3
 	VPSUBQ     Y6, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside5
 
 cached4:
@@ -12330,13 +12471,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -12349,8 +12490,8 @@ loop7:
 	VPOR       Y6, Y5, Y5
 	VPSRLQ     $0x33, Y5, Y5
 	VPCMPEQQ   Y0, Y5, Y5
-	VMOVMSKPD  Y5, DI
-	CMPL       DI, $0x0000000f
+	VMOVMSKPD  Y5, R8
+	CMPL       R8, $0x0000000f
 	JNE        exit1
 	VPADDQ     Y2, Y3, Y5
 	VSUBPD     Y2, Y5, Y5
@@ -12369,7 +12510,7 @@ loop7:
 	VPMULUDQ   Y4, Y5, Y4
 	VPADDQ     Y4, Y6, Y4
 	VPSUBQ     Y4, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      SI, SI
 	JNE        aside10
 
 cached9:
@@ -12377,8 +12518,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -12388,16 +12529,16 @@ exit1:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back11
@@ -12412,9 +12553,10 @@ TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -12437,8 +12579,8 @@ loop2:
 	VPCMPEQQ    Z0, Z7, K1
 	VPCMPEQQ    Z0, Z8, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, DI
-	CMPL        DI, $0x000000ff
+	KMOVB       K1, R8
+	CMPL        R8, $0x000000ff
 	JNE         exit1
 	VPADDQ      Z2, Z3, Z7
 	VPADDQ      Z2, Z4, Z8
@@ -12460,7 +12602,7 @@ loop2:
 	VPMULLQ     Z6, Z8, Z6
 	VPSUBQ      Z5, Z3, Z3
 	VPSUBQ      Z6, Z4, Z4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -12469,13 +12611,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -12488,8 +12630,8 @@ loop7:
 	VORPS       Z6, Z5, Z5
 	VPSRLQ      $0x33, Z5, Z5
 	VPCMPEQQ    Z0, Z5, K1
-	KMOVB       K1, DI
-	CMPL        DI, $0x000000ff
+	KMOVB       K1, R8
+	CMPL        R8, $0x000000ff
 	JNE         exit1
 	VPADDQ      Z2, Z3, Z5
 	VSUBPD      Z2, Z5, Z5
@@ -12501,7 +12643,7 @@ loop7:
 	VPSUBQ      Z2, Z5, Z5
 	VPMULLQ     Z4, Z5, Z4
 	VPSUBQ      Z4, Z3, Z3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -12509,8 +12651,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -12520,16 +12662,16 @@ exit1:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z3, (AX)(CX*8)
 	JMP      back11

@@ -11,9 +11,10 @@ TEXT ·float32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -27,7 +28,7 @@ loop2:
 	VCVTPS2PD  X1, Y1
 	VCVTPS2PD  X2, Y2
 	VCVTPS2PD  X3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -38,20 +39,20 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTPS2PD X0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -59,8 +60,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -69,8 +70,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -79,8 +80,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -91,9 +92,10 @@ TEXT ·float32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -108,7 +110,7 @@ loop2:
 	VCVTPS2PD  Y1, Z1
 	VCVTPS2PD  Y2, Z2
 	VCVTPS2PD  Y3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -119,13 +121,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -133,7 +135,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTPS2PD  Y0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -141,8 +143,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -151,8 +153,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -161,8 +163,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -173,9 +175,10 @@ TEXT ·float16ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -193,7 +196,7 @@ loop2:
 	VCVTPS2PD  X1, Y1
 	VCVTPS2PD  X2, Y2
 	VCVTPS2PD  X3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -204,13 +207,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -218,7 +221,7 @@ loop7:
 	VMOVSD    (DX)(CX*2), X0
 	VCVTPH2PS X0, X0
 	VCVTPS2PD X0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -226,8 +229,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -236,8 +239,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -246,8 +249,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -258,9 +261,10 @@ TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -278,7 +282,7 @@ loop2:
 	VCVTPS2PD  Y1, Z1
 	VCVTPS2PD  Y2, Z2
 	VCVTPS2PD  Y3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -289,13 +293,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -303,7 +307,7 @@ loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
 	VCVTPS2PD Y0, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -311,8 +315,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -321,8 +325,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -331,8 +335,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -340,13 +344,14 @@ aside10:
 // func bFloat16ToFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·bFloat16ToFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -366,7 +371,7 @@ loop2:
 	VCVTPS2PD  X1, Y1
 	VCVTPS2PD  X2, Y2
 	VCVTPS2PD  X3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -377,13 +382,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -392,7 +397,7 @@ loop7:
 	VPMOVZXWD X0, X0
 	VPSLLD    $0x10, X0, X0
 	VCVTPS2PD X0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -400,8 +405,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -410,8 +415,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -420,8 +425,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -429,13 +434,14 @@ aside10:
 // func bFloat16ToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·bFloat16ToFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -455,7 +461,7 @@ loop2:
 	VCVTPS2PD  Y1, Z1
 	VCVTPS2PD  Y2, Z2
 	VCVTPS2PD  Y3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -466,13 +472,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -481,7 +487,7 @@ loop7:
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PD Y0, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -489,8 +495,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -499,8 +505,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -509,8 +515,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -521,9 +527,10 @@ TEXT ·int32ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -537,7 +544,7 @@ loop2:
 	VCVTDQ2PD  X1, Y1
 	VCVTDQ2PD  X2, Y2
 	VCVTDQ2PD  X3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -548,20 +555,20 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VCVTDQ2PD X0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -569,8 +576,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -579,8 +586,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -589,8 +596,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -601,9 +608,10 @@ TEXT ·int32ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -618,7 +626,7 @@ loop2:
 	VCVTDQ2PD  Y1, Z1
 	VCVTDQ2PD  Y2, Z2
 	VCVTDQ2PD  Y3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -629,13 +637,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -643,7 +651,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTDQ2PD  Y0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -651,8 +659,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -661,8 +669,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -671,8 +679,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -686,9 +694,10 @@ TEXT ·int64ToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -706,7 +715,7 @@ loop2:
 	VSUBPD     Y0, Y4, Y4
 	VADDPD     Y5, Y3, Y3
 	VADDPD     Y6, Y4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -715,13 +724,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -733,7 +742,7 @@ loop7:
 	VPXOR      Y1, Y3, Y3
 	VSUBPD     Y0, Y3, Y3
 	VADDPD     Y4, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -741,8 +750,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -751,16 +760,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back11
@@ -789,9 +798,10 @@ TEXT ·int64ToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -802,7 +812,7 @@ loop2:
 	VMOVUPS    64(DX)(CX*8), Z1
 	VCVTQQ2PD  Z0, Z0
 	VCVTQQ2PD  Z1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -811,13 +821,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -825,7 +835,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VCVTQQ2PD  Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -833,8 +843,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -843,16 +853,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -865,6 +875,7 @@ TEXT ·int64ChangesFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -988,6 +999,7 @@ TEXT ·int64ChangesFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -1077,16 +1089,17 @@ TEXT ·bitToFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y5
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTW (DX)(DI*1), Y5
 	VPAND        Y3, Y5, Y6
 	VPAND        Y2, Y5, Y7
 	VPAND        Y1, Y5, Y8
@@ -1099,7 +1112,7 @@ loop2:
 	VANDPS       Y4, Y7, Y7
 	VANDPS       Y4, Y8, Y8
 	VANDPS       Y4, Y5, Y5
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -1110,27 +1123,27 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTB (DX)(SI*1), Y0
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTB (DX)(DI*1), Y0
 	VPAND        Y3, Y0, Y1
 	VPAND        Y2, Y0, Y0
 	VPCMPEQQ     Y3, Y1, Y1
 	VPCMPEQQ     Y2, Y0, Y0
 	VANDPS       Y4, Y1, Y1
 	VANDPS       Y4, Y0, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -1139,8 +1152,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1149,8 +1162,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
@@ -1159,8 +1172,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
@@ -1204,25 +1217,26 @@ TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     (DX)(SI*1), K1
-	KMOVB     1(DX)(SI*1), K2
-	KMOVB     2(DX)(SI*1), K3
-	KMOVB     3(DX)(SI*1), K4
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVB     (DX)(DI*1), K1
+	KMOVB     1(DX)(DI*1), K2
+	KMOVB     2(DX)(DI*1), K3
+	KMOVB     3(DX)(DI*1), K4
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z3
 	VPBLENDMQ Z1, Z2, K2, Z4
 	VPBLENDMQ Z1, Z2, K3, Z5
 	VPBLENDMQ Z1, Z2, K4, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -1233,23 +1247,23 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     (DX)(SI*1), K1
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVB     (DX)(DI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -1257,8 +1271,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1267,8 +1281,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
@@ -1277,8 +1291,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*8)
 	JMP      back11
@@ -1309,9 +1323,10 @@ TEXT ·float64ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1326,7 +1341,7 @@ loop2:
 	VCVTPD2PSY Y1, X1
 	VCVTPD2PSY Y2, X2
 	VCVTPD2PSY Y3, X3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1337,13 +1352,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1351,7 +1366,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VCVTPD2PSY Y0, X0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -1359,8 +1374,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1369,8 +1384,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
@@ -1379,8 +1394,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
@@ -1391,9 +1406,10 @@ TEXT ·float64ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1410,7 +1426,7 @@ loop2:
 	VCVTPD2PS  Z1, Y1
 	VCVTPD2PS  Z2, Y2
 	VCVTPD2PS  Z3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1421,13 +1437,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1435,7 +1451,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VCVTPD2PS  Z0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -1443,8 +1459,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1453,8 +1469,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -1463,8 +1479,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1475,6 +1491,7 @@ TEXT ·float64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -1517,6 +1534,7 @@ TEXT ·float64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -1581,9 +1599,10 @@ TEXT ·float16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1597,7 +1616,7 @@ loop2:
 	VCVTPH2PS  X1, Y1
 	VCVTPH2PS  X2, Y2
 	VCVTPH2PS  X3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1608,20 +1627,20 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VCVTPH2PS X0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -1629,8 +1648,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1639,8 +1658,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -1649,8 +1668,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1661,9 +1680,10 @@ TEXT ·float16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1678,7 +1698,7 @@ loop2:
 	VCVTPH2PS  Y1, Z1
 	VCVTPH2PS  Y2, Z2
 	VCVTPH2PS  Y3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1689,13 +1709,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1703,7 +1723,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*2)
 	VMOVUPS    (DX)(CX*2), Y0
 	VCVTPH2PS  Y0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -1711,8 +1731,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1721,8 +1741,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -1731,8 +1751,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -1743,9 +1763,10 @@ TEXT ·bFloat16ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1763,7 +1784,7 @@ loop2:
 	VPSLLD     $0x10, Y1, Y1
 	VPSLLD     $0x10, Y2, Y2
 	VPSLLD     $0x10, Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1774,13 +1795,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1788,7 +1809,7 @@ loop7:
 	VMOVUPS   (DX)(CX*2), X0
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -1796,8 +1817,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1806,8 +1827,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -1816,8 +1837,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1828,9 +1849,10 @@ TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1849,7 +1871,7 @@ loop2:
 	VPSLLD     $0x10, Z1, Z1
 	VPSLLD     $0x10, Z2, Z2
 	VPSLLD     $0x10, Z3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1860,13 +1882,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1875,7 +1897,7 @@ loop7:
 	VMOVUPS    (DX)(CX*2), Y0
 	VPMOVZXWD  Y0, Z0
 	VPSLLD     $0x10, Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -1883,8 +1905,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1893,8 +1915,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -1903,8 +1925,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -1915,9 +1937,10 @@ TEXT ·int32ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -1932,7 +1955,7 @@ loop2:
 	VCVTDQ2PS  Y1, Y1
 	VCVTDQ2PS  Y2, Y2
 	VCVTDQ2PS  Y3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -1943,13 +1966,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -1957,7 +1980,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTDQ2PS  Y0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -1965,8 +1988,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1975,8 +1998,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -1985,8 +2008,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -1997,9 +2020,10 @@ TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -2016,7 +2040,7 @@ loop2:
 	VCVTDQ2PS  Z1, Z1
 	VCVTDQ2PS  Z2, Z2
 	VCVTDQ2PS  Z3, Z3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -2027,13 +2051,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2041,7 +2065,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VCVTDQ2PS  Z0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -2049,8 +2073,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2059,8 +2083,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -2069,8 +2093,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -2082,6 +2106,7 @@ TEXT ·int32ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -2163,6 +2188,7 @@ TEXT ·int32ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -2254,9 +2280,10 @@ TEXT ·int64ToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -2291,7 +2318,7 @@ loop2:
 	VADDPD     Y10, Y8, Y8
 	VCVTPD2PSY Y7, X7
 	VCVTPD2PSY Y8, X8
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -2300,13 +2327,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2327,7 +2354,7 @@ loop7:
 	VSUBPD     Y0, Y7, Y7
 	VADDPD     Y8, Y7, Y7
 	VCVTPD2PSY Y7, X7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -2335,8 +2362,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2345,16 +2372,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X7, (AX)(CX*4)
 	VMOVNTPS X8, 16(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X7, (AX)(CX*4)
 	JMP      back11
@@ -2387,9 +2414,10 @@ TEXT ·int64ToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -2417,7 +2445,7 @@ loop2:
 	VCVTQQ2PD  Z5, Z5
 	VCVTPD2PS  Z4, Y4
 	VCVTPD2PS  Z5, Y5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -2426,13 +2454,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -2449,7 +2477,7 @@ loop7:
 	VPBLENDMQ  Z4, Z5, K1, Z4
 	VCVTQQ2PD  Z4, Z4
 	VCVTPD2PS  Z4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -2457,8 +2485,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2467,16 +2495,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*4)
 	JMP      back11
@@ -2519,6 +2547,7 @@ TEXT ·int64ChangesFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -2630,6 +2659,7 @@ TEXT ·int64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -2738,16 +2768,17 @@ TEXT ·bitToFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTD (DX)(SI*1), Y5
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTD (DX)(DI*1), Y5
 	VPAND        Y3, Y5, Y6
 	VPAND        Y2, Y5, Y7
 	VPAND        Y1, Y5, Y8
@@ -2760,7 +2791,7 @@ loop2:
 	VANDPS       Y4, Y7, Y7
 	VANDPS       Y4, Y8, Y8
 	VANDPS       Y4, Y5, Y5
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -2771,24 +2802,24 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTB (DX)(SI*1), Y0
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTB (DX)(DI*1), Y0
 	VPAND        Y3, Y0, Y0
 	VPCMPEQD     Y3, Y0, Y0
 	VANDPS       Y4, Y0, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -2796,8 +2827,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2806,8 +2837,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
@@ -2816,8 +2847,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -2860,25 +2891,26 @@ TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     (DX)(SI*1), K1
-	KMOVW     2(DX)(SI*1), K2
-	KMOVW     4(DX)(SI*1), K3
-	KMOVW     6(DX)(SI*1), K4
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVW     (DX)(DI*1), K1
+	KMOVW     2(DX)(DI*1), K2
+	KMOVW     4(DX)(DI*1), K3
+	KMOVW     6(DX)(DI*1), K4
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z3
 	VPBLENDMD Z1, Z2, K2, Z4
 	VPBLENDMD Z1, Z2, K3, Z5
 	VPBLENDMD Z1, Z2, K4, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -2889,23 +2921,23 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     (DX)(SI*1), K1
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVW     (DX)(DI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -2913,8 +2945,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2923,8 +2955,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*4)
 	VMOVNTPS Z4, 64(AX)(CX*4)
@@ -2933,8 +2965,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*4)
 	JMP      back11
@@ -2957,6 +2989,7 @@ TEXT ·float64ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -3048,9 +3081,10 @@ TEXT ·float64ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -3086,7 +3120,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y3, X3
 	VCVTPS2PH  $0x00, Y4, X4
 	VCVTPS2PH  $0x00, Y5, X5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -3097,13 +3131,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3116,7 +3150,7 @@ loop7:
 	VANDPS     Z0, Z2, Z2
 	VCVTPD2PS  Z2, Y2
 	VCVTPS2PH  $0x00, Y2, X2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -3124,8 +3158,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3134,8 +3168,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X2, (AX)(CX*2)
 	VMOVNTPS X3, 16(AX)(CX*2)
@@ -3144,8 +3178,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X2, (AX)(CX*2)
 	JMP      back11
@@ -3178,6 +3212,7 @@ TEXT ·float64ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -3233,6 +3268,7 @@ TEXT ·float64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -3314,9 +3350,10 @@ TEXT ·float32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3331,7 +3368,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y1, X1
 	VCVTPS2PH  $0x00, Y2, X2
 	VCVTPS2PH  $0x00, Y3, X3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -3342,13 +3379,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3356,7 +3393,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VCVTPS2PH  $0x00, Y0, X0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -3364,8 +3401,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3374,8 +3411,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*2)
 	VMOVNTPS X1, 16(AX)(CX*2)
@@ -3384,8 +3421,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*2)
 	JMP      back11
@@ -3396,9 +3433,10 @@ TEXT ·float32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -3415,7 +3453,7 @@ loop2:
 	VCVTPS2PH  $0x00, Z1, Y1
 	VCVTPS2PH  $0x00, Z2, Y2
 	VCVTPS2PH  $0x00, Z3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -3426,13 +3464,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3440,7 +3478,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	VCVTPS2PH  $0x00, Z0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -3448,8 +3486,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3458,8 +3496,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*2)
 	VMOVNTPS Y1, 32(AX)(CX*2)
@@ -3468,8 +3506,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*2)
 	JMP      back11
@@ -3480,6 +3518,7 @@ TEXT ·float32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -3544,6 +3583,7 @@ TEXT ·float32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -3605,13 +3645,14 @@ done5:
 // func bFloat16ToFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·bFloat16ToFloat16AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -3631,7 +3672,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y1, X1
 	VCVTPS2PH  $0x00, Y2, X2
 	VCVTPS2PH  $0x00, Y3, X3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -3642,13 +3683,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3657,7 +3698,7 @@ loop7:
 	VPMOVZXWD X0, Y0
 	VPSLLD    $0x10, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -3665,8 +3706,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3675,8 +3716,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*2)
 	VMOVNTPS X1, 16(AX)(CX*2)
@@ -3685,8 +3726,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*2)
 	JMP      back11
@@ -3694,13 +3735,14 @@ aside10:
 // func bFloat16ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·bFloat16ToFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -3721,7 +3763,7 @@ loop2:
 	VCVTPS2PH  $0x00, Z1, Y1
 	VCVTPS2PH  $0x00, Z2, Y2
 	VCVTPS2PH  $0x00, Z3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -3732,13 +3774,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -3748,7 +3790,7 @@ loop7:
 	VPMOVZXWD  Y0, Z0
 	VPSLLD     $0x10, Z0, Z0
 	VCVTPS2PH  $0x00, Z0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -3756,8 +3798,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3766,8 +3808,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*2)
 	VMOVNTPS Y1, 32(AX)(CX*2)
@@ -3776,8 +3818,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*2)
 	JMP      back11
@@ -3785,13 +3827,14 @@ aside10:
 // func bFloat16ChangesFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·bFloat16ChangesFloat16AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), BX
+	LEAQ    16(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*2), X0
@@ -3860,13 +3903,14 @@ done5:
 // func bFloat16ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·bFloat16ChangesFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), BX
+	LEAQ    32(CX), SI
+	CMPQ    SI, BX
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*2), Y0
@@ -3940,6 +3984,7 @@ TEXT ·int32ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -4022,9 +4067,10 @@ TEXT ·int32ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -4062,7 +4108,7 @@ loop2:
 	VCVTPS2PH  $0x00, Y3, X3
 	VCVTPS2PH  $0x00, Y4, X4
 	VCVTPS2PH  $0x00, Y5, X5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -4073,13 +4119,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4093,7 +4139,7 @@ loop7:
 	VANDPS     Z0, Z2, Z2
 	VCVTPD2PS  Z2, Y2
 	VCVTPS2PH  $0x00, Y2, X2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -4101,8 +4147,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -4111,8 +4157,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X2, (AX)(CX*2)
 	VMOVNTPS X3, 16(AX)(CX*2)
@@ -4121,8 +4167,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X2, (AX)(CX*2)
 	JMP      back11
@@ -4135,6 +4181,7 @@ TEXT ·int32ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -4234,6 +4281,7 @@ TEXT ·int32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -4343,6 +4391,7 @@ TEXT ·int64ToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -4447,9 +4496,10 @@ TEXT ·int64ToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -4487,7 +4537,7 @@ loop2:
 	VCVTPD2PS  Z7, Y7
 	VCVTPS2PH  $0x00, Y6, X6
 	VCVTPS2PH  $0x00, Y7, X7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -4496,13 +4546,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -4524,7 +4574,7 @@ loop7:
 	VANDPS     Z0, Z6, Z6
 	VCVTPD2PS  Z6, Y6
 	VCVTPS2PH  $0x00, Y6, X6
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -4532,8 +4582,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -4542,16 +4592,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X6, (AX)(CX*2)
 	VMOVNTPS X7, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X6, (AX)(CX*2)
 	JMP      back11
@@ -4564,6 +4614,7 @@ TEXT ·int64ChangesFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -4689,6 +4740,7 @@ TEXT ·int64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -4812,18 +4864,19 @@ TEXT ·bitToFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y2
-	VPBROADCASTW 2(DX)(SI*1), Y3
-	VPBROADCASTW 4(DX)(SI*1), Y4
-	VPBROADCASTW 6(DX)(SI*1), Y5
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTW (DX)(DI*1), Y2
+	VPBROADCASTW 2(DX)(DI*1), Y3
+	VPBROADCASTW 4(DX)(DI*1), Y4
+	VPBROADCASTW 6(DX)(DI*1), Y5
 	VPAND        Y1, Y2, Y2
 	VPAND        Y1, Y3, Y3
 	VPAND        Y1, Y4, Y4
@@ -4836,7 +4889,7 @@ loop2:
 	VPAND        Y0, Y3, Y3
 	VPAND        Y0, Y4, Y4
 	VPAND        Y0, Y5, Y5
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -4847,24 +4900,24 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y2
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTW (DX)(DI*1), Y2
 	VPAND        Y1, Y2, Y2
 	VPCMPEQW     Y1, Y2, Y2
 	VPAND        Y0, Y2, Y2
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -4872,8 +4925,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -4882,8 +4935,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*2)
 	VMOVNTPS Y3, 32(AX)(CX*2)
@@ -4892,8 +4945,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*2)
 	JMP      back11
@@ -4918,25 +4971,26 @@ TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    128(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    128(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVD     (DX)(SI*1), K1
-	KMOVD     4(DX)(SI*1), K2
-	KMOVD     8(DX)(SI*1), K3
-	KMOVD     12(DX)(SI*1), K4
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVD     (DX)(DI*1), K1
+	KMOVD     4(DX)(DI*1), K2
+	KMOVD     8(DX)(DI*1), K3
+	KMOVD     12(DX)(DI*1), K4
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z3
 	VPBLENDMW Z1, Z2, K2, Z4
 	VPBLENDMW Z1, Z2, K3, Z5
 	VPBLENDMW Z1, Z2, K4, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -4947,23 +5001,23 @@ cached4:
 
 back6:
 	ADDQ $+128, CX
-	LEAQ 128(CX), SI
-	CMPQ SI, BX
+	LEAQ 128(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVD     (DX)(SI*1), K1
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVD     (DX)(DI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -4971,8 +5025,8 @@ cached9:
 
 back11:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -4981,8 +5035,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*2)
 	VMOVNTPS Z4, 64(AX)(CX*2)
@@ -4991,8 +5045,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*2)
 	JMP      back11
@@ -5018,6 +5072,7 @@ TEXT ·float64ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -5119,9 +5174,10 @@ TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5157,7 +5213,7 @@ loop2:
 	VPSRLD     $0x10, Y6, Y6
 	VPMOVDW    Y5, X5
 	VPMOVDW    Y6, X6
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5166,13 +5222,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5193,7 +5249,7 @@ loop7:
 	VPBLENDMD  Y7, Y6, K1, Y5
 	VPSRLD     $0x10, Y5, Y5
 	VPMOVDW    Y5, X5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5201,8 +5257,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5211,16 +5267,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X5, (AX)(CX*2)
 	VMOVNTPS X6, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X5, (AX)(CX*2)
 	JMP      back11
@@ -5254,6 +5310,7 @@ TEXT ·float64ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -5330,6 +5387,7 @@ TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -5440,9 +5498,10 @@ TEXT ·float32ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5469,7 +5528,7 @@ loop2:
 	VEXTRACTI128 $0x01, Y4, X6
 	VPACKUSDW    X5, X3, X3
 	VPACKUSDW    X6, X4, X4
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -5478,13 +5537,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5501,7 +5560,7 @@ loop7:
 	VPSRLD       $0x10, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSDW    X4, X3, X3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -5509,8 +5568,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5519,16 +5578,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*2)
 	VMOVNTPS X4, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
@@ -5542,9 +5601,10 @@ TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5570,7 +5630,7 @@ loop2:
 	VPSRLD     $0x10, Z4, Z4
 	VPMOVDW    Z3, Y3
 	VPMOVDW    Z4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -5579,13 +5639,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5601,7 +5661,7 @@ loop7:
 	VPBLENDMD  Z5, Z4, K1, Z3
 	VPSRLD     $0x10, Z3, Z3
 	VPMOVDW    Z3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -5609,8 +5669,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5619,16 +5679,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*2)
 	VMOVNTPS Y4, 32(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*2)
 	JMP      back11
@@ -5672,6 +5732,7 @@ TEXT ·float32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -5768,6 +5829,7 @@ TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -5861,9 +5923,10 @@ TEXT ·float16ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5892,7 +5955,7 @@ loop2:
 	VEXTRACTI128 $0x01, Y4, X6
 	VPACKUSDW    X5, X3, X3
 	VPACKUSDW    X6, X4, X4
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -5901,13 +5964,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -5924,7 +5987,7 @@ loop7:
 	VPSRLD       $0x10, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
 	VPACKUSDW    X4, X3, X3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -5932,8 +5995,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5942,16 +6005,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*2)
 	VMOVNTPS X4, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
@@ -5965,9 +6028,10 @@ TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5994,7 +6058,7 @@ loop2:
 	VPSRLD     $0x10, Z4, Z4
 	VPMOVDW    Z3, Y3
 	VPMOVDW    Z4, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6003,13 +6067,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6026,7 +6090,7 @@ loop7:
 	VPBLENDMD  Z5, Z4, K1, Z3
 	VPSRLD     $0x10, Z3, Z3
 	VPMOVDW    Z3, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6034,8 +6098,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6044,16 +6108,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*2)
 	VMOVNTPS Y4, 32(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*2)
 	JMP      back11
@@ -6067,6 +6131,7 @@ TEXT ·float16ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -6168,6 +6233,7 @@ TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -6269,6 +6335,7 @@ TEXT ·int32ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -6360,9 +6427,10 @@ TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -6399,7 +6467,7 @@ loop2:
 	VPSRLD     $0x10, Y6, Y6
 	VPMOVDW    Y5, X5
 	VPMOVDW    Y6, X6
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6408,13 +6476,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -6436,7 +6504,7 @@ loop7:
 	VPBLENDMD  Y7, Y6, K1, Y5
 	VPSRLD     $0x10, Y5, Y5
 	VPMOVDW    Y5, X5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6444,8 +6512,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6454,16 +6522,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X5, (AX)(CX*2)
 	VMOVNTPS X6, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X5, (AX)(CX*2)
 	JMP      back11
@@ -6476,6 +6544,7 @@ TEXT ·int32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -6596,6 +6665,7 @@ TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -6732,6 +6802,7 @@ TEXT ·int64ToBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -6863,9 +6934,10 @@ TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -6919,7 +6991,7 @@ loop2:
 	VPSRLD     $0x10, Y10, Y10
 	VPMOVDW    Y9, X9
 	VPMOVDW    Y10, X10
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -6928,13 +7000,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -6963,7 +7035,7 @@ loop7:
 	VPBLENDMD  Y11, Y10, K1, Y9
 	VPSRLD     $0x10, Y9, Y9
 	VPMOVDW    Y9, X9
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -6971,8 +7043,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6981,16 +7053,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X9, (AX)(CX*2)
 	VMOVNTPS X10, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X9, (AX)(CX*2)
 	JMP      back11
@@ -7003,6 +7075,7 @@ TEXT ·int64ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -7149,6 +7222,7 @@ TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -7299,18 +7373,19 @@ TEXT ·bitToBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y2
-	VPBROADCASTW 2(DX)(SI*1), Y3
-	VPBROADCASTW 4(DX)(SI*1), Y4
-	VPBROADCASTW 6(DX)(SI*1), Y5
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTW (DX)(DI*1), Y2
+	VPBROADCASTW 2(DX)(DI*1), Y3
+	VPBROADCASTW 4(DX)(DI*1), Y4
+	VPBROADCASTW 6(DX)(DI*1), Y5
 	VPAND        Y1, Y2, Y2
 	VPAND        Y1, Y3, Y3
 	VPAND        Y1, Y4, Y4
@@ -7323,7 +7398,7 @@ loop2:
 	VPAND        Y0, Y3, Y3
 	VPAND        Y0, Y4, Y4
 	VPAND        Y0, Y5, Y5
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -7334,24 +7409,24 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y2
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTW (DX)(DI*1), Y2
 	VPAND        Y1, Y2, Y2
 	VPCMPEQW     Y1, Y2, Y2
 	VPAND        Y0, Y2, Y2
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -7359,8 +7434,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7369,8 +7444,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*2)
 	VMOVNTPS Y3, 32(AX)(CX*2)
@@ -7379,8 +7454,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*2)
 	JMP      back11
@@ -7399,25 +7474,26 @@ TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    128(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    128(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVD     (DX)(SI*1), K1
-	KMOVD     4(DX)(SI*1), K2
-	KMOVD     8(DX)(SI*1), K3
-	KMOVD     12(DX)(SI*1), K4
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVD     (DX)(DI*1), K1
+	KMOVD     4(DX)(DI*1), K2
+	KMOVD     8(DX)(DI*1), K3
+	KMOVD     12(DX)(DI*1), K4
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z3
 	VPBLENDMW Z1, Z2, K2, Z4
 	VPBLENDMW Z1, Z2, K3, Z5
 	VPBLENDMW Z1, Z2, K4, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -7428,23 +7504,23 @@ cached4:
 
 back6:
 	ADDQ $+128, CX
-	LEAQ 128(CX), SI
-	CMPQ SI, BX
+	LEAQ 128(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVD     (DX)(SI*1), K1
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVD     (DX)(DI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMW Z1, Z2, K1, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -7452,8 +7528,8 @@ cached9:
 
 back11:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7462,8 +7538,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*2)
 	VMOVNTPS Z4, 64(AX)(CX*2)
@@ -7472,8 +7548,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*2), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*2)
 	JMP      back11
@@ -7495,9 +7571,10 @@ TEXT ·float64ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -7523,7 +7600,7 @@ loop2:
 	VCVTTPD2DQY Y2, X2
 	VCVTTPD2DQY Y3, X3
 	VCVTTPD2DQY Y4, X4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -7534,13 +7611,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7551,7 +7628,7 @@ loop7:
 	VANDPS      Y1, Y2, Y1
 	VMINPD      Y0, Y1, Y1
 	VCVTTPD2DQY Y1, X1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -7559,8 +7636,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7569,8 +7646,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X1, (AX)(CX*4)
 	VMOVNTPS X2, 16(AX)(CX*4)
@@ -7579,8 +7656,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X1, (AX)(CX*4)
 	JMP      back11
@@ -7599,9 +7676,10 @@ TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -7630,7 +7708,7 @@ loop2:
 	VCVTTPD2DQ Z3, Y3
 	VCVTTPD2DQ Z4, Y4
 	VCVTTPD2DQ Z5, Y5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7641,13 +7719,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7659,7 +7737,7 @@ loop7:
 	VPBLENDMQ  Z2, Z3, K1, Z2
 	VMINPD     Z1, Z2, Z2
 	VCVTTPD2DQ Z2, Y2
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7667,8 +7745,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7677,8 +7755,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y2, (AX)(CX*4)
 	VMOVNTPS Y3, 32(AX)(CX*4)
@@ -7687,8 +7765,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y2, (AX)(CX*4)
 	JMP      back11
@@ -7711,6 +7789,7 @@ TEXT ·float64ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -7800,6 +7879,7 @@ TEXT ·float64ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -7891,9 +7971,10 @@ TEXT ·float32ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -7927,7 +8008,7 @@ loop2:
 	VBLENDVPS  Y4, Y0, Y8, Y4
 	VBLENDVPS  Y5, Y0, Y9, Y5
 	VBLENDVPS  Y6, Y0, Y10, Y6
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -7938,13 +8019,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -7957,7 +8038,7 @@ loop7:
 	VCVTTPS2DQ Y4, Y4
 	VCMPPS     $0x1d, Y1, Y3, Y3
 	VBLENDVPS  Y3, Y0, Y4, Y3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -7965,8 +8046,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7975,8 +8056,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
@@ -7985,8 +8066,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*4)
 	JMP      back11
@@ -8013,9 +8094,10 @@ TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8052,7 +8134,7 @@ loop2:
 	VPBLENDMD  Z1, Z9, K2, Z5
 	VPBLENDMD  Z1, Z10, K3, Z6
 	VPBLENDMD  Z1, Z11, K4, Z7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8063,13 +8145,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8083,7 +8165,7 @@ loop7:
 	VCVTTPS2DQ Z5, Z5
 	VCMPPS     $0x1d, Z2, Z4, K1
 	VPBLENDMD  Z1, Z5, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8091,8 +8173,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8101,8 +8183,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*4)
 	VMOVNTPS Z5, 64(AX)(CX*4)
@@ -8111,8 +8193,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*4)
 	JMP      back11
@@ -8146,6 +8228,7 @@ TEXT ·float32ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -8239,6 +8322,7 @@ TEXT ·float32ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -8333,9 +8417,10 @@ TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8372,7 +8457,7 @@ loop2:
 	VBLENDVPS  X4, X0, X8, X4
 	VBLENDVPS  X5, X0, X9, X5
 	VBLENDVPS  X6, X0, X10, X6
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8383,13 +8468,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8402,7 +8487,7 @@ loop7:
 	VCVTTPS2DQ X4, X4
 	VCMPPS     $0x1d, X1, X3, X3
 	VBLENDVPS  X3, X0, X4, X3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8410,8 +8495,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8420,8 +8505,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*4)
 	VMOVNTPS X4, 16(AX)(CX*4)
@@ -8430,8 +8515,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*4)
 	JMP      back11
@@ -8458,9 +8543,10 @@ TEXT ·float16ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8498,7 +8584,7 @@ loop2:
 	VPBLENDMD  Y1, Y9, K2, Y5
 	VPBLENDMD  Y1, Y10, K3, Y6
 	VPBLENDMD  Y1, Y11, K4, Y7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8509,13 +8595,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8529,7 +8615,7 @@ loop7:
 	VCVTTPS2DQ Y5, Y5
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VPBLENDMD  Y1, Y5, K1, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8537,8 +8623,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8547,8 +8633,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
@@ -8557,8 +8643,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*4)
 	JMP      back11
@@ -8571,6 +8657,7 @@ TEXT ·float16ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -8672,6 +8759,7 @@ TEXT ·float16ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -8777,9 +8865,10 @@ TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8820,7 +8909,7 @@ loop2:
 	VBLENDVPS  X4, X0, X8, X4
 	VBLENDVPS  X5, X0, X9, X5
 	VBLENDVPS  X6, X0, X10, X6
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8831,13 +8920,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8851,7 +8940,7 @@ loop7:
 	VCVTTPS2DQ X4, X4
 	VCMPPS     $0x1d, X1, X3, X3
 	VBLENDVPS  X3, X0, X4, X3
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8859,8 +8948,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8869,8 +8958,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X3, (AX)(CX*4)
 	VMOVNTPS X4, 16(AX)(CX*4)
@@ -8879,8 +8968,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X3, (AX)(CX*4)
 	JMP      back11
@@ -8895,9 +8984,10 @@ TEXT ·bFloat16ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8939,7 +9029,7 @@ loop2:
 	VPBLENDMD  Y1, Y9, K2, Y5
 	VPBLENDMD  Y1, Y10, K3, Y6
 	VPBLENDMD  Y1, Y11, K4, Y7
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -8950,13 +9040,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -8971,7 +9061,7 @@ loop7:
 	VCVTTPS2DQ Y5, Y5
 	VCMPPS     $0x1d, Y2, Y4, K1
 	VPBLENDMD  Y1, Y5, K1, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -8979,8 +9069,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -8989,8 +9079,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
@@ -8999,8 +9089,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*4)
 	JMP      back11
@@ -9013,6 +9103,7 @@ TEXT ·bFloat16ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -9118,6 +9209,7 @@ TEXT ·bFloat16ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -9226,9 +9318,10 @@ TEXT ·int64ToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9240,7 +9333,7 @@ loop2:
 	VEXTRACTI128 $0x01, Y1, X3
 	VSHUFPS      $0x88, X2, X0, X0
 	VSHUFPS      $0x88, X3, X1, X1
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -9249,13 +9342,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9264,7 +9357,7 @@ loop7:
 	VMOVUPS      (DX)(CX*8), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VSHUFPS      $0x88, X1, X0, X0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -9272,8 +9365,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9282,16 +9375,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached4
 	VMOVNTPS X0, (AX)(CX*4)
 	VMOVNTPS X1, 16(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000000f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000000f, DI
 	JNE      cached9
 	VMOVNTPS X0, (AX)(CX*4)
 	JMP      back11
@@ -9302,9 +9395,10 @@ TEXT ·int64ToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9315,7 +9409,7 @@ loop2:
 	VMOVUPS    64(DX)(CX*8), Z1
 	VPMOVQD    Z0, Y0
 	VPMOVQD    Z1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9324,13 +9418,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9338,7 +9432,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	VPMOVQD    Z0, Y0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9346,8 +9440,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9356,16 +9450,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -9376,6 +9470,7 @@ TEXT ·int64ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -9417,6 +9512,7 @@ TEXT ·int64ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -9482,16 +9578,17 @@ TEXT ·bitToInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTD (DX)(SI*1), Y5
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTD (DX)(DI*1), Y5
 	VPAND        Y3, Y5, Y6
 	VPAND        Y2, Y5, Y7
 	VPAND        Y1, Y5, Y8
@@ -9504,7 +9601,7 @@ loop2:
 	VPAND        Y4, Y7, Y7
 	VPAND        Y4, Y8, Y8
 	VPAND        Y4, Y5, Y5
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -9515,24 +9612,24 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTB (DX)(SI*1), Y0
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTB (DX)(DI*1), Y0
 	VPAND        Y3, Y0, Y0
 	VPCMPEQD     Y3, Y0, Y0
 	VPAND        Y4, Y0, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -9540,8 +9637,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9550,8 +9647,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*4)
 	VMOVNTPS Y7, 32(AX)(CX*4)
@@ -9560,8 +9657,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -9574,25 +9671,26 @@ TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     (DX)(SI*1), K1
-	KMOVW     2(DX)(SI*1), K2
-	KMOVW     4(DX)(SI*1), K3
-	KMOVW     6(DX)(SI*1), K4
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVW     (DX)(DI*1), K1
+	KMOVW     2(DX)(DI*1), K2
+	KMOVW     4(DX)(DI*1), K3
+	KMOVW     6(DX)(DI*1), K4
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z3
 	VPBLENDMD Z1, Z2, K2, Z4
 	VPBLENDMD Z1, Z2, K3, Z5
 	VPBLENDMD Z1, Z2, K4, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -9603,23 +9701,23 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVW     (DX)(SI*1), K1
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVW     (DX)(DI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMD Z1, Z2, K1, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -9627,8 +9725,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9637,8 +9735,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*4)
 	VMOVNTPS Z4, 64(AX)(CX*4)
@@ -9647,8 +9745,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*4)
 	JMP      back11
@@ -9663,9 +9761,10 @@ TEXT ·float64ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -9706,7 +9805,7 @@ loop2:
 	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9715,13 +9814,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -9745,7 +9844,7 @@ loop7:
 	VBLENDVPD  Y5, Y7, Y6, Y5
 	VCMPPD     $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD  Y4, Y3, Y5, Y4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9753,8 +9852,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9763,16 +9862,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
@@ -9793,9 +9892,10 @@ TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -9817,7 +9917,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -9826,13 +9926,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -9846,7 +9946,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -9854,8 +9954,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -9864,16 +9964,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
@@ -9906,6 +10006,7 @@ TEXT ·float64ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -10020,6 +10121,7 @@ TEXT ·float64ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -10115,9 +10217,10 @@ TEXT ·float32ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -10160,7 +10263,7 @@ loop2:
 	VCMPPD     $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD  Y4, Y3, Y6, Y4
 	VBLENDVPD  Y5, Y3, Y7, Y5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -10169,13 +10272,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -10199,7 +10302,7 @@ loop7:
 	VBLENDVPD Y5, Y7, Y6, Y5
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -10207,8 +10310,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -10217,16 +10320,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
@@ -10241,9 +10344,10 @@ TEXT ·float32ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -10265,7 +10369,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -10274,13 +10378,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10295,7 +10399,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -10303,8 +10407,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -10313,16 +10417,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
@@ -10335,6 +10439,7 @@ TEXT ·float32ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -10453,6 +10558,7 @@ TEXT ·float32ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -10553,9 +10659,10 @@ TEXT ·float16ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -10599,7 +10706,7 @@ loop2:
 	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -10608,13 +10715,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -10639,7 +10746,7 @@ loop7:
 	VBLENDVPD Y5, Y7, Y6, Y5
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -10647,8 +10754,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -10657,16 +10764,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
@@ -10681,9 +10788,10 @@ TEXT ·float16ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -10707,7 +10815,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -10716,13 +10824,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -10737,7 +10845,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -10745,8 +10853,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -10755,16 +10863,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
@@ -10777,6 +10885,7 @@ TEXT ·float16ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -10899,6 +11008,7 @@ TEXT ·float16ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -11005,9 +11115,10 @@ TEXT ·bFloat16ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -11053,7 +11164,7 @@ loop2:
 	VCMPPD    $0x1d, table3<>+0(SB), Y5, Y5
 	VBLENDVPD Y4, Y3, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -11062,13 +11173,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -11094,7 +11205,7 @@ loop7:
 	VBLENDVPD Y5, Y7, Y6, Y5
 	VCMPPD    $0x1d, table3<>+0(SB), Y4, Y4
 	VBLENDVPD Y4, Y3, Y5, Y4
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -11102,8 +11213,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -11112,16 +11223,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
@@ -11136,9 +11247,10 @@ TEXT ·bFloat16ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -11164,7 +11276,7 @@ loop2:
 	VCMPPD     $0x1d, Z2, Z5, K2
 	VPBLENDMQ  Z1, Z6, K1, Z4
 	VPBLENDMQ  Z1, Z7, K2, Z5
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -11173,13 +11285,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11195,7 +11307,7 @@ loop7:
 	VCVTTPD2QQ Z5, Z5
 	VCMPPD     $0x1d, Z2, Z4, K1
 	VPBLENDMQ  Z1, Z5, K1, Z4
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -11203,8 +11315,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -11213,16 +11325,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z4, (AX)(CX*8)
 	VMOVNTPS Z5, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
@@ -11235,6 +11347,7 @@ TEXT ·bFloat16ChangesInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    8(CX), SI
 	CMPQ    SI, BX
@@ -11361,6 +11474,7 @@ TEXT ·bFloat16ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -11469,9 +11583,10 @@ TEXT ·int32ToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11481,7 +11596,7 @@ loop2:
 	VMOVUPS    16(DX)(CX*4), X1
 	VPMOVSXDQ  X0, Y0
 	VPMOVSXDQ  X1, Y1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -11490,20 +11605,20 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    4(CX), SI
-	CMPQ    SI, BX
+	LEAQ    4(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (DX)(CX*4), X0
 	VPMOVSXDQ X0, Y0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -11511,8 +11626,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -11521,16 +11636,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -11541,9 +11656,10 @@ TEXT ·int32ToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
@@ -11553,7 +11669,7 @@ loop2:
 	VMOVUPS    32(DX)(CX*4), Y1
 	VPMOVSXDQ  Y0, Z0
 	VPMOVSXDQ  Y1, Z1
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
@@ -11562,13 +11678,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
@@ -11576,7 +11692,7 @@ loop7:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VPMOVSXDQ  Y0, Z0
-	CMPB       nonTemporal+112(FP), $0x00
+	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
@@ -11584,8 +11700,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -11594,16 +11710,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -11619,16 +11735,17 @@ TEXT ·bitToInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTW (DX)(SI*1), Y5
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTW (DX)(DI*1), Y5
 	VPAND        Y3, Y5, Y6
 	VPAND        Y2, Y5, Y7
 	VPAND        Y1, Y5, Y8
@@ -11641,7 +11758,7 @@ loop2:
 	VPAND        Y4, Y7, Y7
 	VPAND        Y4, Y8, Y8
 	VPAND        Y4, Y5, Y5
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside5
 
 cached4:
@@ -11652,27 +11769,27 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, SI
-	SHRQ         $0x03, SI
-	VPBROADCASTB (DX)(SI*1), Y0
+	MOVQ         CX, DI
+	SHRQ         $0x03, DI
+	VPBROADCASTB (DX)(DI*1), Y0
 	VPAND        Y3, Y0, Y1
 	VPAND        Y2, Y0, Y0
 	VPCMPEQQ     Y3, Y1, Y1
 	VPCMPEQQ     Y2, Y0, Y0
 	VPAND        Y4, Y1, Y1
 	VPAND        Y4, Y0, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -11681,8 +11798,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -11691,8 +11808,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y6, (AX)(CX*8)
 	VMOVNTPS Y7, 32(AX)(CX*8)
@@ -11701,8 +11818,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
@@ -11722,25 +11839,26 @@ TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 	PCALIGN $0x40
 
 loop2:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     (DX)(SI*1), K1
-	KMOVB     1(DX)(SI*1), K2
-	KMOVB     2(DX)(SI*1), K3
-	KMOVB     3(DX)(SI*1), K4
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVB     (DX)(DI*1), K1
+	KMOVB     1(DX)(DI*1), K2
+	KMOVB     2(DX)(DI*1), K3
+	KMOVB     3(DX)(DI*1), K4
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z3
 	VPBLENDMQ Z1, Z2, K2, Z4
 	VPBLENDMQ Z1, Z2, K3, Z5
 	VPBLENDMQ Z1, Z2, K4, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside5
 
 cached4:
@@ -11751,23 +11869,23 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     (DX)(SI*1), K1
+	MOVQ      CX, DI
+	SHRQ      $0x03, DI
+	KMOVB     (DX)(DI*1), K1
 	VMOVUPS   Z0, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside10
 
 cached9:
@@ -11775,8 +11893,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -11785,8 +11903,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z3, (AX)(CX*8)
 	VMOVNTPS Z4, 64(AX)(CX*8)
@@ -11795,8 +11913,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*8)
 	JMP      back11

@@ -8,15 +8,16 @@
 // func expFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expFloat64AVX2(SB), $288-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 24(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    24(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -211,7 +212,7 @@ loop2:
 	VMULPD      Y8, Y2, Y2
 	VMULPD      Y11, Y3, Y3
 	VMULPD      Y5, Y4, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -224,13 +225,13 @@ cached4:
 
 back6:
 	ADDQ $+24, DX
-	LEAQ 24(DX), DI
-	CMPQ DI, SI
+	LEAQ 24(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -264,7 +265,7 @@ loop7:
 	VPSUBQ      Y0, Y2, Y0
 	VPSLLQ      $0x34, Y0, Y0
 	VMULPD      Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -273,7 +274,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -282,8 +283,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y6, 32(CX)(DX*8)
@@ -415,9 +416,10 @@ TEXT ·expFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    48(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    48(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -597,7 +599,7 @@ loop2:
 	VMULPD      Z10, Z23, Z10
 	VMULPD      Z11, Z24, Z11
 	VMULPD      Z12, Z13, Z12
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -610,13 +612,13 @@ cached4:
 
 back6:
 	ADDQ $+48, CX
-	LEAQ 48(CX), SI
-	CMPQ SI, BX
+	LEAQ 48(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -650,7 +652,7 @@ loop7:
 	VPSUBQ      Z7, Z9, Z7
 	VPSLLQ      $0x34, Z7, Z7
 	VMULPD      Z7, Z8, Z7
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -658,8 +660,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -668,8 +670,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z7, (AX)(CX*8)
 	VMOVNTPS Z8, 64(AX)(CX*8)
@@ -680,8 +682,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z7, (AX)(CX*8)
 	JMP      back11
@@ -859,15 +861,16 @@ GLOBL table33<>(SB), RODATA|NOPTR, $64
 // func expFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expFloat32AVX2(SB), $288-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 48(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    48(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -1027,7 +1030,7 @@ loop2:
 	VMULPS      Y8, Y2, Y2
 	VMULPS      Y11, Y3, Y3
 	VMULPS      Y5, Y4, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -1040,13 +1043,13 @@ cached4:
 
 back6:
 	ADDQ $+48, DX
-	LEAQ 48(DX), DI
-	CMPQ DI, SI
+	LEAQ 48(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -1075,7 +1078,7 @@ loop7:
 	VPSUBD      Y0, Y2, Y0
 	VPSLLD      $0x17, Y0, Y0
 	VMULPS      Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -1084,7 +1087,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -1093,8 +1096,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y6, 32(CX)(DX*4)
@@ -1196,9 +1199,10 @@ TEXT ·expFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    96(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    96(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -1343,7 +1347,7 @@ loop2:
 	VMULPS      Z10, Z23, Z10
 	VMULPS      Z11, Z24, Z11
 	VMULPS      Z12, Z13, Z12
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -1356,13 +1360,13 @@ cached4:
 
 back6:
 	ADDQ $+96, CX
-	LEAQ 96(CX), SI
-	CMPQ SI, BX
+	LEAQ 96(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -1391,7 +1395,7 @@ loop7:
 	VPSUBD      Z7, Z9, Z7
 	VPSLLD      $0x17, Z7, Z7
 	VMULPS      Z7, Z8, Z7
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -1399,8 +1403,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -1409,8 +1413,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z7, (AX)(CX*4)
 	VMOVNTPS Z8, 64(AX)(CX*4)
@@ -1421,8 +1425,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z7, (AX)(CX*4)
 	JMP      back11
@@ -1550,15 +1554,16 @@ GLOBL table57<>(SB), RODATA|NOPTR, $64
 // func tanhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanhFloat64AVX2(SB), $160-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -1698,7 +1703,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -1709,13 +1714,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -1751,7 +1756,7 @@ loop7:
 	VANDPS      table58<>+0(SB), Y1, Y1
 	VANDPS      table63<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -1760,7 +1765,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -1769,8 +1774,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -1838,9 +1843,10 @@ TEXT ·tanhFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -1975,7 +1981,7 @@ loop2:
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
 	VORPS       Z14, Z18, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -1986,13 +1992,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -2028,7 +2034,7 @@ loop7:
 	VANDPS      Z10, Z12, Z12
 	VANDPS      Z3, Z11, Z11
 	VORPS       Z11, Z12, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -2036,8 +2042,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2046,8 +2052,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*8)
 	VMOVNTPS Z12, 64(AX)(CX*8)
@@ -2056,8 +2062,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*8)
 	JMP      back11
@@ -2125,15 +2131,16 @@ GLOBL table69<>(SB), RODATA|NOPTR, $64
 // func tanhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tanhFloat32AVX2(SB), $160-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -2248,7 +2255,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -2259,13 +2266,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -2296,7 +2303,7 @@ loop7:
 	VANDPS      table70<>+0(SB), Y1, Y1
 	VANDPS      table75<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -2305,7 +2312,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -2314,8 +2321,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -2383,9 +2390,10 @@ TEXT ·tanhFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -2495,7 +2503,7 @@ loop2:
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
 	VORPS       Z14, Z18, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -2506,13 +2514,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -2543,7 +2551,7 @@ loop7:
 	VANDPS      Z10, Z12, Z12
 	VANDPS      Z3, Z11, Z11
 	VORPS       Z11, Z12, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -2551,8 +2559,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -2561,8 +2569,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*4)
 	VMOVNTPS Z12, 64(AX)(CX*4)
@@ -2571,8 +2579,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*4)
 	JMP      back11
@@ -2640,15 +2648,16 @@ GLOBL table81<>(SB), RODATA|NOPTR, $64
 // func sigmoidFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sigmoidFloat64AVX2(SB), $64-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -2782,7 +2791,7 @@ loop2:
 	VDIVPD      Y9, Y1, Y1
 	VDIVPD      Y10, Y2, Y2
 	VDIVPD      Y11, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -2793,13 +2802,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -2836,7 +2845,7 @@ loop7:
 	VMOVUPS     table16<>+0(SB), Y2
 	VBLENDVPD   Y0, Y1, Y2, Y0
 	VDIVPD      Y3, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -2845,7 +2854,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -2854,8 +2863,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -2914,9 +2923,10 @@ TEXT ·sigmoidFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -3051,7 +3061,7 @@ loop2:
 	VDIVPD      Z24, Z15, Z15
 	VDIVPD      Z25, Z16, Z16
 	VDIVPD      Z26, Z17, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -3062,13 +3072,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -3105,7 +3115,7 @@ loop7:
 	VMOVUPS     Z13, Z15
 	VPBLENDMQ   Z14, Z15, K1, Z14
 	VDIVPD      Z17, Z14, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -3113,8 +3123,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3123,8 +3133,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*8)
 	VMOVNTPS Z15, 64(AX)(CX*8)
@@ -3133,8 +3143,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*8)
 	JMP      back11
@@ -3182,15 +3192,16 @@ GLOBL table89<>(SB), RODATA|NOPTR, $64
 // func sigmoidFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sigmoidFloat32AVX2(SB), $64-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -3299,7 +3310,7 @@ loop2:
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -3310,13 +3321,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -3348,7 +3359,7 @@ loop7:
 	VMOVUPS     table45<>+0(SB), Y2
 	VBLENDVPS   Y0, Y1, Y2, Y0
 	VDIVPS      Y3, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -3357,7 +3368,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -3366,8 +3377,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -3420,9 +3431,10 @@ TEXT ·sigmoidFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -3532,7 +3544,7 @@ loop2:
 	VDIVPS      Z24, Z15, Z15
 	VDIVPS      Z25, Z16, Z16
 	VDIVPS      Z26, Z17, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -3543,13 +3555,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -3581,7 +3593,7 @@ loop7:
 	VMOVUPS     Z13, Z15
 	VPBLENDMD   Z14, Z15, K1, Z14
 	VDIVPS      Z17, Z14, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -3589,8 +3601,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -3599,8 +3611,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*4)
 	VMOVNTPS Z15, 64(AX)(CX*4)
@@ -3609,8 +3621,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*4)
 	JMP      back11
@@ -3648,15 +3660,16 @@ GLOBL table95<>(SB), RODATA|NOPTR, $64
 // func siLUFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·siLUFloat64AVX2(SB), $64-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -3798,7 +3811,7 @@ loop2:
 	VDIVPD      Y9, Y1, Y1
 	VDIVPD      Y10, Y2, Y2
 	VDIVPD      Y11, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -3809,13 +3822,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -3854,7 +3867,7 @@ loop7:
 	VMULPD      table84<>+0(SB), Y1, Y1
 	VBLENDVPD   Y2, Y1, Y0, Y0
 	VDIVPD      Y3, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -3863,7 +3876,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -3872,8 +3885,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -3914,9 +3927,10 @@ TEXT ·siLUFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -4059,7 +4073,7 @@ loop2:
 	VDIVPD      Z24, Z15, Z15
 	VDIVPD      Z25, Z16, Z16
 	VDIVPD      Z26, Z17, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -4070,13 +4084,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -4115,7 +4129,7 @@ loop7:
 	VMULPD      Z11, Z15, Z15
 	VPBLENDMQ   Z15, Z14, K1, Z14
 	VDIVPD      Z17, Z14, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -4123,8 +4137,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -4133,8 +4147,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*8)
 	VMOVNTPS Z15, 64(AX)(CX*8)
@@ -4143,8 +4157,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*8)
 	JMP      back11
@@ -4162,15 +4176,16 @@ GLOBL table97<>(SB), RODATA|NOPTR, $64
 // func siLUFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·siLUFloat32AVX2(SB), $64-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -4287,7 +4302,7 @@ loop2:
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -4298,13 +4313,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -4338,7 +4353,7 @@ loop7:
 	VMULPS      table92<>+0(SB), Y1, Y1
 	VBLENDVPS   Y2, Y1, Y0, Y0
 	VDIVPS      Y3, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -4347,7 +4362,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -4356,8 +4371,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -4398,9 +4413,10 @@ TEXT ·siLUFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -4518,7 +4534,7 @@ loop2:
 	VDIVPS      Z24, Z15, Z15
 	VDIVPS      Z25, Z16, Z16
 	VDIVPS      Z26, Z17, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -4529,13 +4545,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -4569,7 +4585,7 @@ loop7:
 	VMULPS      Z11, Z15, Z15
 	VPBLENDMD   Z15, Z14, K1, Z14
 	VDIVPS      Z17, Z14, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -4577,8 +4593,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -4587,8 +4603,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*4)
 	VMOVNTPS Z15, 64(AX)(CX*4)
@@ -4597,8 +4613,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*4)
 	JMP      back11
@@ -4616,15 +4632,16 @@ GLOBL table99<>(SB), RODATA|NOPTR, $64
 // func gELUTanhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUTanhFloat64AVX2(SB), $192-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -4791,7 +4808,7 @@ loop2:
 	VDIVPD      Y9, Y1, Y1
 	VDIVPD      Y10, Y2, Y2
 	VDIVPD      Y11, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -4802,13 +4819,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -4851,7 +4868,7 @@ loop7:
 	VMULPD      table84<>+0(SB), Y2, Y2
 	VBLENDVPD   Y1, Y2, Y0, Y0
 	VDIVPD      Y4, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -4860,7 +4877,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -4869,8 +4886,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -4913,9 +4930,10 @@ TEXT ·gELUTanhFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5075,7 +5093,7 @@ loop2:
 	VDIVPD      Z24, Z11, Z11
 	VDIVPD      Z25, Z12, Z12
 	VDIVPD      Z26, Z13, Z13
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -5086,13 +5104,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -5135,7 +5153,7 @@ loop7:
 	VMULPD      Z7, Z12, Z11
 	VPBLENDMQ   Z11, Z10, K1, Z10
 	VDIVPD      Z14, Z10, Z10
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -5143,8 +5161,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5153,8 +5171,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z10, (AX)(CX*8)
 	VMOVNTPS Z11, 64(AX)(CX*8)
@@ -5163,8 +5181,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z10, (AX)(CX*8)
 	JMP      back11
@@ -5192,15 +5210,16 @@ GLOBL table103<>(SB), RODATA|NOPTR, $64
 // func gELUTanhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUTanhFloat32AVX2(SB), $192-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -5342,7 +5361,7 @@ loop2:
 	VDIVPS      Y9, Y1, Y1
 	VDIVPS      Y10, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -5353,13 +5372,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -5397,7 +5416,7 @@ loop7:
 	VMULPS      table92<>+0(SB), Y2, Y2
 	VBLENDVPS   Y1, Y2, Y0, Y0
 	VDIVPS      Y4, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -5406,7 +5425,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -5415,8 +5434,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -5459,9 +5478,10 @@ TEXT ·gELUTanhFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -5596,7 +5616,7 @@ loop2:
 	VDIVPS      Z24, Z11, Z11
 	VDIVPS      Z25, Z12, Z12
 	VDIVPS      Z26, Z13, Z13
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -5607,13 +5627,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -5651,7 +5671,7 @@ loop7:
 	VMULPS      Z7, Z12, Z11
 	VPBLENDMD   Z11, Z10, K1, Z10
 	VDIVPS      Z14, Z10, Z10
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -5659,8 +5679,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -5669,8 +5689,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z10, (AX)(CX*4)
 	VMOVNTPS Z11, 64(AX)(CX*4)
@@ -5679,8 +5699,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z10, (AX)(CX*4)
 	JMP      back11
@@ -5708,15 +5728,16 @@ GLOBL table107<>(SB), RODATA|NOPTR, $64
 // func gELUFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUFloat64AVX2(SB), $224-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -5981,7 +6002,7 @@ loop2:
 	VFMADD213PD Y6, Y8, Y1
 	VFMADD213PD Y7, Y8, Y2
 	VFMADD213PD Y4, Y8, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -5992,13 +6013,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -6060,7 +6081,7 @@ loop7:
 	VMAXPD      Y0, Y2, Y0
 	VMOVUPS     table134<>+0(SB), Y2
 	VFMADD213PD Y0, Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -6069,7 +6090,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -6078,8 +6099,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -6272,9 +6293,10 @@ TEXT ·gELUFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -6530,7 +6552,7 @@ loop2:
 	VFMADD213PD Z11, Z18, Z15
 	VFMADD213PD Z12, Z18, Z16
 	VFMADD213PD Z13, Z18, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -6541,13 +6563,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -6609,7 +6631,7 @@ loop7:
 	VMAXPD      Z10, Z12, Z10
 	VMOVUPS     table161<>+0(SB), Z12
 	VFMADD213PD Z10, Z12, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -6617,8 +6639,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -6627,8 +6649,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*8)
 	VMOVNTPS Z15, 64(AX)(CX*8)
@@ -6637,8 +6659,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*8)
 	JMP      back11
@@ -6916,15 +6938,16 @@ GLOBL table161<>(SB), RODATA|NOPTR, $64
 // func gELUFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·gELUFloat32AVX2(SB), $224-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -7099,7 +7122,7 @@ loop2:
 	VFMADD213PS Y6, Y8, Y1
 	VFMADD213PS Y7, Y8, Y2
 	VFMADD213PS Y4, Y8, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -7110,13 +7133,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -7160,7 +7183,7 @@ loop7:
 	VMAXPS      Y0, Y2, Y0
 	VMOVUPS     table174<>+0(SB), Y2
 	VFMADD213PS Y0, Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -7169,7 +7192,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -7178,8 +7201,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -7288,9 +7311,10 @@ TEXT ·gELUFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -7456,7 +7480,7 @@ loop2:
 	VFMADD213PS Z11, Z18, Z15
 	VFMADD213PS Z12, Z18, Z16
 	VFMADD213PS Z13, Z18, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -7467,13 +7491,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -7517,7 +7541,7 @@ loop7:
 	VMAXPS      Z10, Z12, Z10
 	VMOVUPS     table187<>+0(SB), Z12
 	VFMADD213PS Z10, Z12, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -7525,8 +7549,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -7535,8 +7559,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*4)
 	VMOVNTPS Z15, 64(AX)(CX*4)
@@ -7545,8 +7569,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*4)
 	JMP      back11
@@ -7692,9 +7716,10 @@ TEXT ·logFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -7708,8 +7733,8 @@ loop2:
 	VANDPS      Y9, Y7, Y7
 	VANDPS      Y10, Y8, Y8
 	VANDPS      Y8, Y7, Y7
-	VMOVMSKPD   Y7, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y7, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside4
 	VPADDQ      Y0, Y5, Y5
 	VPADDQ      Y0, Y6, Y6
@@ -7751,7 +7776,7 @@ loop2:
 	VFMADD213PD Y4, Y10, Y12
 	VFMADD213PD Y5, Y7, Y11
 	VFMADD213PD Y6, Y8, Y12
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -7761,13 +7786,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -7776,8 +7801,8 @@ loop9:
 	VCMPPD      $0x1d, Y2, Y5, Y6
 	VCMPPD      $0x11, Y1, Y5, Y7
 	VANDPS      Y7, Y6, Y6
-	VMOVMSKPD   Y6, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y6, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside11
 	VPADDQ      Y0, Y5, Y5
 	VPAND       table191<>+0(SB), Y5, Y6
@@ -7799,7 +7824,7 @@ loop9:
 	VFMADD213PD table201<>+0(SB), Y7, Y8
 	VFMADD213PD Y4, Y7, Y8
 	VFMADD213PD Y5, Y6, Y8
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -7808,8 +7833,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -7818,8 +7843,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y11, (AX)(CX*8)
 	VMOVNTPS Y12, 32(AX)(CX*8)
@@ -7889,7 +7914,7 @@ aside4:
 	VCMPPD      $0x11, table85<>+0(SB), Y6, Y6
 	VBLENDVPD   Y5, table205<>+0(SB), Y7, Y5
 	VBLENDVPD   Y6, table205<>+0(SB), Y8, Y6
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -7900,8 +7925,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y8, (AX)(CX*8)
 	JMP      back15
@@ -7939,7 +7964,7 @@ aside11:
 	VBLENDVPD   Y7, table204<>+0(SB), Y6, Y6
 	VCMPPD      $0x11, table85<>+0(SB), Y5, Y5
 	VBLENDVPD   Y5, table205<>+0(SB), Y6, Y5
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -7949,16 +7974,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y5, (AX)(CX*8)
 	VMOVNTPS Y6, 32(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y5, (AX)(CX*8)
 	JMP      back21
@@ -8098,9 +8123,10 @@ TEXT ·logFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8115,8 +8141,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDQ      Z15, Z21, Z21
 	VPADDQ      Z15, Z22, Z22
@@ -8158,7 +8184,7 @@ loop2:
 	VFMADD213PD Z20, Z26, Z28
 	VFMADD213PD Z21, Z23, Z27
 	VFMADD213PD Z22, Z24, Z28
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -8168,13 +8194,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -8183,8 +8209,8 @@ loop9:
 	VCMPPD      $0x1d, Z17, Z21, K1
 	VCMPPD      $0x11, Z16, Z21, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDQ      Z15, Z21, Z21
 	VANDPS      Z14, Z21, Z22
@@ -8206,7 +8232,7 @@ loop9:
 	VFMADD213PD Z3, Z23, Z24
 	VFMADD213PD Z20, Z23, Z24
 	VFMADD213PD Z21, Z22, Z24
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -8215,8 +8241,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -8225,8 +8251,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z27, (AX)(CX*8)
 	VMOVNTPS Z28, 64(AX)(CX*8)
@@ -8297,7 +8323,7 @@ aside4:
 	VCMPPD      $0x11, Z18, Z22, K2
 	VPBLENDMQ   table223<>+0(SB), Z23, K1, Z21
 	VPBLENDMQ   table223<>+0(SB), Z24, K2, Z22
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -8308,8 +8334,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z24, (AX)(CX*8)
 	JMP      back15
@@ -8348,7 +8374,7 @@ aside11:
 	VPBLENDMQ   Z0, Z22, K1, Z22
 	VCMPPD      $0x11, Z18, Z21, K1
 	VPBLENDMQ   table223<>+0(SB), Z22, K1, Z21
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -8358,16 +8384,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z21, (AX)(CX*8)
 	VMOVNTPS Z22, 64(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z21, (AX)(CX*8)
 	JMP      back21
@@ -8563,9 +8589,10 @@ TEXT ·logFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8579,8 +8606,8 @@ loop2:
 	VANDPS      Y9, Y7, Y7
 	VANDPS      Y10, Y8, Y8
 	VANDPS      Y8, Y7, Y7
-	VMOVMSKPS   Y7, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y7, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDD      Y0, Y5, Y5
 	VPADDD      Y0, Y6, Y6
@@ -8614,7 +8641,7 @@ loop2:
 	VFMADD213PS Y4, Y10, Y12
 	VFMADD213PS Y5, Y7, Y11
 	VFMADD213PS Y6, Y8, Y12
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -8624,13 +8651,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -8639,8 +8666,8 @@ loop9:
 	VCMPPS      $0x1d, Y2, Y5, Y6
 	VCMPPS      $0x11, Y1, Y5, Y7
 	VANDPS      Y7, Y6, Y6
-	VMOVMSKPS   Y6, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y6, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDD      Y0, Y5, Y5
 	VPAND       table227<>+0(SB), Y5, Y6
@@ -8658,7 +8685,7 @@ loop9:
 	VFMADD213PS table233<>+0(SB), Y7, Y8
 	VFMADD213PS Y4, Y7, Y8
 	VFMADD213PS Y5, Y6, Y8
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -8667,8 +8694,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -8677,8 +8704,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y11, (AX)(CX*4)
 	VMOVNTPS Y12, 32(AX)(CX*4)
@@ -8740,7 +8767,7 @@ aside4:
 	VCMPPS      $0x11, table85<>+0(SB), Y6, Y6
 	VBLENDVPS   Y5, table237<>+0(SB), Y7, Y5
 	VBLENDVPS   Y6, table237<>+0(SB), Y8, Y6
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -8751,8 +8778,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y8, (AX)(CX*4)
 	JMP      back15
@@ -8786,7 +8813,7 @@ aside11:
 	VBLENDVPS   Y7, table236<>+0(SB), Y6, Y6
 	VCMPPS      $0x11, table85<>+0(SB), Y5, Y5
 	VBLENDVPS   Y5, table237<>+0(SB), Y6, Y5
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -8796,16 +8823,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y5, (AX)(CX*4)
 	VMOVNTPS Y6, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y5, (AX)(CX*4)
 	JMP      back21
@@ -8918,9 +8945,10 @@ TEXT ·logFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -8935,8 +8963,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside4
 	VPADDD      Z12, Z18, Z18
 	VPADDD      Z12, Z19, Z19
@@ -8970,7 +8998,7 @@ loop2:
 	VFMADD213PS Z17, Z23, Z25
 	VFMADD213PS Z18, Z20, Z24
 	VFMADD213PS Z19, Z21, Z25
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -8980,13 +9008,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -8995,8 +9023,8 @@ loop9:
 	VCMPPS      $0x1d, Z14, Z18, K1
 	VCMPPS      $0x11, Z13, Z18, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside11
 	VPADDD      Z12, Z18, Z18
 	VANDPS      Z11, Z18, Z19
@@ -9014,7 +9042,7 @@ loop9:
 	VFMADD213PS Z4, Z20, Z21
 	VFMADD213PS Z17, Z20, Z21
 	VFMADD213PS Z18, Z19, Z21
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -9023,8 +9051,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -9033,8 +9061,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z24, (AX)(CX*4)
 	VMOVNTPS Z25, 64(AX)(CX*4)
@@ -9097,7 +9125,7 @@ aside4:
 	VCMPPS      $0x11, Z15, Z19, K2
 	VPBLENDMD   Z0, Z20, K1, Z18
 	VPBLENDMD   Z0, Z21, K2, Z19
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -9108,8 +9136,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z21, (AX)(CX*4)
 	JMP      back15
@@ -9144,7 +9172,7 @@ aside11:
 	VPBLENDMD   Z1, Z19, K1, Z19
 	VCMPPS      $0x11, Z15, Z18, K1
 	VPBLENDMD   Z0, Z19, K1, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -9154,16 +9182,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z18, (AX)(CX*4)
 	VMOVNTPS Z19, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z18, (AX)(CX*4)
 	JMP      back21
@@ -9315,9 +9343,10 @@ TEXT ·log2Float64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -9331,8 +9360,8 @@ loop2:
 	VANDPS      Y5, Y3, Y3
 	VANDPS      Y6, Y4, Y4
 	VANDPS      Y4, Y3, Y3
-	VMOVMSKPD   Y3, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y3, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside4
 	VPADDQ      table190<>+0(SB), Y1, Y1
 	VPADDQ      table190<>+0(SB), Y2, Y2
@@ -9379,7 +9408,7 @@ loop2:
 	VMOVUPS     table3<>+0(SB), Y5
 	VFMADD213PD Y1, Y5, Y3
 	VFMADD213PD Y2, Y5, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -9389,13 +9418,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -9404,8 +9433,8 @@ loop9:
 	VCMPPD      $0x1d, table188<>+0(SB), Y1, Y2
 	VCMPPD      $0x11, table189<>+0(SB), Y1, Y3
 	VANDPS      Y3, Y2, Y2
-	VMOVMSKPD   Y2, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y2, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside11
 	VPADDQ      table190<>+0(SB), Y1, Y1
 	VPAND       table191<>+0(SB), Y1, Y2
@@ -9430,7 +9459,7 @@ loop9:
 	VADDPD      Y3, Y2, Y2
 	VMOVUPS     table3<>+0(SB), Y3
 	VFMADD213PD Y1, Y3, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -9439,8 +9468,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -9449,8 +9478,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
@@ -9525,7 +9554,7 @@ aside4:
 	VCMPPD      $0x11, table85<>+0(SB), Y2, Y2
 	VBLENDVPD   Y1, table205<>+0(SB), Y3, Y1
 	VBLENDVPD   Y2, table205<>+0(SB), Y4, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -9536,8 +9565,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y2, (AX)(CX*8)
 	JMP      back15
@@ -9578,7 +9607,7 @@ aside11:
 	VBLENDVPD   Y3, table204<>+0(SB), Y2, Y2
 	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
 	VBLENDVPD   Y1, table205<>+0(SB), Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -9588,16 +9617,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back21
@@ -9625,9 +9654,10 @@ TEXT ·log2Float64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -9642,8 +9672,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDQ      Z12, Z17, Z17
 	VPADDQ      Z12, Z18, Z18
@@ -9690,7 +9720,7 @@ loop2:
 	VMOVUPS     table20<>+0(SB), Z21
 	VFMADD213PD Z17, Z21, Z19
 	VFMADD213PD Z18, Z21, Z20
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -9700,13 +9730,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -9715,8 +9745,8 @@ loop9:
 	VCMPPD      $0x1d, Z14, Z17, K1
 	VCMPPD      $0x11, Z13, Z17, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDQ      Z12, Z17, Z17
 	VANDPS      Z11, Z17, Z18
@@ -9741,7 +9771,7 @@ loop9:
 	VADDPD      Z19, Z18, Z18
 	VMOVUPS     table20<>+0(SB), Z19
 	VFMADD213PD Z17, Z19, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -9750,8 +9780,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -9760,8 +9790,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z19, (AX)(CX*8)
 	VMOVNTPS Z20, 64(AX)(CX*8)
@@ -9837,7 +9867,7 @@ aside4:
 	VCMPPD      $0x11, Z15, Z18, K2
 	VPBLENDMQ   table223<>+0(SB), Z19, K1, Z17
 	VPBLENDMQ   table223<>+0(SB), Z20, K2, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -9848,8 +9878,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z18, (AX)(CX*8)
 	JMP      back15
@@ -9891,7 +9921,7 @@ aside11:
 	VPBLENDMQ   table222<>+0(SB), Z18, K1, Z18
 	VCMPPD      $0x11, Z15, Z17, K1
 	VPBLENDMQ   table223<>+0(SB), Z18, K1, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -9901,16 +9931,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z17, (AX)(CX*8)
 	VMOVNTPS Z18, 64(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z17, (AX)(CX*8)
 	JMP      back21
@@ -9922,9 +9952,10 @@ TEXT ·log2Float32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -9938,8 +9969,8 @@ loop2:
 	VANDPS      Y5, Y3, Y3
 	VANDPS      Y6, Y4, Y4
 	VANDPS      Y4, Y3, Y3
-	VMOVMSKPS   Y3, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y3, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDD      table226<>+0(SB), Y1, Y1
 	VPADDD      table226<>+0(SB), Y2, Y2
@@ -9978,7 +10009,7 @@ loop2:
 	VMOVUPS     table37<>+0(SB), Y5
 	VFMADD213PS Y1, Y5, Y3
 	VFMADD213PS Y2, Y5, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -9988,13 +10019,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -10003,8 +10034,8 @@ loop9:
 	VCMPPS      $0x1d, table224<>+0(SB), Y1, Y2
 	VCMPPS      $0x11, table225<>+0(SB), Y1, Y3
 	VANDPS      Y3, Y2, Y2
-	VMOVMSKPS   Y2, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y2, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDD      table226<>+0(SB), Y1, Y1
 	VPAND       table227<>+0(SB), Y1, Y2
@@ -10025,7 +10056,7 @@ loop9:
 	VADDPS      Y3, Y2, Y2
 	VMOVUPS     table37<>+0(SB), Y3
 	VFMADD213PS Y1, Y3, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -10034,8 +10065,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -10044,8 +10075,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
@@ -10112,7 +10143,7 @@ aside4:
 	VCMPPS      $0x11, table85<>+0(SB), Y2, Y2
 	VBLENDVPS   Y1, table237<>+0(SB), Y3, Y1
 	VBLENDVPS   Y2, table237<>+0(SB), Y4, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -10123,8 +10154,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y2, (AX)(CX*4)
 	JMP      back15
@@ -10161,7 +10192,7 @@ aside11:
 	VBLENDVPS   Y3, table236<>+0(SB), Y2, Y2
 	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
 	VBLENDVPS   Y1, table237<>+0(SB), Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -10171,16 +10202,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back21
@@ -10208,9 +10239,10 @@ TEXT ·log2Float32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -10225,8 +10257,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside4
 	VPADDD      Z12, Z17, Z17
 	VPADDD      Z12, Z18, Z18
@@ -10265,7 +10297,7 @@ loop2:
 	VMOVUPS     Z2, Z21
 	VFMADD213PS Z17, Z21, Z19
 	VFMADD213PS Z18, Z21, Z20
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -10275,13 +10307,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -10290,8 +10322,8 @@ loop9:
 	VCMPPS      $0x1d, Z14, Z17, K1
 	VCMPPS      $0x11, Z13, Z17, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside11
 	VPADDD      Z12, Z17, Z17
 	VANDPS      Z11, Z17, Z18
@@ -10312,7 +10344,7 @@ loop9:
 	VADDPS      Z19, Z18, Z18
 	VMOVUPS     Z2, Z19
 	VFMADD213PS Z17, Z19, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -10321,8 +10353,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -10331,8 +10363,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z19, (AX)(CX*4)
 	VMOVNTPS Z20, 64(AX)(CX*4)
@@ -10400,7 +10432,7 @@ aside4:
 	VCMPPS      $0x11, Z15, Z18, K2
 	VPBLENDMD   table251<>+0(SB), Z19, K1, Z17
 	VPBLENDMD   table251<>+0(SB), Z20, K2, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -10411,8 +10443,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z18, (AX)(CX*4)
 	JMP      back15
@@ -10450,7 +10482,7 @@ aside11:
 	VPBLENDMD   table250<>+0(SB), Z18, K1, Z18
 	VCMPPS      $0x11, Z15, Z17, K1
 	VPBLENDMD   table251<>+0(SB), Z18, K1, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -10460,16 +10492,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back21
@@ -10477,13 +10509,14 @@ aside20:
 // func log10Float64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·log10Float64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -10496,8 +10529,8 @@ loop2:
 	VANDPS      Y4, Y2, Y2
 	VANDPS      Y5, Y3, Y3
 	VANDPS      Y3, Y2, Y2
-	VMOVMSKPD   Y2, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y2, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside4
 	VPADDQ      table190<>+0(SB), Y0, Y0
 	VPADDQ      table190<>+0(SB), Y1, Y1
@@ -10549,7 +10582,7 @@ loop2:
 	VMOVUPS     table252<>+0(SB), Y4
 	VFMADD213PD Y2, Y4, Y0
 	VFMADD213PD Y3, Y4, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -10559,13 +10592,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -10574,8 +10607,8 @@ loop9:
 	VCMPPD      $0x1d, table188<>+0(SB), Y0, Y1
 	VCMPPD      $0x11, table189<>+0(SB), Y0, Y2
 	VANDPS      Y2, Y1, Y1
-	VMOVMSKPD   Y1, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y1, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside11
 	VPADDQ      table190<>+0(SB), Y0, Y0
 	VPAND       table191<>+0(SB), Y0, Y1
@@ -10603,7 +10636,7 @@ loop9:
 	VFMADD213PD Y2, Y3, Y1
 	VMOVUPS     table252<>+0(SB), Y2
 	VFMADD213PD Y1, Y2, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -10612,8 +10645,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -10622,8 +10655,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -10703,7 +10736,7 @@ aside4:
 	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
 	VBLENDVPD   Y0, table205<>+0(SB), Y2, Y0
 	VBLENDVPD   Y1, table205<>+0(SB), Y3, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -10714,8 +10747,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back15
@@ -10759,7 +10792,7 @@ aside11:
 	VBLENDVPD   Y2, table204<>+0(SB), Y1, Y1
 	VCMPPD      $0x11, table85<>+0(SB), Y0, Y0
 	VBLENDVPD   Y0, table205<>+0(SB), Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -10769,16 +10802,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back21
@@ -10822,9 +10855,10 @@ TEXT ·log10Float64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -10839,8 +10873,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDQ      Z10, Z15, Z15
 	VPADDQ      Z10, Z16, Z16
@@ -10892,7 +10926,7 @@ loop2:
 	VMOVUPS     table255<>+0(SB), Z19
 	VFMADD213PD Z17, Z19, Z15
 	VFMADD213PD Z18, Z19, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -10902,13 +10936,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -10917,8 +10951,8 @@ loop9:
 	VCMPPD      $0x1d, Z12, Z15, K1
 	VCMPPD      $0x11, Z11, Z15, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDQ      Z10, Z15, Z15
 	VANDPS      Z9, Z15, Z16
@@ -10946,7 +10980,7 @@ loop9:
 	VFMADD213PD Z17, Z18, Z16
 	VMOVUPS     table255<>+0(SB), Z17
 	VFMADD213PD Z16, Z17, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -10955,8 +10989,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -10965,8 +10999,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z15, (AX)(CX*8)
 	VMOVNTPS Z16, 64(AX)(CX*8)
@@ -11047,7 +11081,7 @@ aside4:
 	VCMPPD      $0x11, Z13, Z16, K2
 	VPBLENDMQ   table223<>+0(SB), Z18, K1, Z15
 	VPBLENDMQ   table223<>+0(SB), Z17, K2, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -11058,8 +11092,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z15, (AX)(CX*8)
 	JMP      back15
@@ -11104,7 +11138,7 @@ aside11:
 	VPBLENDMQ   table222<>+0(SB), Z16, K1, Z16
 	VCMPPD      $0x11, Z13, Z15, K1
 	VPBLENDMQ   table223<>+0(SB), Z16, K1, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -11114,16 +11148,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z15, (AX)(CX*8)
 	VMOVNTPS Z16, 64(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z15, (AX)(CX*8)
 	JMP      back21
@@ -11161,13 +11195,14 @@ GLOBL table257<>(SB), RODATA|NOPTR, $64
 // func log10Float32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·log10Float32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -11180,8 +11215,8 @@ loop2:
 	VANDPS      Y4, Y2, Y2
 	VANDPS      Y5, Y3, Y3
 	VANDPS      Y3, Y2, Y2
-	VMOVMSKPS   Y2, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y2, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDD      table226<>+0(SB), Y0, Y0
 	VPADDD      table226<>+0(SB), Y1, Y1
@@ -11225,7 +11260,7 @@ loop2:
 	VMOVUPS     table258<>+0(SB), Y4
 	VFMADD213PS Y2, Y4, Y0
 	VFMADD213PS Y3, Y4, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -11235,13 +11270,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -11250,8 +11285,8 @@ loop9:
 	VCMPPS      $0x1d, table224<>+0(SB), Y0, Y1
 	VCMPPS      $0x11, table225<>+0(SB), Y0, Y2
 	VANDPS      Y2, Y1, Y1
-	VMOVMSKPS   Y1, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDD      table226<>+0(SB), Y0, Y0
 	VPAND       table227<>+0(SB), Y0, Y1
@@ -11275,7 +11310,7 @@ loop9:
 	VFMADD213PS Y2, Y3, Y1
 	VMOVUPS     table258<>+0(SB), Y2
 	VFMADD213PS Y1, Y2, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -11284,8 +11319,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -11294,8 +11329,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -11367,7 +11402,7 @@ aside4:
 	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
 	VBLENDVPS   Y0, table237<>+0(SB), Y2, Y0
 	VBLENDVPS   Y1, table237<>+0(SB), Y3, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -11378,8 +11413,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back15
@@ -11419,7 +11454,7 @@ aside11:
 	VBLENDVPS   Y2, table236<>+0(SB), Y1, Y1
 	VCMPPS      $0x11, table85<>+0(SB), Y0, Y0
 	VBLENDVPS   Y0, table237<>+0(SB), Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -11429,16 +11464,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back21
@@ -11482,9 +11517,10 @@ TEXT ·log10Float32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -11499,8 +11535,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside4
 	VPADDD      Z10, Z15, Z15
 	VPADDD      Z10, Z16, Z16
@@ -11544,7 +11580,7 @@ loop2:
 	VMOVUPS     table261<>+0(SB), Z19
 	VFMADD213PS Z17, Z19, Z15
 	VFMADD213PS Z18, Z19, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -11554,13 +11590,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -11569,8 +11605,8 @@ loop9:
 	VCMPPS      $0x1d, Z12, Z15, K1
 	VCMPPS      $0x11, Z11, Z15, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside11
 	VPADDD      Z10, Z15, Z15
 	VANDPS      Z9, Z15, Z16
@@ -11594,7 +11630,7 @@ loop9:
 	VFMADD213PS Z17, Z18, Z16
 	VMOVUPS     table261<>+0(SB), Z17
 	VFMADD213PS Z16, Z17, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -11603,8 +11639,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -11613,8 +11649,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z15, (AX)(CX*4)
 	VMOVNTPS Z16, 64(AX)(CX*4)
@@ -11687,7 +11723,7 @@ aside4:
 	VCMPPS      $0x11, Z13, Z16, K2
 	VPBLENDMD   table251<>+0(SB), Z18, K1, Z15
 	VPBLENDMD   table251<>+0(SB), Z17, K2, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -11698,8 +11734,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z15, (AX)(CX*4)
 	JMP      back15
@@ -11740,7 +11776,7 @@ aside11:
 	VPBLENDMD   table250<>+0(SB), Z16, K1, Z16
 	VCMPPS      $0x11, Z13, Z15, K1
 	VPBLENDMD   table251<>+0(SB), Z16, K1, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -11750,16 +11786,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z15, (AX)(CX*4)
 	VMOVNTPS Z16, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z15, (AX)(CX*4)
 	JMP      back21
@@ -11797,13 +11833,14 @@ GLOBL table263<>(SB), RODATA|NOPTR, $64
 // func log1pFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·log1pFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -11818,8 +11855,8 @@ loop2:
 	VANDPS      Y6, Y4, Y4
 	VANDPS      Y7, Y5, Y5
 	VANDPS      Y5, Y4, Y4
-	VMOVMSKPD   Y4, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y4, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside4
 	VPADDQ      table190<>+0(SB), Y2, Y2
 	VPADDQ      table190<>+0(SB), Y3, Y3
@@ -11890,7 +11927,7 @@ loop2:
 	VCMPPD      $0x11, table265<>+0(SB), Y3, Y3
 	VBLENDVPD   Y2, Y0, Y4, Y0
 	VBLENDVPD   Y3, Y1, Y5, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -11900,13 +11937,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -11916,8 +11953,8 @@ loop9:
 	VCMPPD      $0x1d, table188<>+0(SB), Y1, Y2
 	VCMPPD      $0x11, table189<>+0(SB), Y1, Y3
 	VANDPS      Y3, Y2, Y2
-	VMOVMSKPD   Y2, SI
-	CMPL        SI, $0x0000000f
+	VMOVMSKPD   Y2, DI
+	CMPL        DI, $0x0000000f
 	JNE         aside11
 	VPADDQ      table190<>+0(SB), Y1, Y1
 	VPAND       table191<>+0(SB), Y1, Y2
@@ -11955,7 +11992,7 @@ loop9:
 	VANDPS      table58<>+0(SB), Y0, Y1
 	VCMPPD      $0x11, table265<>+0(SB), Y1, Y1
 	VBLENDVPD   Y1, Y0, Y2, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -11964,8 +12001,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -11974,8 +12011,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -12074,7 +12111,7 @@ aside4:
 	VCMPPD      $0x11, table85<>+0(SB), Y3, Y3
 	VBLENDVPD   Y2, table205<>+0(SB), Y0, Y0
 	VBLENDVPD   Y3, table205<>+0(SB), Y1, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -12085,8 +12122,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back15
@@ -12140,7 +12177,7 @@ aside11:
 	VBLENDVPD   Y2, table204<>+0(SB), Y0, Y0
 	VCMPPD      $0x11, table85<>+0(SB), Y1, Y1
 	VBLENDVPD   Y1, table205<>+0(SB), Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -12150,16 +12187,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back21
@@ -12197,9 +12234,10 @@ TEXT ·log1pFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -12216,8 +12254,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDQ      Z9, Z17, Z17
 	VPADDQ      Z9, Z18, Z18
@@ -12288,7 +12326,7 @@ loop2:
 	VCMPPD      $0x11, table267<>+0(SB), Z18, K2
 	VPBLENDMQ   Z15, Z19, K1, Z15
 	VPBLENDMQ   Z16, Z20, K2, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -12298,13 +12336,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -12314,8 +12352,8 @@ loop9:
 	VCMPPD      $0x1d, Z11, Z16, K1
 	VCMPPD      $0x11, Z10, Z16, K2
 	KANDW       K2, K1, K1
-	KMOVB       K1, SI
-	CMPL        SI, $0x000000ff
+	KMOVB       K1, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDQ      Z9, Z16, Z16
 	VANDPS      Z8, Z16, Z17
@@ -12353,7 +12391,7 @@ loop9:
 	VANDPS      table64<>+0(SB), Z15, Z16
 	VCMPPD      $0x11, table267<>+0(SB), Z16, K1
 	VPBLENDMQ   Z15, Z17, K1, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -12362,8 +12400,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -12372,8 +12410,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z15, (AX)(CX*8)
 	VMOVNTPS Z16, 64(AX)(CX*8)
@@ -12473,7 +12511,7 @@ aside4:
 	VCMPPD      $0x11, Z12, Z18, K2
 	VPBLENDMQ   table223<>+0(SB), Z15, K1, Z15
 	VPBLENDMQ   table223<>+0(SB), Z16, K2, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -12484,8 +12522,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z15, (AX)(CX*8)
 	JMP      back15
@@ -12540,7 +12578,7 @@ aside11:
 	VPBLENDMQ   table222<>+0(SB), Z15, K1, Z15
 	VCMPPD      $0x11, Z12, Z16, K1
 	VPBLENDMQ   table223<>+0(SB), Z15, K1, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -12550,16 +12588,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z15, (AX)(CX*8)
 	VMOVNTPS Z16, 64(AX)(CX*8)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z15, (AX)(CX*8)
 	JMP      back21
@@ -12587,13 +12625,14 @@ GLOBL table267<>(SB), RODATA|NOPTR, $64
 // func log1pFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·log1pFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -12608,8 +12647,8 @@ loop2:
 	VANDPS      Y6, Y4, Y4
 	VANDPS      Y7, Y5, Y5
 	VANDPS      Y5, Y4, Y4
-	VMOVMSKPS   Y4, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y4, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside4
 	VPADDD      table226<>+0(SB), Y2, Y2
 	VPADDD      table226<>+0(SB), Y3, Y3
@@ -12672,7 +12711,7 @@ loop2:
 	VCMPPS      $0x11, table269<>+0(SB), Y3, Y3
 	VBLENDVPS   Y2, Y0, Y4, Y0
 	VBLENDVPS   Y3, Y1, Y5, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -12682,13 +12721,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -12698,8 +12737,8 @@ loop9:
 	VCMPPS      $0x1d, table224<>+0(SB), Y1, Y2
 	VCMPPS      $0x11, table225<>+0(SB), Y1, Y3
 	VANDPS      Y3, Y2, Y2
-	VMOVMSKPS   Y2, SI
-	CMPL        SI, $0x000000ff
+	VMOVMSKPS   Y2, DI
+	CMPL        DI, $0x000000ff
 	JNE         aside11
 	VPADDD      table226<>+0(SB), Y1, Y1
 	VPAND       table227<>+0(SB), Y1, Y2
@@ -12733,7 +12772,7 @@ loop9:
 	VANDPS      table70<>+0(SB), Y0, Y1
 	VCMPPS      $0x11, table269<>+0(SB), Y1, Y1
 	VBLENDVPS   Y1, Y0, Y2, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -12742,8 +12781,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -12752,8 +12791,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -12844,7 +12883,7 @@ aside4:
 	VCMPPS      $0x11, table85<>+0(SB), Y3, Y3
 	VBLENDVPS   Y2, table237<>+0(SB), Y0, Y0
 	VBLENDVPS   Y3, table237<>+0(SB), Y1, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -12855,8 +12894,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back15
@@ -12906,7 +12945,7 @@ aside11:
 	VBLENDVPS   Y2, table236<>+0(SB), Y0, Y0
 	VCMPPS      $0x11, table85<>+0(SB), Y1, Y1
 	VBLENDVPS   Y1, table237<>+0(SB), Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -12916,16 +12955,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back21
@@ -12963,9 +13002,10 @@ TEXT ·log1pFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -12982,8 +13022,8 @@ loop2:
 	KANDW       K3, K1, K1
 	KANDW       K4, K2, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside4
 	VPADDD      Z9, Z17, Z17
 	VPADDD      Z9, Z18, Z18
@@ -13046,7 +13086,7 @@ loop2:
 	VCMPPS      $0x11, table271<>+0(SB), Z18, K2
 	VPBLENDMD   Z15, Z19, K1, Z15
 	VPBLENDMD   Z16, Z20, K2, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -13056,13 +13096,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -13072,8 +13112,8 @@ loop9:
 	VCMPPS      $0x1d, Z11, Z16, K1
 	VCMPPS      $0x11, Z10, Z16, K2
 	KANDW       K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x0000ffff
+	KMOVW       K1, DI
+	CMPL        DI, $0x0000ffff
 	JNE         aside11
 	VPADDD      Z9, Z16, Z16
 	VANDPS      Z8, Z16, Z17
@@ -13107,7 +13147,7 @@ loop9:
 	VANDPS      table76<>+0(SB), Z15, Z16
 	VCMPPS      $0x11, table271<>+0(SB), Z16, K1
 	VPBLENDMD   Z15, Z17, K1, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -13116,8 +13156,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -13126,8 +13166,8 @@ done10:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z15, (AX)(CX*4)
 	VMOVNTPS Z16, 64(AX)(CX*4)
@@ -13219,7 +13259,7 @@ aside4:
 	VCMPPS      $0x11, Z12, Z18, K2
 	VPBLENDMD   table251<>+0(SB), Z15, K1, Z15
 	VPBLENDMD   table251<>+0(SB), Z16, K2, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside17
 
 cached16:
@@ -13230,8 +13270,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z15, (AX)(CX*4)
 	JMP      back15
@@ -13282,7 +13322,7 @@ aside11:
 	VPBLENDMD   table250<>+0(SB), Z15, K1, Z15
 	VCMPPS      $0x11, Z12, Z16, K1
 	VPBLENDMD   table251<>+0(SB), Z15, K1, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside20
 
 cached19:
@@ -13292,16 +13332,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z15, (AX)(CX*4)
 	VMOVNTPS Z16, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z15, (AX)(CX*4)
 	JMP      back21
@@ -13329,15 +13369,16 @@ GLOBL table271<>(SB), RODATA|NOPTR, $64
 // func expm1Float64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expm1Float64AVX2(SB), $160-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -13470,7 +13511,7 @@ loop2:
 	VBLENDVPD   Y7, Y6, Y0, Y0
 	VBLENDVPD   Y9, Y8, Y1, Y1
 	VBLENDVPD   Y11, Y10, Y2, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -13481,13 +13522,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -13522,7 +13563,7 @@ loop7:
 	VANDPS      table58<>+0(SB), Y0, Y2
 	VCMPPD      $0x11, table265<>+0(SB), Y2, Y2
 	VBLENDVPD   Y2, Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -13531,7 +13572,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -13540,8 +13581,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y3, (CX)(DX*8)
 	VMOVNTPS Y0, 32(CX)(DX*8)
@@ -13597,9 +13638,10 @@ TEXT ·expm1Float64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -13727,7 +13769,7 @@ loop2:
 	VPBLENDMQ   Z12, Z17, K2, Z12
 	VPBLENDMQ   Z13, Z18, K3, Z13
 	VPBLENDMQ   Z14, Z15, K4, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -13738,13 +13780,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -13779,7 +13821,7 @@ loop7:
 	VANDPS      Z5, Z11, Z13
 	VCMPPD      $0x11, Z4, Z13, K1
 	VPBLENDMQ   Z11, Z12, K1, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -13787,8 +13829,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -13797,8 +13839,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*8)
 	VMOVNTPS Z12, 64(AX)(CX*8)
@@ -13807,8 +13849,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*8)
 	JMP      back11
@@ -13856,15 +13898,16 @@ GLOBL table279<>(SB), RODATA|NOPTR, $64
 // func expm1Float32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·expm1Float32AVX2(SB), $160-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -13972,7 +14015,7 @@ loop2:
 	VBLENDVPS   Y7, Y6, Y0, Y0
 	VBLENDVPS   Y9, Y8, Y1, Y1
 	VBLENDVPS   Y11, Y10, Y2, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -13983,13 +14026,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -14019,7 +14062,7 @@ loop7:
 	VANDPS      table70<>+0(SB), Y0, Y2
 	VCMPPS      $0x11, table269<>+0(SB), Y2, Y2
 	VBLENDVPS   Y2, Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -14028,7 +14071,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -14037,8 +14080,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y3, (CX)(DX*4)
 	VMOVNTPS Y0, 32(CX)(DX*4)
@@ -14094,9 +14137,10 @@ TEXT ·expm1Float32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -14199,7 +14243,7 @@ loop2:
 	VPBLENDMD   Z12, Z17, K2, Z12
 	VPBLENDMD   Z13, Z18, K3, Z13
 	VPBLENDMD   Z14, Z15, K4, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -14210,13 +14254,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -14246,7 +14290,7 @@ loop7:
 	VANDPS      Z5, Z11, Z13
 	VCMPPS      $0x11, Z4, Z13, K1
 	VPBLENDMD   Z11, Z12, K1, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -14254,8 +14298,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -14264,8 +14308,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*4)
 	VMOVNTPS Z12, 64(AX)(CX*4)
@@ -14274,8 +14318,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*4)
 	JMP      back11
@@ -14323,15 +14367,16 @@ GLOBL table287<>(SB), RODATA|NOPTR, $64
 // func sinhFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sinhFloat64AVX2(SB), $160-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -14484,7 +14529,7 @@ loop2:
 	VBLENDVPD   Y7, Y2, Y3, Y1
 	VBLENDVPD   Y9, Y8, Y4, Y2
 	VBLENDVPD   Y11, Y10, Y5, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -14495,13 +14540,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -14541,7 +14586,7 @@ loop7:
 	VANDPS      table58<>+0(SB), Y0, Y2
 	VCMPPD      $0x11, table265<>+0(SB), Y2, Y2
 	VBLENDVPD   Y2, Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -14550,7 +14595,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -14559,8 +14604,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -14592,9 +14637,10 @@ TEXT ·sinhFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -14742,7 +14788,7 @@ loop2:
 	VPBLENDMQ   Z12, Z16, K2, Z12
 	VPBLENDMQ   Z13, Z17, K3, Z13
 	VPBLENDMQ   Z14, Z18, K4, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -14753,13 +14799,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -14799,7 +14845,7 @@ loop7:
 	VANDPS      Z10, Z11, Z13
 	VCMPPD      $0x11, Z4, Z13, K1
 	VPBLENDMQ   Z11, Z12, K1, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -14807,8 +14853,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -14817,8 +14863,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*8)
 	VMOVNTPS Z12, 64(AX)(CX*8)
@@ -14827,8 +14873,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*8)
 	JMP      back11
@@ -14836,15 +14882,16 @@ aside10:
 // func sinhFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·sinhFloat32AVX2(SB), $160-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -14972,7 +15019,7 @@ loop2:
 	VBLENDVPS   Y7, Y2, Y3, Y1
 	VBLENDVPS   Y9, Y8, Y4, Y2
 	VBLENDVPS   Y11, Y10, Y5, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -14983,13 +15030,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -15024,7 +15071,7 @@ loop7:
 	VANDPS      table70<>+0(SB), Y0, Y2
 	VCMPPS      $0x11, table269<>+0(SB), Y2, Y2
 	VBLENDVPS   Y2, Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -15033,7 +15080,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -15042,8 +15089,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -15075,9 +15122,10 @@ TEXT ·sinhFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -15200,7 +15248,7 @@ loop2:
 	VPBLENDMD   Z12, Z16, K2, Z12
 	VPBLENDMD   Z13, Z17, K3, Z13
 	VPBLENDMD   Z14, Z18, K4, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -15211,13 +15259,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -15252,7 +15300,7 @@ loop7:
 	VANDPS      Z10, Z11, Z13
 	VCMPPS      $0x11, Z4, Z13, K1
 	VPBLENDMD   Z11, Z12, K1, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -15260,8 +15308,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -15270,8 +15318,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*4)
 	VMOVNTPS Z12, 64(AX)(CX*4)
@@ -15280,8 +15328,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*4)
 	JMP      back11
@@ -15289,13 +15337,14 @@ aside10:
 // func coshFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·coshFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -15417,7 +15466,7 @@ loop2:
 	VFMADD213PD Y6, Y8, Y1
 	VFMADD213PD Y7, Y8, Y2
 	VFMADD213PD Y4, Y8, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -15428,13 +15477,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -15469,7 +15518,7 @@ loop7:
 	VDIVPD      Y0, Y1, Y1
 	VMOVUPS     table62<>+0(SB), Y2
 	VFMADD213PD Y1, Y2, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -15477,8 +15526,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -15487,8 +15536,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -15497,8 +15546,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -15530,9 +15579,10 @@ TEXT ·coshFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -15657,7 +15707,7 @@ loop2:
 	VFMADD213PD Z21, Z23, Z16
 	VFMADD213PD Z22, Z23, Z17
 	VFMADD213PD Z19, Z23, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -15668,13 +15718,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -15709,7 +15759,7 @@ loop7:
 	VDIVPD      Z15, Z16, Z16
 	VMOVUPS     table68<>+0(SB), Z17
 	VFMADD213PD Z16, Z17, Z15
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -15717,8 +15767,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -15727,8 +15777,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z15, (AX)(CX*8)
 	VMOVNTPS Z16, 64(AX)(CX*8)
@@ -15737,8 +15787,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z15, (AX)(CX*8)
 	JMP      back11
@@ -15756,13 +15806,14 @@ GLOBL table289<>(SB), RODATA|NOPTR, $64
 // func coshFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·coshFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -15859,7 +15910,7 @@ loop2:
 	VFMADD213PS Y6, Y8, Y1
 	VFMADD213PS Y7, Y8, Y2
 	VFMADD213PS Y4, Y8, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -15870,13 +15921,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -15906,7 +15957,7 @@ loop7:
 	VDIVPS      Y0, Y1, Y1
 	VMOVUPS     table74<>+0(SB), Y2
 	VFMADD213PS Y1, Y2, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -15914,8 +15965,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -15924,8 +15975,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -15934,8 +15985,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -15966,9 +16017,10 @@ TEXT ·coshFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -16068,7 +16120,7 @@ loop2:
 	VFMADD213PS Z20, Z22, Z15
 	VFMADD213PS Z21, Z22, Z16
 	VFMADD213PS Z18, Z22, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -16079,13 +16131,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -16115,7 +16167,7 @@ loop7:
 	VDIVPS      Z14, Z15, Z15
 	VMOVUPS     Z0, Z16
 	VFMADD213PS Z15, Z16, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -16123,8 +16175,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -16133,8 +16185,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*4)
 	VMOVNTPS Z15, 64(AX)(CX*4)
@@ -16143,8 +16195,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*4)
 	JMP      back11
@@ -16162,15 +16214,16 @@ GLOBL table291<>(SB), RODATA|NOPTR, $64
 // func erfFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·erfFloat64AVX2(SB), $224-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -16468,7 +16521,7 @@ loop2:
 	VORPS       Y5, Y0, Y0
 	VORPS       Y6, Y1, Y1
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -16479,13 +16532,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -16552,7 +16605,7 @@ loop7:
 	VBLENDVPD   Y1, Y3, Y4, Y1
 	VANDPS      table63<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -16561,7 +16614,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -16570,8 +16623,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y2, (CX)(DX*8)
 	VMOVNTPS Y0, 32(CX)(DX*8)
@@ -16788,9 +16841,10 @@ TEXT ·erfFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -17079,7 +17133,7 @@ loop2:
 	VORPS       Z11, Z15, Z11
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -17090,13 +17144,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -17163,7 +17217,7 @@ loop7:
 	VPBLENDMQ   Z13, Z14, K1, Z11
 	VANDPS      Z7, Z10, Z10
 	VORPS       Z10, Z11, Z10
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -17171,8 +17225,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -17181,8 +17235,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z10, (AX)(CX*8)
 	VMOVNTPS Z11, 64(AX)(CX*8)
@@ -17191,8 +17245,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z10, (AX)(CX*8)
 	JMP      back11
@@ -17510,15 +17564,16 @@ GLOBL table353<>(SB), RODATA|NOPTR, $64
 // func erfFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·erfFloat32AVX2(SB), $224-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -17711,7 +17766,7 @@ loop2:
 	VORPS       Y5, Y0, Y0
 	VORPS       Y6, Y1, Y1
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -17722,13 +17777,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -17774,7 +17829,7 @@ loop7:
 	VBLENDVPS   Y1, Y3, Y4, Y1
 	VANDPS      table75<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -17783,7 +17838,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -17792,8 +17847,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y2, (CX)(DX*4)
 	VMOVNTPS Y0, 32(CX)(DX*4)
@@ -17908,9 +17963,10 @@ TEXT ·erfFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -18094,7 +18150,7 @@ loop2:
 	VORPS       Z11, Z15, Z11
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -18105,13 +18161,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -18157,7 +18213,7 @@ loop7:
 	VPBLENDMD   Z13, Z14, K1, Z11
 	VANDPS      Z7, Z10, Z10
 	VORPS       Z10, Z11, Z10
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -18165,8 +18221,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -18175,8 +18231,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z10, (AX)(CX*4)
 	VMOVNTPS Z11, 64(AX)(CX*4)
@@ -18185,8 +18241,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z10, (AX)(CX*4)
 	JMP      back11
@@ -18334,15 +18390,16 @@ GLOBL table381<>(SB), RODATA|NOPTR, $64
 // func asinFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·asinFloat64AVX2(SB), $224-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -18488,7 +18545,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -18499,13 +18556,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -18541,7 +18598,7 @@ loop7:
 	VBLENDVPD   Y2, Y4, Y1, Y1
 	VANDPS      table63<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -18550,7 +18607,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -18559,8 +18616,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -18679,9 +18736,10 @@ TEXT ·asinFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -18818,7 +18876,7 @@ loop2:
 	VORPS       Z15, Z19, Z15
 	VORPS       Z16, Z20, Z16
 	VORPS       Z17, Z21, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -18829,13 +18887,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -18871,7 +18929,7 @@ loop7:
 	VPBLENDMQ   Z17, Z15, K1, Z15
 	VANDPS      Z10, Z14, Z14
 	VORPS       Z14, Z15, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -18879,8 +18937,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -18889,8 +18947,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*8)
 	VMOVNTPS Z15, 64(AX)(CX*8)
@@ -18899,8 +18957,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*8)
 	JMP      back11
@@ -19048,15 +19106,16 @@ GLOBL table409<>(SB), RODATA|NOPTR, $64
 // func asinFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·asinFloat32AVX2(SB), $224-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -19167,7 +19226,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -19178,13 +19237,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -19213,7 +19272,7 @@ loop7:
 	VBLENDVPS   Y2, Y4, Y1, Y1
 	VANDPS      table75<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -19222,7 +19281,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -19231,8 +19290,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -19306,9 +19365,10 @@ TEXT ·asinFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -19410,7 +19470,7 @@ loop2:
 	VORPS       Z12, Z16, Z12
 	VORPS       Z13, Z17, Z13
 	VORPS       Z14, Z18, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -19421,13 +19481,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -19456,7 +19516,7 @@ loop7:
 	VPBLENDMD   Z14, Z12, K1, Z12
 	VANDPS      Z7, Z11, Z11
 	VORPS       Z11, Z12, Z11
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -19464,8 +19524,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -19474,8 +19534,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z11, (AX)(CX*4)
 	VMOVNTPS Z12, 64(AX)(CX*4)
@@ -19484,8 +19544,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z11, (AX)(CX*4)
 	JMP      back11
@@ -19563,13 +19623,14 @@ GLOBL table423<>(SB), RODATA|NOPTR, $64
 // func acosFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·acosFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 12(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    12(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -19687,7 +19748,7 @@ loop2:
 	VBLENDVPD   Y6, Y9, Y0, Y0
 	VBLENDVPD   Y7, Y10, Y1, Y1
 	VBLENDVPD   Y8, Y11, Y2, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -19697,13 +19758,13 @@ cached4:
 
 back6:
 	ADDQ $+12, CX
-	LEAQ 12(CX), SI
-	CMPQ SI, BX
+	LEAQ 12(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -19744,7 +19805,7 @@ loop7:
 	VSUBPD      Y4, Y5, Y4
 	VBLENDVPD   Y0, Y4, Y1, Y0
 	VBLENDVPD   Y2, Y3, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -19752,8 +19813,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -19762,8 +19823,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -19771,8 +19832,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	JMP      back11
@@ -19813,9 +19874,10 @@ TEXT ·acosFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    24(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    24(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -19935,7 +19997,7 @@ loop2:
 	VPBLENDMQ   Z24, Z18, K1, Z18
 	VPBLENDMQ   Z25, Z19, K2, Z19
 	VPBLENDMQ   Z26, Z20, K3, Z20
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -19945,13 +20007,13 @@ cached4:
 
 back6:
 	ADDQ $+24, CX
-	LEAQ 24(CX), SI
-	CMPQ SI, BX
+	LEAQ 24(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -19992,7 +20054,7 @@ loop7:
 	VSUBPD      Z18, Z21, Z18
 	VPBLENDMQ   Z18, Z19, K2, Z18
 	VPBLENDMQ   Z20, Z18, K1, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -20000,8 +20062,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -20010,8 +20072,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z18, (AX)(CX*8)
 	VMOVNTPS Z19, 64(AX)(CX*8)
@@ -20019,8 +20081,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z18, (AX)(CX*8)
 	JMP      back11
@@ -20048,13 +20110,14 @@ GLOBL table427<>(SB), RODATA|NOPTR, $64
 // func acosFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·acosFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ hi+104(FP), BX
-	LEAQ 24(CX), SI
-	CMPQ SI, BX
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    24(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -20144,7 +20207,7 @@ loop2:
 	VBLENDVPS   Y6, Y9, Y0, Y0
 	VBLENDVPS   Y7, Y10, Y1, Y1
 	VBLENDVPS   Y8, Y11, Y2, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -20154,13 +20217,13 @@ cached4:
 
 back6:
 	ADDQ $+24, CX
-	LEAQ 24(CX), SI
-	CMPQ SI, BX
+	LEAQ 24(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -20194,7 +20257,7 @@ loop7:
 	VSUBPS      Y4, Y5, Y4
 	VBLENDVPS   Y0, Y4, Y1, Y0
 	VBLENDVPS   Y2, Y3, Y0, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -20202,8 +20265,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -20212,8 +20275,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached4
 	VMOVNTPS Y0, (AX)(CX*4)
 	VMOVNTPS Y1, 32(AX)(CX*4)
@@ -20221,8 +20284,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -20259,9 +20322,10 @@ TEXT ·acosFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    48(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    48(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -20353,7 +20417,7 @@ loop2:
 	VPBLENDMD   Z20, Z14, K1, Z14
 	VPBLENDMD   Z21, Z15, K2, Z15
 	VPBLENDMD   Z22, Z16, K3, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -20363,13 +20427,13 @@ cached4:
 
 back6:
 	ADDQ $+48, CX
-	LEAQ 48(CX), SI
-	CMPQ SI, BX
+	LEAQ 48(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -20403,7 +20467,7 @@ loop7:
 	VSUBPS      Z14, Z17, Z14
 	VPBLENDMD   Z14, Z15, K2, Z14
 	VPBLENDMD   Z16, Z14, K1, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -20411,8 +20475,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -20421,8 +20485,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*4)
 	VMOVNTPS Z15, 64(AX)(CX*4)
@@ -20430,8 +20494,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*4)
 	JMP      back11
@@ -20459,15 +20523,16 @@ GLOBL table431<>(SB), RODATA|NOPTR, $64
 // func atanFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·atanFloat64AVX2(SB), $192-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -20634,7 +20699,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -20645,13 +20710,13 @@ cached4:
 
 back6:
 	ADDQ $+16, DX
-	LEAQ 16(DX), DI
-	CMPQ DI, SI
+	LEAQ 16(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -20691,7 +20756,7 @@ loop7:
 	VBLENDVPD   Y2, Y1, Y4, Y1
 	VANDPS      table63<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -20700,7 +20765,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -20709,8 +20774,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -20859,9 +20924,10 @@ TEXT ·atanFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -21021,7 +21087,7 @@ loop2:
 	VORPS       Z15, Z19, Z15
 	VORPS       Z16, Z20, Z16
 	VORPS       Z17, Z21, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -21032,13 +21098,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -21078,7 +21144,7 @@ loop7:
 	VPBLENDMQ   Z15, Z17, K1, Z15
 	VANDPS      Z10, Z14, Z14
 	VORPS       Z14, Z15, Z14
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -21086,8 +21152,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -21096,8 +21162,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z14, (AX)(CX*8)
 	VMOVNTPS Z15, 64(AX)(CX*8)
@@ -21106,8 +21172,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z14, (AX)(CX*8)
 	JMP      back11
@@ -21305,15 +21371,16 @@ GLOBL table469<>(SB), RODATA|NOPTR, $64
 // func atanFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·atanFloat32AVX2(SB), $192-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(DX), R8
+	CMPQ    R8, DI
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*4)
@@ -21425,7 +21492,7 @@ loop2:
 	VORPS       Y5, Y1, Y1
 	VORPS       Y6, Y2, Y2
 	VORPS       Y7, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -21436,13 +21503,13 @@ cached4:
 
 back6:
 	ADDQ $+32, DX
-	LEAQ 32(DX), DI
-	CMPQ DI, SI
+	LEAQ 32(DX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JGT  done8
 
 loop7:
@@ -21471,7 +21538,7 @@ loop7:
 	VBLENDVPS   Y2, Y1, Y4, Y1
 	VANDPS      table75<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -21480,7 +21547,7 @@ cached9:
 back11:
 	ADDQ $+8, DX
 	LEAQ 8(DX), AX
-	CMPQ AX, SI
+	CMPQ AX, DI
 	JLE  loop7
 
 done8:
@@ -21489,8 +21556,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (CX)(DX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*4)
 	VMOVNTPS Y1, 32(CX)(DX*4)
@@ -21572,9 +21639,10 @@ TEXT ·atanFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -21679,7 +21747,7 @@ loop2:
 	VORPS       Z14, Z18, Z14
 	VORPS       Z15, Z19, Z15
 	VORPS       Z16, Z20, Z16
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside5
 
 cached4:
@@ -21690,13 +21758,13 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), SI
-	CMPQ SI, BX
+	LEAQ 64(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done8
 
 loop7:
@@ -21725,7 +21793,7 @@ loop7:
 	VPBLENDMD   Z14, Z16, K1, Z14
 	VANDPS      Z9, Z13, Z13
 	VORPS       Z13, Z14, Z13
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside10
 
 cached9:
@@ -21733,8 +21801,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop7
 
 done8:
@@ -21743,8 +21811,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached4
 	VMOVNTPS Z13, (AX)(CX*4)
 	VMOVNTPS Z14, 64(AX)(CX*4)
@@ -21753,8 +21821,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached9
 	VMOVNTPS Z13, (AX)(CX*4)
 	JMP      back11
@@ -21847,9 +21915,10 @@ TEXT ·atan2Float64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -21950,7 +22019,7 @@ loop2:
 	VANDPS      table63<>+0(SB), Y2, Y2
 	VORPS       Y1, Y3, Y1
 	VORPS       Y2, Y4, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -21959,13 +22028,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -22020,7 +22089,7 @@ loop7:
 	VBLENDVPD   Y2, Y4, Y3, Y2
 	VANDPS      table63<>+0(SB), Y1, Y1
 	VORPS       Y1, Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -22028,8 +22097,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -22038,16 +22107,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*8)
 	VMOVNTPS Y2, 32(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*8)
 	JMP      back11
@@ -22080,9 +22149,10 @@ TEXT ·atan2Float64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -22185,7 +22255,7 @@ loop2:
 	VANDPS      table69<>+0(SB), Z22, Z22
 	VORPS       Z21, Z23, Z21
 	VORPS       Z22, Z24, Z22
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -22194,13 +22264,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -22255,7 +22325,7 @@ loop7:
 	VPBLENDMQ   Z22, Z23, K1, Z22
 	VANDPS      table69<>+0(SB), Z21, Z21
 	VORPS       Z21, Z22, Z21
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -22263,8 +22333,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -22273,16 +22343,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z21, (AX)(CX*8)
 	VMOVNTPS Z22, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z21, (AX)(CX*8)
 	JMP      back11
@@ -22295,9 +22365,10 @@ TEXT ·atan2Float32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -22376,7 +22447,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y2, Y2
 	VORPS       Y1, Y3, Y1
 	VORPS       Y2, Y4, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -22385,13 +22456,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -22435,7 +22506,7 @@ loop7:
 	VBLENDVPS   Y2, Y4, Y3, Y2
 	VANDPS      table75<>+0(SB), Y1, Y1
 	VORPS       Y1, Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -22443,8 +22514,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -22453,16 +22524,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back11
@@ -22491,9 +22562,10 @@ TEXT ·atan2Float32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -22574,7 +22646,7 @@ loop2:
 	VANDPS      Z2, Z18, Z18
 	VORPS       Z17, Z19, Z17
 	VORPS       Z18, Z20, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -22583,13 +22655,13 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -22633,7 +22705,7 @@ loop7:
 	VPBLENDMD   Z18, Z19, K1, Z18
 	VANDPS      Z2, Z17, Z17
 	VORPS       Z17, Z18, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -22641,8 +22713,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -22651,16 +22723,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back11
@@ -22674,9 +22746,10 @@ TEXT ·sinFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -22688,8 +22761,8 @@ loop2:
 	VCMPPD     $0x1e, Y1, Y5, Y5
 	VCMPPD     $0x1e, Y1, Y6, Y6
 	VORPS      Y6, Y5, Y5
-	VMOVMSKPD  Y5, SI
-	CMPL       SI, $0x00000000
+	VMOVMSKPD  Y5, DI
+	CMPL       DI, $0x00000000
 	JNE        aside4
 
 back5:
@@ -22756,7 +22829,7 @@ back5:
 	VANDPS      table63<>+0(SB), Y4, Y4
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -22765,13 +22838,13 @@ cached6:
 
 back8:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -22779,8 +22852,8 @@ loop9:
 	VMOVUPS    (DX)(CX*8), Y3
 	VANDPS     Y2, Y3, Y4
 	VCMPPD     $0x1e, Y1, Y4, Y4
-	VMOVMSKPD  Y4, SI
-	CMPL       SI, $0x00000000
+	VMOVMSKPD  Y4, DI
+	CMPL       DI, $0x00000000
 	JNE        aside11
 
 back12:
@@ -22816,7 +22889,7 @@ back12:
 	VXORPS      Y5, Y4, Y4
 	VANDPS      table63<>+0(SB), Y3, Y3
 	VXORPS      Y3, Y4, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -22824,8 +22897,8 @@ cached13:
 
 back15:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -22846,14 +22919,14 @@ aside4:
 	VANDPS    Y7, Y5, Y5
 	VANDPS    Y8, Y6, Y6
 	VORPS     Y6, Y5, Y5
-	VMOVMSKPD Y5, SI
-	CMPL      SI, $0x00000000
+	VMOVMSKPD Y5, DI
+	CMPL      DI, $0x00000000
 	JNE       exit1
 	JMP       back5
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
@@ -22865,14 +22938,14 @@ aside11:
 	VANDPS    Y2, Y3, Y5
 	VCMPPD    $0x11, table189<>+0(SB), Y5, Y5
 	VANDPS    Y5, Y4, Y4
-	VMOVMSKPD Y4, SI
-	CMPL      SI, $0x00000000
+	VMOVMSKPD Y4, DI
+	CMPL      DI, $0x00000000
 	JNE       exit1
 	JMP       back12
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back15
@@ -23004,9 +23077,10 @@ TEXT ·sinFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -23019,8 +23093,8 @@ loop2:
 	VCMPPD     $0x1e, Z17, Z21, K1
 	VCMPPD     $0x1e, Z17, Z22, K2
 	KORW       K2, K1, K1
-	KMOVB      K1, SI
-	CMPL       SI, $0x00000000
+	KMOVB      K1, DI
+	CMPL       DI, $0x00000000
 	JNE        aside4
 
 back5:
@@ -23089,7 +23163,7 @@ back5:
 	VANDPS      Z15, Z20, Z20
 	VXORPS      Z19, Z21, Z19
 	VXORPS      Z20, Z22, Z20
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -23098,13 +23172,13 @@ cached6:
 
 back8:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -23112,8 +23186,8 @@ loop9:
 	VMOVUPS    (DX)(CX*8), Z19
 	VANDPS     Z18, Z19, Z20
 	VCMPPD     $0x1e, Z17, Z20, K1
-	KMOVB      K1, SI
-	CMPL       SI, $0x00000000
+	KMOVB      K1, DI
+	CMPL       DI, $0x00000000
 	JNE        aside11
 
 back12:
@@ -23150,7 +23224,7 @@ back12:
 	VXORPS      Z21, Z20, Z20
 	VANDPS      Z15, Z19, Z19
 	VXORPS      Z19, Z20, Z19
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -23158,8 +23232,8 @@ cached13:
 
 back15:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -23180,14 +23254,14 @@ aside4:
 	KANDW  K3, K1, K1
 	KANDW  K4, K2, K2
 	KORW   K2, K1, K1
-	KMOVB  K1, SI
-	CMPL   SI, $0x00000000
+	KMOVB  K1, DI
+	CMPL   DI, $0x00000000
 	JNE    exit1
 	JMP    back5
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z19, (AX)(CX*8)
 	VMOVNTPS Z20, 64(AX)(CX*8)
@@ -23199,14 +23273,14 @@ aside11:
 	VANDPS Z18, Z19, Z20
 	VCMPPD $0x11, table207<>+0(SB), Z20, K2
 	KANDW  K2, K1, K1
-	KMOVB  K1, SI
-	CMPL   SI, $0x00000000
+	KMOVB  K1, DI
+	CMPL   DI, $0x00000000
 	JNE    exit1
 	JMP    back12
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z19, (AX)(CX*8)
 	JMP      back15
@@ -23388,9 +23462,10 @@ TEXT ·sinFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -23402,8 +23477,8 @@ loop2:
 	VCMPPS      $0x1e, table520<>+0(SB), Y3, Y3
 	VCMPPS      $0x1e, table520<>+0(SB), Y4, Y4
 	VORPS       Y4, Y3, Y3
-	VMOVMSKPS   Y3, SI
-	CMPL        SI, $0x00000000
+	VMOVMSKPS   Y3, DI
+	CMPL        DI, $0x00000000
 	JNE         aside4
 	VANDPS      Y0, Y1, Y3
 	VANDPS      Y0, Y2, Y4
@@ -23456,7 +23531,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y2, Y2
 	VXORPS      Y1, Y3, Y1
 	VXORPS      Y2, Y4, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -23466,13 +23541,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -23480,8 +23555,8 @@ loop9:
 	VMOVUPS     (DX)(CX*4), Y1
 	VANDPS      Y0, Y1, Y2
 	VCMPPS      $0x1e, table520<>+0(SB), Y2, Y2
-	VMOVMSKPS   Y2, SI
-	CMPL        SI, $0x00000000
+	VMOVMSKPS   Y2, DI
+	CMPL        DI, $0x00000000
 	JNE         aside11
 	VANDPS      Y0, Y1, Y2
 	VMOVUPS     table521<>+0(SB), Y3
@@ -23509,7 +23584,7 @@ loop9:
 	VXORPS      Y3, Y2, Y2
 	VANDPS      table75<>+0(SB), Y1, Y1
 	VXORPS      Y1, Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -23518,8 +23593,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -23529,8 +23604,8 @@ exit1:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -23548,8 +23623,8 @@ aside4:
 	VANDPS       Y5, Y3, Y3
 	VANDPS       Y6, Y4, Y4
 	VORPS        Y4, Y3, Y3
-	VMOVMSKPS    Y3, SI
-	CMPL         SI, $0x00000000
+	VMOVMSKPS    Y3, DI
+	CMPL         DI, $0x00000000
 	JNE          exit1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y4
@@ -23747,7 +23822,7 @@ aside4:
 	VANDPS       table75<>+0(SB), Y2, Y2
 	VXORPS       Y2, Y5, Y2
 	VBLENDVPS    Y4, Y3, Y2, Y2
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside17
 
 cached16:
@@ -23758,8 +23833,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back15
@@ -23770,8 +23845,8 @@ aside11:
 	VANDPS       Y0, Y1, Y3
 	VCMPPS       $0x11, table225<>+0(SB), Y3, Y3
 	VANDPS       Y3, Y2, Y2
-	VMOVMSKPS    Y2, SI
-	CMPL         SI, $0x00000000
+	VMOVMSKPS    Y2, DI
+	CMPL         DI, $0x00000000
 	JNE          exit1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y3
@@ -23871,7 +23946,7 @@ aside11:
 	VANDPS       table75<>+0(SB), Y1, Y1
 	VXORPS       Y1, Y4, Y1
 	VBLENDVPS    Y3, Y2, Y1, Y1
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside20
 
 cached19:
@@ -23881,16 +23956,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back21
@@ -23990,9 +24065,10 @@ TEXT ·sinFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -24005,8 +24081,8 @@ loop2:
 	VCMPPS      $0x1e, Z10, Z19, K1
 	VCMPPS      $0x1e, Z10, Z20, K2
 	KORW        K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x00000000
+	KMOVW       K1, DI
+	CMPL        DI, $0x00000000
 	JNE         aside4
 	VANDPS      Z16, Z17, Z19
 	VANDPS      Z16, Z18, Z20
@@ -24061,7 +24137,7 @@ loop2:
 	VANDPS      Z13, Z18, Z18
 	VXORPS      Z17, Z19, Z17
 	VXORPS      Z18, Z20, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -24071,13 +24147,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -24085,8 +24161,8 @@ loop9:
 	VMOVUPS     (DX)(CX*4), Z17
 	VANDPS      Z16, Z17, Z18
 	VCMPPS      $0x1e, Z10, Z18, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x00000000
+	KMOVW       K1, DI
+	CMPL        DI, $0x00000000
 	JNE         aside11
 	VANDPS      Z16, Z17, Z18
 	VMOVUPS     table533<>+0(SB), Z19
@@ -24115,7 +24191,7 @@ loop9:
 	VXORPS      Z19, Z18, Z18
 	VANDPS      Z13, Z17, Z17
 	VXORPS      Z17, Z18, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -24124,8 +24200,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -24135,8 +24211,8 @@ exit1:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
@@ -24154,8 +24230,8 @@ aside4:
 	KANDW         K3, K1, K1
 	KANDW         K4, K2, K2
 	KORW          K2, K1, K1
-	KMOVW         K1, SI
-	CMPL          SI, $0x00000000
+	KMOVW         K1, DI
+	CMPL          DI, $0x00000000
 	JNE           exit1
 	VEXTRACTF32X8 $0x01, Z17, Y19
 	VCVTPS2PD     Y17, Z20
@@ -24359,7 +24435,7 @@ aside4:
 	VANDPS        Z13, Z18, Z18
 	VXORPS        Z18, Z20, Z18
 	VPBLENDMD     Z19, Z18, K1, Z18
-	CMPB          nonTemporal+112(FP), $0x00
+	TESTQ         BX, BX
 	JNE           aside17
 
 cached16:
@@ -24370,8 +24446,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back15
@@ -24382,8 +24458,8 @@ aside11:
 	VANDPS        Z16, Z17, Z18
 	VCMPPS        $0x11, table239<>+0(SB), Z18, K2
 	KANDW         K2, K1, K1
-	KMOVW         K1, SI
-	CMPL          SI, $0x00000000
+	KMOVW         K1, DI
+	CMPL          DI, $0x00000000
 	JNE           exit1
 	VEXTRACTF32X8 $0x01, Z17, Y18
 	VCVTPS2PD     Y17, Z19
@@ -24486,7 +24562,7 @@ aside11:
 	VANDPS        Z13, Z17, Z17
 	VXORPS        Z17, Z19, Z17
 	VPBLENDMD     Z18, Z17, K1, Z17
-	CMPB          nonTemporal+112(FP), $0x00
+	TESTQ         BX, BX
 	JNE           aside20
 
 cached19:
@@ -24496,16 +24572,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back21
@@ -24641,9 +24717,10 @@ TEXT ·cosFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -24655,8 +24732,8 @@ loop2:
 	VCMPPD     $0x1e, Y3, Y7, Y7
 	VCMPPD     $0x1e, Y3, Y8, Y8
 	VORPS      Y8, Y7, Y7
-	VMOVMSKPD  Y7, SI
-	CMPL       SI, $0x00000000
+	VMOVMSKPD  Y7, DI
+	CMPL       DI, $0x00000000
 	JNE        aside4
 
 back5:
@@ -24721,7 +24798,7 @@ back5:
 	VANDPS      table63<>+0(SB), Y8, Y8
 	VXORPS      Y7, Y5, Y5
 	VXORPS      Y8, Y6, Y6
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -24730,13 +24807,13 @@ cached6:
 
 back8:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -24744,8 +24821,8 @@ loop9:
 	VMOVUPS    (DX)(CX*8), Y5
 	VANDPS     Y4, Y5, Y6
 	VCMPPD     $0x1e, Y3, Y6, Y6
-	VMOVMSKPD  Y6, SI
-	CMPL       SI, $0x00000000
+	VMOVMSKPD  Y6, DI
+	CMPL       DI, $0x00000000
 	JNE        aside11
 
 back12:
@@ -24780,7 +24857,7 @@ back12:
 	VPSLLQ      $0x3e, Y6, Y6
 	VANDPS      table63<>+0(SB), Y6, Y6
 	VXORPS      Y6, Y5, Y5
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -24788,8 +24865,8 @@ cached13:
 
 back15:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -24810,14 +24887,14 @@ aside4:
 	VANDPS    Y9, Y7, Y7
 	VANDPS    Y10, Y8, Y8
 	VORPS     Y8, Y7, Y7
-	VMOVMSKPD Y7, SI
-	CMPL      SI, $0x00000000
+	VMOVMSKPD Y7, DI
+	CMPL      DI, $0x00000000
 	JNE       exit1
 	JMP       back5
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y5, (AX)(CX*8)
 	VMOVNTPS Y6, 32(AX)(CX*8)
@@ -24829,14 +24906,14 @@ aside11:
 	VANDPS    Y4, Y5, Y7
 	VCMPPD    $0x11, table189<>+0(SB), Y7, Y7
 	VANDPS    Y7, Y6, Y6
-	VMOVMSKPD Y6, SI
-	CMPL      SI, $0x00000000
+	VMOVMSKPD Y6, DI
+	CMPL      DI, $0x00000000
 	JNE       exit1
 	JMP       back12
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y5, (AX)(CX*8)
 	JMP      back15
@@ -24874,9 +24951,10 @@ TEXT ·cosFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -24889,8 +24967,8 @@ loop2:
 	VCMPPD     $0x1e, Z19, Z23, K1
 	VCMPPD     $0x1e, Z19, Z24, K2
 	KORW       K2, K1, K1
-	KMOVB      K1, SI
-	CMPL       SI, $0x00000000
+	KMOVB      K1, DI
+	CMPL       DI, $0x00000000
 	JNE        aside4
 
 back5:
@@ -24957,7 +25035,7 @@ back5:
 	VANDPS      table69<>+0(SB), Z24, Z24
 	VXORPS      Z23, Z21, Z21
 	VXORPS      Z24, Z22, Z22
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -24966,13 +25044,13 @@ cached6:
 
 back8:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -24980,8 +25058,8 @@ loop9:
 	VMOVUPS    (DX)(CX*8), Z21
 	VANDPS     Z20, Z21, Z22
 	VCMPPD     $0x1e, Z19, Z22, K1
-	KMOVB      K1, SI
-	CMPL       SI, $0x00000000
+	KMOVB      K1, DI
+	CMPL       DI, $0x00000000
 	JNE        aside11
 
 back12:
@@ -25017,7 +25095,7 @@ back12:
 	VPSLLQ      $0x3e, Z22, Z22
 	VANDPS      table69<>+0(SB), Z22, Z22
 	VXORPS      Z22, Z21, Z21
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -25025,8 +25103,8 @@ cached13:
 
 back15:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -25047,14 +25125,14 @@ aside4:
 	KANDW  K3, K1, K1
 	KANDW  K4, K2, K2
 	KORW   K2, K1, K1
-	KMOVB  K1, SI
-	CMPL   SI, $0x00000000
+	KMOVB  K1, DI
+	CMPL   DI, $0x00000000
 	JNE    exit1
 	JMP    back5
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z21, (AX)(CX*8)
 	VMOVNTPS Z22, 64(AX)(CX*8)
@@ -25066,14 +25144,14 @@ aside11:
 	VANDPS Z20, Z21, Z22
 	VCMPPD $0x11, table207<>+0(SB), Z22, K2
 	KANDW  K2, K1, K1
-	KMOVB  K1, SI
-	CMPL   SI, $0x00000000
+	KMOVB  K1, DI
+	CMPL   DI, $0x00000000
 	JNE    exit1
 	JMP    back12
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z21, (AX)(CX*8)
 	JMP      back15
@@ -25097,9 +25175,10 @@ TEXT ·cosFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -25111,8 +25190,8 @@ loop2:
 	VCMPPS      $0x1e, table520<>+0(SB), Y5, Y5
 	VCMPPS      $0x1e, table520<>+0(SB), Y6, Y6
 	VORPS       Y6, Y5, Y5
-	VMOVMSKPS   Y5, SI
-	CMPL        SI, $0x00000000
+	VMOVMSKPS   Y5, DI
+	CMPL        DI, $0x00000000
 	JNE         aside4
 	VANDPS      Y2, Y3, Y3
 	VANDPS      Y2, Y4, Y4
@@ -25163,7 +25242,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y6, Y6
 	VXORPS      Y5, Y3, Y3
 	VXORPS      Y6, Y4, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -25173,13 +25252,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -25187,8 +25266,8 @@ loop9:
 	VMOVUPS     (DX)(CX*4), Y3
 	VANDPS      Y2, Y3, Y4
 	VCMPPS      $0x1e, table520<>+0(SB), Y4, Y4
-	VMOVMSKPS   Y4, SI
-	CMPL        SI, $0x00000000
+	VMOVMSKPS   Y4, DI
+	CMPL        DI, $0x00000000
 	JNE         aside11
 	VANDPS      Y2, Y3, Y3
 	VMOVUPS     table521<>+0(SB), Y4
@@ -25215,7 +25294,7 @@ loop9:
 	VPSLLD      $0x1e, Y4, Y4
 	VANDPS      table75<>+0(SB), Y4, Y4
 	VXORPS      Y4, Y3, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -25224,8 +25303,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -25235,8 +25314,8 @@ exit1:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
@@ -25254,8 +25333,8 @@ aside4:
 	VANDPS       Y7, Y5, Y5
 	VANDPS       Y8, Y6, Y6
 	VORPS        Y6, Y5, Y5
-	VMOVMSKPS    Y5, SI
-	CMPL         SI, $0x00000000
+	VMOVMSKPS    Y5, DI
+	CMPL         DI, $0x00000000
 	JNE          exit1
 	VEXTRACTF128 $0x01, Y3, X5
 	VCVTPS2PD    X3, Y6
@@ -25447,7 +25526,7 @@ aside4:
 	VANDPS       table75<>+0(SB), Y7, Y7
 	VXORPS       Y7, Y4, Y4
 	VBLENDVPS    Y6, Y5, Y4, Y4
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside17
 
 cached16:
@@ -25458,8 +25537,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y3, (AX)(CX*4)
 	JMP      back15
@@ -25470,8 +25549,8 @@ aside11:
 	VANDPS       Y2, Y3, Y5
 	VCMPPS       $0x11, table225<>+0(SB), Y5, Y5
 	VANDPS       Y5, Y4, Y4
-	VMOVMSKPS    Y4, SI
-	CMPL         SI, $0x00000000
+	VMOVMSKPS    Y4, DI
+	CMPL         DI, $0x00000000
 	JNE          exit1
 	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y5
@@ -25568,7 +25647,7 @@ aside11:
 	VANDPS       table75<>+0(SB), Y6, Y6
 	VXORPS       Y6, Y3, Y3
 	VBLENDVPS    Y5, Y4, Y3, Y3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside20
 
 cached19:
@@ -25578,16 +25657,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y3, (AX)(CX*4)
 	VMOVNTPS Y4, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y3, (AX)(CX*4)
 	JMP      back21
@@ -25623,9 +25702,10 @@ TEXT ·cosFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -25638,8 +25718,8 @@ loop2:
 	VCMPPS      $0x1e, Z14, Z21, K1
 	VCMPPS      $0x1e, Z14, Z22, K2
 	KORW        K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x00000000
+	KMOVW       K1, DI
+	CMPL        DI, $0x00000000
 	JNE         aside4
 	VANDPS      Z18, Z19, Z19
 	VANDPS      Z18, Z20, Z20
@@ -25692,7 +25772,7 @@ loop2:
 	VANDPS      Z1, Z22, Z22
 	VXORPS      Z21, Z19, Z19
 	VXORPS      Z22, Z20, Z20
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -25702,13 +25782,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -25716,8 +25796,8 @@ loop9:
 	VMOVUPS     (DX)(CX*4), Z19
 	VANDPS      Z18, Z19, Z20
 	VCMPPS      $0x1e, Z14, Z20, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x00000000
+	KMOVW       K1, DI
+	CMPL        DI, $0x00000000
 	JNE         aside11
 	VANDPS      Z18, Z19, Z19
 	VMOVUPS     table533<>+0(SB), Z20
@@ -25745,7 +25825,7 @@ loop9:
 	VPSLLD      $0x1e, Z20, Z20
 	VANDPS      Z1, Z20, Z20
 	VXORPS      Z20, Z19, Z19
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -25754,8 +25834,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -25765,8 +25845,8 @@ exit1:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z19, (AX)(CX*4)
 	VMOVNTPS Z20, 64(AX)(CX*4)
@@ -25784,8 +25864,8 @@ aside4:
 	KANDW         K3, K1, K1
 	KANDW         K4, K2, K2
 	KORW          K2, K1, K1
-	KMOVW         K1, SI
-	CMPL          SI, $0x00000000
+	KMOVW         K1, DI
+	CMPL          DI, $0x00000000
 	JNE           exit1
 	VEXTRACTF32X8 $0x01, Z19, Y21
 	VCVTPS2PD     Y19, Z22
@@ -25983,7 +26063,7 @@ aside4:
 	VANDPS        Z1, Z22, Z22
 	VXORPS        Z22, Z20, Z20
 	VPBLENDMD     Z21, Z20, K1, Z20
-	CMPB          nonTemporal+112(FP), $0x00
+	TESTQ         BX, BX
 	JNE           aside17
 
 cached16:
@@ -25994,8 +26074,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z19, (AX)(CX*4)
 	JMP      back15
@@ -26006,8 +26086,8 @@ aside11:
 	VANDPS        Z18, Z19, Z20
 	VCMPPS        $0x11, table239<>+0(SB), Z20, K2
 	KANDW         K2, K1, K1
-	KMOVW         K1, SI
-	CMPL          SI, $0x00000000
+	KMOVW         K1, DI
+	CMPL          DI, $0x00000000
 	JNE           exit1
 	VEXTRACTF32X8 $0x01, Z19, Y20
 	VCVTPS2PD     Y19, Z21
@@ -26107,7 +26187,7 @@ aside11:
 	VANDPS        Z1, Z21, Z21
 	VXORPS        Z21, Z19, Z19
 	VPBLENDMD     Z20, Z19, K1, Z19
-	CMPB          nonTemporal+112(FP), $0x00
+	TESTQ         BX, BX
 	JNE           aside20
 
 cached19:
@@ -26117,16 +26197,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z19, (AX)(CX*4)
 	VMOVNTPS Z20, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z19, (AX)(CX*4)
 	JMP      back21
@@ -26150,9 +26230,10 @@ TEXT ·tanFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    8(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -26164,8 +26245,8 @@ loop2:
 	VCMPPD     $0x1e, Y1, Y5, Y5
 	VCMPPD     $0x1e, Y1, Y6, Y6
 	VORPS      Y6, Y5, Y5
-	VMOVMSKPD  Y5, SI
-	CMPL       SI, $0x00000000
+	VMOVMSKPD  Y5, DI
+	CMPL       DI, $0x00000000
 	JNE        aside4
 
 back5:
@@ -26236,7 +26317,7 @@ back5:
 	VANDPS      table63<>+0(SB), Y4, Y4
 	VXORPS      Y3, Y5, Y3
 	VXORPS      Y4, Y6, Y4
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -26245,13 +26326,13 @@ cached6:
 
 back8:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -26259,8 +26340,8 @@ loop9:
 	VMOVUPS    (DX)(CX*8), Y3
 	VANDPS     Y2, Y3, Y4
 	VCMPPD     $0x1e, Y1, Y4, Y4
-	VMOVMSKPD  Y4, SI
-	CMPL       SI, $0x00000000
+	VMOVMSKPD  Y4, DI
+	CMPL       DI, $0x00000000
 	JNE        aside11
 
 back12:
@@ -26298,7 +26379,7 @@ back12:
 	VXORPS      Y5, Y4, Y4
 	VANDPS      table63<>+0(SB), Y3, Y3
 	VXORPS      Y3, Y4, Y3
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -26306,8 +26387,8 @@ cached13:
 
 back15:
 	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, BX
+	LEAQ 4(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -26328,14 +26409,14 @@ aside4:
 	VANDPS    Y7, Y5, Y5
 	VANDPS    Y8, Y6, Y6
 	VORPS     Y6, Y5, Y5
-	VMOVMSKPD Y5, SI
-	CMPL      SI, $0x00000000
+	VMOVMSKPD Y5, DI
+	CMPL      DI, $0x00000000
 	JNE       exit1
 	JMP       back5
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y4, 32(AX)(CX*8)
@@ -26347,14 +26428,14 @@ aside11:
 	VANDPS    Y2, Y3, Y5
 	VCMPPD    $0x11, table189<>+0(SB), Y5, Y5
 	VANDPS    Y5, Y4, Y4
-	VMOVMSKPD Y4, SI
-	CMPL      SI, $0x00000000
+	VMOVMSKPD Y4, DI
+	CMPL      DI, $0x00000000
 	JNE       exit1
 	JMP       back12
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y3, (AX)(CX*8)
 	JMP      back15
@@ -26384,9 +26465,10 @@ TEXT ·tanFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -26399,8 +26481,8 @@ loop2:
 	VCMPPD     $0x1e, Z17, Z21, K1
 	VCMPPD     $0x1e, Z17, Z22, K2
 	KORW       K2, K1, K1
-	KMOVB      K1, SI
-	CMPL       SI, $0x00000000
+	KMOVB      K1, DI
+	CMPL       DI, $0x00000000
 	JNE        aside4
 
 back5:
@@ -26473,7 +26555,7 @@ back5:
 	VANDPS      Z15, Z20, Z20
 	VXORPS      Z19, Z21, Z19
 	VXORPS      Z20, Z22, Z20
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -26482,13 +26564,13 @@ cached6:
 
 back8:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -26496,8 +26578,8 @@ loop9:
 	VMOVUPS    (DX)(CX*8), Z19
 	VANDPS     Z18, Z19, Z20
 	VCMPPD     $0x1e, Z17, Z20, K1
-	KMOVB      K1, SI
-	CMPL       SI, $0x00000000
+	KMOVB      K1, DI
+	CMPL       DI, $0x00000000
 	JNE        aside11
 
 back12:
@@ -26536,7 +26618,7 @@ back12:
 	VXORPS      Z21, Z20, Z20
 	VANDPS      Z15, Z19, Z19
 	VXORPS      Z19, Z20, Z19
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -26544,8 +26626,8 @@ cached13:
 
 back15:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -26566,14 +26648,14 @@ aside4:
 	KANDW  K3, K1, K1
 	KANDW  K4, K2, K2
 	KORW   K2, K1, K1
-	KMOVB  K1, SI
-	CMPL   SI, $0x00000000
+	KMOVB  K1, DI
+	CMPL   DI, $0x00000000
 	JNE    exit1
 	JMP    back5
 
 aside7:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z19, (AX)(CX*8)
 	VMOVNTPS Z20, 64(AX)(CX*8)
@@ -26585,14 +26667,14 @@ aside11:
 	VANDPS Z18, Z19, Z20
 	VCMPPD $0x11, table207<>+0(SB), Z20, K2
 	KANDW  K2, K1, K1
-	KMOVB  K1, SI
-	CMPL   SI, $0x00000000
+	KMOVB  K1, DI
+	CMPL   DI, $0x00000000
 	JNE    exit1
 	JMP    back12
 
 aside14:
-	LEAQ     (AX)(CX*8), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*8), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z19, (AX)(CX*8)
 	JMP      back15
@@ -26604,9 +26686,10 @@ TEXT ·tanFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -26618,8 +26701,8 @@ loop2:
 	VCMPPS      $0x1e, table520<>+0(SB), Y3, Y3
 	VCMPPS      $0x1e, table520<>+0(SB), Y4, Y4
 	VORPS       Y4, Y3, Y3
-	VMOVMSKPS   Y3, SI
-	CMPL        SI, $0x00000000
+	VMOVMSKPS   Y3, DI
+	CMPL        DI, $0x00000000
 	JNE         aside4
 	VANDPS      Y0, Y1, Y3
 	VANDPS      Y0, Y2, Y4
@@ -26676,7 +26759,7 @@ loop2:
 	VANDPS      table75<>+0(SB), Y2, Y2
 	VXORPS      Y1, Y3, Y1
 	VXORPS      Y2, Y4, Y2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -26686,13 +26769,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -26700,8 +26783,8 @@ loop9:
 	VMOVUPS     (DX)(CX*4), Y1
 	VANDPS      Y0, Y1, Y2
 	VCMPPS      $0x1e, table520<>+0(SB), Y2, Y2
-	VMOVMSKPS   Y2, SI
-	CMPL        SI, $0x00000000
+	VMOVMSKPS   Y2, DI
+	CMPL        DI, $0x00000000
 	JNE         aside11
 	VANDPS      Y0, Y1, Y2
 	VMOVUPS     table521<>+0(SB), Y3
@@ -26731,7 +26814,7 @@ loop9:
 	VXORPS      Y3, Y2, Y2
 	VANDPS      table75<>+0(SB), Y1, Y1
 	VXORPS      Y1, Y2, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -26740,8 +26823,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+8, CX
-	LEAQ 8(CX), SI
-	CMPQ SI, BX
+	LEAQ 8(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -26751,8 +26834,8 @@ exit1:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached6
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
@@ -26770,8 +26853,8 @@ aside4:
 	VANDPS       Y5, Y3, Y3
 	VANDPS       Y6, Y4, Y4
 	VORPS        Y4, Y3, Y3
-	VMOVMSKPS    Y3, SI
-	CMPL         SI, $0x00000000
+	VMOVMSKPS    Y3, DI
+	CMPL         DI, $0x00000000
 	JNE          exit1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y4
@@ -26981,7 +27064,7 @@ aside4:
 	VANDPS       table75<>+0(SB), Y2, Y2
 	VXORPS       Y2, Y5, Y2
 	VBLENDVPS    Y4, Y3, Y2, Y2
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside17
 
 cached16:
@@ -26992,8 +27075,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached13
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back15
@@ -27004,8 +27087,8 @@ aside11:
 	VANDPS       Y0, Y1, Y3
 	VCMPPS       $0x11, table225<>+0(SB), Y3, Y3
 	VANDPS       Y3, Y2, Y2
-	VMOVMSKPS    Y2, SI
-	CMPL         SI, $0x00000000
+	VMOVMSKPS    Y2, DI
+	CMPL         DI, $0x00000000
 	JNE          exit1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y3
@@ -27111,7 +27194,7 @@ aside11:
 	VANDPS       table75<>+0(SB), Y1, Y1
 	VXORPS       Y1, Y4, Y1
 	VBLENDVPS    Y3, Y2, Y1, Y1
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside20
 
 cached19:
@@ -27121,16 +27204,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached16
 	VMOVNTPS Y1, (AX)(CX*4)
 	VMOVNTPS Y2, 32(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000001f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000001f, DI
 	JNE      cached19
 	VMOVNTPS Y1, (AX)(CX*4)
 	JMP      back21
@@ -27158,9 +27241,10 @@ TEXT ·tanFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
+	MOVBQZX nonTemporal+112(FP), BX
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
 	JGT     done3
 
 loop2:
@@ -27173,8 +27257,8 @@ loop2:
 	VCMPPS      $0x1e, Z10, Z19, K1
 	VCMPPS      $0x1e, Z10, Z20, K2
 	KORW        K2, K1, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x00000000
+	KMOVW       K1, DI
+	CMPL        DI, $0x00000000
 	JNE         aside4
 	VANDPS      Z16, Z17, Z19
 	VANDPS      Z16, Z18, Z20
@@ -27233,7 +27317,7 @@ loop2:
 	VANDPS      Z13, Z18, Z18
 	VXORPS      Z17, Z19, Z17
 	VXORPS      Z18, Z20, Z18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside7
 
 cached6:
@@ -27243,13 +27327,13 @@ cached6:
 back8:
 back5:
 	ADDQ $+32, CX
-	LEAQ 32(CX), SI
-	CMPQ SI, BX
+	LEAQ 32(CX), DI
+	CMPQ DI, SI
 	JLE  loop2
 
 done3:
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JGT  done10
 
 loop9:
@@ -27257,8 +27341,8 @@ loop9:
 	VMOVUPS     (DX)(CX*4), Z17
 	VANDPS      Z16, Z17, Z18
 	VCMPPS      $0x1e, Z10, Z18, K1
-	KMOVW       K1, SI
-	CMPL        SI, $0x00000000
+	KMOVW       K1, DI
+	CMPL        DI, $0x00000000
 	JNE         aside11
 	VANDPS      Z16, Z17, Z18
 	VMOVUPS     table533<>+0(SB), Z19
@@ -27289,7 +27373,7 @@ loop9:
 	VXORPS      Z19, Z18, Z18
 	VANDPS      Z13, Z17, Z17
 	VXORPS      Z17, Z18, Z17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       BX, BX
 	JNE         aside14
 
 cached13:
@@ -27298,8 +27382,8 @@ cached13:
 back15:
 back12:
 	ADDQ $+16, CX
-	LEAQ 16(CX), SI
-	CMPQ SI, BX
+	LEAQ 16(CX), DI
+	CMPQ DI, SI
 	JLE  loop9
 
 done10:
@@ -27309,8 +27393,8 @@ exit1:
 	RET
 
 aside7:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached6
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
@@ -27328,8 +27412,8 @@ aside4:
 	KANDW         K3, K1, K1
 	KANDW         K4, K2, K2
 	KORW          K2, K1, K1
-	KMOVW         K1, SI
-	CMPL          SI, $0x00000000
+	KMOVW         K1, DI
+	CMPL          DI, $0x00000000
 	JNE           exit1
 	VEXTRACTF32X8 $0x01, Z17, Y19
 	VCVTPS2PD     Y17, Z20
@@ -27545,7 +27629,7 @@ aside4:
 	VANDPS        Z13, Z18, Z18
 	VXORPS        Z18, Z20, Z18
 	VPBLENDMD     Z19, Z18, K1, Z18
-	CMPB          nonTemporal+112(FP), $0x00
+	TESTQ         BX, BX
 	JNE           aside17
 
 cached16:
@@ -27556,8 +27640,8 @@ back18:
 	JMP back5
 
 aside14:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached13
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back15
@@ -27568,8 +27652,8 @@ aside11:
 	VANDPS        Z16, Z17, Z18
 	VCMPPS        $0x11, table239<>+0(SB), Z18, K2
 	KANDW         K2, K1, K1
-	KMOVW         K1, SI
-	CMPL          SI, $0x00000000
+	KMOVW         K1, DI
+	CMPL          DI, $0x00000000
 	JNE           exit1
 	VEXTRACTF32X8 $0x01, Z17, Y18
 	VCVTPS2PD     Y17, Z19
@@ -27678,7 +27762,7 @@ aside11:
 	VANDPS        Z13, Z17, Z17
 	VXORPS        Z17, Z19, Z17
 	VPBLENDMD     Z18, Z17, K1, Z17
-	CMPB          nonTemporal+112(FP), $0x00
+	TESTQ         BX, BX
 	JNE           aside20
 
 cached19:
@@ -27688,16 +27772,16 @@ back21:
 	JMP back12
 
 aside17:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached16
 	VMOVNTPS Z17, (AX)(CX*4)
 	VMOVNTPS Z18, 64(AX)(CX*4)
 	JMP      back18
 
 aside20:
-	LEAQ     (AX)(CX*4), SI
-	TESTQ    $0x0000003f, SI
+	LEAQ     (AX)(CX*4), DI
+	TESTQ    $0x0000003f, DI
 	JNE      cached19
 	VMOVNTPS Z17, (AX)(CX*4)
 	JMP      back21
@@ -27705,16 +27789,17 @@ aside20:
 // func powFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·powFloat64AVX2(SB), $320-128
-	LEAQ 32(SP), AX
-	ANDQ $-32, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ lo+96(FP), DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 8(DX), R8
-	CMPQ R8, DI
-	JGT  done3
+	LEAQ    32(SP), AX
+	ANDQ    $-32, AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    lo+96(FP), DX
+	MOVQ    a_base+24(FP), BX
+	MOVQ    b_base+48(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    8(DX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
 	PREFETCHT0  1536(BX)(DX*8)
@@ -28006,7 +28091,7 @@ loop2:
 	VORPS       Y3, Y5, Y3
 	VBLENDVPD   Y2, table16<>+0(SB), Y0, Y0
 	VBLENDVPD   Y3, table16<>+0(SB), Y1, Y1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       DI, DI
 	JNE         aside5
 
 cached4:
@@ -28015,13 +28100,13 @@ cached4:
 
 back6:
 	ADDQ $+8, DX
-	LEAQ 8(DX), R8
-	CMPQ R8, DI
+	LEAQ 8(DX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
 	LEAQ 4(DX), AX
-	CMPQ AX, DI
+	CMPQ AX, R8
 	JGT  done8
 
 loop7:
@@ -28166,7 +28251,7 @@ loop7:
 	VCMPPD      $0x00, table16<>+0(SB), Y0, Y0
 	VORPS       Y0, Y1, Y0
 	VBLENDVPD   Y0, table16<>+0(SB), Y3, Y0
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       DI, DI
 	JNE         aside10
 
 cached9:
@@ -28175,7 +28260,7 @@ cached9:
 back11:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
-	CMPQ AX, DI
+	CMPQ AX, R8
 	JLE  loop7
 
 done8:
@@ -28184,8 +28269,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (CX)(DX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (CX)(DX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y0, (CX)(DX*8)
 	VMOVNTPS Y1, 32(CX)(DX*8)
@@ -28283,9 +28368,10 @@ TEXT ·powFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -28565,7 +28651,7 @@ loop2:
 	KORW        K4, K2, K2
 	VPBLENDMQ   Z5, Z12, K1, Z6
 	VPBLENDMQ   Z5, Z13, K2, Z7
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -28574,13 +28660,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -28728,7 +28814,7 @@ loop7:
 	VCMPPD      $0x00, Z5, Z6, K2
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z5, Z9, K1, Z6
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -28736,8 +28822,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -28746,16 +28832,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z6, (AX)(CX*8)
 	VMOVNTPS Z7, 64(AX)(CX*8)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z6, (AX)(CX*8)
 	JMP      back11
@@ -28888,9 +28974,10 @@ TEXT ·powFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -29057,7 +29144,7 @@ loop2:
 	VBLENDVPD   Y2, Y0, Y8, Y2
 	VCVTPD2PSY  Y1, X1
 	VCVTPD2PSY  Y2, X2
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -29066,13 +29153,13 @@ cached4:
 
 back6:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -29158,7 +29245,7 @@ loop7:
 	VORPS       Y1, Y2, Y1
 	VBLENDVPD   Y1, Y0, Y4, Y1
 	VCVTPD2PSY  Y1, X1
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -29166,8 +29253,8 @@ cached9:
 
 back11:
 	ADDQ $+4, CX
-	LEAQ 4(CX), DI
-	CMPQ DI, SI
+	LEAQ 4(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -29176,16 +29263,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000000f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000000f, R8
 	JNE      cached4
 	VMOVNTPS X1, (AX)(CX*4)
 	VMOVNTPS X2, 16(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000000f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000000f, R8
 	JNE      cached9
 	VMOVNTPS X1, (AX)(CX*4)
 	JMP      back11
@@ -29214,9 +29301,10 @@ TEXT ·powFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -29384,7 +29472,7 @@ loop2:
 	VPBLENDMQ   Z16, Z24, K2, Z18
 	VCVTPD2PS   Z17, Y17
 	VCVTPD2PS   Z18, Y18
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside5
 
 cached4:
@@ -29393,13 +29481,13 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JGT  done8
 
 loop7:
@@ -29488,7 +29576,7 @@ loop7:
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z16, Z20, K1, Z17
 	VCVTPD2PS   Z17, Y17
-	CMPB        nonTemporal+112(FP), $0x00
+	TESTQ       SI, SI
 	JNE         aside10
 
 cached9:
@@ -29496,8 +29584,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -29506,16 +29594,16 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y17, (AX)(CX*4)
 	VMOVNTPS Y18, 32(AX)(CX*4)
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y17, (AX)(CX*4)
 	JMP      back11

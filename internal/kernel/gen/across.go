@@ -13,6 +13,9 @@ func acrossKernel(f *file, l level, op *laneOp, marked bool) string {
 	name := f.function(op.name(map[bool]string{false: "Across", true: "Marked"}[marked]), l,
 		"(t *Tile, from, to, lane, end int)")
 	c := newStripRow(f.tile(op), marked)
+	if !marked && !op.folds && !op.isPaired && !op.gathers { // the others lack the registers, or the need
+		c.hold("NonTemporal", "Exclusive")
+	}
 	running, copies := op.parts[0], 4/len(op.parts)
 	switch {
 	case op.copies != 0:
@@ -176,9 +179,9 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		}
 		return u.load(k, c.stateAddress(part))
 	})
-	var position value
+	var position, direction value
 	if op.indexed {
-		position = one.broadcast(i64, c.reached)
+		position, direction = one.broadcast(i64, c.reached), one.broadcast(i64, c.field("Direction"))
 	}
 	var cursors []cursor
 	var nextStrips []operand.Mem
@@ -239,7 +242,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			inclusively()
 		case (u.copies > 1 || len(op.parts) > 2) && !c.marked && !op.isLong && !op.isTree && u.gathering == nil:
 			// A wide strip is bound by its instructions, so the usual way has no blends or copies.
-			c.CMPQ(c.field("Exclusive"), operand.U8(0))
+			c.testFlag(c.flag("Exclusive"))
 			c.usually(inclusively, "JNE", func() {
 				before, after := take()
 				c.write(u, before, cursors[1:], 0)
@@ -252,7 +255,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			c.write(u, shown, cursors[1:], 0)
 		}
 		if op.indexed {
-			one.assign(position, one.add(position, one.broadcast(i64, c.field("Direction"))))
+			one.assign(position, one.add(position, direction))
 		}
 		for i, place := range nextStrips {
 			u.prefetchNextStrip(cursors[i].pointer, place)

@@ -44,6 +44,26 @@ func (f *file) repeat(count operand.Op, step int, body func()) {
 	f.ADDQ(operand.I32(step), count)
 }
 
+// heldFlag returns a register with the byte at address. In a loop, a load would often wait behind
+// a store to the same place in another page, and stores to memory take long to leave.
+func (f *file) heldFlag(address operand.Mem) operand.Op {
+	if f.isNEON() { // which has no stores around the cache
+		return address
+	}
+	r := f.GP64()
+	f.MOVBQZX(address, r)
+	return r
+}
+
+// testFlag compares a register, or a byte of memory, with 0.
+func (f *file) testFlag(flag operand.Op) {
+	if operand.IsRegister(flag) {
+		f.TESTQ(flag, flag)
+	} else {
+		f.CMPB(flag, operand.U8(0))
+	}
+}
+
 // unless runs body unless the conditional jump would be taken.
 func (f *file) unless(jump string, body func()) {
 	skip := f.label("skip")

@@ -41,7 +41,7 @@ func runningCountKernel(f *file, l level) {
 	u := f.unitFor(l, i64, 64/l.bytes)
 	one := u.single()
 	dst, marks, steps := f.pointer("dst"), f.pointer("marks"), f.integer("steps")
-	count := one.variable(one.splat(f.integer("start")))
+	count, nonTemporal := one.variable(one.splat(f.integer("start"))), f.heldFlag(f.argument("nonTemporal"))
 	left, octet := f.Load(f.Param("dst").Len(), f.GP64()), &kind{size: 1}
 	for _, bytes := range []int{4, 1} {
 		f.repeat(left, 8*bytes, func() {
@@ -50,7 +50,7 @@ func runningCountKernel(f *file, l level) {
 				f.MOVBQZX(at(marks, i), twice)
 				f.ADDQ(twice, twice)
 				entry := element(steps, twice, i64)
-				u.storeOutput(f.argument("nonTemporal"), u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, entry))), at(dst, 64*i))
+				u.storeOutput(nonTemporal, u.add(count, u.each("VPMOVSXBQ", i64, u.memory(octet, entry))), at(dst, 64*i))
 				one.assign(count, one.add(count, one.broadcast(i64, entry.Offset(8))))
 			}
 			f.ADDQ(operand.U8(bytes), marks)

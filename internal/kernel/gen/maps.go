@@ -8,12 +8,13 @@ import (
 // A run is the place of an element-wise kernel in its operands.
 type run struct {
 	unit
-	dst    reg.Register
-	inputs []reg.Register
-	i      reg.Register
-	exit   operand.LabelRef
-	packs  bool
-	scalar value
+	dst         reg.Register
+	inputs      []reg.Register
+	i           reg.Register
+	exit        operand.LabelRef
+	packs       bool
+	scalar      value
+	nonTemporal operand.Op
 }
 
 // A mapping describes an element-wise kernel; see kernel.Map.
@@ -45,6 +46,7 @@ func (f *file) mapKernel(m mapping) {
 		if m.hasScalar {
 			r.scalar = f.unitFor(l, m.widest, 1).broadcast(m.widest, at(r.inputs[1], 0))
 		}
+		r.nonTemporal = f.heldFlag(f.argument("nonTemporal"))
 		end := f.integer("hi")
 		for _, r.unit = range m.units(f, l) {
 			step := r.width()
@@ -93,7 +95,7 @@ func (r run) input(n int, k *kind) value {
 }
 
 func (r run) output(v value) {
-	r.storeOutput(r.argument("nonTemporal"), v, element(r.dst, r.i, v.kind))
+	r.storeOutput(r.nonTemporal, v, element(r.dst, r.i, v.kind))
 }
 
 // bitAddress returns the byte that holds the current element of a mask.

@@ -73,15 +73,15 @@ func (u unit) store(v value, address operand.Mem) {
 	}
 }
 
-// storeOutput is store, but past the cache if the byte at wanted is set and
+// storeOutput is store, but past the cache if the flag wanted is set and
 // the address is aligned, as that needs.
-func (u unit) storeOutput(wanted operand.Mem, v value, address operand.Mem) {
+func (u unit) storeOutput(wanted operand.Op, v value, address operand.Mem) {
 	if u.lanes*v.size < 16 || u.isPartial() || u.isNEON() {
 		u.store(v, address)
 		return
 	}
 	cached := u.label("cached")
-	u.CMPB(wanted, operand.U8(0))
+	u.testFlag(wanted)
 	u.usually(func() {
 		u.place(cached)
 		u.store(v, address)

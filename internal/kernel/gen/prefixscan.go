@@ -13,6 +13,9 @@ func prefixKernel(f *file, l level, op *laneOp) int {
 	if op.isLong {
 		u.copies *= 2
 	}
+	if !op.folds {
+		t.hold("NonTemporal")
+	}
 	t.eachDirection(func(direction int) {
 		f.loop(t.lane, t.field("Lanes"), 1, func() { t.scanLane(prefixer{u, direction}).run() })
 	})

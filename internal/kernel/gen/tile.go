@@ -11,6 +11,8 @@ type tile struct {
 	op   *laneOp
 	base reg.Register
 	lane reg.Register // the first of those in hand
+	// held has the fields that are in registers.
+	held map[string]operand.Op
 }
 
 // The offsets of At, Row and Col in a kernel.Plane.
@@ -26,7 +28,7 @@ const statePitch = 24
 
 // tile starts a kernel of op, which is nil for one that is no scan or reduction.
 func (f *file) tile(op *laneOp) tile {
-	t := tile{f, op, f.integer("t"), f.copyOf(operand.U32(0))}
+	t := tile{f, op, f.integer("t"), f.copyOf(operand.U32(0)), map[string]operand.Op{}}
 	if op != nil {
 		op.tile = t
 	}
@@ -41,6 +43,21 @@ func (t tile) field(name string) operand.Mem {
 		return t.field("Src").Offset(planeSize)
 	}
 	return operand.Mem{Symbol: operand.Symbol{Name: "Tile_" + name}, Base: t.base}
+}
+
+// hold has flag give registers for these.
+func (t tile) hold(flags ...string) {
+	for _, name := range flags {
+		t.held[name] = t.heldFlag(t.field(name))
+	}
+}
+
+// flag returns where a flag is, for testFlag.
+func (t tile) flag(name string) operand.Op {
+	if r, isHeld := t.held[name]; isHeld {
+		return r
+	}
+	return t.field(name)
 }
 
 // A cursor walks down one plane of a tile.
@@ -151,6 +168,6 @@ func (t tile) write(u unit, s state, outputs []cursor, offset int) {
 		return
 	}
 	for i, v := range t.op.emit(u, s) {
-		u.storeOutput(t.field("NonTemporal"), u.convert(v, outputs[i].kind), outputs[i].here().Offset(offset*outputs[i].size))
+		u.storeOutput(t.flag("NonTemporal"), u.convert(v, outputs[i].kind), outputs[i].here().Offset(offset*outputs[i].size))
 	}
 }

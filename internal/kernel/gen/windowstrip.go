@@ -32,7 +32,7 @@ type lateState struct {
 // A walker is a cursor with the bytes from a row to the next, and to what it prefetches.
 type walker struct {
 	cursor
-	row, ahead operand.Mem
+	row, ahead operand.Op
 }
 
 func (w windowUnit) walker(plane string, number int, k *kind) walker {
@@ -43,6 +43,19 @@ func (w windowUnit) walker(plane string, number int, k *kind) walker {
 		c.ahead = w.nextStrip(c.pointer)
 	}
 	return c
+}
+
+// holding returns c with its distances in registers.
+func (w windowUnit) holding(c walker) walker {
+	c.row, c.ahead = w.copyOf(c.row), w.copyOf(c.ahead)
+	return c
+}
+
+func (f *file) inGeneralRegister(op operand.Op) reg.Register {
+	if r, isRegister := op.(reg.Register); isRegister {
+		return r
+	}
+	return f.copyOf(op)
 }
 
 // moved returns a copy of c that is so many rows further on.
@@ -191,7 +204,10 @@ func (s windowStrip) take(summary state, from []walker, before bool) {
 // bothWays takes a run. If the registers hold two summaries it is one loop, in which the way back is free
 // while the divider works.
 func (s windowStrip) bothWays(rows operand.Mem) {
-	const working = 6 // registers
+	const working = 6                                               // registers
+	if len(s.empty) <= 3 && s.w.gathering == nil && s.w.lanes > 1 { // for the reason of heldFlag
+		s.inputs, s.output = []walker{s.w.holding(s.inputs[0])}, s.w.holding(s.output)
+	}
 	if 2*len(s.empty)*s.w.copies+working <= s.w.registers {
 		backward := s.backward(rows)
 		s.steps(rows, s.forward(), backward)
@@ -240,9 +256,9 @@ func (s windowStrip) forward() func() {
 		s.handTo(0, s.join(w, earlier, summary), s.output.pointer)
 		for _, c := range append([]walker{s.output}, s.inputs...) {
 			if w.gathering != nil {
-				w.prefetchNextStrip(c.pointer, c.ahead)
+				w.prefetchNextStrip(c.pointer, c.ahead.(operand.Mem))
 			} else if w.lanes > 1 && !w.isNEON() {
-				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.copyOf(c.ahead), Scale: 1})
+				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.inGeneralRegister(c.ahead), Scale: 1})
 			}
 			w.ADDQ(c.row, c.pointer)
 		}

@@ -79,7 +79,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -951,7 +951,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -1753,7 +1753,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -2414,6 +2414,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -2423,32 +2425,30 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD  $0x6e62e4e9 // fcmge v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
+	WORD  $0x6e62e50a // fcmge v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -2489,6 +2489,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -2498,23 +2500,21 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVQ 0(R7), F5
-	WORD  $0x6e62e4a6 // fcmge v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVQ 0(R7), F6
+	WORD  $0x6e62e4c7 // fcmge v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -2556,6 +2556,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -2574,23 +2576,21 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVD 0(R8), F5
-	WORD  $0x6e62e4a6 // fcmge v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R8), F6
+	WORD  $0x6e62e4c7 // fcmge v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R8, R8
 	ADD   R3<<3, R9, R9
@@ -2647,25 +2647,25 @@ done14:
 	RET
 
 aside7:
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD  $0x6e62e4e9 // fcmge v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
+	WORD  $0x6e62e50a // fcmge v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMaxIndexFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -2775,6 +2775,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -2788,59 +2790,57 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x6e6be444 // fcmge v4.2d, v2.2d, v11.2d
-	WORD  $0x6e6ce465 // fcmge v5.2d, v3.2d, v12.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x6e6ce444 // fcmge v4.2d, v2.2d, v12.2d
+	WORD  $0x6e6de465 // fcmge v5.2d, v3.2d, v13.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	FSTPQ (F15, F16), 0(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FSTPQ (F16, F17), 0(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -2888,6 +2888,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -2901,38 +2903,36 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVQ 0(R2), F2
-	WORD  $0x6e68e443 // fcmge v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e69e443 // fcmge v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F9, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -2981,6 +2981,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -3009,38 +3011,36 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R3), F2
-	WORD  $0x6e68e443 // fcmge v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e69e443 // fcmge v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F9, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F10, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
@@ -3196,7 +3196,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -3857,6 +3857,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -3866,32 +3868,30 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6e66e428 // fcmge v8.2d, v1.2d, v6.2d
-	WORD  $0x6e67e449 // fcmge v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6e67e429 // fcmge v9.2d, v1.2d, v7.2d
+	WORD  $0x6e68e44a // fcmge v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -3932,6 +3932,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -3941,23 +3943,21 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVQ 0(R7), F5
-	WORD  $0x6e65e446 // fcmge v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVQ 0(R7), F6
+	WORD  $0x6e66e447 // fcmge v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -3999,6 +3999,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -4017,23 +4019,21 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVD 0(R8), F5
-	WORD  $0x6e65e446 // fcmge v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R8), F6
+	WORD  $0x6e66e447 // fcmge v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R8, R8
 	ADD   R3<<3, R9, R9
@@ -4090,25 +4090,25 @@ done14:
 	RET
 
 aside7:
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6e66e428 // fcmge v8.2d, v1.2d, v6.2d
-	WORD  $0x6e67e449 // fcmge v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6e67e429 // fcmge v9.2d, v1.2d, v7.2d
+	WORD  $0x6e68e44a // fcmge v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMinIndexFloat64MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -4218,6 +4218,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -4231,59 +4233,57 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x6e62e564 // fcmge v4.2d, v11.2d, v2.2d
-	WORD  $0x6e63e585 // fcmge v5.2d, v12.2d, v3.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x6e62e584 // fcmge v4.2d, v12.2d, v2.2d
+	WORD  $0x6e63e5a5 // fcmge v5.2d, v13.2d, v3.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	FSTPQ (F15, F16), 0(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FSTPQ (F16, F17), 0(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -4331,6 +4331,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -4344,38 +4346,36 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVQ 0(R2), F2
-	WORD  $0x6e62e503 // fcmge v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e62e523 // fcmge v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F9, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -4424,6 +4424,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -4452,38 +4454,36 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R3), F2
-	WORD  $0x6e62e503 // fcmge v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e62e523 // fcmge v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F9, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F10, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
@@ -7107,49 +7107,49 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVQ 0(R3), F9
-	WORD  $0x6e69e40a // fcmge v10.2d, v0.2d, v9.2d
-	WORD  $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVQ 16(R3), F9
-	WORD  $0x6e69e42a // fcmge v10.2d, v1.2d, v9.2d
-	WORD  $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVQ 32(R3), F9
-	WORD  $0x6e69e44a // fcmge v10.2d, v2.2d, v9.2d
-	WORD  $0x4e62e44b // fcmeq v11.2d, v2.2d, v2.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVQ 48(R3), F9
-	WORD  $0x6e69e46a // fcmge v10.2d, v3.2d, v9.2d
-	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVQ 0(R3), F10
+	WORD  $0x6e6ae40b // fcmge v11.2d, v0.2d, v10.2d
+	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVQ 16(R3), F10
+	WORD  $0x6e6ae42b // fcmge v11.2d, v1.2d, v10.2d
+	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVQ 32(R3), F10
+	WORD  $0x6e6ae44b // fcmge v11.2d, v2.2d, v10.2d
+	WORD  $0x4e62e44c // fcmeq v12.2d, v2.2d, v2.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 48(R3), F10
+	WORD  $0x6e6ae46b // fcmge v11.2d, v3.2d, v10.2d
+	WORD  $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -7187,22 +7187,22 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVQ 0(R3), F3
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -7239,6 +7239,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -7247,17 +7249,15 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVD 0(R6), F3
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R6), F4
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R6, R6
 	SUBS  $1, R3, R3
@@ -7709,49 +7709,49 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVQ 0(R3), F9
-	WORD  $0x6e60e52a // fcmge v10.2d, v9.2d, v0.2d
-	WORD  $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVQ 16(R3), F9
-	WORD  $0x6e61e52a // fcmge v10.2d, v9.2d, v1.2d
-	WORD  $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVQ 32(R3), F9
-	WORD  $0x6e62e52a // fcmge v10.2d, v9.2d, v2.2d
-	WORD  $0x4e62e44b // fcmeq v11.2d, v2.2d, v2.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVQ 48(R3), F9
-	WORD  $0x6e63e52a // fcmge v10.2d, v9.2d, v3.2d
-	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVQ 0(R3), F10
+	WORD  $0x6e60e54b // fcmge v11.2d, v10.2d, v0.2d
+	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVQ 16(R3), F10
+	WORD  $0x6e61e54b // fcmge v11.2d, v10.2d, v1.2d
+	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVQ 32(R3), F10
+	WORD  $0x6e62e54b // fcmge v11.2d, v10.2d, v2.2d
+	WORD  $0x4e62e44c // fcmeq v12.2d, v2.2d, v2.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 48(R3), F10
+	WORD  $0x6e63e54b // fcmge v11.2d, v10.2d, v3.2d
+	WORD  $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -7789,22 +7789,22 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVQ 0(R3), F3
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -7841,6 +7841,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -7849,17 +7851,15 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVD 0(R6), F3
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R6), F4
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R6, R6
 	SUBS  $1, R3, R3
@@ -9793,7 +9793,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVQ 0(R6), F6
@@ -9892,7 +9892,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVD 0(R7), F6
@@ -10546,7 +10546,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVQ 0(R6), F9
@@ -10721,7 +10721,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVD 0(R7), F9
@@ -11630,7 +11630,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVQ 0(R6), F9
@@ -11806,7 +11806,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVD 0(R7), F9
@@ -12688,7 +12688,7 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R9), (F3, F4)
@@ -14204,7 +14204,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -15063,7 +15063,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F6, F7)
@@ -15923,7 +15923,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -16584,6 +16584,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -16593,32 +16595,30 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -16659,6 +16659,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -16668,23 +16670,21 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee5e446 // fcmgt v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -16726,6 +16726,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -16744,23 +16746,21 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee5e446 // fcmgt v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R8), F6
+	WORD  $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R8, R8
 	ADD   R3<<3, R9, R9
@@ -16817,25 +16817,25 @@ done14:
 	RET
 
 aside7:
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMaxIndexFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -16945,6 +16945,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -16958,59 +16960,57 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x6ee2e564 // fcmgt v4.2d, v11.2d, v2.2d
-	WORD  $0x6ee3e585 // fcmgt v5.2d, v12.2d, v3.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e6b1c49 // bsl v9.16b, v2.16b, v11.16b
-	WORD  $0x6e6c1c6a // bsl v10.16b, v3.16b, v12.16b
-	WORD  $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD  $0x6e681cc5 // bsl v5.16b, v6.16b, v8.16b
+	WORD  $0x6ee2e584 // fcmgt v4.2d, v12.2d, v2.2d
+	WORD  $0x6ee3e5a5 // fcmgt v5.2d, v13.2d, v3.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e6c1c4a // bsl v10.16b, v2.16b, v12.16b
+	WORD  $0x6e6d1c6b // bsl v11.16b, v3.16b, v13.16b
+	WORD  $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	FSTPQ (F15, F16), 0(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FSTPQ (F16, F17), 0(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -17058,6 +17058,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -17071,38 +17073,36 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVQ 0(R2), F2
-	WORD  $0x6ee2e503 // fcmgt v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee2e523 // fcmgt v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F9, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -17151,6 +17151,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -17179,38 +17181,36 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R3), F2
-	WORD  $0x6ee2e503 // fcmgt v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee2e523 // fcmgt v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F9, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F10, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
@@ -17366,7 +17366,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -18027,6 +18027,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -18036,32 +18038,30 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6ee1e4c8 // fcmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x6ee2e4e9 // fcmgt v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x6ee2e50a // fcmgt v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -18102,6 +18102,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -18111,23 +18113,21 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee2e4a6 // fcmgt v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -18169,6 +18169,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -18187,23 +18189,21 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee2e4a6 // fcmgt v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R8), F6
+	WORD  $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R8, R8
 	ADD   R3<<3, R9, R9
@@ -18260,25 +18260,25 @@ done14:
 	RET
 
 aside7:
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x6ee1e4c8 // fcmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x6ee2e4e9 // fcmgt v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x6ee2e50a // fcmgt v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMinIndexFloat64SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -18388,6 +18388,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -18401,59 +18403,57 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x6eebe444 // fcmgt v4.2d, v2.2d, v11.2d
-	WORD  $0x6eece465 // fcmgt v5.2d, v3.2d, v12.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e6b1c49 // bsl v9.16b, v2.16b, v11.16b
-	WORD  $0x6e6c1c6a // bsl v10.16b, v3.16b, v12.16b
-	WORD  $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD  $0x6e681cc5 // bsl v5.16b, v6.16b, v8.16b
+	WORD  $0x6eece444 // fcmgt v4.2d, v2.2d, v12.2d
+	WORD  $0x6eede465 // fcmgt v5.2d, v3.2d, v13.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e6c1c4a // bsl v10.16b, v2.16b, v12.16b
+	WORD  $0x6e6d1c6b // bsl v11.16b, v3.16b, v13.16b
+	WORD  $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	FSTPQ (F15, F16), 0(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FSTPQ (F16, F17), 0(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -18501,6 +18501,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -18514,38 +18516,36 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVQ 0(R2), F2
-	WORD  $0x6ee8e443 // fcmgt v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee9e443 // fcmgt v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F9, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -18594,6 +18594,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -18622,38 +18624,36 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R3), F2
-	WORD  $0x6ee8e443 // fcmgt v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee9e443 // fcmgt v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F9, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F10, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
@@ -21479,49 +21479,49 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVQ 0(R3), F9
-	WORD  $0x6e69e40a // fcmge v10.2d, v0.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVQ 16(R3), F9
-	WORD  $0x6e69e42a // fcmge v10.2d, v1.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVQ 32(R3), F9
-	WORD  $0x6e69e44a // fcmge v10.2d, v2.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVQ 48(R3), F9
-	WORD  $0x6e69e46a // fcmge v10.2d, v3.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVQ 0(R3), F10
+	WORD  $0x6e6ae40b // fcmge v11.2d, v0.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVQ 16(R3), F10
+	WORD  $0x6e6ae42b // fcmge v11.2d, v1.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVQ 32(R3), F10
+	WORD  $0x6e6ae44b // fcmge v11.2d, v2.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 48(R3), F10
+	WORD  $0x6e6ae46b // fcmge v11.2d, v3.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -21559,22 +21559,22 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVQ 0(R3), F3
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -21611,6 +21611,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -21619,17 +21621,15 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVD 0(R6), F3
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R6), F4
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R6, R6
 	SUBS  $1, R3, R3
@@ -22193,49 +22193,49 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVQ 0(R3), F9
-	WORD  $0x6e60e52a // fcmge v10.2d, v9.2d, v0.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVQ 16(R3), F9
-	WORD  $0x6e61e52a // fcmge v10.2d, v9.2d, v1.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVQ 32(R3), F9
-	WORD  $0x6e62e52a // fcmge v10.2d, v9.2d, v2.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVQ 48(R3), F9
-	WORD  $0x6e63e52a // fcmge v10.2d, v9.2d, v3.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVQ 0(R3), F10
+	WORD  $0x6e60e54b // fcmge v11.2d, v10.2d, v0.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVQ 16(R3), F10
+	WORD  $0x6e61e54b // fcmge v11.2d, v10.2d, v1.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVQ 32(R3), F10
+	WORD  $0x6e62e54b // fcmge v11.2d, v10.2d, v2.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 48(R3), F10
+	WORD  $0x6e63e54b // fcmge v11.2d, v10.2d, v3.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -22273,22 +22273,22 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVQ 0(R3), F3
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -22325,6 +22325,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -22333,17 +22335,15 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVD 0(R6), F3
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R6), F4
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R6, R6
 	SUBS  $1, R3, R3
@@ -24024,7 +24024,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F6, F7)
@@ -24750,7 +24750,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVQ 0(R6), F6
@@ -24860,7 +24860,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVD 0(R7), F6
@@ -25559,7 +25559,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVQ 0(R6), F9
@@ -25752,7 +25752,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVD 0(R7), F9
@@ -26737,7 +26737,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVQ 0(R6), F9
@@ -26931,7 +26931,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVD 0(R7), F9
@@ -27889,7 +27889,7 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R9), (F3, F4)
@@ -28781,7 +28781,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -29388,7 +29388,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F5
@@ -30260,7 +30260,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F5
@@ -31132,7 +31132,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -31887,6 +31887,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -31896,38 +31898,36 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD  $0x6e62e4e9 // fcmge v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
+	WORD  $0x6e62e50a // fcmge v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	WORD  $0x0e616826 // fcvtn v6.2s, v1.2d
-	WORD  $0x0e616847 // fcvtn v7.2s, v2.2d
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	WORD  $0x0e616827 // fcvtn v7.2s, v1.2d
+	WORD  $0x0e616848 // fcvtn v8.2s, v2.2d
+	FMOVD F7, 0(R8)
+	FMOVD F8, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -31968,6 +31968,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -31977,25 +31979,23 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVD 0(R7), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6e62e4a6 // fcmge v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6e62e4c7 // fcmge v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -32037,6 +32037,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -32055,25 +32057,23 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVS 0(R8), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6e62e4a6 // fcmge v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVS F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVS 0(R8), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6e62e4c7 // fcmge v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVS F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R8, R8
 	ADD   R3<<2, R9, R9
@@ -32130,31 +32130,31 @@ done14:
 	RET
 
 aside7:
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD  $0x6e62e4e9 // fcmge v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
+	WORD  $0x6e62e50a // fcmge v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	WORD  $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD  $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F1, 0(R8)
 	FMOVD F2, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMaxIndexFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -32264,6 +32264,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -32277,65 +32279,63 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e6be444 // fcmge v4.2d, v2.2d, v11.2d
-	WORD  $0x6e6ce465 // fcmge v5.2d, v3.2d, v12.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x6e6ce444 // fcmge v4.2d, v2.2d, v12.2d
+	WORD  $0x6e6de465 // fcmge v5.2d, v3.2d, v13.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	WORD  $0x0e6169e7 // fcvtn v7.2s, v15.2d
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
 	WORD  $0x0e616a08 // fcvtn v8.2s, v16.2d
-	FMOVD F7, 0(R3)
-	FMOVD F8, 8(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x0e616a29 // fcvtn v9.2s, v17.2d
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -32383,6 +32383,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -32396,40 +32398,38 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R2), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6e68e443 // fcmge v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e69e443 // fcmge v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVD F5, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVD F6, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -32478,6 +32478,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -32506,40 +32508,38 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVS 0(R3), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6e68e443 // fcmge v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e69e443 // fcmge v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVS F5, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVS F6, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R3, R3
@@ -32695,7 +32695,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -33450,6 +33450,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -33459,38 +33461,36 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6e66e428 // fcmge v8.2d, v1.2d, v6.2d
-	WORD  $0x6e67e449 // fcmge v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6e67e429 // fcmge v9.2d, v1.2d, v7.2d
+	WORD  $0x6e68e44a // fcmge v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	WORD  $0x0e616826 // fcvtn v6.2s, v1.2d
-	WORD  $0x0e616847 // fcvtn v7.2s, v2.2d
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	WORD  $0x0e616827 // fcvtn v7.2s, v1.2d
+	WORD  $0x0e616848 // fcvtn v8.2s, v2.2d
+	FMOVD F7, 0(R8)
+	FMOVD F8, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -33531,6 +33531,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -33540,25 +33542,23 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVD 0(R7), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6e65e446 // fcmge v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6e66e447 // fcmge v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -33600,6 +33600,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -33618,25 +33620,23 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVS 0(R8), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6e65e446 // fcmge v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVS F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVS 0(R8), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6e66e447 // fcmge v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVS F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R8, R8
 	ADD   R3<<2, R9, R9
@@ -33693,31 +33693,31 @@ done14:
 	RET
 
 aside7:
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6e66e428 // fcmge v8.2d, v1.2d, v6.2d
-	WORD  $0x6e67e449 // fcmge v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6e67e429 // fcmge v9.2d, v1.2d, v7.2d
+	WORD  $0x6e68e44a // fcmge v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	WORD  $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD  $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F1, 0(R8)
 	FMOVD F2, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMinIndexFloat32MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -33827,6 +33827,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -33840,65 +33842,63 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e62e564 // fcmge v4.2d, v11.2d, v2.2d
-	WORD  $0x6e63e585 // fcmge v5.2d, v12.2d, v3.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x6e62e584 // fcmge v4.2d, v12.2d, v2.2d
+	WORD  $0x6e63e5a5 // fcmge v5.2d, v13.2d, v3.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	WORD  $0x0e6169e7 // fcvtn v7.2s, v15.2d
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
 	WORD  $0x0e616a08 // fcvtn v8.2s, v16.2d
-	FMOVD F7, 0(R3)
-	FMOVD F8, 8(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x0e616a29 // fcvtn v9.2s, v17.2d
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -33946,6 +33946,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -33959,40 +33961,38 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R2), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6e62e503 // fcmge v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e62e523 // fcmge v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVD F5, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVD F6, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -34041,6 +34041,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -34069,40 +34071,38 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVS 0(R3), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6e62e503 // fcmge v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x6e62e523 // fcmge v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVS F5, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVS F6, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R3, R3
@@ -36823,53 +36823,53 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVD 0(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e40a // fcmge v10.2d, v0.2d, v9.2d
-	WORD  $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVD 8(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e42a // fcmge v10.2d, v1.2d, v9.2d
-	WORD  $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVD 16(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e44a // fcmge v10.2d, v2.2d, v9.2d
-	WORD  $0x4e62e44b // fcmeq v11.2d, v2.2d, v2.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVD 24(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e46a // fcmge v10.2d, v3.2d, v9.2d
-	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVD 0(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae40b // fcmge v11.2d, v0.2d, v10.2d
+	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVD 8(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae42b // fcmge v11.2d, v1.2d, v10.2d
+	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVD 16(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae44b // fcmge v11.2d, v2.2d, v10.2d
+	WORD  $0x4e62e44c // fcmeq v12.2d, v2.2d, v2.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 24(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae46b // fcmge v11.2d, v3.2d, v10.2d
+	WORD  $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -36907,23 +36907,23 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVD 0(R3), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R3), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -36960,6 +36960,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -36968,18 +36970,16 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVS 0(R6), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVS 0(R6), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R6, R6
 	SUBS  $1, R3, R3
@@ -37470,53 +37470,53 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVD 0(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e60e52a // fcmge v10.2d, v9.2d, v0.2d
-	WORD  $0x4e60e40b // fcmeq v11.2d, v0.2d, v0.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVD 8(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e61e52a // fcmge v10.2d, v9.2d, v1.2d
-	WORD  $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVD 16(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e62e52a // fcmge v10.2d, v9.2d, v2.2d
-	WORD  $0x4e62e44b // fcmeq v11.2d, v2.2d, v2.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVD 24(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e63e52a // fcmge v10.2d, v9.2d, v3.2d
-	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVD 0(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e60e54b // fcmge v11.2d, v10.2d, v0.2d
+	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVD 8(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e61e54b // fcmge v11.2d, v10.2d, v1.2d
+	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVD 16(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e62e54b // fcmge v11.2d, v10.2d, v2.2d
+	WORD  $0x4e62e44c // fcmeq v12.2d, v2.2d, v2.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 24(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e63e54b // fcmge v11.2d, v10.2d, v3.2d
+	WORD  $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -37554,23 +37554,23 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVD 0(R3), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R3), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -37607,6 +37607,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -37615,18 +37617,16 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVS 0(R6), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVS 0(R6), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R6, R6
 	SUBS  $1, R3, R3
@@ -39231,7 +39231,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F6
@@ -39332,7 +39332,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVS 0(R7), F6
@@ -39996,7 +39996,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F9
@@ -40173,7 +40173,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVS 0(R7), F9
@@ -41092,7 +41092,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F9
@@ -41270,7 +41270,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVS 0(R7), F9
@@ -42162,7 +42162,7 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R9), F3
@@ -43821,7 +43821,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F5
@@ -44750,7 +44750,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F6
@@ -45680,7 +45680,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -46435,6 +46435,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -46444,38 +46446,36 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	WORD  $0x0e616826 // fcvtn v6.2s, v1.2d
-	WORD  $0x0e616847 // fcvtn v7.2s, v2.2d
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	WORD  $0x0e616827 // fcvtn v7.2s, v1.2d
+	WORD  $0x0e616848 // fcvtn v8.2s, v2.2d
+	FMOVD F7, 0(R8)
+	FMOVD F8, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -46516,6 +46516,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -46525,25 +46527,23 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVD 0(R7), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6ee5e446 // fcmgt v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -46585,6 +46585,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -46603,25 +46605,23 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVS 0(R8), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6ee5e446 // fcmgt v6.2d, v2.2d, v5.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVS F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVS 0(R8), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6ee6e447 // fcmgt v7.2d, v2.2d, v6.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVS F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R8, R8
 	ADD   R3<<2, R9, R9
@@ -46678,31 +46678,31 @@ done14:
 	RET
 
 aside7:
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
 	WORD  $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD  $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F1, 0(R8)
 	FMOVD F2, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMaxIndexFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -46812,6 +46812,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -46825,65 +46827,63 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6ee2e564 // fcmgt v4.2d, v11.2d, v2.2d
-	WORD  $0x6ee3e585 // fcmgt v5.2d, v12.2d, v3.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e6b1c49 // bsl v9.16b, v2.16b, v11.16b
-	WORD  $0x6e6c1c6a // bsl v10.16b, v3.16b, v12.16b
-	WORD  $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD  $0x6e681cc5 // bsl v5.16b, v6.16b, v8.16b
+	WORD  $0x6ee2e584 // fcmgt v4.2d, v12.2d, v2.2d
+	WORD  $0x6ee3e5a5 // fcmgt v5.2d, v13.2d, v3.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e6c1c4a // bsl v10.16b, v2.16b, v12.16b
+	WORD  $0x6e6d1c6b // bsl v11.16b, v3.16b, v13.16b
+	WORD  $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	WORD  $0x0e6169e7 // fcvtn v7.2s, v15.2d
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
 	WORD  $0x0e616a08 // fcvtn v8.2s, v16.2d
-	FMOVD F7, 0(R3)
-	FMOVD F8, 8(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x0e616a29 // fcvtn v9.2s, v17.2d
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -46931,6 +46931,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -46944,40 +46946,38 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R2), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6ee2e503 // fcmgt v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee2e523 // fcmgt v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVD F5, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVD F6, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -47026,6 +47026,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -47054,40 +47056,38 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVS 0(R3), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6ee2e503 // fcmgt v3.2d, v8.2d, v2.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee2e523 // fcmgt v3.2d, v9.2d, v2.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVS F5, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVS F6, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R3, R3
@@ -47243,7 +47243,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -47998,6 +47998,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -48007,38 +48009,36 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6ee1e4c8 // fcmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x6ee2e4e9 // fcmgt v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x6ee2e50a // fcmgt v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	WORD  $0x0e616826 // fcvtn v6.2s, v1.2d
-	WORD  $0x0e616847 // fcvtn v7.2s, v2.2d
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	WORD  $0x0e616827 // fcvtn v7.2s, v1.2d
+	WORD  $0x0e616848 // fcvtn v8.2s, v2.2d
+	FMOVD F7, 0(R8)
+	FMOVD F8, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -48079,6 +48079,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -48088,25 +48090,23 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVD 0(R7), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6ee2e4a6 // fcmgt v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R7), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -48148,6 +48148,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -48166,25 +48168,23 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVS 0(R8), F5
-	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD  $0x6ee2e4a6 // fcmgt v6.2d, v5.2d, v2.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
-	WORD  $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVS F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVS 0(R8), F6
+	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD  $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	WORD  $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVS F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R8, R8
 	ADD   R3<<2, R9, R9
@@ -48241,31 +48241,31 @@ done14:
 	RET
 
 aside7:
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD  $0x6ee1e4c8 // fcmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x6ee2e4e9 // fcmgt v9.2d, v7.2d, v2.2d
-	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x6ee2e50a // fcmgt v10.2d, v8.2d, v2.2d
 	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD  $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
 	WORD  $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOV  V8.B16, V10.B16
+	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
-	WORD  $0x6e641ca9 // bsl v9.16b, v5.16b, v4.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e611ceb // bsl v11.16b, v7.16b, v1.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
 	WORD  $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD  $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F1, 0(R8)
 	FMOVD F2, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMinIndexFloat32SkipNaNMarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -48375,6 +48375,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -48388,65 +48390,63 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6eebe444 // fcmgt v4.2d, v2.2d, v11.2d
-	WORD  $0x6eece465 // fcmgt v5.2d, v3.2d, v12.2d
-	WORD  $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD  $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
-	WORD  $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e6b1c49 // bsl v9.16b, v2.16b, v11.16b
-	WORD  $0x6e6c1c6a // bsl v10.16b, v3.16b, v12.16b
-	WORD  $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD  $0x6e681cc5 // bsl v5.16b, v6.16b, v8.16b
+	WORD  $0x6eece444 // fcmgt v4.2d, v2.2d, v12.2d
+	WORD  $0x6eede465 // fcmgt v5.2d, v3.2d, v13.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
+	WORD  $0x4e651d65 // bic v5.16b, v11.16b, v5.16b
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e6c1c4a // bsl v10.16b, v2.16b, v12.16b
+	WORD  $0x6e6d1c6b // bsl v11.16b, v3.16b, v13.16b
+	WORD  $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
+	WORD  $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	WORD  $0x0e6169e7 // fcvtn v7.2s, v15.2d
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
 	WORD  $0x0e616a08 // fcvtn v8.2s, v16.2d
-	FMOVD F7, 0(R3)
-	FMOVD F8, 8(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x0e616a29 // fcvtn v9.2s, v17.2d
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -48494,6 +48494,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -48507,40 +48509,38 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R2), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6ee8e443 // fcmgt v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee9e443 // fcmgt v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVD F5, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVD F6, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -48589,6 +48589,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -48617,40 +48619,38 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVS 0(R3), F2
 	WORD  $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD  $0x6ee8e443 // fcmgt v3.2d, v2.2d, v8.2d
-	WORD  $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD  $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD  $0x6ee9e443 // fcmgt v3.2d, v2.2d, v9.2d
+	WORD  $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
+	WORD  $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e691c47 // bsl v7.16b, v2.16b, v9.16b
+	WORD  $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVS F5, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0e616946 // fcvtn v6.2s, v10.2d
+	FMOVS F6, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R3, R3
@@ -51597,53 +51597,53 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVD 0(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e40a // fcmge v10.2d, v0.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVD 8(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e42a // fcmge v10.2d, v1.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVD 16(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e44a // fcmge v10.2d, v2.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVD 24(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e69e46a // fcmge v10.2d, v3.2d, v9.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVD 0(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae40b // fcmge v11.2d, v0.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVD 8(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae42b // fcmge v11.2d, v1.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVD 16(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae44b // fcmge v11.2d, v2.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 24(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e6ae46b // fcmge v11.2d, v3.2d, v10.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -51681,23 +51681,23 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVD 0(R3), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R3), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -51734,6 +51734,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -51742,18 +51744,16 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVS 0(R6), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e63e404 // fcmge v4.2d, v0.2d, v3.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVS 0(R6), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e64e405 // fcmge v5.2d, v0.2d, v4.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R6, R6
 	SUBS  $1, R3, R3
@@ -52380,53 +52380,53 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVD 0(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e60e52a // fcmge v10.2d, v9.2d, v0.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVD 8(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e61e52a // fcmge v10.2d, v9.2d, v1.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVD 16(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e62e52a // fcmge v10.2d, v9.2d, v2.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVD 24(R3), F9
-	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD  $0x6e63e52a // fcmge v10.2d, v9.2d, v3.2d
-	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVD 0(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e60e54b // fcmge v11.2d, v10.2d, v0.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVD 8(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e61e54b // fcmge v11.2d, v10.2d, v1.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVD 16(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e62e54b // fcmge v11.2d, v10.2d, v2.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 24(R3), F10
+	WORD  $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD  $0x6e63e54b // fcmge v11.2d, v10.2d, v3.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -52464,23 +52464,23 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVD 0(R3), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R3), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -52517,6 +52517,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -52525,18 +52527,16 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVS 0(R6), F3
-	WORD  $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD  $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVS 0(R6), F4
+	WORD  $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD  $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R6, R6
 	SUBS  $1, R3, R3
@@ -53860,7 +53860,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F6
@@ -54612,7 +54612,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F6
@@ -54724,7 +54724,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVS 0(R7), F6
@@ -55433,7 +55433,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F9
@@ -55628,7 +55628,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVS 0(R7), F9
@@ -56623,7 +56623,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F9
@@ -56819,7 +56819,7 @@ loop9:
 	MOVD  8(RSP), R6
 
 step11:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside13
 	FMOVS 0(R7), F9
@@ -57787,7 +57787,7 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R9), F3
@@ -58742,7 +58742,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -59440,7 +59440,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -60093,7 +60093,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -60746,7 +60746,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -61411,6 +61411,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -61420,34 +61422,32 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD  $0x4ee63428 // cmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x4ee73449 // cmgt v9.2d, v2.2d, v7.2d
-	VMOV  V8.B16, V10.B16
+	WORD  $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD  $0x4ee73429 // cmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x4ee8344a // cmgt v10.2d, v2.2d, v8.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	WORD  $0x0ea12826 // xtn v6.2s, v1.2d
-	WORD  $0x0ea12847 // xtn v7.2s, v2.2d
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	WORD  $0x0ea12827 // xtn v7.2s, v1.2d
+	WORD  $0x0ea12848 // xtn v8.2s, v2.2d
+	FMOVD F7, 0(R8)
+	FMOVD F8, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -61488,6 +61488,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -61497,23 +61499,21 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVD 0(R7), F5
-	WORD  $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD  $0x4ee53446 // cmgt v6.2d, v2.2d, v5.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R7), F6
+	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD  $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -61555,6 +61555,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -61573,23 +61575,21 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVS 0(R8), F5
-	WORD  $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD  $0x4ee53446 // cmgt v6.2d, v2.2d, v5.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
-	FMOVS F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVS 0(R8), F6
+	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD  $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVS F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R8, R8
 	ADD   R3<<2, R9, R9
@@ -61646,27 +61646,27 @@ done14:
 	RET
 
 aside7:
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD  $0x4ee63428 // cmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x4ee73449 // cmgt v9.2d, v2.2d, v7.2d
-	VMOV  V8.B16, V10.B16
+	WORD  $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD  $0x4ee73429 // cmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x4ee8344a // cmgt v10.2d, v2.2d, v8.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	WORD  $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD  $0x0ea12842 // xtn v2.2s, v2.2d
 	FMOVD F1, 0(R8)
 	FMOVD F2, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMaxIndexInt32MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -61776,6 +61776,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -61789,61 +61791,59 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
 	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD  $0x4ee23564 // cmgt v4.2d, v11.2d, v2.2d
-	WORD  $0x4ee33585 // cmgt v5.2d, v12.2d, v3.2d
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x4ee23584 // cmgt v4.2d, v12.2d, v2.2d
+	WORD  $0x4ee335a5 // cmgt v5.2d, v13.2d, v3.2d
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	WORD  $0x0ea129e7 // xtn v7.2s, v15.2d
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
 	WORD  $0x0ea12a08 // xtn v8.2s, v16.2d
-	FMOVD F7, 0(R3)
-	FMOVD F8, 8(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x0ea12a29 // xtn v9.2s, v17.2d
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -61891,6 +61891,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -61904,38 +61906,36 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R2), F2
 	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD  $0x4ee23503 // cmgt v3.2d, v8.2d, v2.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee23523 // cmgt v3.2d, v9.2d, v2.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea12925 // xtn v5.2s, v9.2d
-	FMOVD F5, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea12946 // xtn v6.2s, v10.2d
+	FMOVD F6, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -61984,6 +61984,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -62012,38 +62014,36 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVS 0(R3), F2
 	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD  $0x4ee23503 // cmgt v3.2d, v8.2d, v2.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee23523 // cmgt v3.2d, v9.2d, v2.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea12925 // xtn v5.2s, v9.2d
-	FMOVS F5, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea12946 // xtn v6.2s, v10.2d
+	FMOVS F6, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R3, R3
@@ -62199,7 +62199,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -62864,6 +62864,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -62873,34 +62875,32 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD  $0x4ee134c8 // cmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x4ee234e9 // cmgt v9.2d, v7.2d, v2.2d
-	VMOV  V8.B16, V10.B16
+	WORD  $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD  $0x4ee134e9 // cmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x4ee2350a // cmgt v10.2d, v8.2d, v2.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	WORD  $0x0ea12826 // xtn v6.2s, v1.2d
-	WORD  $0x0ea12847 // xtn v7.2s, v2.2d
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	WORD  $0x0ea12827 // xtn v7.2s, v1.2d
+	WORD  $0x0ea12848 // xtn v8.2s, v2.2d
+	FMOVD F7, 0(R8)
+	FMOVD F8, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -62941,6 +62941,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<2, R7, R7
 	MOVD  40(RSP), R8
@@ -62950,23 +62952,21 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVD 0(R7), F5
-	WORD  $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD  $0x4ee234a6 // cmgt v6.2d, v5.2d, v2.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R7), F6
+	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD  $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVD F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R7, R7
 	ADD   R3<<2, R8, R8
@@ -63008,6 +63008,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -63026,23 +63028,21 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVS 0(R8), F5
-	WORD  $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD  $0x4ee234a6 // cmgt v6.2d, v5.2d, v2.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea128a5 // xtn v5.2s, v5.2d
-	FMOVS F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVS 0(R8), F6
+	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD  $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea128c6 // xtn v6.2s, v6.2d
+	FMOVS F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<2, R8, R8
 	ADD   R3<<2, R9, R9
@@ -63099,27 +63099,27 @@ done14:
 	RET
 
 aside7:
-	FMOVD 0(R7), F6
-	FMOVD 8(R7), F7
-	WORD  $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	FMOVD 0(R7), F7
+	FMOVD 8(R7), F8
 	WORD  $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD  $0x4ee134c8 // cmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x4ee234e9 // cmgt v9.2d, v7.2d, v2.2d
-	VMOV  V8.B16, V10.B16
+	WORD  $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD  $0x4ee134e9 // cmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x4ee2350a // cmgt v10.2d, v8.2d, v2.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	WORD  $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD  $0x0ea12842 // xtn v2.2s, v2.2d
 	FMOVD F1, 0(R8)
 	FMOVD F2, 8(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMinIndexInt32MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -63229,6 +63229,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -63242,61 +63244,59 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
 	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD  $0x4eeb3444 // cmgt v4.2d, v2.2d, v11.2d
-	WORD  $0x4eec3465 // cmgt v5.2d, v3.2d, v12.2d
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x4eec3444 // cmgt v4.2d, v2.2d, v12.2d
+	WORD  $0x4eed3465 // cmgt v5.2d, v3.2d, v13.2d
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	WORD  $0x0ea129e7 // xtn v7.2s, v15.2d
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
 	WORD  $0x0ea12a08 // xtn v8.2s, v16.2d
-	FMOVD F7, 0(R3)
-	FMOVD F8, 8(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x0ea12a29 // xtn v9.2s, v17.2d
+	FMOVD F8, 0(R3)
+	FMOVD F9, 8(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -63344,6 +63344,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<2, R2, R2
 	MOVD  40(RSP), R3
@@ -63357,38 +63359,36 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R2), F2
 	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD  $0x4ee83443 // cmgt v3.2d, v2.2d, v8.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee93443 // cmgt v3.2d, v2.2d, v9.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea12925 // xtn v5.2s, v9.2d
-	FMOVD F5, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea12946 // xtn v6.2s, v10.2d
+	FMOVD F6, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R2, R2
@@ -63437,6 +63437,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -63465,38 +63467,36 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVS 0(R3), F2
 	WORD  $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD  $0x4ee83443 // cmgt v3.2d, v2.2d, v8.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee93443 // cmgt v3.2d, v2.2d, v9.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	WORD  $0x0ea12925 // xtn v5.2s, v9.2d
-	FMOVS F5, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	WORD  $0x0ea12946 // xtn v6.2s, v10.2d
+	FMOVS F6, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<2, R3, R3
@@ -64423,45 +64423,45 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVD 0(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee0352a // cmgt v10.2d, v9.2d, v0.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVD 8(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee1352a // cmgt v10.2d, v9.2d, v1.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVD 16(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee2352a // cmgt v10.2d, v9.2d, v2.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVD 24(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee3352a // cmgt v10.2d, v9.2d, v3.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVD 0(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4ee0354b // cmgt v11.2d, v10.2d, v0.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVD 8(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4ee1354b // cmgt v11.2d, v10.2d, v1.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVD 16(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4ee2354b // cmgt v11.2d, v10.2d, v2.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 24(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4ee3354b // cmgt v11.2d, v10.2d, v3.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -64499,21 +64499,21 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVD 0(R3), F3
-	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD  $0x4ee03464 // cmgt v4.2d, v3.2d, v0.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R3), F4
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD  $0x4ee03485 // cmgt v5.2d, v4.2d, v0.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -64550,6 +64550,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -64558,16 +64560,14 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVS 0(R6), F3
-	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD  $0x4ee03464 // cmgt v4.2d, v3.2d, v0.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVS 0(R6), F4
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD  $0x4ee03485 // cmgt v5.2d, v4.2d, v0.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R6, R6
 	SUBS  $1, R3, R3
@@ -65058,45 +65058,45 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVD 0(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee9340a // cmgt v10.2d, v0.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVD 8(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee9342a // cmgt v10.2d, v1.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVD 16(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee9344a // cmgt v10.2d, v2.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVD 24(R3), F9
-	WORD  $0x0f20a529 // sxtl v9.2d, v9.2s
-	WORD  $0x4ee9346a // cmgt v10.2d, v3.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVD 0(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4eea340b // cmgt v11.2d, v0.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVD 8(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4eea342b // cmgt v11.2d, v1.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVD 16(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4eea344b // cmgt v11.2d, v2.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 24(R3), F10
+	WORD  $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD  $0x4eea346b // cmgt v11.2d, v3.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -65134,21 +65134,21 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<2, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVD 0(R3), F3
-	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD  $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R3), F4
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD  $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R3, R3
 	SUBS  $1, R6, R6
@@ -65185,6 +65185,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -65193,16 +65195,14 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVS 0(R6), F3
-	WORD  $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD  $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVS 0(R6), F4
+	WORD  $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD  $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<2, R6, R6
 	SUBS  $1, R3, R3
@@ -66146,7 +66146,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FMOVD 0(R6), F1
@@ -66833,7 +66833,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -67398,7 +67398,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -68017,6 +68017,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -68026,28 +68028,26 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x4ee63428 // cmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x4ee73449 // cmgt v9.2d, v2.2d, v7.2d
-	VMOV  V8.B16, V10.B16
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x4ee73429 // cmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x4ee8344a // cmgt v10.2d, v2.2d, v8.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -68088,6 +68088,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -68097,21 +68099,19 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVQ 0(R7), F5
-	WORD  $0x4ee53446 // cmgt v6.2d, v2.2d, v5.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVQ 0(R7), F6
+	WORD  $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -68153,6 +68153,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -68171,21 +68173,19 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVD 0(R8), F5
-	WORD  $0x4ee53446 // cmgt v6.2d, v2.2d, v5.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R8), F6
+	WORD  $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R8, R8
 	ADD   R3<<3, R9, R9
@@ -68242,21 +68242,21 @@ done14:
 	RET
 
 aside7:
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x4ee63428 // cmgt v8.2d, v1.2d, v6.2d
-	WORD  $0x4ee73449 // cmgt v9.2d, v2.2d, v7.2d
-	VMOV  V8.B16, V10.B16
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x4ee73429 // cmgt v9.2d, v1.2d, v7.2d
+	WORD  $0x4ee8344a // cmgt v10.2d, v2.2d, v8.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMaxIndexInt64MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -68366,6 +68366,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -68379,55 +68381,53 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4ee23564 // cmgt v4.2d, v11.2d, v2.2d
-	WORD  $0x4ee33585 // cmgt v5.2d, v12.2d, v3.2d
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x4ee23584 // cmgt v4.2d, v12.2d, v2.2d
+	WORD  $0x4ee335a5 // cmgt v5.2d, v13.2d, v3.2d
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	FSTPQ (F15, F16), 0(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FSTPQ (F16, F17), 0(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -68475,6 +68475,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -68488,36 +68490,34 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVQ 0(R2), F2
-	WORD  $0x4ee23503 // cmgt v3.2d, v8.2d, v2.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee23523 // cmgt v3.2d, v9.2d, v2.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F9, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -68566,6 +68566,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -68594,36 +68596,34 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R3), F2
-	WORD  $0x4ee23503 // cmgt v3.2d, v8.2d, v2.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee23523 // cmgt v3.2d, v9.2d, v2.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F9, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F10, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
@@ -68779,7 +68779,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F5, F6)
@@ -69398,6 +69398,8 @@ loop3:
 	FLDPQ 0(R19), (F3, F4)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V5.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V6.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -69407,28 +69409,26 @@ loop3:
 	MOVD  8(RSP), R10
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x4ee134c8 // cmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x4ee234e9 // cmgt v9.2d, v7.2d, v2.2d
-	VMOV  V8.B16, V10.B16
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x4ee134e9 // cmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x4ee2350a // cmgt v10.2d, v8.2d, v2.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
 
 back8:
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -69469,6 +69469,8 @@ loop9:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R7
 	ADD   R1<<3, R7, R7
 	MOVD  40(RSP), R8
@@ -69478,21 +69480,19 @@ loop9:
 	MOVD  8(RSP), R10
 
 step11:
-	FMOVQ 0(R7), F5
-	WORD  $0x4ee234a6 // cmgt v6.2d, v5.2d, v2.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F8, 0(R9)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVQ 0(R7), F6
+	WORD  $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F6, 0(R8)
+	FMOVQ F9, 0(R9)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R7, R7
 	ADD   R3<<3, R8, R8
@@ -69534,6 +69534,8 @@ loop13:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R7
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R7, R7
@@ -69552,21 +69554,19 @@ loop13:
 	MOVD  8(RSP), R7
 
 step15:
-	FMOVD 0(R8), F5
-	WORD  $0x4ee234a6 // cmgt v6.2d, v5.2d, v2.2d
-	VMOV  V6.B16, V7.B16
-	WORD  $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
-	WORD  $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	VMOV  V1.B16, V5.B16
-	WORD  $0x6e621ce5 // bsl v5.16b, v7.16b, v2.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F5, 0(R9)
-	FMOVD F8, 0(R10)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	FMOVD 0(R8), F6
+	WORD  $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD  $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	VMOV  V1.B16, V6.B16
+	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
+	VMOV  V1.B16, V9.B16
+	WORD  $0x6e631ce9 // bsl v9.16b, v7.16b, v3.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F6, 0(R9)
+	FMOVD F9, 0(R10)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	ADD   R2<<3, R8, R8
 	ADD   R3<<3, R9, R9
@@ -69623,21 +69623,21 @@ done14:
 	RET
 
 aside7:
-	FLDPQ 0(R7), (F6, F7)
-	WORD  $0x4ee134c8 // cmgt v8.2d, v6.2d, v1.2d
-	WORD  $0x4ee234e9 // cmgt v9.2d, v7.2d, v2.2d
-	VMOV  V8.B16, V10.B16
+	FLDPQ 0(R7), (F7, F8)
+	WORD  $0x4ee134e9 // cmgt v9.2d, v7.2d, v1.2d
+	WORD  $0x4ee2350a // cmgt v10.2d, v8.2d, v2.2d
 	VMOV  V9.B16, V11.B16
-	WORD  $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD  $0x6e671c4b // bsl v11.16b, v2.16b, v7.16b
-	WORD  $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
-	WORD  $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	VMOV  V10.B16, V12.B16
+	WORD  $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD  $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD  $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD  $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
 	FSTPQ (F1, F2), 0(R8)
 	FSTPQ (F3, F4), 0(R9)
-	VMOV  V10.B16, V1.B16
-	VMOV  V11.B16, V2.B16
-	VMOV  V8.B16, V3.B16
-	VMOV  V9.B16, V4.B16
+	VMOV  V11.B16, V1.B16
+	VMOV  V12.B16, V2.B16
+	VMOV  V9.B16, V3.B16
+	VMOV  V10.B16, V4.B16
 	B     back8
 
 // func cumMinIndexInt64MarkedNEON(t *byte, from int, to int, lane int, end int)
@@ -69747,6 +69747,8 @@ loop3:
 	FLDPQ 0(R19), (F4, F5)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V7.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -69760,55 +69762,53 @@ loop3:
 	MOVD  8(RSP), R9
 
 step5:
-	FLDPQ 0(R7), (F7, F8)
-	WORD  $0x6ee08ce7 // cmeq v7.2d, v7.2d, v0.2d
+	FLDPQ 0(R7), (F8, F9)
 	WORD  $0x6ee08d08 // cmeq v8.2d, v8.2d, v0.2d
+	WORD  $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V9.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V10.D2]
-	VMOV  V7.B16, V11.B16
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V11.D2]
 	VMOV  V8.B16, V12.B16
-	WORD  $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD  $0x6e691c6c // bsl v12.16b, v3.16b, v9.16b
-	WORD  $0x6e6a1c87 // bsl v7.16b, v4.16b, v10.16b
-	WORD  $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	VMOV  V9.B16, V13.B16
+	WORD  $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD  $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
+	WORD  $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
+	WORD  $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
 	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4eeb3444 // cmgt v4.2d, v2.2d, v11.2d
-	WORD  $0x4eec3465 // cmgt v5.2d, v3.2d, v12.2d
-	VMOV  V4.B16, V9.B16
-	VMOV  V5.B16, V10.B16
-	WORD  $0x6e621d69 // bsl v9.16b, v11.16b, v2.16b
-	WORD  $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD  $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD  $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD  $0x4eec3444 // cmgt v4.2d, v2.2d, v12.2d
+	WORD  $0x4eed3465 // cmgt v5.2d, v3.2d, v13.2d
+	VMOV  V4.B16, V10.B16
+	VMOV  V5.B16, V11.B16
+	WORD  $0x6e621d8a // bsl v10.16b, v12.16b, v2.16b
+	WORD  $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
+	WORD  $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD  $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
 	FLDPQ 0(R8), (F2, F3)
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
 	WORD  $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	VMOV  V2.B16, V13.B16
-	VMOV  V3.B16, V14.B16
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V2.B16, V14.B16
+	VMOV  V3.B16, V15.B16
 	WORD  $0x6e6c1d4e // bsl v14.16b, v10.16b, v12.16b
-	VMOV  V2.B16, V9.B16
-	VMOV  V3.B16, V10.B16
-	WORD  $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	VMOV  V1.B16, V15.B16
+	WORD  $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV  V2.B16, V10.B16
+	VMOV  V3.B16, V11.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	VMOV  V1.B16, V16.B16
-	WORD  $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	VMOV  V1.B16, V17.B16
 	WORD  $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
-	VMOV  V1.B16, V11.B16
+	WORD  $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
 	VMOV  V1.B16, V12.B16
-	WORD  $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	VMOV  V1.B16, V13.B16
 	WORD  $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	VMOV  V13.B16, V2.B16
-	VMOV  V14.B16, V3.B16
-	VMOV  V9.B16, V4.B16
-	VMOV  V10.B16, V5.B16
-	FSTPQ (F15, F16), 0(R3)
-	FSTPQ (F11, F12), 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V7.D2]
+	WORD  $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	VMOV  V14.B16, V2.B16
+	VMOV  V15.B16, V3.B16
+	VMOV  V10.B16, V4.B16
+	VMOV  V11.B16, V5.B16
+	FSTPQ (F16, F17), 0(R3)
+	FSTPQ (F12, F13), 0(R6)
 	WORD  $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -69856,6 +69856,8 @@ loop7:
 	FMOVQ 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  32(RSP), R2
 	ADD   R1<<3, R2, R2
 	MOVD  40(RSP), R3
@@ -69869,36 +69871,34 @@ loop7:
 	MOVD  8(RSP), R9
 
 step9:
-	FMOVQ 0(R7), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVQ 0(R7), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVQ 0(R2), F2
-	WORD  $0x4ee83443 // cmgt v3.2d, v2.2d, v8.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee93443 // cmgt v3.2d, v2.2d, v9.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVQ 0(R8), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVQ F9, 0(R3)
-	FMOVQ F8, 0(R6)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVQ F10, 0(R3)
+	FMOVQ F9, 0(R6)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R2, R2
@@ -69947,6 +69947,8 @@ loop11:
 	FMOVD 0(R19), F3
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V5.D2]
 	MOVD  R1, R2
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R2, R2
@@ -69975,36 +69977,34 @@ loop11:
 	MOVD  8(RSP), R2
 
 step13:
-	FMOVD 0(R8), F5
-	WORD  $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R8), F6
+	WORD  $0x6ee08cc6 // cmeq v6.2d, v6.2d, v0.2d
 	MOVD  $Tile_Empty+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Empty+8(R0), R15
 	VLD1R (R15), [V7.D2]
-	VMOV  V5.B16, V8.B16
-	WORD  $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD  $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
+	MOVD  $Tile_Empty+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	VMOV  V6.B16, V9.B16
+	WORD  $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
 	FMOVD 0(R3), F2
-	WORD  $0x4ee83443 // cmgt v3.2d, v2.2d, v8.2d
-	VMOV  V3.B16, V6.B16
-	WORD  $0x6e621d06 // bsl v6.16b, v8.16b, v2.16b
-	WORD  $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD  $0x4ee93443 // cmgt v3.2d, v2.2d, v9.2d
+	VMOV  V3.B16, V7.B16
+	WORD  $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD  $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	FMOVD 0(R9), F2
 	WORD  $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
+	VMOV  V2.B16, V8.B16
+	WORD  $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
 	VMOV  V2.B16, V7.B16
-	WORD  $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	VMOV  V2.B16, V6.B16
-	WORD  $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	VMOV  V1.B16, V10.B16
+	WORD  $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
 	VMOV  V1.B16, V9.B16
-	WORD  $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	VMOV  V1.B16, V8.B16
-	WORD  $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOV  V7.B16, V2.B16
-	VMOV  V6.B16, V3.B16
-	FMOVD F9, 0(R6)
-	FMOVD F8, 0(R7)
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V5.D2]
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	VMOV  V8.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FMOVD F10, 0(R6)
+	FMOVD F9, 0(R7)
 	WORD  $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	MOVD  Tile_Src+32(R0), R10
 	ADD   R10<<3, R3, R3
@@ -70896,41 +70896,41 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVQ 0(R3), F9
-	WORD  $0x4ee0352a // cmgt v10.2d, v9.2d, v0.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVQ 16(R3), F9
-	WORD  $0x4ee1352a // cmgt v10.2d, v9.2d, v1.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVQ 32(R3), F9
-	WORD  $0x4ee2352a // cmgt v10.2d, v9.2d, v2.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVQ 48(R3), F9
-	WORD  $0x4ee3352a // cmgt v10.2d, v9.2d, v3.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVQ 0(R3), F10
+	WORD  $0x4ee0354b // cmgt v11.2d, v10.2d, v0.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVQ 16(R3), F10
+	WORD  $0x4ee1354b // cmgt v11.2d, v10.2d, v1.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVQ 32(R3), F10
+	WORD  $0x4ee2354b // cmgt v11.2d, v10.2d, v2.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 48(R3), F10
+	WORD  $0x4ee3354b // cmgt v11.2d, v10.2d, v3.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -70968,20 +70968,20 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVQ 0(R3), F3
-	WORD  $0x4ee03464 // cmgt v4.2d, v3.2d, v0.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x4ee03485 // cmgt v5.2d, v4.2d, v0.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -71018,6 +71018,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -71026,15 +71028,13 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVD 0(R6), F3
-	WORD  $0x4ee03464 // cmgt v4.2d, v3.2d, v0.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R6), F4
+	WORD  $0x4ee03485 // cmgt v5.2d, v4.2d, v0.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R6, R6
 	SUBS  $1, R3, R3
@@ -71529,41 +71529,41 @@ loop3:
 	FLDPQ 32(R19), (F6, F7)
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V8.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V9.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step5:
-	FMOVQ 0(R3), F9
-	WORD  $0x4ee9340a // cmgt v10.2d, v0.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV  V11.B16, V0.B16
-	VMOV  V10.B16, V4.B16
-	FMOVQ 16(R3), F9
-	WORD  $0x4ee9342a // cmgt v10.2d, v1.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	VMOV  V11.B16, V1.B16
-	VMOV  V10.B16, V5.B16
-	FMOVQ 32(R3), F9
-	WORD  $0x4ee9344a // cmgt v10.2d, v2.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	WORD  $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	VMOV  V11.B16, V2.B16
-	VMOV  V10.B16, V6.B16
-	FMOVQ 48(R3), F9
-	WORD  $0x4ee9346a // cmgt v10.2d, v3.2d, v9.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	VMOV  V11.B16, V3.B16
-	VMOV  V10.B16, V7.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V9.D2]
+	FMOVQ 0(R3), F10
+	WORD  $0x4eea340b // cmgt v11.2d, v0.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD  $0x6e641d0b // bsl v11.16b, v8.16b, v4.16b
+	VMOV  V12.B16, V0.B16
+	VMOV  V11.B16, V4.B16
+	FMOVQ 16(R3), F10
+	WORD  $0x4eea342b // cmgt v11.2d, v1.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	VMOV  V12.B16, V1.B16
+	VMOV  V11.B16, V5.B16
+	FMOVQ 32(R3), F10
+	WORD  $0x4eea344b // cmgt v11.2d, v2.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V2.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 48(R3), F10
+	WORD  $0x4eea346b // cmgt v11.2d, v3.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	VMOV  V12.B16, V3.B16
+	VMOV  V11.B16, V7.B16
 	WORD  $0x4ee98508 // add v8.2d, v8.2d, v9.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -71601,20 +71601,20 @@ loop7:
 	FMOVQ 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  32(RSP), R3
 	ADD   R1<<3, R3, R3
 	MOVD  8(RSP), R6
 
 step9:
-	FMOVQ 0(R3), F3
-	WORD  $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVQ 0(R3), F4
+	WORD  $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R3, R3
 	SUBS  $1, R6, R6
@@ -71651,6 +71651,8 @@ loop11:
 	FMOVD 0(R19), F1
 	MOVD  $24(RSP), R15
 	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Direction+0(R0), R15
+	VLD1R (R15), [V3.D2]
 	MOVD  R1, R3
 	MOVD  Tile_Src+40(R0), R16
 	MUL   R16, R3, R3
@@ -71659,15 +71661,13 @@ loop11:
 	MOVD  8(RSP), R3
 
 step13:
-	FMOVD 0(R6), F3
-	WORD  $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
-	VMOV  V4.B16, V5.B16
-	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	VMOV  V5.B16, V0.B16
-	VMOV  V4.B16, V1.B16
-	MOVD  $Tile_Direction+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	FMOVD 0(R6), F4
+	WORD  $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
+	VMOV  V5.B16, V6.B16
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V5.B16, V1.B16
 	WORD  $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD   R2<<3, R6, R6
 	SUBS  $1, R3, R3
@@ -72176,7 +72176,7 @@ loop3:
 	MOVD  8(RSP), R8
 
 step5:
-	MOVD  Tile_Exclusive+0(R0), R17
+	MOVBU Tile_Exclusive+0(R0), R17
 	CMP   $0, R17
 	BNE   aside7
 	FLDPQ 0(R6), (F1, F2)

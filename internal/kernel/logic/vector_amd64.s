@@ -8,14 +8,15 @@
 // func equalFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·equalFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -81,14 +82,15 @@ done5:
 // func equalFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·equalFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z0
@@ -148,14 +150,15 @@ done5:
 // func equalFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·equalFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -215,14 +218,15 @@ done5:
 // func equalFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·equalFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z0
@@ -282,14 +286,15 @@ done5:
 // func equalInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -349,14 +354,15 @@ done5:
 // func equalInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·equalInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -416,14 +422,15 @@ done5:
 // func equalInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·equalInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -489,14 +496,15 @@ done5:
 // func equalInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·equalInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -556,14 +564,15 @@ done5:
 // func notEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·notEqualFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -629,14 +638,15 @@ done5:
 // func notEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notEqualFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z0
@@ -696,14 +706,15 @@ done5:
 // func notEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·notEqualFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -763,14 +774,15 @@ done5:
 // func notEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·notEqualFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z0
@@ -830,14 +842,15 @@ done5:
 // func notEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -899,14 +912,15 @@ done5:
 // func notEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·notEqualInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -968,14 +982,15 @@ done5:
 // func notEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·notEqualInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1043,14 +1058,15 @@ done5:
 // func notEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notEqualInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -1112,14 +1128,15 @@ done5:
 // func lessFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1185,14 +1202,15 @@ done5:
 // func lessFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z0
@@ -1252,14 +1270,15 @@ done5:
 // func lessFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -1319,14 +1338,15 @@ done5:
 // func lessFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z0
@@ -1386,14 +1406,15 @@ done5:
 // func lessInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -1453,14 +1474,15 @@ done5:
 // func lessInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -1520,14 +1542,15 @@ done5:
 // func lessInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1593,14 +1616,15 @@ done5:
 // func lessInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -1660,14 +1684,15 @@ done5:
 // func lessEqualFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessEqualFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -1733,14 +1758,15 @@ done5:
 // func lessEqualFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessEqualFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z0
@@ -1800,14 +1826,15 @@ done5:
 // func lessEqualFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX
 TEXT ·lessEqualFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -1867,14 +1894,15 @@ done5:
 // func lessEqualFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessEqualFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z0
@@ -1934,14 +1962,15 @@ done5:
 // func lessEqualInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Y0
@@ -2003,14 +2032,15 @@ done5:
 // func lessEqualInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·lessEqualInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 64(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    64(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z0
@@ -2072,14 +2102,15 @@ done5:
 // func lessEqualInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·lessEqualInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    16(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Y0
@@ -2147,14 +2178,15 @@ done5:
 // func lessEqualInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lessEqualInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    32(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z0
@@ -2222,6 +2254,7 @@ TEXT ·equalScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2295,6 +2328,7 @@ TEXT ·equalScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2354,6 +2388,7 @@ TEXT ·equalScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2413,6 +2448,7 @@ TEXT ·equalScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -2472,6 +2508,7 @@ TEXT ·equalScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2531,6 +2568,7 @@ TEXT ·equalScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -2591,6 +2629,7 @@ TEXT ·equalScalarInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2658,6 +2697,7 @@ TEXT ·equalScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2718,6 +2758,7 @@ TEXT ·notEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2785,6 +2826,7 @@ TEXT ·notEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2844,6 +2886,7 @@ TEXT ·notEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -2903,6 +2946,7 @@ TEXT ·notEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -2962,6 +3006,7 @@ TEXT ·notEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3023,6 +3068,7 @@ TEXT ·notEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -3085,6 +3131,7 @@ TEXT ·notEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3153,6 +3200,7 @@ TEXT ·notEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3215,6 +3263,7 @@ TEXT ·lessScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3282,6 +3331,7 @@ TEXT ·lessScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3341,6 +3391,7 @@ TEXT ·lessScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3400,6 +3451,7 @@ TEXT ·lessScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -3459,6 +3511,7 @@ TEXT ·lessScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3518,6 +3571,7 @@ TEXT ·lessScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -3578,6 +3632,7 @@ TEXT ·lessScalarInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3645,6 +3700,7 @@ TEXT ·lessScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3705,6 +3761,7 @@ TEXT ·lessEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3772,6 +3829,7 @@ TEXT ·lessEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3831,6 +3889,7 @@ TEXT ·lessEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -3890,6 +3949,7 @@ TEXT ·lessEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -3949,6 +4009,7 @@ TEXT ·lessEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4014,6 +4075,7 @@ TEXT ·lessEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -4080,6 +4142,7 @@ TEXT ·lessEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4158,6 +4221,7 @@ TEXT ·lessEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4224,6 +4288,7 @@ TEXT ·greaterScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4291,6 +4356,7 @@ TEXT ·greaterScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4350,6 +4416,7 @@ TEXT ·greaterScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4409,6 +4476,7 @@ TEXT ·greaterScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -4468,6 +4536,7 @@ TEXT ·greaterScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4532,6 +4601,7 @@ TEXT ·greaterScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -4597,6 +4667,7 @@ TEXT ·greaterScalarInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4673,6 +4744,7 @@ TEXT ·greaterScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4738,6 +4810,7 @@ TEXT ·greaterEqualScalarFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4805,6 +4878,7 @@ TEXT ·greaterEqualScalarFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4864,6 +4938,7 @@ TEXT ·greaterEqualScalarFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -4923,6 +4998,7 @@ TEXT ·greaterEqualScalarFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -4982,6 +5058,7 @@ TEXT ·greaterEqualScalarInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Y0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -5043,6 +5120,7 @@ TEXT ·greaterEqualScalarInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTD (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         64(CX), SI
 	CMPQ         SI, BX
@@ -5105,6 +5183,7 @@ TEXT ·greaterEqualScalarInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Y1
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -5173,6 +5252,7 @@ TEXT ·greaterEqualScalarInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ         a_base+24(FP), DX
 	MOVQ         b_base+48(FP), BX
 	VPBROADCASTQ (BX), Z0
+	MOVBQZX      nonTemporal+112(FP), BX
 	MOVQ         hi+104(FP), BX
 	LEAQ         32(CX), SI
 	CMPQ         SI, BX
@@ -5232,6 +5312,7 @@ TEXT ·isNaNFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -5299,6 +5380,7 @@ TEXT ·isNaNFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -5361,6 +5443,7 @@ TEXT ·isNaNFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -5423,6 +5506,7 @@ TEXT ·isNaNFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
@@ -5487,6 +5571,7 @@ TEXT ·isInfFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -5573,6 +5658,7 @@ TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -5661,6 +5747,7 @@ TEXT ·isInfFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -5741,6 +5828,7 @@ TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
@@ -5829,6 +5917,7 @@ TEXT ·isFiniteFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    16(CX), SI
 	CMPQ    SI, BX
@@ -5903,6 +5992,7 @@ TEXT ·isFiniteFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -5971,6 +6061,7 @@ TEXT ·isFiniteFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    32(CX), SI
 	CMPQ    SI, BX
@@ -6039,6 +6130,7 @@ TEXT ·isFiniteFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    64(CX), SI
 	CMPQ    SI, BX
@@ -6107,6 +6199,7 @@ TEXT ·outsideInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
@@ -6178,6 +6271,7 @@ TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
@@ -6253,6 +6347,7 @@ TEXT ·outsideInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    8(CX), DI
 	CMPQ    DI, SI
@@ -6296,6 +6391,7 @@ TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    16(CX), DI
 	CMPQ    DI, SI
@@ -6360,6 +6456,7 @@ TEXT ·andBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    1024(CX), DI
 	CMPQ    DI, SI
@@ -6423,6 +6520,7 @@ TEXT ·andBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    2048(CX), DI
 	CMPQ    DI, SI
@@ -6486,6 +6584,7 @@ TEXT ·orBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    1024(CX), DI
 	CMPQ    DI, SI
@@ -6549,6 +6648,7 @@ TEXT ·orBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    2048(CX), DI
 	CMPQ    DI, SI
@@ -6612,6 +6712,7 @@ TEXT ·xorBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    1024(CX), DI
 	CMPQ    DI, SI
@@ -6675,6 +6776,7 @@ TEXT ·xorBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
 	MOVQ    hi+104(FP), SI
 	LEAQ    2048(CX), DI
 	CMPQ    DI, SI
@@ -6734,14 +6836,15 @@ done5:
 // func andNotBitAVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·andNotBitAVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 1024(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    1024(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	MOVQ    CX, DI
@@ -6801,14 +6904,15 @@ done5:
 // func andNotBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·andNotBitAVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ hi+104(FP), SI
-	LEAQ 2048(CX), DI
-	CMPQ DI, SI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), SI
+	LEAQ    2048(CX), DI
+	CMPQ    DI, SI
+	JGT     done3
 
 loop2:
 	MOVQ    CX, DI
@@ -6872,6 +6976,7 @@ TEXT ·notBitAVX2(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    1024(CX), SI
 	CMPQ    SI, BX
@@ -6941,6 +7046,7 @@ TEXT ·notBitAVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
+	MOVBQZX nonTemporal+112(FP), BX
 	MOVQ    hi+104(FP), BX
 	LEAQ    2048(CX), SI
 	CMPQ    SI, BX
@@ -7018,15 +7124,16 @@ TEXT ·whereFloat64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y3
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTW (DX)(R9*1), Y3
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
@@ -7047,7 +7154,7 @@ loop2:
 	VBLENDVPD    Y5, Y8, Y12, Y5
 	VBLENDVPD    Y6, Y9, Y13, Y6
 	VBLENDVPD    Y3, Y10, Y14, Y3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside5
 
 cached4:
@@ -7058,20 +7165,20 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTB (DX)(R8*1), Y0
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTB (DX)(R9*1), Y0
 	VPAND        Y2, Y0, Y3
 	VPAND        Y1, Y0, Y0
 	VPCMPEQQ     Y2, Y3, Y3
@@ -7082,7 +7189,7 @@ loop7:
 	VMOVUPS      32(SI)(CX*8), Y7
 	VBLENDVPD    Y3, Y4, Y6, Y3
 	VBLENDVPD    Y0, Y5, Y7, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside10
 
 cached9:
@@ -7091,8 +7198,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7101,8 +7208,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
@@ -7111,8 +7218,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
@@ -7145,23 +7252,24 @@ GLOBL table16<>(SB), RODATA|NOPTR, $32
 // func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVB     (DX)(R8*1), K1
-	KMOVB     1(DX)(R8*1), K2
-	KMOVB     2(DX)(R8*1), K3
-	KMOVB     3(DX)(R8*1), K4
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVB     (DX)(R9*1), K1
+	KMOVB     1(DX)(R9*1), K2
+	KMOVB     2(DX)(R9*1), K3
+	KMOVB     3(DX)(R9*1), K4
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   64(BX)(CX*8), Z1
 	VMOVUPS   128(BX)(CX*8), Z2
@@ -7174,7 +7282,7 @@ loop2:
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside5
 
 cached4:
@@ -7185,24 +7293,24 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVB     (DX)(R8*1), K1
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVB     (DX)(R9*1), K1
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside10
 
 cached9:
@@ -7210,8 +7318,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7220,8 +7328,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -7230,8 +7338,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -7247,15 +7355,16 @@ TEXT ·whereFloat32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTD (DX)(R8*1), Y3
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTD (DX)(R9*1), Y3
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
@@ -7276,7 +7385,7 @@ loop2:
 	VBLENDVPS    Y5, Y8, Y12, Y5
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y3, Y10, Y14, Y3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside5
 
 cached4:
@@ -7287,26 +7396,26 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTB (DX)(R8*1), Y0
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTB (DX)(R9*1), Y0
 	VPAND        Y2, Y0, Y0
 	VPCMPEQD     Y2, Y0, Y0
 	VMOVUPS      (BX)(CX*4), Y1
 	VMOVUPS      (SI)(CX*4), Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside10
 
 cached9:
@@ -7314,8 +7423,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7324,8 +7433,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
@@ -7334,8 +7443,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -7367,23 +7476,24 @@ GLOBL table20<>(SB), RODATA|NOPTR, $32
 // func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    64(CX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVW     (DX)(R8*1), K1
-	KMOVW     2(DX)(R8*1), K2
-	KMOVW     4(DX)(R8*1), K3
-	KMOVW     6(DX)(R8*1), K4
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVW     (DX)(R9*1), K1
+	KMOVW     2(DX)(R9*1), K2
+	KMOVW     4(DX)(R9*1), K3
+	KMOVW     6(DX)(R9*1), K4
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   64(BX)(CX*4), Z1
 	VMOVUPS   128(BX)(CX*4), Z2
@@ -7396,7 +7506,7 @@ loop2:
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside5
 
 cached4:
@@ -7407,24 +7517,24 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
+	LEAQ 64(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVW     (DX)(R8*1), K1
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVW     (DX)(R9*1), K1
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside10
 
 cached9:
@@ -7432,8 +7542,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7442,8 +7552,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -7452,8 +7562,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -7467,18 +7577,19 @@ TEXT ·whereFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    64(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    64(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y1
-	VPBROADCASTW 2(DX)(R8*1), Y2
-	VPBROADCASTW 4(DX)(R8*1), Y3
-	VPBROADCASTW 6(DX)(R8*1), Y4
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTW (DX)(R9*1), Y1
+	VPBROADCASTW 2(DX)(R9*1), Y2
+	VPBROADCASTW 4(DX)(R9*1), Y3
+	VPBROADCASTW 6(DX)(R9*1), Y4
 	VPAND        Y0, Y1, Y1
 	VPAND        Y0, Y2, Y2
 	VPAND        Y0, Y3, Y3
@@ -7499,7 +7610,7 @@ loop2:
 	VPBLENDVB    Y2, Y6, Y10, Y2
 	VPBLENDVB    Y3, Y7, Y11, Y3
 	VPBLENDVB    Y4, Y8, Y12, Y4
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside5
 
 cached4:
@@ -7510,26 +7621,26 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
+	LEAQ 64(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y1
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTW (DX)(R9*1), Y1
 	VPAND        Y0, Y1, Y1
 	VPCMPEQW     Y0, Y1, Y1
 	VMOVUPS      (BX)(CX*2), Y2
 	VMOVUPS      (SI)(CX*2), Y3
 	VPBLENDVB    Y1, Y2, Y3, Y1
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside10
 
 cached9:
@@ -7537,8 +7648,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7547,8 +7658,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*2)
 	VMOVNTPS Y2, 32(AX)(CX*2)
@@ -7557,8 +7668,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*2)
 	JMP      back11
@@ -7572,23 +7683,24 @@ GLOBL table21<>(SB), RODATA|NOPTR, $32
 // func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·whereFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 128(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    128(CX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVD     (DX)(R8*1), K1
-	KMOVD     4(DX)(R8*1), K2
-	KMOVD     8(DX)(R8*1), K3
-	KMOVD     12(DX)(R8*1), K4
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVD     (DX)(R9*1), K1
+	KMOVD     4(DX)(R9*1), K2
+	KMOVD     8(DX)(R9*1), K3
+	KMOVD     12(DX)(R9*1), K4
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   64(BX)(CX*2), Z1
 	VMOVUPS   128(BX)(CX*2), Z2
@@ -7601,7 +7713,7 @@ loop2:
 	VPBLENDMW Z1, Z5, K2, Z1
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside5
 
 cached4:
@@ -7612,24 +7724,24 @@ cached4:
 
 back6:
 	ADDQ $+128, CX
-	LEAQ 128(CX), R8
-	CMPQ R8, DI
+	LEAQ 128(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVD     (DX)(R8*1), K1
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVD     (DX)(R9*1), K1
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside10
 
 cached9:
@@ -7637,8 +7749,8 @@ cached9:
 
 back11:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7647,8 +7759,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*2)
 	VMOVNTPS Z1, 64(AX)(CX*2)
@@ -7657,8 +7769,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*2)
 	JMP      back11
@@ -7672,18 +7784,19 @@ TEXT ·whereBFloat16AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    64(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    64(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y1
-	VPBROADCASTW 2(DX)(R8*1), Y2
-	VPBROADCASTW 4(DX)(R8*1), Y3
-	VPBROADCASTW 6(DX)(R8*1), Y4
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTW (DX)(R9*1), Y1
+	VPBROADCASTW 2(DX)(R9*1), Y2
+	VPBROADCASTW 4(DX)(R9*1), Y3
+	VPBROADCASTW 6(DX)(R9*1), Y4
 	VPAND        Y0, Y1, Y1
 	VPAND        Y0, Y2, Y2
 	VPAND        Y0, Y3, Y3
@@ -7704,7 +7817,7 @@ loop2:
 	VPBLENDVB    Y2, Y6, Y10, Y2
 	VPBLENDVB    Y3, Y7, Y11, Y3
 	VPBLENDVB    Y4, Y8, Y12, Y4
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside5
 
 cached4:
@@ -7715,26 +7828,26 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
+	LEAQ 64(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y1
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTW (DX)(R9*1), Y1
 	VPAND        Y0, Y1, Y1
 	VPCMPEQW     Y0, Y1, Y1
 	VMOVUPS      (BX)(CX*2), Y2
 	VMOVUPS      (SI)(CX*2), Y3
 	VPBLENDVB    Y1, Y2, Y3, Y1
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside10
 
 cached9:
@@ -7742,8 +7855,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7752,8 +7865,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y1, (AX)(CX*2)
 	VMOVNTPS Y2, 32(AX)(CX*2)
@@ -7762,8 +7875,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y1, (AX)(CX*2)
 	JMP      back11
@@ -7771,23 +7884,24 @@ aside10:
 // func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 128(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    128(CX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVD     (DX)(R8*1), K1
-	KMOVD     4(DX)(R8*1), K2
-	KMOVD     8(DX)(R8*1), K3
-	KMOVD     12(DX)(R8*1), K4
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVD     (DX)(R9*1), K1
+	KMOVD     4(DX)(R9*1), K2
+	KMOVD     8(DX)(R9*1), K3
+	KMOVD     12(DX)(R9*1), K4
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   64(BX)(CX*2), Z1
 	VMOVUPS   128(BX)(CX*2), Z2
@@ -7800,7 +7914,7 @@ loop2:
 	VPBLENDMW Z1, Z5, K2, Z1
 	VPBLENDMW Z2, Z6, K3, Z2
 	VPBLENDMW Z3, Z7, K4, Z3
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside5
 
 cached4:
@@ -7811,24 +7925,24 @@ cached4:
 
 back6:
 	ADDQ $+128, CX
-	LEAQ 128(CX), R8
-	CMPQ R8, DI
+	LEAQ 128(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVD     (DX)(R8*1), K1
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVD     (DX)(R9*1), K1
 	VMOVUPS   (BX)(CX*2), Z0
 	VMOVUPS   (SI)(CX*2), Z1
 	VPBLENDMW Z0, Z1, K1, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside10
 
 cached9:
@@ -7836,8 +7950,8 @@ cached9:
 
 back11:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7846,8 +7960,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*2)
 	VMOVNTPS Z1, 64(AX)(CX*2)
@@ -7856,8 +7970,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*2), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*2), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*2)
 	JMP      back11
@@ -7873,15 +7987,16 @@ TEXT ·whereInt32AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTD (DX)(R8*1), Y3
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTD (DX)(R9*1), Y3
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
@@ -7902,7 +8017,7 @@ loop2:
 	VBLENDVPS    Y5, Y8, Y12, Y5
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y3, Y10, Y14, Y3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside5
 
 cached4:
@@ -7913,26 +8028,26 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTB (DX)(R8*1), Y0
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTB (DX)(R9*1), Y0
 	VPAND        Y2, Y0, Y0
 	VPCMPEQD     Y2, Y0, Y0
 	VMOVUPS      (BX)(CX*4), Y1
 	VMOVUPS      (SI)(CX*4), Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside10
 
 cached9:
@@ -7940,8 +8055,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -7950,8 +8065,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*4)
 	VMOVNTPS Y5, 32(AX)(CX*4)
@@ -7960,8 +8075,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
@@ -7969,23 +8084,24 @@ aside10:
 // func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·whereInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    64(CX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVW     (DX)(R8*1), K1
-	KMOVW     2(DX)(R8*1), K2
-	KMOVW     4(DX)(R8*1), K3
-	KMOVW     6(DX)(R8*1), K4
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVW     (DX)(R9*1), K1
+	KMOVW     2(DX)(R9*1), K2
+	KMOVW     4(DX)(R9*1), K3
+	KMOVW     6(DX)(R9*1), K4
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   64(BX)(CX*4), Z1
 	VMOVUPS   128(BX)(CX*4), Z2
@@ -7998,7 +8114,7 @@ loop2:
 	VPBLENDMD Z1, Z5, K2, Z1
 	VPBLENDMD Z2, Z6, K3, Z2
 	VPBLENDMD Z3, Z7, K4, Z3
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside5
 
 cached4:
@@ -8009,24 +8125,24 @@ cached4:
 
 back6:
 	ADDQ $+64, CX
-	LEAQ 64(CX), R8
-	CMPQ R8, DI
+	LEAQ 64(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVW     (DX)(R8*1), K1
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVW     (DX)(R9*1), K1
 	VMOVUPS   (BX)(CX*4), Z0
 	VMOVUPS   (SI)(CX*4), Z1
 	VPBLENDMD Z0, Z1, K1, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside10
 
 cached9:
@@ -8034,8 +8150,8 @@ cached9:
 
 back11:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -8044,8 +8160,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*4)
 	VMOVNTPS Z1, 64(AX)(CX*4)
@@ -8054,8 +8170,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*4), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*4), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*4)
 	JMP      back11
@@ -8071,15 +8187,16 @@ TEXT ·whereInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
 	MOVQ    c_base+72(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    16(CX), R9
+	CMPQ    R9, R8
 	JGT     done3
 
 loop2:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTW (DX)(R8*1), Y3
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTW (DX)(R9*1), Y3
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
@@ -8100,7 +8217,7 @@ loop2:
 	VBLENDVPD    Y5, Y8, Y12, Y5
 	VBLENDVPD    Y6, Y9, Y13, Y6
 	VBLENDVPD    Y3, Y10, Y14, Y3
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside5
 
 cached4:
@@ -8111,20 +8228,20 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
+	LEAQ 16(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ         CX, R8
-	SHRQ         $0x03, R8
-	VPBROADCASTB (DX)(R8*1), Y0
+	MOVQ         CX, R9
+	SHRQ         $0x03, R9
+	VPBROADCASTB (DX)(R9*1), Y0
 	VPAND        Y2, Y0, Y3
 	VPAND        Y1, Y0, Y0
 	VPCMPEQQ     Y2, Y3, Y3
@@ -8135,7 +8252,7 @@ loop7:
 	VMOVUPS      32(SI)(CX*8), Y7
 	VBLENDVPD    Y3, Y4, Y6, Y3
 	VBLENDVPD    Y0, Y5, Y7, Y0
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        DI, DI
 	JNE          aside10
 
 cached9:
@@ -8144,8 +8261,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -8154,8 +8271,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached4
 	VMOVNTPS Y4, (AX)(CX*8)
 	VMOVNTPS Y5, 32(AX)(CX*8)
@@ -8164,8 +8281,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000001f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000001f, R9
 	JNE      cached9
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
@@ -8174,23 +8291,24 @@ aside10:
 // func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·whereInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_base+0(FP), AX
-	MOVQ lo+96(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ c_base+72(FP), SI
-	MOVQ hi+104(FP), DI
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JGT  done3
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    lo+96(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    c_base+72(FP), SI
+	MOVBQZX nonTemporal+112(FP), DI
+	MOVQ    hi+104(FP), R8
+	LEAQ    32(CX), R9
+	CMPQ    R9, R8
+	JGT     done3
 
 loop2:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVB     (DX)(R8*1), K1
-	KMOVB     1(DX)(R8*1), K2
-	KMOVB     2(DX)(R8*1), K3
-	KMOVB     3(DX)(R8*1), K4
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVB     (DX)(R9*1), K1
+	KMOVB     1(DX)(R9*1), K2
+	KMOVB     2(DX)(R9*1), K3
+	KMOVB     3(DX)(R9*1), K4
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   64(BX)(CX*8), Z1
 	VMOVUPS   128(BX)(CX*8), Z2
@@ -8203,7 +8321,7 @@ loop2:
 	VPBLENDMQ Z1, Z5, K2, Z1
 	VPBLENDMQ Z2, Z6, K3, Z2
 	VPBLENDMQ Z3, Z7, K4, Z3
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside5
 
 cached4:
@@ -8214,24 +8332,24 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
+	LEAQ 32(CX), R9
+	CMPQ R9, R8
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
+	LEAQ    8(CX), R9
+	CMPQ    R9, R8
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
-	MOVQ      CX, R8
-	SHRQ      $0x03, R8
-	KMOVB     (DX)(R8*1), K1
+	MOVQ      CX, R9
+	SHRQ      $0x03, R9
+	KMOVB     (DX)(R9*1), K1
 	VMOVUPS   (BX)(CX*8), Z0
 	VMOVUPS   (SI)(CX*8), Z1
 	VPBLENDMQ Z0, Z1, K1, Z0
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     DI, DI
 	JNE       aside10
 
 cached9:
@@ -8239,8 +8357,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
+	LEAQ 8(CX), R9
+	CMPQ R9, R8
 	JLE  loop7
 
 done8:
@@ -8249,8 +8367,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached4
 	VMOVNTPS Z0, (AX)(CX*8)
 	VMOVNTPS Z1, 64(AX)(CX*8)
@@ -8259,8 +8377,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), R8
-	TESTQ    $0x0000003f, R8
+	LEAQ     (AX)(CX*8), R9
+	TESTQ    $0x0000003f, R9
 	JNE      cached9
 	VMOVNTPS Z0, (AX)(CX*8)
 	JMP      back11
@@ -8277,9 +8395,10 @@ TEXT ·tallyInt64AVX2(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -8287,9 +8406,9 @@ loop2:
 	VMOVUPS      32(BX)(CX*8), Y6
 	VMOVUPS      64(BX)(CX*8), Y7
 	VMOVUPS      96(BX)(CX*8), Y8
-	MOVQ         CX, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTW (DX)(DI*1), Y9
+	MOVQ         CX, R8
+	SHRQ         $0x03, R8
+	VPBROADCASTW (DX)(R8*1), Y9
 	VPAND        Y3, Y9, Y10
 	VPAND        Y2, Y9, Y11
 	VPAND        Y1, Y9, Y12
@@ -8306,7 +8425,7 @@ loop2:
 	VPADDQ       Y11, Y6, Y6
 	VPADDQ       Y12, Y7, Y7
 	VPADDQ       Y9, Y8, Y8
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        SI, SI
 	JNE          aside5
 
 cached4:
@@ -8317,22 +8436,22 @@ cached4:
 
 back6:
 	ADDQ $+16, CX
-	LEAQ 16(CX), DI
-	CMPQ DI, SI
+	LEAQ 16(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
 	VMOVUPS      (BX)(CX*8), Y0
 	VMOVUPS      32(BX)(CX*8), Y1
-	MOVQ         CX, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTB (DX)(DI*1), Y5
+	MOVQ         CX, R8
+	SHRQ         $0x03, R8
+	VPBROADCASTB (DX)(R8*1), Y5
 	VPAND        Y3, Y5, Y6
 	VPAND        Y2, Y5, Y5
 	VPCMPEQQ     Y3, Y6, Y6
@@ -8341,7 +8460,7 @@ loop7:
 	VPAND        Y4, Y5, Y5
 	VPADDQ       Y6, Y0, Y0
 	VPADDQ       Y5, Y1, Y1
-	CMPB         nonTemporal+112(FP), $0x00
+	TESTQ        SI, SI
 	JNE          aside10
 
 cached9:
@@ -8350,8 +8469,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -8360,8 +8479,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached4
 	VMOVNTPS Y5, (AX)(CX*8)
 	VMOVNTPS Y6, 32(AX)(CX*8)
@@ -8370,8 +8489,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*8)
 	VMOVNTPS Y1, 32(AX)(CX*8)
@@ -8392,9 +8511,10 @@ TEXT ·tallyInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
 	MOVQ    b_base+48(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
+	MOVBQZX nonTemporal+112(FP), SI
+	MOVQ    hi+104(FP), DI
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
 	JGT     done3
 
 loop2:
@@ -8402,12 +8522,12 @@ loop2:
 	VMOVUPS   64(BX)(CX*8), Z3
 	VMOVUPS   128(BX)(CX*8), Z4
 	VMOVUPS   192(BX)(CX*8), Z5
-	MOVQ      CX, DI
-	SHRQ      $0x03, DI
-	KMOVB     (DX)(DI*1), K1
-	KMOVB     1(DX)(DI*1), K2
-	KMOVB     2(DX)(DI*1), K3
-	KMOVB     3(DX)(DI*1), K4
+	MOVQ      CX, R8
+	SHRQ      $0x03, R8
+	KMOVB     (DX)(R8*1), K1
+	KMOVB     1(DX)(R8*1), K2
+	KMOVB     2(DX)(R8*1), K3
+	KMOVB     3(DX)(R8*1), K4
 	VMOVUPS   Z0, Z6
 	VPBLENDMQ Z1, Z6, K1, Z7
 	VPBLENDMQ Z1, Z6, K2, Z8
@@ -8417,7 +8537,7 @@ loop2:
 	VPADDQ    Z8, Z3, Z3
 	VPADDQ    Z9, Z4, Z4
 	VPADDQ    Z6, Z5, Z5
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     SI, SI
 	JNE       aside5
 
 cached4:
@@ -8428,25 +8548,25 @@ cached4:
 
 back6:
 	ADDQ $+32, CX
-	LEAQ 32(CX), DI
-	CMPQ DI, SI
+	LEAQ 32(CX), R8
+	CMPQ R8, DI
 	JLE  loop2
 
 done3:
-	LEAQ    8(CX), DI
-	CMPQ    DI, SI
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
 	JGT     done8
 	PCALIGN $0x40
 
 loop7:
 	VMOVUPS   (BX)(CX*8), Z2
-	MOVQ      CX, DI
-	SHRQ      $0x03, DI
-	KMOVB     (DX)(DI*1), K1
+	MOVQ      CX, R8
+	SHRQ      $0x03, R8
+	KMOVB     (DX)(R8*1), K1
 	VMOVUPS   Z0, Z3
 	VPBLENDMQ Z1, Z3, K1, Z3
 	VPADDQ    Z3, Z2, Z2
-	CMPB      nonTemporal+112(FP), $0x00
+	TESTQ     SI, SI
 	JNE       aside10
 
 cached9:
@@ -8454,8 +8574,8 @@ cached9:
 
 back11:
 	ADDQ $+8, CX
-	LEAQ 8(CX), DI
-	CMPQ DI, SI
+	LEAQ 8(CX), R8
+	CMPQ R8, DI
 	JLE  loop7
 
 done8:
@@ -8464,8 +8584,8 @@ done8:
 	RET
 
 aside5:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached4
 	VMOVNTPS Z2, (AX)(CX*8)
 	VMOVNTPS Z3, 64(AX)(CX*8)
@@ -8474,8 +8594,8 @@ aside5:
 	JMP      back6
 
 aside10:
-	LEAQ     (AX)(CX*8), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z2, (AX)(CX*8)
 	JMP      back11
@@ -8596,18 +8716,19 @@ TEXT ·runningCountAVX2(SB), NOSPLIT, $0-80
 	MOVQ         start+56(FP), BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         dst_len+8(FP), BX
-	SUBQ         $+32, BX
+	MOVBQZX      nonTemporal+64(FP), BX
+	MOVQ         dst_len+8(FP), SI
+	SUBQ         $+32, SI
 	JLT          done2
 
 loop1:
-	MOVBQZX   (CX), SI
-	ADDQ      SI, SI
-	VPMOVSXBQ (DX)(SI*8), Y1
-	VPMOVSXBQ 4(DX)(SI*8), Y2
+	MOVBQZX   (CX), DI
+	ADDQ      DI, DI
+	VPMOVSXBQ (DX)(DI*8), Y1
+	VPMOVSXBQ 4(DX)(DI*8), Y2
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
-	CMPB      nonTemporal+64(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside4
 
 cached3:
@@ -8615,15 +8736,15 @@ cached3:
 	VMOVUPS Y2, 32(AX)
 
 back5:
-	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPBROADCASTQ 8(DX)(DI*8), Y1
 	VPADDQ       Y1, Y0, Y0
-	MOVBQZX      1(CX), SI
-	ADDQ         SI, SI
-	VPMOVSXBQ    (DX)(SI*8), Y1
-	VPMOVSXBQ    4(DX)(SI*8), Y2
+	MOVBQZX      1(CX), DI
+	ADDQ         DI, DI
+	VPMOVSXBQ    (DX)(DI*8), Y1
+	VPMOVSXBQ    4(DX)(DI*8), Y2
 	VPADDQ       Y1, Y0, Y1
 	VPADDQ       Y2, Y0, Y2
-	CMPB         nonTemporal+64(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside7
 
 cached6:
@@ -8631,15 +8752,15 @@ cached6:
 	VMOVUPS Y2, 96(AX)
 
 back8:
-	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPBROADCASTQ 8(DX)(DI*8), Y1
 	VPADDQ       Y1, Y0, Y0
-	MOVBQZX      2(CX), SI
-	ADDQ         SI, SI
-	VPMOVSXBQ    (DX)(SI*8), Y1
-	VPMOVSXBQ    4(DX)(SI*8), Y2
+	MOVBQZX      2(CX), DI
+	ADDQ         DI, DI
+	VPMOVSXBQ    (DX)(DI*8), Y1
+	VPMOVSXBQ    4(DX)(DI*8), Y2
 	VPADDQ       Y1, Y0, Y1
 	VPADDQ       Y2, Y0, Y2
-	CMPB         nonTemporal+64(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
@@ -8647,15 +8768,15 @@ cached9:
 	VMOVUPS Y2, 160(AX)
 
 back11:
-	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPBROADCASTQ 8(DX)(DI*8), Y1
 	VPADDQ       Y1, Y0, Y0
-	MOVBQZX      3(CX), SI
-	ADDQ         SI, SI
-	VPMOVSXBQ    (DX)(SI*8), Y1
-	VPMOVSXBQ    4(DX)(SI*8), Y2
+	MOVBQZX      3(CX), DI
+	ADDQ         DI, DI
+	VPMOVSXBQ    (DX)(DI*8), Y1
+	VPMOVSXBQ    4(DX)(DI*8), Y2
 	VPADDQ       Y1, Y0, Y1
 	VPADDQ       Y2, Y0, Y2
-	CMPB         nonTemporal+64(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside13
 
 cached12:
@@ -8663,27 +8784,27 @@ cached12:
 	VMOVUPS Y2, 224(AX)
 
 back14:
-	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPBROADCASTQ 8(DX)(DI*8), Y1
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         $0x04, CX
 	ADDQ         $0x00000100, AX
-	SUBQ         $+32, BX
+	SUBQ         $+32, SI
 	JGE          loop1
 
 done2:
-	ADDQ    $+32, BX
-	SUBQ    $+8, BX
+	ADDQ    $+32, SI
+	SUBQ    $+8, SI
 	JLT     done16
 	PCALIGN $0x40
 
 loop15:
-	MOVBQZX   (CX), SI
-	ADDQ      SI, SI
-	VPMOVSXBQ (DX)(SI*8), Y1
-	VPMOVSXBQ 4(DX)(SI*8), Y2
+	MOVBQZX   (CX), DI
+	ADDQ      DI, DI
+	VPMOVSXBQ (DX)(DI*8), Y1
+	VPMOVSXBQ 4(DX)(DI*8), Y2
 	VPADDQ    Y1, Y0, Y1
 	VPADDQ    Y2, Y0, Y2
-	CMPB      nonTemporal+64(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside18
 
 cached17:
@@ -8691,55 +8812,55 @@ cached17:
 	VMOVUPS Y2, 32(AX)
 
 back19:
-	VPBROADCASTQ 8(DX)(SI*8), Y1
+	VPBROADCASTQ 8(DX)(DI*8), Y1
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         $0x01, CX
 	ADDQ         $0x00000040, AX
-	SUBQ         $+8, BX
+	SUBQ         $+8, SI
 	JGE          loop15
 
 done16:
-	ADDQ  $+8, BX
+	ADDQ  $+8, SI
 	VMOVQ X0, AX
 	MOVQ  AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
 aside4:
-	LEAQ     (AX), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached3
 	VMOVNTPS Y1, (AX)
 	VMOVNTPS Y2, 32(AX)
 	JMP      back5
 
 aside7:
-	LEAQ     64(AX), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     64(AX), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached6
 	VMOVNTPS Y1, 64(AX)
 	VMOVNTPS Y2, 96(AX)
 	JMP      back8
 
 aside10:
-	LEAQ     128(AX), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     128(AX), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached9
 	VMOVNTPS Y1, 128(AX)
 	VMOVNTPS Y2, 160(AX)
 	JMP      back11
 
 aside13:
-	LEAQ     192(AX), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     192(AX), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached12
 	VMOVNTPS Y1, 192(AX)
 	VMOVNTPS Y2, 224(AX)
 	JMP      back14
 
 aside18:
-	LEAQ     (AX), DI
-	TESTQ    $0x0000001f, DI
+	LEAQ     (AX), R8
+	TESTQ    $0x0000001f, R8
 	JNE      cached17
 	VMOVNTPS Y1, (AX)
 	VMOVNTPS Y2, 32(AX)
@@ -9606,131 +9727,132 @@ TEXT ·runningCountAVX512(SB), NOSPLIT, $0-80
 	MOVQ         start+56(FP), BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         dst_len+8(FP), BX
-	SUBQ         $+32, BX
+	MOVBQZX      nonTemporal+64(FP), BX
+	MOVQ         dst_len+8(FP), SI
+	SUBQ         $+32, SI
 	JLT          done2
 
 loop1:
-	MOVBQZX   (CX), SI
-	ADDQ      SI, SI
-	VPMOVSXBQ (DX)(SI*8), Z1
+	MOVBQZX   (CX), DI
+	ADDQ      DI, DI
+	VPMOVSXBQ (DX)(DI*8), Z1
 	VPADDQ    Z1, Z0, Z1
-	CMPB      nonTemporal+64(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside4
 
 cached3:
 	VMOVUPS Z1, (AX)
 
 back5:
-	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPBROADCASTQ 8(DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVBQZX      1(CX), SI
-	ADDQ         SI, SI
-	VPMOVSXBQ    (DX)(SI*8), Z1
+	MOVBQZX      1(CX), DI
+	ADDQ         DI, DI
+	VPMOVSXBQ    (DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z1
-	CMPB         nonTemporal+64(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside7
 
 cached6:
 	VMOVUPS Z1, 64(AX)
 
 back8:
-	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPBROADCASTQ 8(DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVBQZX      2(CX), SI
-	ADDQ         SI, SI
-	VPMOVSXBQ    (DX)(SI*8), Z1
+	MOVBQZX      2(CX), DI
+	ADDQ         DI, DI
+	VPMOVSXBQ    (DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z1
-	CMPB         nonTemporal+64(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside10
 
 cached9:
 	VMOVUPS Z1, 128(AX)
 
 back11:
-	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPBROADCASTQ 8(DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z0
-	MOVBQZX      3(CX), SI
-	ADDQ         SI, SI
-	VPMOVSXBQ    (DX)(SI*8), Z1
+	MOVBQZX      3(CX), DI
+	ADDQ         DI, DI
+	VPMOVSXBQ    (DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z1
-	CMPB         nonTemporal+64(FP), $0x00
+	TESTQ        BX, BX
 	JNE          aside13
 
 cached12:
 	VMOVUPS Z1, 192(AX)
 
 back14:
-	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPBROADCASTQ 8(DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z0
 	ADDQ         $0x04, CX
 	ADDQ         $0x00000100, AX
-	SUBQ         $+32, BX
+	SUBQ         $+32, SI
 	JGE          loop1
 
 done2:
-	ADDQ    $+32, BX
-	SUBQ    $+8, BX
+	ADDQ    $+32, SI
+	SUBQ    $+8, SI
 	JLT     done16
 	PCALIGN $0x40
 
 loop15:
-	MOVBQZX   (CX), SI
-	ADDQ      SI, SI
-	VPMOVSXBQ (DX)(SI*8), Z1
+	MOVBQZX   (CX), DI
+	ADDQ      DI, DI
+	VPMOVSXBQ (DX)(DI*8), Z1
 	VPADDQ    Z1, Z0, Z1
-	CMPB      nonTemporal+64(FP), $0x00
+	TESTQ     BX, BX
 	JNE       aside18
 
 cached17:
 	VMOVUPS Z1, (AX)
 
 back19:
-	VPBROADCASTQ 8(DX)(SI*8), Z1
+	VPBROADCASTQ 8(DX)(DI*8), Z1
 	VPADDQ       Z1, Z0, Z0
 	ADDQ         $0x01, CX
 	ADDQ         $0x00000040, AX
-	SUBQ         $+8, BX
+	SUBQ         $+8, SI
 	JGE          loop15
 
 done16:
-	ADDQ  $+8, BX
+	ADDQ  $+8, SI
 	VMOVQ X0, AX
 	MOVQ  AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
 aside4:
-	LEAQ     (AX), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached3
 	VMOVNTPS Z1, (AX)
 	JMP      back5
 
 aside7:
-	LEAQ     64(AX), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     64(AX), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached6
 	VMOVNTPS Z1, 64(AX)
 	JMP      back8
 
 aside10:
-	LEAQ     128(AX), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     128(AX), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached9
 	VMOVNTPS Z1, 128(AX)
 	JMP      back11
 
 aside13:
-	LEAQ     192(AX), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     192(AX), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached12
 	VMOVNTPS Z1, 192(AX)
 	JMP      back14
 
 aside18:
-	LEAQ     (AX), DI
-	TESTQ    $0x0000003f, DI
+	LEAQ     (AX), R8
+	TESTQ    $0x0000003f, R8
 	JNE      cached17
 	VMOVNTPS Z1, (AX)
 	JMP      back19

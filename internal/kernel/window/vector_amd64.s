@@ -452,18 +452,23 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
+	PCALIGN $0x40
 
 loop30:
 	VMOVUPS    (DI), Y6
@@ -476,25 +481,23 @@ loop30:
 	VPADDQ     Y5, Y7, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
-	VMOVUPS    (R8), Y6
-	VMOVUPS    32(R8), Y7
+	VMOVUPS    (R12), Y6
+	VMOVUPS    32(R12), Y7
 	VPADDQ     Y6, Y2, Y2
 	VPADDQ     Y7, Y3, Y3
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -617,15 +620,19 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 	PCALIGN $0x40
 
@@ -635,22 +642,20 @@ loop43:
 	VMOVUPS    (DX), Y4
 	VPADDQ     Y3, Y4, Y4
 	VMOVUPS    Y4, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
-	VMOVUPS    (R8), Y4
+	VMOVUPS    (R12), Y4
 	VPADDQ     Y4, Y2, Y2
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -937,17 +942,21 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -961,27 +970,25 @@ loop10:
 	VPADDQ     Z4, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    Z2, 64(DX)
-	VMOVUPS    (R8), Z5
-	VMOVUPS    64(R8), Z6
+	VMOVUPS    (R12), Z5
+	VMOVUPS    64(R12), Z6
 	VPADDQ     Z5, Z1, Z1
 	VPADDQ     Z6, Z2, Z2
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -1104,15 +1111,19 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 	PCALIGN $0x40
 
@@ -1122,22 +1133,20 @@ loop23:
 	VMOVUPS    (DX), Z3
 	VPADDQ     Z2, Z3, Z3
 	VMOVUPS    Z3, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
-	VMOVUPS    (R8), Z3
+	VMOVUPS    (R12), Z3
 	VPADDQ     Z3, Z1, Z1
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -1552,17 +1561,21 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
@@ -1580,27 +1593,25 @@ loop30:
 	VBLENDVPD  Y7, 32(DX), Y5, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
-	VMOVUPS    (R8), Y6
-	VMOVUPS    32(R8), Y7
+	VMOVUPS    (R12), Y6
+	VMOVUPS    32(R12), Y7
 	VPCMPGTQ   Y6, Y2, Y8
 	VPCMPGTQ   Y7, Y3, Y9
 	VBLENDVPD  Y8, Y2, Y6, Y2
 	VBLENDVPD  Y9, Y3, Y7, Y3
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -1725,15 +1736,19 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 	PCALIGN $0x40
 
@@ -1745,23 +1760,21 @@ loop43:
 	VPCMPGTQ   Y3, Y4, Y4
 	VBLENDVPD  Y4, (DX), Y3, Y4
 	VMOVUPS    Y4, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
-	VMOVUPS    (R8), Y4
+	VMOVUPS    (R12), Y4
 	VPCMPGTQ   Y4, Y2, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -2053,17 +2066,21 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -2077,27 +2094,25 @@ loop10:
 	VPMAXSQ    Z4, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    Z2, 64(DX)
-	VMOVUPS    (R8), Z5
-	VMOVUPS    64(R8), Z6
+	VMOVUPS    (R12), Z5
+	VMOVUPS    64(R12), Z6
 	VPMAXSQ    Z5, Z1, Z1
 	VPMAXSQ    Z6, Z2, Z2
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -2220,15 +2235,19 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 	PCALIGN $0x40
 
@@ -2238,22 +2257,20 @@ loop23:
 	VMOVUPS    (DX), Z3
 	VPMAXSQ    Z2, Z3, Z3
 	VMOVUPS    Z3, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
-	VMOVUPS    (R8), Z3
+	VMOVUPS    (R12), Z3
 	VPMAXSQ    Z3, Z1, Z1
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -2665,17 +2682,21 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
@@ -2691,27 +2712,25 @@ loop30:
 	VBLENDVPD  Y7, 32(DX), Y5, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
-	VMOVUPS    (R8), Y6
-	VMOVUPS    32(R8), Y7
+	VMOVUPS    (R12), Y6
+	VMOVUPS    32(R12), Y7
 	VPCMPGTQ   Y2, Y6, Y8
 	VPCMPGTQ   Y3, Y7, Y9
 	VBLENDVPD  Y8, Y2, Y6, Y2
 	VBLENDVPD  Y9, Y3, Y7, Y3
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -2836,15 +2855,19 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 	PCALIGN $0x40
 
@@ -2855,23 +2878,21 @@ loop43:
 	VPCMPGTQ   (DX), Y3, Y4
 	VBLENDVPD  Y4, (DX), Y3, Y4
 	VMOVUPS    Y4, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
-	VMOVUPS    (R8), Y4
+	VMOVUPS    (R12), Y4
 	VPCMPGTQ   Y2, Y4, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -3163,17 +3184,21 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -3187,27 +3212,25 @@ loop10:
 	VPMINSQ    Z4, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    Z2, 64(DX)
-	VMOVUPS    (R8), Z5
-	VMOVUPS    64(R8), Z6
+	VMOVUPS    (R12), Z5
+	VMOVUPS    64(R12), Z6
 	VPMINSQ    Z5, Z1, Z1
 	VPMINSQ    Z6, Z2, Z2
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -3330,15 +3353,19 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 	PCALIGN $0x40
 
@@ -3348,22 +3375,20 @@ loop23:
 	VMOVUPS    (DX), Z3
 	VPMINSQ    Z2, Z3, Z3
 	VMOVUPS    Z3, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
-	VMOVUPS    (R8), Z3
+	VMOVUPS    (R12), Z3
 	VPMINSQ    Z3, Z1, Z1
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -3820,11 +3845,15 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table9<>+0(SB), Y3
@@ -3833,8 +3862,8 @@ run27:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table9<>+0(SB), Y7
 	VMOVUPS table9<>+0(SB), Y8
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
@@ -3864,18 +3893,16 @@ loop30:
 	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    Y3, 64(DX)
 	VMOVUPS    Y4, 96(DX)
-	VMOVUPS    (R8), Y9
-	VMOVUPS    32(R8), Y10
+	VMOVUPS    (R12), Y9
+	VMOVUPS    32(R12), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMAXPD     Y3, Y9, Y3
@@ -3884,13 +3911,13 @@ loop30:
 	VANDPS     table10<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -4025,17 +4052,21 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table9<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table9<>+0(SB), Y4
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 
 loop43:
@@ -4052,26 +4083,24 @@ loop43:
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    (R8), Y5
+	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMAXPD     Y2, Y5, Y2
 	VANDPS     table10<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -4409,11 +4438,15 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
 	VMOVUPS Z2, Z7
@@ -4422,8 +4455,8 @@ run7:
 	VMOVUPS Z3, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -4454,20 +4487,18 @@ loop10:
 	VPBLENDMQ  Z0, Z16, K2, Z14
 	VMOVUPS    Z13, (SI)
 	VMOVUPS    Z14, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
 	VMOVUPS    Z7, 128(DX)
 	VMOVUPS    Z8, 192(DX)
-	VMOVUPS    (R8), Z13
-	VMOVUPS    64(R8), Z14
+	VMOVUPS    (R12), Z13
+	VMOVUPS    64(R12), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
 	VCMPPD     $0x07, Z14, Z14, K2
 	VMAXPD     Z7, Z13, Z7
@@ -4477,13 +4508,13 @@ loop10:
 	VPBLENDMQ  Z1, Z13, K2, Z13
 	VADDPD     Z14, Z5, Z5
 	VADDPD     Z13, Z6, Z6
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -4619,17 +4650,21 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z3, Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z7
 	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 
 loop23:
@@ -4647,27 +4682,25 @@ loop23:
 	VCMPPD     $0x11, Z4, Z9, K1
 	VPBLENDMQ  Z0, Z10, K1, Z9
 	VMOVUPS    Z9, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
-	VMOVUPS    (R8), Z9
+	VMOVUPS    (R12), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
 	VMAXPD     Z6, Z9, Z6
 	VMOVUPS    Z3, Z9
 	VPBLENDMQ  Z1, Z9, K1, Z9
 	VADDPD     Z9, Z5, Z5
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -5150,11 +5183,15 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table18<>+0(SB), Y3
@@ -5163,8 +5200,8 @@ run27:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table18<>+0(SB), Y7
 	VMOVUPS table18<>+0(SB), Y8
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
@@ -5194,18 +5231,16 @@ loop30:
 	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    Y3, 64(DX)
 	VMOVUPS    Y4, 96(DX)
-	VMOVUPS    (R8), Y9
-	VMOVUPS    32(R8), Y10
+	VMOVUPS    (R12), Y9
+	VMOVUPS    32(R12), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMINPD     Y3, Y9, Y3
@@ -5214,13 +5249,13 @@ loop30:
 	VANDPS     table10<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -5355,17 +5390,21 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table18<>+0(SB), Y4
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 
 loop43:
@@ -5382,26 +5421,24 @@ loop43:
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    (R8), Y5
+	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMINPD     Y2, Y5, Y2
 	VANDPS     table10<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -5719,11 +5756,15 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
 	VMOVUPS Z2, Z7
@@ -5732,8 +5773,8 @@ run7:
 	VMOVUPS Z3, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -5764,20 +5805,18 @@ loop10:
 	VPBLENDMQ  Z0, Z16, K2, Z14
 	VMOVUPS    Z13, (SI)
 	VMOVUPS    Z14, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
 	VMOVUPS    Z7, 128(DX)
 	VMOVUPS    Z8, 192(DX)
-	VMOVUPS    (R8), Z13
-	VMOVUPS    64(R8), Z14
+	VMOVUPS    (R12), Z13
+	VMOVUPS    64(R12), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
 	VCMPPD     $0x07, Z14, Z14, K2
 	VMINPD     Z7, Z13, Z7
@@ -5787,13 +5826,13 @@ loop10:
 	VPBLENDMQ  Z1, Z13, K2, Z13
 	VADDPD     Z14, Z5, Z5
 	VADDPD     Z13, Z6, Z6
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -5929,17 +5968,21 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z3, Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z7
 	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 
 loop23:
@@ -5957,27 +6000,25 @@ loop23:
 	VCMPPD     $0x11, Z4, Z9, K1
 	VPBLENDMQ  Z0, Z10, K1, Z9
 	VMOVUPS    Z9, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
-	VMOVUPS    (R8), Z9
+	VMOVUPS    (R12), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
 	VMINPD     Z6, Z9, Z6
 	VMOVUPS    Z3, Z9
 	VPBLENDMQ  Z1, Z9, K1, Z9
 	VADDPD     Z9, Z5, Z5
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -6448,11 +6489,15 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
@@ -6461,8 +6506,8 @@ run27:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
@@ -6494,18 +6539,16 @@ loop30:
 	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
 	VMOVUPS    Y3, 64(DX)
 	VMOVUPS    Y4, 96(DX)
-	VMOVUPS    (R8), Y9
-	VMOVUPS    32(R8), Y10
+	VMOVUPS    (R12), Y9
+	VMOVUPS    32(R12), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VANDPS     Y9, Y11, Y9
@@ -6516,13 +6559,13 @@ loop30:
 	VANDPS     table10<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -6659,17 +6702,21 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 
 loop43:
@@ -6687,27 +6734,25 @@ loop43:
 	VORPS      Y7, Y5, Y5
 	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    (R8), Y5
+	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VANDPS     Y5, Y6, Y5
 	VADDPD     Y5, Y2, Y2
 	VANDPS     table10<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -7019,11 +7064,15 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
@@ -7032,8 +7081,8 @@ run7:
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -7067,20 +7116,18 @@ loop10:
 	VPBLENDMQ  Z0, Z15, K2, Z13
 	VMOVUPS    Z12, (SI)
 	VMOVUPS    Z13, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z4, (DX)
 	VMOVUPS    Z5, 64(DX)
 	VMOVUPS    Z6, 128(DX)
 	VMOVUPS    Z7, 192(DX)
-	VMOVUPS    (R8), Z12
-	VMOVUPS    64(R8), Z13
+	VMOVUPS    (R12), Z12
+	VMOVUPS    64(R12), Z13
 	VCMPPD     $0x07, Z12, Z12, K1
 	VCMPPD     $0x07, Z13, Z13, K2
 	VMOVUPS    Z2, Z14
@@ -7093,13 +7140,13 @@ loop10:
 	VPBLENDMQ  Z1, Z12, K2, Z12
 	VADDPD     Z13, Z4, Z4
 	VADDPD     Z12, Z5, Z5
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -7238,17 +7285,21 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 
 loop23:
@@ -7268,15 +7319,13 @@ loop23:
 	KORW       K2, K1, K1
 	VPBLENDMQ  Z0, Z9, K1, Z8
 	VMOVUPS    Z8, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z4, (DX)
 	VMOVUPS    Z5, 64(DX)
-	VMOVUPS    (R8), Z8
+	VMOVUPS    (R12), Z8
 	VCMPPD     $0x07, Z8, Z8, K1
 	VMOVUPS    Z2, Z9
 	VPBLENDMQ  Z8, Z9, K1, Z8
@@ -7284,13 +7333,13 @@ loop23:
 	VMOVUPS    Z2, Z8
 	VPBLENDMQ  Z1, Z8, K1, Z8
 	VADDPD     Z8, Z4, Z4
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -7701,23 +7750,27 @@ run27:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip29
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
 	VMOVUPS Y3, Y6
 	VMOVUPS Y3, Y7
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Y6, (R9)
-	VMOVUPS Y7, 32(R9)
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Y6, (R13)
+	VMOVUPS Y7, 32(R13)
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
@@ -7733,25 +7786,23 @@ loop30:
 	VBLENDVPD  Y11, Y2, Y9, Y9
 	VMOVUPS    Y8, (SI)
 	VMOVUPS    Y9, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       56(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       64(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
-	VMOVUPS    (R8), Y8
-	VMOVUPS    32(R8), Y9
+	VMOVUPS    (R12), Y8
+	VMOVUPS    32(R12), Y9
 	VADDPD     Y8, Y4, Y4
 	VADDPD     Y9, Y5, Y5
-	SUBQ       64(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop30
 
 done31:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join28
 
 skip29:
@@ -7874,20 +7925,24 @@ run40:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip42
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Y5, (R9)
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Y5, (R13)
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done44
 	PCALIGN $0x40
 
@@ -7898,22 +7953,20 @@ loop43:
 	VCMPPD     $0x03, Y6, Y6, Y7
 	VBLENDVPD  Y7, Y2, Y6, Y6
 	VMOVUPS    Y6, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       96(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       104(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
-	VMOVUPS    (R8), Y6
+	VMOVUPS    (R12), Y6
 	VADDPD     Y6, Y4, Y4
-	SUBQ       104(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop43
 
 done44:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join41
 
 skip42:
@@ -8198,23 +8251,27 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z4, (R9)
-	VMOVUPS Z5, 64(R9)
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z4, (R13)
+	VMOVUPS Z5, 64(R13)
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -8230,27 +8287,25 @@ loop10:
 	VPBLENDMQ  Z0, Z7, K2, Z7
 	VMOVUPS    Z6, (SI)
 	VMOVUPS    Z7, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	PREFETCHT1 64(SI)(R10*1)
-	ADDQ       (SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	PREFETCHT1 64(DI)(R10*1)
-	ADDQ       8(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT1 64(SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT1 64(DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
 	VMOVUPS    Z3, 64(DX)
-	VMOVUPS    (R8), Z6
-	VMOVUPS    64(R8), Z7
+	VMOVUPS    (R12), Z6
+	VMOVUPS    64(R12), Z7
 	VADDPD     Z6, Z2, Z2
 	VADDPD     Z7, Z3, Z3
-	SUBQ       8(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -8373,20 +8428,24 @@ run20:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip22
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z3, (R9)
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z3, (R13)
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done24
 	PCALIGN $0x40
 
@@ -8397,22 +8456,20 @@ loop23:
 	VCMPPD     $0x03, Z4, Z4, K1
 	VPBLENDMQ  Z0, Z4, K1, Z4
 	VMOVUPS    Z4, (SI)
-	MOVQ       Tile_Ahead+0(AX), R10
-	PREFETCHT1 (SI)(R10*1)
-	ADDQ       40(SP), SI
-	MOVQ       Tile_Ahead+8(AX), R10
-	PREFETCHT1 (DI)(R10*1)
-	ADDQ       48(SP), DI
+	PREFETCHT1 (SI)(R11*1)
+	ADDQ       R10, SI
+	PREFETCHT1 (DI)(R9*1)
+	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
-	VMOVUPS    (R8), Z4
+	VMOVUPS    (R12), Z4
 	VADDPD     Z4, Z2, Z2
-	SUBQ       48(SP), R8
+	SUBQ       R8, R12
 	ADDQ       BX, DX
-	SUBQ       $+1, R9
+	SUBQ       $+1, R13
 	JGE        loop23
 
 done24:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join21
 
 skip22:
@@ -9094,11 +9151,15 @@ run37:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip39
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
@@ -9107,8 +9168,8 @@ run37:
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done41
 
 loop40:
@@ -9144,18 +9205,16 @@ loop40:
 	VBLENDVPD   Y11, table11<>+0(SB), Y13, Y11
 	VMOVUPS     Y10, (SI)
 	VMOVUPS     Y11, 32(SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	ADDQ        56(SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	ADDQ        64(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y4, 64(DX)
 	VMOVUPS     Y5, 96(DX)
-	VMOVUPS     (R8), Y10
-	VMOVUPS     32(R8), Y11
+	VMOVUPS     (R12), Y10
+	VMOVUPS     32(R12), Y11
 	VCMPPD      $0x07, Y10, Y10, Y12
 	VCMPPD      $0x07, Y11, Y11, Y13
 	VANDPS      Y10, Y12, Y10
@@ -9166,13 +9225,13 @@ loop40:
 	VANDPS      table10<>+0(SB), Y13, Y11
 	VADDPD      Y10, Y2, Y2
 	VADDPD      Y11, Y3, Y3
-	SUBQ        64(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop40
 
 done41:
-	ADDQ      $+1, R9
+	ADDQ      $+1, R13
 	MOVQ      88(SP), R8
 	NEGQ      R8
 	MOVQ      R8, R9
@@ -9534,17 +9593,21 @@ run60:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip62
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done64
 
 loop63:
@@ -9564,27 +9627,25 @@ loop63:
 	VORPS       Y8, Y6, Y6
 	VBLENDVPD   Y6, table11<>+0(SB), Y7, Y6
 	VMOVUPS     Y6, (SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	ADDQ        96(SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	ADDQ        104(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     (R8), Y6
+	VMOVUPS     (R12), Y6
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
 	VFMADD231PD Y1, Y6, Y3
 	VANDPS      table10<>+0(SB), Y7, Y6
 	VADDPD      Y6, Y2, Y2
-	SUBQ        104(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop63
 
 done64:
-	ADDQ      $+1, R9
+	ADDQ      $+1, R13
 	MOVQ      128(SP), R8
 	NEGQ      R8
 	MOVQ      R8, R9
@@ -10245,11 +10306,15 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
 	VMOVUPS Z5, Z10
@@ -10258,8 +10323,8 @@ run7:
 	VMOVUPS Z5, Z13
 	VMOVUPS Z5, Z14
 	VMOVUPS Z5, Z15
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -10297,20 +10362,18 @@ loop10:
 	VPBLENDMQ   Z2, Z19, K2, Z17
 	VMOVUPS     Z16, (SI)
 	VMOVUPS     Z17, 64(SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	PREFETCHT1  64(SI)(R10*1)
-	ADDQ        (SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	PREFETCHT1  64(DI)(R10*1)
-	ADDQ        8(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT1  64(SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT1  64(DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
 	VMOVUPS     Z10, 128(DX)
 	VMOVUPS     Z11, 192(DX)
-	VMOVUPS     (R8), Z16
-	VMOVUPS     64(R8), Z17
+	VMOVUPS     (R12), Z16
+	VMOVUPS     64(R12), Z17
 	VCMPPD      $0x07, Z16, Z16, K1
 	VCMPPD      $0x07, Z17, Z17, K2
 	VMOVUPS     Z5, Z18
@@ -10323,13 +10386,13 @@ loop10:
 	VPBLENDMQ   Z3, Z16, K2, Z16
 	VADDPD      Z17, Z8, Z8
 	VADDPD      Z16, Z9, Z9
-	SUBQ        8(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop10
 
 done11:
-	ADDQ    $+1, R9
+	ADDQ    $+1, R13
 	MOVQ    32(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
@@ -10693,17 +10756,21 @@ run30:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip32
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done34
 
 loop33:
@@ -10725,15 +10792,13 @@ loop33:
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z2, Z13, K1, Z12
 	VMOVUPS     Z12, (SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	ADDQ        40(SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	ADDQ        48(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
-	VMOVUPS     (R8), Z12
+	VMOVUPS     (R12), Z12
 	VCMPPD      $0x07, Z12, Z12, K1
 	VMOVUPS     Z5, Z13
 	VPBLENDMQ   Z12, Z13, K1, Z12
@@ -10741,13 +10806,13 @@ loop33:
 	VMOVUPS     Z5, Z12
 	VPBLENDMQ   Z3, Z12, K1, Z12
 	VADDPD      Z12, Z8, Z8
-	SUBQ        48(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop33
 
 done34:
-	ADDQ    $+1, R9
+	ADDQ    $+1, R13
 	MOVQ    72(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
@@ -11542,23 +11607,27 @@ run37:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip39
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Y4, (R9)
-	VMOVUPS Y5, 32(R9)
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Y4, (R13)
+	VMOVUPS Y5, 32(R13)
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done41
 
 loop40:
@@ -11576,25 +11645,23 @@ loop40:
 	VBLENDVPD   Y9, table11<>+0(SB), Y7, Y7
 	VMOVUPS     Y6, (SI)
 	VMOVUPS     Y7, 32(SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	ADDQ        56(SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	ADDQ        64(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     (R8), Y6
-	VMOVUPS     32(R8), Y7
+	VMOVUPS     (R12), Y6
+	VMOVUPS     32(R12), Y7
 	VFMADD231PD Y1, Y6, Y2
 	VFMADD231PD Y1, Y7, Y3
-	SUBQ        64(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop40
 
 done41:
-	ADDQ      $+1, R9
+	ADDQ      $+1, R13
 	MOVQ      88(SP), R8
 	NEGQ      R8
 	MOVQ      R8, R9
@@ -11934,20 +12001,24 @@ run60:
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip62
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Y3, (R9)
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Y3, (R13)
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
 	JLT     done64
 	PCALIGN $0x40
 
@@ -11959,22 +12030,20 @@ loop63:
 	VCMPPD      $0x03, Y4, Y4, Y5
 	VBLENDVPD   Y5, table11<>+0(SB), Y4, Y4
 	VMOVUPS     Y4, (SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	ADDQ        96(SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	ADDQ        104(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
-	VMOVUPS     (R8), Y4
+	VMOVUPS     (R12), Y4
 	VFMADD231PD Y1, Y4, Y2
-	SUBQ        104(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop63
 
 done64:
-	ADDQ      $+1, R9
+	ADDQ      $+1, R13
 	MOVQ      128(SP), R8
 	NEGQ      R8
 	MOVQ      R8, R9
@@ -12590,23 +12659,27 @@ run7:
 	MOVQ    R8, 32(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z10, (R9)
-	VMOVUPS Z11, 64(R9)
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z10, (R13)
+	VMOVUPS Z11, 64(R13)
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -12624,27 +12697,25 @@ loop10:
 	VPBLENDMQ   Z4, Z13, K2, Z13
 	VMOVUPS     Z12, (SI)
 	VMOVUPS     Z13, 64(SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	PREFETCHT1  64(SI)(R10*1)
-	ADDQ        (SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	PREFETCHT1  64(DI)(R10*1)
-	ADDQ        8(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT1  64(SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT1  64(DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
-	VMOVUPS     (R8), Z12
-	VMOVUPS     64(R8), Z13
+	VMOVUPS     (R12), Z12
+	VMOVUPS     64(R12), Z13
 	VFMADD231PD Z7, Z12, Z8
 	VFMADD231PD Z7, Z13, Z9
-	SUBQ        8(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop10
 
 done11:
-	ADDQ    $+1, R9
+	ADDQ    $+1, R13
 	MOVQ    32(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
@@ -12984,20 +13055,24 @@ run30:
 	MOVQ    R8, 72(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip32
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
 	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z9, (R9)
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z9, (R13)
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
 	JLT     done34
 	PCALIGN $0x40
 
@@ -13009,22 +13084,20 @@ loop33:
 	VCMPPD      $0x03, Z10, Z10, K1
 	VPBLENDMQ   Z4, Z10, K1, Z10
 	VMOVUPS     Z10, (SI)
-	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
-	ADDQ        40(SP), SI
-	MOVQ        Tile_Ahead+8(AX), R10
-	PREFETCHT1  (DI)(R10*1)
-	ADDQ        48(SP), DI
+	PREFETCHT1  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT1  (DI)(R9*1)
+	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
-	VMOVUPS     (R8), Z10
+	VMOVUPS     (R12), Z10
 	VFMADD231PD Z7, Z10, Z8
-	SUBQ        48(SP), R8
+	SUBQ        R8, R12
 	ADDQ        BX, DX
-	SUBQ        $+1, R9
+	SUBQ        $+1, R13
 	JGE         loop33
 
 done34:
-	ADDQ    $+1, R9
+	ADDQ    $+1, R13
 	MOVQ    72(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
@@ -15277,27 +15350,31 @@ run28:
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip30
-	MOVQ    104(SP), R8
-	IMULQ   72(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    72(SP), R8
-	VMOVUPS (R8), Y4
+	MOVQ    72(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    64(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    104(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS (R12), Y4
 	VMOVUPS Y1, Y5
 	VMOVUPS Y1, Y6
 	VMOVUPS (DI), Y7
 	VMOVUPS Y1, Y8
 	VMOVUPS Y1, Y9
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Y7, (R9)
-	VMOVUPS Y8, 32(R9)
-	VMOVUPS Y9, 64(R9)
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Y7, (R13)
+	VMOVUPS Y8, 32(R13)
+	VMOVUPS Y9, 64(R13)
 	VMOVUPS Y2, Y10
-	MOVQ    104(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    104(SP), R13
+	SUBQ    $+1, R13
 	JLT     done32
 
 loop31:
@@ -15307,8 +15384,8 @@ loop31:
 	VFMADD231PD  Y12, Y3, Y11
 	VCMPPD       $0x03, Y11, Y11, Y3
 	VBLENDVPD    Y3, Y0, Y11, Y3
-	MOVQ         88(SP), R10
-	VMOVUPS      Y3, (R10)
+	MOVQ         88(SP), R14
+	VMOVUPS      Y3, (R14)
 	VMOVUPS      (DI), Y3
 	VSUBPD       Y7, Y3, Y3
 	VADDPD       Y3, Y8, Y8
@@ -15328,26 +15405,24 @@ loop31:
 	VMOVUPS      Y1, Y11
 	VMAXPD       Y3, Y11, Y3
 	MOVQ         SI, 88(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         64(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         72(SP), DI
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         R10, SI
+	PREFETCHT1   (DI)(R9*1)
+	ADDQ         R8, DI
 	VMOVUPS      Y4, (DX)
 	VMOVUPS      Y5, 32(DX)
 	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      (R8), Y11
+	VMOVUPS      (R12), Y11
 	VSUBPD       Y4, Y11, Y11
 	VADDPD       Y11, Y5, Y5
 	VFMADD231PD  Y11, Y11, Y6
-	SUBQ         72(SP), R8
+	SUBQ         R8, R12
 	ADDQ         BX, DX
-	SUBQ         $+1, R9
+	SUBQ         $+1, R13
 	JGE          loop31
 
 done32:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join29
 
 skip30:
@@ -15716,13 +15791,17 @@ run7:
 	MOVQ    R8, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z6
-	VMOVUPS 64(R8), Z7
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    40(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS (R12), Z6
+	VMOVUPS 64(R12), Z7
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
@@ -15733,19 +15812,19 @@ run7:
 	VMOVUPS Z2, Z15
 	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z12, (R9)
-	VMOVUPS Z13, 64(R9)
-	VMOVUPS Z14, 128(R9)
-	VMOVUPS Z15, 192(R9)
-	VMOVUPS Z16, 256(R9)
-	VMOVUPS Z17, 320(R9)
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z12, (R13)
+	VMOVUPS Z13, 64(R13)
+	VMOVUPS Z14, 128(R13)
+	VMOVUPS Z15, 192(R13)
+	VMOVUPS Z16, 256(R13)
+	VMOVUPS Z17, 320(R13)
 	VMOVUPS Z3, Z18
-	MOVQ    40(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    40(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -15759,9 +15838,9 @@ loop10:
 	VCMPPD       $0x03, Z19, Z19, K2
 	VPBLENDMQ    Z1, Z20, K1, Z4
 	VPBLENDMQ    Z1, Z19, K2, Z5
-	MOVQ         24(SP), R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
+	MOVQ         24(SP), R14
+	VMOVUPS      Z4, (R14)
+	VMOVUPS      Z5, 64(R14)
 	VMOVUPS      (DI), Z4
 	VMOVUPS      64(DI), Z5
 	VSUBPD       Z12, Z4, Z4
@@ -15797,35 +15876,33 @@ loop10:
 	VMAXPD       Z4, Z19, Z4
 	VMAXPD       Z5, Z19, Z5
 	MOVQ         SI, 24(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	PREFETCHT1   64(SI)(R10*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	PREFETCHT1   64(DI)(R10*1)
-	ADDQ         8(SP), DI
+	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT1   64(SI)(R11*1)
+	ADDQ         R10, SI
+	PREFETCHT1   (DI)(R9*1)
+	PREFETCHT1   64(DI)(R9*1)
+	ADDQ         R8, DI
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
 	VMOVUPS      Z8, 128(DX)
 	VMOVUPS      Z9, 192(DX)
 	VMOVUPS      Z10, 256(DX)
 	VMOVUPS      Z11, 320(DX)
-	VMOVUPS      (R8), Z19
-	VMOVUPS      64(R8), Z20
+	VMOVUPS      (R12), Z19
+	VMOVUPS      64(R12), Z20
 	VSUBPD       Z6, Z19, Z19
 	VSUBPD       Z7, Z20, Z20
 	VADDPD       Z19, Z8, Z8
 	VADDPD       Z20, Z9, Z9
 	VFMADD231PD  Z19, Z19, Z10
 	VFMADD231PD  Z20, Z20, Z11
-	SUBQ         8(SP), R8
+	SUBQ         R8, R12
 	ADDQ         BX, DX
-	SUBQ         $+1, R9
+	SUBQ         $+1, R13
 	JGE          loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -15983,27 +16060,31 @@ run21:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip23
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    56(SP), R8
-	VMOVUPS (R8), Z5
+	MOVQ    56(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    48(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS (R12), Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
 	VMOVUPS (DI), Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z8, (R9)
-	VMOVUPS Z9, 64(R9)
-	VMOVUPS Z10, 128(R9)
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z8, (R13)
+	VMOVUPS Z9, 64(R13)
+	VMOVUPS Z10, 128(R13)
 	VMOVUPS Z3, Z11
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
 	JLT     done25
 
 loop24:
@@ -16013,8 +16094,8 @@ loop24:
 	VFMADD231PD  Z13, Z4, Z12
 	VCMPPD       $0x03, Z12, Z12, K1
 	VPBLENDMQ    Z1, Z12, K1, Z4
-	MOVQ         72(SP), R10
-	VMOVUPS      Z4, (R10)
+	MOVQ         72(SP), R14
+	VMOVUPS      Z4, (R14)
 	VMOVUPS      (DI), Z4
 	VSUBPD       Z8, Z4, Z4
 	VADDPD       Z4, Z9, Z9
@@ -16034,26 +16115,24 @@ loop24:
 	VMOVUPS      Z2, Z12
 	VMAXPD       Z4, Z12, Z4
 	MOVQ         SI, 72(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         48(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         56(SP), DI
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         R10, SI
+	PREFETCHT1   (DI)(R9*1)
+	ADDQ         R8, DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VMOVUPS      Z7, 128(DX)
-	VMOVUPS      (R8), Z12
+	VMOVUPS      (R12), Z12
 	VSUBPD       Z5, Z12, Z12
 	VADDPD       Z12, Z6, Z6
 	VFMADD231PD  Z12, Z12, Z7
-	SUBQ         56(SP), R8
+	SUBQ         R8, R12
 	ADDQ         BX, DX
-	SUBQ         $+1, R9
+	SUBQ         $+1, R13
 	JGE          loop24
 
 done25:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join22
 
 skip23:
@@ -18324,41 +18403,45 @@ run28:
 	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip30
-	MOVQ    120(SP), R8
-	IMULQ   80(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    80(SP), R8
-	VMOVUPS (R8), Y3
+	MOVQ    80(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    72(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    120(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS (R12), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS (DI), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Y6, (R9)
-	VMOVUPS Y7, 32(R9)
-	VMOVUPS Y8, 64(R9)
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Y6, (R13)
+	VMOVUPS Y7, 32(R13)
+	VMOVUPS Y8, 64(R13)
 	VMOVUPS Y0, Y9
-	MOVQ    120(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    120(SP), R13
+	SUBQ    $+1, R13
 	JLT     done32
 
 loop31:
 	VSQRTPD      Y2, Y2
 	VCMPPD       $0x03, Y2, Y2, Y10
 	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
-	MOVQ         104(SP), R10
-	VMOVUPS      Y2, (R10)
+	MOVQ         104(SP), R14
+	VMOVUPS      Y2, (R14)
 	VPBROADCASTQ Tile_Params+56(AX), Y2
 	VMULPD       Y2, Y1, Y2
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y1, Y2
-	MOVQ         96(SP), R10
-	MOVQ         R10, 104(SP)
+	MOVQ         96(SP), R14
+	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y1
 	VSUBPD       Y6, Y1, Y1
 	VADDPD       Y1, Y7, Y7
@@ -18378,26 +18461,24 @@ loop31:
 	VMOVUPS      table0<>+0(SB), Y10
 	VMAXPD       Y1, Y10, Y1
 	MOVQ         SI, 96(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         72(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         80(SP), DI
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         R10, SI
+	PREFETCHT1   (DI)(R9*1)
+	ADDQ         R8, DI
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y4, 32(DX)
 	VMOVUPS      Y5, 64(DX)
-	VMOVUPS      (R8), Y10
+	VMOVUPS      (R12), Y10
 	VSUBPD       Y3, Y10, Y10
 	VADDPD       Y10, Y4, Y4
 	VFMADD231PD  Y10, Y10, Y5
-	SUBQ         80(SP), R8
+	SUBQ         R8, R12
 	ADDQ         BX, DX
-	SUBQ         $+1, R9
+	SUBQ         $+1, R13
 	JGE          loop31
 
 done32:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join29
 
 skip30:
@@ -18792,13 +18873,17 @@ run7:
 	MOVQ    R8, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z8
-	VMOVUPS 64(R8), Z9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    48(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS (R12), Z8
+	VMOVUPS 64(R12), Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
@@ -18809,19 +18894,19 @@ run7:
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
 	VMOVUPS Z2, Z19
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z14, (R9)
-	VMOVUPS Z15, 64(R9)
-	VMOVUPS Z16, 128(R9)
-	VMOVUPS Z17, 192(R9)
-	VMOVUPS Z18, 256(R9)
-	VMOVUPS Z19, 320(R9)
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z14, (R13)
+	VMOVUPS Z15, 64(R13)
+	VMOVUPS Z16, 128(R13)
+	VMOVUPS Z17, 192(R13)
+	VMOVUPS Z18, 256(R13)
+	VMOVUPS Z19, 320(R13)
 	VMOVUPS Z3, Z20
-	MOVQ    48(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    48(SP), R13
+	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
@@ -18831,9 +18916,9 @@ loop10:
 	VCMPPD       $0x03, Z7, Z7, K2
 	VPBLENDMQ    Z1, Z6, K1, Z6
 	VPBLENDMQ    Z1, Z7, K2, Z7
-	MOVQ         32(SP), R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
+	MOVQ         32(SP), R14
+	VMOVUPS      Z6, (R14)
+	VMOVUPS      Z7, 64(R14)
 	VPBROADCASTQ Tile_Params+56(AX), Z6
 	VMULPD       Z6, Z4, Z7
 	VMULPD       Z6, Z5, Z6
@@ -18841,10 +18926,10 @@ loop10:
 	VMOVUPS      Z6, Z22
 	VFMADD231PD  Z21, Z4, Z7
 	VFMADD231PD  Z21, Z5, Z22
-	MOVQ         24(SP), R10
+	MOVQ         24(SP), R14
 	VMOVUPS      Z7, Z6
 	VMOVUPS      Z22, Z7
-	MOVQ         R10, 32(SP)
+	MOVQ         R14, 32(SP)
 	VMOVUPS      (DI), Z4
 	VMOVUPS      64(DI), Z5
 	VSUBPD       Z14, Z4, Z4
@@ -18880,35 +18965,33 @@ loop10:
 	VMAXPD       Z4, Z21, Z4
 	VMAXPD       Z5, Z21, Z5
 	MOVQ         SI, 24(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	PREFETCHT1   64(SI)(R10*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	PREFETCHT1   64(DI)(R10*1)
-	ADDQ         8(SP), DI
+	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT1   64(SI)(R11*1)
+	ADDQ         R10, SI
+	PREFETCHT1   (DI)(R9*1)
+	PREFETCHT1   64(DI)(R9*1)
+	ADDQ         R8, DI
 	VMOVUPS      Z8, (DX)
 	VMOVUPS      Z9, 64(DX)
 	VMOVUPS      Z10, 128(DX)
 	VMOVUPS      Z11, 192(DX)
 	VMOVUPS      Z12, 256(DX)
 	VMOVUPS      Z13, 320(DX)
-	VMOVUPS      (R8), Z21
-	VMOVUPS      64(R8), Z22
+	VMOVUPS      (R12), Z21
+	VMOVUPS      64(R12), Z22
 	VSUBPD       Z8, Z21, Z21
 	VSUBPD       Z9, Z22, Z22
 	VADDPD       Z21, Z10, Z10
 	VADDPD       Z22, Z11, Z11
 	VFMADD231PD  Z21, Z21, Z12
 	VFMADD231PD  Z22, Z22, Z13
-	SUBQ         8(SP), R8
+	SUBQ         R8, R12
 	ADDQ         BX, DX
-	SUBQ         $+1, R9
+	SUBQ         $+1, R13
 	JGE          loop10
 
 done11:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join8
 
 skip9:
@@ -19082,41 +19165,45 @@ run21:
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip23
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
-	VMOVUPS (R8), Z6
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    104(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS (R12), Z6
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	VMOVUPS (DI), Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVUPS Z9, (R9)
-	VMOVUPS Z10, 64(R9)
-	VMOVUPS Z11, 128(R9)
+	MOVQ    Tile_Length+0(AX), R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	SUBQ    BX, R13
+	VMOVUPS Z9, (R13)
+	VMOVUPS Z10, 64(R13)
+	VMOVUPS Z11, 128(R13)
 	VMOVUPS Z3, Z12
-	MOVQ    104(SP), R9
-	SUBQ    $+1, R9
+	MOVQ    104(SP), R13
+	SUBQ    $+1, R13
 	JLT     done25
 
 loop24:
 	VSQRTPD      Z5, Z5
 	VCMPPD       $0x03, Z5, Z5, K1
 	VPBLENDMQ    Z1, Z5, K1, Z5
-	MOVQ         88(SP), R10
-	VMOVUPS      Z5, (R10)
+	MOVQ         88(SP), R14
+	VMOVUPS      Z5, (R14)
 	VPBROADCASTQ Tile_Params+56(AX), Z5
 	VMULPD       Z5, Z4, Z5
 	VPBROADCASTQ Tile_Params+48(AX), Z13
 	VFMADD231PD  Z13, Z4, Z5
-	MOVQ         80(SP), R10
-	MOVQ         R10, 88(SP)
+	MOVQ         80(SP), R14
+	MOVQ         R14, 88(SP)
 	VMOVUPS      (DI), Z4
 	VSUBPD       Z9, Z4, Z4
 	VADDPD       Z4, Z10, Z10
@@ -19136,26 +19223,24 @@ loop24:
 	VMOVUPS      Z2, Z13
 	VMAXPD       Z4, Z13, Z4
 	MOVQ         SI, 80(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	ADDQ         56(SP), SI
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	ADDQ         64(SP), DI
+	PREFETCHT1   (SI)(R11*1)
+	ADDQ         R10, SI
+	PREFETCHT1   (DI)(R9*1)
+	ADDQ         R8, DI
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
 	VMOVUPS      Z8, 128(DX)
-	VMOVUPS      (R8), Z13
+	VMOVUPS      (R12), Z13
 	VSUBPD       Z6, Z13, Z13
 	VADDPD       Z13, Z7, Z7
 	VFMADD231PD  Z13, Z13, Z8
-	SUBQ         64(SP), R8
+	SUBQ         R8, R12
 	ADDQ         BX, DX
-	SUBQ         $+1, R9
+	SUBQ         $+1, R13
 	JGE          loop24
 
 done25:
-	ADDQ $+1, R9
+	ADDQ $+1, R13
 	JMP  join22
 
 skip23:

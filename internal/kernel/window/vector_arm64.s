@@ -174,19 +174,21 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -197,22 +199,19 @@ loop10:
 	WORD  $0x4ee28484 // add v4.2d, v4.2d, v2.2d
 	WORD  $0x4ee384a5 // add v5.2d, v5.2d, v3.2d
 	FSTPQ (F4, F5), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 0(R10), (F4, F5)
 	WORD  $0x4ee48400 // add v0.2d, v0.2d, v4.2d
 	WORD  $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -354,17 +353,19 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -373,21 +374,18 @@ loop23:
 	FMOVQ 0(R2), F2
 	WORD  $0x4ee18442 // add v2.2d, v2.2d, v1.2d
 	FMOVQ F2, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FMOVQ F0, 0(R2)
-	FMOVQ 0(R8), F2
+	FMOVQ 0(R10), F2
 	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -726,19 +724,21 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
 	FMOVQ 16(R25), F2
 	FMOVQ 16(R25), F3
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -755,26 +755,23 @@ loop10:
 	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
 	FSTPQ (F6, F7), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 0(R10), (F4, F5)
 	WORD  $0x4ee43406 // cmgt v6.2d, v0.2d, v4.2d
 	WORD  $0x4ee53427 // cmgt v7.2d, v1.2d, v5.2d
 	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	VMOV  V6.B16, V0.B16
 	VMOV  V7.B16, V1.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -920,17 +917,19 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 16(R25), F0
 	FMOVQ 16(R25), F1
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -942,23 +941,20 @@ loop23:
 	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
 	FMOVQ F3, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FMOVQ F0, 0(R2)
-	FMOVQ 0(R8), F2
+	FMOVQ 0(R10), F2
 	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
 	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	VMOV  V3.B16, V0.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -1288,19 +1284,21 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
 	FMOVQ 32(R25), F2
 	FMOVQ 32(R25), F3
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -1317,26 +1315,23 @@ loop10:
 	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
 	FSTPQ (F6, F7), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 0(R10), (F4, F5)
 	WORD  $0x4ee03486 // cmgt v6.2d, v4.2d, v0.2d
 	WORD  $0x4ee134a7 // cmgt v7.2d, v5.2d, v1.2d
 	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	VMOV  V6.B16, V0.B16
 	VMOV  V7.B16, V1.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -1482,17 +1477,19 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -1504,23 +1501,20 @@ loop23:
 	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
 	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
 	FMOVQ F3, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FMOVQ F0, 0(R2)
-	FMOVQ 0(R8), F2
+	FMOVQ 0(R10), F2
 	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
 	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	VMOV  V3.B16, V0.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -1854,13 +1848,15 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 48(R25), F5
@@ -1869,8 +1865,8 @@ run7:
 	FMOVQ 0(R25), F8
 	FMOVQ 48(R25), F9
 	FMOVQ 48(R25), F10
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -1900,13 +1896,11 @@ loop10:
 	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
 	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
 	FSTPQ (F11, F12), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F3, F4), 0(R2)
 	FSTPQ (F5, F6), 32(R2)
-	FLDPQ 0(R8), (F11, F12)
+	FLDPQ 0(R10), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
 	WORD  $0x6ee5e56f // fcmgt v15.2d, v11.2d, v5.2d
@@ -1919,14 +1913,13 @@ loop10:
 	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	VMOV  V15.B16, V5.B16
 	VMOV  V16.B16, V6.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -2082,19 +2075,21 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 48(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 48(R25), F6
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -2112,26 +2107,23 @@ loop23:
 	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
 	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
 	FMOVQ F7, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F3, F4), 0(R2)
-	FMOVQ 0(R8), F7
+	FMOVQ 0(R10), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
 	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -2489,13 +2481,15 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 96(R25), F5
@@ -2504,8 +2498,8 @@ run7:
 	FMOVQ 0(R25), F8
 	FMOVQ 96(R25), F9
 	FMOVQ 96(R25), F10
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -2535,13 +2529,11 @@ loop10:
 	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
 	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
 	FSTPQ (F11, F12), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F3, F4), 0(R2)
 	FSTPQ (F5, F6), 32(R2)
-	FLDPQ 0(R8), (F11, F12)
+	FLDPQ 0(R10), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
 	WORD  $0x6eebe4af // fcmgt v15.2d, v5.2d, v11.2d
@@ -2554,14 +2546,13 @@ loop10:
 	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	VMOV  V15.B16, V5.B16
 	VMOV  V16.B16, V6.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -2717,19 +2708,21 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 96(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 96(R25), F6
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -2747,26 +2740,23 @@ loop23:
 	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
 	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
 	FMOVQ F7, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F3, F4), 0(R2)
-	FMOVQ 0(R8), F7
+	FMOVQ 0(R10), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x6ee7e489 // fcmgt v9.2d, v4.2d, v7.2d
 	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -3124,13 +3114,15 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
@@ -3139,8 +3131,8 @@ run7:
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -3170,13 +3162,11 @@ loop10:
 	WORD  $0x6e601dab // bsl v11.16b, v13.16b, v0.16b
 	WORD  $0x6e601dcc // bsl v12.16b, v14.16b, v0.16b
 	FSTPQ (F11, F12), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F3, F4), 0(R2)
 	FSTPQ (F5, F6), 32(R2)
-	FLDPQ 0(R8), (F11, F12)
+	FLDPQ 0(R10), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
 	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
@@ -3187,14 +3177,13 @@ loop10:
 	WORD  $0x4e211dcc // and v12.16b, v14.16b, v1.16b
 	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -3348,19 +3337,21 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -3378,25 +3369,22 @@ loop23:
 	WORD  $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
 	WORD  $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
 	FMOVQ F7, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F3, F4), 0(R2)
-	FMOVQ 0(R8), F7
+	FMOVQ 0(R10), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
 	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -3748,24 +3736,26 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FSTPQ (F3, F4), 0(R9)
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F3, F4), 0(R11)
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -3780,22 +3770,19 @@ loop10:
 	WORD  $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
 	WORD  $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
 	FSTPQ (F7, F8), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F1, F2), 0(R2)
-	FLDPQ 0(R8), (F5, F6)
+	FLDPQ 0(R10), (F5, F6)
 	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -3937,22 +3924,24 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FMOVQ F2, 0(R9)
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FMOVQ F2, 0(R11)
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
@@ -3963,21 +3952,18 @@ loop23:
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
 	FMOVQ F4, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FMOVQ F1, 0(R2)
-	FMOVQ 0(R8), F3
+	FMOVQ 0(R10), F3
 	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop23
 
 done24:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join21
 
 skip22:
@@ -4319,13 +4305,15 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
@@ -4334,8 +4322,8 @@ run7:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -4369,13 +4357,11 @@ loop10:
 	WORD  $0x6e611e0e // bsl v14.16b, v16.16b, v1.16b
 	WORD  $0x6e611e2f // bsl v15.16b, v17.16b, v1.16b
 	FSTPQ (F14, F15), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
-	FLDPQ 0(R8), (F14, F15)
+	FLDPQ 0(R10), (F14, F15)
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
@@ -4386,14 +4372,13 @@ loop10:
 	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
 	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD   $1, R9, R9
+	ADD   $1, R11, R11
 	MOVD  40(RSP), R8
 	NEG   R8, R8
 	MOVD  R8, R9
@@ -4803,19 +4788,21 @@ run30:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip32
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done34
 
 loop33:
@@ -4835,25 +4822,22 @@ loop33:
 	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
 	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
 	FMOVQ F10, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F6, F7), 0(R2)
-	FMOVQ 0(R8), F10
+	FMOVQ 0(R10), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
 	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
 	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop33
 
 done34:
-	ADD   $1, R9, R9
+	ADD   $1, R11, R11
 	MOVD  80(RSP), R8
 	NEG   R8, R8
 	MOVD  R8, R9
@@ -5602,24 +5586,26 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FSTPQ (F8, F9), 0(R9)
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F8, F9), 0(R11)
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -5636,22 +5622,19 @@ loop10:
 	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
 	WORD  $0x6e611d6d // bsl v13.16b, v11.16b, v1.16b
 	FSTPQ (F12, F13), 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F6, F7), 0(R2)
-	FLDPQ 0(R8), (F10, F11)
+	FLDPQ 0(R10), (F10, F11)
 	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
 	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD   $1, R9, R9
+	ADD   $1, R11, R11
 	MOVD  40(RSP), R8
 	NEG   R8, R8
 	MOVD  R8, R9
@@ -6040,22 +6023,24 @@ run30:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip32
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FMOVQ F7, 0(R9)
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FMOVQ F7, 0(R11)
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done34
 
 loop33:
@@ -6067,21 +6052,18 @@ loop33:
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
 	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
 	FMOVQ F9, 0(R6)
-	MOVD  48(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  56(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FMOVQ F6, 0(R2)
-	FMOVQ 0(R8), F8
+	FMOVQ 0(R10), F8
 	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop33
 
 done34:
-	ADD   $1, R9, R9
+	ADD   $1, R11, R11
 	MOVD  80(RSP), R8
 	NEG   R8, R8
 	MOVD  R8, R9
@@ -7337,14 +7319,16 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  48(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FLDPQ 0(R8), (F6, F7)
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  48(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FLDPQ 0(R10), (F6, F7)
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
@@ -7354,16 +7338,16 @@ run7:
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FSTPQ (F12, F13), 0(R9)
-	FSTPQ (F14, F15), 32(R9)
-	FSTPQ (F16, F17), 64(R9)
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F12, F13), 0(R11)
+	FSTPQ (F14, F15), 32(R11)
+	FSTPQ (F16, F17), 64(R11)
 	VMOV  V3.B16, V18.B16
-	MOVD  48(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  48(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -7379,8 +7363,8 @@ loop10:
 	WORD  $0x4e73e665 // fcmeq v5.2d, v19.2d, v19.2d
 	WORD  $0x6e621e84 // bsl v4.16b, v20.16b, v2.16b
 	WORD  $0x6e621e65 // bsl v5.16b, v19.16b, v2.16b
-	MOVD  32(RSP), R10
-	FSTPQ (F4, F5), 0(R10)
+	MOVD  32(RSP), R12
+	FSTPQ (F4, F5), 0(R12)
 	FLDPQ 0(R7), (F4, F5)
 	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
@@ -7419,28 +7403,25 @@ loop10:
 	VMOV  V19.B16, V4.B16
 	VMOV  V20.B16, V5.B16
 	MOVD  R6, 32(RSP)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F6, F7), 0(R2)
 	FSTPQ (F8, F9), 32(R2)
 	FSTPQ (F10, F11), 64(R2)
-	FLDPQ 0(R8), (F19, F20)
+	FLDPQ 0(R10), (F19, F20)
 	WORD  $0x4ee6d673 // fsub v19.2d, v19.2d, v6.2d
 	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
 	WORD  $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
 	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
 	WORD  $0x4e73ce6a // fmla v10.2d, v19.2d, v19.2d
 	WORD  $0x4e74ce8b // fmla v11.2d, v20.2d, v20.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -7615,28 +7596,30 @@ run21:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip23
-	MOVD  96(RSP), R8
-	MOVD  64(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  64(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R8), F5
+	MOVD  64(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  56(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  96(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 0(R10), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R7), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FSTPQ (F8, F9), 0(R9)
-	FMOVQ F10, 32(R9)
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F8, F9), 0(R11)
+	FMOVQ F10, 32(R11)
 	VMOV  V3.B16, V11.B16
-	MOVD  96(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  96(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done25
 
 loop24:
@@ -7648,8 +7631,8 @@ loop24:
 	WORD  $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
 	WORD  $0x4e6ce584 // fcmeq v4.2d, v12.2d, v12.2d
 	WORD  $0x6e621d84 // bsl v4.16b, v12.16b, v2.16b
-	MOVD  80(RSP), R10
-	FMOVQ F4, 0(R10)
+	MOVD  80(RSP), R12
+	FMOVQ F4, 0(R12)
 	FMOVQ 0(R7), F4
 	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
 	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
@@ -7671,24 +7654,21 @@ loop24:
 	WORD  $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
 	VMOV  V12.B16, V4.B16
 	MOVD  R6, 80(RSP)
-	MOVD  56(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  64(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F5, F6), 0(R2)
 	FMOVQ F7, 32(R2)
-	FMOVQ 0(R8), F12
+	FMOVQ 0(R10), F12
 	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
 	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
-	MOVD  64(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop24
 
 done25:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join22
 
 skip23:
@@ -8691,14 +8671,16 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
-	MOVD  56(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FLDPQ 0(R8), (F8, F9)
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  56(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FLDPQ 0(R10), (F8, F9)
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -8708,16 +8690,16 @@ run7:
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FSTPQ (F14, F15), 0(R9)
-	FSTPQ (F16, F17), 32(R9)
-	FSTPQ (F18, F19), 64(R9)
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F14, F15), 0(R11)
+	FSTPQ (F16, F17), 32(R11)
+	FSTPQ (F18, F19), 64(R11)
 	VMOV  V3.B16, V20.B16
-	MOVD  56(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  56(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
@@ -8727,8 +8709,8 @@ loop10:
 	WORD  $0x4e67e4f6 // fcmeq v22.2d, v7.2d, v7.2d
 	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
 	WORD  $0x6e621cf6 // bsl v22.16b, v7.16b, v2.16b
-	MOVD  40(RSP), R10
-	FSTPQ (F21, F22), 0(R10)
+	MOVD  40(RSP), R12
+	FSTPQ (F21, F22), 0(R12)
 	MOVD  $Tile_Params+56(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
@@ -8738,10 +8720,10 @@ loop10:
 	VMOV  V6.B16, V22.B16
 	WORD  $0x4e75cc87 // fmla v7.2d, v4.2d, v21.2d
 	WORD  $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
-	MOVD  32(RSP), R10
+	MOVD  32(RSP), R12
 	VMOV  V7.B16, V6.B16
 	VMOV  V22.B16, V7.B16
-	MOVD  R10, 40(RSP)
+	MOVD  R12, 40(RSP)
 	FLDPQ 0(R7), (F4, F5)
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
@@ -8780,28 +8762,25 @@ loop10:
 	VMOV  V21.B16, V4.B16
 	VMOV  V22.B16, V5.B16
 	MOVD  R6, 32(RSP)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F8, F9), 0(R2)
 	FSTPQ (F10, F11), 32(R2)
 	FSTPQ (F12, F13), 64(R2)
-	FLDPQ 0(R8), (F21, F22)
+	FLDPQ 0(R10), (F21, F22)
 	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
 	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
 	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
 	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
 	WORD  $0x4e75ceac // fmla v12.2d, v21.2d, v21.2d
 	WORD  $0x4e76cecd // fmla v13.2d, v22.2d, v22.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join8
 
 skip9:
@@ -8991,44 +8970,46 @@ run21:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip23
-	MOVD  112(RSP), R8
-	MOVD  72(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  72(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R8), F6
+	MOVD  72(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  64(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  112(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 0(R10), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R7), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FSTPQ (F9, F10), 0(R9)
-	FMOVQ F11, 32(R9)
+	MOVD  Tile_Length+0(R0), R11
+	MUL   R3, R11, R11
+	ADD   R2, R11, R11
+	SUB   R3, R11, R11
+	FSTPQ (F9, F10), 0(R11)
+	FMOVQ F11, 32(R11)
 	VMOV  V3.B16, V12.B16
-	MOVD  112(RSP), R9
-	SUBS  $1, R9, R9
+	MOVD  112(RSP), R11
+	SUBS  $1, R11, R11
 	BLT   done25
 
 loop24:
 	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
 	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
-	MOVD  96(RSP), R10
-	FMOVQ F13, 0(R10)
+	MOVD  96(RSP), R12
+	FMOVQ F13, 0(R12)
 	MOVD  $Tile_Params+56(R0), R15
 	VLD1R (R15), [V5.D2]
 	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
 	MOVD  $Tile_Params+48(R0), R15
 	VLD1R (R15), [V13.D2]
 	WORD  $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
-	MOVD  88(RSP), R10
-	MOVD  R10, 96(RSP)
+	MOVD  88(RSP), R12
+	MOVD  R12, 96(RSP)
 	FMOVQ 0(R7), F4
 	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
 	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
@@ -9050,24 +9031,21 @@ loop24:
 	WORD  $0x6e641c2d // bsl v13.16b, v1.16b, v4.16b
 	VMOV  V13.B16, V4.B16
 	MOVD  R6, 88(RSP)
-	MOVD  64(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  72(RSP), R16
-	ADD   R16, R7, R7
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
 	FSTPQ (F6, F7), 0(R2)
 	FMOVQ F8, 32(R2)
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R10), F13
 	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	WORD  $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
-	MOVD  72(RSP), R16
-	SUB   R16, R8, R8
+	SUB   R8, R10, R10
 	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
+	SUBS  $1, R11, R11
 	BGE   loop24
 
 done25:
-	ADD $1, R9, R9
+	ADD $1, R11, R11
 	B   join22
 
 skip23:
