@@ -64,6 +64,8 @@ func CumCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg s
 	switch {
 	case c.Err != nil:
 		return nil, c.Err
+	case !s.Has(op.WithArguments) && marks.HasFewMarks(&s.dst):
+		marks.CumCountFew(&s.dst, &s.src, s.course())
 	case !s.Has(op.WithArguments) && marks.HasLongRows(&s.dst, s.Axis):
 		marks.CumCount(s.dst, s.src, s.course())
 	case !s.Has(op.WithArguments) && marks.HasWideColumns(&s.dst, s.Axis):

@@ -13,6 +13,33 @@ import (
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
+// HasFewMarks reports whether a running count into dst suits CumCountFew.
+func HasFewMarks(dst *array.View) bool {
+	const few = 256 // which a loop counts before a sweep has been planned
+	n := dst.ContiguousLen()
+	return n > 0 && n <= few && len(dst.Shape) > 0
+}
+
+// CumCountFew is CumCount by a plain loop.
+func CumCountFew(dst, m *array.View, course sweep.Course) {
+	words, out := mem.Cast[uint64](m.Data), mem.Cast[int64](dst.Data)[:m.Len()]
+	steps, width := m.Shape[course.Axis], layout.Len(m.Shape[course.Axis+1:])
+	first, stride, own := 0, width, -int64(kernel.BitOf(course.Exclusive))
+	if course.Reverse {
+		first, stride = (steps-1)*width, -width
+	}
+	for corner := first; corner < len(out); corner += steps * width {
+		for lane := range width {
+			at, count := corner+lane, int64(0)
+			for range steps {
+				mark := int64(kernel.Bit(words, at))
+				count += mark
+				out[at], at = count-mark&own, at+stride
+			}
+		}
+	}
+}
+
 // HasLongRows reports whether a running count along axis into dst suits CumCount.
 func HasLongRows(dst *array.View, axis int) bool {
 	shape := dst.Shape
