@@ -39,8 +39,12 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	quantile := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
 		return scan.RollingQuantile(dst, a, axis, n, 0.3, opts...)
 	}
+	correlation := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
+		return scan.RollingCorr(dst, a, mat.Must(mat.Abs(nil, a)), axis, n, opts...)
+	}
 	kit.Check(t, func(c kit.Case) {
-		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64], scan.RollingMedian[float64], quantile)
+		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64],
+			scan.RollingMedian[float64], quantile, correlation)
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 40, 900, math.MaxInt)
 		starts := kit.Tabulate(shape[:1], func(int) bool { return c.OneIn(odds) })
@@ -48,9 +52,18 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 		options := slices.DeleteFunc([]scan.Option{scan.SkipNaN(), scan.KeepGaps(), scan.MinCount(2)}, func(scan.Option) bool { return c.OneIn(2) })
 		course, skipping := c.Rand.IntN(6), c.OneIn(3)
 		isCentred, isReversed := course >= 4, course%2 == 1
+		var times []int64
+		if !isCentred && c.OneIn(2) {
+			for now := int64(0); len(times) < shape[0]; now += kit.Pick[int64](c, 0, 1, 1, 2, 9) {
+				times = append(times, now)
+			}
+		}
 		options = append(options, [...]scan.Option{{}, scan.Exclusive(), scan.Center()}[course/2], [...]scan.Option{{}, scan.Reverse()}[course%2])
 		between := func(lo, hi int, restarts kit.Plain[bool], more ...scan.Option) (D, error) {
 			more = append(more, scan.Restart(c.Mask(restarts)))
+			if times != nil {
+				more = append(more, scan.Times(mat.Vector(times[lo:hi])))
+			}
 			if skipping {
 				more = append(more, scan.Skip(c.Mask(kit.Plain[bool]{Shape: []int{hi - lo, shape[1]}, Data: skips.Data[lo*shape[1] : hi*shape[1]]})))
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cumulus/cumulus/expr"
 	"github.com/cumulus/cumulus/group"
+	"github.com/cumulus/cumulus/intmat"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/order"
@@ -27,7 +28,7 @@ type row struct {
 
 type operands struct {
 	a, b, gaps, out, edges *mat.Dense[float64]
-	keys, positions        *mat.Dense[int64]
+	keys, positions, times *mat.Dense[int64]
 }
 
 const groups = 100
@@ -39,11 +40,13 @@ func newOperands(rows, cols int) *operands {
 		return mat.Must(mat.AddScalar(nil, mat.Must(random.Normal[float64](nil, src, rows, cols)), 100))
 	}
 	missing := mat.Must(mask.LessScalar(nil, mat.Must(random.Uniform[float64](nil, src, rows, cols)), 0.05))
-	return &operands{
+	in := &operands{
 		a: prices(), b: prices(), gaps: mat.Must(mask.Fill(nil, prices(), missing, math.NaN())), out: prices(),
 		edges: mat.Must(mat.Linspace[float64](96, 104, groups+1)),
 		keys:  mat.Must(random.Integers[int64](nil, src, 0, groups, rows)), positions: mat.Must(mat.Zeros[int64](rows, cols)),
 	}
+	in.times = mat.Must(scan.CumSum(nil, mat.Must(intmat.AddScalar(nil, in.keys, 1)), 0))
+	return in
 }
 
 func evaluate[T mat.Element](e expr.Array[T], dst *mat.Dense[T]) *mat.Dense[T] {
@@ -61,6 +64,9 @@ var rows = []row{
 		"bottleneck": "bn.move_mean(gaps, 20, 1, 0)", "numbagg": "numbagg.move_mean(gaps, window=20, min_count=1, axis=0)",
 		"Polars": "gapped.select(each.rolling_mean(20, min_samples=1))",
 	}},
+	{"RollingMean by Times, of about 20", func(in *operands) any {
+		return mat.Must(scan.RollingMean(in.out, in.a, 0, 1000, scan.Times(in.times)))
+	}, rivals{"pandas": "timed_frame.rolling('1000ns').mean()", "Polars": "timed_table.select(pl.exclude('t').rolling_mean_by('t', '1000i'))"}},
 	{"RollingStd of 20", func(in *operands) any { return mat.Must(scan.RollingStd(in.out, in.a, 0, 20)) }, rivals{
 		"bottleneck": "bn.move_std(a, 20, axis=0, ddof=1)", "numbagg": "numbagg.move_std(a, window=20, axis=0)", "Polars": "table.select(each.rolling_std(20))",
 	}},

@@ -45,7 +45,7 @@ const (
 	windowLost
 	windowScale
 	_
-	_
+	windowNothing
 	windowLength
 	windowPerDegreeHigh
 	windowPerDegreeLow
@@ -69,26 +69,34 @@ func (w windowUnit) loadSettings() settings {
 func windowKernels(f *file) {
 	replaceKernel(f)
 	for _, op := range windowOps() {
-		for _, l := range f.levelsOf("Window" + op.name) {
-			name := f.function("Window"+op.name, l, "(t *Tile, from, to, lane, end int)")
-			f.install(table{"vector" + op.name, "vectors"}, name, l.key())
-			t := tile{file: f, base: f.integer("t"), lane: f.integer("lane")}
-			strips := func(u unit) {
-				f.loop(t.lane, f.argument("end"), u.width(), func() { op.strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
-			}
-			if l == avx2 {
-				f.CMPB(t.field("IsApart"), operand.U8(0))
-				f.unless("JEQ", func() { strips(f.unitFor(l, op.kind, 1).apart(t.field("Src"))) })
-			}
-			if len(op.empty) <= max(2, l.registers/8) {
-				strips(f.unitFor(l, op.kind, 2))
-			}
-			strips(f.unitFor(l, op.kind, 1))
-			if l != avx512 { // which leaves the last lanes to AVX2
-				strips(f.scalar())
-			}
-			f.leave()
+		op.kernels(f, op.strip, true)
+	}
+	for _, op := range spanOps() {
+		op.kernels(f, op.slide, false)
+	}
+}
+
+// kernels writes, for each level, the function that gives a tile's lanes to strip.
+func (op windowOp) kernels(f *file, strip func(windowUnit), gathers bool) {
+	for _, l := range f.levelsOf("Window" + op.name) {
+		name := f.function("Window"+op.name, l, "(t *Tile, from, to, lane, end int)")
+		f.install(table{"vector" + op.name, "vectors"}, name, l.key())
+		t := tile{file: f, base: f.integer("t"), lane: f.integer("lane")}
+		strips := func(u unit) {
+			f.loop(t.lane, f.argument("end"), u.width(), func() { strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
 		}
+		if gathers && l == avx2 {
+			f.CMPB(t.field("IsApart"), operand.U8(0))
+			f.unless("JEQ", func() { strips(f.unitFor(l, op.kind, 1).apart(t.field("Src"))) })
+		}
+		if len(op.empty) <= max(2, l.registers/8) {
+			strips(f.unitFor(l, op.kind, 2))
+		}
+		strips(f.unitFor(l, op.kind, 1))
+		if l != avx512 { // which leaves the last lanes to AVX2
+			strips(f.scalar())
+		}
+		f.leave()
 	}
 }
 

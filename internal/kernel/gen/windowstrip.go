@@ -74,12 +74,18 @@ func (w windowUnit) before(c walker) walker {
 	return c
 }
 
-// newStrip finds the slots as the last tile left them.
-func (op windowOp) newStrip(w windowUnit) windowStrip {
-	t, s := w.tile, windowStrip{windowOp: op, w: w, output: w.walker("Dst", 0, op.kind)}
+// walkers returns a strip that has only those.
+func (op windowOp) walkers(w windowUnit) windowStrip {
+	s := windowStrip{windowOp: op, w: w, output: w.walker("Dst", 0, op.kind)}
 	for i, plane := range []string{"Src", secondInput}[:op.inputs] {
 		s.inputs = append(s.inputs, w.walker(plane, 1+i, op.kind))
 	}
+	return s
+}
+
+// newStrip finds the slots as the last tile left them.
+func (op windowOp) newStrip(w windowUnit) windowStrip {
+	t, s := w.tile, op.walkers(w)
 	s.slot, s.stride = t.copyOf(t.lane), t.copyOf(s.slotBytes())
 	t.IMULQ(t.field("LaneBytes"), s.slot)
 	t.ADDQ(t.field("Suffixes"), s.slot)
@@ -252,15 +258,25 @@ func (s windowStrip) forward() func() {
 		if s.origins != nil {
 			w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
 		}
-		earlier := summary.each(func(part int, _ value) value { return w.source(s.kind, at(s.slot, part*s.partBytes())) })
-		s.handTo(0, s.join(w, earlier, summary), s.output.pointer)
+		s.handTo(0, s.join(w, s.summaryIn(s.slot), summary), s.output.pointer)
 		for _, c := range append([]walker{s.output}, s.inputs...) {
-			if w.gathering != nil {
-				w.prefetchNextStrip(c.pointer, c.ahead.(operand.Mem))
-			} else if w.lanes > 1 && !w.isNEON() {
-				w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.inGeneralRegister(c.ahead), Scale: 1})
-			}
+			s.lookAhead(c)
 			w.ADDQ(c.row, c.pointer)
+		}
+	}
+}
+
+func (s windowStrip) summaryIn(slot reg.Register) state {
+	return make(state, len(s.empty)).each(func(part int, _ value) value { return s.w.source(s.kind, at(slot, part*s.partBytes())) })
+}
+
+// lookAhead prefetches what each walker's ahead leads to.
+func (s windowStrip) lookAhead(walkers ...walker) {
+	for _, c := range walkers {
+		if w := s.w; w.gathering != nil {
+			w.prefetchNextStrip(c.pointer, c.ahead.(operand.Mem))
+		} else if w.lanes > 1 && !w.isNEON() {
+			w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.inGeneralRegister(c.ahead), Scale: 1})
 		}
 	}
 }

@@ -4,10 +4,10 @@ import "math"
 
 // Variances and their kin.
 var (
-	Var  = Family{newStacks[spread[plain]], walk[spread[plain]], 4, &vectorVar, &vectorDenseVar}
-	Std  = Family{newStacks[spread[standardized]], walk[spread[standardized]], 4, &vectorStd, &vectorDenseStd}
-	Cov  = Family{newStacks[pair[plain]], walk[pair[plain]], 8, &vectorCov, &vectorDenseCov}
-	Corr = Family{newStacks[pair[standardized]], walk[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr}
+	Var  = Family{newStacks[spread[plain]], walk[spread[plain]], 4, &vectorVar, &vectorDenseVar, &vectorSpannedVar}
+	Std  = Family{newStacks[spread[standardized]], walk[spread[standardized]], 4, &vectorStd, &vectorDenseStd, &vectorSpannedStd}
+	Cov  = Family{newStacks[pair[plain]], walk[pair[plain]], 8, &vectorCov, &vectorDenseCov, &vectorSpannedCov}
+	Corr = Family{newStacks[pair[standardized]], walk[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr, &vectorSpannedCorr}
 )
 
 // What a summary of squares shows: a variance or a covariance, or else a deviation or a correlation.

@@ -4,14 +4,14 @@ import "math"
 
 // Sums, means and extremes.
 var (
-	Sum  = Family{newStacks[sum], walk[sum], 2, &vectorSum, &vectorDenseSum}
-	Mean = Family{newStacks[mean], walk[mean], 2, &vectorMean, &vectorDenseMean}
-	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, nil}
-	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, nil}
+	Sum  = Family{newStacks[sum], walk[sum], 2, &vectorSum, &vectorDenseSum, &vectorSpannedSum}
+	Mean = Family{newStacks[mean], walk[mean], 2, &vectorMean, &vectorDenseMean, &vectorSpannedMean}
+	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, nil, &vectorSpannedMax}
+	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, nil, &vectorSpannedMin}
 
-	IntSum = Family{newStacks[intSum], walk[intSum], 1, &vectorIntSum, nil}
-	IntMax = Family{newStacks[intExtreme[upward]], walk[intExtreme[upward]], 1, &vectorIntMax, nil}
-	IntMin = Family{newStacks[intExtreme[downward]], walk[intExtreme[downward]], 1, &vectorIntMin, nil}
+	IntSum = Family{newStacks[intSum], walk[intSum], 1, &vectorIntSum, nil, &vectorSpannedIntSum}
+	IntMax = Family{newStacks[intExtreme[upward]], walk[intExtreme[upward]], 1, &vectorIntMax, nil, &vectorSpannedIntMax}
+	IntMin = Family{newStacks[intExtreme[downward]], walk[intExtreme[downward]], 1, &vectorIntMin, nil, &vectorSpannedIntMin}
 )
 
 func number(bits uint64) float64 { return math.Float64frombits(bits) }

@@ -98,6 +98,61 @@ var vectorDenseCorr = vectors{
 	isa.AVX512: windowDenseCorrAVX512,
 }
 
+var vectorSpannedIntSum = vectors{
+	isa.AVX2:   windowSpannedIntSumAVX2,
+	isa.AVX512: windowSpannedIntSumAVX512,
+}
+
+var vectorSpannedIntMax = vectors{
+	isa.AVX2:   windowSpannedIntMaxAVX2,
+	isa.AVX512: windowSpannedIntMaxAVX512,
+}
+
+var vectorSpannedIntMin = vectors{
+	isa.AVX2:   windowSpannedIntMinAVX2,
+	isa.AVX512: windowSpannedIntMinAVX512,
+}
+
+var vectorSpannedMax = vectors{
+	isa.AVX2:   windowSpannedMaxAVX2,
+	isa.AVX512: windowSpannedMaxAVX512,
+}
+
+var vectorSpannedMin = vectors{
+	isa.AVX2:   windowSpannedMinAVX2,
+	isa.AVX512: windowSpannedMinAVX512,
+}
+
+var vectorSpannedSum = vectors{
+	isa.AVX2:   windowSpannedSumAVX2,
+	isa.AVX512: windowSpannedSumAVX512,
+}
+
+var vectorSpannedMean = vectors{
+	isa.AVX2:   windowSpannedMeanAVX2,
+	isa.AVX512: windowSpannedMeanAVX512,
+}
+
+var vectorSpannedVar = vectors{
+	isa.AVX2:   windowSpannedVarAVX2,
+	isa.AVX512: windowSpannedVarAVX512,
+}
+
+var vectorSpannedStd = vectors{
+	isa.AVX2:   windowSpannedStdAVX2,
+	isa.AVX512: windowSpannedStdAVX512,
+}
+
+var vectorSpannedCov = vectors{
+	isa.AVX2:   windowSpannedCovAVX2,
+	isa.AVX512: windowSpannedCovAVX512,
+}
+
+var vectorSpannedCorr = vectors{
+	isa.AVX2:   windowSpannedCorrAVX2,
+	isa.AVX512: windowSpannedCorrAVX512,
+}
+
 //go:noescape
 func replaceAVX2(sorted, leaving, entering []float64, length int)
 
@@ -205,3 +260,69 @@ func windowDenseCorrAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowDenseCorrAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntSumAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntMaxAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntMaxAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntMinAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntMinAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMaxAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMaxAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMinAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMinAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedSumAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMeanAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedVarAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedVarAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedStdAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedStdAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedCovAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedCovAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedCorrAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedCorrAVX512(t *Tile, from, to, lane, end int)

@@ -26719,3 +26719,8066 @@ skip14:
 done2:
 	VZEROUPPER
 	RET
+
+// func windowSpannedIntSumAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedIntSumAVX2(SB), NOSPLIT, $72-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ         BX, (DX)
+	JGE          skip5
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        8(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y0, 32(R10)
+	SUBQ         $+1, R11
+	JLT          done7
+	PCALIGN      $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
+	VPADDQ  Y2, Y1, Y1
+	VPADDQ  Y3, Y0, Y0
+	ADDQ    $0x00000040, R10
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y0, 32(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y2
+	VMOVUPS    32(R10), Y3
+	VPADDQ     Y2, Y1, Y1
+	VPADDQ     Y3, Y0, Y0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y2
+	VMOVUPS    32(R9), Y3
+	VPADDQ     Y1, Y2, Y2
+	VPADDQ     Y0, Y3, Y3
+	VMOVUPS    Y2, (SI)
+	VMOVUPS    Y3, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ         BX, (DX)
+	JGE          skip14
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        32(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Y0, (R10)
+	SUBQ         $+1, R11
+	JLT          done16
+	PCALIGN      $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Y1
+	VPADDQ  Y1, Y0, Y0
+	ADDQ    $0x00000020, R10
+	VMOVUPS Y0, (R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y1
+	VPADDQ     Y1, Y0, Y0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000020, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y1
+	VPADDQ     Y0, Y1, Y1
+	VMOVUPS    Y1, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), X0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ         BX, (DX)
+	JGE          skip23
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        56(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), X0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVSD       X0, (R10)
+	SUBQ         $+1, R11
+	JLT          done25
+	PCALIGN      $0x40
+
+loop24:
+	SUBQ   56(SP), R9
+	VMOVSD (R9), X1
+	VPADDQ X1, X0, X0
+	ADDQ   $0x00000008, R10
+	VMOVSD X0, (R10)
+	SUBQ   $+1, R11
+	JGE    loop24
+
+done25:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), X0
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ   R8, R10
+	IMULQ  56(SP), R10
+	ADDQ   DI, R10
+	VMOVSD (R10), X1
+	VPADDQ X1, X0, X0
+	ADDQ   $+1, R8
+	LEAQ   1(R8), R10
+	CMPQ   R10, R9
+	JLE    loop26
+
+done27:
+	MOVQ   BX, R9
+	SUBQ   (DX), R9
+	IMUL3Q $0x00000008, R9, R9
+	ADDQ   Tile_Suffixes+0(AX), R9
+	VMOVSD (R9), X1
+	VPADDQ X0, X1, X1
+	VMOVSD X1, (SI)
+	ADDQ   48(SP), SI
+	ADDQ   $0x10, DX
+	SUBQ   $+1, 64(SP)
+	JGE    loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedIntSumAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedIntSumAVX512(SB), NOSPLIT, $48-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ         BX, (DX)
+	JGE          skip5
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        8(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Z1, (R10)
+	VMOVUPS      Z0, 64(R10)
+	SUBQ         $+1, R11
+	JLT          done7
+	PCALIGN      $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z2
+	VMOVUPS 64(R9), Z3
+	VPADDQ  Z2, Z1, Z1
+	VPADDQ  Z3, Z0, Z0
+	ADDQ    $0x00000080, R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z0, 64(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z2
+	VMOVUPS    64(R10), Z3
+	VPADDQ     Z2, Z1, Z1
+	VPADDQ     Z3, Z0, Z0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT1 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z2
+	VMOVUPS    64(R9), Z3
+	VPADDQ     Z1, Z2, Z2
+	VPADDQ     Z0, Z3, Z3
+	VMOVUPS    Z2, (SI)
+	VMOVUPS    Z3, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ         BX, (DX)
+	JGE          skip14
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        32(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Z0, (R10)
+	SUBQ         $+1, R11
+	JLT          done16
+	PCALIGN      $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Z1
+	VPADDQ  Z1, Z0, Z0
+	ADDQ    $0x00000040, R10
+	VMOVUPS Z0, (R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z1
+	VPADDQ     Z1, Z0, Z0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z1
+	VPADDQ     Z0, Z1, Z1
+	VMOVUPS    Z1, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedIntMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedIntMaxAVX2(SB), NOSPLIT, $72-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ         BX, (DX)
+	JGE          skip5
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        8(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y0, 32(R10)
+	SUBQ         $+1, R11
+	JLT          done7
+	PCALIGN      $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Y2
+	VMOVUPS   32(R9), Y3
+	VPCMPGTQ  Y2, Y1, Y4
+	VPCMPGTQ  Y3, Y0, Y5
+	VBLENDVPD Y4, Y1, Y2, Y1
+	VBLENDVPD Y5, Y0, Y3, Y0
+	ADDQ      $0x00000040, R10
+	VMOVUPS   Y1, (R10)
+	VMOVUPS   Y0, 32(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y2
+	VMOVUPS    32(R10), Y3
+	VPCMPGTQ   Y2, Y1, Y4
+	VPCMPGTQ   Y3, Y0, Y5
+	VBLENDVPD  Y4, Y1, Y2, Y1
+	VBLENDVPD  Y5, Y0, Y3, Y0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y2
+	VMOVUPS    32(R9), Y3
+	VPCMPGTQ   Y1, Y2, Y2
+	VPCMPGTQ   Y0, Y3, Y3
+	VBLENDVPD  Y2, (R9), Y1, Y2
+	VBLENDVPD  Y3, 32(R9), Y0, Y3
+	VMOVUPS    Y2, (SI)
+	VMOVUPS    Y3, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ         BX, (DX)
+	JGE          skip14
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        32(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Y0, (R10)
+	SUBQ         $+1, R11
+	JLT          done16
+	PCALIGN      $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Y1
+	VPCMPGTQ  Y1, Y0, Y2
+	VBLENDVPD Y2, Y0, Y1, Y0
+	ADDQ      $0x00000020, R10
+	VMOVUPS   Y0, (R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y1
+	VPCMPGTQ   Y1, Y0, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000020, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y1
+	VPCMPGTQ   Y0, Y1, Y1
+	VBLENDVPD  Y1, (R9), Y0, Y1
+	VMOVUPS    Y1, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), X0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ         BX, (DX)
+	JGE          skip23
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        56(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), X0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVSD       X0, (R10)
+	SUBQ         $+1, R11
+	JLT          done25
+	PCALIGN      $0x40
+
+loop24:
+	SUBQ      56(SP), R9
+	VMOVSD    (R9), X1
+	VPCMPGTQ  X1, X0, X2
+	VBLENDVPD X2, X0, X1, X0
+	ADDQ      $0x00000008, R10
+	VMOVSD    X0, (R10)
+	SUBQ      $+1, R11
+	JGE       loop24
+
+done25:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), X0
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ      R8, R10
+	IMULQ     56(SP), R10
+	ADDQ      DI, R10
+	VMOVSD    (R10), X1
+	VPCMPGTQ  X1, X0, X2
+	VBLENDVPD X2, X0, X1, X0
+	ADDQ      $+1, R8
+	LEAQ      1(R8), R10
+	CMPQ      R10, R9
+	JLE       loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000008, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X1
+	VPCMPGTQ  X0, X1, X2
+	VBLENDVPD X2, X1, X0, X1
+	VMOVSD    X1, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedIntMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedIntMaxAVX512(SB), NOSPLIT, $48-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ         BX, (DX)
+	JGE          skip5
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        8(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Z1, (R10)
+	VMOVUPS      Z0, 64(R10)
+	SUBQ         $+1, R11
+	JLT          done7
+	PCALIGN      $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z2
+	VMOVUPS 64(R9), Z3
+	VPMAXSQ Z2, Z1, Z1
+	VPMAXSQ Z3, Z0, Z0
+	ADDQ    $0x00000080, R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z0, 64(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z2
+	VMOVUPS    64(R10), Z3
+	VPMAXSQ    Z2, Z1, Z1
+	VPMAXSQ    Z3, Z0, Z0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT1 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z2
+	VMOVUPS    64(R9), Z3
+	VPMAXSQ    Z1, Z2, Z2
+	VPMAXSQ    Z0, Z3, Z3
+	VMOVUPS    Z2, (SI)
+	VMOVUPS    Z3, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ         BX, (DX)
+	JGE          skip14
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        32(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Z0, (R10)
+	SUBQ         $+1, R11
+	JLT          done16
+	PCALIGN      $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Z1
+	VPMAXSQ Z1, Z0, Z0
+	ADDQ    $0x00000040, R10
+	VMOVUPS Z0, (R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z1
+	VPMAXSQ    Z1, Z0, Z0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z1
+	VPMAXSQ    Z0, Z1, Z1
+	VMOVUPS    Z1, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedIntMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedIntMinAVX2(SB), NOSPLIT, $72-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ         BX, (DX)
+	JGE          skip5
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        8(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Y1, (R10)
+	VMOVUPS      Y0, 32(R10)
+	SUBQ         $+1, R11
+	JLT          done7
+	PCALIGN      $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Y2
+	VMOVUPS   32(R9), Y3
+	VPCMPGTQ  Y1, Y2, Y4
+	VPCMPGTQ  Y0, Y3, Y5
+	VBLENDVPD Y4, Y1, Y2, Y1
+	VBLENDVPD Y5, Y0, Y3, Y0
+	ADDQ      $0x00000040, R10
+	VMOVUPS   Y1, (R10)
+	VMOVUPS   Y0, 32(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, Y1
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y2
+	VMOVUPS    32(R10), Y3
+	VPCMPGTQ   Y1, Y2, Y4
+	VPCMPGTQ   Y0, Y3, Y5
+	VBLENDVPD  Y4, Y1, Y2, Y1
+	VBLENDVPD  Y5, Y0, Y3, Y0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VPCMPGTQ   (R9), Y1, Y2
+	VPCMPGTQ   32(R9), Y0, Y3
+	VBLENDVPD  Y2, (R9), Y1, Y2
+	VBLENDVPD  Y3, 32(R9), Y0, Y3
+	VMOVUPS    Y2, (SI)
+	VMOVUPS    Y3, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ         BX, (DX)
+	JGE          skip14
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        32(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Y0, (R10)
+	SUBQ         $+1, R11
+	JLT          done16
+	PCALIGN      $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Y1
+	VPCMPGTQ  Y0, Y1, Y2
+	VBLENDVPD Y2, Y0, Y1, Y0
+	ADDQ      $0x00000020, R10
+	VMOVUPS   Y0, (R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y1
+	VPCMPGTQ   Y0, Y1, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000020, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VPCMPGTQ   (R9), Y0, Y1
+	VBLENDVPD  Y1, (R9), Y0, Y1
+	VMOVUPS    Y1, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), X0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ         BX, (DX)
+	JGE          skip23
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        56(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), X0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVSD       X0, (R10)
+	SUBQ         $+1, R11
+	JLT          done25
+	PCALIGN      $0x40
+
+loop24:
+	SUBQ      56(SP), R9
+	VMOVSD    (R9), X1
+	VPCMPGTQ  X0, X1, X2
+	VBLENDVPD X2, X0, X1, X0
+	ADDQ      $0x00000008, R10
+	VMOVSD    X0, (R10)
+	SUBQ      $+1, R11
+	JGE       loop24
+
+done25:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), X0
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ      R8, R10
+	IMULQ     56(SP), R10
+	ADDQ      DI, R10
+	VMOVSD    (R10), X1
+	VPCMPGTQ  X0, X1, X2
+	VBLENDVPD X2, X0, X1, X0
+	ADDQ      $+1, R8
+	LEAQ      1(R8), R10
+	CMPQ      R10, R9
+	JLE       loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000008, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X1
+	VPCMPGTQ  X1, X0, X2
+	VBLENDVPD X2, X1, X0, X1
+	VMOVSD    X1, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedIntMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedIntMinAVX512(SB), NOSPLIT, $48-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ         BX, (DX)
+	JGE          skip5
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        8(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Z1, (R10)
+	VMOVUPS      Z0, 64(R10)
+	SUBQ         $+1, R11
+	JLT          done7
+	PCALIGN      $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Z2
+	VMOVUPS 64(R9), Z3
+	VPMINSQ Z2, Z1, Z1
+	VPMINSQ Z3, Z0, Z0
+	ADDQ    $0x00000080, R10
+	VMOVUPS Z1, (R10)
+	VMOVUPS Z0, 64(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, Z1
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z2
+	VMOVUPS    64(R10), Z3
+	VPMINSQ    Z2, Z1, Z1
+	VPMINSQ    Z3, Z0, Z0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT1 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z2
+	VMOVUPS    64(R9), Z3
+	VPMINSQ    Z1, Z2, Z2
+	VPMINSQ    Z0, Z3, Z3
+	VMOVUPS    Z2, (SI)
+	VMOVUPS    Z3, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ         BX, (DX)
+	JGE          skip14
+	MOVQ         (DX), BX
+	CMPQ         BX, R8
+	CMOVQGT      BX, R8
+	MOVQ         R8, BX
+	MOVQ         BX, R9
+	IMULQ        32(SP), R9
+	ADDQ         DI, R9
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         BX, R11
+	SUBQ         (DX), R11
+	VMOVUPS      Z0, (R10)
+	SUBQ         $+1, R11
+	JLT          done16
+	PCALIGN      $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Z1
+	VPMINSQ Z1, Z0, Z0
+	ADDQ    $0x00000040, R10
+	VMOVUPS Z0, (R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z1
+	VPMINSQ    Z1, Z0, Z0
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z1
+	VPMINSQ    Z0, Z1, Z1
+	VMOVUPS    Z1, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y2, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VMAXPD  Y7, Y9, Y7
+	VMAXPD  Y8, Y10, Y8
+	VANDPS  Y1, Y11, Y9
+	VANDPS  Y1, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	ADDQ    $0x00000080, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y9
+	VMOVUPS    32(R10), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y7, Y9, Y13
+	VCMPPD     $0x1d, Y8, Y10, Y14
+	VBLENDVPD  Y13, Y9, Y7, Y7
+	VBLENDVPD  Y14, Y10, Y8, Y8
+	VANDPS     Y1, Y11, Y9
+	VANDPS     Y1, Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y9
+	VMOVUPS    32(R9), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VMOVUPS    64(R9), Y11
+	VMOVUPS    96(R9), Y12
+	VMAXPD     Y7, Y11, Y11
+	VMAXPD     Y8, Y12, Y12
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
+	VBLENDVPD  Y9, Y0, Y11, Y9
+	VBLENDVPD  Y10, Y0, Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y2, Y6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VMAXPD  Y6, Y7, Y6
+	VANDPS  Y1, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	ADDQ    $0x00000040, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y7
+	VCMPPD     $0x07, Y7, Y7, Y8
+	VCMPPD     $0x1d, Y6, Y7, Y9
+	VBLENDVPD  Y9, Y7, Y6, Y6
+	VANDPS     Y1, Y8, Y7
+	VADDPD     Y7, Y5, Y5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y7
+	VADDPD     Y5, Y7, Y7
+	VMOVUPS    32(R9), Y8
+	VMAXPD     Y6, Y8, Y8
+	VCMPPD     $0x11, Y4, Y7, Y7
+	VBLENDVPD  Y7, Y0, Y8, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table12<>+0(SB), X2
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    BX, (DX)
+	JGE     skip23
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   56(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), X2
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X1, (R10)
+	VMOVSD  X2, 8(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ   56(SP), R9
+	VMOVSD (R9), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMAXPD X2, X3, X2
+	VANDPS table13<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	ADDQ   $0x00000010, R10
+	VMOVSD X1, (R10)
+	VMOVSD X2, 8(R10)
+	SUBQ   $+1, R11
+	JGE    loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), X2
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ      R8, R10
+	IMULQ     56(SP), R10
+	ADDQ      DI, R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x07, X3, X3, X4
+	VCMPPD    $0x1d, X2, X3, X5
+	VBLENDVPD X5, X3, X2, X2
+	VANDPS    table13<>+0(SB), X4, X3
+	VADDPD    X3, X1, X1
+	ADDQ      $+1, R8
+	LEAQ      1(R8), R10
+	CMPQ      R10, R9
+	JLE       loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000010, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X3
+	VMOVSD    8(R9), X4
+	VADDPD    X1, X3, X3
+	VMAXPD    X2, X4, X4
+	VCMPPD    $0x11, X0, X3, X3
+	VBLENDVPD X3, table14<>+0(SB), X4, X3
+	VMOVSD    X3, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table15<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	VMOVUPS Z7, 128(R10)
+	VMOVUPS Z8, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Z9
+	VMOVUPS   64(R9), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMAXPD    Z7, Z9, Z7
+	VMAXPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	ADDQ      $0x00000100, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	VMOVUPS   Z7, 128(R10)
+	VMOVUPS   Z8, 192(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z9
+	VMOVUPS    64(R10), Z10
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x07, Z10, Z10, K2
+	VCMPPD     $0x1d, Z7, Z9, K3
+	VCMPPD     $0x1d, Z8, Z10, K4
+	VPBLENDMQ  Z9, Z7, K3, Z7
+	VPBLENDMQ  Z10, Z8, K4, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z10
+	VPBLENDMQ  Z1, Z9, K2, Z9
+	VADDPD     Z10, Z5, Z5
+	VADDPD     Z9, Z6, Z6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT1 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z9
+	VMOVUPS    64(R9), Z10
+	VADDPD     Z5, Z9, Z9
+	VADDPD     Z6, Z10, Z10
+	VMOVUPS    128(R9), Z11
+	VMOVUPS    192(R9), Z12
+	VMAXPD     Z7, Z11, Z11
+	VMAXPD     Z8, Z12, Z12
+	VCMPPD     $0x11, Z4, Z9, K1
+	VCMPPD     $0x11, Z4, Z10, K2
+	VPBLENDMQ  Z0, Z11, K1, Z9
+	VPBLENDMQ  Z0, Z12, K2, Z10
+	VMOVUPS    Z9, (SI)
+	VMOVUPS    Z10, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z2, Z6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMAXPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	ADDQ      $0x00000080, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z7
+	VCMPPD     $0x07, Z7, Z7, K1
+	VCMPPD     $0x1d, Z6, Z7, K2
+	VPBLENDMQ  Z7, Z6, K2, Z6
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z1, Z7, K1, Z7
+	VADDPD     Z7, Z5, Z5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z7
+	VADDPD     Z5, Z7, Z7
+	VMOVUPS    64(R9), Z8
+	VMAXPD     Z6, Z8, Z8
+	VCMPPD     $0x11, Z4, Z7, K1
+	VPBLENDMQ  Z0, Z8, K1, Z7
+	VMOVUPS    Z7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y2, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VMINPD  Y7, Y9, Y7
+	VMINPD  Y8, Y10, Y8
+	VANDPS  Y1, Y11, Y9
+	VANDPS  Y1, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	ADDQ    $0x00000080, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y9
+	VMOVUPS    32(R10), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y9, Y7, Y13
+	VCMPPD     $0x1d, Y10, Y8, Y14
+	VBLENDVPD  Y13, Y9, Y7, Y7
+	VBLENDVPD  Y14, Y10, Y8, Y8
+	VANDPS     Y1, Y11, Y9
+	VANDPS     Y1, Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y9
+	VMOVUPS    32(R9), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VMOVUPS    64(R9), Y11
+	VMOVUPS    96(R9), Y12
+	VMINPD     Y7, Y11, Y11
+	VMINPD     Y8, Y12, Y12
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
+	VBLENDVPD  Y9, Y0, Y11, Y9
+	VBLENDVPD  Y10, Y0, Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y2, Y6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VMINPD  Y6, Y7, Y6
+	VANDPS  Y1, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	ADDQ    $0x00000040, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y7
+	VCMPPD     $0x07, Y7, Y7, Y8
+	VCMPPD     $0x1d, Y7, Y6, Y9
+	VBLENDVPD  Y9, Y7, Y6, Y6
+	VANDPS     Y1, Y8, Y7
+	VADDPD     Y7, Y5, Y5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y7
+	VADDPD     Y5, Y7, Y7
+	VMOVUPS    32(R9), Y8
+	VMINPD     Y6, Y8, Y8
+	VCMPPD     $0x11, Y4, Y7, Y7
+	VBLENDVPD  Y7, Y0, Y8, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table19<>+0(SB), X2
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    BX, (DX)
+	JGE     skip23
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   56(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X1, (R10)
+	VMOVSD  X2, 8(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ   56(SP), R9
+	VMOVSD (R9), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMINPD X2, X3, X2
+	VANDPS table13<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	ADDQ   $0x00000010, R10
+	VMOVSD X1, (R10)
+	VMOVSD X2, 8(R10)
+	SUBQ   $+1, R11
+	JGE    loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ      R8, R10
+	IMULQ     56(SP), R10
+	ADDQ      DI, R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x07, X3, X3, X4
+	VCMPPD    $0x1d, X3, X2, X5
+	VBLENDVPD X5, X3, X2, X2
+	VANDPS    table13<>+0(SB), X4, X3
+	VADDPD    X3, X1, X1
+	ADDQ      $+1, R8
+	LEAQ      1(R8), R10
+	CMPQ      R10, R9
+	JLE       loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000010, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X3
+	VMOVSD    8(R9), X4
+	VADDPD    X1, X3, X3
+	VMINPD    X2, X4, X4
+	VCMPPD    $0x11, X0, X3, X3
+	VBLENDVPD X3, table14<>+0(SB), X4, X3
+	VMOVSD    X3, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table20<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	VMOVUPS Z7, 128(R10)
+	VMOVUPS Z8, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Z9
+	VMOVUPS   64(R9), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMINPD    Z7, Z9, Z7
+	VMINPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	ADDQ      $0x00000100, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	VMOVUPS   Z7, 128(R10)
+	VMOVUPS   Z8, 192(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z9
+	VMOVUPS    64(R10), Z10
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x07, Z10, Z10, K2
+	VCMPPD     $0x1d, Z9, Z7, K3
+	VCMPPD     $0x1d, Z10, Z8, K4
+	VPBLENDMQ  Z9, Z7, K3, Z7
+	VPBLENDMQ  Z10, Z8, K4, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z10
+	VPBLENDMQ  Z1, Z9, K2, Z9
+	VADDPD     Z10, Z5, Z5
+	VADDPD     Z9, Z6, Z6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT1 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z9
+	VMOVUPS    64(R9), Z10
+	VADDPD     Z5, Z9, Z9
+	VADDPD     Z6, Z10, Z10
+	VMOVUPS    128(R9), Z11
+	VMOVUPS    192(R9), Z12
+	VMINPD     Z7, Z11, Z11
+	VMINPD     Z8, Z12, Z12
+	VCMPPD     $0x11, Z4, Z9, K1
+	VCMPPD     $0x11, Z4, Z10, K2
+	VPBLENDMQ  Z0, Z11, K1, Z9
+	VPBLENDMQ  Z0, Z12, K2, Z10
+	VMOVUPS    Z9, (SI)
+	VMOVUPS    Z10, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z2, Z6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMINPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	ADDQ      $0x00000080, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z7
+	VCMPPD     $0x07, Z7, Z7, K1
+	VCMPPD     $0x1d, Z7, Z6, K2
+	VPBLENDMQ  Z7, Z6, K2, Z6
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z1, Z7, K1, Z7
+	VADDPD     Z7, Z5, Z5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z7
+	VADDPD     Z5, Z7, Z7
+	VMOVUPS    64(R9), Z8
+	VMINPD     Z6, Z8, Z8
+	VCMPPD     $0x11, Z4, Z7, K1
+	VPBLENDMQ  Z0, Z8, K1, Z7
+	VMOVUPS    Z7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y3, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VANDPS  Y9, Y11, Y9
+	VANDPS  Y10, Y12, Y10
+	VADDPD  Y9, Y7, Y7
+	VADDPD  Y10, Y8, Y8
+	VANDPS  Y2, Y11, Y9
+	VANDPS  Y2, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	ADDQ    $0x00000080, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y9
+	VMOVUPS    32(R10), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VANDPS     Y9, Y11, Y9
+	VANDPS     Y10, Y12, Y10
+	VADDPD     Y9, Y7, Y7
+	VADDPD     Y10, Y8, Y8
+	VANDPS     Y2, Y11, Y9
+	VANDPS     Y2, Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y9
+	VMOVUPS    32(R9), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VADDPD     64(R9), Y7, Y11
+	VADDPD     96(R9), Y8, Y12
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
+	VCMPPD     $0x03, Y11, Y11, Y13
+	VCMPPD     $0x03, Y12, Y12, Y14
+	VORPS      Y13, Y9, Y9
+	VORPS      Y14, Y10, Y10
+	VBLENDVPD  Y9, Y0, Y11, Y9
+	VBLENDVPD  Y10, Y0, Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VANDPS  Y7, Y8, Y7
+	VADDPD  Y7, Y6, Y6
+	VANDPS  Y2, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	ADDQ    $0x00000040, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y7
+	VCMPPD     $0x07, Y7, Y7, Y8
+	VANDPS     Y7, Y8, Y7
+	VADDPD     Y7, Y6, Y6
+	VANDPS     Y2, Y8, Y7
+	VADDPD     Y7, Y5, Y5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y7
+	VADDPD     Y5, Y7, Y7
+	VADDPD     32(R9), Y6, Y8
+	VCMPPD     $0x11, Y4, Y7, Y7
+	VCMPPD     $0x03, Y8, Y8, Y9
+	VORPS      Y9, Y7, Y7
+	VBLENDVPD  Y7, Y0, Y8, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X0, X2
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X1, X2
+	VMOVUPS      X1, X3
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    BX, (DX)
+	JGE     skip23
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   56(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS X1, X2
+	VMOVUPS X1, X3
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X2, (R10)
+	VMOVSD  X3, 8(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ   56(SP), R9
+	VMOVSD (R9), X4
+	VCMPPD $0x07, X4, X4, X5
+	VANDPS X4, X5, X4
+	VADDPD X4, X3, X3
+	VANDPS table13<>+0(SB), X5, X4
+	VADDPD X4, X2, X2
+	ADDQ   $0x00000010, R10
+	VMOVSD X2, (R10)
+	VMOVSD X3, 8(R10)
+	SUBQ   $+1, R11
+	JGE    loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS X1, X2
+	VMOVUPS X1, X3
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ   R8, R10
+	IMULQ  56(SP), R10
+	ADDQ   DI, R10
+	VMOVSD (R10), X4
+	VCMPPD $0x07, X4, X4, X5
+	VANDPS X4, X5, X4
+	VADDPD X4, X3, X3
+	VANDPS table13<>+0(SB), X5, X4
+	VADDPD X4, X2, X2
+	ADDQ   $+1, R8
+	LEAQ   1(R8), R10
+	CMPQ   R10, R9
+	JLE    loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000010, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X4
+	VMOVSD    8(R9), X5
+	VADDPD    X2, X4, X4
+	VADDPD    X5, X3, X5
+	VCMPPD    $0x11, X0, X4, X4
+	VCMPPD    $0x03, X5, X5, X6
+	VORPS     X6, X4, X4
+	VBLENDVPD X4, table14<>+0(SB), X5, X4
+	VMOVSD    X4, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedSumAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Z8
+	VMOVUPS   64(R9), Z9
+	VCMPPD    $0x07, Z8, Z8, K1
+	VCMPPD    $0x07, Z9, Z9, K2
+	VMOVUPS   Z2, Z10
+	VPBLENDMQ Z8, Z10, K1, Z8
+	VPBLENDMQ Z9, Z10, K2, Z9
+	VADDPD    Z8, Z6, Z6
+	VADDPD    Z9, Z7, Z7
+	VMOVUPS   Z2, Z8
+	VPBLENDMQ Z1, Z8, K1, Z9
+	VPBLENDMQ Z1, Z8, K2, Z8
+	VADDPD    Z9, Z4, Z4
+	VADDPD    Z8, Z5, Z5
+	ADDQ      $0x00000100, R10
+	VMOVUPS   Z4, (R10)
+	VMOVUPS   Z5, 64(R10)
+	VMOVUPS   Z6, 128(R10)
+	VMOVUPS   Z7, 192(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z8
+	VMOVUPS    64(R10), Z9
+	VCMPPD     $0x07, Z8, Z8, K1
+	VCMPPD     $0x07, Z9, Z9, K2
+	VMOVUPS    Z2, Z10
+	VPBLENDMQ  Z8, Z10, K1, Z8
+	VPBLENDMQ  Z9, Z10, K2, Z9
+	VADDPD     Z8, Z6, Z6
+	VADDPD     Z9, Z7, Z7
+	VMOVUPS    Z2, Z8
+	VPBLENDMQ  Z1, Z8, K1, Z9
+	VPBLENDMQ  Z1, Z8, K2, Z8
+	VADDPD     Z9, Z4, Z4
+	VADDPD     Z8, Z5, Z5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT1 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z8
+	VMOVUPS    64(R9), Z9
+	VADDPD     Z4, Z8, Z8
+	VADDPD     Z5, Z9, Z9
+	VADDPD     128(R9), Z6, Z10
+	VADDPD     192(R9), Z7, Z11
+	VCMPPD     $0x11, Z3, Z8, K1
+	VCMPPD     $0x11, Z3, Z9, K2
+	VCMPPD     $0x03, Z10, Z10, K3
+	VCMPPD     $0x03, Z11, Z11, K4
+	KORW       K3, K1, K1
+	KORW       K4, K2, K2
+	VPBLENDMQ  Z0, Z10, K1, Z8
+	VPBLENDMQ  Z0, Z11, K2, Z9
+	VMOVUPS    Z8, (SI)
+	VMOVUPS    Z9, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Z6
+	VCMPPD    $0x07, Z6, Z6, K1
+	VMOVUPS   Z2, Z7
+	VPBLENDMQ Z6, Z7, K1, Z6
+	VADDPD    Z6, Z5, Z5
+	VMOVUPS   Z2, Z6
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VADDPD    Z6, Z4, Z4
+	ADDQ      $0x00000080, R10
+	VMOVUPS   Z4, (R10)
+	VMOVUPS   Z5, 64(R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z6
+	VCMPPD     $0x07, Z6, Z6, K1
+	VMOVUPS    Z2, Z7
+	VPBLENDMQ  Z6, Z7, K1, Z6
+	VADDPD     Z6, Z5, Z5
+	VMOVUPS    Z2, Z6
+	VPBLENDMQ  Z1, Z6, K1, Z6
+	VADDPD     Z6, Z4, Z4
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT1 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z6
+	VADDPD     Z4, Z6, Z6
+	VADDPD     64(R9), Z5, Z7
+	VCMPPD     $0x11, Z3, Z6, K1
+	VCMPPD     $0x03, Z7, Z7, K2
+	KORW       K2, K1, K1
+	VPBLENDMQ  Z0, Z7, K1, Z6
+	VMOVUPS    Z6, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table24<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y6
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y3, Y8
+	VMOVUPS      Y1, Y9
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	VMOVUPS Y1, Y9
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
+	VMOVUPS Y8, 64(R10)
+	VMOVUPS Y9, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Y10
+	VCMPPD      $0x07, Y10, Y10, Y11
+	VANDPS      Y10, Y11, Y12
+	VFMADD231PD Y5, Y12, Y7
+	VANDPS      Y10, Y11, Y12
+	VORPS       Y12, Y8, Y8
+	VANDPS      Y10, Y9, Y10
+	VBLENDVPD   Y11, Y10, Y9, Y9
+	VANDPS      table10<>+0(SB), Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	ADDQ        $0x00000080, R10
+	VMOVUPS     Y6, (R10)
+	VMOVUPS     Y7, 32(R10)
+	VMOVUPS     Y8, 64(R10)
+	VMOVUPS     Y9, 96(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	VMOVUPS Y1, Y9
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Y10
+	VCMPPD      $0x07, Y10, Y10, Y11
+	VANDPS      Y10, Y11, Y12
+	VFMADD231PD Y5, Y12, Y7
+	VANDPS      Y10, Y11, Y12
+	VORPS       Y12, Y8, Y8
+	VANDPS      Y10, Y9, Y10
+	VBLENDVPD   Y11, Y10, Y9, Y9
+	VANDPS      table10<>+0(SB), Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y10
+	VADDPD     Y6, Y10, Y10
+	VORPS      64(R9), Y8, Y11
+	VANDPS     96(R9), Y9, Y12
+	VPCMPEQQ   Y12, Y11, Y12
+	VMULPD     Y5, Y10, Y13
+	VADDPD     32(R9), Y7, Y14
+	VDIVPD     Y13, Y14, Y13
+	VBLENDVPD  Y12, Y11, Y13, Y11
+	VCMPPD     $0x11, Y4, Y10, Y10
+	VCMPPD     $0x03, Y11, Y11, Y12
+	VORPS      Y12, Y10, Y10
+	VBLENDVPD  Y10, table11<>+0(SB), Y11, Y10
+	VMOVUPS    Y10, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X1, X4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X2, X4
+	VMOVUPS      X2, X5
+	VMOVUPS      X2, X6
+	VMOVUPS      X0, X7
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS X2, X4
+	VMOVUPS X2, X5
+	VMOVUPS X2, X6
+	VMOVUPS X0, X7
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X4, (R10)
+	VMOVSD  X5, 8(R10)
+	VMOVSD  X6, 16(R10)
+	VMOVSD  X7, 24(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVSD      (R9), X8
+	VCMPPD      $0x07, X8, X8, X9
+	VANDPS      X8, X9, X10
+	VFMADD231PD X3, X10, X5
+	VANDPS      X8, X9, X10
+	VORPS       X10, X6, X6
+	VANDPS      X8, X7, X8
+	VBLENDVPD   X9, X8, X7, X7
+	VANDPS      table13<>+0(SB), X9, X8
+	VADDPD      X8, X4, X4
+	ADDQ        $0x00000020, R10
+	VMOVSD      X4, (R10)
+	VMOVSD      X5, 8(R10)
+	VMOVSD      X6, 16(R10)
+	VMOVSD      X7, 24(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS X2, X4
+	VMOVUPS X2, X5
+	VMOVUPS X2, X6
+	VMOVUPS X0, X7
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVSD      (R10), X8
+	VCMPPD      $0x07, X8, X8, X9
+	VANDPS      X8, X9, X10
+	VFMADD231PD X3, X10, X5
+	VANDPS      X8, X9, X10
+	VORPS       X10, X6, X6
+	VANDPS      X8, X7, X8
+	VBLENDVPD   X9, X8, X7, X7
+	VANDPS      table13<>+0(SB), X9, X8
+	VADDPD      X8, X4, X4
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000020, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X8
+	VMOVSD    8(R9), X9
+	VMOVSD    16(R9), X10
+	VMOVSD    24(R9), X11
+	VADDPD    X4, X8, X8
+	VORPS     X10, X6, X10
+	VANDPS    X11, X7, X11
+	VPCMPEQQ  X11, X10, X11
+	VMULPD    X3, X8, X12
+	VADDPD    X9, X5, X9
+	VDIVPD    X12, X9, X9
+	VBLENDVPD X11, X10, X9, X9
+	VCMPPD    $0x11, X1, X8, X8
+	VCMPPD    $0x03, X9, X9, X10
+	VORPS     X10, X8, X8
+	VBLENDVPD X8, table14<>+0(SB), X9, X8
+	VMOVSD    X8, (SI)
+	ADDQ      24(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 40(SP)
+	JGE       loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+DATA table24<>+0(SB)/8, $0xffffffffffffffff
+DATA table24<>+8(SB)/8, $0xffffffffffffffff
+DATA table24<>+16(SB)/8, $0xffffffffffffffff
+DATA table24<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table24<>(SB), RODATA|NOPTR, $32
+
+DATA table25<>+0(SB)/8, $0xffffffffffffffff
+DATA table25<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table25<>(SB), RODATA|NOPTR, $16
+
+// func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table26<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z6
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z3, Z8
+	VMOVUPS      Z3, Z9
+	VMOVUPS      Z3, Z10
+	VMOVUPS      Z3, Z11
+	VMOVUPS      Z2, Z12
+	VMOVUPS      Z2, Z13
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+	VMOVUPS Z9, 192(R10)
+	VMOVUPS Z10, 256(R10)
+	VMOVUPS Z11, 320(R10)
+	VMOVUPS Z12, 384(R10)
+	VMOVUPS Z13, 448(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Z14
+	VMOVUPS     64(R9), Z15
+	VCMPPD      $0x07, Z14, Z14, K1
+	VCMPPD      $0x07, Z15, Z15, K2
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VFMADD231PD Z5, Z17, Z8
+	VFMADD231PD Z5, Z16, Z9
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VORPS       Z17, Z10, Z10
+	VORPS       Z16, Z11, Z11
+	VANDPS      Z14, Z12, Z14
+	VANDPS      Z15, Z13, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VMOVUPS     Z3, Z14
+	VPBLENDMQ   Z1, Z14, K1, Z15
+	VPBLENDMQ   Z1, Z14, K2, Z14
+	VADDPD      Z15, Z6, Z6
+	VADDPD      Z14, Z7, Z7
+	ADDQ        $0x00000200, R10
+	VMOVUPS     Z6, (R10)
+	VMOVUPS     Z7, 64(R10)
+	VMOVUPS     Z8, 128(R10)
+	VMOVUPS     Z9, 192(R10)
+	VMOVUPS     Z10, 256(R10)
+	VMOVUPS     Z11, 320(R10)
+	VMOVUPS     Z12, 384(R10)
+	VMOVUPS     Z13, 448(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+
+skip5:
+	MOVQ 8(DX), R9
+	LEAQ 1(R8), R10
+	CMPQ R10, R9
+	JGT  done9
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z14
+	VMOVUPS     64(R10), Z15
+	VCMPPD      $0x07, Z14, Z14, K1
+	VCMPPD      $0x07, Z15, Z15, K2
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VFMADD231PD Z5, Z17, Z8
+	VFMADD231PD Z5, Z16, Z9
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VORPS       Z17, Z10, Z10
+	VORPS       Z16, Z11, Z11
+	VANDPS      Z14, Z12, Z14
+	VANDPS      Z15, Z13, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VMOVUPS     Z3, Z14
+	VPBLENDMQ   Z1, Z14, K1, Z15
+	VPBLENDMQ   Z1, Z14, K2, Z14
+	VADDPD      Z15, Z6, Z6
+	VADDPD      Z14, Z7, Z7
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT1  64(R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000200, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z14
+	VMOVUPS    64(R9), Z15
+	VADDPD     Z6, Z14, Z14
+	VADDPD     Z7, Z15, Z15
+	VORPS      256(R9), Z10, Z16
+	VORPS      320(R9), Z11, Z17
+	VANDPS     384(R9), Z12, Z18
+	VANDPS     448(R9), Z13, Z19
+	VPCMPEQQ   Z18, Z16, K1
+	VPCMPEQQ   Z19, Z17, K2
+	VMULPD     Z5, Z14, Z18
+	VMULPD     Z5, Z15, Z19
+	VADDPD     128(R9), Z8, Z20
+	VADDPD     192(R9), Z9, Z21
+	VDIVPD     Z18, Z20, Z18
+	VDIVPD     Z19, Z21, Z19
+	VPBLENDMQ  Z16, Z18, K1, Z16
+	VPBLENDMQ  Z17, Z19, K2, Z17
+	VCMPPD     $0x11, Z4, Z14, K1
+	VCMPPD     $0x11, Z4, Z15, K2
+	VCMPPD     $0x03, Z16, Z16, K3
+	VCMPPD     $0x03, Z17, Z17, K4
+	KORW       K3, K1, K1
+	KORW       K4, K2, K2
+	VPBLENDMQ  Z0, Z16, K1, Z14
+	VPBLENDMQ  Z0, Z17, K2, Z15
+	VMOVUPS    Z14, (SI)
+	VMOVUPS    Z15, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT1 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z6
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z3, Z8
+	VMOVUPS      Z2, Z9
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z2, Z9
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+	VMOVUPS Z9, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVUPS     (R9), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VFMADD231PD Z5, Z11, Z7
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VORPS       Z11, Z8, Z8
+	VANDPS      Z10, Z9, Z10
+	VPBLENDMQ   Z10, Z9, K1, Z9
+	VMOVUPS     Z3, Z10
+	VPBLENDMQ   Z1, Z10, K1, Z10
+	VADDPD      Z10, Z6, Z6
+	ADDQ        $0x00000100, R10
+	VMOVUPS     Z6, (R10)
+	VMOVUPS     Z7, 64(R10)
+	VMOVUPS     Z8, 128(R10)
+	VMOVUPS     Z9, 192(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z2, Z9
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VFMADD231PD Z5, Z11, Z7
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VORPS       Z11, Z8, Z8
+	VANDPS      Z10, Z9, Z10
+	VPBLENDMQ   Z10, Z9, K1, Z9
+	VMOVUPS     Z3, Z10
+	VPBLENDMQ   Z1, Z10, K1, Z10
+	VADDPD      Z10, Z6, Z6
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z10
+	VADDPD     Z6, Z10, Z10
+	VORPS      128(R9), Z8, Z11
+	VANDPS     192(R9), Z9, Z12
+	VPCMPEQQ   Z12, Z11, K1
+	VMULPD     Z5, Z10, Z12
+	VADDPD     64(R9), Z7, Z13
+	VDIVPD     Z12, Z13, Z12
+	VPBLENDMQ  Z11, Z12, K1, Z11
+	VCMPPD     $0x11, Z4, Z10, K1
+	VCMPPD     $0x03, Z11, Z11, K2
+	KORW       K2, K1, K1
+	VPBLENDMQ  Z0, Z11, K1, Z10
+	VMOVUPS    Z10, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT1 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+DATA table26<>+0(SB)/8, $0xffffffffffffffff
+DATA table26<>+8(SB)/8, $0xffffffffffffffff
+DATA table26<>+16(SB)/8, $0xffffffffffffffff
+DATA table26<>+24(SB)/8, $0xffffffffffffffff
+DATA table26<>+32(SB)/8, $0xffffffffffffffff
+DATA table26<>+40(SB)/8, $0xffffffffffffffff
+DATA table26<>+48(SB)/8, $0xffffffffffffffff
+DATA table26<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table26<>(SB), RODATA|NOPTR, $64
+
+// func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $48-40
+	VMOVUPS table13<>+0(SB), X0
+	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y3, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VCMPPD      $0x00, Y3, Y5, Y11
+	VBLENDVPD   Y11, Y9, Y6, Y6
+	VSUBPD      Y6, Y9, Y9
+	VANDPS      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VFMADD231PD Y9, Y9, Y8
+	VANDPS      Y1, Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	ADDQ        $0x00000080, R10
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     Y6, 32(R10)
+	VMOVUPS     Y7, 64(R10)
+	VMOVUPS     Y8, 96(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VCMPPD      $0x00, Y3, Y5, Y11
+	VBLENDVPD   Y11, Y9, Y6, Y6
+	VSUBPD      Y6, Y9, Y9
+	VANDPS      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VFMADD231PD Y9, Y9, Y8
+	VANDPS      Y1, Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y9
+	VADDPD       Y5, Y9, Y9
+	VMOVUPS      32(R9), Y10
+	VSUBPD       Y6, Y10, Y10
+	VMOVUPS      (R9), Y11
+	VMULPD       Y5, Y11, Y11
+	VCMPPD       $0x1e, Y3, Y11, Y11
+	VANDPS       Y10, Y11, Y10
+	VMOVUPS      64(R9), Y11
+	VFMADD231PD  (R9), Y10, Y11
+	VADDPD       Y7, Y11, Y12
+	VADDPD       96(R9), Y8, Y13
+	VADDPD       64(R9), Y11, Y11
+	VFMADD231PD  Y10, Y11, Y13
+	VMULPD       Y13, Y9, Y10
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMOVUPS      Y3, Y11
+	VMAXPD       Y10, Y11, Y10
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y9, Y11
+	VMULPD       Y11, Y9, Y11
+	VDIVPD       Y11, Y10, Y10
+	VCMPPD       $0x11, Y4, Y9, Y9
+	VCMPPD       $0x03, Y10, Y10, Y11
+	VORPS        Y11, Y9, Y9
+	VBLENDVPD    Y9, table11<>+0(SB), Y10, Y9
+	VMOVUPS      Y9, (SI)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT1   (SI)(R9*1)
+	ADDQ         (SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 16(SP)
+	JGE          loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X1, X3
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X2, X3
+	VMOVUPS      X2, X4
+	VMOVUPS      X2, X5
+	VMOVUPS      X2, X6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS X2, X3
+	VMOVUPS X2, X4
+	VMOVUPS X2, X5
+	VMOVUPS X2, X6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X3, (R10)
+	VMOVSD  X4, 8(R10)
+	VMOVSD  X5, 16(R10)
+	VMOVSD  X6, 24(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVSD      (R9), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VCMPPD      $0x00, X2, X3, X9
+	VBLENDVPD   X9, X7, X4, X4
+	VSUBPD      X4, X7, X7
+	VANDPS      X7, X8, X7
+	VADDPD      X7, X5, X5
+	VFMADD231PD X7, X7, X6
+	VANDPS      X0, X8, X7
+	VADDPD      X7, X3, X3
+	ADDQ        $0x00000020, R10
+	VMOVSD      X3, (R10)
+	VMOVSD      X4, 8(R10)
+	VMOVSD      X5, 16(R10)
+	VMOVSD      X6, 24(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS X2, X3
+	VMOVUPS X2, X4
+	VMOVUPS X2, X5
+	VMOVUPS X2, X6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVSD      (R10), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VCMPPD      $0x00, X2, X3, X9
+	VBLENDVPD   X9, X7, X4, X4
+	VSUBPD      X4, X7, X7
+	VANDPS      X7, X8, X7
+	VADDPD      X7, X5, X5
+	VFMADD231PD X7, X7, X6
+	VANDPS      X0, X8, X7
+	VADDPD      X7, X3, X3
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVSD       (R9), X7
+	VMOVSD       8(R9), X8
+	VMOVSD       16(R9), X9
+	VMOVSD       24(R9), X10
+	VADDPD       X3, X7, X11
+	VSUBPD       X4, X8, X8
+	VMULPD       X3, X7, X12
+	VCMPPD       $0x1e, X2, X12, X12
+	VANDPS       X8, X12, X8
+	VMOVUPS      X9, X12
+	VFMADD231PD  X7, X8, X12
+	VADDPD       X5, X12, X7
+	VADDPD       X10, X6, X10
+	VADDPD       X9, X12, X9
+	VFMADD231PD  X8, X9, X10
+	VMULPD       X10, X11, X8
+	VMULPD       X7, X7, X7
+	VSUBPD       X7, X8, X7
+	VMOVUPS      X2, X8
+	VMAXPD       X7, X8, X7
+	VPBROADCASTQ Tile_Params+8(AX), X8
+	VSUBPD       X8, X11, X8
+	VMULPD       X8, X11, X8
+	VDIVPD       X8, X7, X7
+	VCMPPD       $0x11, X1, X11, X8
+	VCMPPD       $0x03, X7, X7, X9
+	VORPS        X9, X8, X8
+	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VMOVSD       X7, (SI)
+	ADDQ         24(SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedVarAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      Z2, Z9
+	VMOVUPS      Z2, Z10
+	VMOVUPS      Z2, Z11
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	VMOVUPS Z8, 256(R10)
+	VMOVUPS Z9, 320(R10)
+	VMOVUPS Z10, 384(R10)
+	VMOVUPS Z11, 448(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Z12
+	VMOVUPS     64(R9), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	VCMPPD      $0x00, Z2, Z4, K3
+	VCMPPD      $0x00, Z2, Z5, K4
+	VPBLENDMQ   Z12, Z6, K3, Z6
+	VPBLENDMQ   Z13, Z7, K4, Z7
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VPBLENDMQ   Z13, Z14, K2, Z13
+	VADDPD      Z12, Z8, Z8
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z12, Z12, Z10
+	VFMADD231PD Z13, Z13, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z13
+	VPBLENDMQ   Z1, Z12, K2, Z12
+	VADDPD      Z13, Z4, Z4
+	VADDPD      Z12, Z5, Z5
+	ADDQ        $0x00000200, R10
+	VMOVUPS     Z4, (R10)
+	VMOVUPS     Z5, 64(R10)
+	VMOVUPS     Z6, 128(R10)
+	VMOVUPS     Z7, 192(R10)
+	VMOVUPS     Z8, 256(R10)
+	VMOVUPS     Z9, 320(R10)
+	VMOVUPS     Z10, 384(R10)
+	VMOVUPS     Z11, 448(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+
+skip5:
+	MOVQ 8(DX), R9
+	LEAQ 1(R8), R10
+	CMPQ R10, R9
+	JGT  done9
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z12
+	VMOVUPS     64(R10), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	VCMPPD      $0x00, Z2, Z4, K3
+	VCMPPD      $0x00, Z2, Z5, K4
+	VPBLENDMQ   Z12, Z6, K3, Z6
+	VPBLENDMQ   Z13, Z7, K4, Z7
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VPBLENDMQ   Z13, Z14, K2, Z13
+	VADDPD      Z12, Z8, Z8
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z12, Z12, Z10
+	VFMADD231PD Z13, Z13, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z13
+	VPBLENDMQ   Z1, Z12, K2, Z12
+	VADDPD      Z13, Z4, Z4
+	VADDPD      Z12, Z5, Z5
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT1  64(R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000200, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VADDPD       Z4, Z12, Z12
+	VADDPD       Z5, Z13, Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VSUBPD       Z6, Z14, Z14
+	VSUBPD       Z7, Z15, Z15
+	VMOVUPS      (R9), Z16
+	VMOVUPS      64(R9), Z17
+	VMULPD       Z4, Z16, Z16
+	VMULPD       Z5, Z17, Z17
+	VCMPPD       $0x1e, Z2, Z16, K1
+	VCMPPD       $0x1e, Z2, Z17, K2
+	VMOVUPS      Z2, Z16
+	VPBLENDMQ    Z14, Z16, K1, Z14
+	VPBLENDMQ    Z15, Z16, K2, Z15
+	VMOVUPS      256(R9), Z16
+	VMOVUPS      320(R9), Z17
+	VFMADD231PD  (R9), Z14, Z16
+	VFMADD231PD  64(R9), Z15, Z17
+	VADDPD       Z8, Z16, Z18
+	VADDPD       Z9, Z17, Z19
+	VADDPD       384(R9), Z10, Z20
+	VADDPD       448(R9), Z11, Z21
+	VADDPD       256(R9), Z16, Z16
+	VADDPD       320(R9), Z17, Z17
+	VFMADD231PD  Z14, Z16, Z20
+	VFMADD231PD  Z15, Z17, Z21
+	VMULPD       Z20, Z12, Z14
+	VMULPD       Z21, Z13, Z15
+	VMULPD       Z18, Z18, Z16
+	VMULPD       Z19, Z19, Z17
+	VSUBPD       Z16, Z14, Z14
+	VSUBPD       Z17, Z15, Z15
+	VMOVUPS      Z2, Z16
+	VMAXPD       Z14, Z16, Z14
+	VMAXPD       Z15, Z16, Z15
+	VPBROADCASTQ Tile_Params+8(AX), Z16
+	VSUBPD       Z16, Z12, Z17
+	VSUBPD       Z16, Z13, Z16
+	VMULPD       Z17, Z12, Z17
+	VMULPD       Z16, Z13, Z16
+	VDIVPD       Z17, Z14, Z14
+	VDIVPD       Z16, Z15, Z15
+	VCMPPD       $0x11, Z3, Z12, K1
+	VCMPPD       $0x11, Z3, Z13, K2
+	VCMPPD       $0x03, Z14, Z14, K3
+	VCMPPD       $0x03, Z15, Z15, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z0, Z14, K1, Z12
+	VPBLENDMQ    Z0, Z15, K2, Z13
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, 64(SI)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT1   (SI)(R9*1)
+	PREFETCHT1   64(SI)(R9*1)
+	ADDQ         (SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 16(SP)
+	JGE          loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVUPS     (R9), Z8
+	VCMPPD      $0x07, Z8, Z8, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z8, Z5, K2, Z5
+	VSUBPD      Z5, Z8, Z8
+	VMOVUPS     Z2, Z9
+	VPBLENDMQ   Z8, Z9, K1, Z8
+	VADDPD      Z8, Z6, Z6
+	VFMADD231PD Z8, Z8, Z7
+	VMOVUPS     Z2, Z8
+	VPBLENDMQ   Z1, Z8, K1, Z8
+	VADDPD      Z8, Z4, Z4
+	ADDQ        $0x00000100, R10
+	VMOVUPS     Z4, (R10)
+	VMOVUPS     Z5, 64(R10)
+	VMOVUPS     Z6, 128(R10)
+	VMOVUPS     Z7, 192(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z8
+	VCMPPD      $0x07, Z8, Z8, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z8, Z5, K2, Z5
+	VSUBPD      Z5, Z8, Z8
+	VMOVUPS     Z2, Z9
+	VPBLENDMQ   Z8, Z9, K1, Z8
+	VADDPD      Z8, Z6, Z6
+	VFMADD231PD Z8, Z8, Z7
+	VMOVUPS     Z2, Z8
+	VPBLENDMQ   Z1, Z8, K1, Z8
+	VADDPD      Z8, Z4, Z4
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Z8
+	VADDPD       Z4, Z8, Z8
+	VMOVUPS      64(R9), Z9
+	VSUBPD       Z5, Z9, Z9
+	VMOVUPS      (R9), Z10
+	VMULPD       Z4, Z10, Z10
+	VCMPPD       $0x1e, Z2, Z10, K1
+	VMOVUPS      Z2, Z10
+	VPBLENDMQ    Z9, Z10, K1, Z9
+	VMOVUPS      128(R9), Z10
+	VFMADD231PD  (R9), Z9, Z10
+	VADDPD       Z6, Z10, Z11
+	VADDPD       192(R9), Z7, Z12
+	VADDPD       128(R9), Z10, Z10
+	VFMADD231PD  Z9, Z10, Z12
+	VMULPD       Z12, Z8, Z9
+	VMULPD       Z11, Z11, Z10
+	VSUBPD       Z10, Z9, Z9
+	VMOVUPS      Z2, Z10
+	VMAXPD       Z9, Z10, Z9
+	VPBROADCASTQ Tile_Params+8(AX), Z10
+	VSUBPD       Z10, Z8, Z10
+	VMULPD       Z10, Z8, Z10
+	VDIVPD       Z10, Z9, Z9
+	VCMPPD       $0x11, Z3, Z8, K1
+	VCMPPD       $0x03, Z9, Z9, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    Z0, Z9, K1, Z8
+	VMOVUPS      Z8, (SI)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT1   (SI)(R9*1)
+	ADDQ         24(SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedStdAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $48-40
+	VMOVUPS table13<>+0(SB), X0
+	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y3, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VCMPPD      $0x00, Y3, Y5, Y11
+	VBLENDVPD   Y11, Y9, Y6, Y6
+	VSUBPD      Y6, Y9, Y9
+	VANDPS      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VFMADD231PD Y9, Y9, Y8
+	VANDPS      Y1, Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	ADDQ        $0x00000080, R10
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     Y6, 32(R10)
+	VMOVUPS     Y7, 64(R10)
+	VMOVUPS     Y8, 96(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VCMPPD      $0x00, Y3, Y5, Y11
+	VBLENDVPD   Y11, Y9, Y6, Y6
+	VSUBPD      Y6, Y9, Y9
+	VANDPS      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VFMADD231PD Y9, Y9, Y8
+	VANDPS      Y1, Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y9
+	VADDPD       Y5, Y9, Y9
+	VMOVUPS      32(R9), Y10
+	VSUBPD       Y6, Y10, Y10
+	VMOVUPS      (R9), Y11
+	VMULPD       Y5, Y11, Y11
+	VCMPPD       $0x1e, Y3, Y11, Y11
+	VANDPS       Y10, Y11, Y10
+	VMOVUPS      64(R9), Y11
+	VFMADD231PD  (R9), Y10, Y11
+	VADDPD       Y7, Y11, Y12
+	VADDPD       96(R9), Y8, Y13
+	VADDPD       64(R9), Y11, Y11
+	VFMADD231PD  Y10, Y11, Y13
+	VMULPD       Y13, Y9, Y10
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMOVUPS      Y3, Y11
+	VMAXPD       Y10, Y11, Y10
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y9, Y11
+	VMULPD       Y11, Y9, Y11
+	VDIVPD       Y11, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VCMPPD       $0x11, Y4, Y9, Y9
+	VCMPPD       $0x03, Y10, Y10, Y11
+	VORPS        Y11, Y9, Y9
+	VBLENDVPD    Y9, table11<>+0(SB), Y10, Y9
+	VMOVUPS      Y9, (SI)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT1   (SI)(R9*1)
+	ADDQ         (SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 16(SP)
+	JGE          loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X1, X3
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X2, X3
+	VMOVUPS      X2, X4
+	VMOVUPS      X2, X5
+	VMOVUPS      X2, X6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS X2, X3
+	VMOVUPS X2, X4
+	VMOVUPS X2, X5
+	VMOVUPS X2, X6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X3, (R10)
+	VMOVSD  X4, 8(R10)
+	VMOVSD  X5, 16(R10)
+	VMOVSD  X6, 24(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVSD      (R9), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VCMPPD      $0x00, X2, X3, X9
+	VBLENDVPD   X9, X7, X4, X4
+	VSUBPD      X4, X7, X7
+	VANDPS      X7, X8, X7
+	VADDPD      X7, X5, X5
+	VFMADD231PD X7, X7, X6
+	VANDPS      X0, X8, X7
+	VADDPD      X7, X3, X3
+	ADDQ        $0x00000020, R10
+	VMOVSD      X3, (R10)
+	VMOVSD      X4, 8(R10)
+	VMOVSD      X5, 16(R10)
+	VMOVSD      X6, 24(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS X2, X3
+	VMOVUPS X2, X4
+	VMOVUPS X2, X5
+	VMOVUPS X2, X6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVSD      (R10), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VCMPPD      $0x00, X2, X3, X9
+	VBLENDVPD   X9, X7, X4, X4
+	VSUBPD      X4, X7, X7
+	VANDPS      X7, X8, X7
+	VADDPD      X7, X5, X5
+	VFMADD231PD X7, X7, X6
+	VANDPS      X0, X8, X7
+	VADDPD      X7, X3, X3
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVSD       (R9), X7
+	VMOVSD       8(R9), X8
+	VMOVSD       16(R9), X9
+	VMOVSD       24(R9), X10
+	VADDPD       X3, X7, X11
+	VSUBPD       X4, X8, X8
+	VMULPD       X3, X7, X12
+	VCMPPD       $0x1e, X2, X12, X12
+	VANDPS       X8, X12, X8
+	VMOVUPS      X9, X12
+	VFMADD231PD  X7, X8, X12
+	VADDPD       X5, X12, X7
+	VADDPD       X10, X6, X10
+	VADDPD       X9, X12, X9
+	VFMADD231PD  X8, X9, X10
+	VMULPD       X10, X11, X8
+	VMULPD       X7, X7, X7
+	VSUBPD       X7, X8, X7
+	VMOVUPS      X2, X8
+	VMAXPD       X7, X8, X7
+	VPBROADCASTQ Tile_Params+8(AX), X8
+	VSUBPD       X8, X11, X8
+	VMULPD       X8, X11, X8
+	VDIVPD       X8, X7, X7
+	VSQRTPD      X7, X7
+	VCMPPD       $0x11, X1, X11, X8
+	VCMPPD       $0x03, X7, X7, X9
+	VORPS        X9, X8, X8
+	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VMOVSD       X7, (SI)
+	ADDQ         24(SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedStdAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      Z2, Z9
+	VMOVUPS      Z2, Z10
+	VMOVUPS      Z2, Z11
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	VMOVUPS Z8, 256(R10)
+	VMOVUPS Z9, 320(R10)
+	VMOVUPS Z10, 384(R10)
+	VMOVUPS Z11, 448(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Z12
+	VMOVUPS     64(R9), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	VCMPPD      $0x00, Z2, Z4, K3
+	VCMPPD      $0x00, Z2, Z5, K4
+	VPBLENDMQ   Z12, Z6, K3, Z6
+	VPBLENDMQ   Z13, Z7, K4, Z7
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VPBLENDMQ   Z13, Z14, K2, Z13
+	VADDPD      Z12, Z8, Z8
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z12, Z12, Z10
+	VFMADD231PD Z13, Z13, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z13
+	VPBLENDMQ   Z1, Z12, K2, Z12
+	VADDPD      Z13, Z4, Z4
+	VADDPD      Z12, Z5, Z5
+	ADDQ        $0x00000200, R10
+	VMOVUPS     Z4, (R10)
+	VMOVUPS     Z5, 64(R10)
+	VMOVUPS     Z6, 128(R10)
+	VMOVUPS     Z7, 192(R10)
+	VMOVUPS     Z8, 256(R10)
+	VMOVUPS     Z9, 320(R10)
+	VMOVUPS     Z10, 384(R10)
+	VMOVUPS     Z11, 448(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+
+skip5:
+	MOVQ 8(DX), R9
+	LEAQ 1(R8), R10
+	CMPQ R10, R9
+	JGT  done9
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z12
+	VMOVUPS     64(R10), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	VCMPPD      $0x00, Z2, Z4, K3
+	VCMPPD      $0x00, Z2, Z5, K4
+	VPBLENDMQ   Z12, Z6, K3, Z6
+	VPBLENDMQ   Z13, Z7, K4, Z7
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VPBLENDMQ   Z13, Z14, K2, Z13
+	VADDPD      Z12, Z8, Z8
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z12, Z12, Z10
+	VFMADD231PD Z13, Z13, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z13
+	VPBLENDMQ   Z1, Z12, K2, Z12
+	VADDPD      Z13, Z4, Z4
+	VADDPD      Z12, Z5, Z5
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT1  64(R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000200, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VADDPD       Z4, Z12, Z12
+	VADDPD       Z5, Z13, Z13
+	VMOVUPS      128(R9), Z14
+	VMOVUPS      192(R9), Z15
+	VSUBPD       Z6, Z14, Z14
+	VSUBPD       Z7, Z15, Z15
+	VMOVUPS      (R9), Z16
+	VMOVUPS      64(R9), Z17
+	VMULPD       Z4, Z16, Z16
+	VMULPD       Z5, Z17, Z17
+	VCMPPD       $0x1e, Z2, Z16, K1
+	VCMPPD       $0x1e, Z2, Z17, K2
+	VMOVUPS      Z2, Z16
+	VPBLENDMQ    Z14, Z16, K1, Z14
+	VPBLENDMQ    Z15, Z16, K2, Z15
+	VMOVUPS      256(R9), Z16
+	VMOVUPS      320(R9), Z17
+	VFMADD231PD  (R9), Z14, Z16
+	VFMADD231PD  64(R9), Z15, Z17
+	VADDPD       Z8, Z16, Z18
+	VADDPD       Z9, Z17, Z19
+	VADDPD       384(R9), Z10, Z20
+	VADDPD       448(R9), Z11, Z21
+	VADDPD       256(R9), Z16, Z16
+	VADDPD       320(R9), Z17, Z17
+	VFMADD231PD  Z14, Z16, Z20
+	VFMADD231PD  Z15, Z17, Z21
+	VMULPD       Z20, Z12, Z14
+	VMULPD       Z21, Z13, Z15
+	VMULPD       Z18, Z18, Z16
+	VMULPD       Z19, Z19, Z17
+	VSUBPD       Z16, Z14, Z14
+	VSUBPD       Z17, Z15, Z15
+	VMOVUPS      Z2, Z16
+	VMAXPD       Z14, Z16, Z14
+	VMAXPD       Z15, Z16, Z15
+	VPBROADCASTQ Tile_Params+8(AX), Z16
+	VSUBPD       Z16, Z12, Z17
+	VSUBPD       Z16, Z13, Z16
+	VMULPD       Z17, Z12, Z17
+	VMULPD       Z16, Z13, Z16
+	VDIVPD       Z17, Z14, Z14
+	VDIVPD       Z16, Z15, Z15
+	VSQRTPD      Z14, Z14
+	VSQRTPD      Z15, Z15
+	VCMPPD       $0x11, Z3, Z12, K1
+	VCMPPD       $0x11, Z3, Z13, K2
+	VCMPPD       $0x03, Z14, Z14, K3
+	VCMPPD       $0x03, Z15, Z15, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBLENDMQ    Z0, Z14, K1, Z12
+	VPBLENDMQ    Z0, Z15, K2, Z13
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, 64(SI)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT1   (SI)(R9*1)
+	PREFETCHT1   64(SI)(R9*1)
+	ADDQ         (SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 16(SP)
+	JGE          loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVUPS     (R9), Z8
+	VCMPPD      $0x07, Z8, Z8, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z8, Z5, K2, Z5
+	VSUBPD      Z5, Z8, Z8
+	VMOVUPS     Z2, Z9
+	VPBLENDMQ   Z8, Z9, K1, Z8
+	VADDPD      Z8, Z6, Z6
+	VFMADD231PD Z8, Z8, Z7
+	VMOVUPS     Z2, Z8
+	VPBLENDMQ   Z1, Z8, K1, Z8
+	VADDPD      Z8, Z4, Z4
+	ADDQ        $0x00000100, R10
+	VMOVUPS     Z4, (R10)
+	VMOVUPS     Z5, 64(R10)
+	VMOVUPS     Z6, 128(R10)
+	VMOVUPS     Z7, 192(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z8
+	VCMPPD      $0x07, Z8, Z8, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z8, Z5, K2, Z5
+	VSUBPD      Z5, Z8, Z8
+	VMOVUPS     Z2, Z9
+	VPBLENDMQ   Z8, Z9, K1, Z8
+	VADDPD      Z8, Z6, Z6
+	VFMADD231PD Z8, Z8, Z7
+	VMOVUPS     Z2, Z8
+	VPBLENDMQ   Z1, Z8, K1, Z8
+	VADDPD      Z8, Z4, Z4
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT1  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ         BX, R9
+	SUBQ         (DX), R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Z8
+	VADDPD       Z4, Z8, Z8
+	VMOVUPS      64(R9), Z9
+	VSUBPD       Z5, Z9, Z9
+	VMOVUPS      (R9), Z10
+	VMULPD       Z4, Z10, Z10
+	VCMPPD       $0x1e, Z2, Z10, K1
+	VMOVUPS      Z2, Z10
+	VPBLENDMQ    Z9, Z10, K1, Z9
+	VMOVUPS      128(R9), Z10
+	VFMADD231PD  (R9), Z9, Z10
+	VADDPD       Z6, Z10, Z11
+	VADDPD       192(R9), Z7, Z12
+	VADDPD       128(R9), Z10, Z10
+	VFMADD231PD  Z9, Z10, Z12
+	VMULPD       Z12, Z8, Z9
+	VMULPD       Z11, Z11, Z10
+	VSUBPD       Z10, Z9, Z9
+	VMOVUPS      Z2, Z10
+	VMAXPD       Z9, Z10, Z9
+	VPBROADCASTQ Tile_Params+8(AX), Z10
+	VSUBPD       Z10, Z8, Z10
+	VMULPD       Z10, Z8, Z10
+	VDIVPD       Z10, Z9, Z9
+	VSQRTPD      Z9, Z9
+	VCMPPD       $0x11, Z3, Z8, K1
+	VCMPPD       $0x03, Z9, Z9, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    Z0, Z9, K1, Z8
+	VMOVUPS      Z8, (SI)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT1   (SI)(R9*1)
+	ADDQ         24(SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedCovAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowSpannedCovAVX2(SB), $256-40
+	LEAQ 96(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         Tile_Dst+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, DI
+	IMULQ        Tile_Dst+32(CX), SI
+	IMULQ        Tile_Dst+40(CX), DI
+	ADDQ         Tile_Dst+24(CX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(CX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, (SP)
+	MOVQ         Tile_Src+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R8
+	IMULQ        Tile_Src+32(CX), SI
+	IMULQ        Tile_Src+40(CX), R8
+	ADDQ         Tile_Src+24(CX), SI
+	ADDQ         R8, SI
+	MOVQ         Tile_Src+0(CX), R8
+	LEAQ         (R8)(SI*8), R8
+	MOVQ         BX, 8(SP)
+	MOVQ         Tile_Src+80(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R9
+	IMULQ        Tile_Src+80(CX), SI
+	IMULQ        Tile_Src+88(CX), R9
+	ADDQ         Tile_Src+72(CX), SI
+	ADDQ         R9, SI
+	MOVQ         Tile_Src+48(CX), R9
+	LEAQ         (R9)(SI*8), R9
+	MOVQ         BX, 16(SP)
+	MOVQ         Tile_Spans+0(CX), BX
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(CX), R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 24(SP)
+	SUBQ         $+1, 24(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    SI, (BX)
+	JGE     skip5
+	MOVQ    (BX), SI
+	CMPQ    SI, R10
+	CMOVQGT SI, R10
+	MOVQ    R10, SI
+	MOVQ    SI, R11
+	IMULQ   8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	IMULQ   16(SP), R12
+	ADDQ    R9, R12
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    Tile_Suffixes+0(CX), R13
+	MOVQ    SI, R14
+	SUBQ    (BX), R14
+	VMOVUPS Y1, (R13)
+	VMOVUPS Y2, 32(R13)
+	VMOVUPS Y3, 64(R13)
+	VMOVUPS Y4, 96(R13)
+	VMOVUPS Y5, 128(R13)
+	VMOVUPS Y6, 160(R13)
+	VMOVUPS Y7, 192(R13)
+	VMOVUPS Y8, 224(R13)
+	SUBQ    $+1, R14
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R11
+	SUBQ        16(SP), R12
+	VMOVUPS     (R11), Y9
+	VMOVUPS     (R12), Y10
+	VCMPPD      $0x07, Y9, Y9, Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VANDPS      Y12, Y11, Y11
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y9, Y2, Y2
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y11, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y10, Y5, Y5
+	VSUBPD      Y5, Y10, Y10
+	VANDPS      Y10, Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	VANDPS      table10<>+0(SB), Y11, Y9
+	VADDPD      Y9, Y1, Y1
+	ADDQ        $0x00000100, R13
+	VMOVUPS     Y1, (R13)
+	VMOVUPS     Y2, 32(R13)
+	VMOVUPS     Y3, 64(R13)
+	VMOVUPS     Y4, 96(R13)
+	VMOVUPS     Y5, 128(R13)
+	VMOVUPS     Y6, 160(R13)
+	VMOVUPS     Y7, 192(R13)
+	VMOVUPS     Y8, 224(R13)
+	SUBQ        $+1, R14
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R14
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y7, Y6
+	VMOVUPS Y8, Y7
+
+skip5:
+	MOVQ 8(BX), R11
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JGT  done9
+
+loop8:
+	MOVQ        R10, R12
+	IMULQ       8(SP), R12
+	ADDQ        R8, R12
+	MOVQ        R10, R13
+	IMULQ       16(SP), R13
+	ADDQ        R9, R13
+	VMOVUPS     (R12), Y8
+	VMOVUPS     (R13), Y9
+	VCMPPD      $0x07, Y8, Y8, Y10
+	VCMPPD      $0x07, Y9, Y9, Y11
+	VANDPS      Y11, Y10, Y10
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD   Y11, Y8, Y2, Y2
+	VSUBPD      Y2, Y8, Y8
+	VANDPS      Y8, Y10, Y8
+	VADDPD      Y8, Y3, Y3
+	VFMADD231PD Y8, Y8, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD   Y11, Y9, Y5, Y5
+	VSUBPD      Y5, Y9, Y9
+	VANDPS      Y9, Y10, Y9
+	VMOVUPS     (AX), Y11
+	VADDPD      Y9, Y11, Y11
+	VFMADD231PD Y9, Y9, Y6
+	VFMADD231PD Y9, Y8, Y7
+	VANDPS      table10<>+0(SB), Y10, Y8
+	VADDPD      Y8, Y1, Y1
+	VMOVUPS     Y11, (AX)
+	MOVQ        Tile_Ahead+8(CX), R14
+	PREFETCHT1  (R12)(R14*1)
+	MOVQ        Tile_Ahead+16(CX), R12
+	PREFETCHT1  (R13)(R12*1)
+	ADDQ        $+1, R10
+	LEAQ        1(R10), R12
+	CMPQ        R12, R11
+	JLE         loop8
+
+done9:
+	MOVQ         SI, R11
+	SUBQ         (BX), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         Tile_Suffixes+0(CX), R11
+	VMOVUPS      (R11), Y8
+	VADDPD       Y1, Y8, Y8
+	VMOVUPS      32(R11), Y9
+	VSUBPD       Y2, Y9, Y9
+	VMOVUPS      (R11), Y10
+	VMULPD       Y1, Y10, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VANDPS       Y9, Y10, Y9
+	VMOVUPS      64(R11), Y10
+	VFMADD231PD  (R11), Y9, Y10
+	VADDPD       Y3, Y10, Y11
+	VADDPD       96(R11), Y4, Y12
+	VADDPD       64(R11), Y10, Y13
+	VFMADD231PD  Y9, Y13, Y12
+	VMOVUPS      128(R11), Y12
+	VSUBPD       Y5, Y12, Y12
+	VMOVUPS      (R11), Y13
+	VMULPD       Y1, Y13, Y13
+	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS       Y12, Y13, Y12
+	VMOVUPS      160(R11), Y13
+	VFMADD231PD  (R11), Y12, Y13
+	VMOVUPS      (AX), Y14
+	VADDPD       Y14, Y13, Y14
+	VADDPD       192(R11), Y6, Y15
+	VADDPD       160(R11), Y13, Y13
+	VFMADD231PD  Y12, Y13, Y15
+	VADDPD       224(R11), Y7, Y13
+	VFMADD231PD  160(R11), Y9, Y13
+	VFMADD231PD  Y10, Y12, Y13
+	VMULPD       Y13, Y8, Y9
+	VMULPD       Y14, Y11, Y10
+	VSUBPD       Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+8(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y10, Y8, Y10
+	VDIVPD       Y10, Y9, Y9
+	VMULPD       table0<>+0(SB), Y11, Y10
+	VMULPD       table0<>+0(SB), Y14, Y11
+	VADDPD       Y11, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VCMPPD       $0x11, Y0, Y8, Y8
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VORPS        Y10, Y8, Y8
+	VBLENDVPD    Y8, table11<>+0(SB), Y9, Y8
+	VMOVUPS      Y8, (DI)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT1   (DI)(R11*1)
+	ADDQ         (SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 24(SP)
+	JGE          loop3
+
+done4:
+	ADDQ $+1, 24(SP)
+	ADDQ $+4, DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      X0, 32(AX)
+	MOVQ         Tile_Dst+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, DI
+	IMULQ        Tile_Dst+32(CX), SI
+	IMULQ        Tile_Dst+40(CX), DI
+	ADDQ         Tile_Dst+24(CX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(CX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 32(SP)
+	MOVQ         Tile_Src+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R8
+	IMULQ        Tile_Src+32(CX), SI
+	IMULQ        Tile_Src+40(CX), R8
+	ADDQ         Tile_Src+24(CX), SI
+	ADDQ         R8, SI
+	MOVQ         Tile_Src+0(CX), R8
+	LEAQ         (R8)(SI*8), R8
+	MOVQ         BX, 40(SP)
+	MOVQ         Tile_Src+80(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R9
+	IMULQ        Tile_Src+80(CX), SI
+	IMULQ        Tile_Src+88(CX), R9
+	ADDQ         Tile_Src+72(CX), SI
+	ADDQ         R9, SI
+	MOVQ         Tile_Src+48(CX), R9
+	LEAQ         (R9)(SI*8), R9
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Spans+0(CX), BX
+	VMOVUPS      table1<>+0(SB), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      X1, 64(AX)
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMOVUPS      table1<>+0(SB), X3
+	VMOVUPS      table1<>+0(SB), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table1<>+0(SB), X6
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(CX), R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+	SUBQ         $+1, 56(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    SI, (BX)
+	JGE     skip14
+	MOVQ    (BX), SI
+	CMPQ    SI, R10
+	CMOVQGT SI, R10
+	MOVQ    R10, SI
+	MOVQ    SI, R11
+	IMULQ   40(SP), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	IMULQ   48(SP), R12
+	ADDQ    R9, R12
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    Tile_Suffixes+0(CX), R13
+	MOVQ    SI, R14
+	SUBQ    (BX), R14
+	VMOVSD  X0, (R13)
+	VMOVSD  X1, 8(R13)
+	VMOVSD  X2, 16(R13)
+	VMOVSD  X3, 24(R13)
+	VMOVSD  X4, 32(R13)
+	VMOVSD  X5, 40(R13)
+	VMOVSD  X6, 48(R13)
+	VMOVSD  X7, 56(R13)
+	SUBQ    $+1, R14
+	JLT     done16
+
+loop15:
+	SUBQ        40(SP), R11
+	SUBQ        48(SP), R12
+	VMOVSD      (R11), X8
+	VMOVSD      (R12), X9
+	VCMPPD      $0x07, X8, X8, X10
+	VCMPPD      $0x07, X9, X9, X11
+	VANDPS      X11, X10, X10
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X8, X1, X1
+	VSUBPD      X1, X8, X8
+	VANDPS      X8, X10, X8
+	VADDPD      X8, X2, X2
+	VFMADD231PD X8, X8, X3
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X9, X4, X4
+	VSUBPD      X4, X9, X9
+	VANDPS      X9, X10, X9
+	VADDPD      X9, X5, X5
+	VFMADD231PD X9, X9, X6
+	VFMADD231PD X9, X8, X7
+	VANDPS      table13<>+0(SB), X10, X8
+	VADDPD      X8, X0, X0
+	ADDQ        $0x00000040, R13
+	VMOVSD      X0, (R13)
+	VMOVSD      X1, 8(R13)
+	VMOVSD      X2, 16(R13)
+	VMOVSD      X3, 24(R13)
+	VMOVSD      X4, 32(R13)
+	VMOVSD      X5, 40(R13)
+	VMOVSD      X6, 48(R13)
+	VMOVSD      X7, 56(R13)
+	SUBQ        $+1, R14
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R14
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS X1, 64(AX)
+	VMOVUPS X2, X1
+	VMOVUPS X3, X2
+	VMOVUPS X4, X3
+	VMOVUPS X5, X4
+	VMOVUPS X6, X5
+	VMOVUPS X7, X6
+
+skip14:
+	MOVQ 8(BX), R11
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JGT  done18
+
+loop17:
+	MOVQ        R10, R12
+	IMULQ       40(SP), R12
+	ADDQ        R8, R12
+	MOVQ        R10, R13
+	IMULQ       48(SP), R13
+	ADDQ        R9, R13
+	VMOVSD      (R12), X7
+	VMOVSD      (R13), X8
+	VCMPPD      $0x07, X7, X7, X9
+	VCMPPD      $0x07, X8, X8, X10
+	VANDPS      X10, X9, X9
+	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VMOVUPS     64(AX), X11
+	VBLENDVPD   X10, X7, X11, X11
+	VSUBPD      X11, X7, X7
+	VANDPS      X7, X9, X7
+	VADDPD      X7, X1, X1
+	VFMADD231PD X7, X7, X2
+	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VBLENDVPD   X10, X8, X3, X3
+	VSUBPD      X3, X8, X8
+	VANDPS      X8, X9, X8
+	VADDPD      X8, X4, X4
+	VFMADD231PD X8, X8, X5
+	VFMADD231PD X8, X7, X6
+	VANDPS      table13<>+0(SB), X9, X7
+	VADDPD      X7, X0, X0
+	VMOVUPS     X11, 64(AX)
+	ADDQ        $+1, R10
+	LEAQ        1(R10), R12
+	CMPQ        R12, R11
+	JLE         loop17
+
+done18:
+	MOVQ         SI, R11
+	SUBQ         (BX), R11
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         Tile_Suffixes+0(CX), R11
+	VMOVSD       (R11), X7
+	VMOVSD       8(R11), X8
+	VMOVSD       16(R11), X9
+	VMOVSD       24(R11), X10
+	VMOVSD       32(R11), X11
+	VMOVSD       40(R11), X12
+	VMOVSD       48(R11), X13
+	VMOVSD       56(R11), X14
+	VMOVUPS      X14, 96(AX)
+	VADDPD       X0, X7, X14
+	VMOVUPS      X14, 128(AX)
+	VMOVUPS      64(AX), X14
+	VSUBPD       X14, X8, X8
+	VMULPD       X0, X7, X14
+	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
+	VANDPS       X8, X14, X8
+	VMOVUPS      X9, X14
+	VFMADD231PD  X7, X8, X14
+	VADDPD       X1, X14, X15
+	VADDPD       X10, X2, X10
+	VADDPD       X9, X14, X9
+	VFMADD231PD  X8, X9, X10
+	VSUBPD       X3, X11, X9
+	VMULPD       X0, X7, X10
+	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
+	VANDPS       X9, X10, X9
+	VMOVUPS      X12, X10
+	VFMADD231PD  X7, X9, X10
+	VADDPD       X4, X10, X7
+	VADDPD       X13, X5, X11
+	VADDPD       X12, X10, X10
+	VFMADD231PD  X9, X10, X11
+	VMOVUPS      96(AX), X10
+	VADDPD       X10, X6, X10
+	VFMADD231PD  X12, X8, X10
+	VFMADD231PD  X14, X9, X10
+	VMOVUPS      128(AX), X8
+	VMULPD       X10, X8, X9
+	VMULPD       X7, X15, X10
+	VSUBPD       X10, X9, X9
+	VPBROADCASTQ Tile_Params+8(CX), X10
+	VSUBPD       X10, X8, X10
+	VMULPD       X10, X8, X10
+	VDIVPD       X10, X9, X9
+	VMULPD       table1<>+0(SB), X15, X10
+	VMULPD       table1<>+0(SB), X7, X7
+	VADDPD       X7, X10, X7
+	VADDPD       X7, X9, X7
+	VMOVUPS      32(AX), X9
+	VCMPPD       $0x11, X9, X8, X8
+	VCMPPD       $0x03, X7, X7, X9
+	VORPS        X9, X8, X8
+	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VMOVSD       X7, (DI)
+	ADDQ         32(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 56(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 56(SP)
+	ADDQ $+1, DX
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedCovAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table2<>+0(SB), Z2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Src+80(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, R8
+	IMULQ        Tile_Src+80(AX), BX
+	IMULQ        Tile_Src+88(AX), R8
+	ADDQ         Tile_Src+72(AX), BX
+	ADDQ         R8, BX
+	MOVQ         Tile_Src+48(AX), R8
+	LEAQ         (R8)(BX*8), R8
+	MOVQ         DX, 16(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      Z2, Z9
+	VMOVUPS      Z2, Z10
+	VMOVUPS      Z2, Z11
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 24(SP)
+	SUBQ         $+1, 24(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R9
+	CMOVQGT BX, R9
+	MOVQ    R9, BX
+	MOVQ    BX, R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    BX, R11
+	IMULQ   16(SP), R11
+	ADDQ    R8, R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    Tile_Suffixes+0(AX), R12
+	MOVQ    BX, R13
+	SUBQ    (DX), R13
+	VMOVUPS Z4, (R12)
+	VMOVUPS Z5, 64(R12)
+	VMOVUPS Z6, 128(R12)
+	VMOVUPS Z7, 192(R12)
+	VMOVUPS Z8, 256(R12)
+	VMOVUPS Z9, 320(R12)
+	VMOVUPS Z10, 384(R12)
+	VMOVUPS Z11, 448(R12)
+	SUBQ    $+1, R13
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R10
+	SUBQ        16(SP), R11
+	VMOVUPS     (R10), Z12
+	VMOVUPS     (R11), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z12, Z5, K2, Z5
+	VSUBPD      Z5, Z12, Z12
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VADDPD      Z12, Z6, Z6
+	VFMADD231PD Z12, Z12, Z7
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z13, Z8, K2, Z8
+	VSUBPD      Z8, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z13, Z14, K1, Z13
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z13, Z13, Z10
+	VFMADD231PD Z13, Z12, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z12
+	VADDPD      Z12, Z4, Z4
+	ADDQ        $0x00000200, R12
+	VMOVUPS     Z4, (R12)
+	VMOVUPS     Z5, 64(R12)
+	VMOVUPS     Z6, 128(R12)
+	VMOVUPS     Z7, 192(R12)
+	VMOVUPS     Z8, 256(R12)
+	VMOVUPS     Z9, 320(R12)
+	VMOVUPS     Z10, 384(R12)
+	VMOVUPS     Z11, 448(R12)
+	SUBQ        $+1, R13
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R13
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+
+skip5:
+	MOVQ 8(DX), R10
+	LEAQ 1(R9), R11
+	CMPQ R11, R10
+	JGT  done9
+
+loop8:
+	MOVQ        R9, R11
+	IMULQ       8(SP), R11
+	ADDQ        DI, R11
+	MOVQ        R9, R12
+	IMULQ       16(SP), R12
+	ADDQ        R8, R12
+	VMOVUPS     (R11), Z12
+	VMOVUPS     (R12), Z13
+	VCMPPD      $0x07, Z12, Z12, K1
+	VCMPPD      $0x07, Z13, Z13, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z12, Z5, K2, Z5
+	VSUBPD      Z5, Z12, Z12
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z12, Z14, K1, Z12
+	VADDPD      Z12, Z6, Z6
+	VFMADD231PD Z12, Z12, Z7
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z13, Z8, K2, Z8
+	VSUBPD      Z8, Z13, Z13
+	VMOVUPS     Z2, Z14
+	VPBLENDMQ   Z13, Z14, K1, Z13
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z13, Z13, Z10
+	VFMADD231PD Z13, Z12, Z11
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z12
+	VADDPD      Z12, Z4, Z4
+	MOVQ        Tile_Ahead+8(AX), R13
+	PREFETCHT1  (R11)(R13*1)
+	MOVQ        Tile_Ahead+16(AX), R11
+	PREFETCHT1  (R12)(R11*1)
+	ADDQ        $+1, R9
+	LEAQ        1(R9), R11
+	CMPQ        R11, R10
+	JLE         loop8
+
+done9:
+	MOVQ         BX, R10
+	SUBQ         (DX), R10
+	IMUL3Q       $0x00000200, R10, R10
+	ADDQ         Tile_Suffixes+0(AX), R10
+	VMOVUPS      (R10), Z12
+	VADDPD       Z4, Z12, Z12
+	VMOVUPS      64(R10), Z13
+	VSUBPD       Z5, Z13, Z13
+	VMOVUPS      (R10), Z14
+	VMULPD       Z4, Z14, Z14
+	VCMPPD       $0x1e, Z2, Z14, K1
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z13, Z14, K1, Z13
+	VMOVUPS      128(R10), Z14
+	VFMADD231PD  (R10), Z13, Z14
+	VADDPD       Z6, Z14, Z15
+	VADDPD       192(R10), Z7, Z16
+	VADDPD       128(R10), Z14, Z17
+	VFMADD231PD  Z13, Z17, Z16
+	VMOVUPS      256(R10), Z16
+	VSUBPD       Z8, Z16, Z16
+	VMOVUPS      (R10), Z17
+	VMULPD       Z4, Z17, Z17
+	VCMPPD       $0x1e, Z2, Z17, K1
+	VMOVUPS      Z2, Z17
+	VPBLENDMQ    Z16, Z17, K1, Z16
+	VMOVUPS      320(R10), Z17
+	VFMADD231PD  (R10), Z16, Z17
+	VADDPD       Z9, Z17, Z18
+	VADDPD       384(R10), Z10, Z19
+	VADDPD       320(R10), Z17, Z17
+	VFMADD231PD  Z16, Z17, Z19
+	VADDPD       448(R10), Z11, Z17
+	VFMADD231PD  320(R10), Z13, Z17
+	VFMADD231PD  Z14, Z16, Z17
+	VMULPD       Z17, Z12, Z13
+	VMULPD       Z18, Z15, Z14
+	VSUBPD       Z14, Z13, Z13
+	VPBROADCASTQ Tile_Params+8(AX), Z14
+	VSUBPD       Z14, Z12, Z14
+	VMULPD       Z14, Z12, Z14
+	VDIVPD       Z14, Z13, Z13
+	VMULPD       Z2, Z15, Z14
+	VMULPD       Z2, Z18, Z15
+	VADDPD       Z15, Z14, Z14
+	VADDPD       Z14, Z13, Z13
+	VCMPPD       $0x11, Z3, Z12, K1
+	VCMPPD       $0x03, Z13, Z13, K2
+	KORW         K2, K1, K1
+	VPBLENDMQ    Z0, Z13, K1, Z12
+	VMOVUPS      Z12, (SI)
+	MOVQ         Tile_Ahead+0(AX), R10
+	PREFETCHT1   (SI)(R10*1)
+	ADDQ         (SP), SI
+	ADDQ         $0x10, DX
+	SUBQ         $+1, 24(SP)
+	JGE          loop3
+
+done4:
+	ADDQ $+1, 24(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func windowSpannedCorrAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowSpannedCorrAVX2(SB), $288-40
+	LEAQ 96(SP), AX
+	ANDQ $-32, AX
+	MOVQ t+0(FP), CX
+	MOVQ lane+24(FP), DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         Tile_Dst+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, DI
+	IMULQ        Tile_Dst+32(CX), SI
+	IMULQ        Tile_Dst+40(CX), DI
+	ADDQ         Tile_Dst+24(CX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(CX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, (SP)
+	MOVQ         Tile_Src+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R8
+	IMULQ        Tile_Src+32(CX), SI
+	IMULQ        Tile_Src+40(CX), R8
+	ADDQ         Tile_Src+24(CX), SI
+	ADDQ         R8, SI
+	MOVQ         Tile_Src+0(CX), R8
+	LEAQ         (R8)(SI*8), R8
+	MOVQ         BX, 8(SP)
+	MOVQ         Tile_Src+80(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R9
+	IMULQ        Tile_Src+80(CX), SI
+	IMULQ        Tile_Src+88(CX), R9
+	ADDQ         Tile_Src+72(CX), SI
+	ADDQ         R9, SI
+	MOVQ         Tile_Src+48(CX), R9
+	LEAQ         (R9)(SI*8), R9
+	MOVQ         BX, 16(SP)
+	MOVQ         Tile_Spans+0(CX), BX
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(CX), R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 24(SP)
+	SUBQ         $+1, 24(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    SI, (BX)
+	JGE     skip5
+	MOVQ    (BX), SI
+	CMPQ    SI, R10
+	CMOVQGT SI, R10
+	MOVQ    R10, SI
+	MOVQ    SI, R11
+	IMULQ   8(SP), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	IMULQ   16(SP), R12
+	ADDQ    R9, R12
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    Tile_Suffixes+0(CX), R13
+	MOVQ    SI, R14
+	SUBQ    (BX), R14
+	VMOVUPS Y1, (R13)
+	VMOVUPS Y2, 32(R13)
+	VMOVUPS Y3, 64(R13)
+	VMOVUPS Y4, 96(R13)
+	VMOVUPS Y5, 128(R13)
+	VMOVUPS Y6, 160(R13)
+	VMOVUPS Y7, 192(R13)
+	VMOVUPS Y8, 224(R13)
+	SUBQ    $+1, R14
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R11
+	SUBQ        16(SP), R12
+	VMOVUPS     (R11), Y9
+	VMOVUPS     (R12), Y10
+	VCMPPD      $0x07, Y9, Y9, Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VANDPS      Y12, Y11, Y11
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y9, Y2, Y2
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y11, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y10, Y5, Y5
+	VSUBPD      Y5, Y10, Y10
+	VANDPS      Y10, Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	VANDPS      table10<>+0(SB), Y11, Y9
+	VADDPD      Y9, Y1, Y1
+	ADDQ        $0x00000100, R13
+	VMOVUPS     Y1, (R13)
+	VMOVUPS     Y2, 32(R13)
+	VMOVUPS     Y3, 64(R13)
+	VMOVUPS     Y4, 96(R13)
+	VMOVUPS     Y5, 128(R13)
+	VMOVUPS     Y6, 160(R13)
+	VMOVUPS     Y7, 192(R13)
+	VMOVUPS     Y8, 224(R13)
+	SUBQ        $+1, R14
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R14
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y6, 32(AX)
+	VMOVUPS Y7, Y5
+	VMOVUPS Y8, Y6
+
+skip5:
+	MOVQ 8(BX), R11
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JGT  done9
+
+loop8:
+	MOVQ        R10, R12
+	IMULQ       8(SP), R12
+	ADDQ        R8, R12
+	MOVQ        R10, R13
+	IMULQ       16(SP), R13
+	ADDQ        R9, R13
+	VMOVUPS     (R12), Y7
+	VMOVUPS     (R13), Y8
+	VCMPPD      $0x07, Y7, Y7, Y9
+	VCMPPD      $0x07, Y8, Y8, Y10
+	VANDPS      Y10, Y9, Y9
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD   Y10, Y7, Y2, Y2
+	VSUBPD      Y2, Y7, Y7
+	VANDPS      Y7, Y9, Y7
+	VADDPD      Y7, Y3, Y3
+	VFMADD231PD Y7, Y7, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y10
+	VMOVUPS     (AX), Y11
+	VBLENDVPD   Y10, Y8, Y11, Y11
+	VSUBPD      Y11, Y8, Y8
+	VANDPS      Y8, Y9, Y8
+	VMOVUPS     32(AX), Y10
+	VADDPD      Y8, Y10, Y10
+	VFMADD231PD Y8, Y8, Y5
+	VFMADD231PD Y8, Y7, Y6
+	VANDPS      table10<>+0(SB), Y9, Y7
+	VADDPD      Y7, Y1, Y1
+	VMOVUPS     Y11, (AX)
+	VMOVUPS     Y10, 32(AX)
+	MOVQ        Tile_Ahead+8(CX), R14
+	PREFETCHT1  (R12)(R14*1)
+	MOVQ        Tile_Ahead+16(CX), R12
+	PREFETCHT1  (R13)(R12*1)
+	ADDQ        $+1, R10
+	LEAQ        1(R10), R12
+	CMPQ        R12, R11
+	JLE         loop8
+
+done9:
+	MOVQ        SI, R11
+	SUBQ        (BX), R11
+	IMUL3Q      $0x00000100, R11, R11
+	ADDQ        Tile_Suffixes+0(CX), R11
+	VMOVUPS     (R11), Y7
+	VADDPD      Y1, Y7, Y7
+	VMOVUPS     32(R11), Y8
+	VSUBPD      Y2, Y8, Y8
+	VMOVUPS     (R11), Y9
+	VMULPD      Y1, Y9, Y9
+	VCMPPD      $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS      Y8, Y9, Y8
+	VMOVUPS     64(R11), Y9
+	VFMADD231PD (R11), Y8, Y9
+	VADDPD      Y3, Y9, Y10
+	VADDPD      96(R11), Y4, Y11
+	VADDPD      64(R11), Y9, Y12
+	VFMADD231PD Y8, Y12, Y11
+	VMOVUPS     128(R11), Y12
+	VMOVUPS     (AX), Y13
+	VSUBPD      Y13, Y12, Y12
+	VMOVUPS     (R11), Y13
+	VMULPD      Y1, Y13, Y13
+	VCMPPD      $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS      Y12, Y13, Y12
+	VMOVUPS     160(R11), Y13
+	VFMADD231PD (R11), Y12, Y13
+	VMOVUPS     32(AX), Y14
+	VADDPD      Y14, Y13, Y14
+	VADDPD      192(R11), Y5, Y15
+	VADDPD      160(R11), Y13, Y13
+	VFMADD231PD Y12, Y13, Y15
+	VADDPD      224(R11), Y6, Y13
+	VFMADD231PD 160(R11), Y8, Y13
+	VFMADD231PD Y9, Y12, Y13
+	VMULPD      Y13, Y7, Y8
+	VMULPD      Y14, Y10, Y9
+	VSUBPD      Y9, Y8, Y8
+	VMULPD      Y11, Y7, Y9
+	VMULPD      Y10, Y10, Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPS     table0<>+0(SB), Y10
+	VMAXPD      Y9, Y10, Y9
+	VMULPD      Y15, Y7, Y10
+	VMULPD      Y14, Y14, Y11
+	VSUBPD      Y11, Y10, Y10
+	VMOVUPS     table0<>+0(SB), Y11
+	VMAXPD      Y10, Y11, Y10
+	VSQRTPD     Y9, Y9
+	VSQRTPD     Y10, Y10
+	VMULPD      Y10, Y9, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD231PD table0<>+0(SB), Y9, Y10
+	VDIVPD      Y10, Y8, Y8
+	VMOVUPS     Y8, Y9
+	VFMADD231PD table0<>+0(SB), Y8, Y9
+	VMOVUPS     table21<>+0(SB), Y8
+	VMAXPD      Y9, Y8, Y8
+	VMOVUPS     table10<>+0(SB), Y9
+	VMINPD      Y8, Y9, Y8
+	VCMPPD      $0x11, Y0, Y7, Y7
+	VCMPPD      $0x03, Y8, Y8, Y9
+	VORPS       Y9, Y7, Y7
+	VBLENDVPD   Y7, table11<>+0(SB), Y8, Y7
+	VMOVUPS     Y7, (DI)
+	MOVQ        Tile_Ahead+0(CX), R11
+	PREFETCHT1  (DI)(R11*1)
+	ADDQ        (SP), DI
+	ADDQ        $0x10, BX
+	SUBQ        $+1, 24(SP)
+	JGE         loop3
+
+done4:
+	ADDQ $+1, 24(SP)
+	ADDQ $+4, DX
+	LEAQ 4(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(CX), X0
+	VPBROADCASTQ Tile_Params+16(CX), X1
+	VMULPD       X1, X0, X1
+	VMOVUPS      X0, 64(AX)
+	MOVQ         Tile_Dst+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, DI
+	IMULQ        Tile_Dst+32(CX), SI
+	IMULQ        Tile_Dst+40(CX), DI
+	ADDQ         Tile_Dst+24(CX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(CX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 32(SP)
+	MOVQ         Tile_Src+32(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R8
+	IMULQ        Tile_Src+32(CX), SI
+	IMULQ        Tile_Src+40(CX), R8
+	ADDQ         Tile_Src+24(CX), SI
+	ADDQ         R8, SI
+	MOVQ         Tile_Src+0(CX), R8
+	LEAQ         (R8)(SI*8), R8
+	MOVQ         BX, 40(SP)
+	MOVQ         Tile_Src+80(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         DX, R9
+	IMULQ        Tile_Src+80(CX), SI
+	IMULQ        Tile_Src+88(CX), R9
+	ADDQ         Tile_Src+72(CX), SI
+	ADDQ         R9, SI
+	MOVQ         Tile_Src+48(CX), R9
+	LEAQ         (R9)(SI*8), R9
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Spans+0(CX), BX
+	VMOVUPS      table1<>+0(SB), X0
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      X1, 96(AX)
+	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table1<>+0(SB), X2
+	VMOVUPS      table1<>+0(SB), X3
+	VMOVUPS      table1<>+0(SB), X4
+	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table1<>+0(SB), X6
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(CX), R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+	SUBQ         $+1, 56(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    SI, (BX)
+	JGE     skip14
+	MOVQ    (BX), SI
+	CMPQ    SI, R10
+	CMOVQGT SI, R10
+	MOVQ    R10, SI
+	MOVQ    SI, R11
+	IMULQ   40(SP), R11
+	ADDQ    R8, R11
+	MOVQ    SI, R12
+	IMULQ   48(SP), R12
+	ADDQ    R9, R12
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	MOVQ    Tile_Suffixes+0(CX), R13
+	MOVQ    SI, R14
+	SUBQ    (BX), R14
+	VMOVSD  X0, (R13)
+	VMOVSD  X1, 8(R13)
+	VMOVSD  X2, 16(R13)
+	VMOVSD  X3, 24(R13)
+	VMOVSD  X4, 32(R13)
+	VMOVSD  X5, 40(R13)
+	VMOVSD  X6, 48(R13)
+	VMOVSD  X7, 56(R13)
+	SUBQ    $+1, R14
+	JLT     done16
+
+loop15:
+	SUBQ        40(SP), R11
+	SUBQ        48(SP), R12
+	VMOVSD      (R11), X8
+	VMOVSD      (R12), X9
+	VCMPPD      $0x07, X8, X8, X10
+	VCMPPD      $0x07, X9, X9, X11
+	VANDPS      X11, X10, X10
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X8, X1, X1
+	VSUBPD      X1, X8, X8
+	VANDPS      X8, X10, X8
+	VADDPD      X8, X2, X2
+	VFMADD231PD X8, X8, X3
+	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VBLENDVPD   X11, X9, X4, X4
+	VSUBPD      X4, X9, X9
+	VANDPS      X9, X10, X9
+	VADDPD      X9, X5, X5
+	VFMADD231PD X9, X9, X6
+	VFMADD231PD X9, X8, X7
+	VANDPS      table13<>+0(SB), X10, X8
+	VADDPD      X8, X0, X0
+	ADDQ        $0x00000040, R13
+	VMOVSD      X0, (R13)
+	VMOVSD      X1, 8(R13)
+	VMOVSD      X2, 16(R13)
+	VMOVSD      X3, 24(R13)
+	VMOVSD      X4, 32(R13)
+	VMOVSD      X5, 40(R13)
+	VMOVSD      X6, 48(R13)
+	VMOVSD      X7, 56(R13)
+	SUBQ        $+1, R14
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R14
+	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS X1, 96(AX)
+	VMOVUPS X2, X1
+	VMOVUPS X3, X2
+	VMOVUPS X4, X3
+	VMOVUPS X5, X4
+	VMOVUPS X6, X5
+	VMOVUPS X7, X6
+
+skip14:
+	MOVQ 8(BX), R11
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JGT  done18
+
+loop17:
+	MOVQ        R10, R12
+	IMULQ       40(SP), R12
+	ADDQ        R8, R12
+	MOVQ        R10, R13
+	IMULQ       48(SP), R13
+	ADDQ        R9, R13
+	VMOVSD      (R12), X7
+	VMOVSD      (R13), X8
+	VCMPPD      $0x07, X7, X7, X9
+	VCMPPD      $0x07, X8, X8, X10
+	VANDPS      X10, X9, X9
+	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VMOVUPS     96(AX), X11
+	VBLENDVPD   X10, X7, X11, X11
+	VSUBPD      X11, X7, X7
+	VANDPS      X7, X9, X7
+	VADDPD      X7, X1, X1
+	VFMADD231PD X7, X7, X2
+	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VBLENDVPD   X10, X8, X3, X3
+	VSUBPD      X3, X8, X8
+	VANDPS      X8, X9, X8
+	VADDPD      X8, X4, X4
+	VFMADD231PD X8, X8, X5
+	VFMADD231PD X8, X7, X6
+	VANDPS      table13<>+0(SB), X9, X7
+	VADDPD      X7, X0, X0
+	VMOVUPS     X11, 96(AX)
+	ADDQ        $+1, R10
+	LEAQ        1(R10), R12
+	CMPQ        R12, R11
+	JLE         loop17
+
+done18:
+	MOVQ        SI, R11
+	SUBQ        (BX), R11
+	IMUL3Q      $0x00000040, R11, R11
+	ADDQ        Tile_Suffixes+0(CX), R11
+	VMOVSD      (R11), X7
+	VMOVSD      8(R11), X8
+	VMOVSD      16(R11), X9
+	VMOVSD      24(R11), X10
+	VMOVSD      32(R11), X11
+	VMOVSD      40(R11), X12
+	VMOVSD      48(R11), X13
+	VMOVSD      56(R11), X14
+	VMOVUPS     X14, 128(AX)
+	VADDPD      X0, X7, X14
+	VMOVUPS     X14, 160(AX)
+	VMOVUPS     96(AX), X14
+	VSUBPD      X14, X8, X8
+	VMULPD      X0, X7, X14
+	VCMPPD      $0x1e, table1<>+0(SB), X14, X14
+	VANDPS      X8, X14, X8
+	VMOVUPS     X9, X14
+	VFMADD231PD X7, X8, X14
+	VADDPD      X1, X14, X15
+	VADDPD      X10, X2, X10
+	VADDPD      X9, X14, X9
+	VFMADD231PD X8, X9, X10
+	VSUBPD      X3, X11, X9
+	VMULPD      X0, X7, X11
+	VCMPPD      $0x1e, table1<>+0(SB), X11, X11
+	VANDPS      X9, X11, X9
+	VMOVUPS     X12, X11
+	VFMADD231PD X7, X9, X11
+	VADDPD      X4, X11, X7
+	VADDPD      X13, X5, X13
+	VADDPD      X12, X11, X11
+	VFMADD231PD X9, X11, X13
+	VMOVUPS     128(AX), X11
+	VADDPD      X11, X6, X11
+	VFMADD231PD X12, X8, X11
+	VFMADD231PD X14, X9, X11
+	VMOVUPS     160(AX), X8
+	VMULPD      X11, X8, X9
+	VMULPD      X7, X15, X11
+	VSUBPD      X11, X9, X9
+	VMULPD      X10, X8, X10
+	VMULPD      X15, X15, X11
+	VSUBPD      X11, X10, X10
+	VMOVUPS     table1<>+0(SB), X11
+	VMAXPD      X10, X11, X10
+	VMULPD      X13, X8, X11
+	VMULPD      X7, X7, X7
+	VSUBPD      X7, X11, X7
+	VMOVUPS     table1<>+0(SB), X11
+	VMAXPD      X7, X11, X7
+	VSQRTPD     X10, X10
+	VSQRTPD     X7, X7
+	VMULPD      X7, X10, X7
+	VMOVUPS     X7, X10
+	VFMADD231PD table1<>+0(SB), X7, X10
+	VDIVPD      X10, X9, X7
+	VMOVUPS     X7, X9
+	VFMADD231PD table1<>+0(SB), X7, X9
+	VMOVUPS     table22<>+0(SB), X7
+	VMAXPD      X9, X7, X7
+	VMOVUPS     table13<>+0(SB), X9
+	VMINPD      X7, X9, X7
+	VMOVUPS     64(AX), X9
+	VCMPPD      $0x11, X9, X8, X8
+	VCMPPD      $0x03, X7, X7, X9
+	VORPS       X9, X8, X8
+	VBLENDVPD   X8, table14<>+0(SB), X7, X7
+	VMOVSD      X7, (DI)
+	ADDQ        32(SP), DI
+	ADDQ        $0x10, BX
+	SUBQ        $+1, 56(SP)
+	JGE         loop12
+
+done13:
+	ADDQ $+1, 56(SP)
+	ADDQ $+1, DX
+	LEAQ 1(DX), BX
+	CMPQ BX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
+	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table23<>+0(SB), Z1
+	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Src+80(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, R8
+	IMULQ        Tile_Src+80(AX), BX
+	IMULQ        Tile_Src+88(AX), R8
+	ADDQ         Tile_Src+72(AX), BX
+	ADDQ         R8, BX
+	MOVQ         Tile_Src+48(AX), R8
+	LEAQ         (R8)(BX*8), R8
+	MOVQ         DX, 16(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z3, Z8
+	VMOVUPS      Z3, Z9
+	VMOVUPS      Z3, Z10
+	VMOVUPS      Z3, Z11
+	VMOVUPS      Z3, Z12
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 24(SP)
+	SUBQ         $+1, 24(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R9
+	CMOVQGT BX, R9
+	MOVQ    R9, BX
+	MOVQ    BX, R10
+	IMULQ   8(SP), R10
+	ADDQ    DI, R10
+	MOVQ    BX, R11
+	IMULQ   16(SP), R11
+	ADDQ    R8, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z3, Z12
+	MOVQ    Tile_Suffixes+0(AX), R12
+	MOVQ    BX, R13
+	SUBQ    (DX), R13
+	VMOVUPS Z5, (R12)
+	VMOVUPS Z6, 64(R12)
+	VMOVUPS Z7, 128(R12)
+	VMOVUPS Z8, 192(R12)
+	VMOVUPS Z9, 256(R12)
+	VMOVUPS Z10, 320(R12)
+	VMOVUPS Z11, 384(R12)
+	VMOVUPS Z12, 448(R12)
+	SUBQ    $+1, R13
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R10
+	SUBQ        16(SP), R11
+	VMOVUPS     (R10), Z13
+	VMOVUPS     (R11), Z14
+	VCMPPD      $0x07, Z13, Z13, K1
+	VCMPPD      $0x07, Z14, Z14, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z3, Z5, K2
+	VPBLENDMQ   Z13, Z6, K2, Z6
+	VSUBPD      Z6, Z13, Z13
+	VMOVUPS     Z3, Z15
+	VPBLENDMQ   Z13, Z15, K1, Z13
+	VADDPD      Z13, Z7, Z7
+	VFMADD231PD Z13, Z13, Z8
+	VCMPPD      $0x00, Z3, Z5, K2
+	VPBLENDMQ   Z14, Z9, K2, Z9
+	VSUBPD      Z9, Z14, Z14
+	VMOVUPS     Z3, Z15
+	VPBLENDMQ   Z14, Z15, K1, Z14
+	VADDPD      Z14, Z10, Z10
+	VFMADD231PD Z14, Z14, Z11
+	VFMADD231PD Z14, Z13, Z12
+	VMOVUPS     Z3, Z13
+	VPBLENDMQ   Z2, Z13, K1, Z13
+	VADDPD      Z13, Z5, Z5
+	ADDQ        $0x00000200, R12
+	VMOVUPS     Z5, (R12)
+	VMOVUPS     Z6, 64(R12)
+	VMOVUPS     Z7, 128(R12)
+	VMOVUPS     Z8, 192(R12)
+	VMOVUPS     Z9, 256(R12)
+	VMOVUPS     Z10, 320(R12)
+	VMOVUPS     Z11, 384(R12)
+	VMOVUPS     Z12, 448(R12)
+	SUBQ        $+1, R13
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R13
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z3, Z12
+
+skip5:
+	MOVQ 8(DX), R10
+	LEAQ 1(R9), R11
+	CMPQ R11, R10
+	JGT  done9
+
+loop8:
+	MOVQ        R9, R11
+	IMULQ       8(SP), R11
+	ADDQ        DI, R11
+	MOVQ        R9, R12
+	IMULQ       16(SP), R12
+	ADDQ        R8, R12
+	VMOVUPS     (R11), Z13
+	VMOVUPS     (R12), Z14
+	VCMPPD      $0x07, Z13, Z13, K1
+	VCMPPD      $0x07, Z14, Z14, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z3, Z5, K2
+	VPBLENDMQ   Z13, Z6, K2, Z6
+	VSUBPD      Z6, Z13, Z13
+	VMOVUPS     Z3, Z15
+	VPBLENDMQ   Z13, Z15, K1, Z13
+	VADDPD      Z13, Z7, Z7
+	VFMADD231PD Z13, Z13, Z8
+	VCMPPD      $0x00, Z3, Z5, K2
+	VPBLENDMQ   Z14, Z9, K2, Z9
+	VSUBPD      Z9, Z14, Z14
+	VMOVUPS     Z3, Z15
+	VPBLENDMQ   Z14, Z15, K1, Z14
+	VADDPD      Z14, Z10, Z10
+	VFMADD231PD Z14, Z14, Z11
+	VFMADD231PD Z14, Z13, Z12
+	VMOVUPS     Z3, Z13
+	VPBLENDMQ   Z2, Z13, K1, Z13
+	VADDPD      Z13, Z5, Z5
+	MOVQ        Tile_Ahead+8(AX), R13
+	PREFETCHT1  (R11)(R13*1)
+	MOVQ        Tile_Ahead+16(AX), R11
+	PREFETCHT1  (R12)(R11*1)
+	ADDQ        $+1, R9
+	LEAQ        1(R9), R11
+	CMPQ        R11, R10
+	JLE         loop8
+
+done9:
+	MOVQ        BX, R10
+	SUBQ        (DX), R10
+	IMUL3Q      $0x00000200, R10, R10
+	ADDQ        Tile_Suffixes+0(AX), R10
+	VMOVUPS     (R10), Z13
+	VADDPD      Z5, Z13, Z13
+	VMOVUPS     64(R10), Z14
+	VSUBPD      Z6, Z14, Z14
+	VMOVUPS     (R10), Z15
+	VMULPD      Z5, Z15, Z15
+	VCMPPD      $0x1e, Z3, Z15, K1
+	VMOVUPS     Z3, Z15
+	VPBLENDMQ   Z14, Z15, K1, Z14
+	VMOVUPS     128(R10), Z15
+	VFMADD231PD (R10), Z14, Z15
+	VADDPD      Z7, Z15, Z16
+	VADDPD      192(R10), Z8, Z17
+	VADDPD      128(R10), Z15, Z18
+	VFMADD231PD Z14, Z18, Z17
+	VMOVUPS     256(R10), Z18
+	VSUBPD      Z9, Z18, Z18
+	VMOVUPS     (R10), Z19
+	VMULPD      Z5, Z19, Z19
+	VCMPPD      $0x1e, Z3, Z19, K1
+	VMOVUPS     Z3, Z19
+	VPBLENDMQ   Z18, Z19, K1, Z18
+	VMOVUPS     320(R10), Z19
+	VFMADD231PD (R10), Z18, Z19
+	VADDPD      Z10, Z19, Z20
+	VADDPD      384(R10), Z11, Z21
+	VADDPD      320(R10), Z19, Z19
+	VFMADD231PD Z18, Z19, Z21
+	VADDPD      448(R10), Z12, Z19
+	VFMADD231PD 320(R10), Z14, Z19
+	VFMADD231PD Z15, Z18, Z19
+	VMULPD      Z19, Z13, Z14
+	VMULPD      Z20, Z16, Z15
+	VSUBPD      Z15, Z14, Z14
+	VMULPD      Z17, Z13, Z15
+	VMULPD      Z16, Z16, Z16
+	VSUBPD      Z16, Z15, Z15
+	VMOVUPS     Z3, Z16
+	VMAXPD      Z15, Z16, Z15
+	VMULPD      Z21, Z13, Z16
+	VMULPD      Z20, Z20, Z17
+	VSUBPD      Z17, Z16, Z16
+	VMOVUPS     Z3, Z17
+	VMAXPD      Z16, Z17, Z16
+	VSQRTPD     Z15, Z15
+	VSQRTPD     Z16, Z16
+	VMULPD      Z16, Z15, Z15
+	VMOVUPS     Z15, Z16
+	VFMADD231PD Z3, Z15, Z16
+	VDIVPD      Z16, Z14, Z14
+	VMOVUPS     Z14, Z15
+	VFMADD231PD Z3, Z14, Z15
+	VMOVUPS     Z1, Z14
+	VMAXPD      Z15, Z14, Z14
+	VMOVUPS     Z2, Z15
+	VMINPD      Z14, Z15, Z14
+	VCMPPD      $0x11, Z4, Z13, K1
+	VCMPPD      $0x03, Z14, Z14, K2
+	KORW        K2, K1, K1
+	VPBLENDMQ   Z0, Z14, K1, Z13
+	VMOVUPS     Z13, (SI)
+	MOVQ        Tile_Ahead+0(AX), R10
+	PREFETCHT1  (SI)(R10*1)
+	ADDQ        (SP), SI
+	ADDQ        $0x10, DX
+	SUBQ        $+1, 24(SP)
+	JGE         loop3
+
+done4:
+	ADDQ $+1, 24(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	VZEROUPPER
+	RET

@@ -80,6 +80,50 @@ var vectorDenseCorr = vectors{
 	isa.NEON: windowDenseCorrNEON,
 }
 
+var vectorSpannedIntSum = vectors{
+	isa.NEON: windowSpannedIntSumNEON,
+}
+
+var vectorSpannedIntMax = vectors{
+	isa.NEON: windowSpannedIntMaxNEON,
+}
+
+var vectorSpannedIntMin = vectors{
+	isa.NEON: windowSpannedIntMinNEON,
+}
+
+var vectorSpannedMax = vectors{
+	isa.NEON: windowSpannedMaxNEON,
+}
+
+var vectorSpannedMin = vectors{
+	isa.NEON: windowSpannedMinNEON,
+}
+
+var vectorSpannedSum = vectors{
+	isa.NEON: windowSpannedSumNEON,
+}
+
+var vectorSpannedMean = vectors{
+	isa.NEON: windowSpannedMeanNEON,
+}
+
+var vectorSpannedVar = vectors{
+	isa.NEON: windowSpannedVarNEON,
+}
+
+var vectorSpannedStd = vectors{
+	isa.NEON: windowSpannedStdNEON,
+}
+
+var vectorSpannedCov = vectors{
+	isa.NEON: windowSpannedCovNEON,
+}
+
+var vectorSpannedCorr = vectors{
+	isa.NEON: windowSpannedCorrNEON,
+}
+
 //go:noescape
 func replaceNEON(sorted, leaving, entering []float64, length int)
 
@@ -133,3 +177,36 @@ func windowCorrNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowDenseCorrNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntSumNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntMaxNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedIntMinNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMaxNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMinNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedSumNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedVarNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedStdNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedCovNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedCorrNEON(t *Tile, from, to, lane, end int)

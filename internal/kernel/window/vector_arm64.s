@@ -625,7 +625,9 @@ DATA constants<>+96(SB)/8, $0x7ff0000000000000
 DATA constants<>+104(SB)/8, $0x7ff0000000000000
 DATA constants<>+112(SB)/8, $0xbff0000000000000
 DATA constants<>+120(SB)/8, $0xbff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $144
 
 // func windowIntMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntMaxNEON(SB), NOSPLIT, $120-40
@@ -12513,4 +12515,5104 @@ skip28:
 	BLE  loop15
 
 done16:
+	RET
+
+// func windowSpannedIntSumNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedIntSumNEON(SB), NOSPLIT, $72-40
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F1, F0), 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD  $0x4ee38400 // add v0.2d, v0.2d, v3.2d
+	ADD   $32, R10, R10
+	FSTPQ (F1, F0), 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FLDPQ 0(R10), (F2, F3)
+	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD  $0x4ee38400 // add v0.2d, v0.2d, v3.2d
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD  $0x4ee08463 // add v3.2d, v3.2d, v0.2d
+	FSTPQ (F2, F3), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVQ F0, 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	ADD   $16, R10, R10
+	FMOVQ F0, 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done20
+
+loop19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BLT   done22
+
+loop21:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip23
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F0, 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done25
+
+loop24:
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	ADD   $8, R10, R10
+	FMOVD F0, 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop24
+
+done25:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+
+skip23:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done27
+
+loop26:
+	MOVD  R8, R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop26
+
+done27:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $8, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F1
+	WORD  $0x4ee08421 // add v1.2d, v1.2d, v0.2d
+	FMOVD F1, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BGE   loop21
+
+done22:
+	MOVD 72(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 72(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop19
+
+done20:
+	RET
+
+// func windowSpannedIntMaxNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedIntMaxNEON(SB), NOSPLIT, $72-40
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F1, F0), 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee23424 // cmgt v4.2d, v1.2d, v2.2d
+	WORD  $0x4ee33405 // cmgt v5.2d, v0.2d, v3.2d
+	WORD  $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V1.B16
+	VMOV  V5.B16, V0.B16
+	ADD   $32, R10, R10
+	FSTPQ (F1, F0), 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FLDPQ 0(R10), (F2, F3)
+	WORD  $0x4ee23424 // cmgt v4.2d, v1.2d, v2.2d
+	WORD  $0x4ee33405 // cmgt v5.2d, v0.2d, v3.2d
+	WORD  $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V1.B16
+	VMOV  V5.B16, V0.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee13444 // cmgt v4.2d, v2.2d, v1.2d
+	WORD  $0x4ee03465 // cmgt v5.2d, v3.2d, v0.2d
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	FSTPQ (F4, F5), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVQ F0, 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $16, R10, R10
+	FMOVQ F0, 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done20
+
+loop19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BLT   done22
+
+loop21:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip23
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F0, 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done25
+
+loop24:
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $8, R10, R10
+	FMOVD F0, 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop24
+
+done25:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+
+skip23:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done27
+
+loop26:
+	MOVD  R8, R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop26
+
+done27:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $8, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVD F2, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BGE   loop21
+
+done22:
+	MOVD 72(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 72(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop19
+
+done20:
+	RET
+
+// func windowSpannedIntMinNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedIntMinNEON(SB), NOSPLIT, $72-40
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F1, F0), 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee13444 // cmgt v4.2d, v2.2d, v1.2d
+	WORD  $0x4ee03465 // cmgt v5.2d, v3.2d, v0.2d
+	WORD  $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V1.B16
+	VMOV  V5.B16, V0.B16
+	ADD   $32, R10, R10
+	FSTPQ (F1, F0), 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	VMOV  V0.B16, V1.B16
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FLDPQ 0(R10), (F2, F3)
+	WORD  $0x4ee13444 // cmgt v4.2d, v2.2d, v1.2d
+	WORD  $0x4ee03465 // cmgt v5.2d, v3.2d, v0.2d
+	WORD  $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	VMOV  V4.B16, V1.B16
+	VMOV  V5.B16, V0.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F2, F3)
+	WORD  $0x4ee23424 // cmgt v4.2d, v1.2d, v2.2d
+	WORD  $0x4ee33405 // cmgt v5.2d, v0.2d, v3.2d
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	FSTPQ (F4, F5), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVQ F0, 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $16, R10, R10
+	FMOVQ F0, 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVQ 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done20
+
+loop19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BLT   done22
+
+loop21:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip23
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F0, 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done25
+
+loop24:
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $8, R10, R10
+	FMOVD F0, 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop24
+
+done25:
+	ADD   $1, R11, R11
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+
+skip23:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done27
+
+loop26:
+	MOVD  R8, R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop26
+
+done27:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $8, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVD F2, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BGE   loop21
+
+done22:
+	MOVD 72(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 72(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop19
+
+done20:
+	RET
+
+// func windowSpannedMaxNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedMaxNEON(SB), NOSPLIT, $72-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F3, F4), 0(R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x6ee5e4eb // fcmgt v11.2d, v7.2d, v5.2d
+	WORD  $0x6ee6e50c // fcmgt v12.2d, v8.2d, v6.2d
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V11.B16, V5.B16
+	VMOV  V12.B16, V6.B16
+	ADD   $64, R10, R10
+	FSTPQ (F3, F4), 0(R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 48(R25), F5
+	FMOVQ 48(R25), F6
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FLDPQ 0(R10), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x6e65e4eb // fcmge v11.2d, v7.2d, v5.2d
+	WORD  $0x6e66e50c // fcmge v12.2d, v8.2d, v6.2d
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V11.B16, V5.B16
+	VMOV  V12.B16, V6.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x6ee5e52b // fcmgt v11.2d, v9.2d, v5.2d
+	WORD  $0x6ee6e54c // fcmgt v12.2d, v10.2d, v6.2d
+	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
+	WORD  $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
+	FSTPQ (F7, F8), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F3, F4), 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $32, R10, R10
+	FSTPQ (F3, F4), 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6e64e4a7 // fcmge v7.2d, v5.2d, v4.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F5, F6)
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	FMOVQ F5, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done20
+
+loop19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BLT   done22
+
+loop21:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip23
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F3, 0(R10)
+	FMOVD F4, 8(R10)
+	SUBS  $1, R11, R11
+	BLT   done25
+
+loop24:
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $16, R10, R10
+	FMOVD F3, 0(R10)
+	FMOVD F4, 8(R10)
+	SUBS  $1, R11, R11
+	BGE   loop24
+
+done25:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 48(R25), F4
+
+skip23:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done27
+
+loop26:
+	MOVD  R8, R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6e64e4a7 // fcmge v7.2d, v5.2d, v4.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop26
+
+done27:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F5
+	FMOVD 8(R9), F6
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	FMOVD F5, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BGE   loop21
+
+done22:
+	MOVD 72(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 72(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop19
+
+done20:
+	RET
+
+// func windowSpannedMinNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedMinNEON(SB), NOSPLIT, $72-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F3, F4), 0(R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x6ee7e4ab // fcmgt v11.2d, v5.2d, v7.2d
+	WORD  $0x6ee8e4cc // fcmgt v12.2d, v6.2d, v8.2d
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V11.B16, V5.B16
+	VMOV  V12.B16, V6.B16
+	ADD   $64, R10, R10
+	FSTPQ (F3, F4), 0(R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FLDPQ 0(R10), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x6e67e4ab // fcmge v11.2d, v5.2d, v7.2d
+	WORD  $0x6e68e4cc // fcmge v12.2d, v6.2d, v8.2d
+	WORD  $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD  $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VMOV  V11.B16, V5.B16
+	VMOV  V12.B16, V6.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x6ee9e4ab // fcmgt v11.2d, v5.2d, v9.2d
+	WORD  $0x6eeae4cc // fcmgt v12.2d, v6.2d, v10.2d
+	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
+	WORD  $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
+	FSTPQ (F7, F8), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F3, F4), 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $32, R10, R10
+	FSTPQ (F3, F4), 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6e65e487 // fcmge v7.2d, v4.2d, v5.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F5, F6)
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	FMOVQ F5, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done20
+
+loop19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BLT   done22
+
+loop21:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip23
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F3, 0(R10)
+	FMOVD F4, 8(R10)
+	SUBS  $1, R11, R11
+	BLT   done25
+
+loop24:
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $16, R10, R10
+	FMOVD F3, 0(R10)
+	FMOVD F4, 8(R10)
+	SUBS  $1, R11, R11
+	BGE   loop24
+
+done25:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F4
+
+skip23:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done27
+
+loop26:
+	MOVD  R8, R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x6e65e487 // fcmge v7.2d, v4.2d, v5.2d
+	WORD  $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD  $0x4e211cc4 // and v4.16b, v6.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V7.B16, V4.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop26
+
+done27:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F5
+	FMOVD 8(R9), F6
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
+	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	FMOVD F5, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BGE   loop21
+
+done22:
+	MOVD 72(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 72(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop19
+
+done20:
+	RET
+
+// func windowSpannedSumNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedSumNEON(SB), NOSPLIT, $72-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F3, F4), 0(R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e211d48 // and v8.16b, v10.16b, v1.16b
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD   $64, R10, R10
+	FSTPQ (F3, F4), 0(R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FLDPQ 0(R10), (F7, F8)
+	WORD  $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e211d48 // and v8.16b, v10.16b, v1.16b
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F7, F8)
+	FLDPQ 32(R9), (F9, F10)
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
+	WORD  $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	FSTPQ (F7, F8), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F3, F4), 0(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD   $32, R10, R10
+	FSTPQ (F3, F4), 0(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F5, F6)
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	FMOVQ F5, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done20
+
+loop19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 64(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 72(RSP)
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BLT   done22
+
+loop21:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip23
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  64(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F3, 0(R10)
+	FMOVD F4, 8(R10)
+	SUBS  $1, R11, R11
+	BLT   done25
+
+loop24:
+	MOVD  64(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD   $16, R10, R10
+	FMOVD F3, 0(R10)
+	FMOVD F4, 8(R10)
+	SUBS  $1, R11, R11
+	BGE   loop24
+
+done25:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+
+skip23:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done27
+
+loop26:
+	MOVD  R8, R10
+	MOVD  64(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F5
+	WORD  $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
+	WORD  $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop26
+
+done27:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F5
+	FMOVD 8(R9), F6
+	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	FMOVD F5, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  72(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 72(RSP)
+	BGE   loop21
+
+done22:
+	MOVD 72(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 72(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop19
+
+done20:
+	RET
+
+// func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 128(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 128(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $64, R10, R10
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 128(R25), F7
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
+	WORD  $0x6e63dd0c // fmul v12.2d, v8.2d, v3.2d
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD  $0x4e6be569 // fcmeq v9.2d, v11.2d, v11.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601d68 // bsl v8.16b, v11.16b, v0.16b
+	FMOVQ F8, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 128(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 128(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $32, R10, R10
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 128(R25), F7
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F8
+	FMOVD 8(R9), F9
+	FMOVD 16(R9), F10
+	FMOVD 24(R9), F11
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
+	WORD  $0x6e63dd0c // fmul v12.2d, v8.2d, v3.2d
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD  $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD  $0x4e6be569 // fcmeq v9.2d, v11.2d, v11.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e601d68 // bsl v8.16b, v11.16b, v0.16b
+	FMOVD F8, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	RET
+
+// func windowSpannedVarNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedVarNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $64, R10, R10
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
+	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	VMOV  V10.B16, V13.B16
+	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD  $0x4e66d5a8 // fadd v8.2d, v13.2d, v6.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD  $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD  $0x6e6bdd89 // fmul v9.2d, v12.2d, v11.2d
+	WORD  $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD  $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
+	WORD  $0x6e681c49 // bsl v9.16b, v2.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	FMOVQ F9, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $32, R10, R10
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F8
+	FMOVD 8(R9), F9
+	FMOVD 16(R9), F10
+	FMOVD 24(R9), F11
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
+	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	VMOV  V10.B16, V13.B16
+	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD  $0x4e66d5a8 // fadd v8.2d, v13.2d, v6.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD  $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD  $0x6e6bdd89 // fmul v9.2d, v12.2d, v11.2d
+	WORD  $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD  $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
+	WORD  $0x6e681c49 // bsl v9.16b, v2.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	FMOVD F9, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	RET
+
+// func windowSpannedStdNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedStdNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $64, R10, R10
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
+	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	VMOV  V10.B16, V13.B16
+	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD  $0x4e66d5a8 // fadd v8.2d, v13.2d, v6.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD  $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD  $0x6e6bdd89 // fmul v9.2d, v12.2d, v11.2d
+	WORD  $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD  $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
+	WORD  $0x6e681c49 // bsl v9.16b, v2.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	FMOVQ F9, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $32, R10, R10
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e62e48a // fcmeq v10.2d, v4.2d, v2.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	WORD  $0x4eead505 // fsub v5.2d, v8.2d, v10.2d
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V10.B16, V5.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F8
+	FMOVD 8(R9), F9
+	FMOVD 16(R9), F10
+	FMOVD 24(R9), F11
+	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
+	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
+	VMOV  V10.B16, V13.B16
+	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD  $0x4e66d5a8 // fadd v8.2d, v13.2d, v6.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD  $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	WORD  $0x6e6bdd89 // fmul v9.2d, v12.2d, v11.2d
+	WORD  $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD  $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
+	WORD  $0x6e681c49 // bsl v9.16b, v2.16b, v8.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
+	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
+	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	FMOVD F9, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	RET
+
+// func windowSpannedCovNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedCovNEON(SB), NOSPLIT, $64-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 24(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 32(RSP)
+	MOVD  32(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 32(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R9, R3
+	CSEL  GT, R3, R9, R9
+	MOVD  R9, R3
+	MOVD  R3, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R3, R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  Tile_Suffixes+0(R0), R12
+	MOVD  R3, R13
+	MOVD  0(R2), R16
+	SUB   R16, R13, R13
+	FSTPQ (F4, F5), 0(R12)
+	FSTPQ (F6, F7), 32(R12)
+	FSTPQ (F8, F9), 64(R12)
+	FSTPQ (F10, F11), 96(R12)
+	SUBS  $1, R13, R13
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R10), F12
+	FMOVQ 0(R11), F13
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x4e62e48f // fcmeq v15.2d, v4.2d, v2.2d
+	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
+	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
+	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e62e48c // fcmeq v12.2d, v4.2d, v2.2d
+	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
+	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
+	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
+	WORD  $0x4e211dc5 // and v5.16b, v14.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V12.B16, V8.B16
+	ADD   $128, R12, R12
+	FSTPQ (F4, F5), 0(R12)
+	FSTPQ (F6, F7), 32(R12)
+	FSTPQ (F8, F9), 64(R12)
+	FSTPQ (F10, F11), 96(R12)
+	SUBS  $1, R13, R13
+	BGE   loop6
+
+done7:
+	ADD   $1, R13, R13
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+
+skip5:
+	MOVD 8(R2), R10
+	MOVD $1(R9), R11
+	CMP  R10, R11
+	BGT  done9
+
+loop8:
+	MOVD  R9, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R7, R11, R11
+	MOVD  R9, R12
+	MOVD  24(RSP), R16
+	MUL   R16, R12, R12
+	ADD   R8, R12, R12
+	FMOVQ 0(R11), F12
+	FMOVQ 0(R12), F13
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x4e62e48f // fcmeq v15.2d, v4.2d, v2.2d
+	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
+	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
+	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e62e48c // fcmeq v12.2d, v4.2d, v2.2d
+	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
+	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
+	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
+	WORD  $0x4e211dc5 // and v5.16b, v14.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V12.B16, V8.B16
+	ADD   $1, R9, R9
+	MOVD  $1(R9), R11
+	CMP   R10, R11
+	BLE   loop8
+
+done9:
+	MOVD  R3, R10
+	MOVD  0(R2), R16
+	SUB   R16, R10, R10
+	MOVD  $128, R16
+	MUL   R16, R10, R10
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F12, F13)
+	FLDPQ 32(R10), (F14, F15)
+	FLDPQ 64(R10), (F16, F17)
+	FLDPQ 96(R10), (F18, F19)
+	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
+	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
+	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	VMOV  V14.B16, V21.B16
+	WORD  $0x4e6ccdb5 // fmla v21.2d, v13.2d, v12.2d
+	WORD  $0x4e66d6b6 // fadd v22.2d, v21.2d, v6.2d
+	WORD  $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
+	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD  $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD  $0x4ee8d60e // fsub v14.2d, v16.2d, v8.2d
+	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
+	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	VMOV  V17.B16, V15.B16
+	WORD  $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	WORD  $0x4e69d5ec // fadd v12.2d, v15.2d, v9.2d
+	WORD  $0x4e72d550 // fadd v16.2d, v10.2d, v18.2d
+	WORD  $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD  $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	WORD  $0x4e73d56f // fadd v15.2d, v11.2d, v19.2d
+	WORD  $0x4e71cdaf // fmla v15.2d, v13.2d, v17.2d
+	WORD  $0x4e75cdcf // fmla v15.2d, v14.2d, v21.2d
+	WORD  $0x6e6fde8d // fmul v13.2d, v20.2d, v15.2d
+	WORD  $0x6e6cdece // fmul v14.2d, v22.2d, v12.2d
+	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4eeed68e // fsub v14.2d, v20.2d, v14.2d
+	WORD  $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD  $0x6e6efdad // fdiv v13.2d, v13.2d, v14.2d
+	WORD  $0x6e62dece // fmul v14.2d, v22.2d, v2.2d
+	WORD  $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
+	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD  $0x6ef4e46d // fcmgt v13.2d, v3.2d, v20.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
+	FMOVQ F13, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  32(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 32(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 32(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 32(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 64(RSP)
+	MOVD  64(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 64(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R9, R3
+	CSEL  GT, R3, R9, R9
+	MOVD  R9, R3
+	MOVD  R3, R10
+	MOVD  48(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R3, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  Tile_Suffixes+0(R0), R12
+	MOVD  R3, R13
+	MOVD  0(R2), R16
+	SUB   R16, R13, R13
+	FMOVD F4, 0(R12)
+	FMOVD F5, 8(R12)
+	FMOVD F6, 16(R12)
+	FMOVD F7, 24(R12)
+	FMOVD F8, 32(R12)
+	FMOVD F9, 40(R12)
+	FMOVD F10, 48(R12)
+	FMOVD F11, 56(R12)
+	SUBS  $1, R13, R13
+	BLT   done16
+
+loop15:
+	MOVD  48(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R11, R11
+	FMOVD 0(R10), F12
+	FMOVD 0(R11), F13
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x4e62e48f // fcmeq v15.2d, v4.2d, v2.2d
+	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
+	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
+	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e62e48c // fcmeq v12.2d, v4.2d, v2.2d
+	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
+	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
+	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
+	WORD  $0x4e211dc5 // and v5.16b, v14.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V12.B16, V8.B16
+	ADD   $64, R12, R12
+	FMOVD F4, 0(R12)
+	FMOVD F5, 8(R12)
+	FMOVD F6, 16(R12)
+	FMOVD F7, 24(R12)
+	FMOVD F8, 32(R12)
+	FMOVD F9, 40(R12)
+	FMOVD F10, 48(R12)
+	FMOVD F11, 56(R12)
+	SUBS  $1, R13, R13
+	BGE   loop15
+
+done16:
+	ADD   $1, R13, R13
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+
+skip14:
+	MOVD 8(R2), R10
+	MOVD $1(R9), R11
+	CMP  R10, R11
+	BGT  done18
+
+loop17:
+	MOVD  R9, R11
+	MOVD  48(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R7, R11, R11
+	MOVD  R9, R12
+	MOVD  56(RSP), R16
+	MUL   R16, R12, R12
+	ADD   R8, R12, R12
+	FMOVD 0(R11), F12
+	FMOVD 0(R12), F13
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x4e62e48f // fcmeq v15.2d, v4.2d, v2.2d
+	WORD  $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
+	WORD  $0x4eefd585 // fsub v5.2d, v12.2d, v15.2d
+	WORD  $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
+	WORD  $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD  $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
+	WORD  $0x4e62e48c // fcmeq v12.2d, v4.2d, v2.2d
+	WORD  $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
+	WORD  $0x4eecd5a8 // fsub v8.2d, v13.2d, v12.2d
+	WORD  $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
+	WORD  $0x4e211dc5 // and v5.16b, v14.16b, v1.16b
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV  V15.B16, V5.B16
+	VMOV  V12.B16, V8.B16
+	ADD   $1, R9, R9
+	MOVD  $1(R9), R11
+	CMP   R10, R11
+	BLE   loop17
+
+done18:
+	MOVD  R3, R10
+	MOVD  0(R2), R16
+	SUB   R16, R10, R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F12
+	FMOVD 8(R10), F13
+	FMOVD 16(R10), F14
+	FMOVD 24(R10), F15
+	FMOVD 32(R10), F16
+	FMOVD 40(R10), F17
+	FMOVD 48(R10), F18
+	FMOVD 56(R10), F19
+	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
+	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
+	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
+	VMOV  V14.B16, V21.B16
+	WORD  $0x4e6ccdb5 // fmla v21.2d, v13.2d, v12.2d
+	WORD  $0x4e66d6b6 // fadd v22.2d, v21.2d, v6.2d
+	WORD  $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
+	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD  $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD  $0x4ee8d60e // fsub v14.2d, v16.2d, v8.2d
+	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
+	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	VMOV  V17.B16, V15.B16
+	WORD  $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	WORD  $0x4e69d5ec // fadd v12.2d, v15.2d, v9.2d
+	WORD  $0x4e72d550 // fadd v16.2d, v10.2d, v18.2d
+	WORD  $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD  $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	WORD  $0x4e73d56f // fadd v15.2d, v11.2d, v19.2d
+	WORD  $0x4e71cdaf // fmla v15.2d, v13.2d, v17.2d
+	WORD  $0x4e75cdcf // fmla v15.2d, v14.2d, v21.2d
+	WORD  $0x6e6fde8d // fmul v13.2d, v20.2d, v15.2d
+	WORD  $0x6e6cdece // fmul v14.2d, v22.2d, v12.2d
+	WORD  $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x4eeed68e // fsub v14.2d, v20.2d, v14.2d
+	WORD  $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD  $0x6e6efdad // fdiv v13.2d, v13.2d, v14.2d
+	WORD  $0x6e62dece // fmul v14.2d, v22.2d, v2.2d
+	WORD  $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
+	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD  $0x6ef4e46d // fcmgt v13.2d, v3.2d, v20.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
+	FMOVD F13, 0(R6)
+	MOVD  40(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  64(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 64(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 64(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 64(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	RET
+
+// func windowSpannedCorrNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 112(R25), F1
+	FMOVQ 64(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 24(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 32(RSP)
+	MOVD  32(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 32(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R9, R3
+	CSEL  GT, R3, R9, R9
+	MOVD  R9, R3
+	MOVD  R3, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R3, R11
+	MOVD  24(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  Tile_Suffixes+0(R0), R12
+	MOVD  R3, R13
+	MOVD  0(R2), R16
+	SUB   R16, R13, R13
+	FSTPQ (F5, F6), 0(R12)
+	FSTPQ (F7, F8), 32(R12)
+	FSTPQ (F9, F10), 64(R12)
+	FSTPQ (F11, F12), 96(R12)
+	SUBS  $1, R13, R13
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R11, R11
+	FMOVQ 0(R10), F13
+	FMOVQ 0(R11), F14
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
+	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
+	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
+	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
+	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
+	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V16.B16, V6.B16
+	VMOV  V13.B16, V9.B16
+	ADD   $128, R12, R12
+	FSTPQ (F5, F6), 0(R12)
+	FSTPQ (F7, F8), 32(R12)
+	FSTPQ (F9, F10), 64(R12)
+	FSTPQ (F11, F12), 96(R12)
+	SUBS  $1, R13, R13
+	BGE   loop6
+
+done7:
+	ADD   $1, R13, R13
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+
+skip5:
+	MOVD 8(R2), R10
+	MOVD $1(R9), R11
+	CMP  R10, R11
+	BGT  done9
+
+loop8:
+	MOVD  R9, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R7, R11, R11
+	MOVD  R9, R12
+	MOVD  24(RSP), R16
+	MUL   R16, R12, R12
+	ADD   R8, R12, R12
+	FMOVQ 0(R11), F13
+	FMOVQ 0(R12), F14
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
+	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
+	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
+	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
+	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
+	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V16.B16, V6.B16
+	VMOV  V13.B16, V9.B16
+	ADD   $1, R9, R9
+	MOVD  $1(R9), R11
+	CMP   R10, R11
+	BLE   loop8
+
+done9:
+	MOVD  R3, R10
+	MOVD  0(R2), R16
+	SUB   R16, R10, R10
+	MOVD  $128, R16
+	MUL   R16, R10, R10
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F13, F14)
+	FLDPQ 32(R10), (F15, F16)
+	FLDPQ 64(R10), (F17, F18)
+	FLDPQ 96(R10), (F19, F20)
+	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
+	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD  $0x6e65ddb6 // fmul v22.2d, v13.2d, v5.2d
+	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
+	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
+	VMOV  V15.B16, V22.B16
+	WORD  $0x4e6dcdd6 // fmla v22.2d, v14.2d, v13.2d
+	WORD  $0x4e67d6d7 // fadd v23.2d, v22.2d, v7.2d
+	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
+	WORD  $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	WORD  $0x4ee9d62f // fsub v15.2d, v17.2d, v9.2d
+	WORD  $0x6e65ddb1 // fmul v17.2d, v13.2d, v5.2d
+	WORD  $0x6ee3e631 // fcmgt v17.2d, v17.2d, v3.2d
+	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	VMOV  V18.B16, V17.B16
+	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
+	WORD  $0x4e6ad62d // fadd v13.2d, v17.2d, v10.2d
+	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
+	WORD  $0x4e74d591 // fadd v17.2d, v12.2d, v20.2d
+	WORD  $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
+	WORD  $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
+	WORD  $0x6e71deae // fmul v14.2d, v21.2d, v17.2d
+	WORD  $0x6e6ddeef // fmul v15.2d, v23.2d, v13.2d
+	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD  $0x6e70deaf // fmul v15.2d, v21.2d, v16.2d
+	WORD  $0x6e77def0 // fmul v16.2d, v23.2d, v23.2d
+	WORD  $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	WORD  $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
+	WORD  $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
+	WORD  $0x6e73deaf // fmul v15.2d, v21.2d, v19.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	WORD  $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d
+	WORD  $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
+	WORD  $0x6ee1fa0d // fsqrt v13.2d, v16.2d
+	WORD  $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD  $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	VMOV  V13.B16, V15.B16
+	WORD  $0x4e63cdaf // fmla v15.2d, v13.2d, v3.2d
+	WORD  $0x6e6ffdcd // fdiv v13.2d, v14.2d, v15.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
+	WORD  $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
+	WORD  $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
+	WORD  $0x6ee2e5ae // fcmgt v14.2d, v13.2d, v2.2d
+	WORD  $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
+	WORD  $0x6ef5e48d // fcmgt v13.2d, v4.2d, v21.2d
+	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
+	FMOVQ F13, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  32(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 32(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 32(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 32(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+80(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R8
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R8, R8
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R3, R3
+	ADD   R8, R3, R3
+	MOVD  Tile_Src+48(R0), R8
+	ADD   R3<<3, R8, R8
+	MOVD  R2, 56(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  R10, 64(RSP)
+	MOVD  64(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 64(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R9, R3
+	CSEL  GT, R3, R9, R9
+	MOVD  R9, R3
+	MOVD  R3, R10
+	MOVD  48(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R3, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R8, R11, R11
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  Tile_Suffixes+0(R0), R12
+	MOVD  R3, R13
+	MOVD  0(R2), R16
+	SUB   R16, R13, R13
+	FMOVD F5, 0(R12)
+	FMOVD F6, 8(R12)
+	FMOVD F7, 16(R12)
+	FMOVD F8, 24(R12)
+	FMOVD F9, 32(R12)
+	FMOVD F10, 40(R12)
+	FMOVD F11, 48(R12)
+	FMOVD F12, 56(R12)
+	SUBS  $1, R13, R13
+	BLT   done16
+
+loop15:
+	MOVD  48(RSP), R16
+	SUB   R16, R10, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R11, R11
+	FMOVD 0(R10), F13
+	FMOVD 0(R11), F14
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
+	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
+	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
+	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
+	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
+	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V16.B16, V6.B16
+	VMOV  V13.B16, V9.B16
+	ADD   $64, R12, R12
+	FMOVD F5, 0(R12)
+	FMOVD F6, 8(R12)
+	FMOVD F7, 16(R12)
+	FMOVD F8, 24(R12)
+	FMOVD F9, 32(R12)
+	FMOVD F10, 40(R12)
+	FMOVD F11, 48(R12)
+	FMOVD F12, 56(R12)
+	SUBS  $1, R13, R13
+	BGE   loop15
+
+done16:
+	ADD   $1, R13, R13
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+
+skip14:
+	MOVD 8(R2), R10
+	MOVD $1(R9), R11
+	CMP  R10, R11
+	BGT  done18
+
+loop17:
+	MOVD  R9, R11
+	MOVD  48(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R7, R11, R11
+	MOVD  R9, R12
+	MOVD  56(RSP), R16
+	MUL   R16, R12, R12
+	ADD   R8, R12, R12
+	FMOVD 0(R11), F13
+	FMOVD 0(R12), F14
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
+	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
+	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
+	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
+	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
+	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
+	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V16.B16, V6.B16
+	VMOV  V13.B16, V9.B16
+	ADD   $1, R9, R9
+	MOVD  $1(R9), R11
+	CMP   R10, R11
+	BLE   loop17
+
+done18:
+	MOVD  R3, R10
+	MOVD  0(R2), R16
+	SUB   R16, R10, R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F13
+	FMOVD 8(R10), F14
+	FMOVD 16(R10), F15
+	FMOVD 24(R10), F16
+	FMOVD 32(R10), F17
+	FMOVD 40(R10), F18
+	FMOVD 48(R10), F19
+	FMOVD 56(R10), F20
+	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
+	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD  $0x6e65ddb6 // fmul v22.2d, v13.2d, v5.2d
+	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
+	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
+	VMOV  V15.B16, V22.B16
+	WORD  $0x4e6dcdd6 // fmla v22.2d, v14.2d, v13.2d
+	WORD  $0x4e67d6d7 // fadd v23.2d, v22.2d, v7.2d
+	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
+	WORD  $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	WORD  $0x4ee9d62f // fsub v15.2d, v17.2d, v9.2d
+	WORD  $0x6e65ddb1 // fmul v17.2d, v13.2d, v5.2d
+	WORD  $0x6ee3e631 // fcmgt v17.2d, v17.2d, v3.2d
+	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	VMOV  V18.B16, V17.B16
+	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
+	WORD  $0x4e6ad62d // fadd v13.2d, v17.2d, v10.2d
+	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
+	WORD  $0x4e74d591 // fadd v17.2d, v12.2d, v20.2d
+	WORD  $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
+	WORD  $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
+	WORD  $0x6e71deae // fmul v14.2d, v21.2d, v17.2d
+	WORD  $0x6e6ddeef // fmul v15.2d, v23.2d, v13.2d
+	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD  $0x6e70deaf // fmul v15.2d, v21.2d, v16.2d
+	WORD  $0x6e77def0 // fmul v16.2d, v23.2d, v23.2d
+	WORD  $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	WORD  $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
+	WORD  $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
+	WORD  $0x6e73deaf // fmul v15.2d, v21.2d, v19.2d
+	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD  $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	WORD  $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d
+	WORD  $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
+	WORD  $0x6ee1fa0d // fsqrt v13.2d, v16.2d
+	WORD  $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD  $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	VMOV  V13.B16, V15.B16
+	WORD  $0x4e63cdaf // fmla v15.2d, v13.2d, v3.2d
+	WORD  $0x6e6ffdcd // fdiv v13.2d, v14.2d, v15.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
+	WORD  $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
+	WORD  $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
+	WORD  $0x6ee2e5ae // fcmgt v14.2d, v13.2d, v2.2d
+	WORD  $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
+	WORD  $0x6ef5e48d // fcmgt v13.2d, v4.2d, v21.2d
+	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
+	FMOVD F13, 0(R6)
+	MOVD  40(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  64(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 64(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 64(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 64(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
 	RET

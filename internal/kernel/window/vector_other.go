@@ -9,22 +9,33 @@ import (
 )
 
 var (
-	vectorReplace   [isa.Levels]replaceKernel
-	vectorIntSum    vectors
-	vectorIntMax    vectors
-	vectorIntMin    vectors
-	vectorMax       vectors
-	vectorMin       vectors
-	vectorSum       vectors
-	vectorDenseSum  vectors
-	vectorMean      vectors
-	vectorDenseMean vectors
-	vectorVar       vectors
-	vectorDenseVar  vectors
-	vectorStd       vectors
-	vectorDenseStd  vectors
-	vectorCov       vectors
-	vectorDenseCov  vectors
-	vectorCorr      vectors
-	vectorDenseCorr vectors
+	vectorReplace       [isa.Levels]replaceKernel
+	vectorIntSum        vectors
+	vectorIntMax        vectors
+	vectorIntMin        vectors
+	vectorMax           vectors
+	vectorMin           vectors
+	vectorSum           vectors
+	vectorDenseSum      vectors
+	vectorMean          vectors
+	vectorDenseMean     vectors
+	vectorVar           vectors
+	vectorDenseVar      vectors
+	vectorStd           vectors
+	vectorDenseStd      vectors
+	vectorCov           vectors
+	vectorDenseCov      vectors
+	vectorCorr          vectors
+	vectorDenseCorr     vectors
+	vectorSpannedIntSum vectors
+	vectorSpannedIntMax vectors
+	vectorSpannedIntMin vectors
+	vectorSpannedMax    vectors
+	vectorSpannedMin    vectors
+	vectorSpannedSum    vectors
+	vectorSpannedMean   vectors
+	vectorSpannedVar    vectors
+	vectorSpannedStd    vectors
+	vectorSpannedCov    vectors
+	vectorSpannedCorr   vectors
 )

@@ -4,7 +4,8 @@
 // Gil and Werman), so a summary of each gives its statistic with no subtraction,
 // and nothing outside it leaves a trace. A Queue does that for one lane and any
 // window, and is the definition. A Roller does it for lanes side by side and
-// windows of one length, with the same bits. Quantiles have methods of their own.
+// windows of one length, with the same bits, and Family.Slide for any
+// windows that those lanes share. Quantiles have methods of their own.
 package window
 
 import (
@@ -40,10 +41,23 @@ type Family struct {
 	parts    int                                        // the numbers in the assembly's summary
 	vectors  *vectors                                   // nil for a quantile
 	dense    *vectors                                   // for windows that must be full, and so need no count; may be nil
+	spanned  *vectors                                   // for windows of any lengths; nil for a quantile
 }
 
 // vectors take the rows from "from" to "to" of t's lanes from lane to end.
 type vectors [isa.Levels]func(t *Tile, from, to, lane, end int)
+
+// wideVector is the lanes of AVX-512's.
+const wideVector = 8
+
+func (v *vectors) run(t *Tile, steps, lanes int) {
+	done := 0
+	if isa.Active == isa.AVX512 && !t.IsApart {
+		done = lanes / wideVector * wideVector
+		v[isa.AVX512](t, 0, steps, 0, done)
+	}
+	v[isa.Narrow()](t, 0, steps, done, lanes)
+}
 
 // LanesApart is how many lanes fill the vectors of a Tile that IsApart.
 const LanesApart = 4
@@ -89,14 +103,8 @@ func (s *summarizer) Start(t *Tile, lanes int) int {
 }
 
 func (s *summarizer) Run(t *Tile, steps, lanes int) {
-	const wideVector = 8
 	t.IsFirst, s.hasRun = !s.hasRun && !t.Primes, true
-	level, done := isa.Narrow(), 0
-	if isa.Active == isa.AVX512 && !t.IsApart {
-		done = lanes / wideVector * wideVector
-		s.kernels[isa.AVX512](t, 0, steps, 0, done)
-	}
-	s.kernels[level](t, 0, steps, done, lanes)
+	s.kernels.run(t, steps, lanes)
 	t.IsFlipped = t.IsFlipped != (steps/t.Length%2 == 1)
 }
 
@@ -138,4 +146,7 @@ type Tile struct {
 	IsFirst   bool // no run came before, so Suffixes has junk
 	IsFlipped bool // the summaries go down memory
 	Params    Params
+	// These are for Family.Slide.
+	Spans    []Span
+	Admitted int // the end of the window before those
 }

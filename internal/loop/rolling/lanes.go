@@ -97,11 +97,8 @@ func (w *worker) findWindows(c *cursor, from, steps int) {
 	first := len(c.elements) - steps
 	if w.Times != nil {
 		c.times = append(c.times, w.Times[w.lowest(from, steps):][:steps]...)
-		if times := c.times[first:]; w.Has(op.Reverse) {
-			slices.Reverse(times)
-			for i := range times {
-				times[i] = ^times[i]
-			}
+		if w.Has(op.Reverse) {
+			makeRise(c.times[first:])
 		}
 	}
 	spans, restarts, lo := w.spans[:0], w.read(c, restart, from, steps), 0

@@ -1,7 +1,8 @@
 // Package rolling is the traversal that moves a window along each lane of an array.
 //
-// Windows of one length go through a window.Roller, in strips of lanes. The ends of
-// segments that need care, and every other kind, go a lane at a time through a window.Queue.
+// Windows of one length go through a window.Roller, in strips of lanes. Windows by Times
+// that the lanes share go in strips too. The ends of segments that need care, and every other kind,
+// go a lane at a time through a window.Queue.
 package rolling
 
 import (
@@ -52,17 +53,21 @@ func (j *Job) Run() {
 		return
 	}
 	j.plan()
-	r := j.route()
+	r, slides := j.route(), j.sharesDurations()
 	for _, in := range [...]*array.View{j.X, j.Y} {
 		switch {
 		case in == nil:
-		case r.stretches != nil:
+		case r.stretches != nil || slides:
 			elementwise.Detach(in, j.Dst)
 		default:
 			elementwise.DetachUnlessSame(in, j.Dst)
 		}
 	}
 	j.plan() // an input may have moved
+	if slides {
+		j.runDurations()
+		return
+	}
 	if r.stretches != nil {
 		j.runStrips(r.stretches)
 	}
@@ -113,6 +118,7 @@ type worker struct {
 
 	strip            stripState
 	absents, present mem.Buffer
+	suffixes         mem.Buffer
 }
 
 func (w *worker) open(j *Job) {

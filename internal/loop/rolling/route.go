@@ -1,10 +1,13 @@
 package rolling
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
@@ -85,12 +88,13 @@ func (j *Job) passageAfter(s stretch, start, end int, age int64) passage {
 	return passage{from: from, shownFrom: s.to + j.shift(), age: age + int64(from-start)}
 }
 
+func (j *Job) sharesRestarts() bool {
+	isOwn := func(l layout.Loop) bool { return l.Stride[restart] != 0 }
+	return (j.lanes.Len == 1 || !isOwn(j.lanes)) && !slices.ContainsFunc(j.outer, isOwn)
+}
+
 func (j *Job) suitsRoller() bool {
-	sharesRestarts := j.lanes.Len == 1 || j.lanes.Stride[restart] == 0
-	for _, l := range j.outer {
-		sharesRestarts = sharesRestarts && l.Stride[restart] == 0
-	}
-	if j.Has(op.Times) || !sharesRestarts || j.Length >= int64(j.steps.Len) {
+	if j.Has(op.Times) || !j.sharesRestarts() || j.Length >= int64(j.steps.Len) {
 		return false
 	}
 	return j.needsNoNaNCount() || !hasNaN(j.X) && !hasNaN(j.Y)

@@ -79,6 +79,11 @@ func (j *Job) areNeighbours(lanes *layout.Loop) bool {
 	return lanes.Stride[x] == 1 && lanes.Stride[dst] == 1
 }
 
+// liesSideBySide reports whether a kernel can use neighbouring lanes where they lie.
+func (j *Job) liesSideBySide(lanes *layout.Loop) bool {
+	return j.areNeighbours(lanes) && j.Skip == nil && j.Dst.Kind == j.wide()
+}
+
 // takesApart reports whether the Roller can use lanes, or chunks of them, that are not neighbours where they lie.
 func (j *Job) takesApart() bool {
 	for i, v := range j.views[:skip] {

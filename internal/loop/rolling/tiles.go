@@ -35,7 +35,7 @@ func (state *stripState) start(j *Job, s *strip) {
 	run, lanes := j.length(), s.lanes.Len*s.depth
 	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
 	elements := stagedTile
-	if s.isApart || s.lanes.Len > narrowStrip && j.areNeighbours(&s.lanes) && j.Skip == nil && j.Dst.Kind == j.wide() {
+	if s.isApart || s.lanes.Len > narrowStrip && j.liesSideBySide(&s.lanes) {
 		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
 		if !s.isApart {
 			elements = min(elements, lanes*mostRows)
@@ -65,51 +65,66 @@ func (w *worker) roll(state *stripState, s *strip) {
 }
 
 func (w *worker) runTile(roller window.Roller, t *window.Tile, s *strip, from, steps int) {
-	rect := func(operand, from int) tile.Rect {
-		stride := w.steps.Stride[operand]
-		return tile.RectOf(s.at[operand]+w.lowest(from, steps)*stride, stride/s.depth, s.lanes.Stride[operand], steps*s.depth, s.lanes.Len)
+	w.readTile(t, s, from, steps)
+	run := func() { roller.Run(t, steps, s.lanes.Len*s.depth) }
+	if t.Primes {
+		run()
+	} else {
+		w.writeTile(t, s, from+w.shift(), steps, run)
 	}
-	// own returns an operand's storage if the Roller can use it there.
-	own := func(operand int, r tile.Rect) kernel.Plane {
-		if s.isApart {
-			return w.stages[operand].Checked(r)
-		}
-		return kernel.Plane{Data: w.stages[operand].Spaced(r), Row: r.Row, Col: 1}
-	}
-	travelled := func(operand int, p kernel.Plane) kernel.Plane {
-		p.Row *= s.depth
-		if w.Has(op.Reverse) {
-			p.At, p.Row = p.At+(steps-1)*p.Row, -p.Row
-		}
-		t.Ahead[operand] = w.ahead(&p, operand, s, from)
-		return p
-	}
+}
+
+// readTile points t at some steps of the inputs.
+func (w *worker) readTile(t *window.Tile, s *strip, from, steps int) {
 	for i := 0; i < len(t.Src) && w.views[x+i] != nil; i++ {
-		r := rect(x+i, from)
-		p := own(x+i, r)
+		r := w.rect(s, x+i, from, steps)
+		p := w.inPlace(s, x+i, r)
 		if w.Skip != nil && i == 0 {
-			p = r.Packed(w.withoutSkipped(r, rect(skip, from)))
+			p = r.Packed(w.withoutSkipped(r, w.rect(s, skip, from, steps)))
 		} else if p.Data == nil {
 			p = r.Packed(w.stages[x+i].Read(r))
 		}
-		t.Src[i] = travelled(x+i, p)
+		t.Src[i] = w.travelled(s, p, steps)
+		t.Ahead[x+i] = w.ahead(&t.Src[i], x+i, s, from)
 	}
-	lanes := s.lanes.Len * s.depth
-	if t.Primes {
-		roller.Run(t, steps, lanes)
-		return
-	}
-	r := rect(dst, from+w.shift())
-	p := own(dst, r)
+}
+
+// writeTile has run fill some steps of the result.
+func (w *worker) writeTile(t *window.Tile, s *strip, from, steps int, run func()) {
+	r := w.rect(s, dst, from, steps)
+	p := w.inPlace(s, dst, r)
 	isStaged := p.Data == nil
 	if isStaged {
 		p = r.Packed(w.stages[dst].Target(r))
 	}
-	t.Dst = travelled(dst, p)
-	roller.Run(t, steps, lanes)
+	t.Dst = w.travelled(s, p, steps)
+	t.Ahead[dst] = w.ahead(&t.Dst, dst, s, from)
+	run()
 	if isStaged {
 		w.stages[dst].Write(r, p.Data)
 	}
+}
+
+func (w *worker) rect(s *strip, operand, from, steps int) tile.Rect {
+	stride := w.steps.Stride[operand]
+	return tile.RectOf(s.at[operand]+w.lowest(from, steps)*stride, stride/s.depth, s.lanes.Stride[operand], steps*s.depth, s.lanes.Len)
+}
+
+// inPlace returns an operand's storage if the kernel can use it there.
+func (w *worker) inPlace(s *strip, operand int, r tile.Rect) kernel.Plane {
+	if s.isApart {
+		return w.stages[operand].Checked(r)
+	}
+	return kernel.Plane{Data: w.stages[operand].Spaced(r), Row: r.Row, Col: 1}
+}
+
+// travelled returns p with a row for each step, in the order of travel.
+func (w *worker) travelled(s *strip, p kernel.Plane, steps int) kernel.Plane {
+	p.Row *= s.depth
+	if w.Has(op.Reverse) {
+		p.At, p.Row = p.At+(steps-1)*p.Row, -p.Row
+	}
+	return p
 }
 
 // ahead returns what the kernel should prefetch as it goes through a plane: later rows or lanes or, if the
