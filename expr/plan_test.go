@@ -103,6 +103,7 @@ func TestInputsMayOverlapAnOutput(t *testing.T) {
 		func(x, y floats) floats { return x.Sub(y.Slice(0, 0, 1)) },
 		func(x, y floats) floats { return x.Sub(y.Max(0)).CumSum(1) },
 		func(x, y floats) floats { return x.Lag(0, 1).Add(y.RollingMax(0, 3)) },
+		func(x, y floats) floats { return x.Sub(y.RollingMean(0, 3)) },
 		func(x, _ floats) floats { return x },
 	}
 	kit.Check(t, func(c kit.Case) {

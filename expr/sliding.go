@@ -89,18 +89,21 @@ func (s *scanning) runWithPast(b *fuse.Block, state *slide) error {
 
 	joined := fuse.Block{Node: b.Node, In: make([]array.View, len(b.In)), Out: []array.View{roomIn(&b.Rooms[len(b.In)], result.Kind, shape)}}
 	for i := range b.In {
-		x := &joined.In[i]
-		*x = roomIn(&b.Rooms[i], b.In[i].Kind, shape)
-		if past > 0 {
-			front := part(x, 0, past)
-			place(&front, &state.pasts[i])
+		x, isThere := b.WithPast(i, past)
+		if !isThere {
+			x = roomIn(&b.Rooms[i], b.In[i].Kind, shape)
+			if past > 0 {
+				front := part(&x, 0, past)
+				place(&front, &state.pasts[i])
+			}
+			back := part(&x, past, past+steps)
+			place(&back, &b.In[i])
+			if last := part(&x, past+steps-next, past+steps); !b.IsLast {
+				state.pasts[i] = roomIn(&state.stores[i], x.Kind, last.Shape)
+				elementwise.Copy(&state.pasts[i], &last)
+			}
 		}
-		back := part(x, past, past+steps)
-		place(&back, &b.In[i])
-		if last := part(x, past+steps-next, past+steps); !b.IsLast {
-			state.pasts[i] = roomIn(&state.stores[i], x.Kind, last.Shape)
-			elementwise.Copy(&state.pasts[i], &last)
-		}
+		joined.In[i] = x
 	}
 	b.HandOn()
 	if err := s.run(&joined, s.optionsFor(&joined, nil)); err != nil {

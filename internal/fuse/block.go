@@ -5,6 +5,7 @@ package fuse
 import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/graph"
+	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
@@ -49,6 +50,8 @@ type Block struct {
 	// The pass then runs once more, with IsRetry.
 	IsDoubtful, IsRetry bool
 
+	// wholes has each of the first inputs if it is all in memory, and the pass leaves it as it is.
+	wholes     [2]*array.View
 	turn       *parallel.Turn // that the step holds, in a pipeline
 	prepared   any
 	isPrepared bool
@@ -82,6 +85,20 @@ func State[S any](b *Block, start func() *S) *S {
 
 // Resumes reports whether b's step goes on from block to block.
 func (b *Block) Resumes() bool { return b.IsPart && b.Axis != graph.None }
+
+// WithPast returns input i of b, with so many earlier positions of its Axis in front, if those can be read where they lie.
+func (b *Block) WithPast(i, positions int) (v array.View, isThere bool) {
+	whole := b.wholes[i]
+	if whole == nil {
+		return v, false
+	}
+	offset := -positions * whole.Strides[b.Axis]
+	for axis, stride := range whole.Strides[:min(cutAxes, len(whole.Strides))] {
+		offset += b.Origin[axis] * stride
+	}
+	shape := layout.WithLength(b.In[i].Shape, b.Axis, positions+b.In[i].Shape[b.Axis])
+	return whole.With(layout.Layout{Shape: shape, Strides: whole.Strides}, offset), true
+}
 
 // HandOn lets the next block have the State, which the step must not touch again.
 func (b *Block) HandOn() {

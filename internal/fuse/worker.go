@@ -51,6 +51,9 @@ func (r *run) hire() *worker {
 		b.In, b.Out, views = views[:len(s.in)], views[len(s.in):][:len(s.out)], views[len(s.in)+len(s.out):]
 		if s.roleOn(r.travel).IsSequential() {
 			b.Axis = r.travel
+			for j := range min(len(s.in), len(b.wholes)) {
+				b.wholes[j] = r.steadyWhole(s, &s.in[j])
+			}
 		}
 		if out := &s.out[0]; out.slot == graph.None && out.lastUse == nil {
 			isInput := func(in operand) bool { return in.from == nil && r.whole[in.value].Overlaps(&r.whole[out.value]) }
@@ -59,6 +62,15 @@ func (r *run) hire() *worker {
 		b.Policy.Threads = 1
 	}
 	return w
+}
+
+// steadyWhole returns an input that has its step's shape and is read where it lies, unless a result takes its place.
+func (p *pass) steadyWhole(s *step, in *operand) *array.View {
+	whole, last := &p.whole[in.value], p.steps[len(p.steps)-1].Out // see mayReplace
+	if in.slot != graph.None || in.from != nil || !slices.Equal(whole.Shape, s.Shape) || whole.Overlaps(&p.whole[last]) {
+		return nil
+	}
+	return whole
 }
 
 // resized returns a slice of length n, with the elements that s has room for.
@@ -70,7 +82,7 @@ func (w *worker) leave() {
 		if b.IsDoubtful {
 			w.isDoubtful.Store(true)
 		}
-		b.Node, b.State = nil, nil
+		b.Node, b.State, b.wholes = nil, nil, [2]*array.View{}
 	}
 	clear(w.states)
 	clear(w.views)
