@@ -63,6 +63,9 @@ func (s *Sorter[T]) Sort(dst, src []T) (numbers int) {
 	if isFloat[T]() {
 		orderZeros(dst[:finite])
 	}
+	if len(src) >= 2*shortestShare() {
+		orderPayloads(dst[numbers:])
+	}
 	return numbers
 }
 

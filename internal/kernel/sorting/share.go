@@ -3,7 +3,9 @@ package sorting
 import (
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
 )
 
@@ -69,6 +71,15 @@ func (s *Sorter[T]) splitShared(dst, src []T, pivot T) (below int) {
 	pairs := pairUp(early, late, shortestShare())
 	s.each(len(pairs), func(own *Sorter[T], i int) { own.swap(pairs[i][0], pairs[i][1]) })
 	return below
+}
+
+// orderPayloads sorts NaNs by their bits, since splitShared leaves them in an order that depends on the goroutines.
+func orderPayloads[T elem.Native](nans []T) {
+	if elem.KindOf[T]().Size() == 8 {
+		slices.Sort(mem.Cast[uint64](nans))
+	} else {
+		slices.Sort(mem.Cast[uint32](nans))
+	}
 }
 
 // pairUp cuts two lists, which have as many elements, into pairs of equal length up to longest.
