@@ -150,14 +150,13 @@ func (c *cancelling) Err() error {
 
 func TestACancelledContextStopsWithinABlock(t *testing.T) {
 	const rows = 1 << 20
-	longestBlock := 4 * fuse.BlockLen // of a formula
 	ones := expr.Of(mat.Must(mat.Full[float64](1, rows)))
 	for name, x := range map[string]floats{"a map": ones.Abs(), "a scan": ones.CumSum(0), "a chain": ones.CumSum(0).Abs().CumMax(0)} {
 		for _, checks := range []int64{0, 10} {
 			dst := mat.Must(mat.Zeros[float64](rows))
 			err := expr.CPU{}.Eval(cancelledAfter(t, checks), x.To(&dst))
 			written := mat.Must(mask.GreaterScalar(nil, dst, 0)).Count()
-			if !errors.Is(err, context.Canceled) || written > int(checks)*longestBlock {
+			if !errors.Is(err, context.Canceled) || written > int(checks)*fuse.BlockLen {
 				t.Errorf("%s, cancelled after %d checks, wrote %d elements and gave the error %v", name, checks, written, err)
 			}
 			kit.CheckRefusals(t, kit.Refused(kit.Failure(x.Eval(cancelledAfter(t, checks))), context.Canceled, "canceled"))

@@ -6,12 +6,14 @@ import (
 	"github.com/cumulus/cumulus/order"
 )
 
+var eachPass = limit{10, 1.9}
+
 // A pass reads the keys twice and writes them once. Before the passes the keys are made, and after them the results.
 func orderWorkloads(w workshop) {
 	w.elements /= 8 // each takes many passes
 	dst, a, positions := zeros[float32](w), moderate[float32](w), zeros[int64](w)
-	w.add("Sort", 8+4*12+8, readTwice, func() error { return failureOf(gpu.Sort(dst, a, 0, order.Ascending)) })
-	w.add("ArgSort", 16+4*28+16, readTwice, func() error { return failureOf(gpu.ArgSort(positions, a, 0, order.Ascending)) })
+	w.add("Sort", 8+4*12+8, eachPass, func() error { return failureOf(gpu.Sort(dst, a, 0, order.Ascending)) })
+	w.add("ArgSort", 16+4*28+16, eachPass, func() error { return failureOf(gpu.ArgSort(positions, a, 0, order.Ascending)) })
 	rows, sorted := mat.Must(a.Reshape(-1, 256)), mat.Must(dst.Reshape(-1, 256))
 	w.add("Sort/cols=256", 8+8+8, elaborate, func() error { return failureOf(gpu.Sort(sorted, rows, 1, order.Ascending)) })
 

@@ -204,9 +204,12 @@ func (p *pass) pickSizes() {
 }
 
 // pickBlockLen returns BlockLen, or more for a pass that is one formula on contiguous arrays. That keeps
-// only tiles in cache, and has the same results in any blocks, so it needs them only for threads and the context.
+// only tiles in cache, and has the same results in any blocks, so it needs them only for threads and to be cancelled.
 func (p *pass) pickBlockLen() int {
 	const mostTimes = 4
+	if p.ctx.Done() != nil {
+		return BlockLen
+	}
 	shape := p.steps[0].Shape
 	isScattered := func(in operand) bool {
 		v := &p.whole[in.value]

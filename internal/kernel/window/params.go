@@ -9,7 +9,7 @@ type Params struct {
 	Scale    float64 // a power of two, which keeps the sum of a mean in range
 	Fraction float64 // of a quantile
 	Nothing  uint64  // an integer extreme of nothing
-	length   float64 // Tile.Length
+	length   float64 // of every window, unless they go by times
 
 	perDegree reciprocal // if isDense
 	isDense   bool       // the windows must be full
@@ -17,7 +17,8 @@ type Params struct {
 
 // SetLength says that every window has so many positions. It comes after the other settings.
 func (p *Params) SetLength(length int64) {
-	if n := float64(length); p.MinCount == n && length > 1 {
+	p.length = float64(length)
+	if n := p.length; p.MinCount == n && length > 1 {
 		p.isDense, p.perDegree = true, reciprocalOf(n*(n-p.Lost))
 	}
 }

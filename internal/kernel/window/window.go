@@ -97,7 +97,6 @@ func (s *summarizer) Start(t *Tile, lanes int) int {
 		s.kernels, parts = s.family.dense, parts-1
 	}
 	t.LaneBytes, s.hasRun = 8*(parts*t.Length+streakParts), false
-	t.Params.length = float64(t.Length)
 	t.Suffixes = s.suffixes.Take(lanes * t.LaneBytes)
 	return 1
 }

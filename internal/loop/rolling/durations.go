@@ -12,8 +12,7 @@ import (
 
 // sharesDurations reports whether the windows go by Times, and can be found once for all the lanes.
 func (j *Job) sharesDurations() bool {
-	return j.Has(op.Times) && j.Carry == nil && j.Family.Slides() && j.sharesRestarts() &&
-		(j.Has(op.SkipNaN) || !j.isFloat() || !hasNaN(j.X) && !hasNaN(j.Y))
+	return j.Has(op.Times) && j.Carry == nil && j.Family.Slides() && j.sharesRestarts() && j.mayTakeNaNAsAbsent()
 }
 
 // A batch is the windows of some steps, after the window of the step before them.

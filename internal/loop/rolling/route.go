@@ -94,15 +94,17 @@ func (j *Job) sharesRestarts() bool {
 }
 
 func (j *Job) suitsRoller() bool {
-	if j.Has(op.Times) || !j.sharesRestarts() || j.Length >= int64(j.steps.Len) {
-		return false
-	}
+	return !j.Has(op.Times) && j.sharesRestarts() && j.Length < int64(j.steps.Len) && j.mayTakeNaNAsAbsent()
+}
+
+// mayTakeNaNAsAbsent reports whether the kernels for lanes side by side, which do so, give the right results.
+func (j *Job) mayTakeNaNAsAbsent() bool {
 	return j.needsNoNaNCount() || !hasNaN(j.X) && !hasNaN(j.Y)
 }
 
 // needsNoNaNCount reports whether it is enough to know that a number is missing, as a Roller does of a NaN.
 func (j *Job) needsNoNaNCount() bool {
-	return !j.isFloat() || j.Has(op.SkipNaN) || j.MinCount >= j.Length
+	return !j.isFloat() || j.Has(op.SkipNaN) || !j.Has(op.Times) && j.MinCount >= j.Length
 }
 
 func hasNaN(v *array.View) bool {
