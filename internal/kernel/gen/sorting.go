@@ -56,7 +56,7 @@ func (u unit) pack(k *kind) string {
 
 // distribute stores each vector twice, at both ends of the gap, with its lesser lanes first.
 func (u unit) distribute(k *kind) string {
-	name := u.function("distribute"+k.name, u.level, fmt.Sprintf("(dst, src []%s, left, right int, pivot %[1]s) int", strings.ToLower(k.name)))
+	name := u.function("distribute"+k.name, u.level, fmt.Sprintf("(dst, src []%s, left, right, ahead int, pivot %[1]s) int", strings.ToLower(k.name)))
 	dst, src, left, address := u.pointer("dst"), u.pointer("src"), u.integer("left"), u.GP64()
 	u.LEAQ(u.argument("pivot"), address)
 	pivot := u.broadcast(k, at(address, 0))
@@ -64,11 +64,14 @@ func (u unit) distribute(k *kind) string {
 	top, count := u.integer("right"), u.Load(u.Param("src").Len(), u.GP64())
 	u.SUBQ(left, top)
 	u.LEAQ(element(dst, top, k), top)
-	lesserFirst := u.partitioner(k)
+	lesserFirst, ahead := u.partitioner(k), u.integer("ahead")
 	for _, vectors := range []int{4, 1} {
 		u.repeat(count, vectors*u.lanes, func() {
 			var parted []value
 			var lesser []reg.GPVirtual
+			for line := range vectors * u.bytes / 64 {
+				u.PREFETCHT0(element(src, ahead, k).Offset(64 * line))
+			}
 			for i := range vectors {
 				v := u.load(k, at(src, i*u.bytes))
 				marks := u.packed(u.compare(v, less, pivot), 0)

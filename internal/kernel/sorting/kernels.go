@@ -24,8 +24,9 @@ const (
 type kernels[T elem.Native] struct {
 	// distribute puts the elements of src that are below the pivot into dst from left
 	// upward, and the others from right downward. It returns the new left, and leaves
-	// junk between the two. Src and the gap are both whole vectors.
-	distribute func(dst, src []T, left, right int, pivot T) int
+	// junk between the two. Src and the gap are both whole vectors. It asks the cache
+	// for the elements that lie ahead, by so many, of those it reads.
+	distribute func(dst, src []T, left, right, ahead int, pivot T) int
 	// networks has, at i, one for more than 2^(i-1) elements and at most 2^i.
 	networks []network[T]
 	// pack, which may be nil, is Ranker.packWidest for whole vectors. It returns how many elements it took.
@@ -56,7 +57,7 @@ func kernelsFor[T elem.Native]() kernels[T] {
 }
 
 // distribute writes each element at both ends, so that it takes no branch.
-func distribute[T elem.Native](dst, src []T, left, right int, pivot T) int {
+func distribute[T elem.Native](dst, src []T, left, right, _ int, pivot T) int {
 	last := right - left - 1
 	for i, x := range src {
 		dst[left], dst[left+last-i] = x, x

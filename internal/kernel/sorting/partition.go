@@ -15,11 +15,11 @@ import (
 func (s *Sorter[T]) partition(dst, src []T, pivot T) int {
 	const mostAtOnce = 1 << 16 // assembly cannot be preempted
 	odd := len(src) % s.vectorLen
-	left, right := distribute(dst, src[:odd], 0, len(src), pivot), len(src)
+	left, right := distribute(dst, src[:odd], 0, len(src), 0, pivot), len(src)
 	right -= odd - left
 	for src = src[odd:]; len(src) > 0; {
 		part := src[:min(len(src), mostAtOnce)]
-		next := s.distribute(dst[:right], part, left, right, pivot)
+		next := s.distribute(dst[:right], part, left, right, 0, pivot)
 		src, left, right = src[len(part):], next, right-len(part)+next-left
 	}
 	return left
@@ -37,14 +37,14 @@ func (s *Sorter[T]) partitionInPlace(data []T, pivot T) int {
 	ends := append(append(s.spare(0, 5*piece)[:0], data[:from]...), data[to:]...)
 	left, right := 0, n
 	for from < to {
-		src := data[from:][:piece]
+		src, ahead := data[from:][:piece], 2*piece
 		if from-left <= right-to {
 			from += piece
 		} else {
 			to -= piece
-			src = data[to:][:piece]
+			src, ahead = data[to:][:piece], -ahead
 		}
-		next := s.distribute(data[:right], src, left, right, pivot)
+		next := s.distribute(data[:right], src, left, right, ahead, pivot)
 		left, right = next, right-piece+next-left
 	}
 	return left + s.partition(data[left:right], ends, pivot)

@@ -57,7 +57,7 @@ var vectorInt64 = [isa.Levels]kernels[int64]{
 }
 
 //go:noescape
-func distributeFloat64AVX2(dst, src []float64, left, right int, pivot float64) int
+func distributeFloat64AVX2(dst, src []float64, left, right, ahead int, pivot float64) int
 
 //go:noescape
 func packFloat64AVX2(words []int64, src []float64, first, mask, flip int64) int
@@ -75,7 +75,7 @@ func network64Float64AVX2(dst, src []float64, n int)
 func network128Float64AVX2(dst, src []float64, n int)
 
 //go:noescape
-func distributeFloat64AVX512(dst, src []float64, left, right int, pivot float64) int
+func distributeFloat64AVX512(dst, src []float64, left, right, ahead int, pivot float64) int
 
 //go:noescape
 func packFloat64AVX512(words []int64, src []float64, first, mask, flip int64) int
@@ -90,7 +90,7 @@ func network128Float64AVX512(dst, src []float64, n int)
 func network256Float64AVX512(dst, src []float64, n int)
 
 //go:noescape
-func distributeFloat32AVX2(dst, src []float32, left, right int, pivot float32) int
+func distributeFloat32AVX2(dst, src []float32, left, right, ahead int, pivot float32) int
 
 //go:noescape
 func packFloat32AVX2(words []int64, src []float32, first, mask, flip int64) int
@@ -105,7 +105,7 @@ func network128Float32AVX2(dst, src []float32, n int)
 func network256Float32AVX2(dst, src []float32, n int)
 
 //go:noescape
-func distributeFloat32AVX512(dst, src []float32, left, right int, pivot float32) int
+func distributeFloat32AVX512(dst, src []float32, left, right, ahead int, pivot float32) int
 
 //go:noescape
 func packFloat32AVX512(words []int64, src []float32, first, mask, flip int64) int
@@ -114,7 +114,7 @@ func packFloat32AVX512(words []int64, src []float32, first, mask, flip int64) in
 func network256Float32AVX512(dst, src []float32, n int)
 
 //go:noescape
-func distributeInt32AVX2(dst, src []int32, left, right int, pivot int32) int
+func distributeInt32AVX2(dst, src []int32, left, right, ahead int, pivot int32) int
 
 //go:noescape
 func network64Int32AVX2(dst, src []int32, n int)
@@ -126,13 +126,13 @@ func network128Int32AVX2(dst, src []int32, n int)
 func network256Int32AVX2(dst, src []int32, n int)
 
 //go:noescape
-func distributeInt32AVX512(dst, src []int32, left, right int, pivot int32) int
+func distributeInt32AVX512(dst, src []int32, left, right, ahead int, pivot int32) int
 
 //go:noescape
 func network256Int32AVX512(dst, src []int32, n int)
 
 //go:noescape
-func distributeInt64AVX2(dst, src []int64, left, right int, pivot int64) int
+func distributeInt64AVX2(dst, src []int64, left, right, ahead int, pivot int64) int
 
 //go:noescape
 func network16Int64AVX2(dst, src []int64, n int)
@@ -147,7 +147,7 @@ func network64Int64AVX2(dst, src []int64, n int)
 func network128Int64AVX2(dst, src []int64, n int)
 
 //go:noescape
-func distributeInt64AVX512(dst, src []int64, left, right int, pivot int64) int
+func distributeInt64AVX512(dst, src []int64, left, right, ahead int, pivot int64) int
 
 //go:noescape
 func network64Int64AVX512(dst, src []int64, n int)

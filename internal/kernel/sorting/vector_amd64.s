@@ -5,67 +5,70 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func distributeFloat64AVX2(dst []float64, src []float64, left int, right int, pivot float64) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·distributeFloat64AVX2(SB), NOSPLIT, $0-80
+// func distributeFloat64AVX2(dst []float64, src []float64, left int, right int, ahead int, pivot float64) int
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·distributeFloat64AVX2(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTQ (BX), Y0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*8), BX
 	LEAQ         table0<>+0(SB), DI
+	MOVQ         ahead+64(FP), R8
 	SUBQ         $+16, SI
 	JLT          done2
 
 loop1:
-	VMOVUPS   (CX), Y1
-	VCMPPD    $0x11, Y0, Y1, Y2
-	VMOVMSKPD Y2, R8
-	POPCNTL   R8, R9
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVUPS   32(CX), Y2
-	VCMPPD    $0x11, Y0, Y2, Y3
-	VMOVMSKPD Y3, R8
-	POPCNTL   R8, R10
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVUPS   64(CX), Y3
-	VCMPPD    $0x11, Y0, Y3, Y4
-	VMOVMSKPD Y4, R8
-	POPCNTL   R8, R11
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y4
-	VPERMD    Y3, Y4, Y3
-	VMOVUPS   96(CX), Y4
-	VCMPPD    $0x11, Y0, Y4, Y5
-	VMOVMSKPD Y5, R8
-	POPCNTL   R8, R12
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y5
-	VPERMD    Y4, Y5, Y4
-	VMOVUPS   Y1, (AX)(DX*8)
-	VMOVUPS   Y1, -32(BX)(DX*8)
-	ADDQ      R9, DX
-	VMOVUPS   Y2, (AX)(DX*8)
-	VMOVUPS   Y2, -64(BX)(DX*8)
-	ADDQ      R10, DX
-	VMOVUPS   Y3, (AX)(DX*8)
-	VMOVUPS   Y3, -96(BX)(DX*8)
-	ADDQ      R11, DX
-	VMOVUPS   Y4, (AX)(DX*8)
-	VMOVUPS   Y4, -128(BX)(DX*8)
-	ADDQ      R12, DX
-	ADDQ      $+128, CX
-	SUBQ      $+128, BX
-	SUBQ      $+16, SI
-	JGE       loop1
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	VMOVUPS    (CX), Y1
+	VCMPPD     $0x11, Y0, Y1, Y2
+	VMOVMSKPD  Y2, R9
+	POPCNTL    R9, R10
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVUPS    32(CX), Y2
+	VCMPPD     $0x11, Y0, Y2, Y3
+	VMOVMSKPD  Y3, R9
+	POPCNTL    R9, R11
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVUPS    64(CX), Y3
+	VCMPPD     $0x11, Y0, Y3, Y4
+	VMOVMSKPD  Y4, R9
+	POPCNTL    R9, R12
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y4
+	VPERMD     Y3, Y4, Y3
+	VMOVUPS    96(CX), Y4
+	VCMPPD     $0x11, Y0, Y4, Y5
+	VMOVMSKPD  Y5, R9
+	POPCNTL    R9, R13
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y5
+	VPERMD     Y4, Y5, Y4
+	VMOVUPS    Y1, (AX)(DX*8)
+	VMOVUPS    Y1, -32(BX)(DX*8)
+	ADDQ       R10, DX
+	VMOVUPS    Y2, (AX)(DX*8)
+	VMOVUPS    Y2, -64(BX)(DX*8)
+	ADDQ       R11, DX
+	VMOVUPS    Y3, (AX)(DX*8)
+	VMOVUPS    Y3, -96(BX)(DX*8)
+	ADDQ       R12, DX
+	VMOVUPS    Y4, (AX)(DX*8)
+	VMOVUPS    Y4, -128(BX)(DX*8)
+	ADDQ       R13, DX
+	ADDQ       $+128, CX
+	SUBQ       $+128, BX
+	SUBQ       $+16, SI
+	JGE        loop1
 
 done2:
 	ADDQ    $+16, SI
@@ -91,7 +94,7 @@ loop3:
 
 done4:
 	ADDQ $+4, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -3217,90 +3220,95 @@ TEXT ·network128Float64AVX2(SB), $5728-56
 	VZEROUPPER
 	RET
 
-// func distributeFloat64AVX512(dst []float64, src []float64, left int, right int, pivot float64) int
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·distributeFloat64AVX512(SB), NOSPLIT, $0-80
+// func distributeFloat64AVX512(dst []float64, src []float64, left int, right int, ahead int, pivot float64) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·distributeFloat64AVX512(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTQ (BX), Z0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*8), BX
+	MOVQ         ahead+64(FP), DI
 	SUBQ         $+32, SI
 	JLT          done2
 
 loop1:
+	PREFETCHT0  (CX)(DI*8)
+	PREFETCHT0  64(CX)(DI*8)
+	PREFETCHT0  128(CX)(DI*8)
+	PREFETCHT0  192(CX)(DI*8)
 	VMOVUPS     (CX), Z1
 	VCMPPD      $0x11, Z0, Z1, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R8
+	KMOVB       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPD Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VCOMPRESSPD Z1, K2, Z1
 	VEXPANDPD   Z1, K1, Z2
 	VMOVUPS     64(CX), Z1
 	VCMPPD      $0x11, Z0, Z1, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R9
+	KMOVB       K1, R8
+	POPCNTL     R8, R10
 	VMOVUPS     Z1, Z3
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPD Z3, K1, Z3
-	MOVQ        $-1, R10
-	NOTL        DI
-	SHLXL       R9, R10, R10
-	KMOVW       R10, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R11
+	NOTL        R8
+	SHLXL       R10, R11, R11
+	KMOVW       R11, K1
+	KMOVW       R8, K2
 	VCOMPRESSPD Z1, K2, Z1
 	VEXPANDPD   Z1, K1, Z3
 	VMOVUPS     128(CX), Z1
 	VCMPPD      $0x11, Z0, Z1, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R10
+	KMOVB       K1, R8
+	POPCNTL     R8, R11
 	VMOVUPS     Z1, Z4
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPD Z4, K1, Z4
-	MOVQ        $-1, R11
-	NOTL        DI
-	SHLXL       R10, R11, R11
-	KMOVW       R11, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R12
+	NOTL        R8
+	SHLXL       R11, R12, R12
+	KMOVW       R12, K1
+	KMOVW       R8, K2
 	VCOMPRESSPD Z1, K2, Z1
 	VEXPANDPD   Z1, K1, Z4
 	VMOVUPS     192(CX), Z1
 	VCMPPD      $0x11, Z0, Z1, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R11
+	KMOVB       K1, R8
+	POPCNTL     R8, R12
 	VMOVUPS     Z1, Z5
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPD Z5, K1, Z5
-	MOVQ        $-1, R12
-	NOTL        DI
-	SHLXL       R11, R12, R12
-	KMOVW       R12, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R13
+	NOTL        R8
+	SHLXL       R12, R13, R13
+	KMOVW       R13, K1
+	KMOVW       R8, K2
 	VCOMPRESSPD Z1, K2, Z1
 	VEXPANDPD   Z1, K1, Z5
 	VMOVUPS     Z2, (AX)(DX*8)
 	VMOVUPS     Z2, -64(BX)(DX*8)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	VMOVUPS     Z3, (AX)(DX*8)
 	VMOVUPS     Z3, -128(BX)(DX*8)
-	ADDQ        R9, DX
+	ADDQ        R10, DX
 	VMOVUPS     Z4, (AX)(DX*8)
 	VMOVUPS     Z4, -192(BX)(DX*8)
-	ADDQ        R10, DX
+	ADDQ        R11, DX
 	VMOVUPS     Z5, (AX)(DX*8)
 	VMOVUPS     Z5, -256(BX)(DX*8)
-	ADDQ        R11, DX
+	ADDQ        R12, DX
 	ADDQ        $+256, CX
 	SUBQ        $+256, BX
 	SUBQ        $+32, SI
@@ -3313,23 +3321,24 @@ done2:
 	PCALIGN $0x40
 
 loop3:
+	PREFETCHT0  (CX)(DI*8)
 	VMOVUPS     (CX), Z1
 	VCMPPD      $0x11, Z0, Z1, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R8
+	KMOVB       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPD Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VCOMPRESSPD Z1, K2, Z1
 	VEXPANDPD   Z1, K1, Z2
 	VMOVUPS     Z2, (AX)(DX*8)
 	VMOVUPS     Z2, -64(BX)(DX*8)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	ADDQ        $+64, CX
 	SUBQ        $+64, BX
 	SUBQ        $+8, SI
@@ -3337,7 +3346,7 @@ loop3:
 
 done4:
 	ADDQ $+8, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -7330,67 +7339,70 @@ TEXT ·network256Float64AVX512(SB), $1152-56
 	VZEROUPPER
 	RET
 
-// func distributeFloat32AVX2(dst []float32, src []float32, left int, right int, pivot float32) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·distributeFloat32AVX2(SB), NOSPLIT, $0-80
+// func distributeFloat32AVX2(dst []float32, src []float32, left int, right int, ahead int, pivot float32) int
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·distributeFloat32AVX2(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTD (BX), Y0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*4), BX
 	LEAQ         table23<>+0(SB), DI
+	MOVQ         ahead+64(FP), R8
 	SUBQ         $+32, SI
 	JLT          done2
 
 loop1:
-	VMOVUPS   (CX), Y1
-	VCMPPS    $0x11, Y0, Y1, Y2
-	VMOVMSKPS Y2, R8
-	POPCNTL   R8, R9
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVUPS   32(CX), Y2
-	VCMPPS    $0x11, Y0, Y2, Y3
-	VMOVMSKPS Y3, R8
-	POPCNTL   R8, R10
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVUPS   64(CX), Y3
-	VCMPPS    $0x11, Y0, Y3, Y4
-	VMOVMSKPS Y4, R8
-	POPCNTL   R8, R11
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y4
-	VPERMD    Y3, Y4, Y3
-	VMOVUPS   96(CX), Y4
-	VCMPPS    $0x11, Y0, Y4, Y5
-	VMOVMSKPS Y5, R8
-	POPCNTL   R8, R12
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y5
-	VPERMD    Y4, Y5, Y4
-	VMOVUPS   Y1, (AX)(DX*4)
-	VMOVUPS   Y1, -32(BX)(DX*4)
-	ADDQ      R9, DX
-	VMOVUPS   Y2, (AX)(DX*4)
-	VMOVUPS   Y2, -64(BX)(DX*4)
-	ADDQ      R10, DX
-	VMOVUPS   Y3, (AX)(DX*4)
-	VMOVUPS   Y3, -96(BX)(DX*4)
-	ADDQ      R11, DX
-	VMOVUPS   Y4, (AX)(DX*4)
-	VMOVUPS   Y4, -128(BX)(DX*4)
-	ADDQ      R12, DX
-	ADDQ      $+128, CX
-	SUBQ      $+128, BX
-	SUBQ      $+32, SI
-	JGE       loop1
+	PREFETCHT0 (CX)(R8*4)
+	PREFETCHT0 64(CX)(R8*4)
+	VMOVUPS    (CX), Y1
+	VCMPPS     $0x11, Y0, Y1, Y2
+	VMOVMSKPS  Y2, R9
+	POPCNTL    R9, R10
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVUPS    32(CX), Y2
+	VCMPPS     $0x11, Y0, Y2, Y3
+	VMOVMSKPS  Y3, R9
+	POPCNTL    R9, R11
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVUPS    64(CX), Y3
+	VCMPPS     $0x11, Y0, Y3, Y4
+	VMOVMSKPS  Y4, R9
+	POPCNTL    R9, R12
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y4
+	VPERMD     Y3, Y4, Y3
+	VMOVUPS    96(CX), Y4
+	VCMPPS     $0x11, Y0, Y4, Y5
+	VMOVMSKPS  Y5, R9
+	POPCNTL    R9, R13
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y5
+	VPERMD     Y4, Y5, Y4
+	VMOVUPS    Y1, (AX)(DX*4)
+	VMOVUPS    Y1, -32(BX)(DX*4)
+	ADDQ       R10, DX
+	VMOVUPS    Y2, (AX)(DX*4)
+	VMOVUPS    Y2, -64(BX)(DX*4)
+	ADDQ       R11, DX
+	VMOVUPS    Y3, (AX)(DX*4)
+	VMOVUPS    Y3, -96(BX)(DX*4)
+	ADDQ       R12, DX
+	VMOVUPS    Y4, (AX)(DX*4)
+	VMOVUPS    Y4, -128(BX)(DX*4)
+	ADDQ       R13, DX
+	ADDQ       $+128, CX
+	SUBQ       $+128, BX
+	SUBQ       $+32, SI
+	JGE        loop1
 
 done2:
 	ADDQ    $+32, SI
@@ -7416,7 +7428,7 @@ loop3:
 
 done4:
 	ADDQ $+8, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -12328,90 +12340,95 @@ TEXT ·network256Float32AVX2(SB), $7680-56
 	VZEROUPPER
 	RET
 
-// func distributeFloat32AVX512(dst []float32, src []float32, left int, right int, pivot float32) int
-// Requires: AVX, AVX512F, BMI2, POPCNT
-TEXT ·distributeFloat32AVX512(SB), NOSPLIT, $0-80
+// func distributeFloat32AVX512(dst []float32, src []float32, left int, right int, ahead int, pivot float32) int
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·distributeFloat32AVX512(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTD (BX), Z0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*4), BX
+	MOVQ         ahead+64(FP), DI
 	SUBQ         $+64, SI
 	JLT          done2
 
 loop1:
+	PREFETCHT0  (CX)(DI*4)
+	PREFETCHT0  64(CX)(DI*4)
+	PREFETCHT0  128(CX)(DI*4)
+	PREFETCHT0  192(CX)(DI*4)
 	VMOVUPS     (CX), Z1
 	VCMPPS      $0x11, Z0, Z1, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R8
+	KMOVW       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPS Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VCOMPRESSPS Z1, K2, Z1
 	VEXPANDPS   Z1, K1, Z2
 	VMOVUPS     64(CX), Z1
 	VCMPPS      $0x11, Z0, Z1, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R9
+	KMOVW       K1, R8
+	POPCNTL     R8, R10
 	VMOVUPS     Z1, Z3
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPS Z3, K1, Z3
-	MOVQ        $-1, R10
-	NOTL        DI
-	SHLXL       R9, R10, R10
-	KMOVW       R10, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R11
+	NOTL        R8
+	SHLXL       R10, R11, R11
+	KMOVW       R11, K1
+	KMOVW       R8, K2
 	VCOMPRESSPS Z1, K2, Z1
 	VEXPANDPS   Z1, K1, Z3
 	VMOVUPS     128(CX), Z1
 	VCMPPS      $0x11, Z0, Z1, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R10
+	KMOVW       K1, R8
+	POPCNTL     R8, R11
 	VMOVUPS     Z1, Z4
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPS Z4, K1, Z4
-	MOVQ        $-1, R11
-	NOTL        DI
-	SHLXL       R10, R11, R11
-	KMOVW       R11, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R12
+	NOTL        R8
+	SHLXL       R11, R12, R12
+	KMOVW       R12, K1
+	KMOVW       R8, K2
 	VCOMPRESSPS Z1, K2, Z1
 	VEXPANDPS   Z1, K1, Z4
 	VMOVUPS     192(CX), Z1
 	VCMPPS      $0x11, Z0, Z1, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R11
+	KMOVW       K1, R8
+	POPCNTL     R8, R12
 	VMOVUPS     Z1, Z5
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPS Z5, K1, Z5
-	MOVQ        $-1, R12
-	NOTL        DI
-	SHLXL       R11, R12, R12
-	KMOVW       R12, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R13
+	NOTL        R8
+	SHLXL       R12, R13, R13
+	KMOVW       R13, K1
+	KMOVW       R8, K2
 	VCOMPRESSPS Z1, K2, Z1
 	VEXPANDPS   Z1, K1, Z5
 	VMOVUPS     Z2, (AX)(DX*4)
 	VMOVUPS     Z2, -64(BX)(DX*4)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	VMOVUPS     Z3, (AX)(DX*4)
 	VMOVUPS     Z3, -128(BX)(DX*4)
-	ADDQ        R9, DX
+	ADDQ        R10, DX
 	VMOVUPS     Z4, (AX)(DX*4)
 	VMOVUPS     Z4, -192(BX)(DX*4)
-	ADDQ        R10, DX
+	ADDQ        R11, DX
 	VMOVUPS     Z5, (AX)(DX*4)
 	VMOVUPS     Z5, -256(BX)(DX*4)
-	ADDQ        R11, DX
+	ADDQ        R12, DX
 	ADDQ        $+256, CX
 	SUBQ        $+256, BX
 	SUBQ        $+64, SI
@@ -12424,23 +12441,24 @@ done2:
 	PCALIGN $0x40
 
 loop3:
+	PREFETCHT0  (CX)(DI*4)
 	VMOVUPS     (CX), Z1
 	VCMPPS      $0x11, Z0, Z1, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R8
+	KMOVW       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VCOMPRESSPS Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VCOMPRESSPS Z1, K2, Z1
 	VEXPANDPS   Z1, K1, Z2
 	VMOVUPS     Z2, (AX)(DX*4)
 	VMOVUPS     Z2, -64(BX)(DX*4)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	ADDQ        $+64, CX
 	SUBQ        $+64, BX
 	SUBQ        $+16, SI
@@ -12448,7 +12466,7 @@ loop3:
 
 done4:
 	ADDQ $+16, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -13998,67 +14016,70 @@ GLOBL table29<>(SB), RODATA|NOPTR, $64
 DATA table30<>+0(SB)/8, $0x000000000000ff00
 GLOBL table30<>(SB), RODATA|NOPTR, $8
 
-// func distributeInt32AVX2(dst []int32, src []int32, left int, right int, pivot int32) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·distributeInt32AVX2(SB), NOSPLIT, $0-80
+// func distributeInt32AVX2(dst []int32, src []int32, left int, right int, ahead int, pivot int32) int
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·distributeInt32AVX2(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTD (BX), Y0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*4), BX
 	LEAQ         table23<>+0(SB), DI
+	MOVQ         ahead+64(FP), R8
 	SUBQ         $+32, SI
 	JLT          done2
 
 loop1:
-	VMOVUPS   (CX), Y1
-	VPCMPGTD  Y1, Y0, Y2
-	VMOVMSKPS Y2, R8
-	POPCNTL   R8, R9
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVUPS   32(CX), Y2
-	VPCMPGTD  Y2, Y0, Y3
-	VMOVMSKPS Y3, R8
-	POPCNTL   R8, R10
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVUPS   64(CX), Y3
-	VPCMPGTD  Y3, Y0, Y4
-	VMOVMSKPS Y4, R8
-	POPCNTL   R8, R11
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y4
-	VPERMD    Y3, Y4, Y3
-	VMOVUPS   96(CX), Y4
-	VPCMPGTD  Y4, Y0, Y5
-	VMOVMSKPS Y5, R8
-	POPCNTL   R8, R12
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y5
-	VPERMD    Y4, Y5, Y4
-	VMOVUPS   Y1, (AX)(DX*4)
-	VMOVUPS   Y1, -32(BX)(DX*4)
-	ADDQ      R9, DX
-	VMOVUPS   Y2, (AX)(DX*4)
-	VMOVUPS   Y2, -64(BX)(DX*4)
-	ADDQ      R10, DX
-	VMOVUPS   Y3, (AX)(DX*4)
-	VMOVUPS   Y3, -96(BX)(DX*4)
-	ADDQ      R11, DX
-	VMOVUPS   Y4, (AX)(DX*4)
-	VMOVUPS   Y4, -128(BX)(DX*4)
-	ADDQ      R12, DX
-	ADDQ      $+128, CX
-	SUBQ      $+128, BX
-	SUBQ      $+32, SI
-	JGE       loop1
+	PREFETCHT0 (CX)(R8*4)
+	PREFETCHT0 64(CX)(R8*4)
+	VMOVUPS    (CX), Y1
+	VPCMPGTD   Y1, Y0, Y2
+	VMOVMSKPS  Y2, R9
+	POPCNTL    R9, R10
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVUPS    32(CX), Y2
+	VPCMPGTD   Y2, Y0, Y3
+	VMOVMSKPS  Y3, R9
+	POPCNTL    R9, R11
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVUPS    64(CX), Y3
+	VPCMPGTD   Y3, Y0, Y4
+	VMOVMSKPS  Y4, R9
+	POPCNTL    R9, R12
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y4
+	VPERMD     Y3, Y4, Y3
+	VMOVUPS    96(CX), Y4
+	VPCMPGTD   Y4, Y0, Y5
+	VMOVMSKPS  Y5, R9
+	POPCNTL    R9, R13
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y5
+	VPERMD     Y4, Y5, Y4
+	VMOVUPS    Y1, (AX)(DX*4)
+	VMOVUPS    Y1, -32(BX)(DX*4)
+	ADDQ       R10, DX
+	VMOVUPS    Y2, (AX)(DX*4)
+	VMOVUPS    Y2, -64(BX)(DX*4)
+	ADDQ       R11, DX
+	VMOVUPS    Y3, (AX)(DX*4)
+	VMOVUPS    Y3, -96(BX)(DX*4)
+	ADDQ       R12, DX
+	VMOVUPS    Y4, (AX)(DX*4)
+	VMOVUPS    Y4, -128(BX)(DX*4)
+	ADDQ       R13, DX
+	ADDQ       $+128, CX
+	SUBQ       $+128, BX
+	SUBQ       $+32, SI
+	JGE        loop1
 
 done2:
 	ADDQ    $+32, SI
@@ -14084,7 +14105,7 @@ loop3:
 
 done4:
 	ADDQ $+8, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -17900,90 +17921,95 @@ TEXT ·network256Int32AVX2(SB), $7680-56
 	VZEROUPPER
 	RET
 
-// func distributeInt32AVX512(dst []int32, src []int32, left int, right int, pivot int32) int
-// Requires: AVX, AVX512F, BMI2, POPCNT
-TEXT ·distributeInt32AVX512(SB), NOSPLIT, $0-80
+// func distributeInt32AVX512(dst []int32, src []int32, left int, right int, ahead int, pivot int32) int
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·distributeInt32AVX512(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTD (BX), Z0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*4), BX
+	MOVQ         ahead+64(FP), DI
 	SUBQ         $+64, SI
 	JLT          done2
 
 loop1:
+	PREFETCHT0  (CX)(DI*4)
+	PREFETCHT0  64(CX)(DI*4)
+	PREFETCHT0  128(CX)(DI*4)
+	PREFETCHT0  192(CX)(DI*4)
 	VMOVUPS     (CX), Z1
 	VPCMPGTD    Z1, Z0, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R8
+	KMOVW       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSD Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VPCOMPRESSD Z1, K2, Z1
 	VPEXPANDD   Z1, K1, Z2
 	VMOVUPS     64(CX), Z1
 	VPCMPGTD    Z1, Z0, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R9
+	KMOVW       K1, R8
+	POPCNTL     R8, R10
 	VMOVUPS     Z1, Z3
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSD Z3, K1, Z3
-	MOVQ        $-1, R10
-	NOTL        DI
-	SHLXL       R9, R10, R10
-	KMOVW       R10, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R11
+	NOTL        R8
+	SHLXL       R10, R11, R11
+	KMOVW       R11, K1
+	KMOVW       R8, K2
 	VPCOMPRESSD Z1, K2, Z1
 	VPEXPANDD   Z1, K1, Z3
 	VMOVUPS     128(CX), Z1
 	VPCMPGTD    Z1, Z0, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R10
+	KMOVW       K1, R8
+	POPCNTL     R8, R11
 	VMOVUPS     Z1, Z4
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSD Z4, K1, Z4
-	MOVQ        $-1, R11
-	NOTL        DI
-	SHLXL       R10, R11, R11
-	KMOVW       R11, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R12
+	NOTL        R8
+	SHLXL       R11, R12, R12
+	KMOVW       R12, K1
+	KMOVW       R8, K2
 	VPCOMPRESSD Z1, K2, Z1
 	VPEXPANDD   Z1, K1, Z4
 	VMOVUPS     192(CX), Z1
 	VPCMPGTD    Z1, Z0, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R11
+	KMOVW       K1, R8
+	POPCNTL     R8, R12
 	VMOVUPS     Z1, Z5
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSD Z5, K1, Z5
-	MOVQ        $-1, R12
-	NOTL        DI
-	SHLXL       R11, R12, R12
-	KMOVW       R12, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R13
+	NOTL        R8
+	SHLXL       R12, R13, R13
+	KMOVW       R13, K1
+	KMOVW       R8, K2
 	VPCOMPRESSD Z1, K2, Z1
 	VPEXPANDD   Z1, K1, Z5
 	VMOVUPS     Z2, (AX)(DX*4)
 	VMOVUPS     Z2, -64(BX)(DX*4)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	VMOVUPS     Z3, (AX)(DX*4)
 	VMOVUPS     Z3, -128(BX)(DX*4)
-	ADDQ        R9, DX
+	ADDQ        R10, DX
 	VMOVUPS     Z4, (AX)(DX*4)
 	VMOVUPS     Z4, -192(BX)(DX*4)
-	ADDQ        R10, DX
+	ADDQ        R11, DX
 	VMOVUPS     Z5, (AX)(DX*4)
 	VMOVUPS     Z5, -256(BX)(DX*4)
-	ADDQ        R11, DX
+	ADDQ        R12, DX
 	ADDQ        $+256, CX
 	SUBQ        $+256, BX
 	SUBQ        $+64, SI
@@ -17996,23 +18022,24 @@ done2:
 	PCALIGN $0x40
 
 loop3:
+	PREFETCHT0  (CX)(DI*4)
 	VMOVUPS     (CX), Z1
 	VPCMPGTD    Z1, Z0, K1
-	KMOVW       K1, DI
-	POPCNTL     DI, R8
+	KMOVW       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSD Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VPCOMPRESSD Z1, K2, Z1
 	VPEXPANDD   Z1, K1, Z2
 	VMOVUPS     Z2, (AX)(DX*4)
 	VMOVUPS     Z2, -64(BX)(DX*4)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	ADDQ        $+64, CX
 	SUBQ        $+64, BX
 	SUBQ        $+16, SI
@@ -18020,7 +18047,7 @@ loop3:
 
 done4:
 	ADDQ $+16, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -19466,67 +19493,70 @@ TEXT ·network256Int32AVX512(SB), NOSPLIT, $0-56
 	VZEROUPPER
 	RET
 
-// func distributeInt64AVX2(dst []int64, src []int64, left int, right int, pivot int64) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·distributeInt64AVX2(SB), NOSPLIT, $0-80
+// func distributeInt64AVX2(dst []int64, src []int64, left int, right int, ahead int, pivot int64) int
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·distributeInt64AVX2(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTQ (BX), Y0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*8), BX
 	LEAQ         table0<>+0(SB), DI
+	MOVQ         ahead+64(FP), R8
 	SUBQ         $+16, SI
 	JLT          done2
 
 loop1:
-	VMOVUPS   (CX), Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VMOVMSKPD Y2, R8
-	POPCNTL   R8, R9
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVUPS   32(CX), Y2
-	VPCMPGTQ  Y2, Y0, Y3
-	VMOVMSKPD Y3, R8
-	POPCNTL   R8, R10
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVUPS   64(CX), Y3
-	VPCMPGTQ  Y3, Y0, Y4
-	VMOVMSKPD Y4, R8
-	POPCNTL   R8, R11
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y4
-	VPERMD    Y3, Y4, Y3
-	VMOVUPS   96(CX), Y4
-	VPCMPGTQ  Y4, Y0, Y5
-	VMOVMSKPD Y5, R8
-	POPCNTL   R8, R12
-	SHLL      $0x05, R8
-	VMOVUPS   (DI)(R8*1), Y5
-	VPERMD    Y4, Y5, Y4
-	VMOVUPS   Y1, (AX)(DX*8)
-	VMOVUPS   Y1, -32(BX)(DX*8)
-	ADDQ      R9, DX
-	VMOVUPS   Y2, (AX)(DX*8)
-	VMOVUPS   Y2, -64(BX)(DX*8)
-	ADDQ      R10, DX
-	VMOVUPS   Y3, (AX)(DX*8)
-	VMOVUPS   Y3, -96(BX)(DX*8)
-	ADDQ      R11, DX
-	VMOVUPS   Y4, (AX)(DX*8)
-	VMOVUPS   Y4, -128(BX)(DX*8)
-	ADDQ      R12, DX
-	ADDQ      $+128, CX
-	SUBQ      $+128, BX
-	SUBQ      $+16, SI
-	JGE       loop1
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	VMOVUPS    (CX), Y1
+	VPCMPGTQ   Y1, Y0, Y2
+	VMOVMSKPD  Y2, R9
+	POPCNTL    R9, R10
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVUPS    32(CX), Y2
+	VPCMPGTQ   Y2, Y0, Y3
+	VMOVMSKPD  Y3, R9
+	POPCNTL    R9, R11
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVUPS    64(CX), Y3
+	VPCMPGTQ   Y3, Y0, Y4
+	VMOVMSKPD  Y4, R9
+	POPCNTL    R9, R12
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y4
+	VPERMD     Y3, Y4, Y3
+	VMOVUPS    96(CX), Y4
+	VPCMPGTQ   Y4, Y0, Y5
+	VMOVMSKPD  Y5, R9
+	POPCNTL    R9, R13
+	SHLL       $0x05, R9
+	VMOVUPS    (DI)(R9*1), Y5
+	VPERMD     Y4, Y5, Y4
+	VMOVUPS    Y1, (AX)(DX*8)
+	VMOVUPS    Y1, -32(BX)(DX*8)
+	ADDQ       R10, DX
+	VMOVUPS    Y2, (AX)(DX*8)
+	VMOVUPS    Y2, -64(BX)(DX*8)
+	ADDQ       R11, DX
+	VMOVUPS    Y3, (AX)(DX*8)
+	VMOVUPS    Y3, -96(BX)(DX*8)
+	ADDQ       R12, DX
+	VMOVUPS    Y4, (AX)(DX*8)
+	VMOVUPS    Y4, -128(BX)(DX*8)
+	ADDQ       R13, DX
+	ADDQ       $+128, CX
+	SUBQ       $+128, BX
+	SUBQ       $+16, SI
+	JGE        loop1
 
 done2:
 	ADDQ    $+16, SI
@@ -19552,7 +19582,7 @@ loop3:
 
 done4:
 	ADDQ $+4, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -24518,90 +24548,95 @@ TEXT ·network128Int64AVX2(SB), $6272-56
 	VZEROUPPER
 	RET
 
-// func distributeInt64AVX512(dst []int64, src []int64, left int, right int, pivot int64) int
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·distributeInt64AVX512(SB), NOSPLIT, $0-80
+// func distributeInt64AVX512(dst []int64, src []int64, left int, right int, ahead int, pivot int64) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·distributeInt64AVX512(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         left+48(FP), DX
-	LEAQ         pivot+64(FP), BX
+	LEAQ         pivot+72(FP), BX
 	VPBROADCASTQ (BX), Z0
 	MOVQ         right+56(FP), BX
 	MOVQ         src_len+32(FP), SI
 	SUBQ         DX, BX
 	LEAQ         (AX)(BX*8), BX
+	MOVQ         ahead+64(FP), DI
 	SUBQ         $+32, SI
 	JLT          done2
 
 loop1:
+	PREFETCHT0  (CX)(DI*8)
+	PREFETCHT0  64(CX)(DI*8)
+	PREFETCHT0  128(CX)(DI*8)
+	PREFETCHT0  192(CX)(DI*8)
 	VMOVUPS     (CX), Z1
 	VPCMPGTQ    Z1, Z0, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R8
+	KMOVB       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSQ Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VPCOMPRESSQ Z1, K2, Z1
 	VPEXPANDQ   Z1, K1, Z2
 	VMOVUPS     64(CX), Z1
 	VPCMPGTQ    Z1, Z0, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R9
+	KMOVB       K1, R8
+	POPCNTL     R8, R10
 	VMOVUPS     Z1, Z3
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSQ Z3, K1, Z3
-	MOVQ        $-1, R10
-	NOTL        DI
-	SHLXL       R9, R10, R10
-	KMOVW       R10, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R11
+	NOTL        R8
+	SHLXL       R10, R11, R11
+	KMOVW       R11, K1
+	KMOVW       R8, K2
 	VPCOMPRESSQ Z1, K2, Z1
 	VPEXPANDQ   Z1, K1, Z3
 	VMOVUPS     128(CX), Z1
 	VPCMPGTQ    Z1, Z0, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R10
+	KMOVB       K1, R8
+	POPCNTL     R8, R11
 	VMOVUPS     Z1, Z4
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSQ Z4, K1, Z4
-	MOVQ        $-1, R11
-	NOTL        DI
-	SHLXL       R10, R11, R11
-	KMOVW       R11, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R12
+	NOTL        R8
+	SHLXL       R11, R12, R12
+	KMOVW       R12, K1
+	KMOVW       R8, K2
 	VPCOMPRESSQ Z1, K2, Z1
 	VPEXPANDQ   Z1, K1, Z4
 	VMOVUPS     192(CX), Z1
 	VPCMPGTQ    Z1, Z0, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R11
+	KMOVB       K1, R8
+	POPCNTL     R8, R12
 	VMOVUPS     Z1, Z5
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSQ Z5, K1, Z5
-	MOVQ        $-1, R12
-	NOTL        DI
-	SHLXL       R11, R12, R12
-	KMOVW       R12, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R13
+	NOTL        R8
+	SHLXL       R12, R13, R13
+	KMOVW       R13, K1
+	KMOVW       R8, K2
 	VPCOMPRESSQ Z1, K2, Z1
 	VPEXPANDQ   Z1, K1, Z5
 	VMOVUPS     Z2, (AX)(DX*8)
 	VMOVUPS     Z2, -64(BX)(DX*8)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	VMOVUPS     Z3, (AX)(DX*8)
 	VMOVUPS     Z3, -128(BX)(DX*8)
-	ADDQ        R9, DX
+	ADDQ        R10, DX
 	VMOVUPS     Z4, (AX)(DX*8)
 	VMOVUPS     Z4, -192(BX)(DX*8)
-	ADDQ        R10, DX
+	ADDQ        R11, DX
 	VMOVUPS     Z5, (AX)(DX*8)
 	VMOVUPS     Z5, -256(BX)(DX*8)
-	ADDQ        R11, DX
+	ADDQ        R12, DX
 	ADDQ        $+256, CX
 	SUBQ        $+256, BX
 	SUBQ        $+32, SI
@@ -24614,23 +24649,24 @@ done2:
 	PCALIGN $0x40
 
 loop3:
+	PREFETCHT0  (CX)(DI*8)
 	VMOVUPS     (CX), Z1
 	VPCMPGTQ    Z1, Z0, K1
-	KMOVB       K1, DI
-	POPCNTL     DI, R8
+	KMOVB       K1, R8
+	POPCNTL     R8, R9
 	VMOVUPS     Z1, Z2
-	KMOVW       DI, K1
+	KMOVW       R8, K1
 	VPCOMPRESSQ Z2, K1, Z2
-	MOVQ        $-1, R9
-	NOTL        DI
-	SHLXL       R8, R9, R9
-	KMOVW       R9, K1
-	KMOVW       DI, K2
+	MOVQ        $-1, R10
+	NOTL        R8
+	SHLXL       R9, R10, R10
+	KMOVW       R10, K1
+	KMOVW       R8, K2
 	VPCOMPRESSQ Z1, K2, Z1
 	VPEXPANDQ   Z1, K1, Z2
 	VMOVUPS     Z2, (AX)(DX*8)
 	VMOVUPS     Z2, -64(BX)(DX*8)
-	ADDQ        R8, DX
+	ADDQ        R9, DX
 	ADDQ        $+64, CX
 	SUBQ        $+64, BX
 	SUBQ        $+8, SI
@@ -24638,7 +24674,7 @@ loop3:
 
 done4:
 	ADDQ $+8, SI
-	MOVQ DX, ret+72(FP)
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
