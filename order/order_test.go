@@ -84,11 +84,31 @@ func TestBestOfTallColumns(t *testing.T) {
 	}
 }
 
+// A row's bound comes from the best of its columns, some of which have no number.
+func TestBestOfRowsWithFewNumbers(t *testing.T) {
+	const rows, cols = 80, 1000
+	data := patterned("random", rows*cols)
+	for i := range data {
+		switch row, col := i/cols, i%cols; {
+		case col*37%cols >= row*row/8:
+			data[i] = math.NaN()
+		case row%3 == 0:
+			data[i] = math.Copysign(math.Inf(1), data[i])
+		}
+	}
+	a := mat.Must(mat.New(data, rows, cols))
+	kit.Paths(t, func(t *testing.T) {
+		checkBest(t, a, 1, order.Descending, order.TopK)
+		checkBest(t, a, 1, order.Ascending, order.BottomK)
+		checkBest(t, mat.Must(convert.Cast[float32](nil, a)), 1, order.Descending, order.TopK)
+	})
+}
+
 func checkBest[T float64 | float32 | int32](t *testing.T, a *mat.Dense[T], axis int, d order.Direction,
 	best func(*mat.Dense[T], *mat.Dense[int64], mat.Matrix[T], int, int) (*mat.Dense[T], *mat.Dense[int64], error),
 ) {
 	all := mat.Must(order.ArgSort(nil, a, axis, d))
-	for _, k := range []int{1, 7} {
+	for _, k := range []int{1, 7, 30, 100} {
 		want := mat.Must(all.Slice(axis, 0, k))
 		values, positions, err := best(nil, nil, a, axis, k)
 		kit.Expect(t, kit.Plain[int64]{Shape: want.Shape(), Data: want.Data()}, positions, err)

@@ -14,6 +14,9 @@ import (
 // The sizes of the sorting networks: rows of a vector each, and elements in all.
 const fewestRows, mostRows, largestNetwork = 4, 32, 256
 
+// leaderVectors mirrors the constant of package sorting.
+const leaderVectors = 8
+
 func sortingKernels(f *file) {
 	for _, k := range natives {
 		goType := strings.ToLower(k.name)
@@ -21,6 +24,8 @@ func sortingKernels(f *file) {
 		for _, l := range f.levels {
 			u, t := f.unitFor(l, k, 1), table{"vector" + k.name, "[isa.Levels]kernels[" + goType + "]"}
 			f.install(t, u.distribute(k), l.key(), "distribute")
+			leaders := f.unitFor(l, k, leaderVectors)
+			f.install(t, fmt.Sprintf("[2]leaders[%s]{%s, %s}", goType, leaders.leaders(k, smallest), leaders.leaders(k, largest)), l.key(), "leaders")
 			if k.float {
 				f.install(t, f.unitFor(l, i64, 2).pack(k), l.key(), "pack")
 			}
@@ -34,6 +39,23 @@ func sortingKernels(f *file) {
 			f.install(t, fmt.Sprintf("[]network[%s]{%s}", goType, strings.Join(networks, ", ")), l.key(), "networks")
 		}
 	}
+}
+
+// leaders relies on pick, which gives its second operand for a NaN.
+func (u unit) leaders(k *kind, o order) string {
+	name := u.function("leaders"+o.name+k.name, u.level, fmt.Sprintf("(dst, src []%s, starts, stride int)", strings.ToLower(k.name)))
+	src, starts, stride, i := u.pointer("src"), u.integer("starts"), u.integer("stride"), u.copyOf(operand.U32(0))
+	best := u.variable(u.single().bits(k, o.weakest(k)))
+	row := u.label("row")
+	u.place(row)
+	u.prefetch(k, element(src, i, k).Offset(2048))
+	u.assign(best, u.pick(o, u.load(k, element(src, i, k)), best))
+	u.ADDQ(stride, i)
+	u.CMPQ(i, starts)
+	u.JLT(row)
+	u.store(best, at(u.pointer("dst"), 0))
+	u.leave()
+	return name
 }
 
 // pack follows sorting.keyOf.

@@ -25,6 +25,9 @@ type Picker[T elem.Native] struct {
 // With more columns, fewer of the best share one.
 const columnsPerPick = 3
 
+// A lane of more than mostRows rows of cachedRow elements is long, and one row in several is enough of it.
+const cachedRow, mostRows = 512, 64
+
 // Prepare comes before Best.
 func (p *Picker[T]) Prepare(workers int, descends bool) {
 	p.Workers, p.Descending, p.MarksTies, p.first = workers, descends, false, firstOf[T](descends)
@@ -32,14 +35,16 @@ func (p *Picker[T]) Prepare(workers int, descends bool) {
 
 // Best sets best to the positions of the first elements of src in that order.
 func (p *Picker[T]) Best(best []int64, src []T) {
-	bound, found := p.bound(src, len(best))
-	if !found {
+	var positions []int64
+	if bound, found := p.bound(src, len(best)); found {
+		positions = p.reaching(src, bound, len(best))
+	}
+	if len(positions) < len(best) {
 		order := take[int64](&p.order, len(src))
 		p.Rank(order, src)
 		copy(best, order)
 		return
 	}
-	positions := p.reaching(src, bound, len(best))
 	values, order := take[T](&p.values, len(positions)), take[int64](&p.order, len(positions))
 	for i, position := range positions {
 		values[i] = src[position]
@@ -50,33 +55,65 @@ func (p *Picker[T]) Best(best []int64, src []T) {
 	}
 }
 
-// bound returns a number that k elements reach, unless it is better to rank them all.
+// bound returns a value that k elements reach, if there are that many numbers, unless it is better to rank them all.
 func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
-	// Of a long lane, one row in several is enough.
-	const cachedRow, mostRows = 512, 64
 	if k == 0 || k > len(src)/2 {
 		return 0, false
 	}
-	s, width := &p.sampler, min(len(src), layout.RoundUp(max(columnsPerPick*k, min(cachedRow, len(src)/8)), widestVector))
-	sample, better := take[T](&s.scratch, width), &p.first
-	copy(sample, src)
-	stride := width * (1 + min(15, len(src)/width/mostRows))
-	for from := stride; from < len(src); from += stride {
-		fold(better, sample, src[from:])
-	}
-	for ; len(sample) >= 2*columnsPerPick*k; sample = sample[:len(sample)/2] {
-		fold(better, sample[:len(sample)/2], sample[len(sample)/2:])
+	s := &p.sampler
+	s.prepare()
+	sample := p.sampleShort(src, k)
+	if sample == nil {
+		sample = p.sample(src, k)
+	} else if len(sample) <= s.leafLen {
+		s.leaf(sample, sample)
+		return sample[p.rankOf(k, len(sample))], true
 	}
 	finite, numbers := s.setAside(sample, sample)
 	if numbers < k {
 		return 0, false
 	}
-	if p.Descending {
-		k = numbers + 1 - k
-	}
-	s.ranks = append(s.ranks[:0], k-1)
+	s.ranks = append(s.ranks[:0], p.rankOf(k, numbers))
 	s.order(sample[:finite], s.ranks)
-	return sample[k-1], true
+	return sample[s.ranks[0]], true
+}
+
+// rankOf returns where the kth best of n is in ascending order.
+func (p *Picker[T]) rankOf(k, n int) int {
+	if p.Descending {
+		return n - k
+	}
+	return k - 1
+}
+
+// sample returns the best of each column.
+func (p *Picker[T]) sample(src []T, k int) []T {
+	width := min(len(src), layout.RoundUp(max(columnsPerPick*k, min(cachedRow, len(src)/8)), widestVector))
+	sample := take[T](&p.sampler.scratch, width)
+	copy(sample, src)
+	stride := width * (1 + min(15, len(src)/width/mostRows))
+	for from := stride; from < len(src); from += stride {
+		fold(&p.first, sample, src[from:])
+	}
+	for ; len(sample) >= 2*columnsPerPick*k; sample = sample[:len(sample)/2] {
+		fold(&p.first, sample[:len(sample)/2], sample[len(sample)/2:])
+	}
+	return sample
+}
+
+// sampleShort is sample with the columns in registers, and has no NaN. It returns nil unless that suits.
+func (p *Picker[T]) sampleShort(src []T, k int) []T {
+	s := &p.sampler
+	lead, strip := s.leaders[kernel.BitOf(p.Descending)], leaderVectors*s.vectorLen
+	width := layout.RoundUp(columnsPerPick*k, strip)
+	if lead == nil || len(src) < 3*width || len(src) > cachedRow*mostRows {
+		return nil
+	}
+	sample := take[T](&s.scratch, width+largestNetwork)[:width] // a network reads on
+	for i := 0; i < width; i += strip {
+		lead(sample[i:], src[i:], len(src)-i-strip+1, width)
+	}
+	return sample
 }
 
 func fold[T elem.Native](better *kernel.Map, best, row []T) {

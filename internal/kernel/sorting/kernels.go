@@ -31,7 +31,16 @@ type kernels[T elem.Native] struct {
 	networks []network[T]
 	// pack, which may be nil, is Ranker.packWidest for whole vectors. It returns how many elements it took.
 	pack func(words []int64, src []T, first, mask, flip int64) int
+	// leaders, which may be nil, are for an ascending order and a descending one.
+	leaders [2]leaders[T]
 }
+
+// leaderVectors is the width of the rows that leaders take.
+const leaderVectors = 8
+
+// leaders put into dst the element of each column that comes first in an order, or of only NaNs the last
+// value that there is. The rows start at the multiples of stride that are below starts, which is above 0.
+type leaders[T elem.Native] func(dst, src []T, starts, stride int)
 
 // A network sorts n elements of src, none of them NaN, into dst, which may be the
 // same. It may read and write on to the next power of two, or to smallestReach.

@@ -11,11 +11,13 @@ import (
 var vectorFloat64 = [isa.Levels]kernels[float64]{
 	isa.AVX2: {
 		distribute: distributeFloat64AVX2,
+		leaders:    [2]leaders[float64]{leadersMinFloat64AVX2, leadersMaxFloat64AVX2},
 		pack:       packFloat64AVX2,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX2, network128Float64AVX2},
 	},
 	isa.AVX512: {
 		distribute: distributeFloat64AVX512,
+		leaders:    [2]leaders[float64]{leadersMinFloat64AVX512, leadersMaxFloat64AVX512},
 		pack:       packFloat64AVX512,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX512, network128Float64AVX512, network256Float64AVX512},
 	},
@@ -24,11 +26,13 @@ var vectorFloat64 = [isa.Levels]kernels[float64]{
 var vectorFloat32 = [isa.Levels]kernels[float32]{
 	isa.AVX2: {
 		distribute: distributeFloat32AVX2,
+		leaders:    [2]leaders[float32]{leadersMinFloat32AVX2, leadersMaxFloat32AVX2},
 		pack:       packFloat32AVX2,
 		networks:   []network[float32]{network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network128Float32AVX2, network256Float32AVX2},
 	},
 	isa.AVX512: {
 		distribute: distributeFloat32AVX512,
+		leaders:    [2]leaders[float32]{leadersMinFloat32AVX512, leadersMaxFloat32AVX512},
 		pack:       packFloat32AVX512,
 		networks:   []network[float32]{network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network128Float32AVX2, network256Float32AVX512},
 	},
@@ -37,10 +41,12 @@ var vectorFloat32 = [isa.Levels]kernels[float32]{
 var vectorInt32 = [isa.Levels]kernels[int32]{
 	isa.AVX2: {
 		distribute: distributeInt32AVX2,
+		leaders:    [2]leaders[int32]{leadersMinInt32AVX2, leadersMaxInt32AVX2},
 		networks:   []network[int32]{network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network128Int32AVX2, network256Int32AVX2},
 	},
 	isa.AVX512: {
 		distribute: distributeInt32AVX512,
+		leaders:    [2]leaders[int32]{leadersMinInt32AVX512, leadersMaxInt32AVX512},
 		networks:   []network[int32]{network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network128Int32AVX2, network256Int32AVX512},
 	},
 }
@@ -48,16 +54,24 @@ var vectorInt32 = [isa.Levels]kernels[int32]{
 var vectorInt64 = [isa.Levels]kernels[int64]{
 	isa.AVX2: {
 		distribute: distributeInt64AVX2,
+		leaders:    [2]leaders[int64]{leadersMinInt64AVX2, leadersMaxInt64AVX2},
 		networks:   []network[int64]{network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network32Int64AVX2, network64Int64AVX2, network128Int64AVX2},
 	},
 	isa.AVX512: {
 		distribute: distributeInt64AVX512,
+		leaders:    [2]leaders[int64]{leadersMinInt64AVX512, leadersMaxInt64AVX512},
 		networks:   []network[int64]{network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network32Int64AVX2, network64Int64AVX512, network128Int64AVX512, network256Int64AVX512},
 	},
 }
 
 //go:noescape
 func distributeFloat64AVX2(dst, src []float64, left, right, ahead int, pivot float64) int
+
+//go:noescape
+func leadersMinFloat64AVX2(dst, src []float64, starts, stride int)
+
+//go:noescape
+func leadersMaxFloat64AVX2(dst, src []float64, starts, stride int)
 
 //go:noescape
 func packFloat64AVX2(words []int64, src []float64, first, mask, flip int64) int
@@ -78,6 +92,12 @@ func network128Float64AVX2(dst, src []float64, n int)
 func distributeFloat64AVX512(dst, src []float64, left, right, ahead int, pivot float64) int
 
 //go:noescape
+func leadersMinFloat64AVX512(dst, src []float64, starts, stride int)
+
+//go:noescape
+func leadersMaxFloat64AVX512(dst, src []float64, starts, stride int)
+
+//go:noescape
 func packFloat64AVX512(words []int64, src []float64, first, mask, flip int64) int
 
 //go:noescape
@@ -91,6 +111,12 @@ func network256Float64AVX512(dst, src []float64, n int)
 
 //go:noescape
 func distributeFloat32AVX2(dst, src []float32, left, right, ahead int, pivot float32) int
+
+//go:noescape
+func leadersMinFloat32AVX2(dst, src []float32, starts, stride int)
+
+//go:noescape
+func leadersMaxFloat32AVX2(dst, src []float32, starts, stride int)
 
 //go:noescape
 func packFloat32AVX2(words []int64, src []float32, first, mask, flip int64) int
@@ -108,6 +134,12 @@ func network256Float32AVX2(dst, src []float32, n int)
 func distributeFloat32AVX512(dst, src []float32, left, right, ahead int, pivot float32) int
 
 //go:noescape
+func leadersMinFloat32AVX512(dst, src []float32, starts, stride int)
+
+//go:noescape
+func leadersMaxFloat32AVX512(dst, src []float32, starts, stride int)
+
+//go:noescape
 func packFloat32AVX512(words []int64, src []float32, first, mask, flip int64) int
 
 //go:noescape
@@ -115,6 +147,12 @@ func network256Float32AVX512(dst, src []float32, n int)
 
 //go:noescape
 func distributeInt32AVX2(dst, src []int32, left, right, ahead int, pivot int32) int
+
+//go:noescape
+func leadersMinInt32AVX2(dst, src []int32, starts, stride int)
+
+//go:noescape
+func leadersMaxInt32AVX2(dst, src []int32, starts, stride int)
 
 //go:noescape
 func network64Int32AVX2(dst, src []int32, n int)
@@ -129,10 +167,22 @@ func network256Int32AVX2(dst, src []int32, n int)
 func distributeInt32AVX512(dst, src []int32, left, right, ahead int, pivot int32) int
 
 //go:noescape
+func leadersMinInt32AVX512(dst, src []int32, starts, stride int)
+
+//go:noescape
+func leadersMaxInt32AVX512(dst, src []int32, starts, stride int)
+
+//go:noescape
 func network256Int32AVX512(dst, src []int32, n int)
 
 //go:noescape
 func distributeInt64AVX2(dst, src []int64, left, right, ahead int, pivot int64) int
+
+//go:noescape
+func leadersMinInt64AVX2(dst, src []int64, starts, stride int)
+
+//go:noescape
+func leadersMaxInt64AVX2(dst, src []int64, starts, stride int)
 
 //go:noescape
 func network16Int64AVX2(dst, src []int64, n int)
@@ -148,6 +198,12 @@ func network128Int64AVX2(dst, src []int64, n int)
 
 //go:noescape
 func distributeInt64AVX512(dst, src []int64, left, right, ahead int, pivot int64) int
+
+//go:noescape
+func leadersMinInt64AVX512(dst, src []int64, starts, stride int)
+
+//go:noescape
+func leadersMaxInt64AVX512(dst, src []int64, starts, stride int)
 
 //go:noescape
 func network64Int64AVX512(dst, src []int64, n int)
