@@ -2,7 +2,6 @@ package gpu
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/scan"
@@ -20,31 +19,36 @@ func Interpolate[T mat.Float](dst, a *Dense[T], axis int, opts ...scan.Option) (
 	}
 	c.checkTimes(s, times)
 
-	gaps, backward := c.gapsOf(s), s.Options&op.Reverse
-	before := c.nearestPresent(s, gaps, s.operands[scanRestart], backward|op.Exclusive)
-	after := c.nearestPresent(s, gaps, view{}, backward^op.Reverse)
 	src, times := c.contiguous(c.detachUnlessSame(s.operands[scanSrc], out)), c.detach(times, out)
-	c.inRowMajor(out, func(flat view) {
-		p := newParams()
-		p.words(flat.Address, src.Address, before.Address, after.Address)
-		p.list(times)
-		p.words(uint64(out.Len()), uint64(s.Count(op.Limit)))
-		p.divisor(layout.Len(out.Shape[min(s.Axis+1, len(out.Shape)):]))
-		p.divisor(s.Steps(out.Shape))
-		c.each(kernel{"interpolate", "interpolate"}.of(out.Kind), out.Len(), p)
-	})
+	c.inRowMajor(out, func(flat view) { c.fillGaps(s, flat, src, times) })
 	return finish(c, dst)
 }
 
-// nearestPresent returns, for each element, the row-major number of the last one that is not a gap, or -1.
-func (c *call) nearestPresent(of *scanning, gaps, restarts view, course op.Options) view {
-	numbers := c.temporary(elem.Int64, gaps.Shape)
-	c.apply(kernel{"cast", "arange"}.of(elem.Int64), numbers, numbering(numbers.Shape))
-	s := &scanning{operands: [scanOperands]view{scanSrc: numbers, scanDst: numbers, scanSkip: gaps, scanRestart: restarts}}
-	s.Options, s.Axis = course|op.Skip, of.Axis
-	s.fillWith(scalar(elem.Int64, elem.Int(-1)))
-	c.scan(fillForward, s)
-	return numbers
+// fillGaps queues the kernels, on row-major arrays; interpolate.cu describes their fields.
+func (c *call) fillGaps(s *scanning, out, src, times view) {
+	var skips, segments view
+	if s.Has(op.Skip) {
+		skips = c.whole(s.operands[scanSkip], out.Shape)
+	}
+	if s.Has(op.Restart) {
+		segments = c.temporary(elem.Int64, out.Shape)
+		c.scan(cumSum, plainScan(segments, c.whole(s.operands[scanRestart], out.Shape), s.Axis, s.Options&op.Reverse))
+	}
+	columns := s.stepLen()
+	chunks := []int{ceilDiv(out.Len()/columns, warpThreads), columns}
+	present, before, after := c.temporary(elem.Int32, chunks), c.temporary(elem.Int64, chunks), c.temporary(elem.Int64, chunks)
+	p := newParams()
+	p.words(out.Address, src.Address, skips.Address, segments.Address)
+	p.list(times)
+	p.words(uint64(out.Len()/columns), uint64(s.Count(op.Limit)))
+	p.flags(s.Has(op.Reverse))
+	p.divisor(columns)
+	p.divisor(s.Steps(out.Shape))
+	p.words(present.Address, before.Address, after.Address, uint64(present.Len()))
+	c.each(kernel{"interpolate", "survey"}.of(out.Kind), present.Len(), p)
+	c.scan(cumMax, plainScan(before, before, 0, op.Exclusive))
+	c.scan(cumMin, plainScan(after, after, 0, op.Exclusive|op.Reverse))
+	c.each(kernel{"interpolate", "fill"}.of(out.Kind), present.Len(), p)
 }
 
 // checkTimes lets the times go back only where every lane restarts.

@@ -15,7 +15,7 @@ func Lag[T mat.Element](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*De
 
 // LagMask is [Lag] for a mask, and takes no [From].
 func LagMask(dst, m *Mask, axis, n int, opts ...scan.Option) (*Mask, error) {
-	return throughNumbers(&op.LagMask, dst, m, axis, n, opts, func(c *call, s *scanning) { lagging{c, s, "", s.Blank(elem.Bit)}.run() })
+	return lagTo(&op.LagMask, "", dst, m, axis, n, opts)
 }
 
 // Diff returns a - Lag(a), and a blank wherever [Lag] gives one. Integers wrap.
@@ -28,7 +28,7 @@ func PctChange[T mat.Float](dst, a *Dense[T], axis, n int, opts ...scan.Option) 
 	return lagTo(&op.PctChange, "relative_change", dst, a, axis, n, opts)
 }
 
-func lagTo[T mat.Element](d *op.Scan, pair string, dst, a *Dense[T], axis, n int, opts []scan.Option) (*Dense[T], error) {
+func lagTo[D any, P pointer[D]](d *op.Scan, pair string, dst, a P, axis, n int, opts []scan.Option) (P, error) {
 	c := begin(d.Name)
 	s := c.configureCall(d, c.source(a), axis, op.ScanCall{Parameter: elem.Int(int64(n))}, opts)
 	d.CheckLag(&c.Check, &s.ScanCall)
@@ -50,7 +50,7 @@ func (a lagged) Retain()        { a.storage.retain() }
 func (a lagged) Release()       { a.storage.release() }
 func (lagged) IsOnDevice() bool { return true }
 
-// lagging is the lag.Backend.
+// lagging is the lag.Backend. A mask that it writes starts as zeros, since its slices share words.
 type lagging struct {
 	c     *call
 	s     *scanning
@@ -68,16 +68,19 @@ func (l lagging) run() {
 			call.From.view = c.detach(from, out)
 		}
 	}
-	if !s.Has(op.Resume) {
-		call.Run(nil)
-		return
+	var past *lag.History[lagged]
+	if s.Has(op.Resume) {
+		past, _ = s.Carry().State().(*lag.History[lagged])
 	}
-	past, _ := s.Carry().State().(*lag.History[lagged])
 	if past != nil && !past.SharesOwner(func(a lagged) bool { return a.device == c.device }) {
 		c.Fail(ErrDevice, "the Carry is on another Device than the other operands (%v)", c.device)
 		return
 	}
-	if next, dropped := call.Run(past); c.Err == nil {
+	if out.Kind == elem.Bit {
+		s.operands[scanRestart] = c.detach(s.operands[scanRestart], out)
+		c.setBytes(out.Address, 0, out.bytes())
+	}
+	if next, dropped := call.Run(past); c.Err == nil && s.Has(op.Resume) {
 		s.advance(next)
 		for _, a := range dropped {
 			a.Release()
@@ -101,6 +104,8 @@ func (l lagging) Keep(a lagged) lagged {
 
 func (l lagging) Pair(dst, a, earlier lagged) {
 	switch isScalar := earlier.Address == 0; {
+	case dst.Kind == elem.Bit:
+		l.c.addMarks(dst.view, earlier.view)
 	case l.pair == "" && isScalar:
 		l.c.fill(dst.view, earlier.term)
 	case l.pair == "":
@@ -113,7 +118,17 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 	}
 }
 
-func (l lagging) FillBlank(dst lagged) { l.c.fill(dst.view, scalar(dst.Kind, l.blank)) }
+func (l lagging) FillBlank(dst lagged) {
+	if dst.Kind != elem.Bit {
+		l.c.fill(dst.view, scalar(dst.Kind, l.blank))
+	} else if l.marksBlanks() {
+		marked := l.c.temporary(elem.Bit, nil)
+		l.c.setBytes(marked.Address, 1, 1)
+		l.c.addMarks(dst.view, marked)
+	}
+}
+
+func (l lagging) marksBlanks() bool { return scalar(elem.Int32, l.blank).value != 0 }
 
 func (l lagging) Ages(before *lagged, start int64) lagged {
 	ages := l.c.temporary(elem.Int64, l.s.shape())
@@ -130,5 +145,17 @@ func (l lagging) Ages(before *lagged, start int64) lagged {
 func (l lagging) BlankYoung(dst, ages lagged, n int64) {
 	young := l.c.temporary(elem.Bit, ages.Shape)
 	l.c.compare(comparisons[elem.LessEqual], young, ages.term, scalar(elem.Int64, elem.Int(n)))
-	l.c.apply(kernel{"move", "where"}.moving(dst.Kind), dst.view, term{view: young}, scalar(dst.Kind, l.blank), dst.term)
+	if dst.Kind != elem.Bit {
+		l.c.apply(kernel{"move", "where"}.moving(dst.Kind), dst.view, term{view: young}, scalar(dst.Kind, l.blank), dst.term)
+		return
+	}
+	// Only a whole mask can be combined, so the young go to their place in one.
+	out, rule := l.s.operands[scanDst], firstAlone
+	if l.marksBlanks() {
+		rule |= secondAlone | both
+	}
+	blanks := out
+	blanks.Address = l.c.zeroedScratch(out.bytes())
+	l.c.addMarks(blanks.with(dst.Layout, dst.At), young)
+	l.c.combine(rule, out, term{view: out}, term{view: blanks})
 }

@@ -76,3 +76,10 @@ func (c *call) combine(t truthTable, out view, a, b term) {
 		c.runOn(ceilDiv(s.packs, packWidth(elem.Bit)), kernel{"logic", "combine"}, s)
 	}
 }
+
+// addMarks queues the copying of m to any part of a mask, which holds zeros.
+func (c *call) addMarks(part, m view) {
+	if c.Err == nil {
+		c.run(kernel{"rearrange", "add_marks"}, inRowMajorOrder(packWidth(elem.Bit), term{view: part}, term{view: m}))
+	}
+}

@@ -42,6 +42,6 @@ func TestFaultsPlantedInThePTXAreCaught(t *testing.T) {
 	for n := range len(barrier.FindAllString(mat.Must(kernels.Find("scan_sum", "cum_sum_"+elem.Int32.String())).PTX(), -1)) {
 		try(fmt.Sprint("barrier ", n), replaceNth(barrier, n, ""), "stand-in driver: kernel cum_sum_int32")
 	}
-	shuffle := regexp.MustCompile(`(shfl\.sync\.idx\.b32 [^,]+, [^,]+), ([^,]+)(,.*)`)
+	shuffle := regexp.MustCompile(`(shfl\.sync\.idx\.b32 [^,]+,[^,]+),([^,]+)(,.*)`)
 	try("shuffle distance", replaceNth(shuffle, 0, "{ .reg .b32 %from; sub.s32 %from, $2, 1; $1, %from$3 }"), "want")
 }

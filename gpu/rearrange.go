@@ -118,8 +118,7 @@ func Join(dst *Mask, axis int, parts ...*Mask) (*Mask, error) {
 	c.setBytes(out.Address, 0, out.bytes())
 	for i, start := 0, 0; i < len(views) && c.Err == nil; i++ {
 		end := start + views[i].Shape[axis]
-		room := out.with(op.Span{Start: start, End: end}.Of(out.Layout, axis))
-		c.run(kernel{"rearrange", "add_marks"}, inRowMajorOrder(packWidth(elem.Bit), term{view: room}, term{view: views[i]}))
+		c.addMarks(out.with(op.Span{Start: start, End: end}.Of(out.Layout, axis)), views[i])
 		start = end
 	}
 	return finish(c, dst)

@@ -24,12 +24,12 @@ func CumProd[T mat.Element](dst, a *Dense[T], axis int, opts ...scan.Option) (*D
 // CumMax returns the running maximum along axis. A NaN wins and stays. Of a
 // tie, such as -0 and +0, the element met later counts.
 func CumMax[T mat.Element](dst, a *Dense[T], axis int, opts ...scan.Option) (*Dense[T], error) {
-	return scanValues(&op.CumMax, kernel{"scan_extreme", "cum_max"}, dst, a, axis, opts)
+	return scanValues(&op.CumMax, cumMax, dst, a, axis, opts)
 }
 
 // CumMin is [CumMax] for the minimum.
 func CumMin[T mat.Element](dst, a *Dense[T], axis int, opts ...scan.Option) (*Dense[T], error) {
-	return scanValues(&op.CumMin, kernel{"scan_extreme", "cum_min"}, dst, a, axis, opts)
+	return scanValues(&op.CumMin, cumMin, dst, a, axis, opts)
 }
 
 // CumMaxIndex returns [CumMax] and the position on axis of each maximum, as
@@ -56,7 +56,7 @@ func CumCount(dst *Dense[int64], m *Mask, axis int, opts ...scan.Option) (*Dense
 	return scanValues(&op.CumCount, cumSum, dst, m, axis, opts)
 }
 
-var cumSum = kernel{"scan_sum", "cum_sum"}
+var cumSum, cumMax, cumMin = kernel{"scan_sum", "cum_sum"}, kernel{"scan_extreme", "cum_max"}, kernel{"scan_extreme", "cum_min"}
 
 func scanValues[T mat.Element](d *op.Scan, k kernel, dst *Dense[T], a resident, axis int, opts []scan.Option) (*Dense[T], error) {
 	c := begin(d.Name)

@@ -53,7 +53,7 @@ func (c *call) resume(k kernel, code *kernels.Kernel, s *scanning) {
 	s.advance(next)
 }
 
-// advance moves the Carry past the piece. A mask has by then become numbers.
+// advance moves the Carry past the piece. A mask may by then have become numbers.
 func (s *scanning) advance(next op.State) {
 	kind := s.operands[scanSrc].Kind
 	if s.descriptor.Takes == elem.Bits {

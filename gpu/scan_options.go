@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/scan"
@@ -56,7 +57,15 @@ type scanning struct {
 	position int64
 }
 
+// plainScan returns the arguments of a scan whose options have none.
+func plainScan(dst, src view, axis int, options op.Options) *scanning {
+	return &scanning{ScanCall: op.ScanCall{Options: options, Axis: axis}, operands: [scanOperands]view{scanSrc: src, scanDst: dst}}
+}
+
 func (s *scanning) shape() []int { return s.operands[scanSrc].Shape }
+
+// stepLen returns how far apart the steps of a lane are in a row-major array.
+func (s *scanning) stepLen() int { return layout.Len(s.shape()[min(s.Axis+1, len(s.shape())):]) }
 
 // configure checks the axis and options of a scan of src.
 func (c *call) configure(d *op.Scan, src view, axis int, opts []scan.Option) *scanning {

@@ -66,6 +66,9 @@ func (c *call) contiguous(v view) view {
 	return c.clone(v)
 }
 
+// whole is contiguous for a view that is first broadcast to a shape.
+func (c *call) whole(v view, shape []int) view { return c.contiguous(v.with(v.Stretched(shape), 0)) }
+
 // detach returns v, or a copy if writing out could change it.
 func (c *call) detach(v, out view) view {
 	if c.Err == nil && v.Address != 0 && v.overlaps(out) {

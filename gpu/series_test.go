@@ -3,6 +3,7 @@ package gpu_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -91,16 +92,16 @@ func (t seriesTwin[T]) exactly() seriesTwin[T] {
 	return t
 }
 
-// ofMarks tries an operation on masks on the marks of a's positive elements.
-func ofMarks(
+// ofMarks tries an operation on masks on the marks of a's elements that are above a bound.
+func ofMarks(above int64,
 	host func(m *mask.Dense, s seriesArguments) (*mask.Dense, error), device func(m *gpu.Mask, s seriesArguments) (*gpu.Mask, error), options string,
 ) seriesTwin[int64] {
 	return seriesTwin[int64]{
 		func(a, _ mat.Matrix[int64], s seriesArguments) (*mat.Dense[int64], error) {
-			return convert.FromMask[int64](nil, mat.Must(host(mat.Must(mask.GreaterScalar(nil, a, 0)), s)))
+			return convert.FromMask[int64](nil, mat.Must(host(mat.Must(mask.GreaterScalar(nil, a, above)), s)))
 		},
 		func(dst, a, _ *gpu.Dense[int64], s seriesArguments) (*gpu.Dense[int64], error) {
-			return gpu.FromMask(dst, mat.Must(device(mat.Must(gpu.GreaterScalar(nil, a, 0)), s)))
+			return gpu.FromMask(dst, mat.Must(device(mat.Must(gpu.GreaterScalar(nil, a, above)), s)))
 		},
 		options, true,
 	}
@@ -158,22 +159,29 @@ func floatSeries[T mat.Float](r *rig) {
 	})
 }
 
-func maskSeries(r *rig) {
+func seriesOfMarks(above int64) map[string]seriesTwin[int64] {
 	type arguments = seriesArguments
-	checkSeries(r, seriesOf[int64](""))
-	checkSeries(r, map[string]seriesTwin[int64]{
-		"CumAny": ofMarks(func(m *mask.Dense, s arguments) (*mask.Dense, error) {
+	return map[string]seriesTwin[int64]{
+		"CumAny": ofMarks(above, func(m *mask.Dense, s arguments) (*mask.Dense, error) {
 			return scan.CumAny(nil, m, s.axis, s.options...)
 		},
 			func(m *gpu.Mask, s arguments) (*gpu.Mask, error) { return gpu.CumAny(m, m, s.axis, s.options...) }, runningOptions),
-		"CumAll": ofMarks(func(m *mask.Dense, s arguments) (*mask.Dense, error) {
+		"CumAll": ofMarks(above, func(m *mask.Dense, s arguments) (*mask.Dense, error) {
 			return scan.CumAll(nil, m, s.axis, s.options...)
 		},
 			func(m *gpu.Mask, s arguments) (*gpu.Mask, error) { return gpu.CumAll(nil, m, s.axis, s.options...) }, runningOptions),
-		"LagMask": ofMarks(func(m *mask.Dense, s arguments) (*mask.Dense, error) {
+		"LagMask": ofMarks(above, func(m *mask.Dense, s arguments) (*mask.Dense, error) {
 			return scan.LagMask(nil, m, s.axis, s.n, s.options...)
 		},
 			func(m *gpu.Mask, s arguments) (*gpu.Mask, error) { return gpu.LagMask(m, m, s.axis, s.n, s.options...) }, lagOptions),
+	}
+}
+
+func maskSeries(r *rig) {
+	type arguments = seriesArguments
+	checkSeries(r, seriesOf[int64](""))
+	checkSeries(r, seriesOfMarks(0))
+	checkSeries(r, map[string]seriesTwin[int64]{
 		"RollingCount": {
 			func(a, _ mat.Matrix[int64], s arguments) (*mat.Dense[int64], error) {
 				return scan.RollingCount(nil, mat.Must(mask.GreaterScalar(nil, a, 0)), s.axis, s.n, s.options...)
@@ -353,6 +361,39 @@ func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
 			if !r.thinnedOut(4) {
 				median.checkWindow(r, c, n)
 			}
+		}
+	}
+}
+
+// The rows are whole words, ragged, and shorter than a word, and the marks so rare or so common that lanes stay undecided.
+func TestSeriesOfMasksEqualTheHostsInWords(t *testing.T) {
+	r := newRig(t)
+	cases := []scanCase{
+		{[]int{140_001}, 0}, {[]int{128}, 0}, {[]int{70, 128}, 1}, {[]int{3, 333}, 1}, {[]int{50, 9}, 1},
+		{[]int{1100, 64}, 0}, {[]int{2, 40, 3, 64}, 1}, {[]int{3, 150, 70}, 1}, {[]int{1, 70}, 0},
+	}
+	for _, above := range []int64{-13, -7, 6, 12} {
+		forCases(r, seriesOfMarks(above), func(r *rig, twin seriesTwin[int64]) {
+			twin.options = strings.Replace(twin.options, "Resume", "", 1)
+			for _, c := range cases {
+				if !r.thinnedOut(3) {
+					twin.check(r, c)
+				}
+			}
+		})
+	}
+}
+
+// Gaps are from one element to many chunks long, and run from one lane into the next.
+func TestGapsOfEveryLengthAreInterpolatedAsOnTheHost(t *testing.T) {
+	r := newRig(t)
+	for _, c := range []scanCase{{[]int{5003}, 0}, {[]int{7, 333}, 1}, {[]int{200, 5}, 1}, {[]int{3, 150, 37}, 1}} {
+		for _, apart := range []int{2, 30, 200} {
+			a := twinsOf[float32](r, func(r *rand.Rand) float64 { return r.Float64() + 0/float64(r.IntN(apart)/(apart-1)) }, dense, c.shape...)
+			has := map[string]bool{"Reverse": r.IntN(2) == 0, "Restart": r.IntN(2) == 0, "Times": r.IntN(2) == 0}
+			host, device := drawSeriesOptions(r, c, has).of(0, c.steps())
+			want := mat.Must(scan.Interpolate(nil, a.host, c.axis, host...))
+			wantSameArray(r, fmt.Sprint(c, apart, has), mat.Must(gpu.Interpolate(nil, a.device, c.axis, device...)), want)
 		}
 	}
 }

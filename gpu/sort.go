@@ -43,7 +43,7 @@ func (c *call) inRowMajor(out view, queue func(flat view)) {
 
 // each queues a kernel that has work for so many threads.
 func (c *call) each(k kernel, threads int, p params) {
-	c.start(k, min(ceilDiv(threads, blockThreads), maxStridingBlocks), p)
+	c.start(k, stridingBlocks(threads), p)
 }
 
 // anyArray adds an AnyArray for each view, which is row-major.
@@ -119,7 +119,7 @@ func (c *call) sortKeys(s sortedLanes, bits int) sortedLanes {
 
 // sumAlongRows replaces v by its running sums on the last axis.
 func (c *call) sumAlongRows(v view, options op.Options) {
-	c.scan(cumSum, &scanning{ScanCall: op.ScanCall{Options: options, Axis: len(v.Shape) - 1}, operands: [scanOperands]view{scanSrc: v, scanDst: v}})
+	c.scan(cumSum, plainScan(v, v, len(v.Shape)-1, options))
 }
 
 // runs returns the parameter that order.cu calls Runs, and the numbers of the runs if they are wanted.

@@ -196,7 +196,7 @@ func (r *rolling) gather(past [seriesArrays]view) {
 	}
 	r.launch("gather", 0, r.operands[scanSrc].Len())
 	if starts := r.series[seriesStarts]; starts.Address != 0 {
-		r.scan(kernel{"scan_extreme", "cum_max"}, &scanning{ScanCall: op.ScanCall{Axis: 1}, operands: [scanOperands]view{scanSrc: starts, scanDst: starts}})
+		r.scan(cumMax, plainScan(starts, starts, 1, 0))
 	}
 }
 

@@ -35,10 +35,8 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	searched     = limit{44, 20}
-	selected     = limit{160, 2.6}
-	interpolated = limit{17, 5.7}
-	asNumbers    = limit{200, 67}
+	searched = limit{44, 20}
+	selected = limit{160, 2.6}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -62,6 +60,7 @@ var workloadGroups = []struct {
 	{"LogCumSumExp/float32", scans(gpu.LogCumSumExp[float32], elaborate)},
 	{"ScanVariants", scanVariants},
 	{"Series", seriesWorkloads},
+	{"MaskSeries", maskSeriesWorkloads},
 	{"Searched", searchedWindows},
 	{"Order", orderWorkloads},
 	{"ElementWise", elementWise},
@@ -153,7 +152,8 @@ func seriesWorkloads(w workshop) {
 	add("EWMean", elaborate, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
 	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
 	add("EWStd/options", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1, scan.SkipNaN(), scan.Recursive()) })
-	add("Interpolate", interpolated, func() (array, error) { return gpu.Interpolate(dst, a, 0) })
+	gappy := withGaps(w, a)
+	add("Interpolate", readTwice, func() (array, error) { return gpu.Interpolate(dst, gappy, 0) })
 	for _, n := range []int{3, 7, 15, 20, 100, 700, 1000, 5000, 1_000_000} {
 		add(fmt.Sprint("RollingMean/", n), readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, n) })
 	}
@@ -162,16 +162,33 @@ func seriesWorkloads(w workshop) {
 	add("RollingMax/20", readTwice, func() (array, error) { return gpu.RollingMax(dst, a, 0, 20) })
 	add("RollingStd/20", readTwice, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
 	add("RollingMean/20/columns", readTwice, func() (array, error) { return gpu.RollingMean(means, table, 0, 20) })
+	gappyTable := mat.Must(gappy.Reshape(-1, 1024))
+	add("Interpolate/columns", readTwice, func() (array, error) { return gpu.Interpolate(means, gappyTable, 0) })
 	add("RollingMean/20/options", readTwice, func() (array, error) {
 		return gpu.RollingMean(dst, a, 0, 20, scan.SkipNaN(), scan.MinCount(1), gpu.Restart(restarts))
 	})
 	w.add("RollingCorr/20", 24, readTwice, func() error { return failureOf(gpu.RollingCorr(dst, a, a, 0, 20)) })
-	marks, counts := mat.Must(gpu.LessScalar(nil, a, 0)), zeros[int64](w)
+	counts := zeros[int64](w)
 	w.add("RollingCount/20", 8+maskBytes, readTwice, func() error { return failureOf(gpu.RollingCount(counts, restarts, 0, 20)) })
-	w.add("CumAny", 2*maskBytes, asNumbers, func() error { return failureOf(gpu.CumAny(marks, restarts, 0)) })
-	w.add("LagMask", 2*maskBytes, asNumbers, func() error { return failureOf(gpu.LagMask(marks, restarts, 0, 1)) })
 	narrowDst, narrow := zeros[float32](w), moderate[float32](w)
 	w.add("RollingMean/20/float32", 8, readTwice, func() error { return failureOf(gpu.RollingMean(narrowDst, narrow, 0, 20)) })
+}
+
+// withGaps returns a with NaN for about a tenth of its elements, at random.
+func withGaps(w workshop, a *gpu.Dense[float64]) *gpu.Dense[float64] {
+	kept := mat.Must(gpu.Dropout(nil, mat.Must(gpu.Full[float64](w.device, 1, a.Len())), 0.1, 1))
+	return mat.Must(gpu.MulElem(kept, a, mat.Must(gpu.DivElem(kept, kept, kept))))
+}
+
+func maskSeriesWorkloads(w workshop) {
+	w.elements *= 8 // for as many bytes as the others have elements
+	marks, dst := mat.Must(gpu.LessScalar(nil, moderate[mat.Float16](w), -3.99)), mat.Must(gpu.ZerosMask(w.device, w.elements))
+	restarts := mat.Must(gpu.LagMask(nil, marks, 0, 5))
+	table, out := mat.Must(marks.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024))
+	w.add("CumAny", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0)) })
+	w.add("CumAll/columns", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAll(out, table, 0)) })
+	w.add("CumAny/Restart", 3*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0, gpu.Restart(restarts))) })
+	w.add("LagMask", 2*maskBytes, readTwice, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 1)) })
 }
 
 func searchedWindows(w workshop) {

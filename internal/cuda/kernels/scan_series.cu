@@ -1,4 +1,4 @@
-// Linear recurrences, and carrying an element forward over gaps.
+// Linear recurrences, and carrying an element or a mark forward.
 #define BLOCK_THREADS 64
 #define LAUNCH_BOUNDS BLOCK_THREADS, 8
 #include "scan.cuh"
@@ -94,7 +94,41 @@ template <class T> struct FillForward : ScanRule<T, Latest<Computed<T>>> {
   }
 };
 
+// Each bit is for one of the 64 lanes of a word. Along a lane, they are all the same.
+struct Seen { uint64 any, restart; };
+
+// AnyMarked takes the words of a mask, and those of the restarts as its second input.
+struct AnyMarked : ScanRule<int64, Seen> {
+  enum Parameter { along, invertsInput, invertsOutput };
+  static constexpr bool paired = true, walks = true;
+
+  DEVICE Seen identity() const { return {}; }
+  DEVICE int64 neutral() const { return 0; }
+  DEVICE Seen of(int64, int64) const { return {}; }
+  DEVICE Seen combine(Seen a, Seen b) const { return {a.any & ~b.restart | b.any, a.restart | b.restart}; }
+
+  template <class Run> DEVICE Seen fold(const Run& run) const { return travel<false>(run, run.lastStart(), {}); }
+  template <class Run> DEVICE Seen emit(const Run& run, Seen s) const { return travel<true>(run, 0, s); }
+
+  template <bool emits, class Run> DEVICE Seen travel(const Run& run, int from, Seen s) const {
+    const bool isAlong = parameter[along], turns = isAlong && run.p.positionStep < 0;
+    auto turned = [&](uint64 word) { return turns ? __brevll(word) : word; };
+    run.walk(from, [&](int i, bool, bool restarts) {
+      const uint64 marks = turned(run.values[i] ^ -parameter[invertsInput]), goesOn = ~turned(run.seconds[i]);
+      uint64 before = restarts ? 0 : s.any;
+      // A mark travels along a word as a carry does through a sum.
+      if (isAlong) before = ((marks | goesOn) + marks + (before & 1)) ^ (marks | goesOn) ^ marks;
+      before &= goesOn;
+      s = {before | marks, s.restart | ~goesOn};
+      if (emits) run.values[i] = turned(run.p.exclusive ? before : s.any) ^ -parameter[invertsOutput];
+      if (isAlong) s = {uint64(int64(s.any) >> 63), s.restart ? ~0ull : 0};
+    });
+    return s;
+  }
+};
+
 }  // namespace
 
 EACH_FLOAT(SCAN_BY, recur, Recurrence)
 EACH_ELEMENT(SCAN_BY, fill_forward, FillForward)
+KERNEL(cum_any_int64, Scan) { scanWith<AnyMarked>(p); }
