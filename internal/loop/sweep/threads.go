@@ -92,7 +92,7 @@ func (p *plan) smallestShare() int {
 	run := int(min(page, parallel.Grain)) / p.op.Stored.Size()
 	switch {
 	case p.scansRowsInMemory():
-		return run
+		return run - run/4
 	case p.scansRows():
 		return 2 * run
 	case p.traversal == across && p.lanes.Stride[src] == 1:
@@ -106,6 +106,6 @@ func (p *plan) narrowTiles(rectangles int) {
 	tiles, unit := layout.CeilDiv(p.lanes.Len, p.laneTile), p.smallestShare()
 	if rectangles*tiles < p.workers*loop.TasksPerWorker && p.lanes.Len >= unit*3/2 {
 		tiles = layout.RoundUp(tiles, layout.CeilDiv(p.workers, rectangles))
-		p.laneTile = min(p.laneTile, layout.CeilDiv(p.lanes.Len, tiles*unit)*unit)
+		p.laneTile = min(p.laneTile, layout.RoundUp(layout.CeilDiv(p.lanes.Len, tiles), min(unit, narrowestShare)))
 	}
 }
