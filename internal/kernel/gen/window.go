@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/operand"
 )
 
@@ -104,11 +106,19 @@ func (op windowOp) kernels(f *file, strip func(windowUnit), gathers bool) {
 func replaceKernel(f *file) {
 	const groupLanes = 8
 	for _, l := range f.levels {
-		f.install(table{"vectorReplace", "[isa.Levels]replaceKernel"}, f.function("replace", l, "(sorted, leaving, entering []float64, length int)"), l.key())
+		f.install(table{"vectorReplace", "[isa.Levels]replaceKernel"}, f.function("replace", l, "(sorted, history, entering []float64, length int) int"), l.key())
 		u := f.unitFor(l, f64, groupLanes*f64.size/l.bytes)
 		row, lane, rowBytes := f.pointer("sorted"), f.copyOf(operand.U32(0)), groupLanes*f64.size
-		f.loop(lane, f.Load(f.Param("leaving").Len(), f.GP64()), groupLanes, func() {
-			leaving, entering := u.load(f64, element(f.pointer("leaving"), lane, f64)), u.load(f64, element(f.pointer("entering"), lane, f64))
+		changes := f.copyOf(operand.U32(0))
+		f.loop(lane, f.Load(f.Param("entering").Len(), f.GP64()), groupLanes, func() {
+			held, given := element(f.pointer("history"), lane, f64), element(f.pointer("entering"), lane, f64)
+			leaving, entering := u.variable(u.load(f64, held)), u.add(u.load(f64, given), u.number(f64, 0))
+			u.store(entering, held)
+			u.store(leaving, given)
+			u.testAny(u.either(u.both(u.isNaN(leaving), u.isNumber(entering)), u.both(u.isNumber(leaving), u.isNaN(entering))))
+			f.unless("JEQ", func() { f.ADDQ(operand.I32(1), changes) })
+			// For a NaN, pick gives its second operand.
+			leaving, entering = u.pick(smallest, leaving, u.number(f64, math.Inf(1))), u.pick(smallest, entering, u.number(f64, math.Inf(1)))
 			floor := u.variable(entering)
 			f.repeat(f.integer("length"), 1, func() {
 				own := u.load(f64, at(row, 0))
@@ -119,6 +129,7 @@ func replaceKernel(f *file) {
 			})
 			f.ADDQ(operand.I32(rowBytes), row)
 		})
+		f.Store(changes, f.ReturnIndex(0))
 		f.leave()
 	}
 }

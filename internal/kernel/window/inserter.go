@@ -15,13 +15,13 @@ import (
 // +Inf for what is absent, and rewrites all of it at each step, which takes no branch.
 type inserter struct {
 	// sorted has, for each group of lanes, a row for each place in the window, and then one of +Inf.
-	sorted  []float64
-	history []float64 // a row for each step of a run
-	absent  []uint8   // beside history
-	numbers []int     // in each window
-	leaving []float64
-	places  []quantilePlace // by the numbers in a window
-	room    mem.Buffer
+	sorted   []float64
+	history  []float64 // a row for each step of a run, with NaN for what is absent
+	entering []float64
+	numbers  []int           // in each window
+	isEven   bool            // those are all the same
+	places   []quantilePlace // by the numbers in a window
+	room     mem.Buffer
 }
 
 // A quantilePlace is a row of a group, and how far the quantile lies toward the next. That is NaN if there is none.
@@ -39,10 +39,10 @@ var longestInserted = [isa.Levels]int{isa.Go: 8, isa.AVX2: 96, isa.AVX512: 128}
 func (r *inserter) Start(t *Tile, lanes int) int {
 	width := layout.RoundUp(lanes, groupLanes)
 	all := mem.Cast[float64](r.room.Take(8 * width * (2*t.Length + 2)))
-	move.Fill(all, math.Inf(1))
-	r.leaving, r.history, r.sorted = all[:width], all[width:][:width*t.Length], all[width*(t.Length+1):]
-	r.absent, r.numbers = append(r.absent[:0], make([]uint8, len(r.history))...), append(r.numbers[:0], make([]int, lanes)...)
-	move.Fill(r.absent, 1)
+	r.entering, r.history, r.sorted = all[:width], all[width:][:width*t.Length], all[width*(t.Length+1):]
+	move.Fill(all[:width*(t.Length+1)], math.NaN())
+	move.Fill(r.sorted, math.Inf(1))
+	r.numbers, r.isEven = append(r.numbers[:0], make([]int, lanes)...), true
 	r.places = sized(r.places, t.Length+1)
 	for n := range r.places {
 		below, _, fraction := sorting.Straddle(t.Params.Fraction, n)
@@ -55,7 +55,7 @@ func (r *inserter) Start(t *Tile, lanes int) int {
 }
 
 func (r *inserter) Run(t *Tile, steps, lanes int) {
-	src, dst, width := mem.Cast[float64](t.Src[0].Data), mem.Cast[float64](t.Dst.Data), len(r.leaving)
+	src, dst, width := mem.Cast[float64](t.Src[0].Data), mem.Cast[float64](t.Dst.Data), len(r.entering)
 	replace := replace
 	if k := vectorReplace[isa.Active]; k != nil {
 		replace = k
@@ -64,34 +64,34 @@ func (r *inserter) Run(t *Tile, steps, lanes int) {
 		if slot == len(r.history) {
 			slot = 0
 		}
-		entering := r.history[slot:][:width]
-		copy(r.leaving, entering)
-		admit(entering, r.absent[slot:], r.numbers, src[t.Src[0].At+step*t.Src[0].Row:][:lanes])
-		replace(r.sorted, r.leaving, entering, t.Length)
+		copy(r.entering, src[t.Src[0].At+step*t.Src[0].Row:][:lanes])
+		if replace(r.sorted, r.history[slot:], r.entering, t.Length) > 0 {
+			r.recount(r.history[slot:], r.entering)
+		}
 		if !t.Primes {
 			r.results(t, dst[t.Dst.At+step*t.Dst.Row:][:lanes])
 		}
 	}
 }
 
-// admit puts a row of elements in the place of those that leave.
-func admit(entering []float64, absent []uint8, numbers []int, row []float64) {
-	entering, absent, numbers = entering[:len(row)], absent[:len(row)], numbers[:len(row)]
-	for lane, x := range row {
-		isNaN := math.IsNaN(x)
-		if isNaN != (absent[lane] != 0) {
-			numbers[lane] += 2*int(absent[lane]) - 1
-			absent[lane] ^= 1
-		}
-		if isNaN {
-			x = math.Inf(1)
-		}
-		entering[lane] = x + 0 // the zeros are equal
+func (r *inserter) recount(entered, left []float64) {
+	entered, left, differences := entered[:len(r.numbers)], left[:len(r.numbers)], 0
+	for lane := range r.numbers {
+		r.numbers[lane] += int(kernel.BitOf(math.IsNaN(left[lane])) - kernel.BitOf(math.IsNaN(entered[lane])))
+		differences |= r.numbers[lane] ^ r.numbers[0]
 	}
+	r.isEven = differences == 0
 }
 
 func (r *inserter) results(t *Tile, dst []float64) {
-	for first := 0; first < len(dst); first += groupLanes {
+	first := 0
+	if p := r.places[r.numbers[0]]; r.isEven && p.fraction == 0 {
+		for ; first+groupLanes <= len(dst); first += groupLanes {
+			row := [groupLanes]float64(r.sorted[first*(t.Length+1)+p.at:]) // which spares a call of memmove
+			*(*[groupLanes]float64)(dst[first:]) = row
+		}
+	}
+	for ; first < len(dst); first += groupLanes {
 		group, numbers := r.sorted[first*(t.Length+1):], r.numbers[first:min(len(dst), first+groupLanes)]
 		for lane, n := range numbers {
 			switch p := &r.places[n]; {
@@ -106,15 +106,26 @@ func (r *inserter) results(t *Tile, dst []float64) {
 	}
 }
 
-type replaceKernel func(sorted, leaving, entering []float64, length int)
+type replaceKernel func(sorted, history, entering []float64, length int) (changes int)
 
-// replace takes an element out of each lane's sorted window, and puts one in.
-func replace(sorted, leaving, entering []float64, length int) {
-	for lane, x := range entering {
+// replace swaps a row of the history with the entering one, and takes each lane's element out of its
+// sorted window for the other. It returns more than 0 if a window gains or loses a number.
+func replace(sorted, history, entering []float64, length int) (changes int) {
+	sortedAs := func(x float64) float64 {
+		if math.IsNaN(x) {
+			return math.Inf(1)
+		}
+		return x
+	}
+	for lane := range entering {
+		history[lane], entering[lane] = entering[lane]+0, history[lane] // the zeros are equal
+		changes += int(kernel.BitOf(math.IsNaN(history[lane]) != math.IsNaN(entering[lane])))
+		x, leaving := sortedAs(history[lane]), sortedAs(entering[lane])
 		window, floor := sorted[lane&^(groupLanes-1)*(length+1)+lane&(groupLanes-1):], x
 		for at := 0; at < length*groupLanes; at += groupLanes {
-			kept := window[at+groupLanes*int(kernel.BitOf(window[at] >= leaving[lane]))]
+			kept := window[at+groupLanes*int(kernel.BitOf(window[at] >= leaving))]
 			window[at], floor = min(floor, kept), max(kept, x)
 		}
 	}
+	return changes
 }

@@ -5,110 +5,199 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func replaceAVX2(sorted []float64, leaving []float64, entering []float64, length int)
+// func replaceAVX2(sorted []float64, history []float64, entering []float64, length int) int
 // Requires: AVX
-TEXT ·replaceAVX2(SB), NOSPLIT, $0-80
-	MOVQ sorted_base+0(FP), AX
-	MOVQ $0x00000000, CX
-	MOVQ leaving_len+32(FP), DX
-	LEAQ 8(CX), BX
-	CMPQ BX, DX
-	JGT  done2
+TEXT ·replaceAVX2(SB), NOSPLIT, $0-88
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	MOVQ    sorted_base+0(FP), AX
+	MOVQ    $0x00000000, CX
+	MOVQ    $0x00000000, DX
+	MOVQ    entering_len+56(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done2
 
 loop1:
-	MOVQ    leaving_base+24(FP), BX
-	VMOVUPS (BX)(CX*8), Y0
-	VMOVUPS 32(BX)(CX*8), Y1
-	MOVQ    entering_base+48(FP), BX
-	VMOVUPS (BX)(CX*8), Y2
-	VMOVUPS 32(BX)(CX*8), Y3
-	VMOVUPS Y2, Y4
-	VMOVUPS Y3, Y5
-	MOVQ    length+72(FP), BX
-	SUBQ    $+1, BX
-	JLT     done4
+	MOVQ      history_base+24(FP), SI
+	MOVQ      entering_base+48(FP), DI
+	VMOVUPS   (SI)(CX*8), Y2
+	VMOVUPS   32(SI)(CX*8), Y3
+	VMOVUPS   (DI)(CX*8), Y4
+	VMOVUPS   32(DI)(CX*8), Y5
+	VADDPD    Y0, Y4, Y4
+	VADDPD    Y0, Y5, Y5
+	VMOVUPS   Y4, (SI)(CX*8)
+	VMOVUPS   Y5, 32(SI)(CX*8)
+	VMOVUPS   Y2, (DI)(CX*8)
+	VMOVUPS   Y3, 32(DI)(CX*8)
+	VCMPPD    $0x03, Y2, Y2, Y6
+	VCMPPD    $0x03, Y3, Y3, Y7
+	VCMPPD    $0x07, Y4, Y4, Y8
+	VCMPPD    $0x07, Y5, Y5, Y9
+	VANDPS    Y8, Y6, Y6
+	VANDPS    Y9, Y7, Y7
+	VCMPPD    $0x07, Y2, Y2, Y8
+	VCMPPD    $0x07, Y3, Y3, Y9
+	VCMPPD    $0x03, Y4, Y4, Y10
+	VCMPPD    $0x03, Y5, Y5, Y11
+	VANDPS    Y10, Y8, Y8
+	VANDPS    Y11, Y9, Y9
+	VORPS     Y8, Y6, Y6
+	VORPS     Y9, Y7, Y7
+	VORPS     Y7, Y6, Y6
+	VMOVMSKPD Y6, SI
+	CMPL      SI, $0x00000000
+	JEQ       skip3
+	ADDQ      $+1, DX
+
+skip3:
+	VMINPD  Y1, Y2, Y2
+	VMINPD  Y1, Y3, Y3
+	VMINPD  Y1, Y4, Y4
+	VMINPD  Y1, Y5, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y5, Y7
+	MOVQ    length+72(FP), SI
+	SUBQ    $+1, SI
+	JLT     done5
 	PCALIGN $0x40
 
-loop3:
-	VMOVUPS   (AX), Y6
-	VMOVUPS   32(AX), Y7
-	VCMPPD    $0x11, Y0, Y6, Y8
-	VCMPPD    $0x11, Y1, Y7, Y9
-	VMOVUPS   64(AX), Y10
-	VMOVUPS   96(AX), Y11
-	VBLENDVPD Y8, Y6, Y10, Y6
-	VBLENDVPD Y9, Y7, Y11, Y7
-	VMINPD    Y6, Y4, Y4
-	VMINPD    Y7, Y5, Y5
-	VMOVUPS   Y4, (AX)
-	VMOVUPS   Y5, 32(AX)
-	VMAXPD    Y2, Y6, Y4
-	VMAXPD    Y3, Y7, Y5
+loop4:
+	VMOVUPS   (AX), Y8
+	VMOVUPS   32(AX), Y9
+	VCMPPD    $0x11, Y2, Y8, Y10
+	VCMPPD    $0x11, Y3, Y9, Y11
+	VMOVUPS   64(AX), Y12
+	VMOVUPS   96(AX), Y13
+	VBLENDVPD Y10, Y8, Y12, Y8
+	VBLENDVPD Y11, Y9, Y13, Y9
+	VMINPD    Y8, Y6, Y6
+	VMINPD    Y9, Y7, Y7
+	VMOVUPS   Y6, (AX)
+	VMOVUPS   Y7, 32(AX)
+	VMAXPD    Y4, Y8, Y6
+	VMAXPD    Y5, Y9, Y7
 	ADDQ      $+64, AX
-	SUBQ      $+1, BX
-	JGE       loop3
+	SUBQ      $+1, SI
+	JGE       loop4
 
-done4:
-	ADDQ $+1, BX
+done5:
+	ADDQ $+1, SI
 	ADDQ $+64, AX
 	ADDQ $+8, CX
-	LEAQ 8(CX), BX
-	CMPQ BX, DX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
 	JLE  loop1
 
 done2:
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
 
-// func replaceAVX512(sorted []float64, leaving []float64, entering []float64, length int)
-// Requires: AVX, AVX512F
-TEXT ·replaceAVX512(SB), NOSPLIT, $0-80
-	MOVQ sorted_base+0(FP), AX
-	MOVQ $0x00000000, CX
-	MOVQ leaving_len+32(FP), DX
-	LEAQ 8(CX), BX
-	CMPQ BX, DX
-	JGT  done2
+DATA table0<>+0(SB)/8, $0x0000000000000000
+DATA table0<>+8(SB)/8, $0x0000000000000000
+DATA table0<>+16(SB)/8, $0x0000000000000000
+DATA table0<>+24(SB)/8, $0x0000000000000000
+GLOBL table0<>(SB), RODATA|NOPTR, $32
+
+DATA table1<>+0(SB)/8, $0x7ff0000000000000
+DATA table1<>+8(SB)/8, $0x7ff0000000000000
+DATA table1<>+16(SB)/8, $0x7ff0000000000000
+DATA table1<>+24(SB)/8, $0x7ff0000000000000
+GLOBL table1<>(SB), RODATA|NOPTR, $32
+
+// func replaceAVX512(sorted []float64, history []float64, entering []float64, length int) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·replaceAVX512(SB), NOSPLIT, $0-88
+	VMOVUPS table2<>+0(SB), Z0
+	VMOVUPS table3<>+0(SB), Z1
+	MOVQ    sorted_base+0(FP), AX
+	MOVQ    $0x00000000, CX
+	MOVQ    $0x00000000, DX
+	MOVQ    entering_len+56(FP), BX
+	LEAQ    8(CX), SI
+	CMPQ    SI, BX
+	JGT     done2
 
 loop1:
-	MOVQ    leaving_base+24(FP), BX
-	VMOVUPS (BX)(CX*8), Z0
-	MOVQ    entering_base+48(FP), BX
-	VMOVUPS (BX)(CX*8), Z1
-	VMOVUPS Z1, Z2
-	MOVQ    length+72(FP), BX
-	SUBQ    $+1, BX
-	JLT     done4
+	MOVQ    history_base+24(FP), SI
+	MOVQ    entering_base+48(FP), DI
+	VMOVUPS (SI)(CX*8), Z2
+	VMOVUPS (DI)(CX*8), Z3
+	VADDPD  Z0, Z3, Z3
+	VMOVUPS Z3, (SI)(CX*8)
+	VMOVUPS Z2, (DI)(CX*8)
+	VCMPPD  $0x03, Z2, Z2, K1
+	VCMPPD  $0x07, Z3, Z3, K2
+	KANDW   K2, K1, K1
+	VCMPPD  $0x07, Z2, Z2, K2
+	VCMPPD  $0x03, Z3, Z3, K3
+	KANDW   K3, K2, K2
+	KORW    K2, K1, K1
+	KMOVB   K1, SI
+	CMPL    SI, $0x00000000
+	JEQ     skip3
+	ADDQ    $+1, DX
+
+skip3:
+	VMINPD  Z1, Z2, Z2
+	VMINPD  Z1, Z3, Z3
+	VMOVUPS Z3, Z4
+	MOVQ    length+72(FP), SI
+	SUBQ    $+1, SI
+	JLT     done5
 	PCALIGN $0x40
 
-loop3:
-	VMOVUPS   (AX), Z3
-	VCMPPD    $0x11, Z0, Z3, K1
-	VMOVUPS   64(AX), Z4
-	VPBLENDMQ Z3, Z4, K1, Z3
-	VMINPD    Z3, Z2, Z2
-	VMOVUPS   Z2, (AX)
-	VMAXPD    Z1, Z3, Z2
+loop4:
+	VMOVUPS   (AX), Z5
+	VCMPPD    $0x11, Z2, Z5, K1
+	VMOVUPS   64(AX), Z6
+	VPBLENDMQ Z5, Z6, K1, Z5
+	VMINPD    Z5, Z4, Z4
+	VMOVUPS   Z4, (AX)
+	VMAXPD    Z3, Z5, Z4
 	ADDQ      $+64, AX
-	SUBQ      $+1, BX
-	JGE       loop3
+	SUBQ      $+1, SI
+	JGE       loop4
 
-done4:
-	ADDQ $+1, BX
+done5:
+	ADDQ $+1, SI
 	ADDQ $+64, AX
 	ADDQ $+8, CX
-	LEAQ 8(CX), BX
-	CMPQ BX, DX
+	LEAQ 8(CX), SI
+	CMPQ SI, BX
 	JLE  loop1
 
 done2:
+	MOVQ DX, ret+80(FP)
 	VZEROUPPER
 	RET
+
+DATA table2<>+0(SB)/8, $0x0000000000000000
+DATA table2<>+8(SB)/8, $0x0000000000000000
+DATA table2<>+16(SB)/8, $0x0000000000000000
+DATA table2<>+24(SB)/8, $0x0000000000000000
+DATA table2<>+32(SB)/8, $0x0000000000000000
+DATA table2<>+40(SB)/8, $0x0000000000000000
+DATA table2<>+48(SB)/8, $0x0000000000000000
+DATA table2<>+56(SB)/8, $0x0000000000000000
+GLOBL table2<>(SB), RODATA|NOPTR, $64
+
+DATA table3<>+0(SB)/8, $0x7ff0000000000000
+DATA table3<>+8(SB)/8, $0x7ff0000000000000
+DATA table3<>+16(SB)/8, $0x7ff0000000000000
+DATA table3<>+24(SB)/8, $0x7ff0000000000000
+DATA table3<>+32(SB)/8, $0x7ff0000000000000
+DATA table3<>+40(SB)/8, $0x7ff0000000000000
+DATA table3<>+48(SB)/8, $0x7ff0000000000000
+DATA table3<>+56(SB)/8, $0x7ff0000000000000
+GLOBL table3<>(SB), RODATA|NOPTR, $64
 
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntSumAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table1<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -849,15 +938,9 @@ done48:
 	VZEROUPPER
 	RET
 
-DATA table0<>+0(SB)/8, $0x0000000000000000
-DATA table0<>+8(SB)/8, $0x0000000000000000
-DATA table0<>+16(SB)/8, $0x0000000000000000
-DATA table0<>+24(SB)/8, $0x0000000000000000
-GLOBL table0<>(SB), RODATA|NOPTR, $32
-
-DATA table1<>+0(SB)/8, $0x0000000000000000
-DATA table1<>+8(SB)/8, $0x0000000000000000
-GLOBL table1<>(SB), RODATA|NOPTR, $16
+DATA table4<>+0(SB)/8, $0x0000000000000000
+DATA table4<>+8(SB)/8, $0x0000000000000000
+GLOBL table4<>(SB), RODATA|NOPTR, $16
 
 // func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
@@ -1192,21 +1275,11 @@ done15:
 	VZEROUPPER
 	RET
 
-DATA table2<>+0(SB)/8, $0x0000000000000000
-DATA table2<>+8(SB)/8, $0x0000000000000000
-DATA table2<>+16(SB)/8, $0x0000000000000000
-DATA table2<>+24(SB)/8, $0x0000000000000000
-DATA table2<>+32(SB)/8, $0x0000000000000000
-DATA table2<>+40(SB)/8, $0x0000000000000000
-DATA table2<>+48(SB)/8, $0x0000000000000000
-DATA table2<>+56(SB)/8, $0x0000000000000000
-GLOBL table2<>(SB), RODATA|NOPTR, $64
-
 // func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table3<>+0(SB), Y1
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table5<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -1973,20 +2046,20 @@ done48:
 	VZEROUPPER
 	RET
 
-DATA table3<>+0(SB)/8, $0x8000000000000000
-DATA table3<>+8(SB)/8, $0x8000000000000000
-DATA table3<>+16(SB)/8, $0x8000000000000000
-DATA table3<>+24(SB)/8, $0x8000000000000000
-GLOBL table3<>(SB), RODATA|NOPTR, $32
+DATA table5<>+0(SB)/8, $0x8000000000000000
+DATA table5<>+8(SB)/8, $0x8000000000000000
+DATA table5<>+16(SB)/8, $0x8000000000000000
+DATA table5<>+24(SB)/8, $0x8000000000000000
+GLOBL table5<>(SB), RODATA|NOPTR, $32
 
-DATA table4<>+0(SB)/8, $0x8000000000000000
-DATA table4<>+8(SB)/8, $0x8000000000000000
-GLOBL table4<>(SB), RODATA|NOPTR, $16
+DATA table6<>+0(SB)/8, $0x8000000000000000
+DATA table6<>+8(SB)/8, $0x8000000000000000
+GLOBL table6<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table7<>+0(SB), Z0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -2316,21 +2389,21 @@ done15:
 	VZEROUPPER
 	RET
 
-DATA table5<>+0(SB)/8, $0x8000000000000000
-DATA table5<>+8(SB)/8, $0x8000000000000000
-DATA table5<>+16(SB)/8, $0x8000000000000000
-DATA table5<>+24(SB)/8, $0x8000000000000000
-DATA table5<>+32(SB)/8, $0x8000000000000000
-DATA table5<>+40(SB)/8, $0x8000000000000000
-DATA table5<>+48(SB)/8, $0x8000000000000000
-DATA table5<>+56(SB)/8, $0x8000000000000000
-GLOBL table5<>(SB), RODATA|NOPTR, $64
+DATA table7<>+0(SB)/8, $0x8000000000000000
+DATA table7<>+8(SB)/8, $0x8000000000000000
+DATA table7<>+16(SB)/8, $0x8000000000000000
+DATA table7<>+24(SB)/8, $0x8000000000000000
+DATA table7<>+32(SB)/8, $0x8000000000000000
+DATA table7<>+40(SB)/8, $0x8000000000000000
+DATA table7<>+48(SB)/8, $0x8000000000000000
+DATA table7<>+56(SB)/8, $0x8000000000000000
+GLOBL table7<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntMinAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table7<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), Y1
+	VMOVUPS table9<>+0(SB), X0
+	VMOVUPS table8<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -3091,20 +3164,20 @@ done48:
 	VZEROUPPER
 	RET
 
-DATA table6<>+0(SB)/8, $0x7fffffffffffffff
-DATA table6<>+8(SB)/8, $0x7fffffffffffffff
-DATA table6<>+16(SB)/8, $0x7fffffffffffffff
-DATA table6<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table6<>(SB), RODATA|NOPTR, $32
+DATA table8<>+0(SB)/8, $0x7fffffffffffffff
+DATA table8<>+8(SB)/8, $0x7fffffffffffffff
+DATA table8<>+16(SB)/8, $0x7fffffffffffffff
+DATA table8<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL table8<>(SB), RODATA|NOPTR, $32
 
-DATA table7<>+0(SB)/8, $0x7fffffffffffffff
-DATA table7<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL table7<>(SB), RODATA|NOPTR, $16
+DATA table9<>+0(SB)/8, $0x7fffffffffffffff
+DATA table9<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL table9<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMinAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table8<>+0(SB), Z0
+	VMOVUPS table10<>+0(SB), Z0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -3434,15 +3507,15 @@ done15:
 	VZEROUPPER
 	RET
 
-DATA table8<>+0(SB)/8, $0x7fffffffffffffff
-DATA table8<>+8(SB)/8, $0x7fffffffffffffff
-DATA table8<>+16(SB)/8, $0x7fffffffffffffff
-DATA table8<>+24(SB)/8, $0x7fffffffffffffff
-DATA table8<>+32(SB)/8, $0x7fffffffffffffff
-DATA table8<>+40(SB)/8, $0x7fffffffffffffff
-DATA table8<>+48(SB)/8, $0x7fffffffffffffff
-DATA table8<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table8<>(SB), RODATA|NOPTR, $64
+DATA table10<>+0(SB)/8, $0x7fffffffffffffff
+DATA table10<>+8(SB)/8, $0x7fffffffffffffff
+DATA table10<>+16(SB)/8, $0x7fffffffffffffff
+DATA table10<>+24(SB)/8, $0x7fffffffffffffff
+DATA table10<>+32(SB)/8, $0x7fffffffffffffff
+DATA table10<>+40(SB)/8, $0x7fffffffffffffff
+DATA table10<>+48(SB)/8, $0x7fffffffffffffff
+DATA table10<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL table10<>(SB), RODATA|NOPTR, $64
 
 // func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -3497,7 +3570,7 @@ loop2:
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -3544,9 +3617,9 @@ run8:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -3563,14 +3636,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VCMPPD         $0x1d, Y4, Y7, Y8
 	VBLENDVPD      Y8, Y7, Y4, Y4
-	VANDPS         table10<>+0(SB), Y6, Y6
+	VANDPS         table12<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y3, Y3
 	VMOVUPS        (SI), Y6
 	VADDPD         Y3, Y6, Y6
 	VMOVUPS        32(SI), Y7
 	VMAXPD         Y4, Y7, Y7
 	VCMPPD         $0x11, Y0, Y6, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -3588,21 +3661,21 @@ loop12:
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VMAXPD         Y2, Y7, Y2
-	VANDPS         table10<>+0(SB), Y8, Y7
+	VANDPS         table12<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VCMPPD         $0x1d, Y4, Y5, Y8
 	VBLENDVPD      Y8, Y5, Y4, Y4
-	VANDPS         table10<>+0(SB), Y7, Y5
+	VANDPS         table12<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y3, Y3
 	VMOVUPS        (SI), Y5
 	VADDPD         Y3, Y5, Y5
 	VMOVUPS        32(SI), Y7
 	VMAXPD         Y4, Y7, Y7
 	VCMPPD         $0x11, Y0, Y5, Y5
-	VBLENDVPD      Y5, table11<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -3615,7 +3688,7 @@ loop12:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VMAXPD         Y2, Y9, Y2
-	VANDPS         table10<>+0(SB), Y5, Y5
+	VANDPS         table12<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -3640,14 +3713,14 @@ loop14:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VCMPPD       $0x1d, Y4, Y5, Y7
 	VBLENDVPD    Y7, Y5, Y4, Y4
-	VANDPS       table10<>+0(SB), Y6, Y5
+	VANDPS       table12<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	VMOVUPS      (SI), Y5
 	VADDPD       Y3, Y5, Y5
 	VMOVUPS      32(SI), Y6
 	VMAXPD       Y4, Y6, Y6
 	VCMPPD       $0x11, Y0, Y5, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
 	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
@@ -3666,7 +3739,7 @@ loop14:
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VMAXPD       Y2, Y5, Y2
-	VANDPS       table10<>+0(SB), Y6, Y5
+	VANDPS       table12<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -3684,7 +3757,7 @@ skip10:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip16
@@ -3703,7 +3776,7 @@ loop17:
 	VPUNPCKHQDQ    Y4, Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMAXPD         Y2, Y3, Y2
-	VANDPS         table10<>+0(SB), Y4, Y3
+	VANDPS         table12<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -3711,7 +3784,7 @@ loop17:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VMAXPD         Y2, Y5, Y2
-	VANDPS         table10<>+0(SB), Y3, Y3
+	VANDPS         table12<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -3738,7 +3811,7 @@ loop19:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VMAXPD       Y2, Y3, Y2
-	VANDPS       table10<>+0(SB), Y4, Y3
+	VANDPS       table12<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -3802,7 +3875,7 @@ loop21:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done25
 	PCALIGN $0x40
@@ -3856,12 +3929,12 @@ run27:
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table9<>+0(SB), Y7
-	VMOVUPS table9<>+0(SB), Y8
+	VMOVUPS table11<>+0(SB), Y7
+	VMOVUPS table11<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done31
@@ -3875,8 +3948,8 @@ loop30:
 	VCMPPD     $0x1d, Y8, Y10, Y14
 	VBLENDVPD  Y13, Y9, Y7, Y7
 	VBLENDVPD  Y14, Y10, Y8, Y8
-	VANDPS     table10<>+0(SB), Y11, Y9
-	VANDPS     table10<>+0(SB), Y12, Y10
+	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     table12<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	VMOVUPS    (DX), Y9
@@ -3889,8 +3962,8 @@ loop30:
 	VMAXPD     Y8, Y12, Y12
 	VCMPPD     $0x11, Y0, Y9, Y9
 	VCMPPD     $0x11, Y0, Y10, Y10
-	VBLENDVPD  Y9, table11<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT1 (SI)(R11*1)
@@ -3907,8 +3980,8 @@ loop30:
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMAXPD     Y3, Y9, Y3
 	VMAXPD     Y4, Y10, Y4
-	VANDPS     table10<>+0(SB), Y11, Y9
-	VANDPS     table10<>+0(SB), Y12, Y10
+	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     table12<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	SUBQ       R8, R12
@@ -3928,8 +4001,8 @@ skip29:
 	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
@@ -3946,8 +4019,8 @@ loop32:
 	VCMPPD  $0x07, Y6, Y6, Y8
 	VMAXPD  Y3, Y5, Y3
 	VMAXPD  Y4, Y6, Y4
-	VANDPS  table10<>+0(SB), Y7, Y5
-	VANDPS  table10<>+0(SB), Y8, Y6
+	VANDPS  table12<>+0(SB), Y7, Y5
+	VANDPS  table12<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -4011,7 +4084,7 @@ loop34:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done38
 	PCALIGN $0x40
@@ -4062,9 +4135,9 @@ run40:
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done44
@@ -4074,14 +4147,14 @@ loop43:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y4, Y5, Y7
 	VBLENDVPD  Y7, Y5, Y4, Y4
-	VANDPS     table10<>+0(SB), Y6, Y5
+	VANDPS     table12<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	VMOVUPS    (DX), Y5
 	VADDPD     Y3, Y5, Y5
 	VMOVUPS    32(DX), Y6
 	VMAXPD     Y4, Y6, Y6
 	VCMPPD     $0x11, Y0, Y5, Y5
-	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT1 (SI)(R11*1)
 	ADDQ       R10, SI
@@ -4092,7 +4165,7 @@ loop43:
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMAXPD     Y2, Y5, Y2
-	VANDPS     table10<>+0(SB), Y6, Y5
+	VANDPS     table12<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -4110,7 +4183,7 @@ skip42:
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
@@ -4122,7 +4195,7 @@ loop45:
 	VMOVUPS (R8), Y3
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VMAXPD  Y2, Y3, Y2
-	VANDPS  table10<>+0(SB), Y4, Y3
+	VANDPS  table12<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -4184,8 +4257,8 @@ loop47:
 	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done51
 	PCALIGN $0x40
@@ -4231,10 +4304,10 @@ run53:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table12<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table14<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
@@ -4244,14 +4317,14 @@ loop56:
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X4, X5, X7
 	VBLENDVPD X7, X5, X4, X4
-	VANDPS    table13<>+0(SB), X6, X5
+	VANDPS    table15<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
 	VADDPD    X3, X5, X5
 	VMAXPD    X4, X6, X6
 	VCMPPD    $0x11, X0, X5, X5
-	VBLENDVPD X5, table14<>+0(SB), X6, X5
+	VBLENDVPD X5, table16<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -4260,7 +4333,7 @@ loop56:
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VMAXPD    X2, X5, X2
-	VANDPS    table13<>+0(SB), X6, X5
+	VANDPS    table15<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -4277,8 +4350,8 @@ skip55:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
@@ -4290,7 +4363,7 @@ loop58:
 	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
-	VANDPS table13<>+0(SB), X4, X3
+	VANDPS table15<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -4319,42 +4392,42 @@ done48:
 	VZEROUPPER
 	RET
 
-DATA table9<>+0(SB)/8, $0xfff0000000000000
-DATA table9<>+8(SB)/8, $0xfff0000000000000
-DATA table9<>+16(SB)/8, $0xfff0000000000000
-DATA table9<>+24(SB)/8, $0xfff0000000000000
-GLOBL table9<>(SB), RODATA|NOPTR, $32
-
-DATA table10<>+0(SB)/8, $0x3ff0000000000000
-DATA table10<>+8(SB)/8, $0x3ff0000000000000
-DATA table10<>+16(SB)/8, $0x3ff0000000000000
-DATA table10<>+24(SB)/8, $0x3ff0000000000000
-GLOBL table10<>(SB), RODATA|NOPTR, $32
-
-DATA table11<>+0(SB)/8, $0x7ff8000000000001
-DATA table11<>+8(SB)/8, $0x7ff8000000000001
-DATA table11<>+16(SB)/8, $0x7ff8000000000001
-DATA table11<>+24(SB)/8, $0x7ff8000000000001
+DATA table11<>+0(SB)/8, $0xfff0000000000000
+DATA table11<>+8(SB)/8, $0xfff0000000000000
+DATA table11<>+16(SB)/8, $0xfff0000000000000
+DATA table11<>+24(SB)/8, $0xfff0000000000000
 GLOBL table11<>(SB), RODATA|NOPTR, $32
 
-DATA table12<>+0(SB)/8, $0xfff0000000000000
-DATA table12<>+8(SB)/8, $0xfff0000000000000
-GLOBL table12<>(SB), RODATA|NOPTR, $16
+DATA table12<>+0(SB)/8, $0x3ff0000000000000
+DATA table12<>+8(SB)/8, $0x3ff0000000000000
+DATA table12<>+16(SB)/8, $0x3ff0000000000000
+DATA table12<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table12<>(SB), RODATA|NOPTR, $32
 
-DATA table13<>+0(SB)/8, $0x3ff0000000000000
-DATA table13<>+8(SB)/8, $0x3ff0000000000000
-GLOBL table13<>(SB), RODATA|NOPTR, $16
+DATA table13<>+0(SB)/8, $0x7ff8000000000001
+DATA table13<>+8(SB)/8, $0x7ff8000000000001
+DATA table13<>+16(SB)/8, $0x7ff8000000000001
+DATA table13<>+24(SB)/8, $0x7ff8000000000001
+GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-DATA table14<>+0(SB)/8, $0x7ff8000000000001
-DATA table14<>+8(SB)/8, $0x7ff8000000000001
+DATA table14<>+0(SB)/8, $0xfff0000000000000
+DATA table14<>+8(SB)/8, $0xfff0000000000000
 GLOBL table14<>(SB), RODATA|NOPTR, $16
+
+DATA table15<>+0(SB)/8, $0x3ff0000000000000
+DATA table15<>+8(SB)/8, $0x3ff0000000000000
+GLOBL table15<>(SB), RODATA|NOPTR, $16
+
+DATA table16<>+0(SB)/8, $0x7ff8000000000001
+DATA table16<>+8(SB)/8, $0x7ff8000000000001
+GLOBL table16<>(SB), RODATA|NOPTR, $16
 
 // func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMaxAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table15<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table17<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -4752,35 +4825,35 @@ done15:
 	VZEROUPPER
 	RET
 
-DATA table15<>+0(SB)/8, $0xfff0000000000000
-DATA table15<>+8(SB)/8, $0xfff0000000000000
-DATA table15<>+16(SB)/8, $0xfff0000000000000
-DATA table15<>+24(SB)/8, $0xfff0000000000000
-DATA table15<>+32(SB)/8, $0xfff0000000000000
-DATA table15<>+40(SB)/8, $0xfff0000000000000
-DATA table15<>+48(SB)/8, $0xfff0000000000000
-DATA table15<>+56(SB)/8, $0xfff0000000000000
-GLOBL table15<>(SB), RODATA|NOPTR, $64
-
-DATA table16<>+0(SB)/8, $0x3ff0000000000000
-DATA table16<>+8(SB)/8, $0x3ff0000000000000
-DATA table16<>+16(SB)/8, $0x3ff0000000000000
-DATA table16<>+24(SB)/8, $0x3ff0000000000000
-DATA table16<>+32(SB)/8, $0x3ff0000000000000
-DATA table16<>+40(SB)/8, $0x3ff0000000000000
-DATA table16<>+48(SB)/8, $0x3ff0000000000000
-DATA table16<>+56(SB)/8, $0x3ff0000000000000
-GLOBL table16<>(SB), RODATA|NOPTR, $64
-
-DATA table17<>+0(SB)/8, $0x7ff8000000000001
-DATA table17<>+8(SB)/8, $0x7ff8000000000001
-DATA table17<>+16(SB)/8, $0x7ff8000000000001
-DATA table17<>+24(SB)/8, $0x7ff8000000000001
-DATA table17<>+32(SB)/8, $0x7ff8000000000001
-DATA table17<>+40(SB)/8, $0x7ff8000000000001
-DATA table17<>+48(SB)/8, $0x7ff8000000000001
-DATA table17<>+56(SB)/8, $0x7ff8000000000001
+DATA table17<>+0(SB)/8, $0xfff0000000000000
+DATA table17<>+8(SB)/8, $0xfff0000000000000
+DATA table17<>+16(SB)/8, $0xfff0000000000000
+DATA table17<>+24(SB)/8, $0xfff0000000000000
+DATA table17<>+32(SB)/8, $0xfff0000000000000
+DATA table17<>+40(SB)/8, $0xfff0000000000000
+DATA table17<>+48(SB)/8, $0xfff0000000000000
+DATA table17<>+56(SB)/8, $0xfff0000000000000
 GLOBL table17<>(SB), RODATA|NOPTR, $64
+
+DATA table18<>+0(SB)/8, $0x3ff0000000000000
+DATA table18<>+8(SB)/8, $0x3ff0000000000000
+DATA table18<>+16(SB)/8, $0x3ff0000000000000
+DATA table18<>+24(SB)/8, $0x3ff0000000000000
+DATA table18<>+32(SB)/8, $0x3ff0000000000000
+DATA table18<>+40(SB)/8, $0x3ff0000000000000
+DATA table18<>+48(SB)/8, $0x3ff0000000000000
+DATA table18<>+56(SB)/8, $0x3ff0000000000000
+GLOBL table18<>(SB), RODATA|NOPTR, $64
+
+DATA table19<>+0(SB)/8, $0x7ff8000000000001
+DATA table19<>+8(SB)/8, $0x7ff8000000000001
+DATA table19<>+16(SB)/8, $0x7ff8000000000001
+DATA table19<>+24(SB)/8, $0x7ff8000000000001
+DATA table19<>+32(SB)/8, $0x7ff8000000000001
+DATA table19<>+40(SB)/8, $0x7ff8000000000001
+DATA table19<>+48(SB)/8, $0x7ff8000000000001
+DATA table19<>+56(SB)/8, $0x7ff8000000000001
+GLOBL table19<>(SB), RODATA|NOPTR, $64
 
 // func windowMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -4835,7 +4908,7 @@ loop2:
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -4882,9 +4955,9 @@ run8:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -4901,14 +4974,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VCMPPD         $0x1d, Y7, Y4, Y8
 	VBLENDVPD      Y8, Y7, Y4, Y4
-	VANDPS         table10<>+0(SB), Y6, Y6
+	VANDPS         table12<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y3, Y3
 	VMOVUPS        (SI), Y6
 	VADDPD         Y3, Y6, Y6
 	VMOVUPS        32(SI), Y7
 	VMINPD         Y4, Y7, Y7
 	VCMPPD         $0x11, Y0, Y6, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -4926,21 +4999,21 @@ loop12:
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VMINPD         Y2, Y7, Y2
-	VANDPS         table10<>+0(SB), Y8, Y7
+	VANDPS         table12<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VCMPPD         $0x1d, Y5, Y4, Y8
 	VBLENDVPD      Y8, Y5, Y4, Y4
-	VANDPS         table10<>+0(SB), Y7, Y5
+	VANDPS         table12<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y3, Y3
 	VMOVUPS        (SI), Y5
 	VADDPD         Y3, Y5, Y5
 	VMOVUPS        32(SI), Y7
 	VMINPD         Y4, Y7, Y7
 	VCMPPD         $0x11, Y0, Y5, Y5
-	VBLENDVPD      Y5, table11<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -4953,7 +5026,7 @@ loop12:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VMINPD         Y2, Y9, Y2
-	VANDPS         table10<>+0(SB), Y5, Y5
+	VANDPS         table12<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -4978,14 +5051,14 @@ loop14:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VCMPPD       $0x1d, Y5, Y4, Y7
 	VBLENDVPD    Y7, Y5, Y4, Y4
-	VANDPS       table10<>+0(SB), Y6, Y5
+	VANDPS       table12<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	VMOVUPS      (SI), Y5
 	VADDPD       Y3, Y5, Y5
 	VMOVUPS      32(SI), Y6
 	VMINPD       Y4, Y6, Y6
 	VCMPPD       $0x11, Y0, Y5, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
 	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
@@ -5004,7 +5077,7 @@ loop14:
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VMINPD       Y2, Y5, Y2
-	VANDPS       table10<>+0(SB), Y6, Y5
+	VANDPS       table12<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -5022,7 +5095,7 @@ skip10:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip16
@@ -5041,7 +5114,7 @@ loop17:
 	VPUNPCKHQDQ    Y4, Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMINPD         Y2, Y3, Y2
-	VANDPS         table10<>+0(SB), Y4, Y3
+	VANDPS         table12<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -5049,7 +5122,7 @@ loop17:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VMINPD         Y2, Y5, Y2
-	VANDPS         table10<>+0(SB), Y3, Y3
+	VANDPS         table12<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -5076,7 +5149,7 @@ loop19:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VMINPD       Y2, Y3, Y2
-	VANDPS       table10<>+0(SB), Y4, Y3
+	VANDPS       table12<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -5140,7 +5213,7 @@ loop21:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done25
 	PCALIGN $0x40
@@ -5194,12 +5267,12 @@ run27:
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table18<>+0(SB), Y3
-	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table18<>+0(SB), Y7
-	VMOVUPS table18<>+0(SB), Y8
+	VMOVUPS table1<>+0(SB), Y7
+	VMOVUPS table1<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done31
@@ -5213,8 +5286,8 @@ loop30:
 	VCMPPD     $0x1d, Y10, Y8, Y14
 	VBLENDVPD  Y13, Y9, Y7, Y7
 	VBLENDVPD  Y14, Y10, Y8, Y8
-	VANDPS     table10<>+0(SB), Y11, Y9
-	VANDPS     table10<>+0(SB), Y12, Y10
+	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     table12<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	VMOVUPS    (DX), Y9
@@ -5227,8 +5300,8 @@ loop30:
 	VMINPD     Y8, Y12, Y12
 	VCMPPD     $0x11, Y0, Y9, Y9
 	VCMPPD     $0x11, Y0, Y10, Y10
-	VBLENDVPD  Y9, table11<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT1 (SI)(R11*1)
@@ -5245,8 +5318,8 @@ loop30:
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMINPD     Y3, Y9, Y3
 	VMINPD     Y4, Y10, Y4
-	VANDPS     table10<>+0(SB), Y11, Y9
-	VANDPS     table10<>+0(SB), Y12, Y10
+	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     table12<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	SUBQ       R8, R12
@@ -5266,8 +5339,8 @@ skip29:
 	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table18<>+0(SB), Y3
-	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
@@ -5284,8 +5357,8 @@ loop32:
 	VCMPPD  $0x07, Y6, Y6, Y8
 	VMINPD  Y3, Y5, Y3
 	VMINPD  Y4, Y6, Y4
-	VANDPS  table10<>+0(SB), Y7, Y5
-	VANDPS  table10<>+0(SB), Y8, Y6
+	VANDPS  table12<>+0(SB), Y7, Y5
+	VANDPS  table12<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -5349,7 +5422,7 @@ loop34:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done38
 	PCALIGN $0x40
@@ -5400,9 +5473,9 @@ run40:
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table18<>+0(SB), Y4
+	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done44
@@ -5412,14 +5485,14 @@ loop43:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y5, Y4, Y7
 	VBLENDVPD  Y7, Y5, Y4, Y4
-	VANDPS     table10<>+0(SB), Y6, Y5
+	VANDPS     table12<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	VMOVUPS    (DX), Y5
 	VADDPD     Y3, Y5, Y5
 	VMOVUPS    32(DX), Y6
 	VMINPD     Y4, Y6, Y6
 	VCMPPD     $0x11, Y0, Y5, Y5
-	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT1 (SI)(R11*1)
 	ADDQ       R10, SI
@@ -5430,7 +5503,7 @@ loop43:
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMINPD     Y2, Y5, Y2
-	VANDPS     table10<>+0(SB), Y6, Y5
+	VANDPS     table12<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -5448,7 +5521,7 @@ skip42:
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
@@ -5460,7 +5533,7 @@ loop45:
 	VMOVUPS (R8), Y3
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VMINPD  Y2, Y3, Y2
-	VANDPS  table10<>+0(SB), Y4, Y3
+	VANDPS  table12<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -5522,8 +5595,8 @@ loop47:
 	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table19<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table20<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done51
 	PCALIGN $0x40
@@ -5569,10 +5642,10 @@ run53:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table19<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table20<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table20<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
@@ -5582,14 +5655,14 @@ loop56:
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X5, X4, X7
 	VBLENDVPD X7, X5, X4, X4
-	VANDPS    table13<>+0(SB), X6, X5
+	VANDPS    table15<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
 	VADDPD    X3, X5, X5
 	VMINPD    X4, X6, X6
 	VCMPPD    $0x11, X0, X5, X5
-	VBLENDVPD X5, table14<>+0(SB), X6, X5
+	VBLENDVPD X5, table16<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -5598,7 +5671,7 @@ loop56:
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VMINPD    X2, X5, X2
-	VANDPS    table13<>+0(SB), X6, X5
+	VANDPS    table15<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -5615,8 +5688,8 @@ skip55:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table20<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
@@ -5628,7 +5701,7 @@ loop58:
 	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
-	VANDPS table13<>+0(SB), X4, X3
+	VANDPS table15<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -5657,22 +5730,16 @@ done48:
 	VZEROUPPER
 	RET
 
-DATA table18<>+0(SB)/8, $0x7ff0000000000000
-DATA table18<>+8(SB)/8, $0x7ff0000000000000
-DATA table18<>+16(SB)/8, $0x7ff0000000000000
-DATA table18<>+24(SB)/8, $0x7ff0000000000000
-GLOBL table18<>(SB), RODATA|NOPTR, $32
-
-DATA table19<>+0(SB)/8, $0x7ff0000000000000
-DATA table19<>+8(SB)/8, $0x7ff0000000000000
-GLOBL table19<>(SB), RODATA|NOPTR, $16
+DATA table20<>+0(SB)/8, $0x7ff0000000000000
+DATA table20<>+8(SB)/8, $0x7ff0000000000000
+GLOBL table20<>(SB), RODATA|NOPTR, $16
 
 // func windowMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMinAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table20<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table3<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -6070,16 +6137,6 @@ done15:
 	VZEROUPPER
 	RET
 
-DATA table20<>+0(SB)/8, $0x7ff0000000000000
-DATA table20<>+8(SB)/8, $0x7ff0000000000000
-DATA table20<>+16(SB)/8, $0x7ff0000000000000
-DATA table20<>+24(SB)/8, $0x7ff0000000000000
-DATA table20<>+32(SB)/8, $0x7ff0000000000000
-DATA table20<>+40(SB)/8, $0x7ff0000000000000
-DATA table20<>+48(SB)/8, $0x7ff0000000000000
-DATA table20<>+56(SB)/8, $0x7ff0000000000000
-GLOBL table20<>(SB), RODATA|NOPTR, $64
-
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSumAVX2(SB), NOSPLIT, $176-40
@@ -6199,7 +6256,7 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VANDPS         Y7, Y6, Y7
 	VADDPD         Y7, Y4, Y4
-	VANDPS         table10<>+0(SB), Y6, Y6
+	VANDPS         table12<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y3, Y3
 	VMOVUPS        (SI), Y6
 	VADDPD         Y3, Y6, Y6
@@ -6207,7 +6264,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VCMPPD         $0x03, Y7, Y7, Y8
 	VORPS          Y8, Y6, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -6226,14 +6283,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VANDPS         Y7, Y8, Y7
 	VADDPD         Y7, Y2, Y2
-	VANDPS         table10<>+0(SB), Y8, Y7
+	VANDPS         table12<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VANDPS         Y5, Y7, Y5
 	VADDPD         Y5, Y4, Y4
-	VANDPS         table10<>+0(SB), Y7, Y5
+	VANDPS         table12<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y3, Y3
 	VMOVUPS        (SI), Y5
 	VADDPD         Y3, Y5, Y5
@@ -6241,7 +6298,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VCMPPD         $0x03, Y7, Y7, Y8
 	VORPS          Y8, Y5, Y5
-	VBLENDVPD      Y5, table11<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -6255,7 +6312,7 @@ loop12:
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VANDPS         Y9, Y5, Y6
 	VADDPD         Y6, Y2, Y2
-	VANDPS         table10<>+0(SB), Y5, Y5
+	VANDPS         table12<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -6280,7 +6337,7 @@ loop14:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VANDPS       Y5, Y6, Y5
 	VADDPD       Y5, Y4, Y4
-	VANDPS       table10<>+0(SB), Y6, Y5
+	VANDPS       table12<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	VMOVUPS      (SI), Y5
 	VADDPD       Y3, Y5, Y5
@@ -6288,7 +6345,7 @@ loop14:
 	VCMPPD       $0x11, Y0, Y5, Y5
 	VCMPPD       $0x03, Y6, Y6, Y7
 	VORPS        Y7, Y5, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
 	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
@@ -6308,7 +6365,7 @@ loop14:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VANDPS       Y5, Y6, Y5
 	VADDPD       Y5, Y2, Y2
-	VANDPS       table10<>+0(SB), Y6, Y5
+	VANDPS       table12<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -6345,7 +6402,7 @@ loop17:
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VANDPS         Y3, Y4, Y3
 	VADDPD         Y3, Y2, Y2
-	VANDPS         table10<>+0(SB), Y4, Y3
+	VANDPS         table12<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -6354,7 +6411,7 @@ loop17:
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VANDPS         Y5, Y3, Y4
 	VADDPD         Y4, Y2, Y2
-	VANDPS         table10<>+0(SB), Y3, Y3
+	VANDPS         table12<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -6382,7 +6439,7 @@ loop19:
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VANDPS       Y3, Y4, Y3
 	VADDPD       Y3, Y2, Y2
-	VANDPS       table10<>+0(SB), Y4, Y3
+	VANDPS       table12<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -6519,8 +6576,8 @@ loop30:
 	VANDPS     Y10, Y12, Y10
 	VADDPD     Y9, Y7, Y7
 	VADDPD     Y10, Y8, Y8
-	VANDPS     table10<>+0(SB), Y11, Y9
-	VANDPS     table10<>+0(SB), Y12, Y10
+	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     table12<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	VMOVUPS    (DX), Y9
@@ -6535,8 +6592,8 @@ loop30:
 	VCMPPD     $0x03, Y12, Y12, Y14
 	VORPS      Y13, Y9, Y9
 	VORPS      Y14, Y10, Y10
-	VBLENDVPD  Y9, table11<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table11<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT1 (SI)(R11*1)
@@ -6555,8 +6612,8 @@ loop30:
 	VANDPS     Y10, Y12, Y10
 	VADDPD     Y9, Y3, Y3
 	VADDPD     Y10, Y4, Y4
-	VANDPS     table10<>+0(SB), Y11, Y9
-	VANDPS     table10<>+0(SB), Y12, Y10
+	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     table12<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	SUBQ       R8, R12
@@ -6596,8 +6653,8 @@ loop32:
 	VANDPS  Y6, Y8, Y6
 	VADDPD  Y5, Y3, Y3
 	VADDPD  Y6, Y4, Y4
-	VANDPS  table10<>+0(SB), Y7, Y5
-	VANDPS  table10<>+0(SB), Y8, Y6
+	VANDPS  table12<>+0(SB), Y7, Y5
+	VANDPS  table12<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -6724,7 +6781,7 @@ loop43:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VANDPS     Y5, Y6, Y5
 	VADDPD     Y5, Y4, Y4
-	VANDPS     table10<>+0(SB), Y6, Y5
+	VANDPS     table12<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	VMOVUPS    (DX), Y5
 	VADDPD     Y3, Y5, Y5
@@ -6732,7 +6789,7 @@ loop43:
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VCMPPD     $0x03, Y6, Y6, Y7
 	VORPS      Y7, Y5, Y5
-	VBLENDVPD  Y5, table11<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT1 (SI)(R11*1)
 	ADDQ       R10, SI
@@ -6744,7 +6801,7 @@ loop43:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VANDPS     Y5, Y6, Y5
 	VADDPD     Y5, Y2, Y2
-	VANDPS     table10<>+0(SB), Y6, Y5
+	VANDPS     table12<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -6775,7 +6832,7 @@ loop45:
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VANDPS  Y3, Y4, Y3
 	VADDPD  Y3, Y2, Y2
-	VANDPS  table10<>+0(SB), Y4, Y3
+	VANDPS  table12<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -6837,8 +6894,8 @@ loop47:
 	JEQ     skip49
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done51
 	PCALIGN $0x40
@@ -6884,10 +6941,10 @@ run53:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
@@ -6897,7 +6954,7 @@ loop56:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X4, X4
-	VANDPS    table13<>+0(SB), X6, X5
+	VANDPS    table15<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
@@ -6906,7 +6963,7 @@ loop56:
 	VCMPPD    $0x11, X0, X5, X5
 	VCMPPD    $0x03, X6, X6, X7
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table14<>+0(SB), X6, X5
+	VBLENDVPD X5, table16<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -6916,7 +6973,7 @@ loop56:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X2, X2
-	VANDPS    table13<>+0(SB), X6, X5
+	VANDPS    table15<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -6933,8 +6990,8 @@ skip55:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done59
@@ -6947,7 +7004,7 @@ loop58:
 	VCMPPD $0x07, X3, X3, X4
 	VANDPS X3, X4, X3
 	VADDPD X3, X2, X2
-	VANDPS table13<>+0(SB), X4, X3
+	VANDPS table15<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -6979,8 +7036,8 @@ done48:
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -7396,9 +7453,9 @@ done15:
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -8170,7 +8227,7 @@ done48:
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -8582,9 +8639,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -8640,7 +8697,7 @@ loop12:
 	VCMPPD         $0x07, Y8, Y8, Y7
 	VANDPS         Y8, Y7, Y8
 	VFMADD231PD    Y1, Y8, Y5
-	VANDPS         table10<>+0(SB), Y7, Y7
+	VANDPS         table12<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y4, Y4
 	VMOVUPS        (SI), Y7
 	VADDPD         Y4, Y7, Y7
@@ -8650,7 +8707,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y7, Y7
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VORPS          Y9, Y7, Y7
-	VBLENDVPD      Y7, table11<>+0(SB), Y8, Y7
+	VBLENDVPD      Y7, table13<>+0(SB), Y8, Y7
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -8669,14 +8726,14 @@ loop12:
 	VCMPPD         $0x07, Y8, Y8, Y9
 	VANDPS         Y8, Y9, Y8
 	VFMADD231PD    Y1, Y8, Y3
-	VANDPS         table10<>+0(SB), Y9, Y8
+	VANDPS         table12<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y6, Y6, Y8
 	VANDPS         Y6, Y8, Y6
 	VFMADD231PD    Y1, Y6, Y5
-	VANDPS         table10<>+0(SB), Y8, Y6
+	VANDPS         table12<>+0(SB), Y8, Y6
 	VADDPD         Y6, Y4, Y4
 	VMOVUPS        (SI), Y6
 	VADDPD         Y4, Y6, Y6
@@ -8686,7 +8743,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y8, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
 	VPUNPCKHQDQ    Y6, Y7, Y6
 	VMOVUPS        X8, (R12)
@@ -8700,7 +8757,7 @@ loop12:
 	VCMPPD         $0x07, Y10, Y10, Y6
 	VANDPS         Y10, Y6, Y7
 	VFMADD231PD    Y1, Y7, Y3
-	VANDPS         table10<>+0(SB), Y6, Y6
+	VANDPS         table12<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -8725,7 +8782,7 @@ loop14:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VFMADD231PD  Y1, Y6, Y5
-	VANDPS       table10<>+0(SB), Y7, Y6
+	VANDPS       table12<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y4, Y4
 	VMOVUPS      (SI), Y6
 	VADDPD       Y4, Y6, Y6
@@ -8735,7 +8792,7 @@ loop14:
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
@@ -8755,7 +8812,7 @@ loop14:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VFMADD231PD  Y1, Y6, Y3
-	VANDPS       table10<>+0(SB), Y7, Y6
+	VANDPS       table12<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -8811,9 +8868,9 @@ done15:
 	JEQ          mended16
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table11<>+0(SB), Y2
-	VMOVUPS      table9<>+0(SB), Y3
-	VMOVUPS      table9<>+0(SB), Y4
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table11<>+0(SB), Y3
+	VMOVUPS      table11<>+0(SB), Y4
 	VMOVUPS      table21<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
@@ -8834,14 +8891,14 @@ loop19:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table9<>+0(SB), Y7
+	VMOVUPS      table11<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table9<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted18
-	VSUBPD       table10<>+0(SB), Y5, Y5
+	VSUBPD       table12<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop19
@@ -8869,7 +8926,7 @@ skip17:
 	VMOVUPS      64(R12), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table3<>+0(SB), Y6, Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done22
@@ -8909,8 +8966,8 @@ loop21:
 	VMOVHPD      X7, (R10)(DX*1)
 	VMOVSD       X8, (R10)(DX*2)
 	VMOVHPD      X8, (R10)(BX*1)
-	VADDPD       table10<>+0(SB), Y5, Y5
-	VADDPD       table10<>+0(SB), Y6, Y6
+	VADDPD       table12<>+0(SB), Y5, Y5
+	VADDPD       table12<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -8948,7 +9005,7 @@ loop24:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VANDPS         Y4, Y5, Y4
 	VFMADD231PD    Y1, Y4, Y3
-	VANDPS         table10<>+0(SB), Y5, Y4
+	VANDPS         table12<>+0(SB), Y5, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -8957,7 +9014,7 @@ loop24:
 	VCMPPD         $0x07, Y6, Y6, Y4
 	VANDPS         Y6, Y4, Y5
 	VFMADD231PD    Y1, Y5, Y3
-	VANDPS         table10<>+0(SB), Y4, Y4
+	VANDPS         table12<>+0(SB), Y4, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -8985,7 +9042,7 @@ loop26:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VANDPS       Y4, Y5, Y4
 	VFMADD231PD  Y1, Y4, Y3
-	VANDPS       table10<>+0(SB), Y5, Y4
+	VANDPS       table12<>+0(SB), Y5, Y4
 	VADDPD       Y4, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -9007,9 +9064,9 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
@@ -9030,14 +9087,14 @@ loop29:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table9<>+0(SB), Y5
+	VMOVUPS      table11<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table9<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted28
-	VSUBPD       table10<>+0(SB), Y3, Y3
+	VSUBPD       table12<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop29
@@ -9112,12 +9169,12 @@ loop34:
 
 done35:
 	ADDQ    $+1, R9
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9181,8 +9238,8 @@ loop40:
 	VANDPS      Y11, Y13, Y11
 	VFMADD231PD Y1, Y10, Y8
 	VFMADD231PD Y1, Y11, Y9
-	VANDPS      table10<>+0(SB), Y12, Y10
-	VANDPS      table10<>+0(SB), Y13, Y11
+	VANDPS      table12<>+0(SB), Y12, Y10
+	VANDPS      table12<>+0(SB), Y13, Y11
 	VADDPD      Y10, Y6, Y6
 	VADDPD      Y11, Y7, Y7
 	VMOVUPS     (DX), Y10
@@ -9201,8 +9258,8 @@ loop40:
 	VCMPPD      $0x03, Y13, Y13, Y15
 	VORPS       Y14, Y10, Y10
 	VORPS       Y15, Y11, Y11
-	VBLENDVPD   Y10, table11<>+0(SB), Y12, Y10
-	VBLENDVPD   Y11, table11<>+0(SB), Y13, Y11
+	VBLENDVPD   Y10, table13<>+0(SB), Y12, Y10
+	VBLENDVPD   Y11, table13<>+0(SB), Y13, Y11
 	VMOVUPS     Y10, (SI)
 	VMOVUPS     Y11, 32(SI)
 	PREFETCHT1  (SI)(R11*1)
@@ -9221,8 +9278,8 @@ loop40:
 	VANDPS      Y11, Y13, Y11
 	VFMADD231PD Y1, Y10, Y4
 	VFMADD231PD Y1, Y11, Y5
-	VANDPS      table10<>+0(SB), Y12, Y10
-	VANDPS      table10<>+0(SB), Y13, Y11
+	VANDPS      table12<>+0(SB), Y12, Y10
+	VANDPS      table12<>+0(SB), Y13, Y11
 	VADDPD      Y10, Y2, Y2
 	VADDPD      Y11, Y3, Y3
 	SUBQ        R8, R12
@@ -9272,12 +9329,12 @@ done41:
 	JEQ       mended42
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table11<>+0(SB), Y2
-	VMOVUPS   table11<>+0(SB), Y3
-	VMOVUPS   table9<>+0(SB), Y4
-	VMOVUPS   table9<>+0(SB), Y5
-	VMOVUPS   table9<>+0(SB), Y6
-	VMOVUPS   table9<>+0(SB), Y7
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table13<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
+	VMOVUPS   table11<>+0(SB), Y5
+	VMOVUPS   table11<>+0(SB), Y6
+	VMOVUPS   table11<>+0(SB), Y7
 	VMOVUPS   table21<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
@@ -9298,18 +9355,18 @@ loop45:
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table9<>+0(SB), Y11
+	VMOVUPS   table11<>+0(SB), Y11
 	VBLENDVPD Y9, Y8, Y11, Y9
 	VBLENDVPD Y10, Y8, Y11, Y10
 	VMAXPD    Y9, Y6, Y6
 	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table9<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table9<>+0(SB), Y7, Y10
+	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted44
-	VSUBPD    table10<>+0(SB), Y8, Y8
+	VSUBPD    table12<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop45
@@ -9343,7 +9400,7 @@ skip43:
 	VMOVUPS      160(R10), Y7
 	VMOVUPS      table0<>+0(SB), Y8
 	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table3<>+0(SB), Y9, Y9
+	VXORPS       table5<>+0(SB), Y9, Y9
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done48
@@ -9383,8 +9440,8 @@ loop47:
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
-	VADDPD    table10<>+0(SB), Y8, Y8
-	VADDPD    table10<>+0(SB), Y9, Y9
+	VADDPD    table12<>+0(SB), Y8, Y8
+	VADDPD    table12<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -9424,8 +9481,8 @@ loop49:
 	VANDPS      Y7, Y9, Y7
 	VFMADD231PD Y1, Y6, Y4
 	VFMADD231PD Y1, Y7, Y5
-	VANDPS      table10<>+0(SB), Y8, Y6
-	VANDPS      table10<>+0(SB), Y9, Y7
+	VANDPS      table12<>+0(SB), Y8, Y6
+	VANDPS      table12<>+0(SB), Y9, Y7
 	VADDPD      Y6, Y2, Y2
 	VADDPD      Y7, Y3, Y3
 	SUBQ        64(SP), R8
@@ -9448,12 +9505,12 @@ join38:
 	JGT     run37
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS table21<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
@@ -9474,18 +9531,18 @@ loop52:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table9<>+0(SB), Y9
+	VMOVUPS   table11<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table9<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table9<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted51
-	VSUBPD    table10<>+0(SB), Y6, Y6
+	VSUBPD    table12<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop52
@@ -9560,9 +9617,9 @@ loop57:
 
 done58:
 	ADDQ    $+1, R9
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9615,7 +9672,7 @@ loop63:
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
 	VFMADD231PD Y1, Y6, Y5
-	VANDPS      table10<>+0(SB), Y7, Y6
+	VANDPS      table12<>+0(SB), Y7, Y6
 	VADDPD      Y6, Y4, Y4
 	VMOVUPS     (DX), Y6
 	VADDPD      Y4, Y6, Y6
@@ -9625,7 +9682,7 @@ loop63:
 	VCMPPD      $0x11, Y0, Y6, Y6
 	VCMPPD      $0x03, Y7, Y7, Y8
 	VORPS       Y8, Y6, Y6
-	VBLENDVPD   Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD   Y6, table13<>+0(SB), Y7, Y6
 	VMOVUPS     Y6, (SI)
 	PREFETCHT1  (SI)(R11*1)
 	ADDQ        R10, SI
@@ -9637,7 +9694,7 @@ loop63:
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
 	VFMADD231PD Y1, Y6, Y3
-	VANDPS      table10<>+0(SB), Y7, Y6
+	VANDPS      table12<>+0(SB), Y7, Y6
 	VADDPD      Y6, Y2, Y2
 	SUBQ        R8, R12
 	ADDQ        BX, DX
@@ -9675,9 +9732,9 @@ done64:
 	JEQ       mended65
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table11<>+0(SB), Y2
-	VMOVUPS   table9<>+0(SB), Y3
-	VMOVUPS   table9<>+0(SB), Y4
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table11<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
 	VMOVUPS   table21<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
@@ -9692,14 +9749,14 @@ loop68:
 	VCMPPD    $0x07, Y6, Y6, Y7
 	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table9<>+0(SB), Y7
+	VMOVUPS   table11<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
 	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted67
-	VSUBPD    table10<>+0(SB), Y5, Y5
+	VSUBPD    table12<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop68
@@ -9727,7 +9784,7 @@ skip66:
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table3<>+0(SB), Y6, Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done71
@@ -9752,8 +9809,8 @@ loop70:
 	VANDPS    Y9, Y8, Y8
 	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
-	VADDPD    table10<>+0(SB), Y5, Y5
-	VADDPD    table10<>+0(SB), Y6, Y6
+	VADDPD    table12<>+0(SB), Y5, Y5
+	VADDPD    table12<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -9785,7 +9842,7 @@ loop72:
 	VCMPPD      $0x07, Y4, Y4, Y5
 	VANDPS      Y4, Y5, Y4
 	VFMADD231PD Y1, Y4, Y3
-	VANDPS      table10<>+0(SB), Y5, Y4
+	VANDPS      table12<>+0(SB), Y5, Y4
 	VADDPD      Y4, Y2, Y2
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
@@ -9807,9 +9864,9 @@ join61:
 	JGT     run60
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
@@ -9824,14 +9881,14 @@ loop75:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table9<>+0(SB), Y5
+	VMOVUPS   table11<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table9<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted74
-	VSUBPD    table10<>+0(SB), Y3, Y3
+	VSUBPD    table12<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop75
@@ -9888,8 +9945,8 @@ loop77:
 	JEQ     skip79
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done81
 	PCALIGN $0x40
@@ -9903,9 +9960,9 @@ loop80:
 
 done81:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -9941,10 +9998,10 @@ run83:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done87
@@ -9954,7 +10011,7 @@ loop86:
 	VCMPPD      $0x07, X6, X6, X7
 	VANDPS      X6, X7, X6
 	VFMADD231PD X1, X6, X5
-	VANDPS      table13<>+0(SB), X7, X6
+	VANDPS      table15<>+0(SB), X7, X6
 	VADDPD      X6, X4, X4
 	VMOVSD      (DX), X6
 	VMOVSD      8(DX), X7
@@ -9965,7 +10022,7 @@ loop86:
 	VCMPPD      $0x11, X0, X6, X6
 	VCMPPD      $0x03, X7, X7, X8
 	VORPS       X8, X6, X6
-	VBLENDVPD   X6, table14<>+0(SB), X7, X6
+	VBLENDVPD   X6, table16<>+0(SB), X7, X6
 	VMOVSD      X6, (SI)
 	ADDQ        136(SP), SI
 	ADDQ        144(SP), DI
@@ -9975,7 +10032,7 @@ loop86:
 	VCMPPD      $0x07, X6, X6, X7
 	VANDPS      X6, X7, X6
 	VFMADD231PD X1, X6, X3
-	VANDPS      table13<>+0(SB), X7, X6
+	VANDPS      table15<>+0(SB), X7, X6
 	VADDPD      X6, X2, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
@@ -10013,9 +10070,9 @@ done87:
 	JEQ       mended88
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table14<>+0(SB), X2
-	VMOVUPS   table12<>+0(SB), X3
-	VMOVUPS   table12<>+0(SB), X4
+	VMOVUPS   table16<>+0(SB), X2
+	VMOVUPS   table14<>+0(SB), X3
+	VMOVUPS   table14<>+0(SB), X4
 	VMOVUPS   table22<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
@@ -10030,14 +10087,14 @@ loop91:
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
-	VMOVUPS   table12<>+0(SB), X7
+	VMOVUPS   table14<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
 	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table12<>+0(SB), X4, X6
+	VCMPPD    $0x00, table14<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted90
-	VSUBPD    table13<>+0(SB), X5, X5
+	VSUBPD    table15<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop91
@@ -10063,9 +10120,9 @@ skip89:
 	VMOVSD       (R10), X2
 	VMOVSD       8(R10), X3
 	VMOVSD       16(R10), X4
-	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table4<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table4<>+0(SB), X6, X6
+	VXORPS       table6<>+0(SB), X6, X6
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done94
@@ -10077,7 +10134,7 @@ loop93:
 	VPCMPEQQ  X2, X7, X9
 	VPANDN    X8, X9, X8
 	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table1<>+0(SB), X4, X8
+	VCMPPD    $0x11, table4<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended88
@@ -10090,8 +10147,8 @@ loop93:
 	VANDPS    X9, X8, X8
 	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
-	VADDPD    table13<>+0(SB), X5, X5
-	VADDPD    table13<>+0(SB), X6, X6
+	VADDPD    table15<>+0(SB), X5, X5
+	VADDPD    table15<>+0(SB), X6, X6
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -10109,8 +10166,8 @@ skip85:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done96
@@ -10123,7 +10180,7 @@ loop95:
 	VCMPPD      $0x07, X4, X4, X5
 	VANDPS      X4, X5, X4
 	VFMADD231PD X1, X4, X3
-	VANDPS      table13<>+0(SB), X5, X4
+	VANDPS      table15<>+0(SB), X5, X4
 	VADDPD      X4, X2, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
@@ -10145,9 +10202,9 @@ join84:
 	JGT     run83
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	VMOVUPS table22<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
@@ -10162,14 +10219,14 @@ loop98:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table12<>+0(SB), X5
+	VMOVUPS   table14<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table12<>+0(SB), X2, X4
+	VCMPPD    $0x00, table14<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted97
-	VSUBPD    table13<>+0(SB), X3, X3
+	VSUBPD    table15<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop98
@@ -10206,11 +10263,11 @@ GLOBL table22<>(SB), RODATA|NOPTR, $16
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table7<>+0(SB), Z0
 	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table17<>+0(SB), Z2
-	VMOVUPS table16<>+0(SB), Z3
-	VMOVUPS table15<>+0(SB), Z4
+	VMOVUPS table19<>+0(SB), Z2
+	VMOVUPS table18<>+0(SB), Z3
+	VMOVUPS table17<>+0(SB), Z4
 	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -11086,7 +11143,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -11099,9 +11156,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -11161,7 +11218,7 @@ loop12:
 	VADDPD         (SI), Y3, Y5
 	VDIVPD         Y0, Y5, Y5
 	VCMPPD         $0x03, Y5, Y5, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y5, Y5
+	VBLENDVPD      Y6, table13<>+0(SB), Y5, Y5
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -11183,7 +11240,7 @@ loop12:
 	VADDPD         (SI), Y3, Y4
 	VDIVPD         Y0, Y4, Y4
 	VCMPPD         $0x03, Y4, Y4, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y4, Y4
+	VBLENDVPD      Y6, table13<>+0(SB), Y4, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
 	VPUNPCKHQDQ    Y4, Y5, Y4
 	VMOVUPS        X6, (R12)
@@ -11218,7 +11275,7 @@ loop14:
 	VADDPD       (SI), Y3, Y4
 	VDIVPD       Y0, Y4, Y4
 	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table11<>+0(SB), Y4, Y4
+	VBLENDVPD    Y5, table13<>+0(SB), Y4, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -11285,9 +11342,9 @@ done15:
 	JEQ          mended16
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table11<>+0(SB), Y2
-	VMOVUPS      table9<>+0(SB), Y3
-	VMOVUPS      table9<>+0(SB), Y4
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table11<>+0(SB), Y3
+	VMOVUPS      table11<>+0(SB), Y4
 	VMOVUPS      table21<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
@@ -11308,14 +11365,14 @@ loop19:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table9<>+0(SB), Y7
+	VMOVUPS      table11<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table9<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted18
-	VSUBPD       table10<>+0(SB), Y5, Y5
+	VSUBPD       table12<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop19
@@ -11343,7 +11400,7 @@ skip17:
 	VMOVUPS      64(R12), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table3<>+0(SB), Y6, Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done22
@@ -11383,8 +11440,8 @@ loop21:
 	VMOVHPD      X7, (R10)(DX*1)
 	VMOVSD       X8, (R10)(DX*2)
 	VMOVHPD      X8, (R10)(BX*1)
-	VADDPD       table10<>+0(SB), Y5, Y5
-	VADDPD       table10<>+0(SB), Y6, Y6
+	VADDPD       table12<>+0(SB), Y5, Y5
+	VADDPD       table12<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -11466,9 +11523,9 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
@@ -11489,14 +11546,14 @@ loop29:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table9<>+0(SB), Y5
+	VMOVUPS      table11<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table9<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted28
-	VSUBPD       table10<>+0(SB), Y3, Y3
+	VSUBPD       table12<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop29
@@ -11554,7 +11611,7 @@ loop31:
 	JEQ     skip33
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done35
 	PCALIGN $0x40
@@ -11568,12 +11625,12 @@ loop34:
 
 done35:
 	ADDQ    $+1, R9
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -11641,8 +11698,8 @@ loop40:
 	VDIVPD      Y0, Y7, Y7
 	VCMPPD      $0x03, Y6, Y6, Y8
 	VCMPPD      $0x03, Y7, Y7, Y9
-	VBLENDVPD   Y8, table11<>+0(SB), Y6, Y6
-	VBLENDVPD   Y9, table11<>+0(SB), Y7, Y7
+	VBLENDVPD   Y8, table13<>+0(SB), Y6, Y6
+	VBLENDVPD   Y9, table13<>+0(SB), Y7, Y7
 	VMOVUPS     Y6, (SI)
 	VMOVUPS     Y7, 32(SI)
 	PREFETCHT1  (SI)(R11*1)
@@ -11694,12 +11751,12 @@ done41:
 	JEQ       mended42
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table11<>+0(SB), Y2
-	VMOVUPS   table11<>+0(SB), Y3
-	VMOVUPS   table9<>+0(SB), Y4
-	VMOVUPS   table9<>+0(SB), Y5
-	VMOVUPS   table9<>+0(SB), Y6
-	VMOVUPS   table9<>+0(SB), Y7
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table13<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
+	VMOVUPS   table11<>+0(SB), Y5
+	VMOVUPS   table11<>+0(SB), Y6
+	VMOVUPS   table11<>+0(SB), Y7
 	VMOVUPS   table21<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
@@ -11720,18 +11777,18 @@ loop45:
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table9<>+0(SB), Y11
+	VMOVUPS   table11<>+0(SB), Y11
 	VBLENDVPD Y9, Y8, Y11, Y9
 	VBLENDVPD Y10, Y8, Y11, Y10
 	VMAXPD    Y9, Y6, Y6
 	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table9<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table9<>+0(SB), Y7, Y10
+	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted44
-	VSUBPD    table10<>+0(SB), Y8, Y8
+	VSUBPD    table12<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop45
@@ -11765,7 +11822,7 @@ skip43:
 	VMOVUPS      160(R10), Y7
 	VMOVUPS      table0<>+0(SB), Y8
 	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table3<>+0(SB), Y9, Y9
+	VXORPS       table5<>+0(SB), Y9, Y9
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done48
@@ -11805,8 +11862,8 @@ loop47:
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
-	VADDPD    table10<>+0(SB), Y8, Y8
-	VADDPD    table10<>+0(SB), Y9, Y9
+	VADDPD    table12<>+0(SB), Y8, Y8
+	VADDPD    table12<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -11858,12 +11915,12 @@ join38:
 	JGT     run37
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
-	VMOVUPS table9<>+0(SB), Y3
-	VMOVUPS table9<>+0(SB), Y4
-	VMOVUPS table9<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
 	VMOVUPS table21<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
@@ -11884,18 +11941,18 @@ loop52:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table9<>+0(SB), Y9
+	VMOVUPS   table11<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table9<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table9<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted51
-	VSUBPD    table10<>+0(SB), Y6, Y6
+	VSUBPD    table12<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop52
@@ -11955,7 +12012,7 @@ loop54:
 	JEQ     skip56
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done58
 	PCALIGN $0x40
@@ -11968,9 +12025,9 @@ loop57:
 
 done58:
 	ADDQ    $+1, R9
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -12028,7 +12085,7 @@ loop63:
 	VADDPD      (DX), Y3, Y4
 	VDIVPD      Y0, Y4, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table11<>+0(SB), Y4, Y4
+	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
 	VMOVUPS     Y4, (SI)
 	PREFETCHT1  (SI)(R11*1)
 	ADDQ        R10, SI
@@ -12069,9 +12126,9 @@ done64:
 	JEQ       mended65
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table11<>+0(SB), Y2
-	VMOVUPS   table9<>+0(SB), Y3
-	VMOVUPS   table9<>+0(SB), Y4
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table11<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
 	VMOVUPS   table21<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
@@ -12086,14 +12143,14 @@ loop68:
 	VCMPPD    $0x07, Y6, Y6, Y7
 	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table9<>+0(SB), Y7
+	VMOVUPS   table11<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
 	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table9<>+0(SB), Y4, Y6
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted67
-	VSUBPD    table10<>+0(SB), Y5, Y5
+	VSUBPD    table12<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop68
@@ -12121,7 +12178,7 @@ skip66:
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table3<>+0(SB), Y6, Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done71
@@ -12146,8 +12203,8 @@ loop70:
 	VANDPS    Y9, Y8, Y8
 	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
-	VADDPD    table10<>+0(SB), Y5, Y5
-	VADDPD    table10<>+0(SB), Y6, Y6
+	VADDPD    table12<>+0(SB), Y5, Y5
+	VADDPD    table12<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -12195,9 +12252,9 @@ join61:
 	JGT     run60
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
@@ -12212,14 +12269,14 @@ loop75:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table9<>+0(SB), Y5
+	VMOVUPS   table11<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table9<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted74
-	VSUBPD    table10<>+0(SB), Y3, Y3
+	VSUBPD    table12<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop75
@@ -12276,7 +12333,7 @@ loop77:
 	JEQ     skip79
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), X0
 	SUBQ    $+1, R9
 	JLT     done81
 	PCALIGN $0x40
@@ -12289,9 +12346,9 @@ loop80:
 
 done81:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -12327,8 +12384,8 @@ run83:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
@@ -12346,7 +12403,7 @@ loop86:
 	VADDPD      X4, X3, X4
 	VDIVPD      X0, X4, X4
 	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table14<>+0(SB), X4, X4
+	VBLENDVPD   X5, table16<>+0(SB), X4, X4
 	VMOVSD      X4, (SI)
 	ADDQ        136(SP), SI
 	ADDQ        144(SP), DI
@@ -12385,9 +12442,9 @@ done87:
 	JEQ       mended88
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table14<>+0(SB), X2
-	VMOVUPS   table12<>+0(SB), X3
-	VMOVUPS   table12<>+0(SB), X4
+	VMOVUPS   table16<>+0(SB), X2
+	VMOVUPS   table14<>+0(SB), X3
+	VMOVUPS   table14<>+0(SB), X4
 	VMOVUPS   table22<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
@@ -12402,14 +12459,14 @@ loop91:
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
-	VMOVUPS   table12<>+0(SB), X7
+	VMOVUPS   table14<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
 	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table12<>+0(SB), X4, X6
+	VCMPPD    $0x00, table14<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted90
-	VSUBPD    table13<>+0(SB), X5, X5
+	VSUBPD    table15<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop91
@@ -12435,9 +12492,9 @@ skip89:
 	VMOVSD       (R10), X2
 	VMOVSD       8(R10), X3
 	VMOVSD       16(R10), X4
-	VMOVUPS      table1<>+0(SB), X5
+	VMOVUPS      table4<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table4<>+0(SB), X6, X6
+	VXORPS       table6<>+0(SB), X6, X6
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done94
@@ -12449,7 +12506,7 @@ loop93:
 	VPCMPEQQ  X2, X7, X9
 	VPANDN    X8, X9, X8
 	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table1<>+0(SB), X4, X8
+	VCMPPD    $0x11, table4<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended88
@@ -12462,8 +12519,8 @@ loop93:
 	VANDPS    X9, X8, X8
 	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
-	VADDPD    table13<>+0(SB), X5, X5
-	VADDPD    table13<>+0(SB), X6, X6
+	VADDPD    table15<>+0(SB), X5, X5
+	VADDPD    table15<>+0(SB), X6, X6
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -12481,7 +12538,7 @@ skip85:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done96
@@ -12511,9 +12568,9 @@ join84:
 	JGT     run83
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	VMOVUPS table22<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
@@ -12528,14 +12585,14 @@ loop98:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table12<>+0(SB), X5
+	VMOVUPS   table14<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table12<>+0(SB), X2, X4
+	VCMPPD    $0x00, table14<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted97
-	VSUBPD    table13<>+0(SB), X3, X3
+	VSUBPD    table15<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop98
@@ -12562,12 +12619,12 @@ done78:
 // func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table5<>+0(SB), Z0
+	VMOVUPS table7<>+0(SB), Z0
 	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table18<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
-	VMOVUPS table17<>+0(SB), Z4
-	VMOVUPS table15<>+0(SB), Z5
+	VMOVUPS table19<>+0(SB), Z4
+	VMOVUPS table17<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -13383,8 +13440,8 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -13425,7 +13482,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table11<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VEXTRACTF128   $0x01, Y1, X2
 	VMOVSD         X1, (R12)
@@ -13445,7 +13502,7 @@ loop12:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y9, Y9
 	VFMADD231PD    Y2, Y2, Y10
-	VANDPS         table10<>+0(SB), Y1, Y1
+	VANDPS         table12<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y7, Y7
 	VMOVUPS        (SI), Y1
 	VADDPD         Y7, Y1, Y2
@@ -13490,7 +13547,7 @@ loop12:
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y5, Y5
 	VFMADD231PD    Y11, Y11, Y6
-	VANDPS         table10<>+0(SB), Y13, Y11
+	VANDPS         table12<>+0(SB), Y13, Y11
 	VADDPD         Y11, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -13501,7 +13558,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table11<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VEXTRACTF128   $0x01, Y1, X2
 	VMOVSD         X1, (R12)
@@ -13515,7 +13572,7 @@ loop12:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y9, Y9
 	VFMADD231PD    Y2, Y2, Y10
-	VANDPS         table10<>+0(SB), Y1, Y1
+	VANDPS         table12<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y7, Y7
 	VMOVUPS        (SI), Y1
 	VADDPD         Y7, Y1, Y2
@@ -13550,7 +13607,7 @@ loop12:
 	VANDPS         Y12, Y11, Y12
 	VADDPD         Y12, Y5, Y5
 	VFMADD231PD    Y12, Y12, Y6
-	VANDPS         table10<>+0(SB), Y11, Y11
+	VANDPS         table12<>+0(SB), Y11, Y11
 	VADDPD         Y11, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -13572,7 +13629,7 @@ loop14:
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table11<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y1
 	MOVQ         40(SP), R12
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (R12)
@@ -13593,7 +13650,7 @@ loop14:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y9, Y9
 	VFMADD231PD  Y1, Y1, Y10
-	VANDPS       table10<>+0(SB), Y2, Y1
+	VANDPS       table12<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y7, Y7
 	VMOVUPS      (SI), Y1
 	VADDPD       Y7, Y1, Y2
@@ -13635,7 +13692,7 @@ loop14:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y5, Y5
 	VFMADD231PD  Y11, Y11, Y6
-	VANDPS       table10<>+0(SB), Y12, Y11
+	VANDPS       table12<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -13680,7 +13737,7 @@ loop17:
 	VANDPS         Y7, Y8, Y7
 	VADDPD         Y7, Y5, Y5
 	VFMADD231PD    Y7, Y7, Y6
-	VANDPS         table10<>+0(SB), Y8, Y7
+	VANDPS         table12<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -13695,7 +13752,7 @@ loop17:
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y5, Y5
 	VFMADD231PD    Y8, Y8, Y6
-	VANDPS         table10<>+0(SB), Y7, Y7
+	VANDPS         table12<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -13729,7 +13786,7 @@ loop19:
 	VANDPS       Y7, Y8, Y7
 	VADDPD       Y7, Y5, Y5
 	VFMADD231PD  Y7, Y7, Y6
-	VANDPS       table10<>+0(SB), Y8, Y7
+	VANDPS       table12<>+0(SB), Y8, Y7
 	VADDPD       Y7, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -13758,7 +13815,7 @@ join9:
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VCMPPD       $0x03, Y1, Y1, Y2
 	VORPS        Y2, Y0, Y0
-	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
 	MOVQ         40(SP), SI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (SI)
@@ -13844,8 +13901,8 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -13884,7 +13941,7 @@ loop31:
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table11<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y1
 	MOVQ         88(SP), R10
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
@@ -13895,7 +13952,7 @@ loop31:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y9, Y9
 	VFMADD231PD  Y1, Y1, Y10
-	VANDPS       table10<>+0(SB), Y2, Y1
+	VANDPS       table12<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y7, Y7
 	VMOVUPS      (DX), Y1
 	VADDPD       Y7, Y1, Y2
@@ -13935,7 +13992,7 @@ loop31:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y5, Y5
 	VFMADD231PD  Y11, Y11, Y6
-	VANDPS       table10<>+0(SB), Y12, Y11
+	VANDPS       table12<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y3, Y3
 	SUBQ         72(SP), R8
 	ADDQ         BX, DX
@@ -13974,7 +14031,7 @@ loop33:
 	VANDPS      Y7, Y8, Y7
 	VADDPD      Y7, Y5, Y5
 	VFMADD231PD Y7, Y7, Y6
-	VANDPS      table10<>+0(SB), Y8, Y7
+	VANDPS      table12<>+0(SB), Y8, Y7
 	VADDPD      Y7, Y3, Y3
 	SUBQ        72(SP), R8
 	ADDQ        BX, DX
@@ -14003,7 +14060,7 @@ join29:
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VCMPPD       $0x03, Y1, Y1, Y2
 	VORPS        Y2, Y0, Y0
-	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
 	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
 
@@ -14050,10 +14107,10 @@ loop36:
 	JEQ     skip38
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
 	SUBQ    $+1, R9
 	JLT     done40
 	PCALIGN $0x40
@@ -14084,8 +14141,8 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X1
-	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table15<>+0(SB), X1
+	VMOVUPS      table15<>+0(SB), X2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -14104,14 +14161,14 @@ run42:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X10
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
@@ -14124,18 +14181,18 @@ loop45:
 	VCMPPD       $0x11, X0, X2, X2
 	VCMPPD       $0x03, X1, X1, X11
 	VORPS        X11, X2, X2
-	VBLENDVPD    X2, table14<>+0(SB), X1, X1
+	VBLENDVPD    X2, table16<>+0(SB), X1, X1
 	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table1<>+0(SB), X7, X11
+	VCMPPD       $0x00, table4<>+0(SB), X7, X11
 	VBLENDVPD    X11, X1, X8, X8
 	VSUBPD       X8, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X9, X9
 	VFMADD231PD  X1, X1, X10
-	VANDPS       table13<>+0(SB), X2, X1
+	VANDPS       table15<>+0(SB), X2, X1
 	VADDPD       X1, X7, X7
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X2
@@ -14144,7 +14201,7 @@ loop45:
 	VADDPD       X7, X1, X13
 	VSUBPD       X8, X2, X2
 	VMULPD       X7, X1, X14
-	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
+	VCMPPD       $0x1e, table4<>+0(SB), X14, X14
 	VANDPS       X2, X14, X2
 	VMOVUPS      X11, X14
 	VFMADD231PD  X1, X2, X14
@@ -14155,7 +14212,7 @@ loop45:
 	VMULPD       X12, X13, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
-	VMOVUPS      table1<>+0(SB), X2
+	VMOVUPS      table4<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X13, X2
 	MOVQ         SI, 136(SP)
@@ -14167,13 +14224,13 @@ loop45:
 	VMOVSD       X6, 24(DX)
 	VMOVSD       (R8), X11
 	VCMPPD       $0x07, X11, X11, X12
-	VCMPPD       $0x00, table1<>+0(SB), X3, X13
+	VCMPPD       $0x00, table4<>+0(SB), X3, X13
 	VBLENDVPD    X13, X11, X4, X4
 	VSUBPD       X4, X11, X11
 	VANDPS       X11, X12, X11
 	VADDPD       X11, X5, X5
 	VFMADD231PD  X11, X11, X6
-	VANDPS       table13<>+0(SB), X12, X11
+	VANDPS       table15<>+0(SB), X12, X11
 	VADDPD       X11, X3, X3
 	SUBQ         120(SP), R8
 	ADDQ         BX, DX
@@ -14190,10 +14247,10 @@ skip44:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
@@ -14206,13 +14263,13 @@ loop47:
 	VMOVSD      X6, 24(DX)
 	VMOVSD      (R8), X7
 	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, table1<>+0(SB), X3, X9
+	VCMPPD      $0x00, table4<>+0(SB), X3, X9
 	VBLENDVPD   X9, X7, X4, X4
 	VSUBPD      X4, X7, X7
 	VANDPS      X7, X8, X7
 	VADDPD      X7, X5, X5
 	VFMADD231PD X7, X7, X6
-	VANDPS      table13<>+0(SB), X8, X7
+	VANDPS      table15<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	SUBQ        120(SP), R8
 	ADDQ        BX, DX
@@ -14241,7 +14298,7 @@ join43:
 	VCMPPD       $0x11, X0, X2, X0
 	VCMPPD       $0x03, X1, X1, X2
 	VORPS        X2, X0, X0
-	VBLENDVPD    X0, table14<>+0(SB), X1, X0
+	VBLENDVPD    X0, table16<>+0(SB), X1, X0
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
@@ -14258,8 +14315,8 @@ done37:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -14854,7 +14911,7 @@ done16:
 // func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $160-40
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -14937,7 +14994,7 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -15010,7 +15067,7 @@ loop12:
 	VSUBPD         Y7, Y12, Y3
 	VADDPD         Y3, Y8, Y8
 	VFMADD231PD    Y3, Y3, Y9
-	VSUBPD         table10<>+0(SB), Y10, Y10
+	VSUBPD         table12<>+0(SB), Y10, Y10
 	VMOVUPS        (SI), Y3
 	VSUBPD         Y7, Y3, Y3
 	VMOVUPS        32(SI), Y12
@@ -15060,7 +15117,7 @@ loop12:
 	VSUBPD         Y7, Y11, Y3
 	VADDPD         Y3, Y8, Y8
 	VFMADD231PD    Y3, Y3, Y9
-	VSUBPD         table10<>+0(SB), Y10, Y10
+	VSUBPD         table12<>+0(SB), Y10, Y10
 	VMOVUPS        (SI), Y3
 	VSUBPD         Y7, Y3, Y3
 	VMOVUPS        32(SI), Y11
@@ -15118,7 +15175,7 @@ loop14:
 	VSUBPD       Y7, Y3, Y3
 	VADDPD       Y3, Y8, Y8
 	VFMADD231PD  Y3, Y3, Y9
-	VSUBPD       table10<>+0(SB), Y10, Y10
+	VSUBPD       table12<>+0(SB), Y10, Y10
 	VMOVUPS      (SI), Y3
 	VSUBPD       Y7, Y3, Y3
 	VMOVUPS      32(SI), Y11
@@ -15336,7 +15393,7 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y3
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -15390,7 +15447,7 @@ loop31:
 	VSUBPD       Y7, Y3, Y3
 	VADDPD       Y3, Y8, Y8
 	VFMADD231PD  Y3, Y3, Y9
-	VSUBPD       table10<>+0(SB), Y10, Y10
+	VSUBPD       table12<>+0(SB), Y10, Y10
 	VMOVUPS      (DX), Y3
 	VSUBPD       Y7, Y3, Y3
 	VMOVUPS      32(DX), Y11
@@ -15519,9 +15576,9 @@ loop36:
 	JEQ     skip38
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), X1
+	VMOVUPS table16<>+0(SB), X2
 	SUBQ    $+1, R9
 	JLT     done40
 	PCALIGN $0x40
@@ -15551,7 +15608,7 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table15<>+0(SB), X1
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -15571,11 +15628,11 @@ run42:
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
 	VMOVSD  (R8), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
 	VMOVSD  (DI), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
@@ -15594,14 +15651,14 @@ loop45:
 	VPBROADCASTQ Tile_Params+48(AX), X10
 	VFMADD231PD  X10, X1, X9
 	VCMPPD       $0x03, X9, X9, X1
-	VBLENDVPD    X1, table14<>+0(SB), X9, X1
+	VBLENDVPD    X1, table16<>+0(SB), X9, X1
 	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VSUBPD       X5, X1, X1
 	VADDPD       X1, X6, X6
 	VFMADD231PD  X1, X1, X7
-	VSUBPD       table13<>+0(SB), X8, X8
+	VSUBPD       table15<>+0(SB), X8, X8
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X9
 	VMOVSD       16(DX), X10
@@ -15615,7 +15672,7 @@ loop45:
 	VMULPD       X10, X0, X1
 	VMULPD       X12, X12, X9
 	VSUBPD       X9, X1, X1
-	VMOVUPS      table1<>+0(SB), X9
+	VMOVUPS      table4<>+0(SB), X9
 	VMAXPD       X1, X9, X1
 	MOVQ         SI, 136(SP)
 	ADDQ         112(SP), SI
@@ -15643,8 +15700,8 @@ skip44:
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
 	VMOVSD  (R8), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
@@ -15683,7 +15740,7 @@ join43:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table14<>+0(SB), X0, X0
+	VBLENDVPD    X1, table16<>+0(SB), X0, X0
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
@@ -15700,8 +15757,8 @@ done37:
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -16284,11 +16341,11 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
-	VMOVUPS      table10<>+0(SB), Y3
-	VMOVUPS      table10<>+0(SB), Y4
+	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y4
 	MOVQ         R9, 48(SP)
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
@@ -16328,7 +16385,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y4, Y4
 	VCMPPD         $0x03, Y3, Y3, Y11
 	VORPS          Y11, Y4, Y4
-	VBLENDVPD      Y4, table11<>+0(SB), Y3, Y3
+	VBLENDVPD      Y4, table13<>+0(SB), Y3, Y3
 	MOVQ           48(SP), R13
 	VMOVUPS        Y3, Y11
 	MOVQ           R13, R13
@@ -16354,7 +16411,7 @@ loop12:
 	VMOVUPS        32(AX), Y12
 	VADDPD         Y2, Y12, Y12
 	VFMADD231PD    Y2, Y2, Y10
-	VANDPS         table10<>+0(SB), Y1, Y1
+	VANDPS         table12<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y9, Y9
 	VMOVUPS        (DI), Y1
 	VADDPD         Y9, Y1, Y2
@@ -16402,7 +16459,7 @@ loop12:
 	VANDPS         Y12, Y14, Y12
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
-	VANDPS         table10<>+0(SB), Y14, Y12
+	VANDPS         table12<>+0(SB), Y14, Y12
 	VADDPD         Y12, Y5, Y5
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -16410,7 +16467,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y4, Y4
 	VCMPPD         $0x03, Y3, Y3, Y12
 	VORPS          Y12, Y4, Y4
-	VBLENDVPD      Y4, table11<>+0(SB), Y3, Y3
+	VBLENDVPD      Y4, table13<>+0(SB), Y3, Y3
 	MOVQ           48(SP), R14
 	VPUNPCKLQDQ    Y3, Y11, Y4
 	VPUNPCKHQDQ    Y3, Y11, Y3
@@ -16434,7 +16491,7 @@ loop12:
 	VMOVUPS        32(AX), Y12
 	VADDPD         Y2, Y12, Y12
 	VFMADD231PD    Y2, Y2, Y10
-	VANDPS         table10<>+0(SB), Y1, Y1
+	VANDPS         table12<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y9, Y9
 	VMOVUPS        (DI), Y1
 	VADDPD         Y9, Y1, Y2
@@ -16472,7 +16529,7 @@ loop12:
 	VANDPS         Y11, Y12, Y11
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
-	VANDPS         table10<>+0(SB), Y12, Y11
+	VANDPS         table12<>+0(SB), Y12, Y11
 	VADDPD         Y11, Y5, Y5
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -16491,7 +16548,7 @@ loop14:
 	VCMPPD       $0x11, Y0, Y4, Y4
 	VCMPPD       $0x03, Y3, Y3, Y11
 	VORPS        Y11, Y4, Y4
-	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
 	MOVQ         48(SP), R13
 	VEXTRACTF128 $0x01, Y3, X4
 	VMOVSD       X3, (R13)
@@ -16521,7 +16578,7 @@ loop14:
 	VMOVUPS      32(AX), Y11
 	VADDPD       Y1, Y11, Y11
 	VFMADD231PD  Y1, Y1, Y10
-	VANDPS       table10<>+0(SB), Y2, Y1
+	VANDPS       table12<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y9, Y9
 	VMOVUPS      (DI), Y1
 	VADDPD       Y9, Y1, Y2
@@ -16565,7 +16622,7 @@ loop14:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
-	VANDPS       table10<>+0(SB), Y12, Y11
+	VANDPS       table12<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y5, Y5
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -16610,7 +16667,7 @@ loop17:
 	VANDPS         Y9, Y10, Y9
 	VADDPD         Y9, Y7, Y7
 	VFMADD231PD    Y9, Y9, Y8
-	VANDPS         table10<>+0(SB), Y10, Y9
+	VANDPS         table12<>+0(SB), Y10, Y9
 	VADDPD         Y9, Y5, Y5
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -16625,7 +16682,7 @@ loop17:
 	VANDPS         Y10, Y9, Y10
 	VADDPD         Y10, Y7, Y7
 	VFMADD231PD    Y10, Y10, Y8
-	VANDPS         table10<>+0(SB), Y9, Y9
+	VANDPS         table12<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y5, Y5
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -16659,7 +16716,7 @@ loop19:
 	VANDPS       Y9, Y10, Y9
 	VADDPD       Y9, Y7, Y7
 	VFMADD231PD  Y9, Y9, Y8
-	VANDPS       table10<>+0(SB), Y10, Y9
+	VANDPS       table12<>+0(SB), Y10, Y9
 	VADDPD       Y9, Y5, Y5
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -16685,7 +16742,7 @@ join9:
 	VCMPPD       $0x11, Y0, Y4, Y4
 	VCMPPD       $0x03, Y3, Y3, Y5
 	VORPS        Y5, Y4, Y4
-	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
 	MOVQ         48(SP), DI
 	VEXTRACTF128 $0x01, Y3, X4
 	VMOVSD       X3, (DI)
@@ -16703,7 +16760,7 @@ join9:
 	VCMPPD       $0x11, Y0, Y4, Y0
 	VCMPPD       $0x03, Y1, Y1, Y2
 	VORPS        Y2, Y0, Y0
-	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
 	MOVQ         48(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -16789,11 +16846,11 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         DI, 96(SP)
-	VMOVUPS      table10<>+0(SB), Y3
-	VMOVUPS      table10<>+0(SB), Y4
+	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y4
 	MOVQ         DI, 104(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -16829,7 +16886,7 @@ loop31:
 	VCMPPD       $0x11, Y0, Y4, Y4
 	VCMPPD       $0x03, Y3, Y3, Y13
 	VORPS        Y13, Y4, Y4
-	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
 	MOVQ         104(SP), R11
 	VMOVUPS      Y3, (R11)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
@@ -16847,7 +16904,7 @@ loop31:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y11, Y11
 	VFMADD231PD  Y1, Y1, Y12
-	VANDPS       table10<>+0(SB), Y2, Y1
+	VANDPS       table12<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y9, Y9
 	VMOVUPS      (BX), Y1
 	VADDPD       Y9, Y1, Y2
@@ -16887,7 +16944,7 @@ loop31:
 	VANDPS       Y13, Y14, Y13
 	VADDPD       Y13, Y7, Y7
 	VFMADD231PD  Y13, Y13, Y8
-	VANDPS       table10<>+0(SB), Y14, Y13
+	VANDPS       table12<>+0(SB), Y14, Y13
 	VADDPD       Y13, Y5, Y5
 	SUBQ         80(SP), R9
 	ADDQ         SI, BX
@@ -16926,7 +16983,7 @@ loop33:
 	VANDPS      Y9, Y10, Y9
 	VADDPD      Y9, Y7, Y7
 	VFMADD231PD Y9, Y9, Y8
-	VANDPS      table10<>+0(SB), Y10, Y9
+	VANDPS      table12<>+0(SB), Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	SUBQ        80(SP), R9
 	ADDQ        SI, BX
@@ -16952,7 +17009,7 @@ join29:
 	VCMPPD       $0x11, Y0, Y4, Y4
 	VCMPPD       $0x03, Y3, Y3, Y5
 	VORPS        Y5, Y4, Y4
-	VBLENDVPD    Y4, table11<>+0(SB), Y3, Y3
+	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
 	MOVQ         104(SP), BX
 	VMOVUPS      Y3, (BX)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
@@ -16966,7 +17023,7 @@ join29:
 	VCMPPD       $0x11, Y0, Y4, Y0
 	VCMPPD       $0x03, Y1, Y1, Y2
 	VORPS        Y2, Y0, Y0
-	VBLENDVPD    Y0, table11<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
 	MOVQ         104(SP), BX
 	VMOVUPS      Y0, (BX)
 
@@ -17013,10 +17070,10 @@ loop36:
 	JEQ     skip38
 	MOVQ    BX, R9
 	MOVQ    Tile_Length+0(CX), R10
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
 	SUBQ    $+1, R10
 	JLT     done40
 	PCALIGN $0x40
@@ -17047,11 +17104,11 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X1
-	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table15<>+0(SB), X1
+	VMOVUPS      table15<>+0(SB), X2
 	MOVQ         DI, 152(SP)
-	VMOVUPS      table13<>+0(SB), X3
-	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      table15<>+0(SB), X3
+	VMOVUPS      table15<>+0(SB), X4
 	MOVQ         DI, 160(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -17070,15 +17127,15 @@ run42:
 	ADDQ    R8, R9
 	MOVQ    R9, R9
 	SUBQ    136(SP), R9
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X10
 	VMOVUPS X10, 96(AX)
-	VMOVUPS table1<>+0(SB), X10
-	VMOVUPS table1<>+0(SB), X11
+	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X11
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done46
@@ -17088,7 +17145,7 @@ loop45:
 	VCMPPD       $0x11, X0, X4, X4
 	VCMPPD       $0x03, X3, X3, X12
 	VORPS        X12, X4, X4
-	VBLENDVPD    X4, table14<>+0(SB), X3, X3
+	VBLENDVPD    X4, table16<>+0(SB), X3, X3
 	MOVQ         160(SP), R11
 	VMOVSD       X3, (R11)
 	VPBROADCASTQ Tile_Params+8(CX), X3
@@ -17100,14 +17157,14 @@ loop45:
 	MOVQ         R11, 160(SP)
 	VMOVSD       (R8), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table1<>+0(SB), X9, X12
+	VCMPPD       $0x00, table4<>+0(SB), X9, X12
 	VMOVUPS      96(AX), X13
 	VBLENDVPD    X12, X1, X13, X13
 	VSUBPD       X13, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X10, X10
 	VFMADD231PD  X1, X1, X11
-	VANDPS       table13<>+0(SB), X2, X1
+	VANDPS       table15<>+0(SB), X2, X1
 	VADDPD       X1, X9, X9
 	VMOVSD       (BX), X1
 	VMOVSD       8(BX), X2
@@ -17117,7 +17174,7 @@ loop45:
 	VSUBPD       X13, X2, X2
 	VMOVUPS      X13, 96(AX)
 	VMULPD       X9, X1, X13
-	VCMPPD       $0x1e, table1<>+0(SB), X13, X13
+	VCMPPD       $0x1e, table4<>+0(SB), X13, X13
 	VANDPS       X2, X13, X2
 	VMOVUPS      X12, X13
 	VFMADD231PD  X1, X2, X13
@@ -17128,7 +17185,7 @@ loop45:
 	VMULPD       X14, X15, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
-	VMOVUPS      table1<>+0(SB), X2
+	VMOVUPS      table4<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X15, X2
 	MOVQ         DI, 152(SP)
@@ -17140,13 +17197,13 @@ loop45:
 	VMOVSD       X8, 24(BX)
 	VMOVSD       (R9), X12
 	VCMPPD       $0x07, X12, X12, X13
-	VCMPPD       $0x00, table1<>+0(SB), X5, X14
+	VCMPPD       $0x00, table4<>+0(SB), X5, X14
 	VBLENDVPD    X14, X12, X6, X6
 	VSUBPD       X6, X12, X12
 	VANDPS       X12, X13, X12
 	VADDPD       X12, X7, X7
 	VFMADD231PD  X12, X12, X8
-	VANDPS       table13<>+0(SB), X13, X12
+	VANDPS       table15<>+0(SB), X13, X12
 	VADDPD       X12, X5, X5
 	SUBQ         136(SP), R9
 	ADDQ         SI, BX
@@ -17163,10 +17220,10 @@ skip44:
 	ADDQ    R8, R9
 	MOVQ    R9, R9
 	SUBQ    136(SP), R9
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done48
@@ -17179,13 +17236,13 @@ loop47:
 	VMOVSD      X8, 24(BX)
 	VMOVSD      (R9), X9
 	VCMPPD      $0x07, X9, X9, X10
-	VCMPPD      $0x00, table1<>+0(SB), X5, X11
+	VCMPPD      $0x00, table4<>+0(SB), X5, X11
 	VBLENDVPD   X11, X9, X6, X6
 	VSUBPD      X6, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X7, X7
 	VFMADD231PD X9, X9, X8
-	VANDPS      table13<>+0(SB), X10, X9
+	VANDPS      table15<>+0(SB), X10, X9
 	VADDPD      X9, X5, X5
 	SUBQ        136(SP), R9
 	ADDQ        SI, BX
@@ -17211,7 +17268,7 @@ join43:
 	VCMPPD       $0x11, X0, X4, X4
 	VCMPPD       $0x03, X3, X3, X5
 	VORPS        X5, X4, X4
-	VBLENDVPD    X4, table14<>+0(SB), X3, X3
+	VBLENDVPD    X4, table16<>+0(SB), X3, X3
 	MOVQ         160(SP), BX
 	VMOVSD       X3, (BX)
 	VPBROADCASTQ Tile_Params+8(CX), X3
@@ -17225,7 +17282,7 @@ join43:
 	VCMPPD       $0x11, X0, X4, X0
 	VCMPPD       $0x03, X1, X1, X2
 	VORPS        X2, X0, X0
-	VBLENDVPD    X0, table14<>+0(SB), X1, X0
+	VBLENDVPD    X0, table16<>+0(SB), X1, X0
 	MOVQ         160(SP), BX
 	VMOVSD       X0, (BX)
 
@@ -17318,15 +17375,15 @@ skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	VMULPD       Z1, Z0, Z1
-	VMOVUPS      table16<>+0(SB), Z1
-	VMOVUPS      table16<>+0(SB), Z2
-	VMOVUPS      table16<>+0(SB), Z3
-	VMOVUPS      table16<>+0(SB), Z4
+	VMOVUPS      table18<>+0(SB), Z1
+	VMOVUPS      table18<>+0(SB), Z2
+	VMOVUPS      table18<>+0(SB), Z3
+	VMOVUPS      table18<>+0(SB), Z4
 	MOVQ         SI, 24(SP)
-	VMOVUPS      table16<>+0(SB), Z5
-	VMOVUPS      table16<>+0(SB), Z6
-	VMOVUPS      table16<>+0(SB), Z7
-	VMOVUPS      table16<>+0(SB), Z8
+	VMOVUPS      table18<>+0(SB), Z5
+	VMOVUPS      table18<>+0(SB), Z6
+	VMOVUPS      table18<>+0(SB), Z7
+	VMOVUPS      table18<>+0(SB), Z8
 	MOVQ         SI, 32(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -17374,8 +17431,8 @@ loop10:
 	VCMPPD       $0x03, Z6, Z6, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z5
-	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z6
+	VPBLENDMQ    table19<>+0(SB), Z5, K1, Z5
+	VPBLENDMQ    table19<>+0(SB), Z6, K2, Z6
 	MOVQ         32(SP), R10
 	VMOVUPS      Z5, (R10)
 	VMOVUPS      Z6, 64(R10)
@@ -17409,8 +17466,8 @@ loop10:
 	VFMADD231PD  Z1, Z1, Z23
 	VFMADD231PD  Z2, Z2, Z24
 	VMOVUPS      table2<>+0(SB), Z1
-	VPBLENDMQ    table16<>+0(SB), Z1, K1, Z2
-	VPBLENDMQ    table16<>+0(SB), Z1, K2, Z1
+	VPBLENDMQ    table18<>+0(SB), Z1, K1, Z2
+	VPBLENDMQ    table18<>+0(SB), Z1, K2, Z1
 	VADDPD       Z2, Z17, Z17
 	VADDPD       Z1, Z18, Z18
 	VMOVUPS      (DX), Z1
@@ -17486,8 +17543,8 @@ loop10:
 	VFMADD231PD  Z25, Z25, Z15
 	VFMADD231PD  Z26, Z26, Z16
 	VMOVUPS      table2<>+0(SB), Z25
-	VPBLENDMQ    table16<>+0(SB), Z25, K1, Z26
-	VPBLENDMQ    table16<>+0(SB), Z25, K2, Z25
+	VPBLENDMQ    table18<>+0(SB), Z25, K1, Z26
+	VPBLENDMQ    table18<>+0(SB), Z25, K2, Z25
 	VADDPD       Z26, Z9, Z9
 	VADDPD       Z25, Z10, Z10
 	SUBQ         8(SP), R8
@@ -17544,8 +17601,8 @@ loop12:
 	VFMADD231PD Z17, Z17, Z15
 	VFMADD231PD Z18, Z18, Z16
 	VMOVUPS     table2<>+0(SB), Z17
-	VPBLENDMQ   table16<>+0(SB), Z17, K1, Z18
-	VPBLENDMQ   table16<>+0(SB), Z17, K2, Z17
+	VPBLENDMQ   table18<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ   table18<>+0(SB), Z17, K2, Z17
 	VADDPD      Z18, Z9, Z9
 	VADDPD      Z17, Z10, Z10
 	SUBQ        8(SP), R8
@@ -17576,8 +17633,8 @@ join8:
 	VCMPPD       $0x03, Z6, Z6, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z5, K1, Z5
-	VPBLENDMQ    table17<>+0(SB), Z6, K2, Z6
+	VPBLENDMQ    table19<>+0(SB), Z5, K1, Z5
+	VPBLENDMQ    table19<>+0(SB), Z6, K2, Z6
 	MOVQ         32(SP), DX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
@@ -17601,8 +17658,8 @@ join8:
 	VCMPPD       $0x03, Z2, Z2, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
-	VPBLENDMQ    table17<>+0(SB), Z1, K1, Z0
-	VPBLENDMQ    table17<>+0(SB), Z2, K2, Z1
+	VPBLENDMQ    table19<>+0(SB), Z1, K1, Z0
+	VPBLENDMQ    table19<>+0(SB), Z2, K2, Z1
 	MOVQ         32(SP), DX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
@@ -17684,11 +17741,11 @@ skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	VMULPD       Z1, Z0, Z1
-	VMOVUPS      table16<>+0(SB), Z1
-	VMOVUPS      table16<>+0(SB), Z2
+	VMOVUPS      table18<>+0(SB), Z1
+	VMOVUPS      table18<>+0(SB), Z2
 	MOVQ         SI, 80(SP)
-	VMOVUPS      table16<>+0(SB), Z3
-	VMOVUPS      table16<>+0(SB), Z4
+	VMOVUPS      table18<>+0(SB), Z3
+	VMOVUPS      table18<>+0(SB), Z4
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -17724,7 +17781,7 @@ loop24:
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z3, Z3, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ    table19<>+0(SB), Z3, K1, Z3
 	MOVQ         88(SP), R10
 	VMOVUPS      Z3, (R10)
 	VPBROADCASTQ Tile_Params+8(AX), Z3
@@ -17744,7 +17801,7 @@ loop24:
 	VADDPD       Z1, Z11, Z11
 	VFMADD231PD  Z1, Z1, Z12
 	VMOVUPS      table2<>+0(SB), Z1
-	VPBLENDMQ    table16<>+0(SB), Z1, K1, Z1
+	VPBLENDMQ    table18<>+0(SB), Z1, K1, Z1
 	VADDPD       Z1, Z9, Z9
 	VMOVUPS      (DX), Z1
 	VADDPD       Z9, Z1, Z2
@@ -17787,7 +17844,7 @@ loop24:
 	VADDPD       Z13, Z7, Z7
 	VFMADD231PD  Z13, Z13, Z8
 	VMOVUPS      table2<>+0(SB), Z13
-	VPBLENDMQ    table16<>+0(SB), Z13, K1, Z13
+	VPBLENDMQ    table18<>+0(SB), Z13, K1, Z13
 	VADDPD       Z13, Z5, Z5
 	SUBQ         64(SP), R8
 	ADDQ         BX, DX
@@ -17828,7 +17885,7 @@ loop26:
 	VADDPD      Z9, Z7, Z7
 	VFMADD231PD Z9, Z9, Z8
 	VMOVUPS     table2<>+0(SB), Z9
-	VPBLENDMQ   table16<>+0(SB), Z9, K1, Z9
+	VPBLENDMQ   table18<>+0(SB), Z9, K1, Z9
 	VADDPD      Z9, Z5, Z5
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
@@ -17854,7 +17911,7 @@ join22:
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z3, Z3, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ    table19<>+0(SB), Z3, K1, Z3
 	MOVQ         88(SP), DX
 	VMOVUPS      Z3, (DX)
 	VPBROADCASTQ Tile_Params+8(AX), Z3
@@ -17868,7 +17925,7 @@ join22:
 	VCMPPD       $0x11, Z0, Z4, K1
 	VCMPPD       $0x03, Z1, Z1, K2
 	KORW         K2, K1, K1
-	VPBLENDMQ    table17<>+0(SB), Z1, K1, Z0
+	VPBLENDMQ    table19<>+0(SB), Z1, K1, Z0
 	MOVQ         88(SP), DX
 	VMOVUPS      Z0, (DX)
 
@@ -17934,9 +17991,9 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -17966,9 +18023,9 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -18022,7 +18079,7 @@ run8:
 loop12:
 	VSQRTPD        Y2, Y2
 	VCMPPD         $0x03, Y2, Y2, Y10
-	VBLENDVPD      Y10, table11<>+0(SB), Y2, Y2
+	VBLENDVPD      Y10, table13<>+0(SB), Y2, Y2
 	MOVQ           48(SP), R12
 	VMOVUPS        Y2, Y10
 	MOVQ           R12, R12
@@ -18041,7 +18098,7 @@ loop12:
 	VSUBPD         Y6, Y12, Y1
 	VADDPD         Y1, Y7, Y7
 	VFMADD231PD    Y1, Y1, Y8
-	VSUBPD         table10<>+0(SB), Y9, Y9
+	VSUBPD         table12<>+0(SB), Y9, Y9
 	VMOVUPS        (SI), Y1
 	VSUBPD         Y6, Y1, Y1
 	VMOVUPS        32(SI), Y12
@@ -18078,7 +18135,7 @@ loop12:
 	ADDQ           DI, SI
 	VSQRTPD        Y2, Y2
 	VCMPPD         $0x03, Y2, Y2, Y12
-	VBLENDVPD      Y12, table11<>+0(SB), Y2, Y2
+	VBLENDVPD      Y12, table13<>+0(SB), Y2, Y2
 	MOVQ           48(SP), R13
 	VPUNPCKLQDQ    Y2, Y10, Y12
 	VPUNPCKHQDQ    Y2, Y10, Y2
@@ -18095,7 +18152,7 @@ loop12:
 	VSUBPD         Y6, Y11, Y1
 	VADDPD         Y1, Y7, Y7
 	VFMADD231PD    Y1, Y1, Y8
-	VSUBPD         table10<>+0(SB), Y9, Y9
+	VSUBPD         table12<>+0(SB), Y9, Y9
 	VMOVUPS        (SI), Y1
 	VSUBPD         Y6, Y1, Y1
 	VMOVUPS        32(SI), Y10
@@ -18133,7 +18190,7 @@ skip11:
 loop14:
 	VSQRTPD      Y2, Y2
 	VCMPPD       $0x03, Y2, Y2, Y10
-	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y10, table13<>+0(SB), Y2, Y2
 	MOVQ         48(SP), R12
 	VEXTRACTF128 $0x01, Y2, X10
 	VMOVSD       X2, (R12)
@@ -18156,7 +18213,7 @@ loop14:
 	VSUBPD       Y6, Y1, Y1
 	VADDPD       Y1, Y7, Y7
 	VFMADD231PD  Y1, Y1, Y8
-	VSUBPD       table10<>+0(SB), Y9, Y9
+	VSUBPD       table12<>+0(SB), Y9, Y9
 	VMOVUPS      (SI), Y1
 	VSUBPD       Y6, Y1, Y1
 	VMOVUPS      32(SI), Y10
@@ -18287,7 +18344,7 @@ join9:
 	JNE          skip21
 	VSQRTPD      Y2, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
 	MOVQ         48(SP), SI
 	VEXTRACTF128 $0x01, Y0, X2
 	VMOVSD       X0, (SI)
@@ -18303,7 +18360,7 @@ join9:
 	MOVQ         SI, 48(SP)
 	VSQRTPD      Y2, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         48(SP), SI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (SI)
@@ -18355,9 +18412,9 @@ loop22:
 	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	SUBQ    $+1, R9
 	JLT     done26
 	PCALIGN $0x40
@@ -18387,9 +18444,9 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -18433,7 +18490,7 @@ run28:
 loop31:
 	VSQRTPD      Y2, Y2
 	VCMPPD       $0x03, Y2, Y2, Y10
-	VBLENDVPD    Y10, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y10, table13<>+0(SB), Y2, Y2
 	MOVQ         104(SP), R14
 	VMOVUPS      Y2, (R14)
 	VPBROADCASTQ Tile_Params+56(AX), Y2
@@ -18446,7 +18503,7 @@ loop31:
 	VSUBPD       Y6, Y1, Y1
 	VADDPD       Y1, Y7, Y7
 	VFMADD231PD  Y1, Y1, Y8
-	VSUBPD       table10<>+0(SB), Y9, Y9
+	VSUBPD       table12<>+0(SB), Y9, Y9
 	VMOVUPS      (DX), Y1
 	VSUBPD       Y6, Y1, Y1
 	VMOVUPS      32(DX), Y10
@@ -18525,7 +18582,7 @@ join29:
 	JNE          skip35
 	VSQRTPD      Y2, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
 	MOVQ         104(SP), DX
 	VMOVUPS      Y0, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), Y0
@@ -18537,7 +18594,7 @@ join29:
 	MOVQ         DX, 104(SP)
 	VSQRTPD      Y2, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         104(SP), DX
 	VMOVUPS      Y0, (DX)
 
@@ -18584,9 +18641,9 @@ loop36:
 	JEQ     skip38
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), X1
+	VMOVUPS table16<>+0(SB), X2
 	SUBQ    $+1, R9
 	JLT     done40
 	PCALIGN $0x40
@@ -18616,9 +18673,9 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table13<>+0(SB), X1
+	VMOVUPS      table15<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table15<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -18638,11 +18695,11 @@ run42:
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
 	VMOVSD  (R8), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	VMOVSD  (DI), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
 	MOVQ    Tile_Length+0(AX), R9
 	IMULQ   BX, R9
 	ADDQ    DX, R9
@@ -18658,7 +18715,7 @@ run42:
 loop45:
 	VSQRTPD      X2, X2
 	VCMPPD       $0x03, X2, X2, X10
-	VBLENDVPD    X10, table14<>+0(SB), X2, X2
+	VBLENDVPD    X10, table16<>+0(SB), X2, X2
 	MOVQ         160(SP), R10
 	VMOVSD       X2, (R10)
 	VPBROADCASTQ Tile_Params+56(AX), X2
@@ -18671,7 +18728,7 @@ loop45:
 	VSUBPD       X6, X1, X1
 	VADDPD       X1, X7, X7
 	VFMADD231PD  X1, X1, X8
-	VSUBPD       table13<>+0(SB), X9, X9
+	VSUBPD       table15<>+0(SB), X9, X9
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X10
 	VMOVSD       16(DX), X11
@@ -18685,7 +18742,7 @@ loop45:
 	VMULPD       X11, X0, X1
 	VMULPD       X13, X13, X10
 	VSUBPD       X10, X1, X1
-	VMOVUPS      table1<>+0(SB), X10
+	VMOVUPS      table4<>+0(SB), X10
 	VMAXPD       X1, X10, X1
 	MOVQ         SI, 152(SP)
 	ADDQ         128(SP), SI
@@ -18713,8 +18770,8 @@ skip44:
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
 	VMOVSD  (R8), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done48
@@ -18750,7 +18807,7 @@ join43:
 	JNE          skip49
 	VSQRTPD      X2, X0
 	VCMPPD       $0x03, X0, X0, X2
-	VBLENDVPD    X2, table14<>+0(SB), X0, X0
+	VBLENDVPD    X2, table16<>+0(SB), X0, X0
 	MOVQ         160(SP), DX
 	VMOVSD       X0, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), X0
@@ -18762,7 +18819,7 @@ join43:
 	MOVQ         DX, 160(SP)
 	VSQRTPD      X2, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table14<>+0(SB), X0, X0
+	VBLENDVPD    X1, table16<>+0(SB), X0, X0
 	MOVQ         160(SP), DX
 	VMOVSD       X0, (DX)
 
@@ -18779,8 +18836,8 @@ done37:
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -19485,7 +19542,7 @@ loop12:
 	VADDPD         Y10, Y12, Y12
 	VFMADD231PD    Y10, Y10, Y4
 	VFMADD231PD    Y10, Y8, Y5
-	VANDPS         table10<>+0(SB), Y9, Y8
+	VANDPS         table12<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        (DI), Y8
 	VADDPD         Y1, Y8, Y8
@@ -19533,7 +19590,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y8, Y8
 	VCMPPD         $0x03, Y9, Y9, Y10
 	VORPS          Y10, Y8, Y8
-	VBLENDVPD      Y8, table11<>+0(SB), Y9, Y8
+	VBLENDVPD      Y8, table13<>+0(SB), Y9, Y8
 	MOVQ           R9, R13
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -19564,7 +19621,7 @@ loop12:
 	VADDPD         Y7, Y11, Y11
 	VFMADD231PD    Y7, Y7, Y4
 	VFMADD231PD    Y7, Y6, Y5
-	VANDPS         table10<>+0(SB), Y9, Y6
+	VANDPS         table12<>+0(SB), Y9, Y6
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (DI), Y6
 	VADDPD         Y1, Y6, Y6
@@ -19612,7 +19669,7 @@ loop12:
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VCMPPD         $0x03, Y7, Y7, Y9
 	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	VPUNPCKLQDQ    Y6, Y8, Y7
 	VPUNPCKHQDQ    Y6, Y8, Y6
 	VMOVUPS        X7, (R13)
@@ -19667,7 +19724,7 @@ loop14:
 	VADDPD       Y7, Y10, Y10
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table10<>+0(SB), Y8, Y6
+	VANDPS       table12<>+0(SB), Y8, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -19715,7 +19772,7 @@ loop14:
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table11<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R9)
 	VMOVHPD      X6, (R9)(BX*1)
@@ -19786,7 +19843,7 @@ loop17:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table10<>+0(SB), Y12, Y9
+	VANDPS         table12<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -19815,7 +19872,7 @@ loop17:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table10<>+0(SB), Y9, Y9
+	VANDPS         table12<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -19869,7 +19926,7 @@ loop19:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table10<>+0(SB), Y11, Y9
+	VANDPS       table12<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -19943,7 +20000,7 @@ loop22:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table10<>+0(SB), Y12, Y9
+	VANDPS         table12<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -19972,7 +20029,7 @@ loop22:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table10<>+0(SB), Y9, Y9
+	VANDPS         table12<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -20026,7 +20083,7 @@ loop24:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table10<>+0(SB), Y11, Y9
+	VANDPS       table12<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -20193,7 +20250,7 @@ loop35:
 	VADDPD       Y9, Y11, Y11
 	VFMADD231PD  Y9, Y9, Y6
 	VFMADD231PD  Y9, Y8, Y7
-	VANDPS       table10<>+0(SB), Y10, Y8
+	VANDPS       table12<>+0(SB), Y10, Y8
 	VADDPD       Y8, Y1, Y1
 	VMOVUPS      (BX), Y8
 	VADDPD       Y1, Y8, Y8
@@ -20239,7 +20296,7 @@ loop35:
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table11<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT1   (DI)(R11*1)
@@ -20300,7 +20357,7 @@ loop37:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table10<>+0(SB), Y11, Y9
+	VANDPS      table12<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -20362,7 +20419,7 @@ loop39:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table10<>+0(SB), Y11, Y9
+	VANDPS      table12<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -20440,14 +20497,14 @@ loop41:
 	JEQ     skip43
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done45
 	PCALIGN $0x40
@@ -20496,15 +20553,15 @@ run47:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip49
 	MOVQ    BX, 184(SP)
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
 	VMOVUPS X1, 160(AX)
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done51
@@ -20515,21 +20572,21 @@ loop50:
 	VCMPPD       $0x07, X7, X7, X9
 	VCMPPD       $0x07, X8, X8, X10
 	VANDPS       X10, X9, X9
-	VCMPPD       $0x00, table1<>+0(SB), X0, X10
+	VCMPPD       $0x00, table4<>+0(SB), X0, X10
 	VMOVUPS      160(AX), X11
 	VBLENDVPD    X10, X7, X11, X11
 	VSUBPD       X11, X7, X7
 	VANDPS       X7, X9, X7
 	VADDPD       X7, X1, X1
 	VFMADD231PD  X7, X7, X2
-	VCMPPD       $0x00, table1<>+0(SB), X0, X10
+	VCMPPD       $0x00, table4<>+0(SB), X0, X10
 	VBLENDVPD    X10, X8, X3, X3
 	VSUBPD       X3, X8, X8
 	VANDPS       X8, X9, X8
 	VADDPD       X8, X4, X4
 	VFMADD231PD  X8, X8, X5
 	VFMADD231PD  X8, X7, X6
-	VANDPS       table13<>+0(SB), X9, X7
+	VANDPS       table15<>+0(SB), X9, X7
 	VADDPD       X7, X0, X0
 	VMOVSD       (BX), X7
 	VMOVSD       8(BX), X8
@@ -20545,7 +20602,7 @@ loop50:
 	VSUBPD       X11, X8, X8
 	VMOVUPS      X11, 160(AX)
 	VMULPD       X0, X7, X11
-	VCMPPD       $0x1e, table1<>+0(SB), X11, X11
+	VCMPPD       $0x1e, table4<>+0(SB), X11, X11
 	VANDPS       X8, X11, X8
 	VMOVUPS      X9, X11
 	VFMADD231PD  X7, X8, X11
@@ -20555,7 +20612,7 @@ loop50:
 	VFMADD231PD  X8, X9, X10
 	VSUBPD       X3, X12, X9
 	VMULPD       X0, X7, X10
-	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
+	VCMPPD       $0x1e, table4<>+0(SB), X10, X10
 	VANDPS       X9, X10, X9
 	VMOVUPS      X13, X10
 	VFMADD231PD  X7, X9, X10
@@ -20575,15 +20632,15 @@ loop50:
 	VSUBPD       X10, X8, X10
 	VMULPD       X10, X8, X10
 	VDIVPD       X10, X9, X9
-	VMULPD       table1<>+0(SB), X15, X10
-	VMULPD       table1<>+0(SB), X7, X7
+	VMULPD       table4<>+0(SB), X15, X10
+	VMULPD       table4<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VMOVUPS      128(AX), X9
 	VCMPPD       $0x11, X9, X8, X8
 	VCMPPD       $0x03, X7, X7, X9
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         136(SP), DI
 	ADDQ         144(SP), R8
@@ -20599,14 +20656,14 @@ done51:
 	SUBQ    144(SP), R10
 	MOVQ    R9, R11
 	SUBQ    152(SP), R11
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done53
@@ -20625,20 +20682,20 @@ loop52:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table13<>+0(SB), X10, X8
+	VANDPS      table15<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -20661,14 +20718,14 @@ skip49:
 	SUBQ    144(SP), R10
 	MOVQ    R11, R11
 	SUBQ    152(SP), R11
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done55
@@ -20687,20 +20744,20 @@ loop54:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table13<>+0(SB), X10, X8
+	VANDPS      table15<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -20737,8 +20794,8 @@ done42:
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCovAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -21149,13 +21206,13 @@ loop2:
 	JEQ     skip4
 	MOVQ    DI, R12
 	MOVQ    Tile_Length+0(CX), R13
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table11<>+0(SB), Y6
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y6
 	SUBQ    $+1, R13
 	JLT     done6
 	PCALIGN $0x40
@@ -21263,7 +21320,7 @@ loop12:
 	VFMADD231PD    Y10, Y10, Y6
 	VFMADD231PD    Y10, Y9, Y7
 	VMOVUPS        32(AX), Y9
-	VSUBPD         table10<>+0(SB), Y9, Y9
+	VSUBPD         table12<>+0(SB), Y9, Y9
 	VMOVUPS        (DI), Y10
 	VSUBPD         Y1, Y10, Y10
 	VMOVUPS        32(DI), Y12
@@ -21297,7 +21354,7 @@ loop12:
 	VADDPD         Y9, Y10, Y9
 	VADDPD         Y9, Y11, Y9
 	VCMPPD         $0x03, Y9, Y9, Y10
-	VBLENDVPD      Y10, table11<>+0(SB), Y9, Y9
+	VBLENDVPD      Y10, table13<>+0(SB), Y9, Y9
 	MOVQ           R9, R13
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -21318,7 +21375,7 @@ loop12:
 	VFMADD231PD    Y8, Y8, Y6
 	VFMADD231PD    Y8, Y5, Y7
 	VMOVUPS        32(AX), Y5
-	VSUBPD         table10<>+0(SB), Y5, Y5
+	VSUBPD         table12<>+0(SB), Y5, Y5
 	VMOVUPS        (DI), Y8
 	VSUBPD         Y1, Y8, Y8
 	VMOVUPS        32(DI), Y11
@@ -21352,7 +21409,7 @@ loop12:
 	VADDPD         Y5, Y8, Y5
 	VADDPD         Y5, Y10, Y5
 	VCMPPD         $0x03, Y5, Y5, Y8
-	VBLENDVPD      Y8, table11<>+0(SB), Y5, Y5
+	VBLENDVPD      Y8, table13<>+0(SB), Y5, Y5
 	VPUNPCKLQDQ    Y5, Y9, Y8
 	VPUNPCKHQDQ    Y5, Y9, Y5
 	VMOVUPS        X8, (R13)
@@ -21397,7 +21454,7 @@ loop14:
 	VFMADD231PD  Y8, Y8, Y6
 	VFMADD231PD  Y8, Y5, Y7
 	VMOVUPS      32(AX), Y5
-	VSUBPD       table10<>+0(SB), Y5, Y5
+	VSUBPD       table12<>+0(SB), Y5, Y5
 	VMOVUPS      (DI), Y8
 	VSUBPD       Y1, Y8, Y8
 	VMOVUPS      32(DI), Y10
@@ -21431,7 +21488,7 @@ loop14:
 	VADDPD       Y5, Y8, Y5
 	VADDPD       Y5, Y9, Y5
 	VCMPPD       $0x03, Y5, Y5, Y8
-	VBLENDVPD    Y8, table11<>+0(SB), Y5, Y5
+	VBLENDVPD    Y8, table13<>+0(SB), Y5, Y5
 	VEXTRACTF128 $0x01, Y5, X8
 	VMOVSD       X5, (R9)
 	VMOVHPD      X5, (R9)(BX*1)
@@ -21771,13 +21828,13 @@ loop26:
 	JEQ     skip28
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table11<>+0(SB), Y6
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y6
 	SUBQ    $+1, R11
 	JLT     done30
 	PCALIGN $0x40
@@ -21857,7 +21914,7 @@ loop35:
 	VADDPD       Y10, Y5, Y5
 	VFMADD231PD  Y10, Y10, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	VSUBPD       table10<>+0(SB), Y8, Y8
+	VSUBPD       table12<>+0(SB), Y8, Y8
 	VMOVUPS      (BX), Y9
 	VSUBPD       Y1, Y9, Y9
 	VMOVUPS      32(BX), Y10
@@ -21889,7 +21946,7 @@ loop35:
 	VADDPD       Y11, Y9, Y9
 	VADDPD       Y9, Y10, Y9
 	VCMPPD       $0x03, Y9, Y9, Y10
-	VBLENDVPD    Y10, table11<>+0(SB), Y9, Y9
+	VBLENDVPD    Y10, table13<>+0(SB), Y9, Y9
 	VMOVUPS      Y9, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT1   (DI)(R11*1)
@@ -22066,13 +22123,13 @@ loop41:
 	JEQ     skip43
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table14<>+0(SB), X3
-	VMOVUPS table14<>+0(SB), X4
-	VMOVUPS table14<>+0(SB), X5
-	VMOVUPS table14<>+0(SB), X6
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), X1
+	VMOVUPS table16<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X3
+	VMOVUPS table16<>+0(SB), X4
+	VMOVUPS table16<>+0(SB), X5
+	VMOVUPS table16<>+0(SB), X6
 	SUBQ    $+1, R11
 	JLT     done45
 	PCALIGN $0x40
@@ -22121,12 +22178,12 @@ run47:
 	JNE     skip49
 	MOVQ    BX, 184(SP)
 	VMOVSD  (R8), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
 	VMOVSD  (R9), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
 	MOVQ    Tile_Length+0(CX), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -22155,7 +22212,7 @@ loop50:
 	VADDPD       X8, X4, X4
 	VFMADD231PD  X8, X8, X5
 	VFMADD231PD  X8, X7, X6
-	VSUBPD       table13<>+0(SB), X0, X0
+	VSUBPD       table15<>+0(SB), X0, X0
 	VMOVSD       (BX), X7
 	VMOVSD       8(BX), X8
 	VMOVSD       16(BX), X10
@@ -22188,12 +22245,12 @@ loop50:
 	VMULPD       X8, X7, X8
 	VPBROADCASTQ Tile_Params+48(CX), X9
 	VFMADD231PD  X9, X7, X8
-	VMULPD       table1<>+0(SB), X15, X7
-	VMULPD       table1<>+0(SB), X11, X9
+	VMULPD       table4<>+0(SB), X15, X7
+	VMULPD       table4<>+0(SB), X11, X9
 	VADDPD       X9, X7, X7
 	VADDPD       X7, X8, X7
 	VCMPPD       $0x03, X7, X7, X8
-	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         136(SP), DI
 	ADDQ         144(SP), R8
@@ -22210,12 +22267,12 @@ done51:
 	MOVQ    R9, R11
 	SUBQ    152(SP), R11
 	VMOVSD  (R10), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
 	VMOVSD  (R11), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done53
@@ -22260,12 +22317,12 @@ skip49:
 	MOVQ    R11, R11
 	SUBQ    152(SP), R11
 	VMOVSD  (R10), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
 	VMOVSD  (R11), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done55
@@ -22323,8 +22380,8 @@ done42:
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table17<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -22729,18 +22786,18 @@ skip7:
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 128(AX)
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table10<>+0(SB), Y0
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	VMOVUPS      Y2, 160(AX)
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
@@ -22785,14 +22842,14 @@ loop12:
 	VFMADD231PD    table0<>+0(SB), Y0, Y1
 	VMOVUPS        table21<>+0(SB), Y0
 	VMAXPD         Y1, Y0, Y0
-	VMOVUPS        table10<>+0(SB), Y1
+	VMOVUPS        table12<>+0(SB), Y1
 	VMINPD         Y0, Y1, Y0
 	VMOVUPS        (AX), Y3
 	VMOVUPS        160(AX), Y4
 	VCMPPD         $0x11, Y3, Y4, Y1
 	VCMPPD         $0x03, Y0, Y0, Y4
 	VORPS          Y4, Y1, Y1
-	VBLENDVPD      Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD      Y1, table13<>+0(SB), Y0, Y0
 	MOVQ           64(SP), R13
 	VMOVUPS        Y0, Y5
 	MOVQ           R13, R13
@@ -22844,7 +22901,7 @@ loop12:
 	VFMADD231PD    Y9, Y9, Y2
 	VMOVUPS        384(AX), Y15
 	VFMADD231PD    Y9, Y8, Y15
-	VANDPS         table10<>+0(SB), Y6, Y6
+	VANDPS         table12<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y7, Y7
 	VMOVUPS        (DI), Y6
 	VADDPD         Y7, Y6, Y9
@@ -22912,12 +22969,12 @@ loop12:
 	VFMADD231PD    table0<>+0(SB), Y0, Y1
 	VMOVUPS        table21<>+0(SB), Y0
 	VMAXPD         Y1, Y0, Y0
-	VMOVUPS        table10<>+0(SB), Y1
+	VMOVUPS        table12<>+0(SB), Y1
 	VMINPD         Y0, Y1, Y0
 	VCMPPD         $0x11, Y3, Y4, Y1
 	VCMPPD         $0x03, Y0, Y0, Y3
 	VORPS          Y3, Y1, Y1
-	VBLENDVPD      Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD      Y1, table13<>+0(SB), Y0, Y0
 	MOVQ           64(SP), R14
 	VPUNPCKLQDQ    Y0, Y5, Y1
 	VPUNPCKHQDQ    Y0, Y5, Y0
@@ -22957,7 +23014,7 @@ loop12:
 	VADDPD         Y5, Y10, Y10
 	VFMADD231PD    Y5, Y5, Y2
 	VFMADD231PD    Y5, Y3, Y15
-	VANDPS         table10<>+0(SB), Y4, Y3
+	VANDPS         table12<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y6, Y6
 	VMOVUPS        (DI), Y3
 	VADDPD         Y6, Y3, Y3
@@ -23037,14 +23094,14 @@ loop14:
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMOVUPS      (AX), Y1
 	VMOVUPS      160(AX), Y3
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VCMPPD       $0x03, Y0, Y0, Y3
 	VORPS        Y3, Y1, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (R13)
@@ -23099,7 +23156,7 @@ loop14:
 	VFMADD231PD  Y4, Y4, Y2
 	VMOVUPS      384(AX), Y12
 	VFMADD231PD  Y4, Y3, Y12
-	VANDPS       table10<>+0(SB), Y5, Y3
+	VANDPS       table12<>+0(SB), Y5, Y3
 	VADDPD       Y3, Y6, Y6
 	VMOVUPS      (DI), Y3
 	VADDPD       Y6, Y3, Y4
@@ -23223,7 +23280,7 @@ loop17:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table10<>+0(SB), Y13, Y10
+	VANDPS         table12<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -23252,7 +23309,7 @@ loop17:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table10<>+0(SB), Y10, Y10
+	VANDPS         table12<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -23306,7 +23363,7 @@ loop19:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table10<>+0(SB), Y12, Y10
+	VANDPS       table12<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -23380,7 +23437,7 @@ loop22:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table10<>+0(SB), Y13, Y10
+	VANDPS         table12<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -23409,7 +23466,7 @@ loop22:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table10<>+0(SB), Y10, Y10
+	VANDPS         table12<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -23463,7 +23520,7 @@ loop24:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table10<>+0(SB), Y12, Y10
+	VANDPS       table12<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -23497,14 +23554,14 @@ join9:
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMOVUPS      (AX), Y2
 	VMOVUPS      160(AX), Y3
 	VCMPPD       $0x11, Y2, Y3, Y1
 	VCMPPD       $0x03, Y0, Y0, Y3
 	VORPS        Y3, Y1, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -23527,12 +23584,12 @@ join9:
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x11, Y2, Y3, Y1
 	VCMPPD       $0x03, Y0, Y0, Y2
 	VORPS        Y2, Y1, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -23637,18 +23694,18 @@ skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 576(AX)
 	MOVQ         DI, 128(SP)
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -23689,12 +23746,12 @@ loop36:
 	VFMADD231PD table0<>+0(SB), Y1, Y2
 	VMOVUPS     table21<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table10<>+0(SB), Y2
+	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x11, Y0, Y3, Y2
 	VCMPPD      $0x03, Y1, Y1, Y3
 	VORPS       Y3, Y2, Y2
-	VBLENDVPD   Y2, table11<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
 	MOVQ        136(SP), R11
 	VMOVUPS     Y1, (R11)
 	VMOVUPS     512(AX), Y6
@@ -23732,7 +23789,7 @@ loop36:
 	VFMADD231PD Y7, Y7, Y5
 	VMOVUPS     768(AX), Y14
 	VFMADD231PD Y7, Y6, Y14
-	VANDPS      table10<>+0(SB), Y8, Y6
+	VANDPS      table12<>+0(SB), Y8, Y6
 	VADDPD      Y6, Y4, Y4
 	VMOVUPS     (BX), Y6
 	VADDPD      Y4, Y6, Y7
@@ -23849,7 +23906,7 @@ loop38:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table10<>+0(SB), Y14, Y12
+	VANDPS      table12<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -23911,7 +23968,7 @@ loop40:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table10<>+0(SB), Y14, Y12
+	VANDPS      table12<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -23945,12 +24002,12 @@ join34:
 	VFMADD231PD table0<>+0(SB), Y1, Y2
 	VMOVUPS     table21<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table10<>+0(SB), Y2
+	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x11, Y0, Y3, Y2
 	VCMPPD      $0x03, Y1, Y1, Y3
 	VORPS       Y3, Y2, Y2
-	VBLENDVPD   Y2, table11<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
 	MOVQ        136(SP), BX
 	VMOVUPS     Y1, (BX)
 	VMOVUPS     512(AX), Y1
@@ -23969,12 +24026,12 @@ join34:
 	VFMADD231PD table0<>+0(SB), Y1, Y2
 	VMOVUPS     table21<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table10<>+0(SB), Y2
+	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x11, Y0, Y3, Y0
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VORPS       Y2, Y0, Y0
-	VBLENDVPD   Y0, table11<>+0(SB), Y1, Y0
+	VBLENDVPD   Y0, table13<>+0(SB), Y1, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
@@ -24032,14 +24089,14 @@ loop43:
 	JEQ     skip45
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done47
 	PCALIGN $0x40
@@ -24075,16 +24132,16 @@ skip48:
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 800(AX)
-	VMOVUPS      table13<>+0(SB), X0
-	VMOVUPS      table13<>+0(SB), X1
-	VMOVUPS      table13<>+0(SB), X2
-	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      table15<>+0(SB), X0
+	VMOVUPS      table15<>+0(SB), X1
+	VMOVUPS      table15<>+0(SB), X2
+	VMOVUPS      table15<>+0(SB), X3
 	MOVQ         DI, 200(SP)
-	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      table15<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
-	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      table15<>+0(SB), X4
 	VMOVUPS      X4, 864(AX)
-	VMOVUPS      table13<>+0(SB), X4
+	VMOVUPS      table15<>+0(SB), X4
 	VMOVUPS      X4, 896(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
@@ -24100,15 +24157,15 @@ run49:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip51
 	MOVQ    BX, 232(SP)
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	VMOVUPS X5, 928(AX)
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	VMOVUPS table1<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X10
 	VMOVUPS X10, 960(AX)
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
@@ -24117,21 +24174,21 @@ run49:
 loop52:
 	VMOVUPS     864(AX), X10
 	VMOVUPS     X10, X11
-	VFMADD231PD table1<>+0(SB), X10, X11
+	VFMADD231PD table4<>+0(SB), X10, X11
 	VMOVUPS     832(AX), X10
 	VDIVPD      X11, X10, X10
 	VMOVUPS     X10, X11
-	VFMADD231PD table1<>+0(SB), X10, X11
+	VFMADD231PD table4<>+0(SB), X10, X11
 	VMOVUPS     table22<>+0(SB), X10
 	VMAXPD      X11, X10, X10
-	VMOVUPS     table13<>+0(SB), X11
+	VMOVUPS     table15<>+0(SB), X11
 	VMINPD      X10, X11, X10
 	VMOVUPS     800(AX), X11
 	VMOVUPS     896(AX), X12
 	VCMPPD      $0x11, X11, X12, X11
 	VCMPPD      $0x03, X10, X10, X12
 	VORPS       X12, X11, X11
-	VBLENDVPD   X11, table14<>+0(SB), X10, X10
+	VBLENDVPD   X11, table16<>+0(SB), X10, X10
 	MOVQ        208(SP), R11
 	VMOVSD      X10, (R11)
 	VSQRTPD     X1, X1
@@ -24150,14 +24207,14 @@ loop52:
 	VCMPPD      $0x07, X0, X0, X2
 	VCMPPD      $0x07, X1, X1, X3
 	VANDPS      X3, X2, X2
-	VCMPPD      $0x00, table1<>+0(SB), X4, X3
+	VCMPPD      $0x00, table4<>+0(SB), X4, X3
 	VMOVUPS     928(AX), X10
 	VBLENDVPD   X3, X0, X10, X10
 	VSUBPD      X10, X0, X0
 	VANDPS      X0, X2, X0
 	VADDPD      X0, X5, X5
 	VFMADD231PD X0, X0, X6
-	VCMPPD      $0x00, table1<>+0(SB), X4, X3
+	VCMPPD      $0x00, table4<>+0(SB), X4, X3
 	VBLENDVPD   X3, X1, X7, X7
 	VSUBPD      X7, X1, X1
 	VANDPS      X1, X2, X1
@@ -24165,7 +24222,7 @@ loop52:
 	VFMADD231PD X1, X1, X9
 	VMOVUPS     960(AX), X3
 	VFMADD231PD X1, X0, X3
-	VANDPS      table13<>+0(SB), X2, X0
+	VANDPS      table15<>+0(SB), X2, X0
 	VADDPD      X0, X4, X4
 	VMOVSD      (BX), X0
 	VMOVSD      8(BX), X1
@@ -24181,7 +24238,7 @@ loop52:
 	VSUBPD      X10, X1, X1
 	VMOVUPS     X10, 928(AX)
 	VMULPD      X4, X0, X10
-	VCMPPD      $0x1e, table1<>+0(SB), X10, X10
+	VCMPPD      $0x1e, table4<>+0(SB), X10, X10
 	VANDPS      X1, X10, X1
 	VMOVUPS     X2, X10
 	VFMADD231PD X0, X1, X10
@@ -24191,7 +24248,7 @@ loop52:
 	VFMADD231PD X1, X2, X11
 	VSUBPD      X7, X12, X2
 	VMULPD      X4, X0, X12
-	VCMPPD      $0x1e, table1<>+0(SB), X12, X12
+	VCMPPD      $0x1e, table4<>+0(SB), X12, X12
 	VANDPS      X2, X12, X2
 	VMOVUPS     X13, X12
 	VFMADD231PD X0, X2, X12
@@ -24211,12 +24268,12 @@ loop52:
 	VMULPD      X11, X3, X2
 	VMULPD      X15, X15, X10
 	VSUBPD      X10, X2, X2
-	VMOVUPS     table1<>+0(SB), X10
+	VMOVUPS     table4<>+0(SB), X10
 	VMAXPD      X2, X10, X2
 	VMULPD      X14, X3, X10
 	VMULPD      X0, X0, X0
 	VSUBPD      X0, X10, X0
-	VMOVUPS     table1<>+0(SB), X10
+	VMOVUPS     table4<>+0(SB), X10
 	VMAXPD      X0, X10, X10
 	VMOVUPS     X1, X0
 	VMOVUPS     X2, X1
@@ -24236,14 +24293,14 @@ done53:
 	SUBQ    176(SP), R10
 	MOVQ    R9, R11
 	SUBQ    184(SP), R11
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	VMOVUPS table1<>+0(SB), X10
-	VMOVUPS table1<>+0(SB), X11
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done55
@@ -24262,20 +24319,20 @@ loop54:
 	VCMPPD      $0x07, X12, X12, X14
 	VCMPPD      $0x07, X13, X13, X15
 	VANDPS      X15, X14, X14
-	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VCMPPD      $0x00, table4<>+0(SB), X4, X15
 	VBLENDVPD   X15, X12, X5, X5
 	VSUBPD      X5, X12, X12
 	VANDPS      X12, X14, X12
 	VADDPD      X12, X6, X6
 	VFMADD231PD X12, X12, X7
-	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VCMPPD      $0x00, table4<>+0(SB), X4, X15
 	VBLENDVPD   X15, X13, X8, X8
 	VSUBPD      X8, X13, X13
 	VANDPS      X13, X14, X13
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table13<>+0(SB), X14, X12
+	VANDPS      table15<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -24298,14 +24355,14 @@ skip51:
 	SUBQ    176(SP), R10
 	MOVQ    R11, R11
 	SUBQ    184(SP), R11
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
-	VMOVUPS table1<>+0(SB), X10
-	VMOVUPS table1<>+0(SB), X11
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done57
@@ -24324,20 +24381,20 @@ loop56:
 	VCMPPD      $0x07, X12, X12, X14
 	VCMPPD      $0x07, X13, X13, X15
 	VANDPS      X15, X14, X14
-	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VCMPPD      $0x00, table4<>+0(SB), X4, X15
 	VBLENDVPD   X15, X12, X5, X5
 	VSUBPD      X5, X12, X12
 	VANDPS      X12, X14, X12
 	VADDPD      X12, X6, X6
 	VFMADD231PD X12, X12, X7
-	VCMPPD      $0x00, table1<>+0(SB), X4, X15
+	VCMPPD      $0x00, table4<>+0(SB), X4, X15
 	VBLENDVPD   X15, X13, X8, X8
 	VSUBPD      X8, X13, X13
 	VANDPS      X13, X14, X13
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table13<>+0(SB), X14, X12
+	VANDPS      table15<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -24366,21 +24423,21 @@ join50:
 	JNE         skip58
 	VMOVUPS     864(AX), X4
 	VMOVUPS     X4, X5
-	VFMADD231PD table1<>+0(SB), X4, X5
+	VFMADD231PD table4<>+0(SB), X4, X5
 	VMOVUPS     832(AX), X6
 	VDIVPD      X5, X6, X4
 	VMOVUPS     X4, X5
-	VFMADD231PD table1<>+0(SB), X4, X5
+	VFMADD231PD table4<>+0(SB), X4, X5
 	VMOVUPS     table22<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table13<>+0(SB), X5
+	VMOVUPS     table15<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VMOVUPS     800(AX), X5
 	VMOVUPS     896(AX), X7
 	VCMPPD      $0x11, X5, X7, X6
 	VCMPPD      $0x03, X4, X4, X7
 	VORPS       X7, X6, X6
-	VBLENDVPD   X6, table14<>+0(SB), X4, X4
+	VBLENDVPD   X6, table16<>+0(SB), X4, X4
 	MOVQ        208(SP), BX
 	VMOVSD      X4, (BX)
 	VSQRTPD     X1, X1
@@ -24391,18 +24448,18 @@ join50:
 	VMOVUPS     X3, X7
 	MOVQ        BX, 208(SP)
 	VMOVUPS     X4, X0
-	VFMADD231PD table1<>+0(SB), X4, X0
+	VFMADD231PD table4<>+0(SB), X4, X0
 	VDIVPD      X0, X6, X0
 	VMOVUPS     X0, X1
-	VFMADD231PD table1<>+0(SB), X0, X1
+	VFMADD231PD table4<>+0(SB), X0, X1
 	VMOVUPS     table22<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table13<>+0(SB), X1
+	VMOVUPS     table15<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x11, X5, X7, X1
 	VCMPPD      $0x03, X0, X0, X2
 	VORPS       X2, X1, X1
-	VBLENDVPD   X1, table14<>+0(SB), X0, X0
+	VBLENDVPD   X1, table16<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
@@ -24419,7 +24476,7 @@ done44:
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table16<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -24576,7 +24633,7 @@ loop10:
 	VCMPPD      $0x11, Z2, Z9, K1
 	VCMPPD      $0x03, Z7, Z7, K2
 	KORW        K2, K1, K1
-	VPBLENDMQ   table17<>+0(SB), Z7, K1, Z7
+	VPBLENDMQ   table19<>+0(SB), Z7, K1, Z7
 	MOVQ        40(SP), R12
 	VMOVUPS     Z7, (R12)
 	VSQRTPD     Z4, Z4
@@ -24796,7 +24853,7 @@ join8:
 	VCMPPD      $0x11, Z2, Z9, K1
 	VCMPPD      $0x03, Z7, Z7, K2
 	KORW        K2, K1, K1
-	VPBLENDMQ   table17<>+0(SB), Z7, K1, Z7
+	VPBLENDMQ   table19<>+0(SB), Z7, K1, Z7
 	MOVQ        40(SP), DX
 	VMOVUPS     Z7, (DX)
 	VSQRTPD     Z4, Z4
@@ -24818,7 +24875,7 @@ join8:
 	VCMPPD      $0x11, Z2, Z9, K1
 	VCMPPD      $0x03, Z3, Z3, K2
 	KORW        K2, K1, K1
-	VPBLENDMQ   table17<>+0(SB), Z3, K1, Z2
+	VPBLENDMQ   table19<>+0(SB), Z3, K1, Z2
 	MOVQ        40(SP), DX
 	VMOVUPS     Z2, (DX)
 
@@ -24900,13 +24957,13 @@ loop2:
 	JEQ     skip4
 	MOVQ    DI, R12
 	MOVQ    Tile_Length+0(CX), R13
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table11<>+0(SB), Y6
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y6
 	SUBQ    $+1, R13
 	JLT     done6
 	PCALIGN $0x40
@@ -24941,13 +24998,13 @@ skip7:
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table10<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table10<>+0(SB), Y0
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table10<>+0(SB), Y2
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -25011,10 +25068,10 @@ loop12:
 	VFMADD231PD    table0<>+0(SB), Y2, Y3
 	VMOVUPS        table21<>+0(SB), Y2
 	VMAXPD         Y3, Y2, Y2
-	VMOVUPS        table10<>+0(SB), Y3
+	VMOVUPS        table12<>+0(SB), Y3
 	VMINPD         Y2, Y3, Y2
 	VCMPPD         $0x03, Y2, Y2, Y3
-	VBLENDVPD      Y3, table11<>+0(SB), Y2, Y2
+	VBLENDVPD      Y3, table13<>+0(SB), Y2, Y2
 	MOVQ           64(SP), R13
 	VMOVUPS        Y2, Y6
 	MOVQ           R13, R13
@@ -25050,7 +25107,7 @@ loop12:
 	VFMADD231PD    Y8, Y8, Y9
 	VFMADD231PD    Y8, Y0, Y10
 	VMOVUPS        160(AX), Y0
-	VSUBPD         table10<>+0(SB), Y0, Y0
+	VSUBPD         table12<>+0(SB), Y0, Y0
 	VMOVUPS        (DI), Y8
 	VSUBPD         Y4, Y8, Y8
 	VMOVUPS        32(DI), Y12
@@ -25107,10 +25164,10 @@ loop12:
 	VFMADD231PD    table0<>+0(SB), Y2, Y3
 	VMOVUPS        table21<>+0(SB), Y2
 	VMAXPD         Y3, Y2, Y2
-	VMOVUPS        table10<>+0(SB), Y3
+	VMOVUPS        table12<>+0(SB), Y3
 	VMINPD         Y2, Y3, Y2
 	VCMPPD         $0x03, Y2, Y2, Y3
-	VBLENDVPD      Y3, table11<>+0(SB), Y2, Y2
+	VBLENDVPD      Y3, table13<>+0(SB), Y2, Y2
 	MOVQ           64(SP), R14
 	VPUNPCKLQDQ    Y2, Y6, Y3
 	VPUNPCKHQDQ    Y2, Y6, Y2
@@ -25137,7 +25194,7 @@ loop12:
 	VFMADD231PD    Y7, Y7, Y9
 	VFMADD231PD    Y7, Y0, Y10
 	VMOVUPS        160(AX), Y0
-	VSUBPD         table10<>+0(SB), Y0, Y0
+	VSUBPD         table12<>+0(SB), Y0, Y0
 	VMOVUPS        (DI), Y7
 	VSUBPD         Y4, Y7, Y7
 	VMOVUPS        32(DI), Y12
@@ -25199,10 +25256,10 @@ loop14:
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
 	VMOVUPS      table21<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table13<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (R13)
@@ -25241,7 +25298,7 @@ loop14:
 	VFMADD231PD  Y1, Y1, Y9
 	VFMADD231PD  Y1, Y0, Y10
 	VMOVUPS      160(AX), Y0
-	VSUBPD       table10<>+0(SB), Y0, Y0
+	VSUBPD       table12<>+0(SB), Y0, Y0
 	VMOVUPS      (DI), Y1
 	VSUBPD       Y4, Y1, Y1
 	VMOVUPS      32(DI), Y11
@@ -25571,10 +25628,10 @@ join9:
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
 	VMOVUPS      table21<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table11<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table13<>+0(SB), Y2, Y2
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (DI)
@@ -25594,10 +25651,10 @@ join9:
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table10<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -25660,13 +25717,13 @@ loop27:
 	JEQ     skip29
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table11<>+0(SB), Y6
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table13<>+0(SB), Y6
 	SUBQ    $+1, R11
 	JLT     done31
 	PCALIGN $0x40
@@ -25700,12 +25757,12 @@ skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table10<>+0(SB), Y1
-	VMOVUPS      table10<>+0(SB), Y2
-	VMOVUPS      table10<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         DI, 128(SP)
-	VMOVUPS      table10<>+0(SB), Y4
-	VMOVUPS      table10<>+0(SB), Y5
+	VMOVUPS      table12<>+0(SB), Y4
+	VMOVUPS      table12<>+0(SB), Y5
 	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -25754,10 +25811,10 @@ loop36:
 	VFMADD231PD table0<>+0(SB), Y4, Y5
 	VMOVUPS     table21<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
-	VMOVUPS     table10<>+0(SB), Y5
+	VMOVUPS     table12<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table11<>+0(SB), Y4, Y4
+	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
 	MOVQ        136(SP), R11
 	VMOVUPS     Y4, (R11)
 	VSQRTPD     Y2, Y2
@@ -25778,7 +25835,7 @@ loop36:
 	VFMADD231PD Y2, Y2, Y11
 	VFMADD231PD Y2, Y1, Y12
 	VMOVUPS     320(AX), Y1
-	VSUBPD      table10<>+0(SB), Y1, Y1
+	VSUBPD      table12<>+0(SB), Y1, Y1
 	VMOVUPS     (BX), Y2
 	VSUBPD      Y6, Y2, Y2
 	VMOVUPS     32(BX), Y10
@@ -25948,10 +26005,10 @@ join34:
 	VFMADD231PD table0<>+0(SB), Y0, Y4
 	VMOVUPS     table21<>+0(SB), Y0
 	VMAXPD      Y4, Y0, Y0
-	VMOVUPS     table10<>+0(SB), Y4
+	VMOVUPS     table12<>+0(SB), Y4
 	VMINPD      Y0, Y4, Y0
 	VCMPPD      $0x03, Y0, Y0, Y4
-	VBLENDVPD   Y4, table11<>+0(SB), Y0, Y0
+	VBLENDVPD   Y4, table13<>+0(SB), Y0, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 	VSQRTPD     Y2, Y0
@@ -25967,10 +26024,10 @@ join34:
 	VFMADD231PD table0<>+0(SB), Y0, Y1
 	VMOVUPS     table21<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table10<>+0(SB), Y1
+	VMOVUPS     table12<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, table11<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table13<>+0(SB), Y0, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
@@ -26028,13 +26085,13 @@ loop43:
 	JEQ     skip45
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table14<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table14<>+0(SB), X3
-	VMOVUPS table14<>+0(SB), X4
-	VMOVUPS table14<>+0(SB), X5
-	VMOVUPS table14<>+0(SB), X6
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), X1
+	VMOVUPS table16<>+0(SB), X2
+	VMOVUPS table16<>+0(SB), X3
+	VMOVUPS table16<>+0(SB), X4
+	VMOVUPS table16<>+0(SB), X5
+	VMOVUPS table16<>+0(SB), X6
 	SUBQ    $+1, R11
 	JLT     done47
 	PCALIGN $0x40
@@ -26069,13 +26126,13 @@ skip48:
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 352(AX)
-	VMOVUPS      table13<>+0(SB), X0
-	VMOVUPS      table13<>+0(SB), X1
-	VMOVUPS      table13<>+0(SB), X2
+	VMOVUPS      table15<>+0(SB), X0
+	VMOVUPS      table15<>+0(SB), X1
+	VMOVUPS      table15<>+0(SB), X2
 	MOVQ         DI, 200(SP)
-	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      table15<>+0(SB), X3
 	VMOVUPS      X3, 384(AX)
-	VMOVUPS      table13<>+0(SB), X3
+	VMOVUPS      table15<>+0(SB), X3
 	VMOVUPS      X3, 416(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
@@ -26092,12 +26149,12 @@ run49:
 	JNE     skip51
 	MOVQ    BX, 232(SP)
 	VMOVSD  (R8), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	VMOVSD  (R9), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
 	MOVQ    Tile_Length+0(CX), R10
 	IMULQ   SI, R10
 	ADDQ    BX, R10
@@ -26119,17 +26176,17 @@ run49:
 loop52:
 	VMOVUPS     416(AX), X3
 	VMOVUPS     X3, X10
-	VFMADD231PD table1<>+0(SB), X3, X10
+	VFMADD231PD table4<>+0(SB), X3, X10
 	VMOVUPS     384(AX), X3
 	VDIVPD      X10, X3, X3
 	VMOVUPS     X3, X10
-	VFMADD231PD table1<>+0(SB), X3, X10
+	VFMADD231PD table4<>+0(SB), X3, X10
 	VMOVUPS     table22<>+0(SB), X3
 	VMAXPD      X10, X3, X3
-	VMOVUPS     table13<>+0(SB), X10
+	VMOVUPS     table15<>+0(SB), X10
 	VMINPD      X3, X10, X3
 	VCMPPD      $0x03, X3, X3, X10
-	VBLENDVPD   X10, table14<>+0(SB), X3, X3
+	VBLENDVPD   X10, table16<>+0(SB), X3, X3
 	MOVQ        208(SP), R11
 	VMOVSD      X3, (R11)
 	VSQRTPD     X1, X1
@@ -26152,7 +26209,7 @@ loop52:
 	VFMADD231PD X1, X1, X8
 	VFMADD231PD X1, X0, X9
 	VMOVUPS     480(AX), X0
-	VSUBPD      table13<>+0(SB), X0, X0
+	VSUBPD      table15<>+0(SB), X0, X0
 	VMOVSD      (BX), X1
 	VMOVSD      8(BX), X3
 	VMOVSD      16(BX), X10
@@ -26185,12 +26242,12 @@ loop52:
 	VMULPD      X10, X1, X3
 	VMULPD      X15, X15, X10
 	VSUBPD      X10, X3, X3
-	VMOVUPS     table1<>+0(SB), X10
+	VMOVUPS     table4<>+0(SB), X10
 	VMAXPD      X3, X10, X3
 	VMULPD      X13, X1, X1
 	VMULPD      X0, X0, X0
 	VSUBPD      X0, X1, X0
-	VMOVUPS     table1<>+0(SB), X1
+	VMOVUPS     table4<>+0(SB), X1
 	VMAXPD      X0, X1, X10
 	VMOVUPS     X2, X0
 	VMOVUPS     X3, X1
@@ -26211,12 +26268,12 @@ done53:
 	MOVQ    R9, R11
 	SUBQ    184(SP), R11
 	VMOVSD  (R10), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	VMOVSD  (R11), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done55
@@ -26261,12 +26318,12 @@ skip51:
 	MOVQ    R11, R11
 	SUBQ    184(SP), R11
 	VMOVSD  (R10), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	VMOVSD  (R11), X6
-	VMOVUPS table1<>+0(SB), X7
-	VMOVUPS table1<>+0(SB), X8
-	VMOVUPS table1<>+0(SB), X9
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done57
@@ -26316,17 +26373,17 @@ join50:
 	JNE         skip58
 	VMOVUPS     416(AX), X3
 	VMOVUPS     X3, X4
-	VFMADD231PD table1<>+0(SB), X3, X4
+	VFMADD231PD table4<>+0(SB), X3, X4
 	VMOVUPS     384(AX), X5
 	VDIVPD      X4, X5, X3
 	VMOVUPS     X3, X4
-	VFMADD231PD table1<>+0(SB), X3, X4
+	VFMADD231PD table4<>+0(SB), X3, X4
 	VMOVUPS     table22<>+0(SB), X3
 	VMAXPD      X4, X3, X3
-	VMOVUPS     table13<>+0(SB), X4
+	VMOVUPS     table15<>+0(SB), X4
 	VMINPD      X3, X4, X3
 	VCMPPD      $0x03, X3, X3, X4
-	VBLENDVPD   X4, table14<>+0(SB), X3, X3
+	VBLENDVPD   X4, table16<>+0(SB), X3, X3
 	MOVQ        208(SP), BX
 	VMOVSD      X3, (BX)
 	VSQRTPD     X1, X1
@@ -26336,16 +26393,16 @@ join50:
 	VMOVUPS     X0, X5
 	MOVQ        BX, 208(SP)
 	VMOVUPS     X3, X0
-	VFMADD231PD table1<>+0(SB), X3, X0
+	VFMADD231PD table4<>+0(SB), X3, X0
 	VDIVPD      X0, X5, X0
 	VMOVUPS     X0, X1
-	VFMADD231PD table1<>+0(SB), X0, X1
+	VFMADD231PD table4<>+0(SB), X0, X1
 	VMOVUPS     table22<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table13<>+0(SB), X1
+	VMOVUPS     table15<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
-	VBLENDVPD   X1, table14<>+0(SB), X0, X0
+	VBLENDVPD   X1, table16<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
@@ -26363,8 +26420,8 @@ done44:
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table23<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table17<>+0(SB), Z2
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -28598,9 +28655,9 @@ done11:
 // func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table10<>+0(SB), Y1
-	VMOVUPS table9<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -28927,8 +28984,8 @@ loop19:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table12<>+0(SB), X2
+	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table14<>+0(SB), X2
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -28948,8 +29005,8 @@ loop21:
 	MOVQ    BX, R9
 	IMULQ   56(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -28964,7 +29021,7 @@ loop24:
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
-	VANDPS table13<>+0(SB), X4, X3
+	VANDPS table15<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	ADDQ   $0x00000010, R10
 	VMOVSD X1, (R10)
@@ -28974,8 +29031,8 @@ loop24:
 
 done25:
 	ADDQ    $+1, R11
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 
 skip23:
 	MOVQ    8(DX), R9
@@ -28992,7 +29049,7 @@ loop26:
 	VCMPPD    $0x07, X3, X3, X4
 	VCMPPD    $0x1d, X2, X3, X5
 	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table13<>+0(SB), X4, X3
+	VANDPS    table15<>+0(SB), X4, X3
 	VADDPD    X3, X1, X1
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
@@ -29009,7 +29066,7 @@ done27:
 	VADDPD    X1, X3, X3
 	VMAXPD    X2, X4, X4
 	VCMPPD    $0x11, X0, X3, X3
-	VBLENDVPD X3, table14<>+0(SB), X4, X3
+	VBLENDVPD X3, table16<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -29030,9 +29087,9 @@ done20:
 // func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table15<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table17<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -29340,9 +29397,9 @@ done11:
 // func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table10<>+0(SB), Y1
-	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -29669,8 +29726,8 @@ loop19:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table19<>+0(SB), X2
+	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X2
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -29690,8 +29747,8 @@ loop21:
 	MOVQ    BX, R9
 	IMULQ   56(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table20<>+0(SB), X2
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -29706,7 +29763,7 @@ loop24:
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
-	VANDPS table13<>+0(SB), X4, X3
+	VANDPS table15<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	ADDQ   $0x00000010, R10
 	VMOVSD X1, (R10)
@@ -29716,8 +29773,8 @@ loop24:
 
 done25:
 	ADDQ    $+1, R11
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table20<>+0(SB), X2
 
 skip23:
 	MOVQ    8(DX), R9
@@ -29734,7 +29791,7 @@ loop26:
 	VCMPPD    $0x07, X3, X3, X4
 	VCMPPD    $0x1d, X3, X2, X5
 	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table13<>+0(SB), X4, X3
+	VANDPS    table15<>+0(SB), X4, X3
 	VADDPD    X3, X1, X1
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
@@ -29751,7 +29808,7 @@ done27:
 	VADDPD    X1, X3, X3
 	VMINPD    X2, X4, X4
 	VCMPPD    $0x11, X0, X3, X3
-	VBLENDVPD X3, table14<>+0(SB), X4, X3
+	VBLENDVPD X3, table16<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -29772,9 +29829,9 @@ done20:
 // func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table20<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table3<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -30082,9 +30139,9 @@ done11:
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table10<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table12<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -30455,7 +30512,7 @@ loop24:
 	VCMPPD $0x07, X4, X4, X5
 	VANDPS X4, X5, X4
 	VADDPD X4, X3, X3
-	VANDPS table13<>+0(SB), X5, X4
+	VANDPS table15<>+0(SB), X5, X4
 	VADDPD X4, X2, X2
 	ADDQ   $0x00000010, R10
 	VMOVSD X2, (R10)
@@ -30483,7 +30540,7 @@ loop26:
 	VCMPPD $0x07, X4, X4, X5
 	VANDPS X4, X5, X4
 	VADDPD X4, X3, X3
-	VANDPS table13<>+0(SB), X5, X4
+	VANDPS table15<>+0(SB), X5, X4
 	VADDPD X4, X2, X2
 	ADDQ   $+1, R8
 	LEAQ   1(R8), R10
@@ -30502,7 +30559,7 @@ done27:
 	VCMPPD    $0x11, X0, X4, X4
 	VCMPPD    $0x03, X5, X5, X6
 	VORPS     X6, X4, X4
-	VBLENDVPD X4, table14<>+0(SB), X5, X4
+	VBLENDVPD X4, table16<>+0(SB), X5, X4
 	VMOVSD    X4, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -30523,8 +30580,8 @@ done20:
 // func windowSpannedSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -30844,7 +30901,7 @@ done11:
 TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
 	VMOVUPS table25<>+0(SB), X0
 	VMOVUPS table24<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -30927,7 +30984,7 @@ loop6:
 	VORPS       Y12, Y8, Y8
 	VANDPS      Y10, Y9, Y10
 	VBLENDVPD   Y11, Y10, Y9, Y9
-	VANDPS      table10<>+0(SB), Y11, Y10
+	VANDPS      table12<>+0(SB), Y11, Y10
 	VADDPD      Y10, Y6, Y6
 	ADDQ        $0x00000080, R10
 	VMOVUPS     Y6, (R10)
@@ -30963,7 +31020,7 @@ loop8:
 	VORPS       Y12, Y8, Y8
 	VANDPS      Y10, Y9, Y10
 	VBLENDVPD   Y11, Y10, Y9, Y9
-	VANDPS      table10<>+0(SB), Y11, Y10
+	VANDPS      table12<>+0(SB), Y11, Y10
 	VADDPD      Y10, Y6, Y6
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT1  (R10)(R11*1)
@@ -30989,7 +31046,7 @@ done9:
 	VCMPPD     $0x11, Y4, Y10, Y10
 	VCMPPD     $0x03, Y11, Y11, Y12
 	VORPS      Y12, Y10, Y10
-	VBLENDVPD  Y10, table11<>+0(SB), Y11, Y10
+	VBLENDVPD  Y10, table13<>+0(SB), Y11, Y10
 	VMOVUPS    Y10, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT1 (SI)(R9*1)
@@ -31085,7 +31142,7 @@ loop15:
 	VORPS       X10, X6, X6
 	VANDPS      X8, X7, X8
 	VBLENDVPD   X9, X8, X7, X7
-	VANDPS      table13<>+0(SB), X9, X8
+	VANDPS      table15<>+0(SB), X9, X8
 	VADDPD      X8, X4, X4
 	ADDQ        $0x00000020, R10
 	VMOVSD      X4, (R10)
@@ -31121,7 +31178,7 @@ loop17:
 	VORPS       X10, X6, X6
 	VANDPS      X8, X7, X8
 	VBLENDVPD   X9, X8, X7, X7
-	VANDPS      table13<>+0(SB), X9, X8
+	VANDPS      table15<>+0(SB), X9, X8
 	VADDPD      X8, X4, X4
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
@@ -31148,7 +31205,7 @@ done18:
 	VCMPPD    $0x11, X1, X8, X8
 	VCMPPD    $0x03, X9, X9, X10
 	VORPS     X10, X8, X8
-	VBLENDVPD X8, table14<>+0(SB), X9, X8
+	VBLENDVPD X8, table16<>+0(SB), X9, X8
 	VMOVSD    X8, (SI)
 	ADDQ      24(SP), SI
 	ADDQ      $0x10, DX
@@ -31179,8 +31236,8 @@ GLOBL table25<>(SB), RODATA|NOPTR, $16
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table26<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
@@ -31583,9 +31640,9 @@ GLOBL table26<>(SB), RODATA|NOPTR, $64
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table13<>+0(SB), X0
-	VMOVUPS table10<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table15<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -31744,7 +31801,7 @@ done9:
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table11<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT1   (SI)(R9*1)
@@ -31915,7 +31972,7 @@ done18:
 	VCMPPD       $0x11, X1, X11, X8
 	VCMPPD       $0x03, X7, X7, X9
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
@@ -31936,8 +31993,8 @@ done11:
 // func windowSpannedVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -32367,9 +32424,9 @@ done11:
 // func windowSpannedStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table13<>+0(SB), X0
-	VMOVUPS table10<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), X2
+	VMOVUPS table15<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -32529,7 +32586,7 @@ done9:
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table11<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT1   (SI)(R9*1)
@@ -32701,7 +32758,7 @@ done18:
 	VCMPPD       $0x11, X1, X11, X8
 	VCMPPD       $0x03, X7, X7, X9
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
@@ -32722,8 +32779,8 @@ done11:
 // func windowSpannedStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -33276,7 +33333,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table10<>+0(SB), Y11, Y9
+	VANDPS      table12<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -33336,7 +33393,7 @@ loop8:
 	VADDPD      Y9, Y11, Y11
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y9, Y8, Y7
-	VANDPS      table10<>+0(SB), Y10, Y8
+	VANDPS      table12<>+0(SB), Y10, Y8
 	VADDPD      Y8, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	MOVQ        Tile_Ahead+8(CX), R14
@@ -33397,7 +33454,7 @@ done9:
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table11<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT1   (DI)(R11*1)
@@ -33457,15 +33514,15 @@ loop10:
 	LEAQ         (R9)(SI*8), R9
 	MOVQ         BX, 48(SP)
 	MOVQ         Tile_Spans+0(CX), BX
-	VMOVUPS      table1<>+0(SB), X0
-	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table4<>+0(SB), X0
+	VMOVUPS      table4<>+0(SB), X1
 	VMOVUPS      X1, 64(AX)
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	VMOVUPS      table1<>+0(SB), X3
-	VMOVUPS      table1<>+0(SB), X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMOVUPS      table1<>+0(SB), X6
+	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table4<>+0(SB), X2
+	VMOVUPS      table4<>+0(SB), X3
+	VMOVUPS      table4<>+0(SB), X4
+	VMOVUPS      table4<>+0(SB), X5
+	VMOVUPS      table4<>+0(SB), X6
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(CX), R10
 	MOVQ         to+16(FP), R11
@@ -33488,14 +33545,14 @@ loop12:
 	MOVQ    SI, R12
 	IMULQ   48(SP), R12
 	ADDQ    R9, R12
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	MOVQ    Tile_Suffixes+0(CX), R13
 	MOVQ    SI, R14
 	SUBQ    (BX), R14
@@ -33518,20 +33575,20 @@ loop15:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table13<>+0(SB), X10, X8
+	VANDPS      table15<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -33547,14 +33604,14 @@ loop15:
 
 done16:
 	ADDQ    $+1, R14
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS X1, 64(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
@@ -33581,21 +33638,21 @@ loop17:
 	VCMPPD      $0x07, X7, X7, X9
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
-	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VCMPPD      $0x00, table4<>+0(SB), X0, X10
 	VMOVUPS     64(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
 	VADDPD      X7, X1, X1
 	VFMADD231PD X7, X7, X2
-	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VCMPPD      $0x00, table4<>+0(SB), X0, X10
 	VBLENDVPD   X10, X8, X3, X3
 	VSUBPD      X3, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table13<>+0(SB), X9, X7
+	VANDPS      table15<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 64(AX)
 	ADDQ        $+1, R10
@@ -33622,7 +33679,7 @@ done18:
 	VMOVUPS      64(AX), X14
 	VSUBPD       X14, X8, X8
 	VMULPD       X0, X7, X14
-	VCMPPD       $0x1e, table1<>+0(SB), X14, X14
+	VCMPPD       $0x1e, table4<>+0(SB), X14, X14
 	VANDPS       X8, X14, X8
 	VMOVUPS      X9, X14
 	VFMADD231PD  X7, X8, X14
@@ -33632,7 +33689,7 @@ done18:
 	VFMADD231PD  X8, X9, X10
 	VSUBPD       X3, X11, X9
 	VMULPD       X0, X7, X10
-	VCMPPD       $0x1e, table1<>+0(SB), X10, X10
+	VCMPPD       $0x1e, table4<>+0(SB), X10, X10
 	VANDPS       X9, X10, X9
 	VMOVUPS      X12, X10
 	VFMADD231PD  X7, X9, X10
@@ -33652,15 +33709,15 @@ done18:
 	VSUBPD       X10, X8, X10
 	VMULPD       X10, X8, X10
 	VDIVPD       X10, X9, X9
-	VMULPD       table1<>+0(SB), X15, X10
-	VMULPD       table1<>+0(SB), X7, X7
+	VMULPD       table4<>+0(SB), X15, X10
+	VMULPD       table4<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VMOVUPS      32(AX), X9
 	VCMPPD       $0x11, X9, X8, X8
 	VCMPPD       $0x03, X7, X7, X9
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table14<>+0(SB), X7, X7
+	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         32(SP), DI
 	ADDQ         $0x10, BX
@@ -33681,8 +33738,8 @@ done11:
 // func windowSpannedCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
-	VMOVUPS table17<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -34068,7 +34125,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table10<>+0(SB), Y11, Y9
+	VANDPS      table12<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -34130,7 +34187,7 @@ loop8:
 	VADDPD      Y8, Y10, Y10
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table10<>+0(SB), Y9, Y7
+	VANDPS      table12<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	VMOVUPS     Y10, 32(AX)
@@ -34202,12 +34259,12 @@ done9:
 	VFMADD231PD table0<>+0(SB), Y8, Y9
 	VMOVUPS     table21<>+0(SB), Y8
 	VMAXPD      Y9, Y8, Y8
-	VMOVUPS     table10<>+0(SB), Y9
+	VMOVUPS     table12<>+0(SB), Y9
 	VMINPD      Y8, Y9, Y8
 	VCMPPD      $0x11, Y0, Y7, Y7
 	VCMPPD      $0x03, Y8, Y8, Y9
 	VORPS       Y9, Y7, Y7
-	VBLENDVPD   Y7, table11<>+0(SB), Y8, Y7
+	VBLENDVPD   Y7, table13<>+0(SB), Y8, Y7
 	VMOVUPS     Y7, (DI)
 	MOVQ        Tile_Ahead+0(CX), R11
 	PREFETCHT1  (DI)(R11*1)
@@ -34267,15 +34324,15 @@ loop10:
 	LEAQ         (R9)(SI*8), R9
 	MOVQ         BX, 48(SP)
 	MOVQ         Tile_Spans+0(CX), BX
-	VMOVUPS      table1<>+0(SB), X0
-	VMOVUPS      table1<>+0(SB), X1
+	VMOVUPS      table4<>+0(SB), X0
+	VMOVUPS      table4<>+0(SB), X1
 	VMOVUPS      X1, 96(AX)
-	VMOVUPS      table1<>+0(SB), X1
-	VMOVUPS      table1<>+0(SB), X2
-	VMOVUPS      table1<>+0(SB), X3
-	VMOVUPS      table1<>+0(SB), X4
-	VMOVUPS      table1<>+0(SB), X5
-	VMOVUPS      table1<>+0(SB), X6
+	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table4<>+0(SB), X2
+	VMOVUPS      table4<>+0(SB), X3
+	VMOVUPS      table4<>+0(SB), X4
+	VMOVUPS      table4<>+0(SB), X5
+	VMOVUPS      table4<>+0(SB), X6
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(CX), R10
 	MOVQ         to+16(FP), R11
@@ -34298,14 +34355,14 @@ loop12:
 	MOVQ    SI, R12
 	IMULQ   48(SP), R12
 	ADDQ    R9, R12
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	MOVQ    Tile_Suffixes+0(CX), R13
 	MOVQ    SI, R14
 	SUBQ    (BX), R14
@@ -34328,20 +34385,20 @@ loop15:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table1<>+0(SB), X0, X11
+	VCMPPD      $0x00, table4<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table13<>+0(SB), X10, X8
+	VANDPS      table15<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -34357,14 +34414,14 @@ loop15:
 
 done16:
 	ADDQ    $+1, R14
-	VMOVUPS table1<>+0(SB), X0
-	VMOVUPS table1<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), X2
-	VMOVUPS table1<>+0(SB), X3
-	VMOVUPS table1<>+0(SB), X4
-	VMOVUPS table1<>+0(SB), X5
-	VMOVUPS table1<>+0(SB), X6
-	VMOVUPS table1<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS X1, 96(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
@@ -34391,21 +34448,21 @@ loop17:
 	VCMPPD      $0x07, X7, X7, X9
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
-	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VCMPPD      $0x00, table4<>+0(SB), X0, X10
 	VMOVUPS     96(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
 	VADDPD      X7, X1, X1
 	VFMADD231PD X7, X7, X2
-	VCMPPD      $0x00, table1<>+0(SB), X0, X10
+	VCMPPD      $0x00, table4<>+0(SB), X0, X10
 	VBLENDVPD   X10, X8, X3, X3
 	VSUBPD      X3, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table13<>+0(SB), X9, X7
+	VANDPS      table15<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 96(AX)
 	ADDQ        $+1, R10
@@ -34432,7 +34489,7 @@ done18:
 	VMOVUPS     96(AX), X14
 	VSUBPD      X14, X8, X8
 	VMULPD      X0, X7, X14
-	VCMPPD      $0x1e, table1<>+0(SB), X14, X14
+	VCMPPD      $0x1e, table4<>+0(SB), X14, X14
 	VANDPS      X8, X14, X8
 	VMOVUPS     X9, X14
 	VFMADD231PD X7, X8, X14
@@ -34442,7 +34499,7 @@ done18:
 	VFMADD231PD X8, X9, X10
 	VSUBPD      X3, X11, X9
 	VMULPD      X0, X7, X11
-	VCMPPD      $0x1e, table1<>+0(SB), X11, X11
+	VCMPPD      $0x1e, table4<>+0(SB), X11, X11
 	VANDPS      X9, X11, X9
 	VMOVUPS     X12, X11
 	VFMADD231PD X7, X9, X11
@@ -34461,30 +34518,30 @@ done18:
 	VMULPD      X10, X8, X10
 	VMULPD      X15, X15, X11
 	VSUBPD      X11, X10, X10
-	VMOVUPS     table1<>+0(SB), X11
+	VMOVUPS     table4<>+0(SB), X11
 	VMAXPD      X10, X11, X10
 	VMULPD      X13, X8, X11
 	VMULPD      X7, X7, X7
 	VSUBPD      X7, X11, X7
-	VMOVUPS     table1<>+0(SB), X11
+	VMOVUPS     table4<>+0(SB), X11
 	VMAXPD      X7, X11, X7
 	VSQRTPD     X10, X10
 	VSQRTPD     X7, X7
 	VMULPD      X7, X10, X7
 	VMOVUPS     X7, X10
-	VFMADD231PD table1<>+0(SB), X7, X10
+	VFMADD231PD table4<>+0(SB), X7, X10
 	VDIVPD      X10, X9, X7
 	VMOVUPS     X7, X9
-	VFMADD231PD table1<>+0(SB), X7, X9
+	VFMADD231PD table4<>+0(SB), X7, X9
 	VMOVUPS     table22<>+0(SB), X7
 	VMAXPD      X9, X7, X7
-	VMOVUPS     table13<>+0(SB), X9
+	VMOVUPS     table15<>+0(SB), X9
 	VMINPD      X7, X9, X7
 	VMOVUPS     64(AX), X9
 	VCMPPD      $0x11, X9, X8, X8
 	VCMPPD      $0x03, X7, X7, X9
 	VORPS       X9, X8, X8
-	VBLENDVPD   X8, table14<>+0(SB), X7, X7
+	VBLENDVPD   X8, table16<>+0(SB), X7, X7
 	VMOVSD      X7, (DI)
 	ADDQ        32(SP), DI
 	ADDQ        $0x10, BX
@@ -34505,9 +34562,9 @@ done11:
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
-	VMOVUPS table17<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z0
 	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
+	VMOVUPS table18<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX

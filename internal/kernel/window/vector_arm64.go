@@ -125,7 +125,7 @@ var vectorSpannedCorr = vectors{
 }
 
 //go:noescape
-func replaceNEON(sorted, leaving, entering []float64, length int)
+func replaceNEON(sorted, history, entering []float64, length int) int
 
 //go:noescape
 func windowIntSumNEON(t *Tile, from, to, lane, end int)

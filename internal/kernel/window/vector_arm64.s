@@ -5,77 +5,163 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func replaceNEON(sorted []float64, leaving []float64, entering []float64, length int)
-TEXT ·replaceNEON(SB), NOSPLIT, $0-80
-	MOVD sorted_base+0(FP), R0
-	MOVD $0, R1
-	MOVD leaving_len+32(FP), R2
-	MOVD $8(R1), R3
-	CMP  R2, R3
-	BGT  done2
+// func replaceNEON(sorted []float64, history []float64, entering []float64, length int) int
+TEXT ·replaceNEON(SB), NOSPLIT, $0-88
+	MOVD  $constants<>(SB), R25
+	FLDPQ 0(R25), (F0, F1)
+	MOVD  sorted_base+0(FP), R0
+	MOVD  $0, R1
+	MOVD  $0, R2
+	MOVD  entering_len+56(FP), R3
+	MOVD  $8(R1), R6
+	CMP   R3, R6
+	BGT   done2
 
 loop1:
-	MOVD  leaving_base+24(FP), R3
-	ADD   R1<<3, R3, R19
-	FLDPQ 0(R19), (F0, F1)
-	FLDPQ 32(R19), (F2, F3)
-	MOVD  entering_base+48(FP), R3
-	ADD   R1<<3, R3, R19
-	FLDPQ 0(R19), (F4, F5)
-	FLDPQ 32(R19), (F6, F7)
-	VMOV  V4.B16, V8.B16
-	VMOV  V5.B16, V9.B16
-	VMOV  V6.B16, V10.B16
-	VMOV  V7.B16, V11.B16
-	MOVD  length+72(FP), R3
-	SUBS  $1, R3, R3
-	BLT   done4
+	MOVD  history_base+24(FP), R6
+	MOVD  entering_base+48(FP), R7
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F2, F3)
+	FLDPQ 32(R19), (F4, F5)
+	ADD   R1<<3, R7, R20
+	FLDPQ 0(R20), (F6, F7)
+	FLDPQ 32(R20), (F8, F9)
+	WORD  $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD  $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD  $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD  $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FSTPQ (F6, F7), 0(R19)
+	FSTPQ (F8, F9), 32(R19)
+	FSTPQ (F2, F3), 0(R20)
+	FSTPQ (F4, F5), 32(R20)
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48c // fcmeq v12.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ce // fcmeq v14.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4ef // fcmeq v15.2d, v7.2d, v7.2d
+	WORD  $0x4e68e510 // fcmeq v16.2d, v8.2d, v8.2d
+	WORD  $0x4e69e531 // fcmeq v17.2d, v9.2d, v9.2d
+	WORD  $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+	WORD  $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
+	WORD  $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
+	WORD  $0x4e6d1e2d // bic v13.16b, v17.16b, v13.16b
+	WORD  $0x4e62e44e // fcmeq v14.2d, v2.2d, v2.2d
+	WORD  $0x4e63e46f // fcmeq v15.2d, v3.2d, v3.2d
+	WORD  $0x4e64e490 // fcmeq v16.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4b1 // fcmeq v17.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4d2 // fcmeq v18.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f3 // fcmeq v19.2d, v7.2d, v7.2d
+	WORD  $0x4e68e514 // fcmeq v20.2d, v8.2d, v8.2d
+	WORD  $0x4e69e535 // fcmeq v21.2d, v9.2d, v9.2d
+	WORD  $0x4e721dce // bic v14.16b, v14.16b, v18.16b
+	WORD  $0x4e731def // bic v15.16b, v15.16b, v19.16b
+	WORD  $0x4e741e10 // bic v16.16b, v16.16b, v20.16b
+	WORD  $0x4e751e31 // bic v17.16b, v17.16b, v21.16b
+	WORD  $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD  $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD  $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD  $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD  $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD  $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD  $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R6
+	CMP   $0, R6
+	BEQ   skip3
+	ADD   $1, R2, R2
 
-loop3:
-	FLDPQ 0(R0), (F12, F13)
-	FLDPQ 32(R0), (F14, F15)
-	WORD  $0x6eece410 // fcmgt v16.2d, v0.2d, v12.2d
-	WORD  $0x6eede431 // fcmgt v17.2d, v1.2d, v13.2d
-	WORD  $0x6eeee452 // fcmgt v18.2d, v2.2d, v14.2d
-	WORD  $0x6eefe473 // fcmgt v19.2d, v3.2d, v15.2d
-	FLDPQ 64(R0), (F20, F21)
-	FLDPQ 96(R0), (F22, F23)
-	WORD  $0x6e741d90 // bsl v16.16b, v12.16b, v20.16b
-	WORD  $0x6e751db1 // bsl v17.16b, v13.16b, v21.16b
+skip3:
+	WORD $0x6ee2e42a // fcmgt v10.2d, v1.2d, v2.2d
+	WORD $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
+	WORD $0x6ee4e42c // fcmgt v12.2d, v1.2d, v4.2d
+	WORD $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
+	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
+	WORD $0x6e611c6b // bsl v11.16b, v3.16b, v1.16b
+	WORD $0x6e611c8c // bsl v12.16b, v4.16b, v1.16b
+	WORD $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
+	WORD $0x6ee6e422 // fcmgt v2.2d, v1.2d, v6.2d
+	WORD $0x6ee7e423 // fcmgt v3.2d, v1.2d, v7.2d
+	WORD $0x6ee8e424 // fcmgt v4.2d, v1.2d, v8.2d
+	WORD $0x6ee9e425 // fcmgt v5.2d, v1.2d, v9.2d
+	WORD $0x6e611cc2 // bsl v2.16b, v6.16b, v1.16b
+	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
+	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V5.B16, V9.B16
+	MOVD length+72(FP), R6
+	SUBS $1, R6, R6
+	BLT  done5
+
+loop4:
+	FLDPQ 0(R0), (F14, F15)
+	FLDPQ 32(R0), (F16, F17)
+	WORD  $0x6eeee552 // fcmgt v18.2d, v10.2d, v14.2d
+	WORD  $0x6eefe573 // fcmgt v19.2d, v11.2d, v15.2d
+	WORD  $0x6ef0e594 // fcmgt v20.2d, v12.2d, v16.2d
+	WORD  $0x6ef1e5b5 // fcmgt v21.2d, v13.2d, v17.2d
+	FLDPQ 64(R0), (F22, F23)
+	FLDPQ 96(R0), (F24, F25)
 	WORD  $0x6e761dd2 // bsl v18.16b, v14.16b, v22.16b
 	WORD  $0x6e771df3 // bsl v19.16b, v15.16b, v23.16b
-	WORD  $0x6ee8e60c // fcmgt v12.2d, v16.2d, v8.2d
-	WORD  $0x6ee9e62d // fcmgt v13.2d, v17.2d, v9.2d
-	WORD  $0x6eeae64e // fcmgt v14.2d, v18.2d, v10.2d
-	WORD  $0x6eebe66f // fcmgt v15.2d, v19.2d, v11.2d
-	WORD  $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
-	WORD  $0x6e711d2d // bsl v13.16b, v9.16b, v17.16b
-	WORD  $0x6e721d4e // bsl v14.16b, v10.16b, v18.16b
-	WORD  $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
-	FSTPQ (F12, F13), 0(R0)
-	FSTPQ (F14, F15), 32(R0)
-	WORD  $0x6ee4e608 // fcmgt v8.2d, v16.2d, v4.2d
-	WORD  $0x6ee5e629 // fcmgt v9.2d, v17.2d, v5.2d
-	WORD  $0x6ee6e64a // fcmgt v10.2d, v18.2d, v6.2d
-	WORD  $0x6ee7e66b // fcmgt v11.2d, v19.2d, v7.2d
-	WORD  $0x6e641e08 // bsl v8.16b, v16.16b, v4.16b
-	WORD  $0x6e651e29 // bsl v9.16b, v17.16b, v5.16b
-	WORD  $0x6e661e4a // bsl v10.16b, v18.16b, v6.16b
-	WORD  $0x6e671e6b // bsl v11.16b, v19.16b, v7.16b
+	WORD  $0x6e781e14 // bsl v20.16b, v16.16b, v24.16b
+	WORD  $0x6e791e35 // bsl v21.16b, v17.16b, v25.16b
+	WORD  $0x6ee6e64e // fcmgt v14.2d, v18.2d, v6.2d
+	WORD  $0x6ee7e66f // fcmgt v15.2d, v19.2d, v7.2d
+	WORD  $0x6ee8e690 // fcmgt v16.2d, v20.2d, v8.2d
+	WORD  $0x6ee9e6b1 // fcmgt v17.2d, v21.2d, v9.2d
+	WORD  $0x6e721cce // bsl v14.16b, v6.16b, v18.16b
+	WORD  $0x6e731cef // bsl v15.16b, v7.16b, v19.16b
+	WORD  $0x6e741d10 // bsl v16.16b, v8.16b, v20.16b
+	WORD  $0x6e751d31 // bsl v17.16b, v9.16b, v21.16b
+	FSTPQ (F14, F15), 0(R0)
+	FSTPQ (F16, F17), 32(R0)
+	WORD  $0x6ee2e646 // fcmgt v6.2d, v18.2d, v2.2d
+	WORD  $0x6ee3e667 // fcmgt v7.2d, v19.2d, v3.2d
+	WORD  $0x6ee4e688 // fcmgt v8.2d, v20.2d, v4.2d
+	WORD  $0x6ee5e6a9 // fcmgt v9.2d, v21.2d, v5.2d
+	WORD  $0x6e621e46 // bsl v6.16b, v18.16b, v2.16b
+	WORD  $0x6e631e67 // bsl v7.16b, v19.16b, v3.16b
+	WORD  $0x6e641e88 // bsl v8.16b, v20.16b, v4.16b
+	WORD  $0x6e651ea9 // bsl v9.16b, v21.16b, v5.16b
 	ADD   $64, R0, R0
-	SUBS  $1, R3, R3
-	BGE   loop3
+	SUBS  $1, R6, R6
+	BGE   loop4
 
-done4:
-	ADD  $1, R3, R3
+done5:
+	ADD  $1, R6, R6
 	ADD  $64, R0, R0
 	ADD  $8, R1, R1
-	MOVD $8(R1), R3
-	CMP  R2, R3
+	MOVD $8(R1), R6
+	CMP  R3, R6
 	BLE  loop1
 
 done2:
+	MOVD R2, ret+80(FP)
 	RET
+
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x7ff0000000000000
+DATA constants<>+24(SB)/8, $0x7ff0000000000000
+DATA constants<>+32(SB)/8, $0x8000000000000000
+DATA constants<>+40(SB)/8, $0x8000000000000000
+DATA constants<>+48(SB)/8, $0x7fffffffffffffff
+DATA constants<>+56(SB)/8, $0x7fffffffffffffff
+DATA constants<>+64(SB)/8, $0xfff0000000000000
+DATA constants<>+72(SB)/8, $0xfff0000000000000
+DATA constants<>+80(SB)/8, $0x3ff0000000000000
+DATA constants<>+88(SB)/8, $0x3ff0000000000000
+DATA constants<>+96(SB)/8, $0x7ff8000000000001
+DATA constants<>+104(SB)/8, $0x7ff8000000000001
+DATA constants<>+112(SB)/8, $0xbff0000000000000
+DATA constants<>+120(SB)/8, $0xbff0000000000000
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $144
 
 // func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntSumNEON(SB), NOSPLIT, $120-40
@@ -609,588 +695,8 @@ join34:
 done28:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x8000000000000000
-DATA constants<>+24(SB)/8, $0x8000000000000000
-DATA constants<>+32(SB)/8, $0x7fffffffffffffff
-DATA constants<>+40(SB)/8, $0x7fffffffffffffff
-DATA constants<>+48(SB)/8, $0xfff0000000000000
-DATA constants<>+56(SB)/8, $0xfff0000000000000
-DATA constants<>+64(SB)/8, $0x3ff0000000000000
-DATA constants<>+72(SB)/8, $0x3ff0000000000000
-DATA constants<>+80(SB)/8, $0x7ff8000000000001
-DATA constants<>+88(SB)/8, $0x7ff8000000000001
-DATA constants<>+96(SB)/8, $0x7ff0000000000000
-DATA constants<>+104(SB)/8, $0x7ff0000000000000
-DATA constants<>+112(SB)/8, $0xbff0000000000000
-DATA constants<>+120(SB)/8, $0xbff0000000000000
-DATA constants<>+128(SB)/8, $0xffffffffffffffff
-DATA constants<>+136(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $144
-
 // func windowIntMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntMaxNEON(SB), NOSPLIT, $120-40
-	MOVD $constants<>(SB), R25
-	MOVD t+0(FP), R0
-	MOVD lane+24(FP), R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done2
-
-loop1:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  R1, R2
-	MOVD  $32, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 16(R25), F0
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F0, 0(R8)
-	FMOVQ F0, 16(R8)
-	ADD   $32, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD $1, R9, R9
-
-skip3:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip6
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip6:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 32(RSP)
-
-run7:
-	MOVD  32(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 40(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  16(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  8(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	MOVD  40(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 16(R25), F3
-	MOVD  40(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done11
-
-loop10:
-	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
-	VMOV  V6.B16, V2.B16
-	VMOV  V7.B16, V3.B16
-	FLDPQ 0(R2), (F4, F5)
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
-	FSTPQ (F6, F7), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R10), (F4, F5)
-	WORD  $0x4ee43406 // cmgt v6.2d, v0.2d, v4.2d
-	WORD  $0x4ee53427 // cmgt v7.2d, v1.2d, v5.2d
-	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
-	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
-	VMOV  V6.B16, V0.B16
-	VMOV  V7.B16, V1.B16
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop10
-
-done11:
-	ADD $1, R11, R11
-	B   join8
-
-skip9:
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done13
-
-loop12:
-	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R8), (F2, F3)
-	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
-	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	VMOV  V4.B16, V0.B16
-	VMOV  V5.B16, V1.B16
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop12
-
-done13:
-	ADD  $1, R9, R9
-	MOVD 40(RSP), R8
-	MOVD 16(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join8:
-	SUB  R3, R2, R2
-	NEG  R3, R3
-	MOVD 40(RSP), R8
-	MOVD 32(RSP), R17
-	SUBS R8, R17, R17
-	MOVD R17, 32(RSP)
-	BGT  run7
-	ADD  $4, R1, R1
-	MOVD $4(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done15
-
-loop14:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
-	MOVD  R1, R2
-	MOVD  $16, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip16
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 16(R25), F0
-	SUBS  $1, R9, R9
-	BLT   done18
-
-loop17:
-	FMOVQ F0, 0(R8)
-	ADD   $16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop17
-
-done18:
-	ADD $1, R9, R9
-
-skip16:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip19
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip19:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 72(RSP)
-
-run20:
-	MOVD  72(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 80(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip22
-	MOVD  56(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  48(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	MOVD  80(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	MOVD  80(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done24
-
-loop23:
-	FMOVQ 0(R7), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVQ 0(R2), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVQ F3, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R10), F2
-	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
-	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	VMOV  V3.B16, V0.B16
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop23
-
-done24:
-	ADD $1, R11, R11
-	B   join21
-
-skip22:
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 16(R25), F0
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done26
-
-loop25:
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R8), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	VMOV  V2.B16, V0.B16
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop25
-
-done26:
-	ADD  $1, R9, R9
-	MOVD 80(RSP), R8
-	MOVD 56(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join21:
-	SUB  R3, R2, R2
-	NEG  R3, R3
-	MOVD 80(RSP), R8
-	MOVD 72(RSP), R17
-	SUBS R8, R17, R17
-	MOVD R17, 72(RSP)
-	BGT  run20
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop14
-
-done15:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done28
-
-loop27:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 88(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 96(RSP)
-	MOVD  R1, R2
-	MOVD  $8, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 104(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip29
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 16(R25), F0
-	SUBS  $1, R9, R9
-	BLT   done31
-
-loop30:
-	FMOVD F0, 0(R8)
-	ADD   $8, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop30
-
-done31:
-	ADD $1, R9, R9
-
-skip29:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip32
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip32:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V0.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 112(RSP)
-
-run33:
-	MOVD  112(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 120(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip35
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 16(R25), F0
-	FMOVQ 16(R25), F1
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done37
-
-loop36:
-	FMOVD 0(R7), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVD 0(R2), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVD F3, 0(R6)
-	MOVD  88(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  96(RSP), R16
-	ADD   R16, R7, R7
-	FMOVD F0, 0(R2)
-	FMOVD 0(R8), F2
-	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
-	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	VMOV  V3.B16, V0.B16
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop36
-
-done37:
-	ADD $1, R9, R9
-	B   join34
-
-skip35:
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 16(R25), F0
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done39
-
-loop38:
-	FMOVD F0, 0(R2)
-	FMOVD 0(R8), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	VMOV  V2.B16, V0.B16
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop38
-
-done39:
-	ADD  $1, R9, R9
-	MOVD 120(RSP), R8
-	MOVD 96(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join34:
-	SUB  R3, R2, R2
-	NEG  R3, R3
-	MOVD 120(RSP), R8
-	MOVD 112(RSP), R17
-	SUBS R8, R17, R17
-	MOVD R17, 112(RSP)
-	BGT  run33
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop27
-
-done28:
-	RET
-
-// func windowIntMinNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowIntMinNEON(SB), NOSPLIT, $120-40
 	MOVD $constants<>(SB), R25
 	MOVD t+0(FP), R0
 	MOVD lane+24(FP), R1
@@ -1305,15 +811,15 @@ run7:
 
 loop10:
 	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
+	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
+	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
 	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
 	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
 	VMOV  V6.B16, V2.B16
 	VMOV  V7.B16, V3.B16
 	FLDPQ 0(R2), (F4, F5)
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
 	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
 	FSTPQ (F6, F7), 0(R6)
@@ -1321,8 +827,8 @@ loop10:
 	ADD   R8, R7, R7
 	FSTPQ (F0, F1), 0(R2)
 	FLDPQ 0(R10), (F4, F5)
-	WORD  $0x4ee03486 // cmgt v6.2d, v4.2d, v0.2d
-	WORD  $0x4ee134a7 // cmgt v7.2d, v5.2d, v1.2d
+	WORD  $0x4ee43406 // cmgt v6.2d, v0.2d, v4.2d
+	WORD  $0x4ee53427 // cmgt v7.2d, v1.2d, v5.2d
 	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	VMOV  V6.B16, V0.B16
@@ -1353,8 +859,8 @@ skip9:
 loop12:
 	FSTPQ (F0, F1), 0(R2)
 	FLDPQ 0(R8), (F2, F3)
-	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
-	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
+	WORD  $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
 	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
 	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	VMOV  V4.B16, V0.B16
@@ -1496,18 +1002,18 @@ run20:
 
 loop23:
 	FMOVQ 0(R7), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
 	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	VMOV  V3.B16, V1.B16
 	FMOVQ 0(R2), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
 	FMOVQ F3, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
 	FMOVQ F0, 0(R2)
 	FMOVQ 0(R10), F2
-	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
 	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	VMOV  V3.B16, V0.B16
 	SUB   R8, R10, R10
@@ -1535,7 +1041,7 @@ skip22:
 loop25:
 	FMOVQ F0, 0(R2)
 	FMOVQ 0(R8), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	VMOV  V2.B16, V0.B16
 	MOVD  56(RSP), R16
@@ -1673,6 +1179,566 @@ run33:
 
 loop36:
 	FMOVD 0(R7), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
+	FMOVD 0(R2), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVD F3, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F2
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop36
+
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 32(R25), F0
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
+
+loop38:
+	FMOVD F0, 0(R2)
+	FMOVD 0(R8), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop38
+
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run33
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop27
+
+done28:
+	RET
+
+// func windowIntMinNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowIntMinNEON(SB), NOSPLIT, $120-40
+	MOVD $constants<>(SB), R25
+	MOVD t+0(FP), R0
+	MOVD lane+24(FP), R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 48(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
+
+loop10:
+	FLDPQ 0(R7), (F4, F5)
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V2.B16
+	VMOV  V7.B16, V3.B16
+	FLDPQ 0(R2), (F4, F5)
+	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
+	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	FSTPQ (F6, F7), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R10), (F4, F5)
+	WORD  $0x4ee03486 // cmgt v6.2d, v4.2d, v0.2d
+	WORD  $0x4ee134a7 // cmgt v7.2d, v5.2d, v1.2d
+	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
+	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	VMOV  V6.B16, V0.B16
+	VMOV  V7.B16, V1.B16
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop10
+
+done11:
+	ADD $1, R11, R11
+	B   join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
+
+loop12:
+	FSTPQ (F0, F1), 0(R2)
+	FLDPQ 0(R8), (F2, F3)
+	WORD  $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
+	WORD  $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV  V4.B16, V0.B16
+	VMOV  V5.B16, V1.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done15
+
+loop14:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip16
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 48(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done18
+
+loop17:
+	FMOVQ F0, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop17
+
+done18:
+	ADD $1, R9, R9
+
+skip16:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip19
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run20:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip22
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done24
+
+loop23:
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
+	FMOVQ 0(R2), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	FMOVQ F3, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R10), F2
+	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop23
+
+done24:
+	ADD $1, R11, R11
+	B   join21
+
+skip22:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 48(R25), F0
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
+
+loop25:
+	FMOVQ F0, 0(R2)
+	FMOVQ 0(R8), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VMOV  V2.B16, V0.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop25
+
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
+	BGT  run20
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop14
+
+done15:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done28
+
+loop27:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $8, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip29
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 48(R25), F0
+	SUBS  $1, R9, R9
+	BLT   done31
+
+loop30:
+	FMOVD F0, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop30
+
+done31:
+	ADD $1, R9, R9
+
+skip29:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip32
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip32:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run33:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip35
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
+
+loop36:
+	FMOVD 0(R7), F2
 	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	VMOV  V3.B16, V1.B16
@@ -1707,7 +1773,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -1752,8 +1818,8 @@ done28:
 // func windowMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -1803,7 +1869,7 @@ loop1:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -1861,12 +1927,12 @@ run7:
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -1934,8 +2000,8 @@ skip9:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -2032,7 +2098,7 @@ loop14:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -2087,9 +2153,9 @@ run20:
 	MOVD  R10, R10
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	FMOVQ 0(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F6
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -2137,7 +2203,7 @@ skip22:
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -2227,7 +2293,7 @@ loop27:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -2281,9 +2347,9 @@ run33:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	FMOVQ 0(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -2336,7 +2402,7 @@ skip35:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -2385,8 +2451,8 @@ done28:
 // func windowMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -2435,8 +2501,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	FLDPQ 0(R25), (F2, F3)
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -2493,13 +2558,11 @@ run7:
 	MOVD  R10, R10
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F4, F5)
+	FMOVQ 16(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F10
+	FLDPQ 0(R25), (F8, F9)
+	FMOVQ 16(R25), F10
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -2566,9 +2629,8 @@ skip9:
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F4, F5)
+	FMOVQ 16(R25), F6
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -2664,8 +2726,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	FLDPQ 0(R25), (F2, F3)
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -2719,10 +2780,8 @@ run20:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F3, F4)
+	FLDPQ 0(R25), (F5, F6)
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -2769,8 +2828,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -2859,8 +2917,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	FLDPQ 0(R25), (F2, F3)
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -2913,10 +2970,8 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F3, F4)
+	FLDPQ 0(R25), (F5, F6)
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -2968,8 +3023,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -3018,8 +3072,8 @@ done28:
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -3643,7 +3697,7 @@ done28:
 // func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -3692,7 +3746,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -3881,7 +3935,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -4060,7 +4114,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -4200,8 +4254,8 @@ done28:
 TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 80(R25), F1
-	FLDPQ 48(R25), (F2, F3)
+	FMOVQ 96(R25), F1
+	FLDPQ 64(R25), (F2, F3)
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -4265,12 +4319,12 @@ loop4:
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
 	FSTPQ (F4, F5), 0(R8)
 	FSTPQ (F6, F7), 32(R8)
 	FSTPQ (F8, F9), 64(R8)
@@ -4425,12 +4479,12 @@ done11:
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
 	FMOVQ 112(R25), F12
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
@@ -4622,12 +4676,12 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
 	FMOVQ 112(R25), F10
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
@@ -4752,9 +4806,9 @@ loop27:
 
 done28:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FSTPQ (F4, F5), 0(R8)
 	FMOVQ F6, 32(R8)
 
@@ -4876,9 +4930,9 @@ done34:
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
 	FMOVQ 112(R25), F9
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
@@ -5028,9 +5082,9 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVQ 112(R25), F7
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
@@ -5140,9 +5194,9 @@ loop50:
 
 done51:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVD F4, 0(R8)
 	FMOVD F5, 8(R8)
 	FMOVD F6, 16(R8)
@@ -5268,9 +5322,9 @@ done57:
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
 	FMOVQ 112(R25), F9
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
@@ -5423,9 +5477,9 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVQ 112(R25), F7
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
@@ -5482,9 +5536,9 @@ done48:
 TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 96(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 64(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -5533,7 +5587,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -5546,12 +5600,12 @@ loop4:
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
 	FSTPQ (F4, F5), 0(R8)
 	FSTPQ (F6, F7), 32(R8)
 	FSTPQ (F8, F9), 64(R8)
@@ -5672,12 +5726,12 @@ done11:
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ 48(R25), F11
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
 	FMOVQ 112(R25), F12
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
@@ -5858,12 +5912,12 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
-	FMOVQ 48(R25), F9
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
 	FMOVQ 112(R25), F10
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
@@ -5975,7 +6029,7 @@ loop24:
 	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done28
 
@@ -5987,9 +6041,9 @@ loop27:
 
 done28:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FSTPQ (F4, F5), 0(R8)
 	FMOVQ F6, 32(R8)
 
@@ -6097,9 +6151,9 @@ done34:
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
 	FMOVQ 112(R25), F9
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
@@ -6244,9 +6298,9 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVQ 112(R25), F7
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
@@ -6342,7 +6396,7 @@ loop47:
 	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done51
 
@@ -6354,9 +6408,9 @@ loop50:
 
 done51:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVD F4, 0(R8)
 	FMOVD F5, 8(R8)
 	FMOVD F6, 16(R8)
@@ -6466,9 +6520,9 @@ done57:
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FMOVQ 48(R25), F7
-	FMOVQ 48(R25), F8
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
 	FMOVQ 112(R25), F9
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
@@ -6615,9 +6669,9 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	FMOVQ 112(R25), F7
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
@@ -6673,8 +6727,8 @@ done48:
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowVarNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -6758,8 +6812,8 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7023,8 +7077,8 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7217,9 +7271,9 @@ done16:
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseVarNEON(SB), NOSPLIT, $144-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 64(R25), F0
+	FMOVQ 80(R25), F0
 	FMOVQ 0(R25), F1
-	FMOVQ 80(R25), F2
+	FMOVQ 96(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7268,9 +7322,9 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -7303,8 +7357,8 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7548,9 +7602,9 @@ loop15:
 	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done19
 
@@ -7581,7 +7635,7 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7785,9 +7839,9 @@ loop29:
 	BEQ   skip31
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done33
 
@@ -7819,7 +7873,7 @@ skip34:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 128(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7987,7 +8041,7 @@ done30:
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowStdNEON(SB), NOSPLIT, $112-40
 	MOVD  $constants<>(SB), R25
-	FLDPQ 64(R25), (F0, F1)
+	FLDPQ 80(R25), (F0, F1)
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8071,11 +8125,11 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8354,11 +8408,11 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 88(RSP)
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8566,9 +8620,9 @@ done16:
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 64(R25), F0
+	FMOVQ 80(R25), F0
 	FMOVQ 0(R25), F1
-	FMOVQ 80(R25), F2
+	FMOVQ 96(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -8617,9 +8671,9 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -8652,11 +8706,11 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8920,9 +8974,9 @@ loop15:
 	BEQ   skip17
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done19
 
@@ -8953,9 +9007,9 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 88(RSP)
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9171,9 +9225,9 @@ loop29:
 	BEQ   skip31
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	SUBS  $1, R9, R9
 	BLT   done33
 
@@ -9205,9 +9259,9 @@ skip34:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 144(RSP)
-	FMOVQ 64(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9558,7 +9612,7 @@ loop10:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -9606,7 +9660,7 @@ loop10:
 	WORD  $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD  $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVQ F19, 0(R6)
 	MOVD  8(RSP), R16
@@ -9637,7 +9691,7 @@ loop10:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -9704,7 +9758,7 @@ loop12:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -9917,7 +9971,7 @@ loop23:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -9969,7 +10023,7 @@ loop23:
 	WORD  $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD  $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVD F19, 0(R6)
 	MOVD  56(RSP), R16
@@ -10004,7 +10058,7 @@ loop23:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -10075,7 +10129,7 @@ loop25:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -10121,8 +10175,8 @@ done15:
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCovNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -10186,13 +10240,13 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
 	SUBS  $1, R10, R10
 	BLT   done5
 
@@ -10496,13 +10550,13 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
 	SUBS  $1, R10, R10
 	BLT   done18
 
@@ -10870,14 +10924,14 @@ skip6:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 64(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R7, 40(RSP)
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R7, 48(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -10941,14 +10995,14 @@ loop10:
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
 	FMOVQ F5, 0(R13)
@@ -10981,7 +11035,7 @@ loop10:
 	WORD  $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
 	WORD  $0x4e62cc55 // fmla v21.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc36 // fmla v22.2d, v1.2d, v2.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -11068,7 +11122,7 @@ loop10:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1f29 // and v9.16b, v25.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V26.B16, V9.B16
@@ -11137,7 +11191,7 @@ loop12:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -11185,14 +11239,14 @@ join8:
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F5, 0(R3)
@@ -11214,14 +11268,14 @@ join8:
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
@@ -11338,14 +11392,14 @@ skip20:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 64(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R7, 104(RSP)
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R7, 112(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -11409,14 +11463,14 @@ loop24:
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
 	FMOVD F5, 0(R13)
@@ -11449,7 +11503,7 @@ loop24:
 	WORD  $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
 	WORD  $0x4e62cc55 // fmla v21.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc36 // fmla v22.2d, v1.2d, v2.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -11544,7 +11598,7 @@ loop24:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1f29 // and v9.16b, v25.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V26.B16, V9.B16
@@ -11617,7 +11671,7 @@ loop26:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -11665,14 +11719,14 @@ join22:
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
 	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F5, 0(R3)
@@ -11694,14 +11748,14 @@ join22:
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
@@ -11782,13 +11836,13 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
 	SUBS  $1, R10, R10
 	BLT   done5
 
@@ -11821,12 +11875,12 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
 	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R6, 40(RSP)
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -11894,12 +11948,12 @@ loop10:
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R12
 	FMOVQ F5, 0(R12)
@@ -11918,7 +11972,7 @@ loop10:
 	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
 	WORD  $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
 	WORD  $0x4e63cc54 // fmla v20.2d, v2.2d, v3.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
 	FLDPQ 0(R2), (F2, F3)
 	FLDPQ 32(R2), (F4, F22)
@@ -12069,12 +12123,12 @@ join8:
 	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee425 // fcmgt v5.2d, v1.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
 	WORD  $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
 	MOVD  48(RSP), R2
 	FMOVQ F1, 0(R2)
@@ -12093,12 +12147,12 @@ join8:
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R2
 	FMOVQ F1, 0(R2)
@@ -12171,13 +12225,13 @@ loop15:
 	BEQ   skip17
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
 	SUBS  $1, R10, R10
 	BLT   done19
 
@@ -12213,12 +12267,12 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
 	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R6, 104(RSP)
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12289,12 +12343,12 @@ loop24:
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R12
 	FMOVD F5, 0(R12)
@@ -12313,7 +12367,7 @@ loop24:
 	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
 	WORD  $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
 	WORD  $0x4e63cc54 // fmla v20.2d, v2.2d, v3.2d
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
 	FMOVD 0(R2), F2
 	FMOVD 8(R2), F3
@@ -12473,12 +12527,12 @@ join22:
 	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee425 // fcmgt v5.2d, v1.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
 	WORD  $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
 	MOVD  112(RSP), R2
 	FMOVD F1, 0(R2)
@@ -12497,12 +12551,12 @@ join22:
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
 	FMOVQ 112(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 64(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 64(R25), F31
+	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R2
 	FMOVD F1, 0(R2)
@@ -13838,8 +13892,8 @@ done20:
 // func windowSpannedMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMaxNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -13884,8 +13938,8 @@ loop1:
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -13911,8 +13965,8 @@ loop3:
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -13948,8 +14002,8 @@ done7:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 48(R25), F6
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 
 skip5:
 	MOVD 8(R2), R9
@@ -14061,7 +14115,7 @@ loop10:
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -14086,7 +14140,7 @@ loop12:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -14113,7 +14167,7 @@ loop15:
 done16:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 
 skip14:
 	MOVD 8(R2), R9
@@ -14213,7 +14267,7 @@ loop19:
 	MOVD  R2, 64(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -14238,7 +14292,7 @@ loop21:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -14267,7 +14321,7 @@ loop24:
 done25:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 48(R25), F4
+	FMOVQ 64(R25), F4
 
 skip23:
 	MOVD 8(R2), R9
@@ -14332,8 +14386,8 @@ done20:
 // func windowSpannedMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMinNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -14377,9 +14431,8 @@ loop1:
 	MOVD  R2, 16(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F4, F5)
+	FMOVQ 16(R25), F6
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -14404,9 +14457,8 @@ loop3:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F4, F5)
+	FMOVQ 16(R25), F6
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -14441,9 +14493,8 @@ loop6:
 done7:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FLDPQ 0(R25), (F4, F5)
+	FMOVQ 16(R25), F6
 
 skip5:
 	MOVD 8(R2), R9
@@ -14554,8 +14605,7 @@ loop10:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -14579,8 +14629,7 @@ loop12:
 	MOVD  40(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -14606,8 +14655,7 @@ loop15:
 
 done16:
 	ADD   $1, R11, R11
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 
 skip14:
 	MOVD 8(R2), R9
@@ -14706,8 +14754,7 @@ loop19:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 64(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -14731,8 +14778,7 @@ loop21:
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -14760,8 +14806,7 @@ loop24:
 
 done25:
 	ADD   $1, R11, R11
-	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FLDPQ 0(R25), (F3, F4)
 
 skip23:
 	MOVD 8(R2), R9
@@ -14826,8 +14871,8 @@ done20:
 // func windowSpannedSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedSumNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -15316,8 +15361,8 @@ done20:
 // func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -15687,8 +15732,8 @@ done11:
 // func windowSpannedVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedVarNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -16081,8 +16126,8 @@ done11:
 // func windowSpannedStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedStdNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -16477,8 +16522,8 @@ done11:
 // func windowSpannedCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCovNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -17035,9 +17080,8 @@ done11:
 // func windowSpannedCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 64(R25), F2
+	FLDPQ 96(R25), (F0, F1)
+	FMOVQ 80(R25), F2
 	FMOVQ 0(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
