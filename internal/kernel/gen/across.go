@@ -208,7 +208,8 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		}
 		second := position
 		if op.isShared {
-			second = one.broadcast(f64, cursors[len(cursors)-1].here())
+			op.shared = cursors[len(cursors)-1].here()
+			second = one.broadcast(f64, op.shared)
 		} else if op.isPaired {
 			second = u.loadAs(op.stored, op.parts[0], cursors[len(cursors)-1].here())
 		}

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
 )
 
 // A state is the running value of each lane, in one or more parts.
@@ -32,8 +34,10 @@ type laneOp struct {
 	copies int
 
 	isPaired bool // has a second input, which step takes in the place of a position
-	// isShared says that the second input is a float64 for each step, which serves every lane.
+	// isShared says that the second input is some float64s for each step, which serve every lane.
+	// Step takes the first, and shared is where that is.
 	isShared bool
+	shared   operand.Mem
 	gathers  bool // has a form for lanes that are apart
 	isBare   bool // takes no option; see lanes.Family.Shortcut
 

@@ -14,7 +14,7 @@ func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
 		ops = append(ops, runningMean(), runningSpread("Var", nil), runningSpread("Std", unit.sqrt), recur())
 	}
 	if k.float && !skipsNaN {
-		ops = append(ops, steadyMean(), startedRecur())
+		ops = append(ops, steadyMean(), steadySpread("Var", nil), steadySpread("Std", unit.sqrt), startedRecur())
 	}
 	for _, op := range ops {
 		op.gathers = k.size == 8
@@ -88,24 +88,39 @@ func steadyMean() *laneOp {
 	return &laneOp{family: "SteadyMean", parts: []*kind{f64}, isShared: true, isBare: true, step: step}
 }
 
+// moveSpread returns the last element, the mean's offset from it, and the mean of the squares.
+func (u unit) moveSpread(s state, x, earlier, entering value) state {
+	last, offset, squares := s[0], s[1], s[2]
+	d := u.sub(u.sub(x, last), offset)
+	moved := u.mul(earlier, d)
+	return state{x, u.neg(moved), u.add(u.mul(earlier, squares), u.mul(u.mul(entering, moved), d))}
+}
+
+func (u unit) showSpread(squares, divisor value, finish func(unit, value) value) value {
+	if finish == nil {
+		return u.div(squares, divisor)
+	}
+	return finish(u, u.div(squares, divisor))
+}
+
 func runningSpread(name string, finish func(unit, value) value) *laneOp {
 	take := func(u unit, s state, x, earlier, entering value) state {
-		last, offset, squares, pairs := s[0], s[1], s[2], s[3]
-		d := u.sub(u.sub(x, last), offset)
-		moved := u.mul(earlier, d)
-		return state{
-			x, u.neg(moved),
-			u.add(u.mul(earlier, squares), u.mul(u.mul(entering, moved), d)),
-			u.mul(earlier, u.add(u.mul(earlier, pairs), u.add(entering, entering))),
-		}
+		return append(u.moveSpread(s, x, earlier, entering), u.mul(earlier, u.add(u.mul(earlier, s[3]), u.add(entering, entering))))
 	}
 	return moment(name, 6, take, func(op *laneOp, u unit, s state) value {
-		shown := u.div(s[2], u.pick(largest, s[3], op.param(u, paramLeastDivisor)))
-		if finish != nil {
-			shown = finish(u, shown)
-		}
-		return shown
+		return u.showSpread(s[2], u.pick(largest, s[3], op.param(u, paramLeastDivisor)), finish)
 	})
+}
+
+func steadySpread(name string, finish func(unit, value) value) *laneOp {
+	const sharedEarlier, sharedDivisor = 1, 2
+	op := &laneOp{family: "Steady" + name, parts: []*kind{f64, f64, f64}, isShared: true, isBare: true, copies: 2}
+	shared := func(u unit, i int) value { return u.single().broadcast(f64, op.shared.Offset(i*f64.size)) }
+	op.step = func(u unit, s state, x, entering value) state {
+		return u.moveSpread(s, x, shared(u, sharedEarlier), entering)
+	}
+	op.emit = func(u unit, s state) state { return state{u.showSpread(s[2], shared(u, sharedDivisor), finish)} }
+	return op
 }
 
 func recur() *laneOp {

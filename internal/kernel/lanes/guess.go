@@ -41,16 +41,16 @@ func (t *Tile) guessChunks(from int, share float64) int {
 	}
 	chunks.across(from, from+head, 0, guessedChunks) // its outputs are all written again
 	guesses := means
-	t.acrossAs(&steadyMean, meanPart, from, from+head)
+	t.acrossAs(&steadyMean, steadyPart, from, from+head)
 	from += head
 	chunks.across(from, from+size, 0, guessedChunks)
 
-	mean := &Part[float64](t.State, meanPart)[0]
+	mean := &Part[float64](t.State, steadyPart)[0]
 	for i, guess := range guesses {
 		if math.Float64bits(guess) == math.Float64bits(*mean) {
 			*mean = means[i]
 		} else {
-			t.acrossAs(&steadyMean, meanPart, from, from+size)
+			t.acrossAs(&steadyMean, steadyPart, from, from+size)
 		}
 		from += size
 	}

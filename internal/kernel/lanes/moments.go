@@ -13,11 +13,11 @@ import (
 var (
 	RunningMean = Family{
 		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean,
-		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]}, Shortcut: shareWeights,
+		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]}, Shortcut: shareMeanWeights,
 	}
 	RunningVar = Family{
 		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar,
-		Plain: &Plain{elem.Float64: runSpreads[float64, variance], elem.Float32: runSpreads[float32, variance]},
+		Plain: &Plain{elem.Float64: runSpreads[float64, variance], elem.Float32: runSpreads[float32, variance]}, Shortcut: shareVarWeights,
 	}
 	RunningStd = Family{
 		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd,
@@ -109,22 +109,39 @@ type spread struct {
 
 func (s *spread) take(w *Weighing, x float64) {
 	earlier, entering, weight := w.shares(s.weight)
+	s.move(x, earlier, entering)
+	s.weight, s.count, s.pairs = weight, s.count+1, nextPairs(s.pairs, earlier, entering)
+}
+
+// move is the part of take that depends on the elements.
+func (s *spread) move(x, earlier, entering float64) {
 	d := x - s.last - s.offset
 	moved := float64(earlier * d)
-	*s = spread{
-		weight: weight, count: s.count + 1, last: x, offset: -moved,
-		squares: float64(earlier*s.squares) + float64(float64(entering*moved)*d),
-		pairs:   earlier * (float64(earlier*s.pairs) + (entering + entering)),
+	s.last, s.offset, s.squares = x, -moved, float64(earlier*s.squares)+float64(float64(entering*moved)*d)
+}
+
+func nextPairs(pairs, earlier, entering float64) float64 {
+	return earlier * (float64(earlier*pairs) + (entering + entering))
+}
+
+// divisor returns what makes a variance of the mean of the squares.
+func (w *Weighing) divisor(pairs float64) float64 {
+	if pairs < w.LeastDivisor {
+		return w.LeastDivisor
 	}
+	return pairs
 }
 
 // rootsAfterward is the Shortcut of RunningStd. A lone lane's roots take half its time, but little in vectors.
 func rootsAfterward(t *Tile) {
 	if t.Lanes > 1 || t.Op.Stored != elem.Float64 || t.Dst.Row != 1 {
-		t.acrossAll(0, t.Steps)
+		shareWeights(t, &steadyStd)
 		return
 	}
-	t.acrossAs(&RunningVar, 0, 0, t.Steps)
+	own := t.Op.Family
+	t.Op.Family = &RunningVar
+	shareVarWeights(t)
+	t.Op.Family = own
 	variances := mem.Cast[byte](row[float64](&t.Dst, 0, 0, t.Steps))
 	arith.Sqrt.For(elem.Float64).Run(variances, variances, nil, nil, t.Steps)
 }
@@ -134,6 +151,13 @@ type (
 	variance  [0]struct{}
 	deviation [1]struct{}
 )
+
+func show[Shown variance | deviation](variance float64) float64 {
+	if len(*new(Shown)) == len(deviation{}) {
+		return math.Sqrt(variance)
+	}
+	return variance
+}
 
 func runSpreads[T float64 | float32, Shown variance | deviation](t *Tile, from, to, lane, end int) {
 	src, srcStep := elements[T](&t.Src[0])
@@ -155,13 +179,7 @@ func runSpreads[T float64 | float32, Shown variance | deviation](t *Tile, from, 
 			if t.Exclusive == 0 {
 				count, squares, pairs = s.count, s.squares, s.pairs
 			}
-			if pairs < w.LeastDivisor {
-				pairs = w.LeastDivisor
-			}
-			shown := squares / pairs
-			if len(*new(Shown)) == len(deviation{}) {
-				shown = math.Sqrt(shown)
-			}
+			shown := show[Shown](squares / w.divisor(pairs))
 			if count < w.MinCount {
 				shown = math.NaN()
 			}

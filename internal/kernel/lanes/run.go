@@ -26,7 +26,7 @@ func (t *Tile) acrossAll(from, to int) {
 	t.across(from, to, head, t.Lanes)
 }
 
-// acrossAs is acrossAll for a lighter family, whose state is one part of t's.
+// acrossAs is acrossAll for a lighter family, whose state is t's from a part on.
 func (t *Tile) acrossAs(lighter *Family, part, from, to int) {
 	own, state := t.Op.Family, t.State.Data
 	t.Op.Family, t.State.Data = lighter, t.State.Bytes(part)

@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
@@ -9,83 +10,129 @@ import (
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
-// Lanes that have had no gap all have one weight. So each step's share, which takes a
-// division, is worked out once for them all, and not again when the weight has settled.
+// Lanes that have had no gap all have one weight. So each step's shares, which take a
+// division, are worked out once for them all, and not again when the weight has settled.
 
-const meanPart = 2
+// The parts of a state. Those of the steady families begin at steadyPart.
+const weightPart, countPart, steadyPart, pairsPart = 0, 1, 2, 5
 
-// steadyMean is that part of RunningMean. Its second input is the share of each step.
-var steadyMean = Family{
-	Parts: 1, vectors: &vectorSteadyMean, Plain: &Plain{elem.Float64: moveMeans[float64], elem.Float32: moveMeans[float32]},
-}
+// These are the running families less their weights. Their second input is a stepShares for each step.
+var (
+	steadyMean = Family{Parts: 1, vectors: &vectorSteadyMean, Plain: &Plain{elem.Float64: moveMeans[float64], elem.Float32: moveMeans[float32]}}
+	steadyVar  = Family{
+		Parts: 3, vectors: &vectorSteadyVar, Plain: &Plain{elem.Float64: moveSpreads[float64, variance], elem.Float32: moveSpreads[float32, variance]},
+	}
+	steadyStd = Family{
+		Parts: 3, vectors: &vectorSteadyStd, Plain: &Plain{elem.Float64: moveSpreads[float64, deviation], elem.Float32: moveSpreads[float32, deviation]},
+	}
+)
+
+// stepShares are in the order in which the assembly reads them.
+type stepShares struct{ entering, earlier, divisor float64 }
+
+const sharesOfAStep = 3
 
 func moveMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
 	src, srcStep := elements[T](&t.Src[0])
 	dst, dstStep := elements[T](&t.Dst)
-	means, shares := Part[float64](t.State, 0), row[float64](&t.Src[1], from, 0, to-from)
-	for ; lane < end; lane++ {
-		i, j, mean := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), means[lane]
-		for _, share := range shares {
-			mean = moveMean(mean, share, mean, float64(src[i]))
-			dst[j], i, j = T(mean), i+srcStep, j+dstStep
+	shares, shareStep := elements[float64](&t.Src[1])
+	for means := Part[float64](t.State, 0); lane < end; lane++ {
+		i, j, k, mean := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), place(&t.Src[1], from, 0), means[lane]
+		for range to - from {
+			mean = moveMean(mean, shares[k], mean, float64(src[i]))
+			dst[j], i, j, k = T(mean), i+srcStep, j+dstStep, k+shareStep
 		}
 		means[lane] = mean
 	}
 }
 
-// A shareTable has the shares of the steps that take a weight from first to last.
+func moveSpreads[T float64 | float32, Shown variance | deviation](t *Tile, from, to, lane, end int) {
+	src, srcStep := elements[T](&t.Src[0])
+	dst, dstStep := elements[T](&t.Dst)
+	steps := mem.Cast[stepShares](row[float64](&t.Src[1], from, 0, sharesOfAStep*(to-from)))
+	for lasts, offsets, squares := Part[float64](t.State, 0), Part[float64](t.State, 1), Part[float64](t.State, 2); lane < end; lane++ {
+		i, j, s := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), spread{last: lasts[lane], offset: offsets[lane], squares: squares[lane]}
+		for _, shares := range steps {
+			s.move(float64(src[i]), shares.earlier, shares.entering)
+			dst[j], i, j = T(show[Shown](s.squares/shares.divisor)), i+srcStep, j+dstStep
+		}
+		lasts[lane], offsets[lane], squares[lane] = s.last, s.offset, s.squares
+	}
+}
+
+// sharedWeights are the parts of a state that do not depend on the elements. A mean has no pairs, which stay NaN.
+type sharedWeights struct{ total, pairs float64 }
+
+func (s sharedWeights) is(other sharedWeights) bool {
+	return s.total == other.total && (s.pairs == other.pairs || math.IsNaN(s.pairs) && math.IsNaN(other.pairs))
+}
+
+func (s sharedWeights) next(w *Weighing) (sharedWeights, stepShares) {
+	earlier, entering, total := w.shares(s.total)
+	pairs := nextPairs(s.pairs, earlier, entering)
+	return sharedWeights{total, pairs}, stepShares{entering, earlier, w.divisor(pairs)}
+}
+
+// A shareTable has the shares of the steps that take the weights from first to last.
 type shareTable struct {
 	Weighing
-	first, last float64
-	shares      []float64
+	first, last sharedWeights
+	shares      []stepShares
 }
 
 // longestTable stays in the first cache.
 const longestTable = 1024
 
-// sharesFrom returns the shares of up to n steps, and the weight after them. It stops where an element would outweigh the earlier ones.
-func (s *shareTable) sharesFrom(w Weighing, weight float64, n int) (shares []float64, last float64) {
-	if w == s.Weighing && weight == s.first && (n == len(s.shares) || n < len(s.shares) && s.first == s.last) {
+// sharesFrom returns the shares of up to n steps, and the weights after them. It stops where an element would outweigh the earlier ones.
+func (s *shareTable) sharesFrom(w Weighing, weights sharedWeights, n int) (shares []stepShares, last sharedWeights) {
+	if w == s.Weighing && weights.is(s.first) && (n == len(s.shares) || n < len(s.shares) && s.first.is(s.last)) {
 		return s.shares[:n], s.last
 	}
-	*s = shareTable{w, weight, weight, slices.Grow(s.shares[:0], n)}
+	*s = shareTable{w, weights, weights, slices.Grow(s.shares[:0], n)}
 	for len(s.shares) < n {
-		earlier, entering, next := w.shares(s.last)
-		switch {
-		case entering > earlier:
-			return s.shares, s.last
-		case next == s.last:
-			move.Fill(s.shares[len(s.shares):n], entering)
-			s.shares = s.shares[:n]
-		default:
-			s.shares, s.last = append(s.shares, entering), next
+		next, step := s.last.next(&w)
+		if step.entering > step.earlier {
+			break
 		}
+		for s.shares = append(s.shares, step); next.is(s.last) && len(s.shares) < n; {
+			s.shares = append(s.shares, step)
+		}
+		s.last = next
 	}
 	return s.shares, s.last
 }
 
-// shareWeights is the Shortcut of RunningMean.
-func shareWeights(t *Tile) {
-	w, weights, counts := weighingOf(t), Part[float64](t.State, 0)[:t.Lanes], Part[float64](t.State, 1)[:t.Lanes]
-	isOneWeight := slices.Equal(weights[1:], weights[:t.Lanes-1]) && slices.Equal(counts[1:], counts[:t.Lanes-1])
+func shareMeanWeights(t *Tile) { shareWeights(t, &steadyMean) }
+func shareVarWeights(t *Tile)  { shareWeights(t, &steadyVar) }
+
+// shareWeights is the Shortcut of a running family that has a steady one.
+func shareWeights(t *Tile, steady *Family) {
+	part := func(i int) []float64 { return Part[float64](t.State, i)[:t.Lanes] }
+	isOne := func(lanes []float64) bool { return len(lanes) < 2 || slices.Equal(lanes[1:], lanes[:len(lanes)-1]) }
+	w, totals, counts, pairs := weighingOf(t), part(weightPart), part(countPart), []float64{math.NaN()}
+	if steady != &steadyMean {
+		pairs = part(pairsPart)
+	}
 	from := 0
-	for wait := 1; isOneWeight && from < t.Steps; {
-		earlier, entering, next := w.shares(weights[0])
-		isRepaid := t.Lanes >= strip || next == weights[0] // a table takes as long as a few lanes
-		if !isRepaid || entering > earlier || counts[0]+1 < w.MinCount {
+	for wait, isShared := 1, isOne(totals) && isOne(counts) && isOne(pairs); isShared && from < t.Steps; {
+		weights := sharedWeights{totals[0], pairs[0]}
+		next, step := weights.next(&w)
+		isRepaid := t.Lanes >= strip || next.is(weights) // a table takes as long as a few lanes
+		if !isRepaid || step.entering > step.earlier || counts[0]+1 < w.MinCount {
 			to := min(t.Steps, from+wait)
 			t.acrossAll(from, to)
 			from, wait = to, 2*wait
 			continue
 		}
-		if next == weights[0] {
-			reached := t.guessChunks(from, entering)
+		if next.is(weights) && steady == &steadyMean {
+			reached := t.guessChunks(from, step.entering)
 			from, counts[0] = reached, counts[0]+float64(reached-from)
 		}
-		shares, last := t.shares.sharesFrom(w, weights[0], min(longestTable, t.Steps-from))
-		t.Src[1] = kernel.Plane{Data: mem.Cast[byte](shares), At: -from, Row: 1}
-		t.acrossAs(&steadyMean, meanPart, from, from+len(shares))
-		move.Fill(weights, last)
+		shares, last := t.shares.sharesFrom(w, weights, min(longestTable, t.Steps-from))
+		t.Src[1] = kernel.Plane{Data: mem.Cast[byte](shares), At: -sharesOfAStep * from, Row: sharesOfAStep}
+		t.acrossAs(steady, steadyPart, from, from+len(shares))
+		move.Fill(totals, last.total)
+		move.Fill(pairs, last.pairs)
 		move.Fill(counts, counts[0]+float64(len(shares)))
 		from += len(shares)
 	}

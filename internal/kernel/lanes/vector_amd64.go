@@ -652,6 +652,36 @@ var vectorSteadyMean = vectors{
 	},
 }
 
+var vectorSteadyVar = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {steadyVarFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {steadyVarFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {steadyVarFloat32AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {steadyVarFloat32AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorSteadyStd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.AVX2:   {steadyStdFloat64AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {steadyStdFloat64AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.AVX2:   {steadyStdFloat32AcrossAVX2, nil, nil, 0, nil},
+			isa.AVX512: {steadyStdFloat32AcrossAVX512, nil, nil, 0, nil},
+		},
+	},
+}
+
 var vectorStartedRecur = vectors{
 	elem.Float64: {
 		keepingNaN: {
@@ -1104,6 +1134,18 @@ func steadyMeanFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func steadyMeanFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyVarFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyVarFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyStdFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyStdFloat64AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func startedRecurFloat64AcrossAVX2(t *Tile, from, to, lane, end int)
@@ -1782,6 +1824,18 @@ func steadyMeanFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func steadyMeanFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyVarFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyVarFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyStdFloat32AcrossAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyStdFloat32AcrossAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func startedRecurFloat32AcrossAVX2(t *Tile, from, to, lane, end int)

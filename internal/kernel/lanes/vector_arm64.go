@@ -539,6 +539,32 @@ var vectorSteadyMean = vectors{
 	},
 }
 
+var vectorSteadyVar = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {steadyVarFloat64AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {steadyVarFloat32AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+}
+
+var vectorSteadyStd = vectors{
+	elem.Float64: {
+		keepingNaN: {
+			isa.NEON: {steadyStdFloat64AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+	elem.Float32: {
+		keepingNaN: {
+			isa.NEON: {steadyStdFloat32AcrossNEON, nil, nil, 0, nil},
+		},
+	},
+}
+
 var vectorStartedRecur = vectors{
 	elem.Float64: {
 		keepingNaN: {
@@ -757,6 +783,12 @@ func recurFloat64MarkedNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func steadyMeanFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyVarFloat64AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyStdFloat64AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func startedRecurFloat64AcrossNEON(t *Tile, from, to, lane, end int)
@@ -1003,6 +1035,12 @@ func recurFloat32MarkedNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func steadyMeanFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyVarFloat32AcrossNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func steadyStdFloat32AcrossNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func startedRecurFloat32AcrossNEON(t *Tile, from, to, lane, end int)

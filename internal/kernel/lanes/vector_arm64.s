@@ -13797,6 +13797,722 @@ done14:
 	BGT  stripRow1
 	RET
 
+// func steadyVarFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·steadyVarFloat64AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step5:
+	VLD1R (R10), [V7.D2]
+	FLDPQ 0(R7), (F8, F9)
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
+	WORD  $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
+	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD  $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
+	WORD  $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
+	WORD  $0x6ee0f86b // fneg v11.2d, v3.2d
+	WORD  $0x6ee0f88c // fneg v12.2d, v4.2d
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD  $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD  $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	VMOV  V8.B16, V1.B16
+	VMOV  V9.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67fca8 // fdiv v8.2d, v5.2d, v7.2d
+	WORD  $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	FSTPQ (F8, F7), 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F3
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step9:
+	VLD1R (R10), [V4.D2]
+	FMOVQ 0(R7), F5
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	FMOVQ F4, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F3, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F3
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<3, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<3, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+
+step13:
+	VLD1R (R10), [V4.D2]
+	FMOVD 0(R8), F5
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	FMOVD F4, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step13
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F3, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func steadyStdFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·steadyStdFloat64AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<3, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<3, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step5:
+	VLD1R (R10), [V7.D2]
+	FLDPQ 0(R7), (F8, F9)
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
+	WORD  $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
+	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD  $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
+	WORD  $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
+	WORD  $0x6ee0f86b // fneg v11.2d, v3.2d
+	WORD  $0x6ee0f88c // fneg v12.2d, v4.2d
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD  $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD  $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	VMOV  V8.B16, V1.B16
+	VMOV  V9.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67fca8 // fdiv v8.2d, v5.2d, v7.2d
+	WORD  $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	WORD  $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	FSTPQ (F8, F7), 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F3
+	MOVD  32(RSP), R7
+	ADD   R1<<3, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<3, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step9:
+	VLD1R (R10), [V4.D2]
+	FMOVQ 0(R7), F5
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	FMOVQ F4, 0(R8)
+	ADD   R2<<3, R7, R7
+	ADD   R3<<3, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F3, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F3
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<3, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<3, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+
+step13:
+	VLD1R (R10), [V4.D2]
+	FMOVD 0(R8), F5
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	FMOVD F4, 0(R9)
+	ADD   R2<<3, R8, R8
+	ADD   R3<<3, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step13
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F3, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
 // func startedRecurFloat64AcrossNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·startedRecurFloat64AcrossNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
@@ -43338,6 +44054,742 @@ done16:
 	BLE   loop13
 
 done14:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func steadyVarFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·steadyVarFloat32AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step5:
+	VLD1R (R10), [V7.D2]
+	FMOVD 0(R7), F8
+	FMOVD 8(R7), F9
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
+	WORD  $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
+	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD  $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
+	WORD  $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
+	WORD  $0x6ee0f86b // fneg v11.2d, v3.2d
+	WORD  $0x6ee0f88c // fneg v12.2d, v4.2d
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD  $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD  $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	VMOV  V8.B16, V1.B16
+	VMOV  V9.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67fca8 // fdiv v8.2d, v5.2d, v7.2d
+	WORD  $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F8, 0(R8)
+	FMOVD F7, 8(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F3
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step9:
+	VLD1R (R10), [V4.D2]
+	FMOVD 0(R7), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F3, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F3
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<2, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<2, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+
+step13:
+	VLD1R (R10), [V4.D2]
+	FMOVS 0(R8), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVS F4, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step13
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F3, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop11
+
+done12:
+	MOVD 8(RSP), R1
+	MUL  R2, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 32(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 32(RSP)
+	MOVD 8(RSP), R1
+	MUL  R3, R1, R1
+	MOVD $4, R16
+	MUL  R16, R1, R1
+	MOVD 40(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 40(RSP)
+	MOVD 8(RSP), R1
+	MUL  R6, R1, R1
+	MOVD $8, R16
+	MUL  R16, R1, R1
+	MOVD 48(RSP), R17
+	ADD  R1, R17, R17
+	MOVD R17, 48(RSP)
+	MOVD 8(RSP), R1
+	MOVD 16(RSP), R17
+	SUBS R1, R17, R17
+	MOVD R17, 16(RSP)
+	BGT  stripRow1
+	RET
+
+// func steadyStdFloat32AcrossNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·steadyStdFloat32AcrossNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  $0, R1
+	MOVD  to+16(FP), R2
+	MOVD  from+8(FP), R3
+	SUB   R3, R2, R2
+	MOVD  R2, 16(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  Tile_Direction+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Position+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVD  from+8(FP), R2
+	MOVD  R1, R3
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R3, R2, R2
+	MOVD  Tile_Src+0(R0), R3
+	ADD   R2<<2, R3, R3
+	MOVD  from+8(FP), R2
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R2, R2
+	ADD   R6, R2, R2
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R2<<2, R6, R6
+	MOVD  from+8(FP), R2
+	MOVD  R1, R1
+	MOVD  Tile_Src+80(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R1, R1
+	MOVD  Tile_Src+72(R0), R16
+	ADD   R16, R2, R2
+	ADD   R1, R2, R2
+	MOVD  Tile_Src+48(R0), R1
+	ADD   R2<<3, R1, R1
+	MOVD  R3, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	MOVD  R6, 40(RSP)
+	MOVD  Tile_Dst+32(R0), R3
+	MOVD  R1, 48(RSP)
+	MOVD  Tile_Src+80(R0), R6
+
+stripRow1:
+	MOVD  16(RSP), R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CMP   R16, R1
+	MOVD  Tile_StripSteps+0(R0), R16
+	CSEL  GT, R16, R1, R1
+	MOVD  R1, 8(RSP)
+	MOVD  lane+24(FP), R1
+	MOVBU Tile_Adjacent+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip2
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done4
+
+loop3:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F1, F2)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F3, F4)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FLDPQ 0(R19), (F5, F6)
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step5:
+	VLD1R (R10), [V7.D2]
+	FMOVD 0(R7), F8
+	FMOVD 8(R7), F9
+	WORD  $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
+	WORD  $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
+	WORD  $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD  $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD  $0x6e61dd43 // fmul v3.2d, v10.2d, v1.2d
+	WORD  $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
+	WORD  $0x6ee0f86b // fneg v11.2d, v3.2d
+	WORD  $0x6ee0f88c // fneg v12.2d, v4.2d
+	WORD  $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
+	WORD  $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
+	WORD  $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
+	WORD  $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD  $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	WORD  $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	VMOV  V8.B16, V1.B16
+	VMOV  V9.B16, V2.B16
+	VMOV  V11.B16, V3.B16
+	VMOV  V12.B16, V4.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67fca8 // fdiv v8.2d, v5.2d, v7.2d
+	WORD  $0x6e67fcc7 // fdiv v7.2d, v6.2d, v7.2d
+	WORD  $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD  $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD  $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F8, 0(R8)
+	FMOVD F7, 8(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step5
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F1, F2), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F3, F4), 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FSTPQ (F5, F6), 0(R19)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop3
+
+done4:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done8
+
+loop7:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ 0(R19), F3
+	MOVD  32(RSP), R7
+	ADD   R1<<2, R7, R7
+	MOVD  40(RSP), R8
+	ADD   R1<<2, R8, R8
+	MOVD  R1, R9
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R9, R9
+	MOVD  48(RSP), R10
+	ADD   R9<<3, R10, R10
+	MOVD  8(RSP), R9
+
+step9:
+	VLD1R (R10), [V4.D2]
+	FMOVD 0(R7), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R8)
+	ADD   R2<<2, R7, R7
+	ADD   R3<<2, R8, R8
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R9, R9
+	BNE   step9
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVQ F3, 0(R19)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop7
+
+done8:
+skip2:
+	MOVD  $Tile_Exclusive+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	WORD  $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BGT   done12
+
+loop11:
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F1
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F2
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD 0(R19), F3
+	MOVD  R1, R7
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  32(RSP), R8
+	ADD   R7<<2, R8, R8
+	MOVD  R1, R7
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  40(RSP), R9
+	ADD   R7<<2, R9, R9
+	MOVD  R1, R7
+	MOVD  Tile_Src+88(R0), R16
+	MUL   R16, R7, R7
+	MOVD  48(RSP), R10
+	ADD   R7<<3, R10, R10
+	MOVD  8(RSP), R7
+
+step13:
+	VLD1R (R10), [V4.D2]
+	FMOVS 0(R8), F5
+	WORD  $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD  $8(R10), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
+	WORD  $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD  $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD  $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD  $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD  $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD  $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VMOV  V5.B16, V1.B16
+	VMOV  V7.B16, V2.B16
+	MOVD  $16(R10), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64fc64 // fdiv v4.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD  $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVS F4, 0(R9)
+	ADD   R2<<2, R8, R8
+	ADD   R3<<2, R9, R9
+	ADD   R6<<3, R10, R10
+	SUBS  $1, R7, R7
+	BNE   step13
+	MOVD  Tile_State+0(R0), R7
+	ADD   R1<<3, R7, R19
+	FMOVD F1, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F2, 0(R19)
+	MOVD  Tile_State+0(R0), R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	MOVD  Tile_State+24(R0), R16
+	ADD   R16, R7, R7
+	ADD   R1<<3, R7, R19
+	FMOVD F3, 0(R19)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R7
+	MOVD  end+32(FP), R16
+	CMP   R16, R7
+	BLE   loop11
+
+done12:
 	MOVD 8(RSP), R1
 	MUL  R2, R1, R1
 	MOVD $4, R16

@@ -30,6 +30,8 @@ var (
 	vectorRunningStd   vectors
 	vectorRecur        vectors
 	vectorSteadyMean   vectors
+	vectorSteadyVar    vectors
+	vectorSteadyStd    vectors
 	vectorStartedRecur vectors
 	vectorNaNMean      vectors
 	vectorFillForward  vectors
