@@ -197,6 +197,16 @@ func (w windowUnit) overDegrees(variation value) value {
 
 func (w windowUnit) finiteOrNaN(x value) value { return w.plusProduct(x, x, w.number(f64, 0)) }
 
+// rootOfProduct is that of package window.
+func (w windowUnit) rootOfProduct(a, b value) value {
+	product := w.mul(a, b)
+	root := w.variable(w.sqrt(product))
+	isAbnormal := w.either(w.compare(product, less, w.number(f64, 0x1p-1022)), w.compare(product, greater, w.number(f64, math.MaxFloat64)))
+	w.testAny(isAbnormal)
+	w.rarely("JNE", func() { w.assign(root, w.choose(isAbnormal, w.finiteOrNaN(w.mul(w.sqrt(a), w.sqrt(b))), root)) })
+	return root
+}
+
 func windowSpread(name string, takesRoot bool) statistic {
 	st := statistic{
 		name: name, inputs: 1, empty: make([]float64, 3), origins: []int{0},
@@ -238,9 +248,9 @@ func windowPair(name string, isCorrelation bool) statistic {
 	}
 	if isCorrelation {
 		st.stages = []stage{
-			{3, func(w windowUnit, s state) state { return state{s[0], w.mul(w.sqrt(s[1]), w.sqrt(s[2]))} }},
+			{3, func(w windowUnit, s state) state { return state{s[0], w.rootOfProduct(s[1], s[2])} }},
 			{2, func(w windowUnit, s state) state {
-				return state{w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.finiteOrNaN(w.div(s[0], w.finiteOrNaN(s[1])))))}
+				return state{w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.finiteOrNaN(w.div(s[0], s[1]))))}
 			}},
 		}
 	}

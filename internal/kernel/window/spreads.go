@@ -90,9 +90,16 @@ func (s pair[F]) Value(p *Params, later pair[F]) uint64 {
 		nanIfInfinite := float64(0*x.sum) + float64(0*y.sum)
 		return bitsOf(p.overDegrees(covariation, n) + nanIfInfinite)
 	}
-	// Two roots, since the product of the variations may leave the range.
-	r := finiteOrNaN(covariation / finiteOrNaN(math.Sqrt(x.variation(n))*math.Sqrt(y.variation(n))))
+	r := finiteOrNaN(covariation / rootOfProduct(x.variation(n), y.variation(n)))
 	return bitsOf(further[downward](1, further[upward](-1, r)))
+}
+
+// rootOfProduct takes two roots only where the product leaves the normal range.
+func rootOfProduct(a, b float64) float64 {
+	if product := a * b; product >= 0x1p-1022 && product <= math.MaxFloat64 {
+		return math.Sqrt(product)
+	}
+	return finiteOrNaN(math.Sqrt(a) * math.Sqrt(b))
 }
 
 // finiteOrNaN keeps squares that have overflowed or vanished from passing for a correlation of 0 or 1.

@@ -22677,7 +22677,7 @@ done2:
 
 // func windowCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowCorrAVX2(SB), $1328-40
+TEXT ·windowCorrAVX2(SB), $1232-40
 	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -22814,20 +22814,18 @@ run8:
 	JNE     skip10
 	MOVQ    DI, 88(SP)
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 192(AX)
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 224(AX)
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 256(AX)
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 288(AX)
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 320(AX)
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS Y2, 352(AX)
-	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS Y3, 384(AX)
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS Y3, 224(AX)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS Y3, 256(AX)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS Y3, 288(AX)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS Y3, 320(AX)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    80(SP), R12
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -22835,122 +22833,127 @@ run8:
 	JLT     done13
 
 loop12:
-	VMOVUPS        Y1, Y3
-	VFMADD231PD    table0<>+0(SB), Y1, Y3
-	VDIVPD         Y3, Y0, Y0
-	VMOVUPS        Y0, Y1
-	VFMADD231PD    table0<>+0(SB), Y0, Y1
-	VMOVUPS        table21<>+0(SB), Y0
-	VMAXPD         Y1, Y0, Y0
-	VMOVUPS        table12<>+0(SB), Y1
-	VMINPD         Y0, Y1, Y0
-	VMOVUPS        (AX), Y3
-	VMOVUPS        160(AX), Y4
-	VCMPPD         $0x11, Y3, Y4, Y1
-	VCMPPD         $0x03, Y0, Y0, Y4
-	VORPS          Y4, Y1, Y1
-	VBLENDVPD      Y1, table13<>+0(SB), Y0, Y0
-	MOVQ           64(SP), R13
-	VMOVUPS        Y0, Y5
-	MOVQ           R13, R13
-	VMOVUPS        64(AX), Y6
-	VSQRTPD        Y6, Y0
-	VMOVUPS        96(AX), Y7
-	VSQRTPD        Y7, Y1
-	VMULPD         Y1, Y0, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPS     Y0, Y1
+	VFMADD231PD table0<>+0(SB), Y0, Y1
+	VMOVUPS     table21<>+0(SB), Y0
+	VMAXPD      Y1, Y0, Y0
+	VMOVUPS     table12<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPS     (AX), Y1
+	VMOVUPS     160(AX), Y5
+	VCMPPD      $0x11, Y1, Y5, Y1
+	VCMPPD      $0x03, Y0, Y0, Y5
+	VORPS       Y5, Y1, Y1
+	VBLENDVPD   Y1, table13<>+0(SB), Y0, Y0
+	MOVQ        64(SP), R13
+	VMOVUPS     Y0, 352(AX)
+	MOVQ        R13, R13
+	VMOVUPS     64(AX), Y0
+	VMOVUPS     96(AX), Y1
+	VMULPD      Y1, Y0, Y0
+	VSQRTPD     Y0, Y1
+	VCMPPD      $0x11, table24<>+0(SB), Y0, Y5
+	VCMPPD      $0x1e, table25<>+0(SB), Y0, Y0
+	VORPS       Y0, Y5, Y0
+	VMOVMSKPD   Y0, R14
+	CMPL        R14, $0x00000000
+	JNE         aside14
+
+back15:
 	MOVQ           56(SP), R14
-	VMOVUPS        32(AX), Y8
-	VMOVUPS        Y8, Y0
-	VMOVUPS        128(AX), Y9
-	VMOVUPS        Y9, Y4
+	VMOVUPS        32(AX), Y5
+	VMOVUPS        Y5, Y0
+	VMOVUPS        128(AX), Y5
+	VMOVUPS        Y5, Y6
 	MOVQ           R14, 64(SP)
-	VBROADCASTF128 (R10), Y6
-	VINSERTF128    $0x01, (R10)(BX*2), Y6, Y6
+	VBROADCASTF128 (R10), Y5
+	VINSERTF128    $0x01, (R10)(BX*2), Y5, Y5
 	VBROADCASTF128 (R10)(BX*1), Y7
 	VINSERTF128    $0x01, (R10)(SI*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y6, Y8
-	VPUNPCKHQDQ    Y7, Y6, Y6
-	VMOVUPS        Y6, 416(AX)
-	VBROADCASTF128 (R11), Y6
-	VINSERTF128    $0x01, (R11)(BX*2), Y6, Y6
+	VPUNPCKLQDQ    Y7, Y5, Y8
+	VPUNPCKHQDQ    Y7, Y5, Y5
+	VMOVUPS        Y5, 384(AX)
+	VBROADCASTF128 (R11), Y5
+	VINSERTF128    $0x01, (R11)(BX*2), Y5, Y5
 	VBROADCASTF128 (R11)(BX*1), Y7
 	VINSERTF128    $0x01, (R11)(SI*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y6, Y9
-	VPUNPCKHQDQ    Y7, Y6, Y6
-	VMOVUPS        Y6, 448(AX)
-	VCMPPD         $0x07, Y8, Y8, Y6
+	VPUNPCKLQDQ    Y7, Y5, Y9
+	VPUNPCKHQDQ    Y7, Y5, Y5
+	VMOVUPS        Y5, 416(AX)
+	VCMPPD         $0x07, Y8, Y8, Y5
 	VCMPPD         $0x07, Y9, Y9, Y7
-	VANDPS         Y7, Y6, Y6
-	VMOVUPS        192(AX), Y7
-	VCMPPD         $0x00, table0<>+0(SB), Y7, Y10
-	VMOVUPS        224(AX), Y11
-	VBLENDVPD      Y10, Y8, Y11, Y11
-	VSUBPD         Y11, Y8, Y8
-	VANDPS         Y8, Y6, Y8
-	VMOVUPS        256(AX), Y10
-	VADDPD         Y8, Y10, Y10
-	VMOVUPS        288(AX), Y12
-	VFMADD231PD    Y8, Y8, Y12
-	VCMPPD         $0x00, table0<>+0(SB), Y7, Y13
-	VMOVUPS        320(AX), Y14
-	VBLENDVPD      Y13, Y9, Y14, Y14
-	VSUBPD         Y14, Y9, Y9
-	VANDPS         Y9, Y6, Y9
-	VMOVUPS        352(AX), Y13
-	VADDPD         Y9, Y13, Y13
-	VFMADD231PD    Y9, Y9, Y2
-	VMOVUPS        384(AX), Y15
-	VFMADD231PD    Y9, Y8, Y15
-	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y7, Y7
-	VMOVUPS        (DI), Y6
-	VADDPD         Y7, Y6, Y9
-	VMOVUPS        32(DI), Y6
-	VSUBPD         Y11, Y6, Y6
-	VMOVUPS        Y11, 224(AX)
-	VMOVUPS        (DI), Y8
-	VMULPD         Y7, Y8, Y8
-	VCMPPD         $0x1e, table0<>+0(SB), Y8, Y8
-	VANDPS         Y6, Y8, Y6
-	VMOVUPS        64(DI), Y8
-	VFMADD231PD    (DI), Y6, Y8
-	VADDPD         Y10, Y8, Y11
-	VMOVUPS        Y10, 256(AX)
-	VADDPD         96(DI), Y12, Y10
-	VMOVUPS        Y12, 288(AX)
-	VADDPD         64(DI), Y8, Y12
-	VFMADD231PD    Y6, Y12, Y10
-	VMOVUPS        128(DI), Y12
-	VSUBPD         Y14, Y12, Y12
-	VMOVUPS        Y14, 320(AX)
-	VMOVUPS        (DI), Y14
-	VMULPD         Y7, Y14, Y14
-	VMOVUPS        Y7, 192(AX)
-	VCMPPD         $0x1e, table0<>+0(SB), Y14, Y7
-	VANDPS         Y12, Y7, Y7
-	VMOVUPS        160(DI), Y12
-	VFMADD231PD    (DI), Y7, Y12
-	VADDPD         Y13, Y12, Y14
-	VMOVUPS        Y13, 352(AX)
-	VADDPD         192(DI), Y2, Y13
-	VADDPD         160(DI), Y12, Y12
-	VFMADD231PD    Y7, Y12, Y13
-	VADDPD         224(DI), Y15, Y12
-	VFMADD231PD    160(DI), Y6, Y12
-	VFMADD231PD    Y8, Y7, Y12
-	VMULPD         Y12, Y9, Y6
-	VMULPD         Y14, Y11, Y7
-	VSUBPD         Y7, Y6, Y8
-	VMULPD         Y10, Y9, Y6
-	VMULPD         Y11, Y11, Y7
-	VSUBPD         Y7, Y6, Y6
-	VMOVUPS        table0<>+0(SB), Y7
-	VMAXPD         Y6, Y7, Y6
-	VMULPD         Y13, Y9, Y7
+	VANDPS         Y7, Y5, Y5
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y7
+	VMOVUPS        192(AX), Y10
+	VBLENDVPD      Y7, Y8, Y10, Y10
+	VSUBPD         Y10, Y8, Y7
+	VANDPS         Y7, Y5, Y7
+	VMOVUPS        224(AX), Y8
+	VADDPD         Y7, Y8, Y8
+	VMOVUPS        256(AX), Y11
+	VFMADD231PD    Y7, Y7, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y12
+	VMOVUPS        288(AX), Y13
+	VBLENDVPD      Y12, Y9, Y13, Y13
+	VSUBPD         Y13, Y9, Y9
+	VANDPS         Y9, Y5, Y9
+	VMOVUPS        320(AX), Y12
+	VADDPD         Y9, Y12, Y12
+	VFMADD231PD    Y9, Y9, Y3
+	VFMADD231PD    Y9, Y7, Y4
+	VANDPS         table12<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y2, Y2
+	VMOVUPS        (DI), Y5
+	VADDPD         Y2, Y5, Y7
+	VMOVUPS        32(DI), Y5
+	VSUBPD         Y10, Y5, Y5
+	VMOVUPS        Y10, 192(AX)
+	VMOVUPS        (DI), Y9
+	VMULPD         Y2, Y9, Y9
+	VCMPPD         $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS         Y5, Y9, Y5
+	VMOVUPS        64(DI), Y9
+	VFMADD231PD    (DI), Y5, Y9
+	VADDPD         Y8, Y9, Y10
+	VMOVUPS        Y8, 224(AX)
+	VADDPD         96(DI), Y11, Y8
+	VMOVUPS        Y11, 256(AX)
+	VADDPD         64(DI), Y9, Y11
+	VFMADD231PD    Y5, Y11, Y8
+	VMOVUPS        128(DI), Y11
+	VSUBPD         Y13, Y11, Y11
+	VMOVUPS        Y13, 288(AX)
+	VMOVUPS        (DI), Y13
+	VMULPD         Y2, Y13, Y13
+	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
+	VANDPS         Y11, Y13, Y11
+	VMOVUPS        160(DI), Y13
+	VFMADD231PD    (DI), Y11, Y13
+	VADDPD         Y12, Y13, Y14
+	VMOVUPS        Y12, 320(AX)
+	VADDPD         192(DI), Y3, Y12
+	VADDPD         160(DI), Y13, Y13
+	VFMADD231PD    Y11, Y13, Y12
+	VADDPD         224(DI), Y4, Y13
+	VFMADD231PD    160(DI), Y5, Y13
+	VFMADD231PD    Y9, Y11, Y13
+	VMULPD         Y13, Y7, Y5
+	VMULPD         Y14, Y10, Y9
+	VSUBPD         Y9, Y5, Y5
+	VMULPD         Y8, Y7, Y8
+	VMULPD         Y10, Y10, Y9
+	VSUBPD         Y9, Y8, Y8
+	VMOVUPS        table0<>+0(SB), Y9
+	VMAXPD         Y8, Y9, Y8
+	VMULPD         Y12, Y7, Y9
 	VMULPD         Y14, Y14, Y10
-	VSUBPD         Y10, Y7, Y7
+	VSUBPD         Y10, Y9, Y9
 	VMOVUPS        table0<>+0(SB), Y10
-	VMAXPD         Y7, Y10, Y7
+	VMAXPD         Y9, Y10, Y9
+	VMOVUPS        Y5, 32(AX)
+	VMOVUPS        Y7, Y5
+	VMOVUPS        Y5, 128(AX)
 	MOVQ           R9, 56(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -22962,134 +22965,138 @@ loop12:
 	PREFETCHT1     (R14)(R11*4)
 	ADDQ           32(SP), R11
 	ADDQ           R8, DI
-	VMOVUPS        Y1, Y10
-	VFMADD231PD    table0<>+0(SB), Y1, Y10
-	VDIVPD         Y10, Y0, Y0
+	VDIVPD         Y1, Y0, Y0
 	VMOVUPS        Y0, Y1
 	VFMADD231PD    table0<>+0(SB), Y0, Y1
 	VMOVUPS        table21<>+0(SB), Y0
 	VMAXPD         Y1, Y0, Y0
 	VMOVUPS        table12<>+0(SB), Y1
 	VMINPD         Y0, Y1, Y0
-	VCMPPD         $0x11, Y3, Y4, Y1
-	VCMPPD         $0x03, Y0, Y0, Y3
-	VORPS          Y3, Y1, Y1
+	VMOVUPS        (AX), Y1
+	VCMPPD         $0x11, Y1, Y6, Y1
+	VCMPPD         $0x03, Y0, Y0, Y5
+	VORPS          Y5, Y1, Y1
 	VBLENDVPD      Y1, table13<>+0(SB), Y0, Y0
 	MOVQ           64(SP), R14
-	VPUNPCKLQDQ    Y0, Y5, Y1
-	VPUNPCKHQDQ    Y0, Y5, Y0
-	VMOVUPS        X1, (R13)
-	VEXTRACTF128   $0x01, Y1, (R13)(BX*2)
+	VMOVUPS        352(AX), Y1
+	VPUNPCKLQDQ    Y0, Y1, Y5
+	VPUNPCKHQDQ    Y0, Y1, Y0
+	VMOVUPS        X5, (R13)
+	VEXTRACTF128   $0x01, Y5, (R13)(BX*2)
 	VMOVUPS        X0, (R13)(BX*1)
 	VEXTRACTF128   $0x01, Y0, (R13)(SI*1)
-	VSQRTPD        Y6, Y0
-	VSQRTPD        Y7, Y1
-	VMULPD         Y1, Y0, Y1
-	MOVQ           56(SP), R13
-	VMOVUPS        Y8, Y0
-	VMOVUPS        Y9, Y4
-	VMOVUPS        Y4, 160(AX)
-	MOVQ           R13, 64(SP)
-	VMOVUPS        416(AX), Y3
-	VCMPPD         $0x07, Y3, Y3, Y4
-	VMOVUPS        448(AX), Y5
-	VCMPPD         $0x07, Y5, Y5, Y6
-	VANDPS         Y6, Y4, Y4
-	VMOVUPS        192(AX), Y6
-	VCMPPD         $0x00, table0<>+0(SB), Y6, Y7
-	VMOVUPS        224(AX), Y8
-	VBLENDVPD      Y7, Y3, Y8, Y8
-	VSUBPD         Y8, Y3, Y3
-	VANDPS         Y3, Y4, Y3
-	VMOVUPS        256(AX), Y7
-	VADDPD         Y3, Y7, Y7
-	VMOVUPS        288(AX), Y9
-	VFMADD231PD    Y3, Y3, Y9
-	VCMPPD         $0x00, table0<>+0(SB), Y6, Y10
-	VMOVUPS        320(AX), Y11
-	VBLENDVPD      Y10, Y5, Y11, Y11
-	VSUBPD         Y11, Y5, Y5
-	VANDPS         Y5, Y4, Y5
-	VMOVUPS        352(AX), Y10
-	VADDPD         Y5, Y10, Y10
-	VFMADD231PD    Y5, Y5, Y2
-	VFMADD231PD    Y5, Y3, Y15
-	VANDPS         table12<>+0(SB), Y4, Y3
-	VADDPD         Y3, Y6, Y6
-	VMOVUPS        (DI), Y3
-	VADDPD         Y6, Y3, Y3
-	VMOVUPS        32(DI), Y4
-	VSUBPD         Y8, Y4, Y4
-	VMOVUPS        Y8, 224(AX)
-	VMOVUPS        (DI), Y5
-	VMULPD         Y6, Y5, Y5
-	VCMPPD         $0x1e, table0<>+0(SB), Y5, Y5
-	VANDPS         Y4, Y5, Y4
-	VMOVUPS        64(DI), Y5
-	VFMADD231PD    (DI), Y4, Y5
-	VADDPD         Y7, Y5, Y8
-	VMOVUPS        Y7, 256(AX)
-	VADDPD         96(DI), Y9, Y7
-	VMOVUPS        Y9, 288(AX)
-	VADDPD         64(DI), Y5, Y9
-	VFMADD231PD    Y4, Y9, Y7
-	VMOVUPS        128(DI), Y9
-	VSUBPD         Y11, Y9, Y9
-	VMOVUPS        Y11, 320(AX)
-	VMOVUPS        (DI), Y11
-	VMULPD         Y6, Y11, Y11
-	VMOVUPS        Y6, 192(AX)
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y6
-	VANDPS         Y9, Y6, Y6
-	VMOVUPS        160(DI), Y9
-	VFMADD231PD    (DI), Y6, Y9
-	VADDPD         Y10, Y9, Y11
-	VMOVUPS        Y10, 352(AX)
-	VADDPD         192(DI), Y2, Y10
-	VADDPD         160(DI), Y9, Y9
-	VFMADD231PD    Y6, Y9, Y10
-	VADDPD         224(DI), Y15, Y9
-	VMOVUPS        Y15, 384(AX)
-	VFMADD231PD    160(DI), Y4, Y9
-	VFMADD231PD    Y5, Y6, Y9
-	VMULPD         Y9, Y3, Y4
-	VMULPD         Y11, Y8, Y5
-	VSUBPD         Y5, Y4, Y4
-	VMULPD         Y7, Y3, Y5
-	VMULPD         Y8, Y8, Y6
-	VSUBPD         Y6, Y5, Y5
-	VMOVUPS        table0<>+0(SB), Y6
-	VMAXPD         Y5, Y6, Y6
-	VMULPD         Y10, Y3, Y5
-	VMULPD         Y11, Y11, Y7
-	VSUBPD         Y7, Y5, Y5
-	VMOVUPS        table0<>+0(SB), Y7
-	VMAXPD         Y5, Y7, Y7
-	VMOVUPS        Y4, Y8
-	VMOVUPS        Y8, 32(AX)
-	VMOVUPS        Y6, 64(AX)
-	VMOVUPS        Y7, 96(AX)
-	VMOVUPS        Y3, Y9
-	VMOVUPS        Y9, 128(AX)
-	MOVQ           R9, 56(SP)
-	ADDQ           (SP), R9
-	ADDQ           16(SP), R10
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	SUBQ           $+2, R12
-	JGE            loop12
+	VMULPD         Y9, Y8, Y0
+	VMOVUPS        Y8, 64(AX)
+	VMOVUPS        Y9, 96(AX)
+	VSQRTPD        Y0, Y1
+	VCMPPD         $0x11, table24<>+0(SB), Y0, Y5
+	VCMPPD         $0x1e, table25<>+0(SB), Y0, Y0
+	VORPS          Y0, Y5, Y0
+	VMOVMSKPD      Y0, R13
+	CMPL           R13, $0x00000000
+	JNE            aside16
+
+back17:
+	MOVQ        56(SP), R13
+	VMOVUPS     32(AX), Y5
+	VMOVUPS     Y5, Y0
+	VMOVUPS     128(AX), Y5
+	VMOVUPS     Y5, 160(AX)
+	MOVQ        R13, 64(SP)
+	VMOVUPS     384(AX), Y5
+	VCMPPD      $0x07, Y5, Y5, Y6
+	VMOVUPS     416(AX), Y7
+	VCMPPD      $0x07, Y7, Y7, Y8
+	VANDPS      Y8, Y6, Y6
+	VCMPPD      $0x00, table0<>+0(SB), Y2, Y8
+	VMOVUPS     192(AX), Y9
+	VBLENDVPD   Y8, Y5, Y9, Y9
+	VSUBPD      Y9, Y5, Y5
+	VANDPS      Y5, Y6, Y5
+	VMOVUPS     224(AX), Y8
+	VADDPD      Y5, Y8, Y8
+	VMOVUPS     256(AX), Y10
+	VFMADD231PD Y5, Y5, Y10
+	VCMPPD      $0x00, table0<>+0(SB), Y2, Y11
+	VMOVUPS     288(AX), Y12
+	VBLENDVPD   Y11, Y7, Y12, Y12
+	VSUBPD      Y12, Y7, Y7
+	VANDPS      Y7, Y6, Y7
+	VMOVUPS     320(AX), Y11
+	VADDPD      Y7, Y11, Y11
+	VFMADD231PD Y7, Y7, Y3
+	VFMADD231PD Y7, Y5, Y4
+	VANDPS      table12<>+0(SB), Y6, Y5
+	VADDPD      Y5, Y2, Y2
+	VMOVUPS     (DI), Y5
+	VADDPD      Y2, Y5, Y6
+	VMOVUPS     32(DI), Y5
+	VSUBPD      Y9, Y5, Y5
+	VMOVUPS     Y9, 192(AX)
+	VMOVUPS     (DI), Y7
+	VMULPD      Y2, Y7, Y7
+	VCMPPD      $0x1e, table0<>+0(SB), Y7, Y7
+	VANDPS      Y5, Y7, Y5
+	VMOVUPS     64(DI), Y7
+	VFMADD231PD (DI), Y5, Y7
+	VADDPD      Y8, Y7, Y9
+	VMOVUPS     Y8, 224(AX)
+	VADDPD      96(DI), Y10, Y8
+	VMOVUPS     Y10, 256(AX)
+	VADDPD      64(DI), Y7, Y10
+	VFMADD231PD Y5, Y10, Y8
+	VMOVUPS     128(DI), Y10
+	VSUBPD      Y12, Y10, Y10
+	VMOVUPS     Y12, 288(AX)
+	VMOVUPS     (DI), Y12
+	VMULPD      Y2, Y12, Y12
+	VCMPPD      $0x1e, table0<>+0(SB), Y12, Y12
+	VANDPS      Y10, Y12, Y10
+	VMOVUPS     160(DI), Y12
+	VFMADD231PD (DI), Y10, Y12
+	VADDPD      Y11, Y12, Y13
+	VMOVUPS     Y11, 320(AX)
+	VADDPD      192(DI), Y3, Y11
+	VADDPD      160(DI), Y12, Y12
+	VFMADD231PD Y10, Y12, Y11
+	VADDPD      224(DI), Y4, Y12
+	VFMADD231PD 160(DI), Y5, Y12
+	VFMADD231PD Y7, Y10, Y12
+	VMULPD      Y12, Y6, Y5
+	VMULPD      Y13, Y9, Y7
+	VSUBPD      Y7, Y5, Y5
+	VMULPD      Y8, Y6, Y7
+	VMULPD      Y9, Y9, Y8
+	VSUBPD      Y8, Y7, Y7
+	VMOVUPS     table0<>+0(SB), Y8
+	VMAXPD      Y7, Y8, Y7
+	VMULPD      Y11, Y6, Y8
+	VMULPD      Y13, Y13, Y9
+	VSUBPD      Y9, Y8, Y8
+	VMOVUPS     table0<>+0(SB), Y9
+	VMAXPD      Y8, Y9, Y8
+	VMOVUPS     Y5, 32(AX)
+	VMOVUPS     Y7, 64(AX)
+	VMOVUPS     Y8, 96(AX)
+	VMOVUPS     Y6, Y5
+	VMOVUPS     Y5, 128(AX)
+	MOVQ        R9, 56(SP)
+	ADDQ        (SP), R9
+	ADDQ        16(SP), R10
+	ADDQ        32(SP), R11
+	ADDQ        R8, DI
+	SUBQ        $+2, R12
+	JGE         loop12
 
 done13:
 	ADDQ $+2, R12
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done15
+	JLT  done19
 
-loop14:
-	VMOVUPS      Y1, Y3
-	VFMADD231PD  table0<>+0(SB), Y1, Y3
-	VDIVPD       Y3, Y0, Y0
+loop18:
+	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
@@ -23097,10 +23104,10 @@ loop14:
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VMOVUPS      (AX), Y1
-	VMOVUPS      160(AX), Y3
-	VCMPPD       $0x11, Y1, Y3, Y1
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VORPS        Y3, Y1, Y1
+	VMOVUPS      160(AX), Y5
+	VCMPPD       $0x11, Y1, Y5, Y1
+	VCMPPD       $0x03, Y0, Y0, Y5
+	VORPS        Y5, Y1, Y1
 	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y0, X1
@@ -23108,121 +23115,122 @@ loop14:
 	VMOVHPD      X0, (R13)(BX*1)
 	VMOVSD       X1, (R13)(BX*2)
 	VMOVHPD      X1, (R13)(SI*1)
-	VMOVUPS      64(AX), Y3
-	VSQRTPD      Y3, Y0
-	VMOVUPS      96(AX), Y3
-	VSQRTPD      Y3, Y1
-	VMULPD       Y1, Y0, Y1
+	VMOVUPS      64(AX), Y0
+	VMOVUPS      96(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y1
+	VCMPPD       $0x11, table24<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table25<>+0(SB), Y0, Y0
+	VORPS        Y0, Y5, Y0
+	VMOVMSKPD    Y0, R13
+	CMPL         R13, $0x00000000
+	JNE          aside20
+
+back21:
 	MOVQ         56(SP), R13
-	VMOVUPS      32(AX), Y3
-	VMOVUPS      Y3, Y0
-	VMOVUPS      128(AX), Y3
-	VMOVUPS      Y3, 160(AX)
+	VMOVUPS      32(AX), Y5
+	VMOVUPS      Y5, Y0
+	VMOVUPS      128(AX), Y5
+	VMOVUPS      Y5, 160(AX)
 	MOVQ         R13, 64(SP)
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(BX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(BX*2), Y4
-	VPBROADCASTQ (R10)(SI*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VPBROADCASTQ (R11), Y4
-	VPBROADCASTQ (R11)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R11)(BX*2), Y5
-	VPBROADCASTQ (R11)(SI*1), Y6
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x07, Y3, Y3, Y5
-	VCMPPD       $0x07, Y4, Y4, Y6
-	VANDPS       Y6, Y5, Y5
-	VMOVUPS      192(AX), Y6
-	VCMPPD       $0x00, table0<>+0(SB), Y6, Y7
+	VPBROADCASTQ (R10)(BX*2), Y6
+	VPBROADCASTQ (R10)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VPBROADCASTQ (R11), Y6
+	VPBROADCASTQ (R11)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R11)(BX*2), Y7
+	VPBROADCASTQ (R11)(SI*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y5, Y5, Y7
+	VCMPPD       $0x07, Y6, Y6, Y8
+	VANDPS       Y8, Y7, Y7
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y8
+	VMOVUPS      192(AX), Y9
+	VBLENDVPD    Y8, Y5, Y9, Y9
+	VSUBPD       Y9, Y5, Y5
+	VANDPS       Y5, Y7, Y5
 	VMOVUPS      224(AX), Y8
-	VBLENDVPD    Y7, Y3, Y8, Y8
-	VSUBPD       Y8, Y3, Y3
-	VANDPS       Y3, Y5, Y3
-	VMOVUPS      256(AX), Y7
-	VADDPD       Y3, Y7, Y7
-	VMOVUPS      288(AX), Y9
-	VFMADD231PD  Y3, Y3, Y9
-	VCMPPD       $0x00, table0<>+0(SB), Y6, Y10
+	VADDPD       Y5, Y8, Y8
+	VMOVUPS      256(AX), Y10
+	VFMADD231PD  Y5, Y5, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y2, Y11
+	VMOVUPS      288(AX), Y12
+	VBLENDVPD    Y11, Y6, Y12, Y12
+	VSUBPD       Y12, Y6, Y6
+	VANDPS       Y6, Y7, Y6
 	VMOVUPS      320(AX), Y11
-	VBLENDVPD    Y10, Y4, Y11, Y11
-	VSUBPD       Y11, Y4, Y4
-	VANDPS       Y4, Y5, Y4
-	VMOVUPS      352(AX), Y10
-	VADDPD       Y4, Y10, Y10
-	VFMADD231PD  Y4, Y4, Y2
-	VMOVUPS      384(AX), Y12
-	VFMADD231PD  Y4, Y3, Y12
-	VANDPS       table12<>+0(SB), Y5, Y3
-	VADDPD       Y3, Y6, Y6
-	VMOVUPS      (DI), Y3
-	VADDPD       Y6, Y3, Y4
-	VMOVUPS      32(DI), Y3
-	VSUBPD       Y8, Y3, Y3
-	VMOVUPS      Y8, 224(AX)
+	VADDPD       Y6, Y11, Y11
+	VFMADD231PD  Y6, Y6, Y3
+	VFMADD231PD  Y6, Y5, Y4
+	VANDPS       table12<>+0(SB), Y7, Y5
+	VADDPD       Y5, Y2, Y2
 	VMOVUPS      (DI), Y5
-	VMULPD       Y6, Y5, Y5
-	VCMPPD       $0x1e, table0<>+0(SB), Y5, Y5
-	VANDPS       Y3, Y5, Y3
-	VMOVUPS      64(DI), Y5
-	VFMADD231PD  (DI), Y3, Y5
-	VADDPD       Y7, Y5, Y8
-	VMOVUPS      Y7, 256(AX)
-	VADDPD       96(DI), Y9, Y7
-	VMOVUPS      Y9, 288(AX)
-	VADDPD       64(DI), Y5, Y9
-	VFMADD231PD  Y3, Y9, Y7
-	VMOVUPS      128(DI), Y9
-	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y2, Y5, Y6
+	VMOVUPS      32(DI), Y5
+	VSUBPD       Y9, Y5, Y5
+	VMOVUPS      Y9, 192(AX)
+	VMOVUPS      (DI), Y7
+	VMULPD       Y2, Y7, Y7
+	VCMPPD       $0x1e, table0<>+0(SB), Y7, Y7
+	VANDPS       Y5, Y7, Y5
+	VMOVUPS      64(DI), Y7
+	VFMADD231PD  (DI), Y5, Y7
+	VADDPD       Y8, Y7, Y9
+	VMOVUPS      Y8, 224(AX)
+	VADDPD       96(DI), Y10, Y8
+	VMOVUPS      Y10, 256(AX)
+	VADDPD       64(DI), Y7, Y10
+	VFMADD231PD  Y5, Y10, Y8
+	VMOVUPS      128(DI), Y10
+	VSUBPD       Y12, Y10, Y10
+	VMOVUPS      Y12, 288(AX)
+	VMOVUPS      (DI), Y12
+	VMULPD       Y2, Y12, Y12
+	VCMPPD       $0x1e, table0<>+0(SB), Y12, Y12
+	VANDPS       Y10, Y12, Y10
+	VMOVUPS      160(DI), Y12
+	VFMADD231PD  (DI), Y10, Y12
+	VADDPD       Y11, Y12, Y13
 	VMOVUPS      Y11, 320(AX)
-	VMOVUPS      (DI), Y11
-	VMULPD       Y6, Y11, Y11
-	VMOVUPS      Y6, 192(AX)
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y6
-	VANDPS       Y9, Y6, Y6
-	VMOVUPS      160(DI), Y9
-	VFMADD231PD  (DI), Y6, Y9
-	VADDPD       Y10, Y9, Y11
-	VMOVUPS      Y10, 352(AX)
-	VADDPD       192(DI), Y2, Y10
-	VADDPD       160(DI), Y9, Y9
-	VFMADD231PD  Y6, Y9, Y10
-	VADDPD       224(DI), Y12, Y9
-	VMOVUPS      Y12, 384(AX)
-	VFMADD231PD  160(DI), Y3, Y9
-	VFMADD231PD  Y5, Y6, Y9
-	VMULPD       Y9, Y4, Y3
-	VMULPD       Y11, Y8, Y5
-	VSUBPD       Y5, Y3, Y3
-	VMULPD       Y7, Y4, Y5
-	VMULPD       Y8, Y8, Y6
-	VSUBPD       Y6, Y5, Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	VMAXPD       Y5, Y6, Y5
-	VMULPD       Y10, Y4, Y6
-	VMULPD       Y11, Y11, Y7
-	VSUBPD       Y7, Y6, Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMAXPD       Y6, Y7, Y6
-	VMOVUPS      Y3, 32(AX)
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y3, 64(AX)
-	VMOVUPS      Y6, Y3
-	VMOVUPS      Y3, 96(AX)
-	VMOVUPS      Y4, Y3
-	VMOVUPS      Y3, 128(AX)
+	VADDPD       192(DI), Y3, Y11
+	VADDPD       160(DI), Y12, Y12
+	VFMADD231PD  Y10, Y12, Y11
+	VADDPD       224(DI), Y4, Y12
+	VFMADD231PD  160(DI), Y5, Y12
+	VFMADD231PD  Y7, Y10, Y12
+	VMULPD       Y12, Y6, Y5
+	VMULPD       Y13, Y9, Y7
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       Y8, Y6, Y7
+	VMULPD       Y9, Y9, Y8
+	VSUBPD       Y8, Y7, Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMULPD       Y11, Y6, Y8
+	VMULPD       Y13, Y13, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPS      table0<>+0(SB), Y9
+	VMAXPD       Y8, Y9, Y8
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y8, 96(AX)
+	VMOVUPS      Y6, Y5
+	VMOVUPS      Y5, 128(AX)
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
 	ADDQ         32(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop14
+	JGE          loop18
 
-done15:
+done19:
 	ADDQ    $+1, R12
 	MOVQ    88(SP), DI
 	MOVQ    R10, R12
@@ -23239,11 +23247,11 @@ done15:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    80(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip22
 	SUBQ    $+2, R14
-	JLT     done18
+	JLT     done24
 
-loop17:
+loop23:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y4, 64(DI)
@@ -23315,16 +23323,16 @@ loop17:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop17
+	JGE            loop23
 
-done18:
+done24:
 	ADDQ $+2, R14
 
-skip16:
+skip22:
 	SUBQ $+1, R14
-	JLT  done20
+	JLT  done26
 
-loop19:
+loop25:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y4, 64(DI)
@@ -23369,9 +23377,9 @@ loop19:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop19
+	JGE          loop25
 
-done20:
+done26:
 	ADDQ $+1, R14
 	JMP  join9
 
@@ -23396,11 +23404,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    80(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip21
+	JNE     skip27
 	SUBQ    $+2, R14
-	JLT     done23
+	JLT     done29
 
-loop22:
+loop28:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y4, 64(DI)
@@ -23472,16 +23480,16 @@ loop22:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop22
+	JGE            loop28
 
-done23:
+done29:
 	ADDQ $+2, R14
 
-skip21:
+skip27:
 	SUBQ $+1, R14
-	JLT  done25
+	JLT  done31
 
-loop24:
+loop30:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y4, 64(DI)
@@ -23526,9 +23534,9 @@ loop24:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop24
+	JGE          loop30
 
-done25:
+done31:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -23546,21 +23554,19 @@ join9:
 	SUBQ         R12, 72(SP)
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip26
-	VMOVUPS      Y1, Y2
-	VFMADD231PD  table0<>+0(SB), Y1, Y2
-	VDIVPD       Y2, Y0, Y0
+	JNE          skip32
+	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VMOVUPS      (AX), Y2
-	VMOVUPS      160(AX), Y3
-	VCMPPD       $0x11, Y2, Y3, Y1
-	VCMPPD       $0x03, Y0, Y0, Y3
-	VORPS        Y3, Y1, Y1
+	VMOVUPS      (AX), Y1
+	VMOVUPS      160(AX), Y2
+	VCMPPD       $0x11, Y1, Y2, Y1
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VORPS        Y2, Y1, Y1
 	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
@@ -23569,24 +23575,30 @@ join9:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 	VMOVUPS      64(AX), Y0
-	VSQRTPD      Y0, Y0
 	VMOVUPS      96(AX), Y1
-	VSQRTPD      Y1, Y1
-	VMULPD       Y1, Y0, Y1
+	VMULPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y1
+	VCMPPD       $0x11, table24<>+0(SB), Y0, Y2
+	VCMPPD       $0x1e, table25<>+0(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VMOVMSKPD    Y0, DI
+	CMPL         DI, $0x00000000
+	JNE          aside33
+
+back34:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y0
-	VMOVUPS      128(AX), Y3
+	VMOVUPS      128(AX), Y2
 	MOVQ         DI, 64(SP)
-	VMOVUPS      Y1, Y4
-	VFMADD231PD  table0<>+0(SB), Y1, Y4
-	VDIVPD       Y4, Y0, Y0
+	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VCMPPD       $0x11, Y2, Y3, Y1
+	VMOVUPS      (AX), Y1
+	VCMPPD       $0x11, Y1, Y2, Y1
 	VCMPPD       $0x03, Y0, Y0, Y2
 	VORPS        Y2, Y1, Y1
 	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
@@ -23597,7 +23609,7 @@ join9:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip26:
+skip32:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -23607,9 +23619,9 @@ done3:
 skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done28
+	JGT  done36
 
-loop27:
+loop35:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -23649,7 +23661,7 @@ loop27:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 120(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip29
+	JEQ     skip37
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -23661,10 +23673,10 @@ loop27:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done31
+	JLT     done39
 	PCALIGN $0x40
 
-loop30:
+loop38:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -23675,14 +23687,14 @@ loop30:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop30
+	JGE     loop38
 
-done31:
+done39:
 	ADDQ $+1, R11
 
-skip29:
+skip37:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip32
+	JEQ   skip40
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -23690,18 +23702,18 @@ skip29:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip32:
+skip40:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      Y1, 448(AX)
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      Y1, 576(AX)
 	MOVQ         DI, 128(SP)
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      table12<>+0(SB), Y2
@@ -23712,15 +23724,17 @@ skip32:
 	SUBQ         R11, R10
 	MOVQ         R10, 144(SP)
 
-run33:
+run41:
 	MOVQ    144(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip35
+	JNE     skip43
 	MOVQ    BX, 160(SP)
 	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS Y5, 576(AX)
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS Y5, 608(AX)
 	VMOVUPS table0<>+0(SB), Y5
@@ -23730,18 +23744,13 @@ run33:
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS Y5, 704(AX)
 	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS Y5, 736(AX)
-	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS Y6, 768(AX)
 	MOVQ    152(SP), R10
 	SUBQ    $+1, R10
-	JLT     done37
+	JLT     done45
 
-loop36:
-	VMOVUPS     Y2, Y6
-	VFMADD231PD table0<>+0(SB), Y2, Y6
-	VDIVPD      Y6, Y1, Y1
+loop44:
+	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
 	VMOVUPS     table21<>+0(SB), Y1
@@ -23754,98 +23763,101 @@ loop36:
 	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
 	MOVQ        136(SP), R11
 	VMOVUPS     Y1, (R11)
-	VMOVUPS     512(AX), Y6
-	VSQRTPD     Y6, Y1
-	VMOVUPS     544(AX), Y6
-	VSQRTPD     Y6, Y2
-	VMULPD      Y2, Y1, Y2
+	VMOVUPS     480(AX), Y1
+	VMOVUPS     512(AX), Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y2
+	VCMPPD      $0x11, table24<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table25<>+0(SB), Y1, Y1
+	VORPS       Y1, Y3, Y1
+	VMOVMSKPD   Y1, R11
+	CMPL        R11, $0x00000000
+	JNE         aside46
+
+back47:
 	MOVQ        128(SP), R11
-	VMOVUPS     480(AX), Y6
-	VMOVUPS     Y6, Y1
-	VMOVUPS     576(AX), Y6
-	VMOVUPS     Y6, Y3
+	VMOVUPS     448(AX), Y7
+	VMOVUPS     Y7, Y1
+	VMOVUPS     544(AX), Y7
+	VMOVUPS     Y7, Y3
 	MOVQ        R11, 136(SP)
-	VMOVUPS     (R8), Y6
-	VMOVUPS     (R9), Y7
-	VCMPPD      $0x07, Y6, Y6, Y8
+	VMOVUPS     (R8), Y7
+	VMOVUPS     (R9), Y8
 	VCMPPD      $0x07, Y7, Y7, Y9
-	VANDPS      Y9, Y8, Y8
-	VCMPPD      $0x00, table0<>+0(SB), Y4, Y9
+	VCMPPD      $0x07, Y8, Y8, Y10
+	VANDPS      Y10, Y9, Y9
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y10
+	VMOVUPS     576(AX), Y11
+	VBLENDVPD   Y10, Y7, Y11, Y11
+	VSUBPD      Y11, Y7, Y7
+	VANDPS      Y7, Y9, Y7
 	VMOVUPS     608(AX), Y10
-	VBLENDVPD   Y9, Y6, Y10, Y10
-	VSUBPD      Y10, Y6, Y6
-	VANDPS      Y6, Y8, Y6
-	VMOVUPS     640(AX), Y9
-	VADDPD      Y6, Y9, Y9
-	VMOVUPS     672(AX), Y11
-	VFMADD231PD Y6, Y6, Y11
-	VCMPPD      $0x00, table0<>+0(SB), Y4, Y12
+	VADDPD      Y7, Y10, Y10
+	VMOVUPS     640(AX), Y12
+	VFMADD231PD Y7, Y7, Y12
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y13
+	VMOVUPS     672(AX), Y14
+	VBLENDVPD   Y13, Y8, Y14, Y14
+	VSUBPD      Y14, Y8, Y8
+	VANDPS      Y8, Y9, Y8
 	VMOVUPS     704(AX), Y13
-	VBLENDVPD   Y12, Y7, Y13, Y13
-	VSUBPD      Y13, Y7, Y7
-	VANDPS      Y7, Y8, Y7
-	VMOVUPS     736(AX), Y12
-	VADDPD      Y7, Y12, Y12
-	VFMADD231PD Y7, Y7, Y5
-	VMOVUPS     768(AX), Y14
-	VFMADD231PD Y7, Y6, Y14
-	VANDPS      table12<>+0(SB), Y8, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPS     (BX), Y6
-	VADDPD      Y4, Y6, Y7
-	VMOVUPS     32(BX), Y6
-	VSUBPD      Y10, Y6, Y6
+	VADDPD      Y8, Y13, Y13
+	VFMADD231PD Y8, Y8, Y5
+	VFMADD231PD Y8, Y7, Y6
+	VANDPS      table12<>+0(SB), Y9, Y7
+	VADDPD      Y7, Y4, Y4
+	VMOVUPS     (BX), Y7
+	VADDPD      Y4, Y7, Y8
+	VMOVUPS     32(BX), Y7
+	VSUBPD      Y11, Y7, Y7
+	VMOVUPS     Y11, 576(AX)
+	VMOVUPS     (BX), Y9
+	VMULPD      Y4, Y9, Y9
+	VCMPPD      $0x1e, table0<>+0(SB), Y9, Y9
+	VANDPS      Y7, Y9, Y7
+	VMOVUPS     64(BX), Y9
+	VFMADD231PD (BX), Y7, Y9
+	VADDPD      Y10, Y9, Y11
 	VMOVUPS     Y10, 608(AX)
-	VMOVUPS     (BX), Y8
-	VMULPD      Y4, Y8, Y8
-	VCMPPD      $0x1e, table0<>+0(SB), Y8, Y8
-	VANDPS      Y6, Y8, Y6
-	VMOVUPS     64(BX), Y8
-	VFMADD231PD (BX), Y6, Y8
-	VADDPD      Y9, Y8, Y10
-	VMOVUPS     Y9, 640(AX)
-	VADDPD      96(BX), Y11, Y9
-	VMOVUPS     Y11, 672(AX)
-	VADDPD      64(BX), Y8, Y11
-	VFMADD231PD Y6, Y11, Y9
-	VMOVUPS     128(BX), Y11
-	VSUBPD      Y13, Y11, Y11
+	VADDPD      96(BX), Y12, Y10
+	VMOVUPS     Y12, 640(AX)
+	VADDPD      64(BX), Y9, Y12
+	VFMADD231PD Y7, Y12, Y10
+	VMOVUPS     128(BX), Y12
+	VSUBPD      Y14, Y12, Y12
+	VMOVUPS     Y14, 672(AX)
+	VMOVUPS     (BX), Y14
+	VMULPD      Y4, Y14, Y14
+	VCMPPD      $0x1e, table0<>+0(SB), Y14, Y14
+	VANDPS      Y12, Y14, Y12
+	VMOVUPS     160(BX), Y14
+	VFMADD231PD (BX), Y12, Y14
+	VADDPD      Y13, Y14, Y15
 	VMOVUPS     Y13, 704(AX)
-	VMOVUPS     (BX), Y13
-	VMULPD      Y4, Y13, Y13
-	VCMPPD      $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS      Y11, Y13, Y11
-	VMOVUPS     160(BX), Y13
-	VFMADD231PD (BX), Y11, Y13
-	VADDPD      Y12, Y13, Y15
-	VMOVUPS     Y12, 736(AX)
-	VADDPD      192(BX), Y5, Y12
-	VADDPD      160(BX), Y13, Y13
-	VFMADD231PD Y11, Y13, Y12
-	VADDPD      224(BX), Y14, Y13
-	VMOVUPS     Y14, 768(AX)
-	VFMADD231PD 160(BX), Y6, Y13
-	VFMADD231PD Y8, Y11, Y13
-	VMULPD      Y13, Y7, Y6
-	VMULPD      Y15, Y10, Y8
-	VSUBPD      Y8, Y6, Y6
-	VMULPD      Y9, Y7, Y8
-	VMULPD      Y10, Y10, Y9
-	VSUBPD      Y9, Y8, Y8
-	VMOVUPS     table0<>+0(SB), Y9
-	VMAXPD      Y8, Y9, Y8
-	VMULPD      Y12, Y7, Y9
-	VMULPD      Y15, Y15, Y10
+	VADDPD      192(BX), Y5, Y13
+	VADDPD      160(BX), Y14, Y14
+	VFMADD231PD Y12, Y14, Y13
+	VADDPD      224(BX), Y6, Y14
+	VFMADD231PD 160(BX), Y7, Y14
+	VFMADD231PD Y9, Y12, Y14
+	VMULPD      Y14, Y8, Y7
+	VMULPD      Y15, Y11, Y9
+	VSUBPD      Y9, Y7, Y7
+	VMULPD      Y10, Y8, Y9
+	VMULPD      Y11, Y11, Y10
 	VSUBPD      Y10, Y9, Y9
 	VMOVUPS     table0<>+0(SB), Y10
 	VMAXPD      Y9, Y10, Y9
-	VMOVUPS     Y6, 480(AX)
-	VMOVUPS     Y8, Y6
-	VMOVUPS     Y6, 512(AX)
-	VMOVUPS     Y9, Y6
-	VMOVUPS     Y6, 544(AX)
-	VMOVUPS     Y7, Y6
-	VMOVUPS     Y6, 576(AX)
+	VMULPD      Y13, Y8, Y10
+	VMULPD      Y15, Y15, Y11
+	VSUBPD      Y11, Y10, Y10
+	VMOVUPS     table0<>+0(SB), Y11
+	VMAXPD      Y10, Y11, Y10
+	VMOVUPS     Y7, 448(AX)
+	VMOVUPS     Y9, 480(AX)
+	VMOVUPS     Y10, 512(AX)
+	VMOVUPS     Y8, Y7
+	VMOVUPS     Y7, 544(AX)
 	MOVQ        DI, 128(SP)
 	MOVQ        Tile_Ahead+0(CX), R11
 	PREFETCHT1  (DI)(R11*1)
@@ -23858,9 +23870,9 @@ loop36:
 	ADDQ        112(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop36
+	JGE         loop44
 
-done37:
+done45:
 	ADDQ    $+1, R10
 	MOVQ    160(SP), BX
 	MOVQ    R8, R10
@@ -23877,9 +23889,9 @@ done37:
 	VMOVUPS table0<>+0(SB), Y11
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
-	JLT     done39
+	JLT     done49
 
-loop38:
+loop48:
 	VMOVUPS     Y4, (BX)
 	VMOVUPS     Y5, 32(BX)
 	VMOVUPS     Y6, 64(BX)
@@ -23912,13 +23924,13 @@ loop38:
 	SUBQ        112(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop38
+	JGE         loop48
 
-done39:
+done49:
 	ADDQ $+1, R12
-	JMP  join34
+	JMP  join42
 
-skip35:
+skip43:
 	MOVQ    152(SP), R10
 	IMULQ   104(SP), R10
 	ADDQ    R8, R10
@@ -23939,9 +23951,9 @@ skip35:
 	VMOVUPS table0<>+0(SB), Y11
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
-	JLT     done41
+	JLT     done51
 
-loop40:
+loop50:
 	VMOVUPS     Y4, (BX)
 	VMOVUPS     Y5, 32(BX)
 	VMOVUPS     Y6, 64(BX)
@@ -23974,9 +23986,9 @@ loop40:
 	SUBQ        112(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop40
+	JGE         loop50
 
-done41:
+done51:
 	ADDQ  $+1, R12
 	MOVQ  152(SP), R10
 	IMULQ 104(SP), R10
@@ -23987,17 +23999,15 @@ done41:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join34:
+join42:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        152(SP), R10
 	SUBQ        R10, 144(SP)
-	JGT         run33
+	JGT         run41
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip42
-	VMOVUPS     Y2, Y4
-	VFMADD231PD table0<>+0(SB), Y2, Y4
-	VDIVPD      Y4, Y1, Y1
+	JNE         skip52
+	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
 	VMOVUPS     table21<>+0(SB), Y1
@@ -24010,18 +24020,23 @@ join34:
 	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
 	MOVQ        136(SP), BX
 	VMOVUPS     Y1, (BX)
-	VMOVUPS     512(AX), Y1
-	VSQRTPD     Y1, Y1
-	VMOVUPS     544(AX), Y2
-	VSQRTPD     Y2, Y2
-	VMULPD      Y2, Y1, Y2
-	MOVQ        128(SP), BX
 	VMOVUPS     480(AX), Y1
-	VMOVUPS     576(AX), Y3
+	VMOVUPS     512(AX), Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y2
+	VCMPPD      $0x11, table24<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table25<>+0(SB), Y1, Y1
+	VORPS       Y1, Y3, Y1
+	VMOVMSKPD   Y1, BX
+	CMPL        BX, $0x00000000
+	JNE         aside53
+
+back54:
+	MOVQ        128(SP), BX
+	VMOVUPS     448(AX), Y1
+	VMOVUPS     544(AX), Y3
 	MOVQ        BX, 136(SP)
-	VMOVUPS     Y2, Y4
-	VFMADD231PD table0<>+0(SB), Y2, Y4
-	VDIVPD      Y4, Y1, Y1
+	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
 	VMOVUPS     table21<>+0(SB), Y1
@@ -24035,18 +24050,18 @@ join34:
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
-skip42:
+skip52:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop27
+	JLE  loop35
 
-done28:
+done36:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done44
+	JGT  done56
 
-loop43:
+loop55:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -24086,7 +24101,7 @@ loop43:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 192(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip45
+	JEQ     skip57
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table4<>+0(SB), X0
@@ -24098,10 +24113,10 @@ loop43:
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done47
+	JLT     done59
 	PCALIGN $0x40
 
-loop46:
+loop58:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -24112,14 +24127,14 @@ loop46:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop46
+	JGE    loop58
 
-done47:
+done59:
 	ADDQ $+1, R11
 
-skip45:
+skip57:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip48
+	JEQ   skip60
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -24127,80 +24142,81 @@ skip45:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip48:
+skip60:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 800(AX)
+	VMOVUPS      X0, 736(AX)
 	VMOVUPS      table15<>+0(SB), X0
 	VMOVUPS      table15<>+0(SB), X1
 	VMOVUPS      table15<>+0(SB), X2
 	VMOVUPS      table15<>+0(SB), X3
 	MOVQ         DI, 200(SP)
 	VMOVUPS      table15<>+0(SB), X4
+	VMOVUPS      X4, 768(AX)
+	VMOVUPS      table15<>+0(SB), X4
+	VMOVUPS      X4, 800(AX)
+	VMOVUPS      table15<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
-	VMOVUPS      table15<>+0(SB), X4
-	VMOVUPS      X4, 864(AX)
-	VMOVUPS      table15<>+0(SB), X4
-	VMOVUPS      X4, 896(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
 	MOVQ         R10, 216(SP)
 
-run49:
+run61:
 	MOVQ    216(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip51
+	JNE     skip63
 	MOVQ    BX, 232(SP)
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS X5, 928(AX)
+	VMOVUPS X5, 864(AX)
 	VMOVUPS table4<>+0(SB), X5
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS table4<>+0(SB), X8
 	VMOVUPS table4<>+0(SB), X9
 	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS X10, 960(AX)
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
-	JLT     done53
+	JLT     done65
 
-loop52:
-	VMOVUPS     864(AX), X10
-	VMOVUPS     X10, X11
-	VFMADD231PD table4<>+0(SB), X10, X11
-	VMOVUPS     832(AX), X10
-	VDIVPD      X11, X10, X10
-	VMOVUPS     X10, X11
-	VFMADD231PD table4<>+0(SB), X10, X11
-	VMOVUPS     table22<>+0(SB), X10
-	VMAXPD      X11, X10, X10
-	VMOVUPS     table15<>+0(SB), X11
-	VMINPD      X10, X11, X10
-	VMOVUPS     800(AX), X11
-	VMOVUPS     896(AX), X12
-	VCMPPD      $0x11, X11, X12, X11
-	VCMPPD      $0x03, X10, X10, X12
-	VORPS       X12, X11, X11
-	VBLENDVPD   X11, table16<>+0(SB), X10, X10
+loop64:
+	VMOVUPS     768(AX), X11
+	VMOVUPS     800(AX), X12
+	VDIVPD      X12, X11, X11
+	VMOVUPS     X11, X12
+	VFMADD231PD table4<>+0(SB), X11, X12
+	VMOVUPS     table22<>+0(SB), X11
+	VMAXPD      X12, X11, X11
+	VMOVUPS     table15<>+0(SB), X12
+	VMINPD      X11, X12, X11
+	VMOVUPS     736(AX), X12
+	VMOVUPS     832(AX), X13
+	VCMPPD      $0x11, X12, X13, X12
+	VCMPPD      $0x03, X11, X11, X13
+	VORPS       X13, X12, X12
+	VBLENDVPD   X12, table16<>+0(SB), X11, X11
 	MOVQ        208(SP), R11
-	VMOVSD      X10, (R11)
-	VSQRTPD     X1, X1
-	VSQRTPD     X2, X2
-	VMULPD      X2, X1, X1
+	VMOVSD      X11, (R11)
+	VMULPD      X2, X1, X11
+	VSQRTPD     X11, X12
+	VCMPPD      $0x11, table26<>+0(SB), X11, X13
+	VCMPPD      $0x1e, table27<>+0(SB), X11, X11
+	VORPS       X11, X13, X11
+	VMOVMSKPD   X11, R11
+	CMPL        R11, $0x00000000
+	JNE         aside66
+
+back67:
 	MOVQ        200(SP), R11
-	VMOVUPS     X0, X10
-	VMOVUPS     X10, 832(AX)
-	VMOVUPS     X1, X10
-	VMOVUPS     X10, 864(AX)
-	VMOVUPS     X3, X12
-	VMOVUPS     X12, 896(AX)
+	VMOVUPS     X0, 768(AX)
+	VMOVUPS     X12, 800(AX)
+	VMOVUPS     X3, 832(AX)
 	MOVQ        R11, 208(SP)
 	VMOVSD      (R8), X0
 	VMOVSD      (R9), X1
@@ -24208,9 +24224,9 @@ loop52:
 	VCMPPD      $0x07, X1, X1, X3
 	VANDPS      X3, X2, X2
 	VCMPPD      $0x00, table4<>+0(SB), X4, X3
-	VMOVUPS     928(AX), X10
-	VBLENDVPD   X3, X0, X10, X10
-	VSUBPD      X10, X0, X0
+	VMOVUPS     864(AX), X11
+	VBLENDVPD   X3, X0, X11, X11
+	VSUBPD      X11, X0, X0
 	VANDPS      X0, X2, X0
 	VADDPD      X0, X5, X5
 	VFMADD231PD X0, X0, X6
@@ -24220,32 +24236,31 @@ loop52:
 	VANDPS      X1, X2, X1
 	VADDPD      X1, X8, X8
 	VFMADD231PD X1, X1, X9
-	VMOVUPS     960(AX), X3
-	VFMADD231PD X1, X0, X3
+	VFMADD231PD X1, X0, X10
 	VANDPS      table15<>+0(SB), X2, X0
 	VADDPD      X0, X4, X4
 	VMOVSD      (BX), X0
 	VMOVSD      8(BX), X1
 	VMOVSD      16(BX), X2
-	VMOVSD      24(BX), X11
+	VMOVSD      24(BX), X3
 	VMOVSD      32(BX), X12
 	VMOVSD      40(BX), X13
 	VMOVSD      48(BX), X14
 	VMOVSD      56(BX), X15
-	VMOVUPS     X15, 992(AX)
+	VMOVUPS     X15, 896(AX)
 	VADDPD      X4, X0, X15
-	VMOVUPS     X15, 1024(AX)
-	VSUBPD      X10, X1, X1
-	VMOVUPS     X10, 928(AX)
-	VMULPD      X4, X0, X10
-	VCMPPD      $0x1e, table4<>+0(SB), X10, X10
-	VANDPS      X1, X10, X1
-	VMOVUPS     X2, X10
-	VFMADD231PD X0, X1, X10
-	VADDPD      X5, X10, X15
-	VADDPD      X11, X6, X11
-	VADDPD      X2, X10, X2
-	VFMADD231PD X1, X2, X11
+	VMOVUPS     X15, 928(AX)
+	VSUBPD      X11, X1, X1
+	VMOVUPS     X11, 864(AX)
+	VMULPD      X4, X0, X11
+	VCMPPD      $0x1e, table4<>+0(SB), X11, X11
+	VANDPS      X1, X11, X1
+	VMOVUPS     X2, X11
+	VFMADD231PD X0, X1, X11
+	VADDPD      X5, X11, X15
+	VADDPD      X3, X6, X3
+	VADDPD      X2, X11, X2
+	VFMADD231PD X1, X2, X3
 	VSUBPD      X7, X12, X2
 	VMULPD      X4, X0, X12
 	VCMPPD      $0x1e, table4<>+0(SB), X12, X12
@@ -24256,37 +24271,37 @@ loop52:
 	VADDPD      X14, X9, X14
 	VADDPD      X13, X12, X12
 	VFMADD231PD X2, X12, X14
-	VMOVUPS     992(AX), X12
-	VADDPD      X12, X3, X12
-	VMOVUPS     X3, 960(AX)
+	VMOVUPS     896(AX), X12
+	VADDPD      X12, X10, X12
 	VFMADD231PD X13, X1, X12
-	VFMADD231PD X10, X2, X12
-	VMOVUPS     1024(AX), X3
-	VMULPD      X12, X3, X1
+	VFMADD231PD X11, X2, X12
+	VMOVUPS     928(AX), X11
+	VMULPD      X12, X11, X1
 	VMULPD      X0, X15, X2
 	VSUBPD      X2, X1, X1
-	VMULPD      X11, X3, X2
-	VMULPD      X15, X15, X10
-	VSUBPD      X10, X2, X2
-	VMOVUPS     table4<>+0(SB), X10
-	VMAXPD      X2, X10, X2
-	VMULPD      X14, X3, X10
+	VMULPD      X3, X11, X2
+	VMULPD      X15, X15, X3
+	VSUBPD      X3, X2, X2
+	VMOVUPS     table4<>+0(SB), X3
+	VMAXPD      X2, X3, X2
+	VMULPD      X14, X11, X3
 	VMULPD      X0, X0, X0
-	VSUBPD      X0, X10, X0
-	VMOVUPS     table4<>+0(SB), X10
-	VMAXPD      X0, X10, X10
+	VSUBPD      X0, X3, X0
+	VMOVUPS     table4<>+0(SB), X3
+	VMAXPD      X0, X3, X3
 	VMOVUPS     X1, X0
 	VMOVUPS     X2, X1
-	VMOVUPS     X10, X2
+	VMOVUPS     X3, X2
+	VMOVUPS     X11, X3
 	MOVQ        DI, 200(SP)
 	ADDQ        168(SP), DI
 	ADDQ        176(SP), R8
 	ADDQ        184(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop52
+	JGE         loop64
 
-done53:
+done65:
 	ADDQ    $+1, R10
 	MOVQ    232(SP), BX
 	MOVQ    R8, R10
@@ -24303,9 +24318,9 @@ done53:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done55
+	JLT     done69
 
-loop54:
+loop68:
 	VMOVSD      X4, (BX)
 	VMOVSD      X5, 8(BX)
 	VMOVSD      X6, 16(BX)
@@ -24338,13 +24353,13 @@ loop54:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop54
+	JGE         loop68
 
-done55:
+done69:
 	ADDQ $+1, R12
-	JMP  join50
+	JMP  join62
 
-skip51:
+skip63:
 	MOVQ    224(SP), R10
 	IMULQ   176(SP), R10
 	ADDQ    R8, R10
@@ -24365,9 +24380,9 @@ skip51:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done57
+	JLT     done71
 
-loop56:
+loop70:
 	VMOVSD      X4, (BX)
 	VMOVSD      X5, 8(BX)
 	VMOVSD      X6, 16(BX)
@@ -24400,9 +24415,9 @@ loop56:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop56
+	JGE         loop70
 
-done57:
+done71:
 	ADDQ  $+1, R12
 	MOVQ  224(SP), R10
 	IMULQ 176(SP), R10
@@ -24413,68 +24428,174 @@ done57:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join50:
+join62:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        224(SP), R10
 	SUBQ        R10, 216(SP)
-	JGT         run49
+	JGT         run61
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip58
-	VMOVUPS     864(AX), X4
-	VMOVUPS     X4, X5
-	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     832(AX), X6
-	VDIVPD      X5, X6, X4
+	JNE         skip72
+	VMOVUPS     768(AX), X4
+	VMOVUPS     800(AX), X5
+	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
 	VFMADD231PD table4<>+0(SB), X4, X5
 	VMOVUPS     table22<>+0(SB), X4
 	VMAXPD      X5, X4, X4
 	VMOVUPS     table15<>+0(SB), X5
 	VMINPD      X4, X5, X4
-	VMOVUPS     800(AX), X5
-	VMOVUPS     896(AX), X7
-	VCMPPD      $0x11, X5, X7, X6
-	VCMPPD      $0x03, X4, X4, X7
-	VORPS       X7, X6, X6
-	VBLENDVPD   X6, table16<>+0(SB), X4, X4
+	VMOVUPS     736(AX), X5
+	VMOVUPS     832(AX), X6
+	VCMPPD      $0x11, X5, X6, X5
+	VCMPPD      $0x03, X4, X4, X6
+	VORPS       X6, X5, X5
+	VBLENDVPD   X5, table16<>+0(SB), X4, X4
 	MOVQ        208(SP), BX
 	VMOVSD      X4, (BX)
-	VSQRTPD     X1, X1
-	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X4
+	VSQRTPD     X4, X5
+	VCMPPD      $0x11, table26<>+0(SB), X4, X6
+	VCMPPD      $0x1e, table27<>+0(SB), X4, X4
+	VORPS       X4, X6, X4
+	VMOVMSKPD   X4, BX
+	CMPL        BX, $0x00000000
+	JNE         aside73
+
+back74:
 	MOVQ        200(SP), BX
-	VMOVUPS     X0, X6
-	VMOVUPS     X3, X7
 	MOVQ        BX, 208(SP)
-	VMOVUPS     X4, X0
-	VFMADD231PD table4<>+0(SB), X4, X0
-	VDIVPD      X0, X6, X0
+	VDIVPD      X5, X0, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
 	VMOVUPS     table22<>+0(SB), X0
 	VMAXPD      X1, X0, X0
 	VMOVUPS     table15<>+0(SB), X1
 	VMINPD      X0, X1, X0
-	VCMPPD      $0x11, X5, X7, X1
+	VMOVUPS     736(AX), X1
+	VCMPPD      $0x11, X1, X3, X1
 	VCMPPD      $0x03, X0, X0, X2
 	VORPS       X2, X1, X1
 	VBLENDVPD   X1, table16<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
-skip58:
+skip72:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop43
+	JLE  loop55
 
-done44:
+done56:
 	VZEROUPPER
 	RET
 
+aside14:
+	VMOVUPS     64(AX), Y5
+	VSQRTPD     Y5, Y5
+	VMOVUPS     96(AX), Y6
+	VSQRTPD     Y6, Y6
+	VMULPD      Y6, Y5, Y5
+	VMOVUPS     Y5, Y6
+	VFMADD231PD table0<>+0(SB), Y5, Y6
+	VBLENDVPD   Y0, Y6, Y1, Y1
+	JMP         back15
+
+aside16:
+	VMOVUPS     64(AX), Y5
+	VSQRTPD     Y5, Y5
+	VMOVUPS     96(AX), Y6
+	VSQRTPD     Y6, Y6
+	VMULPD      Y6, Y5, Y5
+	VMOVUPS     Y5, Y6
+	VFMADD231PD table0<>+0(SB), Y5, Y6
+	VBLENDVPD   Y0, Y6, Y1, Y1
+	JMP         back17
+
+aside20:
+	VMOVUPS     64(AX), Y5
+	VSQRTPD     Y5, Y5
+	VMOVUPS     96(AX), Y6
+	VSQRTPD     Y6, Y6
+	VMULPD      Y6, Y5, Y5
+	VMOVUPS     Y5, Y6
+	VFMADD231PD table0<>+0(SB), Y5, Y6
+	VBLENDVPD   Y0, Y6, Y1, Y1
+	JMP         back21
+
+aside33:
+	VMOVUPS     64(AX), Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPS     96(AX), Y3
+	VSQRTPD     Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VMOVUPS     Y2, Y3
+	VFMADD231PD table0<>+0(SB), Y2, Y3
+	VBLENDVPD   Y0, Y3, Y1, Y1
+	JMP         back34
+
+aside46:
+	VMOVUPS     480(AX), Y3
+	VSQRTPD     Y3, Y3
+	VMOVUPS     512(AX), Y7
+	VSQRTPD     Y7, Y7
+	VMULPD      Y7, Y3, Y3
+	VMOVUPS     Y3, Y7
+	VFMADD231PD table0<>+0(SB), Y3, Y7
+	VBLENDVPD   Y1, Y7, Y2, Y2
+	JMP         back47
+
+aside53:
+	VMOVUPS     480(AX), Y3
+	VSQRTPD     Y3, Y3
+	VMOVUPS     512(AX), Y4
+	VSQRTPD     Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VMOVUPS     Y3, Y4
+	VFMADD231PD table0<>+0(SB), Y3, Y4
+	VBLENDVPD   Y1, Y4, Y2, Y2
+	JMP         back54
+
+aside66:
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X1
+	VMOVUPS     X1, X2
+	VFMADD231PD table4<>+0(SB), X1, X2
+	VBLENDVPD   X11, X2, X12, X12
+	JMP         back67
+
+aside73:
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X1
+	VMOVUPS     X1, X2
+	VFMADD231PD table4<>+0(SB), X1, X2
+	VBLENDVPD   X4, X2, X5, X5
+	JMP         back74
+
+DATA table24<>+0(SB)/8, $0x0010000000000000
+DATA table24<>+8(SB)/8, $0x0010000000000000
+DATA table24<>+16(SB)/8, $0x0010000000000000
+DATA table24<>+24(SB)/8, $0x0010000000000000
+GLOBL table24<>(SB), RODATA|NOPTR, $32
+
+DATA table25<>+0(SB)/8, $0x7fefffffffffffff
+DATA table25<>+8(SB)/8, $0x7fefffffffffffff
+DATA table25<>+16(SB)/8, $0x7fefffffffffffff
+DATA table25<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL table25<>(SB), RODATA|NOPTR, $32
+
+DATA table26<>+0(SB)/8, $0x0010000000000000
+DATA table26<>+8(SB)/8, $0x0010000000000000
+GLOBL table26<>(SB), RODATA|NOPTR, $16
+
+DATA table27<>+0(SB)/8, $0x7fefffffffffffff
+DATA table27<>+8(SB)/8, $0x7fefffffffffffff
+GLOBL table27<>(SB), RODATA|NOPTR, $16
+
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table18<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
@@ -24621,9 +24742,7 @@ run7:
 	JLT     done11
 
 loop10:
-	VMOVUPS     Z8, Z26
-	VFMADD231PD Z1, Z8, Z26
-	VDIVPD      Z26, Z7, Z7
+	VDIVPD      Z8, Z7, Z7
 	VMOVUPS     Z7, Z8
 	VFMADD231PD Z1, Z7, Z8
 	VMOVUPS     table23<>+0(SB), Z7
@@ -24636,9 +24755,16 @@ loop10:
 	VPBLENDMQ   table19<>+0(SB), Z7, K1, Z7
 	MOVQ        40(SP), R12
 	VMOVUPS     Z7, (R12)
-	VSQRTPD     Z4, Z4
-	VSQRTPD     Z5, Z5
-	VMULPD      Z5, Z4, Z8
+	VMULPD      Z5, Z4, Z7
+	VSQRTPD     Z7, Z8
+	VCMPPD      $0x11, table28<>+0(SB), Z7, K1
+	VCMPPD      $0x1e, table29<>+0(SB), Z7, K2
+	KORW        K2, K1, K1
+	KMOVB       K1, R12
+	CMPL        R12, $0x00000000
+	JNE         aside12
+
+back13:
 	MOVQ        32(SP), R12
 	VMOVUPS     Z3, Z7
 	VMOVUPS     Z6, Z9
@@ -24782,9 +24908,9 @@ skip9:
 	VMOVUPS Z1, Z17
 	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
-	JLT     done13
+	JLT     done15
 
-loop12:
+loop14:
 	VMOVUPS     Z10, (DX)
 	VMOVUPS     Z11, 64(DX)
 	VMOVUPS     Z12, 128(DX)
@@ -24820,9 +24946,9 @@ loop12:
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop12
+	JGE         loop14
 
-done13:
+done15:
 	ADDQ  $+1, R11
 	MOVQ  56(SP), R9
 	IMULQ 8(SP), R9
@@ -24840,10 +24966,8 @@ join8:
 	SUBQ        R9, 48(SP)
 	JGT         run7
 	CMPB        Tile_Primes+0(AX), $0x00
-	JNE         skip14
-	VMOVUPS     Z8, Z10
-	VFMADD231PD Z1, Z8, Z10
-	VDIVPD      Z10, Z7, Z7
+	JNE         skip16
+	VDIVPD      Z8, Z7, Z7
 	VMOVUPS     Z7, Z8
 	VFMADD231PD Z1, Z7, Z8
 	VMOVUPS     table23<>+0(SB), Z7
@@ -24856,16 +24980,21 @@ join8:
 	VPBLENDMQ   table19<>+0(SB), Z7, K1, Z7
 	MOVQ        40(SP), DX
 	VMOVUPS     Z7, (DX)
-	VSQRTPD     Z4, Z4
-	VSQRTPD     Z5, Z5
-	VMULPD      Z5, Z4, Z8
+	VMULPD      Z5, Z4, Z7
+	VSQRTPD     Z7, Z8
+	VCMPPD      $0x11, table28<>+0(SB), Z7, K1
+	VCMPPD      $0x1e, table29<>+0(SB), Z7, K2
+	KORW        K2, K1, K1
+	KMOVB       K1, DX
+	CMPL        DX, $0x00000000
+	JNE         aside17
+
+back18:
 	MOVQ        32(SP), DX
 	VMOVUPS     Z3, Z7
 	VMOVUPS     Z6, Z9
 	MOVQ        DX, 40(SP)
-	VMOVUPS     Z8, Z3
-	VFMADD231PD Z1, Z8, Z3
-	VDIVPD      Z3, Z7, Z3
+	VDIVPD      Z8, Z7, Z3
 	VMOVUPS     Z3, Z4
 	VFMADD231PD Z1, Z3, Z4
 	VMOVUPS     table23<>+0(SB), Z3
@@ -24879,7 +25008,7 @@ join8:
 	MOVQ        40(SP), DX
 	VMOVUPS     Z2, (DX)
 
-skip14:
+skip16:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -24888,6 +25017,44 @@ skip14:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z1, Z4, Z5
+	VPBLENDMQ   Z5, Z8, K1, Z8
+	JMP         back13
+
+aside17:
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z1, Z4, Z5
+	VPBLENDMQ   Z5, Z8, K1, Z8
+	JMP         back18
+
+DATA table28<>+0(SB)/8, $0x0010000000000000
+DATA table28<>+8(SB)/8, $0x0010000000000000
+DATA table28<>+16(SB)/8, $0x0010000000000000
+DATA table28<>+24(SB)/8, $0x0010000000000000
+DATA table28<>+32(SB)/8, $0x0010000000000000
+DATA table28<>+40(SB)/8, $0x0010000000000000
+DATA table28<>+48(SB)/8, $0x0010000000000000
+DATA table28<>+56(SB)/8, $0x0010000000000000
+GLOBL table28<>(SB), RODATA|NOPTR, $64
+
+DATA table29<>+0(SB)/8, $0x7fefffffffffffff
+DATA table29<>+8(SB)/8, $0x7fefffffffffffff
+DATA table29<>+16(SB)/8, $0x7fefffffffffffff
+DATA table29<>+24(SB)/8, $0x7fefffffffffffff
+DATA table29<>+32(SB)/8, $0x7fefffffffffffff
+DATA table29<>+40(SB)/8, $0x7fefffffffffffff
+DATA table29<>+48(SB)/8, $0x7fefffffffffffff
+DATA table29<>+56(SB)/8, $0x7fefffffffffffff
+GLOBL table29<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -25061,26 +25228,31 @@ run8:
 	JLT          done13
 
 loop12:
-	VMOVUPS        Y3, Y6
-	VFMADD231PD    table0<>+0(SB), Y3, Y6
-	VDIVPD         Y6, Y2, Y2
-	VMOVUPS        Y2, Y3
-	VFMADD231PD    table0<>+0(SB), Y2, Y3
-	VMOVUPS        table21<>+0(SB), Y2
-	VMAXPD         Y3, Y2, Y2
-	VMOVUPS        table12<>+0(SB), Y3
-	VMINPD         Y2, Y3, Y2
-	VCMPPD         $0x03, Y2, Y2, Y3
-	VBLENDVPD      Y3, table13<>+0(SB), Y2, Y2
-	MOVQ           64(SP), R13
-	VMOVUPS        Y2, Y6
-	MOVQ           R13, R13
-	VSQRTPD        Y0, Y0
-	VSQRTPD        Y1, Y1
-	VMULPD         Y1, Y0, Y3
+	VDIVPD      Y3, Y2, Y2
+	VMOVUPS     Y2, Y3
+	VFMADD231PD table0<>+0(SB), Y2, Y3
+	VMOVUPS     table21<>+0(SB), Y2
+	VMAXPD      Y3, Y2, Y2
+	VMOVUPS     table12<>+0(SB), Y3
+	VMINPD      Y2, Y3, Y2
+	VCMPPD      $0x03, Y2, Y2, Y3
+	VBLENDVPD   Y3, table13<>+0(SB), Y2, Y2
+	MOVQ        64(SP), R13
+	VMOVUPS     Y2, Y6
+	MOVQ        R13, R13
+	VMULPD      Y1, Y0, Y2
+	VSQRTPD     Y2, Y3
+	VCMPPD      $0x11, table24<>+0(SB), Y2, Y7
+	VCMPPD      $0x1e, table25<>+0(SB), Y2, Y2
+	VORPS       Y2, Y7, Y2
+	VMOVMSKPD   Y2, R14
+	CMPL        R14, $0x00000000
+	JNE         aside14
+
+back15:
 	MOVQ           56(SP), R14
-	VMOVUPS        32(AX), Y7
-	VMOVUPS        Y7, Y2
+	VMOVUPS        32(AX), Y0
+	VMOVUPS        Y0, Y2
 	MOVQ           R14, 64(SP)
 	VBROADCASTF128 (R10), Y0
 	VINSERTF128    $0x01, (R10)(BX*2), Y0, Y0
@@ -25130,22 +25302,23 @@ loop12:
 	VADDPD         192(DI), Y10, Y7
 	VFMADD231PD    128(DI), Y8, Y7
 	VFMADD231PD    Y12, Y1, Y7
-	VMOVUPS        (AX), Y8
-	VMULPD         Y7, Y8, Y1
-	VMULPD         Y0, Y13, Y7
-	VSUBPD         Y7, Y1, Y7
-	VMULPD         Y14, Y8, Y1
+	VMOVUPS        (AX), Y1
+	VMULPD         Y7, Y1, Y7
+	VMULPD         Y0, Y13, Y8
+	VSUBPD         Y8, Y7, Y7
+	VMULPD         Y14, Y1, Y8
 	VMULPD         Y13, Y13, Y12
-	VSUBPD         Y12, Y1, Y1
+	VSUBPD         Y12, Y8, Y8
 	VMOVUPS        table0<>+0(SB), Y12
-	VMAXPD         Y1, Y12, Y1
-	VMULPD         Y11, Y8, Y11
+	VMAXPD         Y8, Y12, Y8
+	VMULPD         Y11, Y1, Y1
 	VMULPD         Y0, Y0, Y0
-	VSUBPD         Y0, Y11, Y0
-	VMOVUPS        table0<>+0(SB), Y11
-	VMAXPD         Y0, Y11, Y11
-	VMOVUPS        Y1, Y0
-	VMOVUPS        Y11, Y1
+	VSUBPD         Y0, Y1, Y0
+	VMOVUPS        table0<>+0(SB), Y1
+	VMAXPD         Y0, Y1, Y1
+	VMOVUPS        Y7, Y0
+	VMOVUPS        Y0, 32(AX)
+	VMOVUPS        Y8, Y0
 	MOVQ           R9, 56(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -25157,9 +25330,7 @@ loop12:
 	PREFETCHT1     (R14)(R11*4)
 	ADDQ           32(SP), R11
 	ADDQ           R8, DI
-	VMOVUPS        Y3, Y11
-	VFMADD231PD    table0<>+0(SB), Y3, Y11
-	VDIVPD         Y11, Y2, Y2
+	VDIVPD         Y3, Y2, Y2
 	VMOVUPS        Y2, Y3
 	VFMADD231PD    table0<>+0(SB), Y2, Y3
 	VMOVUPS        table21<>+0(SB), Y2
@@ -25175,83 +25346,90 @@ loop12:
 	VEXTRACTF128   $0x01, Y3, (R13)(BX*2)
 	VMOVUPS        X2, (R13)(BX*1)
 	VEXTRACTF128   $0x01, Y2, (R13)(SI*1)
-	VSQRTPD        Y0, Y0
-	VSQRTPD        Y1, Y1
-	VMULPD         Y1, Y0, Y3
-	MOVQ           56(SP), R13
-	VMOVUPS        Y7, Y2
-	MOVQ           R13, 64(SP)
-	VMOVUPS        192(AX), Y0
-	VSUBPD         Y4, Y0, Y0
-	VADDPD         Y0, Y5, Y5
-	VMOVUPS        64(AX), Y1
-	VFMADD231PD    Y0, Y0, Y1
-	VMOVUPS        96(AX), Y6
-	VMOVUPS        224(AX), Y7
-	VSUBPD         Y6, Y7, Y7
-	VMOVUPS        128(AX), Y11
-	VADDPD         Y7, Y11, Y11
-	VFMADD231PD    Y7, Y7, Y9
-	VFMADD231PD    Y7, Y0, Y10
-	VMOVUPS        160(AX), Y0
-	VSUBPD         table12<>+0(SB), Y0, Y0
-	VMOVUPS        (DI), Y7
-	VSUBPD         Y4, Y7, Y7
-	VMOVUPS        32(DI), Y12
-	VFMADD231PD    Y0, Y7, Y12
-	VADDPD         Y5, Y12, Y13
-	VADDPD         64(DI), Y1, Y14
-	VMOVUPS        Y1, 64(AX)
-	VADDPD         32(DI), Y12, Y1
-	VFMADD231PD    Y7, Y1, Y14
-	VMOVUPS        96(DI), Y1
-	VSUBPD         Y6, Y1, Y1
-	VMOVUPS        128(DI), Y6
-	VFMADD231PD    Y0, Y1, Y6
-	VMOVUPS        Y0, 160(AX)
-	VADDPD         Y11, Y6, Y0
-	VMOVUPS        Y11, 128(AX)
-	VADDPD         160(DI), Y9, Y11
-	VADDPD         128(DI), Y6, Y6
-	VFMADD231PD    Y1, Y6, Y11
-	VADDPD         192(DI), Y10, Y6
-	VFMADD231PD    128(DI), Y7, Y6
-	VFMADD231PD    Y12, Y1, Y6
-	VMULPD         Y6, Y8, Y1
-	VMULPD         Y0, Y13, Y6
-	VSUBPD         Y6, Y1, Y7
-	VMULPD         Y14, Y8, Y1
-	VMULPD         Y13, Y13, Y6
-	VSUBPD         Y6, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y6
-	VMAXPD         Y1, Y6, Y1
-	VMULPD         Y11, Y8, Y6
-	VMULPD         Y0, Y0, Y0
-	VSUBPD         Y0, Y6, Y0
-	VMOVUPS        table0<>+0(SB), Y6
-	VMAXPD         Y0, Y6, Y6
-	VMOVUPS        Y7, 32(AX)
-	VMOVUPS        Y1, Y0
-	VMOVUPS        Y6, Y1
-	MOVQ           R9, 56(SP)
-	ADDQ           (SP), R9
-	ADDQ           16(SP), R10
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	SUBQ           $+2, R12
-	JGE            loop12
+	VMULPD         Y1, Y0, Y2
+	VSQRTPD        Y2, Y3
+	VCMPPD         $0x11, table24<>+0(SB), Y2, Y6
+	VCMPPD         $0x1e, table25<>+0(SB), Y2, Y2
+	VORPS          Y2, Y6, Y2
+	VMOVMSKPD      Y2, R13
+	CMPL           R13, $0x00000000
+	JNE            aside16
+
+back17:
+	MOVQ        56(SP), R13
+	VMOVUPS     32(AX), Y0
+	VMOVUPS     Y0, Y2
+	MOVQ        R13, 64(SP)
+	VMOVUPS     192(AX), Y0
+	VSUBPD      Y4, Y0, Y0
+	VADDPD      Y0, Y5, Y5
+	VMOVUPS     64(AX), Y1
+	VFMADD231PD Y0, Y0, Y1
+	VMOVUPS     96(AX), Y6
+	VMOVUPS     224(AX), Y7
+	VSUBPD      Y6, Y7, Y7
+	VMOVUPS     128(AX), Y8
+	VADDPD      Y7, Y8, Y8
+	VFMADD231PD Y7, Y7, Y9
+	VFMADD231PD Y7, Y0, Y10
+	VMOVUPS     160(AX), Y0
+	VSUBPD      table12<>+0(SB), Y0, Y0
+	VMOVUPS     (DI), Y7
+	VSUBPD      Y4, Y7, Y7
+	VMOVUPS     32(DI), Y11
+	VFMADD231PD Y0, Y7, Y11
+	VADDPD      Y5, Y11, Y12
+	VADDPD      64(DI), Y1, Y13
+	VMOVUPS     Y1, 64(AX)
+	VADDPD      32(DI), Y11, Y1
+	VFMADD231PD Y7, Y1, Y13
+	VMOVUPS     96(DI), Y1
+	VSUBPD      Y6, Y1, Y1
+	VMOVUPS     128(DI), Y6
+	VFMADD231PD Y0, Y1, Y6
+	VMOVUPS     Y0, 160(AX)
+	VADDPD      Y8, Y6, Y0
+	VMOVUPS     Y8, 128(AX)
+	VADDPD      160(DI), Y9, Y8
+	VADDPD      128(DI), Y6, Y6
+	VFMADD231PD Y1, Y6, Y8
+	VADDPD      192(DI), Y10, Y6
+	VFMADD231PD 128(DI), Y7, Y6
+	VFMADD231PD Y11, Y1, Y6
+	VMOVUPS     (AX), Y1
+	VMULPD      Y6, Y1, Y6
+	VMULPD      Y0, Y12, Y7
+	VSUBPD      Y7, Y6, Y6
+	VMULPD      Y13, Y1, Y7
+	VMULPD      Y12, Y12, Y11
+	VSUBPD      Y11, Y7, Y7
+	VMOVUPS     table0<>+0(SB), Y11
+	VMAXPD      Y7, Y11, Y7
+	VMULPD      Y8, Y1, Y1
+	VMULPD      Y0, Y0, Y0
+	VSUBPD      Y0, Y1, Y0
+	VMOVUPS     table0<>+0(SB), Y1
+	VMAXPD      Y0, Y1, Y1
+	VMOVUPS     Y6, Y0
+	VMOVUPS     Y0, 32(AX)
+	VMOVUPS     Y7, Y0
+	MOVQ        R9, 56(SP)
+	ADDQ        (SP), R9
+	ADDQ        16(SP), R10
+	ADDQ        32(SP), R11
+	ADDQ        R8, DI
+	SUBQ        $+2, R12
+	JGE         loop12
 
 done13:
 	ADDQ $+2, R12
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done15
+	JLT  done19
 
-loop14:
-	VMOVUPS      Y3, Y6
-	VFMADD231PD  table0<>+0(SB), Y3, Y6
-	VDIVPD       Y6, Y2, Y2
+loop18:
+	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
 	VMOVUPS      table21<>+0(SB), Y2
@@ -25266,9 +25444,16 @@ loop14:
 	VMOVHPD      X2, (R13)(BX*1)
 	VMOVSD       X3, (R13)(BX*2)
 	VMOVHPD      X3, (R13)(SI*1)
-	VSQRTPD      Y0, Y0
-	VSQRTPD      Y1, Y1
-	VMULPD       Y1, Y0, Y3
+	VMULPD       Y1, Y0, Y2
+	VSQRTPD      Y2, Y3
+	VCMPPD       $0x11, table24<>+0(SB), Y2, Y6
+	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
+	VORPS        Y2, Y6, Y2
+	VMOVMSKPD    Y2, R13
+	CMPL         R13, $0x00000000
+	JNE          aside20
+
+back21:
 	MOVQ         56(SP), R13
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      Y0, Y2
@@ -25344,9 +25529,9 @@ loop14:
 	ADDQ         32(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop14
+	JGE          loop18
 
-done15:
+done19:
 	ADDQ         $+1, R12
 	MOVQ         88(SP), DI
 	MOVQ         R10, R12
@@ -25374,11 +25559,11 @@ done15:
 	VMOVUPS      table0<>+0(SB), Y10
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip16
+	JNE          skip22
 	SUBQ         $+2, R14
-	JLT          done18
+	JLT          done24
 
-loop17:
+loop23:
 	VMOVUPS        Y4, (DI)
 	VMOVUPS        Y5, 32(DI)
 	VMOVUPS        Y6, 64(DI)
@@ -25426,16 +25611,16 @@ loop17:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop17
+	JGE            loop23
 
-done18:
+done24:
 	ADDQ $+2, R14
 
-skip16:
+skip22:
 	SUBQ $+1, R14
-	JLT  done20
+	JLT  done26
 
-loop19:
+loop25:
 	VMOVUPS      Y4, (DI)
 	VMOVUPS      Y5, 32(DI)
 	VMOVUPS      Y6, 64(DI)
@@ -25468,9 +25653,9 @@ loop19:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop19
+	JGE          loop25
 
-done20:
+done26:
 	ADDQ $+1, R14
 	JMP  join9
 
@@ -25506,11 +25691,11 @@ skip10:
 	VMOVUPS      table0<>+0(SB), Y10
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip21
+	JNE          skip27
 	SUBQ         $+2, R14
-	JLT          done23
+	JLT          done29
 
-loop22:
+loop28:
 	VMOVUPS        Y4, (DI)
 	VMOVUPS        Y5, 32(DI)
 	VMOVUPS        Y6, 64(DI)
@@ -25558,16 +25743,16 @@ loop22:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop22
+	JGE            loop28
 
-done23:
+done29:
 	ADDQ $+2, R14
 
-skip21:
+skip27:
 	SUBQ $+1, R14
-	JLT  done25
+	JLT  done31
 
-loop24:
+loop30:
 	VMOVUPS      Y4, (DI)
 	VMOVUPS      Y5, 32(DI)
 	VMOVUPS      Y6, 64(DI)
@@ -25600,9 +25785,9 @@ loop24:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop24
+	JGE          loop30
 
-done25:
+done31:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -25620,10 +25805,8 @@ join9:
 	SUBQ         R12, 72(SP)
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip26
-	VMOVUPS      Y3, Y4
-	VFMADD231PD  table0<>+0(SB), Y3, Y4
-	VDIVPD       Y4, Y2, Y2
+	JNE          skip32
+	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
 	VMOVUPS      table21<>+0(SB), Y2
@@ -25638,15 +25821,20 @@ join9:
 	VMOVHPD      X2, (DI)(BX*1)
 	VMOVSD       X3, (DI)(BX*2)
 	VMOVHPD      X3, (DI)(SI*1)
-	VSQRTPD      Y0, Y0
-	VSQRTPD      Y1, Y1
-	VMULPD       Y1, Y0, Y3
+	VMULPD       Y1, Y0, Y2
+	VSQRTPD      Y2, Y3
+	VCMPPD       $0x11, table24<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VMOVMSKPD    Y2, DI
+	CMPL         DI, $0x00000000
+	JNE          aside33
+
+back34:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y2
 	MOVQ         DI, 64(SP)
-	VMOVUPS      Y3, Y0
-	VFMADD231PD  table0<>+0(SB), Y3, Y0
-	VDIVPD       Y0, Y2, Y0
+	VDIVPD       Y3, Y2, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
 	VMOVUPS      table21<>+0(SB), Y0
@@ -25662,7 +25850,7 @@ join9:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip26:
+skip32:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -25672,9 +25860,9 @@ done3:
 skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done28
+	JGT  done36
 
-loop27:
+loop35:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -25714,7 +25902,7 @@ loop27:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 120(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip29
+	JEQ     skip37
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table13<>+0(SB), Y0
@@ -25725,10 +25913,10 @@ loop27:
 	VMOVUPS table13<>+0(SB), Y5
 	VMOVUPS table13<>+0(SB), Y6
 	SUBQ    $+1, R11
-	JLT     done31
+	JLT     done39
 	PCALIGN $0x40
 
-loop30:
+loop38:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -25738,14 +25926,14 @@ loop30:
 	VMOVUPS Y6, 192(R10)
 	ADDQ    $0x000000e0, R10
 	SUBQ    $+1, R11
-	JGE     loop30
+	JGE     loop38
 
-done31:
+done39:
 	ADDQ $+1, R11
 
-skip29:
+skip37:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip32
+	JEQ   skip40
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -25753,7 +25941,7 @@ skip29:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip32:
+skip40:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -25769,13 +25957,13 @@ skip32:
 	SUBQ         R11, R10
 	MOVQ         R10, 144(SP)
 
-run33:
+run41:
 	MOVQ    144(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip35
+	JNE     skip43
 	MOVQ    BX, 160(SP)
 	VMOVUPS (R8), Y6
 	VMOVUPS table0<>+0(SB), Y7
@@ -25801,12 +25989,10 @@ run33:
 	VMOVUPS Y9, 320(AX)
 	MOVQ    152(SP), R10
 	SUBQ    $+1, R10
-	JLT     done37
+	JLT     done45
 
-loop36:
-	VMOVUPS     Y5, Y9
-	VFMADD231PD table0<>+0(SB), Y5, Y9
-	VDIVPD      Y9, Y4, Y4
+loop44:
+	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
 	VMOVUPS     table21<>+0(SB), Y4
@@ -25817,9 +26003,16 @@ loop36:
 	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
 	MOVQ        136(SP), R11
 	VMOVUPS     Y4, (R11)
-	VSQRTPD     Y2, Y2
-	VSQRTPD     Y3, Y3
-	VMULPD      Y3, Y2, Y5
+	VMULPD      Y3, Y2, Y4
+	VSQRTPD     Y4, Y5
+	VCMPPD      $0x11, table24<>+0(SB), Y4, Y9
+	VCMPPD      $0x1e, table25<>+0(SB), Y4, Y4
+	VORPS       Y4, Y9, Y4
+	VMOVMSKPD   Y4, R11
+	CMPL        R11, $0x00000000
+	JNE         aside46
+
+back47:
 	MOVQ        128(SP), R11
 	VMOVUPS     Y1, Y4
 	MOVQ        R11, 136(SP)
@@ -25885,9 +26078,9 @@ loop36:
 	ADDQ        112(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop36
+	JGE         loop44
 
-done37:
+done45:
 	ADDQ    $+1, R10
 	MOVQ    160(SP), BX
 	MOVQ    R8, R10
@@ -25903,10 +26096,10 @@ done37:
 	VMOVUPS table0<>+0(SB), Y12
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
-	JLT     done39
+	JLT     done49
 	PCALIGN $0x40
 
-loop38:
+loop48:
 	VMOVUPS     Y6, (BX)
 	VMOVUPS     Y7, 32(BX)
 	VMOVUPS     Y8, 64(BX)
@@ -25927,13 +26120,13 @@ loop38:
 	SUBQ        112(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop38
+	JGE         loop48
 
-done39:
+done49:
 	ADDQ $+1, R12
-	JMP  join34
+	JMP  join42
 
-skip35:
+skip43:
 	MOVQ    152(SP), R10
 	IMULQ   104(SP), R10
 	ADDQ    R8, R10
@@ -25953,10 +26146,10 @@ skip35:
 	VMOVUPS table0<>+0(SB), Y12
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
-	JLT     done41
+	JLT     done51
 	PCALIGN $0x40
 
-loop40:
+loop50:
 	VMOVUPS     Y6, (BX)
 	VMOVUPS     Y7, 32(BX)
 	VMOVUPS     Y8, 64(BX)
@@ -25977,9 +26170,9 @@ loop40:
 	SUBQ        112(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop40
+	JGE         loop50
 
-done41:
+done51:
 	ADDQ  $+1, R12
 	MOVQ  152(SP), R10
 	IMULQ 104(SP), R10
@@ -25990,17 +26183,15 @@ done41:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join34:
+join42:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        152(SP), R10
 	SUBQ        R10, 144(SP)
-	JGT         run33
+	JGT         run41
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip42
-	VMOVUPS     Y5, Y0
-	VFMADD231PD table0<>+0(SB), Y5, Y0
-	VDIVPD      Y0, Y4, Y0
+	JNE         skip52
+	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
 	VMOVUPS     table21<>+0(SB), Y0
@@ -26011,15 +26202,21 @@ join34:
 	VBLENDVPD   Y4, table13<>+0(SB), Y0, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
-	VSQRTPD     Y2, Y0
-	VSQRTPD     Y3, Y2
-	VMULPD      Y2, Y0, Y5
+	VMULPD      Y3, Y2, Y0
+	VSQRTPD     Y0, Y4
+	VMOVUPS     Y4, Y5
+	VCMPPD      $0x11, table24<>+0(SB), Y0, Y4
+	VCMPPD      $0x1e, table25<>+0(SB), Y0, Y0
+	VORPS       Y0, Y4, Y0
+	VMOVMSKPD   Y0, BX
+	CMPL        BX, $0x00000000
+	JNE         aside53
+
+back54:
 	MOVQ        128(SP), BX
 	VMOVUPS     Y1, Y4
 	MOVQ        BX, 136(SP)
-	VMOVUPS     Y5, Y0
-	VFMADD231PD table0<>+0(SB), Y5, Y0
-	VDIVPD      Y0, Y4, Y0
+	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
 	VMOVUPS     table21<>+0(SB), Y0
@@ -26031,18 +26228,18 @@ join34:
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
-skip42:
+skip52:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop27
+	JLE  loop35
 
-done28:
+done36:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done44
+	JGT  done56
 
-loop43:
+loop55:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -26082,7 +26279,7 @@ loop43:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 192(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip45
+	JEQ     skip57
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table16<>+0(SB), X0
@@ -26093,10 +26290,10 @@ loop43:
 	VMOVUPS table16<>+0(SB), X5
 	VMOVUPS table16<>+0(SB), X6
 	SUBQ    $+1, R11
-	JLT     done47
+	JLT     done59
 	PCALIGN $0x40
 
-loop46:
+loop58:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -26106,14 +26303,14 @@ loop46:
 	VMOVSD X6, 48(R10)
 	ADDQ   $0x00000038, R10
 	SUBQ   $+1, R11
-	JGE    loop46
+	JGE    loop58
 
-done47:
+done59:
 	ADDQ $+1, R11
 
-skip45:
+skip57:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip48
+	JEQ   skip60
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -26121,7 +26318,7 @@ skip45:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip48:
+skip60:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -26140,13 +26337,13 @@ skip48:
 	SUBQ         R11, R10
 	MOVQ         R10, 216(SP)
 
-run49:
+run61:
 	MOVQ    216(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip51
+	JNE     skip63
 	MOVQ    BX, 232(SP)
 	VMOVSD  (R8), X3
 	VMOVUPS table4<>+0(SB), X4
@@ -26171,13 +26368,11 @@ run49:
 	VMOVUPS X3, 480(AX)
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
-	JLT     done53
+	JLT     done65
 
-loop52:
-	VMOVUPS     416(AX), X3
-	VMOVUPS     X3, X10
-	VFMADD231PD table4<>+0(SB), X3, X10
+loop64:
 	VMOVUPS     384(AX), X3
+	VMOVUPS     416(AX), X10
 	VDIVPD      X10, X3, X3
 	VMOVUPS     X3, X10
 	VFMADD231PD table4<>+0(SB), X3, X10
@@ -26189,14 +26384,19 @@ loop52:
 	VBLENDVPD   X10, table16<>+0(SB), X3, X3
 	MOVQ        208(SP), R11
 	VMOVSD      X3, (R11)
-	VSQRTPD     X1, X1
-	VSQRTPD     X2, X2
-	VMULPD      X2, X1, X1
+	VMULPD      X2, X1, X3
+	VSQRTPD     X3, X10
+	VCMPPD      $0x11, table26<>+0(SB), X3, X11
+	VCMPPD      $0x1e, table27<>+0(SB), X3, X3
+	VORPS       X3, X11, X3
+	VMOVMSKPD   X3, R11
+	CMPL        R11, $0x00000000
+	JNE         aside66
+
+back67:
 	MOVQ        200(SP), R11
-	VMOVUPS     X0, X3
-	VMOVUPS     X3, 384(AX)
-	VMOVUPS     X1, X3
-	VMOVUPS     X3, 416(AX)
+	VMOVUPS     X0, 384(AX)
+	VMOVUPS     X10, 416(AX)
 	MOVQ        R11, 208(SP)
 	VMOVSD      (R8), X0
 	VMOVSD      (R9), X1
@@ -26258,9 +26458,9 @@ loop52:
 	ADDQ        184(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop52
+	JGE         loop64
 
-done53:
+done65:
 	ADDQ    $+1, R10
 	MOVQ    232(SP), BX
 	MOVQ    R8, R10
@@ -26276,10 +26476,10 @@ done53:
 	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done55
+	JLT     done69
 	PCALIGN $0x40
 
-loop54:
+loop68:
 	VMOVSD      X3, (BX)
 	VMOVSD      X4, 8(BX)
 	VMOVSD      X5, 16(BX)
@@ -26300,13 +26500,13 @@ loop54:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop54
+	JGE         loop68
 
-done55:
+done69:
 	ADDQ $+1, R12
-	JMP  join50
+	JMP  join62
 
-skip51:
+skip63:
 	MOVQ    224(SP), R10
 	IMULQ   176(SP), R10
 	ADDQ    R8, R10
@@ -26326,10 +26526,10 @@ skip51:
 	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done57
+	JLT     done71
 	PCALIGN $0x40
 
-loop56:
+loop70:
 	VMOVSD      X3, (BX)
 	VMOVSD      X4, 8(BX)
 	VMOVSD      X5, 16(BX)
@@ -26350,9 +26550,9 @@ loop56:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop56
+	JGE         loop70
 
-done57:
+done71:
 	ADDQ  $+1, R12
 	MOVQ  224(SP), R10
 	IMULQ 176(SP), R10
@@ -26363,19 +26563,17 @@ done57:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join50:
+join62:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        224(SP), R10
 	SUBQ        R10, 216(SP)
-	JGT         run49
+	JGT         run61
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip58
-	VMOVUPS     416(AX), X3
-	VMOVUPS     X3, X4
-	VFMADD231PD table4<>+0(SB), X3, X4
-	VMOVUPS     384(AX), X5
-	VDIVPD      X4, X5, X3
+	JNE         skip72
+	VMOVUPS     384(AX), X3
+	VMOVUPS     416(AX), X4
+	VDIVPD      X4, X3, X3
 	VMOVUPS     X3, X4
 	VFMADD231PD table4<>+0(SB), X3, X4
 	VMOVUPS     table22<>+0(SB), X3
@@ -26386,15 +26584,19 @@ join50:
 	VBLENDVPD   X4, table16<>+0(SB), X3, X3
 	MOVQ        208(SP), BX
 	VMOVSD      X3, (BX)
-	VSQRTPD     X1, X1
-	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X3
+	VSQRTPD     X3, X4
+	VCMPPD      $0x11, table26<>+0(SB), X3, X5
+	VCMPPD      $0x1e, table27<>+0(SB), X3, X3
+	VORPS       X3, X5, X3
+	VMOVMSKPD   X3, BX
+	CMPL        BX, $0x00000000
+	JNE         aside73
+
+back74:
 	MOVQ        200(SP), BX
-	VMOVUPS     X0, X5
 	MOVQ        BX, 208(SP)
-	VMOVUPS     X3, X0
-	VFMADD231PD table4<>+0(SB), X3, X0
-	VDIVPD      X0, X5, X0
+	VDIVPD      X4, X0, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
 	VMOVUPS     table22<>+0(SB), X0
@@ -26406,23 +26608,96 @@ join50:
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
-skip58:
+skip72:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop43
+	JLE  loop55
 
-done44:
+done56:
 	VZEROUPPER
 	RET
 
+aside14:
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVUPS     Y0, Y1
+	VFMADD231PD table0<>+0(SB), Y0, Y1
+	VBLENDVPD   Y2, Y1, Y3, Y3
+	JMP         back15
+
+aside16:
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVUPS     Y0, Y1
+	VFMADD231PD table0<>+0(SB), Y0, Y1
+	VBLENDVPD   Y2, Y1, Y3, Y3
+	JMP         back17
+
+aside20:
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVUPS     Y0, Y1
+	VFMADD231PD table0<>+0(SB), Y0, Y1
+	VBLENDVPD   Y2, Y1, Y3, Y3
+	JMP         back21
+
+aside33:
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVUPS     Y0, Y1
+	VFMADD231PD table0<>+0(SB), Y0, Y1
+	VBLENDVPD   Y2, Y1, Y3, Y3
+	JMP         back34
+
+aside46:
+	VSQRTPD     Y2, Y2
+	VSQRTPD     Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VMOVUPS     Y2, Y3
+	VFMADD231PD table0<>+0(SB), Y2, Y3
+	VBLENDVPD   Y4, Y3, Y5, Y5
+	JMP         back47
+
+aside53:
+	VSQRTPD     Y2, Y2
+	VSQRTPD     Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VMOVUPS     Y2, Y3
+	VFMADD231PD table0<>+0(SB), Y2, Y3
+	VBLENDVPD   Y0, Y3, Y5, Y5
+	JMP         back54
+
+aside66:
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X1
+	VMOVUPS     X1, X2
+	VFMADD231PD table4<>+0(SB), X1, X2
+	VBLENDVPD   X3, X2, X10, X10
+	JMP         back67
+
+aside73:
+	VSQRTPD     X1, X1
+	VSQRTPD     X2, X2
+	VMULPD      X2, X1, X1
+	VMOVUPS     X1, X2
+	VFMADD231PD table4<>+0(SB), X1, X2
+	VBLENDVPD   X3, X2, X4, X4
+	JMP         back74
+
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table23<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table19<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
+	VMOVUPS table28<>+0(SB), Z0
+	VMOVUPS table23<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z3
+	VMOVUPS table2<>+0(SB), Z4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -26472,25 +26747,25 @@ loop1:
 	JEQ     skip3
 	MOVQ    DX, R9
 	MOVQ    Tile_Length+0(AX), R10
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
 	SUBQ    $+1, R10
 	JLT     done5
 	PCALIGN $0x40
 
 loop4:
-	VMOVUPS Z4, (R9)
-	VMOVUPS Z5, 64(R9)
-	VMOVUPS Z6, 128(R9)
-	VMOVUPS Z7, 192(R9)
-	VMOVUPS Z8, 256(R9)
-	VMOVUPS Z9, 320(R9)
-	VMOVUPS Z10, 384(R9)
+	VMOVUPS Z5, (R9)
+	VMOVUPS Z6, 64(R9)
+	VMOVUPS Z7, 128(R9)
+	VMOVUPS Z8, 192(R9)
+	VMOVUPS Z9, 256(R9)
+	VMOVUPS Z10, 320(R9)
+	VMOVUPS Z11, 384(R9)
 	ADDQ    $0x000001c0, R9
 	SUBQ    $+1, R10
 	JGE     loop4
@@ -26509,15 +26784,15 @@ skip3:
 	NEGQ  BX
 
 skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	VMOVUPS      Z1, Z5
-	VMOVUPS      Z1, Z6
-	VMOVUPS      Z1, Z7
+	VPBROADCASTQ Tile_Params+0(AX), Z5
+	VPBROADCASTQ Tile_Params+16(AX), Z6
+	VMULPD       Z6, Z5, Z6
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
 	MOVQ         SI, 32(SP)
-	VMOVUPS      Z1, Z8
-	VMOVUPS      Z1, Z9
+	VMOVUPS      Z2, Z9
+	VMOVUPS      Z2, Z10
 	MOVQ         SI, 40(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -26541,98 +26816,103 @@ run7:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z3, Z12
-	VMOVUPS (R10), Z13
-	VMOVUPS Z3, Z14
-	VMOVUPS Z3, Z15
-	VMOVUPS Z3, Z16
-	VMOVUPS (DI), Z17
-	VMOVUPS Z3, Z18
-	VMOVUPS Z3, Z19
-	VMOVUPS (R8), Z20
-	VMOVUPS Z3, Z21
-	VMOVUPS Z3, Z22
-	VMOVUPS Z3, Z23
+	VMOVUPS (R9), Z11
+	VMOVUPS Z4, Z12
+	VMOVUPS Z4, Z13
+	VMOVUPS (R10), Z14
+	VMOVUPS Z4, Z15
+	VMOVUPS Z4, Z16
+	VMOVUPS Z4, Z17
+	VMOVUPS (DI), Z18
+	VMOVUPS Z4, Z19
+	VMOVUPS Z4, Z20
+	VMOVUPS (R8), Z21
+	VMOVUPS Z4, Z22
+	VMOVUPS Z4, Z23
+	VMOVUPS Z4, Z24
 	MOVQ    Tile_Length+0(AX), R11
 	IMULQ   BX, R11
 	ADDQ    DX, R11
 	SUBQ    BX, R11
-	VMOVUPS Z17, (R11)
-	VMOVUPS Z18, 64(R11)
-	VMOVUPS Z19, 128(R11)
-	VMOVUPS Z20, 192(R11)
-	VMOVUPS Z21, 256(R11)
-	VMOVUPS Z22, 320(R11)
-	VMOVUPS Z23, 384(R11)
-	VMOVUPS Z4, Z24
+	VMOVUPS Z18, (R11)
+	VMOVUPS Z19, 64(R11)
+	VMOVUPS Z20, 128(R11)
+	VMOVUPS Z21, 192(R11)
+	VMOVUPS Z22, 256(R11)
+	VMOVUPS Z23, 320(R11)
+	VMOVUPS Z24, 384(R11)
+	VMOVUPS Z5, Z25
 	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
 	JLT     done11
 
 loop10:
-	VMOVUPS     Z9, Z25
-	VFMADD231PD Z3, Z9, Z25
-	VDIVPD      Z25, Z8, Z8
-	VMOVUPS     Z8, Z9
-	VFMADD231PD Z3, Z8, Z9
-	VMOVUPS     Z0, Z8
-	VMAXPD      Z9, Z8, Z8
+	VDIVPD      Z10, Z9, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD231PD Z4, Z9, Z10
 	VMOVUPS     Z1, Z9
-	VMINPD      Z8, Z9, Z8
-	VCMPPD      $0x03, Z8, Z8, K1
-	VPBLENDMQ   Z2, Z8, K1, Z8
+	VMAXPD      Z10, Z9, Z9
+	VMOVUPS     Z2, Z10
+	VMINPD      Z9, Z10, Z9
+	VCMPPD      $0x03, Z9, Z9, K1
+	VPBLENDMQ   Z3, Z9, K1, Z9
 	MOVQ        40(SP), R12
-	VMOVUPS     Z8, (R12)
-	VSQRTPD     Z6, Z6
-	VSQRTPD     Z7, Z7
-	VMULPD      Z7, Z6, Z9
+	VMOVUPS     Z9, (R12)
+	VMULPD      Z8, Z7, Z9
+	VSQRTPD     Z9, Z10
+	VCMPPD      $0x11, Z0, Z9, K1
+	VCMPPD      $0x1e, table29<>+0(SB), Z9, K2
+	KORW        K2, K1, K1
+	KMOVB       K1, R12
+	CMPL        R12, $0x00000000
+	JNE         aside12
+
+back13:
 	MOVQ        32(SP), R12
-	VMOVUPS     Z5, Z8
+	VMOVUPS     Z6, Z9
 	MOVQ        R12, 40(SP)
-	VMOVUPS     (DI), Z5
-	VMOVUPS     (R8), Z6
-	VSUBPD      Z17, Z5, Z5
-	VADDPD      Z5, Z18, Z18
-	VFMADD231PD Z5, Z5, Z19
-	VSUBPD      Z20, Z6, Z6
-	VADDPD      Z6, Z21, Z21
-	VFMADD231PD Z6, Z6, Z22
-	VFMADD231PD Z6, Z5, Z23
-	VSUBPD      Z1, Z24, Z24
-	VMOVUPS     (DX), Z5
-	VSUBPD      Z17, Z5, Z5
-	VMOVUPS     64(DX), Z6
-	VFMADD231PD Z24, Z5, Z6
-	VADDPD      Z18, Z6, Z7
-	VADDPD      128(DX), Z19, Z25
-	VADDPD      64(DX), Z6, Z26
-	VFMADD231PD Z5, Z26, Z25
-	VMOVUPS     192(DX), Z26
-	VSUBPD      Z20, Z26, Z26
-	VMOVUPS     256(DX), Z27
-	VFMADD231PD Z24, Z26, Z27
-	VADDPD      Z21, Z27, Z28
-	VADDPD      320(DX), Z22, Z29
-	VADDPD      256(DX), Z27, Z27
-	VFMADD231PD Z26, Z27, Z29
-	VADDPD      384(DX), Z23, Z27
-	VFMADD231PD 256(DX), Z5, Z27
-	VFMADD231PD Z6, Z26, Z27
-	VMULPD      Z27, Z4, Z5
-	VMULPD      Z28, Z7, Z6
-	VSUBPD      Z6, Z5, Z5
-	VMULPD      Z25, Z4, Z6
-	VMULPD      Z7, Z7, Z7
+	VMOVUPS     (DI), Z6
+	VMOVUPS     (R8), Z7
+	VSUBPD      Z18, Z6, Z6
+	VADDPD      Z6, Z19, Z19
+	VFMADD231PD Z6, Z6, Z20
+	VSUBPD      Z21, Z7, Z7
+	VADDPD      Z7, Z22, Z22
+	VFMADD231PD Z7, Z7, Z23
+	VFMADD231PD Z7, Z6, Z24
+	VSUBPD      Z2, Z25, Z25
+	VMOVUPS     (DX), Z6
+	VSUBPD      Z18, Z6, Z6
+	VMOVUPS     64(DX), Z7
+	VFMADD231PD Z25, Z6, Z7
+	VADDPD      Z19, Z7, Z8
+	VADDPD      128(DX), Z20, Z26
+	VADDPD      64(DX), Z7, Z27
+	VFMADD231PD Z6, Z27, Z26
+	VMOVUPS     192(DX), Z27
+	VSUBPD      Z21, Z27, Z27
+	VMOVUPS     256(DX), Z28
+	VFMADD231PD Z25, Z27, Z28
+	VADDPD      Z22, Z28, Z29
+	VADDPD      320(DX), Z23, Z30
+	VADDPD      256(DX), Z28, Z28
+	VFMADD231PD Z27, Z28, Z30
+	VADDPD      384(DX), Z24, Z28
+	VFMADD231PD 256(DX), Z6, Z28
+	VFMADD231PD Z7, Z27, Z28
+	VMULPD      Z28, Z5, Z6
+	VMULPD      Z29, Z8, Z7
 	VSUBPD      Z7, Z6, Z6
-	VMOVUPS     Z3, Z7
-	VMAXPD      Z6, Z7, Z6
-	VMULPD      Z29, Z4, Z7
-	VMULPD      Z28, Z28, Z25
-	VSUBPD      Z25, Z7, Z7
-	VMOVUPS     Z3, Z25
-	VMAXPD      Z7, Z25, Z7
+	VMULPD      Z26, Z5, Z7
+	VMULPD      Z8, Z8, Z8
+	VSUBPD      Z8, Z7, Z7
+	VMOVUPS     Z4, Z8
+	VMAXPD      Z7, Z8, Z7
+	VMULPD      Z30, Z5, Z8
+	VMULPD      Z29, Z29, Z26
+	VSUBPD      Z26, Z8, Z8
+	VMOVUPS     Z4, Z26
+	VMAXPD      Z8, Z26, Z8
 	MOVQ        SI, 32(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
 	PREFETCHT1  (SI)(R12*1)
@@ -26643,22 +26923,22 @@ loop10:
 	MOVQ        Tile_Ahead+16(AX), R12
 	PREFETCHT1  (R8)(R12*1)
 	ADDQ        16(SP), R8
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, 64(DX)
-	VMOVUPS     Z12, 128(DX)
-	VMOVUPS     Z13, 192(DX)
-	VMOVUPS     Z14, 256(DX)
-	VMOVUPS     Z15, 320(DX)
-	VMOVUPS     Z16, 384(DX)
-	VMOVUPS     (R9), Z25
-	VMOVUPS     (R10), Z26
-	VSUBPD      Z10, Z25, Z25
-	VADDPD      Z25, Z11, Z11
-	VFMADD231PD Z25, Z25, Z12
-	VSUBPD      Z13, Z26, Z26
-	VADDPD      Z26, Z14, Z14
-	VFMADD231PD Z26, Z26, Z15
-	VFMADD231PD Z26, Z25, Z16
+	VMOVUPS     Z11, (DX)
+	VMOVUPS     Z12, 64(DX)
+	VMOVUPS     Z13, 128(DX)
+	VMOVUPS     Z14, 192(DX)
+	VMOVUPS     Z15, 256(DX)
+	VMOVUPS     Z16, 320(DX)
+	VMOVUPS     Z17, 384(DX)
+	VMOVUPS     (R9), Z26
+	VMOVUPS     (R10), Z27
+	VSUBPD      Z11, Z26, Z26
+	VADDPD      Z26, Z12, Z12
+	VFMADD231PD Z26, Z26, Z13
+	VSUBPD      Z14, Z27, Z27
+	VADDPD      Z27, Z15, Z15
+	VFMADD231PD Z27, Z27, Z16
+	VFMADD231PD Z27, Z26, Z17
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
@@ -26680,42 +26960,42 @@ skip9:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z3, Z12
-	VMOVUPS (R10), Z13
-	VMOVUPS Z3, Z14
-	VMOVUPS Z3, Z15
-	VMOVUPS Z3, Z16
+	VMOVUPS (R9), Z11
+	VMOVUPS Z4, Z12
+	VMOVUPS Z4, Z13
+	VMOVUPS (R10), Z14
+	VMOVUPS Z4, Z15
+	VMOVUPS Z4, Z16
+	VMOVUPS Z4, Z17
 	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
-	JLT     done13
+	JLT     done15
 	PCALIGN $0x40
 
-loop12:
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, 64(DX)
-	VMOVUPS     Z12, 128(DX)
-	VMOVUPS     Z13, 192(DX)
-	VMOVUPS     Z14, 256(DX)
-	VMOVUPS     Z15, 320(DX)
-	VMOVUPS     Z16, 384(DX)
-	VMOVUPS     (R9), Z17
-	VMOVUPS     (R10), Z18
-	VSUBPD      Z10, Z17, Z17
-	VADDPD      Z17, Z11, Z11
-	VFMADD231PD Z17, Z17, Z12
-	VSUBPD      Z13, Z18, Z18
-	VADDPD      Z18, Z14, Z14
-	VFMADD231PD Z18, Z18, Z15
-	VFMADD231PD Z18, Z17, Z16
+loop14:
+	VMOVUPS     Z11, (DX)
+	VMOVUPS     Z12, 64(DX)
+	VMOVUPS     Z13, 128(DX)
+	VMOVUPS     Z14, 192(DX)
+	VMOVUPS     Z15, 256(DX)
+	VMOVUPS     Z16, 320(DX)
+	VMOVUPS     Z17, 384(DX)
+	VMOVUPS     (R9), Z18
+	VMOVUPS     (R10), Z19
+	VSUBPD      Z11, Z18, Z18
+	VADDPD      Z18, Z12, Z12
+	VFMADD231PD Z18, Z18, Z13
+	VSUBPD      Z14, Z19, Z19
+	VADDPD      Z19, Z15, Z15
+	VFMADD231PD Z19, Z19, Z16
+	VFMADD231PD Z19, Z18, Z17
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop12
+	JGE         loop14
 
-done13:
+done15:
 	ADDQ  $+1, R11
 	MOVQ  56(SP), R9
 	IMULQ 8(SP), R9
@@ -26733,41 +27013,45 @@ join8:
 	SUBQ        R9, 48(SP)
 	JGT         run7
 	CMPB        Tile_Primes+0(AX), $0x00
-	JNE         skip14
-	VMOVUPS     Z9, Z4
-	VFMADD231PD Z3, Z9, Z4
-	VDIVPD      Z4, Z8, Z4
-	VMOVUPS     Z4, Z8
-	VFMADD231PD Z3, Z4, Z8
-	VMOVUPS     Z0, Z4
-	VMAXPD      Z8, Z4, Z4
-	VMOVUPS     Z1, Z8
-	VMINPD      Z4, Z8, Z4
-	VCMPPD      $0x03, Z4, Z4, K1
-	VPBLENDMQ   Z2, Z4, K1, Z4
-	MOVQ        40(SP), DX
-	VMOVUPS     Z4, (DX)
-	VSQRTPD     Z6, Z4
-	VSQRTPD     Z7, Z6
-	VMULPD      Z6, Z4, Z9
-	MOVQ        32(SP), DX
-	VMOVUPS     Z5, Z8
-	MOVQ        DX, 40(SP)
-	VMOVUPS     Z9, Z4
-	VFMADD231PD Z3, Z9, Z4
-	VDIVPD      Z4, Z8, Z4
-	VMOVUPS     Z4, Z5
-	VFMADD231PD Z3, Z4, Z5
-	VMOVUPS     Z0, Z4
-	VMAXPD      Z5, Z4, Z4
+	JNE         skip16
+	VDIVPD      Z10, Z9, Z5
+	VMOVUPS     Z5, Z9
+	VFMADD231PD Z4, Z5, Z9
 	VMOVUPS     Z1, Z5
-	VMINPD      Z4, Z5, Z4
-	VCMPPD      $0x03, Z4, Z4, K1
-	VPBLENDMQ   Z2, Z4, K1, Z4
+	VMAXPD      Z9, Z5, Z5
+	VMOVUPS     Z2, Z9
+	VMINPD      Z5, Z9, Z5
+	VCMPPD      $0x03, Z5, Z5, K1
+	VPBLENDMQ   Z3, Z5, K1, Z5
 	MOVQ        40(SP), DX
-	VMOVUPS     Z4, (DX)
+	VMOVUPS     Z5, (DX)
+	VMULPD      Z8, Z7, Z5
+	VSQRTPD     Z5, Z9
+	VMOVUPS     Z9, Z10
+	VCMPPD      $0x11, Z0, Z5, K1
+	VCMPPD      $0x1e, table29<>+0(SB), Z5, K2
+	KORW        K2, K1, K1
+	KMOVB       K1, DX
+	CMPL        DX, $0x00000000
+	JNE         aside17
 
-skip14:
+back18:
+	MOVQ        32(SP), DX
+	VMOVUPS     Z6, Z9
+	MOVQ        DX, 40(SP)
+	VDIVPD      Z10, Z9, Z5
+	VMOVUPS     Z5, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVUPS     Z1, Z5
+	VMAXPD      Z6, Z5, Z5
+	VMOVUPS     Z2, Z6
+	VMINPD      Z5, Z6, Z5
+	VCMPPD      $0x03, Z5, Z5, K1
+	VPBLENDMQ   Z3, Z5, K1, Z5
+	MOVQ        40(SP), DX
+	VMOVUPS     Z5, (DX)
+
+skip16:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -26776,6 +27060,24 @@ skip14:
 done2:
 	VZEROUPPER
 	RET
+
+aside12:
+	VSQRTPD     Z7, Z7
+	VSQRTPD     Z8, Z8
+	VMULPD      Z8, Z7, Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PD Z4, Z7, Z8
+	VPBLENDMQ   Z8, Z10, K1, Z10
+	JMP         back13
+
+aside17:
+	VSQRTPD     Z7, Z5
+	VSQRTPD     Z8, Z7
+	VMULPD      Z7, Z5, Z5
+	VMOVUPS     Z5, Z7
+	VFMADD231PD Z4, Z5, Z7
+	VPBLENDMQ   Z7, Z10, K1, Z10
+	JMP         back18
 
 // func windowSpannedIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -30899,8 +31201,8 @@ done11:
 // func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), X0
-	VMOVUPS table24<>+0(SB), Y1
+	VMOVUPS table31<>+0(SB), X0
+	VMOVUPS table30<>+0(SB), Y1
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
@@ -31223,22 +31525,22 @@ done11:
 	VZEROUPPER
 	RET
 
-DATA table24<>+0(SB)/8, $0xffffffffffffffff
-DATA table24<>+8(SB)/8, $0xffffffffffffffff
-DATA table24<>+16(SB)/8, $0xffffffffffffffff
-DATA table24<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table24<>(SB), RODATA|NOPTR, $32
+DATA table30<>+0(SB)/8, $0xffffffffffffffff
+DATA table30<>+8(SB)/8, $0xffffffffffffffff
+DATA table30<>+16(SB)/8, $0xffffffffffffffff
+DATA table30<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table30<>(SB), RODATA|NOPTR, $32
 
-DATA table25<>+0(SB)/8, $0xffffffffffffffff
-DATA table25<>+8(SB)/8, $0xffffffffffffffff
-GLOBL table25<>(SB), RODATA|NOPTR, $16
+DATA table31<>+0(SB)/8, $0xffffffffffffffff
+DATA table31<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table31<>(SB), RODATA|NOPTR, $16
 
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
 	VMOVUPS table19<>+0(SB), Z0
 	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table26<>+0(SB), Z2
+	VMOVUPS table32<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -31627,15 +31929,15 @@ done11:
 	VZEROUPPER
 	RET
 
-DATA table26<>+0(SB)/8, $0xffffffffffffffff
-DATA table26<>+8(SB)/8, $0xffffffffffffffff
-DATA table26<>+16(SB)/8, $0xffffffffffffffff
-DATA table26<>+24(SB)/8, $0xffffffffffffffff
-DATA table26<>+32(SB)/8, $0xffffffffffffffff
-DATA table26<>+40(SB)/8, $0xffffffffffffffff
-DATA table26<>+48(SB)/8, $0xffffffffffffffff
-DATA table26<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table26<>(SB), RODATA|NOPTR, $64
+DATA table32<>+0(SB)/8, $0xffffffffffffffff
+DATA table32<>+8(SB)/8, $0xffffffffffffffff
+DATA table32<>+16(SB)/8, $0xffffffffffffffff
+DATA table32<>+24(SB)/8, $0xffffffffffffffff
+DATA table32<>+32(SB)/8, $0xffffffffffffffff
+DATA table32<>+40(SB)/8, $0xffffffffffffffff
+DATA table32<>+48(SB)/8, $0xffffffffffffffff
+DATA table32<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table32<>(SB), RODATA|NOPTR, $64
 
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -34249,12 +34551,17 @@ done9:
 	VSUBPD      Y11, Y10, Y10
 	VMOVUPS     table0<>+0(SB), Y11
 	VMAXPD      Y10, Y11, Y10
-	VSQRTPD     Y9, Y9
-	VSQRTPD     Y10, Y10
-	VMULPD      Y10, Y9, Y9
-	VMOVUPS     Y9, Y10
-	VFMADD231PD table0<>+0(SB), Y9, Y10
-	VDIVPD      Y10, Y8, Y8
+	VMULPD      Y10, Y9, Y11
+	VSQRTPD     Y11, Y12
+	VCMPPD      $0x11, table24<>+0(SB), Y11, Y13
+	VCMPPD      $0x1e, table25<>+0(SB), Y11, Y11
+	VORPS       Y11, Y13, Y11
+	VMOVMSKPD   Y11, R11
+	CMPL        R11, $0x00000000
+	JNE         aside10
+
+back11:
+	VDIVPD      Y12, Y8, Y8
 	VMOVUPS     Y8, Y9
 	VFMADD231PD table0<>+0(SB), Y8, Y9
 	VMOVUPS     table21<>+0(SB), Y8
@@ -34283,9 +34590,9 @@ done4:
 done2:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done11
+	JGT  done13
 
-loop10:
+loop12:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -34340,11 +34647,11 @@ loop10:
 	SUBQ         R12, R11
 	MOVQ         R11, 56(SP)
 	SUBQ         $+1, 56(SP)
-	JLT          done13
+	JLT          done15
 
-loop12:
+loop14:
 	CMPQ    SI, (BX)
-	JGE     skip14
+	JGE     skip16
 	MOVQ    (BX), SI
 	CMPQ    SI, R10
 	CMOVQGT SI, R10
@@ -34375,9 +34682,9 @@ loop12:
 	VMOVSD  X6, 48(R13)
 	VMOVSD  X7, 56(R13)
 	SUBQ    $+1, R14
-	JLT     done16
+	JLT     done18
 
-loop15:
+loop17:
 	SUBQ        40(SP), R11
 	SUBQ        48(SP), R12
 	VMOVSD      (R11), X8
@@ -34410,9 +34717,9 @@ loop15:
 	VMOVSD      X6, 48(R13)
 	VMOVSD      X7, 56(R13)
 	SUBQ        $+1, R14
-	JGE         loop15
+	JGE         loop17
 
-done16:
+done18:
 	ADDQ    $+1, R14
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
@@ -34430,13 +34737,13 @@ done16:
 	VMOVUPS X6, X5
 	VMOVUPS X7, X6
 
-skip14:
+skip16:
 	MOVQ 8(BX), R11
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JGT  done18
+	JGT  done20
 
-loop17:
+loop19:
 	MOVQ        R10, R12
 	IMULQ       40(SP), R12
 	ADDQ        R8, R12
@@ -34468,9 +34775,9 @@ loop17:
 	ADDQ        $+1, R10
 	LEAQ        1(R10), R12
 	CMPQ        R12, R11
-	JLE         loop17
+	JLE         loop19
 
-done18:
+done20:
 	MOVQ        SI, R11
 	SUBQ        (BX), R11
 	IMUL3Q      $0x00000040, R11, R11
@@ -34520,25 +34827,31 @@ done18:
 	VSUBPD      X11, X10, X10
 	VMOVUPS     table4<>+0(SB), X11
 	VMAXPD      X10, X11, X10
-	VMULPD      X13, X8, X11
+	VMULPD      X13, X8, X8
 	VMULPD      X7, X7, X7
-	VSUBPD      X7, X11, X7
-	VMOVUPS     table4<>+0(SB), X11
-	VMAXPD      X7, X11, X7
-	VSQRTPD     X10, X10
-	VSQRTPD     X7, X7
-	VMULPD      X7, X10, X7
-	VMOVUPS     X7, X10
-	VFMADD231PD table4<>+0(SB), X7, X10
-	VDIVPD      X10, X9, X7
-	VMOVUPS     X7, X9
-	VFMADD231PD table4<>+0(SB), X7, X9
+	VSUBPD      X7, X8, X7
+	VMOVUPS     table4<>+0(SB), X8
+	VMAXPD      X7, X8, X7
+	VMULPD      X7, X10, X8
+	VSQRTPD     X8, X11
+	VCMPPD      $0x11, table26<>+0(SB), X8, X12
+	VCMPPD      $0x1e, table27<>+0(SB), X8, X8
+	VORPS       X8, X12, X8
+	VMOVMSKPD   X8, R11
+	CMPL        R11, $0x00000000
+	JNE         aside21
+
+back22:
+	VDIVPD      X11, X9, X7
+	VMOVUPS     X7, X8
+	VFMADD231PD table4<>+0(SB), X7, X8
 	VMOVUPS     table22<>+0(SB), X7
-	VMAXPD      X9, X7, X7
-	VMOVUPS     table15<>+0(SB), X9
-	VMINPD      X7, X9, X7
-	VMOVUPS     64(AX), X9
-	VCMPPD      $0x11, X9, X8, X8
+	VMAXPD      X8, X7, X7
+	VMOVUPS     table15<>+0(SB), X8
+	VMINPD      X7, X8, X7
+	VMOVUPS     64(AX), X8
+	VMOVUPS     160(AX), X9
+	VCMPPD      $0x11, X8, X9, X8
 	VCMPPD      $0x03, X7, X7, X9
 	VORPS       X9, X8, X8
 	VBLENDVPD   X8, table16<>+0(SB), X7, X7
@@ -34546,26 +34859,46 @@ done18:
 	ADDQ        32(SP), DI
 	ADDQ        $0x10, BX
 	SUBQ        $+1, 56(SP)
-	JGE         loop12
+	JGE         loop14
 
-done13:
+done15:
 	ADDQ $+1, 56(SP)
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop10
+	JLE  loop12
 
-done11:
+done13:
 	VZEROUPPER
 	RET
 
+aside10:
+	VSQRTPD     Y9, Y9
+	VSQRTPD     Y10, Y10
+	VMULPD      Y10, Y9, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD231PD table0<>+0(SB), Y9, Y10
+	VBLENDVPD   Y11, Y10, Y12, Y12
+	JMP         back11
+
+aside21:
+	VSQRTPD     X10, X10
+	VSQRTPD     X7, X7
+	VMULPD      X7, X10, X7
+	VMOVUPS     X7, X10
+	VFMADD231PD table4<>+0(SB), X7, X10
+	VBLENDVPD   X8, X10, X11, X11
+	JMP         back22
+
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table19<>+0(SB), Z0
 	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table18<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
+	VMOVUPS table29<>+0(SB), Z2
+	VMOVUPS table28<>+0(SB), Z3
+	VMOVUPS table18<>+0(SB), Z4
+	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -34573,9 +34906,9 @@ TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
 	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z7
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34610,14 +34943,14 @@ loop1:
 	LEAQ         (R8)(BX*8), R8
 	MOVQ         DX, 16(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z3, Z6
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z3, Z8
-	VMOVUPS      Z3, Z9
-	VMOVUPS      Z3, Z10
-	VMOVUPS      Z3, Z11
-	VMOVUPS      Z3, Z12
+	VMOVUPS      Z5, Z7
+	VMOVUPS      Z5, Z8
+	VMOVUPS      Z5, Z9
+	VMOVUPS      Z5, Z10
+	VMOVUPS      Z5, Z11
+	VMOVUPS      Z5, Z12
+	VMOVUPS      Z5, Z13
+	VMOVUPS      Z5, Z14
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R9
 	MOVQ         to+16(FP), R10
@@ -34640,76 +34973,76 @@ loop3:
 	MOVQ    BX, R11
 	IMULQ   16(SP), R11
 	ADDQ    R8, R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z3, Z12
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
 	MOVQ    Tile_Suffixes+0(AX), R12
 	MOVQ    BX, R13
 	SUBQ    (DX), R13
-	VMOVUPS Z5, (R12)
-	VMOVUPS Z6, 64(R12)
-	VMOVUPS Z7, 128(R12)
-	VMOVUPS Z8, 192(R12)
-	VMOVUPS Z9, 256(R12)
-	VMOVUPS Z10, 320(R12)
-	VMOVUPS Z11, 384(R12)
-	VMOVUPS Z12, 448(R12)
+	VMOVUPS Z7, (R12)
+	VMOVUPS Z8, 64(R12)
+	VMOVUPS Z9, 128(R12)
+	VMOVUPS Z10, 192(R12)
+	VMOVUPS Z11, 256(R12)
+	VMOVUPS Z12, 320(R12)
+	VMOVUPS Z13, 384(R12)
+	VMOVUPS Z14, 448(R12)
 	SUBQ    $+1, R13
 	JLT     done7
 
 loop6:
 	SUBQ        8(SP), R10
 	SUBQ        16(SP), R11
-	VMOVUPS     (R10), Z13
-	VMOVUPS     (R11), Z14
-	VCMPPD      $0x07, Z13, Z13, K1
-	VCMPPD      $0x07, Z14, Z14, K2
+	VMOVUPS     (R10), Z15
+	VMOVUPS     (R11), Z16
+	VCMPPD      $0x07, Z15, Z15, K1
+	VCMPPD      $0x07, Z16, Z16, K2
 	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z3, Z5, K2
-	VPBLENDMQ   Z13, Z6, K2, Z6
-	VSUBPD      Z6, Z13, Z13
-	VMOVUPS     Z3, Z15
-	VPBLENDMQ   Z13, Z15, K1, Z13
-	VADDPD      Z13, Z7, Z7
-	VFMADD231PD Z13, Z13, Z8
-	VCMPPD      $0x00, Z3, Z5, K2
-	VPBLENDMQ   Z14, Z9, K2, Z9
-	VSUBPD      Z9, Z14, Z14
-	VMOVUPS     Z3, Z15
-	VPBLENDMQ   Z14, Z15, K1, Z14
-	VADDPD      Z14, Z10, Z10
-	VFMADD231PD Z14, Z14, Z11
-	VFMADD231PD Z14, Z13, Z12
-	VMOVUPS     Z3, Z13
-	VPBLENDMQ   Z2, Z13, K1, Z13
-	VADDPD      Z13, Z5, Z5
+	VCMPPD      $0x00, Z5, Z7, K2
+	VPBLENDMQ   Z15, Z8, K2, Z8
+	VSUBPD      Z8, Z15, Z15
+	VMOVUPS     Z5, Z17
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	VADDPD      Z15, Z9, Z9
+	VFMADD231PD Z15, Z15, Z10
+	VCMPPD      $0x00, Z5, Z7, K2
+	VPBLENDMQ   Z16, Z11, K2, Z11
+	VSUBPD      Z11, Z16, Z16
+	VMOVUPS     Z5, Z17
+	VPBLENDMQ   Z16, Z17, K1, Z16
+	VADDPD      Z16, Z12, Z12
+	VFMADD231PD Z16, Z16, Z13
+	VFMADD231PD Z16, Z15, Z14
+	VMOVUPS     Z5, Z15
+	VPBLENDMQ   Z4, Z15, K1, Z15
+	VADDPD      Z15, Z7, Z7
 	ADDQ        $0x00000200, R12
-	VMOVUPS     Z5, (R12)
-	VMOVUPS     Z6, 64(R12)
-	VMOVUPS     Z7, 128(R12)
-	VMOVUPS     Z8, 192(R12)
-	VMOVUPS     Z9, 256(R12)
-	VMOVUPS     Z10, 320(R12)
-	VMOVUPS     Z11, 384(R12)
-	VMOVUPS     Z12, 448(R12)
+	VMOVUPS     Z7, (R12)
+	VMOVUPS     Z8, 64(R12)
+	VMOVUPS     Z9, 128(R12)
+	VMOVUPS     Z10, 192(R12)
+	VMOVUPS     Z11, 256(R12)
+	VMOVUPS     Z12, 320(R12)
+	VMOVUPS     Z13, 384(R12)
+	VMOVUPS     Z14, 448(R12)
 	SUBQ        $+1, R13
 	JGE         loop6
 
 done7:
 	ADDQ    $+1, R13
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z3, Z12
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
 
 skip5:
 	MOVQ 8(DX), R10
@@ -34724,29 +35057,29 @@ loop8:
 	MOVQ        R9, R12
 	IMULQ       16(SP), R12
 	ADDQ        R8, R12
-	VMOVUPS     (R11), Z13
-	VMOVUPS     (R12), Z14
-	VCMPPD      $0x07, Z13, Z13, K1
-	VCMPPD      $0x07, Z14, Z14, K2
+	VMOVUPS     (R11), Z15
+	VMOVUPS     (R12), Z16
+	VCMPPD      $0x07, Z15, Z15, K1
+	VCMPPD      $0x07, Z16, Z16, K2
 	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z3, Z5, K2
-	VPBLENDMQ   Z13, Z6, K2, Z6
-	VSUBPD      Z6, Z13, Z13
-	VMOVUPS     Z3, Z15
-	VPBLENDMQ   Z13, Z15, K1, Z13
-	VADDPD      Z13, Z7, Z7
-	VFMADD231PD Z13, Z13, Z8
-	VCMPPD      $0x00, Z3, Z5, K2
-	VPBLENDMQ   Z14, Z9, K2, Z9
-	VSUBPD      Z9, Z14, Z14
-	VMOVUPS     Z3, Z15
-	VPBLENDMQ   Z14, Z15, K1, Z14
-	VADDPD      Z14, Z10, Z10
-	VFMADD231PD Z14, Z14, Z11
-	VFMADD231PD Z14, Z13, Z12
-	VMOVUPS     Z3, Z13
-	VPBLENDMQ   Z2, Z13, K1, Z13
-	VADDPD      Z13, Z5, Z5
+	VCMPPD      $0x00, Z5, Z7, K2
+	VPBLENDMQ   Z15, Z8, K2, Z8
+	VSUBPD      Z8, Z15, Z15
+	VMOVUPS     Z5, Z17
+	VPBLENDMQ   Z15, Z17, K1, Z15
+	VADDPD      Z15, Z9, Z9
+	VFMADD231PD Z15, Z15, Z10
+	VCMPPD      $0x00, Z5, Z7, K2
+	VPBLENDMQ   Z16, Z11, K2, Z11
+	VSUBPD      Z11, Z16, Z16
+	VMOVUPS     Z5, Z17
+	VPBLENDMQ   Z16, Z17, K1, Z16
+	VADDPD      Z16, Z12, Z12
+	VFMADD231PD Z16, Z16, Z13
+	VFMADD231PD Z16, Z15, Z14
+	VMOVUPS     Z5, Z15
+	VPBLENDMQ   Z4, Z15, K1, Z15
+	VADDPD      Z15, Z7, Z7
 	MOVQ        Tile_Ahead+8(AX), R13
 	PREFETCHT1  (R11)(R13*1)
 	MOVQ        Tile_Ahead+16(AX), R11
@@ -34761,67 +35094,72 @@ done9:
 	SUBQ        (DX), R10
 	IMUL3Q      $0x00000200, R10, R10
 	ADDQ        Tile_Suffixes+0(AX), R10
-	VMOVUPS     (R10), Z13
-	VADDPD      Z5, Z13, Z13
-	VMOVUPS     64(R10), Z14
-	VSUBPD      Z6, Z14, Z14
 	VMOVUPS     (R10), Z15
-	VMULPD      Z5, Z15, Z15
-	VCMPPD      $0x1e, Z3, Z15, K1
-	VMOVUPS     Z3, Z15
-	VPBLENDMQ   Z14, Z15, K1, Z14
-	VMOVUPS     128(R10), Z15
-	VFMADD231PD (R10), Z14, Z15
-	VADDPD      Z7, Z15, Z16
-	VADDPD      192(R10), Z8, Z17
-	VADDPD      128(R10), Z15, Z18
-	VFMADD231PD Z14, Z18, Z17
-	VMOVUPS     256(R10), Z18
-	VSUBPD      Z9, Z18, Z18
-	VMOVUPS     (R10), Z19
-	VMULPD      Z5, Z19, Z19
-	VCMPPD      $0x1e, Z3, Z19, K1
-	VMOVUPS     Z3, Z19
-	VPBLENDMQ   Z18, Z19, K1, Z18
-	VMOVUPS     320(R10), Z19
-	VFMADD231PD (R10), Z18, Z19
-	VADDPD      Z10, Z19, Z20
-	VADDPD      384(R10), Z11, Z21
-	VADDPD      320(R10), Z19, Z19
-	VFMADD231PD Z18, Z19, Z21
-	VADDPD      448(R10), Z12, Z19
-	VFMADD231PD 320(R10), Z14, Z19
-	VFMADD231PD Z15, Z18, Z19
-	VMULPD      Z19, Z13, Z14
-	VMULPD      Z20, Z16, Z15
-	VSUBPD      Z15, Z14, Z14
-	VMULPD      Z17, Z13, Z15
-	VMULPD      Z16, Z16, Z16
-	VSUBPD      Z16, Z15, Z15
-	VMOVUPS     Z3, Z16
-	VMAXPD      Z15, Z16, Z15
-	VMULPD      Z21, Z13, Z16
-	VMULPD      Z20, Z20, Z17
+	VADDPD      Z7, Z15, Z15
+	VMOVUPS     64(R10), Z16
+	VSUBPD      Z8, Z16, Z16
+	VMOVUPS     (R10), Z17
+	VMULPD      Z7, Z17, Z17
+	VCMPPD      $0x1e, Z5, Z17, K1
+	VMOVUPS     Z5, Z17
+	VPBLENDMQ   Z16, Z17, K1, Z16
+	VMOVUPS     128(R10), Z17
+	VFMADD231PD (R10), Z16, Z17
+	VADDPD      Z9, Z17, Z18
+	VADDPD      192(R10), Z10, Z19
+	VADDPD      128(R10), Z17, Z20
+	VFMADD231PD Z16, Z20, Z19
+	VMOVUPS     256(R10), Z20
+	VSUBPD      Z11, Z20, Z20
+	VMOVUPS     (R10), Z21
+	VMULPD      Z7, Z21, Z21
+	VCMPPD      $0x1e, Z5, Z21, K1
+	VMOVUPS     Z5, Z21
+	VPBLENDMQ   Z20, Z21, K1, Z20
+	VMOVUPS     320(R10), Z21
+	VFMADD231PD (R10), Z20, Z21
+	VADDPD      Z12, Z21, Z22
+	VADDPD      384(R10), Z13, Z23
+	VADDPD      320(R10), Z21, Z21
+	VFMADD231PD Z20, Z21, Z23
+	VADDPD      448(R10), Z14, Z21
+	VFMADD231PD 320(R10), Z16, Z21
+	VFMADD231PD Z17, Z20, Z21
+	VMULPD      Z21, Z15, Z16
+	VMULPD      Z22, Z18, Z17
 	VSUBPD      Z17, Z16, Z16
-	VMOVUPS     Z3, Z17
-	VMAXPD      Z16, Z17, Z16
-	VSQRTPD     Z15, Z15
-	VSQRTPD     Z16, Z16
-	VMULPD      Z16, Z15, Z15
-	VMOVUPS     Z15, Z16
-	VFMADD231PD Z3, Z15, Z16
-	VDIVPD      Z16, Z14, Z14
-	VMOVUPS     Z14, Z15
-	VFMADD231PD Z3, Z14, Z15
-	VMOVUPS     Z1, Z14
-	VMAXPD      Z15, Z14, Z14
-	VMOVUPS     Z2, Z15
-	VMINPD      Z14, Z15, Z14
-	VCMPPD      $0x11, Z4, Z13, K1
-	VCMPPD      $0x03, Z14, Z14, K2
+	VMULPD      Z19, Z15, Z17
+	VMULPD      Z18, Z18, Z18
+	VSUBPD      Z18, Z17, Z17
+	VMOVUPS     Z5, Z18
+	VMAXPD      Z17, Z18, Z17
+	VMULPD      Z23, Z15, Z18
+	VMULPD      Z22, Z22, Z19
+	VSUBPD      Z19, Z18, Z18
+	VMOVUPS     Z5, Z19
+	VMAXPD      Z18, Z19, Z18
+	VMULPD      Z18, Z17, Z19
+	VSQRTPD     Z19, Z20
+	VCMPPD      $0x11, Z3, Z19, K1
+	VCMPPD      $0x1e, Z2, Z19, K2
 	KORW        K2, K1, K1
-	VPBLENDMQ   Z0, Z14, K1, Z13
-	VMOVUPS     Z13, (SI)
+	KMOVB       K1, R10
+	CMPL        R10, $0x00000000
+	JNE         aside10
+
+back11:
+	VDIVPD      Z20, Z16, Z16
+	VMOVUPS     Z16, Z17
+	VFMADD231PD Z5, Z16, Z17
+	VMOVUPS     Z1, Z16
+	VMAXPD      Z17, Z16, Z16
+	VMOVUPS     Z4, Z17
+	VMINPD      Z16, Z17, Z16
+	VCMPPD      $0x11, Z6, Z15, K1
+	VCMPPD      $0x03, Z16, Z16, K2
+	KORW        K2, K1, K1
+	VPBLENDMQ   Z0, Z16, K1, Z15
+	VMOVUPS     Z15, (SI)
 	MOVQ        Tile_Ahead+0(AX), R10
 	PREFETCHT1  (SI)(R10*1)
 	ADDQ        (SP), SI
@@ -34839,3 +35177,12 @@ done4:
 done2:
 	VZEROUPPER
 	RET
+
+aside10:
+	VSQRTPD     Z17, Z17
+	VSQRTPD     Z18, Z18
+	VMULPD      Z18, Z17, Z17
+	VMOVUPS     Z17, Z18
+	VFMADD231PD Z5, Z17, Z18
+	VPBLENDMQ   Z18, Z20, K1, Z20
+	JMP         back11

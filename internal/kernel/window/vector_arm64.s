@@ -159,9 +159,13 @@ DATA constants<>+96(SB)/8, $0x7ff8000000000001
 DATA constants<>+104(SB)/8, $0x7ff8000000000001
 DATA constants<>+112(SB)/8, $0xbff0000000000000
 DATA constants<>+120(SB)/8, $0xbff0000000000000
-DATA constants<>+128(SB)/8, $0xffffffffffffffff
-DATA constants<>+136(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+128(SB)/8, $0x0010000000000000
+DATA constants<>+136(SB)/8, $0x0010000000000000
+DATA constants<>+144(SB)/8, $0x7fefffffffffffff
+DATA constants<>+152(SB)/8, $0x7fefffffffffffff
+DATA constants<>+160(SB)/8, $0xffffffffffffffff
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $176
 
 // func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntSumNEON(SB), NOSPLIT, $120-40
@@ -10984,10 +10988,7 @@ run7:
 	BLT   done11
 
 loop10:
-	VMOV  V6.B16, V23.B16
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7eccd7 // fmla v23.2d, v6.2d, v30.2d
-	WORD  $0x6e77fca5 // fdiv v5.2d, v5.2d, v23.2d
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
@@ -11006,9 +11007,19 @@ loop10:
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
 	FMOVQ F5, 0(R13)
-	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
+	FMOVD F7, R13
+	CMP   $0, R13
+	BNE   aside12
+
+back13:
 	MOVD  40(RSP), R13
 	VMOV  V1.B16, V5.B16
 	VMOV  V4.B16, V7.B16
@@ -11164,9 +11175,9 @@ skip9:
 	FMOVQ 0(R25), F15
 	MOVD  64(RSP), R12
 	SUBS  $1, R12, R12
-	BLT   done13
+	BLT   done15
 
-loop12:
+loop14:
 	FSTPQ (F8, F9), 0(R3)
 	FSTPQ (F10, F11), 32(R3)
 	FSTPQ (F12, F13), 64(R3)
@@ -11202,9 +11213,9 @@ loop12:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BGE   loop12
+	BGE   loop14
 
-done13:
+done15:
 	ADD  $1, R12, R12
 	MOVD 64(RSP), R10
 	MOVD 16(RSP), R16
@@ -11227,11 +11238,8 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
-	BNE   skip14
-	VMOV  V6.B16, V8.B16
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
-	WORD  $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
+	BNE   skip16
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
@@ -11250,17 +11258,24 @@ join8:
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F5, 0(R3)
-	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
+	FMOVD F7, R3
+	CMP   $0, R3
+	BNE   aside17
+
+back18:
 	MOVD  40(RSP), R3
 	VMOV  V1.B16, V5.B16
 	VMOV  V4.B16, V7.B16
 	MOVD  R3, 48(RSP)
-	VMOV  V6.B16, V1.B16
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7eccc1 // fmla v1.2d, v6.2d, v30.2d
-	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
@@ -11280,7 +11295,7 @@ join8:
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
 
-skip14:
+skip16:
 	ADD  $2, R2, R2
 	MOVD $2(R2), R3
 	MOVD end+32(FP), R16
@@ -11291,9 +11306,9 @@ done2:
 	MOVD $1(R2), R3
 	MOVD end+32(FP), R16
 	CMP  R16, R3
-	BGT  done16
+	BGT  done20
 
-loop15:
+loop19:
 	MOVD  Tile_Dst+32(R1), R3
 	LSL   $3, R3, R3
 	MOVD  from+8(FP), R6
@@ -11345,7 +11360,7 @@ loop15:
 	MOVD  R3, 96(RSP)
 	MOVBU Tile_IsFirst+0(R1), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip21
 	MOVD  R3, R10
 	MOVD  Tile_Length+0(R1), R11
 	FMOVQ 0(R25), F0
@@ -11357,9 +11372,9 @@ loop15:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R11, R11
-	BLT   done19
+	BLT   done23
 
-loop18:
+loop22:
 	FMOVD F0, 0(R10)
 	FMOVD F1, 8(R10)
 	FMOVD F2, 16(R10)
@@ -11370,15 +11385,15 @@ loop18:
 	FMOVD F7, 56(R10)
 	ADD   $64, R10, R10
 	SUBS  $1, R11, R11
-	BGE   loop18
+	BGE   loop22
 
-done19:
+done23:
 	ADD $1, R11, R11
 
-skip17:
+skip21:
 	MOVBU Tile_IsFlipped+0(R1), R17
 	CMP   $0, R17
-	BEQ   skip20
+	BEQ   skip24
 	MOVD  Tile_Length+0(R1), R10
 	MUL   R6, R10, R10
 	ADD   R3, R10, R10
@@ -11386,7 +11401,7 @@ skip17:
 	SUB   R6, R3, R3
 	NEG   R6, R6
 
-skip20:
+skip24:
 	MOVD  $Tile_Params+0(R1), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
@@ -11406,7 +11421,7 @@ skip20:
 	SUB   R11, R10, R10
 	MOVD  R10, 120(RSP)
 
-run21:
+run25:
 	MOVD  120(RSP), R10
 	MOVD  Tile_Length+0(R1), R16
 	CMP   R16, R10
@@ -11415,7 +11430,7 @@ run21:
 	MOVD  R10, 128(RSP)
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
-	BNE   skip23
+	BNE   skip27
 	MOVD  128(RSP), R10
 	MOVD  80(RSP), R16
 	MUL   R16, R10, R10
@@ -11449,13 +11464,10 @@ run21:
 	FMOVQ 0(R25), F22
 	MOVD  128(RSP), R12
 	SUBS  $1, R12, R12
-	BLT   done25
+	BLT   done29
 
-loop24:
-	VMOV  V6.B16, V23.B16
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7eccd7 // fmla v23.2d, v6.2d, v30.2d
-	WORD  $0x6e77fca5 // fdiv v5.2d, v5.2d, v23.2d
+loop28:
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
@@ -11474,9 +11486,19 @@ loop24:
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
 	FMOVD F5, 0(R13)
-	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
+	FMOVD F7, R13
+	CMP   $0, R13
+	BNE   aside30
+
+back31:
 	MOVD  104(RSP), R13
 	VMOV  V1.B16, V5.B16
 	VMOV  V4.B16, V7.B16
@@ -11609,13 +11631,13 @@ loop24:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BGE   loop24
+	BGE   loop28
 
-done25:
+done29:
 	ADD $1, R12, R12
-	B   join22
+	B   join26
 
-skip23:
+skip27:
 	MOVD  128(RSP), R10
 	MOVD  80(RSP), R16
 	MUL   R16, R10, R10
@@ -11640,9 +11662,9 @@ skip23:
 	FMOVQ 0(R25), F15
 	MOVD  128(RSP), R12
 	SUBS  $1, R12, R12
-	BLT   done27
+	BLT   done33
 
-loop26:
+loop32:
 	FMOVD F8, 0(R3)
 	FMOVD F9, 8(R3)
 	FMOVD F10, 16(R3)
@@ -11682,9 +11704,9 @@ loop26:
 	SUB   R16, R11, R11
 	ADD   R6, R3, R3
 	SUBS  $1, R12, R12
-	BGE   loop26
+	BGE   loop32
 
-done27:
+done33:
 	ADD  $1, R12, R12
 	MOVD 128(RSP), R10
 	MOVD 80(RSP), R16
@@ -11697,21 +11719,18 @@ done27:
 	ADD  R9, R10, R10
 	MOVD R10, R9
 
-join22:
+join26:
 	SUB   R6, R3, R3
 	NEG   R6, R6
 	MOVD  128(RSP), R10
 	MOVD  120(RSP), R17
 	SUBS  R10, R17, R17
 	MOVD  R17, 120(RSP)
-	BGT   run21
+	BGT   run25
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
-	BNE   skip28
-	VMOV  V6.B16, V8.B16
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
-	WORD  $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
+	BNE   skip34
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
@@ -11730,17 +11749,24 @@ join22:
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F5, 0(R3)
-	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6e63dc46 // fmul v6.2d, v2.2d, v3.2d
+	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
+	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
+	FMOVD F7, R3
+	CMP   $0, R3
+	BNE   aside35
+
+back36:
 	MOVD  104(RSP), R3
 	VMOV  V1.B16, V5.B16
 	VMOV  V4.B16, V7.B16
 	MOVD  R3, 112(RSP)
-	VMOV  V6.B16, V1.B16
-	FMOVQ 0(R25), F30
-	WORD  $0x4e7eccc1 // fmla v1.2d, v6.2d, v30.2d
-	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
@@ -11760,15 +11786,59 @@ join22:
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
 
-skip28:
+skip34:
 	ADD  $1, R2, R2
 	MOVD $1(R2), R3
 	MOVD end+32(FP), R16
 	CMP  R16, R3
-	BLE  loop15
+	BLE  loop19
 
-done16:
+done20:
 	RET
+
+aside12:
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VMOV  V2.B16, V3.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecc43 // fmla v3.2d, v2.2d, v30.2d
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	VMOV  V5.B16, V6.B16
+	B     back13
+
+aside17:
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VMOV  V2.B16, V3.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecc43 // fmla v3.2d, v2.2d, v30.2d
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	VMOV  V5.B16, V6.B16
+	B     back18
+
+aside30:
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VMOV  V2.B16, V3.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecc43 // fmla v3.2d, v2.2d, v30.2d
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	VMOV  V5.B16, V6.B16
+	B     back31
+
+aside35:
+	WORD  $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD  $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	VMOV  V2.B16, V3.B16
+	FMOVQ 0(R25), F30
+	WORD  $0x4e7ecc43 // fmla v3.2d, v2.2d, v30.2d
+	WORD  $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	VMOV  V5.B16, V6.B16
+	B     back36
 
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
@@ -11939,9 +12009,7 @@ run7:
 	BLT   done11
 
 loop10:
-	VMOV  V6.B16, V22.B16
-	WORD  $0x4e60ccd6 // fmla v22.2d, v6.2d, v0.2d
-	WORD  $0x6e76fca5 // fdiv v5.2d, v5.2d, v22.2d
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	VMOV  V5.B16, V6.B16
 	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
 	FMOVQ 112(R25), F31
@@ -11957,9 +12025,19 @@ loop10:
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R12
 	FMOVQ F5, 0(R12)
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6e64dc66 // fmul v6.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee5e7f6 // fcmgt v22.2d, v31.2d, v5.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
+	WORD  $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
+	WORD  $0x6ea5a4b6 // umaxp v22.4s, v5.4s, v5.4s
+	FMOVD F22, R12
+	CMP   $0, R12
+	BNE   aside12
+
+back13:
 	MOVD  40(RSP), R12
 	VMOV  V2.B16, V5.B16
 	MOVD  R12, 48(RSP)
@@ -12066,9 +12144,9 @@ skip9:
 	FMOVQ 0(R25), F13
 	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done13
+	BLT   done15
 
-loop12:
+loop14:
 	FSTPQ (F7, F8), 0(R2)
 	FSTPQ (F9, F10), 32(R2)
 	FSTPQ (F11, F12), 64(R2)
@@ -12088,9 +12166,9 @@ loop12:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop12
+	BGE   loop14
 
-done13:
+done15:
 	ADD  $1, R11, R11
 	MOVD 64(RSP), R9
 	MOVD 16(RSP), R16
@@ -12113,10 +12191,8 @@ join8:
 	BGT   run7
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip14
-	VMOV  V6.B16, V1.B16
-	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
-	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	BNE   skip16
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
 	VMOV  V1.B16, V5.B16
 	WORD  $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
@@ -12132,15 +12208,24 @@ join8:
 	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
 	MOVD  48(RSP), R2
 	FMOVQ F1, 0(R2)
-	WORD  $0x6ee1f861 // fsqrt v1.2d, v3.2d
-	WORD  $0x6ee1f883 // fsqrt v3.2d, v4.2d
-	WORD  $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
+	WORD  $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f825 // fsqrt v5.2d, v1.2d
+	VMOV  V5.B16, V6.B16
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee1e7e5 // fcmgt v5.2d, v31.2d, v1.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee421 // fcmgt v1.2d, v1.2d, v30.2d
+	WORD  $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD  $0x6ea1a425 // umaxp v5.4s, v1.4s, v1.4s
+	FMOVD F5, R2
+	CMP   $0, R2
+	BNE   aside17
+
+back18:
 	MOVD  40(RSP), R2
 	VMOV  V2.B16, V5.B16
 	MOVD  R2, 48(RSP)
-	VMOV  V6.B16, V1.B16
-	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
-	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
 	VMOV  V1.B16, V2.B16
 	WORD  $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
@@ -12157,7 +12242,7 @@ join8:
 	MOVD  48(RSP), R2
 	FMOVQ F1, 0(R2)
 
-skip14:
+skip16:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -12168,9 +12253,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done16
+	BGT  done20
 
-loop15:
+loop19:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -12222,7 +12307,7 @@ loop15:
 	MOVD  R2, 96(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip17
+	BEQ   skip21
 	MOVD  R2, R9
 	MOVD  Tile_Length+0(R0), R10
 	FMOVQ 96(R25), F1
@@ -12233,9 +12318,9 @@ loop15:
 	FMOVQ 96(R25), F6
 	FMOVQ 96(R25), F7
 	SUBS  $1, R10, R10
-	BLT   done19
+	BLT   done23
 
-loop18:
+loop22:
 	FMOVD F1, 0(R9)
 	FMOVD F2, 8(R9)
 	FMOVD F3, 16(R9)
@@ -12245,15 +12330,15 @@ loop18:
 	FMOVD F7, 48(R9)
 	ADD   $56, R9, R9
 	SUBS  $1, R10, R10
-	BGE   loop18
+	BGE   loop22
 
-done19:
+done23:
 	ADD $1, R10, R10
 
-skip17:
+skip21:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip20
+	BEQ   skip24
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -12261,7 +12346,7 @@ skip17:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip20:
+skip24:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
@@ -12279,7 +12364,7 @@ skip20:
 	SUB   R10, R9, R9
 	MOVD  R9, 120(RSP)
 
-run21:
+run25:
 	MOVD  120(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
@@ -12288,7 +12373,7 @@ run21:
 	MOVD  R9, 128(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip23
+	BNE   skip27
 	MOVD  128(RSP), R9
 	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
@@ -12331,12 +12416,10 @@ run21:
 	VMOV  V1.B16, V21.B16
 	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done25
+	BLT   done29
 
-loop24:
-	VMOV  V6.B16, V22.B16
-	WORD  $0x4e60ccd6 // fmla v22.2d, v6.2d, v0.2d
-	WORD  $0x6e76fca5 // fdiv v5.2d, v5.2d, v22.2d
+loop28:
+	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
 	VMOV  V5.B16, V6.B16
 	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
 	FMOVQ 112(R25), F31
@@ -12352,9 +12435,19 @@ loop24:
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R12
 	FMOVD F5, 0(R12)
-	WORD  $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD  $0x6e64dc66 // fmul v6.2d, v3.2d, v4.2d
+	WORD  $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee5e7f6 // fcmgt v22.2d, v31.2d, v5.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
+	WORD  $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
+	WORD  $0x6ea5a4b6 // umaxp v22.4s, v5.4s, v5.4s
+	FMOVD F22, R12
+	CMP   $0, R12
+	BNE   aside30
+
+back31:
 	MOVD  104(RSP), R12
 	VMOV  V2.B16, V5.B16
 	MOVD  R12, 112(RSP)
@@ -12437,13 +12530,13 @@ loop24:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop24
+	BGE   loop28
 
-done25:
+done29:
 	ADD $1, R11, R11
-	B   join22
+	B   join26
 
-skip23:
+skip27:
 	MOVD  128(RSP), R9
 	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
@@ -12467,9 +12560,9 @@ skip23:
 	FMOVQ 0(R25), F13
 	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done27
+	BLT   done33
 
-loop26:
+loop32:
 	FMOVD F7, 0(R2)
 	FMOVD F8, 8(R2)
 	FMOVD F9, 16(R2)
@@ -12492,9 +12585,9 @@ loop26:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop26
+	BGE   loop32
 
-done27:
+done33:
 	ADD  $1, R11, R11
 	MOVD 128(RSP), R9
 	MOVD 80(RSP), R16
@@ -12507,20 +12600,18 @@ done27:
 	ADD  R8, R9, R9
 	MOVD R9, R8
 
-join22:
+join26:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  128(RSP), R9
 	MOVD  120(RSP), R17
 	SUBS  R9, R17, R17
 	MOVD  R17, 120(RSP)
-	BGT   run21
+	BGT   run25
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip28
-	VMOV  V6.B16, V1.B16
-	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
-	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	BNE   skip34
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
 	VMOV  V1.B16, V5.B16
 	WORD  $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
@@ -12536,15 +12627,24 @@ join22:
 	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
 	MOVD  112(RSP), R2
 	FMOVD F1, 0(R2)
-	WORD  $0x6ee1f861 // fsqrt v1.2d, v3.2d
-	WORD  $0x6ee1f883 // fsqrt v3.2d, v4.2d
-	WORD  $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
+	WORD  $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
+	WORD  $0x6ee1f825 // fsqrt v5.2d, v1.2d
+	VMOV  V5.B16, V6.B16
+	FMOVQ 128(R25), F31
+	WORD  $0x6ee1e7e5 // fcmgt v5.2d, v31.2d, v1.2d
+	FMOVQ 144(R25), F30
+	WORD  $0x6efee421 // fcmgt v1.2d, v1.2d, v30.2d
+	WORD  $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD  $0x6ea1a425 // umaxp v5.4s, v1.4s, v1.4s
+	FMOVD F5, R2
+	CMP   $0, R2
+	BNE   aside35
+
+back36:
 	MOVD  104(RSP), R2
 	VMOV  V2.B16, V5.B16
 	MOVD  R2, 112(RSP)
-	VMOV  V6.B16, V1.B16
-	WORD  $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
-	WORD  $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
 	VMOV  V1.B16, V2.B16
 	WORD  $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVQ 112(R25), F31
@@ -12561,15 +12661,55 @@ join22:
 	MOVD  112(RSP), R2
 	FMOVD F1, 0(R2)
 
-skip28:
+skip34:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop15
+	BLE  loop19
 
-done16:
+done20:
 	RET
+
+aside12:
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	VMOV V5.B16, V6.B16
+	B    back13
+
+aside17:
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
+	VMOV V1.B16, V6.B16
+	B    back18
+
+aside30:
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	VMOV V5.B16, V6.B16
+	B    back31
+
+aside35:
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	WORD $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
+	VMOV V1.B16, V6.B16
+	B    back36
 
 // func windowSpannedIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedIntSumNEON(SB), NOSPLIT, $72-40
@@ -15408,7 +15548,7 @@ loop1:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 128(R25), F7
+	FMOVQ 160(R25), F7
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -15435,7 +15575,7 @@ loop3:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 128(R25), F7
+	FMOVQ 160(R25), F7
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -15471,7 +15611,7 @@ done7:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 128(R25), F7
+	FMOVQ 160(R25), F7
 
 skip5:
 	MOVD 8(R2), R9
@@ -15586,7 +15726,7 @@ loop10:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 128(R25), F7
+	FMOVQ 160(R25), F7
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -15613,7 +15753,7 @@ loop12:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 128(R25), F7
+	FMOVQ 160(R25), F7
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -15653,7 +15793,7 @@ done16:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 128(R25), F7
+	FMOVQ 160(R25), F7
 
 skip14:
 	MOVD 8(R2), R9
@@ -17080,9 +17220,12 @@ done11:
 // func windowSpannedCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FLDPQ 96(R25), (F0, F1)
-	FMOVQ 80(R25), F2
-	FMOVQ 0(R25), F3
+	FMOVQ 96(R25), F0
+	FMOVQ 144(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 112(R25), F3
+	FMOVQ 80(R25), F4
+	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -17092,10 +17235,10 @@ TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 
 loop1:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
+	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17139,14 +17282,14 @@ loop1:
 	ADD   R3<<3, R8, R8
 	MOVD  R2, 24(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R9
 	MOVD  to+16(FP), R10
@@ -17174,22 +17317,22 @@ loop3:
 	MOVD  24(RSP), R16
 	MUL   R16, R11, R11
 	ADD   R8, R11, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  Tile_Suffixes+0(R0), R12
 	MOVD  R3, R13
 	MOVD  0(R2), R16
 	SUB   R16, R13, R13
-	FSTPQ (F5, F6), 0(R12)
-	FSTPQ (F7, F8), 32(R12)
-	FSTPQ (F9, F10), 64(R12)
-	FSTPQ (F11, F12), 96(R12)
+	FSTPQ (F7, F8), 0(R12)
+	FSTPQ (F9, F10), 32(R12)
+	FSTPQ (F11, F12), 64(R12)
+	FSTPQ (F13, F14), 96(R12)
 	SUBS  $1, R13, R13
 	BLT   done7
 
@@ -17198,46 +17341,46 @@ loop6:
 	SUB   R16, R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R11, R11
-	FMOVQ 0(R10), F13
-	FMOVQ 0(R11), F14
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
-	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
-	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
-	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
-	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
-	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
-	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
-	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V16.B16, V6.B16
-	VMOV  V13.B16, V9.B16
+	FMOVQ 0(R10), F15
+	FMOVQ 0(R11), F16
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD  $0x4e65e4f2 // fcmeq v18.2d, v7.2d, v5.2d
+	WORD  $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
+	WORD  $0x4ef2d5e8 // fsub v8.2d, v15.2d, v18.2d
+	WORD  $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e65e4ef // fcmeq v15.2d, v7.2d, v5.2d
+	WORD  $0x6e6b1e0f // bsl v15.16b, v16.16b, v11.16b
+	WORD  $0x4eefd60b // fsub v11.2d, v16.2d, v15.2d
+	WORD  $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
+	WORD  $0x4e241e28 // and v8.16b, v17.16b, v4.16b
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV  V18.B16, V8.B16
+	VMOV  V15.B16, V11.B16
 	ADD   $128, R12, R12
-	FSTPQ (F5, F6), 0(R12)
-	FSTPQ (F7, F8), 32(R12)
-	FSTPQ (F9, F10), 64(R12)
-	FSTPQ (F11, F12), 96(R12)
+	FSTPQ (F7, F8), 0(R12)
+	FSTPQ (F9, F10), 32(R12)
+	FSTPQ (F11, F12), 64(R12)
+	FSTPQ (F13, F14), 96(R12)
 	SUBS  $1, R13, R13
 	BGE   loop6
 
 done7:
 	ADD   $1, R13, R13
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 
 skip5:
 	MOVD 8(R2), R10
@@ -17254,28 +17397,28 @@ loop8:
 	MOVD  24(RSP), R16
 	MUL   R16, R12, R12
 	ADD   R8, R12, R12
-	FMOVQ 0(R11), F13
-	FMOVQ 0(R12), F14
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
-	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
-	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
-	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
-	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
-	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
-	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
-	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V16.B16, V6.B16
-	VMOV  V13.B16, V9.B16
+	FMOVQ 0(R11), F15
+	FMOVQ 0(R12), F16
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD  $0x4e65e4f2 // fcmeq v18.2d, v7.2d, v5.2d
+	WORD  $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
+	WORD  $0x4ef2d5e8 // fsub v8.2d, v15.2d, v18.2d
+	WORD  $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e65e4ef // fcmeq v15.2d, v7.2d, v5.2d
+	WORD  $0x6e6b1e0f // bsl v15.16b, v16.16b, v11.16b
+	WORD  $0x4eefd60b // fsub v11.2d, v16.2d, v15.2d
+	WORD  $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
+	WORD  $0x4e241e28 // and v8.16b, v17.16b, v4.16b
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV  V18.B16, V8.B16
+	VMOV  V15.B16, V11.B16
 	ADD   $1, R9, R9
 	MOVD  $1(R9), R11
 	CMP   R10, R11
@@ -17289,64 +17432,70 @@ done9:
 	MUL   R16, R10, R10
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F13, F14)
-	FLDPQ 32(R10), (F15, F16)
-	FLDPQ 64(R10), (F17, F18)
-	FLDPQ 96(R10), (F19, F20)
-	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
-	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
-	WORD  $0x6e65ddb6 // fmul v22.2d, v13.2d, v5.2d
-	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
-	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
-	VMOV  V15.B16, V22.B16
-	WORD  $0x4e6dcdd6 // fmla v22.2d, v14.2d, v13.2d
-	WORD  $0x4e67d6d7 // fadd v23.2d, v22.2d, v7.2d
-	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
-	WORD  $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD  $0x4ee9d62f // fsub v15.2d, v17.2d, v9.2d
-	WORD  $0x6e65ddb1 // fmul v17.2d, v13.2d, v5.2d
-	WORD  $0x6ee3e631 // fcmgt v17.2d, v17.2d, v3.2d
-	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	VMOV  V18.B16, V17.B16
-	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	WORD  $0x4e6ad62d // fadd v13.2d, v17.2d, v10.2d
-	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
-	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FLDPQ 0(R10), (F15, F16)
+	FLDPQ 32(R10), (F17, F18)
+	FLDPQ 64(R10), (F19, F20)
+	FLDPQ 96(R10), (F21, F22)
+	WORD  $0x4e67d5f7 // fadd v23.2d, v15.2d, v7.2d
+	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	WORD  $0x6e67ddf8 // fmul v24.2d, v15.2d, v7.2d
+	WORD  $0x6ee5e718 // fcmgt v24.2d, v24.2d, v5.2d
+	WORD  $0x4e301f10 // and v16.16b, v24.16b, v16.16b
+	VMOV  V17.B16, V24.B16
+	WORD  $0x4e6fce18 // fmla v24.2d, v16.2d, v15.2d
+	WORD  $0x4e69d719 // fadd v25.2d, v24.2d, v9.2d
+	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	WORD  $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
+	WORD  $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD  $0x4eebd671 // fsub v17.2d, v19.2d, v11.2d
+	WORD  $0x6e67ddf3 // fmul v19.2d, v15.2d, v7.2d
+	WORD  $0x6ee5e673 // fcmgt v19.2d, v19.2d, v5.2d
+	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	VMOV  V20.B16, V19.B16
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	WORD  $0x4e74d591 // fadd v17.2d, v12.2d, v20.2d
-	WORD  $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
-	WORD  $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
-	WORD  $0x6e71deae // fmul v14.2d, v21.2d, v17.2d
-	WORD  $0x6e6ddeef // fmul v15.2d, v23.2d, v13.2d
-	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD  $0x6e70deaf // fmul v15.2d, v21.2d, v16.2d
-	WORD  $0x6e77def0 // fmul v16.2d, v23.2d, v23.2d
-	WORD  $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD  $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
-	WORD  $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
-	WORD  $0x6e73deaf // fmul v15.2d, v21.2d, v19.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
-	WORD  $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d
-	WORD  $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
-	WORD  $0x6ee1fa0d // fsqrt v13.2d, v16.2d
-	WORD  $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD  $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	VMOV  V13.B16, V15.B16
-	WORD  $0x4e63cdaf // fmla v15.2d, v13.2d, v3.2d
-	WORD  $0x6e6ffdcd // fdiv v13.2d, v14.2d, v15.2d
-	VMOV  V13.B16, V14.B16
-	WORD  $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
-	WORD  $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
-	WORD  $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
-	WORD  $0x6ee2e5ae // fcmgt v14.2d, v13.2d, v2.2d
-	WORD  $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
-	WORD  $0x6ef5e48d // fcmgt v13.2d, v4.2d, v21.2d
-	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
-	FMOVQ F13, 0(R6)
+	WORD  $0x4e6cd66f // fadd v15.2d, v19.2d, v12.2d
+	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
+	WORD  $0x4e76d5d3 // fadd v19.2d, v14.2d, v22.2d
+	WORD  $0x4e74ce13 // fmla v19.2d, v16.2d, v20.2d
+	WORD  $0x4e78ce33 // fmla v19.2d, v17.2d, v24.2d
+	WORD  $0x6e73def0 // fmul v16.2d, v23.2d, v19.2d
+	WORD  $0x6e6fdf31 // fmul v17.2d, v25.2d, v15.2d
+	WORD  $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	WORD  $0x6e72def1 // fmul v17.2d, v23.2d, v18.2d
+	WORD  $0x6e79df32 // fmul v18.2d, v25.2d, v25.2d
+	WORD  $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD  $0x6ef1e4b2 // fcmgt v18.2d, v5.2d, v17.2d
+	WORD  $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
+	WORD  $0x6e75def1 // fmul v17.2d, v23.2d, v21.2d
+	WORD  $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD  $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD  $0x6eefe4b1 // fcmgt v17.2d, v5.2d, v15.2d
+	WORD  $0x6e6f1cb1 // bsl v17.16b, v5.16b, v15.16b
+	WORD  $0x6e71de4f // fmul v15.2d, v18.2d, v17.2d
+	WORD  $0x6ee1f9f3 // fsqrt v19.2d, v15.2d
+	WORD  $0x6eefe454 // fcmgt v20.2d, v2.2d, v15.2d
+	WORD  $0x6ee1e5ef // fcmgt v15.2d, v15.2d, v1.2d
+	WORD  $0x4eaf1e8f // orr v15.16b, v20.16b, v15.16b
+	WORD  $0x6eafa5f4 // umaxp v20.4s, v15.4s, v15.4s
+	FMOVD F20, R10
+	CMP   $0, R10
+	BNE   aside10
+
+back11:
+	WORD  $0x6e73fe0f // fdiv v15.2d, v16.2d, v19.2d
+	VMOV  V15.B16, V16.B16
+	WORD  $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	WORD  $0x6ef0e46f // fcmgt v15.2d, v3.2d, v16.2d
+	WORD  $0x6e701c6f // bsl v15.16b, v3.16b, v16.16b
+	WORD  $0x6ee4e5f0 // fcmgt v16.2d, v15.2d, v4.2d
+	WORD  $0x6e6f1c90 // bsl v16.16b, v4.16b, v15.16b
+	WORD  $0x6ef7e4cf // fcmgt v15.2d, v6.2d, v23.2d
+	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
+	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
+	FMOVQ F15, 0(R6)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
@@ -17369,14 +17518,14 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done11
+	BGT  done13
 
-loop10:
+loop12:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
+	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17420,14 +17569,14 @@ loop10:
 	ADD   R3<<3, R8, R8
 	MOVD  R2, 56(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R9
 	MOVD  to+16(FP), R10
@@ -17437,12 +17586,12 @@ loop10:
 	MOVD  64(RSP), R17
 	SUBS  $1, R17, R17
 	MOVD  R17, 64(RSP)
-	BLT   done13
+	BLT   done15
 
-loop12:
+loop14:
 	MOVD  0(R2), R16
 	CMP   R16, R3
-	BGE   skip14
+	BGE   skip16
 	MOVD  0(R2), R3
 	CMP   R9, R3
 	CSEL  GT, R3, R9, R9
@@ -17455,86 +17604,86 @@ loop12:
 	MOVD  56(RSP), R16
 	MUL   R16, R11, R11
 	ADD   R8, R11, R11
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  Tile_Suffixes+0(R0), R12
 	MOVD  R3, R13
 	MOVD  0(R2), R16
 	SUB   R16, R13, R13
-	FMOVD F5, 0(R12)
-	FMOVD F6, 8(R12)
-	FMOVD F7, 16(R12)
-	FMOVD F8, 24(R12)
-	FMOVD F9, 32(R12)
-	FMOVD F10, 40(R12)
-	FMOVD F11, 48(R12)
-	FMOVD F12, 56(R12)
+	FMOVD F7, 0(R12)
+	FMOVD F8, 8(R12)
+	FMOVD F9, 16(R12)
+	FMOVD F10, 24(R12)
+	FMOVD F11, 32(R12)
+	FMOVD F12, 40(R12)
+	FMOVD F13, 48(R12)
+	FMOVD F14, 56(R12)
 	SUBS  $1, R13, R13
-	BLT   done16
+	BLT   done18
 
-loop15:
+loop17:
 	MOVD  48(RSP), R16
 	SUB   R16, R10, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R11, R11
-	FMOVD 0(R10), F13
-	FMOVD 0(R11), F14
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
-	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
-	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
-	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
-	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
-	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
-	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
-	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V16.B16, V6.B16
-	VMOV  V13.B16, V9.B16
+	FMOVD 0(R10), F15
+	FMOVD 0(R11), F16
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD  $0x4e65e4f2 // fcmeq v18.2d, v7.2d, v5.2d
+	WORD  $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
+	WORD  $0x4ef2d5e8 // fsub v8.2d, v15.2d, v18.2d
+	WORD  $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e65e4ef // fcmeq v15.2d, v7.2d, v5.2d
+	WORD  $0x6e6b1e0f // bsl v15.16b, v16.16b, v11.16b
+	WORD  $0x4eefd60b // fsub v11.2d, v16.2d, v15.2d
+	WORD  $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
+	WORD  $0x4e241e28 // and v8.16b, v17.16b, v4.16b
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV  V18.B16, V8.B16
+	VMOV  V15.B16, V11.B16
 	ADD   $64, R12, R12
-	FMOVD F5, 0(R12)
-	FMOVD F6, 8(R12)
-	FMOVD F7, 16(R12)
-	FMOVD F8, 24(R12)
-	FMOVD F9, 32(R12)
-	FMOVD F10, 40(R12)
-	FMOVD F11, 48(R12)
-	FMOVD F12, 56(R12)
+	FMOVD F7, 0(R12)
+	FMOVD F8, 8(R12)
+	FMOVD F9, 16(R12)
+	FMOVD F10, 24(R12)
+	FMOVD F11, 32(R12)
+	FMOVD F12, 40(R12)
+	FMOVD F13, 48(R12)
+	FMOVD F14, 56(R12)
 	SUBS  $1, R13, R13
-	BGE   loop15
+	BGE   loop17
 
-done16:
+done18:
 	ADD   $1, R13, R13
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 
-skip14:
+skip16:
 	MOVD 8(R2), R10
 	MOVD $1(R9), R11
 	CMP  R10, R11
-	BGT  done18
+	BGT  done20
 
-loop17:
+loop19:
 	MOVD  R9, R11
 	MOVD  48(RSP), R16
 	MUL   R16, R11, R11
@@ -17543,34 +17692,34 @@ loop17:
 	MOVD  56(RSP), R16
 	MUL   R16, R12, R12
 	ADD   R8, R12, R12
-	FMOVD 0(R11), F13
-	FMOVD 0(R12), F14
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD  $0x4e63e4b0 // fcmeq v16.2d, v5.2d, v3.2d
-	WORD  $0x6e661db0 // bsl v16.16b, v13.16b, v6.16b
-	WORD  $0x4ef0d5a6 // fsub v6.2d, v13.2d, v16.2d
-	WORD  $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD  $0x4e63e4ad // fcmeq v13.2d, v5.2d, v3.2d
-	WORD  $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
-	WORD  $0x4eedd5c9 // fsub v9.2d, v14.2d, v13.2d
-	WORD  $0x4e291de9 // and v9.16b, v15.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
-	WORD  $0x4e221de6 // and v6.16b, v15.16b, v2.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V16.B16, V6.B16
-	VMOV  V13.B16, V9.B16
+	FMOVD 0(R11), F15
+	FMOVD 0(R12), F16
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD  $0x4e65e4f2 // fcmeq v18.2d, v7.2d, v5.2d
+	WORD  $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
+	WORD  $0x4ef2d5e8 // fsub v8.2d, v15.2d, v18.2d
+	WORD  $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e65e4ef // fcmeq v15.2d, v7.2d, v5.2d
+	WORD  $0x6e6b1e0f // bsl v15.16b, v16.16b, v11.16b
+	WORD  $0x4eefd60b // fsub v11.2d, v16.2d, v15.2d
+	WORD  $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
+	WORD  $0x4e241e28 // and v8.16b, v17.16b, v4.16b
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV  V18.B16, V8.B16
+	VMOV  V15.B16, V11.B16
 	ADD   $1, R9, R9
 	MOVD  $1(R9), R11
 	CMP   R10, R11
-	BLE   loop17
+	BLE   loop19
 
-done18:
+done20:
 	MOVD  R3, R10
 	MOVD  0(R2), R16
 	SUB   R16, R10, R10
@@ -17578,77 +17727,83 @@ done18:
 	MUL   R16, R10, R10
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R10, R10
-	FMOVD 0(R10), F13
-	FMOVD 8(R10), F14
-	FMOVD 16(R10), F15
-	FMOVD 24(R10), F16
-	FMOVD 32(R10), F17
-	FMOVD 40(R10), F18
-	FMOVD 48(R10), F19
-	FMOVD 56(R10), F20
-	WORD  $0x4e65d5b5 // fadd v21.2d, v13.2d, v5.2d
-	WORD  $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
-	WORD  $0x6e65ddb6 // fmul v22.2d, v13.2d, v5.2d
-	WORD  $0x6ee3e6d6 // fcmgt v22.2d, v22.2d, v3.2d
-	WORD  $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
-	VMOV  V15.B16, V22.B16
-	WORD  $0x4e6dcdd6 // fmla v22.2d, v14.2d, v13.2d
-	WORD  $0x4e67d6d7 // fadd v23.2d, v22.2d, v7.2d
-	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	WORD  $0x4e6fd6cf // fadd v15.2d, v22.2d, v15.2d
-	WORD  $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD  $0x4ee9d62f // fsub v15.2d, v17.2d, v9.2d
-	WORD  $0x6e65ddb1 // fmul v17.2d, v13.2d, v5.2d
-	WORD  $0x6ee3e631 // fcmgt v17.2d, v17.2d, v3.2d
-	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	VMOV  V18.B16, V17.B16
-	WORD  $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	WORD  $0x4e6ad62d // fadd v13.2d, v17.2d, v10.2d
-	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
-	WORD  $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FMOVD 0(R10), F15
+	FMOVD 8(R10), F16
+	FMOVD 16(R10), F17
+	FMOVD 24(R10), F18
+	FMOVD 32(R10), F19
+	FMOVD 40(R10), F20
+	FMOVD 48(R10), F21
+	FMOVD 56(R10), F22
+	WORD  $0x4e67d5f7 // fadd v23.2d, v15.2d, v7.2d
+	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	WORD  $0x6e67ddf8 // fmul v24.2d, v15.2d, v7.2d
+	WORD  $0x6ee5e718 // fcmgt v24.2d, v24.2d, v5.2d
+	WORD  $0x4e301f10 // and v16.16b, v24.16b, v16.16b
+	VMOV  V17.B16, V24.B16
+	WORD  $0x4e6fce18 // fmla v24.2d, v16.2d, v15.2d
+	WORD  $0x4e69d719 // fadd v25.2d, v24.2d, v9.2d
+	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	WORD  $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
+	WORD  $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD  $0x4eebd671 // fsub v17.2d, v19.2d, v11.2d
+	WORD  $0x6e67ddf3 // fmul v19.2d, v15.2d, v7.2d
+	WORD  $0x6ee5e673 // fcmgt v19.2d, v19.2d, v5.2d
+	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	VMOV  V20.B16, V19.B16
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	WORD  $0x4e74d591 // fadd v17.2d, v12.2d, v20.2d
-	WORD  $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
-	WORD  $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
-	WORD  $0x6e71deae // fmul v14.2d, v21.2d, v17.2d
-	WORD  $0x6e6ddeef // fmul v15.2d, v23.2d, v13.2d
-	WORD  $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD  $0x6e70deaf // fmul v15.2d, v21.2d, v16.2d
-	WORD  $0x6e77def0 // fmul v16.2d, v23.2d, v23.2d
-	WORD  $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD  $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
-	WORD  $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
-	WORD  $0x6e73deaf // fmul v15.2d, v21.2d, v19.2d
-	WORD  $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD  $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
-	WORD  $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d
-	WORD  $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
-	WORD  $0x6ee1fa0d // fsqrt v13.2d, v16.2d
-	WORD  $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD  $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	VMOV  V13.B16, V15.B16
-	WORD  $0x4e63cdaf // fmla v15.2d, v13.2d, v3.2d
-	WORD  $0x6e6ffdcd // fdiv v13.2d, v14.2d, v15.2d
-	VMOV  V13.B16, V14.B16
-	WORD  $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
-	WORD  $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
-	WORD  $0x6e6e1c2d // bsl v13.16b, v1.16b, v14.16b
-	WORD  $0x6ee2e5ae // fcmgt v14.2d, v13.2d, v2.2d
-	WORD  $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
-	WORD  $0x6ef5e48d // fcmgt v13.2d, v4.2d, v21.2d
-	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
-	FMOVD F13, 0(R6)
+	WORD  $0x4e6cd66f // fadd v15.2d, v19.2d, v12.2d
+	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
+	WORD  $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD  $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
+	WORD  $0x4e76d5d3 // fadd v19.2d, v14.2d, v22.2d
+	WORD  $0x4e74ce13 // fmla v19.2d, v16.2d, v20.2d
+	WORD  $0x4e78ce33 // fmla v19.2d, v17.2d, v24.2d
+	WORD  $0x6e73def0 // fmul v16.2d, v23.2d, v19.2d
+	WORD  $0x6e6fdf31 // fmul v17.2d, v25.2d, v15.2d
+	WORD  $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	WORD  $0x6e72def1 // fmul v17.2d, v23.2d, v18.2d
+	WORD  $0x6e79df32 // fmul v18.2d, v25.2d, v25.2d
+	WORD  $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD  $0x6ef1e4b2 // fcmgt v18.2d, v5.2d, v17.2d
+	WORD  $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
+	WORD  $0x6e75def1 // fmul v17.2d, v23.2d, v21.2d
+	WORD  $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD  $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD  $0x6eefe4b1 // fcmgt v17.2d, v5.2d, v15.2d
+	WORD  $0x6e6f1cb1 // bsl v17.16b, v5.16b, v15.16b
+	WORD  $0x6e71de4f // fmul v15.2d, v18.2d, v17.2d
+	WORD  $0x6ee1f9f3 // fsqrt v19.2d, v15.2d
+	WORD  $0x6eefe454 // fcmgt v20.2d, v2.2d, v15.2d
+	WORD  $0x6ee1e5ef // fcmgt v15.2d, v15.2d, v1.2d
+	WORD  $0x4eaf1e8f // orr v15.16b, v20.16b, v15.16b
+	WORD  $0x6eafa5f4 // umaxp v20.4s, v15.4s, v15.4s
+	FMOVD F20, R10
+	CMP   $0, R10
+	BNE   aside21
+
+back22:
+	WORD  $0x6e73fe0f // fdiv v15.2d, v16.2d, v19.2d
+	VMOV  V15.B16, V16.B16
+	WORD  $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	WORD  $0x6ef0e46f // fcmgt v15.2d, v3.2d, v16.2d
+	WORD  $0x6e701c6f // bsl v15.16b, v3.16b, v16.16b
+	WORD  $0x6ee4e5f0 // fcmgt v16.2d, v15.2d, v4.2d
+	WORD  $0x6e6f1c90 // bsl v16.16b, v4.16b, v15.16b
+	WORD  $0x6ef7e4cf // fcmgt v15.2d, v6.2d, v23.2d
+	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
+	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
+	FMOVD F15, 0(R6)
 	MOVD  40(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
 	MOVD  64(RSP), R17
 	SUBS  $1, R17, R17
 	MOVD  R17, 64(RSP)
-	BGE   loop12
+	BGE   loop14
 
-done13:
+done15:
 	MOVD 64(RSP), R17
 	ADD  $1, R17, R17
 	MOVD R17, 64(RSP)
@@ -17656,7 +17811,27 @@ done13:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop10
+	BLE  loop12
 
-done11:
+done13:
 	RET
+
+aside10:
+	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e65ce32 // fmla v18.2d, v17.2d, v5.2d
+	WORD $0x6e731e4f // bsl v15.16b, v18.16b, v19.16b
+	VMOV V15.B16, V19.B16
+	B    back11
+
+aside21:
+	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	VMOV V17.B16, V18.B16
+	WORD $0x4e65ce32 // fmla v18.2d, v17.2d, v5.2d
+	WORD $0x6e731e4f // bsl v15.16b, v18.16b, v19.16b
+	VMOV V15.B16, V19.B16
+	B    back22
