@@ -46,14 +46,15 @@ func (c *call) convolve(v *op.Geometry, out, a, weight, bias view) {
 	}
 	p.ints(plan.tasks, plan.teamThreads, plan.span, plan.stretchTaps)
 	p.divisor(ceilDiv(outputs, plan.span))
-	blocks := ceilDiv(plan.tasks, blockThreads/plan.teamThreads)
+	blocks := ceilDiv(plan.tasks, convolutionThreads/plan.teamThreads)
 	c.start(kernel{"conv", plan.name}.of(out.Kind), min(blocks, maxStridingBlocks), p)
 }
 
 // These mirror conv.cu.
 const (
-	flatTileRows            = 16
-	slideOutputs, slideRoom = 4, 15
+	convolutionThreads         = 128
+	flatTileRows, flatTileCols = 16, 128
+	slideOutputs, slideRoom    = 4, 15
 )
 
 // A convolutionPlan cuts a convolution into tasks, each for a team of threads.
@@ -68,13 +69,13 @@ func planConvolution(v *op.Geometry, taps int) convolutionPlan {
 	if groupChannels < flatTileRows/2 { // most of any tile would be empty
 		return planSliding(v, taps)
 	}
-	tiled := func(rows int) convolutionPlan {
-		tiles := v.Groups * ceilDiv(groupChannels, rows) * ceilDiv(columns, productTile*productTile/rows)
-		return convolutionPlan{name: "tile" + strconv.Itoa(rows), tasks: tiles, teamThreads: blockThreads, span: 1}
+	tiled := func(rows, cols int) convolutionPlan {
+		tiles := v.Groups * ceilDiv(groupChannels, rows) * ceilDiv(columns, cols)
+		return convolutionPlan{name: "tile" + strconv.Itoa(rows), tasks: tiles, teamThreads: convolutionThreads, span: 1}
 	}
-	// A square tile reads less than half as much, so the flat one must save a quarter of the tiles.
-	square, flat := tiled(productTile), tiled(flatTileRows)
-	if flat.tasks <= square.tasks-ceilDiv(square.tasks, 4) {
+	// A flat tile has half the outputs, and takes about three quarters of the instructions.
+	square, flat := tiled(productTile, productTile), tiled(flatTileRows, flatTileCols)
+	if flat.tasks-flat.tasks/4 < square.tasks {
 		return flat
 	}
 	return square
@@ -86,7 +87,7 @@ func planConvolution(v *op.Geometry, taps int) convolutionPlan {
 func planSliding(v *op.Geometry, taps int) convolutionPlan {
 	outputs := v.Full[2]
 	read := (outputs-1)*v.Stride + (taps-1)*v.Dilation + 1
-	team := min(powerOfTwoFor(max(ceilDiv(outputs, slideOutputs), ceilDiv(read, slideRoom/2))), blockThreads)
+	team := min(powerOfTwoFor(max(ceilDiv(outputs, slideOutputs), ceilDiv(read, slideRoom/2))), convolutionThreads)
 	room := team * slideRoom
 	span := min(outputs, team*slideOutputs, room/2/v.Stride+1)
 	return convolutionPlan{

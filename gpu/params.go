@@ -11,7 +11,7 @@ import (
 
 // These mirror constants of the kernels' headers.
 const (
-	blockThreads = 256 // in all but scans
+	blockThreads = 256 // unless a family has its own
 	warpThreads  = 32
 	packBytes    = 16 // the widest access that a thread can make
 	sectorBytes  = 32 // the least that a card reads or writes

@@ -16,9 +16,9 @@ func TestConvolutionPlanSuitsTheShape(t *testing.T) {
 		kernel        string
 		teamThreads   int
 	}{
-		{"many channels fill a square tile", []int{8, 64, 1000}, []int{128, 64, 3}, 1, "tile64", 256},
-		{"small groups take a flat tile", []int{8, 64, 1000}, []int{64, 16, 3}, 4, "tile16", 256},
-		{"a block slides along a long channel", []int{8, 64, 5000}, []int{64, 1, 4}, 64, "slide", 256},
+		{"many channels fill a square tile", []int{8, 64, 1000}, []int{128, 64, 3}, 1, "tile64", 128},
+		{"small groups take a flat tile", []int{8, 64, 1000}, []int{64, 16, 3}, 4, "tile16", 128},
+		{"a block slides along a long channel", []int{8, 64, 5000}, []int{64, 1, 4}, 64, "slide", 128},
 		{"short channels share a block", []int{8, 4096, 19}, []int{4096, 1, 4}, 4096, "slide", 4},
 	} {
 		v := op.Conv1D.Check(new(layout.Check), elem.Float32, layout.RowMajor(c.input), c.weight, new(layout.Layout), op.ConvOptions{Groups: c.groups})

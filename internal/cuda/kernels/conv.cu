@@ -1,9 +1,6 @@
 // One-dimensional convolutions. A group with many output channels is a matrix
 // product of its weights and the input's windows. With few, as when it is
 // depthwise, the taps slide over a stretch of the input in shared memory.
-#include "prelude.cuh"
-
-#include "memory.cuh"
 #include "product.cuh"
 
 struct Signal {
@@ -37,41 +34,66 @@ template <class T> DEVICE Computed<T> sample(const Convolution& p, const T* chan
   return uint64(position) < uint64(p.length) ? widen(channel[position * p.src.stride]) : 0;
 }
 
-template <class T> DEVICE void store(const Convolution& p, int64 batch, int64 channel, int64 output, Computed<T> sum) {
-  if (p.bias) sum += widen(static_cast<const T*>(p.bias)[channel * p.biasStride]);
-  static_cast<T*>(p.dst.data)[batch * p.dst.batchStride + channel * p.dst.channelStride + output * p.dst.stride] = convert<T>(sum);
+template <class T> DEVICE T biased(const Convolution& p, int64 channel, Computed<T> sum) {
+  return convert<T>(p.bias ? sum + widen(static_cast<const T*>(p.bias)[channel * p.biasStride]) : sum);
 }
 
-// Windows is the factor with a column for each output of each batch, and a row
-// for each tap of each input channel of a group.
-template <class T> struct Windows {
+// A Column is an output of a batch.
+struct Column {
+  int64 batch, output;
+
+  DEVICE Column(const Convolution& p, int64 number) : batch(p.outputs.quotient(number)), output(number - batch * p.outputs.value) {}
+};
+
+// Windows is the factor with each Column, and a row for each tap of each input channel of a group.
+// A thread keeps to one column, and goes down it without a division.
+template <class T, int side> struct Windows {
   const Convolution& p;
-  int64 firstColumn, firstChannel;
+  Course<side> course{false};
+  int64 outer;
+  // Huge dilations may wrap these, but only where nothing is read.
+  uint64 origin, reach, offset;  // reach is from the position of tap 0 to that of the next
+  uint64 reachHop, offsetHop;
 
-  DEVICE bool byInner() const { return false; }
+  DEVICE Windows(const Convolution& p, int64 firstColumn, int64 firstChannel) : p(p), outer(p.batches * p.outputs.value - firstColumn) {
+    auto locate = [&](int k, uint64& toTap, uint64& toElement) {
+      const int64 channel = p.taps.quotient(k);
+      toTap = (k - channel * p.taps.value) * uint64(p.dilation), toElement = channel * p.src.channelStride + toTap * p.src.stride;
+    };
+    const Column column(p, firstColumn + course.i);
+    locate(course.k, reach, offset), locate(course.kHop, reachHop, offsetHop);
+    origin = column.output * p.stride - p.padLeft;
+    offset += column.batch * p.src.batchStride + firstChannel * p.src.channelStride + origin * p.src.stride;
+  }
 
-  DEVICE Computed<T> at(int i, int64 k) const {
-    int64 batch = p.outputs.quotient(firstColumn + i), output = firstColumn + i - batch * p.outputs.value;
-    int64 channel = p.taps.quotient(k), tap = k - channel * p.taps.value;
-    if (batch >= p.batches) return 0;
-    return sample(p, inputChannel<T>(p, batch, firstChannel + channel), output * p.stride - p.padLeft + tap * p.dilation);
+  DEVICE void read(T (&cells)[Course<side>::cells], int count) {
+    const uint64 allTaps = p.taps.value * uint64(p.dilation), toNextChannel = p.src.channelStride - allTaps * p.src.stride;
+    UNROLL for (int n = 0; n < course.cells; n++) {
+      cells[n] = (n < count) & (origin + reach < uint64(p.length)) ? static_cast<const T*>(p.src.data)[offset] : T{};
+      reach += reachHop, offset += offsetHop;
+      if (reach >= allTaps) reach -= allTaps, offset += toNextChannel;
+    }
   }
 };
 
 // A task is a tile. Neighbouring tasks share their windows, and so the cache.
 template <int rows, class T> DEVICE void multiply(const Convolution& p) {
-  using Tile = ProductTile<Computed<T>, rows>;
+  using Tile = ProductTile<T, rows>;
   int64 columns = p.batches * p.outputs.value, inner = p.groupInputs * p.taps.value;
   int64 across = (columns + Tile::cols - 1) / Tile::cols, down = (p.groupChannels.value + rows - 1) / rows;
   for (int64 task = blockIdx.x; task < p.tasks; task += gridDim.x) {
     int64 row = task % down * rows, column = task / down % across * Tile::cols, group = task / down / across;
     int64 channel = group * p.groupChannels.value + row;
-    Factor<T> weights = {static_cast<const T*>(p.weight) + channel * inner, p.groupChannels.value - row, inner, 1};
-    Windows<T> windows = {p, column, group * p.groupInputs};
-    Tile(weights, windows, inner).each(weights.outer, columns - column, [&](int i, int j, Computed<T> sum) {
-      int64 batch = p.outputs.quotient(column + j);
-      store<T>(p, batch, channel + i, column + j - batch * p.outputs.value, sum);
-    });
+    Factor<T, rows> weights(static_cast<const T*>(p.weight) + channel * inner, p.groupChannels.value - row, inner, 1);
+    Tile product(weights, Windows<T, Tile::cols>(p, column, group * p.groupInputs), inner);
+
+    int64 at[threadCols];
+    UNROLL for (int j = 0; j < threadCols; j++) {
+      const Column own(p, column + product.col + j);
+      at[j] = own.batch * p.dst.batchStride + own.output * p.dst.stride;
+    }
+    product.store(static_cast<T*>(p.dst.data) + channel * p.dst.channelStride, p.dst.channelStride, weights.outer, at,
+                  int(lesser<int64>(threadCols, columns - column - product.col)), [&](int i, Computed<T> sum) { return biased<T>(p, channel + i, sum); });
   }
 }
 
@@ -131,8 +153,9 @@ template <class T> DEVICE void slide(const Convolution& p) {
         __syncthreads();
       }
     }
+    T* out = static_cast<T*>(p.dst.data) + batch * p.dst.batchStride + channel * p.dst.channelStride + first * p.dst.stride;
     UNROLL for (int i = 0; i < slideOutputs; i++) {
-      if (own == task && turn + i * team < span) store<T>(p, batch, channel, first + turn + i * team, sums[i]);
+      if (own == task && turn + i * team < span) out[(turn + i * team) * p.dst.stride] = biased<T>(p, channel, sums[i]);
     }
   }
 }

@@ -1,7 +1,4 @@
 // Matrix products, a square tile to a block.
-#include "prelude.cuh"
-
-#include "memory.cuh"
 #include "product.cuh"
 
 struct Matrix {
@@ -22,7 +19,7 @@ struct Product {
 namespace {
 
 template <class T> DEVICE void multiply(const Product& p) {
-  using Tile = ProductTile<Computed<T>, 64>;
+  using Tile = ProductTile<T, 64>;
   int64 across = (p.cols + Tile::cols - 1) / Tile::cols, down = (p.rows + Tile::rows - 1) / Tile::rows;
   for (int64 task = blockIdx.x; task < p.tiles * p.pieces; task += gridDim.x) {
     int64 piece = task / p.tiles, tile = task - piece * p.tiles, done = piece * p.pieceLen;
@@ -33,14 +30,19 @@ template <class T> DEVICE void multiply(const Product& p) {
         done * p.b.rowStride + col * p.b.colStride,
     };
     p.batches.move(at, tile / across / down);
-    Factor<T> a = {static_cast<const T*>(p.a.data) + at[1], p.rows - row, p.a.rowStride, p.a.colStride};
-    Factor<T> b = {static_cast<const T*>(p.b.data) + at[2], p.cols - col, p.b.colStride, p.b.rowStride};
+    Factor<T, Tile::rows> a(static_cast<const T*>(p.a.data) + at[1], p.rows - row, p.a.rowStride, p.a.colStride);
+    Factor<T, Tile::cols> b(static_cast<const T*>(p.b.data) + at[2], p.cols - col, p.b.colStride, p.b.rowStride);
+    Tile product(a, b, lesser(p.pieceLen, p.inner - done));
 
-    Tile(a, b, lesser(p.pieceLen, p.inner - done)).each(a.outer, b.outer, [&](int i, int j, Computed<T> sum) {
-      int64 place = at[0] + i * p.dst.rowStride + j * p.dst.colStride;
-      if (isHalf<T> && p.pieces > 1) static_cast<Computed<T>*>(p.dst.data)[place] = sum;
-      else static_cast<T*>(p.dst.data)[place] = convert<T>(sum);
-    });
+    int64 columns[threadCols];
+    UNROLL for (int j = 0; j < threadCols; j++) columns[j] = (product.col + j) * p.dst.colStride;
+    auto storeAs = [&](auto zero) {
+      using Out = decltype(zero);
+      const int count = int(lesser<int64>(threadCols, b.outer - product.col));
+      product.store(static_cast<Out*>(p.dst.data) + at[0], p.dst.rowStride, a.outer, columns, count, [](int, Computed<T> sum) { return convert<Out>(sum); });
+    };
+    if (isHalf<T> && p.pieces > 1) storeAs(Computed<T>{});
+    else storeAs(T{});
   }
 }
 
