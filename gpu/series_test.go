@@ -408,6 +408,14 @@ func TestAnInfinityLeavesNoVariance(t *testing.T) {
 	}
 }
 
+func TestSquaresBeyondTheRangeLeaveNoCorrelation(t *testing.T) {
+	r := newRig(t)
+	for _, scale := range []float64{1e-200, 1e200} {
+		a, b := uploaded(r, mat.Vector([]float64{scale, 3 * scale, 2 * scale})), uploaded(r, mat.Vector([]float64{1, 2, 4}))
+		wantSameArray(r, fmt.Sprint(scale), mat.Must(gpu.RollingCorr(nil, a.device, b.device, 0, 3)), mat.Must(mat.Full[float64](math.NaN(), 3)))
+	}
+}
+
 func TestAWindowForgetsWhatHasLeftIt(t *testing.T) {
 	r := newRig(t)
 	for _, n := range []int{3, 20, 600, 2500} {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/intmat"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/scan"
 )
@@ -85,4 +86,18 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			kit.Expect(c, kit.Plain[float64]{Shape: []int{hi - lo, shape[1]}, Data: want[lo*shape[1] : hi*shape[1]]}, got, err)
 		}
 	})
+}
+
+func TestWindowsByTimesAtTheEndsOfTheRange(t *testing.T) {
+	times := []int64{math.MinInt64, math.MinInt64 + 1, -1, 0, 1, math.MaxInt64 - 1, math.MaxInt64}
+	ones := mat.Must(mat.Full[float64](1, len(times)))
+	got, err := scan.RollingSum(nil, ones, 0, 3, scan.Times(mat.Vector(times)))
+	kit.Expect(t, kit.Plain[float64]{Shape: ones.Shape(), Data: []float64{1, 2, 1, 2, 3, 1, 2}}, got, err)
+}
+
+func TestAResultMayOverwriteItsTimes(t *testing.T) {
+	times := mat.Must(intmat.Arange[int64](300_000))
+	want := kit.Tabulate(times.Shape(), func(i int) int64 { return int64(max(0, i-4)) })
+	got, err := scan.RollingMin(times, times.Clone(), 0, 5, scan.Times(times))
+	kit.Expect(t, want, got, err)
 }

@@ -11,14 +11,17 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// readTimes returns a copy of the argument of Times, if there is one. They may go
-// back, also from the last time of an earlier piece, only where every lane restarts.
+// readTimes returns the argument of Times, if there is one: a copy, if the result could be written over it.
+// They may go back, also from the last time of an earlier piece, only where every lane restarts.
 func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, last *int64) []int64 {
 	list := optionArray[L](c, s, op.Times, "Times")
 	if list == nil || c.Err != nil || list.Len() == 0 {
 		return nil
 	}
-	times := mem.Cast[int64](elementwise.Clone(list).Data)[:list.Len()]
+	if !list.IsFlat() || d.ResultKind(s.src.Kind) == elem.Int64 {
+		*list = elementwise.Clone(list)
+	}
+	times := mem.Cast[int64](list.Data)[:list.Len()]
 	if s.src.Len() == 0 {
 		return times
 	}

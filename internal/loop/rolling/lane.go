@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/op"
 )
@@ -72,7 +71,7 @@ func (l *lane) forget() {
 // appendWindows appends the windows that are known once the elements from lo to hi, of one segment, have come.
 func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.Span {
 	if j.Has(op.Times) {
-		return j.appendDurations(spans, l, lo, hi)
+		return j.appendDurations(spans, l, lo, hi, 1)
 	}
 	length, start, own := j.length(), lo-int(min(l.age, int64(lo))), 1
 	if j.Has(op.Exclusive) {
@@ -87,32 +86,6 @@ func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.S
 }
 
 func (j *Job) length() int { return int(min(j.Length, math.MaxInt/2)) }
-
-func (j *Job) appendDurations(spans []window.Span, l *lane, lo, hi int) []window.Span {
-	span, farthest, isExclusive := l.last, uint64(j.Length), j.Has(op.Exclusive)
-	if l.age == 0 {
-		span = window.Span{Lo: lo, Hi: lo}
-	}
-	if !isExclusive {
-		farthest--
-	}
-	for i, times := lo, l.times; i < hi; i++ {
-		now := times[i]
-		if !isExclusive {
-			span.Hi = i + 1
-		} else if i > span.Hi && times[i-1] != now { // elements wait until the time moves on
-			span.Hi = i
-		}
-		// The first few that leave are counted without a branch, which irregular times would defeat.
-		leaves := func(k int) int { return int(kernel.BitOf(uint64(now-times[min(k, i)]) > farthest)) }
-		const few = 4
-		for n := few; n == few; span.Lo += n {
-			n = leaves(span.Lo) + leaves(span.Lo+1) + leaves(span.Lo+2) + leaves(span.Lo+3)
-		}
-		spans = append(spans, span)
-	}
-	return spans
-}
 
 // endSegment appends the windows that were waiting for the elements from end on.
 func (j *Job) endSegment(spans []window.Span, l *lane, end int) []window.Span {
