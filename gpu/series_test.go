@@ -10,6 +10,7 @@ import (
 
 	"github.com/cumulus/cumulus/convert"
 	"github.com/cumulus/cumulus/gpu"
+	"github.com/cumulus/cumulus/internal/cuda/cudatest"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
@@ -310,6 +311,30 @@ func TestAbsentElementsRepeatARunningStatistic(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
+	r := newRig(t)
+	a, m := twinsOf[float64](r, normal(0, 1), dense, 50, 70).device, r.marks(9, 50, 70).device
+	skip, restart, times := gpu.Skip(m), gpu.Restart(r.marks(9, 50, 1).device), gpu.Times(mat.Must(gpu.Arange[int64](r.device, 50)))
+	for name, run := range map[string]func() error{
+		"Interpolate": func() error { return failureOf(gpu.Interpolate(nil, a, 0, skip, restart, times)) },
+		"CumAll":      func() error { return failureOf(gpu.CumAll(nil, m, 0, skip, restart)) },
+		"LagMask":     func() error { return failureOf(gpu.LagMask(nil, m, 0, -2, restart, scan.Blank(1))) },
+		"Diff":        func() error { return failureOf(gpu.Diff(nil, a, 0, 2, restart, scan.Resume(new(scan.Carry)))) },
+		"RollingMean": func() error {
+			return failureOf(gpu.RollingMean(nil, a, 0, 9, restart, times, scan.Resume(new(scan.Carry))))
+		},
+		"RollingMedian": func() error { return failureOf(gpu.RollingMedian(nil, a, 0, 9, restart)) },
+	} {
+		launches := cudatest.During(t, func() { wantSuccess(t, run()) }).Launches
+		for n := range launches {
+			t.Run(name, func(t *testing.T) {
+				cudatest.RefuseLaunch(t, n+1)
+				wantFailure(t, run(), gpu.ErrDevice)
+			})
+		}
+	}
 }
 
 func TestTheLeastAlphaGivesNumbers(t *testing.T) {

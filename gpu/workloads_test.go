@@ -2,6 +2,7 @@ package gpu_test
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cumulus/cumulus/gpu"
 	"github.com/cumulus/cumulus/internal/elem"
@@ -181,8 +182,11 @@ func withGaps(w workshop, a *gpu.Dense[float64]) *gpu.Dense[float64] {
 }
 
 func maskSeriesWorkloads(w workshop) {
-	w.elements *= 8 // for as many bytes as the others have elements
-	marks, dst := mat.Must(gpu.LessScalar(nil, moderate[mat.Float16](w), -3.99)), mat.Must(gpu.ZerosMask(w.device, w.elements))
+	const copies = 8 // which take a card's masks out of its cache
+	some := mat.Must(gpu.LessScalar(nil, moderate[float32](w), -3.99))
+	marks := mat.Must(gpu.Join(nil, 0, slices.Repeat([]*gpu.Mask{some}, copies)...))
+	w.elements *= copies
+	dst := mat.Must(marks.Clone())
 	restarts := mat.Must(gpu.LagMask(nil, marks, 0, 5))
 	table, out := mat.Must(marks.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024))
 	w.add("CumAny", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0)) })
