@@ -103,7 +103,7 @@ lint-generator:
 
 # The binding on gorgonia.org/cu, which needs CUDA's headers.
 lint-cuda:
-	CGO_ENABLED=1 CGO_CFLAGS="-O1 -w -I$(CUDA_TARGET)/include" CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs" \
+	$(WITH_CGO) \
 		$(LINT) run --allow-parallel-runners --build-tags cuda . ./gpu/... ./internal/cuda/...
 
 lint-version:

@@ -5,6 +5,9 @@ CUDA_PREFIX ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cumulus/cuda
 CUDA_TARGET := $(CUDA_PREFIX)/targets/x86_64-linux
 NVCC := $(CUDA_PREFIX)/bin/nvcc
 NVCC_FLAGS := -ptx -arch=compute_70 -std=c++17 -fmad=false -I $(CUDA_TARGET)/include
+# What cgo generates names its source's path, which the linter opens. Naming the checkout
+# keeps Go's cache from serving another's under -trimpath.
+WITH_CGO := CGO_ENABLED=1 CGO_CFLAGS="-O1 -w -I$(CUDA_TARGET)/include -I$(CURDIR)" CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs"
 
 KERNELS := internal/cuda/kernels
 FAMILIES := $(basename $(notdir $(wildcard $(KERNELS)/*.cu)))
@@ -67,7 +70,7 @@ gpu-test-static:
 
 # The toolkit's stub satisfies the linker, and the stand-in is loaded in its place.
 gpu-test-cuda: gpu-standin | $(NVCC)
-	CGO_ENABLED=1 CGO_CFLAGS="-O1 -w -I$(CUDA_TARGET)/include" CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs" LD_LIBRARY_PATH="$(STANDIN)" \
+	$(WITH_CGO) LD_LIBRARY_PATH="$(STANDIN)" \
 		go test -tags cuda -count=1 $(GPU_TEST_FLAGS) ./gpu/... ./internal/cuda/...
 
 # Copy build/gpu-check to a Linux machine with a card, and start its run script.
