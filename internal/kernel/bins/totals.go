@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/mem"
 )
@@ -22,7 +23,7 @@ var (
 )
 
 func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) bool {
-	n, i := uint64(len(table)), 0
+	n, i := uint64(len(table)), addInAssembly(table, slots[:len(elements)], elements)
 	for slots = slots[:len(elements)]; i < len(elements)-3; i += 4 { // the loop's own instructions would be a third of all
 		s, x := slots[i:i+4:i+4], elements[i:i+4:i+4]
 		a, b, c, d := uint64(s[0]), uint64(s[1]), uint64(s[2]), uint64(s[3])
@@ -41,6 +42,21 @@ func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) b
 		table[slots[i]] += elements[i]
 	}
 	return true
+}
+
+// addInAssembly returns how many elements it has added, in whole cache lines. It stops within a line
+// that has a stray slot, after which the table is of no use.
+func addInAssembly[T float64 | int64](table []T, slots []int64, elements []T) (done int) {
+	const mostAtOnce = 1 << 16 // assembly cannot be preempted
+	var kernels any = &vectorScatterAddInt64
+	if elem.KindOf[T]() == elem.Float64 {
+		kernels = &vectorScatterAddFloat64
+	}
+	scatterAdd := kernels.(*[isa.Levels]func([]T, []int64, []T) int)[isa.Active]
+	for n := mostAtOnce; scatterAdd != nil && n == mostAtOnce; done += n {
+		n = scatterAdd(table, slots[done:], elements[done:min(len(elements), done+mostAtOnce)])
+	}
+	return done
 }
 
 func addAll[T float64 | int64](table, later []T) {

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func binKernels(f *file) {
+	for _, k := range []*kind{f64, i64} {
+		signature := fmt.Sprintf("(table []%[1]s, slots []int64, elements []%[1]s) int", strings.ToLower(k.name))
+		name := f.function("scatterAdd"+k.name, avx2, signature)
+		for _, l := range f.levels {
+			f.install(table{"vectorScatterAdd" + k.name, "[isa.Levels]func" + signature}, name, l.key())
+		}
+		f.scalar().scatterAdd(k)
+		f.leave()
+	}
+}
+
+// scatterAdd is scalar. What it has over plain Go is that it asks for both inputs ahead.
+func (u unit) scatterAdd(k *kind) {
+	const line, together, ahead = 8, 4, 3072
+	sums, slots, elements, i := u.pointer("table"), u.pointer("slots"), u.pointer("elements"), u.copyOf(operand.U32(0))
+	size, stray := u.Load(u.Param("table").Len(), u.GP64()), u.label("stray")
+	u.loop(i, u.Load(u.Param("elements").Len(), u.GP64()), line, func() {
+		u.PREFETCHT1(element(slots, i, i64).Offset(ahead))
+		u.PREFETCHT1(element(elements, i, k).Offset(ahead))
+		for first := 0; first < line; first += together {
+			var own [together]reg.GPVirtual
+			for j := range own {
+				own[j] = u.copyOf(element(slots, i, i64).Offset((first + j) * i64.size))
+				u.CMPQ(own[j], size)
+				u.emit("JCC", stray)
+			}
+			for j, slot := range own {
+				u.addTo(k, element(sums, slot, k), element(elements, i, k).Offset((first+j)*k.size))
+			}
+		}
+	})
+	u.place(stray)
+	u.Store(i, u.ReturnIndex(0))
+}
+
+func (u unit) addTo(k *kind, sum, term operand.Mem) {
+	if !k.float {
+		u.ADDQ(u.copyOf(term), sum)
+		return
+	}
+	x := u.load(k, term)
+	u.emit("VADDSD", sum, x.part(0), x.part(0))
+	u.store(x, sum)
+}
