@@ -1,6 +1,7 @@
 package group_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -60,6 +61,37 @@ func TestBitsDependOnNeitherThreadsNorLayout(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Wide rows are added several at a time, and a lane a cache line at a time, in pieces.
+func TestSumsOfManyRowsEqualALoops(t *testing.T) {
+	for _, shape := range [][]int{{203, 128}, {203, 141}, {140_003, 1}} {
+		kit.Paths(t, func(t *testing.T) {
+			checkSums[float64](t, shape[0], shape[1])
+			checkSums[int64](t, shape[0], shape[1])
+		})
+	}
+}
+
+func checkSums[T float64 | int64](t *testing.T, rows, cols int) {
+	groups, r := 3+rows/50, rand.New(rand.NewPCG(1, 2))
+	keys := kit.Tabulate([]int{rows}, func(int) int64 { return r.Int64N(int64(groups)) }).Data
+	data := kit.Tabulate([]int{rows, cols}, func(int) T { return T(r.NormFloat64()*1e6) / 3 }).Data
+	want := kit.Plain[T]{Shape: []int{groups, cols}, Data: make([]T, groups*cols)}
+	for i, x := range data {
+		want.Data[int(keys[i/cols])*cols+i%cols] += x
+	}
+	a := mat.Must(mat.New(data, rows, cols))
+	got, err := group.SumBy(nil, a, 0, mat.Vector(keys), groups)
+	kit.Expect(t, want, got, err)
+	for at := rows / 2; at < rows/2+8; at++ {
+		strays := slices.Clone(keys)
+		strays[at] = []int64{-1, int64(groups)}[at%2]
+		if _, err := group.SumBy(got, a, 0, mat.Vector(strays), groups); !errors.Is(err, mat.ErrIndex) {
+			t.Errorf("a stray key at %d gives %v", at, err)
+		}
+	}
+	kit.Expect(t, want, got, nil)
 }
 
 func TestErrorsNameTheirCause(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 )
 
 var (
+	vectorAddRowsFloat64    [isa.Levels]RowAdder
 	vectorScatterAddFloat64 [isa.Levels]func(table []float64, slots []int64, elements []float64) int
+	vectorAddRowsInt64      [isa.Levels]RowAdder
 	vectorScatterAddInt64   [isa.Levels]func(table []int64, slots []int64, elements []int64) int
 )

@@ -10,6 +10,9 @@ import (
 
 func binKernels(f *file) {
 	for _, k := range []*kind{f64, i64} {
+		for _, l := range f.levels {
+			f.install(table{"vectorAddRows" + k.name, "[isa.Levels]RowAdder"}, addRows(f, l, k), l.key())
+		}
 		signature := fmt.Sprintf("(table []%[1]s, slots []int64, elements []%[1]s) int", strings.ToLower(k.name))
 		name := f.function("scatterAdd"+k.name, avx2, signature)
 		for _, l := range f.levels {
@@ -18,6 +21,30 @@ func binKernels(f *file) {
 		f.scalar().scatterAdd(k)
 		f.leave()
 	}
+}
+
+// addRows is a bins.RowAdder.
+func addRows(f *file, l level, k *kind) string {
+	const sliceBytes = 24
+	var rows [8]reg.GPVirtual
+	name := f.function("addRows"+k.name, l, fmt.Sprintf("(sum []byte, rows *[%d][]byte)", len(rows)))
+	list := f.integer("rows")
+	for j := range rows {
+		rows[j] = f.copyOf(at(list, j*sliceBytes))
+	}
+	sum, n, i := f.pointer("sum"), f.Load(f.Param("sum").Len(), f.GP64()), f.copyOf(operand.U32(0))
+	f.SHRQ(operand.U8(3), n)
+	for _, u := range []unit{f.unitFor(l, k, 64/l.bytes), f.scalar()} {
+		u.loop(i, n, u.width(), func() {
+			total := u.load(k, element(sum, i, k))
+			for _, row := range rows {
+				total = u.add(total, u.load(k, element(row, i, k)))
+			}
+			u.store(total, element(sum, i, k))
+		})
+	}
+	f.leave()
+	return name
 }
 
 // scatterAdd is scalar. What it has over plain Go is that it asks for both inputs ahead.

@@ -4,6 +4,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/bins"
 	"github.com/cumulus/cumulus/internal/kernel/chain"
 	"github.com/cumulus/cumulus/internal/mem"
 )
@@ -21,6 +22,7 @@ const (
 type rowAdder struct {
 	turns  []int64 // the rows, by their keys
 	starts []int64 // of each key's turns
+	rows   [bins.RowsTogether][]byte
 	folder chain.Folder
 }
 
@@ -40,11 +42,23 @@ func addRows(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane, width in
 	a := rowAdders.Get()
 	defer rowAdders.Put(a)
 	a.sortByCounting(keys, groups)
-	for i, turn := range a.turns {
-		if key := keys[turn]; a.folder.Add(row(turn)) || int64(i+1) == a.starts[key] {
-			a.folder.Fold(&add, sum(key), sum(key), width)
+	addTogether, first := bins.RowAdderFor(k), int64(0)
+	for key, end := range a.starts[:groups] {
+		own, turns := sum(int64(key)), a.turns[first:end]
+		for ; addTogether != nil && len(turns) >= len(a.rows); turns = turns[len(a.rows):] {
+			for i := range a.rows {
+				a.rows[i] = row(turns[i])
+			}
+			addTogether(own, &a.rows)
 		}
+		for i, turn := range turns {
+			if a.folder.Add(row(turn)) || i+1 == len(turns) {
+				a.folder.Fold(&add, own, own, width)
+			}
+		}
+		first = end
 	}
+	clear(a.rows[:])
 }
 
 // sortByCounting leaves each key's start at its end.
