@@ -135,6 +135,18 @@ func TestQuantilesOfLongLanes(t *testing.T) {
 	}
 }
 
+func TestALongLaneOfCloseIntegersKeepsItsOutliers(t *testing.T) {
+	const n = 20_011
+	for _, at := range []int{0, 100, n / 2, n - 513, n - 512, n - 1} {
+		for _, outlier := range []int32{-9, 90, math.MinInt32, math.MaxInt32} {
+			data := kit.Tabulate([]int{n}, func(i int) int32 { return int32(i * i % 41) })
+			data.Data[at] = outlier
+			got, err := order.Sort(nil, mat.Vector(data.Data), 0, order.Ascending)
+			kit.Expect(t, kit.Plain[int32]{Shape: data.Shape, Data: slices.Sorted(slices.Values(data.Data))}, got, err)
+		}
+	}
+}
+
 func TestIntegersThatLieCloseTogether(t *testing.T) {
 	for _, least := range []int64{math.MinInt64, -20, math.MaxInt64 - 40} {
 		data := kit.Tabulate([]int{1000}, func(i int) int64 { return least + int64(i*i%41) })
