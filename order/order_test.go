@@ -196,6 +196,40 @@ func TestQuantilesOfHugeAndInfiniteEnds(t *testing.T) {
 	}
 }
 
+// The search ends with one vector of the list or two, after more steps the more the list is clustered.
+func TestSearchesInListsOfEveryShortLength(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		checkSearches[float64](t)
+		checkSearches[float32](t)
+		checkSearches[int64](t)
+		checkSearches[int32](t)
+	})
+}
+
+func checkSearches[T float64 | float32 | int64 | int32](t *testing.T) {
+	drawn := func(data []float64) []T {
+		return kit.Tabulate([]int{len(data)}, func(i int) T { return kit.Cast[T](100 * data[i]) }).Data
+	}
+	for n := range 70 {
+		for _, name := range []string{"random", "periodic", "sorted"} {
+			list := drawn(patterned(name, n))
+			slices.Sort(list)
+			values := slices.Concat(drawn([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}), list, drawn(patterned("random", 10*n+n%2*100)))
+			for _, side := range []order.Side{order.Left, order.Right} {
+				got, err := order.SearchSorted(nil, mat.Vector(list), mat.Vector(values), side)
+				kit.Expect(t, kit.Tabulate([]int{len(values)}, func(i int) (before int64) {
+					for _, x := range list {
+						if x < values[i] || x == values[i] && side == order.Right || kit.IsNaN(values[i]) {
+							before++
+						}
+					}
+					return before
+				}), got, err)
+			}
+		}
+	}
+}
+
 func TestAListOutOfOrderGivesPositionsInRange(t *testing.T) {
 	for name := range patterns {
 		positions := mat.Must(order.SearchSorted(nil, mat.Vector(patterned(name, 50)), mat.Vector(patterned("random", 2000)), order.Right)).Data()

@@ -83,6 +83,12 @@ func (v *Vectors) For(k elem.Kind) Vector {
 // ScalarRun is a word of a mask; see Map.HasScalar.
 const ScalarRun = 64
 
+// MostAtOnce is how many elements of a long lane to give to assembly, which cannot be preempted.
+const MostAtOnce = 1 << 16
+
+// RowsTogether is how many rows to read side by side. Memory delivers them twice as fast that way as in turn.
+const RowsTogether = 8
+
 // plainRun is how far Plain goes before Vector is tried again.
 const plainRun = 256
 

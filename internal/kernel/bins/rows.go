@@ -3,18 +3,23 @@ package bins
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
 )
 
-// RowsTogether is how many rows a RowAdder takes.
-const RowsTogether = 8
+type rowAdder func(sum []byte, rows *[kernel.RowsTogether][]byte, count int)
 
-// A RowAdder adds each of the rows, in their order, to sum. None is shorter.
-type RowAdder func(sum []byte, rows *[RowsTogether][]byte)
-
-// RowAdderFor returns the one for Float64 or Int64, or nil if the processor has none.
-func RowAdderFor(k elem.Kind) RowAdder {
+// AddRows adds the first count rows of Float64 or Int64, in their order, to sum. None is shorter.
+func AddRows(k elem.Kind, sum []byte, rows *[kernel.RowsTogether][]byte, count int) {
+	together := vectorAddRowsInt64[isa.Active]
 	if k == elem.Float64 {
-		return vectorAddRowsFloat64[isa.Active]
+		together = vectorAddRowsFloat64[isa.Active]
 	}
-	return vectorAddRowsInt64[isa.Active]
+	if together != nil {
+		together(sum, rows, count)
+		return
+	}
+	for _, row := range rows[:count] {
+		arith.Add.For(k).Run(sum, sum, row, nil, len(sum)/k.Size())
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/mem"
 )
@@ -47,14 +48,13 @@ func add[T float64 | int64](_ *Params, table []T, slots []int64, elements []T) b
 // addInAssembly returns how many elements it has added, in whole cache lines. It stops within a line
 // that has a stray slot, after which the table is of no use.
 func addInAssembly[T float64 | int64](table []T, slots []int64, elements []T) (done int) {
-	const mostAtOnce = 1 << 16 // assembly cannot be preempted
 	var kernels any = &vectorScatterAddInt64
 	if elem.KindOf[T]() == elem.Float64 {
 		kernels = &vectorScatterAddFloat64
 	}
 	scatterAdd := kernels.(*[isa.Levels]func([]T, []int64, []T) int)[isa.Active]
-	for n := mostAtOnce; scatterAdd != nil && n == mostAtOnce; done += n {
-		n = scatterAdd(table, slots[done:], elements[done:min(len(elements), done+mostAtOnce)])
+	for n := kernel.MostAtOnce; scatterAdd != nil && n == kernel.MostAtOnce; done += n {
+		n = scatterAdd(table, slots[done:], elements[done:min(len(elements), done+kernel.MostAtOnce)])
 	}
 	return done
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
-var vectorAddRowsFloat64 = [isa.Levels]RowAdder{
+var vectorAddRowsFloat64 = [isa.Levels]rowAdder{
 	isa.AVX2:   addRowsFloat64AVX2,
 	isa.AVX512: addRowsFloat64AVX512,
 }
@@ -18,7 +18,7 @@ var vectorScatterAddFloat64 = [isa.Levels]func(table []float64, slots []int64, e
 	isa.AVX512: scatterAddFloat64AVX2,
 }
 
-var vectorAddRowsInt64 = [isa.Levels]RowAdder{
+var vectorAddRowsInt64 = [isa.Levels]rowAdder{
 	isa.AVX2:   addRowsInt64AVX2,
 	isa.AVX512: addRowsInt64AVX512,
 }
@@ -29,19 +29,19 @@ var vectorScatterAddInt64 = [isa.Levels]func(table []int64, slots []int64, eleme
 }
 
 //go:noescape
-func addRowsFloat64AVX2(sum []byte, rows *[8][]byte)
+func addRowsFloat64AVX2(sum []byte, rows *[8][]byte, count int)
 
 //go:noescape
-func addRowsFloat64AVX512(sum []byte, rows *[8][]byte)
+func addRowsFloat64AVX512(sum []byte, rows *[8][]byte, count int)
 
 //go:noescape
 func scatterAddFloat64AVX2(table []float64, slots []int64, elements []float64) int
 
 //go:noescape
-func addRowsInt64AVX2(sum []byte, rows *[8][]byte)
+func addRowsInt64AVX2(sum []byte, rows *[8][]byte, count int)
 
 //go:noescape
-func addRowsInt64AVX512(sum []byte, rows *[8][]byte)
+func addRowsInt64AVX512(sum []byte, rows *[8][]byte, count int)
 
 //go:noescape
 func scatterAddInt64AVX2(table []int64, slots []int64, elements []int64) int

@@ -5,9 +5,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func addRowsFloat64AVX2(sum []byte, rows *[8][]byte)
-// Requires: AVX
-TEXT ·addRowsFloat64AVX2(SB), NOSPLIT, $0-32
+// func addRowsFloat64AVX2(sum []byte, rows *[8][]byte, count int)
+// Requires: AVX, MMX+
+TEXT ·addRowsFloat64AVX2(SB), NOSPLIT, $0-40
 	MOVQ rows+24(FP), AX
 	MOVQ (AX), CX
 	MOVQ 24(AX), DX
@@ -21,162 +21,249 @@ TEXT ·addRowsFloat64AVX2(SB), NOSPLIT, $0-32
 	MOVQ sum_len+8(FP), R11
 	MOVQ $0x00000000, R12
 	SHRQ $0x03, R11
-	LEAQ 8(R12), R13
-	CMPQ R13, R11
+	MOVQ count+32(FP), R13
+	LEAQ 8(R12), R14
+	CMPQ R14, R11
 	JGT  done2
 
 loop1:
-	VMOVUPS (R10)(R12*8), Y0
-	VMOVUPS 32(R10)(R12*8), Y1
-	VMOVUPS (CX)(R12*8), Y2
-	VMOVUPS 32(CX)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (DX)(R12*8), Y2
-	VMOVUPS 32(DX)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (BX)(R12*8), Y2
-	VMOVUPS 32(BX)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (SI)(R12*8), Y2
-	VMOVUPS 32(SI)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (DI)(R12*8), Y2
-	VMOVUPS 32(DI)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (R8)(R12*8), Y2
-	VMOVUPS 32(R8)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (R9)(R12*8), Y2
-	VMOVUPS 32(R9)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS (AX)(R12*8), Y2
-	VMOVUPS 32(AX)(R12*8), Y3
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
+	VMOVUPS    (R10)(R12*8), Y0
+	VMOVUPS    32(R10)(R12*8), Y1
+	CMPQ       R13, $0x00
+	JEQ        added3
+	PREFETCHT0 384(CX)(R12*8)
+	VMOVUPS    (CX)(R12*8), Y2
+	VMOVUPS    32(CX)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x01
+	JEQ        added3
+	PREFETCHT0 384(DX)(R12*8)
+	VMOVUPS    (DX)(R12*8), Y2
+	VMOVUPS    32(DX)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x02
+	JEQ        added3
+	PREFETCHT0 384(BX)(R12*8)
+	VMOVUPS    (BX)(R12*8), Y2
+	VMOVUPS    32(BX)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x03
+	JEQ        added3
+	PREFETCHT0 384(SI)(R12*8)
+	VMOVUPS    (SI)(R12*8), Y2
+	VMOVUPS    32(SI)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x04
+	JEQ        added3
+	PREFETCHT0 384(DI)(R12*8)
+	VMOVUPS    (DI)(R12*8), Y2
+	VMOVUPS    32(DI)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x05
+	JEQ        added3
+	PREFETCHT0 384(R8)(R12*8)
+	VMOVUPS    (R8)(R12*8), Y2
+	VMOVUPS    32(R8)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x06
+	JEQ        added3
+	PREFETCHT0 384(R9)(R12*8)
+	VMOVUPS    (R9)(R12*8), Y2
+	VMOVUPS    32(R9)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	CMPQ       R13, $0x07
+	JEQ        added3
+	PREFETCHT0 384(AX)(R12*8)
+	VMOVUPS    (AX)(R12*8), Y2
+	VMOVUPS    32(AX)(R12*8), Y3
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+
+added3:
 	VMOVUPS Y0, (R10)(R12*8)
 	VMOVUPS Y1, 32(R10)(R12*8)
 	ADDQ    $+8, R12
-	LEAQ    8(R12), R13
-	CMPQ    R13, R11
+	LEAQ    8(R12), R14
+	CMPQ    R14, R11
 	JLE     loop1
 
 done2:
-	LEAQ    1(R12), R13
-	CMPQ    R13, R11
-	JGT     done4
-	PCALIGN $0x40
+	LEAQ 1(R12), R14
+	CMPQ R14, R11
+	JGT  done5
 
-loop3:
+loop4:
 	VMOVSD (R10)(R12*8), X0
+	CMPQ   R13, $0x00
+	JEQ    added6
 	VMOVSD (CX)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x01
+	JEQ    added6
 	VMOVSD (DX)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x02
+	JEQ    added6
 	VMOVSD (BX)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x03
+	JEQ    added6
 	VMOVSD (SI)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x04
+	JEQ    added6
 	VMOVSD (DI)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x05
+	JEQ    added6
 	VMOVSD (R8)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x06
+	JEQ    added6
 	VMOVSD (R9)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x07
+	JEQ    added6
 	VMOVSD (AX)(R12*8), X1
 	VADDPD X1, X0, X0
+
+added6:
 	VMOVSD X0, (R10)(R12*8)
 	ADDQ   $+1, R12
-	LEAQ   1(R12), R13
-	CMPQ   R13, R11
-	JLE    loop3
+	LEAQ   1(R12), R14
+	CMPQ   R14, R11
+	JLE    loop4
 
-done4:
+done5:
 	VZEROUPPER
 	RET
 
-// func addRowsFloat64AVX512(sum []byte, rows *[8][]byte)
-// Requires: AVX, AVX512F
-TEXT ·addRowsFloat64AVX512(SB), NOSPLIT, $0-32
-	MOVQ    rows+24(FP), AX
-	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    48(AX), BX
-	MOVQ    72(AX), SI
-	MOVQ    96(AX), DI
-	MOVQ    120(AX), R8
-	MOVQ    144(AX), R9
-	MOVQ    168(AX), AX
-	MOVQ    sum_base+0(FP), R10
-	MOVQ    sum_len+8(FP), R11
-	MOVQ    $0x00000000, R12
-	SHRQ    $0x03, R11
-	LEAQ    8(R12), R13
-	CMPQ    R13, R11
-	JGT     done2
-	PCALIGN $0x40
+// func addRowsFloat64AVX512(sum []byte, rows *[8][]byte, count int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addRowsFloat64AVX512(SB), NOSPLIT, $0-40
+	MOVQ rows+24(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ 72(AX), SI
+	MOVQ 96(AX), DI
+	MOVQ 120(AX), R8
+	MOVQ 144(AX), R9
+	MOVQ 168(AX), AX
+	MOVQ sum_base+0(FP), R10
+	MOVQ sum_len+8(FP), R11
+	MOVQ $0x00000000, R12
+	SHRQ $0x03, R11
+	MOVQ count+32(FP), R13
+	LEAQ 8(R12), R14
+	CMPQ R14, R11
+	JGT  done2
 
 loop1:
-	VMOVUPS (R10)(R12*8), Z0
-	VMOVUPS (CX)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (DX)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (BX)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (SI)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (DI)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (R8)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (R9)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPS (AX)(R12*8), Z1
-	VADDPD  Z1, Z0, Z0
+	VMOVUPS    (R10)(R12*8), Z0
+	CMPQ       R13, $0x00
+	JEQ        added3
+	PREFETCHT0 384(CX)(R12*8)
+	VMOVUPS    (CX)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x01
+	JEQ        added3
+	PREFETCHT0 384(DX)(R12*8)
+	VMOVUPS    (DX)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x02
+	JEQ        added3
+	PREFETCHT0 384(BX)(R12*8)
+	VMOVUPS    (BX)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x03
+	JEQ        added3
+	PREFETCHT0 384(SI)(R12*8)
+	VMOVUPS    (SI)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x04
+	JEQ        added3
+	PREFETCHT0 384(DI)(R12*8)
+	VMOVUPS    (DI)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x05
+	JEQ        added3
+	PREFETCHT0 384(R8)(R12*8)
+	VMOVUPS    (R8)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x06
+	JEQ        added3
+	PREFETCHT0 384(R9)(R12*8)
+	VMOVUPS    (R9)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+	CMPQ       R13, $0x07
+	JEQ        added3
+	PREFETCHT0 384(AX)(R12*8)
+	VMOVUPS    (AX)(R12*8), Z1
+	VADDPD     Z1, Z0, Z0
+
+added3:
 	VMOVUPS Z0, (R10)(R12*8)
 	ADDQ    $+8, R12
-	LEAQ    8(R12), R13
-	CMPQ    R13, R11
+	LEAQ    8(R12), R14
+	CMPQ    R14, R11
 	JLE     loop1
 
 done2:
-	LEAQ    1(R12), R13
-	CMPQ    R13, R11
-	JGT     done4
-	PCALIGN $0x40
+	LEAQ 1(R12), R14
+	CMPQ R14, R11
+	JGT  done5
 
-loop3:
+loop4:
 	VMOVSD (R10)(R12*8), X0
+	CMPQ   R13, $0x00
+	JEQ    added6
 	VMOVSD (CX)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x01
+	JEQ    added6
 	VMOVSD (DX)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x02
+	JEQ    added6
 	VMOVSD (BX)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x03
+	JEQ    added6
 	VMOVSD (SI)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x04
+	JEQ    added6
 	VMOVSD (DI)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x05
+	JEQ    added6
 	VMOVSD (R8)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x06
+	JEQ    added6
 	VMOVSD (R9)(R12*8), X1
 	VADDPD X1, X0, X0
+	CMPQ   R13, $0x07
+	JEQ    added6
 	VMOVSD (AX)(R12*8), X1
 	VADDPD X1, X0, X0
+
+added6:
 	VMOVSD X0, (R10)(R12*8)
 	ADDQ   $+1, R12
-	LEAQ   1(R12), R13
-	CMPQ   R13, R11
-	JLE    loop3
+	LEAQ   1(R12), R14
+	CMPQ   R14, R11
+	JLE    loop4
 
-done4:
+done5:
 	VZEROUPPER
 	RET
 
@@ -255,9 +342,9 @@ stray1:
 	VZEROUPPER
 	RET
 
-// func addRowsInt64AVX2(sum []byte, rows *[8][]byte)
-// Requires: AVX, AVX2
-TEXT ·addRowsInt64AVX2(SB), NOSPLIT, $0-32
+// func addRowsInt64AVX2(sum []byte, rows *[8][]byte, count int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·addRowsInt64AVX2(SB), NOSPLIT, $0-40
 	MOVQ rows+24(FP), AX
 	MOVQ (AX), CX
 	MOVQ 24(AX), DX
@@ -271,162 +358,249 @@ TEXT ·addRowsInt64AVX2(SB), NOSPLIT, $0-32
 	MOVQ sum_len+8(FP), R11
 	MOVQ $0x00000000, R12
 	SHRQ $0x03, R11
-	LEAQ 8(R12), R13
-	CMPQ R13, R11
+	MOVQ count+32(FP), R13
+	LEAQ 8(R12), R14
+	CMPQ R14, R11
 	JGT  done2
 
 loop1:
-	VMOVUPS (R10)(R12*8), Y0
-	VMOVUPS 32(R10)(R12*8), Y1
-	VMOVUPS (CX)(R12*8), Y2
-	VMOVUPS 32(CX)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (DX)(R12*8), Y2
-	VMOVUPS 32(DX)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (BX)(R12*8), Y2
-	VMOVUPS 32(BX)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (SI)(R12*8), Y2
-	VMOVUPS 32(SI)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (DI)(R12*8), Y2
-	VMOVUPS 32(DI)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (R8)(R12*8), Y2
-	VMOVUPS 32(R8)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (R9)(R12*8), Y2
-	VMOVUPS 32(R9)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS (AX)(R12*8), Y2
-	VMOVUPS 32(AX)(R12*8), Y3
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
+	VMOVUPS    (R10)(R12*8), Y0
+	VMOVUPS    32(R10)(R12*8), Y1
+	CMPQ       R13, $0x00
+	JEQ        added3
+	PREFETCHT0 384(CX)(R12*8)
+	VMOVUPS    (CX)(R12*8), Y2
+	VMOVUPS    32(CX)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x01
+	JEQ        added3
+	PREFETCHT0 384(DX)(R12*8)
+	VMOVUPS    (DX)(R12*8), Y2
+	VMOVUPS    32(DX)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x02
+	JEQ        added3
+	PREFETCHT0 384(BX)(R12*8)
+	VMOVUPS    (BX)(R12*8), Y2
+	VMOVUPS    32(BX)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x03
+	JEQ        added3
+	PREFETCHT0 384(SI)(R12*8)
+	VMOVUPS    (SI)(R12*8), Y2
+	VMOVUPS    32(SI)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x04
+	JEQ        added3
+	PREFETCHT0 384(DI)(R12*8)
+	VMOVUPS    (DI)(R12*8), Y2
+	VMOVUPS    32(DI)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x05
+	JEQ        added3
+	PREFETCHT0 384(R8)(R12*8)
+	VMOVUPS    (R8)(R12*8), Y2
+	VMOVUPS    32(R8)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x06
+	JEQ        added3
+	PREFETCHT0 384(R9)(R12*8)
+	VMOVUPS    (R9)(R12*8), Y2
+	VMOVUPS    32(R9)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	CMPQ       R13, $0x07
+	JEQ        added3
+	PREFETCHT0 384(AX)(R12*8)
+	VMOVUPS    (AX)(R12*8), Y2
+	VMOVUPS    32(AX)(R12*8), Y3
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+
+added3:
 	VMOVUPS Y0, (R10)(R12*8)
 	VMOVUPS Y1, 32(R10)(R12*8)
 	ADDQ    $+8, R12
-	LEAQ    8(R12), R13
-	CMPQ    R13, R11
+	LEAQ    8(R12), R14
+	CMPQ    R14, R11
 	JLE     loop1
 
 done2:
-	LEAQ    1(R12), R13
-	CMPQ    R13, R11
-	JGT     done4
-	PCALIGN $0x40
+	LEAQ 1(R12), R14
+	CMPQ R14, R11
+	JGT  done5
 
-loop3:
+loop4:
 	VMOVSD (R10)(R12*8), X0
+	CMPQ   R13, $0x00
+	JEQ    added6
 	VMOVSD (CX)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x01
+	JEQ    added6
 	VMOVSD (DX)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x02
+	JEQ    added6
 	VMOVSD (BX)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x03
+	JEQ    added6
 	VMOVSD (SI)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x04
+	JEQ    added6
 	VMOVSD (DI)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x05
+	JEQ    added6
 	VMOVSD (R8)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x06
+	JEQ    added6
 	VMOVSD (R9)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x07
+	JEQ    added6
 	VMOVSD (AX)(R12*8), X1
 	VPADDQ X1, X0, X0
+
+added6:
 	VMOVSD X0, (R10)(R12*8)
 	ADDQ   $+1, R12
-	LEAQ   1(R12), R13
-	CMPQ   R13, R11
-	JLE    loop3
+	LEAQ   1(R12), R14
+	CMPQ   R14, R11
+	JLE    loop4
 
-done4:
+done5:
 	VZEROUPPER
 	RET
 
-// func addRowsInt64AVX512(sum []byte, rows *[8][]byte)
-// Requires: AVX, AVX512F
-TEXT ·addRowsInt64AVX512(SB), NOSPLIT, $0-32
-	MOVQ    rows+24(FP), AX
-	MOVQ    (AX), CX
-	MOVQ    24(AX), DX
-	MOVQ    48(AX), BX
-	MOVQ    72(AX), SI
-	MOVQ    96(AX), DI
-	MOVQ    120(AX), R8
-	MOVQ    144(AX), R9
-	MOVQ    168(AX), AX
-	MOVQ    sum_base+0(FP), R10
-	MOVQ    sum_len+8(FP), R11
-	MOVQ    $0x00000000, R12
-	SHRQ    $0x03, R11
-	LEAQ    8(R12), R13
-	CMPQ    R13, R11
-	JGT     done2
-	PCALIGN $0x40
+// func addRowsInt64AVX512(sum []byte, rows *[8][]byte, count int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addRowsInt64AVX512(SB), NOSPLIT, $0-40
+	MOVQ rows+24(FP), AX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ 72(AX), SI
+	MOVQ 96(AX), DI
+	MOVQ 120(AX), R8
+	MOVQ 144(AX), R9
+	MOVQ 168(AX), AX
+	MOVQ sum_base+0(FP), R10
+	MOVQ sum_len+8(FP), R11
+	MOVQ $0x00000000, R12
+	SHRQ $0x03, R11
+	MOVQ count+32(FP), R13
+	LEAQ 8(R12), R14
+	CMPQ R14, R11
+	JGT  done2
 
 loop1:
-	VMOVUPS (R10)(R12*8), Z0
-	VMOVUPS (CX)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (DX)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (BX)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (SI)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (DI)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (R8)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (R9)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
-	VMOVUPS (AX)(R12*8), Z1
-	VPADDQ  Z1, Z0, Z0
+	VMOVUPS    (R10)(R12*8), Z0
+	CMPQ       R13, $0x00
+	JEQ        added3
+	PREFETCHT0 384(CX)(R12*8)
+	VMOVUPS    (CX)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x01
+	JEQ        added3
+	PREFETCHT0 384(DX)(R12*8)
+	VMOVUPS    (DX)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x02
+	JEQ        added3
+	PREFETCHT0 384(BX)(R12*8)
+	VMOVUPS    (BX)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x03
+	JEQ        added3
+	PREFETCHT0 384(SI)(R12*8)
+	VMOVUPS    (SI)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x04
+	JEQ        added3
+	PREFETCHT0 384(DI)(R12*8)
+	VMOVUPS    (DI)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x05
+	JEQ        added3
+	PREFETCHT0 384(R8)(R12*8)
+	VMOVUPS    (R8)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x06
+	JEQ        added3
+	PREFETCHT0 384(R9)(R12*8)
+	VMOVUPS    (R9)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+	CMPQ       R13, $0x07
+	JEQ        added3
+	PREFETCHT0 384(AX)(R12*8)
+	VMOVUPS    (AX)(R12*8), Z1
+	VPADDQ     Z1, Z0, Z0
+
+added3:
 	VMOVUPS Z0, (R10)(R12*8)
 	ADDQ    $+8, R12
-	LEAQ    8(R12), R13
-	CMPQ    R13, R11
+	LEAQ    8(R12), R14
+	CMPQ    R14, R11
 	JLE     loop1
 
 done2:
-	LEAQ    1(R12), R13
-	CMPQ    R13, R11
-	JGT     done4
-	PCALIGN $0x40
+	LEAQ 1(R12), R14
+	CMPQ R14, R11
+	JGT  done5
 
-loop3:
+loop4:
 	VMOVSD (R10)(R12*8), X0
+	CMPQ   R13, $0x00
+	JEQ    added6
 	VMOVSD (CX)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x01
+	JEQ    added6
 	VMOVSD (DX)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x02
+	JEQ    added6
 	VMOVSD (BX)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x03
+	JEQ    added6
 	VMOVSD (SI)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x04
+	JEQ    added6
 	VMOVSD (DI)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x05
+	JEQ    added6
 	VMOVSD (R8)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x06
+	JEQ    added6
 	VMOVSD (R9)(R12*8), X1
 	VPADDQ X1, X0, X0
+	CMPQ   R13, $0x07
+	JEQ    added6
 	VMOVSD (AX)(R12*8), X1
 	VPADDQ X1, X0, X0
+
+added6:
 	VMOVSD X0, (R10)(R12*8)
 	ADDQ   $+1, R12
-	LEAQ   1(R12), R13
-	CMPQ   R13, R11
-	JLE    loop3
+	LEAQ   1(R12), R14
+	CMPQ   R14, R11
+	JLE    loop4
 
-done4:
+done5:
 	VZEROUPPER
 	RET
 

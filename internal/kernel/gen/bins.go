@@ -11,7 +11,10 @@ import (
 func binKernels(f *file) {
 	for _, k := range []*kind{f64, i64} {
 		for _, l := range f.levels {
-			f.install(table{"vectorAddRows" + k.name, "[isa.Levels]RowAdder"}, addRows(f, l, k), l.key())
+			f.install(table{"vectorAddRows" + k.name, "[isa.Levels]rowAdder"}, addRows(f, l, k), l.key())
+		}
+		if f.isNEON() {
+			continue
 		}
 		signature := fmt.Sprintf("(table []%[1]s, slots []int64, elements []%[1]s) int", strings.ToLower(k.name))
 		name := f.function("scatterAdd"+k.name, avx2, signature)
@@ -23,23 +26,30 @@ func binKernels(f *file) {
 	}
 }
 
-// addRows is a bins.RowAdder.
+// addRows is a bins.rowAdder.
 func addRows(f *file, l level, k *kind) string {
-	const sliceBytes = 24
+	const sliceBytes, ahead = 24, 384
 	var rows [8]reg.GPVirtual
-	name := f.function("addRows"+k.name, l, fmt.Sprintf("(sum []byte, rows *[%d][]byte)", len(rows)))
+	name := f.function("addRows"+k.name, l, fmt.Sprintf("(sum []byte, rows *[%d][]byte, count int)", len(rows)))
 	list := f.integer("rows")
 	for j := range rows {
 		rows[j] = f.copyOf(at(list, j*sliceBytes))
 	}
 	sum, n, i := f.pointer("sum"), f.Load(f.Param("sum").Len(), f.GP64()), f.copyOf(operand.U32(0))
 	f.SHRQ(operand.U8(3), n)
+	count := f.integer("count")
 	for _, u := range []unit{f.unitFor(l, k, 64/l.bytes), f.scalar()} {
 		u.loop(i, n, u.width(), func() {
-			total := u.load(k, element(sum, i, k))
-			for _, row := range rows {
-				total = u.add(total, u.load(k, element(row, i, k)))
+			total, done := u.variable(u.load(k, element(sum, i, k))), f.label("added")
+			for j, row := range rows {
+				f.CMPQ(count, operand.U8(j))
+				f.JEQ(done)
+				if u.width() > 1 {
+					f.PREFETCHT0(element(row, i, k).Offset(ahead))
+				}
+				u.assign(total, u.add(total, u.load(k, element(row, i, k))))
 			}
+			f.place(done)
 			u.store(total, element(sum, i, k))
 		})
 	}

@@ -42,10 +42,16 @@ func deviationsKernel(f *file, l level, op *laneOp) int {
 			}
 			return most.variable(most.number(k, 0))
 		})
+		// Blocks may be short, and then this lane's next elements are not the next to be read.
+		next, others := f.copyOf(src), f.copyOf(t.field("Lanes"))
+		f.SUBQ(operand.U8(1), others)
+		f.CMPQ(t.lane, others)
+		f.unless("JEQ", func() { f.LEAQ(element(src, f.copyOf(t.field("Src").Offset(planeLane)), op.stored), next) })
 		take := func(u unit, s state) {
 			f.loop(i, steps, u.width(), func() {
 				for offset := 0; offset+32 <= u.width()*op.stored.size; offset += 64 {
 					f.PREFETCHT0(element(src, i, op.stored).Offset(offset + 1536))
+					f.PREFETCHT1(element(next, i, op.stored).Offset(offset))
 				}
 				op.step(u, s, u.loadAs(op.stored, f64, element(src, i, op.stored)), value{})
 			})

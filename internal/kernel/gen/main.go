@@ -36,7 +36,7 @@ func main() {
 		{"norm", normKernels, both},
 		{"random", randomKernels, both},
 		{"sorting", sortingKernels, both[:1]},
-		{"bins", binKernels, both[:1]},
+		{"bins", binKernels, both},
 		{"window", windowKernels, both},
 	} {
 		if only := os.Args[1:]; len(only) > 0 && !slices.Contains(only, p.name) {

@@ -23,9 +23,12 @@ func sortingKernels(f *file) {
 		var networks []string // by the logarithm of the most elements that they are to take
 		for _, l := range f.levels {
 			u, t := f.unitFor(l, k, 1), table{"vector" + k.name, "[isa.Levels]kernels[" + goType + "]"}
+			f.install(t, fmt.Sprint(u.lanes), l.key(), "vectorLen")
 			f.install(t, u.distribute(k), l.key(), "distribute")
 			leaders := f.unitFor(l, k, leaderVectors)
 			f.install(t, fmt.Sprintf("[2]leaders[%s]{%s, %s}", goType, leaders.leaders(k, smallest), leaders.leaders(k, largest)), l.key(), "leaders")
+			f.install(t, f.unitFor(l, i64, 2).lookUp(k), l.key(), "lookUp")
+			f.install(t, fmt.Sprintf("[2]tally[%s]{%s, %s}", goType, u.tally(k), f.unitFor(l, k, 2).tally(k)), l.key(), "tallies")
 			if k.float {
 				f.install(t, f.unitFor(l, i64, 2).pack(k), l.key(), "pack")
 			}
@@ -43,17 +46,23 @@ func sortingKernels(f *file) {
 
 // leaders relies on pick, which gives its second operand for a NaN.
 func (u unit) leaders(k *kind, o order) string {
-	name := u.function("leaders"+o.name+k.name, u.level, fmt.Sprintf("(dst, src []%s, starts, stride int)", strings.ToLower(k.name)))
-	src, starts, stride, i := u.pointer("src"), u.integer("starts"), u.integer("stride"), u.copyOf(operand.U32(0))
-	best := u.variable(u.single().bits(k, o.weakest(k)))
-	row := u.label("row")
-	u.place(row)
-	u.prefetch(k, element(src, i, k).Offset(2048))
-	u.assign(best, u.pick(o, u.load(k, element(src, i, k)), best))
-	u.ADDQ(stride, i)
-	u.CMPQ(i, starts)
-	u.JLT(row)
-	u.store(best, at(u.pointer("dst"), 0))
+	name := u.function("leaders"+o.name+k.name, u.level, fmt.Sprintf("(dst, src []%s, stride, ahead int, resumes bool)", strings.ToLower(k.name)))
+	dst, src, stride, column := u.pointer("dst"), u.pointer("src"), u.integer("stride"), u.copyOf(operand.U32(0))
+	ahead, starts := u.integer("ahead"), u.Load(u.Param("src").Len(), u.GP64())
+	u.LEAQ(element(src, ahead, k), ahead)
+	u.SUBQ(operand.I32(u.width()), starts)
+	u.loop(column, u.Load(u.Param("dst").Len(), u.GP64()), u.width(), func() {
+		best, i, row := u.variable(u.single().bits(k, o.weakest(k))), u.copyOf(column), u.label("row")
+		u.testFlag(u.argument("resumes"))
+		u.unless("JEQ", func() { u.assign(best, u.memory(k, element(dst, column, k))) })
+		u.place(row)
+		u.prefetch(k, element(ahead, i, k))
+		u.assign(best, u.pick(o, u.load(k, element(src, i, k)), best))
+		u.ADDQ(stride, i)
+		u.CMPQ(i, starts)
+		u.JLE(row)
+		u.store(best, element(dst, column, k))
+	})
 	u.leave()
 	return name
 }

@@ -9106,11 +9106,20 @@ loop1:
 	ADD   R16, R7, R7
 	ADD   R1<<3, R7, R19
 	VLD1R (R19), [V8.D2]
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BGT   done4
+	MOVD  R3, R7
+	MOVD  Tile_Lanes+0(R0), R8
+	SUB   $1, R8, R8
+	CMP   R8, R1
+	BEQ   skip3
+	MOVD  Tile_Src+40(R0), R7
+	ADD   R7<<3, R3, R7
 
-loop3:
+skip3:
+	MOVD $8(R2), R8
+	CMP  R6, R8
+	BGT  done5
+
+loop4:
 	ADD   R2<<3, R3, R19
 	FLDPQ 0(R19), (F9, F10)
 	FLDPQ 32(R19), (F11, F12)
@@ -9127,16 +9136,16 @@ loop3:
 	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
 	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	ADD   $8, R2, R2
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BLE   loop3
+	MOVD  $8(R2), R8
+	CMP   R6, R8
+	BLE   loop4
 
-done4:
+done5:
 	MOVD $2(R2), R7
 	CMP  R6, R7
-	BGT  done6
+	BGT  done7
 
-loop5:
+loop6:
 	ADD   R2<<3, R3, R19
 	FMOVQ 0(R19), F9
 	WORD  $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
@@ -9145,9 +9154,9 @@ loop5:
 	ADD   $2, R2, R2
 	MOVD  $2(R2), R7
 	CMP   R6, R7
-	BLE   loop5
+	BLE   loop6
 
-done6:
+done7:
 	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
@@ -24146,11 +24155,20 @@ loop1:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BGT   done4
+	MOVD  R3, R7
+	MOVD  Tile_Lanes+0(R0), R8
+	SUB   $1, R8, R8
+	CMP   R8, R1
+	BEQ   skip3
+	MOVD  Tile_Src+40(R0), R7
+	ADD   R7<<3, R3, R7
 
-loop3:
+skip3:
+	MOVD $8(R2), R8
+	CMP  R6, R8
+	BGT  done5
+
+loop4:
 	ADD   R2<<3, R3, R19
 	FLDPQ 0(R19), (F14, F15)
 	FLDPQ 32(R19), (F16, F17)
@@ -24183,16 +24201,16 @@ loop3:
 	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
 	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
 	ADD   $8, R2, R2
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BLE   loop3
+	MOVD  $8(R2), R8
+	CMP   R6, R8
+	BLE   loop4
 
-done4:
+done5:
 	MOVD $2(R2), R7
 	CMP  R6, R7
-	BGT  done6
+	BGT  done7
 
-loop5:
+loop6:
 	ADD   R2<<3, R3, R19
 	FMOVQ 0(R19), F14
 	WORD  $0x4ee9d5cf // fsub v15.2d, v14.2d, v9.2d
@@ -24205,9 +24223,9 @@ loop5:
 	ADD   $2, R2, R2
 	MOVD  $2(R2), R7
 	CMP   R6, R7
-	BLE   loop5
+	BLE   loop6
 
-done6:
+done7:
 	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
@@ -39616,11 +39634,20 @@ loop1:
 	ADD   R16, R7, R7
 	ADD   R1<<3, R7, R19
 	VLD1R (R19), [V8.D2]
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BGT   done4
+	MOVD  R3, R7
+	MOVD  Tile_Lanes+0(R0), R8
+	SUB   $1, R8, R8
+	CMP   R8, R1
+	BEQ   skip3
+	MOVD  Tile_Src+40(R0), R7
+	ADD   R7<<2, R3, R7
 
-loop3:
+skip3:
+	MOVD $8(R2), R8
+	CMP  R6, R8
+	BGT  done5
+
+loop4:
 	ADD   R2<<2, R3, R19
 	FMOVD 0(R19), F9
 	FMOVD 8(R19), F10
@@ -39643,16 +39670,16 @@ loop3:
 	WORD  $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
 	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	ADD   $8, R2, R2
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BLE   loop3
+	MOVD  $8(R2), R8
+	CMP   R6, R8
+	BLE   loop4
 
-done4:
+done5:
 	MOVD $2(R2), R7
 	CMP  R6, R7
-	BGT  done6
+	BGT  done7
 
-loop5:
+loop6:
 	ADD   R2<<2, R3, R19
 	FMOVD 0(R19), F9
 	WORD  $0x0e617929 // fcvtl v9.2d, v9.2s
@@ -39662,9 +39689,9 @@ loop5:
 	ADD   $2, R2, R2
 	MOVD  $2(R2), R7
 	CMP   R6, R7
-	BLE   loop5
+	BLE   loop6
 
-done6:
+done7:
 	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
@@ -55103,11 +55130,20 @@ loop1:
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BGT   done4
+	MOVD  R3, R7
+	MOVD  Tile_Lanes+0(R0), R8
+	SUB   $1, R8, R8
+	CMP   R8, R1
+	BEQ   skip3
+	MOVD  Tile_Src+40(R0), R7
+	ADD   R7<<2, R3, R7
 
-loop3:
+skip3:
+	MOVD $8(R2), R8
+	CMP  R6, R8
+	BGT  done5
+
+loop4:
 	ADD   R2<<2, R3, R19
 	FMOVD 0(R19), F14
 	FMOVD 8(R19), F15
@@ -55146,16 +55182,16 @@ loop3:
 	WORD  $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
 	WORD  $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
 	ADD   $8, R2, R2
-	MOVD  $8(R2), R7
-	CMP   R6, R7
-	BLE   loop3
+	MOVD  $8(R2), R8
+	CMP   R6, R8
+	BLE   loop4
 
-done4:
+done5:
 	MOVD $2(R2), R7
 	CMP  R6, R7
-	BGT  done6
+	BGT  done7
 
-loop5:
+loop6:
 	ADD   R2<<2, R3, R19
 	FMOVD 0(R19), F14
 	WORD  $0x0e6179ce // fcvtl v14.2d, v14.2s
@@ -55169,9 +55205,9 @@ loop5:
 	ADD   $2, R2, R2
 	MOVD  $2(R2), R7
 	CMP   R6, R7
-	BLE   loop5
+	BLE   loop6
 
-done6:
+done7:
 	WORD  $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d

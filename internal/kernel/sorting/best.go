@@ -15,7 +15,7 @@ import (
 // elements that reach it need ranking.
 type Picker[T elem.Native] struct {
 	Ranker[T]
-	first   kernel.Map // see firstOf
+	leader[T]
 	sampler Sorter[T]
 	chunks  []candidates[T]
 	values  mem.Buffer
@@ -30,7 +30,7 @@ const cachedRow, mostRows = 512, 64
 
 // Prepare comes before Best.
 func (p *Picker[T]) Prepare(workers int, descends bool) {
-	p.Workers, p.Descending, p.MarksTies, p.first = workers, descends, false, firstOf[T](descends)
+	p.Workers, p.Descending, p.MarksTies, p.leader = workers, descends, false, leaderFor[T](descends)
 }
 
 // Best sets best to the positions of the first elements of src in that order.
@@ -90,40 +90,23 @@ func (p *Picker[T]) rankOf(k, n int) int {
 func (p *Picker[T]) sample(src []T, k int) []T {
 	width := min(len(src), layout.RoundUp(max(columnsPerPick*k, min(cachedRow, len(src)/8)), widestVector))
 	sample := take[T](&p.sampler.scratch, width)
-	copy(sample, src)
-	stride := width * (1 + min(15, len(src)/width/mostRows))
-	for from := stride; from < len(src); from += stride {
-		fold(&p.first, sample, src[from:])
-	}
+	p.lead(sample, src, width*(1+min(15, len(src)/width/mostRows)))
 	for ; len(sample) >= 2*columnsPerPick*k; sample = sample[:len(sample)/2] {
-		fold(&p.first, sample[:len(sample)/2], sample[len(sample)/2:])
+		p.fold(sample[:len(sample)/2], sample[len(sample)/2:])
 	}
 	return sample
 }
 
 // sampleShort is sample with the columns in registers, and has no NaN. It returns nil unless that suits.
 func (p *Picker[T]) sampleShort(src []T, k int) []T {
-	s := &p.sampler
-	lead, strip := s.leaders[kernel.BitOf(p.Descending)], leaderVectors*s.vectorLen
-	width := layout.RoundUp(columnsPerPick*k, strip)
-	if lead == nil || len(src) < 3*width || len(src) > cachedRow*mostRows {
+	width := layout.RoundUp(columnsPerPick*k, p.strip)
+	if p.leaders == nil || len(src) < 3*width || len(src) > cachedRow*mostRows {
 		return nil
 	}
-	sample := take[T](&s.scratch, width+largestNetwork)[:width] // a network reads on
-	for i := 0; i < width; i += strip {
-		lead(sample[i:], src[i:], len(src)-i-strip+1, width)
-	}
+	const aheadBytes = 2048
+	sample := take[T](&p.sampler.scratch, width+largestNetwork)[:width] // a network reads on
+	p.leaders(sample, src, width, aheadBytes/elem.KindOf[T]().Size(), false)
 	return sample
-}
-
-func fold[T elem.Native](better *kernel.Map, best, row []T) {
-	dst, src, done, n := mem.Cast[byte](best), mem.Cast[byte](row), 0, min(len(best), len(row))
-	if better.Vector != nil { // without Run's checks, which would take as long as a short row
-		done = better.Vector(dst, dst, src, nil, 0, n, false)
-	}
-	if done < n {
-		better.Plain.Run(dst, dst, src, nil, done, n)
-	}
 }
 
 // reaching returns the positions of the elements that beat the bound, and of at least the first k that equal it.

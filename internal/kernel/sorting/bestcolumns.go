@@ -5,7 +5,6 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/chain"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -26,7 +25,6 @@ func (t *Table[T]) rows(first, end int) []T { return t.Data[first*t.Stride : (en
 type ColumnPicker[T elem.Native] struct {
 	Picker[T]
 	columns ColumnSorter[T]
-	folder  chain.Folder
 	// Each column has a list of the rows that reach its bound, and of their elements.
 	counts            []int
 	positions, listed mem.Buffer
@@ -71,36 +69,23 @@ func (p *ColumnPicker[T]) Best(best []int64, picked []T, t Table[T]) bool {
 	return true
 }
 
-// bounds returns, for each column, NaN or a number that k of its elements reach. It looks at one row in every few.
+// bounds returns, for each column, a number that k of its elements reach, unless it is not finite. It looks at one row in every few.
 func (p *ColumnPicker[T]) bounds(t *Table[T], k, every int) []T {
 	height := columnsPerPick * k
 	sample := Table[T]{take[T](&p.sample, height*t.Cols), height, t.Cols, t.Cols}
 	for i := range height {
-		p.foldRows(sample.row(i), t.rows(i*every, t.Rows), height*every*t.Stride)
+		p.lead(sample.row(i), t.rows(i*every, t.Rows), height*every*t.Stride)
 	}
 	return p.columns.Sort(sample.Data, height, p.Descending)[k-1]
-}
-
-// foldRows sets best to the best of the rows of src, which start stride apart.
-func (p *ColumnPicker[T]) foldRows(best, src []T, stride int) {
-	dst, sofar := mem.Cast[byte](best), mem.Cast[byte](src[:len(best)])
-	for from := stride; from < len(src); from += stride {
-		if p.folder.Add(mem.Cast[byte](src[from:][:len(best)])) {
-			p.folder.Fold(&p.first, dst, sofar, len(best))
-			sofar = dst
-		}
-	}
-	p.folder.Fold(&p.first, dst, sofar, len(best))
 }
 
 // collect fills the lists. It reports whether nearly all are of use.
 func (p *ColumnPicker[T]) collect(positions []int64, listed []T, t *Table[T], bounds []T) bool {
 	const spoiltShare = 16 // one column in so many may be
-	const together = 4     // rows, of which all are looked at where their best reaches the bound
 	p.counts, p.marks = mem.Zeroed(p.counts, t.Cols), mem.Zeroed(p.marks, layout.CeilDiv(t.Cols, 64))
 	marks, room, spoilt := p.marks, len(listed)/t.Cols, 0
 	for _, bound := range bounds {
-		if bound != bound {
+		if isFinite := bound-bound == 0; !isFinite {
 			spoilt++
 		}
 	}
@@ -110,9 +95,9 @@ func (p *ColumnPicker[T]) collect(positions []int64, listed []T, t *Table[T], bo
 	if p.Descending {
 		lesser, greater = bounds, best
 	}
-	for first := 0; first < t.Rows && spoilt <= t.Cols/spoiltShare; first += together {
-		end := min(t.Rows, first+together)
-		p.foldRows(best, t.rows(first, end), t.Stride)
+	for first := 0; first < t.Rows && spoilt <= t.Cols/spoiltShare; first += kernel.RowsTogether { // all of which are looked at where their best reaches the bound
+		end := min(t.Rows, first+kernel.RowsTogether)
+		p.lead(best, t.rows(first, end), t.Stride)
 		atMost.Run(mem.Cast[byte](marks), mem.Cast[byte](lesser), mem.Cast[byte](greater), nil, t.Cols)
 		for w, word := range marks {
 			for ; word != 0; word &= word - 1 {

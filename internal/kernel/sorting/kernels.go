@@ -20,7 +20,7 @@ const (
 	smallestReach = 64
 )
 
-// kernels are the two steps of the quicksort, and what prepares a stable one.
+// kernels are the two steps of the quicksort, and the loops of the other operations that gain from vectors.
 type kernels[T elem.Native] struct {
 	// distribute puts the elements of src that are below the pivot into dst from left
 	// upward, and the others from right downward. It returns the new left, and leaves
@@ -33,14 +33,24 @@ type kernels[T elem.Native] struct {
 	pack func(words []int64, src []T, first, mask, flip int64) int
 	// leaders, which may be nil, are for an ascending order and a descending one.
 	leaders [2]leaders[T]
+	// lookUp, which may be nil, is the function of that name for whole vectors. It returns how many values it took.
+	lookUp func(dst []int64, values []T, starts []int32, cut *cut) int
+	// tallies, which may be nil, are one vector wide and two.
+	tallies [2]tally[T]
+	// vectorLen is the number of elements in a vector.
+	vectorLen int
 }
 
-// leaderVectors is the width of the rows that leaders take.
+// leaderVectors is the width of the strips that leaders take.
 const leaderVectors = 8
 
-// leaders put into dst the element of each column that comes first in an order, or of only NaNs the last
-// value that there is. The rows start at the multiples of stride that are below starts, which is above 0.
-type leaders[T elem.Native] func(dst, src []T, starts, stride int)
+// leaders put into the whole strips of dst the element of each column that comes first in an order, or of only NaNs the
+// last value that there is. Rows start stride apart, and src has at least one. If they resume, dst counts as a row too.
+// They ask the cache for the elements that lie ahead, by so many, of those they read.
+type leaders[T elem.Native] func(dst, src []T, stride, ahead int, resumes bool)
+
+// A tally ends a Finder's search, where the positions in dst are short by no more than its width. The list is at least that long.
+type tally[T elem.Native] func(dst []int64, values, list []T, isRight bool)
 
 // A network sorts n elements of src, none of them NaN, into dst, which may be the
 // same. It may read and write on to the next power of two, or to smallestReach.
@@ -49,7 +59,7 @@ type network[T elem.Native] func(dst, src []T, n int)
 func kernelsFor[T elem.Native]() kernels[T] {
 	if !isa.IsX86() {
 		short := insertionSort[T]
-		return kernels[T]{distribute: distribute[T], networks: []network[T]{short, short, short, short}}
+		return kernels[T]{distribute: distribute[T], networks: []network[T]{short, short, short, short}, vectorLen: 1}
 	}
 	var table any
 	switch elem.KindOf[T]() {

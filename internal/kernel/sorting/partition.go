@@ -13,12 +13,11 @@ import (
 // partition copies src to dst with the elements below the pivot first, and returns their number.
 // The two are apart. NaN is not below anything.
 func (s *Sorter[T]) partition(dst, src []T, pivot T) int {
-	const mostAtOnce = 1 << 16 // assembly cannot be preempted
 	odd := len(src) % s.vectorLen
 	left, right := distribute(dst, src[:odd], 0, len(src), 0, pivot), len(src)
 	right -= odd - left
 	for src = src[odd:]; len(src) > 0; {
-		part := src[:min(len(src), mostAtOnce)]
+		part := src[:min(len(src), kernel.MostAtOnce)]
 		next := s.distribute(dst[:right], part, left, right, 0, pivot)
 		src, left, right = src[len(part):], next, right-len(part)+next-left
 	}

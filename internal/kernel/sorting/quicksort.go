@@ -16,10 +16,10 @@ type Sorter[T elem.Native] struct {
 	Workers int
 
 	kernels[T]
-	level              isa.Level // of the kernels
-	vectorLen, leafLen int
-	random             uint64
-	wanted             []int // the positions that must come out right, ascending; nil for all
+	level   isa.Level // of the kernels
+	leafLen int
+	random  uint64
+	wanted  []int // the positions that must come out right, ascending; nil for all
 
 	sample    [largestNetwork]T
 	spares    [2][]T
@@ -37,7 +37,7 @@ const blockLen = 1 << 12
 func (s *Sorter[T]) prepare() {
 	if s.distribute == nil || s.level != isa.Active {
 		s.kernels, s.level = kernelsFor[T](), isa.Active
-		s.leafLen, s.vectorLen = 1<<(len(s.networks)-1), (16<<s.level)/elem.KindOf[T]().Size()
+		s.leafLen = 1 << (len(s.networks) - 1)
 	}
 }
 
@@ -138,11 +138,13 @@ func (s *Sorter[T]) selectFrom(dst, src []T, wanted []int) {
 
 // wants reports whether a position from lo to hi is wanted.
 func (s *Sorter[T]) wants(lo, hi int) bool {
-	if s.wanted == nil {
+	if len(s.wanted) == 0 {
 		return lo < hi
 	}
-	i := countBelow(s.wanted, lo)
-	return i < len(s.wanted) && s.wanted[i] < hi
+	if first, last := s.wanted[0], s.wanted[len(s.wanted)-1]; lo <= first || lo > last {
+		return lo <= first && first < hi
+	}
+	return s.wanted[countBelow(s.wanted, lo)] < hi
 }
 
 // quicksort sorts data, which starts at the given position of the whole.

@@ -27,7 +27,9 @@ func (s *sieve[T]) set(r elem.Relation, bound T) {
 	if s.test.Plain == nil || s.relation != r || s.level != isa.Active {
 		s.test, s.relation, s.level = logic.AgainstScalar[r].For(elem.KindOf[T]()), r, isa.Active
 	}
-	move.Fill(s.bounds[:], bound)
+	if s.bounds[0] != bound {
+		move.Fill(s.bounds[:], bound)
+	}
 }
 
 // mark returns the marks of the first run of src, and its length.

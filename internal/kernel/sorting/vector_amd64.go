@@ -10,14 +10,20 @@ import (
 
 var vectorFloat64 = [isa.Levels]kernels[float64]{
 	isa.AVX2: {
+		vectorLen:  4,
 		distribute: distributeFloat64AVX2,
 		leaders:    [2]leaders[float64]{leadersMinFloat64AVX2, leadersMaxFloat64AVX2},
+		lookUp:     lookUpFloat64AVX2,
+		tallies:    [2]tally[float64]{tally4Float64AVX2, tally8Float64AVX2},
 		pack:       packFloat64AVX2,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX2, network128Float64AVX2},
 	},
 	isa.AVX512: {
+		vectorLen:  8,
 		distribute: distributeFloat64AVX512,
 		leaders:    [2]leaders[float64]{leadersMinFloat64AVX512, leadersMaxFloat64AVX512},
+		lookUp:     lookUpFloat64AVX512,
+		tallies:    [2]tally[float64]{tally8Float64AVX512, tally16Float64AVX512},
 		pack:       packFloat64AVX512,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX512, network128Float64AVX512, network256Float64AVX512},
 	},
@@ -25,14 +31,20 @@ var vectorFloat64 = [isa.Levels]kernels[float64]{
 
 var vectorFloat32 = [isa.Levels]kernels[float32]{
 	isa.AVX2: {
+		vectorLen:  8,
 		distribute: distributeFloat32AVX2,
 		leaders:    [2]leaders[float32]{leadersMinFloat32AVX2, leadersMaxFloat32AVX2},
+		lookUp:     lookUpFloat32AVX2,
+		tallies:    [2]tally[float32]{tally8Float32AVX2, tally16Float32AVX2},
 		pack:       packFloat32AVX2,
 		networks:   []network[float32]{network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network128Float32AVX2, network256Float32AVX2},
 	},
 	isa.AVX512: {
+		vectorLen:  16,
 		distribute: distributeFloat32AVX512,
 		leaders:    [2]leaders[float32]{leadersMinFloat32AVX512, leadersMaxFloat32AVX512},
+		lookUp:     lookUpFloat32AVX512,
+		tallies:    [2]tally[float32]{tally16Float32AVX512, tally32Float32AVX512},
 		pack:       packFloat32AVX512,
 		networks:   []network[float32]{network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network64Float32AVX2, network128Float32AVX2, network256Float32AVX512},
 	},
@@ -40,26 +52,38 @@ var vectorFloat32 = [isa.Levels]kernels[float32]{
 
 var vectorInt32 = [isa.Levels]kernels[int32]{
 	isa.AVX2: {
+		vectorLen:  8,
 		distribute: distributeInt32AVX2,
 		leaders:    [2]leaders[int32]{leadersMinInt32AVX2, leadersMaxInt32AVX2},
+		lookUp:     lookUpInt32AVX2,
+		tallies:    [2]tally[int32]{tally8Int32AVX2, tally16Int32AVX2},
 		networks:   []network[int32]{network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network128Int32AVX2, network256Int32AVX2},
 	},
 	isa.AVX512: {
+		vectorLen:  16,
 		distribute: distributeInt32AVX512,
 		leaders:    [2]leaders[int32]{leadersMinInt32AVX512, leadersMaxInt32AVX512},
+		lookUp:     lookUpInt32AVX512,
+		tallies:    [2]tally[int32]{tally16Int32AVX512, tally32Int32AVX512},
 		networks:   []network[int32]{network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network64Int32AVX2, network128Int32AVX2, network256Int32AVX512},
 	},
 }
 
 var vectorInt64 = [isa.Levels]kernels[int64]{
 	isa.AVX2: {
+		vectorLen:  4,
 		distribute: distributeInt64AVX2,
 		leaders:    [2]leaders[int64]{leadersMinInt64AVX2, leadersMaxInt64AVX2},
+		lookUp:     lookUpInt64AVX2,
+		tallies:    [2]tally[int64]{tally4Int64AVX2, tally8Int64AVX2},
 		networks:   []network[int64]{network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network32Int64AVX2, network64Int64AVX2, network128Int64AVX2},
 	},
 	isa.AVX512: {
+		vectorLen:  8,
 		distribute: distributeInt64AVX512,
 		leaders:    [2]leaders[int64]{leadersMinInt64AVX512, leadersMaxInt64AVX512},
+		lookUp:     lookUpInt64AVX512,
+		tallies:    [2]tally[int64]{tally8Int64AVX512, tally16Int64AVX512},
 		networks:   []network[int64]{network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network16Int64AVX2, network32Int64AVX2, network64Int64AVX512, network128Int64AVX512, network256Int64AVX512},
 	},
 }
@@ -68,10 +92,19 @@ var vectorInt64 = [isa.Levels]kernels[int64]{
 func distributeFloat64AVX2(dst, src []float64, left, right, ahead int, pivot float64) int
 
 //go:noescape
-func leadersMinFloat64AVX2(dst, src []float64, starts, stride int)
+func leadersMinFloat64AVX2(dst, src []float64, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxFloat64AVX2(dst, src []float64, starts, stride int)
+func leadersMaxFloat64AVX2(dst, src []float64, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpFloat64AVX2(dst []int64, values []float64, starts []int32, cut *cut) int
+
+//go:noescape
+func tally4Float64AVX2(dst []int64, values, list []float64, isRight bool)
+
+//go:noescape
+func tally8Float64AVX2(dst []int64, values, list []float64, isRight bool)
 
 //go:noescape
 func packFloat64AVX2(words []int64, src []float64, first, mask, flip int64) int
@@ -92,10 +125,19 @@ func network128Float64AVX2(dst, src []float64, n int)
 func distributeFloat64AVX512(dst, src []float64, left, right, ahead int, pivot float64) int
 
 //go:noescape
-func leadersMinFloat64AVX512(dst, src []float64, starts, stride int)
+func leadersMinFloat64AVX512(dst, src []float64, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxFloat64AVX512(dst, src []float64, starts, stride int)
+func leadersMaxFloat64AVX512(dst, src []float64, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpFloat64AVX512(dst []int64, values []float64, starts []int32, cut *cut) int
+
+//go:noescape
+func tally8Float64AVX512(dst []int64, values, list []float64, isRight bool)
+
+//go:noescape
+func tally16Float64AVX512(dst []int64, values, list []float64, isRight bool)
 
 //go:noescape
 func packFloat64AVX512(words []int64, src []float64, first, mask, flip int64) int
@@ -113,10 +155,19 @@ func network256Float64AVX512(dst, src []float64, n int)
 func distributeFloat32AVX2(dst, src []float32, left, right, ahead int, pivot float32) int
 
 //go:noescape
-func leadersMinFloat32AVX2(dst, src []float32, starts, stride int)
+func leadersMinFloat32AVX2(dst, src []float32, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxFloat32AVX2(dst, src []float32, starts, stride int)
+func leadersMaxFloat32AVX2(dst, src []float32, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpFloat32AVX2(dst []int64, values []float32, starts []int32, cut *cut) int
+
+//go:noescape
+func tally8Float32AVX2(dst []int64, values, list []float32, isRight bool)
+
+//go:noescape
+func tally16Float32AVX2(dst []int64, values, list []float32, isRight bool)
 
 //go:noescape
 func packFloat32AVX2(words []int64, src []float32, first, mask, flip int64) int
@@ -134,10 +185,19 @@ func network256Float32AVX2(dst, src []float32, n int)
 func distributeFloat32AVX512(dst, src []float32, left, right, ahead int, pivot float32) int
 
 //go:noescape
-func leadersMinFloat32AVX512(dst, src []float32, starts, stride int)
+func leadersMinFloat32AVX512(dst, src []float32, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxFloat32AVX512(dst, src []float32, starts, stride int)
+func leadersMaxFloat32AVX512(dst, src []float32, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpFloat32AVX512(dst []int64, values []float32, starts []int32, cut *cut) int
+
+//go:noescape
+func tally16Float32AVX512(dst []int64, values, list []float32, isRight bool)
+
+//go:noescape
+func tally32Float32AVX512(dst []int64, values, list []float32, isRight bool)
 
 //go:noescape
 func packFloat32AVX512(words []int64, src []float32, first, mask, flip int64) int
@@ -149,10 +209,19 @@ func network256Float32AVX512(dst, src []float32, n int)
 func distributeInt32AVX2(dst, src []int32, left, right, ahead int, pivot int32) int
 
 //go:noescape
-func leadersMinInt32AVX2(dst, src []int32, starts, stride int)
+func leadersMinInt32AVX2(dst, src []int32, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxInt32AVX2(dst, src []int32, starts, stride int)
+func leadersMaxInt32AVX2(dst, src []int32, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpInt32AVX2(dst []int64, values []int32, starts []int32, cut *cut) int
+
+//go:noescape
+func tally8Int32AVX2(dst []int64, values, list []int32, isRight bool)
+
+//go:noescape
+func tally16Int32AVX2(dst []int64, values, list []int32, isRight bool)
 
 //go:noescape
 func network64Int32AVX2(dst, src []int32, n int)
@@ -167,10 +236,19 @@ func network256Int32AVX2(dst, src []int32, n int)
 func distributeInt32AVX512(dst, src []int32, left, right, ahead int, pivot int32) int
 
 //go:noescape
-func leadersMinInt32AVX512(dst, src []int32, starts, stride int)
+func leadersMinInt32AVX512(dst, src []int32, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxInt32AVX512(dst, src []int32, starts, stride int)
+func leadersMaxInt32AVX512(dst, src []int32, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpInt32AVX512(dst []int64, values []int32, starts []int32, cut *cut) int
+
+//go:noescape
+func tally16Int32AVX512(dst []int64, values, list []int32, isRight bool)
+
+//go:noescape
+func tally32Int32AVX512(dst []int64, values, list []int32, isRight bool)
 
 //go:noescape
 func network256Int32AVX512(dst, src []int32, n int)
@@ -179,10 +257,19 @@ func network256Int32AVX512(dst, src []int32, n int)
 func distributeInt64AVX2(dst, src []int64, left, right, ahead int, pivot int64) int
 
 //go:noescape
-func leadersMinInt64AVX2(dst, src []int64, starts, stride int)
+func leadersMinInt64AVX2(dst, src []int64, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxInt64AVX2(dst, src []int64, starts, stride int)
+func leadersMaxInt64AVX2(dst, src []int64, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpInt64AVX2(dst []int64, values []int64, starts []int32, cut *cut) int
+
+//go:noescape
+func tally4Int64AVX2(dst []int64, values, list []int64, isRight bool)
+
+//go:noescape
+func tally8Int64AVX2(dst []int64, values, list []int64, isRight bool)
 
 //go:noescape
 func network16Int64AVX2(dst, src []int64, n int)
@@ -200,10 +287,19 @@ func network128Int64AVX2(dst, src []int64, n int)
 func distributeInt64AVX512(dst, src []int64, left, right, ahead int, pivot int64) int
 
 //go:noescape
-func leadersMinInt64AVX512(dst, src []int64, starts, stride int)
+func leadersMinInt64AVX512(dst, src []int64, stride, ahead int, resumes bool)
 
 //go:noescape
-func leadersMaxInt64AVX512(dst, src []int64, starts, stride int)
+func leadersMaxInt64AVX512(dst, src []int64, stride, ahead int, resumes bool)
+
+//go:noescape
+func lookUpInt64AVX512(dst []int64, values []int64, starts []int32, cut *cut) int
+
+//go:noescape
+func tally8Int64AVX512(dst []int64, values, list []int64, isRight bool)
+
+//go:noescape
+func tally16Int64AVX512(dst []int64, values, list []int64, isRight bool)
 
 //go:noescape
 func network64Int64AVX512(dst, src []int64, n int)

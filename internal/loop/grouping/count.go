@@ -29,11 +29,11 @@ func Histogram(dst, src *array.View, edges []float64) {
 	}
 }
 
-// floatBounds returns the least value in each bin, and then the least above them all, if there is one.
+// floatBounds returns the least value in each bin, and then the least above them all, which NaN is beyond too.
 func floatBounds(edges []float64) []float64 {
 	last := len(edges) - 1
 	if math.IsInf(edges[last], 1) {
-		return edges[:last]
+		return append(slices.Clip(edges[:last]), math.NaN())
 	}
 	return append(slices.Clip(edges[:last]), math.Nextafter(edges[last], math.Inf(1)))
 }
@@ -57,7 +57,6 @@ func integerBounds(edges []float64) (bounds []int64) {
 func countBetween[T float64 | int64](src *array.View, bounds []T, bins int) []int64 {
 	var f sorting.Finder[T]
 	f.Prepare(bounds, true, src.Len())
-	f.AtNaN = 0
 	return count(src, bins+2, func(room []int64, run []T) []int64 {
 		f.Find(room, run)
 		return room[:len(run)]
@@ -69,7 +68,7 @@ func count[T float64 | int64](v *array.View, classes int, classify func(room []i
 	if v.Len() == 0 {
 		return make([]int64, classes)
 	}
-	const cost = 16
+	const cost, cachedRun = 16, 512
 	g := tile.NewGrid(v.Shape, tile.AnyOrder, tile.Staged, &v.Layout)
 	// Each worker has counts of its own, which must be few beside its elements.
 	d := loop.Apportion(g.Len, min(parallel.Workers(int64(v.Len())*cost), max(1, v.Len()/classes/2)))
@@ -79,11 +78,12 @@ func count[T float64 | int64](v *array.View, classes int, classify func(room []i
 			counts[worker] = make([]int64, classes)
 		}
 		var stage tile.Stage
-		var room mem.Buffer
+		room := make([]int64, cachedRun)
 		stage.Open(v, elem.KindOf[T]())
 		for t := range g.Tiles(task*d.Size, min(d.Len, (task+1)*d.Size)) {
-			run := stage.Read(t.Rect(0))
-			tally(counts[worker], classify(mem.Cast[int64](room.Take(len(run))), mem.Cast[T](run)))
+			for run := range slices.Chunk(mem.Cast[T](stage.Read(t.Rect(0))), len(room)) {
+				tally(counts[worker], classify(room, run))
+			}
 		}
 	})
 	counts = slices.DeleteFunc(counts, func(own []int64) bool { return own == nil })

@@ -1,11 +1,12 @@
 package grouping
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/kernel/bins"
-	"github.com/cumulus/cumulus/internal/kernel/chain"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -22,8 +23,7 @@ const (
 type rowAdder struct {
 	turns  []int64 // the rows, by their keys
 	starts []int64 // of each key's turns
-	rows   [bins.RowsTogether][]byte
-	folder chain.Folder
+	rows   [kernel.RowsTogether][]byte
 }
 
 var rowAdders mem.Pool[rowAdder]
@@ -42,19 +42,13 @@ func addRows(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane, width in
 	a := rowAdders.Get()
 	defer rowAdders.Put(a)
 	a.sortByCounting(keys, groups)
-	addTogether, first := bins.RowAdderFor(k), int64(0)
+	first := int64(0)
 	for key, end := range a.starts[:groups] {
-		own, turns := sum(int64(key)), a.turns[first:end]
-		for ; addTogether != nil && len(turns) >= len(a.rows); turns = turns[len(a.rows):] {
-			for i := range a.rows {
-				a.rows[i] = row(turns[i])
+		for turns := range slices.Chunk(a.turns[first:end], len(a.rows)) {
+			for i, turn := range turns {
+				a.rows[i] = row(turn)
 			}
-			addTogether(own, &a.rows)
-		}
-		for i, turn := range turns {
-			if a.folder.Add(row(turn)) || i+1 == len(turns) {
-				a.folder.Fold(&add, own, own, width)
-			}
+			bins.AddRows(k, sum(int64(key)), &a.rows, len(turns))
 		}
 		first = end
 	}

@@ -13,7 +13,9 @@ import (
 func (l *loops[T]) Unique(inverse, src *array.View) (values, counts array.View) {
 	elements, k := elementwise.Flat[T](src), elem.KindOf[T]()
 	var found distinct[T]
-	if least, spread, isNarrow := narrowRange(elements, len(elements)); isNarrow {
+	own := l.Get()
+	defer l.Put(own)
+	if least, spread, isNarrow := narrowRange(&own.Kernel.sorter, elements, len(elements)); isNarrow {
 		found = fromTally(mem.Cast[int64](inverse.Data), elements, least, spread)
 	} else {
 		found = fromRuns(mem.Cast[int64](inverse.Data), elements)
