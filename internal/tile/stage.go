@@ -76,6 +76,14 @@ func (s *Stage) Read(r Rect) []byte {
 		return s.heldData
 	}
 	n, data := r.Rows*r.Cols, s.InPlace(r)
+	if data == nil && s.recastsRows(r) {
+		s.held, s.heldData = r, s.recast.Take(s.want.Bytes(n))
+		widen := cast.To(s.want, s.have)
+		for i := range r.Rows {
+			widen.Run(s.heldData[s.want.Bytes(i*r.Cols):], s.row(r, i), nil, nil, r.Cols)
+		}
+		return s.heldData
+	}
 	if data == nil {
 		data = s.gathered.Take(s.have.Bytes(n))
 		s.gather(data, r)
@@ -83,6 +91,14 @@ func (s *Stage) Read(r Rect) []byte {
 	s.held, s.heldData = r, Recast(&s.recast, s.want, s.have, data, n)
 	return s.heldData
 }
+
+// recastsRows reports whether r has another kind than is wanted, in rows that are long enough to convert where they lie.
+func (s *Stage) recastsRows(r Rect) bool {
+	return s.have != s.want && r.Col == 1 && r.places == nil && s.bands == nil && s.have.Bytes(r.Cols) >= longRowBytes && s.have != elem.Bit && s.want != elem.Bit
+}
+
+// row returns the storage from the start of one of r's rows on.
+func (s *Stage) row(r Rect, i int) []byte { return s.data[s.have.Bytes(s.at+r.At+i*r.Row):] }
 
 func (s *Stage) gather(dst []byte, r Rect) {
 	switch {
@@ -153,14 +169,20 @@ func (s *Stage) Apply(k *kernel.Map, dst []byte, in *[3][]byte, n int) {
 	}
 }
 
-// nonTemporalRow is the shortest row, in bytes, that is mostly whole cache lines.
-const nonTemporalRow = 512
+// longRowBytes is the shortest row, in bytes, that is mostly whole cache lines.
+const longRowBytes = 512
 
 // Write makes data the elements of r.
 func (s *Stage) Write(r Rect, data []byte) {
 	n, own := r.Rows*r.Cols, s.InPlace(r)
 	if s.have != s.want {
 		stored, narrow := own, cast.To(s.have, s.want)
+		if own == nil && s.recastsRows(r) {
+			for i := range r.Rows {
+				s.Apply(&narrow, s.row(r, i), &[3][]byte{data[s.want.Bytes(i*r.Cols):]}, r.Cols)
+			}
+			return
+		}
 		if own == nil {
 			stored = s.gathered.Take(s.have.Bytes(n))
 		}
@@ -175,9 +197,9 @@ func (s *Stage) Write(r Rect, data []byte) {
 		move.Put(s.have, s.Plane(r), data, r.Rows, r.Places())
 	case s.NonTemporal && own != nil:
 		move.NonTemporal(own, data)
-	case s.NonTemporal && r.Col == 1 && rowBytes >= nonTemporalRow:
+	case s.NonTemporal && r.Col == 1 && rowBytes >= longRowBytes:
 		for i := range r.Rows {
-			move.NonTemporal(s.data[s.have.Bytes(r.At+i*r.Row):], data[i*rowBytes:][:rowBytes])
+			move.NonTemporal(s.row(r, i), data[i*rowBytes:][:rowBytes])
 		}
 	default:
 		move.Rect(s.have, s.Plane(r), r.Packed(data), r.Rows, r.Cols)
