@@ -68,6 +68,14 @@ func (p prefixer) within(s state, merge merger) state {
 	})
 }
 
+// withinOverlapping is within for a merge to which a repeated step makes no difference. It needs no blends.
+func (p prefixer) withinOverlapping(s state, merge merger) state {
+	for span := 1; span < p.lanes; span *= 2 {
+		s = merge(p.unit, p.fetch(s, func(step int) int { return min(step, step&^(2*span-1)+span-1) }), s)
+	}
+	return s
+}
+
 // climb goes up the tree. At each level, some steps take an earlier one in.
 func (p prefixer) climb(s state, level func(earlier, s state, takes func(step int) bool) state) state {
 	for span := 1; span < p.lanes; span *= 2 {

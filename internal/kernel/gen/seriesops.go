@@ -23,12 +23,17 @@ func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
 		}
 	}
 	if skipsNaN {
-		ops = append(ops, &laneOp{
-			family: "LastNumber", parts: []*kind{k}, along: prefixKernel,
-			merge: func(u unit, s, t state) state { return state{u.choose(u.isNaN(t[0]), s[0], t[0])} },
-		})
+		ops = append(ops, lastNumber(k))
 	}
 	return ops
+}
+
+func lastNumber(k *kind) *laneOp {
+	merge := func(u unit, s, t state) state { return state{u.choose(u.isNaN(t[0]), s[0], t[0])} }
+	prefix := func(p prefixer, carry state, x, _ value) (func() state, state) {
+		return p.scanWith(prefixer.withinOverlapping, carry, state{x}, merge)
+	}
+	return &laneOp{family: "LastNumber", parts: []*kind{k}, along: prefixKernel, merge: merge, prefix: prefix}
 }
 
 // idleAtNaN makes a NaN in either input an absent element.

@@ -44,6 +44,8 @@ type Family struct {
 	Finish func(op *Op, state State, lanes int, steps int64)
 	// IntTotal, if not nil, is a reduction that gives a scan's state sooner, for integers.
 	IntTotal *Family
+	// Skim, if not nil, finds the state alone, along lanes of which it need read only a part.
+	Skim *Plain
 	// Shortcut, if not nil, runs a tile that has no options across its lanes. It gives the
 	// same bits, but leaves to a lighter family the steps that need less.
 	Shortcut func(t *Tile)

@@ -19,6 +19,19 @@ var FillForward = Family{
 var LastNumber = Family{
 	Parts: 1, Empty: [2]Identity{Lowest}, vectors: &vectorLastNumber, Merge: mergeExtremes[replacing],
 	Plain: &Plain{elem.Float64: scan[replacing, float64, float64], elem.Float32: scan[replacing, float32, float32]},
+	Skim:  &Plain{elem.Float64: findLastNumbers[float64], elem.Float32: findLastNumbers[float32]},
+}
+
+func findLastNumbers[T float64 | float32](t *Tile, from, to, lane, end int) {
+	src, stride := elements[T](&t.Src[0])
+	for states := Part[T](t.State, 0); lane < end; lane++ {
+		for i, left := place(&t.Src[0], to-1, lane), to-from; left > 0; i, left = i-stride, left-1 {
+			if x := src[i]; x == x {
+				states[lane] = x
+				break
+			}
+		}
+	}
 }
 
 // FillParams returns FillForward's parameters for elements of kind k: the blank,

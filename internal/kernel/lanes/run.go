@@ -101,6 +101,10 @@ func (t *Tile) Along() {
 		t.alongForTotal()
 		return
 	}
+	if t.Discard && op.Skim != nil {
+		op.Skim[op.Stored](t, 0, t.Steps, 0, t.Lanes)
+		return
+	}
 	// A lone lane that must keep its order has nothing to share a vector with.
 	k, done, isLoneAndOrdered := op.alongKernels(t.Steps), 0, t.Lanes == 1 && op.Split() == Nowhere
 	switch {

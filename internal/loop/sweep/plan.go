@@ -193,6 +193,11 @@ func (p *plan) liesAsWanted(slot int) bool {
 	return true
 }
 
+// repeatsRow reports whether a further input is the same at every step, so that one row of it serves a tile.
+func (p *plan) repeatsRow(slot int) bool {
+	return slot < src && p.traversal == across && p.steps.Stride[slot] == 0
+}
+
 // writesWholeLines reports whether the kernel's vectors fill long runs of whole
 // cache lines. A lone ordered lane and a costly operation leave memory time to spare.
 func (p *plan) writesWholeLines() bool {

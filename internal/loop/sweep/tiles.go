@@ -40,7 +40,7 @@ var costlyStrip = [isa.Levels]int{isa.Go: 16, isa.AVX2: 16, isa.AVX512: 32}
 func (p *plan) pickTiles() {
 	capacity, isCrosswise := tile.Direct, false
 	for slot := range initial {
-		if p.has[slot] && (slot == skip && !p.op.ReadsSkip || !p.isDirect[slot]) {
+		if p.has[slot] && (slot == skip && !p.op.ReadsSkip || !p.isDirect[slot] && !p.repeatsRow(slot)) {
 			stepStride := p.steps.Stride[slot]
 			capacity, isCrosswise = tile.Staged, isCrosswise || stepStride > 0 && stepStride < p.lanes.Stride[slot]
 		}

@@ -271,6 +271,8 @@ func (s *Scratch) input(slot int, at *layout.Offsets) kernel.Plane {
 		return unmarked
 	case s.loop.isDirect[slot]:
 		return s.inPlace(slot, at)
+	case s.loop.repeatsRow(slot):
+		return kernel.Plane{Data: s.stages[slot].Read(s.perLane(slot, at)), Col: 1}
 	}
 	return s.staged(s.stages[slot].Read(s.rect(slot, at)))
 }
