@@ -24,7 +24,7 @@ type seriesArguments struct {
 	options  []scan.Option
 }
 
-// A seriesTwin is an operation on both sides, with the names of the options to try.
+// A seriesTwin is an operation on both sides, with the names of the options to try. One that ends in ! is always given.
 type seriesTwin[T mat.Element] struct {
 	host    func(a, b mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error)
 	device  func(dst, a, b *gpu.Dense[T], s seriesArguments) (*gpu.Dense[T], error)
@@ -220,7 +220,8 @@ func (t seriesTwin[T]) check(r *rig, c scanCase) {
 func (t seriesTwin[T]) checkWindow(r *rig, c scanCase, n int) {
 	has, odds := map[string]bool{}, 2+r.IntN(4)
 	for _, name := range strings.Fields(t.options) {
-		has[name] = r.IntN(odds) == 0
+		name, isAlways := strings.CutSuffix(name, "!")
+		has[name] = r.IntN(odds) == 0 || isAlways
 	}
 	has["Center"] = has["Center"] && !has["Exclusive"] && !has["Times"]
 	s := seriesArguments{axis: c.axis, n: n, fraction: []float64{0.02, 0.3, 1}[r.IntN(3)]}
@@ -374,6 +375,45 @@ func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
 				ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow(r, c, n)
 			}
 		}
+	}
+}
+
+// A step takes 1.5 on average. So the halos run from one run to more than a tile has room for.
+func TestWindowsByTimesOfEveryLengthEqualTheHosts(t *testing.T) {
+	const options = "Reverse Restart Skip SkipNaN Resume Times! "
+	r := newRig(t)
+	for _, c := range []scanCase{{[]int{3001}, 0}, {[]int{700, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1300}, 1}} {
+		for _, n := range []int{1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, math.MaxInt} {
+			if r.thinnedOut(4) {
+				continue
+			}
+			withParameter(scan.RollingSum[int64], gpu.RollingSum[int64], options).exactly().checkWindow(r, c, n)
+			switch r.IntN(4) {
+			case 0:
+				withParameter(scan.RollingMax[float32], gpu.RollingMax[float32], options+gapOptions).exactly().checkWindow(r, c, n)
+			case 1:
+				withParameter(scan.RollingMean[float64], gpu.RollingMean[float64], options+gapOptions).checkWindow(r, c, n)
+			case 2:
+				withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], options+gapOptions).exactly().checkWindow(r, c, n)
+			default:
+				ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow(r, c, n)
+			}
+		}
+	}
+}
+
+// The times come in bursts, after each of which the window empties, and span the whole range.
+func TestBurstsOfTimesEqualTheHosts(t *testing.T) {
+	r := newRig(t)
+	a := twinsOf[int64](r, wholeNumbers(-99, 99), dense, 4000)
+	for _, burst := range []int{3, 40, 500} {
+		list := []int64{math.MinInt64}
+		for len(list) < a.host.Len()-1 {
+			list = append(list, list[len(list)-1]+int64(r.IntN(2)+r.IntN(burst)/(burst-1)*r.IntN(600)))
+		}
+		times := uploaded(r, mat.Vector(append(list, math.MaxInt64)))
+		want := mat.Must(scan.RollingSum(nil, a.host, 0, 300, scan.Times(times.host)))
+		wantSameArray(r, fmt.Sprint("bursts of ", burst), mat.Must(gpu.RollingSum(times.device, a.device, 0, 300, gpu.Times(times.device))), want)
 	}
 }
 

@@ -67,22 +67,25 @@ func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int
 func (r *rolling) run(past [seriesArrays]view) {
 	r.measure(past)
 	slides := r.statistic != op.Quantile && !r.Has(op.Times) && (r.Ahead == 0 || !r.Has(op.Restart))
-	if !slides || r.Has(op.Resume) {
+	if r.Has(op.Resume) || r.Has(op.Times) && r.Has(op.Restart) {
 		r.gather(past)
 	}
-	oldest := max(0, int64(r.positions)-r.Length)
+	oldest, farthest := max(0, int64(r.positions)-r.Length), int(min(r.Length-r.Ahead, int64(r.positions)))
 	if r.Has(op.Times) {
-		oldest = r.checkTimes()
+		oldest, farthest = r.checkTimes()
 	}
-	switch behind, outputs := r.selectionTile(); {
+	switch plan, reaches := r.planReach(farthest); {
+	case r.Err != nil:
 	case slides:
 		r.slide()
-	case outputs >= fewestSelected:
-		p := newParams()
-		p.ints(behind, outputs)
-		r.startWindows(kernel{"window_select", "select_quantiles"}, p, 0, ceilDiv(r.lanes*r.positions, outputs))
+	case reaches:
+		r.readInPlace(&plan)
+		r.startTiles(r.reacher(), &plan, r.positions-r.inherited)
 	default:
-		r.searchTree()
+		if !r.isCopied() {
+			r.gather(past)
+		}
+		r.search(farthest)
 	}
 
 	if r.Has(op.Resume) && r.Err == nil {
@@ -99,27 +102,24 @@ func (r *rolling) run(past [seriesArrays]view) {
 // A tile of window_select.cu has selectionSteps elements. With fewer outputs than fewestSelected, the wavelet matrix is quicker.
 const selectionSteps, fewestSelected = 1024, 128
 
-// selectionTile returns how many elements of such a tile come before its outputs, and how many of those there is room for.
-func (r *rolling) selectionTile() (behind, outputs int) {
-	if r.statistic != op.Quantile {
-		return 0, 0
+func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
+
+// search finds the windows in the copy. None starts more than farthest before its own position.
+func (r *rolling) search(farthest int) {
+	ahead := int(min(r.Ahead, int64(r.positions)))
+	if outputs := selectionSteps - farthest - ahead; r.statistic == op.Quantile && outputs >= fewestSelected {
+		p := newParams()
+		p.ints(farthest, outputs)
+		r.startWindows(kernel{"window_select", "select_quantiles"}, p, 0, ceilDiv(r.lanes*r.positions, outputs))
+		return
 	}
-	longest := int64(min(r.positions, selectionSteps))
-	if r.Has(op.Times) {
-		return int(longest), selectionSteps - int(longest)
-	}
-	behind = int(min(r.Length-r.Ahead, longest))
-	return behind, selectionSteps - behind - int(min(r.Ahead, longest))
+	r.searchTree(min(r.positions, farthest+1+ahead))
 }
 
 // searchTree finds each window on its own.
-func (r *rolling) searchTree() {
+func (r *rolling) searchTree(longest int) {
 	if r.statistic == op.Quantile {
 		r.rank()
-	}
-	longest := r.positions
-	if !r.Has(op.Times) {
-		longest = int(min(r.Length, int64(longest)))
 	}
 	name := r.kernelName()
 	top := r.buildTree(kernel{"window", "build_" + name}, longest)
@@ -198,19 +198,6 @@ func (r *rolling) gather(past [seriesArrays]view) {
 	if starts := r.series[seriesStarts]; starts.Address != 0 {
 		r.scan(cumMax, plainScan(starts, starts, 1, 0))
 	}
-}
-
-// checkTimes returns the first position that a later piece may need.
-func (r *rolling) checkTimes() int64 {
-	found := r.temporary(elem.Int64, nil)
-	r.fill(found, scalar(elem.Int64, elem.Int(math.MaxInt64)))
-	r.found = found.Address
-	r.launch("check_times", 0, r.operands[scanDst].Len())
-	oldest := r.readInt(found) - 1
-	if oldest < 0 {
-		r.descriptor.TimesDecrease(&r.Check)
-	}
-	return int64(oldest)
 }
 
 // rank builds the wavelet matrix. Of a narrower float's float64, only the high bits vary.

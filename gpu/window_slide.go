@@ -58,29 +58,34 @@ func (r *rolling) slider(job string) kernel { return kernel{"slide", job + r.ker
 
 // slide queues the windows by van Herk's method, whose work does not grow with their length.
 func (r *rolling) slide() {
-	out, steps, sideBySide := r.operands[scanDst], r.positions-r.inherited, 1
-	if !r.Has(op.Resume) {
-		r.operands[scanSrc], r.second = r.detach(r.operands[scanSrc], out), r.detach(r.second, out)
-	}
-	if r.Err != nil {
-		return
-	}
-	if r.across {
-		sideBySide = min(2*sectorBytes/out.Kind.Size(), mostSideBySide)
-	}
+	steps := r.positions - r.inherited
 	lead := r.inherited + int(r.Ahead)
 	if r.Has(op.Exclusive) {
 		lead--
 	}
-	s := planBlocks(r.lookUp(r.slider("slide_")), r.lanes, steps, lead, r.Length, sideBySide)
-	s.words, s.hasMarks = r.operands[scanSrc].Kind, r.Has(op.Skip|op.SkipNaN|op.Restart|op.Resume)
-	if r.Has(op.Resume) {
-		s.words = elem.Int64
-	}
+	s := planBlocks(r.lookUp(r.slider("slide_")), r.lanes, steps, lead, r.Length, r.sideBySide())
+	r.readInPlace(&s)
 	if s.hasCores() {
 		s.cores = r.findCores(s)
 	}
-	r.startSliding(&s, steps)
+	r.startTiles(r.slider("slide_"), &s, steps)
+}
+
+// sideBySide returns how many lanes a tile needs to use whole sectors.
+func (r *rolling) sideBySide() int {
+	if !r.across {
+		return 1
+	}
+	return min(2*sectorBytes/r.operands[scanDst].Kind.Size(), mostSideBySide)
+}
+
+// readInPlace readies s for the copy or, if there is none, for the inputs, which it moves out of the result's way.
+func (r *rolling) readInPlace(s *sliding) {
+	s.words, s.hasMarks = elem.Int64, r.Has(op.Skip|op.SkipNaN|op.Restart|op.Resume)
+	if out := r.operands[scanDst]; !r.isCopied() {
+		r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
+		s.words = r.operands[scanSrc].Kind
+	}
 }
 
 // findCores returns, for each block of outputs, the summary of the whole runs that all its windows have.
@@ -91,7 +96,7 @@ func (r *rolling) findCores(s sliding) uint64 {
 	parts := s
 	parts.lead, parts.blocks = s.lead-earlier*blockSteps, earlier+s.blocks
 	parts.nodes = r.scratch(r.lanes * 2 * parts.blocks * bytes)
-	r.startSliding(&parts, parts.blocks*blockSteps)
+	r.startTiles(r.slider("slide_"), &parts, parts.blocks*blockSteps)
 
 	nodes := *r
 	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
@@ -101,9 +106,9 @@ func (r *rolling) findCores(s sliding) uint64 {
 	return s.cores
 }
 
-func (r *rolling) startSliding(s *sliding, steps int) {
+func (r *rolling) startTiles(k kernel, s *sliding, steps int) {
 	tiles := ceilDiv(steps, s.usedRuns*s.runSteps)
-	r.startWindows(r.slider("slide_"), s.params(ceilDiv(r.lanes, s.tileLanes)), 0, tiles*ceilDiv(r.lanes, s.tileLanes))
+	r.startWindows(k, s.params(ceilDiv(r.lanes, s.tileLanes)), 0, tiles*ceilDiv(r.lanes, s.tileLanes))
 }
 
 func (s *sliding) params(groups int) params {

@@ -8,6 +8,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/mat/nn"
+	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 )
 
@@ -197,8 +198,15 @@ func maskSeriesWorkloads(w workshop) {
 
 func searchedWindows(w workshop) {
 	w.elements /= 16 // each takes many instructions
-	dst, a, times := zeros[float64](w), moderate[float64](w), mat.Must(gpu.Arange[int64](w.device, w.elements))
-	w.add("RollingMean/20/Times", 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, 20, gpu.Times(times))) })
+	dst, a := zeros[float64](w), moderate[float64](w)
+	even := mat.Must(gpu.Arange[int64](w.device, w.elements))
+	// Gaps of 0 to 4 are 2 on average.
+	gaps := mat.Must(gpu.Cast[int64](nil, mat.Must(gpu.Scale(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(1), w.elements)), 5))))
+	uneven := mat.Must(gpu.CumSum(gaps, gaps, 0))
+	for _, n := range []int{3, 20, 100, 500, 5000} {
+		w.add(fmt.Sprint("RollingMean/Times/even/", n), 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, gpu.Times(even))) })
+		w.add(fmt.Sprint("RollingMean/Times/", n), 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, 2*n, gpu.Times(uneven))) })
+	}
 	for _, n := range []int{21, 500} {
 		w.add(fmt.Sprint("RollingMedian/", n), 16, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, n)) })
 	}

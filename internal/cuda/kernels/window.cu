@@ -30,13 +30,22 @@ KERNEL(gather, Windows) {
   });
 }
 
-// check_times lowers found to 0 if a time goes back within a segment, and else to
-// 1 more than the first position that a lane's last window has.
+// check_times lowers found[0] to 0 if a time goes back within a segment, and else to 1 more than the first position
+// that a lane's last window has. It takes from found[1] the farthest that the windows of a sample go back.
 KERNEL(check_times, Windows) {
-  p.eachNew([&](int64 lane, int64 own) {
-    bool goesBack = own > 0 && (p.reverse ? p.times[own] > p.times[own - 1] : p.times[own] < p.times[own - 1]);
-    if (goesBack && !(p.starts && p.starts[p.index(lane, own)] == p.origin + own)) atomicMin(p.found, 0ull);
-    if (own + 1 == p.positions) atomicMin(p.found, uint64(1 + Bounds(p, lane, own).first));
+  auto check = [&](int64 lane, int64 own) {
+    if (p.timeAt(own) < p.timeAt(own - 1) && !(p.starts && p.starts[p.index(lane, own)] == p.origin + own)) atomicMin(p.found, 0ull);
+  };
+  const int64 first = greater<int64>(1, p.inherited);
+  if (p.starts) p.each(first, p.positions - first, check);
+  else eachIndex(p.positions - first, [&](int64 k) { check(0, first + k); });
+
+  const int64 samples = (p.positions - p.inherited + p.level - 1) / p.level;
+  p.each(0, samples + 1, [&](int64 lane, int64 sample) {
+    const int64 own = lesser(p.inherited + sample * p.level, p.positions - 1), start = Bounds(p, lane, own).first;
+    const uint64 rest = highest<int64>() - (own - start);
+    if (sample == samples) atomicMin(p.found, uint64(1 + start));
+    if (rest < *static_cast<volatile uint64*>(p.found + 1)) atomicMin(p.found + 1, rest);
   });
 }
 

@@ -1,7 +1,7 @@
 // The lanes that windows roll along, and where each window lies.
 //
 // A first launch may copy the piece, in the order of travel and as 8-byte words,
-// behind what earlier pieces left. Only the kernels of slide.cu do without that.
+// behind what earlier pieces left. Only the kernels that take a Tile do without that.
 #pragma once
 
 #include "elements.cuh"
@@ -38,7 +38,7 @@ struct Windows {
   float64 fraction;
 
   void* tree;   // of summaries
-  int64 level;  // the one to build, or the highest
+  int64 level;  // the one to build, or the highest; for check_times, the distance of its samples
   uint64* found;
 
   // The wavelet matrix of quantiles.
@@ -68,7 +68,11 @@ struct Windows {
     nest.move(at, lane);
   }
 
-  DEVICE uint64 distance(int64 a, int64 b) const { return uint64(greater(times[a], times[b])) - uint64(lesser(times[a], times[b])); }
+  // timeAt reads the copy if there is one. It is complemented under Reverse, so that times rise.
+  DEVICE int64 timeAt(int64 position) const {
+    const int64 first = times ? int64(times) : int64(timePort.data) + 8 * timePort.first, hop = times ? 8 : 8 * timePort.step;
+    return *static_cast<const int64*>(__cvta_global_to_generic(first + position * hop)) ^ -reverse;
+  }
 };
 
 // firstNearEnd returns the first of [from, to) that passes a test, which all after it pass, or to.
@@ -85,9 +89,10 @@ struct Bounds {
 
   DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
     int64 start = p.starts ? p.starts[p.index(lane, own)] : 0, earliest = greater<int64>(0, start - p.origin);
-    if (p.times) {
-      first = firstNearEnd(earliest, own, [&](int64 i) { return p.distance(i, own) <= uint64(p.length - !p.exclusive); });
-      end = p.exclusive ? firstNearEnd(first, own, [&](int64 i) { return p.distance(i, own) == 0; }) : own + 1;
+    if (p.timePort.data) {
+      const int64 now = p.timeAt(own);
+      first = firstNearEnd(earliest, own, [&](int64 i) { return uint64(now) - uint64(p.timeAt(i)) <= uint64(p.length - !p.exclusive); });
+      end = p.exclusive ? firstNearEnd(first, own, [&](int64 i) { return p.timeAt(i) == now; }) : own + 1;
       return;
     }
     end = own + !p.exclusive + p.ahead;

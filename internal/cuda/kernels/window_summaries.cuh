@@ -17,7 +17,8 @@ template <class Op> struct OfIntegers {
   static DEVICE int64 turned(const Windows& p, int64 x) { return isSame<Op, Maximum> ? x ^ -p.form : x; }
   static DEVICE OfIntegers none(const Windows& p) { return {turned(p, p.nothing)}; }
   static DEVICE OfIntegers of(const Windows& p, bool isPresent, Word x, Word) { return {turned(p, isPresent ? x : int64(p.nothing))}; }
-  static DEVICE OfIntegers at(const Windows& p, int64 i) { return {turned(p, p.x[i])}; }
+  static DEVICE OfIntegers ofWords(const Windows& p, uint64 x, uint64) { return {turned(p, x)}; }
+  static DEVICE OfIntegers at(const Windows& p, int64 i) { return ofWords(p, p.x[i], 0); }
   DEVICE OfIntegers plus(OfIntegers later) const { return {Op::apply(value, later.value)}; }
   DEVICE uint64 result(const Windows& p, int64 = 0, int64 = 0) const { return turned(p, value); }
 };
@@ -40,7 +41,8 @@ template <class S> struct OfFloats {
     return {isPresent ? 1.0 : 0.0, S::of(isPresent, isSame<S, Best> ? x * (p.form ? -1 : 1) : x, y)};
   }
 
-  static DEVICE OfFloats at(const Windows& p, int64 i) { return of(p, p.x[i] != vacant, fromBits<Word>(p.x[i]), isPaired ? fromBits<Word>(p.y[i]) : 0); }
+  static DEVICE OfFloats ofWords(const Windows& p, uint64 x, uint64 y) { return of(p, x != vacant, fromBits<Word>(x), fromBits<Word>(y)); }
+  static DEVICE OfFloats at(const Windows& p, int64 i) { return ofWords(p, p.x[i], isPaired ? p.y[i] : 0); }
 
   DEVICE OfFloats plus(OfFloats later) const { return {count + later.count, summary.plus(count, later.summary, later.count)}; }
 
