@@ -10,7 +10,7 @@ import (
 
 // sampledSteps is how far apart the windows are whose lengths check_times measures. With more lanes
 // to repay it, and less room for each in a tile, it takes one in closelySampledSteps.
-const sampledSteps, closelySampledSteps = 32, 8
+const sampledSteps, closelySampledSteps = 64, 8
 
 // checkTimes returns the first position that a later piece may need, and a bound on how far back a window starts.
 func (r *rolling) checkTimes() (oldest int64, farthest int) {
@@ -24,7 +24,7 @@ func (r *rolling) checkTimes() (oldest int64, farthest int) {
 	if check.lanes < r.lanes {
 		apart = closelySampledSteps
 	}
-	check.launch("check_times", apart, check.lanes*r.positions)
+	check.launch("check_times", apart, check.lanes*ceilDiv(r.positions, apart)+1)
 	var least [2]int64
 	r.read(mem.Cast[byte](least[:]), found.Address)
 	if r.Err == nil && least[0] == 0 {

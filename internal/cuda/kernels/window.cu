@@ -33,12 +33,21 @@ KERNEL(gather, Windows) {
 // check_times lowers found[0] to 0 if a time goes back within a segment, and else to 1 more than the first position
 // that a lane's last window has. It takes from found[1] the farthest that the windows of a sample go back.
 KERNEL(check_times, Windows) {
-  auto check = [&](int64 lane, int64 own) {
-    if (p.timeAt(own) < p.timeAt(own - 1) && !(p.starts && p.starts[p.index(lane, own)] == p.origin + own)) atomicMin(p.found, 0ull);
-  };
+  const Times times = p.timesFrom();
   const int64 first = greater<int64>(1, p.inherited);
-  if (p.starts) p.each(first, p.positions - first, check);
-  else eachIndex(p.positions - first, [&](int64 k) { check(0, first + k); });
+  if (p.starts) {
+    p.each(first, p.positions - first, [&](int64 lane, int64 own) {
+      if (times[own] < times[own - 1] && p.starts[p.index(lane, own)] != p.origin + own) atomicMin(p.found, 0ull);
+    });
+  } else {
+    // The first thread of a warp only reads for the second.
+    const int thread = threadIdx.x % warpThreads;
+    const int64 hop = gridThreads() / warpThreads * (warpThreads - 1);
+    NO_UNROLL for (int64 k = first - 1 + gridThread() / warpThreads * (warpThreads - 1); k < p.positions - 1; k += hop) {
+      const int64 now = times[lesser(k + thread, p.positions - 1)];
+      if (now < __shfl_up_sync(wholeWarp, now, 1)) atomicMin(p.found, 0ull);
+    }
+  }
 
   const int64 samples = (p.positions - p.inherited + p.level - 1) / p.level;
   p.each(0, samples + 1, [&](int64 lane, int64 sample) {

@@ -9,6 +9,25 @@
 
 namespace {
 
+// A Slot is a step's place in a lane of the tile. It is the address of its time, which spares each use a multiplication.
+struct Slot {
+  int address;
+
+  DEVICE Slot operator+(int slots) const { return {address + 8 * slots}; }
+  DEVICE Slot operator-(int slots) const { return *this + -slots; }
+  DEVICE bool operator<(Slot other) const { return address < other.address; }
+  template <class T> DEVICE T& beside(int bytes) const { return *static_cast<T*>(__cvta_shared_to_generic(address + bytes)); }
+  DEVICE int64& time() const { return beside<int64>(0); }
+};
+
+// A Horizon tells where the window of one output starts.
+struct Horizon {
+  int64 oldest;
+  Slot earliest;  // of the segment, or of the tile
+
+  DEVICE bool sees(Slot slot) const { return !(slot < earliest) & (slot.time() >= oldest); }
+};
+
 template <class Summary> struct Reacher {
   using Word = typename Summary::Word;
   static constexpr int runSteps = Stage<Summary>::runSteps, pitch = Stage<Summary>::pitch;
@@ -17,7 +36,7 @@ template <class Summary> struct Reacher {
   // A lane's runs follow one another, each with a spare slot that is absent. Absent words are as in a copy.
   struct Shared {
     Stage<Summary> moved, lanes;            // the first is as a Tile has it, and then takes the outputs
-    int64 times[blockThreads * pitch + 1];  // they rise, and start at 1
+    int64 times[1 + blockThreads * pitch];  // a search may look at the one before the first
     Summary totals[blockThreads];
     uint32 cuts[blockThreads];
   };
@@ -25,13 +44,7 @@ template <class Summary> struct Reacher {
   // A Reach sums up the slots from one on to some later one.
   struct Reach {
     Summary summary;
-    int from;
-  };
-
-  // A Horizon tells where the window of one output starts.
-  struct Horizon {
-    int64 now;
-    int earliest;  // the slot that starts the segment, or the tile
+    Slot from;
   };
 
   const Sliding& s;
@@ -40,10 +53,8 @@ template <class Summary> struct Reacher {
   const Tile<Summary> tile;
   const int runs = blockThreads >> int(s.laneBits), haloRuns = runs - int(s.usedRuns);
   const int firstRun = (threadIdx.x - tile.run * tile.pitch) * (p.across ? runs : 1);  // of the lane
-  const int own = tile.run * pitch;
-  Word* const words = shared.lanes.words[0] + kept(firstRun * pitch);
-  const int64* const times = shared.times + 1;
-  const uint64 length = p.length;
+  const Slot start{int(__cvta_generic_to_shared(shared.times + 1))}, own{kept((start + tile.run * pitch).address)};
+  const int toWords = kept(int(__cvta_generic_to_shared(shared.lanes.words[0] + firstRun * pitch)) - start.address);
 
   DEVICE Reacher(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
 
@@ -58,84 +69,97 @@ template <class Summary> struct Reacher {
   }
 
  private:
-  DEVICE void loadTimes(int64 position) {
-    const int last = int(lesser<int64>(runs * runSteps, p.positions - position)) - 1, first = int(greater<int64>(0, -position));
-    _Pragma("unroll 4") for (int slot = threadIdx.x; slot < runs * pitch; slot += blockThreads) {
-      const int step = slot - uint32(slot + 1) / pitch;
-      shared.times[1 + slot] = p.timeAt(position + greater(first, lesser(last, step)));
+  DEVICE uint64& word(Slot slot, int input) const { return slot.beside<uint64>(toWords + input * int(sizeof shared.lanes.words[0])); }
+  DEVICE Summary at(Slot slot) const { return Summary::ofWords(p, word(slot, 0), Summary::isPaired ? word(slot, 1) : 0); }
+
+  // loadTimes gives a spare slot the time before it, and the positions outside the lane that of its nearer end.
+  DEVICE void loadTimes(int64 position) const {
+    const int thread = threadIdx.x, first = int(greater<int64>(0, -position)), last = int(lesser<int64>(runs * runSteps, p.positions - position)) - 1;
+    const Times list = p.timesFrom(position);
+    const Slot slot = start + (thread + thread / runSteps), spare = slot + (thread % runSteps == runSteps - 1);
+    auto load = [&](int turn) {
+      const int hop = turn * (blockThreads / runSteps * pitch);
+      (slot + hop).time() = (spare + hop).time() = list[greater(first, lesser(last, thread + turn * blockThreads))];
+    };
+    if (runs == blockThreads) {
+      UNROLL for (int turn = 0; turn < runSteps; turn++) load(turn);
+    } else {
+      NO_UNROLL for (int turn = 0; turn * blockThreads < runs * runSteps; turn++) load(turn);
     }
   }
 
-  DEVICE void lay(const Run<Summary>& run) {
-    const Word absent = fromBits<Word>(Summary::isFloat ? vacant : p.nothing);
+  DEVICE void lay(const Run<Summary>& run) const {
+    const uint64 absent = Summary::isFloat ? vacant : p.nothing;
     Summary total = Summary::none(p);
-    UNROLL for (int j = 0; j <= runSteps; j++) {
-      const bool isPresent = j < runSteps && !(run.marks.absent & 1 << j);
-      words[own + j] = isPresent ? quieted(run.x(j)) : absent;
-      if (Summary::isPaired) words[blockThreads * pitch + own + j] = isPresent ? run.y(j) : 0;
-      if (j < runSteps) total = total.plus(run.at(p, j));
+    UNROLL for (int j = 0; j < runSteps; j++) {
+      uint64 x = toBits(run.x(j));
+      if (Summary::isFloat && x == vacant) x = toBits(float64(NAN));
+      word(own + j, 0) = run.marks.absent & 1 << j ? absent : x;
+      if (Summary::isPaired) word(own + j, 1) = toBits(run.y(j));
+      total = total.plus(run.at(p, j));
     }
+    word(own + runSteps, 0) = absent;
     shared.totals[firstRun + tile.run] = total, shared.cuts[firstRun + tile.run] = run.marks.cuts;
   }
 
-  // quieted keeps a present NaN from passing for a vacant one.
-  static DEVICE Word quieted(Word x) { return Summary::isFloat && toBits(x) == vacant ? fromBits<Word>(toBits(float64(NAN))) : x; }
+  DEVICE void takeSlot(Reach& r) const { r.from = r.from - 1, r.summary = at(r.from).plus(r.summary); }
 
-  DEVICE Summary at(int slot) const { return Summary::ofWords(p, toBits(words[slot]), Summary::isPaired ? toBits(words[blockThreads * pitch + slot]) : 0); }
-  DEVICE bool sees(Horizon h, int slot) const { return (slot >= h.earliest) & (uint64(h.now) - uint64(times[slot]) < length); }
-  DEVICE void takeSlot(Reach& r) const { r.summary = at(--r.from).plus(r.summary); }
+  DEVICE void extend(Reach& r, Horizon h) const {
+    NO_UNROLL while (h.sees(r.from - 1)) takeSlot(r);
+  }
 
   // leap takes the whole runs that a window has before r, and the slots on the way to them.
   DEVICE void leap(Reach& r, Horizon h) const {
-    const int run = uint32(r.from) / pitch;
-    if (run == 0 || !sees(h, (run - 1) * pitch)) return;
-    NO_UNROLL while (r.from > run * pitch) takeSlot(r);
-    const Summary* total = shared.totals + firstRun + run;
-    NO_UNROLL do r.summary = (--total)->plus(r.summary), r.from -= pitch;
-    while (r.from > 0 && sees(h, r.from - pitch));
-  }
-
-  DEVICE void extend(Reach& r, Horizon h) const {
-    NO_UNROLL while (sees(h, r.from - 1)) takeSlot(r);
+    int run = uint32(r.from.address - start.address) / (8 * pitch);
+    auto seesRun = [&] { return run > 0 && h.sees(start + (run - 1) * pitch); };
+    if (!seesRun()) return;
+    NO_UNROLL while (start + run * pitch < r.from) takeSlot(r);
+    NO_UNROLL do r.summary = shared.totals[firstRun + --run].plus(r.summary);
+    while (seesRun());
+    r.from = start + run * pitch;
   }
 
   // segmentStart returns the slot of the last cut before the thread's run.
-  DEVICE int segmentStart() const {
+  DEVICE Slot segmentStart() const {
     NO_UNROLL for (int run = tile.run - 1; p.starts && run >= tile.run - haloRuns; run--) {
-      if (const uint32 cuts = shared.cuts[firstRun + run]) return run * pitch + 31 - __clz(cuts);
+      if (const uint32 cuts = shared.cuts[firstRun + run]) return start + (run * pitch + 31 - __clz(cuts));
     }
-    return 0;
+    return start;
   }
 
+  // In emitRun, left ends at the run's start once the windows have that. Until then it ends where each needs.
   DEVICE void emitRun(uint32 cuts, Word* outputs) const {
-    const int earliest = segmentStart();
+    const int64 farthest = p.length - 1;
+    const Slot earliest = segmentStart();
     auto horizonOf = [&](int step) {
-      const uint32 passed = cuts << (31 - step);
-      return Horizon{times[own + step], passed ? own + step - __clz(passed) : earliest};
+      Horizon h{greater((own + step).time(), lowest<int64>() + farthest) - farthest, earliest};
+      if (cuts) seldom(), h.earliest = cuts << (31 - step) ? own + (step - __clz(cuts << (31 - step))) : earliest;
+      return h;
     };
-    Reach beforeRun{Summary::none(p), own};
-    NO_UNROLL for (int group = runSteps - groupSteps; group >= 0; group -= groupSteps) {
-      const Horizon last = horizonOf(group + groupSteps - 1);
-      Reach before{Summary::none(p), own + group};
-      bool isNear = !sees(last, own);  // whether a window may start within the group
-      if (!isNear) {
-        leap(beforeRun, last), extend(beforeRun, last);
-        before = beforeRun;
-        NO_UNROLL for (int slot = own; slot < own + group; slot += groupSteps) {
-          UNROLL for (int j = 0; j < groupSteps; j++) before.summary = before.summary.plus(at(slot + j));
+    Reach left;
+    bool startsInRun = true;
+    NO_UNROLL for (int step = runSteps - groupSteps; step >= 0; step -= groupSteps) {
+      const Slot group = own + step;
+      Horizon h = horizonOf(step + groupSteps - 1);
+      if (startsInRun) left = {Summary::none(p), own}, startsInRun = !h.sees(own);
+      Summary rest = Summary::none(p), prefixes[groupSteps];
+      if (!startsInRun) {
+        leap(left, h);
+        NO_UNROLL for (Slot earlier = own; earlier < group; earlier = earlier + groupSteps) {
+          UNROLL for (int j = 0; j < groupSteps; j++) rest = rest.plus(at(earlier + j));
         }
       }
-      Summary prefixes[groupSteps];
-      UNROLL for (int j = 0; j < groupSteps; j++) prefixes[j] = j > 0 ? prefixes[j - 1].plus(at(own + group + j)) : at(own + group);
+      UNROLL for (int j = 0; j < groupSteps; j++) prefixes[j] = rest = rest.plus(at(group + j));
+      bool startsInGroup = startsInRun;
       UNROLL for (int j = groupSteps - 1; j >= 0; j--) {
-        const Horizon h = horizonOf(group + j);
-        if (isNear) {
-          seldom(), isNear = !sees(h, own + group);
-          before = {Summary::none(p), own + group + (isNear ? j + 1 : 0)};
-          if (isNear) prefixes[j] = Summary::none(p);
+        if (j < groupSteps - 1) h = horizonOf(step + j);
+        if (startsInGroup) {
+          seldom(), startsInGroup = !h.sees(group);
+          left = {Summary::none(p), group + (startsInGroup ? j + 1 : 0)};
+          if (startsInGroup) prefixes[j] = Summary::none(p);
         }
-        extend(before, h);
-        outputs[group + j] = fromBits<Word>(before.summary.plus(prefixes[j]).result(p));
+        extend(left, h);
+        outputs[step + j] = fromBits<Word>(left.summary.plus(prefixes[j]).result(p));
       }
     }
   }

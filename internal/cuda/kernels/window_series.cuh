@@ -18,6 +18,13 @@ struct WindowPort {
   int64 first, step;
 };
 
+// Times are complemented under Reverse, so that they rise.
+struct Times {
+  int64 address, hop, flip;
+
+  DEVICE int64 operator[](int64 i) const { return *static_cast<const int64*>(__cvta_global_to_generic(address + i * hop)) ^ flip; }
+};
+
 struct Windows {
   WindowPort port[windowOperands], timePort;
   int64 srcKind, dstKind;
@@ -68,10 +75,10 @@ struct Windows {
     nest.move(at, lane);
   }
 
-  // timeAt reads the copy if there is one. It is complemented under Reverse, so that times rise.
-  DEVICE int64 timeAt(int64 position) const {
+  // timesFrom gives those from a position on, in the copy if there is one.
+  DEVICE Times timesFrom(int64 position = 0) const {
     const int64 first = times ? int64(times) : int64(timePort.data) + 8 * timePort.first, hop = times ? 8 : 8 * timePort.step;
-    return *static_cast<const int64*>(__cvta_global_to_generic(first + position * hop)) ^ -reverse;
+    return {first + position * hop, hop, -reverse};
   }
 };
 
@@ -90,9 +97,10 @@ struct Bounds {
   DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
     int64 start = p.starts ? p.starts[p.index(lane, own)] : 0, earliest = greater<int64>(0, start - p.origin);
     if (p.timePort.data) {
-      const int64 now = p.timeAt(own);
-      first = firstNearEnd(earliest, own, [&](int64 i) { return uint64(now) - uint64(p.timeAt(i)) <= uint64(p.length - !p.exclusive); });
-      end = p.exclusive ? firstNearEnd(first, own, [&](int64 i) { return p.timeAt(i) == now; }) : own + 1;
+      const Times times = p.timesFrom();
+      const int64 now = times[own];
+      first = firstNearEnd(earliest, own, [&](int64 i) { return uint64(now) - uint64(times[i]) <= uint64(p.length - !p.exclusive); });
+      end = p.exclusive ? firstNearEnd(first, own, [&](int64 i) { return times[i] == now; }) : own + 1;
       return;
     }
     end = own + !p.exclusive + p.ahead;
