@@ -421,8 +421,8 @@ func TestBurstsOfTimesEqualTheHosts(t *testing.T) {
 func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
 	r := newRig(t)
 	median := withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], windowOptions+gapOptions).exactly()
-	for _, c := range []scanCase{{[]int{2500}, 0}, {[]int{1100, 2}, 0}} {
-		for _, n := range []int{2, 64, 896, 897, 1500, math.MaxInt} {
+	for _, c := range []scanCase{{[]int{2500}, 0}, {[]int{1100, 2}, 0}, {[]int{300, 9}, 0}, {[]int{40, 50}, 1}} {
+		for _, n := range []int{1, 2, 16, 17, 64, 400, 896, 897, 1500, math.MaxInt} {
 			if !r.thinnedOut(4) {
 				median.checkWindow(r, c, n)
 			}

@@ -67,25 +67,17 @@ func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int
 func (r *rolling) run(past [seriesArrays]view) {
 	r.measure(past)
 	slides := r.statistic != op.Quantile && !r.Has(op.Times) && (r.Ahead == 0 || !r.Has(op.Restart))
-	if r.Has(op.Resume) || r.Has(op.Times) && r.Has(op.Restart) {
+	if r.Has(op.Resume) || r.Has(op.Restart) && !slides {
 		r.gather(past)
 	}
 	oldest, farthest := max(0, int64(r.positions)-r.Length), int(min(r.Length-r.Ahead, int64(r.positions)))
 	if r.Has(op.Times) {
 		oldest, farthest = r.checkTimes()
 	}
-	switch plan, reaches := r.planReach(farthest); {
-	case r.Err != nil:
-	case slides:
+	if slides {
 		r.slide()
-	case reaches:
-		r.readInPlace(&plan)
-		r.startTiles(r.reacher(), &plan, r.positions-r.inherited)
-	default:
-		if !r.isCopied() {
-			r.gather(past)
-		}
-		r.search(farthest)
+	} else if !r.rollWithHalos(farthest) {
+		r.searchTree(min(r.positions, farthest+1+r.ahead()))
 	}
 
 	if r.Has(op.Resume) && r.Err == nil {
@@ -99,25 +91,13 @@ func (r *rolling) run(past [seriesArrays]view) {
 	}
 }
 
-// A tile of window_select.cu has selectionSteps elements. With fewer outputs than fewestSelected, the wavelet matrix is quicker.
-const selectionSteps, fewestSelected = 1024, 128
-
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
 
-// search finds the windows in the copy. None starts more than farthest before its own position.
-func (r *rolling) search(farthest int) {
-	ahead := int(min(r.Ahead, int64(r.positions)))
-	if outputs := selectionSteps - farthest - ahead; r.statistic == op.Quantile && outputs >= fewestSelected {
-		p := newParams()
-		p.ints(farthest, outputs)
-		r.startWindows(kernel{"window_select", "select_quantiles"}, p, 0, ceilDiv(r.lanes*r.positions, outputs))
-		return
-	}
-	r.searchTree(min(r.positions, farthest+1+ahead))
-}
-
-// searchTree finds each window on its own.
+// searchTree finds each window on its own, in the copy.
 func (r *rolling) searchTree(longest int) {
+	if !r.isCopied() {
+		r.gather([seriesArrays]view{})
+	}
 	if r.statistic == op.Quantile {
 		r.rank()
 	}
@@ -166,12 +146,12 @@ func (r *rolling) measure(past [seriesArrays]view) {
 		r.inherited = past[seriesX].Shape[1]
 	}
 	r.lanes, r.positions = src.Len()/steps, r.inherited+steps
-	// A wavelet matrix needs each lane in one piece.
-	r.across = r.statistic != op.Quantile && r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
+	r.across = r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
 }
 
 // gather copies the series.
 func (r *rolling) gather(past [seriesArrays]view) {
+	r.across = r.across && r.statistic != op.Quantile // a wavelet matrix needs each lane in one piece
 	for i, wanted := range [...]bool{true, r.second.Address != 0, r.Has(op.Restart) || past[seriesStarts].Address != 0, r.Has(op.Times)} {
 		if !wanted {
 			continue

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/op"
 )
 
 // sampledSteps is how far apart the windows are whose lengths check_times measures. With more lanes
@@ -32,19 +31,3 @@ func (r *rolling) checkTimes() (oldest int64, farthest int) {
 	}
 	return least[0] - 1, min(r.positions-1, int(math.MaxInt64-least[1])+apart-1)
 }
-
-// planReach cuts windows by Times into the tiles of window_reach.cu. It fails if too little of one would be outputs.
-func (r *rolling) planReach(farthest int) (s sliding, fits bool) {
-	if r.Err != nil || r.statistic == op.Quantile || !r.Has(op.Times) || r.Has(op.Exclusive) {
-		return s, false
-	}
-	code := r.lookUp(r.reacher())
-	halo := ceilDiv(farthest, code.RunSteps)
-	// Lanes lie side by side only while the halo stays a small part of each.
-	runs := max(code.Threads/powerOfTwoFor(min(r.lanes, r.sideBySide())), powerOfTwoFor(4*halo))
-	runs = min(runs, code.Threads, powerOfTwoFor(halo+ceilDiv(r.positions-r.inherited, code.RunSteps)))
-	s = sliding{runSteps: code.RunSteps, lead: r.inherited, tileLanes: code.Threads / runs, usedRuns: runs - halo}
-	return s, 4*s.usedRuns >= code.Threads/s.tileLanes
-}
-
-func (r *rolling) reacher() kernel { return kernel{"window_reach", "reach_" + r.kernelName()} }

@@ -1,4 +1,4 @@
-// The tiles of windows of one length, and their way into and out of shared memory.
+// The tiles of windows, and their way into and out of shared memory.
 //
 // A tile is some lanes by some runs of outputs, and a run belongs to a thread. The element
 // that enters at output i is at position i + lead, and the one that leaves is length before it.
@@ -106,6 +106,15 @@ template <class Summary> struct Tile {
   }
 
   DEVICE bool isTaken() const { return taken; }
+  DEVICE int runs() const { return blockThreads >> int(s.laneBits); }
+
+  // firstRunByLanes is the number of the lane's first run, if the tile's lanes follow one another.
+  DEVICE int firstRunByLanes() const { return (threadIdx.x - run * pitch) * (p.across ? runs() : 1); }
+
+  // Some kernels load a halo, the runs that are not used for outputs, before the others.
+  DEVICE int haloRuns() const { return runs() - int(s.usedRuns); }
+  DEVICE int64 haloStart() const { return first + s.lead - haloRuns() * runSteps; }
+  DEVICE Word* outputsAfterHalo(Stage<Summary>& stage) const { return stage.words[0] + kept((threadIdx.x - haloRuns() * pitch) * stage.pitch); }
 
   // load stages so many runs from a position on, and returns the marks of the thread's own.
   DEVICE Marks load(Stage<Summary>& stage, int64 position, int count) const {

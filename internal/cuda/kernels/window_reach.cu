@@ -51,20 +51,19 @@ template <class Summary> struct Reacher {
   const Windows& p;
   Shared& shared;
   const Tile<Summary> tile;
-  const int runs = blockThreads >> int(s.laneBits), haloRuns = runs - int(s.usedRuns);
-  const int firstRun = (threadIdx.x - tile.run * tile.pitch) * (p.across ? runs : 1);  // of the lane
+  const int runs = tile.runs(), haloRuns = tile.haloRuns(), firstRun = tile.firstRunByLanes();
   const Slot start{int(__cvta_generic_to_shared(shared.times + 1))}, own{kept((start + tile.run * pitch).address)};
   const int toWords = kept(int(__cvta_generic_to_shared(shared.lanes.words[0] + firstRun * pitch)) - start.address);
 
   DEVICE Reacher(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
 
   DEVICE void run() {
-    const int64 position = tile.first + s.lead - haloRuns * runSteps;
+    const int64 position = tile.haloStart();
     loadTimes(position);
     const Run<Summary> loaded(shared.moved, threadIdx.x, tile.load(shared.moved, position, runs));
     lay(loaded);
     __syncthreads();
-    if (tile.run >= haloRuns) emitRun(loaded.marks.cuts, loaded.words - haloRuns * tile.pitch * pitch);
+    if (tile.run >= haloRuns) emitRun(loaded.marks.cuts, tile.outputsAfterHalo(shared.moved));
     tile.store(shared.moved);
   }
 

@@ -1,104 +1,152 @@
-// Rolling quantiles of windows that fit a tile.
+// Rolling quantiles of windows that reach back less than a tile, which begins with a halo of runs that have no outputs.
 //
-// A block sorts a stretch of the copied series, and deals the sorted elements into buckets. For
-// each bucket, a mask marks the places of the elements up to its end. So two counts tell how many
-// of a window's elements are that small, and a search finds the bucket that has a given rank.
-#include "prelude.cuh"
+// A block sorts its tile, and so gives each element a rank. Each thread keeps a mask of the ranks in its window, in
+// which two bits change from one output to the next. It gets its first from running totals of the runs' masks.
+#include "slide_tile.cuh"
 
-#include "bitonic.cuh"
-#include "line.cuh"
-#include "sort_keys.cuh"
-#include "window_words.cuh"
-
-// The copy is taken as one sequence, in which the lanes follow one another.
-struct Selection {
-  int64 behind, outputs;  // a tile has so many elements before its outputs
-  Windows windows;
-};
+#include "run_sort.cuh"
+#include "window_summaries.cuh"
 
 namespace {
 
-constexpr int tileSteps = 1024, bucketSteps = 16, buckets = tileSteps / bucketSteps;
+using Floats = OfFloats<Quantile>;
+using Sort = RunSort<blockThreads>;
+constexpr int runSteps = Sort::runSteps, maskWords = Sort::size / 32;
+static_assert(runSteps == Stage<Floats>::runSteps, "the sort takes the place of the loaded stage");
 
-// A Marking is a mask of a tile's places. It has a word to spare, for the end.
-struct Marking {
-  static constexpr int words = tileSteps / 32 + 1;
+// A tally counts present elements, and above those the NaNs among them. An element's code is its tally above its rank.
+constexpr uint32 ranks = Sort::size, oneNaN = 2 * Sort::size;
 
-  uint32 marks[words];
-  uint16 earlier[words + 1];  // the marks in the words before; one more makes the size odd, so that threads do not collide
+// A Row is a mask of ranks, and then their tally. So its size is odd, and threads do not collide.
+using Row = uint32[maskWords + 1];
 
-  // Each place is marked once, so adding serves.
-  DEVICE void mark(int place) { atomicAdd(marks + place / 32, 1u << place % 32); }
-  DEVICE int countBefore(uint32 place) const { return earlier[place / 32] + __popc(marks[place / 32] & ~(~0u << place % 32)); }
-  DEVICE int count(int first, int end) const { return countBefore(end) - countBefore(first); }
+// nthMark returns the place of the mark that has n below it.
+DEVICE int nthMark(uint32 marks, int n) {
+  int shift = 32;
+  UNROLL for (int leap = 16; leap > 0; leap /= 2) shift = __popc(marks << (shift - leap)) <= n ? shift - leap : shift;
+  return 32 - shift;
+}
+
+// A Window is the elements of a tile from first to end, and a place among their ranks.
+struct Window {
+  const uint32* codes;
+  uint32* mask;
+  int first, end;
+  uint32 tally;
+  int word = 0, earlier = 0;  // the marks before that word
+
+  DEVICE void moveTo(int newFirst, int newEnd) {
+    NO_UNROLL while (end < newEnd) toggle(end++, 1);
+    NO_UNROLL while (first < newFirst) toggle(first++, -1);
+  }
+
+  // rankOf returns the rank in the tile of the element that has n below it in the window.
+  DEVICE int rankOf(int n) {
+    NO_UNROLL while (earlier > n) earlier -= __popc(mask[--word]);
+    uint32 marks = mask[word];
+    NO_UNROLL while (earlier + __popc(marks) <= n) earlier += __popc(marks), marks = mask[++word];
+    return 32 * word + nthMark(marks, n - earlier);
+  }
+
+ private:
+  DEVICE void toggle(int element, int sign) {
+    const uint32 code = codes[Sort::slotOf(element)];
+    const int ownWord = code % ranks / 32;
+    mask[ownWord] ^= 1u << code % 32;
+    tally += sign * (code / ranks), earlier += ownWord < word ? sign : 0;
+  }
 };
 
-struct SortedTile {
-  enum { present = buckets, presentNaN, markings };
+struct Selector {
+  struct Shared {
+    Stage<Floats> keys, outputs;  // before the outputs come, their stage counts the ties of each rank
+    uint32 codes[blockThreads * Stage<Floats>::pitch];
+    Row rows[blockThreads];
+  };
 
-  uint64 keys[tileSteps];
-  uint16 places[tileSteps];
-  Marking marking[markings];
+  const Sliding& s;
+  const Windows& p;
+  Shared& shared;
+  const Tile<Floats> tile;
+  const int firstRun = tile.firstRunByLanes(), ownRun = firstRun + tile.run;
+  const int64 position = tile.haloStart();
+  Sort sorted{reinterpret_cast<uint64*>(shared.keys.words[0])};
 
-  // fill takes the elements from first on, of which those outside the copy are absent.
-  DEVICE void fill(const Windows& p, int64 first) {
-    const int thread = threadIdx.x;
-    if (thread < markings) marking[thread] = {};
-    __syncthreads();
-    NO_UNROLL for (int place = thread; place < tileSteps; place += blockThreads) {
-      const uint64 word = uint64(first + place) < uint64(p.lanes * p.positions) ? p.x[first + place] : vacant;
-      keys[place] = keyOf(fromBits<float64>(word));
-      const uint32 isPresent = __ballot_sync(wholeWarp, word != vacant), isMissing = __ballot_sync(wholeWarp, isNaN(fromBits<float64>(word)));
-      if (place % 32 == 0) marking[present].marks[place / 32] = isPresent, marking[presentNaN].marks[place / 32] = isPresent & isMissing;
+  DEVICE Selector(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
+
+  DEVICE void run() {
+    rank(Run<Floats>(shared.keys, threadIdx.x, tile.load(shared.keys, position, tile.runs())));
+    totalRows();
+    const int64 own = p.inherited + tile.first + (tile.run - tile.haloRuns()) * runSteps;
+    const int outputs = tile.isTaken() && tile.run >= tile.haloRuns() ? int(lesser<int64>(runSteps, p.positions - own)) : 0;
+    Window window = start(outputs > 0 ? inTile(Bounds(p, tile.lane, own)) : Span{});
+    NO_UNROLL for (int step = 0; step < outputs; step++) {
+      const Span span = inTile(Bounds(p, tile.lane, own + step));
+      window.moveTo(span.first, span.end);
+      tile.outputsAfterHalo(shared.outputs)[step] = quantile(window);
     }
-    __syncthreads();
-    Bitonic<Placed<uint64>, tileSteps>{keys, places}.sort(tileSteps);
-    NO_UNROLL for (int rank = thread; rank < tileSteps; rank += blockThreads) marking[rank / bucketSteps].mark(places[rank]);
-    __syncthreads();
-    if (thread < Marking::words) {
-      NO_UNROLL for (int b = 1; b < buckets; b++) marking[b].marks[thread] |= marking[b - 1].marks[thread];
+    tile.store(shared.outputs);
+  }
+
+ private:
+  struct Span { int first, end; };
+
+  DEVICE Span inTile(Bounds b) const { return {firstRun * runSteps + int(b.first - position), firstRun * runSteps + int(b.end - position)}; }
+
+  // rank leaves the run's codes, and its row. Equal elements take their ranks in any order, which no result shows.
+  DEVICE void rank(const Run<Floats>& run) {
+    uint32 *const ties = reinterpret_cast<uint32*>(shared.outputs.words[0]), *const row = shared.rows[ownRun];
+    uint64 keys[runSteps];
+    UNROLL for (int j = 0; j < runSteps; j++) {
+      sorted.own[j] = keys[j] = run.marks.absent & 1 << j ? lastKeyOf<float64> : keyOf(run.x(j));
+      ties[j * blockThreads + threadIdx.x] = 0;
     }
+    UNROLL for (int word = 0; word < maskWords; word++) row[word] = 0;
+    sorted.sort();
+    uint32 tally = 0;
+    UNROLL for (int j = 0; j < runSteps; j++) {
+      const uint32 below = sorted.countBelow(keys[j]), rank = below + atomicAdd(ties + below, 1);
+      const uint32 ownTally = run.marks.absent & 1 << j ? 0 : keys[j] == lastKeyOf<float64> ? 1 + oneNaN : 1;
+      shared.codes[Sort::slotOf(ownRun * runSteps) + j] = ownTally * ranks + rank;
+      row[rank / 32] |= 1u << rank % 32, tally += ownTally;
+    }
+    row[maskWords] = tally;
     __syncthreads();
-    if (thread < markings) {
-      Marking& m = marking[thread];
-      NO_UNROLL for (int i = 1; i < Marking::words; i++) m.earlier[i] = m.earlier[i - 1] + __popc(m.marks[i - 1]);
+  }
+
+  // totalRows makes each row that of all the runs before its own.
+  DEVICE void totalRows() const {
+    if (threadIdx.x <= maskWords) {
+      uint32 total = 0;
+      UNROLL for (int run = 0; run < blockThreads; run++) {
+        const uint32 own = shared.rows[run][threadIdx.x];
+        shared.rows[run][threadIdx.x] = total, total += own;
+      }
     }
     __syncthreads();
   }
 
-  // ranked returns the number of the given rank among places first to end.
-  DEVICE float64 ranked(int first, int end, int rank) const {
-    int bucket = 0, passed = 0;
-    UNROLL for (int leap = buckets / 2; leap > 0; leap /= 2) {
-      const int smaller = marking[bucket + leap - 1].count(first, end);
-      if (smaller <= rank) bucket += leap, passed = smaller;
-    }
-    int found = bucket * bucketSteps;
-    UNROLL for (int i = 0; i < bucketSteps - 1; i++) {
-      passed += uint32(places[bucket * bucketSteps + i] - first) < uint32(end - first);
-      found += passed <= rank;
-    }
-    return elementOf<float64>(keys[found], false);
+  // start returns a window of whole runs that can move on to the span. Its mask takes the place of the thread's row.
+  DEVICE Window start(Span span) const {
+    const int first = uint32(span.first) / runSteps, end = uint32(span.end) / runSteps;
+    Row own;
+    UNROLL for (int word = 0; word <= maskWords; word++) own[word] = shared.rows[end][word] - shared.rows[first][word];
+    __syncthreads();
+    UNROLL for (int word = 0; word < maskWords; word++) shared.rows[ownRun][word] = own[word];
+    return {shared.codes, shared.rows[ownRun], first * runSteps, end * runSteps, own[maskWords]};
   }
 
-  DEVICE float64 quantile(const Windows& p, int first, int end) const {
-    const float64 n = marking[present].count(first, end);
-    if (n == 0 || n < p.minCount || marking[presentNaN].count(first, end) > 0) return NAN;
-    return quantileOf(p.fraction, n, [&](int64 rank) { return ranked(first, end, int(rank)); });
+  DEVICE float64 quantile(Window& window) const {
+    const float64 n = window.tally;
+    if (window.tally - 1 >= oneNaN - 1 || n < p.minCount) return NAN;
+    return quantileOf(p.fraction, n, [&](int64 rank) { return elementOf<float64>(sorted.keys[Sort::slotOf(window.rankOf(int(rank)))], false); });
   }
 };
 
 }  // namespace
 
-KERNEL(select_quantiles, Selection) {
-  __shared__ SortedTile tile;
-  const Windows& w = p.windows;
-  const int64 start = blockIdx.x * p.outputs, first = start - p.behind;
-  tile.fill(w, first);
-  NO_UNROLL for (int64 k = start + threadIdx.x; k < lesser(start + p.outputs, w.lanes * w.positions); k += blockThreads) {
-    const int64 lane = k / w.positions, own = k - lane * w.positions, laneStart = k - own - first;
-    if (own < w.inherited) continue;
-    const Bounds bounds(w, lane, own);
-    setOutput<true>(w, lane, own, toBits(tile.quantile(w, int(laneStart + bounds.first), int(laneStart + bounds.end))));
-  }
+KERNEL(select_quantiles, Sliding) {
+  __shared__ Selector::Shared shared;
+  TRAIT(runSteps, runSteps);
+  Selector(p, shared).run();
 }
