@@ -33,8 +33,12 @@ func lagTo[D any, P pointer[D]](d *op.Scan, pair string, dst, a P, axis, n int, 
 	s := c.configureCall(d, c.source(a), axis, op.ScanCall{Parameter: elem.Int(int64(n))}, opts)
 	d.CheckLag(&c.Check, &s.ScanCall)
 	dst, s.operands[scanDst] = output(c, dst, s.shape())
-	if c.Err == nil {
-		lagging{c, s, pair, s.Blank(dst.kind())}.run()
+	switch l := (lagging{c, s, pair, s.Blank(dst.kind())}); {
+	case c.Err != nil:
+	case dst.kind() == elem.Bit:
+		l.run(markLagging{l})
+	default:
+		l.run(l)
 	}
 	return finish(c, dst)
 }
@@ -50,7 +54,13 @@ func (a lagged) Retain()        { a.storage.retain() }
 func (a lagged) Release()       { a.storage.release() }
 func (lagged) IsOnDevice() bool { return true }
 
-// lagging is the lag.Backend. A mask that it writes starts as zeros, since its slices share words.
+type lagBackend interface {
+	lag.Backend[lagged]
+	// ready comes when the inputs are out of the result's way.
+	ready()
+}
+
+// lagging is the lag.Backend for numbers.
 type lagging struct {
 	c     *call
 	s     *scanning
@@ -58,9 +68,9 @@ type lagging struct {
 	blank elem.Number
 }
 
-func (l lagging) run() {
+func (l lagging) run(b lagBackend) {
 	c, s, out := l.c, l.s, l.s.operands[scanDst]
-	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.shape()}
+	call := lag.Call[lagged]{Backend: b, ScanCall: &s.ScanCall, Shape: s.shape()}
 	call.Dst.view, call.Src.view = out, c.detach(s.operands[scanSrc], out)
 	if s.Has(op.From) {
 		call.From = &lagged{term: s.initial}
@@ -76,10 +86,7 @@ func (l lagging) run() {
 		c.Fail(ErrDevice, "the Carry is on another Device than the other operands (%v)", c.device)
 		return
 	}
-	if out.Kind == elem.Bit {
-		s.operands[scanRestart] = c.detach(s.operands[scanRestart], out)
-		c.setBytes(out.Address, 0, out.bytes())
-	}
+	b.ready()
 	if next, dropped := call.Run(past); c.Err == nil && s.Has(op.Resume) {
 		s.advance(next)
 		for _, a := range dropped {
@@ -87,6 +94,8 @@ func (l lagging) run() {
 		}
 	}
 }
+
+func (lagging) ready() {}
 
 func (l lagging) Slice(a lagged, start, end int) lagged {
 	a.view = a.with(l.c.Slice(a.Layout, l.s.Axis, start, end))
@@ -104,8 +113,6 @@ func (l lagging) Keep(a lagged) lagged {
 
 func (l lagging) Pair(dst, a, earlier lagged) {
 	switch isScalar := earlier.Address == 0; {
-	case dst.Kind == elem.Bit:
-		l.c.addMarks(dst.view, earlier.view)
 	case l.pair == "" && isScalar:
 		l.c.fill(dst.view, earlier.term)
 	case l.pair == "":
@@ -118,23 +125,13 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 	}
 }
 
-func (l lagging) FillBlank(dst lagged) {
-	if dst.Kind != elem.Bit {
-		l.c.fill(dst.view, scalar(dst.Kind, l.blank))
-	} else if l.marksBlanks() {
-		marked := l.c.temporary(elem.Bit, nil)
-		l.c.setBytes(marked.Address, 1, 1)
-		l.c.addMarks(dst.view, marked)
-	}
-}
-
-func (l lagging) marksBlanks() bool { return scalar(elem.Int32, l.blank).value != 0 }
+func (l lagging) FillBlank(dst lagged) { l.c.fill(dst.view, scalar(dst.Kind, l.blank)) }
 
 func (l lagging) Ages(before *lagged, start int64) lagged {
 	ages := l.c.temporary(elem.Int64, l.s.shape())
 	l.c.fill(ages, scalar(elem.Int64, elem.Int(1)))
-	s := &scanning{operands: [scanOperands]view{scanSrc: ages, scanDst: ages, scanRestart: l.s.operands[scanRestart]}}
-	s.Options, s.Axis, s.initial = l.s.Options&(op.Reverse|op.Restart)|op.From, l.s.Axis, scalar(elem.Int64, elem.Int(start))
+	s := plainScan(ages, ages, l.s.Axis, l.s.Options&(op.Reverse|op.Restart)|op.From)
+	s.operands[scanRestart], s.initial = l.s.operands[scanRestart], scalar(elem.Int64, elem.Int(start))
 	if before != nil {
 		s.operands[scanFrom] = before.view
 	}
@@ -143,19 +140,44 @@ func (l lagging) Ages(before *lagged, start int64) lagged {
 }
 
 func (l lagging) BlankYoung(dst, ages lagged, n int64) {
-	young := l.c.temporary(elem.Bit, ages.Shape)
-	l.c.compare(comparisons[elem.LessEqual], young, ages.term, scalar(elem.Int64, elem.Int(n)))
-	if dst.Kind != elem.Bit {
-		l.c.apply(kernel{"move", "where"}.moving(dst.Kind), dst.view, term{view: young}, scalar(dst.Kind, l.blank), dst.term)
-		return
+	l.c.apply(kernel{"move", "where"}.moving(dst.Kind), dst.view, term{view: l.young(ages, n)}, scalar(dst.Kind, l.blank), dst.term)
+}
+
+func (l lagging) young(ages lagged, n int64) view {
+	marks := l.c.temporary(elem.Bit, ages.Shape)
+	l.c.compare(comparisons[elem.LessEqual], marks, ages.term, scalar(elem.Int64, elem.Int(n)))
+	return marks
+}
+
+// markLagging is the lag.Backend for a mask. It adds marks to a result of zeros, since slices share words.
+type markLagging struct{ lagging }
+
+func (l markLagging) ready() {
+	out, restarts := l.s.operands[scanDst], &l.s.operands[scanRestart]
+	*restarts = l.c.detach(*restarts, out)
+	l.c.setBytes(out.Address, 0, out.bytes())
+}
+
+func (l markLagging) marksBlanks() bool { return scalar(elem.Int32, l.blank).value != 0 }
+
+func (l markLagging) Pair(dst, _, earlier lagged) { l.c.addMarks(dst.view, earlier.view) }
+
+func (l markLagging) FillBlank(dst lagged) {
+	if l.marksBlanks() {
+		marked := l.c.temporary(elem.Bit, nil)
+		l.c.setBytes(marked.Address, 1, 1)
+		l.c.addMarks(dst.view, marked)
 	}
-	// Only a whole mask can be combined, so the young go to their place in one.
+}
+
+// BlankYoung puts the young in their place in a whole mask, since only that can be combined.
+func (l markLagging) BlankYoung(dst, ages lagged, n int64) {
 	out, rule := l.s.operands[scanDst], firstAlone
 	if l.marksBlanks() {
 		rule |= secondAlone | both
 	}
 	blanks := out
 	blanks.Address = l.c.zeroedScratch(out.bytes())
-	l.c.addMarks(blanks.with(dst.Layout, dst.At), young)
+	l.c.addMarks(blanks.with(dst.Layout, dst.At), l.young(ages, n))
 	l.c.combine(rule, out, term{view: out}, term{view: blanks})
 }

@@ -76,12 +76,14 @@ func (s *markScan) byWords(out view) {
 	if s.isPadded() {
 		words.operands[scanDst] = words.operands[scanSrc]
 	}
-	words.isPaired, words.operands[scanSecond] = true, view{Kind: elem.Int64, Address: s.zeroedScratch(8)}
+	words.isPaired = true
 	if s.Has(op.Restart) {
 		words.operands[scanSecond] = s.asWords(s.padded(s.operands[scanRestart]))
+	} else {
+		words.operands[scanSecond] = view{Kind: elem.Int64, Address: s.zeroedScratch(8)}
 	}
 	var p params
-	p.flags(s.isAlong, inverts, s.isAll)
+	p.flags(s.isAlong, inverts, s.isAll, !s.Has(op.Restart|op.Exclusive|op.Reverse))
 	copy(words.parameters[:], p)
 	s.scan(kernel{"scan_series", "cum_any"}, words)
 

@@ -8,8 +8,8 @@ import (
 
 // RollingSum returns the sum of each element's window, as [scan.RollingSum] does.
 // Floats are the host's within rounding, and have the same bits on every run. Its
-// work does not grow with n, but by log n with [Times], or with both [scan.Center] and
-// [Restart]. With Times it reads one number back.
+// work does not grow with n, but by log n with both [scan.Center] and [Restart], or with [Times]
+// and either [scan.Exclusive] or windows of several hundred elements. With Times it reads two numbers back.
 func RollingSum[T mat.Element](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*Dense[T], error) {
 	return roll(&op.RollingSum, dst, a, nil, axis, n, 0, opts)
 }
@@ -60,7 +60,7 @@ func RollingMedian[T mat.Float](dst, a *Dense[T], axis, n int, opts ...scan.Opti
 }
 
 // RollingQuantile is [RollingSum] for a quantile, with the bits of
-// [scan.RollingQuantile]. It makes a pass over the array for each bit of a float.
+// [scan.RollingQuantile]. For a window of more than 896 elements, it makes a pass over the array for each bit of a float.
 func RollingQuantile[T mat.Float](dst, a *Dense[T], axis, n int, q float64, opts ...scan.Option) (*Dense[T], error) {
 	return roll(&op.RollingQuantile, dst, a, nil, axis, n, q, opts)
 }

@@ -37,8 +37,9 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	searched = limit{44, 20}
-	selected = limit{160, 2.6}
+	reached  = limit{21, 2.9}
+	searched = limit{85, 30}
+	selected = limit{52, 2.1}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -190,8 +191,8 @@ func maskSeriesWorkloads(w workshop) {
 	dst := mat.Must(marks.Clone())
 	restarts := mat.Must(gpu.LagMask(nil, marks, 0, 5))
 	table, out := mat.Must(marks.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024))
-	w.add("CumAny", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0)) })
-	w.add("CumAll/columns", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAll(out, table, 0)) })
+	w.add("CumAny", 2*maskBytes, plain, func() error { return failureOf(gpu.CumAny(dst, marks, 0)) })
+	w.add("CumAll/columns", 2*maskBytes, plain, func() error { return failureOf(gpu.CumAll(out, table, 0)) })
 	w.add("CumAny/Restart", 3*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0, gpu.Restart(restarts))) })
 	w.add("LagMask", 2*maskBytes, readTwice, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 1)) })
 }
@@ -203,10 +204,13 @@ func searchedWindows(w workshop) {
 	// Gaps of 0 to 4 are 2 on average.
 	gaps := mat.Must(gpu.Cast[int64](nil, mat.Must(gpu.Scale(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(1), w.elements)), 5))))
 	uneven := mat.Must(gpu.CumSum(gaps, gaps, 0))
-	for _, n := range []int{3, 20, 100, 500, 5000} {
-		w.add(fmt.Sprint("RollingMean/Times/even/", n), 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, gpu.Times(even))) })
-		w.add(fmt.Sprint("RollingMean/Times/", n), 24, searched, func() error { return failureOf(gpu.RollingMean(dst, a, 0, 2*n, gpu.Times(uneven))) })
+	byTimes := func(name string, l limit, times *gpu.Dense[int64], n int) {
+		w.add("RollingMean/Times/"+name, 24, l, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, gpu.Times(times))) })
 	}
+	byTimes("20", readTwice, even, 20)
+	byTimes("uneven/20", reached, uneven, 40)
+	byTimes("uneven/500", reached, uneven, 1000)
+	byTimes("5000", searched, even, 5000)
 	for _, n := range []int{21, 500} {
 		w.add(fmt.Sprint("RollingMedian/", n), 16, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, n)) })
 	}

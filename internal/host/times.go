@@ -11,23 +11,23 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// readTimes returns the argument of Times, if there is one: a copy, if the result could be written over it.
+// readTimes returns the argument of Times, if there is one, without gaps.
 // They may go back, also from the last time of an earlier piece, only where every lane restarts.
-func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, last *int64) []int64 {
+func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, last *int64) *array.View {
 	list := optionArray[L](c, s, op.Times, "Times")
 	if list == nil || c.Err != nil || list.Len() == 0 {
 		return nil
 	}
-	if !list.IsFlat() || d.ResultKind(s.src.Kind) == elem.Int64 {
+	if !list.IsFlat() {
 		*list = elementwise.Clone(list)
 	}
 	times := mem.Cast[int64](list.Data)[:list.Len()]
 	if s.src.Len() == 0 {
-		return times
+		return list
 	}
 	i, direction := s.positionOf(0), s.positionOf(1)-s.positionOf(0)
 	if last == nil && slices.IsSorted(times) {
-		return times
+		return list
 	}
 	for ; i >= 0 && i < len(times) && c.Err == nil; i += direction {
 		if last != nil && times[i] != *last && (times[i] < *last) != (direction < 0) && !s.allRestartAt(c, i) {
@@ -35,7 +35,7 @@ func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, l
 		}
 		last = &times[i]
 	}
-	return times
+	return list
 }
 
 // positionOf returns where on the axis a step is.
@@ -60,4 +60,13 @@ func (s *scanning) allRestartAt(c *layout.Check, position int) bool {
 		}
 	}
 	return true
+}
+
+// timesApartFrom returns the elements of such a list, which dst does not overlap.
+func timesApartFrom(dst, list *array.View) []int64 {
+	if list == nil {
+		return nil
+	}
+	elementwise.Detach(list, dst)
+	return mem.Cast[int64](list.Data)[:list.Len()]
 }

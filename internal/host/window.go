@@ -50,7 +50,7 @@ func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](c *layo
 		job.Carry = s.carriedWindows(c)
 		lastTime = job.Carry.LastTime
 	}
-	job.Times = readTimes[L](c, d, s, lastTime)
+	times := readTimes[L](c, d, s, lastTime)
 	dst = array.OutputTo(&s.dst, c, dst, s.src.Shape)
 	if c.Err != nil {
 		return nil, c.Err
@@ -58,7 +58,7 @@ func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](c *layo
 	if s.dst.Kind.IsInt() {
 		job.Family = r.Ints
 	}
-	job.Params = s.windowParams(r.Op.Statistic, job.Extent)
+	job.Params, job.Times = s.windowParams(r.Op.Statistic, job.Extent), timesApartFrom(&s.dst, times)
 	job.Run()
 	if job.Carry != nil {
 		if n := len(job.Times); n > 0 {

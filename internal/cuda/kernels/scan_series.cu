@@ -99,7 +99,7 @@ struct Seen { uint64 any, restart; };
 
 // AnyMarked takes the words of a mask, and those of the restarts as its second input.
 struct AnyMarked : ScanRule<int64, Seen> {
-  enum Parameter { along, invertsInput, invertsOutput };
+  enum Parameter { along, invertsInput, invertsOutput, isPlain };
   static constexpr bool paired = true, walks = true;
 
   DEVICE Seen identity() const { return {}; }
@@ -111,6 +111,22 @@ struct AnyMarked : ScanRule<int64, Seen> {
   template <class Run> DEVICE Seen emit(const Run& run, Seen s) const { return travel<true>(run, 0, s); }
 
   template <bool emits, class Run> DEVICE Seen travel(const Run& run, int from, Seen s) const {
+    return parameter[isPlain] ? travelPlainly<emits>(run, from, s) : travelWithOptions<emits>(run, from, s);
+  }
+
+  // Along a lane, the negative of a word has every bit above its lowest mark that the word itself lacks.
+  template <bool emits, class Run> DEVICE Seen travelPlainly(const Run& run, int from, Seen s) const {
+    const uint64 ifAlong = -parameter[along];
+    auto onward = [&](uint64 seen) { return seen ? seen | ifAlong : 0; };
+    run.walk(from, [&](int i, bool, bool restarts) {
+      const uint64 marks = run.values[i] ^ -parameter[invertsInput];
+      s.any = (emits && restarts ? 0 : s.any) | marks;
+      if (emits) run.values[i] = (s.any | -marks & ifAlong) ^ -parameter[invertsOutput], s.any = onward(s.any);
+    });
+    return {onward(s.any), 0};
+  }
+
+  template <bool emits, class Run> DEVICE Seen travelWithOptions(const Run& run, int from, Seen s) const {
     const bool isAlong = parameter[along], turns = isAlong && run.p.positionStep < 0;
     auto turned = [&](uint64 word) { return turns ? __brevll(word) : word; };
     run.walk(from, [&](int i, bool, bool restarts) {

@@ -110,7 +110,8 @@ func shareWeights(t *Tile, steady *Family) {
 	part := func(i int) []float64 { return Part[float64](t.State, i)[:t.Lanes] }
 	isOne := func(lanes []float64) bool { return len(lanes) < 2 || slices.Equal(lanes[1:], lanes[:len(lanes)-1]) }
 	w, totals, counts, pairs := weighingOf(t), part(weightPart), part(countPart), []float64{math.NaN()}
-	if steady != &steadyMean {
+	isMean := t.Op.Parts <= pairsPart
+	if !isMean {
 		pairs = part(pairsPart)
 	}
 	from := 0
@@ -124,7 +125,7 @@ func shareWeights(t *Tile, steady *Family) {
 			from, wait = to, 2*wait
 			continue
 		}
-		if next.is(weights) && steady == &steadyMean {
+		if next.is(weights) && isMean {
 			reached := t.guessChunks(from, step.entering)
 			from, counts[0] = reached, counts[0]+float64(reached-from)
 		}
