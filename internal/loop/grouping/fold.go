@@ -4,7 +4,7 @@ package grouping
 import (
 	"math"
 	"math/bits"
-	"sync"
+	"slices"
 	"sync/atomic"
 
 	"github.com/cumulus/cumulus/internal/array"
@@ -12,6 +12,7 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/bins"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
 	"github.com/cumulus/cumulus/internal/tile"
@@ -131,7 +132,7 @@ func (w *worker) release() {
 
 func (w *worker) runStrip(workers int) {
 	r := tile.RectOf(w.at[dst], w.steps.Stride[dst], w.lanes.Stride[dst], w.groups, w.lanes.Len)
-	t := w.merged(0, w.steps.Len, 0, workers)
+	t := w.mergedBy(workers)
 	if w.hasStrayKey.Load() {
 		return
 	}
@@ -163,28 +164,45 @@ func (w *worker) mendOverflow(sums []float64) {
 }
 
 // merged returns the summaries of the steps from lo to hi, in the table of the given level.
-func (w *worker) merged(lo, hi, level, workers int) bins.Table {
+func (w *worker) merged(lo, hi, level int) bins.Table {
 	if hi-lo <= w.block {
 		return w.folded(lo, hi, level)
 	}
-	mid := lo + (hi-lo)/2
-	if workers == 1 {
-		earlier := w.merged(lo, mid, level, 1)
-		earlier.Merge(w.merged(mid, hi, level+1, 1))
-		return earlier
-	}
-	var (
-		later bins.Table
-		done  sync.WaitGroup
-	)
-	other := w.newWorker()
-	defer other.release()
-	other.at, other.lanes = w.at, w.lanes
-	done.Go(func() { later = other.merged(mid, hi, 0, workers/2) })
-	earlier := w.merged(lo, mid, level, workers-workers/2)
-	done.Wait()
-	earlier.Merge(later)
+	earlier := w.merged(lo, middle(lo, hi), level)
+	earlier.Merge(w.merged(middle(lo, hi), hi, level+1))
 	return earlier
+}
+
+func middle(lo, hi int) int { return lo + (hi-lo)/2 }
+
+// mergedBy is merged for all the steps. Its goroutines take the lower branches of the same tree.
+func (w *worker) mergedBy(workers int) bins.Table {
+	if workers == 1 || w.steps.Len <= w.block {
+		return w.merged(0, w.steps.Len, 0)
+	}
+	starts := []int{0, w.steps.Len}
+	for len(starts) <= workers*loop.TasksPerWorker && starts[1] > w.block { // the first branch is the shortest
+		for i := len(starts) - 1; i > 0; i-- {
+			starts = slices.Insert(starts, i, middle(starts[i-1], starts[i]))
+		}
+	}
+	branches := make([]bins.Table, len(starts)-1)
+	parallel.Run(workers, len(branches), func(q *parallel.Queue, _ bool) {
+		own := w.newWorker()
+		defer own.release()
+		own.at, own.lanes = w.at, w.lanes
+		for i := range q.Tasks {
+			branches[i], own.tables = own.merged(starts[i], starts[i+1], 0), own.tables[1:]
+		}
+	})
+	for span := 1; span < len(branches); span *= 2 {
+		for i := 0; i < len(branches); i += 2 * span {
+			branches[i].Merge(branches[i+span])
+			branches[i+span].Release()
+		}
+	}
+	w.tables = slices.Insert(w.tables, 0, branches[0])
+	return branches[0]
 }
 
 // folded is merged for one block. A last slot of the table takes any absent elements.
