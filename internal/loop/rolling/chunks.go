@@ -4,6 +4,7 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/internal/tile"
 )
 
 const (
@@ -54,6 +55,9 @@ func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []c
 	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
 	if isApart {
 		depth, width, steps = 1, window.LanesApart, apartChunkSteps
+		if n := whole.to - whole.from; n*j.lanes.Len <= tile.Direct { // it is in cache, so no strip need fetch the next
+			steps = n
+		}
 	}
 	// Long windows read more, rather than leave a thread idle.
 	perWorker := (whole.to - whole.from) / run / width / layout.CeilDiv(workers, j.outer.Len())
