@@ -101,9 +101,11 @@ func (u unit) jumpIfMisaligned(k *kind, address operand.Mem, to operand.LabelRef
 }
 
 // prefetch asks for the cache lines of the unit's elements at address.
-func (u unit) prefetch(k *kind, address operand.Mem) {
+func (u unit) prefetch(k *kind, address operand.Mem) { u.prefetchBy("PREFETCHT1", k, address) }
+
+func (u unit) prefetchBy(mnemonic string, k *kind, address operand.Mem) {
 	for offset := 0; offset < u.width()*k.size; offset += 64 {
-		u.PREFETCHT1(address.Offset(offset))
+		u.emit(mnemonic, address.Offset(offset))
 	}
 }
 

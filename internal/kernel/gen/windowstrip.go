@@ -276,7 +276,7 @@ func (s windowStrip) lookAhead(walkers ...walker) {
 		if w := s.w; w.gathering != nil {
 			w.prefetchNextStrip(c.pointer, c.ahead.(operand.Mem))
 		} else if w.lanes > 1 && !w.isNEON() {
-			w.prefetch(c.kind, operand.Mem{Base: c.pointer, Index: w.inGeneralRegister(c.ahead), Scale: 1})
+			w.prefetchBy("PREFETCHT0", c.kind, operand.Mem{Base: c.pointer, Index: w.inGeneralRegister(c.ahead), Scale: 1})
 		}
 	}
 }

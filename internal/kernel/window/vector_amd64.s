@@ -570,9 +570,9 @@ loop30:
 	VPADDQ     Y5, Y7, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
@@ -731,9 +731,9 @@ loop43:
 	VMOVUPS    (DX), Y4
 	VPADDQ     Y3, Y4, Y4
 	VMOVUPS    Y4, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    (R12), Y4
@@ -1053,11 +1053,11 @@ loop10:
 	VPADDQ     Z4, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    Z2, 64(DX)
@@ -1216,9 +1216,9 @@ loop23:
 	VMOVUPS    (DX), Z3
 	VPADDQ     Z2, Z3, Z3
 	VMOVUPS    Z3, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    (R12), Z3
@@ -1666,9 +1666,9 @@ loop30:
 	VBLENDVPD  Y7, 32(DX), Y5, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
@@ -1833,9 +1833,9 @@ loop43:
 	VPCMPGTQ   Y3, Y4, Y4
 	VBLENDVPD  Y4, (DX), Y3, Y4
 	VMOVUPS    Y4, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    (R12), Y4
@@ -2167,11 +2167,11 @@ loop10:
 	VPMAXSQ    Z4, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    Z2, 64(DX)
@@ -2330,9 +2330,9 @@ loop23:
 	VMOVUPS    (DX), Z3
 	VPMAXSQ    Z2, Z3, Z3
 	VMOVUPS    Z3, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    (R12), Z3
@@ -2785,9 +2785,9 @@ loop30:
 	VBLENDVPD  Y7, 32(DX), Y5, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    Y3, 32(DX)
@@ -2951,9 +2951,9 @@ loop43:
 	VPCMPGTQ   (DX), Y3, Y4
 	VBLENDVPD  Y4, (DX), Y3, Y4
 	VMOVUPS    Y4, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y2, (DX)
 	VMOVUPS    (R12), Y4
@@ -3285,11 +3285,11 @@ loop10:
 	VPMINSQ    Z4, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    Z2, 64(DX)
@@ -3448,9 +3448,9 @@ loop23:
 	VMOVUPS    (DX), Z3
 	VPMINSQ    Z2, Z3, Z3
 	VMOVUPS    Z3, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z1, (DX)
 	VMOVUPS    (R12), Z3
@@ -3966,9 +3966,9 @@ loop30:
 	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
@@ -4156,9 +4156,9 @@ loop43:
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
@@ -4560,11 +4560,11 @@ loop10:
 	VPBLENDMQ  Z0, Z16, K2, Z14
 	VMOVUPS    Z13, (SI)
 	VMOVUPS    Z14, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
@@ -4755,9 +4755,9 @@ loop23:
 	VCMPPD     $0x11, Z4, Z9, K1
 	VPBLENDMQ  Z0, Z10, K1, Z9
 	VMOVUPS    Z9, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
@@ -5304,9 +5304,9 @@ loop30:
 	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
@@ -5494,9 +5494,9 @@ loop43:
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
@@ -5872,11 +5872,11 @@ loop10:
 	VPBLENDMQ  Z0, Z16, K2, Z14
 	VMOVUPS    Z13, (SI)
 	VMOVUPS    Z14, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
@@ -6067,9 +6067,9 @@ loop23:
 	VCMPPD     $0x11, Z4, Z9, K1
 	VPBLENDMQ  Z0, Z10, K1, Z9
 	VMOVUPS    Z9, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z5, (DX)
 	VMOVUPS    Z6, 64(DX)
@@ -6596,9 +6596,9 @@ loop30:
 	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
@@ -6791,9 +6791,9 @@ loop43:
 	VORPS      Y7, Y5, Y5
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y1, (DX)
 	VMOVUPS    Y2, 32(DX)
@@ -7173,11 +7173,11 @@ loop10:
 	VPBLENDMQ  Z0, Z15, K2, Z13
 	VMOVUPS    Z12, (SI)
 	VMOVUPS    Z13, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z4, (DX)
 	VMOVUPS    Z5, 64(DX)
@@ -7376,9 +7376,9 @@ loop23:
 	KORW       K2, K1, K1
 	VPBLENDMQ  Z0, Z9, K1, Z8
 	VMOVUPS    Z8, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z4, (DX)
 	VMOVUPS    Z5, 64(DX)
@@ -7843,9 +7843,9 @@ loop30:
 	VBLENDVPD  Y11, Y2, Y9, Y9
 	VMOVUPS    Y8, (SI)
 	VMOVUPS    Y9, 32(SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
@@ -8010,9 +8010,9 @@ loop43:
 	VCMPPD     $0x03, Y6, Y6, Y7
 	VBLENDVPD  Y7, Y2, Y6, Y6
 	VMOVUPS    Y6, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    (R12), Y6
@@ -8344,11 +8344,11 @@ loop10:
 	VPBLENDMQ  Z0, Z7, K2, Z7
 	VMOVUPS    Z6, (SI)
 	VMOVUPS    Z7, 64(SI)
-	PREFETCHT1 (SI)(R11*1)
-	PREFETCHT1 64(SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
-	PREFETCHT1 64(DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
 	VMOVUPS    Z3, 64(DX)
@@ -8513,9 +8513,9 @@ loop23:
 	VCMPPD     $0x03, Z4, Z4, K1
 	VPBLENDMQ  Z0, Z4, K1, Z4
 	VMOVUPS    Z4, (SI)
-	PREFETCHT1 (SI)(R11*1)
+	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
-	PREFETCHT1 (DI)(R9*1)
+	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z4
@@ -9262,9 +9262,9 @@ loop40:
 	VBLENDVPD   Y11, table13<>+0(SB), Y13, Y11
 	VMOVUPS     Y10, (SI)
 	VMOVUPS     Y11, 32(SI)
-	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
@@ -9684,9 +9684,9 @@ loop63:
 	VORPS       Y8, Y6, Y6
 	VBLENDVPD   Y6, table13<>+0(SB), Y7, Y6
 	VMOVUPS     Y6, (SI)
-	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
@@ -10419,11 +10419,11 @@ loop10:
 	VPBLENDMQ   Z2, Z19, K2, Z17
 	VMOVUPS     Z16, (SI)
 	VMOVUPS     Z17, 64(SI)
-	PREFETCHT1  (SI)(R11*1)
-	PREFETCHT1  64(SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  64(SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
-	PREFETCHT1  64(DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
@@ -10849,9 +10849,9 @@ loop33:
 	KORW        K2, K1, K1
 	VPBLENDMQ   Z2, Z13, K1, Z12
 	VMOVUPS     Z12, (SI)
-	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
@@ -11702,9 +11702,9 @@ loop40:
 	VBLENDVPD   Y9, table13<>+0(SB), Y7, Y7
 	VMOVUPS     Y6, (SI)
 	VMOVUPS     Y7, 32(SI)
-	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
@@ -12087,9 +12087,9 @@ loop63:
 	VCMPPD      $0x03, Y4, Y4, Y5
 	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
 	VMOVUPS     Y4, (SI)
-	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     (R12), Y4
@@ -12754,11 +12754,11 @@ loop10:
 	VPBLENDMQ   Z4, Z13, K2, Z13
 	VMOVUPS     Z12, (SI)
 	VMOVUPS     Z13, 64(SI)
-	PREFETCHT1  (SI)(R11*1)
-	PREFETCHT1  64(SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  64(SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
-	PREFETCHT1  64(DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
@@ -13141,9 +13141,9 @@ loop33:
 	VCMPPD      $0x03, Z10, Z10, K1
 	VPBLENDMQ   Z4, Z10, K1, Z10
 	VMOVUPS     Z10, (SI)
-	PREFETCHT1  (SI)(R11*1)
+	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
-	PREFETCHT1  (DI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     (R12), Z10
@@ -13975,10 +13975,10 @@ loop31:
 	VMAXPD       Y1, Y11, Y1
 	MOVQ         SI, 88(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT0   (SI)(R10*1)
 	ADDQ         64(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
 	ADDQ         72(SP), DI
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -14517,12 +14517,12 @@ loop10:
 	VMAXPD       Z5, Z24, Z5
 	MOVQ         SI, 24(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	PREFETCHT1   64(SI)(R10*1)
+	PREFETCHT0   (SI)(R10*1)
+	PREFETCHT0   64(SI)(R10*1)
 	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	PREFETCHT1   64(DI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
 	ADDQ         8(SP), DI
 	VMOVUPS      Z8, (DX)
 	VMOVUPS      Z9, 64(DX)
@@ -14805,10 +14805,10 @@ loop24:
 	VMAXPD       Z4, Z14, Z4
 	MOVQ         SI, 72(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT0   (SI)(R10*1)
 	ADDQ         48(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
 	ADDQ         56(SP), DI
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
@@ -15462,9 +15462,9 @@ loop31:
 	VMOVUPS      Y1, Y11
 	VMAXPD       Y3, Y11, Y3
 	MOVQ         SI, 88(SP)
-	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
-	PREFETCHT1   (DI)(R9*1)
+	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
 	VMOVUPS      Y4, (DX)
 	VMOVUPS      Y5, 32(DX)
@@ -15933,11 +15933,11 @@ loop10:
 	VMAXPD       Z4, Z19, Z4
 	VMAXPD       Z5, Z19, Z5
 	MOVQ         SI, 24(SP)
-	PREFETCHT1   (SI)(R11*1)
-	PREFETCHT1   64(SI)(R11*1)
+	PREFETCHT0   (SI)(R11*1)
+	PREFETCHT0   64(SI)(R11*1)
 	ADDQ         R10, SI
-	PREFETCHT1   (DI)(R9*1)
-	PREFETCHT1   64(DI)(R9*1)
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
 	ADDQ         R8, DI
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
@@ -16172,9 +16172,9 @@ loop24:
 	VMOVUPS      Z2, Z12
 	VMAXPD       Z4, Z12, Z4
 	MOVQ         SI, 72(SP)
-	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
-	PREFETCHT1   (DI)(R9*1)
+	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
@@ -16927,10 +16927,10 @@ loop31:
 	VMAXPD       Y1, Y13, Y1
 	MOVQ         DI, 96(SP)
 	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT0   (DI)(R11*1)
 	ADDQ         72(SP), DI
 	MOVQ         Tile_Ahead+8(CX), R11
-	PREFETCHT1   (R8)(R11*1)
+	PREFETCHT0   (R8)(R11*1)
 	ADDQ         80(SP), R8
 	VMOVUPS      Y5, (BX)
 	VMOVUPS      Y6, 32(BX)
@@ -17510,12 +17510,12 @@ loop10:
 	VMAXPD       Z2, Z25, Z2
 	MOVQ         SI, 24(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
-	PREFETCHT1   64(SI)(R10*1)
+	PREFETCHT0   (SI)(R10*1)
+	PREFETCHT0   64(SI)(R10*1)
 	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
-	PREFETCHT1   64(DI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
 	ADDQ         8(SP), DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
@@ -17825,10 +17825,10 @@ loop24:
 	VMAXPD       Z1, Z13, Z1
 	MOVQ         SI, 80(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT0   (SI)(R10*1)
 	ADDQ         56(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
 	ADDQ         64(SP), DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
@@ -18518,9 +18518,9 @@ loop31:
 	VMOVUPS      table0<>+0(SB), Y10
 	VMAXPD       Y1, Y10, Y1
 	MOVQ         SI, 96(SP)
-	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
-	PREFETCHT1   (DI)(R9*1)
+	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -19022,11 +19022,11 @@ loop10:
 	VMAXPD       Z4, Z21, Z4
 	VMAXPD       Z5, Z21, Z5
 	MOVQ         SI, 24(SP)
-	PREFETCHT1   (SI)(R11*1)
-	PREFETCHT1   64(SI)(R11*1)
+	PREFETCHT0   (SI)(R11*1)
+	PREFETCHT0   64(SI)(R11*1)
 	ADDQ         R10, SI
-	PREFETCHT1   (DI)(R9*1)
-	PREFETCHT1   64(DI)(R9*1)
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
 	ADDQ         R8, DI
 	VMOVUPS      Z8, (DX)
 	VMOVUPS      Z9, 64(DX)
@@ -19280,9 +19280,9 @@ loop24:
 	VMOVUPS      Z2, Z13
 	VMAXPD       Z4, Z13, Z4
 	MOVQ         SI, 80(SP)
-	PREFETCHT1   (SI)(R11*1)
+	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
-	PREFETCHT1   (DI)(R9*1)
+	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
@@ -20299,13 +20299,13 @@ loop35:
 	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT0   (DI)(R11*1)
 	ADDQ         80(SP), DI
 	MOVQ         Tile_Ahead+8(CX), R11
-	PREFETCHT1   (R8)(R11*1)
+	PREFETCHT0   (R8)(R11*1)
 	ADDQ         88(SP), R8
 	MOVQ         Tile_Ahead+16(CX), R11
-	PREFETCHT1   (R9)(R11*1)
+	PREFETCHT0   (R9)(R11*1)
 	ADDQ         96(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
@@ -21002,13 +21002,13 @@ loop10:
 	VPBLENDMQ    Z0, Z21, K1, Z20
 	VMOVUPS      Z20, (SI)
 	MOVQ         Tile_Ahead+0(AX), R12
-	PREFETCHT1   (SI)(R12*1)
+	PREFETCHT0   (SI)(R12*1)
 	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R12
-	PREFETCHT1   (DI)(R12*1)
+	PREFETCHT0   (DI)(R12*1)
 	ADDQ         8(SP), DI
 	MOVQ         Tile_Ahead+16(AX), R12
-	PREFETCHT1   (R8)(R12*1)
+	PREFETCHT0   (R8)(R12*1)
 	ADDQ         16(SP), R8
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, 64(DX)
@@ -21949,13 +21949,13 @@ loop35:
 	VBLENDVPD    Y10, table13<>+0(SB), Y9, Y9
 	VMOVUPS      Y9, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT0   (DI)(R11*1)
 	ADDQ         80(SP), DI
 	MOVQ         Tile_Ahead+8(CX), R11
-	PREFETCHT1   (R8)(R11*1)
+	PREFETCHT0   (R8)(R11*1)
 	ADDQ         88(SP), R8
 	MOVQ         Tile_Ahead+16(CX), R11
-	PREFETCHT1   (R9)(R11*1)
+	PREFETCHT0   (R9)(R11*1)
 	ADDQ         96(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
@@ -22569,13 +22569,13 @@ loop10:
 	VPBLENDMQ    Z1, Z19, K1, Z19
 	VMOVUPS      Z19, (SI)
 	MOVQ         Tile_Ahead+0(AX), R12
-	PREFETCHT1   (SI)(R12*1)
+	PREFETCHT0   (SI)(R12*1)
 	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R12
-	PREFETCHT1   (DI)(R12*1)
+	PREFETCHT0   (DI)(R12*1)
 	ADDQ         8(SP), DI
 	MOVQ         Tile_Ahead+16(AX), R12
-	PREFETCHT1   (R8)(R12*1)
+	PREFETCHT0   (R8)(R12*1)
 	ADDQ         16(SP), R8
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, 64(DX)
@@ -23860,13 +23860,13 @@ back47:
 	VMOVUPS     Y7, 544(AX)
 	MOVQ        DI, 128(SP)
 	MOVQ        Tile_Ahead+0(CX), R11
-	PREFETCHT1  (DI)(R11*1)
+	PREFETCHT0  (DI)(R11*1)
 	ADDQ        96(SP), DI
 	MOVQ        Tile_Ahead+8(CX), R11
-	PREFETCHT1  (R8)(R11*1)
+	PREFETCHT0  (R8)(R11*1)
 	ADDQ        104(SP), R8
 	MOVQ        Tile_Ahead+16(CX), R11
-	PREFETCHT1  (R9)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
 	ADDQ        112(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
@@ -24838,13 +24838,13 @@ back13:
 	VMAXPD      Z5, Z26, Z5
 	MOVQ        SI, 32(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
-	PREFETCHT1  (SI)(R12*1)
+	PREFETCHT0  (SI)(R12*1)
 	ADDQ        (SP), SI
 	MOVQ        Tile_Ahead+8(AX), R12
-	PREFETCHT1  (DI)(R12*1)
+	PREFETCHT0  (DI)(R12*1)
 	ADDQ        8(SP), DI
 	MOVQ        Tile_Ahead+16(AX), R12
-	PREFETCHT1  (R8)(R12*1)
+	PREFETCHT0  (R8)(R12*1)
 	ADDQ        16(SP), R8
 	VMOVUPS     Z10, (DX)
 	VMOVUPS     Z11, 64(DX)
@@ -26068,13 +26068,13 @@ back47:
 	VMOVUPS     Y9, Y3
 	MOVQ        DI, 128(SP)
 	MOVQ        Tile_Ahead+0(CX), R11
-	PREFETCHT1  (DI)(R11*1)
+	PREFETCHT0  (DI)(R11*1)
 	ADDQ        96(SP), DI
 	MOVQ        Tile_Ahead+8(CX), R11
-	PREFETCHT1  (R8)(R11*1)
+	PREFETCHT0  (R8)(R11*1)
 	ADDQ        104(SP), R8
 	MOVQ        Tile_Ahead+16(CX), R11
-	PREFETCHT1  (R9)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
 	ADDQ        112(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
@@ -26915,13 +26915,13 @@ back13:
 	VMAXPD      Z8, Z26, Z8
 	MOVQ        SI, 32(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
-	PREFETCHT1  (SI)(R12*1)
+	PREFETCHT0  (SI)(R12*1)
 	ADDQ        (SP), SI
 	MOVQ        Tile_Ahead+8(AX), R12
-	PREFETCHT1  (DI)(R12*1)
+	PREFETCHT0  (DI)(R12*1)
 	ADDQ        8(SP), DI
 	MOVQ        Tile_Ahead+16(AX), R12
-	PREFETCHT1  (R8)(R12*1)
+	PREFETCHT0  (R8)(R12*1)
 	ADDQ        16(SP), R8
 	VMOVUPS     Z11, (DX)
 	VMOVUPS     Z12, 64(DX)
@@ -27180,7 +27180,7 @@ loop8:
 	VPADDQ     Y2, Y1, Y1
 	VPADDQ     Y3, Y0, Y0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -27198,7 +27198,7 @@ done9:
 	VMOVUPS    Y2, (SI)
 	VMOVUPS    Y3, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -27299,7 +27299,7 @@ loop17:
 	VMOVUPS    (R10), Y1
 	VPADDQ     Y1, Y0, Y0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -27314,7 +27314,7 @@ done18:
 	VPADDQ     Y0, Y1, Y1
 	VMOVUPS    Y1, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -27544,8 +27544,8 @@ loop8:
 	VPADDQ     Z2, Z1, Z1
 	VPADDQ     Z3, Z0, Z0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
-	PREFETCHT1 64(R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -27563,8 +27563,8 @@ done9:
 	VMOVUPS    Z2, (SI)
 	VMOVUPS    Z3, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -27665,7 +27665,7 @@ loop17:
 	VMOVUPS    (R10), Z1
 	VPADDQ     Z1, Z0, Z0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -27680,7 +27680,7 @@ done18:
 	VPADDQ     Z0, Z1, Z1
 	VMOVUPS    Z1, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -27802,7 +27802,7 @@ loop8:
 	VBLENDVPD  Y4, Y1, Y2, Y1
 	VBLENDVPD  Y5, Y0, Y3, Y0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -27822,7 +27822,7 @@ done9:
 	VMOVUPS    Y2, (SI)
 	VMOVUPS    Y3, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -27925,7 +27925,7 @@ loop17:
 	VPCMPGTQ   Y1, Y0, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -27941,7 +27941,7 @@ done18:
 	VBLENDVPD  Y1, (R9), Y0, Y1
 	VMOVUPS    Y1, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -28174,8 +28174,8 @@ loop8:
 	VPMAXSQ    Z2, Z1, Z1
 	VPMAXSQ    Z3, Z0, Z0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
-	PREFETCHT1 64(R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -28193,8 +28193,8 @@ done9:
 	VMOVUPS    Z2, (SI)
 	VMOVUPS    Z3, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -28295,7 +28295,7 @@ loop17:
 	VMOVUPS    (R10), Z1
 	VPMAXSQ    Z1, Z0, Z0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -28310,7 +28310,7 @@ done18:
 	VPMAXSQ    Z0, Z1, Z1
 	VMOVUPS    Z1, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -28432,7 +28432,7 @@ loop8:
 	VBLENDVPD  Y4, Y1, Y2, Y1
 	VBLENDVPD  Y5, Y0, Y3, Y0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -28450,7 +28450,7 @@ done9:
 	VMOVUPS    Y2, (SI)
 	VMOVUPS    Y3, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -28553,7 +28553,7 @@ loop17:
 	VPCMPGTQ   Y0, Y1, Y2
 	VBLENDVPD  Y2, Y0, Y1, Y0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -28568,7 +28568,7 @@ done18:
 	VBLENDVPD  Y1, (R9), Y0, Y1
 	VMOVUPS    Y1, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -28801,8 +28801,8 @@ loop8:
 	VPMINSQ    Z2, Z1, Z1
 	VPMINSQ    Z3, Z0, Z0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
-	PREFETCHT1 64(R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -28820,8 +28820,8 @@ done9:
 	VMOVUPS    Z2, (SI)
 	VMOVUPS    Z3, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -28922,7 +28922,7 @@ loop17:
 	VMOVUPS    (R10), Z1
 	VPMINSQ    Z1, Z0, Z0
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -28937,7 +28937,7 @@ done18:
 	VPMINSQ    Z0, Z1, Z1
 	VMOVUPS    Z1, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -29083,7 +29083,7 @@ loop8:
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -29109,7 +29109,7 @@ done9:
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -29222,7 +29222,7 @@ loop17:
 	VANDPS     Y1, Y8, Y7
 	VADDPD     Y7, Y5, Y5
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -29241,7 +29241,7 @@ done18:
 	VBLENDVPD  Y7, Y0, Y8, Y7
 	VMOVUPS    Y7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -29517,8 +29517,8 @@ loop8:
 	VADDPD     Z10, Z5, Z5
 	VADDPD     Z9, Z6, Z6
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
-	PREFETCHT1 64(R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -29544,8 +29544,8 @@ done9:
 	VMOVUPS    Z9, (SI)
 	VMOVUPS    Z10, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -29660,7 +29660,7 @@ loop17:
 	VPBLENDMQ  Z1, Z7, K1, Z7
 	VADDPD     Z7, Z5, Z5
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -29679,7 +29679,7 @@ done18:
 	VPBLENDMQ  Z0, Z8, K1, Z7
 	VMOVUPS    Z7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -29825,7 +29825,7 @@ loop8:
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -29851,7 +29851,7 @@ done9:
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -29964,7 +29964,7 @@ loop17:
 	VANDPS     Y1, Y8, Y7
 	VADDPD     Y7, Y5, Y5
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -29983,7 +29983,7 @@ done18:
 	VBLENDVPD  Y7, Y0, Y8, Y7
 	VMOVUPS    Y7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -30259,8 +30259,8 @@ loop8:
 	VADDPD     Z10, Z5, Z5
 	VADDPD     Z9, Z6, Z6
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
-	PREFETCHT1 64(R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -30286,8 +30286,8 @@ done9:
 	VMOVUPS    Z9, (SI)
 	VMOVUPS    Z10, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -30402,7 +30402,7 @@ loop17:
 	VPBLENDMQ  Z1, Z7, K1, Z7
 	VADDPD     Z7, Z5, Z5
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -30421,7 +30421,7 @@ done18:
 	VPBLENDMQ  Z0, Z8, K1, Z7
 	VMOVUPS    Z7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -30569,7 +30569,7 @@ loop8:
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -30597,7 +30597,7 @@ done9:
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -30711,7 +30711,7 @@ loop17:
 	VANDPS     Y2, Y8, Y7
 	VADDPD     Y7, Y5, Y5
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -30731,7 +30731,7 @@ done18:
 	VBLENDVPD  Y7, Y0, Y8, Y7
 	VMOVUPS    Y7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -31013,8 +31013,8 @@ loop8:
 	VADDPD     Z9, Z4, Z4
 	VADDPD     Z8, Z5, Z5
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
-	PREFETCHT1 64(R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -31042,8 +31042,8 @@ done9:
 	VMOVUPS    Z8, (SI)
 	VMOVUPS    Z9, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -31161,7 +31161,7 @@ loop17:
 	VPBLENDMQ  Z1, Z6, K1, Z6
 	VADDPD     Z6, Z4, Z4
 	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT1 (R10)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
 	LEAQ       1(R8), R10
 	CMPQ       R10, R9
@@ -31181,7 +31181,7 @@ done18:
 	VPBLENDMQ  Z0, Z7, K1, Z6
 	VMOVUPS    Z6, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -31325,7 +31325,7 @@ loop8:
 	VANDPS      table12<>+0(SB), Y11, Y10
 	VADDPD      Y10, Y6, Y6
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -31351,7 +31351,7 @@ done9:
 	VBLENDVPD  Y10, table13<>+0(SB), Y11, Y10
 	VMOVUPS    Y10, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -31706,8 +31706,8 @@ loop8:
 	VADDPD      Z15, Z6, Z6
 	VADDPD      Z14, Z7, Z7
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
-	PREFETCHT1  64(R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
+	PREFETCHT0  64(R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -31747,8 +31747,8 @@ done9:
 	VMOVUPS    Z14, (SI)
 	VMOVUPS    Z15, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
-	PREFETCHT1 64(SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
 	ADDQ       (SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 16(SP)
@@ -31886,7 +31886,7 @@ loop17:
 	VPBLENDMQ   Z1, Z10, K1, Z10
 	VADDPD      Z10, Z6, Z6
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -31912,7 +31912,7 @@ done18:
 	VPBLENDMQ  Z0, Z11, K1, Z10
 	VMOVUPS    Z10, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT1 (SI)(R9*1)
+	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
 	ADDQ       $0x10, DX
 	SUBQ       $+1, 40(SP)
@@ -32066,7 +32066,7 @@ loop8:
 	VANDPS      Y1, Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -32106,7 +32106,7 @@ done9:
 	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
-	PREFETCHT1   (SI)(R9*1)
+	PREFETCHT0   (SI)(R9*1)
 	ADDQ         (SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 16(SP)
@@ -32460,8 +32460,8 @@ loop8:
 	VADDPD      Z13, Z4, Z4
 	VADDPD      Z12, Z5, Z5
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
-	PREFETCHT1  64(R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
+	PREFETCHT0  64(R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -32528,8 +32528,8 @@ done9:
 	VMOVUPS      Z12, (SI)
 	VMOVUPS      Z13, 64(SI)
 	MOVQ         Tile_Ahead+0(AX), R9
-	PREFETCHT1   (SI)(R9*1)
-	PREFETCHT1   64(SI)(R9*1)
+	PREFETCHT0   (SI)(R9*1)
+	PREFETCHT0   64(SI)(R9*1)
 	ADDQ         (SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 16(SP)
@@ -32665,7 +32665,7 @@ loop17:
 	VPBLENDMQ   Z1, Z8, K1, Z8
 	VADDPD      Z8, Z4, Z4
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -32706,7 +32706,7 @@ done18:
 	VPBLENDMQ    Z0, Z9, K1, Z8
 	VMOVUPS      Z8, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
-	PREFETCHT1   (SI)(R9*1)
+	PREFETCHT0   (SI)(R9*1)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 40(SP)
@@ -32850,7 +32850,7 @@ loop8:
 	VANDPS      Y1, Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -32891,7 +32891,7 @@ done9:
 	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
-	PREFETCHT1   (SI)(R9*1)
+	PREFETCHT0   (SI)(R9*1)
 	ADDQ         (SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 16(SP)
@@ -33246,8 +33246,8 @@ loop8:
 	VADDPD      Z13, Z4, Z4
 	VADDPD      Z12, Z5, Z5
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
-	PREFETCHT1  64(R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
+	PREFETCHT0  64(R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -33316,8 +33316,8 @@ done9:
 	VMOVUPS      Z12, (SI)
 	VMOVUPS      Z13, 64(SI)
 	MOVQ         Tile_Ahead+0(AX), R9
-	PREFETCHT1   (SI)(R9*1)
-	PREFETCHT1   64(SI)(R9*1)
+	PREFETCHT0   (SI)(R9*1)
+	PREFETCHT0   64(SI)(R9*1)
 	ADDQ         (SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 16(SP)
@@ -33453,7 +33453,7 @@ loop17:
 	VPBLENDMQ   Z1, Z8, K1, Z8
 	VADDPD      Z8, Z4, Z4
 	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT1  (R10)(R11*1)
+	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -33495,7 +33495,7 @@ done18:
 	VPBLENDMQ    Z0, Z9, K1, Z8
 	VMOVUPS      Z8, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
-	PREFETCHT1   (SI)(R9*1)
+	PREFETCHT0   (SI)(R9*1)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 40(SP)
@@ -33699,9 +33699,9 @@ loop8:
 	VADDPD      Y8, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	MOVQ        Tile_Ahead+8(CX), R14
-	PREFETCHT1  (R12)(R14*1)
+	PREFETCHT0  (R12)(R14*1)
 	MOVQ        Tile_Ahead+16(CX), R12
-	PREFETCHT1  (R13)(R12*1)
+	PREFETCHT0  (R13)(R12*1)
 	ADDQ        $+1, R10
 	LEAQ        1(R10), R12
 	CMPQ        R12, R11
@@ -33759,7 +33759,7 @@ done9:
 	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT1   (DI)(R11*1)
+	PREFETCHT0   (DI)(R11*1)
 	ADDQ         (SP), DI
 	ADDQ         $0x10, BX
 	SUBQ         $+1, 24(SP)
@@ -34225,9 +34225,9 @@ loop8:
 	VPBLENDMQ   Z1, Z12, K1, Z12
 	VADDPD      Z12, Z4, Z4
 	MOVQ        Tile_Ahead+8(AX), R13
-	PREFETCHT1  (R11)(R13*1)
+	PREFETCHT0  (R11)(R13*1)
 	MOVQ        Tile_Ahead+16(AX), R11
-	PREFETCHT1  (R12)(R11*1)
+	PREFETCHT0  (R12)(R11*1)
 	ADDQ        $+1, R9
 	LEAQ        1(R9), R11
 	CMPQ        R11, R10
@@ -34286,7 +34286,7 @@ done9:
 	VPBLENDMQ    Z0, Z13, K1, Z12
 	VMOVUPS      Z12, (SI)
 	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT1   (SI)(R10*1)
+	PREFETCHT0   (SI)(R10*1)
 	ADDQ         (SP), SI
 	ADDQ         $0x10, DX
 	SUBQ         $+1, 24(SP)
@@ -34494,9 +34494,9 @@ loop8:
 	VMOVUPS     Y11, (AX)
 	VMOVUPS     Y10, 32(AX)
 	MOVQ        Tile_Ahead+8(CX), R14
-	PREFETCHT1  (R12)(R14*1)
+	PREFETCHT0  (R12)(R14*1)
 	MOVQ        Tile_Ahead+16(CX), R12
-	PREFETCHT1  (R13)(R12*1)
+	PREFETCHT0  (R13)(R12*1)
 	ADDQ        $+1, R10
 	LEAQ        1(R10), R12
 	CMPQ        R12, R11
@@ -34574,7 +34574,7 @@ back11:
 	VBLENDVPD   Y7, table13<>+0(SB), Y8, Y7
 	VMOVUPS     Y7, (DI)
 	MOVQ        Tile_Ahead+0(CX), R11
-	PREFETCHT1  (DI)(R11*1)
+	PREFETCHT0  (DI)(R11*1)
 	ADDQ        (SP), DI
 	ADDQ        $0x10, BX
 	SUBQ        $+1, 24(SP)
@@ -35081,9 +35081,9 @@ loop8:
 	VPBLENDMQ   Z4, Z15, K1, Z15
 	VADDPD      Z15, Z7, Z7
 	MOVQ        Tile_Ahead+8(AX), R13
-	PREFETCHT1  (R11)(R13*1)
+	PREFETCHT0  (R11)(R13*1)
 	MOVQ        Tile_Ahead+16(AX), R11
-	PREFETCHT1  (R12)(R11*1)
+	PREFETCHT0  (R12)(R11*1)
 	ADDQ        $+1, R9
 	LEAQ        1(R9), R11
 	CMPQ        R11, R10
@@ -35161,7 +35161,7 @@ back11:
 	VPBLENDMQ   Z0, Z16, K1, Z15
 	VMOVUPS     Z15, (SI)
 	MOVQ        Tile_Ahead+0(AX), R10
-	PREFETCHT1  (SI)(R10*1)
+	PREFETCHT0  (SI)(R10*1)
 	ADDQ        (SP), SI
 	ADDQ        $0x10, DX
 	SUBQ        $+1, 24(SP)

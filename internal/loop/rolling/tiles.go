@@ -17,6 +17,8 @@ const (
 	stagedTile = 12 * tile.Staged
 	// mostAhead is the bytes of a strip that may be prefetched while the one before it is at work.
 	mostAhead = 1 << 17
+	// cachedBytes of an operand are near enough for the wait to be that of the first cache.
+	cachedBytes = 1 << 19
 	// mostRows keeps the cache lines that some lanes have used in part until the next lanes come.
 	mostRows = 256
 	// rowsAhead covers the wait for memory. So does lanesAhead, as a few lanes go down a whole tile before the next.
@@ -134,7 +136,7 @@ func (w *worker) travelled(s *strip, p kernel.Plane, steps int) kernel.Plane {
 func (w *worker) ahead(p *kernel.Plane, operand int, s *strip, from int) (bytes int) {
 	v, stride := w.views[operand], s.lanes.Stride[operand]
 	if w.steps.Stride[operand] != s.depth || v.Kind != w.wide() || p.Row < 0 || v.Kind.Bytes(s.lanes.Len*stride) > mostAhead {
-		if s.lanes.Len > 2*lanesAhead && stride == 1 && w.length() <= mostRows {
+		if s.lanes.Len > 2*lanesAhead && stride == 1 && w.length() <= mostRows && len(v.Data) > cachedBytes {
 			return w.wide().Bytes(lanesAhead)
 		}
 		return w.wide().Bytes(rowsAhead*p.Row + narrowStrip - 1) // the last of the lanes, which may be in another line
