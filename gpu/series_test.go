@@ -269,12 +269,28 @@ type seriesOptions struct {
 func drawSeriesOptions(r *rig, c scanCase, has map[string]bool) seriesOptions {
 	o := seriesOptions{scanCase: c, has: has, skip: r.marks(4, c.shape...), restart: r.marks(1+c.steps()/4, c.shape...)}
 	o.times = uploaded(r, mat.Must(scan.CumSum(nil, sampleOf[int64](r, wholeNumbers(0, 3), []int{c.steps()}), 0)))
+	if has["Times"] && has["Restart"] && r.IntN(2) == 0 {
+		o.letTimesFall(r)
+	}
 	o.shared = o.pick(map[string]scan.Option{
 		"Reverse": scan.Reverse(), "Exclusive": scan.Exclusive(), "SkipNaN": scan.SkipNaN(), "Center": scan.Center(), "KeepGaps": scan.KeepGaps(),
 		"Population": scan.Population(), "Recursive": scan.Recursive(), "IgnoreGaps": scan.IgnoreGaps(),
 		"MinCount": scan.MinCount(r.IntN(4)), "Limit": scan.Limit(r.IntN(4)), "Blank": scan.Blank(7), "From": scan.FromScalar(2),
 	})
 	return o
+}
+
+// letTimesFall makes the rows those of several users, each in the order of time.
+func (o *seriesOptions) letTimesFall(r *rig) {
+	shape := slices.Repeat([]int{1}, len(o.shape))
+	shape[o.axis] = o.steps()
+	users := r.marks(2+r.IntN(o.steps()), o.steps()).host
+	o.times = uploaded(r, mat.Must(scan.CumSum(nil, sampleOf[int64](r, wholeNumbers(0, 3), []int{o.steps()}), 0, scan.Restart(users))))
+	if o.has["Reverse"] {
+		users = mat.Must(scan.LagMask(nil, users, 0, -1))
+	}
+	o.restart.host = mat.Must(mask.Or(nil, o.restart.host, mat.Must(users.Reshape(shape...))))
+	o.restart.device = mat.Must(gpu.UploadMask(r.device, o.restart.host))
 }
 
 func (o seriesOptions) pick(options map[string]scan.Option) []scan.Option {
@@ -358,45 +374,27 @@ func TestTimesMayFallOnlyAtARestart(t *testing.T) {
 
 // Each length meets a way of cutting tiles: within a run, with and without a ragged end, and with cores.
 func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
-	const options = runningOptions + "Center "
-	r := newRig(t)
-	for _, c := range []scanCase{{[]int{7001}, 0}, {[]int{1500, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 2100}, 1}} {
-		for _, n := range []int{1, 3, 4, 7, 8, 13, 16, 17, 31, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt} {
-			if r.thinnedOut(5) {
-				continue
-			}
-			withParameter(scan.RollingSum[int64], gpu.RollingSum[int64], options).exactly().checkWindow(r, c, n)
-			switch r.IntN(3) {
-			case 0:
-				withParameter(scan.RollingMax[float32], gpu.RollingMax[float32], options+gapOptions).exactly().checkWindow(r, c, n)
-			case 1:
-				withParameter(scan.RollingMean[float64], gpu.RollingMean[float64], options+gapOptions).checkWindow(r, c, n)
-			default:
-				ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow(r, c, n)
-			}
-		}
-	}
+	cases := []scanCase{{[]int{7001}, 0}, {[]int{1500, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 2100}, 1}}
+	checkLengths(newRig(t), runningOptions+"Center ", cases, 1, 3, 4, 7, 8, 13, 16, 17, 31, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt)
 }
 
 // A step takes 1.5 on average. So the halos run from one run to more than a tile has room for.
 func TestWindowsByTimesOfEveryLengthEqualTheHosts(t *testing.T) {
-	const options = "Reverse Restart Skip SkipNaN Resume Times! "
-	r := newRig(t)
-	for _, c := range []scanCase{{[]int{3001}, 0}, {[]int{700, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1300}, 1}} {
-		for _, n := range []int{1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, math.MaxInt} {
-			if r.thinnedOut(4) {
-				continue
-			}
-			withParameter(scan.RollingSum[int64], gpu.RollingSum[int64], options).exactly().checkWindow(r, c, n)
-			switch r.IntN(4) {
-			case 0:
-				withParameter(scan.RollingMax[float32], gpu.RollingMax[float32], options+gapOptions).exactly().checkWindow(r, c, n)
-			case 1:
-				withParameter(scan.RollingMean[float64], gpu.RollingMean[float64], options+gapOptions).checkWindow(r, c, n)
-			case 2:
-				withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], options+gapOptions).exactly().checkWindow(r, c, n)
-			default:
-				ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow(r, c, n)
+	cases := []scanCase{{[]int{3001}, 0}, {[]int{700, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1300}, 1}}
+	checkLengths(newRig(t), "Reverse Restart Skip SkipNaN Resume Times! ", cases, 1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, math.MaxInt)
+}
+
+func checkLengths(r *rig, options string, cases []scanCase, lengths ...int) {
+	ofFloats := []func(*rig, scanCase, int){
+		withParameter(scan.RollingMax[float32], gpu.RollingMax[float32], options+gapOptions).exactly().checkWindow,
+		withParameter(scan.RollingMean[float64], gpu.RollingMean[float64], options+gapOptions).checkWindow,
+		ofPair(scan.RollingCov[float64], gpu.RollingCov[float64], options+gapOptions).checkWindow,
+	}
+	for _, c := range cases {
+		for _, n := range lengths {
+			if !r.thinnedOut(5) {
+				withParameter(scan.RollingSum[int64], gpu.RollingSum[int64], options).exactly().checkWindow(r, c, n)
+				ofFloats[r.IntN(len(ofFloats))](r, c, n)
 			}
 		}
 	}
@@ -417,14 +415,31 @@ func TestBurstsOfTimesEqualTheHosts(t *testing.T) {
 	}
 }
 
+// A warp checks 31 steps, and a thread's next are a grid further on.
+func TestOneFallOfTimesIsFoundAnywhere(t *testing.T) {
+	const n = 1000
+	r := newRig(t)
+	a := twinsOf[float64](r, normal(0, 1), dense, n).device
+	for _, fall := range []int{1, 2, 30, 31, 32, 33, 62, 63, 248, 249, 250, n - 2, n - 1} {
+		times := mat.Must(mat.Arange[int64](n))
+		times.Set(fall, 0, int64(fall-2))
+		option := gpu.Times(uploaded(r, times).device)
+		wantFailure(t, failureOf(gpu.RollingSum(a, a, 0, 5, option)), mat.ErrArgument, "Times decrease")
+		wantFailure(t, failureOf(gpu.RollingSum(a, a, 0, 5, option, scan.Reverse())), mat.ErrArgument, "Times decrease")
+	}
+}
+
 // The lengths lie on either side of the longest that a tile selects from.
 func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
 	r := newRig(t)
 	median := withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], windowOptions+gapOptions).exactly()
+	byTimes := median
+	byTimes.options += "Times! "
 	for _, c := range []scanCase{{[]int{2500}, 0}, {[]int{1100, 2}, 0}, {[]int{300, 9}, 0}, {[]int{40, 50}, 1}} {
 		for _, n := range []int{1, 2, 16, 17, 64, 400, 896, 897, 1500, math.MaxInt} {
 			if !r.thinnedOut(4) {
 				median.checkWindow(r, c, n)
+				byTimes.checkWindow(r, c, n)
 			}
 		}
 	}

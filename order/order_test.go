@@ -84,6 +84,24 @@ func TestBestOfTallColumns(t *testing.T) {
 	}
 }
 
+// A column without numbers has no bound. A few such go alone, and with many all do.
+func TestBestOfTallColumnsOfNaN(t *testing.T) {
+	const rows, cols = 1500, 70
+	for _, every := range []int{3, 40} {
+		data := patterned("random", rows*cols)
+		for i := range data {
+			if i%cols%every == 0 && i/cols != 700 {
+				data[i] = math.NaN()
+			}
+		}
+		a := mat.Must(mat.New(data, rows, cols))
+		kit.Paths(t, func(t *testing.T) {
+			checkBest(t, a, 0, order.Descending, order.TopK)
+			checkBest(t, a, 0, order.Ascending, order.BottomK)
+		})
+	}
+}
+
 // A row's bound comes from the best of its columns, some of which have no number.
 func TestBestOfRowsWithFewNumbers(t *testing.T) {
 	const rows, cols = 80, 1000

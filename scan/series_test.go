@@ -170,6 +170,33 @@ func TestALongWeightedMeanHasTheBitsOfItsSteps(t *testing.T) {
 	}
 }
 
+// Threads take chunks of the lane, some of which have no number at all.
+func TestALongLaneIsFilledAcrossGapsOfAnyLength(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	kit.Paths(t, func(t *testing.T) {
+		checkLongFill[float64](t)
+		checkLongFill[float32](t)
+	})
+}
+
+func checkLongFill[T float64 | float32](t *testing.T) {
+	const n = 1 << 20
+	nan := T(math.NaN())
+	gappy, filled := slices.Repeat([]T{nan}, n), slices.Repeat([]T{nan}, n)
+	for i, gap := 5, 1; i < n; i, gap = i+gap, gap+1+gap/4 {
+		gappy[i] = T(i)
+		for j := i; j < min(n, i+gap); j++ {
+			filled[j] = T(i)
+		}
+	}
+	for _, options := range [][]scan.Option{nil, {scan.Reverse()}} {
+		got, err := scan.FillForward(nil, mat.Vector(gappy), 0, options...)
+		kit.Expect(t, kit.Plain[T]{Shape: []int{n}, Data: filled}, got, err)
+		slices.Reverse(gappy)
+		slices.Reverse(filled)
+	}
+}
+
 func TestMeansAndVariancesAtTheExtremes(t *testing.T) {
 	last := func(f seriesFunc, values ...float64) float64 {
 		return mat.Must(f(nil, mat.Vector(values))).Data()[len(values)-1]

@@ -1,12 +1,14 @@
 package scan_test
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"testing"
 
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/intmat"
+	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/scan"
 )
@@ -93,6 +95,28 @@ func TestWindowsByTimesAtTheEndsOfTheRange(t *testing.T) {
 	ones := mat.Must(mat.Full[float64](1, len(times)))
 	got, err := scan.RollingSum(nil, ones, 0, 3, scan.Times(mat.Vector(times)))
 	kit.Expect(t, kit.Plain[float64]{Shape: ones.Shape(), Data: []float64{1, 2, 1, 2, 3, 1, 2}}, got, err)
+}
+
+// The rows are sorted by user and then by time. The second user's start in a later word of the mask.
+func TestTimesMayFallOnlyWhereEveryLaneRestarts(t *testing.T) {
+	const rows, second = 100, 70
+	times := scan.Times(mat.Vector(kit.Tabulate([]int{rows}, func(i int) int64 { return int64(i % second) }).Data))
+	for _, lanes := range []int{1, 3, 200} {
+		ones := mat.Must(mat.Full[float64](1, rows, lanes))
+		sum := func(marked ...int) (floats, error) {
+			marks := make([]bool, rows*lanes)
+			for _, k := range marked {
+				marks[k] = true
+			}
+			return scan.RollingSum(nil, ones, 0, 5, times, scan.Restart(mat.Must(mask.New(marks, rows, lanes))))
+		}
+		row := kit.Tabulate([]int{lanes}, func(lane int) int { return second*lanes + lane }).Data
+		got, err := sum(row...)
+		kit.Expect(t, kit.Tabulate(ones.Shape(), func(k int) float64 { return float64(min(5, 1+k/lanes%second)) }), got, err)
+		if _, err := sum(append(row[:lanes-1], 0)...); !errors.Is(err, mat.ErrArgument) {
+			t.Errorf("with one of %d lanes going on, the error is %v", lanes, err)
+		}
+	}
 }
 
 func TestAResultMayOverwriteItsTimes(t *testing.T) {

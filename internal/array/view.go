@@ -49,10 +49,13 @@ func (v *View) With(l layout.Layout, offset int) View {
 	return View{Layout: l, Data: v.Data[v.Kind.Bytes(offset):][:v.Kind.Bytes(l.Span())], Kind: v.Kind}
 }
 
-// Load returns element k, in row-major order.
+// Load returns element k, in row-major order. A mark is 1.
 func (v *View) Load(k int) elem.Number {
 	if v.Bands != nil {
 		return elem.Float(v.Bands.At(v.At + v.Offset(k)))
+	}
+	if v.Kind == elem.Bit {
+		return elem.Int(int64(kernel.Bit(mem.Cast[uint64](v.Data), v.At+v.Offset(k))))
 	}
 	return elem.Load(v.Kind, v.Data, v.Offset(k))
 }

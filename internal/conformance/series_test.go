@@ -88,6 +88,24 @@ func (s *seriesCall) drawArguments(t *trial) {
 		}
 		return int64(i)
 	})
+	if s.has["Times"] && s.has["Restart"] && t.OneIn(2) {
+		s.letTimesFall(t)
+	}
+}
+
+// letTimesFall sets the times back at some places, and has every lane restart there.
+func (s *seriesCall) letTimesFall(t *trial) {
+	odds, fallen, restarts := kit.Pick(t.Case, 4, 30, 200), int64(0), map[int]bool{}
+	for i := range s.instants.Data {
+		if i > 0 && t.Rand.IntN(odds) == 0 {
+			fallen, restarts[i-int(oneIf(s.has["Reverse"]))] = fallen+t.Rand.Int64N(200), true
+		}
+		s.instants.Data[i] -= fallen
+	}
+	keepsOthers := t.OneIn(2)
+	for k := range s.restart.Data {
+		s.restart.Data[k] = s.restart.Data[k] && keepsOthers || restarts[position(s.shape, s.axis, k)]
+	}
 }
 
 // options returns those of a piece.
