@@ -34,6 +34,14 @@ func TestACarryBelongsToItsFirstCall(t *testing.T) {
 	}
 }
 
+func TestACarryKeepsItsWindow(t *testing.T) {
+	piece, resume := mat.Vector([]float64{1, 2}), scan.Resume(new(scan.Carry))
+	mat.Must(scan.RollingSum(nil, piece, 0, 3, resume))
+	kit.CheckRefusals(t, kit.Refused(kit.Failure(scan.RollingSum(piece, piece, 0, 4, resume)), mat.ErrArgument, "another window"))
+	got, err := scan.RollingSum(nil, piece, 0, 3, resume)
+	kit.Expect(t, kit.Plain[float64]{Shape: []int{2}, Data: []float64{4, 5}}, got, err)
+}
+
 func TestReassociatedPiecesNeverStepDown(t *testing.T) {
 	lane := longLane((*rand.Rand).Float64)
 	whole := mat.Must(scan.CumSum(nil, lane, -1)).Data()

@@ -147,6 +147,25 @@ func TestRareRecordsInALongLane(t *testing.T) {
 	}
 }
 
+// Threads cut the rows anywhere, and each counts its own start.
+func TestLongRowsAreCountedBackward(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	const rows, cols, period = 3, 100_003, 7
+	marks := kit.Tabulate([]int{rows, cols}, func(k int) bool { return (cols-1-k%cols)%period == 0 })
+	m := mat.Must(mask.New(marks.Data, rows, cols))
+	kit.Paths(t, func(t *testing.T) {
+		for own, options := range [][]scan.Option{{scan.Reverse(), scan.Exclusive()}, {scan.Reverse()}} {
+			got, err := scan.CumCount(nil, m, 1, options...)
+			kit.Expect(t, kit.Tabulate(marks.Shape, func(k int) int64 { return int64((cols - 1 - k%cols + own + period - 1) / period) }), got, err)
+		}
+	})
+}
+
+func TestAListServesAsFromForTheRows(t *testing.T) {
+	got, err := scan.CumSum(nil, mat.Must(mat.Full[float64](1, 2, 3)), 1, scan.From(mat.Vector([]float64{10, 20})))
+	kit.Expect(t, kit.Plain[float64]{Shape: []int{2, 3}, Data: []float64{11, 12, 13, 21, 22, 23}}, got, err)
+}
+
 func TestGonumTypesWithJunkInTheirStorage(t *testing.T) {
 	const junk = 1e9
 	for name, a := range map[string]gonum.Matrix{

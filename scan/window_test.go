@@ -119,6 +119,12 @@ func TestTimesMayFallOnlyWhereEveryLaneRestarts(t *testing.T) {
 	}
 }
 
+func TestTimesMayBeAColumnOfATable(t *testing.T) {
+	table := mat.Must(mat.New([]int64{0, 10, 1, 20, 5, 30, 6, 40}, 4, 2))
+	got, err := scan.RollingSum(nil, mat.Must(table.Pick(1, 1)), 0, 2, scan.Times(mat.Must(table.Pick(1, 0))))
+	kit.Expect(t, kit.Plain[int64]{Shape: []int{4}, Data: []int64{10, 30, 30, 70}}, got, err)
+}
+
 func TestAResultMayOverwriteItsTimes(t *testing.T) {
 	times := mat.Must(intmat.Arange[int64](300_000))
 	want := kit.Tabulate(times.Shape(), func(i int) int64 { return int64(max(0, i-4)) })

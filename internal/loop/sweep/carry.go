@@ -32,9 +32,6 @@ func (c *Carry) Clone() *Carry {
 	return &clone
 }
 
-// Reset makes c a Carry that has seen nothing.
-func (c *Carry) Reset() { c.isSet = false }
-
 // carriedPlane returns the tile's lanes in the Carry, with a row for each part.
 func (s *Scratch) carriedPlane(at *layout.Offsets) kernel.Plane {
 	return kernel.Plane{Data: s.stages[carried].Data(), At: at[carried], Row: s.loop.carriedLanes, Col: s.loop.lanes.Stride[carried]}
