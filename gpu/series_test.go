@@ -343,6 +343,7 @@ func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
 			return failureOf(gpu.RollingMean(nil, a, 0, 9, restart, times, scan.Resume(new(scan.Carry))))
 		},
 		"RollingMedian": func() error { return failureOf(gpu.RollingMedian(nil, a, 0, 9, restart)) },
+		"RollingSum":    func() error { return failureOf(gpu.RollingSum(nil, a, 0, 9, scan.Resume(new(scan.Carry)))) },
 	} {
 		launches := cudatest.During(t, func() { wantSuccess(t, run()) }).Launches
 		for n := range launches {

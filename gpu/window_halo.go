@@ -5,7 +5,8 @@ import "github.com/cumulus/cumulus/internal/op"
 // rollWithHalos queues windows that start at most farthest before their own position, in tiles that each load
 // so much before their outputs. It reports false if the call has no such kernel, or if the halo would all but fill a tile.
 func (r *rolling) rollWithHalos(farthest int) bool {
-	k, sparsest := kernel{"window_reach", "reach_" + r.kernelName()}, 4 // beyond which a tree is quicker
+	// With outputs in fewer than one run in sparsest, a search of the whole series is quicker.
+	k, sparsest := kernel{"window_reach", "reach_" + r.kernelName()}, 4
 	switch {
 	case r.statistic == op.Quantile:
 		k, sparsest = kernel{"window_select", "select_quantiles"}, 8
@@ -13,9 +14,6 @@ func (r *rolling) rollWithHalos(farthest int) bool {
 		return false
 	}
 	code, steps, ahead := r.lookUp(k), r.positions-r.inherited, r.ahead()
-	if r.Err != nil {
-		return true
-	}
 	halo := ceilDiv(farthest+ahead, code.RunSteps)
 	// Lanes lie side by side only while the halo stays a small part of each.
 	runs := max(code.Threads/powerOfTwoFor(min(r.lanes, r.sideBySide())), powerOfTwoFor(4*halo))

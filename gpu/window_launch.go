@@ -74,9 +74,11 @@ func (r *rolling) run(past [seriesArrays]view) {
 	if r.Has(op.Times) {
 		oldest, farthest = r.checkTimes()
 	}
-	if slides {
+	switch {
+	case r.Err != nil:
+	case slides:
 		r.slide()
-	} else if !r.rollWithHalos(farthest) {
+	case !r.rollWithHalos(farthest):
 		r.searchTree(min(r.positions, farthest+1+r.ahead()))
 	}
 

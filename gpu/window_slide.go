@@ -58,8 +58,7 @@ func (r *rolling) slider(job string) kernel { return kernel{"slide", job + r.ker
 
 // slide queues the windows by van Herk's method, whose work does not grow with their length.
 func (r *rolling) slide() {
-	steps := r.positions - r.inherited
-	lead := r.inherited + int(r.Ahead)
+	steps, lead := r.positions-r.inherited, r.inherited+int(r.Ahead)
 	if r.Has(op.Exclusive) {
 		lead--
 	}
