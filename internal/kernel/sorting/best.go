@@ -99,8 +99,11 @@ func (p *Picker[T]) sample(src []T, k int) []T {
 
 // sampleShort is sample with the columns in registers, and has no NaN. It returns nil unless that suits.
 func (p *Picker[T]) sampleShort(src []T, k int) []T {
+	if p.leaders == nil {
+		return nil
+	}
 	width := layout.RoundUp(columnsPerPick*k, p.strip)
-	if p.leaders == nil || len(src) < 3*width || len(src) > cachedRow*mostRows {
+	if len(src) < 3*width || len(src) > cachedRow*mostRows {
 		return nil
 	}
 	const aheadBytes = 2048

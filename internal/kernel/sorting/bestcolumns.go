@@ -95,7 +95,8 @@ func (p *ColumnPicker[T]) collect(positions []int64, listed []T, t *Table[T], bo
 	if p.Descending {
 		lesser, greater = bounds, best
 	}
-	for first := 0; first < t.Rows && spoilt <= t.Cols/spoiltShare; first += kernel.RowsTogether { // all of which are looked at where their best reaches the bound
+	// A few rows are all looked at where their best reaches the bound.
+	for first := 0; first < t.Rows && spoilt <= t.Cols/spoiltShare; first += kernel.RowsTogether {
 		end := min(t.Rows, first+kernel.RowsTogether)
 		p.lead(best, t.rows(first, end), t.Stride)
 		atMost.Run(mem.Cast[byte](marks), mem.Cast[byte](lesser), mem.Cast[byte](greater), nil, t.Cols)

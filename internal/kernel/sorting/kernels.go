@@ -61,6 +61,11 @@ func kernelsFor[T elem.Native]() kernels[T] {
 		short := insertionSort[T]
 		return kernels[T]{distribute: distribute[T], networks: []network[T]{short, short, short, short}, vectorLen: 1}
 	}
+	return *vectorsFor[T]()
+}
+
+// vectorsFor returns the kernels in assembly, which are all nil if the processor has none.
+func vectorsFor[T elem.Native]() *kernels[T] {
 	var table any
 	switch elem.KindOf[T]() {
 	case elem.Float64:
@@ -72,7 +77,7 @@ func kernelsFor[T elem.Native]() kernels[T] {
 	default:
 		table = &vectorInt64
 	}
-	return table.(*[isa.Levels]kernels[T])[isa.Active]
+	return &table.(*[isa.Levels]kernels[T])[isa.Active]
 }
 
 // distribute writes each element at both ends, so that it takes no branch.

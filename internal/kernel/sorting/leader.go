@@ -17,7 +17,7 @@ type leader[T elem.Native] struct {
 }
 
 func leaderFor[T elem.Native](descends bool) leader[T] {
-	k := kernelsFor[T]()
+	k := vectorsFor[T]()
 	return leader[T]{firstOf[T](descends), k.leaders[kernel.BitOf(descends)], leaderVectors * k.vectorLen}
 }
 

@@ -18,7 +18,7 @@ type Finder[T elem.Native] struct {
 	list    []T // without the NaNs at its end
 	isRight bool
 	atNaN   int64
-	kernels kernels[T]
+	kernels *kernels[T]
 	// The position of a value is from its cell's start to width further.
 	starts []int32
 	width  int
@@ -37,7 +37,7 @@ const (
 func (f *Finder[T]) Prepare(list []T, isRight bool, values int) {
 	numbers := sort.Search(len(list), func(i int) bool { return list[i] != list[i] })
 	f.list, f.isRight, f.starts, f.width, f.atNaN = list[:numbers], isRight, f.starts[:0], numbers, int64(numbers)
-	f.kernels = kernelsFor[T]()
+	f.kernels = vectorsFor[T]()
 	if isRight {
 		f.atNaN = int64(len(list))
 	}
@@ -87,11 +87,11 @@ func (f *Finder[T]) Find(dst []int64, values []T) {
 
 func (f *Finder[T]) findPart(dst []int64, values []T) {
 	f.start(dst, values)
-	vectors := min(len(f.kernels.tallies), len(f.list)/f.kernels.vectorLen, layout.CeilDiv(f.width, f.kernels.vectorLen))
-	if f.kernels.tallies[0] == nil {
-		vectors = 0
+	vectors, vectorLen := 0, f.kernels.vectorLen
+	if vectorLen > 0 {
+		vectors = min(len(f.kernels.tallies), len(f.list)/vectorLen, layout.CeilDiv(f.width, vectorLen))
 	}
-	for candidates := f.width + 1; candidates > 1+vectors*f.kernels.vectorLen; candidates -= candidates / 2 {
+	for candidates := f.width + 1; candidates > 1+vectors*vectorLen; candidates -= candidates / 2 {
 		if half := candidates / 2; f.isRight {
 			stepRight(dst, values, f.list[half-1:], int64(half))
 		} else {
