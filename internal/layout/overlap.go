@@ -1,10 +1,5 @@
 package layout
 
-import (
-	"cmp"
-	"slices"
-)
-
 // A Region is the memory of an array.
 type Region struct {
 	*Layout
@@ -40,9 +35,18 @@ func (r Region) Overlaps(other Region) bool {
 	// They meet if a distance from the first byte of r and a distance back
 	// from the last byte of other add up to the distance between those bytes.
 	terms := append(r.terms(), other.terms()...)
-	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(b.step, a.step) })
+	putLongestFirst(terms)
 	effort := overlapEffort
 	return reaches(terms, int(gap)+otherBytes-1, &effort)
+}
+
+// putLongestFirst sorts a few terms by insertion. The library's sort would add 25 KB to every program.
+func putLongestFirst(terms []term) {
+	for i := range terms {
+		for ; i > 0 && terms[i-1].step < terms[i].step; i-- {
+			terms[i-1], terms[i] = terms[i], terms[i-1]
+		}
+	}
 }
 
 // overlapEffort bounds the search. Views of one array take a few steps; past
