@@ -94,6 +94,26 @@ func checkSums[T float64 | int64](t *testing.T, rows, cols int) {
 	kit.Expect(t, want, got, nil)
 }
 
+// So many groups are fetched ahead of their elements.
+func TestSumsOfManyGroupsEqualALoops(t *testing.T) {
+	const groups = 1 << 18
+	for _, n := range []int{7, 55, 56, 57, 70_001} {
+		keys := kit.Tabulate([]int{n}, func(i int) int64 { return int64(i%1000) * 7919 % groups }).Data
+		want := kit.Plain[int64]{Shape: []int{groups}, Data: make([]int64, groups)}
+		for _, key := range keys {
+			want.Data[key] += key
+		}
+		kit.Paths(t, func(t *testing.T) {
+			got, err := group.SumBy(nil, mat.Vector(keys), 0, mat.Vector(keys), groups)
+			kit.Expect(t, want, got, err)
+			stray := slices.Clone(keys)
+			stray[n/2] = -1 << 60
+			kit.CheckRefusals(t, kit.Refused(kit.Failure(group.SumBy(got, mat.Vector(keys), 0, mat.Vector(stray), groups)), mat.ErrIndex, "-1152921504606846976"))
+			kit.Expect(t, want, got, nil)
+		})
+	}
+}
+
 func TestErrorsNameTheirCause(t *testing.T) {
 	a, keys := mat.Vector([]float64{1, 2}), mat.Vector([]int32{0, 2})
 	kit.CheckRefusals(t,

@@ -27,12 +27,15 @@ func (b *Buffer) grow(n int) {
 const hugeFrom = 16 << 20
 
 // Alloc returns n zero bytes, aligned for any element type.
-func Alloc(n int) []byte {
-	data := Cast[byte](make([]uint64, (n+7)/8))[:n]
-	if n >= hugeFrom {
+func Alloc(n int) []byte { return Cast[byte](Make[uint64]((n + 7) / 8))[:n] }
+
+// Make is Alloc for n elements, which have no pointers.
+func Make[E any](n int) []E {
+	elements := make([]E, n)
+	if data := Cast[byte](elements); len(data) >= hugeFrom {
 		preferHugePages(data)
 	}
-	return data
+	return elements
 }
 
 // Zeroed returns n zero elements, in the memory of s if they fit.

@@ -54,7 +54,7 @@ type table[S any, T float64 | int64] struct {
 
 func (t *table[S, T]) Reset(slots int) {
 	if cap(t.summaries) < slots {
-		t.summaries = make([]S, slots)
+		t.summaries = mem.Make[S](slots)
 	}
 	t.summaries = t.summaries[:slots]
 	move.Fill(t.summaries, t.empty)

@@ -276,11 +276,93 @@ TEXT ·scatterAddFloat64AVX2(SB), NOSPLIT, $0-80
 	MOVQ $0x00000000, BX
 	MOVQ table_len+8(FP), SI
 	MOVQ elements_len+56(FP), DI
+	CMPQ SI, $0x00020000
+	JLE  skip2
+	MOVQ DI, R8
+	SUBQ $0x30, R8
+	LEAQ 8(BX), R9
+	CMPQ R9, R8
+	JGT  done4
+
+loop3:
+	MOVQ       384(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       392(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       400(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       408(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       416(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       424(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       432(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       440(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	PREFETCHT1 3072(CX)(BX*8)
+	PREFETCHT1 3072(DX)(BX*8)
+	MOVQ       (CX)(BX*8), R9
+	CMPQ       R9, SI
+	JCC        stray1
+	MOVQ       8(CX)(BX*8), R10
+	CMPQ       R10, SI
+	JCC        stray1
+	MOVQ       16(CX)(BX*8), R11
+	CMPQ       R11, SI
+	JCC        stray1
+	MOVQ       24(CX)(BX*8), R12
+	CMPQ       R12, SI
+	JCC        stray1
+	VMOVSD     (DX)(BX*8), X0
+	VADDSD     (AX)(R9*8), X0, X0
+	VMOVSD     X0, (AX)(R9*8)
+	VMOVSD     8(DX)(BX*8), X0
+	VADDSD     (AX)(R10*8), X0, X0
+	VMOVSD     X0, (AX)(R10*8)
+	VMOVSD     16(DX)(BX*8), X0
+	VADDSD     (AX)(R11*8), X0, X0
+	VMOVSD     X0, (AX)(R11*8)
+	VMOVSD     24(DX)(BX*8), X0
+	VADDSD     (AX)(R12*8), X0, X0
+	VMOVSD     X0, (AX)(R12*8)
+	MOVQ       32(CX)(BX*8), R9
+	CMPQ       R9, SI
+	JCC        stray1
+	MOVQ       40(CX)(BX*8), R10
+	CMPQ       R10, SI
+	JCC        stray1
+	MOVQ       48(CX)(BX*8), R11
+	CMPQ       R11, SI
+	JCC        stray1
+	MOVQ       56(CX)(BX*8), R12
+	CMPQ       R12, SI
+	JCC        stray1
+	VMOVSD     32(DX)(BX*8), X0
+	VADDSD     (AX)(R9*8), X0, X0
+	VMOVSD     X0, (AX)(R9*8)
+	VMOVSD     40(DX)(BX*8), X0
+	VADDSD     (AX)(R10*8), X0, X0
+	VMOVSD     X0, (AX)(R10*8)
+	VMOVSD     48(DX)(BX*8), X0
+	VADDSD     (AX)(R11*8), X0, X0
+	VMOVSD     X0, (AX)(R11*8)
+	VMOVSD     56(DX)(BX*8), X0
+	VADDSD     (AX)(R12*8), X0, X0
+	VMOVSD     X0, (AX)(R12*8)
+	ADDQ       $+8, BX
+	LEAQ       8(BX), R9
+	CMPQ       R9, R8
+	JLE        loop3
+
+done4:
+skip2:
 	LEAQ 8(BX), R8
 	CMPQ R8, DI
-	JGT  done3
+	JGT  done6
 
-loop2:
+loop5:
 	PREFETCHT1 3072(CX)(BX*8)
 	PREFETCHT1 3072(DX)(BX*8)
 	MOVQ       (CX)(BX*8), R8
@@ -334,9 +416,9 @@ loop2:
 	ADDQ       $+8, BX
 	LEAQ       8(BX), R8
 	CMPQ       R8, DI
-	JLE        loop2
+	JLE        loop5
 
-done3:
+done6:
 stray1:
 	MOVQ BX, ret+72(FP)
 	VZEROUPPER
@@ -613,11 +695,85 @@ TEXT ·scatterAddInt64AVX2(SB), NOSPLIT, $0-80
 	MOVQ $0x00000000, BX
 	MOVQ table_len+8(FP), SI
 	MOVQ elements_len+56(FP), DI
+	CMPQ SI, $0x00020000
+	JLE  skip2
+	MOVQ DI, R8
+	SUBQ $0x30, R8
+	LEAQ 8(BX), R9
+	CMPQ R9, R8
+	JGT  done4
+
+loop3:
+	MOVQ       384(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       392(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       400(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       408(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       416(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       424(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       432(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       440(CX)(BX*8), R9
+	PREFETCHT0 (AX)(R9*8)
+	PREFETCHT1 3072(CX)(BX*8)
+	PREFETCHT1 3072(DX)(BX*8)
+	MOVQ       (CX)(BX*8), R9
+	CMPQ       R9, SI
+	JCC        stray1
+	MOVQ       8(CX)(BX*8), R10
+	CMPQ       R10, SI
+	JCC        stray1
+	MOVQ       16(CX)(BX*8), R11
+	CMPQ       R11, SI
+	JCC        stray1
+	MOVQ       24(CX)(BX*8), R12
+	CMPQ       R12, SI
+	JCC        stray1
+	MOVQ       (DX)(BX*8), R13
+	ADDQ       R13, (AX)(R9*8)
+	MOVQ       8(DX)(BX*8), R9
+	ADDQ       R9, (AX)(R10*8)
+	MOVQ       16(DX)(BX*8), R9
+	ADDQ       R9, (AX)(R11*8)
+	MOVQ       24(DX)(BX*8), R9
+	ADDQ       R9, (AX)(R12*8)
+	MOVQ       32(CX)(BX*8), R9
+	CMPQ       R9, SI
+	JCC        stray1
+	MOVQ       40(CX)(BX*8), R10
+	CMPQ       R10, SI
+	JCC        stray1
+	MOVQ       48(CX)(BX*8), R11
+	CMPQ       R11, SI
+	JCC        stray1
+	MOVQ       56(CX)(BX*8), R12
+	CMPQ       R12, SI
+	JCC        stray1
+	MOVQ       32(DX)(BX*8), R13
+	ADDQ       R13, (AX)(R9*8)
+	MOVQ       40(DX)(BX*8), R9
+	ADDQ       R9, (AX)(R10*8)
+	MOVQ       48(DX)(BX*8), R9
+	ADDQ       R9, (AX)(R11*8)
+	MOVQ       56(DX)(BX*8), R9
+	ADDQ       R9, (AX)(R12*8)
+	ADDQ       $+8, BX
+	LEAQ       8(BX), R9
+	CMPQ       R9, R8
+	JLE        loop3
+
+done4:
+skip2:
 	LEAQ 8(BX), R8
 	CMPQ R8, DI
-	JGT  done3
+	JGT  done6
 
-loop2:
+loop5:
 	PREFETCHT1 3072(CX)(BX*8)
 	PREFETCHT1 3072(DX)(BX*8)
 	MOVQ       (CX)(BX*8), R8
@@ -663,9 +819,9 @@ loop2:
 	ADDQ       $+8, BX
 	LEAQ       8(BX), R8
 	CMPQ       R8, DI
-	JLE        loop2
+	JLE        loop5
 
-done3:
+done6:
 stray1:
 	MOVQ BX, ret+72(FP)
 	VZEROUPPER

@@ -57,18 +57,20 @@ func addRows(f *file, l level, k *kind) string {
 	return name
 }
 
-// scatterAdd is scalar. What it has over plain Go is that it asks for both inputs ahead.
+// scatterAdd is scalar. What it has over plain Go is that it asks ahead for both inputs and, in a table
+// that is too large for the second cache, for the slots.
 func (u unit) scatterAdd(k *kind) {
-	const line, together, ahead = 8, 4, 3072
+	const line, together, ahead, cachedSlots, slotsAhead = 8, 4, 3072, 1 << 17, 48
 	sums, slots, elements, i := u.pointer("table"), u.pointer("slots"), u.pointer("elements"), u.copyOf(operand.U32(0))
-	size, stray := u.Load(u.Param("table").Len(), u.GP64()), u.label("stray")
-	u.loop(i, u.Load(u.Param("elements").Len(), u.GP64()), line, func() {
+	size, n, stray := u.Load(u.Param("table").Len(), u.GP64()), u.Load(u.Param("elements").Len(), u.GP64()), u.label("stray")
+	slotOf := func(j int) reg.GPVirtual { return u.copyOf(element(slots, i, i64).Offset(j * i64.size)) }
+	addLine := func() {
 		u.PREFETCHT1(element(slots, i, i64).Offset(ahead))
 		u.PREFETCHT1(element(elements, i, k).Offset(ahead))
 		for first := 0; first < line; first += together {
 			var own [together]reg.GPVirtual
 			for j := range own {
-				own[j] = u.copyOf(element(slots, i, i64).Offset((first + j) * i64.size))
+				own[j] = slotOf(first + j)
 				u.CMPQ(own[j], size)
 				u.emit("JCC", stray)
 			}
@@ -76,7 +78,19 @@ func (u unit) scatterAdd(k *kind) {
 				u.addTo(k, element(sums, slot, k), element(elements, i, k).Offset((first+j)*k.size))
 			}
 		}
+	}
+	u.CMPQ(size, operand.U32(cachedSlots))
+	u.unless("JLE", func() {
+		end := u.copyOf(n)
+		u.SUBQ(operand.U8(slotsAhead), end)
+		u.loop(i, end, line, func() {
+			for j := range line {
+				u.PREFETCHT0(element(sums, slotOf(slotsAhead+j), k))
+			}
+			addLine()
+		})
 	})
+	u.loop(i, n, line, addLine)
 	u.place(stray)
 	u.Store(i, u.ReturnIndex(0))
 }
