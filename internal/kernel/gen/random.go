@@ -24,14 +24,6 @@ func randomKernels(f *file) {
 	}
 }
 
-// philoxUnit returns the unit with so many vectors of words.
-func philoxUnit(f *file, l level, vectors int) unit {
-	if l == neon {
-		vectors *= 2
-	}
-	return f.unitFor(l, i64, vectors)
-}
-
 // eachBlock runs body on the blocks from the argument counter on, for as long as
 // they fill the slice out. An element of that takes so many bits of a block.
 func (u unit) eachBlock(out string, bitsEach int, stream uint64, body func(blocks value)) {
@@ -48,7 +40,7 @@ func (u unit) eachBlock(out string, bitsEach int, stream uint64, body func(block
 
 func aboveKernel(f *file, l level) {
 	f.install(table{"vectorAbove", "[isa.Levels]aboveKernel"}, f.function("above", l, "(marks []uint64, keys *[5][2]uint64, counter, limit uint64)"), l.key())
-	u := philoxUnit(f, l, 2)
+	u := f.unitFor(l, i64, min(4, 16*i64.size/l.bytes)) // a word of marks has 16 blocks
 	words, marks := f.unitFor(l, i32, 4), f.pointer("marks")
 	signed := func(v value) value { return words.xor(v.as(i32), words.bits(i32, i32.signBit())) }
 	// The limit has 32 bits, but go vet takes the D of VPBROADCASTD for 8 bytes.
@@ -63,10 +55,13 @@ func aboveKernel(f *file, l level) {
 }
 
 func drawKernel(f *file, l level) {
-	f.install(table{"vectorDraw", "[isa.Levels]drawKernel"}, f.function("draw", l, "(draws []uint64, keys *[5][2]uint64, counter uint64)"), l.key())
-	u, draws := philoxUnit(f, l, 3), f.pointer("draws")
+	f.install(table{"vectorDraw", "[isa.Levels]drawKernel"}, f.function("draw", l, "(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)"), l.key())
+	u, draws, next := f.unitFor(l, i64, 6), f.pointer("draws"), f.pointer("next")
 	u.eachBlock("draws", 64, 1, func(blocks value) {
-		f.unitFor(l, i64, 2*u.copies).store(blocks, at(draws, 0))
+		pairs := f.unitFor(l, i64, 2*u.copies)
+		pairs.store(blocks, at(draws, 0))
+		pairs.prefetchBy("PREFETCHT0", i64, at(next, 0))
+		f.ADDQ(operand.U32(16*u.width()), next)
 		f.ADDQ(operand.U32(16*u.width()), draws)
 	})
 }

@@ -32,6 +32,9 @@ func sortingKernels(f *file) {
 			if k.float {
 				f.install(t, f.unitFor(l, i64, 2).pack(k), l.key(), "pack")
 			}
+			if k == f64 {
+				f.install(t, f.unitFor(l, i64, 2).unpack(), l.key(), "unpack")
+			}
 			for rows := max(fewestRows, u.lanes); rows <= mostRows && rows*u.lanes <= largestNetwork; rows *= 2 {
 				name, log := u.network(k, rows, networks == nil), bits.Len(uint(rows*u.lanes))-1
 				for len(networks) <= log {
@@ -80,6 +83,24 @@ func (u unit) pack(k *kind) string {
 		u.store(u.or(u.andNot(u.shiftRight(u.xor(key, u.bits(i64, 1<<63)), 2), mask), positions), element(words, i, i64))
 		u.assign(positions, u.add(positions, u.bits(i64, uint64(u.width()))))
 	})
+	u.Store(i, u.ReturnIndex(0))
+	u.leave()
+	return name
+}
+
+// unpack stops before the vectors that have a word that ties with the next.
+func (u unit) unpack() string {
+	name := u.function("unpack", u.level, "(words []int64, mask int64) int")
+	words, followed, i := u.pointer("words"), u.Load(u.Param("words").Len(), u.GP64()), u.copyOf(operand.U32(0))
+	mask, tied := u.single().splat(u.integer("mask")), u.label("tied")
+	u.DECQ(followed)
+	u.loop(i, followed, u.width(), func() {
+		word := u.load(i64, element(words, i, i64))
+		u.testAny(u.compare(u.xor(word, u.source(i64, element(words, i, i64).Offset(i64.size))), lessEqual, mask))
+		u.JNE(tied)
+		u.store(u.and(word, mask), element(words, i, i64))
+	})
+	u.place(tied)
 	u.Store(i, u.ReturnIndex(0))
 	u.leave()
 	return name

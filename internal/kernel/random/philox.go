@@ -39,7 +39,7 @@ func (s *Philox) block(counter [4]uint32) [4]uint32 {
 
 type (
 	aboveKernel func(marks []uint64, keys *[5][2]uint64, counter, limit uint64)
-	drawKernel  func(draws []uint64, keys *[5][2]uint64, counter uint64)
+	drawKernel  func(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
 )
 
 // Above marks which words are above limit, from word first on, a multiple of 4.
@@ -69,9 +69,10 @@ func Run() int {
 
 // Draw sets each pair of draws to a block, from the given one on. The last word
 // of its counter is 1, which keeps these blocks apart from those of Above.
-func (s *Philox) Draw(draws []uint64, counter uint64) {
+// Memory is idle meanwhile, so it asks the cache for the bytes that are to be written next.
+func (s *Philox) Draw(draws []uint64, counter uint64, next []byte) {
 	if vector := vectorDraw[isa.Active]; vector != nil {
-		vector(draws, (*[rounds / 2][2]uint64)(s), counter)
+		vector(draws, (*[rounds / 2][2]uint64)(s), counter, next)
 		return
 	}
 	for ; len(draws) >= 2; draws, counter = draws[2:], counter+1 {

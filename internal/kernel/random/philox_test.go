@@ -47,7 +47,7 @@ func TestDrawsFollowTheBlocksAcrossTheCountersWords(t *testing.T) {
 	for isa.Active = range isa.Best + 1 {
 		for _, first := range []uint64{1<<32 - 13, 1<<64 - 13} {
 			draws := make([]uint64, 20*Run())
-			s.Draw(draws, first)
+			s.Draw(draws, first, nil)
 			for k, got := range draws {
 				b := first + uint64(k/2)
 				w := s.block([4]uint32{uint32(b), uint32(b >> 32), 0, 1})

@@ -55,7 +55,7 @@ var vectorNormal = vectorSamplers{
 func aboveAVX2(marks []uint64, keys *[5][2]uint64, counter, limit uint64)
 
 //go:noescape
-func drawAVX2(draws []uint64, keys *[5][2]uint64, counter uint64)
+func drawAVX2(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
 
 //go:noescape
 func uniformFloat64AVX2(dst []byte, draws []uint64)
@@ -79,7 +79,7 @@ func normalFloat32AVX2(dst []byte, draws []uint64)
 func aboveAVX512(marks []uint64, keys *[5][2]uint64, counter, limit uint64)
 
 //go:noescape
-func drawAVX512(draws []uint64, keys *[5][2]uint64, counter uint64)
+func drawAVX512(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
 
 //go:noescape
 func uniformFloat64AVX512(dst []byte, draws []uint64)

@@ -8,212 +8,374 @@
 // func aboveAVX2(marks []uint64, keys *[5][2]uint64, counter uint64, limit uint64)
 // Requires: AVX, AVX2
 TEXT ·aboveAVX2(SB), NOSPLIT, $0-48
-	VMOVUPS      table0<>+0(SB), Y0
-	VMOVUPS      table4<>+0(SB), Y1
-	VMOVUPS      table5<>+0(SB), Y2
+	VMOVUPS      table6<>+0(SB), Y0
 	MOVQ         marks_base+0(FP), AX
-	VPBROADCASTD limit+40(FP), Y3
-	VPXOR        Y0, Y3, Y3
+	VPBROADCASTD limit+40(FP), Y1
+	VPXOR        table0<>+0(SB), Y1, Y1
 	MOVQ         keys+24(FP), CX
 	MOVQ         marks_len+8(FP), DX
 	MOVQ         counter+32(FP), BX
-	VMOVQ        BX, X4
-	VPBROADCASTQ X4, Y4
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Y2
 	IMUL3Q       $0x00000800, DX, DX
-	SUBQ         $+1024, DX
+	SUBQ         $+2048, DX
 	JLT          done2
 
 loop1:
-	VPADDQ       table1<>+0(SB), Y4, Y5
-	VPADDQ       table2<>+0(SB), Y4, Y6
+	VPADDQ       table1<>+0(SB), Y2, Y3
+	VPADDQ       table2<>+0(SB), Y2, Y4
+	VPADDQ       table3<>+0(SB), Y2, Y5
+	VPADDQ       table4<>+0(SB), Y2, Y6
+	VSHUFPS      $0x88, Y4, Y3, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y4
+	VPBROADCASTQ (CX), Y5
+	VSHUFPS      $0x88, Y5, Y5, Y6
+	VSHUFPS      $0xdd, Y5, Y5, Y9
+	VPXOR        Y3, Y9, Y3
+	VSHUFPS      $0x88, Y5, Y5, Y9
+	VSHUFPS      $0xdd, Y5, Y5, Y5
+	VPXOR        Y4, Y5, Y4
+	VPBROADCASTQ 8(CX), Y5
+	VPSRLQ       $0x20, Y7, Y10
+	VPMULUDQ     Y0, Y7, Y7
+	VPMULUDQ     Y0, Y10, Y10
+	VPXOR        Y5, Y7, Y7
+	VPXOR        Y5, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y7, Y11
+	VSHUFPS      $0xdd, Y10, Y7, Y7
+	VPXOR        table5<>+0(SB), Y7, Y7
+	VPSRLQ       $0x20, Y8, Y10
+	VPMULUDQ     Y0, Y8, Y8
+	VPMULUDQ     Y0, Y10, Y10
+	VPXOR        Y5, Y8, Y8
+	VPXOR        Y5, Y10, Y5
+	VSHUFPS      $0x88, Y5, Y8, Y10
+	VSHUFPS      $0xdd, Y5, Y8, Y5
+	VPXOR        table5<>+0(SB), Y5, Y5
+	VPSRLQ       $0x20, Y7, Y8
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y12
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VPXOR        Y6, Y7, Y6
 	VPSRLQ       $0x20, Y5, Y7
-	VPSRLQ       $0x20, Y6, Y8
-	VMOVUPS      table3<>+0(SB), Y9
-	VPMULUDQ     Y1, Y9, Y9
-	VPBROADCASTQ (CX), Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y9, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     Y0, Y3, Y3
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y3, Y9
+	VSHUFPS      $0xdd, Y7, Y3, Y3
+	VPXOR        Y11, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y7
+	VPMULUDQ     Y0, Y4, Y4
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y11
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y10, Y4, Y4
+	VPBROADCASTQ 16(CX), Y7
+	VPSRLQ       $0x20, Y3, Y10
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y10, Y10
+	VPXOR        Y7, Y3, Y3
+	VPXOR        Y7, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y3, Y13
+	VSHUFPS      $0xdd, Y10, Y3, Y3
+	VPXOR        Y12, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y10
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y10, Y10
+	VPXOR        Y7, Y4, Y4
 	VPXOR        Y7, Y10, Y7
-	VPXOR        Y8, Y10, Y8
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y2, Y6, Y6
-	VPBROADCASTQ 8(CX), Y10
+	VSHUFPS      $0x88, Y7, Y4, Y10
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y8, Y4, Y4
+	VPBROADCASTQ 24(CX), Y7
+	VPSRLQ       $0x20, Y6, Y8
+	VPMULUDQ     Y0, Y6, Y6
+	VPMULUDQ     Y0, Y8, Y8
+	VPXOR        Y7, Y6, Y6
+	VPXOR        Y7, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y12
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VPXOR        Y9, Y6, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPMULUDQ     Y0, Y5, Y5
+	VPMULUDQ     Y0, Y8, Y8
+	VPXOR        Y7, Y5, Y5
+	VPXOR        Y7, Y8, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y11, Y5, Y5
+	VPSRLQ       $0x20, Y6, Y7
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y9
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VPXOR        Y13, Y6, Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y11
+	VSHUFPS      $0xdd, Y7, Y5, Y5
 	VPXOR        Y10, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     Y0, Y3, Y3
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y3, Y10
+	VSHUFPS      $0xdd, Y7, Y3, Y3
+	VPXOR        Y12, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y7
+	VPMULUDQ     Y0, Y4, Y4
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y12
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y8, Y4, Y4
+	VPBROADCASTQ 32(CX), Y7
+	VPSRLQ       $0x20, Y3, Y8
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y7, Y3, Y3
+	VPXOR        Y7, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y3, Y13
+	VSHUFPS      $0xdd, Y8, Y3, Y3
+	VPXOR        Y9, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y8
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y7, Y4, Y4
+	VPXOR        Y7, Y8, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y8
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y11, Y4, Y4
+	VPBROADCASTQ 40(CX), Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPMULUDQ     Y0, Y6, Y6
+	VPMULUDQ     Y0, Y9, Y9
+	VPXOR        Y7, Y6, Y6
+	VPXOR        Y7, Y9, Y9
+	VSHUFPS      $0x88, Y9, Y6, Y11
+	VSHUFPS      $0xdd, Y9, Y6, Y6
 	VPXOR        Y10, Y6, Y6
-	VPSRLQ       $0x20, Y5, Y10
-	VPSRLQ       $0x20, Y6, Y11
-	VPXOR        table3<>+0(SB), Y10, Y10
-	VPXOR        table3<>+0(SB), Y11, Y11
-	VPMULUDQ     Y1, Y10, Y10
-	VPMULUDQ     Y1, Y11, Y11
-	VPSRLQ       $0x20, Y10, Y12
-	VPSRLQ       $0x20, Y11, Y13
-	VPXOR        Y9, Y12, Y12
-	VPXOR        Y9, Y13, Y9
-	VPMULUDQ     Y2, Y7, Y7
-	VPMULUDQ     Y2, Y8, Y8
-	VPSRLQ       $0x20, Y7, Y13
-	VPSRLQ       $0x20, Y8, Y14
-	VPXOR        Y5, Y13, Y5
-	VPXOR        Y6, Y14, Y6
-	VPMULUDQ     Y1, Y5, Y5
-	VPMULUDQ     Y1, Y6, Y6
-	VPBROADCASTQ 16(CX), Y13
-	VPXOR        Y13, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y9
+	VPMULUDQ     Y0, Y5, Y5
+	VPMULUDQ     Y0, Y9, Y9
+	VPXOR        Y7, Y5, Y5
+	VPXOR        Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y9
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y12, Y5, Y5
+	VPSRLQ       $0x20, Y6, Y7
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y10
+	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VPXOR        Y13, Y6, Y6
-	VPSRLQ       $0x20, Y5, Y13
-	VPSRLQ       $0x20, Y6, Y14
-	VPXOR        Y10, Y13, Y10
-	VPXOR        Y11, Y14, Y11
-	VPMULUDQ     Y2, Y12, Y12
-	VPMULUDQ     Y2, Y9, Y9
-	VPBROADCASTQ 24(CX), Y13
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y9, Y9
-	VPSRLQ       $0x20, Y12, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPXOR        Y7, Y13, Y7
-	VPXOR        Y8, Y14, Y8
-	VPMULUDQ     Y1, Y7, Y7
-	VPMULUDQ     Y1, Y8, Y8
-	VPSRLQ       $0x20, Y7, Y13
-	VPSRLQ       $0x20, Y8, Y14
-	VPXOR        Y5, Y13, Y5
-	VPXOR        Y6, Y14, Y6
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y2, Y11, Y11
-	VPSRLQ       $0x20, Y10, Y13
-	VPSRLQ       $0x20, Y11, Y14
-	VPXOR        Y12, Y13, Y12
-	VPXOR        Y9, Y14, Y9
-	VPMULUDQ     Y1, Y12, Y12
-	VPMULUDQ     Y1, Y9, Y9
-	VPBROADCASTQ 32(CX), Y13
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y9, Y9
-	VPSRLQ       $0x20, Y12, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPXOR        Y7, Y13, Y7
-	VPXOR        Y8, Y14, Y8
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y2, Y6, Y6
-	VPBROADCASTQ 40(CX), Y13
-	VPXOR        Y13, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y12
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y8, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     Y0, Y3, Y3
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y3, Y8
+	VSHUFPS      $0xdd, Y7, Y3, Y3
+	VPXOR        Y11, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y7
+	VPMULUDQ     Y0, Y4, Y4
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y11
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y9, Y4, Y4
+	VPBROADCASTQ 48(CX), Y7
+	VPSRLQ       $0x20, Y3, Y9
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y9, Y9
+	VPXOR        Y7, Y3, Y3
+	VPXOR        Y7, Y9, Y9
+	VSHUFPS      $0x88, Y9, Y3, Y13
+	VSHUFPS      $0xdd, Y9, Y3, Y3
+	VPXOR        Y10, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y9
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y9, Y9
+	VPXOR        Y7, Y4, Y4
+	VPXOR        Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y9
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y12, Y4, Y4
+	VPBROADCASTQ 56(CX), Y7
+	VPSRLQ       $0x20, Y6, Y10
+	VPMULUDQ     Y0, Y6, Y6
+	VPMULUDQ     Y0, Y10, Y10
+	VPXOR        Y7, Y6, Y6
+	VPXOR        Y7, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y6, Y12
+	VSHUFPS      $0xdd, Y10, Y6, Y6
+	VPXOR        Y8, Y6, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPMULUDQ     Y0, Y5, Y5
+	VPMULUDQ     Y0, Y8, Y8
+	VPXOR        Y7, Y5, Y5
+	VPXOR        Y7, Y8, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y11, Y5, Y5
+	VPSRLQ       $0x20, Y6, Y7
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y10
+	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VPXOR        Y13, Y6, Y6
-	VPSRLQ       $0x20, Y5, Y13
-	VPSRLQ       $0x20, Y6, Y14
-	VPXOR        Y10, Y13, Y10
-	VPXOR        Y11, Y14, Y11
-	VPMULUDQ     Y1, Y10, Y10
-	VPMULUDQ     Y1, Y11, Y11
-	VPSRLQ       $0x20, Y10, Y13
-	VPSRLQ       $0x20, Y11, Y14
-	VPXOR        Y12, Y13, Y12
-	VPXOR        Y9, Y14, Y9
-	VPMULUDQ     Y2, Y7, Y7
-	VPMULUDQ     Y2, Y8, Y8
-	VPSRLQ       $0x20, Y7, Y13
-	VPSRLQ       $0x20, Y8, Y14
-	VPXOR        Y5, Y13, Y5
-	VPXOR        Y6, Y14, Y6
-	VPMULUDQ     Y1, Y5, Y5
-	VPMULUDQ     Y1, Y6, Y6
-	VPBROADCASTQ 48(CX), Y13
-	VPXOR        Y13, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y11
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y9, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     Y0, Y3, Y3
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y3, Y9
+	VSHUFPS      $0xdd, Y7, Y3, Y3
+	VPXOR        Y12, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y7
+	VPMULUDQ     Y0, Y4, Y4
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y12
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y8, Y4, Y4
+	VPBROADCASTQ 64(CX), Y7
+	VPSRLQ       $0x20, Y3, Y8
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y7, Y3, Y3
+	VPXOR        Y7, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y3, Y13
+	VSHUFPS      $0xdd, Y8, Y3, Y3
+	VPXOR        Y10, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y8
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y7, Y4, Y4
+	VPXOR        Y7, Y8, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y8
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y11, Y4, Y4
+	VPBROADCASTQ 72(CX), Y7
+	VPSRLQ       $0x20, Y6, Y10
+	VPMULUDQ     Y0, Y6, Y6
+	VPMULUDQ     Y0, Y10, Y10
+	VPXOR        Y7, Y6, Y6
+	VPXOR        Y7, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y6, Y11
+	VSHUFPS      $0xdd, Y10, Y6, Y6
+	VPXOR        Y9, Y6, Y6
+	VPSRLQ       $0x20, Y5, Y9
+	VPMULUDQ     Y0, Y5, Y5
+	VPMULUDQ     Y0, Y9, Y9
+	VPXOR        Y7, Y5, Y5
+	VPXOR        Y7, Y9, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y9
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y12, Y5, Y5
+	VPSRLQ       $0x20, Y6, Y7
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y10
+	VSHUFPS      $0xdd, Y7, Y6, Y6
 	VPXOR        Y13, Y6, Y6
-	VPSRLQ       $0x20, Y5, Y13
-	VPSRLQ       $0x20, Y6, Y14
-	VPXOR        Y10, Y13, Y10
-	VPXOR        Y11, Y14, Y11
-	VPMULUDQ     Y2, Y12, Y12
-	VPMULUDQ     Y2, Y9, Y9
-	VPBROADCASTQ 56(CX), Y13
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y9, Y9
-	VPSRLQ       $0x20, Y12, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPXOR        Y7, Y13, Y7
-	VPXOR        Y8, Y14, Y8
-	VPMULUDQ     Y1, Y7, Y7
-	VPMULUDQ     Y1, Y8, Y8
-	VPSRLQ       $0x20, Y7, Y13
-	VPSRLQ       $0x20, Y8, Y14
-	VPXOR        Y5, Y13, Y5
-	VPXOR        Y6, Y14, Y6
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y2, Y11, Y11
-	VPSRLQ       $0x20, Y10, Y13
-	VPSRLQ       $0x20, Y11, Y14
-	VPXOR        Y12, Y13, Y12
-	VPXOR        Y9, Y14, Y9
-	VPMULUDQ     Y1, Y12, Y12
-	VPMULUDQ     Y1, Y9, Y9
-	VPBROADCASTQ 64(CX), Y13
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y9, Y9
-	VPSRLQ       $0x20, Y12, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPXOR        Y7, Y13, Y7
-	VPXOR        Y8, Y14, Y8
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y2, Y6, Y6
-	VPBROADCASTQ 72(CX), Y13
-	VPXOR        Y13, Y5, Y5
-	VPXOR        Y13, Y6, Y6
-	VPSRLQ       $0x20, Y5, Y13
-	VPSRLQ       $0x20, Y6, Y14
-	VPXOR        Y10, Y13, Y10
-	VPXOR        Y11, Y14, Y11
-	VPMULUDQ     Y1, Y10, Y10
-	VPMULUDQ     Y1, Y11, Y11
-	VPSRLQ       $0x20, Y10, Y13
-	VPSRLQ       $0x20, Y11, Y14
-	VPXOR        Y12, Y13, Y12
-	VPXOR        Y9, Y14, Y9
-	VPMULUDQ     Y2, Y7, Y7
-	VPMULUDQ     Y2, Y8, Y8
-	VPSRLQ       $0x20, Y7, Y13
-	VPSRLQ       $0x20, Y8, Y14
-	VPXOR        Y5, Y13, Y5
-	VPXOR        Y6, Y14, Y6
-	VPSLLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPBLENDD     $0xaa, Y10, Y12, Y10
-	VPBLENDD     $0xaa, Y11, Y9, Y9
-	VPSLLQ       $0x20, Y7, Y7
-	VPSLLQ       $0x20, Y8, Y8
-	VPBLENDD     $0xaa, Y7, Y5, Y5
-	VPBLENDD     $0xaa, Y8, Y6, Y6
-	VPUNPCKLQDQ  Y5, Y10, Y7
-	VPUNPCKLQDQ  Y6, Y9, Y8
-	VPUNPCKHQDQ  Y5, Y10, Y5
-	VPUNPCKHQDQ  Y6, Y9, Y6
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y5, Y5
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y6, Y6
-	VPCMPGTD     Y3, Y7, Y7
-	VPCMPGTD     Y3, Y5, Y5
-	VPCMPGTD     Y3, Y8, Y8
-	VPCMPGTD     Y3, Y6, Y6
-	VMOVMSKPS    Y7, BX
-	VMOVMSKPS    Y5, SI
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y12
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y8, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     Y0, Y3, Y3
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y3, Y8
+	VSHUFPS      $0xdd, Y7, Y3, Y3
+	VPXOR        Y11, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y7
+	VPMULUDQ     Y0, Y4, Y4
+	VPMULUDQ     Y0, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y11
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y9, Y4, Y4
+	VPUNPCKLDQ   Y10, Y6, Y7
+	VPUNPCKLDQ   Y12, Y5, Y9
+	VPUNPCKHDQ   Y10, Y6, Y6
+	VPUNPCKHDQ   Y12, Y5, Y5
+	VPSHUFD      $0xd8, Y3, Y3
+	VPSHUFD      $0xd8, Y4, Y4
+	VPSHUFD      $0xd8, Y8, Y8
+	VPSHUFD      $0xd8, Y11, Y10
+	VPUNPCKLDQ   Y8, Y3, Y11
+	VPUNPCKLDQ   Y10, Y4, Y12
+	VPUNPCKHDQ   Y8, Y3, Y3
+	VPUNPCKHDQ   Y10, Y4, Y4
+	VPUNPCKLQDQ  Y11, Y7, Y8
+	VPUNPCKLQDQ  Y3, Y6, Y10
+	VPUNPCKLQDQ  Y12, Y9, Y13
+	VPUNPCKLQDQ  Y4, Y5, Y14
+	VPUNPCKHQDQ  Y11, Y7, Y7
+	VPUNPCKHQDQ  Y3, Y6, Y3
+	VPUNPCKHQDQ  Y12, Y9, Y6
+	VPUNPCKHQDQ  Y4, Y5, Y4
+	VPXOR        table0<>+0(SB), Y8, Y5
+	VPXOR        table0<>+0(SB), Y7, Y7
+	VPXOR        table0<>+0(SB), Y10, Y8
+	VPXOR        table0<>+0(SB), Y3, Y3
+	VPCMPGTD     Y1, Y5, Y5
+	VPCMPGTD     Y1, Y7, Y7
+	VPCMPGTD     Y1, Y8, Y8
+	VPCMPGTD     Y1, Y3, Y3
+	VMOVMSKPS    Y5, BX
+	VMOVMSKPS    Y7, SI
 	SHLQ         $0x08, SI
 	ORQ          SI, BX
 	VMOVMSKPS    Y8, SI
 	SHLQ         $0x10, SI
 	ORQ          SI, BX
-	VMOVMSKPS    Y6, SI
+	VMOVMSKPS    Y3, SI
 	SHLQ         $0x18, SI
 	ORQ          SI, BX
 	MOVL         BX, (AX)
 	ADDQ         $0x04, AX
-	VPADDQ       table6<>+0(SB), Y4, Y4
-	SUBQ         $+1024, DX
+	VPXOR        table0<>+0(SB), Y13, Y3
+	VPXOR        table0<>+0(SB), Y6, Y5
+	VPXOR        table0<>+0(SB), Y14, Y6
+	VPXOR        table0<>+0(SB), Y4, Y4
+	VPCMPGTD     Y1, Y3, Y3
+	VPCMPGTD     Y1, Y5, Y5
+	VPCMPGTD     Y1, Y6, Y6
+	VPCMPGTD     Y1, Y4, Y4
+	VMOVMSKPS    Y3, BX
+	VMOVMSKPS    Y5, SI
+	SHLQ         $0x08, SI
+	ORQ          SI, BX
+	VMOVMSKPS    Y6, SI
+	SHLQ         $0x10, SI
+	ORQ          SI, BX
+	VMOVMSKPS    Y4, SI
+	SHLQ         $0x18, SI
+	ORQ          SI, BX
+	MOVL         BX, (AX)
+	ADDQ         $0x04, AX
+	VPADDQ       table8<>+0(SB), Y2, Y2
+	SUBQ         $+2048, DX
 	JGE          loop1
 
 done2:
-	ADDQ $+1024, DX
+	ADDQ $+2048, DX
 	VZEROUPPER
 	RET
 
@@ -235,322 +397,582 @@ DATA table2<>+16(SB)/8, $0x0000000000000005
 DATA table2<>+24(SB)/8, $0x0000000000000007
 GLOBL table2<>(SB), RODATA|NOPTR, $32
 
-DATA table3<>+0(SB)/8, $0x0000000000000000
-DATA table3<>+8(SB)/8, $0x0000000000000000
-DATA table3<>+16(SB)/8, $0x0000000000000000
-DATA table3<>+24(SB)/8, $0x0000000000000000
+DATA table3<>+0(SB)/8, $0x0000000000000008
+DATA table3<>+8(SB)/8, $0x000000000000000a
+DATA table3<>+16(SB)/8, $0x0000000000000009
+DATA table3<>+24(SB)/8, $0x000000000000000b
 GLOBL table3<>(SB), RODATA|NOPTR, $32
 
-DATA table4<>+0(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table4<>+8(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table4<>+16(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table4<>+24(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table4<>+0(SB)/8, $0x000000000000000c
+DATA table4<>+8(SB)/8, $0x000000000000000e
+DATA table4<>+16(SB)/8, $0x000000000000000d
+DATA table4<>+24(SB)/8, $0x000000000000000f
 GLOBL table4<>(SB), RODATA|NOPTR, $32
 
-DATA table5<>+0(SB)/8, $0xd2511f53d2511f53
-DATA table5<>+8(SB)/8, $0xd2511f53d2511f53
-DATA table5<>+16(SB)/8, $0xd2511f53d2511f53
-DATA table5<>+24(SB)/8, $0xd2511f53d2511f53
+DATA table5<>+0(SB)/8, $0x0000000000000000
+DATA table5<>+8(SB)/8, $0x0000000000000000
+DATA table5<>+16(SB)/8, $0x0000000000000000
+DATA table5<>+24(SB)/8, $0x0000000000000000
 GLOBL table5<>(SB), RODATA|NOPTR, $32
 
-DATA table6<>+0(SB)/8, $0x0000000000000008
-DATA table6<>+8(SB)/8, $0x0000000000000008
-DATA table6<>+16(SB)/8, $0x0000000000000008
-DATA table6<>+24(SB)/8, $0x0000000000000008
+DATA table6<>+0(SB)/8, $0xd2511f53d2511f53
+DATA table6<>+8(SB)/8, $0xd2511f53d2511f53
+DATA table6<>+16(SB)/8, $0xd2511f53d2511f53
+DATA table6<>+24(SB)/8, $0xd2511f53d2511f53
 GLOBL table6<>(SB), RODATA|NOPTR, $32
 
-// func drawAVX2(draws []uint64, keys *[5][2]uint64, counter uint64)
-// Requires: AVX, AVX2
-TEXT ·drawAVX2(SB), NOSPLIT, $0-40
-	MOVQ         draws_base+0(FP), AX
-	MOVQ         keys+24(FP), CX
-	MOVQ         draws_len+8(FP), DX
-	MOVQ         counter+32(FP), BX
-	VMOVQ        BX, X0
+DATA table7<>+0(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table7<>+8(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table7<>+16(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table7<>+24(SB)/8, $0xcd9e8d57cd9e8d57
+GLOBL table7<>(SB), RODATA|NOPTR, $32
+
+DATA table8<>+0(SB)/8, $0x0000000000000010
+DATA table8<>+8(SB)/8, $0x0000000000000010
+DATA table8<>+16(SB)/8, $0x0000000000000010
+DATA table8<>+24(SB)/8, $0x0000000000000010
+GLOBL table8<>(SB), RODATA|NOPTR, $32
+
+// func drawAVX2(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·drawAVX2(SB), $128-64
+	LEAQ         32(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         draws_base+0(FP), CX
+	MOVQ         next_base+40(FP), DX
+	MOVQ         keys+24(FP), BX
+	MOVQ         draws_len+8(FP), SI
+	MOVQ         counter+32(FP), DI
+	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Y0
-	IMUL3Q       $0x00000040, DX, DX
-	SUBQ         $+1536, DX
+	VMOVUPS      Y0, (AX)
+	IMUL3Q       $0x00000040, SI, SI
+	SUBQ         $+3072, SI
 	JLT          done2
 
 loop1:
+	VMOVUPS      (AX), Y0
 	VPADDQ       table1<>+0(SB), Y0, Y1
 	VPADDQ       table2<>+0(SB), Y0, Y2
-	VPADDQ       table7<>+0(SB), Y0, Y3
-	VPSRLQ       $0x20, Y1, Y4
-	VPSRLQ       $0x20, Y2, Y5
+	VPADDQ       table3<>+0(SB), Y0, Y3
+	VPADDQ       table4<>+0(SB), Y0, Y4
+	VPADDQ       table9<>+0(SB), Y0, Y5
+	VPADDQ       table10<>+0(SB), Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y6
+	VSHUFPS      $0x88, Y4, Y3, Y7
+	VSHUFPS      $0x88, Y0, Y5, Y8
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VSHUFPS      $0xdd, Y4, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y5, Y0
+	VPBROADCASTQ (BX), Y3
+	VSHUFPS      $0x88, Y3, Y3, Y4
+	VSHUFPS      $0xdd, Y3, Y3, Y5
+	VPXOR        Y1, Y5, Y1
+	VSHUFPS      $0x88, Y3, Y3, Y5
+	VSHUFPS      $0xdd, Y3, Y3, Y9
+	VPXOR        Y2, Y9, Y2
+	VSHUFPS      $0x88, Y3, Y3, Y9
+	VSHUFPS      $0xdd, Y3, Y3, Y3
+	VPXOR        Y0, Y3, Y0
+	VPBROADCASTQ 8(BX), Y3
+	VPSRLQ       $0x20, Y6, Y10
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VPMULUDQ     table6<>+0(SB), Y10, Y10
+	VPXOR        Y3, Y6, Y6
+	VPXOR        Y3, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y6, Y11
+	VSHUFPS      $0xdd, Y10, Y6, Y6
+	VPXOR        table11<>+0(SB), Y6, Y6
+	VPSRLQ       $0x20, Y7, Y10
+	VPMULUDQ     table6<>+0(SB), Y7, Y7
+	VPMULUDQ     table6<>+0(SB), Y10, Y10
+	VPXOR        Y3, Y7, Y7
+	VPXOR        Y3, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y7, Y12
+	VSHUFPS      $0xdd, Y10, Y7, Y7
+	VPXOR        table11<>+0(SB), Y7, Y7
+	VPSRLQ       $0x20, Y8, Y10
+	VPMULUDQ     table6<>+0(SB), Y8, Y8
+	VPMULUDQ     table6<>+0(SB), Y10, Y10
+	VPXOR        Y3, Y8, Y8
+	VPXOR        Y3, Y10, Y3
+	VSHUFPS      $0x88, Y3, Y8, Y10
+	VSHUFPS      $0xdd, Y3, Y8, Y3
+	VPXOR        table11<>+0(SB), Y3, Y3
+	VPSRLQ       $0x20, Y6, Y8
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VSHUFPS      $0x88, Y8, Y6, Y13
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VPXOR        Y4, Y6, Y4
+	VPSRLQ       $0x20, Y7, Y6
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y7, Y8
+	VSHUFPS      $0xdd, Y6, Y7, Y6
+	VPXOR        Y5, Y6, Y5
 	VPSRLQ       $0x20, Y3, Y6
-	VMOVUPS      table3<>+0(SB), Y7
-	VPMULUDQ     table4<>+0(SB), Y7, Y7
-	VPBROADCASTQ (CX), Y8
-	VPXOR        Y8, Y7, Y7
-	VPSRLQ       $0x20, Y7, Y8
-	VPXOR        Y4, Y8, Y4
-	VPXOR        Y5, Y8, Y5
-	VPXOR        Y6, Y8, Y6
-	VPMULUDQ     table5<>+0(SB), Y1, Y1
-	VPMULUDQ     table5<>+0(SB), Y2, Y2
-	VPMULUDQ     table5<>+0(SB), Y3, Y3
-	VPBROADCASTQ 8(CX), Y8
-	VPXOR        Y8, Y1, Y1
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y7
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y9, Y3, Y3
+	VPSRLQ       $0x20, Y1, Y6
+	VPMULUDQ     table6<>+0(SB), Y1, Y1
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y1, Y9
+	VSHUFPS      $0xdd, Y6, Y1, Y1
+	VPXOR        Y11, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     table6<>+0(SB), Y2, Y2
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y11
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VPXOR        Y12, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y6
+	VPMULUDQ     table6<>+0(SB), Y0, Y0
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y12
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y10, Y0, Y0
+	VPBROADCASTQ 16(BX), Y6
+	VPSRLQ       $0x20, Y1, Y10
+	VPMULUDQ     table7<>+0(SB), Y1, Y1
+	VPMULUDQ     table7<>+0(SB), Y10, Y10
+	VPXOR        Y6, Y1, Y1
+	VPXOR        Y6, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y1, Y14
+	VSHUFPS      $0xdd, Y10, Y1, Y1
+	VPXOR        Y13, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y10
+	VPMULUDQ     table7<>+0(SB), Y2, Y2
+	VPMULUDQ     table7<>+0(SB), Y10, Y10
+	VPXOR        Y6, Y2, Y2
+	VPXOR        Y6, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y2, Y13
+	VSHUFPS      $0xdd, Y10, Y2, Y2
 	VPXOR        Y8, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y8
+	VPMULUDQ     table7<>+0(SB), Y0, Y0
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y6, Y8, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y8
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y7, Y0, Y0
+	VPBROADCASTQ 24(BX), Y6
+	VPSRLQ       $0x20, Y4, Y7
+	VPMULUDQ     table6<>+0(SB), Y4, Y4
+	VPMULUDQ     table6<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y4, Y4
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y4, Y10
+	VSHUFPS      $0xdd, Y7, Y4, Y4
+	VPXOR        Y9, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     table6<>+0(SB), Y5, Y5
+	VPMULUDQ     table6<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y5, Y5
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y9
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y11, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     table6<>+0(SB), Y3, Y3
+	VPMULUDQ     table6<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y3, Y3
+	VPXOR        Y6, Y7, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y7
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y12, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y6
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y4, Y11
+	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VPXOR        Y14, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y12
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPXOR        Y13, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y6
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y13
+	VSHUFPS      $0xdd, Y6, Y3, Y3
 	VPXOR        Y8, Y3, Y3
+	VPSRLQ       $0x20, Y1, Y6
+	VPMULUDQ     table6<>+0(SB), Y1, Y1
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y1, Y8
+	VSHUFPS      $0xdd, Y6, Y1, Y1
+	VPXOR        Y10, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     table6<>+0(SB), Y2, Y2
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y10
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VPXOR        Y9, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y6
+	VPMULUDQ     table6<>+0(SB), Y0, Y0
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y9
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y7, Y0, Y0
+	VPBROADCASTQ 32(BX), Y6
+	VPSRLQ       $0x20, Y1, Y7
+	VPMULUDQ     table7<>+0(SB), Y1, Y1
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y1, Y1
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y1, Y14
+	VSHUFPS      $0xdd, Y7, Y1, Y1
+	VPXOR        Y11, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y7
+	VPMULUDQ     table7<>+0(SB), Y2, Y2
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y2, Y2
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y2, Y11
+	VSHUFPS      $0xdd, Y7, Y2, Y2
+	VPXOR        Y12, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y7
+	VPMULUDQ     table7<>+0(SB), Y0, Y0
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y6, Y7, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y7
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y13, Y0, Y0
+	VPBROADCASTQ 40(BX), Y6
+	VPSRLQ       $0x20, Y4, Y12
+	VPMULUDQ     table6<>+0(SB), Y4, Y4
+	VPMULUDQ     table6<>+0(SB), Y12, Y12
+	VPXOR        Y6, Y4, Y4
+	VPXOR        Y6, Y12, Y12
+	VSHUFPS      $0x88, Y12, Y4, Y13
+	VSHUFPS      $0xdd, Y12, Y4, Y4
+	VPXOR        Y8, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y8
+	VPMULUDQ     table6<>+0(SB), Y5, Y5
+	VPMULUDQ     table6<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y5, Y5
+	VPXOR        Y6, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y5, Y12
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VPXOR        Y10, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y8
+	VPMULUDQ     table6<>+0(SB), Y3, Y3
+	VPMULUDQ     table6<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y3, Y3
+	VPXOR        Y6, Y8, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y8
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y9, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y6
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y4, Y9
+	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VPXOR        Y14, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y10
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPXOR        Y11, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y6
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y11
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y7, Y3, Y3
+	VPSRLQ       $0x20, Y1, Y6
+	VPMULUDQ     table6<>+0(SB), Y1, Y1
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y1, Y7
+	VSHUFPS      $0xdd, Y6, Y1, Y1
+	VPXOR        Y13, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     table6<>+0(SB), Y2, Y2
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y13
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VPXOR        Y12, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y6
+	VPMULUDQ     table6<>+0(SB), Y0, Y0
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y12
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y8, Y0, Y0
+	VPBROADCASTQ 48(BX), Y6
 	VPSRLQ       $0x20, Y1, Y8
-	VPSRLQ       $0x20, Y2, Y9
-	VPSRLQ       $0x20, Y3, Y10
-	VPXOR        table8<>+0(SB), Y8, Y8
-	VPXOR        table8<>+0(SB), Y9, Y9
-	VPXOR        table8<>+0(SB), Y10, Y10
-	VPMULUDQ     table4<>+0(SB), Y8, Y8
-	VPMULUDQ     table4<>+0(SB), Y9, Y9
-	VPMULUDQ     table4<>+0(SB), Y10, Y10
-	VPSRLQ       $0x20, Y8, Y11
-	VPSRLQ       $0x20, Y9, Y12
-	VPSRLQ       $0x20, Y10, Y13
-	VPXOR        Y7, Y11, Y11
-	VPXOR        Y7, Y12, Y12
-	VPXOR        Y7, Y13, Y7
-	VPMULUDQ     table5<>+0(SB), Y4, Y4
-	VPMULUDQ     table5<>+0(SB), Y5, Y5
-	VPMULUDQ     table5<>+0(SB), Y6, Y6
-	VPSRLQ       $0x20, Y4, Y13
-	VPSRLQ       $0x20, Y5, Y14
-	VPSRLQ       $0x20, Y6, Y15
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y2, Y14, Y2
-	VPXOR        Y3, Y15, Y3
-	VPMULUDQ     table4<>+0(SB), Y1, Y1
-	VPMULUDQ     table4<>+0(SB), Y2, Y2
-	VPMULUDQ     table4<>+0(SB), Y3, Y3
-	VPBROADCASTQ 16(CX), Y13
-	VPXOR        Y13, Y1, Y1
+	VPMULUDQ     table7<>+0(SB), Y1, Y1
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y1, Y1
+	VPXOR        Y6, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y1, Y14
+	VSHUFPS      $0xdd, Y8, Y1, Y1
+	VPXOR        Y9, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y8
+	VPMULUDQ     table7<>+0(SB), Y2, Y2
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y2, Y2
+	VPXOR        Y6, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y2, Y9
+	VSHUFPS      $0xdd, Y8, Y2, Y2
+	VPXOR        Y10, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y8
+	VPMULUDQ     table7<>+0(SB), Y0, Y0
+	VPMULUDQ     table7<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y6, Y8, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y8
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y11, Y0, Y0
+	VPBROADCASTQ 56(BX), Y6
+	VPSRLQ       $0x20, Y4, Y10
+	VPMULUDQ     table6<>+0(SB), Y4, Y4
+	VPMULUDQ     table6<>+0(SB), Y10, Y10
+	VPXOR        Y6, Y4, Y4
+	VPXOR        Y6, Y10, Y10
+	VSHUFPS      $0x88, Y10, Y4, Y11
+	VSHUFPS      $0xdd, Y10, Y4, Y4
+	VPXOR        Y7, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     table6<>+0(SB), Y5, Y5
+	VPMULUDQ     table6<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y5, Y5
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y10
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPXOR        Y13, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y7
+	VPMULUDQ     table6<>+0(SB), Y3, Y3
+	VPMULUDQ     table6<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y3, Y3
+	VPXOR        Y6, Y7, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y7
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y12, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y6
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y4, Y12
+	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VPXOR        Y14, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y13
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPXOR        Y9, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y6
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y9
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y8, Y3, Y3
+	VPSRLQ       $0x20, Y1, Y6
+	VPMULUDQ     table6<>+0(SB), Y1, Y1
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y1, Y8
+	VSHUFPS      $0xdd, Y6, Y1, Y1
+	VPXOR        Y11, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     table6<>+0(SB), Y2, Y2
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y11
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VPXOR        Y10, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y6
+	VPMULUDQ     table6<>+0(SB), Y0, Y0
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y10
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y7, Y0, Y0
+	VPBROADCASTQ 64(BX), Y6
+	VPSRLQ       $0x20, Y1, Y7
+	VPMULUDQ     table7<>+0(SB), Y1, Y1
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y1, Y1
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y1, Y14
+	VSHUFPS      $0xdd, Y7, Y1, Y1
+	VPXOR        Y12, Y1, Y1
+	VPSRLQ       $0x20, Y2, Y7
+	VPMULUDQ     table7<>+0(SB), Y2, Y2
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y2, Y2
+	VPXOR        Y6, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y2, Y12
+	VSHUFPS      $0xdd, Y7, Y2, Y2
 	VPXOR        Y13, Y2, Y2
-	VPXOR        Y13, Y3, Y3
-	VPSRLQ       $0x20, Y1, Y13
-	VPSRLQ       $0x20, Y2, Y14
-	VPSRLQ       $0x20, Y3, Y15
-	VPXOR        Y8, Y13, Y8
-	VPXOR        Y9, Y14, Y9
-	VPXOR        Y10, Y15, Y10
-	VPMULUDQ     table5<>+0(SB), Y11, Y11
-	VPMULUDQ     table5<>+0(SB), Y12, Y12
-	VPMULUDQ     table5<>+0(SB), Y7, Y7
-	VPBROADCASTQ 24(CX), Y13
-	VPXOR        Y13, Y11, Y11
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y7, Y7
-	VPSRLQ       $0x20, Y11, Y13
-	VPSRLQ       $0x20, Y12, Y14
-	VPSRLQ       $0x20, Y7, Y15
-	VPXOR        Y4, Y13, Y4
-	VPXOR        Y5, Y14, Y5
-	VPXOR        Y6, Y15, Y6
-	VPMULUDQ     table4<>+0(SB), Y4, Y4
-	VPMULUDQ     table4<>+0(SB), Y5, Y5
-	VPMULUDQ     table4<>+0(SB), Y6, Y6
-	VPSRLQ       $0x20, Y4, Y13
-	VPSRLQ       $0x20, Y5, Y14
-	VPSRLQ       $0x20, Y6, Y15
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y2, Y14, Y2
-	VPXOR        Y3, Y15, Y3
-	VPMULUDQ     table5<>+0(SB), Y8, Y8
-	VPMULUDQ     table5<>+0(SB), Y9, Y9
-	VPMULUDQ     table5<>+0(SB), Y10, Y10
-	VPSRLQ       $0x20, Y8, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPSRLQ       $0x20, Y10, Y15
-	VPXOR        Y11, Y13, Y11
-	VPXOR        Y12, Y14, Y12
-	VPXOR        Y7, Y15, Y7
-	VPMULUDQ     table4<>+0(SB), Y11, Y11
-	VPMULUDQ     table4<>+0(SB), Y12, Y12
-	VPMULUDQ     table4<>+0(SB), Y7, Y7
-	VPBROADCASTQ 32(CX), Y13
-	VPXOR        Y13, Y11, Y11
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y7, Y7
-	VPSRLQ       $0x20, Y11, Y13
-	VPSRLQ       $0x20, Y12, Y14
-	VPSRLQ       $0x20, Y7, Y15
-	VPXOR        Y4, Y13, Y4
-	VPXOR        Y5, Y14, Y5
-	VPXOR        Y6, Y15, Y6
-	VPMULUDQ     table5<>+0(SB), Y1, Y1
-	VPMULUDQ     table5<>+0(SB), Y2, Y2
-	VPMULUDQ     table5<>+0(SB), Y3, Y3
-	VPBROADCASTQ 40(CX), Y13
+	VPSRLQ       $0x20, Y0, Y7
+	VPMULUDQ     table7<>+0(SB), Y0, Y0
+	VPMULUDQ     table7<>+0(SB), Y7, Y7
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y6, Y7, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y7
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y9, Y0, Y0
+	VPBROADCASTQ 72(BX), Y6
+	VPSRLQ       $0x20, Y4, Y9
+	VPMULUDQ     table6<>+0(SB), Y4, Y4
+	VPMULUDQ     table6<>+0(SB), Y9, Y9
+	VPXOR        Y6, Y4, Y4
+	VPXOR        Y6, Y9, Y9
+	VSHUFPS      $0x88, Y9, Y4, Y13
+	VSHUFPS      $0xdd, Y9, Y4, Y4
+	VPXOR        Y8, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y8
+	VPMULUDQ     table6<>+0(SB), Y5, Y5
+	VPMULUDQ     table6<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y5, Y5
+	VPXOR        Y6, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y5, Y9
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VPXOR        Y11, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y8
+	VPMULUDQ     table6<>+0(SB), Y3, Y3
+	VPMULUDQ     table6<>+0(SB), Y8, Y8
+	VPXOR        Y6, Y3, Y3
+	VPXOR        Y6, Y8, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y8
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y10, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y6
+	VPMULUDQ     table7<>+0(SB), Y4, Y4
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y4, Y10
+	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VPXOR        Y14, Y4, Y4
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     table7<>+0(SB), Y5, Y5
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y11
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPXOR        Y12, Y5, Y5
+	VPSRLQ       $0x20, Y3, Y6
+	VPMULUDQ     table7<>+0(SB), Y3, Y3
+	VPMULUDQ     table7<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y12
+	VSHUFPS      $0xdd, Y6, Y3, Y3
+	VPXOR        Y7, Y3, Y3
+	VPSRLQ       $0x20, Y1, Y6
+	VPMULUDQ     table6<>+0(SB), Y1, Y1
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y1, Y7
+	VSHUFPS      $0xdd, Y6, Y1, Y1
 	VPXOR        Y13, Y1, Y1
-	VPXOR        Y13, Y2, Y2
-	VPXOR        Y13, Y3, Y3
-	VPSRLQ       $0x20, Y1, Y13
-	VPSRLQ       $0x20, Y2, Y14
-	VPSRLQ       $0x20, Y3, Y15
-	VPXOR        Y8, Y13, Y8
-	VPXOR        Y9, Y14, Y9
-	VPXOR        Y10, Y15, Y10
-	VPMULUDQ     table4<>+0(SB), Y8, Y8
-	VPMULUDQ     table4<>+0(SB), Y9, Y9
-	VPMULUDQ     table4<>+0(SB), Y10, Y10
-	VPSRLQ       $0x20, Y8, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPSRLQ       $0x20, Y10, Y15
-	VPXOR        Y11, Y13, Y11
-	VPXOR        Y12, Y14, Y12
-	VPXOR        Y7, Y15, Y7
-	VPMULUDQ     table5<>+0(SB), Y4, Y4
-	VPMULUDQ     table5<>+0(SB), Y5, Y5
-	VPMULUDQ     table5<>+0(SB), Y6, Y6
-	VPSRLQ       $0x20, Y4, Y13
-	VPSRLQ       $0x20, Y5, Y14
-	VPSRLQ       $0x20, Y6, Y15
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y2, Y14, Y2
-	VPXOR        Y3, Y15, Y3
-	VPMULUDQ     table4<>+0(SB), Y1, Y1
-	VPMULUDQ     table4<>+0(SB), Y2, Y2
-	VPMULUDQ     table4<>+0(SB), Y3, Y3
-	VPBROADCASTQ 48(CX), Y13
-	VPXOR        Y13, Y1, Y1
-	VPXOR        Y13, Y2, Y2
-	VPXOR        Y13, Y3, Y3
-	VPSRLQ       $0x20, Y1, Y13
-	VPSRLQ       $0x20, Y2, Y14
-	VPSRLQ       $0x20, Y3, Y15
-	VPXOR        Y8, Y13, Y8
-	VPXOR        Y9, Y14, Y9
-	VPXOR        Y10, Y15, Y10
-	VPMULUDQ     table5<>+0(SB), Y11, Y11
-	VPMULUDQ     table5<>+0(SB), Y12, Y12
-	VPMULUDQ     table5<>+0(SB), Y7, Y7
-	VPBROADCASTQ 56(CX), Y13
-	VPXOR        Y13, Y11, Y11
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y7, Y7
-	VPSRLQ       $0x20, Y11, Y13
-	VPSRLQ       $0x20, Y12, Y14
-	VPSRLQ       $0x20, Y7, Y15
-	VPXOR        Y4, Y13, Y4
-	VPXOR        Y5, Y14, Y5
-	VPXOR        Y6, Y15, Y6
-	VPMULUDQ     table4<>+0(SB), Y4, Y4
-	VPMULUDQ     table4<>+0(SB), Y5, Y5
-	VPMULUDQ     table4<>+0(SB), Y6, Y6
-	VPSRLQ       $0x20, Y4, Y13
-	VPSRLQ       $0x20, Y5, Y14
-	VPSRLQ       $0x20, Y6, Y15
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y2, Y14, Y2
-	VPXOR        Y3, Y15, Y3
-	VPMULUDQ     table5<>+0(SB), Y8, Y8
-	VPMULUDQ     table5<>+0(SB), Y9, Y9
-	VPMULUDQ     table5<>+0(SB), Y10, Y10
-	VPSRLQ       $0x20, Y8, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPSRLQ       $0x20, Y10, Y15
-	VPXOR        Y11, Y13, Y11
-	VPXOR        Y12, Y14, Y12
-	VPXOR        Y7, Y15, Y7
-	VPMULUDQ     table4<>+0(SB), Y11, Y11
-	VPMULUDQ     table4<>+0(SB), Y12, Y12
-	VPMULUDQ     table4<>+0(SB), Y7, Y7
-	VPBROADCASTQ 64(CX), Y13
-	VPXOR        Y13, Y11, Y11
-	VPXOR        Y13, Y12, Y12
-	VPXOR        Y13, Y7, Y7
-	VPSRLQ       $0x20, Y11, Y13
-	VPSRLQ       $0x20, Y12, Y14
-	VPSRLQ       $0x20, Y7, Y15
-	VPXOR        Y4, Y13, Y4
-	VPXOR        Y5, Y14, Y5
-	VPXOR        Y6, Y15, Y6
-	VPMULUDQ     table5<>+0(SB), Y1, Y1
-	VPMULUDQ     table5<>+0(SB), Y2, Y2
-	VPMULUDQ     table5<>+0(SB), Y3, Y3
-	VPBROADCASTQ 72(CX), Y13
-	VPXOR        Y13, Y1, Y1
-	VPXOR        Y13, Y2, Y2
-	VPXOR        Y13, Y3, Y3
-	VPSRLQ       $0x20, Y1, Y13
-	VPSRLQ       $0x20, Y2, Y14
-	VPSRLQ       $0x20, Y3, Y15
-	VPXOR        Y8, Y13, Y8
-	VPXOR        Y9, Y14, Y9
-	VPXOR        Y10, Y15, Y10
-	VPMULUDQ     table4<>+0(SB), Y8, Y8
-	VPMULUDQ     table4<>+0(SB), Y9, Y9
-	VPMULUDQ     table4<>+0(SB), Y10, Y10
-	VPSRLQ       $0x20, Y8, Y13
-	VPSRLQ       $0x20, Y9, Y14
-	VPSRLQ       $0x20, Y10, Y15
-	VPXOR        Y11, Y13, Y11
-	VPXOR        Y12, Y14, Y12
-	VPXOR        Y7, Y15, Y7
-	VPMULUDQ     table5<>+0(SB), Y4, Y4
-	VPMULUDQ     table5<>+0(SB), Y5, Y5
-	VPMULUDQ     table5<>+0(SB), Y6, Y6
-	VPSRLQ       $0x20, Y4, Y13
-	VPSRLQ       $0x20, Y5, Y14
-	VPSRLQ       $0x20, Y6, Y15
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y2, Y14, Y2
-	VPXOR        Y3, Y15, Y3
-	VPSLLQ       $0x20, Y8, Y8
-	VPSLLQ       $0x20, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPBLENDD     $0xaa, Y8, Y11, Y8
-	VPBLENDD     $0xaa, Y9, Y12, Y9
-	VPBLENDD     $0xaa, Y10, Y7, Y7
-	VPSLLQ       $0x20, Y4, Y4
-	VPSLLQ       $0x20, Y5, Y5
-	VPSLLQ       $0x20, Y6, Y6
-	VPBLENDD     $0xaa, Y4, Y1, Y1
-	VPBLENDD     $0xaa, Y5, Y2, Y2
-	VPBLENDD     $0xaa, Y6, Y3, Y3
-	VPUNPCKLQDQ  Y1, Y8, Y4
-	VPUNPCKLQDQ  Y2, Y9, Y5
-	VPUNPCKLQDQ  Y3, Y7, Y6
-	VPUNPCKHQDQ  Y1, Y8, Y1
-	VPUNPCKHQDQ  Y2, Y9, Y2
-	VPUNPCKHQDQ  Y3, Y7, Y3
-	VMOVUPS      Y4, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y2, 96(AX)
-	VMOVUPS      Y6, 128(AX)
-	VMOVUPS      Y3, 160(AX)
-	ADDQ         $0x000000c0, AX
-	VPADDQ       table9<>+0(SB), Y0, Y0
-	SUBQ         $+1536, DX
+	VPSRLQ       $0x20, Y2, Y6
+	VPMULUDQ     table6<>+0(SB), Y2, Y2
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y13
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VPXOR        Y9, Y2, Y2
+	VPSRLQ       $0x20, Y0, Y6
+	VPMULUDQ     table6<>+0(SB), Y0, Y0
+	VPMULUDQ     table6<>+0(SB), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y0, Y9
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPXOR        Y8, Y0, Y0
+	VPUNPCKLDQ   Y10, Y4, Y6
+	VPUNPCKLDQ   Y11, Y5, Y8
+	VPUNPCKLDQ   Y12, Y3, Y14
+	VPUNPCKHDQ   Y10, Y4, Y4
+	VPUNPCKHDQ   Y11, Y5, Y5
+	VPUNPCKHDQ   Y12, Y3, Y3
+	VPSHUFD      $0xd8, Y1, Y1
+	VPSHUFD      $0xd8, Y2, Y2
+	VPSHUFD      $0xd8, Y0, Y0
+	VPSHUFD      $0xd8, Y7, Y7
+	VPSHUFD      $0xd8, Y13, Y10
+	VPSHUFD      $0xd8, Y9, Y9
+	VPUNPCKLDQ   Y7, Y1, Y11
+	VPUNPCKLDQ   Y10, Y2, Y12
+	VPUNPCKLDQ   Y9, Y0, Y13
+	VPUNPCKHDQ   Y7, Y1, Y1
+	VPUNPCKHDQ   Y10, Y2, Y2
+	VPUNPCKHDQ   Y9, Y0, Y0
+	VPUNPCKLQDQ  Y11, Y6, Y7
+	VPUNPCKLQDQ  Y1, Y4, Y9
+	VPUNPCKLQDQ  Y12, Y8, Y10
+	VPUNPCKLQDQ  Y2, Y5, Y15
+	VMOVUPS      Y15, 32(AX)
+	VPUNPCKLQDQ  Y13, Y14, Y15
+	VMOVUPS      Y15, 64(AX)
+	VPUNPCKLQDQ  Y0, Y3, Y15
+	VPUNPCKHQDQ  Y11, Y6, Y6
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPUNPCKHQDQ  Y12, Y8, Y4
+	VPUNPCKHQDQ  Y2, Y5, Y2
+	VPUNPCKHQDQ  Y13, Y14, Y5
+	VPUNPCKHQDQ  Y0, Y3, Y0
+	VMOVUPS      Y7, (CX)
+	VMOVUPS      Y6, 32(CX)
+	VMOVUPS      Y9, 64(CX)
+	VMOVUPS      Y1, 96(CX)
+	VMOVUPS      Y10, 128(CX)
+	VMOVUPS      Y4, 160(CX)
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      Y1, 192(CX)
+	VMOVUPS      Y2, 224(CX)
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, 256(CX)
+	VMOVUPS      Y5, 288(CX)
+	VMOVUPS      Y15, 320(CX)
+	VMOVUPS      Y0, 352(CX)
+	PREFETCHT0   (DX)
+	PREFETCHT0   64(DX)
+	PREFETCHT0   128(DX)
+	PREFETCHT0   192(DX)
+	PREFETCHT0   256(DX)
+	PREFETCHT0   320(DX)
+	ADDQ         $0x00000180, DX
+	ADDQ         $0x00000180, CX
+	VMOVUPS      (AX), Y0
+	VPADDQ       table12<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	SUBQ         $+3072, SI
 	JGE          loop1
 
 done2:
-	ADDQ $+1536, DX
+	ADDQ $+3072, SI
 	VZEROUPPER
 	RET
 
-DATA table7<>+0(SB)/8, $0x0000000000000008
-DATA table7<>+8(SB)/8, $0x000000000000000a
-DATA table7<>+16(SB)/8, $0x0000000000000009
-DATA table7<>+24(SB)/8, $0x000000000000000b
-GLOBL table7<>(SB), RODATA|NOPTR, $32
-
-DATA table8<>+0(SB)/8, $0x0000000100000001
-DATA table8<>+8(SB)/8, $0x0000000100000001
-DATA table8<>+16(SB)/8, $0x0000000100000001
-DATA table8<>+24(SB)/8, $0x0000000100000001
-GLOBL table8<>(SB), RODATA|NOPTR, $32
-
-DATA table9<>+0(SB)/8, $0x000000000000000c
-DATA table9<>+8(SB)/8, $0x000000000000000c
-DATA table9<>+16(SB)/8, $0x000000000000000c
-DATA table9<>+24(SB)/8, $0x000000000000000c
+DATA table9<>+0(SB)/8, $0x0000000000000010
+DATA table9<>+8(SB)/8, $0x0000000000000012
+DATA table9<>+16(SB)/8, $0x0000000000000011
+DATA table9<>+24(SB)/8, $0x0000000000000013
 GLOBL table9<>(SB), RODATA|NOPTR, $32
+
+DATA table10<>+0(SB)/8, $0x0000000000000014
+DATA table10<>+8(SB)/8, $0x0000000000000016
+DATA table10<>+16(SB)/8, $0x0000000000000015
+DATA table10<>+24(SB)/8, $0x0000000000000017
+GLOBL table10<>(SB), RODATA|NOPTR, $32
+
+DATA table11<>+0(SB)/8, $0x0000000100000001
+DATA table11<>+8(SB)/8, $0x0000000100000001
+DATA table11<>+16(SB)/8, $0x0000000100000001
+DATA table11<>+24(SB)/8, $0x0000000100000001
+GLOBL table11<>(SB), RODATA|NOPTR, $32
+
+DATA table12<>+0(SB)/8, $0x0000000000000018
+DATA table12<>+8(SB)/8, $0x0000000000000018
+DATA table12<>+16(SB)/8, $0x0000000000000018
+DATA table12<>+24(SB)/8, $0x0000000000000018
+GLOBL table12<>(SB), RODATA|NOPTR, $32
 
 // func uniformFloat64AVX2(dst []byte, draws []uint64)
 // Requires: AVX, AVX2
 TEXT ·uniformFloat64AVX2(SB), NOSPLIT, $0-48
-	VMOVUPS table11<>+0(SB), Y0
-	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -602,22 +1024,22 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table10<>+0(SB)/8, $0x3ff0000000000000
-DATA table10<>+8(SB)/8, $0x3ff0000000000000
-DATA table10<>+16(SB)/8, $0x3ff0000000000000
-DATA table10<>+24(SB)/8, $0x3ff0000000000000
-GLOBL table10<>(SB), RODATA|NOPTR, $32
+DATA table13<>+0(SB)/8, $0x3ff0000000000000
+DATA table13<>+8(SB)/8, $0x3ff0000000000000
+DATA table13<>+16(SB)/8, $0x3ff0000000000000
+DATA table13<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-DATA table11<>+0(SB)/8, $0x0000000000000001
-DATA table11<>+8(SB)/8, $0x0000000000000001
-DATA table11<>+16(SB)/8, $0x0000000000000001
-DATA table11<>+24(SB)/8, $0x0000000000000001
-GLOBL table11<>(SB), RODATA|NOPTR, $32
+DATA table14<>+0(SB)/8, $0x0000000000000001
+DATA table14<>+8(SB)/8, $0x0000000000000001
+DATA table14<>+16(SB)/8, $0x0000000000000001
+DATA table14<>+24(SB)/8, $0x0000000000000001
+GLOBL table14<>(SB), RODATA|NOPTR, $32
 
 // func uniformFloat32AVX2(dst []byte, draws []uint64)
 // Requires: AVX, AVX2
 TEXT ·uniformFloat32AVX2(SB), NOSPLIT, $0-48
-	VMOVUPS table12<>+0(SB), X0
+	VMOVUPS table15<>+0(SB), X0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -664,14 +1086,14 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table12<>+0(SB)/8, $0x3380000033800000
-DATA table12<>+8(SB)/8, $0x3380000033800000
-GLOBL table12<>(SB), RODATA|NOPTR, $16
+DATA table15<>+0(SB)/8, $0x3380000033800000
+DATA table15<>+8(SB)/8, $0x3380000033800000
+GLOBL table15<>(SB), RODATA|NOPTR, $16
 
 // func uniformFloat16AVX2(dst []byte, draws []uint64)
 // Requires: AVX, AVX2
 TEXT ·uniformFloat16AVX2(SB), NOSPLIT, $0-48
-	VMOVUPS table13<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), X0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -718,14 +1140,14 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table13<>+0(SB)/8, $0x3a0000003a000000
-DATA table13<>+8(SB)/8, $0x3a0000003a000000
-GLOBL table13<>(SB), RODATA|NOPTR, $16
+DATA table16<>+0(SB)/8, $0x3a0000003a000000
+DATA table16<>+8(SB)/8, $0x3a0000003a000000
+GLOBL table16<>(SB), RODATA|NOPTR, $16
 
 // func uniformBFloat16AVX2(dst []byte, draws []uint64)
 // Requires: AVX, AVX2
 TEXT ·uniformBFloat16AVX2(SB), NOSPLIT, $0-48
-	VMOVUPS table14<>+0(SB), X0
+	VMOVUPS table17<>+0(SB), X0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -772,9 +1194,9 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table14<>+0(SB)/8, $0x3b8000003b800000
-DATA table14<>+8(SB)/8, $0x3b8000003b800000
-GLOBL table14<>(SB), RODATA|NOPTR, $16
+DATA table17<>+0(SB)/8, $0x3b8000003b800000
+DATA table17<>+8(SB)/8, $0x3b8000003b800000
+GLOBL table17<>(SB), RODATA|NOPTR, $16
 
 // func normalFloat64AVX2(dst []byte, draws []uint64)
 // Requires: AVX, AVX2, FMA3
@@ -805,75 +1227,63 @@ loop1:
 	VPSRLQ      $0x0b, Y6, Y3
 	VPSRLQ      $0x0b, Y7, Y4
 	VPSRLQ      $0x0b, Y8, Y5
-	VPAND       table11<>+0(SB), Y3, Y3
-	VPAND       table11<>+0(SB), Y4, Y4
-	VPAND       table11<>+0(SB), Y5, Y5
+	VPAND       table14<>+0(SB), Y3, Y3
+	VPAND       table14<>+0(SB), Y4, Y4
+	VPAND       table14<>+0(SB), Y5, Y5
 	VPSRLQ      $0x0c, Y6, Y6
 	VPSRLQ      $0x0c, Y7, Y7
 	VPSRLQ      $0x0c, Y8, Y8
-	VPOR        table10<>+0(SB), Y6, Y6
-	VPOR        table10<>+0(SB), Y7, Y7
-	VPOR        table10<>+0(SB), Y8, Y8
-	VMOVUPS     table10<>+0(SB), Y9
+	VPOR        table13<>+0(SB), Y6, Y6
+	VPOR        table13<>+0(SB), Y7, Y7
+	VPOR        table13<>+0(SB), Y8, Y8
+	VMOVUPS     table13<>+0(SB), Y9
 	VPSUBQ      Y3, Y9, Y3
 	VPSUBQ      Y4, Y9, Y4
 	VPSUBQ      Y5, Y9, Y5
 	VSUBPD      Y3, Y6, Y3
 	VSUBPD      Y4, Y7, Y4
 	VSUBPD      Y5, Y8, Y5
-	VMOVUPS     table10<>+0(SB), Y6
+	VMOVUPS     table13<>+0(SB), Y6
 	VSUBPD      Y3, Y6, Y3
 	VSUBPD      Y4, Y6, Y4
 	VSUBPD      Y5, Y6, Y5
-	VPADDQ      table15<>+0(SB), Y3, Y3
-	VPADDQ      table15<>+0(SB), Y4, Y4
-	VPADDQ      table15<>+0(SB), Y5, Y5
-	VPAND       table16<>+0(SB), Y3, Y6
-	VPAND       table16<>+0(SB), Y4, Y7
-	VPAND       table16<>+0(SB), Y5, Y8
-	VPADDQ      table17<>+0(SB), Y6, Y6
-	VPADDQ      table17<>+0(SB), Y7, Y7
-	VPADDQ      table17<>+0(SB), Y8, Y8
-	VSUBPD      table10<>+0(SB), Y6, Y6
-	VSUBPD      table10<>+0(SB), Y7, Y7
-	VSUBPD      table10<>+0(SB), Y8, Y8
+	VPADDQ      table18<>+0(SB), Y3, Y3
+	VPADDQ      table18<>+0(SB), Y4, Y4
+	VPADDQ      table18<>+0(SB), Y5, Y5
+	VPAND       table19<>+0(SB), Y3, Y6
+	VPAND       table19<>+0(SB), Y4, Y7
+	VPAND       table19<>+0(SB), Y5, Y8
+	VPADDQ      table20<>+0(SB), Y6, Y6
+	VPADDQ      table20<>+0(SB), Y7, Y7
+	VPADDQ      table20<>+0(SB), Y8, Y8
+	VSUBPD      table13<>+0(SB), Y6, Y6
+	VSUBPD      table13<>+0(SB), Y7, Y7
+	VSUBPD      table13<>+0(SB), Y8, Y8
 	VPSRLQ      $0x34, Y3, Y3
 	VPSRLQ      $0x34, Y4, Y4
 	VPSRLQ      $0x34, Y5, Y5
-	VPOR        table18<>+0(SB), Y3, Y3
-	VPOR        table18<>+0(SB), Y4, Y4
-	VPOR        table18<>+0(SB), Y5, Y5
-	VSUBPD      table19<>+0(SB), Y3, Y3
-	VSUBPD      table19<>+0(SB), Y4, Y4
-	VSUBPD      table19<>+0(SB), Y5, Y5
-	VMULPD      table20<>+0(SB), Y3, Y3
-	VMULPD      table20<>+0(SB), Y4, Y4
-	VMULPD      table20<>+0(SB), Y5, Y5
-	VADDPD      table21<>+0(SB), Y6, Y9
-	VADDPD      table21<>+0(SB), Y7, Y10
-	VADDPD      table21<>+0(SB), Y8, Y11
+	VPOR        table21<>+0(SB), Y3, Y3
+	VPOR        table21<>+0(SB), Y4, Y4
+	VPOR        table21<>+0(SB), Y5, Y5
+	VSUBPD      table22<>+0(SB), Y3, Y3
+	VSUBPD      table22<>+0(SB), Y4, Y4
+	VSUBPD      table22<>+0(SB), Y5, Y5
+	VMULPD      table23<>+0(SB), Y3, Y3
+	VMULPD      table23<>+0(SB), Y4, Y4
+	VMULPD      table23<>+0(SB), Y5, Y5
+	VADDPD      table24<>+0(SB), Y6, Y9
+	VADDPD      table24<>+0(SB), Y7, Y10
+	VADDPD      table24<>+0(SB), Y8, Y11
 	VDIVPD      Y9, Y6, Y6
 	VDIVPD      Y10, Y7, Y7
 	VDIVPD      Y11, Y8, Y8
 	VMULPD      Y6, Y6, Y9
 	VMULPD      Y7, Y7, Y10
 	VMULPD      Y8, Y8, Y11
-	VMOVUPS     table22<>+0(SB), Y12
-	VMOVUPS     table23<>+0(SB), Y13
+	VMOVUPS     table25<>+0(SB), Y12
+	VMOVUPS     table26<>+0(SB), Y13
 	VMOVUPS     Y12, Y14
 	VMOVUPS     Y12, Y15
-	VFMADD213PD Y13, Y9, Y14
-	VFMADD213PD Y13, Y10, Y15
-	VFMADD213PD Y13, Y11, Y12
-	VMOVUPS     table24<>+0(SB), Y13
-	VFMADD213PD Y13, Y9, Y14
-	VFMADD213PD Y13, Y10, Y15
-	VFMADD213PD Y13, Y11, Y12
-	VMOVUPS     table25<>+0(SB), Y13
-	VFMADD213PD Y13, Y9, Y14
-	VFMADD213PD Y13, Y10, Y15
-	VFMADD213PD Y13, Y11, Y12
-	VMOVUPS     table26<>+0(SB), Y13
 	VFMADD213PD Y13, Y9, Y14
 	VFMADD213PD Y13, Y10, Y15
 	VFMADD213PD Y13, Y11, Y12
@@ -885,62 +1295,74 @@ loop1:
 	VFMADD213PD Y13, Y9, Y14
 	VFMADD213PD Y13, Y10, Y15
 	VFMADD213PD Y13, Y11, Y12
-	VMOVUPS     table21<>+0(SB), Y13
+	VMOVUPS     table29<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table30<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table31<>+0(SB), Y13
+	VFMADD213PD Y13, Y9, Y14
+	VFMADD213PD Y13, Y10, Y15
+	VFMADD213PD Y13, Y11, Y12
+	VMOVUPS     table24<>+0(SB), Y13
 	VFMADD213PD Y13, Y9, Y14
 	VFMADD213PD Y13, Y10, Y15
 	VFMADD213PD Y13, Y11, Y12
 	VFMADD213PD Y3, Y6, Y14
 	VFMADD213PD Y4, Y7, Y15
 	VFMADD213PD Y5, Y8, Y12
-	VMULPD      table29<>+0(SB), Y14, Y3
-	VMULPD      table29<>+0(SB), Y15, Y4
-	VMULPD      table29<>+0(SB), Y12, Y5
+	VMULPD      table32<>+0(SB), Y14, Y3
+	VMULPD      table32<>+0(SB), Y15, Y4
+	VMULPD      table32<>+0(SB), Y12, Y5
 	VSQRTPD     Y3, Y3
 	VSQRTPD     Y4, Y4
 	VMOVUPS     Y4, (AX)
 	VSQRTPD     Y5, Y4
 	VMOVUPS     Y4, 32(AX)
-	VPADDQ      table30<>+0(SB), Y0, Y0
-	VPADDQ      table30<>+0(SB), Y1, Y1
-	VPADDQ      table30<>+0(SB), Y2, Y2
+	VPADDQ      table33<>+0(SB), Y0, Y0
+	VPADDQ      table33<>+0(SB), Y1, Y1
+	VPADDQ      table33<>+0(SB), Y2, Y2
 	VPSRLQ      $0x0a, Y0, Y4
 	VPSRLQ      $0x0a, Y1, Y5
 	VPSRLQ      $0x0a, Y2, Y6
-	VPAND       table31<>+0(SB), Y4, Y4
-	VPAND       table31<>+0(SB), Y5, Y5
-	VPAND       table31<>+0(SB), Y6, Y6
-	VPOR        table10<>+0(SB), Y4, Y4
-	VPOR        table10<>+0(SB), Y5, Y5
-	VPOR        table10<>+0(SB), Y6, Y6
-	VSUBPD      table32<>+0(SB), Y4, Y4
-	VSUBPD      table32<>+0(SB), Y5, Y5
-	VSUBPD      table32<>+0(SB), Y6, Y6
-	VMULPD      table33<>+0(SB), Y4, Y4
-	VMULPD      table33<>+0(SB), Y5, Y5
-	VMULPD      table33<>+0(SB), Y6, Y6
+	VPAND       table34<>+0(SB), Y4, Y4
+	VPAND       table34<>+0(SB), Y5, Y5
+	VPAND       table34<>+0(SB), Y6, Y6
+	VPOR        table13<>+0(SB), Y4, Y4
+	VPOR        table13<>+0(SB), Y5, Y5
+	VPOR        table13<>+0(SB), Y6, Y6
+	VSUBPD      table35<>+0(SB), Y4, Y4
+	VSUBPD      table35<>+0(SB), Y5, Y5
+	VSUBPD      table35<>+0(SB), Y6, Y6
+	VMULPD      table36<>+0(SB), Y4, Y4
+	VMULPD      table36<>+0(SB), Y5, Y5
+	VMULPD      table36<>+0(SB), Y6, Y6
 	VMULPD      Y4, Y4, Y7
 	VMULPD      Y5, Y5, Y8
 	VMULPD      Y6, Y6, Y9
-	VMOVUPS     table34<>+0(SB), Y10
-	VMOVUPS     table35<>+0(SB), Y11
+	VMOVUPS     table37<>+0(SB), Y10
+	VMOVUPS     table38<>+0(SB), Y11
 	VMOVUPS     Y10, Y12
 	VMOVUPS     Y10, Y13
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table36<>+0(SB), Y11
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table37<>+0(SB), Y11
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table38<>+0(SB), Y11
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
 	VMOVUPS     table39<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table40<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table41<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table42<>+0(SB), Y11
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
@@ -950,22 +1372,10 @@ loop1:
 	VFMADD231PD Y11, Y12, Y4
 	VFMADD231PD Y14, Y13, Y5
 	VFMADD231PD Y15, Y10, Y6
-	VMOVUPS     table40<>+0(SB), Y10
-	VMOVUPS     table41<>+0(SB), Y11
+	VMOVUPS     table43<>+0(SB), Y10
+	VMOVUPS     table44<>+0(SB), Y11
 	VMOVUPS     Y10, Y12
 	VMOVUPS     Y10, Y13
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table42<>+0(SB), Y11
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table43<>+0(SB), Y11
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table44<>+0(SB), Y11
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
@@ -977,7 +1387,19 @@ loop1:
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table10<>+0(SB), Y11
+	VMOVUPS     table47<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table48<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table49<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table13<>+0(SB), Y11
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
@@ -990,17 +1412,17 @@ loop1:
 	VPSLLQ      $0x3e, Y0, Y0
 	VPSLLQ      $0x3e, Y1, Y1
 	VPSLLQ      $0x3e, Y2, Y2
-	VANDPS      table47<>+0(SB), Y0, Y0
-	VANDPS      table47<>+0(SB), Y1, Y1
-	VANDPS      table47<>+0(SB), Y2, Y2
+	VANDPS      table50<>+0(SB), Y0, Y0
+	VANDPS      table50<>+0(SB), Y1, Y1
+	VANDPS      table50<>+0(SB), Y2, Y2
 	VXORPS      Y0, Y3, Y0
 	VMOVUPS     (AX), Y3
 	VXORPS      Y1, Y3, Y1
 	VMOVUPS     32(AX), Y3
 	VXORPS      Y2, Y3, Y2
-	VXORPS      table47<>+0(SB), Y4, Y3
-	VXORPS      table47<>+0(SB), Y5, Y11
-	VXORPS      table47<>+0(SB), Y6, Y14
+	VXORPS      table50<>+0(SB), Y4, Y3
+	VXORPS      table50<>+0(SB), Y5, Y11
+	VXORPS      table50<>+0(SB), Y6, Y14
 	VBLENDVPD   Y7, Y3, Y12, Y3
 	VBLENDVPD   Y8, Y11, Y13, Y11
 	VBLENDVPD   Y9, Y14, Y10, Y14
@@ -1034,203 +1456,203 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table15<>+0(SB)/8, $0x00095f619980c433
-DATA table15<>+8(SB)/8, $0x00095f619980c433
-DATA table15<>+16(SB)/8, $0x00095f619980c433
-DATA table15<>+24(SB)/8, $0x00095f619980c433
-GLOBL table15<>(SB), RODATA|NOPTR, $32
-
-DATA table16<>+0(SB)/8, $0x000fffffffffffff
-DATA table16<>+8(SB)/8, $0x000fffffffffffff
-DATA table16<>+16(SB)/8, $0x000fffffffffffff
-DATA table16<>+24(SB)/8, $0x000fffffffffffff
-GLOBL table16<>(SB), RODATA|NOPTR, $32
-
-DATA table17<>+0(SB)/8, $0x3fe6a09e667f3bcd
-DATA table17<>+8(SB)/8, $0x3fe6a09e667f3bcd
-DATA table17<>+16(SB)/8, $0x3fe6a09e667f3bcd
-DATA table17<>+24(SB)/8, $0x3fe6a09e667f3bcd
-GLOBL table17<>(SB), RODATA|NOPTR, $32
-
-DATA table18<>+0(SB)/8, $0x4338000000000000
-DATA table18<>+8(SB)/8, $0x4338000000000000
-DATA table18<>+16(SB)/8, $0x4338000000000000
-DATA table18<>+24(SB)/8, $0x4338000000000000
+DATA table18<>+0(SB)/8, $0x00095f619980c433
+DATA table18<>+8(SB)/8, $0x00095f619980c433
+DATA table18<>+16(SB)/8, $0x00095f619980c433
+DATA table18<>+24(SB)/8, $0x00095f619980c433
 GLOBL table18<>(SB), RODATA|NOPTR, $32
 
-DATA table19<>+0(SB)/8, $0x43380000000003ff
-DATA table19<>+8(SB)/8, $0x43380000000003ff
-DATA table19<>+16(SB)/8, $0x43380000000003ff
-DATA table19<>+24(SB)/8, $0x43380000000003ff
+DATA table19<>+0(SB)/8, $0x000fffffffffffff
+DATA table19<>+8(SB)/8, $0x000fffffffffffff
+DATA table19<>+16(SB)/8, $0x000fffffffffffff
+DATA table19<>+24(SB)/8, $0x000fffffffffffff
 GLOBL table19<>(SB), RODATA|NOPTR, $32
 
-DATA table20<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA table20<>+8(SB)/8, $0x3fe62e42fefa39ef
-DATA table20<>+16(SB)/8, $0x3fe62e42fefa39ef
-DATA table20<>+24(SB)/8, $0x3fe62e42fefa39ef
+DATA table20<>+0(SB)/8, $0x3fe6a09e667f3bcd
+DATA table20<>+8(SB)/8, $0x3fe6a09e667f3bcd
+DATA table20<>+16(SB)/8, $0x3fe6a09e667f3bcd
+DATA table20<>+24(SB)/8, $0x3fe6a09e667f3bcd
 GLOBL table20<>(SB), RODATA|NOPTR, $32
 
-DATA table21<>+0(SB)/8, $0x4000000000000000
-DATA table21<>+8(SB)/8, $0x4000000000000000
-DATA table21<>+16(SB)/8, $0x4000000000000000
-DATA table21<>+24(SB)/8, $0x4000000000000000
+DATA table21<>+0(SB)/8, $0x4338000000000000
+DATA table21<>+8(SB)/8, $0x4338000000000000
+DATA table21<>+16(SB)/8, $0x4338000000000000
+DATA table21<>+24(SB)/8, $0x4338000000000000
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
-DATA table22<>+0(SB)/8, $0x3fc2b5900de53b32
-DATA table22<>+8(SB)/8, $0x3fc2b5900de53b32
-DATA table22<>+16(SB)/8, $0x3fc2b5900de53b32
-DATA table22<>+24(SB)/8, $0x3fc2b5900de53b32
+DATA table22<>+0(SB)/8, $0x43380000000003ff
+DATA table22<>+8(SB)/8, $0x43380000000003ff
+DATA table22<>+16(SB)/8, $0x43380000000003ff
+DATA table22<>+24(SB)/8, $0x43380000000003ff
 GLOBL table22<>(SB), RODATA|NOPTR, $32
 
-DATA table23<>+0(SB)/8, $0x3fc39fe51a7c18f9
-DATA table23<>+8(SB)/8, $0x3fc39fe51a7c18f9
-DATA table23<>+16(SB)/8, $0x3fc39fe51a7c18f9
-DATA table23<>+24(SB)/8, $0x3fc39fe51a7c18f9
+DATA table23<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA table23<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA table23<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA table23<>+24(SB)/8, $0x3fe62e42fefa39ef
 GLOBL table23<>(SB), RODATA|NOPTR, $32
 
-DATA table24<>+0(SB)/8, $0x3fc7462b51cb66b1
-DATA table24<>+8(SB)/8, $0x3fc7462b51cb66b1
-DATA table24<>+16(SB)/8, $0x3fc7462b51cb66b1
-DATA table24<>+24(SB)/8, $0x3fc7462b51cb66b1
+DATA table24<>+0(SB)/8, $0x4000000000000000
+DATA table24<>+8(SB)/8, $0x4000000000000000
+DATA table24<>+16(SB)/8, $0x4000000000000000
+DATA table24<>+24(SB)/8, $0x4000000000000000
 GLOBL table24<>(SB), RODATA|NOPTR, $32
 
-DATA table25<>+0(SB)/8, $0x3fcc71c62e3f11e6
-DATA table25<>+8(SB)/8, $0x3fcc71c62e3f11e6
-DATA table25<>+16(SB)/8, $0x3fcc71c62e3f11e6
-DATA table25<>+24(SB)/8, $0x3fcc71c62e3f11e6
+DATA table25<>+0(SB)/8, $0x3fc2b5900de53b32
+DATA table25<>+8(SB)/8, $0x3fc2b5900de53b32
+DATA table25<>+16(SB)/8, $0x3fc2b5900de53b32
+DATA table25<>+24(SB)/8, $0x3fc2b5900de53b32
 GLOBL table25<>(SB), RODATA|NOPTR, $32
 
-DATA table26<>+0(SB)/8, $0x3fd2492492df281a
-DATA table26<>+8(SB)/8, $0x3fd2492492df281a
-DATA table26<>+16(SB)/8, $0x3fd2492492df281a
-DATA table26<>+24(SB)/8, $0x3fd2492492df281a
+DATA table26<>+0(SB)/8, $0x3fc39fe51a7c18f9
+DATA table26<>+8(SB)/8, $0x3fc39fe51a7c18f9
+DATA table26<>+16(SB)/8, $0x3fc39fe51a7c18f9
+DATA table26<>+24(SB)/8, $0x3fc39fe51a7c18f9
 GLOBL table26<>(SB), RODATA|NOPTR, $32
 
-DATA table27<>+0(SB)/8, $0x3fd99999999952d7
-DATA table27<>+8(SB)/8, $0x3fd99999999952d7
-DATA table27<>+16(SB)/8, $0x3fd99999999952d7
-DATA table27<>+24(SB)/8, $0x3fd99999999952d7
+DATA table27<>+0(SB)/8, $0x3fc7462b51cb66b1
+DATA table27<>+8(SB)/8, $0x3fc7462b51cb66b1
+DATA table27<>+16(SB)/8, $0x3fc7462b51cb66b1
+DATA table27<>+24(SB)/8, $0x3fc7462b51cb66b1
 GLOBL table27<>(SB), RODATA|NOPTR, $32
 
-DATA table28<>+0(SB)/8, $0x3fe5555555555558
-DATA table28<>+8(SB)/8, $0x3fe5555555555558
-DATA table28<>+16(SB)/8, $0x3fe5555555555558
-DATA table28<>+24(SB)/8, $0x3fe5555555555558
+DATA table28<>+0(SB)/8, $0x3fcc71c62e3f11e6
+DATA table28<>+8(SB)/8, $0x3fcc71c62e3f11e6
+DATA table28<>+16(SB)/8, $0x3fcc71c62e3f11e6
+DATA table28<>+24(SB)/8, $0x3fcc71c62e3f11e6
 GLOBL table28<>(SB), RODATA|NOPTR, $32
 
-DATA table29<>+0(SB)/8, $0xc000000000000000
-DATA table29<>+8(SB)/8, $0xc000000000000000
-DATA table29<>+16(SB)/8, $0xc000000000000000
-DATA table29<>+24(SB)/8, $0xc000000000000000
+DATA table29<>+0(SB)/8, $0x3fd2492492df281a
+DATA table29<>+8(SB)/8, $0x3fd2492492df281a
+DATA table29<>+16(SB)/8, $0x3fd2492492df281a
+DATA table29<>+24(SB)/8, $0x3fd2492492df281a
 GLOBL table29<>(SB), RODATA|NOPTR, $32
 
-DATA table30<>+0(SB)/8, $0x2000000000000000
-DATA table30<>+8(SB)/8, $0x2000000000000000
-DATA table30<>+16(SB)/8, $0x2000000000000000
-DATA table30<>+24(SB)/8, $0x2000000000000000
+DATA table30<>+0(SB)/8, $0x3fd99999999952d7
+DATA table30<>+8(SB)/8, $0x3fd99999999952d7
+DATA table30<>+16(SB)/8, $0x3fd99999999952d7
+DATA table30<>+24(SB)/8, $0x3fd99999999952d7
 GLOBL table30<>(SB), RODATA|NOPTR, $32
 
-DATA table31<>+0(SB)/8, $0x000ffffffffffffe
-DATA table31<>+8(SB)/8, $0x000ffffffffffffe
-DATA table31<>+16(SB)/8, $0x000ffffffffffffe
-DATA table31<>+24(SB)/8, $0x000ffffffffffffe
+DATA table31<>+0(SB)/8, $0x3fe5555555555558
+DATA table31<>+8(SB)/8, $0x3fe5555555555558
+DATA table31<>+16(SB)/8, $0x3fe5555555555558
+DATA table31<>+24(SB)/8, $0x3fe5555555555558
 GLOBL table31<>(SB), RODATA|NOPTR, $32
 
-DATA table32<>+0(SB)/8, $0x3ff8000000000000
-DATA table32<>+8(SB)/8, $0x3ff8000000000000
-DATA table32<>+16(SB)/8, $0x3ff8000000000000
-DATA table32<>+24(SB)/8, $0x3ff8000000000000
+DATA table32<>+0(SB)/8, $0xc000000000000000
+DATA table32<>+8(SB)/8, $0xc000000000000000
+DATA table32<>+16(SB)/8, $0xc000000000000000
+DATA table32<>+24(SB)/8, $0xc000000000000000
 GLOBL table32<>(SB), RODATA|NOPTR, $32
 
-DATA table33<>+0(SB)/8, $0x3ff921fb54442d18
-DATA table33<>+8(SB)/8, $0x3ff921fb54442d18
-DATA table33<>+16(SB)/8, $0x3ff921fb54442d18
-DATA table33<>+24(SB)/8, $0x3ff921fb54442d18
+DATA table33<>+0(SB)/8, $0x2000000000000000
+DATA table33<>+8(SB)/8, $0x2000000000000000
+DATA table33<>+16(SB)/8, $0x2000000000000000
+DATA table33<>+24(SB)/8, $0x2000000000000000
 GLOBL table33<>(SB), RODATA|NOPTR, $32
 
-DATA table34<>+0(SB)/8, $0x3de5deb82ad526eb
-DATA table34<>+8(SB)/8, $0x3de5deb82ad526eb
-DATA table34<>+16(SB)/8, $0x3de5deb82ad526eb
-DATA table34<>+24(SB)/8, $0x3de5deb82ad526eb
+DATA table34<>+0(SB)/8, $0x000ffffffffffffe
+DATA table34<>+8(SB)/8, $0x000ffffffffffffe
+DATA table34<>+16(SB)/8, $0x000ffffffffffffe
+DATA table34<>+24(SB)/8, $0x000ffffffffffffe
 GLOBL table34<>(SB), RODATA|NOPTR, $32
 
-DATA table35<>+0(SB)/8, $0xbe5ae5fb18f5c995
-DATA table35<>+8(SB)/8, $0xbe5ae5fb18f5c995
-DATA table35<>+16(SB)/8, $0xbe5ae5fb18f5c995
-DATA table35<>+24(SB)/8, $0xbe5ae5fb18f5c995
+DATA table35<>+0(SB)/8, $0x3ff8000000000000
+DATA table35<>+8(SB)/8, $0x3ff8000000000000
+DATA table35<>+16(SB)/8, $0x3ff8000000000000
+DATA table35<>+24(SB)/8, $0x3ff8000000000000
 GLOBL table35<>(SB), RODATA|NOPTR, $32
 
-DATA table36<>+0(SB)/8, $0x3ec71de373ef8fff
-DATA table36<>+8(SB)/8, $0x3ec71de373ef8fff
-DATA table36<>+16(SB)/8, $0x3ec71de373ef8fff
-DATA table36<>+24(SB)/8, $0x3ec71de373ef8fff
+DATA table36<>+0(SB)/8, $0x3ff921fb54442d18
+DATA table36<>+8(SB)/8, $0x3ff921fb54442d18
+DATA table36<>+16(SB)/8, $0x3ff921fb54442d18
+DATA table36<>+24(SB)/8, $0x3ff921fb54442d18
 GLOBL table36<>(SB), RODATA|NOPTR, $32
 
-DATA table37<>+0(SB)/8, $0xbf2a01a019e3ec5e
-DATA table37<>+8(SB)/8, $0xbf2a01a019e3ec5e
-DATA table37<>+16(SB)/8, $0xbf2a01a019e3ec5e
-DATA table37<>+24(SB)/8, $0xbf2a01a019e3ec5e
+DATA table37<>+0(SB)/8, $0x3de5deb82ad526eb
+DATA table37<>+8(SB)/8, $0x3de5deb82ad526eb
+DATA table37<>+16(SB)/8, $0x3de5deb82ad526eb
+DATA table37<>+24(SB)/8, $0x3de5deb82ad526eb
 GLOBL table37<>(SB), RODATA|NOPTR, $32
 
-DATA table38<>+0(SB)/8, $0x3f81111111110a89
-DATA table38<>+8(SB)/8, $0x3f81111111110a89
-DATA table38<>+16(SB)/8, $0x3f81111111110a89
-DATA table38<>+24(SB)/8, $0x3f81111111110a89
+DATA table38<>+0(SB)/8, $0xbe5ae5fb18f5c995
+DATA table38<>+8(SB)/8, $0xbe5ae5fb18f5c995
+DATA table38<>+16(SB)/8, $0xbe5ae5fb18f5c995
+DATA table38<>+24(SB)/8, $0xbe5ae5fb18f5c995
 GLOBL table38<>(SB), RODATA|NOPTR, $32
 
-DATA table39<>+0(SB)/8, $0xbfc5555555555554
-DATA table39<>+8(SB)/8, $0xbfc5555555555554
-DATA table39<>+16(SB)/8, $0xbfc5555555555554
-DATA table39<>+24(SB)/8, $0xbfc5555555555554
+DATA table39<>+0(SB)/8, $0x3ec71de373ef8fff
+DATA table39<>+8(SB)/8, $0x3ec71de373ef8fff
+DATA table39<>+16(SB)/8, $0x3ec71de373ef8fff
+DATA table39<>+24(SB)/8, $0x3ec71de373ef8fff
 GLOBL table39<>(SB), RODATA|NOPTR, $32
 
-DATA table40<>+0(SB)/8, $0xbda8fe76689838de
-DATA table40<>+8(SB)/8, $0xbda8fe76689838de
-DATA table40<>+16(SB)/8, $0xbda8fe76689838de
-DATA table40<>+24(SB)/8, $0xbda8fe76689838de
+DATA table40<>+0(SB)/8, $0xbf2a01a019e3ec5e
+DATA table40<>+8(SB)/8, $0xbf2a01a019e3ec5e
+DATA table40<>+16(SB)/8, $0xbf2a01a019e3ec5e
+DATA table40<>+24(SB)/8, $0xbf2a01a019e3ec5e
 GLOBL table40<>(SB), RODATA|NOPTR, $32
 
-DATA table41<>+0(SB)/8, $0x3e21eea5f926963c
-DATA table41<>+8(SB)/8, $0x3e21eea5f926963c
-DATA table41<>+16(SB)/8, $0x3e21eea5f926963c
-DATA table41<>+24(SB)/8, $0x3e21eea5f926963c
+DATA table41<>+0(SB)/8, $0x3f81111111110a89
+DATA table41<>+8(SB)/8, $0x3f81111111110a89
+DATA table41<>+16(SB)/8, $0x3f81111111110a89
+DATA table41<>+24(SB)/8, $0x3f81111111110a89
 GLOBL table41<>(SB), RODATA|NOPTR, $32
 
-DATA table42<>+0(SB)/8, $0xbe927e4f8bc651ff
-DATA table42<>+8(SB)/8, $0xbe927e4f8bc651ff
-DATA table42<>+16(SB)/8, $0xbe927e4f8bc651ff
-DATA table42<>+24(SB)/8, $0xbe927e4f8bc651ff
+DATA table42<>+0(SB)/8, $0xbfc5555555555554
+DATA table42<>+8(SB)/8, $0xbfc5555555555554
+DATA table42<>+16(SB)/8, $0xbfc5555555555554
+DATA table42<>+24(SB)/8, $0xbfc5555555555554
 GLOBL table42<>(SB), RODATA|NOPTR, $32
 
-DATA table43<>+0(SB)/8, $0x3efa01a019db263b
-DATA table43<>+8(SB)/8, $0x3efa01a019db263b
-DATA table43<>+16(SB)/8, $0x3efa01a019db263b
-DATA table43<>+24(SB)/8, $0x3efa01a019db263b
+DATA table43<>+0(SB)/8, $0xbda8fe76689838de
+DATA table43<>+8(SB)/8, $0xbda8fe76689838de
+DATA table43<>+16(SB)/8, $0xbda8fe76689838de
+DATA table43<>+24(SB)/8, $0xbda8fe76689838de
 GLOBL table43<>(SB), RODATA|NOPTR, $32
 
-DATA table44<>+0(SB)/8, $0xbf56c16c16c15bf4
-DATA table44<>+8(SB)/8, $0xbf56c16c16c15bf4
-DATA table44<>+16(SB)/8, $0xbf56c16c16c15bf4
-DATA table44<>+24(SB)/8, $0xbf56c16c16c15bf4
+DATA table44<>+0(SB)/8, $0x3e21eea5f926963c
+DATA table44<>+8(SB)/8, $0x3e21eea5f926963c
+DATA table44<>+16(SB)/8, $0x3e21eea5f926963c
+DATA table44<>+24(SB)/8, $0x3e21eea5f926963c
 GLOBL table44<>(SB), RODATA|NOPTR, $32
 
-DATA table45<>+0(SB)/8, $0x3fa5555555555550
-DATA table45<>+8(SB)/8, $0x3fa5555555555550
-DATA table45<>+16(SB)/8, $0x3fa5555555555550
-DATA table45<>+24(SB)/8, $0x3fa5555555555550
+DATA table45<>+0(SB)/8, $0xbe927e4f8bc651ff
+DATA table45<>+8(SB)/8, $0xbe927e4f8bc651ff
+DATA table45<>+16(SB)/8, $0xbe927e4f8bc651ff
+DATA table45<>+24(SB)/8, $0xbe927e4f8bc651ff
 GLOBL table45<>(SB), RODATA|NOPTR, $32
 
-DATA table46<>+0(SB)/8, $0xbfe0000000000000
-DATA table46<>+8(SB)/8, $0xbfe0000000000000
-DATA table46<>+16(SB)/8, $0xbfe0000000000000
-DATA table46<>+24(SB)/8, $0xbfe0000000000000
+DATA table46<>+0(SB)/8, $0x3efa01a019db263b
+DATA table46<>+8(SB)/8, $0x3efa01a019db263b
+DATA table46<>+16(SB)/8, $0x3efa01a019db263b
+DATA table46<>+24(SB)/8, $0x3efa01a019db263b
 GLOBL table46<>(SB), RODATA|NOPTR, $32
 
-DATA table47<>+0(SB)/8, $0x8000000000000000
-DATA table47<>+8(SB)/8, $0x8000000000000000
-DATA table47<>+16(SB)/8, $0x8000000000000000
-DATA table47<>+24(SB)/8, $0x8000000000000000
+DATA table47<>+0(SB)/8, $0xbf56c16c16c15bf4
+DATA table47<>+8(SB)/8, $0xbf56c16c16c15bf4
+DATA table47<>+16(SB)/8, $0xbf56c16c16c15bf4
+DATA table47<>+24(SB)/8, $0xbf56c16c16c15bf4
 GLOBL table47<>(SB), RODATA|NOPTR, $32
+
+DATA table48<>+0(SB)/8, $0x3fa5555555555550
+DATA table48<>+8(SB)/8, $0x3fa5555555555550
+DATA table48<>+16(SB)/8, $0x3fa5555555555550
+DATA table48<>+24(SB)/8, $0x3fa5555555555550
+GLOBL table48<>(SB), RODATA|NOPTR, $32
+
+DATA table49<>+0(SB)/8, $0xbfe0000000000000
+DATA table49<>+8(SB)/8, $0xbfe0000000000000
+DATA table49<>+16(SB)/8, $0xbfe0000000000000
+DATA table49<>+24(SB)/8, $0xbfe0000000000000
+GLOBL table49<>(SB), RODATA|NOPTR, $32
+
+DATA table50<>+0(SB)/8, $0x8000000000000000
+DATA table50<>+8(SB)/8, $0x8000000000000000
+DATA table50<>+16(SB)/8, $0x8000000000000000
+DATA table50<>+24(SB)/8, $0x8000000000000000
+GLOBL table50<>(SB), RODATA|NOPTR, $32
 
 // func normalFloat32AVX2(dst []byte, draws []uint64)
 // Requires: AVX, AVX2, FMA3
@@ -1261,123 +1683,106 @@ loop1:
 	VPSRLQ      $0x0b, Y6, Y3
 	VPSRLQ      $0x0b, Y7, Y4
 	VPSRLQ      $0x0b, Y8, Y5
-	VPAND       table11<>+0(SB), Y3, Y3
-	VPAND       table11<>+0(SB), Y4, Y4
-	VPAND       table11<>+0(SB), Y5, Y5
+	VPAND       table14<>+0(SB), Y3, Y3
+	VPAND       table14<>+0(SB), Y4, Y4
+	VPAND       table14<>+0(SB), Y5, Y5
 	VPSRLQ      $0x0c, Y6, Y6
 	VPSRLQ      $0x0c, Y7, Y7
 	VPSRLQ      $0x0c, Y8, Y8
-	VPOR        table10<>+0(SB), Y6, Y6
-	VPOR        table10<>+0(SB), Y7, Y7
-	VPOR        table10<>+0(SB), Y8, Y8
-	VMOVUPS     table10<>+0(SB), Y9
+	VPOR        table13<>+0(SB), Y6, Y6
+	VPOR        table13<>+0(SB), Y7, Y7
+	VPOR        table13<>+0(SB), Y8, Y8
+	VMOVUPS     table13<>+0(SB), Y9
 	VPSUBQ      Y3, Y9, Y3
 	VPSUBQ      Y4, Y9, Y4
 	VPSUBQ      Y5, Y9, Y5
 	VSUBPD      Y3, Y6, Y3
 	VSUBPD      Y4, Y7, Y4
 	VSUBPD      Y5, Y8, Y5
-	VMOVUPS     table10<>+0(SB), Y6
+	VMOVUPS     table13<>+0(SB), Y6
 	VSUBPD      Y3, Y6, Y3
 	VSUBPD      Y4, Y6, Y4
 	VSUBPD      Y5, Y6, Y5
-	VPADDQ      table15<>+0(SB), Y3, Y3
-	VPADDQ      table15<>+0(SB), Y4, Y4
-	VPADDQ      table15<>+0(SB), Y5, Y5
-	VPAND       table16<>+0(SB), Y3, Y6
-	VPAND       table16<>+0(SB), Y4, Y7
-	VPAND       table16<>+0(SB), Y5, Y8
-	VPADDQ      table17<>+0(SB), Y6, Y6
-	VPADDQ      table17<>+0(SB), Y7, Y7
-	VPADDQ      table17<>+0(SB), Y8, Y8
-	VSUBPD      table10<>+0(SB), Y6, Y6
-	VSUBPD      table10<>+0(SB), Y7, Y7
-	VSUBPD      table10<>+0(SB), Y8, Y8
+	VPADDQ      table18<>+0(SB), Y3, Y3
+	VPADDQ      table18<>+0(SB), Y4, Y4
+	VPADDQ      table18<>+0(SB), Y5, Y5
+	VPAND       table19<>+0(SB), Y3, Y6
+	VPAND       table19<>+0(SB), Y4, Y7
+	VPAND       table19<>+0(SB), Y5, Y8
+	VPADDQ      table20<>+0(SB), Y6, Y6
+	VPADDQ      table20<>+0(SB), Y7, Y7
+	VPADDQ      table20<>+0(SB), Y8, Y8
+	VSUBPD      table13<>+0(SB), Y6, Y6
+	VSUBPD      table13<>+0(SB), Y7, Y7
+	VSUBPD      table13<>+0(SB), Y8, Y8
 	VPSRLQ      $0x34, Y3, Y3
 	VPSRLQ      $0x34, Y4, Y4
 	VPSRLQ      $0x34, Y5, Y5
-	VPOR        table18<>+0(SB), Y3, Y3
-	VPOR        table18<>+0(SB), Y4, Y4
-	VPOR        table18<>+0(SB), Y5, Y5
-	VSUBPD      table19<>+0(SB), Y3, Y3
-	VSUBPD      table19<>+0(SB), Y4, Y4
-	VSUBPD      table19<>+0(SB), Y5, Y5
-	VMULPD      table20<>+0(SB), Y3, Y3
-	VMULPD      table20<>+0(SB), Y4, Y4
-	VMULPD      table20<>+0(SB), Y5, Y5
-	VADDPD      table21<>+0(SB), Y6, Y9
-	VADDPD      table21<>+0(SB), Y7, Y10
-	VADDPD      table21<>+0(SB), Y8, Y11
+	VPOR        table21<>+0(SB), Y3, Y3
+	VPOR        table21<>+0(SB), Y4, Y4
+	VPOR        table21<>+0(SB), Y5, Y5
+	VSUBPD      table22<>+0(SB), Y3, Y3
+	VSUBPD      table22<>+0(SB), Y4, Y4
+	VSUBPD      table22<>+0(SB), Y5, Y5
+	VMULPD      table23<>+0(SB), Y3, Y3
+	VMULPD      table23<>+0(SB), Y4, Y4
+	VMULPD      table23<>+0(SB), Y5, Y5
+	VADDPD      table24<>+0(SB), Y6, Y9
+	VADDPD      table24<>+0(SB), Y7, Y10
+	VADDPD      table24<>+0(SB), Y8, Y11
 	VDIVPD      Y9, Y6, Y6
 	VDIVPD      Y10, Y7, Y7
 	VDIVPD      Y11, Y8, Y8
 	VMULPD      Y6, Y6, Y9
 	VMULPD      Y7, Y7, Y10
 	VMULPD      Y8, Y8, Y11
-	VMOVUPS     table48<>+0(SB), Y12
-	VMOVUPS     table49<>+0(SB), Y13
+	VMOVUPS     table51<>+0(SB), Y12
+	VMOVUPS     table52<>+0(SB), Y13
 	VMOVUPS     Y12, Y14
 	VMOVUPS     Y12, Y15
 	VFMADD213PD Y13, Y9, Y14
 	VFMADD213PD Y13, Y10, Y15
 	VFMADD213PD Y13, Y11, Y12
-	VMOVUPS     table50<>+0(SB), Y13
+	VMOVUPS     table53<>+0(SB), Y13
 	VFMADD213PD Y13, Y9, Y14
 	VFMADD213PD Y13, Y10, Y15
 	VFMADD213PD Y13, Y11, Y12
-	VMOVUPS     table21<>+0(SB), Y13
+	VMOVUPS     table24<>+0(SB), Y13
 	VFMADD213PD Y13, Y9, Y14
 	VFMADD213PD Y13, Y10, Y15
 	VFMADD213PD Y13, Y11, Y12
 	VFMADD213PD Y3, Y6, Y14
 	VFMADD213PD Y4, Y7, Y15
 	VFMADD213PD Y5, Y8, Y12
-	VMULPD      table29<>+0(SB), Y14, Y3
-	VMULPD      table29<>+0(SB), Y15, Y4
-	VMULPD      table29<>+0(SB), Y12, Y5
+	VMULPD      table32<>+0(SB), Y14, Y3
+	VMULPD      table32<>+0(SB), Y15, Y4
+	VMULPD      table32<>+0(SB), Y12, Y5
 	VSQRTPD     Y3, Y3
 	VSQRTPD     Y4, Y4
 	VMOVUPS     Y4, (AX)
 	VSQRTPD     Y5, Y4
 	VMOVUPS     Y4, 32(AX)
-	VPADDQ      table30<>+0(SB), Y0, Y0
-	VPADDQ      table30<>+0(SB), Y1, Y1
-	VPADDQ      table30<>+0(SB), Y2, Y2
+	VPADDQ      table33<>+0(SB), Y0, Y0
+	VPADDQ      table33<>+0(SB), Y1, Y1
+	VPADDQ      table33<>+0(SB), Y2, Y2
 	VPSRLQ      $0x0a, Y0, Y4
 	VPSRLQ      $0x0a, Y1, Y5
 	VPSRLQ      $0x0a, Y2, Y6
-	VPAND       table31<>+0(SB), Y4, Y4
-	VPAND       table31<>+0(SB), Y5, Y5
-	VPAND       table31<>+0(SB), Y6, Y6
-	VPOR        table10<>+0(SB), Y4, Y4
-	VPOR        table10<>+0(SB), Y5, Y5
-	VPOR        table10<>+0(SB), Y6, Y6
-	VSUBPD      table32<>+0(SB), Y4, Y4
-	VSUBPD      table32<>+0(SB), Y5, Y5
-	VSUBPD      table32<>+0(SB), Y6, Y6
-	VMULPD      table33<>+0(SB), Y4, Y4
-	VMULPD      table33<>+0(SB), Y5, Y5
-	VMULPD      table33<>+0(SB), Y6, Y6
+	VPAND       table34<>+0(SB), Y4, Y4
+	VPAND       table34<>+0(SB), Y5, Y5
+	VPAND       table34<>+0(SB), Y6, Y6
+	VPOR        table13<>+0(SB), Y4, Y4
+	VPOR        table13<>+0(SB), Y5, Y5
+	VPOR        table13<>+0(SB), Y6, Y6
+	VSUBPD      table35<>+0(SB), Y4, Y4
+	VSUBPD      table35<>+0(SB), Y5, Y5
+	VSUBPD      table35<>+0(SB), Y6, Y6
+	VMULPD      table36<>+0(SB), Y4, Y4
+	VMULPD      table36<>+0(SB), Y5, Y5
+	VMULPD      table36<>+0(SB), Y6, Y6
 	VMULPD      Y4, Y4, Y7
 	VMULPD      Y5, Y5, Y8
 	VMULPD      Y6, Y6, Y9
-	VMOVUPS     table51<>+0(SB), Y10
-	VMOVUPS     table52<>+0(SB), Y11
-	VMOVUPS     Y10, Y12
-	VMOVUPS     Y10, Y13
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table53<>+0(SB), Y11
-	VFMADD213PD Y11, Y7, Y12
-	VFMADD213PD Y11, Y8, Y13
-	VFMADD213PD Y11, Y9, Y10
-	VMULPD      Y7, Y4, Y11
-	VMULPD      Y8, Y5, Y14
-	VMULPD      Y9, Y6, Y15
-	VFMADD231PD Y11, Y12, Y4
-	VFMADD231PD Y14, Y13, Y5
-	VFMADD231PD Y15, Y10, Y6
 	VMOVUPS     table54<>+0(SB), Y10
 	VMOVUPS     table55<>+0(SB), Y11
 	VMOVUPS     Y10, Y12
@@ -1389,11 +1794,28 @@ loop1:
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table57<>+0(SB), Y11
+	VMULPD      Y7, Y4, Y11
+	VMULPD      Y8, Y5, Y14
+	VMULPD      Y9, Y6, Y15
+	VFMADD231PD Y11, Y12, Y4
+	VFMADD231PD Y14, Y13, Y5
+	VFMADD231PD Y15, Y10, Y6
+	VMOVUPS     table57<>+0(SB), Y10
+	VMOVUPS     table58<>+0(SB), Y11
+	VMOVUPS     Y10, Y12
+	VMOVUPS     Y10, Y13
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
-	VMOVUPS     table10<>+0(SB), Y11
+	VMOVUPS     table59<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table60<>+0(SB), Y11
+	VFMADD213PD Y11, Y7, Y12
+	VFMADD213PD Y11, Y8, Y13
+	VFMADD213PD Y11, Y9, Y10
+	VMOVUPS     table13<>+0(SB), Y11
 	VFMADD213PD Y11, Y7, Y12
 	VFMADD213PD Y11, Y8, Y13
 	VFMADD213PD Y11, Y9, Y10
@@ -1406,17 +1828,17 @@ loop1:
 	VPSLLQ      $0x3e, Y0, Y0
 	VPSLLQ      $0x3e, Y1, Y1
 	VPSLLQ      $0x3e, Y2, Y2
-	VANDPS      table47<>+0(SB), Y0, Y0
-	VANDPS      table47<>+0(SB), Y1, Y1
-	VANDPS      table47<>+0(SB), Y2, Y2
+	VANDPS      table50<>+0(SB), Y0, Y0
+	VANDPS      table50<>+0(SB), Y1, Y1
+	VANDPS      table50<>+0(SB), Y2, Y2
 	VXORPS      Y0, Y3, Y0
 	VMOVUPS     (AX), Y3
 	VXORPS      Y1, Y3, Y1
 	VMOVUPS     32(AX), Y3
 	VXORPS      Y2, Y3, Y2
-	VXORPS      table47<>+0(SB), Y4, Y3
-	VXORPS      table47<>+0(SB), Y5, Y11
-	VXORPS      table47<>+0(SB), Y6, Y14
+	VXORPS      table50<>+0(SB), Y4, Y3
+	VXORPS      table50<>+0(SB), Y5, Y11
+	VXORPS      table50<>+0(SB), Y6, Y14
 	VBLENDVPD   Y7, Y3, Y12, Y3
 	VBLENDVPD   Y8, Y11, Y13, Y11
 	VBLENDVPD   Y9, Y14, Y10, Y14
@@ -1456,266 +1878,256 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table48<>+0(SB)/8, $0x3fd2ee6559160a97
-DATA table48<>+8(SB)/8, $0x3fd2ee6559160a97
-DATA table48<>+16(SB)/8, $0x3fd2ee6559160a97
-DATA table48<>+24(SB)/8, $0x3fd2ee6559160a97
-GLOBL table48<>(SB), RODATA|NOPTR, $32
-
-DATA table49<>+0(SB)/8, $0x3fd997c2ed527c68
-DATA table49<>+8(SB)/8, $0x3fd997c2ed527c68
-DATA table49<>+16(SB)/8, $0x3fd997c2ed527c68
-DATA table49<>+24(SB)/8, $0x3fd997c2ed527c68
-GLOBL table49<>(SB), RODATA|NOPTR, $32
-
-DATA table50<>+0(SB)/8, $0x3fe55555b800896a
-DATA table50<>+8(SB)/8, $0x3fe55555b800896a
-DATA table50<>+16(SB)/8, $0x3fe55555b800896a
-DATA table50<>+24(SB)/8, $0x3fe55555b800896a
-GLOBL table50<>(SB), RODATA|NOPTR, $32
-
-DATA table51<>+0(SB)/8, $0xbf29a93a1cbd64af
-DATA table51<>+8(SB)/8, $0xbf29a93a1cbd64af
-DATA table51<>+16(SB)/8, $0xbf29a93a1cbd64af
-DATA table51<>+24(SB)/8, $0xbf29a93a1cbd64af
+DATA table51<>+0(SB)/8, $0x3fd2ee6559160a97
+DATA table51<>+8(SB)/8, $0x3fd2ee6559160a97
+DATA table51<>+16(SB)/8, $0x3fd2ee6559160a97
+DATA table51<>+24(SB)/8, $0x3fd2ee6559160a97
 GLOBL table51<>(SB), RODATA|NOPTR, $32
 
-DATA table52<>+0(SB)/8, $0x3f8110bc2921b59c
-DATA table52<>+8(SB)/8, $0x3f8110bc2921b59c
-DATA table52<>+16(SB)/8, $0x3f8110bc2921b59c
-DATA table52<>+24(SB)/8, $0x3f8110bc2921b59c
+DATA table52<>+0(SB)/8, $0x3fd997c2ed527c68
+DATA table52<>+8(SB)/8, $0x3fd997c2ed527c68
+DATA table52<>+16(SB)/8, $0x3fd997c2ed527c68
+DATA table52<>+24(SB)/8, $0x3fd997c2ed527c68
 GLOBL table52<>(SB), RODATA|NOPTR, $32
 
-DATA table53<>+0(SB)/8, $0xbfc5555524ee9372
-DATA table53<>+8(SB)/8, $0xbfc5555524ee9372
-DATA table53<>+16(SB)/8, $0xbfc5555524ee9372
-DATA table53<>+24(SB)/8, $0xbfc5555524ee9372
+DATA table53<>+0(SB)/8, $0x3fe55555b800896a
+DATA table53<>+8(SB)/8, $0x3fe55555b800896a
+DATA table53<>+16(SB)/8, $0x3fe55555b800896a
+DATA table53<>+24(SB)/8, $0x3fe55555b800896a
 GLOBL table53<>(SB), RODATA|NOPTR, $32
 
-DATA table54<>+0(SB)/8, $0x3ef9a5258035de09
-DATA table54<>+8(SB)/8, $0x3ef9a5258035de09
-DATA table54<>+16(SB)/8, $0x3ef9a5258035de09
-DATA table54<>+24(SB)/8, $0x3ef9a5258035de09
+DATA table54<>+0(SB)/8, $0xbf29a93a1cbd64af
+DATA table54<>+8(SB)/8, $0xbf29a93a1cbd64af
+DATA table54<>+16(SB)/8, $0xbf29a93a1cbd64af
+DATA table54<>+24(SB)/8, $0xbf29a93a1cbd64af
 GLOBL table54<>(SB), RODATA|NOPTR, $32
 
-DATA table55<>+0(SB)/8, $0xbf56c0daead89c89
-DATA table55<>+8(SB)/8, $0xbf56c0daead89c89
-DATA table55<>+16(SB)/8, $0xbf56c0daead89c89
-DATA table55<>+24(SB)/8, $0xbf56c0daead89c89
+DATA table55<>+0(SB)/8, $0x3f8110bc2921b59c
+DATA table55<>+8(SB)/8, $0x3f8110bc2921b59c
+DATA table55<>+16(SB)/8, $0x3f8110bc2921b59c
+DATA table55<>+24(SB)/8, $0x3f8110bc2921b59c
 GLOBL table55<>(SB), RODATA|NOPTR, $32
 
-DATA table56<>+0(SB)/8, $0x3fa55554c34e960f
-DATA table56<>+8(SB)/8, $0x3fa55554c34e960f
-DATA table56<>+16(SB)/8, $0x3fa55554c34e960f
-DATA table56<>+24(SB)/8, $0x3fa55554c34e960f
+DATA table56<>+0(SB)/8, $0xbfc5555524ee9372
+DATA table56<>+8(SB)/8, $0xbfc5555524ee9372
+DATA table56<>+16(SB)/8, $0xbfc5555524ee9372
+DATA table56<>+24(SB)/8, $0xbfc5555524ee9372
 GLOBL table56<>(SB), RODATA|NOPTR, $32
 
-DATA table57<>+0(SB)/8, $0xbfdfffffffa422c3
-DATA table57<>+8(SB)/8, $0xbfdfffffffa422c3
-DATA table57<>+16(SB)/8, $0xbfdfffffffa422c3
-DATA table57<>+24(SB)/8, $0xbfdfffffffa422c3
+DATA table57<>+0(SB)/8, $0x3ef9a5258035de09
+DATA table57<>+8(SB)/8, $0x3ef9a5258035de09
+DATA table57<>+16(SB)/8, $0x3ef9a5258035de09
+DATA table57<>+24(SB)/8, $0x3ef9a5258035de09
 GLOBL table57<>(SB), RODATA|NOPTR, $32
+
+DATA table58<>+0(SB)/8, $0xbf56c0daead89c89
+DATA table58<>+8(SB)/8, $0xbf56c0daead89c89
+DATA table58<>+16(SB)/8, $0xbf56c0daead89c89
+DATA table58<>+24(SB)/8, $0xbf56c0daead89c89
+GLOBL table58<>(SB), RODATA|NOPTR, $32
+
+DATA table59<>+0(SB)/8, $0x3fa55554c34e960f
+DATA table59<>+8(SB)/8, $0x3fa55554c34e960f
+DATA table59<>+16(SB)/8, $0x3fa55554c34e960f
+DATA table59<>+24(SB)/8, $0x3fa55554c34e960f
+GLOBL table59<>(SB), RODATA|NOPTR, $32
+
+DATA table60<>+0(SB)/8, $0xbfdfffffffa422c3
+DATA table60<>+8(SB)/8, $0xbfdfffffffa422c3
+DATA table60<>+16(SB)/8, $0xbfdfffffffa422c3
+DATA table60<>+24(SB)/8, $0xbfdfffffffa422c3
+GLOBL table60<>(SB), RODATA|NOPTR, $32
 
 // func aboveAVX512(marks []uint64, keys *[5][2]uint64, counter uint64, limit uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aboveAVX512(SB), NOSPLIT, $0-48
-	VMOVUPS      table65<>+0(SB), Z0
-	VMOVUPS      table60<>+0(SB), Z1
-	VMOVUPS      table59<>+0(SB), Z2
-	VMOVUPS      table61<>+0(SB), Z3
-	VMOVUPS      table64<>+0(SB), Z4
-	VMOVUPS      table58<>+0(SB), Z5
-	VMOVUPS      table62<>+0(SB), Z6
-	VMOVUPS      table63<>+0(SB), Z7
+	VMOVUPS      table67<>+0(SB), Z0
+	VMOVUPS      table64<>+0(SB), Z1
+	VMOVUPS      table63<>+0(SB), Z2
+	VMOVUPS      table62<>+0(SB), Z3
+	VMOVUPS      table61<>+0(SB), Z4
+	VMOVUPS      table66<>+0(SB), Z5
+	VMOVUPS      table65<>+0(SB), Z6
 	MOVQ         marks_base+0(FP), AX
-	VPBROADCASTD limit+40(FP), Z8
-	VXORPS       Z5, Z8, Z8
+	VPBROADCASTD limit+40(FP), Z7
+	VXORPS       Z4, Z7, Z7
 	MOVQ         keys+24(FP), CX
 	MOVQ         marks_len+8(FP), DX
 	MOVQ         counter+32(FP), BX
-	VMOVQ        BX, X9
-	VPBROADCASTQ X9, Z9
+	VMOVQ        BX, X8
+	VPBROADCASTQ X8, Z8
 	IMUL3Q       $0x00000800, DX, DX
 	SUBQ         $+2048, DX
 	JLT          done2
 
 loop1:
-	VPADDQ       Z2, Z9, Z10
-	VPADDQ       Z1, Z9, Z11
-	VPSRLQ       $0x20, Z10, Z12
+	VPADDQ       Z3, Z8, Z9
+	VPADDQ       Z2, Z8, Z10
+	VSHUFPS      $0x88, Z10, Z9, Z11
+	VSHUFPS      $0xdd, Z10, Z9, Z9
+	VPBROADCASTQ (CX), Z10
+	VSHUFPS      $0x88, Z10, Z10, Z12
+	VSHUFPS      $0xdd, Z10, Z10, Z10
+	VXORPS       Z9, Z10, Z9
+	VPBROADCASTQ 8(CX), Z10
 	VPSRLQ       $0x20, Z11, Z13
-	VMOVUPS      Z3, Z14
-	VPMULUDQ     Z6, Z14, Z14
-	VPBROADCASTQ (CX), Z15
-	VXORPS       Z15, Z14, Z14
-	VPSRLQ       $0x20, Z14, Z15
-	VXORPS       Z12, Z15, Z12
-	VXORPS       Z13, Z15, Z13
-	VPMULUDQ     Z7, Z10, Z10
-	VPMULUDQ     Z7, Z11, Z11
-	VPBROADCASTQ 8(CX), Z15
-	VXORPS       Z15, Z10, Z10
-	VXORPS       Z15, Z11, Z11
-	VPSRLQ       $0x20, Z10, Z15
-	VPSRLQ       $0x20, Z11, Z16
-	VXORPS       Z3, Z15, Z15
-	VXORPS       Z3, Z16, Z16
-	VPMULUDQ     Z6, Z15, Z15
-	VPMULUDQ     Z6, Z16, Z16
-	VPSRLQ       $0x20, Z15, Z17
-	VPSRLQ       $0x20, Z16, Z18
-	VXORPS       Z14, Z17, Z17
-	VXORPS       Z14, Z18, Z14
-	VPMULUDQ     Z7, Z12, Z12
-	VPMULUDQ     Z7, Z13, Z13
-	VPSRLQ       $0x20, Z12, Z18
-	VPSRLQ       $0x20, Z13, Z19
-	VXORPS       Z10, Z18, Z10
-	VXORPS       Z11, Z19, Z11
-	VPMULUDQ     Z6, Z10, Z10
 	VPMULUDQ     Z6, Z11, Z11
-	VPBROADCASTQ 16(CX), Z18
-	VXORPS       Z18, Z10, Z10
-	VXORPS       Z18, Z11, Z11
-	VPSRLQ       $0x20, Z10, Z18
-	VPSRLQ       $0x20, Z11, Z19
-	VXORPS       Z15, Z18, Z15
-	VXORPS       Z16, Z19, Z16
-	VPMULUDQ     Z7, Z17, Z17
-	VPMULUDQ     Z7, Z14, Z14
-	VPBROADCASTQ 24(CX), Z18
-	VXORPS       Z18, Z17, Z17
-	VXORPS       Z18, Z14, Z14
-	VPSRLQ       $0x20, Z17, Z18
-	VPSRLQ       $0x20, Z14, Z19
-	VXORPS       Z12, Z18, Z12
-	VXORPS       Z13, Z19, Z13
-	VPMULUDQ     Z6, Z12, Z12
 	VPMULUDQ     Z6, Z13, Z13
-	VPSRLQ       $0x20, Z12, Z18
-	VPSRLQ       $0x20, Z13, Z19
-	VXORPS       Z10, Z18, Z10
-	VXORPS       Z11, Z19, Z11
-	VPMULUDQ     Z7, Z15, Z15
-	VPMULUDQ     Z7, Z16, Z16
-	VPSRLQ       $0x20, Z15, Z18
-	VPSRLQ       $0x20, Z16, Z19
-	VXORPS       Z17, Z18, Z17
-	VXORPS       Z14, Z19, Z14
-	VPMULUDQ     Z6, Z17, Z17
-	VPMULUDQ     Z6, Z14, Z14
-	VPBROADCASTQ 32(CX), Z18
-	VXORPS       Z18, Z17, Z17
-	VXORPS       Z18, Z14, Z14
-	VPSRLQ       $0x20, Z17, Z18
-	VPSRLQ       $0x20, Z14, Z19
-	VXORPS       Z12, Z18, Z12
-	VXORPS       Z13, Z19, Z13
-	VPMULUDQ     Z7, Z10, Z10
-	VPMULUDQ     Z7, Z11, Z11
-	VPBROADCASTQ 40(CX), Z18
-	VXORPS       Z18, Z10, Z10
-	VXORPS       Z18, Z11, Z11
-	VPSRLQ       $0x20, Z10, Z18
-	VPSRLQ       $0x20, Z11, Z19
-	VXORPS       Z15, Z18, Z15
-	VXORPS       Z16, Z19, Z16
-	VPMULUDQ     Z6, Z15, Z15
-	VPMULUDQ     Z6, Z16, Z16
-	VPSRLQ       $0x20, Z15, Z18
-	VPSRLQ       $0x20, Z16, Z19
-	VXORPS       Z17, Z18, Z17
-	VXORPS       Z14, Z19, Z14
-	VPMULUDQ     Z7, Z12, Z12
-	VPMULUDQ     Z7, Z13, Z13
-	VPSRLQ       $0x20, Z12, Z18
-	VPSRLQ       $0x20, Z13, Z19
-	VXORPS       Z10, Z18, Z10
-	VXORPS       Z11, Z19, Z11
-	VPMULUDQ     Z6, Z10, Z10
+	VXORPS       Z10, Z11, Z11
+	VXORPS       Z10, Z13, Z10
+	VSHUFPS      $0x88, Z10, Z11, Z13
+	VSHUFPS      $0xdd, Z10, Z11, Z10
+	VXORPS       Z1, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z11
+	VPMULUDQ     Z5, Z10, Z10
+	VPMULUDQ     Z5, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z14
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z12, Z10, Z10
+	VPSRLQ       $0x20, Z9, Z11
+	VPMULUDQ     Z6, Z9, Z9
 	VPMULUDQ     Z6, Z11, Z11
-	VPBROADCASTQ 48(CX), Z18
-	VXORPS       Z18, Z10, Z10
-	VXORPS       Z18, Z11, Z11
-	VPSRLQ       $0x20, Z10, Z18
-	VPSRLQ       $0x20, Z11, Z19
-	VXORPS       Z15, Z18, Z15
-	VXORPS       Z16, Z19, Z16
-	VPMULUDQ     Z7, Z17, Z17
-	VPMULUDQ     Z7, Z14, Z14
-	VPBROADCASTQ 56(CX), Z18
-	VXORPS       Z18, Z17, Z17
-	VXORPS       Z18, Z14, Z14
-	VPSRLQ       $0x20, Z17, Z18
-	VPSRLQ       $0x20, Z14, Z19
-	VXORPS       Z12, Z18, Z12
-	VXORPS       Z13, Z19, Z13
-	VPMULUDQ     Z6, Z12, Z12
-	VPMULUDQ     Z6, Z13, Z13
-	VPSRLQ       $0x20, Z12, Z18
-	VPSRLQ       $0x20, Z13, Z19
-	VXORPS       Z10, Z18, Z10
-	VXORPS       Z11, Z19, Z11
-	VPMULUDQ     Z7, Z15, Z15
-	VPMULUDQ     Z7, Z16, Z16
-	VPSRLQ       $0x20, Z15, Z18
-	VPSRLQ       $0x20, Z16, Z19
-	VXORPS       Z17, Z18, Z17
-	VXORPS       Z14, Z19, Z14
-	VPMULUDQ     Z6, Z17, Z17
+	VSHUFPS      $0x88, Z11, Z9, Z12
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z13, Z9, Z9
+	VPBROADCASTQ 16(CX), Z11
+	VPSRLQ       $0x20, Z9, Z13
+	VPMULUDQ     Z5, Z9, Z9
+	VPMULUDQ     Z5, Z13, Z13
+	VXORPS       Z11, Z9, Z9
+	VXORPS       Z11, Z13, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z13
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z14, Z9, Z9
+	VPBROADCASTQ 24(CX), Z11
+	VPSRLQ       $0x20, Z10, Z14
+	VPMULUDQ     Z6, Z10, Z10
 	VPMULUDQ     Z6, Z14, Z14
-	VPBROADCASTQ 64(CX), Z18
-	VXORPS       Z18, Z17, Z17
-	VXORPS       Z18, Z14, Z14
-	VPSRLQ       $0x20, Z17, Z18
-	VPSRLQ       $0x20, Z14, Z19
-	VXORPS       Z12, Z18, Z12
-	VXORPS       Z13, Z19, Z13
-	VPMULUDQ     Z7, Z10, Z10
-	VPMULUDQ     Z7, Z11, Z11
-	VPBROADCASTQ 72(CX), Z18
-	VXORPS       Z18, Z10, Z10
-	VXORPS       Z18, Z11, Z11
-	VPSRLQ       $0x20, Z10, Z18
-	VPSRLQ       $0x20, Z11, Z19
-	VXORPS       Z15, Z18, Z15
-	VXORPS       Z16, Z19, Z16
-	VPMULUDQ     Z6, Z15, Z15
-	VPMULUDQ     Z6, Z16, Z16
-	VPSRLQ       $0x20, Z15, Z18
-	VPSRLQ       $0x20, Z16, Z19
-	VXORPS       Z17, Z18, Z17
-	VXORPS       Z14, Z19, Z14
-	VPMULUDQ     Z7, Z12, Z12
-	VPMULUDQ     Z7, Z13, Z13
-	VPSRLQ       $0x20, Z12, Z18
-	VPSRLQ       $0x20, Z13, Z19
-	VXORPS       Z10, Z18, Z10
-	VXORPS       Z11, Z19, Z11
-	VANDPS       Z4, Z17, Z17
-	VANDPS       Z4, Z14, Z14
-	VPSLLQ       $0x20, Z15, Z15
-	VPSLLQ       $0x20, Z16, Z16
-	VORPS        Z15, Z17, Z15
-	VORPS        Z16, Z14, Z14
-	VANDPS       Z4, Z10, Z10
-	VANDPS       Z4, Z11, Z11
-	VPSLLQ       $0x20, Z12, Z12
-	VPSLLQ       $0x20, Z13, Z13
-	VORPS        Z12, Z10, Z10
-	VORPS        Z13, Z11, Z11
-	VPUNPCKLQDQ  Z10, Z15, Z12
-	VPUNPCKLQDQ  Z11, Z14, Z13
-	VPUNPCKHQDQ  Z10, Z15, Z10
-	VPUNPCKHQDQ  Z11, Z14, Z11
-	VXORPS       Z5, Z12, Z12
-	VXORPS       Z5, Z10, Z10
-	VXORPS       Z5, Z13, Z13
-	VXORPS       Z5, Z11, Z11
-	VPCMPGTD     Z8, Z12, K1
-	VPCMPGTD     Z8, Z10, K2
-	VPCMPGTD     Z8, Z13, K3
-	VPCMPGTD     Z8, Z11, K4
+	VXORPS       Z11, Z10, Z10
+	VXORPS       Z11, Z14, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z14
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z12, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z11
+	VPMULUDQ     Z5, Z10, Z10
+	VPMULUDQ     Z5, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z12
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z13, Z10, Z10
+	VPSRLQ       $0x20, Z9, Z11
+	VPMULUDQ     Z6, Z9, Z9
+	VPMULUDQ     Z6, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z13
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z14, Z9, Z9
+	VPBROADCASTQ 32(CX), Z11
+	VPSRLQ       $0x20, Z9, Z14
+	VPMULUDQ     Z5, Z9, Z9
+	VPMULUDQ     Z5, Z14, Z14
+	VXORPS       Z11, Z9, Z9
+	VXORPS       Z11, Z14, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z14
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z12, Z9, Z9
+	VPBROADCASTQ 40(CX), Z11
+	VPSRLQ       $0x20, Z10, Z12
+	VPMULUDQ     Z6, Z10, Z10
+	VPMULUDQ     Z6, Z12, Z12
+	VXORPS       Z11, Z10, Z10
+	VXORPS       Z11, Z12, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z12
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z13, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z11
+	VPMULUDQ     Z5, Z10, Z10
+	VPMULUDQ     Z5, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z13
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z14, Z10, Z10
+	VPSRLQ       $0x20, Z9, Z11
+	VPMULUDQ     Z6, Z9, Z9
+	VPMULUDQ     Z6, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z14
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z12, Z9, Z9
+	VPBROADCASTQ 48(CX), Z11
+	VPSRLQ       $0x20, Z9, Z12
+	VPMULUDQ     Z5, Z9, Z9
+	VPMULUDQ     Z5, Z12, Z12
+	VXORPS       Z11, Z9, Z9
+	VXORPS       Z11, Z12, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z12
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z13, Z9, Z9
+	VPBROADCASTQ 56(CX), Z11
+	VPSRLQ       $0x20, Z10, Z13
+	VPMULUDQ     Z6, Z10, Z10
+	VPMULUDQ     Z6, Z13, Z13
+	VXORPS       Z11, Z10, Z10
+	VXORPS       Z11, Z13, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z13
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z14, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z11
+	VPMULUDQ     Z5, Z10, Z10
+	VPMULUDQ     Z5, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z14
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z12, Z10, Z10
+	VPSRLQ       $0x20, Z9, Z11
+	VPMULUDQ     Z6, Z9, Z9
+	VPMULUDQ     Z6, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z12
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z13, Z9, Z9
+	VPBROADCASTQ 64(CX), Z11
+	VPSRLQ       $0x20, Z9, Z13
+	VPMULUDQ     Z5, Z9, Z9
+	VPMULUDQ     Z5, Z13, Z13
+	VXORPS       Z11, Z9, Z9
+	VXORPS       Z11, Z13, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z13
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z14, Z9, Z9
+	VPBROADCASTQ 72(CX), Z11
+	VPSRLQ       $0x20, Z10, Z14
+	VPMULUDQ     Z6, Z10, Z10
+	VPMULUDQ     Z6, Z14, Z14
+	VXORPS       Z11, Z10, Z10
+	VXORPS       Z11, Z14, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z14
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z12, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z11
+	VPMULUDQ     Z5, Z10, Z10
+	VPMULUDQ     Z5, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z10, Z12
+	VSHUFPS      $0xdd, Z11, Z10, Z10
+	VXORPS       Z13, Z10, Z10
+	VPSRLQ       $0x20, Z9, Z11
+	VPMULUDQ     Z6, Z9, Z9
+	VPMULUDQ     Z6, Z11, Z11
+	VSHUFPS      $0x88, Z11, Z9, Z13
+	VSHUFPS      $0xdd, Z11, Z9, Z9
+	VXORPS       Z14, Z9, Z9
+	VPUNPCKLDQ   Z12, Z10, Z11
+	VPUNPCKHDQ   Z12, Z10, Z10
+	VPSHUFD      $0xd8, Z9, Z9
+	VPSHUFD      $0xd8, Z13, Z12
+	VPUNPCKLDQ   Z12, Z9, Z13
+	VPUNPCKHDQ   Z12, Z9, Z9
+	VPUNPCKLQDQ  Z13, Z11, Z12
+	VPUNPCKLQDQ  Z9, Z10, Z14
+	VPUNPCKHQDQ  Z13, Z11, Z11
+	VPUNPCKHQDQ  Z9, Z10, Z9
+	VXORPS       Z4, Z12, Z10
+	VXORPS       Z4, Z11, Z11
+	VXORPS       Z4, Z14, Z12
+	VXORPS       Z4, Z9, Z9
+	VPCMPGTD     Z7, Z10, K1
+	VPCMPGTD     Z7, Z11, K2
+	VPCMPGTD     Z7, Z12, K3
+	VPCMPGTD     Z7, Z9, K4
 	KMOVW        K1, BX
 	KMOVW        K2, SI
 	SHLQ         $0x10, SI
@@ -1728,7 +2140,7 @@ loop1:
 	ORQ          SI, BX
 	MOVQ         BX, (AX)
 	ADDQ         $0x08, AX
-	VPADDQ       Z0, Z9, Z9
+	VPADDQ       Z0, Z8, Z8
 	SUBQ         $+2048, DX
 	JGE          loop1
 
@@ -1737,404 +2149,657 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table58<>+0(SB)/8, $0x8000000080000000
-DATA table58<>+8(SB)/8, $0x8000000080000000
-DATA table58<>+16(SB)/8, $0x8000000080000000
-DATA table58<>+24(SB)/8, $0x8000000080000000
-DATA table58<>+32(SB)/8, $0x8000000080000000
-DATA table58<>+40(SB)/8, $0x8000000080000000
-DATA table58<>+48(SB)/8, $0x8000000080000000
-DATA table58<>+56(SB)/8, $0x8000000080000000
-GLOBL table58<>(SB), RODATA|NOPTR, $64
-
-DATA table59<>+0(SB)/8, $0x0000000000000000
-DATA table59<>+8(SB)/8, $0x0000000000000004
-DATA table59<>+16(SB)/8, $0x0000000000000001
-DATA table59<>+24(SB)/8, $0x0000000000000005
-DATA table59<>+32(SB)/8, $0x0000000000000002
-DATA table59<>+40(SB)/8, $0x0000000000000006
-DATA table59<>+48(SB)/8, $0x0000000000000003
-DATA table59<>+56(SB)/8, $0x0000000000000007
-GLOBL table59<>(SB), RODATA|NOPTR, $64
-
-DATA table60<>+0(SB)/8, $0x0000000000000008
-DATA table60<>+8(SB)/8, $0x000000000000000c
-DATA table60<>+16(SB)/8, $0x0000000000000009
-DATA table60<>+24(SB)/8, $0x000000000000000d
-DATA table60<>+32(SB)/8, $0x000000000000000a
-DATA table60<>+40(SB)/8, $0x000000000000000e
-DATA table60<>+48(SB)/8, $0x000000000000000b
-DATA table60<>+56(SB)/8, $0x000000000000000f
-GLOBL table60<>(SB), RODATA|NOPTR, $64
-
-DATA table61<>+0(SB)/8, $0x0000000000000000
-DATA table61<>+8(SB)/8, $0x0000000000000000
-DATA table61<>+16(SB)/8, $0x0000000000000000
-DATA table61<>+24(SB)/8, $0x0000000000000000
-DATA table61<>+32(SB)/8, $0x0000000000000000
-DATA table61<>+40(SB)/8, $0x0000000000000000
-DATA table61<>+48(SB)/8, $0x0000000000000000
-DATA table61<>+56(SB)/8, $0x0000000000000000
+DATA table61<>+0(SB)/8, $0x8000000080000000
+DATA table61<>+8(SB)/8, $0x8000000080000000
+DATA table61<>+16(SB)/8, $0x8000000080000000
+DATA table61<>+24(SB)/8, $0x8000000080000000
+DATA table61<>+32(SB)/8, $0x8000000080000000
+DATA table61<>+40(SB)/8, $0x8000000080000000
+DATA table61<>+48(SB)/8, $0x8000000080000000
+DATA table61<>+56(SB)/8, $0x8000000080000000
 GLOBL table61<>(SB), RODATA|NOPTR, $64
 
-DATA table62<>+0(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+8(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+16(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+24(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+32(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+40(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+48(SB)/8, $0xcd9e8d57cd9e8d57
-DATA table62<>+56(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table62<>+0(SB)/8, $0x0000000000000000
+DATA table62<>+8(SB)/8, $0x0000000000000004
+DATA table62<>+16(SB)/8, $0x0000000000000001
+DATA table62<>+24(SB)/8, $0x0000000000000005
+DATA table62<>+32(SB)/8, $0x0000000000000002
+DATA table62<>+40(SB)/8, $0x0000000000000006
+DATA table62<>+48(SB)/8, $0x0000000000000003
+DATA table62<>+56(SB)/8, $0x0000000000000007
 GLOBL table62<>(SB), RODATA|NOPTR, $64
 
-DATA table63<>+0(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+8(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+16(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+24(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+32(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+40(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+48(SB)/8, $0xd2511f53d2511f53
-DATA table63<>+56(SB)/8, $0xd2511f53d2511f53
+DATA table63<>+0(SB)/8, $0x0000000000000008
+DATA table63<>+8(SB)/8, $0x000000000000000c
+DATA table63<>+16(SB)/8, $0x0000000000000009
+DATA table63<>+24(SB)/8, $0x000000000000000d
+DATA table63<>+32(SB)/8, $0x000000000000000a
+DATA table63<>+40(SB)/8, $0x000000000000000e
+DATA table63<>+48(SB)/8, $0x000000000000000b
+DATA table63<>+56(SB)/8, $0x000000000000000f
 GLOBL table63<>(SB), RODATA|NOPTR, $64
 
-DATA table64<>+0(SB)/8, $0x00000000ffffffff
-DATA table64<>+8(SB)/8, $0x00000000ffffffff
-DATA table64<>+16(SB)/8, $0x00000000ffffffff
-DATA table64<>+24(SB)/8, $0x00000000ffffffff
-DATA table64<>+32(SB)/8, $0x00000000ffffffff
-DATA table64<>+40(SB)/8, $0x00000000ffffffff
-DATA table64<>+48(SB)/8, $0x00000000ffffffff
-DATA table64<>+56(SB)/8, $0x00000000ffffffff
+DATA table64<>+0(SB)/8, $0x0000000000000000
+DATA table64<>+8(SB)/8, $0x0000000000000000
+DATA table64<>+16(SB)/8, $0x0000000000000000
+DATA table64<>+24(SB)/8, $0x0000000000000000
+DATA table64<>+32(SB)/8, $0x0000000000000000
+DATA table64<>+40(SB)/8, $0x0000000000000000
+DATA table64<>+48(SB)/8, $0x0000000000000000
+DATA table64<>+56(SB)/8, $0x0000000000000000
 GLOBL table64<>(SB), RODATA|NOPTR, $64
 
-DATA table65<>+0(SB)/8, $0x0000000000000010
-DATA table65<>+8(SB)/8, $0x0000000000000010
-DATA table65<>+16(SB)/8, $0x0000000000000010
-DATA table65<>+24(SB)/8, $0x0000000000000010
-DATA table65<>+32(SB)/8, $0x0000000000000010
-DATA table65<>+40(SB)/8, $0x0000000000000010
-DATA table65<>+48(SB)/8, $0x0000000000000010
-DATA table65<>+56(SB)/8, $0x0000000000000010
+DATA table65<>+0(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+8(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+16(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+24(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+32(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+40(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+48(SB)/8, $0xd2511f53d2511f53
+DATA table65<>+56(SB)/8, $0xd2511f53d2511f53
 GLOBL table65<>(SB), RODATA|NOPTR, $64
 
-// func drawAVX512(draws []uint64, keys *[5][2]uint64, counter uint64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·drawAVX512(SB), NOSPLIT, $0-40
-	VMOVUPS      table68<>+0(SB), Z0
-	VMOVUPS      table61<>+0(SB), Z1
-	VMOVUPS      table66<>+0(SB), Z2
-	VMOVUPS      table60<>+0(SB), Z3
-	VMOVUPS      table59<>+0(SB), Z4
-	VMOVUPS      table67<>+0(SB), Z5
-	VMOVUPS      table64<>+0(SB), Z6
-	VMOVUPS      table62<>+0(SB), Z7
-	VMOVUPS      table63<>+0(SB), Z8
+DATA table66<>+0(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+8(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+16(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+24(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+32(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+40(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+48(SB)/8, $0xcd9e8d57cd9e8d57
+DATA table66<>+56(SB)/8, $0xcd9e8d57cd9e8d57
+GLOBL table66<>(SB), RODATA|NOPTR, $64
+
+DATA table67<>+0(SB)/8, $0x0000000000000010
+DATA table67<>+8(SB)/8, $0x0000000000000010
+DATA table67<>+16(SB)/8, $0x0000000000000010
+DATA table67<>+24(SB)/8, $0x0000000000000010
+DATA table67<>+32(SB)/8, $0x0000000000000010
+DATA table67<>+40(SB)/8, $0x0000000000000010
+DATA table67<>+48(SB)/8, $0x0000000000000010
+DATA table67<>+56(SB)/8, $0x0000000000000010
+GLOBL table67<>(SB), RODATA|NOPTR, $64
+
+// func drawAVX512(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·drawAVX512(SB), NOSPLIT, $0-64
+	VMOVUPS      table73<>+0(SB), Z0
+	VMOVUPS      table71<>+0(SB), Z1
+	VMOVUPS      table70<>+0(SB), Z2
+	VMOVUPS      table69<>+0(SB), Z3
+	VMOVUPS      table68<>+0(SB), Z4
+	VMOVUPS      table63<>+0(SB), Z5
+	VMOVUPS      table62<>+0(SB), Z6
+	VMOVUPS      table72<>+0(SB), Z7
+	VMOVUPS      table66<>+0(SB), Z8
+	VMOVUPS      table65<>+0(SB), Z9
 	MOVQ         draws_base+0(FP), AX
-	MOVQ         keys+24(FP), CX
-	MOVQ         draws_len+8(FP), DX
-	MOVQ         counter+32(FP), BX
-	VMOVQ        BX, X9
-	VPBROADCASTQ X9, Z9
-	IMUL3Q       $0x00000040, DX, DX
-	SUBQ         $+3072, DX
+	MOVQ         next_base+40(FP), CX
+	MOVQ         keys+24(FP), DX
+	MOVQ         draws_len+8(FP), BX
+	MOVQ         counter+32(FP), SI
+	VMOVQ        SI, X10
+	VPBROADCASTQ X10, Z10
+	IMUL3Q       $0x00000040, BX, BX
+	SUBQ         $+6144, BX
 	JLT          done2
 
 loop1:
-	VPADDQ       Z4, Z9, Z10
-	VPADDQ       Z3, Z9, Z11
-	VPADDQ       Z2, Z9, Z12
-	VPSRLQ       $0x20, Z10, Z13
-	VPSRLQ       $0x20, Z11, Z14
-	VPSRLQ       $0x20, Z12, Z15
-	VMOVUPS      Z1, Z16
-	VPMULUDQ     Z7, Z16, Z16
-	VPBROADCASTQ (CX), Z17
-	VXORPS       Z17, Z16, Z16
-	VPSRLQ       $0x20, Z16, Z17
-	VXORPS       Z13, Z17, Z13
-	VXORPS       Z14, Z17, Z14
-	VXORPS       Z15, Z17, Z15
-	VPMULUDQ     Z8, Z10, Z10
-	VPMULUDQ     Z8, Z11, Z11
-	VPMULUDQ     Z8, Z12, Z12
-	VPBROADCASTQ 8(CX), Z17
-	VXORPS       Z17, Z10, Z10
-	VXORPS       Z17, Z11, Z11
-	VXORPS       Z17, Z12, Z12
-	VPSRLQ       $0x20, Z10, Z17
-	VPSRLQ       $0x20, Z11, Z18
-	VPSRLQ       $0x20, Z12, Z19
-	VXORPS       Z5, Z17, Z17
-	VXORPS       Z5, Z18, Z18
-	VXORPS       Z5, Z19, Z19
-	VPMULUDQ     Z7, Z17, Z17
-	VPMULUDQ     Z7, Z18, Z18
-	VPMULUDQ     Z7, Z19, Z19
-	VPSRLQ       $0x20, Z17, Z20
+	VPADDQ       Z6, Z10, Z11
+	VPADDQ       Z5, Z10, Z12
+	VPADDQ       Z4, Z10, Z13
+	VPADDQ       Z3, Z10, Z14
+	VPADDQ       Z2, Z10, Z15
+	VPADDQ       Z1, Z10, Z16
+	VSHUFPS      $0x88, Z12, Z11, Z17
+	VSHUFPS      $0x88, Z14, Z13, Z18
+	VSHUFPS      $0x88, Z16, Z15, Z19
+	VSHUFPS      $0xdd, Z12, Z11, Z11
+	VSHUFPS      $0xdd, Z14, Z13, Z12
+	VSHUFPS      $0xdd, Z16, Z15, Z13
+	VPBROADCASTQ (DX), Z14
+	VSHUFPS      $0x88, Z14, Z14, Z15
+	VSHUFPS      $0xdd, Z14, Z14, Z16
+	VXORPS       Z11, Z16, Z11
+	VSHUFPS      $0x88, Z14, Z14, Z16
+	VSHUFPS      $0xdd, Z14, Z14, Z20
+	VXORPS       Z12, Z20, Z12
+	VSHUFPS      $0x88, Z14, Z14, Z20
+	VSHUFPS      $0xdd, Z14, Z14, Z14
+	VXORPS       Z13, Z14, Z13
+	VPBROADCASTQ 8(DX), Z14
+	VPSRLQ       $0x20, Z17, Z21
+	VPMULUDQ     Z9, Z17, Z17
+	VPMULUDQ     Z9, Z21, Z21
+	VXORPS       Z14, Z17, Z17
+	VXORPS       Z14, Z21, Z21
+	VSHUFPS      $0x88, Z21, Z17, Z22
+	VSHUFPS      $0xdd, Z21, Z17, Z17
+	VXORPS       Z7, Z17, Z17
 	VPSRLQ       $0x20, Z18, Z21
-	VPSRLQ       $0x20, Z19, Z22
-	VXORPS       Z16, Z20, Z20
-	VXORPS       Z16, Z21, Z21
-	VXORPS       Z16, Z22, Z16
-	VPMULUDQ     Z8, Z13, Z13
-	VPMULUDQ     Z8, Z14, Z14
-	VPMULUDQ     Z8, Z15, Z15
-	VPSRLQ       $0x20, Z13, Z22
-	VPSRLQ       $0x20, Z14, Z23
-	VPSRLQ       $0x20, Z15, Z24
-	VXORPS       Z10, Z22, Z10
-	VXORPS       Z11, Z23, Z11
-	VXORPS       Z12, Z24, Z12
-	VPMULUDQ     Z7, Z10, Z10
-	VPMULUDQ     Z7, Z11, Z11
-	VPMULUDQ     Z7, Z12, Z12
-	VPBROADCASTQ 16(CX), Z22
-	VXORPS       Z22, Z10, Z10
-	VXORPS       Z22, Z11, Z11
-	VXORPS       Z22, Z12, Z12
-	VPSRLQ       $0x20, Z10, Z22
-	VPSRLQ       $0x20, Z11, Z23
-	VPSRLQ       $0x20, Z12, Z24
-	VXORPS       Z17, Z22, Z17
-	VXORPS       Z18, Z23, Z18
-	VXORPS       Z19, Z24, Z19
-	VPMULUDQ     Z8, Z20, Z20
-	VPMULUDQ     Z8, Z21, Z21
-	VPMULUDQ     Z8, Z16, Z16
-	VPBROADCASTQ 24(CX), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VXORPS       Z22, Z16, Z16
-	VPSRLQ       $0x20, Z20, Z22
-	VPSRLQ       $0x20, Z21, Z23
-	VPSRLQ       $0x20, Z16, Z24
-	VXORPS       Z13, Z22, Z13
-	VXORPS       Z14, Z23, Z14
-	VXORPS       Z15, Z24, Z15
-	VPMULUDQ     Z7, Z13, Z13
-	VPMULUDQ     Z7, Z14, Z14
-	VPMULUDQ     Z7, Z15, Z15
-	VPSRLQ       $0x20, Z13, Z22
-	VPSRLQ       $0x20, Z14, Z23
-	VPSRLQ       $0x20, Z15, Z24
-	VXORPS       Z10, Z22, Z10
-	VXORPS       Z11, Z23, Z11
-	VXORPS       Z12, Z24, Z12
+	VPMULUDQ     Z9, Z18, Z18
+	VPMULUDQ     Z9, Z21, Z21
+	VXORPS       Z14, Z18, Z18
+	VXORPS       Z14, Z21, Z21
+	VSHUFPS      $0x88, Z21, Z18, Z23
+	VSHUFPS      $0xdd, Z21, Z18, Z18
+	VXORPS       Z7, Z18, Z18
+	VPSRLQ       $0x20, Z19, Z21
+	VPMULUDQ     Z9, Z19, Z19
+	VPMULUDQ     Z9, Z21, Z21
+	VXORPS       Z14, Z19, Z19
+	VXORPS       Z14, Z21, Z14
+	VSHUFPS      $0x88, Z14, Z19, Z21
+	VSHUFPS      $0xdd, Z14, Z19, Z14
+	VXORPS       Z7, Z14, Z14
+	VPSRLQ       $0x20, Z17, Z19
 	VPMULUDQ     Z8, Z17, Z17
-	VPMULUDQ     Z8, Z18, Z18
 	VPMULUDQ     Z8, Z19, Z19
-	VPSRLQ       $0x20, Z17, Z22
-	VPSRLQ       $0x20, Z18, Z23
-	VPSRLQ       $0x20, Z19, Z24
-	VXORPS       Z20, Z22, Z20
-	VXORPS       Z21, Z23, Z21
-	VXORPS       Z16, Z24, Z16
-	VPMULUDQ     Z7, Z20, Z20
-	VPMULUDQ     Z7, Z21, Z21
-	VPMULUDQ     Z7, Z16, Z16
-	VPBROADCASTQ 32(CX), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VXORPS       Z22, Z16, Z16
-	VPSRLQ       $0x20, Z20, Z22
-	VPSRLQ       $0x20, Z21, Z23
-	VPSRLQ       $0x20, Z16, Z24
-	VXORPS       Z13, Z22, Z13
-	VXORPS       Z14, Z23, Z14
-	VXORPS       Z15, Z24, Z15
-	VPMULUDQ     Z8, Z10, Z10
-	VPMULUDQ     Z8, Z11, Z11
-	VPMULUDQ     Z8, Z12, Z12
-	VPBROADCASTQ 40(CX), Z22
-	VXORPS       Z22, Z10, Z10
-	VXORPS       Z22, Z11, Z11
-	VXORPS       Z22, Z12, Z12
-	VPSRLQ       $0x20, Z10, Z22
-	VPSRLQ       $0x20, Z11, Z23
-	VPSRLQ       $0x20, Z12, Z24
-	VXORPS       Z17, Z22, Z17
-	VXORPS       Z18, Z23, Z18
-	VXORPS       Z19, Z24, Z19
-	VPMULUDQ     Z7, Z17, Z17
-	VPMULUDQ     Z7, Z18, Z18
-	VPMULUDQ     Z7, Z19, Z19
-	VPSRLQ       $0x20, Z17, Z22
-	VPSRLQ       $0x20, Z18, Z23
-	VPSRLQ       $0x20, Z19, Z24
-	VXORPS       Z20, Z22, Z20
-	VXORPS       Z21, Z23, Z21
-	VXORPS       Z16, Z24, Z16
-	VPMULUDQ     Z8, Z13, Z13
-	VPMULUDQ     Z8, Z14, Z14
-	VPMULUDQ     Z8, Z15, Z15
-	VPSRLQ       $0x20, Z13, Z22
-	VPSRLQ       $0x20, Z14, Z23
-	VPSRLQ       $0x20, Z15, Z24
-	VXORPS       Z10, Z22, Z10
-	VXORPS       Z11, Z23, Z11
-	VXORPS       Z12, Z24, Z12
-	VPMULUDQ     Z7, Z10, Z10
-	VPMULUDQ     Z7, Z11, Z11
-	VPMULUDQ     Z7, Z12, Z12
-	VPBROADCASTQ 48(CX), Z22
-	VXORPS       Z22, Z10, Z10
-	VXORPS       Z22, Z11, Z11
-	VXORPS       Z22, Z12, Z12
-	VPSRLQ       $0x20, Z10, Z22
-	VPSRLQ       $0x20, Z11, Z23
-	VPSRLQ       $0x20, Z12, Z24
-	VXORPS       Z17, Z22, Z17
-	VXORPS       Z18, Z23, Z18
-	VXORPS       Z19, Z24, Z19
-	VPMULUDQ     Z8, Z20, Z20
-	VPMULUDQ     Z8, Z21, Z21
-	VPMULUDQ     Z8, Z16, Z16
-	VPBROADCASTQ 56(CX), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VXORPS       Z22, Z16, Z16
-	VPSRLQ       $0x20, Z20, Z22
-	VPSRLQ       $0x20, Z21, Z23
-	VPSRLQ       $0x20, Z16, Z24
-	VXORPS       Z13, Z22, Z13
-	VXORPS       Z14, Z23, Z14
-	VXORPS       Z15, Z24, Z15
-	VPMULUDQ     Z7, Z13, Z13
-	VPMULUDQ     Z7, Z14, Z14
-	VPMULUDQ     Z7, Z15, Z15
-	VPSRLQ       $0x20, Z13, Z22
-	VPSRLQ       $0x20, Z14, Z23
-	VPSRLQ       $0x20, Z15, Z24
-	VXORPS       Z10, Z22, Z10
-	VXORPS       Z11, Z23, Z11
-	VXORPS       Z12, Z24, Z12
+	VSHUFPS      $0x88, Z19, Z17, Z24
+	VSHUFPS      $0xdd, Z19, Z17, Z17
+	VXORPS       Z15, Z17, Z15
+	VPSRLQ       $0x20, Z18, Z17
+	VPMULUDQ     Z8, Z18, Z18
 	VPMULUDQ     Z8, Z17, Z17
-	VPMULUDQ     Z8, Z18, Z18
-	VPMULUDQ     Z8, Z19, Z19
-	VPSRLQ       $0x20, Z17, Z22
-	VPSRLQ       $0x20, Z18, Z23
-	VPSRLQ       $0x20, Z19, Z24
-	VXORPS       Z20, Z22, Z20
-	VXORPS       Z21, Z23, Z21
-	VXORPS       Z16, Z24, Z16
-	VPMULUDQ     Z7, Z20, Z20
-	VPMULUDQ     Z7, Z21, Z21
-	VPMULUDQ     Z7, Z16, Z16
-	VPBROADCASTQ 64(CX), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VXORPS       Z22, Z16, Z16
-	VPSRLQ       $0x20, Z20, Z22
-	VPSRLQ       $0x20, Z21, Z23
-	VPSRLQ       $0x20, Z16, Z24
-	VXORPS       Z13, Z22, Z13
-	VXORPS       Z14, Z23, Z14
-	VXORPS       Z15, Z24, Z15
-	VPMULUDQ     Z8, Z10, Z10
-	VPMULUDQ     Z8, Z11, Z11
-	VPMULUDQ     Z8, Z12, Z12
-	VPBROADCASTQ 72(CX), Z22
-	VXORPS       Z22, Z10, Z10
-	VXORPS       Z22, Z11, Z11
-	VXORPS       Z22, Z12, Z12
-	VPSRLQ       $0x20, Z10, Z22
-	VPSRLQ       $0x20, Z11, Z23
-	VPSRLQ       $0x20, Z12, Z24
-	VXORPS       Z17, Z22, Z17
-	VXORPS       Z18, Z23, Z18
-	VXORPS       Z19, Z24, Z19
-	VPMULUDQ     Z7, Z17, Z17
-	VPMULUDQ     Z7, Z18, Z18
-	VPMULUDQ     Z7, Z19, Z19
-	VPSRLQ       $0x20, Z17, Z22
-	VPSRLQ       $0x20, Z18, Z23
-	VPSRLQ       $0x20, Z19, Z24
-	VXORPS       Z20, Z22, Z20
-	VXORPS       Z21, Z23, Z21
-	VXORPS       Z16, Z24, Z16
-	VPMULUDQ     Z8, Z13, Z13
+	VSHUFPS      $0x88, Z17, Z18, Z19
+	VSHUFPS      $0xdd, Z17, Z18, Z17
+	VXORPS       Z16, Z17, Z16
+	VPSRLQ       $0x20, Z14, Z17
 	VPMULUDQ     Z8, Z14, Z14
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z18
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z20, Z14, Z14
+	VPSRLQ       $0x20, Z11, Z17
+	VPMULUDQ     Z9, Z11, Z11
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z11, Z20
+	VSHUFPS      $0xdd, Z17, Z11, Z11
+	VXORPS       Z22, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z17
+	VPMULUDQ     Z9, Z12, Z12
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z12, Z22
+	VSHUFPS      $0xdd, Z17, Z12, Z12
+	VXORPS       Z23, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z17
+	VPMULUDQ     Z9, Z13, Z13
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z23
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z21, Z13, Z13
+	VPBROADCASTQ 16(DX), Z17
+	VPSRLQ       $0x20, Z11, Z21
+	VPMULUDQ     Z8, Z11, Z11
+	VPMULUDQ     Z8, Z21, Z21
+	VXORPS       Z17, Z11, Z11
+	VXORPS       Z17, Z21, Z21
+	VSHUFPS      $0x88, Z21, Z11, Z25
+	VSHUFPS      $0xdd, Z21, Z11, Z11
+	VXORPS       Z24, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z21
+	VPMULUDQ     Z8, Z12, Z12
+	VPMULUDQ     Z8, Z21, Z21
+	VXORPS       Z17, Z12, Z12
+	VXORPS       Z17, Z21, Z21
+	VSHUFPS      $0x88, Z21, Z12, Z24
+	VSHUFPS      $0xdd, Z21, Z12, Z12
+	VXORPS       Z19, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z19
+	VPMULUDQ     Z8, Z13, Z13
+	VPMULUDQ     Z8, Z19, Z19
+	VXORPS       Z17, Z13, Z13
+	VXORPS       Z17, Z19, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z19
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z18, Z13, Z13
+	VPBROADCASTQ 24(DX), Z17
+	VPSRLQ       $0x20, Z15, Z18
+	VPMULUDQ     Z9, Z15, Z15
+	VPMULUDQ     Z9, Z18, Z18
+	VXORPS       Z17, Z15, Z15
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z15, Z21
+	VSHUFPS      $0xdd, Z18, Z15, Z15
+	VXORPS       Z20, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z18
+	VPMULUDQ     Z9, Z16, Z16
+	VPMULUDQ     Z9, Z18, Z18
+	VXORPS       Z17, Z16, Z16
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z16, Z20
+	VSHUFPS      $0xdd, Z18, Z16, Z16
+	VXORPS       Z22, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z18
+	VPMULUDQ     Z9, Z14, Z14
+	VPMULUDQ     Z9, Z18, Z18
+	VXORPS       Z17, Z14, Z14
+	VXORPS       Z17, Z18, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z18
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z23, Z14, Z14
+	VPSRLQ       $0x20, Z15, Z17
 	VPMULUDQ     Z8, Z15, Z15
-	VPSRLQ       $0x20, Z13, Z22
-	VPSRLQ       $0x20, Z14, Z23
-	VPSRLQ       $0x20, Z15, Z24
-	VXORPS       Z10, Z22, Z10
-	VXORPS       Z11, Z23, Z11
-	VXORPS       Z12, Z24, Z12
-	VANDPS       Z6, Z20, Z20
-	VANDPS       Z6, Z21, Z21
-	VANDPS       Z6, Z16, Z16
-	VPSLLQ       $0x20, Z17, Z17
-	VPSLLQ       $0x20, Z18, Z18
-	VPSLLQ       $0x20, Z19, Z19
-	VORPS        Z17, Z20, Z17
-	VORPS        Z18, Z21, Z18
-	VORPS        Z19, Z16, Z16
-	VANDPS       Z6, Z10, Z10
-	VANDPS       Z6, Z11, Z11
-	VANDPS       Z6, Z12, Z12
-	VPSLLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x20, Z14, Z14
-	VPSLLQ       $0x20, Z15, Z15
-	VORPS        Z13, Z10, Z10
-	VORPS        Z14, Z11, Z11
-	VORPS        Z15, Z12, Z12
-	VPUNPCKLQDQ  Z10, Z17, Z13
-	VPUNPCKLQDQ  Z11, Z18, Z14
-	VPUNPCKLQDQ  Z12, Z16, Z15
-	VPUNPCKHQDQ  Z10, Z17, Z10
-	VPUNPCKHQDQ  Z11, Z18, Z11
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z15, Z22
+	VSHUFPS      $0xdd, Z17, Z15, Z15
+	VXORPS       Z25, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z17
+	VPMULUDQ     Z8, Z16, Z16
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z16, Z23
+	VSHUFPS      $0xdd, Z17, Z16, Z16
+	VXORPS       Z24, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z17
+	VPMULUDQ     Z8, Z14, Z14
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z24
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z19, Z14, Z14
+	VPSRLQ       $0x20, Z11, Z17
+	VPMULUDQ     Z9, Z11, Z11
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z11, Z19
+	VSHUFPS      $0xdd, Z17, Z11, Z11
+	VXORPS       Z21, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z17
+	VPMULUDQ     Z9, Z12, Z12
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z12, Z21
+	VSHUFPS      $0xdd, Z17, Z12, Z12
+	VXORPS       Z20, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z17
+	VPMULUDQ     Z9, Z13, Z13
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z20
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z18, Z13, Z13
+	VPBROADCASTQ 32(DX), Z17
+	VPSRLQ       $0x20, Z11, Z18
+	VPMULUDQ     Z8, Z11, Z11
+	VPMULUDQ     Z8, Z18, Z18
+	VXORPS       Z17, Z11, Z11
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z11, Z25
+	VSHUFPS      $0xdd, Z18, Z11, Z11
+	VXORPS       Z22, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z18
+	VPMULUDQ     Z8, Z12, Z12
+	VPMULUDQ     Z8, Z18, Z18
+	VXORPS       Z17, Z12, Z12
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z12, Z22
+	VSHUFPS      $0xdd, Z18, Z12, Z12
+	VXORPS       Z23, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z18
+	VPMULUDQ     Z8, Z13, Z13
+	VPMULUDQ     Z8, Z18, Z18
+	VXORPS       Z17, Z13, Z13
+	VXORPS       Z17, Z18, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z18
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z24, Z13, Z13
+	VPBROADCASTQ 40(DX), Z17
+	VPSRLQ       $0x20, Z15, Z23
+	VPMULUDQ     Z9, Z15, Z15
+	VPMULUDQ     Z9, Z23, Z23
+	VXORPS       Z17, Z15, Z15
+	VXORPS       Z17, Z23, Z23
+	VSHUFPS      $0x88, Z23, Z15, Z24
+	VSHUFPS      $0xdd, Z23, Z15, Z15
+	VXORPS       Z19, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z19
+	VPMULUDQ     Z9, Z16, Z16
+	VPMULUDQ     Z9, Z19, Z19
+	VXORPS       Z17, Z16, Z16
+	VXORPS       Z17, Z19, Z19
+	VSHUFPS      $0x88, Z19, Z16, Z23
+	VSHUFPS      $0xdd, Z19, Z16, Z16
+	VXORPS       Z21, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z19
+	VPMULUDQ     Z9, Z14, Z14
+	VPMULUDQ     Z9, Z19, Z19
+	VXORPS       Z17, Z14, Z14
+	VXORPS       Z17, Z19, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z19
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z20, Z14, Z14
+	VPSRLQ       $0x20, Z15, Z17
+	VPMULUDQ     Z8, Z15, Z15
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z15, Z20
+	VSHUFPS      $0xdd, Z17, Z15, Z15
+	VXORPS       Z25, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z17
+	VPMULUDQ     Z8, Z16, Z16
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z16, Z21
+	VSHUFPS      $0xdd, Z17, Z16, Z16
+	VXORPS       Z22, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z17
+	VPMULUDQ     Z8, Z14, Z14
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z22
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z18, Z14, Z14
+	VPSRLQ       $0x20, Z11, Z17
+	VPMULUDQ     Z9, Z11, Z11
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z11, Z18
+	VSHUFPS      $0xdd, Z17, Z11, Z11
+	VXORPS       Z24, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z17
+	VPMULUDQ     Z9, Z12, Z12
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z12, Z24
+	VSHUFPS      $0xdd, Z17, Z12, Z12
+	VXORPS       Z23, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z17
+	VPMULUDQ     Z9, Z13, Z13
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z23
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z19, Z13, Z13
+	VPBROADCASTQ 48(DX), Z17
+	VPSRLQ       $0x20, Z11, Z19
+	VPMULUDQ     Z8, Z11, Z11
+	VPMULUDQ     Z8, Z19, Z19
+	VXORPS       Z17, Z11, Z11
+	VXORPS       Z17, Z19, Z19
+	VSHUFPS      $0x88, Z19, Z11, Z25
+	VSHUFPS      $0xdd, Z19, Z11, Z11
+	VXORPS       Z20, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z19
+	VPMULUDQ     Z8, Z12, Z12
+	VPMULUDQ     Z8, Z19, Z19
+	VXORPS       Z17, Z12, Z12
+	VXORPS       Z17, Z19, Z19
+	VSHUFPS      $0x88, Z19, Z12, Z20
+	VSHUFPS      $0xdd, Z19, Z12, Z12
+	VXORPS       Z21, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z19
+	VPMULUDQ     Z8, Z13, Z13
+	VPMULUDQ     Z8, Z19, Z19
+	VXORPS       Z17, Z13, Z13
+	VXORPS       Z17, Z19, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z19
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z22, Z13, Z13
+	VPBROADCASTQ 56(DX), Z17
+	VPSRLQ       $0x20, Z15, Z21
+	VPMULUDQ     Z9, Z15, Z15
+	VPMULUDQ     Z9, Z21, Z21
+	VXORPS       Z17, Z15, Z15
+	VXORPS       Z17, Z21, Z21
+	VSHUFPS      $0x88, Z21, Z15, Z22
+	VSHUFPS      $0xdd, Z21, Z15, Z15
+	VXORPS       Z18, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z18
+	VPMULUDQ     Z9, Z16, Z16
+	VPMULUDQ     Z9, Z18, Z18
+	VXORPS       Z17, Z16, Z16
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z16, Z21
+	VSHUFPS      $0xdd, Z18, Z16, Z16
+	VXORPS       Z24, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z18
+	VPMULUDQ     Z9, Z14, Z14
+	VPMULUDQ     Z9, Z18, Z18
+	VXORPS       Z17, Z14, Z14
+	VXORPS       Z17, Z18, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z18
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z23, Z14, Z14
+	VPSRLQ       $0x20, Z15, Z17
+	VPMULUDQ     Z8, Z15, Z15
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z15, Z23
+	VSHUFPS      $0xdd, Z17, Z15, Z15
+	VXORPS       Z25, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z17
+	VPMULUDQ     Z8, Z16, Z16
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z16, Z24
+	VSHUFPS      $0xdd, Z17, Z16, Z16
+	VXORPS       Z20, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z17
+	VPMULUDQ     Z8, Z14, Z14
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z20
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z19, Z14, Z14
+	VPSRLQ       $0x20, Z11, Z17
+	VPMULUDQ     Z9, Z11, Z11
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z11, Z19
+	VSHUFPS      $0xdd, Z17, Z11, Z11
+	VXORPS       Z22, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z17
+	VPMULUDQ     Z9, Z12, Z12
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z12, Z22
+	VSHUFPS      $0xdd, Z17, Z12, Z12
+	VXORPS       Z21, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z17
+	VPMULUDQ     Z9, Z13, Z13
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z21
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z18, Z13, Z13
+	VPBROADCASTQ 64(DX), Z17
+	VPSRLQ       $0x20, Z11, Z18
+	VPMULUDQ     Z8, Z11, Z11
+	VPMULUDQ     Z8, Z18, Z18
+	VXORPS       Z17, Z11, Z11
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z11, Z25
+	VSHUFPS      $0xdd, Z18, Z11, Z11
+	VXORPS       Z23, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z18
+	VPMULUDQ     Z8, Z12, Z12
+	VPMULUDQ     Z8, Z18, Z18
+	VXORPS       Z17, Z12, Z12
+	VXORPS       Z17, Z18, Z18
+	VSHUFPS      $0x88, Z18, Z12, Z23
+	VSHUFPS      $0xdd, Z18, Z12, Z12
+	VXORPS       Z24, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z18
+	VPMULUDQ     Z8, Z13, Z13
+	VPMULUDQ     Z8, Z18, Z18
+	VXORPS       Z17, Z13, Z13
+	VXORPS       Z17, Z18, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z18
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z20, Z13, Z13
+	VPBROADCASTQ 72(DX), Z17
+	VPSRLQ       $0x20, Z15, Z20
+	VPMULUDQ     Z9, Z15, Z15
+	VPMULUDQ     Z9, Z20, Z20
+	VXORPS       Z17, Z15, Z15
+	VXORPS       Z17, Z20, Z20
+	VSHUFPS      $0x88, Z20, Z15, Z24
+	VSHUFPS      $0xdd, Z20, Z15, Z15
+	VXORPS       Z19, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z19
+	VPMULUDQ     Z9, Z16, Z16
+	VPMULUDQ     Z9, Z19, Z19
+	VXORPS       Z17, Z16, Z16
+	VXORPS       Z17, Z19, Z19
+	VSHUFPS      $0x88, Z19, Z16, Z20
+	VSHUFPS      $0xdd, Z19, Z16, Z16
+	VXORPS       Z22, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z19
+	VPMULUDQ     Z9, Z14, Z14
+	VPMULUDQ     Z9, Z19, Z19
+	VXORPS       Z17, Z14, Z14
+	VXORPS       Z17, Z19, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z19
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z21, Z14, Z14
+	VPSRLQ       $0x20, Z15, Z17
+	VPMULUDQ     Z8, Z15, Z15
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z15, Z21
+	VSHUFPS      $0xdd, Z17, Z15, Z15
+	VXORPS       Z25, Z15, Z15
+	VPSRLQ       $0x20, Z16, Z17
+	VPMULUDQ     Z8, Z16, Z16
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z16, Z22
+	VSHUFPS      $0xdd, Z17, Z16, Z16
+	VXORPS       Z23, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z17
+	VPMULUDQ     Z8, Z14, Z14
+	VPMULUDQ     Z8, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z14, Z23
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VXORPS       Z18, Z14, Z14
+	VPSRLQ       $0x20, Z11, Z17
+	VPMULUDQ     Z9, Z11, Z11
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z11, Z18
+	VSHUFPS      $0xdd, Z17, Z11, Z11
+	VXORPS       Z24, Z11, Z11
+	VPSRLQ       $0x20, Z12, Z17
+	VPMULUDQ     Z9, Z12, Z12
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z12, Z24
+	VSHUFPS      $0xdd, Z17, Z12, Z12
+	VXORPS       Z20, Z12, Z12
+	VPSRLQ       $0x20, Z13, Z17
+	VPMULUDQ     Z9, Z13, Z13
+	VPMULUDQ     Z9, Z17, Z17
+	VSHUFPS      $0x88, Z17, Z13, Z20
+	VSHUFPS      $0xdd, Z17, Z13, Z13
+	VXORPS       Z19, Z13, Z13
+	VPUNPCKLDQ   Z21, Z15, Z17
+	VPUNPCKLDQ   Z22, Z16, Z19
+	VPUNPCKLDQ   Z23, Z14, Z25
+	VPUNPCKHDQ   Z21, Z15, Z15
+	VPUNPCKHDQ   Z22, Z16, Z16
+	VPUNPCKHDQ   Z23, Z14, Z14
+	VPSHUFD      $0xd8, Z11, Z11
+	VPSHUFD      $0xd8, Z12, Z12
+	VPSHUFD      $0xd8, Z13, Z13
+	VPSHUFD      $0xd8, Z18, Z18
+	VPSHUFD      $0xd8, Z24, Z21
+	VPSHUFD      $0xd8, Z20, Z20
+	VPUNPCKLDQ   Z18, Z11, Z22
+	VPUNPCKLDQ   Z21, Z12, Z23
+	VPUNPCKLDQ   Z20, Z13, Z24
+	VPUNPCKHDQ   Z18, Z11, Z11
+	VPUNPCKHDQ   Z21, Z12, Z12
+	VPUNPCKHDQ   Z20, Z13, Z13
+	VPUNPCKLQDQ  Z22, Z17, Z18
+	VPUNPCKLQDQ  Z11, Z15, Z20
+	VPUNPCKLQDQ  Z23, Z19, Z21
+	VPUNPCKLQDQ  Z12, Z16, Z26
+	VPUNPCKLQDQ  Z24, Z25, Z27
+	VPUNPCKLQDQ  Z13, Z14, Z28
+	VPUNPCKHQDQ  Z22, Z17, Z17
+	VPUNPCKHQDQ  Z11, Z15, Z11
+	VPUNPCKHQDQ  Z23, Z19, Z15
 	VPUNPCKHQDQ  Z12, Z16, Z12
-	VMOVUPS      Z13, (AX)
-	VMOVUPS      Z10, 64(AX)
-	VMOVUPS      Z14, 128(AX)
+	VPUNPCKHQDQ  Z24, Z25, Z16
+	VPUNPCKHQDQ  Z13, Z14, Z13
+	VMOVUPS      Z18, (AX)
+	VMOVUPS      Z17, 64(AX)
+	VMOVUPS      Z20, 128(AX)
 	VMOVUPS      Z11, 192(AX)
-	VMOVUPS      Z15, 256(AX)
-	VMOVUPS      Z12, 320(AX)
-	ADDQ         $0x00000180, AX
-	VPADDQ       Z0, Z9, Z9
-	SUBQ         $+3072, DX
+	VMOVUPS      Z21, 256(AX)
+	VMOVUPS      Z15, 320(AX)
+	VMOVUPS      Z26, 384(AX)
+	VMOVUPS      Z12, 448(AX)
+	VMOVUPS      Z27, 512(AX)
+	VMOVUPS      Z16, 576(AX)
+	VMOVUPS      Z28, 640(AX)
+	VMOVUPS      Z13, 704(AX)
+	PREFETCHT0   (CX)
+	PREFETCHT0   64(CX)
+	PREFETCHT0   128(CX)
+	PREFETCHT0   192(CX)
+	PREFETCHT0   256(CX)
+	PREFETCHT0   320(CX)
+	PREFETCHT0   384(CX)
+	PREFETCHT0   448(CX)
+	PREFETCHT0   512(CX)
+	PREFETCHT0   576(CX)
+	PREFETCHT0   640(CX)
+	PREFETCHT0   704(CX)
+	ADDQ         $0x00000300, CX
+	ADDQ         $0x00000300, AX
+	VPADDQ       Z0, Z10, Z10
+	SUBQ         $+6144, BX
 	JGE          loop1
 
 done2:
-	ADDQ $+3072, DX
+	ADDQ $+6144, BX
 	VZEROUPPER
 	RET
 
-DATA table66<>+0(SB)/8, $0x0000000000000010
-DATA table66<>+8(SB)/8, $0x0000000000000014
-DATA table66<>+16(SB)/8, $0x0000000000000011
-DATA table66<>+24(SB)/8, $0x0000000000000015
-DATA table66<>+32(SB)/8, $0x0000000000000012
-DATA table66<>+40(SB)/8, $0x0000000000000016
-DATA table66<>+48(SB)/8, $0x0000000000000013
-DATA table66<>+56(SB)/8, $0x0000000000000017
-GLOBL table66<>(SB), RODATA|NOPTR, $64
-
-DATA table67<>+0(SB)/8, $0x0000000100000001
-DATA table67<>+8(SB)/8, $0x0000000100000001
-DATA table67<>+16(SB)/8, $0x0000000100000001
-DATA table67<>+24(SB)/8, $0x0000000100000001
-DATA table67<>+32(SB)/8, $0x0000000100000001
-DATA table67<>+40(SB)/8, $0x0000000100000001
-DATA table67<>+48(SB)/8, $0x0000000100000001
-DATA table67<>+56(SB)/8, $0x0000000100000001
-GLOBL table67<>(SB), RODATA|NOPTR, $64
-
-DATA table68<>+0(SB)/8, $0x0000000000000018
-DATA table68<>+8(SB)/8, $0x0000000000000018
-DATA table68<>+16(SB)/8, $0x0000000000000018
-DATA table68<>+24(SB)/8, $0x0000000000000018
-DATA table68<>+32(SB)/8, $0x0000000000000018
-DATA table68<>+40(SB)/8, $0x0000000000000018
-DATA table68<>+48(SB)/8, $0x0000000000000018
-DATA table68<>+56(SB)/8, $0x0000000000000018
+DATA table68<>+0(SB)/8, $0x0000000000000010
+DATA table68<>+8(SB)/8, $0x0000000000000014
+DATA table68<>+16(SB)/8, $0x0000000000000011
+DATA table68<>+24(SB)/8, $0x0000000000000015
+DATA table68<>+32(SB)/8, $0x0000000000000012
+DATA table68<>+40(SB)/8, $0x0000000000000016
+DATA table68<>+48(SB)/8, $0x0000000000000013
+DATA table68<>+56(SB)/8, $0x0000000000000017
 GLOBL table68<>(SB), RODATA|NOPTR, $64
+
+DATA table69<>+0(SB)/8, $0x0000000000000018
+DATA table69<>+8(SB)/8, $0x000000000000001c
+DATA table69<>+16(SB)/8, $0x0000000000000019
+DATA table69<>+24(SB)/8, $0x000000000000001d
+DATA table69<>+32(SB)/8, $0x000000000000001a
+DATA table69<>+40(SB)/8, $0x000000000000001e
+DATA table69<>+48(SB)/8, $0x000000000000001b
+DATA table69<>+56(SB)/8, $0x000000000000001f
+GLOBL table69<>(SB), RODATA|NOPTR, $64
+
+DATA table70<>+0(SB)/8, $0x0000000000000020
+DATA table70<>+8(SB)/8, $0x0000000000000024
+DATA table70<>+16(SB)/8, $0x0000000000000021
+DATA table70<>+24(SB)/8, $0x0000000000000025
+DATA table70<>+32(SB)/8, $0x0000000000000022
+DATA table70<>+40(SB)/8, $0x0000000000000026
+DATA table70<>+48(SB)/8, $0x0000000000000023
+DATA table70<>+56(SB)/8, $0x0000000000000027
+GLOBL table70<>(SB), RODATA|NOPTR, $64
+
+DATA table71<>+0(SB)/8, $0x0000000000000028
+DATA table71<>+8(SB)/8, $0x000000000000002c
+DATA table71<>+16(SB)/8, $0x0000000000000029
+DATA table71<>+24(SB)/8, $0x000000000000002d
+DATA table71<>+32(SB)/8, $0x000000000000002a
+DATA table71<>+40(SB)/8, $0x000000000000002e
+DATA table71<>+48(SB)/8, $0x000000000000002b
+DATA table71<>+56(SB)/8, $0x000000000000002f
+GLOBL table71<>(SB), RODATA|NOPTR, $64
+
+DATA table72<>+0(SB)/8, $0x0000000100000001
+DATA table72<>+8(SB)/8, $0x0000000100000001
+DATA table72<>+16(SB)/8, $0x0000000100000001
+DATA table72<>+24(SB)/8, $0x0000000100000001
+DATA table72<>+32(SB)/8, $0x0000000100000001
+DATA table72<>+40(SB)/8, $0x0000000100000001
+DATA table72<>+48(SB)/8, $0x0000000100000001
+DATA table72<>+56(SB)/8, $0x0000000100000001
+GLOBL table72<>(SB), RODATA|NOPTR, $64
+
+DATA table73<>+0(SB)/8, $0x0000000000000030
+DATA table73<>+8(SB)/8, $0x0000000000000030
+DATA table73<>+16(SB)/8, $0x0000000000000030
+DATA table73<>+24(SB)/8, $0x0000000000000030
+DATA table73<>+32(SB)/8, $0x0000000000000030
+DATA table73<>+40(SB)/8, $0x0000000000000030
+DATA table73<>+48(SB)/8, $0x0000000000000030
+DATA table73<>+56(SB)/8, $0x0000000000000030
+GLOBL table73<>(SB), RODATA|NOPTR, $64
 
 // func uniformFloat64AVX512(dst []byte, draws []uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·uniformFloat64AVX512(SB), NOSPLIT, $0-48
-	VMOVUPS table69<>+0(SB), Z0
+	VMOVUPS table74<>+0(SB), Z0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -2174,20 +2839,20 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table69<>+0(SB)/8, $0x3ca0000000000000
-DATA table69<>+8(SB)/8, $0x3ca0000000000000
-DATA table69<>+16(SB)/8, $0x3ca0000000000000
-DATA table69<>+24(SB)/8, $0x3ca0000000000000
-DATA table69<>+32(SB)/8, $0x3ca0000000000000
-DATA table69<>+40(SB)/8, $0x3ca0000000000000
-DATA table69<>+48(SB)/8, $0x3ca0000000000000
-DATA table69<>+56(SB)/8, $0x3ca0000000000000
-GLOBL table69<>(SB), RODATA|NOPTR, $64
+DATA table74<>+0(SB)/8, $0x3ca0000000000000
+DATA table74<>+8(SB)/8, $0x3ca0000000000000
+DATA table74<>+16(SB)/8, $0x3ca0000000000000
+DATA table74<>+24(SB)/8, $0x3ca0000000000000
+DATA table74<>+32(SB)/8, $0x3ca0000000000000
+DATA table74<>+40(SB)/8, $0x3ca0000000000000
+DATA table74<>+48(SB)/8, $0x3ca0000000000000
+DATA table74<>+56(SB)/8, $0x3ca0000000000000
+GLOBL table74<>(SB), RODATA|NOPTR, $64
 
 // func uniformFloat32AVX512(dst []byte, draws []uint64)
 // Requires: AVX, AVX512F
 TEXT ·uniformFloat32AVX512(SB), NOSPLIT, $0-48
-	VMOVUPS table70<>+0(SB), Y0
+	VMOVUPS table75<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -2230,16 +2895,16 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table70<>+0(SB)/8, $0x3380000033800000
-DATA table70<>+8(SB)/8, $0x3380000033800000
-DATA table70<>+16(SB)/8, $0x3380000033800000
-DATA table70<>+24(SB)/8, $0x3380000033800000
-GLOBL table70<>(SB), RODATA|NOPTR, $32
+DATA table75<>+0(SB)/8, $0x3380000033800000
+DATA table75<>+8(SB)/8, $0x3380000033800000
+DATA table75<>+16(SB)/8, $0x3380000033800000
+DATA table75<>+24(SB)/8, $0x3380000033800000
+GLOBL table75<>(SB), RODATA|NOPTR, $32
 
 // func uniformFloat16AVX512(dst []byte, draws []uint64)
 // Requires: AVX, AVX512F
 TEXT ·uniformFloat16AVX512(SB), NOSPLIT, $0-48
-	VMOVUPS table71<>+0(SB), Y0
+	VMOVUPS table76<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -2282,16 +2947,16 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table71<>+0(SB)/8, $0x3a0000003a000000
-DATA table71<>+8(SB)/8, $0x3a0000003a000000
-DATA table71<>+16(SB)/8, $0x3a0000003a000000
-DATA table71<>+24(SB)/8, $0x3a0000003a000000
-GLOBL table71<>(SB), RODATA|NOPTR, $32
+DATA table76<>+0(SB)/8, $0x3a0000003a000000
+DATA table76<>+8(SB)/8, $0x3a0000003a000000
+DATA table76<>+16(SB)/8, $0x3a0000003a000000
+DATA table76<>+24(SB)/8, $0x3a0000003a000000
+GLOBL table76<>(SB), RODATA|NOPTR, $32
 
 // func uniformBFloat16AVX512(dst []byte, draws []uint64)
 // Requires: AVX, AVX512F
 TEXT ·uniformBFloat16AVX512(SB), NOSPLIT, $0-48
-	VMOVUPS table72<>+0(SB), Y0
+	VMOVUPS table77<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -2334,28 +2999,28 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table72<>+0(SB)/8, $0x3b8000003b800000
-DATA table72<>+8(SB)/8, $0x3b8000003b800000
-DATA table72<>+16(SB)/8, $0x3b8000003b800000
-DATA table72<>+24(SB)/8, $0x3b8000003b800000
-GLOBL table72<>(SB), RODATA|NOPTR, $32
+DATA table77<>+0(SB)/8, $0x3b8000003b800000
+DATA table77<>+8(SB)/8, $0x3b8000003b800000
+DATA table77<>+16(SB)/8, $0x3b8000003b800000
+DATA table77<>+24(SB)/8, $0x3b8000003b800000
+GLOBL table77<>(SB), RODATA|NOPTR, $32
 
 // func normalFloat64AVX512(dst []byte, draws []uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·normalFloat64AVX512(SB), NOSPLIT, $0-48
-	VMOVUPS table90<>+0(SB), Z0
-	VMOVUPS table89<>+0(SB), Z1
-	VMOVUPS table88<>+0(SB), Z2
-	VMOVUPS table79<>+0(SB), Z3
-	VMOVUPS table78<>+0(SB), Z4
-	VMOVUPS table77<>+0(SB), Z5
-	VMOVUPS table76<>+0(SB), Z6
-	VMOVUPS table75<>+0(SB), Z7
-	VMOVUPS table74<>+0(SB), Z8
-	VMOVUPS table69<>+0(SB), Z9
-	VMOVUPS table80<>+0(SB), Z10
-	VMOVUPS table106<>+0(SB), Z11
-	VMOVUPS table73<>+0(SB), Z12
+	VMOVUPS table95<>+0(SB), Z0
+	VMOVUPS table94<>+0(SB), Z1
+	VMOVUPS table93<>+0(SB), Z2
+	VMOVUPS table84<>+0(SB), Z3
+	VMOVUPS table83<>+0(SB), Z4
+	VMOVUPS table82<>+0(SB), Z5
+	VMOVUPS table81<>+0(SB), Z6
+	VMOVUPS table80<>+0(SB), Z7
+	VMOVUPS table79<>+0(SB), Z8
+	VMOVUPS table74<>+0(SB), Z9
+	VMOVUPS table85<>+0(SB), Z10
+	VMOVUPS table111<>+0(SB), Z11
+	VMOVUPS table78<>+0(SB), Z12
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -2423,30 +3088,30 @@ loop1:
 	VMULPD      Z19, Z19, Z22
 	VMULPD      Z20, Z20, Z23
 	VMULPD      Z21, Z21, Z24
-	VMOVUPS     table81<>+0(SB), Z25
-	VMOVUPS     table82<>+0(SB), Z26
+	VMOVUPS     table86<>+0(SB), Z25
+	VMOVUPS     table87<>+0(SB), Z26
 	VMOVUPS     Z25, Z27
 	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table83<>+0(SB), Z26
+	VMOVUPS     table88<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table84<>+0(SB), Z26
+	VMOVUPS     table89<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table85<>+0(SB), Z26
+	VMOVUPS     table90<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table86<>+0(SB), Z26
+	VMOVUPS     table91<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table87<>+0(SB), Z26
+	VMOVUPS     table92<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
@@ -2475,48 +3140,23 @@ loop1:
 	VORPS       Z12, Z19, Z19
 	VORPS       Z12, Z20, Z20
 	VORPS       Z12, Z21, Z21
-	VSUBPD      table91<>+0(SB), Z19, Z19
-	VSUBPD      table91<>+0(SB), Z20, Z20
-	VSUBPD      table91<>+0(SB), Z21, Z21
-	VMULPD      table92<>+0(SB), Z19, Z19
-	VMULPD      table92<>+0(SB), Z20, Z20
-	VMULPD      table92<>+0(SB), Z21, Z21
+	VSUBPD      table96<>+0(SB), Z19, Z19
+	VSUBPD      table96<>+0(SB), Z20, Z20
+	VSUBPD      table96<>+0(SB), Z21, Z21
+	VMULPD      table97<>+0(SB), Z19, Z19
+	VMULPD      table97<>+0(SB), Z20, Z20
+	VMULPD      table97<>+0(SB), Z21, Z21
 	VMULPD      Z19, Z19, Z22
 	VMULPD      Z20, Z20, Z23
 	VMULPD      Z21, Z21, Z24
-	VMOVUPS     table93<>+0(SB), Z25
-	VMOVUPS     table94<>+0(SB), Z26
+	VMOVUPS     table98<>+0(SB), Z25
+	VMOVUPS     table99<>+0(SB), Z26
 	VMOVUPS     Z25, Z27
 	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table95<>+0(SB), Z26
-	VFMADD213PD Z26, Z22, Z27
-	VFMADD213PD Z26, Z23, Z28
-	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table96<>+0(SB), Z26
-	VFMADD213PD Z26, Z22, Z27
-	VFMADD213PD Z26, Z23, Z28
-	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table97<>+0(SB), Z26
-	VFMADD213PD Z26, Z22, Z27
-	VFMADD213PD Z26, Z23, Z28
-	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table98<>+0(SB), Z26
-	VFMADD213PD Z26, Z22, Z27
-	VFMADD213PD Z26, Z23, Z28
-	VFMADD213PD Z26, Z24, Z25
-	VMULPD      Z22, Z19, Z26
-	VMULPD      Z23, Z20, Z29
-	VMULPD      Z24, Z21, Z30
-	VFMADD231PD Z26, Z27, Z19
-	VFMADD231PD Z29, Z28, Z20
-	VFMADD231PD Z30, Z25, Z21
-	VMOVUPS     table99<>+0(SB), Z25
 	VMOVUPS     table100<>+0(SB), Z26
-	VMOVUPS     Z25, Z27
-	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
@@ -2532,11 +3172,36 @@ loop1:
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table104<>+0(SB), Z26
+	VMULPD      Z22, Z19, Z26
+	VMULPD      Z23, Z20, Z29
+	VMULPD      Z24, Z21, Z30
+	VFMADD231PD Z26, Z27, Z19
+	VFMADD231PD Z29, Z28, Z20
+	VFMADD231PD Z30, Z25, Z21
+	VMOVUPS     table104<>+0(SB), Z25
+	VMOVUPS     table105<>+0(SB), Z26
+	VMOVUPS     Z25, Z27
+	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table105<>+0(SB), Z26
+	VMOVUPS     table106<>+0(SB), Z26
+	VFMADD213PD Z26, Z22, Z27
+	VFMADD213PD Z26, Z23, Z28
+	VFMADD213PD Z26, Z24, Z25
+	VMOVUPS     table107<>+0(SB), Z26
+	VFMADD213PD Z26, Z22, Z27
+	VFMADD213PD Z26, Z23, Z28
+	VFMADD213PD Z26, Z24, Z25
+	VMOVUPS     table108<>+0(SB), Z26
+	VFMADD213PD Z26, Z22, Z27
+	VFMADD213PD Z26, Z23, Z28
+	VFMADD213PD Z26, Z24, Z25
+	VMOVUPS     table109<>+0(SB), Z26
+	VFMADD213PD Z26, Z22, Z27
+	VFMADD213PD Z26, Z23, Z28
+	VFMADD213PD Z26, Z24, Z25
+	VMOVUPS     table110<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
@@ -2550,9 +3215,9 @@ loop1:
 	VPSLLQ      $0x3f, Z13, Z22
 	VPSLLQ      $0x3f, Z14, Z23
 	VPSLLQ      $0x3f, Z15, Z24
-	VPCMPEQQ    table61<>+0(SB), Z22, K1
-	VPCMPEQQ    table61<>+0(SB), Z23, K2
-	VPCMPEQQ    table61<>+0(SB), Z24, K3
+	VPCMPEQQ    table64<>+0(SB), Z22, K1
+	VPCMPEQQ    table64<>+0(SB), Z23, K2
+	VPCMPEQQ    table64<>+0(SB), Z24, K3
 	VPSLLQ      $0x3e, Z13, Z13
 	VPSLLQ      $0x3e, Z14, Z14
 	VPSLLQ      $0x3e, Z15, Z15
@@ -2598,362 +3263,362 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table73<>+0(SB)/8, $0x3ff0000000000000
-DATA table73<>+8(SB)/8, $0x3ff0000000000000
-DATA table73<>+16(SB)/8, $0x3ff0000000000000
-DATA table73<>+24(SB)/8, $0x3ff0000000000000
-DATA table73<>+32(SB)/8, $0x3ff0000000000000
-DATA table73<>+40(SB)/8, $0x3ff0000000000000
-DATA table73<>+48(SB)/8, $0x3ff0000000000000
-DATA table73<>+56(SB)/8, $0x3ff0000000000000
-GLOBL table73<>(SB), RODATA|NOPTR, $64
-
-DATA table74<>+0(SB)/8, $0x00095f619980c433
-DATA table74<>+8(SB)/8, $0x00095f619980c433
-DATA table74<>+16(SB)/8, $0x00095f619980c433
-DATA table74<>+24(SB)/8, $0x00095f619980c433
-DATA table74<>+32(SB)/8, $0x00095f619980c433
-DATA table74<>+40(SB)/8, $0x00095f619980c433
-DATA table74<>+48(SB)/8, $0x00095f619980c433
-DATA table74<>+56(SB)/8, $0x00095f619980c433
-GLOBL table74<>(SB), RODATA|NOPTR, $64
-
-DATA table75<>+0(SB)/8, $0x000fffffffffffff
-DATA table75<>+8(SB)/8, $0x000fffffffffffff
-DATA table75<>+16(SB)/8, $0x000fffffffffffff
-DATA table75<>+24(SB)/8, $0x000fffffffffffff
-DATA table75<>+32(SB)/8, $0x000fffffffffffff
-DATA table75<>+40(SB)/8, $0x000fffffffffffff
-DATA table75<>+48(SB)/8, $0x000fffffffffffff
-DATA table75<>+56(SB)/8, $0x000fffffffffffff
-GLOBL table75<>(SB), RODATA|NOPTR, $64
-
-DATA table76<>+0(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+8(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+16(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+24(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+32(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+40(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+48(SB)/8, $0x3fe6a09e667f3bcd
-DATA table76<>+56(SB)/8, $0x3fe6a09e667f3bcd
-GLOBL table76<>(SB), RODATA|NOPTR, $64
-
-DATA table77<>+0(SB)/8, $0x4338000000000000
-DATA table77<>+8(SB)/8, $0x4338000000000000
-DATA table77<>+16(SB)/8, $0x4338000000000000
-DATA table77<>+24(SB)/8, $0x4338000000000000
-DATA table77<>+32(SB)/8, $0x4338000000000000
-DATA table77<>+40(SB)/8, $0x4338000000000000
-DATA table77<>+48(SB)/8, $0x4338000000000000
-DATA table77<>+56(SB)/8, $0x4338000000000000
-GLOBL table77<>(SB), RODATA|NOPTR, $64
-
-DATA table78<>+0(SB)/8, $0x43380000000003ff
-DATA table78<>+8(SB)/8, $0x43380000000003ff
-DATA table78<>+16(SB)/8, $0x43380000000003ff
-DATA table78<>+24(SB)/8, $0x43380000000003ff
-DATA table78<>+32(SB)/8, $0x43380000000003ff
-DATA table78<>+40(SB)/8, $0x43380000000003ff
-DATA table78<>+48(SB)/8, $0x43380000000003ff
-DATA table78<>+56(SB)/8, $0x43380000000003ff
+DATA table78<>+0(SB)/8, $0x3ff0000000000000
+DATA table78<>+8(SB)/8, $0x3ff0000000000000
+DATA table78<>+16(SB)/8, $0x3ff0000000000000
+DATA table78<>+24(SB)/8, $0x3ff0000000000000
+DATA table78<>+32(SB)/8, $0x3ff0000000000000
+DATA table78<>+40(SB)/8, $0x3ff0000000000000
+DATA table78<>+48(SB)/8, $0x3ff0000000000000
+DATA table78<>+56(SB)/8, $0x3ff0000000000000
 GLOBL table78<>(SB), RODATA|NOPTR, $64
 
-DATA table79<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+8(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+16(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+24(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+32(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+40(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+48(SB)/8, $0x3fe62e42fefa39ef
-DATA table79<>+56(SB)/8, $0x3fe62e42fefa39ef
+DATA table79<>+0(SB)/8, $0x00095f619980c433
+DATA table79<>+8(SB)/8, $0x00095f619980c433
+DATA table79<>+16(SB)/8, $0x00095f619980c433
+DATA table79<>+24(SB)/8, $0x00095f619980c433
+DATA table79<>+32(SB)/8, $0x00095f619980c433
+DATA table79<>+40(SB)/8, $0x00095f619980c433
+DATA table79<>+48(SB)/8, $0x00095f619980c433
+DATA table79<>+56(SB)/8, $0x00095f619980c433
 GLOBL table79<>(SB), RODATA|NOPTR, $64
 
-DATA table80<>+0(SB)/8, $0x4000000000000000
-DATA table80<>+8(SB)/8, $0x4000000000000000
-DATA table80<>+16(SB)/8, $0x4000000000000000
-DATA table80<>+24(SB)/8, $0x4000000000000000
-DATA table80<>+32(SB)/8, $0x4000000000000000
-DATA table80<>+40(SB)/8, $0x4000000000000000
-DATA table80<>+48(SB)/8, $0x4000000000000000
-DATA table80<>+56(SB)/8, $0x4000000000000000
+DATA table80<>+0(SB)/8, $0x000fffffffffffff
+DATA table80<>+8(SB)/8, $0x000fffffffffffff
+DATA table80<>+16(SB)/8, $0x000fffffffffffff
+DATA table80<>+24(SB)/8, $0x000fffffffffffff
+DATA table80<>+32(SB)/8, $0x000fffffffffffff
+DATA table80<>+40(SB)/8, $0x000fffffffffffff
+DATA table80<>+48(SB)/8, $0x000fffffffffffff
+DATA table80<>+56(SB)/8, $0x000fffffffffffff
 GLOBL table80<>(SB), RODATA|NOPTR, $64
 
-DATA table81<>+0(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+8(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+16(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+24(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+32(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+40(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+48(SB)/8, $0x3fc2b5900de53b32
-DATA table81<>+56(SB)/8, $0x3fc2b5900de53b32
+DATA table81<>+0(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+8(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+16(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+24(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+32(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+40(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+48(SB)/8, $0x3fe6a09e667f3bcd
+DATA table81<>+56(SB)/8, $0x3fe6a09e667f3bcd
 GLOBL table81<>(SB), RODATA|NOPTR, $64
 
-DATA table82<>+0(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+8(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+16(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+24(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+32(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+40(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+48(SB)/8, $0x3fc39fe51a7c18f9
-DATA table82<>+56(SB)/8, $0x3fc39fe51a7c18f9
+DATA table82<>+0(SB)/8, $0x4338000000000000
+DATA table82<>+8(SB)/8, $0x4338000000000000
+DATA table82<>+16(SB)/8, $0x4338000000000000
+DATA table82<>+24(SB)/8, $0x4338000000000000
+DATA table82<>+32(SB)/8, $0x4338000000000000
+DATA table82<>+40(SB)/8, $0x4338000000000000
+DATA table82<>+48(SB)/8, $0x4338000000000000
+DATA table82<>+56(SB)/8, $0x4338000000000000
 GLOBL table82<>(SB), RODATA|NOPTR, $64
 
-DATA table83<>+0(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+8(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+16(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+24(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+32(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+40(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+48(SB)/8, $0x3fc7462b51cb66b1
-DATA table83<>+56(SB)/8, $0x3fc7462b51cb66b1
+DATA table83<>+0(SB)/8, $0x43380000000003ff
+DATA table83<>+8(SB)/8, $0x43380000000003ff
+DATA table83<>+16(SB)/8, $0x43380000000003ff
+DATA table83<>+24(SB)/8, $0x43380000000003ff
+DATA table83<>+32(SB)/8, $0x43380000000003ff
+DATA table83<>+40(SB)/8, $0x43380000000003ff
+DATA table83<>+48(SB)/8, $0x43380000000003ff
+DATA table83<>+56(SB)/8, $0x43380000000003ff
 GLOBL table83<>(SB), RODATA|NOPTR, $64
 
-DATA table84<>+0(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+8(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+16(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+24(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+32(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+40(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+48(SB)/8, $0x3fcc71c62e3f11e6
-DATA table84<>+56(SB)/8, $0x3fcc71c62e3f11e6
+DATA table84<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+24(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+32(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+40(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+48(SB)/8, $0x3fe62e42fefa39ef
+DATA table84<>+56(SB)/8, $0x3fe62e42fefa39ef
 GLOBL table84<>(SB), RODATA|NOPTR, $64
 
-DATA table85<>+0(SB)/8, $0x3fd2492492df281a
-DATA table85<>+8(SB)/8, $0x3fd2492492df281a
-DATA table85<>+16(SB)/8, $0x3fd2492492df281a
-DATA table85<>+24(SB)/8, $0x3fd2492492df281a
-DATA table85<>+32(SB)/8, $0x3fd2492492df281a
-DATA table85<>+40(SB)/8, $0x3fd2492492df281a
-DATA table85<>+48(SB)/8, $0x3fd2492492df281a
-DATA table85<>+56(SB)/8, $0x3fd2492492df281a
+DATA table85<>+0(SB)/8, $0x4000000000000000
+DATA table85<>+8(SB)/8, $0x4000000000000000
+DATA table85<>+16(SB)/8, $0x4000000000000000
+DATA table85<>+24(SB)/8, $0x4000000000000000
+DATA table85<>+32(SB)/8, $0x4000000000000000
+DATA table85<>+40(SB)/8, $0x4000000000000000
+DATA table85<>+48(SB)/8, $0x4000000000000000
+DATA table85<>+56(SB)/8, $0x4000000000000000
 GLOBL table85<>(SB), RODATA|NOPTR, $64
 
-DATA table86<>+0(SB)/8, $0x3fd99999999952d7
-DATA table86<>+8(SB)/8, $0x3fd99999999952d7
-DATA table86<>+16(SB)/8, $0x3fd99999999952d7
-DATA table86<>+24(SB)/8, $0x3fd99999999952d7
-DATA table86<>+32(SB)/8, $0x3fd99999999952d7
-DATA table86<>+40(SB)/8, $0x3fd99999999952d7
-DATA table86<>+48(SB)/8, $0x3fd99999999952d7
-DATA table86<>+56(SB)/8, $0x3fd99999999952d7
+DATA table86<>+0(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+8(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+16(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+24(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+32(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+40(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+48(SB)/8, $0x3fc2b5900de53b32
+DATA table86<>+56(SB)/8, $0x3fc2b5900de53b32
 GLOBL table86<>(SB), RODATA|NOPTR, $64
 
-DATA table87<>+0(SB)/8, $0x3fe5555555555558
-DATA table87<>+8(SB)/8, $0x3fe5555555555558
-DATA table87<>+16(SB)/8, $0x3fe5555555555558
-DATA table87<>+24(SB)/8, $0x3fe5555555555558
-DATA table87<>+32(SB)/8, $0x3fe5555555555558
-DATA table87<>+40(SB)/8, $0x3fe5555555555558
-DATA table87<>+48(SB)/8, $0x3fe5555555555558
-DATA table87<>+56(SB)/8, $0x3fe5555555555558
+DATA table87<>+0(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+8(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+16(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+24(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+32(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+40(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+48(SB)/8, $0x3fc39fe51a7c18f9
+DATA table87<>+56(SB)/8, $0x3fc39fe51a7c18f9
 GLOBL table87<>(SB), RODATA|NOPTR, $64
 
-DATA table88<>+0(SB)/8, $0xc000000000000000
-DATA table88<>+8(SB)/8, $0xc000000000000000
-DATA table88<>+16(SB)/8, $0xc000000000000000
-DATA table88<>+24(SB)/8, $0xc000000000000000
-DATA table88<>+32(SB)/8, $0xc000000000000000
-DATA table88<>+40(SB)/8, $0xc000000000000000
-DATA table88<>+48(SB)/8, $0xc000000000000000
-DATA table88<>+56(SB)/8, $0xc000000000000000
+DATA table88<>+0(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+8(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+16(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+24(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+32(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+40(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+48(SB)/8, $0x3fc7462b51cb66b1
+DATA table88<>+56(SB)/8, $0x3fc7462b51cb66b1
 GLOBL table88<>(SB), RODATA|NOPTR, $64
 
-DATA table89<>+0(SB)/8, $0x2000000000000000
-DATA table89<>+8(SB)/8, $0x2000000000000000
-DATA table89<>+16(SB)/8, $0x2000000000000000
-DATA table89<>+24(SB)/8, $0x2000000000000000
-DATA table89<>+32(SB)/8, $0x2000000000000000
-DATA table89<>+40(SB)/8, $0x2000000000000000
-DATA table89<>+48(SB)/8, $0x2000000000000000
-DATA table89<>+56(SB)/8, $0x2000000000000000
+DATA table89<>+0(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+8(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+16(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+24(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+32(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+40(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+48(SB)/8, $0x3fcc71c62e3f11e6
+DATA table89<>+56(SB)/8, $0x3fcc71c62e3f11e6
 GLOBL table89<>(SB), RODATA|NOPTR, $64
 
-DATA table90<>+0(SB)/8, $0x000ffffffffffffe
-DATA table90<>+8(SB)/8, $0x000ffffffffffffe
-DATA table90<>+16(SB)/8, $0x000ffffffffffffe
-DATA table90<>+24(SB)/8, $0x000ffffffffffffe
-DATA table90<>+32(SB)/8, $0x000ffffffffffffe
-DATA table90<>+40(SB)/8, $0x000ffffffffffffe
-DATA table90<>+48(SB)/8, $0x000ffffffffffffe
-DATA table90<>+56(SB)/8, $0x000ffffffffffffe
+DATA table90<>+0(SB)/8, $0x3fd2492492df281a
+DATA table90<>+8(SB)/8, $0x3fd2492492df281a
+DATA table90<>+16(SB)/8, $0x3fd2492492df281a
+DATA table90<>+24(SB)/8, $0x3fd2492492df281a
+DATA table90<>+32(SB)/8, $0x3fd2492492df281a
+DATA table90<>+40(SB)/8, $0x3fd2492492df281a
+DATA table90<>+48(SB)/8, $0x3fd2492492df281a
+DATA table90<>+56(SB)/8, $0x3fd2492492df281a
 GLOBL table90<>(SB), RODATA|NOPTR, $64
 
-DATA table91<>+0(SB)/8, $0x3ff8000000000000
-DATA table91<>+8(SB)/8, $0x3ff8000000000000
-DATA table91<>+16(SB)/8, $0x3ff8000000000000
-DATA table91<>+24(SB)/8, $0x3ff8000000000000
-DATA table91<>+32(SB)/8, $0x3ff8000000000000
-DATA table91<>+40(SB)/8, $0x3ff8000000000000
-DATA table91<>+48(SB)/8, $0x3ff8000000000000
-DATA table91<>+56(SB)/8, $0x3ff8000000000000
+DATA table91<>+0(SB)/8, $0x3fd99999999952d7
+DATA table91<>+8(SB)/8, $0x3fd99999999952d7
+DATA table91<>+16(SB)/8, $0x3fd99999999952d7
+DATA table91<>+24(SB)/8, $0x3fd99999999952d7
+DATA table91<>+32(SB)/8, $0x3fd99999999952d7
+DATA table91<>+40(SB)/8, $0x3fd99999999952d7
+DATA table91<>+48(SB)/8, $0x3fd99999999952d7
+DATA table91<>+56(SB)/8, $0x3fd99999999952d7
 GLOBL table91<>(SB), RODATA|NOPTR, $64
 
-DATA table92<>+0(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+8(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+16(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+24(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+32(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+40(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+48(SB)/8, $0x3ff921fb54442d18
-DATA table92<>+56(SB)/8, $0x3ff921fb54442d18
+DATA table92<>+0(SB)/8, $0x3fe5555555555558
+DATA table92<>+8(SB)/8, $0x3fe5555555555558
+DATA table92<>+16(SB)/8, $0x3fe5555555555558
+DATA table92<>+24(SB)/8, $0x3fe5555555555558
+DATA table92<>+32(SB)/8, $0x3fe5555555555558
+DATA table92<>+40(SB)/8, $0x3fe5555555555558
+DATA table92<>+48(SB)/8, $0x3fe5555555555558
+DATA table92<>+56(SB)/8, $0x3fe5555555555558
 GLOBL table92<>(SB), RODATA|NOPTR, $64
 
-DATA table93<>+0(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+8(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+16(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+24(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+32(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+40(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+48(SB)/8, $0x3de5deb82ad526eb
-DATA table93<>+56(SB)/8, $0x3de5deb82ad526eb
+DATA table93<>+0(SB)/8, $0xc000000000000000
+DATA table93<>+8(SB)/8, $0xc000000000000000
+DATA table93<>+16(SB)/8, $0xc000000000000000
+DATA table93<>+24(SB)/8, $0xc000000000000000
+DATA table93<>+32(SB)/8, $0xc000000000000000
+DATA table93<>+40(SB)/8, $0xc000000000000000
+DATA table93<>+48(SB)/8, $0xc000000000000000
+DATA table93<>+56(SB)/8, $0xc000000000000000
 GLOBL table93<>(SB), RODATA|NOPTR, $64
 
-DATA table94<>+0(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+8(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+16(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+24(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+32(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+40(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+48(SB)/8, $0xbe5ae5fb18f5c995
-DATA table94<>+56(SB)/8, $0xbe5ae5fb18f5c995
+DATA table94<>+0(SB)/8, $0x2000000000000000
+DATA table94<>+8(SB)/8, $0x2000000000000000
+DATA table94<>+16(SB)/8, $0x2000000000000000
+DATA table94<>+24(SB)/8, $0x2000000000000000
+DATA table94<>+32(SB)/8, $0x2000000000000000
+DATA table94<>+40(SB)/8, $0x2000000000000000
+DATA table94<>+48(SB)/8, $0x2000000000000000
+DATA table94<>+56(SB)/8, $0x2000000000000000
 GLOBL table94<>(SB), RODATA|NOPTR, $64
 
-DATA table95<>+0(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+8(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+16(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+24(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+32(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+40(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+48(SB)/8, $0x3ec71de373ef8fff
-DATA table95<>+56(SB)/8, $0x3ec71de373ef8fff
+DATA table95<>+0(SB)/8, $0x000ffffffffffffe
+DATA table95<>+8(SB)/8, $0x000ffffffffffffe
+DATA table95<>+16(SB)/8, $0x000ffffffffffffe
+DATA table95<>+24(SB)/8, $0x000ffffffffffffe
+DATA table95<>+32(SB)/8, $0x000ffffffffffffe
+DATA table95<>+40(SB)/8, $0x000ffffffffffffe
+DATA table95<>+48(SB)/8, $0x000ffffffffffffe
+DATA table95<>+56(SB)/8, $0x000ffffffffffffe
 GLOBL table95<>(SB), RODATA|NOPTR, $64
 
-DATA table96<>+0(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+8(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+16(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+24(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+32(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+40(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+48(SB)/8, $0xbf2a01a019e3ec5e
-DATA table96<>+56(SB)/8, $0xbf2a01a019e3ec5e
+DATA table96<>+0(SB)/8, $0x3ff8000000000000
+DATA table96<>+8(SB)/8, $0x3ff8000000000000
+DATA table96<>+16(SB)/8, $0x3ff8000000000000
+DATA table96<>+24(SB)/8, $0x3ff8000000000000
+DATA table96<>+32(SB)/8, $0x3ff8000000000000
+DATA table96<>+40(SB)/8, $0x3ff8000000000000
+DATA table96<>+48(SB)/8, $0x3ff8000000000000
+DATA table96<>+56(SB)/8, $0x3ff8000000000000
 GLOBL table96<>(SB), RODATA|NOPTR, $64
 
-DATA table97<>+0(SB)/8, $0x3f81111111110a89
-DATA table97<>+8(SB)/8, $0x3f81111111110a89
-DATA table97<>+16(SB)/8, $0x3f81111111110a89
-DATA table97<>+24(SB)/8, $0x3f81111111110a89
-DATA table97<>+32(SB)/8, $0x3f81111111110a89
-DATA table97<>+40(SB)/8, $0x3f81111111110a89
-DATA table97<>+48(SB)/8, $0x3f81111111110a89
-DATA table97<>+56(SB)/8, $0x3f81111111110a89
+DATA table97<>+0(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+8(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+16(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+24(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+32(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+40(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+48(SB)/8, $0x3ff921fb54442d18
+DATA table97<>+56(SB)/8, $0x3ff921fb54442d18
 GLOBL table97<>(SB), RODATA|NOPTR, $64
 
-DATA table98<>+0(SB)/8, $0xbfc5555555555554
-DATA table98<>+8(SB)/8, $0xbfc5555555555554
-DATA table98<>+16(SB)/8, $0xbfc5555555555554
-DATA table98<>+24(SB)/8, $0xbfc5555555555554
-DATA table98<>+32(SB)/8, $0xbfc5555555555554
-DATA table98<>+40(SB)/8, $0xbfc5555555555554
-DATA table98<>+48(SB)/8, $0xbfc5555555555554
-DATA table98<>+56(SB)/8, $0xbfc5555555555554
+DATA table98<>+0(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+8(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+16(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+24(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+32(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+40(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+48(SB)/8, $0x3de5deb82ad526eb
+DATA table98<>+56(SB)/8, $0x3de5deb82ad526eb
 GLOBL table98<>(SB), RODATA|NOPTR, $64
 
-DATA table99<>+0(SB)/8, $0xbda8fe76689838de
-DATA table99<>+8(SB)/8, $0xbda8fe76689838de
-DATA table99<>+16(SB)/8, $0xbda8fe76689838de
-DATA table99<>+24(SB)/8, $0xbda8fe76689838de
-DATA table99<>+32(SB)/8, $0xbda8fe76689838de
-DATA table99<>+40(SB)/8, $0xbda8fe76689838de
-DATA table99<>+48(SB)/8, $0xbda8fe76689838de
-DATA table99<>+56(SB)/8, $0xbda8fe76689838de
+DATA table99<>+0(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+8(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+16(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+24(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+32(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+40(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+48(SB)/8, $0xbe5ae5fb18f5c995
+DATA table99<>+56(SB)/8, $0xbe5ae5fb18f5c995
 GLOBL table99<>(SB), RODATA|NOPTR, $64
 
-DATA table100<>+0(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+8(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+16(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+24(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+32(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+40(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+48(SB)/8, $0x3e21eea5f926963c
-DATA table100<>+56(SB)/8, $0x3e21eea5f926963c
+DATA table100<>+0(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+8(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+16(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+24(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+32(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+40(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+48(SB)/8, $0x3ec71de373ef8fff
+DATA table100<>+56(SB)/8, $0x3ec71de373ef8fff
 GLOBL table100<>(SB), RODATA|NOPTR, $64
 
-DATA table101<>+0(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+8(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+16(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+24(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+32(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+40(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+48(SB)/8, $0xbe927e4f8bc651ff
-DATA table101<>+56(SB)/8, $0xbe927e4f8bc651ff
+DATA table101<>+0(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+8(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+16(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+24(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+32(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+40(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+48(SB)/8, $0xbf2a01a019e3ec5e
+DATA table101<>+56(SB)/8, $0xbf2a01a019e3ec5e
 GLOBL table101<>(SB), RODATA|NOPTR, $64
 
-DATA table102<>+0(SB)/8, $0x3efa01a019db263b
-DATA table102<>+8(SB)/8, $0x3efa01a019db263b
-DATA table102<>+16(SB)/8, $0x3efa01a019db263b
-DATA table102<>+24(SB)/8, $0x3efa01a019db263b
-DATA table102<>+32(SB)/8, $0x3efa01a019db263b
-DATA table102<>+40(SB)/8, $0x3efa01a019db263b
-DATA table102<>+48(SB)/8, $0x3efa01a019db263b
-DATA table102<>+56(SB)/8, $0x3efa01a019db263b
+DATA table102<>+0(SB)/8, $0x3f81111111110a89
+DATA table102<>+8(SB)/8, $0x3f81111111110a89
+DATA table102<>+16(SB)/8, $0x3f81111111110a89
+DATA table102<>+24(SB)/8, $0x3f81111111110a89
+DATA table102<>+32(SB)/8, $0x3f81111111110a89
+DATA table102<>+40(SB)/8, $0x3f81111111110a89
+DATA table102<>+48(SB)/8, $0x3f81111111110a89
+DATA table102<>+56(SB)/8, $0x3f81111111110a89
 GLOBL table102<>(SB), RODATA|NOPTR, $64
 
-DATA table103<>+0(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+8(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+16(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+24(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+32(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+40(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+48(SB)/8, $0xbf56c16c16c15bf4
-DATA table103<>+56(SB)/8, $0xbf56c16c16c15bf4
+DATA table103<>+0(SB)/8, $0xbfc5555555555554
+DATA table103<>+8(SB)/8, $0xbfc5555555555554
+DATA table103<>+16(SB)/8, $0xbfc5555555555554
+DATA table103<>+24(SB)/8, $0xbfc5555555555554
+DATA table103<>+32(SB)/8, $0xbfc5555555555554
+DATA table103<>+40(SB)/8, $0xbfc5555555555554
+DATA table103<>+48(SB)/8, $0xbfc5555555555554
+DATA table103<>+56(SB)/8, $0xbfc5555555555554
 GLOBL table103<>(SB), RODATA|NOPTR, $64
 
-DATA table104<>+0(SB)/8, $0x3fa5555555555550
-DATA table104<>+8(SB)/8, $0x3fa5555555555550
-DATA table104<>+16(SB)/8, $0x3fa5555555555550
-DATA table104<>+24(SB)/8, $0x3fa5555555555550
-DATA table104<>+32(SB)/8, $0x3fa5555555555550
-DATA table104<>+40(SB)/8, $0x3fa5555555555550
-DATA table104<>+48(SB)/8, $0x3fa5555555555550
-DATA table104<>+56(SB)/8, $0x3fa5555555555550
+DATA table104<>+0(SB)/8, $0xbda8fe76689838de
+DATA table104<>+8(SB)/8, $0xbda8fe76689838de
+DATA table104<>+16(SB)/8, $0xbda8fe76689838de
+DATA table104<>+24(SB)/8, $0xbda8fe76689838de
+DATA table104<>+32(SB)/8, $0xbda8fe76689838de
+DATA table104<>+40(SB)/8, $0xbda8fe76689838de
+DATA table104<>+48(SB)/8, $0xbda8fe76689838de
+DATA table104<>+56(SB)/8, $0xbda8fe76689838de
 GLOBL table104<>(SB), RODATA|NOPTR, $64
 
-DATA table105<>+0(SB)/8, $0xbfe0000000000000
-DATA table105<>+8(SB)/8, $0xbfe0000000000000
-DATA table105<>+16(SB)/8, $0xbfe0000000000000
-DATA table105<>+24(SB)/8, $0xbfe0000000000000
-DATA table105<>+32(SB)/8, $0xbfe0000000000000
-DATA table105<>+40(SB)/8, $0xbfe0000000000000
-DATA table105<>+48(SB)/8, $0xbfe0000000000000
-DATA table105<>+56(SB)/8, $0xbfe0000000000000
+DATA table105<>+0(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+8(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+16(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+24(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+32(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+40(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+48(SB)/8, $0x3e21eea5f926963c
+DATA table105<>+56(SB)/8, $0x3e21eea5f926963c
 GLOBL table105<>(SB), RODATA|NOPTR, $64
 
-DATA table106<>+0(SB)/8, $0x8000000000000000
-DATA table106<>+8(SB)/8, $0x8000000000000000
-DATA table106<>+16(SB)/8, $0x8000000000000000
-DATA table106<>+24(SB)/8, $0x8000000000000000
-DATA table106<>+32(SB)/8, $0x8000000000000000
-DATA table106<>+40(SB)/8, $0x8000000000000000
-DATA table106<>+48(SB)/8, $0x8000000000000000
-DATA table106<>+56(SB)/8, $0x8000000000000000
+DATA table106<>+0(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+8(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+16(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+24(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+32(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+40(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+48(SB)/8, $0xbe927e4f8bc651ff
+DATA table106<>+56(SB)/8, $0xbe927e4f8bc651ff
 GLOBL table106<>(SB), RODATA|NOPTR, $64
+
+DATA table107<>+0(SB)/8, $0x3efa01a019db263b
+DATA table107<>+8(SB)/8, $0x3efa01a019db263b
+DATA table107<>+16(SB)/8, $0x3efa01a019db263b
+DATA table107<>+24(SB)/8, $0x3efa01a019db263b
+DATA table107<>+32(SB)/8, $0x3efa01a019db263b
+DATA table107<>+40(SB)/8, $0x3efa01a019db263b
+DATA table107<>+48(SB)/8, $0x3efa01a019db263b
+DATA table107<>+56(SB)/8, $0x3efa01a019db263b
+GLOBL table107<>(SB), RODATA|NOPTR, $64
+
+DATA table108<>+0(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+8(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+16(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+24(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+32(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+40(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+48(SB)/8, $0xbf56c16c16c15bf4
+DATA table108<>+56(SB)/8, $0xbf56c16c16c15bf4
+GLOBL table108<>(SB), RODATA|NOPTR, $64
+
+DATA table109<>+0(SB)/8, $0x3fa5555555555550
+DATA table109<>+8(SB)/8, $0x3fa5555555555550
+DATA table109<>+16(SB)/8, $0x3fa5555555555550
+DATA table109<>+24(SB)/8, $0x3fa5555555555550
+DATA table109<>+32(SB)/8, $0x3fa5555555555550
+DATA table109<>+40(SB)/8, $0x3fa5555555555550
+DATA table109<>+48(SB)/8, $0x3fa5555555555550
+DATA table109<>+56(SB)/8, $0x3fa5555555555550
+GLOBL table109<>(SB), RODATA|NOPTR, $64
+
+DATA table110<>+0(SB)/8, $0xbfe0000000000000
+DATA table110<>+8(SB)/8, $0xbfe0000000000000
+DATA table110<>+16(SB)/8, $0xbfe0000000000000
+DATA table110<>+24(SB)/8, $0xbfe0000000000000
+DATA table110<>+32(SB)/8, $0xbfe0000000000000
+DATA table110<>+40(SB)/8, $0xbfe0000000000000
+DATA table110<>+48(SB)/8, $0xbfe0000000000000
+DATA table110<>+56(SB)/8, $0xbfe0000000000000
+GLOBL table110<>(SB), RODATA|NOPTR, $64
+
+DATA table111<>+0(SB)/8, $0x8000000000000000
+DATA table111<>+8(SB)/8, $0x8000000000000000
+DATA table111<>+16(SB)/8, $0x8000000000000000
+DATA table111<>+24(SB)/8, $0x8000000000000000
+DATA table111<>+32(SB)/8, $0x8000000000000000
+DATA table111<>+40(SB)/8, $0x8000000000000000
+DATA table111<>+48(SB)/8, $0x8000000000000000
+DATA table111<>+56(SB)/8, $0x8000000000000000
+GLOBL table111<>(SB), RODATA|NOPTR, $64
 
 // func normalFloat32AVX512(dst []byte, draws []uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·normalFloat32AVX512(SB), NOSPLIT, $0-48
-	VMOVUPS table90<>+0(SB), Z0
-	VMOVUPS table89<>+0(SB), Z1
-	VMOVUPS table88<>+0(SB), Z2
-	VMOVUPS table79<>+0(SB), Z3
-	VMOVUPS table78<>+0(SB), Z4
-	VMOVUPS table77<>+0(SB), Z5
-	VMOVUPS table76<>+0(SB), Z6
-	VMOVUPS table75<>+0(SB), Z7
-	VMOVUPS table74<>+0(SB), Z8
-	VMOVUPS table69<>+0(SB), Z9
-	VMOVUPS table80<>+0(SB), Z10
-	VMOVUPS table106<>+0(SB), Z11
-	VMOVUPS table73<>+0(SB), Z12
+	VMOVUPS table95<>+0(SB), Z0
+	VMOVUPS table94<>+0(SB), Z1
+	VMOVUPS table93<>+0(SB), Z2
+	VMOVUPS table84<>+0(SB), Z3
+	VMOVUPS table83<>+0(SB), Z4
+	VMOVUPS table82<>+0(SB), Z5
+	VMOVUPS table81<>+0(SB), Z6
+	VMOVUPS table80<>+0(SB), Z7
+	VMOVUPS table79<>+0(SB), Z8
+	VMOVUPS table74<>+0(SB), Z9
+	VMOVUPS table85<>+0(SB), Z10
+	VMOVUPS table111<>+0(SB), Z11
+	VMOVUPS table78<>+0(SB), Z12
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    draws_base+24(FP), CX
 	MOVQ    $0x00000000, DX
@@ -3021,14 +3686,14 @@ loop1:
 	VMULPD      Z19, Z19, Z22
 	VMULPD      Z20, Z20, Z23
 	VMULPD      Z21, Z21, Z24
-	VMOVUPS     table107<>+0(SB), Z25
-	VMOVUPS     table108<>+0(SB), Z26
+	VMOVUPS     table112<>+0(SB), Z25
+	VMOVUPS     table113<>+0(SB), Z26
 	VMOVUPS     Z25, Z27
 	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table109<>+0(SB), Z26
+	VMOVUPS     table114<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
@@ -3057,23 +3722,23 @@ loop1:
 	VORPS       Z12, Z19, Z19
 	VORPS       Z12, Z20, Z20
 	VORPS       Z12, Z21, Z21
-	VSUBPD      table91<>+0(SB), Z19, Z19
-	VSUBPD      table91<>+0(SB), Z20, Z20
-	VSUBPD      table91<>+0(SB), Z21, Z21
-	VMULPD      table92<>+0(SB), Z19, Z19
-	VMULPD      table92<>+0(SB), Z20, Z20
-	VMULPD      table92<>+0(SB), Z21, Z21
+	VSUBPD      table96<>+0(SB), Z19, Z19
+	VSUBPD      table96<>+0(SB), Z20, Z20
+	VSUBPD      table96<>+0(SB), Z21, Z21
+	VMULPD      table97<>+0(SB), Z19, Z19
+	VMULPD      table97<>+0(SB), Z20, Z20
+	VMULPD      table97<>+0(SB), Z21, Z21
 	VMULPD      Z19, Z19, Z22
 	VMULPD      Z20, Z20, Z23
 	VMULPD      Z21, Z21, Z24
-	VMOVUPS     table110<>+0(SB), Z25
-	VMOVUPS     table111<>+0(SB), Z26
+	VMOVUPS     table115<>+0(SB), Z25
+	VMOVUPS     table116<>+0(SB), Z26
 	VMOVUPS     Z25, Z27
 	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table112<>+0(SB), Z26
+	VMOVUPS     table117<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
@@ -3083,18 +3748,18 @@ loop1:
 	VFMADD231PD Z26, Z27, Z19
 	VFMADD231PD Z29, Z28, Z20
 	VFMADD231PD Z30, Z25, Z21
-	VMOVUPS     table113<>+0(SB), Z25
-	VMOVUPS     table114<>+0(SB), Z26
+	VMOVUPS     table118<>+0(SB), Z25
+	VMOVUPS     table119<>+0(SB), Z26
 	VMOVUPS     Z25, Z27
 	VMOVUPS     Z25, Z28
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table115<>+0(SB), Z26
+	VMOVUPS     table120<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
-	VMOVUPS     table116<>+0(SB), Z26
+	VMOVUPS     table121<>+0(SB), Z26
 	VFMADD213PD Z26, Z22, Z27
 	VFMADD213PD Z26, Z23, Z28
 	VFMADD213PD Z26, Z24, Z25
@@ -3108,9 +3773,9 @@ loop1:
 	VPSLLQ      $0x3f, Z13, Z22
 	VPSLLQ      $0x3f, Z14, Z23
 	VPSLLQ      $0x3f, Z15, Z24
-	VPCMPEQQ    table61<>+0(SB), Z22, K1
-	VPCMPEQQ    table61<>+0(SB), Z23, K2
-	VPCMPEQQ    table61<>+0(SB), Z24, K3
+	VPCMPEQQ    table64<>+0(SB), Z22, K1
+	VPCMPEQQ    table64<>+0(SB), Z23, K2
+	VPCMPEQQ    table64<>+0(SB), Z24, K3
 	VPSLLQ      $0x3e, Z13, Z13
 	VPSLLQ      $0x3e, Z14, Z14
 	VPSLLQ      $0x3e, Z15, Z15
@@ -3162,102 +3827,102 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table107<>+0(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+8(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+16(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+24(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+32(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+40(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+48(SB)/8, $0x3fd2ee6559160a97
-DATA table107<>+56(SB)/8, $0x3fd2ee6559160a97
-GLOBL table107<>(SB), RODATA|NOPTR, $64
-
-DATA table108<>+0(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+8(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+16(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+24(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+32(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+40(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+48(SB)/8, $0x3fd997c2ed527c68
-DATA table108<>+56(SB)/8, $0x3fd997c2ed527c68
-GLOBL table108<>(SB), RODATA|NOPTR, $64
-
-DATA table109<>+0(SB)/8, $0x3fe55555b800896a
-DATA table109<>+8(SB)/8, $0x3fe55555b800896a
-DATA table109<>+16(SB)/8, $0x3fe55555b800896a
-DATA table109<>+24(SB)/8, $0x3fe55555b800896a
-DATA table109<>+32(SB)/8, $0x3fe55555b800896a
-DATA table109<>+40(SB)/8, $0x3fe55555b800896a
-DATA table109<>+48(SB)/8, $0x3fe55555b800896a
-DATA table109<>+56(SB)/8, $0x3fe55555b800896a
-GLOBL table109<>(SB), RODATA|NOPTR, $64
-
-DATA table110<>+0(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+8(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+16(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+24(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+32(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+40(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+48(SB)/8, $0xbf29a93a1cbd64af
-DATA table110<>+56(SB)/8, $0xbf29a93a1cbd64af
-GLOBL table110<>(SB), RODATA|NOPTR, $64
-
-DATA table111<>+0(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+8(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+16(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+24(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+32(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+40(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+48(SB)/8, $0x3f8110bc2921b59c
-DATA table111<>+56(SB)/8, $0x3f8110bc2921b59c
-GLOBL table111<>(SB), RODATA|NOPTR, $64
-
-DATA table112<>+0(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+8(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+16(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+24(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+32(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+40(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+48(SB)/8, $0xbfc5555524ee9372
-DATA table112<>+56(SB)/8, $0xbfc5555524ee9372
+DATA table112<>+0(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+8(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+16(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+24(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+32(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+40(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+48(SB)/8, $0x3fd2ee6559160a97
+DATA table112<>+56(SB)/8, $0x3fd2ee6559160a97
 GLOBL table112<>(SB), RODATA|NOPTR, $64
 
-DATA table113<>+0(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+8(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+16(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+24(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+32(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+40(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+48(SB)/8, $0x3ef9a5258035de09
-DATA table113<>+56(SB)/8, $0x3ef9a5258035de09
+DATA table113<>+0(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+8(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+16(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+24(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+32(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+40(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+48(SB)/8, $0x3fd997c2ed527c68
+DATA table113<>+56(SB)/8, $0x3fd997c2ed527c68
 GLOBL table113<>(SB), RODATA|NOPTR, $64
 
-DATA table114<>+0(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+8(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+16(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+24(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+32(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+40(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+48(SB)/8, $0xbf56c0daead89c89
-DATA table114<>+56(SB)/8, $0xbf56c0daead89c89
+DATA table114<>+0(SB)/8, $0x3fe55555b800896a
+DATA table114<>+8(SB)/8, $0x3fe55555b800896a
+DATA table114<>+16(SB)/8, $0x3fe55555b800896a
+DATA table114<>+24(SB)/8, $0x3fe55555b800896a
+DATA table114<>+32(SB)/8, $0x3fe55555b800896a
+DATA table114<>+40(SB)/8, $0x3fe55555b800896a
+DATA table114<>+48(SB)/8, $0x3fe55555b800896a
+DATA table114<>+56(SB)/8, $0x3fe55555b800896a
 GLOBL table114<>(SB), RODATA|NOPTR, $64
 
-DATA table115<>+0(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+8(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+16(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+24(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+32(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+40(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+48(SB)/8, $0x3fa55554c34e960f
-DATA table115<>+56(SB)/8, $0x3fa55554c34e960f
+DATA table115<>+0(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+8(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+16(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+24(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+32(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+40(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+48(SB)/8, $0xbf29a93a1cbd64af
+DATA table115<>+56(SB)/8, $0xbf29a93a1cbd64af
 GLOBL table115<>(SB), RODATA|NOPTR, $64
 
-DATA table116<>+0(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+8(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+16(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+24(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+32(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+40(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+48(SB)/8, $0xbfdfffffffa422c3
-DATA table116<>+56(SB)/8, $0xbfdfffffffa422c3
+DATA table116<>+0(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+8(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+16(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+24(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+32(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+40(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+48(SB)/8, $0x3f8110bc2921b59c
+DATA table116<>+56(SB)/8, $0x3f8110bc2921b59c
 GLOBL table116<>(SB), RODATA|NOPTR, $64
+
+DATA table117<>+0(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+8(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+16(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+24(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+32(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+40(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+48(SB)/8, $0xbfc5555524ee9372
+DATA table117<>+56(SB)/8, $0xbfc5555524ee9372
+GLOBL table117<>(SB), RODATA|NOPTR, $64
+
+DATA table118<>+0(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+8(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+16(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+24(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+32(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+40(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+48(SB)/8, $0x3ef9a5258035de09
+DATA table118<>+56(SB)/8, $0x3ef9a5258035de09
+GLOBL table118<>(SB), RODATA|NOPTR, $64
+
+DATA table119<>+0(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+8(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+16(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+24(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+32(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+40(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+48(SB)/8, $0xbf56c0daead89c89
+DATA table119<>+56(SB)/8, $0xbf56c0daead89c89
+GLOBL table119<>(SB), RODATA|NOPTR, $64
+
+DATA table120<>+0(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+8(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+16(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+24(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+32(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+40(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+48(SB)/8, $0x3fa55554c34e960f
+DATA table120<>+56(SB)/8, $0x3fa55554c34e960f
+GLOBL table120<>(SB), RODATA|NOPTR, $64
+
+DATA table121<>+0(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+8(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+16(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+24(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+32(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+40(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+48(SB)/8, $0xbfdfffffffa422c3
+DATA table121<>+56(SB)/8, $0xbfdfffffffa422c3
+GLOBL table121<>(SB), RODATA|NOPTR, $64

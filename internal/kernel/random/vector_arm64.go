@@ -47,7 +47,7 @@ var vectorNormal = vectorSamplers{
 func aboveNEON(marks []uint64, keys *[5][2]uint64, counter, limit uint64)
 
 //go:noescape
-func drawNEON(draws []uint64, keys *[5][2]uint64, counter uint64)
+func drawNEON(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
 
 //go:noescape
 func uniformFloat64NEON(dst []byte, draws []uint64)

@@ -41,292 +41,284 @@ loop1:
 	WORD  $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
 	WORD  $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	WORD  $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
-	WORD  $0x2ea9c0ce // umull v14.2d, v6.2s, v9.2s
-	WORD  $0x2ea9c0cf // umull v15.2d, v6.2s, v9.2s
-	WORD  $0x6ea9c0d2 // umull2 v18.2d, v6.4s, v9.4s
-	WORD  $0x6ea9c0d3 // umull2 v19.2d, v6.4s, v9.4s
-	VLD1R (R1), [V20.D2]
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD  $0x6e341def // eor v15.16b, v15.16b, v20.16b
-	WORD  $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
-	WORD  $0x4e9219d4 // uzp1 v20.4s, v14.4s, v18.4s
-	WORD  $0x4e9319f5 // uzp1 v21.4s, v15.4s, v19.4s
-	WORD  $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD  $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD  $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD  $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
-	WORD  $0x2ea8c20e // umull v14.2d, v16.2s, v8.2s
-	WORD  $0x2ea8c22f // umull v15.2d, v17.2s, v8.2s
-	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
-	WORD  $0x6ea8c231 // umull2 v17.2d, v17.4s, v8.4s
+	VLD1R (R1), [V14.D2]
+	WORD  $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
+	WORD  $0x4e8e59d2 // uzp2 v18.4s, v14.4s, v14.4s
+	WORD  $0x6e2c1e4c // eor v12.16b, v18.16b, v12.16b
+	WORD  $0x4e8e19d2 // uzp1 v18.4s, v14.4s, v14.4s
+	WORD  $0x4e8e59ce // uzp2 v14.4s, v14.4s, v14.4s
+	WORD  $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 	MOVD  $8(R1), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
-	WORD  $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
-	WORD  $0x4e9019d2 // uzp1 v18.4s, v14.4s, v16.4s
-	WORD  $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
-	WORD  $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD  $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	VLD1R (R15), [V14.D2]
+	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
+	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
+	WORD  $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD  $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
+	WORD  $0x4e901a74 // uzp1 v20.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
+	WORD  $0x2ea9c233 // umull v19.2d, v17.2s, v9.2s
+	WORD  $0x6ea9c231 // umull2 v17.2d, v17.4s, v9.4s
+	WORD  $0x6e2e1e73 // eor v19.16b, v19.16b, v14.16b
+	WORD  $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD  $0x4e8e1a71 // uzp1 v17.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
 	WORD  $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	WORD  $0x6e261def // eor v15.16b, v15.16b, v6.16b
-	WORD  $0x2ea9c1d0 // umull v16.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f1 // umull v17.2d, v15.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x4e8e1a16 // uzp1 v22.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a37 // uzp1 v23.4s, v17.4s, v15.4s
+	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
+	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
+	WORD  $0x4e901a75 // uzp1 v21.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
+	WORD  $0x2ea8c1d0 // umull v16.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a13 // uzp1 v19.4s, v16.4s, v14.4s
 	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x2ea8c190 // umull v16.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8c1a14 // uzp1 v20.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a35 // uzp1 v21.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
-	WORD  $0x6e331dad // eor v13.16b, v13.16b, v19.16b
+	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
 	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
 	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
+	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
+	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	WORD  $0x2ea9c1b0 // umull v16.2d, v13.2s, v9.2s
 	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a14 // uzp1 v20.4s, v16.4s, v13.4s
+	WORD  $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
 	MOVD  $16(R1), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	WORD  $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
-	WORD  $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
-	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
-	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a33 // uzp1 v19.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
+	VLD1R (R15), [V16.D2]
+	WORD  $0x2ea8c191 // umull v17.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD  $0x4e8c1a36 // uzp1 v22.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
+	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD  $0x4e8d1a30 // uzp1 v16.4s, v17.4s, v13.4s
 	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
-	WORD  $0x6e371dad // eor v13.16b, v13.16b, v23.16b
-	WORD  $0x2ea8c1d0 // umull v16.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f1 // umull v17.2d, v15.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x6e331dad // eor v13.16b, v13.16b, v19.16b
 	MOVD  $24(R1), R15
-	VLD1R (R15), [V22.D2]
-	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD  $0x6e361dce // eor v14.16b, v14.16b, v22.16b
-	WORD  $0x6e361e31 // eor v17.16b, v17.16b, v22.16b
-	WORD  $0x6e361def // eor v15.16b, v15.16b, v22.16b
-	WORD  $0x4e8e1a16 // uzp1 v22.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a37 // uzp1 v23.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x2ea9c1d0 // umull v16.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f1 // umull v17.2d, v15.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea9c1f3 // umull v19.2d, v15.2s, v9.2s
 	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x4e8e1a14 // uzp1 v20.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a35 // uzp1 v21.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD  $0x6e331def // eor v15.16b, v15.16b, v19.16b
-	WORD  $0x2ea8c190 // umull v16.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a33 // uzp1 v19.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
-	WORD  $0x6e371dad // eor v13.16b, v13.16b, v23.16b
-	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
-	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $32(R1), R15
-	VLD1R (R15), [V22.D2]
-	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD  $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
-	WORD  $0x6e361e31 // eor v17.16b, v17.16b, v22.16b
-	WORD  $0x6e361dad // eor v13.16b, v13.16b, v22.16b
-	WORD  $0x4e8c1a16 // uzp1 v22.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a37 // uzp1 v23.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	WORD  $0x6e351dad // eor v13.16b, v13.16b, v21.16b
-	WORD  $0x2ea8c1d0 // umull v16.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f1 // umull v17.2d, v15.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	MOVD  $40(R1), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
-	WORD  $0x6e341def // eor v15.16b, v15.16b, v20.16b
-	WORD  $0x4e8e1a14 // uzp1 v20.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a35 // uzp1 v21.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD  $0x6e331def // eor v15.16b, v15.16b, v19.16b
-	WORD  $0x2ea9c1d0 // umull v16.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f1 // umull v17.2d, v15.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x4e8e1a12 // uzp1 v18.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a33 // uzp1 v19.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e361dce // eor v14.16b, v14.16b, v22.16b
-	WORD  $0x6e371def // eor v15.16b, v15.16b, v23.16b
-	WORD  $0x2ea8c190 // umull v16.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8c1a16 // uzp1 v22.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a37 // uzp1 v23.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	WORD  $0x6e351dad // eor v13.16b, v13.16b, v21.16b
-	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
-	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $48(R1), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
-	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	WORD  $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
-	WORD  $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD  $0x4e8c1a14 // uzp1 v20.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a35 // uzp1 v21.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
-	WORD  $0x6e331dad // eor v13.16b, v13.16b, v19.16b
-	WORD  $0x2ea8c1d0 // umull v16.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f1 // umull v17.2d, v15.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	MOVD  $56(R1), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD  $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD  $0x4e8f1a75 // uzp1 v21.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
 	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
-	WORD  $0x4e8e1a12 // uzp1 v18.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a33 // uzp1 v19.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e361dce // eor v14.16b, v14.16b, v22.16b
-	WORD  $0x6e371def // eor v15.16b, v15.16b, v23.16b
-	WORD  $0x2ea9c1d0 // umull v16.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f1 // umull v17.2d, v15.2s, v9.2s
+	WORD  $0x2ea9c1d2 // umull v18.2d, v14.2s, v9.2s
 	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x4e8e1a16 // uzp1 v22.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a37 // uzp1 v23.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x4e8e1a51 // uzp1 v17.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
 	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x2ea8c190 // umull v16.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8c1a14 // uzp1 v20.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a35 // uzp1 v21.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
-	WORD  $0x6e331dad // eor v13.16b, v13.16b, v19.16b
-	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
-	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $64(R1), R15
-	VLD1R (R15), [V18.D2]
-	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	WORD  $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
-	WORD  $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
-	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
-	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a33 // uzp1 v19.4s, v17.4s, v13.4s
-	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
-	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
-	WORD  $0x6e371dad // eor v13.16b, v13.16b, v23.16b
-	WORD  $0x2ea8c1d0 // umull v16.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f1 // umull v17.2d, v15.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
 	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	MOVD  $72(R1), R15
-	VLD1R (R15), [V22.D2]
-	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD  $0x6e361dce // eor v14.16b, v14.16b, v22.16b
-	WORD  $0x6e361e31 // eor v17.16b, v17.16b, v22.16b
+	WORD  $0x4e8f1a53 // uzp1 v19.4s, v18.4s, v15.4s
+	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
 	WORD  $0x6e361def // eor v15.16b, v15.16b, v22.16b
-	WORD  $0x4e8e1a16 // uzp1 v22.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a37 // uzp1 v23.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x2ea9c1d0 // umull v16.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f1 // umull v17.2d, v15.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x4e8e1a14 // uzp1 v20.4s, v16.4s, v14.4s
-	WORD  $0x4e8f1a35 // uzp1 v21.4s, v17.4s, v15.4s
-	WORD  $0x4e8e5a0e // uzp2 v14.4s, v16.4s, v14.4s
-	WORD  $0x4e8f5a2f // uzp2 v15.4s, v17.4s, v15.4s
-	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
-	WORD  $0x6e331def // eor v15.16b, v15.16b, v19.16b
-	WORD  $0x2ea8c190 // umull v16.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x2ea8c1d2 // umull v18.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a54 // uzp1 v20.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
 	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
-	WORD  $0x4e8d1a33 // uzp1 v19.4s, v17.4s, v13.4s
 	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
+	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
+	WORD  $0x2ea9c1b0 // umull v16.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a15 // uzp1 v21.4s, v16.4s, v13.4s
+	WORD  $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	MOVD  $32(R1), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x2ea8c191 // umull v17.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD  $0x4e8c1a36 // uzp1 v22.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e331d8c // eor v12.16b, v12.16b, v19.16b
+	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD  $0x4e8d1a30 // uzp1 v16.4s, v17.4s, v13.4s
 	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
-	WORD  $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
-	WORD  $0x6e371dad // eor v13.16b, v13.16b, v23.16b
-	WORD  $0x4e9439d0 // zip1 v16.4s, v14.4s, v20.4s
-	WORD  $0x4e9539f1 // zip1 v17.4s, v15.4s, v21.4s
-	WORD  $0x4e9479ce // zip2 v14.4s, v14.4s, v20.4s
-	WORD  $0x4e9579ef // zip2 v15.4s, v15.4s, v21.4s
-	WORD  $0x4e923994 // zip1 v20.4s, v12.4s, v18.4s
-	WORD  $0x4e9339b5 // zip1 v21.4s, v13.4s, v19.4s
+	WORD  $0x6e341dad // eor v13.16b, v13.16b, v20.16b
+	MOVD  $40(R1), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea9c1f3 // umull v19.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD  $0x4e8f1a74 // uzp1 v20.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x2ea9c1d2 // umull v18.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x4e8e1a51 // uzp1 v17.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e351dce // eor v14.16b, v14.16b, v21.16b
+	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a53 // uzp1 v19.4s, v18.4s, v15.4s
+	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
+	WORD  $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	WORD  $0x2ea8c1d2 // umull v18.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a55 // uzp1 v21.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
+	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
+	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	WORD  $0x2ea9c1b0 // umull v16.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a14 // uzp1 v20.4s, v16.4s, v13.4s
+	WORD  $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	MOVD  $48(R1), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x2ea8c191 // umull v17.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD  $0x4e8c1a36 // uzp1 v22.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e331d8c // eor v12.16b, v12.16b, v19.16b
+	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD  $0x4e8d1a30 // uzp1 v16.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e351dad // eor v13.16b, v13.16b, v21.16b
+	MOVD  $56(R1), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea9c1f3 // umull v19.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD  $0x4e8f1a75 // uzp1 v21.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x2ea9c1d2 // umull v18.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x4e8e1a51 // uzp1 v17.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a53 // uzp1 v19.4s, v18.4s, v15.4s
+	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
+	WORD  $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	WORD  $0x2ea8c1d2 // umull v18.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a54 // uzp1 v20.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
+	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
+	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
+	WORD  $0x2ea9c1b0 // umull v16.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a15 // uzp1 v21.4s, v16.4s, v13.4s
+	WORD  $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	MOVD  $64(R1), R15
+	VLD1R (R15), [V16.D2]
+	WORD  $0x2ea8c191 // umull v17.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
+	WORD  $0x4e8c1a36 // uzp1 v22.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e331d8c // eor v12.16b, v12.16b, v19.16b
+	WORD  $0x2ea8c1b1 // umull v17.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD  $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD  $0x4e8d1a30 // uzp1 v16.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e341dad // eor v13.16b, v13.16b, v20.16b
+	MOVD  $72(R1), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea9c1f3 // umull v19.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD  $0x4e8f1a74 // uzp1 v20.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x2ea9c1d2 // umull v18.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x4e8e1a51 // uzp1 v17.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e351dce // eor v14.16b, v14.16b, v21.16b
+	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a53 // uzp1 v19.4s, v18.4s, v15.4s
+	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
+	WORD  $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	WORD  $0x2ea8c1d2 // umull v18.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a55 // uzp1 v21.4s, v18.4s, v14.4s
+	WORD  $0x4e8e5a4e // uzp2 v14.4s, v18.4s, v14.4s
+	WORD  $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD  $0x2ea9c190 // umull v16.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a12 // uzp1 v18.4s, v16.4s, v12.4s
+	WORD  $0x4e8c5a0c // uzp2 v12.4s, v16.4s, v12.4s
+	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	WORD  $0x2ea9c1b0 // umull v16.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a14 // uzp1 v20.4s, v16.4s, v13.4s
+	WORD  $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD  $0x4e9339f0 // zip1 v16.4s, v15.4s, v19.4s
+	WORD  $0x4e9539d1 // zip1 v17.4s, v14.4s, v21.4s
+	WORD  $0x4e9379ef // zip2 v15.4s, v15.4s, v19.4s
+	WORD  $0x4e9579ce // zip2 v14.4s, v14.4s, v21.4s
+	WORD  $0x4e923993 // zip1 v19.4s, v12.4s, v18.4s
+	WORD  $0x4e9439b5 // zip1 v21.4s, v13.4s, v20.4s
 	WORD  $0x4e92798c // zip2 v12.4s, v12.4s, v18.4s
-	WORD  $0x4e9379ad // zip2 v13.4s, v13.4s, v19.4s
-	WORD  $0x4ed43a12 // zip1 v18.2d, v16.2d, v20.2d
-	WORD  $0x4ecc39d3 // zip1 v19.2d, v14.2d, v12.2d
+	WORD  $0x4e9479ad // zip2 v13.4s, v13.4s, v20.4s
+	WORD  $0x4ed33a12 // zip1 v18.2d, v16.2d, v19.2d
+	WORD  $0x4ecc39f4 // zip1 v20.2d, v15.2d, v12.2d
 	WORD  $0x4ed53a36 // zip1 v22.2d, v17.2d, v21.2d
-	WORD  $0x4ecd39f7 // zip1 v23.2d, v15.2d, v13.2d
-	WORD  $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	WORD  $0x4ecc79cc // zip2 v12.2d, v14.2d, v12.2d
-	WORD  $0x4ed57a2e // zip2 v14.2d, v17.2d, v21.2d
-	WORD  $0x4ecd79ed // zip2 v13.2d, v15.2d, v13.2d
-	WORD  $0x6e271e4f // eor v15.16b, v18.16b, v7.16b
+	WORD  $0x4ecd39d7 // zip1 v23.2d, v14.2d, v13.2d
+	WORD  $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	WORD  $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
+	WORD  $0x4ed57a2f // zip2 v15.2d, v17.2d, v21.2d
+	WORD  $0x4ecd79cd // zip2 v13.2d, v14.2d, v13.2d
+	WORD  $0x6e271e4e // eor v14.16b, v18.16b, v7.16b
 	WORD  $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
-	WORD  $0x6e271e71 // eor v17.16b, v19.16b, v7.16b
+	WORD  $0x6e271e91 // eor v17.16b, v20.16b, v7.16b
 	WORD  $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
-	WORD  $0x4eaa35ef // cmgt v15.4s, v15.4s, v10.4s
+	WORD  $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
 	WORD  $0x4eaa3610 // cmgt v16.4s, v16.4s, v10.4s
 	WORD  $0x4eaa3631 // cmgt v17.4s, v17.4s, v10.4s
 	WORD  $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
-	WORD  $0x4e5019ef // uzp1 v15.8h, v15.8h, v16.8h
+	WORD  $0x4e5019ce // uzp1 v14.8h, v14.8h, v16.8h
 	WORD  $0x4e4c1a2c // uzp1 v12.8h, v17.8h, v12.8h
-	WORD  $0x4e0c19ec // uzp1 v12.16b, v15.16b, v12.16b
+	WORD  $0x4e0c19cc // uzp1 v12.16b, v14.16b, v12.16b
 	WORD  $0x4e251d8c // and v12.16b, v12.16b, v5.16b
 	WORD  $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
 	WORD  $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
@@ -335,7 +327,7 @@ loop1:
 	MOVH  R3, 0(R0)
 	ADD   $2, R0, R0
 	WORD  $0x6e271ecc // eor v12.16b, v22.16b, v7.16b
-	WORD  $0x6e271dce // eor v14.16b, v14.16b, v7.16b
+	WORD  $0x6e271dee // eor v14.16b, v15.16b, v7.16b
 	WORD  $0x6e271eef // eor v15.16b, v23.16b, v7.16b
 	WORD  $0x6e271dad // eor v13.16b, v13.16b, v7.16b
 	WORD  $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
@@ -372,10 +364,10 @@ DATA constants<>+64(SB)/8, $0x0000000000000006
 DATA constants<>+72(SB)/8, $0x0000000000000007
 DATA constants<>+80(SB)/8, $0x0000000000000000
 DATA constants<>+88(SB)/8, $0x0000000000000000
-DATA constants<>+96(SB)/8, $0xcd9e8d57cd9e8d57
-DATA constants<>+104(SB)/8, $0xcd9e8d57cd9e8d57
-DATA constants<>+112(SB)/8, $0xd2511f53d2511f53
-DATA constants<>+120(SB)/8, $0xd2511f53d2511f53
+DATA constants<>+96(SB)/8, $0xd2511f53d2511f53
+DATA constants<>+104(SB)/8, $0xd2511f53d2511f53
+DATA constants<>+112(SB)/8, $0xcd9e8d57cd9e8d57
+DATA constants<>+120(SB)/8, $0xcd9e8d57cd9e8d57
 DATA constants<>+128(SB)/8, $0x8040201008040201
 DATA constants<>+136(SB)/8, $0x8040201008040201
 DATA constants<>+144(SB)/8, $0x0000000000000008
@@ -486,460 +478,449 @@ DATA constants<>+976(SB)/8, $0xbfdfffffffa422c3
 DATA constants<>+984(SB)/8, $0xbfdfffffffa422c3
 GLOBL constants<>(SB), RODATA|NOPTR, $992
 
-// func drawNEON(draws []uint64, keys *[5][2]uint64, counter uint64)
-TEXT ·drawNEON(SB), NOSPLIT, $0-40
+// func drawNEON(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)
+TEXT ·drawNEON(SB), NOSPLIT, $0-64
 	MOVD  $constants<>(SB), R25
-	FMOVQ 176(R25), F0
-	FMOVQ 160(R25), F1
-	FMOVQ 64(R25), F2
-	FMOVQ 48(R25), F3
-	FMOVQ 32(R25), F4
-	FMOVQ 16(R25), F5
-	FMOVQ 192(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 208(R25), F0
+	FMOVQ 176(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 64(R25), F3
+	FMOVQ 48(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 16(R25), F6
+	FMOVQ 192(R25), F7
 	FMOVQ 112(R25), F8
 	FMOVQ 96(R25), F9
 	MOVD  draws_base+0(FP), R0
-	MOVD  keys+24(FP), R1
-	MOVD  draws_len+8(FP), R2
-	MOVD  counter+32(FP), R3
-	FMOVD R3, F10
+	MOVD  next_base+40(FP), R1
+	MOVD  keys+24(FP), R2
+	MOVD  draws_len+8(FP), R3
+	MOVD  counter+32(FP), R6
+	FMOVD R6, F10
 	VDUP  V10.D[0], V10.D2
 	MOVD  $64, R16
-	MUL   R16, R2, R2
-	SUBS  $1536, R2, R2
+	MUL   R16, R3, R3
+	SUBS  $1536, R3, R3
 	BLT   done2
 
 loop1:
-	WORD  $0x4ee5854b // add v11.2d, v10.2d, v5.2d
-	WORD  $0x4ee4854c // add v12.2d, v10.2d, v4.2d
-	WORD  $0x4ee3854d // add v13.2d, v10.2d, v3.2d
-	WORD  $0x4ee2854e // add v14.2d, v10.2d, v2.2d
-	WORD  $0x4ee1854f // add v15.2d, v10.2d, v1.2d
-	WORD  $0x4ee08550 // add v16.2d, v10.2d, v0.2d
+	WORD  $0x4ee6854b // add v11.2d, v10.2d, v6.2d
+	WORD  $0x4ee5854c // add v12.2d, v10.2d, v5.2d
+	WORD  $0x4ee4854d // add v13.2d, v10.2d, v4.2d
+	WORD  $0x4ee3854e // add v14.2d, v10.2d, v3.2d
+	WORD  $0x4ee2854f // add v15.2d, v10.2d, v2.2d
+	WORD  $0x4ee18550 // add v16.2d, v10.2d, v1.2d
 	WORD  $0x4e8c1971 // uzp1 v17.4s, v11.4s, v12.4s
 	WORD  $0x4e8e19b2 // uzp1 v18.4s, v13.4s, v14.4s
 	WORD  $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
 	WORD  $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	WORD  $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
 	WORD  $0x4e9059ed // uzp2 v13.4s, v15.4s, v16.4s
-	WORD  $0x2ea9c0ee // umull v14.2d, v7.2s, v9.2s
-	WORD  $0x2ea9c0ef // umull v15.2d, v7.2s, v9.2s
-	WORD  $0x2ea9c0f0 // umull v16.2d, v7.2s, v9.2s
-	WORD  $0x6ea9c0f4 // umull2 v20.2d, v7.4s, v9.4s
-	WORD  $0x6ea9c0f5 // umull2 v21.2d, v7.4s, v9.4s
-	WORD  $0x6ea9c0f6 // umull2 v22.2d, v7.4s, v9.4s
-	VLD1R (R1), [V23.D2]
-	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD  $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
-	WORD  $0x6e371def // eor v15.16b, v15.16b, v23.16b
-	WORD  $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
-	WORD  $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
-	WORD  $0x6e371ed6 // eor v22.16b, v22.16b, v23.16b
-	WORD  $0x4e9419d7 // uzp1 v23.4s, v14.4s, v20.4s
-	WORD  $0x4e9519f8 // uzp1 v24.4s, v15.4s, v21.4s
-	WORD  $0x4e961a19 // uzp1 v25.4s, v16.4s, v22.4s
-	WORD  $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
-	WORD  $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
-	WORD  $0x4e965a10 // uzp2 v16.4s, v16.4s, v22.4s
-	WORD  $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
-	WORD  $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
-	WORD  $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
-	WORD  $0x2ea8c22e // umull v14.2d, v17.2s, v8.2s
-	WORD  $0x2ea8c24f // umull v15.2d, v18.2s, v8.2s
-	WORD  $0x2ea8c270 // umull v16.2d, v19.2s, v8.2s
+	VLD1R (R2), [V14.D2]
+	WORD  $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
+	WORD  $0x4e8e59d0 // uzp2 v16.4s, v14.4s, v14.4s
+	WORD  $0x6e2b1e0b // eor v11.16b, v16.16b, v11.16b
+	WORD  $0x4e8e19d0 // uzp1 v16.4s, v14.4s, v14.4s
+	WORD  $0x4e8e59d4 // uzp2 v20.4s, v14.4s, v14.4s
+	WORD  $0x6e2c1e8c // eor v12.16b, v20.16b, v12.16b
+	WORD  $0x4e8e19d4 // uzp1 v20.4s, v14.4s, v14.4s
+	WORD  $0x4e8e59ce // uzp2 v14.4s, v14.4s, v14.4s
+	WORD  $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
+	MOVD  $8(R2), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x2ea9c235 // umull v21.2d, v17.2s, v9.2s
+	WORD  $0x6ea9c231 // umull2 v17.2d, v17.4s, v9.4s
+	WORD  $0x6e2e1eb5 // eor v21.16b, v21.16b, v14.16b
+	WORD  $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
+	WORD  $0x4e911ab6 // uzp1 v22.4s, v21.4s, v17.4s
+	WORD  $0x4e915ab1 // uzp2 v17.4s, v21.4s, v17.4s
+	WORD  $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD  $0x2ea9c255 // umull v21.2d, v18.2s, v9.2s
+	WORD  $0x6ea9c252 // umull2 v18.2d, v18.4s, v9.4s
+	WORD  $0x6e2e1eb5 // eor v21.16b, v21.16b, v14.16b
+	WORD  $0x6e2e1e52 // eor v18.16b, v18.16b, v14.16b
+	WORD  $0x4e921ab7 // uzp1 v23.4s, v21.4s, v18.4s
+	WORD  $0x4e925ab2 // uzp2 v18.4s, v21.4s, v18.4s
+	WORD  $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD  $0x2ea9c275 // umull v21.2d, v19.2s, v9.2s
+	WORD  $0x6ea9c273 // umull2 v19.2d, v19.4s, v9.4s
+	WORD  $0x6e2e1eb5 // eor v21.16b, v21.16b, v14.16b
+	WORD  $0x6e2e1e6e // eor v14.16b, v19.16b, v14.16b
+	WORD  $0x4e8e1ab3 // uzp1 v19.4s, v21.4s, v14.4s
+	WORD  $0x4e8e5aae // uzp2 v14.4s, v21.4s, v14.4s
+	WORD  $0x6e271dce // eor v14.16b, v14.16b, v7.16b
+	WORD  $0x2ea8c235 // umull v21.2d, v17.2s, v8.2s
 	WORD  $0x6ea8c231 // umull2 v17.2d, v17.4s, v8.4s
+	WORD  $0x4e911ab8 // uzp1 v24.4s, v21.4s, v17.4s
+	WORD  $0x4e915ab1 // uzp2 v17.4s, v21.4s, v17.4s
+	WORD  $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
+	WORD  $0x2ea8c251 // umull v17.2d, v18.2s, v8.2s
 	WORD  $0x6ea8c252 // umull2 v18.2d, v18.4s, v8.4s
-	WORD  $0x6ea8c273 // umull2 v19.2d, v19.4s, v8.4s
-	MOVD  $8(R1), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
-	WORD  $0x6e341def // eor v15.16b, v15.16b, v20.16b
-	WORD  $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD  $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
-	WORD  $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
-	WORD  $0x4e9119d4 // uzp1 v20.4s, v14.4s, v17.4s
-	WORD  $0x4e9219f5 // uzp1 v21.4s, v15.4s, v18.4s
-	WORD  $0x4e931a16 // uzp1 v22.4s, v16.4s, v19.4s
-	WORD  $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD  $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD  $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD  $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	WORD  $0x6e261def // eor v15.16b, v15.16b, v6.16b
-	WORD  $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
-	WORD  $0x2ea9c1d1 // umull v17.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f2 // umull v18.2d, v15.2s, v9.2s
-	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
-	WORD  $0x4e8e1a3a // uzp1 v26.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a5b // uzp1 v27.4s, v18.4s, v15.4s
-	WORD  $0x4e901a7c // uzp1 v28.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD  $0x6e381def // eor v15.16b, v15.16b, v24.16b
-	WORD  $0x6e391e10 // eor v16.16b, v16.16b, v25.16b
-	WORD  $0x2ea8c171 // umull v17.2d, v11.2s, v8.2s
-	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b3 // umull v19.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8b1a37 // uzp1 v23.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a58 // uzp1 v24.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a79 // uzp1 v25.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
-	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
-	WORD  $0x6e361dad // eor v13.16b, v13.16b, v22.16b
-	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
-	WORD  $0x2ea9c192 // umull v18.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b3 // umull v19.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
-	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
-	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $16(R1), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
-	WORD  $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
-	WORD  $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	WORD  $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
-	WORD  $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD  $0x4e8b1a34 // uzp1 v20.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a55 // uzp1 v21.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a76 // uzp1 v22.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e3a1d6b // eor v11.16b, v11.16b, v26.16b
-	WORD  $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
-	WORD  $0x6e3c1dad // eor v13.16b, v13.16b, v28.16b
+	WORD  $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD  $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD  $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
 	WORD  $0x2ea8c1d1 // umull v17.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
-	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
 	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
-	MOVD  $24(R1), R15
-	VLD1R (R15), [V26.D2]
-	WORD  $0x6e3a1e31 // eor v17.16b, v17.16b, v26.16b
-	WORD  $0x6e3a1dce // eor v14.16b, v14.16b, v26.16b
-	WORD  $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
-	WORD  $0x6e3a1def // eor v15.16b, v15.16b, v26.16b
-	WORD  $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
-	WORD  $0x6e3a1e10 // eor v16.16b, v16.16b, v26.16b
-	WORD  $0x4e8e1a3a // uzp1 v26.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a5b // uzp1 v27.4s, v18.4s, v15.4s
-	WORD  $0x4e901a7c // uzp1 v28.4s, v19.4s, v16.4s
+	WORD  $0x4e8e1a32 // uzp1 v18.4s, v17.4s, v14.4s
 	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD  $0x6e381def // eor v15.16b, v15.16b, v24.16b
-	WORD  $0x6e391e10 // eor v16.16b, v16.16b, v25.16b
-	WORD  $0x2ea9c1d1 // umull v17.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f2 // umull v18.2d, v15.2s, v9.2s
-	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
-	WORD  $0x4e8e1a37 // uzp1 v23.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a58 // uzp1 v24.4s, v18.4s, v15.4s
-	WORD  $0x4e901a79 // uzp1 v25.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
 	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD  $0x2ea8c171 // umull v17.2d, v11.2s, v8.2s
-	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b3 // umull v19.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
+	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
 	WORD  $0x4e8b1a34 // uzp1 v20.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a55 // uzp1 v21.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a76 // uzp1 v22.4s, v19.4s, v13.4s
 	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e3a1d6b // eor v11.16b, v11.16b, v26.16b
-	WORD  $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
-	WORD  $0x6e3c1dad // eor v13.16b, v13.16b, v28.16b
-	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
-	WORD  $0x2ea9c192 // umull v18.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b3 // umull v19.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
+	WORD  $0x6e361d6b // eor v11.16b, v11.16b, v22.16b
+	WORD  $0x2ea9c191 // umull v17.2d, v12.2s, v9.2s
 	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
-	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $32(R1), R15
-	VLD1R (R15), [V26.D2]
-	WORD  $0x6e3a1e31 // eor v17.16b, v17.16b, v26.16b
-	WORD  $0x6e3a1d6b // eor v11.16b, v11.16b, v26.16b
-	WORD  $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
-	WORD  $0x6e3a1d8c // eor v12.16b, v12.16b, v26.16b
-	WORD  $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
-	WORD  $0x6e3a1dad // eor v13.16b, v13.16b, v26.16b
-	WORD  $0x4e8b1a3a // uzp1 v26.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a5b // uzp1 v27.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a7c // uzp1 v28.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
-	WORD  $0x6e381d8c // eor v12.16b, v12.16b, v24.16b
-	WORD  $0x6e391dad // eor v13.16b, v13.16b, v25.16b
-	WORD  $0x2ea8c1d1 // umull v17.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
-	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
-	MOVD  $40(R1), R15
-	VLD1R (R15), [V23.D2]
-	WORD  $0x6e371e31 // eor v17.16b, v17.16b, v23.16b
-	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD  $0x6e371e52 // eor v18.16b, v18.16b, v23.16b
-	WORD  $0x6e371def // eor v15.16b, v15.16b, v23.16b
-	WORD  $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
-	WORD  $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
-	WORD  $0x4e8e1a37 // uzp1 v23.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a58 // uzp1 v24.4s, v18.4s, v15.4s
-	WORD  $0x4e901a79 // uzp1 v25.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD  $0x2ea9c1d1 // umull v17.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f2 // umull v18.2d, v15.2s, v9.2s
-	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
-	WORD  $0x4e8e1a34 // uzp1 v20.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a55 // uzp1 v21.4s, v18.4s, v15.4s
-	WORD  $0x4e901a76 // uzp1 v22.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e3a1dce // eor v14.16b, v14.16b, v26.16b
-	WORD  $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
-	WORD  $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
-	WORD  $0x2ea8c171 // umull v17.2d, v11.2s, v8.2s
-	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b3 // umull v19.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8b1a3a // uzp1 v26.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a5b // uzp1 v27.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a7c // uzp1 v28.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
-	WORD  $0x6e381d8c // eor v12.16b, v12.16b, v24.16b
-	WORD  $0x6e391dad // eor v13.16b, v13.16b, v25.16b
-	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
-	WORD  $0x2ea9c192 // umull v18.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b3 // umull v19.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
-	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
-	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $48(R1), R15
-	VLD1R (R15), [V23.D2]
-	WORD  $0x6e371e31 // eor v17.16b, v17.16b, v23.16b
-	WORD  $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
-	WORD  $0x6e371e52 // eor v18.16b, v18.16b, v23.16b
+	WORD  $0x4e8c1a36 // uzp1 v22.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
 	WORD  $0x6e371d8c // eor v12.16b, v12.16b, v23.16b
-	WORD  $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
-	WORD  $0x6e371dad // eor v13.16b, v13.16b, v23.16b
-	WORD  $0x4e8b1a37 // uzp1 v23.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a58 // uzp1 v24.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a79 // uzp1 v25.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
-	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
-	WORD  $0x6e361dad // eor v13.16b, v13.16b, v22.16b
-	WORD  $0x2ea8c1d1 // umull v17.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
-	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
-	MOVD  $56(R1), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD  $0x6e341def // eor v15.16b, v15.16b, v20.16b
-	WORD  $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
-	WORD  $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
-	WORD  $0x4e8e1a34 // uzp1 v20.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a55 // uzp1 v21.4s, v18.4s, v15.4s
-	WORD  $0x4e901a76 // uzp1 v22.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e3a1dce // eor v14.16b, v14.16b, v26.16b
-	WORD  $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
-	WORD  $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
-	WORD  $0x2ea9c1d1 // umull v17.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f2 // umull v18.2d, v15.2s, v9.2s
-	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
-	WORD  $0x4e8e1a3a // uzp1 v26.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a5b // uzp1 v27.4s, v18.4s, v15.4s
-	WORD  $0x4e901a7c // uzp1 v28.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD  $0x6e381def // eor v15.16b, v15.16b, v24.16b
-	WORD  $0x6e391e10 // eor v16.16b, v16.16b, v25.16b
-	WORD  $0x2ea8c171 // umull v17.2d, v11.2s, v8.2s
-	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b3 // umull v19.2d, v13.2s, v8.2s
-	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
-	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
-	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8b1a37 // uzp1 v23.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a58 // uzp1 v24.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a79 // uzp1 v25.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
-	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
-	WORD  $0x6e361dad // eor v13.16b, v13.16b, v22.16b
-	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
-	WORD  $0x2ea9c192 // umull v18.2d, v12.2s, v9.2s
-	WORD  $0x2ea9c1b3 // umull v19.2d, v13.2s, v9.2s
-	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
-	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
 	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
-	MOVD  $64(R1), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
-	WORD  $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
-	WORD  $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	WORD  $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
-	WORD  $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD  $0x4e8b1a34 // uzp1 v20.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a55 // uzp1 v21.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a76 // uzp1 v22.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
-	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e3a1d6b // eor v11.16b, v11.16b, v26.16b
-	WORD  $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
-	WORD  $0x6e3c1dad // eor v13.16b, v13.16b, v28.16b
-	WORD  $0x2ea8c1d1 // umull v17.2d, v14.2s, v8.2s
-	WORD  $0x2ea8c1f2 // umull v18.2d, v15.2s, v8.2s
-	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
-	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
-	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
-	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
-	MOVD  $72(R1), R15
-	VLD1R (R15), [V26.D2]
-	WORD  $0x6e3a1e31 // eor v17.16b, v17.16b, v26.16b
-	WORD  $0x6e3a1dce // eor v14.16b, v14.16b, v26.16b
-	WORD  $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
-	WORD  $0x6e3a1def // eor v15.16b, v15.16b, v26.16b
-	WORD  $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
-	WORD  $0x6e3a1e10 // eor v16.16b, v16.16b, v26.16b
-	WORD  $0x4e8e1a3a // uzp1 v26.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a5b // uzp1 v27.4s, v18.4s, v15.4s
-	WORD  $0x4e901a7c // uzp1 v28.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD  $0x6e381def // eor v15.16b, v15.16b, v24.16b
-	WORD  $0x6e391e10 // eor v16.16b, v16.16b, v25.16b
-	WORD  $0x2ea9c1d1 // umull v17.2d, v14.2s, v9.2s
-	WORD  $0x2ea9c1f2 // umull v18.2d, v15.2s, v9.2s
-	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
-	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
-	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
-	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
-	WORD  $0x4e8e1a37 // uzp1 v23.4s, v17.4s, v14.4s
-	WORD  $0x4e8f1a58 // uzp1 v24.4s, v18.4s, v15.4s
-	WORD  $0x4e901a79 // uzp1 v25.4s, v19.4s, v16.4s
-	WORD  $0x4e8e5a2e // uzp2 v14.4s, v17.4s, v14.4s
-	WORD  $0x4e8f5a4f // uzp2 v15.4s, v18.4s, v15.4s
-	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
-	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
-	WORD  $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
-	WORD  $0x2ea8c171 // umull v17.2d, v11.2s, v8.2s
-	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
-	WORD  $0x2ea8c1b3 // umull v19.2d, v13.2s, v8.2s
+	WORD  $0x4e8d1a37 // uzp1 v23.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e331dad // eor v13.16b, v13.16b, v19.16b
+	MOVD  $16(R2), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea8c173 // umull v19.2d, v11.2s, v8.2s
 	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
+	WORD  $0x4e8b1a79 // uzp1 v25.4s, v19.4s, v11.4s
+	WORD  $0x4e8b5a6b // uzp2 v11.4s, v19.4s, v11.4s
+	WORD  $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
+	WORD  $0x2ea8c193 // umull v19.2d, v12.2s, v8.2s
 	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	WORD  $0x4e8c1a78 // uzp1 v24.4s, v19.4s, v12.4s
+	WORD  $0x4e8c5a6c // uzp2 v12.4s, v19.4s, v12.4s
+	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
+	WORD  $0x2ea8c1b3 // umull v19.2d, v13.2s, v8.2s
 	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
-	WORD  $0x4e8b1a34 // uzp1 v20.4s, v17.4s, v11.4s
-	WORD  $0x4e8c1a55 // uzp1 v21.4s, v18.4s, v12.4s
-	WORD  $0x4e8d1a76 // uzp1 v22.4s, v19.4s, v13.4s
-	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
-	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
+	WORD  $0x6e311e73 // eor v19.16b, v19.16b, v17.16b
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD  $0x4e8d1a71 // uzp1 v17.4s, v19.4s, v13.4s
 	WORD  $0x4e8d5a6d // uzp2 v13.4s, v19.4s, v13.4s
-	WORD  $0x6e3a1d6b // eor v11.16b, v11.16b, v26.16b
-	WORD  $0x6e3b1d8c // eor v12.16b, v12.16b, v27.16b
-	WORD  $0x6e3c1dad // eor v13.16b, v13.16b, v28.16b
-	WORD  $0x4e9739d1 // zip1 v17.4s, v14.4s, v23.4s
-	WORD  $0x4e9839f2 // zip1 v18.4s, v15.4s, v24.4s
-	WORD  $0x4e993a13 // zip1 v19.4s, v16.4s, v25.4s
+	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	MOVD  $24(R2), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x2ea9c1f3 // umull v19.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x4e8f1a75 // uzp1 v21.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e341def // eor v15.16b, v15.16b, v20.16b
+	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
+	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD  $0x4e901a74 // uzp1 v20.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD  $0x2ea9c1d3 // umull v19.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD  $0x4e8e1a72 // uzp1 v18.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
+	WORD  $0x2ea8c1f3 // umull v19.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a76 // uzp1 v22.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e391def // eor v15.16b, v15.16b, v25.16b
+	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
+	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
+	WORD  $0x4e901a77 // uzp1 v23.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e381e10 // eor v16.16b, v16.16b, v24.16b
+	WORD  $0x2ea8c1d3 // umull v19.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a78 // uzp1 v24.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
+	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
+	WORD  $0x4e8b1a33 // uzp1 v19.4s, v17.4s, v11.4s
+	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
+	WORD  $0x6e351d6b // eor v11.16b, v11.16b, v21.16b
+	WORD  $0x2ea9c191 // umull v17.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a35 // uzp1 v21.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a34 // uzp1 v20.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	MOVD  $32(R2), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea8c172 // umull v18.2d, v11.2s, v8.2s
+	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
+	WORD  $0x4e8b1a59 // uzp1 v25.4s, v18.4s, v11.4s
+	WORD  $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
+	WORD  $0x6e361d6b // eor v11.16b, v11.16b, v22.16b
+	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	WORD  $0x4e8c1a56 // uzp1 v22.4s, v18.4s, v12.4s
+	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
+	WORD  $0x6e371d8c // eor v12.16b, v12.16b, v23.16b
+	WORD  $0x2ea8c1b2 // umull v18.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD  $0x4e8d1a51 // uzp1 v17.4s, v18.4s, v13.4s
+	WORD  $0x4e8d5a4d // uzp2 v13.4s, v18.4s, v13.4s
+	WORD  $0x6e381dad // eor v13.16b, v13.16b, v24.16b
+	MOVD  $40(R2), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x2ea9c1f7 // umull v23.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e321ef7 // eor v23.16b, v23.16b, v18.16b
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x4e8f1af8 // uzp1 v24.4s, v23.4s, v15.4s
+	WORD  $0x4e8f5aef // uzp2 v15.4s, v23.4s, v15.4s
+	WORD  $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
+	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD  $0x4e901a77 // uzp1 v23.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
+	WORD  $0x2ea9c1d3 // umull v19.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD  $0x4e8e1a72 // uzp1 v18.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e341dce // eor v14.16b, v14.16b, v20.16b
+	WORD  $0x2ea8c1f3 // umull v19.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a74 // uzp1 v20.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e391def // eor v15.16b, v15.16b, v25.16b
+	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
+	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
+	WORD  $0x4e901a75 // uzp1 v21.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD  $0x2ea8c1d3 // umull v19.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a76 // uzp1 v22.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
+	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
+	WORD  $0x4e8b1a33 // uzp1 v19.4s, v17.4s, v11.4s
+	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
+	WORD  $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
+	WORD  $0x2ea9c191 // umull v17.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a38 // uzp1 v24.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e371d8c // eor v12.16b, v12.16b, v23.16b
+	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a37 // uzp1 v23.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	MOVD  $48(R2), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea8c172 // umull v18.2d, v11.2s, v8.2s
+	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
+	WORD  $0x4e8b1a59 // uzp1 v25.4s, v18.4s, v11.4s
+	WORD  $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
+	WORD  $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
+	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	WORD  $0x4e8c1a54 // uzp1 v20.4s, v18.4s, v12.4s
+	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
+	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
+	WORD  $0x2ea8c1b2 // umull v18.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD  $0x4e8d1a51 // uzp1 v17.4s, v18.4s, v13.4s
+	WORD  $0x4e8d5a4d // uzp2 v13.4s, v18.4s, v13.4s
+	WORD  $0x6e361dad // eor v13.16b, v13.16b, v22.16b
+	MOVD  $56(R2), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x2ea9c1f5 // umull v21.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e321eb5 // eor v21.16b, v21.16b, v18.16b
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x4e8f1ab6 // uzp1 v22.4s, v21.4s, v15.4s
+	WORD  $0x4e8f5aaf // uzp2 v15.4s, v21.4s, v15.4s
+	WORD  $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
+	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD  $0x4e901a75 // uzp1 v21.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e381e10 // eor v16.16b, v16.16b, v24.16b
+	WORD  $0x2ea9c1d3 // umull v19.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD  $0x4e8e1a72 // uzp1 v18.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e371dce // eor v14.16b, v14.16b, v23.16b
+	WORD  $0x2ea8c1f3 // umull v19.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a77 // uzp1 v23.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e391def // eor v15.16b, v15.16b, v25.16b
+	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
+	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
+	WORD  $0x4e901a78 // uzp1 v24.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
+	WORD  $0x2ea8c1d3 // umull v19.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a74 // uzp1 v20.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
+	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
+	WORD  $0x4e8b1a33 // uzp1 v19.4s, v17.4s, v11.4s
+	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
+	WORD  $0x6e361d6b // eor v11.16b, v11.16b, v22.16b
+	WORD  $0x2ea9c191 // umull v17.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a36 // uzp1 v22.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e351d8c // eor v12.16b, v12.16b, v21.16b
+	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a35 // uzp1 v21.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	MOVD  $64(R2), R15
+	VLD1R (R15), [V17.D2]
+	WORD  $0x2ea8c172 // umull v18.2d, v11.2s, v8.2s
+	WORD  $0x6ea8c16b // umull2 v11.2d, v11.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
+	WORD  $0x4e8b1a59 // uzp1 v25.4s, v18.4s, v11.4s
+	WORD  $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
+	WORD  $0x6e371d6b // eor v11.16b, v11.16b, v23.16b
+	WORD  $0x2ea8c192 // umull v18.2d, v12.2s, v8.2s
+	WORD  $0x6ea8c18c // umull2 v12.2d, v12.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	WORD  $0x4e8c1a57 // uzp1 v23.4s, v18.4s, v12.4s
+	WORD  $0x4e8c5a4c // uzp2 v12.4s, v18.4s, v12.4s
+	WORD  $0x6e381d8c // eor v12.16b, v12.16b, v24.16b
+	WORD  $0x2ea8c1b2 // umull v18.2d, v13.2s, v8.2s
+	WORD  $0x6ea8c1ad // umull2 v13.2d, v13.4s, v8.4s
+	WORD  $0x6e311e52 // eor v18.16b, v18.16b, v17.16b
+	WORD  $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD  $0x4e8d1a51 // uzp1 v17.4s, v18.4s, v13.4s
+	WORD  $0x4e8d5a4d // uzp2 v13.4s, v18.4s, v13.4s
+	WORD  $0x6e341dad // eor v13.16b, v13.16b, v20.16b
+	MOVD  $72(R2), R15
+	VLD1R (R15), [V18.D2]
+	WORD  $0x2ea9c1f4 // umull v20.2d, v15.2s, v9.2s
+	WORD  $0x6ea9c1ef // umull2 v15.2d, v15.4s, v9.4s
+	WORD  $0x6e321e94 // eor v20.16b, v20.16b, v18.16b
+	WORD  $0x6e321def // eor v15.16b, v15.16b, v18.16b
+	WORD  $0x4e8f1a98 // uzp1 v24.4s, v20.4s, v15.4s
+	WORD  $0x4e8f5a8f // uzp2 v15.4s, v20.4s, v15.4s
+	WORD  $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD  $0x2ea9c213 // umull v19.2d, v16.2s, v9.2s
+	WORD  $0x6ea9c210 // umull2 v16.2d, v16.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD  $0x4e901a74 // uzp1 v20.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e361e10 // eor v16.16b, v16.16b, v22.16b
+	WORD  $0x2ea9c1d3 // umull v19.2d, v14.2s, v9.2s
+	WORD  $0x6ea9c1ce // umull2 v14.2d, v14.4s, v9.4s
+	WORD  $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
+	WORD  $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD  $0x4e8e1a72 // uzp1 v18.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e351dce // eor v14.16b, v14.16b, v21.16b
+	WORD  $0x2ea8c1f3 // umull v19.2d, v15.2s, v8.2s
+	WORD  $0x6ea8c1ef // umull2 v15.2d, v15.4s, v8.4s
+	WORD  $0x4e8f1a75 // uzp1 v21.4s, v19.4s, v15.4s
+	WORD  $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD  $0x6e391def // eor v15.16b, v15.16b, v25.16b
+	WORD  $0x2ea8c213 // umull v19.2d, v16.2s, v8.2s
+	WORD  $0x6ea8c210 // umull2 v16.2d, v16.4s, v8.4s
+	WORD  $0x4e901a76 // uzp1 v22.4s, v19.4s, v16.4s
+	WORD  $0x4e905a70 // uzp2 v16.4s, v19.4s, v16.4s
+	WORD  $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
+	WORD  $0x2ea8c1d3 // umull v19.2d, v14.2s, v8.2s
+	WORD  $0x6ea8c1ce // umull2 v14.2d, v14.4s, v8.4s
+	WORD  $0x4e8e1a77 // uzp1 v23.4s, v19.4s, v14.4s
+	WORD  $0x4e8e5a6e // uzp2 v14.4s, v19.4s, v14.4s
+	WORD  $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	WORD  $0x2ea9c171 // umull v17.2d, v11.2s, v9.2s
+	WORD  $0x6ea9c16b // umull2 v11.2d, v11.4s, v9.4s
+	WORD  $0x4e8b1a33 // uzp1 v19.4s, v17.4s, v11.4s
+	WORD  $0x4e8b5a2b // uzp2 v11.4s, v17.4s, v11.4s
+	WORD  $0x6e381d6b // eor v11.16b, v11.16b, v24.16b
+	WORD  $0x2ea9c191 // umull v17.2d, v12.2s, v9.2s
+	WORD  $0x6ea9c18c // umull2 v12.2d, v12.4s, v9.4s
+	WORD  $0x4e8c1a38 // uzp1 v24.4s, v17.4s, v12.4s
+	WORD  $0x4e8c5a2c // uzp2 v12.4s, v17.4s, v12.4s
+	WORD  $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
+	WORD  $0x2ea9c1b1 // umull v17.2d, v13.2s, v9.2s
+	WORD  $0x6ea9c1ad // umull2 v13.2d, v13.4s, v9.4s
+	WORD  $0x4e8d1a34 // uzp1 v20.4s, v17.4s, v13.4s
+	WORD  $0x4e8d5a2d // uzp2 v13.4s, v17.4s, v13.4s
+	WORD  $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	WORD  $0x4e9539f1 // zip1 v17.4s, v15.4s, v21.4s
+	WORD  $0x4e963a12 // zip1 v18.4s, v16.4s, v22.4s
+	WORD  $0x4e9739d9 // zip1 v25.4s, v14.4s, v23.4s
+	WORD  $0x4e9579ef // zip2 v15.4s, v15.4s, v21.4s
+	WORD  $0x4e967a10 // zip2 v16.4s, v16.4s, v22.4s
 	WORD  $0x4e9779ce // zip2 v14.4s, v14.4s, v23.4s
-	WORD  $0x4e9879ef // zip2 v15.4s, v15.4s, v24.4s
-	WORD  $0x4e997a10 // zip2 v16.4s, v16.4s, v25.4s
-	WORD  $0x4e943977 // zip1 v23.4s, v11.4s, v20.4s
-	WORD  $0x4e953998 // zip1 v24.4s, v12.4s, v21.4s
-	WORD  $0x4e9639b9 // zip1 v25.4s, v13.4s, v22.4s
-	WORD  $0x4e94796b // zip2 v11.4s, v11.4s, v20.4s
-	WORD  $0x4e95798c // zip2 v12.4s, v12.4s, v21.4s
-	WORD  $0x4e9679ad // zip2 v13.4s, v13.4s, v22.4s
-	WORD  $0x4ed73a34 // zip1 v20.2d, v17.2d, v23.2d
-	WORD  $0x4ecb39d5 // zip1 v21.2d, v14.2d, v11.2d
-	WORD  $0x4ed83a56 // zip1 v22.2d, v18.2d, v24.2d
-	WORD  $0x4ecc39fa // zip1 v26.2d, v15.2d, v12.2d
-	WORD  $0x4ed93a7b // zip1 v27.2d, v19.2d, v25.2d
-	WORD  $0x4ecd3a1c // zip1 v28.2d, v16.2d, v13.2d
-	WORD  $0x4ed77a31 // zip2 v17.2d, v17.2d, v23.2d
-	WORD  $0x4ecb79cb // zip2 v11.2d, v14.2d, v11.2d
-	WORD  $0x4ed87a4e // zip2 v14.2d, v18.2d, v24.2d
-	WORD  $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
-	WORD  $0x4ed97a6f // zip2 v15.2d, v19.2d, v25.2d
-	WORD  $0x4ecd7a0d // zip2 v13.2d, v16.2d, v13.2d
-	FSTPQ (F20, F17), 0(R0)
-	FSTPQ (F21, F11), 32(R0)
-	FSTPQ (F22, F14), 64(R0)
+	WORD  $0x4e933975 // zip1 v21.4s, v11.4s, v19.4s
+	WORD  $0x4e983996 // zip1 v22.4s, v12.4s, v24.4s
+	WORD  $0x4e9439b7 // zip1 v23.4s, v13.4s, v20.4s
+	WORD  $0x4e93796b // zip2 v11.4s, v11.4s, v19.4s
+	WORD  $0x4e98798c // zip2 v12.4s, v12.4s, v24.4s
+	WORD  $0x4e9479ad // zip2 v13.4s, v13.4s, v20.4s
+	WORD  $0x4ed53a33 // zip1 v19.2d, v17.2d, v21.2d
+	WORD  $0x4ecb39f4 // zip1 v20.2d, v15.2d, v11.2d
+	WORD  $0x4ed63a58 // zip1 v24.2d, v18.2d, v22.2d
+	WORD  $0x4ecc3a1a // zip1 v26.2d, v16.2d, v12.2d
+	WORD  $0x4ed73b3b // zip1 v27.2d, v25.2d, v23.2d
+	WORD  $0x4ecd39dc // zip1 v28.2d, v14.2d, v13.2d
+	WORD  $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	WORD  $0x4ecb79eb // zip2 v11.2d, v15.2d, v11.2d
+	WORD  $0x4ed67a4f // zip2 v15.2d, v18.2d, v22.2d
+	WORD  $0x4ecc7a0c // zip2 v12.2d, v16.2d, v12.2d
+	WORD  $0x4ed77b30 // zip2 v16.2d, v25.2d, v23.2d
+	WORD  $0x4ecd79cd // zip2 v13.2d, v14.2d, v13.2d
+	FSTPQ (F19, F17), 0(R0)
+	FSTPQ (F20, F11), 32(R0)
+	FSTPQ (F24, F15), 64(R0)
 	FSTPQ (F26, F12), 96(R0)
-	FSTPQ (F27, F15), 128(R0)
+	FSTPQ (F27, F16), 128(R0)
 	FSTPQ (F28, F13), 160(R0)
+	ADD   $192, R1, R1
 	ADD   $192, R0, R0
-	FMOVQ 208(R25), F30
-	WORD  $0x4efe854a // add v10.2d, v10.2d, v30.2d
-	SUBS  $1536, R2, R2
+	WORD  $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	SUBS  $1536, R3, R3
 	BGE   loop1
 
 done2:
-	ADD $1536, R2, R2
+	ADD $1536, R3, R3
 	RET
 
 // func uniformFloat64NEON(dst []byte, draws []uint64)

@@ -31,6 +31,8 @@ type kernels[T elem.Native] struct {
 	networks []network[T]
 	// pack, which may be nil, is Ranker.packWidest for whole vectors. It returns how many elements it took.
 	pack func(words []int64, src []T, first, mask, flip int64) int
+	// unpack, which only float64 may have, is unpackDistinct for whole vectors, and leaves the last word.
+	unpack func(words []int64, mask int64) int
 	// leaders, which may be nil, are for an ascending order and a descending one.
 	leaders [2]leaders[T]
 	// lookUp, which may be nil, is the function of that name for whole vectors. It returns how many values it took.

@@ -197,15 +197,14 @@ func (r *Ranker[T]) finish(words []int64, mask int64) {
 
 // unpackDistinct stops at a word that ties with the next, and returns how many it has done.
 func unpackDistinct(words []int64, mask int64) int {
-	word := words[0]
-	for i, next := range words[1:] {
-		if word^next <= mask {
-			return i
-		}
-		words[i], word = word&mask, next
+	i := 0
+	if unpack := vectorsFor[float64]().unpack; unpack != nil && len(words) > 1 && words[0]^words[1] > mask {
+		i = unpack(words, mask)
 	}
-	words[len(words)-1] = word & mask
-	return len(words)
+	for ; i < len(words) && (i+1 == len(words) || words[i]^words[i+1] > mask); i++ {
+		words[i] &= mask
+	}
+	return i
 }
 
 // runEnd returns the first index from i on whose word does not tie with the one before.

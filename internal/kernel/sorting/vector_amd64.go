@@ -16,6 +16,7 @@ var vectorFloat64 = [isa.Levels]kernels[float64]{
 		lookUp:     lookUpFloat64AVX2,
 		tallies:    [2]tally[float64]{tally4Float64AVX2, tally8Float64AVX2},
 		pack:       packFloat64AVX2,
+		unpack:     unpackAVX2,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX2, network128Float64AVX2},
 	},
 	isa.AVX512: {
@@ -25,6 +26,7 @@ var vectorFloat64 = [isa.Levels]kernels[float64]{
 		lookUp:     lookUpFloat64AVX512,
 		tallies:    [2]tally[float64]{tally8Float64AVX512, tally16Float64AVX512},
 		pack:       packFloat64AVX512,
+		unpack:     unpackAVX512,
 		networks:   []network[float64]{network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network16Float64AVX2, network32Float64AVX2, network64Float64AVX512, network128Float64AVX512, network256Float64AVX512},
 	},
 }
@@ -110,6 +112,9 @@ func tally8Float64AVX2(dst []int64, values, list []float64, isRight bool)
 func packFloat64AVX2(words []int64, src []float64, first, mask, flip int64) int
 
 //go:noescape
+func unpackAVX2(words []int64, mask int64) int
+
+//go:noescape
 func network16Float64AVX2(dst, src []float64, n int)
 
 //go:noescape
@@ -141,6 +146,9 @@ func tally16Float64AVX512(dst []int64, values, list []float64, isRight bool)
 
 //go:noescape
 func packFloat64AVX512(words []int64, src []float64, first, mask, flip int64) int
+
+//go:noescape
+func unpackAVX512(words []int64, mask int64) int
 
 //go:noescape
 func network64Float64AVX512(dst, src []float64, n int)

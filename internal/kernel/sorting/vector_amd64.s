@@ -875,6 +875,47 @@ DATA table10<>+16(SB)/8, $0x0000000000000008
 DATA table10<>+24(SB)/8, $0x0000000000000008
 GLOBL table10<>(SB), RODATA|NOPTR, $32
 
+// func unpackAVX2(words []int64, mask int64) int
+// Requires: AVX, AVX2
+TEXT ·unpackAVX2(SB), NOSPLIT, $0-40
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	MOVQ         $0x00000000, DX
+	MOVQ         mask+24(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	DECQ         CX
+	LEAQ         8(DX), BX
+	CMPQ         BX, CX
+	JGT          done3
+	PCALIGN      $0x40
+
+loop2:
+	VMOVUPS   (AX)(DX*8), Y1
+	VMOVUPS   32(AX)(DX*8), Y2
+	VPXOR     8(AX)(DX*8), Y1, Y3
+	VPXOR     40(AX)(DX*8), Y2, Y4
+	VPCMPGTQ  Y0, Y3, Y3
+	VPCMPGTQ  Y0, Y4, Y4
+	VPAND     Y4, Y3, Y3
+	VMOVMSKPD Y3, BX
+	CMPL      BX, $0x0000000f
+	JNE       tied1
+	VPAND     Y0, Y1, Y1
+	VPAND     Y0, Y2, Y2
+	VMOVUPS   Y1, (AX)(DX*8)
+	VMOVUPS   Y2, 32(AX)(DX*8)
+	ADDQ      $+8, DX
+	LEAQ      8(DX), BX
+	CMPQ      BX, CX
+	JLE       loop2
+
+done3:
+tied1:
+	MOVQ DX, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func network16Float64AVX2(dst []float64, src []float64, n int)
 // Requires: AVX, AVX2
 TEXT ·network16Float64AVX2(SB), NOSPLIT, $0-56
@@ -4722,6 +4763,47 @@ DATA table21<>+40(SB)/8, $0x0000000000000010
 DATA table21<>+48(SB)/8, $0x0000000000000010
 DATA table21<>+56(SB)/8, $0x0000000000000010
 GLOBL table21<>(SB), RODATA|NOPTR, $64
+
+// func unpackAVX512(words []int64, mask int64) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·unpackAVX512(SB), NOSPLIT, $0-40
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	MOVQ         $0x00000000, DX
+	MOVQ         mask+24(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Z0
+	DECQ         CX
+	LEAQ         16(DX), BX
+	CMPQ         BX, CX
+	JGT          done3
+	PCALIGN      $0x40
+
+loop2:
+	VMOVUPS  (AX)(DX*8), Z1
+	VMOVUPS  64(AX)(DX*8), Z2
+	VXORPS   8(AX)(DX*8), Z1, Z3
+	VXORPS   72(AX)(DX*8), Z2, Z4
+	VPCMPGTQ Z0, Z3, K1
+	VPCMPGTQ Z0, Z4, K2
+	KANDW    K2, K1, K1
+	KMOVB    K1, BX
+	CMPL     BX, $0x000000ff
+	JNE      tied1
+	VANDPS   Z0, Z1, Z1
+	VANDPS   Z0, Z2, Z2
+	VMOVUPS  Z1, (AX)(DX*8)
+	VMOVUPS  Z2, 64(AX)(DX*8)
+	ADDQ     $+16, DX
+	LEAQ     16(DX), BX
+	CMPQ     BX, CX
+	JLE      loop2
+
+done3:
+tied1:
+	MOVQ DX, ret+32(FP)
+	VZEROUPPER
+	RET
 
 // func network64Float64AVX512(dst []float64, src []float64, n int)
 // Requires: AVX, AVX512F

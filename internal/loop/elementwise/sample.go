@@ -45,7 +45,7 @@ func Sample(dst array.View, from Sampling) {
 func (from *Sampling) fill(s *Scratch, dst []byte, first, n int) {
 	skipped := first % 2
 	draws := mem.Cast[uint64](s.drawn.Take(8 * layout.RoundUp(skipped+n, random.Run())))
-	from.Stream.Draw(draws, from.Block+uint64(first/2))
+	from.Stream.Draw(draws, from.Block+uint64(first/2), dst)
 	if len(draws) == n {
 		from.Sample(dst, draws)
 		return

@@ -173,8 +173,8 @@ func assignRanks(ranks []float64, order []int64, ties op.Ties, workers int) {
 
 // assignDistinct stops before a tie or the last position, and returns where.
 func assignDistinct(ranks []float64, order []int64, i int) int {
-	for rank := float64(i + 1); uint(i+1) < uint(len(order)) && order[i+1] >= 0; i, rank = i+1, rank+1 {
-		ranks[order[i]] = rank
+	for ; uint(i+1) < uint(len(order)) && order[i+1] >= 0; i++ {
+		ranks[order[i]] = float64(i + 1)
 	}
 	return i
 }
