@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -101,6 +102,7 @@ func property(dtype, name string) func(kit.Case) {
 }
 
 func TestOperations(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(1600)) // a tiny heap is collected so often that it costs a fifth of the time
 	all := table{}
 	for _, ops := range tables {
 		maps.Copy(all, ops)

@@ -68,7 +68,7 @@ func CumCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg s
 		marks.CumCountFew(&s.dst, &s.src, s.course())
 	case !s.Has(op.WithArguments) && marks.HasLongRows(&s.dst, s.Axis):
 		marks.CumCount(s.dst, s.src, s.course())
-	case !s.Has(op.WithArguments) && marks.HasWideColumns(&s.dst, s.Axis):
+	case !s.Has(op.WithArguments) && marks.HasWideColumns(&s.dst, s.course()):
 		marks.CumCountDown(s.dst, s.src, s.course())
 	default:
 		s.run(d, &lanes.CumSum, nil, nil)
@@ -117,15 +117,19 @@ func (s *scanning) course() sweep.Course {
 }
 
 func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
+	if tree != nil && (!s.Has(op.Reassociate) || s.Has(op.Restart) || !sweep.GainsFromTree(s.dst.Kind, s.Axis, s.src.Shape)) {
+		tree = nil
+	}
 	done := false
-	if !s.Has(op.WithArguments | op.Reassociate | op.KeepGaps) {
-		done = sweep.ScanIfSmall(f.For(s.dst.Kind, s.Has(op.SkipNaN)), s.course(), &s.src, &s.dst, index)
+	if tree == nil && !s.Has(op.WithArguments&^op.From|op.KeepGaps) {
+		done = sweep.ScanIfSmall(f.For(s.dst.Kind, s.Has(op.SkipNaN)), s.course(), &s.src, &s.dst, index, s.from)
 	}
 	if !done {
 		s.sweep(d, f, tree, index)
 	}
 }
 
+// sweep runs tree if that is not nil. A Carry has f's state all the same.
 func (s *scanning) sweep(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	o := sweep.Operands{Dst: &s.dst, Index: index, Skip: s.skip, Restart: s.restart, From: s.from}
 	o.Src[0], o.Src[1] = &s.src, s.second
@@ -135,7 +139,7 @@ func (s *scanning) sweep(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 		position, carry = s.Carry().Steps(), s.carried(s.kernels(f))
 		o.Carry = carry
 	}
-	if tree != nil && s.Has(op.Reassociate) && sweep.GainsFromTree(s.dst.Kind, s.Axis, &o) {
+	if tree != nil {
 		f = tree
 	}
 	sweep.Scan(s.kernels(f), s.course(), &o, position)

@@ -75,14 +75,10 @@ func powers[T float64 | float32](dst, a, b []T) {
 	}
 }
 
-// PlusLog1p adds log(1+r) to each base, with what the rounding of 1+r loses. It overwrites rest.
+// PlusLog1p adds log(1+r) to each base. It overwrites rest.
 func PlusLog1p(base, rest []float64) {
-	for i, r := range rest {
-		sum := 1 + r
-		base[i], rest[i] = base[i]+(r-(sum-1))/sum, sum
-	}
 	logs := mem.Cast[byte](rest)
-	Log.For(elem.Float64).Run(logs, logs, nil, nil, len(rest))
+	Log1p.For(elem.Float64).Run(logs, logs, nil, nil, len(rest))
 	for i, log := range rest {
 		base[i] += log
 	}

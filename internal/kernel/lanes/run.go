@@ -10,10 +10,13 @@ import (
 
 // Across runs t with the lanes side by side.
 func (t *Tile) Across() {
-	if t.Op.Shortcut != nil && formOf(t) == len(usual{}) {
+	switch {
+	case t.Op.Shortcut != nil && formOf(t) == len(usual{}):
 		t.Op.Shortcut(t)
-	} else {
+	case t.NonTemporal:
 		t.acrossAll(0, t.Steps)
+	default:
+		t.across(0, t.Steps, 0, t.Lanes)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -57,14 +56,18 @@ func (op *Op) SameState(a, b State, n int) bool {
 	return true
 }
 
+// An emptyLine is a cache line of one part of the empty state.
+type emptyLine [mem.CacheLine / 8]uint64
+
 // Clear empties the state of t's lanes.
 func (t *Tile) Clear() {
-	op, n := &t.Op, t.Lanes+spareLanes
+	op := &t.Op
+	pitch := op.pitch(t.Lanes)
 	for part := range min(op.Parts, len(t.Empty)) {
-		if op.Running.Size() == 8 {
-			move.Fill(mem.Cast[uint64](t.State.Bytes(part))[:n], t.Empty[part])
-		} else {
-			move.Fill(mem.Cast[uint32](t.State.Bytes(part))[:n], mem.Cast[uint32](t.Empty[part:])[0])
+		data := t.State.Bytes(part)[:pitch]
+		*(*emptyLine)(mem.Cast[uint64](data)) = t.emptyLines[part]
+		for done := mem.CacheLine; done < pitch; done *= 2 {
+			copy(data[done:], data[:done])
 		}
 	}
 	if op.Parts > len(t.Empty) {

@@ -4,6 +4,7 @@ package lanes
 
 import (
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -44,6 +45,7 @@ type Tile struct {
 	Discard     bool // only the state is wanted; the outputs are scratch
 	Op          Op
 	shares      shareTable
+	emptyLines  [2]emptyLine
 }
 
 // lookAhead is about what memory delivers within its own latency.
@@ -55,9 +57,12 @@ func (t *Tile) Prepare(op Op, reverse, exclusive bool) {
 	if reverse {
 		t.Direction, t.Ahead = -1, -lookAhead
 	}
-	if t.Op == op && exclusive == (t.Exclusive != 0) {
-		return // as when a loop runs on block after block
+	if t.Op != op || exclusive != (t.Exclusive != 0) { // not so when a loop runs on block after block
+		t.take(op, exclusive)
 	}
+}
+
+func (t *Tile) take(op Op, exclusive bool) {
 	t.Op, t.Exclusive = op, -int64(kernel.BitOf(exclusive))
 	if op.Params != nil {
 		copy(t.Params[:], mem.Cast[uint64](*op.Params))
@@ -71,5 +76,6 @@ func (t *Tile) Prepare(op Op, reverse, exclusive bool) {
 		default:
 			t.Op.empty(part, exclusive).Store(t.Op.KindOfPart(part), mem.Cast[byte](t.Empty[part:]))
 		}
+		move.FillWords(t.emptyLines[part][:], mem.Cast[byte](t.Empty[part:])[:op.Running.Size()])
 	}
 }

@@ -114,6 +114,18 @@ func Fill[T any](out []T, v T) {
 	}
 }
 
+// FillWords fills words with copies of an element.
+func FillWords(words []uint64, element []byte) {
+	switch len(element) {
+	case 8:
+		Fill(words, mem.Cast[uint64](element)[0])
+	case 4:
+		Fill(words, uint64(mem.Cast[uint32](element)[0])*0x1_00000001)
+	default:
+		Fill(words, uint64(mem.Cast[uint16](element)[0])*0x1_0001_0001_0001)
+	}
+}
+
 // transposeBlocks copies the whole blocks, and returns the corner that they cover.
 func transposeBlocks(size int, dst, src *kernel.Plane, rows, cols int) (height, width int) {
 	shift := bits.TrailingZeros(uint(size))

@@ -34,10 +34,10 @@ func Softmax(l Lanes) *Pass {
 // the tiny terms that are all there is to its result.
 func LogSoftmax(l Lanes) *Pass {
 	s := gatherAboutLargest(l, &lesserExps)
+	rest := s.Total[:len(s.Second)]
 	for i, ties := range s.Second {
-		s.Total[i] += ties - 1
+		rest[i] += ties - 1
 	}
-	clear(s.Shift)
-	elementary.PlusLog1p(s.Shift, s.Total)
+	apply(&elementary.Log1p, s.Shift, rest, nil)
 	return &shifted
 }

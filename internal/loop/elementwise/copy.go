@@ -39,7 +39,11 @@ func Copy(dst, src *array.View) {
 func (l *Loop) PrepareCopy(p loop.Policy, dst, src *array.View) {
 	l.kernel, l.operands = kernel.Map{Signature: kernel.SignatureOf(dst.Kind, dst.Kind, dst.Kind)}, 2
 	l.traverse, l.division = (*Loop).copy, p.Divide(dst.Len(), 2*dst.Kind.Bits())
-	g := l.grid.Plan(dst.Shape, orderOf(dst), 4*tile.Staged, &dst.Layout, &src.Layout)
+	capacity := 4 * tile.Staged
+	if dst.Kind == elem.Bit {
+		capacity = tile.Direct
+	}
+	g := l.grid.Plan(dst.Shape, orderOf(dst), capacity, &dst.Layout, &src.Layout)
 	l.nonTemporal = p.IsNonTemporal() && dst.Kind != elem.Bit && g.Cols().Stride[0] == 1
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -56,14 +57,25 @@ var calls mem.Pool[call]
 // Map sets dst to k applied to the inputs, which may overlap it.
 func Map(k kernel.Map, dst *array.View, inputs ...*array.View) {
 	var data [3][]byte
+	var singles operandSet
 	n := dst.ContiguousLen()
 	inPlace, isFlat, bits := false, n > 0 && dst.Kind == k.Out, dst.Kind.Bits()+8*k.Cost()
 	for i, in := range inputs {
 		isDst := DetachUnlessSame(in, dst)
-		inPlace, isFlat = inPlace || isDst, isFlat && liesFlat(in, k.In(i), n)
-		data[i], bits = in.Data, bits+in.Kind.Bits()
+		switch {
+		case !isFlat || liesFlat(in, k.In(i), n):
+		case n <= fewElements && in.Kind != elem.Bit && liesFlat(in, k.In(i), 1):
+			singles |= 1 << i
+		default:
+			isFlat = false
+		}
+		inPlace, data[i], bits = inPlace || isDst, in.Data, bits+in.Kind.Bits()
 	}
-	if isFlat && int64(n)*int64(bits)/8 < 2*parallel.Grain { // too little for threads
+	switch {
+	case isFlat && singles != 0:
+		mapFew(&k, dst.Data, &data, singles, n)
+		return
+	case isFlat && int64(n)*int64(bits)/8 < 2*parallel.Grain: // too little for threads
 		k.Run(dst.Data, data[0], data[1], data[2], n)
 		return
 	}
@@ -74,6 +86,28 @@ func Map(k kernel.Map, dst *array.View, inputs ...*array.View) {
 	c.Prepare(k, loop.PolicyFor(dst, inPlace), dst, inputs...)
 	c.Run(&c.scratch, dst, inputs...)
 	calls.Put(c)
+}
+
+// fewElements take less time than preparing a Loop.
+const fewElements = kernel.ScalarRun
+
+var repeats mem.Pool[[3][fewElements]uint64]
+
+// mapFew is Map for a few flat elements, where some inputs are a single one.
+func mapFew(k *kernel.Map, dst []byte, data *[3][]byte, singles operandSet, n int) {
+	room, in := repeats.Get(), *data
+	for i := range in {
+		if singles.has(i) {
+			words := room[i][:]
+			if !k.HasScalar {
+				words = words[:layout.CeilDiv(k.In(i).Bytes(n), 8)]
+			}
+			move.FillWords(words, in[i][:k.In(i).Size()])
+			in[i] = mem.Cast[byte](words)
+		}
+	}
+	k.Run(dst, in[0], in[1], in[2], n)
+	repeats.Put(room)
 }
 
 // liesFlat reports whether v's storage is n elements of kind k in row-major order.

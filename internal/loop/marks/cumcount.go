@@ -73,10 +73,14 @@ func CumCount(dst, m array.View, course sweep.Course) {
 	})
 }
 
-// HasWideColumns reports whether a running count along axis into dst suits CumCountDown. That
+// HasWideColumns reports whether a running count into dst suits CumCountDown. That
 // reads each row of counts again, so they must not be written around the cache.
-func HasWideColumns(dst *array.View, axis int) bool {
-	return len(dst.Shape) > 0 && layout.Len(dst.Shape[axis+1:]) >= 64 && dst.Len() > 0 && dst.IsContiguous() && !loop.PolicyFor(dst, false).IsNonTemporal()
+func HasWideColumns(dst *array.View, course sweep.Course) bool {
+	narrowest := 64
+	if course.Reverse { // which takes a call for each row
+		narrowest = 512
+	}
+	return len(dst.Shape) > 0 && layout.Len(dst.Shape[course.Axis+1:]) >= narrowest && dst.Len() > 0 && dst.IsContiguous() && !loop.PolicyFor(dst, false).IsNonTemporal()
 }
 
 // CumCountDown is CumCount that adds a row of marks to the row of counts before it.

@@ -67,10 +67,9 @@ func (l *Loop) PrepareScan(op lanes.Op, course Course, p loop.Policy, o *Operand
 // treeFrom is the length from which a tree beats the plain loop.
 const treeFrom = 32
 
-// GainsFromTree reports whether a tree speeds a scan up: it has few long rows of
-// floats. Other shapes fill the vectors with lanes.
-func GainsFromTree(k elem.Kind, axis int, o *Operands) bool {
-	shape := o.Src[0].Shape
-	return !k.IsInt() && o.Restart == nil && len(shape) > 0 &&
+// GainsFromTree reports whether a tree speeds up a scan that never restarts: it has
+// few long rows of floats. Other shapes fill the vectors with lanes.
+func GainsFromTree(k elem.Kind, axis int, shape []int) bool {
+	return !k.IsInt() && len(shape) > 0 &&
 		shape[axis] >= treeFrom && layout.Len(shape[axis+1:]) == 1 && layout.Len(shape[:axis]) < fewLanes
 }

@@ -89,7 +89,7 @@ func (p *plan) reductionChunk(rectangles int) int {
 // smallestShare returns the fewest lanes that are worth a thread.
 func (p *plan) smallestShare() int {
 	// The processor fetches ahead into the next thread's part of a row, and has to give it back.
-	run := int(min(page, parallel.Grain)) / p.op.Stored.Size()
+	run := int(min(page, parallel.Grain)) / max(1, p.kinds[src].Size())
 	switch {
 	case p.scansRowsInMemory():
 		return run - run/4
