@@ -237,9 +237,9 @@ func TestSquaresOutOfRangeGiveNoFalseCorrelation(t *testing.T) {
 	})
 }
 
-// Full windows multiply by a reciprocal, and the others divide.
+// Full windows multiply by a reciprocal, and the others divide. The sums of small whole numbers are exact in both.
 func TestTheVarianceOfAFullWindowIsTheRoundedQuotient(t *testing.T) {
-	a := noise(600, 9)
+	a := mat.Must(mat.Round(nil, mat.Must(mat.Scale(nil, noise(600, 9), 10_000))))
 	kit.Paths(t, func(t *testing.T) {
 		for n := 2; n < 300; n++ {
 			for _, opts := range [][]scan.Option{nil, {scan.Population()}} {

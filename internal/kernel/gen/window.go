@@ -19,7 +19,7 @@ type windowOp struct {
 	stages []stage
 	// isDense says that one NaN spoils a window, so that nothing need be counted.
 	isDense bool
-	origins []int // the parts that are then the first element of each input
+	origins []int // the parts that are then an element of each input; see windowanchor.go
 	// mendsEquals says that join may be wrong for equal elements; see windowmean.go. It then has no stages.
 	mendsEquals bool
 }
@@ -27,8 +27,9 @@ type windowOp struct {
 // A stage is a quotient or a root, on the way to a statistic. It comes a step later than the one
 // before, since the processor cannot look far enough ahead to overlap such long chains.
 type stage struct {
-	parts int // that it takes
-	apply func(w windowUnit, s state) state
+	parts         int // that it takes
+	apply         func(w windowUnit, s state) state
+	isAfterBlanks bool // and so needs no count
 }
 
 // A windowUnit is a unit with a way to its window.Tile.
@@ -38,7 +39,6 @@ type windowUnit struct {
 	tile    tile
 	isDense bool
 	count   value // of a window's present elements
-	earlier value // if dense, the number of a window's elements that are of the run before
 }
 
 // The fields of a window.Params.

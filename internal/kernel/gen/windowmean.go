@@ -14,13 +14,6 @@ import (
 // It lies after the slots, with its positions counted from the next run.
 const lastElement, lastAt, otherAt = 0, 1, 2
 
-func (s windowStrip) streakAddress() operand.Mem {
-	slot := s.w.GP64()
-	s.w.IMUL3Q(s.slotBytes(), s.w.copyOf(s.w.tile.field("Length")), slot)
-	s.w.ADDQ(s.suffixes, slot)
-	return at(slot, 0)
-}
-
 func (w windowUnit) noStreak() state {
 	return state{w.variable(w.number(f64, math.NaN())), w.variable(w.number(f64, math.Inf(-1))), w.variable(w.number(f64, math.Inf(-1)))}
 }
@@ -48,7 +41,7 @@ func (s windowStrip) mendEquals(rows, left operand.Mem) {
 		w.JEQ(done)
 		s.noteStreak(in, w.tile.field("Length"))
 	})
-	out, place := w.moved(s.output, back), s.streakAddress()
+	out, place := w.moved(s.output, back), s.afterSlots()
 	streak := make(state, otherAt+1).each(func(part int, _ value) value { return w.load(f64, place.Offset(part*s.partBytes())) })
 	one := w.single()
 	now, outside := one.variable(w.number(f64, 0)), one.variable(one.neg(w.param(windowLength)))
@@ -82,5 +75,5 @@ func (s windowStrip) noteStreak(end walker, rows operand.Mem) {
 		w.SUBQ(in.row, in.pointer)
 	})
 	w.place(done)
-	s.save(streak, s.streakAddress().Base)
+	s.save(streak, s.afterSlots().Base)
 }

@@ -29,15 +29,14 @@ func intWindow(name string, empty uint64, combine func(u unit, a, b value) value
 }
 
 // A statistic is one of floats. Its functions see a count as the first part of a summary, and with gives the other parts.
-// Where the unit is dense, only the earlier summary of join has its count.
+// Where the unit is dense, that part is missing.
 type statistic struct {
-	name      string
-	inputs    int
-	empty     []float64
-	origins   []int
-	isExtreme bool // and so is never NaN by itself
-	with      func(w windowUnit, s state, x []value, present condition, before bool) state
-	join      func(w windowUnit, s, later state) state
+	name    string
+	inputs  int
+	empty   []float64
+	origins []int
+	with    func(w windowUnit, s state, x []value, present condition, before bool) state
+	join    func(w windowUnit, s, later state) state
 	// These are as in a windowOp.
 	stages      []stage
 	mendsEquals bool
@@ -61,17 +60,10 @@ func (st statistic) counted() windowOp {
 		others := st.with(w, s, x, present, before)
 		return append(state{w.add(s[0], w.keep(present, w.number(f64, 1)))}, others...)
 	}
-	blankOut := func(w windowUnit, result value) value {
-		isBlank := w.compare(w.count, less, w.minCount)
-		if !st.isExtreme {
-			isBlank = w.either(isBlank, w.isNaN(result))
-		}
-		return w.choose(isBlank, w.number(f64, math.NaN()), result)
-	}
-	// The count goes through the stages as a last part.
+	// The count goes through the stages that need it as a last part.
 	handOn := func(w windowUnit, s state, next int) state {
-		if next == len(st.stages) {
-			return state{blankOut(w, s[0])}
+		if next == len(st.stages) || st.stages[next].isAfterBlanks {
+			return s
 		}
 		return append(s, w.count)
 	}
@@ -80,7 +72,11 @@ func (st statistic) counted() windowOp {
 		return handOn(w, st.join(w, s, later), 0)
 	}
 	for i, own := range st.stages {
-		op.stages = append(op.stages, stage{own.parts + 1, func(w windowUnit, s state) state {
+		if own.isAfterBlanks {
+			op.stages = append(op.stages, own)
+			continue
+		}
+		op.stages = append(op.stages, stage{parts: own.parts + 1, apply: func(w windowUnit, s state) state {
 			w.count = s[own.parts]
 			return handOn(w, own.apply(w, s[:own.parts:own.parts]), i+1)
 		}})
@@ -91,29 +87,36 @@ func (st statistic) counted() windowOp {
 // dense returns the form of st for windows that must be full, through whose sums a NaN spreads by itself.
 func (st statistic) dense() windowOp {
 	op := windowOp{name: "Dense" + st.name, kind: f64, inputs: st.inputs, empty: bitsOf(st.empty...), isDense: true, origins: st.origins}
-	op.mendsEquals = st.mendsEquals
+	op.stages, op.mendsEquals = st.stages, st.mendsEquals
 	op.with = func(w windowUnit, s state, x []value, before bool) state {
 		return st.with(w, append(state{{}}, s...), x, condition{}, before)
 	}
-	handOn := func(w windowUnit, s state, next int) state {
-		if next == len(st.stages) {
-			return state{w.withOneNaN(s[0])}
-		}
-		return s
-	}
 	op.join = func(w windowUnit, s, later state) state {
-		return handOn(w, st.join(w, append(state{w.earlier}, s...), append(state{{}}, later...)), 0)
+		return st.join(w, append(state{{}}, s...), append(state{{}}, later...))
 	}
-	for i, own := range st.stages {
-		op.stages = append(op.stages, stage{own.parts, func(w windowUnit, s state) state { return handOn(w, own.apply(w, s), i+1) }})
+	// A whole run's statistic is put in where the first stage waits, and outputs go in pairs only after an even number.
+	for op.isAnchored() && len(op.stages) < 2 {
+		op.stages = append(slices.Clip(op.stages), stage{parts: 1, apply: func(_ windowUnit, s state) state { return s }})
 	}
 	return op
 }
 
-// withOneNaN is window.bitsOf.
-func (w windowUnit) withOneNaN(v value) value {
-	return w.choose(w.isNaN(v), w.number(f64, math.NaN()), v)
+// blanked returns window.bitsOf(v), or that of NaN where too few elements are present. A statistic takes
+// it before a last quotient or root, which keeps that NaN, so that little has to wait for the divider.
+func (w windowUnit) blanked(v value) value {
+	var copies []value
+	for i, counts := 0, w.count; i < w.copies; i++ { // one at a time, which spares registers
+		isBlank := w.isNaN(v.copy(i))
+		if !w.isDense {
+			w.count = counts.copy(i)
+			isBlank = w.either(w.hasTooFew(), isBlank)
+		}
+		copies = append(copies, w.single().choose(isBlank, w.number(f64, math.NaN()), v.copy(i)))
+	}
+	return join(copies...)
 }
+
+func (w windowUnit) hasTooFew() condition { return w.compare(w.count, less, w.minCount) }
 
 // orZero returns v where its element counts.
 func (w windowUnit) orZero(present condition, v value) value {
@@ -129,7 +132,7 @@ func windowSum() statistic {
 		with: func(w windowUnit, s state, x []value, present condition, _ bool) state {
 			return state{w.add(s[1], w.orZero(present, x[0]))}
 		},
-		join: func(w windowUnit, s, later state) state { return state{w.add(later[1], s[1])} },
+		join: func(w windowUnit, s, later state) state { return state{w.blanked(w.add(later[1], s[1]))} },
 	}
 }
 
@@ -140,25 +143,27 @@ func windowMean() statistic {
 		return state{w.plusProduct(s[1], w.orZero(present, x[0]), w.scale)}
 	}
 	mean.join = func(w windowUnit, s, later state) state {
-		divisor := w.scaledCount
+		total, divisor := w.blanked(w.add(later[1], s[1])), w.scaledCount
 		if !w.isDense {
 			divisor = w.mul(w.count, w.scale)
 		}
-		return state{w.div(w.add(later[1], s[1]), divisor)}
+		return state{w.div(total, divisor)}
 	}
 	return mean
 }
 
 func windowExtreme(o order, empty float64) statistic {
 	return statistic{
-		name: o.name, inputs: 1, empty: []float64{empty}, isExtreme: true,
+		name: o.name, inputs: 1, empty: []float64{empty},
 		with: func(w windowUnit, s state, x []value, _ condition, before bool) state {
 			if before {
 				return state{w.pick(o, x[0], s[1])}
 			}
 			return state{w.choose(o.compare(w.unit, x[0], greaterEqual, s[1]), x[0], s[1])}
 		},
-		join: func(w windowUnit, s, later state) state { return state{w.pick(o, s[1], later[1])} },
+		join: func(w windowUnit, s, later state) state {
+			return state{w.choose(w.hasTooFew(), w.number(f64, math.NaN()), w.pick(o, s[1], later[1]))}
+		},
 	}
 }
 
@@ -176,10 +181,10 @@ func (w windowUnit) sideWith(side state, count, x value, present condition) (nex
 // joinSides takes the sides that start at a part of two summaries.
 func (w windowUnit) joinSides(s, later state, part int) (sum, squares, shift, moved value) {
 	a, b := s[part:], later[part:]
-	shift = w.sub(a[0], b[0])
-	if !w.isDense {
-		shift = w.keep(w.compare(w.mul(s[0], later[0]), greater, w.number(f64, 0)), shift)
+	if w.isDense { // they have one origin
+		return w.add(b[1], a[1]), w.add(b[2], a[2]), shift, moved
 	}
+	shift = w.keep(w.compare(w.mul(s[0], later[0]), greater, w.number(f64, 0)), w.sub(a[0], b[0]))
 	moved = w.plusProduct(a[1], shift, s[0])
 	return w.add(moved, b[1]), w.plusProduct(w.add(b[2], a[2]), w.add(moved, a[1]), shift), shift, moved
 }
@@ -218,10 +223,10 @@ func windowSpread(name string, takesRoot bool) statistic {
 			sum, squares, _, _ := w.joinSides(s, later, 1)
 			return state{w.variation(sum, squares)}
 		},
-		stages: []stage{{1, func(w windowUnit, s state) state { return state{w.overDegrees(s[0])} }}},
+		stages: []stage{{parts: 1, apply: func(w windowUnit, s state) state { return state{w.blanked(w.overDegrees(s[0]))} }}},
 	}
 	if takesRoot {
-		st.stages = append(st.stages, stage{1, func(w windowUnit, s state) state { return state{w.sqrt(s[0])} }})
+		st.stages = append(st.stages, stage{parts: 1, isAfterBlanks: true, apply: func(w windowUnit, s state) state { return state{w.sqrt(s[0])} }})
 	}
 	return st
 }
@@ -238,19 +243,22 @@ func windowPair(name string, isCorrelation bool) statistic {
 		join: func(w windowUnit, s, later state) state {
 			sumX, squaresX, shiftX, movedX := w.joinSides(s, later, x)
 			sumY, squaresY, shiftY, _ := w.joinSides(s, later, y)
-			sumOfProducts := w.plusProduct(w.plusProduct(w.add(later[products], s[products]), shiftX, s[y+1]), shiftY, movedX)
+			sumOfProducts := w.add(later[products], s[products])
+			if !w.isDense {
+				sumOfProducts = w.plusProduct(w.plusProduct(sumOfProducts, shiftX, s[y+1]), shiftY, movedX)
+			}
 			covariation := w.sub(w.mul(w.count, sumOfProducts), w.mul(sumX, sumY))
 			if zero := w.number(f64, 0); !isCorrelation {
-				return state{w.add(w.overDegrees(covariation), w.add(w.mul(sumX, zero), w.mul(sumY, zero)))}
+				return state{w.blanked(w.add(w.overDegrees(covariation), w.add(w.mul(sumX, zero), w.mul(sumY, zero))))}
 			}
 			return state{covariation, w.variation(sumX, squaresX), w.variation(sumY, squaresY)}
 		},
 	}
 	if isCorrelation {
 		st.stages = []stage{
-			{3, func(w windowUnit, s state) state { return state{s[0], w.rootOfProduct(s[1], s[2])} }},
-			{2, func(w windowUnit, s state) state {
-				return state{w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.finiteOrNaN(w.div(s[0], s[1]))))}
+			{parts: 3, apply: func(w windowUnit, s state) state { return state{s[0], w.rootOfProduct(s[1], s[2])} }},
+			{parts: 2, apply: func(w windowUnit, s state) state {
+				return state{w.blanked(w.pick(smallest, w.number(f64, 1), w.pick(largest, w.number(f64, -1), w.finiteOrNaN(w.div(s[0], s[1])))))}
 			}},
 		}
 	}

@@ -36,7 +36,7 @@ func exactMean() statistic {
 	mean.join = func(w windowUnit, s, later state) state {
 		bits := w.or(later[some], s[some])
 		areEqual := w.compare(bits.as(i64), equal, w.and(later[every], s[every]).as(i64))
-		return state{w.choose(areEqual, bits, rounded.join(w, s, later)[0])}
+		return state{w.choose(w.both(areEqual, w.hasTooFew().not()), bits, rounded.join(w, s, later)[0])}
 	}
 	return mean
 }

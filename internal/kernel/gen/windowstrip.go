@@ -90,8 +90,10 @@ func (op windowOp) newStrip(w windowUnit) windowStrip {
 	t.IMULQ(t.field("LaneBytes"), s.slot)
 	t.ADDQ(t.field("Suffixes"), s.slot)
 	s.suffixes = t.local(s.slot)
-	t.CMPB(t.field("IsFirst"), operand.U8(0))
-	t.unless("JEQ", s.forgetSuffixes)
+	if !s.isAnchored() {
+		t.CMPB(t.field("IsFirst"), operand.U8(0))
+		t.unless("JEQ", s.forgetSuffixes)
+	}
 	t.CMPB(t.field("IsFlipped"), operand.U8(0))
 	t.unless("JEQ", func() {
 		t.MOVQ(s.slotAfter(t.field("Length")), s.slot)
@@ -101,8 +103,8 @@ func (op windowOp) newStrip(w windowUnit) windowStrip {
 	s.w.settings = w.loadSettings()
 	s.w.count = s.w.minCount // unless they are counted
 	for _, next := range s.stages {
-		// The first steps put junk through the stages, into a place that is written again.
-		junk := make(state, next.parts).each(func(int, value) value { return w.variable(w.number(f64, 1)) })
+		// The first steps put NaN through the stages, into a place that is written again.
+		junk := make(state, next.parts).each(func(int, value) value { return w.variable(w.number(f64, math.NaN())) })
 		s.late = append(s.late, lateState{junk, t.local(s.output.pointer)})
 	}
 	return s
@@ -119,12 +121,17 @@ func (op windowOp) strip(w windowUnit) {
 	t.MOVQ(count, rows)
 	t.CMPB(t.field("Primes"), operand.U8(0))
 	t.branch("JNE", func() {
-		s.steps(rows, s.backward(rows))
+		_, backward := s.backward(rows)
+		s.steps(rows, backward)
 		for _, c := range s.inputs {
 			t.MOVQ(w.moved(c, rows).pointer, c.pointer)
 		}
 	}, func() {
-		s.bothWays(rows)
+		if s.isAnchored() {
+			s.anchoredRun(rows, left)
+			return
+		}
+		s.bothWays(rows, nil)
 		if s.mendsEquals {
 			s.mendEquals(rows, left)
 		}
@@ -146,7 +153,7 @@ func (op windowOp) strip(w windowUnit) {
 }
 
 func (s windowStrip) partBytes() int         { return s.w.width() * s.kind.size }
-func (s windowStrip) slotBytes() operand.U32 { return operand.U32(len(s.empty) * s.partBytes()) }
+func (s windowStrip) slotBytes() operand.U32 { return operand.U32((len(s.empty) - len(s.origins)) * s.partBytes()) }
 
 // slotAfter returns the address that is so many slots from the next.
 func (s windowStrip) slotAfter(slots operand.Op) reg.Register {
@@ -156,15 +163,31 @@ func (s windowStrip) slotAfter(slots operand.Op) reg.Register {
 	return slot
 }
 
+// afterSlots returns the address of what else a strip keeps from run to run.
+func (s windowStrip) afterSlots() operand.Mem {
+	slot := s.w.GP64()
+	s.w.IMUL3Q(s.slotBytes(), s.w.copyOf(s.w.tile.field("Length")), slot)
+	s.w.ADDQ(s.suffixes, slot)
+	return at(slot, 0)
+}
+
 // flip turns back from one past the last slot.
 func (s windowStrip) flip() {
 	s.w.SUBQ(s.stride, s.slot)
 	s.w.NEGQ(s.stride)
 }
 
+// inSlot returns the address of a part. Origins are not kept.
+func (s windowStrip) inSlot(slot reg.Register, part int) (address operand.Mem, isKept bool) {
+	before, isOrigin := slices.BinarySearch(s.origins, part)
+	return at(slot, (part-before)*s.partBytes()), !isOrigin
+}
+
 func (s windowStrip) save(summary state, slot reg.Register) {
 	for part, v := range summary {
-		s.w.store(v, at(slot, part*s.partBytes()))
+		if address, isKept := s.inSlot(slot, part); isKept {
+			s.w.store(v, address)
+		}
 	}
 }
 
@@ -187,12 +210,12 @@ func (s windowStrip) forgetSuffixes() {
 	}
 }
 
-// nothing returns variables that hold the empty summary, whose first element will be at the walkers.
-func (s windowStrip) nothing(from []walker) (summary state) {
+// nothing returns variables that hold the empty summary. Origin gives that of an input, if there are any.
+func (s windowStrip) nothing(origin func(input int) value) (summary state) {
 	for part, bits := range s.empty {
 		v := s.w.bits(s.kind, bits)
 		if input := slices.Index(s.origins, part); input >= 0 {
-			v = s.w.gather(s.kind, from[input].pointer, 1)
+			v = origin(input)
 		}
 		summary = append(summary, s.w.variable(v))
 	}
@@ -207,22 +230,38 @@ func (s windowStrip) take(summary state, from []walker, before bool) {
 	s.w.assignState(summary, s.with(s.w, summary, x, before))
 }
 
-// bothWays takes a run. If the registers hold two summaries it is one loop, in which the way back is free
-// while the divider works.
-func (s windowStrip) bothWays(rows operand.Mem) {
+// bothWays takes a run, and if that is whole, gives its summary to a finish that is not nil. If the
+// registers hold two summaries it is one loop, in which the way back is free while the divider works.
+func (s windowStrip) bothWays(rows operand.Mem, finish func(run state)) {
 	const working = 6                                               // registers
 	if len(s.empty) <= 3 && s.w.gathering == nil && s.w.lanes > 1 { // for the reason of heldFlag
 		s.inputs, s.output = []walker{s.w.holding(s.inputs[0])}, s.w.holding(s.output)
 	}
 	if 2*len(s.empty)*s.w.copies+working <= s.w.registers {
-		backward := s.backward(rows)
-		s.steps(rows, s.forward(), backward)
-	} else {
-		first := s.w.local(s.slot)
-		s.steps(rows, s.forward())
-		s.w.MOVQ(first, s.slot)
-		s.steps(rows, s.backwardFrom(s.inputs))
+		forward := s.forward()
+		run, backward := s.backward(rows)
+		s.steps(rows, forward, backward)
+		if finish != nil {
+			s.ifWhole(rows, func() { finish(run) })
+		}
+		return
 	}
+	first := s.w.local(s.slot)
+	s.steps(rows, s.forward())
+	s.ifWhole(rows, func() {
+		s.w.MOVQ(first, s.slot)
+		run, backward := s.backwardFrom(s.inputs)
+		s.steps(rows, backward)
+		if finish != nil {
+			finish(run)
+		}
+	})
+}
+
+// ifWhole runs body unless so many rows are less than a run, after which no other comes.
+func (s windowStrip) ifWhole(rows operand.Mem, body func()) {
+	s.w.CMPQ(s.w.copyOf(rows), s.w.tile.field("Length"))
+	s.w.unless("JLT", body)
 }
 
 // steps runs the bodies for each of so many rows, with its slot.
@@ -243,21 +282,15 @@ func (s windowStrip) steps(rows operand.Mem, bodies ...func()) {
 
 // forward returns the step that gives an output.
 func (s windowStrip) forward() func() {
-	w, summary := s.w, s.nothing(s.inputs)
-	if s.isDense { // the last slot is empty, but may have an origin or a NaN from outside the window
+	w, summary := s.w, s.nothing(s.anchor)
+	if s.isDense && !s.isAnchored() { // the last slot is empty, but may have a NaN from outside the window
 		last := s.slotAfter(w.tile.field("Length"))
 		w.SUBQ(s.stride, last)
 		s.save(summary, last)
 	}
-	if s.origins != nil {
-		w.earlier = w.single().variable(w.minCount)
-	}
 	return func() {
 		s.runStages(0)
 		s.take(summary, s.inputs, false)
-		if s.origins != nil {
-			w.assign(w.earlier, w.sub(w.earlier, w.number(f64, 1)))
-		}
 		s.handTo(0, s.join(w, s.summaryIn(s.slot), summary), s.output.pointer)
 		for _, c := range append([]walker{s.output}, s.inputs...) {
 			s.lookAhead(c)
@@ -267,7 +300,12 @@ func (s windowStrip) forward() func() {
 }
 
 func (s windowStrip) summaryIn(slot reg.Register) state {
-	return make(state, len(s.empty)).each(func(part int, _ value) value { return s.w.source(s.kind, at(slot, part*s.partBytes())) })
+	return make(state, len(s.empty)).each(func(part int, _ value) value {
+		if address, isKept := s.inSlot(slot, part); isKept {
+			return s.w.source(s.kind, address)
+		}
+		return value{}
+	})
 }
 
 // lookAhead prefetches what each walker's ahead leads to.
@@ -301,8 +339,8 @@ func (s windowStrip) handTo(stage int, v state, output reg.Register) {
 	}
 }
 
-// backward returns the step that fills a slot, from the last of the next so many rows.
-func (s windowStrip) backward(rows operand.Mem) func() {
+// backward returns the step that fills a slot, from the last of the next so many rows, and the summary of what it has taken.
+func (s windowStrip) backward(rows operand.Mem) (summary state, step func()) {
 	var ends []walker
 	for _, c := range s.inputs {
 		ends = append(ends, s.w.moved(c, rows))
@@ -310,13 +348,13 @@ func (s windowStrip) backward(rows operand.Mem) func() {
 	return s.backwardFrom(ends)
 }
 
-func (s windowStrip) backwardFrom(ends []walker) func() {
+func (s windowStrip) backwardFrom(ends []walker) (summary state, step func()) {
 	var from []walker
 	for _, c := range ends {
 		from = append(from, s.w.before(c))
 	}
-	summary := s.nothing(from)
-	return func() {
+	summary = s.nothing(func(input int) value { return s.newAnchor(input, from[input]) })
+	return summary, func() {
 		s.save(summary, s.slot)
 		s.take(summary, from, true)
 		for _, c := range from {

@@ -23,6 +23,7 @@ type walker struct {
 	xs, ys, dst           []uint64
 	x, y, out             int // the places of the run's first step
 	xStep, yStep, outStep int
+	length                int
 	minCount              int64
 	primes                bool
 }
@@ -35,7 +36,7 @@ func (w *walker) Start(*Tile, int) int {
 func (w *walker) Run(t *Tile, steps, lanes int) {
 	w.xs, w.ys, w.dst = mem.Cast[uint64](t.Src[0].Data), mem.Cast[uint64](t.Src[1].Data), mem.Cast[uint64](t.Dst.Data)
 	w.xStep, w.yStep, w.outStep = t.Src[0].Row, t.Src[1].Row, t.Dst.Row
-	w.params, w.minCount, w.primes = &t.Params, int64(t.Params.MinCount), t.Primes
+	w.params, w.length, w.minCount, w.primes = &t.Params, t.Length, int64(t.Params.MinCount), t.Primes
 	w.family.plain(w, t, steps, lanes)
 	w.xs, w.ys, w.dst, w.params, w.hasRun = nil, nil, nil, nil, true
 }
@@ -56,9 +57,10 @@ func walk[S summary[S]](w *walker, t *Tile, steps, lanes int) {
 }
 
 // rolling returns the loops that take one run, for the compiler to expand as it does sliding's.
-func rolling[S any](with func(S, *Params, Element, bool) S, value func(S, *Params, S) uint64, isFloat, isPaired bool) func(S, *walker, []slot[S]) {
+func rolling[S any](with func(S, *Params, Element, bool) S, value func(S, *Params, S) uint64, t traits) func(S, *walker, []slot[S]) {
 	return func(empty S, w *walker, slots []slot[S]) {
 		p, xs, ys, dst, x, y, out := w.params, w.xs, w.ys, w.dst, w.x, w.y, w.out
+		isFloat, isPaired, isAnchored := t&ofFloats != 0, t&ofPairs != 0, t&hasOrigins != 0 && p.isDense
 		element := func() (e Element) {
 			e.X, e.Present = xs[x], !isFloat || !math.IsNaN(number(xs[x]))
 			if isPaired {
@@ -67,6 +69,9 @@ func rolling[S any](with func(S, *Params, Element, bool) S, value func(S, *Param
 			return e
 		}
 		prefix, wanting := empty, w.minCount
+		if isAnchored {
+			prefix = slots[:w.length][w.length-2].summary
+		}
 		for i := 0; i < len(slots) && !w.primes; i, x, y, out = i+1, x+w.xStep, y+w.yStep, out+w.outStep {
 			if e := element(); e.Present {
 				prefix, wanting = with(prefix, p, e, false), wanting-1
@@ -84,6 +89,9 @@ func rolling[S any](with func(S, *Params, Element, bool) S, value func(S, *Param
 			if e := element(); e.Present {
 				suffix, count = with(suffix, p, e, true), count+1
 			}
+		}
+		if isAnchored && !w.primes && count == w.minCount {
+			dst[out-w.outStep] = value(suffix, p, slots[w.length-2].summary)
 		}
 	}
 }

@@ -30,6 +30,11 @@ func (s side) with(count, x float64) (next side, deviation float64) {
 	return side{s.origin, s.sum + d, math.FMA(d, d, s.squares)}, d
 }
 
+// plus is joined for sides with one origin.
+func (s side) plus(later side) side {
+	return side{sum: s.sum + later.sum, squares: s.squares + later.squares}
+}
+
 // joined moves s, of count elements, to the origin of the later ones, which is shift away. Its sum is then moved.
 func (s side) joined(count float64, later side, laterCount float64) (all side, shift, moved float64) {
 	if count != 0 && laterCount != 0 {
@@ -57,8 +62,11 @@ func (s spread[F]) With(_ *Params, e Element, _ bool) spread[F] {
 }
 
 func (s spread[F]) Value(p *Params, later spread[F]) uint64 {
-	x, _, _ := s.x.joined(s.count, later.x, later.count)
-	n := s.count + later.count
+	x, n := s.x.plus(later.x), p.length
+	if !p.isDense {
+		x, _, _ = s.x.joined(s.count, later.x, later.count)
+		n = s.count + later.count
+	}
 	variance := p.overDegrees(x.variation(n), n)
 	if isPlain[F]() {
 		return bitsOf(variance)
@@ -81,10 +89,13 @@ func (s pair[F]) With(_ *Params, e Element, _ bool) pair[F] {
 }
 
 func (s pair[F]) Value(p *Params, later pair[F]) uint64 {
-	x, shiftX, movedX := s.x.joined(s.count, later.x, later.count)
-	y, shiftY, _ := s.y.joined(s.count, later.y, later.count)
-	products := math.FMA(shiftY, movedX, math.FMA(shiftX, s.y.sum, s.products+later.products))
-	n := s.count + later.count
+	x, y, products, n := s.x.plus(later.x), s.y.plus(later.y), s.products+later.products, p.length
+	if !p.isDense {
+		var shiftX, shiftY, movedX float64
+		x, shiftX, movedX = s.x.joined(s.count, later.x, later.count)
+		y, shiftY, _ = s.y.joined(s.count, later.y, later.count)
+		products, n = math.FMA(shiftY, movedX, math.FMA(shiftX, s.y.sum, products)), s.count+later.count
+	}
 	covariation := float64(n*products) - float64(x.sum*y.sum)
 	if isPlain[F]() {
 		nanIfInfinite := float64(0*x.sum) + float64(0*y.sum)

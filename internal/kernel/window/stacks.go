@@ -15,6 +15,18 @@ type summary[S any] interface {
 	Roll(w *walker, slots []slot[S])
 }
 
+// traits tell the loops about a summary.
+type traits uint8
+
+const (
+	ofFloats traits = 1 << iota
+	ofPairs
+	// hasOrigins is for sums of deviations. If windows must be full, those that end in a run share an anchor:
+	// the last element of the run before. The later summary then starts as that of the anchor alone, which
+	// adds nothing. The one window that lacks it is the run itself, which is taken as a suffix.
+	hasOrigins
+)
+
 // stacks is a Queue that has turned the elements before a boundary into summaries of their
 // suffixes. It does so again whenever the window's start passes the boundary.
 type stacks[S any] struct {
@@ -42,11 +54,16 @@ func (q *stacks[S]) Slide(results []uint64, elements []Element, spans []Span) {
 
 // sliding returns Queue.Slide for a summary. Where that is called at once, the compiler expands it and
 // the two methods, which it would otherwise look up and call for each element.
-func sliding[S any](with func(S, *Params, Element, bool) S, value func(S, *Params, S) uint64) func(*stacks[S], []uint64, []Element, []Span) {
+func sliding[S any](with func(S, *Params, Element, bool) S, value func(S, *Params, S) uint64, t traits) func(*stacks[S], []uint64, []Element, []Span) {
 	return func(q *stacks[S], results []uint64, elements []Element, spans []Span) {
 		p, suffixes, prefix, boundary, admitted := q.params, q.suffixes, q.prefix, q.boundary, q.admitted
+		isAnchored := t&hasOrigins != 0 && p.isDense
 		for i, span := range spans {
-			if span.Lo > boundary {
+			isRun := isAnchored && span.Lo >= boundary && float64(span.Hi-span.Lo) == p.length
+			if isRun {
+				admitted = span.Hi
+			}
+			if span.Lo > boundary || isRun {
 				admitted = max(admitted, span.Lo)
 				boundary, prefix = admitted, suffixes[0]
 				suffixes = slices.Grow(suffixes[:1], boundary-span.Lo)[:1+boundary-span.Lo]
@@ -55,6 +72,9 @@ func sliding[S any](with func(S, *Params, Element, bool) S, value func(S, *Param
 						suffix = with(suffix, p, *e, true)
 					}
 					suffixes[n] = suffix
+				}
+				if isRun {
+					prefix = suffixes[1]
 				}
 			}
 			for ; admitted < span.Hi; admitted++ {

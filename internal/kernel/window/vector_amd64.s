@@ -288,12 +288,12 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS Y1, Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -308,9 +308,9 @@ loop12:
 	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
 	VPUNPCKHQDQ    Y5, Y4, Y4
-	VPADDQ         Y6, Y3, Y3
+	VPADDQ         Y6, Y2, Y2
 	VMOVUPS        (SI), Y5
-	VPADDQ         Y3, Y5, Y5
+	VPADDQ         Y2, Y5, Y5
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -318,19 +318,19 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
 	VBROADCASTF128 -8(R10)(DX*1), Y7
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VPADDQ         Y6, Y2, Y2
+	VPADDQ         Y6, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VPADDQ         Y4, Y3, Y3
+	VPADDQ         Y4, Y2, Y2
 	VMOVUPS        (SI), Y4
-	VPADDQ         Y3, Y4, Y4
+	VPADDQ         Y2, Y4, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
 	VPUNPCKHQDQ    Y4, Y5, Y4
 	VMOVUPS        X6, (R12)
@@ -339,8 +339,8 @@ loop12:
 	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
-	VPADDQ         Y8, Y2, Y2
+	VMOVUPS        Y3, (SI)
+	VPADDQ         Y8, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -361,9 +361,9 @@ loop14:
 	VPBROADCASTQ (R9)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y4, Y2, Y2
 	VMOVUPS      (SI), Y4
-	VPADDQ       Y3, Y4, Y4
+	VPADDQ       Y2, Y4, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -371,7 +371,7 @@ loop14:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)
 	VPBROADCASTQ (R10), Y4
 	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -379,7 +379,7 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VPADDQ       Y4, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -545,13 +545,13 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
 	MOVQ    88(SP), R13
@@ -562,24 +562,24 @@ run27:
 loop30:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
-	VPADDQ     Y6, Y4, Y4
-	VPADDQ     Y7, Y5, Y5
+	VPADDQ     Y6, Y2, Y2
+	VPADDQ     Y7, Y3, Y3
 	VMOVUPS    (DX), Y6
 	VMOVUPS    32(DX), Y7
-	VPADDQ     Y4, Y6, Y6
-	VPADDQ     Y5, Y7, Y7
+	VPADDQ     Y2, Y6, Y6
+	VPADDQ     Y3, Y7, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y2, (DX)
-	VMOVUPS    Y3, 32(DX)
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
 	VMOVUPS    (R12), Y6
 	VMOVUPS    32(R12), Y7
-	VPADDQ     Y6, Y2, Y2
-	VPADDQ     Y7, Y3, Y3
+	VPADDQ     Y6, Y4, Y4
+	VPADDQ     Y7, Y5, Y5
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -713,12 +713,12 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
@@ -727,17 +727,17 @@ run40:
 
 loop43:
 	VMOVUPS    (DI), Y4
-	VPADDQ     Y4, Y3, Y3
+	VPADDQ     Y4, Y2, Y2
 	VMOVUPS    (DX), Y4
-	VPADDQ     Y3, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
 	VMOVUPS    Y4, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y2, (DX)
+	VMOVUPS    Y3, (DX)
 	VMOVUPS    (R12), Y4
-	VPADDQ     Y4, Y2, Y2
+	VPADDQ     Y4, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -863,12 +863,12 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS X0, X1
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS X0, X1
 	VMOVUPS X0, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
@@ -877,15 +877,15 @@ run53:
 
 loop56:
 	VMOVSD (DI), X3
-	VPADDQ X3, X2, X2
+	VPADDQ X3, X1, X1
 	VMOVSD (DX), X3
-	VPADDQ X2, X3, X3
+	VPADDQ X1, X3, X3
 	VMOVSD X3, (SI)
 	ADDQ   136(SP), SI
 	ADDQ   144(SP), DI
-	VMOVSD X1, (DX)
+	VMOVSD X2, (DX)
 	VMOVSD (R8), X3
-	VPADDQ X3, X1, X1
+	VPADDQ X3, X2, X2
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
@@ -1029,13 +1029,13 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
 	MOVQ    32(SP), R13
@@ -1045,12 +1045,12 @@ run7:
 loop10:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
-	VPADDQ     Z5, Z3, Z3
-	VPADDQ     Z6, Z4, Z4
+	VPADDQ     Z5, Z1, Z1
+	VPADDQ     Z6, Z2, Z2
 	VMOVUPS    (DX), Z5
 	VMOVUPS    64(DX), Z6
-	VPADDQ     Z3, Z5, Z5
-	VPADDQ     Z4, Z6, Z6
+	VPADDQ     Z1, Z5, Z5
+	VPADDQ     Z2, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -1059,12 +1059,12 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z1, (DX)
-	VMOVUPS    Z2, 64(DX)
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    Z4, 64(DX)
 	VMOVUPS    (R12), Z5
 	VMOVUPS    64(R12), Z6
-	VPADDQ     Z5, Z1, Z1
-	VPADDQ     Z6, Z2, Z2
+	VPADDQ     Z5, Z3, Z3
+	VPADDQ     Z6, Z4, Z4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -1198,12 +1198,12 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z1
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    72(SP), R13
 	SUBQ    $+1, R13
@@ -1212,17 +1212,17 @@ run20:
 
 loop23:
 	VMOVUPS    (DI), Z3
-	VPADDQ     Z3, Z2, Z2
+	VPADDQ     Z3, Z1, Z1
 	VMOVUPS    (DX), Z3
-	VPADDQ     Z2, Z3, Z3
+	VPADDQ     Z1, Z3, Z3
 	VMOVUPS    Z3, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z1, (DX)
+	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z3
-	VPADDQ     Z3, Z1, Z1
+	VPADDQ     Z3, Z2, Z2
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -1369,12 +1369,12 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS Y1, Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -1389,11 +1389,11 @@ loop12:
 	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
 	VPUNPCKHQDQ    Y5, Y4, Y4
-	VPCMPGTQ       Y6, Y3, Y5
-	VBLENDVPD      Y5, Y3, Y6, Y3
+	VPCMPGTQ       Y6, Y2, Y5
+	VBLENDVPD      Y5, Y2, Y6, Y2
 	VMOVUPS        (SI), Y5
-	VPCMPGTQ       Y3, Y5, Y5
-	VBLENDVPD      Y5, (SI), Y3, Y5
+	VPCMPGTQ       Y2, Y5, Y5
+	VBLENDVPD      Y5, (SI), Y2, Y5
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -1401,22 +1401,22 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
 	VBROADCASTF128 -8(R10)(DX*1), Y7
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VPCMPGTQ       Y6, Y2, Y7
-	VBLENDVPD      Y7, Y2, Y6, Y2
+	VPCMPGTQ       Y6, Y3, Y7
+	VBLENDVPD      Y7, Y3, Y6, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VPCMPGTQ       Y4, Y3, Y6
-	VBLENDVPD      Y6, Y3, Y4, Y3
+	VPCMPGTQ       Y4, Y2, Y6
+	VBLENDVPD      Y6, Y2, Y4, Y2
 	VMOVUPS        (SI), Y4
-	VPCMPGTQ       Y3, Y4, Y4
-	VBLENDVPD      Y4, (SI), Y3, Y4
+	VPCMPGTQ       Y2, Y4, Y4
+	VBLENDVPD      Y4, (SI), Y2, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
 	VPUNPCKHQDQ    Y4, Y5, Y4
 	VMOVUPS        X6, (R12)
@@ -1425,9 +1425,9 @@ loop12:
 	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
-	VPCMPGTQ       Y8, Y2, Y4
-	VBLENDVPD      Y4, Y2, Y8, Y2
+	VMOVUPS        Y3, (SI)
+	VPCMPGTQ       Y8, Y3, Y4
+	VBLENDVPD      Y4, Y3, Y8, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -1448,11 +1448,11 @@ loop14:
 	VPBROADCASTQ (R9)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VPCMPGTQ     Y4, Y3, Y5
-	VBLENDVPD    Y5, Y3, Y4, Y3
+	VPCMPGTQ     Y4, Y2, Y5
+	VBLENDVPD    Y5, Y2, Y4, Y2
 	VMOVUPS      (SI), Y4
-	VPCMPGTQ     Y3, Y4, Y4
-	VBLENDVPD    Y4, (SI), Y3, Y4
+	VPCMPGTQ     Y2, Y4, Y4
+	VBLENDVPD    Y4, (SI), Y2, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -1460,7 +1460,7 @@ loop14:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)
 	VPBROADCASTQ (R10), Y4
 	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -1468,8 +1468,8 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VPCMPGTQ     Y4, Y2, Y5
-	VBLENDVPD    Y5, Y2, Y4, Y2
+	VPCMPGTQ     Y4, Y3, Y5
+	VBLENDVPD    Y5, Y3, Y4, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -1638,13 +1638,13 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
 	MOVQ    88(SP), R13
@@ -1654,30 +1654,30 @@ run27:
 loop30:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
-	VPCMPGTQ   Y6, Y4, Y8
-	VPCMPGTQ   Y7, Y5, Y9
-	VBLENDVPD  Y8, Y4, Y6, Y4
-	VBLENDVPD  Y9, Y5, Y7, Y5
+	VPCMPGTQ   Y6, Y2, Y8
+	VPCMPGTQ   Y7, Y3, Y9
+	VBLENDVPD  Y8, Y2, Y6, Y2
+	VBLENDVPD  Y9, Y3, Y7, Y3
 	VMOVUPS    (DX), Y6
 	VMOVUPS    32(DX), Y7
-	VPCMPGTQ   Y4, Y6, Y6
-	VPCMPGTQ   Y5, Y7, Y7
-	VBLENDVPD  Y6, (DX), Y4, Y6
-	VBLENDVPD  Y7, 32(DX), Y5, Y7
+	VPCMPGTQ   Y2, Y6, Y6
+	VPCMPGTQ   Y3, Y7, Y7
+	VBLENDVPD  Y6, (DX), Y2, Y6
+	VBLENDVPD  Y7, 32(DX), Y3, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y2, (DX)
-	VMOVUPS    Y3, 32(DX)
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
 	VMOVUPS    (R12), Y6
 	VMOVUPS    32(R12), Y7
-	VPCMPGTQ   Y6, Y2, Y8
-	VPCMPGTQ   Y7, Y3, Y9
-	VBLENDVPD  Y8, Y2, Y6, Y2
-	VBLENDVPD  Y9, Y3, Y7, Y3
+	VPCMPGTQ   Y6, Y4, Y8
+	VPCMPGTQ   Y7, Y5, Y9
+	VBLENDVPD  Y8, Y4, Y6, Y4
+	VBLENDVPD  Y9, Y5, Y7, Y5
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -1813,12 +1813,12 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
@@ -1827,20 +1827,20 @@ run40:
 
 loop43:
 	VMOVUPS    (DI), Y4
-	VPCMPGTQ   Y4, Y3, Y5
-	VBLENDVPD  Y5, Y3, Y4, Y3
+	VPCMPGTQ   Y4, Y2, Y5
+	VBLENDVPD  Y5, Y2, Y4, Y2
 	VMOVUPS    (DX), Y4
-	VPCMPGTQ   Y3, Y4, Y4
-	VBLENDVPD  Y4, (DX), Y3, Y4
+	VPCMPGTQ   Y2, Y4, Y4
+	VBLENDVPD  Y4, (DX), Y2, Y4
 	VMOVUPS    Y4, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y2, (DX)
+	VMOVUPS    Y3, (DX)
 	VMOVUPS    (R12), Y4
-	VPCMPGTQ   Y4, Y2, Y5
-	VBLENDVPD  Y5, Y2, Y4, Y2
+	VPCMPGTQ   Y4, Y3, Y5
+	VBLENDVPD  Y5, Y3, Y4, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -1967,12 +1967,12 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS X0, X1
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS X0, X1
 	VMOVUPS X0, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
@@ -1981,18 +1981,18 @@ run53:
 
 loop56:
 	VMOVSD    (DI), X3
-	VPCMPGTQ  X3, X2, X4
-	VBLENDVPD X4, X2, X3, X2
+	VPCMPGTQ  X3, X1, X4
+	VBLENDVPD X4, X1, X3, X1
 	VMOVSD    (DX), X3
-	VPCMPGTQ  X2, X3, X4
-	VBLENDVPD X4, X3, X2, X3
+	VPCMPGTQ  X1, X3, X4
+	VBLENDVPD X4, X3, X1, X3
 	VMOVSD    X3, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
-	VMOVSD    X1, (DX)
+	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X3
-	VPCMPGTQ  X3, X1, X4
-	VBLENDVPD X4, X1, X3, X1
+	VPCMPGTQ  X3, X2, X4
+	VBLENDVPD X4, X2, X3, X2
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
@@ -2143,13 +2143,13 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
 	MOVQ    32(SP), R13
@@ -2159,12 +2159,12 @@ run7:
 loop10:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
-	VPMAXSQ    Z5, Z3, Z3
-	VPMAXSQ    Z6, Z4, Z4
+	VPMAXSQ    Z5, Z1, Z1
+	VPMAXSQ    Z6, Z2, Z2
 	VMOVUPS    (DX), Z5
 	VMOVUPS    64(DX), Z6
-	VPMAXSQ    Z3, Z5, Z5
-	VPMAXSQ    Z4, Z6, Z6
+	VPMAXSQ    Z1, Z5, Z5
+	VPMAXSQ    Z2, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -2173,12 +2173,12 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z1, (DX)
-	VMOVUPS    Z2, 64(DX)
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    Z4, 64(DX)
 	VMOVUPS    (R12), Z5
 	VMOVUPS    64(R12), Z6
-	VPMAXSQ    Z5, Z1, Z1
-	VPMAXSQ    Z6, Z2, Z2
+	VPMAXSQ    Z5, Z3, Z3
+	VPMAXSQ    Z6, Z4, Z4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -2312,12 +2312,12 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z1
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    72(SP), R13
 	SUBQ    $+1, R13
@@ -2326,17 +2326,17 @@ run20:
 
 loop23:
 	VMOVUPS    (DI), Z3
-	VPMAXSQ    Z3, Z2, Z2
+	VPMAXSQ    Z3, Z1, Z1
 	VMOVUPS    (DX), Z3
-	VPMAXSQ    Z2, Z3, Z3
+	VPMAXSQ    Z1, Z3, Z3
 	VMOVUPS    Z3, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z1, (DX)
+	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z3
-	VPMAXSQ    Z3, Z1, Z1
+	VPMAXSQ    Z3, Z2, Z2
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -2493,12 +2493,12 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS Y1, Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -2513,10 +2513,10 @@ loop12:
 	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
 	VPUNPCKHQDQ    Y5, Y4, Y4
-	VPCMPGTQ       Y3, Y6, Y5
-	VBLENDVPD      Y5, Y3, Y6, Y3
-	VPCMPGTQ       (SI), Y3, Y5
-	VBLENDVPD      Y5, (SI), Y3, Y5
+	VPCMPGTQ       Y2, Y6, Y5
+	VBLENDVPD      Y5, Y2, Y6, Y2
+	VPCMPGTQ       (SI), Y2, Y5
+	VBLENDVPD      Y5, (SI), Y2, Y5
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -2524,21 +2524,21 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
 	VBROADCASTF128 -8(R10)(DX*1), Y7
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VPCMPGTQ       Y2, Y6, Y7
-	VBLENDVPD      Y7, Y2, Y6, Y2
+	VPCMPGTQ       Y3, Y6, Y7
+	VBLENDVPD      Y7, Y3, Y6, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VPCMPGTQ       Y3, Y4, Y6
-	VBLENDVPD      Y6, Y3, Y4, Y3
-	VPCMPGTQ       (SI), Y3, Y4
-	VBLENDVPD      Y4, (SI), Y3, Y4
+	VPCMPGTQ       Y2, Y4, Y6
+	VBLENDVPD      Y6, Y2, Y4, Y2
+	VPCMPGTQ       (SI), Y2, Y4
+	VBLENDVPD      Y4, (SI), Y2, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
 	VPUNPCKHQDQ    Y4, Y5, Y4
 	VMOVUPS        X6, (R12)
@@ -2547,9 +2547,9 @@ loop12:
 	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
-	VPCMPGTQ       Y2, Y8, Y4
-	VBLENDVPD      Y4, Y2, Y8, Y2
+	VMOVUPS        Y3, (SI)
+	VPCMPGTQ       Y3, Y8, Y4
+	VBLENDVPD      Y4, Y3, Y8, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -2570,10 +2570,10 @@ loop14:
 	VPBROADCASTQ (R9)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VPCMPGTQ     Y3, Y4, Y5
-	VBLENDVPD    Y5, Y3, Y4, Y3
-	VPCMPGTQ     (SI), Y3, Y4
-	VBLENDVPD    Y4, (SI), Y3, Y4
+	VPCMPGTQ     Y2, Y4, Y5
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VPCMPGTQ     (SI), Y2, Y4
+	VBLENDVPD    Y4, (SI), Y2, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -2581,7 +2581,7 @@ loop14:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)
 	VPBROADCASTQ (R10), Y4
 	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -2589,8 +2589,8 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VPCMPGTQ     Y2, Y4, Y5
-	VBLENDVPD    Y5, Y2, Y4, Y2
+	VPCMPGTQ     Y3, Y4, Y5
+	VBLENDVPD    Y5, Y3, Y4, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -2759,13 +2759,13 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
+	VMOVUPS Y1, Y3
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y1, Y2
-	VMOVUPS Y1, Y3
 	VMOVUPS Y1, Y4
 	VMOVUPS Y1, Y5
 	MOVQ    88(SP), R13
@@ -2775,28 +2775,28 @@ run27:
 loop30:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
-	VPCMPGTQ   Y4, Y6, Y8
-	VPCMPGTQ   Y5, Y7, Y9
-	VBLENDVPD  Y8, Y4, Y6, Y4
-	VBLENDVPD  Y9, Y5, Y7, Y5
-	VPCMPGTQ   (DX), Y4, Y6
-	VPCMPGTQ   32(DX), Y5, Y7
-	VBLENDVPD  Y6, (DX), Y4, Y6
-	VBLENDVPD  Y7, 32(DX), Y5, Y7
+	VPCMPGTQ   Y2, Y6, Y8
+	VPCMPGTQ   Y3, Y7, Y9
+	VBLENDVPD  Y8, Y2, Y6, Y2
+	VBLENDVPD  Y9, Y3, Y7, Y3
+	VPCMPGTQ   (DX), Y2, Y6
+	VPCMPGTQ   32(DX), Y3, Y7
+	VBLENDVPD  Y6, (DX), Y2, Y6
+	VBLENDVPD  Y7, 32(DX), Y3, Y7
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y2, (DX)
-	VMOVUPS    Y3, 32(DX)
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
 	VMOVUPS    (R12), Y6
 	VMOVUPS    32(R12), Y7
-	VPCMPGTQ   Y2, Y6, Y8
-	VPCMPGTQ   Y3, Y7, Y9
-	VBLENDVPD  Y8, Y2, Y6, Y2
-	VBLENDVPD  Y9, Y3, Y7, Y3
+	VPCMPGTQ   Y4, Y6, Y8
+	VPCMPGTQ   Y5, Y7, Y9
+	VBLENDVPD  Y8, Y4, Y6, Y4
+	VBLENDVPD  Y9, Y5, Y7, Y5
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -2932,12 +2932,12 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y1, Y2
 	VMOVUPS Y1, Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
@@ -2946,19 +2946,19 @@ run40:
 
 loop43:
 	VMOVUPS    (DI), Y4
-	VPCMPGTQ   Y3, Y4, Y5
-	VBLENDVPD  Y5, Y3, Y4, Y3
-	VPCMPGTQ   (DX), Y3, Y4
-	VBLENDVPD  Y4, (DX), Y3, Y4
+	VPCMPGTQ   Y2, Y4, Y5
+	VBLENDVPD  Y5, Y2, Y4, Y2
+	VPCMPGTQ   (DX), Y2, Y4
+	VBLENDVPD  Y4, (DX), Y2, Y4
 	VMOVUPS    Y4, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y2, (DX)
+	VMOVUPS    Y3, (DX)
 	VMOVUPS    (R12), Y4
-	VPCMPGTQ   Y2, Y4, Y5
-	VBLENDVPD  Y5, Y2, Y4, Y2
+	VPCMPGTQ   Y3, Y4, Y5
+	VBLENDVPD  Y5, Y3, Y4, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -3085,12 +3085,12 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS X0, X1
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS X0, X1
 	VMOVUPS X0, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
@@ -3099,18 +3099,18 @@ run53:
 
 loop56:
 	VMOVSD    (DI), X3
-	VPCMPGTQ  X2, X3, X4
-	VBLENDVPD X4, X2, X3, X2
+	VPCMPGTQ  X1, X3, X4
+	VBLENDVPD X4, X1, X3, X1
 	VMOVSD    (DX), X3
-	VPCMPGTQ  X3, X2, X4
-	VBLENDVPD X4, X3, X2, X3
+	VPCMPGTQ  X3, X1, X4
+	VBLENDVPD X4, X3, X1, X3
 	VMOVSD    X3, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
-	VMOVSD    X1, (DX)
+	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X3
-	VPCMPGTQ  X1, X3, X4
-	VBLENDVPD X4, X1, X3, X1
+	VPCMPGTQ  X2, X3, X4
+	VBLENDVPD X4, X2, X3, X2
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
@@ -3261,13 +3261,13 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
 	MOVQ    32(SP), R13
@@ -3277,12 +3277,12 @@ run7:
 loop10:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
-	VPMINSQ    Z5, Z3, Z3
-	VPMINSQ    Z6, Z4, Z4
+	VPMINSQ    Z5, Z1, Z1
+	VPMINSQ    Z6, Z2, Z2
 	VMOVUPS    (DX), Z5
 	VMOVUPS    64(DX), Z6
-	VPMINSQ    Z3, Z5, Z5
-	VPMINSQ    Z4, Z6, Z6
+	VPMINSQ    Z1, Z5, Z5
+	VPMINSQ    Z2, Z6, Z6
 	VMOVUPS    Z5, (SI)
 	VMOVUPS    Z6, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -3291,12 +3291,12 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z1, (DX)
-	VMOVUPS    Z2, 64(DX)
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    Z4, 64(DX)
 	VMOVUPS    (R12), Z5
 	VMOVUPS    64(R12), Z6
-	VPMINSQ    Z5, Z1, Z1
-	VPMINSQ    Z6, Z2, Z2
+	VPMINSQ    Z5, Z3, Z3
+	VPMINSQ    Z6, Z4, Z4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -3430,12 +3430,12 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z1
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    72(SP), R13
 	SUBQ    $+1, R13
@@ -3444,17 +3444,17 @@ run20:
 
 loop23:
 	VMOVUPS    (DI), Z3
-	VPMINSQ    Z3, Z2, Z2
+	VPMINSQ    Z3, Z1, Z1
 	VMOVUPS    (DX), Z3
-	VPMINSQ    Z2, Z3, Z3
+	VPMINSQ    Z1, Z3, Z3
 	VMOVUPS    Z3, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z1, (DX)
+	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z3
-	VPMINSQ    Z3, Z1, Z1
+	VPMINSQ    Z3, Z2, Z2
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -3611,13 +3611,13 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    48(SP), R11
@@ -3634,15 +3634,15 @@ loop12:
 	VPUNPCKLQDQ    Y6, Y5, Y7
 	VPUNPCKHQDQ    Y6, Y5, Y5
 	VCMPPD         $0x07, Y7, Y7, Y6
-	VCMPPD         $0x1d, Y4, Y7, Y8
-	VBLENDVPD      Y8, Y7, Y4, Y4
+	VCMPPD         $0x1d, Y2, Y7, Y8
+	VBLENDVPD      Y8, Y7, Y2, Y2
 	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y3, Y3
+	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (SI), Y6
-	VADDPD         Y3, Y6, Y6
-	VMOVUPS        32(SI), Y7
-	VMAXPD         Y4, Y7, Y7
+	VADDPD         Y1, Y6, Y6
 	VCMPPD         $0x11, Y0, Y6, Y6
+	VMOVUPS        32(SI), Y7
+	VMAXPD         Y2, Y7, Y7
 	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
@@ -3651,8 +3651,8 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
 	VBROADCASTF128 -8(R10), Y7
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
 	VBROADCASTF128 -8(R10)(DX*1), Y8
@@ -3660,21 +3660,21 @@ loop12:
 	VPUNPCKLQDQ    Y8, Y7, Y9
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
-	VMAXPD         Y2, Y7, Y2
+	VMAXPD         Y4, Y7, Y4
 	VANDPS         table12<>+0(SB), Y8, Y7
-	VADDPD         Y7, Y1, Y1
+	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
-	VCMPPD         $0x1d, Y4, Y5, Y8
-	VBLENDVPD      Y8, Y5, Y4, Y4
+	VCMPPD         $0x1d, Y2, Y5, Y8
+	VBLENDVPD      Y8, Y5, Y2, Y2
 	VANDPS         table12<>+0(SB), Y7, Y5
-	VADDPD         Y5, Y3, Y3
+	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (SI), Y5
-	VADDPD         Y3, Y5, Y5
-	VMOVUPS        32(SI), Y7
-	VMAXPD         Y4, Y7, Y7
+	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
+	VMOVUPS        32(SI), Y7
+	VMAXPD         Y2, Y7, Y7
 	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
@@ -3684,12 +3684,12 @@ loop12:
 	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
-	VMAXPD         Y2, Y9, Y2
+	VMAXPD         Y4, Y9, Y4
 	VANDPS         table12<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y1, Y1
+	VADDPD         Y5, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -3711,15 +3711,15 @@ loop14:
 	VBLENDPS     $0x33, Y6, Y7, Y6
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
-	VCMPPD       $0x1d, Y4, Y5, Y7
-	VBLENDVPD    Y7, Y5, Y4, Y4
+	VCMPPD       $0x1d, Y2, Y5, Y7
+	VBLENDVPD    Y7, Y5, Y2, Y2
 	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y3, Y3
+	VADDPD       Y5, Y1, Y1
 	VMOVUPS      (SI), Y5
-	VADDPD       Y3, Y5, Y5
-	VMOVUPS      32(SI), Y6
-	VMAXPD       Y4, Y6, Y6
+	VADDPD       Y1, Y5, Y5
 	VCMPPD       $0x11, Y0, Y5, Y5
+	VMOVUPS      32(SI), Y6
+	VMAXPD       Y2, Y6, Y6
 	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
 	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
@@ -3728,8 +3728,8 @@ loop14:
 	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
 	VPBROADCASTQ (R10), Y5
 	VPBROADCASTQ (R10)(DX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
@@ -3738,9 +3738,9 @@ loop14:
 	VBLENDPS     $0x33, Y6, Y7, Y6
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
-	VMAXPD       Y2, Y5, Y2
+	VMAXPD       Y4, Y5, Y4
 	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y1, Y1
+	VADDPD       Y5, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -3922,15 +3922,15 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table11<>+0(SB), Y7
@@ -3944,24 +3944,24 @@ loop30:
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VCMPPD     $0x1d, Y7, Y9, Y13
-	VCMPPD     $0x1d, Y8, Y10, Y14
-	VBLENDVPD  Y13, Y9, Y7, Y7
-	VBLENDVPD  Y14, Y10, Y8, Y8
+	VCMPPD     $0x1d, Y3, Y9, Y13
+	VCMPPD     $0x1d, Y4, Y10, Y14
+	VBLENDVPD  Y13, Y9, Y3, Y3
+	VBLENDVPD  Y14, Y10, Y4, Y4
 	VANDPS     table12<>+0(SB), Y11, Y9
 	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
 	VMOVUPS    (DX), Y9
 	VMOVUPS    32(DX), Y10
-	VADDPD     Y5, Y9, Y9
-	VADDPD     Y6, Y10, Y10
-	VMOVUPS    64(DX), Y11
-	VMOVUPS    96(DX), Y12
-	VMAXPD     Y7, Y11, Y11
-	VMAXPD     Y8, Y12, Y12
+	VADDPD     Y1, Y9, Y9
+	VADDPD     Y2, Y10, Y10
 	VCMPPD     $0x11, Y0, Y9, Y9
 	VCMPPD     $0x11, Y0, Y10, Y10
+	VMOVUPS    64(DX), Y11
+	VMOVUPS    96(DX), Y12
+	VMAXPD     Y3, Y11, Y11
+	VMAXPD     Y4, Y12, Y12
 	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
 	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
@@ -3970,20 +3970,20 @@ loop30:
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y1, (DX)
-	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    Y3, 64(DX)
-	VMOVUPS    Y4, 96(DX)
+	VMOVUPS    Y5, (DX)
+	VMOVUPS    Y6, 32(DX)
+	VMOVUPS    Y7, 64(DX)
+	VMOVUPS    Y8, 96(DX)
 	VMOVUPS    (R12), Y9
 	VMOVUPS    32(R12), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VMAXPD     Y3, Y9, Y3
-	VMAXPD     Y4, Y10, Y4
+	VMAXPD     Y7, Y9, Y7
+	VMAXPD     Y8, Y10, Y8
 	VANDPS     table12<>+0(SB), Y11, Y9
 	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y1, Y1
-	VADDPD     Y10, Y2, Y2
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -4129,13 +4129,13 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    128(SP), R13
@@ -4145,28 +4145,28 @@ run40:
 loop43:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
-	VCMPPD     $0x1d, Y4, Y5, Y7
-	VBLENDVPD  Y7, Y5, Y4, Y4
+	VCMPPD     $0x1d, Y2, Y5, Y7
+	VBLENDVPD  Y7, Y5, Y2, Y2
 	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y3, Y3
+	VADDPD     Y5, Y1, Y1
 	VMOVUPS    (DX), Y5
-	VADDPD     Y3, Y5, Y5
-	VMOVUPS    32(DX), Y6
-	VMAXPD     Y4, Y6, Y6
+	VADDPD     Y1, Y5, Y5
 	VCMPPD     $0x11, Y0, Y5, Y5
+	VMOVUPS    32(DX), Y6
+	VMAXPD     Y2, Y6, Y6
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y1, (DX)
-	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    Y3, (DX)
+	VMOVUPS    Y4, 32(DX)
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
-	VMAXPD     Y2, Y5, Y2
+	VMAXPD     Y4, Y5, Y4
 	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y1, Y1
+	VADDPD     Y5, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -4299,13 +4299,13 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	VMOVUPS table14<>+0(SB), X4
 	MOVQ    168(SP), R9
@@ -4315,26 +4315,26 @@ run53:
 loop56:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
-	VCMPPD    $0x1d, X4, X5, X7
-	VBLENDVPD X7, X5, X4, X4
+	VCMPPD    $0x1d, X2, X5, X7
+	VBLENDVPD X7, X5, X2, X2
 	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X3, X3
+	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
-	VADDPD    X3, X5, X5
-	VMAXPD    X4, X6, X6
+	VADDPD    X1, X5, X5
 	VCMPPD    $0x11, X0, X5, X5
+	VMAXPD    X2, X6, X6
 	VBLENDVPD X5, table16<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
-	VMOVSD    X1, (DX)
-	VMOVSD    X2, 8(DX)
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
-	VMAXPD    X2, X5, X2
+	VMAXPD    X4, X5, X4
 	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X1, X1
+	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
@@ -4515,15 +4515,15 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z2, Z11
@@ -4537,27 +4537,27 @@ loop10:
 	VMOVUPS    64(DI), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
 	VCMPPD     $0x07, Z14, Z14, K2
-	VCMPPD     $0x1d, Z11, Z13, K3
-	VCMPPD     $0x1d, Z12, Z14, K4
-	VPBLENDMQ  Z13, Z11, K3, Z11
-	VPBLENDMQ  Z14, Z12, K4, Z12
+	VCMPPD     $0x1d, Z7, Z13, K3
+	VCMPPD     $0x1d, Z8, Z14, K4
+	VPBLENDMQ  Z13, Z7, K3, Z7
+	VPBLENDMQ  Z14, Z8, K4, Z8
 	VMOVUPS    Z3, Z13
 	VPBLENDMQ  Z1, Z13, K1, Z14
 	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z9, Z9
-	VADDPD     Z13, Z10, Z10
+	VADDPD     Z14, Z5, Z5
+	VADDPD     Z13, Z6, Z6
 	VMOVUPS    (DX), Z13
 	VMOVUPS    64(DX), Z14
-	VADDPD     Z9, Z13, Z13
-	VADDPD     Z10, Z14, Z14
-	VMOVUPS    128(DX), Z15
-	VMOVUPS    192(DX), Z16
-	VMAXPD     Z11, Z15, Z15
-	VMAXPD     Z12, Z16, Z16
+	VADDPD     Z5, Z13, Z13
+	VADDPD     Z6, Z14, Z14
 	VCMPPD     $0x11, Z4, Z13, K1
 	VCMPPD     $0x11, Z4, Z14, K2
-	VPBLENDMQ  Z0, Z15, K1, Z13
-	VPBLENDMQ  Z0, Z16, K2, Z14
+	VMOVUPS    128(DX), Z13
+	VMOVUPS    192(DX), Z14
+	VMAXPD     Z7, Z13, Z13
+	VMAXPD     Z8, Z14, Z14
+	VPBLENDMQ  Z0, Z13, K1, Z13
+	VPBLENDMQ  Z0, Z14, K2, Z14
 	VMOVUPS    Z13, (SI)
 	VMOVUPS    Z14, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -4566,21 +4566,21 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z5, (DX)
-	VMOVUPS    Z6, 64(DX)
-	VMOVUPS    Z7, 128(DX)
-	VMOVUPS    Z8, 192(DX)
+	VMOVUPS    Z9, (DX)
+	VMOVUPS    Z10, 64(DX)
+	VMOVUPS    Z11, 128(DX)
+	VMOVUPS    Z12, 192(DX)
 	VMOVUPS    (R12), Z13
 	VMOVUPS    64(R12), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
 	VCMPPD     $0x07, Z14, Z14, K2
-	VMAXPD     Z7, Z13, Z7
-	VMAXPD     Z8, Z14, Z8
+	VMAXPD     Z11, Z13, Z11
+	VMAXPD     Z12, Z14, Z12
 	VMOVUPS    Z3, Z13
 	VPBLENDMQ  Z1, Z13, K1, Z14
 	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z5, Z5
-	VADDPD     Z13, Z6, Z6
+	VADDPD     Z14, Z9, Z9
+	VADDPD     Z13, Z10, Z10
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -4727,13 +4727,13 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    72(SP), R13
@@ -4743,30 +4743,30 @@ run20:
 loop23:
 	VMOVUPS    (DI), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
-	VCMPPD     $0x1d, Z8, Z9, K2
-	VPBLENDMQ  Z9, Z8, K2, Z8
+	VCMPPD     $0x1d, Z6, Z9, K2
+	VPBLENDMQ  Z9, Z6, K2, Z6
 	VMOVUPS    Z3, Z9
 	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z7, Z7
+	VADDPD     Z9, Z5, Z5
 	VMOVUPS    (DX), Z9
-	VADDPD     Z7, Z9, Z9
-	VMOVUPS    64(DX), Z10
-	VMAXPD     Z8, Z10, Z10
+	VADDPD     Z5, Z9, Z9
 	VCMPPD     $0x11, Z4, Z9, K1
-	VPBLENDMQ  Z0, Z10, K1, Z9
+	VMOVUPS    64(DX), Z9
+	VMAXPD     Z6, Z9, Z9
+	VPBLENDMQ  Z0, Z9, K1, Z9
 	VMOVUPS    Z9, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z5, (DX)
-	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
 	VMOVUPS    (R12), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
-	VMAXPD     Z6, Z9, Z6
+	VMAXPD     Z8, Z9, Z8
 	VMOVUPS    Z3, Z9
 	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z5, Z5
+	VADDPD     Z9, Z7, Z7
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -4949,13 +4949,13 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    48(SP), R11
@@ -4972,15 +4972,15 @@ loop12:
 	VPUNPCKLQDQ    Y6, Y5, Y7
 	VPUNPCKHQDQ    Y6, Y5, Y5
 	VCMPPD         $0x07, Y7, Y7, Y6
-	VCMPPD         $0x1d, Y7, Y4, Y8
-	VBLENDVPD      Y8, Y7, Y4, Y4
+	VCMPPD         $0x1d, Y7, Y2, Y8
+	VBLENDVPD      Y8, Y7, Y2, Y2
 	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y3, Y3
+	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (SI), Y6
-	VADDPD         Y3, Y6, Y6
-	VMOVUPS        32(SI), Y7
-	VMINPD         Y4, Y7, Y7
+	VADDPD         Y1, Y6, Y6
 	VCMPPD         $0x11, Y0, Y6, Y6
+	VMOVUPS        32(SI), Y7
+	VMINPD         Y2, Y7, Y7
 	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
@@ -4989,8 +4989,8 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
 	VBROADCASTF128 -8(R10), Y7
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
 	VBROADCASTF128 -8(R10)(DX*1), Y8
@@ -4998,21 +4998,21 @@ loop12:
 	VPUNPCKLQDQ    Y8, Y7, Y9
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
-	VMINPD         Y2, Y7, Y2
+	VMINPD         Y4, Y7, Y4
 	VANDPS         table12<>+0(SB), Y8, Y7
-	VADDPD         Y7, Y1, Y1
+	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
-	VCMPPD         $0x1d, Y5, Y4, Y8
-	VBLENDVPD      Y8, Y5, Y4, Y4
+	VCMPPD         $0x1d, Y5, Y2, Y8
+	VBLENDVPD      Y8, Y5, Y2, Y2
 	VANDPS         table12<>+0(SB), Y7, Y5
-	VADDPD         Y5, Y3, Y3
+	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (SI), Y5
-	VADDPD         Y3, Y5, Y5
-	VMOVUPS        32(SI), Y7
-	VMINPD         Y4, Y7, Y7
+	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
+	VMOVUPS        32(SI), Y7
+	VMINPD         Y2, Y7, Y7
 	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
@@ -5022,12 +5022,12 @@ loop12:
 	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
-	VMINPD         Y2, Y9, Y2
+	VMINPD         Y4, Y9, Y4
 	VANDPS         table12<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y1, Y1
+	VADDPD         Y5, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -5049,15 +5049,15 @@ loop14:
 	VBLENDPS     $0x33, Y6, Y7, Y6
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
-	VCMPPD       $0x1d, Y5, Y4, Y7
-	VBLENDVPD    Y7, Y5, Y4, Y4
+	VCMPPD       $0x1d, Y5, Y2, Y7
+	VBLENDVPD    Y7, Y5, Y2, Y2
 	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y3, Y3
+	VADDPD       Y5, Y1, Y1
 	VMOVUPS      (SI), Y5
-	VADDPD       Y3, Y5, Y5
-	VMOVUPS      32(SI), Y6
-	VMINPD       Y4, Y6, Y6
+	VADDPD       Y1, Y5, Y5
 	VCMPPD       $0x11, Y0, Y5, Y5
+	VMOVUPS      32(SI), Y6
+	VMINPD       Y2, Y6, Y6
 	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
 	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
@@ -5066,8 +5066,8 @@ loop14:
 	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
 	VPBROADCASTQ (R10), Y5
 	VPBROADCASTQ (R10)(DX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
@@ -5076,9 +5076,9 @@ loop14:
 	VBLENDPS     $0x33, Y6, Y7, Y6
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
-	VMINPD       Y2, Y5, Y2
+	VMINPD       Y4, Y5, Y4
 	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y1, Y1
+	VADDPD       Y5, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -5260,15 +5260,15 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table1<>+0(SB), Y7
@@ -5282,24 +5282,24 @@ loop30:
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VCMPPD     $0x1d, Y9, Y7, Y13
-	VCMPPD     $0x1d, Y10, Y8, Y14
-	VBLENDVPD  Y13, Y9, Y7, Y7
-	VBLENDVPD  Y14, Y10, Y8, Y8
+	VCMPPD     $0x1d, Y9, Y3, Y13
+	VCMPPD     $0x1d, Y10, Y4, Y14
+	VBLENDVPD  Y13, Y9, Y3, Y3
+	VBLENDVPD  Y14, Y10, Y4, Y4
 	VANDPS     table12<>+0(SB), Y11, Y9
 	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
 	VMOVUPS    (DX), Y9
 	VMOVUPS    32(DX), Y10
-	VADDPD     Y5, Y9, Y9
-	VADDPD     Y6, Y10, Y10
-	VMOVUPS    64(DX), Y11
-	VMOVUPS    96(DX), Y12
-	VMINPD     Y7, Y11, Y11
-	VMINPD     Y8, Y12, Y12
+	VADDPD     Y1, Y9, Y9
+	VADDPD     Y2, Y10, Y10
 	VCMPPD     $0x11, Y0, Y9, Y9
 	VCMPPD     $0x11, Y0, Y10, Y10
+	VMOVUPS    64(DX), Y11
+	VMOVUPS    96(DX), Y12
+	VMINPD     Y3, Y11, Y11
+	VMINPD     Y4, Y12, Y12
 	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
 	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
@@ -5308,20 +5308,20 @@ loop30:
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y1, (DX)
-	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    Y3, 64(DX)
-	VMOVUPS    Y4, 96(DX)
+	VMOVUPS    Y5, (DX)
+	VMOVUPS    Y6, 32(DX)
+	VMOVUPS    Y7, 64(DX)
+	VMOVUPS    Y8, 96(DX)
 	VMOVUPS    (R12), Y9
 	VMOVUPS    32(R12), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VMINPD     Y3, Y9, Y3
-	VMINPD     Y4, Y10, Y4
+	VMINPD     Y7, Y9, Y7
+	VMINPD     Y8, Y10, Y8
 	VANDPS     table12<>+0(SB), Y11, Y9
 	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y1, Y1
-	VADDPD     Y10, Y2, Y2
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -5467,13 +5467,13 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    128(SP), R13
@@ -5483,28 +5483,28 @@ run40:
 loop43:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
-	VCMPPD     $0x1d, Y5, Y4, Y7
-	VBLENDVPD  Y7, Y5, Y4, Y4
+	VCMPPD     $0x1d, Y5, Y2, Y7
+	VBLENDVPD  Y7, Y5, Y2, Y2
 	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y3, Y3
+	VADDPD     Y5, Y1, Y1
 	VMOVUPS    (DX), Y5
-	VADDPD     Y3, Y5, Y5
-	VMOVUPS    32(DX), Y6
-	VMINPD     Y4, Y6, Y6
+	VADDPD     Y1, Y5, Y5
 	VCMPPD     $0x11, Y0, Y5, Y5
+	VMOVUPS    32(DX), Y6
+	VMINPD     Y2, Y6, Y6
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y1, (DX)
-	VMOVUPS    Y2, 32(DX)
+	VMOVUPS    Y3, (DX)
+	VMOVUPS    Y4, 32(DX)
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
-	VMINPD     Y2, Y5, Y2
+	VMINPD     Y4, Y5, Y4
 	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y1, Y1
+	VADDPD     Y5, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -5637,13 +5637,13 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table20<>+0(SB), X2
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table20<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	VMOVUPS table20<>+0(SB), X4
 	MOVQ    168(SP), R9
@@ -5653,26 +5653,26 @@ run53:
 loop56:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
-	VCMPPD    $0x1d, X5, X4, X7
-	VBLENDVPD X7, X5, X4, X4
+	VCMPPD    $0x1d, X5, X2, X7
+	VBLENDVPD X7, X5, X2, X2
 	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X3, X3
+	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
-	VADDPD    X3, X5, X5
-	VMINPD    X4, X6, X6
+	VADDPD    X1, X5, X5
 	VCMPPD    $0x11, X0, X5, X5
+	VMINPD    X2, X6, X6
 	VBLENDVPD X5, table16<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
-	VMOVSD    X1, (DX)
-	VMOVSD    X2, 8(DX)
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
-	VMINPD    X2, X5, X2
+	VMINPD    X4, X5, X4
 	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X1, X1
+	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
@@ -5827,15 +5827,15 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z2, Z11
@@ -5849,27 +5849,27 @@ loop10:
 	VMOVUPS    64(DI), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
 	VCMPPD     $0x07, Z14, Z14, K2
-	VCMPPD     $0x1d, Z13, Z11, K3
-	VCMPPD     $0x1d, Z14, Z12, K4
-	VPBLENDMQ  Z13, Z11, K3, Z11
-	VPBLENDMQ  Z14, Z12, K4, Z12
+	VCMPPD     $0x1d, Z13, Z7, K3
+	VCMPPD     $0x1d, Z14, Z8, K4
+	VPBLENDMQ  Z13, Z7, K3, Z7
+	VPBLENDMQ  Z14, Z8, K4, Z8
 	VMOVUPS    Z3, Z13
 	VPBLENDMQ  Z1, Z13, K1, Z14
 	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z9, Z9
-	VADDPD     Z13, Z10, Z10
+	VADDPD     Z14, Z5, Z5
+	VADDPD     Z13, Z6, Z6
 	VMOVUPS    (DX), Z13
 	VMOVUPS    64(DX), Z14
-	VADDPD     Z9, Z13, Z13
-	VADDPD     Z10, Z14, Z14
-	VMOVUPS    128(DX), Z15
-	VMOVUPS    192(DX), Z16
-	VMINPD     Z11, Z15, Z15
-	VMINPD     Z12, Z16, Z16
+	VADDPD     Z5, Z13, Z13
+	VADDPD     Z6, Z14, Z14
 	VCMPPD     $0x11, Z4, Z13, K1
 	VCMPPD     $0x11, Z4, Z14, K2
-	VPBLENDMQ  Z0, Z15, K1, Z13
-	VPBLENDMQ  Z0, Z16, K2, Z14
+	VMOVUPS    128(DX), Z13
+	VMOVUPS    192(DX), Z14
+	VMINPD     Z7, Z13, Z13
+	VMINPD     Z8, Z14, Z14
+	VPBLENDMQ  Z0, Z13, K1, Z13
+	VPBLENDMQ  Z0, Z14, K2, Z14
 	VMOVUPS    Z13, (SI)
 	VMOVUPS    Z14, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -5878,21 +5878,21 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z5, (DX)
-	VMOVUPS    Z6, 64(DX)
-	VMOVUPS    Z7, 128(DX)
-	VMOVUPS    Z8, 192(DX)
+	VMOVUPS    Z9, (DX)
+	VMOVUPS    Z10, 64(DX)
+	VMOVUPS    Z11, 128(DX)
+	VMOVUPS    Z12, 192(DX)
 	VMOVUPS    (R12), Z13
 	VMOVUPS    64(R12), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
 	VCMPPD     $0x07, Z14, Z14, K2
-	VMINPD     Z7, Z13, Z7
-	VMINPD     Z8, Z14, Z8
+	VMINPD     Z11, Z13, Z11
+	VMINPD     Z12, Z14, Z12
 	VMOVUPS    Z3, Z13
 	VPBLENDMQ  Z1, Z13, K1, Z14
 	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z5, Z5
-	VADDPD     Z13, Z6, Z6
+	VADDPD     Z14, Z9, Z9
+	VADDPD     Z13, Z10, Z10
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -6039,13 +6039,13 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z7
 	VMOVUPS Z2, Z8
 	MOVQ    72(SP), R13
@@ -6055,30 +6055,30 @@ run20:
 loop23:
 	VMOVUPS    (DI), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
-	VCMPPD     $0x1d, Z9, Z8, K2
-	VPBLENDMQ  Z9, Z8, K2, Z8
+	VCMPPD     $0x1d, Z9, Z6, K2
+	VPBLENDMQ  Z9, Z6, K2, Z6
 	VMOVUPS    Z3, Z9
 	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z7, Z7
+	VADDPD     Z9, Z5, Z5
 	VMOVUPS    (DX), Z9
-	VADDPD     Z7, Z9, Z9
-	VMOVUPS    64(DX), Z10
-	VMINPD     Z8, Z10, Z10
+	VADDPD     Z5, Z9, Z9
 	VCMPPD     $0x11, Z4, Z9, K1
-	VPBLENDMQ  Z0, Z10, K1, Z9
+	VMOVUPS    64(DX), Z9
+	VMINPD     Z6, Z9, Z9
+	VPBLENDMQ  Z0, Z9, K1, Z9
 	VMOVUPS    Z9, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z5, (DX)
-	VMOVUPS    Z6, 64(DX)
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
 	VMOVUPS    (R12), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
-	VMINPD     Z6, Z9, Z6
+	VMINPD     Z8, Z9, Z8
 	VMOVUPS    Z3, Z9
 	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z5, Z5
+	VADDPD     Z9, Z7, Z7
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -6140,16 +6140,17 @@ done15:
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSumAVX2(SB), NOSPLIT, $176-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
 loop2:
 	MOVQ    Tile_Dst+32(AX), SI
@@ -6189,15 +6190,15 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
 
 loop5:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
 	ADDQ    $0x00000040, R10
 	SUBQ    $+1, R11
 	JGE     loop5
@@ -6216,9 +6217,9 @@ skip4:
 	NEGQ  DI
 
 skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -6231,15 +6232,15 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -6247,24 +6248,24 @@ run8:
 	JLT     done13
 
 loop12:
-	VBROADCASTF128 (R9), Y5
-	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
-	VBROADCASTF128 (R9)(DX*1), Y6
-	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
-	VPUNPCKLQDQ    Y6, Y5, Y7
-	VPUNPCKHQDQ    Y6, Y5, Y5
-	VCMPPD         $0x07, Y7, Y7, Y6
-	VANDPS         Y7, Y6, Y7
-	VADDPD         Y7, Y4, Y4
-	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y3, Y3
-	VMOVUPS        (SI), Y6
-	VADDPD         Y3, Y6, Y6
-	VADDPD         32(SI), Y4, Y7
-	VCMPPD         $0x11, Y0, Y6, Y6
-	VCMPPD         $0x03, Y7, Y7, Y8
-	VORPS          Y8, Y6, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
+	VBROADCASTF128 (R9)(DX*1), Y7
+	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VCMPPD         $0x07, Y8, Y8, Y7
+	VANDPS         Y8, Y7, Y8
+	VADDPD         Y8, Y3, Y3
+	VANDPS         table12<>+0(SB), Y7, Y7
+	VADDPD         Y7, Y2, Y2
+	VMOVUPS        (SI), Y7
+	VADDPD         Y2, Y7, Y7
+	VADDPD         32(SI), Y3, Y8
+	VCMPPD         $0x03, Y8, Y8, Y9
+	VCMPPD         $0x11, Y1, Y7, Y7
+	VORPS          Y9, Y7, Y7
+	VBLENDVPD      Y7, table13<>+0(SB), Y8, Y7
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -6272,48 +6273,48 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VBROADCASTF128 -8(R10), Y7
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
-	VBROADCASTF128 -8(R10)(DX*1), Y8
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y7, Y9
-	VPUNPCKHQDQ    Y8, Y7, Y7
-	VCMPPD         $0x07, Y7, Y7, Y8
-	VANDPS         Y7, Y8, Y7
-	VADDPD         Y7, Y2, Y2
-	VANDPS         table12<>+0(SB), Y8, Y7
-	VADDPD         Y7, Y1, Y1
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VBROADCASTF128 -8(R10), Y8
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
+	VBROADCASTF128 -8(R10)(DX*1), Y9
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VANDPS         Y8, Y9, Y8
+	VADDPD         Y8, Y5, Y5
+	VANDPS         table12<>+0(SB), Y9, Y8
+	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VCMPPD         $0x07, Y5, Y5, Y7
-	VANDPS         Y5, Y7, Y5
-	VADDPD         Y5, Y4, Y4
-	VANDPS         table12<>+0(SB), Y7, Y5
-	VADDPD         Y5, Y3, Y3
-	VMOVUPS        (SI), Y5
-	VADDPD         Y3, Y5, Y5
-	VADDPD         32(SI), Y4, Y7
-	VCMPPD         $0x11, Y0, Y5, Y5
-	VCMPPD         $0x03, Y7, Y7, Y8
-	VORPS          Y8, Y5, Y5
-	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
-	VPUNPCKLQDQ    Y5, Y6, Y7
-	VPUNPCKHQDQ    Y5, Y6, Y5
-	VMOVUPS        X7, (R12)
-	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
-	VMOVUPS        X5, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
+	VCMPPD         $0x07, Y6, Y6, Y8
+	VANDPS         Y6, Y8, Y6
+	VADDPD         Y6, Y3, Y3
+	VANDPS         table12<>+0(SB), Y8, Y6
+	VADDPD         Y6, Y2, Y2
+	VMOVUPS        (SI), Y6
+	VADDPD         Y2, Y6, Y6
+	VADDPD         32(SI), Y3, Y8
+	VCMPPD         $0x03, Y8, Y8, Y9
+	VCMPPD         $0x11, Y1, Y6, Y6
+	VORPS          Y9, Y6, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y8, Y6
+	VPUNPCKLQDQ    Y6, Y7, Y8
+	VPUNPCKHQDQ    Y6, Y7, Y6
+	VMOVUPS        X8, (R12)
+	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
+	VMOVUPS        X6, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VCMPPD         $0x07, Y9, Y9, Y5
-	VANDPS         Y9, Y5, Y6
-	VADDPD         Y6, Y2, Y2
-	VANDPS         table12<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y1, Y1
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VCMPPD         $0x07, Y10, Y10, Y6
+	VANDPS         Y10, Y6, Y7
+	VADDPD         Y7, Y5, Y5
+	VANDPS         table12<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -6327,46 +6328,46 @@ skip11:
 	JLT  done15
 
 loop14:
-	VPBROADCASTQ (R9), Y5
-	VPBROADCASTQ (R9)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R9)(DX*2), Y6
-	VPBROADCASTQ (R9)(BX*1), Y7
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VANDPS       Y5, Y6, Y5
-	VADDPD       Y5, Y4, Y4
-	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y3, Y3
-	VMOVUPS      (SI), Y5
-	VADDPD       Y3, Y5, Y5
-	VADDPD       32(SI), Y4, Y6
-	VCMPPD       $0x11, Y0, Y5, Y5
-	VCMPPD       $0x03, Y6, Y6, Y7
-	VORPS        Y7, Y5, Y5
-	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)
-	VMOVHPD      X5, (R8)(DX*1)
-	VMOVSD       X6, (R8)(DX*2)
-	VMOVHPD      X6, (R8)(BX*1)
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VANDPS       Y6, Y7, Y6
+	VADDPD       Y6, Y3, Y3
+	VANDPS       table12<>+0(SB), Y7, Y6
+	VADDPD       Y6, Y2, Y2
+	VMOVUPS      (SI), Y6
+	VADDPD       Y2, Y6, Y6
+	VADDPD       32(SI), Y3, Y7
+	VCMPPD       $0x03, Y7, Y7, Y8
+	VCMPPD       $0x11, Y1, Y6, Y6
+	VORPS        Y8, Y6, Y6
+	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R8)
+	VMOVHPD      X6, (R8)(DX*1)
+	VMOVSD       X7, (R8)(DX*2)
+	VMOVHPD      X7, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VPBROADCASTQ (R10), Y5
-	VPBROADCASTQ (R10)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R10)(DX*2), Y6
-	VPBROADCASTQ (R10)(BX*1), Y7
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VANDPS       Y5, Y6, Y5
-	VADDPD       Y5, Y2, Y2
-	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y1, Y1
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VANDPS       Y6, Y7, Y6
+	VADDPD       Y6, Y5, Y5
+	VANDPS       table12<>+0(SB), Y7, Y6
+	VADDPD       Y6, Y4, Y4
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -6382,8 +6383,8 @@ skip10:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip16
@@ -6391,28 +6392,28 @@ skip10:
 	JLT     done18
 
 loop17:
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VBROADCASTF128 -8(R10), Y3
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
-	VBROADCASTF128 -8(R10)(DX*1), Y4
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
-	VPUNPCKLQDQ    Y4, Y3, Y5
-	VPUNPCKHQDQ    Y4, Y3, Y3
-	VCMPPD         $0x07, Y3, Y3, Y4
-	VANDPS         Y3, Y4, Y3
-	VADDPD         Y3, Y2, Y2
-	VANDPS         table12<>+0(SB), Y4, Y3
-	VADDPD         Y3, Y1, Y1
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VBROADCASTF128 -8(R10), Y4
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y4, Y4
+	VBROADCASTF128 -8(R10)(DX*1), Y5
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VANDPS         Y4, Y5, Y4
+	VADDPD         Y4, Y3, Y3
+	VANDPS         table12<>+0(SB), Y5, Y4
+	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VCMPPD         $0x07, Y5, Y5, Y3
-	VANDPS         Y5, Y3, Y4
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VCMPPD         $0x07, Y6, Y6, Y4
+	VANDPS         Y6, Y4, Y5
+	VADDPD         Y5, Y3, Y3
+	VANDPS         table12<>+0(SB), Y4, Y4
 	VADDPD         Y4, Y2, Y2
-	VANDPS         table12<>+0(SB), Y3, Y3
-	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -6427,20 +6428,20 @@ skip16:
 	PCALIGN $0x40
 
 loop19:
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x07, Y3, Y3, Y4
-	VANDPS       Y3, Y4, Y3
-	VADDPD       Y3, Y2, Y2
-	VANDPS       table12<>+0(SB), Y4, Y3
-	VADDPD       Y3, Y1, Y1
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VANDPS       Y4, Y5, Y4
+	VADDPD       Y4, Y3, Y3
+	VANDPS       table12<>+0(SB), Y5, Y4
+	VADDPD       Y4, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -6502,17 +6503,17 @@ loop21:
 	JEQ     skip23
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
 	SUBQ    $+1, R9
 	JLT     done25
 	PCALIGN $0x40
 
 loop24:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
+	VMOVUPS Y1, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y2, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
 	JGE     loop24
@@ -6531,9 +6532,9 @@ skip23:
 	NEGQ  BX
 
 skip26:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6550,72 +6551,72 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y0, Y6
+	VMOVUPS Y0, Y7
+	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y9
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done31
 
 loop30:
-	VMOVUPS    (DI), Y9
-	VMOVUPS    32(DI), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
+	VMOVUPS    (DI), Y10
+	VMOVUPS    32(DI), Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VANDPS     Y9, Y11, Y9
+	VCMPPD     $0x07, Y11, Y11, Y13
 	VANDPS     Y10, Y12, Y10
-	VADDPD     Y9, Y7, Y7
-	VADDPD     Y10, Y8, Y8
-	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     Y11, Y13, Y11
+	VADDPD     Y10, Y4, Y4
+	VADDPD     Y11, Y5, Y5
 	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
-	VMOVUPS    (DX), Y9
-	VMOVUPS    32(DX), Y10
-	VADDPD     Y5, Y9, Y9
-	VADDPD     Y6, Y10, Y10
-	VADDPD     64(DX), Y7, Y11
-	VADDPD     96(DX), Y8, Y12
-	VCMPPD     $0x11, Y0, Y9, Y9
-	VCMPPD     $0x11, Y0, Y10, Y10
-	VCMPPD     $0x03, Y11, Y11, Y13
+	VANDPS     table12<>+0(SB), Y13, Y11
+	VADDPD     Y10, Y2, Y2
+	VADDPD     Y11, Y3, Y3
+	VMOVUPS    (DX), Y10
+	VMOVUPS    32(DX), Y11
+	VADDPD     Y2, Y10, Y10
+	VADDPD     Y3, Y11, Y11
+	VADDPD     64(DX), Y4, Y12
+	VADDPD     96(DX), Y5, Y13
 	VCMPPD     $0x03, Y12, Y12, Y14
-	VORPS      Y13, Y9, Y9
+	VCMPPD     $0x11, Y1, Y10, Y10
 	VORPS      Y14, Y10, Y10
-	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
 	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
-	VMOVUPS    Y9, (SI)
-	VMOVUPS    Y10, 32(SI)
+	VCMPPD     $0x03, Y13, Y13, Y12
+	VCMPPD     $0x11, Y1, Y11, Y11
+	VORPS      Y12, Y11, Y11
+	VBLENDVPD  Y11, table13<>+0(SB), Y13, Y11
+	VMOVUPS    Y10, (SI)
+	VMOVUPS    Y11, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y1, (DX)
-	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    Y3, 64(DX)
-	VMOVUPS    Y4, 96(DX)
-	VMOVUPS    (R12), Y9
-	VMOVUPS    32(R12), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y7, 32(DX)
+	VMOVUPS    Y8, 64(DX)
+	VMOVUPS    Y9, 96(DX)
+	VMOVUPS    (R12), Y10
+	VMOVUPS    32(R12), Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VANDPS     Y9, Y11, Y9
+	VCMPPD     $0x07, Y11, Y11, Y13
 	VANDPS     Y10, Y12, Y10
-	VADDPD     Y9, Y3, Y3
-	VADDPD     Y10, Y4, Y4
-	VANDPS     table12<>+0(SB), Y11, Y9
+	VANDPS     Y11, Y13, Y11
+	VADDPD     Y10, Y8, Y8
+	VADDPD     Y11, Y9, Y9
 	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y1, Y1
-	VADDPD     Y10, Y2, Y2
+	VANDPS     table12<>+0(SB), Y13, Y11
+	VADDPD     Y10, Y6, Y6
+	VADDPD     Y11, Y7, Y7
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -6631,32 +6632,32 @@ skip29:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done33
 	PCALIGN $0x40
 
 loop32:
-	VMOVUPS Y1, (DX)
-	VMOVUPS Y2, 32(DX)
-	VMOVUPS Y3, 64(DX)
-	VMOVUPS Y4, 96(DX)
-	VMOVUPS (R8), Y5
-	VMOVUPS 32(R8), Y6
-	VCMPPD  $0x07, Y5, Y5, Y7
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS Y4, 64(DX)
+	VMOVUPS Y5, 96(DX)
+	VMOVUPS (R8), Y6
+	VMOVUPS 32(R8), Y7
 	VCMPPD  $0x07, Y6, Y6, Y8
-	VANDPS  Y5, Y7, Y5
+	VCMPPD  $0x07, Y7, Y7, Y9
 	VANDPS  Y6, Y8, Y6
-	VADDPD  Y5, Y3, Y3
+	VANDPS  Y7, Y9, Y7
 	VADDPD  Y6, Y4, Y4
-	VANDPS  table12<>+0(SB), Y7, Y5
+	VADDPD  Y7, Y5, Y5
 	VANDPS  table12<>+0(SB), Y8, Y6
-	VADDPD  Y5, Y1, Y1
+	VANDPS  table12<>+0(SB), Y9, Y7
 	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
@@ -6717,15 +6718,15 @@ loop34:
 	JEQ     skip36
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
 	SUBQ    $+1, R9
 	JLT     done38
 	PCALIGN $0x40
 
 loop37:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y1, (R8)
+	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
 	JGE     loop37
@@ -6744,9 +6745,9 @@ skip36:
 	NEGQ  BX
 
 skip39:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6763,46 +6764,46 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done44
 
 loop43:
-	VMOVUPS    (DI), Y5
-	VCMPPD     $0x07, Y5, Y5, Y6
-	VANDPS     Y5, Y6, Y5
-	VADDPD     Y5, Y4, Y4
-	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y3, Y3
-	VMOVUPS    (DX), Y5
-	VADDPD     Y3, Y5, Y5
-	VADDPD     32(DX), Y4, Y6
-	VCMPPD     $0x11, Y0, Y5, Y5
-	VCMPPD     $0x03, Y6, Y6, Y7
-	VORPS      Y7, Y5, Y5
-	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
-	VMOVUPS    Y5, (SI)
+	VMOVUPS    (DI), Y6
+	VCMPPD     $0x07, Y6, Y6, Y7
+	VANDPS     Y6, Y7, Y6
+	VADDPD     Y6, Y3, Y3
+	VANDPS     table12<>+0(SB), Y7, Y6
+	VADDPD     Y6, Y2, Y2
+	VMOVUPS    (DX), Y6
+	VADDPD     Y2, Y6, Y6
+	VADDPD     32(DX), Y3, Y7
+	VCMPPD     $0x03, Y7, Y7, Y8
+	VCMPPD     $0x11, Y1, Y6, Y6
+	VORPS      Y8, Y6, Y6
+	VBLENDVPD  Y6, table13<>+0(SB), Y7, Y6
+	VMOVUPS    Y6, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y1, (DX)
-	VMOVUPS    Y2, 32(DX)
-	VMOVUPS    (R12), Y5
-	VCMPPD     $0x07, Y5, Y5, Y6
-	VANDPS     Y5, Y6, Y5
-	VADDPD     Y5, Y2, Y2
-	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y1, Y1
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
+	VMOVUPS    (R12), Y6
+	VCMPPD     $0x07, Y6, Y6, Y7
+	VANDPS     Y6, Y7, Y6
+	VADDPD     Y6, Y5, Y5
+	VANDPS     table12<>+0(SB), Y7, Y6
+	VADDPD     Y6, Y4, Y4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -6818,22 +6819,22 @@ skip42:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done46
 	PCALIGN $0x40
 
 loop45:
-	VMOVUPS Y1, (DX)
-	VMOVUPS Y2, 32(DX)
-	VMOVUPS (R8), Y3
-	VCMPPD  $0x07, Y3, Y3, Y4
-	VANDPS  Y3, Y4, Y3
-	VADDPD  Y3, Y2, Y2
-	VANDPS  table12<>+0(SB), Y4, Y3
-	VADDPD  Y3, Y1, Y1
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS (R8), Y4
+	VCMPPD  $0x07, Y4, Y4, Y5
+	VANDPS  Y4, Y5, Y4
+	VADDPD  Y4, Y3, Y3
+	VANDPS  table12<>+0(SB), Y5, Y4
+	VADDPD  Y4, Y2, Y2
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
@@ -6936,13 +6937,13 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	VMOVUPS table4<>+0(SB), X4
 	MOVQ    168(SP), R9
@@ -6953,28 +6954,28 @@ loop56:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
-	VADDPD    X5, X4, X4
+	VADDPD    X5, X2, X2
 	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X3, X3
+	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
-	VADDPD    X3, X5, X5
-	VADDPD    X6, X4, X6
-	VCMPPD    $0x11, X0, X5, X5
+	VADDPD    X1, X5, X5
+	VADDPD    X6, X2, X6
 	VCMPPD    $0x03, X6, X6, X7
+	VCMPPD    $0x11, X0, X5, X5
 	VORPS     X7, X5, X5
 	VBLENDVPD X5, table16<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
-	VMOVSD    X1, (DX)
-	VMOVSD    X2, 8(DX)
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
-	VADDPD    X5, X2, X2
+	VADDPD    X5, X4, X4
 	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X1, X1
+	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
@@ -7125,15 +7126,15 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
@@ -7150,27 +7151,27 @@ loop10:
 	VMOVUPS    Z2, Z14
 	VPBLENDMQ  Z12, Z14, K1, Z12
 	VPBLENDMQ  Z13, Z14, K2, Z13
-	VADDPD     Z12, Z10, Z10
-	VADDPD     Z13, Z11, Z11
+	VADDPD     Z12, Z6, Z6
+	VADDPD     Z13, Z7, Z7
 	VMOVUPS    Z2, Z12
 	VPBLENDMQ  Z1, Z12, K1, Z13
 	VPBLENDMQ  Z1, Z12, K2, Z12
-	VADDPD     Z13, Z8, Z8
-	VADDPD     Z12, Z9, Z9
+	VADDPD     Z13, Z4, Z4
+	VADDPD     Z12, Z5, Z5
 	VMOVUPS    (DX), Z12
 	VMOVUPS    64(DX), Z13
-	VADDPD     Z8, Z12, Z12
-	VADDPD     Z9, Z13, Z13
-	VADDPD     128(DX), Z10, Z14
-	VADDPD     192(DX), Z11, Z15
-	VCMPPD     $0x11, Z3, Z12, K1
-	VCMPPD     $0x11, Z3, Z13, K2
-	VCMPPD     $0x03, Z14, Z14, K3
-	VCMPPD     $0x03, Z15, Z15, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
+	VADDPD     Z4, Z12, Z12
+	VADDPD     Z5, Z13, Z13
+	VADDPD     128(DX), Z6, Z14
+	VADDPD     192(DX), Z7, Z15
+	VCMPPD     $0x03, Z14, Z14, K1
+	VCMPPD     $0x11, Z3, Z12, K2
+	KORW       K1, K2, K1
 	VPBLENDMQ  Z0, Z14, K1, Z12
-	VPBLENDMQ  Z0, Z15, K2, Z13
+	VCMPPD     $0x03, Z15, Z15, K1
+	VCMPPD     $0x11, Z3, Z13, K2
+	KORW       K1, K2, K1
+	VPBLENDMQ  Z0, Z15, K1, Z13
 	VMOVUPS    Z12, (SI)
 	VMOVUPS    Z13, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -7179,10 +7180,10 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z4, (DX)
-	VMOVUPS    Z5, 64(DX)
-	VMOVUPS    Z6, 128(DX)
-	VMOVUPS    Z7, 192(DX)
+	VMOVUPS    Z8, (DX)
+	VMOVUPS    Z9, 64(DX)
+	VMOVUPS    Z10, 128(DX)
+	VMOVUPS    Z11, 192(DX)
 	VMOVUPS    (R12), Z12
 	VMOVUPS    64(R12), Z13
 	VCMPPD     $0x07, Z12, Z12, K1
@@ -7190,13 +7191,13 @@ loop10:
 	VMOVUPS    Z2, Z14
 	VPBLENDMQ  Z12, Z14, K1, Z12
 	VPBLENDMQ  Z13, Z14, K2, Z13
-	VADDPD     Z12, Z6, Z6
-	VADDPD     Z13, Z7, Z7
+	VADDPD     Z12, Z10, Z10
+	VADDPD     Z13, Z11, Z11
 	VMOVUPS    Z2, Z12
 	VPBLENDMQ  Z1, Z12, K1, Z13
 	VPBLENDMQ  Z1, Z12, K2, Z12
-	VADDPD     Z13, Z4, Z4
-	VADDPD     Z12, Z5, Z5
+	VADDPD     Z13, Z8, Z8
+	VADDPD     Z12, Z9, Z9
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -7346,13 +7347,13 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
 	MOVQ    72(SP), R13
@@ -7364,32 +7365,32 @@ loop23:
 	VCMPPD     $0x07, Z8, Z8, K1
 	VMOVUPS    Z2, Z9
 	VPBLENDMQ  Z8, Z9, K1, Z8
-	VADDPD     Z8, Z7, Z7
+	VADDPD     Z8, Z5, Z5
 	VMOVUPS    Z2, Z8
 	VPBLENDMQ  Z1, Z8, K1, Z8
-	VADDPD     Z8, Z6, Z6
+	VADDPD     Z8, Z4, Z4
 	VMOVUPS    (DX), Z8
-	VADDPD     Z6, Z8, Z8
-	VADDPD     64(DX), Z7, Z9
-	VCMPPD     $0x11, Z3, Z8, K1
-	VCMPPD     $0x03, Z9, Z9, K2
-	KORW       K2, K1, K1
+	VADDPD     Z4, Z8, Z8
+	VADDPD     64(DX), Z5, Z9
+	VCMPPD     $0x03, Z9, Z9, K1
+	VCMPPD     $0x11, Z3, Z8, K2
+	KORW       K1, K2, K1
 	VPBLENDMQ  Z0, Z9, K1, Z8
 	VMOVUPS    Z8, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z4, (DX)
-	VMOVUPS    Z5, 64(DX)
+	VMOVUPS    Z6, (DX)
+	VMOVUPS    Z7, 64(DX)
 	VMOVUPS    (R12), Z8
 	VCMPPD     $0x07, Z8, Z8, K1
 	VMOVUPS    Z2, Z9
 	VPBLENDMQ  Z8, Z9, K1, Z8
-	VADDPD     Z8, Z5, Z5
+	VADDPD     Z8, Z7, Z7
 	VMOVUPS    Z2, Z8
 	VPBLENDMQ  Z1, Z8, K1, Z8
-	VADDPD     Z8, Z4, Z4
+	VADDPD     Z8, Z6, Z6
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -7546,18 +7547,18 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS Y3, Y4
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Y4, (R10)
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
-	MOVQ    Tile_Length+0(AX), R11
-	IMULQ   DI, R11
-	ADDQ    SI, R11
-	SUBQ    DI, R11
-	VMOVUPS Y5, (R11)
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -7571,8 +7572,8 @@ loop12:
 	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VADDPD         Y8, Y5, Y5
-	VADDPD         (SI), Y5, Y7
+	VADDPD         Y8, Y4, Y4
+	VADDPD         (SI), Y4, Y7
 	VCMPPD         $0x03, Y7, Y7, Y8
 	VBLENDVPD      Y8, Y2, Y7, Y7
 	MOVQ           R8, R12
@@ -7582,18 +7583,18 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, (SI)
 	VBROADCASTF128 -8(R10), Y8
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
 	VBROADCASTF128 -8(R10)(DX*1), Y9
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
 	VPUNPCKLQDQ    Y9, Y8, Y10
 	VPUNPCKHQDQ    Y9, Y8, Y8
-	VADDPD         Y8, Y4, Y4
+	VADDPD         Y8, Y5, Y5
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VADDPD         Y6, Y5, Y5
-	VADDPD         (SI), Y5, Y6
+	VADDPD         Y6, Y4, Y4
+	VADDPD         (SI), Y4, Y6
 	VCMPPD         $0x03, Y6, Y6, Y8
 	VBLENDVPD      Y8, Y2, Y6, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
@@ -7604,8 +7605,8 @@ loop12:
 	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y4, (SI)
-	VADDPD         Y10, Y4, Y4
+	VMOVUPS        Y5, (SI)
+	VADDPD         Y10, Y5, Y5
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -7626,8 +7627,8 @@ loop14:
 	VPBROADCASTQ (R9)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
 	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       (SI), Y5, Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       (SI), Y4, Y6
 	VCMPPD       $0x03, Y6, Y6, Y7
 	VBLENDVPD    Y7, Y2, Y6, Y6
 	VEXTRACTF128 $0x01, Y6, X7
@@ -7637,7 +7638,7 @@ loop14:
 	VMOVHPD      X7, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, (SI)
 	VPBROADCASTQ (R10), Y6
 	VPBROADCASTQ (R10)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -7645,7 +7646,7 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
 	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y5, Y5
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -7811,21 +7812,21 @@ run27:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y3, Y4
+	VMOVUPS Y3, Y5
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	VMOVUPS Y5, 32(R12)
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y3, Y4
-	VMOVUPS Y3, Y5
 	VMOVUPS Y3, Y6
 	VMOVUPS Y3, Y7
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Y6, (R13)
-	VMOVUPS Y7, 32(R13)
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done31
@@ -7833,26 +7834,26 @@ run27:
 loop30:
 	VMOVUPS    (DI), Y8
 	VMOVUPS    32(DI), Y9
-	VADDPD     Y8, Y6, Y6
-	VADDPD     Y9, Y7, Y7
-	VADDPD     (DX), Y6, Y8
-	VADDPD     32(DX), Y7, Y9
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y9, Y5, Y5
+	VADDPD     (DX), Y4, Y8
+	VADDPD     32(DX), Y5, Y9
 	VCMPPD     $0x03, Y8, Y8, Y10
-	VCMPPD     $0x03, Y9, Y9, Y11
 	VBLENDVPD  Y10, Y2, Y8, Y8
-	VBLENDVPD  Y11, Y2, Y9, Y9
+	VCMPPD     $0x03, Y9, Y9, Y10
+	VBLENDVPD  Y10, Y2, Y9, Y9
 	VMOVUPS    Y8, (SI)
 	VMOVUPS    Y9, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y4, (DX)
-	VMOVUPS    Y5, 32(DX)
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y7, 32(DX)
 	VMOVUPS    (R12), Y8
 	VMOVUPS    32(R12), Y9
-	VADDPD     Y8, Y4, Y4
-	VADDPD     Y9, Y5, Y5
+	VADDPD     Y8, Y6, Y6
+	VADDPD     Y9, Y7, Y7
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -7986,18 +7987,18 @@ run40:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y3, Y4
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Y3, Y4
 	VMOVUPS Y3, Y5
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Y5, (R13)
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done44
@@ -8005,8 +8006,8 @@ run40:
 
 loop43:
 	VMOVUPS    (DI), Y6
-	VADDPD     Y6, Y5, Y5
-	VADDPD     (DX), Y5, Y6
+	VADDPD     Y6, Y4, Y4
+	VADDPD     (DX), Y4, Y6
 	VCMPPD     $0x03, Y6, Y6, Y7
 	VBLENDVPD  Y7, Y2, Y6, Y6
 	VMOVUPS    Y6, (SI)
@@ -8014,9 +8015,9 @@ loop43:
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, (DX)
 	VMOVUPS    (R12), Y6
-	VADDPD     Y6, Y4, Y4
+	VADDPD     Y6, Y5, Y5
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -8142,18 +8143,18 @@ run53:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip55
+	VMOVUPS X1, X2
+	MOVQ    Tile_Length+0(AX), R8
+	IMULQ   BX, R8
+	ADDQ    DX, R8
+	SUBQ    BX, R8
+	VMOVSD  X2, (R8)
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS X1, X2
 	VMOVUPS X1, X3
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVSD  X3, (R9)
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done57
@@ -8161,17 +8162,17 @@ run53:
 
 loop56:
 	VMOVSD    (DI), X4
-	VADDPD    X4, X3, X3
+	VADDPD    X4, X2, X2
 	VMOVSD    (DX), X4
-	VADDPD    X4, X3, X4
+	VADDPD    X4, X2, X4
 	VCMPPD    $0x03, X4, X4, X5
 	VBLENDVPD X5, X0, X4, X4
 	VMOVSD    X4, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
-	VMOVSD    X2, (DX)
+	VMOVSD    X3, (DX)
 	VMOVSD    (R8), X4
-	VADDPD    X4, X2, X2
+	VADDPD    X4, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
@@ -8312,21 +8313,21 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z2, (R12)
+	VMOVUPS Z3, 64(R12)
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z1, Z2
-	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z4, (R13)
-	VMOVUPS Z5, 64(R13)
 	MOVQ    32(SP), R13
 	SUBQ    $+1, R13
 	JLT     done11
@@ -8334,14 +8335,14 @@ run7:
 loop10:
 	VMOVUPS    (DI), Z6
 	VMOVUPS    64(DI), Z7
-	VADDPD     Z6, Z4, Z4
-	VADDPD     Z7, Z5, Z5
-	VADDPD     (DX), Z4, Z6
-	VADDPD     64(DX), Z5, Z7
+	VADDPD     Z6, Z2, Z2
+	VADDPD     Z7, Z3, Z3
+	VADDPD     (DX), Z2, Z6
+	VADDPD     64(DX), Z3, Z7
 	VCMPPD     $0x03, Z6, Z6, K1
-	VCMPPD     $0x03, Z7, Z7, K2
 	VPBLENDMQ  Z0, Z6, K1, Z6
-	VPBLENDMQ  Z0, Z7, K2, Z7
+	VCMPPD     $0x03, Z7, Z7, K1
+	VPBLENDMQ  Z0, Z7, K1, Z7
 	VMOVUPS    Z6, (SI)
 	VMOVUPS    Z7, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -8350,12 +8351,12 @@ loop10:
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z2, (DX)
-	VMOVUPS    Z3, 64(DX)
+	VMOVUPS    Z4, (DX)
+	VMOVUPS    Z5, 64(DX)
 	VMOVUPS    (R12), Z6
 	VMOVUPS    64(R12), Z7
-	VADDPD     Z6, Z2, Z2
-	VADDPD     Z7, Z3, Z3
+	VADDPD     Z6, Z4, Z4
+	VADDPD     Z7, Z5, Z5
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -8489,18 +8490,18 @@ run20:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z1, Z2
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z2, (R12)
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z3, (R13)
 	MOVQ    72(SP), R13
 	SUBQ    $+1, R13
 	JLT     done24
@@ -8508,8 +8509,8 @@ run20:
 
 loop23:
 	VMOVUPS    (DI), Z4
-	VADDPD     Z4, Z3, Z3
-	VADDPD     (DX), Z3, Z4
+	VADDPD     Z4, Z2, Z2
+	VADDPD     (DX), Z2, Z4
 	VCMPPD     $0x03, Z4, Z4, K1
 	VPBLENDMQ  Z0, Z4, K1, Z4
 	VMOVUPS    Z4, (SI)
@@ -8517,9 +8518,9 @@ loop23:
 	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       R8, DI
-	VMOVUPS    Z2, (DX)
+	VMOVUPS    Z3, (DX)
 	VMOVUPS    (R12), Z4
-	VADDPD     Z4, Z2, Z2
+	VADDPD     Z4, Z3, Z3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
@@ -8672,13 +8673,13 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    48(SP), R11
@@ -8696,18 +8697,18 @@ loop12:
 	VPUNPCKHQDQ    Y7, Y6, Y6
 	VCMPPD         $0x07, Y8, Y8, Y7
 	VANDPS         Y8, Y7, Y8
-	VFMADD231PD    Y1, Y8, Y5
+	VFMADD231PD    Y1, Y8, Y3
 	VANDPS         table12<>+0(SB), Y7, Y7
-	VADDPD         Y7, Y4, Y4
+	VADDPD         Y7, Y2, Y2
 	VMOVUPS        (SI), Y7
-	VADDPD         Y4, Y7, Y7
-	VMULPD         Y1, Y7, Y8
-	VADDPD         32(SI), Y5, Y9
-	VDIVPD         Y8, Y9, Y8
-	VCMPPD         $0x11, Y0, Y7, Y7
+	VADDPD         Y2, Y7, Y7
+	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
-	VORPS          Y9, Y7, Y7
-	VBLENDVPD      Y7, table13<>+0(SB), Y8, Y7
+	VCMPPD         $0x11, Y0, Y7, Y10
+	VORPS          Y9, Y10, Y9
+	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
+	VMULPD         Y1, Y7, Y7
+	VDIVPD         Y7, Y8, Y7
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -8715,8 +8716,8 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
-	VMOVUPS        Y3, 32(SI)
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
 	VBROADCASTF128 -8(R10), Y8
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
 	VBROADCASTF128 -8(R10)(DX*1), Y9
@@ -8725,25 +8726,25 @@ loop12:
 	VPUNPCKHQDQ    Y9, Y8, Y8
 	VCMPPD         $0x07, Y8, Y8, Y9
 	VANDPS         Y8, Y9, Y8
-	VFMADD231PD    Y1, Y8, Y3
+	VFMADD231PD    Y1, Y8, Y5
 	VANDPS         table12<>+0(SB), Y9, Y8
-	VADDPD         Y8, Y2, Y2
+	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y6, Y6, Y8
 	VANDPS         Y6, Y8, Y6
-	VFMADD231PD    Y1, Y6, Y5
+	VFMADD231PD    Y1, Y6, Y3
 	VANDPS         table12<>+0(SB), Y8, Y6
-	VADDPD         Y6, Y4, Y4
+	VADDPD         Y6, Y2, Y2
 	VMOVUPS        (SI), Y6
-	VADDPD         Y4, Y6, Y6
-	VMULPD         Y1, Y6, Y8
-	VADDPD         32(SI), Y5, Y9
-	VDIVPD         Y8, Y9, Y8
-	VCMPPD         $0x11, Y0, Y6, Y6
+	VADDPD         Y2, Y6, Y6
+	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
-	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y8, Y6
+	VCMPPD         $0x11, Y0, Y6, Y11
+	VORPS          Y9, Y11, Y9
+	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
+	VMULPD         Y1, Y6, Y6
+	VDIVPD         Y6, Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
 	VPUNPCKHQDQ    Y6, Y7, Y6
 	VMOVUPS        X8, (R12)
@@ -8752,13 +8753,13 @@ loop12:
 	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
-	VMOVUPS        Y3, 32(SI)
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
 	VCMPPD         $0x07, Y10, Y10, Y6
 	VANDPS         Y10, Y6, Y7
-	VFMADD231PD    Y1, Y7, Y3
+	VFMADD231PD    Y1, Y7, Y5
 	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y2, Y2
+	VADDPD         Y6, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -8781,18 +8782,18 @@ loop14:
 	VBLENDPS     $0x0f, Y6, Y7, Y6
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
-	VFMADD231PD  Y1, Y6, Y5
+	VFMADD231PD  Y1, Y6, Y3
 	VANDPS       table12<>+0(SB), Y7, Y6
-	VADDPD       Y6, Y4, Y4
+	VADDPD       Y6, Y2, Y2
 	VMOVUPS      (SI), Y6
-	VADDPD       Y4, Y6, Y6
-	VMULPD       Y1, Y6, Y7
-	VADDPD       32(SI), Y5, Y8
-	VDIVPD       Y7, Y8, Y7
-	VCMPPD       $0x11, Y0, Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VADDPD       32(SI), Y3, Y7
 	VCMPPD       $0x03, Y7, Y7, Y8
-	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
+	VCMPPD       $0x11, Y0, Y6, Y9
+	VORPS        Y8, Y9, Y8
+	VBLENDVPD    Y8, table13<>+0(SB), Y7, Y7
+	VMULPD       Y1, Y6, Y6
+	VDIVPD       Y6, Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
@@ -8800,8 +8801,8 @@ loop14:
 	VMOVHPD      X7, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y2, (SI)
-	VMOVUPS      Y3, 32(SI)
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
 	VPBROADCASTQ (R10), Y6
 	VPBROADCASTQ (R10)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -8811,9 +8812,9 @@ loop14:
 	VBLENDPS     $0x0f, Y6, Y7, Y6
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
-	VFMADD231PD  Y1, Y6, Y3
+	VFMADD231PD  Y1, Y6, Y5
 	VANDPS       table12<>+0(SB), Y7, Y6
-	VADDPD       Y6, Y2, Y2
+	VADDPD       Y6, Y4, Y4
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -9212,15 +9213,15 @@ run37:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
@@ -9236,52 +9237,52 @@ loop40:
 	VCMPPD      $0x07, Y11, Y11, Y13
 	VANDPS      Y10, Y12, Y10
 	VANDPS      Y11, Y13, Y11
-	VFMADD231PD Y1, Y10, Y8
-	VFMADD231PD Y1, Y11, Y9
-	VANDPS      table12<>+0(SB), Y12, Y10
-	VANDPS      table12<>+0(SB), Y13, Y11
-	VADDPD      Y10, Y6, Y6
-	VADDPD      Y11, Y7, Y7
-	VMOVUPS     (DX), Y10
-	VMOVUPS     32(DX), Y11
-	VADDPD      Y6, Y10, Y10
-	VADDPD      Y7, Y11, Y11
-	VMULPD      Y1, Y10, Y12
-	VMULPD      Y1, Y11, Y13
-	VADDPD      64(DX), Y8, Y14
-	VADDPD      96(DX), Y9, Y15
-	VDIVPD      Y12, Y14, Y12
-	VDIVPD      Y13, Y15, Y13
-	VCMPPD      $0x11, Y0, Y10, Y10
-	VCMPPD      $0x11, Y0, Y11, Y11
-	VCMPPD      $0x03, Y12, Y12, Y14
-	VCMPPD      $0x03, Y13, Y13, Y15
-	VORPS       Y14, Y10, Y10
-	VORPS       Y15, Y11, Y11
-	VBLENDVPD   Y10, table13<>+0(SB), Y12, Y10
-	VBLENDVPD   Y11, table13<>+0(SB), Y13, Y11
-	VMOVUPS     Y10, (SI)
-	VMOVUPS     Y11, 32(SI)
-	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R8, DI
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     Y4, 64(DX)
-	VMOVUPS     Y5, 96(DX)
-	VMOVUPS     (R12), Y10
-	VMOVUPS     32(R12), Y11
-	VCMPPD      $0x07, Y10, Y10, Y12
-	VCMPPD      $0x07, Y11, Y11, Y13
-	VANDPS      Y10, Y12, Y10
-	VANDPS      Y11, Y13, Y11
 	VFMADD231PD Y1, Y10, Y4
 	VFMADD231PD Y1, Y11, Y5
 	VANDPS      table12<>+0(SB), Y12, Y10
 	VANDPS      table12<>+0(SB), Y13, Y11
 	VADDPD      Y10, Y2, Y2
 	VADDPD      Y11, Y3, Y3
+	VMOVUPS     (DX), Y10
+	VMOVUPS     32(DX), Y11
+	VADDPD      Y2, Y10, Y10
+	VADDPD      Y3, Y11, Y11
+	VADDPD      64(DX), Y4, Y12
+	VADDPD      96(DX), Y5, Y13
+	VCMPPD      $0x03, Y12, Y12, Y14
+	VCMPPD      $0x11, Y0, Y10, Y15
+	VORPS       Y14, Y15, Y14
+	VBLENDVPD   Y14, table13<>+0(SB), Y12, Y12
+	VCMPPD      $0x03, Y13, Y13, Y14
+	VCMPPD      $0x11, Y0, Y11, Y15
+	VORPS       Y14, Y15, Y14
+	VBLENDVPD   Y14, table13<>+0(SB), Y13, Y13
+	VMULPD      Y1, Y10, Y10
+	VMULPD      Y1, Y11, Y11
+	VDIVPD      Y10, Y12, Y10
+	VDIVPD      Y11, Y13, Y11
+	VMOVUPS     Y10, (SI)
+	VMOVUPS     Y11, 32(SI)
+	PREFETCHT0  (SI)(R11*1)
+	ADDQ        R10, SI
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R8, DI
+	VMOVUPS     Y6, (DX)
+	VMOVUPS     Y7, 32(DX)
+	VMOVUPS     Y8, 64(DX)
+	VMOVUPS     Y9, 96(DX)
+	VMOVUPS     (R12), Y10
+	VMOVUPS     32(R12), Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VCMPPD      $0x07, Y11, Y11, Y13
+	VANDPS      Y10, Y12, Y10
+	VANDPS      Y11, Y13, Y11
+	VFMADD231PD Y1, Y10, Y8
+	VFMADD231PD Y1, Y11, Y9
+	VANDPS      table12<>+0(SB), Y12, Y10
+	VANDPS      table12<>+0(SB), Y13, Y11
+	VADDPD      Y10, Y6, Y6
+	VADDPD      Y11, Y7, Y7
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -9654,13 +9655,13 @@ run60:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    128(SP), R13
@@ -9671,31 +9672,31 @@ loop63:
 	VMOVUPS     (DI), Y6
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
-	VFMADD231PD Y1, Y6, Y5
+	VFMADD231PD Y1, Y6, Y3
 	VANDPS      table12<>+0(SB), Y7, Y6
-	VADDPD      Y6, Y4, Y4
+	VADDPD      Y6, Y2, Y2
 	VMOVUPS     (DX), Y6
-	VADDPD      Y4, Y6, Y6
-	VMULPD      Y1, Y6, Y7
-	VADDPD      32(DX), Y5, Y8
-	VDIVPD      Y7, Y8, Y7
-	VCMPPD      $0x11, Y0, Y6, Y6
+	VADDPD      Y2, Y6, Y6
+	VADDPD      32(DX), Y3, Y7
 	VCMPPD      $0x03, Y7, Y7, Y8
-	VORPS       Y8, Y6, Y6
-	VBLENDVPD   Y6, table13<>+0(SB), Y7, Y6
+	VCMPPD      $0x11, Y0, Y6, Y9
+	VORPS       Y8, Y9, Y8
+	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
+	VMULPD      Y1, Y6, Y6
+	VDIVPD      Y6, Y7, Y6
 	VMOVUPS     Y6, (SI)
 	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, (DX)
+	VMOVUPS     Y5, 32(DX)
 	VMOVUPS     (R12), Y6
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
-	VFMADD231PD Y1, Y6, Y3
+	VFMADD231PD Y1, Y6, Y5
 	VANDPS      table12<>+0(SB), Y7, Y6
-	VADDPD      Y6, Y2, Y2
+	VADDPD      Y6, Y4, Y4
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -9993,13 +9994,13 @@ run83:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip85
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
 	MOVQ    168(SP), R9
@@ -10010,30 +10011,30 @@ loop86:
 	VMOVSD      (DI), X6
 	VCMPPD      $0x07, X6, X6, X7
 	VANDPS      X6, X7, X6
-	VFMADD231PD X1, X6, X5
-	VANDPS      table15<>+0(SB), X7, X6
-	VADDPD      X6, X4, X4
-	VMOVSD      (DX), X6
-	VMOVSD      8(DX), X7
-	VADDPD      X4, X6, X6
-	VMULPD      X1, X6, X8
-	VADDPD      X7, X5, X7
-	VDIVPD      X8, X7, X7
-	VCMPPD      $0x11, X0, X6, X6
-	VCMPPD      $0x03, X7, X7, X8
-	VORPS       X8, X6, X6
-	VBLENDVPD   X6, table16<>+0(SB), X7, X6
-	VMOVSD      X6, (SI)
-	ADDQ        136(SP), SI
-	ADDQ        144(SP), DI
-	VMOVSD      X2, (DX)
-	VMOVSD      X3, 8(DX)
-	VMOVSD      (R8), X6
-	VCMPPD      $0x07, X6, X6, X7
-	VANDPS      X6, X7, X6
 	VFMADD231PD X1, X6, X3
 	VANDPS      table15<>+0(SB), X7, X6
 	VADDPD      X6, X2, X2
+	VMOVSD      (DX), X6
+	VMOVSD      8(DX), X7
+	VADDPD      X2, X6, X6
+	VADDPD      X7, X3, X7
+	VCMPPD      $0x03, X7, X7, X8
+	VCMPPD      $0x11, X0, X6, X9
+	VORPS       X8, X9, X8
+	VBLENDVPD   X8, table16<>+0(SB), X7, X7
+	VMULPD      X1, X6, X6
+	VDIVPD      X6, X7, X6
+	VMOVSD      X6, (SI)
+	ADDQ        136(SP), SI
+	ADDQ        144(SP), DI
+	VMOVSD      X4, (DX)
+	VMOVSD      X5, 8(DX)
+	VMOVSD      (R8), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VANDPS      X6, X7, X6
+	VFMADD231PD X1, X6, X5
+	VANDPS      table15<>+0(SB), X7, X6
+	VADDPD      X6, X4, X4
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -10367,15 +10368,15 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
 	VMOVUPS Z5, Z12
 	VMOVUPS Z5, Z13
 	VMOVUPS Z5, Z14
@@ -10392,31 +10393,31 @@ loop10:
 	VMOVUPS     Z5, Z18
 	VPBLENDMQ   Z16, Z18, K1, Z16
 	VPBLENDMQ   Z17, Z18, K2, Z17
-	VFMADD231PD Z7, Z16, Z14
-	VFMADD231PD Z7, Z17, Z15
+	VFMADD231PD Z7, Z16, Z10
+	VFMADD231PD Z7, Z17, Z11
 	VMOVUPS     Z5, Z16
 	VPBLENDMQ   Z3, Z16, K1, Z17
 	VPBLENDMQ   Z3, Z16, K2, Z16
-	VADDPD      Z17, Z12, Z12
-	VADDPD      Z16, Z13, Z13
+	VADDPD      Z17, Z8, Z8
+	VADDPD      Z16, Z9, Z9
 	VMOVUPS     (DX), Z16
 	VMOVUPS     64(DX), Z17
-	VADDPD      Z12, Z16, Z16
-	VADDPD      Z13, Z17, Z17
-	VMULPD      Z7, Z16, Z18
-	VMULPD      Z7, Z17, Z19
-	VADDPD      128(DX), Z14, Z20
-	VADDPD      192(DX), Z15, Z21
-	VDIVPD      Z18, Z20, Z18
-	VDIVPD      Z19, Z21, Z19
-	VCMPPD      $0x11, Z6, Z16, K1
+	VADDPD      Z8, Z16, Z16
+	VADDPD      Z9, Z17, Z17
+	VADDPD      128(DX), Z10, Z18
+	VADDPD      192(DX), Z11, Z19
+	VCMPPD      $0x03, Z18, Z18, K1
+	VCMPPD      $0x11, Z6, Z16, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z2, Z18, K1, Z18
+	VCMPPD      $0x03, Z19, Z19, K1
 	VCMPPD      $0x11, Z6, Z17, K2
-	VCMPPD      $0x03, Z18, Z18, K3
-	VCMPPD      $0x03, Z19, Z19, K4
-	KORW        K3, K1, K1
-	KORW        K4, K2, K2
-	VPBLENDMQ   Z2, Z18, K1, Z16
-	VPBLENDMQ   Z2, Z19, K2, Z17
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z2, Z19, K1, Z19
+	VMULPD      Z7, Z16, Z16
+	VMULPD      Z7, Z17, Z17
+	VDIVPD      Z16, Z18, Z16
+	VDIVPD      Z17, Z19, Z17
 	VMOVUPS     Z16, (SI)
 	VMOVUPS     Z17, 64(SI)
 	PREFETCHT0  (SI)(R11*1)
@@ -10425,10 +10426,10 @@ loop10:
 	PREFETCHT0  (DI)(R9*1)
 	PREFETCHT0  64(DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, 64(DX)
-	VMOVUPS     Z10, 128(DX)
-	VMOVUPS     Z11, 192(DX)
+	VMOVUPS     Z12, (DX)
+	VMOVUPS     Z13, 64(DX)
+	VMOVUPS     Z14, 128(DX)
+	VMOVUPS     Z15, 192(DX)
 	VMOVUPS     (R12), Z16
 	VMOVUPS     64(R12), Z17
 	VCMPPD      $0x07, Z16, Z16, K1
@@ -10436,13 +10437,13 @@ loop10:
 	VMOVUPS     Z5, Z18
 	VPBLENDMQ   Z16, Z18, K1, Z16
 	VPBLENDMQ   Z17, Z18, K2, Z17
-	VFMADD231PD Z7, Z16, Z10
-	VFMADD231PD Z7, Z17, Z11
+	VFMADD231PD Z7, Z16, Z14
+	VFMADD231PD Z7, Z17, Z15
 	VMOVUPS     Z5, Z16
 	VPBLENDMQ   Z3, Z16, K1, Z17
 	VPBLENDMQ   Z3, Z16, K2, Z16
-	VADDPD      Z17, Z8, Z8
-	VADDPD      Z16, Z9, Z9
+	VADDPD      Z17, Z12, Z12
+	VADDPD      Z16, Z13, Z13
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -10817,13 +10818,13 @@ run30:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
 	MOVQ    72(SP), R13
@@ -10835,34 +10836,34 @@ loop33:
 	VCMPPD      $0x07, Z12, Z12, K1
 	VMOVUPS     Z5, Z13
 	VPBLENDMQ   Z12, Z13, K1, Z12
-	VFMADD231PD Z7, Z12, Z11
+	VFMADD231PD Z7, Z12, Z9
 	VMOVUPS     Z5, Z12
 	VPBLENDMQ   Z3, Z12, K1, Z12
-	VADDPD      Z12, Z10, Z10
+	VADDPD      Z12, Z8, Z8
 	VMOVUPS     (DX), Z12
-	VADDPD      Z10, Z12, Z12
-	VMULPD      Z7, Z12, Z13
-	VADDPD      64(DX), Z11, Z14
-	VDIVPD      Z13, Z14, Z13
-	VCMPPD      $0x11, Z6, Z12, K1
-	VCMPPD      $0x03, Z13, Z13, K2
-	KORW        K2, K1, K1
-	VPBLENDMQ   Z2, Z13, K1, Z12
+	VADDPD      Z8, Z12, Z12
+	VADDPD      64(DX), Z9, Z13
+	VCMPPD      $0x03, Z13, Z13, K1
+	VCMPPD      $0x11, Z6, Z12, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z2, Z13, K1, Z13
+	VMULPD      Z7, Z12, Z12
+	VDIVPD      Z12, Z13, Z12
 	VMOVUPS     Z12, (SI)
 	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
 	VMOVUPS     (R12), Z12
 	VCMPPD      $0x07, Z12, Z12, K1
 	VMOVUPS     Z5, Z13
 	VPBLENDMQ   Z12, Z13, K1, Z12
-	VFMADD231PD Z7, Z12, Z9
+	VFMADD231PD Z7, Z12, Z11
 	VMOVUPS     Z5, Z12
 	VPBLENDMQ   Z3, Z12, K1, Z12
-	VADDPD      Z12, Z8, Z8
+	VADDPD      Z12, Z10, Z10
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -11189,18 +11190,18 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Y2, (R10)
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(AX), R11
-	IMULQ   DI, R11
-	ADDQ    SI, R11
-	SUBQ    DI, R11
-	VMOVUPS Y3, (R11)
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -11214,11 +11215,11 @@ loop12:
 	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
 	VPUNPCKLQDQ    Y5, Y4, Y6
 	VPUNPCKHQDQ    Y5, Y4, Y4
-	VFMADD231PD    Y1, Y6, Y3
-	VADDPD         (SI), Y3, Y5
-	VDIVPD         Y0, Y5, Y5
+	VFMADD231PD    Y1, Y6, Y2
+	VADDPD         (SI), Y2, Y5
 	VCMPPD         $0x03, Y5, Y5, Y6
 	VBLENDVPD      Y6, table13<>+0(SB), Y5, Y5
+	VDIVPD         Y0, Y5, Y5
 	MOVQ           R8, R12
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -11226,21 +11227,21 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
 	VBROADCASTF128 -8(R10)(DX*1), Y7
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VFMADD231PD    Y1, Y6, Y2
+	VFMADD231PD    Y1, Y6, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VFMADD231PD    Y1, Y4, Y3
-	VADDPD         (SI), Y3, Y4
-	VDIVPD         Y0, Y4, Y4
+	VFMADD231PD    Y1, Y4, Y2
+	VADDPD         (SI), Y2, Y4
 	VCMPPD         $0x03, Y4, Y4, Y6
 	VBLENDVPD      Y6, table13<>+0(SB), Y4, Y4
+	VDIVPD         Y0, Y4, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
 	VPUNPCKHQDQ    Y4, Y5, Y4
 	VMOVUPS        X6, (R12)
@@ -11249,8 +11250,8 @@ loop12:
 	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y2, (SI)
-	VFMADD231PD    Y1, Y8, Y2
+	VMOVUPS        Y3, (SI)
+	VFMADD231PD    Y1, Y8, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -11271,11 +11272,11 @@ loop14:
 	VPBROADCASTQ (R9)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y3
-	VADDPD       (SI), Y3, Y4
-	VDIVPD       Y0, Y4, Y4
+	VFMADD231PD  Y1, Y4, Y2
+	VADDPD       (SI), Y2, Y4
 	VCMPPD       $0x03, Y4, Y4, Y5
 	VBLENDVPD    Y5, table13<>+0(SB), Y4, Y4
+	VDIVPD       Y0, Y4, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -11283,7 +11284,7 @@ loop14:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)
 	VPBROADCASTQ (R10), Y4
 	VPBROADCASTQ (R10)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -11291,7 +11292,7 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y2
+	VFMADD231PD  Y1, Y4, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -11668,21 +11669,21 @@ run37:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y2, (R12)
+	VMOVUPS Y3, 32(R12)
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Y4, (R13)
-	VMOVUPS Y5, 32(R13)
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done41
@@ -11690,28 +11691,28 @@ run37:
 loop40:
 	VMOVUPS     (DI), Y6
 	VMOVUPS     32(DI), Y7
-	VFMADD231PD Y1, Y6, Y4
-	VFMADD231PD Y1, Y7, Y5
-	VADDPD      (DX), Y4, Y6
-	VADDPD      32(DX), Y5, Y7
+	VFMADD231PD Y1, Y6, Y2
+	VFMADD231PD Y1, Y7, Y3
+	VADDPD      (DX), Y2, Y6
+	VADDPD      32(DX), Y3, Y7
+	VCMPPD      $0x03, Y6, Y6, Y8
+	VBLENDVPD   Y8, table13<>+0(SB), Y6, Y6
+	VCMPPD      $0x03, Y7, Y7, Y8
+	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
 	VDIVPD      Y0, Y6, Y6
 	VDIVPD      Y0, Y7, Y7
-	VCMPPD      $0x03, Y6, Y6, Y8
-	VCMPPD      $0x03, Y7, Y7, Y9
-	VBLENDVPD   Y8, table13<>+0(SB), Y6, Y6
-	VBLENDVPD   Y9, table13<>+0(SB), Y7, Y7
 	VMOVUPS     Y6, (SI)
 	VMOVUPS     Y7, 32(SI)
 	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, (DX)
+	VMOVUPS     Y5, 32(DX)
 	VMOVUPS     (R12), Y6
 	VMOVUPS     32(R12), Y7
-	VFMADD231PD Y1, Y6, Y2
-	VFMADD231PD Y1, Y7, Y3
+	VFMADD231PD Y1, Y6, Y4
+	VFMADD231PD Y1, Y7, Y5
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -12062,18 +12063,18 @@ run60:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y2, (R12)
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Y3, (R13)
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done64
@@ -12081,19 +12082,19 @@ run60:
 
 loop63:
 	VMOVUPS     (DI), Y4
-	VFMADD231PD Y1, Y4, Y3
-	VADDPD      (DX), Y3, Y4
-	VDIVPD      Y0, Y4, Y4
+	VFMADD231PD Y1, Y4, Y2
+	VADDPD      (DX), Y2, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
 	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
+	VDIVPD      Y0, Y4, Y4
 	VMOVUPS     Y4, (SI)
 	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, (DX)
 	VMOVUPS     (R12), Y4
-	VFMADD231PD Y1, Y4, Y2
+	VFMADD231PD Y1, Y4, Y3
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -12379,18 +12380,18 @@ run83:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip85
+	VMOVUPS table4<>+0(SB), X2
+	MOVQ    Tile_Length+0(AX), R8
+	IMULQ   BX, R8
+	ADDQ    DX, R8
+	SUBQ    BX, R8
+	VMOVSD  X2, (R8)
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVSD  X3, (R9)
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done87
@@ -12398,18 +12399,18 @@ run83:
 
 loop86:
 	VMOVSD      (DI), X4
-	VFMADD231PD X1, X4, X3
+	VFMADD231PD X1, X4, X2
 	VMOVSD      (DX), X4
-	VADDPD      X4, X3, X4
-	VDIVPD      X0, X4, X4
+	VADDPD      X4, X2, X4
 	VCMPPD      $0x03, X4, X4, X5
 	VBLENDVPD   X5, table16<>+0(SB), X4, X4
+	VDIVPD      X0, X4, X4
 	VMOVSD      X4, (SI)
 	ADDQ        136(SP), SI
 	ADDQ        144(SP), DI
-	VMOVSD      X2, (DX)
+	VMOVSD      X3, (DX)
 	VMOVSD      (R8), X4
-	VFMADD231PD X1, X4, X2
+	VFMADD231PD X1, X4, X3
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -12720,21 +12721,21 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z8, (R12)
+	VMOVUPS Z9, 64(R12)
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
 	VMOVUPS Z3, Z11
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z10, (R13)
-	VMOVUPS Z11, 64(R13)
 	MOVQ    32(SP), R13
 	SUBQ    $+1, R13
 	JLT     done11
@@ -12742,16 +12743,16 @@ run7:
 loop10:
 	VMOVUPS     (DI), Z12
 	VMOVUPS     64(DI), Z13
-	VFMADD231PD Z7, Z12, Z10
-	VFMADD231PD Z7, Z13, Z11
-	VADDPD      (DX), Z10, Z12
-	VADDPD      64(DX), Z11, Z13
+	VFMADD231PD Z7, Z12, Z8
+	VFMADD231PD Z7, Z13, Z9
+	VADDPD      (DX), Z8, Z12
+	VADDPD      64(DX), Z9, Z13
+	VCMPPD      $0x03, Z12, Z12, K1
+	VPBLENDMQ   Z4, Z12, K1, Z12
+	VCMPPD      $0x03, Z13, Z13, K1
+	VPBLENDMQ   Z4, Z13, K1, Z13
 	VDIVPD      Z6, Z12, Z12
 	VDIVPD      Z6, Z13, Z13
-	VCMPPD      $0x03, Z12, Z12, K1
-	VCMPPD      $0x03, Z13, Z13, K2
-	VPBLENDMQ   Z4, Z12, K1, Z12
-	VPBLENDMQ   Z4, Z13, K2, Z13
 	VMOVUPS     Z12, (SI)
 	VMOVUPS     Z13, 64(SI)
 	PREFETCHT0  (SI)(R11*1)
@@ -12760,12 +12761,12 @@ loop10:
 	PREFETCHT0  (DI)(R9*1)
 	PREFETCHT0  64(DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
 	VMOVUPS     (R12), Z12
 	VMOVUPS     64(R12), Z13
-	VFMADD231PD Z7, Z12, Z8
-	VFMADD231PD Z7, Z13, Z9
+	VFMADD231PD Z7, Z12, Z10
+	VFMADD231PD Z7, Z13, Z11
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -13116,18 +13117,18 @@ run30:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z8
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z8, (R12)
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
-	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z9, (R13)
 	MOVQ    72(SP), R13
 	SUBQ    $+1, R13
 	JLT     done34
@@ -13135,19 +13136,19 @@ run30:
 
 loop33:
 	VMOVUPS     (DI), Z10
-	VFMADD231PD Z7, Z10, Z9
-	VADDPD      (DX), Z9, Z10
-	VDIVPD      Z6, Z10, Z10
+	VFMADD231PD Z7, Z10, Z8
+	VADDPD      (DX), Z8, Z10
 	VCMPPD      $0x03, Z10, Z10, K1
 	VPBLENDMQ   Z4, Z10, K1, Z10
+	VDIVPD      Z6, Z10, Z10
 	VMOVUPS     Z10, (SI)
 	PREFETCHT0  (SI)(R11*1)
 	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	ADDQ        R8, DI
-	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, (DX)
 	VMOVUPS     (R12), Z10
-	VFMADD231PD Z7, Z10, Z8
+	VFMADD231PD Z7, Z10, Z9
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
@@ -13440,8 +13441,8 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -13455,15 +13456,15 @@ run8:
 	MOVQ    R10, 56(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    56(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
@@ -13479,8 +13480,8 @@ loop12:
 	VSUBPD         Y11, Y2, Y11
 	VMULPD         Y11, Y2, Y11
 	VDIVPD         Y11, Y1, Y1
-	VCMPPD         $0x11, Y0, Y2, Y2
 	VCMPPD         $0x03, Y1, Y1, Y11
+	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
 	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
@@ -13496,26 +13497,26 @@ loop12:
 	VPUNPCKLQDQ    Y2, Y1, Y11
 	VPUNPCKHQDQ    Y2, Y1, Y12
 	VCMPPD         $0x07, Y11, Y11, Y1
-	VCMPPD         $0x00, table0<>+0(SB), Y7, Y2
-	VBLENDVPD      Y2, Y11, Y8, Y8
-	VSUBPD         Y8, Y11, Y2
+	VCMPPD         $0x00, table0<>+0(SB), Y3, Y2
+	VBLENDVPD      Y2, Y11, Y4, Y4
+	VSUBPD         Y4, Y11, Y2
 	VANDPS         Y2, Y1, Y2
-	VADDPD         Y2, Y9, Y9
-	VFMADD231PD    Y2, Y2, Y10
+	VADDPD         Y2, Y5, Y5
+	VFMADD231PD    Y2, Y2, Y6
 	VANDPS         table12<>+0(SB), Y1, Y1
-	VADDPD         Y1, Y7, Y7
+	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
-	VADDPD         Y7, Y1, Y2
-	VMOVUPS        32(SI), Y1
-	VSUBPD         Y8, Y1, Y1
-	VMOVUPS        (SI), Y11
-	VMULPD         Y7, Y11, Y11
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS         Y1, Y11, Y1
+	VADDPD         Y3, Y1, Y2
+	VMOVUPS        (SI), Y1
+	VMULPD         Y3, Y1, Y1
+	VCMPPD         $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS        32(SI), Y11
+	VSUBPD         Y4, Y11, Y11
+	VANDPS         Y11, Y1, Y1
 	VMOVUPS        64(SI), Y11
 	VFMADD231PD    (SI), Y1, Y11
-	VADDPD         Y9, Y11, Y13
-	VADDPD         96(SI), Y10, Y14
+	VADDPD         Y5, Y11, Y13
+	VADDPD         96(SI), Y6, Y14
 	VADDPD         64(SI), Y11, Y11
 	VFMADD231PD    Y1, Y11, Y14
 	VMULPD         Y14, Y2, Y1
@@ -13530,10 +13531,10 @@ loop12:
 	MOVQ           24(SP), R12
 	PREFETCHT1     (R12)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VMOVUPS        Y6, 96(SI)
+	VMOVUPS        Y7, (SI)
+	VMOVUPS        Y8, 32(SI)
+	VMOVUPS        Y9, 64(SI)
+	VMOVUPS        Y10, 96(SI)
 	VBROADCASTF128 -8(R10), Y11
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y11, Y11
 	VBROADCASTF128 -8(R10)(DX*1), Y13
@@ -13541,22 +13542,22 @@ loop12:
 	VPUNPCKLQDQ    Y13, Y11, Y14
 	VPUNPCKHQDQ    Y13, Y11, Y11
 	VCMPPD         $0x07, Y11, Y11, Y13
-	VCMPPD         $0x00, table0<>+0(SB), Y3, Y15
-	VBLENDVPD      Y15, Y11, Y4, Y4
-	VSUBPD         Y4, Y11, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y15
+	VBLENDVPD      Y15, Y11, Y8, Y8
+	VSUBPD         Y8, Y11, Y11
 	VANDPS         Y11, Y13, Y11
-	VADDPD         Y11, Y5, Y5
-	VFMADD231PD    Y11, Y11, Y6
+	VADDPD         Y11, Y9, Y9
+	VFMADD231PD    Y11, Y11, Y10
 	VANDPS         table12<>+0(SB), Y13, Y11
-	VADDPD         Y11, Y3, Y3
+	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VPBROADCASTQ   Tile_Params+8(AX), Y11
 	VSUBPD         Y11, Y2, Y11
 	VMULPD         Y11, Y2, Y11
 	VDIVPD         Y11, Y1, Y1
-	VCMPPD         $0x11, Y0, Y2, Y2
 	VCMPPD         $0x03, Y1, Y1, Y11
+	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
 	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
@@ -13566,26 +13567,26 @@ loop12:
 	VMOVSD         X2, (R12)(DX*2)
 	VMOVHPD        X2, (R12)(BX*1)
 	VCMPPD         $0x07, Y12, Y12, Y1
-	VCMPPD         $0x00, table0<>+0(SB), Y7, Y2
-	VBLENDVPD      Y2, Y12, Y8, Y8
-	VSUBPD         Y8, Y12, Y2
+	VCMPPD         $0x00, table0<>+0(SB), Y3, Y2
+	VBLENDVPD      Y2, Y12, Y4, Y4
+	VSUBPD         Y4, Y12, Y2
 	VANDPS         Y2, Y1, Y2
-	VADDPD         Y2, Y9, Y9
-	VFMADD231PD    Y2, Y2, Y10
+	VADDPD         Y2, Y5, Y5
+	VFMADD231PD    Y2, Y2, Y6
 	VANDPS         table12<>+0(SB), Y1, Y1
-	VADDPD         Y1, Y7, Y7
+	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
-	VADDPD         Y7, Y1, Y2
-	VMOVUPS        32(SI), Y1
-	VSUBPD         Y8, Y1, Y1
-	VMOVUPS        (SI), Y11
-	VMULPD         Y7, Y11, Y11
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS         Y1, Y11, Y1
+	VADDPD         Y3, Y1, Y2
+	VMOVUPS        (SI), Y1
+	VMULPD         Y3, Y1, Y1
+	VCMPPD         $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS        32(SI), Y11
+	VSUBPD         Y4, Y11, Y11
+	VANDPS         Y11, Y1, Y1
 	VMOVUPS        64(SI), Y11
 	VFMADD231PD    (SI), Y1, Y11
-	VADDPD         Y9, Y11, Y12
-	VADDPD         96(SI), Y10, Y13
+	VADDPD         Y5, Y11, Y12
+	VADDPD         96(SI), Y6, Y13
 	VADDPD         64(SI), Y11, Y11
 	VFMADD231PD    Y1, Y11, Y13
 	VMULPD         Y13, Y2, Y1
@@ -13596,19 +13597,19 @@ loop12:
 	MOVQ           R8, 40(SP)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VMOVUPS        Y6, 96(SI)
+	VMOVUPS        Y7, (SI)
+	VMOVUPS        Y8, 32(SI)
+	VMOVUPS        Y9, 64(SI)
+	VMOVUPS        Y10, 96(SI)
 	VCMPPD         $0x07, Y14, Y14, Y11
-	VCMPPD         $0x00, table0<>+0(SB), Y3, Y12
-	VBLENDVPD      Y12, Y14, Y4, Y4
-	VSUBPD         Y4, Y14, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y12
+	VBLENDVPD      Y12, Y14, Y8, Y8
+	VSUBPD         Y8, Y14, Y12
 	VANDPS         Y12, Y11, Y12
-	VADDPD         Y12, Y5, Y5
-	VFMADD231PD    Y12, Y12, Y6
+	VADDPD         Y12, Y9, Y9
+	VFMADD231PD    Y12, Y12, Y10
 	VANDPS         table12<>+0(SB), Y11, Y11
-	VADDPD         Y11, Y3, Y3
+	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -13626,8 +13627,8 @@ loop14:
 	VSUBPD       Y11, Y2, Y11
 	VMULPD       Y11, Y2, Y11
 	VDIVPD       Y11, Y1, Y1
-	VCMPPD       $0x11, Y0, Y2, Y2
 	VCMPPD       $0x03, Y1, Y1, Y11
+	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
 	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y1
 	MOVQ         40(SP), R12
@@ -13644,26 +13645,26 @@ loop14:
 	VBLENDPS     $0x33, Y2, Y11, Y2
 	VBLENDPS     $0x0f, Y1, Y2, Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
-	VBLENDVPD    Y11, Y1, Y8, Y8
-	VSUBPD       Y8, Y1, Y1
+	VCMPPD       $0x00, table0<>+0(SB), Y3, Y11
+	VBLENDVPD    Y11, Y1, Y4, Y4
+	VSUBPD       Y4, Y1, Y1
 	VANDPS       Y1, Y2, Y1
-	VADDPD       Y1, Y9, Y9
-	VFMADD231PD  Y1, Y1, Y10
+	VADDPD       Y1, Y5, Y5
+	VFMADD231PD  Y1, Y1, Y6
 	VANDPS       table12<>+0(SB), Y2, Y1
-	VADDPD       Y1, Y7, Y7
+	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (SI), Y1
-	VADDPD       Y7, Y1, Y2
-	VMOVUPS      32(SI), Y1
-	VSUBPD       Y8, Y1, Y1
-	VMOVUPS      (SI), Y11
-	VMULPD       Y7, Y11, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y1, Y11, Y1
+	VADDPD       Y3, Y1, Y2
+	VMOVUPS      (SI), Y1
+	VMULPD       Y3, Y1, Y1
+	VCMPPD       $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS      32(SI), Y11
+	VSUBPD       Y4, Y11, Y11
+	VANDPS       Y11, Y1, Y1
 	VMOVUPS      64(SI), Y11
 	VFMADD231PD  (SI), Y1, Y11
-	VADDPD       Y9, Y11, Y12
-	VADDPD       96(SI), Y10, Y13
+	VADDPD       Y5, Y11, Y12
+	VADDPD       96(SI), Y6, Y13
 	VADDPD       64(SI), Y11, Y11
 	VFMADD231PD  Y1, Y11, Y13
 	VMULPD       Y13, Y2, Y1
@@ -13674,10 +13675,10 @@ loop14:
 	MOVQ         R8, 40(SP)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
-	VMOVUPS      Y6, 96(SI)
+	VMOVUPS      Y7, (SI)
+	VMOVUPS      Y8, 32(SI)
+	VMOVUPS      Y9, 64(SI)
+	VMOVUPS      Y10, 96(SI)
 	VPBROADCASTQ (R10), Y11
 	VPBROADCASTQ (R10)(DX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
@@ -13686,14 +13687,14 @@ loop14:
 	VBLENDPS     $0x33, Y12, Y13, Y12
 	VBLENDPS     $0x0f, Y11, Y12, Y11
 	VCMPPD       $0x07, Y11, Y11, Y12
-	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
-	VBLENDVPD    Y13, Y11, Y4, Y4
-	VSUBPD       Y4, Y11, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y7, Y13
+	VBLENDVPD    Y13, Y11, Y8, Y8
+	VSUBPD       Y8, Y11, Y11
 	VANDPS       Y11, Y12, Y11
-	VADDPD       Y11, Y5, Y5
-	VFMADD231PD  Y11, Y11, Y6
+	VADDPD       Y11, Y9, Y9
+	VFMADD231PD  Y11, Y11, Y10
 	VANDPS       table12<>+0(SB), Y12, Y11
-	VADDPD       Y11, Y3, Y3
+	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -13812,9 +13813,9 @@ join9:
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
 	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
-	VCMPPD       $0x03, Y1, Y1, Y2
-	VORPS        Y2, Y0, Y0
+	VORPS        Y3, Y0, Y0
 	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
 	MOVQ         40(SP), SI
 	VEXTRACTF128 $0x01, Y0, X1
@@ -13901,8 +13902,8 @@ skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -13916,15 +13917,15 @@ run28:
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip30
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    104(SP), R8
 	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    72(SP), R8
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
@@ -13938,34 +13939,34 @@ loop31:
 	VSUBPD       Y11, Y2, Y11
 	VMULPD       Y11, Y2, Y11
 	VDIVPD       Y11, Y1, Y1
-	VCMPPD       $0x11, Y0, Y2, Y2
 	VCMPPD       $0x03, Y1, Y1, Y11
+	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
 	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y1
 	MOVQ         88(SP), R10
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y7, Y11
-	VBLENDVPD    Y11, Y1, Y8, Y8
-	VSUBPD       Y8, Y1, Y1
+	VCMPPD       $0x00, table0<>+0(SB), Y3, Y11
+	VBLENDVPD    Y11, Y1, Y4, Y4
+	VSUBPD       Y4, Y1, Y1
 	VANDPS       Y1, Y2, Y1
-	VADDPD       Y1, Y9, Y9
-	VFMADD231PD  Y1, Y1, Y10
+	VADDPD       Y1, Y5, Y5
+	VFMADD231PD  Y1, Y1, Y6
 	VANDPS       table12<>+0(SB), Y2, Y1
-	VADDPD       Y1, Y7, Y7
+	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (DX), Y1
-	VADDPD       Y7, Y1, Y2
-	VMOVUPS      32(DX), Y1
-	VSUBPD       Y8, Y1, Y1
-	VMOVUPS      (DX), Y11
-	VMULPD       Y7, Y11, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y1, Y11, Y1
+	VADDPD       Y3, Y1, Y2
+	VMOVUPS      (DX), Y1
+	VMULPD       Y3, Y1, Y1
+	VCMPPD       $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS      32(DX), Y11
+	VSUBPD       Y4, Y11, Y11
+	VANDPS       Y11, Y1, Y1
 	VMOVUPS      64(DX), Y11
 	VFMADD231PD  (DX), Y1, Y11
-	VADDPD       Y9, Y11, Y12
-	VADDPD       96(DX), Y10, Y13
+	VADDPD       Y5, Y11, Y12
+	VADDPD       96(DX), Y6, Y13
 	VADDPD       64(DX), Y11, Y11
 	VFMADD231PD  Y1, Y11, Y13
 	VMULPD       Y13, Y2, Y1
@@ -13980,20 +13981,20 @@ loop31:
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
 	ADDQ         72(SP), DI
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y5, 64(DX)
-	VMOVUPS      Y6, 96(DX)
+	VMOVUPS      Y7, (DX)
+	VMOVUPS      Y8, 32(DX)
+	VMOVUPS      Y9, 64(DX)
+	VMOVUPS      Y10, 96(DX)
 	VMOVUPS      (R8), Y11
 	VCMPPD       $0x07, Y11, Y11, Y12
-	VCMPPD       $0x00, table0<>+0(SB), Y3, Y13
-	VBLENDVPD    Y13, Y11, Y4, Y4
-	VSUBPD       Y4, Y11, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y7, Y13
+	VBLENDVPD    Y13, Y11, Y8, Y8
+	VSUBPD       Y8, Y11, Y11
 	VANDPS       Y11, Y12, Y11
-	VADDPD       Y11, Y5, Y5
-	VFMADD231PD  Y11, Y11, Y6
+	VADDPD       Y11, Y9, Y9
+	VFMADD231PD  Y11, Y11, Y10
 	VANDPS       table12<>+0(SB), Y12, Y11
-	VADDPD       Y11, Y3, Y3
+	VADDPD       Y11, Y7, Y7
 	SUBQ         72(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -14057,9 +14058,9 @@ join29:
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
 	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
-	VCMPPD       $0x03, Y1, Y1, Y2
-	VORPS        Y2, Y0, Y0
+	VORPS        Y3, Y0, Y0
 	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
 	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
@@ -14141,8 +14142,8 @@ skip41:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table15<>+0(SB), X1
-	VMOVUPS      table15<>+0(SB), X2
+	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table16<>+0(SB), X2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -14156,15 +14157,15 @@ run42:
 	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip44
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table4<>+0(SB), X6
 	MOVQ    152(SP), R8
 	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS table4<>+0(SB), X8
 	VMOVUPS table4<>+0(SB), X9
@@ -14178,35 +14179,35 @@ loop45:
 	VSUBPD       X11, X2, X11
 	VMULPD       X11, X2, X11
 	VDIVPD       X11, X1, X1
-	VCMPPD       $0x11, X0, X2, X2
 	VCMPPD       $0x03, X1, X1, X11
+	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X11, X2, X2
 	VBLENDVPD    X2, table16<>+0(SB), X1, X1
 	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table4<>+0(SB), X7, X11
-	VBLENDVPD    X11, X1, X8, X8
-	VSUBPD       X8, X1, X1
+	VCMPPD       $0x00, table4<>+0(SB), X3, X11
+	VBLENDVPD    X11, X1, X4, X4
+	VSUBPD       X4, X1, X1
 	VANDPS       X1, X2, X1
-	VADDPD       X1, X9, X9
-	VFMADD231PD  X1, X1, X10
+	VADDPD       X1, X5, X5
+	VFMADD231PD  X1, X1, X6
 	VANDPS       table15<>+0(SB), X2, X1
-	VADDPD       X1, X7, X7
+	VADDPD       X1, X3, X3
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X2
 	VMOVSD       16(DX), X11
 	VMOVSD       24(DX), X12
-	VADDPD       X7, X1, X13
-	VSUBPD       X8, X2, X2
-	VMULPD       X7, X1, X14
+	VADDPD       X3, X1, X13
+	VMULPD       X3, X1, X14
 	VCMPPD       $0x1e, table4<>+0(SB), X14, X14
+	VSUBPD       X4, X2, X2
 	VANDPS       X2, X14, X2
 	VMOVUPS      X11, X14
 	VFMADD231PD  X1, X2, X14
-	VADDPD       X9, X14, X1
-	VADDPD       X12, X10, X12
+	VADDPD       X5, X14, X1
+	VADDPD       X12, X6, X12
 	VADDPD       X11, X14, X11
 	VFMADD231PD  X2, X11, X12
 	VMULPD       X12, X13, X2
@@ -14218,20 +14219,20 @@ loop45:
 	MOVQ         SI, 136(SP)
 	ADDQ         112(SP), SI
 	ADDQ         120(SP), DI
-	VMOVSD       X3, (DX)
-	VMOVSD       X4, 8(DX)
-	VMOVSD       X5, 16(DX)
-	VMOVSD       X6, 24(DX)
+	VMOVSD       X7, (DX)
+	VMOVSD       X8, 8(DX)
+	VMOVSD       X9, 16(DX)
+	VMOVSD       X10, 24(DX)
 	VMOVSD       (R8), X11
 	VCMPPD       $0x07, X11, X11, X12
-	VCMPPD       $0x00, table4<>+0(SB), X3, X13
-	VBLENDVPD    X13, X11, X4, X4
-	VSUBPD       X4, X11, X11
+	VCMPPD       $0x00, table4<>+0(SB), X7, X13
+	VBLENDVPD    X13, X11, X8, X8
+	VSUBPD       X8, X11, X11
 	VANDPS       X11, X12, X11
-	VADDPD       X11, X5, X5
-	VFMADD231PD  X11, X11, X6
+	VADDPD       X11, X9, X9
+	VFMADD231PD  X11, X11, X10
 	VANDPS       table15<>+0(SB), X12, X11
-	VADDPD       X11, X3, X3
+	VADDPD       X11, X7, X7
 	SUBQ         120(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -14295,9 +14296,9 @@ join43:
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
 	VDIVPD       X3, X1, X1
+	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
-	VCMPPD       $0x03, X1, X1, X2
-	VORPS        X2, X0, X0
+	VORPS        X3, X0, X0
 	VBLENDVPD    X0, table16<>+0(SB), X1, X0
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
@@ -14315,8 +14316,8 @@ done37:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -14411,11 +14412,6 @@ run7:
 	MOVQ    R8, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
@@ -14424,6 +14420,11 @@ run7:
 	VMOVUPS Z2, Z13
 	VMOVUPS Z2, Z14
 	VMOVUPS Z2, Z15
+	MOVQ    40(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
 	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
@@ -14444,14 +14445,14 @@ loop10:
 	VMULPD       Z24, Z7, Z24
 	VDIVPD       Z25, Z4, Z4
 	VDIVPD       Z24, Z5, Z5
-	VCMPPD       $0x11, Z3, Z6, K1
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z6, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z4
+	VCMPPD       $0x03, Z5, Z5, K1
 	VCMPPD       $0x11, Z3, Z7, K2
-	VCMPPD       $0x03, Z4, Z4, K3
-	VCMPPD       $0x03, Z5, Z5, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    Z0, Z4, K1, Z4
-	VPBLENDMQ    Z0, Z5, K2, Z5
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z5, K1, Z5
 	MOVQ         24(SP), R10
 	VMOVUPS      Z4, (R10)
 	VMOVUPS      Z5, 64(R10)
@@ -14459,38 +14460,38 @@ loop10:
 	VMOVUPS      64(DI), Z5
 	VCMPPD       $0x07, Z4, Z4, K1
 	VCMPPD       $0x07, Z5, Z5, K2
-	VCMPPD       $0x00, Z2, Z16, K3
-	VCMPPD       $0x00, Z2, Z17, K4
-	VPBLENDMQ    Z4, Z18, K3, Z18
-	VPBLENDMQ    Z5, Z19, K4, Z19
-	VSUBPD       Z18, Z4, Z4
-	VSUBPD       Z19, Z5, Z5
+	VCMPPD       $0x00, Z2, Z8, K3
+	VCMPPD       $0x00, Z2, Z9, K4
+	VPBLENDMQ    Z4, Z10, K3, Z10
+	VPBLENDMQ    Z5, Z11, K4, Z11
+	VSUBPD       Z10, Z4, Z4
+	VSUBPD       Z11, Z5, Z5
 	VMOVUPS      Z2, Z6
 	VPBLENDMQ    Z4, Z6, K1, Z4
 	VPBLENDMQ    Z5, Z6, K2, Z5
-	VADDPD       Z4, Z20, Z20
-	VADDPD       Z5, Z21, Z21
-	VFMADD231PD  Z4, Z4, Z22
-	VFMADD231PD  Z5, Z5, Z23
+	VADDPD       Z4, Z12, Z12
+	VADDPD       Z5, Z13, Z13
+	VFMADD231PD  Z4, Z4, Z14
+	VFMADD231PD  Z5, Z5, Z15
 	VMOVUPS      Z2, Z4
-	VPBLENDMQ    Z1, Z4, K1, Z5
-	VPBLENDMQ    Z1, Z4, K2, Z4
-	VADDPD       Z5, Z16, Z16
-	VADDPD       Z4, Z17, Z17
+	VPBLENDMQ    Z0, Z4, K1, Z5
+	VPBLENDMQ    Z0, Z4, K2, Z4
+	VADDPD       Z5, Z8, Z8
+	VADDPD       Z4, Z9, Z9
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
-	VADDPD       Z16, Z4, Z6
-	VADDPD       Z17, Z5, Z7
+	VADDPD       Z8, Z4, Z6
+	VADDPD       Z9, Z5, Z7
+	VMOVUPS      (DX), Z4
+	VMOVUPS      64(DX), Z5
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VCMPPD       $0x1e, Z2, Z4, K1
+	VCMPPD       $0x1e, Z2, Z5, K2
 	VMOVUPS      128(DX), Z4
 	VMOVUPS      192(DX), Z5
-	VSUBPD       Z18, Z4, Z4
-	VSUBPD       Z19, Z5, Z5
-	VMOVUPS      (DX), Z24
-	VMOVUPS      64(DX), Z25
-	VMULPD       Z16, Z24, Z24
-	VMULPD       Z17, Z25, Z25
-	VCMPPD       $0x1e, Z2, Z24, K1
-	VCMPPD       $0x1e, Z2, Z25, K2
+	VSUBPD       Z10, Z4, Z4
+	VSUBPD       Z11, Z5, Z5
 	VMOVUPS      Z2, Z24
 	VPBLENDMQ    Z4, Z24, K1, Z4
 	VPBLENDMQ    Z5, Z24, K2, Z5
@@ -14498,10 +14499,10 @@ loop10:
 	VMOVUPS      320(DX), Z25
 	VFMADD231PD  (DX), Z4, Z24
 	VFMADD231PD  64(DX), Z5, Z25
-	VADDPD       Z20, Z24, Z26
-	VADDPD       Z21, Z25, Z27
-	VADDPD       384(DX), Z22, Z28
-	VADDPD       448(DX), Z23, Z29
+	VADDPD       Z12, Z24, Z26
+	VADDPD       Z13, Z25, Z27
+	VADDPD       384(DX), Z14, Z28
+	VADDPD       448(DX), Z15, Z29
 	VADDPD       256(DX), Z24, Z24
 	VADDPD       320(DX), Z25, Z25
 	VFMADD231PD  Z4, Z24, Z28
@@ -14524,36 +14525,36 @@ loop10:
 	PREFETCHT0   (DI)(R10*1)
 	PREFETCHT0   64(DI)(R10*1)
 	ADDQ         8(SP), DI
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, 192(DX)
-	VMOVUPS      Z12, 256(DX)
-	VMOVUPS      Z13, 320(DX)
-	VMOVUPS      Z14, 384(DX)
-	VMOVUPS      Z15, 448(DX)
+	VMOVUPS      Z16, (DX)
+	VMOVUPS      Z17, 64(DX)
+	VMOVUPS      Z18, 128(DX)
+	VMOVUPS      Z19, 192(DX)
+	VMOVUPS      Z20, 256(DX)
+	VMOVUPS      Z21, 320(DX)
+	VMOVUPS      Z22, 384(DX)
+	VMOVUPS      Z23, 448(DX)
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VCMPPD       $0x07, Z24, Z24, K1
 	VCMPPD       $0x07, Z25, Z25, K2
-	VCMPPD       $0x00, Z2, Z8, K3
-	VCMPPD       $0x00, Z2, Z9, K4
-	VPBLENDMQ    Z24, Z10, K3, Z10
-	VPBLENDMQ    Z25, Z11, K4, Z11
-	VSUBPD       Z10, Z24, Z24
-	VSUBPD       Z11, Z25, Z25
+	VCMPPD       $0x00, Z2, Z16, K3
+	VCMPPD       $0x00, Z2, Z17, K4
+	VPBLENDMQ    Z24, Z18, K3, Z18
+	VPBLENDMQ    Z25, Z19, K4, Z19
+	VSUBPD       Z18, Z24, Z24
+	VSUBPD       Z19, Z25, Z25
 	VMOVUPS      Z2, Z26
 	VPBLENDMQ    Z24, Z26, K1, Z24
 	VPBLENDMQ    Z25, Z26, K2, Z25
-	VADDPD       Z24, Z12, Z12
-	VADDPD       Z25, Z13, Z13
-	VFMADD231PD  Z24, Z24, Z14
-	VFMADD231PD  Z25, Z25, Z15
+	VADDPD       Z24, Z20, Z20
+	VADDPD       Z25, Z21, Z21
+	VFMADD231PD  Z24, Z24, Z22
+	VFMADD231PD  Z25, Z25, Z23
 	VMOVUPS      Z2, Z24
-	VPBLENDMQ    Z1, Z24, K1, Z25
-	VPBLENDMQ    Z1, Z24, K2, Z24
-	VADDPD       Z25, Z8, Z8
-	VADDPD       Z24, Z9, Z9
+	VPBLENDMQ    Z0, Z24, K1, Z25
+	VPBLENDMQ    Z0, Z24, K2, Z24
+	VADDPD       Z25, Z16, Z16
+	VADDPD       Z24, Z17, Z17
 	SUBQ         8(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -14608,8 +14609,8 @@ loop12:
 	VFMADD231PD Z16, Z16, Z14
 	VFMADD231PD Z17, Z17, Z15
 	VMOVUPS     Z2, Z16
-	VPBLENDMQ   Z1, Z16, K1, Z17
-	VPBLENDMQ   Z1, Z16, K2, Z16
+	VPBLENDMQ   Z0, Z16, K1, Z17
+	VPBLENDMQ   Z0, Z16, K2, Z16
 	VADDPD      Z17, Z8, Z8
 	VADDPD      Z16, Z9, Z9
 	SUBQ        8(SP), R8
@@ -14639,17 +14640,17 @@ join8:
 	VMULPD       Z8, Z7, Z8
 	VDIVPD       Z9, Z4, Z4
 	VDIVPD       Z8, Z5, Z5
-	VCMPPD       $0x11, Z3, Z6, K1
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z6, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z4
+	VCMPPD       $0x03, Z5, Z5, K1
 	VCMPPD       $0x11, Z3, Z7, K2
-	VCMPPD       $0x03, Z4, Z4, K3
-	VCMPPD       $0x03, Z5, Z5, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    Z0, Z4, K1, Z3
-	VPBLENDMQ    Z0, Z5, K2, Z4
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z5, K1, Z3
 	MOVQ         24(SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z4, (DX)
+	VMOVUPS      Z3, 64(DX)
 
 skip14:
 	ADDQ $+16, CX
@@ -14743,15 +14744,15 @@ run21:
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip23
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
 	MOVQ    88(SP), R8
 	IMULQ   56(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    56(SP), R8
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
@@ -14765,37 +14766,37 @@ loop24:
 	VSUBPD       Z14, Z5, Z14
 	VMULPD       Z14, Z5, Z14
 	VDIVPD       Z14, Z4, Z4
-	VCMPPD       $0x11, Z3, Z5, K1
-	VCMPPD       $0x03, Z4, Z4, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z4, K1, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z5, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z4
 	MOVQ         72(SP), R10
 	VMOVUPS      Z4, (R10)
 	VMOVUPS      (DI), Z4
 	VCMPPD       $0x07, Z4, Z4, K1
-	VCMPPD       $0x00, Z2, Z10, K2
-	VPBLENDMQ    Z4, Z11, K2, Z11
-	VSUBPD       Z11, Z4, Z4
+	VCMPPD       $0x00, Z2, Z6, K2
+	VPBLENDMQ    Z4, Z7, K2, Z7
+	VSUBPD       Z7, Z4, Z4
 	VMOVUPS      Z2, Z5
 	VPBLENDMQ    Z4, Z5, K1, Z4
-	VADDPD       Z4, Z12, Z12
-	VFMADD231PD  Z4, Z4, Z13
+	VADDPD       Z4, Z8, Z8
+	VFMADD231PD  Z4, Z4, Z9
 	VMOVUPS      Z2, Z4
-	VPBLENDMQ    Z1, Z4, K1, Z4
-	VADDPD       Z4, Z10, Z10
+	VPBLENDMQ    Z0, Z4, K1, Z4
+	VADDPD       Z4, Z6, Z6
 	VMOVUPS      (DX), Z4
-	VADDPD       Z10, Z4, Z5
+	VADDPD       Z6, Z4, Z5
+	VMOVUPS      (DX), Z4
+	VMULPD       Z6, Z4, Z4
+	VCMPPD       $0x1e, Z2, Z4, K1
 	VMOVUPS      64(DX), Z4
-	VSUBPD       Z11, Z4, Z4
-	VMOVUPS      (DX), Z14
-	VMULPD       Z10, Z14, Z14
-	VCMPPD       $0x1e, Z2, Z14, K1
+	VSUBPD       Z7, Z4, Z4
 	VMOVUPS      Z2, Z14
 	VPBLENDMQ    Z4, Z14, K1, Z4
 	VMOVUPS      128(DX), Z14
 	VFMADD231PD  (DX), Z4, Z14
-	VADDPD       Z12, Z14, Z15
-	VADDPD       192(DX), Z13, Z16
+	VADDPD       Z8, Z14, Z15
+	VADDPD       192(DX), Z9, Z16
 	VADDPD       128(DX), Z14, Z14
 	VFMADD231PD  Z4, Z14, Z16
 	VMULPD       Z16, Z5, Z4
@@ -14810,22 +14811,22 @@ loop24:
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
 	ADDQ         56(SP), DI
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, 128(DX)
-	VMOVUPS      Z9, 192(DX)
+	VMOVUPS      Z10, (DX)
+	VMOVUPS      Z11, 64(DX)
+	VMOVUPS      Z12, 128(DX)
+	VMOVUPS      Z13, 192(DX)
 	VMOVUPS      (R8), Z14
 	VCMPPD       $0x07, Z14, Z14, K1
-	VCMPPD       $0x00, Z2, Z6, K2
-	VPBLENDMQ    Z14, Z7, K2, Z7
-	VSUBPD       Z7, Z14, Z14
+	VCMPPD       $0x00, Z2, Z10, K2
+	VPBLENDMQ    Z14, Z11, K2, Z11
+	VSUBPD       Z11, Z14, Z14
 	VMOVUPS      Z2, Z15
 	VPBLENDMQ    Z14, Z15, K1, Z14
-	VADDPD       Z14, Z8, Z8
-	VFMADD231PD  Z14, Z14, Z9
+	VADDPD       Z14, Z12, Z12
+	VFMADD231PD  Z14, Z14, Z13
 	VMOVUPS      Z2, Z14
-	VPBLENDMQ    Z1, Z14, K1, Z14
-	VADDPD       Z14, Z6, Z6
+	VPBLENDMQ    Z0, Z14, K1, Z14
+	VADDPD       Z14, Z10, Z10
 	SUBQ         56(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -14865,7 +14866,7 @@ loop26:
 	VADDPD      Z10, Z8, Z8
 	VFMADD231PD Z10, Z10, Z9
 	VMOVUPS     Z2, Z10
-	VPBLENDMQ   Z1, Z10, K1, Z10
+	VPBLENDMQ   Z0, Z10, K1, Z10
 	VADDPD      Z10, Z6, Z6
 	SUBQ        56(SP), R8
 	ADDQ        BX, DX
@@ -14891,10 +14892,10 @@ join22:
 	VSUBPD       Z6, Z5, Z6
 	VMULPD       Z6, Z5, Z6
 	VDIVPD       Z6, Z4, Z4
-	VCMPPD       $0x11, Z3, Z5, K1
-	VCMPPD       $0x03, Z4, Z4, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z4, K1, Z3
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z5, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z3
 	MOVQ         72(SP), DX
 	VMOVUPS      Z3, (DX)
 
@@ -14910,9 +14911,8 @@ done16:
 
 // func windowDenseVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $160-40
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
+TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $184-40
+	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -14925,221 +14925,190 @@ TEXT ·windowDenseVarAVX2(SB), NOSPLIT, $160-40
 	JGT     done3
 
 loop2:
-	MOVQ    Tile_Dst+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R8
-	IMULQ   Tile_Dst+32(AX), DI
-	IMULQ   Tile_Dst+40(AX), R8
-	ADDQ    Tile_Dst+24(AX), DI
-	ADDQ    R8, DI
-	MOVQ    Tile_Dst+0(AX), R8
-	LEAQ    (R8)(DI*8), R8
-	MOVQ    SI, (SP)
-	IMUL3Q  $-3, R8, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    Tile_Src+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R9
-	IMULQ   Tile_Src+32(AX), DI
-	IMULQ   Tile_Src+40(AX), R9
-	ADDQ    Tile_Src+24(AX), DI
-	ADDQ    R9, DI
-	MOVQ    Tile_Src+0(AX), R9
-	LEAQ    (R9)(DI*8), R9
-	MOVQ    SI, 16(SP)
-	IMUL3Q  $-3, R9, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    CX, SI
-	MOVQ    $0x00000060, DI
-	IMULQ   Tile_LaneBytes+0(AX), SI
-	ADDQ    Tile_Suffixes+0(AX), SI
-	MOVQ    SI, 32(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip4
-	MOVQ    SI, R10
-	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-	VMOVUPS Y0, Y4
-	SUBQ    $+1, R11
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-	ADDQ    $0x00000060, R10
-	SUBQ    $+1, R11
-	JGE     loop5
-
-done6:
-	ADDQ $+1, R11
+	MOVQ   Tile_Dst+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R8
+	IMULQ  Tile_Dst+32(AX), DI
+	IMULQ  Tile_Dst+40(AX), R8
+	ADDQ   Tile_Dst+24(AX), DI
+	ADDQ   R8, DI
+	MOVQ   Tile_Dst+0(AX), R8
+	LEAQ   (R8)(DI*8), R8
+	MOVQ   SI, (SP)
+	IMUL3Q $-3, R8, SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 8(SP)
+	MOVQ   Tile_Src+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R9
+	IMULQ  Tile_Src+32(AX), DI
+	IMULQ  Tile_Src+40(AX), R9
+	ADDQ   Tile_Src+24(AX), DI
+	ADDQ   R9, DI
+	MOVQ   Tile_Src+0(AX), R9
+	LEAQ   (R9)(DI*8), R9
+	MOVQ   SI, 16(SP)
+	IMUL3Q $-3, R9, SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 24(SP)
+	MOVQ   CX, SI
+	MOVQ   $0x00000040, DI
+	IMULQ  Tile_LaneBytes+0(AX), SI
+	ADDQ   Tile_Suffixes+0(AX), SI
+	MOVQ   SI, 32(SP)
+	CMPB   Tile_IsFlipped+0(AX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(AX), R10
+	IMULQ  DI, R10
+	ADDQ   SI, R10
+	MOVQ   R10, SI
+	SUBQ   DI, SI
+	NEGQ   DI
 
 skip4:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(AX), R10
-	IMULQ DI, R10
-	ADDQ  SI, R10
-	MOVQ  R10, SI
-	SUBQ  DI, SI
-	NEGQ  DI
-
-skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VMOVUPS      table12<>+0(SB), Y3
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      table13<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
+	VMOVUPS      table13<>+0(SB), Y3
+	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
-	MOVQ         R10, 48(SP)
-
-run8:
-	MOVQ         48(SP), R10
-	CMPQ         R10, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), R10
 	MOVQ         R10, 56(SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip10
-	MOVQ         56(SP), R10
+
+run5:
+	MOVQ    56(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 64(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	SUBQ    56(SP), R10
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R10
+
+skip8:
+	CMPQ         R10, $0x00
+	JEQ          skip10
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         32(SP), R10
+	VMOVUPS      (R10), Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y6
+	MOVQ         64(SP), R10
 	IMULQ        16(SP), R10
 	ADDQ         R9, R10
 	MOVQ         R10, R10
 	SUBQ         16(SP), R10
-	VPBROADCASTQ (R10), Y4
-	VPBROADCASTQ (R10)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R10)(DX*2), Y5
-	VPBROADCASTQ (R10)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VMOVUPS      Y1, Y5
-	VMOVUPS      Y1, Y6
-	VPBROADCASTQ (R9), Y7
-	VPBROADCASTQ (R9)(DX*1), Y8
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R9)(DX*2), Y8
-	VPBROADCASTQ (R9)(BX*1), Y9
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
 	VBLENDPS     $0x33, Y8, Y9, Y8
 	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VMOVUPS      Y1, Y8
-	VMOVUPS      Y1, Y9
 	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        DI, R11
-	ADDQ         SI, R11
-	SUBQ         DI, R11
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         32(SP), R11
 	VMOVUPS      Y7, (R11)
-	VMOVUPS      Y8, 32(R11)
-	VMOVUPS      Y9, 64(R11)
-	VMOVUPS      Y2, Y10
-	MOVQ         56(SP), R11
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y0, Y9
+	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
 	JNE          skip11
 	SUBQ         $+2, R11
 	JLT          done13
 
 loop12:
-	VPBROADCASTQ   Tile_Params+56(AX), Y11
-	VMULPD         Y11, Y3, Y11
-	VPBROADCASTQ   Tile_Params+48(AX), Y12
-	VFMADD231PD    Y12, Y3, Y11
-	VCMPPD         $0x03, Y11, Y11, Y3
-	VBLENDVPD      Y3, Y0, Y11, Y3
-	MOVQ           40(SP), R12
-	VEXTRACTF128   $0x01, Y3, X11
-	VMOVSD         X3, (R12)
-	VMOVHPD        X3, (R12)(DX*1)
-	VMOVSD         X11, (R12)(DX*2)
-	VMOVHPD        X11, (R12)(BX*1)
-	VBROADCASTF128 (R9), Y3
-	VINSERTF128    $0x01, (R9)(DX*2), Y3, Y3
+	MOVQ           48(SP), R12
+	VMOVUPS        Y3, Y10
+	MOVQ           R12, R12
+	VPBROADCASTQ   Tile_Params+56(AX), Y3
+	VMULPD         Y3, Y2, Y3
+	VPBROADCASTQ   Tile_Params+48(AX), Y11
+	VFMADD231PD    Y11, Y2, Y3
+	VCMPPD         $0x03, Y3, Y3, Y2
+	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
+	MOVQ           40(SP), R13
+	MOVQ           R13, 48(SP)
+	VBROADCASTF128 (R9), Y2
+	VINSERTF128    $0x01, (R9)(DX*2), Y2, Y2
 	VBROADCASTF128 (R9)(DX*1), Y11
 	VINSERTF128    $0x01, (R9)(BX*1), Y11, Y11
-	VPUNPCKLQDQ    Y11, Y3, Y12
-	VPUNPCKHQDQ    Y11, Y3, Y11
-	VSUBPD         Y7, Y12, Y3
-	VADDPD         Y3, Y8, Y8
-	VFMADD231PD    Y3, Y3, Y9
-	VSUBPD         table12<>+0(SB), Y10, Y10
-	VMOVUPS        (SI), Y3
-	VSUBPD         Y7, Y3, Y3
-	VMOVUPS        32(SI), Y12
-	VFMADD231PD    Y10, Y3, Y12
-	VADDPD         Y8, Y12, Y13
-	VADDPD         64(SI), Y9, Y14
-	VADDPD         32(SI), Y12, Y12
-	VFMADD231PD    Y3, Y12, Y14
-	VMULPD         Y14, Y2, Y3
-	VMULPD         Y13, Y13, Y12
-	VSUBPD         Y12, Y3, Y3
-	VMOVUPS        Y1, Y12
-	VMAXPD         Y3, Y12, Y3
+	VPUNPCKLQDQ    Y11, Y2, Y12
+	VPUNPCKHQDQ    Y11, Y2, Y11
+	VSUBPD         Y4, Y12, Y2
+	VADDPD         Y2, Y5, Y5
+	VFMADD231PD    Y2, Y2, Y6
+	VADDPD         (SI), Y5, Y2
+	VADDPD         32(SI), Y6, Y12
+	VMULPD         Y12, Y1, Y12
+	VMULPD         Y2, Y2, Y2
+	VSUBPD         Y2, Y12, Y2
+	VMOVUPS        Y0, Y12
+	VMAXPD         Y2, Y12, Y2
 	MOVQ           R8, 40(SP)
-	MOVQ           8(SP), R12
-	PREFETCHT1     (R12)(R8*4)
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
 	ADDQ           (SP), R8
-	MOVQ           24(SP), R12
-	PREFETCHT1     (R12)(R9*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y4, (SI)
-	VMOVUPS        Y5, 32(SI)
-	VMOVUPS        Y6, 64(SI)
+	VMOVUPS        Y8, (SI)
+	VMOVUPS        Y9, 32(SI)
 	VBROADCASTF128 -8(R10), Y12
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y12, Y12
 	VBROADCASTF128 -8(R10)(DX*1), Y13
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y13, Y13
 	VPUNPCKLQDQ    Y13, Y12, Y14
 	VPUNPCKHQDQ    Y13, Y12, Y12
-	VSUBPD         Y4, Y12, Y12
-	VADDPD         Y12, Y5, Y5
-	VFMADD231PD    Y12, Y12, Y6
+	VSUBPD         Y7, Y12, Y12
+	VADDPD         Y12, Y8, Y8
+	VFMADD231PD    Y12, Y12, Y9
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VPBROADCASTQ   Tile_Params+56(AX), Y12
-	VMULPD         Y12, Y3, Y12
-	VPBROADCASTQ   Tile_Params+48(AX), Y13
-	VFMADD231PD    Y13, Y3, Y12
-	VCMPPD         $0x03, Y12, Y12, Y3
-	VBLENDVPD      Y3, Y0, Y12, Y3
+	MOVQ           48(SP), R13
+	VPUNPCKLQDQ    Y3, Y10, Y12
+	VPUNPCKHQDQ    Y3, Y10, Y3
+	VMOVUPS        X12, (R12)
+	VEXTRACTF128   $0x01, Y12, (R12)(DX*2)
+	VMOVUPS        X3, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y3, (R12)(BX*1)
+	VPBROADCASTQ   Tile_Params+56(AX), Y3
+	VMULPD         Y3, Y2, Y3
+	VPBROADCASTQ   Tile_Params+48(AX), Y10
+	VFMADD231PD    Y10, Y2, Y3
+	VCMPPD         $0x03, Y3, Y3, Y2
+	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
-	VEXTRACTF128   $0x01, Y3, X12
-	VMOVSD         X3, (R12)
-	VMOVHPD        X3, (R12)(DX*1)
-	VMOVSD         X12, (R12)(DX*2)
-	VMOVHPD        X12, (R12)(BX*1)
-	VSUBPD         Y7, Y11, Y3
-	VADDPD         Y3, Y8, Y8
-	VFMADD231PD    Y3, Y3, Y9
-	VSUBPD         table12<>+0(SB), Y10, Y10
-	VMOVUPS        (SI), Y3
-	VSUBPD         Y7, Y3, Y3
-	VMOVUPS        32(SI), Y11
-	VFMADD231PD    Y10, Y3, Y11
-	VADDPD         Y8, Y11, Y12
-	VADDPD         64(SI), Y9, Y13
-	VADDPD         32(SI), Y11, Y11
-	VFMADD231PD    Y3, Y11, Y13
-	VMULPD         Y13, Y2, Y3
-	VMULPD         Y12, Y12, Y11
-	VSUBPD         Y11, Y3, Y3
-	VMOVUPS        Y1, Y11
-	VMAXPD         Y3, Y11, Y3
+	MOVQ           R12, 48(SP)
+	VSUBPD         Y4, Y11, Y2
+	VADDPD         Y2, Y5, Y5
+	VFMADD231PD    Y2, Y2, Y6
+	VADDPD         (SI), Y5, Y2
+	VADDPD         32(SI), Y6, Y10
+	VMULPD         Y10, Y1, Y10
+	VMULPD         Y2, Y2, Y2
+	VSUBPD         Y2, Y10, Y2
+	VMOVUPS        Y0, Y10
+	VMAXPD         Y2, Y10, Y2
 	MOVQ           R8, 40(SP)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y4, (SI)
-	VMOVUPS        Y5, 32(SI)
-	VMOVUPS        Y6, 64(SI)
-	VSUBPD         Y4, Y14, Y11
-	VADDPD         Y11, Y5, Y5
-	VFMADD231PD    Y11, Y11, Y6
+	VMOVUPS        Y8, (SI)
+	VMOVUPS        Y9, 32(SI)
+	VSUBPD         Y7, Y14, Y10
+	VADDPD         Y10, Y8, Y8
+	VFMADD231PD    Y10, Y10, Y9
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -15153,69 +15122,193 @@ skip11:
 	JLT  done15
 
 loop14:
-	VPBROADCASTQ Tile_Params+56(AX), Y11
-	VMULPD       Y11, Y3, Y11
-	VPBROADCASTQ Tile_Params+48(AX), Y12
-	VFMADD231PD  Y12, Y3, Y11
-	VCMPPD       $0x03, Y11, Y11, Y3
-	VBLENDVPD    Y3, Y0, Y11, Y3
-	MOVQ         40(SP), R12
-	VEXTRACTF128 $0x01, Y3, X11
+	MOVQ         48(SP), R12
+	VEXTRACTF128 $0x01, Y3, X10
 	VMOVSD       X3, (R12)
 	VMOVHPD      X3, (R12)(DX*1)
-	VMOVSD       X11, (R12)(DX*2)
-	VMOVHPD      X11, (R12)(BX*1)
-	VPBROADCASTQ (R9), Y3
-	VPBROADCASTQ (R9)(DX*1), Y11
-	VBLENDPS     $0x33, Y3, Y11, Y3
-	VPBROADCASTQ (R9)(DX*2), Y11
-	VPBROADCASTQ (R9)(BX*1), Y12
-	VBLENDPS     $0x33, Y11, Y12, Y11
-	VBLENDPS     $0x0f, Y3, Y11, Y3
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y3, Y8, Y8
-	VFMADD231PD  Y3, Y3, Y9
-	VSUBPD       table12<>+0(SB), Y10, Y10
-	VMOVUPS      (SI), Y3
-	VSUBPD       Y7, Y3, Y3
-	VMOVUPS      32(SI), Y11
-	VFMADD231PD  Y10, Y3, Y11
-	VADDPD       Y8, Y11, Y12
-	VADDPD       64(SI), Y9, Y13
-	VADDPD       32(SI), Y11, Y11
-	VFMADD231PD  Y3, Y11, Y13
-	VMULPD       Y13, Y2, Y3
-	VMULPD       Y12, Y12, Y11
-	VSUBPD       Y11, Y3, Y3
-	VMOVUPS      Y1, Y11
-	VMAXPD       Y3, Y11, Y3
+	VMOVSD       X10, (R12)(DX*2)
+	VMOVHPD      X10, (R12)(BX*1)
+	VPBROADCASTQ Tile_Params+56(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+48(AX), Y10
+	VFMADD231PD  Y10, Y2, Y3
+	VCMPPD       $0x03, Y3, Y3, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
+	MOVQ         40(SP), R12
+	MOVQ         R12, 48(SP)
+	VPBROADCASTQ (R9), Y2
+	VPBROADCASTQ (R9)(DX*1), Y10
+	VBLENDPS     $0x33, Y2, Y10, Y2
+	VPBROADCASTQ (R9)(DX*2), Y10
+	VPBROADCASTQ (R9)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y2, Y10, Y2
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y5
+	VFMADD231PD  Y2, Y2, Y6
+	VADDPD       (SI), Y5, Y2
+	VADDPD       32(SI), Y6, Y10
+	VMULPD       Y10, Y1, Y10
+	VMULPD       Y2, Y2, Y2
+	VSUBPD       Y2, Y10, Y2
+	VMOVUPS      Y0, Y10
+	VMAXPD       Y2, Y10, Y2
 	MOVQ         R8, 40(SP)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y4, (SI)
-	VMOVUPS      Y5, 32(SI)
-	VMOVUPS      Y6, 64(SI)
-	VPBROADCASTQ (R10), Y11
-	VPBROADCASTQ (R10)(DX*1), Y12
+	VMOVUPS      Y8, (SI)
+	VMOVUPS      Y9, 32(SI)
+	VPBROADCASTQ (R10), Y10
+	VPBROADCASTQ (R10)(DX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R10)(DX*2), Y11
+	VPBROADCASTQ (R10)(BX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
-	VPBROADCASTQ (R10)(DX*2), Y12
-	VPBROADCASTQ (R10)(BX*1), Y13
-	VBLENDPS     $0x33, Y12, Y13, Y12
-	VBLENDPS     $0x0f, Y11, Y12, Y11
-	VSUBPD       Y4, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VFMADD231PD  Y11, Y11, Y6
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y7, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VFMADD231PD  Y10, Y10, Y9
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
 	JGE          loop14
 
 done15:
-	ADDQ $+1, R11
-	JMP  join9
+	ADDQ    $+1, R11
+	MOVQ    64(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	JLT     skip16
+	VADDPD  Y0, Y8, Y2
+	VADDPD  Y0, Y9, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
+
+skip16:
+	JMP join9
 
 skip10:
-	MOVQ         56(SP), R10
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    64(SP), R10
+	SUBQ    $+1, R10
+	JLT     done18
+	PCALIGN $0x40
+
+loop17:
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	SUBQ         $+1, R10
+	JGE          loop17
+
+done18:
+	ADDQ         $+1, R10
+	MOVQ         64(SP), R10
+	CMPQ         R10, Tile_Length+0(AX)
+	JLT          skip19
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R9
+	MOVQ         R9, R10
+	SUBQ         16(SP), R10
+	VPBROADCASTQ (R10), Y2
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y2, Y4, Y2
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y2, Y4, Y2
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Y2, (R11)
+	VMOVUPS      Y0, Y4
+	VMOVUPS      Y0, Y5
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip20
+	SUBQ         $+2, R11
+	JLT          done22
+	PCALIGN      $0x40
+
+loop21:
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VSUBPD         Y2, Y6, Y6
+	VADDPD         Y6, Y4, Y4
+	VFMADD231PD    Y6, Y6, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VSUBPD         Y2, Y8, Y6
+	VADDPD         Y6, Y4, Y4
+	VFMADD231PD    Y6, Y6, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop21
+
+done22:
+	ADDQ $+2, R11
+
+skip20:
+	SUBQ    $+1, R11
+	JLT     done24
+	PCALIGN $0x40
+
+loop23:
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y6, Y4, Y4
+	VFMADD231PD  Y6, Y6, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop23
+
+done24:
+	ADDQ    $+1, R11
+	VADDPD  Y0, Y4, Y2
+	VADDPD  Y0, Y5, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
+	MOVQ    R8, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 40(SP)
+	MOVQ    R10, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 48(SP)
+
+skip19:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         64(SP), R10
 	IMULQ        16(SP), R10
 	ADDQ         R9, R10
 	MOVQ         R10, R10
@@ -15227,19 +15320,22 @@ skip10:
 	VPBROADCASTQ (R10)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VMOVUPS      Y1, Y5
-	VMOVUPS      Y1, Y6
-	MOVQ         56(SP), R11
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y6
+	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
-	JNE          skip16
+	JNE          skip25
 	SUBQ         $+2, R11
-	JLT          done18
+	JLT          done27
 	PCALIGN      $0x40
 
-loop17:
-	VMOVUPS        Y4, (SI)
-	VMOVUPS        Y5, 32(SI)
-	VMOVUPS        Y6, 64(SI)
+loop26:
+	VMOVUPS        Y5, (SI)
+	VMOVUPS        Y6, 32(SI)
 	VBROADCASTF128 -8(R10), Y7
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
 	VBROADCASTF128 -8(R10)(DX*1), Y8
@@ -15251,29 +15347,27 @@ loop17:
 	VFMADD231PD    Y7, Y7, Y6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VMOVUPS        Y4, (SI)
-	VMOVUPS        Y5, 32(SI)
-	VMOVUPS        Y6, 64(SI)
+	VMOVUPS        Y5, (SI)
+	VMOVUPS        Y6, 32(SI)
 	VSUBPD         Y4, Y9, Y7
 	VADDPD         Y7, Y5, Y5
 	VFMADD231PD    Y7, Y7, Y6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop26
 
-done18:
+done27:
 	ADDQ $+2, R11
 
-skip16:
+skip25:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done29
 	PCALIGN $0x40
 
-loop19:
-	VMOVUPS      Y4, (SI)
-	VMOVUPS      Y5, 32(SI)
-	VMOVUPS      Y6, 64(SI)
+loop28:
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      Y6, 32(SI)
 	VPBROADCASTQ (R10), Y7
 	VPBROADCASTQ (R10)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
@@ -15287,37 +15381,45 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop28
 
-done20:
+done29:
 	ADDQ  $+1, R11
-	MOVQ  56(SP), R10
+	MOVQ  64(SP), R10
 	IMULQ 16(SP), R10
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join9:
+join6:
 	SUBQ         DI, SI
 	NEGQ         DI
-	MOVQ         56(SP), R10
-	SUBQ         R10, 48(SP)
-	JGT          run8
+	MOVQ         64(SP), R10
+	SUBQ         R10, 56(SP)
+	JGT          run5
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip21
-	VPBROADCASTQ Tile_Params+56(AX), Y2
-	VMULPD       Y2, Y3, Y2
-	VPBROADCASTQ Tile_Params+48(AX), Y4
-	VFMADD231PD  Y4, Y3, Y2
-	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, Y0, Y2, Y2
+	JNE          skip30
+	MOVQ         48(SP), SI
+	VEXTRACTF128 $0x01, Y3, X1
+	VMOVSD       X3, (SI)
+	VMOVHPD      X3, (SI)(DX*1)
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
+	VPBROADCASTQ Tile_Params+56(AX), Y1
+	VMULPD       Y1, Y2, Y1
+	VPBROADCASTQ Tile_Params+48(AX), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (SI)
-	VMOVHPD      X2, (SI)(DX*1)
-	VMOVSD       X3, (SI)(DX*2)
-	VMOVHPD      X3, (SI)(BX*1)
+	MOVQ         SI, 48(SP)
+	MOVQ         48(SP), SI
+	VEXTRACTF128 $0x01, Y3, X1
+	VMOVSD       X3, (SI)
+	VMOVHPD      X3, (SI)(DX*1)
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
 
-skip21:
+skip30:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, end+32(FP)
@@ -15327,61 +15429,38 @@ done3:
 skip1:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done23
+	JGT  done32
 
-loop22:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 64(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 72(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000060, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 80(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip24
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-	VMOVUPS Y0, Y4
-	SUBQ    $+1, R9
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS Y2, (R8)
-	VMOVUPS Y3, 32(R8)
-	VMOVUPS Y4, 64(R8)
-	ADDQ    $0x00000060, R8
-	SUBQ    $+1, R9
-	JGE     loop25
-
-done26:
-	ADDQ $+1, R9
-
-skip24:
+loop31:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, 72(SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 80(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000040, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 88(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip27
+	JEQ   skip33
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -15389,214 +15468,284 @@ skip24:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip27:
-	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y3
-	VMOVUPS      table12<>+0(SB), Y3
-	MOVQ         SI, 88(SP)
+skip33:
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      table13<>+0(SB), Y2
+	MOVQ         SI, 96(SP)
+	VMOVUPS      table13<>+0(SB), Y3
+	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 96(SP)
+	MOVQ         R8, 112(SP)
 
-run28:
-	MOVQ    96(SP), R8
+run34:
+	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 104(SP)
+	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip30
-	MOVQ    72(SP), R8
+	JNE     skip36
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    112(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip37
+	MOVQ    $+1, R8
+
+skip37:
+	CMPQ    R8, $0x00
+	JEQ     skip39
+	MOVQ    80(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    64(SP), R10
+	MOVQ    72(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	MOVQ    104(SP), R12
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    88(SP), R12
+	VMOVUPS (R12), Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	MOVQ    120(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS (R12), Y4
-	VMOVUPS Y1, Y5
-	VMOVUPS Y1, Y6
-	VMOVUPS (DI), Y7
-	VMOVUPS Y1, Y8
-	VMOVUPS Y1, Y9
+	VMOVUPS (R12), Y7
 	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
+	IMUL3Q  $0x00000040, R13, R13
+	ADDQ    88(SP), R13
 	VMOVUPS Y7, (R13)
-	VMOVUPS Y8, 32(R13)
-	VMOVUPS Y9, 64(R13)
-	VMOVUPS Y2, Y10
-	MOVQ    104(SP), R13
+	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y9
+	MOVQ    120(SP), R13
 	SUBQ    $+1, R13
-	JLT     done32
+	JLT     done41
 
-loop31:
-	VPBROADCASTQ Tile_Params+56(AX), Y11
-	VMULPD       Y11, Y3, Y11
-	VPBROADCASTQ Tile_Params+48(AX), Y12
-	VFMADD231PD  Y12, Y3, Y11
-	VCMPPD       $0x03, Y11, Y11, Y3
-	VBLENDVPD    Y3, Y0, Y11, Y3
-	MOVQ         88(SP), R14
+loop40:
+	MOVQ         104(SP), R14
 	VMOVUPS      Y3, (R14)
-	VMOVUPS      (DI), Y3
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y3, Y8, Y8
-	VFMADD231PD  Y3, Y3, Y9
-	VSUBPD       table12<>+0(SB), Y10, Y10
-	VMOVUPS      (DX), Y3
-	VSUBPD       Y7, Y3, Y3
-	VMOVUPS      32(DX), Y11
-	VFMADD231PD  Y10, Y3, Y11
-	VADDPD       Y8, Y11, Y12
-	VADDPD       64(DX), Y9, Y13
-	VADDPD       32(DX), Y11, Y11
-	VFMADD231PD  Y3, Y11, Y13
-	VMULPD       Y13, Y2, Y3
-	VMULPD       Y12, Y12, Y11
-	VSUBPD       Y11, Y3, Y3
-	VMOVUPS      Y1, Y11
-	VMAXPD       Y3, Y11, Y3
-	MOVQ         SI, 88(SP)
+	VPBROADCASTQ Tile_Params+56(AX), Y3
+	VMULPD       Y3, Y2, Y3
+	VPBROADCASTQ Tile_Params+48(AX), Y10
+	VFMADD231PD  Y10, Y2, Y3
+	VCMPPD       $0x03, Y3, Y3, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
+	MOVQ         96(SP), R14
+	MOVQ         R14, 104(SP)
+	VMOVUPS      (DI), Y2
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y5
+	VFMADD231PD  Y2, Y2, Y6
+	VADDPD       (DX), Y5, Y2
+	VADDPD       32(DX), Y6, Y10
+	VMULPD       Y10, Y1, Y10
+	VMULPD       Y2, Y2, Y2
+	VSUBPD       Y2, Y10, Y2
+	VMOVUPS      Y0, Y10
+	VMAXPD       Y2, Y10, Y2
+	MOVQ         SI, 96(SP)
 	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, 32(DX)
-	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      (R12), Y11
-	VSUBPD       Y4, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VFMADD231PD  Y11, Y11, Y6
+	VMOVUPS      Y8, (DX)
+	VMOVUPS      Y9, 32(DX)
+	VMOVUPS      (R12), Y10
+	VSUBPD       Y7, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VFMADD231PD  Y10, Y10, Y9
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop31
+	JGE          loop40
 
-done32:
-	ADDQ $+1, R13
-	JMP  join29
+done41:
+	ADDQ    $+1, R13
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip42
+	VADDPD  Y0, Y8, Y2
+	VADDPD  Y0, Y9, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
 
-skip30:
-	MOVQ    104(SP), R8
-	IMULQ   72(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    72(SP), R8
-	VMOVUPS (R8), Y4
-	VMOVUPS Y1, Y5
-	VMOVUPS Y1, Y6
-	MOVQ    104(SP), R9
-	SUBQ    $+1, R9
-	JLT     done34
+skip42:
+	JMP join38
+
+skip39:
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    120(SP), R8
+	SUBQ    $+1, R8
+	JLT     done44
 	PCALIGN $0x40
 
-loop33:
+loop43:
+	VMOVUPS Y4, (SI)
+	ADDQ    72(SP), SI
+	SUBQ    $+1, R8
+	JGE     loop43
+
+done44:
+	ADDQ    $+1, R8
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip45
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    80(SP), R8
+	VMOVUPS (R8), Y2
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	ADDQ    88(SP), R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
+	JLT     done47
+	PCALIGN $0x40
+
+loop46:
 	VMOVUPS     Y4, (DX)
 	VMOVUPS     Y5, 32(DX)
-	VMOVUPS     Y6, 64(DX)
+	VMOVUPS     (R8), Y6
+	VSUBPD      Y2, Y6, Y6
+	VADDPD      Y6, Y4, Y4
+	VFMADD231PD Y6, Y6, Y5
+	SUBQ        80(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop46
+
+done47:
+	ADDQ    $+1, R9
+	VADDPD  Y0, Y4, Y2
+	VADDPD  Y0, Y5, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
+	MOVQ    SI, R8
+	SUBQ    72(SP), R8
+	MOVQ    R8, 96(SP)
+	MOVQ    R8, R8
+	SUBQ    72(SP), R8
+	MOVQ    R8, 104(SP)
+
+skip45:
+join38:
+	JMP join35
+
+skip36:
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    80(SP), R8
+	VMOVUPS (R8), Y4
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	ADDQ    88(SP), R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
+	JLT     done49
+	PCALIGN $0x40
+
+loop48:
+	VMOVUPS     Y5, (DX)
+	VMOVUPS     Y6, 32(DX)
 	VMOVUPS     (R8), Y7
 	VSUBPD      Y4, Y7, Y7
 	VADDPD      Y7, Y5, Y5
 	VFMADD231PD Y7, Y7, Y6
-	SUBQ        72(SP), R8
+	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop33
+	JGE         loop48
 
-done34:
+done49:
 	ADDQ  $+1, R9
-	MOVQ  104(SP), R8
-	IMULQ 72(SP), R8
+	MOVQ  120(SP), R8
+	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join29:
+join35:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         104(SP), R8
-	SUBQ         R8, 96(SP)
-	JGT          run28
+	MOVQ         120(SP), R8
+	SUBQ         R8, 112(SP)
+	JGT          run34
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip35
-	VPBROADCASTQ Tile_Params+56(AX), Y2
-	VMULPD       Y2, Y3, Y2
-	VPBROADCASTQ Tile_Params+48(AX), Y4
-	VFMADD231PD  Y4, Y3, Y2
-	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, Y0, Y2, Y2
-	MOVQ         88(SP), DX
-	VMOVUPS      Y2, (DX)
+	JNE          skip50
+	MOVQ         104(SP), DX
+	VMOVUPS      Y3, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), Y1
+	VMULPD       Y1, Y2, Y1
+	VPBROADCASTQ Tile_Params+48(AX), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	MOVQ         96(SP), DX
+	MOVQ         DX, 104(SP)
+	MOVQ         104(SP), DX
+	VMOVUPS      Y3, (DX)
 
-skip35:
+skip50:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop22
+	JLE  loop31
 
-done23:
+done32:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done37
+	JGT  done52
 
-loop36:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 112(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 120(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000018, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 128(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip38
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table16<>+0(SB), X1
-	VMOVUPS table16<>+0(SB), X2
-	SUBQ    $+1, R9
-	JLT     done40
-	PCALIGN $0x40
-
-loop39:
-	VMOVSD X0, (R8)
-	VMOVSD X1, 8(R8)
-	VMOVSD X2, 16(R8)
-	ADDQ   $0x00000018, R8
-	SUBQ   $+1, R9
-	JGE    loop39
-
-done40:
-	ADDQ $+1, R9
-
-skip38:
+loop51:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, 128(SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000010, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 144(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip41
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -15604,162 +15753,254 @@ skip38:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip41:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table15<>+0(SB), X1
-	MOVQ         SI, 136(SP)
+	VMOVUPS      table16<>+0(SB), X1
+	MOVQ         SI, 152(SP)
+	VMOVUPS      table16<>+0(SB), X2
+	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 144(SP)
+	MOVQ         R8, 168(SP)
 
-run42:
-	MOVQ    144(SP), R8
+run54:
+	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 152(SP)
+	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip44
-	MOVQ    152(SP), R8
-	IMULQ   120(SP), R8
+	JNE     skip56
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    168(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip57
+	MOVQ    $+1, R8
+
+skip57:
+	CMPQ    R8, $0x00
+	JEQ     skip59
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000010, R8, R8
+	ADDQ    144(SP), R8
+	VMOVSD  (R8), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    120(SP), R8
-	VMOVSD  (R8), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVSD  (DI), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	SUBQ    136(SP), R8
+	VMOVSD  (R8), X6
 	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVSD  X5, (R9)
-	VMOVSD  X6, 8(R9)
-	VMOVSD  X7, 16(R9)
-	VMOVUPS X0, X8
-	MOVQ    152(SP), R9
+	IMUL3Q  $0x00000010, R9, R9
+	ADDQ    144(SP), R9
+	VMOVSD  X6, (R9)
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done61
 
-loop45:
-	VPBROADCASTQ Tile_Params+56(AX), X9
-	VMULPD       X9, X1, X9
-	VPBROADCASTQ Tile_Params+48(AX), X10
-	VFMADD231PD  X10, X1, X9
-	VCMPPD       $0x03, X9, X9, X1
-	VBLENDVPD    X1, table16<>+0(SB), X9, X1
-	MOVQ         136(SP), R10
-	VMOVSD       X1, (R10)
+loop60:
+	MOVQ         160(SP), R10
+	VMOVSD       X2, (R10)
+	VPBROADCASTQ Tile_Params+56(AX), X2
+	VMULPD       X2, X1, X2
+	VPBROADCASTQ Tile_Params+48(AX), X9
+	VFMADD231PD  X9, X1, X2
+	VCMPPD       $0x03, X2, X2, X1
+	VBLENDVPD    X1, table16<>+0(SB), X2, X2
+	MOVQ         152(SP), R10
+	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
-	VSUBPD       X5, X1, X1
-	VADDPD       X1, X6, X6
-	VFMADD231PD  X1, X1, X7
-	VSUBPD       table15<>+0(SB), X8, X8
+	VSUBPD       X3, X1, X1
+	VADDPD       X1, X4, X4
+	VFMADD231PD  X1, X1, X5
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X9
-	VMOVSD       16(DX), X10
-	VSUBPD       X5, X1, X1
-	VMOVUPS      X9, X11
-	VFMADD231PD  X8, X1, X11
-	VADDPD       X6, X11, X12
-	VADDPD       X10, X7, X10
-	VADDPD       X9, X11, X9
-	VFMADD231PD  X1, X9, X10
-	VMULPD       X10, X0, X1
-	VMULPD       X12, X12, X9
-	VSUBPD       X9, X1, X1
+	VADDPD       X1, X4, X1
+	VADDPD       X9, X5, X9
+	VMULPD       X9, X0, X9
+	VMULPD       X1, X1, X1
+	VSUBPD       X1, X9, X1
 	VMOVUPS      table4<>+0(SB), X9
 	VMAXPD       X1, X9, X1
-	MOVQ         SI, 136(SP)
-	ADDQ         112(SP), SI
-	ADDQ         120(SP), DI
-	VMOVSD       X2, (DX)
-	VMOVSD       X3, 8(DX)
-	VMOVSD       X4, 16(DX)
+	MOVQ         SI, 152(SP)
+	ADDQ         128(SP), SI
+	ADDQ         136(SP), DI
+	VMOVSD       X7, (DX)
+	VMOVSD       X8, 8(DX)
 	VMOVSD       (R8), X9
-	VSUBPD       X2, X9, X9
-	VADDPD       X9, X3, X3
-	VFMADD231PD  X9, X9, X4
-	SUBQ         120(SP), R8
+	VSUBPD       X6, X9, X9
+	VADDPD       X9, X7, X7
+	VFMADD231PD  X9, X9, X8
+	SUBQ         136(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop45
+	JGE          loop60
 
-done46:
-	ADDQ $+1, R9
-	JMP  join43
-
-skip44:
-	MOVQ    152(SP), R8
-	IMULQ   120(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    120(SP), R8
-	VMOVSD  (R8), X2
+done61:
+	ADDQ    $+1, R9
+	MOVQ    176(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip62
+	VADDPD  table4<>+0(SB), X7, X1
+	VADDPD  table4<>+0(SB), X8, X3
+	VMULPD  X3, X0, X3
+	VMULPD  X1, X1, X1
+	VSUBPD  X1, X3, X1
 	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	MOVQ    152(SP), R9
-	SUBQ    $+1, R9
-	JLT     done48
+	VMAXPD  X1, X3, X1
+
+skip62:
+	JMP join58
+
+skip59:
+	VMOVUPS table16<>+0(SB), X3
+	MOVQ    176(SP), R8
+	SUBQ    $+1, R8
+	JLT     done64
 	PCALIGN $0x40
 
-loop47:
-	VMOVSD      X2, (DX)
-	VMOVSD      X3, 8(DX)
-	VMOVSD      X4, 16(DX)
+loop63:
+	VMOVSD X3, (SI)
+	ADDQ   128(SP), SI
+	SUBQ   $+1, R8
+	JGE    loop63
+
+done64:
+	ADDQ    $+1, R8
+	MOVQ    176(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip65
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    136(SP), R8
+	VMOVSD  (R8), X1
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000010, R9, R9
+	ADDQ    144(SP), R9
+	VMOVSD  X1, (R9)
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
+	JLT     done67
+	PCALIGN $0x40
+
+loop66:
+	VMOVSD      X3, (DX)
+	VMOVSD      X4, 8(DX)
 	VMOVSD      (R8), X5
-	VSUBPD      X2, X5, X5
+	VSUBPD      X1, X5, X5
 	VADDPD      X5, X3, X3
 	VFMADD231PD X5, X5, X4
-	SUBQ        120(SP), R8
+	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop47
+	JGE         loop66
 
-done48:
+done67:
+	ADDQ    $+1, R9
+	VADDPD  table4<>+0(SB), X3, X1
+	VADDPD  table4<>+0(SB), X4, X3
+	VMULPD  X3, X0, X3
+	VMULPD  X1, X1, X1
+	VSUBPD  X1, X3, X1
+	VMOVUPS table4<>+0(SB), X3
+	VMAXPD  X1, X3, X1
+	MOVQ    SI, R8
+	SUBQ    128(SP), R8
+	MOVQ    R8, 152(SP)
+	MOVQ    R8, R8
+	SUBQ    128(SP), R8
+	MOVQ    R8, 160(SP)
+
+skip65:
+join58:
+	JMP join55
+
+skip56:
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    136(SP), R8
+	VMOVSD  (R8), X3
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000010, R9, R9
+	ADDQ    144(SP), R9
+	VMOVSD  X3, (R9)
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
+	JLT     done69
+	PCALIGN $0x40
+
+loop68:
+	VMOVSD      X4, (DX)
+	VMOVSD      X5, 8(DX)
+	VMOVSD      (R8), X6
+	VSUBPD      X3, X6, X6
+	VADDPD      X6, X4, X4
+	VFMADD231PD X6, X6, X5
+	SUBQ        136(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop68
+
+done69:
 	ADDQ  $+1, R9
-	MOVQ  152(SP), R8
-	IMULQ 120(SP), R8
+	MOVQ  176(SP), R8
+	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join43:
+join55:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         152(SP), R8
-	SUBQ         R8, 144(SP)
-	JGT          run42
+	MOVQ         176(SP), R8
+	SUBQ         R8, 168(SP)
+	JGT          run54
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip49
+	JNE          skip70
+	MOVQ         160(SP), DX
+	VMOVSD       X2, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), X0
 	VMULPD       X0, X1, X0
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table16<>+0(SB), X0, X0
-	MOVQ         136(SP), DX
-	VMOVSD       X0, (DX)
+	VBLENDVPD    X1, table16<>+0(SB), X0, X2
+	MOVQ         152(SP), DX
+	MOVQ         DX, 160(SP)
+	MOVQ         160(SP), DX
+	VMOVSD       X2, (DX)
 
-skip49:
+skip70:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop36
+	JLE  loop51
 
-done37:
+done52:
 	VZEROUPPER
 	RET
 
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table18<>+0(SB), Z0
-	VMOVUPS table19<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
+TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $112-40
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -15767,61 +16008,35 @@ TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $96-40
 	JGT     done2
 
 loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000180, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	SUBQ    $+1, R9
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z3, 64(R8)
-	VMOVUPS Z4, 128(R8)
-	VMOVUPS Z4, 192(R8)
-	VMOVUPS Z5, 256(R8)
-	VMOVUPS Z5, 320(R8)
-	ADDQ    $0x00000180, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, (SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 8(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000100, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 16(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip3
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -15829,109 +16044,110 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z3
-	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
+skip3:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
-	VMOVUPS      Z0, Z5
 	MOVQ         SI, 24(SP)
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, 32(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 32(SP)
+	MOVQ         R8, 40(SP)
 
-run7:
-	MOVQ    32(SP), R8
+run4:
+	MOVQ    40(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 40(SP)
+	MOVQ    R8, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip6
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    40(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip7
+	MOVQ    $+1, R8
+
+skip7:
+	CMPQ    R8, $0x00
+	JEQ     skip9
 	MOVQ    8(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	MOVQ    40(SP), R12
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000100, R12, R12
+	ADDQ    16(SP), R12
+	VMOVUPS (R12), Z7
+	VMOVUPS 64(R12), Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    48(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS (R12), Z6
-	VMOVUPS 64(R12), Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS (DI), Z12
-	VMOVUPS 64(DI), Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS Z2, Z15
-	VMOVUPS Z2, Z16
-	VMOVUPS Z2, Z17
+	VMOVUPS (R12), Z13
+	VMOVUPS 64(R12), Z14
 	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z12, (R13)
-	VMOVUPS Z13, 64(R13)
-	VMOVUPS Z14, 128(R13)
-	VMOVUPS Z15, 192(R13)
-	VMOVUPS Z16, 256(R13)
-	VMOVUPS Z17, 320(R13)
-	VMOVUPS Z3, Z18
-	MOVQ    40(SP), R13
+	IMUL3Q  $0x00000100, R13, R13
+	ADDQ    16(SP), R13
+	VMOVUPS Z13, (R13)
+	VMOVUPS Z14, 64(R13)
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
+	MOVQ    48(SP), R13
 	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
-	VPBROADCASTQ Tile_Params+56(AX), Z19
-	VMULPD       Z19, Z4, Z20
-	VMULPD       Z19, Z5, Z19
-	VPBROADCASTQ Tile_Params+48(AX), Z21
-	VFMADD231PD  Z21, Z4, Z20
-	VFMADD231PD  Z21, Z5, Z19
-	VCMPPD       $0x03, Z20, Z20, K1
-	VCMPPD       $0x03, Z19, Z19, K2
-	VPBLENDMQ    Z1, Z20, K1, Z4
-	VPBLENDMQ    Z1, Z19, K2, Z5
+	MOVQ         32(SP), R14
+	VMOVUPS      Z5, (R14)
+	VMOVUPS      Z6, 64(R14)
+	VPBROADCASTQ Tile_Params+56(AX), Z5
+	VMULPD       Z5, Z3, Z6
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+48(AX), Z19
+	VFMADD231PD  Z19, Z3, Z6
+	VFMADD231PD  Z19, Z4, Z5
+	VCMPPD       $0x03, Z6, Z6, K1
+	VPBLENDMQ    Z0, Z6, K1, Z3
+	VCMPPD       $0x03, Z5, Z5, K1
+	VPBLENDMQ    Z0, Z5, K1, Z6
 	MOVQ         24(SP), R14
-	VMOVUPS      Z4, (R14)
-	VMOVUPS      Z5, 64(R14)
-	VMOVUPS      (DI), Z4
-	VMOVUPS      64(DI), Z5
-	VSUBPD       Z12, Z4, Z4
-	VSUBPD       Z13, Z5, Z5
-	VADDPD       Z4, Z14, Z14
-	VADDPD       Z5, Z15, Z15
-	VFMADD231PD  Z4, Z4, Z16
-	VFMADD231PD  Z5, Z5, Z17
-	VSUBPD       Z0, Z18, Z18
-	VMOVUPS      (DX), Z4
-	VMOVUPS      64(DX), Z5
-	VSUBPD       Z12, Z4, Z4
-	VSUBPD       Z13, Z5, Z5
-	VMOVUPS      128(DX), Z19
-	VMOVUPS      192(DX), Z20
-	VFMADD231PD  Z18, Z4, Z19
-	VFMADD231PD  Z18, Z5, Z20
-	VADDPD       Z14, Z19, Z21
-	VADDPD       Z15, Z20, Z22
-	VADDPD       256(DX), Z16, Z23
-	VADDPD       320(DX), Z17, Z24
-	VADDPD       128(DX), Z19, Z19
-	VADDPD       192(DX), Z20, Z20
-	VFMADD231PD  Z4, Z19, Z23
-	VFMADD231PD  Z5, Z20, Z24
-	VMULPD       Z23, Z3, Z4
-	VMULPD       Z24, Z3, Z5
-	VMULPD       Z21, Z21, Z19
-	VMULPD       Z22, Z22, Z20
-	VSUBPD       Z19, Z4, Z4
-	VSUBPD       Z20, Z5, Z5
-	VMOVUPS      Z2, Z19
+	VMOVUPS      Z3, Z5
+	MOVQ         R14, 32(SP)
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VSUBPD       Z7, Z3, Z3
+	VSUBPD       Z8, Z4, Z4
+	VADDPD       Z3, Z9, Z9
+	VADDPD       Z4, Z10, Z10
+	VFMADD231PD  Z3, Z3, Z11
+	VFMADD231PD  Z4, Z4, Z12
+	VADDPD       (DX), Z9, Z3
+	VADDPD       64(DX), Z10, Z4
+	VADDPD       128(DX), Z11, Z19
+	VADDPD       192(DX), Z12, Z20
+	VMULPD       Z19, Z2, Z19
+	VMULPD       Z20, Z2, Z20
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z4, Z4, Z4
+	VSUBPD       Z3, Z19, Z3
+	VSUBPD       Z4, Z20, Z4
+	VMOVUPS      Z1, Z19
+	VMAXPD       Z3, Z19, Z3
 	VMAXPD       Z4, Z19, Z4
-	VMAXPD       Z5, Z19, Z5
 	MOVQ         SI, 24(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   64(SI)(R11*1)
@@ -15939,96 +16155,206 @@ loop10:
 	PREFETCHT0   (DI)(R9*1)
 	PREFETCHT0   64(DI)(R9*1)
 	ADDQ         R8, DI
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, 128(DX)
-	VMOVUPS      Z9, 192(DX)
-	VMOVUPS      Z10, 256(DX)
-	VMOVUPS      Z11, 320(DX)
+	VMOVUPS      Z15, (DX)
+	VMOVUPS      Z16, 64(DX)
+	VMOVUPS      Z17, 128(DX)
+	VMOVUPS      Z18, 192(DX)
 	VMOVUPS      (R12), Z19
 	VMOVUPS      64(R12), Z20
-	VSUBPD       Z6, Z19, Z19
-	VSUBPD       Z7, Z20, Z20
-	VADDPD       Z19, Z8, Z8
-	VADDPD       Z20, Z9, Z9
-	VFMADD231PD  Z19, Z19, Z10
-	VFMADD231PD  Z20, Z20, Z11
+	VSUBPD       Z13, Z19, Z19
+	VSUBPD       Z14, Z20, Z20
+	VADDPD       Z19, Z15, Z15
+	VADDPD       Z20, Z16, Z16
+	VFMADD231PD  Z19, Z19, Z17
+	VFMADD231PD  Z20, Z20, Z18
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
 	JGE          loop10
 
 done11:
-	ADDQ $+1, R13
-	JMP  join8
+	ADDQ    $+1, R13
+	MOVQ    48(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip12
+	VADDPD  Z1, Z15, Z3
+	VADDPD  Z1, Z16, Z4
+	VADDPD  Z1, Z17, Z7
+	VADDPD  Z1, Z18, Z8
+	VMULPD  Z7, Z2, Z7
+	VMULPD  Z8, Z2, Z8
+	VMULPD  Z3, Z3, Z3
+	VMULPD  Z4, Z4, Z4
+	VSUBPD  Z3, Z7, Z3
+	VSUBPD  Z4, Z8, Z4
+	VMOVUPS Z1, Z7
+	VMAXPD  Z3, Z7, Z3
+	VMAXPD  Z4, Z7, Z4
+
+skip12:
+	JMP join8
 
 skip9:
-	MOVQ    40(SP), R8
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	MOVQ    48(SP), R8
+	SUBQ    $+1, R8
+	JLT     done14
+	PCALIGN $0x40
+
+loop13:
+	VMOVUPS Z7, (SI)
+	VMOVUPS Z8, 64(SI)
+	ADDQ    (SP), SI
+	SUBQ    $+1, R8
+	JGE     loop13
+
+done14:
+	ADDQ    $+1, R8
+	MOVQ    48(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip15
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    16(SP), R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	MOVQ    48(SP), R9
+	SUBQ    $+1, R9
+	JLT     done17
+	PCALIGN $0x40
+
+loop16:
+	VMOVUPS     Z7, (DX)
+	VMOVUPS     Z8, 64(DX)
+	VMOVUPS     Z9, 128(DX)
+	VMOVUPS     Z10, 192(DX)
+	VMOVUPS     (R8), Z11
+	VMOVUPS     64(R8), Z12
+	VSUBPD      Z3, Z11, Z11
+	VSUBPD      Z4, Z12, Z12
+	VADDPD      Z11, Z7, Z7
+	VADDPD      Z12, Z8, Z8
+	VFMADD231PD Z11, Z11, Z9
+	VFMADD231PD Z12, Z12, Z10
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop16
+
+done17:
+	ADDQ    $+1, R9
+	VADDPD  Z1, Z7, Z3
+	VADDPD  Z1, Z8, Z4
+	VADDPD  Z1, Z9, Z7
+	VADDPD  Z1, Z10, Z8
+	VMULPD  Z7, Z2, Z7
+	VMULPD  Z8, Z2, Z8
+	VMULPD  Z3, Z3, Z3
+	VMULPD  Z4, Z4, Z4
+	VSUBPD  Z3, Z7, Z3
+	VSUBPD  Z4, Z8, Z4
+	VMOVUPS Z1, Z7
+	VMAXPD  Z3, Z7, Z3
+	VMAXPD  Z4, Z7, Z4
+	MOVQ    SI, R8
+	SUBQ    (SP), R8
+	MOVQ    R8, 24(SP)
+	MOVQ    R8, R8
+	SUBQ    (SP), R8
+	MOVQ    R8, 32(SP)
+
+skip15:
+join8:
+	JMP join5
+
+skip6:
+	MOVQ    48(SP), R8
 	IMULQ   8(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z6
-	VMOVUPS 64(R8), Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-	MOVQ    40(SP), R9
+	VMOVUPS (R8), Z7
+	VMOVUPS 64(R8), Z8
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    16(SP), R9
+	VMOVUPS Z7, (R9)
+	VMOVUPS Z8, 64(R9)
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done19
 	PCALIGN $0x40
 
-loop12:
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, 64(DX)
-	VMOVUPS     Z8, 128(DX)
-	VMOVUPS     Z9, 192(DX)
-	VMOVUPS     Z10, 256(DX)
-	VMOVUPS     Z11, 320(DX)
-	VMOVUPS     (R8), Z12
-	VMOVUPS     64(R8), Z13
-	VSUBPD      Z6, Z12, Z12
+loop18:
+	VMOVUPS     Z9, (DX)
+	VMOVUPS     Z10, 64(DX)
+	VMOVUPS     Z11, 128(DX)
+	VMOVUPS     Z12, 192(DX)
+	VMOVUPS     (R8), Z13
+	VMOVUPS     64(R8), Z14
 	VSUBPD      Z7, Z13, Z13
-	VADDPD      Z12, Z8, Z8
+	VSUBPD      Z8, Z14, Z14
 	VADDPD      Z13, Z9, Z9
-	VFMADD231PD Z12, Z12, Z10
+	VADDPD      Z14, Z10, Z10
 	VFMADD231PD Z13, Z13, Z11
+	VFMADD231PD Z14, Z14, Z12
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop12
+	JGE         loop18
 
-done13:
+done19:
 	ADDQ  $+1, R9
-	MOVQ  40(SP), R8
+	MOVQ  48(SP), R8
 	IMULQ 8(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join5:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         40(SP), R8
-	SUBQ         R8, 32(SP)
-	JGT          run7
+	MOVQ         48(SP), R8
+	SUBQ         R8, 40(SP)
+	JGT          run4
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip14
-	VPBROADCASTQ Tile_Params+56(AX), Z3
-	VMULPD       Z3, Z4, Z6
-	VMULPD       Z3, Z5, Z3
-	VPBROADCASTQ Tile_Params+48(AX), Z7
-	VFMADD231PD  Z7, Z4, Z6
-	VFMADD231PD  Z7, Z5, Z3
-	VCMPPD       $0x03, Z6, Z6, K1
-	VCMPPD       $0x03, Z3, Z3, K2
-	VPBLENDMQ    Z1, Z6, K1, Z4
-	VPBLENDMQ    Z1, Z3, K2, Z3
+	JNE          skip20
+	MOVQ         32(SP), DX
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
+	VPBROADCASTQ Tile_Params+56(AX), Z2
+	VMULPD       Z2, Z3, Z5
+	VMULPD       Z2, Z4, Z2
+	VPBROADCASTQ Tile_Params+48(AX), Z6
+	VFMADD231PD  Z6, Z3, Z5
+	VFMADD231PD  Z6, Z4, Z2
+	VCMPPD       $0x03, Z5, Z5, K1
+	VPBLENDMQ    Z0, Z5, K1, Z5
+	VCMPPD       $0x03, Z2, Z2, K1
+	VPBLENDMQ    Z0, Z2, K1, Z6
 	MOVQ         24(SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z3, 64(DX)
+	MOVQ         DX, 32(SP)
+	MOVQ         32(SP), DX
+	VMOVUPS      Z5, (DX)
+	VMOVUPS      Z6, 64(DX)
 
-skip14:
+skip20:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -16037,61 +16363,38 @@ skip14:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done16
+	JGT  done22
 
-loop15:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 48(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 56(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x000000c0, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 64(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip17
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	SUBQ    $+1, R9
-	JLT     done19
-	PCALIGN $0x40
-
-loop18:
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	ADDQ    $0x000000c0, R8
-	SUBQ    $+1, R9
-	JGE     loop18
-
-done19:
-	ADDQ $+1, R9
-
-skip17:
+loop21:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, 56(SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 64(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000080, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 72(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip20
+	JEQ   skip23
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -16099,163 +16402,256 @@ skip17:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip20:
-	VPBROADCASTQ Tile_Params+0(AX), Z3
-	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
+skip23:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	MOVQ         SI, 80(SP)
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 72(SP)
+	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
+	MOVQ         R8, 96(SP)
 
-run21:
-	MOVQ    80(SP), R8
+run24:
+	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
+	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip23
-	MOVQ    56(SP), R8
+	JNE     skip26
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    96(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip27
+	MOVQ    $+1, R8
+
+skip27:
+	CMPQ    R8, $0x00
+	JEQ     skip29
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    48(SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	MOVQ    88(SP), R12
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000080, R12, R12
+	ADDQ    72(SP), R12
+	VMOVUPS (R12), Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	MOVQ    104(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS (R12), Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS (DI), Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
+	VMOVUPS (R12), Z8
 	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
+	IMUL3Q  $0x00000080, R13, R13
+	ADDQ    72(SP), R13
 	VMOVUPS Z8, (R13)
-	VMOVUPS Z9, 64(R13)
-	VMOVUPS Z10, 128(R13)
-	VMOVUPS Z3, Z11
-	MOVQ    88(SP), R13
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	MOVQ    104(SP), R13
 	SUBQ    $+1, R13
-	JLT     done25
+	JLT     done31
 
-loop24:
-	VPBROADCASTQ Tile_Params+56(AX), Z12
-	VMULPD       Z12, Z4, Z12
-	VPBROADCASTQ Tile_Params+48(AX), Z13
-	VFMADD231PD  Z13, Z4, Z12
-	VCMPPD       $0x03, Z12, Z12, K1
-	VPBLENDMQ    Z1, Z12, K1, Z4
-	MOVQ         72(SP), R14
+loop30:
+	MOVQ         88(SP), R14
 	VMOVUPS      Z4, (R14)
-	VMOVUPS      (DI), Z4
-	VSUBPD       Z8, Z4, Z4
-	VADDPD       Z4, Z9, Z9
-	VFMADD231PD  Z4, Z4, Z10
-	VSUBPD       Z0, Z11, Z11
-	VMOVUPS      (DX), Z4
-	VSUBPD       Z8, Z4, Z4
-	VMOVUPS      64(DX), Z12
-	VFMADD231PD  Z11, Z4, Z12
-	VADDPD       Z9, Z12, Z13
-	VADDPD       128(DX), Z10, Z14
-	VADDPD       64(DX), Z12, Z12
-	VFMADD231PD  Z4, Z12, Z14
-	VMULPD       Z14, Z3, Z4
-	VMULPD       Z13, Z13, Z12
-	VSUBPD       Z12, Z4, Z4
-	VMOVUPS      Z2, Z12
-	VMAXPD       Z4, Z12, Z4
-	MOVQ         SI, 72(SP)
+	VPBROADCASTQ Tile_Params+56(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+48(AX), Z11
+	VFMADD231PD  Z11, Z3, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VPBLENDMQ    Z0, Z4, K1, Z4
+	MOVQ         80(SP), R14
+	MOVQ         R14, 88(SP)
+	VMOVUPS      (DI), Z3
+	VSUBPD       Z5, Z3, Z3
+	VADDPD       Z3, Z6, Z6
+	VFMADD231PD  Z3, Z3, Z7
+	VADDPD       (DX), Z6, Z3
+	VADDPD       64(DX), Z7, Z11
+	VMULPD       Z11, Z2, Z11
+	VMULPD       Z3, Z3, Z3
+	VSUBPD       Z3, Z11, Z3
+	VMOVUPS      Z1, Z11
+	VMAXPD       Z3, Z11, Z3
+	MOVQ         SI, 80(SP)
 	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
-	VMOVUPS      Z5, (DX)
-	VMOVUPS      Z6, 64(DX)
-	VMOVUPS      Z7, 128(DX)
-	VMOVUPS      (R12), Z12
-	VSUBPD       Z5, Z12, Z12
-	VADDPD       Z12, Z6, Z6
-	VFMADD231PD  Z12, Z12, Z7
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      (R12), Z11
+	VSUBPD       Z8, Z11, Z11
+	VADDPD       Z11, Z9, Z9
+	VFMADD231PD  Z11, Z11, Z10
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop24
+	JGE          loop30
 
-done25:
-	ADDQ $+1, R13
-	JMP  join22
+done31:
+	ADDQ    $+1, R13
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip32
+	VADDPD  Z1, Z9, Z3
+	VADDPD  Z1, Z10, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
 
-skip23:
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    56(SP), R8
-	VMOVUPS (R8), Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
-	JLT     done27
+skip32:
+	JMP join28
+
+skip29:
+	VMOVUPS Z0, Z5
+	MOVQ    104(SP), R8
+	SUBQ    $+1, R8
+	JLT     done34
 	PCALIGN $0x40
 
-loop26:
+loop33:
+	VMOVUPS Z5, (SI)
+	ADDQ    56(SP), SI
+	SUBQ    $+1, R8
+	JGE     loop33
+
+done34:
+	ADDQ    $+1, R8
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip35
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    64(SP), R8
+	VMOVUPS (R8), Z3
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000080, R9, R9
+	ADDQ    72(SP), R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done37
+	PCALIGN $0x40
+
+loop36:
 	VMOVUPS     Z5, (DX)
 	VMOVUPS     Z6, 64(DX)
-	VMOVUPS     Z7, 128(DX)
+	VMOVUPS     (R8), Z7
+	VSUBPD      Z3, Z7, Z7
+	VADDPD      Z7, Z5, Z5
+	VFMADD231PD Z7, Z7, Z6
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop36
+
+done37:
+	ADDQ    $+1, R9
+	VADDPD  Z1, Z5, Z3
+	VADDPD  Z1, Z6, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
+	MOVQ    SI, R8
+	SUBQ    56(SP), R8
+	MOVQ    R8, 80(SP)
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
+	MOVQ    R8, 88(SP)
+
+skip35:
+join28:
+	JMP join25
+
+skip26:
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS (R8), Z5
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000080, R9, R9
+	ADDQ    72(SP), R9
+	VMOVUPS Z5, (R9)
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z7, 64(DX)
 	VMOVUPS     (R8), Z8
 	VSUBPD      Z5, Z8, Z8
 	VADDPD      Z8, Z6, Z6
 	VFMADD231PD Z8, Z8, Z7
-	SUBQ        56(SP), R8
+	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop26
+	JGE         loop38
 
-done27:
+done39:
 	ADDQ  $+1, R9
-	MOVQ  88(SP), R8
-	IMULQ 56(SP), R8
+	MOVQ  104(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join22:
+join25:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         88(SP), R8
-	SUBQ         R8, 80(SP)
-	JGT          run21
+	MOVQ         104(SP), R8
+	SUBQ         R8, 96(SP)
+	JGT          run24
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip28
-	VPBROADCASTQ Tile_Params+56(AX), Z3
-	VMULPD       Z3, Z4, Z3
-	VPBROADCASTQ Tile_Params+48(AX), Z5
-	VFMADD231PD  Z5, Z4, Z3
-	VCMPPD       $0x03, Z3, Z3, K1
-	VPBLENDMQ    Z1, Z3, K1, Z3
-	MOVQ         72(SP), DX
-	VMOVUPS      Z3, (DX)
+	JNE          skip40
+	MOVQ         88(SP), DX
+	VMOVUPS      Z4, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), Z2
+	VMULPD       Z2, Z3, Z2
+	VPBROADCASTQ Tile_Params+48(AX), Z4
+	VFMADD231PD  Z4, Z3, Z2
+	VCMPPD       $0x03, Z2, Z2, K1
+	VPBLENDMQ    Z0, Z2, K1, Z4
+	MOVQ         80(SP), DX
+	MOVQ         DX, 88(SP)
+	MOVQ         88(SP), DX
+	VMOVUPS      Z4, (DX)
 
-skip28:
+skip40:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop15
+	JLE  loop21
 
-done16:
+done22:
 	VZEROUPPER
 	RET
 
 // func windowStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowStdAVX2(SB), $344-40
+TEXT ·windowStdAVX2(SB), $280-40
 	LEAQ 216(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -16341,11 +16737,10 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
-	VMOVUPS      table12<>+0(SB), Y3
-	VMOVUPS      table12<>+0(SB), Y4
+	VMOVUPS      table13<>+0(SB), Y3
 	MOVQ         R9, 48(SP)
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
@@ -16359,20 +16754,19 @@ run8:
 	MOVQ    R11, 64(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS Y6, (AX)
+	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    64(SP), R11
 	IMULQ   16(SP), R11
 	ADDQ    R10, R11
 	MOVQ    R11, R11
 	SUBQ    16(SP), R11
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
-	VMOVUPS table0<>+0(SB), Y10
-	VMOVUPS Y10, (AX)
-	VMOVUPS table0<>+0(SB), Y10
-	VMOVUPS Y10, 32(AX)
 	VMOVUPS table0<>+0(SB), Y10
 	MOVQ    64(SP), R12
 	CMPQ    16(SP), $0x08
@@ -16382,19 +16776,18 @@ run8:
 
 loop12:
 	VSQRTPD        Y3, Y3
-	VCMPPD         $0x11, Y0, Y4, Y4
-	VCMPPD         $0x03, Y3, Y3, Y11
-	VORPS          Y11, Y4, Y4
-	VBLENDVPD      Y4, table13<>+0(SB), Y3, Y3
 	MOVQ           48(SP), R13
 	VMOVUPS        Y3, Y11
 	MOVQ           R13, R13
 	VPBROADCASTQ   Tile_Params+8(CX), Y3
 	VSUBPD         Y3, Y2, Y3
 	VMULPD         Y3, Y2, Y3
-	VDIVPD         Y3, Y1, Y3
+	VDIVPD         Y3, Y1, Y1
+	VCMPPD         $0x03, Y1, Y1, Y3
+	VCMPPD         $0x11, Y0, Y2, Y2
+	VORPS          Y3, Y2, Y2
+	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R14
-	VMOVUPS        Y2, Y4
 	MOVQ           R14, 48(SP)
 	VBROADCASTF128 (R10), Y1
 	VINSERTF128    $0x01, (R10)(BX*2), Y1, Y1
@@ -16403,30 +16796,28 @@ loop12:
 	VPUNPCKLQDQ    Y2, Y1, Y12
 	VPUNPCKHQDQ    Y2, Y1, Y13
 	VCMPPD         $0x07, Y12, Y12, Y1
-	VCMPPD         $0x00, table0<>+0(SB), Y9, Y2
-	VMOVUPS        (AX), Y14
-	VBLENDVPD      Y2, Y12, Y14, Y14
-	VSUBPD         Y14, Y12, Y2
+	VCMPPD         $0x00, table0<>+0(SB), Y4, Y2
+	VBLENDVPD      Y2, Y12, Y5, Y5
+	VSUBPD         Y5, Y12, Y2
 	VANDPS         Y2, Y1, Y2
-	VMOVUPS        32(AX), Y12
+	VMOVUPS        (AX), Y12
 	VADDPD         Y2, Y12, Y12
-	VFMADD231PD    Y2, Y2, Y10
+	VFMADD231PD    Y2, Y2, Y6
 	VANDPS         table12<>+0(SB), Y1, Y1
-	VADDPD         Y1, Y9, Y9
+	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
-	VADDPD         Y9, Y1, Y2
-	VMOVUPS        32(DI), Y1
-	VSUBPD         Y14, Y1, Y1
-	VMOVUPS        Y14, (AX)
-	VMOVUPS        (DI), Y14
-	VMULPD         Y9, Y14, Y14
-	VCMPPD         $0x1e, table0<>+0(SB), Y14, Y14
-	VANDPS         Y1, Y14, Y1
+	VADDPD         Y4, Y1, Y2
+	VMOVUPS        (DI), Y1
+	VMULPD         Y4, Y1, Y1
+	VCMPPD         $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS        32(DI), Y14
+	VSUBPD         Y5, Y14, Y14
+	VANDPS         Y14, Y1, Y1
 	VMOVUPS        64(DI), Y14
 	VFMADD231PD    (DI), Y1, Y14
 	VADDPD         Y12, Y14, Y15
-	VMOVUPS        Y12, 32(AX)
-	VADDPD         96(DI), Y10, Y12
+	VMOVUPS        Y12, (AX)
+	VADDPD         96(DI), Y6, Y12
 	VADDPD         64(DI), Y14, Y14
 	VFMADD231PD    Y1, Y14, Y12
 	VMULPD         Y12, Y2, Y1
@@ -16441,75 +16832,72 @@ loop12:
 	MOVQ           24(SP), R14
 	PREFETCHT1     (R14)(R10*4)
 	ADDQ           16(SP), R10
-	VMOVUPS        Y5, (DI)
-	VMOVUPS        Y6, 32(DI)
-	VMOVUPS        Y7, 64(DI)
-	VMOVUPS        Y8, 96(DI)
+	VMOVUPS        Y7, (DI)
+	VMOVUPS        Y8, 32(DI)
+	VMOVUPS        Y9, 64(DI)
+	VMOVUPS        Y10, 96(DI)
 	VBROADCASTF128 -8(R11), Y12
 	VINSERTF128    $0x01, -8(R11)(BX*2), Y12, Y12
 	VBROADCASTF128 -8(R11)(BX*1), Y14
 	VINSERTF128    $0x01, -8(R11)(SI*1), Y14, Y14
 	VPUNPCKLQDQ    Y14, Y12, Y15
-	VMOVUPS        Y15, 64(AX)
+	VMOVUPS        Y15, 32(AX)
 	VPUNPCKHQDQ    Y14, Y12, Y12
 	VCMPPD         $0x07, Y12, Y12, Y14
-	VCMPPD         $0x00, table0<>+0(SB), Y5, Y15
-	VBLENDVPD      Y15, Y12, Y6, Y6
-	VSUBPD         Y6, Y12, Y12
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y15
+	VBLENDVPD      Y15, Y12, Y8, Y8
+	VSUBPD         Y8, Y12, Y12
 	VANDPS         Y12, Y14, Y12
-	VADDPD         Y12, Y7, Y7
-	VFMADD231PD    Y12, Y12, Y8
+	VADDPD         Y12, Y9, Y9
+	VFMADD231PD    Y12, Y12, Y10
 	VANDPS         table12<>+0(SB), Y14, Y12
-	VADDPD         Y12, Y5, Y5
+	VADDPD         Y12, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
 	VSQRTPD        Y3, Y3
-	VCMPPD         $0x11, Y0, Y4, Y4
-	VCMPPD         $0x03, Y3, Y3, Y12
-	VORPS          Y12, Y4, Y4
-	VBLENDVPD      Y4, table13<>+0(SB), Y3, Y3
 	MOVQ           48(SP), R14
-	VPUNPCKLQDQ    Y3, Y11, Y4
+	VPUNPCKLQDQ    Y3, Y11, Y12
 	VPUNPCKHQDQ    Y3, Y11, Y3
-	VMOVUPS        X4, (R13)
-	VEXTRACTF128   $0x01, Y4, (R13)(BX*2)
+	VMOVUPS        X12, (R13)
+	VEXTRACTF128   $0x01, Y12, (R13)(BX*2)
 	VMOVUPS        X3, (R13)(BX*1)
 	VEXTRACTF128   $0x01, Y3, (R13)(SI*1)
 	VPBROADCASTQ   Tile_Params+8(CX), Y3
 	VSUBPD         Y3, Y2, Y3
 	VMULPD         Y3, Y2, Y3
-	VDIVPD         Y3, Y1, Y3
+	VDIVPD         Y3, Y1, Y1
+	VCMPPD         $0x03, Y1, Y1, Y3
+	VCMPPD         $0x11, Y0, Y2, Y2
+	VORPS          Y3, Y2, Y2
+	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R13
-	VMOVUPS        Y2, Y4
 	MOVQ           R13, 48(SP)
 	VCMPPD         $0x07, Y13, Y13, Y1
-	VCMPPD         $0x00, table0<>+0(SB), Y9, Y2
-	VMOVUPS        (AX), Y11
-	VBLENDVPD      Y2, Y13, Y11, Y11
-	VSUBPD         Y11, Y13, Y2
+	VCMPPD         $0x00, table0<>+0(SB), Y4, Y2
+	VBLENDVPD      Y2, Y13, Y5, Y5
+	VSUBPD         Y5, Y13, Y2
 	VANDPS         Y2, Y1, Y2
-	VMOVUPS        32(AX), Y12
-	VADDPD         Y2, Y12, Y12
-	VFMADD231PD    Y2, Y2, Y10
+	VMOVUPS        (AX), Y11
+	VADDPD         Y2, Y11, Y11
+	VFMADD231PD    Y2, Y2, Y6
 	VANDPS         table12<>+0(SB), Y1, Y1
-	VADDPD         Y1, Y9, Y9
+	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
-	VADDPD         Y9, Y1, Y2
-	VMOVUPS        32(DI), Y1
-	VSUBPD         Y11, Y1, Y1
+	VADDPD         Y4, Y1, Y2
+	VMOVUPS        (DI), Y1
+	VMULPD         Y4, Y1, Y1
+	VCMPPD         $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS        32(DI), Y12
+	VSUBPD         Y5, Y12, Y12
+	VANDPS         Y12, Y1, Y1
+	VMOVUPS        64(DI), Y12
+	VFMADD231PD    (DI), Y1, Y12
+	VADDPD         Y11, Y12, Y13
 	VMOVUPS        Y11, (AX)
-	VMOVUPS        (DI), Y11
-	VMULPD         Y9, Y11, Y11
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS         Y1, Y11, Y1
-	VMOVUPS        64(DI), Y11
-	VFMADD231PD    (DI), Y1, Y11
-	VADDPD         Y12, Y11, Y13
-	VMOVUPS        Y12, 32(AX)
-	VADDPD         96(DI), Y10, Y12
-	VADDPD         64(DI), Y11, Y11
-	VFMADD231PD    Y1, Y11, Y12
-	VMULPD         Y12, Y2, Y1
+	VADDPD         96(DI), Y6, Y11
+	VADDPD         64(DI), Y12, Y12
+	VFMADD231PD    Y1, Y12, Y11
+	VMULPD         Y11, Y2, Y1
 	VMULPD         Y13, Y13, Y11
 	VSUBPD         Y11, Y1, Y1
 	VMOVUPS        table0<>+0(SB), Y11
@@ -16517,20 +16905,20 @@ loop12:
 	MOVQ           R9, 40(SP)
 	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
-	VMOVUPS        Y5, (DI)
-	VMOVUPS        Y6, 32(DI)
-	VMOVUPS        Y7, 64(DI)
-	VMOVUPS        Y8, 96(DI)
-	VMOVUPS        64(AX), Y11
+	VMOVUPS        Y7, (DI)
+	VMOVUPS        Y8, 32(DI)
+	VMOVUPS        Y9, 64(DI)
+	VMOVUPS        Y10, 96(DI)
+	VMOVUPS        32(AX), Y11
 	VCMPPD         $0x07, Y11, Y11, Y12
-	VCMPPD         $0x00, table0<>+0(SB), Y5, Y13
-	VBLENDVPD      Y13, Y11, Y6, Y6
-	VSUBPD         Y6, Y11, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y7, Y13
+	VBLENDVPD      Y13, Y11, Y8, Y8
+	VSUBPD         Y8, Y11, Y11
 	VANDPS         Y11, Y12, Y11
-	VADDPD         Y11, Y7, Y7
-	VFMADD231PD    Y11, Y11, Y8
+	VADDPD         Y11, Y9, Y9
+	VFMADD231PD    Y11, Y11, Y10
 	VANDPS         table12<>+0(SB), Y12, Y11
-	VADDPD         Y11, Y5, Y5
+	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
 	SUBQ           $+2, R12
@@ -16545,22 +16933,21 @@ skip11:
 
 loop14:
 	VSQRTPD      Y3, Y3
-	VCMPPD       $0x11, Y0, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y11
-	VORPS        Y11, Y4, Y4
-	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
 	MOVQ         48(SP), R13
-	VEXTRACTF128 $0x01, Y3, X4
+	VEXTRACTF128 $0x01, Y3, X11
 	VMOVSD       X3, (R13)
 	VMOVHPD      X3, (R13)(BX*1)
-	VMOVSD       X4, (R13)(BX*2)
-	VMOVHPD      X4, (R13)(SI*1)
+	VMOVSD       X11, (R13)(BX*2)
+	VMOVHPD      X11, (R13)(SI*1)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y1, Y3
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VORPS        Y3, Y2, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
 	MOVQ         40(SP), R13
-	VMOVUPS      Y2, Y4
 	MOVQ         R13, 48(SP)
 	VPBROADCASTQ (R10), Y1
 	VPBROADCASTQ (R10)(BX*1), Y2
@@ -16570,30 +16957,28 @@ loop14:
 	VBLENDPS     $0x33, Y2, Y11, Y2
 	VBLENDPS     $0x0f, Y1, Y2, Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y9, Y11
-	VMOVUPS      (AX), Y12
-	VBLENDVPD    Y11, Y1, Y12, Y12
-	VSUBPD       Y12, Y1, Y1
+	VCMPPD       $0x00, table0<>+0(SB), Y4, Y11
+	VBLENDVPD    Y11, Y1, Y5, Y5
+	VSUBPD       Y5, Y1, Y1
 	VANDPS       Y1, Y2, Y1
-	VMOVUPS      32(AX), Y11
+	VMOVUPS      (AX), Y11
 	VADDPD       Y1, Y11, Y11
-	VFMADD231PD  Y1, Y1, Y10
+	VFMADD231PD  Y1, Y1, Y6
 	VANDPS       table12<>+0(SB), Y2, Y1
-	VADDPD       Y1, Y9, Y9
+	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (DI), Y1
-	VADDPD       Y9, Y1, Y2
-	VMOVUPS      32(DI), Y1
-	VSUBPD       Y12, Y1, Y1
-	VMOVUPS      Y12, (AX)
-	VMOVUPS      (DI), Y12
-	VMULPD       Y9, Y12, Y12
-	VCMPPD       $0x1e, table0<>+0(SB), Y12, Y12
-	VANDPS       Y1, Y12, Y1
+	VADDPD       Y4, Y1, Y2
+	VMOVUPS      (DI), Y1
+	VMULPD       Y4, Y1, Y1
+	VCMPPD       $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS      32(DI), Y12
+	VSUBPD       Y5, Y12, Y12
+	VANDPS       Y12, Y1, Y1
 	VMOVUPS      64(DI), Y12
 	VFMADD231PD  (DI), Y1, Y12
 	VADDPD       Y11, Y12, Y13
-	VMOVUPS      Y11, 32(AX)
-	VADDPD       96(DI), Y10, Y11
+	VMOVUPS      Y11, (AX)
+	VADDPD       96(DI), Y6, Y11
 	VADDPD       64(DI), Y12, Y12
 	VFMADD231PD  Y1, Y12, Y11
 	VMULPD       Y11, Y2, Y1
@@ -16604,10 +16989,10 @@ loop14:
 	MOVQ         R9, 40(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      Y6, 32(DI)
-	VMOVUPS      Y7, 64(DI)
-	VMOVUPS      Y8, 96(DI)
+	VMOVUPS      Y7, (DI)
+	VMOVUPS      Y8, 32(DI)
+	VMOVUPS      Y9, 64(DI)
+	VMOVUPS      Y10, 96(DI)
 	VPBROADCASTQ (R11), Y11
 	VPBROADCASTQ (R11)(BX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
@@ -16616,14 +17001,14 @@ loop14:
 	VBLENDPS     $0x33, Y12, Y13, Y12
 	VBLENDPS     $0x0f, Y11, Y12, Y11
 	VCMPPD       $0x07, Y11, Y11, Y12
-	VCMPPD       $0x00, table0<>+0(SB), Y5, Y13
-	VBLENDVPD    Y13, Y11, Y6, Y6
-	VSUBPD       Y6, Y11, Y11
+	VCMPPD       $0x00, table0<>+0(SB), Y7, Y13
+	VBLENDVPD    Y13, Y11, Y8, Y8
+	VSUBPD       Y8, Y11, Y11
 	VANDPS       Y11, Y12, Y11
-	VADDPD       Y11, Y7, Y7
-	VFMADD231PD  Y11, Y11, Y8
+	VADDPD       Y11, Y9, Y9
+	VFMADD231PD  Y11, Y11, Y10
 	VANDPS       table12<>+0(SB), Y12, Y11
-	VADDPD       Y11, Y5, Y5
+	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
@@ -16639,10 +17024,10 @@ skip10:
 	ADDQ    R10, R11
 	MOVQ    R11, R11
 	SUBQ    16(SP), R11
+	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    64(SP), R12
 	CMPQ    16(SP), $0x08
 	JNE     skip16
@@ -16650,40 +17035,40 @@ skip10:
 	JLT     done18
 
 loop17:
-	VMOVUPS        Y5, (DI)
-	VMOVUPS        Y6, 32(DI)
-	VMOVUPS        Y7, 64(DI)
-	VMOVUPS        Y8, 96(DI)
-	VBROADCASTF128 -8(R11), Y9
-	VINSERTF128    $0x01, -8(R11)(BX*2), Y9, Y9
-	VBROADCASTF128 -8(R11)(BX*1), Y10
-	VINSERTF128    $0x01, -8(R11)(SI*1), Y10, Y10
-	VPUNPCKLQDQ    Y10, Y9, Y11
-	VPUNPCKHQDQ    Y10, Y9, Y9
-	VCMPPD         $0x07, Y9, Y9, Y10
-	VCMPPD         $0x00, table0<>+0(SB), Y5, Y12
-	VBLENDVPD      Y12, Y9, Y6, Y6
-	VSUBPD         Y6, Y9, Y9
-	VANDPS         Y9, Y10, Y9
-	VADDPD         Y9, Y7, Y7
-	VFMADD231PD    Y9, Y9, Y8
-	VANDPS         table12<>+0(SB), Y10, Y9
-	VADDPD         Y9, Y5, Y5
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VBROADCASTF128 -8(R11), Y8
+	VINSERTF128    $0x01, -8(R11)(BX*2), Y8, Y8
+	VBROADCASTF128 -8(R11)(BX*1), Y9
+	VINSERTF128    $0x01, -8(R11)(SI*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y4, Y11
+	VBLENDVPD      Y11, Y8, Y5, Y5
+	VSUBPD         Y5, Y8, Y8
+	VANDPS         Y8, Y9, Y8
+	VADDPD         Y8, Y6, Y6
+	VFMADD231PD    Y8, Y8, Y7
+	VANDPS         table12<>+0(SB), Y9, Y8
+	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
-	VMOVUPS        Y5, (DI)
-	VMOVUPS        Y6, 32(DI)
-	VMOVUPS        Y7, 64(DI)
-	VMOVUPS        Y8, 96(DI)
-	VCMPPD         $0x07, Y11, Y11, Y9
-	VCMPPD         $0x00, table0<>+0(SB), Y5, Y10
-	VBLENDVPD      Y10, Y11, Y6, Y6
-	VSUBPD         Y6, Y11, Y10
-	VANDPS         Y10, Y9, Y10
-	VADDPD         Y10, Y7, Y7
-	VFMADD231PD    Y10, Y10, Y8
-	VANDPS         table12<>+0(SB), Y9, Y9
-	VADDPD         Y9, Y5, Y5
+	VMOVUPS        Y4, (DI)
+	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VCMPPD         $0x07, Y10, Y10, Y8
+	VCMPPD         $0x00, table0<>+0(SB), Y4, Y9
+	VBLENDVPD      Y9, Y10, Y5, Y5
+	VSUBPD         Y5, Y10, Y9
+	VANDPS         Y9, Y8, Y9
+	VADDPD         Y9, Y6, Y6
+	VFMADD231PD    Y9, Y9, Y7
+	VANDPS         table12<>+0(SB), Y8, Y8
+	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
 	SUBQ           $+2, R12
@@ -16698,26 +17083,26 @@ skip16:
 	PCALIGN $0x40
 
 loop19:
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      Y6, 32(DI)
-	VMOVUPS      Y7, 64(DI)
-	VMOVUPS      Y8, 96(DI)
-	VPBROADCASTQ (R11), Y9
-	VPBROADCASTQ (R11)(BX*1), Y10
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
+	VPBROADCASTQ (R11), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VPBROADCASTQ (R11)(BX*2), Y9
+	VPBROADCASTQ (R11)(SI*1), Y10
 	VBLENDPS     $0x33, Y9, Y10, Y9
-	VPBROADCASTQ (R11)(BX*2), Y10
-	VPBROADCASTQ (R11)(SI*1), Y11
-	VBLENDPS     $0x33, Y10, Y11, Y10
-	VBLENDPS     $0x0f, Y9, Y10, Y9
-	VCMPPD       $0x07, Y9, Y9, Y10
-	VCMPPD       $0x00, table0<>+0(SB), Y5, Y11
-	VBLENDVPD    Y11, Y9, Y6, Y6
-	VSUBPD       Y6, Y9, Y9
-	VANDPS       Y9, Y10, Y9
-	VADDPD       Y9, Y7, Y7
-	VFMADD231PD  Y9, Y9, Y8
-	VANDPS       table12<>+0(SB), Y10, Y9
-	VADDPD       Y9, Y5, Y5
+	VBLENDPS     $0x0f, Y8, Y9, Y8
+	VCMPPD       $0x07, Y8, Y8, Y9
+	VCMPPD       $0x00, table0<>+0(SB), Y4, Y10
+	VBLENDVPD    Y10, Y8, Y5, Y5
+	VSUBPD       Y5, Y8, Y8
+	VANDPS       Y8, Y9, Y8
+	VADDPD       Y8, Y6, Y6
+	VFMADD231PD  Y8, Y8, Y7
+	VANDPS       table12<>+0(SB), Y9, Y8
+	VADDPD       Y8, Y4, Y4
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
@@ -16739,10 +17124,6 @@ join9:
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip21
 	VSQRTPD      Y3, Y3
-	VCMPPD       $0x11, Y0, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y5
-	VORPS        Y5, Y4, Y4
-	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
 	MOVQ         48(SP), DI
 	VEXTRACTF128 $0x01, Y3, X4
 	VMOVSD       X3, (DI)
@@ -16752,15 +17133,14 @@ join9:
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y1, Y3
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
+	VCMPPD       $0x11, Y0, Y2, Y0
+	VORPS        Y3, Y0, Y0
+	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y3
 	MOVQ         40(SP), DI
-	VMOVUPS      Y2, Y4
 	MOVQ         DI, 48(SP)
-	VSQRTPD      Y3, Y1
-	VCMPPD       $0x11, Y0, Y4, Y0
-	VCMPPD       $0x03, Y1, Y1, Y2
-	VORPS        Y2, Y0, Y0
-	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
+	VSQRTPD      Y3, Y0
 	MOVQ         48(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -16776,520 +17156,503 @@ skip21:
 
 done3:
 skip1:
-	LEAQ 4(DX), BX
-	CMPQ BX, end+32(FP)
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
 	JGT  done23
 
 loop22:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
+	MOVQ    Tile_Dst+32(CX), AX
+	SHLQ    $0x03, AX
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    AX, 72(SP)
+	MOVQ    Tile_Src+32(CX), AX
+	SHLQ    $0x03, AX
+	MOVQ    from+8(FP), BX
 	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 72(SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 80(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x00000080, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 88(SP)
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), DI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    AX, 80(SP)
+	MOVQ    DX, AX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	MOVQ    AX, 88(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip24
-	MOVQ    BX, R9
-	MOVQ    Tile_Length+0(CX), R10
+	MOVQ    AX, R8
+	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
-	SUBQ    $+1, R10
+	SUBQ    $+1, R9
 	JLT     done26
 	PCALIGN $0x40
 
 loop25:
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y1, 32(R9)
-	VMOVUPS Y2, 64(R9)
-	VMOVUPS Y3, 96(R9)
-	ADDQ    $0x00000080, R9
-	SUBQ    $+1, R10
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
 	JGE     loop25
 
 done26:
-	ADDQ $+1, R10
+	ADDQ $+1, R9
 
 skip24:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
 	JEQ   skip27
-	MOVQ  Tile_Length+0(CX), R9
-	IMULQ SI, R9
-	ADDQ  BX, R9
-	MOVQ  R9, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	MOVQ  Tile_Length+0(CX), R8
+	IMULQ BX, R8
+	ADDQ  AX, R8
+	MOVQ  R8, AX
+	SUBQ  BX, AX
+	NEGQ  BX
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
-	MOVQ         DI, 96(SP)
-	VMOVUPS      table12<>+0(SB), Y3
-	VMOVUPS      table12<>+0(SB), Y4
-	MOVQ         DI, 104(SP)
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 112(SP)
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
+	MOVQ         SI, 96(SP)
+	VMOVUPS      table13<>+0(SB), Y3
+	MOVQ         SI, 104(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 112(SP)
 
 run28:
-	MOVQ    112(SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	MOVQ    R9, 120(SP)
+	MOVQ    112(SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip30
-	MOVQ    120(SP), R9
-	IMULQ   80(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R9
-	SUBQ    80(SP), R9
+	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    80(SP), R8
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
-	VMOVUPS table0<>+0(SB), Y12
-	MOVQ    120(SP), R10
-	SUBQ    $+1, R10
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
 	JLT     done32
 
 loop31:
 	VSQRTPD      Y3, Y3
-	VCMPPD       $0x11, Y0, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y13
-	VORPS        Y13, Y4, Y4
-	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
-	MOVQ         104(SP), R11
-	VMOVUPS      Y3, (R11)
+	MOVQ         104(SP), R10
+	VMOVUPS      Y3, (R10)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y1, Y3
-	MOVQ         96(SP), R11
-	VMOVUPS      Y2, Y4
-	MOVQ         R11, 104(SP)
-	VMOVUPS      (R8), Y1
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VORPS        Y3, Y2, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	MOVQ         96(SP), R10
+	MOVQ         R10, 104(SP)
+	VMOVUPS      (DI), Y1
 	VCMPPD       $0x07, Y1, Y1, Y2
-	VCMPPD       $0x00, table0<>+0(SB), Y9, Y13
-	VBLENDVPD    Y13, Y1, Y10, Y10
-	VSUBPD       Y10, Y1, Y1
+	VCMPPD       $0x00, table0<>+0(SB), Y4, Y12
+	VBLENDVPD    Y12, Y1, Y5, Y5
+	VSUBPD       Y5, Y1, Y1
 	VANDPS       Y1, Y2, Y1
-	VADDPD       Y1, Y11, Y11
-	VFMADD231PD  Y1, Y1, Y12
+	VADDPD       Y1, Y6, Y6
+	VFMADD231PD  Y1, Y1, Y7
 	VANDPS       table12<>+0(SB), Y2, Y1
-	VADDPD       Y1, Y9, Y9
-	VMOVUPS      (BX), Y1
-	VADDPD       Y9, Y1, Y2
-	VMOVUPS      32(BX), Y1
-	VSUBPD       Y10, Y1, Y1
-	VMOVUPS      (BX), Y13
-	VMULPD       Y9, Y13, Y13
-	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS       Y1, Y13, Y1
-	VMOVUPS      64(BX), Y13
-	VFMADD231PD  (BX), Y1, Y13
-	VADDPD       Y11, Y13, Y14
-	VADDPD       96(BX), Y12, Y15
-	VADDPD       64(BX), Y13, Y13
-	VFMADD231PD  Y1, Y13, Y15
-	VMULPD       Y15, Y2, Y1
-	VMULPD       Y14, Y14, Y13
-	VSUBPD       Y13, Y1, Y1
-	VMOVUPS      table0<>+0(SB), Y13
-	VMAXPD       Y1, Y13, Y1
-	MOVQ         DI, 96(SP)
-	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT0   (DI)(R11*1)
-	ADDQ         72(SP), DI
-	MOVQ         Tile_Ahead+8(CX), R11
-	PREFETCHT0   (R8)(R11*1)
-	ADDQ         80(SP), R8
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y6, 32(BX)
-	VMOVUPS      Y7, 64(BX)
-	VMOVUPS      Y8, 96(BX)
-	VMOVUPS      (R9), Y13
-	VCMPPD       $0x07, Y13, Y13, Y14
-	VCMPPD       $0x00, table0<>+0(SB), Y5, Y15
-	VBLENDVPD    Y15, Y13, Y6, Y6
-	VSUBPD       Y6, Y13, Y13
-	VANDPS       Y13, Y14, Y13
-	VADDPD       Y13, Y7, Y7
-	VFMADD231PD  Y13, Y13, Y8
-	VANDPS       table12<>+0(SB), Y14, Y13
-	VADDPD       Y13, Y5, Y5
-	SUBQ         80(SP), R9
-	ADDQ         SI, BX
-	SUBQ         $+1, R10
+	VADDPD       Y1, Y4, Y4
+	VMOVUPS      (AX), Y1
+	VADDPD       Y4, Y1, Y2
+	VMOVUPS      (AX), Y1
+	VMULPD       Y4, Y1, Y1
+	VCMPPD       $0x1e, table0<>+0(SB), Y1, Y1
+	VMOVUPS      32(AX), Y12
+	VSUBPD       Y5, Y12, Y12
+	VANDPS       Y12, Y1, Y1
+	VMOVUPS      64(AX), Y12
+	VFMADD231PD  (AX), Y1, Y12
+	VADDPD       Y6, Y12, Y13
+	VADDPD       96(AX), Y7, Y14
+	VADDPD       64(AX), Y12, Y12
+	VFMADD231PD  Y1, Y12, Y14
+	VMULPD       Y14, Y2, Y1
+	VMULPD       Y13, Y13, Y12
+	VSUBPD       Y12, Y1, Y1
+	VMOVUPS      table0<>+0(SB), Y12
+	VMAXPD       Y1, Y12, Y1
+	MOVQ         SI, 96(SP)
+	MOVQ         Tile_Ahead+0(CX), R10
+	PREFETCHT0   (SI)(R10*1)
+	ADDQ         72(SP), SI
+	MOVQ         Tile_Ahead+8(CX), R10
+	PREFETCHT0   (DI)(R10*1)
+	ADDQ         80(SP), DI
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	VMOVUPS      Y10, 64(AX)
+	VMOVUPS      Y11, 96(AX)
+	VMOVUPS      (R8), Y12
+	VCMPPD       $0x07, Y12, Y12, Y13
+	VCMPPD       $0x00, table0<>+0(SB), Y8, Y14
+	VBLENDVPD    Y14, Y12, Y9, Y9
+	VSUBPD       Y9, Y12, Y12
+	VANDPS       Y12, Y13, Y12
+	VADDPD       Y12, Y10, Y10
+	VFMADD231PD  Y12, Y12, Y11
+	VANDPS       table12<>+0(SB), Y13, Y12
+	VADDPD       Y12, Y8, Y8
+	SUBQ         80(SP), R8
+	ADDQ         BX, AX
+	SUBQ         $+1, R9
 	JGE          loop31
 
 done32:
-	ADDQ $+1, R10
+	ADDQ $+1, R9
 	JMP  join29
 
 skip30:
-	MOVQ    120(SP), R9
-	IMULQ   80(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R9
-	SUBQ    80(SP), R9
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    80(SP), R8
+	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    120(SP), R10
-	SUBQ    $+1, R10
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
 	JLT     done34
 	PCALIGN $0x40
 
 loop33:
-	VMOVUPS     Y5, (BX)
-	VMOVUPS     Y6, 32(BX)
-	VMOVUPS     Y7, 64(BX)
-	VMOVUPS     Y8, 96(BX)
-	VMOVUPS     (R9), Y9
-	VCMPPD      $0x07, Y9, Y9, Y10
-	VCMPPD      $0x00, table0<>+0(SB), Y5, Y11
-	VBLENDVPD   Y11, Y9, Y6, Y6
-	VSUBPD      Y6, Y9, Y9
-	VANDPS      Y9, Y10, Y9
-	VADDPD      Y9, Y7, Y7
-	VFMADD231PD Y9, Y9, Y8
-	VANDPS      table12<>+0(SB), Y10, Y9
-	VADDPD      Y9, Y5, Y5
-	SUBQ        80(SP), R9
-	ADDQ        SI, BX
-	SUBQ        $+1, R10
+	VMOVUPS     Y4, (AX)
+	VMOVUPS     Y5, 32(AX)
+	VMOVUPS     Y6, 64(AX)
+	VMOVUPS     Y7, 96(AX)
+	VMOVUPS     (R8), Y8
+	VCMPPD      $0x07, Y8, Y8, Y9
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y10
+	VBLENDVPD   Y10, Y8, Y5, Y5
+	VSUBPD      Y5, Y8, Y8
+	VANDPS      Y8, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VFMADD231PD Y8, Y8, Y7
+	VANDPS      table12<>+0(SB), Y9, Y8
+	VADDPD      Y8, Y4, Y4
+	SUBQ        80(SP), R8
+	ADDQ        BX, AX
+	SUBQ        $+1, R9
 	JGE         loop33
 
 done34:
-	ADDQ  $+1, R10
-	MOVQ  120(SP), R9
-	IMULQ 80(SP), R9
-	ADDQ  R8, R9
-	MOVQ  R9, R8
+	ADDQ  $+1, R9
+	MOVQ  120(SP), R8
+	IMULQ 80(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join29:
-	SUBQ         SI, BX
-	NEGQ         SI
-	MOVQ         120(SP), R9
-	SUBQ         R9, 112(SP)
+	SUBQ         BX, AX
+	NEGQ         BX
+	MOVQ         120(SP), R8
+	SUBQ         R8, 112(SP)
 	JGT          run28
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip35
 	VSQRTPD      Y3, Y3
-	VCMPPD       $0x11, Y0, Y4, Y4
-	VCMPPD       $0x03, Y3, Y3, Y5
-	VORPS        Y5, Y4, Y4
-	VBLENDVPD    Y4, table13<>+0(SB), Y3, Y3
-	MOVQ         104(SP), BX
-	VMOVUPS      Y3, (BX)
+	MOVQ         104(SP), AX
+	VMOVUPS      Y3, (AX)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y1, Y3
-	MOVQ         96(SP), BX
-	VMOVUPS      Y2, Y4
-	MOVQ         BX, 104(SP)
-	VSQRTPD      Y3, Y1
-	VCMPPD       $0x11, Y0, Y4, Y0
-	VCMPPD       $0x03, Y1, Y1, Y2
-	VORPS        Y2, Y0, Y0
-	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
-	MOVQ         104(SP), BX
-	VMOVUPS      Y0, (BX)
+	VDIVPD       Y3, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
+	VCMPPD       $0x11, Y0, Y2, Y0
+	VORPS        Y3, Y0, Y0
+	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y3
+	MOVQ         96(SP), AX
+	MOVQ         AX, 104(SP)
+	VSQRTPD      Y3, Y0
+	MOVQ         104(SP), AX
+	VMOVUPS      Y0, (AX)
 
 skip35:
 	ADDQ $+4, DX
-	LEAQ 4(DX), BX
-	CMPQ BX, end+32(FP)
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
 	JLE  loop22
 
 done23:
-	LEAQ 1(DX), BX
-	CMPQ BX, end+32(FP)
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
 	JGT  done37
 
 loop36:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
+	MOVQ    Tile_Dst+32(CX), AX
+	SHLQ    $0x03, AX
+	MOVQ    from+8(FP), BX
+	MOVQ    DX, SI
+	IMULQ   Tile_Dst+32(CX), BX
+	IMULQ   Tile_Dst+40(CX), SI
+	ADDQ    Tile_Dst+24(CX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(CX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    AX, 128(SP)
+	MOVQ    Tile_Src+32(CX), AX
+	SHLQ    $0x03, AX
+	MOVQ    from+8(FP), BX
 	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 128(SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 136(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x00000020, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 144(SP)
+	IMULQ   Tile_Src+32(CX), BX
+	IMULQ   Tile_Src+40(CX), DI
+	ADDQ    Tile_Src+24(CX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(CX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    AX, 136(SP)
+	MOVQ    DX, AX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(CX), AX
+	ADDQ    Tile_Suffixes+0(CX), AX
+	MOVQ    AX, 144(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
 	JEQ     skip38
-	MOVQ    BX, R9
-	MOVQ    Tile_Length+0(CX), R10
+	MOVQ    AX, R8
+	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
-	SUBQ    $+1, R10
+	SUBQ    $+1, R9
 	JLT     done40
 	PCALIGN $0x40
 
 loop39:
-	VMOVSD X0, (R9)
-	VMOVSD X1, 8(R9)
-	VMOVSD X2, 16(R9)
-	VMOVSD X3, 24(R9)
-	ADDQ   $0x00000020, R9
-	SUBQ   $+1, R10
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	VMOVSD X2, 16(R8)
+	VMOVSD X3, 24(R8)
+	ADDQ   $0x00000020, R8
+	SUBQ   $+1, R9
 	JGE    loop39
 
 done40:
-	ADDQ $+1, R10
+	ADDQ $+1, R9
 
 skip38:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
 	JEQ   skip41
-	MOVQ  Tile_Length+0(CX), R9
-	IMULQ SI, R9
-	ADDQ  BX, R9
-	MOVQ  R9, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	MOVQ  Tile_Length+0(CX), R8
+	IMULQ BX, R8
+	ADDQ  AX, R8
+	MOVQ  R8, AX
+	SUBQ  BX, AX
+	NEGQ  BX
 
 skip41:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table15<>+0(SB), X1
-	VMOVUPS      table15<>+0(SB), X2
-	MOVQ         DI, 152(SP)
-	VMOVUPS      table15<>+0(SB), X3
-	VMOVUPS      table15<>+0(SB), X4
-	MOVQ         DI, 160(SP)
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 168(SP)
+	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table16<>+0(SB), X2
+	MOVQ         SI, 152(SP)
+	VMOVUPS      table16<>+0(SB), X3
+	MOVQ         SI, 160(SP)
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 168(SP)
 
 run42:
-	MOVQ    168(SP), R9
-	CMPQ    R9, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R9
-	MOVQ    R9, 176(SP)
+	MOVQ    168(SP), R8
+	CMPQ    R8, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R8
+	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip44
-	MOVQ    176(SP), R9
-	IMULQ   136(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R9
-	SUBQ    136(SP), R9
+	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    136(SP), R8
 	VMOVUPS table4<>+0(SB), X8
 	VMOVUPS table4<>+0(SB), X9
 	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS X10, 96(AX)
-	VMOVUPS table4<>+0(SB), X10
 	VMOVUPS table4<>+0(SB), X11
-	MOVQ    176(SP), R10
-	SUBQ    $+1, R10
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
 	JLT     done46
 
 loop45:
 	VSQRTPD      X3, X3
-	VCMPPD       $0x11, X0, X4, X4
-	VCMPPD       $0x03, X3, X3, X12
-	VORPS        X12, X4, X4
-	VBLENDVPD    X4, table16<>+0(SB), X3, X3
-	MOVQ         160(SP), R11
-	VMOVSD       X3, (R11)
+	MOVQ         160(SP), R10
+	VMOVSD       X3, (R10)
 	VPBROADCASTQ Tile_Params+8(CX), X3
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
-	VDIVPD       X3, X1, X3
-	MOVQ         152(SP), R11
-	VMOVUPS      X2, X4
-	MOVQ         R11, 160(SP)
-	VMOVSD       (R8), X1
+	VDIVPD       X3, X1, X1
+	VCMPPD       $0x03, X1, X1, X3
+	VCMPPD       $0x11, X0, X2, X2
+	VORPS        X3, X2, X2
+	VBLENDVPD    X2, table16<>+0(SB), X1, X3
+	MOVQ         152(SP), R10
+	MOVQ         R10, 160(SP)
+	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table4<>+0(SB), X9, X12
-	VMOVUPS      96(AX), X13
-	VBLENDVPD    X12, X1, X13, X13
-	VSUBPD       X13, X1, X1
+	VCMPPD       $0x00, table4<>+0(SB), X4, X12
+	VBLENDVPD    X12, X1, X5, X5
+	VSUBPD       X5, X1, X1
 	VANDPS       X1, X2, X1
-	VADDPD       X1, X10, X10
-	VFMADD231PD  X1, X1, X11
+	VADDPD       X1, X6, X6
+	VFMADD231PD  X1, X1, X7
 	VANDPS       table15<>+0(SB), X2, X1
-	VADDPD       X1, X9, X9
-	VMOVSD       (BX), X1
-	VMOVSD       8(BX), X2
-	VMOVSD       16(BX), X12
-	VMOVSD       24(BX), X14
-	VADDPD       X9, X1, X15
-	VSUBPD       X13, X2, X2
-	VMOVUPS      X13, 96(AX)
-	VMULPD       X9, X1, X13
-	VCMPPD       $0x1e, table4<>+0(SB), X13, X13
-	VANDPS       X2, X13, X2
-	VMOVUPS      X12, X13
-	VFMADD231PD  X1, X2, X13
-	VADDPD       X10, X13, X1
-	VADDPD       X14, X11, X14
-	VADDPD       X12, X13, X12
-	VFMADD231PD  X2, X12, X14
-	VMULPD       X14, X15, X2
+	VADDPD       X1, X4, X4
+	VMOVSD       (AX), X1
+	VMOVSD       8(AX), X2
+	VMOVSD       16(AX), X12
+	VMOVSD       24(AX), X13
+	VADDPD       X4, X1, X14
+	VMULPD       X4, X1, X15
+	VCMPPD       $0x1e, table4<>+0(SB), X15, X15
+	VSUBPD       X5, X2, X2
+	VANDPS       X2, X15, X2
+	VMOVUPS      X12, X15
+	VFMADD231PD  X1, X2, X15
+	VADDPD       X6, X15, X1
+	VADDPD       X13, X7, X13
+	VADDPD       X12, X15, X12
+	VFMADD231PD  X2, X12, X13
+	VMULPD       X13, X14, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
 	VMOVUPS      table4<>+0(SB), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      X15, X2
-	MOVQ         DI, 152(SP)
-	ADDQ         128(SP), DI
-	ADDQ         136(SP), R8
-	VMOVSD       X5, (BX)
-	VMOVSD       X6, 8(BX)
-	VMOVSD       X7, 16(BX)
-	VMOVSD       X8, 24(BX)
-	VMOVSD       (R9), X12
+	VMOVUPS      X14, X2
+	MOVQ         SI, 152(SP)
+	ADDQ         128(SP), SI
+	ADDQ         136(SP), DI
+	VMOVSD       X8, (AX)
+	VMOVSD       X9, 8(AX)
+	VMOVSD       X10, 16(AX)
+	VMOVSD       X11, 24(AX)
+	VMOVSD       (R8), X12
 	VCMPPD       $0x07, X12, X12, X13
-	VCMPPD       $0x00, table4<>+0(SB), X5, X14
-	VBLENDVPD    X14, X12, X6, X6
-	VSUBPD       X6, X12, X12
+	VCMPPD       $0x00, table4<>+0(SB), X8, X14
+	VBLENDVPD    X14, X12, X9, X9
+	VSUBPD       X9, X12, X12
 	VANDPS       X12, X13, X12
-	VADDPD       X12, X7, X7
-	VFMADD231PD  X12, X12, X8
+	VADDPD       X12, X10, X10
+	VFMADD231PD  X12, X12, X11
 	VANDPS       table15<>+0(SB), X13, X12
-	VADDPD       X12, X5, X5
-	SUBQ         136(SP), R9
-	ADDQ         SI, BX
-	SUBQ         $+1, R10
+	VADDPD       X12, X8, X8
+	SUBQ         136(SP), R8
+	ADDQ         BX, AX
+	SUBQ         $+1, R9
 	JGE          loop45
 
 done46:
-	ADDQ $+1, R10
+	ADDQ $+1, R9
 	JMP  join43
 
 skip44:
-	MOVQ    176(SP), R9
-	IMULQ   136(SP), R9
-	ADDQ    R8, R9
-	MOVQ    R9, R9
-	SUBQ    136(SP), R9
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    136(SP), R8
+	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	MOVQ    176(SP), R10
-	SUBQ    $+1, R10
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
 	JLT     done48
 	PCALIGN $0x40
 
 loop47:
-	VMOVSD      X5, (BX)
-	VMOVSD      X6, 8(BX)
-	VMOVSD      X7, 16(BX)
-	VMOVSD      X8, 24(BX)
-	VMOVSD      (R9), X9
-	VCMPPD      $0x07, X9, X9, X10
-	VCMPPD      $0x00, table4<>+0(SB), X5, X11
-	VBLENDVPD   X11, X9, X6, X6
-	VSUBPD      X6, X9, X9
-	VANDPS      X9, X10, X9
-	VADDPD      X9, X7, X7
-	VFMADD231PD X9, X9, X8
-	VANDPS      table15<>+0(SB), X10, X9
-	VADDPD      X9, X5, X5
-	SUBQ        136(SP), R9
-	ADDQ        SI, BX
-	SUBQ        $+1, R10
+	VMOVSD      X4, (AX)
+	VMOVSD      X5, 8(AX)
+	VMOVSD      X6, 16(AX)
+	VMOVSD      X7, 24(AX)
+	VMOVSD      (R8), X8
+	VCMPPD      $0x07, X8, X8, X9
+	VCMPPD      $0x00, table4<>+0(SB), X4, X10
+	VBLENDVPD   X10, X8, X5, X5
+	VSUBPD      X5, X8, X8
+	VANDPS      X8, X9, X8
+	VADDPD      X8, X6, X6
+	VFMADD231PD X8, X8, X7
+	VANDPS      table15<>+0(SB), X9, X8
+	VADDPD      X8, X4, X4
+	SUBQ        136(SP), R8
+	ADDQ        BX, AX
+	SUBQ        $+1, R9
 	JGE         loop47
 
 done48:
-	ADDQ  $+1, R10
-	MOVQ  176(SP), R9
-	IMULQ 136(SP), R9
-	ADDQ  R8, R9
-	MOVQ  R9, R8
+	ADDQ  $+1, R9
+	MOVQ  176(SP), R8
+	IMULQ 136(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
 
 join43:
-	SUBQ         SI, BX
-	NEGQ         SI
-	MOVQ         176(SP), R9
-	SUBQ         R9, 168(SP)
+	SUBQ         BX, AX
+	NEGQ         BX
+	MOVQ         176(SP), R8
+	SUBQ         R8, 168(SP)
 	JGT          run42
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip49
 	VSQRTPD      X3, X3
-	VCMPPD       $0x11, X0, X4, X4
-	VCMPPD       $0x03, X3, X3, X5
-	VORPS        X5, X4, X4
-	VBLENDVPD    X4, table16<>+0(SB), X3, X3
-	MOVQ         160(SP), BX
-	VMOVSD       X3, (BX)
+	MOVQ         160(SP), AX
+	VMOVSD       X3, (AX)
 	VPBROADCASTQ Tile_Params+8(CX), X3
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
-	VDIVPD       X3, X1, X3
-	MOVQ         152(SP), BX
-	VMOVUPS      X2, X4
-	MOVQ         BX, 160(SP)
-	VSQRTPD      X3, X1
-	VCMPPD       $0x11, X0, X4, X0
-	VCMPPD       $0x03, X1, X1, X2
-	VORPS        X2, X0, X0
-	VBLENDVPD    X0, table16<>+0(SB), X1, X0
-	MOVQ         160(SP), BX
-	VMOVSD       X0, (BX)
+	VDIVPD       X3, X1, X1
+	VCMPPD       $0x03, X1, X1, X3
+	VCMPPD       $0x11, X0, X2, X0
+	VORPS        X3, X0, X0
+	VBLENDVPD    X0, table16<>+0(SB), X1, X3
+	MOVQ         152(SP), AX
+	MOVQ         AX, 160(SP)
+	VSQRTPD      X3, X0
+	MOVQ         160(SP), AX
+	VMOVSD       X0, (AX)
 
 skip49:
 	ADDQ $+1, DX
-	LEAQ 1(DX), BX
-	CMPQ BX, end+32(FP)
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
 	JLE  loop36
 
 done37:
@@ -17299,11 +17662,13 @@ done37:
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowStdAVX512(SB), NOSPLIT, $112-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done2
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -17337,23 +17702,23 @@ loop1:
 	JEQ     skip3
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table2<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done5
 	PCALIGN $0x40
 
 loop4:
-	VMOVUPS Z0, (R8)
-	VMOVUPS Z0, 64(R8)
-	VMOVUPS Z1, 128(R8)
-	VMOVUPS Z1, 192(R8)
-	VMOVUPS Z2, 256(R8)
-	VMOVUPS Z2, 320(R8)
-	VMOVUPS Z3, 384(R8)
-	VMOVUPS Z3, 448(R8)
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z2, 64(R8)
+	VMOVUPS Z3, 128(R8)
+	VMOVUPS Z3, 192(R8)
+	VMOVUPS Z4, 256(R8)
+	VMOVUPS Z4, 320(R8)
+	VMOVUPS Z5, 384(R8)
+	VMOVUPS Z5, 448(R8)
 	ADDQ    $0x00000200, R8
 	SUBQ    $+1, R9
 	JGE     loop4
@@ -17372,18 +17737,16 @@ skip3:
 	NEGQ  BX
 
 skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z1
-	VMOVUPS      table18<>+0(SB), Z1
-	VMOVUPS      table18<>+0(SB), Z2
-	VMOVUPS      table18<>+0(SB), Z3
-	VMOVUPS      table18<>+0(SB), Z4
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
 	MOVQ         SI, 24(SP)
-	VMOVUPS      table18<>+0(SB), Z5
-	VMOVUPS      table18<>+0(SB), Z6
-	VMOVUPS      table18<>+0(SB), Z7
-	VMOVUPS      table18<>+0(SB), Z8
+	VMOVUPS      Z0, Z7
+	VMOVUPS      Z0, Z8
 	MOVQ         SI, 32(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -17397,117 +17760,114 @@ run7:
 	MOVQ    R8, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
 	MOVQ    48(SP), R8
 	IMULQ   8(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS table2<>+0(SB), Z9
-	VMOVUPS table2<>+0(SB), Z10
-	VMOVUPS table2<>+0(SB), Z11
-	VMOVUPS table2<>+0(SB), Z12
-	VMOVUPS table2<>+0(SB), Z13
-	VMOVUPS table2<>+0(SB), Z14
-	VMOVUPS table2<>+0(SB), Z15
-	VMOVUPS table2<>+0(SB), Z16
-	VMOVUPS table2<>+0(SB), Z17
-	VMOVUPS table2<>+0(SB), Z18
-	VMOVUPS table2<>+0(SB), Z19
-	VMOVUPS table2<>+0(SB), Z20
-	VMOVUPS table2<>+0(SB), Z21
-	VMOVUPS table2<>+0(SB), Z22
-	VMOVUPS table2<>+0(SB), Z23
-	VMOVUPS table2<>+0(SB), Z24
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
+	VMOVUPS Z1, Z19
+	VMOVUPS Z1, Z20
+	VMOVUPS Z1, Z21
+	VMOVUPS Z1, Z22
+	VMOVUPS Z1, Z23
+	VMOVUPS Z1, Z24
 	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
 	JLT     done11
 
 loop10:
-	VSQRTPD      Z5, Z5
-	VSQRTPD      Z6, Z6
-	VCMPPD       $0x11, Z0, Z7, K1
-	VCMPPD       $0x11, Z0, Z8, K2
-	VCMPPD       $0x03, Z5, Z5, K3
-	VCMPPD       $0x03, Z6, Z6, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    table19<>+0(SB), Z5, K1, Z5
-	VPBLENDMQ    table19<>+0(SB), Z6, K2, Z6
+	VSQRTPD      Z7, Z7
+	VSQRTPD      Z8, Z8
 	MOVQ         32(SP), R10
-	VMOVUPS      Z5, (R10)
-	VMOVUPS      Z6, 64(R10)
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z3, Z6
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z6, Z3, Z6
-	VMULPD       Z5, Z4, Z5
-	VDIVPD       Z6, Z1, Z1
-	VDIVPD       Z5, Z2, Z6
+	VMOVUPS      Z7, (R10)
+	VMOVUPS      Z8, 64(R10)
+	VPBROADCASTQ Tile_Params+8(AX), Z7
+	VSUBPD       Z7, Z5, Z8
+	VSUBPD       Z7, Z6, Z7
+	VMULPD       Z8, Z5, Z8
+	VMULPD       Z7, Z6, Z7
+	VDIVPD       Z8, Z3, Z3
+	VDIVPD       Z7, Z4, Z4
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x11, Z2, Z5, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z3, K1, Z7
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z2, Z6, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z4, K1, Z8
 	MOVQ         24(SP), R10
-	VMOVUPS      Z1, Z5
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z4, Z8
 	MOVQ         R10, 32(SP)
-	VMOVUPS      (DI), Z1
-	VMOVUPS      64(DI), Z2
-	VCMPPD       $0x07, Z1, Z1, K1
-	VCMPPD       $0x07, Z2, Z2, K2
-	VCMPPD       $0x00, table2<>+0(SB), Z17, K3
-	VCMPPD       $0x00, table2<>+0(SB), Z18, K4
-	VPBLENDMQ    Z1, Z19, K3, Z19
-	VPBLENDMQ    Z2, Z20, K4, Z20
-	VSUBPD       Z19, Z1, Z1
-	VSUBPD       Z20, Z2, Z2
-	VMOVUPS      table2<>+0(SB), Z3
-	VPBLENDMQ    Z1, Z3, K1, Z1
-	VPBLENDMQ    Z2, Z3, K2, Z2
-	VADDPD       Z1, Z21, Z21
-	VADDPD       Z2, Z22, Z22
-	VFMADD231PD  Z1, Z1, Z23
-	VFMADD231PD  Z2, Z2, Z24
-	VMOVUPS      table2<>+0(SB), Z1
-	VPBLENDMQ    table18<>+0(SB), Z1, K1, Z2
-	VPBLENDMQ    table18<>+0(SB), Z1, K2, Z1
-	VADDPD       Z2, Z17, Z17
-	VADDPD       Z1, Z18, Z18
-	VMOVUPS      (DX), Z1
-	VMOVUPS      64(DX), Z2
-	VADDPD       Z17, Z1, Z3
-	VADDPD       Z18, Z2, Z4
-	VMOVUPS      128(DX), Z1
-	VMOVUPS      192(DX), Z2
-	VSUBPD       Z19, Z1, Z1
-	VSUBPD       Z20, Z2, Z2
-	VMOVUPS      (DX), Z25
-	VMOVUPS      64(DX), Z26
-	VMULPD       Z17, Z25, Z25
-	VMULPD       Z18, Z26, Z26
-	VCMPPD       $0x1e, table2<>+0(SB), Z25, K1
-	VCMPPD       $0x1e, table2<>+0(SB), Z26, K2
-	VMOVUPS      table2<>+0(SB), Z25
-	VPBLENDMQ    Z1, Z25, K1, Z1
-	VPBLENDMQ    Z2, Z25, K2, Z2
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VCMPPD       $0x07, Z3, Z3, K1
+	VCMPPD       $0x07, Z4, Z4, K2
+	VCMPPD       $0x00, Z1, Z9, K3
+	VCMPPD       $0x00, Z1, Z10, K4
+	VPBLENDMQ    Z3, Z11, K3, Z11
+	VPBLENDMQ    Z4, Z12, K4, Z12
+	VSUBPD       Z11, Z3, Z3
+	VSUBPD       Z12, Z4, Z4
+	VMOVUPS      Z1, Z5
+	VPBLENDMQ    Z3, Z5, K1, Z3
+	VPBLENDMQ    Z4, Z5, K2, Z4
+	VADDPD       Z3, Z13, Z13
+	VADDPD       Z4, Z14, Z14
+	VFMADD231PD  Z3, Z3, Z15
+	VFMADD231PD  Z4, Z4, Z16
+	VMOVUPS      Z1, Z3
+	VPBLENDMQ    table18<>+0(SB), Z3, K1, Z4
+	VPBLENDMQ    table18<>+0(SB), Z3, K2, Z3
+	VADDPD       Z4, Z9, Z9
+	VADDPD       Z3, Z10, Z10
+	VMOVUPS      (DX), Z3
+	VMOVUPS      64(DX), Z4
+	VADDPD       Z9, Z3, Z5
+	VADDPD       Z10, Z4, Z6
+	VMOVUPS      (DX), Z3
+	VMOVUPS      64(DX), Z4
+	VMULPD       Z9, Z3, Z3
+	VMULPD       Z10, Z4, Z4
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VCMPPD       $0x1e, Z1, Z4, K2
+	VMOVUPS      128(DX), Z3
+	VMOVUPS      192(DX), Z4
+	VSUBPD       Z11, Z3, Z3
+	VSUBPD       Z12, Z4, Z4
+	VMOVUPS      Z1, Z25
+	VPBLENDMQ    Z3, Z25, K1, Z3
+	VPBLENDMQ    Z4, Z25, K2, Z4
 	VMOVUPS      256(DX), Z25
 	VMOVUPS      320(DX), Z26
-	VFMADD231PD  (DX), Z1, Z25
-	VFMADD231PD  64(DX), Z2, Z26
-	VADDPD       Z21, Z25, Z27
-	VADDPD       Z22, Z26, Z28
-	VADDPD       384(DX), Z23, Z29
-	VADDPD       448(DX), Z24, Z30
+	VFMADD231PD  (DX), Z3, Z25
+	VFMADD231PD  64(DX), Z4, Z26
+	VADDPD       Z13, Z25, Z27
+	VADDPD       Z14, Z26, Z28
+	VADDPD       384(DX), Z15, Z29
+	VADDPD       448(DX), Z16, Z30
 	VADDPD       256(DX), Z25, Z25
 	VADDPD       320(DX), Z26, Z26
-	VFMADD231PD  Z1, Z25, Z29
-	VFMADD231PD  Z2, Z26, Z30
-	VMULPD       Z29, Z3, Z1
-	VMULPD       Z30, Z4, Z2
+	VFMADD231PD  Z3, Z25, Z29
+	VFMADD231PD  Z4, Z26, Z30
+	VMULPD       Z29, Z5, Z3
+	VMULPD       Z30, Z6, Z4
 	VMULPD       Z27, Z27, Z25
 	VMULPD       Z28, Z28, Z26
-	VSUBPD       Z25, Z1, Z1
-	VSUBPD       Z26, Z2, Z2
-	VMOVUPS      table2<>+0(SB), Z25
-	VMAXPD       Z1, Z25, Z1
-	VMAXPD       Z2, Z25, Z2
+	VSUBPD       Z25, Z3, Z3
+	VSUBPD       Z26, Z4, Z4
+	VMOVUPS      Z1, Z25
+	VMAXPD       Z3, Z25, Z3
+	VMAXPD       Z4, Z25, Z4
 	MOVQ         SI, 24(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
@@ -17517,36 +17877,36 @@ loop10:
 	PREFETCHT0   (DI)(R10*1)
 	PREFETCHT0   64(DI)(R10*1)
 	ADDQ         8(SP), DI
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, 128(DX)
-	VMOVUPS      Z12, 192(DX)
-	VMOVUPS      Z13, 256(DX)
-	VMOVUPS      Z14, 320(DX)
-	VMOVUPS      Z15, 384(DX)
-	VMOVUPS      Z16, 448(DX)
+	VMOVUPS      Z17, (DX)
+	VMOVUPS      Z18, 64(DX)
+	VMOVUPS      Z19, 128(DX)
+	VMOVUPS      Z20, 192(DX)
+	VMOVUPS      Z21, 256(DX)
+	VMOVUPS      Z22, 320(DX)
+	VMOVUPS      Z23, 384(DX)
+	VMOVUPS      Z24, 448(DX)
 	VMOVUPS      (R8), Z25
 	VMOVUPS      64(R8), Z26
 	VCMPPD       $0x07, Z25, Z25, K1
 	VCMPPD       $0x07, Z26, Z26, K2
-	VCMPPD       $0x00, table2<>+0(SB), Z9, K3
-	VCMPPD       $0x00, table2<>+0(SB), Z10, K4
-	VPBLENDMQ    Z25, Z11, K3, Z11
-	VPBLENDMQ    Z26, Z12, K4, Z12
-	VSUBPD       Z11, Z25, Z25
-	VSUBPD       Z12, Z26, Z26
-	VMOVUPS      table2<>+0(SB), Z27
+	VCMPPD       $0x00, Z1, Z17, K3
+	VCMPPD       $0x00, Z1, Z18, K4
+	VPBLENDMQ    Z25, Z19, K3, Z19
+	VPBLENDMQ    Z26, Z20, K4, Z20
+	VSUBPD       Z19, Z25, Z25
+	VSUBPD       Z20, Z26, Z26
+	VMOVUPS      Z1, Z27
 	VPBLENDMQ    Z25, Z27, K1, Z25
 	VPBLENDMQ    Z26, Z27, K2, Z26
-	VADDPD       Z25, Z13, Z13
-	VADDPD       Z26, Z14, Z14
-	VFMADD231PD  Z25, Z25, Z15
-	VFMADD231PD  Z26, Z26, Z16
-	VMOVUPS      table2<>+0(SB), Z25
+	VADDPD       Z25, Z21, Z21
+	VADDPD       Z26, Z22, Z22
+	VFMADD231PD  Z25, Z25, Z23
+	VFMADD231PD  Z26, Z26, Z24
+	VMOVUPS      Z1, Z25
 	VPBLENDMQ    table18<>+0(SB), Z25, K1, Z26
 	VPBLENDMQ    table18<>+0(SB), Z25, K2, Z25
-	VADDPD       Z26, Z9, Z9
-	VADDPD       Z25, Z10, Z10
+	VADDPD       Z26, Z17, Z17
+	VADDPD       Z25, Z18, Z18
 	SUBQ         8(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -17562,14 +17922,14 @@ skip9:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS table2<>+0(SB), Z9
-	VMOVUPS table2<>+0(SB), Z10
-	VMOVUPS table2<>+0(SB), Z11
-	VMOVUPS table2<>+0(SB), Z12
-	VMOVUPS table2<>+0(SB), Z13
-	VMOVUPS table2<>+0(SB), Z14
-	VMOVUPS table2<>+0(SB), Z15
-	VMOVUPS table2<>+0(SB), Z16
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
 	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
 	JLT     done13
@@ -17587,20 +17947,20 @@ loop12:
 	VMOVUPS     64(R8), Z18
 	VCMPPD      $0x07, Z17, Z17, K1
 	VCMPPD      $0x07, Z18, Z18, K2
-	VCMPPD      $0x00, table2<>+0(SB), Z9, K3
-	VCMPPD      $0x00, table2<>+0(SB), Z10, K4
+	VCMPPD      $0x00, Z1, Z9, K3
+	VCMPPD      $0x00, Z1, Z10, K4
 	VPBLENDMQ   Z17, Z11, K3, Z11
 	VPBLENDMQ   Z18, Z12, K4, Z12
 	VSUBPD      Z11, Z17, Z17
 	VSUBPD      Z12, Z18, Z18
-	VMOVUPS     table2<>+0(SB), Z19
+	VMOVUPS     Z1, Z19
 	VPBLENDMQ   Z17, Z19, K1, Z17
 	VPBLENDMQ   Z18, Z19, K2, Z18
 	VADDPD      Z17, Z13, Z13
 	VADDPD      Z18, Z14, Z14
 	VFMADD231PD Z17, Z17, Z15
 	VFMADD231PD Z18, Z18, Z16
-	VMOVUPS     table2<>+0(SB), Z17
+	VMOVUPS     Z1, Z17
 	VPBLENDMQ   table18<>+0(SB), Z17, K1, Z18
 	VPBLENDMQ   table18<>+0(SB), Z17, K2, Z17
 	VADDPD      Z18, Z9, Z9
@@ -17625,44 +17985,33 @@ join8:
 	JGT          run7
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip14
-	VSQRTPD      Z5, Z5
-	VSQRTPD      Z6, Z6
-	VCMPPD       $0x11, Z0, Z7, K1
-	VCMPPD       $0x11, Z0, Z8, K2
-	VCMPPD       $0x03, Z5, Z5, K3
-	VCMPPD       $0x03, Z6, Z6, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    table19<>+0(SB), Z5, K1, Z5
-	VPBLENDMQ    table19<>+0(SB), Z6, K2, Z6
+	VSQRTPD      Z7, Z7
+	VSQRTPD      Z8, Z8
 	MOVQ         32(SP), DX
-	VMOVUPS      Z5, (DX)
-	VMOVUPS      Z6, 64(DX)
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z3, Z6
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z6, Z3, Z6
-	VMULPD       Z5, Z4, Z5
-	VDIVPD       Z6, Z1, Z1
-	VDIVPD       Z5, Z2, Z6
+	VMOVUPS      Z7, (DX)
+	VMOVUPS      Z8, 64(DX)
+	VPBROADCASTQ Tile_Params+8(AX), Z7
+	VSUBPD       Z7, Z5, Z8
+	VSUBPD       Z7, Z6, Z7
+	VMULPD       Z8, Z5, Z8
+	VMULPD       Z7, Z6, Z7
+	VDIVPD       Z8, Z3, Z3
+	VDIVPD       Z7, Z4, Z4
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x11, Z2, Z5, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z3, K1, Z7
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z2, Z6, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z4, K1, Z8
 	MOVQ         24(SP), DX
-	VMOVUPS      Z1, Z5
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z4, Z8
 	MOVQ         DX, 32(SP)
-	VSQRTPD      Z5, Z1
-	VSQRTPD      Z6, Z2
-	VCMPPD       $0x11, Z0, Z7, K1
-	VCMPPD       $0x11, Z0, Z8, K2
-	VCMPPD       $0x03, Z1, Z1, K3
-	VCMPPD       $0x03, Z2, Z2, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
-	VPBLENDMQ    table19<>+0(SB), Z1, K1, Z0
-	VPBLENDMQ    table19<>+0(SB), Z2, K2, Z1
+	VSQRTPD      Z7, Z2
+	VSQRTPD      Z8, Z3
 	MOVQ         32(SP), DX
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z3, 64(DX)
 
 skip14:
 	ADDQ $+16, CX
@@ -17707,19 +18056,19 @@ loop15:
 	JEQ     skip17
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table2<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
 	JLT     done19
 	PCALIGN $0x40
 
 loop18:
-	VMOVUPS Z0, (R8)
-	VMOVUPS Z1, 64(R8)
-	VMOVUPS Z2, 128(R8)
-	VMOVUPS Z3, 192(R8)
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z3, 64(R8)
+	VMOVUPS Z4, 128(R8)
+	VMOVUPS Z5, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
 	JGE     loop18
@@ -17738,14 +18087,13 @@ skip17:
 	NEGQ  BX
 
 skip20:
-	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z1
-	VMOVUPS      table18<>+0(SB), Z1
-	VMOVUPS      table18<>+0(SB), Z2
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
 	MOVQ         SI, 80(SP)
-	VMOVUPS      table18<>+0(SB), Z3
-	VMOVUPS      table18<>+0(SB), Z4
+	VMOVUPS      Z0, Z5
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -17759,70 +18107,69 @@ run21:
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip23
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table2<>+0(SB), Z5
-	VMOVUPS table2<>+0(SB), Z6
-	VMOVUPS table2<>+0(SB), Z7
-	VMOVUPS table2<>+0(SB), Z8
-	VMOVUPS table2<>+0(SB), Z9
-	VMOVUPS table2<>+0(SB), Z10
-	VMOVUPS table2<>+0(SB), Z11
-	VMOVUPS table2<>+0(SB), Z12
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done25
 
 loop24:
-	VSQRTPD      Z3, Z3
-	VCMPPD       $0x11, Z0, Z4, K1
-	VCMPPD       $0x03, Z3, Z3, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    table19<>+0(SB), Z3, K1, Z3
+	VSQRTPD      Z5, Z5
 	MOVQ         88(SP), R10
-	VMOVUPS      Z3, (R10)
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
-	VDIVPD       Z3, Z1, Z3
+	VMOVUPS      Z5, (R10)
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	VDIVPD       Z5, Z3, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x11, Z2, Z4, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z3, K1, Z5
 	MOVQ         80(SP), R10
-	VMOVUPS      Z2, Z4
 	MOVQ         R10, 88(SP)
-	VMOVUPS      (DI), Z1
-	VCMPPD       $0x07, Z1, Z1, K1
-	VCMPPD       $0x00, table2<>+0(SB), Z9, K2
-	VPBLENDMQ    Z1, Z10, K2, Z10
-	VSUBPD       Z10, Z1, Z1
-	VMOVUPS      table2<>+0(SB), Z2
-	VPBLENDMQ    Z1, Z2, K1, Z1
-	VADDPD       Z1, Z11, Z11
-	VFMADD231PD  Z1, Z1, Z12
-	VMOVUPS      table2<>+0(SB), Z1
-	VPBLENDMQ    table18<>+0(SB), Z1, K1, Z1
-	VADDPD       Z1, Z9, Z9
-	VMOVUPS      (DX), Z1
-	VADDPD       Z9, Z1, Z2
-	VMOVUPS      64(DX), Z1
-	VSUBPD       Z10, Z1, Z1
-	VMOVUPS      (DX), Z13
-	VMULPD       Z9, Z13, Z13
-	VCMPPD       $0x1e, table2<>+0(SB), Z13, K1
-	VMOVUPS      table2<>+0(SB), Z13
-	VPBLENDMQ    Z1, Z13, K1, Z1
-	VMOVUPS      128(DX), Z13
-	VFMADD231PD  (DX), Z1, Z13
-	VADDPD       Z11, Z13, Z14
-	VADDPD       192(DX), Z12, Z15
-	VADDPD       128(DX), Z13, Z13
-	VFMADD231PD  Z1, Z13, Z15
-	VMULPD       Z15, Z2, Z1
-	VMULPD       Z14, Z14, Z13
-	VSUBPD       Z13, Z1, Z1
-	VMOVUPS      table2<>+0(SB), Z13
-	VMAXPD       Z1, Z13, Z1
+	VMOVUPS      (DI), Z3
+	VCMPPD       $0x07, Z3, Z3, K1
+	VCMPPD       $0x00, Z1, Z6, K2
+	VPBLENDMQ    Z3, Z7, K2, Z7
+	VSUBPD       Z7, Z3, Z3
+	VMOVUPS      Z1, Z4
+	VPBLENDMQ    Z3, Z4, K1, Z3
+	VADDPD       Z3, Z8, Z8
+	VFMADD231PD  Z3, Z3, Z9
+	VMOVUPS      Z1, Z3
+	VPBLENDMQ    table18<>+0(SB), Z3, K1, Z3
+	VADDPD       Z3, Z6, Z6
+	VMOVUPS      (DX), Z3
+	VADDPD       Z6, Z3, Z4
+	VMOVUPS      (DX), Z3
+	VMULPD       Z6, Z3, Z3
+	VCMPPD       $0x1e, Z1, Z3, K1
+	VMOVUPS      64(DX), Z3
+	VSUBPD       Z7, Z3, Z3
+	VMOVUPS      Z1, Z14
+	VPBLENDMQ    Z3, Z14, K1, Z3
+	VMOVUPS      128(DX), Z14
+	VFMADD231PD  (DX), Z3, Z14
+	VADDPD       Z8, Z14, Z15
+	VADDPD       192(DX), Z9, Z16
+	VADDPD       128(DX), Z14, Z14
+	VFMADD231PD  Z3, Z14, Z16
+	VMULPD       Z16, Z4, Z3
+	VMULPD       Z15, Z15, Z14
+	VSUBPD       Z14, Z3, Z3
+	VMOVUPS      Z1, Z14
+	VMAXPD       Z3, Z14, Z3
 	MOVQ         SI, 80(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
@@ -17830,22 +18177,22 @@ loop24:
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
 	ADDQ         64(SP), DI
-	VMOVUPS      Z5, (DX)
-	VMOVUPS      Z6, 64(DX)
-	VMOVUPS      Z7, 128(DX)
-	VMOVUPS      Z8, 192(DX)
-	VMOVUPS      (R8), Z13
-	VCMPPD       $0x07, Z13, Z13, K1
-	VCMPPD       $0x00, table2<>+0(SB), Z5, K2
-	VPBLENDMQ    Z13, Z6, K2, Z6
-	VSUBPD       Z6, Z13, Z13
-	VMOVUPS      table2<>+0(SB), Z14
-	VPBLENDMQ    Z13, Z14, K1, Z13
-	VADDPD       Z13, Z7, Z7
-	VFMADD231PD  Z13, Z13, Z8
-	VMOVUPS      table2<>+0(SB), Z13
-	VPBLENDMQ    table18<>+0(SB), Z13, K1, Z13
-	VADDPD       Z13, Z5, Z5
+	VMOVUPS      Z10, (DX)
+	VMOVUPS      Z11, 64(DX)
+	VMOVUPS      Z12, 128(DX)
+	VMOVUPS      Z13, 192(DX)
+	VMOVUPS      (R8), Z14
+	VCMPPD       $0x07, Z14, Z14, K1
+	VCMPPD       $0x00, Z1, Z10, K2
+	VPBLENDMQ    Z14, Z11, K2, Z11
+	VSUBPD       Z11, Z14, Z14
+	VMOVUPS      Z1, Z15
+	VPBLENDMQ    Z14, Z15, K1, Z14
+	VADDPD       Z14, Z12, Z12
+	VFMADD231PD  Z14, Z14, Z13
+	VMOVUPS      Z1, Z14
+	VPBLENDMQ    table18<>+0(SB), Z14, K1, Z14
+	VADDPD       Z14, Z10, Z10
 	SUBQ         64(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
@@ -17861,32 +18208,32 @@ skip23:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table2<>+0(SB), Z5
-	VMOVUPS table2<>+0(SB), Z6
-	VMOVUPS table2<>+0(SB), Z7
-	VMOVUPS table2<>+0(SB), Z8
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
 	JLT     done27
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS     Z5, (DX)
-	VMOVUPS     Z6, 64(DX)
-	VMOVUPS     Z7, 128(DX)
-	VMOVUPS     Z8, 192(DX)
-	VMOVUPS     (R8), Z9
-	VCMPPD      $0x07, Z9, Z9, K1
-	VCMPPD      $0x00, table2<>+0(SB), Z5, K2
-	VPBLENDMQ   Z9, Z6, K2, Z6
-	VSUBPD      Z6, Z9, Z9
-	VMOVUPS     table2<>+0(SB), Z10
-	VPBLENDMQ   Z9, Z10, K1, Z9
-	VADDPD      Z9, Z7, Z7
-	VFMADD231PD Z9, Z9, Z8
-	VMOVUPS     table2<>+0(SB), Z9
-	VPBLENDMQ   table18<>+0(SB), Z9, K1, Z9
-	VADDPD      Z9, Z5, Z5
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z7, 64(DX)
+	VMOVUPS     Z8, 128(DX)
+	VMOVUPS     Z9, 192(DX)
+	VMOVUPS     (R8), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VCMPPD      $0x00, Z1, Z6, K2
+	VPBLENDMQ   Z10, Z7, K2, Z7
+	VSUBPD      Z7, Z10, Z10
+	VMOVUPS     Z1, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z10
+	VADDPD      Z10, Z8, Z8
+	VFMADD231PD Z10, Z10, Z9
+	VMOVUPS     Z1, Z10
+	VPBLENDMQ   table18<>+0(SB), Z10, K1, Z10
+	VADDPD      Z10, Z6, Z6
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -17907,27 +18254,22 @@ join22:
 	JGT          run21
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip28
-	VSQRTPD      Z3, Z3
-	VCMPPD       $0x11, Z0, Z4, K1
-	VCMPPD       $0x03, Z3, Z3, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    table19<>+0(SB), Z3, K1, Z3
+	VSQRTPD      Z5, Z5
 	MOVQ         88(SP), DX
-	VMOVUPS      Z3, (DX)
-	VPBROADCASTQ Tile_Params+8(AX), Z3
-	VSUBPD       Z3, Z2, Z3
-	VMULPD       Z3, Z2, Z3
-	VDIVPD       Z3, Z1, Z3
+	VMOVUPS      Z5, (DX)
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z4, Z5
+	VMULPD       Z5, Z4, Z5
+	VDIVPD       Z5, Z3, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x11, Z2, Z4, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z3, K1, Z5
 	MOVQ         80(SP), DX
-	VMOVUPS      Z2, Z4
 	MOVQ         DX, 88(SP)
-	VSQRTPD      Z3, Z1
-	VCMPPD       $0x11, Z0, Z4, K1
-	VCMPPD       $0x03, Z1, Z1, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    table19<>+0(SB), Z1, K1, Z0
+	VSQRTPD      Z5, Z2
 	MOVQ         88(SP), DX
-	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z2, (DX)
 
 skip28:
 	ADDQ $+8, CX
@@ -17942,133 +18284,115 @@ done16:
 // func windowDenseStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowDenseStdAVX2(SB), NOSPLIT, $184-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
+	VMOVUPS table0<>+0(SB), Y0
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
 
 loop2:
-	MOVQ    Tile_Dst+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R8
-	IMULQ   Tile_Dst+32(AX), DI
-	IMULQ   Tile_Dst+40(AX), R8
-	ADDQ    Tile_Dst+24(AX), DI
-	ADDQ    R8, DI
-	MOVQ    Tile_Dst+0(AX), R8
-	LEAQ    (R8)(DI*8), R8
-	MOVQ    SI, (SP)
-	IMUL3Q  $-3, R8, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    Tile_Src+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R9
-	IMULQ   Tile_Src+32(AX), DI
-	IMULQ   Tile_Src+40(AX), R9
-	ADDQ    Tile_Src+24(AX), DI
-	ADDQ    R9, DI
-	MOVQ    Tile_Src+0(AX), R9
-	LEAQ    (R9)(DI*8), R9
-	MOVQ    SI, 16(SP)
-	IMUL3Q  $-3, R9, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    CX, SI
-	MOVQ    $0x00000060, DI
-	IMULQ   Tile_LaneBytes+0(AX), SI
-	ADDQ    Tile_Suffixes+0(AX), SI
-	MOVQ    SI, 32(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip4
-	MOVQ    SI, R10
-	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	SUBQ    $+1, R11
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	VMOVUPS Y2, 64(R10)
-	ADDQ    $0x00000060, R10
-	SUBQ    $+1, R11
-	JGE     loop5
-
-done6:
-	ADDQ $+1, R11
+	MOVQ   Tile_Dst+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R8
+	IMULQ  Tile_Dst+32(AX), DI
+	IMULQ  Tile_Dst+40(AX), R8
+	ADDQ   Tile_Dst+24(AX), DI
+	ADDQ   R8, DI
+	MOVQ   Tile_Dst+0(AX), R8
+	LEAQ   (R8)(DI*8), R8
+	MOVQ   SI, (SP)
+	IMUL3Q $-3, R8, SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 8(SP)
+	MOVQ   Tile_Src+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R9
+	IMULQ  Tile_Src+32(AX), DI
+	IMULQ  Tile_Src+40(AX), R9
+	ADDQ   Tile_Src+24(AX), DI
+	ADDQ   R9, DI
+	MOVQ   Tile_Src+0(AX), R9
+	LEAQ   (R9)(DI*8), R9
+	MOVQ   SI, 16(SP)
+	IMUL3Q $-3, R9, SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 24(SP)
+	MOVQ   CX, SI
+	MOVQ   $0x00000040, DI
+	IMULQ  Tile_LaneBytes+0(AX), SI
+	ADDQ   Tile_Suffixes+0(AX), SI
+	MOVQ   SI, 32(SP)
+	CMPB   Tile_IsFlipped+0(AX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(AX), R10
+	IMULQ  DI, R10
+	ADDQ   SI, R10
+	MOVQ   R10, SI
+	SUBQ   DI, SI
+	NEGQ   DI
 
 skip4:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(AX), R10
-	IMULQ DI, R10
-	ADDQ  SI, R10
-	MOVQ  R10, SI
-	SUBQ  DI, SI
-	NEGQ  DI
-
-skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      table13<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
 	MOVQ         R10, 56(SP)
 
-run8:
-	MOVQ         56(SP), R10
-	CMPQ         R10, Tile_Length+0(AX)
-	CMOVQGT      Tile_Length+0(AX), R10
-	MOVQ         R10, 64(SP)
-	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip10
+run5:
+	MOVQ    56(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 64(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	SUBQ    56(SP), R10
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R10
+
+skip8:
+	CMPQ         R10, $0x00
+	JEQ          skip10
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         32(SP), R10
+	VMOVUPS      (R10), Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y6
 	MOVQ         64(SP), R10
 	IMULQ        16(SP), R10
 	ADDQ         R9, R10
 	MOVQ         R10, R10
 	SUBQ         16(SP), R10
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ (R9), Y6
-	VPBROADCASTQ (R9)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R9)(DX*2), Y7
-	VPBROADCASTQ (R9)(BX*1), Y8
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
 	MOVQ         Tile_Length+0(AX), R11
-	IMULQ        DI, R11
-	ADDQ         SI, R11
-	SUBQ         DI, R11
-	VMOVUPS      Y6, (R11)
-	VMOVUPS      Y7, 32(R11)
-	VMOVUPS      Y8, 64(R11)
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Y7, (R11)
+	VMOVUPS      Y0, Y8
 	VMOVUPS      Y0, Y9
 	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
@@ -18077,41 +18401,34 @@ run8:
 	JLT          done13
 
 loop12:
-	VSQRTPD        Y2, Y2
-	VCMPPD         $0x03, Y2, Y2, Y10
-	VBLENDVPD      Y10, table13<>+0(SB), Y2, Y2
+	VSQRTPD        Y3, Y3
 	MOVQ           48(SP), R12
-	VMOVUPS        Y2, Y10
+	VMOVUPS        Y3, Y10
 	MOVQ           R12, R12
-	VPBROADCASTQ   Tile_Params+56(AX), Y2
-	VMULPD         Y2, Y1, Y2
+	VPBROADCASTQ   Tile_Params+56(AX), Y3
+	VMULPD         Y3, Y2, Y3
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
-	VFMADD231PD    Y11, Y1, Y2
+	VFMADD231PD    Y11, Y2, Y3
+	VCMPPD         $0x03, Y3, Y3, Y2
+	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
-	VBROADCASTF128 (R9), Y1
-	VINSERTF128    $0x01, (R9)(DX*2), Y1, Y1
+	VBROADCASTF128 (R9), Y2
+	VINSERTF128    $0x01, (R9)(DX*2), Y2, Y2
 	VBROADCASTF128 (R9)(DX*1), Y11
 	VINSERTF128    $0x01, (R9)(BX*1), Y11, Y11
-	VPUNPCKLQDQ    Y11, Y1, Y12
-	VPUNPCKHQDQ    Y11, Y1, Y11
-	VSUBPD         Y6, Y12, Y1
-	VADDPD         Y1, Y7, Y7
-	VFMADD231PD    Y1, Y1, Y8
-	VSUBPD         table12<>+0(SB), Y9, Y9
-	VMOVUPS        (SI), Y1
-	VSUBPD         Y6, Y1, Y1
-	VMOVUPS        32(SI), Y12
-	VFMADD231PD    Y9, Y1, Y12
-	VADDPD         Y7, Y12, Y13
-	VADDPD         64(SI), Y8, Y14
-	VADDPD         32(SI), Y12, Y12
-	VFMADD231PD    Y1, Y12, Y14
-	VMULPD         Y14, Y0, Y1
-	VMULPD         Y13, Y13, Y12
-	VSUBPD         Y12, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y12
-	VMAXPD         Y1, Y12, Y1
+	VPUNPCKLQDQ    Y11, Y2, Y12
+	VPUNPCKHQDQ    Y11, Y2, Y11
+	VSUBPD         Y4, Y12, Y2
+	VADDPD         Y2, Y5, Y5
+	VFMADD231PD    Y2, Y2, Y6
+	VADDPD         (SI), Y5, Y2
+	VADDPD         32(SI), Y6, Y12
+	VMULPD         Y12, Y1, Y12
+	VMULPD         Y2, Y2, Y2
+	VSUBPD         Y2, Y12, Y2
+	VMOVUPS        Y0, Y12
+	VMAXPD         Y2, Y12, Y2
 	MOVQ           R8, 40(SP)
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
@@ -18119,62 +18436,53 @@ loop12:
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
+	VMOVUPS        Y8, (SI)
+	VMOVUPS        Y9, 32(SI)
 	VBROADCASTF128 -8(R10), Y12
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y12, Y12
 	VBROADCASTF128 -8(R10)(DX*1), Y13
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y13, Y13
 	VPUNPCKLQDQ    Y13, Y12, Y14
 	VPUNPCKHQDQ    Y13, Y12, Y12
-	VSUBPD         Y3, Y12, Y12
-	VADDPD         Y12, Y4, Y4
-	VFMADD231PD    Y12, Y12, Y5
+	VSUBPD         Y7, Y12, Y12
+	VADDPD         Y12, Y8, Y8
+	VFMADD231PD    Y12, Y12, Y9
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VSQRTPD        Y2, Y2
-	VCMPPD         $0x03, Y2, Y2, Y12
-	VBLENDVPD      Y12, table13<>+0(SB), Y2, Y2
+	VSQRTPD        Y3, Y3
 	MOVQ           48(SP), R13
-	VPUNPCKLQDQ    Y2, Y10, Y12
-	VPUNPCKHQDQ    Y2, Y10, Y2
+	VPUNPCKLQDQ    Y3, Y10, Y12
+	VPUNPCKHQDQ    Y3, Y10, Y3
 	VMOVUPS        X12, (R12)
 	VEXTRACTF128   $0x01, Y12, (R12)(DX*2)
-	VMOVUPS        X2, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y2, (R12)(BX*1)
-	VPBROADCASTQ   Tile_Params+56(AX), Y2
-	VMULPD         Y2, Y1, Y2
+	VMOVUPS        X3, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y3, (R12)(BX*1)
+	VPBROADCASTQ   Tile_Params+56(AX), Y3
+	VMULPD         Y3, Y2, Y3
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
-	VFMADD231PD    Y10, Y1, Y2
+	VFMADD231PD    Y10, Y2, Y3
+	VCMPPD         $0x03, Y3, Y3, Y2
+	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
-	VSUBPD         Y6, Y11, Y1
-	VADDPD         Y1, Y7, Y7
-	VFMADD231PD    Y1, Y1, Y8
-	VSUBPD         table12<>+0(SB), Y9, Y9
-	VMOVUPS        (SI), Y1
-	VSUBPD         Y6, Y1, Y1
-	VMOVUPS        32(SI), Y10
-	VFMADD231PD    Y9, Y1, Y10
-	VADDPD         Y7, Y10, Y11
-	VADDPD         64(SI), Y8, Y12
-	VADDPD         32(SI), Y10, Y10
-	VFMADD231PD    Y1, Y10, Y12
-	VMULPD         Y12, Y0, Y1
-	VMULPD         Y11, Y11, Y10
-	VSUBPD         Y10, Y1, Y1
-	VMOVUPS        table0<>+0(SB), Y10
-	VMAXPD         Y1, Y10, Y1
+	VSUBPD         Y4, Y11, Y2
+	VADDPD         Y2, Y5, Y5
+	VFMADD231PD    Y2, Y2, Y6
+	VADDPD         (SI), Y5, Y2
+	VADDPD         32(SI), Y6, Y10
+	VMULPD         Y10, Y1, Y10
+	VMULPD         Y2, Y2, Y2
+	VSUBPD         Y2, Y10, Y2
+	VMOVUPS        Y0, Y10
+	VMAXPD         Y2, Y10, Y2
 	MOVQ           R8, 40(SP)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VSUBPD         Y3, Y14, Y10
-	VADDPD         Y10, Y4, Y4
-	VFMADD231PD    Y10, Y10, Y5
+	VMOVUPS        Y8, (SI)
+	VMOVUPS        Y9, 32(SI)
+	VSUBPD         Y7, Y14, Y10
+	VADDPD         Y10, Y8, Y8
+	VFMADD231PD    Y10, Y10, Y9
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -18188,51 +18496,43 @@ skip11:
 	JLT  done15
 
 loop14:
-	VSQRTPD      Y2, Y2
-	VCMPPD       $0x03, Y2, Y2, Y10
-	VBLENDVPD    Y10, table13<>+0(SB), Y2, Y2
+	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), R12
-	VEXTRACTF128 $0x01, Y2, X10
-	VMOVSD       X2, (R12)
-	VMOVHPD      X2, (R12)(DX*1)
+	VEXTRACTF128 $0x01, Y3, X10
+	VMOVSD       X3, (R12)
+	VMOVHPD      X3, (R12)(DX*1)
 	VMOVSD       X10, (R12)(DX*2)
 	VMOVHPD      X10, (R12)(BX*1)
-	VPBROADCASTQ Tile_Params+56(AX), Y2
-	VMULPD       Y2, Y1, Y2
+	VPBROADCASTQ Tile_Params+56(AX), Y3
+	VMULPD       Y3, Y2, Y3
 	VPBROADCASTQ Tile_Params+48(AX), Y10
-	VFMADD231PD  Y10, Y1, Y2
+	VFMADD231PD  Y10, Y2, Y3
+	VCMPPD       $0x03, Y3, Y3, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
-	VPBROADCASTQ (R9), Y1
+	VPBROADCASTQ (R9), Y2
 	VPBROADCASTQ (R9)(DX*1), Y10
-	VBLENDPS     $0x33, Y1, Y10, Y1
+	VBLENDPS     $0x33, Y2, Y10, Y2
 	VPBROADCASTQ (R9)(DX*2), Y10
 	VPBROADCASTQ (R9)(BX*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
-	VBLENDPS     $0x0f, Y1, Y10, Y1
-	VSUBPD       Y6, Y1, Y1
-	VADDPD       Y1, Y7, Y7
-	VFMADD231PD  Y1, Y1, Y8
-	VSUBPD       table12<>+0(SB), Y9, Y9
-	VMOVUPS      (SI), Y1
-	VSUBPD       Y6, Y1, Y1
-	VMOVUPS      32(SI), Y10
-	VFMADD231PD  Y9, Y1, Y10
-	VADDPD       Y7, Y10, Y11
-	VADDPD       64(SI), Y8, Y12
-	VADDPD       32(SI), Y10, Y10
-	VFMADD231PD  Y1, Y10, Y12
-	VMULPD       Y12, Y0, Y1
-	VMULPD       Y11, Y11, Y10
-	VSUBPD       Y10, Y1, Y1
-	VMOVUPS      table0<>+0(SB), Y10
-	VMAXPD       Y1, Y10, Y1
+	VBLENDPS     $0x0f, Y2, Y10, Y2
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y5
+	VFMADD231PD  Y2, Y2, Y6
+	VADDPD       (SI), Y5, Y2
+	VADDPD       32(SI), Y6, Y10
+	VMULPD       Y10, Y1, Y10
+	VMULPD       Y2, Y2, Y2
+	VSUBPD       Y2, Y10, Y2
+	VMOVUPS      Y0, Y10
+	VMAXPD       Y2, Y10, Y2
 	MOVQ         R8, 40(SP)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
+	VMOVUPS      Y8, (SI)
+	VMOVUPS      Y9, 32(SI)
 	VPBROADCASTQ (R10), Y10
 	VPBROADCASTQ (R10)(DX*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
@@ -18240,78 +18540,113 @@ loop14:
 	VPBROADCASTQ (R10)(BX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
 	VBLENDPS     $0x0f, Y10, Y11, Y10
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y10, Y4, Y4
-	VFMADD231PD  Y10, Y10, Y5
+	VSUBPD       Y7, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VFMADD231PD  Y10, Y10, Y9
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
 	JGE          loop14
 
 done15:
-	ADDQ $+1, R11
-	JMP  join9
+	ADDQ    $+1, R11
+	MOVQ    64(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	JLT     skip16
+	VADDPD  Y0, Y8, Y2
+	VADDPD  Y0, Y9, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
+
+skip16:
+	JMP join9
 
 skip10:
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    64(SP), R10
+	SUBQ    $+1, R10
+	JLT     done18
+	PCALIGN $0x40
+
+loop17:
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	SUBQ         $+1, R10
+	JGE          loop17
+
+done18:
+	ADDQ         $+1, R10
+	MOVQ         64(SP), R10
+	CMPQ         R10, Tile_Length+0(AX)
+	JLT          skip19
 	MOVQ         64(SP), R10
 	IMULQ        16(SP), R10
 	ADDQ         R9, R10
-	MOVQ         R10, R10
+	MOVQ         R10, R9
+	MOVQ         R9, R10
 	SUBQ         16(SP), R10
-	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10), Y2
 	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x33, Y2, Y4, Y2
 	VPBROADCASTQ (R10)(DX*2), Y4
 	VPBROADCASTQ (R10)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VMOVUPS      table0<>+0(SB), Y4
-	VMOVUPS      table0<>+0(SB), Y5
+	VBLENDPS     $0x0f, Y2, Y4, Y2
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Y2, (R11)
+	VMOVUPS      Y0, Y4
+	VMOVUPS      Y0, Y5
 	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
-	JNE          skip16
+	JNE          skip20
 	SUBQ         $+2, R11
-	JLT          done18
+	JLT          done22
 	PCALIGN      $0x40
 
-loop17:
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
+loop21:
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
 	VBROADCASTF128 -8(R10), Y6
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
 	VBROADCASTF128 -8(R10)(DX*1), Y7
 	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPUNPCKHQDQ    Y7, Y6, Y6
-	VSUBPD         Y3, Y6, Y6
+	VSUBPD         Y2, Y6, Y6
 	VADDPD         Y6, Y4, Y4
 	VFMADD231PD    Y6, Y6, Y5
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VMOVUPS        Y5, 64(SI)
-	VSUBPD         Y3, Y8, Y6
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VSUBPD         Y2, Y8, Y6
 	VADDPD         Y6, Y4, Y4
 	VFMADD231PD    Y6, Y6, Y5
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop21
 
-done18:
+done22:
 	ADDQ $+2, R11
 
-skip16:
+skip20:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done24
 	PCALIGN $0x40
 
-loop19:
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VMOVUPS      Y5, 64(SI)
+loop23:
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
 	VPBROADCASTQ (R10), Y6
 	VPBROADCASTQ (R10)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -18319,56 +18654,149 @@ loop19:
 	VPBROADCASTQ (R10)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
 	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VSUBPD       Y3, Y6, Y6
+	VSUBPD       Y2, Y6, Y6
 	VADDPD       Y6, Y4, Y4
 	VFMADD231PD  Y6, Y6, Y5
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop23
 
-done20:
+done24:
+	ADDQ    $+1, R11
+	VADDPD  Y0, Y4, Y2
+	VADDPD  Y0, Y5, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
+	MOVQ    R8, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 40(SP)
+	MOVQ    R10, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 48(SP)
+
+skip19:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000040, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y6
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip25
+	SUBQ         $+2, R11
+	JLT          done27
+	PCALIGN      $0x40
+
+loop26:
+	VMOVUPS        Y5, (SI)
+	VMOVUPS        Y6, 32(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VSUBPD         Y4, Y7, Y7
+	VADDPD         Y7, Y5, Y5
+	VFMADD231PD    Y7, Y7, Y6
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y5, (SI)
+	VMOVUPS        Y6, 32(SI)
+	VSUBPD         Y4, Y9, Y7
+	VADDPD         Y7, Y5, Y5
+	VFMADD231PD    Y7, Y7, Y6
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop26
+
+done27:
+	ADDQ $+2, R11
+
+skip25:
+	SUBQ    $+1, R11
+	JLT     done29
+	PCALIGN $0x40
+
+loop28:
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      Y6, 32(SI)
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VSUBPD       Y4, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD231PD  Y7, Y7, Y6
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop28
+
+done29:
 	ADDQ  $+1, R11
 	MOVQ  64(SP), R10
 	IMULQ 16(SP), R10
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join9:
+join6:
 	SUBQ         DI, SI
 	NEGQ         DI
 	MOVQ         64(SP), R10
 	SUBQ         R10, 56(SP)
-	JGT          run8
+	JGT          run5
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip21
-	VSQRTPD      Y2, Y0
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
+	JNE          skip30
+	VSQRTPD      Y3, Y1
 	MOVQ         48(SP), SI
-	VEXTRACTF128 $0x01, Y0, X2
-	VMOVSD       X0, (SI)
-	VMOVHPD      X0, (SI)(DX*1)
+	VEXTRACTF128 $0x01, Y1, X3
+	VMOVSD       X1, (SI)
+	VMOVHPD      X1, (SI)(DX*1)
+	VMOVSD       X3, (SI)(DX*2)
+	VMOVHPD      X3, (SI)(BX*1)
+	VPBROADCASTQ Tile_Params+56(AX), Y1
+	VMULPD       Y1, Y2, Y1
+	VPBROADCASTQ Tile_Params+48(AX), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	MOVQ         40(SP), SI
+	MOVQ         SI, 48(SP)
+	VSQRTPD      Y3, Y1
+	MOVQ         48(SP), SI
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (SI)
+	VMOVHPD      X1, (SI)(DX*1)
 	VMOVSD       X2, (SI)(DX*2)
 	VMOVHPD      X2, (SI)(BX*1)
-	VPBROADCASTQ Tile_Params+56(AX), Y0
-	VMULPD       Y0, Y1, Y0
-	VPBROADCASTQ Tile_Params+48(AX), Y2
-	VFMADD231PD  Y2, Y1, Y0
-	MOVQ         40(SP), SI
-	VMOVUPS      Y0, Y2
-	MOVQ         SI, 48(SP)
-	VSQRTPD      Y2, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
-	MOVQ         48(SP), SI
-	VEXTRACTF128 $0x01, Y0, X1
-	VMOVSD       X0, (SI)
-	VMOVHPD      X0, (SI)(DX*1)
-	VMOVSD       X1, (SI)(DX*2)
-	VMOVHPD      X1, (SI)(BX*1)
 
-skip21:
+skip30:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, end+32(FP)
@@ -18378,61 +18806,38 @@ done3:
 skip1:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done23
+	JGT  done32
 
-loop22:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 72(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 80(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000060, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 88(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip24
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	SUBQ    $+1, R9
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-	ADDQ    $0x00000060, R8
-	SUBQ    $+1, R9
-	JGE     loop25
-
-done26:
-	ADDQ $+1, R9
-
-skip24:
+loop31:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, 72(SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 80(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000040, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 88(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip27
+	JEQ   skip33
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -18440,228 +18845,287 @@ skip24:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip27:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
+skip33:
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      table13<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
 	MOVQ         R8, 112(SP)
 
-run28:
+run34:
 	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip30
+	JNE     skip36
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    112(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip37
+	MOVQ    $+1, R8
+
+skip37:
+	CMPQ    R8, $0x00
+	JEQ     skip39
 	MOVQ    80(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    72(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    88(SP), R12
+	VMOVUPS (R12), Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
 	MOVQ    120(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS (R12), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS (DI), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS (R12), Y7
 	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Y6, (R13)
-	VMOVUPS Y7, 32(R13)
-	VMOVUPS Y8, 64(R13)
+	IMUL3Q  $0x00000040, R13, R13
+	ADDQ    88(SP), R13
+	VMOVUPS Y7, (R13)
+	VMOVUPS Y0, Y8
 	VMOVUPS Y0, Y9
 	MOVQ    120(SP), R13
 	SUBQ    $+1, R13
-	JLT     done32
+	JLT     done41
 
-loop31:
-	VSQRTPD      Y2, Y2
-	VCMPPD       $0x03, Y2, Y2, Y10
-	VBLENDVPD    Y10, table13<>+0(SB), Y2, Y2
+loop40:
+	VSQRTPD      Y3, Y3
 	MOVQ         104(SP), R14
-	VMOVUPS      Y2, (R14)
-	VPBROADCASTQ Tile_Params+56(AX), Y2
-	VMULPD       Y2, Y1, Y2
+	VMOVUPS      Y3, (R14)
+	VPBROADCASTQ Tile_Params+56(AX), Y3
+	VMULPD       Y3, Y2, Y3
 	VPBROADCASTQ Tile_Params+48(AX), Y10
-	VFMADD231PD  Y10, Y1, Y2
+	VFMADD231PD  Y10, Y2, Y3
+	VCMPPD       $0x03, Y3, Y3, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
-	VMOVUPS      (DI), Y1
-	VSUBPD       Y6, Y1, Y1
-	VADDPD       Y1, Y7, Y7
-	VFMADD231PD  Y1, Y1, Y8
-	VSUBPD       table12<>+0(SB), Y9, Y9
-	VMOVUPS      (DX), Y1
-	VSUBPD       Y6, Y1, Y1
-	VMOVUPS      32(DX), Y10
-	VFMADD231PD  Y9, Y1, Y10
-	VADDPD       Y7, Y10, Y11
-	VADDPD       64(DX), Y8, Y12
-	VADDPD       32(DX), Y10, Y10
-	VFMADD231PD  Y1, Y10, Y12
-	VMULPD       Y12, Y0, Y1
-	VMULPD       Y11, Y11, Y10
-	VSUBPD       Y10, Y1, Y1
-	VMOVUPS      table0<>+0(SB), Y10
-	VMAXPD       Y1, Y10, Y1
+	VMOVUPS      (DI), Y2
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y5
+	VFMADD231PD  Y2, Y2, Y6
+	VADDPD       (DX), Y5, Y2
+	VADDPD       32(DX), Y6, Y10
+	VMULPD       Y10, Y1, Y10
+	VMULPD       Y2, Y2, Y2
+	VSUBPD       Y2, Y10, Y2
+	VMOVUPS      Y0, Y10
+	VMAXPD       Y2, Y10, Y2
 	MOVQ         SI, 96(SP)
 	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y5, 64(DX)
+	VMOVUPS      Y8, (DX)
+	VMOVUPS      Y9, 32(DX)
 	VMOVUPS      (R12), Y10
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y10, Y4, Y4
-	VFMADD231PD  Y10, Y10, Y5
+	VSUBPD       Y7, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VFMADD231PD  Y10, Y10, Y9
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop31
+	JGE          loop40
 
-done32:
-	ADDQ $+1, R13
-	JMP  join29
+done41:
+	ADDQ    $+1, R13
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip42
+	VADDPD  Y0, Y8, Y2
+	VADDPD  Y0, Y9, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
 
-skip30:
+skip42:
+	JMP join38
+
+skip39:
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    120(SP), R8
+	SUBQ    $+1, R8
+	JLT     done44
+	PCALIGN $0x40
+
+loop43:
+	VMOVUPS Y4, (SI)
+	ADDQ    72(SP), SI
+	SUBQ    $+1, R8
+	JGE     loop43
+
+done44:
+	ADDQ    $+1, R8
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip45
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
-	MOVQ    R8, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
 	SUBQ    80(SP), R8
-	VMOVUPS (R8), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS (R8), Y2
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	ADDQ    88(SP), R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done47
 	PCALIGN $0x40
 
-loop33:
-	VMOVUPS     Y3, (DX)
-	VMOVUPS     Y4, 32(DX)
-	VMOVUPS     Y5, 64(DX)
+loop46:
+	VMOVUPS     Y4, (DX)
+	VMOVUPS     Y5, 32(DX)
 	VMOVUPS     (R8), Y6
-	VSUBPD      Y3, Y6, Y6
+	VSUBPD      Y2, Y6, Y6
 	VADDPD      Y6, Y4, Y4
 	VFMADD231PD Y6, Y6, Y5
 	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop33
+	JGE         loop46
 
-done34:
+done47:
+	ADDQ    $+1, R9
+	VADDPD  Y0, Y4, Y2
+	VADDPD  Y0, Y5, Y4
+	VMULPD  Y4, Y1, Y4
+	VMULPD  Y2, Y2, Y2
+	VSUBPD  Y2, Y4, Y2
+	VMOVUPS Y0, Y4
+	VMAXPD  Y2, Y4, Y2
+	MOVQ    SI, R8
+	SUBQ    72(SP), R8
+	MOVQ    R8, 96(SP)
+	MOVQ    R8, R8
+	SUBQ    72(SP), R8
+	MOVQ    R8, 104(SP)
+
+skip45:
+join38:
+	JMP join35
+
+skip36:
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    80(SP), R8
+	VMOVUPS (R8), Y4
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	ADDQ    88(SP), R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	MOVQ    120(SP), R9
+	SUBQ    $+1, R9
+	JLT     done49
+	PCALIGN $0x40
+
+loop48:
+	VMOVUPS     Y5, (DX)
+	VMOVUPS     Y6, 32(DX)
+	VMOVUPS     (R8), Y7
+	VSUBPD      Y4, Y7, Y7
+	VADDPD      Y7, Y5, Y5
+	VFMADD231PD Y7, Y7, Y6
+	SUBQ        80(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop48
+
+done49:
 	ADDQ  $+1, R9
 	MOVQ  120(SP), R8
 	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join29:
+join35:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         120(SP), R8
 	SUBQ         R8, 112(SP)
-	JGT          run28
+	JGT          run34
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip35
-	VSQRTPD      Y2, Y0
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
+	JNE          skip50
+	VSQRTPD      Y3, Y1
 	MOVQ         104(SP), DX
-	VMOVUPS      Y0, (DX)
-	VPBROADCASTQ Tile_Params+56(AX), Y0
-	VMULPD       Y0, Y1, Y0
-	VPBROADCASTQ Tile_Params+48(AX), Y2
-	VFMADD231PD  Y2, Y1, Y0
+	VMOVUPS      Y1, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), Y1
+	VMULPD       Y1, Y2, Y1
+	VPBROADCASTQ Tile_Params+48(AX), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
-	VMOVUPS      Y0, Y2
 	MOVQ         DX, 104(SP)
-	VSQRTPD      Y2, Y0
-	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	VSQRTPD      Y3, Y1
 	MOVQ         104(SP), DX
-	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, (DX)
 
-skip35:
+skip50:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop22
+	JLE  loop31
 
-done23:
+done32:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done37
+	JGT  done52
 
-loop36:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 128(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 136(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000018, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 144(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip38
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table16<>+0(SB), X1
-	VMOVUPS table16<>+0(SB), X2
-	SUBQ    $+1, R9
-	JLT     done40
-	PCALIGN $0x40
-
-loop39:
-	VMOVSD X0, (R8)
-	VMOVSD X1, 8(R8)
-	VMOVSD X2, 16(R8)
-	ADDQ   $0x00000018, R8
-	SUBQ   $+1, R9
-	JGE    loop39
-
-done40:
-	ADDQ $+1, R9
-
-skip38:
+loop51:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, 128(SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 136(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000010, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 144(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip41
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -18669,118 +19133,203 @@ skip38:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip41:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table15<>+0(SB), X1
+	VMOVUPS      table16<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table15<>+0(SB), X2
+	VMOVUPS      table16<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
 	MOVQ         R8, 168(SP)
 
-run42:
+run54:
 	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip44
+	JNE     skip56
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    168(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip57
+	MOVQ    $+1, R8
+
+skip57:
+	CMPQ    R8, $0x00
+	JEQ     skip59
+	MOVQ    Tile_Length+0(AX), R8
+	IMUL3Q  $0x00000010, R8, R8
+	ADDQ    144(SP), R8
+	VMOVSD  (R8), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVSD  (R8), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVSD  (DI), X6
+	VMOVSD  (R8), X6
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000010, R9, R9
+	ADDQ    144(SP), R9
+	VMOVSD  X6, (R9)
 	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS table4<>+0(SB), X8
-	MOVQ    Tile_Length+0(AX), R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	SUBQ    BX, R9
-	VMOVSD  X6, (R9)
-	VMOVSD  X7, 8(R9)
-	VMOVSD  X8, 16(R9)
-	VMOVUPS X0, X9
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done61
 
-loop45:
+loop60:
 	VSQRTPD      X2, X2
-	VCMPPD       $0x03, X2, X2, X10
-	VBLENDVPD    X10, table16<>+0(SB), X2, X2
 	MOVQ         160(SP), R10
 	VMOVSD       X2, (R10)
 	VPBROADCASTQ Tile_Params+56(AX), X2
 	VMULPD       X2, X1, X2
-	VPBROADCASTQ Tile_Params+48(AX), X10
-	VFMADD231PD  X10, X1, X2
+	VPBROADCASTQ Tile_Params+48(AX), X9
+	VFMADD231PD  X9, X1, X2
+	VCMPPD       $0x03, X2, X2, X1
+	VBLENDVPD    X1, table16<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
-	VSUBPD       X6, X1, X1
-	VADDPD       X1, X7, X7
-	VFMADD231PD  X1, X1, X8
-	VSUBPD       table15<>+0(SB), X9, X9
+	VSUBPD       X3, X1, X1
+	VADDPD       X1, X4, X4
+	VFMADD231PD  X1, X1, X5
 	VMOVSD       (DX), X1
-	VMOVSD       8(DX), X10
-	VMOVSD       16(DX), X11
-	VSUBPD       X6, X1, X1
-	VMOVUPS      X10, X12
-	VFMADD231PD  X9, X1, X12
-	VADDPD       X7, X12, X13
-	VADDPD       X11, X8, X11
-	VADDPD       X10, X12, X10
-	VFMADD231PD  X1, X10, X11
-	VMULPD       X11, X0, X1
-	VMULPD       X13, X13, X10
-	VSUBPD       X10, X1, X1
-	VMOVUPS      table4<>+0(SB), X10
-	VMAXPD       X1, X10, X1
+	VMOVSD       8(DX), X9
+	VADDPD       X1, X4, X1
+	VADDPD       X9, X5, X9
+	VMULPD       X9, X0, X9
+	VMULPD       X1, X1, X1
+	VSUBPD       X1, X9, X1
+	VMOVUPS      table4<>+0(SB), X9
+	VMAXPD       X1, X9, X1
 	MOVQ         SI, 152(SP)
 	ADDQ         128(SP), SI
 	ADDQ         136(SP), DI
-	VMOVSD       X3, (DX)
-	VMOVSD       X4, 8(DX)
-	VMOVSD       X5, 16(DX)
-	VMOVSD       (R8), X10
-	VSUBPD       X3, X10, X10
-	VADDPD       X10, X4, X4
-	VFMADD231PD  X10, X10, X5
+	VMOVSD       X7, (DX)
+	VMOVSD       X8, 8(DX)
+	VMOVSD       (R8), X9
+	VSUBPD       X6, X9, X9
+	VADDPD       X9, X7, X7
+	VFMADD231PD  X9, X9, X8
 	SUBQ         136(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop45
+	JGE          loop60
 
-done46:
-	ADDQ $+1, R9
-	JMP  join43
+done61:
+	ADDQ    $+1, R9
+	MOVQ    176(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip62
+	VADDPD  table4<>+0(SB), X7, X1
+	VADDPD  table4<>+0(SB), X8, X3
+	VMULPD  X3, X0, X3
+	VMULPD  X1, X1, X1
+	VSUBPD  X1, X3, X1
+	VMOVUPS table4<>+0(SB), X3
+	VMAXPD  X1, X3, X1
 
-skip44:
+skip62:
+	JMP join58
+
+skip59:
+	VMOVUPS table16<>+0(SB), X3
+	MOVQ    176(SP), R8
+	SUBQ    $+1, R8
+	JLT     done64
+	PCALIGN $0x40
+
+loop63:
+	VMOVSD X3, (SI)
+	ADDQ   128(SP), SI
+	SUBQ   $+1, R8
+	JGE    loop63
+
+done64:
+	ADDQ    $+1, R8
+	MOVQ    176(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip65
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    136(SP), R8
+	VMOVSD  (R8), X1
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000010, R9, R9
+	ADDQ    144(SP), R9
+	VMOVSD  X1, (R9)
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	MOVQ    176(SP), R9
+	SUBQ    $+1, R9
+	JLT     done67
+	PCALIGN $0x40
+
+loop66:
+	VMOVSD      X3, (DX)
+	VMOVSD      X4, 8(DX)
+	VMOVSD      (R8), X5
+	VSUBPD      X1, X5, X5
+	VADDPD      X5, X3, X3
+	VFMADD231PD X5, X5, X4
+	SUBQ        136(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop66
+
+done67:
+	ADDQ    $+1, R9
+	VADDPD  table4<>+0(SB), X3, X1
+	VADDPD  table4<>+0(SB), X4, X3
+	VMULPD  X3, X0, X3
+	VMULPD  X1, X1, X1
+	VSUBPD  X1, X3, X1
+	VMOVUPS table4<>+0(SB), X3
+	VMAXPD  X1, X3, X1
+	MOVQ    SI, R8
+	SUBQ    128(SP), R8
+	MOVQ    R8, 152(SP)
+	MOVQ    R8, R8
+	SUBQ    128(SP), R8
+	MOVQ    R8, 160(SP)
+
+skip65:
+join58:
+	JMP join55
+
+skip56:
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
 	VMOVSD  (R8), X3
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000010, R9, R9
+	ADDQ    144(SP), R9
+	VMOVSD  X3, (R9)
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done48
+	JLT     done69
 	PCALIGN $0x40
 
-loop47:
-	VMOVSD      X3, (DX)
-	VMOVSD      X4, 8(DX)
-	VMOVSD      X5, 16(DX)
+loop68:
+	VMOVSD      X4, (DX)
+	VMOVSD      X5, 8(DX)
 	VMOVSD      (R8), X6
 	VSUBPD      X3, X6, X6
 	VADDPD      X6, X4, X4
@@ -18788,57 +19337,53 @@ loop47:
 	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop47
+	JGE         loop68
 
-done48:
+done69:
 	ADDQ  $+1, R9
 	MOVQ  176(SP), R8
 	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join43:
+join55:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         176(SP), R8
 	SUBQ         R8, 168(SP)
-	JGT          run42
+	JGT          run54
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip49
+	JNE          skip70
 	VSQRTPD      X2, X0
-	VCMPPD       $0x03, X0, X0, X2
-	VBLENDVPD    X2, table16<>+0(SB), X0, X0
 	MOVQ         160(SP), DX
 	VMOVSD       X0, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), X0
 	VMULPD       X0, X1, X0
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
+	VCMPPD       $0x03, X0, X0, X1
+	VBLENDVPD    X1, table16<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
-	VMOVUPS      X0, X2
 	MOVQ         DX, 160(SP)
 	VSQRTPD      X2, X0
-	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table16<>+0(SB), X0, X0
 	MOVQ         160(SP), DX
 	VMOVSD       X0, (DX)
 
-skip49:
+skip70:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop36
+	JLE  loop51
 
-done37:
+done52:
 	VZEROUPPER
 	RET
 
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table18<>+0(SB), Z0
-	VMOVUPS table19<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -18846,61 +19391,35 @@ TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
 	JGT     done2
 
 loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000180, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	SUBQ    $+1, R9
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z3, 64(R8)
-	VMOVUPS Z4, 128(R8)
-	VMOVUPS Z4, 192(R8)
-	VMOVUPS Z5, 256(R8)
-	VMOVUPS Z5, 320(R8)
-	ADDQ    $0x00000180, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, (SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 8(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000100, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 16(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip3
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -18908,119 +19427,112 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z3
-	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
+skip3:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
-	VMOVUPS      Z0, Z5
 	MOVQ         SI, 24(SP)
+	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	VMOVUPS      Z0, Z7
 	MOVQ         SI, 32(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
 	MOVQ         R8, 40(SP)
 
-run7:
+run4:
 	MOVQ    40(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip6
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    40(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip7
+	MOVQ    $+1, R8
+
+skip7:
+	CMPQ    R8, $0x00
+	JEQ     skip9
 	MOVQ    8(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000100, R12, R12
+	ADDQ    16(SP), R12
+	VMOVUPS (R12), Z7
+	VMOVUPS 64(R12), Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
 	MOVQ    48(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS (R12), Z8
-	VMOVUPS 64(R12), Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
-	VMOVUPS (DI), Z14
-	VMOVUPS 64(DI), Z15
-	VMOVUPS Z2, Z16
-	VMOVUPS Z2, Z17
-	VMOVUPS Z2, Z18
-	VMOVUPS Z2, Z19
+	VMOVUPS (R12), Z13
+	VMOVUPS 64(R12), Z14
 	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z14, (R13)
-	VMOVUPS Z15, 64(R13)
-	VMOVUPS Z16, 128(R13)
-	VMOVUPS Z17, 192(R13)
-	VMOVUPS Z18, 256(R13)
-	VMOVUPS Z19, 320(R13)
-	VMOVUPS Z3, Z20
+	IMUL3Q  $0x00000100, R13, R13
+	ADDQ    16(SP), R13
+	VMOVUPS Z13, (R13)
+	VMOVUPS Z14, 64(R13)
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
 	MOVQ    48(SP), R13
 	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
+	VSQRTPD      Z5, Z5
 	VSQRTPD      Z6, Z6
-	VSQRTPD      Z7, Z7
-	VCMPPD       $0x03, Z6, Z6, K1
-	VCMPPD       $0x03, Z7, Z7, K2
-	VPBLENDMQ    Z1, Z6, K1, Z6
-	VPBLENDMQ    Z1, Z7, K2, Z7
 	MOVQ         32(SP), R14
-	VMOVUPS      Z6, (R14)
-	VMOVUPS      Z7, 64(R14)
-	VPBROADCASTQ Tile_Params+56(AX), Z6
-	VMULPD       Z6, Z4, Z7
-	VMULPD       Z6, Z5, Z6
-	VPBROADCASTQ Tile_Params+48(AX), Z21
-	VMOVUPS      Z6, Z22
-	VFMADD231PD  Z21, Z4, Z7
-	VFMADD231PD  Z21, Z5, Z22
+	VMOVUPS      Z5, (R14)
+	VMOVUPS      Z6, 64(R14)
+	VPBROADCASTQ Tile_Params+56(AX), Z5
+	VMULPD       Z5, Z3, Z6
+	VMULPD       Z5, Z4, Z5
+	VPBROADCASTQ Tile_Params+48(AX), Z19
+	VFMADD231PD  Z19, Z3, Z6
+	VFMADD231PD  Z19, Z4, Z5
+	VCMPPD       $0x03, Z6, Z6, K1
+	VPBLENDMQ    Z0, Z6, K1, Z3
+	VCMPPD       $0x03, Z5, Z5, K1
+	VPBLENDMQ    Z0, Z5, K1, Z6
 	MOVQ         24(SP), R14
-	VMOVUPS      Z7, Z6
-	VMOVUPS      Z22, Z7
+	VMOVUPS      Z3, Z5
 	MOVQ         R14, 32(SP)
-	VMOVUPS      (DI), Z4
-	VMOVUPS      64(DI), Z5
-	VSUBPD       Z14, Z4, Z4
-	VSUBPD       Z15, Z5, Z5
-	VADDPD       Z4, Z16, Z16
-	VADDPD       Z5, Z17, Z17
-	VFMADD231PD  Z4, Z4, Z18
-	VFMADD231PD  Z5, Z5, Z19
-	VSUBPD       Z0, Z20, Z20
-	VMOVUPS      (DX), Z4
-	VMOVUPS      64(DX), Z5
-	VSUBPD       Z14, Z4, Z4
-	VSUBPD       Z15, Z5, Z5
-	VMOVUPS      128(DX), Z21
-	VMOVUPS      192(DX), Z22
-	VFMADD231PD  Z20, Z4, Z21
-	VFMADD231PD  Z20, Z5, Z22
-	VADDPD       Z16, Z21, Z23
-	VADDPD       Z17, Z22, Z24
-	VADDPD       256(DX), Z18, Z25
-	VADDPD       320(DX), Z19, Z26
-	VADDPD       128(DX), Z21, Z21
-	VADDPD       192(DX), Z22, Z22
-	VFMADD231PD  Z4, Z21, Z25
-	VFMADD231PD  Z5, Z22, Z26
-	VMULPD       Z25, Z3, Z4
-	VMULPD       Z26, Z3, Z5
-	VMULPD       Z23, Z23, Z21
-	VMULPD       Z24, Z24, Z22
-	VSUBPD       Z21, Z4, Z4
-	VSUBPD       Z22, Z5, Z5
-	VMOVUPS      Z2, Z21
-	VMAXPD       Z4, Z21, Z4
-	VMAXPD       Z5, Z21, Z5
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VSUBPD       Z7, Z3, Z3
+	VSUBPD       Z8, Z4, Z4
+	VADDPD       Z3, Z9, Z9
+	VADDPD       Z4, Z10, Z10
+	VFMADD231PD  Z3, Z3, Z11
+	VFMADD231PD  Z4, Z4, Z12
+	VADDPD       (DX), Z9, Z3
+	VADDPD       64(DX), Z10, Z4
+	VADDPD       128(DX), Z11, Z19
+	VADDPD       192(DX), Z12, Z20
+	VMULPD       Z19, Z2, Z19
+	VMULPD       Z20, Z2, Z20
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z4, Z4, Z4
+	VSUBPD       Z3, Z19, Z3
+	VSUBPD       Z4, Z20, Z4
+	VMOVUPS      Z1, Z19
+	VMAXPD       Z3, Z19, Z3
+	VMAXPD       Z4, Z19, Z4
 	MOVQ         SI, 24(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   64(SI)(R11*1)
@@ -19028,110 +19540,210 @@ loop10:
 	PREFETCHT0   (DI)(R9*1)
 	PREFETCHT0   64(DI)(R9*1)
 	ADDQ         R8, DI
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, 192(DX)
-	VMOVUPS      Z12, 256(DX)
-	VMOVUPS      Z13, 320(DX)
-	VMOVUPS      (R12), Z21
-	VMOVUPS      64(R12), Z22
-	VSUBPD       Z8, Z21, Z21
-	VSUBPD       Z9, Z22, Z22
-	VADDPD       Z21, Z10, Z10
-	VADDPD       Z22, Z11, Z11
-	VFMADD231PD  Z21, Z21, Z12
-	VFMADD231PD  Z22, Z22, Z13
+	VMOVUPS      Z15, (DX)
+	VMOVUPS      Z16, 64(DX)
+	VMOVUPS      Z17, 128(DX)
+	VMOVUPS      Z18, 192(DX)
+	VMOVUPS      (R12), Z19
+	VMOVUPS      64(R12), Z20
+	VSUBPD       Z13, Z19, Z19
+	VSUBPD       Z14, Z20, Z20
+	VADDPD       Z19, Z15, Z15
+	VADDPD       Z20, Z16, Z16
+	VFMADD231PD  Z19, Z19, Z17
+	VFMADD231PD  Z20, Z20, Z18
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
 	JGE          loop10
 
 done11:
-	ADDQ $+1, R13
-	JMP  join8
+	ADDQ    $+1, R13
+	MOVQ    48(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip12
+	VADDPD  Z1, Z15, Z3
+	VADDPD  Z1, Z16, Z4
+	VADDPD  Z1, Z17, Z7
+	VADDPD  Z1, Z18, Z8
+	VMULPD  Z7, Z2, Z7
+	VMULPD  Z8, Z2, Z8
+	VMULPD  Z3, Z3, Z3
+	VMULPD  Z4, Z4, Z4
+	VSUBPD  Z3, Z7, Z3
+	VSUBPD  Z4, Z8, Z4
+	VMOVUPS Z1, Z7
+	VMAXPD  Z3, Z7, Z3
+	VMAXPD  Z4, Z7, Z4
+
+skip12:
+	JMP join8
 
 skip9:
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	MOVQ    48(SP), R8
+	SUBQ    $+1, R8
+	JLT     done14
+	PCALIGN $0x40
+
+loop13:
+	VMOVUPS Z7, (SI)
+	VMOVUPS Z8, 64(SI)
+	ADDQ    (SP), SI
+	SUBQ    $+1, R8
+	JGE     loop13
+
+done14:
+	ADDQ    $+1, R8
+	MOVQ    48(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip15
+	MOVQ    48(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    8(SP), R8
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    16(SP), R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	MOVQ    48(SP), R9
+	SUBQ    $+1, R9
+	JLT     done17
+	PCALIGN $0x40
+
+loop16:
+	VMOVUPS     Z7, (DX)
+	VMOVUPS     Z8, 64(DX)
+	VMOVUPS     Z9, 128(DX)
+	VMOVUPS     Z10, 192(DX)
+	VMOVUPS     (R8), Z11
+	VMOVUPS     64(R8), Z12
+	VSUBPD      Z3, Z11, Z11
+	VSUBPD      Z4, Z12, Z12
+	VADDPD      Z11, Z7, Z7
+	VADDPD      Z12, Z8, Z8
+	VFMADD231PD Z11, Z11, Z9
+	VFMADD231PD Z12, Z12, Z10
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop16
+
+done17:
+	ADDQ    $+1, R9
+	VADDPD  Z1, Z7, Z3
+	VADDPD  Z1, Z8, Z4
+	VADDPD  Z1, Z9, Z7
+	VADDPD  Z1, Z10, Z8
+	VMULPD  Z7, Z2, Z7
+	VMULPD  Z8, Z2, Z8
+	VMULPD  Z3, Z3, Z3
+	VMULPD  Z4, Z4, Z4
+	VSUBPD  Z3, Z7, Z3
+	VSUBPD  Z4, Z8, Z4
+	VMOVUPS Z1, Z7
+	VMAXPD  Z3, Z7, Z3
+	VMAXPD  Z4, Z7, Z4
+	MOVQ    SI, R8
+	SUBQ    (SP), R8
+	MOVQ    R8, 24(SP)
+	MOVQ    R8, R8
+	SUBQ    (SP), R8
+	MOVQ    R8, 32(SP)
+
+skip15:
+join8:
+	JMP join5
+
+skip6:
 	MOVQ    48(SP), R8
 	IMULQ   8(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
-	VMOVUPS (R8), Z8
-	VMOVUPS 64(R8), Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
+	VMOVUPS (R8), Z7
+	VMOVUPS 64(R8), Z8
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    16(SP), R9
+	VMOVUPS Z7, (R9)
+	VMOVUPS Z8, 64(R9)
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
 	MOVQ    48(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done19
 	PCALIGN $0x40
 
-loop12:
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, 64(DX)
-	VMOVUPS     Z10, 128(DX)
-	VMOVUPS     Z11, 192(DX)
-	VMOVUPS     Z12, 256(DX)
-	VMOVUPS     Z13, 320(DX)
-	VMOVUPS     (R8), Z14
-	VMOVUPS     64(R8), Z15
+loop18:
+	VMOVUPS     Z9, (DX)
+	VMOVUPS     Z10, 64(DX)
+	VMOVUPS     Z11, 128(DX)
+	VMOVUPS     Z12, 192(DX)
+	VMOVUPS     (R8), Z13
+	VMOVUPS     64(R8), Z14
+	VSUBPD      Z7, Z13, Z13
 	VSUBPD      Z8, Z14, Z14
-	VSUBPD      Z9, Z15, Z15
+	VADDPD      Z13, Z9, Z9
 	VADDPD      Z14, Z10, Z10
-	VADDPD      Z15, Z11, Z11
+	VFMADD231PD Z13, Z13, Z11
 	VFMADD231PD Z14, Z14, Z12
-	VFMADD231PD Z15, Z15, Z13
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop12
+	JGE         loop18
 
-done13:
+done19:
 	ADDQ  $+1, R9
 	MOVQ  48(SP), R8
 	IMULQ 8(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join5:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         48(SP), R8
 	SUBQ         R8, 40(SP)
-	JGT          run7
+	JGT          run4
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip14
-	VSQRTPD      Z6, Z3
-	VSQRTPD      Z7, Z6
-	VCMPPD       $0x03, Z3, Z3, K1
-	VCMPPD       $0x03, Z6, Z6, K2
-	VPBLENDMQ    Z1, Z3, K1, Z3
-	VPBLENDMQ    Z1, Z6, K2, Z6
+	JNE          skip20
+	VSQRTPD      Z5, Z2
+	VSQRTPD      Z6, Z5
 	MOVQ         32(SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z6, 64(DX)
-	VPBROADCASTQ Tile_Params+56(AX), Z3
-	VMULPD       Z3, Z4, Z6
-	VMULPD       Z3, Z5, Z3
-	VPBROADCASTQ Tile_Params+48(AX), Z7
-	VFMADD231PD  Z7, Z4, Z6
-	VFMADD231PD  Z7, Z5, Z3
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z5, 64(DX)
+	VPBROADCASTQ Tile_Params+56(AX), Z2
+	VMULPD       Z2, Z3, Z5
+	VMULPD       Z2, Z4, Z2
+	VPBROADCASTQ Tile_Params+48(AX), Z6
+	VFMADD231PD  Z6, Z3, Z5
+	VFMADD231PD  Z6, Z4, Z2
+	VCMPPD       $0x03, Z5, Z5, K1
+	VPBLENDMQ    Z0, Z5, K1, Z5
+	VCMPPD       $0x03, Z2, Z2, K1
+	VPBLENDMQ    Z0, Z2, K1, Z6
 	MOVQ         24(SP), DX
-	VMOVUPS      Z3, Z7
 	MOVQ         DX, 32(SP)
+	VSQRTPD      Z5, Z2
 	VSQRTPD      Z6, Z3
-	VSQRTPD      Z7, Z4
-	VCMPPD       $0x03, Z3, Z3, K1
-	VCMPPD       $0x03, Z4, Z4, K2
-	VPBLENDMQ    Z1, Z3, K1, Z3
-	VPBLENDMQ    Z1, Z4, K2, Z4
 	MOVQ         32(SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z3, 64(DX)
 
-skip14:
+skip20:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
@@ -19140,61 +19752,38 @@ skip14:
 done2:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done16
+	JGT  done22
 
-loop15:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x000000c0, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip17
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	SUBQ    $+1, R9
-	JLT     done19
-	PCALIGN $0x40
-
-loop18:
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	ADDQ    $0x000000c0, R8
-	SUBQ    $+1, R9
-	JGE     loop18
-
-done19:
-	ADDQ $+1, R9
-
-skip17:
+loop21:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, 56(SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 64(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000080, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 72(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip20
+	JEQ   skip23
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -19202,171 +19791,253 @@ skip17:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip20:
-	VPBROADCASTQ Tile_Params+0(AX), Z3
-	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
-	VMOVUPS      Z0, Z4
+skip23:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
 	MOVQ         SI, 80(SP)
-	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z4
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
 	MOVQ         R8, 96(SP)
 
-run21:
+run24:
 	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip23
+	JNE     skip26
+	MOVQ    to+16(FP), R8
+	MOVQ    from+8(FP), R9
+	SUBQ    R9, R8
+	SUBQ    96(SP), R8
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip27
+	MOVQ    $+1, R8
+
+skip27:
+	CMPQ    R8, $0x00
+	JEQ     skip29
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000080, R12, R12
+	ADDQ    72(SP), R12
+	VMOVUPS (R12), Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
 	MOVQ    104(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS (R12), Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS (DI), Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
+	VMOVUPS (R12), Z8
 	MOVQ    Tile_Length+0(AX), R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	SUBQ    BX, R13
-	VMOVUPS Z9, (R13)
-	VMOVUPS Z10, 64(R13)
-	VMOVUPS Z11, 128(R13)
-	VMOVUPS Z3, Z12
+	IMUL3Q  $0x00000080, R13, R13
+	ADDQ    72(SP), R13
+	VMOVUPS Z8, (R13)
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
 	MOVQ    104(SP), R13
 	SUBQ    $+1, R13
-	JLT     done25
+	JLT     done31
 
-loop24:
-	VSQRTPD      Z5, Z5
-	VCMPPD       $0x03, Z5, Z5, K1
-	VPBLENDMQ    Z1, Z5, K1, Z5
+loop30:
+	VSQRTPD      Z4, Z4
 	MOVQ         88(SP), R14
-	VMOVUPS      Z5, (R14)
-	VPBROADCASTQ Tile_Params+56(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	VPBROADCASTQ Tile_Params+48(AX), Z13
-	VFMADD231PD  Z13, Z4, Z5
+	VMOVUPS      Z4, (R14)
+	VPBROADCASTQ Tile_Params+56(AX), Z4
+	VMULPD       Z4, Z3, Z4
+	VPBROADCASTQ Tile_Params+48(AX), Z11
+	VFMADD231PD  Z11, Z3, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VPBLENDMQ    Z0, Z4, K1, Z4
 	MOVQ         80(SP), R14
 	MOVQ         R14, 88(SP)
-	VMOVUPS      (DI), Z4
-	VSUBPD       Z9, Z4, Z4
-	VADDPD       Z4, Z10, Z10
-	VFMADD231PD  Z4, Z4, Z11
-	VSUBPD       Z0, Z12, Z12
-	VMOVUPS      (DX), Z4
-	VSUBPD       Z9, Z4, Z4
-	VMOVUPS      64(DX), Z13
-	VFMADD231PD  Z12, Z4, Z13
-	VADDPD       Z10, Z13, Z14
-	VADDPD       128(DX), Z11, Z15
-	VADDPD       64(DX), Z13, Z13
-	VFMADD231PD  Z4, Z13, Z15
-	VMULPD       Z15, Z3, Z4
-	VMULPD       Z14, Z14, Z13
-	VSUBPD       Z13, Z4, Z4
-	VMOVUPS      Z2, Z13
-	VMAXPD       Z4, Z13, Z4
+	VMOVUPS      (DI), Z3
+	VSUBPD       Z5, Z3, Z3
+	VADDPD       Z3, Z6, Z6
+	VFMADD231PD  Z3, Z3, Z7
+	VADDPD       (DX), Z6, Z3
+	VADDPD       64(DX), Z7, Z11
+	VMULPD       Z11, Z2, Z11
+	VMULPD       Z3, Z3, Z3
+	VSUBPD       Z3, Z11, Z3
+	VMOVUPS      Z1, Z11
+	VMAXPD       Z3, Z11, Z3
 	MOVQ         SI, 80(SP)
 	PREFETCHT0   (SI)(R11*1)
 	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R8, DI
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, 128(DX)
-	VMOVUPS      (R12), Z13
-	VSUBPD       Z6, Z13, Z13
-	VADDPD       Z13, Z7, Z7
-	VFMADD231PD  Z13, Z13, Z8
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      (R12), Z11
+	VSUBPD       Z8, Z11, Z11
+	VADDPD       Z11, Z9, Z9
+	VFMADD231PD  Z11, Z11, Z10
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop24
+	JGE          loop30
 
-done25:
-	ADDQ $+1, R13
-	JMP  join22
+done31:
+	ADDQ    $+1, R13
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip32
+	VADDPD  Z1, Z9, Z3
+	VADDPD  Z1, Z10, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
 
-skip23:
+skip32:
+	JMP join28
+
+skip29:
+	VMOVUPS Z0, Z5
+	MOVQ    104(SP), R8
+	SUBQ    $+1, R8
+	JLT     done34
+	PCALIGN $0x40
+
+loop33:
+	VMOVUPS Z5, (SI)
+	ADDQ    56(SP), SI
+	SUBQ    $+1, R8
+	JGE     loop33
+
+done34:
+	ADDQ    $+1, R8
+	MOVQ    104(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	JLT     skip35
+	MOVQ    104(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, DI
+	MOVQ    DI, R8
+	SUBQ    64(SP), R8
+	VMOVUPS (R8), Z3
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000080, R9, R9
+	ADDQ    72(SP), R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	MOVQ    104(SP), R9
+	SUBQ    $+1, R9
+	JLT     done37
+	PCALIGN $0x40
+
+loop36:
+	VMOVUPS     Z5, (DX)
+	VMOVUPS     Z6, 64(DX)
+	VMOVUPS     (R8), Z7
+	VSUBPD      Z3, Z7, Z7
+	VADDPD      Z7, Z5, Z5
+	VFMADD231PD Z7, Z7, Z6
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop36
+
+done37:
+	ADDQ    $+1, R9
+	VADDPD  Z1, Z5, Z3
+	VADDPD  Z1, Z6, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
+	MOVQ    SI, R8
+	SUBQ    56(SP), R8
+	MOVQ    R8, 80(SP)
+	MOVQ    R8, R8
+	SUBQ    56(SP), R8
+	MOVQ    R8, 88(SP)
+
+skip35:
+join28:
+	JMP join25
+
+skip26:
 	MOVQ    104(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS (R8), Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
+	VMOVUPS (R8), Z5
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000080, R9, R9
+	ADDQ    72(SP), R9
+	VMOVUPS Z5, (R9)
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done39
 	PCALIGN $0x40
 
-loop26:
+loop38:
 	VMOVUPS     Z6, (DX)
 	VMOVUPS     Z7, 64(DX)
-	VMOVUPS     Z8, 128(DX)
-	VMOVUPS     (R8), Z9
-	VSUBPD      Z6, Z9, Z9
-	VADDPD      Z9, Z7, Z7
-	VFMADD231PD Z9, Z9, Z8
+	VMOVUPS     (R8), Z8
+	VSUBPD      Z5, Z8, Z8
+	VADDPD      Z8, Z6, Z6
+	VFMADD231PD Z8, Z8, Z7
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop26
+	JGE         loop38
 
-done27:
+done39:
 	ADDQ  $+1, R9
 	MOVQ  104(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join22:
+join25:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         104(SP), R8
 	SUBQ         R8, 96(SP)
-	JGT          run21
+	JGT          run24
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip28
-	VSQRTPD      Z5, Z3
-	VCMPPD       $0x03, Z3, Z3, K1
-	VPBLENDMQ    Z1, Z3, K1, Z3
+	JNE          skip40
+	VSQRTPD      Z4, Z2
 	MOVQ         88(SP), DX
-	VMOVUPS      Z3, (DX)
-	VPBROADCASTQ Tile_Params+56(AX), Z3
-	VMULPD       Z3, Z4, Z3
-	VPBROADCASTQ Tile_Params+48(AX), Z5
-	VFMADD231PD  Z5, Z4, Z3
+	VMOVUPS      Z2, (DX)
+	VPBROADCASTQ Tile_Params+56(AX), Z2
+	VMULPD       Z2, Z3, Z2
+	VPBROADCASTQ Tile_Params+48(AX), Z4
+	VFMADD231PD  Z4, Z3, Z2
+	VCMPPD       $0x03, Z2, Z2, K1
+	VPBLENDMQ    Z0, Z2, K1, Z4
 	MOVQ         80(SP), DX
-	VMOVUPS      Z3, Z5
 	MOVQ         DX, 88(SP)
-	VSQRTPD      Z5, Z3
-	VCMPPD       $0x03, Z3, Z3, K1
-	VPBLENDMQ    Z1, Z3, K1, Z3
+	VSQRTPD      Z4, Z2
 	MOVQ         88(SP), DX
-	VMOVUPS      Z3, (DX)
+	VMOVUPS      Z2, (DX)
 
-skip28:
+skip40:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop15
+	JLE  loop21
 
-done16:
+done22:
 	VZEROUPPER
 	RET
 
@@ -19546,12 +20217,12 @@ loop12:
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        (DI), Y8
 	VADDPD         Y1, Y8, Y8
-	VMOVUPS        32(DI), Y9
-	VSUBPD         Y2, Y9, Y9
-	VMOVUPS        (DI), Y10
-	VMULPD         Y1, Y10, Y10
-	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS         Y9, Y10, Y9
+	VMOVUPS        (DI), Y9
+	VMULPD         Y1, Y9, Y9
+	VCMPPD         $0x1e, table0<>+0(SB), Y9, Y9
+	VMOVUPS        32(DI), Y10
+	VSUBPD         Y2, Y10, Y10
+	VANDPS         Y10, Y9, Y9
 	VMOVUPS        64(DI), Y10
 	VFMADD231PD    (DI), Y9, Y10
 	VADDPD         Y3, Y10, Y14
@@ -19559,13 +20230,13 @@ loop12:
 	VMOVUPS        Y11, (AX)
 	VADDPD         64(DI), Y10, Y11
 	VFMADD231PD    Y9, Y11, Y15
-	VMOVUPS        128(DI), Y11
-	VSUBPD         Y13, Y11, Y11
+	VMOVUPS        (DI), Y11
+	VMULPD         Y1, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VMOVUPS        128(DI), Y15
+	VSUBPD         Y13, Y15, Y15
 	VMOVUPS        Y13, 32(AX)
-	VMOVUPS        (DI), Y13
-	VMULPD         Y1, Y13, Y13
-	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS         Y11, Y13, Y11
+	VANDPS         Y15, Y11, Y11
 	VMOVUPS        160(DI), Y13
 	VFMADD231PD    (DI), Y11, Y13
 	VADDPD         Y12, Y13, Y15
@@ -19587,8 +20258,8 @@ loop12:
 	VMULPD         table0<>+0(SB), Y15, Y11
 	VADDPD         Y11, Y10, Y10
 	VADDPD         Y10, Y9, Y9
-	VCMPPD         $0x11, Y0, Y8, Y8
 	VCMPPD         $0x03, Y9, Y9, Y10
+	VCMPPD         $0x11, Y0, Y8, Y8
 	VORPS          Y10, Y8, Y8
 	VBLENDVPD      Y8, table13<>+0(SB), Y9, Y8
 	MOVQ           R9, R13
@@ -19625,12 +20296,12 @@ loop12:
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (DI), Y6
 	VADDPD         Y1, Y6, Y6
-	VMOVUPS        32(DI), Y7
-	VSUBPD         Y2, Y7, Y7
-	VMOVUPS        (DI), Y9
-	VMULPD         Y1, Y9, Y9
-	VCMPPD         $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS         Y7, Y9, Y7
+	VMOVUPS        (DI), Y7
+	VMULPD         Y1, Y7, Y7
+	VCMPPD         $0x1e, table0<>+0(SB), Y7, Y7
+	VMOVUPS        32(DI), Y9
+	VSUBPD         Y2, Y9, Y9
+	VANDPS         Y9, Y7, Y7
 	VMOVUPS        64(DI), Y9
 	VFMADD231PD    (DI), Y7, Y9
 	VADDPD         Y3, Y9, Y13
@@ -19638,13 +20309,13 @@ loop12:
 	VMOVUPS        Y10, (AX)
 	VADDPD         64(DI), Y9, Y10
 	VFMADD231PD    Y7, Y10, Y14
-	VMOVUPS        128(DI), Y10
-	VSUBPD         Y12, Y10, Y10
+	VMOVUPS        (DI), Y10
+	VMULPD         Y1, Y10, Y10
+	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
+	VMOVUPS        128(DI), Y14
+	VSUBPD         Y12, Y14, Y14
 	VMOVUPS        Y12, 32(AX)
-	VMOVUPS        (DI), Y12
-	VMULPD         Y1, Y12, Y12
-	VCMPPD         $0x1e, table0<>+0(SB), Y12, Y12
-	VANDPS         Y10, Y12, Y10
+	VANDPS         Y14, Y10, Y10
 	VMOVUPS        160(DI), Y12
 	VFMADD231PD    (DI), Y10, Y12
 	VADDPD         Y11, Y12, Y14
@@ -19666,8 +20337,8 @@ loop12:
 	VMULPD         table0<>+0(SB), Y14, Y10
 	VADDPD         Y10, Y9, Y9
 	VADDPD         Y9, Y7, Y7
-	VCMPPD         $0x11, Y0, Y6, Y6
 	VCMPPD         $0x03, Y7, Y7, Y9
+	VCMPPD         $0x11, Y0, Y6, Y6
 	VORPS          Y9, Y6, Y6
 	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	VPUNPCKLQDQ    Y6, Y8, Y7
@@ -19728,12 +20399,12 @@ loop14:
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
-	VMOVUPS      32(DI), Y7
-	VSUBPD       Y2, Y7, Y7
-	VMOVUPS      (DI), Y8
-	VMULPD       Y1, Y8, Y8
-	VCMPPD       $0x1e, table0<>+0(SB), Y8, Y8
-	VANDPS       Y7, Y8, Y7
+	VMOVUPS      (DI), Y7
+	VMULPD       Y1, Y7, Y7
+	VCMPPD       $0x1e, table0<>+0(SB), Y7, Y7
+	VMOVUPS      32(DI), Y8
+	VSUBPD       Y2, Y8, Y8
+	VANDPS       Y8, Y7, Y7
 	VMOVUPS      64(DI), Y8
 	VFMADD231PD  (DI), Y7, Y8
 	VADDPD       Y3, Y8, Y12
@@ -19741,13 +20412,13 @@ loop14:
 	VMOVUPS      Y9, (AX)
 	VADDPD       64(DI), Y8, Y9
 	VFMADD231PD  Y7, Y9, Y13
-	VMOVUPS      128(DI), Y9
-	VSUBPD       Y11, Y9, Y9
+	VMOVUPS      (DI), Y9
+	VMULPD       Y1, Y9, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VMOVUPS      128(DI), Y13
+	VSUBPD       Y11, Y13, Y13
 	VMOVUPS      Y11, 32(AX)
-	VMOVUPS      (DI), Y11
-	VMULPD       Y1, Y11, Y11
-	VCMPPD       $0x1e, table0<>+0(SB), Y11, Y11
-	VANDPS       Y9, Y11, Y9
+	VANDPS       Y13, Y9, Y9
 	VMOVUPS      160(DI), Y11
 	VFMADD231PD  (DI), Y9, Y11
 	VADDPD       Y10, Y11, Y13
@@ -19769,8 +20440,8 @@ loop14:
 	VMULPD       table0<>+0(SB), Y13, Y9
 	VADDPD       Y9, Y8, Y8
 	VADDPD       Y8, Y7, Y7
-	VCMPPD       $0x11, Y0, Y6, Y6
 	VCMPPD       $0x03, Y7, Y7, Y8
+	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y8, Y6, Y6
 	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
@@ -19787,6 +20458,9 @@ loop14:
 
 done15:
 	ADDQ    $+1, R12
+	MOVQ    64(SP), R12
+	CMPQ    R12, Tile_Length+0(CX)
+	JLT     skip16
 	MOVQ    72(SP), DI
 	MOVQ    R10, R12
 	SUBQ    16(SP), R12
@@ -19802,11 +20476,11 @@ done15:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    64(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R14
-	JLT     done18
+	JLT     done19
 
-loop17:
+loop18:
 	VMOVUPS        Y1, (DI)
 	VMOVUPS        Y2, 32(DI)
 	VMOVUPS        Y3, 64(DI)
@@ -19878,16 +20552,16 @@ loop17:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R14
 
-skip16:
+skip17:
 	SUBQ $+1, R14
-	JLT  done20
+	JLT  done21
 
-loop19:
+loop20:
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -19932,11 +20606,13 @@ loop19:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ $+1, R14
-	JMP  join9
+
+skip16:
+	JMP join9
 
 skip10:
 	MOVQ    64(SP), R12
@@ -19959,11 +20635,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    64(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip21
+	JNE     skip22
 	SUBQ    $+2, R14
-	JLT     done23
+	JLT     done24
 
-loop22:
+loop23:
 	VMOVUPS        Y1, (DI)
 	VMOVUPS        Y2, 32(DI)
 	VMOVUPS        Y3, 64(DI)
@@ -20035,16 +20711,16 @@ loop22:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop22
+	JGE            loop23
 
-done23:
+done24:
 	ADDQ $+2, R14
 
-skip21:
+skip22:
 	SUBQ $+1, R14
-	JLT  done25
+	JLT  done26
 
-loop24:
+loop25:
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -20089,9 +20765,9 @@ loop24:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop24
+	JGE          loop25
 
-done25:
+done26:
 	ADDQ  $+1, R14
 	MOVQ  64(SP), R12
 	IMULQ 16(SP), R12
@@ -20117,9 +20793,9 @@ done3:
 skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done27
+	JGT  done28
 
-loop26:
+loop27:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -20159,7 +20835,7 @@ loop26:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 104(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip28
+	JEQ     skip29
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -20171,10 +20847,10 @@ loop26:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done30
+	JLT     done31
 	PCALIGN $0x40
 
-loop29:
+loop30:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -20185,14 +20861,14 @@ loop29:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop29
+	JGE     loop30
 
-done30:
+done31:
 	ADDQ $+1, R11
 
-skip28:
+skip29:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip31
+	JEQ   skip32
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -20200,7 +20876,7 @@ skip28:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip31:
+skip32:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -20209,13 +20885,13 @@ skip31:
 	SUBQ         R11, R10
 	MOVQ         R10, 112(SP)
 
-run32:
+run33:
 	MOVQ    112(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip34
+	JNE     skip35
 	MOVQ    BX, 128(SP)
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -20228,9 +20904,9 @@ run32:
 	VMOVUPS table0<>+0(SB), Y7
 	MOVQ    120(SP), R10
 	SUBQ    $+1, R10
-	JLT     done36
+	JLT     done37
 
-loop35:
+loop36:
 	VMOVUPS      (R8), Y8
 	VMOVUPS      (R9), Y9
 	VCMPPD       $0x07, Y8, Y8, Y10
@@ -20254,24 +20930,24 @@ loop35:
 	VADDPD       Y8, Y1, Y1
 	VMOVUPS      (BX), Y8
 	VADDPD       Y1, Y8, Y8
-	VMOVUPS      32(BX), Y9
-	VSUBPD       Y2, Y9, Y9
-	VMOVUPS      (BX), Y10
-	VMULPD       Y1, Y10, Y10
-	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS       Y9, Y10, Y9
+	VMOVUPS      (BX), Y9
+	VMULPD       Y1, Y9, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VMOVUPS      32(BX), Y10
+	VSUBPD       Y2, Y10, Y10
+	VANDPS       Y10, Y9, Y9
 	VMOVUPS      64(BX), Y10
 	VFMADD231PD  (BX), Y9, Y10
 	VADDPD       Y3, Y10, Y12
 	VADDPD       96(BX), Y4, Y13
 	VADDPD       64(BX), Y10, Y14
 	VFMADD231PD  Y9, Y14, Y13
-	VMOVUPS      128(BX), Y13
-	VSUBPD       Y5, Y13, Y13
-	VMOVUPS      (BX), Y14
-	VMULPD       Y1, Y14, Y14
-	VCMPPD       $0x1e, table0<>+0(SB), Y14, Y14
-	VANDPS       Y13, Y14, Y13
+	VMOVUPS      (BX), Y13
+	VMULPD       Y1, Y13, Y13
+	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
+	VMOVUPS      128(BX), Y14
+	VSUBPD       Y5, Y14, Y14
+	VANDPS       Y14, Y13, Y13
 	VMOVUPS      160(BX), Y14
 	VFMADD231PD  (BX), Y13, Y14
 	VADDPD       Y11, Y14, Y15
@@ -20293,8 +20969,8 @@ loop35:
 	VMULPD       table0<>+0(SB), Y15, Y11
 	VADDPD       Y11, Y10, Y10
 	VADDPD       Y10, Y9, Y9
-	VCMPPD       $0x11, Y0, Y8, Y8
 	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
 	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
@@ -20309,76 +20985,17 @@ loop35:
 	ADDQ         96(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
-	JGE          loop35
+	JGE          loop36
 
-done36:
+done37:
 	ADDQ    $+1, R10
+	MOVQ    120(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	JLT     skip38
 	MOVQ    128(SP), BX
 	MOVQ    R8, R10
 	SUBQ    88(SP), R10
 	MOVQ    R9, R11
-	SUBQ    96(SP), R11
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
-	MOVQ    120(SP), R12
-	SUBQ    $+1, R12
-	JLT     done38
-
-loop37:
-	VMOVUPS     Y1, (BX)
-	VMOVUPS     Y2, 32(BX)
-	VMOVUPS     Y3, 64(BX)
-	VMOVUPS     Y4, 96(BX)
-	VMOVUPS     Y5, 128(BX)
-	VMOVUPS     Y6, 160(BX)
-	VMOVUPS     Y7, 192(BX)
-	VMOVUPS     Y8, 224(BX)
-	VMOVUPS     (R10), Y9
-	VMOVUPS     (R11), Y10
-	VCMPPD      $0x07, Y9, Y9, Y11
-	VCMPPD      $0x07, Y10, Y10, Y12
-	VANDPS      Y12, Y11, Y11
-	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD   Y12, Y9, Y2, Y2
-	VSUBPD      Y2, Y9, Y9
-	VANDPS      Y9, Y11, Y9
-	VADDPD      Y9, Y3, Y3
-	VFMADD231PD Y9, Y9, Y4
-	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
-	VBLENDVPD   Y12, Y10, Y5, Y5
-	VSUBPD      Y5, Y10, Y10
-	VANDPS      Y10, Y11, Y10
-	VADDPD      Y10, Y6, Y6
-	VFMADD231PD Y10, Y10, Y7
-	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table12<>+0(SB), Y11, Y9
-	VADDPD      Y9, Y1, Y1
-	SUBQ        88(SP), R10
-	SUBQ        96(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop37
-
-done38:
-	ADDQ $+1, R12
-	JMP  join33
-
-skip34:
-	MOVQ    120(SP), R10
-	IMULQ   88(SP), R10
-	ADDQ    R8, R10
-	MOVQ    120(SP), R11
-	IMULQ   96(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    88(SP), R10
-	MOVQ    R11, R11
 	SUBQ    96(SP), R11
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -20428,6 +21045,70 @@ loop39:
 	JGE         loop39
 
 done40:
+	ADDQ $+1, R12
+
+skip38:
+	JMP join34
+
+skip35:
+	MOVQ    120(SP), R10
+	IMULQ   88(SP), R10
+	ADDQ    R8, R10
+	MOVQ    120(SP), R11
+	IMULQ   96(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    88(SP), R10
+	MOVQ    R11, R11
+	SUBQ    96(SP), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    120(SP), R12
+	SUBQ    $+1, R12
+	JLT     done42
+
+loop41:
+	VMOVUPS     Y1, (BX)
+	VMOVUPS     Y2, 32(BX)
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     Y4, 96(BX)
+	VMOVUPS     Y5, 128(BX)
+	VMOVUPS     Y6, 160(BX)
+	VMOVUPS     Y7, 192(BX)
+	VMOVUPS     Y8, 224(BX)
+	VMOVUPS     (R10), Y9
+	VMOVUPS     (R11), Y10
+	VCMPPD      $0x07, Y9, Y9, Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VANDPS      Y12, Y11, Y11
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y9, Y2, Y2
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y11, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VCMPPD      $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD   Y12, Y10, Y5, Y5
+	VSUBPD      Y5, Y10, Y10
+	VANDPS      Y10, Y11, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	VANDPS      table12<>+0(SB), Y11, Y9
+	VADDPD      Y9, Y1, Y1
+	SUBQ        88(SP), R10
+	SUBQ        96(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop41
+
+done42:
 	ADDQ  $+1, R12
 	MOVQ  120(SP), R10
 	IMULQ 88(SP), R10
@@ -20438,23 +21119,23 @@ done40:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join33:
+join34:
 	SUBQ SI, BX
 	NEGQ SI
 	MOVQ 120(SP), R10
 	SUBQ R10, 112(SP)
-	JGT  run32
+	JGT  run33
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop26
+	JLE  loop27
 
-done27:
+done28:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done42
+	JGT  done44
 
-loop41:
+loop43:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -20494,7 +21175,7 @@ loop41:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 160(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip43
+	JEQ     skip45
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table4<>+0(SB), X0
@@ -20506,10 +21187,10 @@ loop41:
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done45
+	JLT     done47
 	PCALIGN $0x40
 
-loop44:
+loop46:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -20520,14 +21201,14 @@ loop44:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop44
+	JGE    loop46
 
-done45:
+done47:
 	ADDQ $+1, R11
 
-skip43:
+skip45:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip46
+	JEQ   skip48
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -20535,7 +21216,7 @@ skip43:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip46:
+skip48:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -20545,13 +21226,13 @@ skip46:
 	SUBQ         R11, R10
 	MOVQ         R10, 168(SP)
 
-run47:
+run49:
 	MOVQ    168(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip49
+	JNE     skip51
 	MOVQ    BX, 184(SP)
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
@@ -20564,9 +21245,9 @@ run47:
 	VMOVUPS table4<>+0(SB), X6
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
-	JLT     done51
+	JLT     done53
 
-loop50:
+loop52:
 	VMOVSD       (R8), X7
 	VMOVSD       (R9), X8
 	VCMPPD       $0x07, X7, X7, X9
@@ -20599,21 +21280,21 @@ loop50:
 	VMOVUPS      X15, 192(AX)
 	VADDPD       X0, X7, X15
 	VMOVUPS      X15, 224(AX)
+	VMULPD       X0, X7, X15
+	VCMPPD       $0x1e, table4<>+0(SB), X15, X15
 	VSUBPD       X11, X8, X8
 	VMOVUPS      X11, 160(AX)
-	VMULPD       X0, X7, X11
-	VCMPPD       $0x1e, table4<>+0(SB), X11, X11
-	VANDPS       X8, X11, X8
+	VANDPS       X8, X15, X8
 	VMOVUPS      X9, X11
 	VFMADD231PD  X7, X8, X11
 	VADDPD       X1, X11, X15
 	VADDPD       X10, X2, X10
 	VADDPD       X9, X11, X9
 	VFMADD231PD  X8, X9, X10
-	VSUBPD       X3, X12, X9
-	VMULPD       X0, X7, X10
-	VCMPPD       $0x1e, table4<>+0(SB), X10, X10
-	VANDPS       X9, X10, X9
+	VMULPD       X0, X7, X9
+	VCMPPD       $0x1e, table4<>+0(SB), X9, X9
+	VSUBPD       X3, X12, X10
+	VANDPS       X10, X9, X9
 	VMOVUPS      X13, X10
 	VFMADD231PD  X7, X9, X10
 	VADDPD       X4, X10, X7
@@ -20636,9 +21317,9 @@ loop50:
 	VMULPD       table4<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
-	VMOVUPS      128(AX), X9
-	VCMPPD       $0x11, X9, X8, X8
 	VCMPPD       $0x03, X7, X7, X9
+	VMOVUPS      128(AX), X10
+	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
 	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
@@ -20647,10 +21328,13 @@ loop50:
 	ADDQ         152(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
-	JGE          loop50
+	JGE          loop52
 
-done51:
+done53:
 	ADDQ    $+1, R10
+	MOVQ    176(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	JLT     skip54
 	MOVQ    184(SP), BX
 	MOVQ    R8, R10
 	SUBQ    144(SP), R10
@@ -20666,9 +21350,9 @@ done51:
 	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
-	JLT     done53
+	JLT     done56
 
-loop52:
+loop55:
 	VMOVSD      X0, (BX)
 	VMOVSD      X1, 8(BX)
 	VMOVSD      X2, 16(BX)
@@ -20701,13 +21385,15 @@ loop52:
 	SUBQ        152(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop52
+	JGE         loop55
 
-done53:
+done56:
 	ADDQ $+1, R12
-	JMP  join48
 
-skip49:
+skip54:
+	JMP join50
+
+skip51:
 	MOVQ    176(SP), R10
 	IMULQ   144(SP), R10
 	ADDQ    R8, R10
@@ -20728,9 +21414,9 @@ skip49:
 	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
-	JLT     done55
+	JLT     done58
 
-loop54:
+loop57:
 	VMOVSD      X0, (BX)
 	VMOVSD      X1, 8(BX)
 	VMOVSD      X2, 16(BX)
@@ -20763,9 +21449,9 @@ loop54:
 	SUBQ        152(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop54
+	JGE         loop57
 
-done55:
+done58:
 	ADDQ  $+1, R12
 	MOVQ  176(SP), R10
 	IMULQ 144(SP), R10
@@ -20776,18 +21462,18 @@ done55:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join48:
+join50:
 	SUBQ SI, BX
 	NEGQ SI
 	MOVQ 176(SP), R10
 	SUBQ R10, 168(SP)
-	JGT  run47
+	JGT  run49
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop41
+	JLE  loop43
 
-done42:
+done44:
 	VZEROUPPER
 	RET
 
@@ -20900,6 +21586,14 @@ run7:
 	MOVQ    R9, 40(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
 	MOVQ    40(SP), R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
@@ -20910,14 +21604,6 @@ run7:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	VMOVUPS Z2, Z13
 	VMOVUPS Z2, Z14
@@ -20933,93 +21619,6 @@ run7:
 loop10:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      (R8), Z21
-	VCMPPD       $0x07, Z20, Z20, K1
-	VCMPPD       $0x07, Z21, Z21, K2
-	KANDW        K2, K1, K1
-	VCMPPD       $0x00, Z2, Z12, K2
-	VPBLENDMQ    Z20, Z13, K2, Z13
-	VSUBPD       Z13, Z20, Z20
-	VMOVUPS      Z2, Z22
-	VPBLENDMQ    Z20, Z22, K1, Z20
-	VADDPD       Z20, Z14, Z14
-	VFMADD231PD  Z20, Z20, Z15
-	VCMPPD       $0x00, Z2, Z12, K2
-	VPBLENDMQ    Z21, Z16, K2, Z16
-	VSUBPD       Z16, Z21, Z21
-	VMOVUPS      Z2, Z22
-	VPBLENDMQ    Z21, Z22, K1, Z21
-	VADDPD       Z21, Z17, Z17
-	VFMADD231PD  Z21, Z21, Z18
-	VFMADD231PD  Z21, Z20, Z19
-	VMOVUPS      Z2, Z20
-	VPBLENDMQ    Z1, Z20, K1, Z20
-	VADDPD       Z20, Z12, Z12
-	VMOVUPS      (DX), Z20
-	VADDPD       Z12, Z20, Z20
-	VMOVUPS      64(DX), Z21
-	VSUBPD       Z13, Z21, Z21
-	VMOVUPS      (DX), Z22
-	VMULPD       Z12, Z22, Z22
-	VCMPPD       $0x1e, Z2, Z22, K1
-	VMOVUPS      Z2, Z22
-	VPBLENDMQ    Z21, Z22, K1, Z21
-	VMOVUPS      128(DX), Z22
-	VFMADD231PD  (DX), Z21, Z22
-	VADDPD       Z14, Z22, Z23
-	VADDPD       192(DX), Z15, Z24
-	VADDPD       128(DX), Z22, Z25
-	VFMADD231PD  Z21, Z25, Z24
-	VMOVUPS      256(DX), Z24
-	VSUBPD       Z16, Z24, Z24
-	VMOVUPS      (DX), Z25
-	VMULPD       Z12, Z25, Z25
-	VCMPPD       $0x1e, Z2, Z25, K1
-	VMOVUPS      Z2, Z25
-	VPBLENDMQ    Z24, Z25, K1, Z24
-	VMOVUPS      320(DX), Z25
-	VFMADD231PD  (DX), Z24, Z25
-	VADDPD       Z17, Z25, Z26
-	VADDPD       384(DX), Z18, Z27
-	VADDPD       320(DX), Z25, Z25
-	VFMADD231PD  Z24, Z25, Z27
-	VADDPD       448(DX), Z19, Z25
-	VFMADD231PD  320(DX), Z21, Z25
-	VFMADD231PD  Z22, Z24, Z25
-	VMULPD       Z25, Z20, Z21
-	VMULPD       Z26, Z23, Z22
-	VSUBPD       Z22, Z21, Z21
-	VPBROADCASTQ Tile_Params+8(AX), Z22
-	VSUBPD       Z22, Z20, Z22
-	VMULPD       Z22, Z20, Z22
-	VDIVPD       Z22, Z21, Z21
-	VMULPD       Z2, Z23, Z22
-	VMULPD       Z2, Z26, Z23
-	VADDPD       Z23, Z22, Z22
-	VADDPD       Z22, Z21, Z21
-	VCMPPD       $0x11, Z3, Z20, K1
-	VCMPPD       $0x03, Z21, Z21, K2
-	KORW         K2, K1, K1
-	VPBLENDMQ    Z0, Z21, K1, Z20
-	VMOVUPS      Z20, (SI)
-	MOVQ         Tile_Ahead+0(AX), R12
-	PREFETCHT0   (SI)(R12*1)
-	ADDQ         (SP), SI
-	MOVQ         Tile_Ahead+8(AX), R12
-	PREFETCHT0   (DI)(R12*1)
-	ADDQ         8(SP), DI
-	MOVQ         Tile_Ahead+16(AX), R12
-	PREFETCHT0   (R8)(R12*1)
-	ADDQ         16(SP), R8
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, 192(DX)
-	VMOVUPS      Z8, 256(DX)
-	VMOVUPS      Z9, 320(DX)
-	VMOVUPS      Z10, 384(DX)
-	VMOVUPS      Z11, 448(DX)
-	VMOVUPS      (R9), Z20
-	VMOVUPS      (R10), Z21
 	VCMPPD       $0x07, Z20, Z20, K1
 	VCMPPD       $0x07, Z21, Z21, K2
 	KANDW        K2, K1, K1
@@ -21041,6 +21640,93 @@ loop10:
 	VMOVUPS      Z2, Z20
 	VPBLENDMQ    Z1, Z20, K1, Z20
 	VADDPD       Z20, Z4, Z4
+	VMOVUPS      (DX), Z20
+	VADDPD       Z4, Z20, Z20
+	VMOVUPS      (DX), Z21
+	VMULPD       Z4, Z21, Z21
+	VCMPPD       $0x1e, Z2, Z21, K1
+	VMOVUPS      64(DX), Z21
+	VSUBPD       Z5, Z21, Z21
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z21, Z22, K1, Z21
+	VMOVUPS      128(DX), Z22
+	VFMADD231PD  (DX), Z21, Z22
+	VADDPD       Z6, Z22, Z23
+	VADDPD       192(DX), Z7, Z24
+	VADDPD       128(DX), Z22, Z25
+	VFMADD231PD  Z21, Z25, Z24
+	VMOVUPS      (DX), Z24
+	VMULPD       Z4, Z24, Z24
+	VCMPPD       $0x1e, Z2, Z24, K1
+	VMOVUPS      256(DX), Z24
+	VSUBPD       Z8, Z24, Z24
+	VMOVUPS      Z2, Z25
+	VPBLENDMQ    Z24, Z25, K1, Z24
+	VMOVUPS      320(DX), Z25
+	VFMADD231PD  (DX), Z24, Z25
+	VADDPD       Z9, Z25, Z26
+	VADDPD       384(DX), Z10, Z27
+	VADDPD       320(DX), Z25, Z25
+	VFMADD231PD  Z24, Z25, Z27
+	VADDPD       448(DX), Z11, Z25
+	VFMADD231PD  320(DX), Z21, Z25
+	VFMADD231PD  Z22, Z24, Z25
+	VMULPD       Z25, Z20, Z21
+	VMULPD       Z26, Z23, Z22
+	VSUBPD       Z22, Z21, Z21
+	VPBROADCASTQ Tile_Params+8(AX), Z22
+	VSUBPD       Z22, Z20, Z22
+	VMULPD       Z22, Z20, Z22
+	VDIVPD       Z22, Z21, Z21
+	VMULPD       Z2, Z23, Z22
+	VMULPD       Z2, Z26, Z23
+	VADDPD       Z23, Z22, Z22
+	VADDPD       Z22, Z21, Z21
+	VCMPPD       $0x03, Z21, Z21, K1
+	VCMPPD       $0x11, Z3, Z20, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z21, K1, Z20
+	VMOVUPS      Z20, (SI)
+	MOVQ         Tile_Ahead+0(AX), R12
+	PREFETCHT0   (SI)(R12*1)
+	ADDQ         (SP), SI
+	MOVQ         Tile_Ahead+8(AX), R12
+	PREFETCHT0   (DI)(R12*1)
+	ADDQ         8(SP), DI
+	MOVQ         Tile_Ahead+16(AX), R12
+	PREFETCHT0   (R8)(R12*1)
+	ADDQ         16(SP), R8
+	VMOVUPS      Z12, (DX)
+	VMOVUPS      Z13, 64(DX)
+	VMOVUPS      Z14, 128(DX)
+	VMOVUPS      Z15, 192(DX)
+	VMOVUPS      Z16, 256(DX)
+	VMOVUPS      Z17, 320(DX)
+	VMOVUPS      Z18, 384(DX)
+	VMOVUPS      Z19, 448(DX)
+	VMOVUPS      (R9), Z20
+	VMOVUPS      (R10), Z21
+	VCMPPD       $0x07, Z20, Z20, K1
+	VCMPPD       $0x07, Z21, Z21, K2
+	KANDW        K2, K1, K1
+	VCMPPD       $0x00, Z2, Z12, K2
+	VPBLENDMQ    Z20, Z13, K2, Z13
+	VSUBPD       Z13, Z20, Z20
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z20, Z22, K1, Z20
+	VADDPD       Z20, Z14, Z14
+	VFMADD231PD  Z20, Z20, Z15
+	VCMPPD       $0x00, Z2, Z12, K2
+	VPBLENDMQ    Z21, Z16, K2, Z16
+	VSUBPD       Z16, Z21, Z21
+	VMOVUPS      Z2, Z22
+	VPBLENDMQ    Z21, Z22, K1, Z21
+	VADDPD       Z21, Z17, Z17
+	VFMADD231PD  Z21, Z21, Z18
+	VFMADD231PD  Z21, Z20, Z19
+	VMOVUPS      Z2, Z20
+	VPBLENDMQ    Z1, Z20, K1, Z20
+	VADDPD       Z20, Z12, Z12
 	SUBQ         8(SP), R9
 	SUBQ         16(SP), R10
 	ADDQ         BX, DX
@@ -21140,8 +21826,8 @@ done2:
 
 // func windowDenseCovAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowDenseCovAVX2(SB), $352-40
-	LEAQ 224(SP), AX
+TEXT ·windowDenseCovAVX2(SB), $304-40
+	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -21155,207 +21841,160 @@ TEXT ·windowDenseCovAVX2(SB), $352-40
 	JGT  done3
 
 loop2:
-	MOVQ    Tile_Dst+32(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R9
-	IMULQ   Tile_Dst+32(CX), R8
-	IMULQ   Tile_Dst+40(CX), R9
-	ADDQ    Tile_Dst+24(CX), R8
-	ADDQ    R9, R8
-	MOVQ    Tile_Dst+0(CX), R9
-	LEAQ    (R9)(R8*8), R9
-	MOVQ    DI, (SP)
-	IMUL3Q  $-3, R9, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 8(SP)
-	MOVQ    Tile_Src+32(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R10
-	IMULQ   Tile_Src+32(CX), R8
-	IMULQ   Tile_Src+40(CX), R10
-	ADDQ    Tile_Src+24(CX), R8
-	ADDQ    R10, R8
-	MOVQ    Tile_Src+0(CX), R10
-	LEAQ    (R10)(R8*8), R10
-	MOVQ    DI, 16(SP)
-	IMUL3Q  $-3, R10, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 24(SP)
-	MOVQ    Tile_Src+80(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R11
-	IMULQ   Tile_Src+80(CX), R8
-	IMULQ   Tile_Src+88(CX), R11
-	ADDQ    Tile_Src+72(CX), R8
-	ADDQ    R11, R8
-	MOVQ    Tile_Src+48(CX), R11
-	LEAQ    (R11)(R8*8), R11
-	MOVQ    DI, 32(SP)
-	IMUL3Q  $-3, R11, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 40(SP)
-	MOVQ    DX, DI
-	MOVQ    $0x000000e0, R8
-	IMULQ   Tile_LaneBytes+0(CX), DI
-	ADDQ    Tile_Suffixes+0(CX), DI
-	MOVQ    DI, 48(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip4
-	MOVQ    DI, R12
-	MOVQ    Tile_Length+0(CX), R13
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
-	VMOVUPS table13<>+0(SB), Y6
-	SUBQ    $+1, R13
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R12)
-	VMOVUPS Y1, 32(R12)
-	VMOVUPS Y2, 64(R12)
-	VMOVUPS Y3, 96(R12)
-	VMOVUPS Y4, 128(R12)
-	VMOVUPS Y5, 160(R12)
-	VMOVUPS Y6, 192(R12)
-	ADDQ    $0x000000e0, R12
-	SUBQ    $+1, R13
-	JGE     loop5
-
-done6:
-	ADDQ $+1, R13
+	MOVQ   Tile_Dst+32(CX), DI
+	SHLQ   $0x03, DI
+	MOVQ   from+8(FP), R8
+	MOVQ   DX, R9
+	IMULQ  Tile_Dst+32(CX), R8
+	IMULQ  Tile_Dst+40(CX), R9
+	ADDQ   Tile_Dst+24(CX), R8
+	ADDQ   R9, R8
+	MOVQ   Tile_Dst+0(CX), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   DI, (SP)
+	IMUL3Q $-3, R9, DI
+	LEAQ   (DI)(BX*4), DI
+	MOVQ   DI, 8(SP)
+	MOVQ   Tile_Src+32(CX), DI
+	SHLQ   $0x03, DI
+	MOVQ   from+8(FP), R8
+	MOVQ   DX, R10
+	IMULQ  Tile_Src+32(CX), R8
+	IMULQ  Tile_Src+40(CX), R10
+	ADDQ   Tile_Src+24(CX), R8
+	ADDQ   R10, R8
+	MOVQ   Tile_Src+0(CX), R10
+	LEAQ   (R10)(R8*8), R10
+	MOVQ   DI, 16(SP)
+	IMUL3Q $-3, R10, DI
+	LEAQ   (DI)(BX*4), DI
+	MOVQ   DI, 24(SP)
+	MOVQ   Tile_Src+80(CX), DI
+	SHLQ   $0x03, DI
+	MOVQ   from+8(FP), R8
+	MOVQ   DX, R11
+	IMULQ  Tile_Src+80(CX), R8
+	IMULQ  Tile_Src+88(CX), R11
+	ADDQ   Tile_Src+72(CX), R8
+	ADDQ   R11, R8
+	MOVQ   Tile_Src+48(CX), R11
+	LEAQ   (R11)(R8*8), R11
+	MOVQ   DI, 32(SP)
+	IMUL3Q $-3, R11, DI
+	LEAQ   (DI)(BX*4), DI
+	MOVQ   DI, 40(SP)
+	MOVQ   DX, DI
+	MOVQ   $0x000000a0, R8
+	IMULQ  Tile_LaneBytes+0(CX), DI
+	ADDQ   Tile_Suffixes+0(CX), DI
+	MOVQ   DI, 48(SP)
+	CMPB   Tile_IsFlipped+0(CX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(CX), R12
+	IMULQ  R8, R12
+	ADDQ   DI, R12
+	MOVQ   R12, DI
+	SUBQ   R8, DI
+	NEGQ   R8
 
 skip4:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(CX), R12
-	IMULQ R8, R12
-	ADDQ  DI, R12
-	MOVQ  R12, DI
-	SUBQ  R8, DI
-	NEGQ  R8
-
-skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      table13<>+0(SB), Y0
+	MOVQ         R9, 56(SP)
+	VMOVUPS      table13<>+0(SB), Y1
+	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
-	MOVQ         R12, 56(SP)
+	MOVQ         R12, 72(SP)
 
-run8:
-	MOVQ         56(SP), R12
-	CMPQ         R12, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R12
-	MOVQ         R12, 64(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip10
-	MOVQ         DI, 72(SP)
-	VPBROADCASTQ (R10), Y1
-	VPBROADCASTQ (R10)(BX*1), Y2
-	VBLENDPS     $0x33, Y1, Y2, Y1
-	VPBROADCASTQ (R10)(BX*2), Y2
-	VPBROADCASTQ (R10)(SI*1), Y3
-	VBLENDPS     $0x33, Y2, Y3, Y2
-	VBLENDPS     $0x0f, Y1, Y2, Y1
-	VMOVUPS      table0<>+0(SB), Y2
-	VMOVUPS      table0<>+0(SB), Y3
-	VPBROADCASTQ (R11), Y4
-	VPBROADCASTQ (R11)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R11)(BX*2), Y5
-	VPBROADCASTQ (R11)(SI*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	VMOVUPS      table0<>+0(SB), Y7
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	SUBQ         R8, R12
-	VMOVUPS      Y1, (R12)
-	VMOVUPS      Y2, 32(R12)
-	VMOVUPS      Y3, 64(R12)
-	VMOVUPS      Y4, 96(R12)
-	VMOVUPS      Y5, 128(R12)
-	VMOVUPS      Y5, (AX)
-	VMOVUPS      Y6, 160(R12)
-	VMOVUPS      Y7, 192(R12)
-	VMOVUPS      Y0, Y5
-	VMOVUPS      Y5, 32(AX)
-	MOVQ         64(SP), R12
-	CMPQ         16(SP), $0x08
-	JNE          skip11
-	SUBQ         $+2, R12
-	JLT          done13
+run5:
+	MOVQ    72(SP), R12
+	CMPQ    R12, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R12
+	MOVQ    R12, 80(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R12
+	MOVQ    from+8(FP), R13
+	SUBQ    R13, R12
+	SUBQ    72(SP), R12
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R12
+
+skip8:
+	CMPQ    R12, $0x00
+	JEQ     skip10
+	MOVQ    DI, 88(SP)
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x000000a0, R12, R12
+	ADDQ    48(SP), R12
+	VMOVUPS (R12), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x000000a0, R12, R12
+	ADDQ    48(SP), R12
+	VMOVUPS 32(R12), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    80(SP), R12
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R12
+	JLT     done13
 
 loop12:
-	VBROADCASTF128 (R10), Y5
-	VINSERTF128    $0x01, (R10)(BX*2), Y5, Y5
-	VBROADCASTF128 (R10)(BX*1), Y8
-	VINSERTF128    $0x01, (R10)(SI*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y5, Y9
-	VPUNPCKHQDQ    Y8, Y5, Y5
-	VBROADCASTF128 (R11), Y8
-	VINSERTF128    $0x01, (R11)(BX*2), Y8, Y8
-	VBROADCASTF128 (R11)(BX*1), Y10
-	VINSERTF128    $0x01, (R11)(SI*1), Y10, Y10
-	VPUNPCKLQDQ    Y10, Y8, Y11
-	VPUNPCKHQDQ    Y10, Y8, Y8
-	VSUBPD         Y1, Y9, Y9
-	VADDPD         Y9, Y2, Y2
-	VFMADD231PD    Y9, Y9, Y3
-	VSUBPD         Y4, Y11, Y10
-	VMOVUPS        (AX), Y11
-	VADDPD         Y10, Y11, Y11
-	VFMADD231PD    Y10, Y10, Y6
-	VFMADD231PD    Y10, Y9, Y7
-	VMOVUPS        32(AX), Y9
-	VSUBPD         table12<>+0(SB), Y9, Y9
-	VMOVUPS        (DI), Y10
-	VSUBPD         Y1, Y10, Y10
-	VMOVUPS        32(DI), Y12
-	VFMADD231PD    Y9, Y10, Y12
-	VADDPD         Y2, Y12, Y13
-	VADDPD         64(DI), Y3, Y14
-	VADDPD         32(DI), Y12, Y15
-	VFMADD231PD    Y10, Y15, Y14
-	VMOVUPS        96(DI), Y14
-	VSUBPD         Y4, Y14, Y14
-	VMOVUPS        128(DI), Y15
-	VFMADD231PD    Y9, Y14, Y15
-	VMOVUPS        Y9, 32(AX)
-	VADDPD         Y11, Y15, Y9
-	VMOVUPS        Y11, (AX)
-	VADDPD         160(DI), Y6, Y11
-	VADDPD         128(DI), Y15, Y15
-	VFMADD231PD    Y14, Y15, Y11
-	VADDPD         192(DI), Y7, Y11
-	VFMADD231PD    128(DI), Y10, Y11
-	VFMADD231PD    Y12, Y14, Y11
-	VMULPD         Y11, Y0, Y10
-	VMULPD         Y9, Y13, Y11
-	VSUBPD         Y11, Y10, Y10
-	VPBROADCASTQ   Tile_Params+56(CX), Y11
-	VMULPD         Y11, Y10, Y11
-	VPBROADCASTQ   Tile_Params+48(CX), Y12
-	VFMADD231PD    Y12, Y10, Y11
-	VMULPD         table0<>+0(SB), Y13, Y10
-	VMULPD         table0<>+0(SB), Y9, Y9
-	VADDPD         Y9, Y10, Y9
-	VADDPD         Y9, Y11, Y9
-	VCMPPD         $0x03, Y9, Y9, Y10
-	VBLENDVPD      Y10, table13<>+0(SB), Y9, Y9
-	MOVQ           R9, R13
+	MOVQ           64(SP), R13
+	VMOVUPS        Y1, Y9
+	MOVQ           R13, R13
+	MOVQ           56(SP), R14
+	VMOVUPS        Y0, Y1
+	MOVQ           R14, 64(SP)
+	VBROADCASTF128 (R10), Y0
+	VINSERTF128    $0x01, (R10)(BX*2), Y0, Y0
+	VBROADCASTF128 (R10)(BX*1), Y10
+	VINSERTF128    $0x01, (R10)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y0, Y11
+	VPUNPCKHQDQ    Y10, Y0, Y10
+	VBROADCASTF128 (R11), Y0
+	VINSERTF128    $0x01, (R11)(BX*2), Y0, Y0
+	VBROADCASTF128 (R11)(BX*1), Y12
+	VINSERTF128    $0x01, (R11)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y0, Y13
+	VPUNPCKHQDQ    Y12, Y0, Y12
+	VSUBPD         Y2, Y11, Y0
+	VADDPD         Y0, Y3, Y3
+	VFMADD231PD    Y0, Y0, Y4
+	VSUBPD         Y5, Y13, Y11
+	VADDPD         Y11, Y6, Y6
+	VFMADD231PD    Y11, Y11, Y7
+	VFMADD231PD    Y11, Y0, Y8
+	VADDPD         (DI), Y3, Y0
+	VADDPD         32(DI), Y4, Y11
+	VADDPD         64(DI), Y6, Y11
+	VADDPD         96(DI), Y7, Y13
+	VADDPD         128(DI), Y8, Y13
+	VMOVUPS        (AX), Y14
+	VMULPD         Y13, Y14, Y13
+	VMULPD         Y11, Y0, Y14
+	VSUBPD         Y14, Y13, Y13
+	VPBROADCASTQ   Tile_Params+56(CX), Y14
+	VMULPD         Y14, Y13, Y14
+	VPBROADCASTQ   Tile_Params+48(CX), Y15
+	VFMADD231PD    Y15, Y13, Y14
+	VMULPD         table0<>+0(SB), Y0, Y0
+	VMULPD         table0<>+0(SB), Y11, Y11
+	VADDPD         Y11, Y0, Y0
+	VADDPD         Y0, Y14, Y0
+	VCMPPD         $0x03, Y0, Y0, Y11
+	VBLENDVPD      Y11, table13<>+0(SB), Y0, Y0
+	MOVQ           R9, 56(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
 	ADDQ           (SP), R9
@@ -21366,56 +22005,43 @@ loop12:
 	PREFETCHT1     (R14)(R11*4)
 	ADDQ           32(SP), R11
 	ADDQ           R8, DI
-	VSUBPD         Y1, Y5, Y5
-	VADDPD         Y5, Y2, Y2
-	VFMADD231PD    Y5, Y5, Y3
-	VSUBPD         Y4, Y8, Y8
-	VMOVUPS        (AX), Y10
-	VADDPD         Y8, Y10, Y10
-	VFMADD231PD    Y8, Y8, Y6
-	VFMADD231PD    Y8, Y5, Y7
-	VMOVUPS        32(AX), Y5
-	VSUBPD         table12<>+0(SB), Y5, Y5
-	VMOVUPS        (DI), Y8
-	VSUBPD         Y1, Y8, Y8
-	VMOVUPS        32(DI), Y11
-	VFMADD231PD    Y5, Y8, Y11
-	VADDPD         Y2, Y11, Y12
-	VADDPD         64(DI), Y3, Y13
-	VADDPD         32(DI), Y11, Y14
-	VFMADD231PD    Y8, Y14, Y13
-	VMOVUPS        96(DI), Y13
-	VSUBPD         Y4, Y13, Y13
-	VMOVUPS        128(DI), Y14
-	VFMADD231PD    Y5, Y13, Y14
-	VMOVUPS        Y5, 32(AX)
-	VADDPD         Y10, Y14, Y5
-	VMOVUPS        Y10, (AX)
-	VADDPD         160(DI), Y6, Y10
-	VADDPD         128(DI), Y14, Y14
-	VFMADD231PD    Y13, Y14, Y10
-	VADDPD         192(DI), Y7, Y10
-	VFMADD231PD    128(DI), Y8, Y10
-	VFMADD231PD    Y11, Y13, Y10
-	VMULPD         Y10, Y0, Y8
-	VMULPD         Y5, Y12, Y10
-	VSUBPD         Y10, Y8, Y8
-	VPBROADCASTQ   Tile_Params+56(CX), Y10
-	VMULPD         Y10, Y8, Y10
-	VPBROADCASTQ   Tile_Params+48(CX), Y11
-	VFMADD231PD    Y11, Y8, Y10
-	VMULPD         table0<>+0(SB), Y12, Y8
-	VMULPD         table0<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y8, Y5
-	VADDPD         Y5, Y10, Y5
-	VCMPPD         $0x03, Y5, Y5, Y8
-	VBLENDVPD      Y8, table13<>+0(SB), Y5, Y5
-	VPUNPCKLQDQ    Y5, Y9, Y8
-	VPUNPCKHQDQ    Y5, Y9, Y5
-	VMOVUPS        X8, (R13)
-	VEXTRACTF128   $0x01, Y8, (R13)(BX*2)
-	VMOVUPS        X5, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y5, (R13)(SI*1)
+	MOVQ           64(SP), R14
+	VPUNPCKLQDQ    Y1, Y9, Y11
+	VPUNPCKHQDQ    Y1, Y9, Y1
+	VMOVUPS        X11, (R13)
+	VEXTRACTF128   $0x01, Y11, (R13)(BX*2)
+	VMOVUPS        X1, (R13)(BX*1)
+	VEXTRACTF128   $0x01, Y1, (R13)(SI*1)
+	MOVQ           56(SP), R13
+	VMOVUPS        Y0, Y1
+	MOVQ           R13, 64(SP)
+	VSUBPD         Y2, Y10, Y0
+	VADDPD         Y0, Y3, Y3
+	VFMADD231PD    Y0, Y0, Y4
+	VSUBPD         Y5, Y12, Y9
+	VADDPD         Y9, Y6, Y6
+	VFMADD231PD    Y9, Y9, Y7
+	VFMADD231PD    Y9, Y0, Y8
+	VADDPD         (DI), Y3, Y0
+	VADDPD         32(DI), Y4, Y9
+	VADDPD         64(DI), Y6, Y9
+	VADDPD         96(DI), Y7, Y10
+	VADDPD         128(DI), Y8, Y10
+	VMOVUPS        (AX), Y11
+	VMULPD         Y10, Y11, Y10
+	VMULPD         Y9, Y0, Y11
+	VSUBPD         Y11, Y10, Y10
+	VPBROADCASTQ   Tile_Params+56(CX), Y11
+	VMULPD         Y11, Y10, Y11
+	VPBROADCASTQ   Tile_Params+48(CX), Y12
+	VFMADD231PD    Y12, Y10, Y11
+	VMULPD         table0<>+0(SB), Y0, Y0
+	VMULPD         table0<>+0(SB), Y9, Y9
+	VADDPD         Y9, Y0, Y0
+	VADDPD         Y0, Y11, Y0
+	VCMPPD         $0x03, Y0, Y0, Y9
+	VBLENDVPD      Y9, table13<>+0(SB), Y0, Y0
+	MOVQ           R9, 56(SP)
 	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
 	ADDQ           32(SP), R11
@@ -21431,69 +22057,56 @@ skip11:
 	JLT  done15
 
 loop14:
-	VPBROADCASTQ (R10), Y5
-	VPBROADCASTQ (R10)(BX*1), Y8
-	VBLENDPS     $0x33, Y5, Y8, Y5
-	VPBROADCASTQ (R10)(BX*2), Y8
-	VPBROADCASTQ (R10)(SI*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y5, Y8, Y5
-	VPBROADCASTQ (R11), Y8
-	VPBROADCASTQ (R11)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VPBROADCASTQ (R11)(BX*2), Y9
-	VPBROADCASTQ (R11)(SI*1), Y10
+	MOVQ         64(SP), R13
+	VEXTRACTF128 $0x01, Y1, X9
+	VMOVSD       X1, (R13)
+	VMOVHPD      X1, (R13)(BX*1)
+	VMOVSD       X9, (R13)(BX*2)
+	VMOVHPD      X9, (R13)(SI*1)
+	MOVQ         56(SP), R13
+	VMOVUPS      Y0, Y1
+	MOVQ         R13, 64(SP)
+	VPBROADCASTQ (R10), Y0
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y0, Y9, Y0
+	VPBROADCASTQ (R10)(BX*2), Y9
+	VPBROADCASTQ (R10)(SI*1), Y10
 	VBLENDPS     $0x33, Y9, Y10, Y9
-	VBLENDPS     $0x0f, Y8, Y9, Y8
-	VSUBPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VFMADD231PD  Y5, Y5, Y3
-	VSUBPD       Y4, Y8, Y8
-	VMOVUPS      (AX), Y9
-	VADDPD       Y8, Y9, Y9
-	VFMADD231PD  Y8, Y8, Y6
-	VFMADD231PD  Y8, Y5, Y7
-	VMOVUPS      32(AX), Y5
-	VSUBPD       table12<>+0(SB), Y5, Y5
-	VMOVUPS      (DI), Y8
-	VSUBPD       Y1, Y8, Y8
-	VMOVUPS      32(DI), Y10
-	VFMADD231PD  Y5, Y8, Y10
-	VADDPD       Y2, Y10, Y11
-	VADDPD       64(DI), Y3, Y12
-	VADDPD       32(DI), Y10, Y13
-	VFMADD231PD  Y8, Y13, Y12
-	VMOVUPS      96(DI), Y12
-	VSUBPD       Y4, Y12, Y12
-	VMOVUPS      128(DI), Y13
-	VFMADD231PD  Y5, Y12, Y13
-	VMOVUPS      Y5, 32(AX)
-	VADDPD       Y9, Y13, Y5
-	VMOVUPS      Y9, (AX)
-	VADDPD       160(DI), Y6, Y9
-	VADDPD       128(DI), Y13, Y13
-	VFMADD231PD  Y12, Y13, Y9
-	VADDPD       192(DI), Y7, Y9
-	VFMADD231PD  128(DI), Y8, Y9
-	VFMADD231PD  Y10, Y12, Y9
-	VMULPD       Y9, Y0, Y8
-	VMULPD       Y5, Y11, Y9
-	VSUBPD       Y9, Y8, Y8
-	VPBROADCASTQ Tile_Params+56(CX), Y9
-	VMULPD       Y9, Y8, Y9
-	VPBROADCASTQ Tile_Params+48(CX), Y10
-	VFMADD231PD  Y10, Y8, Y9
-	VMULPD       table0<>+0(SB), Y11, Y8
-	VMULPD       table0<>+0(SB), Y5, Y5
-	VADDPD       Y5, Y8, Y5
-	VADDPD       Y5, Y9, Y5
-	VCMPPD       $0x03, Y5, Y5, Y8
-	VBLENDVPD    Y8, table13<>+0(SB), Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X8
-	VMOVSD       X5, (R9)
-	VMOVHPD      X5, (R9)(BX*1)
-	VMOVSD       X8, (R9)(BX*2)
-	VMOVHPD      X8, (R9)(SI*1)
+	VBLENDPS     $0x0f, Y0, Y9, Y0
+	VPBROADCASTQ (R11), Y9
+	VPBROADCASTQ (R11)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R11)(BX*2), Y10
+	VPBROADCASTQ (R11)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VSUBPD       Y2, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VFMADD231PD  Y0, Y0, Y4
+	VSUBPD       Y5, Y9, Y9
+	VADDPD       Y9, Y6, Y6
+	VFMADD231PD  Y9, Y9, Y7
+	VFMADD231PD  Y9, Y0, Y8
+	VADDPD       (DI), Y3, Y0
+	VADDPD       32(DI), Y4, Y9
+	VADDPD       64(DI), Y6, Y9
+	VADDPD       96(DI), Y7, Y10
+	VADDPD       128(DI), Y8, Y10
+	VMOVUPS      (AX), Y11
+	VMULPD       Y10, Y11, Y10
+	VMULPD       Y9, Y0, Y11
+	VSUBPD       Y11, Y10, Y10
+	VPBROADCASTQ Tile_Params+56(CX), Y11
+	VMULPD       Y11, Y10, Y11
+	VPBROADCASTQ Tile_Params+48(CX), Y12
+	VFMADD231PD  Y12, Y10, Y11
+	VMULPD       table0<>+0(SB), Y0, Y0
+	VMULPD       table0<>+0(SB), Y9, Y9
+	VADDPD       Y9, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VCMPPD       $0x03, Y0, Y0, Y9
+	VBLENDVPD    Y9, table13<>+0(SB), Y0, Y0
+	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
 	ADDQ         32(SP), R11
@@ -21503,18 +22116,25 @@ loop14:
 
 done15:
 	ADDQ         $+1, R12
-	MOVQ         72(SP), DI
+	MOVQ         80(SP), R12
+	CMPQ         R12, Tile_Length+0(CX)
+	JLT          skip16
+	MOVQ         88(SP), DI
 	MOVQ         R10, R12
 	SUBQ         16(SP), R12
 	MOVQ         R11, R13
 	SUBQ         32(SP), R13
-	VPBROADCASTQ (R12), Y1
+	VPBROADCASTQ (R12), Y0
 	VPBROADCASTQ (R12)(BX*1), Y2
-	VBLENDPS     $0x33, Y1, Y2, Y1
+	VBLENDPS     $0x33, Y0, Y2, Y0
 	VPBROADCASTQ (R12)(BX*2), Y2
 	VPBROADCASTQ (R12)(SI*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VBLENDPS     $0x0f, Y1, Y2, Y1
+	VBLENDPS     $0x0f, Y0, Y2, Y0
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y0, (R14)
 	VMOVUPS      table0<>+0(SB), Y2
 	VMOVUPS      table0<>+0(SB), Y3
 	VPBROADCASTQ (R13), Y4
@@ -21524,23 +22144,25 @@ done15:
 	VPBROADCASTQ (R13)(SI*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y4, 32(R14)
 	VMOVUPS      table0<>+0(SB), Y5
 	VMOVUPS      table0<>+0(SB), Y6
 	VMOVUPS      table0<>+0(SB), Y7
-	MOVQ         64(SP), R14
+	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip16
+	JNE          skip17
 	SUBQ         $+2, R14
-	JLT          done18
+	JLT          done19
 
-loop17:
-	VMOVUPS        Y1, (DI)
-	VMOVUPS        Y2, 32(DI)
-	VMOVUPS        Y3, 64(DI)
-	VMOVUPS        Y4, 96(DI)
-	VMOVUPS        Y5, 128(DI)
-	VMOVUPS        Y6, 160(DI)
-	VMOVUPS        Y7, 192(DI)
+loop18:
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y5, 64(DI)
+	VMOVUPS        Y6, 96(DI)
+	VMOVUPS        Y7, 128(DI)
 	VBROADCASTF128 -8(R12), Y8
 	VINSERTF128    $0x01, -8(R12)(BX*2), Y8, Y8
 	VBROADCASTF128 -8(R12)(BX*1), Y9
@@ -21553,7 +22175,7 @@ loop17:
 	VINSERTF128    $0x01, -8(R13)(SI*1), Y11, Y11
 	VPUNPCKLQDQ    Y11, Y9, Y12
 	VPUNPCKHQDQ    Y11, Y9, Y9
-	VSUBPD         Y1, Y8, Y8
+	VSUBPD         Y0, Y8, Y8
 	VADDPD         Y8, Y2, Y2
 	VFMADD231PD    Y8, Y8, Y3
 	VSUBPD         Y4, Y9, Y9
@@ -21563,14 +22185,12 @@ loop17:
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
-	VMOVUPS        Y1, (DI)
-	VMOVUPS        Y2, 32(DI)
-	VMOVUPS        Y3, 64(DI)
-	VMOVUPS        Y4, 96(DI)
-	VMOVUPS        Y5, 128(DI)
-	VMOVUPS        Y6, 160(DI)
-	VMOVUPS        Y7, 192(DI)
-	VSUBPD         Y1, Y10, Y8
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y5, 64(DI)
+	VMOVUPS        Y6, 96(DI)
+	VMOVUPS        Y7, 128(DI)
+	VSUBPD         Y0, Y10, Y8
 	VADDPD         Y8, Y2, Y2
 	VFMADD231PD    Y8, Y8, Y3
 	VSUBPD         Y4, Y12, Y9
@@ -21581,23 +22201,21 @@ loop17:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R14
 
-skip16:
+skip17:
 	SUBQ $+1, R14
-	JLT  done20
+	JLT  done21
 
-loop19:
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y3, 64(DI)
-	VMOVUPS      Y4, 96(DI)
-	VMOVUPS      Y5, 128(DI)
-	VMOVUPS      Y6, 160(DI)
-	VMOVUPS      Y7, 192(DI)
+loop20:
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      Y5, 64(DI)
+	VMOVUPS      Y6, 96(DI)
+	VMOVUPS      Y7, 128(DI)
 	VPBROADCASTQ (R12), Y8
 	VPBROADCASTQ (R12)(BX*1), Y9
 	VBLENDPS     $0x33, Y8, Y9, Y8
@@ -21612,7 +22230,7 @@ loop19:
 	VPBROADCASTQ (R13)(SI*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
 	VBLENDPS     $0x0f, Y9, Y10, Y9
-	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y0, Y8, Y8
 	VADDPD       Y8, Y2, Y2
 	VFMADD231PD  Y8, Y8, Y3
 	VSUBPD       Y4, Y9, Y9
@@ -21623,157 +22241,384 @@ loop19:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop19
+	JGE          loop20
 
-done20:
-	ADDQ $+1, R14
-	JMP  join9
+done21:
+	ADDQ         $+1, R14
+	VADDPD       table0<>+0(SB), Y2, Y0
+	VADDPD       table0<>+0(SB), Y3, Y2
+	VADDPD       table0<>+0(SB), Y5, Y2
+	VADDPD       table0<>+0(SB), Y6, Y3
+	VADDPD       table0<>+0(SB), Y7, Y3
+	VMOVUPS      (AX), Y4
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y2, Y0, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+56(CX), Y4
+	VMULPD       Y4, Y3, Y4
+	VPBROADCASTQ Tile_Params+48(CX), Y5
+	VFMADD231PD  Y5, Y3, Y4
+	VMULPD       table0<>+0(SB), Y0, Y0
+	VMULPD       table0<>+0(SB), Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
+
+skip16:
+	JMP join9
 
 skip10:
-	MOVQ         64(SP), R12
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    80(SP), R12
+	SUBQ    $+1, R12
+	JLT     done23
+	PCALIGN $0x40
+
+loop22:
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (R9)
+	VMOVHPD      X2, (R9)(BX*1)
+	VMOVSD       X3, (R9)(BX*2)
+	VMOVHPD      X3, (R9)(SI*1)
+	ADDQ         (SP), R9
+	SUBQ         $+1, R12
+	JGE          loop22
+
+done23:
+	ADDQ         $+1, R12
+	MOVQ         80(SP), R12
+	CMPQ         R12, Tile_Length+0(CX)
+	JLT          skip24
+	MOVQ         80(SP), R12
 	IMULQ        16(SP), R12
 	ADDQ         R10, R12
-	MOVQ         64(SP), R13
+	MOVQ         R12, R10
+	MOVQ         80(SP), R12
+	IMULQ        32(SP), R12
+	ADDQ         R11, R12
+	MOVQ         R12, R11
+	MOVQ         R10, R12
+	SUBQ         16(SP), R12
+	MOVQ         R11, R13
+	SUBQ         32(SP), R13
+	VPBROADCASTQ (R12), Y0
+	VPBROADCASTQ (R12)(BX*1), Y2
+	VBLENDPS     $0x33, Y0, Y2, Y0
+	VPBROADCASTQ (R12)(BX*2), Y2
+	VPBROADCASTQ (R12)(SI*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VBLENDPS     $0x0f, Y0, Y2, Y0
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y0, (R14)
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VPBROADCASTQ (R13), Y4
+	VPBROADCASTQ (R13)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R13)(BX*2), Y5
+	VPBROADCASTQ (R13)(SI*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y4, 32(R14)
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	MOVQ         80(SP), R14
+	CMPQ         16(SP), $0x08
+	JNE          skip25
+	SUBQ         $+2, R14
+	JLT          done27
+
+loop26:
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y5, 64(DI)
+	VMOVUPS        Y6, 96(DI)
+	VMOVUPS        Y7, 128(DI)
+	VBROADCASTF128 -8(R12), Y8
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y8, Y8
+	VBROADCASTF128 -8(R12)(BX*1), Y9
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VBROADCASTF128 -8(R13), Y9
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R13)(BX*1), Y11
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y11, Y11
+	VPUNPCKLQDQ    Y11, Y9, Y12
+	VPUNPCKHQDQ    Y11, Y9, Y9
+	VSUBPD         Y0, Y8, Y8
+	VADDPD         Y8, Y2, Y2
+	VFMADD231PD    Y8, Y8, Y3
+	VSUBPD         Y4, Y9, Y9
+	VADDPD         Y9, Y5, Y5
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y3, 32(DI)
+	VMOVUPS        Y5, 64(DI)
+	VMOVUPS        Y6, 96(DI)
+	VMOVUPS        Y7, 128(DI)
+	VSUBPD         Y0, Y10, Y8
+	VADDPD         Y8, Y2, Y2
+	VFMADD231PD    Y8, Y8, Y3
+	VSUBPD         Y4, Y12, Y9
+	VADDPD         Y9, Y5, Y5
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop26
+
+done27:
+	ADDQ $+2, R14
+
+skip25:
+	SUBQ $+1, R14
+	JLT  done29
+
+loop28:
+	VMOVUPS      Y2, (DI)
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      Y5, 64(DI)
+	VMOVUPS      Y6, 96(DI)
+	VMOVUPS      Y7, 128(DI)
+	VPBROADCASTQ (R12), Y8
+	VPBROADCASTQ (R12)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VPBROADCASTQ (R12)(BX*2), Y9
+	VPBROADCASTQ (R12)(SI*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VBLENDPS     $0x0f, Y8, Y9, Y8
+	VPBROADCASTQ (R13), Y9
+	VPBROADCASTQ (R13)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R13)(BX*2), Y10
+	VPBROADCASTQ (R13)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y8, Y2, Y2
+	VFMADD231PD  Y8, Y8, Y3
+	VSUBPD       Y4, Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VFMADD231PD  Y9, Y9, Y6
+	VFMADD231PD  Y9, Y8, Y7
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop28
+
+done29:
+	ADDQ         $+1, R14
+	VADDPD       table0<>+0(SB), Y2, Y0
+	VADDPD       table0<>+0(SB), Y3, Y2
+	VADDPD       table0<>+0(SB), Y5, Y2
+	VADDPD       table0<>+0(SB), Y6, Y3
+	VADDPD       table0<>+0(SB), Y7, Y3
+	VMOVUPS      (AX), Y4
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y2, Y0, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+56(CX), Y4
+	VMULPD       Y4, Y3, Y4
+	VPBROADCASTQ Tile_Params+48(CX), Y5
+	VFMADD231PD  Y5, Y3, Y4
+	VMULPD       table0<>+0(SB), Y0, Y0
+	VMULPD       table0<>+0(SB), Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
+	MOVQ         R9, R12
+	SUBQ         (SP), R12
+	MOVQ         R12, 56(SP)
+	MOVQ         R12, R12
+	SUBQ         (SP), R12
+	MOVQ         R12, 64(SP)
+
+skip24:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         80(SP), R12
+	IMULQ        16(SP), R12
+	ADDQ         R10, R12
+	MOVQ         80(SP), R13
 	IMULQ        32(SP), R13
 	ADDQ         R11, R13
 	MOVQ         R12, R12
 	SUBQ         16(SP), R12
 	MOVQ         R13, R13
 	SUBQ         32(SP), R13
-	VPBROADCASTQ (R12), Y1
-	VPBROADCASTQ (R12)(BX*1), Y2
-	VBLENDPS     $0x33, Y1, Y2, Y1
-	VPBROADCASTQ (R12)(BX*2), Y2
-	VPBROADCASTQ (R12)(SI*1), Y3
+	VPBROADCASTQ (R12), Y2
+	VPBROADCASTQ (R12)(BX*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VBLENDPS     $0x0f, Y1, Y2, Y1
-	VMOVUPS      table0<>+0(SB), Y2
+	VPBROADCASTQ (R12)(BX*2), Y3
+	VPBROADCASTQ (R12)(SI*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y2, (R14)
 	VMOVUPS      table0<>+0(SB), Y3
-	VPBROADCASTQ (R13), Y4
-	VPBROADCASTQ (R13)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R13)(BX*2), Y5
-	VPBROADCASTQ (R13)(SI*1), Y6
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ (R13)(BX*2), Y6
+	VPBROADCASTQ (R13)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y5, 32(R14)
 	VMOVUPS      table0<>+0(SB), Y6
 	VMOVUPS      table0<>+0(SB), Y7
-	MOVQ         64(SP), R14
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip21
+	JNE          skip30
 	SUBQ         $+2, R14
-	JLT          done23
+	JLT          done32
 
-loop22:
-	VMOVUPS        Y1, (DI)
-	VMOVUPS        Y2, 32(DI)
-	VMOVUPS        Y3, 64(DI)
-	VMOVUPS        Y4, 96(DI)
-	VMOVUPS        Y5, 128(DI)
-	VMOVUPS        Y6, 160(DI)
-	VMOVUPS        Y7, 192(DI)
-	VBROADCASTF128 -8(R12), Y8
-	VINSERTF128    $0x01, -8(R12)(BX*2), Y8, Y8
-	VBROADCASTF128 -8(R12)(BX*1), Y9
-	VINSERTF128    $0x01, -8(R12)(SI*1), Y9, Y9
-	VPUNPCKLQDQ    Y9, Y8, Y10
-	VPUNPCKHQDQ    Y9, Y8, Y8
-	VBROADCASTF128 -8(R13), Y9
-	VINSERTF128    $0x01, -8(R13)(BX*2), Y9, Y9
-	VBROADCASTF128 -8(R13)(BX*1), Y11
-	VINSERTF128    $0x01, -8(R13)(SI*1), Y11, Y11
-	VPUNPCKLQDQ    Y11, Y9, Y12
-	VPUNPCKHQDQ    Y11, Y9, Y9
-	VSUBPD         Y1, Y8, Y8
-	VADDPD         Y8, Y2, Y2
-	VFMADD231PD    Y8, Y8, Y3
-	VSUBPD         Y4, Y9, Y9
-	VADDPD         Y9, Y5, Y5
-	VFMADD231PD    Y9, Y9, Y6
-	VFMADD231PD    Y9, Y8, Y7
+loop31:
+	VMOVUPS        Y3, (DI)
+	VMOVUPS        Y4, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VSUBPD         Y2, Y9, Y9
+	VADDPD         Y9, Y3, Y3
+	VFMADD231PD    Y9, Y9, Y4
+	VSUBPD         Y5, Y10, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
-	VMOVUPS        Y1, (DI)
-	VMOVUPS        Y2, 32(DI)
-	VMOVUPS        Y3, 64(DI)
-	VMOVUPS        Y4, 96(DI)
-	VMOVUPS        Y5, 128(DI)
-	VMOVUPS        Y6, 160(DI)
-	VMOVUPS        Y7, 192(DI)
-	VSUBPD         Y1, Y10, Y8
-	VADDPD         Y8, Y2, Y2
-	VFMADD231PD    Y8, Y8, Y3
-	VSUBPD         Y4, Y12, Y9
-	VADDPD         Y9, Y5, Y5
-	VFMADD231PD    Y9, Y9, Y6
-	VFMADD231PD    Y9, Y8, Y7
+	VMOVUPS        Y3, (DI)
+	VMOVUPS        Y4, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VSUBPD         Y2, Y11, Y9
+	VADDPD         Y9, Y3, Y3
+	VFMADD231PD    Y9, Y9, Y4
+	VSUBPD         Y5, Y13, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop22
+	JGE            loop31
 
-done23:
+done32:
 	ADDQ $+2, R14
 
-skip21:
+skip30:
 	SUBQ $+1, R14
-	JLT  done25
+	JLT  done34
 
-loop24:
-	VMOVUPS      Y1, (DI)
-	VMOVUPS      Y2, 32(DI)
-	VMOVUPS      Y3, 64(DI)
-	VMOVUPS      Y4, 96(DI)
-	VMOVUPS      Y5, 128(DI)
-	VMOVUPS      Y6, 160(DI)
-	VMOVUPS      Y7, 192(DI)
-	VPBROADCASTQ (R12), Y8
-	VPBROADCASTQ (R12)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VPBROADCASTQ (R12)(BX*2), Y9
-	VPBROADCASTQ (R12)(SI*1), Y10
+loop33:
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y4, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
+	VMOVUPS      Y8, 128(DI)
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
 	VBLENDPS     $0x33, Y9, Y10, Y9
-	VBLENDPS     $0x0f, Y8, Y9, Y8
-	VPBROADCASTQ (R13), Y9
-	VPBROADCASTQ (R13)(BX*1), Y10
-	VBLENDPS     $0x33, Y9, Y10, Y9
-	VPBROADCASTQ (R13)(BX*2), Y10
-	VPBROADCASTQ (R13)(SI*1), Y11
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
 	VBLENDPS     $0x33, Y10, Y11, Y10
 	VBLENDPS     $0x0f, Y9, Y10, Y9
-	VSUBPD       Y1, Y8, Y8
-	VADDPD       Y8, Y2, Y2
-	VFMADD231PD  Y8, Y8, Y3
-	VSUBPD       Y4, Y9, Y9
-	VADDPD       Y9, Y5, Y5
-	VFMADD231PD  Y9, Y9, Y6
-	VFMADD231PD  Y9, Y8, Y7
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y2, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VFMADD231PD  Y9, Y9, Y4
+	VSUBPD       Y5, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VFMADD231PD  Y10, Y10, Y7
+	VFMADD231PD  Y10, Y9, Y8
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop24
+	JGE          loop33
 
-done25:
+done34:
 	ADDQ  $+1, R14
-	MOVQ  64(SP), R12
+	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
 	ADDQ  R10, R12
 	MOVQ  R12, R10
-	MOVQ  64(SP), R12
+	MOVQ  80(SP), R12
 	IMULQ 32(SP), R12
 	ADDQ  R11, R12
 	MOVQ  R12, R11
 
-join9:
-	SUBQ R8, DI
-	NEGQ R8
-	MOVQ 64(SP), R12
-	SUBQ R12, 56(SP)
-	JGT  run8
+join6:
+	SUBQ         R8, DI
+	NEGQ         R8
+	MOVQ         80(SP), R12
+	SUBQ         R12, 72(SP)
+	JGT          run5
+	CMPB         Tile_Primes+0(CX), $0x00
+	JNE          skip35
+	MOVQ         64(SP), DI
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (DI)
+	VMOVHPD      X1, (DI)(BX*1)
+	VMOVSD       X2, (DI)(BX*2)
+	VMOVHPD      X2, (DI)(SI*1)
+	MOVQ         56(SP), DI
+	VMOVUPS      Y0, Y1
+	MOVQ         DI, 64(SP)
+	MOVQ         64(SP), DI
+	VEXTRACTF128 $0x01, Y1, X0
+	VMOVSD       X1, (DI)
+	VMOVHPD      X1, (DI)(BX*1)
+	VMOVSD       X0, (DI)(BX*2)
+	VMOVHPD      X0, (DI)(SI*1)
+
+skip35:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -21781,608 +22626,835 @@ join9:
 
 done3:
 skip1:
-	LEAQ 4(DX), BX
-	CMPQ BX, end+32(FP)
-	JGT  done27
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done37
 
-loop26:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 80(SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 88(SP)
-	MOVQ    Tile_Src+80(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R9
-	IMULQ   Tile_Src+80(CX), SI
-	IMULQ   Tile_Src+88(CX), R9
-	ADDQ    Tile_Src+72(CX), SI
-	ADDQ    R9, SI
-	MOVQ    Tile_Src+48(CX), R9
-	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 96(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x000000e0, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 104(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip28
-	MOVQ    BX, R10
-	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
-	VMOVUPS table13<>+0(SB), Y6
-	SUBQ    $+1, R11
-	JLT     done30
-	PCALIGN $0x40
-
-loop29:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	VMOVUPS Y2, 64(R10)
-	VMOVUPS Y3, 96(R10)
-	VMOVUPS Y4, 128(R10)
-	VMOVUPS Y5, 160(R10)
-	VMOVUPS Y6, 192(R10)
-	ADDQ    $0x000000e0, R10
-	SUBQ    $+1, R11
-	JGE     loop29
-
-done30:
-	ADDQ $+1, R11
-
-skip28:
+loop36:
+	MOVQ  Tile_Dst+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, SI
+	IMULQ Tile_Dst+32(CX), BX
+	IMULQ Tile_Dst+40(CX), SI
+	ADDQ  Tile_Dst+24(CX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(CX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  AX, 96(SP)
+	MOVQ  Tile_Src+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, DI
+	IMULQ Tile_Src+32(CX), BX
+	IMULQ Tile_Src+40(CX), DI
+	ADDQ  Tile_Src+24(CX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(CX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  AX, 104(SP)
+	MOVQ  Tile_Src+80(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, R8
+	IMULQ Tile_Src+80(CX), BX
+	IMULQ Tile_Src+88(CX), R8
+	ADDQ  Tile_Src+72(CX), BX
+	ADDQ  R8, BX
+	MOVQ  Tile_Src+48(CX), R8
+	LEAQ  (R8)(BX*8), R8
+	MOVQ  AX, 112(SP)
+	MOVQ  DX, AX
+	MOVQ  $0x000000a0, BX
+	IMULQ Tile_LaneBytes+0(CX), AX
+	ADDQ  Tile_Suffixes+0(CX), AX
+	MOVQ  AX, 120(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip31
-	MOVQ  Tile_Length+0(CX), R10
-	IMULQ SI, R10
-	ADDQ  BX, R10
-	MOVQ  R10, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	JEQ   skip38
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ BX, R9
+	ADDQ  AX, R9
+	MOVQ  R9, AX
+	SUBQ  BX, AX
+	NEGQ  BX
 
-skip31:
+skip38:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 112(SP)
+	VMOVUPS      table13<>+0(SB), Y1
+	MOVQ         SI, 128(SP)
+	VMOVUPS      table13<>+0(SB), Y2
+	MOVQ         SI, 136(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 144(SP)
 
-run32:
-	MOVQ    112(SP), R10
-	CMPQ    R10, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 120(SP)
+run39:
+	MOVQ    144(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip34
-	MOVQ    BX, 128(SP)
-	VMOVUPS (R8), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS (R9), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    Tile_Length+0(CX), R10
-	IMULQ   SI, R10
-	ADDQ    BX, R10
-	SUBQ    SI, R10
-	VMOVUPS Y1, (R10)
-	VMOVUPS Y2, 32(R10)
-	VMOVUPS Y3, 64(R10)
-	VMOVUPS Y4, 96(R10)
-	VMOVUPS Y5, 128(R10)
-	VMOVUPS Y6, 160(R10)
-	VMOVUPS Y7, 192(R10)
-	VMOVUPS Y0, Y8
-	MOVQ    120(SP), R10
-	SUBQ    $+1, R10
-	JLT     done36
-
-loop35:
-	VMOVUPS      (R8), Y9
-	VMOVUPS      (R9), Y10
-	VSUBPD       Y1, Y9, Y9
-	VADDPD       Y9, Y2, Y2
-	VFMADD231PD  Y9, Y9, Y3
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VFMADD231PD  Y10, Y10, Y6
-	VFMADD231PD  Y10, Y9, Y7
-	VSUBPD       table12<>+0(SB), Y8, Y8
-	VMOVUPS      (BX), Y9
-	VSUBPD       Y1, Y9, Y9
-	VMOVUPS      32(BX), Y10
-	VFMADD231PD  Y8, Y9, Y10
-	VADDPD       Y2, Y10, Y11
-	VADDPD       64(BX), Y3, Y12
-	VADDPD       32(BX), Y10, Y13
-	VFMADD231PD  Y9, Y13, Y12
-	VMOVUPS      96(BX), Y12
-	VSUBPD       Y4, Y12, Y12
-	VMOVUPS      128(BX), Y13
-	VFMADD231PD  Y8, Y12, Y13
-	VADDPD       Y5, Y13, Y14
-	VADDPD       160(BX), Y6, Y15
-	VADDPD       128(BX), Y13, Y13
-	VFMADD231PD  Y12, Y13, Y15
-	VADDPD       192(BX), Y7, Y13
-	VFMADD231PD  128(BX), Y9, Y13
-	VFMADD231PD  Y10, Y12, Y13
-	VMULPD       Y13, Y0, Y9
-	VMULPD       Y14, Y11, Y10
-	VSUBPD       Y10, Y9, Y9
-	VPBROADCASTQ Tile_Params+56(CX), Y10
-	VMULPD       Y10, Y9, Y10
-	VPBROADCASTQ Tile_Params+48(CX), Y12
-	VFMADD231PD  Y12, Y9, Y10
-	VMULPD       table0<>+0(SB), Y11, Y9
-	VMULPD       table0<>+0(SB), Y14, Y11
-	VADDPD       Y11, Y9, Y9
-	VADDPD       Y9, Y10, Y9
-	VCMPPD       $0x03, Y9, Y9, Y10
-	VBLENDVPD    Y10, table13<>+0(SB), Y9, Y9
-	VMOVUPS      Y9, (DI)
-	MOVQ         Tile_Ahead+0(CX), R11
-	PREFETCHT0   (DI)(R11*1)
-	ADDQ         80(SP), DI
-	MOVQ         Tile_Ahead+8(CX), R11
-	PREFETCHT0   (R8)(R11*1)
-	ADDQ         88(SP), R8
-	MOVQ         Tile_Ahead+16(CX), R11
-	PREFETCHT0   (R9)(R11*1)
-	ADDQ         96(SP), R9
-	ADDQ         SI, BX
-	SUBQ         $+1, R10
-	JGE          loop35
-
-done36:
-	ADDQ    $+1, R10
-	MOVQ    128(SP), BX
-	MOVQ    R8, R10
-	SUBQ    88(SP), R10
-	MOVQ    R9, R11
-	SUBQ    96(SP), R11
-	VMOVUPS (R10), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS (R11), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    120(SP), R12
-	SUBQ    $+1, R12
-	JLT     done38
-	PCALIGN $0x40
-
-loop37:
-	VMOVUPS     Y1, (BX)
-	VMOVUPS     Y2, 32(BX)
-	VMOVUPS     Y3, 64(BX)
-	VMOVUPS     Y4, 96(BX)
-	VMOVUPS     Y5, 128(BX)
-	VMOVUPS     Y6, 160(BX)
-	VMOVUPS     Y7, 192(BX)
-	VMOVUPS     (R10), Y8
-	VMOVUPS     (R11), Y9
-	VSUBPD      Y1, Y8, Y8
-	VADDPD      Y8, Y2, Y2
-	VFMADD231PD Y8, Y8, Y3
-	VSUBPD      Y4, Y9, Y9
-	VADDPD      Y9, Y5, Y5
-	VFMADD231PD Y9, Y9, Y6
-	VFMADD231PD Y9, Y8, Y7
-	SUBQ        88(SP), R10
-	SUBQ        96(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop37
-
-done38:
-	ADDQ $+1, R12
-	JMP  join33
-
-skip34:
-	MOVQ    120(SP), R10
-	IMULQ   88(SP), R10
-	ADDQ    R8, R10
-	MOVQ    120(SP), R11
-	IMULQ   96(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    88(SP), R10
-	MOVQ    R11, R11
-	SUBQ    96(SP), R11
-	VMOVUPS (R10), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS (R11), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	MOVQ    120(SP), R12
-	SUBQ    $+1, R12
-	JLT     done40
-	PCALIGN $0x40
-
-loop39:
-	VMOVUPS     Y1, (BX)
-	VMOVUPS     Y2, 32(BX)
-	VMOVUPS     Y3, 64(BX)
-	VMOVUPS     Y4, 96(BX)
-	VMOVUPS     Y5, 128(BX)
-	VMOVUPS     Y6, 160(BX)
-	VMOVUPS     Y7, 192(BX)
-	VMOVUPS     (R10), Y8
-	VMOVUPS     (R11), Y9
-	VSUBPD      Y1, Y8, Y8
-	VADDPD      Y8, Y2, Y2
-	VFMADD231PD Y8, Y8, Y3
-	VSUBPD      Y4, Y9, Y9
-	VADDPD      Y9, Y5, Y5
-	VFMADD231PD Y9, Y9, Y6
-	VFMADD231PD Y9, Y8, Y7
-	SUBQ        88(SP), R10
-	SUBQ        96(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop39
-
-done40:
-	ADDQ  $+1, R12
-	MOVQ  120(SP), R10
-	IMULQ 88(SP), R10
-	ADDQ  R8, R10
-	MOVQ  R10, R8
-	MOVQ  120(SP), R10
-	IMULQ 96(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
-
-join33:
-	SUBQ SI, BX
-	NEGQ SI
-	MOVQ 120(SP), R10
-	SUBQ R10, 112(SP)
-	JGT  run32
-	ADDQ $+4, DX
-	LEAQ 4(DX), BX
-	CMPQ BX, end+32(FP)
-	JLE  loop26
-
-done27:
-	LEAQ 1(DX), BX
-	CMPQ BX, end+32(FP)
-	JGT  done42
-
-loop41:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 136(SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 144(SP)
-	MOVQ    Tile_Src+80(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R9
-	IMULQ   Tile_Src+80(CX), SI
-	IMULQ   Tile_Src+88(CX), R9
-	ADDQ    Tile_Src+72(CX), SI
-	ADDQ    R9, SI
-	MOVQ    Tile_Src+48(CX), R9
-	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 152(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x00000038, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 160(SP)
+	JNE     skip41
+	MOVQ    to+16(FP), R9
+	MOVQ    from+8(FP), R10
+	SUBQ    R10, R9
+	SUBQ    144(SP), R9
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip43
-	MOVQ    BX, R10
+	JNE     skip42
+	MOVQ    $+1, R9
+
+skip42:
+	CMPQ    R9, $0x00
+	JEQ     skip44
+	MOVQ    AX, 160(SP)
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x000000a0, R9, R9
+	ADDQ    120(SP), R9
+	VMOVUPS (R9), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x000000a0, R9, R9
+	ADDQ    120(SP), R9
+	VMOVUPS 32(R9), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done46
+
+loop45:
+	MOVQ         136(SP), R10
+	VMOVUPS      Y2, (R10)
+	MOVQ         128(SP), R10
+	VMOVUPS      Y1, Y2
+	MOVQ         R10, 136(SP)
+	VMOVUPS      (DI), Y1
+	VMOVUPS      (R8), Y10
+	VSUBPD       Y3, Y1, Y1
+	VADDPD       Y1, Y4, Y4
+	VFMADD231PD  Y1, Y1, Y5
+	VSUBPD       Y6, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VFMADD231PD  Y10, Y10, Y8
+	VFMADD231PD  Y10, Y1, Y9
+	VADDPD       (AX), Y4, Y1
+	VADDPD       32(AX), Y5, Y10
+	VADDPD       64(AX), Y7, Y10
+	VADDPD       96(AX), Y8, Y11
+	VADDPD       128(AX), Y9, Y11
+	VMULPD       Y11, Y0, Y11
+	VMULPD       Y10, Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VPBROADCASTQ Tile_Params+56(CX), Y12
+	VMULPD       Y12, Y11, Y12
+	VPBROADCASTQ Tile_Params+48(CX), Y13
+	VFMADD231PD  Y13, Y11, Y12
+	VMULPD       table0<>+0(SB), Y1, Y1
+	VMULPD       table0<>+0(SB), Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VADDPD       Y1, Y12, Y1
+	VCMPPD       $0x03, Y1, Y1, Y10
+	VBLENDVPD    Y10, table13<>+0(SB), Y1, Y1
+	MOVQ         SI, 128(SP)
+	MOVQ         Tile_Ahead+0(CX), R10
+	PREFETCHT0   (SI)(R10*1)
+	ADDQ         96(SP), SI
+	MOVQ         Tile_Ahead+8(CX), R10
+	PREFETCHT0   (DI)(R10*1)
+	ADDQ         104(SP), DI
+	MOVQ         Tile_Ahead+16(CX), R10
+	PREFETCHT0   (R8)(R10*1)
+	ADDQ         112(SP), R8
+	ADDQ         BX, AX
+	SUBQ         $+1, R9
+	JGE          loop45
+
+done46:
+	ADDQ    $+1, R9
+	MOVQ    152(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip47
+	MOVQ    160(SP), AX
+	MOVQ    DI, R9
+	SUBQ    104(SP), R9
+	MOVQ    R8, R10
+	SUBQ    112(SP), R10
+	VMOVUPS (R9), Y1
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table16<>+0(SB), X1
-	VMOVUPS table16<>+0(SB), X2
-	VMOVUPS table16<>+0(SB), X3
-	VMOVUPS table16<>+0(SB), X4
-	VMOVUPS table16<>+0(SB), X5
-	VMOVUPS table16<>+0(SB), X6
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y1, (R11)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS (R10), Y5
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y5, 32(R11)
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done45
+	JLT     done49
 	PCALIGN $0x40
 
-loop44:
-	VMOVSD X0, (R10)
-	VMOVSD X1, 8(R10)
-	VMOVSD X2, 16(R10)
-	VMOVSD X3, 24(R10)
-	VMOVSD X4, 32(R10)
-	VMOVSD X5, 40(R10)
-	VMOVSD X6, 48(R10)
-	ADDQ   $0x00000038, R10
-	SUBQ   $+1, R11
-	JGE    loop44
+loop48:
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     Y4, 32(AX)
+	VMOVUPS     Y6, 64(AX)
+	VMOVUPS     Y7, 96(AX)
+	VMOVUPS     Y8, 128(AX)
+	VMOVUPS     (R9), Y9
+	VMOVUPS     (R10), Y10
+	VSUBPD      Y1, Y9, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VSUBPD      Y5, Y10, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop48
 
-done45:
-	ADDQ $+1, R11
+done49:
+	ADDQ         $+1, R11
+	VADDPD       table0<>+0(SB), Y3, Y1
+	VADDPD       table0<>+0(SB), Y4, Y3
+	VADDPD       table0<>+0(SB), Y6, Y3
+	VADDPD       table0<>+0(SB), Y7, Y4
+	VADDPD       table0<>+0(SB), Y8, Y4
+	VMULPD       Y4, Y0, Y4
+	VMULPD       Y3, Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+56(CX), Y5
+	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+48(CX), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VMULPD       table0<>+0(SB), Y1, Y1
+	VMULPD       table0<>+0(SB), Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
+	VBLENDVPD    Y3, table13<>+0(SB), Y1, Y1
 
-skip43:
+skip47:
+	JMP join43
+
+skip44:
+	VMOVUPS table13<>+0(SB), Y3
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done51
+	PCALIGN $0x40
+
+loop50:
+	VMOVUPS Y3, (SI)
+	ADDQ    96(SP), SI
+	SUBQ    $+1, R9
+	JGE     loop50
+
+done51:
+	ADDQ    $+1, R9
+	MOVQ    152(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip52
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    152(SP), R9
+	IMULQ   112(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+	MOVQ    DI, R9
+	SUBQ    104(SP), R9
+	MOVQ    R8, R10
+	SUBQ    112(SP), R10
+	VMOVUPS (R9), Y1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y1, (R11)
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS (R10), Y5
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y5, 32(R11)
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    152(SP), R11
+	SUBQ    $+1, R11
+	JLT     done54
+	PCALIGN $0x40
+
+loop53:
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     Y4, 32(AX)
+	VMOVUPS     Y6, 64(AX)
+	VMOVUPS     Y7, 96(AX)
+	VMOVUPS     Y8, 128(AX)
+	VMOVUPS     (R9), Y9
+	VMOVUPS     (R10), Y10
+	VSUBPD      Y1, Y9, Y9
+	VADDPD      Y9, Y3, Y3
+	VFMADD231PD Y9, Y9, Y4
+	VSUBPD      Y5, Y10, Y10
+	VADDPD      Y10, Y6, Y6
+	VFMADD231PD Y10, Y10, Y7
+	VFMADD231PD Y10, Y9, Y8
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop53
+
+done54:
+	ADDQ         $+1, R11
+	VADDPD       table0<>+0(SB), Y3, Y1
+	VADDPD       table0<>+0(SB), Y4, Y3
+	VADDPD       table0<>+0(SB), Y6, Y3
+	VADDPD       table0<>+0(SB), Y7, Y4
+	VADDPD       table0<>+0(SB), Y8, Y4
+	VMULPD       Y4, Y0, Y4
+	VMULPD       Y3, Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+56(CX), Y5
+	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+48(CX), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VMULPD       table0<>+0(SB), Y1, Y1
+	VMULPD       table0<>+0(SB), Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VCMPPD       $0x03, Y1, Y1, Y3
+	VBLENDVPD    Y3, table13<>+0(SB), Y1, Y1
+	MOVQ         SI, R9
+	SUBQ         96(SP), R9
+	MOVQ         R9, 128(SP)
+	MOVQ         R9, R9
+	SUBQ         96(SP), R9
+	MOVQ         R9, 136(SP)
+
+skip52:
+join43:
+	JMP join40
+
+skip41:
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
+	ADDQ    DI, R9
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    104(SP), R9
+	MOVQ    R10, R10
+	SUBQ    112(SP), R10
+	VMOVUPS (R9), Y3
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y3, (R11)
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS (R10), Y6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y6, 32(R11)
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    152(SP), R11
+	SUBQ    $+1, R11
+	JLT     done56
+	PCALIGN $0x40
+
+loop55:
+	VMOVUPS     Y4, (AX)
+	VMOVUPS     Y5, 32(AX)
+	VMOVUPS     Y7, 64(AX)
+	VMOVUPS     Y8, 96(AX)
+	VMOVUPS     Y9, 128(AX)
+	VMOVUPS     (R9), Y10
+	VMOVUPS     (R10), Y11
+	VSUBPD      Y3, Y10, Y10
+	VADDPD      Y10, Y4, Y4
+	VFMADD231PD Y10, Y10, Y5
+	VSUBPD      Y6, Y11, Y11
+	VADDPD      Y11, Y7, Y7
+	VFMADD231PD Y11, Y11, Y8
+	VFMADD231PD Y11, Y10, Y9
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop55
+
+done56:
+	ADDQ  $+1, R11
+	MOVQ  152(SP), R9
+	IMULQ 104(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  152(SP), R9
+	IMULQ 112(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
+
+join40:
+	SUBQ    BX, AX
+	NEGQ    BX
+	MOVQ    152(SP), R9
+	SUBQ    R9, 144(SP)
+	JGT     run39
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip57
+	MOVQ    136(SP), AX
+	VMOVUPS Y2, (AX)
+	MOVQ    128(SP), AX
+	VMOVUPS Y1, Y2
+	MOVQ    AX, 136(SP)
+	MOVQ    136(SP), AX
+	VMOVUPS Y2, (AX)
+
+skip57:
+	ADDQ $+4, DX
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop36
+
+done37:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done59
+
+loop58:
+	MOVQ  Tile_Dst+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, SI
+	IMULQ Tile_Dst+32(CX), BX
+	IMULQ Tile_Dst+40(CX), SI
+	ADDQ  Tile_Dst+24(CX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(CX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  AX, 168(SP)
+	MOVQ  Tile_Src+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, DI
+	IMULQ Tile_Src+32(CX), BX
+	IMULQ Tile_Src+40(CX), DI
+	ADDQ  Tile_Src+24(CX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(CX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  AX, 176(SP)
+	MOVQ  Tile_Src+80(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, R8
+	IMULQ Tile_Src+80(CX), BX
+	IMULQ Tile_Src+88(CX), R8
+	ADDQ  Tile_Src+72(CX), BX
+	ADDQ  R8, BX
+	MOVQ  Tile_Src+48(CX), R8
+	LEAQ  (R8)(BX*8), R8
+	MOVQ  AX, 184(SP)
+	MOVQ  DX, AX
+	MOVQ  $0x00000028, BX
+	IMULQ Tile_LaneBytes+0(CX), AX
+	ADDQ  Tile_Suffixes+0(CX), AX
+	MOVQ  AX, 192(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip46
-	MOVQ  Tile_Length+0(CX), R10
-	IMULQ SI, R10
-	ADDQ  BX, R10
-	MOVQ  R10, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	JEQ   skip60
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ BX, R9
+	ADDQ  AX, R9
+	MOVQ  R9, AX
+	SUBQ  BX, AX
+	NEGQ  BX
 
-skip46:
+skip60:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 64(AX)
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 168(SP)
+	VMOVUPS      table16<>+0(SB), X1
+	MOVQ         SI, 200(SP)
+	VMOVUPS      table16<>+0(SB), X2
+	MOVQ         SI, 208(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 216(SP)
 
-run47:
-	MOVQ    168(SP), R10
-	CMPQ    R10, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 176(SP)
+run61:
+	MOVQ    216(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip49
-	MOVQ    BX, 184(SP)
-	VMOVSD  (R8), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
+	JNE     skip63
+	MOVQ    to+16(FP), R9
+	MOVQ    from+8(FP), R10
+	SUBQ    R10, R9
+	SUBQ    216(SP), R9
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JNE     skip64
+	MOVQ    $+1, R9
+
+skip64:
+	CMPQ    R9, $0x00
+	JEQ     skip66
+	MOVQ    AX, 232(SP)
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x00000028, R9, R9
+	ADDQ    192(SP), R9
 	VMOVSD  (R9), X3
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	MOVQ    Tile_Length+0(CX), R10
-	IMULQ   SI, R10
-	ADDQ    BX, R10
-	SUBQ    SI, R10
-	VMOVSD  X0, (R10)
-	VMOVUPS X0, 96(AX)
-	VMOVSD  X1, 8(R10)
-	VMOVSD  X2, 16(R10)
-	VMOVSD  X3, 24(R10)
-	VMOVSD  X4, 32(R10)
-	VMOVSD  X5, 40(R10)
-	VMOVSD  X6, 48(R10)
-	VMOVUPS 64(AX), X0
-	MOVQ    176(SP), R10
-	SUBQ    $+1, R10
-	JLT     done51
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x00000028, R9, R9
+	ADDQ    192(SP), R9
+	VMOVSD  8(R9), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	MOVQ    224(SP), R9
+	SUBQ    $+1, R9
+	JLT     done68
 
-loop50:
-	VMOVSD       (R8), X7
-	VMOVSD       (R9), X8
-	VMOVUPS      96(AX), X9
-	VSUBPD       X9, X7, X7
-	VADDPD       X7, X1, X1
-	VFMADD231PD  X7, X7, X2
-	VSUBPD       X3, X8, X8
-	VADDPD       X8, X4, X4
-	VFMADD231PD  X8, X8, X5
-	VFMADD231PD  X8, X7, X6
-	VSUBPD       table15<>+0(SB), X0, X0
-	VMOVSD       (BX), X7
-	VMOVSD       8(BX), X8
-	VMOVSD       16(BX), X10
-	VMOVSD       24(BX), X11
-	VMOVSD       32(BX), X12
-	VMOVSD       40(BX), X13
-	VMOVSD       48(BX), X14
-	VSUBPD       X9, X7, X7
-	VMOVUPS      X8, X9
-	VFMADD231PD  X0, X7, X9
-	VADDPD       X1, X9, X15
-	VADDPD       X10, X2, X10
-	VADDPD       X8, X9, X8
-	VFMADD231PD  X7, X8, X10
-	VSUBPD       X3, X11, X8
-	VMOVUPS      X12, X10
-	VFMADD231PD  X0, X8, X10
-	VADDPD       X4, X10, X11
-	VADDPD       X13, X5, X13
-	VADDPD       X12, X10, X10
-	VFMADD231PD  X8, X10, X13
-	VADDPD       X14, X6, X10
-	VFMADD231PD  X12, X7, X10
-	VFMADD231PD  X9, X8, X10
-	VMOVUPS      64(AX), X7
-	VMULPD       X10, X7, X7
-	VMULPD       X11, X15, X8
-	VSUBPD       X8, X7, X7
-	VPBROADCASTQ Tile_Params+56(CX), X8
-	VMULPD       X8, X7, X8
-	VPBROADCASTQ Tile_Params+48(CX), X9
-	VFMADD231PD  X9, X7, X8
-	VMULPD       table4<>+0(SB), X15, X7
-	VMULPD       table4<>+0(SB), X11, X9
-	VADDPD       X9, X7, X7
-	VADDPD       X7, X8, X7
-	VCMPPD       $0x03, X7, X7, X8
-	VBLENDVPD    X8, table16<>+0(SB), X7, X7
-	VMOVSD       X7, (DI)
-	ADDQ         136(SP), DI
-	ADDQ         144(SP), R8
-	ADDQ         152(SP), R9
-	ADDQ         SI, BX
-	SUBQ         $+1, R10
-	JGE          loop50
+loop67:
+	MOVQ         208(SP), R10
+	VMOVSD       X2, (R10)
+	MOVQ         200(SP), R10
+	VMOVUPS      X1, X2
+	MOVQ         R10, 208(SP)
+	VMOVSD       (DI), X1
+	VMOVSD       (R8), X10
+	VSUBPD       X3, X1, X1
+	VADDPD       X1, X4, X4
+	VFMADD231PD  X1, X1, X5
+	VSUBPD       X6, X10, X10
+	VADDPD       X10, X7, X7
+	VFMADD231PD  X10, X10, X8
+	VFMADD231PD  X10, X1, X9
+	VMOVSD       (AX), X1
+	VMOVSD       8(AX), X10
+	VMOVSD       16(AX), X11
+	VMOVSD       24(AX), X12
+	VMOVSD       32(AX), X13
+	VADDPD       X1, X4, X1
+	VADDPD       X10, X5, X10
+	VADDPD       X11, X7, X10
+	VADDPD       X12, X8, X11
+	VADDPD       X13, X9, X11
+	VMULPD       X11, X0, X11
+	VMULPD       X10, X1, X12
+	VSUBPD       X12, X11, X11
+	VPBROADCASTQ Tile_Params+56(CX), X12
+	VMULPD       X12, X11, X12
+	VPBROADCASTQ Tile_Params+48(CX), X13
+	VFMADD231PD  X13, X11, X12
+	VMULPD       table4<>+0(SB), X1, X1
+	VMULPD       table4<>+0(SB), X10, X10
+	VADDPD       X10, X1, X1
+	VADDPD       X1, X12, X1
+	VCMPPD       $0x03, X1, X1, X10
+	VBLENDVPD    X10, table16<>+0(SB), X1, X1
+	MOVQ         SI, 200(SP)
+	ADDQ         168(SP), SI
+	ADDQ         176(SP), DI
+	ADDQ         184(SP), R8
+	ADDQ         BX, AX
+	SUBQ         $+1, R9
+	JGE          loop67
 
-done51:
-	ADDQ    $+1, R10
-	MOVQ    184(SP), BX
+done68:
+	ADDQ    $+1, R9
+	MOVQ    224(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip69
+	MOVQ    232(SP), AX
+	MOVQ    DI, R9
+	SUBQ    176(SP), R9
 	MOVQ    R8, R10
-	SUBQ    144(SP), R10
-	MOVQ    R9, R11
-	SUBQ    152(SP), R11
-	VMOVSD  (R10), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVSD  (R11), X3
+	SUBQ    184(SP), R10
+	VMOVSD  (R9), X1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X1, (R11)
+	VMOVUPS table4<>+0(SB), X3
 	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVSD  (R10), X5
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X5, 8(R11)
 	VMOVUPS table4<>+0(SB), X6
-	MOVQ    176(SP), R12
-	SUBQ    $+1, R12
-	JLT     done53
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	MOVQ    224(SP), R11
+	SUBQ    $+1, R11
+	JLT     done71
 	PCALIGN $0x40
 
-loop52:
-	VMOVSD      X0, (BX)
-	VMOVSD      X1, 8(BX)
-	VMOVSD      X2, 16(BX)
-	VMOVSD      X3, 24(BX)
-	VMOVSD      X4, 32(BX)
-	VMOVSD      X5, 40(BX)
-	VMOVSD      X6, 48(BX)
-	VMOVSD      (R10), X7
-	VMOVSD      (R11), X8
-	VSUBPD      X0, X7, X7
-	VADDPD      X7, X1, X1
-	VFMADD231PD X7, X7, X2
-	VSUBPD      X3, X8, X8
-	VADDPD      X8, X4, X4
-	VFMADD231PD X8, X8, X5
-	VFMADD231PD X8, X7, X6
-	SUBQ        144(SP), R10
-	SUBQ        152(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop52
+loop70:
+	VMOVSD      X3, (AX)
+	VMOVSD      X4, 8(AX)
+	VMOVSD      X6, 16(AX)
+	VMOVSD      X7, 24(AX)
+	VMOVSD      X8, 32(AX)
+	VMOVSD      (R9), X9
+	VMOVSD      (R10), X10
+	VSUBPD      X1, X9, X9
+	VADDPD      X9, X3, X3
+	VFMADD231PD X9, X9, X4
+	VSUBPD      X5, X10, X10
+	VADDPD      X10, X6, X6
+	VFMADD231PD X10, X10, X7
+	VFMADD231PD X10, X9, X8
+	SUBQ        176(SP), R9
+	SUBQ        184(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop70
 
-done53:
-	ADDQ $+1, R12
-	JMP  join48
+done71:
+	ADDQ         $+1, R11
+	VADDPD       table4<>+0(SB), X3, X1
+	VADDPD       table4<>+0(SB), X4, X3
+	VADDPD       table4<>+0(SB), X6, X3
+	VADDPD       table4<>+0(SB), X7, X4
+	VADDPD       table4<>+0(SB), X8, X4
+	VMULPD       X4, X0, X4
+	VMULPD       X3, X1, X5
+	VSUBPD       X5, X4, X4
+	VPBROADCASTQ Tile_Params+56(CX), X5
+	VMULPD       X5, X4, X5
+	VPBROADCASTQ Tile_Params+48(CX), X6
+	VFMADD231PD  X6, X4, X5
+	VMULPD       table4<>+0(SB), X1, X1
+	VMULPD       table4<>+0(SB), X3, X3
+	VADDPD       X3, X1, X1
+	VADDPD       X1, X5, X1
+	VCMPPD       $0x03, X1, X1, X3
+	VBLENDVPD    X3, table16<>+0(SB), X1, X1
 
-skip49:
-	MOVQ    176(SP), R10
-	IMULQ   144(SP), R10
+skip69:
+	JMP join65
+
+skip66:
+	VMOVUPS table16<>+0(SB), X3
+	MOVQ    224(SP), R9
+	SUBQ    $+1, R9
+	JLT     done73
+	PCALIGN $0x40
+
+loop72:
+	VMOVSD X3, (SI)
+	ADDQ   168(SP), SI
+	SUBQ   $+1, R9
+	JGE    loop72
+
+done73:
+	ADDQ    $+1, R9
+	MOVQ    224(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip74
+	MOVQ    224(SP), R9
+	IMULQ   176(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    224(SP), R9
+	IMULQ   184(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+	MOVQ    DI, R9
+	SUBQ    176(SP), R9
+	MOVQ    R8, R10
+	SUBQ    184(SP), R10
+	VMOVSD  (R9), X1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X1, (R11)
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X4
+	VMOVSD  (R10), X5
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X5, 8(R11)
+	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	MOVQ    224(SP), R11
+	SUBQ    $+1, R11
+	JLT     done76
+	PCALIGN $0x40
+
+loop75:
+	VMOVSD      X3, (AX)
+	VMOVSD      X4, 8(AX)
+	VMOVSD      X6, 16(AX)
+	VMOVSD      X7, 24(AX)
+	VMOVSD      X8, 32(AX)
+	VMOVSD      (R9), X9
+	VMOVSD      (R10), X10
+	VSUBPD      X1, X9, X9
+	VADDPD      X9, X3, X3
+	VFMADD231PD X9, X9, X4
+	VSUBPD      X5, X10, X10
+	VADDPD      X10, X6, X6
+	VFMADD231PD X10, X10, X7
+	VFMADD231PD X10, X9, X8
+	SUBQ        176(SP), R9
+	SUBQ        184(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop75
+
+done76:
+	ADDQ         $+1, R11
+	VADDPD       table4<>+0(SB), X3, X1
+	VADDPD       table4<>+0(SB), X4, X3
+	VADDPD       table4<>+0(SB), X6, X3
+	VADDPD       table4<>+0(SB), X7, X4
+	VADDPD       table4<>+0(SB), X8, X4
+	VMULPD       X4, X0, X4
+	VMULPD       X3, X1, X5
+	VSUBPD       X5, X4, X4
+	VPBROADCASTQ Tile_Params+56(CX), X5
+	VMULPD       X5, X4, X5
+	VPBROADCASTQ Tile_Params+48(CX), X6
+	VFMADD231PD  X6, X4, X5
+	VMULPD       table4<>+0(SB), X1, X1
+	VMULPD       table4<>+0(SB), X3, X3
+	VADDPD       X3, X1, X1
+	VADDPD       X1, X5, X1
+	VCMPPD       $0x03, X1, X1, X3
+	VBLENDVPD    X3, table16<>+0(SB), X1, X1
+	MOVQ         SI, R9
+	SUBQ         168(SP), R9
+	MOVQ         R9, 200(SP)
+	MOVQ         R9, R9
+	SUBQ         168(SP), R9
+	MOVQ         R9, 208(SP)
+
+skip74:
+join65:
+	JMP join62
+
+skip63:
+	MOVQ    224(SP), R9
+	IMULQ   176(SP), R9
+	ADDQ    DI, R9
+	MOVQ    224(SP), R10
+	IMULQ   184(SP), R10
 	ADDQ    R8, R10
-	MOVQ    176(SP), R11
-	IMULQ   152(SP), R11
-	ADDQ    R9, R11
+	MOVQ    R9, R9
+	SUBQ    176(SP), R9
 	MOVQ    R10, R10
-	SUBQ    144(SP), R10
-	MOVQ    R11, R11
-	SUBQ    152(SP), R11
-	VMOVSD  (R10), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVSD  (R11), X3
+	SUBQ    184(SP), R10
+	VMOVSD  (R9), X3
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X3, (R11)
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	MOVQ    176(SP), R12
-	SUBQ    $+1, R12
-	JLT     done55
+	VMOVSD  (R10), X6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X6, 8(R11)
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	MOVQ    224(SP), R11
+	SUBQ    $+1, R11
+	JLT     done78
 	PCALIGN $0x40
 
-loop54:
-	VMOVSD      X0, (BX)
-	VMOVSD      X1, 8(BX)
-	VMOVSD      X2, 16(BX)
-	VMOVSD      X3, 24(BX)
-	VMOVSD      X4, 32(BX)
-	VMOVSD      X5, 40(BX)
-	VMOVSD      X6, 48(BX)
-	VMOVSD      (R10), X7
-	VMOVSD      (R11), X8
-	VSUBPD      X0, X7, X7
-	VADDPD      X7, X1, X1
-	VFMADD231PD X7, X7, X2
-	VSUBPD      X3, X8, X8
-	VADDPD      X8, X4, X4
-	VFMADD231PD X8, X8, X5
-	VFMADD231PD X8, X7, X6
-	SUBQ        144(SP), R10
-	SUBQ        152(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop54
+loop77:
+	VMOVSD      X4, (AX)
+	VMOVSD      X5, 8(AX)
+	VMOVSD      X7, 16(AX)
+	VMOVSD      X8, 24(AX)
+	VMOVSD      X9, 32(AX)
+	VMOVSD      (R9), X10
+	VMOVSD      (R10), X11
+	VSUBPD      X3, X10, X10
+	VADDPD      X10, X4, X4
+	VFMADD231PD X10, X10, X5
+	VSUBPD      X6, X11, X11
+	VADDPD      X11, X7, X7
+	VFMADD231PD X11, X11, X8
+	VFMADD231PD X11, X10, X9
+	SUBQ        176(SP), R9
+	SUBQ        184(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop77
 
-done55:
-	ADDQ  $+1, R12
-	MOVQ  176(SP), R10
-	IMULQ 144(SP), R10
-	ADDQ  R8, R10
-	MOVQ  R10, R8
-	MOVQ  176(SP), R10
-	IMULQ 152(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
+done78:
+	ADDQ  $+1, R11
+	MOVQ  224(SP), R9
+	IMULQ 176(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  224(SP), R9
+	IMULQ 184(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
-join48:
-	SUBQ SI, BX
-	NEGQ SI
-	MOVQ 176(SP), R10
-	SUBQ R10, 168(SP)
-	JGT  run47
+join62:
+	SUBQ    BX, AX
+	NEGQ    BX
+	MOVQ    224(SP), R9
+	SUBQ    R9, 216(SP)
+	JGT     run61
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip79
+	MOVQ    208(SP), AX
+	VMOVSD  X2, (AX)
+	MOVQ    200(SP), AX
+	VMOVUPS X1, X2
+	MOVQ    AX, 208(SP)
+	MOVQ    208(SP), AX
+	VMOVSD  X2, (AX)
+
+skip79:
 	ADDQ $+1, DX
-	LEAQ 1(DX), BX
-	CMPQ BX, end+32(FP)
-	JLE  loop41
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop58
 
-done42:
+done59:
 	VZEROUPPER
 	RET
 
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table18<>+0(SB), Z0
-	VMOVUPS table19<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
+TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $64-40
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -22390,77 +23462,46 @@ TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $48-40
 	JGT     done2
 
 loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    Tile_Src+80(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, R8
-	IMULQ   Tile_Src+80(AX), BX
-	IMULQ   Tile_Src+88(AX), R8
-	ADDQ    Tile_Src+72(AX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Src+48(AX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    DX, 16(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x000001c0, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 24(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	VMOVUPS Z1, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z1, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z1, Z8
-	VMOVUPS Z1, Z9
-	SUBQ    $+1, R10
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z3, (R9)
-	VMOVUPS Z4, 64(R9)
-	VMOVUPS Z5, 128(R9)
-	VMOVUPS Z6, 192(R9)
-	VMOVUPS Z7, 256(R9)
-	VMOVUPS Z8, 320(R9)
-	VMOVUPS Z9, 384(R9)
-	ADDQ    $0x000001c0, R9
-	SUBQ    $+1, R10
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R10
-
-skip3:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, (SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 8(SP)
+	MOVQ  Tile_Src+80(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, R8
+	IMULQ Tile_Src+80(AX), BX
+	IMULQ Tile_Src+88(AX), R8
+	ADDQ  Tile_Src+72(AX), BX
+	ADDQ  R8, BX
+	MOVQ  Tile_Src+48(AX), R8
+	LEAQ  (R8)(BX*8), R8
+	MOVQ  DX, 16(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000140, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 24(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip3
 	MOVQ  Tile_Length+0(AX), R9
 	IMULQ BX, R9
 	ADDQ  DX, R9
@@ -22468,106 +23509,113 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z3
-	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
+skip3:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      Z0, Z3
+	MOVQ         SI, 32(SP)
+	VMOVUPS      Z0, Z4
+	MOVQ         SI, 40(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 32(SP)
+	MOVQ         R9, 48(SP)
 
-run7:
-	MOVQ    32(SP), R9
+run4:
+	MOVQ    48(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 40(SP)
+	MOVQ    R9, 56(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    40(SP), R9
+	JNE     skip6
+	MOVQ    to+16(FP), R9
+	MOVQ    from+8(FP), R10
+	SUBQ    R10, R9
+	SUBQ    48(SP), R9
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip7
+	MOVQ    $+1, R9
+
+skip7:
+	CMPQ    R9, $0x00
+	JEQ     skip9
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000140, R9, R9
+	ADDQ    24(SP), R9
+	VMOVUPS (R9), Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000140, R9, R9
+	ADDQ    24(SP), R9
+	VMOVUPS 64(R9), Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	MOVQ    56(SP), R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
-	MOVQ    40(SP), R10
+	MOVQ    56(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS (R10), Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS (DI), Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
-	VMOVUPS (R8), Z14
-	VMOVUPS Z2, Z15
-	VMOVUPS Z2, Z16
-	VMOVUPS Z2, Z17
+	VMOVUPS (R9), Z12
 	MOVQ    Tile_Length+0(AX), R11
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	SUBQ    BX, R11
-	VMOVUPS Z11, (R11)
-	VMOVUPS Z12, 64(R11)
-	VMOVUPS Z13, 128(R11)
-	VMOVUPS Z14, 192(R11)
-	VMOVUPS Z15, 256(R11)
-	VMOVUPS Z16, 320(R11)
-	VMOVUPS Z17, 384(R11)
-	VMOVUPS Z3, Z18
-	MOVQ    40(SP), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z12, (R11)
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS (R10), Z15
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z15, 64(R11)
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	VMOVUPS Z1, Z18
+	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
 	JLT     done11
 
 loop10:
-	VMOVUPS      (DI), Z19
-	VMOVUPS      (R8), Z20
-	VSUBPD       Z11, Z19, Z19
-	VADDPD       Z19, Z12, Z12
-	VFMADD231PD  Z19, Z19, Z13
-	VSUBPD       Z14, Z20, Z20
-	VADDPD       Z20, Z15, Z15
-	VFMADD231PD  Z20, Z20, Z16
-	VFMADD231PD  Z20, Z19, Z17
-	VSUBPD       Z0, Z18, Z18
-	VMOVUPS      (DX), Z19
-	VSUBPD       Z11, Z19, Z19
-	VMOVUPS      64(DX), Z20
-	VFMADD231PD  Z18, Z19, Z20
-	VADDPD       Z12, Z20, Z21
-	VADDPD       128(DX), Z13, Z22
-	VADDPD       64(DX), Z20, Z23
-	VFMADD231PD  Z19, Z23, Z22
-	VMOVUPS      192(DX), Z22
-	VSUBPD       Z14, Z22, Z22
-	VMOVUPS      256(DX), Z23
-	VFMADD231PD  Z18, Z22, Z23
-	VADDPD       Z15, Z23, Z24
-	VADDPD       320(DX), Z16, Z25
-	VADDPD       256(DX), Z23, Z23
-	VFMADD231PD  Z22, Z23, Z25
-	VADDPD       384(DX), Z17, Z23
-	VFMADD231PD  256(DX), Z19, Z23
-	VFMADD231PD  Z20, Z22, Z23
-	VMULPD       Z23, Z3, Z19
-	VMULPD       Z24, Z21, Z20
-	VSUBPD       Z20, Z19, Z19
-	VPBROADCASTQ Tile_Params+56(AX), Z20
-	VMULPD       Z20, Z19, Z20
+	MOVQ         40(SP), R12
+	VMOVUPS      Z4, (R12)
+	MOVQ         32(SP), R12
+	VMOVUPS      Z3, Z4
+	MOVQ         R12, 40(SP)
+	VMOVUPS      (DI), Z3
+	VMOVUPS      (R8), Z19
+	VSUBPD       Z5, Z3, Z3
+	VADDPD       Z3, Z6, Z6
+	VFMADD231PD  Z3, Z3, Z7
+	VSUBPD       Z8, Z19, Z19
+	VADDPD       Z19, Z9, Z9
+	VFMADD231PD  Z19, Z19, Z10
+	VFMADD231PD  Z19, Z3, Z11
+	VADDPD       (DX), Z6, Z3
+	VADDPD       64(DX), Z7, Z19
+	VADDPD       128(DX), Z9, Z19
+	VADDPD       192(DX), Z10, Z20
+	VADDPD       256(DX), Z11, Z20
+	VMULPD       Z20, Z2, Z20
+	VMULPD       Z19, Z3, Z21
+	VSUBPD       Z21, Z20, Z20
+	VPBROADCASTQ Tile_Params+56(AX), Z21
+	VMULPD       Z21, Z20, Z21
 	VPBROADCASTQ Tile_Params+48(AX), Z22
-	VFMADD231PD  Z22, Z19, Z20
-	VMULPD       Z2, Z21, Z19
-	VMULPD       Z2, Z24, Z21
-	VADDPD       Z21, Z19, Z19
-	VADDPD       Z19, Z20, Z19
-	VCMPPD       $0x03, Z19, Z19, K1
-	VPBLENDMQ    Z1, Z19, K1, Z19
-	VMOVUPS      Z19, (SI)
+	VFMADD231PD  Z22, Z20, Z21
+	VMULPD       Z1, Z3, Z3
+	VMULPD       Z1, Z19, Z19
+	VADDPD       Z19, Z3, Z3
+	VADDPD       Z3, Z21, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z0, Z3, K1, Z3
+	MOVQ         SI, 32(SP)
 	MOVQ         Tile_Ahead+0(AX), R12
 	PREFETCHT0   (SI)(R12*1)
 	ADDQ         (SP), SI
@@ -22577,22 +23625,20 @@ loop10:
 	MOVQ         Tile_Ahead+16(AX), R12
 	PREFETCHT0   (R8)(R12*1)
 	ADDQ         16(SP), R8
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, 192(DX)
-	VMOVUPS      Z8, 256(DX)
-	VMOVUPS      Z9, 320(DX)
-	VMOVUPS      Z10, 384(DX)
+	VMOVUPS      Z13, (DX)
+	VMOVUPS      Z14, 64(DX)
+	VMOVUPS      Z16, 128(DX)
+	VMOVUPS      Z17, 192(DX)
+	VMOVUPS      Z18, 256(DX)
 	VMOVUPS      (R9), Z19
 	VMOVUPS      (R10), Z20
-	VSUBPD       Z4, Z19, Z19
-	VADDPD       Z19, Z5, Z5
-	VFMADD231PD  Z19, Z19, Z6
-	VSUBPD       Z7, Z20, Z20
-	VADDPD       Z20, Z8, Z8
-	VFMADD231PD  Z20, Z20, Z9
-	VFMADD231PD  Z20, Z19, Z10
+	VSUBPD       Z12, Z19, Z19
+	VADDPD       Z19, Z13, Z13
+	VFMADD231PD  Z19, Z19, Z14
+	VSUBPD       Z15, Z20, Z20
+	VADDPD       Z20, Z16, Z16
+	VFMADD231PD  Z20, Z20, Z17
+	VFMADD231PD  Z20, Z19, Z18
 	SUBQ         8(SP), R9
 	SUBQ         16(SP), R10
 	ADDQ         BX, DX
@@ -22600,43 +23646,91 @@ loop10:
 	JGE          loop10
 
 done11:
-	ADDQ $+1, R11
-	JMP  join8
+	ADDQ         $+1, R11
+	MOVQ         56(SP), R9
+	CMPQ         R9, Tile_Length+0(AX)
+	JLT          skip12
+	VADDPD       Z1, Z13, Z3
+	VADDPD       Z1, Z14, Z5
+	VADDPD       Z1, Z16, Z5
+	VADDPD       Z1, Z17, Z6
+	VADDPD       Z1, Z18, Z6
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z5, Z3, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPBROADCASTQ Tile_Params+56(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VPBROADCASTQ Tile_Params+48(AX), Z8
+	VFMADD231PD  Z8, Z6, Z7
+	VMULPD       Z1, Z3, Z3
+	VMULPD       Z1, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z3, Z7, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z0, Z3, K1, Z3
+
+skip12:
+	JMP join8
 
 skip9:
-	MOVQ    40(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    40(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R8, R10
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS (R10), Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	MOVQ    40(SP), R11
-	SUBQ    $+1, R11
-	JLT     done13
+	VMOVUPS Z0, Z5
+	MOVQ    56(SP), R9
+	SUBQ    $+1, R9
+	JLT     done14
 	PCALIGN $0x40
 
-loop12:
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, 64(DX)
-	VMOVUPS     Z6, 128(DX)
-	VMOVUPS     Z7, 192(DX)
-	VMOVUPS     Z8, 256(DX)
-	VMOVUPS     Z9, 320(DX)
-	VMOVUPS     Z10, 384(DX)
+loop13:
+	VMOVUPS Z5, (SI)
+	ADDQ    (SP), SI
+	SUBQ    $+1, R9
+	JGE     loop13
+
+done14:
+	ADDQ    $+1, R9
+	MOVQ    56(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	JLT     skip15
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    56(SP), R9
+	IMULQ   16(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+	MOVQ    DI, R9
+	SUBQ    8(SP), R9
+	MOVQ    R8, R10
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z3
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z3, (R11)
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS (R10), Z7
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z7, 64(R11)
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done17
+	PCALIGN $0x40
+
+loop16:
+	VMOVUPS     Z5, (DX)
+	VMOVUPS     Z6, 64(DX)
+	VMOVUPS     Z8, 128(DX)
+	VMOVUPS     Z9, 192(DX)
+	VMOVUPS     Z10, 256(DX)
 	VMOVUPS     (R9), Z11
 	VMOVUPS     (R10), Z12
-	VSUBPD      Z4, Z11, Z11
+	VSUBPD      Z3, Z11, Z11
 	VADDPD      Z11, Z5, Z5
 	VFMADD231PD Z11, Z11, Z6
 	VSUBPD      Z7, Z12, Z12
@@ -22647,25 +23741,119 @@ loop12:
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop12
+	JGE         loop16
 
-done13:
+done17:
+	ADDQ         $+1, R11
+	VADDPD       Z1, Z5, Z3
+	VADDPD       Z1, Z6, Z5
+	VADDPD       Z1, Z8, Z5
+	VADDPD       Z1, Z9, Z6
+	VADDPD       Z1, Z10, Z6
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z5, Z3, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPBROADCASTQ Tile_Params+56(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VPBROADCASTQ Tile_Params+48(AX), Z8
+	VFMADD231PD  Z8, Z6, Z7
+	VMULPD       Z1, Z3, Z3
+	VMULPD       Z1, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z3, Z7, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z0, Z3, K1, Z3
+	MOVQ         SI, R9
+	SUBQ         (SP), R9
+	MOVQ         R9, 32(SP)
+	MOVQ         R9, R9
+	SUBQ         (SP), R9
+	MOVQ         R9, 40(SP)
+
+skip15:
+join8:
+	JMP join5
+
+skip6:
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    8(SP), R9
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z5
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z5, (R11)
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS (R10), Z8
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z8, 64(R11)
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS     Z6, (DX)
+	VMOVUPS     Z7, 64(DX)
+	VMOVUPS     Z9, 128(DX)
+	VMOVUPS     Z10, 192(DX)
+	VMOVUPS     Z11, 256(DX)
+	VMOVUPS     (R9), Z12
+	VMOVUPS     (R10), Z13
+	VSUBPD      Z5, Z12, Z12
+	VADDPD      Z12, Z6, Z6
+	VFMADD231PD Z12, Z12, Z7
+	VSUBPD      Z8, Z13, Z13
+	VADDPD      Z13, Z9, Z9
+	VFMADD231PD Z13, Z13, Z10
+	VFMADD231PD Z13, Z12, Z11
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop18
+
+done19:
 	ADDQ  $+1, R11
-	MOVQ  40(SP), R9
+	MOVQ  56(SP), R9
 	IMULQ 8(SP), R9
 	ADDQ  DI, R9
 	MOVQ  R9, DI
-	MOVQ  40(SP), R9
+	MOVQ  56(SP), R9
 	IMULQ 16(SP), R9
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join8:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 40(SP), R9
-	SUBQ R9, 32(SP)
-	JGT  run7
+join5:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    56(SP), R9
+	SUBQ    R9, 48(SP)
+	JGT     run4
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip20
+	MOVQ    40(SP), DX
+	VMOVUPS Z4, (DX)
+	MOVQ    32(SP), DX
+	VMOVUPS Z3, Z4
+	MOVQ    DX, 40(SP)
+	MOVQ    40(SP), DX
+	VMOVUPS Z4, (DX)
+
+skip20:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -22786,18 +23974,18 @@ skip7:
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y0
 	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y0
 	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y0
 	VMOVUPS      Y0, 128(AX)
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table12<>+0(SB), Y0
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
 	VMOVUPS      Y2, 160(AX)
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
@@ -22840,11 +24028,11 @@ loop12:
 	VMAXPD      Y1, Y0, Y0
 	VMOVUPS     table12<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
-	VMOVUPS     (AX), Y1
-	VMOVUPS     160(AX), Y5
-	VCMPPD      $0x11, Y1, Y5, Y1
-	VCMPPD      $0x03, Y0, Y0, Y5
-	VORPS       Y5, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VMOVUPS     (AX), Y5
+	VMOVUPS     160(AX), Y6
+	VCMPPD      $0x11, Y5, Y6, Y5
+	VORPS       Y1, Y5, Y1
 	VBLENDVPD   Y1, table13<>+0(SB), Y0, Y0
 	MOVQ        64(SP), R13
 	VMOVUPS     Y0, 352(AX)
@@ -22906,13 +24094,13 @@ back15:
 	VADDPD         Y5, Y2, Y2
 	VMOVUPS        (DI), Y5
 	VADDPD         Y2, Y5, Y7
-	VMOVUPS        32(DI), Y5
-	VSUBPD         Y10, Y5, Y5
+	VMOVUPS        (DI), Y5
+	VMULPD         Y2, Y5, Y5
+	VCMPPD         $0x1e, table0<>+0(SB), Y5, Y5
+	VMOVUPS        32(DI), Y9
+	VSUBPD         Y10, Y9, Y9
 	VMOVUPS        Y10, 192(AX)
-	VMOVUPS        (DI), Y9
-	VMULPD         Y2, Y9, Y9
-	VCMPPD         $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS         Y5, Y9, Y5
+	VANDPS         Y9, Y5, Y5
 	VMOVUPS        64(DI), Y9
 	VFMADD231PD    (DI), Y5, Y9
 	VADDPD         Y8, Y9, Y10
@@ -22921,13 +24109,13 @@ back15:
 	VMOVUPS        Y11, 256(AX)
 	VADDPD         64(DI), Y9, Y11
 	VFMADD231PD    Y5, Y11, Y8
-	VMOVUPS        128(DI), Y11
-	VSUBPD         Y13, Y11, Y11
+	VMOVUPS        (DI), Y11
+	VMULPD         Y2, Y11, Y11
+	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
+	VMOVUPS        128(DI), Y14
+	VSUBPD         Y13, Y14, Y14
 	VMOVUPS        Y13, 288(AX)
-	VMOVUPS        (DI), Y13
-	VMULPD         Y2, Y13, Y13
-	VCMPPD         $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS         Y11, Y13, Y11
+	VANDPS         Y14, Y11, Y11
 	VMOVUPS        160(DI), Y13
 	VFMADD231PD    (DI), Y11, Y13
 	VADDPD         Y12, Y13, Y14
@@ -22972,10 +24160,10 @@ back15:
 	VMAXPD         Y1, Y0, Y0
 	VMOVUPS        table12<>+0(SB), Y1
 	VMINPD         Y0, Y1, Y0
-	VMOVUPS        (AX), Y1
-	VCMPPD         $0x11, Y1, Y6, Y1
-	VCMPPD         $0x03, Y0, Y0, Y5
-	VORPS          Y5, Y1, Y1
+	VCMPPD         $0x03, Y0, Y0, Y1
+	VMOVUPS        (AX), Y5
+	VCMPPD         $0x11, Y5, Y6, Y5
+	VORPS          Y1, Y5, Y1
 	VBLENDVPD      Y1, table13<>+0(SB), Y0, Y0
 	MOVQ           64(SP), R14
 	VMOVUPS        352(AX), Y1
@@ -23030,13 +24218,13 @@ back17:
 	VADDPD      Y5, Y2, Y2
 	VMOVUPS     (DI), Y5
 	VADDPD      Y2, Y5, Y6
-	VMOVUPS     32(DI), Y5
-	VSUBPD      Y9, Y5, Y5
+	VMOVUPS     (DI), Y5
+	VMULPD      Y2, Y5, Y5
+	VCMPPD      $0x1e, table0<>+0(SB), Y5, Y5
+	VMOVUPS     32(DI), Y7
+	VSUBPD      Y9, Y7, Y7
 	VMOVUPS     Y9, 192(AX)
-	VMOVUPS     (DI), Y7
-	VMULPD      Y2, Y7, Y7
-	VCMPPD      $0x1e, table0<>+0(SB), Y7, Y7
-	VANDPS      Y5, Y7, Y5
+	VANDPS      Y7, Y5, Y5
 	VMOVUPS     64(DI), Y7
 	VFMADD231PD (DI), Y5, Y7
 	VADDPD      Y8, Y7, Y9
@@ -23045,13 +24233,13 @@ back17:
 	VMOVUPS     Y10, 256(AX)
 	VADDPD      64(DI), Y7, Y10
 	VFMADD231PD Y5, Y10, Y8
-	VMOVUPS     128(DI), Y10
-	VSUBPD      Y12, Y10, Y10
+	VMOVUPS     (DI), Y10
+	VMULPD      Y2, Y10, Y10
+	VCMPPD      $0x1e, table0<>+0(SB), Y10, Y10
+	VMOVUPS     128(DI), Y13
+	VSUBPD      Y12, Y13, Y13
 	VMOVUPS     Y12, 288(AX)
-	VMOVUPS     (DI), Y12
-	VMULPD      Y2, Y12, Y12
-	VCMPPD      $0x1e, table0<>+0(SB), Y12, Y12
-	VANDPS      Y10, Y12, Y10
+	VANDPS      Y13, Y10, Y10
 	VMOVUPS     160(DI), Y12
 	VFMADD231PD (DI), Y10, Y12
 	VADDPD      Y11, Y12, Y13
@@ -23103,11 +24291,11 @@ loop18:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      160(AX), Y5
-	VCMPPD       $0x11, Y1, Y5, Y1
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VORPS        Y5, Y1, Y1
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VMOVUPS      (AX), Y5
+	VMOVUPS      160(AX), Y6
+	VCMPPD       $0x11, Y5, Y6, Y5
+	VORPS        Y1, Y5, Y1
 	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y0, X1
@@ -23172,13 +24360,13 @@ back21:
 	VADDPD       Y5, Y2, Y2
 	VMOVUPS      (DI), Y5
 	VADDPD       Y2, Y5, Y6
-	VMOVUPS      32(DI), Y5
-	VSUBPD       Y9, Y5, Y5
+	VMOVUPS      (DI), Y5
+	VMULPD       Y2, Y5, Y5
+	VCMPPD       $0x1e, table0<>+0(SB), Y5, Y5
+	VMOVUPS      32(DI), Y7
+	VSUBPD       Y9, Y7, Y7
 	VMOVUPS      Y9, 192(AX)
-	VMOVUPS      (DI), Y7
-	VMULPD       Y2, Y7, Y7
-	VCMPPD       $0x1e, table0<>+0(SB), Y7, Y7
-	VANDPS       Y5, Y7, Y5
+	VANDPS       Y7, Y5, Y5
 	VMOVUPS      64(DI), Y7
 	VFMADD231PD  (DI), Y5, Y7
 	VADDPD       Y8, Y7, Y9
@@ -23187,13 +24375,13 @@ back21:
 	VMOVUPS      Y10, 256(AX)
 	VADDPD       64(DI), Y7, Y10
 	VFMADD231PD  Y5, Y10, Y8
-	VMOVUPS      128(DI), Y10
-	VSUBPD       Y12, Y10, Y10
+	VMOVUPS      (DI), Y10
+	VMULPD       Y2, Y10, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VMOVUPS      128(DI), Y13
+	VSUBPD       Y12, Y13, Y13
 	VMOVUPS      Y12, 288(AX)
-	VMOVUPS      (DI), Y12
-	VMULPD       Y2, Y12, Y12
-	VCMPPD       $0x1e, table0<>+0(SB), Y12, Y12
-	VANDPS       Y10, Y12, Y10
+	VANDPS       Y13, Y10, Y10
 	VMOVUPS      160(DI), Y12
 	VFMADD231PD  (DI), Y10, Y12
 	VADDPD       Y11, Y12, Y13
@@ -23232,6 +24420,9 @@ back21:
 
 done19:
 	ADDQ    $+1, R12
+	MOVQ    80(SP), R12
+	CMPQ    R12, Tile_Length+0(CX)
+	JLT     skip22
 	MOVQ    88(SP), DI
 	MOVQ    R10, R12
 	SUBQ    16(SP), R12
@@ -23247,11 +24438,11 @@ done19:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    80(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip22
+	JNE     skip23
 	SUBQ    $+2, R14
-	JLT     done24
+	JLT     done25
 
-loop23:
+loop24:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y4, 64(DI)
@@ -23323,16 +24514,16 @@ loop23:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop23
+	JGE            loop24
 
-done24:
+done25:
 	ADDQ $+2, R14
 
-skip22:
+skip23:
 	SUBQ $+1, R14
-	JLT  done26
+	JLT  done27
 
-loop25:
+loop26:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y4, 64(DI)
@@ -23377,11 +24568,13 @@ loop25:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop25
+	JGE          loop26
 
-done26:
+done27:
 	ADDQ $+1, R14
-	JMP  join9
+
+skip22:
+	JMP join9
 
 skip10:
 	MOVQ    80(SP), R12
@@ -23404,11 +24597,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    80(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip27
+	JNE     skip28
 	SUBQ    $+2, R14
-	JLT     done29
+	JLT     done30
 
-loop28:
+loop29:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y4, 64(DI)
@@ -23480,16 +24673,16 @@ loop28:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop28
+	JGE            loop29
 
-done29:
+done30:
 	ADDQ $+2, R14
 
-skip27:
+skip28:
 	SUBQ $+1, R14
-	JLT  done31
+	JLT  done32
 
-loop30:
+loop31:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y4, 64(DI)
@@ -23534,9 +24727,9 @@ loop30:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop30
+	JGE          loop31
 
-done31:
+done32:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -23554,7 +24747,7 @@ join9:
 	SUBQ         R12, 72(SP)
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip32
+	JNE          skip33
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
@@ -23562,11 +24755,11 @@ join9:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      160(AX), Y2
-	VCMPPD       $0x11, Y1, Y2, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      160(AX), Y3
+	VCMPPD       $0x11, Y2, Y3, Y2
+	VORPS        Y1, Y2, Y1
 	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
@@ -23583,9 +24776,9 @@ join9:
 	VORPS        Y0, Y2, Y0
 	VMOVMSKPD    Y0, DI
 	CMPL         DI, $0x00000000
-	JNE          aside33
+	JNE          aside34
 
-back34:
+back35:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      128(AX), Y2
@@ -23597,10 +24790,10 @@ back34:
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VMOVUPS      (AX), Y1
-	VCMPPD       $0x11, Y1, Y2, Y1
-	VCMPPD       $0x03, Y0, Y0, Y2
-	VORPS        Y2, Y1, Y1
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VMOVUPS      (AX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y2
+	VORPS        Y1, Y2, Y1
 	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
@@ -23609,7 +24802,7 @@ back34:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip32:
+skip33:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -23619,9 +24812,9 @@ done3:
 skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done36
+	JGT  done37
 
-loop35:
+loop36:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -23661,7 +24854,7 @@ loop35:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 120(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip37
+	JEQ     skip38
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -23673,10 +24866,10 @@ loop35:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done39
+	JLT     done40
 	PCALIGN $0x40
 
-loop38:
+loop39:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -23687,14 +24880,14 @@ loop38:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop38
+	JGE     loop39
 
-done39:
+done40:
 	ADDQ $+1, R11
 
-skip37:
+skip38:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip40
+	JEQ   skip41
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -23702,35 +24895,35 @@ skip37:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip40:
+skip41:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y1
 	VMOVUPS      Y1, 448(AX)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
 	MOVQ         DI, 128(SP)
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
 	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
 	MOVQ         R10, 144(SP)
 
-run41:
+run42:
 	MOVQ    144(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip43
+	JNE     skip44
 	MOVQ    BX, 160(SP)
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -23747,9 +24940,9 @@ run41:
 	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    152(SP), R10
 	SUBQ    $+1, R10
-	JLT     done45
+	JLT     done46
 
-loop44:
+loop45:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
@@ -23757,9 +24950,9 @@ loop44:
 	VMAXPD      Y2, Y1, Y1
 	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
-	VCMPPD      $0x11, Y0, Y3, Y2
-	VCMPPD      $0x03, Y1, Y1, Y3
-	VORPS       Y3, Y2, Y2
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VCMPPD      $0x11, Y0, Y3, Y3
+	VORPS       Y2, Y3, Y2
 	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
 	MOVQ        136(SP), R11
 	VMOVUPS     Y1, (R11)
@@ -23772,9 +24965,9 @@ loop44:
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, R11
 	CMPL        R11, $0x00000000
-	JNE         aside46
+	JNE         aside47
 
-back47:
+back48:
 	MOVQ        128(SP), R11
 	VMOVUPS     448(AX), Y7
 	VMOVUPS     Y7, Y1
@@ -23808,13 +25001,13 @@ back47:
 	VADDPD      Y7, Y4, Y4
 	VMOVUPS     (BX), Y7
 	VADDPD      Y4, Y7, Y8
-	VMOVUPS     32(BX), Y7
-	VSUBPD      Y11, Y7, Y7
+	VMOVUPS     (BX), Y7
+	VMULPD      Y4, Y7, Y7
+	VCMPPD      $0x1e, table0<>+0(SB), Y7, Y7
+	VMOVUPS     32(BX), Y9
+	VSUBPD      Y11, Y9, Y9
 	VMOVUPS     Y11, 576(AX)
-	VMOVUPS     (BX), Y9
-	VMULPD      Y4, Y9, Y9
-	VCMPPD      $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS      Y7, Y9, Y7
+	VANDPS      Y9, Y7, Y7
 	VMOVUPS     64(BX), Y9
 	VFMADD231PD (BX), Y7, Y9
 	VADDPD      Y10, Y9, Y11
@@ -23823,13 +25016,13 @@ back47:
 	VMOVUPS     Y12, 640(AX)
 	VADDPD      64(BX), Y9, Y12
 	VFMADD231PD Y7, Y12, Y10
-	VMOVUPS     128(BX), Y12
-	VSUBPD      Y14, Y12, Y12
+	VMOVUPS     (BX), Y12
+	VMULPD      Y4, Y12, Y12
+	VCMPPD      $0x1e, table0<>+0(SB), Y12, Y12
+	VMOVUPS     128(BX), Y15
+	VSUBPD      Y14, Y15, Y15
 	VMOVUPS     Y14, 672(AX)
-	VMOVUPS     (BX), Y14
-	VMULPD      Y4, Y14, Y14
-	VCMPPD      $0x1e, table0<>+0(SB), Y14, Y14
-	VANDPS      Y12, Y14, Y12
+	VANDPS      Y15, Y12, Y12
 	VMOVUPS     160(BX), Y14
 	VFMADD231PD (BX), Y12, Y14
 	VADDPD      Y13, Y14, Y15
@@ -23870,76 +25063,17 @@ back47:
 	ADDQ        112(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop44
+	JGE         loop45
 
-done45:
+done46:
 	ADDQ    $+1, R10
+	MOVQ    152(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	JLT     skip49
 	MOVQ    160(SP), BX
 	MOVQ    R8, R10
 	SUBQ    104(SP), R10
 	MOVQ    R9, R11
-	SUBQ    112(SP), R11
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS table0<>+0(SB), Y9
-	VMOVUPS table0<>+0(SB), Y10
-	VMOVUPS table0<>+0(SB), Y11
-	MOVQ    152(SP), R12
-	SUBQ    $+1, R12
-	JLT     done49
-
-loop48:
-	VMOVUPS     Y4, (BX)
-	VMOVUPS     Y5, 32(BX)
-	VMOVUPS     Y6, 64(BX)
-	VMOVUPS     Y7, 96(BX)
-	VMOVUPS     Y8, 128(BX)
-	VMOVUPS     Y9, 160(BX)
-	VMOVUPS     Y10, 192(BX)
-	VMOVUPS     Y11, 224(BX)
-	VMOVUPS     (R10), Y12
-	VMOVUPS     (R11), Y13
-	VCMPPD      $0x07, Y12, Y12, Y14
-	VCMPPD      $0x07, Y13, Y13, Y15
-	VANDPS      Y15, Y14, Y14
-	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD   Y15, Y12, Y5, Y5
-	VSUBPD      Y5, Y12, Y12
-	VANDPS      Y12, Y14, Y12
-	VADDPD      Y12, Y6, Y6
-	VFMADD231PD Y12, Y12, Y7
-	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
-	VBLENDVPD   Y15, Y13, Y8, Y8
-	VSUBPD      Y8, Y13, Y13
-	VANDPS      Y13, Y14, Y13
-	VADDPD      Y13, Y9, Y9
-	VFMADD231PD Y13, Y13, Y10
-	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table12<>+0(SB), Y14, Y12
-	VADDPD      Y12, Y4, Y4
-	SUBQ        104(SP), R10
-	SUBQ        112(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop48
-
-done49:
-	ADDQ $+1, R12
-	JMP  join42
-
-skip43:
-	MOVQ    152(SP), R10
-	IMULQ   104(SP), R10
-	ADDQ    R8, R10
-	MOVQ    152(SP), R11
-	IMULQ   112(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    104(SP), R10
-	MOVQ    R11, R11
 	SUBQ    112(SP), R11
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -23989,6 +25123,70 @@ loop50:
 	JGE         loop50
 
 done51:
+	ADDQ $+1, R12
+
+skip49:
+	JMP join43
+
+skip44:
+	MOVQ    152(SP), R10
+	IMULQ   104(SP), R10
+	ADDQ    R8, R10
+	MOVQ    152(SP), R11
+	IMULQ   112(SP), R11
+	ADDQ    R9, R11
+	MOVQ    R10, R10
+	SUBQ    104(SP), R10
+	MOVQ    R11, R11
+	SUBQ    112(SP), R11
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	VMOVUPS table0<>+0(SB), Y10
+	VMOVUPS table0<>+0(SB), Y11
+	MOVQ    152(SP), R12
+	SUBQ    $+1, R12
+	JLT     done53
+
+loop52:
+	VMOVUPS     Y4, (BX)
+	VMOVUPS     Y5, 32(BX)
+	VMOVUPS     Y6, 64(BX)
+	VMOVUPS     Y7, 96(BX)
+	VMOVUPS     Y8, 128(BX)
+	VMOVUPS     Y9, 160(BX)
+	VMOVUPS     Y10, 192(BX)
+	VMOVUPS     Y11, 224(BX)
+	VMOVUPS     (R10), Y12
+	VMOVUPS     (R11), Y13
+	VCMPPD      $0x07, Y12, Y12, Y14
+	VCMPPD      $0x07, Y13, Y13, Y15
+	VANDPS      Y15, Y14, Y14
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD   Y15, Y12, Y5, Y5
+	VSUBPD      Y5, Y12, Y12
+	VANDPS      Y12, Y14, Y12
+	VADDPD      Y12, Y6, Y6
+	VFMADD231PD Y12, Y12, Y7
+	VCMPPD      $0x00, table0<>+0(SB), Y4, Y15
+	VBLENDVPD   Y15, Y13, Y8, Y8
+	VSUBPD      Y8, Y13, Y13
+	VANDPS      Y13, Y14, Y13
+	VADDPD      Y13, Y9, Y9
+	VFMADD231PD Y13, Y13, Y10
+	VFMADD231PD Y13, Y12, Y11
+	VANDPS      table12<>+0(SB), Y14, Y12
+	VADDPD      Y12, Y4, Y4
+	SUBQ        104(SP), R10
+	SUBQ        112(SP), R11
+	ADDQ        SI, BX
+	SUBQ        $+1, R12
+	JGE         loop52
+
+done53:
 	ADDQ  $+1, R12
 	MOVQ  152(SP), R10
 	IMULQ 104(SP), R10
@@ -23999,14 +25197,14 @@ done51:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join42:
+join43:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        152(SP), R10
 	SUBQ        R10, 144(SP)
-	JGT         run41
+	JGT         run42
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip52
+	JNE         skip54
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
@@ -24014,9 +25212,9 @@ join42:
 	VMAXPD      Y2, Y1, Y1
 	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
-	VCMPPD      $0x11, Y0, Y3, Y2
-	VCMPPD      $0x03, Y1, Y1, Y3
-	VORPS       Y3, Y2, Y2
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VCMPPD      $0x11, Y0, Y3, Y3
+	VORPS       Y2, Y3, Y2
 	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
 	MOVQ        136(SP), BX
 	VMOVUPS     Y1, (BX)
@@ -24029,9 +25227,9 @@ join42:
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, BX
 	CMPL        BX, $0x00000000
-	JNE         aside53
+	JNE         aside55
 
-back54:
+back56:
 	MOVQ        128(SP), BX
 	VMOVUPS     448(AX), Y1
 	VMOVUPS     544(AX), Y3
@@ -24043,25 +25241,25 @@ back54:
 	VMAXPD      Y2, Y1, Y1
 	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
-	VCMPPD      $0x11, Y0, Y3, Y0
 	VCMPPD      $0x03, Y1, Y1, Y2
+	VCMPPD      $0x11, Y0, Y3, Y0
 	VORPS       Y2, Y0, Y0
 	VBLENDVPD   Y0, table13<>+0(SB), Y1, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
-skip52:
+skip54:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop35
+	JLE  loop36
 
-done36:
+done37:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done56
+	JGT  done58
 
-loop55:
+loop57:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -24101,7 +25299,7 @@ loop55:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 192(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip57
+	JEQ     skip59
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table4<>+0(SB), X0
@@ -24113,10 +25311,10 @@ loop55:
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done59
+	JLT     done61
 	PCALIGN $0x40
 
-loop58:
+loop60:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -24127,14 +25325,14 @@ loop58:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop58
+	JGE    loop60
 
-done59:
+done61:
 	ADDQ $+1, R11
 
-skip57:
+skip59:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip60
+	JEQ   skip62
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -24142,21 +25340,21 @@ skip57:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip60:
+skip62:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 736(AX)
-	VMOVUPS      table15<>+0(SB), X0
-	VMOVUPS      table15<>+0(SB), X1
-	VMOVUPS      table15<>+0(SB), X2
-	VMOVUPS      table15<>+0(SB), X3
+	VMOVUPS      table16<>+0(SB), X0
+	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table16<>+0(SB), X3
 	MOVQ         DI, 200(SP)
-	VMOVUPS      table15<>+0(SB), X4
+	VMOVUPS      table16<>+0(SB), X4
 	VMOVUPS      X4, 768(AX)
-	VMOVUPS      table15<>+0(SB), X4
+	VMOVUPS      table16<>+0(SB), X4
 	VMOVUPS      X4, 800(AX)
-	VMOVUPS      table15<>+0(SB), X4
+	VMOVUPS      table16<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
@@ -24164,13 +25362,13 @@ skip60:
 	SUBQ         R11, R10
 	MOVQ         R10, 216(SP)
 
-run61:
+run63:
 	MOVQ    216(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip63
+	JNE     skip65
 	MOVQ    BX, 232(SP)
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
@@ -24183,9 +25381,9 @@ run61:
 	VMOVUPS table4<>+0(SB), X10
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
-	JLT     done65
+	JLT     done67
 
-loop64:
+loop66:
 	VMOVUPS     768(AX), X11
 	VMOVUPS     800(AX), X12
 	VDIVPD      X12, X11, X11
@@ -24195,11 +25393,11 @@ loop64:
 	VMAXPD      X12, X11, X11
 	VMOVUPS     table15<>+0(SB), X12
 	VMINPD      X11, X12, X11
-	VMOVUPS     736(AX), X12
-	VMOVUPS     832(AX), X13
-	VCMPPD      $0x11, X12, X13, X12
-	VCMPPD      $0x03, X11, X11, X13
-	VORPS       X13, X12, X12
+	VCMPPD      $0x03, X11, X11, X12
+	VMOVUPS     736(AX), X13
+	VMOVUPS     832(AX), X14
+	VCMPPD      $0x11, X13, X14, X13
+	VORPS       X12, X13, X12
 	VBLENDVPD   X12, table16<>+0(SB), X11, X11
 	MOVQ        208(SP), R11
 	VMOVSD      X11, (R11)
@@ -24210,9 +25408,9 @@ loop64:
 	VORPS       X11, X13, X11
 	VMOVMSKPD   X11, R11
 	CMPL        R11, $0x00000000
-	JNE         aside66
+	JNE         aside68
 
-back67:
+back69:
 	MOVQ        200(SP), R11
 	VMOVUPS     X0, 768(AX)
 	VMOVUPS     X12, 800(AX)
@@ -24250,21 +25448,21 @@ back67:
 	VMOVUPS     X15, 896(AX)
 	VADDPD      X4, X0, X15
 	VMOVUPS     X15, 928(AX)
+	VMULPD      X4, X0, X15
+	VCMPPD      $0x1e, table4<>+0(SB), X15, X15
 	VSUBPD      X11, X1, X1
 	VMOVUPS     X11, 864(AX)
-	VMULPD      X4, X0, X11
-	VCMPPD      $0x1e, table4<>+0(SB), X11, X11
-	VANDPS      X1, X11, X1
+	VANDPS      X1, X15, X1
 	VMOVUPS     X2, X11
 	VFMADD231PD X0, X1, X11
 	VADDPD      X5, X11, X15
 	VADDPD      X3, X6, X3
 	VADDPD      X2, X11, X2
 	VFMADD231PD X1, X2, X3
-	VSUBPD      X7, X12, X2
-	VMULPD      X4, X0, X12
-	VCMPPD      $0x1e, table4<>+0(SB), X12, X12
-	VANDPS      X2, X12, X2
+	VMULPD      X4, X0, X2
+	VCMPPD      $0x1e, table4<>+0(SB), X2, X2
+	VSUBPD      X7, X12, X12
+	VANDPS      X12, X2, X2
 	VMOVUPS     X13, X12
 	VFMADD231PD X0, X2, X12
 	VADDPD      X8, X12, X0
@@ -24299,10 +25497,13 @@ back67:
 	ADDQ        184(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop64
+	JGE         loop66
 
-done65:
+done67:
 	ADDQ    $+1, R10
+	MOVQ    224(SP), R10
+	CMPQ    R10, Tile_Length+0(CX)
+	JLT     skip70
 	MOVQ    232(SP), BX
 	MOVQ    R8, R10
 	SUBQ    176(SP), R10
@@ -24318,9 +25519,9 @@ done65:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done69
+	JLT     done72
 
-loop68:
+loop71:
 	VMOVSD      X4, (BX)
 	VMOVSD      X5, 8(BX)
 	VMOVSD      X6, 16(BX)
@@ -24353,13 +25554,15 @@ loop68:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop68
+	JGE         loop71
 
-done69:
+done72:
 	ADDQ $+1, R12
-	JMP  join62
 
-skip63:
+skip70:
+	JMP join64
+
+skip65:
 	MOVQ    224(SP), R10
 	IMULQ   176(SP), R10
 	ADDQ    R8, R10
@@ -24380,9 +25583,9 @@ skip63:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done71
+	JLT     done74
 
-loop70:
+loop73:
 	VMOVSD      X4, (BX)
 	VMOVSD      X5, 8(BX)
 	VMOVSD      X6, 16(BX)
@@ -24415,9 +25618,9 @@ loop70:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop70
+	JGE         loop73
 
-done71:
+done74:
 	ADDQ  $+1, R12
 	MOVQ  224(SP), R10
 	IMULQ 176(SP), R10
@@ -24428,14 +25631,14 @@ done71:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join62:
+join64:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        224(SP), R10
 	SUBQ        R10, 216(SP)
-	JGT         run61
+	JGT         run63
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip72
+	JNE         skip75
 	VMOVUPS     768(AX), X4
 	VMOVUPS     800(AX), X5
 	VDIVPD      X5, X4, X4
@@ -24445,11 +25648,11 @@ join62:
 	VMAXPD      X5, X4, X4
 	VMOVUPS     table15<>+0(SB), X5
 	VMINPD      X4, X5, X4
-	VMOVUPS     736(AX), X5
-	VMOVUPS     832(AX), X6
-	VCMPPD      $0x11, X5, X6, X5
-	VCMPPD      $0x03, X4, X4, X6
-	VORPS       X6, X5, X5
+	VCMPPD      $0x03, X4, X4, X5
+	VMOVUPS     736(AX), X6
+	VMOVUPS     832(AX), X7
+	VCMPPD      $0x11, X6, X7, X6
+	VORPS       X5, X6, X5
 	VBLENDVPD   X5, table16<>+0(SB), X4, X4
 	MOVQ        208(SP), BX
 	VMOVSD      X4, (BX)
@@ -24460,9 +25663,9 @@ join62:
 	VORPS       X4, X6, X4
 	VMOVMSKPD   X4, BX
 	CMPL        BX, $0x00000000
-	JNE         aside73
+	JNE         aside76
 
-back74:
+back77:
 	MOVQ        200(SP), BX
 	MOVQ        BX, 208(SP)
 	VDIVPD      X5, X0, X0
@@ -24472,21 +25675,21 @@ back74:
 	VMAXPD      X1, X0, X0
 	VMOVUPS     table15<>+0(SB), X1
 	VMINPD      X0, X1, X0
-	VMOVUPS     736(AX), X1
-	VCMPPD      $0x11, X1, X3, X1
-	VCMPPD      $0x03, X0, X0, X2
-	VORPS       X2, X1, X1
+	VCMPPD      $0x03, X0, X0, X1
+	VMOVUPS     736(AX), X2
+	VCMPPD      $0x11, X2, X3, X2
+	VORPS       X1, X2, X1
 	VBLENDVPD   X1, table16<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
-skip72:
+skip75:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop55
+	JLE  loop57
 
-done56:
+done58:
 	VZEROUPPER
 	RET
 
@@ -24523,7 +25726,7 @@ aside20:
 	VBLENDVPD   Y0, Y6, Y1, Y1
 	JMP         back21
 
-aside33:
+aside34:
 	VMOVUPS     64(AX), Y2
 	VSQRTPD     Y2, Y2
 	VMOVUPS     96(AX), Y3
@@ -24532,9 +25735,9 @@ aside33:
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
 	VBLENDVPD   Y0, Y3, Y1, Y1
-	JMP         back34
+	JMP         back35
 
-aside46:
+aside47:
 	VMOVUPS     480(AX), Y3
 	VSQRTPD     Y3, Y3
 	VMOVUPS     512(AX), Y7
@@ -24543,9 +25746,9 @@ aside46:
 	VMOVUPS     Y3, Y7
 	VFMADD231PD table0<>+0(SB), Y3, Y7
 	VBLENDVPD   Y1, Y7, Y2, Y2
-	JMP         back47
+	JMP         back48
 
-aside53:
+aside55:
 	VMOVUPS     480(AX), Y3
 	VSQRTPD     Y3, Y3
 	VMOVUPS     512(AX), Y4
@@ -24554,25 +25757,25 @@ aside53:
 	VMOVUPS     Y3, Y4
 	VFMADD231PD table0<>+0(SB), Y3, Y4
 	VBLENDVPD   Y1, Y4, Y2, Y2
-	JMP         back54
+	JMP         back56
 
-aside66:
+aside68:
 	VSQRTPD     X1, X1
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
 	VFMADD231PD table4<>+0(SB), X1, X2
 	VBLENDVPD   X11, X2, X12, X12
-	JMP         back67
+	JMP         back69
 
-aside73:
+aside76:
 	VSQRTPD     X1, X1
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
 	VFMADD231PD table4<>+0(SB), X1, X2
 	VBLENDVPD   X4, X2, X5, X5
-	JMP         back74
+	JMP         back77
 
 DATA table24<>+0(SB)/8, $0x0010000000000000
 DATA table24<>+8(SB)/8, $0x0010000000000000
@@ -24597,7 +25800,7 @@ GLOBL table27<>(SB), RODATA|NOPTR, $16
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table18<>+0(SB), Z0
+	VMOVUPS table19<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -24711,6 +25914,14 @@ run7:
 	MOVQ    R9, 56(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
 	MOVQ    56(SP), R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
@@ -24721,14 +25932,6 @@ run7:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS Z1, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z1, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z1, Z14
-	VMOVUPS Z1, Z15
-	VMOVUPS Z1, Z16
-	VMOVUPS Z1, Z17
 	VMOVUPS Z1, Z18
 	VMOVUPS Z1, Z19
 	VMOVUPS Z1, Z20
@@ -24747,12 +25950,12 @@ loop10:
 	VFMADD231PD Z1, Z7, Z8
 	VMOVUPS     table23<>+0(SB), Z7
 	VMAXPD      Z8, Z7, Z7
-	VMOVUPS     Z0, Z8
+	VMOVUPS     table18<>+0(SB), Z8
 	VMINPD      Z7, Z8, Z7
-	VCMPPD      $0x11, Z2, Z9, K1
-	VCMPPD      $0x03, Z7, Z7, K2
-	KORW        K2, K1, K1
-	VPBLENDMQ   table19<>+0(SB), Z7, K1, Z7
+	VCMPPD      $0x03, Z7, Z7, K1
+	VCMPPD      $0x11, Z2, Z9, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z0, Z7, K1, Z7
 	MOVQ        40(SP), R12
 	VMOVUPS     Z7, (R12)
 	VMULPD      Z5, Z4, Z7
@@ -24774,53 +25977,53 @@ back13:
 	VCMPPD      $0x07, Z3, Z3, K1
 	VCMPPD      $0x07, Z4, Z4, K2
 	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z1, Z18, K2
-	VPBLENDMQ   Z3, Z19, K2, Z19
-	VSUBPD      Z19, Z3, Z3
+	VCMPPD      $0x00, Z1, Z10, K2
+	VPBLENDMQ   Z3, Z11, K2, Z11
+	VSUBPD      Z11, Z3, Z3
 	VMOVUPS     Z1, Z5
 	VPBLENDMQ   Z3, Z5, K1, Z3
-	VADDPD      Z3, Z20, Z20
-	VFMADD231PD Z3, Z3, Z21
-	VCMPPD      $0x00, Z1, Z18, K2
-	VPBLENDMQ   Z4, Z22, K2, Z22
-	VSUBPD      Z22, Z4, Z4
+	VADDPD      Z3, Z12, Z12
+	VFMADD231PD Z3, Z3, Z13
+	VCMPPD      $0x00, Z1, Z10, K2
+	VPBLENDMQ   Z4, Z14, K2, Z14
+	VSUBPD      Z14, Z4, Z4
 	VMOVUPS     Z1, Z5
 	VPBLENDMQ   Z4, Z5, K1, Z4
-	VADDPD      Z4, Z23, Z23
-	VFMADD231PD Z4, Z4, Z24
-	VFMADD231PD Z4, Z3, Z25
+	VADDPD      Z4, Z15, Z15
+	VFMADD231PD Z4, Z4, Z16
+	VFMADD231PD Z4, Z3, Z17
 	VMOVUPS     Z1, Z3
-	VPBLENDMQ   Z0, Z3, K1, Z3
-	VADDPD      Z3, Z18, Z18
+	VPBLENDMQ   table18<>+0(SB), Z3, K1, Z3
+	VADDPD      Z3, Z10, Z10
 	VMOVUPS     (DX), Z3
-	VADDPD      Z18, Z3, Z6
+	VADDPD      Z10, Z3, Z6
+	VMOVUPS     (DX), Z3
+	VMULPD      Z10, Z3, Z3
+	VCMPPD      $0x1e, Z1, Z3, K1
 	VMOVUPS     64(DX), Z3
-	VSUBPD      Z19, Z3, Z3
-	VMOVUPS     (DX), Z4
-	VMULPD      Z18, Z4, Z4
-	VCMPPD      $0x1e, Z1, Z4, K1
+	VSUBPD      Z11, Z3, Z3
 	VMOVUPS     Z1, Z4
 	VPBLENDMQ   Z3, Z4, K1, Z3
 	VMOVUPS     128(DX), Z4
 	VFMADD231PD (DX), Z3, Z4
-	VADDPD      Z20, Z4, Z5
-	VADDPD      192(DX), Z21, Z26
+	VADDPD      Z12, Z4, Z5
+	VADDPD      192(DX), Z13, Z26
 	VADDPD      128(DX), Z4, Z27
 	VFMADD231PD Z3, Z27, Z26
+	VMOVUPS     (DX), Z27
+	VMULPD      Z10, Z27, Z27
+	VCMPPD      $0x1e, Z1, Z27, K1
 	VMOVUPS     256(DX), Z27
-	VSUBPD      Z22, Z27, Z27
-	VMOVUPS     (DX), Z28
-	VMULPD      Z18, Z28, Z28
-	VCMPPD      $0x1e, Z1, Z28, K1
+	VSUBPD      Z14, Z27, Z27
 	VMOVUPS     Z1, Z28
 	VPBLENDMQ   Z27, Z28, K1, Z27
 	VMOVUPS     320(DX), Z28
 	VFMADD231PD (DX), Z27, Z28
-	VADDPD      Z23, Z28, Z29
-	VADDPD      384(DX), Z24, Z30
+	VADDPD      Z15, Z28, Z29
+	VADDPD      384(DX), Z16, Z30
 	VADDPD      320(DX), Z28, Z28
 	VFMADD231PD Z27, Z28, Z30
-	VADDPD      448(DX), Z25, Z28
+	VADDPD      448(DX), Z17, Z28
 	VFMADD231PD 320(DX), Z3, Z28
 	VFMADD231PD Z4, Z27, Z28
 	VMULPD      Z28, Z6, Z3
@@ -24846,37 +26049,37 @@ back13:
 	MOVQ        Tile_Ahead+16(AX), R12
 	PREFETCHT0  (R8)(R12*1)
 	ADDQ        16(SP), R8
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, 64(DX)
-	VMOVUPS     Z12, 128(DX)
-	VMOVUPS     Z13, 192(DX)
-	VMOVUPS     Z14, 256(DX)
-	VMOVUPS     Z15, 320(DX)
-	VMOVUPS     Z16, 384(DX)
-	VMOVUPS     Z17, 448(DX)
+	VMOVUPS     Z18, (DX)
+	VMOVUPS     Z19, 64(DX)
+	VMOVUPS     Z20, 128(DX)
+	VMOVUPS     Z21, 192(DX)
+	VMOVUPS     Z22, 256(DX)
+	VMOVUPS     Z23, 320(DX)
+	VMOVUPS     Z24, 384(DX)
+	VMOVUPS     Z25, 448(DX)
 	VMOVUPS     (R9), Z26
 	VMOVUPS     (R10), Z27
 	VCMPPD      $0x07, Z26, Z26, K1
 	VCMPPD      $0x07, Z27, Z27, K2
 	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z1, Z10, K2
-	VPBLENDMQ   Z26, Z11, K2, Z11
-	VSUBPD      Z11, Z26, Z26
+	VCMPPD      $0x00, Z1, Z18, K2
+	VPBLENDMQ   Z26, Z19, K2, Z19
+	VSUBPD      Z19, Z26, Z26
 	VMOVUPS     Z1, Z28
 	VPBLENDMQ   Z26, Z28, K1, Z26
-	VADDPD      Z26, Z12, Z12
-	VFMADD231PD Z26, Z26, Z13
-	VCMPPD      $0x00, Z1, Z10, K2
-	VPBLENDMQ   Z27, Z14, K2, Z14
-	VSUBPD      Z14, Z27, Z27
+	VADDPD      Z26, Z20, Z20
+	VFMADD231PD Z26, Z26, Z21
+	VCMPPD      $0x00, Z1, Z18, K2
+	VPBLENDMQ   Z27, Z22, K2, Z22
+	VSUBPD      Z22, Z27, Z27
 	VMOVUPS     Z1, Z28
 	VPBLENDMQ   Z27, Z28, K1, Z27
-	VADDPD      Z27, Z15, Z15
-	VFMADD231PD Z27, Z27, Z16
-	VFMADD231PD Z27, Z26, Z17
+	VADDPD      Z27, Z23, Z23
+	VFMADD231PD Z27, Z27, Z24
+	VFMADD231PD Z27, Z26, Z25
 	VMOVUPS     Z1, Z26
-	VPBLENDMQ   Z0, Z26, K1, Z26
-	VADDPD      Z26, Z10, Z10
+	VPBLENDMQ   table18<>+0(SB), Z26, K1, Z26
+	VADDPD      Z26, Z18, Z18
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
@@ -24940,7 +26143,7 @@ loop14:
 	VFMADD231PD Z19, Z19, Z16
 	VFMADD231PD Z19, Z18, Z17
 	VMOVUPS     Z1, Z18
-	VPBLENDMQ   Z0, Z18, K1, Z18
+	VPBLENDMQ   table18<>+0(SB), Z18, K1, Z18
 	VADDPD      Z18, Z10, Z10
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
@@ -24972,12 +26175,12 @@ join8:
 	VFMADD231PD Z1, Z7, Z8
 	VMOVUPS     table23<>+0(SB), Z7
 	VMAXPD      Z8, Z7, Z7
-	VMOVUPS     Z0, Z8
+	VMOVUPS     table18<>+0(SB), Z8
 	VMINPD      Z7, Z8, Z7
-	VCMPPD      $0x11, Z2, Z9, K1
-	VCMPPD      $0x03, Z7, Z7, K2
-	KORW        K2, K1, K1
-	VPBLENDMQ   table19<>+0(SB), Z7, K1, Z7
+	VCMPPD      $0x03, Z7, Z7, K1
+	VCMPPD      $0x11, Z2, Z9, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z0, Z7, K1, Z7
 	MOVQ        40(SP), DX
 	VMOVUPS     Z7, (DX)
 	VMULPD      Z5, Z4, Z7
@@ -24999,12 +26202,12 @@ back18:
 	VFMADD231PD Z1, Z3, Z4
 	VMOVUPS     table23<>+0(SB), Z3
 	VMAXPD      Z4, Z3, Z3
-	VMOVUPS     Z0, Z4
+	VMOVUPS     table18<>+0(SB), Z4
 	VMINPD      Z3, Z4, Z3
-	VCMPPD      $0x11, Z2, Z9, K1
-	VCMPPD      $0x03, Z3, Z3, K2
-	KORW        K2, K1, K1
-	VPBLENDMQ   table19<>+0(SB), Z3, K1, Z2
+	VCMPPD      $0x03, Z3, Z3, K1
+	VCMPPD      $0x11, Z2, Z9, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z0, Z3, K1, Z2
 	MOVQ        40(SP), DX
 	VMOVUPS     Z2, (DX)
 
@@ -25058,7 +26261,7 @@ GLOBL table29<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowDenseCorrAVX2(SB), $784-40
+TEXT ·windowDenseCorrAVX2(SB), $432-40
 	LEAQ 272(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
@@ -25073,159 +26276,120 @@ TEXT ·windowDenseCorrAVX2(SB), $784-40
 	JGT  done3
 
 loop2:
-	MOVQ    Tile_Dst+32(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R9
-	IMULQ   Tile_Dst+32(CX), R8
-	IMULQ   Tile_Dst+40(CX), R9
-	ADDQ    Tile_Dst+24(CX), R8
-	ADDQ    R9, R8
-	MOVQ    Tile_Dst+0(CX), R9
-	LEAQ    (R9)(R8*8), R9
-	MOVQ    DI, (SP)
-	IMUL3Q  $-3, R9, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 8(SP)
-	MOVQ    Tile_Src+32(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R10
-	IMULQ   Tile_Src+32(CX), R8
-	IMULQ   Tile_Src+40(CX), R10
-	ADDQ    Tile_Src+24(CX), R8
-	ADDQ    R10, R8
-	MOVQ    Tile_Src+0(CX), R10
-	LEAQ    (R10)(R8*8), R10
-	MOVQ    DI, 16(SP)
-	IMUL3Q  $-3, R10, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 24(SP)
-	MOVQ    Tile_Src+80(CX), DI
-	SHLQ    $0x03, DI
-	MOVQ    from+8(FP), R8
-	MOVQ    DX, R11
-	IMULQ   Tile_Src+80(CX), R8
-	IMULQ   Tile_Src+88(CX), R11
-	ADDQ    Tile_Src+72(CX), R8
-	ADDQ    R11, R8
-	MOVQ    Tile_Src+48(CX), R11
-	LEAQ    (R11)(R8*8), R11
-	MOVQ    DI, 32(SP)
-	IMUL3Q  $-3, R11, DI
-	LEAQ    (DI)(BX*4), DI
-	MOVQ    DI, 40(SP)
-	MOVQ    DX, DI
-	MOVQ    $0x000000e0, R8
-	IMULQ   Tile_LaneBytes+0(CX), DI
-	ADDQ    Tile_Suffixes+0(CX), DI
-	MOVQ    DI, 48(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip4
-	MOVQ    DI, R12
-	MOVQ    Tile_Length+0(CX), R13
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
-	VMOVUPS table13<>+0(SB), Y6
-	SUBQ    $+1, R13
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R12)
-	VMOVUPS Y1, 32(R12)
-	VMOVUPS Y2, 64(R12)
-	VMOVUPS Y3, 96(R12)
-	VMOVUPS Y4, 128(R12)
-	VMOVUPS Y5, 160(R12)
-	VMOVUPS Y6, 192(R12)
-	ADDQ    $0x000000e0, R12
-	SUBQ    $+1, R13
-	JGE     loop5
-
-done6:
-	ADDQ $+1, R13
+	MOVQ   Tile_Dst+32(CX), DI
+	SHLQ   $0x03, DI
+	MOVQ   from+8(FP), R8
+	MOVQ   DX, R9
+	IMULQ  Tile_Dst+32(CX), R8
+	IMULQ  Tile_Dst+40(CX), R9
+	ADDQ   Tile_Dst+24(CX), R8
+	ADDQ   R9, R8
+	MOVQ   Tile_Dst+0(CX), R9
+	LEAQ   (R9)(R8*8), R9
+	MOVQ   DI, (SP)
+	IMUL3Q $-3, R9, DI
+	LEAQ   (DI)(BX*4), DI
+	MOVQ   DI, 8(SP)
+	MOVQ   Tile_Src+32(CX), DI
+	SHLQ   $0x03, DI
+	MOVQ   from+8(FP), R8
+	MOVQ   DX, R10
+	IMULQ  Tile_Src+32(CX), R8
+	IMULQ  Tile_Src+40(CX), R10
+	ADDQ   Tile_Src+24(CX), R8
+	ADDQ   R10, R8
+	MOVQ   Tile_Src+0(CX), R10
+	LEAQ   (R10)(R8*8), R10
+	MOVQ   DI, 16(SP)
+	IMUL3Q $-3, R10, DI
+	LEAQ   (DI)(BX*4), DI
+	MOVQ   DI, 24(SP)
+	MOVQ   Tile_Src+80(CX), DI
+	SHLQ   $0x03, DI
+	MOVQ   from+8(FP), R8
+	MOVQ   DX, R11
+	IMULQ  Tile_Src+80(CX), R8
+	IMULQ  Tile_Src+88(CX), R11
+	ADDQ   Tile_Src+72(CX), R8
+	ADDQ   R11, R8
+	MOVQ   Tile_Src+48(CX), R11
+	LEAQ   (R11)(R8*8), R11
+	MOVQ   DI, 32(SP)
+	IMUL3Q $-3, R11, DI
+	LEAQ   (DI)(BX*4), DI
+	MOVQ   DI, 40(SP)
+	MOVQ   DX, DI
+	MOVQ   $0x000000a0, R8
+	IMULQ  Tile_LaneBytes+0(CX), DI
+	ADDQ   Tile_Suffixes+0(CX), DI
+	MOVQ   DI, 48(SP)
+	CMPB   Tile_IsFlipped+0(CX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(CX), R12
+	IMULQ  R8, R12
+	ADDQ   DI, R12
+	MOVQ   R12, DI
+	SUBQ   R8, DI
+	NEGQ   R8
 
 skip4:
-	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(CX), R12
-	IMULQ R8, R12
-	ADDQ  DI, R12
-	MOVQ  R12, DI
-	SUBQ  R8, DI
-	NEGQ  R8
-
-skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table12<>+0(SB), Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table13<>+0(SB), Y1
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
 	MOVQ         R12, 72(SP)
 
-run8:
-	MOVQ         72(SP), R12
-	CMPQ         R12, Tile_Length+0(CX)
-	CMOVQGT      Tile_Length+0(CX), R12
-	MOVQ         R12, 80(SP)
-	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip10
-	MOVQ         DI, 88(SP)
-	VPBROADCASTQ (R10), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R10)(BX*2), Y5
-	VPBROADCASTQ (R10)(SI*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VMOVUPS      table0<>+0(SB), Y6
-	VPBROADCASTQ (R11), Y7
-	VPBROADCASTQ (R11)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R11)(BX*2), Y8
-	VPBROADCASTQ (R11)(SI*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VMOVUPS      table0<>+0(SB), Y9
-	VMOVUPS      table0<>+0(SB), Y10
-	MOVQ         Tile_Length+0(CX), R12
-	IMULQ        R8, R12
-	ADDQ         DI, R12
-	SUBQ         R8, R12
-	VMOVUPS      Y4, (R12)
-	VMOVUPS      Y5, 32(R12)
-	VMOVUPS      Y6, 64(R12)
-	VMOVUPS      Y6, 64(AX)
-	VMOVUPS      Y7, 96(R12)
-	VMOVUPS      Y7, 96(AX)
-	VMOVUPS      Y8, 128(R12)
-	VMOVUPS      Y8, 128(AX)
-	VMOVUPS      Y9, 160(R12)
-	VMOVUPS      Y10, 192(R12)
-	VMOVUPS      (AX), Y6
-	VMOVUPS      Y6, 160(AX)
-	MOVQ         80(SP), R12
-	CMPQ         16(SP), $0x08
-	JNE          skip11
-	SUBQ         $+2, R12
-	JLT          done13
+run5:
+	MOVQ    72(SP), R12
+	CMPQ    R12, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R12
+	MOVQ    R12, 80(SP)
+	CMPB    Tile_Primes+0(CX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R12
+	MOVQ    from+8(FP), R13
+	SUBQ    R13, R12
+	SUBQ    72(SP), R12
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R12
+
+skip8:
+	CMPQ    R12, $0x00
+	JEQ     skip10
+	MOVQ    DI, 88(SP)
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x000000a0, R12, R12
+	ADDQ    48(SP), R12
+	VMOVUPS (R12), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	MOVQ    Tile_Length+0(CX), R12
+	IMUL3Q  $0x000000a0, R12, R12
+	ADDQ    48(SP), R12
+	VMOVUPS 32(R12), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y8, 64(AX)
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y8, 96(AX)
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y8, 128(AX)
+	MOVQ    80(SP), R12
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R12
+	JLT     done13
 
 loop12:
 	VDIVPD      Y3, Y2, Y2
@@ -25238,13 +26402,13 @@ loop12:
 	VCMPPD      $0x03, Y2, Y2, Y3
 	VBLENDVPD   Y3, table13<>+0(SB), Y2, Y2
 	MOVQ        64(SP), R13
-	VMOVUPS     Y2, Y6
+	VMOVUPS     Y2, Y8
 	MOVQ        R13, R13
 	VMULPD      Y1, Y0, Y2
 	VSQRTPD     Y2, Y3
-	VCMPPD      $0x11, table24<>+0(SB), Y2, Y7
+	VCMPPD      $0x11, table24<>+0(SB), Y2, Y9
 	VCMPPD      $0x1e, table25<>+0(SB), Y2, Y2
-	VORPS       Y2, Y7, Y2
+	VORPS       Y2, Y9, Y2
 	VMOVMSKPD   Y2, R14
 	CMPL        R14, $0x00000000
 	JNE         aside14
@@ -25258,67 +26422,50 @@ back15:
 	VINSERTF128    $0x01, (R10)(BX*2), Y0, Y0
 	VBROADCASTF128 (R10)(BX*1), Y1
 	VINSERTF128    $0x01, (R10)(SI*1), Y1, Y1
-	VPUNPCKLQDQ    Y1, Y0, Y7
-	VPUNPCKHQDQ    Y1, Y0, Y0
-	VMOVUPS        Y0, 192(AX)
+	VPUNPCKLQDQ    Y1, Y0, Y9
+	VPUNPCKHQDQ    Y1, Y0, Y10
 	VBROADCASTF128 (R11), Y0
 	VINSERTF128    $0x01, (R11)(BX*2), Y0, Y0
 	VBROADCASTF128 (R11)(BX*1), Y1
 	VINSERTF128    $0x01, (R11)(SI*1), Y1, Y1
-	VPUNPCKLQDQ    Y1, Y0, Y8
-	VPUNPCKHQDQ    Y1, Y0, Y0
-	VMOVUPS        Y0, 224(AX)
-	VSUBPD         Y4, Y7, Y0
+	VPUNPCKLQDQ    Y1, Y0, Y11
+	VPUNPCKHQDQ    Y1, Y0, Y12
+	VSUBPD         Y4, Y9, Y0
 	VADDPD         Y0, Y5, Y5
-	VMOVUPS        64(AX), Y1
-	VFMADD231PD    Y0, Y0, Y1
-	VMOVUPS        96(AX), Y7
-	VSUBPD         Y7, Y8, Y8
-	VMOVUPS        128(AX), Y11
-	VADDPD         Y8, Y11, Y11
-	VFMADD231PD    Y8, Y8, Y9
-	VFMADD231PD    Y8, Y0, Y10
-	VMOVUPS        160(AX), Y0
-	VSUBPD         table12<>+0(SB), Y0, Y0
-	VMOVUPS        (DI), Y8
-	VSUBPD         Y4, Y8, Y8
-	VMOVUPS        32(DI), Y12
-	VFMADD231PD    Y0, Y8, Y12
-	VADDPD         Y5, Y12, Y13
-	VADDPD         64(DI), Y1, Y14
-	VMOVUPS        Y1, 64(AX)
-	VADDPD         32(DI), Y12, Y1
-	VFMADD231PD    Y8, Y1, Y14
-	VMOVUPS        96(DI), Y1
-	VSUBPD         Y7, Y1, Y1
-	VMOVUPS        128(DI), Y7
-	VFMADD231PD    Y0, Y1, Y7
-	VMOVUPS        Y0, 160(AX)
-	VADDPD         Y11, Y7, Y0
-	VMOVUPS        Y11, 128(AX)
-	VADDPD         160(DI), Y9, Y11
-	VADDPD         128(DI), Y7, Y7
-	VFMADD231PD    Y1, Y7, Y11
-	VADDPD         192(DI), Y10, Y7
-	VFMADD231PD    128(DI), Y8, Y7
-	VFMADD231PD    Y12, Y1, Y7
-	VMOVUPS        (AX), Y1
-	VMULPD         Y7, Y1, Y7
-	VMULPD         Y0, Y13, Y8
-	VSUBPD         Y8, Y7, Y7
-	VMULPD         Y14, Y1, Y8
-	VMULPD         Y13, Y13, Y12
-	VSUBPD         Y12, Y8, Y8
-	VMOVUPS        table0<>+0(SB), Y12
-	VMAXPD         Y8, Y12, Y8
-	VMULPD         Y11, Y1, Y1
+	VFMADD231PD    Y0, Y0, Y6
+	VSUBPD         Y7, Y11, Y1
+	VMOVUPS        64(AX), Y9
+	VADDPD         Y1, Y9, Y9
+	VMOVUPS        96(AX), Y11
+	VFMADD231PD    Y1, Y1, Y11
+	VMOVUPS        128(AX), Y13
+	VFMADD231PD    Y1, Y0, Y13
+	VADDPD         (DI), Y5, Y0
+	VADDPD         32(DI), Y6, Y1
+	VADDPD         64(DI), Y9, Y14
+	VMOVUPS        Y9, 64(AX)
+	VADDPD         96(DI), Y11, Y9
+	VMOVUPS        Y11, 96(AX)
+	VADDPD         128(DI), Y13, Y11
+	VMOVUPS        Y13, 128(AX)
+	VMOVUPS        (AX), Y13
+	VMULPD         Y11, Y13, Y11
+	VMULPD         Y14, Y0, Y15
+	VSUBPD         Y15, Y11, Y11
+	VMULPD         Y1, Y13, Y1
 	VMULPD         Y0, Y0, Y0
 	VSUBPD         Y0, Y1, Y0
 	VMOVUPS        table0<>+0(SB), Y1
 	VMAXPD         Y0, Y1, Y1
-	VMOVUPS        Y7, Y0
+	VMULPD         Y9, Y13, Y0
+	VMULPD         Y14, Y14, Y9
+	VSUBPD         Y9, Y0, Y0
+	VMOVUPS        table0<>+0(SB), Y9
+	VMAXPD         Y0, Y9, Y9
+	VMOVUPS        Y11, Y0
 	VMOVUPS        Y0, 32(AX)
-	VMOVUPS        Y8, Y0
+	VMOVUPS        Y1, Y0
+	VMOVUPS        Y9, Y1
 	MOVQ           R9, 56(SP)
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
@@ -25340,17 +26487,17 @@ back15:
 	VCMPPD         $0x03, Y2, Y2, Y3
 	VBLENDVPD      Y3, table13<>+0(SB), Y2, Y2
 	MOVQ           64(SP), R14
-	VPUNPCKLQDQ    Y2, Y6, Y3
-	VPUNPCKHQDQ    Y2, Y6, Y2
+	VPUNPCKLQDQ    Y2, Y8, Y3
+	VPUNPCKHQDQ    Y2, Y8, Y2
 	VMOVUPS        X3, (R13)
 	VEXTRACTF128   $0x01, Y3, (R13)(BX*2)
 	VMOVUPS        X2, (R13)(BX*1)
 	VEXTRACTF128   $0x01, Y2, (R13)(SI*1)
 	VMULPD         Y1, Y0, Y2
 	VSQRTPD        Y2, Y3
-	VCMPPD         $0x11, table24<>+0(SB), Y2, Y6
+	VCMPPD         $0x11, table24<>+0(SB), Y2, Y8
 	VCMPPD         $0x1e, table25<>+0(SB), Y2, Y2
-	VORPS          Y2, Y6, Y2
+	VORPS          Y2, Y8, Y2
 	VMOVMSKPD      Y2, R13
 	CMPL           R13, $0x00000000
 	JNE            aside16
@@ -25360,59 +26507,42 @@ back17:
 	VMOVUPS     32(AX), Y0
 	VMOVUPS     Y0, Y2
 	MOVQ        R13, 64(SP)
-	VMOVUPS     192(AX), Y0
-	VSUBPD      Y4, Y0, Y0
+	VSUBPD      Y4, Y10, Y0
 	VADDPD      Y0, Y5, Y5
-	VMOVUPS     64(AX), Y1
-	VFMADD231PD Y0, Y0, Y1
-	VMOVUPS     96(AX), Y6
-	VMOVUPS     224(AX), Y7
-	VSUBPD      Y6, Y7, Y7
-	VMOVUPS     128(AX), Y8
-	VADDPD      Y7, Y8, Y8
-	VFMADD231PD Y7, Y7, Y9
-	VFMADD231PD Y7, Y0, Y10
-	VMOVUPS     160(AX), Y0
-	VSUBPD      table12<>+0(SB), Y0, Y0
-	VMOVUPS     (DI), Y7
-	VSUBPD      Y4, Y7, Y7
-	VMOVUPS     32(DI), Y11
-	VFMADD231PD Y0, Y7, Y11
-	VADDPD      Y5, Y11, Y12
-	VADDPD      64(DI), Y1, Y13
-	VMOVUPS     Y1, 64(AX)
-	VADDPD      32(DI), Y11, Y1
-	VFMADD231PD Y7, Y1, Y13
-	VMOVUPS     96(DI), Y1
-	VSUBPD      Y6, Y1, Y1
-	VMOVUPS     128(DI), Y6
-	VFMADD231PD Y0, Y1, Y6
-	VMOVUPS     Y0, 160(AX)
-	VADDPD      Y8, Y6, Y0
-	VMOVUPS     Y8, 128(AX)
-	VADDPD      160(DI), Y9, Y8
-	VADDPD      128(DI), Y6, Y6
-	VFMADD231PD Y1, Y6, Y8
-	VADDPD      192(DI), Y10, Y6
-	VFMADD231PD 128(DI), Y7, Y6
-	VFMADD231PD Y11, Y1, Y6
-	VMOVUPS     (AX), Y1
-	VMULPD      Y6, Y1, Y6
-	VMULPD      Y0, Y12, Y7
-	VSUBPD      Y7, Y6, Y6
-	VMULPD      Y13, Y1, Y7
-	VMULPD      Y12, Y12, Y11
-	VSUBPD      Y11, Y7, Y7
-	VMOVUPS     table0<>+0(SB), Y11
-	VMAXPD      Y7, Y11, Y7
-	VMULPD      Y8, Y1, Y1
+	VFMADD231PD Y0, Y0, Y6
+	VSUBPD      Y7, Y12, Y1
+	VMOVUPS     64(AX), Y8
+	VADDPD      Y1, Y8, Y8
+	VMOVUPS     96(AX), Y9
+	VFMADD231PD Y1, Y1, Y9
+	VMOVUPS     128(AX), Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      (DI), Y5, Y0
+	VADDPD      32(DI), Y6, Y1
+	VADDPD      64(DI), Y8, Y11
+	VMOVUPS     Y8, 64(AX)
+	VADDPD      96(DI), Y9, Y8
+	VMOVUPS     Y9, 96(AX)
+	VADDPD      128(DI), Y10, Y9
+	VMOVUPS     Y10, 128(AX)
+	VMOVUPS     (AX), Y10
+	VMULPD      Y9, Y10, Y9
+	VMULPD      Y11, Y0, Y12
+	VSUBPD      Y12, Y9, Y9
+	VMULPD      Y1, Y10, Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y0
 	VMOVUPS     table0<>+0(SB), Y1
 	VMAXPD      Y0, Y1, Y1
-	VMOVUPS     Y6, Y0
+	VMULPD      Y8, Y10, Y0
+	VMULPD      Y11, Y11, Y8
+	VSUBPD      Y8, Y0, Y0
+	VMOVUPS     table0<>+0(SB), Y8
+	VMAXPD      Y0, Y8, Y8
+	VMOVUPS     Y9, Y0
 	VMOVUPS     Y0, 32(AX)
-	VMOVUPS     Y7, Y0
+	VMOVUPS     Y1, Y0
+	VMOVUPS     Y8, Y1
 	MOVQ        R9, 56(SP)
 	ADDQ        (SP), R9
 	ADDQ        16(SP), R10
@@ -25446,9 +26576,9 @@ loop18:
 	VMOVHPD      X3, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table24<>+0(SB), Y2, Y6
+	VCMPPD       $0x11, table24<>+0(SB), Y2, Y8
 	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
-	VORPS        Y2, Y6, Y2
+	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
 	JNE          aside20
@@ -25462,67 +26592,52 @@ back21:
 	VPBROADCASTQ (R10)(BX*1), Y1
 	VBLENDPS     $0x33, Y0, Y1, Y0
 	VPBROADCASTQ (R10)(BX*2), Y1
-	VPBROADCASTQ (R10)(SI*1), Y6
-	VBLENDPS     $0x33, Y1, Y6, Y1
+	VPBROADCASTQ (R10)(SI*1), Y8
+	VBLENDPS     $0x33, Y1, Y8, Y1
 	VBLENDPS     $0x0f, Y0, Y1, Y0
 	VPBROADCASTQ (R11), Y1
-	VPBROADCASTQ (R11)(BX*1), Y6
-	VBLENDPS     $0x33, Y1, Y6, Y1
-	VPBROADCASTQ (R11)(BX*2), Y6
-	VPBROADCASTQ (R11)(SI*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y1, Y6, Y1
+	VPBROADCASTQ (R11)(BX*1), Y8
+	VBLENDPS     $0x33, Y1, Y8, Y1
+	VPBROADCASTQ (R11)(BX*2), Y8
+	VPBROADCASTQ (R11)(SI*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y1, Y8, Y1
 	VSUBPD       Y4, Y0, Y0
 	VADDPD       Y0, Y5, Y5
-	VMOVUPS      64(AX), Y6
 	VFMADD231PD  Y0, Y0, Y6
-	VMOVUPS      96(AX), Y7
 	VSUBPD       Y7, Y1, Y1
-	VMOVUPS      128(AX), Y8
+	VMOVUPS      64(AX), Y8
 	VADDPD       Y1, Y8, Y8
+	VMOVUPS      96(AX), Y9
 	VFMADD231PD  Y1, Y1, Y9
+	VMOVUPS      128(AX), Y10
 	VFMADD231PD  Y1, Y0, Y10
-	VMOVUPS      160(AX), Y0
-	VSUBPD       table12<>+0(SB), Y0, Y0
-	VMOVUPS      (DI), Y1
-	VSUBPD       Y4, Y1, Y1
-	VMOVUPS      32(DI), Y11
-	VFMADD231PD  Y0, Y1, Y11
-	VADDPD       Y5, Y11, Y12
-	VADDPD       64(DI), Y6, Y13
-	VMOVUPS      Y6, 64(AX)
-	VADDPD       32(DI), Y11, Y6
-	VFMADD231PD  Y1, Y6, Y13
-	VMOVUPS      96(DI), Y6
-	VSUBPD       Y7, Y6, Y6
-	VMOVUPS      128(DI), Y7
-	VFMADD231PD  Y0, Y6, Y7
-	VMOVUPS      Y0, 160(AX)
-	VADDPD       Y8, Y7, Y0
-	VMOVUPS      Y8, 128(AX)
-	VADDPD       160(DI), Y9, Y8
-	VADDPD       128(DI), Y7, Y7
-	VFMADD231PD  Y6, Y7, Y8
-	VADDPD       192(DI), Y10, Y7
-	VFMADD231PD  128(DI), Y1, Y7
-	VFMADD231PD  Y11, Y6, Y7
-	VMOVUPS      (AX), Y1
-	VMULPD       Y7, Y1, Y6
-	VMULPD       Y0, Y12, Y7
-	VSUBPD       Y7, Y6, Y6
-	VMULPD       Y13, Y1, Y7
-	VMULPD       Y12, Y12, Y11
-	VSUBPD       Y11, Y7, Y7
-	VMOVUPS      table0<>+0(SB), Y11
-	VMAXPD       Y7, Y11, Y7
-	VMULPD       Y8, Y1, Y1
+	VADDPD       (DI), Y5, Y0
+	VADDPD       32(DI), Y6, Y1
+	VADDPD       64(DI), Y8, Y11
+	VMOVUPS      Y8, 64(AX)
+	VADDPD       96(DI), Y9, Y8
+	VMOVUPS      Y9, 96(AX)
+	VADDPD       128(DI), Y10, Y9
+	VMOVUPS      Y10, 128(AX)
+	VMOVUPS      (AX), Y10
+	VMULPD       Y9, Y10, Y9
+	VMULPD       Y11, Y0, Y12
+	VSUBPD       Y12, Y9, Y9
+	VMULPD       Y1, Y10, Y1
 	VMULPD       Y0, Y0, Y0
 	VSUBPD       Y0, Y1, Y0
 	VMOVUPS      table0<>+0(SB), Y1
 	VMAXPD       Y0, Y1, Y1
-	VMOVUPS      Y6, Y0
+	VMULPD       Y8, Y10, Y0
+	VMULPD       Y11, Y11, Y8
+	VSUBPD       Y8, Y0, Y0
+	VMOVUPS      table0<>+0(SB), Y8
+	VMAXPD       Y0, Y8, Y8
+	VMOVUPS      Y9, Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y7, Y0
+	VMOVUPS      Y1, Y0
+	VMOVUPS      Y8, Y1
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -25533,133 +26648,346 @@ back21:
 
 done19:
 	ADDQ         $+1, R12
+	MOVQ         80(SP), R12
+	CMPQ         R12, Tile_Length+0(CX)
+	JLT          skip22
 	MOVQ         88(SP), DI
 	MOVQ         R10, R12
 	SUBQ         16(SP), R12
 	MOVQ         R11, R13
 	SUBQ         32(SP), R13
-	VPBROADCASTQ (R12), Y4
-	VPBROADCASTQ (R12)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R12)(BX*2), Y5
-	VPBROADCASTQ (R12)(SI*1), Y6
+	VPBROADCASTQ (R12), Y0
+	VPBROADCASTQ (R12)(BX*1), Y1
+	VBLENDPS     $0x33, Y0, Y1, Y0
+	VPBROADCASTQ (R12)(BX*2), Y1
+	VPBROADCASTQ (R12)(SI*1), Y4
+	VBLENDPS     $0x33, Y1, Y4, Y1
+	VBLENDPS     $0x0f, Y0, Y1, Y0
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y0, (R14)
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(BX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ (R13)(BX*2), Y6
+	VPBROADCASTQ (R13)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y5, 32(R14)
 	VMOVUPS      table0<>+0(SB), Y6
-	VPBROADCASTQ (R13), Y7
-	VPBROADCASTQ (R13)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R13)(BX*2), Y8
-	VPBROADCASTQ (R13)(SI*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VMOVUPS      table0<>+0(SB), Y7
 	VMOVUPS      table0<>+0(SB), Y8
-	VMOVUPS      table0<>+0(SB), Y9
-	VMOVUPS      table0<>+0(SB), Y10
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip22
+	JNE          skip23
 	SUBQ         $+2, R14
-	JLT          done24
+	JLT          done25
 
-loop23:
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
+loop24:
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y4, 32(DI)
 	VMOVUPS        Y6, 64(DI)
 	VMOVUPS        Y7, 96(DI)
 	VMOVUPS        Y8, 128(DI)
-	VMOVUPS        Y9, 160(DI)
-	VMOVUPS        Y10, 192(DI)
-	VBROADCASTF128 -8(R12), Y11
-	VINSERTF128    $0x01, -8(R12)(BX*2), Y11, Y11
-	VBROADCASTF128 -8(R12)(BX*1), Y12
-	VINSERTF128    $0x01, -8(R12)(SI*1), Y12, Y12
-	VPUNPCKLQDQ    Y12, Y11, Y13
-	VPUNPCKHQDQ    Y12, Y11, Y11
-	VBROADCASTF128 -8(R13), Y12
-	VINSERTF128    $0x01, -8(R13)(BX*2), Y12, Y12
-	VBROADCASTF128 -8(R13)(BX*1), Y14
-	VINSERTF128    $0x01, -8(R13)(SI*1), Y14, Y14
-	VPUNPCKLQDQ    Y14, Y12, Y15
-	VPUNPCKHQDQ    Y14, Y12, Y12
-	VSUBPD         Y4, Y11, Y11
-	VADDPD         Y11, Y5, Y5
-	VFMADD231PD    Y11, Y11, Y6
-	VSUBPD         Y7, Y12, Y12
-	VADDPD         Y12, Y8, Y8
-	VFMADD231PD    Y12, Y12, Y9
-	VFMADD231PD    Y12, Y11, Y10
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VSUBPD         Y0, Y9, Y9
+	VADDPD         Y9, Y1, Y1
+	VFMADD231PD    Y9, Y9, Y4
+	VSUBPD         Y5, Y10, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y4, 32(DI)
 	VMOVUPS        Y6, 64(DI)
 	VMOVUPS        Y7, 96(DI)
 	VMOVUPS        Y8, 128(DI)
-	VMOVUPS        Y9, 160(DI)
-	VMOVUPS        Y10, 192(DI)
-	VSUBPD         Y4, Y13, Y11
-	VADDPD         Y11, Y5, Y5
-	VFMADD231PD    Y11, Y11, Y6
-	VSUBPD         Y7, Y15, Y12
-	VADDPD         Y12, Y8, Y8
-	VFMADD231PD    Y12, Y12, Y9
-	VFMADD231PD    Y12, Y11, Y10
+	VSUBPD         Y0, Y11, Y9
+	VADDPD         Y9, Y1, Y1
+	VFMADD231PD    Y9, Y9, Y4
+	VSUBPD         Y5, Y13, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop23
+	JGE            loop24
 
-done24:
+done25:
 	ADDQ $+2, R14
 
-skip22:
+skip23:
 	SUBQ $+1, R14
-	JLT  done26
+	JLT  done27
 
-loop25:
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
+loop26:
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y4, 32(DI)
 	VMOVUPS      Y6, 64(DI)
 	VMOVUPS      Y7, 96(DI)
 	VMOVUPS      Y8, 128(DI)
-	VMOVUPS      Y9, 160(DI)
-	VMOVUPS      Y10, 192(DI)
-	VPBROADCASTQ (R12), Y11
-	VPBROADCASTQ (R12)(BX*1), Y12
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
-	VPBROADCASTQ (R12)(BX*2), Y12
-	VPBROADCASTQ (R12)(SI*1), Y13
-	VBLENDPS     $0x33, Y12, Y13, Y12
-	VBLENDPS     $0x0f, Y11, Y12, Y11
-	VPBROADCASTQ (R13), Y12
-	VPBROADCASTQ (R13)(BX*1), Y13
-	VBLENDPS     $0x33, Y12, Y13, Y12
-	VPBROADCASTQ (R13)(BX*2), Y13
-	VPBROADCASTQ (R13)(SI*1), Y14
-	VBLENDPS     $0x33, Y13, Y14, Y13
-	VBLENDPS     $0x0f, Y12, Y13, Y12
-	VSUBPD       Y4, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VFMADD231PD  Y11, Y11, Y6
-	VSUBPD       Y7, Y12, Y12
-	VADDPD       Y12, Y8, Y8
-	VFMADD231PD  Y12, Y12, Y9
-	VFMADD231PD  Y12, Y11, Y10
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y0, Y9, Y9
+	VADDPD       Y9, Y1, Y1
+	VFMADD231PD  Y9, Y9, Y4
+	VSUBPD       Y5, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VFMADD231PD  Y10, Y10, Y7
+	VFMADD231PD  Y10, Y9, Y8
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop25
+	JGE          loop26
 
-done26:
-	ADDQ $+1, R14
-	JMP  join9
+done27:
+	ADDQ    $+1, R14
+	VADDPD  table0<>+0(SB), Y1, Y0
+	VADDPD  table0<>+0(SB), Y4, Y1
+	VADDPD  table0<>+0(SB), Y6, Y4
+	VADDPD  table0<>+0(SB), Y7, Y5
+	VADDPD  table0<>+0(SB), Y8, Y6
+	VMOVUPS (AX), Y7
+	VMULPD  Y6, Y7, Y6
+	VMULPD  Y4, Y0, Y8
+	VSUBPD  Y8, Y6, Y6
+	VMULPD  Y1, Y7, Y1
+	VMULPD  Y0, Y0, Y0
+	VSUBPD  Y0, Y1, Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMAXPD  Y0, Y1, Y0
+	VMULPD  Y5, Y7, Y1
+	VMULPD  Y4, Y4, Y4
+	VSUBPD  Y4, Y1, Y1
+	VMOVUPS table0<>+0(SB), Y4
+	VMAXPD  Y1, Y4, Y1
+	VMOVUPS Y6, 32(AX)
+
+skip22:
+	JMP join9
 
 skip10:
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    80(SP), R12
+	SUBQ    $+1, R12
+	JLT     done29
+	PCALIGN $0x40
+
+loop28:
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R9)
+	VMOVHPD      X4, (R9)(BX*1)
+	VMOVSD       X5, (R9)(BX*2)
+	VMOVHPD      X5, (R9)(SI*1)
+	ADDQ         (SP), R9
+	SUBQ         $+1, R12
+	JGE          loop28
+
+done29:
+	ADDQ         $+1, R12
+	MOVQ         80(SP), R12
+	CMPQ         R12, Tile_Length+0(CX)
+	JLT          skip30
+	MOVQ         80(SP), R12
+	IMULQ        16(SP), R12
+	ADDQ         R10, R12
+	MOVQ         R12, R10
+	MOVQ         80(SP), R12
+	IMULQ        32(SP), R12
+	ADDQ         R11, R12
+	MOVQ         R12, R11
+	MOVQ         R10, R12
+	SUBQ         16(SP), R12
+	MOVQ         R11, R13
+	SUBQ         32(SP), R13
+	VPBROADCASTQ (R12), Y0
+	VPBROADCASTQ (R12)(BX*1), Y1
+	VBLENDPS     $0x33, Y0, Y1, Y0
+	VPBROADCASTQ (R12)(BX*2), Y1
+	VPBROADCASTQ (R12)(SI*1), Y4
+	VBLENDPS     $0x33, Y1, Y4, Y1
+	VBLENDPS     $0x0f, Y0, Y1, Y0
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y0, (R14)
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R13)(BX*2), Y6
+	VPBROADCASTQ (R13)(SI*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y5, 32(R14)
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	MOVQ         80(SP), R14
+	CMPQ         16(SP), $0x08
+	JNE          skip31
+	SUBQ         $+2, R14
+	JLT          done33
+
+loop32:
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y4, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VBROADCASTF128 -8(R12), Y9
+	VINSERTF128    $0x01, -8(R12)(BX*2), Y9, Y9
+	VBROADCASTF128 -8(R12)(BX*1), Y10
+	VINSERTF128    $0x01, -8(R12)(SI*1), Y10, Y10
+	VPUNPCKLQDQ    Y10, Y9, Y11
+	VPUNPCKHQDQ    Y10, Y9, Y9
+	VBROADCASTF128 -8(R13), Y10
+	VINSERTF128    $0x01, -8(R13)(BX*2), Y10, Y10
+	VBROADCASTF128 -8(R13)(BX*1), Y12
+	VINSERTF128    $0x01, -8(R13)(SI*1), Y12, Y12
+	VPUNPCKLQDQ    Y12, Y10, Y13
+	VPUNPCKHQDQ    Y12, Y10, Y10
+	VSUBPD         Y0, Y9, Y9
+	VADDPD         Y9, Y1, Y1
+	VFMADD231PD    Y9, Y9, Y4
+	VSUBPD         Y5, Y10, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	VMOVUPS        Y1, (DI)
+	VMOVUPS        Y4, 32(DI)
+	VMOVUPS        Y6, 64(DI)
+	VMOVUPS        Y7, 96(DI)
+	VMOVUPS        Y8, 128(DI)
+	VSUBPD         Y0, Y11, Y9
+	VADDPD         Y9, Y1, Y1
+	VFMADD231PD    Y9, Y9, Y4
+	VSUBPD         Y5, Y13, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
+	SUBQ           16(SP), R12
+	SUBQ           32(SP), R13
+	ADDQ           R8, DI
+	SUBQ           $+2, R14
+	JGE            loop32
+
+done33:
+	ADDQ $+2, R14
+
+skip31:
+	SUBQ $+1, R14
+	JLT  done35
+
+loop34:
+	VMOVUPS      Y1, (DI)
+	VMOVUPS      Y4, 32(DI)
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      Y7, 96(DI)
+	VMOVUPS      Y8, 128(DI)
+	VPBROADCASTQ (R12), Y9
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VBLENDPS     $0x33, Y9, Y10, Y9
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPBROADCASTQ (R12)(SI*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VBLENDPS     $0x0f, Y9, Y10, Y9
+	VPBROADCASTQ (R13), Y10
+	VPBROADCASTQ (R13)(BX*1), Y11
+	VBLENDPS     $0x33, Y10, Y11, Y10
+	VPBROADCASTQ (R13)(BX*2), Y11
+	VPBROADCASTQ (R13)(SI*1), Y12
+	VBLENDPS     $0x33, Y11, Y12, Y11
+	VBLENDPS     $0x0f, Y10, Y11, Y10
+	VSUBPD       Y0, Y9, Y9
+	VADDPD       Y9, Y1, Y1
+	VFMADD231PD  Y9, Y9, Y4
+	VSUBPD       Y5, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VFMADD231PD  Y10, Y10, Y7
+	VFMADD231PD  Y10, Y9, Y8
+	SUBQ         16(SP), R12
+	SUBQ         32(SP), R13
+	ADDQ         R8, DI
+	SUBQ         $+1, R14
+	JGE          loop34
+
+done35:
+	ADDQ    $+1, R14
+	VADDPD  table0<>+0(SB), Y1, Y0
+	VADDPD  table0<>+0(SB), Y4, Y1
+	VADDPD  table0<>+0(SB), Y6, Y4
+	VADDPD  table0<>+0(SB), Y7, Y5
+	VADDPD  table0<>+0(SB), Y8, Y6
+	VMOVUPS (AX), Y7
+	VMULPD  Y6, Y7, Y6
+	VMULPD  Y4, Y0, Y8
+	VSUBPD  Y8, Y6, Y6
+	VMULPD  Y1, Y7, Y1
+	VMULPD  Y0, Y0, Y0
+	VSUBPD  Y0, Y1, Y0
+	VMOVUPS table0<>+0(SB), Y1
+	VMAXPD  Y0, Y1, Y0
+	VMULPD  Y5, Y7, Y1
+	VMULPD  Y4, Y4, Y4
+	VSUBPD  Y4, Y1, Y1
+	VMOVUPS table0<>+0(SB), Y4
+	VMAXPD  Y1, Y4, Y1
+	VMOVUPS Y6, 32(AX)
+	MOVQ    R9, R12
+	SUBQ    (SP), R12
+	MOVQ    R12, 56(SP)
+	MOVQ    R12, R12
+	SUBQ    (SP), R12
+	MOVQ    R12, 64(SP)
+
+skip30:
+join9:
+	JMP join6
+
+skip7:
 	MOVQ         80(SP), R12
 	IMULQ        16(SP), R12
 	ADDQ         R10, R12
@@ -25677,6 +27005,10 @@ skip10:
 	VPBROADCASTQ (R12)(SI*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
 	VBLENDPS     $0x0f, Y4, Y5, Y4
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y4, (R14)
 	VMOVUPS      table0<>+0(SB), Y5
 	VMOVUPS      table0<>+0(SB), Y6
 	VPBROADCASTQ (R13), Y7
@@ -25686,23 +27018,25 @@ skip10:
 	VPBROADCASTQ (R13)(SI*1), Y9
 	VBLENDPS     $0x33, Y8, Y9, Y8
 	VBLENDPS     $0x0f, Y7, Y8, Y7
+	MOVQ         Tile_Length+0(CX), R14
+	IMUL3Q       $0x000000a0, R14, R14
+	ADDQ         48(SP), R14
+	VMOVUPS      Y7, 32(R14)
 	VMOVUPS      table0<>+0(SB), Y8
 	VMOVUPS      table0<>+0(SB), Y9
 	VMOVUPS      table0<>+0(SB), Y10
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip27
+	JNE          skip36
 	SUBQ         $+2, R14
-	JLT          done29
+	JLT          done38
 
-loop28:
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
-	VMOVUPS        Y6, 64(DI)
-	VMOVUPS        Y7, 96(DI)
-	VMOVUPS        Y8, 128(DI)
-	VMOVUPS        Y9, 160(DI)
-	VMOVUPS        Y10, 192(DI)
+loop37:
+	VMOVUPS        Y5, (DI)
+	VMOVUPS        Y6, 32(DI)
+	VMOVUPS        Y8, 64(DI)
+	VMOVUPS        Y9, 96(DI)
+	VMOVUPS        Y10, 128(DI)
 	VBROADCASTF128 -8(R12), Y11
 	VINSERTF128    $0x01, -8(R12)(BX*2), Y11, Y11
 	VBROADCASTF128 -8(R12)(BX*1), Y12
@@ -25725,13 +27059,11 @@ loop28:
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
-	VMOVUPS        Y4, (DI)
-	VMOVUPS        Y5, 32(DI)
-	VMOVUPS        Y6, 64(DI)
-	VMOVUPS        Y7, 96(DI)
-	VMOVUPS        Y8, 128(DI)
-	VMOVUPS        Y9, 160(DI)
-	VMOVUPS        Y10, 192(DI)
+	VMOVUPS        Y5, (DI)
+	VMOVUPS        Y6, 32(DI)
+	VMOVUPS        Y8, 64(DI)
+	VMOVUPS        Y9, 96(DI)
+	VMOVUPS        Y10, 128(DI)
 	VSUBPD         Y4, Y13, Y11
 	VADDPD         Y11, Y5, Y5
 	VFMADD231PD    Y11, Y11, Y6
@@ -25743,23 +27075,21 @@ loop28:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop28
+	JGE            loop37
 
-done29:
+done38:
 	ADDQ $+2, R14
 
-skip27:
+skip36:
 	SUBQ $+1, R14
-	JLT  done31
+	JLT  done40
 
-loop30:
-	VMOVUPS      Y4, (DI)
-	VMOVUPS      Y5, 32(DI)
-	VMOVUPS      Y6, 64(DI)
-	VMOVUPS      Y7, 96(DI)
-	VMOVUPS      Y8, 128(DI)
-	VMOVUPS      Y9, 160(DI)
-	VMOVUPS      Y10, 192(DI)
+loop39:
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      Y8, 64(DI)
+	VMOVUPS      Y9, 96(DI)
+	VMOVUPS      Y10, 128(DI)
 	VPBROADCASTQ (R12), Y11
 	VPBROADCASTQ (R12)(BX*1), Y12
 	VBLENDPS     $0x33, Y11, Y12, Y11
@@ -25785,9 +27115,9 @@ loop30:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop30
+	JGE          loop39
 
-done31:
+done40:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -25798,14 +27128,14 @@ done31:
 	ADDQ  R11, R12
 	MOVQ  R12, R11
 
-join9:
+join6:
 	SUBQ         R8, DI
 	NEGQ         R8
 	MOVQ         80(SP), R12
 	SUBQ         R12, 72(SP)
-	JGT          run8
+	JGT          run5
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip32
+	JNE          skip41
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
@@ -25828,9 +27158,9 @@ join9:
 	VORPS        Y2, Y4, Y2
 	VMOVMSKPD    Y2, DI
 	CMPL         DI, $0x00000000
-	JNE          aside33
+	JNE          aside42
 
-back34:
+back43:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y2
 	MOVQ         DI, 64(SP)
@@ -25850,7 +27180,7 @@ back34:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip32:
+skip41:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -25858,140 +27188,111 @@ skip32:
 
 done3:
 skip1:
-	LEAQ 4(DX), BX
-	CMPQ BX, end+32(FP)
-	JGT  done36
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done45
 
-loop35:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 96(SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 104(SP)
-	MOVQ    Tile_Src+80(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R9
-	IMULQ   Tile_Src+80(CX), SI
-	IMULQ   Tile_Src+88(CX), R9
-	ADDQ    Tile_Src+72(CX), SI
-	ADDQ    R9, SI
-	MOVQ    Tile_Src+48(CX), R9
-	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 112(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x000000e0, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 120(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip37
-	MOVQ    BX, R10
-	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
-	VMOVUPS table13<>+0(SB), Y6
-	SUBQ    $+1, R11
-	JLT     done39
-	PCALIGN $0x40
-
-loop38:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	VMOVUPS Y2, 64(R10)
-	VMOVUPS Y3, 96(R10)
-	VMOVUPS Y4, 128(R10)
-	VMOVUPS Y5, 160(R10)
-	VMOVUPS Y6, 192(R10)
-	ADDQ    $0x000000e0, R10
-	SUBQ    $+1, R11
-	JGE     loop38
-
-done39:
-	ADDQ $+1, R11
-
-skip37:
+loop44:
+	MOVQ  Tile_Dst+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, SI
+	IMULQ Tile_Dst+32(CX), BX
+	IMULQ Tile_Dst+40(CX), SI
+	ADDQ  Tile_Dst+24(CX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(CX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  AX, 96(SP)
+	MOVQ  Tile_Src+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, DI
+	IMULQ Tile_Src+32(CX), BX
+	IMULQ Tile_Src+40(CX), DI
+	ADDQ  Tile_Src+24(CX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(CX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  AX, 104(SP)
+	MOVQ  Tile_Src+80(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, R8
+	IMULQ Tile_Src+80(CX), BX
+	IMULQ Tile_Src+88(CX), R8
+	ADDQ  Tile_Src+72(CX), BX
+	ADDQ  R8, BX
+	MOVQ  Tile_Src+48(CX), R8
+	LEAQ  (R8)(BX*8), R8
+	MOVQ  AX, 112(SP)
+	MOVQ  DX, AX
+	MOVQ  $0x000000a0, BX
+	IMULQ Tile_LaneBytes+0(CX), AX
+	ADDQ  Tile_Suffixes+0(CX), AX
+	MOVQ  AX, 120(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip40
-	MOVQ  Tile_Length+0(CX), R10
-	IMULQ SI, R10
-	ADDQ  BX, R10
-	MOVQ  R10, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	JEQ   skip46
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ BX, R9
+	ADDQ  AX, R9
+	MOVQ  R9, AX
+	SUBQ  BX, AX
+	NEGQ  BX
 
-skip40:
+skip46:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table12<>+0(SB), Y3
-	MOVQ         DI, 128(SP)
-	VMOVUPS      table12<>+0(SB), Y4
-	VMOVUPS      table12<>+0(SB), Y5
-	MOVQ         DI, 136(SP)
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 144(SP)
+	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
+	MOVQ         SI, 128(SP)
+	VMOVUPS      table13<>+0(SB), Y4
+	VMOVUPS      table13<>+0(SB), Y5
+	MOVQ         SI, 136(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 144(SP)
 
-run41:
-	MOVQ    144(SP), R10
-	CMPQ    R10, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 152(SP)
+run47:
+	MOVQ    144(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip43
-	MOVQ    BX, 160(SP)
-	VMOVUPS (R8), Y6
+	JNE     skip49
+	MOVQ    to+16(FP), R9
+	MOVQ    from+8(FP), R10
+	SUBQ    R10, R9
+	SUBQ    144(SP), R9
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JNE     skip50
+	MOVQ    $+1, R9
+
+skip50:
+	CMPQ    R9, $0x00
+	JEQ     skip52
+	MOVQ    AX, 160(SP)
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x000000a0, R9, R9
+	ADDQ    120(SP), R9
+	VMOVUPS (R9), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS (R9), Y9
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x000000a0, R9, R9
+	ADDQ    120(SP), R9
+	VMOVUPS 32(R9), Y9
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
 	VMOVUPS table0<>+0(SB), Y12
-	MOVQ    Tile_Length+0(CX), R10
-	IMULQ   SI, R10
-	ADDQ    BX, R10
-	SUBQ    SI, R10
-	VMOVUPS Y6, (R10)
-	VMOVUPS Y7, 32(R10)
-	VMOVUPS Y8, 64(R10)
-	VMOVUPS Y9, 96(R10)
-	VMOVUPS Y9, 256(AX)
-	VMOVUPS Y10, 128(R10)
-	VMOVUPS Y10, 288(AX)
-	VMOVUPS Y11, 160(R10)
-	VMOVUPS Y12, 192(R10)
-	VMOVUPS Y0, Y9
-	VMOVUPS Y9, 320(AX)
-	MOVQ    152(SP), R10
-	SUBQ    $+1, R10
-	JLT     done45
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done54
 
-loop44:
+loop53:
 	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
@@ -26001,164 +27302,281 @@ loop44:
 	VMINPD      Y4, Y5, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
 	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
-	MOVQ        136(SP), R11
-	VMOVUPS     Y4, (R11)
+	MOVQ        136(SP), R10
+	VMOVUPS     Y4, (R10)
 	VMULPD      Y3, Y2, Y4
 	VSQRTPD     Y4, Y5
-	VCMPPD      $0x11, table24<>+0(SB), Y4, Y9
+	VCMPPD      $0x11, table24<>+0(SB), Y4, Y13
 	VCMPPD      $0x1e, table25<>+0(SB), Y4, Y4
-	VORPS       Y4, Y9, Y4
-	VMOVMSKPD   Y4, R11
-	CMPL        R11, $0x00000000
-	JNE         aside46
+	VORPS       Y4, Y13, Y4
+	VMOVMSKPD   Y4, R10
+	CMPL        R10, $0x00000000
+	JNE         aside55
 
-back47:
-	MOVQ        128(SP), R11
+back56:
+	MOVQ        128(SP), R10
 	VMOVUPS     Y1, Y4
-	MOVQ        R11, 136(SP)
-	VMOVUPS     (R8), Y1
-	VMOVUPS     (R9), Y2
+	MOVQ        R10, 136(SP)
+	VMOVUPS     (DI), Y1
+	VMOVUPS     (R8), Y2
 	VSUBPD      Y6, Y1, Y1
 	VADDPD      Y1, Y7, Y7
 	VFMADD231PD Y1, Y1, Y8
-	VMOVUPS     256(AX), Y3
-	VSUBPD      Y3, Y2, Y2
-	VMOVUPS     288(AX), Y9
-	VADDPD      Y2, Y9, Y9
+	VSUBPD      Y9, Y2, Y2
+	VADDPD      Y2, Y10, Y10
 	VFMADD231PD Y2, Y2, Y11
 	VFMADD231PD Y2, Y1, Y12
-	VMOVUPS     320(AX), Y1
-	VSUBPD      table12<>+0(SB), Y1, Y1
-	VMOVUPS     (BX), Y2
-	VSUBPD      Y6, Y2, Y2
-	VMOVUPS     32(BX), Y10
-	VFMADD231PD Y1, Y2, Y10
-	VADDPD      Y7, Y10, Y13
-	VADDPD      64(BX), Y8, Y14
-	VADDPD      32(BX), Y10, Y15
-	VFMADD231PD Y2, Y15, Y14
-	VMOVUPS     96(BX), Y15
-	VSUBPD      Y3, Y15, Y3
-	VMOVUPS     128(BX), Y15
-	VFMADD231PD Y1, Y3, Y15
-	VMOVUPS     Y1, 320(AX)
-	VADDPD      Y9, Y15, Y1
-	VMOVUPS     Y9, 288(AX)
-	VADDPD      160(BX), Y11, Y9
-	VADDPD      128(BX), Y15, Y15
-	VFMADD231PD Y3, Y15, Y9
-	VADDPD      192(BX), Y12, Y15
-	VFMADD231PD 128(BX), Y2, Y15
-	VFMADD231PD Y10, Y3, Y15
-	VMULPD      Y15, Y0, Y2
-	VMULPD      Y1, Y13, Y3
-	VSUBPD      Y3, Y2, Y2
-	VMULPD      Y14, Y0, Y3
-	VMULPD      Y13, Y13, Y10
-	VSUBPD      Y10, Y3, Y3
-	VMOVUPS     table0<>+0(SB), Y10
-	VMAXPD      Y3, Y10, Y3
-	VMULPD      Y9, Y0, Y9
+	VADDPD      (AX), Y7, Y1
+	VADDPD      32(AX), Y8, Y2
+	VADDPD      64(AX), Y10, Y3
+	VADDPD      96(AX), Y11, Y13
+	VADDPD      128(AX), Y12, Y14
+	VMULPD      Y14, Y0, Y14
+	VMULPD      Y3, Y1, Y15
+	VSUBPD      Y15, Y14, Y14
+	VMULPD      Y2, Y0, Y2
 	VMULPD      Y1, Y1, Y1
-	VSUBPD      Y1, Y9, Y1
-	VMOVUPS     table0<>+0(SB), Y9
-	VMAXPD      Y1, Y9, Y9
-	VMOVUPS     Y2, Y1
-	VMOVUPS     Y3, Y2
-	VMOVUPS     Y9, Y3
-	MOVQ        DI, 128(SP)
-	MOVQ        Tile_Ahead+0(CX), R11
-	PREFETCHT0  (DI)(R11*1)
-	ADDQ        96(SP), DI
-	MOVQ        Tile_Ahead+8(CX), R11
-	PREFETCHT0  (R8)(R11*1)
-	ADDQ        104(SP), R8
-	MOVQ        Tile_Ahead+16(CX), R11
-	PREFETCHT0  (R9)(R11*1)
-	ADDQ        112(SP), R9
-	ADDQ        SI, BX
-	SUBQ        $+1, R10
-	JGE         loop44
+	VSUBPD      Y1, Y2, Y1
+	VMOVUPS     table0<>+0(SB), Y2
+	VMAXPD      Y1, Y2, Y2
+	VMULPD      Y13, Y0, Y1
+	VMULPD      Y3, Y3, Y3
+	VSUBPD      Y3, Y1, Y1
+	VMOVUPS     table0<>+0(SB), Y3
+	VMAXPD      Y1, Y3, Y3
+	VMOVUPS     Y14, Y1
+	MOVQ        SI, 128(SP)
+	MOVQ        Tile_Ahead+0(CX), R10
+	PREFETCHT0  (SI)(R10*1)
+	ADDQ        96(SP), SI
+	MOVQ        Tile_Ahead+8(CX), R10
+	PREFETCHT0  (DI)(R10*1)
+	ADDQ        104(SP), DI
+	MOVQ        Tile_Ahead+16(CX), R10
+	PREFETCHT0  (R8)(R10*1)
+	ADDQ        112(SP), R8
+	ADDQ        BX, AX
+	SUBQ        $+1, R9
+	JGE         loop53
 
-done45:
-	ADDQ    $+1, R10
-	MOVQ    160(SP), BX
+done54:
+	ADDQ    $+1, R9
+	MOVQ    152(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip57
+	MOVQ    160(SP), AX
+	MOVQ    DI, R9
+	SUBQ    104(SP), R9
 	MOVQ    R8, R10
-	SUBQ    104(SP), R10
-	MOVQ    R9, R11
-	SUBQ    112(SP), R11
+	SUBQ    112(SP), R10
+	VMOVUPS (R9), Y1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y1, (R11)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS (R10), Y6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y6, 32(R11)
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS (R11), Y9
-	VMOVUPS table0<>+0(SB), Y10
-	VMOVUPS table0<>+0(SB), Y11
-	VMOVUPS table0<>+0(SB), Y12
-	MOVQ    152(SP), R12
-	SUBQ    $+1, R12
-	JLT     done49
-	PCALIGN $0x40
-
-loop48:
-	VMOVUPS     Y6, (BX)
-	VMOVUPS     Y7, 32(BX)
-	VMOVUPS     Y8, 64(BX)
-	VMOVUPS     Y9, 96(BX)
-	VMOVUPS     Y10, 128(BX)
-	VMOVUPS     Y11, 160(BX)
-	VMOVUPS     Y12, 192(BX)
-	VMOVUPS     (R10), Y13
-	VMOVUPS     (R11), Y14
-	VSUBPD      Y6, Y13, Y13
-	VADDPD      Y13, Y7, Y7
-	VFMADD231PD Y13, Y13, Y8
-	VSUBPD      Y9, Y14, Y14
-	VADDPD      Y14, Y10, Y10
-	VFMADD231PD Y14, Y14, Y11
-	VFMADD231PD Y14, Y13, Y12
-	SUBQ        104(SP), R10
-	SUBQ        112(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop48
-
-done49:
-	ADDQ $+1, R12
-	JMP  join42
-
-skip43:
-	MOVQ    152(SP), R10
-	IMULQ   104(SP), R10
-	ADDQ    R8, R10
+	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    152(SP), R11
-	IMULQ   112(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    104(SP), R10
-	MOVQ    R11, R11
-	SUBQ    112(SP), R11
+	SUBQ    $+1, R11
+	JLT     done59
+	PCALIGN $0x40
+
+loop58:
+	VMOVUPS     Y2, (AX)
+	VMOVUPS     Y3, 32(AX)
+	VMOVUPS     Y7, 64(AX)
+	VMOVUPS     Y8, 96(AX)
+	VMOVUPS     Y9, 128(AX)
+	VMOVUPS     (R9), Y10
+	VMOVUPS     (R10), Y11
+	VSUBPD      Y1, Y10, Y10
+	VADDPD      Y10, Y2, Y2
+	VFMADD231PD Y10, Y10, Y3
+	VSUBPD      Y6, Y11, Y11
+	VADDPD      Y11, Y7, Y7
+	VFMADD231PD Y11, Y11, Y8
+	VFMADD231PD Y11, Y10, Y9
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop58
+
+done59:
+	ADDQ    $+1, R11
+	VADDPD  table0<>+0(SB), Y2, Y1
+	VADDPD  table0<>+0(SB), Y3, Y2
+	VADDPD  table0<>+0(SB), Y7, Y3
+	VADDPD  table0<>+0(SB), Y8, Y6
+	VADDPD  table0<>+0(SB), Y9, Y7
+	VMULPD  Y7, Y0, Y7
+	VMULPD  Y3, Y1, Y8
+	VSUBPD  Y8, Y7, Y7
+	VMULPD  Y2, Y0, Y2
+	VMULPD  Y1, Y1, Y1
+	VSUBPD  Y1, Y2, Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMAXPD  Y1, Y2, Y2
+	VMULPD  Y6, Y0, Y1
+	VMULPD  Y3, Y3, Y3
+	VSUBPD  Y3, Y1, Y1
+	VMOVUPS table0<>+0(SB), Y3
+	VMAXPD  Y1, Y3, Y3
+	VMOVUPS Y7, Y1
+
+skip57:
+	JMP join51
+
+skip52:
+	VMOVUPS table13<>+0(SB), Y6
+	MOVQ    152(SP), R9
+	SUBQ    $+1, R9
+	JLT     done61
+	PCALIGN $0x40
+
+loop60:
+	VMOVUPS Y6, (SI)
+	ADDQ    96(SP), SI
+	SUBQ    $+1, R9
+	JGE     loop60
+
+done61:
+	ADDQ    $+1, R9
+	MOVQ    152(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip62
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    152(SP), R9
+	IMULQ   112(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+	MOVQ    DI, R9
+	SUBQ    104(SP), R9
+	MOVQ    R8, R10
+	SUBQ    112(SP), R10
+	VMOVUPS (R9), Y1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y1, (R11)
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS (R10), Y6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y6, 32(R11)
 	VMOVUPS table0<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS (R11), Y9
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    152(SP), R11
+	SUBQ    $+1, R11
+	JLT     done64
+	PCALIGN $0x40
+
+loop63:
+	VMOVUPS     Y2, (AX)
+	VMOVUPS     Y3, 32(AX)
+	VMOVUPS     Y7, 64(AX)
+	VMOVUPS     Y8, 96(AX)
+	VMOVUPS     Y9, 128(AX)
+	VMOVUPS     (R9), Y10
+	VMOVUPS     (R10), Y11
+	VSUBPD      Y1, Y10, Y10
+	VADDPD      Y10, Y2, Y2
+	VFMADD231PD Y10, Y10, Y3
+	VSUBPD      Y6, Y11, Y11
+	VADDPD      Y11, Y7, Y7
+	VFMADD231PD Y11, Y11, Y8
+	VFMADD231PD Y11, Y10, Y9
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop63
+
+done64:
+	ADDQ    $+1, R11
+	VADDPD  table0<>+0(SB), Y2, Y1
+	VADDPD  table0<>+0(SB), Y3, Y2
+	VADDPD  table0<>+0(SB), Y7, Y3
+	VADDPD  table0<>+0(SB), Y8, Y6
+	VADDPD  table0<>+0(SB), Y9, Y7
+	VMULPD  Y7, Y0, Y7
+	VMULPD  Y3, Y1, Y8
+	VSUBPD  Y8, Y7, Y7
+	VMULPD  Y2, Y0, Y2
+	VMULPD  Y1, Y1, Y1
+	VSUBPD  Y1, Y2, Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMAXPD  Y1, Y2, Y2
+	VMULPD  Y6, Y0, Y1
+	VMULPD  Y3, Y3, Y3
+	VSUBPD  Y3, Y1, Y1
+	VMOVUPS table0<>+0(SB), Y3
+	VMAXPD  Y1, Y3, Y3
+	VMOVUPS Y7, Y1
+	MOVQ    SI, R9
+	SUBQ    96(SP), R9
+	MOVQ    R9, 128(SP)
+	MOVQ    R9, R9
+	SUBQ    96(SP), R9
+	MOVQ    R9, 136(SP)
+
+skip62:
+join51:
+	JMP join48
+
+skip49:
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
+	ADDQ    DI, R9
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    104(SP), R9
+	MOVQ    R10, R10
+	SUBQ    112(SP), R10
+	VMOVUPS (R9), Y6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y6, (R11)
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS (R10), Y9
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x000000a0, R11, R11
+	ADDQ    120(SP), R11
+	VMOVUPS Y9, 32(R11)
 	VMOVUPS table0<>+0(SB), Y10
 	VMOVUPS table0<>+0(SB), Y11
 	VMOVUPS table0<>+0(SB), Y12
-	MOVQ    152(SP), R12
-	SUBQ    $+1, R12
-	JLT     done51
+	MOVQ    152(SP), R11
+	SUBQ    $+1, R11
+	JLT     done66
 	PCALIGN $0x40
 
-loop50:
-	VMOVUPS     Y6, (BX)
-	VMOVUPS     Y7, 32(BX)
-	VMOVUPS     Y8, 64(BX)
-	VMOVUPS     Y9, 96(BX)
-	VMOVUPS     Y10, 128(BX)
-	VMOVUPS     Y11, 160(BX)
-	VMOVUPS     Y12, 192(BX)
-	VMOVUPS     (R10), Y13
-	VMOVUPS     (R11), Y14
+loop65:
+	VMOVUPS     Y7, (AX)
+	VMOVUPS     Y8, 32(AX)
+	VMOVUPS     Y10, 64(AX)
+	VMOVUPS     Y11, 96(AX)
+	VMOVUPS     Y12, 128(AX)
+	VMOVUPS     (R9), Y13
+	VMOVUPS     (R10), Y14
 	VSUBPD      Y6, Y13, Y13
 	VADDPD      Y13, Y7, Y7
 	VFMADD231PD Y13, Y13, Y8
@@ -26166,31 +27584,31 @@ loop50:
 	VADDPD      Y14, Y10, Y10
 	VFMADD231PD Y14, Y14, Y11
 	VFMADD231PD Y14, Y13, Y12
-	SUBQ        104(SP), R10
-	SUBQ        112(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop50
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop65
 
-done51:
-	ADDQ  $+1, R12
-	MOVQ  152(SP), R10
-	IMULQ 104(SP), R10
-	ADDQ  R8, R10
-	MOVQ  R10, R8
-	MOVQ  152(SP), R10
-	IMULQ 112(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
+done66:
+	ADDQ  $+1, R11
+	MOVQ  152(SP), R9
+	IMULQ 104(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  152(SP), R9
+	IMULQ 112(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
 
-join42:
-	SUBQ        SI, BX
-	NEGQ        SI
-	MOVQ        152(SP), R10
-	SUBQ        R10, 144(SP)
-	JGT         run41
+join48:
+	SUBQ        BX, AX
+	NEGQ        BX
+	MOVQ        152(SP), R9
+	SUBQ        R9, 144(SP)
+	JGT         run47
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip52
+	JNE         skip67
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
@@ -26200,22 +27618,22 @@ join42:
 	VMINPD      Y0, Y4, Y0
 	VCMPPD      $0x03, Y0, Y0, Y4
 	VBLENDVPD   Y4, table13<>+0(SB), Y0, Y0
-	MOVQ        136(SP), BX
-	VMOVUPS     Y0, (BX)
+	MOVQ        136(SP), AX
+	VMOVUPS     Y0, (AX)
 	VMULPD      Y3, Y2, Y0
 	VSQRTPD     Y0, Y4
 	VMOVUPS     Y4, Y5
 	VCMPPD      $0x11, table24<>+0(SB), Y0, Y4
 	VCMPPD      $0x1e, table25<>+0(SB), Y0, Y0
 	VORPS       Y0, Y4, Y0
-	VMOVMSKPD   Y0, BX
-	CMPL        BX, $0x00000000
-	JNE         aside53
+	VMOVMSKPD   Y0, AX
+	CMPL        AX, $0x00000000
+	JNE         aside68
 
-back54:
-	MOVQ        128(SP), BX
+back69:
+	MOVQ        128(SP), AX
 	VMOVUPS     Y1, Y4
-	MOVQ        BX, 136(SP)
+	MOVQ        AX, 136(SP)
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
@@ -26225,378 +27643,462 @@ back54:
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, table13<>+0(SB), Y0, Y0
-	MOVQ        136(SP), BX
-	VMOVUPS     Y0, (BX)
+	MOVQ        136(SP), AX
+	VMOVUPS     Y0, (AX)
 
-skip52:
+skip67:
 	ADDQ $+4, DX
-	LEAQ 4(DX), BX
-	CMPQ BX, end+32(FP)
-	JLE  loop35
+	LEAQ 4(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop44
 
-done36:
-	LEAQ 1(DX), BX
-	CMPQ BX, end+32(FP)
-	JGT  done56
+done45:
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JGT  done71
 
-loop55:
-	MOVQ    Tile_Dst+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, DI
-	IMULQ   Tile_Dst+32(CX), SI
-	IMULQ   Tile_Dst+40(CX), DI
-	ADDQ    Tile_Dst+24(CX), SI
-	ADDQ    DI, SI
-	MOVQ    Tile_Dst+0(CX), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    BX, 168(SP)
-	MOVQ    Tile_Src+32(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R8
-	IMULQ   Tile_Src+32(CX), SI
-	IMULQ   Tile_Src+40(CX), R8
-	ADDQ    Tile_Src+24(CX), SI
-	ADDQ    R8, SI
-	MOVQ    Tile_Src+0(CX), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    BX, 176(SP)
-	MOVQ    Tile_Src+80(CX), BX
-	SHLQ    $0x03, BX
-	MOVQ    from+8(FP), SI
-	MOVQ    DX, R9
-	IMULQ   Tile_Src+80(CX), SI
-	IMULQ   Tile_Src+88(CX), R9
-	ADDQ    Tile_Src+72(CX), SI
-	ADDQ    R9, SI
-	MOVQ    Tile_Src+48(CX), R9
-	LEAQ    (R9)(SI*8), R9
-	MOVQ    BX, 184(SP)
-	MOVQ    DX, BX
-	MOVQ    $0x00000038, SI
-	IMULQ   Tile_LaneBytes+0(CX), BX
-	ADDQ    Tile_Suffixes+0(CX), BX
-	MOVQ    BX, 192(SP)
-	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip57
-	MOVQ    BX, R10
-	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table16<>+0(SB), X1
-	VMOVUPS table16<>+0(SB), X2
-	VMOVUPS table16<>+0(SB), X3
-	VMOVUPS table16<>+0(SB), X4
-	VMOVUPS table16<>+0(SB), X5
-	VMOVUPS table16<>+0(SB), X6
-	SUBQ    $+1, R11
-	JLT     done59
-	PCALIGN $0x40
-
-loop58:
-	VMOVSD X0, (R10)
-	VMOVSD X1, 8(R10)
-	VMOVSD X2, 16(R10)
-	VMOVSD X3, 24(R10)
-	VMOVSD X4, 32(R10)
-	VMOVSD X5, 40(R10)
-	VMOVSD X6, 48(R10)
-	ADDQ   $0x00000038, R10
-	SUBQ   $+1, R11
-	JGE    loop58
-
-done59:
-	ADDQ $+1, R11
-
-skip57:
+loop70:
+	MOVQ  Tile_Dst+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, SI
+	IMULQ Tile_Dst+32(CX), BX
+	IMULQ Tile_Dst+40(CX), SI
+	ADDQ  Tile_Dst+24(CX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(CX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  AX, 168(SP)
+	MOVQ  Tile_Src+32(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, DI
+	IMULQ Tile_Src+32(CX), BX
+	IMULQ Tile_Src+40(CX), DI
+	ADDQ  Tile_Src+24(CX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(CX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  AX, 176(SP)
+	MOVQ  Tile_Src+80(CX), AX
+	SHLQ  $0x03, AX
+	MOVQ  from+8(FP), BX
+	MOVQ  DX, R8
+	IMULQ Tile_Src+80(CX), BX
+	IMULQ Tile_Src+88(CX), R8
+	ADDQ  Tile_Src+72(CX), BX
+	ADDQ  R8, BX
+	MOVQ  Tile_Src+48(CX), R8
+	LEAQ  (R8)(BX*8), R8
+	MOVQ  AX, 184(SP)
+	MOVQ  DX, AX
+	MOVQ  $0x00000028, BX
+	IMULQ Tile_LaneBytes+0(CX), AX
+	ADDQ  Tile_Suffixes+0(CX), AX
+	MOVQ  AX, 192(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip60
-	MOVQ  Tile_Length+0(CX), R10
-	IMULQ SI, R10
-	ADDQ  BX, R10
-	MOVQ  R10, BX
-	SUBQ  SI, BX
-	NEGQ  SI
+	JEQ   skip72
+	MOVQ  Tile_Length+0(CX), R9
+	IMULQ BX, R9
+	ADDQ  AX, R9
+	MOVQ  R9, AX
+	SUBQ  BX, AX
+	NEGQ  BX
 
-skip60:
+skip72:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      X0, 352(AX)
-	VMOVUPS      table15<>+0(SB), X0
-	VMOVUPS      table15<>+0(SB), X1
-	VMOVUPS      table15<>+0(SB), X2
-	MOVQ         DI, 200(SP)
-	VMOVUPS      table15<>+0(SB), X3
-	VMOVUPS      X3, 384(AX)
-	VMOVUPS      table15<>+0(SB), X3
-	VMOVUPS      X3, 416(AX)
-	MOVQ         DI, 208(SP)
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 216(SP)
+	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table16<>+0(SB), X3
+	MOVQ         SI, 200(SP)
+	VMOVUPS      table16<>+0(SB), X4
+	VMOVUPS      table16<>+0(SB), X5
+	MOVQ         SI, 208(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 216(SP)
 
-run61:
-	MOVQ    216(SP), R10
-	CMPQ    R10, Tile_Length+0(CX)
-	CMOVQGT Tile_Length+0(CX), R10
-	MOVQ    R10, 224(SP)
+run73:
+	MOVQ    216(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	CMOVQGT Tile_Length+0(CX), R9
+	MOVQ    R9, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip63
-	MOVQ    BX, 232(SP)
-	VMOVSD  (R8), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	JNE     skip75
+	MOVQ    to+16(FP), R9
+	MOVQ    from+8(FP), R10
+	SUBQ    R10, R9
+	SUBQ    216(SP), R9
+	CMPB    Tile_IsFirst+0(CX), $0x00
+	JNE     skip76
+	MOVQ    $+1, R9
+
+skip76:
+	CMPQ    R9, $0x00
+	JEQ     skip78
+	MOVQ    AX, 232(SP)
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x00000028, R9, R9
+	ADDQ    192(SP), R9
 	VMOVSD  (R9), X6
 	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	MOVQ    Tile_Length+0(CX), R10
-	IMULQ   SI, R10
-	ADDQ    BX, R10
-	SUBQ    SI, R10
-	VMOVSD  X3, (R10)
-	VMOVUPS X3, 448(AX)
-	VMOVSD  X4, 8(R10)
-	VMOVSD  X5, 16(R10)
-	VMOVSD  X6, 24(R10)
-	VMOVSD  X7, 32(R10)
-	VMOVSD  X8, 40(R10)
-	VMOVSD  X9, 48(R10)
-	VMOVUPS 352(AX), X3
-	VMOVUPS X3, 480(AX)
-	MOVQ    224(SP), R10
-	SUBQ    $+1, R10
-	JLT     done65
+	MOVQ    Tile_Length+0(CX), R9
+	IMUL3Q  $0x00000028, R9, R9
+	ADDQ    192(SP), R9
+	VMOVSD  8(R9), X9
+	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X11
+	VMOVUPS table4<>+0(SB), X12
+	MOVQ    224(SP), R9
+	SUBQ    $+1, R9
+	JLT     done80
 
-loop64:
-	VMOVUPS     384(AX), X3
-	VMOVUPS     416(AX), X10
-	VDIVPD      X10, X3, X3
-	VMOVUPS     X3, X10
-	VFMADD231PD table4<>+0(SB), X3, X10
-	VMOVUPS     table22<>+0(SB), X3
-	VMAXPD      X10, X3, X3
-	VMOVUPS     table15<>+0(SB), X10
-	VMINPD      X3, X10, X3
-	VCMPPD      $0x03, X3, X3, X10
-	VBLENDVPD   X10, table16<>+0(SB), X3, X3
-	MOVQ        208(SP), R11
-	VMOVSD      X3, (R11)
-	VMULPD      X2, X1, X3
-	VSQRTPD     X3, X10
-	VCMPPD      $0x11, table26<>+0(SB), X3, X11
-	VCMPPD      $0x1e, table27<>+0(SB), X3, X3
-	VORPS       X3, X11, X3
-	VMOVMSKPD   X3, R11
-	CMPL        R11, $0x00000000
-	JNE         aside66
+loop79:
+	VDIVPD      X5, X4, X4
+	VMOVUPS     X4, X5
+	VFMADD231PD table4<>+0(SB), X4, X5
+	VMOVUPS     table22<>+0(SB), X4
+	VMAXPD      X5, X4, X4
+	VMOVUPS     table15<>+0(SB), X5
+	VMINPD      X4, X5, X4
+	VCMPPD      $0x03, X4, X4, X5
+	VBLENDVPD   X5, table16<>+0(SB), X4, X4
+	MOVQ        208(SP), R10
+	VMOVSD      X4, (R10)
+	VMULPD      X3, X2, X4
+	VSQRTPD     X4, X5
+	VCMPPD      $0x11, table26<>+0(SB), X4, X13
+	VCMPPD      $0x1e, table27<>+0(SB), X4, X4
+	VORPS       X4, X13, X4
+	VMOVMSKPD   X4, R10
+	CMPL        R10, $0x00000000
+	JNE         aside81
 
-back67:
-	MOVQ        200(SP), R11
-	VMOVUPS     X0, 384(AX)
-	VMOVUPS     X10, 416(AX)
-	MOVQ        R11, 208(SP)
-	VMOVSD      (R8), X0
-	VMOVSD      (R9), X1
-	VMOVUPS     448(AX), X2
-	VSUBPD      X2, X0, X0
-	VADDPD      X0, X4, X4
-	VFMADD231PD X0, X0, X5
+back82:
+	MOVQ        200(SP), R10
+	VMOVUPS     X1, X4
+	MOVQ        R10, 208(SP)
+	VMOVSD      (DI), X1
+	VMOVSD      (R8), X2
 	VSUBPD      X6, X1, X1
 	VADDPD      X1, X7, X7
 	VFMADD231PD X1, X1, X8
-	VFMADD231PD X1, X0, X9
-	VMOVUPS     480(AX), X0
-	VSUBPD      table15<>+0(SB), X0, X0
-	VMOVSD      (BX), X1
-	VMOVSD      8(BX), X3
-	VMOVSD      16(BX), X10
-	VMOVSD      24(BX), X11
-	VMOVSD      32(BX), X12
-	VMOVSD      40(BX), X13
-	VMOVSD      48(BX), X14
-	VSUBPD      X2, X1, X1
-	VMOVUPS     X3, X2
-	VFMADD231PD X0, X1, X2
-	VADDPD      X4, X2, X15
-	VADDPD      X10, X5, X10
-	VADDPD      X3, X2, X3
-	VFMADD231PD X1, X3, X10
-	VSUBPD      X6, X11, X3
-	VMOVUPS     X12, X11
-	VFMADD231PD X0, X3, X11
-	VMOVUPS     X0, 480(AX)
-	VADDPD      X7, X11, X0
-	VADDPD      X13, X8, X13
-	VADDPD      X12, X11, X11
-	VFMADD231PD X3, X11, X13
-	VADDPD      X14, X9, X11
-	VFMADD231PD X12, X1, X11
-	VFMADD231PD X2, X3, X11
-	VMOVUPS     352(AX), X1
-	VMULPD      X11, X1, X2
-	VMULPD      X0, X15, X3
-	VSUBPD      X3, X2, X2
-	VMULPD      X10, X1, X3
-	VMULPD      X15, X15, X10
-	VSUBPD      X10, X3, X3
-	VMOVUPS     table4<>+0(SB), X10
-	VMAXPD      X3, X10, X3
-	VMULPD      X13, X1, X1
-	VMULPD      X0, X0, X0
-	VSUBPD      X0, X1, X0
-	VMOVUPS     table4<>+0(SB), X1
-	VMAXPD      X0, X1, X10
-	VMOVUPS     X2, X0
-	VMOVUPS     X3, X1
-	VMOVUPS     X10, X2
-	MOVQ        DI, 200(SP)
-	ADDQ        168(SP), DI
-	ADDQ        176(SP), R8
-	ADDQ        184(SP), R9
-	ADDQ        SI, BX
-	SUBQ        $+1, R10
-	JGE         loop64
+	VSUBPD      X9, X2, X2
+	VADDPD      X2, X10, X10
+	VFMADD231PD X2, X2, X11
+	VFMADD231PD X2, X1, X12
+	VMOVSD      (AX), X1
+	VMOVSD      8(AX), X2
+	VMOVSD      16(AX), X3
+	VMOVSD      24(AX), X13
+	VMOVSD      32(AX), X14
+	VADDPD      X1, X7, X1
+	VADDPD      X2, X8, X2
+	VADDPD      X3, X10, X3
+	VADDPD      X13, X11, X13
+	VADDPD      X14, X12, X14
+	VMULPD      X14, X0, X14
+	VMULPD      X3, X1, X15
+	VSUBPD      X15, X14, X14
+	VMULPD      X2, X0, X2
+	VMULPD      X1, X1, X1
+	VSUBPD      X1, X2, X1
+	VMOVUPS     table4<>+0(SB), X2
+	VMAXPD      X1, X2, X2
+	VMULPD      X13, X0, X1
+	VMULPD      X3, X3, X3
+	VSUBPD      X3, X1, X1
+	VMOVUPS     table4<>+0(SB), X3
+	VMAXPD      X1, X3, X3
+	VMOVUPS     X14, X1
+	MOVQ        SI, 200(SP)
+	ADDQ        168(SP), SI
+	ADDQ        176(SP), DI
+	ADDQ        184(SP), R8
+	ADDQ        BX, AX
+	SUBQ        $+1, R9
+	JGE         loop79
 
-done65:
-	ADDQ    $+1, R10
-	MOVQ    232(SP), BX
+done80:
+	ADDQ    $+1, R9
+	MOVQ    224(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip83
+	MOVQ    232(SP), AX
+	MOVQ    DI, R9
+	SUBQ    176(SP), R9
 	MOVQ    R8, R10
-	SUBQ    176(SP), R10
-	MOVQ    R9, R11
-	SUBQ    184(SP), R11
-	VMOVSD  (R10), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVSD  (R11), X6
+	SUBQ    184(SP), R10
+	VMOVSD  (R9), X1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X1, (R11)
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVSD  (R10), X6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X6, 8(R11)
 	VMOVUPS table4<>+0(SB), X7
 	VMOVUPS table4<>+0(SB), X8
 	VMOVUPS table4<>+0(SB), X9
-	MOVQ    224(SP), R12
-	SUBQ    $+1, R12
-	JLT     done69
-	PCALIGN $0x40
-
-loop68:
-	VMOVSD      X3, (BX)
-	VMOVSD      X4, 8(BX)
-	VMOVSD      X5, 16(BX)
-	VMOVSD      X6, 24(BX)
-	VMOVSD      X7, 32(BX)
-	VMOVSD      X8, 40(BX)
-	VMOVSD      X9, 48(BX)
-	VMOVSD      (R10), X10
-	VMOVSD      (R11), X11
-	VSUBPD      X3, X10, X10
-	VADDPD      X10, X4, X4
-	VFMADD231PD X10, X10, X5
-	VSUBPD      X6, X11, X11
-	VADDPD      X11, X7, X7
-	VFMADD231PD X11, X11, X8
-	VFMADD231PD X11, X10, X9
-	SUBQ        176(SP), R10
-	SUBQ        184(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop68
-
-done69:
-	ADDQ $+1, R12
-	JMP  join62
-
-skip63:
-	MOVQ    224(SP), R10
-	IMULQ   176(SP), R10
-	ADDQ    R8, R10
 	MOVQ    224(SP), R11
-	IMULQ   184(SP), R11
-	ADDQ    R9, R11
-	MOVQ    R10, R10
-	SUBQ    176(SP), R10
-	MOVQ    R11, R11
-	SUBQ    184(SP), R11
-	VMOVSD  (R10), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVSD  (R11), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	MOVQ    224(SP), R12
-	SUBQ    $+1, R12
-	JLT     done71
+	SUBQ    $+1, R11
+	JLT     done85
 	PCALIGN $0x40
 
-loop70:
-	VMOVSD      X3, (BX)
-	VMOVSD      X4, 8(BX)
-	VMOVSD      X5, 16(BX)
-	VMOVSD      X6, 24(BX)
-	VMOVSD      X7, 32(BX)
-	VMOVSD      X8, 40(BX)
-	VMOVSD      X9, 48(BX)
-	VMOVSD      (R10), X10
-	VMOVSD      (R11), X11
-	VSUBPD      X3, X10, X10
-	VADDPD      X10, X4, X4
-	VFMADD231PD X10, X10, X5
+loop84:
+	VMOVSD      X2, (AX)
+	VMOVSD      X3, 8(AX)
+	VMOVSD      X7, 16(AX)
+	VMOVSD      X8, 24(AX)
+	VMOVSD      X9, 32(AX)
+	VMOVSD      (R9), X10
+	VMOVSD      (R10), X11
+	VSUBPD      X1, X10, X10
+	VADDPD      X10, X2, X2
+	VFMADD231PD X10, X10, X3
 	VSUBPD      X6, X11, X11
 	VADDPD      X11, X7, X7
 	VFMADD231PD X11, X11, X8
 	VFMADD231PD X11, X10, X9
-	SUBQ        176(SP), R10
-	SUBQ        184(SP), R11
-	ADDQ        SI, BX
-	SUBQ        $+1, R12
-	JGE         loop70
+	SUBQ        176(SP), R9
+	SUBQ        184(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop84
 
-done71:
-	ADDQ  $+1, R12
-	MOVQ  224(SP), R10
-	IMULQ 176(SP), R10
-	ADDQ  R8, R10
-	MOVQ  R10, R8
-	MOVQ  224(SP), R10
-	IMULQ 184(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
+done85:
+	ADDQ    $+1, R11
+	VADDPD  table4<>+0(SB), X2, X1
+	VADDPD  table4<>+0(SB), X3, X2
+	VADDPD  table4<>+0(SB), X7, X3
+	VADDPD  table4<>+0(SB), X8, X6
+	VADDPD  table4<>+0(SB), X9, X7
+	VMULPD  X7, X0, X7
+	VMULPD  X3, X1, X8
+	VSUBPD  X8, X7, X7
+	VMULPD  X2, X0, X2
+	VMULPD  X1, X1, X1
+	VSUBPD  X1, X2, X1
+	VMOVUPS table4<>+0(SB), X2
+	VMAXPD  X1, X2, X2
+	VMULPD  X6, X0, X1
+	VMULPD  X3, X3, X3
+	VSUBPD  X3, X1, X1
+	VMOVUPS table4<>+0(SB), X3
+	VMAXPD  X1, X3, X3
+	VMOVUPS X7, X1
 
-join62:
-	SUBQ        SI, BX
-	NEGQ        SI
-	MOVQ        224(SP), R10
-	SUBQ        R10, 216(SP)
-	JGT         run61
+skip83:
+	JMP join77
+
+skip78:
+	VMOVUPS table16<>+0(SB), X6
+	MOVQ    224(SP), R9
+	SUBQ    $+1, R9
+	JLT     done87
+	PCALIGN $0x40
+
+loop86:
+	VMOVSD X6, (SI)
+	ADDQ   168(SP), SI
+	SUBQ   $+1, R9
+	JGE    loop86
+
+done87:
+	ADDQ    $+1, R9
+	MOVQ    224(SP), R9
+	CMPQ    R9, Tile_Length+0(CX)
+	JLT     skip88
+	MOVQ    224(SP), R9
+	IMULQ   176(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    224(SP), R9
+	IMULQ   184(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+	MOVQ    DI, R9
+	SUBQ    176(SP), R9
+	MOVQ    R8, R10
+	SUBQ    184(SP), R10
+	VMOVSD  (R9), X1
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X1, (R11)
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	VMOVSD  (R10), X6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X6, 8(R11)
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table4<>+0(SB), X9
+	MOVQ    224(SP), R11
+	SUBQ    $+1, R11
+	JLT     done90
+	PCALIGN $0x40
+
+loop89:
+	VMOVSD      X2, (AX)
+	VMOVSD      X3, 8(AX)
+	VMOVSD      X7, 16(AX)
+	VMOVSD      X8, 24(AX)
+	VMOVSD      X9, 32(AX)
+	VMOVSD      (R9), X10
+	VMOVSD      (R10), X11
+	VSUBPD      X1, X10, X10
+	VADDPD      X10, X2, X2
+	VFMADD231PD X10, X10, X3
+	VSUBPD      X6, X11, X11
+	VADDPD      X11, X7, X7
+	VFMADD231PD X11, X11, X8
+	VFMADD231PD X11, X10, X9
+	SUBQ        176(SP), R9
+	SUBQ        184(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop89
+
+done90:
+	ADDQ    $+1, R11
+	VADDPD  table4<>+0(SB), X2, X1
+	VADDPD  table4<>+0(SB), X3, X2
+	VADDPD  table4<>+0(SB), X7, X3
+	VADDPD  table4<>+0(SB), X8, X6
+	VADDPD  table4<>+0(SB), X9, X7
+	VMULPD  X7, X0, X7
+	VMULPD  X3, X1, X8
+	VSUBPD  X8, X7, X7
+	VMULPD  X2, X0, X2
+	VMULPD  X1, X1, X1
+	VSUBPD  X1, X2, X1
+	VMOVUPS table4<>+0(SB), X2
+	VMAXPD  X1, X2, X2
+	VMULPD  X6, X0, X1
+	VMULPD  X3, X3, X3
+	VSUBPD  X3, X1, X1
+	VMOVUPS table4<>+0(SB), X3
+	VMAXPD  X1, X3, X3
+	VMOVUPS X7, X1
+	MOVQ    SI, R9
+	SUBQ    168(SP), R9
+	MOVQ    R9, 200(SP)
+	MOVQ    R9, R9
+	SUBQ    168(SP), R9
+	MOVQ    R9, 208(SP)
+
+skip88:
+join77:
+	JMP join74
+
+skip75:
+	MOVQ    224(SP), R9
+	IMULQ   176(SP), R9
+	ADDQ    DI, R9
+	MOVQ    224(SP), R10
+	IMULQ   184(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    176(SP), R9
+	MOVQ    R10, R10
+	SUBQ    184(SP), R10
+	VMOVSD  (R9), X6
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X6, (R11)
+	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table4<>+0(SB), X8
+	VMOVSD  (R10), X9
+	MOVQ    Tile_Length+0(CX), R11
+	IMUL3Q  $0x00000028, R11, R11
+	ADDQ    192(SP), R11
+	VMOVSD  X9, 8(R11)
+	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table4<>+0(SB), X11
+	VMOVUPS table4<>+0(SB), X12
+	MOVQ    224(SP), R11
+	SUBQ    $+1, R11
+	JLT     done92
+	PCALIGN $0x40
+
+loop91:
+	VMOVSD      X7, (AX)
+	VMOVSD      X8, 8(AX)
+	VMOVSD      X10, 16(AX)
+	VMOVSD      X11, 24(AX)
+	VMOVSD      X12, 32(AX)
+	VMOVSD      (R9), X13
+	VMOVSD      (R10), X14
+	VSUBPD      X6, X13, X13
+	VADDPD      X13, X7, X7
+	VFMADD231PD X13, X13, X8
+	VSUBPD      X9, X14, X14
+	VADDPD      X14, X10, X10
+	VFMADD231PD X14, X14, X11
+	VFMADD231PD X14, X13, X12
+	SUBQ        176(SP), R9
+	SUBQ        184(SP), R10
+	ADDQ        BX, AX
+	SUBQ        $+1, R11
+	JGE         loop91
+
+done92:
+	ADDQ  $+1, R11
+	MOVQ  224(SP), R9
+	IMULQ 176(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, DI
+	MOVQ  224(SP), R9
+	IMULQ 184(SP), R9
+	ADDQ  R8, R9
+	MOVQ  R9, R8
+
+join74:
+	SUBQ        BX, AX
+	NEGQ        BX
+	MOVQ        224(SP), R9
+	SUBQ        R9, 216(SP)
+	JGT         run73
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip72
-	VMOVUPS     384(AX), X3
-	VMOVUPS     416(AX), X4
-	VDIVPD      X4, X3, X3
-	VMOVUPS     X3, X4
-	VFMADD231PD table4<>+0(SB), X3, X4
-	VMOVUPS     table22<>+0(SB), X3
-	VMAXPD      X4, X3, X3
+	JNE         skip93
+	VDIVPD      X5, X4, X0
+	VMOVUPS     X0, X4
+	VFMADD231PD table4<>+0(SB), X0, X4
+	VMOVUPS     table22<>+0(SB), X0
+	VMAXPD      X4, X0, X0
 	VMOVUPS     table15<>+0(SB), X4
-	VMINPD      X3, X4, X3
-	VCMPPD      $0x03, X3, X3, X4
-	VBLENDVPD   X4, table16<>+0(SB), X3, X3
-	MOVQ        208(SP), BX
-	VMOVSD      X3, (BX)
-	VMULPD      X2, X1, X3
-	VSQRTPD     X3, X4
-	VCMPPD      $0x11, table26<>+0(SB), X3, X5
-	VCMPPD      $0x1e, table27<>+0(SB), X3, X3
-	VORPS       X3, X5, X3
-	VMOVMSKPD   X3, BX
-	CMPL        BX, $0x00000000
-	JNE         aside73
+	VMINPD      X0, X4, X0
+	VCMPPD      $0x03, X0, X0, X4
+	VBLENDVPD   X4, table16<>+0(SB), X0, X0
+	MOVQ        208(SP), AX
+	VMOVSD      X0, (AX)
+	VMULPD      X3, X2, X0
+	VSQRTPD     X0, X4
+	VMOVUPS     X4, X5
+	VCMPPD      $0x11, table26<>+0(SB), X0, X4
+	VCMPPD      $0x1e, table27<>+0(SB), X0, X0
+	VORPS       X0, X4, X0
+	VMOVMSKPD   X0, AX
+	CMPL        AX, $0x00000000
+	JNE         aside94
 
-back74:
-	MOVQ        200(SP), BX
-	MOVQ        BX, 208(SP)
-	VDIVPD      X4, X0, X0
+back95:
+	MOVQ        200(SP), AX
+	VMOVUPS     X1, X4
+	MOVQ        AX, 208(SP)
+	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
 	VMOVUPS     table22<>+0(SB), X0
@@ -26605,16 +28107,16 @@ back74:
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
 	VBLENDVPD   X1, table16<>+0(SB), X0, X0
-	MOVQ        208(SP), BX
-	VMOVSD      X0, (BX)
+	MOVQ        208(SP), AX
+	VMOVSD      X0, (AX)
 
-skip72:
+skip93:
 	ADDQ $+1, DX
-	LEAQ 1(DX), BX
-	CMPQ BX, end+32(FP)
-	JLE  loop55
+	LEAQ 1(DX), AX
+	CMPQ AX, end+32(FP)
+	JLE  loop70
 
-done56:
+done71:
 	VZEROUPPER
 	RET
 
@@ -26645,59 +28147,60 @@ aside20:
 	VBLENDVPD   Y2, Y1, Y3, Y3
 	JMP         back21
 
-aside33:
+aside42:
 	VSQRTPD     Y0, Y0
 	VSQRTPD     Y1, Y1
 	VMULPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
 	VBLENDVPD   Y2, Y1, Y3, Y3
-	JMP         back34
+	JMP         back43
 
-aside46:
+aside55:
 	VSQRTPD     Y2, Y2
 	VSQRTPD     Y3, Y3
 	VMULPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
 	VBLENDVPD   Y4, Y3, Y5, Y5
-	JMP         back47
+	JMP         back56
 
-aside53:
+aside68:
 	VSQRTPD     Y2, Y2
 	VSQRTPD     Y3, Y3
 	VMULPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
 	VBLENDVPD   Y0, Y3, Y5, Y5
-	JMP         back54
+	JMP         back69
 
-aside66:
-	VSQRTPD     X1, X1
+aside81:
 	VSQRTPD     X2, X2
-	VMULPD      X2, X1, X1
-	VMOVUPS     X1, X2
-	VFMADD231PD table4<>+0(SB), X1, X2
-	VBLENDVPD   X3, X2, X10, X10
-	JMP         back67
+	VSQRTPD     X3, X3
+	VMULPD      X3, X2, X2
+	VMOVUPS     X2, X3
+	VFMADD231PD table4<>+0(SB), X2, X3
+	VBLENDVPD   X4, X3, X5, X5
+	JMP         back82
 
-aside73:
-	VSQRTPD     X1, X1
+aside94:
 	VSQRTPD     X2, X2
-	VMULPD      X2, X1, X1
-	VMOVUPS     X1, X2
-	VFMADD231PD table4<>+0(SB), X1, X2
-	VBLENDVPD   X3, X2, X4, X4
-	JMP         back74
+	VSQRTPD     X3, X3
+	VMULPD      X3, X2, X2
+	VMOVUPS     X2, X3
+	VFMADD231PD table4<>+0(SB), X2, X3
+	VBLENDVPD   X0, X3, X5, X5
+	JMP         back95
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table28<>+0(SB), Z0
-	VMOVUPS table23<>+0(SB), Z1
+	VMOVUPS table29<>+0(SB), Z0
+	VMOVUPS table28<>+0(SB), Z1
 	VMOVUPS table18<>+0(SB), Z2
-	VMOVUPS table19<>+0(SB), Z3
-	VMOVUPS table2<>+0(SB), Z4
+	VMOVUPS table23<>+0(SB), Z3
+	VMOVUPS table19<>+0(SB), Z4
+	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -26705,77 +28208,46 @@ TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
 	JGT     done2
 
 loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    Tile_Src+80(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, R8
-	IMULQ   Tile_Src+80(AX), BX
-	IMULQ   Tile_Src+88(AX), R8
-	ADDQ    Tile_Src+72(AX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Src+48(AX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    DX, 16(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x000001c0, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 24(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	SUBQ    $+1, R10
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z5, (R9)
-	VMOVUPS Z6, 64(R9)
-	VMOVUPS Z7, 128(R9)
-	VMOVUPS Z8, 192(R9)
-	VMOVUPS Z9, 256(R9)
-	VMOVUPS Z10, 320(R9)
-	VMOVUPS Z11, 384(R9)
-	ADDQ    $0x000001c0, R9
-	SUBQ    $+1, R10
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R10
-
-skip3:
+	MOVQ  Tile_Dst+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, SI
+	IMULQ Tile_Dst+32(AX), BX
+	IMULQ Tile_Dst+40(AX), SI
+	ADDQ  Tile_Dst+24(AX), BX
+	ADDQ  SI, BX
+	MOVQ  Tile_Dst+0(AX), SI
+	LEAQ  (SI)(BX*8), SI
+	MOVQ  DX, (SP)
+	MOVQ  Tile_Src+32(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, DI
+	IMULQ Tile_Src+32(AX), BX
+	IMULQ Tile_Src+40(AX), DI
+	ADDQ  Tile_Src+24(AX), BX
+	ADDQ  DI, BX
+	MOVQ  Tile_Src+0(AX), DI
+	LEAQ  (DI)(BX*8), DI
+	MOVQ  DX, 8(SP)
+	MOVQ  Tile_Src+80(AX), DX
+	SHLQ  $0x03, DX
+	MOVQ  from+8(FP), BX
+	MOVQ  CX, R8
+	IMULQ Tile_Src+80(AX), BX
+	IMULQ Tile_Src+88(AX), R8
+	ADDQ  Tile_Src+72(AX), BX
+	ADDQ  R8, BX
+	MOVQ  Tile_Src+48(AX), R8
+	LEAQ  (R8)(BX*8), R8
+	MOVQ  DX, 16(SP)
+	MOVQ  CX, DX
+	MOVQ  $0x00000140, BX
+	IMULQ Tile_LaneBytes+0(AX), DX
+	ADDQ  Tile_Suffixes+0(AX), DX
+	MOVQ  DX, 24(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip3
 	MOVQ  Tile_Length+0(AX), R9
 	IMULQ BX, R9
 	ADDQ  DX, R9
@@ -26783,29 +28255,53 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z5
-	VPBROADCASTQ Tile_Params+16(AX), Z6
-	VMULPD       Z6, Z5, Z6
-	VMOVUPS      Z2, Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
+skip3:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VMOVUPS      Z4, Z7
+	VMOVUPS      Z4, Z8
+	VMOVUPS      Z4, Z9
 	MOVQ         SI, 32(SP)
-	VMOVUPS      Z2, Z9
-	VMOVUPS      Z2, Z10
+	VMOVUPS      Z4, Z10
+	VMOVUPS      Z4, Z11
 	MOVQ         SI, 40(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
 	MOVQ         R9, 48(SP)
 
-run7:
+run4:
 	MOVQ    48(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R9
 	MOVQ    R9, 56(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip6
+	MOVQ    to+16(FP), R9
+	MOVQ    from+8(FP), R10
+	SUBQ    R10, R9
+	SUBQ    48(SP), R9
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip7
+	MOVQ    $+1, R9
+
+skip7:
+	CMPQ    R9, $0x00
+	JEQ     skip9
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000140, R9, R9
+	ADDQ    24(SP), R9
+	VMOVUPS (R9), Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
+	MOVQ    Tile_Length+0(AX), R9
+	IMUL3Q  $0x00000140, R9, R9
+	ADDQ    24(SP), R9
+	VMOVUPS 64(R9), Z15
+	VMOVUPS Z5, Z16
+	VMOVUPS Z5, Z17
+	VMOVUPS Z5, Z18
 	MOVQ    56(SP), R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
@@ -26816,52 +28312,41 @@ run7:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z11
-	VMOVUPS Z4, Z12
-	VMOVUPS Z4, Z13
-	VMOVUPS (R10), Z14
-	VMOVUPS Z4, Z15
-	VMOVUPS Z4, Z16
-	VMOVUPS Z4, Z17
-	VMOVUPS (DI), Z18
-	VMOVUPS Z4, Z19
-	VMOVUPS Z4, Z20
-	VMOVUPS (R8), Z21
-	VMOVUPS Z4, Z22
-	VMOVUPS Z4, Z23
-	VMOVUPS Z4, Z24
+	VMOVUPS (R9), Z19
 	MOVQ    Tile_Length+0(AX), R11
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	SUBQ    BX, R11
-	VMOVUPS Z18, (R11)
-	VMOVUPS Z19, 64(R11)
-	VMOVUPS Z20, 128(R11)
-	VMOVUPS Z21, 192(R11)
-	VMOVUPS Z22, 256(R11)
-	VMOVUPS Z23, 320(R11)
-	VMOVUPS Z24, 384(R11)
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z19, (R11)
+	VMOVUPS Z5, Z20
+	VMOVUPS Z5, Z21
+	VMOVUPS (R10), Z22
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z22, 64(R11)
+	VMOVUPS Z5, Z23
+	VMOVUPS Z5, Z24
 	VMOVUPS Z5, Z25
 	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
 	JLT     done11
 
 loop10:
-	VDIVPD      Z10, Z9, Z9
-	VMOVUPS     Z9, Z10
-	VFMADD231PD Z4, Z9, Z10
-	VMOVUPS     Z1, Z9
-	VMAXPD      Z10, Z9, Z9
-	VMOVUPS     Z2, Z10
-	VMINPD      Z9, Z10, Z9
-	VCMPPD      $0x03, Z9, Z9, K1
-	VPBLENDMQ   Z3, Z9, K1, Z9
+	VDIVPD      Z11, Z10, Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PD Z5, Z10, Z11
+	VMOVUPS     Z3, Z10
+	VMAXPD      Z11, Z10, Z10
+	VMOVUPS     Z2, Z11
+	VMINPD      Z10, Z11, Z10
+	VCMPPD      $0x03, Z10, Z10, K1
+	VPBLENDMQ   Z4, Z10, K1, Z10
 	MOVQ        40(SP), R12
-	VMOVUPS     Z9, (R12)
-	VMULPD      Z8, Z7, Z9
-	VSQRTPD     Z9, Z10
-	VCMPPD      $0x11, Z0, Z9, K1
-	VCMPPD      $0x1e, table29<>+0(SB), Z9, K2
+	VMOVUPS     Z10, (R12)
+	VMULPD      Z9, Z8, Z10
+	VSQRTPD     Z10, Z11
+	VCMPPD      $0x11, Z1, Z10, K1
+	VCMPPD      $0x1e, Z0, Z10, K2
 	KORW        K2, K1, K1
 	KMOVB       K1, R12
 	CMPL        R12, $0x00000000
@@ -26869,50 +28354,36 @@ loop10:
 
 back13:
 	MOVQ        32(SP), R12
-	VMOVUPS     Z6, Z9
+	VMOVUPS     Z7, Z10
 	MOVQ        R12, 40(SP)
-	VMOVUPS     (DI), Z6
-	VMOVUPS     (R8), Z7
-	VSUBPD      Z18, Z6, Z6
-	VADDPD      Z6, Z19, Z19
-	VFMADD231PD Z6, Z6, Z20
-	VSUBPD      Z21, Z7, Z7
-	VADDPD      Z7, Z22, Z22
-	VFMADD231PD Z7, Z7, Z23
-	VFMADD231PD Z7, Z6, Z24
-	VSUBPD      Z2, Z25, Z25
-	VMOVUPS     (DX), Z6
-	VSUBPD      Z18, Z6, Z6
-	VMOVUPS     64(DX), Z7
-	VFMADD231PD Z25, Z6, Z7
-	VADDPD      Z19, Z7, Z8
-	VADDPD      128(DX), Z20, Z26
-	VADDPD      64(DX), Z7, Z27
-	VFMADD231PD Z6, Z27, Z26
-	VMOVUPS     192(DX), Z27
-	VSUBPD      Z21, Z27, Z27
-	VMOVUPS     256(DX), Z28
-	VFMADD231PD Z25, Z27, Z28
-	VADDPD      Z22, Z28, Z29
-	VADDPD      320(DX), Z23, Z30
-	VADDPD      256(DX), Z28, Z28
-	VFMADD231PD Z27, Z28, Z30
-	VADDPD      384(DX), Z24, Z28
-	VFMADD231PD 256(DX), Z6, Z28
-	VFMADD231PD Z7, Z27, Z28
-	VMULPD      Z28, Z5, Z6
-	VMULPD      Z29, Z8, Z7
-	VSUBPD      Z7, Z6, Z6
-	VMULPD      Z26, Z5, Z7
-	VMULPD      Z8, Z8, Z8
-	VSUBPD      Z8, Z7, Z7
-	VMOVUPS     Z4, Z8
-	VMAXPD      Z7, Z8, Z7
-	VMULPD      Z30, Z5, Z8
-	VMULPD      Z29, Z29, Z26
-	VSUBPD      Z26, Z8, Z8
-	VMOVUPS     Z4, Z26
-	VMAXPD      Z8, Z26, Z8
+	VMOVUPS     (DI), Z7
+	VMOVUPS     (R8), Z8
+	VSUBPD      Z12, Z7, Z7
+	VADDPD      Z7, Z13, Z13
+	VFMADD231PD Z7, Z7, Z14
+	VSUBPD      Z15, Z8, Z8
+	VADDPD      Z8, Z16, Z16
+	VFMADD231PD Z8, Z8, Z17
+	VFMADD231PD Z8, Z7, Z18
+	VADDPD      (DX), Z13, Z7
+	VADDPD      64(DX), Z14, Z8
+	VADDPD      128(DX), Z16, Z9
+	VADDPD      192(DX), Z17, Z26
+	VADDPD      256(DX), Z18, Z27
+	VMULPD      Z27, Z6, Z27
+	VMULPD      Z9, Z7, Z28
+	VSUBPD      Z28, Z27, Z27
+	VMULPD      Z8, Z6, Z8
+	VMULPD      Z7, Z7, Z7
+	VSUBPD      Z7, Z8, Z7
+	VMOVUPS     Z5, Z8
+	VMAXPD      Z7, Z8, Z8
+	VMULPD      Z26, Z6, Z7
+	VMULPD      Z9, Z9, Z9
+	VSUBPD      Z9, Z7, Z7
+	VMOVUPS     Z5, Z9
+	VMAXPD      Z7, Z9, Z9
+	VMOVUPS     Z27, Z7
 	MOVQ        SI, 32(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
 	PREFETCHT0  (SI)(R12*1)
@@ -26923,22 +28394,20 @@ back13:
 	MOVQ        Tile_Ahead+16(AX), R12
 	PREFETCHT0  (R8)(R12*1)
 	ADDQ        16(SP), R8
-	VMOVUPS     Z11, (DX)
-	VMOVUPS     Z12, 64(DX)
-	VMOVUPS     Z13, 128(DX)
-	VMOVUPS     Z14, 192(DX)
-	VMOVUPS     Z15, 256(DX)
-	VMOVUPS     Z16, 320(DX)
-	VMOVUPS     Z17, 384(DX)
+	VMOVUPS     Z20, (DX)
+	VMOVUPS     Z21, 64(DX)
+	VMOVUPS     Z23, 128(DX)
+	VMOVUPS     Z24, 192(DX)
+	VMOVUPS     Z25, 256(DX)
 	VMOVUPS     (R9), Z26
 	VMOVUPS     (R10), Z27
-	VSUBPD      Z11, Z26, Z26
-	VADDPD      Z26, Z12, Z12
-	VFMADD231PD Z26, Z26, Z13
-	VSUBPD      Z14, Z27, Z27
-	VADDPD      Z27, Z15, Z15
-	VFMADD231PD Z27, Z27, Z16
-	VFMADD231PD Z27, Z26, Z17
+	VSUBPD      Z19, Z26, Z26
+	VADDPD      Z26, Z20, Z20
+	VFMADD231PD Z26, Z26, Z21
+	VSUBPD      Z22, Z27, Z27
+	VADDPD      Z27, Z23, Z23
+	VFMADD231PD Z27, Z27, Z24
+	VFMADD231PD Z27, Z26, Z25
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
@@ -26946,10 +28415,137 @@ back13:
 	JGE         loop10
 
 done11:
-	ADDQ $+1, R11
-	JMP  join8
+	ADDQ    $+1, R11
+	MOVQ    56(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	JLT     skip14
+	VADDPD  Z5, Z20, Z7
+	VADDPD  Z5, Z21, Z8
+	VADDPD  Z5, Z23, Z9
+	VADDPD  Z5, Z24, Z12
+	VADDPD  Z5, Z25, Z13
+	VMULPD  Z13, Z6, Z13
+	VMULPD  Z9, Z7, Z14
+	VSUBPD  Z14, Z13, Z13
+	VMULPD  Z8, Z6, Z8
+	VMULPD  Z7, Z7, Z7
+	VSUBPD  Z7, Z8, Z7
+	VMOVUPS Z5, Z8
+	VMAXPD  Z7, Z8, Z8
+	VMULPD  Z12, Z6, Z7
+	VMULPD  Z9, Z9, Z9
+	VSUBPD  Z9, Z7, Z7
+	VMOVUPS Z5, Z9
+	VMAXPD  Z7, Z9, Z9
+	VMOVUPS Z13, Z7
+
+skip14:
+	JMP join8
 
 skip9:
+	VMOVUPS Z4, Z12
+	MOVQ    56(SP), R9
+	SUBQ    $+1, R9
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	VMOVUPS Z12, (SI)
+	ADDQ    (SP), SI
+	SUBQ    $+1, R9
+	JGE     loop15
+
+done16:
+	ADDQ    $+1, R9
+	MOVQ    56(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	JLT     skip17
+	MOVQ    56(SP), R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    R9, DI
+	MOVQ    56(SP), R9
+	IMULQ   16(SP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, R8
+	MOVQ    DI, R9
+	SUBQ    8(SP), R9
+	MOVQ    R8, R10
+	SUBQ    16(SP), R10
+	VMOVUPS (R9), Z7
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z7, (R11)
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS (R10), Z12
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z12, 64(R11)
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
+	VMOVUPS Z5, Z15
+	MOVQ    56(SP), R11
+	SUBQ    $+1, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     Z13, 128(DX)
+	VMOVUPS     Z14, 192(DX)
+	VMOVUPS     Z15, 256(DX)
+	VMOVUPS     (R9), Z16
+	VMOVUPS     (R10), Z17
+	VSUBPD      Z7, Z16, Z16
+	VADDPD      Z16, Z8, Z8
+	VFMADD231PD Z16, Z16, Z9
+	VSUBPD      Z12, Z17, Z17
+	VADDPD      Z17, Z13, Z13
+	VFMADD231PD Z17, Z17, Z14
+	VFMADD231PD Z17, Z16, Z15
+	SUBQ        8(SP), R9
+	SUBQ        16(SP), R10
+	ADDQ        BX, DX
+	SUBQ        $+1, R11
+	JGE         loop18
+
+done19:
+	ADDQ    $+1, R11
+	VADDPD  Z5, Z8, Z7
+	VADDPD  Z5, Z9, Z8
+	VADDPD  Z5, Z13, Z9
+	VADDPD  Z5, Z14, Z12
+	VADDPD  Z5, Z15, Z13
+	VMULPD  Z13, Z6, Z13
+	VMULPD  Z9, Z7, Z14
+	VSUBPD  Z14, Z13, Z13
+	VMULPD  Z8, Z6, Z8
+	VMULPD  Z7, Z7, Z7
+	VSUBPD  Z7, Z8, Z7
+	VMOVUPS Z5, Z8
+	VMAXPD  Z7, Z8, Z8
+	VMULPD  Z12, Z6, Z7
+	VMULPD  Z9, Z9, Z9
+	VSUBPD  Z9, Z7, Z7
+	VMOVUPS Z5, Z9
+	VMAXPD  Z7, Z9, Z9
+	VMOVUPS Z13, Z7
+	MOVQ    SI, R9
+	SUBQ    (SP), R9
+	MOVQ    R9, 32(SP)
+	MOVQ    R9, R9
+	SUBQ    (SP), R9
+	MOVQ    R9, 40(SP)
+
+skip17:
+join8:
+	JMP join5
+
+skip6:
 	MOVQ    56(SP), R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
@@ -26960,42 +28556,48 @@ skip9:
 	SUBQ    8(SP), R9
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS (R9), Z11
-	VMOVUPS Z4, Z12
-	VMOVUPS Z4, Z13
-	VMOVUPS (R10), Z14
-	VMOVUPS Z4, Z15
-	VMOVUPS Z4, Z16
-	VMOVUPS Z4, Z17
+	VMOVUPS (R9), Z12
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z12, (R11)
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
+	VMOVUPS (R10), Z15
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    24(SP), R11
+	VMOVUPS Z15, 64(R11)
+	VMOVUPS Z5, Z16
+	VMOVUPS Z5, Z17
+	VMOVUPS Z5, Z18
 	MOVQ    56(SP), R11
 	SUBQ    $+1, R11
-	JLT     done15
+	JLT     done21
 	PCALIGN $0x40
 
-loop14:
-	VMOVUPS     Z11, (DX)
-	VMOVUPS     Z12, 64(DX)
-	VMOVUPS     Z13, 128(DX)
-	VMOVUPS     Z14, 192(DX)
-	VMOVUPS     Z15, 256(DX)
-	VMOVUPS     Z16, 320(DX)
-	VMOVUPS     Z17, 384(DX)
-	VMOVUPS     (R9), Z18
-	VMOVUPS     (R10), Z19
-	VSUBPD      Z11, Z18, Z18
-	VADDPD      Z18, Z12, Z12
-	VFMADD231PD Z18, Z18, Z13
-	VSUBPD      Z14, Z19, Z19
-	VADDPD      Z19, Z15, Z15
-	VFMADD231PD Z19, Z19, Z16
-	VFMADD231PD Z19, Z18, Z17
+loop20:
+	VMOVUPS     Z13, (DX)
+	VMOVUPS     Z14, 64(DX)
+	VMOVUPS     Z16, 128(DX)
+	VMOVUPS     Z17, 192(DX)
+	VMOVUPS     Z18, 256(DX)
+	VMOVUPS     (R9), Z19
+	VMOVUPS     (R10), Z20
+	VSUBPD      Z12, Z19, Z19
+	VADDPD      Z19, Z13, Z13
+	VFMADD231PD Z19, Z19, Z14
+	VSUBPD      Z15, Z20, Z20
+	VADDPD      Z20, Z16, Z16
+	VFMADD231PD Z20, Z20, Z17
+	VFMADD231PD Z20, Z19, Z18
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop14
+	JGE         loop20
 
-done15:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  56(SP), R9
 	IMULQ 8(SP), R9
@@ -27006,52 +28608,52 @@ done15:
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join8:
+join5:
 	SUBQ        BX, DX
 	NEGQ        BX
 	MOVQ        56(SP), R9
 	SUBQ        R9, 48(SP)
-	JGT         run7
+	JGT         run4
 	CMPB        Tile_Primes+0(AX), $0x00
-	JNE         skip16
-	VDIVPD      Z10, Z9, Z5
-	VMOVUPS     Z5, Z9
-	VFMADD231PD Z4, Z5, Z9
-	VMOVUPS     Z1, Z5
-	VMAXPD      Z9, Z5, Z5
-	VMOVUPS     Z2, Z9
-	VMINPD      Z5, Z9, Z5
-	VCMPPD      $0x03, Z5, Z5, K1
-	VPBLENDMQ   Z3, Z5, K1, Z5
+	JNE         skip22
+	VDIVPD      Z11, Z10, Z6
+	VMOVUPS     Z6, Z10
+	VFMADD231PD Z5, Z6, Z10
+	VMOVUPS     Z3, Z6
+	VMAXPD      Z10, Z6, Z6
+	VMOVUPS     Z2, Z10
+	VMINPD      Z6, Z10, Z6
+	VCMPPD      $0x03, Z6, Z6, K1
+	VPBLENDMQ   Z4, Z6, K1, Z6
 	MOVQ        40(SP), DX
-	VMOVUPS     Z5, (DX)
-	VMULPD      Z8, Z7, Z5
-	VSQRTPD     Z5, Z9
-	VMOVUPS     Z9, Z10
-	VCMPPD      $0x11, Z0, Z5, K1
-	VCMPPD      $0x1e, table29<>+0(SB), Z5, K2
+	VMOVUPS     Z6, (DX)
+	VMULPD      Z9, Z8, Z6
+	VSQRTPD     Z6, Z10
+	VMOVUPS     Z10, Z11
+	VCMPPD      $0x11, Z1, Z6, K1
+	VCMPPD      $0x1e, Z0, Z6, K2
 	KORW        K2, K1, K1
 	KMOVB       K1, DX
 	CMPL        DX, $0x00000000
-	JNE         aside17
+	JNE         aside23
 
-back18:
+back24:
 	MOVQ        32(SP), DX
-	VMOVUPS     Z6, Z9
+	VMOVUPS     Z7, Z10
 	MOVQ        DX, 40(SP)
-	VDIVPD      Z10, Z9, Z5
-	VMOVUPS     Z5, Z6
-	VFMADD231PD Z4, Z5, Z6
-	VMOVUPS     Z1, Z5
-	VMAXPD      Z6, Z5, Z5
-	VMOVUPS     Z2, Z6
-	VMINPD      Z5, Z6, Z5
-	VCMPPD      $0x03, Z5, Z5, K1
-	VPBLENDMQ   Z3, Z5, K1, Z5
+	VDIVPD      Z11, Z10, Z6
+	VMOVUPS     Z6, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVUPS     Z3, Z6
+	VMAXPD      Z7, Z6, Z6
+	VMOVUPS     Z2, Z7
+	VMINPD      Z6, Z7, Z6
+	VCMPPD      $0x03, Z6, Z6, K1
+	VPBLENDMQ   Z4, Z6, K1, Z6
 	MOVQ        40(SP), DX
-	VMOVUPS     Z5, (DX)
+	VMOVUPS     Z6, (DX)
 
-skip16:
+skip22:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
@@ -27062,22 +28664,22 @@ done2:
 	RET
 
 aside12:
-	VSQRTPD     Z7, Z7
 	VSQRTPD     Z8, Z8
-	VMULPD      Z8, Z7, Z7
-	VMOVUPS     Z7, Z8
-	VFMADD231PD Z4, Z7, Z8
-	VPBLENDMQ   Z8, Z10, K1, Z10
+	VSQRTPD     Z9, Z9
+	VMULPD      Z9, Z8, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD231PD Z5, Z8, Z9
+	VPBLENDMQ   Z9, Z11, K1, Z11
 	JMP         back13
 
-aside17:
-	VSQRTPD     Z7, Z5
-	VSQRTPD     Z8, Z7
-	VMULPD      Z7, Z5, Z5
-	VMOVUPS     Z5, Z7
-	VFMADD231PD Z4, Z5, Z7
-	VPBLENDMQ   Z7, Z10, K1, Z10
-	JMP         back18
+aside23:
+	VSQRTPD     Z8, Z6
+	VSQRTPD     Z9, Z8
+	VMULPD      Z8, Z6, Z6
+	VMOVUPS     Z6, Z8
+	VFMADD231PD Z5, Z6, Z8
+	VPBLENDMQ   Z8, Z11, K1, Z11
+	JMP         back24
 
 // func windowSpannedIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -29098,12 +30700,12 @@ done9:
 	VMOVUPS    32(R9), Y10
 	VADDPD     Y5, Y9, Y9
 	VADDPD     Y6, Y10, Y10
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
 	VMOVUPS    64(R9), Y11
 	VMOVUPS    96(R9), Y12
 	VMAXPD     Y7, Y11, Y11
 	VMAXPD     Y8, Y12, Y12
-	VCMPPD     $0x11, Y4, Y9, Y9
-	VCMPPD     $0x11, Y4, Y10, Y10
 	VBLENDVPD  Y9, Y0, Y11, Y9
 	VBLENDVPD  Y10, Y0, Y12, Y10
 	VMOVUPS    Y9, (SI)
@@ -29235,9 +30837,9 @@ done18:
 	ADDQ       Tile_Suffixes+0(AX), R9
 	VMOVUPS    (R9), Y7
 	VADDPD     Y5, Y7, Y7
+	VCMPPD     $0x11, Y4, Y7, Y7
 	VMOVUPS    32(R9), Y8
 	VMAXPD     Y6, Y8, Y8
-	VCMPPD     $0x11, Y4, Y7, Y7
 	VBLENDVPD  Y7, Y0, Y8, Y7
 	VMOVUPS    Y7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -29366,8 +30968,8 @@ done27:
 	VMOVSD    (R9), X3
 	VMOVSD    8(R9), X4
 	VADDPD    X1, X3, X3
-	VMAXPD    X2, X4, X4
 	VCMPPD    $0x11, X0, X3, X3
+	VMAXPD    X2, X4, X4
 	VBLENDVPD X3, table16<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      48(SP), SI
@@ -29533,14 +31135,14 @@ done9:
 	VMOVUPS    64(R9), Z10
 	VADDPD     Z5, Z9, Z9
 	VADDPD     Z6, Z10, Z10
-	VMOVUPS    128(R9), Z11
-	VMOVUPS    192(R9), Z12
-	VMAXPD     Z7, Z11, Z11
-	VMAXPD     Z8, Z12, Z12
 	VCMPPD     $0x11, Z4, Z9, K1
 	VCMPPD     $0x11, Z4, Z10, K2
-	VPBLENDMQ  Z0, Z11, K1, Z9
-	VPBLENDMQ  Z0, Z12, K2, Z10
+	VMOVUPS    128(R9), Z9
+	VMOVUPS    192(R9), Z10
+	VMAXPD     Z7, Z9, Z9
+	VMAXPD     Z8, Z10, Z10
+	VPBLENDMQ  Z0, Z9, K1, Z9
+	VPBLENDMQ  Z0, Z10, K2, Z10
 	VMOVUPS    Z9, (SI)
 	VMOVUPS    Z10, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -29673,10 +31275,10 @@ done18:
 	ADDQ       Tile_Suffixes+0(AX), R9
 	VMOVUPS    (R9), Z7
 	VADDPD     Z5, Z7, Z7
-	VMOVUPS    64(R9), Z8
-	VMAXPD     Z6, Z8, Z8
 	VCMPPD     $0x11, Z4, Z7, K1
-	VPBLENDMQ  Z0, Z8, K1, Z7
+	VMOVUPS    64(R9), Z7
+	VMAXPD     Z6, Z7, Z7
+	VPBLENDMQ  Z0, Z7, K1, Z7
 	VMOVUPS    Z7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT0 (SI)(R9*1)
@@ -29840,12 +31442,12 @@ done9:
 	VMOVUPS    32(R9), Y10
 	VADDPD     Y5, Y9, Y9
 	VADDPD     Y6, Y10, Y10
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
 	VMOVUPS    64(R9), Y11
 	VMOVUPS    96(R9), Y12
 	VMINPD     Y7, Y11, Y11
 	VMINPD     Y8, Y12, Y12
-	VCMPPD     $0x11, Y4, Y9, Y9
-	VCMPPD     $0x11, Y4, Y10, Y10
 	VBLENDVPD  Y9, Y0, Y11, Y9
 	VBLENDVPD  Y10, Y0, Y12, Y10
 	VMOVUPS    Y9, (SI)
@@ -29977,9 +31579,9 @@ done18:
 	ADDQ       Tile_Suffixes+0(AX), R9
 	VMOVUPS    (R9), Y7
 	VADDPD     Y5, Y7, Y7
+	VCMPPD     $0x11, Y4, Y7, Y7
 	VMOVUPS    32(R9), Y8
 	VMINPD     Y6, Y8, Y8
-	VCMPPD     $0x11, Y4, Y7, Y7
 	VBLENDVPD  Y7, Y0, Y8, Y7
 	VMOVUPS    Y7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -30108,8 +31710,8 @@ done27:
 	VMOVSD    (R9), X3
 	VMOVSD    8(R9), X4
 	VADDPD    X1, X3, X3
-	VMINPD    X2, X4, X4
 	VCMPPD    $0x11, X0, X3, X3
+	VMINPD    X2, X4, X4
 	VBLENDVPD X3, table16<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      48(SP), SI
@@ -30275,14 +31877,14 @@ done9:
 	VMOVUPS    64(R9), Z10
 	VADDPD     Z5, Z9, Z9
 	VADDPD     Z6, Z10, Z10
-	VMOVUPS    128(R9), Z11
-	VMOVUPS    192(R9), Z12
-	VMINPD     Z7, Z11, Z11
-	VMINPD     Z8, Z12, Z12
 	VCMPPD     $0x11, Z4, Z9, K1
 	VCMPPD     $0x11, Z4, Z10, K2
-	VPBLENDMQ  Z0, Z11, K1, Z9
-	VPBLENDMQ  Z0, Z12, K2, Z10
+	VMOVUPS    128(R9), Z9
+	VMOVUPS    192(R9), Z10
+	VMINPD     Z7, Z9, Z9
+	VMINPD     Z8, Z10, Z10
+	VPBLENDMQ  Z0, Z9, K1, Z9
+	VPBLENDMQ  Z0, Z10, K2, Z10
 	VMOVUPS    Z9, (SI)
 	VMOVUPS    Z10, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -30415,10 +32017,10 @@ done18:
 	ADDQ       Tile_Suffixes+0(AX), R9
 	VMOVUPS    (R9), Z7
 	VADDPD     Z5, Z7, Z7
-	VMOVUPS    64(R9), Z8
-	VMINPD     Z6, Z8, Z8
 	VCMPPD     $0x11, Z4, Z7, K1
-	VPBLENDMQ  Z0, Z8, K1, Z7
+	VMOVUPS    64(R9), Z7
+	VMINPD     Z6, Z7, Z7
+	VPBLENDMQ  Z0, Z7, K1, Z7
 	VMOVUPS    Z7, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT0 (SI)(R9*1)
@@ -30441,10 +32043,11 @@ done11:
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), X0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table12<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    8(CX), DX
@@ -30452,9 +32055,9 @@ TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
 	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+0(AX), Y5
+	VPBROADCASTQ Tile_Params+16(AX), Y6
+	VMULPD       Y6, Y5, Y6
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -30478,10 +32081,10 @@ loop1:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 8(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y3, Y6
-	VMOVUPS      Y3, Y7
-	VMOVUPS      Y3, Y8
+	VMOVUPS      Y4, Y6
+	VMOVUPS      Y4, Y7
+	VMOVUPS      Y4, Y8
+	VMOVUPS      Y4, Y9
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -30501,49 +32104,49 @@ loop3:
 	MOVQ    BX, R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	VMOVUPS Y4, Y9
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
+	VMOVUPS Y8, 64(R10)
+	VMOVUPS Y9, 96(R10)
 	SUBQ    $+1, R11
 	JLT     done7
 	PCALIGN $0x40
 
 loop6:
 	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
+	VMOVUPS (R9), Y10
+	VMOVUPS 32(R9), Y11
 	VCMPPD  $0x07, Y10, Y10, Y12
-	VANDPS  Y9, Y11, Y9
+	VCMPPD  $0x07, Y11, Y11, Y13
 	VANDPS  Y10, Y12, Y10
-	VADDPD  Y9, Y7, Y7
+	VANDPS  Y11, Y13, Y11
 	VADDPD  Y10, Y8, Y8
-	VANDPS  Y2, Y11, Y9
-	VANDPS  Y2, Y12, Y10
-	VADDPD  Y9, Y5, Y5
+	VADDPD  Y11, Y9, Y9
+	VANDPS  Y3, Y12, Y10
+	VANDPS  Y3, Y13, Y11
 	VADDPD  Y10, Y6, Y6
+	VADDPD  Y11, Y7, Y7
 	ADDQ    $0x00000080, R10
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
+	VMOVUPS Y8, 64(R10)
+	VMOVUPS Y9, 96(R10)
 	SUBQ    $+1, R11
 	JGE     loop6
 
 done7:
 	ADDQ    $+1, R11
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	VMOVUPS Y4, Y9
 
 skip5:
 	MOVQ    8(DX), R9
@@ -30556,18 +32159,18 @@ loop8:
 	MOVQ       R8, R10
 	IMULQ      8(SP), R10
 	ADDQ       DI, R10
-	VMOVUPS    (R10), Y9
-	VMOVUPS    32(R10), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
+	VMOVUPS    (R10), Y10
+	VMOVUPS    32(R10), Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
-	VANDPS     Y9, Y11, Y9
+	VCMPPD     $0x07, Y11, Y11, Y13
 	VANDPS     Y10, Y12, Y10
-	VADDPD     Y9, Y7, Y7
+	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y8, Y8
-	VANDPS     Y2, Y11, Y9
-	VANDPS     Y2, Y12, Y10
-	VADDPD     Y9, Y5, Y5
+	VADDPD     Y11, Y9, Y9
+	VANDPS     Y3, Y12, Y10
+	VANDPS     Y3, Y13, Y11
 	VADDPD     Y10, Y6, Y6
+	VADDPD     Y11, Y7, Y7
 	MOVQ       Tile_Ahead+8(AX), R11
 	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
@@ -30580,22 +32183,22 @@ done9:
 	SUBQ       (DX), R9
 	IMUL3Q     $0x00000080, R9, R9
 	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y9
-	VMOVUPS    32(R9), Y10
-	VADDPD     Y5, Y9, Y9
+	VMOVUPS    (R9), Y10
+	VMOVUPS    32(R9), Y11
 	VADDPD     Y6, Y10, Y10
-	VADDPD     64(R9), Y7, Y11
-	VADDPD     96(R9), Y8, Y12
-	VCMPPD     $0x11, Y4, Y9, Y9
-	VCMPPD     $0x11, Y4, Y10, Y10
-	VCMPPD     $0x03, Y11, Y11, Y13
+	VADDPD     Y7, Y11, Y11
+	VADDPD     64(R9), Y8, Y12
+	VADDPD     96(R9), Y9, Y13
 	VCMPPD     $0x03, Y12, Y12, Y14
-	VORPS      Y13, Y9, Y9
+	VCMPPD     $0x11, Y5, Y10, Y10
 	VORPS      Y14, Y10, Y10
-	VBLENDVPD  Y9, Y0, Y11, Y9
-	VBLENDVPD  Y10, Y0, Y12, Y10
-	VMOVUPS    Y9, (SI)
-	VMOVUPS    Y10, 32(SI)
+	VBLENDVPD  Y10, Y1, Y12, Y10
+	VCMPPD     $0x03, Y13, Y13, Y12
+	VCMPPD     $0x11, Y5, Y11, Y11
+	VORPS      Y12, Y11, Y11
+	VBLENDVPD  Y11, Y1, Y13, Y11
+	VMOVUPS    Y10, (SI)
+	VMOVUPS    Y11, 32(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
@@ -30616,9 +32219,9 @@ done2:
 	JGT  done11
 
 loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
+	VPBROADCASTQ Tile_Params+0(AX), Y5
+	VPBROADCASTQ Tile_Params+16(AX), Y6
+	VMULPD       Y6, Y5, Y6
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -30642,8 +32245,8 @@ loop10:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 32(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y3, Y6
+	VMOVUPS      Y4, Y6
+	VMOVUPS      Y4, Y7
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -30663,35 +32266,35 @@ loop12:
 	MOVQ    BX, R9
 	IMULQ   32(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
 	SUBQ    $+1, R11
 	JLT     done16
 	PCALIGN $0x40
 
 loop15:
 	SUBQ    32(SP), R9
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VANDPS  Y7, Y8, Y7
-	VADDPD  Y7, Y6, Y6
-	VANDPS  Y2, Y8, Y7
-	VADDPD  Y7, Y5, Y5
+	VMOVUPS (R9), Y8
+	VCMPPD  $0x07, Y8, Y8, Y9
+	VANDPS  Y8, Y9, Y8
+	VADDPD  Y8, Y7, Y7
+	VANDPS  Y3, Y9, Y8
+	VADDPD  Y8, Y6, Y6
 	ADDQ    $0x00000040, R10
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
 	SUBQ    $+1, R11
 	JGE     loop15
 
 done16:
 	ADDQ    $+1, R11
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
 
 skip14:
 	MOVQ    8(DX), R9
@@ -30704,12 +32307,12 @@ loop17:
 	MOVQ       R8, R10
 	IMULQ      32(SP), R10
 	ADDQ       DI, R10
-	VMOVUPS    (R10), Y7
-	VCMPPD     $0x07, Y7, Y7, Y8
-	VANDPS     Y7, Y8, Y7
-	VADDPD     Y7, Y6, Y6
-	VANDPS     Y2, Y8, Y7
-	VADDPD     Y7, Y5, Y5
+	VMOVUPS    (R10), Y8
+	VCMPPD     $0x07, Y8, Y8, Y9
+	VANDPS     Y8, Y9, Y8
+	VADDPD     Y8, Y7, Y7
+	VANDPS     Y3, Y9, Y8
+	VADDPD     Y8, Y6, Y6
 	MOVQ       Tile_Ahead+8(AX), R11
 	PREFETCHT0 (R10)(R11*1)
 	ADDQ       $+1, R8
@@ -30722,14 +32325,14 @@ done18:
 	SUBQ       (DX), R9
 	IMUL3Q     $0x00000040, R9, R9
 	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y7
-	VADDPD     Y5, Y7, Y7
-	VADDPD     32(R9), Y6, Y8
-	VCMPPD     $0x11, Y4, Y7, Y7
-	VCMPPD     $0x03, Y8, Y8, Y9
-	VORPS      Y9, Y7, Y7
-	VBLENDVPD  Y7, Y0, Y8, Y7
-	VMOVUPS    Y7, (SI)
+	VMOVUPS    (R9), Y8
+	VADDPD     Y6, Y8, Y8
+	VADDPD     32(R9), Y7, Y9
+	VCMPPD     $0x03, Y9, Y9, Y10
+	VCMPPD     $0x11, Y5, Y8, Y8
+	VORPS      Y10, Y8, Y8
+	VBLENDVPD  Y8, Y1, Y9, Y8
+	VMOVUPS    Y8, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT0 (SI)(R9*1)
 	ADDQ       24(SP), SI
@@ -30750,9 +32353,9 @@ done11:
 	JGT  done20
 
 loop19:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X0, X2
+	VPBROADCASTQ Tile_Params+0(AX), X1
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X1, X3
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -30776,8 +32379,8 @@ loop19:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      X1, X2
-	VMOVUPS      X1, X3
+	VMOVUPS      X2, X3
+	VMOVUPS      X2, X4
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -30797,35 +32400,35 @@ loop21:
 	MOVQ    BX, R9
 	IMULQ   56(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS X1, X2
-	VMOVUPS X1, X3
+	VMOVUPS X2, X3
+	VMOVUPS X2, X4
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVSD  X2, (R10)
-	VMOVSD  X3, 8(R10)
+	VMOVSD  X3, (R10)
+	VMOVSD  X4, 8(R10)
 	SUBQ    $+1, R11
 	JLT     done25
 	PCALIGN $0x40
 
 loop24:
 	SUBQ   56(SP), R9
-	VMOVSD (R9), X4
-	VCMPPD $0x07, X4, X4, X5
-	VANDPS X4, X5, X4
-	VADDPD X4, X3, X3
-	VANDPS table15<>+0(SB), X5, X4
-	VADDPD X4, X2, X2
+	VMOVSD (R9), X5
+	VCMPPD $0x07, X5, X5, X6
+	VANDPS X5, X6, X5
+	VADDPD X5, X4, X4
+	VANDPS X0, X6, X5
+	VADDPD X5, X3, X3
 	ADDQ   $0x00000010, R10
-	VMOVSD X2, (R10)
-	VMOVSD X3, 8(R10)
+	VMOVSD X3, (R10)
+	VMOVSD X4, 8(R10)
 	SUBQ   $+1, R11
 	JGE    loop24
 
 done25:
 	ADDQ    $+1, R11
-	VMOVUPS X1, X2
-	VMOVUPS X1, X3
+	VMOVUPS X2, X3
+	VMOVUPS X2, X4
 
 skip23:
 	MOVQ    8(DX), R9
@@ -30838,12 +32441,12 @@ loop26:
 	MOVQ   R8, R10
 	IMULQ  56(SP), R10
 	ADDQ   DI, R10
-	VMOVSD (R10), X4
-	VCMPPD $0x07, X4, X4, X5
-	VANDPS X4, X5, X4
-	VADDPD X4, X3, X3
-	VANDPS table15<>+0(SB), X5, X4
-	VADDPD X4, X2, X2
+	VMOVSD (R10), X5
+	VCMPPD $0x07, X5, X5, X6
+	VANDPS X5, X6, X5
+	VADDPD X5, X4, X4
+	VANDPS X0, X6, X5
+	VADDPD X5, X3, X3
 	ADDQ   $+1, R8
 	LEAQ   1(R8), R10
 	CMPQ   R10, R9
@@ -30854,15 +32457,15 @@ done27:
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000010, R9, R9
 	ADDQ      Tile_Suffixes+0(AX), R9
-	VMOVSD    (R9), X4
-	VMOVSD    8(R9), X5
-	VADDPD    X2, X4, X4
-	VADDPD    X5, X3, X5
-	VCMPPD    $0x11, X0, X4, X4
-	VCMPPD    $0x03, X5, X5, X6
-	VORPS     X6, X4, X4
-	VBLENDVPD X4, table16<>+0(SB), X5, X4
-	VMOVSD    X4, (SI)
+	VMOVSD    (R9), X5
+	VMOVSD    8(R9), X6
+	VADDPD    X3, X5, X5
+	VADDPD    X6, X4, X6
+	VCMPPD    $0x03, X6, X6, X7
+	VCMPPD    $0x11, X1, X5, X5
+	VORPS     X7, X5, X5
+	VBLENDVPD X5, table16<>+0(SB), X6, X5
+	VMOVSD    X5, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
 	SUBQ      $+1, 64(SP)
@@ -31031,14 +32634,14 @@ done9:
 	VADDPD     Z5, Z9, Z9
 	VADDPD     128(R9), Z6, Z10
 	VADDPD     192(R9), Z7, Z11
-	VCMPPD     $0x11, Z3, Z8, K1
-	VCMPPD     $0x11, Z3, Z9, K2
-	VCMPPD     $0x03, Z10, Z10, K3
-	VCMPPD     $0x03, Z11, Z11, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
+	VCMPPD     $0x03, Z10, Z10, K1
+	VCMPPD     $0x11, Z3, Z8, K2
+	KORW       K1, K2, K1
 	VPBLENDMQ  Z0, Z10, K1, Z8
-	VPBLENDMQ  Z0, Z11, K2, Z9
+	VCMPPD     $0x03, Z11, Z11, K1
+	VCMPPD     $0x11, Z3, Z9, K2
+	KORW       K1, K2, K1
+	VPBLENDMQ  Z0, Z11, K1, Z9
 	VMOVUPS    Z8, (SI)
 	VMOVUPS    Z9, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -31175,9 +32778,9 @@ done18:
 	VMOVUPS    (R9), Z6
 	VADDPD     Z4, Z6, Z6
 	VADDPD     64(R9), Z5, Z7
-	VCMPPD     $0x11, Z3, Z6, K1
-	VCMPPD     $0x03, Z7, Z7, K2
-	KORW       K2, K1, K1
+	VCMPPD     $0x03, Z7, Z7, K1
+	VCMPPD     $0x11, Z3, Z6, K2
+	KORW       K1, K2, K1
 	VPBLENDMQ  Z0, Z7, K1, Z6
 	VMOVUPS    Z6, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -31201,10 +32804,9 @@ done11:
 // func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table31<>+0(SB), X0
-	VMOVUPS table30<>+0(SB), Y1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table30<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    4(CX), DX
@@ -31212,9 +32814,9 @@ TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
 	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y6
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	VMULPD       Y4, Y3, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -31238,10 +32840,10 @@ loop1:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 8(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y6
-	VMOVUPS      Y3, Y7
-	VMOVUPS      Y3, Y8
-	VMOVUPS      Y1, Y9
+	VMOVUPS      Y2, Y5
+	VMOVUPS      Y2, Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y0, Y8
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -31261,47 +32863,47 @@ loop3:
 	MOVQ    BX, R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
-	VMOVUPS Y1, Y9
+	VMOVUPS Y2, Y5
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y0, Y8
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVUPS Y6, (R10)
-	VMOVUPS Y7, 32(R10)
-	VMOVUPS Y8, 64(R10)
-	VMOVUPS Y9, 96(R10)
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
 	SUBQ    $+1, R11
 	JLT     done7
 	PCALIGN $0x40
 
 loop6:
 	SUBQ        8(SP), R9
-	VMOVUPS     (R9), Y10
-	VCMPPD      $0x07, Y10, Y10, Y11
-	VANDPS      Y10, Y11, Y12
-	VFMADD231PD Y5, Y12, Y7
-	VANDPS      Y10, Y11, Y12
-	VORPS       Y12, Y8, Y8
-	VANDPS      Y10, Y9, Y10
-	VBLENDVPD   Y11, Y10, Y9, Y9
-	VANDPS      table12<>+0(SB), Y11, Y10
-	VADDPD      Y10, Y6, Y6
+	VMOVUPS     (R9), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VANDPS      Y9, Y10, Y11
+	VFMADD231PD Y4, Y11, Y6
+	VANDPS      Y9, Y10, Y11
+	VORPS       Y11, Y7, Y7
+	VANDPS      Y9, Y8, Y9
+	VBLENDVPD   Y10, Y9, Y8, Y8
+	VANDPS      table12<>+0(SB), Y10, Y9
+	VADDPD      Y9, Y5, Y5
 	ADDQ        $0x00000080, R10
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     Y7, 32(R10)
-	VMOVUPS     Y8, 64(R10)
-	VMOVUPS     Y9, 96(R10)
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     Y6, 32(R10)
+	VMOVUPS     Y7, 64(R10)
+	VMOVUPS     Y8, 96(R10)
 	SUBQ        $+1, R11
 	JGE         loop6
 
 done7:
 	ADDQ    $+1, R11
-	VMOVUPS Y3, Y6
-	VMOVUPS Y3, Y7
-	VMOVUPS Y3, Y8
-	VMOVUPS Y1, Y9
+	VMOVUPS Y2, Y5
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y0, Y8
 
 skip5:
 	MOVQ    8(DX), R9
@@ -31314,16 +32916,16 @@ loop8:
 	MOVQ        R8, R10
 	IMULQ       8(SP), R10
 	ADDQ        DI, R10
-	VMOVUPS     (R10), Y10
-	VCMPPD      $0x07, Y10, Y10, Y11
-	VANDPS      Y10, Y11, Y12
-	VFMADD231PD Y5, Y12, Y7
-	VANDPS      Y10, Y11, Y12
-	VORPS       Y12, Y8, Y8
-	VANDPS      Y10, Y9, Y10
-	VBLENDVPD   Y11, Y10, Y9, Y9
-	VANDPS      table12<>+0(SB), Y11, Y10
-	VADDPD      Y10, Y6, Y6
+	VMOVUPS     (R10), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VANDPS      Y9, Y10, Y11
+	VFMADD231PD Y4, Y11, Y6
+	VANDPS      Y9, Y10, Y11
+	VORPS       Y11, Y7, Y7
+	VANDPS      Y9, Y8, Y9
+	VBLENDVPD   Y10, Y9, Y8, Y8
+	VANDPS      table12<>+0(SB), Y10, Y9
+	VADDPD      Y9, Y5, Y5
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
@@ -31336,20 +32938,22 @@ done9:
 	SUBQ       (DX), R9
 	IMUL3Q     $0x00000080, R9, R9
 	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y10
-	VADDPD     Y6, Y10, Y10
-	VORPS      64(R9), Y8, Y11
-	VANDPS     96(R9), Y9, Y12
-	VPCMPEQQ   Y12, Y11, Y12
-	VMULPD     Y5, Y10, Y13
-	VADDPD     32(R9), Y7, Y14
-	VDIVPD     Y13, Y14, Y13
-	VBLENDVPD  Y12, Y11, Y13, Y11
-	VCMPPD     $0x11, Y4, Y10, Y10
-	VCMPPD     $0x03, Y11, Y11, Y12
-	VORPS      Y12, Y10, Y10
-	VBLENDVPD  Y10, table13<>+0(SB), Y11, Y10
-	VMOVUPS    Y10, (SI)
+	VMOVUPS    (R9), Y9
+	VADDPD     Y5, Y9, Y9
+	VORPS      64(R9), Y7, Y10
+	VANDPS     96(R9), Y8, Y11
+	VPCMPEQQ   Y11, Y10, Y11
+	VCMPPD     $0x11, Y3, Y9, Y12
+	VANDNPS    Y11, Y12, Y11
+	VADDPD     32(R9), Y6, Y12
+	VCMPPD     $0x03, Y12, Y12, Y13
+	VCMPPD     $0x11, Y3, Y9, Y14
+	VORPS      Y13, Y14, Y13
+	VBLENDVPD  Y13, table13<>+0(SB), Y12, Y12
+	VMULPD     Y4, Y9, Y9
+	VDIVPD     Y9, Y12, Y9
+	VBLENDVPD  Y11, Y10, Y9, Y9
+	VMOVUPS    Y9, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT0 (SI)(R9*1)
 	ADDQ       (SP), SI
@@ -31370,9 +32974,9 @@ done2:
 	JGT  done11
 
 loop10:
-	VPBROADCASTQ Tile_Params+0(AX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X1, X4
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X0, X3
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -31396,10 +33000,10 @@ loop10:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 32(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      X2, X4
-	VMOVUPS      X2, X5
-	VMOVUPS      X2, X6
-	VMOVUPS      X0, X7
+	VMOVUPS      X1, X3
+	VMOVUPS      X1, X4
+	VMOVUPS      X1, X5
+	VMOVUPS      table31<>+0(SB), X6
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -31419,47 +33023,47 @@ loop12:
 	MOVQ    BX, R9
 	IMULQ   32(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS X2, X4
-	VMOVUPS X2, X5
-	VMOVUPS X2, X6
-	VMOVUPS X0, X7
+	VMOVUPS X1, X3
+	VMOVUPS X1, X4
+	VMOVUPS X1, X5
+	VMOVUPS table31<>+0(SB), X6
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVSD  X4, (R10)
-	VMOVSD  X5, 8(R10)
-	VMOVSD  X6, 16(R10)
-	VMOVSD  X7, 24(R10)
+	VMOVSD  X3, (R10)
+	VMOVSD  X4, 8(R10)
+	VMOVSD  X5, 16(R10)
+	VMOVSD  X6, 24(R10)
 	SUBQ    $+1, R11
 	JLT     done16
 	PCALIGN $0x40
 
 loop15:
 	SUBQ        32(SP), R9
-	VMOVSD      (R9), X8
-	VCMPPD      $0x07, X8, X8, X9
-	VANDPS      X8, X9, X10
-	VFMADD231PD X3, X10, X5
-	VANDPS      X8, X9, X10
-	VORPS       X10, X6, X6
-	VANDPS      X8, X7, X8
-	VBLENDVPD   X9, X8, X7, X7
-	VANDPS      table15<>+0(SB), X9, X8
-	VADDPD      X8, X4, X4
+	VMOVSD      (R9), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VANDPS      X7, X8, X9
+	VFMADD231PD X2, X9, X4
+	VANDPS      X7, X8, X9
+	VORPS       X9, X5, X5
+	VANDPS      X7, X6, X7
+	VBLENDVPD   X8, X7, X6, X6
+	VANDPS      table15<>+0(SB), X8, X7
+	VADDPD      X7, X3, X3
 	ADDQ        $0x00000020, R10
-	VMOVSD      X4, (R10)
-	VMOVSD      X5, 8(R10)
-	VMOVSD      X6, 16(R10)
-	VMOVSD      X7, 24(R10)
+	VMOVSD      X3, (R10)
+	VMOVSD      X4, 8(R10)
+	VMOVSD      X5, 16(R10)
+	VMOVSD      X6, 24(R10)
 	SUBQ        $+1, R11
 	JGE         loop15
 
 done16:
 	ADDQ    $+1, R11
-	VMOVUPS X2, X4
-	VMOVUPS X2, X5
-	VMOVUPS X2, X6
-	VMOVUPS X0, X7
+	VMOVUPS X1, X3
+	VMOVUPS X1, X4
+	VMOVUPS X1, X5
+	VMOVUPS table31<>+0(SB), X6
 
 skip14:
 	MOVQ    8(DX), R9
@@ -31472,16 +33076,16 @@ loop17:
 	MOVQ        R8, R10
 	IMULQ       32(SP), R10
 	ADDQ        DI, R10
-	VMOVSD      (R10), X8
-	VCMPPD      $0x07, X8, X8, X9
-	VANDPS      X8, X9, X10
-	VFMADD231PD X3, X10, X5
-	VANDPS      X8, X9, X10
-	VORPS       X10, X6, X6
-	VANDPS      X8, X7, X8
-	VBLENDVPD   X9, X8, X7, X7
-	VANDPS      table15<>+0(SB), X9, X8
-	VADDPD      X8, X4, X4
+	VMOVSD      (R10), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VANDPS      X7, X8, X9
+	VFMADD231PD X2, X9, X4
+	VANDPS      X7, X8, X9
+	VORPS       X9, X5, X5
+	VANDPS      X7, X6, X7
+	VBLENDVPD   X8, X7, X6, X6
+	VANDPS      table15<>+0(SB), X8, X7
+	VADDPD      X7, X3, X3
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
@@ -31492,23 +33096,25 @@ done18:
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000020, R9, R9
 	ADDQ      Tile_Suffixes+0(AX), R9
-	VMOVSD    (R9), X8
-	VMOVSD    8(R9), X9
-	VMOVSD    16(R9), X10
-	VMOVSD    24(R9), X11
-	VADDPD    X4, X8, X8
-	VORPS     X10, X6, X10
-	VANDPS    X11, X7, X11
-	VPCMPEQQ  X11, X10, X11
-	VMULPD    X3, X8, X12
-	VADDPD    X9, X5, X9
-	VDIVPD    X12, X9, X9
-	VBLENDVPD X11, X10, X9, X9
-	VCMPPD    $0x11, X1, X8, X8
-	VCMPPD    $0x03, X9, X9, X10
-	VORPS     X10, X8, X8
-	VBLENDVPD X8, table16<>+0(SB), X9, X8
-	VMOVSD    X8, (SI)
+	VMOVSD    (R9), X7
+	VMOVSD    8(R9), X8
+	VMOVSD    16(R9), X9
+	VMOVSD    24(R9), X10
+	VADDPD    X3, X7, X7
+	VORPS     X9, X5, X9
+	VANDPS    X10, X6, X10
+	VPCMPEQQ  X10, X9, X10
+	VCMPPD    $0x11, X0, X7, X11
+	VANDNPS   X10, X11, X10
+	VADDPD    X8, X4, X8
+	VCMPPD    $0x03, X8, X8, X11
+	VCMPPD    $0x11, X0, X7, X12
+	VORPS     X11, X12, X11
+	VBLENDVPD X11, table16<>+0(SB), X8, X8
+	VMULPD    X2, X7, X7
+	VDIVPD    X7, X8, X7
+	VBLENDVPD X10, X9, X7, X7
+	VMOVSD    X7, (SI)
 	ADDQ      24(SP), SI
 	ADDQ      $0x10, DX
 	SUBQ      $+1, 40(SP)
@@ -31728,22 +33334,26 @@ done9:
 	VANDPS     448(R9), Z13, Z19
 	VPCMPEQQ   Z18, Z16, K1
 	VPCMPEQQ   Z19, Z17, K2
-	VMULPD     Z5, Z14, Z18
-	VMULPD     Z5, Z15, Z19
-	VADDPD     128(R9), Z8, Z20
-	VADDPD     192(R9), Z9, Z21
-	VDIVPD     Z18, Z20, Z18
-	VDIVPD     Z19, Z21, Z19
-	VPBLENDMQ  Z16, Z18, K1, Z16
-	VPBLENDMQ  Z17, Z19, K2, Z17
-	VCMPPD     $0x11, Z4, Z14, K1
-	VCMPPD     $0x11, Z4, Z15, K2
-	VCMPPD     $0x03, Z16, Z16, K3
-	VCMPPD     $0x03, Z17, Z17, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
-	VPBLENDMQ  Z0, Z16, K1, Z14
-	VPBLENDMQ  Z0, Z17, K2, Z15
+	VCMPPD     $0x11, Z4, Z14, K3
+	VCMPPD     $0x11, Z4, Z15, K4
+	KANDNW     K1, K3, K1
+	KANDNW     K2, K4, K2
+	VADDPD     128(R9), Z8, Z18
+	VADDPD     192(R9), Z9, Z19
+	VCMPPD     $0x03, Z18, Z18, K3
+	VCMPPD     $0x11, Z4, Z14, K4
+	KORW       K3, K4, K3
+	VPBLENDMQ  Z0, Z18, K3, Z18
+	VCMPPD     $0x03, Z19, Z19, K3
+	VCMPPD     $0x11, Z4, Z15, K4
+	KORW       K3, K4, K3
+	VPBLENDMQ  Z0, Z19, K3, Z19
+	VMULPD     Z5, Z14, Z14
+	VMULPD     Z5, Z15, Z15
+	VDIVPD     Z14, Z18, Z14
+	VDIVPD     Z15, Z19, Z15
+	VPBLENDMQ  Z16, Z14, K1, Z14
+	VPBLENDMQ  Z17, Z15, K2, Z15
 	VMOVUPS    Z14, (SI)
 	VMOVUPS    Z15, 64(SI)
 	MOVQ       Tile_Ahead+0(AX), R9
@@ -31902,14 +33512,16 @@ done18:
 	VORPS      128(R9), Z8, Z11
 	VANDPS     192(R9), Z9, Z12
 	VPCMPEQQ   Z12, Z11, K1
-	VMULPD     Z5, Z10, Z12
-	VADDPD     64(R9), Z7, Z13
-	VDIVPD     Z12, Z13, Z12
-	VPBLENDMQ  Z11, Z12, K1, Z11
-	VCMPPD     $0x11, Z4, Z10, K1
-	VCMPPD     $0x03, Z11, Z11, K2
-	KORW       K2, K1, K1
-	VPBLENDMQ  Z0, Z11, K1, Z10
+	VCMPPD     $0x11, Z4, Z10, K2
+	KANDNW     K1, K2, K1
+	VADDPD     64(R9), Z7, Z12
+	VCMPPD     $0x03, Z12, Z12, K2
+	VCMPPD     $0x11, Z4, Z10, K3
+	KORW       K2, K3, K2
+	VPBLENDMQ  Z0, Z12, K2, Z12
+	VMULPD     Z5, Z10, Z10
+	VDIVPD     Z10, Z12, Z10
+	VPBLENDMQ  Z11, Z10, K1, Z10
 	VMOVUPS    Z10, (SI)
 	MOVQ       Tile_Ahead+0(AX), R9
 	PREFETCHT0 (SI)(R9*1)
@@ -32079,12 +33691,12 @@ done9:
 	ADDQ         Tile_Suffixes+0(AX), R9
 	VMOVUPS      (R9), Y9
 	VADDPD       Y5, Y9, Y9
-	VMOVUPS      32(R9), Y10
-	VSUBPD       Y6, Y10, Y10
-	VMOVUPS      (R9), Y11
-	VMULPD       Y5, Y11, Y11
-	VCMPPD       $0x1e, Y3, Y11, Y11
-	VANDPS       Y10, Y11, Y10
+	VMOVUPS      (R9), Y10
+	VMULPD       Y5, Y10, Y10
+	VCMPPD       $0x1e, Y3, Y10, Y10
+	VMOVUPS      32(R9), Y11
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y10, Y10
 	VMOVUPS      64(R9), Y11
 	VFMADD231PD  (R9), Y10, Y11
 	VADDPD       Y7, Y11, Y12
@@ -32100,8 +33712,8 @@ done9:
 	VSUBPD       Y11, Y9, Y11
 	VMULPD       Y11, Y9, Y11
 	VDIVPD       Y11, Y10, Y10
-	VCMPPD       $0x11, Y4, Y9, Y9
 	VCMPPD       $0x03, Y10, Y10, Y11
+	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
 	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
@@ -32252,9 +33864,9 @@ done18:
 	VMOVSD       16(R9), X9
 	VMOVSD       24(R9), X10
 	VADDPD       X3, X7, X11
-	VSUBPD       X4, X8, X8
 	VMULPD       X3, X7, X12
 	VCMPPD       $0x1e, X2, X12, X12
+	VSUBPD       X4, X8, X8
 	VANDPS       X8, X12, X8
 	VMOVUPS      X9, X12
 	VFMADD231PD  X7, X8, X12
@@ -32271,9 +33883,9 @@ done18:
 	VSUBPD       X8, X11, X8
 	VMULPD       X8, X11, X8
 	VDIVPD       X8, X7, X7
-	VCMPPD       $0x11, X1, X11, X8
-	VCMPPD       $0x03, X7, X7, X9
-	VORPS        X9, X8, X8
+	VCMPPD       $0x03, X7, X7, X8
+	VCMPPD       $0x11, X1, X11, X9
+	VORPS        X8, X9, X8
 	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
@@ -32476,16 +34088,16 @@ done9:
 	VMOVUPS      64(R9), Z13
 	VADDPD       Z4, Z12, Z12
 	VADDPD       Z5, Z13, Z13
+	VMOVUPS      (R9), Z14
+	VMOVUPS      64(R9), Z15
+	VMULPD       Z4, Z14, Z14
+	VMULPD       Z5, Z15, Z15
+	VCMPPD       $0x1e, Z2, Z14, K1
+	VCMPPD       $0x1e, Z2, Z15, K2
 	VMOVUPS      128(R9), Z14
 	VMOVUPS      192(R9), Z15
 	VSUBPD       Z6, Z14, Z14
 	VSUBPD       Z7, Z15, Z15
-	VMOVUPS      (R9), Z16
-	VMOVUPS      64(R9), Z17
-	VMULPD       Z4, Z16, Z16
-	VMULPD       Z5, Z17, Z17
-	VCMPPD       $0x1e, Z2, Z16, K1
-	VCMPPD       $0x1e, Z2, Z17, K2
 	VMOVUPS      Z2, Z16
 	VPBLENDMQ    Z14, Z16, K1, Z14
 	VPBLENDMQ    Z15, Z16, K2, Z15
@@ -32517,14 +34129,14 @@ done9:
 	VMULPD       Z16, Z13, Z16
 	VDIVPD       Z17, Z14, Z14
 	VDIVPD       Z16, Z15, Z15
-	VCMPPD       $0x11, Z3, Z12, K1
-	VCMPPD       $0x11, Z3, Z13, K2
-	VCMPPD       $0x03, Z14, Z14, K3
-	VCMPPD       $0x03, Z15, Z15, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
+	VCMPPD       $0x03, Z14, Z14, K1
+	VCMPPD       $0x11, Z3, Z12, K2
+	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z14, K1, Z12
-	VPBLENDMQ    Z0, Z15, K2, Z13
+	VCMPPD       $0x03, Z15, Z15, K1
+	VCMPPD       $0x11, Z3, Z13, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z15, K1, Z13
 	VMOVUPS      Z12, (SI)
 	VMOVUPS      Z13, 64(SI)
 	MOVQ         Tile_Ahead+0(AX), R9
@@ -32678,11 +34290,11 @@ done18:
 	ADDQ         Tile_Suffixes+0(AX), R9
 	VMOVUPS      (R9), Z8
 	VADDPD       Z4, Z8, Z8
+	VMOVUPS      (R9), Z9
+	VMULPD       Z4, Z9, Z9
+	VCMPPD       $0x1e, Z2, Z9, K1
 	VMOVUPS      64(R9), Z9
 	VSUBPD       Z5, Z9, Z9
-	VMOVUPS      (R9), Z10
-	VMULPD       Z4, Z10, Z10
-	VCMPPD       $0x1e, Z2, Z10, K1
 	VMOVUPS      Z2, Z10
 	VPBLENDMQ    Z9, Z10, K1, Z9
 	VMOVUPS      128(R9), Z10
@@ -32700,9 +34312,9 @@ done18:
 	VSUBPD       Z10, Z8, Z10
 	VMULPD       Z10, Z8, Z10
 	VDIVPD       Z10, Z9, Z9
-	VCMPPD       $0x11, Z3, Z8, K1
-	VCMPPD       $0x03, Z9, Z9, K2
-	KORW         K2, K1, K1
+	VCMPPD       $0x03, Z9, Z9, K1
+	VCMPPD       $0x11, Z3, Z8, K2
+	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z9, K1, Z8
 	VMOVUPS      Z8, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
@@ -32863,12 +34475,12 @@ done9:
 	ADDQ         Tile_Suffixes+0(AX), R9
 	VMOVUPS      (R9), Y9
 	VADDPD       Y5, Y9, Y9
-	VMOVUPS      32(R9), Y10
-	VSUBPD       Y6, Y10, Y10
-	VMOVUPS      (R9), Y11
-	VMULPD       Y5, Y11, Y11
-	VCMPPD       $0x1e, Y3, Y11, Y11
-	VANDPS       Y10, Y11, Y10
+	VMOVUPS      (R9), Y10
+	VMULPD       Y5, Y10, Y10
+	VCMPPD       $0x1e, Y3, Y10, Y10
+	VMOVUPS      32(R9), Y11
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y10, Y10
 	VMOVUPS      64(R9), Y11
 	VFMADD231PD  (R9), Y10, Y11
 	VADDPD       Y7, Y11, Y12
@@ -32884,11 +34496,11 @@ done9:
 	VSUBPD       Y11, Y9, Y11
 	VMULPD       Y11, Y9, Y11
 	VDIVPD       Y11, Y10, Y10
-	VSQRTPD      Y10, Y10
-	VCMPPD       $0x11, Y4, Y9, Y9
 	VCMPPD       $0x03, Y10, Y10, Y11
+	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
 	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
+	VSQRTPD      Y9, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT0   (SI)(R9*1)
@@ -33037,9 +34649,9 @@ done18:
 	VMOVSD       16(R9), X9
 	VMOVSD       24(R9), X10
 	VADDPD       X3, X7, X11
-	VSUBPD       X4, X8, X8
 	VMULPD       X3, X7, X12
 	VCMPPD       $0x1e, X2, X12, X12
+	VSUBPD       X4, X8, X8
 	VANDPS       X8, X12, X8
 	VMOVUPS      X9, X12
 	VFMADD231PD  X7, X8, X12
@@ -33056,11 +34668,11 @@ done18:
 	VSUBPD       X8, X11, X8
 	VMULPD       X8, X11, X8
 	VDIVPD       X8, X7, X7
-	VSQRTPD      X7, X7
-	VCMPPD       $0x11, X1, X11, X8
-	VCMPPD       $0x03, X7, X7, X9
-	VORPS        X9, X8, X8
+	VCMPPD       $0x03, X7, X7, X8
+	VCMPPD       $0x11, X1, X11, X9
+	VORPS        X8, X9, X8
 	VBLENDVPD    X8, table16<>+0(SB), X7, X7
+	VSQRTPD      X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
@@ -33262,16 +34874,16 @@ done9:
 	VMOVUPS      64(R9), Z13
 	VADDPD       Z4, Z12, Z12
 	VADDPD       Z5, Z13, Z13
+	VMOVUPS      (R9), Z14
+	VMOVUPS      64(R9), Z15
+	VMULPD       Z4, Z14, Z14
+	VMULPD       Z5, Z15, Z15
+	VCMPPD       $0x1e, Z2, Z14, K1
+	VCMPPD       $0x1e, Z2, Z15, K2
 	VMOVUPS      128(R9), Z14
 	VMOVUPS      192(R9), Z15
 	VSUBPD       Z6, Z14, Z14
 	VSUBPD       Z7, Z15, Z15
-	VMOVUPS      (R9), Z16
-	VMOVUPS      64(R9), Z17
-	VMULPD       Z4, Z16, Z16
-	VMULPD       Z5, Z17, Z17
-	VCMPPD       $0x1e, Z2, Z16, K1
-	VCMPPD       $0x1e, Z2, Z17, K2
 	VMOVUPS      Z2, Z16
 	VPBLENDMQ    Z14, Z16, K1, Z14
 	VPBLENDMQ    Z15, Z16, K2, Z15
@@ -33303,16 +34915,16 @@ done9:
 	VMULPD       Z16, Z13, Z16
 	VDIVPD       Z17, Z14, Z14
 	VDIVPD       Z16, Z15, Z15
-	VSQRTPD      Z14, Z14
-	VSQRTPD      Z15, Z15
-	VCMPPD       $0x11, Z3, Z12, K1
-	VCMPPD       $0x11, Z3, Z13, K2
-	VCMPPD       $0x03, Z14, Z14, K3
-	VCMPPD       $0x03, Z15, Z15, K4
-	KORW         K3, K1, K1
-	KORW         K4, K2, K2
+	VCMPPD       $0x03, Z14, Z14, K1
+	VCMPPD       $0x11, Z3, Z12, K2
+	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z14, K1, Z12
-	VPBLENDMQ    Z0, Z15, K2, Z13
+	VCMPPD       $0x03, Z15, Z15, K1
+	VCMPPD       $0x11, Z3, Z13, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z15, K1, Z13
+	VSQRTPD      Z12, Z12
+	VSQRTPD      Z13, Z13
 	VMOVUPS      Z12, (SI)
 	VMOVUPS      Z13, 64(SI)
 	MOVQ         Tile_Ahead+0(AX), R9
@@ -33466,11 +35078,11 @@ done18:
 	ADDQ         Tile_Suffixes+0(AX), R9
 	VMOVUPS      (R9), Z8
 	VADDPD       Z4, Z8, Z8
+	VMOVUPS      (R9), Z9
+	VMULPD       Z4, Z9, Z9
+	VCMPPD       $0x1e, Z2, Z9, K1
 	VMOVUPS      64(R9), Z9
 	VSUBPD       Z5, Z9, Z9
-	VMOVUPS      (R9), Z10
-	VMULPD       Z4, Z10, Z10
-	VCMPPD       $0x1e, Z2, Z10, K1
 	VMOVUPS      Z2, Z10
 	VPBLENDMQ    Z9, Z10, K1, Z9
 	VMOVUPS      128(R9), Z10
@@ -33488,11 +35100,11 @@ done18:
 	VSUBPD       Z10, Z8, Z10
 	VMULPD       Z10, Z8, Z10
 	VDIVPD       Z10, Z9, Z9
-	VSQRTPD      Z9, Z9
-	VCMPPD       $0x11, Z3, Z8, K1
-	VCMPPD       $0x03, Z9, Z9, K2
-	KORW         K2, K1, K1
+	VCMPPD       $0x03, Z9, Z9, K1
+	VCMPPD       $0x11, Z3, Z8, K2
+	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z9, K1, Z8
+	VSQRTPD      Z8, Z8
 	VMOVUPS      Z8, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT0   (SI)(R9*1)
@@ -33714,24 +35326,24 @@ done9:
 	ADDQ         Tile_Suffixes+0(CX), R11
 	VMOVUPS      (R11), Y8
 	VADDPD       Y1, Y8, Y8
-	VMOVUPS      32(R11), Y9
-	VSUBPD       Y2, Y9, Y9
-	VMOVUPS      (R11), Y10
-	VMULPD       Y1, Y10, Y10
-	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
-	VANDPS       Y9, Y10, Y9
+	VMOVUPS      (R11), Y9
+	VMULPD       Y1, Y9, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VMOVUPS      32(R11), Y10
+	VSUBPD       Y2, Y10, Y10
+	VANDPS       Y10, Y9, Y9
 	VMOVUPS      64(R11), Y10
 	VFMADD231PD  (R11), Y9, Y10
 	VADDPD       Y3, Y10, Y11
 	VADDPD       96(R11), Y4, Y12
 	VADDPD       64(R11), Y10, Y13
 	VFMADD231PD  Y9, Y13, Y12
-	VMOVUPS      128(R11), Y12
-	VSUBPD       Y5, Y12, Y12
-	VMOVUPS      (R11), Y13
-	VMULPD       Y1, Y13, Y13
-	VCMPPD       $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS       Y12, Y13, Y12
+	VMOVUPS      (R11), Y12
+	VMULPD       Y1, Y12, Y12
+	VCMPPD       $0x1e, table0<>+0(SB), Y12, Y12
+	VMOVUPS      128(R11), Y13
+	VSUBPD       Y5, Y13, Y13
+	VANDPS       Y13, Y12, Y12
 	VMOVUPS      160(R11), Y13
 	VFMADD231PD  (R11), Y12, Y13
 	VMOVUPS      (AX), Y14
@@ -33753,8 +35365,8 @@ done9:
 	VMULPD       table0<>+0(SB), Y14, Y11
 	VADDPD       Y11, Y10, Y10
 	VADDPD       Y10, Y9, Y9
-	VCMPPD       $0x11, Y0, Y8, Y8
 	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
 	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
@@ -33978,10 +35590,10 @@ done18:
 	VMOVUPS      X14, 96(AX)
 	VADDPD       X0, X7, X14
 	VMOVUPS      X14, 128(AX)
-	VMOVUPS      64(AX), X14
-	VSUBPD       X14, X8, X8
 	VMULPD       X0, X7, X14
 	VCMPPD       $0x1e, table4<>+0(SB), X14, X14
+	VMOVUPS      64(AX), X15
+	VSUBPD       X15, X8, X8
 	VANDPS       X8, X14, X8
 	VMOVUPS      X9, X14
 	VFMADD231PD  X7, X8, X14
@@ -33989,10 +35601,10 @@ done18:
 	VADDPD       X10, X2, X10
 	VADDPD       X9, X14, X9
 	VFMADD231PD  X8, X9, X10
-	VSUBPD       X3, X11, X9
-	VMULPD       X0, X7, X10
-	VCMPPD       $0x1e, table4<>+0(SB), X10, X10
-	VANDPS       X9, X10, X9
+	VMULPD       X0, X7, X9
+	VCMPPD       $0x1e, table4<>+0(SB), X9, X9
+	VSUBPD       X3, X11, X10
+	VANDPS       X10, X9, X9
 	VMOVUPS      X12, X10
 	VFMADD231PD  X7, X9, X10
 	VADDPD       X4, X10, X7
@@ -34015,9 +35627,9 @@ done18:
 	VMULPD       table4<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
-	VMOVUPS      32(AX), X9
-	VCMPPD       $0x11, X9, X8, X8
 	VCMPPD       $0x03, X7, X7, X9
+	VMOVUPS      32(AX), X10
+	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
 	VBLENDVPD    X8, table16<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
@@ -34240,11 +35852,11 @@ done9:
 	ADDQ         Tile_Suffixes+0(AX), R10
 	VMOVUPS      (R10), Z12
 	VADDPD       Z4, Z12, Z12
+	VMOVUPS      (R10), Z13
+	VMULPD       Z4, Z13, Z13
+	VCMPPD       $0x1e, Z2, Z13, K1
 	VMOVUPS      64(R10), Z13
 	VSUBPD       Z5, Z13, Z13
-	VMOVUPS      (R10), Z14
-	VMULPD       Z4, Z14, Z14
-	VCMPPD       $0x1e, Z2, Z14, K1
 	VMOVUPS      Z2, Z14
 	VPBLENDMQ    Z13, Z14, K1, Z13
 	VMOVUPS      128(R10), Z14
@@ -34253,11 +35865,11 @@ done9:
 	VADDPD       192(R10), Z7, Z16
 	VADDPD       128(R10), Z14, Z17
 	VFMADD231PD  Z13, Z17, Z16
+	VMOVUPS      (R10), Z16
+	VMULPD       Z4, Z16, Z16
+	VCMPPD       $0x1e, Z2, Z16, K1
 	VMOVUPS      256(R10), Z16
 	VSUBPD       Z8, Z16, Z16
-	VMOVUPS      (R10), Z17
-	VMULPD       Z4, Z17, Z17
-	VCMPPD       $0x1e, Z2, Z17, K1
 	VMOVUPS      Z2, Z17
 	VPBLENDMQ    Z16, Z17, K1, Z16
 	VMOVUPS      320(R10), Z17
@@ -34280,9 +35892,9 @@ done9:
 	VMULPD       Z2, Z18, Z15
 	VADDPD       Z15, Z14, Z14
 	VADDPD       Z14, Z13, Z13
-	VCMPPD       $0x11, Z3, Z12, K1
-	VCMPPD       $0x03, Z13, Z13, K2
-	KORW         K2, K1, K1
+	VCMPPD       $0x03, Z13, Z13, K1
+	VCMPPD       $0x11, Z3, Z12, K2
+	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z13, K1, Z12
 	VMOVUPS      Z12, (SI)
 	MOVQ         Tile_Ahead+0(AX), R10
@@ -34509,25 +36121,25 @@ done9:
 	ADDQ        Tile_Suffixes+0(CX), R11
 	VMOVUPS     (R11), Y7
 	VADDPD      Y1, Y7, Y7
-	VMOVUPS     32(R11), Y8
-	VSUBPD      Y2, Y8, Y8
-	VMOVUPS     (R11), Y9
-	VMULPD      Y1, Y9, Y9
-	VCMPPD      $0x1e, table0<>+0(SB), Y9, Y9
-	VANDPS      Y8, Y9, Y8
+	VMOVUPS     (R11), Y8
+	VMULPD      Y1, Y8, Y8
+	VCMPPD      $0x1e, table0<>+0(SB), Y8, Y8
+	VMOVUPS     32(R11), Y9
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y8, Y8
 	VMOVUPS     64(R11), Y9
 	VFMADD231PD (R11), Y8, Y9
 	VADDPD      Y3, Y9, Y10
 	VADDPD      96(R11), Y4, Y11
 	VADDPD      64(R11), Y9, Y12
 	VFMADD231PD Y8, Y12, Y11
-	VMOVUPS     128(R11), Y12
-	VMOVUPS     (AX), Y13
-	VSUBPD      Y13, Y12, Y12
-	VMOVUPS     (R11), Y13
-	VMULPD      Y1, Y13, Y13
-	VCMPPD      $0x1e, table0<>+0(SB), Y13, Y13
-	VANDPS      Y12, Y13, Y12
+	VMOVUPS     (R11), Y12
+	VMULPD      Y1, Y12, Y12
+	VCMPPD      $0x1e, table0<>+0(SB), Y12, Y12
+	VMOVUPS     128(R11), Y13
+	VMOVUPS     (AX), Y14
+	VSUBPD      Y14, Y13, Y13
+	VANDPS      Y13, Y12, Y12
 	VMOVUPS     160(R11), Y13
 	VFMADD231PD (R11), Y12, Y13
 	VMOVUPS     32(AX), Y14
@@ -34568,8 +36180,8 @@ back11:
 	VMAXPD      Y9, Y8, Y8
 	VMOVUPS     table12<>+0(SB), Y9
 	VMINPD      Y8, Y9, Y8
-	VCMPPD      $0x11, Y0, Y7, Y7
 	VCMPPD      $0x03, Y8, Y8, Y9
+	VCMPPD      $0x11, Y0, Y7, Y7
 	VORPS       Y9, Y7, Y7
 	VBLENDVPD   Y7, table13<>+0(SB), Y8, Y7
 	VMOVUPS     Y7, (DI)
@@ -34793,10 +36405,10 @@ done20:
 	VMOVUPS     X14, 128(AX)
 	VADDPD      X0, X7, X14
 	VMOVUPS     X14, 160(AX)
-	VMOVUPS     96(AX), X14
-	VSUBPD      X14, X8, X8
 	VMULPD      X0, X7, X14
 	VCMPPD      $0x1e, table4<>+0(SB), X14, X14
+	VMOVUPS     96(AX), X15
+	VSUBPD      X15, X8, X8
 	VANDPS      X8, X14, X8
 	VMOVUPS     X9, X14
 	VFMADD231PD X7, X8, X14
@@ -34804,10 +36416,10 @@ done20:
 	VADDPD      X10, X2, X10
 	VADDPD      X9, X14, X9
 	VFMADD231PD X8, X9, X10
-	VSUBPD      X3, X11, X9
-	VMULPD      X0, X7, X11
-	VCMPPD      $0x1e, table4<>+0(SB), X11, X11
-	VANDPS      X9, X11, X9
+	VMULPD      X0, X7, X9
+	VCMPPD      $0x1e, table4<>+0(SB), X9, X9
+	VSUBPD      X3, X11, X11
+	VANDPS      X11, X9, X9
 	VMOVUPS     X12, X11
 	VFMADD231PD X7, X9, X11
 	VADDPD      X4, X11, X7
@@ -34849,11 +36461,11 @@ back22:
 	VMAXPD      X8, X7, X7
 	VMOVUPS     table15<>+0(SB), X8
 	VMINPD      X7, X8, X7
-	VMOVUPS     64(AX), X8
-	VMOVUPS     160(AX), X9
-	VCMPPD      $0x11, X8, X9, X8
-	VCMPPD      $0x03, X7, X7, X9
-	VORPS       X9, X8, X8
+	VCMPPD      $0x03, X7, X7, X8
+	VMOVUPS     64(AX), X9
+	VMOVUPS     160(AX), X10
+	VCMPPD      $0x11, X9, X10, X9
+	VORPS       X8, X9, X8
 	VBLENDVPD   X8, table16<>+0(SB), X7, X7
 	VMOVSD      X7, (DI)
 	ADDQ        32(SP), DI
@@ -35096,11 +36708,11 @@ done9:
 	ADDQ        Tile_Suffixes+0(AX), R10
 	VMOVUPS     (R10), Z15
 	VADDPD      Z7, Z15, Z15
+	VMOVUPS     (R10), Z16
+	VMULPD      Z7, Z16, Z16
+	VCMPPD      $0x1e, Z5, Z16, K1
 	VMOVUPS     64(R10), Z16
 	VSUBPD      Z8, Z16, Z16
-	VMOVUPS     (R10), Z17
-	VMULPD      Z7, Z17, Z17
-	VCMPPD      $0x1e, Z5, Z17, K1
 	VMOVUPS     Z5, Z17
 	VPBLENDMQ   Z16, Z17, K1, Z16
 	VMOVUPS     128(R10), Z17
@@ -35109,11 +36721,11 @@ done9:
 	VADDPD      192(R10), Z10, Z19
 	VADDPD      128(R10), Z17, Z20
 	VFMADD231PD Z16, Z20, Z19
+	VMOVUPS     (R10), Z20
+	VMULPD      Z7, Z20, Z20
+	VCMPPD      $0x1e, Z5, Z20, K1
 	VMOVUPS     256(R10), Z20
 	VSUBPD      Z11, Z20, Z20
-	VMOVUPS     (R10), Z21
-	VMULPD      Z7, Z21, Z21
-	VCMPPD      $0x1e, Z5, Z21, K1
 	VMOVUPS     Z5, Z21
 	VPBLENDMQ   Z20, Z21, K1, Z20
 	VMOVUPS     320(R10), Z21
@@ -35155,9 +36767,9 @@ back11:
 	VMAXPD      Z17, Z16, Z16
 	VMOVUPS     Z4, Z17
 	VMINPD      Z16, Z17, Z16
-	VCMPPD      $0x11, Z6, Z15, K1
-	VCMPPD      $0x03, Z16, Z16, K2
-	KORW        K2, K1, K1
+	VCMPPD      $0x03, Z16, Z16, K1
+	VCMPPD      $0x11, Z6, Z15, K2
+	KORW        K1, K2, K1
 	VPBLENDMQ   Z0, Z16, K1, Z15
 	VMOVUPS     Z15, (SI)
 	MOVQ        Tile_Ahead+0(AX), R10

@@ -268,13 +268,13 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F0
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	MOVD  40(RSP), R11
@@ -283,18 +283,18 @@ run7:
 
 loop10:
 	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD  $0x4ee58463 // add v3.2d, v3.2d, v5.2d
+	WORD  $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD  $0x4ee58421 // add v1.2d, v1.2d, v5.2d
 	FLDPQ 0(R2), (F4, F5)
-	WORD  $0x4ee28484 // add v4.2d, v4.2d, v2.2d
-	WORD  $0x4ee384a5 // add v5.2d, v5.2d, v3.2d
+	WORD  $0x4ee08484 // add v4.2d, v4.2d, v0.2d
+	WORD  $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
 	FSTPQ (F4, F5), 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F0, F1), 0(R2)
+	FSTPQ (F2, F3), 0(R2)
 	FLDPQ 0(R10), (F4, F5)
-	WORD  $0x4ee48400 // add v0.2d, v0.2d, v4.2d
-	WORD  $0x4ee58421 // add v1.2d, v1.2d, v5.2d
+	WORD  $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD  $0x4ee58463 // add v3.2d, v3.2d, v5.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -447,12 +447,12 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
@@ -460,15 +460,15 @@ run20:
 
 loop23:
 	FMOVQ 0(R7), F2
-	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	FMOVQ 0(R2), F2
-	WORD  $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD  $0x4ee08442 // add v2.2d, v2.2d, v0.2d
 	FMOVQ F2, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R2)
 	FMOVQ 0(R10), F2
-	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -615,6 +615,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FMOVQ 0(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -622,7 +623,6 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -630,17 +630,17 @@ run33:
 
 loop36:
 	FMOVD 0(R7), F2
-	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	FMOVD 0(R2), F2
-	WORD  $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD  $0x4ee08442 // add v2.2d, v2.2d, v0.2d
 	FMOVD F2, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F0, 0(R2)
+	FMOVD F1, 0(R2)
 	FMOVD 0(R8), F2
-	WORD  $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD  $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -800,13 +800,13 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 32(R25), F0
+	FMOVQ 32(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
 	FMOVQ 32(R25), F2
 	FMOVQ 32(R25), F3
 	MOVD  40(RSP), R11
@@ -815,28 +815,28 @@ run7:
 
 loop10:
 	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
-	VMOV  V6.B16, V2.B16
-	VMOV  V7.B16, V3.B16
-	FLDPQ 0(R2), (F4, F5)
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
-	FSTPQ (F6, F7), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R10), (F4, F5)
 	WORD  $0x4ee43406 // cmgt v6.2d, v0.2d, v4.2d
 	WORD  $0x4ee53427 // cmgt v7.2d, v1.2d, v5.2d
 	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	VMOV  V6.B16, V0.B16
 	VMOV  V7.B16, V1.B16
+	FLDPQ 0(R2), (F4, F5)
+	WORD  $0x4ee03486 // cmgt v6.2d, v4.2d, v0.2d
+	WORD  $0x4ee134a7 // cmgt v7.2d, v5.2d, v1.2d
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
+	FSTPQ (F6, F7), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F2, F3), 0(R2)
+	FLDPQ 0(R10), (F4, F5)
+	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
+	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V2.B16
+	VMOV  V7.B16, V3.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -993,12 +993,12 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 32(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
@@ -1006,20 +1006,20 @@ run20:
 
 loop23:
 	FMOVQ 0(R7), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVQ 0(R2), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVQ F3, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R10), F2
 	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
 	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	VMOV  V3.B16, V0.B16
+	FMOVQ 0(R2), F2
+	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FMOVQ F1, 0(R2)
+	FMOVQ 0(R10), F2
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -1168,6 +1168,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FMOVQ 32(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1175,7 +1176,6 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 32(R25), F0
 	FMOVQ 32(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -1183,22 +1183,22 @@ run33:
 
 loop36:
 	FMOVD 0(R7), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
 	FMOVD 0(R2), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	FMOVD F3, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F0, 0(R2)
+	FMOVD F1, 0(R2)
 	FMOVD 0(R8), F2
-	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
-	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	VMOV  V3.B16, V0.B16
+	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -1360,13 +1360,13 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
 	FMOVQ 48(R25), F2
 	FMOVQ 48(R25), F3
 	MOVD  40(RSP), R11
@@ -1375,28 +1375,28 @@ run7:
 
 loop10:
 	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
-	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
-	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
-	VMOV  V6.B16, V2.B16
-	VMOV  V7.B16, V3.B16
-	FLDPQ 0(R2), (F4, F5)
-	WORD  $0x4ee43446 // cmgt v6.2d, v2.2d, v4.2d
-	WORD  $0x4ee53467 // cmgt v7.2d, v3.2d, v5.2d
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
-	WORD  $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
-	FSTPQ (F6, F7), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F0, F1), 0(R2)
-	FLDPQ 0(R10), (F4, F5)
 	WORD  $0x4ee03486 // cmgt v6.2d, v4.2d, v0.2d
 	WORD  $0x4ee134a7 // cmgt v7.2d, v5.2d, v1.2d
 	WORD  $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD  $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	VMOV  V6.B16, V0.B16
 	VMOV  V7.B16, V1.B16
+	FLDPQ 0(R2), (F4, F5)
+	WORD  $0x4ee43406 // cmgt v6.2d, v0.2d, v4.2d
+	WORD  $0x4ee53427 // cmgt v7.2d, v1.2d, v5.2d
+	WORD  $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
+	WORD  $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
+	FSTPQ (F6, F7), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F2, F3), 0(R2)
+	FLDPQ 0(R10), (F4, F5)
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee334a7 // cmgt v7.2d, v5.2d, v3.2d
+	WORD  $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD  $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	VMOV  V6.B16, V2.B16
+	VMOV  V7.B16, V3.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -1553,12 +1553,12 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 48(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 48(R25), F0
 	FMOVQ 48(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
@@ -1566,20 +1566,20 @@ run20:
 
 loop23:
 	FMOVQ 0(R7), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
-	FMOVQ 0(R2), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	FMOVQ F3, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FMOVQ F0, 0(R2)
-	FMOVQ 0(R10), F2
 	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
 	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	VMOV  V3.B16, V0.B16
+	FMOVQ 0(R2), F2
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FMOVQ F1, 0(R2)
+	FMOVQ 0(R10), F2
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -1728,6 +1728,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FMOVQ 48(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1735,7 +1736,6 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
 	FMOVQ 48(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -1743,22 +1743,22 @@ run33:
 
 loop36:
 	FMOVD 0(R7), F2
-	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	VMOV  V3.B16, V1.B16
+	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	VMOV  V3.B16, V0.B16
 	FMOVD 0(R2), F2
-	WORD  $0x4ee23423 // cmgt v3.2d, v1.2d, v2.2d
-	WORD  $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD  $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	FMOVD F3, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F0, 0(R2)
+	FMOVD F1, 0(R2)
 	FMOVD 0(R8), F2
-	WORD  $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
-	WORD  $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	VMOV  V3.B16, V0.B16
+	WORD  $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
+	WORD  $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	VMOV  V3.B16, V1.B16
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -1924,15 +1924,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 64(R25), F9
@@ -1945,38 +1945,8 @@ loop10:
 	FLDPQ 0(R7), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6e69e56f // fcmge v15.2d, v11.2d, v9.2d
-	WORD  $0x6e6ae590 // fcmge v16.2d, v12.2d, v10.2d
-	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
-	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
-	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
-	WORD  $0x4e211dca // and v10.16b, v14.16b, v1.16b
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VMOV  V15.B16, V9.B16
-	VMOV  V16.B16, V10.B16
-	FLDPQ 0(R2), (F11, F12)
-	FLDPQ 32(R2), (F13, F14)
-	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD  $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
-	WORD  $0x6ee9e5af // fcmgt v15.2d, v13.2d, v9.2d
-	WORD  $0x6eeae5d0 // fcmgt v16.2d, v14.2d, v10.2d
-	WORD  $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
-	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
-	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
-	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
-	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
-	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
-	FSTPQ (F11, F12), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F3, F4), 0(R2)
-	FSTPQ (F5, F6), 32(R2)
-	FLDPQ 0(R10), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6ee5e56f // fcmgt v15.2d, v11.2d, v5.2d
-	WORD  $0x6ee6e590 // fcmgt v16.2d, v12.2d, v6.2d
+	WORD  $0x6e65e56f // fcmge v15.2d, v11.2d, v5.2d
+	WORD  $0x6e66e590 // fcmge v16.2d, v12.2d, v6.2d
 	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
 	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
 	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
@@ -1985,6 +1955,36 @@ loop10:
 	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	VMOV  V15.B16, V5.B16
 	VMOV  V16.B16, V6.B16
+	FLDPQ 0(R2), (F11, F12)
+	FLDPQ 32(R2), (F13, F14)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
+	WORD  $0x6ee5e5af // fcmgt v15.2d, v13.2d, v5.2d
+	WORD  $0x6ee6e5d0 // fcmgt v16.2d, v14.2d, v6.2d
+	WORD  $0x6e651daf // bsl v15.16b, v13.16b, v5.16b
+	WORD  $0x6e661dd0 // bsl v16.16b, v14.16b, v6.16b
+	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
+	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
+	FSTPQ (F11, F12), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FLDPQ 0(R10), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6ee9e56f // fcmgt v15.2d, v11.2d, v9.2d
+	WORD  $0x6eeae590 // fcmgt v16.2d, v12.2d, v10.2d
+	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
+	WORD  $0x4e211dca // and v10.16b, v14.16b, v1.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOV  V15.B16, V9.B16
+	VMOV  V16.B16, V10.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -2151,13 +2151,13 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F3
+	FMOVQ 64(R25), F4
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 64(R25), F6
 	MOVD  80(RSP), R11
@@ -2167,28 +2167,28 @@ run20:
 loop23:
 	FMOVQ 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e66e4e9 // fcmge v9.2d, v7.2d, v6.2d
-	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V9.B16, V6.B16
-	FLDPQ 0(R2), (F7, F8)
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
-	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
-	FMOVQ F7, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F3, F4), 0(R2)
-	FMOVQ 0(R10), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
+	WORD  $0x6e64e4e9 // fcmge v9.2d, v7.2d, v4.2d
 	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
+	FLDPQ 0(R2), (F7, F8)
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVQ F7, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F5, F6), 0(R2)
+	FMOVQ 0(R10), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -2343,6 +2343,8 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FMOVQ 0(R25), F3
+	FMOVQ 64(R25), F4
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2350,8 +2352,6 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 64(R25), F6
 	MOVD  120(RSP), R9
@@ -2361,32 +2361,32 @@ run33:
 loop36:
 	FMOVD 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e66e4e9 // fcmge v9.2d, v7.2d, v6.2d
-	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V9.B16, V6.B16
+	WORD  $0x6e64e4e9 // fcmge v9.2d, v7.2d, v4.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
 	FMOVD 0(R2), F7
 	FMOVD 8(R2), F8
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
 	FMOVD F7, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F3, 0(R2)
-	FMOVD F4, 8(R2)
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
 	FMOVD 0(R8), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
+	WORD  $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -2556,14 +2556,14 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F3
+	FLDPQ 0(R25), (F4, F5)
+	FMOVQ 16(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F3
-	FLDPQ 0(R25), (F4, F5)
-	FMOVQ 16(R25), F6
 	FMOVQ 0(R25), F7
 	FLDPQ 0(R25), (F8, F9)
 	FMOVQ 16(R25), F10
@@ -2575,38 +2575,8 @@ loop10:
 	FLDPQ 0(R7), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6e6be52f // fcmge v15.2d, v9.2d, v11.2d
-	WORD  $0x6e6ce550 // fcmge v16.2d, v10.2d, v12.2d
-	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
-	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
-	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
-	WORD  $0x4e211dca // and v10.16b, v14.16b, v1.16b
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VMOV  V15.B16, V9.B16
-	VMOV  V16.B16, V10.B16
-	FLDPQ 0(R2), (F11, F12)
-	FLDPQ 32(R2), (F13, F14)
-	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD  $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
-	WORD  $0x6eede52f // fcmgt v15.2d, v9.2d, v13.2d
-	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
-	WORD  $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
-	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
-	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
-	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
-	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
-	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
-	FSTPQ (F11, F12), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F3, F4), 0(R2)
-	FSTPQ (F5, F6), 32(R2)
-	FLDPQ 0(R10), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6eebe4af // fcmgt v15.2d, v5.2d, v11.2d
-	WORD  $0x6eece4d0 // fcmgt v16.2d, v6.2d, v12.2d
+	WORD  $0x6e6be4af // fcmge v15.2d, v5.2d, v11.2d
+	WORD  $0x6e6ce4d0 // fcmge v16.2d, v6.2d, v12.2d
 	WORD  $0x6e651d6f // bsl v15.16b, v11.16b, v5.16b
 	WORD  $0x6e661d90 // bsl v16.16b, v12.16b, v6.16b
 	WORD  $0x4e211da5 // and v5.16b, v13.16b, v1.16b
@@ -2615,6 +2585,36 @@ loop10:
 	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	VMOV  V15.B16, V5.B16
 	VMOV  V16.B16, V6.B16
+	FLDPQ 0(R2), (F11, F12)
+	FLDPQ 32(R2), (F13, F14)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
+	WORD  $0x6eede4af // fcmgt v15.2d, v5.2d, v13.2d
+	WORD  $0x6eeee4d0 // fcmgt v16.2d, v6.2d, v14.2d
+	WORD  $0x6e651daf // bsl v15.16b, v13.16b, v5.16b
+	WORD  $0x6e661dd0 // bsl v16.16b, v14.16b, v6.16b
+	WORD  $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
+	WORD  $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
+	FSTPQ (F11, F12), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FLDPQ 0(R10), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6eebe52f // fcmgt v15.2d, v9.2d, v11.2d
+	WORD  $0x6eece550 // fcmgt v16.2d, v10.2d, v12.2d
+	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x4e211da9 // and v9.16b, v13.16b, v1.16b
+	WORD  $0x4e211dca // and v10.16b, v14.16b, v1.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	VMOV  V15.B16, V9.B16
+	VMOV  V16.B16, V10.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -2779,12 +2779,12 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FLDPQ 0(R25), (F3, F4)
 	FLDPQ 0(R25), (F5, F6)
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
@@ -2793,28 +2793,28 @@ run20:
 loop23:
 	FMOVQ 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e67e4c9 // fcmge v9.2d, v6.2d, v7.2d
-	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V9.B16, V6.B16
-	FLDPQ 0(R2), (F7, F8)
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
-	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
-	FMOVQ F7, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F3, F4), 0(R2)
-	FMOVQ 0(R10), F7
-	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6ee7e489 // fcmgt v9.2d, v4.2d, v7.2d
+	WORD  $0x6e67e489 // fcmge v9.2d, v4.2d, v7.2d
 	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
 	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
 	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	VMOV  V9.B16, V4.B16
+	FLDPQ 0(R2), (F7, F8)
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	FMOVQ F7, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F5, F6), 0(R2)
+	FMOVQ 0(R10), F7
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -2967,6 +2967,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FLDPQ 0(R25), (F3, F4)
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2974,7 +2975,6 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R25), (F3, F4)
 	FLDPQ 0(R25), (F5, F6)
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -2983,32 +2983,32 @@ run33:
 loop36:
 	FMOVD 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6e67e4c9 // fcmge v9.2d, v6.2d, v7.2d
-	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
-	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VMOV  V9.B16, V6.B16
+	WORD  $0x6e67e489 // fcmge v9.2d, v4.2d, v7.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
+	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOV  V9.B16, V4.B16
 	FMOVD 0(R2), F7
 	FMOVD 8(R2), F8
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD  $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
 	FMOVD F7, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F3, 0(R2)
-	FMOVD F4, 8(R2)
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
 	FMOVD 0(R8), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD  $0x6ee7e489 // fcmgt v9.2d, v4.2d, v7.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	WORD  $0x4e211d04 // and v4.16b, v8.16b, v1.16b
-	WORD  $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VMOV  V9.B16, V4.B16
+	WORD  $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV  V9.B16, V6.B16
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -3178,15 +3178,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
@@ -3201,42 +3201,42 @@ loop10:
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
 	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
 	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD  $0x4e211dab // and v11.16b, v13.16b, v1.16b
-	WORD  $0x4e211dcc // and v12.16b, v14.16b, v1.16b
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	FLDPQ 0(R2), (F11, F12)
-	FLDPQ 32(R2), (F13, F14)
-	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD  $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
-	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
-	WORD  $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
-	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
-	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
-	WORD  $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
-	WORD  $0x6e601dab // bsl v11.16b, v13.16b, v0.16b
-	WORD  $0x6e601dcc // bsl v12.16b, v14.16b, v0.16b
-	FSTPQ (F11, F12), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F3, F4), 0(R2)
-	FSTPQ (F5, F6), 32(R2)
-	FLDPQ 0(R10), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
 	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	WORD  $0x4e211dab // and v11.16b, v13.16b, v1.16b
 	WORD  $0x4e211dcc // and v12.16b, v14.16b, v1.16b
 	WORD  $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
 	WORD  $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FLDPQ 0(R2), (F11, F12)
+	FLDPQ 32(R2), (F13, F14)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD  $0x4e6dd4ad // fadd v13.2d, v5.2d, v13.2d
+	WORD  $0x4e6ed4ce // fadd v14.2d, v6.2d, v14.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD  $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
+	WORD  $0x6e601dab // bsl v11.16b, v13.16b, v0.16b
+	WORD  $0x4e6ee5cd // fcmeq v13.2d, v14.2d, v14.2d
+	WORD  $0x6eece44c // fcmgt v12.2d, v2.2d, v12.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e601dcc // bsl v12.16b, v14.16b, v0.16b
+	FSTPQ (F11, F12), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FLDPQ 0(R10), (F11, F12)
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD  $0x4e211dab // and v11.16b, v13.16b, v1.16b
+	WORD  $0x4e211dcc // and v12.16b, v14.16b, v1.16b
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -3401,13 +3401,13 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	MOVD  80(RSP), R11
@@ -3418,26 +3418,26 @@ loop23:
 	FMOVQ 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FLDPQ 0(R2), (F7, F8)
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
 	WORD  $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
 	WORD  $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
 	FMOVQ F7, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 0(R2)
 	FMOVQ 0(R10), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
-	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -3591,6 +3591,8 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -3598,8 +3600,6 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	MOVD  120(RSP), R9
@@ -3610,15 +3610,15 @@ loop36:
 	FMOVD 0(R7), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
-	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FMOVD 0(R2), F7
 	FMOVD 8(R2), F8
-	WORD  $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD  $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
 	WORD  $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
 	WORD  $0x6e601d07 // bsl v7.16b, v8.16b, v0.16b
 	FMOVD F7, 0(R6)
@@ -3626,14 +3626,14 @@ loop36:
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F3, 0(R2)
-	FMOVD F4, 8(R2)
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
 	FMOVD 0(R8), F7
 	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
 	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD  $0x4e211d07 // and v7.16b, v8.16b, v1.16b
-	WORD  $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -3800,42 +3800,42 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FSTPQ (F1, F2), 0(R10)
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F1
-	FMOVQ 0(R25), F2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F3, F4), 0(R11)
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
 	FLDPQ 0(R7), (F5, F6)
-	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FLDPQ 0(R2), (F5, F6)
-	WORD  $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD  $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
-	WORD  $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	FSTPQ (F7, F8), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F1, F2), 0(R2)
-	FLDPQ 0(R10), (F5, F6)
 	WORD  $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD  $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FLDPQ 0(R2), (F5, F6)
+	WORD  $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
+	WORD  $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	FSTPQ (F7, F5), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FLDPQ 0(R10), (F5, F6)
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -3988,35 +3988,35 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F1
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVQ F1, 0(R10)
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FMOVQ F2, 0(R11)
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
 
 loop23:
 	FMOVQ 0(R7), F3
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVQ 0(R2), F3
-	WORD  $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
+	WORD  $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
 	FMOVQ F4, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FMOVQ F1, 0(R2)
+	FMOVQ F2, 0(R2)
 	FMOVQ 0(R10), F3
-	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -4163,6 +4163,12 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
+	FMOVQ 0(R25), F1
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	SUB   R3, R8, R8
+	FMOVD F1, 0(R8)
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4170,22 +4176,16 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F1
 	FMOVQ 0(R25), F2
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FMOVD F2, 0(R9)
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
 
 loop36:
 	FMOVD 0(R7), F3
-	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVD 0(R2), F3
-	WORD  $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
+	WORD  $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
 	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD  $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
 	FMOVD F4, 0(R6)
@@ -4193,9 +4193,9 @@ loop36:
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F1, 0(R2)
+	FMOVD F2, 0(R2)
 	FMOVD 0(R8), F3
-	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -4369,15 +4369,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -4392,46 +4392,46 @@ loop10:
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
 	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x4e65cdcc // fmla v12.2d, v14.2d, v5.2d
-	WORD  $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
-	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
-	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
-	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	FLDPQ 0(R2), (F14, F15)
-	FLDPQ 32(R2), (F16, F17)
-	WORD  $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
-	WORD  $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	WORD  $0x6e65ddd2 // fmul v18.2d, v14.2d, v5.2d
-	WORD  $0x6e65ddf3 // fmul v19.2d, v15.2d, v5.2d
-	WORD  $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	WORD  $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
-	WORD  $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD  $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
-	WORD  $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
-	WORD  $0x6eefe48f // fcmgt v15.2d, v4.2d, v15.2d
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
-	WORD  $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-	WORD  $0x6e611e0e // bsl v14.16b, v16.16b, v1.16b
-	WORD  $0x6e611e2f // bsl v15.16b, v17.16b, v1.16b
-	FSTPQ (F14, F15), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FLDPQ 0(R10), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
 	WORD  $0x4e65cdc8 // fmla v8.2d, v14.2d, v5.2d
 	WORD  $0x4e65cde9 // fmla v9.2d, v15.2d, v5.2d
 	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
 	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
 	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	FLDPQ 0(R2), (F14, F15)
+	FLDPQ 32(R2), (F16, F17)
+	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	WORD  $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x6eeee493 // fcmgt v19.2d, v4.2d, v14.2d
+	WORD  $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
+	WORD  $0x6e611e12 // bsl v18.16b, v16.16b, v1.16b
+	WORD  $0x4e71e630 // fcmeq v16.2d, v17.2d, v17.2d
+	WORD  $0x6eefe493 // fcmgt v19.2d, v4.2d, v15.2d
+	WORD  $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
+	WORD  $0x6e611e30 // bsl v16.16b, v17.16b, v1.16b
+	WORD  $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
+	WORD  $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
+	WORD  $0x6e6efe4e // fdiv v14.2d, v18.2d, v14.2d
+	WORD  $0x6e6ffe0f // fdiv v15.2d, v16.2d, v15.2d
+	FSTPQ (F14, F15), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F10, F11), 0(R2)
+	FSTPQ (F12, F13), 32(R2)
+	FLDPQ 0(R10), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD  $0x4e65cdcc // fmla v12.2d, v14.2d, v5.2d
+	WORD  $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
+	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
+	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -4852,13 +4852,13 @@ run30:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  80(RSP), R11
@@ -4869,28 +4869,28 @@ loop33:
 	FMOVQ 0(R7), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FLDPQ 0(R2), (F10, F11)
-	WORD  $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
-	WORD  $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
-	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	FMOVQ F10, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ 0(R10), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
 	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
 	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	FLDPQ 0(R2), (F10, F11)
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6eeae48d // fcmgt v13.2d, v4.2d, v10.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x6e6afd8a // fdiv v10.2d, v12.2d, v10.2d
+	FMOVQ F10, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F8, F9), 0(R2)
+	FMOVQ 0(R10), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -5237,6 +5237,8 @@ run53:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip55
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -5244,8 +5246,6 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  120(RSP), R9
@@ -5256,32 +5256,32 @@ loop56:
 	FMOVD 0(R7), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	FMOVD 0(R2), F10
 	FMOVD 8(R2), F11
-	WORD  $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
-	WORD  $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
-	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
-	WORD  $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD  $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
+	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD  $0x6eeae48d // fcmgt v13.2d, v4.2d, v10.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD  $0x6e6afd8a // fdiv v10.2d, v12.2d, v10.2d
 	FMOVD F10, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
+	FMOVD F8, 0(R2)
+	FMOVD F9, 8(R2)
 	FMOVD 0(R8), F10
 	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
 	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
 	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -5650,44 +5650,44 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FSTPQ (F6, F7), 0(R10)
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F8, F9), 0(R11)
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
 	FLDPQ 0(R7), (F10, F11)
-	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	FLDPQ 0(R2), (F10, F11)
-	WORD  $0x4e6ad50a // fadd v10.2d, v8.2d, v10.2d
-	WORD  $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
-	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
-	WORD  $0x6e64fd6b // fdiv v11.2d, v11.2d, v4.2d
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
-	WORD  $0x6e611d6d // bsl v13.16b, v11.16b, v1.16b
-	FSTPQ (F12, F13), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FLDPQ 0(R10), (F10, F11)
 	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
 	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	FLDPQ 0(R2), (F10, F11)
+	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
+	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD  $0x6e64fd8b // fdiv v11.2d, v12.2d, v4.2d
+	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
+	FSTPQ (F11, F10), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F8, F9), 0(R2)
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -6087,36 +6087,36 @@ run30:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVQ F6, 0(R10)
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FMOVQ F7, 0(R11)
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done34
 
 loop33:
 	FMOVQ 0(R7), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
 	FMOVQ 0(R2), F8
-	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
-	WORD  $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
 	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	FMOVQ F9, 0(R6)
+	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
+	FMOVQ F8, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FMOVQ F6, 0(R2)
+	FMOVQ F7, 0(R2)
 	FMOVQ 0(R10), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -6451,6 +6451,12 @@ run53:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip55
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	SUB   R3, R8, R8
+	FMOVD F6, 0(R8)
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -6458,33 +6464,27 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FMOVD F7, 0(R9)
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done57
 
 loop56:
 	FMOVD 0(R7), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
 	FMOVD 0(R2), F8
-	WORD  $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
-	WORD  $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
 	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
 	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	FMOVD F9, 0(R6)
+	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
+	FMOVD F8, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F6, 0(R2)
+	FMOVD F7, 0(R2)
 	FMOVD 0(R8), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -6816,8 +6816,8 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -6834,6 +6834,10 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  48(RSP), R8
 	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
@@ -6841,10 +6845,6 @@ run7:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -6859,34 +6859,34 @@ loop10:
 	WORD  $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
 	WORD  $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
 	WORD  $0x6e6efc84 // fdiv v4.2d, v4.2d, v14.2d
-	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
 	WORD  $0x4e64e48e // fcmeq v14.2d, v4.2d, v4.2d
+	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
 	WORD  $0x4e651dc5 // bic v5.16b, v14.16b, v5.16b
 	WORD  $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
 	MOVD  32(RSP), R10
 	FMOVQ F5, 0(R10)
 	FMOVQ 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
-	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
+	WORD  $0x4e62e4ce // fcmeq v14.2d, v6.2d, v2.2d
+	WORD  $0x6e671c8e // bsl v14.16b, v4.16b, v7.16b
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	WORD  $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
 	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	VMOV  V14.B16, V11.B16
+	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	VMOV  V14.B16, V7.B16
 	FLDPQ 0(R2), (F4, F5)
 	FLDPQ 32(R2), (F14, F15)
-	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
-	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
+	WORD  $0x4e66d490 // fadd v16.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc91 // fmul v17.2d, v4.2d, v6.2d
 	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD  $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
 	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
 	VMOV  V14.B16, V17.B16
 	WORD  $0x4e64ccb1 // fmla v17.2d, v5.2d, v4.2d
-	WORD  $0x4e6cd624 // fadd v4.2d, v17.2d, v12.2d
-	WORD  $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	WORD  $0x4e68d624 // fadd v4.2d, v17.2d, v8.2d
+	WORD  $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
 	WORD  $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
 	WORD  $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
 	WORD  $0x6e6fde05 // fmul v5.2d, v16.2d, v15.2d
@@ -6901,19 +6901,19 @@ loop10:
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 0(R2)
+	FSTPQ (F12, F13), 32(R2)
 	FMOVQ 0(R8), F14
 	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
-	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
-	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
-	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV  V16.B16, V7.B16
+	WORD  $0x4e62e550 // fcmeq v16.2d, v10.2d, v2.2d
+	WORD  $0x6e6b1dd0 // bsl v16.16b, v14.16b, v11.16b
+	WORD  $0x4ef0d5cb // fsub v11.2d, v14.2d, v16.2d
+	WORD  $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e211deb // and v11.16b, v15.16b, v1.16b
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV  V16.B16, V11.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -6984,9 +6984,9 @@ join8:
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
 	WORD  $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	MOVD  32(RSP), R2
 	FMOVQ F3, 0(R2)
@@ -7081,8 +7081,8 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7099,6 +7099,10 @@ run21:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip23
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  96(RSP), R8
 	MOVD  64(RSP), R16
 	MUL   R16, R8, R8
@@ -7106,10 +7110,6 @@ run21:
 	MOVD  R8, R8
 	MOVD  64(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -7124,36 +7124,36 @@ loop24:
 	WORD  $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
 	WORD  $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
 	WORD  $0x6e6efc84 // fdiv v4.2d, v4.2d, v14.2d
-	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
 	WORD  $0x4e64e48e // fcmeq v14.2d, v4.2d, v4.2d
+	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
 	WORD  $0x4e651dc5 // bic v5.16b, v14.16b, v5.16b
 	WORD  $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
 	MOVD  80(RSP), R10
 	FMOVD F5, 0(R10)
 	FMOVD 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e62e54e // fcmeq v14.2d, v10.2d, v2.2d
-	WORD  $0x6e6b1c8e // bsl v14.16b, v4.16b, v11.16b
+	WORD  $0x4e62e4ce // fcmeq v14.2d, v6.2d, v2.2d
+	WORD  $0x6e671c8e // bsl v14.16b, v4.16b, v7.16b
 	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	WORD  $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
 	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	VMOV  V14.B16, V11.B16
+	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	VMOV  V14.B16, V7.B16
 	FMOVD 0(R2), F4
 	FMOVD 8(R2), F5
 	FMOVD 16(R2), F14
 	FMOVD 24(R2), F15
-	WORD  $0x4e6ad490 // fadd v16.2d, v4.2d, v10.2d
-	WORD  $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD  $0x6e6adc91 // fmul v17.2d, v4.2d, v10.2d
+	WORD  $0x4e66d490 // fadd v16.2d, v4.2d, v6.2d
+	WORD  $0x6e66dc91 // fmul v17.2d, v4.2d, v6.2d
 	WORD  $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD  $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
 	WORD  $0x4e251e25 // and v5.16b, v17.16b, v5.16b
 	VMOV  V14.B16, V17.B16
 	WORD  $0x4e64ccb1 // fmla v17.2d, v5.2d, v4.2d
-	WORD  $0x4e6cd624 // fadd v4.2d, v17.2d, v12.2d
-	WORD  $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	WORD  $0x4e68d624 // fadd v4.2d, v17.2d, v8.2d
+	WORD  $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
 	WORD  $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
 	WORD  $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
 	WORD  $0x6e6fde05 // fmul v5.2d, v16.2d, v15.2d
@@ -7168,21 +7168,21 @@ loop24:
 	ADD   R16, R6, R6
 	MOVD  64(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD F9, 24(R2)
+	FMOVD F10, 0(R2)
+	FMOVD F11, 8(R2)
+	FMOVD F12, 16(R2)
+	FMOVD F13, 24(R2)
 	FMOVD 0(R8), F14
 	WORD  $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD  $0x4e62e4d0 // fcmeq v16.2d, v6.2d, v2.2d
-	WORD  $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
-	WORD  $0x4ef0d5c7 // fsub v7.2d, v14.2d, v16.2d
-	WORD  $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD  $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	WORD  $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	WORD  $0x4e211de7 // and v7.16b, v15.16b, v1.16b
-	WORD  $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV  V16.B16, V7.B16
+	WORD  $0x4e62e550 // fcmeq v16.2d, v10.2d, v2.2d
+	WORD  $0x6e6b1dd0 // bsl v16.16b, v14.16b, v11.16b
+	WORD  $0x4ef0d5cb // fsub v11.2d, v14.2d, v16.2d
+	WORD  $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e211deb // and v11.16b, v15.16b, v1.16b
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV  V16.B16, V11.B16
 	MOVD  64(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -7255,9 +7255,9 @@ join22:
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
 	WORD  $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	MOVD  80(RSP), R2
 	FMOVD F3, 0(R2)
@@ -7273,11 +7273,10 @@ done16:
 	RET
 
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseVarNEON(SB), NOSPLIT, $144-40
+TEXT ·windowDenseVarNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	FMOVQ 0(R25), F1
-	FMOVQ 96(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7315,39 +7314,15 @@ loop1:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
-	MOVD  $96, R3
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F3, 0(R8)
-	FSTPQ (F3, F4), 16(R8)
-	FSTPQ (F4, F5), 48(R8)
-	FMOVQ F5, 80(R8)
-	ADD   $96, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD $1, R9, R9
-
-skip3:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip6
+	BEQ   skip3
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -7355,204 +7330,337 @@ skip3:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip6:
+skip3:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R6, 32(RSP)
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
-	MOVD  R8, 40(RSP)
+	MOVD  R8, 48(RSP)
 
-run7:
-	MOVD  40(RSP), R8
+run4:
+	MOVD  48(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
 	CSEL  GT, R16, R8, R8
-	MOVD  R8, 48(RSP)
+	MOVD  R8, 56(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip9
+	BNE   skip6
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  48(RSP), R16
+	SUB   R16, R8, R8
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip7
+	MOVD  $1, R8
+
+skip7:
+	CMP   $0, R8
+	BEQ   skip9
 	MOVD  16(RSP), R8
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	MOVD  48(RSP), R10
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F7, F8)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	MOVD  56(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FLDPQ 0(R7), (F12, F13)
-	FMOVQ 0(R25), F14
+	FLDPQ 0(R10), (F13, F14)
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $64, R16
+	MUL   R16, R11, R11
+	MOVD  24(RSP), R16
+	ADD   R16, R11, R11
+	FSTPQ (F13, F14), 0(R11)
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F12, F13), 0(R11)
-	FSTPQ (F14, F15), 32(R11)
-	FSTPQ (F16, F17), 64(R11)
-	VMOV  V3.B16, V18.B16
-	MOVD  48(RSP), R11
+	FMOVQ 0(R25), F18
+	MOVD  56(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
+	MOVD  40(RSP), R12
+	FSTPQ (F5, F6), 0(R12)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V19.D2]
-	WORD  $0x6e73dc94 // fmul v20.2d, v4.2d, v19.2d
-	WORD  $0x6e73dcb3 // fmul v19.2d, v5.2d, v19.2d
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V21.D2]
-	WORD  $0x4e75cc94 // fmla v20.2d, v4.2d, v21.2d
-	WORD  $0x4e75ccb3 // fmla v19.2d, v5.2d, v21.2d
-	WORD  $0x4e74e684 // fcmeq v4.2d, v20.2d, v20.2d
-	WORD  $0x4e73e665 // fcmeq v5.2d, v19.2d, v19.2d
-	WORD  $0x6e621e84 // bsl v4.16b, v20.16b, v2.16b
-	WORD  $0x6e621e65 // bsl v5.16b, v19.16b, v2.16b
+	VLD1R (R15), [V19.D2]
+	WORD  $0x4e73cc66 // fmla v6.2d, v3.2d, v19.2d
+	WORD  $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
+	WORD  $0x4e66e4c3 // fcmeq v3.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc3 // bsl v3.16b, v6.16b, v0.16b
+	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	MOVD  32(RSP), R12
-	FSTPQ (F4, F5), 0(R12)
-	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
-	WORD  $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD  $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
-	WORD  $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
-	WORD  $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
-	FLDPQ 0(R2), (F4, F5)
+	VMOV  V3.B16, V5.B16
+	VMOV  V4.B16, V6.B16
+	MOVD  R12, 40(RSP)
+	FLDPQ 0(R7), (F3, F4)
+	WORD  $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	WORD  $0x4e63cc6b // fmla v11.2d, v3.2d, v3.2d
+	WORD  $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
+	FLDPQ 0(R2), (F3, F4)
 	FLDPQ 32(R2), (F19, F20)
-	FLDPQ 64(R2), (F21, F22)
-	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	VMOV  V19.B16, V23.B16
-	VMOV  V20.B16, V24.B16
-	WORD  $0x4e72cc97 // fmla v23.2d, v4.2d, v18.2d
-	WORD  $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
-	WORD  $0x4e6ed6f9 // fadd v25.2d, v23.2d, v14.2d
-	WORD  $0x4e6fd71a // fadd v26.2d, v24.2d, v15.2d
-	WORD  $0x4e75d615 // fadd v21.2d, v16.2d, v21.2d
-	WORD  $0x4e76d636 // fadd v22.2d, v17.2d, v22.2d
-	WORD  $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
-	WORD  $0x4e74d714 // fadd v20.2d, v24.2d, v20.2d
-	WORD  $0x4e64ce75 // fmla v21.2d, v19.2d, v4.2d
-	WORD  $0x4e65ce96 // fmla v22.2d, v20.2d, v5.2d
-	WORD  $0x6e75dc64 // fmul v4.2d, v3.2d, v21.2d
-	WORD  $0x6e76dc65 // fmul v5.2d, v3.2d, v22.2d
-	WORD  $0x6e79df33 // fmul v19.2d, v25.2d, v25.2d
-	WORD  $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	WORD  $0x4ef3d484 // fsub v4.2d, v4.2d, v19.2d
-	WORD  $0x4ef4d4a5 // fsub v5.2d, v5.2d, v20.2d
-	WORD  $0x6ee4e433 // fcmgt v19.2d, v1.2d, v4.2d
-	WORD  $0x6ee5e434 // fcmgt v20.2d, v1.2d, v5.2d
-	WORD  $0x6e641c33 // bsl v19.16b, v1.16b, v4.16b
-	WORD  $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
-	VMOV  V19.B16, V4.B16
-	VMOV  V20.B16, V5.B16
+	WORD  $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD  $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	WORD  $0x4e74d594 // fadd v20.2d, v12.2d, v20.2d
+	WORD  $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
+	WORD  $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
+	WORD  $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
+	WORD  $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
+	WORD  $0x6ee3e433 // fcmgt v19.2d, v1.2d, v3.2d
+	WORD  $0x6ee4e434 // fcmgt v20.2d, v1.2d, v4.2d
+	WORD  $0x6e631c33 // bsl v19.16b, v1.16b, v3.16b
+	WORD  $0x6e641c34 // bsl v20.16b, v1.16b, v4.16b
+	VMOV  V19.B16, V3.B16
+	VMOV  V20.B16, V4.B16
 	MOVD  R6, 32(RSP)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FSTPQ (F10, F11), 64(R2)
+	FSTPQ (F15, F16), 0(R2)
+	FSTPQ (F17, F18), 32(R2)
 	FLDPQ 0(R10), (F19, F20)
-	WORD  $0x4ee6d673 // fsub v19.2d, v19.2d, v6.2d
-	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
-	WORD  $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD  $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	WORD  $0x4e73ce6a // fmla v10.2d, v19.2d, v19.2d
-	WORD  $0x4e74ce8b // fmla v11.2d, v20.2d, v20.2d
+	WORD  $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
+	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
+	WORD  $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
+	WORD  $0x4e74ce92 // fmla v18.2d, v20.2d, v20.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R11, R11
-	B   join8
+	ADD  $1, R11, R11
+	MOVD 56(RSP), R8
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R8
+	BLT  skip12
+	WORD $0x4e61d5e3 // fadd v3.2d, v15.2d, v1.2d
+	WORD $0x4e61d604 // fadd v4.2d, v16.2d, v1.2d
+	WORD $0x4e61d627 // fadd v7.2d, v17.2d, v1.2d
+	WORD $0x4e61d648 // fadd v8.2d, v18.2d, v1.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x6ee3e427 // fcmgt v7.2d, v1.2d, v3.2d
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+
+skip12:
+	B join8
 
 skip9:
-	MOVD  48(RSP), R8
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	MOVD  56(RSP), R8
+	SUBS  $1, R8, R8
+	BLT   done14
+
+loop13:
+	FSTPQ (F7, F8), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R8, R8
+	BGE   loop13
+
+done14:
+	ADD   $1, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   skip15
+	MOVD  56(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+	MOVD  R7, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FLDPQ 0(R8), (F3, F4)
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	FSTPQ (F3, F4), 0(R9)
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  56(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done17
+
+loop16:
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FLDPQ 0(R8), (F11, F12)
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x4e6bcd69 // fmla v9.2d, v11.2d, v11.2d
+	WORD  $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD  $1, R9, R9
+	WORD $0x4e61d4e3 // fadd v3.2d, v7.2d, v1.2d
+	WORD $0x4e61d504 // fadd v4.2d, v8.2d, v1.2d
+	WORD $0x4e61d527 // fadd v7.2d, v9.2d, v1.2d
+	WORD $0x4e61d548 // fadd v8.2d, v10.2d, v1.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x6ee3e427 // fcmgt v7.2d, v1.2d, v3.2d
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	MOVD R6, R8
+	MOVD 8(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 32(RSP)
+	MOVD R8, R8
+	MOVD 8(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 40(RSP)
+
+skip15:
+join8:
+	B join5
+
+skip6:
+	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
 	ADD   R7, R8, R8
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R8), (F6, F7)
-	FMOVQ 0(R25), F8
+	FLDPQ 0(R8), (F7, F8)
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	FSTPQ (F7, F8), 0(R9)
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
-	MOVD  48(RSP), R9
+	FMOVQ 0(R25), F12
+	MOVD  56(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done13
+	BLT   done19
 
-loop12:
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FSTPQ (F10, F11), 64(R2)
-	FLDPQ 0(R8), (F12, F13)
-	WORD  $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+loop18:
+	FSTPQ (F9, F10), 0(R2)
+	FSTPQ (F11, F12), 32(R2)
+	FLDPQ 0(R8), (F13, F14)
 	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
-	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
 	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD  $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
+	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD  $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
+	WORD  $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop12
+	BGE   loop18
 
-done13:
+done19:
 	ADD  $1, R9, R9
-	MOVD 48(RSP), R8
+	MOVD 56(RSP), R8
 	MOVD 16(RSP), R16
 	MUL  R16, R8, R8
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join8:
+join5:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  48(RSP), R8
-	MOVD  40(RSP), R17
+	MOVD  56(RSP), R8
+	MOVD  48(RSP), R17
 	SUBS  R8, R17, R17
-	MOVD  R17, 40(RSP)
-	BGT   run7
+	MOVD  R17, 48(RSP)
+	BGT   run4
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip14
+	BNE   skip20
+	MOVD  40(RSP), R2
+	FSTPQ (F5, F6), 0(R2)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc86 // fmul v6.2d, v4.2d, v3.2d
-	WORD  $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc65 // fmul v5.2d, v3.2d, v2.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD  $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	WORD  $0x4e66e4c4 // fcmeq v4.2d, v6.2d, v6.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x6e621cc4 // bsl v4.16b, v6.16b, v2.16b
-	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD  $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
+	WORD  $0x4e65e4a3 // fcmeq v3.2d, v5.2d, v5.2d
+	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	MOVD  32(RSP), R2
-	FSTPQ (F4, F5), 0(R2)
+	VMOV  V3.B16, V5.B16
+	VMOV  V4.B16, V6.B16
+	MOVD  R2, 40(RSP)
+	MOVD  40(RSP), R2
+	FSTPQ (F5, F6), 0(R2)
 
-skip14:
+skip20:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -7563,9 +7671,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done16
+	BGT  done22
 
-loop15:
+loop21:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -7579,7 +7687,7 @@ loop15:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 64(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -7593,39 +7701,17 @@ loop15:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
-	MOVD  $48, R3
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 72(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip17
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	SUBS  $1, R9, R9
-	BLT   done19
-
-loop18:
-	FSTPQ (F3, F4), 0(R8)
-	FMOVQ F5, 32(R8)
-	ADD   $48, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop18
-
-done19:
-	ADD $1, R9, R9
-
-skip17:
+	MOVD  R2, 80(RSP)
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip20
+	BEQ   skip23
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -7633,419 +7719,623 @@ skip17:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip20:
+skip23:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	MOVD  R6, 80(RSP)
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
+	MOVD  R6, 88(RSP)
+	FMOVQ 96(R25), F4
+	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
-	MOVD  R8, 88(RSP)
+	MOVD  R8, 104(RSP)
 
-run21:
-	MOVD  88(RSP), R8
+run24:
+	MOVD  104(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
 	MOVD  Tile_Length+0(R0), R16
 	CSEL  GT, R16, R8, R8
-	MOVD  R8, 96(RSP)
+	MOVD  R8, 112(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip23
-	MOVD  64(RSP), R8
+	BNE   skip26
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  104(RSP), R16
+	SUB   R16, R8, R8
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip27
+	MOVD  $1, R8
+
+skip27:
+	CMP   $0, R8
+	BEQ   skip29
+	MOVD  72(RSP), R8
 	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  56(RSP), R9
+	MOVD  64(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	MOVD  96(RSP), R10
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  80(RSP), R16
+	ADD   R16, R10, R10
+	FMOVQ 0(R10), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  112(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R10), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R7), F8
+	FMOVQ 0(R10), F8
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $32, R16
+	MUL   R16, R11, R11
+	MOVD  80(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F8, 0(R11)
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F8, F9), 0(R11)
-	FMOVQ F10, 32(R11)
-	VMOV  V3.B16, V11.B16
-	MOVD  96(RSP), R11
+	MOVD  112(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done25
+	BLT   done31
 
-loop24:
-	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
-	WORD  $0x4e6ce584 // fcmeq v4.2d, v12.2d, v12.2d
-	WORD  $0x6e621d84 // bsl v4.16b, v12.16b, v2.16b
-	MOVD  80(RSP), R12
+loop30:
+	MOVD  96(RSP), R12
 	FMOVQ F4, 0(R12)
-	FMOVQ 0(R7), F4
-	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	WORD  $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
-	WORD  $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
-	FLDPQ 0(R2), (F4, F12)
-	FMOVQ 32(R2), F13
-	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	VMOV  V12.B16, V14.B16
-	WORD  $0x4e6bcc8e // fmla v14.2d, v4.2d, v11.2d
-	WORD  $0x4e69d5cf // fadd v15.2d, v14.2d, v9.2d
-	WORD  $0x4e6dd54d // fadd v13.2d, v10.2d, v13.2d
-	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD  $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
-	WORD  $0x6e6ddc64 // fmul v4.2d, v3.2d, v13.2d
-	WORD  $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
-	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD  $0x6ee4e42c // fcmgt v12.2d, v1.2d, v4.2d
-	WORD  $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV  V12.B16, V4.B16
-	MOVD  R6, 80(RSP)
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bcc64 // fmla v4.2d, v3.2d, v11.2d
+	WORD  $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	MOVD  88(RSP), R12
+	VMOV  V3.B16, V4.B16
+	MOVD  R12, 96(RSP)
+	FMOVQ 0(R7), F3
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD  $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
+	FLDPQ 0(R2), (F3, F11)
+	WORD  $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD  $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD  $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD  $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
+	WORD  $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	VMOV  V11.B16, V3.B16
+	MOVD  R6, 88(RSP)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F5, F6), 0(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ 0(R10), F12
-	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
-	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	FSTPQ (F9, F10), 0(R2)
+	FMOVQ 0(R10), F11
+	WORD  $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop24
+	BGE   loop30
 
-done25:
-	ADD $1, R11, R11
-	B   join22
+done31:
+	ADD  $1, R11, R11
+	MOVD 112(RSP), R8
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R8
+	BLT  skip32
+	WORD $0x4e61d523 // fadd v3.2d, v9.2d, v1.2d
+	WORD $0x4e61d545 // fadd v5.2d, v10.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
 
-skip23:
-	MOVD  96(RSP), R8
+skip32:
+	B join28
+
+skip29:
+	FMOVQ 96(R25), F5
+	MOVD  112(RSP), R8
+	SUBS  $1, R8, R8
+	BLT   done34
+
+loop33:
+	FMOVQ F5, 0(R6)
 	MOVD  64(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R8, R8
+	BGE   loop33
+
+done34:
+	ADD   $1, R8, R8
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   skip35
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
 	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  64(RSP), R16
+	MOVD  R8, R7
+	MOVD  R7, R8
+	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R8), F5
+	FMOVQ 0(R8), F3
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  80(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ F3, 0(R9)
+	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  96(RSP), R9
+	MOVD  112(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done37
 
-loop26:
+loop36:
 	FSTPQ (F5, F6), 0(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ 0(R8), F8
-	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	MOVD  64(RSP), R16
+	FMOVQ 0(R8), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop36
 
-done27:
+done37:
 	ADD  $1, R9, R9
-	MOVD 96(RSP), R8
+	WORD $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
+	MOVD R6, R8
 	MOVD 64(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
+	SUB  R16, R8, R8
+	MOVD R8, 88(RSP)
+	MOVD R8, R8
+	MOVD 64(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 96(RSP)
 
-join22:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  96(RSP), R8
-	MOVD  88(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 88(RSP)
-	BGT   run21
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip28
-	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	MOVD  80(RSP), R2
-	FMOVQ F4, 0(R2)
+skip35:
+join28:
+	B join25
 
-skip28:
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop15
-
-done16:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done30
-
-loop29:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 104(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 112(RSP)
-	MOVD  R1, R2
-	MOVD  $24, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 120(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip31
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	SUBS  $1, R9, R9
-	BLT   done33
-
-loop32:
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
-	ADD   $24, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop32
-
-done33:
-	ADD $1, R9, R9
-
-skip31:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip34
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip34:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	MOVD  R6, 128(RSP)
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 136(RSP)
-
-run35:
-	MOVD  136(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 144(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip37
-	MOVD  144(RSP), R8
-	MOVD  112(RSP), R16
+skip26:
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
 	ADD   R7, R8, R8
 	MOVD  R8, R8
-	MOVD  112(RSP), R16
+	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
-	FMOVD 0(R8), F5
+	FMOVQ 0(R8), F5
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  80(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ F5, 0(R9)
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVD 0(R7), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FMOVD F8, 0(R9)
-	FMOVD F9, 8(R9)
-	FMOVD F10, 16(R9)
-	VMOV  V3.B16, V11.B16
-	MOVD  144(RSP), R9
+	MOVD  112(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
 
 loop38:
-	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
-	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
-	WORD  $0x4e6ce584 // fcmeq v4.2d, v12.2d, v12.2d
-	WORD  $0x6e621d84 // bsl v4.16b, v12.16b, v2.16b
-	MOVD  128(RSP), R10
-	FMOVD F4, 0(R10)
-	FMOVD 0(R7), F4
-	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	WORD  $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
-	WORD  $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
-	FMOVD 0(R2), F4
-	FMOVD 8(R2), F12
-	FMOVD 16(R2), F13
-	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	VMOV  V12.B16, V14.B16
-	WORD  $0x4e6bcc8e // fmla v14.2d, v4.2d, v11.2d
-	WORD  $0x4e69d5cf // fadd v15.2d, v14.2d, v9.2d
-	WORD  $0x4e6dd54d // fadd v13.2d, v10.2d, v13.2d
-	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD  $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
-	WORD  $0x6e6ddc64 // fmul v4.2d, v3.2d, v13.2d
-	WORD  $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
-	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD  $0x6ee4e42c // fcmgt v12.2d, v1.2d, v4.2d
-	WORD  $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV  V12.B16, V4.B16
-	MOVD  R6, 128(RSP)
-	MOVD  104(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  112(RSP), R16
-	ADD   R16, R7, R7
-	FMOVD F5, 0(R2)
-	FMOVD F6, 8(R2)
-	FMOVD F7, 16(R2)
-	FMOVD 0(R8), F12
-	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
-	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
-	MOVD  112(RSP), R16
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ 0(R8), F8
+	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
 	BGE   loop38
 
 done39:
-	ADD $1, R9, R9
-	B   join36
-
-skip37:
-	MOVD  144(RSP), R8
-	MOVD  112(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  112(RSP), R16
-	SUB   R16, R8, R8
-	FMOVD 0(R8), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  144(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done41
-
-loop40:
-	FMOVD F5, 0(R2)
-	FMOVD F6, 8(R2)
-	FMOVD F7, 16(R2)
-	FMOVD 0(R8), F8
-	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
-	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	MOVD  112(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop40
-
-done41:
 	ADD  $1, R9, R9
-	MOVD 144(RSP), R8
-	MOVD 112(RSP), R16
+	MOVD 112(RSP), R8
+	MOVD 72(RSP), R16
 	MUL  R16, R8, R8
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join36:
+join25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
-	MOVD  144(RSP), R8
-	MOVD  136(RSP), R17
+	MOVD  112(RSP), R8
+	MOVD  104(RSP), R17
 	SUBS  R8, R17, R17
-	MOVD  R17, 136(RSP)
-	BGT   run35
+	MOVD  R17, 104(RSP)
+	BGT   run24
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip42
+	BNE   skip40
+	MOVD  96(RSP), R2
+	FMOVQ F4, 0(R2)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	MOVD  128(RSP), R2
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	MOVD  88(RSP), R2
+	VMOV  V3.B16, V4.B16
+	MOVD  R2, 96(RSP)
+	MOVD  96(RSP), R2
+	FMOVQ F4, 0(R2)
+
+skip40:
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop21
+
+done22:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done42
+
+loop41:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 120(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 128(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 136(RSP)
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip43
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip43:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
+	MOVD  R6, 144(RSP)
+	FMOVQ 96(R25), F4
+	MOVD  R6, 152(RSP)
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 160(RSP)
+
+run44:
+	MOVD  160(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 168(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip46
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  160(RSP), R16
+	SUB   R16, R8, R8
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip47
+	MOVD  $1, R8
+
+skip47:
+	CMP   $0, R8
+	BEQ   skip49
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	MOVD  136(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD 0(R8), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F8
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  136(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F8, 0(R9)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  168(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	MOVD  152(RSP), R10
+	FMOVD F4, 0(R10)
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bcc64 // fmla v4.2d, v3.2d, v11.2d
+	WORD  $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	MOVD  144(RSP), R10
+	VMOV  V3.B16, V4.B16
+	MOVD  R10, 152(RSP)
+	FMOVD 0(R7), F3
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD  $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
+	FMOVD 0(R2), F3
+	FMOVD 8(R2), F11
+	WORD  $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD  $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD  $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD  $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
+	WORD  $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	VMOV  V11.B16, V3.B16
+	MOVD  R6, 144(RSP)
+	MOVD  120(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  128(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F9, 0(R2)
+	FMOVD F10, 8(R2)
+	FMOVD 0(R8), F11
+	WORD  $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD  $1, R9, R9
+	MOVD 168(RSP), R8
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R8
+	BLT  skip52
+	WORD $0x4e61d523 // fadd v3.2d, v9.2d, v1.2d
+	WORD $0x4e61d545 // fadd v5.2d, v10.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
+
+skip52:
+	B join48
+
+skip49:
+	FMOVQ 96(R25), F5
+	MOVD  168(RSP), R8
+	SUBS  $1, R8, R8
+	BLT   done54
+
+loop53:
+	FMOVD F5, 0(R6)
+	MOVD  120(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R8, R8
+	BGE   loop53
+
+done54:
+	ADD   $1, R8, R8
+	MOVD  168(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   skip55
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+	MOVD  R7, R8
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F3
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  136(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F3, 0(R9)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  168(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
+
+loop56:
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop56
+
+done57:
+	ADD  $1, R9, R9
+	WORD $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
+	MOVD R6, R8
+	MOVD 120(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 144(RSP)
+	MOVD R8, R8
+	MOVD 120(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 152(RSP)
+
+skip55:
+join48:
+	B join45
+
+skip46:
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F5
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  136(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F5, 0(R9)
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  168(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done59
+
+loop58:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop58
+
+done59:
+	ADD  $1, R9, R9
+	MOVD 168(RSP), R8
+	MOVD 128(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join45:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  168(RSP), R8
+	MOVD  160(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 160(RSP)
+	BGT   run44
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip60
+	MOVD  152(RSP), R2
+	FMOVD F4, 0(R2)
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	MOVD  144(RSP), R2
+	VMOV  V3.B16, V4.B16
+	MOVD  R2, 152(RSP)
+	MOVD  152(RSP), R2
 	FMOVD F4, 0(R2)
 
-skip42:
+skip60:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop29
+	BLE  loop41
 
-done30:
+done42:
 	RET
 
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowStdNEON(SB), NOSPLIT, $112-40
 	MOVD  $constants<>(SB), R25
-	FLDPQ 80(R25), (F0, F1)
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8129,11 +8419,10 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 32(RSP)
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8150,6 +8439,10 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
@@ -8157,83 +8450,79 @@ run7:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
 	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
 	MOVD  56(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done11
 
 loop10:
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
-	WORD  $0x4e66e4d0 // fcmeq v16.2d, v6.2d, v6.2d
-	WORD  $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
-	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
 	MOVD  40(RSP), R10
-	FMOVQ F7, 0(R10)
+	FMOVQ F6, 0(R10)
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD  $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
 	MOVD  32(RSP), R10
-	VMOV  V5.B16, V7.B16
+	VMOV  V5.B16, V6.B16
 	MOVD  R10, 40(RSP)
 	FMOVQ 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e62e590 // fcmeq v16.2d, v12.2d, v2.2d
-	WORD  $0x6e6d1c90 // bsl v16.16b, v4.16b, v13.16b
-	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD  $0x4e62e4ef // fcmeq v15.2d, v7.2d, v2.2d
+	WORD  $0x6e681c8f // bsl v15.16b, v4.16b, v8.16b
+	WORD  $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
-	WORD  $0x4e64cc8f // fmla v15.2d, v4.2d, v4.2d
-	WORD  $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	VMOV  V16.B16, V13.B16
+	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD  $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
+	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
+	WORD  $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	VMOV  V15.B16, V8.B16
 	FLDPQ 0(R2), (F4, F5)
-	FLDPQ 32(R2), (F16, F17)
-	WORD  $0x4e6cd492 // fadd v18.2d, v4.2d, v12.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x6e6cdc93 // fmul v19.2d, v4.2d, v12.2d
-	WORD  $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
-	VMOV  V16.B16, V19.B16
-	WORD  $0x4e64ccb3 // fmla v19.2d, v5.2d, v4.2d
-	WORD  $0x4e6ed664 // fadd v4.2d, v19.2d, v14.2d
-	WORD  $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
-	WORD  $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
-	WORD  $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
-	WORD  $0x6e71de45 // fmul v5.2d, v18.2d, v17.2d
+	FLDPQ 32(R2), (F15, F16)
+	WORD  $0x4e67d491 // fadd v17.2d, v4.2d, v7.2d
+	WORD  $0x6e67dc92 // fmul v18.2d, v4.2d, v7.2d
+	WORD  $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
+	WORD  $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD  $0x4e251e45 // and v5.16b, v18.16b, v5.16b
+	VMOV  V15.B16, V18.B16
+	WORD  $0x4e64ccb2 // fmla v18.2d, v5.2d, v4.2d
+	WORD  $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
+	WORD  $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
+	WORD  $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
+	WORD  $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	WORD  $0x6e70de25 // fmul v5.2d, v17.2d, v16.2d
 	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
 	VMOV  V5.B16, V4.B16
-	VMOV  V18.B16, V5.B16
+	VMOV  V17.B16, V5.B16
 	MOVD  R6, 32(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
-	FSTPQ (F8, F9), 0(R2)
-	FSTPQ (F10, F11), 32(R2)
-	FMOVQ 0(R8), F16
-	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
-	WORD  $0x4e62e512 // fcmeq v18.2d, v8.2d, v2.2d
-	WORD  $0x6e691e12 // bsl v18.16b, v16.16b, v9.16b
-	WORD  $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
-	WORD  $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e201e29 // and v9.16b, v17.16b, v0.16b
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V18.B16, V9.B16
+	FSTPQ (F11, F12), 0(R2)
+	FSTPQ (F13, F14), 32(R2)
+	FMOVQ 0(R8), F15
+	WORD  $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
+	WORD  $0x4e62e571 // fcmeq v17.2d, v11.2d, v2.2d
+	WORD  $0x6e6c1df1 // bsl v17.16b, v15.16b, v12.16b
+	WORD  $0x4ef1d5ec // fsub v12.2d, v15.2d, v17.2d
+	WORD  $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
+	WORD  $0x4e211e0c // and v12.16b, v16.16b, v1.16b
+	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VMOV  V17.B16, V12.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8252,28 +8541,28 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
+	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
 	MOVD  56(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
 
 loop12:
-	FSTPQ (F8, F9), 0(R2)
-	FSTPQ (F10, F11), 32(R2)
-	FMOVQ 0(R8), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x4e62e50e // fcmeq v14.2d, v8.2d, v2.2d
-	WORD  $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
-	WORD  $0x4eeed589 // fsub v9.2d, v12.2d, v14.2d
-	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e201da9 // and v9.16b, v13.16b, v0.16b
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V14.B16, V9.B16
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FMOVQ 0(R8), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e62e4ed // fcmeq v13.2d, v7.2d, v2.2d
+	WORD  $0x6e681d6d // bsl v13.16b, v11.16b, v8.16b
+	WORD  $0x4eedd568 // fsub v8.2d, v11.2d, v13.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e211d88 // and v8.16b, v12.16b, v1.16b
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV  V13.B16, V8.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8300,25 +8589,21 @@ join8:
 	CMP   $0, R17
 	BNE   skip14
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
-	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
 	MOVD  40(RSP), R2
-	FMOVQ F7, 0(R2)
+	FMOVQ F6, 0(R2)
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	MOVD  32(RSP), R2
-	VMOV  V5.B16, V7.B16
+	VMOV  V3.B16, V6.B16
 	MOVD  R2, 40(RSP)
-	WORD  $0x6ee1f8c4 // fsqrt v4.2d, v6.2d
-	WORD  $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-	WORD  $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	WORD  $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
 	MOVD  40(RSP), R2
 	FMOVQ F3, 0(R2)
 
@@ -8412,11 +8697,10 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 88(RSP)
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F6
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8433,6 +8717,10 @@ run21:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip23
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  112(RSP), R8
 	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
@@ -8440,87 +8728,83 @@ run21:
 	MOVD  R8, R8
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
 	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
 	MOVD  112(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done25
 
 loop24:
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
-	WORD  $0x4e66e4d0 // fcmeq v16.2d, v6.2d, v6.2d
-	WORD  $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
-	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
 	MOVD  96(RSP), R10
-	FMOVD F7, 0(R10)
+	FMOVD F6, 0(R10)
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD  $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
 	MOVD  88(RSP), R10
-	VMOV  V5.B16, V7.B16
+	VMOV  V5.B16, V6.B16
 	MOVD  R10, 96(RSP)
 	FMOVD 0(R7), F4
 	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e62e590 // fcmeq v16.2d, v12.2d, v2.2d
-	WORD  $0x6e6d1c90 // bsl v16.16b, v4.16b, v13.16b
-	WORD  $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD  $0x4e62e4ef // fcmeq v15.2d, v7.2d, v2.2d
+	WORD  $0x6e681c8f // bsl v15.16b, v4.16b, v8.16b
+	WORD  $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
 	WORD  $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD  $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
-	WORD  $0x4e64cc8f // fmla v15.2d, v4.2d, v4.2d
-	WORD  $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
-	WORD  $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
-	VMOV  V16.B16, V13.B16
+	WORD  $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD  $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
+	WORD  $0x4e211ca4 // and v4.16b, v5.16b, v1.16b
+	WORD  $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	VMOV  V15.B16, V8.B16
 	FMOVD 0(R2), F4
 	FMOVD 8(R2), F5
-	FMOVD 16(R2), F16
-	FMOVD 24(R2), F17
-	WORD  $0x4e6cd492 // fadd v18.2d, v4.2d, v12.2d
-	WORD  $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD  $0x6e6cdc93 // fmul v19.2d, v4.2d, v12.2d
-	WORD  $0x6ee2e673 // fcmgt v19.2d, v19.2d, v2.2d
-	WORD  $0x4e251e65 // and v5.16b, v19.16b, v5.16b
-	VMOV  V16.B16, V19.B16
-	WORD  $0x4e64ccb3 // fmla v19.2d, v5.2d, v4.2d
-	WORD  $0x4e6ed664 // fadd v4.2d, v19.2d, v14.2d
-	WORD  $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
-	WORD  $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
-	WORD  $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
-	WORD  $0x6e71de45 // fmul v5.2d, v18.2d, v17.2d
+	FMOVD 16(R2), F15
+	FMOVD 24(R2), F16
+	WORD  $0x4e67d491 // fadd v17.2d, v4.2d, v7.2d
+	WORD  $0x6e67dc92 // fmul v18.2d, v4.2d, v7.2d
+	WORD  $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
+	WORD  $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD  $0x4e251e45 // and v5.16b, v18.16b, v5.16b
+	VMOV  V15.B16, V18.B16
+	WORD  $0x4e64ccb2 // fmla v18.2d, v5.2d, v4.2d
+	WORD  $0x4e69d644 // fadd v4.2d, v18.2d, v9.2d
+	WORD  $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
+	WORD  $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
+	WORD  $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	WORD  $0x6e70de25 // fmul v5.2d, v17.2d, v16.2d
 	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
 	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
 	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
 	VMOV  V5.B16, V4.B16
-	VMOV  V18.B16, V5.B16
+	VMOV  V17.B16, V5.B16
 	MOVD  R6, 88(RSP)
 	MOVD  64(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  72(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F8, 0(R2)
-	FMOVD F9, 8(R2)
-	FMOVD F10, 16(R2)
-	FMOVD F11, 24(R2)
-	FMOVD 0(R8), F16
-	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
-	WORD  $0x4e62e512 // fcmeq v18.2d, v8.2d, v2.2d
-	WORD  $0x6e691e12 // bsl v18.16b, v16.16b, v9.16b
-	WORD  $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
-	WORD  $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e201e29 // and v9.16b, v17.16b, v0.16b
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V18.B16, V9.B16
+	FMOVD F11, 0(R2)
+	FMOVD F12, 8(R2)
+	FMOVD F13, 16(R2)
+	FMOVD F14, 24(R2)
+	FMOVD 0(R8), F15
+	WORD  $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
+	WORD  $0x4e62e571 // fcmeq v17.2d, v11.2d, v2.2d
+	WORD  $0x6e6c1df1 // bsl v17.16b, v15.16b, v12.16b
+	WORD  $0x4ef1d5ec // fsub v12.2d, v15.2d, v17.2d
+	WORD  $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
+	WORD  $0x4e211e0c // and v12.16b, v16.16b, v1.16b
+	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VMOV  V17.B16, V12.B16
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8539,30 +8823,30 @@ skip23:
 	MOVD  R8, R8
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
+	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
 	MOVD  112(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done27
 
 loop26:
-	FMOVD F8, 0(R2)
-	FMOVD F9, 8(R2)
-	FMOVD F10, 16(R2)
-	FMOVD F11, 24(R2)
-	FMOVD 0(R8), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x4e62e50e // fcmeq v14.2d, v8.2d, v2.2d
-	WORD  $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
-	WORD  $0x4eeed589 // fsub v9.2d, v12.2d, v14.2d
-	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD  $0x4e201da9 // and v9.16b, v13.16b, v0.16b
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V14.B16, V9.B16
+	FMOVD F7, 0(R2)
+	FMOVD F8, 8(R2)
+	FMOVD F9, 16(R2)
+	FMOVD F10, 24(R2)
+	FMOVD 0(R8), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e62e4ed // fcmeq v13.2d, v7.2d, v2.2d
+	WORD  $0x6e681d6d // bsl v13.16b, v11.16b, v8.16b
+	WORD  $0x4eedd568 // fsub v8.2d, v11.2d, v13.2d
+	WORD  $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD  $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD  $0x4e211d88 // and v8.16b, v12.16b, v1.16b
+	WORD  $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VMOV  V13.B16, V8.B16
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -8589,25 +8873,21 @@ join22:
 	CMP   $0, R17
 	BNE   skip28
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD  $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
-	WORD  $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
 	MOVD  96(RSP), R2
-	FMOVD F7, 0(R2)
+	FMOVD F6, 0(R2)
 	MOVD  $Tile_Params+8(R0), R15
 	VLD1R (R15), [V6.D2]
 	WORD  $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	WORD  $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
+	WORD  $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD  $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	MOVD  88(RSP), R2
-	VMOV  V5.B16, V7.B16
+	VMOV  V3.B16, V6.B16
 	MOVD  R2, 96(RSP)
-	WORD  $0x6ee1f8c4 // fsqrt v4.2d, v6.2d
-	WORD  $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
-	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD  $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-	WORD  $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	WORD  $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
 	MOVD  96(RSP), R2
 	FMOVD F3, 0(R2)
 
@@ -8624,9 +8904,8 @@ done16:
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	FMOVQ 0(R25), F1
-	FMOVQ 96(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -8664,39 +8943,15 @@ loop1:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 16(RSP)
 	MOVD  R1, R2
-	MOVD  $96, R3
+	MOVD  $64, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F3, 0(R8)
-	FSTPQ (F3, F4), 16(R8)
-	FSTPQ (F4, F5), 48(R8)
-	FMOVQ F5, 80(R8)
-	ADD   $96, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD $1, R9, R9
-
-skip3:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip6
+	BEQ   skip3
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -8704,24 +8959,24 @@ skip3:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip6:
+skip3:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
 	MOVD  R8, 48(RSP)
 
-run7:
+run4:
 	MOVD  48(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -8730,120 +8985,234 @@ run7:
 	MOVD  R8, 56(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip9
+	BNE   skip6
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  48(RSP), R16
+	SUB   R16, R8, R8
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip7
+	MOVD  $1, R8
+
+skip7:
+	CMP   $0, R8
+	BEQ   skip9
 	MOVD  16(RSP), R8
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F7, F8)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
 	MOVD  56(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FLDPQ 0(R7), (F14, F15)
+	FLDPQ 0(R10), (F13, F14)
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $64, R16
+	MUL   R16, R11, R11
+	MOVD  24(RSP), R16
+	ADD   R16, R11, R11
+	FSTPQ (F13, F14), 0(R11)
+	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F14, F15), 0(R11)
-	FSTPQ (F16, F17), 32(R11)
-	FSTPQ (F18, F19), 64(R11)
-	VMOV  V3.B16, V20.B16
 	MOVD  56(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
+	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD  $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD  $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD  $0x4e66e4d5 // fcmeq v21.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4f6 // fcmeq v22.2d, v7.2d, v7.2d
-	WORD  $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
-	WORD  $0x6e621cf6 // bsl v22.16b, v7.16b, v2.16b
 	MOVD  40(RSP), R12
-	FSTPQ (F21, F22), 0(R12)
+	FSTPQ (F5, F6), 0(R12)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
-	WORD  $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc66 // fmul v6.2d, v3.2d, v5.2d
+	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V21.D2]
-	VMOV  V6.B16, V22.B16
-	WORD  $0x4e75cc87 // fmla v7.2d, v4.2d, v21.2d
-	WORD  $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
+	VLD1R (R15), [V19.D2]
+	WORD  $0x4e73cc66 // fmla v6.2d, v3.2d, v19.2d
+	WORD  $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
+	WORD  $0x4e66e4c3 // fcmeq v3.2d, v6.2d, v6.2d
+	WORD  $0x6e601cc3 // bsl v3.16b, v6.16b, v0.16b
+	WORD  $0x4e65e4a4 // fcmeq v4.2d, v5.2d, v5.2d
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	MOVD  32(RSP), R12
-	VMOV  V7.B16, V6.B16
-	VMOV  V22.B16, V7.B16
+	VMOV  V3.B16, V5.B16
+	VMOV  V4.B16, V6.B16
 	MOVD  R12, 40(RSP)
-	FLDPQ 0(R7), (F4, F5)
-	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD  $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
-	WORD  $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
-	WORD  $0x4e64cc92 // fmla v18.2d, v4.2d, v4.2d
-	WORD  $0x4e65ccb3 // fmla v19.2d, v5.2d, v5.2d
-	WORD  $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
-	FLDPQ 0(R2), (F4, F5)
-	FLDPQ 32(R2), (F21, F22)
-	FLDPQ 64(R2), (F23, F24)
-	WORD  $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD  $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	VMOV  V21.B16, V25.B16
-	VMOV  V22.B16, V26.B16
-	WORD  $0x4e74cc99 // fmla v25.2d, v4.2d, v20.2d
-	WORD  $0x4e74ccba // fmla v26.2d, v5.2d, v20.2d
-	WORD  $0x4e70d73b // fadd v27.2d, v25.2d, v16.2d
-	WORD  $0x4e71d75c // fadd v28.2d, v26.2d, v17.2d
-	WORD  $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
-	WORD  $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
-	WORD  $0x4e75d735 // fadd v21.2d, v25.2d, v21.2d
-	WORD  $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
-	WORD  $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
-	WORD  $0x4e65ced8 // fmla v24.2d, v22.2d, v5.2d
-	WORD  $0x6e77dc64 // fmul v4.2d, v3.2d, v23.2d
-	WORD  $0x6e78dc65 // fmul v5.2d, v3.2d, v24.2d
-	WORD  $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
-	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
-	WORD  $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
-	WORD  $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD  $0x6ee4e435 // fcmgt v21.2d, v1.2d, v4.2d
-	WORD  $0x6ee5e436 // fcmgt v22.2d, v1.2d, v5.2d
-	WORD  $0x6e641c35 // bsl v21.16b, v1.16b, v4.16b
-	WORD  $0x6e651c36 // bsl v22.16b, v1.16b, v5.16b
-	VMOV  V21.B16, V4.B16
-	VMOV  V22.B16, V5.B16
+	FLDPQ 0(R7), (F3, F4)
+	WORD  $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	WORD  $0x4e63cc6b // fmla v11.2d, v3.2d, v3.2d
+	WORD  $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
+	FLDPQ 0(R2), (F3, F4)
+	FLDPQ 32(R2), (F19, F20)
+	WORD  $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
+	WORD  $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	WORD  $0x4e74d594 // fadd v20.2d, v12.2d, v20.2d
+	WORD  $0x6e73dc53 // fmul v19.2d, v2.2d, v19.2d
+	WORD  $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
+	WORD  $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
+	WORD  $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
+	WORD  $0x6ee3e433 // fcmgt v19.2d, v1.2d, v3.2d
+	WORD  $0x6ee4e434 // fcmgt v20.2d, v1.2d, v4.2d
+	WORD  $0x6e631c33 // bsl v19.16b, v1.16b, v3.16b
+	WORD  $0x6e641c34 // bsl v20.16b, v1.16b, v4.16b
+	VMOV  V19.B16, V3.B16
+	VMOV  V20.B16, V4.B16
 	MOVD  R6, 32(RSP)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F8, F9), 0(R2)
-	FSTPQ (F10, F11), 32(R2)
-	FSTPQ (F12, F13), 64(R2)
-	FLDPQ 0(R10), (F21, F22)
-	WORD  $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
-	WORD  $0x4ee9d6d6 // fsub v22.2d, v22.2d, v9.2d
-	WORD  $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD  $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD  $0x4e75ceac // fmla v12.2d, v21.2d, v21.2d
-	WORD  $0x4e76cecd // fmla v13.2d, v22.2d, v22.2d
+	FSTPQ (F15, F16), 0(R2)
+	FSTPQ (F17, F18), 32(R2)
+	FLDPQ 0(R10), (F19, F20)
+	WORD  $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
+	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
+	WORD  $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
+	WORD  $0x4e74ce92 // fmla v18.2d, v20.2d, v20.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD $1, R11, R11
-	B   join8
+	ADD  $1, R11, R11
+	MOVD 56(RSP), R8
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R8
+	BLT  skip12
+	WORD $0x4e61d5e3 // fadd v3.2d, v15.2d, v1.2d
+	WORD $0x4e61d604 // fadd v4.2d, v16.2d, v1.2d
+	WORD $0x4e61d627 // fadd v7.2d, v17.2d, v1.2d
+	WORD $0x4e61d648 // fadd v8.2d, v18.2d, v1.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x6ee3e427 // fcmgt v7.2d, v1.2d, v3.2d
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+
+skip12:
+	B join8
 
 skip9:
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	MOVD  56(RSP), R8
+	SUBS  $1, R8, R8
+	BLT   done14
+
+loop13:
+	FSTPQ (F7, F8), 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R8, R8
+	BGE   loop13
+
+done14:
+	ADD   $1, R8, R8
+	MOVD  56(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   skip15
+	MOVD  56(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+	MOVD  R7, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FLDPQ 0(R8), (F3, F4)
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	FSTPQ (F3, F4), 0(R9)
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	MOVD  56(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done17
+
+loop16:
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FLDPQ 0(R8), (F11, F12)
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD  $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD  $0x4e6bcd69 // fmla v9.2d, v11.2d, v11.2d
+	WORD  $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop16
+
+done17:
+	ADD  $1, R9, R9
+	WORD $0x4e61d4e3 // fadd v3.2d, v7.2d, v1.2d
+	WORD $0x4e61d504 // fadd v4.2d, v8.2d, v1.2d
+	WORD $0x4e61d527 // fadd v7.2d, v9.2d, v1.2d
+	WORD $0x4e61d548 // fadd v8.2d, v10.2d, v1.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
+	WORD $0x6ee3e427 // fcmgt v7.2d, v1.2d, v3.2d
+	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	VMOV V7.B16, V3.B16
+	VMOV V8.B16, V4.B16
+	MOVD R6, R8
+	MOVD 8(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 32(RSP)
+	MOVD R8, R8
+	MOVD 8(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 40(RSP)
+
+skip15:
+join8:
+	B join5
+
+skip6:
 	MOVD  56(RSP), R8
 	MOVD  16(RSP), R16
 	MUL   R16, R8, R8
@@ -8851,33 +9220,38 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R8), (F8, F9)
+	FLDPQ 0(R8), (F7, F8)
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  24(RSP), R16
+	ADD   R16, R9, R9
+	FSTPQ (F7, F8), 0(R9)
+	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
 	MOVD  56(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done13
+	BLT   done19
 
-loop12:
-	FSTPQ (F8, F9), 0(R2)
-	FSTPQ (F10, F11), 32(R2)
-	FSTPQ (F12, F13), 64(R2)
-	FLDPQ 0(R8), (F14, F15)
+loop18:
+	FSTPQ (F9, F10), 0(R2)
+	FSTPQ (F11, F12), 32(R2)
+	FLDPQ 0(R8), (F13, F14)
+	WORD  $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
 	WORD  $0x4ee8d5ce // fsub v14.2d, v14.2d, v8.2d
-	WORD  $0x4ee9d5ef // fsub v15.2d, v15.2d, v9.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
 	WORD  $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
-	WORD  $0x4e6fcded // fmla v13.2d, v15.2d, v15.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop12
+	BGE   loop18
 
-done13:
+done19:
 	ADD  $1, R9, R9
 	MOVD 56(RSP), R8
 	MOVD 16(RSP), R16
@@ -8885,46 +9259,43 @@ done13:
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join8:
+join5:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  56(RSP), R8
 	MOVD  48(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 48(RSP)
-	BGT   run7
+	BGT   run4
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip14
-	WORD  $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
-	WORD  $0x6ee1f8e6 // fsqrt v6.2d, v7.2d
-	WORD  $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
-	WORD  $0x6e621c67 // bsl v7.16b, v3.16b, v2.16b
-	WORD  $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
+	BNE   skip20
+	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
+	WORD  $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
 	MOVD  40(RSP), R2
-	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F2, F5), 0(R2)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc86 // fmul v6.2d, v4.2d, v3.2d
-	WORD  $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc65 // fmul v5.2d, v3.2d, v2.2d
+	WORD  $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD  $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	VLD1R (R15), [V6.D2]
+	WORD  $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD  $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
+	WORD  $0x4e65e4a3 // fcmeq v3.2d, v5.2d, v5.2d
+	WORD  $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
+	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	MOVD  32(RSP), R2
-	VMOV  V3.B16, V7.B16
+	VMOV  V3.B16, V5.B16
+	VMOV  V4.B16, V6.B16
 	MOVD  R2, 40(RSP)
+	WORD  $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
 	WORD  $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
-	WORD  $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	MOVD  40(RSP), R2
-	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F2, F3), 0(R2)
 
-skip14:
+skip20:
 	ADD  $4, R1, R1
 	MOVD $4(R1), R2
 	MOVD end+32(FP), R16
@@ -8935,9 +9306,9 @@ done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done16
+	BGT  done22
 
-loop15:
+loop21:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -8967,37 +9338,15 @@ loop15:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 72(RSP)
 	MOVD  R1, R2
-	MOVD  $48, R3
+	MOVD  $32, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 80(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip17
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	SUBS  $1, R9, R9
-	BLT   done19
-
-loop18:
-	FSTPQ (F3, F4), 0(R8)
-	FMOVQ F5, 32(R8)
-	ADD   $48, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop18
-
-done19:
-	ADD $1, R9, R9
-
-skip17:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip20
+	BEQ   skip23
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -9005,22 +9354,22 @@ skip17:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip20:
+skip23:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
 	MOVD  R8, 104(RSP)
 
-run21:
+run24:
 	MOVD  104(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -9029,86 +9378,185 @@ run21:
 	MOVD  R8, 112(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip23
+	BNE   skip26
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  104(RSP), R16
+	SUB   R16, R8, R8
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip27
+	MOVD  $1, R8
+
+skip27:
+	CMP   $0, R8
+	BEQ   skip29
 	MOVD  72(RSP), R8
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  64(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  80(RSP), R16
+	ADD   R16, R10, R10
+	FMOVQ 0(R10), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
 	MOVD  112(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R7), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
+	FMOVQ 0(R10), F8
 	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F9, F10), 0(R11)
-	FMOVQ F11, 32(R11)
-	VMOV  V3.B16, V12.B16
+	MOVD  $32, R16
+	MUL   R16, R11, R11
+	MOVD  80(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F8, 0(R11)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  112(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done25
+	BLT   done31
 
-loop24:
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+loop30:
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	MOVD  96(RSP), R12
-	FMOVQ F13, 0(R12)
+	FMOVQ F4, 0(R12)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bcc64 // fmla v4.2d, v3.2d, v11.2d
+	WORD  $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	MOVD  88(RSP), R12
+	VMOV  V3.B16, V4.B16
 	MOVD  R12, 96(RSP)
-	FMOVQ 0(R7), F4
-	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x4e64cc8b // fmla v11.2d, v4.2d, v4.2d
-	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	FLDPQ 0(R2), (F4, F13)
-	FMOVQ 32(R2), F14
-	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	VMOV  V13.B16, V15.B16
-	WORD  $0x4e6ccc8f // fmla v15.2d, v4.2d, v12.2d
-	WORD  $0x4e6ad5f0 // fadd v16.2d, v15.2d, v10.2d
-	WORD  $0x4e6ed56e // fadd v14.2d, v11.2d, v14.2d
-	WORD  $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD  $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	WORD  $0x6e6edc64 // fmul v4.2d, v3.2d, v14.2d
-	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD  $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD  $0x6ee4e42d // fcmgt v13.2d, v1.2d, v4.2d
-	WORD  $0x6e641c2d // bsl v13.16b, v1.16b, v4.16b
-	VMOV  V13.B16, V4.B16
+	FMOVQ 0(R7), F3
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD  $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
+	FLDPQ 0(R2), (F3, F11)
+	WORD  $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD  $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD  $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD  $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
+	WORD  $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	VMOV  V11.B16, V3.B16
 	MOVD  R6, 88(RSP)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ 0(R10), F13
-	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
+	FSTPQ (F9, F10), 0(R2)
+	FMOVQ 0(R10), F11
+	WORD  $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop24
+	BGE   loop30
 
-done25:
-	ADD $1, R11, R11
-	B   join22
+done31:
+	ADD  $1, R11, R11
+	MOVD 112(RSP), R8
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R8
+	BLT  skip32
+	WORD $0x4e61d523 // fadd v3.2d, v9.2d, v1.2d
+	WORD $0x4e61d545 // fadd v5.2d, v10.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
 
-skip23:
+skip32:
+	B join28
+
+skip29:
+	FMOVQ 96(R25), F5
+	MOVD  112(RSP), R8
+	SUBS  $1, R8, R8
+	BLT   done34
+
+loop33:
+	FMOVQ F5, 0(R6)
+	MOVD  64(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R8, R8
+	BGE   loop33
+
+done34:
+	ADD   $1, R8, R8
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   skip35
+	MOVD  112(RSP), R8
+	MOVD  72(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+	MOVD  R7, R8
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R8), F3
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  80(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ F3, 0(R9)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  112(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
+
+loop36:
+	FSTPQ (F5, F6), 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	MOVD  72(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop36
+
+done37:
+	ADD  $1, R9, R9
+	WORD $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
+	MOVD R6, R8
+	MOVD 64(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 88(RSP)
+	MOVD R8, R8
+	MOVD 64(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 96(RSP)
+
+skip35:
+join28:
+	B join25
+
+skip26:
 	MOVD  112(RSP), R8
 	MOVD  72(RSP), R16
 	MUL   R16, R8, R8
@@ -9116,27 +9564,32 @@ skip23:
 	MOVD  R8, R8
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R8), F6
+	FMOVQ 0(R8), F5
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  80(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ F5, 0(R9)
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
 	MOVD  112(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done27
+	BLT   done39
 
-loop26:
+loop38:
 	FSTPQ (F6, F7), 0(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ 0(R8), F9
-	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
+	FMOVQ 0(R8), F8
+	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
 	MOVD  72(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop26
+	BGE   loop38
 
-done27:
+done39:
 	ADD  $1, R9, R9
 	MOVD 112(RSP), R8
 	MOVD 72(RSP), R16
@@ -9144,51 +9597,49 @@ done27:
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join22:
+join25:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  112(RSP), R8
 	MOVD  104(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 104(RSP)
-	BGT   run21
+	BGT   run24
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip28
-	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	BNE   skip40
+	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
 	MOVD  96(RSP), R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F2, 0(R2)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	MOVD  88(RSP), R2
-	VMOV  V3.B16, V5.B16
+	VMOV  V3.B16, V4.B16
 	MOVD  R2, 96(RSP)
-	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
 	MOVD  96(RSP), R2
-	FMOVQ F4, 0(R2)
+	FMOVQ F2, 0(R2)
 
-skip28:
+skip40:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop15
+	BLE  loop21
 
-done16:
+done22:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done30
+	BGT  done42
 
-loop29:
+loop41:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -9218,38 +9669,15 @@ loop29:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 128(RSP)
 	MOVD  R1, R2
-	MOVD  $24, R3
+	MOVD  $16, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 136(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip31
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	SUBS  $1, R9, R9
-	BLT   done33
-
-loop32:
-	FMOVD F3, 0(R8)
-	FMOVD F4, 8(R8)
-	FMOVD F5, 16(R8)
-	ADD   $24, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop32
-
-done33:
-	ADD $1, R9, R9
-
-skip31:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip34
+	BEQ   skip43
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -9257,22 +9685,22 @@ skip31:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip34:
+skip43:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 80(R25), F4
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
 	MOVD  R8, 160(RSP)
 
-run35:
+run44:
 	MOVD  160(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -9281,7 +9709,28 @@ run35:
 	MOVD  R8, 168(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip37
+	BNE   skip46
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  160(RSP), R16
+	SUB   R16, R8, R8
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip47
+	MOVD  $1, R8
+
+skip47:
+	CMP   $0, R8
+	BEQ   skip49
+	MOVD  Tile_Length+0(R0), R8
+	MOVD  $16, R16
+	MUL   R16, R8, R8
+	MOVD  136(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD 0(R8), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
 	MOVD  168(RSP), R8
 	MOVD  128(RSP), R16
 	MUL   R16, R8, R8
@@ -9289,82 +9738,160 @@ run35:
 	MOVD  R8, R8
 	MOVD  128(RSP), R16
 	SUB   R16, R8, R8
-	FMOVD 0(R8), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVD 0(R7), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
+	FMOVD 0(R8), F8
 	MOVD  Tile_Length+0(R0), R9
-	MUL   R3, R9, R9
-	ADD   R2, R9, R9
-	SUB   R3, R9, R9
-	FMOVD F9, 0(R9)
-	FMOVD F10, 8(R9)
-	FMOVD F11, 16(R9)
-	VMOV  V3.B16, V12.B16
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  136(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F8, 0(R9)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  168(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done39
+	BLT   done51
 
-loop38:
-	WORD  $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+loop50:
+	WORD  $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	MOVD  152(RSP), R10
-	FMOVD F13, 0(R10)
+	FMOVD F4, 0(R10)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x4e6bcc64 // fmla v4.2d, v3.2d, v11.2d
+	WORD  $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
 	MOVD  144(RSP), R10
+	VMOV  V3.B16, V4.B16
 	MOVD  R10, 152(RSP)
-	FMOVD 0(R7), F4
-	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD  $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
-	WORD  $0x4e64cc8b // fmla v11.2d, v4.2d, v4.2d
-	WORD  $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	FMOVD 0(R2), F4
-	FMOVD 8(R2), F13
-	FMOVD 16(R2), F14
-	WORD  $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	VMOV  V13.B16, V15.B16
-	WORD  $0x4e6ccc8f // fmla v15.2d, v4.2d, v12.2d
-	WORD  $0x4e6ad5f0 // fadd v16.2d, v15.2d, v10.2d
-	WORD  $0x4e6ed56e // fadd v14.2d, v11.2d, v14.2d
-	WORD  $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD  $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	WORD  $0x6e6edc64 // fmul v4.2d, v3.2d, v14.2d
-	WORD  $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	WORD  $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD  $0x6ee4e42d // fcmgt v13.2d, v1.2d, v4.2d
-	WORD  $0x6e641c2d // bsl v13.16b, v1.16b, v4.16b
-	VMOV  V13.B16, V4.B16
+	FMOVD 0(R7), F3
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD  $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
+	FMOVD 0(R2), F3
+	FMOVD 8(R2), F11
+	WORD  $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD  $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD  $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
+	WORD  $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
+	WORD  $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	VMOV  V11.B16, V3.B16
 	MOVD  R6, 144(RSP)
 	MOVD  120(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  128(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD 0(R8), F13
-	WORD  $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD  $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
+	FMOVD F9, 0(R2)
+	FMOVD F10, 8(R2)
+	FMOVD 0(R8), F11
+	WORD  $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD  $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
 	MOVD  128(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop38
+	BGE   loop50
 
-done39:
-	ADD $1, R9, R9
-	B   join36
+done51:
+	ADD  $1, R9, R9
+	MOVD 168(RSP), R8
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R8
+	BLT  skip52
+	WORD $0x4e61d523 // fadd v3.2d, v9.2d, v1.2d
+	WORD $0x4e61d545 // fadd v5.2d, v10.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
 
-skip37:
+skip52:
+	B join48
+
+skip49:
+	FMOVQ 96(R25), F5
+	MOVD  168(RSP), R8
+	SUBS  $1, R8, R8
+	BLT   done54
+
+loop53:
+	FMOVD F5, 0(R6)
+	MOVD  120(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R8, R8
+	BGE   loop53
+
+done54:
+	ADD   $1, R8, R8
+	MOVD  168(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	BLT   skip55
+	MOVD  168(RSP), R8
+	MOVD  128(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R7
+	MOVD  R7, R8
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	FMOVD 0(R8), F3
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  136(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F3, 0(R9)
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	MOVD  168(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
+
+loop56:
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD  $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
+	MOVD  128(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop56
+
+done57:
+	ADD  $1, R9, R9
+	WORD $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	WORD $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	VMOV V5.B16, V3.B16
+	MOVD R6, R8
+	MOVD 120(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 144(RSP)
+	MOVD R8, R8
+	MOVD 120(RSP), R16
+	SUB  R16, R8, R8
+	MOVD R8, 152(RSP)
+
+skip55:
+join48:
+	B join45
+
+skip46:
 	MOVD  168(RSP), R8
 	MOVD  128(RSP), R16
 	MUL   R16, R8, R8
@@ -9372,28 +9899,33 @@ skip37:
 	MOVD  R8, R8
 	MOVD  128(RSP), R16
 	SUB   R16, R8, R8
-	FMOVD 0(R8), F6
+	FMOVD 0(R8), F5
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $16, R16
+	MUL   R16, R9, R9
+	MOVD  136(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD F5, 0(R9)
+	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
 	MOVD  168(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done41
+	BLT   done59
 
-loop40:
+loop58:
 	FMOVD F6, 0(R2)
 	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	FMOVD 0(R8), F9
-	WORD  $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD  $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
+	FMOVD 0(R8), F8
+	WORD  $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
 	MOVD  128(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop40
+	BGE   loop58
 
-done41:
+done59:
 	ADD  $1, R9, R9
 	MOVD 168(RSP), R8
 	MOVD 128(RSP), R16
@@ -9401,45 +9933,43 @@ done41:
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join36:
+join45:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  168(RSP), R8
 	MOVD  160(RSP), R17
 	SUBS  R8, R17, R17
 	MOVD  R17, 160(RSP)
-	BGT   run35
+	BGT   run44
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip42
-	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
-	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	BNE   skip60
+	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
 	MOVD  152(RSP), R2
-	FMOVD F5, 0(R2)
+	FMOVD F2, 0(R2)
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
 	MOVD  $Tile_Params+48(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
+	WORD  $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	MOVD  144(RSP), R2
-	VMOV  V3.B16, V5.B16
+	VMOV  V3.B16, V4.B16
 	MOVD  R2, 152(RSP)
-	WORD  $0x6ee1f8a3 // fsqrt v3.2d, v5.2d
-	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD  $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD  $0x6ee1f882 // fsqrt v2.2d, v4.2d
 	MOVD  152(RSP), R2
-	FMOVD F4, 0(R2)
+	FMOVD F2, 0(R2)
 
-skip42:
+skip60:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop29
+	BLE  loop41
 
-done30:
+done42:
 	RET
 
 // func windowCovNEON(t *byte, from int, to int, lane int, end int)
@@ -9563,6 +10093,14 @@ run7:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip9
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  48(RSP), R9
 	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
@@ -9577,14 +10115,6 @@ run7:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -9600,85 +10130,6 @@ run7:
 loop10:
 	FMOVQ 0(R7), F18
 	FMOVQ 0(R8), F19
-	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
-	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD  $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
-	WORD  $0x6e6b1e55 // bsl v21.16b, v18.16b, v11.16b
-	WORD  $0x4ef5d64b // fsub v11.2d, v18.2d, v21.2d
-	WORD  $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
-	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
-	WORD  $0x4e60e552 // fcmeq v18.2d, v10.2d, v0.2d
-	WORD  $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
-	WORD  $0x4ef2d66e // fsub v14.2d, v19.2d, v18.2d
-	WORD  $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 80(R25), F30
-	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	VMOV  V21.B16, V11.B16
-	VMOV  V18.B16, V14.B16
-	FLDPQ 0(R2), (F18, F19)
-	FLDPQ 32(R2), (F20, F21)
-	FLDPQ 64(R2), (F22, F23)
-	FLDPQ 96(R2), (F24, F25)
-	WORD  $0x4e6ad65a // fadd v26.2d, v18.2d, v10.2d
-	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD  $0x6e6ade5b // fmul v27.2d, v18.2d, v10.2d
-	WORD  $0x6ee0e77b // fcmgt v27.2d, v27.2d, v0.2d
-	WORD  $0x4e331f73 // and v19.16b, v27.16b, v19.16b
-	VMOV  V20.B16, V27.B16
-	WORD  $0x4e72ce7b // fmla v27.2d, v19.2d, v18.2d
-	WORD  $0x4e6cd77c // fadd v28.2d, v27.2d, v12.2d
-	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
-	WORD  $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
-	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
-	WORD  $0x6e6ade55 // fmul v21.2d, v18.2d, v10.2d
-	WORD  $0x6ee0e6b5 // fcmgt v21.2d, v21.2d, v0.2d
-	WORD  $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	VMOV  V23.B16, V21.B16
-	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD  $0x4e6fd6b2 // fadd v18.2d, v21.2d, v15.2d
-	WORD  $0x4e78d616 // fadd v22.2d, v16.2d, v24.2d
-	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD  $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
-	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
-	WORD  $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
-	WORD  $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
-	WORD  $0x6e72df94 // fmul v20.2d, v28.2d, v18.2d
-	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
-	WORD  $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
-	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	WORD  $0x6e60df94 // fmul v20.2d, v28.2d, v0.2d
-	WORD  $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
-	WORD  $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD  $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD  $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
-	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
-	FMOVQ F19, 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  16(RSP), R16
-	ADD   R16, R7, R7
-	MOVD  24(RSP), R16
-	ADD   R16, R8, R8
-	FSTPQ (F2, F3), 0(R2)
-	FSTPQ (F4, F5), 32(R2)
-	FSTPQ (F6, F7), 64(R2)
-	FSTPQ (F8, F9), 96(R2)
-	FMOVQ 0(R9), F18
-	FMOVQ 0(R10), F19
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
 	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
@@ -9700,6 +10151,85 @@ loop10:
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
 	VMOV  V18.B16, V6.B16
+	FLDPQ 0(R2), (F18, F19)
+	FLDPQ 32(R2), (F20, F21)
+	FLDPQ 64(R2), (F22, F23)
+	FLDPQ 96(R2), (F24, F25)
+	WORD  $0x4e62d65a // fadd v26.2d, v18.2d, v2.2d
+	WORD  $0x6e62de5b // fmul v27.2d, v18.2d, v2.2d
+	WORD  $0x6ee0e77b // fcmgt v27.2d, v27.2d, v0.2d
+	WORD  $0x4ee3d673 // fsub v19.2d, v19.2d, v3.2d
+	WORD  $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	VMOV  V20.B16, V27.B16
+	WORD  $0x4e72ce7b // fmla v27.2d, v19.2d, v18.2d
+	WORD  $0x4e64d77c // fadd v28.2d, v27.2d, v4.2d
+	WORD  $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
+	WORD  $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
+	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD  $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD  $0x6ee0e694 // fcmgt v20.2d, v20.2d, v0.2d
+	WORD  $0x4ee6d6d5 // fsub v21.2d, v22.2d, v6.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	VMOV  V23.B16, V21.B16
+	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD  $0x4e67d6b2 // fadd v18.2d, v21.2d, v7.2d
+	WORD  $0x4e78d516 // fadd v22.2d, v8.2d, v24.2d
+	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD  $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD  $0x4e79d535 // fadd v21.2d, v9.2d, v25.2d
+	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
+	WORD  $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
+	WORD  $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
+	WORD  $0x6e72df94 // fmul v20.2d, v28.2d, v18.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V20.D2]
+	WORD  $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD  $0x6e60df94 // fmul v20.2d, v28.2d, v0.2d
+	WORD  $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	WORD  $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD  $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
+	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
+	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	FMOVQ 96(R25), F30
+	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
+	FMOVQ F19, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  16(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  24(RSP), R16
+	ADD   R16, R8, R8
+	FSTPQ (F10, F11), 0(R2)
+	FSTPQ (F12, F13), 32(R2)
+	FSTPQ (F14, F15), 64(R2)
+	FSTPQ (F16, F17), 96(R2)
+	FMOVQ 0(R9), F18
+	FMOVQ 0(R10), F19
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD  $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
+	WORD  $0x6e6b1e55 // bsl v21.16b, v18.16b, v11.16b
+	WORD  $0x4ef5d64b // fsub v11.2d, v18.2d, v21.2d
+	WORD  $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e60e552 // fcmeq v18.2d, v10.2d, v0.2d
+	WORD  $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
+	WORD  $0x4ef2d66e // fsub v14.2d, v19.2d, v18.2d
+	WORD  $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV  V21.B16, V11.B16
+	VMOV  V18.B16, V14.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -9922,6 +10452,14 @@ run20:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip22
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
 	MOVD  96(RSP), R9
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
@@ -9936,14 +10474,6 @@ run20:
 	MOVD  R10, R10
 	MOVD  72(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R25), F2
-	FMOVQ 0(R25), F3
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
@@ -9959,93 +10489,6 @@ run20:
 loop23:
 	FMOVD 0(R7), F18
 	FMOVD 0(R8), F19
-	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
-	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD  $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
-	WORD  $0x6e6b1e55 // bsl v21.16b, v18.16b, v11.16b
-	WORD  $0x4ef5d64b // fsub v11.2d, v18.2d, v21.2d
-	WORD  $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
-	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
-	WORD  $0x4e60e552 // fcmeq v18.2d, v10.2d, v0.2d
-	WORD  $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
-	WORD  $0x4ef2d66e // fsub v14.2d, v19.2d, v18.2d
-	WORD  $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 80(R25), F30
-	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
-	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	VMOV  V21.B16, V11.B16
-	VMOV  V18.B16, V14.B16
-	FMOVD 0(R2), F18
-	FMOVD 8(R2), F19
-	FMOVD 16(R2), F20
-	FMOVD 24(R2), F21
-	FMOVD 32(R2), F22
-	FMOVD 40(R2), F23
-	FMOVD 48(R2), F24
-	FMOVD 56(R2), F25
-	WORD  $0x4e6ad65a // fadd v26.2d, v18.2d, v10.2d
-	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD  $0x6e6ade5b // fmul v27.2d, v18.2d, v10.2d
-	WORD  $0x6ee0e77b // fcmgt v27.2d, v27.2d, v0.2d
-	WORD  $0x4e331f73 // and v19.16b, v27.16b, v19.16b
-	VMOV  V20.B16, V27.B16
-	WORD  $0x4e72ce7b // fmla v27.2d, v19.2d, v18.2d
-	WORD  $0x4e6cd77c // fadd v28.2d, v27.2d, v12.2d
-	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
-	WORD  $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
-	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
-	WORD  $0x6e6ade55 // fmul v21.2d, v18.2d, v10.2d
-	WORD  $0x6ee0e6b5 // fcmgt v21.2d, v21.2d, v0.2d
-	WORD  $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	VMOV  V23.B16, V21.B16
-	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD  $0x4e6fd6b2 // fadd v18.2d, v21.2d, v15.2d
-	WORD  $0x4e78d616 // fadd v22.2d, v16.2d, v24.2d
-	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD  $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
-	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
-	WORD  $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
-	WORD  $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
-	WORD  $0x6e72df94 // fmul v20.2d, v28.2d, v18.2d
-	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	MOVD  $Tile_Params+8(R0), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
-	WORD  $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
-	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	WORD  $0x6e60df94 // fmul v20.2d, v28.2d, v0.2d
-	WORD  $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
-	WORD  $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD  $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD  $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
-	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
-	FMOVD F19, 0(R6)
-	MOVD  56(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  64(RSP), R16
-	ADD   R16, R7, R7
-	MOVD  72(RSP), R16
-	ADD   R16, R8, R8
-	FMOVD F2, 0(R2)
-	FMOVD F3, 8(R2)
-	FMOVD F4, 16(R2)
-	FMOVD F5, 24(R2)
-	FMOVD F6, 32(R2)
-	FMOVD F7, 40(R2)
-	FMOVD F8, 48(R2)
-	FMOVD F9, 56(R2)
-	FMOVD 0(R9), F18
-	FMOVD 0(R10), F19
 	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
 	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
@@ -10067,6 +10510,93 @@ loop23:
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
 	VMOV  V18.B16, V6.B16
+	FMOVD 0(R2), F18
+	FMOVD 8(R2), F19
+	FMOVD 16(R2), F20
+	FMOVD 24(R2), F21
+	FMOVD 32(R2), F22
+	FMOVD 40(R2), F23
+	FMOVD 48(R2), F24
+	FMOVD 56(R2), F25
+	WORD  $0x4e62d65a // fadd v26.2d, v18.2d, v2.2d
+	WORD  $0x6e62de5b // fmul v27.2d, v18.2d, v2.2d
+	WORD  $0x6ee0e77b // fcmgt v27.2d, v27.2d, v0.2d
+	WORD  $0x4ee3d673 // fsub v19.2d, v19.2d, v3.2d
+	WORD  $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	VMOV  V20.B16, V27.B16
+	WORD  $0x4e72ce7b // fmla v27.2d, v19.2d, v18.2d
+	WORD  $0x4e64d77c // fadd v28.2d, v27.2d, v4.2d
+	WORD  $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
+	WORD  $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
+	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD  $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD  $0x6ee0e694 // fcmgt v20.2d, v20.2d, v0.2d
+	WORD  $0x4ee6d6d5 // fsub v21.2d, v22.2d, v6.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	VMOV  V23.B16, V21.B16
+	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD  $0x4e67d6b2 // fadd v18.2d, v21.2d, v7.2d
+	WORD  $0x4e78d516 // fadd v22.2d, v8.2d, v24.2d
+	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD  $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD  $0x4e79d535 // fadd v21.2d, v9.2d, v25.2d
+	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
+	WORD  $0x4e7bce95 // fmla v21.2d, v20.2d, v27.2d
+	WORD  $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
+	WORD  $0x6e72df94 // fmul v20.2d, v28.2d, v18.2d
+	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V20.D2]
+	WORD  $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD  $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD  $0x6e60df94 // fmul v20.2d, v28.2d, v0.2d
+	WORD  $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	WORD  $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
+	WORD  $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
+	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
+	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	FMOVQ 96(R25), F30
+	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
+	FMOVD F19, 0(R6)
+	MOVD  56(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  64(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  72(RSP), R16
+	ADD   R16, R8, R8
+	FMOVD F10, 0(R2)
+	FMOVD F11, 8(R2)
+	FMOVD F12, 16(R2)
+	FMOVD F13, 24(R2)
+	FMOVD F14, 32(R2)
+	FMOVD F15, 40(R2)
+	FMOVD F16, 48(R2)
+	FMOVD F17, 56(R2)
+	FMOVD 0(R9), F18
+	FMOVD 0(R10), F19
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
+	WORD  $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD  $0x4e60e555 // fcmeq v21.2d, v10.2d, v0.2d
+	WORD  $0x6e6b1e55 // bsl v21.16b, v18.16b, v11.16b
+	WORD  $0x4ef5d64b // fsub v11.2d, v18.2d, v21.2d
+	WORD  $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD  $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD  $0x4e6bcd6d // fmla v13.2d, v11.2d, v11.2d
+	WORD  $0x4e60e552 // fcmeq v18.2d, v10.2d, v0.2d
+	WORD  $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
+	WORD  $0x4ef2d66e // fsub v14.2d, v19.2d, v18.2d
+	WORD  $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
+	FMOVQ 80(R25), F30
+	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
+	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOV  V21.B16, V11.B16
+	VMOV  V18.B16, V14.B16
 	MOVD  64(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  72(RSP), R16
@@ -10177,11 +10707,10 @@ done15:
 	RET
 
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseCovNEON(SB), NOSPLIT, $96-40
+TEXT ·windowDenseCovNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -10233,43 +10762,15 @@ loop1:
 	ADD   R3<<3, R8, R8
 	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
-	MOVD  $112, R3
+	MOVD  $80, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 32(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	SUBS  $1, R10, R10
-	BLT   done5
-
-loop4:
-	FSTPQ (F3, F4), 0(R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F7, F8), 64(R9)
-	FMOVQ F9, 96(R9)
-	ADD   $112, R9, R9
-	SUBS  $1, R10, R10
-	BGE   loop4
-
-done5:
-	ADD $1, R10, R10
-
-skip3:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip6
+	BEQ   skip3
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -10277,32 +10778,66 @@ skip3:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip6:
+skip3:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
+	MOVD  R6, 40(RSP)
+	FMOVQ 96(R25), F4
+	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
-	MOVD  R9, 40(RSP)
+	MOVD  R9, 56(RSP)
 
-run7:
-	MOVD  40(RSP), R9
+run4:
+	MOVD  56(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
 	CSEL  GT, R16, R9, R9
-	MOVD  R9, 48(RSP)
+	MOVD  R9, 64(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip9
-	MOVD  48(RSP), R9
+	BNE   skip6
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip7
+	MOVD  $1, R9
+
+skip7:
+	CMP   $0, R9
+	BEQ   skip9
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $80, R16
+	MUL   R16, R9, R9
+	MOVD  32(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ 0(R9), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $80, R16
+	MUL   R16, R9, R9
+	MOVD  32(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ 16(R9), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	MOVD  48(RSP), R10
+	MOVD  64(RSP), R10
 	MOVD  24(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R8, R10, R10
@@ -10312,100 +10847,87 @@ run7:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R9), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R10), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R7), F11
-	FMOVQ 0(R25), F12
+	FMOVQ 0(R9), F12
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F12, 0(R11)
 	FMOVQ 0(R25), F13
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R10), F15
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F15, 16(R11)
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F11, F12), 0(R11)
-	FSTPQ (F13, F14), 32(R11)
-	FSTPQ (F15, F16), 64(R11)
-	FMOVQ F17, 96(R11)
-	VMOV  V3.B16, V18.B16
-	MOVD  48(RSP), R11
+	FMOVQ 0(R25), F18
+	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	FMOVQ 0(R7), F19
-	FMOVQ 0(R8), F20
-	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD  $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD  $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
-	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
-	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD  $0x4e74ce90 // fmla v16.2d, v20.2d, v20.2d
-	WORD  $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
-	WORD  $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
-	FLDPQ 0(R2), (F19, F20)
-	FLDPQ 32(R2), (F21, F22)
-	FLDPQ 64(R2), (F23, F24)
-	FMOVQ 96(R2), F25
-	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	VMOV  V20.B16, V26.B16
-	WORD  $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
-	WORD  $0x4e6cd75b // fadd v27.2d, v26.2d, v12.2d
-	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
-	WORD  $0x4e74d754 // fadd v20.2d, v26.2d, v20.2d
-	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
-	VMOV  V23.B16, V21.B16
-	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD  $0x4e6fd6b6 // fadd v22.2d, v21.2d, v15.2d
-	WORD  $0x4e78d618 // fadd v24.2d, v16.2d, v24.2d
-	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD  $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
-	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
-	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
-	WORD  $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
-	WORD  $0x6e75dc73 // fmul v19.2d, v3.2d, v21.2d
-	WORD  $0x6e76df74 // fmul v20.2d, v27.2d, v22.2d
-	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	MOVD  48(RSP), R12
+	FMOVQ F4, 0(R12)
+	MOVD  40(RSP), R12
+	VMOV  V3.B16, V4.B16
+	MOVD  R12, 48(RSP)
+	FMOVQ 0(R7), F3
+	FMOVQ 0(R8), F19
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD  $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
+	WORD  $0x4ee8d673 // fsub v19.2d, v19.2d, v8.2d
+	WORD  $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD  $0x4e73ce6a // fmla v10.2d, v19.2d, v19.2d
+	WORD  $0x4e73cc6b // fmla v11.2d, v3.2d, v19.2d
+	FLDPQ 0(R2), (F3, F19)
+	FLDPQ 32(R2), (F20, F21)
+	FMOVQ 64(R2), F22
+	WORD  $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD  $0x4e73d4f3 // fadd v19.2d, v7.2d, v19.2d
+	WORD  $0x4e74d533 // fadd v19.2d, v9.2d, v20.2d
+	WORD  $0x4e75d554 // fadd v20.2d, v10.2d, v21.2d
+	WORD  $0x4e76d574 // fadd v20.2d, v11.2d, v22.2d
+	WORD  $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
+	WORD  $0x6e73dc75 // fmul v21.2d, v3.2d, v19.2d
+	WORD  $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
-	MOVD  $Tile_Params+48(R0), R15
 	VLD1R (R15), [V21.D2]
-	WORD  $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD  $0x6e62df73 // fmul v19.2d, v27.2d, v2.2d
-	WORD  $0x6e62ded5 // fmul v21.2d, v22.2d, v2.2d
-	WORD  $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
-	WORD  $0x6e601e74 // bsl v20.16b, v19.16b, v0.16b
-	FMOVQ F20, 0(R6)
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V22.D2]
+	WORD  $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
+	WORD  $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD  $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
+	WORD  $0x4e63e473 // fcmeq v19.2d, v3.2d, v3.2d
+	WORD  $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
+	VMOV  V19.B16, V3.B16
+	MOVD  R6, 40(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  16(RSP), R16
 	ADD   R16, R7, R7
 	MOVD  24(RSP), R16
 	ADD   R16, R8, R8
-	FSTPQ (F4, F5), 0(R2)
-	FSTPQ (F6, F7), 32(R2)
-	FSTPQ (F8, F9), 64(R2)
-	FMOVQ F10, 96(R2)
+	FSTPQ (F13, F14), 0(R2)
+	FSTPQ (F16, F17), 32(R2)
+	FMOVQ F18, 64(R2)
 	FMOVQ 0(R9), F19
 	FMOVQ 0(R10), F20
-	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
-	WORD  $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD  $0x4e73ce66 // fmla v6.2d, v19.2d, v19.2d
-	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
-	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD  $0x4e74ce89 // fmla v9.2d, v20.2d, v20.2d
-	WORD  $0x4e74ce6a // fmla v10.2d, v19.2d, v20.2d
+	WORD  $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
+	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD  $0x4e73ce6e // fmla v14.2d, v19.2d, v19.2d
+	WORD  $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e74ce91 // fmla v17.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce72 // fmla v18.2d, v19.2d, v20.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -10415,43 +10937,101 @@ loop10:
 	BGE   loop10
 
 done11:
-	ADD $1, R11, R11
-	B   join8
+	ADD   $1, R11, R11
+	MOVD  64(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	BLT   skip12
+	WORD  $0x4e61d5a3 // fadd v3.2d, v13.2d, v1.2d
+	WORD  $0x4e61d5c5 // fadd v5.2d, v14.2d, v1.2d
+	WORD  $0x4e61d605 // fadd v5.2d, v16.2d, v1.2d
+	WORD  $0x4e61d626 // fadd v6.2d, v17.2d, v1.2d
+	WORD  $0x4e61d646 // fadd v6.2d, v18.2d, v1.2d
+	WORD  $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD  $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD  $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	VMOV  V5.B16, V3.B16
+
+skip12:
+	B join8
 
 skip9:
-	MOVD  48(RSP), R9
+	FMOVQ 96(R25), F5
+	MOVD  64(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done14
+
+loop13:
+	FMOVQ F5, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R9, R9
+	BGE   loop13
+
+done14:
+	ADD   $1, R9, R9
+	MOVD  64(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	BLT   skip15
+	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	MOVD  48(RSP), R10
+	MOVD  R9, R7
+	MOVD  64(RSP), R9
 	MOVD  24(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R9, R9
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
+	MOVD  R7, R9
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
-	MOVD  R10, R10
+	MOVD  R8, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R9), F4
+	FMOVQ 0(R9), F3
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F3, 0(R11)
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R10), F7
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F7, 16(R11)
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  48(RSP), R11
+	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done13
+	BLT   done17
 
-loop12:
-	FSTPQ (F4, F5), 0(R2)
-	FSTPQ (F6, F7), 32(R2)
-	FSTPQ (F8, F9), 64(R2)
-	FMOVQ F10, 96(R2)
+loop16:
+	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FMOVQ F10, 64(R2)
 	FMOVQ 0(R9), F11
 	FMOVQ 0(R10), F12
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
 	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD  $0x4e6bcd66 // fmla v6.2d, v11.2d, v11.2d
 	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
@@ -10464,29 +11044,136 @@ loop12:
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop12
+	BGE   loop16
 
-done13:
+done17:
+	ADD   $1, R11, R11
+	WORD  $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	WORD  $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD  $0x4e61d505 // fadd v5.2d, v8.2d, v1.2d
+	WORD  $0x4e61d526 // fadd v6.2d, v9.2d, v1.2d
+	WORD  $0x4e61d546 // fadd v6.2d, v10.2d, v1.2d
+	WORD  $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD  $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD  $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	VMOV  V5.B16, V3.B16
+	MOVD  R6, R9
+	MOVD  8(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R9, 40(RSP)
+	MOVD  R9, R9
+	MOVD  8(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R9, 48(RSP)
+
+skip15:
+join8:
+	B join5
+
+skip6:
+	MOVD  64(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  64(RSP), R10
+	MOVD  24(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R9), F5
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F5, 0(R11)
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R10), F8
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F8, 16(R11)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  64(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done19
+
+loop18:
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FMOVQ F11, 64(R2)
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R10), F13
+	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d5ad // fsub v13.2d, v13.2d, v8.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
+	WORD  $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop18
+
+done19:
 	ADD  $1, R11, R11
-	MOVD 48(RSP), R9
+	MOVD 64(RSP), R9
 	MOVD 16(RSP), R16
 	MUL  R16, R9, R9
 	ADD  R7, R9, R9
 	MOVD R9, R7
-	MOVD 48(RSP), R9
+	MOVD 64(RSP), R9
 	MOVD 24(RSP), R16
 	MUL  R16, R9, R9
 	ADD  R8, R9, R9
 	MOVD R9, R8
 
-join8:
-	SUB  R3, R2, R2
-	NEG  R3, R3
-	MOVD 48(RSP), R9
-	MOVD 40(RSP), R17
-	SUBS R9, R17, R17
-	MOVD R17, 40(RSP)
-	BGT  run7
+join5:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  64(RSP), R9
+	MOVD  56(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 56(RSP)
+	BGT   run4
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip20
+	MOVD  48(RSP), R2
+	FMOVQ F4, 0(R2)
+	MOVD  40(RSP), R2
+	VMOV  V3.B16, V4.B16
+	MOVD  R2, 48(RSP)
+	MOVD  48(RSP), R2
+	FMOVQ F4, 0(R2)
+
+skip20:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -10497,9 +11184,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done15
+	BGT  done22
 
-loop14:
+loop21:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -10513,7 +11200,7 @@ loop14:
 	ADD   R6, R3, R3
 	MOVD  Tile_Dst+0(R0), R6
 	ADD   R3<<3, R6, R6
-	MOVD  R2, 56(RSP)
+	MOVD  R2, 72(RSP)
 	MOVD  Tile_Src+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -10527,7 +11214,7 @@ loop14:
 	ADD   R7, R3, R3
 	MOVD  Tile_Src+0(R0), R7
 	ADD   R3<<3, R7, R7
-	MOVD  R2, 64(RSP)
+	MOVD  R2, 80(RSP)
 	MOVD  Tile_Src+80(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -10541,48 +11228,17 @@ loop14:
 	ADD   R8, R3, R3
 	MOVD  Tile_Src+48(R0), R8
 	ADD   R3<<3, R8, R8
-	MOVD  R2, 72(RSP)
+	MOVD  R2, 88(RSP)
 	MOVD  R1, R2
-	MOVD  $56, R3
+	MOVD  $40, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
-	MOVD  R2, 80(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip16
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	SUBS  $1, R10, R10
-	BLT   done18
-
-loop17:
-	FMOVD F3, 0(R9)
-	FMOVD F4, 8(R9)
-	FMOVD F5, 16(R9)
-	FMOVD F6, 24(R9)
-	FMOVD F7, 32(R9)
-	FMOVD F8, 40(R9)
-	FMOVD F9, 48(R9)
-	ADD   $56, R9, R9
-	SUBS  $1, R10, R10
-	BGE   loop17
-
-done18:
-	ADD $1, R10, R10
-
-skip16:
+	MOVD  R2, 96(RSP)
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip19
+	BEQ   skip23
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -10590,235 +11246,417 @@ skip16:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip19:
+skip23:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V3.D2]
+	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
+	FMOVQ 96(R25), F3
+	MOVD  R6, 104(RSP)
+	FMOVQ 96(R25), F4
+	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
-	MOVD  R9, 88(RSP)
+	MOVD  R9, 120(RSP)
 
-run20:
-	MOVD  88(RSP), R9
+run24:
+	MOVD  120(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
 	MOVD  Tile_Length+0(R0), R16
 	CSEL  GT, R16, R9, R9
-	MOVD  R9, 96(RSP)
+	MOVD  R9, 128(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip22
-	MOVD  96(RSP), R9
-	MOVD  64(RSP), R16
+	BNE   skip26
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  120(RSP), R16
+	SUB   R16, R9, R9
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip27
+	MOVD  $1, R9
+
+skip27:
+	CMP   $0, R9
+	BEQ   skip29
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $40, R16
+	MUL   R16, R9, R9
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $40, R16
+	MUL   R16, R9, R9
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD 8(R9), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	MOVD  96(RSP), R10
-	MOVD  72(RSP), R16
+	MOVD  128(RSP), R10
+	MOVD  88(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R8, R10, R10
 	MOVD  R9, R9
-	MOVD  64(RSP), R16
+	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  R10, R10
-	MOVD  72(RSP), R16
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R9), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVD 0(R10), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVD 0(R7), F11
-	FMOVQ 0(R25), F12
+	FMOVD 0(R9), F12
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F12, 0(R11)
 	FMOVQ 0(R25), F13
-	FMOVD 0(R8), F14
-	FMOVQ 0(R25), F15
+	FMOVQ 0(R25), F14
+	FMOVD 0(R10), F15
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F15, 8(R11)
 	FMOVQ 0(R25), F16
 	FMOVQ 0(R25), F17
-	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FMOVD F11, 0(R11)
-	FMOVD F12, 8(R11)
-	FMOVD F13, 16(R11)
-	FMOVD F14, 24(R11)
-	FMOVD F15, 32(R11)
-	FMOVD F16, 40(R11)
-	FMOVD F17, 48(R11)
-	VMOV  V3.B16, V18.B16
-	MOVD  96(RSP), R11
+	FMOVQ 0(R25), F18
+	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done24
+	BLT   done31
 
-loop23:
-	FMOVD 0(R7), F19
-	FMOVD 0(R8), F20
-	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD  $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD  $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
-	WORD  $0x4eeed694 // fsub v20.2d, v20.2d, v14.2d
-	WORD  $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD  $0x4e74ce90 // fmla v16.2d, v20.2d, v20.2d
-	WORD  $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
-	WORD  $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
-	FMOVD 0(R2), F19
-	FMOVD 8(R2), F20
-	FMOVD 16(R2), F21
-	FMOVD 24(R2), F22
-	FMOVD 32(R2), F23
-	FMOVD 40(R2), F24
-	FMOVD 48(R2), F25
-	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	VMOV  V20.B16, V26.B16
-	WORD  $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
-	WORD  $0x4e6cd75b // fadd v27.2d, v26.2d, v12.2d
-	WORD  $0x4e75d5b5 // fadd v21.2d, v13.2d, v21.2d
-	WORD  $0x4e74d754 // fadd v20.2d, v26.2d, v20.2d
-	WORD  $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD  $0x4eeed6d4 // fsub v20.2d, v22.2d, v14.2d
-	VMOV  V23.B16, V21.B16
-	WORD  $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD  $0x4e6fd6b6 // fadd v22.2d, v21.2d, v15.2d
-	WORD  $0x4e78d618 // fadd v24.2d, v16.2d, v24.2d
-	WORD  $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD  $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
-	WORD  $0x4e79d635 // fadd v21.2d, v17.2d, v25.2d
-	WORD  $0x4e77ce75 // fmla v21.2d, v19.2d, v23.2d
-	WORD  $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
-	WORD  $0x6e75dc73 // fmul v19.2d, v3.2d, v21.2d
-	WORD  $0x6e76df74 // fmul v20.2d, v27.2d, v22.2d
-	WORD  $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+loop30:
+	MOVD  112(RSP), R12
+	FMOVD F4, 0(R12)
+	MOVD  104(RSP), R12
+	VMOV  V3.B16, V4.B16
+	MOVD  R12, 112(RSP)
+	FMOVD 0(R7), F3
+	FMOVD 0(R8), F19
+	WORD  $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD  $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
+	WORD  $0x4ee8d673 // fsub v19.2d, v19.2d, v8.2d
+	WORD  $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD  $0x4e73ce6a // fmla v10.2d, v19.2d, v19.2d
+	WORD  $0x4e73cc6b // fmla v11.2d, v3.2d, v19.2d
+	FMOVD 0(R2), F3
+	FMOVD 8(R2), F19
+	FMOVD 16(R2), F20
+	FMOVD 24(R2), F21
+	FMOVD 32(R2), F22
+	WORD  $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD  $0x4e73d4f3 // fadd v19.2d, v7.2d, v19.2d
+	WORD  $0x4e74d533 // fadd v19.2d, v9.2d, v20.2d
+	WORD  $0x4e75d554 // fadd v20.2d, v10.2d, v21.2d
+	WORD  $0x4e76d574 // fadd v20.2d, v11.2d, v22.2d
+	WORD  $0x6e74dc54 // fmul v20.2d, v2.2d, v20.2d
+	WORD  $0x6e73dc75 // fmul v21.2d, v3.2d, v19.2d
+	WORD  $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
 	MOVD  $Tile_Params+56(R0), R15
-	VLD1R (R15), [V20.D2]
-	WORD  $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
-	MOVD  $Tile_Params+48(R0), R15
 	VLD1R (R15), [V21.D2]
-	WORD  $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD  $0x6e62df73 // fmul v19.2d, v27.2d, v2.2d
-	WORD  $0x6e62ded5 // fmul v21.2d, v22.2d, v2.2d
-	WORD  $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD  $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD  $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
-	WORD  $0x6e601e74 // bsl v20.16b, v19.16b, v0.16b
-	FMOVD F20, 0(R6)
-	MOVD  56(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  64(RSP), R16
-	ADD   R16, R7, R7
+	WORD  $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V22.D2]
+	WORD  $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
+	WORD  $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD  $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
+	WORD  $0x4e63e473 // fcmeq v19.2d, v3.2d, v3.2d
+	WORD  $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
+	VMOV  V19.B16, V3.B16
+	MOVD  R6, 104(RSP)
 	MOVD  72(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  80(RSP), R16
+	ADD   R16, R7, R7
+	MOVD  88(RSP), R16
 	ADD   R16, R8, R8
-	FMOVD F4, 0(R2)
-	FMOVD F5, 8(R2)
-	FMOVD F6, 16(R2)
-	FMOVD F7, 24(R2)
-	FMOVD F8, 32(R2)
-	FMOVD F9, 40(R2)
-	FMOVD F10, 48(R2)
+	FMOVD F13, 0(R2)
+	FMOVD F14, 8(R2)
+	FMOVD F16, 16(R2)
+	FMOVD F17, 24(R2)
+	FMOVD F18, 32(R2)
 	FMOVD 0(R9), F19
 	FMOVD 0(R10), F20
-	WORD  $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
-	WORD  $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD  $0x4e73ce66 // fmla v6.2d, v19.2d, v19.2d
-	WORD  $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
-	WORD  $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD  $0x4e74ce89 // fmla v9.2d, v20.2d, v20.2d
-	WORD  $0x4e74ce6a // fmla v10.2d, v19.2d, v20.2d
-	MOVD  64(RSP), R16
+	WORD  $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
+	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD  $0x4e73ce6e // fmla v14.2d, v19.2d, v19.2d
+	WORD  $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e74ce91 // fmla v17.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce72 // fmla v18.2d, v19.2d, v20.2d
+	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
-	MOVD  72(RSP), R16
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop23
+	BGE   loop30
 
-done24:
-	ADD $1, R11, R11
-	B   join21
+done31:
+	ADD   $1, R11, R11
+	MOVD  128(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	BLT   skip32
+	WORD  $0x4e61d5a3 // fadd v3.2d, v13.2d, v1.2d
+	WORD  $0x4e61d5c5 // fadd v5.2d, v14.2d, v1.2d
+	WORD  $0x4e61d605 // fadd v5.2d, v16.2d, v1.2d
+	WORD  $0x4e61d626 // fadd v6.2d, v17.2d, v1.2d
+	WORD  $0x4e61d646 // fadd v6.2d, v18.2d, v1.2d
+	WORD  $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD  $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD  $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	VMOV  V5.B16, V3.B16
 
-skip22:
-	MOVD  96(RSP), R9
-	MOVD  64(RSP), R16
+skip32:
+	B join28
+
+skip29:
+	FMOVQ 96(R25), F5
+	MOVD  128(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done34
+
+loop33:
+	FMOVD F5, 0(R6)
+	MOVD  72(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R9, R9
+	BGE   loop33
+
+done34:
+	ADD   $1, R9, R9
+	MOVD  128(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	BLT   skip35
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	MOVD  96(RSP), R10
-	MOVD  72(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R8, R10, R10
-	MOVD  R9, R9
-	MOVD  64(RSP), R16
+	MOVD  R9, R7
+	MOVD  128(RSP), R9
+	MOVD  88(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
+	MOVD  R7, R9
+	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
-	MOVD  R10, R10
-	MOVD  72(RSP), R16
+	MOVD  R8, R10
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R9), F4
+	FMOVD 0(R9), F3
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F3, 0(R11)
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
 	FMOVD 0(R10), F7
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F7, 8(R11)
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
 	FMOVQ 0(R25), F10
-	MOVD  96(RSP), R11
+	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done26
+	BLT   done37
 
-loop25:
-	FMOVD F4, 0(R2)
-	FMOVD F5, 8(R2)
-	FMOVD F6, 16(R2)
-	FMOVD F7, 24(R2)
-	FMOVD F8, 32(R2)
-	FMOVD F9, 40(R2)
-	FMOVD F10, 48(R2)
+loop36:
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD F8, 16(R2)
+	FMOVD F9, 24(R2)
+	FMOVD F10, 32(R2)
 	FMOVD 0(R9), F11
 	FMOVD 0(R10), F12
-	WORD  $0x4ee4d56b // fsub v11.2d, v11.2d, v4.2d
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
 	WORD  $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD  $0x4e6bcd66 // fmla v6.2d, v11.2d, v11.2d
 	WORD  $0x4ee7d58c // fsub v12.2d, v12.2d, v7.2d
 	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD  $0x4e6ccd89 // fmla v9.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
-	MOVD  64(RSP), R16
+	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
-	MOVD  72(RSP), R16
+	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop25
+	BGE   loop36
 
-done26:
+done37:
+	ADD   $1, R11, R11
+	WORD  $0x4e61d4a3 // fadd v3.2d, v5.2d, v1.2d
+	WORD  $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD  $0x4e61d505 // fadd v5.2d, v8.2d, v1.2d
+	WORD  $0x4e61d526 // fadd v6.2d, v9.2d, v1.2d
+	WORD  $0x4e61d546 // fadd v6.2d, v10.2d, v1.2d
+	WORD  $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
+	WORD  $0x6e65dc67 // fmul v7.2d, v3.2d, v5.2d
+	WORD  $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD  $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD  $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD  $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD  $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	VMOV  V5.B16, V3.B16
+	MOVD  R6, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R9, 104(RSP)
+	MOVD  R9, R9
+	MOVD  72(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R9, 112(RSP)
+
+skip35:
+join28:
+	B join25
+
+skip26:
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  128(RSP), R10
+	MOVD  88(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R8, R10, R10
+	MOVD  R9, R9
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R10, R10
+	MOVD  88(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R9), F5
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F5, 0(R11)
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FMOVD 0(R10), F8
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F8, 8(R11)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  128(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done39
+
+loop38:
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F9, 16(R2)
+	FMOVD F10, 24(R2)
+	FMOVD F11, 32(R2)
+	FMOVD 0(R9), F12
+	FMOVD 0(R10), F13
+	WORD  $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD  $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	WORD  $0x4ee8d5ad // fsub v13.2d, v13.2d, v8.2d
+	WORD  $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD  $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
+	WORD  $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  88(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop38
+
+done39:
 	ADD  $1, R11, R11
-	MOVD 96(RSP), R9
-	MOVD 64(RSP), R16
+	MOVD 128(RSP), R9
+	MOVD 80(RSP), R16
 	MUL  R16, R9, R9
 	ADD  R7, R9, R9
 	MOVD R9, R7
-	MOVD 96(RSP), R9
-	MOVD 72(RSP), R16
+	MOVD 128(RSP), R9
+	MOVD 88(RSP), R16
 	MUL  R16, R9, R9
 	ADD  R8, R9, R9
 	MOVD R9, R8
 
-join21:
-	SUB  R3, R2, R2
-	NEG  R3, R3
-	MOVD 96(RSP), R9
-	MOVD 88(RSP), R17
-	SUBS R9, R17, R17
-	MOVD R17, 88(RSP)
-	BGT  run20
+join25:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  128(RSP), R9
+	MOVD  120(RSP), R17
+	SUBS  R9, R17, R17
+	MOVD  R17, 120(RSP)
+	BGT   run24
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip40
+	MOVD  112(RSP), R2
+	FMOVD F4, 0(R2)
+	MOVD  104(RSP), R2
+	VMOV  V3.B16, V4.B16
+	MOVD  R2, 112(RSP)
+	MOVD  112(RSP), R2
+	FMOVD F4, 0(R2)
+
+skip40:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop14
+	BLE  loop21
 
-done15:
+done22:
 	RET
 
 // func windowCorrNEON(t *byte, from int, to int, lane int, end int)
@@ -10928,14 +11766,14 @@ skip6:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R7, 40(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
 	MOVD  R7, 48(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -10952,6 +11790,15 @@ run7:
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
 	BNE   skip9
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ F9, 0(R0)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  64(RSP), R10
 	MOVD  16(RSP), R16
 	MUL   R16, R10, R10
@@ -10966,17 +11813,8 @@ run7:
 	MOVD  R11, R11
 	MOVD  24(RSP), R16
 	SUB   R16, R11, R11
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
-	FMOVQ 0(R25), F17
-	FMOVQ F17, 0(R0)
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
@@ -11000,9 +11838,9 @@ loop10:
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
+	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
+	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
@@ -11030,56 +11868,56 @@ back13:
 	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
 	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee604 // fcmeq v4.2d, v16.2d, v30.2d
+	WORD  $0x4e7ee504 // fcmeq v4.2d, v8.2d, v30.2d
 	FMOVQ 0(R0), F23
 	WORD  $0x6e771c24 // bsl v4.16b, v1.16b, v23.16b
 	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD  $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
-	WORD  $0x4e61cc32 // fmla v18.2d, v1.2d, v1.2d
+	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD  $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee617 // fcmeq v23.2d, v16.2d, v30.2d
+	WORD  $0x4e7ee517 // fcmeq v23.2d, v8.2d, v30.2d
 	VMOV  V23.B16, V24.B16
-	WORD  $0x6e731c58 // bsl v24.16b, v2.16b, v19.16b
+	WORD  $0x6e6b1c58 // bsl v24.16b, v2.16b, v11.16b
 	WORD  $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
 	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD  $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
-	WORD  $0x4e62cc55 // fmla v21.2d, v2.2d, v2.2d
-	WORD  $0x4e62cc36 // fmla v22.2d, v1.2d, v2.2d
+	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
+	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
 	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
-	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
-	VMOV  V24.B16, V19.B16
+	VMOV  V24.B16, V11.B16
 	FLDPQ 0(R3), (F1, F2)
 	FLDPQ 32(R3), (F3, F4)
 	FLDPQ 64(R3), (F24, F25)
 	FLDPQ 96(R3), (F26, F27)
-	WORD  $0x4e70d43c // fadd v28.2d, v1.2d, v16.2d
+	WORD  $0x4e68d43c // fadd v28.2d, v1.2d, v8.2d
+	WORD  $0x6e68dc3d // fmul v29.2d, v1.2d, v8.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee7bd // fcmgt v29.2d, v29.2d, v30.2d
 	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
 	FMOVQ F23, 0(R0)
-	WORD  $0x6e70dc37 // fmul v23.2d, v1.2d, v16.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee6f7 // fcmgt v23.2d, v23.2d, v30.2d
-	WORD  $0x4e221ee2 // and v2.16b, v23.16b, v2.16b
+	WORD  $0x4e221fa2 // and v2.16b, v29.16b, v2.16b
 	VMOV  V3.B16, V23.B16
 	WORD  $0x4e61cc57 // fmla v23.2d, v2.2d, v1.2d
-	WORD  $0x4e71d6fd // fadd v29.2d, v23.2d, v17.2d
-	WORD  $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD  $0x4e69d6fd // fadd v29.2d, v23.2d, v9.2d
+	WORD  $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
 	WORD  $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
 	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD  $0x4ef3d703 // fsub v3.2d, v24.2d, v19.2d
-	WORD  $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
+	WORD  $0x6e68dc23 // fmul v3.2d, v1.2d, v8.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x6efee718 // fcmgt v24.2d, v24.2d, v30.2d
-	WORD  $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD  $0x6efee463 // fcmgt v3.2d, v3.2d, v30.2d
+	WORD  $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
+	WORD  $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	VMOV  V25.B16, V24.B16
 	WORD  $0x4e61cc78 // fmla v24.2d, v3.2d, v1.2d
-	WORD  $0x4e74d701 // fadd v1.2d, v24.2d, v20.2d
-	WORD  $0x4e7ad6ba // fadd v26.2d, v21.2d, v26.2d
+	WORD  $0x4e6cd701 // fadd v1.2d, v24.2d, v12.2d
+	WORD  $0x4e7ad5ba // fadd v26.2d, v13.2d, v26.2d
 	WORD  $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	WORD  $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
-	WORD  $0x4e7bd6d8 // fadd v24.2d, v22.2d, v27.2d
+	WORD  $0x4e7bd5d8 // fadd v24.2d, v14.2d, v27.2d
 	WORD  $0x4e79cc58 // fmla v24.2d, v2.2d, v25.2d
 	WORD  $0x4e77cc78 // fmla v24.2d, v3.2d, v23.2d
 	WORD  $0x6e78df82 // fmul v2.2d, v28.2d, v24.2d
@@ -11109,35 +11947,35 @@ back13:
 	ADD   R16, R8, R8
 	MOVD  24(RSP), R16
 	ADD   R16, R9, R9
-	FSTPQ (F8, F9), 0(R3)
-	FSTPQ (F10, F11), 32(R3)
-	FSTPQ (F12, F13), 64(R3)
-	FSTPQ (F14, F15), 96(R3)
+	FSTPQ (F15, F16), 0(R3)
+	FSTPQ (F17, F18), 32(R3)
+	FSTPQ (F19, F20), 64(R3)
+	FSTPQ (F21, F22), 96(R3)
 	FMOVQ 0(R10), F23
 	FMOVQ 0(R11), F24
 	WORD  $0x4e77e6f9 // fcmeq v25.2d, v23.2d, v23.2d
 	WORD  $0x4e78e71a // fcmeq v26.2d, v24.2d, v24.2d
 	WORD  $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee51a // fcmeq v26.2d, v8.2d, v30.2d
-	WORD  $0x6e691efa // bsl v26.16b, v23.16b, v9.16b
-	WORD  $0x4efad6e9 // fsub v9.2d, v23.2d, v26.2d
-	WORD  $0x4e291f29 // and v9.16b, v25.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD  $0x4e7ee5fa // fcmeq v26.2d, v15.2d, v30.2d
+	WORD  $0x6e701efa // bsl v26.16b, v23.16b, v16.16b
+	WORD  $0x4efad6f0 // fsub v16.2d, v23.2d, v26.2d
+	WORD  $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD  $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD  $0x4e70ce12 // fmla v18.2d, v16.2d, v16.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee517 // fcmeq v23.2d, v8.2d, v30.2d
-	WORD  $0x6e6c1f17 // bsl v23.16b, v24.16b, v12.16b
-	WORD  $0x4ef7d70c // fsub v12.2d, v24.2d, v23.2d
-	WORD  $0x4e2c1f2c // and v12.16b, v25.16b, v12.16b
-	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
+	WORD  $0x4e7ee5f7 // fcmeq v23.2d, v15.2d, v30.2d
+	WORD  $0x6e731f17 // bsl v23.16b, v24.16b, v19.16b
+	WORD  $0x4ef7d713 // fsub v19.2d, v24.2d, v23.2d
+	WORD  $0x4e331f33 // and v19.16b, v25.16b, v19.16b
+	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
+	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x4e3e1f29 // and v9.16b, v25.16b, v30.16b
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V26.B16, V9.B16
-	VMOV  V23.B16, V12.B16
+	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
+	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VMOV  V26.B16, V16.B16
+	VMOV  V23.B16, V19.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
 	MOVD  24(RSP), R16
@@ -11251,9 +12089,9 @@ join8:
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
+	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
+	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
@@ -11287,8 +12125,8 @@ back18:
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
-	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
@@ -11407,14 +12245,14 @@ skip24:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R7, 104(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
 	MOVD  R7, 112(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -11431,6 +12269,15 @@ run25:
 	MOVBU Tile_Primes+0(R1), R17
 	CMP   $0, R17
 	BNE   skip27
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ F9, 16(R0)
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	FMOVQ 0(R25), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  128(RSP), R10
 	MOVD  80(RSP), R16
 	MUL   R16, R10, R10
@@ -11445,17 +12292,8 @@ run25:
 	MOVD  R11, R11
 	MOVD  88(RSP), R16
 	SUB   R16, R11, R11
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 0(R25), F16
-	FMOVQ 0(R25), F17
-	FMOVQ F17, 16(R0)
 	FMOVQ 0(R25), F17
 	FMOVQ 0(R25), F18
 	FMOVQ 0(R25), F19
@@ -11479,9 +12317,9 @@ loop28:
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
+	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
+	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
@@ -11509,27 +12347,27 @@ back31:
 	WORD  $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
 	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee604 // fcmeq v4.2d, v16.2d, v30.2d
+	WORD  $0x4e7ee504 // fcmeq v4.2d, v8.2d, v30.2d
 	FMOVQ 16(R0), F23
 	WORD  $0x6e771c24 // bsl v4.16b, v1.16b, v23.16b
 	WORD  $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	WORD  $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD  $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
-	WORD  $0x4e61cc32 // fmla v18.2d, v1.2d, v1.2d
+	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD  $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee617 // fcmeq v23.2d, v16.2d, v30.2d
+	WORD  $0x4e7ee517 // fcmeq v23.2d, v8.2d, v30.2d
 	VMOV  V23.B16, V24.B16
-	WORD  $0x6e731c58 // bsl v24.16b, v2.16b, v19.16b
+	WORD  $0x6e6b1c58 // bsl v24.16b, v2.16b, v11.16b
 	WORD  $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
 	WORD  $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD  $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
-	WORD  $0x4e62cc55 // fmla v21.2d, v2.2d, v2.2d
-	WORD  $0x4e62cc36 // fmla v22.2d, v1.2d, v2.2d
+	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
+	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
 	FMOVQ 80(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
-	WORD  $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
-	VMOV  V24.B16, V19.B16
+	VMOV  V24.B16, V11.B16
 	FMOVD 0(R3), F1
 	FMOVD 8(R3), F2
 	FMOVD 16(R3), F3
@@ -11538,31 +12376,31 @@ back31:
 	FMOVD 40(R3), F25
 	FMOVD 48(R3), F26
 	FMOVD 56(R3), F27
-	WORD  $0x4e70d43c // fadd v28.2d, v1.2d, v16.2d
+	WORD  $0x4e68d43c // fadd v28.2d, v1.2d, v8.2d
+	WORD  $0x6e68dc3d // fmul v29.2d, v1.2d, v8.2d
+	FMOVQ 0(R25), F30
+	WORD  $0x6efee7bd // fcmgt v29.2d, v29.2d, v30.2d
 	WORD  $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
 	FMOVQ F23, 16(R0)
-	WORD  $0x6e70dc37 // fmul v23.2d, v1.2d, v16.2d
-	FMOVQ 0(R25), F30
-	WORD  $0x6efee6f7 // fcmgt v23.2d, v23.2d, v30.2d
-	WORD  $0x4e221ee2 // and v2.16b, v23.16b, v2.16b
+	WORD  $0x4e221fa2 // and v2.16b, v29.16b, v2.16b
 	VMOV  V3.B16, V23.B16
 	WORD  $0x4e61cc57 // fmla v23.2d, v2.2d, v1.2d
-	WORD  $0x4e71d6fd // fadd v29.2d, v23.2d, v17.2d
-	WORD  $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
+	WORD  $0x4e69d6fd // fadd v29.2d, v23.2d, v9.2d
+	WORD  $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
 	WORD  $0x4e63d6e3 // fadd v3.2d, v23.2d, v3.2d
 	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD  $0x4ef3d703 // fsub v3.2d, v24.2d, v19.2d
-	WORD  $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
+	WORD  $0x6e68dc23 // fmul v3.2d, v1.2d, v8.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x6efee718 // fcmgt v24.2d, v24.2d, v30.2d
-	WORD  $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD  $0x6efee463 // fcmgt v3.2d, v3.2d, v30.2d
+	WORD  $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
+	WORD  $0x4e381c63 // and v3.16b, v3.16b, v24.16b
 	VMOV  V25.B16, V24.B16
 	WORD  $0x4e61cc78 // fmla v24.2d, v3.2d, v1.2d
-	WORD  $0x4e74d701 // fadd v1.2d, v24.2d, v20.2d
-	WORD  $0x4e7ad6ba // fadd v26.2d, v21.2d, v26.2d
+	WORD  $0x4e6cd701 // fadd v1.2d, v24.2d, v12.2d
+	WORD  $0x4e7ad5ba // fadd v26.2d, v13.2d, v26.2d
 	WORD  $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	WORD  $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
-	WORD  $0x4e7bd6d8 // fadd v24.2d, v22.2d, v27.2d
+	WORD  $0x4e7bd5d8 // fadd v24.2d, v14.2d, v27.2d
 	WORD  $0x4e79cc58 // fmla v24.2d, v2.2d, v25.2d
 	WORD  $0x4e77cc78 // fmla v24.2d, v3.2d, v23.2d
 	WORD  $0x6e78df82 // fmul v2.2d, v28.2d, v24.2d
@@ -11592,39 +12430,39 @@ back31:
 	ADD   R16, R8, R8
 	MOVD  88(RSP), R16
 	ADD   R16, R9, R9
-	FMOVD F8, 0(R3)
-	FMOVD F9, 8(R3)
-	FMOVD F10, 16(R3)
-	FMOVD F11, 24(R3)
-	FMOVD F12, 32(R3)
-	FMOVD F13, 40(R3)
-	FMOVD F14, 48(R3)
-	FMOVD F15, 56(R3)
+	FMOVD F15, 0(R3)
+	FMOVD F16, 8(R3)
+	FMOVD F17, 16(R3)
+	FMOVD F18, 24(R3)
+	FMOVD F19, 32(R3)
+	FMOVD F20, 40(R3)
+	FMOVD F21, 48(R3)
+	FMOVD F22, 56(R3)
 	FMOVD 0(R10), F23
 	FMOVD 0(R11), F24
 	WORD  $0x4e77e6f9 // fcmeq v25.2d, v23.2d, v23.2d
 	WORD  $0x4e78e71a // fcmeq v26.2d, v24.2d, v24.2d
 	WORD  $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee51a // fcmeq v26.2d, v8.2d, v30.2d
-	WORD  $0x6e691efa // bsl v26.16b, v23.16b, v9.16b
-	WORD  $0x4efad6e9 // fsub v9.2d, v23.2d, v26.2d
-	WORD  $0x4e291f29 // and v9.16b, v25.16b, v9.16b
-	WORD  $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD  $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
+	WORD  $0x4e7ee5fa // fcmeq v26.2d, v15.2d, v30.2d
+	WORD  $0x6e701efa // bsl v26.16b, v23.16b, v16.16b
+	WORD  $0x4efad6f0 // fsub v16.2d, v23.2d, v26.2d
+	WORD  $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD  $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD  $0x4e70ce12 // fmla v18.2d, v16.2d, v16.2d
 	FMOVQ 0(R25), F30
-	WORD  $0x4e7ee517 // fcmeq v23.2d, v8.2d, v30.2d
-	WORD  $0x6e6c1f17 // bsl v23.16b, v24.16b, v12.16b
-	WORD  $0x4ef7d70c // fsub v12.2d, v24.2d, v23.2d
-	WORD  $0x4e2c1f2c // and v12.16b, v25.16b, v12.16b
-	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
+	WORD  $0x4e7ee5f7 // fcmeq v23.2d, v15.2d, v30.2d
+	WORD  $0x6e731f17 // bsl v23.16b, v24.16b, v19.16b
+	WORD  $0x4ef7d713 // fsub v19.2d, v24.2d, v23.2d
+	WORD  $0x4e331f33 // and v19.16b, v25.16b, v19.16b
+	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
+	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
 	FMOVQ 80(R25), F30
-	WORD  $0x4e3e1f29 // and v9.16b, v25.16b, v30.16b
-	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VMOV  V26.B16, V9.B16
-	VMOV  V23.B16, V12.B16
+	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
+	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VMOV  V26.B16, V16.B16
+	VMOV  V23.B16, V19.B16
 	MOVD  80(RSP), R16
 	SUB   R16, R10, R10
 	MOVD  88(RSP), R16
@@ -11742,9 +12580,9 @@ join26:
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 80(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	WORD  $0x6ee7e405 // fcmgt v5.2d, v0.2d, v7.2d
-	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
+	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
+	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
@@ -11778,8 +12616,8 @@ back36:
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 80(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
-	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
+	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
@@ -11843,7 +12681,12 @@ aside35:
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 0(R25), F0
+	FMOVQ 144(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 112(R25), F4
+	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -11895,43 +12738,15 @@ loop1:
 	ADD   R3<<3, R8, R8
 	MOVD  R2, 24(RSP)
 	MOVD  R1, R2
-	MOVD  $112, R3
+	MOVD  $80, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 32(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	SUBS  $1, R10, R10
-	BLT   done5
-
-loop4:
-	FSTPQ (F1, F2), 0(R9)
-	FSTPQ (F3, F4), 32(R9)
-	FSTPQ (F5, F6), 64(R9)
-	FMOVQ F7, 96(R9)
-	ADD   $112, R9, R9
-	SUBS  $1, R10, R10
-	BGE   loop4
-
-done5:
-	ADD $1, R10, R10
-
-skip3:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip6
+	BEQ   skip3
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -11939,25 +12754,25 @@ skip3:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip6:
+skip3:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V1.D2]
+	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
 	MOVD  R6, 40(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
 	MOVD  R9, 56(RSP)
 
-run7:
+run4:
 	MOVD  56(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
@@ -11966,7 +12781,37 @@ run7:
 	MOVD  R9, 64(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip9
+	BNE   skip6
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  56(RSP), R16
+	SUB   R16, R9, R9
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip7
+	MOVD  $1, R9
+
+skip7:
+	CMP   $0, R9
+	BEQ   skip9
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $80, R16
+	MUL   R16, R9, R9
+	MOVD  32(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $80, R16
+	MUL   R16, R9, R9
+	MOVD  32(RSP), R16
+	ADD   R16, R9, R9
+	FMOVQ 16(R9), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
 	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
@@ -11981,113 +12826,86 @@ run7:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R9), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R10), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R7), F14
-	FMOVQ 0(R25), F15
-	FMOVQ 0(R25), F16
-	FMOVQ 0(R8), F17
-	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	FMOVQ 0(R25), F20
+	FMOVQ 0(R9), F19
 	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FSTPQ (F14, F15), 0(R11)
-	FSTPQ (F16, F17), 32(R11)
-	FSTPQ (F18, F19), 64(R11)
-	FMOVQ F20, 96(R11)
-	VMOV  V1.B16, V21.B16
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F19, 0(R11)
+	FMOVQ 0(R25), F20
+	FMOVQ 0(R25), F21
+	FMOVQ 0(R10), F22
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F22, 16(R11)
+	FMOVQ 0(R25), F23
+	FMOVQ 0(R25), F24
+	FMOVQ 0(R25), F25
 	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	VMOV  V5.B16, V6.B16
-	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 80(R25), F31
-	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
+	WORD  $0x6eebe48a // fcmgt v10.2d, v4.2d, v11.2d
+	WORD  $0x6e6b1c8a // bsl v10.16b, v4.16b, v11.16b
+	WORD  $0x6ee3e54b // fcmgt v11.2d, v10.2d, v3.2d
+	WORD  $0x6e6a1c6b // bsl v11.16b, v3.16b, v10.16b
+	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
+	WORD  $0x6e621d6a // bsl v10.16b, v11.16b, v2.16b
 	MOVD  48(RSP), R12
-	FMOVQ F5, 0(R12)
-	WORD  $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee5e7f6 // fcmgt v22.2d, v31.2d, v5.2d
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
-	WORD  $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
-	WORD  $0x6ea5a4b6 // umaxp v22.4s, v5.4s, v5.4s
-	FMOVD F22, R12
+	FMOVQ F10, 0(R12)
+	WORD  $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
+	WORD  $0x6ee1f94b // fsqrt v11.2d, v10.2d
+	WORD  $0x6eeae43a // fcmgt v26.2d, v1.2d, v10.2d
+	WORD  $0x6ee0e54a // fcmgt v10.2d, v10.2d, v0.2d
+	WORD  $0x4eaa1f4a // orr v10.16b, v26.16b, v10.16b
+	WORD  $0x6eaaa55a // umaxp v26.4s, v10.4s, v10.4s
+	FMOVD F26, R12
 	CMP   $0, R12
 	BNE   aside12
 
 back13:
 	MOVD  40(RSP), R12
-	VMOV  V2.B16, V5.B16
+	VMOV  V7.B16, V10.B16
 	MOVD  R12, 48(RSP)
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	WORD  $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
-	WORD  $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
-	WORD  $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
-	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
-	WORD  $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
-	WORD  $0x4e63cc54 // fmla v20.2d, v2.2d, v3.2d
-	FMOVQ 80(R25), F30
-	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
-	FLDPQ 0(R2), (F2, F3)
-	FLDPQ 32(R2), (F4, F22)
-	FLDPQ 64(R2), (F23, F24)
-	FMOVQ 96(R2), F25
-	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	VMOV  V3.B16, V26.B16
-	WORD  $0x4e75cc5a // fmla v26.2d, v2.2d, v21.2d
-	WORD  $0x4e6fd75b // fadd v27.2d, v26.2d, v15.2d
-	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD  $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD  $0x4ef1d6c3 // fsub v3.2d, v22.2d, v17.2d
-	VMOV  V23.B16, V22.B16
-	WORD  $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
-	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
-	WORD  $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
-	WORD  $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD  $0x4e63ced8 // fmla v24.2d, v22.2d, v3.2d
-	WORD  $0x4e79d696 // fadd v22.2d, v20.2d, v25.2d
-	WORD  $0x4e77cc56 // fmla v22.2d, v2.2d, v23.2d
-	WORD  $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
-	WORD  $0x6e76dc22 // fmul v2.2d, v1.2d, v22.2d
-	WORD  $0x6e7cdf63 // fmul v3.2d, v27.2d, v28.2d
-	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD  $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
-	WORD  $0x6e7bdf64 // fmul v4.2d, v27.2d, v27.2d
-	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD  $0x6e78dc23 // fmul v3.2d, v1.2d, v24.2d
-	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
-	WORD  $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
-	WORD  $0x6ee3e416 // fcmgt v22.2d, v0.2d, v3.2d
-	WORD  $0x6e631c16 // bsl v22.16b, v0.16b, v3.16b
-	VMOV  V4.B16, V3.B16
-	VMOV  V22.B16, V4.B16
+	FMOVQ 0(R7), F7
+	FMOVQ 0(R8), F8
+	WORD  $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD  $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD  $0x4e67ccee // fmla v14.2d, v7.2d, v7.2d
+	WORD  $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
+	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD  $0x4e68cd11 // fmla v17.2d, v8.2d, v8.2d
+	WORD  $0x4e68ccf2 // fmla v18.2d, v7.2d, v8.2d
+	FLDPQ 0(R2), (F7, F8)
+	FLDPQ 32(R2), (F9, F26)
+	FMOVQ 64(R2), F27
+	WORD  $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD  $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD  $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
+	WORD  $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
+	WORD  $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
+	WORD  $0x6e7bdcdb // fmul v27.2d, v6.2d, v27.2d
+	WORD  $0x6e69dcfc // fmul v28.2d, v7.2d, v9.2d
+	WORD  $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD  $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD  $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD  $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	WORD  $0x6e7adcc7 // fmul v7.2d, v6.2d, v26.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V27.B16, V7.B16
 	MOVD  R6, 40(RSP)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
@@ -12095,19 +12913,18 @@ back13:
 	ADD   R16, R7, R7
 	MOVD  24(RSP), R16
 	ADD   R16, R8, R8
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FSTPQ (F11, F12), 64(R2)
-	FMOVQ F13, 96(R2)
-	FMOVQ 0(R9), F22
-	FMOVQ 0(R10), F23
-	WORD  $0x4ee7d6d6 // fsub v22.2d, v22.2d, v7.2d
-	WORD  $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD  $0x4e76cec9 // fmla v9.2d, v22.2d, v22.2d
-	WORD  $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
-	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD  $0x4e77ceec // fmla v12.2d, v23.2d, v23.2d
-	WORD  $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
+	FSTPQ (F20, F21), 0(R2)
+	FSTPQ (F23, F24), 32(R2)
+	FMOVQ F25, 64(R2)
+	FMOVQ 0(R9), F26
+	FMOVQ 0(R10), F27
+	WORD  $0x4ef3d75a // fsub v26.2d, v26.2d, v19.2d
+	WORD  $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD  $0x4e7acf55 // fmla v21.2d, v26.2d, v26.2d
+	WORD  $0x4ef6d77b // fsub v27.2d, v27.2d, v22.2d
+	WORD  $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD  $0x4e7bcf78 // fmla v24.2d, v27.2d, v27.2d
+	WORD  $0x4e7bcf59 // fmla v25.2d, v26.2d, v27.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
@@ -12117,10 +12934,148 @@ back13:
 	BGE   loop10
 
 done11:
-	ADD $1, R11, R11
-	B   join8
+	ADD  $1, R11, R11
+	MOVD 64(RSP), R9
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R9
+	BLT  skip14
+	WORD $0x4e65d687 // fadd v7.2d, v20.2d, v5.2d
+	WORD $0x4e65d6a8 // fadd v8.2d, v21.2d, v5.2d
+	WORD $0x4e65d6e9 // fadd v9.2d, v23.2d, v5.2d
+	WORD $0x4e65d70c // fadd v12.2d, v24.2d, v5.2d
+	WORD $0x4e65d72d // fadd v13.2d, v25.2d, v5.2d
+	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
+	WORD $0x6e69dcee // fmul v14.2d, v7.2d, v9.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	WORD $0x6e6cdcc7 // fmul v7.2d, v6.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV V13.B16, V7.B16
+
+skip14:
+	B join8
 
 skip9:
+	FMOVQ 96(R25), F12
+	MOVD  64(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done16
+
+loop15:
+	FMOVQ F12, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R9, R9
+	BGE   loop15
+
+done16:
+	ADD   $1, R9, R9
+	MOVD  64(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	BLT   skip17
+	MOVD  64(RSP), R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  64(RSP), R9
+	MOVD  24(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
+	MOVD  R7, R9
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R8, R10
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R9), F7
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F7, 0(R11)
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVQ 0(R10), F12
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F12, 16(R11)
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  64(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done19
+
+loop18:
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F13, F14), 32(R2)
+	FMOVQ F15, 64(R2)
+	FMOVQ 0(R9), F16
+	FMOVQ 0(R10), F17
+	WORD  $0x4ee7d610 // fsub v16.2d, v16.2d, v7.2d
+	WORD  $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD  $0x4e70ce09 // fmla v9.2d, v16.2d, v16.2d
+	WORD  $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
+	WORD  $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD  $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	WORD  $0x4e71ce0f // fmla v15.2d, v16.2d, v17.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  24(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop18
+
+done19:
+	ADD  $1, R11, R11
+	WORD $0x4e65d507 // fadd v7.2d, v8.2d, v5.2d
+	WORD $0x4e65d528 // fadd v8.2d, v9.2d, v5.2d
+	WORD $0x4e65d5a9 // fadd v9.2d, v13.2d, v5.2d
+	WORD $0x4e65d5cc // fadd v12.2d, v14.2d, v5.2d
+	WORD $0x4e65d5ed // fadd v13.2d, v15.2d, v5.2d
+	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
+	WORD $0x6e69dcee // fmul v14.2d, v7.2d, v9.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	WORD $0x6e6cdcc7 // fmul v7.2d, v6.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV V13.B16, V7.B16
+	MOVD R6, R9
+	MOVD 8(RSP), R16
+	SUB  R16, R9, R9
+	MOVD R9, 40(RSP)
+	MOVD R9, R9
+	MOVD 8(RSP), R16
+	SUB  R16, R9, R9
+	MOVD R9, 48(RSP)
+
+skip17:
+join8:
+	B join5
+
+skip6:
 	MOVD  64(RSP), R9
 	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
@@ -12135,40 +13090,51 @@ skip9:
 	MOVD  R10, R10
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R9), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R10), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
+	FMOVQ 0(R9), F12
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F12, 0(R11)
 	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R10), F15
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $80, R16
+	MUL   R16, R11, R11
+	MOVD  32(RSP), R16
+	ADD   R16, R11, R11
+	FMOVQ F15, 16(R11)
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
 	MOVD  64(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done15
+	BLT   done21
 
-loop14:
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FSTPQ (F11, F12), 64(R2)
-	FMOVQ F13, 96(R2)
-	FMOVQ 0(R9), F14
-	FMOVQ 0(R10), F15
-	WORD  $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD  $0x4e6ecdc9 // fmla v9.2d, v14.2d, v14.2d
-	WORD  $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD  $0x4e6fcdec // fmla v12.2d, v15.2d, v15.2d
-	WORD  $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
+loop20:
+	FSTPQ (F13, F14), 0(R2)
+	FSTPQ (F16, F17), 32(R2)
+	FMOVQ F18, 64(R2)
+	FMOVQ 0(R9), F19
+	FMOVQ 0(R10), F20
+	WORD  $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
+	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD  $0x4e73ce6e // fmla v14.2d, v19.2d, v19.2d
+	WORD  $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e74ce91 // fmla v17.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce72 // fmla v18.2d, v19.2d, v20.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  24(RSP), R16
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop14
+	BGE   loop20
 
-done15:
+done21:
 	ADD  $1, R11, R11
 	MOVD 64(RSP), R9
 	MOVD 16(RSP), R16
@@ -12181,68 +13147,56 @@ done15:
 	ADD  R8, R9, R9
 	MOVD R9, R8
 
-join8:
+join5:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  64(RSP), R9
 	MOVD  56(RSP), R17
 	SUBS  R9, R17, R17
 	MOVD  R17, 56(RSP)
-	BGT   run7
+	BGT   run4
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip16
-	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
-	VMOV  V1.B16, V5.B16
-	WORD  $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6efee425 // fcmgt v5.2d, v1.2d, v30.2d
-	FMOVQ 80(R25), F31
-	WORD  $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
-	WORD  $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
+	BNE   skip22
+	WORD  $0x6e6bfd46 // fdiv v6.2d, v10.2d, v11.2d
+	VMOV  V6.B16, V10.B16
+	WORD  $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
+	WORD  $0x6eeae486 // fcmgt v6.2d, v4.2d, v10.2d
+	WORD  $0x6e6a1c86 // bsl v6.16b, v4.16b, v10.16b
+	WORD  $0x6ee3e4ca // fcmgt v10.2d, v6.2d, v3.2d
+	WORD  $0x6e661c6a // bsl v10.16b, v3.16b, v6.16b
+	WORD  $0x4e6ae546 // fcmeq v6.2d, v10.2d, v10.2d
+	WORD  $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
 	MOVD  48(RSP), R2
-	FMOVQ F1, 0(R2)
-	WORD  $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
-	WORD  $0x6ee1f825 // fsqrt v5.2d, v1.2d
-	VMOV  V5.B16, V6.B16
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee1e7e5 // fcmgt v5.2d, v31.2d, v1.2d
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee421 // fcmgt v1.2d, v1.2d, v30.2d
-	WORD  $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD  $0x6ea1a425 // umaxp v5.4s, v1.4s, v1.4s
-	FMOVD F5, R2
+	FMOVQ F6, 0(R2)
+	WORD  $0x6e69dd06 // fmul v6.2d, v8.2d, v9.2d
+	WORD  $0x6ee1f8ca // fsqrt v10.2d, v6.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6ee6e42a // fcmgt v10.2d, v1.2d, v6.2d
+	WORD  $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
+	WORD  $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD  $0x6ea6a4ca // umaxp v10.4s, v6.4s, v6.4s
+	FMOVD F10, R2
 	CMP   $0, R2
-	BNE   aside17
+	BNE   aside23
 
-back18:
+back24:
 	MOVD  40(RSP), R2
-	VMOV  V2.B16, V5.B16
+	VMOV  V7.B16, V10.B16
 	MOVD  R2, 48(RSP)
-	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
-	VMOV  V1.B16, V2.B16
-	WORD  $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 80(R25), F31
-	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
-	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
+	WORD  $0x6e6bfd46 // fdiv v6.2d, v10.2d, v11.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD  $0x6ee7e486 // fcmgt v6.2d, v4.2d, v7.2d
+	WORD  $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD  $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	WORD  $0x4e67e4e6 // fcmeq v6.2d, v7.2d, v7.2d
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
 	MOVD  48(RSP), R2
-	FMOVQ F1, 0(R2)
+	FMOVQ F6, 0(R2)
 
-skip16:
+skip22:
 	ADD  $2, R1, R1
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
@@ -12253,9 +13207,9 @@ done2:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done20
+	BGT  done26
 
-loop19:
+loop25:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -12299,46 +13253,15 @@ loop19:
 	ADD   R3<<3, R8, R8
 	MOVD  R2, 88(RSP)
 	MOVD  R1, R2
-	MOVD  $56, R3
+	MOVD  $40, R3
 	MOVD  Tile_LaneBytes+0(R0), R16
 	MUL   R16, R2, R2
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R2, R2
 	MOVD  R2, 96(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip21
-	MOVD  R2, R9
-	MOVD  Tile_Length+0(R0), R10
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	SUBS  $1, R10, R10
-	BLT   done23
-
-loop22:
-	FMOVD F1, 0(R9)
-	FMOVD F2, 8(R9)
-	FMOVD F3, 16(R9)
-	FMOVD F4, 24(R9)
-	FMOVD F5, 32(R9)
-	FMOVD F6, 40(R9)
-	FMOVD F7, 48(R9)
-	ADD   $56, R9, R9
-	SUBS  $1, R10, R10
-	BGE   loop22
-
-done23:
-	ADD $1, R10, R10
-
-skip21:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip24
+	BEQ   skip27
 	MOVD  Tile_Length+0(R0), R9
 	MUL   R3, R9, R9
 	ADD   R2, R9, R9
@@ -12346,25 +13269,25 @@ skip21:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip24:
+skip27:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V1.D2]
+	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
 	MOVD  R6, 104(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
 	MOVD  R9, 120(RSP)
 
-run25:
+run28:
 	MOVD  120(RSP), R9
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R9
@@ -12373,7 +13296,37 @@ run25:
 	MOVD  R9, 128(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip27
+	BNE   skip30
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  120(RSP), R16
+	SUB   R16, R9, R9
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BNE   skip31
+	MOVD  $1, R9
+
+skip31:
+	CMP   $0, R9
+	BEQ   skip33
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $40, R16
+	MUL   R16, R9, R9
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F12
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	MOVD  Tile_Length+0(R0), R9
+	MOVD  $40, R16
+	MUL   R16, R9, R9
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	FMOVD 8(R9), F15
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
 	MOVD  128(RSP), R9
 	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
@@ -12388,119 +13341,88 @@ run25:
 	MOVD  R10, R10
 	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R9), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVD 0(R10), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVD 0(R7), F14
-	FMOVQ 0(R25), F15
-	FMOVQ 0(R25), F16
-	FMOVD 0(R8), F17
-	FMOVQ 0(R25), F18
-	FMOVQ 0(R25), F19
-	FMOVQ 0(R25), F20
+	FMOVD 0(R9), F19
 	MOVD  Tile_Length+0(R0), R11
-	MUL   R3, R11, R11
-	ADD   R2, R11, R11
-	SUB   R3, R11, R11
-	FMOVD F14, 0(R11)
-	FMOVD F15, 8(R11)
-	FMOVD F16, 16(R11)
-	FMOVD F17, 24(R11)
-	FMOVD F18, 32(R11)
-	FMOVD F19, 40(R11)
-	FMOVD F20, 48(R11)
-	VMOV  V1.B16, V21.B16
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F19, 0(R11)
+	FMOVQ 0(R25), F20
+	FMOVQ 0(R25), F21
+	FMOVD 0(R10), F22
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F22, 8(R11)
+	FMOVQ 0(R25), F23
+	FMOVQ 0(R25), F24
+	FMOVQ 0(R25), F25
 	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done29
+	BLT   done35
 
-loop28:
-	WORD  $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	VMOV  V5.B16, V6.B16
-	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 80(R25), F31
-	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
-	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
+loop34:
+	WORD  $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
+	WORD  $0x6eebe48a // fcmgt v10.2d, v4.2d, v11.2d
+	WORD  $0x6e6b1c8a // bsl v10.16b, v4.16b, v11.16b
+	WORD  $0x6ee3e54b // fcmgt v11.2d, v10.2d, v3.2d
+	WORD  $0x6e6a1c6b // bsl v11.16b, v3.16b, v10.16b
+	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
+	WORD  $0x6e621d6a // bsl v10.16b, v11.16b, v2.16b
 	MOVD  112(RSP), R12
-	FMOVD F5, 0(R12)
-	WORD  $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee5e7f6 // fcmgt v22.2d, v31.2d, v5.2d
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
-	WORD  $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
-	WORD  $0x6ea5a4b6 // umaxp v22.4s, v5.4s, v5.4s
-	FMOVD F22, R12
+	FMOVD F10, 0(R12)
+	WORD  $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
+	WORD  $0x6ee1f94b // fsqrt v11.2d, v10.2d
+	WORD  $0x6eeae43a // fcmgt v26.2d, v1.2d, v10.2d
+	WORD  $0x6ee0e54a // fcmgt v10.2d, v10.2d, v0.2d
+	WORD  $0x4eaa1f4a // orr v10.16b, v26.16b, v10.16b
+	WORD  $0x6eaaa55a // umaxp v26.4s, v10.4s, v10.4s
+	FMOVD F26, R12
 	CMP   $0, R12
-	BNE   aside30
+	BNE   aside36
 
-back31:
+back37:
 	MOVD  104(RSP), R12
-	VMOV  V2.B16, V5.B16
+	VMOV  V7.B16, V10.B16
 	MOVD  R12, 112(RSP)
-	FMOVD 0(R7), F2
-	FMOVD 0(R8), F3
-	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	WORD  $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
-	WORD  $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
-	WORD  $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
-	WORD  $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
-	WORD  $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
-	WORD  $0x4e63cc54 // fmla v20.2d, v2.2d, v3.2d
-	FMOVQ 80(R25), F30
-	WORD  $0x4efed6b5 // fsub v21.2d, v21.2d, v30.2d
-	FMOVD 0(R2), F2
-	FMOVD 8(R2), F3
-	FMOVD 16(R2), F4
-	FMOVD 24(R2), F22
-	FMOVD 32(R2), F23
-	FMOVD 40(R2), F24
-	FMOVD 48(R2), F25
-	WORD  $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
-	VMOV  V3.B16, V26.B16
-	WORD  $0x4e75cc5a // fmla v26.2d, v2.2d, v21.2d
-	WORD  $0x4e6fd75b // fadd v27.2d, v26.2d, v15.2d
-	WORD  $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD  $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD  $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD  $0x4ef1d6c3 // fsub v3.2d, v22.2d, v17.2d
-	VMOV  V23.B16, V22.B16
-	WORD  $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
-	WORD  $0x4e72d6dc // fadd v28.2d, v22.2d, v18.2d
-	WORD  $0x4e78d678 // fadd v24.2d, v19.2d, v24.2d
-	WORD  $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD  $0x4e63ced8 // fmla v24.2d, v22.2d, v3.2d
-	WORD  $0x4e79d696 // fadd v22.2d, v20.2d, v25.2d
-	WORD  $0x4e77cc56 // fmla v22.2d, v2.2d, v23.2d
-	WORD  $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
-	WORD  $0x6e76dc22 // fmul v2.2d, v1.2d, v22.2d
-	WORD  $0x6e7cdf63 // fmul v3.2d, v27.2d, v28.2d
-	WORD  $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD  $0x6e64dc23 // fmul v3.2d, v1.2d, v4.2d
-	WORD  $0x6e7bdf64 // fmul v4.2d, v27.2d, v27.2d
-	WORD  $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD  $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD  $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD  $0x6e78dc23 // fmul v3.2d, v1.2d, v24.2d
-	WORD  $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
-	WORD  $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
-	WORD  $0x6ee3e416 // fcmgt v22.2d, v0.2d, v3.2d
-	WORD  $0x6e631c16 // bsl v22.16b, v0.16b, v3.16b
-	VMOV  V4.B16, V3.B16
-	VMOV  V22.B16, V4.B16
+	FMOVD 0(R7), F7
+	FMOVD 0(R8), F8
+	WORD  $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD  $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD  $0x4e67ccee // fmla v14.2d, v7.2d, v7.2d
+	WORD  $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
+	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD  $0x4e68cd11 // fmla v17.2d, v8.2d, v8.2d
+	WORD  $0x4e68ccf2 // fmla v18.2d, v7.2d, v8.2d
+	FMOVD 0(R2), F7
+	FMOVD 8(R2), F8
+	FMOVD 16(R2), F9
+	FMOVD 24(R2), F26
+	FMOVD 32(R2), F27
+	WORD  $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD  $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD  $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
+	WORD  $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
+	WORD  $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
+	WORD  $0x6e7bdcdb // fmul v27.2d, v6.2d, v27.2d
+	WORD  $0x6e69dcfc // fmul v28.2d, v7.2d, v9.2d
+	WORD  $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD  $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD  $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD  $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	WORD  $0x6e7adcc7 // fmul v7.2d, v6.2d, v26.2d
+	WORD  $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD  $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V27.B16, V7.B16
 	MOVD  R6, 104(RSP)
 	MOVD  72(RSP), R16
 	ADD   R16, R6, R6
@@ -12508,35 +13430,173 @@ back31:
 	ADD   R16, R7, R7
 	MOVD  88(RSP), R16
 	ADD   R16, R8, R8
-	FMOVD F7, 0(R2)
-	FMOVD F8, 8(R2)
-	FMOVD F9, 16(R2)
-	FMOVD F10, 24(R2)
-	FMOVD F11, 32(R2)
-	FMOVD F12, 40(R2)
-	FMOVD F13, 48(R2)
-	FMOVD 0(R9), F22
-	FMOVD 0(R10), F23
-	WORD  $0x4ee7d6d6 // fsub v22.2d, v22.2d, v7.2d
-	WORD  $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD  $0x4e76cec9 // fmla v9.2d, v22.2d, v22.2d
-	WORD  $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
-	WORD  $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD  $0x4e77ceec // fmla v12.2d, v23.2d, v23.2d
-	WORD  $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
+	FMOVD F20, 0(R2)
+	FMOVD F21, 8(R2)
+	FMOVD F23, 16(R2)
+	FMOVD F24, 24(R2)
+	FMOVD F25, 32(R2)
+	FMOVD 0(R9), F26
+	FMOVD 0(R10), F27
+	WORD  $0x4ef3d75a // fsub v26.2d, v26.2d, v19.2d
+	WORD  $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD  $0x4e7acf55 // fmla v21.2d, v26.2d, v26.2d
+	WORD  $0x4ef6d77b // fsub v27.2d, v27.2d, v22.2d
+	WORD  $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD  $0x4e7bcf78 // fmla v24.2d, v27.2d, v27.2d
+	WORD  $0x4e7bcf59 // fmla v25.2d, v26.2d, v27.2d
 	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop28
+	BGE   loop34
 
-done29:
-	ADD $1, R11, R11
-	B   join26
+done35:
+	ADD  $1, R11, R11
+	MOVD 128(RSP), R9
+	MOVD Tile_Length+0(R0), R16
+	CMP  R16, R9
+	BLT  skip38
+	WORD $0x4e65d687 // fadd v7.2d, v20.2d, v5.2d
+	WORD $0x4e65d6a8 // fadd v8.2d, v21.2d, v5.2d
+	WORD $0x4e65d6e9 // fadd v9.2d, v23.2d, v5.2d
+	WORD $0x4e65d70c // fadd v12.2d, v24.2d, v5.2d
+	WORD $0x4e65d72d // fadd v13.2d, v25.2d, v5.2d
+	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
+	WORD $0x6e69dcee // fmul v14.2d, v7.2d, v9.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	WORD $0x6e6cdcc7 // fmul v7.2d, v6.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV V13.B16, V7.B16
 
-skip27:
+skip38:
+	B join32
+
+skip33:
+	FMOVQ 96(R25), F12
+	MOVD  128(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done40
+
+loop39:
+	FMOVD F12, 0(R6)
+	MOVD  72(RSP), R16
+	ADD   R16, R6, R6
+	SUBS  $1, R9, R9
+	BGE   loop39
+
+done40:
+	ADD   $1, R9, R9
+	MOVD  128(RSP), R9
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R9
+	BLT   skip41
+	MOVD  128(RSP), R9
+	MOVD  80(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  R9, R7
+	MOVD  128(RSP), R9
+	MOVD  88(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R8, R9, R9
+	MOVD  R9, R8
+	MOVD  R7, R9
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  R8, R10
+	MOVD  88(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R9), F7
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F7, 0(R11)
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	FMOVD 0(R10), F12
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F12, 8(R11)
+	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  128(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done43
+
+loop42:
+	FMOVD F8, 0(R2)
+	FMOVD F9, 8(R2)
+	FMOVD F13, 16(R2)
+	FMOVD F14, 24(R2)
+	FMOVD F15, 32(R2)
+	FMOVD 0(R9), F16
+	FMOVD 0(R10), F17
+	WORD  $0x4ee7d610 // fsub v16.2d, v16.2d, v7.2d
+	WORD  $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD  $0x4e70ce09 // fmla v9.2d, v16.2d, v16.2d
+	WORD  $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
+	WORD  $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD  $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	WORD  $0x4e71ce0f // fmla v15.2d, v16.2d, v17.2d
+	MOVD  80(RSP), R16
+	SUB   R16, R9, R9
+	MOVD  88(RSP), R16
+	SUB   R16, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop42
+
+done43:
+	ADD  $1, R11, R11
+	WORD $0x4e65d507 // fadd v7.2d, v8.2d, v5.2d
+	WORD $0x4e65d528 // fadd v8.2d, v9.2d, v5.2d
+	WORD $0x4e65d5a9 // fadd v9.2d, v13.2d, v5.2d
+	WORD $0x4e65d5cc // fadd v12.2d, v14.2d, v5.2d
+	WORD $0x4e65d5ed // fadd v13.2d, v15.2d, v5.2d
+	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
+	WORD $0x6e69dcee // fmul v14.2d, v7.2d, v9.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
+	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
+	WORD $0x6e6cdcc7 // fmul v7.2d, v6.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV V13.B16, V7.B16
+	MOVD R6, R9
+	MOVD 72(RSP), R16
+	SUB  R16, R9, R9
+	MOVD R9, 104(RSP)
+	MOVD R9, R9
+	MOVD 72(RSP), R16
+	SUB  R16, R9, R9
+	MOVD R9, 112(RSP)
+
+skip41:
+join32:
+	B join29
+
+skip30:
 	MOVD  128(RSP), R9
 	MOVD  80(RSP), R16
 	MUL   R16, R9, R9
@@ -12551,43 +13611,53 @@ skip27:
 	MOVD  R10, R10
 	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R9), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVD 0(R10), F10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
+	FMOVD 0(R9), F12
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F12, 0(R11)
 	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVD 0(R10), F15
+	MOVD  Tile_Length+0(R0), R11
+	MOVD  $40, R16
+	MUL   R16, R11, R11
+	MOVD  96(RSP), R16
+	ADD   R16, R11, R11
+	FMOVD F15, 8(R11)
+	FMOVQ 0(R25), F16
+	FMOVQ 0(R25), F17
+	FMOVQ 0(R25), F18
 	MOVD  128(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done33
+	BLT   done45
 
-loop32:
-	FMOVD F7, 0(R2)
-	FMOVD F8, 8(R2)
-	FMOVD F9, 16(R2)
-	FMOVD F10, 24(R2)
-	FMOVD F11, 32(R2)
-	FMOVD F12, 40(R2)
-	FMOVD F13, 48(R2)
-	FMOVD 0(R9), F14
-	FMOVD 0(R10), F15
-	WORD  $0x4ee7d5ce // fsub v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD  $0x4e6ecdc9 // fmla v9.2d, v14.2d, v14.2d
-	WORD  $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD  $0x4e6fcdec // fmla v12.2d, v15.2d, v15.2d
-	WORD  $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
+loop44:
+	FMOVD F13, 0(R2)
+	FMOVD F14, 8(R2)
+	FMOVD F16, 16(R2)
+	FMOVD F17, 24(R2)
+	FMOVD F18, 32(R2)
+	FMOVD 0(R9), F19
+	FMOVD 0(R10), F20
+	WORD  $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
+	WORD  $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD  $0x4e73ce6e // fmla v14.2d, v19.2d, v19.2d
+	WORD  $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD  $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD  $0x4e74ce91 // fmla v17.2d, v20.2d, v20.2d
+	WORD  $0x4e74ce72 // fmla v18.2d, v19.2d, v20.2d
 	MOVD  80(RSP), R16
 	SUB   R16, R9, R9
 	MOVD  88(RSP), R16
 	SUB   R16, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop32
+	BGE   loop44
 
-done33:
+done45:
 	ADD  $1, R11, R11
 	MOVD 128(RSP), R9
 	MOVD 80(RSP), R16
@@ -12600,116 +13670,104 @@ done33:
 	ADD  R8, R9, R9
 	MOVD R9, R8
 
-join26:
+join29:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 	MOVD  128(RSP), R9
 	MOVD  120(RSP), R17
 	SUBS  R9, R17, R17
 	MOVD  R17, 120(RSP)
-	BGT   run25
+	BGT   run28
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip34
-	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
-	VMOV  V1.B16, V5.B16
-	WORD  $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee5e7e1 // fcmgt v1.2d, v31.2d, v5.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e651fe1 // bsl v1.16b, v31.16b, v5.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6efee425 // fcmgt v5.2d, v1.2d, v30.2d
-	FMOVQ 80(R25), F31
-	WORD  $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
-	WORD  $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1ca1 // bsl v1.16b, v5.16b, v30.16b
+	BNE   skip46
+	WORD  $0x6e6bfd46 // fdiv v6.2d, v10.2d, v11.2d
+	VMOV  V6.B16, V10.B16
+	WORD  $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
+	WORD  $0x6eeae486 // fcmgt v6.2d, v4.2d, v10.2d
+	WORD  $0x6e6a1c86 // bsl v6.16b, v4.16b, v10.16b
+	WORD  $0x6ee3e4ca // fcmgt v10.2d, v6.2d, v3.2d
+	WORD  $0x6e661c6a // bsl v10.16b, v3.16b, v6.16b
+	WORD  $0x4e6ae546 // fcmeq v6.2d, v10.2d, v10.2d
+	WORD  $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
 	MOVD  112(RSP), R2
-	FMOVD F1, 0(R2)
-	WORD  $0x6e64dc61 // fmul v1.2d, v3.2d, v4.2d
-	WORD  $0x6ee1f825 // fsqrt v5.2d, v1.2d
-	VMOV  V5.B16, V6.B16
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee1e7e5 // fcmgt v5.2d, v31.2d, v1.2d
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee421 // fcmgt v1.2d, v1.2d, v30.2d
-	WORD  $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD  $0x6ea1a425 // umaxp v5.4s, v1.4s, v1.4s
-	FMOVD F5, R2
+	FMOVD F6, 0(R2)
+	WORD  $0x6e69dd06 // fmul v6.2d, v8.2d, v9.2d
+	WORD  $0x6ee1f8ca // fsqrt v10.2d, v6.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6ee6e42a // fcmgt v10.2d, v1.2d, v6.2d
+	WORD  $0x6ee0e4c6 // fcmgt v6.2d, v6.2d, v0.2d
+	WORD  $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD  $0x6ea6a4ca // umaxp v10.4s, v6.4s, v6.4s
+	FMOVD F10, R2
 	CMP   $0, R2
-	BNE   aside35
+	BNE   aside47
 
-back36:
+back48:
 	MOVD  104(RSP), R2
-	VMOV  V2.B16, V5.B16
+	VMOV  V7.B16, V10.B16
 	MOVD  R2, 112(RSP)
-	WORD  $0x6e66fca1 // fdiv v1.2d, v5.2d, v6.2d
-	VMOV  V1.B16, V2.B16
-	WORD  $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
-	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 80(R25), F30
-	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 80(R25), F31
-	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
-	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	FMOVQ 96(R25), F30
-	WORD  $0x6e7e1c41 // bsl v1.16b, v2.16b, v30.16b
+	WORD  $0x6e6bfd46 // fdiv v6.2d, v10.2d, v11.2d
+	VMOV  V6.B16, V7.B16
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD  $0x6ee7e486 // fcmgt v6.2d, v4.2d, v7.2d
+	WORD  $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD  $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
+	WORD  $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	WORD  $0x4e67e4e6 // fcmeq v6.2d, v7.2d, v7.2d
+	WORD  $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
 	MOVD  112(RSP), R2
-	FMOVD F1, 0(R2)
+	FMOVD F6, 0(R2)
 
-skip34:
+skip46:
 	ADD  $1, R1, R1
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BLE  loop19
+	BLE  loop25
 
-done20:
+done26:
 	RET
 
 aside12:
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	VMOV V5.B16, V6.B16
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	VMOV V8.B16, V9.B16
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
+	VMOV V10.B16, V11.B16
 	B    back13
 
-aside17:
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
-	VMOV V1.B16, V6.B16
-	B    back18
+aside23:
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	VMOV V8.B16, V9.B16
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x6e6b1d26 // bsl v6.16b, v9.16b, v11.16b
+	VMOV V6.B16, V11.B16
+	B    back24
 
-aside30:
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	VMOV V5.B16, V6.B16
-	B    back31
+aside36:
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	VMOV V8.B16, V9.B16
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
+	VMOV V10.B16, V11.B16
+	B    back37
 
-aside35:
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
-	VMOV V1.B16, V6.B16
-	B    back36
+aside47:
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	VMOV V8.B16, V9.B16
+	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD $0x6e6b1d26 // bsl v6.16b, v9.16b, v11.16b
+	VMOV V6.B16, V11.B16
+	B    back48
 
 // func windowSpannedIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedIntSumNEON(SB), NOSPLIT, $72-40
@@ -14186,12 +15244,12 @@ done9:
 	FLDPQ 32(R9), (F9, F10)
 	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
 	WORD  $0x6ee5e52b // fcmgt v11.2d, v9.2d, v5.2d
 	WORD  $0x6ee6e54c // fcmgt v12.2d, v10.2d, v6.2d
 	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
 	WORD  $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
-	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
 	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
 	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
 	FSTPQ (F7, F8), 0(R6)
@@ -14342,9 +15400,9 @@ done18:
 	ADD   R16, R9, R9
 	FLDPQ 0(R9), (F5, F6)
 	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
 	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
 	FMOVQ F5, 0(R6)
 	MOVD  32(RSP), R16
@@ -14497,9 +15555,9 @@ done27:
 	FMOVD 0(R9), F5
 	FMOVD 8(R9), F6
 	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
 	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
 	FMOVD F5, 0(R6)
 	MOVD  56(RSP), R16
@@ -14677,12 +15735,12 @@ done9:
 	FLDPQ 32(R9), (F9, F10)
 	WORD  $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
 	WORD  $0x6ee9e4ab // fcmgt v11.2d, v5.2d, v9.2d
 	WORD  $0x6eeae4cc // fcmgt v12.2d, v6.2d, v10.2d
 	WORD  $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
 	WORD  $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
-	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
 	WORD  $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
 	WORD  $0x6e6c1c08 // bsl v8.16b, v0.16b, v12.16b
 	FSTPQ (F7, F8), 0(R6)
@@ -14830,9 +15888,9 @@ done18:
 	ADD   R16, R9, R9
 	FLDPQ 0(R9), (F5, F6)
 	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
 	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
 	FMOVQ F5, 0(R6)
 	MOVD  32(RSP), R16
@@ -14982,9 +16040,9 @@ done27:
 	FMOVD 0(R9), F5
 	FMOVD 8(R9), F6
 	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
 	WORD  $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
 	FMOVD F5, 0(R6)
 	MOVD  56(RSP), R16
@@ -15163,13 +16221,13 @@ done9:
 	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
 	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
-	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
-	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
 	WORD  $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
 	WORD  $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD  $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
 	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x4e6ae549 // fcmeq v9.2d, v10.2d, v10.2d
+	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
 	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
 	FSTPQ (F7, F8), 0(R6)
 	MOVD  8(RSP), R16
@@ -15318,8 +16376,8 @@ done18:
 	FLDPQ 0(R9), (F5, F6)
 	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD  $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
 	WORD  $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
 	FMOVQ F5, 0(R6)
@@ -15472,8 +16530,8 @@ done27:
 	FMOVD 8(R9), F6
 	WORD  $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD  $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
 	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
 	WORD  $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
 	FMOVD F5, 0(R6)
@@ -15655,15 +16713,17 @@ done9:
 	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
 	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
 	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6e63dd0c // fmul v12.2d, v8.2d, v3.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
 	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
-	WORD  $0x4e6be569 // fcmeq v9.2d, v11.2d, v11.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601d68 // bsl v8.16b, v11.16b, v0.16b
-	FMOVQ F8, 0(R6)
+	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
+	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	FMOVQ F11, 0(R6)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
@@ -15839,15 +16899,17 @@ done18:
 	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
 	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
 	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6e63dd0c // fmul v12.2d, v8.2d, v3.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
 	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
-	WORD  $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD  $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
-	WORD  $0x4e6be569 // fcmeq v9.2d, v11.2d, v11.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e601d68 // bsl v8.16b, v11.16b, v0.16b
-	FMOVD F8, 0(R6)
+	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
+	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	FMOVD F11, 0(R6)
 	MOVD  32(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
@@ -16022,9 +17084,9 @@ done9:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPQ 32(R9), (F10, F11)
 	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
 	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	VMOV  V10.B16, V13.B16
 	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
@@ -16042,9 +17104,9 @@ done9:
 	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6eece46a // fcmgt v10.2d, v3.2d, v12.2d
+	WORD  $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
 	FMOVQ F9, 0(R6)
 	MOVD  8(RSP), R16
@@ -16217,9 +17279,9 @@ done18:
 	FMOVD 16(R9), F10
 	FMOVD 24(R9), F11
 	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
 	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	VMOV  V10.B16, V13.B16
 	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
@@ -16237,9 +17299,9 @@ done18:
 	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6eece46a // fcmgt v10.2d, v3.2d, v12.2d
+	WORD  $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
 	FMOVD F9, 0(R6)
 	MOVD  32(RSP), R16
@@ -16416,9 +17478,9 @@ done9:
 	FLDPQ 0(R9), (F8, F9)
 	FLDPQ 32(R9), (F10, F11)
 	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
 	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	VMOV  V10.B16, V13.B16
 	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
@@ -16436,12 +17498,12 @@ done9:
 	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	WORD  $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6eece46a // fcmgt v10.2d, v3.2d, v12.2d
+	WORD  $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
-	FMOVQ F9, 0(R6)
+	WORD  $0x6ee1f928 // fsqrt v8.2d, v9.2d
+	FMOVQ F8, 0(R6)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
@@ -16612,9 +17674,9 @@ done18:
 	FMOVD 16(R9), F10
 	FMOVD 24(R9), F11
 	WORD  $0x4e64d50c // fadd v12.2d, v8.2d, v4.2d
-	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
 	WORD  $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD  $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD  $0x4e291da9 // and v9.16b, v13.16b, v9.16b
 	VMOV  V10.B16, V13.B16
 	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
@@ -16632,12 +17694,12 @@ done18:
 	WORD  $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
 	WORD  $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	WORD  $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD  $0x6eece469 // fcmgt v9.2d, v3.2d, v12.2d
-	WORD  $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6eece46a // fcmgt v10.2d, v3.2d, v12.2d
+	WORD  $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 	WORD  $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
-	FMOVD F9, 0(R6)
+	WORD  $0x6ee1f928 // fsqrt v8.2d, v9.2d
+	FMOVD F8, 0(R6)
 	MOVD  32(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
@@ -16876,9 +17938,9 @@ done9:
 	FLDPQ 64(R10), (F16, F17)
 	FLDPQ 96(R10), (F18, F19)
 	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
 	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
 	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
+	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
 	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
 	VMOV  V14.B16, V21.B16
 	WORD  $0x4e6ccdb5 // fmla v21.2d, v13.2d, v12.2d
@@ -16886,10 +17948,10 @@ done9:
 	WORD  $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
 	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
 	WORD  $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD  $0x4ee8d60e // fsub v14.2d, v16.2d, v8.2d
-	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
-	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD  $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
+	WORD  $0x4ee8d60f // fsub v15.2d, v16.2d, v8.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	VMOV  V17.B16, V15.B16
 	WORD  $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
 	WORD  $0x4e69d5ec // fadd v12.2d, v15.2d, v9.2d
@@ -16911,9 +17973,9 @@ done9:
 	WORD  $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
 	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
 	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6ef4e46d // fcmgt v13.2d, v3.2d, v20.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ef4e46e // fcmgt v14.2d, v3.2d, v20.2d
+	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
 	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
 	FMOVQ F13, 0(R6)
 	MOVD  8(RSP), R16
@@ -17156,9 +18218,9 @@ done18:
 	FMOVD 48(R10), F18
 	FMOVD 56(R10), F19
 	WORD  $0x4e64d594 // fadd v20.2d, v12.2d, v4.2d
-	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
 	WORD  $0x6e64dd95 // fmul v21.2d, v12.2d, v4.2d
 	WORD  $0x6ee2e6b5 // fcmgt v21.2d, v21.2d, v2.2d
+	WORD  $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
 	WORD  $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
 	VMOV  V14.B16, V21.B16
 	WORD  $0x4e6ccdb5 // fmla v21.2d, v13.2d, v12.2d
@@ -17166,10 +18228,10 @@ done18:
 	WORD  $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
 	WORD  $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
 	WORD  $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD  $0x4ee8d60e // fsub v14.2d, v16.2d, v8.2d
-	WORD  $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
-	WORD  $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	WORD  $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD  $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
+	WORD  $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
+	WORD  $0x4ee8d60f // fsub v15.2d, v16.2d, v8.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	VMOV  V17.B16, V15.B16
 	WORD  $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
 	WORD  $0x4e69d5ec // fadd v12.2d, v15.2d, v9.2d
@@ -17191,9 +18253,9 @@ done18:
 	WORD  $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
 	WORD  $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
 	WORD  $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD  $0x6ef4e46d // fcmgt v13.2d, v3.2d, v20.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ef4e46e // fcmgt v14.2d, v3.2d, v20.2d
+	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
 	WORD  $0x6e601d8d // bsl v13.16b, v12.16b, v0.16b
 	FMOVD F13, 0(R6)
 	MOVD  40(RSP), R16
@@ -17437,9 +18499,9 @@ done9:
 	FLDPQ 64(R10), (F19, F20)
 	FLDPQ 96(R10), (F21, F22)
 	WORD  $0x4e67d5f7 // fadd v23.2d, v15.2d, v7.2d
-	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
 	WORD  $0x6e67ddf8 // fmul v24.2d, v15.2d, v7.2d
 	WORD  $0x6ee5e718 // fcmgt v24.2d, v24.2d, v5.2d
+	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
 	WORD  $0x4e301f10 // and v16.16b, v24.16b, v16.16b
 	VMOV  V17.B16, V24.B16
 	WORD  $0x4e6fce18 // fmla v24.2d, v16.2d, v15.2d
@@ -17447,10 +18509,10 @@ done9:
 	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
 	WORD  $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
 	WORD  $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD  $0x4eebd671 // fsub v17.2d, v19.2d, v11.2d
-	WORD  $0x6e67ddf3 // fmul v19.2d, v15.2d, v7.2d
-	WORD  $0x6ee5e673 // fcmgt v19.2d, v19.2d, v5.2d
-	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD  $0x6e67ddf1 // fmul v17.2d, v15.2d, v7.2d
+	WORD  $0x6ee5e631 // fcmgt v17.2d, v17.2d, v5.2d
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
 	VMOV  V20.B16, V19.B16
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e6cd66f // fadd v15.2d, v19.2d, v12.2d
@@ -17491,9 +18553,9 @@ back11:
 	WORD  $0x6e701c6f // bsl v15.16b, v3.16b, v16.16b
 	WORD  $0x6ee4e5f0 // fcmgt v16.2d, v15.2d, v4.2d
 	WORD  $0x6e6f1c90 // bsl v16.16b, v4.16b, v15.16b
-	WORD  $0x6ef7e4cf // fcmgt v15.2d, v6.2d, v23.2d
-	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
-	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x4e70e60f // fcmeq v15.2d, v16.2d, v16.2d
+	WORD  $0x6ef7e4d1 // fcmgt v17.2d, v6.2d, v23.2d
+	WORD  $0x4e711def // bic v15.16b, v15.16b, v17.16b
 	WORD  $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
 	FMOVQ F15, 0(R6)
 	MOVD  8(RSP), R16
@@ -17736,9 +18798,9 @@ done20:
 	FMOVD 48(R10), F21
 	FMOVD 56(R10), F22
 	WORD  $0x4e67d5f7 // fadd v23.2d, v15.2d, v7.2d
-	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
 	WORD  $0x6e67ddf8 // fmul v24.2d, v15.2d, v7.2d
 	WORD  $0x6ee5e718 // fcmgt v24.2d, v24.2d, v5.2d
+	WORD  $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
 	WORD  $0x4e301f10 // and v16.16b, v24.16b, v16.16b
 	VMOV  V17.B16, V24.B16
 	WORD  $0x4e6fce18 // fmla v24.2d, v16.2d, v15.2d
@@ -17746,10 +18808,10 @@ done20:
 	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
 	WORD  $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
 	WORD  $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD  $0x4eebd671 // fsub v17.2d, v19.2d, v11.2d
-	WORD  $0x6e67ddf3 // fmul v19.2d, v15.2d, v7.2d
-	WORD  $0x6ee5e673 // fcmgt v19.2d, v19.2d, v5.2d
-	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD  $0x6e67ddf1 // fmul v17.2d, v15.2d, v7.2d
+	WORD  $0x6ee5e631 // fcmgt v17.2d, v17.2d, v5.2d
+	WORD  $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
 	VMOV  V20.B16, V19.B16
 	WORD  $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
 	WORD  $0x4e6cd66f // fadd v15.2d, v19.2d, v12.2d
@@ -17790,9 +18852,9 @@ back22:
 	WORD  $0x6e701c6f // bsl v15.16b, v3.16b, v16.16b
 	WORD  $0x6ee4e5f0 // fcmgt v16.2d, v15.2d, v4.2d
 	WORD  $0x6e6f1c90 // bsl v16.16b, v4.16b, v15.16b
-	WORD  $0x6ef7e4cf // fcmgt v15.2d, v6.2d, v23.2d
-	WORD  $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
-	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x4e70e60f // fcmeq v15.2d, v16.2d, v16.2d
+	WORD  $0x6ef7e4d1 // fcmgt v17.2d, v6.2d, v23.2d
+	WORD  $0x4e711def // bic v15.16b, v15.16b, v17.16b
 	WORD  $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
 	FMOVD F15, 0(R6)
 	MOVD  40(RSP), R16

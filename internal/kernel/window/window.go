@@ -103,6 +103,9 @@ func (s *summarizer) Start(t *Tile, lanes int) int {
 
 func (s *summarizer) Run(t *Tile, steps, lanes int) {
 	t.IsFirst, s.hasRun = !s.hasRun && !t.Primes, true
+	if t.IsOnly {
+		t.LaneBytes = 0 // so each strip finds the slots in cache
+	}
 	s.kernels.run(t, steps, lanes)
 	t.IsFlipped = t.IsFlipped != (steps/t.Length%2 == 1)
 }
@@ -143,6 +146,7 @@ type Tile struct {
 	Primes    bool // the steps only fill the windows, and give no results
 	IsApart   bool // the lanes need not be neighbours, but are equally far apart in every plane
 	IsFirst   bool // no run came before, so Suffixes has junk
+	IsOnly    bool // it has every step of its lanes
 	IsFlipped bool // the summaries go down memory
 	Params    Params
 	// These are for Family.Slide.

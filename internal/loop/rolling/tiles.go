@@ -51,6 +51,7 @@ func (state *stripState) release() { state.tile = window.Tile{} }
 
 func (w *worker) runStrip(s *strip) {
 	w.strip.start(w.Job, s)
+	w.strip.tile.IsOnly = !s.primes && s.to-s.from <= w.strip.tileSteps
 	w.roll(&w.strip, s)
 }
 
