@@ -22,6 +22,30 @@ func (w windowUnit) differs(x, last value) condition {
 	return w.both(w.isNumber(x), w.compare(x.as(i64), notEqual, last.as(i64)))
 }
 
+// mayBeEqual is the glance at so many rows from start on. It fails where every window is sure to have two values.
+func (s windowStrip) mayBeEqual(start walker, rows operand.Mem) condition {
+	w := s.w
+	first := w.gather(f64, start.pointer, 1)
+	if s.isDense { // each window has the run's first element, and either the one before that or the run's last
+		isEqual := func(end walker) condition { return w.compare(first, equal, w.gather(f64, w.before(end).pointer, 1)) }
+		return w.either(isEqual(start), isEqual(s.inputs[0]))
+	}
+	// Each has the first and its neighbours on one side. Two of those are seldom both gaps.
+	neighbours := func(direction int32) condition {
+		least, most, next := w.pick(smallest, first, w.number(f64, math.Inf(1))), w.pick(largest, first, w.number(f64, math.Inf(-1))), start
+		for distance := range int32(2) {
+			step := w.copyOf(operand.I32(0))
+			w.CMPQ(w.copyOf(rows), operand.I32(2*distance+1))
+			w.CMOVQGT(w.copyOf(operand.I32(direction)), step)
+			next = w.moved(next, step)
+			x := w.gather(f64, next.pointer, 1)
+			least, most = w.pick(smallest, x, least), w.pick(largest, x, most)
+		}
+		return w.compare(least, less, most).not()
+	}
+	return w.either(neighbours(-1), neighbours(1))
+}
+
 // mendEquals corrects the outputs of the so many rows just taken, before which so many of the tile's were left.
 func (s windowStrip) mendEquals(rows, left operand.Mem) {
 	w, back := s.w, s.w.copyOf(rows)
@@ -29,15 +53,7 @@ func (s windowStrip) mendEquals(rows, left operand.Mem) {
 	in, done := w.moved(s.inputs[0], back), w.label("mended")
 	w.CMPQ(w.tile.steps(), left)
 	w.unless("JEQ", func() { // the streak before a tile has been noted
-		// Each window has the run's first element, and either the one before that or the run's last.
-		first, isEqual := w.gather(f64, in.pointer, 1), func(a value, c walker) condition {
-			b := w.gather(f64, w.before(c).pointer, 1)
-			if s.isDense {
-				return w.compare(a, equal, b)
-			}
-			return w.either(w.compare(a, less, b), w.compare(b, less, a)).not()
-		}
-		w.testAny(w.either(isEqual(first, in), isEqual(first, s.inputs[0])))
+		w.testAny(s.mayBeEqual(in, rows))
 		w.JEQ(done)
 		s.noteStreak(in, w.tile.field("Length"))
 	})

@@ -4259,7 +4259,9 @@ TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
 	FMOVQ 96(R25), F1
-	FLDPQ 64(R25), (F2, F3)
+	FMOVQ 16(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 64(R25), F4
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -4308,30 +4310,30 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	SUBS  $1, R9, R9
 	BLT   done5
 
 loop4:
-	FMOVQ F4, 0(R8)
-	FSTPQ (F4, F5), 16(R8)
-	FMOVQ F5, 48(R8)
+	FMOVQ F5, 0(R8)
+	FSTPQ (F5, F6), 16(R8)
+	FMOVQ F6, 48(R8)
 	ADD   $64, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop4
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
 	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F6
 	FMOVQ 64(R25), F7
 	FMOVQ 64(R25), F8
 	FMOVQ 64(R25), F9
-	FSTPQ (F4, F5), 0(R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
+	FMOVQ 64(R25), F10
+	FSTPQ (F5, F6), 0(R8)
+	FSTPQ (F7, F8), 32(R8)
+	FSTPQ (F9, F10), 64(R8)
 
 skip3:
 	MOVBU Tile_IsFlipped+0(R0), R17
@@ -4346,10 +4348,10 @@ skip3:
 
 skip6:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -4369,69 +4371,69 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	FMOVQ 0(R25), F12
 	FMOVQ 0(R25), F13
+	FMOVQ 0(R25), F14
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	FLDPQ 0(R7), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	FLDPQ 0(R7), (F15, F16)
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x4e65cdc8 // fmla v8.2d, v14.2d, v5.2d
-	WORD  $0x4e65cde9 // fmla v9.2d, v15.2d, v5.2d
-	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
-	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
-	WORD  $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	FLDPQ 0(R2), (F14, F15)
-	FLDPQ 32(R2), (F16, F17)
-	WORD  $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
-	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	WORD  $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
 	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x6eeee493 // fcmgt v19.2d, v4.2d, v14.2d
-	WORD  $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
-	WORD  $0x6e611e12 // bsl v18.16b, v16.16b, v1.16b
-	WORD  $0x4e71e630 // fcmeq v16.2d, v17.2d, v17.2d
-	WORD  $0x6eefe493 // fcmgt v19.2d, v4.2d, v15.2d
-	WORD  $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
-	WORD  $0x6e611e30 // bsl v16.16b, v17.16b, v1.16b
-	WORD  $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
-	WORD  $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
-	WORD  $0x6e6efe4e // fdiv v14.2d, v18.2d, v14.2d
-	WORD  $0x6e6ffe0f // fdiv v15.2d, v16.2d, v15.2d
-	FSTPQ (F14, F15), 0(R6)
+	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD  $0x4e66cde9 // fmla v9.2d, v15.2d, v6.2d
+	WORD  $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
+	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
+	WORD  $0x4e231e50 // and v16.16b, v18.16b, v3.16b
+	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD  $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	FLDPQ 0(R2), (F15, F16)
+	FLDPQ 32(R2), (F17, F18)
+	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	WORD  $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
+	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6eefe4b4 // fcmgt v20.2d, v5.2d, v15.2d
+	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	WORD  $0x6e611e33 // bsl v19.16b, v17.16b, v1.16b
+	WORD  $0x4e72e651 // fcmeq v17.2d, v18.2d, v18.2d
+	WORD  $0x6ef0e4b4 // fcmgt v20.2d, v5.2d, v16.2d
+	WORD  $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
+	WORD  $0x6e611e51 // bsl v17.16b, v18.16b, v1.16b
+	WORD  $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
+	WORD  $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
+	WORD  $0x6e6ffe6f // fdiv v15.2d, v19.2d, v15.2d
+	WORD  $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
+	FSTPQ (F15, F16), 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F10, F11), 0(R2)
-	FSTPQ (F12, F13), 32(R2)
-	FLDPQ 0(R10), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	FSTPQ (F11, F12), 0(R2)
+	FSTPQ (F13, F14), 32(R2)
+	FLDPQ 0(R10), (F15, F16)
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
 	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x4e65cdcc // fmla v12.2d, v14.2d, v5.2d
-	WORD  $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
-	WORD  $0x4e231e0e // and v14.16b, v16.16b, v3.16b
+	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD  $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
+	WORD  $0x4e66ce0e // fmla v14.2d, v16.2d, v6.2d
 	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
-	WORD  $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD  $0x4e231e50 // and v16.16b, v18.16b, v3.16b
 	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD  $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -4451,85 +4453,157 @@ done11:
 	MOVD  32(RSP), R16
 	CMP   R16, R10
 	BEQ   skip13
-	FLDPQ 0(R9), (F6, F7)
-	MOVD  R9, R10
+	FLDPQ 0(R9), (F7, F8)
+	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
+	WORD  $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
+	WORD  $0x6e621d0a // bsl v10.16b, v8.16b, v2.16b
+	WORD  $0x6ee4e4eb // fcmgt v11.2d, v7.2d, v4.2d
+	WORD  $0x6ee4e50c // fcmgt v12.2d, v8.2d, v4.2d
+	WORD  $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	MOVD  $0, R10
+	MOVD  40(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	WORD  $0x6ee6e50a // fcmgt v10.2d, v8.2d, v6.2d
-	WORD  $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
-	WORD  $0x6ee8e4c8 // fcmgt v8.2d, v6.2d, v8.2d
-	WORD  $0x6ee9e4e9 // fcmgt v9.2d, v7.2d, v9.2d
-	WORD  $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD  $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	MOVD  R7, R10
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FLDPQ 0(R10), (F13, F14)
+	WORD  $0x6eede52f // fcmgt v15.2d, v9.2d, v13.2d
+	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
+	WORD  $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	WORD  $0x6eebe5a9 // fcmgt v9.2d, v13.2d, v11.2d
+	WORD  $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
+	WORD  $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
+	WORD  $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
+	MOVD  $0, R11
+	MOVD  40(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x6ee6e54c // fcmgt v12.2d, v10.2d, v6.2d
-	WORD  $0x6ee7e56d // fcmgt v13.2d, v11.2d, v7.2d
-	WORD  $0x6eeae4c6 // fcmgt v6.2d, v6.2d, v10.2d
-	WORD  $0x6eebe4e7 // fcmgt v7.2d, v7.2d, v11.2d
-	WORD  $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD  $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD  $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FLDPQ 0(R11), (F11, F12)
+	WORD  $0x6eebe5ed // fcmgt v13.2d, v15.2d, v11.2d
+	WORD  $0x6eece60e // fcmgt v14.2d, v16.2d, v12.2d
+	WORD  $0x6e6f1d6d // bsl v13.16b, v11.16b, v15.16b
+	WORD  $0x6e701d8e // bsl v14.16b, v12.16b, v16.16b
+	WORD  $0x6ee9e56f // fcmgt v15.2d, v11.2d, v9.2d
+	WORD  $0x6eeae590 // fcmgt v16.2d, v12.2d, v10.2d
+	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x6eede5e9 // fcmgt v9.2d, v15.2d, v13.2d
+	WORD  $0x6eeee60a // fcmgt v10.2d, v16.2d, v14.2d
+	WORD  $0x6ee7e44b // fcmgt v11.2d, v2.2d, v7.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
+	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
+	WORD  $0x6ee4e4ed // fcmgt v13.2d, v7.2d, v4.2d
+	WORD  $0x6ee4e50e // fcmgt v14.2d, v8.2d, v4.2d
+	WORD  $0x6e641ced // bsl v13.16b, v7.16b, v4.16b
+	WORD  $0x6e641d0e // bsl v14.16b, v8.16b, v4.16b
+	MOVD  $0, R10
+	MOVD  40(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FLDPQ 0(R10), (F7, F8)
+	WORD  $0x6ee7e56f // fcmgt v15.2d, v11.2d, v7.2d
+	WORD  $0x6ee8e590 // fcmgt v16.2d, v12.2d, v8.2d
+	WORD  $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
+	WORD  $0x6eede4eb // fcmgt v11.2d, v7.2d, v13.2d
+	WORD  $0x6eeee50c // fcmgt v12.2d, v8.2d, v14.2d
+	WORD  $0x6e6d1ceb // bsl v11.16b, v7.16b, v13.16b
+	WORD  $0x6e6e1d0c // bsl v12.16b, v8.16b, v14.16b
+	MOVD  $0, R11
+	MOVD  40(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FLDPQ 0(R11), (F7, F8)
+	WORD  $0x6ee7e5ed // fcmgt v13.2d, v15.2d, v7.2d
+	WORD  $0x6ee8e60e // fcmgt v14.2d, v16.2d, v8.2d
+	WORD  $0x6e6f1ced // bsl v13.16b, v7.16b, v15.16b
+	WORD  $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
+	WORD  $0x6eebe4ef // fcmgt v15.2d, v7.2d, v11.2d
+	WORD  $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
+	WORD  $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
+	WORD  $0x6eede5e7 // fcmgt v7.2d, v15.2d, v13.2d
+	WORD  $0x6eeee608 // fcmgt v8.2d, v16.2d, v14.2d
 	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD  $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD  $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD  $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD  $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
+	FMOVD F7, R10
 	CMP   $0, R10
 	BEQ   mended12
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
 	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
+	FMOVQ 96(R25), F8
 	FMOVQ 64(R25), F9
 	FMOVQ 64(R25), F10
 	FMOVQ 64(R25), F11
-	FMOVQ 112(R25), F12
+	FMOVQ 64(R25), F12
+	FMOVQ 112(R25), F13
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done16
 
 loop15:
-	FLDPQ 0(R10), (F13, F14)
-	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
+	FLDPQ 0(R10), (F14, F15)
 	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	VMOV  V15.B16, V17.B16
+	WORD  $0x4e68e511 // fcmeq v17.2d, v8.2d, v8.2d
 	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	VMOV  V17.B16, V19.B16
 	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
-	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
-	VMOV  V17.B16, V6.B16
+	WORD  $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
+	WORD  $0x6e6d1d30 // bsl v16.16b, v9.16b, v13.16b
+	WORD  $0x6e6d1d51 // bsl v17.16b, v10.16b, v13.16b
 	VMOV  V18.B16, V7.B16
-	VMOV  V15.B16, V8.B16
+	VMOV  V19.B16, V8.B16
 	VMOV  V16.B16, V9.B16
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	VMOV  V17.B16, V10.B16
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
 	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x6ee88def // cmeq v15.2d, v15.2d, v8.2d
 	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
-	WORD  $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
-	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
+	WORD  $0x6e641daf // bsl v15.16b, v13.16b, v4.16b
 	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6eefe591 // fcmgt v17.2d, v12.2d, v15.2d
 	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
-	VMOV  V15.B16, V10.B16
+	WORD  $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
 	VMOV  V16.B16, V11.B16
-	WORD  $0x4e62e54d // fcmeq v13.2d, v10.2d, v2.2d
-	WORD  $0x4e62e56e // fcmeq v14.2d, v11.2d, v2.2d
-	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R12
+	VMOV  V17.B16, V12.B16
+	WORD  $0x4e64e56e // fcmeq v14.2d, v11.2d, v4.2d
+	WORD  $0x4e64e58f // fcmeq v15.2d, v12.2d, v4.2d
+	WORD  $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	FMOVD F14, R12
 	CMP   $0, R12
 	BEQ   noted14
-	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
+	WORD  $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
 	SUBS  $1, R11, R11
@@ -4544,9 +4618,9 @@ noted14:
 	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
 	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FSTPQ (F8, F9), 32(R10)
-	FSTPQ (F10, F11), 64(R10)
+	FSTPQ (F7, F8), 0(R10)
+	FSTPQ (F9, F10), 32(R10)
+	FSTPQ (F11, F12), 64(R10)
 
 skip13:
 	MOVD  R8, R8
@@ -4558,60 +4632,60 @@ skip13:
 	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FLDPQ 32(R10), (F8, F9)
-	FLDPQ 64(R10), (F10, F11)
-	FMOVQ 0(R25), F12
+	FLDPQ 0(R10), (F7, F8)
+	FLDPQ 32(R10), (F9, F10)
+	FLDPQ 64(R10), (F11, F12)
+	FMOVQ 0(R25), F13
 	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6ee0f9ce // fneg v14.2d, v14.2d
 	MOVD  40(RSP), R10
 	SUBS  $1, R10, R10
 	BLT   done18
 
 loop17:
-	FLDPQ 0(R9), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	FLDPQ 0(R9), (F15, F16)
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
 	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
-	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD  $0x6ee88e14 // cmeq v20.2d, v16.2d, v8.2d
 	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
+	WORD  $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
 	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	VMOV  V16.B16, V10.B16
+	WORD  $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
 	VMOV  V17.B16, V11.B16
-	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
+	VMOV  V18.B16, V12.B16
 	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
-	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R11
+	WORD  $0x6eece412 // fcmgt v18.2d, v0.2d, v12.2d
+	WORD  $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD  $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	FMOVD F17, R11
 	CMP   $0, R11
 	BEQ   mended12
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	VMOV  V16.B16, V18.B16
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
 	VMOV  V17.B16, V19.B16
-	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
+	VMOV  V18.B16, V20.B16
 	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
-	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
-	VMOV  V18.B16, V6.B16
+	WORD  $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
+	WORD  $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	WORD  $0x6e6a1db2 // bsl v18.16b, v13.16b, v10.16b
 	VMOV  V19.B16, V7.B16
-	VMOV  V16.B16, V8.B16
+	VMOV  V20.B16, V8.B16
 	VMOV  V17.B16, V9.B16
-	FLDPQ 0(R8), (F14, F15)
-	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
-	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
-	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
+	VMOV  V18.B16, V10.B16
+	FLDPQ 0(R8), (F15, F16)
+	WORD  $0x6e6be5d1 // fcmge v17.2d, v14.2d, v11.2d
+	WORD  $0x6e6ce5d2 // fcmge v18.2d, v14.2d, v12.2d
 	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
-	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
 	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	WORD  $0x4e341e52 // and v18.16b, v18.16b, v20.16b
 	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	FSTPQ (F16, F17), 0(R8)
-	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	WORD  $0x6e701d12 // bsl v18.16b, v8.16b, v16.16b
+	FSTPQ (F17, F18), 0(R8)
 	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
+	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
 	MOVD  16(RSP), R16
 	ADD   R16, R9, R9
 	MOVD  8(RSP), R16
@@ -4633,28 +4707,28 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done20
 
 loop19:
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FLDPQ 0(R8), (F10, F11)
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	FSTPQ (F7, F8), 0(R2)
+	FSTPQ (F9, F10), 32(R2)
+	FLDPQ 0(R8), (F11, F12)
 	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
 	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	WORD  $0x4e231d8a // and v10.16b, v12.16b, v3.16b
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
+	WORD  $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
 	WORD  $0x4e231dab // and v11.16b, v13.16b, v3.16b
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD  $0x4e231dcc // and v12.16b, v14.16b, v3.16b
 	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -4680,53 +4754,53 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
 	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F6
 	FMOVQ 64(R25), F7
 	FMOVQ 64(R25), F8
 	FMOVQ 64(R25), F9
-	FMOVQ 112(R25), F10
+	FMOVQ 64(R25), F10
+	FMOVQ 112(R25), F11
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done23
 
 loop22:
-	FLDPQ 0(R2), (F11, F12)
-	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	FLDPQ 0(R2), (F12, F13)
 	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	VMOV  V13.B16, V15.B16
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
 	VMOV  V14.B16, V16.B16
-	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
+	VMOV  V15.B16, V17.B16
 	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
-	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
-	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
-	VMOV  V15.B16, V4.B16
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	WORD  $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD  $0x6e6b1d0f // bsl v15.16b, v8.16b, v11.16b
 	VMOV  V16.B16, V5.B16
-	VMOV  V13.B16, V6.B16
+	VMOV  V17.B16, V6.B16
 	VMOV  V14.B16, V7.B16
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	VMOV  V15.B16, V8.B16
 	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
 	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
-	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
 	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-	WORD  $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
-	WORD  $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
-	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
 	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
-	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
 	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
-	VMOV  V13.B16, V8.B16
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
 	VMOV  V14.B16, V9.B16
-	WORD  $0x4e62e50b // fcmeq v11.2d, v8.2d, v2.2d
-	WORD  $0x4e62e52c // fcmeq v12.2d, v9.2d, v2.2d
-	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R6
+	VMOV  V15.B16, V10.B16
+	WORD  $0x4e64e52c // fcmeq v12.2d, v9.2d, v4.2d
+	WORD  $0x4e64e54d // fcmeq v13.2d, v10.2d, v4.2d
+	WORD  $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R6
 	CMP   $0, R6
 	BEQ   noted21
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
 	SUBS  $1, R3, R3
@@ -4741,9 +4815,9 @@ noted21:
 	MUL   R16, R2, R2
 	MOVD  24(RSP), R16
 	ADD   R16, R2, R2
-	FSTPQ (F4, F5), 0(R2)
-	FSTPQ (F6, F7), 32(R2)
-	FSTPQ (F8, F9), 64(R2)
+	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F7, F8), 32(R2)
+	FSTPQ (F9, F10), 64(R2)
 	ADD   $4, R1, R1
 	MOVD  $4(R1), R2
 	MOVD  end+32(FP), R16
@@ -4797,24 +4871,24 @@ loop24:
 	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	SUBS  $1, R9, R9
 	BLT   done28
 
 loop27:
-	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F5, F6), 0(R8)
 	ADD   $32, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop27
 
 done28:
 	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 96(R25), F5
 	FMOVQ 64(R25), F6
-	FSTPQ (F4, F5), 0(R8)
-	FMOVQ F6, 32(R8)
+	FMOVQ 64(R25), F7
+	FSTPQ (F5, F6), 0(R8)
+	FMOVQ F7, 32(R8)
 
 skip26:
 	MOVBU Tile_IsFlipped+0(R0), R17
@@ -4829,10 +4903,10 @@ skip26:
 
 skip29:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -4852,45 +4926,45 @@ run30:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done34
 
 loop33:
-	FMOVQ 0(R7), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
-	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FLDPQ 0(R2), (F10, F11)
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	FMOVQ 0(R7), F11
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6eeae48d // fcmgt v13.2d, v4.2d, v10.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x6e6afd8a // fdiv v10.2d, v12.2d, v10.2d
-	FMOVQ F10, 0(R6)
+	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD  $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
+	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FLDPQ 0(R2), (F11, F12)
+	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD  $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eebe4ae // fcmgt v14.2d, v5.2d, v11.2d
+	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD  $0x6e611d8d // bsl v13.16b, v12.16b, v1.16b
+	WORD  $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	WORD  $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
+	FMOVQ F11, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F8, F9), 0(R2)
-	FMOVQ 0(R10), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FSTPQ (F9, F10), 0(R2)
+	FMOVQ 0(R10), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD  $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -4910,59 +4984,111 @@ done34:
 	MOVD  72(RSP), R16
 	CMP   R16, R10
 	BEQ   skip36
-	FMOVQ 0(R9), F6
-	MOVD  R9, R10
+	FMOVQ 0(R9), F7
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
+	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	MOVD  $0, R10
+	MOVD  80(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
 	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVQ 0(R10), F10
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	WORD  $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
+	WORD  $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	MOVD  $0, R11
+	MOVD  80(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVQ 0(R11), F9
+	WORD  $0x6ee9e56a // fcmgt v10.2d, v11.2d, v9.2d
+	WORD  $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
+	WORD  $0x6ee8e52b // fcmgt v11.2d, v9.2d, v8.2d
+	WORD  $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
+	WORD  $0x6eeae568 // fcmgt v8.2d, v11.2d, v10.2d
+	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
+	WORD  $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
+	WORD  $0x6ee4e4ea // fcmgt v10.2d, v7.2d, v4.2d
+	WORD  $0x6e641cea // bsl v10.16b, v7.16b, v4.16b
+	MOVD  $0, R10
+	MOVD  80(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  56(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
 	FMOVQ 0(R10), F7
-	WORD  $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD  $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
-	WORD  $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	MOVD  R7, R10
+	WORD  $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD  $0x6eeae4e9 // fcmgt v9.2d, v7.2d, v10.2d
+	WORD  $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
+	MOVD  $0, R11
+	MOVD  80(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
 	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD  $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD  $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVQ 0(R11), F7
+	WORD  $0x6ee7e56a // fcmgt v10.2d, v11.2d, v7.2d
+	WORD  $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
+	WORD  $0x6ee9e4eb // fcmgt v11.2d, v7.2d, v9.2d
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD  $0x6eeae567 // fcmgt v7.2d, v11.2d, v10.2d
+	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD  $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD  $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
+	FMOVD F7, R10
 	CMP   $0, R10
 	BEQ   mended35
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 96(R25), F7
 	FMOVQ 64(R25), F8
-	FMOVQ 112(R25), F9
+	FMOVQ 64(R25), F9
+	FMOVQ 112(R25), F10
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done39
 
 loop38:
-	FMOVQ 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
+	FMOVQ 0(R10), F11
+	WORD  $0x4e67e4ec // fcmeq v12.2d, v7.2d, v7.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e6b1ced // bsl v13.16b, v7.16b, v11.16b
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	VMOV  V13.B16, V7.B16
+	VMOV  V12.B16, V8.B16
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee78d6b // cmeq v11.2d, v11.2d, v7.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	WORD  $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	VMOV  V12.B16, V9.B16
+	WORD  $0x4e64e52b // fcmeq v11.2d, v9.2d, v4.2d
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
 	CMP   $0, R12
 	BEQ   noted37
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
 	SUBS  $1, R11, R11
@@ -4977,8 +5103,8 @@ noted37:
 	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
 	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FMOVQ F8, 32(R10)
+	FSTPQ (F7, F8), 0(R10)
+	FMOVQ F9, 32(R10)
 
 skip36:
 	MOVD  R8, R8
@@ -4990,42 +5116,42 @@ skip36:
 	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FMOVQ 32(R10), F8
-	FMOVQ 0(R25), F9
+	FLDPQ 0(R10), (F7, F8)
+	FMOVQ 32(R10), F9
+	FMOVQ 0(R25), F10
 	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6ee0f96b // fneg v11.2d, v11.2d
 	MOVD  80(RSP), R10
 	SUBS  $1, R10, R10
 	BLT   done41
 
 loop40:
-	FMOVQ 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
+	FMOVQ 0(R9), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ee78d8e // cmeq v14.2d, v12.2d, v7.2d
+	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD  $0x6e691d0d // bsl v13.16b, v8.16b, v9.16b
+	VMOV  V13.B16, V9.B16
+	WORD  $0x6ee9e40d // fcmgt v13.2d, v0.2d, v9.2d
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R11
 	CMP   $0, R11
 	BEQ   mended35
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVQ 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVQ F12, 0(R8)
-	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD  $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
+	VMOV  V14.B16, V7.B16
+	VMOV  V13.B16, V8.B16
+	FMOVQ 0(R8), F12
+	WORD  $0x6e69e56d // fcmge v13.2d, v11.2d, v9.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD  $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
+	FMOVQ F13, 0(R8)
 	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	MOVD  56(RSP), R16
 	ADD   R16, R9, R9
 	MOVD  48(RSP), R16
@@ -5047,20 +5173,20 @@ skip32:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done43
 
 loop42:
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ 0(R8), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
-	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FSTPQ (F7, F8), 0(R2)
+	FMOVQ 0(R8), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD  $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD  $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	WORD  $0x4e231d49 // and v9.16b, v10.16b, v3.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -5086,35 +5212,35 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 96(R25), F5
 	FMOVQ 64(R25), F6
-	FMOVQ 112(R25), F7
+	FMOVQ 64(R25), F7
+	FMOVQ 112(R25), F8
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done46
 
 loop45:
-	FMOVQ 0(R2), F8
-	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	VMOV  V10.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V9.B16, V6.B16
-	WORD  $0x4e62e4c8 // fcmeq v8.2d, v6.2d, v2.2d
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R6
+	FMOVQ 0(R2), F9
+	WORD  $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	WORD  $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
+	VMOV  V11.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD  $0x6ee58d29 // cmeq v9.2d, v9.2d, v5.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x4e64e4e9 // fcmeq v9.2d, v7.2d, v4.2d
+	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R6
 	CMP   $0, R6
 	BEQ   noted44
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4ee3d508 // fsub v8.2d, v8.2d, v3.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
 	SUBS  $1, R3, R3
@@ -5129,8 +5255,8 @@ noted44:
 	MUL   R16, R2, R2
 	MOVD  64(RSP), R16
 	ADD   R16, R2, R2
-	FSTPQ (F4, F5), 0(R2)
-	FMOVQ F6, 32(R2)
+	FSTPQ (F5, F6), 0(R2)
+	FMOVQ F7, 32(R2)
 	ADD   $2, R1, R1
 	MOVD  $2(R1), R2
 	MOVD  end+32(FP), R16
@@ -5184,26 +5310,26 @@ loop47:
 	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
 	SUBS  $1, R9, R9
 	BLT   done51
 
 loop50:
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
+	FMOVD F5, 0(R8)
+	FMOVD F6, 8(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
 	BGE   loop50
 
 done51:
 	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 96(R25), F5
 	FMOVQ 64(R25), F6
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
-	FMOVD F6, 16(R8)
+	FMOVQ 64(R25), F7
+	FMOVD F5, 0(R8)
+	FMOVD F6, 8(R8)
+	FMOVD F7, 16(R8)
 
 skip49:
 	MOVBU Tile_IsFlipped+0(R0), R17
@@ -5218,10 +5344,10 @@ skip49:
 
 skip52:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc86 // fmul v6.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5237,8 +5363,8 @@ run53:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip55
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -5246,42 +5372,42 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F8
 	FMOVQ 0(R25), F9
+	FMOVQ 0(R25), F10
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done57
 
 loop56:
-	FMOVD 0(R7), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
-	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FMOVD 0(R2), F10
-	FMOVD 8(R2), F11
-	WORD  $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	FMOVD 0(R7), F11
 	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6eeae48d // fcmgt v13.2d, v4.2d, v10.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	WORD  $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD  $0x6e6afd8a // fdiv v10.2d, v12.2d, v10.2d
-	FMOVD F10, 0(R6)
+	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD  $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
+	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
+	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVD 0(R2), F11
+	FMOVD 8(R2), F12
+	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD  $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eebe4ae // fcmgt v14.2d, v5.2d, v11.2d
+	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD  $0x6e611d8d // bsl v13.16b, v12.16b, v1.16b
+	WORD  $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	WORD  $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
+	FMOVD F11, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F8, 0(R2)
-	FMOVD F9, 8(R2)
-	FMOVD 0(R8), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	WORD  $0x4e231d6a // and v10.16b, v11.16b, v3.16b
-	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FMOVD F9, 0(R2)
+	FMOVD F10, 8(R2)
+	FMOVD 0(R8), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD  $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
+	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -5302,59 +5428,111 @@ done57:
 	MOVD  112(RSP), R16
 	CMP   R16, R10
 	BEQ   skip59
-	FMOVD 0(R9), F6
-	MOVD  R9, R10
+	FMOVD 0(R9), F7
+	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
+	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
+	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
+	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	MOVD  $0, R10
+	MOVD  120(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
 	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVD 0(R10), F10
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	WORD  $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
+	WORD  $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	MOVD  $0, R11
+	MOVD  120(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  96(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVD 0(R11), F9
+	WORD  $0x6ee9e56a // fcmgt v10.2d, v11.2d, v9.2d
+	WORD  $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
+	WORD  $0x6ee8e52b // fcmgt v11.2d, v9.2d, v8.2d
+	WORD  $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
+	WORD  $0x6eeae568 // fcmgt v8.2d, v11.2d, v10.2d
+	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
+	WORD  $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
+	WORD  $0x6ee4e4ea // fcmgt v10.2d, v7.2d, v4.2d
+	WORD  $0x6e641cea // bsl v10.16b, v7.16b, v4.16b
+	MOVD  $0, R10
+	MOVD  120(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  96(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
 	FMOVD 0(R10), F7
-	WORD  $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD  $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
-	WORD  $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	MOVD  R7, R10
+	WORD  $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD  $0x6eeae4e9 // fcmgt v9.2d, v7.2d, v10.2d
+	WORD  $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
+	MOVD  $0, R11
+	MOVD  120(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
 	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD  $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD  $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD  $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVD 0(R11), F7
+	WORD  $0x6ee7e56a // fcmgt v10.2d, v11.2d, v7.2d
+	WORD  $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
+	WORD  $0x6ee9e4eb // fcmgt v11.2d, v7.2d, v9.2d
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD  $0x6eeae567 // fcmgt v7.2d, v11.2d, v10.2d
+	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD  $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD  $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
+	FMOVD F7, R10
 	CMP   $0, R10
 	BEQ   mended58
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 96(R25), F7
 	FMOVQ 64(R25), F8
-	FMOVQ 112(R25), F9
+	FMOVQ 64(R25), F9
+	FMOVQ 112(R25), F10
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done62
 
 loop61:
-	FMOVD 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
+	FMOVD 0(R10), F11
+	WORD  $0x4e67e4ec // fcmeq v12.2d, v7.2d, v7.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e6b1ced // bsl v13.16b, v7.16b, v11.16b
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	VMOV  V13.B16, V7.B16
+	VMOV  V12.B16, V8.B16
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee78d6b // cmeq v11.2d, v11.2d, v7.2d
+	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	WORD  $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	VMOV  V12.B16, V9.B16
+	WORD  $0x4e64e52b // fcmeq v11.2d, v9.2d, v4.2d
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
 	CMP   $0, R12
 	BEQ   noted60
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
 	SUBS  $1, R11, R11
@@ -5369,9 +5547,9 @@ noted60:
 	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
 	ADD   R16, R10, R10
-	FMOVD F6, 0(R10)
-	FMOVD F7, 8(R10)
-	FMOVD F8, 16(R10)
+	FMOVD F7, 0(R10)
+	FMOVD F8, 8(R10)
+	FMOVD F9, 16(R10)
 
 skip59:
 	MOVD  R8, R8
@@ -5383,43 +5561,43 @@ skip59:
 	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
 	ADD   R16, R10, R10
-	FMOVD 0(R10), F6
-	FMOVD 8(R10), F7
-	FMOVD 16(R10), F8
-	FMOVQ 0(R25), F9
+	FMOVD 0(R10), F7
+	FMOVD 8(R10), F8
+	FMOVD 16(R10), F9
+	FMOVQ 0(R25), F10
 	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6ee0f96b // fneg v11.2d, v11.2d
 	MOVD  120(RSP), R10
 	SUBS  $1, R10, R10
 	BLT   done64
 
 loop63:
-	FMOVD 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
+	FMOVD 0(R9), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ee78d8e // cmeq v14.2d, v12.2d, v7.2d
+	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD  $0x6e691d0d // bsl v13.16b, v8.16b, v9.16b
+	VMOV  V13.B16, V9.B16
+	WORD  $0x6ee9e40d // fcmgt v13.2d, v0.2d, v9.2d
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R11
 	CMP   $0, R11
 	BEQ   mended58
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVD 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVD F12, 0(R8)
-	WORD  $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD  $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
+	VMOV  V14.B16, V7.B16
+	VMOV  V13.B16, V8.B16
+	FMOVD 0(R8), F12
+	WORD  $0x6e69e56d // fcmge v13.2d, v11.2d, v9.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD  $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
+	FMOVD F13, 0(R8)
 	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	MOVD  96(RSP), R16
 	ADD   R16, R9, R9
 	MOVD  88(RSP), R16
@@ -5441,21 +5619,21 @@ skip55:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done66
 
 loop65:
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD 0(R8), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	WORD  $0x4e231d28 // and v8.16b, v9.16b, v3.16b
-	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVD F7, 0(R2)
+	FMOVD F8, 8(R2)
+	FMOVD 0(R8), F9
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD  $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD  $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	WORD  $0x4e231d49 // and v9.16b, v10.16b, v3.16b
+	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -5481,35 +5659,35 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
+	FMOVQ 96(R25), F5
 	FMOVQ 64(R25), F6
-	FMOVQ 112(R25), F7
+	FMOVQ 64(R25), F7
+	FMOVQ 112(R25), F8
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done69
 
 loop68:
-	FMOVD 0(R2), F8
-	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	VMOV  V10.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V9.B16, V6.B16
-	WORD  $0x4e62e4c8 // fcmeq v8.2d, v6.2d, v2.2d
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R6
+	FMOVD 0(R2), F9
+	WORD  $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	WORD  $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
+	VMOV  V11.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD  $0x6ee58d29 // cmeq v9.2d, v9.2d, v5.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x4e64e4e9 // fcmeq v9.2d, v7.2d, v4.2d
+	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R6
 	CMP   $0, R6
 	BEQ   noted67
-	WORD  $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	WORD  $0x4ee3d508 // fsub v8.2d, v8.2d, v3.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
 	SUBS  $1, R3, R3
@@ -5524,9 +5702,9 @@ noted67:
 	MUL   R16, R2, R2
 	MOVD  104(RSP), R16
 	ADD   R16, R2, R2
-	FMOVD F4, 0(R2)
-	FMOVD F5, 8(R2)
-	FMOVD F6, 16(R2)
+	FMOVD F5, 0(R2)
+	FMOVD F6, 8(R2)
+	FMOVD F7, 16(R2)
 	ADD   $1, R1, R1
 	MOVD  $1(R1), R2
 	MOVD  end+32(FP), R16
