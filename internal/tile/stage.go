@@ -160,16 +160,6 @@ func (s *Stage) Target(r Rect) []byte {
 	return s.recast.Take(s.want.Bytes(r.Rows * r.Cols))
 }
 
-// LongestDetour is the most steps of the lanes that take a Detour. A few of them then stay in cache.
-const LongestDetour = 1 << 13
-
-// Detour returns where a kernel is to put the columns of r, which follow one another in storage, for Write of r.T().
-// A kernel that writes several at once fills no cache line in one go, and so cannot itself write around the cache.
-func (s *Stage) Detour(r Rect) kernel.Plane {
-	s.NonTemporal = true
-	return kernel.Plane{Data: s.recast.Take(s.want.Bytes(r.Rows * r.Cols)), Row: 1, Col: r.Rows}
-}
-
 // Apply runs k, around the cache if dst is the operand's own storage and that is wanted.
 func (s *Stage) Apply(k *kernel.Map, dst []byte, in *[3][]byte, n int) {
 	if s.NonTemporal && mem.Address(dst)-mem.Address(s.data) < uintptr(len(s.data)) {

@@ -83,6 +83,16 @@ type shareTable struct {
 // longestTable stays in the first cache.
 const longestTable = 1024
 
+// shareTables are those of consecutive steps, which the next lanes then find ready.
+type shareTables [8]shareTable
+
+func (t *Tile) tableAt(step int) *shareTable {
+	if t.shares == nil {
+		t.shares = new(shareTables)
+	}
+	return &t.shares[uint64(t.Position+t.Direction*int64(step))/longestTable%uint64(len(t.shares))]
+}
+
 // sharesFrom returns the shares of up to n steps, and the weights after them. It stops where an element would outweigh the earlier ones.
 func (s *shareTable) sharesFrom(w Weighing, weights sharedWeights, n int) (shares []stepShares, last sharedWeights) {
 	if w == s.Weighing && weights.is(s.first) && (n == len(s.shares) || n < len(s.shares) && s.first.is(s.last)) {
@@ -129,7 +139,7 @@ func shareWeights(t *Tile, steady *Family) {
 			reached := t.guessChunks(from, step.entering)
 			from, counts[0] = reached, counts[0]+float64(reached-from)
 		}
-		shares, last := t.shares.sharesFrom(w, weights, min(longestTable, t.Steps-from))
+		shares, last := t.tableAt(from).sharesFrom(w, weights, min(longestTable, t.Steps-from))
 		t.Src[1] = kernel.Plane{Data: mem.Cast[byte](shares), At: -sharesOfAStep * from, Row: sharesOfAStep}
 		t.acrossAs(steady, steadyPart, from, from+len(shares))
 		move.Fill(totals, last.total)

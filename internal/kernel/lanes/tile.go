@@ -44,7 +44,7 @@ type Tile struct {
 	Follows     bool // the states have just been through another tile
 	Discard     bool // only the state is wanted; the outputs are scratch
 	Op          Op
-	shares      shareTable
+	shares      *shareTables
 	emptyLines  [2]emptyLine
 }
 

@@ -6,9 +6,7 @@ import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
-	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/tile"
@@ -32,8 +30,6 @@ type strip struct {
 	depth int
 	// isApart says that the lanes are not neighbours, and are used where they lie all the same.
 	isApart bool
-	// takesDetour says that whole lanes of the result go by way of tile.Stage.Detour.
-	takesDetour bool
 }
 
 func (j *Job) runStrips(stretches []stretch) {
@@ -61,22 +57,15 @@ func (j *Job) runSideBySide(stretches []stretch, steps int) {
 		perWorker := j.lanes.Len / layout.CeilDiv(workers, j.outer.Len()*len(stretches))
 		width = layout.RoundUp(max(1, min(wideStrip, mostInRuns/j.length(), perWorker)), narrowStrip)
 	}
-	takesDetour := isApart && j.hasLargeRows()
-	if takesDetour {
-		width = layout.RoundUp(layout.CeilDiv(2*tile.LongestDetour, j.steps.Len), window.LanesApart)
+	if isApart { // one tile then has whole lanes, which memory delivers fastest
+		width = min(width, max(narrowStrip, tile.Direct/layout.RoundUp(j.steps.Len, j.length())&^(narrowStrip-1)))
 	}
 	strips := layout.CeilDiv(j.lanes.Len, width)
 	j.share(j.outer.Len()*len(stretches)*strips, steps, stripCost, func(w *worker, task int) {
 		s := j.stripOf(stretches[task/strips%len(stretches)], task/strips/len(stretches), task%strips*width, width)
-		s.isApart, s.takesDetour = isApart, takesDetour
+		s.isApart = isApart
 		w.runStrip(&s)
 	})
-}
-
-// hasLargeRows reports whether the result is too large for the cache, and its lanes follow one another.
-func (j *Job) hasLargeRows() bool {
-	isPacked := j.steps.Stride[dst] == 1 && j.lanes.Stride[dst] == j.steps.Len
-	return isPacked && j.steps.Len <= tile.LongestDetour && loop.PolicyFor(j.Dst, false).IsNonTemporal()
 }
 
 // cutInTime returns stretches of about so many steps, unless that is too few runs.

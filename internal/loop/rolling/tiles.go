@@ -99,8 +99,6 @@ func (w *worker) writeTile(t *window.Tile, s *strip, from, steps int, run func()
 	isStaged := p.Data == nil
 	if isStaged {
 		p = r.Packed(w.stages[dst].Target(r))
-	} else if s.takesDetour && steps == w.steps.Len {
-		p, r, isStaged = w.stages[dst].Detour(r), r.T(), true
 	}
 	t.Dst = w.travelled(s, p, steps)
 	t.Ahead[dst] = w.ahead(&t.Dst, dst, s, from)
