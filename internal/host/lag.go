@@ -52,7 +52,7 @@ func (l lagging) run(d *op.Scan) {
 	s := l.s
 	elementwise.Detach(&s.src, &s.dst)
 	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.src.Shape, Dst: lagged{s.dst}, Src: lagged{s.src}}
-	if n := s.Distance(); s.src.IsFlat() && s.dst.IsFlat() && max(n, -n) <= int64(s.Steps(s.src.Shape)/2) {
+	if n := s.Distance(); s.src.Len() > 0 && s.src.IsFlat() && s.dst.IsFlat() && max(n, -n) <= int64(s.Steps(s.src.Shape)/2) {
 		call.PairOwn = l.pairAsRows
 	}
 	if s.from != nil {
@@ -82,11 +82,14 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 	}
 }
 
-// pairAsRows takes parts of flat arrays each as one row, their gaps included, which is faster than many short ones.
-func (l lagging) pairAsRows(dst, a, earlier lagged) {
-	row := layout.RowMajor([]int{dst.Span()})
-	dst.Layout, a.Layout, earlier.Layout = row, row, row
-	l.Pair(dst, a, earlier)
+// pairAsRows takes flat arrays each as one row, other lanes' ends included, which is faster than many short ones.
+func (l lagging) pairAsRows(first, earlier int) {
+	s, step := l.s, 1
+	if len(s.src.Shape) > 0 {
+		step = layout.Len(s.src.Shape[s.Axis+1:])
+	}
+	row := layout.RowMajor([]int{s.src.Len() - max(first, earlier)*step})
+	l.Pair(lagged{s.dst.With(row, first*step)}, lagged{s.src.With(row, first*step)}, lagged{s.src.With(row, earlier*step)})
 }
 
 func (l lagging) FillBlank(dst lagged) { elementwise.Fill(&dst.View, l.s.Blank(l.s.src.Kind)) }

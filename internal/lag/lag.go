@@ -81,8 +81,9 @@ type Call[A Array] struct {
 	Shape    []int
 	Dst, Src A  // which do not overlap
 	From     *A // may be nil
-	// PairOwn, if not nil, is Pair for two parts of Src. It may write junk to the rest of Dst.
-	PairOwn func(dst, a, lagged A)
+	// PairOwn, if not nil, is Pair for the positions of Src and Dst from one on, and those of Src
+	// from another. It takes as many as both have, and may write junk to the rest of Dst.
+	PairOwn func(first, lagged int)
 }
 
 // Run writes the results. Under Resume it goes on from past, which is nil for
@@ -166,15 +167,16 @@ func (c *Call[A]) meet(first, steps int64, s stretch[A], lagged int64) {
 	if steps == 0 {
 		return
 	}
-	switch dst, a := c.part(c.Dst, c.length(), first, steps), c.part(c.Src, c.length(), first, steps); {
+	own := func(a A) A { return c.part(a, c.length(), first, steps) }
+	switch {
 	case s.values == nil:
-		c.FillBlank(dst)
+		c.FillBlank(own(c.Dst))
 	case s.repeats:
-		c.Pair(dst, a, *s.values)
+		c.Pair(own(c.Dst), own(c.Src), *s.values)
 	case s.values == &c.Src && c.PairOwn != nil:
-		c.PairOwn(dst, a, c.part(c.Src, s.steps, lagged, steps))
+		c.PairOwn(c.lowest(s.steps, first, steps), c.lowest(s.steps, lagged, steps))
 	default:
-		c.Pair(dst, a, c.part(*s.values, s.steps, lagged, steps))
+		c.Pair(own(c.Dst), own(c.Src), c.part(*s.values, s.steps, lagged, steps))
 	}
 }
 
@@ -183,8 +185,14 @@ func (c *Call[A]) part(a A, length, first, steps int64) A {
 	if steps == length {
 		return a
 	}
+	start := c.lowest(length, first, steps)
+	return c.Slice(a, start, start+int(steps))
+}
+
+// lowest returns the position at which those steps begin.
+func (c *Call[A]) lowest(length, first, steps int64) int {
 	if c.Has(op.Reverse) {
-		first = length - first - steps
+		return int(length - first - steps)
 	}
-	return c.Slice(a, int(first), int(first+steps))
+	return int(first)
 }
