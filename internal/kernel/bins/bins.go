@@ -79,6 +79,9 @@ func (t *table[S, T]) Results(dst []byte) {
 	}
 }
 
+// IsSum reports whether s is Sum or IntSum.
+func IsSum(s Statistic) bool { return s == Statistic(&Sum) || s == Statistic(&IntSum) }
+
 // Sums returns the storage of a table of Sum or IntSum, to which whole rows may be added, and else nil.
 func Sums(t Table) []byte {
 	switch t := t.(type) {

@@ -19,7 +19,8 @@ func AddRows(k elem.Kind, sum []byte, rows *[kernel.RowsTogether][]byte, count i
 		together(sum, rows, count)
 		return
 	}
+	add := arith.Add.For(k)
 	for _, row := range rows[:count] {
-		arith.Add.For(k).Run(sum, sum, row, nil, len(sum)/k.Size())
+		add.Run(sum, sum, row, nil, len(sum)/k.Size())
 	}
 }

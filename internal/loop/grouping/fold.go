@@ -132,6 +132,13 @@ func (w *worker) release() {
 
 func (w *worker) runStrip(workers int) {
 	r := tile.RectOf(w.at[dst], w.steps.Stride[dst], w.lanes.Stride[dst], w.groups, w.lanes.Len)
+	if sums := w.stages[dst].Spaced(r); sums != nil && w.addsRows() && w.steps.Len <= w.block { // no table need be merged
+		for group := range w.groups {
+			clear(sums[w.wide.Bytes(group*r.Row):][:w.wide.Bytes(r.Cols)])
+		}
+		w.addSteps(kernel.Plane{Data: sums, Row: r.Row, Col: 1}, 0, w.steps.Len)
+		return
+	}
 	t := w.mergedBy(workers)
 	if w.hasStrayKey.Load() {
 		return
@@ -216,30 +223,33 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 		w.foldLane(t, laneKeys, lane)
 		return t
 	}
-	const longRow = 16
-	sums, isWhole := bins.Sums(t), w.isWhole()
-	rows, addsRows := max(1, 4*tile.Staged/width), isWhole && width >= longRow && sums != nil
-	if addsRows && w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
-		rows = mostRows
+	if w.addsRows() {
+		w.addSteps(kernel.Plane{Data: bins.Sums(t), Row: width, Col: 1}, lo, hi)
+		return t
 	}
-	for ; lo < hi; lo += rows {
-		rect := func(operand int) tile.Rect {
-			stride := w.steps.Stride[operand]
-			return tile.RectOf(w.at[operand]+lo*stride, stride, w.lanes.Stride[operand], min(rows, hi-lo), width)
-		}
-		stride := w.Keys.Strides[0]
-		rowKeys := mem.Cast[int64](w.stages[keys].Read(tile.Run(lo*stride, stride, min(rows, hi-lo))))
-		switch {
-		case isWhole && width == 1:
-			w.foldLane(t, rowKeys, w.stages[src].Read(rect(src)))
-		case addsRows:
-			addRows(w.wide, sums, rowKeys, w.stages[src].Rows(rect(src)), width)
-		default:
-			elements := w.stages[src].Read(rect(src))
-			t.Fold(w.slotsOf(rowKeys, elements, rect(skip)), elements)
+	for rows := w.stagedRows(); lo < hi; lo += rows {
+		end := min(lo+rows, hi)
+		rowKeys, elements := w.keysOf(lo, end), w.stages[src].Read(w.rect(src, lo, end))
+		if w.isWhole() && width == 1 {
+			w.foldLane(t, rowKeys, elements)
+		} else {
+			t.Fold(w.slotsOf(rowKeys, elements, w.rect(skip, lo, end)), elements)
 		}
 	}
 	return t
+}
+
+func (w *worker) stagedRows() int { return max(1, 4*tile.Staged/w.lanes.Len) }
+
+// rect returns an operand's part of the strip's steps from lo to hi.
+func (w *worker) rect(operand, lo, hi int) tile.Rect {
+	stride := w.steps.Stride[operand]
+	return tile.RectOf(w.at[operand]+lo*stride, stride, w.lanes.Stride[operand], hi-lo, w.lanes.Len)
+}
+
+func (w *worker) keysOf(lo, hi int) []int64 {
+	stride := w.Keys.Strides[0]
+	return mem.Cast[int64](w.stages[keys].Read(tile.Run(lo*stride, stride, hi-lo)))
 }
 
 // laneInPlace returns some steps of a lone lane that needs no staging, whose fixed costs would show, and else nil.

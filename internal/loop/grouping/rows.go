@@ -3,7 +3,6 @@ package grouping
 import (
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
 	"github.com/cumulus/cumulus/internal/kernel/bins"
@@ -28,10 +27,29 @@ type rowAdder struct {
 
 var rowAdders mem.Pool[rowAdder]
 
+// addsRows reports whether the statistic is a sum, of rows that are long enough to add whole.
+func (w *worker) addsRows() bool {
+	const longRow = 16
+	return bins.IsSum(w.statistic) && w.isWhole() && w.lanes.Len >= longRow
+}
+
+// addSteps adds the strip's steps from lo to hi to sums, which has a row for each group.
+func (w *worker) addSteps(sums kernel.Plane, lo, hi int) {
+	rows := w.stagedRows()
+	if w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
+		rows = mostRows
+	}
+	for ; lo < hi; lo += rows {
+		end := min(lo+rows, hi)
+		w.addRows(sums, w.keysOf(lo, end), w.stages[src].Rows(w.rect(src, lo, end)))
+	}
+}
+
 // addRows adds whole rows to the sums of their groups, each group's in their order.
-func addRows(k elem.Kind, sums []byte, keys []int64, rows kernel.Plane, width int) {
-	add, groups := arith.Add.For(k), len(sums)/8/width
-	sum := func(key int64) []byte { return sums[8*width*int(key):][:8*width] }
+func (w *worker) addRows(sums kernel.Plane, keys []int64, rows kernel.Plane) {
+	k, groups, width := w.wide, w.groups, w.lanes.Len
+	add := arith.Add.For(k)
+	sum := func(key int64) []byte { return sums.Data[8*sums.Row*int(key):][:8*width] }
 	row := func(i int64) []byte { return rows.Data[8*(rows.At+int(i)*rows.Row):][:8*width] }
 	if width < shortestJoined || len(keys) < rowsPerGroup*groups {
 		for i, key := range keys {
