@@ -9,6 +9,7 @@ import (
 	"github.com/cumulus/cumulus/internal/lag"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/loop/marks"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
 	"github.com/cumulus/cumulus/internal/op"
 )
@@ -18,7 +19,7 @@ func Lag[D array.Dense[T], T any, O op.AnyOption](pkg string, d *op.Scan, pair *
 	c := layout.Check{Package: pkg, Op: d.Name}
 	s := readSeries[D](&c, d, a, axis, elem.Int(int64(n)), opts)
 	d.CheckLag(&c, &s.ScanCall)
-	if s.Has(op.Restart) {
+	if s.Has(op.Restart) && s.Has(op.Resume) {
 		array.CheckRoom(&c, s.src.Shape, elem.Int64)
 	}
 	dst = array.OutputTo(&s.dst, &c, dst, s.src.Shape)
@@ -94,7 +95,11 @@ func (l lagging) pairAsRows(first, earlier int) {
 
 func (l lagging) FillBlank(dst lagged) { elementwise.Fill(&dst.View, l.s.Blank(l.s.src.Kind)) }
 
+// Ages gives, where no later piece needs the numbers, only a mask of those that are at most start.
 func (l lagging) Ages(before *lagged, start int64) lagged {
+	if !l.s.Has(op.Resume) {
+		return lagged{marks.Trailing(l.s.restart, l.s.src.Shape, l.s.course(), start)}
+	}
 	ages, from := array.New(elem.Int64, l.s.src.Shape), array.Scalar(elem.Int64, elem.Int(start))
 	if before != nil {
 		from = before.View
@@ -107,8 +112,12 @@ func (l lagging) Ages(before *lagged, start int64) lagged {
 }
 
 func (l lagging) BlankYoung(dst, ages lagged, n int64) {
-	young, limit := array.New(elem.Bit, ages.Shape), array.Scalar(elem.Int64, elem.Int(n))
-	elementwise.Map(logic.AgainstScalar[elem.LessEqual].For(elem.Int64), &young, &ages.View, &limit)
+	young := ages.View
+	if young.Kind != elem.Bit {
+		limit := array.Scalar(elem.Int64, elem.Int(n))
+		young = array.New(elem.Bit, ages.Shape)
+		elementwise.Map(logic.AgainstScalar[elem.LessEqual].For(elem.Int64), &young, &ages.View, &limit)
+	}
 	blank := array.Scalar(dst.Kind, l.s.Blank(l.s.src.Kind))
 	elementwise.Map(logic.Where(dst.Kind), &dst.View, &young, &blank, &dst.View)
 }

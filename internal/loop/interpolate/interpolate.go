@@ -4,11 +4,15 @@ package interpolate
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
 	"github.com/cumulus/cumulus/internal/loop/whole"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/tile"
 )
 
 // A Job is one call. Src is exactly Dst or apart from it.
@@ -29,7 +33,8 @@ const (
 	restart
 )
 
-var strips whole.Pool[struct{}]
+// A strip's scratch marks its NaNs.
+var strips whole.Pool[mem.Buffer]
 
 // Run carries j out.
 func (j *Job) Run() {
@@ -37,39 +42,67 @@ func (j *Job) Run() {
 	job := whole.Job{Axis: j.Axis, Cost: cost, Operands: [...]whole.Operand{
 		dst: whole.Out(j.Dst, elem.Float64), src: whole.In(j.Src, elem.Float64), skip: whole.Marks(j.Skip), restart: whole.Marks(j.Restart),
 	}}
-	strips.Run(&job, func(_ *struct{}, s *whole.Strip) {
+	strips.Run(&job, func(room *mem.Buffer, s *whole.Strip) {
 		copy(s.Data[dst], s.Data[src])
-		for number := range s.Lanes {
-			j.fill(s, number)
-		}
-	})
-}
-
-func (j *Job) fill(s *whole.Strip, number int) {
-	lane := whole.Lane[float64](s, dst, number)
-	i, direction := 0, 1
-	if j.Reverse {
-		i, direction = len(lane)-1, -1
-	}
-	for last := -1; i >= 0 && i < len(lane); i += direction {
-		if s.IsMarked(restart, number, i) {
-			last = -1
-		}
-		if math.IsNaN(lane[i]) || s.IsMarked(skip, number, i) {
-			lane[i] = math.NaN()
-			continue
-		}
-		if gap := (i-last)*direction - 1; last >= 0 && gap > 0 && int64(gap) <= j.Limit {
-			span := j.distance(last, i)
-			for k := last + direction; k != i; k += direction {
-				lane[k] = lane[last]
-				if span > 0 {
-					lane[k] = sorting.Between(lane[last], lane[i], j.distance(last, k)/span)
+		for number := 0; j.Skip != nil && number < s.Lanes; number++ {
+			for i, lane := 0, whole.Lane[float64](s, dst, number); i < len(lane); i++ {
+				if s.IsMarked(skip, number, i) {
+					lane[i] = math.NaN()
 				}
 			}
 		}
-		last = i
+		j.fillGaps(room, s)
+	})
+}
+
+// fillGaps goes from each gap of a strip straight to the next.
+func (j *Job) fillGaps(room *mem.Buffer, s *whole.Strip) {
+	elements := mem.Cast[float64](s.Data[dst])
+	steps, number, end := len(elements)/s.Lanes, 0, 0
+	for from := 0; from < len(elements); from += tile.Staged {
+		n := min(tile.Staged, len(elements)-from)
+		nans := room.Take(elem.Bit.Bytes(n))
+		clear(nans) // the kernel leaves the bits past the last element
+		logic.IsNaN.For(elem.Float64).Run(nans, mem.Cast[byte](elements[from:]), nil, nil, n)
+		for i, word := range mem.Cast[uint64](nans) {
+			for ; word != 0; word &= word - 1 {
+				start := from + 64*i + bits.TrailingZeros64(word)
+				if start < end {
+					continue
+				}
+				for start >= (number+1)*steps {
+					number++
+				}
+				end = number*steps + j.fill(s, number, elements[number*steps:][:steps], start-number*steps)
+			}
+		}
 	}
+}
+
+// fill takes the gap that starts at lo, and returns where it ends.
+func (j *Job) fill(s *whole.Strip, number int, lane []float64, lo int) (hi int) {
+	for hi = lo; hi < len(lane) && math.IsNaN(lane[hi]); hi++ {
+		lane[hi] = math.NaN()
+	}
+	if lo == 0 || hi == len(lane) || int64(hi-lo) > j.Limit {
+		return hi
+	}
+	last, next, entered := lo-1, hi, lo
+	if j.Reverse {
+		last, next, entered = hi, lo-1, lo-1
+	}
+	for i := entered; j.Restart != nil && i <= entered+hi-lo; i++ {
+		if s.IsMarked(restart, number, i) {
+			return hi
+		}
+	}
+	for i, span := lo, j.distance(last, next); i < hi; i++ {
+		lane[i] = lane[last]
+		if span > 0 {
+			lane[i] = sorting.Between(lane[last], lane[next], j.distance(last, i)/span)
+		}
+	}
+	return hi
 }
 
 // distance subtracts as integers, so that large times lose no digits.

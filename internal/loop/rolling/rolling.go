@@ -53,6 +53,9 @@ func (j *Job) Run() {
 		return
 	}
 	j.plan()
+	if j.looksBackAlone() { // no window has more than the lane
+		j.Length = min(j.Length, int64(j.steps.Len)+1)
+	}
 	r, slides := j.route(), j.sharesDurations()
 	for _, in := range [...]*array.View{j.X, j.Y} {
 		switch {
@@ -96,6 +99,9 @@ func (j *Job) plan() {
 	nest := layout.NestOf(j.outer, shape, 1<<j.Axis, layouts[:]...).InStorageOrder(dst).Merged()
 	j.outer, j.lanes = nest.Without(len(nest) - 1)
 }
+
+// looksBackAlone reports whether windows go by count, end at their own step or before, and have no pieces around them.
+func (j *Job) looksBackAlone() bool { return j.Carry == nil && j.Ahead == 0 && !j.Has(op.Times) }
 
 func (j *Job) isFloat() bool { return !j.Dst.Kind.IsInt() }
 

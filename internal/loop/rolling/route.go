@@ -76,7 +76,11 @@ func (j *Job) stretchOf(start, end int, age int64) (s stretch, isLong bool) {
 	if s.primes {
 		s.from += run + int((int64(run)-age%int64(run))%int64(run))
 	}
-	return s, s.to-s.from > run && (!j.Has(op.Restart) || (s.to-s.from)*(j.Dst.Len()/j.steps.Len) >= fewestElements)
+	shortest := run + 1 // the passage after it may go over a run again
+	if j.looksBackAlone() {
+		shortest = 1
+	}
+	return s, s.to-s.from >= shortest && (!j.Has(op.Restart) || (s.to-s.from)*(j.Dst.Len()/j.steps.Len) >= fewestElements)
 }
 
 func (j *Job) passageAfter(s stretch, start, end int, age int64) passage {
@@ -94,7 +98,7 @@ func (j *Job) sharesRestarts() bool {
 }
 
 func (j *Job) suitsRoller() bool {
-	return !j.Has(op.Times) && j.sharesRestarts() && j.Length < int64(j.steps.Len) && j.mayTakeNaNAsAbsent()
+	return !j.Has(op.Times) && j.sharesRestarts() && (j.Length < int64(j.steps.Len) || j.looksBackAlone()) && j.mayTakeNaNAsAbsent()
 }
 
 // mayTakeNaNAsAbsent reports whether the kernels for lanes side by side, which do so, give the right results.
