@@ -17,14 +17,15 @@ import (
 
 // patterns give element i of n. The last two defeat a pivot from the ends and the middle, and one from even steps.
 var patterns = map[string]func(r *rand.Rand, i, n int) float64{
-	"random":     func(r *rand.Rand, _, _ int) float64 { return r.NormFloat64() },
-	"sorted":     func(_ *rand.Rand, i, _ int) float64 { return float64(i) },
-	"reversed":   func(_ *rand.Rand, i, _ int) float64 { return float64(-i) },
-	"equal":      func(*rand.Rand, int, int) float64 { return 1 },
-	"few":        func(r *rand.Rand, _, _ int) float64 { return float64(r.IntN(10)) / 10 },
-	"organ pipe": func(_ *rand.Rand, i, n int) float64 { return float64(min(i, n-i)) },
-	"mostly NaN": func(r *rand.Rand, _, _ int) float64 { return math.Sqrt(r.Float64() - 0.9) },
-	"last bits":  func(r *rand.Rand, i, _ int) float64 { return float64(i%3-1) * (1 + 0x1p-52*float64(r.IntN(1<<16))) },
+	"random":           func(r *rand.Rand, _, _ int) float64 { return r.NormFloat64() },
+	"sorted":           func(_ *rand.Rand, i, _ int) float64 { return float64(i) },
+	"reversed":         func(_ *rand.Rand, i, _ int) float64 { return float64(-i) },
+	"equal":            func(*rand.Rand, int, int) float64 { return 1 },
+	"few":              func(r *rand.Rand, _, _ int) float64 { return float64(r.IntN(10)) / 10 },
+	"organ pipe":       func(_ *rand.Rand, i, n int) float64 { return float64(min(i, n-i)) },
+	"mostly NaN":       func(r *rand.Rand, _, _ int) float64 { return math.Sqrt(r.Float64() - 0.9) },
+	"close, with gaps": func(r *rand.Rand, _, _ int) float64 { return 1 + math.Sqrt(r.Float64()-0.05)/1e6 },
+	"last bits":        func(r *rand.Rand, i, _ int) float64 { return float64(i%3-1) * (1 + 0x1p-52*float64(r.IntN(1<<16))) },
 	"Musser": func(_ *rand.Rand, i, n int) float64 {
 		if i >= n/2 {
 			return float64(2 * (i - n/2 + 1))

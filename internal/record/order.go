@@ -30,7 +30,7 @@ func addOrder[T mat.Element](o *operands[T]) {
 		o.visit(intoMask("group.Ends", variant, func(dst B) (B, error) { return group.Ends(dst, o.gaps, axis) }))
 		for op, f := range map[string]func(D, L, mat.Matrix[T], int, int) (D, L, error){"order.TopK": order.TopK[T], "order.BottomK": order.BottomK[T]} {
 			o.visit(into(op, variant, func(index L) (_ L, err error) {
-				_, index, err = f(nil, index, o.gaps, axis, 2)
+				_, index, err = f(nil, index, o.gaps, axis, min(2, o.gaps.Shape()[axis]))
 				return index, err
 			}))
 		}

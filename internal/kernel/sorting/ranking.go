@@ -43,7 +43,7 @@ func (r *Ranker[T]) Rank(order []int64, src []T) {
 	case isWidest:
 		r.packWidest(order, src, 0, p.positionMask())
 	default:
-		p = r.packingFor(r.span(order, src), len(src))
+		p = r.packingFor(pastNumbers[T](r.span(order, src)), len(src))
 		p.pack(order, 0)
 	}
 	r.sort(order, 1)
@@ -105,20 +105,42 @@ var noKeys = span{math.MaxInt64, math.MinInt64}
 
 func (s span) with(least, most int64) span { return span{min(s.least, least), max(s.most, most)} }
 
+// withKey is with for the key of a T. It leaves NaN out, which lies so far from most numbers that they would have few bits left.
+func withKey[T elem.Native](s span, key int64) span {
+	if isFloat[T]() && key == math.MaxInt64 {
+		return s
+	}
+	return s.with(key, key)
+}
+
 // span puts the keys of src into keys.
 func (r *Ranker[T]) span(keys []int64, src []T) span {
 	s, flip := noKeys, r.flip()
 	keys = keys[:len(src)]
 	for i, x := range src {
-		key := keyOf(x, flip)
-		keys[i], s = key, s.with(key, key)
+		keys[i] = keyOf(x, flip)
+		s = withKey[T](s, keys[i])
 	}
 	return s
 }
 
+// pastNumbers returns s with room for NaN, which then takes its greatest key.
+func pastNumbers[T elem.Native](s span) span {
+	if !isFloat[T]() {
+		return s
+	}
+	if s == noKeys {
+		return span{}
+	}
+	return span{s.least, s.most + 1<<float32Zeros}
+}
+
+// float32Zeros are the digits that a float64 has more.
+const float32Zeros = 53 - 24
+
 // A packing makes a word of a key's distance from the least, less its last bits, and a position.
 type packing struct {
-	least                     int64
+	span
 	droppedBits, positionBits uint
 	isExact                   bool // the dropped bits tell no keys apart
 }
@@ -127,9 +149,9 @@ func (r *Ranker[T]) packingFor(s span, positions int) packing {
 	positionBits := bits.Len(uint(positions))
 	dropped, zeros := max(0, bits.Len64(uint64(s.most-s.least))+positionBits-wordBits), 0
 	if elem.KindOf[T]() == elem.Float32 {
-		zeros = 53 - 24 // the digits that a float64 has more
+		zeros = float32Zeros
 	}
-	return packing{s.least, uint(dropped), uint(positionBits), dropped <= zeros}
+	return packing{s, uint(dropped), uint(positionBits), dropped <= zeros}
 }
 
 // widestPacking returns the packing for all the keys that there are, which saves a pass to find their span.
@@ -138,10 +160,9 @@ func (r *Ranker[T]) widestPacking(src []T) (p packing, suits bool) {
 	const samples, spareBits = 8, 6
 	p, sample := r.packingFor(span{math.MinInt64, math.MaxInt64}, len(src)), noKeys
 	for i := range samples {
-		key := keyOf(src[i*(len(src)/samples)], 0)
-		sample = sample.with(key, key)
+		sample = withKey[T](sample, keyOf(src[i*(len(src)/samples)], 0))
 	}
-	return p, uint64(sample.most-sample.least)>>(p.droppedBits+p.positionBits+spareBits) > 0
+	return p, sample != noKeys && uint64(sample.most-sample.least)>>(p.droppedBits+p.positionBits+spareBits) > 0
 }
 
 // packWidest is span and pack for that packing.
@@ -156,7 +177,7 @@ func (r *Ranker[T]) packWidest(words []int64, src []T, first int, mask int64) {
 }
 
 func (p packing) word(key, position int64) int64 {
-	return int64(uint64(key-p.least)>>(p.droppedBits&63))<<(p.positionBits&63) | position
+	return int64(uint64(min(key, p.most)-p.least)>>(p.droppedBits&63))<<(p.positionBits&63) | position
 }
 
 func (p packing) positionMask() int64 { return 1<<(p.positionBits&63) - 1 }
@@ -245,7 +266,7 @@ func (r *Ranker[T]) share(order []int64, src []T, p packing, isWidest bool) {
 		for _, s := range spans {
 			all = all.with(s.least, s.most)
 		}
-		p = r.packingFor(all, len(src))
+		p = r.packingFor(pastNumbers[T](all), len(src))
 		inChunks(chunks, len(src), func(_, from, to int) { p.pack(order[from:to], from) })
 	}
 	r.sort(order, chunks)

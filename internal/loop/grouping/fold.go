@@ -11,6 +11,7 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/bins"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -106,11 +107,11 @@ func (j *Job) Fold(statistic bins.Statistic, params *bins.Params) (isDone bool) 
 // A worker is one goroutine's way to a strip.
 type worker struct {
 	*folding
-	stages [operands]tile.Stage
-	at     layout.Offsets
-	lanes  layout.Loop
-	tables []bins.Table // one for each level of the merging
-	slots  mem.Buffer
+	stages      [operands]tile.Stage
+	at          layout.Offsets
+	lanes       layout.Loop
+	tables      []bins.Table // one for each level of the merging
+	slots, nans mem.Buffer
 }
 
 func (f *folding) newWorker() *worker {
@@ -233,7 +234,7 @@ func (w *worker) folded(lo, hi, level int) bins.Table {
 		if w.isWhole() && width == 1 {
 			w.foldLane(t, rowKeys, elements)
 		} else {
-			t.Fold(w.slotsOf(rowKeys, elements, w.rect(skip, lo, end)), elements)
+			t.Fold(w.slotsOf(rowKeys, elements, lo, end), elements)
 		}
 	}
 	return t
@@ -267,26 +268,38 @@ func (w *worker) foldLane(t bins.Table, laneKeys []int64, elements []byte) {
 	}
 }
 
-func (w *worker) slotsOf(rowKeys []int64, elements []byte, marks tile.Rect) []int64 {
+// slotsOf takes the keys and the elements of the steps from lo to hi.
+func (w *worker) slotsOf(rowKeys []int64, elements []byte, lo, hi int) []int64 {
 	width := w.lanes.Len
-	slots, absent := mem.Cast[int64](w.slots.Take(len(elements))), int64(w.groups*width)
-	for i, key := range rowKeys {
-		row := slots[i*width:][:width]
+	slots := mem.Cast[int64](w.slots.Take(len(elements)))
+	if width == 1 {
+		copy(slots, rowKeys)
+	}
+	for i := 0; width > 1 && i < len(rowKeys); i++ {
+		row, first := slots[i*width:][:width], rowKeys[i]*int64(width)
 		for lane := range row {
-			row[lane] = key*int64(width) + int64(lane)
+			row[lane] = first + int64(lane)
 		}
 	}
-	if w.SkipsNaN {
-		for i, x := range mem.Cast[float64](elements) {
-			slots[i] += (absent - slots[i]) & -int64(kernel.BitOf(math.IsNaN(x)))
-		}
-	}
-	if w.Skip != nil {
-		for i, word := range mem.Cast[uint64](w.stages[skip].Read(marks)) {
-			for ; word != 0 && 64*i+bits.TrailingZeros64(word) < len(slots); word &= word - 1 {
-				slots[64*i+bits.TrailingZeros64(word)] = absent
+	w.setAbsent(slots, int64(w.groups*width), elements, lo, hi)
+	return slots
+}
+
+// setAbsent gives one value to the words that stand for absent elements, of the steps from lo to hi.
+func (w *worker) setAbsent(words []int64, value int64, elements []byte, lo, hi int) {
+	set := func(marks []byte) {
+		for i, word := range mem.Cast[uint64](marks) {
+			for ; word != 0 && 64*i+bits.TrailingZeros64(word) < len(words); word &= word - 1 {
+				words[64*i+bits.TrailingZeros64(word)] = value
 			}
 		}
 	}
-	return slots
+	if w.SkipsNaN {
+		nans := w.nans.Take(elem.Bit.Bytes(len(words)))
+		logic.IsNaN.For(elem.Float64).Run(nans, elements, nil, nil, len(words))
+		set(nans)
+	}
+	if w.Skip != nil {
+		set(w.stages[skip].Read(w.rect(skip, lo, hi)))
+	}
 }

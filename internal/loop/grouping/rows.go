@@ -30,19 +30,32 @@ var rowAdders mem.Pool[rowAdder]
 // addsRows reports whether the statistic is a sum, of rows that are long enough to add whole.
 func (w *worker) addsRows() bool {
 	const longRow = 16
-	return bins.IsSum(w.statistic) && w.isWhole() && w.lanes.Len >= longRow
+	return bins.IsSum(w.statistic) && w.lanes.Len >= longRow
 }
 
 // addSteps adds the strip's steps from lo to hi to sums, which has a row for each group.
 func (w *worker) addSteps(sums kernel.Plane, lo, hi int) {
 	rows := w.stagedRows()
-	if w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
+	if w.isWhole() && w.Src.Kind == w.wide && w.lanes.Stride[src] == 1 && w.Src.Bands == nil {
 		rows = mostRows
 	}
 	for ; lo < hi; lo += rows {
 		end := min(lo+rows, hi)
-		w.addRows(sums, w.keysOf(lo, end), w.stages[src].Rows(w.rect(src, lo, end)))
+		w.addRows(sums, w.keysOf(lo, end), w.termsOf(lo, end))
 	}
+}
+
+// termsOf returns the steps from lo to hi, with zeros for what is absent.
+func (w *worker) termsOf(lo, hi int) kernel.Plane {
+	r := w.rect(src, lo, hi)
+	if w.isWhole() {
+		return w.stages[src].Rows(r)
+	}
+	elements := w.stages[src].Read(r)
+	terms := w.slots.Take(len(elements))
+	copy(terms, elements)
+	w.setAbsent(mem.Cast[int64](terms), 0, elements, lo, hi)
+	return r.Packed(terms)
 }
 
 // addRows adds whole rows to the sums of their groups, each group's in their order.

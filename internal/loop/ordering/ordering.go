@@ -141,6 +141,11 @@ func runEnd(order []int64, i int) int {
 	return i
 }
 
+// inRuns shares a ranked order between goroutines, in chunks that split no run of ties.
+func inRuns(chunks int, order []int64, work func(chunk, from, to int)) {
+	sorting.InRuns(chunks, len(order), func(i int) int { return runEnd(order, i-1) }, work)
+}
+
 func (l *loops[T]) Rank(dst, src *array.View, axis int, ties op.Ties) {
 	elementwise.DetachUnlessSame(src, dst)
 	if dst.Kind != src.Kind {
@@ -168,7 +173,7 @@ func assignRanks(ranks []float64, order []int64, ties op.Ties, workers int) {
 		assignRuns(ranks, order, 0, ties)
 		return
 	}
-	sorting.InRuns(workers, len(order), func(i int) int { return runEnd(order, i-1) }, func(_, from, to int) { assignRuns(ranks, order[:to], from, ties) })
+	inRuns(workers, order, func(_, from, to int) { assignRuns(ranks, order[:to], from, ties) })
 }
 
 // assignDistinct stops before a tie or the last position, and returns where.

@@ -21,8 +21,11 @@ func (l *loops[T]) Unique(inverse, src *array.View) (values, counts array.View) 
 		found = fromRuns(mem.Cast[int64](inverse.Data), elements)
 	}
 	list := layout.RowMajor([]int{len(found.values)})
-	values = array.New(src.Kind, list.Shape)
-	elementwise.Copy(&values, &array.View{Layout: list, Data: mem.Cast[byte](found.values), Kind: k})
+	values = array.View{Layout: list, Data: mem.Cast[byte](found.values), Kind: k}
+	if wide := values; k != src.Kind {
+		values = array.New(src.Kind, list.Shape)
+		elementwise.Copy(&values, &wide)
+	}
 	return values, array.View{Layout: list, Data: mem.Cast[byte](found.counts), Kind: elem.Int64}
 }
 
@@ -58,17 +61,34 @@ func fromTally[T elem.Native](inverse []int64, elements []T, least T, spread int
 	return found
 }
 
+// fromRuns gathers and scatters, which for many elements misses the cache and is worth sharing.
 func fromRuns[T elem.Native](inverse []int64, elements []T) distinct[T] {
-	order, n := new(scratch[T]).ranked(elements, parallel.Workers(int64(len(elements))*sortCost)), 0
-	for _, position := range order {
-		n += 1 + int(position>>63)
+	if len(elements) == 0 {
+		return roomFor[T](0)
 	}
-	found := roomFor[T](n)
-	for lo := 0; lo < len(order); {
-		hi := runEnd(order, lo)
-		for number := found.add(elements[order[lo]], int64(hi-lo)); lo < hi; lo++ {
-			inverse[order[lo]&^sorting.Tied] = number
+	workers := parallel.Workers(int64(len(elements)) * sortCost)
+	order, before := new(scratch[T]).ranked(elements, workers), make([]int64, workers+1)
+	inRuns(workers, order, func(chunk, from, to int) {
+		runs := int64(0)
+		for _, position := range order[from:to] {
+			runs += 1 + position>>63
 		}
+		before[chunk+1] = runs
+	})
+	for chunk := range workers {
+		before[chunk+1] += before[chunk]
 	}
-	return found
+	values, counts := mem.Make[T](int(before[workers])), mem.Make[int64](int(before[workers]))
+	inRuns(workers, order, func(chunk, from, to int) {
+		number := before[chunk] - 1
+		for _, position := range order[from:to] {
+			if position >= 0 {
+				number++
+				values[number] = elements[position]
+			}
+			counts[number]++
+			inverse[position&^sorting.Tied] = number
+		}
+	})
+	return distinct[T]{values, counts}
 }
