@@ -55,7 +55,11 @@ func TestLongLanesOfEveryPattern(t *testing.T) {
 				_, positions, err = order.BottomK(nil, nil, mat.Vector(data), 0, 20)
 				kit.Expect(t, kit.Plain[int64]{Shape: []int{20}, Data: stable.Data[:20]}, positions, err)
 				got, err = order.Median(nil, mat.Vector(data), 0)
-				kit.Expect(t, kit.Plain[float64]{Shape: []int{1}, Data: sorted.Data[len(data)/2:][:1]}, got, err)
+				median := sorted.Data[len(data)/2]
+				if last := sorted.Data[len(data)-1]; math.IsNaN(last) {
+					median = last
+				}
+				kit.Expect(t, kit.Plain[float64]{Shape: []int{1}, Data: []float64{median}}, got, err)
 			})
 		})
 	}
