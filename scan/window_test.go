@@ -35,8 +35,8 @@ func TestThePlateausOfAMeanAreExact(t *testing.T) {
 	})
 }
 
-// Long lanes and shared restarts go through strips, in chunks. A mask with a mark for every
-// element of two lanes or more sends the same call through the queues, which define the bits.
+// Long lanes go through strips, in chunks, and short segments in crowds. A mask with a mark for every element of
+// two lanes or more, under Resume or Center, sends the same call through the queues, which define the bits.
 func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	type D = *mat.Dense[float64]
 	quantile := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
@@ -49,14 +49,18 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64],
 			scan.RollingMedian[float64], quantile, correlation)
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
-		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 40, 900, math.MaxInt)
-		starts := kit.Tabulate(shape[:1], func(int) bool { return c.OneIn(odds) })
+		if c.OneIn(8) { // a segment may be longer than a tile
+			shape = kit.Pick(c, []int{13_000, 2}, []int{130, 200})
+		}
+		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 3, 40, 900, math.MaxInt)
+		width := kit.Pick(c, 1, 1, shape[1]) // of the mask
+		starts := kit.Tabulate([]int{shape[0], width}, func(int) bool { return c.OneIn(odds) })
 		skips := c.Bools(shape)
 		options := slices.DeleteFunc([]scan.Option{scan.SkipNaN(), scan.KeepGaps(), scan.MinCount(2)}, func(scan.Option) bool { return c.OneIn(2) })
 		course, skipping := c.Rand.IntN(6), c.OneIn(3)
 		isCentred, isReversed := course >= 4, course%2 == 1
 		var times []int64
-		if !isCentred && c.OneIn(2) {
+		if !isCentred && c.OneIn(3) {
 			for now := int64(0); len(times) < shape[0]; now += kit.Pick[int64](c, 0, 1, 1, 2, 9) {
 				times = append(times, now)
 			}
@@ -72,7 +76,11 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			}
 			return f(nil, mat.Must(a.Slice(0, lo, hi)), 0, n, append(more, options...)...)
 		}
-		want := mat.Must(between(0, shape[0], kit.Tabulate(shape, func(k int) bool { return starts.Data[k/shape[1]] }))).Data()
+		var queued []scan.Option
+		if !isCentred {
+			queued = append(queued, scan.Resume(new(scan.Carry)))
+		}
+		want := mat.Must(between(0, shape[0], kit.Tabulate(shape, func(k int) bool { return starts.At(shape, k) }), queued...)).Data()
 
 		cuts, resume := []int{0, shape[0]}, scan.Option{}
 		if !isCentred && c.OneIn(2) {
@@ -84,7 +92,7 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 				i = len(cuts) - 2 - i
 			}
 			lo, hi := cuts[i], cuts[i+1]
-			got, err := between(lo, hi, kit.Plain[bool]{Shape: []int{hi - lo}, Data: starts.Data[lo:hi]}, resume)
+			got, err := between(lo, hi, kit.Plain[bool]{Shape: []int{hi - lo, width}, Data: starts.Data[lo*width : hi*width]}, resume)
 			kit.Expect(c, kit.Plain[float64]{Shape: []int{hi - lo, shape[1]}, Data: want[lo*shape[1] : hi*shape[1]]}, got, err)
 		}
 	})

@@ -34,7 +34,7 @@ func (j *Job) runDurations() {
 		l.times = slices.Clone(j.Times)
 		makeRise(l.times)
 	}
-	for end := range j.segmentEnds {
+	for end := range j.segmentEnds(0, 0, j.steps.Len) {
 		for l.age = 0; step < end; {
 			next := min(end, step+max(batchSteps, len(b.spans)))
 			b.spans = j.appendDurations(b.spans, &l, step, next, parallel.Workers(int64(next-step)*searchCost))
@@ -43,9 +43,6 @@ func (j *Job) runDurations() {
 				j.runBatch(&b, step == j.steps.Len)
 			}
 		}
-	}
-	if j.Has(op.KeepGaps) {
-		j.markGaps()
 	}
 }
 

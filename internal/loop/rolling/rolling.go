@@ -57,10 +57,11 @@ func (j *Job) Run() {
 		j.Length = min(j.Length, int64(j.steps.Len)+1)
 	}
 	r, slides := j.route(), j.sharesDurations()
+	hasStrips := r.stretches != nil || r.crowds != nil || slides
 	for _, in := range [...]*array.View{j.X, j.Y} {
 		switch {
 		case in == nil:
-		case r.stretches != nil || slides:
+		case hasStrips:
 			elementwise.Detach(in, j.Dst)
 		default:
 			elementwise.DetachUnlessSame(in, j.Dst)
@@ -69,12 +70,17 @@ func (j *Job) Run() {
 	j.plan() // an input may have moved
 	if slides {
 		j.runDurations()
-		return
 	}
 	if r.stretches != nil {
 		j.runStrips(r.stretches)
 	}
-	if r.passages != nil {
+	if r.crowds != nil {
+		j.runCrowds(r.crowds)
+	}
+	if hasStrips && j.Has(op.KeepGaps) {
+		j.markGaps()
+	}
+	if r.passages != nil && !slides {
 		j.runLanes(r.passages)
 	}
 }
@@ -123,6 +129,7 @@ type worker struct {
 	results mem.Buffer
 
 	strip            stripState
+	ends             []int // of the segments in a tile
 	absents, present mem.Buffer
 	suffixes         mem.Buffer
 }

@@ -1,6 +1,8 @@
 package rolling
 
 import (
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/array"
@@ -14,11 +16,12 @@ import (
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
-// A route divides the steps, which count in the order of travel, between the two methods. The inside
-// of a long segment is a stretch, for a Roller. What lies between those is a passage, for a Queue.
+// A route divides the steps, which count in the order of travel, between the methods. The inside of a long
+// segment is a stretch, for a Roller. A crowd is short segments, which a Roller takes in turn, each whole.
+// What is left is a passage, for a Queue.
 type route struct {
-	stretches []stretch
-	passages  []passage
+	stretches, crowds []stretch
+	passages          []passage
 }
 
 // A stretch is the steps at which its windows end. The first starts a run.
@@ -48,24 +51,48 @@ func (j *Job) route() (r route) {
 	if j.Carry != nil && j.Length < int64(n) {
 		age, isShared = j.Carry.age()
 	}
-	if isShared && j.suitsRoller() {
+	suitsRoller := isShared && j.suitsRoller()
+	if suitsRoller && !j.sharesRestarts() {
+		return route{crowds: []stretch{{to: n}}}
+	}
+	endPassage := func(to int) {
+		next.to = to
+		if next.from < to {
+			r.passages = append(r.passages, next)
+		}
+	}
+	if suitsRoller {
 		start := 0
-		for end := range j.segmentEnds {
-			if s, isLong := j.stretchOf(start, end, age); isLong {
-				next.to = s.from + max(0, j.shift())
-				if next.from < next.to {
-					r.passages = append(r.passages, next)
-				}
+		for end := range j.segmentEnds(0, 0, n) {
+			switch s, isLong := j.stretchOf(start, end, age); {
+			case j.Has(op.Restart) && j.looksBackAlone() && end-start < longestCrowded/min(j.lanes.Len, narrowStrip):
+				endPassage(start)
+				r.crowds, next = crowdedWith(r.crowds, start, end), passage{from: end, shownFrom: end}
+			case isLong:
+				endPassage(s.from + max(0, j.shift()))
 				r.stretches, next = append(r.stretches, s), j.passageAfter(s, start, end, age)
 			}
 			start, age = end, 0
 		}
 	}
-	next.to = n
-	if next.from < n {
-		r.passages = append(r.passages, next)
-	}
+	endPassage(n)
 	return r
+}
+
+const (
+	// longestCrowded is the steps from which a lone lane's segment repays cutting it into chunks.
+	longestCrowded = 2048
+	// largestCrowd is the steps of a task.
+	largestCrowd = 1 << 14
+)
+
+// crowdedWith adds a segment to the last crowd, or begins another.
+func crowdedWith(crowds []stretch, start, end int) []stretch {
+	if last := len(crowds) - 1; last >= 0 && crowds[last].to == start && end-crowds[last].from <= largestCrowd {
+		crowds[last].to = end
+		return crowds
+	}
+	return append(crowds, stretch{from: start, to: end})
 }
 
 // stretchOf takes a segment that has had so many steps in earlier pieces.
@@ -98,7 +125,11 @@ func (j *Job) sharesRestarts() bool {
 }
 
 func (j *Job) suitsRoller() bool {
-	return !j.Has(op.Times) && j.sharesRestarts() && (j.Length < int64(j.steps.Len) || j.looksBackAlone()) && j.mayTakeNaNAsAbsent()
+	const shortestOwn = 16 // steps repay a call for a single lane
+	if !j.sharesRestarts() {
+		return j.looksBackAlone() && j.steps.Len >= shortestOwn && j.mayTakeNaNAsAbsent()
+	}
+	return (j.looksBackAlone() || !j.Has(op.Times) && j.Length < int64(j.steps.Len)) && j.mayTakeNaNAsAbsent()
 }
 
 // mayTakeNaNAsAbsent reports whether the kernels for lanes side by side, which do so, give the right results.
@@ -119,21 +150,29 @@ func hasNaN(v *array.View) bool {
 	return found
 }
 
-// segmentEnds yields the steps at which every lane restarts, and then the number of steps.
-func (j *Job) segmentEnds(yield func(int) bool) {
-	n, stride := j.steps.Len, j.steps.Stride[restart]
-	var marks tile.Stage
-	if j.Restart != nil {
-		marks.Open(j.Restart, elem.Bit)
-	}
-	for from := 0; j.Restart != nil && from < n; from += tile.Staged {
-		steps := min(tile.Staged, n-from)
-		words := mem.Cast[uint64](marks.Read(tile.Run(j.lowest(from, steps)*stride, stride, steps)))
-		for step := range steps {
-			if kernel.Bit(words, j.placeOf(step, steps)) != 0 && !yield(from+step) {
-				return
+// segmentEnds yields the steps from "from" to "to" at which a lane restarts, and then "to". Its marks are at the given offset.
+func (j *Job) segmentEnds(at, from, to int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var marks tile.Stage
+		if j.Restart != nil {
+			marks.Open(j.Restart, elem.Bit)
+		}
+		for stride := j.steps.Stride[restart]; j.Restart != nil && from < to; from += tile.Staged {
+			steps := min(tile.Staged, to-from)
+			words := mem.Cast[uint64](marks.Read(tile.Run(at+j.lowest(from, steps)*stride, stride, steps)))
+			for k := range words {
+				i := j.placeOf(k, len(words))
+				word := words[i] & kernel.LowBits(min(64, steps-64*i))
+				if j.Has(op.Reverse) {
+					word = bits.Reverse64(word)
+				}
+				for ; word != 0; word &= word - 1 {
+					if !yield(from + j.placeOf(64*i+j.placeOf(bits.TrailingZeros64(word), 64), steps)) {
+						return
+					}
+				}
 			}
 		}
+		yield(to)
 	}
-	yield(n)
 }

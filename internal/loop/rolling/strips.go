@@ -32,18 +32,19 @@ type strip struct {
 	isApart bool
 }
 
-func (j *Job) runStrips(stretches []stretch) {
-	steps := 0
+func stepsOf(stretches []stretch) (steps int) {
 	for _, s := range stretches {
 		steps += s.to - s.from
 	}
+	return steps
+}
+
+func (j *Job) runStrips(stretches []stretch) {
+	steps := stepsOf(stretches)
 	if j.lanes.Len < narrowStrip && steps >= len(stretches)*narrowStrip*j.length() {
 		j.runChunks(stretches, steps)
 	} else {
 		j.runSideBySide(stretches, steps)
-	}
-	if j.Has(op.KeepGaps) {
-		j.markGaps()
 	}
 }
 

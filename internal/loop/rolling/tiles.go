@@ -35,6 +35,9 @@ type stripState struct {
 
 func (state *stripState) start(j *Job, s *strip) {
 	run, lanes := j.length(), s.lanes.Len*s.depth
+	if !s.primes { // a run that is longer than the stretch would cost time for nothing
+		run = min(run, s.to-s.from+1)
+	}
 	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
 	elements := stagedTile
 	if s.isApart || s.lanes.Len > narrowStrip && j.liesSideBySide(&s.lanes) {
