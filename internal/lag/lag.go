@@ -24,7 +24,8 @@ type Backend[A Array] interface {
 	Pair(dst, a, lagged A)
 	FillBlank(dst A)
 	// Ages counts the steps of each segment, in the order of travel. The first
-	// goes on from the ages before or, if that is nil, from start.
+	// goes on from the ages before or, if that is nil, from start. Without Resume
+	// they serve only BlankYoung with n = start, and may have any form that it knows.
 	Ages(before *A, start int64) A
 	// BlankYoung blanks the elements whose age is at most n.
 	BlankYoung(dst, ages A, n int64)

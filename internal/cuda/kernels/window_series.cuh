@@ -1,7 +1,7 @@
 // The lanes that windows roll along, and where each window lies.
 //
 // A first launch may copy the piece, in the order of travel and as 8-byte words,
-// behind what earlier pieces left. Only the kernels that take a Tile do without that.
+// behind what earlier pieces left. The kernels that take a Tile, and check_times, do without that.
 #pragma once
 
 #include "elements.cuh"

@@ -152,8 +152,10 @@ func (op windowOp) strip(w windowUnit) {
 	}
 }
 
-func (s windowStrip) partBytes() int         { return s.w.width() * s.kind.size }
-func (s windowStrip) slotBytes() operand.U32 { return operand.U32((len(s.empty) - len(s.origins)) * s.partBytes()) }
+func (s windowStrip) partBytes() int { return s.w.width() * s.kind.size }
+func (s windowStrip) slotBytes() operand.U32 {
+	return operand.U32((len(s.empty) - len(s.origins)) * s.partBytes())
+}
 
 // slotAfter returns the address that is so many slots from the next.
 func (s windowStrip) slotAfter(slots operand.Op) reg.Register {
