@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
@@ -89,7 +90,11 @@ func (p *plan) reductionChunk(rectangles int) int {
 // smallestShare returns the fewest lanes that are worth a thread.
 func (p *plan) smallestShare() int {
 	// The processor fetches ahead into the next thread's part of a row, and has to give it back.
-	run := int(min(page, parallel.Grain)) / max(1, p.kinds[src].Size())
+	size := p.kinds[src].Size()
+	if p.kinds[src] == elem.Bit { // the output then sets the pace
+		size = p.op.Stored.Size()
+	}
+	run := int(min(page, parallel.Grain)) / size
 	switch {
 	case p.scansRowsInMemory():
 		return run - run/4
