@@ -57,7 +57,8 @@ func (p *Picker[T]) Best(best []int64, src []T) {
 
 // bound returns a value that k elements reach, if there are that many numbers, unless it is better to rank them all.
 func (p *Picker[T]) bound(src []T, k int) (bound T, found bool) {
-	if k == 0 || k > len(src)/2 {
+	const quicklyRanked = 32
+	if k == 0 || k > len(src)/2 || len(src) <= quicklyRanked && k >= len(src)/4 {
 		return 0, false
 	}
 	s := &p.sampler

@@ -25,7 +25,7 @@ func (t *Table[T]) rows(first, end int) []T { return t.Data[first*t.Stride : (en
 type ColumnPicker[T elem.Native] struct {
 	Picker[T]
 	columns ColumnSorter[T]
-	// Each column has a list of the rows that reach its bound, and of their elements.
+	// Each column has a list of the rows that reach its bound, and of their elements. The lists lie side by side, so that their ends stay in cache.
 	counts            []int
 	positions, listed mem.Buffer
 	sample            mem.Buffer
@@ -50,19 +50,20 @@ func (p *ColumnPicker[T]) Best(best []int64, picked []T, t Table[T]) bool {
 		return false
 	}
 	for j, n := range p.counts {
-		own, elements := best[j*k:][:k], listed[j*room:][:n]
+		own, column := best[j*k:][:k], Table[T]{listed[j:], n, 1, t.Cols}
 		isListed := n >= k && n < room
 		if !isListed {
-			elements = take[T](&p.sample, t.Rows)
-			for i := range elements {
-				elements[i] = t.Data[i*t.Stride+j]
-			}
+			column = Table[T]{t.Data[j:], t.Rows, 1, t.Stride}
+		}
+		elements := take[T](&p.sample, column.Rows)
+		for i := range elements {
+			elements[i] = column.Data[i*column.Stride]
 		}
 		p.Picker.Best(own, elements)
 		for i, at := range own {
 			picked[j*k+i] = elements[at]
 			if isListed {
-				own[i] = positions[j*room+int(at)]
+				own[i] = positions[int(at)*t.Cols+j]
 			}
 		}
 	}
@@ -103,28 +104,30 @@ func (p *ColumnPicker[T]) collect(positions []int64, listed []T, t *Table[T], bo
 		for w, word := range marks {
 			for ; word != 0; word &= word - 1 {
 				j := 64*w + bits.TrailingZeros64(word)
-				before := p.counts[j]
-				p.counts[j] = p.list(positions[j*room:][:room], listed[j*room:][:room], before, t.Data[j:], t.Stride, first, end, bounds[j])
-				if before < room && p.counts[j] >= room {
-					spoilt++
+				column, n := t.Data[first*t.Stride+j:], p.counts[j]
+				for rows := reachingRows(column, t.Stride, end-first, bounds[j], p.Descending); rows != 0 && n < room; rows &= rows - 1 {
+					i := bits.TrailingZeros64(rows)
+					positions[n*t.Cols+j], listed[n*t.Cols+j] = int64(first+i), column[i*t.Stride]
+					n++
+					spoilt += int(kernel.BitOf(n == room)) // a list that fills its room is of no use
 				}
+				p.counts[j] = n
 			}
 		}
 	}
 	return spoilt <= t.Cols/spoiltShare
 }
 
-// list adds the rows of a column, from first to before end, that reach its bound to a list of n, and returns its new length.
-// It writes each at the list's end and takes no branch on it, so a list that fills its room is of no use.
-func (p *ColumnPicker[T]) list(positions []int64, listed []T, n int, column []T, stride, first, end int, bound T) int {
-	for i := first; i < end && n < len(listed); i++ {
-		x := column[i*stride]
-		positions[n], listed[n] = int64(i), x
-		if p.Descending {
-			n += int(kernel.BitOf(x >= bound))
-		} else {
-			n += int(kernel.BitOf(x <= bound))
-		}
+// reachingRows marks those of a few rows that reach a bound, with no branch on them. Within its caller it would lack registers.
+//
+//go:noinline
+func reachingRows[T elem.Native](column []T, stride, rows int, bound T, descends bool) (marks uint64) {
+	at := (rows - 1) * stride
+	for ; descends && at >= 0; at -= stride {
+		marks += marks + kernel.BitOf(column[at] >= bound)
 	}
-	return n
+	for ; at >= 0; at -= stride {
+		marks += marks + kernel.BitOf(column[at] <= bound)
+	}
+	return marks
 }
