@@ -102,6 +102,27 @@ func TestReductionsStayInRangeWhereTheLoopDoes(t *testing.T) {
 	})
 }
 
+// A product that is 0 or subnormal is redone in order, however few its factors and its lanes.
+func TestShortProductsKeepATinyFactor(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		for _, tiny := range []float64{0, 1e-320} {
+			for factors := 1; factors <= 3; factors++ {
+				for lanes := 1; lanes <= 5; lanes++ {
+					a := mat.Must(mat.Full[float64](1, factors, lanes))
+					for lane := range lanes {
+						a.Set(0, lane, tiny)
+					}
+					for _, got := range mat.Must(mat.Prod(nil, a, 0)).Data() {
+						if got != tiny {
+							t.Errorf("%d lanes of %d factors give %v, want %v", lanes, factors, got, tiny)
+						}
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestALaneThatIsRedoneLeavesItsNeighboursAlone(t *testing.T) {
 	a := mat.Must(mat.Full[float64](0.3, 5000, 3))
 	want := mat.Must(mat.Sum(nil, a, 0)).At(0, 0)

@@ -169,7 +169,7 @@ func (s *Scratch) writeResults(at *layout.Offsets) {
 	if l.op.Vet != nil {
 		l.op.Vet(t.State, t.Lanes)
 	}
-	if hasOrder := l.length > 1 || l.has[carried]; hasOrder && l.op.MayLeaveRange() && !s.isDoubtful {
+	if l.op.MayLeaveRange() && !s.isDoubtful {
 		s.isDoubtful = !s.areFinite(lanes.Part[float64](t.State, 0)[:t.Lanes])
 	}
 	if l.op.Finish != nil {
