@@ -60,7 +60,7 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 		course, skipping := c.Rand.IntN(6), c.OneIn(3)
 		isCentred, isReversed := course >= 4, course%2 == 1
 		var times []int64
-		if !isCentred && c.OneIn(3) {
+		if !isCentred && c.OneIn(2) {
 			for now := int64(0); len(times) < shape[0]; now += kit.Pick[int64](c, 0, 1, 1, 2, 9) {
 				times = append(times, now)
 			}

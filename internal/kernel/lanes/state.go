@@ -5,6 +5,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/mem"
 )
 
@@ -64,11 +65,7 @@ func (t *Tile) Clear() {
 	op := &t.Op
 	pitch := op.pitch(t.Lanes)
 	for part := range min(op.Parts, len(t.Empty)) {
-		data := t.State.Bytes(part)[:pitch]
-		*(*emptyLine)(mem.Cast[uint64](data)) = t.emptyLines[part]
-		for done := mem.CacheLine; done < pitch; done *= 2 {
-			copy(data[done:], data[:done])
-		}
+		move.Fill(mem.Cast[emptyLine](t.State.Bytes(part)[:pitch]), t.emptyLines[part])
 	}
 	if op.Parts > len(t.Empty) {
 		clear(t.State.Bytes(len(t.Empty)))
