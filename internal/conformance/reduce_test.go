@@ -70,7 +70,7 @@ var powersOfTwo = []float64{0.5, 1, -1, -2}
 
 func total[T mat.Float](result kind[T, *mat.Dense[T]], call reduceFunc[T], finish func(tally) float64) func(*trial) {
 	return func(t *trial) {
-		specials := kit.Pick(t.Case, nil, []float64{math.NaN(), math.NaN(), math.Inf(-1)})
+		specials := kit.Pick(t.Case, nil, []float64{0}, []float64{math.NaN(), math.NaN(), math.Inf(-1)})
 		ordinary := slices.Repeat(powersOfTwo, kit.Pick(t.Case, 1-min(1, len(specials)), 20, 2000))
 		a := operandFrom[T](t, t.shape(0), slices.Concat(ordinary, specials)...)
 		axes, reduced, _ := t.reduction(a.Shape)
