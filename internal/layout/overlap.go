@@ -32,6 +32,9 @@ func (r Region) Overlaps(other Region) bool {
 	if gap >= uintptr(r.Span()*r.Size) || otherBytes == 0 {
 		return false
 	}
+	if gap == 0 { // as in every call in place
+		return true
+	}
 	// They meet if a distance from the first byte of r and a distance back
 	// from the last byte of other add up to the distance between those bytes.
 	terms := append(r.terms(), other.terms()...)
