@@ -105,6 +105,8 @@ func dense[T mat.Element](c kit.Case, p kit.Plain[T]) *mat.Dense[T] {
 		return new(mat.Dense[T])
 	case hasLayouts(p.Shape):
 		return kit.Dense(c, p)
+	case len(p.Data) >= long: // it is never read, and takes long to copy
+		return mat.Must(mat.New(p.Data, p.Shape...))
 	}
 	return mat.Must(mat.New(slices.Clone(p.Data), p.Shape...))
 }

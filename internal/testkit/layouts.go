@@ -34,9 +34,9 @@ func Dense[T mat.Element](c Case, p Plain[T]) *mat.Dense[T] {
 	for i := range storage {
 		storage[i] = junk
 	}
-	write(d, func(k int) T { return p.Data[k] })
+	write(d, p.Data)
 	c.Cleanup(func() {
-		write(d, func(int) T { return junk })
+		write(d, slices.Repeat([]T{junk}, len(p.Data)))
 		if i := slices.IndexFunc(storage, func(x T) bool { return x != junk }); i >= 0 {
 			c.Errorf("element %d of the storage, outside the view, was written", i)
 		}
@@ -50,21 +50,23 @@ func stridesOf[T mat.Element](d *mat.Dense[T]) []int {
 }
 
 // write fills d without the library's loops.
-func write[T mat.Element](d *mat.Dense[T], element func(k int) T) {
+func write[T mat.Element](d *mat.Dense[T], elements []T) {
 	data, strides := d.Raw()
 	shape, k := d.Shape(), 0
 	var fill func(axis, offset int)
 	fill = func(axis, offset int) {
-		if axis == len(shape) {
-			data[offset] = element(k)
-			k++
-			return
-		}
 		for i := range shape[axis] {
-			fill(axis+1, offset+i*strides[axis])
+			if at := offset + i*strides[axis]; axis+1 < len(shape) {
+				fill(axis+1, at)
+			} else {
+				data[at] = elements[k]
+				k++
+			}
 		}
 	}
-	if d.Len() > 0 {
+	if len(shape) == 0 {
+		data[0] = elements[0]
+	} else if d.Len() > 0 {
 		fill(0, 0)
 	}
 }
@@ -132,7 +134,7 @@ func Aliased[T mat.Element](c Case, p Plain[T]) (dst, a *mat.Dense[T]) {
 	longer[axis]++
 	whole := Dense(c, Tabulate(longer, func(int) T { return FromInt[T](55) }))
 	a = mat.Must(whole.Slice(axis, first, first+shape[axis]))
-	write(a, func(k int) T { return p.Data[k] })
+	write(a, p.Data)
 	return mat.Must(whole.Slice(axis, 1-first, 1-first+shape[axis])), a
 }
 
@@ -152,7 +154,7 @@ func Overlapping[T mat.Element](c Case, p Plain[T], shape []int) (dst, a *mat.De
 		return mat.Must(mat.Must(mat.New(storage[start:start+Len(shape)], stored...)).Transpose(places...))
 	}
 	dst, a = place(shape), place(p.Shape)
-	write(a, func(k int) T { return p.Data[k] })
+	write(a, p.Data)
 	return dst, a
 }
 

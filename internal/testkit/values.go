@@ -148,7 +148,7 @@ func Values[T mat.Element](c Case, shape []int) Plain[T] {
 		func(k int) float64 { return slope*float64(k) + r.NormFloat64() })
 	rarity, huge := Pick(c, 1, 4, 50, 3000, math.MaxInt, math.MaxInt), isInt && c.OneIn(3)
 	return Tabulate(shape, func(k int) T {
-		switch special := c.OneIn(rarity); {
+		switch special := rarity < math.MaxInt && c.OneIn(rarity); {
 		case special && isInt:
 			return FromInt[T](Pick(c, specialInts...))
 		case special:

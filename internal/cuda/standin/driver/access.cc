@@ -87,10 +87,14 @@ void write_at(char* place, T value) {
 template <Space space, class T>
 void load(const Instruction& in, Warp& warp, Lanes active) {
   char* places[kWarpSize];
-  locate<space, kRead>(in, warp, active, in.variant * sizeof(T), places);
+  // A warp nearly always reads one field of the parameter, which is then located once.
+  const uint64_t* address = warp[in.operand[in.results]].lane;
+  const bool is_uniform = space == kParameter && memcmp(address, address + 1, (kWarpSize - 1) * sizeof *address) == 0;
+  const int first = std::countr_zero(active);
+  locate<space, kRead>(in, warp, is_uniform ? 1u << first : active, in.variant * sizeof(T), places);
   for (int i = 0; i < in.variant; i++) {
     Row& row = warp[in.operand[i]];
-    each_lane(active, [&](int lane) { row.lane[lane] = read_at<T>(places[lane] + i * sizeof(T)); });
+    each_lane(active, [&](int lane) { row.lane[lane] = read_at<T>(places[is_uniform ? first : lane] + i * sizeof(T)); });
   }
 }
 
