@@ -294,8 +294,9 @@ func (s windowStrip) forward() func() {
 		s.runStages(0)
 		s.take(summary, s.inputs, false)
 		s.handTo(0, s.join(w, s.summaryIn(s.slot), summary), s.output.pointer)
-		for _, c := range append([]walker{s.output}, s.inputs...) {
-			s.lookAhead(c)
+		walkers := append([]walker{s.output}, s.inputs...)
+		s.lookAhead(walkers...)
+		for _, c := range walkers {
 			w.ADDQ(c.row, c.pointer)
 		}
 	}
@@ -312,12 +313,18 @@ func (s windowStrip) summaryIn(slot reg.Register) state {
 
 // lookAhead prefetches what each walker's ahead leads to.
 func (s windowStrip) lookAhead(walkers ...walker) {
-	for _, c := range walkers {
-		if w := s.w; w.gathering != nil {
-			w.prefetchNextStrip(c.pointer, c.ahead.(operand.Mem))
-		} else if w.lanes > 1 && !w.isNEON() {
+	switch w := s.w; {
+	case w.gathering == nil && w.lanes > 1 && !w.isNEON():
+		for _, c := range walkers {
 			w.prefetchBy("PREFETCHT0", c.kind, operand.Mem{Base: c.pointer, Index: w.inGeneralRegister(c.ahead), Scale: 1})
 		}
+	case w.gathering != nil && w.gathering.turn == firstOfTwo:
+		w.testFlag(w.tile.field("IsFarApart"))
+		w.unless("JNE", func() {
+			for _, c := range walkers {
+				w.prefetchNextStrip(c.pointer, c.ahead.(operand.Mem))
+			}
+		})
 	}
 }
 

@@ -312,11 +312,15 @@ loop12:
 	VMOVUPS        (SI), Y5
 	VPADDQ         Y2, Y5, Y5
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
@@ -351,9 +355,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y4
 	VPBROADCASTQ (R9)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -383,9 +387,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -398,12 +402,12 @@ skip10:
 	VMOVUPS Y1, Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VMOVUPS        Y2, (SI)
 	VBROADCASTF128 -8(R10), Y3
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
@@ -419,17 +423,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y2, (SI)
 	VPBROADCASTQ (R10), Y3
 	VPBROADCASTQ (R10)(DX*1), Y4
@@ -442,9 +446,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -466,9 +470,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -497,27 +501,27 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -525,7 +529,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -534,13 +538,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -556,10 +560,10 @@ run27:
 	VMOVUPS Y1, Y5
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 	PCALIGN $0x40
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
 	VPADDQ     Y6, Y2, Y2
@@ -571,8 +575,8 @@ loop30:
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
@@ -583,13 +587,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -599,10 +603,10 @@ skip29:
 	VMOVUPS Y1, Y3
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	VMOVUPS (R8), Y4
@@ -612,32 +616,32 @@ loop32:
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop32
+	JGE     loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -666,26 +670,26 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y2, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -693,7 +697,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -702,13 +706,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -722,18 +726,18 @@ run40:
 	VMOVUPS Y1, Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 	PCALIGN $0x40
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y4
 	VPADDQ     Y4, Y2, Y2
 	VMOVUPS    (DX), Y4
 	VPADDQ     Y2, Y4, Y4
 	VMOVUPS    Y4, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y3, (DX)
 	VMOVUPS    (R12), Y4
@@ -741,13 +745,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -756,42 +760,42 @@ skip42:
 	VMOVUPS Y1, Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS Y2, (DX)
 	VMOVUPS (R8), Y3
 	VPADDQ  Y3, Y2, Y2
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop45
+	JGE     loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -820,26 +824,26 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -847,7 +851,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	VMULPD       X2, X1, X1
@@ -856,13 +860,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS X0, X1
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
@@ -872,10 +876,10 @@ run53:
 	VMOVUPS X0, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 	PCALIGN $0x40
 
-loop56:
+loop57:
 	VMOVSD (DI), X3
 	VPADDQ X3, X1, X1
 	VMOVSD (DX), X3
@@ -889,13 +893,13 @@ loop56:
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop56
+	JGE    loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -904,37 +908,37 @@ skip55:
 	VMOVUPS X0, X1
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD X1, (DX)
 	VMOVSD (R8), X2
 	VPADDQ X2, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop58
+	JGE    loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -1055,9 +1059,9 @@ loop10:
 	VMOVUPS    Z6, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z3, (DX)
 	VMOVUPS    Z4, 64(DX)
@@ -1217,8 +1221,8 @@ loop23:
 	VPADDQ     Z1, Z3, Z3
 	VMOVUPS    Z3, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z3
@@ -1395,11 +1399,15 @@ loop12:
 	VPCMPGTQ       Y2, Y5, Y5
 	VBLENDVPD      Y5, (SI), Y2, Y5
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
@@ -1438,9 +1446,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y4
 	VPBROADCASTQ (R9)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -1473,9 +1481,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -1488,12 +1496,12 @@ skip10:
 	VMOVUPS Y1, Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VMOVUPS        Y2, (SI)
 	VBROADCASTF128 -8(R10), Y3
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
@@ -1511,17 +1519,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y2, (SI)
 	VPBROADCASTQ (R10), Y3
 	VPBROADCASTQ (R10)(DX*1), Y4
@@ -1535,9 +1543,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -1559,9 +1567,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1590,27 +1598,27 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1618,7 +1626,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -1627,13 +1635,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -1649,9 +1657,9 @@ run27:
 	VMOVUPS Y1, Y5
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
 	VPCMPGTQ   Y6, Y2, Y8
@@ -1667,8 +1675,8 @@ loop30:
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
@@ -1681,13 +1689,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -1697,10 +1705,10 @@ skip29:
 	VMOVUPS Y1, Y3
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   Y3, 32(DX)
 	VMOVUPS   (R8), Y4
@@ -1712,32 +1720,32 @@ loop32:
 	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop32
+	JGE       loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1766,26 +1774,26 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y2, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1793,7 +1801,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -1802,13 +1810,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -1822,10 +1830,10 @@ run40:
 	VMOVUPS Y1, Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 	PCALIGN $0x40
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y4
 	VPCMPGTQ   Y4, Y2, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
@@ -1834,8 +1842,8 @@ loop43:
 	VBLENDVPD  Y4, (DX), Y2, Y4
 	VMOVUPS    Y4, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y3, (DX)
 	VMOVUPS    (R12), Y4
@@ -1844,13 +1852,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -1859,10 +1867,10 @@ skip42:
 	VMOVUPS Y1, Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   (R8), Y3
 	VPCMPGTQ  Y3, Y2, Y4
@@ -1870,32 +1878,32 @@ loop45:
 	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop45
+	JGE       loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1924,26 +1932,26 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1951,7 +1959,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	VMULPD       X2, X1, X1
@@ -1960,13 +1968,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS X0, X1
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
@@ -1976,10 +1984,10 @@ run53:
 	VMOVUPS X0, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 	PCALIGN $0x40
 
-loop56:
+loop57:
 	VMOVSD    (DI), X3
 	VPCMPGTQ  X3, X1, X4
 	VBLENDVPD X4, X1, X3, X1
@@ -1996,13 +2004,13 @@ loop56:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop56
+	JGE       loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -2011,10 +2019,10 @@ skip55:
 	VMOVUPS X0, X1
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X2
 	VPCMPGTQ  X2, X1, X3
@@ -2022,27 +2030,27 @@ loop58:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop58
+	JGE       loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -2169,9 +2177,9 @@ loop10:
 	VMOVUPS    Z6, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z3, (DX)
 	VMOVUPS    Z4, 64(DX)
@@ -2331,8 +2339,8 @@ loop23:
 	VPMAXSQ    Z1, Z3, Z3
 	VMOVUPS    Z3, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z3
@@ -2518,11 +2526,15 @@ loop12:
 	VPCMPGTQ       (SI), Y2, Y5
 	VBLENDVPD      Y5, (SI), Y2, Y5
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
@@ -2560,9 +2572,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y4
 	VPBROADCASTQ (R9)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -2594,9 +2606,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -2609,12 +2621,12 @@ skip10:
 	VMOVUPS Y1, Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VMOVUPS        Y2, (SI)
 	VBROADCASTF128 -8(R10), Y3
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
@@ -2632,17 +2644,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y2, (SI)
 	VPBROADCASTQ (R10), Y3
 	VPBROADCASTQ (R10)(DX*1), Y4
@@ -2656,9 +2668,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -2680,9 +2692,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2711,27 +2723,27 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y2, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2739,7 +2751,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -2748,13 +2760,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -2770,9 +2782,9 @@ run27:
 	VMOVUPS Y1, Y5
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y6
 	VMOVUPS    32(DI), Y7
 	VPCMPGTQ   Y2, Y6, Y8
@@ -2786,8 +2798,8 @@ loop30:
 	VMOVUPS    Y6, (SI)
 	VMOVUPS    Y7, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
@@ -2800,13 +2812,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -2816,10 +2828,10 @@ skip29:
 	VMOVUPS Y1, Y3
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   Y3, 32(DX)
 	VMOVUPS   (R8), Y4
@@ -2831,32 +2843,32 @@ loop32:
 	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop32
+	JGE       loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2885,26 +2897,26 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y1, Y2
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y2, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2912,7 +2924,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -2921,13 +2933,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -2941,10 +2953,10 @@ run40:
 	VMOVUPS Y1, Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 	PCALIGN $0x40
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y4
 	VPCMPGTQ   Y2, Y4, Y5
 	VBLENDVPD  Y5, Y2, Y4, Y2
@@ -2952,8 +2964,8 @@ loop43:
 	VBLENDVPD  Y4, (DX), Y2, Y4
 	VMOVUPS    Y4, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y3, (DX)
 	VMOVUPS    (R12), Y4
@@ -2962,13 +2974,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -2977,10 +2989,10 @@ skip42:
 	VMOVUPS Y1, Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS   Y2, (DX)
 	VMOVUPS   (R8), Y3
 	VPCMPGTQ  Y2, Y3, Y4
@@ -2988,32 +3000,32 @@ loop45:
 	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop45
+	JGE       loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3042,26 +3054,26 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3069,7 +3081,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	VMULPD       X2, X1, X1
@@ -3078,13 +3090,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS X0, X1
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
@@ -3094,10 +3106,10 @@ run53:
 	VMOVUPS X0, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 	PCALIGN $0x40
 
-loop56:
+loop57:
 	VMOVSD    (DI), X3
 	VPCMPGTQ  X1, X3, X4
 	VBLENDVPD X4, X1, X3, X1
@@ -3114,13 +3126,13 @@ loop56:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop56
+	JGE       loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -3129,10 +3141,10 @@ skip55:
 	VMOVUPS X0, X1
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X2
 	VPCMPGTQ  X1, X2, X3
@@ -3140,27 +3152,27 @@ loop58:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop58
+	JGE       loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -3287,9 +3299,9 @@ loop10:
 	VMOVUPS    Z6, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z3, (DX)
 	VMOVUPS    Z4, 64(DX)
@@ -3449,8 +3461,8 @@ loop23:
 	VPMINSQ    Z1, Z3, Z3
 	VMOVUPS    Z3, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z2, (DX)
 	VMOVUPS    (R12), Z3
@@ -3645,11 +3657,15 @@ loop12:
 	VMAXPD         Y2, Y7, Y7
 	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y3, (SI)
 	VMOVUPS        Y4, 32(SI)
@@ -3700,9 +3716,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y5
 	VPBROADCASTQ (R9)(DX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
@@ -3744,9 +3760,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -3760,12 +3776,12 @@ skip10:
 	VMOVUPS table11<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VMOVUPS        Y1, (SI)
 	VMOVUPS        Y2, 32(SI)
 	VBROADCASTF128 -8(R10), Y3
@@ -3789,17 +3805,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y1, (SI)
 	VMOVUPS      Y2, 32(SI)
 	VPBROADCASTQ (R10), Y3
@@ -3816,9 +3832,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -3840,9 +3856,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3871,30 +3887,30 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3902,7 +3918,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -3911,13 +3927,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -3937,9 +3953,9 @@ run27:
 	VMOVUPS table11<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y9
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
@@ -3967,8 +3983,8 @@ loop30:
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y5, (DX)
 	VMOVUPS    Y6, 32(DX)
@@ -3987,13 +4003,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -4005,10 +4021,10 @@ skip29:
 	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS Y3, 64(DX)
@@ -4026,32 +4042,32 @@ loop32:
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop32
+	JGE     loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4080,28 +4096,28 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -4109,7 +4125,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -4118,13 +4134,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -4140,9 +4156,9 @@ run40:
 	VMOVUPS table11<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y2, Y5, Y7
@@ -4157,8 +4173,8 @@ loop43:
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y3, (DX)
 	VMOVUPS    Y4, 32(DX)
@@ -4170,13 +4186,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -4186,10 +4202,10 @@ skip42:
 	VMOVUPS table11<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS (R8), Y3
@@ -4200,32 +4216,32 @@ loop45:
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop45
+	JGE     loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -4254,28 +4270,28 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -4283,7 +4299,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -4292,13 +4308,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS table4<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), X2
 	MOVQ    168(SP), R8
@@ -4310,9 +4326,9 @@ run53:
 	VMOVUPS table14<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 
-loop56:
+loop57:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X2, X5, X7
@@ -4338,13 +4354,13 @@ loop56:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop56
+	JGE       loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -4354,10 +4370,10 @@ skip55:
 	VMOVUPS table14<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -4368,27 +4384,27 @@ loop58:
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop58
+	JGE    loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -4562,9 +4578,9 @@ loop10:
 	VMOVUPS    Z14, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z9, (DX)
 	VMOVUPS    Z10, 64(DX)
@@ -4756,8 +4772,8 @@ loop23:
 	VPBLENDMQ  Z0, Z9, K1, Z9
 	VMOVUPS    Z9, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z7, (DX)
 	VMOVUPS    Z8, 64(DX)
@@ -4983,11 +4999,15 @@ loop12:
 	VMINPD         Y2, Y7, Y7
 	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y3, (SI)
 	VMOVUPS        Y4, 32(SI)
@@ -5038,9 +5058,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y5
 	VPBROADCASTQ (R9)(DX*1), Y6
 	VBLENDPS     $0x33, Y5, Y6, Y5
@@ -5082,9 +5102,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -5098,12 +5118,12 @@ skip10:
 	VMOVUPS table1<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VMOVUPS        Y1, (SI)
 	VMOVUPS        Y2, 32(SI)
 	VBROADCASTF128 -8(R10), Y3
@@ -5127,17 +5147,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y1, (SI)
 	VMOVUPS      Y2, 32(SI)
 	VPBROADCASTQ (R10), Y3
@@ -5154,9 +5174,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -5178,9 +5198,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5209,30 +5229,30 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table1<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5240,7 +5260,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -5249,13 +5269,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -5275,9 +5295,9 @@ run27:
 	VMOVUPS table1<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y9
 	VMOVUPS    32(DI), Y10
 	VCMPPD     $0x07, Y9, Y9, Y11
@@ -5305,8 +5325,8 @@ loop30:
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y5, (DX)
 	VMOVUPS    Y6, 32(DX)
@@ -5325,13 +5345,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -5343,10 +5363,10 @@ skip29:
 	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS Y3, 64(DX)
@@ -5364,32 +5384,32 @@ loop32:
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop32
+	JGE     loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5418,28 +5438,28 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table1<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5447,7 +5467,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -5456,13 +5476,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -5478,9 +5498,9 @@ run40:
 	VMOVUPS table1<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y5, Y2, Y7
@@ -5495,8 +5515,8 @@ loop43:
 	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y3, (DX)
 	VMOVUPS    Y4, 32(DX)
@@ -5508,13 +5528,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -5524,10 +5544,10 @@ skip42:
 	VMOVUPS table1<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y2, 32(DX)
 	VMOVUPS (R8), Y3
@@ -5538,32 +5558,32 @@ loop45:
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop45
+	JGE     loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5592,28 +5612,28 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table20<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5621,7 +5641,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -5630,13 +5650,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS table4<>+0(SB), X1
 	VMOVUPS table20<>+0(SB), X2
 	MOVQ    168(SP), R8
@@ -5648,9 +5668,9 @@ run53:
 	VMOVUPS table20<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 
-loop56:
+loop57:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X5, X2, X7
@@ -5676,13 +5696,13 @@ loop56:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop56
+	JGE       loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -5692,10 +5712,10 @@ skip55:
 	VMOVUPS table20<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -5706,27 +5726,27 @@ loop58:
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop58
+	JGE    loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -5874,9 +5894,9 @@ loop10:
 	VMOVUPS    Z14, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z9, (DX)
 	VMOVUPS    Z10, 64(DX)
@@ -6068,8 +6088,8 @@ loop23:
 	VPBLENDMQ  Z0, Z9, K1, Z9
 	VMOVUPS    Z9, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z7, (DX)
 	VMOVUPS    Z8, 64(DX)
@@ -6267,11 +6287,15 @@ loop12:
 	VORPS          Y9, Y7, Y7
 	VBLENDVPD      Y7, table13<>+0(SB), Y8, Y7
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y4, (SI)
 	VMOVUPS        Y5, 32(SI)
@@ -6325,9 +6349,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y6
 	VPBROADCASTQ (R9)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -6371,9 +6395,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -6387,11 +6411,11 @@ skip10:
 	VMOVUPS Y0, Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 
-loop17:
+loop18:
 	VMOVUPS        Y2, (SI)
 	VMOVUPS        Y3, 32(SI)
 	VBROADCASTF128 -8(R10), Y4
@@ -6417,17 +6441,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y2, (SI)
 	VMOVUPS      Y3, 32(SI)
 	VPBROADCASTQ (R10), Y4
@@ -6445,9 +6469,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -6469,9 +6493,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6500,30 +6524,30 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y2
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 	VMOVUPS Y2, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6531,7 +6555,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
@@ -6540,13 +6564,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -6566,9 +6590,9 @@ run27:
 	VMOVUPS Y0, Y9
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y10
 	VMOVUPS    32(DI), Y11
 	VCMPPD     $0x07, Y10, Y10, Y12
@@ -6598,8 +6622,8 @@ loop30:
 	VMOVUPS    Y10, (SI)
 	VMOVUPS    Y11, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y6, (DX)
 	VMOVUPS    Y7, 32(DX)
@@ -6620,13 +6644,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -6638,10 +6662,10 @@ skip29:
 	VMOVUPS Y0, Y5
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	VMOVUPS Y4, 64(DX)
@@ -6661,32 +6685,32 @@ loop32:
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop32
+	JGE     loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6715,28 +6739,28 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y2
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y1, (R8)
 	VMOVUPS Y2, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6744,7 +6768,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
@@ -6753,13 +6777,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -6775,9 +6799,9 @@ run40:
 	VMOVUPS Y0, Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y6
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
@@ -6793,8 +6817,8 @@ loop43:
 	VBLENDVPD  Y6, table13<>+0(SB), Y7, Y6
 	VMOVUPS    Y6, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y4, (DX)
 	VMOVUPS    Y5, 32(DX)
@@ -6807,13 +6831,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -6823,10 +6847,10 @@ skip42:
 	VMOVUPS Y0, Y3
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS Y2, (DX)
 	VMOVUPS Y3, 32(DX)
 	VMOVUPS (R8), Y4
@@ -6838,32 +6862,32 @@ loop45:
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop45
+	JGE     loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -6892,28 +6916,28 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6921,7 +6945,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -6930,13 +6954,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS table4<>+0(SB), X1
 	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R8
@@ -6948,9 +6972,9 @@ run53:
 	VMOVUPS table4<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 
-loop56:
+loop57:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
@@ -6979,13 +7003,13 @@ loop56:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop56
+	JGE       loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -6995,10 +7019,10 @@ skip55:
 	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -7010,27 +7034,27 @@ loop58:
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop58
+	JGE    loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -7176,9 +7200,9 @@ loop10:
 	VMOVUPS    Z13, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z8, (DX)
 	VMOVUPS    Z9, 64(DX)
@@ -7378,8 +7402,8 @@ loop23:
 	VPBLENDMQ  Z0, Z9, K1, Z8
 	VMOVUPS    Z8, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z6, (DX)
 	VMOVUPS    Z7, 64(DX)
@@ -7577,11 +7601,15 @@ loop12:
 	VCMPPD         $0x03, Y7, Y7, Y8
 	VBLENDVPD      Y8, Y2, Y7, Y7
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y5, (SI)
 	VBROADCASTF128 -8(R10), Y8
@@ -7617,9 +7645,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y6
 	VPBROADCASTQ (R9)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -7650,9 +7678,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -7665,12 +7693,12 @@ skip10:
 	VMOVUPS Y3, Y4
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VMOVUPS        Y4, (SI)
 	VBROADCASTF128 -8(R10), Y5
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y5, Y5
@@ -7686,17 +7714,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y4, (SI)
 	VPBROADCASTQ (R10), Y5
 	VPBROADCASTQ (R10)(DX*1), Y6
@@ -7709,9 +7737,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -7733,9 +7761,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done23
 
-loop21:
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7764,27 +7792,27 @@ loop21:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip23
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS Y4, (R8)
 	VMOVUPS Y4, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop24
+	JGE     loop25
 
-done25:
+done26:
 	ADDQ $+1, R9
 
-skip23:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip26
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -7792,7 +7820,7 @@ skip23:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip26:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -7801,13 +7829,13 @@ skip26:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run27:
+run28:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip29
+	JNE     skip30
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -7829,9 +7857,9 @@ run27:
 	VMOVUPS Y3, Y7
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done32
 
-loop30:
+loop31:
 	VMOVUPS    (DI), Y8
 	VMOVUPS    32(DI), Y9
 	VADDPD     Y8, Y4, Y4
@@ -7845,8 +7873,8 @@ loop30:
 	VMOVUPS    Y8, (SI)
 	VMOVUPS    Y9, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y6, (DX)
 	VMOVUPS    Y7, 32(DX)
@@ -7857,13 +7885,13 @@ loop30:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop30
+	JGE        loop31
 
-done31:
+done32:
 	ADDQ $+1, R13
-	JMP  join28
+	JMP  join29
 
-skip29:
+skip30:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -7873,10 +7901,10 @@ skip29:
 	VMOVUPS Y3, Y5
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done33
+	JLT     done34
 	PCALIGN $0x40
 
-loop32:
+loop33:
 	VMOVUPS Y4, (DX)
 	VMOVUPS Y5, 32(DX)
 	VMOVUPS (R8), Y6
@@ -7886,32 +7914,32 @@ loop32:
 	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop32
+	JGE     loop33
 
-done33:
+done34:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join28:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 88(SP), R8
 	SUBQ R8, 80(SP)
-	JGT  run27
+	JGT  run28
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop22
 
-done22:
+done23:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done35
+	JGT  done36
 
-loop34:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7940,26 +7968,26 @@ loop34:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip36
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Y2, Y4
 	SUBQ    $+1, R9
-	JLT     done38
+	JLT     done39
 	PCALIGN $0x40
 
-loop37:
+loop38:
 	VMOVUPS Y4, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop37
+	JGE     loop38
 
-done38:
+done39:
 	ADDQ $+1, R9
 
-skip36:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip39
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -7967,7 +7995,7 @@ skip36:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip39:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -7976,13 +8004,13 @@ skip39:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run40:
+run41:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -8001,10 +8029,10 @@ run40:
 	VMOVUPS Y3, Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done44
+	JLT     done45
 	PCALIGN $0x40
 
-loop43:
+loop44:
 	VMOVUPS    (DI), Y6
 	VADDPD     Y6, Y4, Y4
 	VADDPD     (DX), Y4, Y6
@@ -8012,8 +8040,8 @@ loop43:
 	VBLENDVPD  Y7, Y2, Y6, Y6
 	VMOVUPS    Y6, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Y5, (DX)
 	VMOVUPS    (R12), Y6
@@ -8021,13 +8049,13 @@ loop43:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop43
+	JGE        loop44
 
-done44:
+done45:
 	ADDQ $+1, R13
-	JMP  join41
+	JMP  join42
 
-skip42:
+skip43:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -8036,42 +8064,42 @@ skip42:
 	VMOVUPS Y3, Y4
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 	PCALIGN $0x40
 
-loop45:
+loop46:
 	VMOVUPS Y4, (DX)
 	VMOVUPS (R8), Y5
 	VADDPD  Y5, Y4, Y4
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop45
+	JGE     loop46
 
-done46:
+done47:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join41:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 128(SP), R8
 	SUBQ R8, 120(SP)
-	JGT  run40
+	JGT  run41
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop34
+	JLE  loop35
 
-done35:
+done36:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done48
+	JGT  done49
 
-loop47:
+loop48:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -8100,26 +8128,26 @@ loop47:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip49
+	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X2
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVSD X2, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop50
+	JGE    loop51
 
-done51:
+done52:
 	ADDQ $+1, R9
 
-skip49:
+skip50:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip52
+	JEQ   skip53
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -8127,7 +8155,7 @@ skip49:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip52:
+skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X2
 	VPBROADCASTQ Tile_Params+16(AX), X3
 	VMULPD       X3, X2, X2
@@ -8136,13 +8164,13 @@ skip52:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run53:
+run54:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip55
+	JNE     skip56
 	VMOVUPS X1, X2
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
@@ -8157,10 +8185,10 @@ run53:
 	VMOVUPS X1, X3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done57
+	JLT     done58
 	PCALIGN $0x40
 
-loop56:
+loop57:
 	VMOVSD    (DI), X4
 	VADDPD    X4, X2, X2
 	VMOVSD    (DX), X4
@@ -8176,13 +8204,13 @@ loop56:
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop56
+	JGE       loop57
 
-done57:
+done58:
 	ADDQ $+1, R9
-	JMP  join54
+	JMP  join55
 
-skip55:
+skip56:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -8191,37 +8219,37 @@ skip55:
 	VMOVUPS X1, X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVSD X2, (DX)
 	VMOVSD (R8), X3
 	VADDPD X3, X2, X2
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop58
+	JGE    loop59
 
-done59:
+done60:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join54:
+join55:
 	SUBQ BX, DX
 	NEGQ BX
 	MOVQ 168(SP), R8
 	SUBQ R8, 160(SP)
-	JGT  run53
+	JGT  run54
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop47
+	JLE  loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -8347,9 +8375,9 @@ loop10:
 	VMOVUPS    Z7, 64(SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 64(SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
 	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z4, (DX)
 	VMOVUPS    Z5, 64(DX)
@@ -8515,8 +8543,8 @@ loop23:
 	VPBLENDMQ  Z0, Z4, K1, Z4
 	VMOVUPS    Z4, (SI)
 	PREFETCHT0 (SI)(R11*1)
-	ADDQ       R10, SI
 	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
 	ADDQ       R8, DI
 	VMOVUPS    Z3, (DX)
 	VMOVUPS    (R12), Z4
@@ -8710,11 +8738,15 @@ loop12:
 	VMULPD         Y1, Y7, Y7
 	VDIVPD         Y7, Y8, Y7
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y4, (SI)
 	VMOVUPS        Y5, 32(SI)
@@ -8770,9 +8802,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y6
 	VPBROADCASTQ (R9)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -8818,9 +8850,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ         $+1, R11
 	MOVQ         48(SP), R10
 	NEGQ         R10
@@ -8831,7 +8863,7 @@ done15:
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
 	CMPQ         R12, 40(SP)
-	JEQ          skip17
+	JEQ          skip18
 	VPBROADCASTQ (R11), Y2
 	VPBROADCASTQ (R11)(DX*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
@@ -8916,7 +8948,7 @@ done15:
 	VANDPS       Y2, Y3, Y2
 	VMOVMSKPD    Y2, R12
 	CMPL         R12, $0x0000000f
-	JEQ          mended16
+	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
 	VMOVUPS      table13<>+0(SB), Y2
@@ -8925,10 +8957,10 @@ done15:
 	VMOVUPS      table21<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
-	JLT          done20
+	JLT          done21
 	PCALIGN      $0x40
 
-loop19:
+loop20:
 	VPBROADCASTQ (R12), Y6
 	VPBROADCASTQ (R12)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -8948,16 +8980,16 @@ loop19:
 	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
-	JEQ          noted18
+	JEQ          noted19
 	VSUBPD       table12<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ $+1, R13
 
-noted18:
+noted19:
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000040, R12, R12
 	ADDQ    32(SP), R12
@@ -8965,7 +8997,7 @@ noted18:
 	VMOVUPS Y3, 32(R12)
 	VMOVUPS Y4, 64(R12)
 
-skip17:
+skip18:
 	MOVQ         R10, R10
 	IMULQ        (SP), R10
 	ADDQ         R8, R10
@@ -8980,9 +9012,9 @@ skip17:
 	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
-	JLT          done22
+	JLT          done23
 
-loop21:
+loop22:
 	VPBROADCASTQ (R11), Y7
 	VPBROADCASTQ (R11)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
@@ -8997,7 +9029,7 @@ loop21:
 	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
 	VMOVMSKPD    Y8, R13
 	CMPL         R13, $0x00000000
-	JEQ          mended16
+	JEQ          mended17
 	VCMPPD       $0x07, Y7, Y7, Y8
 	VBLENDVPD    Y8, Y7, Y2, Y2
 	VBLENDVPD    Y8, Y5, Y3, Y3
@@ -9022,12 +9054,12 @@ loop21:
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
-	JGE          loop21
+	JGE          loop22
 
-done22:
+done23:
 	ADDQ $+1, R12
 
-mended16:
+mended17:
 	JMP join9
 
 skip10:
@@ -9040,11 +9072,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip23
+	JNE     skip24
 	SUBQ    $+2, R11
-	JLT     done25
+	JLT     done26
 
-loop24:
+loop25:
 	VMOVUPS        Y2, (SI)
 	VMOVUPS        Y3, 32(SI)
 	VBROADCASTF128 -8(R10), Y4
@@ -9070,17 +9102,17 @@ loop24:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop24
+	JGE            loop25
 
-done25:
+done26:
 	ADDQ $+2, R11
 
-skip23:
+skip24:
 	SUBQ    $+1, R11
-	JLT     done27
+	JLT     done28
 	PCALIGN $0x40
 
-loop26:
+loop27:
 	VMOVUPS      Y2, (SI)
 	VMOVUPS      Y3, 32(SI)
 	VPBROADCASTQ (R10), Y4
@@ -9098,9 +9130,9 @@ loop26:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop26
+	JGE          loop27
 
-done27:
+done28:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -9121,10 +9153,10 @@ join9:
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
-	JLT     done30
+	JLT     done31
 	PCALIGN $0x40
 
-loop29:
+loop30:
 	VPBROADCASTQ (SI), Y4
 	VPBROADCASTQ (SI)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -9144,16 +9176,16 @@ loop29:
 	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
-	JEQ          noted28
+	JEQ          noted29
 	VSUBPD       table12<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
-	JGE          loop29
+	JGE          loop30
 
-done30:
+done31:
 	ADDQ $+1, DI
 
-noted28:
+noted29:
 	MOVQ    Tile_Length+0(AX), SI
 	IMUL3Q  $0x00000040, SI, SI
 	ADDQ    32(SP), SI
@@ -9169,9 +9201,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done32
+	JGT  done33
 
-loop31:
+loop32:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9200,25 +9232,25 @@ loop31:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip33
+	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done35
+	JLT     done36
 	PCALIGN $0x40
 
-loop34:
+loop35:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	VMOVUPS Y1, 64(R8)
 	VMOVUPS Y1, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop34
+	JGE     loop35
 
-done35:
+done36:
 	ADDQ    $+1, R9
 	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table13<>+0(SB), Y1
@@ -9233,9 +9265,9 @@ done35:
 	VMOVUPS Y4, 128(R8)
 	VMOVUPS Y5, 160(R8)
 
-skip33:
+skip34:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip36
+	JEQ   skip37
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9243,7 +9275,7 @@ skip33:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip36:
+skip37:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
@@ -9252,13 +9284,13 @@ skip36:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run37:
+run38:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip39
+	JNE     skip40
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -9278,9 +9310,9 @@ run37:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done41
+	JLT     done42
 
-loop40:
+loop41:
 	VMOVUPS     (DI), Y10
 	VMOVUPS     32(DI), Y11
 	VCMPPD      $0x07, Y10, Y10, Y12
@@ -9314,8 +9346,8 @@ loop40:
 	VMOVUPS     Y10, (SI)
 	VMOVUPS     Y11, 32(SI)
 	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Y6, (DX)
 	VMOVUPS     Y7, 32(DX)
@@ -9336,9 +9368,9 @@ loop40:
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
-	JGE         loop40
+	JGE         loop41
 
-done41:
+done42:
 	ADDQ      $+1, R13
 	MOVQ      88(SP), R8
 	NEGQ      R8
@@ -9349,7 +9381,7 @@ done41:
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
 	CMPQ      R10, 80(SP)
-	JEQ       skip43
+	JEQ       skip44
 	VMOVUPS   (R9), Y2
 	VMOVUPS   32(R9), Y3
 	VMINPD    table1<>+0(SB), Y2, Y4
@@ -9425,7 +9457,7 @@ done41:
 	VANDPS    Y3, Y2, Y2
 	VMOVMSKPD Y2, R10
 	CMPL      R10, $0x0000000f
-	JEQ       mended42
+	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
 	VMOVUPS   table13<>+0(SB), Y2
@@ -9437,9 +9469,9 @@ done41:
 	VMOVUPS   table21<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done46
+	JLT       done47
 
-loop45:
+loop46:
 	VMOVUPS   (R10), Y9
 	VMOVUPS   32(R10), Y10
 	VCMPPD    $0x03, Y2, Y2, Y11
@@ -9464,16 +9496,16 @@ loop45:
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted44
+	JEQ       noted45
 	VSUBPD    table12<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop45
+	JGE       loop46
 
-done46:
+done47:
 	ADDQ $+1, R11
 
-noted44:
+noted45:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000080, R10, R10
 	ADDQ    72(SP), R10
@@ -9484,7 +9516,7 @@ noted44:
 	VMOVUPS Y6, 128(R10)
 	VMOVUPS Y7, 160(R10)
 
-skip43:
+skip44:
 	MOVQ         R8, R8
 	IMULQ        56(SP), R8
 	ADDQ         SI, R8
@@ -9502,9 +9534,9 @@ skip43:
 	VXORPS       table5<>+0(SB), Y9, Y9
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
-	JLT          done48
+	JLT          done49
 
-loop47:
+loop48:
 	VMOVUPS   (R9), Y10
 	VMOVUPS   32(R9), Y11
 	VCMPPD    $0x07, Y10, Y10, Y12
@@ -9520,7 +9552,7 @@ loop47:
 	VORPS     Y13, Y12, Y12
 	VMOVMSKPD Y12, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended42
+	JEQ       mended43
 	VCMPPD    $0x07, Y10, Y10, Y12
 	VCMPPD    $0x07, Y11, Y11, Y13
 	VBLENDVPD Y12, Y10, Y2, Y2
@@ -9544,15 +9576,15 @@ loop47:
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop47
+	JGE       loop48
 
-done48:
+done49:
 	ADDQ $+1, R10
 
-mended42:
-	JMP join38
+mended43:
+	JMP join39
 
-skip39:
+skip40:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -9564,10 +9596,10 @@ skip39:
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done50
+	JLT     done51
 	PCALIGN $0x40
 
-loop49:
+loop50:
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y4, 64(DX)
@@ -9587,21 +9619,21 @@ loop49:
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop49
+	JGE         loop50
 
-done50:
+done51:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join38:
+join39:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    88(SP), R8
 	SUBQ    R8, 80(SP)
-	JGT     run37
+	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
 	VMOVUPS table13<>+0(SB), Y0
@@ -9613,9 +9645,9 @@ join38:
 	VMOVUPS table21<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
-	JLT     done53
+	JLT     done54
 
-loop52:
+loop53:
 	VMOVUPS   (DX), Y7
 	VMOVUPS   32(DX), Y8
 	VCMPPD    $0x03, Y0, Y0, Y9
@@ -9640,16 +9672,16 @@ loop52:
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted51
+	JEQ       noted52
 	VSUBPD    table12<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop52
+	JGE       loop53
 
-done53:
+done54:
 	ADDQ $+1, BX
 
-noted51:
+noted52:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000080, DX, DX
 	ADDQ    72(SP), DX
@@ -9662,14 +9694,14 @@ noted51:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop31
+	JLE     loop32
 
-done32:
+done33:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done55
+	JGT  done56
 
-loop54:
+loop55:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9698,23 +9730,23 @@ loop54:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip56
+	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done59
 	PCALIGN $0x40
 
-loop57:
+loop58:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop57
+	JGE     loop58
 
-done58:
+done59:
 	ADDQ    $+1, R9
 	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
@@ -9723,9 +9755,9 @@ done58:
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 
-skip56:
+skip57:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip59
+	JEQ   skip60
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9733,7 +9765,7 @@ skip56:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip59:
+skip60:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y2
@@ -9742,13 +9774,13 @@ skip59:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run60:
+run61:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip62
+	JNE     skip63
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -9764,9 +9796,9 @@ run60:
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done64
+	JLT     done65
 
-loop63:
+loop64:
 	VMOVUPS     (DI), Y6
 	VCMPPD      $0x07, Y6, Y6, Y7
 	VANDPS      Y6, Y7, Y6
@@ -9784,8 +9816,8 @@ loop63:
 	VDIVPD      Y6, Y7, Y6
 	VMOVUPS     Y6, (SI)
 	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Y4, (DX)
 	VMOVUPS     Y5, 32(DX)
@@ -9798,9 +9830,9 @@ loop63:
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
-	JGE         loop63
+	JGE         loop64
 
-done64:
+done65:
 	ADDQ      $+1, R13
 	MOVQ      128(SP), R8
 	NEGQ      R8
@@ -9811,7 +9843,7 @@ done64:
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
 	CMPQ      R10, 120(SP)
-	JEQ       skip66
+	JEQ       skip67
 	VMOVUPS   (R9), Y2
 	VMINPD    table1<>+0(SB), Y2, Y3
 	VMAXPD    table11<>+0(SB), Y2, Y4
@@ -9866,7 +9898,7 @@ done64:
 	VANDPS    Y2, Y3, Y2
 	VMOVMSKPD Y2, R10
 	CMPL      R10, $0x0000000f
-	JEQ       mended65
+	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
 	VMOVUPS   table13<>+0(SB), Y2
@@ -9875,10 +9907,10 @@ done64:
 	VMOVUPS   table21<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done69
+	JLT       done70
 	PCALIGN   $0x40
 
-loop68:
+loop69:
 	VMOVUPS   (R10), Y6
 	VCMPPD    $0x03, Y2, Y2, Y7
 	VBLENDVPD Y7, Y6, Y2, Y2
@@ -9892,16 +9924,16 @@ loop68:
 	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted67
+	JEQ       noted68
 	VSUBPD    table12<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop68
+	JGE       loop69
 
-done69:
+done70:
 	ADDQ $+1, R11
 
-noted67:
+noted68:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    112(SP), R10
@@ -9909,7 +9941,7 @@ noted67:
 	VMOVUPS Y3, 32(R10)
 	VMOVUPS Y4, 64(R10)
 
-skip66:
+skip67:
 	MOVQ         R8, R8
 	IMULQ        96(SP), R8
 	ADDQ         SI, R8
@@ -9924,10 +9956,10 @@ skip66:
 	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
-	JLT          done71
+	JLT          done72
 	PCALIGN      $0x40
 
-loop70:
+loop71:
 	VMOVUPS   (R9), Y7
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VPCMPEQQ  Y2, Y7, Y9
@@ -9936,7 +9968,7 @@ loop70:
 	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
 	VMOVMSKPD Y8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended65
+	JEQ       mended66
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VBLENDVPD Y8, Y7, Y2, Y2
 	VBLENDVPD Y8, Y5, Y3, Y3
@@ -9951,15 +9983,15 @@ loop70:
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop70
+	JGE       loop71
 
-done71:
+done72:
 	ADDQ $+1, R10
 
-mended65:
-	JMP join61
+mended66:
+	JMP join62
 
-skip62:
+skip63:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -9969,10 +10001,10 @@ skip62:
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done73
+	JLT     done74
 	PCALIGN $0x40
 
-loop72:
+loop73:
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     (R8), Y4
@@ -9984,21 +10016,21 @@ loop72:
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop72
+	JGE         loop73
 
-done73:
+done74:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join61:
+join62:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    128(SP), R8
 	SUBQ    R8, 120(SP)
-	JGT     run60
+	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
 	VMOVUPS table13<>+0(SB), Y0
@@ -10007,10 +10039,10 @@ join61:
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
-	JLT     done76
+	JLT     done77
 	PCALIGN $0x40
 
-loop75:
+loop76:
 	VMOVUPS   (DX), Y4
 	VCMPPD    $0x03, Y0, Y0, Y5
 	VBLENDVPD Y5, Y4, Y0, Y0
@@ -10024,16 +10056,16 @@ loop75:
 	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted74
+	JEQ       noted75
 	VSUBPD    table12<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop75
+	JGE       loop76
 
-done76:
+done77:
 	ADDQ $+1, BX
 
-noted74:
+noted75:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000040, DX, DX
 	ADDQ    112(SP), DX
@@ -10043,14 +10075,14 @@ noted74:
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop54
+	JLE     loop55
 
-done55:
+done56:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done78
+	JGT  done79
 
-loop77:
+loop78:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10079,23 +10111,23 @@ loop77:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip79
+	JEQ     skip80
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done81
+	JLT     done82
 	PCALIGN $0x40
 
-loop80:
+loop81:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop80
+	JGE    loop81
 
-done81:
+done82:
 	ADDQ    $+1, R9
 	VMOVUPS table16<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
@@ -10104,9 +10136,9 @@ done81:
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
 
-skip79:
+skip80:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip82
+	JEQ   skip83
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -10114,7 +10146,7 @@ skip79:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip82:
+skip83:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X2
@@ -10123,13 +10155,13 @@ skip82:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run83:
+run84:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip85
+	JNE     skip86
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R8
@@ -10141,9 +10173,9 @@ run83:
 	VMOVUPS table4<>+0(SB), X5
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done87
+	JLT     done88
 
-loop86:
+loop87:
 	VMOVSD      (DI), X6
 	VCMPPD      $0x07, X6, X6, X7
 	VANDPS      X6, X7, X6
@@ -10174,9 +10206,9 @@ loop86:
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop86
+	JGE         loop87
 
-done87:
+done88:
 	ADDQ      $+1, R9
 	MOVQ      168(SP), R8
 	NEGQ      R8
@@ -10187,7 +10219,7 @@ done87:
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
 	CMPQ      R10, 160(SP)
-	JEQ       skip89
+	JEQ       skip90
 	VMOVSD    (R9), X2
 	VMINPD    table20<>+0(SB), X2, X3
 	VMAXPD    table14<>+0(SB), X2, X4
@@ -10242,7 +10274,7 @@ done87:
 	VANDPS    X2, X3, X2
 	VMOVMSKPD X2, R10
 	CMPL      R10, $0x00000001
-	JEQ       mended88
+	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
 	VMOVUPS   table16<>+0(SB), X2
@@ -10251,10 +10283,10 @@ done87:
 	VMOVUPS   table22<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done92
+	JLT       done93
 	PCALIGN   $0x40
 
-loop91:
+loop92:
 	VMOVSD    (R10), X6
 	VCMPPD    $0x03, X2, X2, X7
 	VBLENDVPD X7, X6, X2, X2
@@ -10268,16 +10300,16 @@ loop91:
 	VCMPPD    $0x00, table14<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted90
+	JEQ       noted91
 	VSUBPD    table15<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop91
+	JGE       loop92
 
-done92:
+done93:
 	ADDQ $+1, R11
 
-noted90:
+noted91:
 	MOVQ   Tile_Length+0(AX), R10
 	IMUL3Q $0x00000010, R10, R10
 	ADDQ   152(SP), R10
@@ -10285,7 +10317,7 @@ noted90:
 	VMOVSD X3, 8(R10)
 	VMOVSD X4, 16(R10)
 
-skip89:
+skip90:
 	MOVQ         R8, R8
 	IMULQ        136(SP), R8
 	ADDQ         SI, R8
@@ -10300,10 +10332,10 @@ skip89:
 	VXORPS       table6<>+0(SB), X6, X6
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
-	JLT          done94
+	JLT          done95
 	PCALIGN      $0x40
 
-loop93:
+loop94:
 	VMOVSD    (R9), X7
 	VCMPPD    $0x07, X7, X7, X8
 	VPCMPEQQ  X2, X7, X9
@@ -10312,7 +10344,7 @@ loop93:
 	VCMPPD    $0x11, table4<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended88
+	JEQ       mended89
 	VCMPPD    $0x07, X7, X7, X8
 	VBLENDVPD X8, X7, X2, X2
 	VBLENDVPD X8, X5, X3, X3
@@ -10327,15 +10359,15 @@ loop93:
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop93
+	JGE       loop94
 
-done94:
+done95:
 	ADDQ $+1, R10
 
-mended88:
-	JMP join84
+mended89:
+	JMP join85
 
-skip85:
+skip86:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -10345,10 +10377,10 @@ skip85:
 	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done96
+	JLT     done97
 	PCALIGN $0x40
 
-loop95:
+loop96:
 	VMOVSD      X2, (DX)
 	VMOVSD      X3, 8(DX)
 	VMOVSD      (R8), X4
@@ -10360,21 +10392,21 @@ loop95:
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop95
+	JGE         loop96
 
-done96:
+done97:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join84:
+join85:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    168(SP), R8
 	SUBQ    R8, 160(SP)
-	JGT     run83
+	JGT     run84
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
 	VMOVUPS table16<>+0(SB), X0
@@ -10383,10 +10415,10 @@ join84:
 	VMOVUPS table22<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
-	JLT     done99
+	JLT     done100
 	PCALIGN $0x40
 
-loop98:
+loop99:
 	VMOVSD    (DX), X4
 	VCMPPD    $0x03, X0, X0, X5
 	VBLENDVPD X5, X4, X0, X0
@@ -10400,16 +10432,16 @@ loop98:
 	VCMPPD    $0x00, table14<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted97
+	JEQ       noted98
 	VSUBPD    table15<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop98
+	JGE       loop99
 
-done99:
+done100:
 	ADDQ $+1, BX
 
-noted97:
+noted98:
 	MOVQ   Tile_Length+0(AX), DX
 	IMUL3Q $0x00000010, DX, DX
 	ADDQ   152(SP), DX
@@ -10419,9 +10451,9 @@ noted97:
 	ADDQ   $+1, CX
 	LEAQ   1(CX), DX
 	CMPQ   DX, end+32(FP)
-	JLE    loop77
+	JLE    loop78
 
-done78:
+done79:
 	VZEROUPPER
 	RET
 
@@ -10597,9 +10629,9 @@ loop10:
 	VMOVUPS     Z18, 64(SI)
 	PREFETCHT0  (SI)(R11*1)
 	PREFETCHT0  64(SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	PREFETCHT0  64(DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Z13, (DX)
 	VMOVUPS     Z14, 64(DX)
@@ -11074,8 +11106,8 @@ loop33:
 	VDIVPD      Z13, Z14, Z13
 	VMOVUPS     Z13, (SI)
 	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Z11, (DX)
 	VMOVUPS     Z12, 64(DX)
@@ -11482,11 +11514,15 @@ loop12:
 	VBLENDVPD      Y6, table13<>+0(SB), Y5, Y5
 	VDIVPD         Y0, Y5, Y5
 	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y3, (SI)
 	VBROADCASTF128 -8(R10), Y6
@@ -11523,9 +11559,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R9), Y4
 	VPBROADCASTQ (R9)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -11557,9 +11593,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ         $+1, R11
 	MOVQ         48(SP), R10
 	NEGQ         R10
@@ -11570,7 +11606,7 @@ done15:
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
 	CMPQ         R12, 40(SP)
-	JEQ          skip17
+	JEQ          skip18
 	VPBROADCASTQ (R11), Y2
 	VPBROADCASTQ (R11)(DX*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
@@ -11601,7 +11637,7 @@ done15:
 	VORPS        Y2, Y3, Y2
 	VMOVMSKPD    Y2, R12
 	CMPL         R12, $0x00000000
-	JEQ          mended16
+	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
 	VMOVUPS      table13<>+0(SB), Y2
@@ -11610,10 +11646,10 @@ done15:
 	VMOVUPS      table21<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
-	JLT          done20
+	JLT          done21
 	PCALIGN      $0x40
 
-loop19:
+loop20:
 	VPBROADCASTQ (R12), Y6
 	VPBROADCASTQ (R12)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -11633,16 +11669,16 @@ loop19:
 	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
-	JEQ          noted18
+	JEQ          noted19
 	VSUBPD       table12<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ $+1, R13
 
-noted18:
+noted19:
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000020, R12, R12
 	ADDQ    32(SP), R12
@@ -11650,7 +11686,7 @@ noted18:
 	VMOVUPS Y3, 32(R12)
 	VMOVUPS Y4, 64(R12)
 
-skip17:
+skip18:
 	MOVQ         R10, R10
 	IMULQ        (SP), R10
 	ADDQ         R8, R10
@@ -11665,9 +11701,9 @@ skip17:
 	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
-	JLT          done22
+	JLT          done23
 
-loop21:
+loop22:
 	VPBROADCASTQ (R11), Y7
 	VPBROADCASTQ (R11)(DX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
@@ -11682,7 +11718,7 @@ loop21:
 	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
 	VMOVMSKPD    Y8, R13
 	CMPL         R13, $0x00000000
-	JEQ          mended16
+	JEQ          mended17
 	VCMPPD       $0x07, Y7, Y7, Y8
 	VBLENDVPD    Y8, Y7, Y2, Y2
 	VBLENDVPD    Y8, Y5, Y3, Y3
@@ -11707,12 +11743,12 @@ loop21:
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
-	JGE          loop21
+	JGE          loop22
 
-done22:
+done23:
 	ADDQ $+1, R12
 
-mended16:
+mended17:
 	JMP join9
 
 skip10:
@@ -11724,12 +11760,12 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip23
+	JNE     skip24
 	SUBQ    $+2, R11
-	JLT     done25
+	JLT     done26
 	PCALIGN $0x40
 
-loop24:
+loop25:
 	VMOVUPS        Y2, (SI)
 	VBROADCASTF128 -8(R10), Y3
 	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
@@ -11745,17 +11781,17 @@ loop24:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop24
+	JGE            loop25
 
-done25:
+done26:
 	ADDQ $+2, R11
 
-skip23:
+skip24:
 	SUBQ    $+1, R11
-	JLT     done27
+	JLT     done28
 	PCALIGN $0x40
 
-loop26:
+loop27:
 	VMOVUPS      Y2, (SI)
 	VPBROADCASTQ (R10), Y3
 	VPBROADCASTQ (R10)(DX*1), Y4
@@ -11768,9 +11804,9 @@ loop26:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop26
+	JGE          loop27
 
-done27:
+done28:
 	ADDQ  $+1, R11
 	MOVQ  48(SP), R10
 	IMULQ 16(SP), R10
@@ -11791,10 +11827,10 @@ join9:
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
-	JLT     done30
+	JLT     done31
 	PCALIGN $0x40
 
-loop29:
+loop30:
 	VPBROADCASTQ (SI), Y4
 	VPBROADCASTQ (SI)(DX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
@@ -11814,16 +11850,16 @@ loop29:
 	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
-	JEQ          noted28
+	JEQ          noted29
 	VSUBPD       table12<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
-	JGE          loop29
+	JGE          loop30
 
-done30:
+done31:
 	ADDQ $+1, DI
 
-noted28:
+noted29:
 	MOVQ    Tile_Length+0(AX), SI
 	IMUL3Q  $0x00000020, SI, SI
 	ADDQ    32(SP), SI
@@ -11839,9 +11875,9 @@ done3:
 skip1:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done32
+	JGT  done33
 
-loop31:
+loop32:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -11870,22 +11906,22 @@ loop31:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip33
+	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table13<>+0(SB), Y0
 	SUBQ    $+1, R9
-	JLT     done35
+	JLT     done36
 	PCALIGN $0x40
 
-loop34:
+loop35:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y0, 32(R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop34
+	JGE     loop35
 
-done35:
+done36:
 	ADDQ    $+1, R9
 	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table13<>+0(SB), Y1
@@ -11900,9 +11936,9 @@ done35:
 	VMOVUPS Y4, 128(R8)
 	VMOVUPS Y5, 160(R8)
 
-skip33:
+skip34:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip36
+	JEQ   skip37
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -11910,7 +11946,7 @@ skip33:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip36:
+skip37:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -11919,13 +11955,13 @@ skip36:
 	SUBQ         R9, R8
 	MOVQ         R8, 80(SP)
 
-run37:
+run38:
 	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip39
+	JNE     skip40
 	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
@@ -11947,9 +11983,9 @@ run37:
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done41
+	JLT     done42
 
-loop40:
+loop41:
 	VMOVUPS     (DI), Y6
 	VMOVUPS     32(DI), Y7
 	VFMADD231PD Y1, Y6, Y2
@@ -11965,8 +12001,8 @@ loop40:
 	VMOVUPS     Y6, (SI)
 	VMOVUPS     Y7, 32(SI)
 	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Y4, (DX)
 	VMOVUPS     Y5, 32(DX)
@@ -11977,9 +12013,9 @@ loop40:
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
-	JGE         loop40
+	JGE         loop41
 
-done41:
+done42:
 	ADDQ      $+1, R13
 	MOVQ      88(SP), R8
 	NEGQ      R8
@@ -11990,7 +12026,7 @@ done41:
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
 	CMPQ      R10, 80(SP)
-	JEQ       skip43
+	JEQ       skip44
 	VMOVUPS   (R9), Y2
 	VMOVUPS   32(R9), Y3
 	MOVQ      R9, R10
@@ -12010,7 +12046,7 @@ done41:
 	VORPS     Y3, Y2, Y2
 	VMOVMSKPD Y2, R10
 	CMPL      R10, $0x00000000
-	JEQ       mended42
+	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
 	VMOVUPS   table13<>+0(SB), Y2
@@ -12022,9 +12058,9 @@ done41:
 	VMOVUPS   table21<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done46
+	JLT       done47
 
-loop45:
+loop46:
 	VMOVUPS   (R10), Y9
 	VMOVUPS   32(R10), Y10
 	VCMPPD    $0x03, Y2, Y2, Y11
@@ -12049,16 +12085,16 @@ loop45:
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted44
+	JEQ       noted45
 	VSUBPD    table12<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop45
+	JGE       loop46
 
-done46:
+done47:
 	ADDQ $+1, R11
 
-noted44:
+noted45:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    72(SP), R10
@@ -12069,7 +12105,7 @@ noted44:
 	VMOVUPS Y6, 128(R10)
 	VMOVUPS Y7, 160(R10)
 
-skip43:
+skip44:
 	MOVQ         R8, R8
 	IMULQ        56(SP), R8
 	ADDQ         SI, R8
@@ -12087,9 +12123,9 @@ skip43:
 	VXORPS       table5<>+0(SB), Y9, Y9
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
-	JLT          done48
+	JLT          done49
 
-loop47:
+loop48:
 	VMOVUPS   (R9), Y10
 	VMOVUPS   32(R9), Y11
 	VCMPPD    $0x07, Y10, Y10, Y12
@@ -12105,7 +12141,7 @@ loop47:
 	VORPS     Y13, Y12, Y12
 	VMOVMSKPD Y12, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended42
+	JEQ       mended43
 	VCMPPD    $0x07, Y10, Y10, Y12
 	VCMPPD    $0x07, Y11, Y11, Y13
 	VBLENDVPD Y12, Y10, Y2, Y2
@@ -12129,15 +12165,15 @@ loop47:
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop47
+	JGE       loop48
 
-done48:
+done49:
 	ADDQ $+1, R10
 
-mended42:
-	JMP join38
+mended43:
+	JMP join39
 
-skip39:
+skip40:
 	MOVQ    88(SP), R8
 	IMULQ   64(SP), R8
 	ADDQ    DI, R8
@@ -12147,10 +12183,10 @@ skip39:
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done50
+	JLT     done51
 	PCALIGN $0x40
 
-loop49:
+loop50:
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     (R8), Y4
@@ -12160,21 +12196,21 @@ loop49:
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop49
+	JGE         loop50
 
-done50:
+done51:
 	ADDQ  $+1, R9
 	MOVQ  88(SP), R8
 	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join38:
+join39:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    88(SP), R8
 	SUBQ    R8, 80(SP)
-	JGT     run37
+	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
 	VMOVUPS table13<>+0(SB), Y0
@@ -12186,9 +12222,9 @@ join38:
 	VMOVUPS table21<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
-	JLT     done53
+	JLT     done54
 
-loop52:
+loop53:
 	VMOVUPS   (DX), Y7
 	VMOVUPS   32(DX), Y8
 	VCMPPD    $0x03, Y0, Y0, Y9
@@ -12213,16 +12249,16 @@ loop52:
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted51
+	JEQ       noted52
 	VSUBPD    table12<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop52
+	JGE       loop53
 
-done53:
+done54:
 	ADDQ $+1, BX
 
-noted51:
+noted52:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000040, DX, DX
 	ADDQ    72(SP), DX
@@ -12235,14 +12271,14 @@ noted51:
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop31
+	JLE     loop32
 
-done32:
+done33:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done55
+	JGT  done56
 
-loop54:
+loop55:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12271,21 +12307,21 @@ loop54:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip56
+	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table13<>+0(SB), Y0
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done59
 	PCALIGN $0x40
 
-loop57:
+loop58:
 	VMOVUPS Y0, (R8)
 	ADDQ    $0x00000020, R8
 	SUBQ    $+1, R9
-	JGE     loop57
+	JGE     loop58
 
-done58:
+done59:
 	ADDQ    $+1, R9
 	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table11<>+0(SB), Y1
@@ -12294,9 +12330,9 @@ done58:
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 
-skip56:
+skip57:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip59
+	JEQ   skip60
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -12304,7 +12340,7 @@ skip56:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip59:
+skip60:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -12313,13 +12349,13 @@ skip59:
 	SUBQ         R9, R8
 	MOVQ         R8, 120(SP)
 
-run60:
+run61:
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip62
+	JNE     skip63
 	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
@@ -12338,10 +12374,10 @@ run60:
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done64
+	JLT     done65
 	PCALIGN $0x40
 
-loop63:
+loop64:
 	VMOVUPS     (DI), Y4
 	VFMADD231PD Y1, Y4, Y2
 	VADDPD      (DX), Y2, Y4
@@ -12350,8 +12386,8 @@ loop63:
 	VDIVPD      Y0, Y4, Y4
 	VMOVUPS     Y4, (SI)
 	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Y3, (DX)
 	VMOVUPS     (R12), Y4
@@ -12359,9 +12395,9 @@ loop63:
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
-	JGE         loop63
+	JGE         loop64
 
-done64:
+done65:
 	ADDQ      $+1, R13
 	MOVQ      128(SP), R8
 	NEGQ      R8
@@ -12372,7 +12408,7 @@ done64:
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
 	CMPQ      R10, 120(SP)
-	JEQ       skip66
+	JEQ       skip67
 	VMOVUPS   (R9), Y2
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
@@ -12385,7 +12421,7 @@ done64:
 	VORPS     Y2, Y3, Y2
 	VMOVMSKPD Y2, R10
 	CMPL      R10, $0x00000000
-	JEQ       mended65
+	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
 	VMOVUPS   table13<>+0(SB), Y2
@@ -12394,10 +12430,10 @@ done64:
 	VMOVUPS   table21<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done69
+	JLT       done70
 	PCALIGN   $0x40
 
-loop68:
+loop69:
 	VMOVUPS   (R10), Y6
 	VCMPPD    $0x03, Y2, Y2, Y7
 	VBLENDVPD Y7, Y6, Y2, Y2
@@ -12411,16 +12447,16 @@ loop68:
 	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted67
+	JEQ       noted68
 	VSUBPD    table12<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop68
+	JGE       loop69
 
-done69:
+done70:
 	ADDQ $+1, R11
 
-noted67:
+noted68:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000020, R10, R10
 	ADDQ    112(SP), R10
@@ -12428,7 +12464,7 @@ noted67:
 	VMOVUPS Y3, 32(R10)
 	VMOVUPS Y4, 64(R10)
 
-skip66:
+skip67:
 	MOVQ         R8, R8
 	IMULQ        96(SP), R8
 	ADDQ         SI, R8
@@ -12443,10 +12479,10 @@ skip66:
 	VXORPS       table5<>+0(SB), Y6, Y6
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
-	JLT          done71
+	JLT          done72
 	PCALIGN      $0x40
 
-loop70:
+loop71:
 	VMOVUPS   (R9), Y7
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VPCMPEQQ  Y2, Y7, Y9
@@ -12455,7 +12491,7 @@ loop70:
 	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
 	VMOVMSKPD Y8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended65
+	JEQ       mended66
 	VCMPPD    $0x07, Y7, Y7, Y8
 	VBLENDVPD Y8, Y7, Y2, Y2
 	VBLENDVPD Y8, Y5, Y3, Y3
@@ -12470,15 +12506,15 @@ loop70:
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop70
+	JGE       loop71
 
-done71:
+done72:
 	ADDQ $+1, R10
 
-mended65:
-	JMP join61
+mended66:
+	JMP join62
 
-skip62:
+skip63:
 	MOVQ    128(SP), R8
 	IMULQ   104(SP), R8
 	ADDQ    DI, R8
@@ -12487,31 +12523,31 @@ skip62:
 	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done73
+	JLT     done74
 	PCALIGN $0x40
 
-loop72:
+loop73:
 	VMOVUPS     Y2, (DX)
 	VMOVUPS     (R8), Y3
 	VFMADD231PD Y1, Y3, Y2
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop72
+	JGE         loop73
 
-done73:
+done74:
 	ADDQ  $+1, R9
 	MOVQ  128(SP), R8
 	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join61:
+join62:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    128(SP), R8
 	SUBQ    R8, 120(SP)
-	JGT     run60
+	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
 	VMOVUPS table13<>+0(SB), Y0
@@ -12520,10 +12556,10 @@ join61:
 	VMOVUPS table21<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
-	JLT     done76
+	JLT     done77
 	PCALIGN $0x40
 
-loop75:
+loop76:
 	VMOVUPS   (DX), Y4
 	VCMPPD    $0x03, Y0, Y0, Y5
 	VBLENDVPD Y5, Y4, Y0, Y0
@@ -12537,16 +12573,16 @@ loop75:
 	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted74
+	JEQ       noted75
 	VSUBPD    table12<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop75
+	JGE       loop76
 
-done76:
+done77:
 	ADDQ $+1, BX
 
-noted74:
+noted75:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000020, DX, DX
 	ADDQ    112(SP), DX
@@ -12556,14 +12592,14 @@ noted74:
 	ADDQ    $+4, CX
 	LEAQ    4(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop54
+	JLE     loop55
 
-done55:
+done56:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done78
+	JGT  done79
 
-loop77:
+loop78:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12592,21 +12628,21 @@ loop77:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 152(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip79
+	JEQ     skip80
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table16<>+0(SB), X0
 	SUBQ    $+1, R9
-	JLT     done81
+	JLT     done82
 	PCALIGN $0x40
 
-loop80:
+loop81:
 	VMOVSD X0, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop80
+	JGE    loop81
 
-done81:
+done82:
 	ADDQ    $+1, R9
 	VMOVUPS table16<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), X1
@@ -12615,9 +12651,9 @@ done81:
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
 
-skip79:
+skip80:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip82
+	JEQ   skip83
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -12625,7 +12661,7 @@ skip79:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip82:
+skip83:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X0
@@ -12634,13 +12670,13 @@ skip82:
 	SUBQ         R9, R8
 	MOVQ         R8, 160(SP)
 
-run83:
+run84:
 	MOVQ    160(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip85
+	JNE     skip86
 	VMOVUPS table4<>+0(SB), X2
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
@@ -12655,10 +12691,10 @@ run83:
 	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done87
+	JLT     done88
 	PCALIGN $0x40
 
-loop86:
+loop87:
 	VMOVSD      (DI), X4
 	VFMADD231PD X1, X4, X2
 	VMOVSD      (DX), X4
@@ -12675,9 +12711,9 @@ loop86:
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop86
+	JGE         loop87
 
-done87:
+done88:
 	ADDQ      $+1, R9
 	MOVQ      168(SP), R8
 	NEGQ      R8
@@ -12688,7 +12724,7 @@ done87:
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
 	CMPQ      R10, 160(SP)
-	JEQ       skip89
+	JEQ       skip90
 	VMOVSD    (R9), X2
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
@@ -12701,7 +12737,7 @@ done87:
 	VORPS     X2, X3, X2
 	VMOVMSKPD X2, R10
 	CMPL      R10, $0x00000000
-	JEQ       mended88
+	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
 	VMOVUPS   table16<>+0(SB), X2
@@ -12710,10 +12746,10 @@ done87:
 	VMOVUPS   table22<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done92
+	JLT       done93
 	PCALIGN   $0x40
 
-loop91:
+loop92:
 	VMOVSD    (R10), X6
 	VCMPPD    $0x03, X2, X2, X7
 	VBLENDVPD X7, X6, X2, X2
@@ -12727,16 +12763,16 @@ loop91:
 	VCMPPD    $0x00, table14<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted90
+	JEQ       noted91
 	VSUBPD    table15<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop91
+	JGE       loop92
 
-done92:
+done93:
 	ADDQ $+1, R11
 
-noted90:
+noted91:
 	MOVQ   Tile_Length+0(AX), R10
 	IMUL3Q $0x00000008, R10, R10
 	ADDQ   152(SP), R10
@@ -12744,7 +12780,7 @@ noted90:
 	VMOVSD X3, 8(R10)
 	VMOVSD X4, 16(R10)
 
-skip89:
+skip90:
 	MOVQ         R8, R8
 	IMULQ        136(SP), R8
 	ADDQ         SI, R8
@@ -12759,10 +12795,10 @@ skip89:
 	VXORPS       table6<>+0(SB), X6, X6
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
-	JLT          done94
+	JLT          done95
 	PCALIGN      $0x40
 
-loop93:
+loop94:
 	VMOVSD    (R9), X7
 	VCMPPD    $0x07, X7, X7, X8
 	VPCMPEQQ  X2, X7, X9
@@ -12771,7 +12807,7 @@ loop93:
 	VCMPPD    $0x11, table4<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended88
+	JEQ       mended89
 	VCMPPD    $0x07, X7, X7, X8
 	VBLENDVPD X8, X7, X2, X2
 	VBLENDVPD X8, X5, X3, X3
@@ -12786,15 +12822,15 @@ loop93:
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop93
+	JGE       loop94
 
-done94:
+done95:
 	ADDQ $+1, R10
 
-mended88:
-	JMP join84
+mended89:
+	JMP join85
 
-skip85:
+skip86:
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
@@ -12803,31 +12839,31 @@ skip85:
 	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
-	JLT     done96
+	JLT     done97
 	PCALIGN $0x40
 
-loop95:
+loop96:
 	VMOVSD      X2, (DX)
 	VMOVSD      (R8), X3
 	VFMADD231PD X1, X3, X2
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop95
+	JGE         loop96
 
-done96:
+done97:
 	ADDQ  $+1, R9
 	MOVQ  168(SP), R8
 	IMULQ 144(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join84:
+join85:
 	SUBQ    BX, DX
 	NEGQ    BX
 	MOVQ    168(SP), R8
 	SUBQ    R8, 160(SP)
-	JGT     run83
+	JGT     run84
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
 	VMOVUPS table16<>+0(SB), X0
@@ -12836,10 +12872,10 @@ join84:
 	VMOVUPS table22<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
-	JLT     done99
+	JLT     done100
 	PCALIGN $0x40
 
-loop98:
+loop99:
 	VMOVSD    (DX), X4
 	VCMPPD    $0x03, X0, X0, X5
 	VBLENDVPD X5, X4, X0, X0
@@ -12853,16 +12889,16 @@ loop98:
 	VCMPPD    $0x00, table14<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted97
+	JEQ       noted98
 	VSUBPD    table15<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop98
+	JGE       loop99
 
-done99:
+done100:
 	ADDQ $+1, BX
 
-noted97:
+noted98:
 	MOVQ   Tile_Length+0(AX), DX
 	IMUL3Q $0x00000008, DX, DX
 	ADDQ   152(SP), DX
@@ -12872,9 +12908,9 @@ noted97:
 	ADDQ   $+1, CX
 	LEAQ   1(CX), DX
 	CMPQ   DX, end+32(FP)
-	JLE    loop77
+	JLE    loop78
 
-done78:
+done79:
 	VZEROUPPER
 	RET
 
@@ -13018,9 +13054,9 @@ loop10:
 	VMOVUPS     Z13, 64(SI)
 	PREFETCHT0  (SI)(R11*1)
 	PREFETCHT0  64(SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
 	PREFETCHT0  64(DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Z10, (DX)
 	VMOVUPS     Z11, 64(DX)
@@ -13404,8 +13440,8 @@ loop33:
 	VDIVPD      Z6, Z10, Z10
 	VMOVUPS     Z10, (SI)
 	PREFETCHT0  (SI)(R11*1)
-	ADDQ        R10, SI
 	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
 	ADDQ        R8, DI
 	VMOVUPS     Z9, (DX)
 	VMOVUPS     (R12), Z10
@@ -13786,11 +13822,15 @@ loop12:
 	VMOVUPS        table0<>+0(SB), Y11
 	VMAXPD         Y1, Y11, Y1
 	MOVQ           R8, 40(SP)
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R12
 	PREFETCHT1     (R12)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R12
 	PREFETCHT1     (R12)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y7, (SI)
 	VMOVUPS        Y8, 32(SI)
@@ -13881,9 +13921,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ Tile_Params+8(AX), Y11
 	VSUBPD       Y11, Y2, Y11
 	VMULPD       Y11, Y2, Y11
@@ -13959,9 +13999,9 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R11
 	JMP  join9
 
@@ -13977,11 +14017,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    56(SP), R11
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R11
-	JLT     done18
+	JLT     done19
 
-loop17:
+loop18:
 	VMOVUPS        Y3, (SI)
 	VMOVUPS        Y4, 32(SI)
 	VMOVUPS        Y5, 64(SI)
@@ -14019,17 +14059,17 @@ loop17:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R11
 
-skip16:
+skip17:
 	SUBQ    $+1, R11
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y3, (SI)
 	VMOVUPS      Y4, 32(SI)
 	VMOVUPS      Y5, 64(SI)
@@ -14053,9 +14093,9 @@ loop19:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R11
 	MOVQ  56(SP), R10
 	IMULQ 16(SP), R10
@@ -14069,7 +14109,7 @@ join9:
 	SUBQ         R10, 48(SP)
 	JGT          run8
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip21
+	JNE          skip22
 	VPBROADCASTQ Tile_Params+8(AX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
@@ -14085,7 +14125,7 @@ join9:
 	VMOVSD       X1, (SI)(DX*2)
 	VMOVHPD      X1, (SI)(BX*1)
 
-skip21:
+skip22:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, end+32(FP)
@@ -14095,9 +14135,9 @@ done3:
 skip1:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done23
+	JGT  done24
 
-loop22:
+loop23:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14126,7 +14166,7 @@ loop22:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 80(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip24
+	JEQ     skip25
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
@@ -14134,24 +14174,24 @@ loop22:
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done27
 	PCALIGN $0x40
 
-loop25:
+loop26:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 	VMOVUPS Y3, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop25
+	JGE     loop26
 
-done26:
+done27:
 	ADDQ $+1, R9
 
-skip24:
+skip25:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip27
+	JEQ   skip28
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -14159,7 +14199,7 @@ skip24:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip27:
+skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -14171,13 +14211,13 @@ skip27:
 	SUBQ         R9, R8
 	MOVQ         R8, 96(SP)
 
-run28:
+run29:
 	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip30
+	JNE     skip31
 	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -14193,9 +14233,9 @@ run28:
 	VMOVUPS table0<>+0(SB), Y10
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
-	JLT     done32
+	JLT     done33
 
-loop31:
+loop32:
 	VPBROADCASTQ Tile_Params+8(AX), Y11
 	VSUBPD       Y11, Y2, Y11
 	VMULPD       Y11, Y2, Y11
@@ -14238,9 +14278,9 @@ loop31:
 	MOVQ         SI, 88(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
-	ADDQ         64(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
+	ADDQ         64(SP), SI
 	ADDQ         72(SP), DI
 	VMOVUPS      Y7, (DX)
 	VMOVUPS      Y8, 32(DX)
@@ -14259,13 +14299,13 @@ loop31:
 	SUBQ         72(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop31
+	JGE          loop32
 
-done32:
+done33:
 	ADDQ $+1, R9
-	JMP  join29
+	JMP  join30
 
-skip30:
+skip31:
 	MOVQ    104(SP), R8
 	IMULQ   72(SP), R8
 	ADDQ    DI, R8
@@ -14277,10 +14317,10 @@ skip30:
 	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done35
 	PCALIGN $0x40
 
-loop33:
+loop34:
 	VMOVUPS     Y3, (DX)
 	VMOVUPS     Y4, 32(DX)
 	VMOVUPS     Y5, 64(DX)
@@ -14298,23 +14338,23 @@ loop33:
 	SUBQ        72(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop33
+	JGE         loop34
 
-done34:
+done35:
 	ADDQ  $+1, R9
 	MOVQ  104(SP), R8
 	IMULQ 72(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join29:
+join30:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         104(SP), R8
 	SUBQ         R8, 96(SP)
-	JGT          run28
+	JGT          run29
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip35
+	JNE          skip36
 	VPBROADCASTQ Tile_Params+8(AX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
@@ -14326,18 +14366,18 @@ join29:
 	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
 
-skip35:
+skip36:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop22
+	JLE  loop23
 
-done23:
+done24:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done37
+	JGT  done38
 
-loop36:
+loop37:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14366,7 +14406,7 @@ loop36:
 	ADDQ    Tile_Suffixes+0(AX), DX
 	MOVQ    DX, 128(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip38
+	JEQ     skip39
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table4<>+0(SB), X0
@@ -14374,24 +14414,24 @@ loop36:
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	SUBQ    $+1, R9
-	JLT     done40
+	JLT     done41
 	PCALIGN $0x40
 
-loop39:
+loop40:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
 	VMOVSD X3, 24(R8)
 	ADDQ   $0x00000020, R8
 	SUBQ   $+1, R9
-	JGE    loop39
+	JGE    loop40
 
-done40:
+done41:
 	ADDQ $+1, R9
 
-skip38:
+skip39:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip41
+	JEQ   skip42
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -14399,7 +14439,7 @@ skip38:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip41:
+skip42:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -14411,13 +14451,13 @@ skip41:
 	SUBQ         R9, R8
 	MOVQ         R8, 144(SP)
 
-run42:
+run43:
 	MOVQ    144(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip44
+	JNE     skip45
 	VMOVUPS table4<>+0(SB), X3
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
@@ -14433,9 +14473,9 @@ run42:
 	VMOVUPS table4<>+0(SB), X10
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 
-loop45:
+loop46:
 	VPBROADCASTQ Tile_Params+8(AX), X11
 	VSUBPD       X11, X2, X11
 	VMULPD       X11, X2, X11
@@ -14497,13 +14537,13 @@ loop45:
 	SUBQ         120(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop45
+	JGE          loop46
 
-done46:
+done47:
 	ADDQ $+1, R9
-	JMP  join43
+	JMP  join44
 
-skip44:
+skip45:
 	MOVQ    152(SP), R8
 	IMULQ   120(SP), R8
 	ADDQ    DI, R8
@@ -14515,10 +14555,10 @@ skip44:
 	VMOVUPS table4<>+0(SB), X6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done48
+	JLT     done49
 	PCALIGN $0x40
 
-loop47:
+loop48:
 	VMOVSD      X3, (DX)
 	VMOVSD      X4, 8(DX)
 	VMOVSD      X5, 16(DX)
@@ -14536,23 +14576,23 @@ loop47:
 	SUBQ        120(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop47
+	JGE         loop48
 
-done48:
+done49:
 	ADDQ  $+1, R9
 	MOVQ  152(SP), R8
 	IMULQ 120(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join43:
+join44:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         152(SP), R8
 	SUBQ         R8, 144(SP)
-	JGT          run42
+	JGT          run43
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip49
+	JNE          skip50
 	VPBROADCASTQ Tile_Params+8(AX), X3
 	VSUBPD       X3, X2, X3
 	VMULPD       X3, X2, X3
@@ -14564,13 +14604,13 @@ join43:
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
-skip49:
+skip50:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop36
+	JLE  loop37
 
-done37:
+done38:
 	VZEROUPPER
 	RET
 
@@ -14781,10 +14821,10 @@ loop10:
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   64(SI)(R10*1)
-	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
 	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         (SP), SI
 	ADDQ         8(SP), DI
 	VMOVUPS      Z16, (DX)
 	VMOVUPS      Z17, 64(DX)
@@ -15068,9 +15108,9 @@ loop24:
 	MOVQ         SI, 72(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
-	ADDQ         48(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
+	ADDQ         48(SP), SI
 	ADDQ         56(SP), DI
 	VMOVUPS      Z10, (DX)
 	VMOVUPS      Z11, 64(DX)
@@ -15318,11 +15358,15 @@ loop12:
 	VMOVUPS        Y0, Y12
 	VMAXPD         Y2, Y12, Y2
 	MOVQ           R8, 40(SP)
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y8, (SI)
 	VMOVUPS        Y9, 32(SI)
@@ -15380,9 +15424,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	MOVQ         48(SP), R12
 	VEXTRACTF128 $0x01, Y3, X10
 	VMOVSD       X3, (R12)
@@ -15432,13 +15476,13 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ    $+1, R11
 	MOVQ    64(SP), R10
 	CMPQ    R10, Tile_Length+0(AX)
-	JLT     skip16
+	JLT     skip17
 	VADDPD  Y0, Y8, Y2
 	VADDPD  Y0, Y9, Y4
 	VMULPD  Y4, Y1, Y4
@@ -15447,17 +15491,17 @@ done15:
 	VMOVUPS Y0, Y4
 	VMAXPD  Y2, Y4, Y2
 
-skip16:
+skip17:
 	JMP join9
 
 skip10:
 	VMOVUPS table13<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -15465,13 +15509,13 @@ loop17:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	SUBQ         $+1, R10
-	JGE          loop17
+	JGE          loop18
 
-done18:
+done19:
 	ADDQ         $+1, R10
 	MOVQ         64(SP), R10
 	CMPQ         R10, Tile_Length+0(AX)
-	JLT          skip19
+	JLT          skip20
 	MOVQ         64(SP), R10
 	IMULQ        16(SP), R10
 	ADDQ         R9, R10
@@ -15493,12 +15537,12 @@ done18:
 	VMOVUPS      Y0, Y5
 	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
-	JNE          skip20
+	JNE          skip21
 	SUBQ         $+2, R11
-	JLT          done22
+	JLT          done23
 	PCALIGN      $0x40
 
-loop21:
+loop22:
 	VMOVUPS        Y4, (SI)
 	VMOVUPS        Y5, 32(SI)
 	VBROADCASTF128 -8(R10), Y6
@@ -15520,17 +15564,17 @@ loop21:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop21
+	JGE            loop22
 
-done22:
+done23:
 	ADDQ $+2, R11
 
-skip20:
+skip21:
 	SUBQ    $+1, R11
-	JLT     done24
+	JLT     done25
 	PCALIGN $0x40
 
-loop23:
+loop24:
 	VMOVUPS      Y4, (SI)
 	VMOVUPS      Y5, 32(SI)
 	VPBROADCASTQ (R10), Y6
@@ -15546,9 +15590,9 @@ loop23:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop23
+	JGE          loop24
 
-done24:
+done25:
 	ADDQ    $+1, R11
 	VADDPD  Y0, Y4, Y2
 	VADDPD  Y0, Y5, Y4
@@ -15564,7 +15608,7 @@ done24:
 	SUBQ    (SP), R10
 	MOVQ    R10, 48(SP)
 
-skip19:
+skip20:
 join9:
 	JMP join6
 
@@ -15589,12 +15633,12 @@ skip7:
 	VMOVUPS      Y0, Y6
 	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
-	JNE          skip25
+	JNE          skip26
 	SUBQ         $+2, R11
-	JLT          done27
+	JLT          done28
 	PCALIGN      $0x40
 
-loop26:
+loop27:
 	VMOVUPS        Y5, (SI)
 	VMOVUPS        Y6, 32(SI)
 	VBROADCASTF128 -8(R10), Y7
@@ -15616,17 +15660,17 @@ loop26:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop26
+	JGE            loop27
 
-done27:
+done28:
 	ADDQ $+2, R11
 
-skip25:
+skip26:
 	SUBQ    $+1, R11
-	JLT     done29
+	JLT     done30
 	PCALIGN $0x40
 
-loop28:
+loop29:
 	VMOVUPS      Y5, (SI)
 	VMOVUPS      Y6, 32(SI)
 	VPBROADCASTQ (R10), Y7
@@ -15642,9 +15686,9 @@ loop28:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop28
+	JGE          loop29
 
-done29:
+done30:
 	ADDQ  $+1, R11
 	MOVQ  64(SP), R10
 	IMULQ 16(SP), R10
@@ -15658,7 +15702,7 @@ join6:
 	SUBQ         R10, 56(SP)
 	JGT          run5
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip30
+	JNE          skip31
 	MOVQ         48(SP), SI
 	VEXTRACTF128 $0x01, Y3, X1
 	VMOVSD       X3, (SI)
@@ -15680,7 +15724,7 @@ join6:
 	VMOVSD       X1, (SI)(DX*2)
 	VMOVHPD      X1, (SI)(BX*1)
 
-skip30:
+skip31:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, end+32(FP)
@@ -15690,9 +15734,9 @@ done3:
 skip1:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done32
+	JGT  done33
 
-loop31:
+loop32:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -15721,7 +15765,7 @@ loop31:
 	ADDQ  Tile_Suffixes+0(AX), DX
 	MOVQ  DX, 88(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip33
+	JEQ   skip34
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -15729,7 +15773,7 @@ loop31:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip33:
+skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
@@ -15742,24 +15786,24 @@ skip33:
 	SUBQ         R9, R8
 	MOVQ         R8, 112(SP)
 
-run34:
+run35:
 	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip36
+	JNE     skip37
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
 	SUBQ    112(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip37
+	JNE     skip38
 	MOVQ    $+1, R8
 
-skip37:
+skip38:
 	CMPQ    R8, $0x00
-	JEQ     skip39
+	JEQ     skip40
 	MOVQ    80(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    72(SP), R10
@@ -15784,9 +15828,9 @@ skip37:
 	VMOVUPS Y0, Y9
 	MOVQ    120(SP), R13
 	SUBQ    $+1, R13
-	JLT     done41
+	JLT     done42
 
-loop40:
+loop41:
 	MOVQ         104(SP), R14
 	VMOVUPS      Y3, (R14)
 	VPBROADCASTQ Tile_Params+56(AX), Y3
@@ -15810,8 +15854,8 @@ loop40:
 	VMAXPD       Y2, Y10, Y2
 	MOVQ         SI, 96(SP)
 	PREFETCHT0   (SI)(R11*1)
-	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
 	ADDQ         R8, DI
 	VMOVUPS      Y8, (DX)
 	VMOVUPS      Y9, 32(DX)
@@ -15822,13 +15866,13 @@ loop40:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop40
+	JGE          loop41
 
-done41:
+done42:
 	ADDQ    $+1, R13
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip42
+	JLT     skip43
 	VADDPD  Y0, Y8, Y2
 	VADDPD  Y0, Y9, Y4
 	VMULPD  Y4, Y1, Y4
@@ -15837,27 +15881,27 @@ done41:
 	VMOVUPS Y0, Y4
 	VMAXPD  Y2, Y4, Y2
 
-skip42:
-	JMP join38
+skip43:
+	JMP join39
 
-skip39:
+skip40:
 	VMOVUPS table13<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
-	JLT     done44
+	JLT     done45
 	PCALIGN $0x40
 
-loop43:
+loop44:
 	VMOVUPS Y4, (SI)
 	ADDQ    72(SP), SI
 	SUBQ    $+1, R8
-	JGE     loop43
+	JGE     loop44
 
-done44:
+done45:
 	ADDQ    $+1, R8
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip45
+	JLT     skip46
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
@@ -15873,10 +15917,10 @@ done44:
 	VMOVUPS Y0, Y5
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done47
+	JLT     done48
 	PCALIGN $0x40
 
-loop46:
+loop47:
 	VMOVUPS     Y4, (DX)
 	VMOVUPS     Y5, 32(DX)
 	VMOVUPS     (R8), Y6
@@ -15886,9 +15930,9 @@ loop46:
 	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop46
+	JGE         loop47
 
-done47:
+done48:
 	ADDQ    $+1, R9
 	VADDPD  Y0, Y4, Y2
 	VADDPD  Y0, Y5, Y4
@@ -15904,11 +15948,11 @@ done47:
 	SUBQ    72(SP), R8
 	MOVQ    R8, 104(SP)
 
-skip45:
-join38:
-	JMP join35
+skip46:
+join39:
+	JMP join36
 
-skip36:
+skip37:
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
@@ -15923,10 +15967,10 @@ skip36:
 	VMOVUPS Y0, Y6
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done49
+	JLT     done50
 	PCALIGN $0x40
 
-loop48:
+loop49:
 	VMOVUPS     Y5, (DX)
 	VMOVUPS     Y6, 32(DX)
 	VMOVUPS     (R8), Y7
@@ -15936,23 +15980,23 @@ loop48:
 	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop48
+	JGE         loop49
 
-done49:
+done50:
 	ADDQ  $+1, R9
 	MOVQ  120(SP), R8
 	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join35:
+join36:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         120(SP), R8
 	SUBQ         R8, 112(SP)
-	JGT          run34
+	JGT          run35
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip50
+	JNE          skip51
 	MOVQ         104(SP), DX
 	VMOVUPS      Y3, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), Y1
@@ -15966,18 +16010,18 @@ join35:
 	MOVQ         104(SP), DX
 	VMOVUPS      Y3, (DX)
 
-skip50:
+skip51:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop31
+	JLE  loop32
 
-done32:
+done33:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done52
+	JGT  done53
 
-loop51:
+loop52:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -16006,7 +16050,7 @@ loop51:
 	ADDQ  Tile_Suffixes+0(AX), DX
 	MOVQ  DX, 144(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip54
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -16014,7 +16058,7 @@ loop51:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -16027,24 +16071,24 @@ skip53:
 	SUBQ         R9, R8
 	MOVQ         R8, 168(SP)
 
-run54:
+run55:
 	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip57
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
 	SUBQ    168(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip57
+	JNE     skip58
 	MOVQ    $+1, R8
 
-skip57:
+skip58:
 	CMPQ    R8, $0x00
-	JEQ     skip59
+	JEQ     skip60
 	MOVQ    Tile_Length+0(AX), R8
 	IMUL3Q  $0x00000010, R8, R8
 	ADDQ    144(SP), R8
@@ -16065,9 +16109,9 @@ skip57:
 	VMOVUPS table4<>+0(SB), X8
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done61
+	JLT     done62
 
-loop60:
+loop61:
 	MOVQ         160(SP), R10
 	VMOVSD       X2, (R10)
 	VPBROADCASTQ Tile_Params+56(AX), X2
@@ -16103,13 +16147,13 @@ loop60:
 	SUBQ         136(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop60
+	JGE          loop61
 
-done61:
+done62:
 	ADDQ    $+1, R9
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip62
+	JLT     skip63
 	VADDPD  table4<>+0(SB), X7, X1
 	VADDPD  table4<>+0(SB), X8, X3
 	VMULPD  X3, X0, X3
@@ -16118,27 +16162,27 @@ done61:
 	VMOVUPS table4<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 
-skip62:
-	JMP join58
+skip63:
+	JMP join59
 
-skip59:
+skip60:
 	VMOVUPS table16<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
-	JLT     done64
+	JLT     done65
 	PCALIGN $0x40
 
-loop63:
+loop64:
 	VMOVSD X3, (SI)
 	ADDQ   128(SP), SI
 	SUBQ   $+1, R8
-	JGE    loop63
+	JGE    loop64
 
-done64:
+done65:
 	ADDQ    $+1, R8
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip65
+	JLT     skip66
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -16154,10 +16198,10 @@ done64:
 	VMOVUPS table4<>+0(SB), X4
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done67
+	JLT     done68
 	PCALIGN $0x40
 
-loop66:
+loop67:
 	VMOVSD      X3, (DX)
 	VMOVSD      X4, 8(DX)
 	VMOVSD      (R8), X5
@@ -16167,9 +16211,9 @@ loop66:
 	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop66
+	JGE         loop67
 
-done67:
+done68:
 	ADDQ    $+1, R9
 	VADDPD  table4<>+0(SB), X3, X1
 	VADDPD  table4<>+0(SB), X4, X3
@@ -16185,11 +16229,11 @@ done67:
 	SUBQ    128(SP), R8
 	MOVQ    R8, 160(SP)
 
-skip65:
-join58:
-	JMP join55
+skip66:
+join59:
+	JMP join56
 
-skip56:
+skip57:
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -16204,10 +16248,10 @@ skip56:
 	VMOVUPS table4<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done69
+	JLT     done70
 	PCALIGN $0x40
 
-loop68:
+loop69:
 	VMOVSD      X4, (DX)
 	VMOVSD      X5, 8(DX)
 	VMOVSD      (R8), X6
@@ -16217,23 +16261,23 @@ loop68:
 	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop68
+	JGE         loop69
 
-done69:
+done70:
 	ADDQ  $+1, R9
 	MOVQ  176(SP), R8
 	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join56:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         176(SP), R8
 	SUBQ         R8, 168(SP)
-	JGT          run54
+	JGT          run55
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip70
+	JNE          skip71
 	MOVQ         160(SP), DX
 	VMOVSD       X2, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), X0
@@ -16247,13 +16291,13 @@ join55:
 	MOVQ         160(SP), DX
 	VMOVSD       X2, (DX)
 
-skip70:
+skip71:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop51
+	JLE  loop52
 
-done52:
+done53:
 	VZEROUPPER
 	RET
 
@@ -16412,9 +16456,9 @@ loop10:
 	MOVQ         SI, 24(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   64(SI)(R11*1)
-	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
 	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         R10, SI
 	ADDQ         R8, DI
 	VMOVUPS      Z15, (DX)
 	VMOVUPS      Z16, 64(DX)
@@ -16744,8 +16788,8 @@ loop30:
 	VMAXPD       Z3, Z11, Z3
 	MOVQ         SI, 80(SP)
 	PREFETCHT0   (SI)(R11*1)
-	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
 	ADDQ         R8, DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
@@ -17087,11 +17131,15 @@ loop12:
 	VMOVUPS        table0<>+0(SB), Y12
 	VMAXPD         Y1, Y12, Y1
 	MOVQ           R9, 40(SP)
+	CMPB           Tile_IsFarApart+0(CX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
-	ADDQ           (SP), R9
 	MOVQ           24(SP), R14
 	PREFETCHT1     (R14)(R10*4)
+
+skip14:
+	ADDQ           (SP), R9
 	ADDQ           16(SP), R10
 	VMOVUPS        Y7, (DI)
 	VMOVUPS        Y8, 32(DI)
@@ -17190,9 +17238,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), R13
 	VEXTRACTF128 $0x01, Y3, X11
@@ -17273,9 +17321,9 @@ loop14:
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ $+1, R12
 	JMP  join9
 
@@ -17291,11 +17339,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y7
 	MOVQ    64(SP), R12
 	CMPQ    16(SP), $0x08
-	JNE     skip16
+	JNE     skip17
 	SUBQ    $+2, R12
-	JLT     done18
+	JLT     done19
 
-loop17:
+loop18:
 	VMOVUPS        Y4, (DI)
 	VMOVUPS        Y5, 32(DI)
 	VMOVUPS        Y6, 64(DI)
@@ -17333,17 +17381,17 @@ loop17:
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
 	SUBQ           $+2, R12
-	JGE            loop17
+	JGE            loop18
 
-done18:
+done19:
 	ADDQ $+2, R12
 
-skip16:
+skip17:
 	SUBQ    $+1, R12
-	JLT     done20
+	JLT     done21
 	PCALIGN $0x40
 
-loop19:
+loop20:
 	VMOVUPS      Y4, (DI)
 	VMOVUPS      Y5, 32(DI)
 	VMOVUPS      Y6, 64(DI)
@@ -17367,9 +17415,9 @@ loop19:
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop19
+	JGE          loop20
 
-done20:
+done21:
 	ADDQ  $+1, R12
 	MOVQ  64(SP), R11
 	IMULQ 16(SP), R11
@@ -17383,7 +17431,7 @@ join9:
 	SUBQ         R11, 56(SP)
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip21
+	JNE          skip22
 	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), DI
 	VEXTRACTF128 $0x01, Y3, X4
@@ -17409,7 +17457,7 @@ join9:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip21:
+skip22:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -17419,9 +17467,9 @@ done3:
 skip1:
 	LEAQ 4(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done23
+	JGT  done24
 
-loop22:
+loop23:
 	MOVQ    Tile_Dst+32(CX), AX
 	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
@@ -17450,7 +17498,7 @@ loop22:
 	ADDQ    Tile_Suffixes+0(CX), AX
 	MOVQ    AX, 88(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip24
+	JEQ     skip25
 	MOVQ    AX, R8
 	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table0<>+0(SB), Y0
@@ -17458,24 +17506,24 @@ loop22:
 	VMOVUPS table0<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done27
 	PCALIGN $0x40
 
-loop25:
+loop26:
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
 	VMOVUPS Y3, 96(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop25
+	JGE     loop26
 
-done26:
+done27:
 	ADDQ $+1, R9
 
-skip24:
+skip25:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip27
+	JEQ   skip28
 	MOVQ  Tile_Length+0(CX), R8
 	IMULQ BX, R8
 	ADDQ  AX, R8
@@ -17483,7 +17531,7 @@ skip24:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip27:
+skip28:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -17497,13 +17545,13 @@ skip27:
 	SUBQ         R9, R8
 	MOVQ         R8, 112(SP)
 
-run28:
+run29:
 	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R8
 	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip30
+	JNE     skip31
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
@@ -17519,9 +17567,9 @@ run28:
 	VMOVUPS table0<>+0(SB), Y11
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done32
+	JLT     done33
 
-loop31:
+loop32:
 	VSQRTPD      Y3, Y3
 	MOVQ         104(SP), R10
 	VMOVUPS      Y3, (R10)
@@ -17567,9 +17615,9 @@ loop31:
 	MOVQ         SI, 96(SP)
 	MOVQ         Tile_Ahead+0(CX), R10
 	PREFETCHT0   (SI)(R10*1)
-	ADDQ         72(SP), SI
 	MOVQ         Tile_Ahead+8(CX), R10
 	PREFETCHT0   (DI)(R10*1)
+	ADDQ         72(SP), SI
 	ADDQ         80(SP), DI
 	VMOVUPS      Y8, (AX)
 	VMOVUPS      Y9, 32(AX)
@@ -17588,13 +17636,13 @@ loop31:
 	SUBQ         80(SP), R8
 	ADDQ         BX, AX
 	SUBQ         $+1, R9
-	JGE          loop31
+	JGE          loop32
 
-done32:
+done33:
 	ADDQ $+1, R9
-	JMP  join29
+	JMP  join30
 
-skip30:
+skip31:
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
@@ -17606,10 +17654,10 @@ skip30:
 	VMOVUPS table0<>+0(SB), Y7
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done34
+	JLT     done35
 	PCALIGN $0x40
 
-loop33:
+loop34:
 	VMOVUPS     Y4, (AX)
 	VMOVUPS     Y5, 32(AX)
 	VMOVUPS     Y6, 64(AX)
@@ -17627,23 +17675,23 @@ loop33:
 	SUBQ        80(SP), R8
 	ADDQ        BX, AX
 	SUBQ        $+1, R9
-	JGE         loop33
+	JGE         loop34
 
-done34:
+done35:
 	ADDQ  $+1, R9
 	MOVQ  120(SP), R8
 	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join29:
+join30:
 	SUBQ         BX, AX
 	NEGQ         BX
 	MOVQ         120(SP), R8
 	SUBQ         R8, 112(SP)
-	JGT          run28
+	JGT          run29
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip35
+	JNE          skip36
 	VSQRTPD      Y3, Y3
 	MOVQ         104(SP), AX
 	VMOVUPS      Y3, (AX)
@@ -17661,18 +17709,18 @@ join29:
 	MOVQ         104(SP), AX
 	VMOVUPS      Y0, (AX)
 
-skip35:
+skip36:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop22
+	JLE  loop23
 
-done23:
+done24:
 	LEAQ 1(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done37
+	JGT  done38
 
-loop36:
+loop37:
 	MOVQ    Tile_Dst+32(CX), AX
 	SHLQ    $0x03, AX
 	MOVQ    from+8(FP), BX
@@ -17701,7 +17749,7 @@ loop36:
 	ADDQ    Tile_Suffixes+0(CX), AX
 	MOVQ    AX, 144(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip38
+	JEQ     skip39
 	MOVQ    AX, R8
 	MOVQ    Tile_Length+0(CX), R9
 	VMOVUPS table4<>+0(SB), X0
@@ -17709,24 +17757,24 @@ loop36:
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	SUBQ    $+1, R9
-	JLT     done40
+	JLT     done41
 	PCALIGN $0x40
 
-loop39:
+loop40:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	VMOVSD X2, 16(R8)
 	VMOVSD X3, 24(R8)
 	ADDQ   $0x00000020, R8
 	SUBQ   $+1, R9
-	JGE    loop39
+	JGE    loop40
 
-done40:
+done41:
 	ADDQ $+1, R9
 
-skip38:
+skip39:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip41
+	JEQ   skip42
 	MOVQ  Tile_Length+0(CX), R8
 	IMULQ BX, R8
 	ADDQ  AX, R8
@@ -17734,7 +17782,7 @@ skip38:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip41:
+skip42:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -17748,13 +17796,13 @@ skip41:
 	SUBQ         R9, R8
 	MOVQ         R8, 168(SP)
 
-run42:
+run43:
 	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R8
 	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip44
+	JNE     skip45
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
 	VMOVUPS table4<>+0(SB), X6
@@ -17770,9 +17818,9 @@ run42:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 
-loop45:
+loop46:
 	VSQRTPD      X3, X3
 	MOVQ         160(SP), R10
 	VMOVSD       X3, (R10)
@@ -17837,13 +17885,13 @@ loop45:
 	SUBQ         136(SP), R8
 	ADDQ         BX, AX
 	SUBQ         $+1, R9
-	JGE          loop45
+	JGE          loop46
 
-done46:
+done47:
 	ADDQ $+1, R9
-	JMP  join43
+	JMP  join44
 
-skip44:
+skip45:
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -17855,10 +17903,10 @@ skip44:
 	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done48
+	JLT     done49
 	PCALIGN $0x40
 
-loop47:
+loop48:
 	VMOVSD      X4, (AX)
 	VMOVSD      X5, 8(AX)
 	VMOVSD      X6, 16(AX)
@@ -17876,23 +17924,23 @@ loop47:
 	SUBQ        136(SP), R8
 	ADDQ        BX, AX
 	SUBQ        $+1, R9
-	JGE         loop47
+	JGE         loop48
 
-done48:
+done49:
 	ADDQ  $+1, R9
 	MOVQ  176(SP), R8
 	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join43:
+join44:
 	SUBQ         BX, AX
 	NEGQ         BX
 	MOVQ         176(SP), R8
 	SUBQ         R8, 168(SP)
-	JGT          run42
+	JGT          run43
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip49
+	JNE          skip50
 	VSQRTPD      X3, X3
 	MOVQ         160(SP), AX
 	VMOVSD       X3, (AX)
@@ -17910,13 +17958,13 @@ join43:
 	MOVQ         160(SP), AX
 	VMOVSD       X0, (AX)
 
-skip49:
+skip50:
 	ADDQ $+1, DX
 	LEAQ 1(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop36
+	JLE  loop37
 
-done37:
+done38:
 	VZEROUPPER
 	RET
 
@@ -18133,10 +18181,10 @@ loop10:
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   64(SI)(R10*1)
-	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
 	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         (SP), SI
 	ADDQ         8(SP), DI
 	VMOVUPS      Z17, (DX)
 	VMOVUPS      Z18, 64(DX)
@@ -18434,9 +18482,9 @@ loop24:
 	MOVQ         SI, 80(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
-	ADDQ         56(SP), SI
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
+	ADDQ         56(SP), SI
 	ADDQ         64(SP), DI
 	VMOVUPS      Z10, (DX)
 	VMOVUPS      Z11, 64(DX)
@@ -18691,11 +18739,15 @@ loop12:
 	VMOVUPS        Y0, Y12
 	VMAXPD         Y2, Y12, Y2
 	MOVQ           R8, 40(SP)
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R13
 	PREFETCHT1     (R13)(R8*4)
-	ADDQ           (SP), R8
 	MOVQ           24(SP), R13
 	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
 	VMOVUPS        Y8, (SI)
 	VMOVUPS        Y9, 32(SI)
@@ -18754,9 +18806,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R11
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), R12
 	VEXTRACTF128 $0x01, Y3, X10
@@ -18807,13 +18859,13 @@ loop14:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ    $+1, R11
 	MOVQ    64(SP), R10
 	CMPQ    R10, Tile_Length+0(AX)
-	JLT     skip16
+	JLT     skip17
 	VADDPD  Y0, Y8, Y2
 	VADDPD  Y0, Y9, Y4
 	VMULPD  Y4, Y1, Y4
@@ -18822,17 +18874,17 @@ done15:
 	VMOVUPS Y0, Y4
 	VMAXPD  Y2, Y4, Y2
 
-skip16:
+skip17:
 	JMP join9
 
 skip10:
 	VMOVUPS table13<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
-	JLT     done18
+	JLT     done19
 	PCALIGN $0x40
 
-loop17:
+loop18:
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
@@ -18840,13 +18892,13 @@ loop17:
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	SUBQ         $+1, R10
-	JGE          loop17
+	JGE          loop18
 
-done18:
+done19:
 	ADDQ         $+1, R10
 	MOVQ         64(SP), R10
 	CMPQ         R10, Tile_Length+0(AX)
-	JLT          skip19
+	JLT          skip20
 	MOVQ         64(SP), R10
 	IMULQ        16(SP), R10
 	ADDQ         R9, R10
@@ -18868,12 +18920,12 @@ done18:
 	VMOVUPS      Y0, Y5
 	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
-	JNE          skip20
+	JNE          skip21
 	SUBQ         $+2, R11
-	JLT          done22
+	JLT          done23
 	PCALIGN      $0x40
 
-loop21:
+loop22:
 	VMOVUPS        Y4, (SI)
 	VMOVUPS        Y5, 32(SI)
 	VBROADCASTF128 -8(R10), Y6
@@ -18895,17 +18947,17 @@ loop21:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop21
+	JGE            loop22
 
-done22:
+done23:
 	ADDQ $+2, R11
 
-skip20:
+skip21:
 	SUBQ    $+1, R11
-	JLT     done24
+	JLT     done25
 	PCALIGN $0x40
 
-loop23:
+loop24:
 	VMOVUPS      Y4, (SI)
 	VMOVUPS      Y5, 32(SI)
 	VPBROADCASTQ (R10), Y6
@@ -18921,9 +18973,9 @@ loop23:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop23
+	JGE          loop24
 
-done24:
+done25:
 	ADDQ    $+1, R11
 	VADDPD  Y0, Y4, Y2
 	VADDPD  Y0, Y5, Y4
@@ -18939,7 +18991,7 @@ done24:
 	SUBQ    (SP), R10
 	MOVQ    R10, 48(SP)
 
-skip19:
+skip20:
 join9:
 	JMP join6
 
@@ -18964,12 +19016,12 @@ skip7:
 	VMOVUPS      Y0, Y6
 	MOVQ         64(SP), R11
 	CMPQ         16(SP), $0x08
-	JNE          skip25
+	JNE          skip26
 	SUBQ         $+2, R11
-	JLT          done27
+	JLT          done28
 	PCALIGN      $0x40
 
-loop26:
+loop27:
 	VMOVUPS        Y5, (SI)
 	VMOVUPS        Y6, 32(SI)
 	VBROADCASTF128 -8(R10), Y7
@@ -18991,17 +19043,17 @@ loop26:
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
-	JGE            loop26
+	JGE            loop27
 
-done27:
+done28:
 	ADDQ $+2, R11
 
-skip25:
+skip26:
 	SUBQ    $+1, R11
-	JLT     done29
+	JLT     done30
 	PCALIGN $0x40
 
-loop28:
+loop29:
 	VMOVUPS      Y5, (SI)
 	VMOVUPS      Y6, 32(SI)
 	VPBROADCASTQ (R10), Y7
@@ -19017,9 +19069,9 @@ loop28:
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
-	JGE          loop28
+	JGE          loop29
 
-done29:
+done30:
 	ADDQ  $+1, R11
 	MOVQ  64(SP), R10
 	IMULQ 16(SP), R10
@@ -19033,7 +19085,7 @@ join6:
 	SUBQ         R10, 56(SP)
 	JGT          run5
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip30
+	JNE          skip31
 	VSQRTPD      Y3, Y1
 	MOVQ         48(SP), SI
 	VEXTRACTF128 $0x01, Y1, X3
@@ -19057,7 +19109,7 @@ join6:
 	VMOVSD       X2, (SI)(DX*2)
 	VMOVHPD      X2, (SI)(BX*1)
 
-skip30:
+skip31:
 	ADDQ $+4, CX
 	LEAQ 4(CX), SI
 	CMPQ SI, end+32(FP)
@@ -19067,9 +19119,9 @@ done3:
 skip1:
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done32
+	JGT  done33
 
-loop31:
+loop32:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -19098,7 +19150,7 @@ loop31:
 	ADDQ  Tile_Suffixes+0(AX), DX
 	MOVQ  DX, 88(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip33
+	JEQ   skip34
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -19106,7 +19158,7 @@ loop31:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip33:
+skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
@@ -19119,24 +19171,24 @@ skip33:
 	SUBQ         R9, R8
 	MOVQ         R8, 112(SP)
 
-run34:
+run35:
 	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip36
+	JNE     skip37
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
 	SUBQ    112(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip37
+	JNE     skip38
 	MOVQ    $+1, R8
 
-skip37:
+skip38:
 	CMPQ    R8, $0x00
-	JEQ     skip39
+	JEQ     skip40
 	MOVQ    80(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    72(SP), R10
@@ -19161,9 +19213,9 @@ skip37:
 	VMOVUPS Y0, Y9
 	MOVQ    120(SP), R13
 	SUBQ    $+1, R13
-	JLT     done41
+	JLT     done42
 
-loop40:
+loop41:
 	VSQRTPD      Y3, Y3
 	MOVQ         104(SP), R14
 	VMOVUPS      Y3, (R14)
@@ -19188,8 +19240,8 @@ loop40:
 	VMAXPD       Y2, Y10, Y2
 	MOVQ         SI, 96(SP)
 	PREFETCHT0   (SI)(R11*1)
-	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
 	ADDQ         R8, DI
 	VMOVUPS      Y8, (DX)
 	VMOVUPS      Y9, 32(DX)
@@ -19200,13 +19252,13 @@ loop40:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop40
+	JGE          loop41
 
-done41:
+done42:
 	ADDQ    $+1, R13
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip42
+	JLT     skip43
 	VADDPD  Y0, Y8, Y2
 	VADDPD  Y0, Y9, Y4
 	VMULPD  Y4, Y1, Y4
@@ -19215,27 +19267,27 @@ done41:
 	VMOVUPS Y0, Y4
 	VMAXPD  Y2, Y4, Y2
 
-skip42:
-	JMP join38
+skip43:
+	JMP join39
 
-skip39:
+skip40:
 	VMOVUPS table13<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
-	JLT     done44
+	JLT     done45
 	PCALIGN $0x40
 
-loop43:
+loop44:
 	VMOVUPS Y4, (SI)
 	ADDQ    72(SP), SI
 	SUBQ    $+1, R8
-	JGE     loop43
+	JGE     loop44
 
-done44:
+done45:
 	ADDQ    $+1, R8
 	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip45
+	JLT     skip46
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
@@ -19251,10 +19303,10 @@ done44:
 	VMOVUPS Y0, Y5
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done47
+	JLT     done48
 	PCALIGN $0x40
 
-loop46:
+loop47:
 	VMOVUPS     Y4, (DX)
 	VMOVUPS     Y5, 32(DX)
 	VMOVUPS     (R8), Y6
@@ -19264,9 +19316,9 @@ loop46:
 	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop46
+	JGE         loop47
 
-done47:
+done48:
 	ADDQ    $+1, R9
 	VADDPD  Y0, Y4, Y2
 	VADDPD  Y0, Y5, Y4
@@ -19282,11 +19334,11 @@ done47:
 	SUBQ    72(SP), R8
 	MOVQ    R8, 104(SP)
 
-skip45:
-join38:
-	JMP join35
+skip46:
+join39:
+	JMP join36
 
-skip36:
+skip37:
 	MOVQ    120(SP), R8
 	IMULQ   80(SP), R8
 	ADDQ    DI, R8
@@ -19301,10 +19353,10 @@ skip36:
 	VMOVUPS Y0, Y6
 	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done49
+	JLT     done50
 	PCALIGN $0x40
 
-loop48:
+loop49:
 	VMOVUPS     Y5, (DX)
 	VMOVUPS     Y6, 32(DX)
 	VMOVUPS     (R8), Y7
@@ -19314,23 +19366,23 @@ loop48:
 	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop48
+	JGE         loop49
 
-done49:
+done50:
 	ADDQ  $+1, R9
 	MOVQ  120(SP), R8
 	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join35:
+join36:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         120(SP), R8
 	SUBQ         R8, 112(SP)
-	JGT          run34
+	JGT          run35
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip50
+	JNE          skip51
 	VSQRTPD      Y3, Y1
 	MOVQ         104(SP), DX
 	VMOVUPS      Y1, (DX)
@@ -19346,18 +19398,18 @@ join35:
 	MOVQ         104(SP), DX
 	VMOVUPS      Y1, (DX)
 
-skip50:
+skip51:
 	ADDQ $+4, CX
 	LEAQ 4(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop31
+	JLE  loop32
 
-done32:
+done33:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done52
+	JGT  done53
 
-loop51:
+loop52:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -19386,7 +19438,7 @@ loop51:
 	ADDQ  Tile_Suffixes+0(AX), DX
 	MOVQ  DX, 144(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip54
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -19394,7 +19446,7 @@ loop51:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
@@ -19407,24 +19459,24 @@ skip53:
 	SUBQ         R9, R8
 	MOVQ         R8, 168(SP)
 
-run54:
+run55:
 	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
 	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip57
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
 	SUBQ    168(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip57
+	JNE     skip58
 	MOVQ    $+1, R8
 
-skip57:
+skip58:
 	CMPQ    R8, $0x00
-	JEQ     skip59
+	JEQ     skip60
 	MOVQ    Tile_Length+0(AX), R8
 	IMUL3Q  $0x00000010, R8, R8
 	ADDQ    144(SP), R8
@@ -19445,9 +19497,9 @@ skip57:
 	VMOVUPS table4<>+0(SB), X8
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done61
+	JLT     done62
 
-loop60:
+loop61:
 	VSQRTPD      X2, X2
 	MOVQ         160(SP), R10
 	VMOVSD       X2, (R10)
@@ -19484,13 +19536,13 @@ loop60:
 	SUBQ         136(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop60
+	JGE          loop61
 
-done61:
+done62:
 	ADDQ    $+1, R9
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip62
+	JLT     skip63
 	VADDPD  table4<>+0(SB), X7, X1
 	VADDPD  table4<>+0(SB), X8, X3
 	VMULPD  X3, X0, X3
@@ -19499,27 +19551,27 @@ done61:
 	VMOVUPS table4<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 
-skip62:
-	JMP join58
+skip63:
+	JMP join59
 
-skip59:
+skip60:
 	VMOVUPS table16<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
-	JLT     done64
+	JLT     done65
 	PCALIGN $0x40
 
-loop63:
+loop64:
 	VMOVSD X3, (SI)
 	ADDQ   128(SP), SI
 	SUBQ   $+1, R8
-	JGE    loop63
+	JGE    loop64
 
-done64:
+done65:
 	ADDQ    $+1, R8
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip65
+	JLT     skip66
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -19535,10 +19587,10 @@ done64:
 	VMOVUPS table4<>+0(SB), X4
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done67
+	JLT     done68
 	PCALIGN $0x40
 
-loop66:
+loop67:
 	VMOVSD      X3, (DX)
 	VMOVSD      X4, 8(DX)
 	VMOVSD      (R8), X5
@@ -19548,9 +19600,9 @@ loop66:
 	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop66
+	JGE         loop67
 
-done67:
+done68:
 	ADDQ    $+1, R9
 	VADDPD  table4<>+0(SB), X3, X1
 	VADDPD  table4<>+0(SB), X4, X3
@@ -19566,11 +19618,11 @@ done67:
 	SUBQ    128(SP), R8
 	MOVQ    R8, 160(SP)
 
-skip65:
-join58:
-	JMP join55
+skip66:
+join59:
+	JMP join56
 
-skip56:
+skip57:
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -19585,10 +19637,10 @@ skip56:
 	VMOVUPS table4<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done69
+	JLT     done70
 	PCALIGN $0x40
 
-loop68:
+loop69:
 	VMOVSD      X4, (DX)
 	VMOVSD      X5, 8(DX)
 	VMOVSD      (R8), X6
@@ -19598,23 +19650,23 @@ loop68:
 	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop68
+	JGE         loop69
 
-done69:
+done70:
 	ADDQ  $+1, R9
 	MOVQ  176(SP), R8
 	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join56:
 	SUBQ         BX, DX
 	NEGQ         BX
 	MOVQ         176(SP), R8
 	SUBQ         R8, 168(SP)
-	JGT          run54
+	JGT          run55
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip70
+	JNE          skip71
 	VSQRTPD      X2, X0
 	MOVQ         160(SP), DX
 	VMOVSD       X0, (DX)
@@ -19630,13 +19682,13 @@ join55:
 	MOVQ         160(SP), DX
 	VMOVSD       X0, (DX)
 
-skip70:
+skip71:
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop51
+	JLE  loop52
 
-done52:
+done53:
 	VZEROUPPER
 	RET
 
@@ -19797,9 +19849,9 @@ loop10:
 	MOVQ         SI, 24(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   64(SI)(R11*1)
-	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
 	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         R10, SI
 	ADDQ         R8, DI
 	VMOVUPS      Z15, (DX)
 	VMOVUPS      Z16, 64(DX)
@@ -20134,8 +20186,8 @@ loop30:
 	VMAXPD       Z3, Z11, Z3
 	MOVQ         SI, 80(SP)
 	PREFETCHT0   (SI)(R11*1)
-	ADDQ         R10, SI
 	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
 	ADDQ         R8, DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
@@ -20524,105 +20576,109 @@ loop12:
 	VORPS          Y10, Y8, Y8
 	VBLENDVPD      Y8, table13<>+0(SB), Y9, Y8
 	MOVQ           R9, R13
+	CMPB           Tile_IsFarApart+0(CX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
-	ADDQ           (SP), R9
 	MOVQ           24(SP), R14
 	PREFETCHT1     (R14)(R10*4)
-	ADDQ           16(SP), R10
 	MOVQ           40(SP), R14
 	PREFETCHT1     (R14)(R11*4)
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	VCMPPD         $0x07, Y6, Y6, Y9
-	VCMPPD         $0x07, Y7, Y7, Y10
-	VANDPS         Y10, Y9, Y9
-	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
-	VBLENDVPD      Y10, Y6, Y2, Y2
-	VSUBPD         Y2, Y6, Y6
-	VANDPS         Y6, Y9, Y6
-	VADDPD         Y6, Y3, Y3
-	VMOVUPS        (AX), Y10
-	VFMADD231PD    Y6, Y6, Y10
-	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
-	VMOVUPS        32(AX), Y12
-	VBLENDVPD      Y11, Y7, Y12, Y12
-	VSUBPD         Y12, Y7, Y7
-	VANDPS         Y7, Y9, Y7
-	VMOVUPS        64(AX), Y11
-	VADDPD         Y7, Y11, Y11
-	VFMADD231PD    Y7, Y7, Y4
-	VFMADD231PD    Y7, Y6, Y5
-	VANDPS         table12<>+0(SB), Y9, Y6
-	VADDPD         Y6, Y1, Y1
-	VMOVUPS        (DI), Y6
-	VADDPD         Y1, Y6, Y6
-	VMOVUPS        (DI), Y7
-	VMULPD         Y1, Y7, Y7
-	VCMPPD         $0x1e, table0<>+0(SB), Y7, Y7
-	VMOVUPS        32(DI), Y9
-	VSUBPD         Y2, Y9, Y9
-	VANDPS         Y9, Y7, Y7
-	VMOVUPS        64(DI), Y9
-	VFMADD231PD    (DI), Y7, Y9
-	VADDPD         Y3, Y9, Y13
-	VADDPD         96(DI), Y10, Y14
-	VMOVUPS        Y10, (AX)
-	VADDPD         64(DI), Y9, Y10
-	VFMADD231PD    Y7, Y10, Y14
-	VMOVUPS        (DI), Y10
-	VMULPD         Y1, Y10, Y10
-	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
-	VMOVUPS        128(DI), Y14
-	VSUBPD         Y12, Y14, Y14
-	VMOVUPS        Y12, 32(AX)
-	VANDPS         Y14, Y10, Y10
-	VMOVUPS        160(DI), Y12
-	VFMADD231PD    (DI), Y10, Y12
-	VADDPD         Y11, Y12, Y14
-	VMOVUPS        Y11, 64(AX)
-	VADDPD         192(DI), Y4, Y11
-	VADDPD         160(DI), Y12, Y12
-	VFMADD231PD    Y10, Y12, Y11
-	VADDPD         224(DI), Y5, Y11
-	VFMADD231PD    160(DI), Y7, Y11
-	VFMADD231PD    Y9, Y10, Y11
-	VMULPD         Y11, Y6, Y7
-	VMULPD         Y14, Y13, Y9
-	VSUBPD         Y9, Y7, Y7
-	VPBROADCASTQ   Tile_Params+8(CX), Y9
-	VSUBPD         Y9, Y6, Y9
-	VMULPD         Y9, Y6, Y9
-	VDIVPD         Y9, Y7, Y7
-	VMULPD         table0<>+0(SB), Y13, Y9
-	VMULPD         table0<>+0(SB), Y14, Y10
-	VADDPD         Y10, Y9, Y9
-	VADDPD         Y9, Y7, Y7
-	VCMPPD         $0x03, Y7, Y7, Y9
-	VCMPPD         $0x11, Y0, Y6, Y6
-	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
-	VPUNPCKLQDQ    Y6, Y8, Y7
-	VPUNPCKHQDQ    Y6, Y8, Y6
-	VMOVUPS        X7, (R13)
-	VEXTRACTF128   $0x01, Y7, (R13)(BX*2)
-	VMOVUPS        X6, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y6, (R13)(SI*1)
-	ADDQ           (SP), R9
-	ADDQ           16(SP), R10
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	SUBQ           $+2, R12
-	JGE            loop12
+
+skip14:
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	VCMPPD       $0x07, Y6, Y6, Y9
+	VCMPPD       $0x07, Y7, Y7, Y10
+	VANDPS       Y10, Y9, Y9
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD    Y10, Y6, Y2, Y2
+	VSUBPD       Y2, Y6, Y6
+	VANDPS       Y6, Y9, Y6
+	VADDPD       Y6, Y3, Y3
+	VMOVUPS      (AX), Y10
+	VFMADD231PD  Y6, Y6, Y10
+	VCMPPD       $0x00, table0<>+0(SB), Y1, Y11
+	VMOVUPS      32(AX), Y12
+	VBLENDVPD    Y11, Y7, Y12, Y12
+	VSUBPD       Y12, Y7, Y7
+	VANDPS       Y7, Y9, Y7
+	VMOVUPS      64(AX), Y11
+	VADDPD       Y7, Y11, Y11
+	VFMADD231PD  Y7, Y7, Y4
+	VFMADD231PD  Y7, Y6, Y5
+	VANDPS       table12<>+0(SB), Y9, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPS      (DI), Y6
+	VADDPD       Y1, Y6, Y6
+	VMOVUPS      (DI), Y7
+	VMULPD       Y1, Y7, Y7
+	VCMPPD       $0x1e, table0<>+0(SB), Y7, Y7
+	VMOVUPS      32(DI), Y9
+	VSUBPD       Y2, Y9, Y9
+	VANDPS       Y9, Y7, Y7
+	VMOVUPS      64(DI), Y9
+	VFMADD231PD  (DI), Y7, Y9
+	VADDPD       Y3, Y9, Y13
+	VADDPD       96(DI), Y10, Y14
+	VMOVUPS      Y10, (AX)
+	VADDPD       64(DI), Y9, Y10
+	VFMADD231PD  Y7, Y10, Y14
+	VMOVUPS      (DI), Y10
+	VMULPD       Y1, Y10, Y10
+	VCMPPD       $0x1e, table0<>+0(SB), Y10, Y10
+	VMOVUPS      128(DI), Y14
+	VSUBPD       Y12, Y14, Y14
+	VMOVUPS      Y12, 32(AX)
+	VANDPS       Y14, Y10, Y10
+	VMOVUPS      160(DI), Y12
+	VFMADD231PD  (DI), Y10, Y12
+	VADDPD       Y11, Y12, Y14
+	VMOVUPS      Y11, 64(AX)
+	VADDPD       192(DI), Y4, Y11
+	VADDPD       160(DI), Y12, Y12
+	VFMADD231PD  Y10, Y12, Y11
+	VADDPD       224(DI), Y5, Y11
+	VFMADD231PD  160(DI), Y7, Y11
+	VFMADD231PD  Y9, Y10, Y11
+	VMULPD       Y11, Y6, Y7
+	VMULPD       Y14, Y13, Y9
+	VSUBPD       Y9, Y7, Y7
+	VPBROADCASTQ Tile_Params+8(CX), Y9
+	VSUBPD       Y9, Y6, Y9
+	VMULPD       Y9, Y6, Y9
+	VDIVPD       Y9, Y7, Y7
+	VMULPD       table0<>+0(SB), Y13, Y9
+	VMULPD       table0<>+0(SB), Y14, Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y9, Y7, Y7
+	VCMPPD       $0x03, Y7, Y7, Y9
+	VCMPPD       $0x11, Y0, Y6, Y6
+	VORPS        Y9, Y6, Y6
+	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
+	VPUNPCKLQDQ  Y6, Y8, Y7
+	VPUNPCKHQDQ  Y6, Y8, Y6
+	VMOVUPS      X7, (R13)
+	VEXTRACTF128 $0x01, Y7, (R13)(BX*2)
+	VMOVUPS      X6, (R13)(BX*1)
+	VEXTRACTF128 $0x01, Y6, (R13)(SI*1)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+2, R12
+	JGE          loop12
 
 done13:
 	ADDQ $+2, R12
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	VPBROADCASTQ (R10), Y6
 	VPBROADCASTQ (R10)(BX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
@@ -20715,13 +20771,13 @@ loop14:
 	ADDQ         32(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ    $+1, R12
 	MOVQ    64(SP), R12
 	CMPQ    R12, Tile_Length+0(CX)
-	JLT     skip16
+	JLT     skip17
 	MOVQ    72(SP), DI
 	MOVQ    R10, R12
 	SUBQ    16(SP), R12
@@ -20737,11 +20793,11 @@ done15:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    64(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip17
+	JNE     skip18
 	SUBQ    $+2, R14
-	JLT     done19
+	JLT     done20
 
-loop18:
+loop19:
 	VMOVUPS        Y1, (DI)
 	VMOVUPS        Y2, 32(DI)
 	VMOVUPS        Y3, 64(DI)
@@ -20813,16 +20869,16 @@ loop18:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop18
+	JGE            loop19
 
-done19:
+done20:
 	ADDQ $+2, R14
 
-skip17:
+skip18:
 	SUBQ $+1, R14
-	JLT  done21
+	JLT  done22
 
-loop20:
+loop21:
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -20867,12 +20923,12 @@ loop20:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop20
+	JGE          loop21
 
-done21:
+done22:
 	ADDQ $+1, R14
 
-skip16:
+skip17:
 	JMP join9
 
 skip10:
@@ -20896,11 +20952,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    64(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip22
+	JNE     skip23
 	SUBQ    $+2, R14
-	JLT     done24
+	JLT     done25
 
-loop23:
+loop24:
 	VMOVUPS        Y1, (DI)
 	VMOVUPS        Y2, 32(DI)
 	VMOVUPS        Y3, 64(DI)
@@ -20972,16 +21028,16 @@ loop23:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop23
+	JGE            loop24
 
-done24:
+done25:
 	ADDQ $+2, R14
 
-skip22:
+skip23:
 	SUBQ $+1, R14
-	JLT  done26
+	JLT  done27
 
-loop25:
+loop26:
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y2, 32(DI)
 	VMOVUPS      Y3, 64(DI)
@@ -21026,9 +21082,9 @@ loop25:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop25
+	JGE          loop26
 
-done26:
+done27:
 	ADDQ  $+1, R14
 	MOVQ  64(SP), R12
 	IMULQ 16(SP), R12
@@ -21054,9 +21110,9 @@ done3:
 skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done28
+	JGT  done29
 
-loop27:
+loop28:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -21096,7 +21152,7 @@ loop27:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 104(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip29
+	JEQ     skip30
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -21108,10 +21164,10 @@ loop27:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done31
+	JLT     done32
 	PCALIGN $0x40
 
-loop30:
+loop31:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -21122,14 +21178,14 @@ loop30:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop30
+	JGE     loop31
 
-done31:
+done32:
 	ADDQ $+1, R11
 
-skip29:
+skip30:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip32
+	JEQ   skip33
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -21137,7 +21193,7 @@ skip29:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip32:
+skip33:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -21146,13 +21202,13 @@ skip32:
 	SUBQ         R11, R10
 	MOVQ         R10, 112(SP)
 
-run33:
+run34:
 	MOVQ    112(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 120(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip35
+	JNE     skip36
 	MOVQ    BX, 128(SP)
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
@@ -21165,9 +21221,9 @@ run33:
 	VMOVUPS table0<>+0(SB), Y7
 	MOVQ    120(SP), R10
 	SUBQ    $+1, R10
-	JLT     done37
+	JLT     done38
 
-loop36:
+loop37:
 	VMOVUPS      (R8), Y8
 	VMOVUPS      (R9), Y9
 	VCMPPD       $0x07, Y8, Y8, Y10
@@ -21237,22 +21293,22 @@ loop36:
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
-	ADDQ         80(SP), DI
 	MOVQ         Tile_Ahead+8(CX), R11
 	PREFETCHT0   (R8)(R11*1)
-	ADDQ         88(SP), R8
 	MOVQ         Tile_Ahead+16(CX), R11
 	PREFETCHT0   (R9)(R11*1)
+	ADDQ         80(SP), DI
+	ADDQ         88(SP), R8
 	ADDQ         96(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
-	JGE          loop36
+	JGE          loop37
 
-done37:
+done38:
 	ADDQ    $+1, R10
 	MOVQ    120(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
-	JLT     skip38
+	JLT     skip39
 	MOVQ    128(SP), BX
 	MOVQ    R8, R10
 	SUBQ    88(SP), R10
@@ -21268,9 +21324,9 @@ done37:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    120(SP), R12
 	SUBQ    $+1, R12
-	JLT     done40
+	JLT     done41
 
-loop39:
+loop40:
 	VMOVUPS     Y1, (BX)
 	VMOVUPS     Y2, 32(BX)
 	VMOVUPS     Y3, 64(BX)
@@ -21303,15 +21359,15 @@ loop39:
 	SUBQ        96(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop39
+	JGE         loop40
 
-done40:
+done41:
 	ADDQ $+1, R12
 
-skip38:
-	JMP join34
+skip39:
+	JMP join35
 
-skip35:
+skip36:
 	MOVQ    120(SP), R10
 	IMULQ   88(SP), R10
 	ADDQ    R8, R10
@@ -21332,9 +21388,9 @@ skip35:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    120(SP), R12
 	SUBQ    $+1, R12
-	JLT     done42
+	JLT     done43
 
-loop41:
+loop42:
 	VMOVUPS     Y1, (BX)
 	VMOVUPS     Y2, 32(BX)
 	VMOVUPS     Y3, 64(BX)
@@ -21367,9 +21423,9 @@ loop41:
 	SUBQ        96(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop41
+	JGE         loop42
 
-done42:
+done43:
 	ADDQ  $+1, R12
 	MOVQ  120(SP), R10
 	IMULQ 88(SP), R10
@@ -21380,23 +21436,23 @@ done42:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join34:
+join35:
 	SUBQ SI, BX
 	NEGQ SI
 	MOVQ 120(SP), R10
 	SUBQ R10, 112(SP)
-	JGT  run33
+	JGT  run34
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop27
+	JLE  loop28
 
-done28:
+done29:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done44
+	JGT  done45
 
-loop43:
+loop44:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -21436,7 +21492,7 @@ loop43:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 160(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip45
+	JEQ     skip46
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table4<>+0(SB), X0
@@ -21448,10 +21504,10 @@ loop43:
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done47
+	JLT     done48
 	PCALIGN $0x40
 
-loop46:
+loop47:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -21462,14 +21518,14 @@ loop46:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop46
+	JGE    loop47
 
-done47:
+done48:
 	ADDQ $+1, R11
 
-skip45:
+skip46:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip48
+	JEQ   skip49
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -21477,7 +21533,7 @@ skip45:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip48:
+skip49:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -21487,13 +21543,13 @@ skip48:
 	SUBQ         R11, R10
 	MOVQ         R10, 168(SP)
 
-run49:
+run50:
 	MOVQ    168(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip51
+	JNE     skip52
 	MOVQ    BX, 184(SP)
 	VMOVUPS table4<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
@@ -21506,9 +21562,9 @@ run49:
 	VMOVUPS table4<>+0(SB), X6
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
-	JLT     done53
+	JLT     done54
 
-loop52:
+loop53:
 	VMOVSD       (R8), X7
 	VMOVSD       (R9), X8
 	VCMPPD       $0x07, X7, X7, X9
@@ -21589,13 +21645,13 @@ loop52:
 	ADDQ         152(SP), R9
 	ADDQ         SI, BX
 	SUBQ         $+1, R10
-	JGE          loop52
+	JGE          loop53
 
-done53:
+done54:
 	ADDQ    $+1, R10
 	MOVQ    176(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
-	JLT     skip54
+	JLT     skip55
 	MOVQ    184(SP), BX
 	MOVQ    R8, R10
 	SUBQ    144(SP), R10
@@ -21611,9 +21667,9 @@ done53:
 	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
-	JLT     done56
+	JLT     done57
 
-loop55:
+loop56:
 	VMOVSD      X0, (BX)
 	VMOVSD      X1, 8(BX)
 	VMOVSD      X2, 16(BX)
@@ -21646,15 +21702,15 @@ loop55:
 	SUBQ        152(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop55
+	JGE         loop56
 
-done56:
+done57:
 	ADDQ $+1, R12
 
-skip54:
-	JMP join50
+skip55:
+	JMP join51
 
-skip51:
+skip52:
 	MOVQ    176(SP), R10
 	IMULQ   144(SP), R10
 	ADDQ    R8, R10
@@ -21675,9 +21731,9 @@ skip51:
 	VMOVUPS table4<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
-	JLT     done58
+	JLT     done59
 
-loop57:
+loop58:
 	VMOVSD      X0, (BX)
 	VMOVSD      X1, 8(BX)
 	VMOVSD      X2, 16(BX)
@@ -21710,9 +21766,9 @@ loop57:
 	SUBQ        152(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop57
+	JGE         loop58
 
-done58:
+done59:
 	ADDQ  $+1, R12
 	MOVQ  176(SP), R10
 	IMULQ 144(SP), R10
@@ -21723,18 +21779,18 @@ done58:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join50:
+join51:
 	SUBQ SI, BX
 	NEGQ SI
 	MOVQ 176(SP), R10
 	SUBQ R10, 168(SP)
-	JGT  run49
+	JGT  run50
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop43
+	JLE  loop44
 
-done44:
+done45:
 	VZEROUPPER
 	RET
 
@@ -21950,12 +22006,12 @@ loop10:
 	VMOVUPS      Z20, (SI)
 	MOVQ         Tile_Ahead+0(AX), R12
 	PREFETCHT0   (SI)(R12*1)
-	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R12
 	PREFETCHT0   (DI)(R12*1)
-	ADDQ         8(SP), DI
 	MOVQ         Tile_Ahead+16(AX), R12
 	PREFETCHT0   (R8)(R12*1)
+	ADDQ         (SP), SI
+	ADDQ         8(SP), DI
 	ADDQ         16(SP), R8
 	VMOVUPS      Z12, (DX)
 	VMOVUPS      Z13, 64(DX)
@@ -22256,68 +22312,72 @@ loop12:
 	VCMPPD         $0x03, Y0, Y0, Y11
 	VBLENDVPD      Y11, table13<>+0(SB), Y0, Y0
 	MOVQ           R9, 56(SP)
+	CMPB           Tile_IsFarApart+0(CX), $0x00
+	JNE            skip14
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
-	ADDQ           (SP), R9
 	MOVQ           24(SP), R14
 	PREFETCHT1     (R14)(R10*4)
-	ADDQ           16(SP), R10
 	MOVQ           40(SP), R14
 	PREFETCHT1     (R14)(R11*4)
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	MOVQ           64(SP), R14
-	VPUNPCKLQDQ    Y1, Y9, Y11
-	VPUNPCKHQDQ    Y1, Y9, Y1
-	VMOVUPS        X11, (R13)
-	VEXTRACTF128   $0x01, Y11, (R13)(BX*2)
-	VMOVUPS        X1, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y1, (R13)(SI*1)
-	MOVQ           56(SP), R13
-	VMOVUPS        Y0, Y1
-	MOVQ           R13, 64(SP)
-	VSUBPD         Y2, Y10, Y0
-	VADDPD         Y0, Y3, Y3
-	VFMADD231PD    Y0, Y0, Y4
-	VSUBPD         Y5, Y12, Y9
-	VADDPD         Y9, Y6, Y6
-	VFMADD231PD    Y9, Y9, Y7
-	VFMADD231PD    Y9, Y0, Y8
-	VADDPD         (DI), Y3, Y0
-	VADDPD         32(DI), Y4, Y9
-	VADDPD         64(DI), Y6, Y9
-	VADDPD         96(DI), Y7, Y10
-	VADDPD         128(DI), Y8, Y10
-	VMOVUPS        (AX), Y11
-	VMULPD         Y10, Y11, Y10
-	VMULPD         Y9, Y0, Y11
-	VSUBPD         Y11, Y10, Y10
-	VPBROADCASTQ   Tile_Params+56(CX), Y11
-	VMULPD         Y11, Y10, Y11
-	VPBROADCASTQ   Tile_Params+48(CX), Y12
-	VFMADD231PD    Y12, Y10, Y11
-	VMULPD         table0<>+0(SB), Y0, Y0
-	VMULPD         table0<>+0(SB), Y9, Y9
-	VADDPD         Y9, Y0, Y0
-	VADDPD         Y0, Y11, Y0
-	VCMPPD         $0x03, Y0, Y0, Y9
-	VBLENDVPD      Y9, table13<>+0(SB), Y0, Y0
-	MOVQ           R9, 56(SP)
-	ADDQ           (SP), R9
-	ADDQ           16(SP), R10
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	SUBQ           $+2, R12
-	JGE            loop12
+
+skip14:
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	MOVQ         64(SP), R14
+	VPUNPCKLQDQ  Y1, Y9, Y11
+	VPUNPCKHQDQ  Y1, Y9, Y1
+	VMOVUPS      X11, (R13)
+	VEXTRACTF128 $0x01, Y11, (R13)(BX*2)
+	VMOVUPS      X1, (R13)(BX*1)
+	VEXTRACTF128 $0x01, Y1, (R13)(SI*1)
+	MOVQ         56(SP), R13
+	VMOVUPS      Y0, Y1
+	MOVQ         R13, 64(SP)
+	VSUBPD       Y2, Y10, Y0
+	VADDPD       Y0, Y3, Y3
+	VFMADD231PD  Y0, Y0, Y4
+	VSUBPD       Y5, Y12, Y9
+	VADDPD       Y9, Y6, Y6
+	VFMADD231PD  Y9, Y9, Y7
+	VFMADD231PD  Y9, Y0, Y8
+	VADDPD       (DI), Y3, Y0
+	VADDPD       32(DI), Y4, Y9
+	VADDPD       64(DI), Y6, Y9
+	VADDPD       96(DI), Y7, Y10
+	VADDPD       128(DI), Y8, Y10
+	VMOVUPS      (AX), Y11
+	VMULPD       Y10, Y11, Y10
+	VMULPD       Y9, Y0, Y11
+	VSUBPD       Y11, Y10, Y10
+	VPBROADCASTQ Tile_Params+56(CX), Y11
+	VMULPD       Y11, Y10, Y11
+	VPBROADCASTQ Tile_Params+48(CX), Y12
+	VFMADD231PD  Y12, Y10, Y11
+	VMULPD       table0<>+0(SB), Y0, Y0
+	VMULPD       table0<>+0(SB), Y9, Y9
+	VADDPD       Y9, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VCMPPD       $0x03, Y0, Y0, Y9
+	VBLENDVPD    Y9, table13<>+0(SB), Y0, Y0
+	MOVQ         R9, 56(SP)
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	SUBQ         $+2, R12
+	JGE          loop12
 
 done13:
 	ADDQ $+2, R12
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done15
+	JLT  done16
 
-loop14:
+loop15:
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y1, X9
 	VMOVSD       X1, (R13)
@@ -22373,13 +22433,13 @@ loop14:
 	ADDQ         32(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop14
+	JGE          loop15
 
-done15:
+done16:
 	ADDQ         $+1, R12
 	MOVQ         80(SP), R12
 	CMPQ         R12, Tile_Length+0(CX)
-	JLT          skip16
+	JLT          skip17
 	MOVQ         88(SP), DI
 	MOVQ         R10, R12
 	SUBQ         16(SP), R12
@@ -22414,11 +22474,11 @@ done15:
 	VMOVUPS      table0<>+0(SB), Y7
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip17
+	JNE          skip18
 	SUBQ         $+2, R14
-	JLT          done19
+	JLT          done20
 
-loop18:
+loop19:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y5, 64(DI)
@@ -22462,16 +22522,16 @@ loop18:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop18
+	JGE            loop19
 
-done19:
+done20:
 	ADDQ $+2, R14
 
-skip17:
+skip18:
 	SUBQ $+1, R14
-	JLT  done21
+	JLT  done22
 
-loop20:
+loop21:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y5, 64(DI)
@@ -22502,9 +22562,9 @@ loop20:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop20
+	JGE          loop21
 
-done21:
+done22:
 	ADDQ         $+1, R14
 	VADDPD       table0<>+0(SB), Y2, Y0
 	VADDPD       table0<>+0(SB), Y3, Y2
@@ -22526,17 +22586,17 @@ done21:
 	VCMPPD       $0x03, Y0, Y0, Y2
 	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
 
-skip16:
+skip17:
 	JMP join9
 
 skip10:
 	VMOVUPS table13<>+0(SB), Y2
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
-	JLT     done23
+	JLT     done24
 	PCALIGN $0x40
 
-loop22:
+loop23:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (R9)
 	VMOVHPD      X2, (R9)(BX*1)
@@ -22544,13 +22604,13 @@ loop22:
 	VMOVHPD      X3, (R9)(SI*1)
 	ADDQ         (SP), R9
 	SUBQ         $+1, R12
-	JGE          loop22
+	JGE          loop23
 
-done23:
+done24:
 	ADDQ         $+1, R12
 	MOVQ         80(SP), R12
 	CMPQ         R12, Tile_Length+0(CX)
-	JLT          skip24
+	JLT          skip25
 	MOVQ         80(SP), R12
 	IMULQ        16(SP), R12
 	ADDQ         R10, R12
@@ -22592,11 +22652,11 @@ done23:
 	VMOVUPS      table0<>+0(SB), Y7
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip25
+	JNE          skip26
 	SUBQ         $+2, R14
-	JLT          done27
+	JLT          done28
 
-loop26:
+loop27:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y5, 64(DI)
@@ -22640,16 +22700,16 @@ loop26:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop26
+	JGE            loop27
 
-done27:
+done28:
 	ADDQ $+2, R14
 
-skip25:
+skip26:
 	SUBQ $+1, R14
-	JLT  done29
+	JLT  done30
 
-loop28:
+loop29:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y5, 64(DI)
@@ -22680,9 +22740,9 @@ loop28:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop28
+	JGE          loop29
 
-done29:
+done30:
 	ADDQ         $+1, R14
 	VADDPD       table0<>+0(SB), Y2, Y0
 	VADDPD       table0<>+0(SB), Y3, Y2
@@ -22710,7 +22770,7 @@ done29:
 	SUBQ         (SP), R12
 	MOVQ         R12, 64(SP)
 
-skip24:
+skip25:
 join9:
 	JMP join6
 
@@ -22754,11 +22814,11 @@ skip7:
 	VMOVUPS      table0<>+0(SB), Y8
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip30
+	JNE          skip31
 	SUBQ         $+2, R14
-	JLT          done32
+	JLT          done33
 
-loop31:
+loop32:
 	VMOVUPS        Y3, (DI)
 	VMOVUPS        Y4, 32(DI)
 	VMOVUPS        Y6, 64(DI)
@@ -22802,16 +22862,16 @@ loop31:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop31
+	JGE            loop32
 
-done32:
+done33:
 	ADDQ $+2, R14
 
-skip30:
+skip31:
 	SUBQ $+1, R14
-	JLT  done34
+	JLT  done35
 
-loop33:
+loop34:
 	VMOVUPS      Y3, (DI)
 	VMOVUPS      Y4, 32(DI)
 	VMOVUPS      Y6, 64(DI)
@@ -22842,9 +22902,9 @@ loop33:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop33
+	JGE          loop34
 
-done34:
+done35:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -22862,7 +22922,7 @@ join6:
 	SUBQ         R12, 72(SP)
 	JGT          run5
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip35
+	JNE          skip36
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (DI)
@@ -22879,7 +22939,7 @@ join6:
 	VMOVSD       X0, (DI)(BX*2)
 	VMOVHPD      X0, (DI)(SI*1)
 
-skip35:
+skip36:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -22889,9 +22949,9 @@ done3:
 skip1:
 	LEAQ 4(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done37
+	JGT  done38
 
-loop36:
+loop37:
 	MOVQ  Tile_Dst+32(CX), AX
 	SHLQ  $0x03, AX
 	MOVQ  from+8(FP), BX
@@ -22931,7 +22991,7 @@ loop36:
 	ADDQ  Tile_Suffixes+0(CX), AX
 	MOVQ  AX, 120(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip38
+	JEQ   skip39
 	MOVQ  Tile_Length+0(CX), R9
 	IMULQ BX, R9
 	ADDQ  AX, R9
@@ -22939,7 +22999,7 @@ loop36:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip38:
+skip39:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -22952,24 +23012,24 @@ skip38:
 	SUBQ         R10, R9
 	MOVQ         R9, 144(SP)
 
-run39:
+run40:
 	MOVQ    144(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	MOVQ    R9, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip41
+	JNE     skip42
 	MOVQ    to+16(FP), R9
 	MOVQ    from+8(FP), R10
 	SUBQ    R10, R9
 	SUBQ    144(SP), R9
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JNE     skip42
+	JNE     skip43
 	MOVQ    $+1, R9
 
-skip42:
+skip43:
 	CMPQ    R9, $0x00
-	JEQ     skip44
+	JEQ     skip45
 	MOVQ    AX, 160(SP)
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x000000a0, R9, R9
@@ -22986,9 +23046,9 @@ skip42:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done46
+	JLT     done47
 
-loop45:
+loop46:
 	MOVQ         136(SP), R10
 	VMOVUPS      Y2, (R10)
 	MOVQ         128(SP), R10
@@ -23024,22 +23084,22 @@ loop45:
 	MOVQ         SI, 128(SP)
 	MOVQ         Tile_Ahead+0(CX), R10
 	PREFETCHT0   (SI)(R10*1)
-	ADDQ         96(SP), SI
 	MOVQ         Tile_Ahead+8(CX), R10
 	PREFETCHT0   (DI)(R10*1)
-	ADDQ         104(SP), DI
 	MOVQ         Tile_Ahead+16(CX), R10
 	PREFETCHT0   (R8)(R10*1)
+	ADDQ         96(SP), SI
+	ADDQ         104(SP), DI
 	ADDQ         112(SP), R8
 	ADDQ         BX, AX
 	SUBQ         $+1, R9
-	JGE          loop45
+	JGE          loop46
 
-done46:
+done47:
 	ADDQ    $+1, R9
 	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip47
+	JLT     skip48
 	MOVQ    160(SP), AX
 	MOVQ    DI, R9
 	SUBQ    104(SP), R9
@@ -23062,10 +23122,10 @@ done46:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done49
+	JLT     done50
 	PCALIGN $0x40
 
-loop48:
+loop49:
 	VMOVUPS     Y3, (AX)
 	VMOVUPS     Y4, 32(AX)
 	VMOVUPS     Y6, 64(AX)
@@ -23084,9 +23144,9 @@ loop48:
 	SUBQ        112(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop48
+	JGE         loop49
 
-done49:
+done50:
 	ADDQ         $+1, R11
 	VADDPD       table0<>+0(SB), Y3, Y1
 	VADDPD       table0<>+0(SB), Y4, Y3
@@ -23107,27 +23167,27 @@ done49:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VBLENDVPD    Y3, table13<>+0(SB), Y1, Y1
 
-skip47:
-	JMP join43
+skip48:
+	JMP join44
 
-skip44:
+skip45:
 	VMOVUPS table13<>+0(SB), Y3
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done51
+	JLT     done52
 	PCALIGN $0x40
 
-loop50:
+loop51:
 	VMOVUPS Y3, (SI)
 	ADDQ    96(SP), SI
 	SUBQ    $+1, R9
-	JGE     loop50
+	JGE     loop51
 
-done51:
+done52:
 	ADDQ    $+1, R9
 	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip52
+	JLT     skip53
 	MOVQ    152(SP), R9
 	IMULQ   104(SP), R9
 	ADDQ    DI, R9
@@ -23157,10 +23217,10 @@ done51:
 	VMOVUPS table0<>+0(SB), Y8
 	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done54
+	JLT     done55
 	PCALIGN $0x40
 
-loop53:
+loop54:
 	VMOVUPS     Y3, (AX)
 	VMOVUPS     Y4, 32(AX)
 	VMOVUPS     Y6, 64(AX)
@@ -23179,9 +23239,9 @@ loop53:
 	SUBQ        112(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop53
+	JGE         loop54
 
-done54:
+done55:
 	ADDQ         $+1, R11
 	VADDPD       table0<>+0(SB), Y3, Y1
 	VADDPD       table0<>+0(SB), Y4, Y3
@@ -23208,11 +23268,11 @@ done54:
 	SUBQ         96(SP), R9
 	MOVQ         R9, 136(SP)
 
-skip52:
-join43:
-	JMP join40
+skip53:
+join44:
+	JMP join41
 
-skip41:
+skip42:
 	MOVQ    152(SP), R9
 	IMULQ   104(SP), R9
 	ADDQ    DI, R9
@@ -23240,10 +23300,10 @@ skip41:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done56
+	JLT     done57
 	PCALIGN $0x40
 
-loop55:
+loop56:
 	VMOVUPS     Y4, (AX)
 	VMOVUPS     Y5, 32(AX)
 	VMOVUPS     Y7, 64(AX)
@@ -23262,9 +23322,9 @@ loop55:
 	SUBQ        112(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop55
+	JGE         loop56
 
-done56:
+done57:
 	ADDQ  $+1, R11
 	MOVQ  152(SP), R9
 	IMULQ 104(SP), R9
@@ -23275,14 +23335,14 @@ done56:
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join40:
+join41:
 	SUBQ    BX, AX
 	NEGQ    BX
 	MOVQ    152(SP), R9
 	SUBQ    R9, 144(SP)
-	JGT     run39
+	JGT     run40
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip57
+	JNE     skip58
 	MOVQ    136(SP), AX
 	VMOVUPS Y2, (AX)
 	MOVQ    128(SP), AX
@@ -23291,18 +23351,18 @@ join40:
 	MOVQ    136(SP), AX
 	VMOVUPS Y2, (AX)
 
-skip57:
+skip58:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop36
+	JLE  loop37
 
-done37:
+done38:
 	LEAQ 1(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done59
+	JGT  done60
 
-loop58:
+loop59:
 	MOVQ  Tile_Dst+32(CX), AX
 	SHLQ  $0x03, AX
 	MOVQ  from+8(FP), BX
@@ -23342,7 +23402,7 @@ loop58:
 	ADDQ  Tile_Suffixes+0(CX), AX
 	MOVQ  AX, 192(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip60
+	JEQ   skip61
 	MOVQ  Tile_Length+0(CX), R9
 	IMULQ BX, R9
 	ADDQ  AX, R9
@@ -23350,7 +23410,7 @@ loop58:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip60:
+skip61:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -23363,24 +23423,24 @@ skip60:
 	SUBQ         R10, R9
 	MOVQ         R9, 216(SP)
 
-run61:
+run62:
 	MOVQ    216(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	MOVQ    R9, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip63
+	JNE     skip64
 	MOVQ    to+16(FP), R9
 	MOVQ    from+8(FP), R10
 	SUBQ    R10, R9
 	SUBQ    216(SP), R9
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JNE     skip64
+	JNE     skip65
 	MOVQ    $+1, R9
 
-skip64:
+skip65:
 	CMPQ    R9, $0x00
-	JEQ     skip66
+	JEQ     skip67
 	MOVQ    AX, 232(SP)
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x00000028, R9, R9
@@ -23397,9 +23457,9 @@ skip64:
 	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
-	JLT     done68
+	JLT     done69
 
-loop67:
+loop68:
 	MOVQ         208(SP), R10
 	VMOVSD       X2, (R10)
 	MOVQ         200(SP), R10
@@ -23443,13 +23503,13 @@ loop67:
 	ADDQ         184(SP), R8
 	ADDQ         BX, AX
 	SUBQ         $+1, R9
-	JGE          loop67
+	JGE          loop68
 
-done68:
+done69:
 	ADDQ    $+1, R9
 	MOVQ    224(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip69
+	JLT     skip70
 	MOVQ    232(SP), AX
 	MOVQ    DI, R9
 	SUBQ    176(SP), R9
@@ -23472,10 +23532,10 @@ done68:
 	VMOVUPS table4<>+0(SB), X8
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
-	JLT     done71
+	JLT     done72
 	PCALIGN $0x40
 
-loop70:
+loop71:
 	VMOVSD      X3, (AX)
 	VMOVSD      X4, 8(AX)
 	VMOVSD      X6, 16(AX)
@@ -23494,9 +23554,9 @@ loop70:
 	SUBQ        184(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop70
+	JGE         loop71
 
-done71:
+done72:
 	ADDQ         $+1, R11
 	VADDPD       table4<>+0(SB), X3, X1
 	VADDPD       table4<>+0(SB), X4, X3
@@ -23517,27 +23577,27 @@ done71:
 	VCMPPD       $0x03, X1, X1, X3
 	VBLENDVPD    X3, table16<>+0(SB), X1, X1
 
-skip69:
-	JMP join65
+skip70:
+	JMP join66
 
-skip66:
+skip67:
 	VMOVUPS table16<>+0(SB), X3
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
-	JLT     done73
+	JLT     done74
 	PCALIGN $0x40
 
-loop72:
+loop73:
 	VMOVSD X3, (SI)
 	ADDQ   168(SP), SI
 	SUBQ   $+1, R9
-	JGE    loop72
+	JGE    loop73
 
-done73:
+done74:
 	ADDQ    $+1, R9
 	MOVQ    224(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip74
+	JLT     skip75
 	MOVQ    224(SP), R9
 	IMULQ   176(SP), R9
 	ADDQ    DI, R9
@@ -23567,10 +23627,10 @@ done73:
 	VMOVUPS table4<>+0(SB), X8
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
-	JLT     done76
+	JLT     done77
 	PCALIGN $0x40
 
-loop75:
+loop76:
 	VMOVSD      X3, (AX)
 	VMOVSD      X4, 8(AX)
 	VMOVSD      X6, 16(AX)
@@ -23589,9 +23649,9 @@ loop75:
 	SUBQ        184(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop75
+	JGE         loop76
 
-done76:
+done77:
 	ADDQ         $+1, R11
 	VADDPD       table4<>+0(SB), X3, X1
 	VADDPD       table4<>+0(SB), X4, X3
@@ -23618,11 +23678,11 @@ done76:
 	SUBQ         168(SP), R9
 	MOVQ         R9, 208(SP)
 
-skip74:
-join65:
-	JMP join62
+skip75:
+join66:
+	JMP join63
 
-skip63:
+skip64:
 	MOVQ    224(SP), R9
 	IMULQ   176(SP), R9
 	ADDQ    DI, R9
@@ -23650,10 +23710,10 @@ skip63:
 	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
-	JLT     done78
+	JLT     done79
 	PCALIGN $0x40
 
-loop77:
+loop78:
 	VMOVSD      X4, (AX)
 	VMOVSD      X5, 8(AX)
 	VMOVSD      X7, 16(AX)
@@ -23672,9 +23732,9 @@ loop77:
 	SUBQ        184(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop77
+	JGE         loop78
 
-done78:
+done79:
 	ADDQ  $+1, R11
 	MOVQ  224(SP), R9
 	IMULQ 176(SP), R9
@@ -23685,14 +23745,14 @@ done78:
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join62:
+join63:
 	SUBQ    BX, AX
 	NEGQ    BX
 	MOVQ    224(SP), R9
 	SUBQ    R9, 216(SP)
-	JGT     run61
+	JGT     run62
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip79
+	JNE     skip80
 	MOVQ    208(SP), AX
 	VMOVSD  X2, (AX)
 	MOVQ    200(SP), AX
@@ -23701,13 +23761,13 @@ join62:
 	MOVQ    208(SP), AX
 	VMOVSD  X2, (AX)
 
-skip79:
+skip80:
 	ADDQ $+1, DX
 	LEAQ 1(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop58
+	JLE  loop59
 
-done59:
+done60:
 	VZEROUPPER
 	RET
 
@@ -23879,12 +23939,12 @@ loop10:
 	MOVQ         SI, 32(SP)
 	MOVQ         Tile_Ahead+0(AX), R12
 	PREFETCHT0   (SI)(R12*1)
-	ADDQ         (SP), SI
 	MOVQ         Tile_Ahead+8(AX), R12
 	PREFETCHT0   (DI)(R12*1)
-	ADDQ         8(SP), DI
 	MOVQ         Tile_Ahead+16(AX), R12
 	PREFETCHT0   (R8)(R12*1)
+	ADDQ         (SP), SI
+	ADDQ         8(SP), DI
 	ADDQ         16(SP), R8
 	VMOVUPS      Z13, (DX)
 	VMOVUPS      Z14, 64(DX)
@@ -24314,138 +24374,145 @@ back15:
 	VMOVUPS        32(AX), Y5
 	VMOVUPS        Y5, Y0
 	VMOVUPS        128(AX), Y5
-	VMOVUPS        Y5, Y6
+	VMOVUPS        Y5, 160(AX)
 	MOVQ           R14, 64(SP)
 	VBROADCASTF128 (R10), Y5
 	VINSERTF128    $0x01, (R10)(BX*2), Y5, Y5
-	VBROADCASTF128 (R10)(BX*1), Y7
-	VINSERTF128    $0x01, (R10)(SI*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y5, Y8
-	VPUNPCKHQDQ    Y7, Y5, Y5
+	VBROADCASTF128 (R10)(BX*1), Y6
+	VINSERTF128    $0x01, (R10)(SI*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
 	VMOVUPS        Y5, 384(AX)
 	VBROADCASTF128 (R11), Y5
 	VINSERTF128    $0x01, (R11)(BX*2), Y5, Y5
-	VBROADCASTF128 (R11)(BX*1), Y7
-	VINSERTF128    $0x01, (R11)(SI*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y5, Y9
-	VPUNPCKHQDQ    Y7, Y5, Y5
+	VBROADCASTF128 (R11)(BX*1), Y6
+	VINSERTF128    $0x01, (R11)(SI*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y8
+	VPUNPCKHQDQ    Y6, Y5, Y5
 	VMOVUPS        Y5, 416(AX)
-	VCMPPD         $0x07, Y8, Y8, Y5
-	VCMPPD         $0x07, Y9, Y9, Y7
-	VANDPS         Y7, Y5, Y5
-	VCMPPD         $0x00, table0<>+0(SB), Y2, Y7
-	VMOVUPS        192(AX), Y10
-	VBLENDVPD      Y7, Y8, Y10, Y10
-	VSUBPD         Y10, Y8, Y7
-	VANDPS         Y7, Y5, Y7
-	VMOVUPS        224(AX), Y8
-	VADDPD         Y7, Y8, Y8
-	VMOVUPS        256(AX), Y11
-	VFMADD231PD    Y7, Y7, Y11
-	VCMPPD         $0x00, table0<>+0(SB), Y2, Y12
-	VMOVUPS        288(AX), Y13
-	VBLENDVPD      Y12, Y9, Y13, Y13
-	VSUBPD         Y13, Y9, Y9
-	VANDPS         Y9, Y5, Y9
-	VMOVUPS        320(AX), Y12
-	VADDPD         Y9, Y12, Y12
-	VFMADD231PD    Y9, Y9, Y3
-	VFMADD231PD    Y9, Y7, Y4
+	VCMPPD         $0x07, Y7, Y7, Y5
+	VCMPPD         $0x07, Y8, Y8, Y6
+	VANDPS         Y6, Y5, Y5
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y6
+	VMOVUPS        192(AX), Y9
+	VBLENDVPD      Y6, Y7, Y9, Y9
+	VSUBPD         Y9, Y7, Y6
+	VANDPS         Y6, Y5, Y6
+	VMOVUPS        224(AX), Y7
+	VADDPD         Y6, Y7, Y7
+	VMOVUPS        256(AX), Y10
+	VFMADD231PD    Y6, Y6, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y2, Y11
+	VMOVUPS        288(AX), Y12
+	VBLENDVPD      Y11, Y8, Y12, Y12
+	VSUBPD         Y12, Y8, Y8
+	VANDPS         Y8, Y5, Y8
+	VMOVUPS        320(AX), Y11
+	VADDPD         Y8, Y11, Y11
+	VFMADD231PD    Y8, Y8, Y3
+	VFMADD231PD    Y8, Y6, Y4
 	VANDPS         table12<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y2, Y2
 	VMOVUPS        (DI), Y5
-	VADDPD         Y2, Y5, Y7
+	VADDPD         Y2, Y5, Y6
 	VMOVUPS        (DI), Y5
 	VMULPD         Y2, Y5, Y5
 	VCMPPD         $0x1e, table0<>+0(SB), Y5, Y5
-	VMOVUPS        32(DI), Y9
-	VSUBPD         Y10, Y9, Y9
-	VMOVUPS        Y10, 192(AX)
-	VANDPS         Y9, Y5, Y5
-	VMOVUPS        64(DI), Y9
-	VFMADD231PD    (DI), Y5, Y9
-	VADDPD         Y8, Y9, Y10
-	VMOVUPS        Y8, 224(AX)
-	VADDPD         96(DI), Y11, Y8
-	VMOVUPS        Y11, 256(AX)
-	VADDPD         64(DI), Y9, Y11
-	VFMADD231PD    Y5, Y11, Y8
-	VMOVUPS        (DI), Y11
-	VMULPD         Y2, Y11, Y11
-	VCMPPD         $0x1e, table0<>+0(SB), Y11, Y11
-	VMOVUPS        128(DI), Y14
-	VSUBPD         Y13, Y14, Y14
-	VMOVUPS        Y13, 288(AX)
-	VANDPS         Y14, Y11, Y11
-	VMOVUPS        160(DI), Y13
-	VFMADD231PD    (DI), Y11, Y13
-	VADDPD         Y12, Y13, Y14
-	VMOVUPS        Y12, 320(AX)
-	VADDPD         192(DI), Y3, Y12
-	VADDPD         160(DI), Y13, Y13
-	VFMADD231PD    Y11, Y13, Y12
-	VADDPD         224(DI), Y4, Y13
-	VFMADD231PD    160(DI), Y5, Y13
-	VFMADD231PD    Y9, Y11, Y13
-	VMULPD         Y13, Y7, Y5
-	VMULPD         Y14, Y10, Y9
-	VSUBPD         Y9, Y5, Y5
-	VMULPD         Y8, Y7, Y8
-	VMULPD         Y10, Y10, Y9
+	VMOVUPS        32(DI), Y8
+	VSUBPD         Y9, Y8, Y8
+	VMOVUPS        Y9, 192(AX)
+	VANDPS         Y8, Y5, Y5
+	VMOVUPS        64(DI), Y8
+	VFMADD231PD    (DI), Y5, Y8
+	VADDPD         Y7, Y8, Y9
+	VMOVUPS        Y7, 224(AX)
+	VADDPD         96(DI), Y10, Y7
+	VMOVUPS        Y10, 256(AX)
+	VADDPD         64(DI), Y8, Y10
+	VFMADD231PD    Y5, Y10, Y7
+	VMOVUPS        (DI), Y10
+	VMULPD         Y2, Y10, Y10
+	VCMPPD         $0x1e, table0<>+0(SB), Y10, Y10
+	VMOVUPS        128(DI), Y13
+	VSUBPD         Y12, Y13, Y13
+	VMOVUPS        Y12, 288(AX)
+	VANDPS         Y13, Y10, Y10
+	VMOVUPS        160(DI), Y12
+	VFMADD231PD    (DI), Y10, Y12
+	VADDPD         Y11, Y12, Y13
+	VMOVUPS        Y11, 320(AX)
+	VADDPD         192(DI), Y3, Y11
+	VADDPD         160(DI), Y12, Y12
+	VFMADD231PD    Y10, Y12, Y11
+	VADDPD         224(DI), Y4, Y12
+	VFMADD231PD    160(DI), Y5, Y12
+	VFMADD231PD    Y8, Y10, Y12
+	VMULPD         Y12, Y6, Y5
+	VMULPD         Y13, Y9, Y8
+	VSUBPD         Y8, Y5, Y5
+	VMULPD         Y7, Y6, Y7
+	VMULPD         Y9, Y9, Y8
+	VSUBPD         Y8, Y7, Y7
+	VMOVUPS        table0<>+0(SB), Y8
+	VMAXPD         Y7, Y8, Y7
+	VMULPD         Y11, Y6, Y8
+	VMULPD         Y13, Y13, Y9
 	VSUBPD         Y9, Y8, Y8
 	VMOVUPS        table0<>+0(SB), Y9
 	VMAXPD         Y8, Y9, Y8
-	VMULPD         Y12, Y7, Y9
-	VMULPD         Y14, Y14, Y10
-	VSUBPD         Y10, Y9, Y9
-	VMOVUPS        table0<>+0(SB), Y10
-	VMAXPD         Y9, Y10, Y9
 	VMOVUPS        Y5, 32(AX)
-	VMOVUPS        Y7, Y5
+	VMOVUPS        Y7, 64(AX)
+	VMOVUPS        Y8, 96(AX)
+	VMOVUPS        Y6, Y5
 	VMOVUPS        Y5, 128(AX)
 	MOVQ           R9, 56(SP)
+	CMPB           Tile_IsFarApart+0(CX), $0x00
+	JNE            skip16
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
-	ADDQ           (SP), R9
 	MOVQ           24(SP), R14
 	PREFETCHT1     (R14)(R10*4)
-	ADDQ           16(SP), R10
 	MOVQ           40(SP), R14
 	PREFETCHT1     (R14)(R11*4)
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	VDIVPD         Y1, Y0, Y0
-	VMOVUPS        Y0, Y1
-	VFMADD231PD    table0<>+0(SB), Y0, Y1
-	VMOVUPS        table21<>+0(SB), Y0
-	VMAXPD         Y1, Y0, Y0
-	VMOVUPS        table12<>+0(SB), Y1
-	VMINPD         Y0, Y1, Y0
-	VCMPPD         $0x03, Y0, Y0, Y1
-	VMOVUPS        (AX), Y5
-	VCMPPD         $0x11, Y5, Y6, Y5
-	VORPS          Y1, Y5, Y1
-	VBLENDVPD      Y1, table13<>+0(SB), Y0, Y0
-	MOVQ           64(SP), R14
-	VMOVUPS        352(AX), Y1
-	VPUNPCKLQDQ    Y0, Y1, Y5
-	VPUNPCKHQDQ    Y0, Y1, Y0
-	VMOVUPS        X5, (R13)
-	VEXTRACTF128   $0x01, Y5, (R13)(BX*2)
-	VMOVUPS        X0, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y0, (R13)(SI*1)
-	VMULPD         Y9, Y8, Y0
-	VMOVUPS        Y8, 64(AX)
-	VMOVUPS        Y9, 96(AX)
-	VSQRTPD        Y0, Y1
-	VCMPPD         $0x11, table24<>+0(SB), Y0, Y5
-	VCMPPD         $0x1e, table25<>+0(SB), Y0, Y0
-	VORPS          Y0, Y5, Y0
-	VMOVMSKPD      Y0, R13
-	CMPL           R13, $0x00000000
-	JNE            aside16
 
-back17:
+skip16:
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPS      Y0, Y1
+	VFMADD231PD  table0<>+0(SB), Y0, Y1
+	VMOVUPS      table21<>+0(SB), Y0
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPS      table12<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VMOVUPS      (AX), Y5
+	VMOVUPS      160(AX), Y6
+	VCMPPD       $0x11, Y5, Y6, Y5
+	VORPS        Y1, Y5, Y1
+	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	MOVQ         64(SP), R14
+	VMOVUPS      352(AX), Y1
+	VPUNPCKLQDQ  Y0, Y1, Y5
+	VPUNPCKHQDQ  Y0, Y1, Y0
+	VMOVUPS      X5, (R13)
+	VEXTRACTF128 $0x01, Y5, (R13)(BX*2)
+	VMOVUPS      X0, (R13)(BX*1)
+	VEXTRACTF128 $0x01, Y0, (R13)(SI*1)
+	VMOVUPS      64(AX), Y0
+	VMOVUPS      96(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y1
+	VCMPPD       $0x11, table24<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table25<>+0(SB), Y0, Y0
+	VORPS        Y0, Y5, Y0
+	VMOVMSKPD    Y0, R13
+	CMPL         R13, $0x00000000
+	JNE          aside17
+
+back18:
 	MOVQ        56(SP), R13
 	VMOVUPS     32(AX), Y5
 	VMOVUPS     Y5, Y0
@@ -24542,9 +24609,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done19
+	JLT  done20
 
-loop18:
+loop19:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
@@ -24573,9 +24640,9 @@ loop18:
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
-	JNE          aside20
+	JNE          aside21
 
-back21:
+back22:
 	MOVQ         56(SP), R13
 	VMOVUPS      32(AX), Y5
 	VMOVUPS      Y5, Y0
@@ -24677,13 +24744,13 @@ back21:
 	ADDQ         32(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop18
+	JGE          loop19
 
-done19:
+done20:
 	ADDQ    $+1, R12
 	MOVQ    80(SP), R12
 	CMPQ    R12, Tile_Length+0(CX)
-	JLT     skip22
+	JLT     skip23
 	MOVQ    88(SP), DI
 	MOVQ    R10, R12
 	SUBQ    16(SP), R12
@@ -24699,11 +24766,11 @@ done19:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    80(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip23
+	JNE     skip24
 	SUBQ    $+2, R14
-	JLT     done25
+	JLT     done26
 
-loop24:
+loop25:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y4, 64(DI)
@@ -24775,16 +24842,16 @@ loop24:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop24
+	JGE            loop25
 
-done25:
+done26:
 	ADDQ $+2, R14
 
-skip23:
+skip24:
 	SUBQ $+1, R14
-	JLT  done27
+	JLT  done28
 
-loop26:
+loop27:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y4, 64(DI)
@@ -24829,12 +24896,12 @@ loop26:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop26
+	JGE          loop27
 
-done27:
+done28:
 	ADDQ $+1, R14
 
-skip22:
+skip23:
 	JMP join9
 
 skip10:
@@ -24858,11 +24925,11 @@ skip10:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    80(SP), R14
 	CMPQ    16(SP), $0x08
-	JNE     skip28
+	JNE     skip29
 	SUBQ    $+2, R14
-	JLT     done30
+	JLT     done31
 
-loop29:
+loop30:
 	VMOVUPS        Y2, (DI)
 	VMOVUPS        Y3, 32(DI)
 	VMOVUPS        Y4, 64(DI)
@@ -24934,16 +25001,16 @@ loop29:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop29
+	JGE            loop30
 
-done30:
+done31:
 	ADDQ $+2, R14
 
-skip28:
+skip29:
 	SUBQ $+1, R14
-	JLT  done32
+	JLT  done33
 
-loop31:
+loop32:
 	VMOVUPS      Y2, (DI)
 	VMOVUPS      Y3, 32(DI)
 	VMOVUPS      Y4, 64(DI)
@@ -24988,9 +25055,9 @@ loop31:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop31
+	JGE          loop32
 
-done32:
+done33:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -25008,7 +25075,7 @@ join9:
 	SUBQ         R12, 72(SP)
 	JGT          run8
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip33
+	JNE          skip34
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
@@ -25037,9 +25104,9 @@ join9:
 	VORPS        Y0, Y2, Y0
 	VMOVMSKPD    Y0, DI
 	CMPL         DI, $0x00000000
-	JNE          aside34
+	JNE          aside35
 
-back35:
+back36:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      128(AX), Y2
@@ -25063,7 +25130,7 @@ back35:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip33:
+skip34:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -25073,9 +25140,9 @@ done3:
 skip1:
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done37
+	JGT  done38
 
-loop36:
+loop37:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -25115,7 +25182,7 @@ loop36:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 120(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip38
+	JEQ     skip39
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table0<>+0(SB), Y0
@@ -25127,10 +25194,10 @@ loop36:
 	VMOVUPS table0<>+0(SB), Y6
 	VMOVUPS table0<>+0(SB), Y7
 	SUBQ    $+1, R11
-	JLT     done40
+	JLT     done41
 	PCALIGN $0x40
 
-loop39:
+loop40:
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -25141,14 +25208,14 @@ loop39:
 	VMOVUPS Y7, 224(R10)
 	ADDQ    $0x00000100, R10
 	SUBQ    $+1, R11
-	JGE     loop39
+	JGE     loop40
 
-done40:
+done41:
 	ADDQ $+1, R11
 
-skip38:
+skip39:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip41
+	JEQ   skip42
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -25156,7 +25223,7 @@ skip38:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip41:
+skip42:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -25178,13 +25245,13 @@ skip41:
 	SUBQ         R11, R10
 	MOVQ         R10, 144(SP)
 
-run42:
+run43:
 	MOVQ    144(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip44
+	JNE     skip45
 	MOVQ    BX, 160(SP)
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
@@ -25201,9 +25268,9 @@ run42:
 	VMOVUPS table0<>+0(SB), Y6
 	MOVQ    152(SP), R10
 	SUBQ    $+1, R10
-	JLT     done46
+	JLT     done47
 
-loop45:
+loop46:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
@@ -25226,9 +25293,9 @@ loop45:
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, R11
 	CMPL        R11, $0x00000000
-	JNE         aside47
+	JNE         aside48
 
-back48:
+back49:
 	MOVQ        128(SP), R11
 	VMOVUPS     448(AX), Y7
 	VMOVUPS     Y7, Y1
@@ -25315,22 +25382,22 @@ back48:
 	MOVQ        DI, 128(SP)
 	MOVQ        Tile_Ahead+0(CX), R11
 	PREFETCHT0  (DI)(R11*1)
-	ADDQ        96(SP), DI
 	MOVQ        Tile_Ahead+8(CX), R11
 	PREFETCHT0  (R8)(R11*1)
-	ADDQ        104(SP), R8
 	MOVQ        Tile_Ahead+16(CX), R11
 	PREFETCHT0  (R9)(R11*1)
+	ADDQ        96(SP), DI
+	ADDQ        104(SP), R8
 	ADDQ        112(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop45
+	JGE         loop46
 
-done46:
+done47:
 	ADDQ    $+1, R10
 	MOVQ    152(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
-	JLT     skip49
+	JLT     skip50
 	MOVQ    160(SP), BX
 	MOVQ    R8, R10
 	SUBQ    104(SP), R10
@@ -25346,9 +25413,9 @@ done46:
 	VMOVUPS table0<>+0(SB), Y11
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
-	JLT     done51
+	JLT     done52
 
-loop50:
+loop51:
 	VMOVUPS     Y4, (BX)
 	VMOVUPS     Y5, 32(BX)
 	VMOVUPS     Y6, 64(BX)
@@ -25381,15 +25448,15 @@ loop50:
 	SUBQ        112(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop50
+	JGE         loop51
 
-done51:
+done52:
 	ADDQ $+1, R12
 
-skip49:
-	JMP join43
+skip50:
+	JMP join44
 
-skip44:
+skip45:
 	MOVQ    152(SP), R10
 	IMULQ   104(SP), R10
 	ADDQ    R8, R10
@@ -25410,9 +25477,9 @@ skip44:
 	VMOVUPS table0<>+0(SB), Y11
 	MOVQ    152(SP), R12
 	SUBQ    $+1, R12
-	JLT     done53
+	JLT     done54
 
-loop52:
+loop53:
 	VMOVUPS     Y4, (BX)
 	VMOVUPS     Y5, 32(BX)
 	VMOVUPS     Y6, 64(BX)
@@ -25445,9 +25512,9 @@ loop52:
 	SUBQ        112(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop52
+	JGE         loop53
 
-done53:
+done54:
 	ADDQ  $+1, R12
 	MOVQ  152(SP), R10
 	IMULQ 104(SP), R10
@@ -25458,14 +25525,14 @@ done53:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join43:
+join44:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        152(SP), R10
 	SUBQ        R10, 144(SP)
-	JGT         run42
+	JGT         run43
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip54
+	JNE         skip55
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
@@ -25488,9 +25555,9 @@ join43:
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, BX
 	CMPL        BX, $0x00000000
-	JNE         aside55
+	JNE         aside56
 
-back56:
+back57:
 	MOVQ        128(SP), BX
 	VMOVUPS     448(AX), Y1
 	VMOVUPS     544(AX), Y3
@@ -25509,18 +25576,18 @@ back56:
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
-skip54:
+skip55:
 	ADDQ $+4, DX
 	LEAQ 4(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop36
+	JLE  loop37
 
-done37:
+done38:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done58
+	JGT  done59
 
-loop57:
+loop58:
 	MOVQ    Tile_Dst+32(CX), BX
 	SHLQ    $0x03, BX
 	MOVQ    from+8(FP), SI
@@ -25560,7 +25627,7 @@ loop57:
 	ADDQ    Tile_Suffixes+0(CX), BX
 	MOVQ    BX, 192(SP)
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JEQ     skip59
+	JEQ     skip60
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
 	VMOVUPS table4<>+0(SB), X0
@@ -25572,10 +25639,10 @@ loop57:
 	VMOVUPS table4<>+0(SB), X6
 	VMOVUPS table4<>+0(SB), X7
 	SUBQ    $+1, R11
-	JLT     done61
+	JLT     done62
 	PCALIGN $0x40
 
-loop60:
+loop61:
 	VMOVSD X0, (R10)
 	VMOVSD X1, 8(R10)
 	VMOVSD X2, 16(R10)
@@ -25586,14 +25653,14 @@ loop60:
 	VMOVSD X7, 56(R10)
 	ADDQ   $0x00000040, R10
 	SUBQ   $+1, R11
-	JGE    loop60
+	JGE    loop61
 
-done61:
+done62:
 	ADDQ $+1, R11
 
-skip59:
+skip60:
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip62
+	JEQ   skip63
 	MOVQ  Tile_Length+0(CX), R10
 	IMULQ SI, R10
 	ADDQ  BX, R10
@@ -25601,7 +25668,7 @@ skip59:
 	SUBQ  SI, BX
 	NEGQ  SI
 
-skip62:
+skip63:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -25623,13 +25690,13 @@ skip62:
 	SUBQ         R11, R10
 	MOVQ         R10, 216(SP)
 
-run63:
+run64:
 	MOVQ    216(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R10
 	MOVQ    R10, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip65
+	JNE     skip66
 	MOVQ    BX, 232(SP)
 	VMOVUPS table4<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
@@ -25642,9 +25709,9 @@ run63:
 	VMOVUPS table4<>+0(SB), X10
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
-	JLT     done67
+	JLT     done68
 
-loop66:
+loop67:
 	VMOVUPS     768(AX), X11
 	VMOVUPS     800(AX), X12
 	VDIVPD      X12, X11, X11
@@ -25669,9 +25736,9 @@ loop66:
 	VORPS       X11, X13, X11
 	VMOVMSKPD   X11, R11
 	CMPL        R11, $0x00000000
-	JNE         aside68
+	JNE         aside69
 
-back69:
+back70:
 	MOVQ        200(SP), R11
 	VMOVUPS     X0, 768(AX)
 	VMOVUPS     X12, 800(AX)
@@ -25758,13 +25825,13 @@ back69:
 	ADDQ        184(SP), R9
 	ADDQ        SI, BX
 	SUBQ        $+1, R10
-	JGE         loop66
+	JGE         loop67
 
-done67:
+done68:
 	ADDQ    $+1, R10
 	MOVQ    224(SP), R10
 	CMPQ    R10, Tile_Length+0(CX)
-	JLT     skip70
+	JLT     skip71
 	MOVQ    232(SP), BX
 	MOVQ    R8, R10
 	SUBQ    176(SP), R10
@@ -25780,9 +25847,9 @@ done67:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done72
+	JLT     done73
 
-loop71:
+loop72:
 	VMOVSD      X4, (BX)
 	VMOVSD      X5, 8(BX)
 	VMOVSD      X6, 16(BX)
@@ -25815,15 +25882,15 @@ loop71:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop71
+	JGE         loop72
 
-done72:
+done73:
 	ADDQ $+1, R12
 
-skip70:
-	JMP join64
+skip71:
+	JMP join65
 
-skip65:
+skip66:
 	MOVQ    224(SP), R10
 	IMULQ   176(SP), R10
 	ADDQ    R8, R10
@@ -25844,9 +25911,9 @@ skip65:
 	VMOVUPS table4<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
-	JLT     done74
+	JLT     done75
 
-loop73:
+loop74:
 	VMOVSD      X4, (BX)
 	VMOVSD      X5, 8(BX)
 	VMOVSD      X6, 16(BX)
@@ -25879,9 +25946,9 @@ loop73:
 	SUBQ        184(SP), R11
 	ADDQ        SI, BX
 	SUBQ        $+1, R12
-	JGE         loop73
+	JGE         loop74
 
-done74:
+done75:
 	ADDQ  $+1, R12
 	MOVQ  224(SP), R10
 	IMULQ 176(SP), R10
@@ -25892,14 +25959,14 @@ done74:
 	ADDQ  R9, R10
 	MOVQ  R10, R9
 
-join64:
+join65:
 	SUBQ        SI, BX
 	NEGQ        SI
 	MOVQ        224(SP), R10
 	SUBQ        R10, 216(SP)
-	JGT         run63
+	JGT         run64
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip75
+	JNE         skip76
 	VMOVUPS     768(AX), X4
 	VMOVUPS     800(AX), X5
 	VDIVPD      X5, X4, X4
@@ -25924,9 +25991,9 @@ join64:
 	VORPS       X4, X6, X4
 	VMOVMSKPD   X4, BX
 	CMPL        BX, $0x00000000
-	JNE         aside76
+	JNE         aside77
 
-back77:
+back78:
 	MOVQ        200(SP), BX
 	MOVQ        BX, 208(SP)
 	VDIVPD      X5, X0, X0
@@ -25944,13 +26011,13 @@ back77:
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
-skip75:
+skip76:
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop57
+	JLE  loop58
 
-done58:
+done59:
 	VZEROUPPER
 	RET
 
@@ -25965,7 +26032,7 @@ aside14:
 	VBLENDVPD   Y0, Y6, Y1, Y1
 	JMP         back15
 
-aside16:
+aside17:
 	VMOVUPS     64(AX), Y5
 	VSQRTPD     Y5, Y5
 	VMOVUPS     96(AX), Y6
@@ -25974,9 +26041,9 @@ aside16:
 	VMOVUPS     Y5, Y6
 	VFMADD231PD table0<>+0(SB), Y5, Y6
 	VBLENDVPD   Y0, Y6, Y1, Y1
-	JMP         back17
+	JMP         back18
 
-aside20:
+aside21:
 	VMOVUPS     64(AX), Y5
 	VSQRTPD     Y5, Y5
 	VMOVUPS     96(AX), Y6
@@ -25985,9 +26052,9 @@ aside20:
 	VMOVUPS     Y5, Y6
 	VFMADD231PD table0<>+0(SB), Y5, Y6
 	VBLENDVPD   Y0, Y6, Y1, Y1
-	JMP         back21
+	JMP         back22
 
-aside34:
+aside35:
 	VMOVUPS     64(AX), Y2
 	VSQRTPD     Y2, Y2
 	VMOVUPS     96(AX), Y3
@@ -25996,9 +26063,9 @@ aside34:
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
 	VBLENDVPD   Y0, Y3, Y1, Y1
-	JMP         back35
+	JMP         back36
 
-aside47:
+aside48:
 	VMOVUPS     480(AX), Y3
 	VSQRTPD     Y3, Y3
 	VMOVUPS     512(AX), Y7
@@ -26007,9 +26074,9 @@ aside47:
 	VMOVUPS     Y3, Y7
 	VFMADD231PD table0<>+0(SB), Y3, Y7
 	VBLENDVPD   Y1, Y7, Y2, Y2
-	JMP         back48
+	JMP         back49
 
-aside55:
+aside56:
 	VMOVUPS     480(AX), Y3
 	VSQRTPD     Y3, Y3
 	VMOVUPS     512(AX), Y4
@@ -26018,25 +26085,25 @@ aside55:
 	VMOVUPS     Y3, Y4
 	VFMADD231PD table0<>+0(SB), Y3, Y4
 	VBLENDVPD   Y1, Y4, Y2, Y2
-	JMP         back56
+	JMP         back57
 
-aside68:
+aside69:
 	VSQRTPD     X1, X1
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
 	VFMADD231PD table4<>+0(SB), X1, X2
 	VBLENDVPD   X11, X2, X12, X12
-	JMP         back69
+	JMP         back70
 
-aside76:
+aside77:
 	VSQRTPD     X1, X1
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
 	VFMADD231PD table4<>+0(SB), X1, X2
 	VBLENDVPD   X4, X2, X5, X5
-	JMP         back77
+	JMP         back78
 
 DATA table24<>+0(SB)/8, $0x0010000000000000
 DATA table24<>+8(SB)/8, $0x0010000000000000
@@ -26303,12 +26370,12 @@ back13:
 	MOVQ        SI, 32(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
 	PREFETCHT0  (SI)(R12*1)
-	ADDQ        (SP), SI
 	MOVQ        Tile_Ahead+8(AX), R12
 	PREFETCHT0  (DI)(R12*1)
-	ADDQ        8(SP), DI
 	MOVQ        Tile_Ahead+16(AX), R12
 	PREFETCHT0  (R8)(R12*1)
+	ADDQ        (SP), SI
+	ADDQ        8(SP), DI
 	ADDQ        16(SP), R8
 	VMOVUPS     Z18, (DX)
 	VMOVUPS     Z19, 64(DX)
@@ -26728,42 +26795,46 @@ back15:
 	VMOVUPS        Y1, Y0
 	VMOVUPS        Y9, Y1
 	MOVQ           R9, 56(SP)
+	CMPB           Tile_IsFarApart+0(CX), $0x00
+	JNE            skip16
 	MOVQ           8(SP), R14
 	PREFETCHT1     (R14)(R9*4)
-	ADDQ           (SP), R9
 	MOVQ           24(SP), R14
 	PREFETCHT1     (R14)(R10*4)
-	ADDQ           16(SP), R10
 	MOVQ           40(SP), R14
 	PREFETCHT1     (R14)(R11*4)
-	ADDQ           32(SP), R11
-	ADDQ           R8, DI
-	VDIVPD         Y3, Y2, Y2
-	VMOVUPS        Y2, Y3
-	VFMADD231PD    table0<>+0(SB), Y2, Y3
-	VMOVUPS        table21<>+0(SB), Y2
-	VMAXPD         Y3, Y2, Y2
-	VMOVUPS        table12<>+0(SB), Y3
-	VMINPD         Y2, Y3, Y2
-	VCMPPD         $0x03, Y2, Y2, Y3
-	VBLENDVPD      Y3, table13<>+0(SB), Y2, Y2
-	MOVQ           64(SP), R14
-	VPUNPCKLQDQ    Y2, Y8, Y3
-	VPUNPCKHQDQ    Y2, Y8, Y2
-	VMOVUPS        X3, (R13)
-	VEXTRACTF128   $0x01, Y3, (R13)(BX*2)
-	VMOVUPS        X2, (R13)(BX*1)
-	VEXTRACTF128   $0x01, Y2, (R13)(SI*1)
-	VMULPD         Y1, Y0, Y2
-	VSQRTPD        Y2, Y3
-	VCMPPD         $0x11, table24<>+0(SB), Y2, Y8
-	VCMPPD         $0x1e, table25<>+0(SB), Y2, Y2
-	VORPS          Y2, Y8, Y2
-	VMOVMSKPD      Y2, R13
-	CMPL           R13, $0x00000000
-	JNE            aside16
 
-back17:
+skip16:
+	ADDQ         (SP), R9
+	ADDQ         16(SP), R10
+	ADDQ         32(SP), R11
+	ADDQ         R8, DI
+	VDIVPD       Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VFMADD231PD  table0<>+0(SB), Y2, Y3
+	VMOVUPS      table21<>+0(SB), Y2
+	VMAXPD       Y3, Y2, Y2
+	VMOVUPS      table12<>+0(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VCMPPD       $0x03, Y2, Y2, Y3
+	VBLENDVPD    Y3, table13<>+0(SB), Y2, Y2
+	MOVQ         64(SP), R14
+	VPUNPCKLQDQ  Y2, Y8, Y3
+	VPUNPCKHQDQ  Y2, Y8, Y2
+	VMOVUPS      X3, (R13)
+	VEXTRACTF128 $0x01, Y3, (R13)(BX*2)
+	VMOVUPS      X2, (R13)(BX*1)
+	VEXTRACTF128 $0x01, Y2, (R13)(SI*1)
+	VMULPD       Y1, Y0, Y2
+	VSQRTPD      Y2, Y3
+	VCMPPD       $0x11, table24<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
+	VORPS        Y2, Y8, Y2
+	VMOVMSKPD    Y2, R13
+	CMPL         R13, $0x00000000
+	JNE          aside17
+
+back18:
 	MOVQ        56(SP), R13
 	VMOVUPS     32(AX), Y0
 	VMOVUPS     Y0, Y2
@@ -26817,9 +26888,9 @@ done13:
 
 skip11:
 	SUBQ $+1, R12
-	JLT  done19
+	JLT  done20
 
-loop18:
+loop19:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
@@ -26842,9 +26913,9 @@ loop18:
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
-	JNE          aside20
+	JNE          aside21
 
-back21:
+back22:
 	MOVQ         56(SP), R13
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      Y0, Y2
@@ -26905,13 +26976,13 @@ back21:
 	ADDQ         32(SP), R11
 	ADDQ         R8, DI
 	SUBQ         $+1, R12
-	JGE          loop18
+	JGE          loop19
 
-done19:
+done20:
 	ADDQ         $+1, R12
 	MOVQ         80(SP), R12
 	CMPQ         R12, Tile_Length+0(CX)
-	JLT          skip22
+	JLT          skip23
 	MOVQ         88(SP), DI
 	MOVQ         R10, R12
 	SUBQ         16(SP), R12
@@ -26946,11 +27017,11 @@ done19:
 	VMOVUPS      table0<>+0(SB), Y8
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip23
+	JNE          skip24
 	SUBQ         $+2, R14
-	JLT          done25
+	JLT          done26
 
-loop24:
+loop25:
 	VMOVUPS        Y1, (DI)
 	VMOVUPS        Y4, 32(DI)
 	VMOVUPS        Y6, 64(DI)
@@ -26994,16 +27065,16 @@ loop24:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop24
+	JGE            loop25
 
-done25:
+done26:
 	ADDQ $+2, R14
 
-skip23:
+skip24:
 	SUBQ $+1, R14
-	JLT  done27
+	JLT  done28
 
-loop26:
+loop27:
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y4, 32(DI)
 	VMOVUPS      Y6, 64(DI)
@@ -27034,9 +27105,9 @@ loop26:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop26
+	JGE          loop27
 
-done27:
+done28:
 	ADDQ    $+1, R14
 	VADDPD  table0<>+0(SB), Y1, Y0
 	VADDPD  table0<>+0(SB), Y4, Y1
@@ -27059,17 +27130,17 @@ done27:
 	VMAXPD  Y1, Y4, Y1
 	VMOVUPS Y6, 32(AX)
 
-skip22:
+skip23:
 	JMP join9
 
 skip10:
 	VMOVUPS table13<>+0(SB), Y4
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
-	JLT     done29
+	JLT     done30
 	PCALIGN $0x40
 
-loop28:
+loop29:
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R9)
 	VMOVHPD      X4, (R9)(BX*1)
@@ -27077,13 +27148,13 @@ loop28:
 	VMOVHPD      X5, (R9)(SI*1)
 	ADDQ         (SP), R9
 	SUBQ         $+1, R12
-	JGE          loop28
+	JGE          loop29
 
-done29:
+done30:
 	ADDQ         $+1, R12
 	MOVQ         80(SP), R12
 	CMPQ         R12, Tile_Length+0(CX)
-	JLT          skip30
+	JLT          skip31
 	MOVQ         80(SP), R12
 	IMULQ        16(SP), R12
 	ADDQ         R10, R12
@@ -27125,11 +27196,11 @@ done29:
 	VMOVUPS      table0<>+0(SB), Y8
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip31
+	JNE          skip32
 	SUBQ         $+2, R14
-	JLT          done33
+	JLT          done34
 
-loop32:
+loop33:
 	VMOVUPS        Y1, (DI)
 	VMOVUPS        Y4, 32(DI)
 	VMOVUPS        Y6, 64(DI)
@@ -27173,16 +27244,16 @@ loop32:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop32
+	JGE            loop33
 
-done33:
+done34:
 	ADDQ $+2, R14
 
-skip31:
+skip32:
 	SUBQ $+1, R14
-	JLT  done35
+	JLT  done36
 
-loop34:
+loop35:
 	VMOVUPS      Y1, (DI)
 	VMOVUPS      Y4, 32(DI)
 	VMOVUPS      Y6, 64(DI)
@@ -27213,9 +27284,9 @@ loop34:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop34
+	JGE          loop35
 
-done35:
+done36:
 	ADDQ    $+1, R14
 	VADDPD  table0<>+0(SB), Y1, Y0
 	VADDPD  table0<>+0(SB), Y4, Y1
@@ -27244,7 +27315,7 @@ done35:
 	SUBQ    (SP), R12
 	MOVQ    R12, 64(SP)
 
-skip30:
+skip31:
 join9:
 	JMP join6
 
@@ -27288,11 +27359,11 @@ skip7:
 	VMOVUPS      table0<>+0(SB), Y10
 	MOVQ         80(SP), R14
 	CMPQ         16(SP), $0x08
-	JNE          skip36
+	JNE          skip37
 	SUBQ         $+2, R14
-	JLT          done38
+	JLT          done39
 
-loop37:
+loop38:
 	VMOVUPS        Y5, (DI)
 	VMOVUPS        Y6, 32(DI)
 	VMOVUPS        Y8, 64(DI)
@@ -27336,16 +27407,16 @@ loop37:
 	SUBQ           32(SP), R13
 	ADDQ           R8, DI
 	SUBQ           $+2, R14
-	JGE            loop37
+	JGE            loop38
 
-done38:
+done39:
 	ADDQ $+2, R14
 
-skip36:
+skip37:
 	SUBQ $+1, R14
-	JLT  done40
+	JLT  done41
 
-loop39:
+loop40:
 	VMOVUPS      Y5, (DI)
 	VMOVUPS      Y6, 32(DI)
 	VMOVUPS      Y8, 64(DI)
@@ -27376,9 +27447,9 @@ loop39:
 	SUBQ         32(SP), R13
 	ADDQ         R8, DI
 	SUBQ         $+1, R14
-	JGE          loop39
+	JGE          loop40
 
-done40:
+done41:
 	ADDQ  $+1, R14
 	MOVQ  80(SP), R12
 	IMULQ 16(SP), R12
@@ -27396,7 +27467,7 @@ join6:
 	SUBQ         R12, 72(SP)
 	JGT          run5
 	CMPB         Tile_Primes+0(CX), $0x00
-	JNE          skip41
+	JNE          skip42
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
@@ -27419,9 +27490,9 @@ join6:
 	VORPS        Y2, Y4, Y2
 	VMOVMSKPD    Y2, DI
 	CMPL         DI, $0x00000000
-	JNE          aside42
+	JNE          aside43
 
-back43:
+back44:
 	MOVQ         56(SP), DI
 	VMOVUPS      32(AX), Y2
 	MOVQ         DI, 64(SP)
@@ -27441,7 +27512,7 @@ back43:
 	VMOVSD       X1, (DI)(BX*2)
 	VMOVHPD      X1, (DI)(SI*1)
 
-skip41:
+skip42:
 	ADDQ $+4, DX
 	LEAQ 4(DX), DI
 	CMPQ DI, end+32(FP)
@@ -27451,9 +27522,9 @@ done3:
 skip1:
 	LEAQ 4(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done45
+	JGT  done46
 
-loop44:
+loop45:
 	MOVQ  Tile_Dst+32(CX), AX
 	SHLQ  $0x03, AX
 	MOVQ  from+8(FP), BX
@@ -27493,7 +27564,7 @@ loop44:
 	ADDQ  Tile_Suffixes+0(CX), AX
 	MOVQ  AX, 120(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip46
+	JEQ   skip47
 	MOVQ  Tile_Length+0(CX), R9
 	IMULQ BX, R9
 	ADDQ  AX, R9
@@ -27501,7 +27572,7 @@ loop44:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip46:
+skip47:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -27517,24 +27588,24 @@ skip46:
 	SUBQ         R10, R9
 	MOVQ         R9, 144(SP)
 
-run47:
+run48:
 	MOVQ    144(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	MOVQ    R9, 152(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip49
+	JNE     skip50
 	MOVQ    to+16(FP), R9
 	MOVQ    from+8(FP), R10
 	SUBQ    R10, R9
 	SUBQ    144(SP), R9
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JNE     skip50
+	JNE     skip51
 	MOVQ    $+1, R9
 
-skip50:
+skip51:
 	CMPQ    R9, $0x00
-	JEQ     skip52
+	JEQ     skip53
 	MOVQ    AX, 160(SP)
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x000000a0, R9, R9
@@ -27551,9 +27622,9 @@ skip50:
 	VMOVUPS table0<>+0(SB), Y12
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done54
+	JLT     done55
 
-loop53:
+loop54:
 	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
@@ -27572,9 +27643,9 @@ loop53:
 	VORPS       Y4, Y13, Y4
 	VMOVMSKPD   Y4, R10
 	CMPL        R10, $0x00000000
-	JNE         aside55
+	JNE         aside56
 
-back56:
+back57:
 	MOVQ        128(SP), R10
 	VMOVUPS     Y1, Y4
 	MOVQ        R10, 136(SP)
@@ -27609,22 +27680,22 @@ back56:
 	MOVQ        SI, 128(SP)
 	MOVQ        Tile_Ahead+0(CX), R10
 	PREFETCHT0  (SI)(R10*1)
-	ADDQ        96(SP), SI
 	MOVQ        Tile_Ahead+8(CX), R10
 	PREFETCHT0  (DI)(R10*1)
-	ADDQ        104(SP), DI
 	MOVQ        Tile_Ahead+16(CX), R10
 	PREFETCHT0  (R8)(R10*1)
+	ADDQ        96(SP), SI
+	ADDQ        104(SP), DI
 	ADDQ        112(SP), R8
 	ADDQ        BX, AX
 	SUBQ        $+1, R9
-	JGE         loop53
+	JGE         loop54
 
-done54:
+done55:
 	ADDQ    $+1, R9
 	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip57
+	JLT     skip58
 	MOVQ    160(SP), AX
 	MOVQ    DI, R9
 	SUBQ    104(SP), R9
@@ -27647,10 +27718,10 @@ done54:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done59
+	JLT     done60
 	PCALIGN $0x40
 
-loop58:
+loop59:
 	VMOVUPS     Y2, (AX)
 	VMOVUPS     Y3, 32(AX)
 	VMOVUPS     Y7, 64(AX)
@@ -27669,9 +27740,9 @@ loop58:
 	SUBQ        112(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop58
+	JGE         loop59
 
-done59:
+done60:
 	ADDQ    $+1, R11
 	VADDPD  table0<>+0(SB), Y2, Y1
 	VADDPD  table0<>+0(SB), Y3, Y2
@@ -27693,27 +27764,27 @@ done59:
 	VMAXPD  Y1, Y3, Y3
 	VMOVUPS Y7, Y1
 
-skip57:
-	JMP join51
+skip58:
+	JMP join52
 
-skip52:
+skip53:
 	VMOVUPS table13<>+0(SB), Y6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done61
+	JLT     done62
 	PCALIGN $0x40
 
-loop60:
+loop61:
 	VMOVUPS Y6, (SI)
 	ADDQ    96(SP), SI
 	SUBQ    $+1, R9
-	JGE     loop60
+	JGE     loop61
 
-done61:
+done62:
 	ADDQ    $+1, R9
 	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip62
+	JLT     skip63
 	MOVQ    152(SP), R9
 	IMULQ   104(SP), R9
 	ADDQ    DI, R9
@@ -27743,10 +27814,10 @@ done61:
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done64
+	JLT     done65
 	PCALIGN $0x40
 
-loop63:
+loop64:
 	VMOVUPS     Y2, (AX)
 	VMOVUPS     Y3, 32(AX)
 	VMOVUPS     Y7, 64(AX)
@@ -27765,9 +27836,9 @@ loop63:
 	SUBQ        112(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop63
+	JGE         loop64
 
-done64:
+done65:
 	ADDQ    $+1, R11
 	VADDPD  table0<>+0(SB), Y2, Y1
 	VADDPD  table0<>+0(SB), Y3, Y2
@@ -27795,11 +27866,11 @@ done64:
 	SUBQ    96(SP), R9
 	MOVQ    R9, 136(SP)
 
-skip62:
-join51:
-	JMP join48
+skip63:
+join52:
+	JMP join49
 
-skip49:
+skip50:
 	MOVQ    152(SP), R9
 	IMULQ   104(SP), R9
 	ADDQ    DI, R9
@@ -27827,10 +27898,10 @@ skip49:
 	VMOVUPS table0<>+0(SB), Y12
 	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done66
+	JLT     done67
 	PCALIGN $0x40
 
-loop65:
+loop66:
 	VMOVUPS     Y7, (AX)
 	VMOVUPS     Y8, 32(AX)
 	VMOVUPS     Y10, 64(AX)
@@ -27849,9 +27920,9 @@ loop65:
 	SUBQ        112(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop65
+	JGE         loop66
 
-done66:
+done67:
 	ADDQ  $+1, R11
 	MOVQ  152(SP), R9
 	IMULQ 104(SP), R9
@@ -27862,14 +27933,14 @@ done66:
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join48:
+join49:
 	SUBQ        BX, AX
 	NEGQ        BX
 	MOVQ        152(SP), R9
 	SUBQ        R9, 144(SP)
-	JGT         run47
+	JGT         run48
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip67
+	JNE         skip68
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
@@ -27889,9 +27960,9 @@ join48:
 	VORPS       Y0, Y4, Y0
 	VMOVMSKPD   Y0, AX
 	CMPL        AX, $0x00000000
-	JNE         aside68
+	JNE         aside69
 
-back69:
+back70:
 	MOVQ        128(SP), AX
 	VMOVUPS     Y1, Y4
 	MOVQ        AX, 136(SP)
@@ -27907,18 +27978,18 @@ back69:
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 
-skip67:
+skip68:
 	ADDQ $+4, DX
 	LEAQ 4(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop44
+	JLE  loop45
 
-done45:
+done46:
 	LEAQ 1(DX), AX
 	CMPQ AX, end+32(FP)
-	JGT  done71
+	JGT  done72
 
-loop70:
+loop71:
 	MOVQ  Tile_Dst+32(CX), AX
 	SHLQ  $0x03, AX
 	MOVQ  from+8(FP), BX
@@ -27958,7 +28029,7 @@ loop70:
 	ADDQ  Tile_Suffixes+0(CX), AX
 	MOVQ  AX, 192(SP)
 	CMPB  Tile_IsFlipped+0(CX), $0x00
-	JEQ   skip72
+	JEQ   skip73
 	MOVQ  Tile_Length+0(CX), R9
 	IMULQ BX, R9
 	ADDQ  AX, R9
@@ -27966,7 +28037,7 @@ loop70:
 	SUBQ  BX, AX
 	NEGQ  BX
 
-skip72:
+skip73:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
@@ -27982,24 +28053,24 @@ skip72:
 	SUBQ         R10, R9
 	MOVQ         R9, 216(SP)
 
-run73:
+run74:
 	MOVQ    216(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
 	CMOVQGT Tile_Length+0(CX), R9
 	MOVQ    R9, 224(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
-	JNE     skip75
+	JNE     skip76
 	MOVQ    to+16(FP), R9
 	MOVQ    from+8(FP), R10
 	SUBQ    R10, R9
 	SUBQ    216(SP), R9
 	CMPB    Tile_IsFirst+0(CX), $0x00
-	JNE     skip76
+	JNE     skip77
 	MOVQ    $+1, R9
 
-skip76:
+skip77:
 	CMPQ    R9, $0x00
-	JEQ     skip78
+	JEQ     skip79
 	MOVQ    AX, 232(SP)
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x00000028, R9, R9
@@ -28016,9 +28087,9 @@ skip76:
 	VMOVUPS table4<>+0(SB), X12
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
-	JLT     done80
+	JLT     done81
 
-loop79:
+loop80:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
 	VFMADD231PD table4<>+0(SB), X4, X5
@@ -28037,9 +28108,9 @@ loop79:
 	VORPS       X4, X13, X4
 	VMOVMSKPD   X4, R10
 	CMPL        R10, $0x00000000
-	JNE         aside81
+	JNE         aside82
 
-back82:
+back83:
 	MOVQ        200(SP), R10
 	VMOVUPS     X1, X4
 	MOVQ        R10, 208(SP)
@@ -28082,13 +28153,13 @@ back82:
 	ADDQ        184(SP), R8
 	ADDQ        BX, AX
 	SUBQ        $+1, R9
-	JGE         loop79
+	JGE         loop80
 
-done80:
+done81:
 	ADDQ    $+1, R9
 	MOVQ    224(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip83
+	JLT     skip84
 	MOVQ    232(SP), AX
 	MOVQ    DI, R9
 	SUBQ    176(SP), R9
@@ -28111,10 +28182,10 @@ done80:
 	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
-	JLT     done85
+	JLT     done86
 	PCALIGN $0x40
 
-loop84:
+loop85:
 	VMOVSD      X2, (AX)
 	VMOVSD      X3, 8(AX)
 	VMOVSD      X7, 16(AX)
@@ -28133,9 +28204,9 @@ loop84:
 	SUBQ        184(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop84
+	JGE         loop85
 
-done85:
+done86:
 	ADDQ    $+1, R11
 	VADDPD  table4<>+0(SB), X2, X1
 	VADDPD  table4<>+0(SB), X3, X2
@@ -28157,27 +28228,27 @@ done85:
 	VMAXPD  X1, X3, X3
 	VMOVUPS X7, X1
 
-skip83:
-	JMP join77
+skip84:
+	JMP join78
 
-skip78:
+skip79:
 	VMOVUPS table16<>+0(SB), X6
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
-	JLT     done87
+	JLT     done88
 	PCALIGN $0x40
 
-loop86:
+loop87:
 	VMOVSD X6, (SI)
 	ADDQ   168(SP), SI
 	SUBQ   $+1, R9
-	JGE    loop86
+	JGE    loop87
 
-done87:
+done88:
 	ADDQ    $+1, R9
 	MOVQ    224(SP), R9
 	CMPQ    R9, Tile_Length+0(CX)
-	JLT     skip88
+	JLT     skip89
 	MOVQ    224(SP), R9
 	IMULQ   176(SP), R9
 	ADDQ    DI, R9
@@ -28207,10 +28278,10 @@ done87:
 	VMOVUPS table4<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
-	JLT     done90
+	JLT     done91
 	PCALIGN $0x40
 
-loop89:
+loop90:
 	VMOVSD      X2, (AX)
 	VMOVSD      X3, 8(AX)
 	VMOVSD      X7, 16(AX)
@@ -28229,9 +28300,9 @@ loop89:
 	SUBQ        184(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop89
+	JGE         loop90
 
-done90:
+done91:
 	ADDQ    $+1, R11
 	VADDPD  table4<>+0(SB), X2, X1
 	VADDPD  table4<>+0(SB), X3, X2
@@ -28259,11 +28330,11 @@ done90:
 	SUBQ    168(SP), R9
 	MOVQ    R9, 208(SP)
 
-skip88:
-join77:
-	JMP join74
+skip89:
+join78:
+	JMP join75
 
-skip75:
+skip76:
 	MOVQ    224(SP), R9
 	IMULQ   176(SP), R9
 	ADDQ    DI, R9
@@ -28291,10 +28362,10 @@ skip75:
 	VMOVUPS table4<>+0(SB), X12
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
-	JLT     done92
+	JLT     done93
 	PCALIGN $0x40
 
-loop91:
+loop92:
 	VMOVSD      X7, (AX)
 	VMOVSD      X8, 8(AX)
 	VMOVSD      X10, 16(AX)
@@ -28313,9 +28384,9 @@ loop91:
 	SUBQ        184(SP), R10
 	ADDQ        BX, AX
 	SUBQ        $+1, R11
-	JGE         loop91
+	JGE         loop92
 
-done92:
+done93:
 	ADDQ  $+1, R11
 	MOVQ  224(SP), R9
 	IMULQ 176(SP), R9
@@ -28326,14 +28397,14 @@ done92:
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join74:
+join75:
 	SUBQ        BX, AX
 	NEGQ        BX
 	MOVQ        224(SP), R9
 	SUBQ        R9, 216(SP)
-	JGT         run73
+	JGT         run74
 	CMPB        Tile_Primes+0(CX), $0x00
-	JNE         skip93
+	JNE         skip94
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X4
 	VFMADD231PD table4<>+0(SB), X0, X4
@@ -28353,9 +28424,9 @@ join74:
 	VORPS       X0, X4, X0
 	VMOVMSKPD   X0, AX
 	CMPL        AX, $0x00000000
-	JNE         aside94
+	JNE         aside95
 
-back95:
+back96:
 	MOVQ        200(SP), AX
 	VMOVUPS     X1, X4
 	MOVQ        AX, 208(SP)
@@ -28371,13 +28442,13 @@ back95:
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 
-skip93:
+skip94:
 	ADDQ $+1, DX
 	LEAQ 1(DX), AX
 	CMPQ AX, end+32(FP)
-	JLE  loop70
+	JLE  loop71
 
-done71:
+done72:
 	VZEROUPPER
 	RET
 
@@ -28390,68 +28461,68 @@ aside14:
 	VBLENDVPD   Y2, Y1, Y3, Y3
 	JMP         back15
 
-aside16:
+aside17:
 	VSQRTPD     Y0, Y0
 	VSQRTPD     Y1, Y1
 	VMULPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
 	VBLENDVPD   Y2, Y1, Y3, Y3
-	JMP         back17
+	JMP         back18
 
-aside20:
+aside21:
 	VSQRTPD     Y0, Y0
 	VSQRTPD     Y1, Y1
 	VMULPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
 	VBLENDVPD   Y2, Y1, Y3, Y3
-	JMP         back21
+	JMP         back22
 
-aside42:
+aside43:
 	VSQRTPD     Y0, Y0
 	VSQRTPD     Y1, Y1
 	VMULPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
 	VBLENDVPD   Y2, Y1, Y3, Y3
-	JMP         back43
+	JMP         back44
 
-aside55:
+aside56:
 	VSQRTPD     Y2, Y2
 	VSQRTPD     Y3, Y3
 	VMULPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
 	VBLENDVPD   Y4, Y3, Y5, Y5
-	JMP         back56
+	JMP         back57
 
-aside68:
+aside69:
 	VSQRTPD     Y2, Y2
 	VSQRTPD     Y3, Y3
 	VMULPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
 	VBLENDVPD   Y0, Y3, Y5, Y5
-	JMP         back69
+	JMP         back70
 
-aside81:
+aside82:
 	VSQRTPD     X2, X2
 	VSQRTPD     X3, X3
 	VMULPD      X3, X2, X2
 	VMOVUPS     X2, X3
 	VFMADD231PD table4<>+0(SB), X2, X3
 	VBLENDVPD   X4, X3, X5, X5
-	JMP         back82
+	JMP         back83
 
-aside94:
+aside95:
 	VSQRTPD     X2, X2
 	VSQRTPD     X3, X3
 	VMULPD      X3, X2, X2
 	VMOVUPS     X2, X3
 	VFMADD231PD table4<>+0(SB), X2, X3
 	VBLENDVPD   X0, X3, X5, X5
-	JMP         back95
+	JMP         back96
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
@@ -28648,12 +28719,12 @@ back13:
 	MOVQ        SI, 32(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
 	PREFETCHT0  (SI)(R12*1)
-	ADDQ        (SP), SI
 	MOVQ        Tile_Ahead+8(AX), R12
 	PREFETCHT0  (DI)(R12*1)
-	ADDQ        8(SP), DI
 	MOVQ        Tile_Ahead+16(AX), R12
 	PREFETCHT0  (R8)(R12*1)
+	ADDQ        (SP), SI
+	ADDQ        8(SP), DI
 	ADDQ        16(SP), R8
 	VMOVUPS     Z20, (DX)
 	VMOVUPS     Z21, 64(DX)

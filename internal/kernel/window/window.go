@@ -140,15 +140,16 @@ type Tile struct {
 	// Ahead is the bytes from an element of Dst, and of each of Src, to memory that is to be prefetched.
 	Ahead [3]int
 	// Suffixes has LaneBytes for each lane, which summarise each end of the last run.
-	Suffixes  []byte
-	LaneBytes int
-	Length    int  // of a window, and of a run
-	Primes    bool // the steps only fill the windows, and give no results
-	IsApart   bool // the lanes need not be neighbours, but are equally far apart in every plane
-	IsFirst   bool // no run came before, so Suffixes has junk
-	IsOnly    bool // it has every step of its lanes
-	IsFlipped bool // the summaries go down memory
-	Params    Params
+	Suffixes   []byte
+	LaneBytes  int
+	Length     int  // of a window, and of a run
+	Primes     bool // the steps only fill the windows, and give no results
+	IsApart    bool // the lanes need not be neighbours, but are equally far apart in every plane
+	IsFarApart bool // and so far that the next few, if prefetched, would be gone again by their turn
+	IsFirst    bool // no run came before, so Suffixes has junk
+	IsOnly     bool // it has every step of its lanes
+	IsFlipped  bool // the summaries go down memory
+	Params     Params
 	// These are for Family.Slide.
 	Spans    []Span
 	Admitted int // the end of the window before those
