@@ -4,17 +4,19 @@ import (
 	"math"
 
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 // runCrowds takes narrow strips through the crowds or, where the lanes restart at different steps, single lanes.
 func (j *Job) runCrowds(crowds []stretch) {
-	width, isApart := 1, j.lanes.Stride[dst] != 1 && j.takesApart()
+	width, isApart := 1, j.lanes.Stride[dst] != 1 && j.takesApart() && j.Ahead == 0
 	if j.sharesRestarts() {
 		width = j.Family.LanesTogether(j.length())
-		if j.liesSideBySide(&j.lanes) {
+		if j.liesSideBySide(&j.lanes) && j.Ahead == 0 {
 			width = max(width, min(wideStrip, mostInRuns/j.length()))
 		}
 	}
@@ -29,6 +31,9 @@ func (j *Job) runCrowds(crowds []stretch) {
 // runCrowd gathers segments for as long as one tile holds them, which spares each most of its fixed costs.
 func (w *worker) runCrowd(s *strip) {
 	most, start := max(1, stagedTile/s.lanes.Len), s.from
+	if w.Ahead > 0 { // such segments are never cut
+		most = max(most, longestCrowded)
+	}
 	w.ends = w.ends[:0]
 	for end := range w.segmentEnds(s.at[restart], s.from+1, s.to) {
 		if end-start > most && len(w.ends) > 0 {
@@ -58,29 +63,63 @@ func (w *worker) runLongSegment(s *strip, start, end int) {
 
 // runSegments takes the segments from start on, which have the given ends, as one tile.
 func (w *worker) runSegments(s *strip, start int, ends []int) {
-	t, steps, shift := &w.strip.tile, ends[len(ends)-1]-start, w.shift()
+	t, steps := &w.strip.tile, ends[len(ends)-1]-start
 	*t = window.Tile{IsApart: s.isApart, IsOnly: true, Params: *w.Params}
 	s.from, s.to = start, start+steps
 	w.readTile(t, s, start, steps)
 	w.writeTile(t, s, start, steps, func() {
 		for _, end := range ends {
-			if shift > 0 {
+			switch n := end - start; {
+			case w.Ahead > 0:
+				w.rollCentered(t, s, n)
+			case w.Has(op.Exclusive):
 				w.showNothing(&t.Dst, s.lanes.Len)
+				t.Dst.At += t.Dst.Row
+				w.rollSegment(t, n-1, s.lanes.Len)
+				t.Dst.At -= t.Dst.Row
+			default:
+				w.rollSegment(t, n, s.lanes.Len)
 			}
-			t.Dst.At += shift * t.Dst.Row
-			if n := end - start - shift; n > 0 {
-				t.Length, t.IsFlipped = min(w.length(), n+1), false
-				roller := w.strip.rollers.For(w.Family, t.Length)
-				roller.Start(t, s.lanes.Len)
-				roller.Run(t, n, s.lanes.Len)
-			}
-			t.Dst.At += (end - start - shift) * t.Dst.Row
-			for i := range t.Src {
-				t.Src[i].At += (end - start) * t.Src[i].Row
+			for _, p := range [...]*kernel.Plane{&t.Dst, &t.Src[0], &t.Src[1]} {
+				p.At += (end - start) * p.Row
 			}
 			start = end
 		}
 	})
+}
+
+// rollSegment starts the windows afresh, and takes so many steps of t.
+func (w *worker) rollSegment(t *window.Tile, steps, lanes int) {
+	if steps == 0 {
+		return
+	}
+	t.Length, t.IsFlipped = min(w.length(), steps+1), false
+	roller := w.strip.rollers.For(w.Family, t.Length)
+	roller.Start(t, lanes)
+	roller.Run(t, steps, lanes)
+}
+
+// rollCentered is rollSegment for windows that reach ahead. It takes them through a copy in which absent steps follow.
+func (w *worker) rollCentered(t *window.Tile, s *strip, steps int) {
+	lanes, ahead := s.lanes.Len, int(min(w.Ahead, int64(steps))) // further on, every window is the whole segment
+	padded := func(operand int) kernel.Plane {
+		room := w.padded[operand].Take(w.wide().Bytes((steps + ahead) * lanes))
+		return w.travelled(s, kernel.Plane{Data: room, Row: lanes, Col: 1}, steps+ahead)
+	}
+	copySteps := func(to, from kernel.Plane) { // travelled puts a reversed plane back in the order of memory
+		move.Rect(w.wide(), w.travelled(s, to, steps), w.travelled(s, from, steps), steps, lanes)
+	}
+	in, out := t.Src, t.Dst
+	for i := 0; i < len(in) && w.views[x+i] != nil; i++ {
+		t.Src[i] = padded(x + i)
+		copySteps(t.Src[i], in[i])
+		rest := w.travelled(s, t.Src[i].From(steps, 0), ahead)
+		move.Fill(mem.Cast[uint64](rest.Data)[rest.At:][:ahead*lanes], w.absent())
+	}
+	t.Dst, t.Ahead = padded(dst), [3]int{}
+	w.rollSegment(t, steps+ahead, lanes)
+	copySteps(out, t.Dst.From(ahead, 0))
+	t.Src, t.Dst = in, out
 }
 
 // showNothing gives the first step of so many lanes the result of an empty window.

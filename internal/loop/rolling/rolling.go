@@ -132,6 +132,7 @@ type worker struct {
 	ends             []int // of the segments in a tile
 	absents, present mem.Buffer
 	suffixes         mem.Buffer
+	padded           [skip]mem.Buffer // a centered segment of each operand
 }
 
 func (w *worker) open(j *Job) {

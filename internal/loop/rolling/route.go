@@ -65,7 +65,7 @@ func (j *Job) route() (r route) {
 		start := 0
 		for end := range j.segmentEnds(0, 0, n) {
 			switch s, isLong := j.stretchOf(start, end, age); {
-			case j.Has(op.Restart) && j.looksBackAlone() && end-start < longestCrowded/min(j.lanes.Len, narrowStrip):
+			case j.isCrowded(end - start):
 				endPassage(start)
 				r.crowds, next = crowdedWith(r.crowds, start, end), passage{from: end, shownFrom: end}
 			case isLong:
@@ -85,6 +85,15 @@ const (
 	// largestCrowd is the steps of a task.
 	largestCrowd = 1 << 14
 )
+
+// isCrowded reports whether a segment of so many steps is best taken whole.
+func (j *Job) isCrowded(steps int) bool {
+	const centeredRuns = 32 // in fewer, the passages at either end of a stretch would take most of the time
+	if j.Ahead > 0 {
+		return steps < longestCrowded && steps/centeredRuns < j.length()
+	}
+	return j.Has(op.Restart) && j.looksBackAlone() && steps < longestCrowded/min(j.lanes.Len, narrowStrip)
+}
 
 // crowdedWith adds a segment to the last crowd, or begins another.
 func crowdedWith(crowds []stretch, start, end int) []stretch {
@@ -129,7 +138,7 @@ func (j *Job) suitsRoller() bool {
 	if !j.sharesRestarts() {
 		return j.looksBackAlone() && j.steps.Len >= shortestOwn && j.mayTakeNaNAsAbsent()
 	}
-	return (j.looksBackAlone() || !j.Has(op.Times) && j.Length < int64(j.steps.Len)) && j.mayTakeNaNAsAbsent()
+	return !j.Has(op.Times) && (j.Carry == nil || j.Length < int64(j.steps.Len)) && j.mayTakeNaNAsAbsent()
 }
 
 // mayTakeNaNAsAbsent reports whether the kernels for lanes side by side, which do so, give the right results.

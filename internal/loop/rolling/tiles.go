@@ -153,12 +153,17 @@ func (w *worker) ahead(p *kernel.Plane, operand int, s *strip, from int) (bytes 
 
 // withoutSkipped returns a tile of the first input in which the marked elements count for nothing.
 func (w *worker) withoutSkipped(r, marks tile.Rect) []byte {
-	n, absent := r.Rows*r.Cols, w.Params.Nothing
-	if w.isFloat() {
-		absent = math.Float64bits(math.NaN())
-	}
+	n := r.Rows * r.Cols
 	absents, present := w.absents.Take(8*n), w.present.Take(8*n)
-	move.Fill(mem.Cast[uint64](absents), absent)
+	move.Fill(mem.Cast[uint64](absents), w.absent())
 	logic.Where(w.wide()).Run(present, w.stages[skip].Read(marks), absents, w.stages[x].Read(r), n)
 	return present
+}
+
+// absent returns the bits of an element that counts for nothing to a Roller.
+func (j *Job) absent() uint64 {
+	if j.isFloat() {
+		return math.Float64bits(math.NaN())
+	}
+	return j.Params.Nothing
 }
