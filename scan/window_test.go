@@ -50,7 +50,7 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			scan.RollingMedian[float64], quantile, correlation)
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		if c.OneIn(8) { // a segment may be longer than a tile
-			shape = kit.Pick(c, []int{13_000, 2}, []int{130, 200})
+			shape = kit.Pick(c, []int{13_000, 2}, []int{130, 200}, []int{4500, 17})
 		}
 		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 3, 40, 900, math.MaxInt)
 		width := kit.Pick(c, 1, 1, shape[1]) // of the mask
@@ -138,4 +138,18 @@ func TestAResultMayOverwriteItsTimes(t *testing.T) {
 	want := kit.Tabulate(times.Shape(), func(i int) int64 { return int64(max(0, i-4)) })
 	got, err := scan.RollingMin(times, times.Clone(), 0, 5, scan.Times(times))
 	kit.Expect(t, want, got, err)
+}
+
+// Long segments and short ones take different routes, which meet here in every order.
+func TestCenteredWindowsReachTheEndsOfEverySegment(t *testing.T) {
+	var starts []bool
+	var want []int64
+	for _, steps := range []int{700, 4, 1, 700, 700, 30} {
+		for i := range steps {
+			starts, want = append(starts, i == 0), append(want, int64(1+min(i, 2)+min(steps-1-i, 2)))
+		}
+	}
+	ones, restarts := mat.Must(mat.Full[int64](1, len(want))), mat.Must(mask.New(starts, len(starts)))
+	got, err := scan.RollingSum(nil, ones, 0, 5, scan.Center(), scan.Restart(restarts))
+	kit.Expect(t, kit.Plain[int64]{Shape: ones.Shape(), Data: want}, got, err)
 }

@@ -72,7 +72,7 @@ func (w *worker) runPassage(strip []cursor, p passage) {
 			if leader := strip[0]; i > 0 && areAlike {
 				c.last, c.age, c.owed = leader.last, leader.age, leader.owed
 			} else {
-				w.findWindows(c, from, steps)
+				w.findWindows(c, from, steps, p.closes && from+steps == p.to)
 			}
 			w.show(c, own, p.shownFrom)
 		}
@@ -93,7 +93,7 @@ func (w *worker) run(c *cursor, operand, from, steps int) tile.Rect {
 }
 
 // findWindows leaves in w.spans the windows that the steps which a lane has just admitted complete.
-func (w *worker) findWindows(c *cursor, from, steps int) {
+func (w *worker) findWindows(c *cursor, from, steps int, closes bool) {
 	first := len(c.elements) - steps
 	if w.Times != nil {
 		c.times = append(c.times, w.Times[w.lowest(from, steps):][:steps]...)
@@ -116,7 +116,7 @@ func (w *worker) findWindows(c *cursor, from, steps int) {
 		}
 	}
 	through(steps)
-	if from+steps == w.steps.Len && w.Carry == nil {
+	if closes {
 		spans = w.endSegment(spans, c.lane, first+steps)
 	}
 	w.spans = spans

@@ -35,6 +35,7 @@ type passage struct {
 	from, shownFrom, to int
 	age                 int64 // of the segment at from
 	resumes             bool  // from a Carry
+	closes              bool  // its last segment has no more steps
 }
 
 // shift is how far an output is from the end of its window.
@@ -55,8 +56,8 @@ func (j *Job) route() (r route) {
 	if suitsRoller && !j.sharesRestarts() {
 		return route{crowds: []stretch{{to: n}}}
 	}
-	endPassage := func(to int) {
-		next.to = to
+	endPassage := func(to int, closes bool) {
+		next.to, next.closes = to, closes
 		if next.from < to {
 			r.passages = append(r.passages, next)
 		}
@@ -66,16 +67,16 @@ func (j *Job) route() (r route) {
 		for end := range j.segmentEnds(0, 0, n) {
 			switch s, isLong := j.stretchOf(start, end, age); {
 			case j.isCrowded(end - start):
-				endPassage(start)
+				endPassage(start, true)
 				r.crowds, next = crowdedWith(r.crowds, start, end), passage{from: end, shownFrom: end}
 			case isLong:
-				endPassage(s.from + max(0, j.shift()))
+				endPassage(s.from+max(0, j.shift()), false)
 				r.stretches, next = append(r.stretches, s), j.passageAfter(s, start, end, age)
 			}
 			start, age = end, 0
 		}
 	}
-	endPassage(n)
+	endPassage(n, j.Carry == nil)
 	return r
 }
 
