@@ -8,7 +8,6 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
-	"github.com/cumulus/cumulus/internal/parallel"
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
@@ -20,53 +19,84 @@ func (j *Job) sharesDurations() bool {
 // searchCost is the time to find a window, in bytes of memory traffic.
 const searchCost = 128
 
-// A batch is the windows of some steps, after the window of the step before them.
-type batch struct {
-	first int // the step of spans[1]
-	spans []window.Span
-}
+// A turn is a step at which a Queue would move its boundary, and so forget all that it has summarised.
+// The lanes may be cut there.
+type turn struct{ step, segmentStart int }
 
-// runDurations carries such a job out, a batch at a time. No input overlaps its result.
+// runDurations carries such a job out. No input overlaps its result.
 func (j *Job) runDurations() {
-	batchSteps := int(parallel.Grain / 8) // are worth a few goroutines in a lone lane
-	b, l, step := batch{spans: make([]window.Span, 1, 1+min(j.steps.Len, 2*batchSteps))}, lane{times: j.Times}, 0
+	times := j.Times
 	if j.Has(op.Reverse) {
-		l.times = slices.Clone(j.Times)
-		makeRise(l.times)
+		times = slices.Clone(times)
+		makeRise(times)
 	}
-	for end := range j.segmentEnds(0, 0, j.steps.Len) {
-		for l.age = 0; step < end; {
-			next := min(end, step+max(batchSteps, len(b.spans)))
-			b.spans = j.appendDurations(b.spans, &l, step, next, parallel.Workers(int64(next-step)*searchCost))
-			l.last, l.age, step = b.spans[len(b.spans)-1], l.age+int64(next-step), next
-			if len(b.spans) > batchSteps || step == j.steps.Len {
-				j.runBatch(&b, step == j.steps.Len)
-			}
-		}
-	}
-}
-
-// runBatch takes steps out of b. Unless it is the last, that leaves those since the last place to cut.
-func (j *Job) runBatch(b *batch, isLast bool) {
-	width := min(2*narrowStrip, j.lanes.Len)
+	width, together := min(2*narrowStrip, j.lanes.Len), 1
 	if j.liesSideBySide(&j.lanes) {
 		width = min(wideStrip, j.lanes.Len)
+	} else if j.lanes.Len > width {
+		together = 16 // tiles that follow one another, so that memory delivers a long piece of each lane
 	}
-	starts := window.Cut(b.spans, min(max(mostRows, tile.Staged/width), len(b.spans)/2))
-	if isLast {
-		starts = append(starts, len(b.spans))
-	}
-	parts, strips := len(starts)-1, layout.CeilDiv(j.lanes.Len, width)
-	if parts == 0 {
-		return
-	}
-	j.share(j.outer.Len()*strips*parts, len(b.spans), stripCost, func(w *worker, task int) {
-		lo, hi := starts[task%parts], starts[task%parts+1]
-		s := j.stripOf(stretch{from: b.first + lo - 1, to: b.first + hi - 1}, task/parts/strips, task/parts%strips*width, width)
-		w.slide(&s, b.spans[lo:hi], b.spans[lo-1].Hi)
+	turns := j.findTurns(times, max(mostRows, tile.Staged/width))
+	strips := layout.CeilDiv(j.lanes.Len, width)
+	across, tiles := j.outer.Len()*strips, len(turns)-1
+	j.share(layout.CeilDiv(tiles, together)*across, j.steps.Len, stripCost+searchCost/j.lanes.Len, func(w *worker, task int) {
+		first := task / across * together
+		own := turns[first : min(tiles, first+together)+1]
+		if w.spansFrom != &own[0] { // the last task has nearly always found them for other lanes
+			w.findSpans(times, own[0], own[len(own)-1].step)
+			w.spansFrom = &own[0]
+		}
+		for i := range own[1:] {
+			s := j.stripOf(stretch{from: own[i].step, to: own[i+1].step}, task%across/strips, task%strips*width, width)
+			w.slide(&s, w.spans[s.from-own[0].step:][:1+s.to-s.from])
+		}
 	})
-	done := starts[parts] - 1
-	b.first, b.spans = b.first+done, append(b.spans[:0], b.spans[done:]...)
+}
+
+// findTurns returns turns from step 0 on that are at least so many steps apart, and then the end of the lanes.
+func (j *Job) findTurns(times []int64, fewest int) []turn {
+	turns, start, farthest := []turn{{}}, 0, j.farthest()
+	for end := range j.segmentEnds(0, 0, len(times)) {
+		for step := start; step < end; {
+			if step-turns[len(turns)-1].step >= fewest {
+				turns = append(turns, turn{step, start})
+			}
+			// The boundary follows the last window, but is not before this one. The next turn comes when its time has left.
+			boundary := times[step]
+			if j.Has(op.Exclusive) && step > start && times[step-1] >= oldestAt(boundary, farthest) {
+				boundary = times[step-1]
+			}
+			step += 1 + countUpTo(times[step+1:end], min(boundary, math.MaxInt64-farthest)+farthest)
+		}
+		start = end
+	}
+	return append(turns, turn{step: len(times)})
+}
+
+func countUpTo(times []int64, latest int64) int {
+	for i, time := range times {
+		if time > latest {
+			return i
+		}
+	}
+	return len(times)
+}
+
+// findSpans leaves in w.spans the window of the step before a turn, and then those from the turn to an end.
+func (w *worker) findSpans(times []int64, from turn, end int) {
+	last := window.Span{Lo: from.step, Hi: from.step}
+	if before := times[:from.step]; from.step > from.segmentStart {
+		last.Lo = startOf(before, from.segmentStart, w.farthest())
+		if w.Has(op.Exclusive) { // it ends where the same time starts
+			last.Hi = startOf(before, last.Lo, 0)
+		}
+	}
+	w.spans = append(w.spans[:0], last)
+	step := from.step
+	for next := range w.segmentEnds(0, step+1, end) {
+		w.spans = w.appendDurations(w.spans, times[:next], step, last)
+		step, last = next, window.Span{Lo: next, Hi: next}
+	}
 }
 
 // makeRise puts the times of a reverse traversal in its order.
@@ -77,10 +107,10 @@ func makeRise(times []int64) {
 	}
 }
 
-// slide gives the outputs of a strip's steps, which have the spans. The window before those ends at admitted.
-func (w *worker) slide(s *strip, spans []window.Span, admitted int) {
+// slide gives the outputs of a strip's steps, which have the spans after the first.
+func (w *worker) slide(s *strip, spans []window.Span) {
 	t := &w.strip.tile
-	*t = window.Tile{Params: *w.Params, Spans: spans, Admitted: admitted}
+	*t = window.Tile{Params: *w.Params, Spans: spans[1:], Admitted: spans[0].Hi}
 	first := t.Spans[0].Lo
 	w.readTile(t, s, first, s.to-first)
 	for i := range t.Src {
@@ -89,66 +119,58 @@ func (w *worker) slide(s *strip, spans []window.Span, admitted int) {
 	w.writeTile(t, s, s.from, s.to-s.from, func() { w.Family.Slide(t, s.lanes.Len, &w.suffixes) })
 }
 
-// appendDurations appends the windows by Times of a lane's steps from lo to hi, which are of one segment.
-func (j *Job) appendDurations(spans []window.Span, l *lane, lo, hi, workers int) []window.Span {
-	last, known := l.last, len(spans)
-	if l.age == 0 {
-		last = window.Span{Lo: lo, Hi: lo}
-	}
-	spans = slices.Grow(spans, hi-lo)[:known+hi-lo]
-	if workers == 1 {
-		j.findDurations(spans[known:], l.times[:hi], last)
-	} else {
-		j.shareDurations(spans[known:], l.times[:hi], last, workers)
-	}
-	return spans
-}
-
-// shareDurations is findDurations in a chunk for each worker, which searches for its first window.
-func (j *Job) shareDurations(spans []window.Span, times []int64, earlier window.Span, workers int) {
-	size, first := layout.CeilDiv(len(spans), workers), len(times)-len(spans)
-	parallel.Each(workers, layout.CeilDiv(len(spans), size), func(_, chunk int) {
-		from, to := chunk*size, min(len(spans), (chunk+1)*size)
-		before, now := times[earlier.Lo:first+from], times[first+from]
-		lo, _ := slices.BinarySearch(before, oldestAt(now, j.farthest()))
-		hi, _ := slices.BinarySearch(before, now)
-		j.findDurations(spans[from:to], times[:first+to], window.Span{Lo: earlier.Lo + lo, Hi: earlier.Lo + hi})
-	})
-}
-
 // farthest returns the greatest distance in time within a window.
 func (j *Job) farthest() int64 { return j.Length - int64(kernel.BitOf(!j.Has(op.Exclusive))) }
 
 func oldestAt(now, farthest int64) int64 { return max(now, math.MinInt64+farthest) - farthest }
 
-// findDurations sets the windows of the last steps of times, given that of some step before them.
-func (j *Job) findDurations(spans []window.Span, times []int64, earlier window.Span) {
-	first, isExclusive := len(times)-len(spans), j.Has(op.Exclusive)
-	findStarts(spans, times, earlier.Lo, j.farthest())
-	for k, end := 0, earlier.Hi; isExclusive && k < len(spans); k++ {
+// appendDurations appends the windows of the steps of times from first on, which are of one segment.
+// Earlier is that of the step before them, or empty at first if there is none.
+func (j *Job) appendDurations(spans []window.Span, times []int64, first int, earlier window.Span) []window.Span {
+	known := len(spans)
+	spans = slices.Grow(spans, len(times)-first)[:known+len(times)-first]
+	added, isExclusive := spans[known:], j.Has(op.Exclusive)
+	findStarts(added, times, earlier.Lo, j.farthest())
+	for k, end := 0, earlier.Hi; isExclusive && k < len(added); k++ {
 		if i := first + k; i > end && times[i-1] != times[i] { // elements wait until the time moves on
 			end = i
 		}
-		spans[k].Hi = end
+		added[k].Hi = end
+	}
+	return spans
+}
+
+// findStarts sets the windows of the last steps of times, as if each ended with its own. None starts before lo.
+func findStarts(spans []window.Span, times []int64, lo int, farthest int64) {
+	// Each start waits for the one before, so the two halves of the steps take turns.
+	first, half := len(times)-len(spans), len(spans)/2
+	laterLo := lo
+	if half > 0 {
+		laterLo = startOf(times[:first+half+1], lo, farthest)
+	}
+	for k := range half {
+		lo = passOlder(times, lo, oldestAt(times[first+k], farthest))
+		laterLo = passOlder(times, laterLo, oldestAt(times[first+half+k], farthest))
+		spans[k], spans[half+k] = window.Span{Lo: lo, Hi: first + k + 1}, window.Span{Lo: laterLo, Hi: first + half + k + 1}
+	}
+	if last := len(times) - 1; len(spans)%2 == 1 {
+		spans[2*half] = window.Span{Lo: passOlder(times, laterLo, oldestAt(times[last], farthest)), Hi: last + 1}
 	}
 }
 
-// findStarts is that for windows that end with their own step. None starts before lo.
-func findStarts(spans []window.Span, times []int64, lo int, farthest int64) {
-	first := len(times) - len(spans)
-	for k, now := range times[first:] {
-		oldest := oldestAt(now, farthest)
-		// The first few that leave are counted without a branch, which irregular times would defeat.
-		const few = 4
-		n := few
-		if lo+few <= len(times) {
-			next := (*[few]int64)(times[lo:])
-			n = int(kernel.BitOf(next[0] < oldest)+kernel.BitOf(next[1] < oldest)) + int(kernel.BitOf(next[2] < oldest)+kernel.BitOf(next[3] < oldest))
-			lo += n
-		}
-		for n == few && times[lo] < oldest {
-			lo++
-		}
-		spans[k] = window.Span{Lo: lo, Hi: first + k + 1}
+// startOf searches from lo on for the start of the window of the last step of times.
+func startOf(times []int64, lo int, farthest int64) int {
+	n, _ := slices.BinarySearch(times[lo:], oldestAt(times[len(times)-1], farthest))
+	return lo + n
+}
+
+// passOlder returns the first step from lo on that is no older than oldest.
+func passOlder(times []int64, lo int, oldest int64) int {
+	if uint(lo+2) < uint(len(times)) { // a few are counted without a branch, which irregular times would defeat
+		lo += int(kernel.BitOf(times[lo] < oldest) + kernel.BitOf(times[lo+1] < oldest) + kernel.BitOf(times[lo+2] < oldest))
 	}
+	for times[lo] < oldest {
+		lo++
+	}
+	return lo
 }

@@ -71,7 +71,11 @@ func (l *lane) forget() {
 // appendWindows appends the windows that are known once the elements from lo to hi, of one segment, have come.
 func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.Span {
 	if j.Has(op.Times) {
-		return j.appendDurations(spans, l, lo, hi, 1)
+		earlier := l.last
+		if l.age == 0 {
+			earlier = window.Span{Lo: lo, Hi: lo}
+		}
+		return j.appendDurations(spans, l.times[:hi], lo, earlier)
 	}
 	length, start, own := j.length(), lo-int(min(l.age, int64(lo))), 1
 	if j.Has(op.Exclusive) {

@@ -124,9 +124,10 @@ type worker struct {
 	*Job
 	stages [operands]tile.Stage
 
-	own     [lanesTogether]lane // for a job without a Carry
-	spans   []window.Span
-	results mem.Buffer
+	own       [lanesTogether]lane // for a job without a Carry
+	spans     []window.Span
+	spansFrom *turn // where those begin, for windows by Times that the lanes share
+	results   mem.Buffer
 
 	strip            stripState
 	ends             []int // of the segments in a tile
@@ -157,7 +158,7 @@ func (w *worker) Close() {
 		w.own[i].queue = nil
 	}
 	w.strip.release()
-	w.Job = nil
+	w.Job, w.spansFrom = nil, nil
 }
 
 var workers loop.Pool[worker, *worker]
