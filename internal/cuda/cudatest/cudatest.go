@@ -45,6 +45,9 @@ func Main(m *testing.M) {
 		if !mayBeSkipped(err) || flag.Set("test.skip", "^Example") != nil {
 			os.Exit(1)
 		}
+	} else if !OnStandin() {
+		// This one stays open, or else a card would make its context and load its kernels again for each test.
+		_, _ = cuda.Open(0) // the tests report a failure
 	}
 	os.Exit(m.Run())
 }
