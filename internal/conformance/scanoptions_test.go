@@ -78,8 +78,15 @@ func (s *setting[T]) drawFrom(t *trial, shape []int) {
 		initial := scalar[float64](t)
 		s.fixed, s.from = append(s.fixed, scan.FromScalar(initial)), &kit.Plain[T]{Data: []T{element[T](t, initial)}}
 	default:
-		s.fromIn = s.operand(t, t.near(t.Shrunk(shape)))
-		s.from = &s.fromIn.Plain
+		own := t.Shrunk(shape)
+		if len(shape) == 2 && t.OneIn(4) {
+			own = []int{kit.Len(shape)}
+		}
+		s.fromIn = s.operand(t, t.near(own))
+		s.from = &kit.Plain[T]{Shape: s.fromIn.Shape, Data: s.fromIn.Data}
+		if len(s.from.Shape) == 1 && slices.Equal(shape, []int{len(s.from.Data), 1}) { // a value for each row
+			s.from.Shape = shape
+		}
 		t.broadcastTo(s.from.Shape, shape)
 	}
 }
