@@ -142,7 +142,7 @@ func TestAnEmptySkipChangesNoWeightedMean(t *testing.T) {
 }
 
 // Such a lane is cut into chunks that start from guesses. A level stretch, a spike and a NaN each make some of those wrong.
-func TestALongWeightedMeanHasTheBitsOfItsSteps(t *testing.T) {
+func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 	const steps = 70_001
 	none := scan.Skip(mat.Must(mask.Zeros(steps)))
 	for name, disturb := range map[string]func(x []float64){
@@ -154,15 +154,27 @@ func TestALongWeightedMeanHasTheBitsOfItsSteps(t *testing.T) {
 			}
 		},
 		"NaN": func(x []float64) { x[30_000] = math.NaN() },
+		"gaps": func(x []float64) {
+			for i := range x {
+				if x[i] > 1 || i/5000 == 6 {
+					x[i] = math.NaN()
+				}
+			}
+		},
 	} {
-		for _, alpha := range []float64{0.01, 0.1, 0.5} {
-			for _, direction := range []scan.Option{{}, scan.Reverse()} {
-				a := noise(steps)
-				disturb(a.Data())
-				want := mat.Must(scan.EWMean(nil, a, 0, alpha, direction, none)).Data()
-				for _, dst := range []floats{nil, a} {
-					if !sameBits(mat.Must(scan.EWMean(dst, a, 0, alpha, direction)).Data(), want) {
-						t.Errorf("%s, alpha %v, in place %v: the means differ", name, alpha, dst == a)
+		for i, options := range [][]scan.Option{
+			{}, {scan.Reverse()}, {scan.SkipNaN()}, {scan.Exclusive(), scan.Reverse()},
+			{scan.SkipNaN(), scan.Recursive(), scan.IgnoreGaps()}, {scan.SkipNaN(), scan.KeepGaps(), scan.MinCount(3000)},
+		} {
+			for j, statistic := range []func(floats, mat.Matrix[float64], int, float64, ...scan.Option) (floats, error){scan.EWMean[float64], scan.EWStd[float64]} {
+				for _, alpha := range []float64{0.01, 0.1, 0.5} {
+					a := noise(steps)
+					disturb(a.Data())
+					want := mat.Must(statistic(nil, a, 0, alpha, append(options, none)...)).Data()
+					for _, dst := range []floats{nil, a} {
+						if !sameBits(mat.Must(statistic(dst, a, 0, alpha, options...)).Data(), want) {
+							t.Errorf("%s, options %d, statistic %d, alpha %v, in place %v: the results differ", name, i, j, alpha, dst == a)
+						}
 					}
 				}
 			}

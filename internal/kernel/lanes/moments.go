@@ -12,15 +12,15 @@ import (
 // changes only the total weight, and equal elements change nothing else.
 var (
 	RunningMean = Family{
-		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean,
+		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean, LoneLane: guessWithOptions,
 		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]}, Shortcut: shareMeanWeights,
 	}
 	RunningVar = Family{
-		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar,
+		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar, LoneLane: guessWithOptions,
 		Plain: &Plain{elem.Float64: runSpreads[float64, variance], elem.Float32: runSpreads[float32, variance]}, Shortcut: shareVarWeights,
 	}
 	RunningStd = Family{
-		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd,
+		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd, LoneLane: guessWithOptions,
 		Plain: &Plain{elem.Float64: runSpreads[float64, deviation], elem.Float32: runSpreads[float32, deviation]}, Shortcut: rootsAfterward,
 	}
 )

@@ -135,8 +135,8 @@ func shareWeights(t *Tile, steady *Family) {
 			from, wait = to, 2*wait
 			continue
 		}
-		if next.is(weights) && isMean {
-			reached := t.guessChunks(from, step.entering)
+		if next.is(weights) {
+			reached := t.guessSteadily(steady, from, step)
 			from, counts[0] = reached, counts[0]+float64(reached-from)
 		}
 		shares, last := t.tableAt(from).sharesFrom(w, weights, min(longestTable, t.Steps-from))
