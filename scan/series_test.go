@@ -141,44 +141,38 @@ func TestAnEmptySkipChangesNoWeightedMean(t *testing.T) {
 	})
 }
 
-// Such a lane is cut into chunks that start from guesses. A level stretch, a spike and a NaN each make some of those wrong.
+// Such lanes are cut into chunks that start from guesses, unless the call is in place.
+// A level stretch, a spike, a NaN and a long gap each make some of those wrong.
 func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
-	const steps = 70_001
-	none := scan.Skip(mat.Must(mask.Zeros(steps)))
-	for name, disturb := range map[string]func(x []float64){
-		"noise": func([]float64) {},
-		"level": func(x []float64) { copy(x[20_000:], slices.Repeat([]float64{0.7}, 30_000)) },
-		"spikes": func(x []float64) {
-			for i := 0; i < len(x); i += 2000 {
-				x[i] = 1e300
-			}
-		},
-		"NaN": func(x []float64) { x[30_000] = math.NaN() },
-		"gaps": func(x []float64) {
-			for i := range x {
-				if x[i] > 1 || i/5000 == 6 {
-					x[i] = math.NaN()
-				}
-			}
-		},
-	} {
-		for i, options := range [][]scan.Option{
-			{}, {scan.Reverse()}, {scan.SkipNaN()}, {scan.Exclusive(), scan.Reverse()},
-			{scan.SkipNaN(), scan.Recursive(), scan.IgnoreGaps()}, {scan.SkipNaN(), scan.KeepGaps(), scan.MinCount(3000)},
-		} {
-			for j, statistic := range []func(floats, mat.Matrix[float64], int, float64, ...scan.Option) (floats, error){scan.EWMean[float64], scan.EWStd[float64]} {
-				for _, alpha := range []float64{0.01, 0.1, 0.5} {
-					a := noise(steps)
-					disturb(a.Data())
-					want := mat.Must(statistic(nil, a, 0, alpha, append(options, none)...)).Data()
-					for _, dst := range []floats{nil, a} {
-						if !sameBits(mat.Must(statistic(dst, a, 0, alpha, options...)).Data(), want) {
-							t.Errorf("%s, options %d, statistic %d, alpha %v, in place %v: the results differ", name, i, j, alpha, dst == a)
-						}
-					}
-				}
-			}
+	const elements = 120_003
+	disturbances := []func(i int, x float64) float64{
+		func(_ int, x float64) float64 { return x },
+		replacing(0.7, func(i int, _ float64) bool { return i > 20_000 && i < 70_000 }),
+		replacing(1e300, func(i int, _ float64) bool { return i%2000 == 0 }),
+		replacing(math.NaN(), func(i int, _ float64) bool { return i == 30_000 }),
+		replacing(math.NaN(), func(i int, x float64) bool { return x > 1 || i > 55_000 && i < 61_000 }),
+	}
+	kit.Check(t, func(c kit.Case) {
+		disturb := kit.Pick(c, disturbances...)
+		data := kit.Tabulate([]int{elements}, func(i int) float64 { return disturb(i, c.Rand.NormFloat64()) }).Data
+		a := mat.Must(mat.Must(mat.New(data, elements)).Reshape(-1, kit.Pick(c, 1, 1, 3)))
+		restarts := kit.Tabulate(a.Shape()[:1], func(int) bool { return c.OneIn(9000) })
+		options := slices.DeleteFunc([]scan.Option{
+			scan.Reverse(), scan.SkipNaN(), scan.SkipNaN(), scan.Exclusive(), scan.Recursive(), scan.IgnoreGaps(), scan.KeepGaps(),
+			scan.MinCount(kit.Pick(c, 5, 700)), scan.Restart(c.Mask(restarts)),
+		}, func(scan.Option) bool { return !c.OneIn(4) })
+		statistic, alpha := kit.Pick(c, scan.EWMean[float64], scan.EWStd[float64]), kit.Pick(c, 0.02, 0.1, 0.5, 1)
+		got, err := statistic(nil, a, 0, alpha, options...)
+		kit.Expect(c, kit.Plain[float64]{Shape: a.Shape(), Data: mat.Must(statistic(a, a, 0, alpha, options...)).Data()}, got, err)
+	})
+}
+
+func replacing(value float64, isChosen func(i int, x float64) bool) func(int, float64) float64 {
+	return func(i int, x float64) float64 {
+		if isChosen(i, x) {
+			return value
 		}
+		return x
 	}
 }
 

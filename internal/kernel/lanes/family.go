@@ -49,8 +49,8 @@ type Family struct {
 	// Shortcut, if not nil, runs a tile that has no options across its lanes. It gives the
 	// same bits, but leaves to a lighter family the steps that need less.
 	Shortcut func(t *Tile)
-	// LoneLane, if not nil, does the same for one lane that has options but no marks.
-	LoneLane func(t *Tile)
+	// Guessing, if not nil, lets chunks of a scan that is cut Nowhere run at once all the same.
+	Guessing *Guessing
 	// Ordered, if not nil, takes the steps in order, for lanes in which this
 	// family's own order leaves the range of float64.
 	Ordered *Family

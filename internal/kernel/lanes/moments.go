@@ -12,15 +12,15 @@ import (
 // changes only the total weight, and equal elements change nothing else.
 var (
 	RunningMean = Family{
-		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean, LoneLane: guessWithOptions,
+		Parts: 3, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: momentCost, vectors: &vectorRunningMean, Guessing: &weightedGuessing,
 		Plain: &Plain{elem.Float64: runMeans[float64], elem.Float32: runMeans[float32]}, Shortcut: shareMeanWeights,
 	}
 	RunningVar = Family{
-		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar, LoneLane: guessWithOptions,
+		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningVar, Guessing: &weightedGuessing,
 		Plain: &Plain{elem.Float64: runSpreads[float64, variance], elem.Float32: runSpreads[float32, variance]}, Shortcut: shareVarWeights,
 	}
 	RunningStd = Family{
-		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd, LoneLane: guessWithOptions,
+		Parts: 6, ReadsSkip: true, OnlyAcross: true, FloatSplit: Nowhere, FloatCost: 2 * momentCost, vectors: &vectorRunningStd, Guessing: &weightedGuessing,
 		Plain: &Plain{elem.Float64: runSpreads[float64, deviation], elem.Float32: runSpreads[float32, deviation]}, Shortcut: rootsAfterward,
 	}
 )
@@ -43,8 +43,8 @@ func (w Weighing) Params() *Params {
 	return &Params{w.Decay, w.GapDecay, w.Entry, w.LeastWeight, w.MinCount, w.LeastDivisor}
 }
 
-func weighingOf(t *Tile) Weighing {
-	p := *t.Op.Params
+func weighingOf(op *Op) Weighing {
+	p := *op.Params
 	return Weighing{p[0], p[1], p[2], p[3], p[4], p[5]}
 }
 
@@ -65,7 +65,7 @@ func moveMean(start, share, mean, x float64) float64 { return start + math.FMA(-
 func runMeans[T float64 | float32](t *Tile, from, to, lane, end int) {
 	src, srcStep := elements[T](&t.Src[0])
 	dst, dstStep := elements[T](&t.Dst)
-	w, marks := weighingOf(t), markingOf(t)
+	w, marks := weighingOf(&t.Op), markingOf(t)
 	weights, counts, means := Part[float64](t.State, 0), Part[float64](t.State, 1), Part[float64](t.State, 2)
 	for ; lane < end; lane++ {
 		i, j, weight, count, mean := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), weights[lane], counts[lane], means[lane]
@@ -162,7 +162,7 @@ func show[Shown variance | deviation](variance float64) float64 {
 func runSpreads[T float64 | float32, Shown variance | deviation](t *Tile, from, to, lane, end int) {
 	src, srcStep := elements[T](&t.Src[0])
 	dst, dstStep := elements[T](&t.Dst)
-	w, marks := weighingOf(t), markingOf(t)
+	w, marks := weighingOf(&t.Op), markingOf(t)
 	for ; lane < end; lane++ {
 		part := func(i int) *float64 { return &Part[float64](t.State, i)[lane] }
 		i, j, s := place(&t.Src[0], from, lane), place(&t.Dst, from, lane), spread{*part(0), *part(1), *part(2), *part(3), *part(4), *part(5)}

@@ -13,8 +13,8 @@ func (t *Tile) Across() {
 	switch {
 	case t.Op.Shortcut != nil && formOf(t) == len(usual{}):
 		t.Op.Shortcut(t)
-	case t.Op.LoneLane != nil && t.Lanes == 1 && !t.Marked:
-		t.Op.LoneLane(t)
+	case t.Op.Guessing != nil && t.Lanes == 1 && !t.Marked:
+		t.Op.Guessing.loneLane(t)
 	case t.NonTemporal:
 		t.acrossAll(0, t.Steps)
 	default:

@@ -119,7 +119,7 @@ func shareVarWeights(t *Tile)  { shareWeights(t, &steadyVar) }
 func shareWeights(t *Tile, steady *Family) {
 	part := func(i int) []float64 { return Part[float64](t.State, i)[:t.Lanes] }
 	isOne := func(lanes []float64) bool { return len(lanes) < 2 || slices.Equal(lanes[1:], lanes[:len(lanes)-1]) }
-	w, totals, counts, pairs := weighingOf(t), part(weightPart), part(countPart), []float64{math.NaN()}
+	w, totals, counts, pairs := weighingOf(&t.Op), part(weightPart), part(countPart), []float64{math.NaN()}
 	isMean := t.Op.Parts <= pairsPart
 	if !isMean {
 		pairs = part(pairsPart)

@@ -16,6 +16,7 @@ import (
 //
 // This is the chained scan of Merrill and Garland (2016). A scan that may not be
 // cut has no total: it advances the carry itself, and shares only the writing.
+// One that forgets its past starts each chunk from a guess instead.
 
 // A handoff passes the carry, the state after the chunks so far, from each chunk to the next.
 type handoff struct {
@@ -55,7 +56,10 @@ func (t *team) scanInChunks(at layout.Offsets) {
 			if maySpeculate && isSteady {
 				isWritten = w.speculate()
 			}
-			if !isWritten {
+			switch {
+			case t.warmUp > 0:
+				w.runFromGuess()
+			case !isWritten:
 				isSteady = w.runTwice()
 			}
 			if w.to == t.length {
@@ -119,6 +123,29 @@ func (w *chunkWorker) speculate() (wasRight bool) {
 	copy(carry.Data, t.State.Data)
 	w.passOn()
 	return true
+}
+
+// runFromGuess writes the chunk from the state that a warm-up leaves, and again from the carry if that was wrong.
+func (w *chunkWorker) runFromGuess() {
+	l, t, at, carry := w.loop, &w.tile, &w.shared.at, w.shared.carry
+	op, guess := &l.op, l.op.StateIn(&w.handoff.total, t.Lanes)
+	w.begin(at, t.Lanes)
+	if w.chunk > 0 {
+		t.Clear()
+		w.advance(at, w.from-l.warmUp, w.from, true)
+		copy(guess.Data, t.State.Data)
+	}
+	w.advance(at, w.from, w.to, false)
+	w.wait()
+	if w.chunk > 0 {
+		isRight := op.Guessing.Adopt(op, carry, guess, t.State, t.Lanes)
+		copy(t.State.Data, carry.Data)
+		if !isRight {
+			w.advance(at, w.from, w.to, false)
+		}
+	}
+	copy(carry.Data, t.State.Data)
+	w.passOn()
 }
 
 func (w *chunkWorker) wait() {

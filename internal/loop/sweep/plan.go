@@ -39,6 +39,7 @@ type plan struct {
 	laneTiles           int // in a rectangle
 	stripSteps          int // see lanes.Tile
 	leafSteps           int // see Scratch.total
+	warmUp              int // the steps before a chunk from which its state is guessed, or 0
 	workers, chunkSteps int // without chunks, threads take whole lanes
 }
 

@@ -22,15 +22,18 @@ const (
 func (p *plan) pickThreads(policy loop.Policy) {
 	rectangles := p.outer.Len()
 	p.workers = policy.Workers(int64(rectangles) * int64(p.lanes.Len) * int64(p.length) * int64(p.op.Cost()))
-	if p.op.Reduces {
+	switch {
+	case p.op.Reduces:
 		p.chunkSteps = p.reductionChunk(rectangles)
-	} else {
+	case p.gainsFromGuessing(rectangles):
+		p.warmUp, p.chunkSteps = int(p.op.Guessing.WarmUp(&p.op)), layout.CeilDiv(p.length, p.workers)
+	default:
 		p.chunkSteps = p.scanChunk(rectangles)
 	}
 	switch {
 	case p.chunkSteps == 0 && p.workers > 1:
 		p.narrowTiles(rectangles)
-	case p.chunkSteps > 0 && p.op.Split() == lanes.Nowhere:
+	case p.chunkSteps > 0 && p.op.Split() == lanes.Nowhere && p.warmUp == 0:
 		p.workers = 2 // more would only wait for their turn
 	}
 	p.laneTiles = layout.CeilDiv(p.lanes.Len, p.laneTile)
@@ -66,6 +69,13 @@ func (p *plan) scanChunk(rectangles int) int {
 // that worked alone, so that a second pass pays though the first cannot be shared.
 func (p *plan) gainsFromSharedWriting(rectangles int) bool {
 	return p.shares(rectangles) == 1 && p.scansRowsInMemory() && p.kinds[src].Size() == 8
+}
+
+// gainsFromGuessing reports whether each thread should take a chunk from a guess. One wrong lane spoils that, so they must be few.
+func (p *plan) gainsFromGuessing(rectangles int) bool {
+	const warmUpsInAChunk = 16
+	return p.op.Guessing != nil && !p.inPlace && p.lanes.Len <= fewLanes && p.lacksLanes(rectangles) &&
+		float64(p.length/p.workers) >= warmUpsInAChunk*p.op.Guessing.WarmUp(&p.op)
 }
 
 // reductionChunk is scanChunk for a reduction.
