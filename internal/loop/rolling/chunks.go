@@ -10,8 +10,8 @@ import (
 const (
 	// A chunk has at least chunkRuns runs, since it reads one more, and enough steps to repay setting it up.
 	chunkRuns, stagedChunkSteps, apartChunkSteps = 8, 512, 1536
-	// Down to fewestFetchedRuns, it gains more from being short enough for the strip before it to prefetch.
-	fewestFetchedRuns = 3
+	// farChunkSteps is for runs too long for the strip before to prefetch, which then are best read again seldom.
+	farChunkSteps = 1 << 15
 	// mostChunkTasks is enough to share a lane between threads.
 	mostChunkTasks = 64
 )
@@ -57,17 +57,16 @@ func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []c
 	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
 	if isApart {
 		depth, width, steps = 1, window.LanesApart, apartChunkSteps
+		if j.wide().Bytes(width*chunkRuns*run) > mostAhead {
+			steps = farChunkSteps
+		}
 		if n := whole.to - whole.from; n*j.lanes.Len <= tile.Direct { // it is in cache, so no strip need fetch the next
 			steps = n
 		}
 	}
 	// Long windows read more, rather than leave a thread idle.
 	perWorker := (whole.to - whole.from) / run / width / layout.CeilDiv(workers, j.outer.Len())
-	fewest := chunkRuns
-	if fetched := mostAhead / j.wide().Bytes(width*run); isApart && fetched >= fewestFetchedRuns {
-		fewest = min(fewest, fetched)
-	}
-	longest := max(1, min(perWorker, max(fewest, layout.CeilDiv(steps/depth, run))))
+	longest := max(1, min(perWorker, max(chunkRuns, layout.CeilDiv(steps/depth, run))))
 	for from := whole.from; from < whole.to; {
 		left, primes := whole.to-from, whole.primes || from > whole.from
 		count, size := 1, min(run, left) // the first run may have none before it, and the last may be short
