@@ -46,10 +46,13 @@ func (p *product) throughDots(s *Scratch, sums kernel.Plane, a, b array.Source, 
 		depth = min(p.depth, tile.Direct)
 	}
 	width := max(thinProduct, 4*tile.Staged/depth)
+	p.open(&s.a, a)
+	p.open(&s.b, b)
 	for j := 0; j < cols; j += width {
 		for done, some := 0, min(width, cols-j); done < p.depth; done += depth {
 			n := min(depth, p.depth-done)
-			left, right := p.rowsOf(&s.a, a.From(0, done), rows, n), p.rowsOf(&s.b, b.From(done, j).T(), some, n)
+			left := s.a.Rows(tile.RectOf(a.At+done*a.Col, a.Row, a.Col, rows, n))
+			right := s.b.Rows(tile.RectOf(b.At+done*b.Row+j*b.Col, b.Col, b.Row, some, n))
 			gemm.Dots[p.computed](sums.From(0, j), left, right, rows, some, n, done > 0)
 		}
 	}

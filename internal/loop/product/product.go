@@ -116,17 +116,17 @@ func (p *product) multiply(s *Scratch, sums kernel.Plane, a array.Source, b pane
 func (p *product) leftRows(s *Scratch, a array.Source, rows, depth int) kernel.Plane {
 	k := p.computed
 	if p.stored != k || a.Bands != nil || a.Col == 1 && (p.isByRows() || k.Bytes(a.Row)%conflictBytes != 0) {
-		return p.rowsOf(&s.a, a, rows, depth)
+		p.open(&s.a, a)
+		return s.a.Rows(tile.RectOf(a.At, a.Row, a.Col, rows, depth))
 	}
 	left := kernel.Plane{Data: s.leftRows.Take(k.Bytes(rows * packedPitch)), Row: packedPitch, Col: 1}
 	a.CopyTo(k, left, rows, depth)
 	return left
 }
 
-// rowsOf returns part of a matrix in the computed kind, with its columns neighbours.
-func (p *product) rowsOf(s *tile.Stage, m array.Source, rows, cols int) kernel.Plane {
+// open has s give parts of a matrix in the computed kind.
+func (p *product) open(s *tile.Stage, m array.Source) {
 	s.Open(&array.View{Data: m.Data, Bands: m.Bands, Kind: p.stored}, p.computed)
-	return s.Rows(tile.RectOf(m.At, m.Row, m.Col, rows, cols))
 }
 
 // pack copies part of b to panels of the given width, in the computed kind.
