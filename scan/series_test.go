@@ -167,6 +167,20 @@ func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 	})
 }
 
+func TestThreadsThatGuessLeaveTheCarryOfOneThatDoesNot(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	const steps = 200_000
+	a, resume := noise(3*steps), scan.Resume(new(scan.Carry))
+	var pieces []float64
+	for i := range 3 {
+		piece := mat.Must(a.Slice(0, i*steps, (i+1)*steps))
+		pieces = append(pieces, mat.Must(scan.EWStd(nil, piece, 0, 0.1, resume, scan.MinCount(100))).Data()...)
+	}
+	if !sameBits(pieces, mat.Must(scan.EWStd(a, a, 0, 0.1, scan.MinCount(100))).Data()) {
+		t.Error("the pieces differ from one call in place")
+	}
+}
+
 func replacing(value float64, isChosen func(i int, x float64) bool) func(int, float64) float64 {
 	return func(i int, x float64) float64 {
 		if isChosen(i, x) {

@@ -30,15 +30,16 @@ func (j *Job) runDurations() {
 		times = slices.Clone(times)
 		makeRise(times)
 	}
-	width, together := min(2*narrowStrip, j.lanes.Len), 1
+	width := min(2*narrowStrip, j.lanes.Len)
 	if j.liesSideBySide(&j.lanes) {
 		width = min(wideStrip, j.lanes.Len)
-	} else if j.lanes.Len > width {
-		together = 16 // tiles that follow one another, so that memory delivers a long piece of each lane
 	}
-	turns := j.findTurns(times, max(mostRows, tile.Staged/width))
-	strips := layout.CeilDiv(j.lanes.Len, width)
-	across, tiles := j.outer.Len()*strips, len(turns)-1
+	turns, strips := j.findTurns(times, max(mostRows, tile.Staged/width)), layout.CeilDiv(j.lanes.Len, width)
+	across, tiles, together := j.outer.Len()*strips, len(turns)-1, 1
+	if strips > 1 && !j.liesSideBySide(&j.lanes) { // memory delivers a long piece of each lane sooner
+		const longPiece = 1 << 12
+		together = layout.CeilDiv(longPiece, j.steps.Len/tiles)
+	}
 	j.share(layout.CeilDiv(tiles, together)*across, j.steps.Len, stripCost+searchCost/j.lanes.Len, func(w *worker, task int) {
 		first := task / across * together
 		own := turns[first : min(tiles, first+together)+1]
