@@ -27,55 +27,63 @@ const longRow = 512
 // Rect copies rows×cols elements from src to dst, which do not overlap. The
 // columns of a dst of bits are neighbours.
 func Rect(k elem.Kind, dst, src kernel.Plane, rows, cols int) {
-	switch k.Size() {
-	case 8:
-		rect[uint64](8, dst, src, rows, cols)
-	case 4:
-		rect[uint32](4, dst, src, rows, cols)
-	case 2:
-		rect[uint16](2, dst, src, rows, cols)
-	default:
+	if k == elem.Bit {
 		bitRect(dst, src, rows, cols)
+	} else {
+		rect(k.Size(), dst, src, rows, cols)
 	}
 }
 
 // shortRow is the length below which a call for each row costs more than a loop.
 const shortRow = 8
 
-func rect[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
+// rect is not generic, so that a program has it once.
+func rect(size int, dst, src kernel.Plane, rows, cols int) {
 	if cols == 1 || rows > 1 && dst.Row < dst.Col {
 		dst, src, rows, cols = dst.T(), src.T(), cols, rows
 	}
 	if dst.Row == cols*dst.Col && src.Row == cols*src.Col {
 		rows, cols = 1, rows*cols
 	}
-	out, in := mem.Cast[T](dst.Data), mem.Cast[T](src.Data)
 	switch bytes := cols * size; {
 	case dst.Col == 1 && src.Col == 1 && rows > 1 && bytes >= 8 && bytes < longRow && isa.IsX86():
 		to, from := dst.Data[dst.At*size:dst.From(rows-1, cols).At*size], src.Data[src.At*size:src.From(rows-1, cols).At*size]
 		vectorShortRows(to, from, dst.Row*size, src.Row*size, rows, bytes)
 	case dst.Col == 1 && src.Col == 1 && cols >= 2*shortRow:
 		for i := range rows {
-			copy(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row:][:cols])
-		}
-	case dst.Col == 1 && src.Col == 0 && cols >= 4*shortRow:
-		for i := range rows {
-			Fill(out[dst.At+i*dst.Row:][:cols], in[src.At+i*src.Row])
+			copy(dst.Data[(dst.At+i*dst.Row)*size:][:bytes], src.Data[(src.At+i*src.Row)*size:][:bytes])
 		}
 	case dst.Col == 1 && src.Row == 1 && src.Col > 1 && isa.IsX86():
 		height, width := transposeBlocks(size, &dst, &src, rows, cols)
 		if width < cols {
-			strided[T](size, dst.From(0, width), src.From(0, width), height, cols-width)
+			byElements(size, dst.From(0, width), src.From(0, width), height, cols-width)
 		}
 		if height < rows {
-			strided[T](size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
+			byElements(size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
 		}
 	default:
-		strided[T](size, dst, src, rows, cols)
+		byElements(size, dst, src, rows, cols)
+	}
+}
+
+func byElements(size int, dst, src kernel.Plane, rows, cols int) {
+	switch size {
+	case 8:
+		strided[uint64](size, dst, src, rows, cols)
+	case 4:
+		strided[uint32](size, dst, src, rows, cols)
+	default:
+		strided[uint16](size, dst, src, rows, cols)
 	}
 }
 
 func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
+	if dst.Col == 1 && src.Col == 0 && cols >= 4*shortRow {
+		for i := range rows {
+			Fill(mem.Cast[T](dst.Data)[dst.At+i*dst.Row:][:cols], mem.Cast[T](src.Data)[src.At+i*src.Row])
+		}
+		return
+	}
 	if cols < 2*shortRow && rows > cols {
 		dst, src, rows, cols = dst.T(), src.T(), cols, rows
 	}
