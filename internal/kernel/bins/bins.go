@@ -33,7 +33,7 @@ type Table interface {
 
 // A rule is a Statistic whose summary is an S. Its loops are whole functions, so that nothing is called for each element.
 type rule[S any, T float64 | int64] struct {
-	empty  S
+	empty  func() S // nil for zero; an infinity is no constant, and would keep the rule in every program
 	fold   func(p *Params, table []S, slots []int64, elements []T) bool
 	merge  func(table, later []S)
 	result func(p *Params, s S) (result T, isKnown bool)
@@ -57,7 +57,11 @@ func (t *table[S, T]) Reset(slots int) {
 		t.summaries = mem.Make[S](slots)
 	}
 	t.summaries = t.summaries[:slots]
-	move.Fill(t.summaries, t.empty)
+	if t.empty == nil {
+		clear(t.summaries)
+	} else {
+		move.Fill(t.summaries, t.empty())
+	}
 }
 
 func (t *table[S, T]) Fold(slots []int64, elements []byte) bool {

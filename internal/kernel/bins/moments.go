@@ -4,7 +4,7 @@ import "math"
 
 // Means and variances.
 var (
-	Mean = rule[mean, float64]{empty: mean{least: math.Inf(1), most: math.Inf(-1)}, fold: addToMeans, merge: mergeMeans, result: meanOf}
+	Mean = rule[mean, float64]{empty: emptyMean, fold: addToMeans, merge: mergeMeans, result: meanOf}
 	Var  = rule[spread, float64]{fold: addToSpreads, merge: mergeSpreads, result: varianceOf}
 	Std  = rule[spread, float64]{fold: addToSpreads, merge: mergeSpreads, result: deviationOf}
 )
@@ -12,6 +12,8 @@ var (
 // A mean is held between the extremes, so that of equal values is exact.
 // Scaled serves where the plain sum overflows.
 type mean struct{ count, sum, scaled, least, most float64 }
+
+func emptyMean() mean { return mean{least: math.Inf(1), most: math.Inf(-1)} }
 
 func addToMeans(p *Params, table []mean, slots []int64, elements []float64) bool {
 	slots, down := slots[:len(elements)], p.Down

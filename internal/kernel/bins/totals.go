@@ -15,10 +15,10 @@ var (
 	Sum    = rule[float64, float64]{fold: add[float64], merge: addAll[float64], result: itself[float64]}
 	IntSum = rule[int64, int64]{fold: add[int64], merge: addAll[int64], result: itself[int64]}
 
-	Max    = rule[pick[float64], float64]{empty: pick[float64]{math.Inf(-1), false}, fold: keep[largest, float64], merge: keepAll[largest, float64], result: picked[float64]}
-	Min    = rule[pick[float64], float64]{empty: pick[float64]{math.Inf(1), false}, fold: keep[smallest, float64], merge: keepAll[smallest, float64], result: picked[float64]}
-	IntMax = rule[pick[int64], int64]{empty: pick[int64]{math.MinInt64, false}, fold: keep[largest, int64], merge: keepAll[largest, int64], result: picked[int64]}
-	IntMin = rule[pick[int64], int64]{empty: pick[int64]{math.MaxInt64, false}, fold: keep[smallest, int64], merge: keepAll[smallest, int64], result: picked[int64]}
+	Max    = rule[pick[float64], float64]{empty: lowestFloat, fold: keep[largest, float64], merge: keepAll[largest, float64], result: picked[float64]}
+	Min    = rule[pick[float64], float64]{empty: highestFloat, fold: keep[smallest, float64], merge: keepAll[smallest, float64], result: picked[float64]}
+	IntMax = rule[pick[int64], int64]{empty: lowestInt, fold: keep[largest, int64], merge: keepAll[largest, int64], result: picked[int64]}
+	IntMin = rule[pick[int64], int64]{empty: highestInt, fold: keep[smallest, int64], merge: keepAll[smallest, int64], result: picked[int64]}
 	First  = rule[pick[int64], int64]{fold: keep[first, int64], merge: keepAll[first, int64], result: picked[int64]}
 	Last   = rule[pick[int64], int64]{fold: keep[last, int64], merge: keepAll[last, int64], result: picked[int64]}
 )
@@ -116,3 +116,8 @@ func keepAll[C choice, T float64 | int64](table, later []pick[T]) {
 }
 
 func picked[T float64 | int64](_ *Params, p pick[T]) (T, bool) { return p.element, p.isKnown }
+
+func lowestFloat() pick[float64]  { return pick[float64]{math.Inf(-1), false} }
+func highestFloat() pick[float64] { return pick[float64]{math.Inf(1), false} }
+func lowestInt() pick[int64]      { return pick[int64]{math.MinInt64, false} }
+func highestInt() pick[int64]     { return pick[int64]{math.MaxInt64, false} }
