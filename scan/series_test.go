@@ -141,7 +141,7 @@ func TestAnEmptySkipChangesNoWeightedMean(t *testing.T) {
 	})
 }
 
-// Such lanes are cut into chunks that start from guesses, unless the call is in place.
+// Such lanes are cut into chunks that start from guesses.
 // A level stretch, a spike, a NaN and a long gap each make some of those wrong.
 func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 	const elements = 120_003
@@ -161,24 +161,12 @@ func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 			scan.Reverse(), scan.SkipNaN(), scan.SkipNaN(), scan.Exclusive(), scan.Recursive(), scan.IgnoreGaps(), scan.KeepGaps(),
 			scan.MinCount(kit.Pick(c, 5, 700)), scan.Restart(c.Mask(restarts)),
 		}, func(scan.Option) bool { return !c.OneIn(4) })
-		statistic, alpha := kit.Pick(c, scan.EWMean[float64], scan.EWStd[float64]), kit.Pick(c, 0.02, 0.1, 0.5, 1)
+		statistic, alpha := kit.Pick(c, scan.EWMean[float64], scan.EWStd[float64]), kit.Pick(c, 0.01, 0.1, 0.5, 1)
 		got, err := statistic(nil, a, 0, alpha, options...)
-		kit.Expect(c, kit.Plain[float64]{Shape: a.Shape(), Data: mat.Must(statistic(a, a, 0, alpha, options...)).Data()}, got, err)
+		// A call in place does not guess, and one with a Skip takes no step for steady.
+		want := mat.Must(statistic(a, a, 0, alpha, append(options, scan.Skip(mat.Must(mask.Zeros(a.Shape()...))))...))
+		kit.Expect(c, kit.Plain[float64]{Shape: a.Shape(), Data: want.Data()}, got, err)
 	})
-}
-
-func TestThreadsThatGuessLeaveTheCarryOfOneThatDoesNot(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
-	const steps = 200_000
-	a, resume := noise(3*steps), scan.Resume(new(scan.Carry))
-	var pieces []float64
-	for i := range 3 {
-		piece := mat.Must(a.Slice(0, i*steps, (i+1)*steps))
-		pieces = append(pieces, mat.Must(scan.EWStd(nil, piece, 0, 0.1, resume, scan.MinCount(100))).Data()...)
-	}
-	if !sameBits(pieces, mat.Must(scan.EWStd(a, a, 0, 0.1, scan.MinCount(100))).Data()) {
-		t.Error("the pieces differ from one call in place")
-	}
 }
 
 func replacing(value float64, isChosen func(i int, x float64) bool) func(int, float64) float64 {

@@ -59,7 +59,7 @@ func adopt(op *Op, state, guess, end State, n int) bool {
 func guessWithOptions(t *Tile) {
 	from := 0
 	if warmUp := warmUpWeights(&t.Op); t.repaysGuessing(0, warmUp) {
-		from = t.guessChunks(0, int(warmUp), adoptCounted)
+		from = t.guessChunks(0, int(warmUp))
 	}
 	t.acrossAll(from, t.Steps)
 }
@@ -74,7 +74,7 @@ func (t *Tile) guessSteadily(steady *Family, from int, shares stepShares) int {
 	lane := *t
 	lane.Op.Family, lane.State.Data = steady, t.State.Bytes(steadyPart)
 	lane.Src[1] = kernel.Plane{Data: mem.Cast[byte]([]stepShares{shares})}
-	return lane.guessChunks(from, int(warmUp), adopt)
+	return lane.guessChunks(from, int(warmUp))
 }
 
 // repaysGuessing reports whether t is one lane that is long beside the warm-up, from a step on.
@@ -84,15 +84,18 @@ func (t *Tile) repaysGuessing(from int, warmUp float64) bool {
 	return t.Lanes == 1 && t.Op.Stored == elem.Float64 && isa.IsX86() && !isInPlace && src.Row == dst.Row && float64(t.Steps-from) >= 6*warmUp
 }
 
-// guessChunks takes most of such a lane, and returns the step that it reaches. Each chunk starts from an empty state.
-func (t *Tile) guessChunks(from, warmUp int, adopt func(op *Op, state, guess, end State, n int) bool) int {
+// guessChunks takes most of such a lane, and returns the step that it reaches.
+func (t *Tile) guessChunks(from, warmUp int) int {
 	const line = 8 // an odd number of those keeps the chunks out of each other's sets of the cache
 	size := (((t.Steps-from-warmUp)/guessedChunks/line - 1) | 1) * line
 	chunks := *t
 	chunks.State = t.Op.StateAt(make([]byte, t.Op.StateBytes(guessedChunks)), guessedChunks)
 	chunks.Src[0].Col, chunks.Dst.Col = size*t.Src[0].Row, size*t.Dst.Row
 	chunks.IsApart, chunks.Adjacent, chunks.StripSteps = true, false, t.Steps
-	if t.Op.Guessing == nil { // a steady family has no empty state, but begins with a mean or an element
+	adoptChunk := adopt
+	if t.Op.Guessing != nil {
+		adoptChunk = t.Op.Guessing.Adopt
+	} else { // a steady family has no empty state, but begins with a mean or an element
 		for i := range guessedChunks {
 			Part[float64](chunks.State, 0)[i] = mem.Cast[float64](t.Src[0].Data)[chunks.Src[0].From(from, i).At]
 		}
@@ -105,7 +108,7 @@ func (t *Tile) guessChunks(from, warmUp int, adopt func(op *Op, state, guess, en
 
 	for i := range guessedChunks {
 		ofChunk := func(s State) State { return State{s.Data[elem.Float64.Bytes(i):], s.Pitch} }
-		if !adopt(&t.Op, t.State, ofChunk(guesses), ofChunk(chunks.State), 1) {
+		if !adoptChunk(&t.Op, t.State, ofChunk(guesses), ofChunk(chunks.State), 1) {
 			t.acrossAll(from, from+size)
 		}
 		from += size

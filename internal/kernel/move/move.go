@@ -79,9 +79,7 @@ func byElements(size int, dst, src kernel.Plane, rows, cols int) {
 
 func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 	if dst.Col == 1 && src.Col == 0 && cols >= 4*shortRow {
-		for i := range rows {
-			Fill(mem.Cast[T](dst.Data)[dst.At+i*dst.Row:][:cols], mem.Cast[T](src.Data)[src.At+i*src.Row])
-		}
+		broadcastColumn[T](dst, src, rows, cols)
 		return
 	}
 	if cols < 2*shortRow && rows > cols {
@@ -95,6 +93,12 @@ func strided[T kernel.Raw](size int, dst, src kernel.Plane, rows, cols int) {
 			continue
 		}
 		spaced(out, in, to, from, dst.Col, src.Col, cols)
+	}
+}
+
+func broadcastColumn[T kernel.Raw](dst, src kernel.Plane, rows, cols int) {
+	for i := range rows {
+		Fill(mem.Cast[T](dst.Data)[dst.At+i*dst.Row:][:cols], mem.Cast[T](src.Data)[src.At+i*src.Row])
 	}
 }
 

@@ -26,7 +26,7 @@ type handoff struct {
 }
 
 // handoffRoom holds the states that a scan in chunks needs.
-type handoffRoom struct{ carry, total, lastCarry mem.Buffer }
+type handoffRoom struct{ carry, total, guess, lastCarry mem.Buffer }
 
 // A chunkWorker is one goroutine's part in a handoff.
 type chunkWorker struct {
@@ -128,9 +128,11 @@ func (w *chunkWorker) speculate() (wasRight bool) {
 // runFromGuess writes the chunk from the state that a warm-up leaves, and again from the carry if that was wrong.
 func (w *chunkWorker) runFromGuess() {
 	l, t, at, carry := w.loop, &w.tile, &w.shared.at, w.shared.carry
-	op, guess := &l.op, l.op.StateIn(&w.handoff.total, t.Lanes)
-	w.begin(at, t.Lanes)
-	if w.chunk > 0 {
+	op, guess := &l.op, l.op.StateIn(&w.handoff.guess, t.Lanes)
+	if w.chunk == 0 {
+		w.begin(at, t.Lanes)
+	} else {
+		t.State = op.StateIn(&w.state, t.Lanes)
 		t.Clear()
 		w.advance(at, w.from-l.warmUp, w.from, true)
 		copy(guess.Data, t.State.Data)
