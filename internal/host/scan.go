@@ -8,6 +8,7 @@ import (
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/marks"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
+	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
@@ -16,11 +17,17 @@ type scanning struct {
 	op.ScanCall
 	src, dst            array.View
 	skip, restart, from *array.View
+	room                *argumentRoom // for those three
 
 	// What only the operations on series have.
 	second *array.View
 	params *lanes.Params
 }
+
+// An argumentRoom spares a small call its allocations. It is not part of a scanning, which every call has to clear.
+type argumentRoom struct{ skip, restart, from array.View }
+
+var argumentRooms mem.Pool[argumentRoom]
 
 // Scan runs a scan with one result. Tree, if not nil, is f's form under Reassociate.
 func Scan[D array.Dense[T], T any, O op.AnyOption](pkg string, d *op.Scan, f, tree *lanes.Family, dst *D, a any, axis int, opts []O) (*D, error) {
@@ -89,33 +96,34 @@ func readArguments[D array.Dense[T], T any](c *layout.Check, d *op.Scan, s *scan
 	if s.Has(op.Resume) && c.Err == nil {
 		s.checkCarry(c, d)
 	}
-	s.skip = optionArray[D](c, s, op.Skip, "Skip's mask")
-	s.restart = optionArray[D](c, s, op.Restart, "Restart's mask")
-	s.from = optionArray[D](c, s, op.From, "From's value")
+	s.room = argumentRooms.Get()
+	s.skip = optionArray[D](&s.room.skip, c, s, op.Skip, "Skip's mask")
+	s.restart = optionArray[D](&s.room.restart, c, s, op.Restart, "Restart's mask")
+	s.from = optionArray[D](&s.room.from, c, s, op.From, "From's value")
 }
 
-// optionArray returns an option's argument as it broadcasts to the input, or nil if there is none.
-func optionArray[D array.Dense[T], T any](c *layout.Check, s *scanning, which op.Options, name string) *array.View {
+// optionArray returns an option's argument as it broadcasts to the input, in v, which is zero. It returns nil if there is none.
+func optionArray[D array.Dense[T], T any](v *array.View, c *layout.Check, s *scanning, which op.Options, name string) *array.View {
 	if !s.Has(which) || c.Err != nil {
 		return nil
 	}
-	var v array.View
 	switch value := s.Argument(which).(type) {
 	case elem.Number:
-		v = array.Scalar(elem.KindOf[T](), value)
+		*v = array.Scalar(elem.KindOf[T](), value)
 	case *array.Array[uint64]:
-		v = array.Operand(c, name, value)
+		*v = array.Operand(c, name, value)
 	default:
-		v = array.Input[D](c, name, value)
+		array.InputTo[D](v, c, name, value)
 	}
 	v.Layout = s.Place(c, which, v.Layout, s.src.Shape)
-	return &v
+	return v
 }
 
 func (s *scanning) course() sweep.Course {
 	return sweep.Course{Axis: s.Axis, Reverse: s.Has(op.Reverse), Exclusive: s.Has(op.Exclusive), KeepGaps: s.Has(op.KeepGaps)}
 }
 
+// run is the last use of s.
 func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	if tree != nil && (!s.Has(op.Reassociate) || s.Has(op.Restart) || !sweep.GainsFromTree(s.dst.Kind, s.Axis, s.src.Shape)) {
 		tree = nil
@@ -126,6 +134,10 @@ func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	}
 	if !done {
 		s.sweep(d, f, tree, index)
+	}
+	if s.room != nil {
+		*s.room = argumentRoom{}
+		argumentRooms.Put(s.room)
 	}
 }
 

@@ -14,8 +14,11 @@ import (
 // readTimes returns the argument of Times, if there is one, without gaps.
 // They may go back, also from the last time of an earlier piece, only where every lane restarts.
 func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, last *int64) *array.View {
-	list := optionArray[L](c, s, op.Times, "Times")
-	if list == nil || c.Err != nil || list.Len() == 0 {
+	if !s.Has(op.Times) {
+		return nil
+	}
+	list := optionArray[L](new(array.View), c, s, op.Times, "Times")
+	if c.Err != nil || list.Len() == 0 {
 		return nil
 	}
 	if !list.IsFlat() {

@@ -103,9 +103,6 @@ func (op *laneOp) hasAlongOn(l level) bool {
 	if l == neon {
 		return op.along != nil && op.folds && !op.indexed && !op.isLong
 	}
-	if op.family == "CumProd" && op.stored == i64 {
-		return l == avx512 // AVX2 multiplies in parts, and loses to plain Go
-	}
 	return op.along != nil && (l == avx2 || !op.keepsOrder)
 }
 

@@ -162,6 +162,11 @@ func (op *Op) Split() Split {
 	return op.FloatSplit
 }
 
+// MultipliesInParts reports whether op is a running product of int64, for which AVX2 has no instruction.
+func (op *Op) MultipliesInParts() bool {
+	return op.Stored == elem.Int64 && op.Empty[0] == One && !op.Reduces && isa.Active == isa.AVX2
+}
+
 // Cost returns the time for an element, in bytes of memory traffic.
 func (op Op) Cost() int {
 	switch traffic := (2 + op.MoreInputs) * op.Stored.Size(); {

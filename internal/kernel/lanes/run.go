@@ -112,8 +112,10 @@ func (t *Tile) Along() {
 	}
 	// A lone lane that must keep its order has nothing to share a vector with.
 	k, done, isLoneAndOrdered := op.alongKernels(t.Steps), 0, t.Lanes == 1 && op.Split() == Nowhere
+	// Plain Go takes two lanes at a time, which beats a product in parts unless memory sets the pace.
+	hasAssembly := k.along != nil && (!op.MultipliesInParts() || t.Lanes == 1 || t.NonTemporal)
 	switch {
-	case k.along != nil && !isLoneAndOrdered:
+	case hasAssembly && !isLoneAndOrdered:
 		if t.NonTemporal && op.Split() != AtFixedPlaces && t.Steps >= 4*mem.CacheLine {
 			t.alongAligned(k)
 			return
@@ -122,10 +124,10 @@ func (t *Tile) Along() {
 		if done > 0 {
 			k.along(t, 0, done)
 		}
-	case k.along == nil && op.PlainAlong != nil:
+	case !hasAssembly && op.PlainAlong != nil:
 		done = t.Steps
 		op.PlainAlong[op.Stored](t, 0, done, 0, t.Lanes)
-	case k.along == nil && !op.Reduces: // plain Go interleaves such lanes, and the assembly across them does not
+	case !hasAssembly && !op.Reduces: // plain Go interleaves such lanes, and the assembly across them does not
 		done = t.Steps
 		op.Plain[op.Stored](t, 0, done, 0, t.Lanes)
 	}

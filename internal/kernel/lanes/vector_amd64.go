@@ -96,7 +96,7 @@ var vectorCumProd = vectors{
 	},
 	elem.Int64: {
 		keepingNaN: {
-			isa.AVX2:   {cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, nil, 0, cumProdInt64ShortAVX2},
+			isa.AVX2:   {cumProdInt64AcrossAVX2, cumProdInt64MarkedAVX2, cumProdInt64AlongAVX2, 4, cumProdInt64ShortAVX2},
 			isa.AVX512: {cumProdInt64AcrossAVX512, cumProdInt64MarkedAVX512, cumProdInt64AlongAVX512, 8, cumProdInt64ShortAVX512},
 		},
 	},
@@ -2439,6 +2439,9 @@ func cumProdInt64MarkedAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func cumProdInt64ShortAVX2(t *Tile, dst, src []byte, steps []int32, from, to int) int
+
+//go:noescape
+func cumProdInt64AlongAVX2(t *Tile, from, to int)
 
 //go:noescape
 func cumProdInt64AcrossAVX512(t *Tile, from, to, lane, end int)

@@ -19,16 +19,25 @@ func Iota(dst array.View) {
 
 // Tabulate has fill make each run of dst, which is contiguous, from the number of its first element.
 func Tabulate[T int64 | float64](dst array.View, fill func(run []T, first int)) {
-	scratches.Run(loop.Policy{}.Divide(dst.Len(), 64), nil, func(s *Scratch, _, lo, hi int) {
-		out := &s.stages[0]
-		out.Open(&dst, elem.KindOf[T]())
-		for ; lo < hi; lo += tile.Staged {
-			part := tile.Run(lo, 1, min(tile.Staged, hi-lo))
-			result := out.Target(part)
-			fill(mem.Cast[T](result), lo)
-			out.Write(part, result)
-		}
-	})
+	if n := dst.Len(); n <= tile.Staged {
+		s := scratches.Get()
+		tabulate(&s.stages[0], &dst, fill, 0, n)
+		scratches.Put(s)
+		return
+	}
+	shared := dst // only this copy moves to the heap
+	scratches.Run(loop.Policy{}.Divide(dst.Len(), 64), nil, func(s *Scratch, _, lo, hi int) { tabulate(&s.stages[0], &shared, fill, lo, hi) })
+}
+
+func tabulate[T int64 | float64](out *tile.Stage, dst *array.View, fill func(run []T, first int), lo, hi int) {
+	out.Open(dst, elem.KindOf[T]())
+	for ; lo < hi; lo += tile.Staged {
+		part := tile.Run(lo, 1, min(tile.Staged, hi-lo))
+		result := out.Target(part)
+		fill(mem.Cast[T](result), lo)
+		out.Write(part, result)
+	}
+	out.Close()
 }
 
 // Each calls visit, on this goroutine, with runs of a's elements in row-major order.

@@ -4,9 +4,11 @@ import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/cast"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/tile"
 )
 
 // smallCost is the total Cost up to which planning a sweep takes longer than
@@ -14,16 +16,17 @@ import (
 const smallCost = 4096
 
 type smallScan struct {
-	tile  lanes.Tile
-	state mem.Buffer
+	tile        lanes.Tile
+	state, wide mem.Buffer
 }
 
 var smallScans mem.Pool[smallScan]
 
 // ScanIfSmall carries out a whole scan that has no operands but these, if it is one small
-// tile that a kernel takes as it lies. Index is nil unless op is Indexed, and from may be nil.
+// tile that a kernel takes as it lies, or of packed halves. Index is nil unless op is Indexed, and from may be nil.
 func ScanIfSmall(op lanes.Op, course Course, src, dst, index, from *array.View) (done bool) {
-	if rank := len(src.Shape); rank == 0 || rank > 2 || src.Kind != op.Stored || src.Bands != nil {
+	widens := src.Kind.IsHalf() && src.IsFlat() && dst.IsFlat()
+	if rank := len(src.Shape); rank == 0 || rank > 2 || src.Kind != op.Stored && !widens || src.Bands != nil {
 		return false
 	}
 	steps, width, across := src.Shape[course.Axis], 1, len(src.Shape)-1-course.Axis
@@ -38,15 +41,19 @@ func ScanIfSmall(op lanes.Op, course Course, src, dst, index, from *array.View) 
 		elementwise.DetachUnlessSame(src, dst)
 	}
 	s := smallScans.Get()
-	t := &s.tile
+	t, in, out := &s.tile, src, dst
+	if widens {
+		in = &array.View{Layout: src.Layout, Data: tile.Recast(&s.wide, op.Stored, src.Kind, src.Data, n)}
+		out = in
+	}
 	t.Steps, t.Lanes, t.StripSteps, t.Position = steps, width, steps, 0
 	if index != nil {
 		elementwise.DetachUnlessSame(src, index)
 		place(t, &t.Index, index, course.Axis, across, elem.Int64.Size())
 	}
 	size := op.Stored.Size()
-	place(t, &t.Src[0], src, course.Axis, across, size)
-	place(t, &t.Dst, dst, course.Axis, across, size)
+	place(t, &t.Src[0], in, course.Axis, across, size)
+	place(t, &t.Dst, out, course.Axis, across, size)
 	t.Adjacent = t.Src[0].Col == 1 && t.Dst.Col == 1 && (index == nil || t.Index.Col == 1)
 	if course.Reverse {
 		t.Position = int64(steps - 1)
@@ -61,6 +68,9 @@ func ScanIfSmall(op lanes.Op, course Course, src, dst, index, from *array.View) 
 		loadInitial(t, from, from.StrideAlong(across, len(src.Shape)))
 	}
 	t.Across()
+	if widens {
+		cast.To(dst.Kind, op.Stored).Run(dst.Data, out.Data, nil, nil, n)
+	}
 	t.Src[0].Data, t.Dst.Data, t.Index.Data = nil, nil, nil
 	smallScans.Put(s)
 	return true

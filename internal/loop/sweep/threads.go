@@ -101,7 +101,7 @@ func (p *plan) reductionChunk(rectangles int) int {
 func (p *plan) smallestShare() int {
 	// The processor fetches ahead into the next thread's part of a row, and has to give it back.
 	size := p.kinds[src].Size()
-	if p.kinds[src] == elem.Bit { // the output then sets the pace
+	if p.kinds[src] == elem.Bit || p.op.Stored == elem.Float64 || p.marked || p.has[skip] { // the kernel's elements then set the pace
 		size = p.op.Stored.Size()
 	}
 	run := int(min(page, parallel.Grain)) / size

@@ -99,6 +99,8 @@ func (p *plan) pickStripSteps() int {
 	switch {
 	case p.lanes.Len == 1 && p.isPairwise():
 		return longestStrip
+	case p.marked && p.lanes.Len == 3 && p.op.MultipliesInParts():
+		return shortLane // they are strips of two and one, whose long steps then overlap
 	case p.lanes.Len == 1, p.isApart, p.traversal == across && p.lanes.Len <= fewLanes && isa.IsX86() && !p.op.Reduces: // one strip
 		return p.stepTile
 	case p.traversal != across || p.lanes.Len < narrowestShare:
