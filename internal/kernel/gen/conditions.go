@@ -133,6 +133,14 @@ func (u unit) keep(c condition, v value) value {
 	return u.and(c.as(v.kind), v)
 }
 
+// countIf returns the integer count, and one more where c holds, which is not negated.
+func (u unit) countIf(count value, c condition) value {
+	if u.hasMasks() {
+		return u.add(count, u.keep(c, u.number(count.kind, 1)))
+	}
+	return u.sub(count, c.as(count.kind))
+}
+
 // packed returns the lanes of one copy of c as bits, its negation not applied.
 func (u unit) packed(c condition, i int) reg.GPVirtual {
 	r := u.GP32()

@@ -10,6 +10,24 @@ import (
 // give their value. So the kernel only sums. After each run it looks for a streak of equal elements that
 // crosses the run's start, which seldom takes more than a glance.
 
+// talliedMean is the counted mean with an integer for its count, to which a condition adds in one instruction.
+// Each starts from half the bits of 2^52, so the sum of two has the bits of 2^52 plus their count.
+func talliedMean() windowOp {
+	const offset = 1 << 52
+	mean := windowMean()
+	op := mean.counted()
+	op.empty[0] = math.Float64bits(offset) / 2
+	op.with = func(w windowUnit, s state, x []value, before bool) state {
+		present := w.isNumber(x[0])
+		return append(state{w.countIf(s[0].as(i64), present).as(f64)}, mean.with(w, s, x, present, before)...)
+	}
+	op.join = func(w windowUnit, s, later state) state {
+		w.count = w.sub(w.add(later[0].as(i64), s[0].as(i64)).as(f64), w.number(f64, offset))
+		return mean.join(w, s, later)
+	}
+	return op
+}
+
 // A streak is the last present element, its position, and that of the last one that differs from it.
 // It lies after the slots, with its positions counted from the next run.
 const lastElement, lastAt, otherAt = 0, 1, 2

@@ -11,9 +11,10 @@ func windowOps() []windowOp {
 		intWindow("IntMax", 1<<63, func(u unit, a, b value) value { return u.pick(largest, a, b) }),
 		intWindow("IntMin", 1<<63-1, func(u unit, a, b value) value { return u.pick(smallest, a, b) }),
 		windowExtreme(largest, math.Inf(-1)).counted(), windowExtreme(smallest, math.Inf(1)).counted(),
+		talliedMean(), windowMean().dense(),
 	}
 	for _, s := range []statistic{
-		windowSum(), windowMean(), windowSpread("Var", false), windowSpread("Std", true), windowPair("Cov", false), windowPair("Corr", true),
+		windowSum(), windowSpread("Var", false), windowSpread("Std", true), windowPair("Cov", false), windowPair("Corr", true),
 	} {
 		ops = append(ops, s.counted(), s.dense())
 	}

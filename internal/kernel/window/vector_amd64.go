@@ -38,16 +38,6 @@ var vectorMin = vectors{
 	isa.AVX512: windowMinAVX512,
 }
 
-var vectorSum = vectors{
-	isa.AVX2:   windowSumAVX2,
-	isa.AVX512: windowSumAVX512,
-}
-
-var vectorDenseSum = vectors{
-	isa.AVX2:   windowDenseSumAVX2,
-	isa.AVX512: windowDenseSumAVX512,
-}
-
 var vectorMean = vectors{
 	isa.AVX2:   windowMeanAVX2,
 	isa.AVX512: windowMeanAVX512,
@@ -56,6 +46,16 @@ var vectorMean = vectors{
 var vectorDenseMean = vectors{
 	isa.AVX2:   windowDenseMeanAVX2,
 	isa.AVX512: windowDenseMeanAVX512,
+}
+
+var vectorSum = vectors{
+	isa.AVX2:   windowSumAVX2,
+	isa.AVX512: windowSumAVX512,
+}
+
+var vectorDenseSum = vectors{
+	isa.AVX2:   windowDenseSumAVX2,
+	isa.AVX512: windowDenseSumAVX512,
 }
 
 var vectorVar = vectors{
@@ -123,14 +123,14 @@ var vectorSpannedMin = vectors{
 	isa.AVX512: windowSpannedMinAVX512,
 }
 
-var vectorSpannedSum = vectors{
-	isa.AVX2:   windowSpannedSumAVX2,
-	isa.AVX512: windowSpannedSumAVX512,
-}
-
 var vectorSpannedMean = vectors{
 	isa.AVX2:   windowSpannedMeanAVX2,
 	isa.AVX512: windowSpannedMeanAVX512,
+}
+
+var vectorSpannedSum = vectors{
+	isa.AVX2:   windowSpannedSumAVX2,
+	isa.AVX512: windowSpannedSumAVX512,
 }
 
 var vectorSpannedVar = vectors{
@@ -190,18 +190,6 @@ func windowMinAVX2(t *Tile, from, to, lane, end int)
 func windowMinAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowSumAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowSumAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowDenseSumAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowDenseSumAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
 func windowMeanAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -212,6 +200,18 @@ func windowDenseMeanAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowDenseMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSumAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseSumAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowVarAVX2(t *Tile, from, to, lane, end int)
@@ -292,16 +292,16 @@ func windowSpannedMinAVX2(t *Tile, from, to, lane, end int)
 func windowSpannedMinAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowSpannedSumAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowSpannedSumAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
 func windowSpannedMeanAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedSumAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedSumAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedVarAVX2(t *Tile, from, to, lane, end int)

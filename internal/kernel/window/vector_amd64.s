@@ -6157,6 +6157,5091 @@ done15:
 	VZEROUPPER
 	RET
 
+// func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowMeanAVX2(SB), NOSPLIT, $176-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ    $+1, R11
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table21<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
+	VBROADCASTF128 (R9)(DX*1), Y7
+	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VCMPPD         $0x07, Y8, Y8, Y7
+	VPSUBQ         Y7, Y2, Y2
+	VANDPS         Y8, Y7, Y7
+	VFMADD231PD    Y1, Y7, Y3
+	VPADDQ         (SI), Y2, Y7
+	VSUBPD         table22<>+0(SB), Y7, Y7
+	VADDPD         32(SI), Y3, Y8
+	VCMPPD         $0x03, Y8, Y8, Y9
+	VCMPPD         $0x11, Y0, Y7, Y10
+	VORPS          Y9, Y10, Y9
+	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
+	VMULPD         Y1, Y7, Y7
+	VDIVPD         Y7, Y8, Y7
+	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VBROADCASTF128 -8(R10), Y8
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
+	VBROADCASTF128 -8(R10)(DX*1), Y9
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VPSUBQ         Y9, Y4, Y4
+	VANDPS         Y8, Y9, Y8
+	VFMADD231PD    Y1, Y8, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y6, Y6, Y8
+	VPSUBQ         Y8, Y2, Y2
+	VANDPS         Y6, Y8, Y6
+	VFMADD231PD    Y1, Y6, Y3
+	VPADDQ         (SI), Y2, Y6
+	VSUBPD         table22<>+0(SB), Y6, Y6
+	VADDPD         32(SI), Y3, Y8
+	VCMPPD         $0x03, Y8, Y8, Y9
+	VCMPPD         $0x11, Y0, Y6, Y11
+	VORPS          Y9, Y11, Y9
+	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
+	VMULPD         Y1, Y6, Y6
+	VDIVPD         Y6, Y8, Y6
+	VPUNPCKLQDQ    Y6, Y7, Y8
+	VPUNPCKHQDQ    Y6, Y7, Y6
+	VMOVUPS        X8, (R12)
+	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
+	VMOVUPS        X6, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y4, (SI)
+	VMOVUPS        Y5, 32(SI)
+	VCMPPD         $0x07, Y10, Y10, Y6
+	VPSUBQ         Y6, Y4, Y4
+	VANDPS         Y10, Y6, Y6
+	VFMADD231PD    Y1, Y6, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPSUBQ       Y7, Y2, Y2
+	VANDPS       Y6, Y7, Y6
+	VFMADD231PD  Y1, Y6, Y3
+	VPADDQ       (SI), Y2, Y6
+	VSUBPD       table22<>+0(SB), Y6, Y6
+	VADDPD       32(SI), Y3, Y7
+	VCMPPD       $0x03, Y7, Y7, Y8
+	VCMPPD       $0x11, Y0, Y6, Y9
+	VORPS        Y8, Y9, Y8
+	VBLENDVPD    Y8, table13<>+0(SB), Y7, Y7
+	VMULPD       Y1, Y6, Y6
+	VDIVPD       Y6, Y7, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R8)
+	VMOVHPD      X6, (R8)(DX*1)
+	VMOVSD       X7, (R8)(DX*2)
+	VMOVHPD      X7, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, 32(SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPSUBQ       Y7, Y4, Y4
+	VANDPS       Y6, Y7, Y6
+	VFMADD231PD  Y1, Y6, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop15
+
+done16:
+	ADDQ         $+1, R11
+	MOVQ         48(SP), R10
+	NEGQ         R10
+	MOVQ         R10, R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	CMPQ         R12, 40(SP)
+	JEQ          skip18
+	VPBROADCASTQ (R11), Y2
+	VPBROADCASTQ (R11)(DX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R11)(DX*2), Y3
+	VPBROADCASTQ (R11)(BX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VMINPD       table1<>+0(SB), Y2, Y3
+	VMAXPD       table11<>+0(SB), Y2, Y4
+	MOVQ         $+0, R12
+	MOVQ         48(SP), R13
+	CMPQ         R13, $+1
+	MOVQ         $-1, R13
+	CMOVQGT      R13, R12
+	MOVQ         R12, R12
+	IMULQ        16(SP), R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12), Y5
+	VPBROADCASTQ (R12)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R12)(DX*2), Y6
+	VPBROADCASTQ (R12)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMINPD       Y3, Y5, Y3
+	VMAXPD       Y4, Y5, Y4
+	MOVQ         $+0, R13
+	MOVQ         48(SP), R14
+	CMPQ         R14, $+3
+	MOVQ         $-1, R14
+	CMOVQGT      R14, R13
+	MOVQ         R13, R13
+	IMULQ        16(SP), R13
+	ADDQ         R12, R13
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R13)(DX*2), Y6
+	VPBROADCASTQ (R13)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMINPD       Y3, Y5, Y3
+	VMAXPD       Y4, Y5, Y4
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VMINPD       table1<>+0(SB), Y2, Y4
+	VMAXPD       table11<>+0(SB), Y2, Y2
+	MOVQ         $+0, R12
+	MOVQ         48(SP), R13
+	CMPQ         R13, $+1
+	MOVQ         $+1, R13
+	CMOVQGT      R13, R12
+	MOVQ         R12, R12
+	IMULQ        16(SP), R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12), Y5
+	VPBROADCASTQ (R12)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R12)(DX*2), Y6
+	VPBROADCASTQ (R12)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMINPD       Y4, Y5, Y4
+	VMAXPD       Y2, Y5, Y2
+	MOVQ         $+0, R13
+	MOVQ         48(SP), R14
+	CMPQ         R14, $+3
+	MOVQ         $+1, R14
+	CMOVQGT      R14, R13
+	MOVQ         R13, R13
+	IMULQ        16(SP), R13
+	ADDQ         R12, R13
+	VPBROADCASTQ (R13), Y5
+	VPBROADCASTQ (R13)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R13)(DX*2), Y6
+	VPBROADCASTQ (R13)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VMINPD       Y4, Y5, Y4
+	VMAXPD       Y2, Y5, Y2
+	VCMPPD       $0x11, Y2, Y4, Y2
+	VANDPS       Y2, Y3, Y2
+	VMOVMSKPD    Y2, R12
+	CMPL         R12, $0x0000000f
+	JEQ          mended17
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table11<>+0(SB), Y3
+	VMOVUPS      table11<>+0(SB), Y4
+	VMOVUPS      table23<>+0(SB), Y5
+	MOVQ         Tile_Length+0(AX), R13
+	SUBQ         $+1, R13
+	JLT          done21
+	PCALIGN      $0x40
+
+loop20:
+	VPBROADCASTQ (R12), Y6
+	VPBROADCASTQ (R12)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R12)(DX*2), Y7
+	VPBROADCASTQ (R12)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VBLENDVPD    Y7, Y5, Y3, Y3
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPCMPEQQ     Y2, Y6, Y6
+	VPANDN       Y7, Y6, Y6
+	VMOVUPS      table11<>+0(SB), Y7
+	VBLENDVPD    Y6, Y5, Y7, Y6
+	VMAXPD       Y6, Y4, Y4
+	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
+	VMOVMSKPD    Y6, R14
+	CMPL         R14, $0x00000000
+	JEQ          noted19
+	VSUBPD       table12<>+0(SB), Y5, Y5
+	SUBQ         16(SP), R12
+	SUBQ         $+1, R13
+	JGE          loop20
+
+done21:
+	ADDQ $+1, R13
+
+noted19:
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    32(SP), R12
+	VMOVUPS Y2, (R12)
+	VMOVUPS Y3, 32(R12)
+	VMOVUPS Y4, 64(R12)
+
+skip18:
+	MOVQ         R10, R10
+	IMULQ        (SP), R10
+	ADDQ         R8, R10
+	MOVQ         Tile_Length+0(AX), R12
+	IMUL3Q       $0x00000040, R12, R12
+	ADDQ         32(SP), R12
+	VMOVUPS      (R12), Y2
+	VMOVUPS      32(R12), Y3
+	VMOVUPS      64(R12), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
+	MOVQ         48(SP), R12
+	SUBQ         $+1, R12
+	JLT          done23
+
+loop22:
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(DX*2), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VPCMPEQQ     Y2, Y7, Y9
+	VPANDN       Y8, Y9, Y8
+	VBLENDVPD    Y8, Y3, Y4, Y4
+	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD    Y8, R13
+	CMPL         R13, $0x00000000
+	JEQ          mended17
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VBLENDVPD    Y8, Y7, Y2, Y2
+	VBLENDVPD    Y8, Y5, Y3, Y3
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x12, Y6, Y4, Y8
+	VCMPPD       $0x07, Y7, Y7, Y9
+	VANDPS       Y9, Y8, Y8
+	VBLENDVPD    Y8, Y2, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VMOVSD       X7, (R10)
+	VMOVHPD      X7, (R10)(DX*1)
+	VMOVSD       X8, (R10)(DX*2)
+	VMOVHPD      X8, (R10)(BX*1)
+	VADDPD       table12<>+0(SB), Y5, Y5
+	VADDPD       table12<>+0(SB), Y6, Y6
+	ADDQ         16(SP), R11
+	ADDQ         (SP), R10
+	SUBQ         $+1, R12
+	JGE          loop22
+
+done23:
+	ADDQ $+1, R12
+
+mended17:
+	JMP join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip24
+	SUBQ    $+2, R11
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VBROADCASTF128 -8(R10), Y4
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y4, Y4
+	VBROADCASTF128 -8(R10)(DX*1), Y5
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VPSUBQ         Y5, Y2, Y2
+	VANDPS         Y4, Y5, Y4
+	VFMADD231PD    Y1, Y4, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y2, (SI)
+	VMOVUPS        Y3, 32(SI)
+	VCMPPD         $0x07, Y6, Y6, Y4
+	VPSUBQ         Y4, Y2, Y2
+	VANDPS         Y6, Y4, Y4
+	VFMADD231PD    Y1, Y4, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop25
+
+done26:
+	ADDQ $+2, R11
+
+skip24:
+	SUBQ    $+1, R11
+	JLT     done28
+	PCALIGN $0x40
+
+loop27:
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VANDPS       Y4, Y5, Y4
+	VFMADD231PD  Y1, Y4, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop27
+
+done28:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ    DI, SI
+	NEGQ    DI
+	MOVQ    48(SP), R10
+	SUBQ    R10, 40(SP)
+	JGT     run8
+	MOVQ    R9, SI
+	SUBQ    16(SP), SI
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table23<>+0(SB), Y3
+	MOVQ    48(SP), DI
+	SUBQ    $+1, DI
+	JLT     done31
+	PCALIGN $0x40
+
+loop30:
+	VPBROADCASTQ (SI), Y4
+	VPBROADCASTQ (SI)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (SI)(DX*2), Y5
+	VPBROADCASTQ (SI)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x03, Y0, Y0, Y5
+	VBLENDVPD    Y5, Y4, Y0, Y0
+	VBLENDVPD    Y5, Y3, Y1, Y1
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VPCMPEQQ     Y0, Y4, Y4
+	VPANDN       Y5, Y4, Y4
+	VMOVUPS      table11<>+0(SB), Y5
+	VBLENDVPD    Y4, Y3, Y5, Y4
+	VMAXPD       Y4, Y2, Y2
+	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
+	VMOVMSKPD    Y4, R8
+	CMPL         R8, $0x00000000
+	JEQ          noted29
+	VSUBPD       table12<>+0(SB), Y3, Y3
+	SUBQ         16(SP), SI
+	SUBQ         $+1, DI
+	JGE          loop30
+
+done31:
+	ADDQ $+1, DI
+
+noted29:
+	MOVQ    Tile_Length+0(AX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	ADDQ    32(SP), SI
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	ADDQ    $+4, CX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JLE     loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done33
+
+loop32:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip34
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done36
+	PCALIGN $0x40
+
+loop35:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop35
+
+done36:
+	ADDQ    $+1, R9
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	VMOVUPS Y4, 128(R8)
+	VMOVUPS Y5, 160(R8)
+
+skip34:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip37
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip37:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
+
+run38:
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip40
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table21<>+0(SB), Y6
+	VMOVUPS table21<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS table0<>+0(SB), Y9
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
+	JLT     done42
+
+loop41:
+	VMOVUPS     (DI), Y10
+	VMOVUPS     32(DI), Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VCMPPD      $0x07, Y11, Y11, Y13
+	VPSUBQ      Y12, Y2, Y2
+	VPSUBQ      Y13, Y3, Y3
+	VANDPS      Y10, Y12, Y10
+	VANDPS      Y11, Y13, Y11
+	VFMADD231PD Y1, Y10, Y4
+	VFMADD231PD Y1, Y11, Y5
+	VPADDQ      (DX), Y2, Y10
+	VPADDQ      32(DX), Y3, Y11
+	VSUBPD      table22<>+0(SB), Y10, Y10
+	VSUBPD      table22<>+0(SB), Y11, Y11
+	VADDPD      64(DX), Y4, Y12
+	VADDPD      96(DX), Y5, Y13
+	VCMPPD      $0x03, Y12, Y12, Y14
+	VCMPPD      $0x11, Y0, Y10, Y15
+	VORPS       Y14, Y15, Y14
+	VBLENDVPD   Y14, table13<>+0(SB), Y12, Y12
+	VCMPPD      $0x03, Y13, Y13, Y14
+	VCMPPD      $0x11, Y0, Y11, Y15
+	VORPS       Y14, Y15, Y14
+	VBLENDVPD   Y14, table13<>+0(SB), Y13, Y13
+	VMULPD      Y1, Y10, Y10
+	VMULPD      Y1, Y11, Y11
+	VDIVPD      Y10, Y12, Y10
+	VDIVPD      Y11, Y13, Y11
+	VMOVUPS     Y10, (SI)
+	VMOVUPS     Y11, 32(SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Y6, (DX)
+	VMOVUPS     Y7, 32(DX)
+	VMOVUPS     Y8, 64(DX)
+	VMOVUPS     Y9, 96(DX)
+	VMOVUPS     (R12), Y10
+	VMOVUPS     32(R12), Y11
+	VCMPPD      $0x07, Y10, Y10, Y12
+	VCMPPD      $0x07, Y11, Y11, Y13
+	VPSUBQ      Y12, Y6, Y6
+	VPSUBQ      Y13, Y7, Y7
+	VANDPS      Y10, Y12, Y10
+	VANDPS      Y11, Y13, Y11
+	VFMADD231PD Y1, Y10, Y8
+	VFMADD231PD Y1, Y11, Y9
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop41
+
+done42:
+	ADDQ      $+1, R13
+	MOVQ      88(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     64(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 80(SP)
+	JEQ       skip44
+	VMOVUPS   (R9), Y2
+	VMOVUPS   32(R9), Y3
+	VMINPD    table1<>+0(SB), Y2, Y4
+	VMINPD    table1<>+0(SB), Y3, Y5
+	VMAXPD    table11<>+0(SB), Y2, Y6
+	VMAXPD    table11<>+0(SB), Y3, Y7
+	MOVQ      $+0, R10
+	MOVQ      88(SP), R11
+	CMPQ      R11, $+1
+	MOVQ      $-1, R11
+	CMOVQGT   R11, R10
+	MOVQ      R10, R10
+	IMULQ     64(SP), R10
+	ADDQ      R9, R10
+	VMOVUPS   (R10), Y8
+	VMOVUPS   32(R10), Y9
+	VMINPD    Y4, Y8, Y4
+	VMINPD    Y5, Y9, Y5
+	VMAXPD    Y6, Y8, Y6
+	VMAXPD    Y7, Y9, Y7
+	MOVQ      $+0, R11
+	MOVQ      88(SP), R12
+	CMPQ      R12, $+3
+	MOVQ      $-1, R12
+	CMOVQGT   R12, R11
+	MOVQ      R11, R11
+	IMULQ     64(SP), R11
+	ADDQ      R10, R11
+	VMOVUPS   (R11), Y8
+	VMOVUPS   32(R11), Y9
+	VMINPD    Y4, Y8, Y4
+	VMINPD    Y5, Y9, Y5
+	VMAXPD    Y6, Y8, Y6
+	VMAXPD    Y7, Y9, Y7
+	VCMPPD    $0x11, Y6, Y4, Y4
+	VCMPPD    $0x11, Y7, Y5, Y5
+	VMINPD    table1<>+0(SB), Y2, Y6
+	VMINPD    table1<>+0(SB), Y3, Y7
+	VMAXPD    table11<>+0(SB), Y2, Y2
+	VMAXPD    table11<>+0(SB), Y3, Y3
+	MOVQ      $+0, R10
+	MOVQ      88(SP), R11
+	CMPQ      R11, $+1
+	MOVQ      $+1, R11
+	CMOVQGT   R11, R10
+	MOVQ      R10, R10
+	IMULQ     64(SP), R10
+	ADDQ      R9, R10
+	VMOVUPS   (R10), Y8
+	VMOVUPS   32(R10), Y9
+	VMINPD    Y6, Y8, Y6
+	VMINPD    Y7, Y9, Y7
+	VMAXPD    Y2, Y8, Y2
+	VMAXPD    Y3, Y9, Y3
+	MOVQ      $+0, R11
+	MOVQ      88(SP), R12
+	CMPQ      R12, $+3
+	MOVQ      $+1, R12
+	CMOVQGT   R12, R11
+	MOVQ      R11, R11
+	IMULQ     64(SP), R11
+	ADDQ      R10, R11
+	VMOVUPS   (R11), Y8
+	VMOVUPS   32(R11), Y9
+	VMINPD    Y6, Y8, Y6
+	VMINPD    Y7, Y9, Y7
+	VMAXPD    Y2, Y8, Y2
+	VMAXPD    Y3, Y9, Y3
+	VCMPPD    $0x11, Y2, Y6, Y2
+	VCMPPD    $0x11, Y3, Y7, Y3
+	VANDPS    Y2, Y4, Y2
+	VANDPS    Y3, Y5, Y3
+	VANDPS    Y3, Y2, Y2
+	VMOVMSKPD Y2, R10
+	CMPL      R10, $0x0000000f
+	JEQ       mended43
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table13<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
+	VMOVUPS   table11<>+0(SB), Y5
+	VMOVUPS   table11<>+0(SB), Y6
+	VMOVUPS   table11<>+0(SB), Y7
+	VMOVUPS   table23<>+0(SB), Y8
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done47
+
+loop46:
+	VMOVUPS   (R10), Y9
+	VMOVUPS   32(R10), Y10
+	VCMPPD    $0x03, Y2, Y2, Y11
+	VCMPPD    $0x03, Y3, Y3, Y12
+	VBLENDVPD Y11, Y9, Y2, Y2
+	VBLENDVPD Y12, Y10, Y3, Y3
+	VBLENDVPD Y11, Y8, Y4, Y4
+	VBLENDVPD Y12, Y8, Y5, Y5
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VPCMPEQQ  Y2, Y9, Y9
+	VPCMPEQQ  Y3, Y10, Y10
+	VPANDN    Y11, Y9, Y9
+	VPANDN    Y12, Y10, Y10
+	VMOVUPS   table11<>+0(SB), Y11
+	VBLENDVPD Y9, Y8, Y11, Y9
+	VBLENDVPD Y10, Y8, Y11, Y10
+	VMAXPD    Y9, Y6, Y6
+	VMAXPD    Y10, Y7, Y7
+	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
+	VORPS     Y10, Y9, Y9
+	VMOVMSKPD Y9, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted45
+	VSUBPD    table12<>+0(SB), Y8, Y8
+	SUBQ      64(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop46
+
+done47:
+	ADDQ $+1, R11
+
+noted45:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    72(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+	VMOVUPS Y5, 96(R10)
+	VMOVUPS Y6, 128(R10)
+	VMOVUPS Y7, 160(R10)
+
+skip44:
+	MOVQ         R8, R8
+	IMULQ        56(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         72(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      96(R10), Y5
+	VMOVUPS      128(R10), Y6
+	VMOVUPS      160(R10), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ Tile_Params+40(AX), Y9
+	VXORPS       table5<>+0(SB), Y9, Y9
+	MOVQ         88(SP), R10
+	SUBQ         $+1, R10
+	JLT          done49
+
+loop48:
+	VMOVUPS   (R9), Y10
+	VMOVUPS   32(R9), Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y2, Y10, Y14
+	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y12, Y14, Y12
+	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y12, Y4, Y6, Y6
+	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
+	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
+	VORPS     Y13, Y12, Y12
+	VMOVMSKPD Y12, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended43
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y12, Y10, Y2, Y2
+	VBLENDVPD Y13, Y11, Y3, Y3
+	VBLENDVPD Y12, Y8, Y4, Y4
+	VBLENDVPD Y13, Y8, Y5, Y5
+	VMOVUPS   (R8), Y10
+	VMOVUPS   32(R8), Y11
+	VCMPPD    $0x12, Y9, Y6, Y12
+	VCMPPD    $0x12, Y9, Y7, Y13
+	VCMPPD    $0x07, Y10, Y10, Y14
+	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y14, Y12, Y12
+	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y12, Y2, Y10, Y10
+	VBLENDVPD Y13, Y3, Y11, Y11
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VADDPD    table12<>+0(SB), Y8, Y8
+	VADDPD    table12<>+0(SB), Y9, Y9
+	ADDQ      64(SP), R9
+	ADDQ      56(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop48
+
+done49:
+	ADDQ $+1, R10
+
+mended43:
+	JMP join39
+
+skip40:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done51
+	PCALIGN $0x40
+
+loop50:
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y5, 96(DX)
+	VMOVUPS     (R8), Y6
+	VMOVUPS     32(R8), Y7
+	VCMPPD      $0x07, Y6, Y6, Y8
+	VCMPPD      $0x07, Y7, Y7, Y9
+	VPSUBQ      Y8, Y2, Y2
+	VPSUBQ      Y9, Y3, Y3
+	VANDPS      Y6, Y8, Y6
+	VANDPS      Y7, Y9, Y7
+	VFMADD231PD Y1, Y6, Y4
+	VFMADD231PD Y1, Y7, Y5
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop50
+
+done51:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join39:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    88(SP), R8
+	SUBQ    R8, 80(SP)
+	JGT     run38
+	MOVQ    DI, DX
+	SUBQ    64(SP), DX
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table23<>+0(SB), Y6
+	MOVQ    88(SP), BX
+	SUBQ    $+1, BX
+	JLT     done54
+
+loop53:
+	VMOVUPS   (DX), Y7
+	VMOVUPS   32(DX), Y8
+	VCMPPD    $0x03, Y0, Y0, Y9
+	VCMPPD    $0x03, Y1, Y1, Y10
+	VBLENDVPD Y9, Y7, Y0, Y0
+	VBLENDVPD Y10, Y8, Y1, Y1
+	VBLENDVPD Y9, Y6, Y2, Y2
+	VBLENDVPD Y10, Y6, Y3, Y3
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VCMPPD    $0x07, Y8, Y8, Y10
+	VPCMPEQQ  Y0, Y7, Y7
+	VPCMPEQQ  Y1, Y8, Y8
+	VPANDN    Y9, Y7, Y7
+	VPANDN    Y10, Y8, Y8
+	VMOVUPS   table11<>+0(SB), Y9
+	VBLENDVPD Y7, Y6, Y9, Y7
+	VBLENDVPD Y8, Y6, Y9, Y8
+	VMAXPD    Y7, Y4, Y4
+	VMAXPD    Y8, Y5, Y5
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
+	VORPS     Y8, Y7, Y7
+	VMOVMSKPD Y7, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted52
+	VSUBPD    table12<>+0(SB), Y6, Y6
+	SUBQ      64(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop53
+
+done54:
+	ADDQ $+1, BX
+
+noted52:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000080, DX, DX
+	ADDQ    72(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y5, 160(DX)
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop32
+
+done33:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done56
+
+loop55:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 112(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip57
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done59
+	PCALIGN $0x40
+
+loop58:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop58
+
+done59:
+	ADDQ    $+1, R9
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+
+skip57:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip60
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip60:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 120(SP)
+
+run61:
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 128(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip63
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table21<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
+	JLT     done65
+
+loop64:
+	VMOVUPS     (DI), Y6
+	VCMPPD      $0x07, Y6, Y6, Y7
+	VPSUBQ      Y7, Y2, Y2
+	VANDPS      Y6, Y7, Y6
+	VFMADD231PD Y1, Y6, Y3
+	VPADDQ      (DX), Y2, Y6
+	VSUBPD      table22<>+0(SB), Y6, Y6
+	VADDPD      32(DX), Y3, Y7
+	VCMPPD      $0x03, Y7, Y7, Y8
+	VCMPPD      $0x11, Y0, Y6, Y9
+	VORPS       Y8, Y9, Y8
+	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
+	VMULPD      Y1, Y6, Y6
+	VDIVPD      Y6, Y7, Y6
+	VMOVUPS     Y6, (SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Y4, (DX)
+	VMOVUPS     Y5, 32(DX)
+	VMOVUPS     (R12), Y6
+	VCMPPD      $0x07, Y6, Y6, Y7
+	VPSUBQ      Y7, Y4, Y4
+	VANDPS      Y6, Y7, Y6
+	VFMADD231PD Y1, Y6, Y5
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop64
+
+done65:
+	ADDQ      $+1, R13
+	MOVQ      128(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     104(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 120(SP)
+	JEQ       skip67
+	VMOVUPS   (R9), Y2
+	VMINPD    table1<>+0(SB), Y2, Y3
+	VMAXPD    table11<>+0(SB), Y2, Y4
+	MOVQ      $+0, R10
+	MOVQ      128(SP), R11
+	CMPQ      R11, $+1
+	MOVQ      $-1, R11
+	CMOVQGT   R11, R10
+	MOVQ      R10, R10
+	IMULQ     104(SP), R10
+	ADDQ      R9, R10
+	VMOVUPS   (R10), Y5
+	VMINPD    Y3, Y5, Y3
+	VMAXPD    Y4, Y5, Y4
+	MOVQ      $+0, R11
+	MOVQ      128(SP), R12
+	CMPQ      R12, $+3
+	MOVQ      $-1, R12
+	CMOVQGT   R12, R11
+	MOVQ      R11, R11
+	IMULQ     104(SP), R11
+	ADDQ      R10, R11
+	VMOVUPS   (R11), Y5
+	VMINPD    Y3, Y5, Y3
+	VMAXPD    Y4, Y5, Y4
+	VCMPPD    $0x11, Y4, Y3, Y3
+	VMINPD    table1<>+0(SB), Y2, Y4
+	VMAXPD    table11<>+0(SB), Y2, Y2
+	MOVQ      $+0, R10
+	MOVQ      128(SP), R11
+	CMPQ      R11, $+1
+	MOVQ      $+1, R11
+	CMOVQGT   R11, R10
+	MOVQ      R10, R10
+	IMULQ     104(SP), R10
+	ADDQ      R9, R10
+	VMOVUPS   (R10), Y5
+	VMINPD    Y4, Y5, Y4
+	VMAXPD    Y2, Y5, Y2
+	MOVQ      $+0, R11
+	MOVQ      128(SP), R12
+	CMPQ      R12, $+3
+	MOVQ      $+1, R12
+	CMOVQGT   R12, R11
+	MOVQ      R11, R11
+	IMULQ     104(SP), R11
+	ADDQ      R10, R11
+	VMOVUPS   (R11), Y5
+	VMINPD    Y4, Y5, Y4
+	VMAXPD    Y2, Y5, Y2
+	VCMPPD    $0x11, Y2, Y4, Y2
+	VANDPS    Y2, Y3, Y2
+	VMOVMSKPD Y2, R10
+	CMPL      R10, $0x0000000f
+	JEQ       mended66
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table11<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
+	VMOVUPS   table23<>+0(SB), Y5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done70
+	PCALIGN   $0x40
+
+loop69:
+	VMOVUPS   (R10), Y6
+	VCMPPD    $0x03, Y2, Y2, Y7
+	VBLENDVPD Y7, Y6, Y2, Y2
+	VBLENDVPD Y7, Y5, Y3, Y3
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y2, Y6, Y6
+	VPANDN    Y7, Y6, Y6
+	VMOVUPS   table11<>+0(SB), Y7
+	VBLENDVPD Y6, Y5, Y7, Y6
+	VMAXPD    Y6, Y4, Y4
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
+	VMOVMSKPD Y6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted68
+	VSUBPD    table12<>+0(SB), Y5, Y5
+	SUBQ      104(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop69
+
+done70:
+	ADDQ $+1, R11
+
+noted68:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    112(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+
+skip67:
+	MOVQ         R8, R8
+	IMULQ        96(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         112(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
+	MOVQ         128(SP), R10
+	SUBQ         $+1, R10
+	JLT          done72
+	PCALIGN      $0x40
+
+loop71:
+	VMOVUPS   (R9), Y7
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VPCMPEQQ  Y2, Y7, Y9
+	VPANDN    Y8, Y9, Y8
+	VBLENDVPD Y8, Y3, Y4, Y4
+	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD Y8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended66
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VBLENDVPD Y8, Y7, Y2, Y2
+	VBLENDVPD Y8, Y5, Y3, Y3
+	VMOVUPS   (R8), Y7
+	VCMPPD    $0x12, Y6, Y4, Y8
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VANDPS    Y9, Y8, Y8
+	VBLENDVPD Y8, Y2, Y7, Y7
+	VMOVUPS   Y7, (R8)
+	VADDPD    table12<>+0(SB), Y5, Y5
+	VADDPD    table12<>+0(SB), Y6, Y6
+	ADDQ      104(SP), R9
+	ADDQ      96(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop71
+
+done72:
+	ADDQ $+1, R10
+
+mended66:
+	JMP join62
+
+skip63:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    104(SP), R8
+	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done74
+	PCALIGN $0x40
+
+loop73:
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     (R8), Y4
+	VCMPPD      $0x07, Y4, Y4, Y5
+	VPSUBQ      Y5, Y2, Y2
+	VANDPS      Y4, Y5, Y4
+	VFMADD231PD Y1, Y4, Y3
+	SUBQ        104(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop73
+
+done74:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join62:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    128(SP), R8
+	SUBQ    R8, 120(SP)
+	JGT     run61
+	MOVQ    DI, DX
+	SUBQ    104(SP), DX
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table23<>+0(SB), Y3
+	MOVQ    128(SP), BX
+	SUBQ    $+1, BX
+	JLT     done77
+	PCALIGN $0x40
+
+loop76:
+	VMOVUPS   (DX), Y4
+	VCMPPD    $0x03, Y0, Y0, Y5
+	VBLENDVPD Y5, Y4, Y0, Y0
+	VBLENDVPD Y5, Y3, Y1, Y1
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VPCMPEQQ  Y0, Y4, Y4
+	VPANDN    Y5, Y4, Y4
+	VMOVUPS   table11<>+0(SB), Y5
+	VBLENDVPD Y4, Y3, Y5, Y4
+	VMAXPD    Y4, Y2, Y2
+	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
+	VMOVMSKPD Y4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted75
+	VSUBPD    table12<>+0(SB), Y3, Y3
+	SUBQ      104(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop76
+
+done77:
+	ADDQ $+1, BX
+
+noted75:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000040, DX, DX
+	ADDQ    112(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	ADDQ    $+4, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop55
+
+done56:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done79
+
+loop78:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 136(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 144(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip80
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table24<>+0(SB), X0
+	VMOVUPS table4<>+0(SB), X1
+	SUBQ    $+1, R9
+	JLT     done82
+	PCALIGN $0x40
+
+loop81:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
+	JGE    loop81
+
+done82:
+	ADDQ    $+1, R9
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVSD  X0, (R8)
+	VMOVSD  X1, 8(R8)
+	VMOVSD  X2, 16(R8)
+
+skip80:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip83
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip83:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 160(SP)
+
+run84:
+	MOVQ    160(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip86
+	VMOVUPS table24<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table24<>+0(SB), X4
+	VMOVUPS table4<>+0(SB), X5
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done88
+
+loop87:
+	VMOVSD      (DI), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VPSUBQ      X7, X2, X2
+	VANDPS      X6, X7, X6
+	VFMADD231PD X1, X6, X3
+	VMOVSD      (DX), X6
+	VMOVSD      8(DX), X7
+	VPADDQ      X6, X2, X6
+	VSUBPD      table25<>+0(SB), X6, X6
+	VADDPD      X7, X3, X7
+	VCMPPD      $0x03, X7, X7, X8
+	VCMPPD      $0x11, X0, X6, X9
+	VORPS       X8, X9, X8
+	VBLENDVPD   X8, table16<>+0(SB), X7, X7
+	VMULPD      X1, X6, X6
+	VDIVPD      X6, X7, X6
+	VMOVSD      X6, (SI)
+	ADDQ        136(SP), SI
+	ADDQ        144(SP), DI
+	VMOVSD      X4, (DX)
+	VMOVSD      X5, 8(DX)
+	VMOVSD      (R8), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VPSUBQ      X7, X4, X4
+	VANDPS      X6, X7, X6
+	VFMADD231PD X1, X6, X5
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop87
+
+done88:
+	ADDQ      $+1, R9
+	MOVQ      168(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     144(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 160(SP)
+	JEQ       skip90
+	VMOVSD    (R9), X2
+	VMINPD    table20<>+0(SB), X2, X3
+	VMAXPD    table14<>+0(SB), X2, X4
+	MOVQ      $+0, R10
+	MOVQ      168(SP), R11
+	CMPQ      R11, $+1
+	MOVQ      $-1, R11
+	CMOVQGT   R11, R10
+	MOVQ      R10, R10
+	IMULQ     144(SP), R10
+	ADDQ      R9, R10
+	VMOVSD    (R10), X5
+	VMINPD    X3, X5, X3
+	VMAXPD    X4, X5, X4
+	MOVQ      $+0, R11
+	MOVQ      168(SP), R12
+	CMPQ      R12, $+3
+	MOVQ      $-1, R12
+	CMOVQGT   R12, R11
+	MOVQ      R11, R11
+	IMULQ     144(SP), R11
+	ADDQ      R10, R11
+	VMOVSD    (R11), X5
+	VMINPD    X3, X5, X3
+	VMAXPD    X4, X5, X4
+	VCMPPD    $0x11, X4, X3, X3
+	VMINPD    table20<>+0(SB), X2, X4
+	VMAXPD    table14<>+0(SB), X2, X2
+	MOVQ      $+0, R10
+	MOVQ      168(SP), R11
+	CMPQ      R11, $+1
+	MOVQ      $+1, R11
+	CMOVQGT   R11, R10
+	MOVQ      R10, R10
+	IMULQ     144(SP), R10
+	ADDQ      R9, R10
+	VMOVSD    (R10), X5
+	VMINPD    X4, X5, X4
+	VMAXPD    X2, X5, X2
+	MOVQ      $+0, R11
+	MOVQ      168(SP), R12
+	CMPQ      R12, $+3
+	MOVQ      $+1, R12
+	CMOVQGT   R12, R11
+	MOVQ      R11, R11
+	IMULQ     144(SP), R11
+	ADDQ      R10, R11
+	VMOVSD    (R11), X5
+	VMINPD    X4, X5, X4
+	VMAXPD    X2, X5, X2
+	VCMPPD    $0x11, X2, X4, X2
+	VANDPS    X2, X3, X2
+	VMOVMSKPD X2, R10
+	CMPL      R10, $0x00000001
+	JEQ       mended89
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVUPS   table16<>+0(SB), X2
+	VMOVUPS   table14<>+0(SB), X3
+	VMOVUPS   table14<>+0(SB), X4
+	VMOVUPS   table26<>+0(SB), X5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done93
+	PCALIGN   $0x40
+
+loop92:
+	VMOVSD    (R10), X6
+	VCMPPD    $0x03, X2, X2, X7
+	VBLENDVPD X7, X6, X2, X2
+	VBLENDVPD X7, X5, X3, X3
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X2, X6, X6
+	VPANDN    X7, X6, X6
+	VMOVUPS   table14<>+0(SB), X7
+	VBLENDVPD X6, X5, X7, X6
+	VMAXPD    X6, X4, X4
+	VCMPPD    $0x00, table14<>+0(SB), X4, X6
+	VMOVMSKPD X6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted91
+	VSUBPD    table15<>+0(SB), X5, X5
+	SUBQ      144(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop92
+
+done93:
+	ADDQ $+1, R11
+
+noted91:
+	MOVQ   Tile_Length+0(AX), R10
+	IMUL3Q $0x00000010, R10, R10
+	ADDQ   152(SP), R10
+	VMOVSD X2, (R10)
+	VMOVSD X3, 8(R10)
+	VMOVSD X4, 16(R10)
+
+skip90:
+	MOVQ         R8, R8
+	IMULQ        136(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000010, R10, R10
+	ADDQ         152(SP), R10
+	VMOVSD       (R10), X2
+	VMOVSD       8(R10), X3
+	VMOVSD       16(R10), X4
+	VMOVUPS      table4<>+0(SB), X5
+	VPBROADCASTQ Tile_Params+40(AX), X6
+	VXORPS       table6<>+0(SB), X6, X6
+	MOVQ         168(SP), R10
+	SUBQ         $+1, R10
+	JLT          done95
+	PCALIGN      $0x40
+
+loop94:
+	VMOVSD    (R9), X7
+	VCMPPD    $0x07, X7, X7, X8
+	VPCMPEQQ  X2, X7, X9
+	VPANDN    X8, X9, X8
+	VBLENDVPD X8, X3, X4, X4
+	VCMPPD    $0x11, table4<>+0(SB), X4, X8
+	VMOVMSKPD X8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended89
+	VCMPPD    $0x07, X7, X7, X8
+	VBLENDVPD X8, X7, X2, X2
+	VBLENDVPD X8, X5, X3, X3
+	VMOVSD    (R8), X7
+	VCMPPD    $0x12, X6, X4, X8
+	VCMPPD    $0x07, X7, X7, X9
+	VANDPS    X9, X8, X8
+	VBLENDVPD X8, X2, X7, X7
+	VMOVSD    X7, (R8)
+	VADDPD    table15<>+0(SB), X5, X5
+	VADDPD    table15<>+0(SB), X6, X6
+	ADDQ      144(SP), R9
+	ADDQ      136(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop94
+
+done95:
+	ADDQ $+1, R10
+
+mended89:
+	JMP join85
+
+skip86:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table24<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X3
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done97
+	PCALIGN $0x40
+
+loop96:
+	VMOVSD      X2, (DX)
+	VMOVSD      X3, 8(DX)
+	VMOVSD      (R8), X4
+	VCMPPD      $0x07, X4, X4, X5
+	VPSUBQ      X5, X2, X2
+	VANDPS      X4, X5, X4
+	VFMADD231PD X1, X4, X3
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop96
+
+done97:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join85:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    168(SP), R8
+	SUBQ    R8, 160(SP)
+	JGT     run84
+	MOVQ    DI, DX
+	SUBQ    144(SP), DX
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table26<>+0(SB), X3
+	MOVQ    168(SP), BX
+	SUBQ    $+1, BX
+	JLT     done100
+	PCALIGN $0x40
+
+loop99:
+	VMOVSD    (DX), X4
+	VCMPPD    $0x03, X0, X0, X5
+	VBLENDVPD X5, X4, X0, X0
+	VBLENDVPD X5, X3, X1, X1
+	VCMPPD    $0x07, X4, X4, X5
+	VPCMPEQQ  X0, X4, X4
+	VPANDN    X5, X4, X4
+	VMOVUPS   table14<>+0(SB), X5
+	VBLENDVPD X4, X3, X5, X4
+	VMAXPD    X4, X2, X2
+	VCMPPD    $0x00, table14<>+0(SB), X2, X4
+	VMOVMSKPD X4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted98
+	VSUBPD    table15<>+0(SB), X3, X3
+	SUBQ      144(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop99
+
+done100:
+	ADDQ $+1, BX
+
+noted98:
+	MOVQ   Tile_Length+0(AX), DX
+	IMUL3Q $0x00000010, DX, DX
+	ADDQ   152(SP), DX
+	VMOVSD X0, (DX)
+	VMOVSD X1, 8(DX)
+	VMOVSD X2, 16(DX)
+	ADDQ   $+1, CX
+	LEAQ   1(CX), DX
+	CMPQ   DX, end+32(FP)
+	JLE    loop78
+
+done79:
+	VZEROUPPER
+	RET
+
+DATA table21<>+0(SB)/8, $0x2198000000000000
+DATA table21<>+8(SB)/8, $0x2198000000000000
+DATA table21<>+16(SB)/8, $0x2198000000000000
+DATA table21<>+24(SB)/8, $0x2198000000000000
+GLOBL table21<>(SB), RODATA|NOPTR, $32
+
+DATA table22<>+0(SB)/8, $0x4330000000000000
+DATA table22<>+8(SB)/8, $0x4330000000000000
+DATA table22<>+16(SB)/8, $0x4330000000000000
+DATA table22<>+24(SB)/8, $0x4330000000000000
+GLOBL table22<>(SB), RODATA|NOPTR, $32
+
+DATA table23<>+0(SB)/8, $0xbff0000000000000
+DATA table23<>+8(SB)/8, $0xbff0000000000000
+DATA table23<>+16(SB)/8, $0xbff0000000000000
+DATA table23<>+24(SB)/8, $0xbff0000000000000
+GLOBL table23<>(SB), RODATA|NOPTR, $32
+
+DATA table24<>+0(SB)/8, $0x2198000000000000
+DATA table24<>+8(SB)/8, $0x2198000000000000
+GLOBL table24<>(SB), RODATA|NOPTR, $16
+
+DATA table25<>+0(SB)/8, $0x4330000000000000
+DATA table25<>+8(SB)/8, $0x4330000000000000
+GLOBL table25<>(SB), RODATA|NOPTR, $16
+
+DATA table26<>+0(SB)/8, $0xbff0000000000000
+DATA table26<>+8(SB)/8, $0xbff0000000000000
+GLOBL table26<>(SB), RODATA|NOPTR, $16
+
+// func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table7<>+0(SB), Z0
+	VMOVUPS table29<>+0(SB), Z1
+	VMOVUPS table30<>+0(SB), Z2
+	VMOVUPS table3<>+0(SB), Z3
+	VMOVUPS table18<>+0(SB), Z4
+	VMOVUPS table28<>+0(SB), Z5
+	VMOVUPS table27<>+0(SB), Z6
+	VMOVUPS table19<>+0(SB), Z7
+	VMOVUPS table2<>+0(SB), Z8
+	VMOVUPS table17<>+0(SB), Z9
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z6, Z10
+	VMOVUPS Z8, Z11
+	SUBQ    $+1, R9
+	JLT     done5
+	PCALIGN $0x40
+
+loop4:
+	VMOVUPS Z10, (R8)
+	VMOVUPS Z10, 64(R8)
+	VMOVUPS Z11, 128(R8)
+	VMOVUPS Z11, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ    $+1, R9
+	VMOVUPS Z7, Z10
+	VMOVUPS Z7, Z11
+	VMOVUPS Z9, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z9, Z14
+	VMOVUPS Z9, Z15
+	VMOVUPS Z10, (R8)
+	VMOVUPS Z11, 64(R8)
+	VMOVUPS Z12, 128(R8)
+	VMOVUPS Z13, 192(R8)
+	VMOVUPS Z14, 256(R8)
+	VMOVUPS Z15, 320(R8)
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+	VPBROADCASTQ Tile_Params+16(AX), Z11
+	VMULPD       Z11, Z10, Z12
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z6, Z12
+	VMOVUPS Z6, Z13
+	VMOVUPS Z8, Z14
+	VMOVUPS Z8, Z15
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z6, Z16
+	VMOVUPS Z6, Z17
+	VMOVUPS Z8, Z18
+	VMOVUPS Z8, Z19
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
+	JLT     done11
+
+loop10:
+	VMOVUPS     (DI), Z20
+	VMOVUPS     64(DI), Z21
+	VCMPPD      $0x07, Z20, Z20, K1
+	VCMPPD      $0x07, Z21, Z21, K2
+	VMOVUPS     Z8, Z22
+	VPBLENDMQ   Z5, Z22, K1, Z23
+	VPBLENDMQ   Z5, Z22, K2, Z22
+	VPADDQ      Z23, Z12, Z12
+	VPADDQ      Z22, Z13, Z13
+	VMOVUPS     Z8, Z22
+	VPBLENDMQ   Z20, Z22, K1, Z20
+	VPBLENDMQ   Z21, Z22, K2, Z21
+	VFMADD231PD Z11, Z20, Z14
+	VFMADD231PD Z11, Z21, Z15
+	VPADDQ      (DX), Z12, Z20
+	VPADDQ      64(DX), Z13, Z21
+	VSUBPD      Z1, Z20, Z20
+	VSUBPD      Z1, Z21, Z21
+	VADDPD      128(DX), Z14, Z22
+	VADDPD      192(DX), Z15, Z23
+	VCMPPD      $0x03, Z22, Z22, K1
+	VCMPPD      $0x11, Z10, Z20, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z7, Z22, K1, Z22
+	VCMPPD      $0x03, Z23, Z23, K1
+	VCMPPD      $0x11, Z10, Z21, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z7, Z23, K1, Z23
+	VMULPD      Z11, Z20, Z20
+	VMULPD      Z11, Z21, Z21
+	VDIVPD      Z20, Z22, Z20
+	VDIVPD      Z21, Z23, Z21
+	VMOVUPS     Z20, (SI)
+	VMOVUPS     Z21, 64(SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  64(SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Z16, (DX)
+	VMOVUPS     Z17, 64(DX)
+	VMOVUPS     Z18, 128(DX)
+	VMOVUPS     Z19, 192(DX)
+	VMOVUPS     (R12), Z20
+	VMOVUPS     64(R12), Z21
+	VCMPPD      $0x07, Z20, Z20, K1
+	VCMPPD      $0x07, Z21, Z21, K2
+	VMOVUPS     Z8, Z22
+	VPBLENDMQ   Z5, Z22, K1, Z23
+	VPBLENDMQ   Z5, Z22, K2, Z22
+	VPADDQ      Z23, Z16, Z16
+	VPADDQ      Z22, Z17, Z17
+	VMOVUPS     Z8, Z22
+	VPBLENDMQ   Z20, Z22, K1, Z20
+	VPBLENDMQ   Z21, Z22, K2, Z21
+	VFMADD231PD Z11, Z20, Z18
+	VFMADD231PD Z11, Z21, Z19
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop10
+
+done11:
+	ADDQ    $+1, R13
+	MOVQ    32(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 24(SP)
+	JEQ     skip13
+	VMOVUPS (R9), Z12
+	VMOVUPS 64(R9), Z13
+	VMINPD  Z3, Z12, Z14
+	VMINPD  Z3, Z13, Z15
+	VMAXPD  Z9, Z12, Z16
+	VMAXPD  Z9, Z13, Z17
+	MOVQ    $+0, R10
+	MOVQ    32(SP), R11
+	CMPQ    R11, $+1
+	MOVQ    $-1, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R10
+	IMULQ   8(SP), R10
+	ADDQ    R9, R10
+	VMOVUPS (R10), Z18
+	VMOVUPS 64(R10), Z19
+	VMINPD  Z14, Z18, Z14
+	VMINPD  Z15, Z19, Z15
+	VMAXPD  Z16, Z18, Z16
+	VMAXPD  Z17, Z19, Z17
+	MOVQ    $+0, R11
+	MOVQ    32(SP), R12
+	CMPQ    R12, $+3
+	MOVQ    $-1, R12
+	CMOVQGT R12, R11
+	MOVQ    R11, R11
+	IMULQ   8(SP), R11
+	ADDQ    R10, R11
+	VMOVUPS (R11), Z18
+	VMOVUPS 64(R11), Z19
+	VMINPD  Z14, Z18, Z14
+	VMINPD  Z15, Z19, Z15
+	VMAXPD  Z16, Z18, Z16
+	VMAXPD  Z17, Z19, Z17
+	VCMPPD  $0x11, Z16, Z14, K1
+	VCMPPD  $0x11, Z17, Z15, K2
+	VMINPD  Z3, Z12, Z14
+	VMINPD  Z3, Z13, Z15
+	VMAXPD  Z9, Z12, Z12
+	VMAXPD  Z9, Z13, Z13
+	MOVQ    $+0, R10
+	MOVQ    32(SP), R11
+	CMPQ    R11, $+1
+	MOVQ    $+1, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R10
+	IMULQ   8(SP), R10
+	ADDQ    R9, R10
+	VMOVUPS (R10), Z16
+	VMOVUPS 64(R10), Z17
+	VMINPD  Z14, Z16, Z14
+	VMINPD  Z15, Z17, Z15
+	VMAXPD  Z12, Z16, Z12
+	VMAXPD  Z13, Z17, Z13
+	MOVQ    $+0, R11
+	MOVQ    32(SP), R12
+	CMPQ    R12, $+3
+	MOVQ    $+1, R12
+	CMOVQGT R12, R11
+	MOVQ    R11, R11
+	IMULQ   8(SP), R11
+	ADDQ    R10, R11
+	VMOVUPS (R11), Z16
+	VMOVUPS 64(R11), Z17
+	VMINPD  Z14, Z16, Z14
+	VMINPD  Z15, Z17, Z15
+	VMAXPD  Z12, Z16, Z12
+	VMAXPD  Z13, Z17, Z13
+	VCMPPD  $0x11, Z12, Z14, K3
+	VCMPPD  $0x11, Z13, Z15, K4
+	KANDW   K3, K1, K1
+	KANDW   K4, K2, K2
+	KANDW   K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x000000ff
+	JEQ     mended12
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
+	VMOVUPS Z7, Z12
+	VMOVUPS Z7, Z13
+	VMOVUPS Z9, Z14
+	VMOVUPS Z9, Z15
+	VMOVUPS Z9, Z16
+	VMOVUPS Z9, Z17
+	VMOVUPS Z2, Z18
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done16
+
+loop15:
+	VMOVUPS   (R10), Z19
+	VMOVUPS   64(R10), Z20
+	VCMPPD    $0x03, Z12, Z12, K1
+	VCMPPD    $0x03, Z13, Z13, K2
+	VPBLENDMQ Z19, Z12, K1, Z12
+	VPBLENDMQ Z20, Z13, K2, Z13
+	VPBLENDMQ Z18, Z14, K1, Z14
+	VPBLENDMQ Z18, Z15, K2, Z15
+	VCMPPD    $0x07, Z19, Z19, K1
+	VCMPPD    $0x07, Z20, Z20, K2
+	VPCMPEQQ  Z12, Z19, K3
+	VPCMPEQQ  Z13, Z20, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z9, Z19
+	VPBLENDMQ Z18, Z19, K1, Z20
+	VPBLENDMQ Z18, Z19, K2, Z19
+	VMAXPD    Z20, Z16, Z16
+	VMAXPD    Z19, Z17, Z17
+	VCMPPD    $0x00, Z9, Z16, K1
+	VCMPPD    $0x00, Z9, Z17, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted14
+	VSUBPD    Z4, Z18, Z18
+	SUBQ      8(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ $+1, R11
+
+noted14:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000100, R10, R10
+	ADDQ    16(SP), R10
+	VMOVUPS Z12, (R10)
+	VMOVUPS Z13, 64(R10)
+	VMOVUPS Z14, 128(R10)
+	VMOVUPS Z15, 192(R10)
+	VMOVUPS Z16, 256(R10)
+	VMOVUPS Z17, 320(R10)
+
+skip13:
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000100, R10, R10
+	ADDQ         16(SP), R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VMOVUPS      192(R10), Z15
+	VMOVUPS      256(R10), Z16
+	VMOVUPS      320(R10), Z17
+	VMOVUPS      Z8, Z18
+	VPBROADCASTQ Tile_Params+40(AX), Z19
+	VXORPS       Z0, Z19, Z19
+	MOVQ         32(SP), R10
+	SUBQ         $+1, R10
+	JLT          done18
+
+loop17:
+	VMOVUPS   (R9), Z20
+	VMOVUPS   64(R9), Z21
+	VCMPPD    $0x07, Z20, Z20, K1
+	VCMPPD    $0x07, Z21, Z21, K2
+	VPCMPEQQ  Z12, Z20, K3
+	VPCMPEQQ  Z13, Z21, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VPBLENDMQ Z14, Z16, K1, Z16
+	VPBLENDMQ Z15, Z17, K2, Z17
+	VCMPPD    $0x11, Z8, Z16, K1
+	VCMPPD    $0x11, Z8, Z17, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended12
+	VCMPPD    $0x07, Z20, Z20, K1
+	VCMPPD    $0x07, Z21, Z21, K2
+	VPBLENDMQ Z20, Z12, K1, Z12
+	VPBLENDMQ Z21, Z13, K2, Z13
+	VPBLENDMQ Z18, Z14, K1, Z14
+	VPBLENDMQ Z18, Z15, K2, Z15
+	VMOVUPS   (R8), Z20
+	VMOVUPS   64(R8), Z21
+	VCMPPD    $0x12, Z19, Z16, K1
+	VCMPPD    $0x12, Z19, Z17, K2
+	VCMPPD    $0x07, Z20, Z20, K3
+	VCMPPD    $0x07, Z21, Z21, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z12, Z20, K1, Z20
+	VPBLENDMQ Z13, Z21, K2, Z21
+	VMOVUPS   Z20, (R8)
+	VMOVUPS   Z21, 64(R8)
+	VADDPD    Z4, Z18, Z18
+	VADDPD    Z4, Z19, Z19
+	ADDQ      8(SP), R9
+	ADDQ      (SP), R8
+	SUBQ      $+1, R10
+	JGE       loop17
+
+done18:
+	ADDQ $+1, R10
+
+mended12:
+	JMP join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z6, Z12
+	VMOVUPS Z6, Z13
+	VMOVUPS Z8, Z14
+	VMOVUPS Z8, Z15
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done20
+	PCALIGN $0x40
+
+loop19:
+	VMOVUPS     Z12, (DX)
+	VMOVUPS     Z13, 64(DX)
+	VMOVUPS     Z14, 128(DX)
+	VMOVUPS     Z15, 192(DX)
+	VMOVUPS     (R8), Z16
+	VMOVUPS     64(R8), Z17
+	VCMPPD      $0x07, Z16, Z16, K1
+	VCMPPD      $0x07, Z17, Z17, K2
+	VMOVUPS     Z8, Z18
+	VPBLENDMQ   Z5, Z18, K1, Z19
+	VPBLENDMQ   Z5, Z18, K2, Z18
+	VPADDQ      Z19, Z12, Z12
+	VPADDQ      Z18, Z13, Z13
+	VMOVUPS     Z8, Z18
+	VPBLENDMQ   Z16, Z18, K1, Z16
+	VPBLENDMQ   Z17, Z18, K2, Z17
+	VFMADD231PD Z11, Z16, Z14
+	VFMADD231PD Z11, Z17, Z15
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop19
+
+done20:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    32(SP), R8
+	SUBQ    R8, 24(SP)
+	JGT     run7
+	MOVQ    DI, DX
+	SUBQ    8(SP), DX
+	VMOVUPS Z7, Z10
+	VMOVUPS Z7, Z11
+	VMOVUPS Z9, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z9, Z14
+	VMOVUPS Z9, Z15
+	VMOVUPS Z2, Z16
+	MOVQ    32(SP), BX
+	SUBQ    $+1, BX
+	JLT     done23
+
+loop22:
+	VMOVUPS   (DX), Z17
+	VMOVUPS   64(DX), Z18
+	VCMPPD    $0x03, Z10, Z10, K1
+	VCMPPD    $0x03, Z11, Z11, K2
+	VPBLENDMQ Z17, Z10, K1, Z10
+	VPBLENDMQ Z18, Z11, K2, Z11
+	VPBLENDMQ Z16, Z12, K1, Z12
+	VPBLENDMQ Z16, Z13, K2, Z13
+	VCMPPD    $0x07, Z17, Z17, K1
+	VCMPPD    $0x07, Z18, Z18, K2
+	VPCMPEQQ  Z10, Z17, K3
+	VPCMPEQQ  Z11, Z18, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z9, Z17
+	VPBLENDMQ Z16, Z17, K1, Z18
+	VPBLENDMQ Z16, Z17, K2, Z17
+	VMAXPD    Z18, Z14, Z14
+	VMAXPD    Z17, Z15, Z15
+	VCMPPD    $0x00, Z9, Z14, K1
+	VCMPPD    $0x00, Z9, Z15, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted21
+	VSUBPD    Z4, Z16, Z16
+	SUBQ      8(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop22
+
+done23:
+	ADDQ $+1, BX
+
+noted21:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000100, DX, DX
+	ADDQ    16(SP), DX
+	VMOVUPS Z10, (DX)
+	VMOVUPS Z11, 64(DX)
+	VMOVUPS Z12, 128(DX)
+	VMOVUPS Z13, 192(DX)
+	VMOVUPS Z14, 256(DX)
+	VMOVUPS Z15, 320(DX)
+	ADDQ    $+16, CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done25
+
+loop24:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip26
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z6, Z10
+	VMOVUPS Z8, Z11
+	SUBQ    $+1, R9
+	JLT     done28
+	PCALIGN $0x40
+
+loop27:
+	VMOVUPS Z10, (R8)
+	VMOVUPS Z11, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop27
+
+done28:
+	ADDQ    $+1, R9
+	VMOVUPS Z7, Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS Z9, Z12
+	VMOVUPS Z10, (R8)
+	VMOVUPS Z11, 64(R8)
+	VMOVUPS Z12, 128(R8)
+
+skip26:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip29
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip29:
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+	VPBROADCASTQ Tile_Params+16(AX), Z11
+	VMULPD       Z11, Z10, Z12
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run30:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip32
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z6, Z12
+	VMOVUPS Z8, Z13
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z6, Z14
+	VMOVUPS Z8, Z15
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
+	JLT     done34
+
+loop33:
+	VMOVUPS     (DI), Z16
+	VCMPPD      $0x07, Z16, Z16, K1
+	VMOVUPS     Z8, Z17
+	VPBLENDMQ   Z5, Z17, K1, Z17
+	VPADDQ      Z17, Z12, Z12
+	VMOVUPS     Z8, Z17
+	VPBLENDMQ   Z16, Z17, K1, Z16
+	VFMADD231PD Z11, Z16, Z13
+	VPADDQ      (DX), Z12, Z16
+	VSUBPD      Z1, Z16, Z16
+	VADDPD      64(DX), Z13, Z17
+	VCMPPD      $0x03, Z17, Z17, K1
+	VCMPPD      $0x11, Z10, Z16, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z7, Z17, K1, Z17
+	VMULPD      Z11, Z16, Z16
+	VDIVPD      Z16, Z17, Z16
+	VMOVUPS     Z16, (SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Z14, (DX)
+	VMOVUPS     Z15, 64(DX)
+	VMOVUPS     (R12), Z16
+	VCMPPD      $0x07, Z16, Z16, K1
+	VMOVUPS     Z8, Z17
+	VPBLENDMQ   Z5, Z17, K1, Z17
+	VPADDQ      Z17, Z14, Z14
+	VMOVUPS     Z8, Z17
+	VPBLENDMQ   Z16, Z17, K1, Z16
+	VFMADD231PD Z11, Z16, Z15
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop33
+
+done34:
+	ADDQ    $+1, R13
+	MOVQ    72(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 64(SP)
+	JEQ     skip36
+	VMOVUPS (R9), Z12
+	VMINPD  Z3, Z12, Z13
+	VMAXPD  Z9, Z12, Z14
+	MOVQ    $+0, R10
+	MOVQ    72(SP), R11
+	CMPQ    R11, $+1
+	MOVQ    $-1, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R10
+	IMULQ   48(SP), R10
+	ADDQ    R9, R10
+	VMOVUPS (R10), Z15
+	VMINPD  Z13, Z15, Z13
+	VMAXPD  Z14, Z15, Z14
+	MOVQ    $+0, R11
+	MOVQ    72(SP), R12
+	CMPQ    R12, $+3
+	MOVQ    $-1, R12
+	CMOVQGT R12, R11
+	MOVQ    R11, R11
+	IMULQ   48(SP), R11
+	ADDQ    R10, R11
+	VMOVUPS (R11), Z15
+	VMINPD  Z13, Z15, Z13
+	VMAXPD  Z14, Z15, Z14
+	VCMPPD  $0x11, Z14, Z13, K1
+	VMINPD  Z3, Z12, Z13
+	VMAXPD  Z9, Z12, Z12
+	MOVQ    $+0, R10
+	MOVQ    72(SP), R11
+	CMPQ    R11, $+1
+	MOVQ    $+1, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R10
+	IMULQ   48(SP), R10
+	ADDQ    R9, R10
+	VMOVUPS (R10), Z14
+	VMINPD  Z13, Z14, Z13
+	VMAXPD  Z12, Z14, Z12
+	MOVQ    $+0, R11
+	MOVQ    72(SP), R12
+	CMPQ    R12, $+3
+	MOVQ    $+1, R12
+	CMOVQGT R12, R11
+	MOVQ    R11, R11
+	IMULQ   48(SP), R11
+	ADDQ    R10, R11
+	VMOVUPS (R11), Z14
+	VMINPD  Z13, Z14, Z13
+	VMAXPD  Z12, Z14, Z12
+	VCMPPD  $0x11, Z12, Z13, K2
+	KANDW   K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x000000ff
+	JEQ     mended35
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS Z7, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z9, Z14
+	VMOVUPS Z2, Z15
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS   (R10), Z16
+	VCMPPD    $0x03, Z12, Z12, K1
+	VPBLENDMQ Z16, Z12, K1, Z12
+	VPBLENDMQ Z15, Z13, K1, Z13
+	VCMPPD    $0x07, Z16, Z16, K1
+	VPCMPEQQ  Z12, Z16, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z9, Z16
+	VPBLENDMQ Z15, Z16, K1, Z16
+	VMAXPD    Z16, Z14, Z14
+	VCMPPD    $0x00, Z9, Z14, K1
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted37
+	VSUBPD    Z4, Z15, Z15
+	SUBQ      48(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop38
+
+done39:
+	ADDQ $+1, R11
+
+noted37:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    56(SP), R10
+	VMOVUPS Z12, (R10)
+	VMOVUPS Z13, 64(R10)
+	VMOVUPS Z14, 128(R10)
+
+skip36:
+	MOVQ         R8, R8
+	IMULQ        40(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         56(SP), R10
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VMOVUPS      128(R10), Z14
+	VMOVUPS      Z8, Z15
+	VPBROADCASTQ Tile_Params+40(AX), Z16
+	VXORPS       Z0, Z16, Z16
+	MOVQ         72(SP), R10
+	SUBQ         $+1, R10
+	JLT          done41
+	PCALIGN      $0x40
+
+loop40:
+	VMOVUPS   (R9), Z17
+	VCMPPD    $0x07, Z17, Z17, K1
+	VPCMPEQQ  Z12, Z17, K2
+	KANDNW    K1, K2, K1
+	VPBLENDMQ Z13, Z14, K1, Z14
+	VCMPPD    $0x11, Z8, Z14, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended35
+	VCMPPD    $0x07, Z17, Z17, K1
+	VPBLENDMQ Z17, Z12, K1, Z12
+	VPBLENDMQ Z15, Z13, K1, Z13
+	VMOVUPS   (R8), Z17
+	VCMPPD    $0x12, Z16, Z14, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	KANDW     K2, K1, K1
+	VPBLENDMQ Z12, Z17, K1, Z17
+	VMOVUPS   Z17, (R8)
+	VADDPD    Z4, Z15, Z15
+	VADDPD    Z4, Z16, Z16
+	ADDQ      48(SP), R9
+	ADDQ      40(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop40
+
+done41:
+	ADDQ $+1, R10
+
+mended35:
+	JMP join31
+
+skip32:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z6, Z12
+	VMOVUPS Z8, Z13
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done43
+	PCALIGN $0x40
+
+loop42:
+	VMOVUPS     Z12, (DX)
+	VMOVUPS     Z13, 64(DX)
+	VMOVUPS     (R8), Z14
+	VCMPPD      $0x07, Z14, Z14, K1
+	VMOVUPS     Z8, Z15
+	VPBLENDMQ   Z5, Z15, K1, Z15
+	VPADDQ      Z15, Z12, Z12
+	VMOVUPS     Z8, Z15
+	VPBLENDMQ   Z14, Z15, K1, Z14
+	VFMADD231PD Z11, Z14, Z13
+	SUBQ        48(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop42
+
+done43:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join31:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    72(SP), R8
+	SUBQ    R8, 64(SP)
+	JGT     run30
+	MOVQ    DI, DX
+	SUBQ    48(SP), DX
+	VMOVUPS Z7, Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS Z9, Z12
+	VMOVUPS Z2, Z13
+	MOVQ    72(SP), BX
+	SUBQ    $+1, BX
+	JLT     done46
+	PCALIGN $0x40
+
+loop45:
+	VMOVUPS   (DX), Z14
+	VCMPPD    $0x03, Z10, Z10, K1
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z13, Z11, K1, Z11
+	VCMPPD    $0x07, Z14, Z14, K1
+	VPCMPEQQ  Z10, Z14, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z9, Z14
+	VPBLENDMQ Z13, Z14, K1, Z14
+	VMAXPD    Z14, Z12, Z12
+	VCMPPD    $0x00, Z9, Z12, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted44
+	VSUBPD    Z4, Z13, Z13
+	SUBQ      48(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop45
+
+done46:
+	ADDQ $+1, BX
+
+noted44:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000080, DX, DX
+	ADDQ    56(SP), DX
+	VMOVUPS Z10, (DX)
+	VMOVUPS Z11, 64(DX)
+	VMOVUPS Z12, 128(DX)
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop24
+
+done25:
+	VZEROUPPER
+	RET
+
+DATA table27<>+0(SB)/8, $0x2198000000000000
+DATA table27<>+8(SB)/8, $0x2198000000000000
+DATA table27<>+16(SB)/8, $0x2198000000000000
+DATA table27<>+24(SB)/8, $0x2198000000000000
+DATA table27<>+32(SB)/8, $0x2198000000000000
+DATA table27<>+40(SB)/8, $0x2198000000000000
+DATA table27<>+48(SB)/8, $0x2198000000000000
+DATA table27<>+56(SB)/8, $0x2198000000000000
+GLOBL table27<>(SB), RODATA|NOPTR, $64
+
+DATA table28<>+0(SB)/8, $0x0000000000000001
+DATA table28<>+8(SB)/8, $0x0000000000000001
+DATA table28<>+16(SB)/8, $0x0000000000000001
+DATA table28<>+24(SB)/8, $0x0000000000000001
+DATA table28<>+32(SB)/8, $0x0000000000000001
+DATA table28<>+40(SB)/8, $0x0000000000000001
+DATA table28<>+48(SB)/8, $0x0000000000000001
+DATA table28<>+56(SB)/8, $0x0000000000000001
+GLOBL table28<>(SB), RODATA|NOPTR, $64
+
+DATA table29<>+0(SB)/8, $0x4330000000000000
+DATA table29<>+8(SB)/8, $0x4330000000000000
+DATA table29<>+16(SB)/8, $0x4330000000000000
+DATA table29<>+24(SB)/8, $0x4330000000000000
+DATA table29<>+32(SB)/8, $0x4330000000000000
+DATA table29<>+40(SB)/8, $0x4330000000000000
+DATA table29<>+48(SB)/8, $0x4330000000000000
+DATA table29<>+56(SB)/8, $0x4330000000000000
+GLOBL table29<>(SB), RODATA|NOPTR, $64
+
+DATA table30<>+0(SB)/8, $0xbff0000000000000
+DATA table30<>+8(SB)/8, $0xbff0000000000000
+DATA table30<>+16(SB)/8, $0xbff0000000000000
+DATA table30<>+24(SB)/8, $0xbff0000000000000
+DATA table30<>+32(SB)/8, $0xbff0000000000000
+DATA table30<>+40(SB)/8, $0xbff0000000000000
+DATA table30<>+48(SB)/8, $0xbff0000000000000
+DATA table30<>+56(SB)/8, $0xbff0000000000000
+GLOBL table30<>(SB), RODATA|NOPTR, $64
+
+// func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $176-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table13<>+0(SB), Y0
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Y0, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ    $+1, R11
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	VMOVUPS Y2, 64(R10)
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Y2, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y4
+	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
+	VBROADCASTF128 (R9)(DX*1), Y5
+	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VFMADD231PD    Y1, Y6, Y2
+	VADDPD         (SI), Y2, Y5
+	VCMPPD         $0x03, Y5, Y5, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y5, Y5
+	VDIVPD         Y0, Y5, Y5
+	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VBROADCASTF128 -8(R10), Y6
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
+	VBROADCASTF128 -8(R10)(DX*1), Y7
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VFMADD231PD    Y1, Y6, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VFMADD231PD    Y1, Y4, Y2
+	VADDPD         (SI), Y2, Y4
+	VCMPPD         $0x03, Y4, Y4, Y6
+	VBLENDVPD      Y6, table13<>+0(SB), Y4, Y4
+	VDIVPD         Y0, Y4, Y4
+	VPUNPCKLQDQ    Y4, Y5, Y6
+	VPUNPCKHQDQ    Y4, Y5, Y4
+	VMOVUPS        X6, (R12)
+	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
+	VMOVUPS        X4, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VFMADD231PD    Y1, Y8, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R9)(DX*2), Y5
+	VPBROADCASTQ (R9)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VFMADD231PD  Y1, Y4, Y2
+	VADDPD       (SI), Y2, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VBLENDVPD    Y5, table13<>+0(SB), Y4, Y4
+	VDIVPD       Y0, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X4, (R8)
+	VMOVHPD      X4, (R8)(DX*1)
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y3, (SI)
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R10)(DX*2), Y5
+	VPBROADCASTQ (R10)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VFMADD231PD  Y1, Y4, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop15
+
+done16:
+	ADDQ         $+1, R11
+	MOVQ         48(SP), R10
+	NEGQ         R10
+	MOVQ         R10, R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	CMPQ         R12, 40(SP)
+	JEQ          skip18
+	VPBROADCASTQ (R11), Y2
+	VPBROADCASTQ (R11)(DX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R11)(DX*2), Y3
+	VPBROADCASTQ (R11)(BX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y3
+	VPBROADCASTQ (R12)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R12)(DX*2), Y4
+	VPBROADCASTQ (R12)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
+	MOVQ         R9, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y4
+	VPBROADCASTQ (R12)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (R12)(DX*2), Y5
+	VPBROADCASTQ (R12)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x00, Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VMOVMSKPD    Y2, R12
+	CMPL         R12, $0x00000000
+	JEQ          mended17
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table11<>+0(SB), Y3
+	VMOVUPS      table11<>+0(SB), Y4
+	VMOVUPS      table23<>+0(SB), Y5
+	MOVQ         Tile_Length+0(AX), R13
+	SUBQ         $+1, R13
+	JLT          done21
+	PCALIGN      $0x40
+
+loop20:
+	VPBROADCASTQ (R12), Y6
+	VPBROADCASTQ (R12)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R12)(DX*2), Y7
+	VPBROADCASTQ (R12)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y2, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y2
+	VBLENDVPD    Y7, Y5, Y3, Y3
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPCMPEQQ     Y2, Y6, Y6
+	VPANDN       Y7, Y6, Y6
+	VMOVUPS      table11<>+0(SB), Y7
+	VBLENDVPD    Y6, Y5, Y7, Y6
+	VMAXPD       Y6, Y4, Y4
+	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
+	VMOVMSKPD    Y6, R14
+	CMPL         R14, $0x00000000
+	JEQ          noted19
+	VSUBPD       table12<>+0(SB), Y5, Y5
+	SUBQ         16(SP), R12
+	SUBQ         $+1, R13
+	JGE          loop20
+
+done21:
+	ADDQ $+1, R13
+
+noted19:
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000020, R12, R12
+	ADDQ    32(SP), R12
+	VMOVUPS Y2, (R12)
+	VMOVUPS Y3, 32(R12)
+	VMOVUPS Y4, 64(R12)
+
+skip18:
+	MOVQ         R10, R10
+	IMULQ        (SP), R10
+	ADDQ         R8, R10
+	MOVQ         Tile_Length+0(AX), R12
+	IMUL3Q       $0x00000020, R12, R12
+	ADDQ         32(SP), R12
+	VMOVUPS      (R12), Y2
+	VMOVUPS      32(R12), Y3
+	VMOVUPS      64(R12), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
+	MOVQ         48(SP), R12
+	SUBQ         $+1, R12
+	JLT          done23
+
+loop22:
+	VPBROADCASTQ (R11), Y7
+	VPBROADCASTQ (R11)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R11)(DX*2), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VPCMPEQQ     Y2, Y7, Y9
+	VPANDN       Y8, Y9, Y8
+	VBLENDVPD    Y8, Y3, Y4, Y4
+	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD    Y8, R13
+	CMPL         R13, $0x00000000
+	JEQ          mended17
+	VCMPPD       $0x07, Y7, Y7, Y8
+	VBLENDVPD    Y8, Y7, Y2, Y2
+	VBLENDVPD    Y8, Y5, Y3, Y3
+	VPBROADCASTQ (R10), Y7
+	VPBROADCASTQ (R10)(DX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VPBROADCASTQ (R10)(DX*2), Y8
+	VPBROADCASTQ (R10)(BX*1), Y9
+	VBLENDPS     $0x33, Y8, Y9, Y8
+	VBLENDPS     $0x0f, Y7, Y8, Y7
+	VCMPPD       $0x12, Y6, Y4, Y8
+	VCMPPD       $0x07, Y7, Y7, Y9
+	VANDPS       Y9, Y8, Y8
+	VBLENDVPD    Y8, Y2, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VMOVSD       X7, (R10)
+	VMOVHPD      X7, (R10)(DX*1)
+	VMOVSD       X8, (R10)(DX*2)
+	VMOVHPD      X8, (R10)(BX*1)
+	VADDPD       table12<>+0(SB), Y5, Y5
+	VADDPD       table12<>+0(SB), Y6, Y6
+	ADDQ         16(SP), R11
+	ADDQ         (SP), R10
+	SUBQ         $+1, R12
+	JGE          loop22
+
+done23:
+	ADDQ $+1, R12
+
+mended17:
+	JMP join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip24
+	SUBQ    $+2, R11
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VFMADD231PD    Y1, Y3, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y2, (SI)
+	VFMADD231PD    Y1, Y5, Y2
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop25
+
+done26:
+	ADDQ $+2, R11
+
+skip24:
+	SUBQ    $+1, R11
+	JLT     done28
+	PCALIGN $0x40
+
+loop27:
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VFMADD231PD  Y1, Y3, Y2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop27
+
+done28:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ    DI, SI
+	NEGQ    DI
+	MOVQ    48(SP), R10
+	SUBQ    R10, 40(SP)
+	JGT     run8
+	MOVQ    R9, SI
+	SUBQ    16(SP), SI
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table23<>+0(SB), Y3
+	MOVQ    48(SP), DI
+	SUBQ    $+1, DI
+	JLT     done31
+	PCALIGN $0x40
+
+loop30:
+	VPBROADCASTQ (SI), Y4
+	VPBROADCASTQ (SI)(DX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VPBROADCASTQ (SI)(DX*2), Y5
+	VPBROADCASTQ (SI)(BX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VBLENDPS     $0x0f, Y4, Y5, Y4
+	VCMPPD       $0x03, Y0, Y0, Y5
+	VBLENDVPD    Y5, Y4, Y0, Y0
+	VBLENDVPD    Y5, Y3, Y1, Y1
+	VCMPPD       $0x07, Y4, Y4, Y5
+	VPCMPEQQ     Y0, Y4, Y4
+	VPANDN       Y5, Y4, Y4
+	VMOVUPS      table11<>+0(SB), Y5
+	VBLENDVPD    Y4, Y3, Y5, Y4
+	VMAXPD       Y4, Y2, Y2
+	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
+	VMOVMSKPD    Y4, R8
+	CMPL         R8, $0x00000000
+	JEQ          noted29
+	VSUBPD       table12<>+0(SB), Y3, Y3
+	SUBQ         16(SP), SI
+	SUBQ         $+1, DI
+	JGE          loop30
+
+done31:
+	ADDQ $+1, DI
+
+noted29:
+	MOVQ    Tile_Length+0(AX), SI
+	IMUL3Q  $0x00000020, SI, SI
+	ADDQ    32(SP), SI
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	ADDQ    $+4, CX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JLE     loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done33
+
+loop32:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip34
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table13<>+0(SB), Y0
+	SUBQ    $+1, R9
+	JLT     done36
+	PCALIGN $0x40
+
+loop35:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop35
+
+done36:
+	ADDQ    $+1, R9
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+	VMOVUPS Y3, 96(R8)
+	VMOVUPS Y4, 128(R8)
+	VMOVUPS Y5, 160(R8)
+
+skip34:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip37
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip37:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
+
+run38:
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip40
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y2, (R12)
+	VMOVUPS Y3, 32(R12)
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
+	JLT     done42
+
+loop41:
+	VMOVUPS     (DI), Y6
+	VMOVUPS     32(DI), Y7
+	VFMADD231PD Y1, Y6, Y2
+	VFMADD231PD Y1, Y7, Y3
+	VADDPD      (DX), Y2, Y6
+	VADDPD      32(DX), Y3, Y7
+	VCMPPD      $0x03, Y6, Y6, Y8
+	VBLENDVPD   Y8, table13<>+0(SB), Y6, Y6
+	VCMPPD      $0x03, Y7, Y7, Y8
+	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
+	VDIVPD      Y0, Y6, Y6
+	VDIVPD      Y0, Y7, Y7
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     Y7, 32(SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Y4, (DX)
+	VMOVUPS     Y5, 32(DX)
+	VMOVUPS     (R12), Y6
+	VMOVUPS     32(R12), Y7
+	VFMADD231PD Y1, Y6, Y4
+	VFMADD231PD Y1, Y7, Y5
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop41
+
+done42:
+	ADDQ      $+1, R13
+	MOVQ      88(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     64(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 80(SP)
+	JEQ       skip44
+	VMOVUPS   (R9), Y2
+	VMOVUPS   32(R9), Y3
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   (R10), Y4
+	VMOVUPS   32(R10), Y5
+	VCMPPD    $0x00, Y4, Y2, Y4
+	VCMPPD    $0x00, Y5, Y3, Y5
+	MOVQ      DI, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   (R10), Y6
+	VMOVUPS   32(R10), Y7
+	VCMPPD    $0x00, Y6, Y2, Y2
+	VCMPPD    $0x00, Y7, Y3, Y3
+	VORPS     Y2, Y4, Y2
+	VORPS     Y3, Y5, Y3
+	VORPS     Y3, Y2, Y2
+	VMOVMSKPD Y2, R10
+	CMPL      R10, $0x00000000
+	JEQ       mended43
+	MOVQ      R9, R10
+	SUBQ      64(SP), R10
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table13<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
+	VMOVUPS   table11<>+0(SB), Y5
+	VMOVUPS   table11<>+0(SB), Y6
+	VMOVUPS   table11<>+0(SB), Y7
+	VMOVUPS   table23<>+0(SB), Y8
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done47
+
+loop46:
+	VMOVUPS   (R10), Y9
+	VMOVUPS   32(R10), Y10
+	VCMPPD    $0x03, Y2, Y2, Y11
+	VCMPPD    $0x03, Y3, Y3, Y12
+	VBLENDVPD Y11, Y9, Y2, Y2
+	VBLENDVPD Y12, Y10, Y3, Y3
+	VBLENDVPD Y11, Y8, Y4, Y4
+	VBLENDVPD Y12, Y8, Y5, Y5
+	VCMPPD    $0x07, Y9, Y9, Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VPCMPEQQ  Y2, Y9, Y9
+	VPCMPEQQ  Y3, Y10, Y10
+	VPANDN    Y11, Y9, Y9
+	VPANDN    Y12, Y10, Y10
+	VMOVUPS   table11<>+0(SB), Y11
+	VBLENDVPD Y9, Y8, Y11, Y9
+	VBLENDVPD Y10, Y8, Y11, Y10
+	VMAXPD    Y9, Y6, Y6
+	VMAXPD    Y10, Y7, Y7
+	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
+	VORPS     Y10, Y9, Y9
+	VMOVMSKPD Y9, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted45
+	VSUBPD    table12<>+0(SB), Y8, Y8
+	SUBQ      64(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop46
+
+done47:
+	ADDQ $+1, R11
+
+noted45:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    72(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+	VMOVUPS Y5, 96(R10)
+	VMOVUPS Y6, 128(R10)
+	VMOVUPS Y7, 160(R10)
+
+skip44:
+	MOVQ         R8, R8
+	IMULQ        56(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         72(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      96(R10), Y5
+	VMOVUPS      128(R10), Y6
+	VMOVUPS      160(R10), Y7
+	VMOVUPS      table0<>+0(SB), Y8
+	VPBROADCASTQ Tile_Params+40(AX), Y9
+	VXORPS       table5<>+0(SB), Y9, Y9
+	MOVQ         88(SP), R10
+	SUBQ         $+1, R10
+	JLT          done49
+
+loop48:
+	VMOVUPS   (R9), Y10
+	VMOVUPS   32(R9), Y11
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y2, Y10, Y14
+	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y12, Y14, Y12
+	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y12, Y4, Y6, Y6
+	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
+	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
+	VORPS     Y13, Y12, Y12
+	VMOVMSKPD Y12, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended43
+	VCMPPD    $0x07, Y10, Y10, Y12
+	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y12, Y10, Y2, Y2
+	VBLENDVPD Y13, Y11, Y3, Y3
+	VBLENDVPD Y12, Y8, Y4, Y4
+	VBLENDVPD Y13, Y8, Y5, Y5
+	VMOVUPS   (R8), Y10
+	VMOVUPS   32(R8), Y11
+	VCMPPD    $0x12, Y9, Y6, Y12
+	VCMPPD    $0x12, Y9, Y7, Y13
+	VCMPPD    $0x07, Y10, Y10, Y14
+	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y14, Y12, Y12
+	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y12, Y2, Y10, Y10
+	VBLENDVPD Y13, Y3, Y11, Y11
+	VMOVUPS   Y10, (R8)
+	VMOVUPS   Y11, 32(R8)
+	VADDPD    table12<>+0(SB), Y8, Y8
+	VADDPD    table12<>+0(SB), Y9, Y9
+	ADDQ      64(SP), R9
+	ADDQ      56(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop48
+
+done49:
+	ADDQ $+1, R10
+
+mended43:
+	JMP join39
+
+skip40:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done51
+	PCALIGN $0x40
+
+loop50:
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     (R8), Y4
+	VMOVUPS     32(R8), Y5
+	VFMADD231PD Y1, Y4, Y2
+	VFMADD231PD Y1, Y5, Y3
+	SUBQ        64(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop50
+
+done51:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join39:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    88(SP), R8
+	SUBQ    R8, 80(SP)
+	JGT     run38
+	MOVQ    DI, DX
+	SUBQ    64(SP), DX
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table23<>+0(SB), Y6
+	MOVQ    88(SP), BX
+	SUBQ    $+1, BX
+	JLT     done54
+
+loop53:
+	VMOVUPS   (DX), Y7
+	VMOVUPS   32(DX), Y8
+	VCMPPD    $0x03, Y0, Y0, Y9
+	VCMPPD    $0x03, Y1, Y1, Y10
+	VBLENDVPD Y9, Y7, Y0, Y0
+	VBLENDVPD Y10, Y8, Y1, Y1
+	VBLENDVPD Y9, Y6, Y2, Y2
+	VBLENDVPD Y10, Y6, Y3, Y3
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VCMPPD    $0x07, Y8, Y8, Y10
+	VPCMPEQQ  Y0, Y7, Y7
+	VPCMPEQQ  Y1, Y8, Y8
+	VPANDN    Y9, Y7, Y7
+	VPANDN    Y10, Y8, Y8
+	VMOVUPS   table11<>+0(SB), Y9
+	VBLENDVPD Y7, Y6, Y9, Y7
+	VBLENDVPD Y8, Y6, Y9, Y8
+	VMAXPD    Y7, Y4, Y4
+	VMAXPD    Y8, Y5, Y5
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
+	VORPS     Y8, Y7, Y7
+	VMOVMSKPD Y7, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted52
+	VSUBPD    table12<>+0(SB), Y6, Y6
+	SUBQ      64(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop53
+
+done54:
+	ADDQ $+1, BX
+
+noted52:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000040, DX, DX
+	ADDQ    72(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y5, 160(DX)
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop32
+
+done33:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done56
+
+loop55:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 112(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip57
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table13<>+0(SB), Y0
+	SUBQ    $+1, R9
+	JLT     done59
+	PCALIGN $0x40
+
+loop58:
+	VMOVUPS Y0, (R8)
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop58
+
+done59:
+	ADDQ    $+1, R9
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	VMOVUPS Y2, 64(R8)
+
+skip57:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip60
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip60:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 120(SP)
+
+run61:
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 128(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip63
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y2, (R12)
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
+	JLT     done65
+	PCALIGN $0x40
+
+loop64:
+	VMOVUPS     (DI), Y4
+	VFMADD231PD Y1, Y4, Y2
+	VADDPD      (DX), Y2, Y4
+	VCMPPD      $0x03, Y4, Y4, Y5
+	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
+	VDIVPD      Y0, Y4, Y4
+	VMOVUPS     Y4, (SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Y3, (DX)
+	VMOVUPS     (R12), Y4
+	VFMADD231PD Y1, Y4, Y3
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop64
+
+done65:
+	ADDQ      $+1, R13
+	MOVQ      128(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     104(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 120(SP)
+	JEQ       skip67
+	VMOVUPS   (R9), Y2
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   (R10), Y3
+	VCMPPD    $0x00, Y3, Y2, Y3
+	MOVQ      DI, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   (R10), Y4
+	VCMPPD    $0x00, Y4, Y2, Y2
+	VORPS     Y2, Y3, Y2
+	VMOVMSKPD Y2, R10
+	CMPL      R10, $0x00000000
+	JEQ       mended66
+	MOVQ      R9, R10
+	SUBQ      104(SP), R10
+	VMOVUPS   table13<>+0(SB), Y2
+	VMOVUPS   table11<>+0(SB), Y3
+	VMOVUPS   table11<>+0(SB), Y4
+	VMOVUPS   table23<>+0(SB), Y5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done70
+	PCALIGN   $0x40
+
+loop69:
+	VMOVUPS   (R10), Y6
+	VCMPPD    $0x03, Y2, Y2, Y7
+	VBLENDVPD Y7, Y6, Y2, Y2
+	VBLENDVPD Y7, Y5, Y3, Y3
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y2, Y6, Y6
+	VPANDN    Y7, Y6, Y6
+	VMOVUPS   table11<>+0(SB), Y7
+	VBLENDVPD Y6, Y5, Y7, Y6
+	VMAXPD    Y6, Y4, Y4
+	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
+	VMOVMSKPD Y6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted68
+	VSUBPD    table12<>+0(SB), Y5, Y5
+	SUBQ      104(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop69
+
+done70:
+	ADDQ $+1, R11
+
+noted68:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    112(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+
+skip67:
+	MOVQ         R8, R8
+	IMULQ        96(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000020, R10, R10
+	ADDQ         112(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table5<>+0(SB), Y6, Y6
+	MOVQ         128(SP), R10
+	SUBQ         $+1, R10
+	JLT          done72
+	PCALIGN      $0x40
+
+loop71:
+	VMOVUPS   (R9), Y7
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VPCMPEQQ  Y2, Y7, Y9
+	VPANDN    Y8, Y9, Y8
+	VBLENDVPD Y8, Y3, Y4, Y4
+	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD Y8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended66
+	VCMPPD    $0x07, Y7, Y7, Y8
+	VBLENDVPD Y8, Y7, Y2, Y2
+	VBLENDVPD Y8, Y5, Y3, Y3
+	VMOVUPS   (R8), Y7
+	VCMPPD    $0x12, Y6, Y4, Y8
+	VCMPPD    $0x07, Y7, Y7, Y9
+	VANDPS    Y9, Y8, Y8
+	VBLENDVPD Y8, Y2, Y7, Y7
+	VMOVUPS   Y7, (R8)
+	VADDPD    table12<>+0(SB), Y5, Y5
+	VADDPD    table12<>+0(SB), Y6, Y6
+	ADDQ      104(SP), R9
+	ADDQ      96(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop71
+
+done72:
+	ADDQ $+1, R10
+
+mended66:
+	JMP join62
+
+skip63:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    104(SP), R8
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done74
+	PCALIGN $0x40
+
+loop73:
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     (R8), Y3
+	VFMADD231PD Y1, Y3, Y2
+	SUBQ        104(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop73
+
+done74:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join62:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    128(SP), R8
+	SUBQ    R8, 120(SP)
+	JGT     run61
+	MOVQ    DI, DX
+	SUBQ    104(SP), DX
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table23<>+0(SB), Y3
+	MOVQ    128(SP), BX
+	SUBQ    $+1, BX
+	JLT     done77
+	PCALIGN $0x40
+
+loop76:
+	VMOVUPS   (DX), Y4
+	VCMPPD    $0x03, Y0, Y0, Y5
+	VBLENDVPD Y5, Y4, Y0, Y0
+	VBLENDVPD Y5, Y3, Y1, Y1
+	VCMPPD    $0x07, Y4, Y4, Y5
+	VPCMPEQQ  Y0, Y4, Y4
+	VPANDN    Y5, Y4, Y4
+	VMOVUPS   table11<>+0(SB), Y5
+	VBLENDVPD Y4, Y3, Y5, Y4
+	VMAXPD    Y4, Y2, Y2
+	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
+	VMOVMSKPD Y4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted75
+	VSUBPD    table12<>+0(SB), Y3, Y3
+	SUBQ      104(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop76
+
+done77:
+	ADDQ $+1, BX
+
+noted75:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000020, DX, DX
+	ADDQ    112(SP), DX
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	ADDQ    $+4, CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop55
+
+done56:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done79
+
+loop78:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 136(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 144(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip80
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table16<>+0(SB), X0
+	SUBQ    $+1, R9
+	JLT     done82
+	PCALIGN $0x40
+
+loop81:
+	VMOVSD X0, (R8)
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop81
+
+done82:
+	ADDQ    $+1, R9
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVSD  X0, (R8)
+	VMOVSD  X1, 8(R8)
+	VMOVSD  X2, 16(R8)
+
+skip80:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip83
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip83:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X0
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 160(SP)
+
+run84:
+	MOVQ    160(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip86
+	VMOVUPS table4<>+0(SB), X2
+	MOVQ    Tile_Length+0(AX), R8
+	IMULQ   BX, R8
+	ADDQ    DX, R8
+	SUBQ    BX, R8
+	VMOVSD  X2, (R8)
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table4<>+0(SB), X3
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done88
+	PCALIGN $0x40
+
+loop87:
+	VMOVSD      (DI), X4
+	VFMADD231PD X1, X4, X2
+	VMOVSD      (DX), X4
+	VADDPD      X4, X2, X4
+	VCMPPD      $0x03, X4, X4, X5
+	VBLENDVPD   X5, table16<>+0(SB), X4, X4
+	VDIVPD      X0, X4, X4
+	VMOVSD      X4, (SI)
+	ADDQ        136(SP), SI
+	ADDQ        144(SP), DI
+	VMOVSD      X3, (DX)
+	VMOVSD      (R8), X4
+	VFMADD231PD X1, X4, X3
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop87
+
+done88:
+	ADDQ      $+1, R9
+	MOVQ      168(SP), R8
+	NEGQ      R8
+	MOVQ      R8, R9
+	IMULQ     144(SP), R9
+	ADDQ      DI, R9
+	MOVQ      to+16(FP), R10
+	MOVQ      from+8(FP), R11
+	SUBQ      R11, R10
+	CMPQ      R10, 160(SP)
+	JEQ       skip90
+	VMOVSD    (R9), X2
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x00, X3, X2, X3
+	MOVQ      DI, R10
+	SUBQ      144(SP), R10
+	VMOVSD    (R10), X4
+	VCMPPD    $0x00, X4, X2, X2
+	VORPS     X2, X3, X2
+	VMOVMSKPD X2, R10
+	CMPL      R10, $0x00000000
+	JEQ       mended89
+	MOVQ      R9, R10
+	SUBQ      144(SP), R10
+	VMOVUPS   table16<>+0(SB), X2
+	VMOVUPS   table14<>+0(SB), X3
+	VMOVUPS   table14<>+0(SB), X4
+	VMOVUPS   table26<>+0(SB), X5
+	MOVQ      Tile_Length+0(AX), R11
+	SUBQ      $+1, R11
+	JLT       done93
+	PCALIGN   $0x40
+
+loop92:
+	VMOVSD    (R10), X6
+	VCMPPD    $0x03, X2, X2, X7
+	VBLENDVPD X7, X6, X2, X2
+	VBLENDVPD X7, X5, X3, X3
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X2, X6, X6
+	VPANDN    X7, X6, X6
+	VMOVUPS   table14<>+0(SB), X7
+	VBLENDVPD X6, X5, X7, X6
+	VMAXPD    X6, X4, X4
+	VCMPPD    $0x00, table14<>+0(SB), X4, X6
+	VMOVMSKPD X6, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted91
+	VSUBPD    table15<>+0(SB), X5, X5
+	SUBQ      144(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop92
+
+done93:
+	ADDQ $+1, R11
+
+noted91:
+	MOVQ   Tile_Length+0(AX), R10
+	IMUL3Q $0x00000008, R10, R10
+	ADDQ   152(SP), R10
+	VMOVSD X2, (R10)
+	VMOVSD X3, 8(R10)
+	VMOVSD X4, 16(R10)
+
+skip90:
+	MOVQ         R8, R8
+	IMULQ        136(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000008, R10, R10
+	ADDQ         152(SP), R10
+	VMOVSD       (R10), X2
+	VMOVSD       8(R10), X3
+	VMOVSD       16(R10), X4
+	VMOVUPS      table4<>+0(SB), X5
+	VPBROADCASTQ Tile_Params+40(AX), X6
+	VXORPS       table6<>+0(SB), X6, X6
+	MOVQ         168(SP), R10
+	SUBQ         $+1, R10
+	JLT          done95
+	PCALIGN      $0x40
+
+loop94:
+	VMOVSD    (R9), X7
+	VCMPPD    $0x07, X7, X7, X8
+	VPCMPEQQ  X2, X7, X9
+	VPANDN    X8, X9, X8
+	VBLENDVPD X8, X3, X4, X4
+	VCMPPD    $0x11, table4<>+0(SB), X4, X8
+	VMOVMSKPD X8, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended89
+	VCMPPD    $0x07, X7, X7, X8
+	VBLENDVPD X8, X7, X2, X2
+	VBLENDVPD X8, X5, X3, X3
+	VMOVSD    (R8), X7
+	VCMPPD    $0x12, X6, X4, X8
+	VCMPPD    $0x07, X7, X7, X9
+	VANDPS    X9, X8, X8
+	VBLENDVPD X8, X2, X7, X7
+	VMOVSD    X7, (R8)
+	VADDPD    table15<>+0(SB), X5, X5
+	VADDPD    table15<>+0(SB), X6, X6
+	ADDQ      144(SP), R9
+	ADDQ      136(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop94
+
+done95:
+	ADDQ $+1, R10
+
+mended89:
+	JMP join85
+
+skip86:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table4<>+0(SB), X2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done97
+	PCALIGN $0x40
+
+loop96:
+	VMOVSD      X2, (DX)
+	VMOVSD      (R8), X3
+	VFMADD231PD X1, X3, X2
+	SUBQ        144(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop96
+
+done97:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join85:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    168(SP), R8
+	SUBQ    R8, 160(SP)
+	JGT     run84
+	MOVQ    DI, DX
+	SUBQ    144(SP), DX
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table26<>+0(SB), X3
+	MOVQ    168(SP), BX
+	SUBQ    $+1, BX
+	JLT     done100
+	PCALIGN $0x40
+
+loop99:
+	VMOVSD    (DX), X4
+	VCMPPD    $0x03, X0, X0, X5
+	VBLENDVPD X5, X4, X0, X0
+	VBLENDVPD X5, X3, X1, X1
+	VCMPPD    $0x07, X4, X4, X5
+	VPCMPEQQ  X0, X4, X4
+	VPANDN    X5, X4, X4
+	VMOVUPS   table14<>+0(SB), X5
+	VBLENDVPD X4, X3, X5, X4
+	VMAXPD    X4, X2, X2
+	VCMPPD    $0x00, table14<>+0(SB), X2, X4
+	VMOVMSKPD X4, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted98
+	VSUBPD    table15<>+0(SB), X3, X3
+	SUBQ      144(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop99
+
+done100:
+	ADDQ $+1, BX
+
+noted98:
+	MOVQ   Tile_Length+0(AX), DX
+	IMUL3Q $0x00000008, DX, DX
+	ADDQ   152(SP), DX
+	VMOVSD X0, (DX)
+	VMOVSD X1, 8(DX)
+	VMOVSD X2, 16(DX)
+	ADDQ   $+1, CX
+	LEAQ   1(CX), DX
+	CMPQ   DX, end+32(FP)
+	JLE    loop78
+
+done79:
+	VZEROUPPER
+	RET
+
+// func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table7<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table18<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	VMOVUPS table19<>+0(SB), Z4
+	VMOVUPS table17<>+0(SB), Z5
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z4, Z6
+	SUBQ    $+1, R9
+	JLT     done5
+	PCALIGN $0x40
+
+loop4:
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z6, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ    $+1, R9
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
+	VMOVUPS Z9, 192(R8)
+	VMOVUPS Z10, 256(R8)
+	VMOVUPS Z11, 320(R8)
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z6
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z8, (R12)
+	VMOVUPS Z9, 64(R12)
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
+	JLT     done11
+
+loop10:
+	VMOVUPS     (DI), Z12
+	VMOVUPS     64(DI), Z13
+	VFMADD231PD Z7, Z12, Z8
+	VFMADD231PD Z7, Z13, Z9
+	VADDPD      (DX), Z8, Z12
+	VADDPD      64(DX), Z9, Z13
+	VCMPPD      $0x03, Z12, Z12, K1
+	VPBLENDMQ   Z4, Z12, K1, Z12
+	VCMPPD      $0x03, Z13, Z13, K1
+	VPBLENDMQ   Z4, Z13, K1, Z13
+	VDIVPD      Z6, Z12, Z12
+	VDIVPD      Z6, Z13, Z13
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, 64(SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  64(SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Z10, (DX)
+	VMOVUPS     Z11, 64(DX)
+	VMOVUPS     (R12), Z12
+	VMOVUPS     64(R12), Z13
+	VFMADD231PD Z7, Z12, Z10
+	VFMADD231PD Z7, Z13, Z11
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop10
+
+done11:
+	ADDQ    $+1, R13
+	MOVQ    32(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 24(SP)
+	JEQ     skip13
+	VMOVUPS (R9), Z8
+	VMOVUPS 64(R9), Z9
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 64(R10), Z11
+	VCMPPD  $0x00, Z10, Z8, K1
+	VCMPPD  $0x00, Z11, Z9, K2
+	MOVQ    DI, R10
+	SUBQ    8(SP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 64(R10), Z11
+	VCMPPD  $0x00, Z10, Z8, K3
+	VCMPPD  $0x00, Z11, Z9, K4
+	KORW    K3, K1, K1
+	KORW    K4, K2, K2
+	KORW    K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x00000000
+	JEQ     mended12
+	MOVQ    R9, R10
+	SUBQ    8(SP), R10
+	VMOVUPS Z4, Z8
+	VMOVUPS Z4, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z1, Z14
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done16
+
+loop15:
+	VMOVUPS   (R10), Z15
+	VMOVUPS   64(R10), Z16
+	VCMPPD    $0x03, Z8, Z8, K1
+	VCMPPD    $0x03, Z9, Z9, K2
+	VPBLENDMQ Z15, Z8, K1, Z8
+	VPBLENDMQ Z16, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VPCMPEQQ  Z8, Z15, K3
+	VPCMPEQQ  Z9, Z16, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z5, Z15
+	VPBLENDMQ Z14, Z15, K1, Z16
+	VPBLENDMQ Z14, Z15, K2, Z15
+	VMAXPD    Z16, Z12, Z12
+	VMAXPD    Z15, Z13, Z13
+	VCMPPD    $0x00, Z5, Z12, K1
+	VCMPPD    $0x00, Z5, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted14
+	VSUBPD    Z2, Z14, Z14
+	SUBQ      8(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ $+1, R11
+
+noted14:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000080, R10, R10
+	ADDQ    16(SP), R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+	VMOVUPS Z11, 192(R10)
+	VMOVUPS Z12, 256(R10)
+	VMOVUPS Z13, 320(R10)
+
+skip13:
+	MOVQ         R8, R8
+	IMULQ        (SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         16(SP), R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
+	VMOVUPS      192(R10), Z11
+	VMOVUPS      256(R10), Z12
+	VMOVUPS      320(R10), Z13
+	VMOVUPS      Z3, Z14
+	VPBROADCASTQ Tile_Params+40(AX), Z15
+	VXORPS       Z0, Z15, Z15
+	MOVQ         32(SP), R10
+	SUBQ         $+1, R10
+	JLT          done18
+
+loop17:
+	VMOVUPS   (R9), Z16
+	VMOVUPS   64(R9), Z17
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPCMPEQQ  Z8, Z16, K3
+	VPCMPEQQ  Z9, Z17, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VPBLENDMQ Z10, Z12, K1, Z12
+	VPBLENDMQ Z11, Z13, K2, Z13
+	VCMPPD    $0x11, Z3, Z12, K1
+	VCMPPD    $0x11, Z3, Z13, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended12
+	VCMPPD    $0x07, Z16, Z16, K1
+	VCMPPD    $0x07, Z17, Z17, K2
+	VPBLENDMQ Z16, Z8, K1, Z8
+	VPBLENDMQ Z17, Z9, K2, Z9
+	VPBLENDMQ Z14, Z10, K1, Z10
+	VPBLENDMQ Z14, Z11, K2, Z11
+	VMOVUPS   (R8), Z16
+	VMOVUPS   64(R8), Z17
+	VCMPPD    $0x12, Z15, Z12, K1
+	VCMPPD    $0x12, Z15, Z13, K2
+	VCMPPD    $0x07, Z16, Z16, K3
+	VCMPPD    $0x07, Z17, Z17, K4
+	KANDW     K3, K1, K1
+	KANDW     K4, K2, K2
+	VPBLENDMQ Z8, Z16, K1, Z16
+	VPBLENDMQ Z9, Z17, K2, Z17
+	VMOVUPS   Z16, (R8)
+	VMOVUPS   Z17, 64(R8)
+	VADDPD    Z2, Z14, Z14
+	VADDPD    Z2, Z15, Z15
+	ADDQ      8(SP), R9
+	ADDQ      (SP), R8
+	SUBQ      $+1, R10
+	JGE       loop17
+
+done18:
+	ADDQ $+1, R10
+
+mended12:
+	JMP join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done20
+	PCALIGN $0x40
+
+loop19:
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     Z9, 64(DX)
+	VMOVUPS     (R8), Z10
+	VMOVUPS     64(R8), Z11
+	VFMADD231PD Z7, Z10, Z8
+	VFMADD231PD Z7, Z11, Z9
+	SUBQ        8(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop19
+
+done20:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    32(SP), R8
+	SUBQ    R8, 24(SP)
+	JGT     run7
+	MOVQ    DI, DX
+	SUBQ    8(SP), DX
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z5, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    32(SP), BX
+	SUBQ    $+1, BX
+	JLT     done23
+
+loop22:
+	VMOVUPS   (DX), Z13
+	VMOVUPS   64(DX), Z14
+	VCMPPD    $0x03, Z6, Z6, K1
+	VCMPPD    $0x03, Z7, Z7, K2
+	VPBLENDMQ Z13, Z6, K1, Z6
+	VPBLENDMQ Z14, Z7, K2, Z7
+	VPBLENDMQ Z12, Z8, K1, Z8
+	VPBLENDMQ Z12, Z9, K2, Z9
+	VCMPPD    $0x07, Z13, Z13, K1
+	VCMPPD    $0x07, Z14, Z14, K2
+	VPCMPEQQ  Z6, Z13, K3
+	VPCMPEQQ  Z7, Z14, K4
+	KANDNW    K1, K3, K1
+	KANDNW    K2, K4, K2
+	VMOVUPS   Z5, Z13
+	VPBLENDMQ Z12, Z13, K1, Z14
+	VPBLENDMQ Z12, Z13, K2, Z13
+	VMAXPD    Z14, Z10, Z10
+	VMAXPD    Z13, Z11, Z11
+	VCMPPD    $0x00, Z5, Z10, K1
+	VCMPPD    $0x00, Z5, Z11, K2
+	KORW      K2, K1, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted21
+	VSUBPD    Z2, Z12, Z12
+	SUBQ      8(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop22
+
+done23:
+	ADDQ $+1, BX
+
+noted21:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000080, DX, DX
+	ADDQ    16(SP), DX
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
+	VMOVUPS Z9, 192(DX)
+	VMOVUPS Z10, 256(DX)
+	VMOVUPS Z11, 320(DX)
+	ADDQ    $+16, CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done25
+
+loop24:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip26
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z4, Z6
+	SUBQ    $+1, R9
+	JLT     done28
+	PCALIGN $0x40
+
+loop27:
+	VMOVUPS Z6, (R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop27
+
+done28:
+	ADDQ    $+1, R9
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
+
+skip26:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip29
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip29:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMULPD       Z7, Z6, Z6
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run30:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip32
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z8
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z8, (R12)
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z3, Z9
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
+	JLT     done34
+	PCALIGN $0x40
+
+loop33:
+	VMOVUPS     (DI), Z10
+	VFMADD231PD Z7, Z10, Z8
+	VADDPD      (DX), Z8, Z10
+	VCMPPD      $0x03, Z10, Z10, K1
+	VPBLENDMQ   Z4, Z10, K1, Z10
+	VDIVPD      Z6, Z10, Z10
+	VMOVUPS     Z10, (SI)
+	PREFETCHT0  (SI)(R11*1)
+	PREFETCHT0  (DI)(R9*1)
+	ADDQ        R10, SI
+	ADDQ        R8, DI
+	VMOVUPS     Z9, (DX)
+	VMOVUPS     (R12), Z10
+	VFMADD231PD Z7, Z10, Z9
+	SUBQ        R8, R12
+	ADDQ        BX, DX
+	SUBQ        $+1, R13
+	JGE         loop33
+
+done34:
+	ADDQ    $+1, R13
+	MOVQ    72(SP), R8
+	NEGQ    R8
+	MOVQ    R8, R9
+	IMULQ   48(SP), R9
+	ADDQ    DI, R9
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	CMPQ    R10, 64(SP)
+	JEQ     skip36
+	VMOVUPS (R9), Z8
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS (R10), Z9
+	VCMPPD  $0x00, Z9, Z8, K1
+	MOVQ    DI, R10
+	SUBQ    48(SP), R10
+	VMOVUPS (R10), Z9
+	VCMPPD  $0x00, Z9, Z8, K2
+	KORW    K2, K1, K1
+	KMOVB   K1, R10
+	CMPL    R10, $0x00000000
+	JEQ     mended35
+	MOVQ    R9, R10
+	SUBQ    48(SP), R10
+	VMOVUPS Z4, Z8
+	VMOVUPS Z5, Z9
+	VMOVUPS Z5, Z10
+	VMOVUPS Z1, Z11
+	MOVQ    Tile_Length+0(AX), R11
+	SUBQ    $+1, R11
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS   (R10), Z12
+	VCMPPD    $0x03, Z8, Z8, K1
+	VPBLENDMQ Z12, Z8, K1, Z8
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPCMPEQQ  Z8, Z12, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z5, Z12
+	VPBLENDMQ Z11, Z12, K1, Z12
+	VMAXPD    Z12, Z10, Z10
+	VCMPPD    $0x00, Z5, Z10, K1
+	KMOVB     K1, R12
+	CMPL      R12, $0x00000000
+	JEQ       noted37
+	VSUBPD    Z2, Z11, Z11
+	SUBQ      48(SP), R10
+	SUBQ      $+1, R11
+	JGE       loop38
+
+done39:
+	ADDQ $+1, R11
+
+noted37:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    56(SP), R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+
+skip36:
+	MOVQ         R8, R8
+	IMULQ        40(SP), R8
+	ADDQ         SI, R8
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         56(SP), R10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VMOVUPS      128(R10), Z10
+	VMOVUPS      Z3, Z11
+	VPBROADCASTQ Tile_Params+40(AX), Z12
+	VXORPS       Z0, Z12, Z12
+	MOVQ         72(SP), R10
+	SUBQ         $+1, R10
+	JLT          done41
+	PCALIGN      $0x40
+
+loop40:
+	VMOVUPS   (R9), Z13
+	VCMPPD    $0x07, Z13, Z13, K1
+	VPCMPEQQ  Z8, Z13, K2
+	KANDNW    K1, K2, K1
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VCMPPD    $0x11, Z3, Z10, K1
+	KMOVB     K1, R11
+	CMPL      R11, $0x00000000
+	JEQ       mended35
+	VCMPPD    $0x07, Z13, Z13, K1
+	VPBLENDMQ Z13, Z8, K1, Z8
+	VPBLENDMQ Z11, Z9, K1, Z9
+	VMOVUPS   (R8), Z13
+	VCMPPD    $0x12, Z12, Z10, K1
+	VCMPPD    $0x07, Z13, Z13, K2
+	KANDW     K2, K1, K1
+	VPBLENDMQ Z8, Z13, K1, Z13
+	VMOVUPS   Z13, (R8)
+	VADDPD    Z2, Z11, Z11
+	VADDPD    Z2, Z12, Z12
+	ADDQ      48(SP), R9
+	ADDQ      40(SP), R8
+	SUBQ      $+1, R10
+	JGE       loop40
+
+done41:
+	ADDQ $+1, R10
+
+mended35:
+	JMP join31
+
+skip32:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z8
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done43
+	PCALIGN $0x40
+
+loop42:
+	VMOVUPS     Z8, (DX)
+	VMOVUPS     (R8), Z9
+	VFMADD231PD Z7, Z9, Z8
+	SUBQ        48(SP), R8
+	ADDQ        BX, DX
+	SUBQ        $+1, R9
+	JGE         loop42
+
+done43:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join31:
+	SUBQ    BX, DX
+	NEGQ    BX
+	MOVQ    72(SP), R8
+	SUBQ    R8, 64(SP)
+	JGT     run30
+	MOVQ    DI, DX
+	SUBQ    48(SP), DX
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    72(SP), BX
+	SUBQ    $+1, BX
+	JLT     done46
+	PCALIGN $0x40
+
+loop45:
+	VMOVUPS   (DX), Z10
+	VCMPPD    $0x03, Z6, Z6, K1
+	VPBLENDMQ Z10, Z6, K1, Z6
+	VPBLENDMQ Z9, Z7, K1, Z7
+	VCMPPD    $0x07, Z10, Z10, K1
+	VPCMPEQQ  Z6, Z10, K2
+	KANDNW    K1, K2, K1
+	VMOVUPS   Z5, Z10
+	VPBLENDMQ Z9, Z10, K1, Z10
+	VMAXPD    Z10, Z8, Z8
+	VCMPPD    $0x00, Z5, Z8, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x00000000
+	JEQ       noted44
+	VSUBPD    Z2, Z9, Z9
+	SUBQ      48(SP), DX
+	SUBQ      $+1, BX
+	JGE       loop45
+
+done46:
+	ADDQ $+1, BX
+
+noted44:
+	MOVQ    Tile_Length+0(AX), DX
+	IMUL3Q  $0x00000040, DX, DX
+	ADDQ    56(SP), DX
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z7, 64(DX)
+	VMOVUPS Z8, 128(DX)
+	ADDQ    $+8, CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JLE     loop24
+
+done25:
+	VZEROUPPER
+	RET
+
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSumAVX2(SB), NOSPLIT, $176-40
@@ -8598,5057 +13683,6 @@ join21:
 	JLE  loop14
 
 done15:
-	VZEROUPPER
-	RET
-
-// func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowMeanAVX2(SB), NOSPLIT, $176-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
-
-loop2:
-	MOVQ    Tile_Dst+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R8
-	IMULQ   Tile_Dst+32(AX), DI
-	IMULQ   Tile_Dst+40(AX), R8
-	ADDQ    Tile_Dst+24(AX), DI
-	ADDQ    R8, DI
-	MOVQ    Tile_Dst+0(AX), R8
-	LEAQ    (R8)(DI*8), R8
-	MOVQ    SI, (SP)
-	IMUL3Q  $-3, R8, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    Tile_Src+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R9
-	IMULQ   Tile_Src+32(AX), DI
-	IMULQ   Tile_Src+40(AX), R9
-	ADDQ    Tile_Src+24(AX), DI
-	ADDQ    R9, DI
-	MOVQ    Tile_Src+0(AX), R9
-	LEAQ    (R9)(DI*8), R9
-	MOVQ    SI, 16(SP)
-	IMUL3Q  $-3, R9, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    CX, SI
-	MOVQ    $0x00000040, DI
-	IMULQ   Tile_LaneBytes+0(AX), SI
-	ADDQ    Tile_Suffixes+0(AX), SI
-	MOVQ    SI, 32(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip4
-	MOVQ    SI, R10
-	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	SUBQ    $+1, R11
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	ADDQ    $0x00000040, R10
-	SUBQ    $+1, R11
-	JGE     loop5
-
-done6:
-	ADDQ    $+1, R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	VMOVUPS Y2, 64(R10)
-
-skip4:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(AX), R10
-	IMULQ DI, R10
-	ADDQ  SI, R10
-	MOVQ  R10, SI
-	SUBQ  DI, SI
-	NEGQ  DI
-
-skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 40(SP)
-
-run8:
-	MOVQ    40(SP), R10
-	CMPQ    R10, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R10
-	MOVQ    R10, 48(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip10
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip11
-	SUBQ    $+2, R11
-	JLT     done13
-
-loop12:
-	VBROADCASTF128 (R9), Y6
-	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
-	VBROADCASTF128 (R9)(DX*1), Y7
-	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y6, Y8
-	VPUNPCKHQDQ    Y7, Y6, Y6
-	VCMPPD         $0x07, Y8, Y8, Y7
-	VANDPS         Y8, Y7, Y8
-	VFMADD231PD    Y1, Y8, Y3
-	VANDPS         table12<>+0(SB), Y7, Y7
-	VADDPD         Y7, Y2, Y2
-	VMOVUPS        (SI), Y7
-	VADDPD         Y2, Y7, Y7
-	VADDPD         32(SI), Y3, Y8
-	VCMPPD         $0x03, Y8, Y8, Y9
-	VCMPPD         $0x11, Y0, Y7, Y10
-	VORPS          Y9, Y10, Y9
-	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
-	VMULPD         Y1, Y7, Y7
-	VDIVPD         Y7, Y8, Y7
-	MOVQ           R8, R12
-	CMPB           Tile_IsFarApart+0(AX), $0x00
-	JNE            skip14
-	MOVQ           8(SP), R13
-	PREFETCHT1     (R13)(R8*4)
-	MOVQ           24(SP), R13
-	PREFETCHT1     (R13)(R9*4)
-
-skip14:
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y4, (SI)
-	VMOVUPS        Y5, 32(SI)
-	VBROADCASTF128 -8(R10), Y8
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
-	VBROADCASTF128 -8(R10)(DX*1), Y9
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
-	VPUNPCKLQDQ    Y9, Y8, Y10
-	VPUNPCKHQDQ    Y9, Y8, Y8
-	VCMPPD         $0x07, Y8, Y8, Y9
-	VANDPS         Y8, Y9, Y8
-	VFMADD231PD    Y1, Y8, Y5
-	VANDPS         table12<>+0(SB), Y9, Y8
-	VADDPD         Y8, Y4, Y4
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VCMPPD         $0x07, Y6, Y6, Y8
-	VANDPS         Y6, Y8, Y6
-	VFMADD231PD    Y1, Y6, Y3
-	VANDPS         table12<>+0(SB), Y8, Y6
-	VADDPD         Y6, Y2, Y2
-	VMOVUPS        (SI), Y6
-	VADDPD         Y2, Y6, Y6
-	VADDPD         32(SI), Y3, Y8
-	VCMPPD         $0x03, Y8, Y8, Y9
-	VCMPPD         $0x11, Y0, Y6, Y11
-	VORPS          Y9, Y11, Y9
-	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
-	VMULPD         Y1, Y6, Y6
-	VDIVPD         Y6, Y8, Y6
-	VPUNPCKLQDQ    Y6, Y7, Y8
-	VPUNPCKHQDQ    Y6, Y7, Y6
-	VMOVUPS        X8, (R12)
-	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
-	VMOVUPS        X6, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y4, (SI)
-	VMOVUPS        Y5, 32(SI)
-	VCMPPD         $0x07, Y10, Y10, Y6
-	VANDPS         Y10, Y6, Y7
-	VFMADD231PD    Y1, Y7, Y5
-	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y4, Y4
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop12
-
-done13:
-	ADDQ $+2, R11
-
-skip11:
-	SUBQ $+1, R11
-	JLT  done16
-
-loop15:
-	VPBROADCASTQ (R9), Y6
-	VPBROADCASTQ (R9)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R9)(DX*2), Y7
-	VPBROADCASTQ (R9)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VANDPS       Y6, Y7, Y6
-	VFMADD231PD  Y1, Y6, Y3
-	VANDPS       table12<>+0(SB), Y7, Y6
-	VADDPD       Y6, Y2, Y2
-	VMOVUPS      (SI), Y6
-	VADDPD       Y2, Y6, Y6
-	VADDPD       32(SI), Y3, Y7
-	VCMPPD       $0x03, Y7, Y7, Y8
-	VCMPPD       $0x11, Y0, Y6, Y9
-	VORPS        Y8, Y9, Y8
-	VBLENDVPD    Y8, table13<>+0(SB), Y7, Y7
-	VMULPD       Y1, Y6, Y6
-	VDIVPD       Y6, Y7, Y6
-	VEXTRACTF128 $0x01, Y6, X7
-	VMOVSD       X6, (R8)
-	VMOVHPD      X6, (R8)(DX*1)
-	VMOVSD       X7, (R8)(DX*2)
-	VMOVHPD      X7, (R8)(BX*1)
-	ADDQ         (SP), R8
-	ADDQ         16(SP), R9
-	VMOVUPS      Y4, (SI)
-	VMOVUPS      Y5, 32(SI)
-	VPBROADCASTQ (R10), Y6
-	VPBROADCASTQ (R10)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R10)(DX*2), Y7
-	VPBROADCASTQ (R10)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VANDPS       Y6, Y7, Y6
-	VFMADD231PD  Y1, Y6, Y5
-	VANDPS       table12<>+0(SB), Y7, Y6
-	VADDPD       Y6, Y4, Y4
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop15
-
-done16:
-	ADDQ         $+1, R11
-	MOVQ         48(SP), R10
-	NEGQ         R10
-	MOVQ         R10, R11
-	IMULQ        16(SP), R11
-	ADDQ         R9, R11
-	MOVQ         to+16(FP), R12
-	MOVQ         from+8(FP), R13
-	SUBQ         R13, R12
-	CMPQ         R12, 40(SP)
-	JEQ          skip18
-	VPBROADCASTQ (R11), Y2
-	VPBROADCASTQ (R11)(DX*1), Y3
-	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R11)(DX*2), Y3
-	VPBROADCASTQ (R11)(BX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VBLENDPS     $0x0f, Y2, Y3, Y2
-	VMINPD       table1<>+0(SB), Y2, Y3
-	VMAXPD       table11<>+0(SB), Y2, Y4
-	MOVQ         $+0, R12
-	MOVQ         48(SP), R13
-	CMPQ         R13, $+1
-	MOVQ         $-1, R13
-	CMOVQGT      R13, R12
-	MOVQ         R12, R12
-	IMULQ        16(SP), R12
-	ADDQ         R11, R12
-	VPBROADCASTQ (R12), Y5
-	VPBROADCASTQ (R12)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R12)(DX*2), Y6
-	VPBROADCASTQ (R12)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VMINPD       Y3, Y5, Y3
-	VMAXPD       Y4, Y5, Y4
-	MOVQ         $+0, R13
-	MOVQ         48(SP), R14
-	CMPQ         R14, $+3
-	MOVQ         $-1, R14
-	CMOVQGT      R14, R13
-	MOVQ         R13, R13
-	IMULQ        16(SP), R13
-	ADDQ         R12, R13
-	VPBROADCASTQ (R13), Y5
-	VPBROADCASTQ (R13)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R13)(DX*2), Y6
-	VPBROADCASTQ (R13)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VMINPD       Y3, Y5, Y3
-	VMAXPD       Y4, Y5, Y4
-	VCMPPD       $0x11, Y4, Y3, Y3
-	VMINPD       table1<>+0(SB), Y2, Y4
-	VMAXPD       table11<>+0(SB), Y2, Y2
-	MOVQ         $+0, R12
-	MOVQ         48(SP), R13
-	CMPQ         R13, $+1
-	MOVQ         $+1, R13
-	CMOVQGT      R13, R12
-	MOVQ         R12, R12
-	IMULQ        16(SP), R12
-	ADDQ         R11, R12
-	VPBROADCASTQ (R12), Y5
-	VPBROADCASTQ (R12)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R12)(DX*2), Y6
-	VPBROADCASTQ (R12)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VMINPD       Y4, Y5, Y4
-	VMAXPD       Y2, Y5, Y2
-	MOVQ         $+0, R13
-	MOVQ         48(SP), R14
-	CMPQ         R14, $+3
-	MOVQ         $+1, R14
-	CMOVQGT      R14, R13
-	MOVQ         R13, R13
-	IMULQ        16(SP), R13
-	ADDQ         R12, R13
-	VPBROADCASTQ (R13), Y5
-	VPBROADCASTQ (R13)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R13)(DX*2), Y6
-	VPBROADCASTQ (R13)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VMINPD       Y4, Y5, Y4
-	VMAXPD       Y2, Y5, Y2
-	VCMPPD       $0x11, Y2, Y4, Y2
-	VANDPS       Y2, Y3, Y2
-	VMOVMSKPD    Y2, R12
-	CMPL         R12, $0x0000000f
-	JEQ          mended17
-	MOVQ         R11, R12
-	SUBQ         16(SP), R12
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table11<>+0(SB), Y3
-	VMOVUPS      table11<>+0(SB), Y4
-	VMOVUPS      table21<>+0(SB), Y5
-	MOVQ         Tile_Length+0(AX), R13
-	SUBQ         $+1, R13
-	JLT          done21
-	PCALIGN      $0x40
-
-loop20:
-	VPBROADCASTQ (R12), Y6
-	VPBROADCASTQ (R12)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R12)(DX*2), Y7
-	VPBROADCASTQ (R12)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VBLENDVPD    Y7, Y6, Y2, Y2
-	VBLENDVPD    Y7, Y5, Y3, Y3
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VPCMPEQQ     Y2, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table11<>+0(SB), Y7
-	VBLENDVPD    Y6, Y5, Y7, Y6
-	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
-	VMOVMSKPD    Y6, R14
-	CMPL         R14, $0x00000000
-	JEQ          noted19
-	VSUBPD       table12<>+0(SB), Y5, Y5
-	SUBQ         16(SP), R12
-	SUBQ         $+1, R13
-	JGE          loop20
-
-done21:
-	ADDQ $+1, R13
-
-noted19:
-	MOVQ    Tile_Length+0(AX), R12
-	IMUL3Q  $0x00000040, R12, R12
-	ADDQ    32(SP), R12
-	VMOVUPS Y2, (R12)
-	VMOVUPS Y3, 32(R12)
-	VMOVUPS Y4, 64(R12)
-
-skip18:
-	MOVQ         R10, R10
-	IMULQ        (SP), R10
-	ADDQ         R8, R10
-	MOVQ         Tile_Length+0(AX), R12
-	IMUL3Q       $0x00000040, R12, R12
-	ADDQ         32(SP), R12
-	VMOVUPS      (R12), Y2
-	VMOVUPS      32(R12), Y3
-	VMOVUPS      64(R12), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
-	MOVQ         48(SP), R12
-	SUBQ         $+1, R12
-	JLT          done23
-
-loop22:
-	VPBROADCASTQ (R11), Y7
-	VPBROADCASTQ (R11)(DX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R11)(DX*2), Y8
-	VPBROADCASTQ (R11)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VPCMPEQQ     Y2, Y7, Y9
-	VPANDN       Y8, Y9, Y8
-	VBLENDVPD    Y8, Y3, Y4, Y4
-	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
-	VMOVMSKPD    Y8, R13
-	CMPL         R13, $0x00000000
-	JEQ          mended17
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VBLENDVPD    Y8, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VPBROADCASTQ (R10), Y7
-	VPBROADCASTQ (R10)(DX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R10)(DX*2), Y8
-	VPBROADCASTQ (R10)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VCMPPD       $0x12, Y6, Y4, Y8
-	VCMPPD       $0x07, Y7, Y7, Y9
-	VANDPS       Y9, Y8, Y8
-	VBLENDVPD    Y8, Y2, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
-	VMOVSD       X7, (R10)
-	VMOVHPD      X7, (R10)(DX*1)
-	VMOVSD       X8, (R10)(DX*2)
-	VMOVHPD      X8, (R10)(BX*1)
-	VADDPD       table12<>+0(SB), Y5, Y5
-	VADDPD       table12<>+0(SB), Y6, Y6
-	ADDQ         16(SP), R11
-	ADDQ         (SP), R10
-	SUBQ         $+1, R12
-	JGE          loop22
-
-done23:
-	ADDQ $+1, R12
-
-mended17:
-	JMP join9
-
-skip10:
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip24
-	SUBQ    $+2, R11
-	JLT     done26
-
-loop25:
-	VMOVUPS        Y2, (SI)
-	VMOVUPS        Y3, 32(SI)
-	VBROADCASTF128 -8(R10), Y4
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y4, Y4
-	VBROADCASTF128 -8(R10)(DX*1), Y5
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y5, Y5
-	VPUNPCKLQDQ    Y5, Y4, Y6
-	VPUNPCKHQDQ    Y5, Y4, Y4
-	VCMPPD         $0x07, Y4, Y4, Y5
-	VANDPS         Y4, Y5, Y4
-	VFMADD231PD    Y1, Y4, Y3
-	VANDPS         table12<>+0(SB), Y5, Y4
-	VADDPD         Y4, Y2, Y2
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VMOVUPS        Y2, (SI)
-	VMOVUPS        Y3, 32(SI)
-	VCMPPD         $0x07, Y6, Y6, Y4
-	VANDPS         Y6, Y4, Y5
-	VFMADD231PD    Y1, Y5, Y3
-	VANDPS         table12<>+0(SB), Y4, Y4
-	VADDPD         Y4, Y2, Y2
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop25
-
-done26:
-	ADDQ $+2, R11
-
-skip24:
-	SUBQ    $+1, R11
-	JLT     done28
-	PCALIGN $0x40
-
-loop27:
-	VMOVUPS      Y2, (SI)
-	VMOVUPS      Y3, 32(SI)
-	VPBROADCASTQ (R10), Y4
-	VPBROADCASTQ (R10)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R10)(DX*2), Y5
-	VPBROADCASTQ (R10)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VANDPS       Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y3
-	VANDPS       table12<>+0(SB), Y5, Y4
-	VADDPD       Y4, Y2, Y2
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop27
-
-done28:
-	ADDQ  $+1, R11
-	MOVQ  48(SP), R10
-	IMULQ 16(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
-
-join9:
-	SUBQ    DI, SI
-	NEGQ    DI
-	MOVQ    48(SP), R10
-	SUBQ    R10, 40(SP)
-	JGT     run8
-	MOVQ    R9, SI
-	SUBQ    16(SP), SI
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    48(SP), DI
-	SUBQ    $+1, DI
-	JLT     done31
-	PCALIGN $0x40
-
-loop30:
-	VPBROADCASTQ (SI), Y4
-	VPBROADCASTQ (SI)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (SI)(DX*2), Y5
-	VPBROADCASTQ (SI)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBLENDVPD    Y5, Y4, Y0, Y0
-	VBLENDVPD    Y5, Y3, Y1, Y1
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VPCMPEQQ     Y0, Y4, Y4
-	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table11<>+0(SB), Y5
-	VBLENDVPD    Y4, Y3, Y5, Y4
-	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
-	VMOVMSKPD    Y4, R8
-	CMPL         R8, $0x00000000
-	JEQ          noted29
-	VSUBPD       table12<>+0(SB), Y3, Y3
-	SUBQ         16(SP), SI
-	SUBQ         $+1, DI
-	JGE          loop30
-
-done31:
-	ADDQ $+1, DI
-
-noted29:
-	MOVQ    Tile_Length+0(AX), SI
-	IMUL3Q  $0x00000040, SI, SI
-	ADDQ    32(SP), SI
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), SI
-	CMPQ    SI, end+32(FP)
-	JLE     loop2
-
-done3:
-skip1:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done33
-
-loop32:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip34
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	SUBQ    $+1, R9
-	JLT     done36
-	PCALIGN $0x40
-
-loop35:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop35
-
-done36:
-	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-	VMOVUPS Y3, 96(R8)
-	VMOVUPS Y4, 128(R8)
-	VMOVUPS Y5, 160(R8)
-
-skip34:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip37
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip37:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
-
-run38:
-	MOVQ    80(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip40
-	MOVQ    64(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    56(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    88(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table0<>+0(SB), Y7
-	VMOVUPS table0<>+0(SB), Y8
-	VMOVUPS table0<>+0(SB), Y9
-	MOVQ    88(SP), R13
-	SUBQ    $+1, R13
-	JLT     done42
-
-loop41:
-	VMOVUPS     (DI), Y10
-	VMOVUPS     32(DI), Y11
-	VCMPPD      $0x07, Y10, Y10, Y12
-	VCMPPD      $0x07, Y11, Y11, Y13
-	VANDPS      Y10, Y12, Y10
-	VANDPS      Y11, Y13, Y11
-	VFMADD231PD Y1, Y10, Y4
-	VFMADD231PD Y1, Y11, Y5
-	VANDPS      table12<>+0(SB), Y12, Y10
-	VANDPS      table12<>+0(SB), Y13, Y11
-	VADDPD      Y10, Y2, Y2
-	VADDPD      Y11, Y3, Y3
-	VMOVUPS     (DX), Y10
-	VMOVUPS     32(DX), Y11
-	VADDPD      Y2, Y10, Y10
-	VADDPD      Y3, Y11, Y11
-	VADDPD      64(DX), Y4, Y12
-	VADDPD      96(DX), Y5, Y13
-	VCMPPD      $0x03, Y12, Y12, Y14
-	VCMPPD      $0x11, Y0, Y10, Y15
-	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table13<>+0(SB), Y12, Y12
-	VCMPPD      $0x03, Y13, Y13, Y14
-	VCMPPD      $0x11, Y0, Y11, Y15
-	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table13<>+0(SB), Y13, Y13
-	VMULPD      Y1, Y10, Y10
-	VMULPD      Y1, Y11, Y11
-	VDIVPD      Y10, Y12, Y10
-	VDIVPD      Y11, Y13, Y11
-	VMOVUPS     Y10, (SI)
-	VMOVUPS     Y11, 32(SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Y6, (DX)
-	VMOVUPS     Y7, 32(DX)
-	VMOVUPS     Y8, 64(DX)
-	VMOVUPS     Y9, 96(DX)
-	VMOVUPS     (R12), Y10
-	VMOVUPS     32(R12), Y11
-	VCMPPD      $0x07, Y10, Y10, Y12
-	VCMPPD      $0x07, Y11, Y11, Y13
-	VANDPS      Y10, Y12, Y10
-	VANDPS      Y11, Y13, Y11
-	VFMADD231PD Y1, Y10, Y8
-	VFMADD231PD Y1, Y11, Y9
-	VANDPS      table12<>+0(SB), Y12, Y10
-	VANDPS      table12<>+0(SB), Y13, Y11
-	VADDPD      Y10, Y6, Y6
-	VADDPD      Y11, Y7, Y7
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop41
-
-done42:
-	ADDQ      $+1, R13
-	MOVQ      88(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     64(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 80(SP)
-	JEQ       skip44
-	VMOVUPS   (R9), Y2
-	VMOVUPS   32(R9), Y3
-	VMINPD    table1<>+0(SB), Y2, Y4
-	VMINPD    table1<>+0(SB), Y3, Y5
-	VMAXPD    table11<>+0(SB), Y2, Y6
-	VMAXPD    table11<>+0(SB), Y3, Y7
-	MOVQ      $+0, R10
-	MOVQ      88(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $-1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     64(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y8
-	VMOVUPS   32(R10), Y9
-	VMINPD    Y4, Y8, Y4
-	VMINPD    Y5, Y9, Y5
-	VMAXPD    Y6, Y8, Y6
-	VMAXPD    Y7, Y9, Y7
-	MOVQ      $+0, R11
-	MOVQ      88(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $-1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     64(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y8
-	VMOVUPS   32(R11), Y9
-	VMINPD    Y4, Y8, Y4
-	VMINPD    Y5, Y9, Y5
-	VMAXPD    Y6, Y8, Y6
-	VMAXPD    Y7, Y9, Y7
-	VCMPPD    $0x11, Y6, Y4, Y4
-	VCMPPD    $0x11, Y7, Y5, Y5
-	VMINPD    table1<>+0(SB), Y2, Y6
-	VMINPD    table1<>+0(SB), Y3, Y7
-	VMAXPD    table11<>+0(SB), Y2, Y2
-	VMAXPD    table11<>+0(SB), Y3, Y3
-	MOVQ      $+0, R10
-	MOVQ      88(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $+1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     64(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y8
-	VMOVUPS   32(R10), Y9
-	VMINPD    Y6, Y8, Y6
-	VMINPD    Y7, Y9, Y7
-	VMAXPD    Y2, Y8, Y2
-	VMAXPD    Y3, Y9, Y3
-	MOVQ      $+0, R11
-	MOVQ      88(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $+1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     64(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y8
-	VMOVUPS   32(R11), Y9
-	VMINPD    Y6, Y8, Y6
-	VMINPD    Y7, Y9, Y7
-	VMAXPD    Y2, Y8, Y2
-	VMAXPD    Y3, Y9, Y3
-	VCMPPD    $0x11, Y2, Y6, Y2
-	VCMPPD    $0x11, Y3, Y7, Y3
-	VANDPS    Y2, Y4, Y2
-	VANDPS    Y3, Y5, Y3
-	VANDPS    Y3, Y2, Y2
-	VMOVMSKPD Y2, R10
-	CMPL      R10, $0x0000000f
-	JEQ       mended43
-	MOVQ      R9, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table11<>+0(SB), Y5
-	VMOVUPS   table11<>+0(SB), Y6
-	VMOVUPS   table11<>+0(SB), Y7
-	VMOVUPS   table21<>+0(SB), Y8
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done47
-
-loop46:
-	VMOVUPS   (R10), Y9
-	VMOVUPS   32(R10), Y10
-	VCMPPD    $0x03, Y2, Y2, Y11
-	VCMPPD    $0x03, Y3, Y3, Y12
-	VBLENDVPD Y11, Y9, Y2, Y2
-	VBLENDVPD Y12, Y10, Y3, Y3
-	VBLENDVPD Y11, Y8, Y4, Y4
-	VBLENDVPD Y12, Y8, Y5, Y5
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VPCMPEQQ  Y2, Y9, Y9
-	VPCMPEQQ  Y3, Y10, Y10
-	VPANDN    Y11, Y9, Y9
-	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table11<>+0(SB), Y11
-	VBLENDVPD Y9, Y8, Y11, Y9
-	VBLENDVPD Y10, Y8, Y11, Y10
-	VMAXPD    Y9, Y6, Y6
-	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
-	VORPS     Y10, Y9, Y9
-	VMOVMSKPD Y9, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted45
-	VSUBPD    table12<>+0(SB), Y8, Y8
-	SUBQ      64(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop46
-
-done47:
-	ADDQ $+1, R11
-
-noted45:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    72(SP), R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-	VMOVUPS Y5, 96(R10)
-	VMOVUPS Y6, 128(R10)
-	VMOVUPS Y7, 160(R10)
-
-skip44:
-	MOVQ         R8, R8
-	IMULQ        56(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000080, R10, R10
-	ADDQ         72(SP), R10
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y4
-	VMOVUPS      96(R10), Y5
-	VMOVUPS      128(R10), Y6
-	VMOVUPS      160(R10), Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table5<>+0(SB), Y9, Y9
-	MOVQ         88(SP), R10
-	SUBQ         $+1, R10
-	JLT          done49
-
-loop48:
-	VMOVUPS   (R9), Y10
-	VMOVUPS   32(R9), Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VPCMPEQQ  Y2, Y10, Y14
-	VPCMPEQQ  Y3, Y11, Y15
-	VPANDN    Y12, Y14, Y12
-	VPANDN    Y13, Y15, Y13
-	VBLENDVPD Y12, Y4, Y6, Y6
-	VBLENDVPD Y13, Y5, Y7, Y7
-	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
-	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
-	VORPS     Y13, Y12, Y12
-	VMOVMSKPD Y12, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended43
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VBLENDVPD Y12, Y10, Y2, Y2
-	VBLENDVPD Y13, Y11, Y3, Y3
-	VBLENDVPD Y12, Y8, Y4, Y4
-	VBLENDVPD Y13, Y8, Y5, Y5
-	VMOVUPS   (R8), Y10
-	VMOVUPS   32(R8), Y11
-	VCMPPD    $0x12, Y9, Y6, Y12
-	VCMPPD    $0x12, Y9, Y7, Y13
-	VCMPPD    $0x07, Y10, Y10, Y14
-	VCMPPD    $0x07, Y11, Y11, Y15
-	VANDPS    Y14, Y12, Y12
-	VANDPS    Y15, Y13, Y13
-	VBLENDVPD Y12, Y2, Y10, Y10
-	VBLENDVPD Y13, Y3, Y11, Y11
-	VMOVUPS   Y10, (R8)
-	VMOVUPS   Y11, 32(R8)
-	VADDPD    table12<>+0(SB), Y8, Y8
-	VADDPD    table12<>+0(SB), Y9, Y9
-	ADDQ      64(SP), R9
-	ADDQ      56(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop48
-
-done49:
-	ADDQ $+1, R10
-
-mended43:
-	JMP join39
-
-skip40:
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
-	JLT     done51
-	PCALIGN $0x40
-
-loop50:
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     Y4, 64(DX)
-	VMOVUPS     Y5, 96(DX)
-	VMOVUPS     (R8), Y6
-	VMOVUPS     32(R8), Y7
-	VCMPPD      $0x07, Y6, Y6, Y8
-	VCMPPD      $0x07, Y7, Y7, Y9
-	VANDPS      Y6, Y8, Y6
-	VANDPS      Y7, Y9, Y7
-	VFMADD231PD Y1, Y6, Y4
-	VFMADD231PD Y1, Y7, Y5
-	VANDPS      table12<>+0(SB), Y8, Y6
-	VANDPS      table12<>+0(SB), Y9, Y7
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
-	SUBQ        64(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop50
-
-done51:
-	ADDQ  $+1, R9
-	MOVQ  88(SP), R8
-	IMULQ 64(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join39:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    88(SP), R8
-	SUBQ    R8, 80(SP)
-	JGT     run38
-	MOVQ    DI, DX
-	SUBQ    64(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table21<>+0(SB), Y6
-	MOVQ    88(SP), BX
-	SUBQ    $+1, BX
-	JLT     done54
-
-loop53:
-	VMOVUPS   (DX), Y7
-	VMOVUPS   32(DX), Y8
-	VCMPPD    $0x03, Y0, Y0, Y9
-	VCMPPD    $0x03, Y1, Y1, Y10
-	VBLENDVPD Y9, Y7, Y0, Y0
-	VBLENDVPD Y10, Y8, Y1, Y1
-	VBLENDVPD Y9, Y6, Y2, Y2
-	VBLENDVPD Y10, Y6, Y3, Y3
-	VCMPPD    $0x07, Y7, Y7, Y9
-	VCMPPD    $0x07, Y8, Y8, Y10
-	VPCMPEQQ  Y0, Y7, Y7
-	VPCMPEQQ  Y1, Y8, Y8
-	VPANDN    Y9, Y7, Y7
-	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table11<>+0(SB), Y9
-	VBLENDVPD Y7, Y6, Y9, Y7
-	VBLENDVPD Y8, Y6, Y9, Y8
-	VMAXPD    Y7, Y4, Y4
-	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
-	VORPS     Y8, Y7, Y7
-	VMOVMSKPD Y7, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted52
-	VSUBPD    table12<>+0(SB), Y6, Y6
-	SUBQ      64(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop53
-
-done54:
-	ADDQ $+1, BX
-
-noted52:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000080, DX, DX
-	ADDQ    72(SP), DX
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, 64(DX)
-	VMOVUPS Y3, 96(DX)
-	VMOVUPS Y4, 128(DX)
-	VMOVUPS Y5, 160(DX)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop32
-
-done33:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done56
-
-loop55:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 96(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000040, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 112(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip57
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table0<>+0(SB), Y1
-	SUBQ    $+1, R9
-	JLT     done59
-	PCALIGN $0x40
-
-loop58:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	ADDQ    $0x00000040, R8
-	SUBQ    $+1, R9
-	JGE     loop58
-
-done59:
-	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-
-skip57:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip60
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip60:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 120(SP)
-
-run61:
-	MOVQ    120(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 128(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip63
-	MOVQ    104(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    96(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    128(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    128(SP), R13
-	SUBQ    $+1, R13
-	JLT     done65
-
-loop64:
-	VMOVUPS     (DI), Y6
-	VCMPPD      $0x07, Y6, Y6, Y7
-	VANDPS      Y6, Y7, Y6
-	VFMADD231PD Y1, Y6, Y3
-	VANDPS      table12<>+0(SB), Y7, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPS     (DX), Y6
-	VADDPD      Y2, Y6, Y6
-	VADDPD      32(DX), Y3, Y7
-	VCMPPD      $0x03, Y7, Y7, Y8
-	VCMPPD      $0x11, Y0, Y6, Y9
-	VORPS       Y8, Y9, Y8
-	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
-	VMULPD      Y1, Y6, Y6
-	VDIVPD      Y6, Y7, Y6
-	VMOVUPS     Y6, (SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, 32(DX)
-	VMOVUPS     (R12), Y6
-	VCMPPD      $0x07, Y6, Y6, Y7
-	VANDPS      Y6, Y7, Y6
-	VFMADD231PD Y1, Y6, Y5
-	VANDPS      table12<>+0(SB), Y7, Y6
-	VADDPD      Y6, Y4, Y4
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop64
-
-done65:
-	ADDQ      $+1, R13
-	MOVQ      128(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     104(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 120(SP)
-	JEQ       skip67
-	VMOVUPS   (R9), Y2
-	VMINPD    table1<>+0(SB), Y2, Y3
-	VMAXPD    table11<>+0(SB), Y2, Y4
-	MOVQ      $+0, R10
-	MOVQ      128(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $-1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     104(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y5
-	VMINPD    Y3, Y5, Y3
-	VMAXPD    Y4, Y5, Y4
-	MOVQ      $+0, R11
-	MOVQ      128(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $-1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     104(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y5
-	VMINPD    Y3, Y5, Y3
-	VMAXPD    Y4, Y5, Y4
-	VCMPPD    $0x11, Y4, Y3, Y3
-	VMINPD    table1<>+0(SB), Y2, Y4
-	VMAXPD    table11<>+0(SB), Y2, Y2
-	MOVQ      $+0, R10
-	MOVQ      128(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $+1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     104(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y5
-	VMINPD    Y4, Y5, Y4
-	VMAXPD    Y2, Y5, Y2
-	MOVQ      $+0, R11
-	MOVQ      128(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $+1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     104(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y5
-	VMINPD    Y4, Y5, Y4
-	VMAXPD    Y2, Y5, Y2
-	VCMPPD    $0x11, Y2, Y4, Y2
-	VANDPS    Y2, Y3, Y2
-	VMOVMSKPD Y2, R10
-	CMPL      R10, $0x0000000f
-	JEQ       mended66
-	MOVQ      R9, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table11<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table21<>+0(SB), Y5
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done70
-	PCALIGN   $0x40
-
-loop69:
-	VMOVUPS   (R10), Y6
-	VCMPPD    $0x03, Y2, Y2, Y7
-	VBLENDVPD Y7, Y6, Y2, Y2
-	VBLENDVPD Y7, Y5, Y3, Y3
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VPCMPEQQ  Y2, Y6, Y6
-	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table11<>+0(SB), Y7
-	VBLENDVPD Y6, Y5, Y7, Y6
-	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
-	VMOVMSKPD Y6, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted68
-	VSUBPD    table12<>+0(SB), Y5, Y5
-	SUBQ      104(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop69
-
-done70:
-	ADDQ $+1, R11
-
-noted68:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    112(SP), R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-
-skip67:
-	MOVQ         R8, R8
-	IMULQ        96(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         112(SP), R10
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
-	MOVQ         128(SP), R10
-	SUBQ         $+1, R10
-	JLT          done72
-	PCALIGN      $0x40
-
-loop71:
-	VMOVUPS   (R9), Y7
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VPCMPEQQ  Y2, Y7, Y9
-	VPANDN    Y8, Y9, Y8
-	VBLENDVPD Y8, Y3, Y4, Y4
-	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
-	VMOVMSKPD Y8, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended66
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VBLENDVPD Y8, Y7, Y2, Y2
-	VBLENDVPD Y8, Y5, Y3, Y3
-	VMOVUPS   (R8), Y7
-	VCMPPD    $0x12, Y6, Y4, Y8
-	VCMPPD    $0x07, Y7, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VBLENDVPD Y8, Y2, Y7, Y7
-	VMOVUPS   Y7, (R8)
-	VADDPD    table12<>+0(SB), Y5, Y5
-	VADDPD    table12<>+0(SB), Y6, Y6
-	ADDQ      104(SP), R9
-	ADDQ      96(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop71
-
-done72:
-	ADDQ $+1, R10
-
-mended66:
-	JMP join62
-
-skip63:
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
-	JLT     done74
-	PCALIGN $0x40
-
-loop73:
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     (R8), Y4
-	VCMPPD      $0x07, Y4, Y4, Y5
-	VANDPS      Y4, Y5, Y4
-	VFMADD231PD Y1, Y4, Y3
-	VANDPS      table12<>+0(SB), Y5, Y4
-	VADDPD      Y4, Y2, Y2
-	SUBQ        104(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop73
-
-done74:
-	ADDQ  $+1, R9
-	MOVQ  128(SP), R8
-	IMULQ 104(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join62:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    128(SP), R8
-	SUBQ    R8, 120(SP)
-	JGT     run61
-	MOVQ    DI, DX
-	SUBQ    104(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    128(SP), BX
-	SUBQ    $+1, BX
-	JLT     done77
-	PCALIGN $0x40
-
-loop76:
-	VMOVUPS   (DX), Y4
-	VCMPPD    $0x03, Y0, Y0, Y5
-	VBLENDVPD Y5, Y4, Y0, Y0
-	VBLENDVPD Y5, Y3, Y1, Y1
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VPCMPEQQ  Y0, Y4, Y4
-	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table11<>+0(SB), Y5
-	VBLENDVPD Y4, Y3, Y5, Y4
-	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
-	VMOVMSKPD Y4, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted75
-	VSUBPD    table12<>+0(SB), Y3, Y3
-	SUBQ      104(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop76
-
-done77:
-	ADDQ $+1, BX
-
-noted75:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000040, DX, DX
-	ADDQ    112(SP), DX
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, 64(DX)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop55
-
-done56:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done79
-
-loop78:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000010, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip80
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	SUBQ    $+1, R9
-	JLT     done82
-	PCALIGN $0x40
-
-loop81:
-	VMOVSD X0, (R8)
-	VMOVSD X1, 8(R8)
-	ADDQ   $0x00000010, R8
-	SUBQ   $+1, R9
-	JGE    loop81
-
-done82:
-	ADDQ    $+1, R9
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVSD  X0, (R8)
-	VMOVSD  X1, 8(R8)
-	VMOVSD  X2, 16(R8)
-
-skip80:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip83
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip83:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X2
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
-
-run84:
-	MOVQ    160(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip86
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done88
-
-loop87:
-	VMOVSD      (DI), X6
-	VCMPPD      $0x07, X6, X6, X7
-	VANDPS      X6, X7, X6
-	VFMADD231PD X1, X6, X3
-	VANDPS      table15<>+0(SB), X7, X6
-	VADDPD      X6, X2, X2
-	VMOVSD      (DX), X6
-	VMOVSD      8(DX), X7
-	VADDPD      X2, X6, X6
-	VADDPD      X7, X3, X7
-	VCMPPD      $0x03, X7, X7, X8
-	VCMPPD      $0x11, X0, X6, X9
-	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table16<>+0(SB), X7, X7
-	VMULPD      X1, X6, X6
-	VDIVPD      X6, X7, X6
-	VMOVSD      X6, (SI)
-	ADDQ        136(SP), SI
-	ADDQ        144(SP), DI
-	VMOVSD      X4, (DX)
-	VMOVSD      X5, 8(DX)
-	VMOVSD      (R8), X6
-	VCMPPD      $0x07, X6, X6, X7
-	VANDPS      X6, X7, X6
-	VFMADD231PD X1, X6, X5
-	VANDPS      table15<>+0(SB), X7, X6
-	VADDPD      X6, X4, X4
-	SUBQ        144(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop87
-
-done88:
-	ADDQ      $+1, R9
-	MOVQ      168(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     144(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 160(SP)
-	JEQ       skip90
-	VMOVSD    (R9), X2
-	VMINPD    table20<>+0(SB), X2, X3
-	VMAXPD    table14<>+0(SB), X2, X4
-	MOVQ      $+0, R10
-	MOVQ      168(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $-1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     144(SP), R10
-	ADDQ      R9, R10
-	VMOVSD    (R10), X5
-	VMINPD    X3, X5, X3
-	VMAXPD    X4, X5, X4
-	MOVQ      $+0, R11
-	MOVQ      168(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $-1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     144(SP), R11
-	ADDQ      R10, R11
-	VMOVSD    (R11), X5
-	VMINPD    X3, X5, X3
-	VMAXPD    X4, X5, X4
-	VCMPPD    $0x11, X4, X3, X3
-	VMINPD    table20<>+0(SB), X2, X4
-	VMAXPD    table14<>+0(SB), X2, X2
-	MOVQ      $+0, R10
-	MOVQ      168(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $+1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     144(SP), R10
-	ADDQ      R9, R10
-	VMOVSD    (R10), X5
-	VMINPD    X4, X5, X4
-	VMAXPD    X2, X5, X2
-	MOVQ      $+0, R11
-	MOVQ      168(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $+1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     144(SP), R11
-	ADDQ      R10, R11
-	VMOVSD    (R11), X5
-	VMINPD    X4, X5, X4
-	VMAXPD    X2, X5, X2
-	VCMPPD    $0x11, X2, X4, X2
-	VANDPS    X2, X3, X2
-	VMOVMSKPD X2, R10
-	CMPL      R10, $0x00000001
-	JEQ       mended89
-	MOVQ      R9, R10
-	SUBQ      144(SP), R10
-	VMOVUPS   table16<>+0(SB), X2
-	VMOVUPS   table14<>+0(SB), X3
-	VMOVUPS   table14<>+0(SB), X4
-	VMOVUPS   table22<>+0(SB), X5
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done93
-	PCALIGN   $0x40
-
-loop92:
-	VMOVSD    (R10), X6
-	VCMPPD    $0x03, X2, X2, X7
-	VBLENDVPD X7, X6, X2, X2
-	VBLENDVPD X7, X5, X3, X3
-	VCMPPD    $0x07, X6, X6, X7
-	VPCMPEQQ  X2, X6, X6
-	VPANDN    X7, X6, X6
-	VMOVUPS   table14<>+0(SB), X7
-	VBLENDVPD X6, X5, X7, X6
-	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table14<>+0(SB), X4, X6
-	VMOVMSKPD X6, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted91
-	VSUBPD    table15<>+0(SB), X5, X5
-	SUBQ      144(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop92
-
-done93:
-	ADDQ $+1, R11
-
-noted91:
-	MOVQ   Tile_Length+0(AX), R10
-	IMUL3Q $0x00000010, R10, R10
-	ADDQ   152(SP), R10
-	VMOVSD X2, (R10)
-	VMOVSD X3, 8(R10)
-	VMOVSD X4, 16(R10)
-
-skip90:
-	MOVQ         R8, R8
-	IMULQ        136(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000010, R10, R10
-	ADDQ         152(SP), R10
-	VMOVSD       (R10), X2
-	VMOVSD       8(R10), X3
-	VMOVSD       16(R10), X4
-	VMOVUPS      table4<>+0(SB), X5
-	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table6<>+0(SB), X6, X6
-	MOVQ         168(SP), R10
-	SUBQ         $+1, R10
-	JLT          done95
-	PCALIGN      $0x40
-
-loop94:
-	VMOVSD    (R9), X7
-	VCMPPD    $0x07, X7, X7, X8
-	VPCMPEQQ  X2, X7, X9
-	VPANDN    X8, X9, X8
-	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table4<>+0(SB), X4, X8
-	VMOVMSKPD X8, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended89
-	VCMPPD    $0x07, X7, X7, X8
-	VBLENDVPD X8, X7, X2, X2
-	VBLENDVPD X8, X5, X3, X3
-	VMOVSD    (R8), X7
-	VCMPPD    $0x12, X6, X4, X8
-	VCMPPD    $0x07, X7, X7, X9
-	VANDPS    X9, X8, X8
-	VBLENDVPD X8, X2, X7, X7
-	VMOVSD    X7, (R8)
-	VADDPD    table15<>+0(SB), X5, X5
-	VADDPD    table15<>+0(SB), X6, X6
-	ADDQ      144(SP), R9
-	ADDQ      136(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop94
-
-done95:
-	ADDQ $+1, R10
-
-mended89:
-	JMP join85
-
-skip86:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done97
-	PCALIGN $0x40
-
-loop96:
-	VMOVSD      X2, (DX)
-	VMOVSD      X3, 8(DX)
-	VMOVSD      (R8), X4
-	VCMPPD      $0x07, X4, X4, X5
-	VANDPS      X4, X5, X4
-	VFMADD231PD X1, X4, X3
-	VANDPS      table15<>+0(SB), X5, X4
-	VADDPD      X4, X2, X2
-	SUBQ        144(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop96
-
-done97:
-	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join85:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    168(SP), R8
-	SUBQ    R8, 160(SP)
-	JGT     run84
-	MOVQ    DI, DX
-	SUBQ    144(SP), DX
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
-	MOVQ    168(SP), BX
-	SUBQ    $+1, BX
-	JLT     done100
-	PCALIGN $0x40
-
-loop99:
-	VMOVSD    (DX), X4
-	VCMPPD    $0x03, X0, X0, X5
-	VBLENDVPD X5, X4, X0, X0
-	VBLENDVPD X5, X3, X1, X1
-	VCMPPD    $0x07, X4, X4, X5
-	VPCMPEQQ  X0, X4, X4
-	VPANDN    X5, X4, X4
-	VMOVUPS   table14<>+0(SB), X5
-	VBLENDVPD X4, X3, X5, X4
-	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table14<>+0(SB), X2, X4
-	VMOVMSKPD X4, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted98
-	VSUBPD    table15<>+0(SB), X3, X3
-	SUBQ      144(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop99
-
-done100:
-	ADDQ $+1, BX
-
-noted98:
-	MOVQ   Tile_Length+0(AX), DX
-	IMUL3Q $0x00000010, DX, DX
-	ADDQ   152(SP), DX
-	VMOVSD X0, (DX)
-	VMOVSD X1, 8(DX)
-	VMOVSD X2, 16(DX)
-	ADDQ   $+1, CX
-	LEAQ   1(CX), DX
-	CMPQ   DX, end+32(FP)
-	JLE    loop78
-
-done79:
-	VZEROUPPER
-	RET
-
-DATA table21<>+0(SB)/8, $0xbff0000000000000
-DATA table21<>+8(SB)/8, $0xbff0000000000000
-DATA table21<>+16(SB)/8, $0xbff0000000000000
-DATA table21<>+24(SB)/8, $0xbff0000000000000
-GLOBL table21<>(SB), RODATA|NOPTR, $32
-
-DATA table22<>+0(SB)/8, $0xbff0000000000000
-DATA table22<>+8(SB)/8, $0xbff0000000000000
-GLOBL table22<>(SB), RODATA|NOPTR, $16
-
-// func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table3<>+0(SB), Z2
-	VMOVUPS table19<>+0(SB), Z3
-	VMOVUPS table18<>+0(SB), Z4
-	VMOVUPS table17<>+0(SB), Z5
-	VMOVUPS table2<>+0(SB), Z6
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000100, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z6, Z7
-	VMOVUPS Z6, Z8
-	SUBQ    $+1, R9
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z7, (R8)
-	VMOVUPS Z7, 64(R8)
-	VMOVUPS Z8, 128(R8)
-	VMOVUPS Z8, 192(R8)
-	ADDQ    $0x00000100, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ    $+1, R9
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z5, Z12
-	VMOVUPS Z7, (R8)
-	VMOVUPS Z8, 64(R8)
-	VMOVUPS Z9, 128(R8)
-	VMOVUPS Z10, 192(R8)
-	VMOVUPS Z11, 256(R8)
-	VMOVUPS Z12, 320(R8)
-
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z7
-	VPBROADCASTQ Tile_Params+16(AX), Z8
-	VMULPD       Z8, Z7, Z9
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
-
-run7:
-	MOVQ    24(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z6, Z9
-	VMOVUPS Z6, Z10
-	VMOVUPS Z6, Z11
-	VMOVUPS Z6, Z12
-	MOVQ    32(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z6, Z13
-	VMOVUPS Z6, Z14
-	VMOVUPS Z6, Z15
-	VMOVUPS Z6, Z16
-	MOVQ    32(SP), R13
-	SUBQ    $+1, R13
-	JLT     done11
-
-loop10:
-	VMOVUPS     (DI), Z17
-	VMOVUPS     64(DI), Z18
-	VCMPPD      $0x07, Z17, Z17, K1
-	VCMPPD      $0x07, Z18, Z18, K2
-	VMOVUPS     Z6, Z19
-	VPBLENDMQ   Z17, Z19, K1, Z17
-	VPBLENDMQ   Z18, Z19, K2, Z18
-	VFMADD231PD Z8, Z17, Z11
-	VFMADD231PD Z8, Z18, Z12
-	VMOVUPS     Z6, Z17
-	VPBLENDMQ   Z4, Z17, K1, Z18
-	VPBLENDMQ   Z4, Z17, K2, Z17
-	VADDPD      Z18, Z9, Z9
-	VADDPD      Z17, Z10, Z10
-	VMOVUPS     (DX), Z17
-	VMOVUPS     64(DX), Z18
-	VADDPD      Z9, Z17, Z17
-	VADDPD      Z10, Z18, Z18
-	VADDPD      128(DX), Z11, Z19
-	VADDPD      192(DX), Z12, Z20
-	VCMPPD      $0x03, Z19, Z19, K1
-	VCMPPD      $0x11, Z7, Z17, K2
-	KORW        K1, K2, K1
-	VPBLENDMQ   Z3, Z19, K1, Z19
-	VCMPPD      $0x03, Z20, Z20, K1
-	VCMPPD      $0x11, Z7, Z18, K2
-	KORW        K1, K2, K1
-	VPBLENDMQ   Z3, Z20, K1, Z20
-	VMULPD      Z8, Z17, Z17
-	VMULPD      Z8, Z18, Z18
-	VDIVPD      Z17, Z19, Z17
-	VDIVPD      Z18, Z20, Z18
-	VMOVUPS     Z17, (SI)
-	VMOVUPS     Z18, 64(SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  64(SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	PREFETCHT0  64(DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Z13, (DX)
-	VMOVUPS     Z14, 64(DX)
-	VMOVUPS     Z15, 128(DX)
-	VMOVUPS     Z16, 192(DX)
-	VMOVUPS     (R12), Z17
-	VMOVUPS     64(R12), Z18
-	VCMPPD      $0x07, Z17, Z17, K1
-	VCMPPD      $0x07, Z18, Z18, K2
-	VMOVUPS     Z6, Z19
-	VPBLENDMQ   Z17, Z19, K1, Z17
-	VPBLENDMQ   Z18, Z19, K2, Z18
-	VFMADD231PD Z8, Z17, Z15
-	VFMADD231PD Z8, Z18, Z16
-	VMOVUPS     Z6, Z17
-	VPBLENDMQ   Z4, Z17, K1, Z18
-	VPBLENDMQ   Z4, Z17, K2, Z17
-	VADDPD      Z18, Z13, Z13
-	VADDPD      Z17, Z14, Z14
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop10
-
-done11:
-	ADDQ    $+1, R13
-	MOVQ    32(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 24(SP)
-	JEQ     skip13
-	VMOVUPS (R9), Z9
-	VMOVUPS 64(R9), Z10
-	VMINPD  Z2, Z9, Z11
-	VMINPD  Z2, Z10, Z12
-	VMAXPD  Z5, Z9, Z13
-	VMAXPD  Z5, Z10, Z14
-	MOVQ    $+0, R10
-	MOVQ    32(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $-1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   8(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z15
-	VMOVUPS 64(R10), Z16
-	VMINPD  Z11, Z15, Z11
-	VMINPD  Z12, Z16, Z12
-	VMAXPD  Z13, Z15, Z13
-	VMAXPD  Z14, Z16, Z14
-	MOVQ    $+0, R11
-	MOVQ    32(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $-1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   8(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z15
-	VMOVUPS 64(R11), Z16
-	VMINPD  Z11, Z15, Z11
-	VMINPD  Z12, Z16, Z12
-	VMAXPD  Z13, Z15, Z13
-	VMAXPD  Z14, Z16, Z14
-	VCMPPD  $0x11, Z13, Z11, K1
-	VCMPPD  $0x11, Z14, Z12, K2
-	VMINPD  Z2, Z9, Z11
-	VMINPD  Z2, Z10, Z12
-	VMAXPD  Z5, Z9, Z9
-	VMAXPD  Z5, Z10, Z10
-	MOVQ    $+0, R10
-	MOVQ    32(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $+1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   8(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z13
-	VMOVUPS 64(R10), Z14
-	VMINPD  Z11, Z13, Z11
-	VMINPD  Z12, Z14, Z12
-	VMAXPD  Z9, Z13, Z9
-	VMAXPD  Z10, Z14, Z10
-	MOVQ    $+0, R11
-	MOVQ    32(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $+1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   8(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z13
-	VMOVUPS 64(R11), Z14
-	VMINPD  Z11, Z13, Z11
-	VMINPD  Z12, Z14, Z12
-	VMAXPD  Z9, Z13, Z9
-	VMAXPD  Z10, Z14, Z10
-	VCMPPD  $0x11, Z9, Z11, K3
-	VCMPPD  $0x11, Z10, Z12, K4
-	KANDW   K3, K1, K1
-	KANDW   K4, K2, K2
-	KANDW   K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x000000ff
-	JEQ     mended12
-	MOVQ    R9, R10
-	SUBQ    8(SP), R10
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z5, Z12
-	VMOVUPS Z5, Z13
-	VMOVUPS Z5, Z14
-	VMOVUPS Z1, Z15
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done16
-
-loop15:
-	VMOVUPS   (R10), Z16
-	VMOVUPS   64(R10), Z17
-	VCMPPD    $0x03, Z9, Z9, K1
-	VCMPPD    $0x03, Z10, Z10, K2
-	VPBLENDMQ Z16, Z9, K1, Z9
-	VPBLENDMQ Z17, Z10, K2, Z10
-	VPBLENDMQ Z15, Z11, K1, Z11
-	VPBLENDMQ Z15, Z12, K2, Z12
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPCMPEQQ  Z9, Z16, K3
-	VPCMPEQQ  Z10, Z17, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VMOVUPS   Z5, Z16
-	VPBLENDMQ Z15, Z16, K1, Z17
-	VPBLENDMQ Z15, Z16, K2, Z16
-	VMAXPD    Z17, Z13, Z13
-	VMAXPD    Z16, Z14, Z14
-	VCMPPD    $0x00, Z5, Z13, K1
-	VCMPPD    $0x00, Z5, Z14, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted14
-	VSUBPD    Z4, Z15, Z15
-	SUBQ      8(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop15
-
-done16:
-	ADDQ $+1, R11
-
-noted14:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    16(SP), R10
-	VMOVUPS Z9, (R10)
-	VMOVUPS Z10, 64(R10)
-	VMOVUPS Z11, 128(R10)
-	VMOVUPS Z12, 192(R10)
-	VMOVUPS Z13, 256(R10)
-	VMOVUPS Z14, 320(R10)
-
-skip13:
-	MOVQ         R8, R8
-	IMULQ        (SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000100, R10, R10
-	ADDQ         16(SP), R10
-	VMOVUPS      (R10), Z9
-	VMOVUPS      64(R10), Z10
-	VMOVUPS      128(R10), Z11
-	VMOVUPS      192(R10), Z12
-	VMOVUPS      256(R10), Z13
-	VMOVUPS      320(R10), Z14
-	VMOVUPS      Z6, Z15
-	VPBROADCASTQ Tile_Params+40(AX), Z16
-	VXORPS       Z0, Z16, Z16
-	MOVQ         32(SP), R10
-	SUBQ         $+1, R10
-	JLT          done18
-
-loop17:
-	VMOVUPS   (R9), Z17
-	VMOVUPS   64(R9), Z18
-	VCMPPD    $0x07, Z17, Z17, K1
-	VCMPPD    $0x07, Z18, Z18, K2
-	VPCMPEQQ  Z9, Z17, K3
-	VPCMPEQQ  Z10, Z18, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VPBLENDMQ Z11, Z13, K1, Z13
-	VPBLENDMQ Z12, Z14, K2, Z14
-	VCMPPD    $0x11, Z6, Z13, K1
-	VCMPPD    $0x11, Z6, Z14, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended12
-	VCMPPD    $0x07, Z17, Z17, K1
-	VCMPPD    $0x07, Z18, Z18, K2
-	VPBLENDMQ Z17, Z9, K1, Z9
-	VPBLENDMQ Z18, Z10, K2, Z10
-	VPBLENDMQ Z15, Z11, K1, Z11
-	VPBLENDMQ Z15, Z12, K2, Z12
-	VMOVUPS   (R8), Z17
-	VMOVUPS   64(R8), Z18
-	VCMPPD    $0x12, Z16, Z13, K1
-	VCMPPD    $0x12, Z16, Z14, K2
-	VCMPPD    $0x07, Z17, Z17, K3
-	VCMPPD    $0x07, Z18, Z18, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	VPBLENDMQ Z9, Z17, K1, Z17
-	VPBLENDMQ Z10, Z18, K2, Z18
-	VMOVUPS   Z17, (R8)
-	VMOVUPS   Z18, 64(R8)
-	VADDPD    Z4, Z15, Z15
-	VADDPD    Z4, Z16, Z16
-	ADDQ      8(SP), R9
-	ADDQ      (SP), R8
-	SUBQ      $+1, R10
-	JGE       loop17
-
-done18:
-	ADDQ $+1, R10
-
-mended12:
-	JMP join8
-
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z6, Z9
-	VMOVUPS Z6, Z10
-	VMOVUPS Z6, Z11
-	VMOVUPS Z6, Z12
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
-	JLT     done20
-	PCALIGN $0x40
-
-loop19:
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, 64(DX)
-	VMOVUPS     Z11, 128(DX)
-	VMOVUPS     Z12, 192(DX)
-	VMOVUPS     (R8), Z13
-	VMOVUPS     64(R8), Z14
-	VCMPPD      $0x07, Z13, Z13, K1
-	VCMPPD      $0x07, Z14, Z14, K2
-	VMOVUPS     Z6, Z15
-	VPBLENDMQ   Z13, Z15, K1, Z13
-	VPBLENDMQ   Z14, Z15, K2, Z14
-	VFMADD231PD Z8, Z13, Z11
-	VFMADD231PD Z8, Z14, Z12
-	VMOVUPS     Z6, Z13
-	VPBLENDMQ   Z4, Z13, K1, Z14
-	VPBLENDMQ   Z4, Z13, K2, Z13
-	VADDPD      Z14, Z9, Z9
-	VADDPD      Z13, Z10, Z10
-	SUBQ        8(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop19
-
-done20:
-	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join8:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    32(SP), R8
-	SUBQ    R8, 24(SP)
-	JGT     run7
-	MOVQ    DI, DX
-	SUBQ    8(SP), DX
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z5, Z12
-	VMOVUPS Z1, Z13
-	MOVQ    32(SP), BX
-	SUBQ    $+1, BX
-	JLT     done23
-
-loop22:
-	VMOVUPS   (DX), Z14
-	VMOVUPS   64(DX), Z15
-	VCMPPD    $0x03, Z7, Z7, K1
-	VCMPPD    $0x03, Z8, Z8, K2
-	VPBLENDMQ Z14, Z7, K1, Z7
-	VPBLENDMQ Z15, Z8, K2, Z8
-	VPBLENDMQ Z13, Z9, K1, Z9
-	VPBLENDMQ Z13, Z10, K2, Z10
-	VCMPPD    $0x07, Z14, Z14, K1
-	VCMPPD    $0x07, Z15, Z15, K2
-	VPCMPEQQ  Z7, Z14, K3
-	VPCMPEQQ  Z8, Z15, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VMOVUPS   Z5, Z14
-	VPBLENDMQ Z13, Z14, K1, Z15
-	VPBLENDMQ Z13, Z14, K2, Z14
-	VMAXPD    Z15, Z11, Z11
-	VMAXPD    Z14, Z12, Z12
-	VCMPPD    $0x00, Z5, Z11, K1
-	VCMPPD    $0x00, Z5, Z12, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted21
-	VSUBPD    Z4, Z13, Z13
-	SUBQ      8(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop22
-
-done23:
-	ADDQ $+1, BX
-
-noted21:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000100, DX, DX
-	ADDQ    16(SP), DX
-	VMOVUPS Z7, (DX)
-	VMOVUPS Z8, 64(DX)
-	VMOVUPS Z9, 128(DX)
-	VMOVUPS Z10, 192(DX)
-	VMOVUPS Z11, 256(DX)
-	VMOVUPS Z12, 320(DX)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done25
-
-loop24:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip26
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z6, Z7
-	VMOVUPS Z6, Z8
-	SUBQ    $+1, R9
-	JLT     done28
-	PCALIGN $0x40
-
-loop27:
-	VMOVUPS Z7, (R8)
-	VMOVUPS Z8, 64(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop27
-
-done28:
-	ADDQ    $+1, R9
-	VMOVUPS Z3, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z7, (R8)
-	VMOVUPS Z8, 64(R8)
-	VMOVUPS Z9, 128(R8)
-
-skip26:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip29
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip29:
-	VPBROADCASTQ Tile_Params+0(AX), Z7
-	VPBROADCASTQ Tile_Params+16(AX), Z8
-	VMULPD       Z8, Z7, Z9
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
-
-run30:
-	MOVQ    64(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip32
-	MOVQ    48(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z6, Z9
-	VMOVUPS Z6, Z10
-	MOVQ    72(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z6, Z11
-	VMOVUPS Z6, Z12
-	MOVQ    72(SP), R13
-	SUBQ    $+1, R13
-	JLT     done34
-
-loop33:
-	VMOVUPS     (DI), Z13
-	VCMPPD      $0x07, Z13, Z13, K1
-	VMOVUPS     Z6, Z14
-	VPBLENDMQ   Z13, Z14, K1, Z13
-	VFMADD231PD Z8, Z13, Z10
-	VMOVUPS     Z6, Z13
-	VPBLENDMQ   Z4, Z13, K1, Z13
-	VADDPD      Z13, Z9, Z9
-	VMOVUPS     (DX), Z13
-	VADDPD      Z9, Z13, Z13
-	VADDPD      64(DX), Z10, Z14
-	VCMPPD      $0x03, Z14, Z14, K1
-	VCMPPD      $0x11, Z7, Z13, K2
-	KORW        K1, K2, K1
-	VPBLENDMQ   Z3, Z14, K1, Z14
-	VMULPD      Z8, Z13, Z13
-	VDIVPD      Z13, Z14, Z13
-	VMOVUPS     Z13, (SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Z11, (DX)
-	VMOVUPS     Z12, 64(DX)
-	VMOVUPS     (R12), Z13
-	VCMPPD      $0x07, Z13, Z13, K1
-	VMOVUPS     Z6, Z14
-	VPBLENDMQ   Z13, Z14, K1, Z13
-	VFMADD231PD Z8, Z13, Z12
-	VMOVUPS     Z6, Z13
-	VPBLENDMQ   Z4, Z13, K1, Z13
-	VADDPD      Z13, Z11, Z11
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop33
-
-done34:
-	ADDQ    $+1, R13
-	MOVQ    72(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 64(SP)
-	JEQ     skip36
-	VMOVUPS (R9), Z9
-	VMINPD  Z2, Z9, Z10
-	VMAXPD  Z5, Z9, Z11
-	MOVQ    $+0, R10
-	MOVQ    72(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $-1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   48(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z12
-	VMINPD  Z10, Z12, Z10
-	VMAXPD  Z11, Z12, Z11
-	MOVQ    $+0, R11
-	MOVQ    72(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $-1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   48(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z12
-	VMINPD  Z10, Z12, Z10
-	VMAXPD  Z11, Z12, Z11
-	VCMPPD  $0x11, Z11, Z10, K1
-	VMINPD  Z2, Z9, Z10
-	VMAXPD  Z5, Z9, Z9
-	MOVQ    $+0, R10
-	MOVQ    72(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $+1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   48(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z11
-	VMINPD  Z10, Z11, Z10
-	VMAXPD  Z9, Z11, Z9
-	MOVQ    $+0, R11
-	MOVQ    72(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $+1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   48(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z11
-	VMINPD  Z10, Z11, Z10
-	VMAXPD  Z9, Z11, Z9
-	VCMPPD  $0x11, Z9, Z10, K2
-	KANDW   K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x000000ff
-	JEQ     mended35
-	MOVQ    R9, R10
-	SUBQ    48(SP), R10
-	VMOVUPS Z3, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z1, Z12
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done39
-	PCALIGN $0x40
-
-loop38:
-	VMOVUPS   (R10), Z13
-	VCMPPD    $0x03, Z9, Z9, K1
-	VPBLENDMQ Z13, Z9, K1, Z9
-	VPBLENDMQ Z12, Z10, K1, Z10
-	VCMPPD    $0x07, Z13, Z13, K1
-	VPCMPEQQ  Z9, Z13, K2
-	KANDNW    K1, K2, K1
-	VMOVUPS   Z5, Z13
-	VPBLENDMQ Z12, Z13, K1, Z13
-	VMAXPD    Z13, Z11, Z11
-	VCMPPD    $0x00, Z5, Z11, K1
-	KMOVB     K1, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted37
-	VSUBPD    Z4, Z12, Z12
-	SUBQ      48(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop38
-
-done39:
-	ADDQ $+1, R11
-
-noted37:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    56(SP), R10
-	VMOVUPS Z9, (R10)
-	VMOVUPS Z10, 64(R10)
-	VMOVUPS Z11, 128(R10)
-
-skip36:
-	MOVQ         R8, R8
-	IMULQ        40(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000080, R10, R10
-	ADDQ         56(SP), R10
-	VMOVUPS      (R10), Z9
-	VMOVUPS      64(R10), Z10
-	VMOVUPS      128(R10), Z11
-	VMOVUPS      Z6, Z12
-	VPBROADCASTQ Tile_Params+40(AX), Z13
-	VXORPS       Z0, Z13, Z13
-	MOVQ         72(SP), R10
-	SUBQ         $+1, R10
-	JLT          done41
-	PCALIGN      $0x40
-
-loop40:
-	VMOVUPS   (R9), Z14
-	VCMPPD    $0x07, Z14, Z14, K1
-	VPCMPEQQ  Z9, Z14, K2
-	KANDNW    K1, K2, K1
-	VPBLENDMQ Z10, Z11, K1, Z11
-	VCMPPD    $0x11, Z6, Z11, K1
-	KMOVB     K1, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended35
-	VCMPPD    $0x07, Z14, Z14, K1
-	VPBLENDMQ Z14, Z9, K1, Z9
-	VPBLENDMQ Z12, Z10, K1, Z10
-	VMOVUPS   (R8), Z14
-	VCMPPD    $0x12, Z13, Z11, K1
-	VCMPPD    $0x07, Z14, Z14, K2
-	KANDW     K2, K1, K1
-	VPBLENDMQ Z9, Z14, K1, Z14
-	VMOVUPS   Z14, (R8)
-	VADDPD    Z4, Z12, Z12
-	VADDPD    Z4, Z13, Z13
-	ADDQ      48(SP), R9
-	ADDQ      40(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop40
-
-done41:
-	ADDQ $+1, R10
-
-mended35:
-	JMP join31
-
-skip32:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
-	VMOVUPS Z6, Z9
-	VMOVUPS Z6, Z10
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
-	JLT     done43
-	PCALIGN $0x40
-
-loop42:
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, 64(DX)
-	VMOVUPS     (R8), Z11
-	VCMPPD      $0x07, Z11, Z11, K1
-	VMOVUPS     Z6, Z12
-	VPBLENDMQ   Z11, Z12, K1, Z11
-	VFMADD231PD Z8, Z11, Z10
-	VMOVUPS     Z6, Z11
-	VPBLENDMQ   Z4, Z11, K1, Z11
-	VADDPD      Z11, Z9, Z9
-	SUBQ        48(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop42
-
-done43:
-	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join31:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    72(SP), R8
-	SUBQ    R8, 64(SP)
-	JGT     run30
-	MOVQ    DI, DX
-	SUBQ    48(SP), DX
-	VMOVUPS Z3, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z1, Z10
-	MOVQ    72(SP), BX
-	SUBQ    $+1, BX
-	JLT     done46
-	PCALIGN $0x40
-
-loop45:
-	VMOVUPS   (DX), Z11
-	VCMPPD    $0x03, Z7, Z7, K1
-	VPBLENDMQ Z11, Z7, K1, Z7
-	VPBLENDMQ Z10, Z8, K1, Z8
-	VCMPPD    $0x07, Z11, Z11, K1
-	VPCMPEQQ  Z7, Z11, K2
-	KANDNW    K1, K2, K1
-	VMOVUPS   Z5, Z11
-	VPBLENDMQ Z10, Z11, K1, Z11
-	VMAXPD    Z11, Z9, Z9
-	VCMPPD    $0x00, Z5, Z9, K1
-	KMOVB     K1, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted44
-	VSUBPD    Z4, Z10, Z10
-	SUBQ      48(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop45
-
-done46:
-	ADDQ $+1, BX
-
-noted44:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000080, DX, DX
-	ADDQ    56(SP), DX
-	VMOVUPS Z7, (DX)
-	VMOVUPS Z8, 64(DX)
-	VMOVUPS Z9, 128(DX)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop24
-
-done25:
-	VZEROUPPER
-	RET
-
-DATA table23<>+0(SB)/8, $0xbff0000000000000
-DATA table23<>+8(SB)/8, $0xbff0000000000000
-DATA table23<>+16(SB)/8, $0xbff0000000000000
-DATA table23<>+24(SB)/8, $0xbff0000000000000
-DATA table23<>+32(SB)/8, $0xbff0000000000000
-DATA table23<>+40(SB)/8, $0xbff0000000000000
-DATA table23<>+48(SB)/8, $0xbff0000000000000
-DATA table23<>+56(SB)/8, $0xbff0000000000000
-GLOBL table23<>(SB), RODATA|NOPTR, $64
-
-// func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $176-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
-
-loop2:
-	MOVQ    Tile_Dst+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R8
-	IMULQ   Tile_Dst+32(AX), DI
-	IMULQ   Tile_Dst+40(AX), R8
-	ADDQ    Tile_Dst+24(AX), DI
-	ADDQ    R8, DI
-	MOVQ    Tile_Dst+0(AX), R8
-	LEAQ    (R8)(DI*8), R8
-	MOVQ    SI, (SP)
-	IMUL3Q  $-3, R8, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    Tile_Src+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R9
-	IMULQ   Tile_Src+32(AX), DI
-	IMULQ   Tile_Src+40(AX), R9
-	ADDQ    Tile_Src+24(AX), DI
-	ADDQ    R9, DI
-	MOVQ    Tile_Src+0(AX), R9
-	LEAQ    (R9)(DI*8), R9
-	MOVQ    SI, 16(SP)
-	IMUL3Q  $-3, R9, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    CX, SI
-	MOVQ    $0x00000020, DI
-	IMULQ   Tile_LaneBytes+0(AX), SI
-	ADDQ    Tile_Suffixes+0(AX), SI
-	MOVQ    SI, 32(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip4
-	MOVQ    SI, R10
-	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y0
-	SUBQ    $+1, R11
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R10)
-	ADDQ    $0x00000020, R10
-	SUBQ    $+1, R11
-	JGE     loop5
-
-done6:
-	ADDQ    $+1, R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	VMOVUPS Y2, 64(R10)
-
-skip4:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(AX), R10
-	IMULQ DI, R10
-	ADDQ  SI, R10
-	MOVQ  R10, SI
-	SUBQ  DI, SI
-	NEGQ  DI
-
-skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 40(SP)
-
-run8:
-	MOVQ    40(SP), R10
-	CMPQ    R10, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R10
-	MOVQ    R10, 48(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip10
-	VMOVUPS table0<>+0(SB), Y2
-	MOVQ    Tile_Length+0(AX), R10
-	IMULQ   DI, R10
-	ADDQ    SI, R10
-	SUBQ    DI, R10
-	VMOVUPS Y2, (R10)
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip11
-	SUBQ    $+2, R11
-	JLT     done13
-
-loop12:
-	VBROADCASTF128 (R9), Y4
-	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
-	VBROADCASTF128 (R9)(DX*1), Y5
-	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
-	VPUNPCKLQDQ    Y5, Y4, Y6
-	VPUNPCKHQDQ    Y5, Y4, Y4
-	VFMADD231PD    Y1, Y6, Y2
-	VADDPD         (SI), Y2, Y5
-	VCMPPD         $0x03, Y5, Y5, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y5, Y5
-	VDIVPD         Y0, Y5, Y5
-	MOVQ           R8, R12
-	CMPB           Tile_IsFarApart+0(AX), $0x00
-	JNE            skip14
-	MOVQ           8(SP), R13
-	PREFETCHT1     (R13)(R8*4)
-	MOVQ           24(SP), R13
-	PREFETCHT1     (R13)(R9*4)
-
-skip14:
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VBROADCASTF128 -8(R10), Y6
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
-	VBROADCASTF128 -8(R10)(DX*1), Y7
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y6, Y8
-	VPUNPCKHQDQ    Y7, Y6, Y6
-	VFMADD231PD    Y1, Y6, Y3
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VFMADD231PD    Y1, Y4, Y2
-	VADDPD         (SI), Y2, Y4
-	VCMPPD         $0x03, Y4, Y4, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y4, Y4
-	VDIVPD         Y0, Y4, Y4
-	VPUNPCKLQDQ    Y4, Y5, Y6
-	VPUNPCKHQDQ    Y4, Y5, Y4
-	VMOVUPS        X6, (R12)
-	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
-	VMOVUPS        X4, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VFMADD231PD    Y1, Y8, Y3
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop12
-
-done13:
-	ADDQ $+2, R11
-
-skip11:
-	SUBQ $+1, R11
-	JLT  done16
-
-loop15:
-	VPBROADCASTQ (R9), Y4
-	VPBROADCASTQ (R9)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R9)(DX*2), Y5
-	VPBROADCASTQ (R9)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y2
-	VADDPD       (SI), Y2, Y4
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table13<>+0(SB), Y4, Y4
-	VDIVPD       Y0, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VMOVSD       X4, (R8)
-	VMOVHPD      X4, (R8)(DX*1)
-	VMOVSD       X5, (R8)(DX*2)
-	VMOVHPD      X5, (R8)(BX*1)
-	ADDQ         (SP), R8
-	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VPBROADCASTQ (R10), Y4
-	VPBROADCASTQ (R10)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R10)(DX*2), Y5
-	VPBROADCASTQ (R10)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y3
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop15
-
-done16:
-	ADDQ         $+1, R11
-	MOVQ         48(SP), R10
-	NEGQ         R10
-	MOVQ         R10, R11
-	IMULQ        16(SP), R11
-	ADDQ         R9, R11
-	MOVQ         to+16(FP), R12
-	MOVQ         from+8(FP), R13
-	SUBQ         R13, R12
-	CMPQ         R12, 40(SP)
-	JEQ          skip18
-	VPBROADCASTQ (R11), Y2
-	VPBROADCASTQ (R11)(DX*1), Y3
-	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R11)(DX*2), Y3
-	VPBROADCASTQ (R11)(BX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VBLENDPS     $0x0f, Y2, Y3, Y2
-	MOVQ         R11, R12
-	SUBQ         16(SP), R12
-	VPBROADCASTQ (R12), Y3
-	VPBROADCASTQ (R12)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R12)(DX*2), Y4
-	VPBROADCASTQ (R12)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         R9, R12
-	SUBQ         16(SP), R12
-	VPBROADCASTQ (R12), Y4
-	VPBROADCASTQ (R12)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R12)(DX*2), Y5
-	VPBROADCASTQ (R12)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x00, Y4, Y2, Y2
-	VORPS        Y2, Y3, Y2
-	VMOVMSKPD    Y2, R12
-	CMPL         R12, $0x00000000
-	JEQ          mended17
-	MOVQ         R11, R12
-	SUBQ         16(SP), R12
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table11<>+0(SB), Y3
-	VMOVUPS      table11<>+0(SB), Y4
-	VMOVUPS      table21<>+0(SB), Y5
-	MOVQ         Tile_Length+0(AX), R13
-	SUBQ         $+1, R13
-	JLT          done21
-	PCALIGN      $0x40
-
-loop20:
-	VPBROADCASTQ (R12), Y6
-	VPBROADCASTQ (R12)(DX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R12)(DX*2), Y7
-	VPBROADCASTQ (R12)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VBLENDVPD    Y7, Y6, Y2, Y2
-	VBLENDVPD    Y7, Y5, Y3, Y3
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VPCMPEQQ     Y2, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table11<>+0(SB), Y7
-	VBLENDVPD    Y6, Y5, Y7, Y6
-	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
-	VMOVMSKPD    Y6, R14
-	CMPL         R14, $0x00000000
-	JEQ          noted19
-	VSUBPD       table12<>+0(SB), Y5, Y5
-	SUBQ         16(SP), R12
-	SUBQ         $+1, R13
-	JGE          loop20
-
-done21:
-	ADDQ $+1, R13
-
-noted19:
-	MOVQ    Tile_Length+0(AX), R12
-	IMUL3Q  $0x00000020, R12, R12
-	ADDQ    32(SP), R12
-	VMOVUPS Y2, (R12)
-	VMOVUPS Y3, 32(R12)
-	VMOVUPS Y4, 64(R12)
-
-skip18:
-	MOVQ         R10, R10
-	IMULQ        (SP), R10
-	ADDQ         R8, R10
-	MOVQ         Tile_Length+0(AX), R12
-	IMUL3Q       $0x00000020, R12, R12
-	ADDQ         32(SP), R12
-	VMOVUPS      (R12), Y2
-	VMOVUPS      32(R12), Y3
-	VMOVUPS      64(R12), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
-	MOVQ         48(SP), R12
-	SUBQ         $+1, R12
-	JLT          done23
-
-loop22:
-	VPBROADCASTQ (R11), Y7
-	VPBROADCASTQ (R11)(DX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R11)(DX*2), Y8
-	VPBROADCASTQ (R11)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VPCMPEQQ     Y2, Y7, Y9
-	VPANDN       Y8, Y9, Y8
-	VBLENDVPD    Y8, Y3, Y4, Y4
-	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
-	VMOVMSKPD    Y8, R13
-	CMPL         R13, $0x00000000
-	JEQ          mended17
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VBLENDVPD    Y8, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VPBROADCASTQ (R10), Y7
-	VPBROADCASTQ (R10)(DX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R10)(DX*2), Y8
-	VPBROADCASTQ (R10)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VCMPPD       $0x12, Y6, Y4, Y8
-	VCMPPD       $0x07, Y7, Y7, Y9
-	VANDPS       Y9, Y8, Y8
-	VBLENDVPD    Y8, Y2, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
-	VMOVSD       X7, (R10)
-	VMOVHPD      X7, (R10)(DX*1)
-	VMOVSD       X8, (R10)(DX*2)
-	VMOVHPD      X8, (R10)(BX*1)
-	VADDPD       table12<>+0(SB), Y5, Y5
-	VADDPD       table12<>+0(SB), Y6, Y6
-	ADDQ         16(SP), R11
-	ADDQ         (SP), R10
-	SUBQ         $+1, R12
-	JGE          loop22
-
-done23:
-	ADDQ $+1, R12
-
-mended17:
-	JMP join9
-
-skip10:
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y2
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip24
-	SUBQ    $+2, R11
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS        Y2, (SI)
-	VBROADCASTF128 -8(R10), Y3
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
-	VBROADCASTF128 -8(R10)(DX*1), Y4
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
-	VPUNPCKLQDQ    Y4, Y3, Y5
-	VPUNPCKHQDQ    Y4, Y3, Y3
-	VFMADD231PD    Y1, Y3, Y2
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VMOVUPS        Y2, (SI)
-	VFMADD231PD    Y1, Y5, Y2
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop25
-
-done26:
-	ADDQ $+2, R11
-
-skip24:
-	SUBQ    $+1, R11
-	JLT     done28
-	PCALIGN $0x40
-
-loop27:
-	VMOVUPS      Y2, (SI)
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VFMADD231PD  Y1, Y3, Y2
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop27
-
-done28:
-	ADDQ  $+1, R11
-	MOVQ  48(SP), R10
-	IMULQ 16(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
-
-join9:
-	SUBQ    DI, SI
-	NEGQ    DI
-	MOVQ    48(SP), R10
-	SUBQ    R10, 40(SP)
-	JGT     run8
-	MOVQ    R9, SI
-	SUBQ    16(SP), SI
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    48(SP), DI
-	SUBQ    $+1, DI
-	JLT     done31
-	PCALIGN $0x40
-
-loop30:
-	VPBROADCASTQ (SI), Y4
-	VPBROADCASTQ (SI)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (SI)(DX*2), Y5
-	VPBROADCASTQ (SI)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x03, Y0, Y0, Y5
-	VBLENDVPD    Y5, Y4, Y0, Y0
-	VBLENDVPD    Y5, Y3, Y1, Y1
-	VCMPPD       $0x07, Y4, Y4, Y5
-	VPCMPEQQ     Y0, Y4, Y4
-	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table11<>+0(SB), Y5
-	VBLENDVPD    Y4, Y3, Y5, Y4
-	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
-	VMOVMSKPD    Y4, R8
-	CMPL         R8, $0x00000000
-	JEQ          noted29
-	VSUBPD       table12<>+0(SB), Y3, Y3
-	SUBQ         16(SP), SI
-	SUBQ         $+1, DI
-	JGE          loop30
-
-done31:
-	ADDQ $+1, DI
-
-noted29:
-	MOVQ    Tile_Length+0(AX), SI
-	IMUL3Q  $0x00000020, SI, SI
-	ADDQ    32(SP), SI
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), SI
-	CMPQ    SI, end+32(FP)
-	JLE     loop2
-
-done3:
-skip1:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done33
-
-loop32:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000040, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip34
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
-	SUBQ    $+1, R9
-	JLT     done36
-	PCALIGN $0x40
-
-loop35:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	ADDQ    $0x00000040, R8
-	SUBQ    $+1, R9
-	JGE     loop35
-
-done36:
-	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-	VMOVUPS Y3, 96(R8)
-	VMOVUPS Y4, 128(R8)
-	VMOVUPS Y5, 160(R8)
-
-skip34:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip37
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip37:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
-
-run38:
-	MOVQ    80(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip40
-	MOVQ    64(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    56(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    Tile_Length+0(AX), R12
-	IMULQ   BX, R12
-	ADDQ    DX, R12
-	SUBQ    BX, R12
-	VMOVUPS Y2, (R12)
-	VMOVUPS Y3, 32(R12)
-	MOVQ    88(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
-	MOVQ    88(SP), R13
-	SUBQ    $+1, R13
-	JLT     done42
-
-loop41:
-	VMOVUPS     (DI), Y6
-	VMOVUPS     32(DI), Y7
-	VFMADD231PD Y1, Y6, Y2
-	VFMADD231PD Y1, Y7, Y3
-	VADDPD      (DX), Y2, Y6
-	VADDPD      32(DX), Y3, Y7
-	VCMPPD      $0x03, Y6, Y6, Y8
-	VBLENDVPD   Y8, table13<>+0(SB), Y6, Y6
-	VCMPPD      $0x03, Y7, Y7, Y8
-	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
-	VDIVPD      Y0, Y6, Y6
-	VDIVPD      Y0, Y7, Y7
-	VMOVUPS     Y6, (SI)
-	VMOVUPS     Y7, 32(SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, 32(DX)
-	VMOVUPS     (R12), Y6
-	VMOVUPS     32(R12), Y7
-	VFMADD231PD Y1, Y6, Y4
-	VFMADD231PD Y1, Y7, Y5
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop41
-
-done42:
-	ADDQ      $+1, R13
-	MOVQ      88(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     64(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 80(SP)
-	JEQ       skip44
-	VMOVUPS   (R9), Y2
-	VMOVUPS   32(R9), Y3
-	MOVQ      R9, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   (R10), Y4
-	VMOVUPS   32(R10), Y5
-	VCMPPD    $0x00, Y4, Y2, Y4
-	VCMPPD    $0x00, Y5, Y3, Y5
-	MOVQ      DI, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   (R10), Y6
-	VMOVUPS   32(R10), Y7
-	VCMPPD    $0x00, Y6, Y2, Y2
-	VCMPPD    $0x00, Y7, Y3, Y3
-	VORPS     Y2, Y4, Y2
-	VORPS     Y3, Y5, Y3
-	VORPS     Y3, Y2, Y2
-	VMOVMSKPD Y2, R10
-	CMPL      R10, $0x00000000
-	JEQ       mended43
-	MOVQ      R9, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table11<>+0(SB), Y5
-	VMOVUPS   table11<>+0(SB), Y6
-	VMOVUPS   table11<>+0(SB), Y7
-	VMOVUPS   table21<>+0(SB), Y8
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done47
-
-loop46:
-	VMOVUPS   (R10), Y9
-	VMOVUPS   32(R10), Y10
-	VCMPPD    $0x03, Y2, Y2, Y11
-	VCMPPD    $0x03, Y3, Y3, Y12
-	VBLENDVPD Y11, Y9, Y2, Y2
-	VBLENDVPD Y12, Y10, Y3, Y3
-	VBLENDVPD Y11, Y8, Y4, Y4
-	VBLENDVPD Y12, Y8, Y5, Y5
-	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VPCMPEQQ  Y2, Y9, Y9
-	VPCMPEQQ  Y3, Y10, Y10
-	VPANDN    Y11, Y9, Y9
-	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table11<>+0(SB), Y11
-	VBLENDVPD Y9, Y8, Y11, Y9
-	VBLENDVPD Y10, Y8, Y11, Y10
-	VMAXPD    Y9, Y6, Y6
-	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
-	VORPS     Y10, Y9, Y9
-	VMOVMSKPD Y9, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted45
-	VSUBPD    table12<>+0(SB), Y8, Y8
-	SUBQ      64(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop46
-
-done47:
-	ADDQ $+1, R11
-
-noted45:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    72(SP), R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-	VMOVUPS Y5, 96(R10)
-	VMOVUPS Y6, 128(R10)
-	VMOVUPS Y7, 160(R10)
-
-skip44:
-	MOVQ         R8, R8
-	IMULQ        56(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         72(SP), R10
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y4
-	VMOVUPS      96(R10), Y5
-	VMOVUPS      128(R10), Y6
-	VMOVUPS      160(R10), Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table5<>+0(SB), Y9, Y9
-	MOVQ         88(SP), R10
-	SUBQ         $+1, R10
-	JLT          done49
-
-loop48:
-	VMOVUPS   (R9), Y10
-	VMOVUPS   32(R9), Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VPCMPEQQ  Y2, Y10, Y14
-	VPCMPEQQ  Y3, Y11, Y15
-	VPANDN    Y12, Y14, Y12
-	VPANDN    Y13, Y15, Y13
-	VBLENDVPD Y12, Y4, Y6, Y6
-	VBLENDVPD Y13, Y5, Y7, Y7
-	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
-	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
-	VORPS     Y13, Y12, Y12
-	VMOVMSKPD Y12, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended43
-	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
-	VBLENDVPD Y12, Y10, Y2, Y2
-	VBLENDVPD Y13, Y11, Y3, Y3
-	VBLENDVPD Y12, Y8, Y4, Y4
-	VBLENDVPD Y13, Y8, Y5, Y5
-	VMOVUPS   (R8), Y10
-	VMOVUPS   32(R8), Y11
-	VCMPPD    $0x12, Y9, Y6, Y12
-	VCMPPD    $0x12, Y9, Y7, Y13
-	VCMPPD    $0x07, Y10, Y10, Y14
-	VCMPPD    $0x07, Y11, Y11, Y15
-	VANDPS    Y14, Y12, Y12
-	VANDPS    Y15, Y13, Y13
-	VBLENDVPD Y12, Y2, Y10, Y10
-	VBLENDVPD Y13, Y3, Y11, Y11
-	VMOVUPS   Y10, (R8)
-	VMOVUPS   Y11, 32(R8)
-	VADDPD    table12<>+0(SB), Y8, Y8
-	VADDPD    table12<>+0(SB), Y9, Y9
-	ADDQ      64(SP), R9
-	ADDQ      56(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop48
-
-done49:
-	ADDQ $+1, R10
-
-mended43:
-	JMP join39
-
-skip40:
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
-	JLT     done51
-	PCALIGN $0x40
-
-loop50:
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     (R8), Y4
-	VMOVUPS     32(R8), Y5
-	VFMADD231PD Y1, Y4, Y2
-	VFMADD231PD Y1, Y5, Y3
-	SUBQ        64(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop50
-
-done51:
-	ADDQ  $+1, R9
-	MOVQ  88(SP), R8
-	IMULQ 64(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join39:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    88(SP), R8
-	SUBQ    R8, 80(SP)
-	JGT     run38
-	MOVQ    DI, DX
-	SUBQ    64(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table21<>+0(SB), Y6
-	MOVQ    88(SP), BX
-	SUBQ    $+1, BX
-	JLT     done54
-
-loop53:
-	VMOVUPS   (DX), Y7
-	VMOVUPS   32(DX), Y8
-	VCMPPD    $0x03, Y0, Y0, Y9
-	VCMPPD    $0x03, Y1, Y1, Y10
-	VBLENDVPD Y9, Y7, Y0, Y0
-	VBLENDVPD Y10, Y8, Y1, Y1
-	VBLENDVPD Y9, Y6, Y2, Y2
-	VBLENDVPD Y10, Y6, Y3, Y3
-	VCMPPD    $0x07, Y7, Y7, Y9
-	VCMPPD    $0x07, Y8, Y8, Y10
-	VPCMPEQQ  Y0, Y7, Y7
-	VPCMPEQQ  Y1, Y8, Y8
-	VPANDN    Y9, Y7, Y7
-	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table11<>+0(SB), Y9
-	VBLENDVPD Y7, Y6, Y9, Y7
-	VBLENDVPD Y8, Y6, Y9, Y8
-	VMAXPD    Y7, Y4, Y4
-	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
-	VORPS     Y8, Y7, Y7
-	VMOVMSKPD Y7, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted52
-	VSUBPD    table12<>+0(SB), Y6, Y6
-	SUBQ      64(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop53
-
-done54:
-	ADDQ $+1, BX
-
-noted52:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000040, DX, DX
-	ADDQ    72(SP), DX
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, 64(DX)
-	VMOVUPS Y3, 96(DX)
-	VMOVUPS Y4, 128(DX)
-	VMOVUPS Y5, 160(DX)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop32
-
-done33:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done56
-
-loop55:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 96(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000020, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 112(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip57
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
-	SUBQ    $+1, R9
-	JLT     done59
-	PCALIGN $0x40
-
-loop58:
-	VMOVUPS Y0, (R8)
-	ADDQ    $0x00000020, R8
-	SUBQ    $+1, R9
-	JGE     loop58
-
-done59:
-	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	VMOVUPS Y2, 64(R8)
-
-skip57:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip60
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip60:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 120(SP)
-
-run61:
-	MOVQ    120(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 128(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip63
-	MOVQ    104(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    96(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y2
-	MOVQ    Tile_Length+0(AX), R12
-	IMULQ   BX, R12
-	ADDQ    DX, R12
-	SUBQ    BX, R12
-	VMOVUPS Y2, (R12)
-	MOVQ    128(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    128(SP), R13
-	SUBQ    $+1, R13
-	JLT     done65
-	PCALIGN $0x40
-
-loop64:
-	VMOVUPS     (DI), Y4
-	VFMADD231PD Y1, Y4, Y2
-	VADDPD      (DX), Y2, Y4
-	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
-	VDIVPD      Y0, Y4, Y4
-	VMOVUPS     Y4, (SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Y3, (DX)
-	VMOVUPS     (R12), Y4
-	VFMADD231PD Y1, Y4, Y3
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop64
-
-done65:
-	ADDQ      $+1, R13
-	MOVQ      128(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     104(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 120(SP)
-	JEQ       skip67
-	VMOVUPS   (R9), Y2
-	MOVQ      R9, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   (R10), Y3
-	VCMPPD    $0x00, Y3, Y2, Y3
-	MOVQ      DI, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   (R10), Y4
-	VCMPPD    $0x00, Y4, Y2, Y2
-	VORPS     Y2, Y3, Y2
-	VMOVMSKPD Y2, R10
-	CMPL      R10, $0x00000000
-	JEQ       mended66
-	MOVQ      R9, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table11<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table21<>+0(SB), Y5
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done70
-	PCALIGN   $0x40
-
-loop69:
-	VMOVUPS   (R10), Y6
-	VCMPPD    $0x03, Y2, Y2, Y7
-	VBLENDVPD Y7, Y6, Y2, Y2
-	VBLENDVPD Y7, Y5, Y3, Y3
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VPCMPEQQ  Y2, Y6, Y6
-	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table11<>+0(SB), Y7
-	VBLENDVPD Y6, Y5, Y7, Y6
-	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
-	VMOVMSKPD Y6, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted68
-	VSUBPD    table12<>+0(SB), Y5, Y5
-	SUBQ      104(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop69
-
-done70:
-	ADDQ $+1, R11
-
-noted68:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000020, R10, R10
-	ADDQ    112(SP), R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-
-skip67:
-	MOVQ         R8, R8
-	IMULQ        96(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000020, R10, R10
-	ADDQ         112(SP), R10
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
-	MOVQ         128(SP), R10
-	SUBQ         $+1, R10
-	JLT          done72
-	PCALIGN      $0x40
-
-loop71:
-	VMOVUPS   (R9), Y7
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VPCMPEQQ  Y2, Y7, Y9
-	VPANDN    Y8, Y9, Y8
-	VBLENDVPD Y8, Y3, Y4, Y4
-	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
-	VMOVMSKPD Y8, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended66
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VBLENDVPD Y8, Y7, Y2, Y2
-	VBLENDVPD Y8, Y5, Y3, Y3
-	VMOVUPS   (R8), Y7
-	VCMPPD    $0x12, Y6, Y4, Y8
-	VCMPPD    $0x07, Y7, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VBLENDVPD Y8, Y2, Y7, Y7
-	VMOVUPS   Y7, (R8)
-	VADDPD    table12<>+0(SB), Y5, Y5
-	VADDPD    table12<>+0(SB), Y6, Y6
-	ADDQ      104(SP), R9
-	ADDQ      96(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop71
-
-done72:
-	ADDQ $+1, R10
-
-mended66:
-	JMP join62
-
-skip63:
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y2
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
-	JLT     done74
-	PCALIGN $0x40
-
-loop73:
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     (R8), Y3
-	VFMADD231PD Y1, Y3, Y2
-	SUBQ        104(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop73
-
-done74:
-	ADDQ  $+1, R9
-	MOVQ  128(SP), R8
-	IMULQ 104(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join62:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    128(SP), R8
-	SUBQ    R8, 120(SP)
-	JGT     run61
-	MOVQ    DI, DX
-	SUBQ    104(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
-	MOVQ    128(SP), BX
-	SUBQ    $+1, BX
-	JLT     done77
-	PCALIGN $0x40
-
-loop76:
-	VMOVUPS   (DX), Y4
-	VCMPPD    $0x03, Y0, Y0, Y5
-	VBLENDVPD Y5, Y4, Y0, Y0
-	VBLENDVPD Y5, Y3, Y1, Y1
-	VCMPPD    $0x07, Y4, Y4, Y5
-	VPCMPEQQ  Y0, Y4, Y4
-	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table11<>+0(SB), Y5
-	VBLENDVPD Y4, Y3, Y5, Y4
-	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
-	VMOVMSKPD Y4, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted75
-	VSUBPD    table12<>+0(SB), Y3, Y3
-	SUBQ      104(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop76
-
-done77:
-	ADDQ $+1, BX
-
-noted75:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000020, DX, DX
-	ADDQ    112(SP), DX
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, 64(DX)
-	ADDQ    $+4, CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop55
-
-done56:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done79
-
-loop78:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000008, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip80
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table16<>+0(SB), X0
-	SUBQ    $+1, R9
-	JLT     done82
-	PCALIGN $0x40
-
-loop81:
-	VMOVSD X0, (R8)
-	ADDQ   $0x00000008, R8
-	SUBQ   $+1, R9
-	JGE    loop81
-
-done82:
-	ADDQ    $+1, R9
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVSD  X0, (R8)
-	VMOVSD  X1, 8(R8)
-	VMOVSD  X2, 16(R8)
-
-skip80:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip83
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip83:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X0
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
-
-run84:
-	MOVQ    160(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip86
-	VMOVUPS table4<>+0(SB), X2
-	MOVQ    Tile_Length+0(AX), R8
-	IMULQ   BX, R8
-	ADDQ    DX, R8
-	SUBQ    BX, R8
-	VMOVSD  X2, (R8)
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done88
-	PCALIGN $0x40
-
-loop87:
-	VMOVSD      (DI), X4
-	VFMADD231PD X1, X4, X2
-	VMOVSD      (DX), X4
-	VADDPD      X4, X2, X4
-	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table16<>+0(SB), X4, X4
-	VDIVPD      X0, X4, X4
-	VMOVSD      X4, (SI)
-	ADDQ        136(SP), SI
-	ADDQ        144(SP), DI
-	VMOVSD      X3, (DX)
-	VMOVSD      (R8), X4
-	VFMADD231PD X1, X4, X3
-	SUBQ        144(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop87
-
-done88:
-	ADDQ      $+1, R9
-	MOVQ      168(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     144(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 160(SP)
-	JEQ       skip90
-	VMOVSD    (R9), X2
-	MOVQ      R9, R10
-	SUBQ      144(SP), R10
-	VMOVSD    (R10), X3
-	VCMPPD    $0x00, X3, X2, X3
-	MOVQ      DI, R10
-	SUBQ      144(SP), R10
-	VMOVSD    (R10), X4
-	VCMPPD    $0x00, X4, X2, X2
-	VORPS     X2, X3, X2
-	VMOVMSKPD X2, R10
-	CMPL      R10, $0x00000000
-	JEQ       mended89
-	MOVQ      R9, R10
-	SUBQ      144(SP), R10
-	VMOVUPS   table16<>+0(SB), X2
-	VMOVUPS   table14<>+0(SB), X3
-	VMOVUPS   table14<>+0(SB), X4
-	VMOVUPS   table22<>+0(SB), X5
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done93
-	PCALIGN   $0x40
-
-loop92:
-	VMOVSD    (R10), X6
-	VCMPPD    $0x03, X2, X2, X7
-	VBLENDVPD X7, X6, X2, X2
-	VBLENDVPD X7, X5, X3, X3
-	VCMPPD    $0x07, X6, X6, X7
-	VPCMPEQQ  X2, X6, X6
-	VPANDN    X7, X6, X6
-	VMOVUPS   table14<>+0(SB), X7
-	VBLENDVPD X6, X5, X7, X6
-	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table14<>+0(SB), X4, X6
-	VMOVMSKPD X6, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted91
-	VSUBPD    table15<>+0(SB), X5, X5
-	SUBQ      144(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop92
-
-done93:
-	ADDQ $+1, R11
-
-noted91:
-	MOVQ   Tile_Length+0(AX), R10
-	IMUL3Q $0x00000008, R10, R10
-	ADDQ   152(SP), R10
-	VMOVSD X2, (R10)
-	VMOVSD X3, 8(R10)
-	VMOVSD X4, 16(R10)
-
-skip90:
-	MOVQ         R8, R8
-	IMULQ        136(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000008, R10, R10
-	ADDQ         152(SP), R10
-	VMOVSD       (R10), X2
-	VMOVSD       8(R10), X3
-	VMOVSD       16(R10), X4
-	VMOVUPS      table4<>+0(SB), X5
-	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table6<>+0(SB), X6, X6
-	MOVQ         168(SP), R10
-	SUBQ         $+1, R10
-	JLT          done95
-	PCALIGN      $0x40
-
-loop94:
-	VMOVSD    (R9), X7
-	VCMPPD    $0x07, X7, X7, X8
-	VPCMPEQQ  X2, X7, X9
-	VPANDN    X8, X9, X8
-	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table4<>+0(SB), X4, X8
-	VMOVMSKPD X8, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended89
-	VCMPPD    $0x07, X7, X7, X8
-	VBLENDVPD X8, X7, X2, X2
-	VBLENDVPD X8, X5, X3, X3
-	VMOVSD    (R8), X7
-	VCMPPD    $0x12, X6, X4, X8
-	VCMPPD    $0x07, X7, X7, X9
-	VANDPS    X9, X8, X8
-	VBLENDVPD X8, X2, X7, X7
-	VMOVSD    X7, (R8)
-	VADDPD    table15<>+0(SB), X5, X5
-	VADDPD    table15<>+0(SB), X6, X6
-	ADDQ      144(SP), R9
-	ADDQ      136(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop94
-
-done95:
-	ADDQ $+1, R10
-
-mended89:
-	JMP join85
-
-skip86:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X2
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done97
-	PCALIGN $0x40
-
-loop96:
-	VMOVSD      X2, (DX)
-	VMOVSD      (R8), X3
-	VFMADD231PD X1, X3, X2
-	SUBQ        144(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop96
-
-done97:
-	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join85:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    168(SP), R8
-	SUBQ    R8, 160(SP)
-	JGT     run84
-	MOVQ    DI, DX
-	SUBQ    144(SP), DX
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
-	MOVQ    168(SP), BX
-	SUBQ    $+1, BX
-	JLT     done100
-	PCALIGN $0x40
-
-loop99:
-	VMOVSD    (DX), X4
-	VCMPPD    $0x03, X0, X0, X5
-	VBLENDVPD X5, X4, X0, X0
-	VBLENDVPD X5, X3, X1, X1
-	VCMPPD    $0x07, X4, X4, X5
-	VPCMPEQQ  X0, X4, X4
-	VPANDN    X5, X4, X4
-	VMOVUPS   table14<>+0(SB), X5
-	VBLENDVPD X4, X3, X5, X4
-	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table14<>+0(SB), X2, X4
-	VMOVMSKPD X4, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted98
-	VSUBPD    table15<>+0(SB), X3, X3
-	SUBQ      144(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop99
-
-done100:
-	ADDQ $+1, BX
-
-noted98:
-	MOVQ   Tile_Length+0(AX), DX
-	IMUL3Q $0x00000008, DX, DX
-	ADDQ   152(SP), DX
-	VMOVSD X0, (DX)
-	VMOVSD X1, 8(DX)
-	VMOVSD X2, 16(DX)
-	ADDQ   $+1, CX
-	LEAQ   1(CX), DX
-	CMPQ   DX, end+32(FP)
-	JLE    loop78
-
-done79:
-	VZEROUPPER
-	RET
-
-// func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table18<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	VMOVUPS table19<>+0(SB), Z4
-	VMOVUPS table17<>+0(SB), Z5
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z4, Z6
-	SUBQ    $+1, R9
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z6, 64(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ    $+1, R9
-	VMOVUPS Z4, Z6
-	VMOVUPS Z4, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
-	VMOVUPS Z8, 128(R8)
-	VMOVUPS Z9, 192(R8)
-	VMOVUPS Z10, 256(R8)
-	VMOVUPS Z11, 320(R8)
-
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z6
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
-
-run7:
-	MOVQ    24(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	MOVQ    Tile_Length+0(AX), R12
-	IMULQ   BX, R12
-	ADDQ    DX, R12
-	SUBQ    BX, R12
-	VMOVUPS Z8, (R12)
-	VMOVUPS Z9, 64(R12)
-	MOVQ    32(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	MOVQ    32(SP), R13
-	SUBQ    $+1, R13
-	JLT     done11
-
-loop10:
-	VMOVUPS     (DI), Z12
-	VMOVUPS     64(DI), Z13
-	VFMADD231PD Z7, Z12, Z8
-	VFMADD231PD Z7, Z13, Z9
-	VADDPD      (DX), Z8, Z12
-	VADDPD      64(DX), Z9, Z13
-	VCMPPD      $0x03, Z12, Z12, K1
-	VPBLENDMQ   Z4, Z12, K1, Z12
-	VCMPPD      $0x03, Z13, Z13, K1
-	VPBLENDMQ   Z4, Z13, K1, Z13
-	VDIVPD      Z6, Z12, Z12
-	VDIVPD      Z6, Z13, Z13
-	VMOVUPS     Z12, (SI)
-	VMOVUPS     Z13, 64(SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  64(SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	PREFETCHT0  64(DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, 64(DX)
-	VMOVUPS     (R12), Z12
-	VMOVUPS     64(R12), Z13
-	VFMADD231PD Z7, Z12, Z10
-	VFMADD231PD Z7, Z13, Z11
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop10
-
-done11:
-	ADDQ    $+1, R13
-	MOVQ    32(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 24(SP)
-	JEQ     skip13
-	VMOVUPS (R9), Z8
-	VMOVUPS 64(R9), Z9
-	MOVQ    R9, R10
-	SUBQ    8(SP), R10
-	VMOVUPS (R10), Z10
-	VMOVUPS 64(R10), Z11
-	VCMPPD  $0x00, Z10, Z8, K1
-	VCMPPD  $0x00, Z11, Z9, K2
-	MOVQ    DI, R10
-	SUBQ    8(SP), R10
-	VMOVUPS (R10), Z10
-	VMOVUPS 64(R10), Z11
-	VCMPPD  $0x00, Z10, Z8, K3
-	VCMPPD  $0x00, Z11, Z9, K4
-	KORW    K3, K1, K1
-	KORW    K4, K2, K2
-	KORW    K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x00000000
-	JEQ     mended12
-	MOVQ    R9, R10
-	SUBQ    8(SP), R10
-	VMOVUPS Z4, Z8
-	VMOVUPS Z4, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z5, Z12
-	VMOVUPS Z5, Z13
-	VMOVUPS Z1, Z14
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done16
-
-loop15:
-	VMOVUPS   (R10), Z15
-	VMOVUPS   64(R10), Z16
-	VCMPPD    $0x03, Z8, Z8, K1
-	VCMPPD    $0x03, Z9, Z9, K2
-	VPBLENDMQ Z15, Z8, K1, Z8
-	VPBLENDMQ Z16, Z9, K2, Z9
-	VPBLENDMQ Z14, Z10, K1, Z10
-	VPBLENDMQ Z14, Z11, K2, Z11
-	VCMPPD    $0x07, Z15, Z15, K1
-	VCMPPD    $0x07, Z16, Z16, K2
-	VPCMPEQQ  Z8, Z15, K3
-	VPCMPEQQ  Z9, Z16, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VMOVUPS   Z5, Z15
-	VPBLENDMQ Z14, Z15, K1, Z16
-	VPBLENDMQ Z14, Z15, K2, Z15
-	VMAXPD    Z16, Z12, Z12
-	VMAXPD    Z15, Z13, Z13
-	VCMPPD    $0x00, Z5, Z12, K1
-	VCMPPD    $0x00, Z5, Z13, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted14
-	VSUBPD    Z2, Z14, Z14
-	SUBQ      8(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop15
-
-done16:
-	ADDQ $+1, R11
-
-noted14:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    16(SP), R10
-	VMOVUPS Z8, (R10)
-	VMOVUPS Z9, 64(R10)
-	VMOVUPS Z10, 128(R10)
-	VMOVUPS Z11, 192(R10)
-	VMOVUPS Z12, 256(R10)
-	VMOVUPS Z13, 320(R10)
-
-skip13:
-	MOVQ         R8, R8
-	IMULQ        (SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000080, R10, R10
-	ADDQ         16(SP), R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VMOVUPS      128(R10), Z10
-	VMOVUPS      192(R10), Z11
-	VMOVUPS      256(R10), Z12
-	VMOVUPS      320(R10), Z13
-	VMOVUPS      Z3, Z14
-	VPBROADCASTQ Tile_Params+40(AX), Z15
-	VXORPS       Z0, Z15, Z15
-	MOVQ         32(SP), R10
-	SUBQ         $+1, R10
-	JLT          done18
-
-loop17:
-	VMOVUPS   (R9), Z16
-	VMOVUPS   64(R9), Z17
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPCMPEQQ  Z8, Z16, K3
-	VPCMPEQQ  Z9, Z17, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VPBLENDMQ Z10, Z12, K1, Z12
-	VPBLENDMQ Z11, Z13, K2, Z13
-	VCMPPD    $0x11, Z3, Z12, K1
-	VCMPPD    $0x11, Z3, Z13, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended12
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPBLENDMQ Z16, Z8, K1, Z8
-	VPBLENDMQ Z17, Z9, K2, Z9
-	VPBLENDMQ Z14, Z10, K1, Z10
-	VPBLENDMQ Z14, Z11, K2, Z11
-	VMOVUPS   (R8), Z16
-	VMOVUPS   64(R8), Z17
-	VCMPPD    $0x12, Z15, Z12, K1
-	VCMPPD    $0x12, Z15, Z13, K2
-	VCMPPD    $0x07, Z16, Z16, K3
-	VCMPPD    $0x07, Z17, Z17, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	VPBLENDMQ Z8, Z16, K1, Z16
-	VPBLENDMQ Z9, Z17, K2, Z17
-	VMOVUPS   Z16, (R8)
-	VMOVUPS   Z17, 64(R8)
-	VADDPD    Z2, Z14, Z14
-	VADDPD    Z2, Z15, Z15
-	ADDQ      8(SP), R9
-	ADDQ      (SP), R8
-	SUBQ      $+1, R10
-	JGE       loop17
-
-done18:
-	ADDQ $+1, R10
-
-mended12:
-	JMP join8
-
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
-	JLT     done20
-	PCALIGN $0x40
-
-loop19:
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, 64(DX)
-	VMOVUPS     (R8), Z10
-	VMOVUPS     64(R8), Z11
-	VFMADD231PD Z7, Z10, Z8
-	VFMADD231PD Z7, Z11, Z9
-	SUBQ        8(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop19
-
-done20:
-	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join8:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    32(SP), R8
-	SUBQ    R8, 24(SP)
-	JGT     run7
-	MOVQ    DI, DX
-	SUBQ    8(SP), DX
-	VMOVUPS Z4, Z6
-	VMOVUPS Z4, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z1, Z12
-	MOVQ    32(SP), BX
-	SUBQ    $+1, BX
-	JLT     done23
-
-loop22:
-	VMOVUPS   (DX), Z13
-	VMOVUPS   64(DX), Z14
-	VCMPPD    $0x03, Z6, Z6, K1
-	VCMPPD    $0x03, Z7, Z7, K2
-	VPBLENDMQ Z13, Z6, K1, Z6
-	VPBLENDMQ Z14, Z7, K2, Z7
-	VPBLENDMQ Z12, Z8, K1, Z8
-	VPBLENDMQ Z12, Z9, K2, Z9
-	VCMPPD    $0x07, Z13, Z13, K1
-	VCMPPD    $0x07, Z14, Z14, K2
-	VPCMPEQQ  Z6, Z13, K3
-	VPCMPEQQ  Z7, Z14, K4
-	KANDNW    K1, K3, K1
-	KANDNW    K2, K4, K2
-	VMOVUPS   Z5, Z13
-	VPBLENDMQ Z12, Z13, K1, Z14
-	VPBLENDMQ Z12, Z13, K2, Z13
-	VMAXPD    Z14, Z10, Z10
-	VMAXPD    Z13, Z11, Z11
-	VCMPPD    $0x00, Z5, Z10, K1
-	VCMPPD    $0x00, Z5, Z11, K2
-	KORW      K2, K1, K1
-	KMOVB     K1, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted21
-	VSUBPD    Z2, Z12, Z12
-	SUBQ      8(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop22
-
-done23:
-	ADDQ $+1, BX
-
-noted21:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000080, DX, DX
-	ADDQ    16(SP), DX
-	VMOVUPS Z6, (DX)
-	VMOVUPS Z7, 64(DX)
-	VMOVUPS Z8, 128(DX)
-	VMOVUPS Z9, 192(DX)
-	VMOVUPS Z10, 256(DX)
-	VMOVUPS Z11, 320(DX)
-	ADDQ    $+16, CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done25
-
-loop24:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000040, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip26
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z4, Z6
-	SUBQ    $+1, R9
-	JLT     done28
-	PCALIGN $0x40
-
-loop27:
-	VMOVUPS Z6, (R8)
-	ADDQ    $0x00000040, R8
-	SUBQ    $+1, R9
-	JGE     loop27
-
-done28:
-	ADDQ    $+1, R9
-	VMOVUPS Z4, Z6
-	VMOVUPS Z5, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z6, (R8)
-	VMOVUPS Z7, 64(R8)
-	VMOVUPS Z8, 128(R8)
-
-skip26:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip29
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip29:
-	VPBROADCASTQ Tile_Params+0(AX), Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z6
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
-
-run30:
-	MOVQ    64(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip32
-	MOVQ    48(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z8
-	MOVQ    Tile_Length+0(AX), R12
-	IMULQ   BX, R12
-	ADDQ    DX, R12
-	SUBQ    BX, R12
-	VMOVUPS Z8, (R12)
-	MOVQ    72(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z3, Z9
-	MOVQ    72(SP), R13
-	SUBQ    $+1, R13
-	JLT     done34
-	PCALIGN $0x40
-
-loop33:
-	VMOVUPS     (DI), Z10
-	VFMADD231PD Z7, Z10, Z8
-	VADDPD      (DX), Z8, Z10
-	VCMPPD      $0x03, Z10, Z10, K1
-	VPBLENDMQ   Z4, Z10, K1, Z10
-	VDIVPD      Z6, Z10, Z10
-	VMOVUPS     Z10, (SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     (R12), Z10
-	VFMADD231PD Z7, Z10, Z9
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop33
-
-done34:
-	ADDQ    $+1, R13
-	MOVQ    72(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   48(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 64(SP)
-	JEQ     skip36
-	VMOVUPS (R9), Z8
-	MOVQ    R9, R10
-	SUBQ    48(SP), R10
-	VMOVUPS (R10), Z9
-	VCMPPD  $0x00, Z9, Z8, K1
-	MOVQ    DI, R10
-	SUBQ    48(SP), R10
-	VMOVUPS (R10), Z9
-	VCMPPD  $0x00, Z9, Z8, K2
-	KORW    K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x00000000
-	JEQ     mended35
-	MOVQ    R9, R10
-	SUBQ    48(SP), R10
-	VMOVUPS Z4, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z1, Z11
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done39
-	PCALIGN $0x40
-
-loop38:
-	VMOVUPS   (R10), Z12
-	VCMPPD    $0x03, Z8, Z8, K1
-	VPBLENDMQ Z12, Z8, K1, Z8
-	VPBLENDMQ Z11, Z9, K1, Z9
-	VCMPPD    $0x07, Z12, Z12, K1
-	VPCMPEQQ  Z8, Z12, K2
-	KANDNW    K1, K2, K1
-	VMOVUPS   Z5, Z12
-	VPBLENDMQ Z11, Z12, K1, Z12
-	VMAXPD    Z12, Z10, Z10
-	VCMPPD    $0x00, Z5, Z10, K1
-	KMOVB     K1, R12
-	CMPL      R12, $0x00000000
-	JEQ       noted37
-	VSUBPD    Z2, Z11, Z11
-	SUBQ      48(SP), R10
-	SUBQ      $+1, R11
-	JGE       loop38
-
-done39:
-	ADDQ $+1, R11
-
-noted37:
-	MOVQ    Tile_Length+0(AX), R10
-	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    56(SP), R10
-	VMOVUPS Z8, (R10)
-	VMOVUPS Z9, 64(R10)
-	VMOVUPS Z10, 128(R10)
-
-skip36:
-	MOVQ         R8, R8
-	IMULQ        40(SP), R8
-	ADDQ         SI, R8
-	MOVQ         Tile_Length+0(AX), R10
-	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         56(SP), R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VMOVUPS      128(R10), Z10
-	VMOVUPS      Z3, Z11
-	VPBROADCASTQ Tile_Params+40(AX), Z12
-	VXORPS       Z0, Z12, Z12
-	MOVQ         72(SP), R10
-	SUBQ         $+1, R10
-	JLT          done41
-	PCALIGN      $0x40
-
-loop40:
-	VMOVUPS   (R9), Z13
-	VCMPPD    $0x07, Z13, Z13, K1
-	VPCMPEQQ  Z8, Z13, K2
-	KANDNW    K1, K2, K1
-	VPBLENDMQ Z9, Z10, K1, Z10
-	VCMPPD    $0x11, Z3, Z10, K1
-	KMOVB     K1, R11
-	CMPL      R11, $0x00000000
-	JEQ       mended35
-	VCMPPD    $0x07, Z13, Z13, K1
-	VPBLENDMQ Z13, Z8, K1, Z8
-	VPBLENDMQ Z11, Z9, K1, Z9
-	VMOVUPS   (R8), Z13
-	VCMPPD    $0x12, Z12, Z10, K1
-	VCMPPD    $0x07, Z13, Z13, K2
-	KANDW     K2, K1, K1
-	VPBLENDMQ Z8, Z13, K1, Z13
-	VMOVUPS   Z13, (R8)
-	VADDPD    Z2, Z11, Z11
-	VADDPD    Z2, Z12, Z12
-	ADDQ      48(SP), R9
-	ADDQ      40(SP), R8
-	SUBQ      $+1, R10
-	JGE       loop40
-
-done41:
-	ADDQ $+1, R10
-
-mended35:
-	JMP join31
-
-skip32:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
-	VMOVUPS Z3, Z8
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
-	JLT     done43
-	PCALIGN $0x40
-
-loop42:
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     (R8), Z9
-	VFMADD231PD Z7, Z9, Z8
-	SUBQ        48(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop42
-
-done43:
-	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join31:
-	SUBQ    BX, DX
-	NEGQ    BX
-	MOVQ    72(SP), R8
-	SUBQ    R8, 64(SP)
-	JGT     run30
-	MOVQ    DI, DX
-	SUBQ    48(SP), DX
-	VMOVUPS Z4, Z6
-	VMOVUPS Z5, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z1, Z9
-	MOVQ    72(SP), BX
-	SUBQ    $+1, BX
-	JLT     done46
-	PCALIGN $0x40
-
-loop45:
-	VMOVUPS   (DX), Z10
-	VCMPPD    $0x03, Z6, Z6, K1
-	VPBLENDMQ Z10, Z6, K1, Z6
-	VPBLENDMQ Z9, Z7, K1, Z7
-	VCMPPD    $0x07, Z10, Z10, K1
-	VPCMPEQQ  Z6, Z10, K2
-	KANDNW    K1, K2, K1
-	VMOVUPS   Z5, Z10
-	VPBLENDMQ Z9, Z10, K1, Z10
-	VMAXPD    Z10, Z8, Z8
-	VCMPPD    $0x00, Z5, Z8, K1
-	KMOVB     K1, SI
-	CMPL      SI, $0x00000000
-	JEQ       noted44
-	VSUBPD    Z2, Z9, Z9
-	SUBQ      48(SP), DX
-	SUBQ      $+1, BX
-	JGE       loop45
-
-done46:
-	ADDQ $+1, BX
-
-noted44:
-	MOVQ    Tile_Length+0(AX), DX
-	IMUL3Q  $0x00000040, DX, DX
-	ADDQ    56(SP), DX
-	VMOVUPS Z6, (DX)
-	VMOVUPS Z7, 64(DX)
-	VMOVUPS Z8, 128(DX)
-	ADDQ    $+8, CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JLE     loop24
-
-done25:
 	VZEROUPPER
 	RET
 
@@ -24345,7 +24379,7 @@ loop12:
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table21<>+0(SB), Y0
+	VMOVUPS     table23<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
 	VMOVUPS     table12<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
@@ -24362,8 +24396,8 @@ loop12:
 	VMOVUPS     96(AX), Y1
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y1
-	VCMPPD      $0x11, table24<>+0(SB), Y0, Y5
-	VCMPPD      $0x1e, table25<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table31<>+0(SB), Y0, Y5
+	VCMPPD      $0x1e, table32<>+0(SB), Y0, Y0
 	VORPS       Y0, Y5, Y0
 	VMOVMSKPD   Y0, R14
 	CMPL        R14, $0x00000000
@@ -24483,7 +24517,7 @@ skip16:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table21<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -24505,8 +24539,8 @@ skip16:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table24<>+0(SB), Y0, Y5
-	VCMPPD       $0x1e, table25<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table31<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table32<>+0(SB), Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
@@ -24615,7 +24649,7 @@ loop19:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table21<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -24635,8 +24669,8 @@ loop19:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table24<>+0(SB), Y0, Y5
-	VCMPPD       $0x1e, table25<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table31<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table32<>+0(SB), Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
@@ -25079,7 +25113,7 @@ join9:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table21<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -25099,8 +25133,8 @@ join9:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table24<>+0(SB), Y0, Y2
-	VCMPPD       $0x1e, table25<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table31<>+0(SB), Y0, Y2
+	VCMPPD       $0x1e, table32<>+0(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VMOVMSKPD    Y0, DI
 	CMPL         DI, $0x00000000
@@ -25114,7 +25148,7 @@ back36:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table21<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -25274,7 +25308,7 @@ loop46:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table21<>+0(SB), Y1
+	VMOVUPS     table23<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
 	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
@@ -25288,8 +25322,8 @@ loop46:
 	VMOVUPS     512(AX), Y2
 	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y2
-	VCMPPD      $0x11, table24<>+0(SB), Y1, Y3
-	VCMPPD      $0x1e, table25<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table31<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table32<>+0(SB), Y1, Y1
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, R11
 	CMPL        R11, $0x00000000
@@ -25536,7 +25570,7 @@ join44:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table21<>+0(SB), Y1
+	VMOVUPS     table23<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
 	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
@@ -25550,8 +25584,8 @@ join44:
 	VMOVUPS     512(AX), Y2
 	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y2
-	VCMPPD      $0x11, table24<>+0(SB), Y1, Y3
-	VCMPPD      $0x1e, table25<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table31<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table32<>+0(SB), Y1, Y1
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, BX
 	CMPL        BX, $0x00000000
@@ -25565,7 +25599,7 @@ back57:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table21<>+0(SB), Y1
+	VMOVUPS     table23<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
 	VMOVUPS     table12<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
@@ -25717,7 +25751,7 @@ loop67:
 	VDIVPD      X12, X11, X11
 	VMOVUPS     X11, X12
 	VFMADD231PD table4<>+0(SB), X11, X12
-	VMOVUPS     table22<>+0(SB), X11
+	VMOVUPS     table26<>+0(SB), X11
 	VMAXPD      X12, X11, X11
 	VMOVUPS     table15<>+0(SB), X12
 	VMINPD      X11, X12, X11
@@ -25731,8 +25765,8 @@ loop67:
 	VMOVSD      X11, (R11)
 	VMULPD      X2, X1, X11
 	VSQRTPD     X11, X12
-	VCMPPD      $0x11, table26<>+0(SB), X11, X13
-	VCMPPD      $0x1e, table27<>+0(SB), X11, X11
+	VCMPPD      $0x11, table33<>+0(SB), X11, X13
+	VCMPPD      $0x1e, table34<>+0(SB), X11, X11
 	VORPS       X11, X13, X11
 	VMOVMSKPD   X11, R11
 	CMPL        R11, $0x00000000
@@ -25972,7 +26006,7 @@ join65:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
 	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     table22<>+0(SB), X4
+	VMOVUPS     table26<>+0(SB), X4
 	VMAXPD      X5, X4, X4
 	VMOVUPS     table15<>+0(SB), X5
 	VMINPD      X4, X5, X4
@@ -25986,8 +26020,8 @@ join65:
 	VMOVSD      X4, (BX)
 	VMULPD      X2, X1, X4
 	VSQRTPD     X4, X5
-	VCMPPD      $0x11, table26<>+0(SB), X4, X6
-	VCMPPD      $0x1e, table27<>+0(SB), X4, X4
+	VCMPPD      $0x11, table33<>+0(SB), X4, X6
+	VCMPPD      $0x1e, table34<>+0(SB), X4, X4
 	VORPS       X4, X6, X4
 	VMOVMSKPD   X4, BX
 	CMPL        BX, $0x00000000
@@ -25999,7 +26033,7 @@ back78:
 	VDIVPD      X5, X0, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
-	VMOVUPS     table22<>+0(SB), X0
+	VMOVUPS     table26<>+0(SB), X0
 	VMAXPD      X1, X0, X0
 	VMOVUPS     table15<>+0(SB), X1
 	VMINPD      X0, X1, X0
@@ -26105,25 +26139,25 @@ aside77:
 	VBLENDVPD   X4, X2, X5, X5
 	JMP         back78
 
-DATA table24<>+0(SB)/8, $0x0010000000000000
-DATA table24<>+8(SB)/8, $0x0010000000000000
-DATA table24<>+16(SB)/8, $0x0010000000000000
-DATA table24<>+24(SB)/8, $0x0010000000000000
-GLOBL table24<>(SB), RODATA|NOPTR, $32
+DATA table31<>+0(SB)/8, $0x0010000000000000
+DATA table31<>+8(SB)/8, $0x0010000000000000
+DATA table31<>+16(SB)/8, $0x0010000000000000
+DATA table31<>+24(SB)/8, $0x0010000000000000
+GLOBL table31<>(SB), RODATA|NOPTR, $32
 
-DATA table25<>+0(SB)/8, $0x7fefffffffffffff
-DATA table25<>+8(SB)/8, $0x7fefffffffffffff
-DATA table25<>+16(SB)/8, $0x7fefffffffffffff
-DATA table25<>+24(SB)/8, $0x7fefffffffffffff
-GLOBL table25<>(SB), RODATA|NOPTR, $32
+DATA table32<>+0(SB)/8, $0x7fefffffffffffff
+DATA table32<>+8(SB)/8, $0x7fefffffffffffff
+DATA table32<>+16(SB)/8, $0x7fefffffffffffff
+DATA table32<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL table32<>(SB), RODATA|NOPTR, $32
 
-DATA table26<>+0(SB)/8, $0x0010000000000000
-DATA table26<>+8(SB)/8, $0x0010000000000000
-GLOBL table26<>(SB), RODATA|NOPTR, $16
+DATA table33<>+0(SB)/8, $0x0010000000000000
+DATA table33<>+8(SB)/8, $0x0010000000000000
+GLOBL table33<>(SB), RODATA|NOPTR, $16
 
-DATA table27<>+0(SB)/8, $0x7fefffffffffffff
-DATA table27<>+8(SB)/8, $0x7fefffffffffffff
-GLOBL table27<>(SB), RODATA|NOPTR, $16
+DATA table34<>+0(SB)/8, $0x7fefffffffffffff
+DATA table34<>+8(SB)/8, $0x7fefffffffffffff
+GLOBL table34<>(SB), RODATA|NOPTR, $16
 
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
@@ -26276,7 +26310,7 @@ loop10:
 	VDIVPD      Z8, Z7, Z7
 	VMOVUPS     Z7, Z8
 	VFMADD231PD Z1, Z7, Z8
-	VMOVUPS     table23<>+0(SB), Z7
+	VMOVUPS     table30<>+0(SB), Z7
 	VMAXPD      Z8, Z7, Z7
 	VMOVUPS     table18<>+0(SB), Z8
 	VMINPD      Z7, Z8, Z7
@@ -26288,8 +26322,8 @@ loop10:
 	VMOVUPS     Z7, (R12)
 	VMULPD      Z5, Z4, Z7
 	VSQRTPD     Z7, Z8
-	VCMPPD      $0x11, table28<>+0(SB), Z7, K1
-	VCMPPD      $0x1e, table29<>+0(SB), Z7, K2
+	VCMPPD      $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD      $0x1e, table36<>+0(SB), Z7, K2
 	KORW        K2, K1, K1
 	KMOVB       K1, R12
 	CMPL        R12, $0x00000000
@@ -26501,7 +26535,7 @@ join8:
 	VDIVPD      Z8, Z7, Z7
 	VMOVUPS     Z7, Z8
 	VFMADD231PD Z1, Z7, Z8
-	VMOVUPS     table23<>+0(SB), Z7
+	VMOVUPS     table30<>+0(SB), Z7
 	VMAXPD      Z8, Z7, Z7
 	VMOVUPS     table18<>+0(SB), Z8
 	VMINPD      Z7, Z8, Z7
@@ -26513,8 +26547,8 @@ join8:
 	VMOVUPS     Z7, (DX)
 	VMULPD      Z5, Z4, Z7
 	VSQRTPD     Z7, Z8
-	VCMPPD      $0x11, table28<>+0(SB), Z7, K1
-	VCMPPD      $0x1e, table29<>+0(SB), Z7, K2
+	VCMPPD      $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD      $0x1e, table36<>+0(SB), Z7, K2
 	KORW        K2, K1, K1
 	KMOVB       K1, DX
 	CMPL        DX, $0x00000000
@@ -26528,7 +26562,7 @@ back18:
 	VDIVPD      Z8, Z7, Z3
 	VMOVUPS     Z3, Z4
 	VFMADD231PD Z1, Z3, Z4
-	VMOVUPS     table23<>+0(SB), Z3
+	VMOVUPS     table30<>+0(SB), Z3
 	VMAXPD      Z4, Z3, Z3
 	VMOVUPS     table18<>+0(SB), Z4
 	VMINPD      Z3, Z4, Z3
@@ -26567,25 +26601,25 @@ aside17:
 	VPBLENDMQ   Z5, Z8, K1, Z8
 	JMP         back18
 
-DATA table28<>+0(SB)/8, $0x0010000000000000
-DATA table28<>+8(SB)/8, $0x0010000000000000
-DATA table28<>+16(SB)/8, $0x0010000000000000
-DATA table28<>+24(SB)/8, $0x0010000000000000
-DATA table28<>+32(SB)/8, $0x0010000000000000
-DATA table28<>+40(SB)/8, $0x0010000000000000
-DATA table28<>+48(SB)/8, $0x0010000000000000
-DATA table28<>+56(SB)/8, $0x0010000000000000
-GLOBL table28<>(SB), RODATA|NOPTR, $64
+DATA table35<>+0(SB)/8, $0x0010000000000000
+DATA table35<>+8(SB)/8, $0x0010000000000000
+DATA table35<>+16(SB)/8, $0x0010000000000000
+DATA table35<>+24(SB)/8, $0x0010000000000000
+DATA table35<>+32(SB)/8, $0x0010000000000000
+DATA table35<>+40(SB)/8, $0x0010000000000000
+DATA table35<>+48(SB)/8, $0x0010000000000000
+DATA table35<>+56(SB)/8, $0x0010000000000000
+GLOBL table35<>(SB), RODATA|NOPTR, $64
 
-DATA table29<>+0(SB)/8, $0x7fefffffffffffff
-DATA table29<>+8(SB)/8, $0x7fefffffffffffff
-DATA table29<>+16(SB)/8, $0x7fefffffffffffff
-DATA table29<>+24(SB)/8, $0x7fefffffffffffff
-DATA table29<>+32(SB)/8, $0x7fefffffffffffff
-DATA table29<>+40(SB)/8, $0x7fefffffffffffff
-DATA table29<>+48(SB)/8, $0x7fefffffffffffff
-DATA table29<>+56(SB)/8, $0x7fefffffffffffff
-GLOBL table29<>(SB), RODATA|NOPTR, $64
+DATA table36<>+0(SB)/8, $0x7fefffffffffffff
+DATA table36<>+8(SB)/8, $0x7fefffffffffffff
+DATA table36<>+16(SB)/8, $0x7fefffffffffffff
+DATA table36<>+24(SB)/8, $0x7fefffffffffffff
+DATA table36<>+32(SB)/8, $0x7fefffffffffffff
+DATA table36<>+40(SB)/8, $0x7fefffffffffffff
+DATA table36<>+48(SB)/8, $0x7fefffffffffffff
+DATA table36<>+56(SB)/8, $0x7fefffffffffffff
+GLOBL table36<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -26723,7 +26757,7 @@ loop12:
 	VDIVPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
-	VMOVUPS     table21<>+0(SB), Y2
+	VMOVUPS     table23<>+0(SB), Y2
 	VMAXPD      Y3, Y2, Y2
 	VMOVUPS     table12<>+0(SB), Y3
 	VMINPD      Y2, Y3, Y2
@@ -26734,8 +26768,8 @@ loop12:
 	MOVQ        R13, R13
 	VMULPD      Y1, Y0, Y2
 	VSQRTPD     Y2, Y3
-	VCMPPD      $0x11, table24<>+0(SB), Y2, Y9
-	VCMPPD      $0x1e, table25<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, table31<>+0(SB), Y2, Y9
+	VCMPPD      $0x1e, table32<>+0(SB), Y2, Y2
 	VORPS       Y2, Y9, Y2
 	VMOVMSKPD   Y2, R14
 	CMPL        R14, $0x00000000
@@ -26812,7 +26846,7 @@ skip16:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table21<>+0(SB), Y2
+	VMOVUPS      table23<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
 	VMOVUPS      table12<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
@@ -26827,8 +26861,8 @@ skip16:
 	VEXTRACTF128 $0x01, Y2, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table24<>+0(SB), Y2, Y8
-	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table31<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table32<>+0(SB), Y2, Y2
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
@@ -26894,7 +26928,7 @@ loop19:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table21<>+0(SB), Y2
+	VMOVUPS      table23<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
 	VMOVUPS      table12<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
@@ -26908,8 +26942,8 @@ loop19:
 	VMOVHPD      X3, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table24<>+0(SB), Y2, Y8
-	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table31<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table32<>+0(SB), Y2, Y2
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
@@ -27471,7 +27505,7 @@ join6:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table21<>+0(SB), Y2
+	VMOVUPS      table23<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
 	VMOVUPS      table12<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
@@ -27485,8 +27519,8 @@ join6:
 	VMOVHPD      X3, (DI)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table24<>+0(SB), Y2, Y4
-	VCMPPD       $0x1e, table25<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table31<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, table32<>+0(SB), Y2, Y2
 	VORPS        Y2, Y4, Y2
 	VMOVMSKPD    Y2, DI
 	CMPL         DI, $0x00000000
@@ -27499,7 +27533,7 @@ back44:
 	VDIVPD       Y3, Y2, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table21<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
 	VMOVUPS      table12<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -27628,7 +27662,7 @@ loop54:
 	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
-	VMOVUPS     table21<>+0(SB), Y4
+	VMOVUPS     table23<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
 	VMOVUPS     table12<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
@@ -27638,8 +27672,8 @@ loop54:
 	VMOVUPS     Y4, (R10)
 	VMULPD      Y3, Y2, Y4
 	VSQRTPD     Y4, Y5
-	VCMPPD      $0x11, table24<>+0(SB), Y4, Y13
-	VCMPPD      $0x1e, table25<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, table31<>+0(SB), Y4, Y13
+	VCMPPD      $0x1e, table32<>+0(SB), Y4, Y4
 	VORPS       Y4, Y13, Y4
 	VMOVMSKPD   Y4, R10
 	CMPL        R10, $0x00000000
@@ -27944,7 +27978,7 @@ join49:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
-	VMOVUPS     table21<>+0(SB), Y0
+	VMOVUPS     table23<>+0(SB), Y0
 	VMAXPD      Y4, Y0, Y0
 	VMOVUPS     table12<>+0(SB), Y4
 	VMINPD      Y0, Y4, Y0
@@ -27955,8 +27989,8 @@ join49:
 	VMULPD      Y3, Y2, Y0
 	VSQRTPD     Y0, Y4
 	VMOVUPS     Y4, Y5
-	VCMPPD      $0x11, table24<>+0(SB), Y0, Y4
-	VCMPPD      $0x1e, table25<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table31<>+0(SB), Y0, Y4
+	VCMPPD      $0x1e, table32<>+0(SB), Y0, Y0
 	VORPS       Y0, Y4, Y0
 	VMOVMSKPD   Y0, AX
 	CMPL        AX, $0x00000000
@@ -27969,7 +28003,7 @@ back70:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table21<>+0(SB), Y0
+	VMOVUPS     table23<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
 	VMOVUPS     table12<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
@@ -28093,7 +28127,7 @@ loop80:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
 	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     table22<>+0(SB), X4
+	VMOVUPS     table26<>+0(SB), X4
 	VMAXPD      X5, X4, X4
 	VMOVUPS     table15<>+0(SB), X5
 	VMINPD      X4, X5, X4
@@ -28103,8 +28137,8 @@ loop80:
 	VMOVSD      X4, (R10)
 	VMULPD      X3, X2, X4
 	VSQRTPD     X4, X5
-	VCMPPD      $0x11, table26<>+0(SB), X4, X13
-	VCMPPD      $0x1e, table27<>+0(SB), X4, X4
+	VCMPPD      $0x11, table33<>+0(SB), X4, X13
+	VCMPPD      $0x1e, table34<>+0(SB), X4, X4
 	VORPS       X4, X13, X4
 	VMOVMSKPD   X4, R10
 	CMPL        R10, $0x00000000
@@ -28408,7 +28442,7 @@ join75:
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X4
 	VFMADD231PD table4<>+0(SB), X0, X4
-	VMOVUPS     table22<>+0(SB), X0
+	VMOVUPS     table26<>+0(SB), X0
 	VMAXPD      X4, X0, X0
 	VMOVUPS     table15<>+0(SB), X4
 	VMINPD      X0, X4, X0
@@ -28419,8 +28453,8 @@ join75:
 	VMULPD      X3, X2, X0
 	VSQRTPD     X0, X4
 	VMOVUPS     X4, X5
-	VCMPPD      $0x11, table26<>+0(SB), X0, X4
-	VCMPPD      $0x1e, table27<>+0(SB), X0, X0
+	VCMPPD      $0x11, table33<>+0(SB), X0, X4
+	VCMPPD      $0x1e, table34<>+0(SB), X0, X0
 	VORPS       X0, X4, X0
 	VMOVMSKPD   X0, AX
 	CMPL        AX, $0x00000000
@@ -28433,7 +28467,7 @@ back96:
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
-	VMOVUPS     table22<>+0(SB), X0
+	VMOVUPS     table26<>+0(SB), X0
 	VMAXPD      X1, X0, X0
 	VMOVUPS     table15<>+0(SB), X1
 	VMINPD      X0, X1, X0
@@ -28527,10 +28561,10 @@ aside95:
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table29<>+0(SB), Z0
-	VMOVUPS table28<>+0(SB), Z1
+	VMOVUPS table36<>+0(SB), Z0
+	VMOVUPS table35<>+0(SB), Z1
 	VMOVUPS table18<>+0(SB), Z2
-	VMOVUPS table23<>+0(SB), Z3
+	VMOVUPS table30<>+0(SB), Z3
 	VMOVUPS table19<>+0(SB), Z4
 	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
@@ -32372,6 +32406,756 @@ done11:
 	VZEROUPPER
 	RET
 
+// func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
+	VMOVUPS table37<>+0(SB), Y0
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    4(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	VMULPD       Y4, Y3, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y2, Y5
+	VMOVUPS      Y2, Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y0, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y2, Y5
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y0, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VANDPS      Y9, Y10, Y11
+	VFMADD231PD Y4, Y11, Y6
+	VANDPS      Y9, Y10, Y11
+	VORPS       Y11, Y7, Y7
+	VANDPS      Y9, Y8, Y9
+	VBLENDVPD   Y10, Y9, Y8, Y8
+	VANDPS      table12<>+0(SB), Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	ADDQ        $0x00000080, R10
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     Y6, 32(R10)
+	VMOVUPS     Y7, 64(R10)
+	VMOVUPS     Y8, 96(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y2, Y5
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y0, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Y9
+	VCMPPD      $0x07, Y9, Y9, Y10
+	VANDPS      Y9, Y10, Y11
+	VFMADD231PD Y4, Y11, Y6
+	VANDPS      Y9, Y10, Y11
+	VORPS       Y11, Y7, Y7
+	VANDPS      Y9, Y8, Y9
+	VBLENDVPD   Y10, Y9, Y8, Y8
+	VANDPS      table12<>+0(SB), Y10, Y9
+	VADDPD      Y9, Y5, Y5
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT0  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y9
+	VADDPD     Y5, Y9, Y9
+	VORPS      64(R9), Y7, Y10
+	VANDPS     96(R9), Y8, Y11
+	VPCMPEQQ   Y11, Y10, Y11
+	VCMPPD     $0x11, Y3, Y9, Y12
+	VANDNPS    Y11, Y12, Y11
+	VADDPD     32(R9), Y6, Y12
+	VCMPPD     $0x03, Y12, Y12, Y13
+	VCMPPD     $0x11, Y3, Y9, Y14
+	VORPS      Y13, Y14, Y13
+	VBLENDVPD  Y13, table13<>+0(SB), Y12, Y12
+	VMULPD     Y4, Y9, Y9
+	VDIVPD     Y9, Y12, Y9
+	VBLENDVPD  Y11, Y10, Y9, Y9
+	VMOVUPS    Y9, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X2
+	VMULPD       X2, X0, X3
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X1, X3
+	VMOVUPS      X1, X4
+	VMOVUPS      X1, X5
+	VMOVUPS      table38<>+0(SB), X6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS X1, X3
+	VMOVUPS X1, X4
+	VMOVUPS X1, X5
+	VMOVUPS table38<>+0(SB), X6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X3, (R10)
+	VMOVSD  X4, 8(R10)
+	VMOVSD  X5, 16(R10)
+	VMOVSD  X6, 24(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVSD      (R9), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VANDPS      X7, X8, X9
+	VFMADD231PD X2, X9, X4
+	VANDPS      X7, X8, X9
+	VORPS       X9, X5, X5
+	VANDPS      X7, X6, X7
+	VBLENDVPD   X8, X7, X6, X6
+	VANDPS      table15<>+0(SB), X8, X7
+	VADDPD      X7, X3, X3
+	ADDQ        $0x00000020, R10
+	VMOVSD      X3, (R10)
+	VMOVSD      X4, 8(R10)
+	VMOVSD      X5, 16(R10)
+	VMOVSD      X6, 24(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS X1, X3
+	VMOVUPS X1, X4
+	VMOVUPS X1, X5
+	VMOVUPS table38<>+0(SB), X6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVSD      (R10), X7
+	VCMPPD      $0x07, X7, X7, X8
+	VANDPS      X7, X8, X9
+	VFMADD231PD X2, X9, X4
+	VANDPS      X7, X8, X9
+	VORPS       X9, X5, X5
+	VANDPS      X7, X6, X7
+	VBLENDVPD   X8, X7, X6, X6
+	VANDPS      table15<>+0(SB), X8, X7
+	VADDPD      X7, X3, X3
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000020, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X7
+	VMOVSD    8(R9), X8
+	VMOVSD    16(R9), X9
+	VMOVSD    24(R9), X10
+	VADDPD    X3, X7, X7
+	VORPS     X9, X5, X9
+	VANDPS    X10, X6, X10
+	VPCMPEQQ  X10, X9, X10
+	VCMPPD    $0x11, X0, X7, X11
+	VANDNPS   X10, X11, X10
+	VADDPD    X8, X4, X8
+	VCMPPD    $0x03, X8, X8, X11
+	VCMPPD    $0x11, X0, X7, X12
+	VORPS     X11, X12, X11
+	VBLENDVPD X11, table16<>+0(SB), X8, X8
+	VMULPD    X2, X7, X7
+	VDIVPD    X7, X8, X7
+	VBLENDVPD X10, X9, X7, X7
+	VMOVSD    X7, (SI)
+	ADDQ      24(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 40(SP)
+	JGE       loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+DATA table37<>+0(SB)/8, $0xffffffffffffffff
+DATA table37<>+8(SB)/8, $0xffffffffffffffff
+DATA table37<>+16(SB)/8, $0xffffffffffffffff
+DATA table37<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table37<>(SB), RODATA|NOPTR, $32
+
+DATA table38<>+0(SB)/8, $0xffffffffffffffff
+DATA table38<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table38<>(SB), RODATA|NOPTR, $16
+
+// func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table39<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z6
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z3, Z8
+	VMOVUPS      Z3, Z9
+	VMOVUPS      Z3, Z10
+	VMOVUPS      Z3, Z11
+	VMOVUPS      Z2, Z12
+	VMOVUPS      Z2, Z13
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+	VMOVUPS Z9, 192(R10)
+	VMOVUPS Z10, 256(R10)
+	VMOVUPS Z11, 320(R10)
+	VMOVUPS Z12, 384(R10)
+	VMOVUPS Z13, 448(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+
+loop6:
+	SUBQ        8(SP), R9
+	VMOVUPS     (R9), Z14
+	VMOVUPS     64(R9), Z15
+	VCMPPD      $0x07, Z14, Z14, K1
+	VCMPPD      $0x07, Z15, Z15, K2
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VFMADD231PD Z5, Z17, Z8
+	VFMADD231PD Z5, Z16, Z9
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VORPS       Z17, Z10, Z10
+	VORPS       Z16, Z11, Z11
+	VANDPS      Z14, Z12, Z14
+	VANDPS      Z15, Z13, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VMOVUPS     Z3, Z14
+	VPBLENDMQ   Z1, Z14, K1, Z15
+	VPBLENDMQ   Z1, Z14, K2, Z14
+	VADDPD      Z15, Z6, Z6
+	VADDPD      Z14, Z7, Z7
+	ADDQ        $0x00000200, R10
+	VMOVUPS     Z6, (R10)
+	VMOVUPS     Z7, 64(R10)
+	VMOVUPS     Z8, 128(R10)
+	VMOVUPS     Z9, 192(R10)
+	VMOVUPS     Z10, 256(R10)
+	VMOVUPS     Z11, 320(R10)
+	VMOVUPS     Z12, 384(R10)
+	VMOVUPS     Z13, 448(R10)
+	SUBQ        $+1, R11
+	JGE         loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z3, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+
+skip5:
+	MOVQ 8(DX), R9
+	LEAQ 1(R8), R10
+	CMPQ R10, R9
+	JGT  done9
+
+loop8:
+	MOVQ        R8, R10
+	IMULQ       8(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z14
+	VMOVUPS     64(R10), Z15
+	VCMPPD      $0x07, Z14, Z14, K1
+	VCMPPD      $0x07, Z15, Z15, K2
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VFMADD231PD Z5, Z17, Z8
+	VFMADD231PD Z5, Z16, Z9
+	VMOVUPS     Z3, Z16
+	VPBLENDMQ   Z14, Z16, K1, Z17
+	VPBLENDMQ   Z15, Z16, K2, Z16
+	VORPS       Z17, Z10, Z10
+	VORPS       Z16, Z11, Z11
+	VANDPS      Z14, Z12, Z14
+	VANDPS      Z15, Z13, Z15
+	VPBLENDMQ   Z14, Z12, K1, Z12
+	VPBLENDMQ   Z15, Z13, K2, Z13
+	VMOVUPS     Z3, Z14
+	VPBLENDMQ   Z1, Z14, K1, Z15
+	VPBLENDMQ   Z1, Z14, K2, Z14
+	VADDPD      Z15, Z6, Z6
+	VADDPD      Z14, Z7, Z7
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT0  (R10)(R11*1)
+	PREFETCHT0  64(R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000200, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z14
+	VMOVUPS    64(R9), Z15
+	VADDPD     Z6, Z14, Z14
+	VADDPD     Z7, Z15, Z15
+	VORPS      256(R9), Z10, Z16
+	VORPS      320(R9), Z11, Z17
+	VANDPS     384(R9), Z12, Z18
+	VANDPS     448(R9), Z13, Z19
+	VPCMPEQQ   Z18, Z16, K1
+	VPCMPEQQ   Z19, Z17, K2
+	VCMPPD     $0x11, Z4, Z14, K3
+	VCMPPD     $0x11, Z4, Z15, K4
+	KANDNW     K1, K3, K1
+	KANDNW     K2, K4, K2
+	VADDPD     128(R9), Z8, Z18
+	VADDPD     192(R9), Z9, Z19
+	VCMPPD     $0x03, Z18, Z18, K3
+	VCMPPD     $0x11, Z4, Z14, K4
+	KORW       K3, K4, K3
+	VPBLENDMQ  Z0, Z18, K3, Z18
+	VCMPPD     $0x03, Z19, Z19, K3
+	VCMPPD     $0x11, Z4, Z15, K4
+	KORW       K3, K4, K3
+	VPBLENDMQ  Z0, Z19, K3, Z19
+	VMULPD     Z5, Z14, Z14
+	VMULPD     Z5, Z15, Z15
+	VDIVPD     Z14, Z18, Z14
+	VDIVPD     Z15, Z19, Z15
+	VPBLENDMQ  Z16, Z14, K1, Z14
+	VPBLENDMQ  Z17, Z15, K2, Z15
+	VMOVUPS    Z14, (SI)
+	VMOVUPS    Z15, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z6
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z3, Z8
+	VMOVUPS      Z2, Z9
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z2, Z9
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+	VMOVUPS Z9, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ        32(SP), R9
+	VMOVUPS     (R9), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VFMADD231PD Z5, Z11, Z7
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VORPS       Z11, Z8, Z8
+	VANDPS      Z10, Z9, Z10
+	VPBLENDMQ   Z10, Z9, K1, Z9
+	VMOVUPS     Z3, Z10
+	VPBLENDMQ   Z1, Z10, K1, Z10
+	VADDPD      Z10, Z6, Z6
+	ADDQ        $0x00000100, R10
+	VMOVUPS     Z6, (R10)
+	VMOVUPS     Z7, 64(R10)
+	VMOVUPS     Z8, 128(R10)
+	VMOVUPS     Z9, 192(R10)
+	SUBQ        $+1, R11
+	JGE         loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	VMOVUPS Z3, Z8
+	VMOVUPS Z2, Z9
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ        R8, R10
+	IMULQ       32(SP), R10
+	ADDQ        DI, R10
+	VMOVUPS     (R10), Z10
+	VCMPPD      $0x07, Z10, Z10, K1
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VFMADD231PD Z5, Z11, Z7
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z10, Z11, K1, Z11
+	VORPS       Z11, Z8, Z8
+	VANDPS      Z10, Z9, Z10
+	VPBLENDMQ   Z10, Z9, K1, Z9
+	VMOVUPS     Z3, Z10
+	VPBLENDMQ   Z1, Z10, K1, Z10
+	VADDPD      Z10, Z6, Z6
+	MOVQ        Tile_Ahead+8(AX), R11
+	PREFETCHT0  (R10)(R11*1)
+	ADDQ        $+1, R8
+	LEAQ        1(R8), R10
+	CMPQ        R10, R9
+	JLE         loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z10
+	VADDPD     Z6, Z10, Z10
+	VORPS      128(R9), Z8, Z11
+	VANDPS     192(R9), Z9, Z12
+	VPCMPEQQ   Z12, Z11, K1
+	VCMPPD     $0x11, Z4, Z10, K2
+	KANDNW     K1, K2, K1
+	VADDPD     64(R9), Z7, Z12
+	VCMPPD     $0x03, Z12, Z12, K2
+	VCMPPD     $0x11, Z4, Z10, K3
+	KORW       K2, K3, K2
+	VPBLENDMQ  Z0, Z12, K2, Z12
+	VMULPD     Z5, Z10, Z10
+	VDIVPD     Z10, Z12, Z10
+	VPBLENDMQ  Z11, Z10, K1, Z10
+	VMOVUPS    Z10, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+DATA table39<>+0(SB)/8, $0xffffffffffffffff
+DATA table39<>+8(SB)/8, $0xffffffffffffffff
+DATA table39<>+16(SB)/8, $0xffffffffffffffff
+DATA table39<>+24(SB)/8, $0xffffffffffffffff
+DATA table39<>+32(SB)/8, $0xffffffffffffffff
+DATA table39<>+40(SB)/8, $0xffffffffffffffff
+DATA table39<>+48(SB)/8, $0xffffffffffffffff
+DATA table39<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table39<>(SB), RODATA|NOPTR, $64
+
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
@@ -33132,756 +33916,6 @@ done13:
 done11:
 	VZEROUPPER
 	RET
-
-// func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table30<>+0(SB), Y0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table0<>+0(SB), Y2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    4(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Y3
-	VPBROADCASTQ Tile_Params+16(AX), Y4
-	VMULPD       Y4, Y3, Y5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, (SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 8(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y2, Y5
-	VMOVUPS      Y2, Y6
-	VMOVUPS      Y2, Y7
-	VMOVUPS      Y0, Y8
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 16(SP)
-	SUBQ         $+1, 16(SP)
-	JLT          done4
-
-loop3:
-	CMPQ    BX, (DX)
-	JGE     skip5
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Y2, Y5
-	VMOVUPS Y2, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y0, Y8
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
-	SUBQ    $+1, R11
-	JLT     done7
-	PCALIGN $0x40
-
-loop6:
-	SUBQ        8(SP), R9
-	VMOVUPS     (R9), Y9
-	VCMPPD      $0x07, Y9, Y9, Y10
-	VANDPS      Y9, Y10, Y11
-	VFMADD231PD Y4, Y11, Y6
-	VANDPS      Y9, Y10, Y11
-	VORPS       Y11, Y7, Y7
-	VANDPS      Y9, Y8, Y9
-	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table12<>+0(SB), Y10, Y9
-	VADDPD      Y9, Y5, Y5
-	ADDQ        $0x00000080, R10
-	VMOVUPS     Y5, (R10)
-	VMOVUPS     Y6, 32(R10)
-	VMOVUPS     Y7, 64(R10)
-	VMOVUPS     Y8, 96(R10)
-	SUBQ        $+1, R11
-	JGE         loop6
-
-done7:
-	ADDQ    $+1, R11
-	VMOVUPS Y2, Y5
-	VMOVUPS Y2, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y0, Y8
-
-skip5:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done9
-	PCALIGN $0x40
-
-loop8:
-	MOVQ        R8, R10
-	IMULQ       8(SP), R10
-	ADDQ        DI, R10
-	VMOVUPS     (R10), Y9
-	VCMPPD      $0x07, Y9, Y9, Y10
-	VANDPS      Y9, Y10, Y11
-	VFMADD231PD Y4, Y11, Y6
-	VANDPS      Y9, Y10, Y11
-	VORPS       Y11, Y7, Y7
-	VANDPS      Y9, Y8, Y9
-	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table12<>+0(SB), Y10, Y9
-	VADDPD      Y9, Y5, Y5
-	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT0  (R10)(R11*1)
-	ADDQ        $+1, R8
-	LEAQ        1(R8), R10
-	CMPQ        R10, R9
-	JLE         loop8
-
-done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000080, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y9
-	VADDPD     Y5, Y9, Y9
-	VORPS      64(R9), Y7, Y10
-	VANDPS     96(R9), Y8, Y11
-	VPCMPEQQ   Y11, Y10, Y11
-	VCMPPD     $0x11, Y3, Y9, Y12
-	VANDNPS    Y11, Y12, Y11
-	VADDPD     32(R9), Y6, Y12
-	VCMPPD     $0x03, Y12, Y12, Y13
-	VCMPPD     $0x11, Y3, Y9, Y14
-	VORPS      Y13, Y14, Y13
-	VBLENDVPD  Y13, table13<>+0(SB), Y12, Y12
-	VMULPD     Y4, Y9, Y9
-	VDIVPD     Y9, Y12, Y9
-	VBLENDVPD  Y11, Y10, Y9, Y9
-	VMOVUPS    Y9, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
-
-done4:
-	ADDQ $+1, 16(SP)
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X0, X3
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      X1, X3
-	VMOVUPS      X1, X4
-	VMOVUPS      X1, X5
-	VMOVUPS      table31<>+0(SB), X6
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS X1, X3
-	VMOVUPS X1, X4
-	VMOVUPS X1, X5
-	VMOVUPS table31<>+0(SB), X6
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVSD  X3, (R10)
-	VMOVSD  X4, 8(R10)
-	VMOVSD  X5, 16(R10)
-	VMOVSD  X6, 24(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ        32(SP), R9
-	VMOVSD      (R9), X7
-	VCMPPD      $0x07, X7, X7, X8
-	VANDPS      X7, X8, X9
-	VFMADD231PD X2, X9, X4
-	VANDPS      X7, X8, X9
-	VORPS       X9, X5, X5
-	VANDPS      X7, X6, X7
-	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table15<>+0(SB), X8, X7
-	VADDPD      X7, X3, X3
-	ADDQ        $0x00000020, R10
-	VMOVSD      X3, (R10)
-	VMOVSD      X4, 8(R10)
-	VMOVSD      X5, 16(R10)
-	VMOVSD      X6, 24(R10)
-	SUBQ        $+1, R11
-	JGE         loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS X1, X3
-	VMOVUPS X1, X4
-	VMOVUPS X1, X5
-	VMOVUPS table31<>+0(SB), X6
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ        R8, R10
-	IMULQ       32(SP), R10
-	ADDQ        DI, R10
-	VMOVSD      (R10), X7
-	VCMPPD      $0x07, X7, X7, X8
-	VANDPS      X7, X8, X9
-	VFMADD231PD X2, X9, X4
-	VANDPS      X7, X8, X9
-	VORPS       X9, X5, X5
-	VANDPS      X7, X6, X7
-	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table15<>+0(SB), X8, X7
-	VADDPD      X7, X3, X3
-	ADDQ        $+1, R8
-	LEAQ        1(R8), R10
-	CMPQ        R10, R9
-	JLE         loop17
-
-done18:
-	MOVQ      BX, R9
-	SUBQ      (DX), R9
-	IMUL3Q    $0x00000020, R9, R9
-	ADDQ      Tile_Suffixes+0(AX), R9
-	VMOVSD    (R9), X7
-	VMOVSD    8(R9), X8
-	VMOVSD    16(R9), X9
-	VMOVSD    24(R9), X10
-	VADDPD    X3, X7, X7
-	VORPS     X9, X5, X9
-	VANDPS    X10, X6, X10
-	VPCMPEQQ  X10, X9, X10
-	VCMPPD    $0x11, X0, X7, X11
-	VANDNPS   X10, X11, X10
-	VADDPD    X8, X4, X8
-	VCMPPD    $0x03, X8, X8, X11
-	VCMPPD    $0x11, X0, X7, X12
-	VORPS     X11, X12, X11
-	VBLENDVPD X11, table16<>+0(SB), X8, X8
-	VMULPD    X2, X7, X7
-	VDIVPD    X7, X8, X7
-	VBLENDVPD X10, X9, X7, X7
-	VMOVSD    X7, (SI)
-	ADDQ      24(SP), SI
-	ADDQ      $0x10, DX
-	SUBQ      $+1, 40(SP)
-	JGE       loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
-DATA table30<>+0(SB)/8, $0xffffffffffffffff
-DATA table30<>+8(SB)/8, $0xffffffffffffffff
-DATA table30<>+16(SB)/8, $0xffffffffffffffff
-DATA table30<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table30<>(SB), RODATA|NOPTR, $32
-
-DATA table31<>+0(SB)/8, $0xffffffffffffffff
-DATA table31<>+8(SB)/8, $0xffffffffffffffff
-GLOBL table31<>(SB), RODATA|NOPTR, $16
-
-// func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table32<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z6
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, (SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 8(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z6
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z3, Z8
-	VMOVUPS      Z3, Z9
-	VMOVUPS      Z3, Z10
-	VMOVUPS      Z3, Z11
-	VMOVUPS      Z2, Z12
-	VMOVUPS      Z2, Z13
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 16(SP)
-	SUBQ         $+1, 16(SP)
-	JLT          done4
-
-loop3:
-	CMPQ    BX, (DX)
-	JGE     skip5
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z6, (R10)
-	VMOVUPS Z7, 64(R10)
-	VMOVUPS Z8, 128(R10)
-	VMOVUPS Z9, 192(R10)
-	VMOVUPS Z10, 256(R10)
-	VMOVUPS Z11, 320(R10)
-	VMOVUPS Z12, 384(R10)
-	VMOVUPS Z13, 448(R10)
-	SUBQ    $+1, R11
-	JLT     done7
-
-loop6:
-	SUBQ        8(SP), R9
-	VMOVUPS     (R9), Z14
-	VMOVUPS     64(R9), Z15
-	VCMPPD      $0x07, Z14, Z14, K1
-	VCMPPD      $0x07, Z15, Z15, K2
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VFMADD231PD Z5, Z17, Z8
-	VFMADD231PD Z5, Z16, Z9
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VORPS       Z17, Z10, Z10
-	VORPS       Z16, Z11, Z11
-	VANDPS      Z14, Z12, Z14
-	VANDPS      Z15, Z13, Z15
-	VPBLENDMQ   Z14, Z12, K1, Z12
-	VPBLENDMQ   Z15, Z13, K2, Z13
-	VMOVUPS     Z3, Z14
-	VPBLENDMQ   Z1, Z14, K1, Z15
-	VPBLENDMQ   Z1, Z14, K2, Z14
-	VADDPD      Z15, Z6, Z6
-	VADDPD      Z14, Z7, Z7
-	ADDQ        $0x00000200, R10
-	VMOVUPS     Z6, (R10)
-	VMOVUPS     Z7, 64(R10)
-	VMOVUPS     Z8, 128(R10)
-	VMOVUPS     Z9, 192(R10)
-	VMOVUPS     Z10, 256(R10)
-	VMOVUPS     Z11, 320(R10)
-	VMOVUPS     Z12, 384(R10)
-	VMOVUPS     Z13, 448(R10)
-	SUBQ        $+1, R11
-	JGE         loop6
-
-done7:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
-
-skip5:
-	MOVQ 8(DX), R9
-	LEAQ 1(R8), R10
-	CMPQ R10, R9
-	JGT  done9
-
-loop8:
-	MOVQ        R8, R10
-	IMULQ       8(SP), R10
-	ADDQ        DI, R10
-	VMOVUPS     (R10), Z14
-	VMOVUPS     64(R10), Z15
-	VCMPPD      $0x07, Z14, Z14, K1
-	VCMPPD      $0x07, Z15, Z15, K2
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VFMADD231PD Z5, Z17, Z8
-	VFMADD231PD Z5, Z16, Z9
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VORPS       Z17, Z10, Z10
-	VORPS       Z16, Z11, Z11
-	VANDPS      Z14, Z12, Z14
-	VANDPS      Z15, Z13, Z15
-	VPBLENDMQ   Z14, Z12, K1, Z12
-	VPBLENDMQ   Z15, Z13, K2, Z13
-	VMOVUPS     Z3, Z14
-	VPBLENDMQ   Z1, Z14, K1, Z15
-	VPBLENDMQ   Z1, Z14, K2, Z14
-	VADDPD      Z15, Z6, Z6
-	VADDPD      Z14, Z7, Z7
-	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT0  (R10)(R11*1)
-	PREFETCHT0  64(R10)(R11*1)
-	ADDQ        $+1, R8
-	LEAQ        1(R8), R10
-	CMPQ        R10, R9
-	JLE         loop8
-
-done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000200, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z14
-	VMOVUPS    64(R9), Z15
-	VADDPD     Z6, Z14, Z14
-	VADDPD     Z7, Z15, Z15
-	VORPS      256(R9), Z10, Z16
-	VORPS      320(R9), Z11, Z17
-	VANDPS     384(R9), Z12, Z18
-	VANDPS     448(R9), Z13, Z19
-	VPCMPEQQ   Z18, Z16, K1
-	VPCMPEQQ   Z19, Z17, K2
-	VCMPPD     $0x11, Z4, Z14, K3
-	VCMPPD     $0x11, Z4, Z15, K4
-	KANDNW     K1, K3, K1
-	KANDNW     K2, K4, K2
-	VADDPD     128(R9), Z8, Z18
-	VADDPD     192(R9), Z9, Z19
-	VCMPPD     $0x03, Z18, Z18, K3
-	VCMPPD     $0x11, Z4, Z14, K4
-	KORW       K3, K4, K3
-	VPBLENDMQ  Z0, Z18, K3, Z18
-	VCMPPD     $0x03, Z19, Z19, K3
-	VCMPPD     $0x11, Z4, Z15, K4
-	KORW       K3, K4, K3
-	VPBLENDMQ  Z0, Z19, K3, Z19
-	VMULPD     Z5, Z14, Z14
-	VMULPD     Z5, Z15, Z15
-	VDIVPD     Z14, Z18, Z14
-	VDIVPD     Z15, Z19, Z15
-	VPBLENDMQ  Z16, Z14, K1, Z14
-	VPBLENDMQ  Z17, Z15, K2, Z15
-	VMOVUPS    Z14, (SI)
-	VMOVUPS    Z15, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	PREFETCHT0 64(SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
-
-done4:
-	ADDQ $+1, 16(SP)
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z6
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z6
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z3, Z8
-	VMOVUPS      Z2, Z9
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z2, Z9
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z6, (R10)
-	VMOVUPS Z7, 64(R10)
-	VMOVUPS Z8, 128(R10)
-	VMOVUPS Z9, 192(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ        32(SP), R9
-	VMOVUPS     (R9), Z10
-	VCMPPD      $0x07, Z10, Z10, K1
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VFMADD231PD Z5, Z11, Z7
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VORPS       Z11, Z8, Z8
-	VANDPS      Z10, Z9, Z10
-	VPBLENDMQ   Z10, Z9, K1, Z9
-	VMOVUPS     Z3, Z10
-	VPBLENDMQ   Z1, Z10, K1, Z10
-	VADDPD      Z10, Z6, Z6
-	ADDQ        $0x00000100, R10
-	VMOVUPS     Z6, (R10)
-	VMOVUPS     Z7, 64(R10)
-	VMOVUPS     Z8, 128(R10)
-	VMOVUPS     Z9, 192(R10)
-	SUBQ        $+1, R11
-	JGE         loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z2, Z9
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ        R8, R10
-	IMULQ       32(SP), R10
-	ADDQ        DI, R10
-	VMOVUPS     (R10), Z10
-	VCMPPD      $0x07, Z10, Z10, K1
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VFMADD231PD Z5, Z11, Z7
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VORPS       Z11, Z8, Z8
-	VANDPS      Z10, Z9, Z10
-	VPBLENDMQ   Z10, Z9, K1, Z9
-	VMOVUPS     Z3, Z10
-	VPBLENDMQ   Z1, Z10, K1, Z10
-	VADDPD      Z10, Z6, Z6
-	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT0  (R10)(R11*1)
-	ADDQ        $+1, R8
-	LEAQ        1(R8), R10
-	CMPQ        R10, R9
-	JLE         loop17
-
-done18:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000100, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z10
-	VADDPD     Z6, Z10, Z10
-	VORPS      128(R9), Z8, Z11
-	VANDPS     192(R9), Z9, Z12
-	VPCMPEQQ   Z12, Z11, K1
-	VCMPPD     $0x11, Z4, Z10, K2
-	KANDNW     K1, K2, K1
-	VADDPD     64(R9), Z7, Z12
-	VCMPPD     $0x03, Z12, Z12, K2
-	VCMPPD     $0x11, Z4, Z10, K3
-	KORW       K2, K3, K2
-	VPBLENDMQ  Z0, Z12, K2, Z12
-	VMULPD     Z5, Z10, Z10
-	VDIVPD     Z10, Z12, Z10
-	VPBLENDMQ  Z11, Z10, K1, Z10
-	VMOVUPS    Z10, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       24(SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 40(SP)
-	JGE        loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
-DATA table32<>+0(SB)/8, $0xffffffffffffffff
-DATA table32<>+8(SB)/8, $0xffffffffffffffff
-DATA table32<>+16(SB)/8, $0xffffffffffffffff
-DATA table32<>+24(SB)/8, $0xffffffffffffffff
-DATA table32<>+32(SB)/8, $0xffffffffffffffff
-DATA table32<>+40(SB)/8, $0xffffffffffffffff
-DATA table32<>+48(SB)/8, $0xffffffffffffffff
-DATA table32<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table32<>(SB), RODATA|NOPTR, $64
 
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -36497,8 +36531,8 @@ done9:
 	VMAXPD      Y10, Y11, Y10
 	VMULPD      Y10, Y9, Y11
 	VSQRTPD     Y11, Y12
-	VCMPPD      $0x11, table24<>+0(SB), Y11, Y13
-	VCMPPD      $0x1e, table25<>+0(SB), Y11, Y11
+	VCMPPD      $0x11, table31<>+0(SB), Y11, Y13
+	VCMPPD      $0x1e, table32<>+0(SB), Y11, Y11
 	VORPS       Y11, Y13, Y11
 	VMOVMSKPD   Y11, R11
 	CMPL        R11, $0x00000000
@@ -36508,7 +36542,7 @@ back11:
 	VDIVPD      Y12, Y8, Y8
 	VMOVUPS     Y8, Y9
 	VFMADD231PD table0<>+0(SB), Y8, Y9
-	VMOVUPS     table21<>+0(SB), Y8
+	VMOVUPS     table23<>+0(SB), Y8
 	VMAXPD      Y9, Y8, Y8
 	VMOVUPS     table12<>+0(SB), Y9
 	VMINPD      Y8, Y9, Y8
@@ -36778,8 +36812,8 @@ done20:
 	VMAXPD      X7, X8, X7
 	VMULPD      X7, X10, X8
 	VSQRTPD     X8, X11
-	VCMPPD      $0x11, table26<>+0(SB), X8, X12
-	VCMPPD      $0x1e, table27<>+0(SB), X8, X8
+	VCMPPD      $0x11, table33<>+0(SB), X8, X12
+	VCMPPD      $0x1e, table34<>+0(SB), X8, X8
 	VORPS       X8, X12, X8
 	VMOVMSKPD   X8, R11
 	CMPL        R11, $0x00000000
@@ -36789,7 +36823,7 @@ back22:
 	VDIVPD      X11, X9, X7
 	VMOVUPS     X7, X8
 	VFMADD231PD table4<>+0(SB), X7, X8
-	VMOVUPS     table22<>+0(SB), X7
+	VMOVUPS     table26<>+0(SB), X7
 	VMAXPD      X8, X7, X7
 	VMOVUPS     table15<>+0(SB), X8
 	VMINPD      X7, X8, X7
@@ -36838,9 +36872,9 @@ aside21:
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
 	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table23<>+0(SB), Z1
-	VMOVUPS table29<>+0(SB), Z2
-	VMOVUPS table28<>+0(SB), Z3
+	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table36<>+0(SB), Z2
+	VMOVUPS table35<>+0(SB), Z3
 	VMOVUPS table18<>+0(SB), Z4
 	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX

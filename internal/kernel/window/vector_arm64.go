@@ -32,20 +32,20 @@ var vectorMin = vectors{
 	isa.NEON: windowMinNEON,
 }
 
-var vectorSum = vectors{
-	isa.NEON: windowSumNEON,
-}
-
-var vectorDenseSum = vectors{
-	isa.NEON: windowDenseSumNEON,
-}
-
 var vectorMean = vectors{
 	isa.NEON: windowMeanNEON,
 }
 
 var vectorDenseMean = vectors{
 	isa.NEON: windowDenseMeanNEON,
+}
+
+var vectorSum = vectors{
+	isa.NEON: windowSumNEON,
+}
+
+var vectorDenseSum = vectors{
+	isa.NEON: windowDenseSumNEON,
 }
 
 var vectorVar = vectors{
@@ -100,12 +100,12 @@ var vectorSpannedMin = vectors{
 	isa.NEON: windowSpannedMinNEON,
 }
 
-var vectorSpannedSum = vectors{
-	isa.NEON: windowSpannedSumNEON,
-}
-
 var vectorSpannedMean = vectors{
 	isa.NEON: windowSpannedMeanNEON,
+}
+
+var vectorSpannedSum = vectors{
+	isa.NEON: windowSpannedSumNEON,
 }
 
 var vectorSpannedVar = vectors{
@@ -143,16 +143,16 @@ func windowMaxNEON(t *Tile, from, to, lane, end int)
 func windowMinNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowSumNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowDenseSumNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
 func windowMeanNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowDenseMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSumNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseSumNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowVarNEON(t *Tile, from, to, lane, end int)
@@ -194,10 +194,10 @@ func windowSpannedMaxNEON(t *Tile, from, to, lane, end int)
 func windowSpannedMinNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowSpannedSumNEON(t *Tile, from, to, lane, end int)
+func windowSpannedMeanNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowSpannedMeanNEON(t *Tile, from, to, lane, end int)
+func windowSpannedSumNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedVarNEON(t *Tile, from, to, lane, end int)

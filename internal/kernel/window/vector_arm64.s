@@ -157,15 +157,19 @@ DATA constants<>+80(SB)/8, $0x3ff0000000000000
 DATA constants<>+88(SB)/8, $0x3ff0000000000000
 DATA constants<>+96(SB)/8, $0x7ff8000000000001
 DATA constants<>+104(SB)/8, $0x7ff8000000000001
-DATA constants<>+112(SB)/8, $0xbff0000000000000
-DATA constants<>+120(SB)/8, $0xbff0000000000000
-DATA constants<>+128(SB)/8, $0x0010000000000000
-DATA constants<>+136(SB)/8, $0x0010000000000000
-DATA constants<>+144(SB)/8, $0x7fefffffffffffff
-DATA constants<>+152(SB)/8, $0x7fefffffffffffff
-DATA constants<>+160(SB)/8, $0xffffffffffffffff
-DATA constants<>+168(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+112(SB)/8, $0x2198000000000000
+DATA constants<>+120(SB)/8, $0x2198000000000000
+DATA constants<>+128(SB)/8, $0x4330000000000000
+DATA constants<>+136(SB)/8, $0x4330000000000000
+DATA constants<>+144(SB)/8, $0xbff0000000000000
+DATA constants<>+152(SB)/8, $0xbff0000000000000
+DATA constants<>+160(SB)/8, $0x0010000000000000
+DATA constants<>+168(SB)/8, $0x0010000000000000
+DATA constants<>+176(SB)/8, $0x7fefffffffffffff
+DATA constants<>+184(SB)/8, $0x7fefffffffffffff
+DATA constants<>+192(SB)/8, $0xffffffffffffffff
+DATA constants<>+200(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $208
 
 // func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntSumNEON(SB), NOSPLIT, $120-40
@@ -3073,6 +3077,2651 @@ join34:
 done28:
 	RET
 
+// func windowMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 64(R25), F5
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $64, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 112(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F6, 0(R8)
+	FSTPQ (F6, F7), 16(R8)
+	FMOVQ F7, 48(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD   $1, R9, R9
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FSTPQ (F6, F7), 0(R8)
+	FSTPQ (F8, F9), 32(R8)
+	FSTPQ (F10, F11), 64(R8)
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 112(R25), F12
+	FMOVQ 112(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
+
+loop10:
+	FLDPQ 0(R7), (F16, F17)
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
+	WORD  $0x6ef38529 // sub v9.2d, v9.2d, v19.2d
+	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD  $0x4e67ce0a // fmla v10.2d, v16.2d, v7.2d
+	WORD  $0x4e67ce2b // fmla v11.2d, v17.2d, v7.2d
+	FLDPQ 0(R2), (F16, F17)
+	FLDPQ 32(R2), (F18, F19)
+	WORD  $0x4ef08510 // add v16.2d, v8.2d, v16.2d
+	WORD  $0x4ef18531 // add v17.2d, v9.2d, v17.2d
+	WORD  $0x4ee2d610 // fsub v16.2d, v16.2d, v2.2d
+	WORD  $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
+	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x6ef0e4d5 // fcmgt v21.2d, v6.2d, v16.2d
+	WORD  $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	WORD  $0x6e611e54 // bsl v20.16b, v18.16b, v1.16b
+	WORD  $0x4e73e672 // fcmeq v18.2d, v19.2d, v19.2d
+	WORD  $0x6ef1e4d5 // fcmgt v21.2d, v6.2d, v17.2d
+	WORD  $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
+	WORD  $0x6e611e72 // bsl v18.16b, v19.16b, v1.16b
+	WORD  $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD  $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD  $0x6e70fe90 // fdiv v16.2d, v20.2d, v16.2d
+	WORD  $0x6e71fe51 // fdiv v17.2d, v18.2d, v17.2d
+	FSTPQ (F16, F17), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F12, F13), 0(R2)
+	FSTPQ (F14, F15), 32(R2)
+	FLDPQ 0(R10), (F16, F17)
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6ef2858c // sub v12.2d, v12.2d, v18.2d
+	WORD  $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
+	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD  $0x4e67ce0e // fmla v14.2d, v16.2d, v7.2d
+	WORD  $0x4e67ce2f // fmla v15.2d, v17.2d, v7.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop10
+
+done11:
+	ADD   $1, R11, R11
+	MOVD  40(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  32(RSP), R16
+	CMP   R16, R10
+	BEQ   skip13
+	FLDPQ 0(R9), (F8, F9)
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6ee9e48b // fcmgt v11.2d, v4.2d, v9.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD  $0x6ee5e50c // fcmgt v12.2d, v8.2d, v5.2d
+	WORD  $0x6ee5e52d // fcmgt v13.2d, v9.2d, v5.2d
+	WORD  $0x6e651d0c // bsl v12.16b, v8.16b, v5.16b
+	WORD  $0x6e651d2d // bsl v13.16b, v9.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  40(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FLDPQ 0(R10), (F14, F15)
+	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
+	WORD  $0x6eefe571 // fcmgt v17.2d, v11.2d, v15.2d
+	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1df1 // bsl v17.16b, v15.16b, v11.16b
+	WORD  $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
+	WORD  $0x6eede5eb // fcmgt v11.2d, v15.2d, v13.2d
+	WORD  $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
+	WORD  $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	MOVD  $0, R11
+	MOVD  40(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FLDPQ 0(R11), (F12, F13)
+	WORD  $0x6eece60e // fcmgt v14.2d, v16.2d, v12.2d
+	WORD  $0x6eede62f // fcmgt v15.2d, v17.2d, v13.2d
+	WORD  $0x6e701d8e // bsl v14.16b, v12.16b, v16.16b
+	WORD  $0x6e711daf // bsl v15.16b, v13.16b, v17.16b
+	WORD  $0x6eeae590 // fcmgt v16.2d, v12.2d, v10.2d
+	WORD  $0x6eebe5b1 // fcmgt v17.2d, v13.2d, v11.2d
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x6e6b1db1 // bsl v17.16b, v13.16b, v11.16b
+	WORD  $0x6eeee60a // fcmgt v10.2d, v16.2d, v14.2d
+	WORD  $0x6eefe62b // fcmgt v11.2d, v17.2d, v15.2d
+	WORD  $0x6ee8e48c // fcmgt v12.2d, v4.2d, v8.2d
+	WORD  $0x6ee9e48d // fcmgt v13.2d, v4.2d, v9.2d
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD  $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD  $0x6ee5e50e // fcmgt v14.2d, v8.2d, v5.2d
+	WORD  $0x6ee5e52f // fcmgt v15.2d, v9.2d, v5.2d
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	WORD  $0x6e651d2f // bsl v15.16b, v9.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  40(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	WORD  $0x6ee8e590 // fcmgt v16.2d, v12.2d, v8.2d
+	WORD  $0x6ee9e5b1 // fcmgt v17.2d, v13.2d, v9.2d
+	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6eeee50c // fcmgt v12.2d, v8.2d, v14.2d
+	WORD  $0x6eefe52d // fcmgt v13.2d, v9.2d, v15.2d
+	WORD  $0x6e6e1d0c // bsl v12.16b, v8.16b, v14.16b
+	WORD  $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
+	MOVD  $0, R11
+	MOVD  40(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FLDPQ 0(R11), (F8, F9)
+	WORD  $0x6ee8e60e // fcmgt v14.2d, v16.2d, v8.2d
+	WORD  $0x6ee9e62f // fcmgt v15.2d, v17.2d, v9.2d
+	WORD  $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
+	WORD  $0x6e711d2f // bsl v15.16b, v9.16b, v17.16b
+	WORD  $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
+	WORD  $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
+	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6eeee608 // fcmgt v8.2d, v16.2d, v14.2d
+	WORD  $0x6eefe629 // fcmgt v9.2d, v17.2d, v15.2d
+	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD  $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD  $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD  $0x6e205908 // mvn v8.16b, v8.16b
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R10
+	CMP   $0, R10
+	BEQ   mended12
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 144(R25), F14
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	FLDPQ 0(R10), (F15, F16)
+	WORD  $0x4e68e511 // fcmeq v17.2d, v8.2d, v8.2d
+	WORD  $0x4e69e532 // fcmeq v18.2d, v9.2d, v9.2d
+	VMOV  V17.B16, V19.B16
+	VMOV  V18.B16, V20.B16
+	WORD  $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
+	WORD  $0x6e701d34 // bsl v20.16b, v9.16b, v16.16b
+	WORD  $0x6e6e1d51 // bsl v17.16b, v10.16b, v14.16b
+	WORD  $0x6e6e1d72 // bsl v18.16b, v11.16b, v14.16b
+	VMOV  V19.B16, V8.B16
+	VMOV  V20.B16, V9.B16
+	VMOV  V17.B16, V10.B16
+	VMOV  V18.B16, V11.B16
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x6ee88def // cmeq v15.2d, v15.2d, v8.2d
+	WORD  $0x6ee98e10 // cmeq v16.2d, v16.2d, v9.2d
+	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x4e701e50 // bic v16.16b, v18.16b, v16.16b
+	WORD  $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
+	WORD  $0x6e651dd0 // bsl v16.16b, v14.16b, v5.16b
+	WORD  $0x6eefe591 // fcmgt v17.2d, v12.2d, v15.2d
+	WORD  $0x6ef0e5b2 // fcmgt v18.2d, v13.2d, v16.2d
+	WORD  $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
+	WORD  $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
+	VMOV  V17.B16, V12.B16
+	VMOV  V18.B16, V13.B16
+	WORD  $0x4e65e58f // fcmeq v15.2d, v12.2d, v5.2d
+	WORD  $0x4e65e5b0 // fcmeq v16.2d, v13.2d, v5.2d
+	WORD  $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD  $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	FMOVD F15, R12
+	CMP   $0, R12
+	BEQ   noted14
+	WORD  $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD $1, R11, R11
+
+noted14:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F8, F9), 0(R10)
+	FSTPQ (F10, F11), 32(R10)
+	FSTPQ (F12, F13), 64(R10)
+
+skip13:
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 64(R10), (F12, F13)
+	FMOVQ 0(R25), F14
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x6ee0f9ef // fneg v15.2d, v15.2d
+	MOVD  40(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done18
+
+loop17:
+	FLDPQ 0(R9), (F16, F17)
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6ee88e14 // cmeq v20.2d, v16.2d, v8.2d
+	WORD  $0x6ee98e35 // cmeq v21.2d, v17.2d, v9.2d
+	WORD  $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
+	WORD  $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+	WORD  $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
+	WORD  $0x6e6d1d73 // bsl v19.16b, v11.16b, v13.16b
+	VMOV  V18.B16, V12.B16
+	VMOV  V19.B16, V13.B16
+	WORD  $0x6eece412 // fcmgt v18.2d, v0.2d, v12.2d
+	WORD  $0x6eede413 // fcmgt v19.2d, v0.2d, v13.2d
+	WORD  $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD  $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
+	FMOVD F18, R11
+	CMP   $0, R11
+	BEQ   mended12
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	VMOV  V18.B16, V20.B16
+	VMOV  V19.B16, V21.B16
+	WORD  $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
+	WORD  $0x6e691e35 // bsl v21.16b, v17.16b, v9.16b
+	WORD  $0x6e6a1dd2 // bsl v18.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1dd3 // bsl v19.16b, v14.16b, v11.16b
+	VMOV  V20.B16, V8.B16
+	VMOV  V21.B16, V9.B16
+	VMOV  V18.B16, V10.B16
+	VMOV  V19.B16, V11.B16
+	FLDPQ 0(R8), (F16, F17)
+	WORD  $0x6e6ce5f2 // fcmge v18.2d, v15.2d, v12.2d
+	WORD  $0x6e6de5f3 // fcmge v19.2d, v15.2d, v13.2d
+	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
+	WORD  $0x4e71e635 // fcmeq v21.2d, v17.2d, v17.2d
+	WORD  $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD  $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD  $0x6e701d12 // bsl v18.16b, v8.16b, v16.16b
+	WORD  $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
+	FSTPQ (F18, F19), 0(R8)
+	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
+	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  8(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop17
+
+done18:
+	ADD $1, R10, R10
+
+mended12:
+	B join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done20
+
+loop19:
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F10, F11), 32(R2)
+	FLDPQ 0(R8), (F12, F13)
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x6eee8508 // sub v8.2d, v8.2d, v14.2d
+	WORD  $0x6eef8529 // sub v9.2d, v9.2d, v15.2d
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD  $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	WORD  $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop19
+
+done20:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R8
+	MOVD  32(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVD  R7, R2
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 144(R25), F12
+	MOVD  40(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done23
+
+loop22:
+	FLDPQ 0(R2), (F13, F14)
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V6.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e651d8d // bsl v13.16b, v12.16b, v5.16b
+	WORD  $0x6e651d8e // bsl v14.16b, v12.16b, v5.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e65e54d // fcmeq v13.2d, v10.2d, v5.2d
+	WORD  $0x4e65e56e // fcmeq v14.2d, v11.2d, v5.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R6
+	CMP   $0, R6
+	BEQ   noted21
+	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop22
+
+done23:
+	ADD $1, R3, R3
+
+noted21:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $64, R16
+	MUL   R16, R2, R2
+	MOVD  24(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 64(R2)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done25
+
+loop24:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip26
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 112(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R9, R9
+	BLT   done28
+
+loop27:
+	FSTPQ (F6, F7), 0(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop27
+
+done28:
+	ADD   $1, R9, R9
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FSTPQ (F6, F7), 0(R8)
+	FMOVQ F8, 32(R8)
+
+skip26:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip29
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip29:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run30:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip32
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 112(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 112(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done34
+
+loop33:
+	FMOVQ 0(R7), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FLDPQ 0(R2), (F12, F13)
+	WORD  $0x4eec850c // add v12.2d, v8.2d, v12.2d
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6eece4cf // fcmgt v15.2d, v6.2d, v12.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD  $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD  $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	FMOVQ F12, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F10, F11), 0(R2)
+	FMOVQ 0(R10), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed854a // sub v10.2d, v10.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop33
+
+done34:
+	ADD   $1, R11, R11
+	MOVD  80(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  72(RSP), R16
+	CMP   R16, R10
+	BEQ   skip36
+	FMOVQ 0(R9), F8
+	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50a // fcmgt v10.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  80(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  56(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVQ 0(R10), F11
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD  $0x6eeae569 // fcmgt v9.2d, v11.2d, v10.2d
+	WORD  $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	MOVD  $0, R11
+	MOVD  80(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVQ 0(R11), F10
+	WORD  $0x6eeae58b // fcmgt v11.2d, v12.2d, v10.2d
+	WORD  $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD  $0x6ee9e54c // fcmgt v12.2d, v10.2d, v9.2d
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x6eebe589 // fcmgt v9.2d, v12.2d, v11.2d
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50b // fcmgt v11.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  80(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  56(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
+	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
+	MOVD  $0, R11
+	MOVD  80(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVQ 0(R11), F8
+	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
+	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
+	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x6e205908 // mvn v8.16b, v8.16b
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R10
+	CMP   $0, R10
+	BEQ   mended35
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 96(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 144(R25), F11
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done39
+
+loop38:
+	FMOVQ 0(R10), F12
+	WORD  $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
+	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V14.B16, V8.B16
+	VMOV  V13.B16, V9.B16
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ee88d8c // cmeq v12.2d, v12.2d, v8.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	VMOV  V13.B16, V10.B16
+	WORD  $0x4e65e54c // fcmeq v12.2d, v10.2d, v5.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R12
+	CMP   $0, R12
+	BEQ   noted37
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop38
+
+done39:
+	ADD $1, R11, R11
+
+noted37:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F8, F9), 0(R10)
+	FMOVQ F10, 32(R10)
+
+skip36:
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	FMOVQ 32(R10), F10
+	FMOVQ 0(R25), F11
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
+	MOVD  80(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done41
+
+loop40:
+	FMOVQ 0(R9), F13
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6ee88daf // cmeq v15.2d, v13.2d, v8.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
+	VMOV  V14.B16, V10.B16
+	WORD  $0x6eeae40e // fcmgt v14.2d, v0.2d, v10.2d
+	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	FMOVD F14, R11
+	CMP   $0, R11
+	BEQ   mended35
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	VMOV  V14.B16, V15.B16
+	WORD  $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD  $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
+	VMOV  V15.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	FMOVQ 0(R8), F13
+	WORD  $0x6e6ae58e // fcmge v14.2d, v12.2d, v10.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
+	FMOVQ F14, 0(R8)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  48(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop40
+
+done41:
+	ADD $1, R10, R10
+
+mended35:
+	B join31
+
+skip32:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 112(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done43
+
+loop42:
+	FSTPQ (F8, F9), 0(R2)
+	FMOVQ 0(R8), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop42
+
+done43:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join31:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R8
+	MOVD  72(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run30
+	MOVD  R7, R2
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 144(R25), F9
+	MOVD  80(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done46
+
+loop45:
+	FMOVQ 0(R2), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e65e50a // fcmeq v10.2d, v8.2d, v5.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R6
+	CMP   $0, R6
+	BEQ   noted44
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop45
+
+done46:
+	ADD $1, R3, R3
+
+noted44:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $32, R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ F8, 32(R2)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop24
+
+done25:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done48
+
+loop47:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip49
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 112(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	FMOVD F6, 0(R8)
+	FMOVD F7, 8(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD   $1, R9, R9
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVD F6, 0(R8)
+	FMOVD F7, 8(R8)
+	FMOVD F8, 16(R8)
+
+skip49:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip52
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip52:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run53:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip55
+	FMOVQ 112(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 112(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
+
+loop56:
+	FMOVD 0(R7), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FMOVD 0(R2), F12
+	FMOVD 8(R2), F13
+	WORD  $0x4eec850c // add v12.2d, v8.2d, v12.2d
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6eece4cf // fcmgt v15.2d, v6.2d, v12.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD  $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD  $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	FMOVD F12, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F10, 0(R2)
+	FMOVD F11, 8(R2)
+	FMOVD 0(R8), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed854a // sub v10.2d, v10.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop56
+
+done57:
+	ADD   $1, R9, R9
+	MOVD  120(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  112(RSP), R16
+	CMP   R16, R10
+	BEQ   skip59
+	FMOVD 0(R9), F8
+	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50a // fcmgt v10.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  120(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  96(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVD 0(R10), F11
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD  $0x6eeae569 // fcmgt v9.2d, v11.2d, v10.2d
+	WORD  $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	MOVD  $0, R11
+	MOVD  120(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  96(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVD 0(R11), F10
+	WORD  $0x6eeae58b // fcmgt v11.2d, v12.2d, v10.2d
+	WORD  $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD  $0x6ee9e54c // fcmgt v12.2d, v10.2d, v9.2d
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x6eebe589 // fcmgt v9.2d, v12.2d, v11.2d
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50b // fcmgt v11.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  120(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  96(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
+	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
+	MOVD  $0, R11
+	MOVD  120(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  96(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVD 0(R11), F8
+	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
+	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
+	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x6e205908 // mvn v8.16b, v8.16b
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R10
+	CMP   $0, R10
+	BEQ   mended58
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 96(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 144(R25), F11
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done62
+
+loop61:
+	FMOVD 0(R10), F12
+	WORD  $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
+	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V14.B16, V8.B16
+	VMOV  V13.B16, V9.B16
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ee88d8c // cmeq v12.2d, v12.2d, v8.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	VMOV  V13.B16, V10.B16
+	WORD  $0x4e65e54c // fcmeq v12.2d, v10.2d, v5.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R12
+	CMP   $0, R12
+	BEQ   noted60
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop61
+
+done62:
+	ADD $1, R11, R11
+
+noted60:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD F8, 0(R10)
+	FMOVD F9, 8(R10)
+	FMOVD F10, 16(R10)
+
+skip59:
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F8
+	FMOVD 8(R10), F9
+	FMOVD 16(R10), F10
+	FMOVQ 0(R25), F11
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
+	MOVD  120(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done64
+
+loop63:
+	FMOVD 0(R9), F13
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6ee88daf // cmeq v15.2d, v13.2d, v8.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
+	VMOV  V14.B16, V10.B16
+	WORD  $0x6eeae40e // fcmgt v14.2d, v0.2d, v10.2d
+	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	FMOVD F14, R11
+	CMP   $0, R11
+	BEQ   mended58
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	VMOV  V14.B16, V15.B16
+	WORD  $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD  $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
+	VMOV  V15.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	FMOVD 0(R8), F13
+	WORD  $0x6e6ae58e // fcmge v14.2d, v12.2d, v10.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
+	FMOVD F14, 0(R8)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  88(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop63
+
+done64:
+	ADD $1, R10, R10
+
+mended58:
+	B join54
+
+skip55:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 112(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done66
+
+loop65:
+	FMOVD F8, 0(R2)
+	FMOVD F9, 8(R2)
+	FMOVD 0(R8), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop65
+
+done66:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join54:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R8
+	MOVD  112(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run53
+	MOVD  R7, R2
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 144(R25), F9
+	MOVD  120(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done69
+
+loop68:
+	FMOVD 0(R2), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e65e50a // fcmeq v10.2d, v8.2d, v5.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R6
+	CMP   $0, R6
+	BEQ   noted67
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop68
+
+done69:
+	ADD $1, R3, R3
+
+noted67:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $16, R16
+	MUL   R16, R2, R2
+	MOVD  104(RSP), R16
+	ADD   R16, R2, R2
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop47
+
+done48:
+	RET
+
+// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 96(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 64(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 96(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F4, 0(R8)
+	FMOVQ F4, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD   $1, R9, R9
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
+
+loop10:
+	FLDPQ 0(R7), (F10, F11)
+	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	FLDPQ 0(R2), (F10, F11)
+	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
+	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD  $0x6e64fd8b // fdiv v11.2d, v12.2d, v4.2d
+	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
+	FSTPQ (F11, F10), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F8, F9), 0(R2)
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop10
+
+done11:
+	ADD   $1, R11, R11
+	MOVD  40(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  32(RSP), R16
+	CMP   R16, R10
+	BEQ   skip13
+	FLDPQ 0(R9), (F6, F7)
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
+	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
+	MOVD  R7, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
+	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
+	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended12
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 64(R25), F10
+	FMOVQ 64(R25), F11
+	FMOVQ 144(R25), F12
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	FLDPQ 0(R10), (F13, F14)
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V6.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e631d8d // bsl v13.16b, v12.16b, v3.16b
+	WORD  $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e63e54d // fcmeq v13.2d, v10.2d, v3.2d
+	WORD  $0x4e63e56e // fcmeq v14.2d, v11.2d, v3.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R12
+	CMP   $0, R12
+	BEQ   noted14
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD $1, R11, R11
+
+noted14:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	FSTPQ (F8, F9), 32(R10)
+	FSTPQ (F10, F11), 64(R10)
+
+skip13:
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F6, F7)
+	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 64(R10), (F10, F11)
+	FMOVQ 0(R25), F12
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	MOVD  40(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done18
+
+loop17:
+	FLDPQ 0(R9), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
+	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
+	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
+	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	VMOV  V16.B16, V10.B16
+	VMOV  V17.B16, V11.B16
+	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
+	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
+	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R11
+	CMP   $0, R11
+	BEQ   mended12
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	VMOV  V16.B16, V18.B16
+	VMOV  V17.B16, V19.B16
+	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
+	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
+	VMOV  V18.B16, V6.B16
+	VMOV  V19.B16, V7.B16
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	FLDPQ 0(R8), (F14, F15)
+	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
+	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
+	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
+	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
+	FSTPQ (F16, F17), 0(R8)
+	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD  $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  8(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop17
+
+done18:
+	ADD $1, R10, R10
+
+mended12:
+	B join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done20
+
+loop19:
+	FSTPQ (F6, F7), 0(R2)
+	FLDPQ 0(R8), (F8, F9)
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop19
+
+done20:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R8
+	MOVD  32(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVD  R7, R2
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 144(R25), F10
+	MOVD  40(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done23
+
+loop22:
+	FLDPQ 0(R2), (F11, F12)
+	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	VMOV  V13.B16, V15.B16
+	VMOV  V14.B16, V16.B16
+	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
+	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
+	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
+	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
+	VMOV  V15.B16, V4.B16
+	VMOV  V16.B16, V5.B16
+	VMOV  V13.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
+	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD  $0x6e631d4b // bsl v11.16b, v10.16b, v3.16b
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
+	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
+	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
+	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
+	VMOV  V13.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	WORD  $0x4e63e50b // fcmeq v11.2d, v8.2d, v3.2d
+	WORD  $0x4e63e52c // fcmeq v12.2d, v9.2d, v3.2d
+	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R6
+	CMP   $0, R6
+	BEQ   noted21
+	WORD  $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop22
+
+done23:
+	ADD $1, R3, R3
+
+noted21:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $32, R16
+	MUL   R16, R2, R2
+	MOVD  24(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F6, F7), 32(R2)
+	FSTPQ (F8, F9), 64(R2)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done25
+
+loop24:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip26
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 96(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done28
+
+loop27:
+	FMOVQ F4, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop27
+
+done28:
+	ADD   $1, R9, R9
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	FSTPQ (F4, F5), 0(R8)
+	FMOVQ F6, 32(R8)
+
+skip26:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip29
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip29:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run30:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip32
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVQ F6, 0(R10)
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 0(R25), F7
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done34
+
+loop33:
+	FMOVQ 0(R7), F8
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	FMOVQ 0(R2), F8
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
+	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
+	FMOVQ F8, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FMOVQ F7, 0(R2)
+	FMOVQ 0(R10), F8
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop33
+
+done34:
+	ADD   $1, R11, R11
+	MOVD  80(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  72(RSP), R16
+	CMP   R16, R10
+	BEQ   skip36
+	FMOVQ 0(R9), F6
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F7
+	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
+	MOVD  R7, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended35
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 144(R25), F9
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done39
+
+loop38:
+	FMOVQ 0(R10), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted37
+	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop38
+
+done39:
+	ADD $1, R11, R11
+
+noted37:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	FMOVQ F8, 32(R10)
+
+skip36:
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F6, F7)
+	FMOVQ 32(R10), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  80(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done41
+
+loop40:
+	FMOVQ 0(R9), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended35
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVQ 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVQ F12, 0(R8)
+	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  48(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop40
+
+done41:
+	ADD $1, R10, R10
+
+mended35:
+	B join31
+
+skip32:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done43
+
+loop42:
+	FMOVQ F6, 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop42
+
+done43:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join31:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R8
+	MOVD  72(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run30
+	MOVD  R7, R2
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 144(R25), F7
+	MOVD  80(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done46
+
+loop45:
+	FMOVQ 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted44
+	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop45
+
+done46:
+	ADD $1, R3, R3
+
+noted44:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $16, R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FMOVQ F6, 32(R2)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop24
+
+done25:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done48
+
+loop47:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $8, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip49
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 96(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	FMOVD F4, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD   $1, R9, R9
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	FMOVD F6, 16(R8)
+
+skip49:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip52
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip52:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run53:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip55
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	SUB   R3, R8, R8
+	FMOVD F6, 0(R8)
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F7
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
+
+loop56:
+	FMOVD 0(R7), F8
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	FMOVD 0(R2), F8
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
+	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
+	FMOVD F8, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F7, 0(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop56
+
+done57:
+	ADD   $1, R9, R9
+	MOVD  120(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  112(RSP), R16
+	CMP   R16, R10
+	BEQ   skip59
+	FMOVD 0(R9), F6
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F7
+	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
+	MOVD  R7, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended58
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 96(R25), F6
+	FMOVQ 64(R25), F7
+	FMOVQ 64(R25), F8
+	FMOVQ 144(R25), F9
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done62
+
+loop61:
+	FMOVD 0(R10), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted60
+	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop61
+
+done62:
+	ADD $1, R11, R11
+
+noted60:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD F6, 0(R10)
+	FMOVD F7, 8(R10)
+	FMOVD F8, 16(R10)
+
+skip59:
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F6
+	FMOVD 8(R10), F7
+	FMOVD 16(R10), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  120(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done64
+
+loop63:
+	FMOVD 0(R9), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended58
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVD 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVD F12, 0(R8)
+	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  88(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop63
+
+done64:
+	ADD $1, R10, R10
+
+mended58:
+	B join54
+
+skip55:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done66
+
+loop65:
+	FMOVD F6, 0(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop65
+
+done66:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join54:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R8
+	MOVD  112(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run53
+	MOVD  R7, R2
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 96(R25), F4
+	FMOVQ 64(R25), F5
+	FMOVQ 64(R25), F6
+	FMOVQ 144(R25), F7
+	MOVD  120(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done69
+
+loop68:
+	FMOVD 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted67
+	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop68
+
+done69:
+	ADD $1, R3, R3
+
+noted67:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $8, R16
+	MUL   R16, R2, R2
+	MOVD  104(RSP), R16
+	ADD   R16, R2, R2
+	FMOVD F4, 0(R2)
+	FMOVD F5, 8(R2)
+	FMOVD F6, 16(R2)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop47
+
+done48:
+	RET
+
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
@@ -4252,2658 +6901,6 @@ join34:
 	BLE  loop27
 
 done28:
-	RET
-
-// func windowMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 0(R25), F0
-	FMOVQ 96(R25), F1
-	FMOVQ 16(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 64(R25), F4
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  R1, R2
-	MOVD  $64, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F5, 0(R8)
-	FSTPQ (F5, F6), 16(R8)
-	FMOVQ F6, 48(R8)
-	ADD   $64, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FSTPQ (F5, F6), 0(R8)
-	FSTPQ (F7, F8), 32(R8)
-	FSTPQ (F9, F10), 64(R8)
-
-skip3:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip6
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip6:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 32(RSP)
-
-run7:
-	MOVD  32(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 40(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  16(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  8(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  40(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 0(R25), F11
-	FMOVQ 0(R25), F12
-	FMOVQ 0(R25), F13
-	FMOVQ 0(R25), F14
-	MOVD  40(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done11
-
-loop10:
-	FLDPQ 0(R7), (F15, F16)
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD  $0x4e66cde9 // fmla v9.2d, v15.2d, v6.2d
-	WORD  $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
-	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
-	WORD  $0x4e231e50 // and v16.16b, v18.16b, v3.16b
-	WORD  $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD  $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	FLDPQ 0(R2), (F15, F16)
-	FLDPQ 32(R2), (F17, F18)
-	WORD  $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD  $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD  $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
-	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x6eefe4b4 // fcmgt v20.2d, v5.2d, v15.2d
-	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	WORD  $0x6e611e33 // bsl v19.16b, v17.16b, v1.16b
-	WORD  $0x4e72e651 // fcmeq v17.2d, v18.2d, v18.2d
-	WORD  $0x6ef0e4b4 // fcmgt v20.2d, v5.2d, v16.2d
-	WORD  $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
-	WORD  $0x6e611e51 // bsl v17.16b, v18.16b, v1.16b
-	WORD  $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
-	WORD  $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
-	WORD  $0x6e6ffe6f // fdiv v15.2d, v19.2d, v15.2d
-	WORD  $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
-	FSTPQ (F15, F16), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F11, F12), 0(R2)
-	FSTPQ (F13, F14), 32(R2)
-	FLDPQ 0(R10), (F15, F16)
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD  $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
-	WORD  $0x4e66ce0e // fmla v14.2d, v16.2d, v6.2d
-	WORD  $0x4e231e2f // and v15.16b, v17.16b, v3.16b
-	WORD  $0x4e231e50 // and v16.16b, v18.16b, v3.16b
-	WORD  $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD  $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop10
-
-done11:
-	ADD   $1, R11, R11
-	MOVD  40(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  32(RSP), R16
-	CMP   R16, R10
-	BEQ   skip13
-	FLDPQ 0(R9), (F7, F8)
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x6ee8e44a // fcmgt v10.2d, v2.2d, v8.2d
-	WORD  $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	WORD  $0x6e621d0a // bsl v10.16b, v8.16b, v2.16b
-	WORD  $0x6ee4e4eb // fcmgt v11.2d, v7.2d, v4.2d
-	WORD  $0x6ee4e50c // fcmgt v12.2d, v8.2d, v4.2d
-	WORD  $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	MOVD  $0, R10
-	MOVD  40(RSP), R11
-	CMP   $1, R11
-	MOVD  $-1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FLDPQ 0(R10), (F13, F14)
-	WORD  $0x6eede52f // fcmgt v15.2d, v9.2d, v13.2d
-	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
-	WORD  $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
-	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
-	WORD  $0x6eebe5a9 // fcmgt v9.2d, v13.2d, v11.2d
-	WORD  $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
-	WORD  $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
-	WORD  $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	MOVD  $0, R11
-	MOVD  40(RSP), R12
-	CMP   $3, R12
-	MOVD  $-1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  16(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FLDPQ 0(R11), (F11, F12)
-	WORD  $0x6eebe5ed // fcmgt v13.2d, v15.2d, v11.2d
-	WORD  $0x6eece60e // fcmgt v14.2d, v16.2d, v12.2d
-	WORD  $0x6e6f1d6d // bsl v13.16b, v11.16b, v15.16b
-	WORD  $0x6e701d8e // bsl v14.16b, v12.16b, v16.16b
-	WORD  $0x6ee9e56f // fcmgt v15.2d, v11.2d, v9.2d
-	WORD  $0x6eeae590 // fcmgt v16.2d, v12.2d, v10.2d
-	WORD  $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
-	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
-	WORD  $0x6eede5e9 // fcmgt v9.2d, v15.2d, v13.2d
-	WORD  $0x6eeee60a // fcmgt v10.2d, v16.2d, v14.2d
-	WORD  $0x6ee7e44b // fcmgt v11.2d, v2.2d, v7.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
-	WORD  $0x6e621ceb // bsl v11.16b, v7.16b, v2.16b
-	WORD  $0x6e621d0c // bsl v12.16b, v8.16b, v2.16b
-	WORD  $0x6ee4e4ed // fcmgt v13.2d, v7.2d, v4.2d
-	WORD  $0x6ee4e50e // fcmgt v14.2d, v8.2d, v4.2d
-	WORD  $0x6e641ced // bsl v13.16b, v7.16b, v4.16b
-	WORD  $0x6e641d0e // bsl v14.16b, v8.16b, v4.16b
-	MOVD  $0, R10
-	MOVD  40(RSP), R11
-	CMP   $1, R11
-	MOVD  $1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FLDPQ 0(R10), (F7, F8)
-	WORD  $0x6ee7e56f // fcmgt v15.2d, v11.2d, v7.2d
-	WORD  $0x6ee8e590 // fcmgt v16.2d, v12.2d, v8.2d
-	WORD  $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD  $0x6eede4eb // fcmgt v11.2d, v7.2d, v13.2d
-	WORD  $0x6eeee50c // fcmgt v12.2d, v8.2d, v14.2d
-	WORD  $0x6e6d1ceb // bsl v11.16b, v7.16b, v13.16b
-	WORD  $0x6e6e1d0c // bsl v12.16b, v8.16b, v14.16b
-	MOVD  $0, R11
-	MOVD  40(RSP), R12
-	CMP   $3, R12
-	MOVD  $1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  16(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FLDPQ 0(R11), (F7, F8)
-	WORD  $0x6ee7e5ed // fcmgt v13.2d, v15.2d, v7.2d
-	WORD  $0x6ee8e60e // fcmgt v14.2d, v16.2d, v8.2d
-	WORD  $0x6e6f1ced // bsl v13.16b, v7.16b, v15.16b
-	WORD  $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
-	WORD  $0x6eebe4ef // fcmgt v15.2d, v7.2d, v11.2d
-	WORD  $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
-	WORD  $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD  $0x6eede5e7 // fcmgt v7.2d, v15.2d, v13.2d
-	WORD  $0x6eeee608 // fcmgt v8.2d, v16.2d, v14.2d
-	WORD  $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD  $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD  $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD  $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R10
-	CMP   $0, R10
-	BEQ   mended12
-	MOVD  R9, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 64(R25), F12
-	FMOVQ 112(R25), F13
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done16
-
-loop15:
-	FLDPQ 0(R10), (F14, F15)
-	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	WORD  $0x4e68e511 // fcmeq v17.2d, v8.2d, v8.2d
-	VMOV  V16.B16, V18.B16
-	VMOV  V17.B16, V19.B16
-	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
-	WORD  $0x6e6d1d30 // bsl v16.16b, v9.16b, v13.16b
-	WORD  $0x6e6d1d51 // bsl v17.16b, v10.16b, v13.16b
-	VMOV  V18.B16, V7.B16
-	VMOV  V19.B16, V8.B16
-	VMOV  V16.B16, V9.B16
-	VMOV  V17.B16, V10.B16
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
-	WORD  $0x6ee88def // cmeq v15.2d, v15.2d, v8.2d
-	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-	WORD  $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
-	WORD  $0x6e641daf // bsl v15.16b, v13.16b, v4.16b
-	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD  $0x6eefe591 // fcmgt v17.2d, v12.2d, v15.2d
-	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
-	WORD  $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
-	VMOV  V16.B16, V11.B16
-	VMOV  V17.B16, V12.B16
-	WORD  $0x4e64e56e // fcmeq v14.2d, v11.2d, v4.2d
-	WORD  $0x4e64e58f // fcmeq v15.2d, v12.2d, v4.2d
-	WORD  $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	FMOVD F14, R12
-	CMP   $0, R12
-	BEQ   noted14
-	WORD  $0x4ee3d5ad // fsub v13.2d, v13.2d, v3.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop15
-
-done16:
-	ADD $1, R11, R11
-
-noted14:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F7, F8), 0(R10)
-	FSTPQ (F9, F10), 32(R10)
-	FSTPQ (F11, F12), 64(R10)
-
-skip13:
-	MOVD  R8, R8
-	MOVD  8(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F7, F8)
-	FLDPQ 32(R10), (F9, F10)
-	FLDPQ 64(R10), (F11, F12)
-	FMOVQ 0(R25), F13
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V14.D2]
-	WORD  $0x6ee0f9ce // fneg v14.2d, v14.2d
-	MOVD  40(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done18
-
-loop17:
-	FLDPQ 0(R9), (F15, F16)
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
-	WORD  $0x6ee88e14 // cmeq v20.2d, v16.2d, v8.2d
-	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD  $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	WORD  $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
-	VMOV  V17.B16, V11.B16
-	VMOV  V18.B16, V12.B16
-	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
-	WORD  $0x6eece412 // fcmgt v18.2d, v0.2d, v12.2d
-	WORD  $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD  $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	FMOVD F17, R11
-	CMP   $0, R11
-	BEQ   mended12
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	VMOV  V17.B16, V19.B16
-	VMOV  V18.B16, V20.B16
-	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD  $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
-	WORD  $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
-	WORD  $0x6e6a1db2 // bsl v18.16b, v13.16b, v10.16b
-	VMOV  V19.B16, V7.B16
-	VMOV  V20.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	VMOV  V18.B16, V10.B16
-	FLDPQ 0(R8), (F15, F16)
-	WORD  $0x6e6be5d1 // fcmge v17.2d, v14.2d, v11.2d
-	WORD  $0x6e6ce5d2 // fcmge v18.2d, v14.2d, v12.2d
-	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
-	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
-	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD  $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	WORD  $0x6e701d12 // bsl v18.16b, v8.16b, v16.16b
-	FSTPQ (F17, F18), 0(R8)
-	WORD  $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
-	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	MOVD  16(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  8(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop17
-
-done18:
-	ADD $1, R10, R10
-
-mended12:
-	B join8
-
-skip9:
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done20
-
-loop19:
-	FSTPQ (F7, F8), 0(R2)
-	FSTPQ (F9, F10), 32(R2)
-	FLDPQ 0(R8), (F11, F12)
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD  $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD  $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
-	WORD  $0x4e231dab // and v11.16b, v13.16b, v3.16b
-	WORD  $0x4e231dcc // and v12.16b, v14.16b, v3.16b
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD  $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop19
-
-done20:
-	ADD  $1, R9, R9
-	MOVD 40(RSP), R8
-	MOVD 16(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join8:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  40(RSP), R8
-	MOVD  32(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 32(RSP)
-	BGT   run7
-	MOVD  R7, R2
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 112(R25), F11
-	MOVD  40(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done23
-
-loop22:
-	FLDPQ 0(R2), (F12, F13)
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
-	VMOV  V14.B16, V16.B16
-	VMOV  V15.B16, V17.B16
-	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
-	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
-	WORD  $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	WORD  $0x6e6b1d0f // bsl v15.16b, v8.16b, v11.16b
-	VMOV  V16.B16, V5.B16
-	VMOV  V17.B16, V6.B16
-	VMOV  V14.B16, V7.B16
-	VMOV  V15.B16, V8.B16
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
-	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
-	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
-	WORD  $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
-	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
-	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
-	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	VMOV  V14.B16, V9.B16
-	VMOV  V15.B16, V10.B16
-	WORD  $0x4e64e52c // fcmeq v12.2d, v9.2d, v4.2d
-	WORD  $0x4e64e54d // fcmeq v13.2d, v10.2d, v4.2d
-	WORD  $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R6
-	CMP   $0, R6
-	BEQ   noted21
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop22
-
-done23:
-	ADD $1, R3, R3
-
-noted21:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $64, R16
-	MUL   R16, R2, R2
-	MOVD  24(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F5, F6), 0(R2)
-	FSTPQ (F7, F8), 32(R2)
-	FSTPQ (F9, F10), 64(R2)
-	ADD   $4, R1, R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done25
-
-loop24:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
-	MOVD  R1, R2
-	MOVD  $32, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip26
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	SUBS  $1, R9, R9
-	BLT   done28
-
-loop27:
-	FSTPQ (F5, F6), 0(R8)
-	ADD   $32, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop27
-
-done28:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FSTPQ (F5, F6), 0(R8)
-	FMOVQ F7, 32(R8)
-
-skip26:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip29
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip29:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 72(RSP)
-
-run30:
-	MOVD  72(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 80(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip32
-	MOVD  56(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  48(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	MOVD  80(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  80(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done34
-
-loop33:
-	FMOVQ 0(R7), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD  $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
-	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FLDPQ 0(R2), (F11, F12)
-	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD  $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6eebe4ae // fcmgt v14.2d, v5.2d, v11.2d
-	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	WORD  $0x6e611d8d // bsl v13.16b, v12.16b, v1.16b
-	WORD  $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD  $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
-	FMOVQ F11, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F9, F10), 0(R2)
-	FMOVQ 0(R10), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD  $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop33
-
-done34:
-	ADD   $1, R11, R11
-	MOVD  80(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  72(RSP), R16
-	CMP   R16, R10
-	BEQ   skip36
-	FMOVQ 0(R9), F7
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
-	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	MOVD  $0, R10
-	MOVD  80(RSP), R11
-	CMP   $1, R11
-	MOVD  $-1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  56(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVQ 0(R10), F10
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	WORD  $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
-	WORD  $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	MOVD  $0, R11
-	MOVD  80(RSP), R12
-	CMP   $3, R12
-	MOVD  $-1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  56(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVQ 0(R11), F9
-	WORD  $0x6ee9e56a // fcmgt v10.2d, v11.2d, v9.2d
-	WORD  $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
-	WORD  $0x6ee8e52b // fcmgt v11.2d, v9.2d, v8.2d
-	WORD  $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
-	WORD  $0x6eeae568 // fcmgt v8.2d, v11.2d, v10.2d
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	WORD  $0x6ee4e4ea // fcmgt v10.2d, v7.2d, v4.2d
-	WORD  $0x6e641cea // bsl v10.16b, v7.16b, v4.16b
-	MOVD  $0, R10
-	MOVD  80(RSP), R11
-	CMP   $1, R11
-	MOVD  $1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  56(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVQ 0(R10), F7
-	WORD  $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD  $0x6eeae4e9 // fcmgt v9.2d, v7.2d, v10.2d
-	WORD  $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
-	MOVD  $0, R11
-	MOVD  80(RSP), R12
-	CMP   $3, R12
-	MOVD  $1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  56(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVQ 0(R11), F7
-	WORD  $0x6ee7e56a // fcmgt v10.2d, v11.2d, v7.2d
-	WORD  $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD  $0x6ee9e4eb // fcmgt v11.2d, v7.2d, v9.2d
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD  $0x6eeae567 // fcmgt v7.2d, v11.2d, v10.2d
-	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD  $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD  $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R10
-	CMP   $0, R10
-	BEQ   mended35
-	MOVD  R9, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 112(R25), F10
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done39
-
-loop38:
-	FMOVQ 0(R10), F11
-	WORD  $0x4e67e4ec // fcmeq v12.2d, v7.2d, v7.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e6b1ced // bsl v13.16b, v7.16b, v11.16b
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	VMOV  V13.B16, V7.B16
-	VMOV  V12.B16, V8.B16
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee78d6b // cmeq v11.2d, v11.2d, v7.2d
-	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
-	WORD  $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
-	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
-	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
-	VMOV  V12.B16, V9.B16
-	WORD  $0x4e64e52b // fcmeq v11.2d, v9.2d, v4.2d
-	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMP   $0, R12
-	BEQ   noted37
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop38
-
-done39:
-	ADD $1, R11, R11
-
-noted37:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F7, F8), 0(R10)
-	FMOVQ F9, 32(R10)
-
-skip36:
-	MOVD  R8, R8
-	MOVD  48(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F7, F8)
-	FMOVQ 32(R10), F9
-	FMOVQ 0(R25), F10
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x6ee0f96b // fneg v11.2d, v11.2d
-	MOVD  80(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done41
-
-loop40:
-	FMOVQ 0(R9), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6ee78d8e // cmeq v14.2d, v12.2d, v7.2d
-	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	WORD  $0x6e691d0d // bsl v13.16b, v8.16b, v9.16b
-	VMOV  V13.B16, V9.B16
-	WORD  $0x6ee9e40d // fcmgt v13.2d, v0.2d, v9.2d
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R11
-	CMP   $0, R11
-	BEQ   mended35
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	VMOV  V13.B16, V14.B16
-	WORD  $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD  $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
-	VMOV  V14.B16, V7.B16
-	VMOV  V13.B16, V8.B16
-	FMOVQ 0(R8), F12
-	WORD  $0x6e69e56d // fcmge v13.2d, v11.2d, v9.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD  $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
-	FMOVQ F13, 0(R8)
-	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
-	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	MOVD  56(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  48(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop40
-
-done41:
-	ADD $1, R10, R10
-
-mended35:
-	B join31
-
-skip32:
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done43
-
-loop42:
-	FSTPQ (F7, F8), 0(R2)
-	FMOVQ 0(R8), F9
-	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
-	WORD  $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD  $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD  $0x4e231d49 // and v9.16b, v10.16b, v3.16b
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop42
-
-done43:
-	ADD  $1, R9, R9
-	MOVD 80(RSP), R8
-	MOVD 56(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join31:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  80(RSP), R8
-	MOVD  72(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 72(RSP)
-	BGT   run30
-	MOVD  R7, R2
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 112(R25), F8
-	MOVD  80(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done46
-
-loop45:
-	FMOVQ 0(R2), F9
-	WORD  $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	WORD  $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	VMOV  V11.B16, V5.B16
-	VMOV  V10.B16, V6.B16
-	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
-	WORD  $0x6ee58d29 // cmeq v9.2d, v9.2d, v5.2d
-	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD  $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
-	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	VMOV  V10.B16, V7.B16
-	WORD  $0x4e64e4e9 // fcmeq v9.2d, v7.2d, v4.2d
-	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R6
-	CMP   $0, R6
-	BEQ   noted44
-	WORD  $0x4ee3d508 // fsub v8.2d, v8.2d, v3.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop45
-
-done46:
-	ADD $1, R3, R3
-
-noted44:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $32, R16
-	MUL   R16, R2, R2
-	MOVD  64(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F5, F6), 0(R2)
-	FMOVQ F7, 32(R2)
-	ADD   $2, R1, R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop24
-
-done25:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done48
-
-loop47:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 88(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 96(RSP)
-	MOVD  R1, R2
-	MOVD  $16, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 104(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip49
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	SUBS  $1, R9, R9
-	BLT   done51
-
-loop50:
-	FMOVD F5, 0(R8)
-	FMOVD F6, 8(R8)
-	ADD   $16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop50
-
-done51:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVD F5, 0(R8)
-	FMOVD F6, 8(R8)
-	FMOVD F7, 16(R8)
-
-skip49:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip52
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip52:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V5.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V6.D2]
-	WORD  $0x6e66dca7 // fmul v7.2d, v5.2d, v6.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 112(RSP)
-
-run53:
-	MOVD  112(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 120(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip55
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F9
-	FMOVQ 0(R25), F10
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done57
-
-loop56:
-	FMOVD 0(R7), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD  $0x4e66cd68 // fmla v8.2d, v11.2d, v6.2d
-	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
-	WORD  $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVD 0(R2), F11
-	FMOVD 8(R2), F12
-	WORD  $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD  $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6eebe4ae // fcmgt v14.2d, v5.2d, v11.2d
-	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	WORD  $0x6e611d8d // bsl v13.16b, v12.16b, v1.16b
-	WORD  $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD  $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
-	FMOVD F11, 0(R6)
-	MOVD  88(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  96(RSP), R16
-	ADD   R16, R7, R7
-	FMOVD F9, 0(R2)
-	FMOVD F10, 8(R2)
-	FMOVD 0(R8), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD  $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	WORD  $0x4e231d8b // and v11.16b, v12.16b, v3.16b
-	WORD  $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop56
-
-done57:
-	ADD   $1, R9, R9
-	MOVD  120(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  112(RSP), R16
-	CMP   R16, R10
-	BEQ   skip59
-	FMOVD 0(R9), F7
-	WORD  $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD  $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
-	WORD  $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
-	WORD  $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	MOVD  $0, R10
-	MOVD  120(RSP), R11
-	CMP   $1, R11
-	MOVD  $-1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  96(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVD 0(R10), F10
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	WORD  $0x6ee9e548 // fcmgt v8.2d, v10.2d, v9.2d
-	WORD  $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	MOVD  $0, R11
-	MOVD  120(RSP), R12
-	CMP   $3, R12
-	MOVD  $-1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  96(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVD 0(R11), F9
-	WORD  $0x6ee9e56a // fcmgt v10.2d, v11.2d, v9.2d
-	WORD  $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
-	WORD  $0x6ee8e52b // fcmgt v11.2d, v9.2d, v8.2d
-	WORD  $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
-	WORD  $0x6eeae568 // fcmgt v8.2d, v11.2d, v10.2d
-	WORD  $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	WORD  $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	WORD  $0x6ee4e4ea // fcmgt v10.2d, v7.2d, v4.2d
-	WORD  $0x6e641cea // bsl v10.16b, v7.16b, v4.16b
-	MOVD  $0, R10
-	MOVD  120(RSP), R11
-	CMP   $1, R11
-	MOVD  $1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  96(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVD 0(R10), F7
-	WORD  $0x6ee7e52b // fcmgt v11.2d, v9.2d, v7.2d
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD  $0x6eeae4e9 // fcmgt v9.2d, v7.2d, v10.2d
-	WORD  $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
-	MOVD  $0, R11
-	MOVD  120(RSP), R12
-	CMP   $3, R12
-	MOVD  $1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  96(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVD 0(R11), F7
-	WORD  $0x6ee7e56a // fcmgt v10.2d, v11.2d, v7.2d
-	WORD  $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD  $0x6ee9e4eb // fcmgt v11.2d, v7.2d, v9.2d
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	WORD  $0x6eeae567 // fcmgt v7.2d, v11.2d, v10.2d
-	WORD  $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD  $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD  $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R10
-	CMP   $0, R10
-	BEQ   mended58
-	MOVD  R9, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 112(R25), F10
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done62
-
-loop61:
-	FMOVD 0(R10), F11
-	WORD  $0x4e67e4ec // fcmeq v12.2d, v7.2d, v7.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e6b1ced // bsl v13.16b, v7.16b, v11.16b
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	VMOV  V13.B16, V7.B16
-	VMOV  V12.B16, V8.B16
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee78d6b // cmeq v11.2d, v11.2d, v7.2d
-	WORD  $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
-	WORD  $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
-	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
-	WORD  $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
-	VMOV  V12.B16, V9.B16
-	WORD  $0x4e64e52b // fcmeq v11.2d, v9.2d, v4.2d
-	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMP   $0, R12
-	BEQ   noted60
-	WORD  $0x4ee3d54a // fsub v10.2d, v10.2d, v3.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop61
-
-done62:
-	ADD $1, R11, R11
-
-noted60:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD F7, 0(R10)
-	FMOVD F8, 8(R10)
-	FMOVD F9, 16(R10)
-
-skip59:
-	MOVD  R8, R8
-	MOVD  88(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD 0(R10), F7
-	FMOVD 8(R10), F8
-	FMOVD 16(R10), F9
-	FMOVQ 0(R25), F10
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V11.D2]
-	WORD  $0x6ee0f96b // fneg v11.2d, v11.2d
-	MOVD  120(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done64
-
-loop63:
-	FMOVD 0(R9), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6ee78d8e // cmeq v14.2d, v12.2d, v7.2d
-	WORD  $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	WORD  $0x6e691d0d // bsl v13.16b, v8.16b, v9.16b
-	VMOV  V13.B16, V9.B16
-	WORD  $0x6ee9e40d // fcmgt v13.2d, v0.2d, v9.2d
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R11
-	CMP   $0, R11
-	BEQ   mended58
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	VMOV  V13.B16, V14.B16
-	WORD  $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD  $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
-	VMOV  V14.B16, V7.B16
-	VMOV  V13.B16, V8.B16
-	FMOVD 0(R8), F12
-	WORD  $0x6e69e56d // fcmge v13.2d, v11.2d, v9.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD  $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
-	FMOVD F13, 0(R8)
-	WORD  $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
-	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	MOVD  96(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  88(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop63
-
-done64:
-	ADD $1, R10, R10
-
-mended58:
-	B join54
-
-skip55:
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F7
-	FMOVQ 0(R25), F8
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done66
-
-loop65:
-	FMOVD F7, 0(R2)
-	FMOVD F8, 8(R2)
-	FMOVD 0(R8), F9
-	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
-	WORD  $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD  $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD  $0x4e231d49 // and v9.16b, v10.16b, v3.16b
-	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop65
-
-done66:
-	ADD  $1, R9, R9
-	MOVD 120(RSP), R8
-	MOVD 96(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join54:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  120(RSP), R8
-	MOVD  112(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 112(RSP)
-	BGT   run53
-	MOVD  R7, R2
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 112(R25), F8
-	MOVD  120(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done69
-
-loop68:
-	FMOVD 0(R2), F9
-	WORD  $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	VMOV  V10.B16, V11.B16
-	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	WORD  $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	VMOV  V11.B16, V5.B16
-	VMOV  V10.B16, V6.B16
-	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
-	WORD  $0x6ee58d29 // cmeq v9.2d, v9.2d, v5.2d
-	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD  $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
-	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	VMOV  V10.B16, V7.B16
-	WORD  $0x4e64e4e9 // fcmeq v9.2d, v7.2d, v4.2d
-	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R6
-	CMP   $0, R6
-	BEQ   noted67
-	WORD  $0x4ee3d508 // fsub v8.2d, v8.2d, v3.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop68
-
-done69:
-	ADD $1, R3, R3
-
-noted67:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $16, R16
-	MUL   R16, R2, R2
-	MOVD  104(RSP), R16
-	ADD   R16, R2, R2
-	FMOVD F5, 0(R2)
-	FMOVD F6, 8(R2)
-	FMOVD F7, 16(R2)
-	ADD   $1, R1, R1
-	MOVD  $1(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop47
-
-done48:
-	RET
-
-// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 0(R25), F0
-	FMOVQ 96(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 64(R25), F3
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  R1, R2
-	MOVD  $32, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
-	ADD   $32, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FSTPQ (F4, F5), 0(R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-
-skip3:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip6
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip6:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 32(RSP)
-
-run7:
-	MOVD  32(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 40(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  16(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  8(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	MOVD  40(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  40(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done11
-
-loop10:
-	FLDPQ 0(R7), (F10, F11)
-	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	FLDPQ 0(R2), (F10, F11)
-	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
-	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
-	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
-	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD  $0x6e64fd8b // fdiv v11.2d, v12.2d, v4.2d
-	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
-	FSTPQ (F11, F10), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F8, F9), 0(R2)
-	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop10
-
-done11:
-	ADD   $1, R11, R11
-	MOVD  40(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  32(RSP), R16
-	CMP   R16, R10
-	BEQ   skip13
-	FLDPQ 0(R9), (F6, F7)
-	MOVD  R9, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
-	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
-	MOVD  R7, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
-	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
-	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
-	CMP   $0, R10
-	BEQ   mended12
-	MOVD  R9, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 112(R25), F12
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done16
-
-loop15:
-	FLDPQ 0(R10), (F13, F14)
-	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	VMOV  V15.B16, V17.B16
-	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
-	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
-	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
-	VMOV  V17.B16, V6.B16
-	VMOV  V18.B16, V7.B16
-	VMOV  V15.B16, V8.B16
-	VMOV  V16.B16, V9.B16
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
-	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x6e631d8d // bsl v13.16b, v12.16b, v3.16b
-	WORD  $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
-	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
-	VMOV  V15.B16, V10.B16
-	VMOV  V16.B16, V11.B16
-	WORD  $0x4e63e54d // fcmeq v13.2d, v10.2d, v3.2d
-	WORD  $0x4e63e56e // fcmeq v14.2d, v11.2d, v3.2d
-	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R12
-	CMP   $0, R12
-	BEQ   noted14
-	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop15
-
-done16:
-	ADD $1, R11, R11
-
-noted14:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FSTPQ (F8, F9), 32(R10)
-	FSTPQ (F10, F11), 64(R10)
-
-skip13:
-	MOVD  R8, R8
-	MOVD  8(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FLDPQ 32(R10), (F8, F9)
-	FLDPQ 64(R10), (F10, F11)
-	FMOVQ 0(R25), F12
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
-	MOVD  40(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done18
-
-loop17:
-	FLDPQ 0(R9), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
-	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
-	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
-	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	VMOV  V16.B16, V10.B16
-	VMOV  V17.B16, V11.B16
-	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
-	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
-	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R11
-	CMP   $0, R11
-	BEQ   mended12
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	VMOV  V16.B16, V18.B16
-	VMOV  V17.B16, V19.B16
-	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
-	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
-	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
-	VMOV  V18.B16, V6.B16
-	VMOV  V19.B16, V7.B16
-	VMOV  V16.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	FLDPQ 0(R8), (F14, F15)
-	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
-	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
-	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
-	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	FSTPQ (F16, F17), 0(R8)
-	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD  $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
-	MOVD  16(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  8(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop17
-
-done18:
-	ADD $1, R10, R10
-
-mended12:
-	B join8
-
-skip9:
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done20
-
-loop19:
-	FSTPQ (F6, F7), 0(R2)
-	FLDPQ 0(R8), (F8, F9)
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop19
-
-done20:
-	ADD  $1, R9, R9
-	MOVD 40(RSP), R8
-	MOVD 16(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join8:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  40(RSP), R8
-	MOVD  32(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 32(RSP)
-	BGT   run7
-	MOVD  R7, R2
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 112(R25), F10
-	MOVD  40(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done23
-
-loop22:
-	FLDPQ 0(R2), (F11, F12)
-	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	VMOV  V13.B16, V15.B16
-	VMOV  V14.B16, V16.B16
-	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
-	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
-	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
-	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
-	VMOV  V15.B16, V4.B16
-	VMOV  V16.B16, V5.B16
-	VMOV  V13.B16, V6.B16
-	VMOV  V14.B16, V7.B16
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
-	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
-	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
-	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-	WORD  $0x6e631d4b // bsl v11.16b, v10.16b, v3.16b
-	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
-	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
-	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
-	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
-	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
-	VMOV  V13.B16, V8.B16
-	VMOV  V14.B16, V9.B16
-	WORD  $0x4e63e50b // fcmeq v11.2d, v8.2d, v3.2d
-	WORD  $0x4e63e52c // fcmeq v12.2d, v9.2d, v3.2d
-	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R6
-	CMP   $0, R6
-	BEQ   noted21
-	WORD  $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop22
-
-done23:
-	ADD $1, R3, R3
-
-noted21:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $32, R16
-	MUL   R16, R2, R2
-	MOVD  24(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F4, F5), 0(R2)
-	FSTPQ (F6, F7), 32(R2)
-	FSTPQ (F8, F9), 64(R2)
-	ADD   $4, R1, R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done25
-
-loop24:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
-	MOVD  R1, R2
-	MOVD  $16, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip26
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
-	SUBS  $1, R9, R9
-	BLT   done28
-
-loop27:
-	FMOVQ F4, 0(R8)
-	ADD   $16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop27
-
-done28:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FSTPQ (F4, F5), 0(R8)
-	FMOVQ F6, 32(R8)
-
-skip26:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip29
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip29:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 72(RSP)
-
-run30:
-	MOVD  72(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 80(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip32
-	MOVD  56(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  48(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FMOVQ F6, 0(R10)
-	MOVD  80(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 0(R25), F7
-	MOVD  80(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done34
-
-loop33:
-	FMOVQ 0(R7), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVQ 0(R2), F8
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
-	FMOVQ F8, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FMOVQ F7, 0(R2)
-	FMOVQ 0(R10), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop33
-
-done34:
-	ADD   $1, R11, R11
-	MOVD  80(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  72(RSP), R16
-	CMP   R16, R10
-	BEQ   skip36
-	FMOVQ 0(R9), F6
-	MOVD  R9, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 0(R10), F7
-	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
-	MOVD  R7, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
-	CMP   $0, R10
-	BEQ   mended35
-	MOVD  R9, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 112(R25), F9
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done39
-
-loop38:
-	FMOVQ 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
-	CMP   $0, R12
-	BEQ   noted37
-	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop38
-
-done39:
-	ADD $1, R11, R11
-
-noted37:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FMOVQ F8, 32(R10)
-
-skip36:
-	MOVD  R8, R8
-	MOVD  48(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FMOVQ 32(R10), F8
-	FMOVQ 0(R25), F9
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  80(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done41
-
-loop40:
-	FMOVQ 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
-	CMP   $0, R11
-	BEQ   mended35
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVQ 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVQ F12, 0(R8)
-	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	MOVD  56(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  48(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop40
-
-done41:
-	ADD $1, R10, R10
-
-mended35:
-	B join31
-
-skip32:
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done43
-
-loop42:
-	FMOVQ F6, 0(R2)
-	FMOVQ 0(R8), F7
-	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop42
-
-done43:
-	ADD  $1, R9, R9
-	MOVD 80(RSP), R8
-	MOVD 56(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join31:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  80(RSP), R8
-	MOVD  72(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 72(RSP)
-	BGT   run30
-	MOVD  R7, R2
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 112(R25), F7
-	MOVD  80(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done46
-
-loop45:
-	FMOVQ 0(R2), F8
-	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	VMOV  V10.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V9.B16, V6.B16
-	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R6
-	CMP   $0, R6
-	BEQ   noted44
-	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop45
-
-done46:
-	ADD $1, R3, R3
-
-noted44:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $16, R16
-	MUL   R16, R2, R2
-	MOVD  64(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F4, F5), 0(R2)
-	FMOVQ F6, 32(R2)
-	ADD   $2, R1, R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop24
-
-done25:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done48
-
-loop47:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 88(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 96(RSP)
-	MOVD  R1, R2
-	MOVD  $8, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 104(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip49
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
-	SUBS  $1, R9, R9
-	BLT   done51
-
-loop50:
-	FMOVD F4, 0(R8)
-	ADD   $8, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop50
-
-done51:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
-	FMOVD F6, 16(R8)
-
-skip49:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip52
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip52:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 112(RSP)
-
-run53:
-	MOVD  112(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 120(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip55
-	FMOVQ 0(R25), F6
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	SUB   R3, R8, R8
-	FMOVD F6, 0(R8)
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F7
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done57
-
-loop56:
-	FMOVD 0(R7), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVD 0(R2), F8
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
-	FMOVD F8, 0(R6)
-	MOVD  88(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  96(RSP), R16
-	ADD   R16, R7, R7
-	FMOVD F7, 0(R2)
-	FMOVD 0(R8), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop56
-
-done57:
-	ADD   $1, R9, R9
-	MOVD  120(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  112(RSP), R16
-	CMP   R16, R10
-	BEQ   skip59
-	FMOVD 0(R9), F6
-	MOVD  R9, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVD 0(R10), F7
-	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
-	MOVD  R7, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
-	CMP   $0, R10
-	BEQ   mended58
-	MOVD  R9, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 112(R25), F9
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done62
-
-loop61:
-	FMOVD 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
-	CMP   $0, R12
-	BEQ   noted60
-	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop61
-
-done62:
-	ADD $1, R11, R11
-
-noted60:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD F6, 0(R10)
-	FMOVD F7, 8(R10)
-	FMOVD F8, 16(R10)
-
-skip59:
-	MOVD  R8, R8
-	MOVD  88(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD 0(R10), F6
-	FMOVD 8(R10), F7
-	FMOVD 16(R10), F8
-	FMOVQ 0(R25), F9
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  120(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done64
-
-loop63:
-	FMOVD 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
-	CMP   $0, R11
-	BEQ   mended58
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVD 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVD F12, 0(R8)
-	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	MOVD  96(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  88(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop63
-
-done64:
-	ADD $1, R10, R10
-
-mended58:
-	B join54
-
-skip55:
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done66
-
-loop65:
-	FMOVD F6, 0(R2)
-	FMOVD 0(R8), F7
-	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop65
-
-done66:
-	ADD  $1, R9, R9
-	MOVD 120(RSP), R8
-	MOVD 96(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join54:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  120(RSP), R8
-	MOVD  112(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 112(RSP)
-	BGT   run53
-	MOVD  R7, R2
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 112(R25), F7
-	MOVD  120(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done69
-
-loop68:
-	FMOVD 0(R2), F8
-	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	VMOV  V10.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V9.B16, V6.B16
-	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R6
-	CMP   $0, R6
-	BEQ   noted67
-	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop68
-
-done69:
-	ADD $1, R3, R3
-
-noted67:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $8, R16
-	MUL   R16, R2, R2
-	MOVD  104(RSP), R16
-	ADD   R16, R2, R2
-	FMOVD F4, 0(R2)
-	FMOVD F5, 8(R2)
-	FMOVD F6, 16(R2)
-	ADD   $1, R1, R1
-	MOVD  $1(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop47
-
-done48:
 	RET
 
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
@@ -12008,9 +12005,9 @@ loop10:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
 	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
@@ -12025,9 +12022,9 @@ loop10:
 	FMOVQ F5, 0(R13)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 128(R25), F31
+	FMOVQ 160(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 176(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -12259,9 +12256,9 @@ join8:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
 	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
@@ -12276,9 +12273,9 @@ join8:
 	FMOVQ F5, 0(R3)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 128(R25), F31
+	FMOVQ 160(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 176(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -12295,9 +12292,9 @@ back18:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
 	FMOVQ 80(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
@@ -12487,9 +12484,9 @@ loop28:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
 	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
@@ -12504,9 +12501,9 @@ loop28:
 	FMOVD F5, 0(R13)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 128(R25), F31
+	FMOVQ 160(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 176(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -12750,9 +12747,9 @@ join26:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
 	FMOVQ 80(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
@@ -12767,9 +12764,9 @@ join26:
 	FMOVD F5, 0(R3)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 128(R25), F31
+	FMOVQ 160(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 176(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -12786,9 +12783,9 @@ back36:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 112(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
 	FMOVQ 80(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
@@ -12859,11 +12856,11 @@ aside35:
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 144(R25), F0
-	FMOVQ 128(R25), F1
+	FMOVQ 176(R25), F0
+	FMOVQ 160(R25), F1
 	FMOVQ 96(R25), F2
 	FMOVQ 80(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -16244,6 +16241,381 @@ done22:
 done20:
 	RET
 
+// func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $64, R10, R10
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
+	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	FMOVQ F11, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $32, R10, R10
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F8
+	FMOVD 8(R9), F9
+	FMOVD 16(R9), F10
+	FMOVD 24(R9), F11
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
+	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	FMOVD F11, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	RET
+
 // func windowSpannedSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedSumNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
@@ -16732,381 +17104,6 @@ done22:
 	BLE  loop19
 
 done20:
-	RET
-
-// func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 160(R25), F7
-	MOVD  $-1, R3
-	MOVD  Tile_Admitted+0(R0), R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 24(RSP)
-	MOVD  24(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 24(RSP)
-	BLT   done4
-
-loop3:
-	MOVD  0(R2), R16
-	CMP   R16, R3
-	BGE   skip5
-	MOVD  0(R2), R3
-	CMP   R8, R3
-	CSEL  GT, R3, R8, R8
-	MOVD  R8, R3
-	MOVD  R3, R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 160(R25), F7
-	MOVD  Tile_Suffixes+0(R0), R10
-	MOVD  R3, R11
-	MOVD  0(R2), R16
-	SUB   R16, R11, R11
-	FSTPQ (F4, F5), 0(R10)
-	FSTPQ (F6, F7), 32(R10)
-	SUBS  $1, R11, R11
-	BLT   done7
-
-loop6:
-	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $64, R10, R10
-	FSTPQ (F4, F5), 0(R10)
-	FSTPQ (F6, F7), 32(R10)
-	SUBS  $1, R11, R11
-	BGE   loop6
-
-done7:
-	ADD   $1, R11, R11
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 160(R25), F7
-
-skip5:
-	MOVD 8(R2), R9
-	MOVD $1(R8), R10
-	CMP  R9, R10
-	BGT  done9
-
-loop8:
-	MOVD  R8, R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $1, R8, R8
-	MOVD  $1(R8), R10
-	CMP   R9, R10
-	BLE   loop8
-
-done9:
-	MOVD  R3, R9
-	MOVD  0(R2), R16
-	SUB   R16, R9, R9
-	MOVD  $64, R16
-	MUL   R16, R9, R9
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R9, R9
-	FLDPQ 0(R9), (F8, F9)
-	FLDPQ 32(R9), (F10, F11)
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
-	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
-	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
-	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVQ F11, 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	ADD   $16, R2, R2
-	MOVD  24(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 24(RSP)
-	BGE   loop3
-
-done4:
-	MOVD 24(RSP), R17
-	ADD  $1, R17, R17
-	MOVD R17, 24(RSP)
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done11
-
-loop10:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 32(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 40(RSP)
-	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 160(R25), F7
-	MOVD  $-1, R3
-	MOVD  Tile_Admitted+0(R0), R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 48(RSP)
-	MOVD  48(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 48(RSP)
-	BLT   done13
-
-loop12:
-	MOVD  0(R2), R16
-	CMP   R16, R3
-	BGE   skip14
-	MOVD  0(R2), R3
-	CMP   R8, R3
-	CSEL  GT, R3, R8, R8
-	MOVD  R8, R3
-	MOVD  R3, R9
-	MOVD  40(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 160(R25), F7
-	MOVD  Tile_Suffixes+0(R0), R10
-	MOVD  R3, R11
-	MOVD  0(R2), R16
-	SUB   R16, R11, R11
-	FMOVD F4, 0(R10)
-	FMOVD F5, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, 24(R10)
-	SUBS  $1, R11, R11
-	BLT   done16
-
-loop15:
-	MOVD  40(RSP), R16
-	SUB   R16, R9, R9
-	FMOVD 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $32, R10, R10
-	FMOVD F4, 0(R10)
-	FMOVD F5, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, 24(R10)
-	SUBS  $1, R11, R11
-	BGE   loop15
-
-done16:
-	ADD   $1, R11, R11
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 160(R25), F7
-
-skip14:
-	MOVD 8(R2), R9
-	MOVD $1(R8), R10
-	CMP  R9, R10
-	BGT  done18
-
-loop17:
-	MOVD  R8, R10
-	MOVD  40(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $1, R8, R8
-	MOVD  $1(R8), R10
-	CMP   R9, R10
-	BLE   loop17
-
-done18:
-	MOVD  R3, R9
-	MOVD  0(R2), R16
-	SUB   R16, R9, R9
-	MOVD  $32, R16
-	MUL   R16, R9, R9
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R9, R9
-	FMOVD 0(R9), F8
-	FMOVD 8(R9), F9
-	FMOVD 16(R9), F10
-	FMOVD 24(R9), F11
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
-	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
-	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
-	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVD F11, 0(R6)
-	MOVD  32(RSP), R16
-	ADD   R16, R6, R6
-	ADD   $16, R2, R2
-	MOVD  48(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 48(RSP)
-	BGE   loop12
-
-done13:
-	MOVD 48(RSP), R17
-	ADD  $1, R17, R17
-	MOVD R17, 48(RSP)
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
 	RET
 
 // func windowSpannedVarNEON(t *byte, from int, to int, lane int, end int)
@@ -18461,9 +18458,9 @@ done11:
 TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 96(R25), F0
-	FMOVQ 144(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 176(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 144(R25), F3
 	FMOVQ 80(R25), F4
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0

@@ -15,10 +15,10 @@ var (
 	vectorIntMin        vectors
 	vectorMax           vectors
 	vectorMin           vectors
-	vectorSum           vectors
-	vectorDenseSum      vectors
 	vectorMean          vectors
 	vectorDenseMean     vectors
+	vectorSum           vectors
+	vectorDenseSum      vectors
 	vectorVar           vectors
 	vectorDenseVar      vectors
 	vectorStd           vectors
@@ -32,8 +32,8 @@ var (
 	vectorSpannedIntMin vectors
 	vectorSpannedMax    vectors
 	vectorSpannedMin    vectors
-	vectorSpannedSum    vectors
 	vectorSpannedMean   vectors
+	vectorSpannedSum    vectors
 	vectorSpannedVar    vectors
 	vectorSpannedStd    vectors
 	vectorSpannedCov    vectors
