@@ -268,7 +268,7 @@ type seriesOptions struct {
 
 func drawSeriesOptions(r *rig, c scanCase, has map[string]bool) seriesOptions {
 	o := seriesOptions{scanCase: c, has: has, skip: r.marks(4, c.shape...), restart: r.marks(1+c.steps()/4, c.shape...)}
-	o.times = uploaded(r, mat.Must(scan.CumSum(nil, sampleOf[int64](r, wholeNumbers(0, 3), []int{c.steps()}), 0)))
+	o.times = uploaded(r, mat.Must(scan.CumSum(nil, r.intervals(c.steps()), 0)))
 	if has["Times"] && has["Restart"] && r.IntN(2) == 0 {
 		o.letTimesFall(r)
 	}
@@ -280,12 +280,25 @@ func drawSeriesOptions(r *rig, c scanCase, has map[string]bool) seriesOptions {
 	return o
 }
 
+// intervals returns the differences of some times. They are 1.5 on average, or else come in bursts with long pauses.
+func (r *rig) intervals(steps int) *mat.Dense[int64] {
+	intervals := sampleOf[int64](r, wholeNumbers(0, 3), []int{steps})
+	if burst := 1 + r.IntN(2*steps); r.IntN(2) == 0 {
+		for i, data, scale := 0, intervals.Data(), int64(1); i < steps; i++ {
+			if data[i] = data[i] * scale / 3; r.IntN(burst) == 0 || i%700 == 0 {
+				data[i], scale = r.Int64N(3000), []int64{0, 1, 3, 100}[r.IntN(4)]
+			}
+		}
+	}
+	return intervals
+}
+
 // letTimesFall makes the rows those of several users, each in the order of time.
 func (o *seriesOptions) letTimesFall(r *rig) {
 	shape := slices.Repeat([]int{1}, len(o.shape))
 	shape[o.axis] = o.steps()
 	users := r.marks(2+r.IntN(o.steps()), o.steps()).host
-	o.times = uploaded(r, mat.Must(scan.CumSum(nil, sampleOf[int64](r, wholeNumbers(0, 3), []int{o.steps()}), 0, scan.Restart(users))))
+	o.times = uploaded(r, mat.Must(scan.CumSum(nil, r.intervals(o.steps()), 0, scan.Restart(users))))
 	if o.has["Reverse"] {
 		users = mat.Must(scan.LagMask(nil, users, 0, -1))
 	}
@@ -334,6 +347,7 @@ func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
 	r := newRig(t)
 	a, m := twinsOf[float64](r, normal(0, 1), dense, 50, 70).device, r.marks(9, 50, 70).device
 	skip, restart, times := gpu.Skip(m), gpu.Restart(r.marks(9, 50, 1).device), gpu.Times(mat.Must(gpu.Arange[int64](r.device, 50)))
+	long, longTimes := twinsOf[float64](r, normal(0, 1), dense, 1500).device, gpu.Times(mat.Must(gpu.Arange[int64](r.device, 1500)))
 	for name, run := range map[string]func() error{
 		"Interpolate": func() error { return failureOf(gpu.Interpolate(nil, a, 0, skip, restart, times)) },
 		"CumAll":      func() error { return failureOf(gpu.CumAll(nil, m, 0, skip, restart)) },
@@ -343,6 +357,8 @@ func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
 			return failureOf(gpu.RollingMean(nil, a, 0, 9, restart, times, scan.Resume(new(scan.Carry))))
 		},
 		"RollingMedian": func() error { return failureOf(gpu.RollingMedian(nil, a, 0, 9, restart)) },
+		"RollingMax":    func() error { return failureOf(gpu.RollingMax(nil, a, 0, 9, restart, scan.Center())) },
+		"RollingStd":    func() error { return failureOf(gpu.RollingStd(nil, long, 0, 900, longTimes, scan.Exclusive())) },
 		"RollingSum":    func() error { return failureOf(gpu.RollingSum(nil, a, 0, 9, scan.Resume(new(scan.Carry)))) },
 	} {
 		launches := cudatest.During(t, func() { wantSuccess(t, run()) }).Launches
@@ -379,10 +395,16 @@ func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
 	checkLengths(newRig(t), runningOptions+"Center ", cases, 1, 3, 4, 7, 8, 13, 16, 17, 31, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt)
 }
 
-// A step takes 1.5 on average. So the halos run from one run to more than a tile has room for.
+// The segments are both longer and shorter than half a window.
+func TestCenteredWindowsWithRestartsEqualTheHosts(t *testing.T) {
+	cases := []scanCase{{[]int{1501}, 0}, {[]int{200, 9}, 0}, {[]int{50, 45}, 1}}
+	checkLengths(newRig(t), "Reverse Skip SkipNaN Center! Restart! ", cases, 3, 4, 31, 100, 1100, math.MaxInt)
+}
+
+// The halos run from one run to more than a tile has room for.
 func TestWindowsByTimesOfEveryLengthEqualTheHosts(t *testing.T) {
-	cases := []scanCase{{[]int{3001}, 0}, {[]int{700, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1300}, 1}}
-	checkLengths(newRig(t), "Reverse Restart Skip SkipNaN Resume Times! ", cases, 1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, math.MaxInt)
+	cases := []scanCase{{[]int{5001}, 0}, {[]int{1300, 5}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1900}, 1}}
+	checkLengths(newRig(t), runningOptions+"Times! ", cases, 1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, 2500, math.MaxInt)
 }
 
 func checkLengths(r *rig, options string, cases []scanCase, lengths ...int) {

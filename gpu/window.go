@@ -8,8 +8,7 @@ import (
 
 // RollingSum returns the sum of each element's window, as [scan.RollingSum] does.
 // Floats are the host's within rounding, and have the same bits on every run. Its
-// work does not grow with n, but by log n with both [scan.Center] and [Restart], or with [Times]
-// and either [scan.Exclusive] or windows of several hundred elements. With Times it reads two numbers back.
+// work does not grow with n. With [Times] it reads two numbers back.
 func RollingSum[T mat.Element](dst, a *Dense[T], axis, n int, opts ...scan.Option) (*Dense[T], error) {
 	return roll(&op.RollingSum, dst, a, nil, axis, n, 0, opts)
 }

@@ -21,8 +21,10 @@ type rolling struct {
 
 	series                      [seriesArrays]view // lanes by positions; those that the call lacks have no address
 	lanes, positions, inherited int
+	origin                      int64
 	across                      bool
-	tree, found                 uint64
+	results                     view // if it has an address, it takes the place of dst, with a word for each position
+	cuts, tree, found           uint64
 	ranks                       waveletMatrix
 }
 
@@ -34,12 +36,6 @@ const (
 	seriesTimes
 	seriesArrays
 )
-
-type waveletMatrix struct {
-	keys, nextKeys    uint64
-	zeros, zerosSoFar view
-	keyBits, words    int
-}
 
 func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int, q float64, opts []scan.Option) (*Dense[T], error) {
 	c := begin(d.Name)
@@ -66,7 +62,8 @@ func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int
 
 func (r *rolling) run(past [seriesArrays]view) {
 	r.measure(past)
-	slides := r.statistic != op.Quantile && !r.Has(op.Times) && (r.Ahead == 0 || !r.Has(op.Restart))
+	isCentered := r.Ahead > 0 && r.Has(op.Restart)
+	slides := r.statistic != op.Quantile && !r.Has(op.Times) && !isCentered
 	if r.Has(op.Resume) || r.Has(op.Restart) && !slides {
 		r.gather(past)
 	}
@@ -78,8 +75,14 @@ func (r *rolling) run(past [seriesArrays]view) {
 	case r.Err != nil:
 	case slides:
 		r.slide()
-	case !r.rollWithHalos(farthest):
-		r.searchTree(min(r.positions, farthest+1+r.ahead()))
+	case r.statistic == op.Quantile:
+		r.findQuantiles(farthest)
+	case isCentered:
+		r.slideWithinSegments()
+	case r.Has(op.Exclusive):
+		r.reachPastTies(farthest)
+	default:
+		r.reach(farthest)
 	}
 
 	if r.Has(op.Resume) && r.Err == nil {
@@ -95,17 +98,10 @@ func (r *rolling) run(past [seriesArrays]view) {
 
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
 
-// searchTree finds each window on its own, in the copy.
-func (r *rolling) searchTree(longest int) {
+func (r *rolling) needCopy() {
 	if !r.isCopied() {
 		r.gather([seriesArrays]view{})
 	}
-	if r.statistic == op.Quantile {
-		r.rank()
-	}
-	name := r.kernelName()
-	top := r.buildTree(kernel{"window", "build_" + name}, longest)
-	r.launch("roll_"+name, top, r.operands[scanDst].Len())
 }
 
 // buildTree builds the levels that ranges of the given length need, and returns the highest.
@@ -114,7 +110,7 @@ func (r *rolling) buildTree(k kernel, longest int) (top int) {
 	// The levels have a quarter, a sixteenth... as many nodes as there are positions.
 	r.tree = r.scratch(r.lanes * (r.positions / 3) * r.lookUp(k).StateBytes)
 	for level := 1; level <= top; level++ {
-		r.startWindows(k, newParams(), level, stridingBlocks(r.lanes*(r.positions>>(2*level))))
+		r.launch(k, level, r.lanes*(r.positions>>(2*level)))
 	}
 	return top
 }
@@ -122,7 +118,7 @@ func (r *rolling) buildTree(k kernel, longest int) (top int) {
 func (r *rolling) kernelName() string {
 	name := [...]string{
 		op.Total: "sum", op.Largest: "best", op.Smallest: "best", op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",
-		op.Covariance: "pair", op.Correlation: "pair", op.Quantile: "quantile",
+		op.Covariance: "pair", op.Correlation: "pair",
 	}[r.statistic]
 	switch {
 	case r.operands[scanDst].Kind.IsInt():
@@ -148,7 +144,17 @@ func (r *rolling) measure(past [seriesArrays]view) {
 		r.inherited = past[seriesX].Shape[1]
 	}
 	r.lanes, r.positions = src.Len()/steps, r.inherited+steps
+	r.origin = r.position - int64(r.inherited)
 	r.across = r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
+}
+
+// newWords returns room for the positions of so many lanes, in the order of the series.
+func (r *rolling) newWords(lanes int) view {
+	v := r.temporary(elem.Int64, []int{lanes, r.positions})
+	if r.across && r.Err == nil {
+		v.Layout = layout.Matrix(lanes, r.positions, 1, lanes)
+	}
+	return v
 }
 
 // gather copies the series.
@@ -158,16 +164,13 @@ func (r *rolling) gather(past [seriesArrays]view) {
 		if !wanted {
 			continue
 		}
-		shape := []int{r.lanes, r.positions}
+		lanes := r.lanes
 		if i == seriesTimes {
-			shape[0] = 1
+			lanes = 1
 		}
-		v := r.temporary(elem.Int64, shape)
+		v := r.newWords(lanes)
 		if r.Err != nil {
 			return
-		}
-		if r.across {
-			v.Layout = layout.Matrix(shape[0], shape[1], 1, shape[0])
 		}
 		r.series[i] = v
 		if earlier := r.positionsOf(v, 0, r.inherited); past[i].Address != 0 {
@@ -176,34 +179,28 @@ func (r *rolling) gather(past [seriesArrays]view) {
 			r.fill(earlier, scalar(elem.Int64, elem.Int(0)))
 		}
 	}
-	r.launch("gather", 0, r.operands[scanSrc].Len())
-	if starts := r.series[seriesStarts]; starts.Address != 0 {
+	starts := r.series[seriesStarts]
+	if starts.Address != 0 {
+		r.clearCuts()
+	}
+	r.launch(kernel{"window", "gather"}, 0, r.lanes*r.positions)
+	if starts.Address != 0 {
 		r.scan(cumMax, plainScan(starts, starts, 1, 0))
 	}
 }
 
-// rank builds the wavelet matrix. Of a narrower float's float64, only the high bits vary.
-func (r *rolling) rank() {
-	const signAndExponent = 12
-	n, m := r.lanes*r.positions, &r.ranks
-	m.keyBits = signAndExponent + map[elem.Kind]int{elem.Float64: 52, elem.Float32: 23, elem.Float16: 10, elem.BFloat16: 7}[r.operands[scanSrc].Kind]
-	m.keys, m.nextKeys, m.words = r.scratch(8*n), r.scratch(8*n), n/64+1
-	m.zeros, m.zerosSoFar = r.temporary(elem.Int64, []int{m.keyBits, m.words}), r.temporary(elem.Int64, []int{m.keyBits, m.words})
-	for level := 0; level < m.keyBits && r.Err == nil; level++ {
-		row := func(v view) view { return v.with(r.Slice(v.Layout, 0, level, level+1)) }
-		r.launch("mark_zeros", level, 64*m.words)
-		r.countThrough(row(m.zerosSoFar), row(m.zeros))
-		r.launch("partition", level, n)
-		m.keys, m.nextKeys = m.nextKeys, m.keys
-	}
+func (r *rolling) clearCuts() {
+	words := r.temporary(elem.Int64, []int{ceilDiv(r.lanes*r.positions, 64)})
+	r.fill(words, scalar(elem.Int64, elem.Int(0)))
+	r.cuts = words.Address
 }
 
 // windowKinds are in the order of window_series.cuh's Kind.
 var windowKinds = []elem.Kind{elem.Float64, elem.Float32, elem.Float16, elem.BFloat16, elem.Int32, elem.Int64, elem.Bit}
 
 // launch queues a kernel that has work for so many threads.
-func (r *rolling) launch(name string, level, threads int) {
-	r.startWindows(kernel{"window", name}, newParams(), level, stridingBlocks(threads))
+func (r *rolling) launch(k kernel, level, threads int) {
+	r.startWindows(k, newParams(), level, stridingBlocks(threads))
 }
 
 func stridingBlocks(threads int) int { return min(ceilDiv(threads, blockThreads), maxStridingBlocks) }
@@ -213,31 +210,44 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	if r.Err != nil {
 		return
 	}
-	shape, dst, m := r.shape(), r.operands[scanDst], &r.ranks
-	ports := [...]view{dst, r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
-	first, direction := r.course()
-	var layouts [len(ports)]*layout.Layout
-	for i := range ports {
-		layouts[i] = &ports[i].Layout
-		p.port(ports[i].Address, ports[i].StrideAlong(r.scanning.Axis, max(1, len(shape))), first, direction)
-	}
-	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
-	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, dst.Kind))
+	dst, m := r.operands[scanDst], &r.ranks
+	lanes := r.addPorts(&p)
 	for _, v := range r.series {
 		p.words(v.Address)
 	}
-	p.words(uint64(r.position - int64(r.inherited)))
+	p.words(r.cuts, uint64(r.origin))
 	p.ints(r.lanes, r.positions, r.inherited)
 	p.flags(r.across)
 	p.words(uint64(r.Length), uint64(r.Ahead), math.Float64bits(float64(r.MinCount)))
-	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps))
+	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps) && r.results.Address == 0)
 	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
 	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation || r.isNarrowMean())
 	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level), r.found)
 	p.words(m.keys, m.nextKeys, m.zeros.Address, m.zerosSoFar.Address)
 	p.ints(m.keyBits, m.words)
-	p.nest(layout.NestOf(nil, shape, 1<<r.scanning.Axis, layouts[:]...).Merged(), len(ports))
+	p.nest(lanes, windowOperands)
 	r.start(k, blocks, p)
+}
+
+const windowOperands = 5
+
+// addPorts adds those and the kinds, and returns the loops over the lanes.
+func (r *rolling) addPorts(p *params) layout.Nest {
+	shape, axis, dstKind := r.shape(), r.scanning.Axis, r.operands[scanDst].Kind
+	ports := [windowOperands]view{r.operands[scanDst], r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
+	first, direction := r.course()
+	if r.results.Address != 0 { // the inputs are then in the copy
+		shape, axis, ports, first, direction = r.results.Shape, 1, [windowOperands]view{r.results}, 0, 1
+		dstKind = elem.Int64
+	}
+	var layouts [windowOperands]*layout.Layout
+	for i := range ports {
+		layouts[i] = &ports[i].Layout
+		p.port(ports[i].Address, ports[i].StrideAlong(axis, max(1, len(shape))), first, direction)
+	}
+	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
+	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, dstKind))
+	return layout.NestOf(nil, shape, 1<<axis, layouts[:]...).Merged()
 }
 
 // course returns the position of the first step, and the direction of the rest.

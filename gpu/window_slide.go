@@ -20,7 +20,7 @@ type sliding struct {
 	blocks                      int
 	words                       elem.Kind
 	hasMarks                    bool
-	nodes, cores                uint64
+	nodes, cores, bounds        uint64
 }
 
 // planBlocks cuts so many lanes of so many outputs into tiles. The window of output 0 ends at
@@ -58,16 +58,45 @@ func (r *rolling) slider(job string) kernel { return kernel{"slide", job + r.ker
 
 // slide queues the windows by van Herk's method, whose work does not grow with their length.
 func (r *rolling) slide() {
-	steps, lead := r.positions-r.inherited, r.inherited+int(r.Ahead)
-	if r.Has(op.Exclusive) {
-		lead--
-	}
-	s := planBlocks(r.lookUp(r.slider("slide_")), r.lanes, steps, lead, r.Length, r.sideBySide())
+	steps := r.positions - r.inherited
+	s := planBlocks(r.lookUp(r.slider("slide_")), r.lanes, steps, r.lead(), r.Length, r.sideBySide())
 	r.readInPlace(&s)
 	if s.hasCores() {
-		s.cores = r.findCores(s)
+		// The nodes start with the block that has position 0.
+		parts, blockSteps := s, s.blockRuns*s.runSteps
+		earlier := ceilDiv(max(0, s.lead), blockSteps)
+		parts.lead, parts.blocks = s.lead-earlier*blockSteps, earlier+s.blocks
+		r.findCores(&s, parts, 2*s.coreBlocks+1)
 	}
 	r.startTiles(r.slider("slide_"), &s, steps)
+}
+
+// slideWithinSegments queues centered windows that Restart cuts, as windows that look only back along a padded copy.
+func (r *rolling) slideWithinSegments() {
+	padded, arrays := *r, newParams()
+	padded.positions, padded.Ahead = 2*r.positions, 0
+	for i, v := range r.series[:seriesStarts] {
+		if v.Address != 0 {
+			padded.series[i] = padded.newWords(r.lanes)
+		}
+		arrays.words(padded.series[i].Address)
+	}
+	padded.series[seriesStarts], padded.results = view{}, padded.newWords(r.lanes)
+	padded.clearCuts()
+	arrays.words(padded.cuts)
+	r.startWindows(kernel{"window", "pad_segments"}, arrays, 0, stridingBlocks(r.lanes*padded.positions))
+	if r.Err != nil {
+		return
+	}
+	padded.slide()
+	r.pick("pick_centered", padded.results)
+}
+
+// pick queues a kernel that gives each output one of the results.
+func (r *rolling) pick(name string, results view) {
+	p := newParams()
+	p.words(results.Address)
+	r.startWindows(kernel{"window", name}, p, 0, stridingBlocks(r.operands[scanDst].Len()))
 }
 
 // sideBySide returns how many lanes a tile needs to use whole sectors.
@@ -87,22 +116,19 @@ func (r *rolling) readInPlace(s *sliding) {
 	}
 }
 
-// findCores returns, for each block of outputs, the summary of the whole runs that all its windows have.
-func (r *rolling) findCores(s sliding) uint64 {
-	blockSteps, build := s.blockRuns*s.runSteps, r.slider("build_")
-	// The nodes start with the block that has position 0.
-	earlier, bytes := ceilDiv(max(0, s.lead), blockSteps), r.lookUp(build).StateBytes
-	parts := s
-	parts.lead, parts.blocks = s.lead-earlier*blockSteps, earlier+s.blocks
+// findCores gives s, for each block of outputs, the summary of the whole runs that all its windows have.
+// Those are at most so many nodes, which are the heads and tails of the blocks of parts.
+func (r *rolling) findCores(s *sliding, parts sliding, longest int) {
+	build := r.slider("build_")
+	bytes := r.lookUp(build).StateBytes
 	parts.nodes = r.scratch(r.lanes * 2 * parts.blocks * bytes)
-	r.startTiles(r.slider("slide_"), &parts, parts.blocks*blockSteps)
+	r.startTiles(r.slider("slide_"), &parts, parts.blocks*parts.blockRuns*parts.runSteps)
 
 	nodes := *r
 	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
-	top := nodes.buildTree(build, min(2*s.coreBlocks+1, nodes.positions))
+	top := nodes.buildTree(build, min(longest, nodes.positions))
 	s.cores = r.scratch(r.lanes * s.blocks * bytes)
 	nodes.startWindows(r.slider("cores_"), s.params(0), top, stridingBlocks(r.lanes*s.blocks))
-	return s.cores
 }
 
 func (r *rolling) startTiles(k kernel, s *sliding, steps int) {
@@ -115,6 +141,6 @@ func (s *sliding) params(groups int) params {
 	p.ints(s.length, s.lead, log2(s.tileLanes), groups, s.usedRuns, s.blockRuns, s.ragged, s.tailRuns, s.coreBlocks, s.blocks)
 	p.ints(slices.Index(windowKinds, s.words))
 	p.flags(s.hasMarks)
-	p.words(s.nodes, s.cores)
+	p.words(s.nodes, s.cores, s.bounds)
 	return p
 }

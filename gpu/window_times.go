@@ -23,11 +23,55 @@ func (r *rolling) checkTimes() (oldest int64, farthest int) {
 	if check.lanes < r.lanes {
 		apart = closelySampledSteps
 	}
-	check.launch("check_times", apart, check.lanes*ceilDiv(r.positions, apart)+1)
+	check.launch(kernel{"window", "check_times"}, apart, check.lanes*ceilDiv(r.positions, apart)+1)
 	var least [2]int64
 	r.read(mem.Cast[byte](least[:]), found.Address)
 	if r.Err == nil && least[0] == 0 {
 		r.descriptor.TimesDecrease(&r.Check)
 	}
 	return least[0] - 1, min(r.positions-1, int(math.MaxInt64-least[1])+apart-1)
+}
+
+// reach queues windows by Times that start at most farthest before their own position.
+func (r *rolling) reach(farthest int) {
+	// Half of a stretch's runs have outputs.
+	const sparsest = 2
+	k := kernel{"window_reach", "reach_" + r.kernelName()}
+	if !r.rollWithHalos(k, farthest, sparsest) {
+		r.reachByStretches(k)
+	}
+}
+
+// reachByStretches queues windows of any length; see Stretch in slide_tile.cuh.
+func (r *rolling) reachByStretches(k kernel) {
+	// A stretch's outputs and starts each begin and end within a run. So few lanes side by side leave it enough whole ones.
+	const raggedRuns, sideBySide = 3, 4
+	code, tileLanes, boundedLanes := r.lookUp(k), powerOfTwoFor(min(r.lanes, r.sideBySide(), sideBySide)), 1
+	if r.series[seriesStarts].Address != 0 { // each lane then has stretches of its own
+		tileLanes, boundedLanes = 1, r.lanes
+	}
+	s := sliding{runSteps: code.RunSteps, lead: r.lead(), tileLanes: tileLanes, usedRuns: code.Threads / tileLanes}
+	s.length = (s.usedRuns - raggedRuns) * s.runSteps
+	r.readInPlace(&s)
+	runs := s // a node for each, from position 0 on
+	runs.lead, runs.blockRuns, runs.tailRuns, runs.blocks = s.lead-r.inherited, 2, 1, ceilDiv(r.positions, 2*s.runSteps)
+
+	s.blocks = ceilDiv(2*r.positions, s.length)
+	bounds := boundedLanes * (s.blocks + 1)
+	s.bounds = r.scratch(elem.Int64.Bytes(bounds))
+	r.startWindows(kernel{"window_reach", "bound_stretches"}, s.params(0), 0, min(ceilDiv(bounds, code.Threads), maxStridingBlocks))
+	r.findCores(&s, runs, 2*runs.blocks)
+	r.startTiles(k, &s, s.blocks*s.usedRuns*s.runSteps)
+}
+
+// reachPastTies is reach under Exclusive. The first output of a time, whose result the others share, may be an inherited one.
+func (r *rolling) reachPastTies(farthest int) {
+	r.needCopy()
+	all := *r
+	all.inherited, all.results = 0, r.newWords(r.lanes)
+	if r.Err != nil {
+		return
+	}
+	all.reach(farthest)
+	r.pick("pick_first_ties", all.results)
 }

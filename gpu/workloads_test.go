@@ -37,8 +37,9 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	reached  = limit{21, 2.9}
-	searched = limit{85, 30}
+	reached  = limit{20, 3.7}
+	copied   = limit{31, 6.7}
+	padded   = limit{60, 11.5}
 	selected = limit{52, 2.1}
 )
 
@@ -204,13 +205,19 @@ func searchedWindows(w workshop) {
 	// Gaps of 0 to 4 are 2 on average.
 	gaps := mat.Must(gpu.Cast[int64](nil, mat.Must(gpu.Scale(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(1), w.elements)), 5))))
 	uneven := mat.Must(gpu.CumSum(gaps, gaps, 0))
-	byTimes := func(name string, l limit, times *gpu.Dense[int64], n int) {
-		w.add("RollingMean/Times/"+name, 24, l, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, gpu.Times(times))) })
+	halves := gpu.Restart(mat.Must(gpu.EqualScalar(nil, even, w.elements/2)))
+	add := func(name string, bytes float64, l limit, n int, opts ...scan.Option) {
+		w.add("RollingMean/"+name, bytes, l, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, opts...)) })
 	}
-	byTimes("20", readTwice, even, 20)
-	byTimes("uneven/20", reached, uneven, 40)
-	byTimes("uneven/500", reached, uneven, 1000)
-	byTimes("5000", searched, even, 5000)
+	add("Times/20", 24, readTwice, 20, gpu.Times(even))
+	for _, n := range []int{20, 500, 5000, 50_000} {
+		add(fmt.Sprint("Times/uneven/", n), 24, reached, 2*n, gpu.Times(uneven))
+	}
+	for _, n := range []int{20, 50_000} {
+		add(fmt.Sprint("Times/Exclusive/", n), 24, copied, 2*n, gpu.Times(uneven), scan.Exclusive())
+		add(fmt.Sprint("Times/Restart/", n), 24, copied, 2*n, gpu.Times(uneven), halves)
+		add(fmt.Sprint("Center/Restart/", n), 16, padded, n, scan.Center(), halves)
+	}
 	for _, n := range []int{21, 500} {
 		w.add(fmt.Sprint("RollingMedian/", n), 16, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, n)) })
 	}

@@ -16,16 +16,6 @@
 
 namespace {
 
-// A Span sums up some steps since the last cut among them. It moves in packs if that takes no padding.
-template <class Summary> struct alignas(sizeof(Summary) % packBytes ? packBytes : 8) Span {
-  Summary summary;
-  int64 isCut;
-
-  static DEVICE Span none(const Windows& p) { return {Summary::none(p), false}; }
-  static DEVICE Span at(const Windows& p, int64 i) { return reinterpret_cast<const Span*>(p.x)[i]; }
-  DEVICE Span plus(const Span& later) const { return later.isCut ? later : Span{summary.plus(later.summary), isCut}; }
-};
-
 template <class Summary> struct Slider {
   using S = Span<Summary>;
   static constexpr int runSteps = Stage<Summary>::runSteps;
@@ -212,12 +202,17 @@ template <class Summary> DEVICE void slide(const Sliding& s) {
   Slider<Summary>(s, shared).slide();
 }
 
-// findCores finds each block's core, but for its ragged elements. The series is the
-// heads and tails, which may begin some blocks before the outputs do.
+// findCores finds each block's core, but for its ragged elements. The series is the heads and tails,
+// which may begin some blocks before the outputs do. For the core of a Stretch, each of those is a run.
 template <class Summary> DEVICE void findCores(const Sliding& s) {
   const Windows& p = s.windows;
   p.each(0, s.blocks, [&](int64 lane, int64 block) {
     int64 end = p.positions - 2 * (s.blocks - block), first = greater<int64>(0, end - 2 * s.coreBlocks - 1);
+    if (s.bounds) {
+      constexpr int runSteps = Stage<Summary>::runSteps;
+      const Stretch<runSteps> stretch(s, lane, block);
+      end = stretch.start / runSteps, first = end - stretch.coreSteps / runSteps;
+    }
     static_cast<Span<Summary>*>(s.cores)[p.index(lane, block, s.blocks)] = foldRange<Span<Summary>>(p, lane, first, end);
   });
 }

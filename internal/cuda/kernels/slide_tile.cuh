@@ -24,9 +24,35 @@ struct Sliding {
 
   // A launch with nodes leaves the summary of each block's head and tail there, and no outputs.
   void *nodes, *cores;  // either may be null
+  int64* bounds;        // of each Stretch, or null. Then blocks counts those, and length is the distance of their diagonals
 
   Windows windows;
 };
+
+// A Stretch is the outputs of a tile of long windows by Times. With the steps where their windows start they fill
+// the tile, however uneven the times: they are those whose position plus that of their start lies between two
+// diagonals (Odeh and others' merge path). The runs between those steps and the outputs are the core.
+template <int runSteps> struct Stretch {
+  int64 start;   // the position of the outputs' first run
+  int from, to;  // the outputs, from there
+  int64 coreSteps;
+
+  DEVICE Stretch(const Sliding& s, int64 lane, int64 number) {
+    const int64* bounds = s.bounds + (s.windows.starts ? lane : 0) * (s.blocks + 1) + number;
+    const int64 first = bounds[0], end = bounds[1], latestStart = (number + 1) * s.length - end + s.windows.exclusive;
+    start = first & -runSteps, from = int(first - start), to = int(end - start);
+    coreSteps = from < to ? greater<int64>(0, start - ((latestStart & -runSteps) + runSteps)) : 0;
+  }
+};
+
+// A Gap is steps that a tile leaves out, before one of its runs.
+struct Gap {
+  int run;
+  int64 steps;
+};
+
+// A Range is some of a tile's steps.
+struct Range { int first, end; };
 
 // Marks have a bit for each step. Nothing before a cut is in its window.
 struct Marks {
@@ -34,6 +60,16 @@ struct Marks {
 
   // fromLastCut makes absent what the last cut before the end leaves out.
   DEVICE uint32 fromLastCut(int end) const { return absent | 0x7fffffffu >> __clz(cuts & ((1u << end) - 1) | 1); }
+};
+
+// A Span sums up some steps since the last cut among them. It moves in packs if that takes no padding.
+template <class Summary> struct alignas(sizeof(Summary) % packBytes ? packBytes : 8) Span {
+  Summary summary;
+  int64 isCut;
+
+  static DEVICE Span none(const Windows& p) { return {Summary::none(p), false}; }
+  static DEVICE Span at(const Windows& p, int64 i) { return reinterpret_cast<const Span*>(p.x)[i]; }
+  DEVICE Span plus(const Span& later) const { return later.isCut ? later : Span{summary.plus(later.summary), isCut}; }
 };
 
 // A Stage has a word of each input for each step of a tile.
@@ -108,40 +144,45 @@ template <class Summary> struct Tile {
   DEVICE bool isTaken() const { return taken; }
   DEVICE int runs() const { return blockThreads >> int(s.laneBits); }
 
+  // stepsBelow marks the steps of the thread's run that come before one of the tile's.
+  DEVICE uint32 stepsBelow(int step) const { return ~(~0u << lesser(runSteps, greater(0, step - run * runSteps))); }
+
   // firstRunByLanes is the number of the lane's first run, if the tile's lanes follow one another.
   DEVICE int firstRunByLanes() const { return (threadIdx.x - run * pitch) * (p.across ? runs() : 1); }
 
   // Some kernels load a halo, the runs that are not used for outputs, before the others.
   DEVICE int haloRuns() const { return runs() - int(s.usedRuns); }
   DEVICE int64 haloStart() const { return first + s.lead - haloRuns() * runSteps; }
-  DEVICE Word* outputsAfterHalo(Stage<Summary>& stage) const { return stage.words[0] + kept((threadIdx.x - haloRuns() * pitch) * stage.pitch); }
+  DEVICE Word* outputsAfterHalo(Stage<Summary>& stage, int halo) const { return stage.words[0] + kept((threadIdx.x - halo * pitch) * stage.pitch); }
 
   // load stages so many runs from a position on, and returns the marks of the thread's own.
-  DEVICE Marks load(Stage<Summary>& stage, int64 position, int count) const {
-    const Range range = within(position, p.positions, count * runSteps);
+  DEVICE Marks load(Stage<Summary>& stage, int64 position, int count, Gap gap = {}) const {
+    const Range range = within(position, p.positions - gap.steps, count * runSteps);
     UNROLL for (int i = 0; i <= Summary::isPaired; i++) {
       withType<Summary::isFloat>(s.wordsKind, [&](auto type) {
         // All the loads are in flight before any is waited for.
         decltype(elementAt(type, nullptr, 0)) elements[runSteps] = {};
-        eachTurn(range, type, inputs[i], position, [&](int turn, const void* data, int64 offset) { elements[turn] = elementAt(type, data, offset); });
+        eachTurn(range, type, inputs[i], position, gap, [&](int turn, const void* data, int64 offset) { elements[turn] = elementAt(type, data, offset); });
         eachSlot(stage.words[i], [&](int turn, Word& slot) { slot = fromBits<Word>(wordOf(elements[turn])); });
       });
     }
     __syncthreads();
     Run<Summary> own(stage, threadIdx.x, {wholeRun & ~(stepsBelow(range.end) & ~stepsBelow(range.first)), 0});
-    if (s.hasMarks) addMarks(own, position + run * runSteps);
+    if (s.hasMarks) addMarks(own, position + run * runSteps + (run >= gap.run ? gap.steps : 0));
     return own.marks;
   }
 
-  DEVICE void store(Stage<Summary>& outputs) const {
+  DEVICE void store(Stage<Summary>& outputs) const { store(outputs, first, within(first, p.positions - p.inherited, int(s.usedRuns) * runSteps)); }
+
+  // This store takes a range of the outputs from start on.
+  DEVICE void store(Stage<Summary>& outputs, int64 start, Range range) const {
     __syncthreads();
-    const Range range = within(first, p.positions - p.inherited, int(s.usedRuns) * runSteps);
-    if (Summary::isFloat && p.keepsGaps) markGaps(outputs, range);
+    if (Summary::isFloat && p.keepsGaps) markGaps(outputs, start, range);
     const WindowPort dst = {p.port[windowDst].data, origin[windowDst], p.port[windowDst].step};
     withType<Summary::isFloat>(p.dstKind, [&](auto type) {
       uint64 words[runSteps];
       eachSlot(outputs.words[0], [&](int turn, Word& slot) { words[turn] = toBits(slot); });
-      eachTurn(range, type, dst, first, [&](int turn, void* data, int64 offset) { setWord(type, data, offset, words[turn]); });
+      eachTurn(range, type, dst, start, {}, [&](int turn, void* data, int64 offset) { setWord(type, data, offset, words[turn]); });
     });
   }
 
@@ -154,16 +195,11 @@ template <class Summary> struct Tile {
   int64 origin[windowOperands];
   WindowPort inputs[2];  // the lane in the operands, or in the copy if there is one
 
-  struct Range { int first, end; };
-
   // within returns which of some positions lie from 0 to below end.
   DEVICE Range within(int64 position, int64 end, int count) const {
     int from = int(lesser<int64>(count, greater<int64>(0, -position))), to = int(greater<int64>(from, lesser<int64>(count, end - position)));
     return {from, taken ? to : from};
   }
-
-  // stepsBelow marks the steps of the thread's run that come before one of the tile's.
-  DEVICE uint32 stepsBelow(int step) const { return ~(~0u << lesser(runSteps, greater(0, step - run * runSteps))); }
 
   // turnsBelow counts the thread's turns that come before a step of the tile.
   DEVICE int turnsBelow(int step) const { return lesser(runSteps, greater(0, -((firstStep - step) >> hopBits))); }
@@ -175,12 +211,13 @@ template <class Summary> struct Tile {
   }
 
   // eachTurn gives where the element of each turn in a range is. Only in a mask is the offset not 0.
-  template <class T, class F> DEVICE void eachTurn(Range range, T*, const WindowPort& port, int64 position, F visit) const {
+  template <class T, class F> DEVICE void eachTurn(Range range, T*, const WindowPort& port, int64 position, Gap gap, F visit) const {
     const int64 offset = port.first + (position + firstStep) * port.step, hop = port.step << hopBits;
-    const int from = turnsBelow(range.first), to = turnsBelow(range.end);
+    const int from = turnsBelow(range.first), to = turnsBelow(range.end), afterGap = turnsBelow(gap.run * runSteps);
     auto visitIf = [&](auto isWanted) {
       int64 at = isSame<T, Bit> ? offset : int64(static_cast<T*>(port.data) + offset);
       UNROLL for (int turn = 0; turn < runSteps; turn++, at += hop * sizeof(T)) {
+        if (turn == afterGap) at += gap.steps * port.step * sizeof(T);
         if (!isWanted(turn)) continue;
         if (isSame<T, Bit>) visit(turn, port.data, at);
         else visit(turn, __cvta_global_to_generic(at), 0);
@@ -193,14 +230,12 @@ template <class Summary> struct Tile {
 
   // bitsOf returns the marks of a mask for a run from a position on.
   DEVICE uint32 bitsOf(WindowOperand operand, int64 position) const {
-    const WindowPort& port = p.port[operand];
-    if (!(p.x ? operand == windowRestart && p.starts : port.data != nullptr)) return 0;
+    WindowPort port = {p.port[operand].data, origin[operand], p.port[operand].step};
+    if (p.x) port = {operand == windowRestart ? p.cuts : nullptr, inputs[0].first, inputs[0].step};
+    if (!port.data) return 0;
     const Range range = within(position, p.positions, runSteps);
     if (range.first == range.end) return 0;
-    if (!p.x) return uint32(loadBits(port.data, origin[operand] + (position + range.first) * port.step, port.step, range.end - range.first)) << range.first;
-    uint32 bits = 0;
-    NO_UNROLL for (int j = range.first; j < range.end; j++) bits |= (p.starts[p.index(lane, position + j)] == p.origin + position + j) << j;
-    return bits;
+    return uint32(loadBits(port.data, port.first + (position + range.first) * port.step, port.step, range.end - range.first)) << range.first;
   }
 
   DEVICE void addMarks(Run<Summary>& own, int64 position) const {
@@ -215,9 +250,9 @@ template <class Summary> struct Tile {
   }
 
   // markGaps reads each output's own element again, since that need not be one that enters.
-  DEVICE void markGaps(Stage<Summary>& outputs, Range range) const {
+  DEVICE void markGaps(Stage<Summary>& outputs, int64 start, Range range) const {
     NO_UNROLL for (int turn = 0, slot = firstSlot; turn < turnsBelow(range.end); slot += turn++ & 1 ? slotHops[1] : slotHops[0]) {
-      int64 output = first + firstStep + (turn << hopBits), at[windowOperands];
+      int64 output = start + firstStep + (turn << hopBits), at[windowOperands];
       UNROLL for (int i = 0; i < windowOperands; i++) at[i] = origin[i] + output * p.port[i].step;
       if ((p.x ? p.x[p.index(lane, p.inherited + output)] : Reading(p, at).x) == vacant) outputs.words[0][slot / sizeof(Word)] = fromBits<Word>(toBits(float64(NAN)));
     }

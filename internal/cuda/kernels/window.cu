@@ -1,37 +1,32 @@
-// Rolling windows of any bounds, and quantiles. A thread finds its window in a tree of summaries.
+// What the windows need before and after their tiles: a copy of the series, a check of its times, and a choice among results.
 #include "prelude.cuh"
 
-#include "window_summaries.cuh"
-#include "window_tree.cuh"
 #include "window_words.cuh"
 
-namespace {
+// setBit is for a bit that is clear.
+DEVICE void setBit(uint32* bits, int64 i) { atomicAdd(bits + (i >> 5), 1u << (i & 31)); }
 
-template <class Summary> DEVICE void roll(const Windows& p) {
-  p.eachNew([&](int64 lane, int64 own) {
-    const Bounds bounds(p, lane, own);
-    const Summary window = foldRange<Summary>(p, lane, bounds.first, bounds.end);
-    setOutput<Summary::isFloat>(p, lane, own, window.result(p, p.index(lane, bounds.first), p.index(lane, bounds.end)));
-  });
-}
-
-}  // namespace
-
-// gather leaves in starts each restart's own number, for a running maximum to spread.
+// gather leaves in starts each restart's own number, for a running maximum to spread. The cuts begin clear.
 KERNEL(gather, Windows) {
+  p.each(0, p.starts ? p.inherited : 0, [&](int64 lane, int64 own) {
+    if (p.starts[p.index(lane, own)] == p.origin + own) setBit(p.cuts, p.index(lane, own));
+  });
   p.eachNew([&](int64 lane, int64 own) {
     int64 at[windowOperands], i = p.index(lane, own);
     p.locate(at, lane, own);
     const Reading reading(p, at);
     p.x[i] = reading.x;
     if (p.y) p.y[i] = reading.y;
-    if (p.starts) p.starts[i] = isMarked(p.port[windowRestart], at[windowRestart]) ? p.origin + own : 0;
+    const bool restarts = isMarked(p.port[windowRestart], at[windowRestart]);
+    if (p.starts) p.starts[i] = restarts ? p.origin + own : 0;
+    if (restarts) setBit(p.cuts, i);
     if (p.times && lane == 0) p.times[own] = static_cast<const int64*>(p.timePort.data)[p.timePort.first + (own - p.inherited) * p.timePort.step];
   });
 }
 
 // check_times lowers found[0] to 0 if a time goes back within a segment, and else to 1 more than the first position
-// that a lane's last window has. It takes from found[1] the farthest that the windows of a sample go back.
+// that a lane's last window has. It takes from found[1] the farthest that the windows of a sample go back,
+// or the whole series if that is more than any tile has.
 KERNEL(check_times, Windows) {
   const Times times = p.timesFrom();
   const int64 first = greater<int64>(1, p.inherited);
@@ -51,33 +46,61 @@ KERNEL(check_times, Windows) {
 
   const int64 samples = (p.positions - p.inherited + p.level - 1) / p.level;
   p.each(0, samples + 1, [&](int64 lane, int64 sample) {
-    const int64 own = lesser(p.inherited + sample * p.level, p.positions - 1), start = Bounds(p, lane, own).first;
+    constexpr int longestTile = 1024;
+    const int64 own = lesser(p.inherited + sample * p.level, p.positions - 1);
+    const bool isFar = sample < samples && p.reachesBack(lane, own, own - longestTile);
+    const int64 start = isFar ? own - p.positions : Bounds(p, lane, own).first;
     const uint64 rest = highest<int64>() - (own - start);
     if (sample == samples) atomicMin(p.found, uint64(1 + start));
     if (rest < *static_cast<volatile uint64*>(p.found + 1)) atomicMin(p.found + 1, rest);
   });
 }
 
-// mark_zeros makes a level's mask, which has a word to spare. At level 0 it first makes the keys.
-KERNEL(mark_zeros, Windows) {
-  for (int64 k = gridThread(); k < 64 * p.words; k += gridThreads()) {
-    bool isElement = k < p.lanes * p.positions;
-    if (isElement && p.level == 0) p.keys[k] = keyOf(fromBits<float64>(p.x[k]));
-    uint32 marks = __ballot_sync(wholeWarp, isElement && !(p.keys[k] << p.level & signBit));
-    if (k % warpThreads == 0) reinterpret_cast<uint32*>(p.zeros + p.level * p.words)[k / warpThreads] = marks;
-  }
+// A Padding is a copy with twice the positions, in which as many absent ones follow each segment as it has.
+struct Padding {
+  uint64 *x, *y;
+  uint32* cuts;  // which begin clear
+  Windows windows;
+};
+
+KERNEL(pad_segments, Padding) {
+  const Windows& w = p.windows;
+  w.each(0, 2 * w.positions, [&](int64 lane, int64 padded) {
+    const int64 start = w.segmentStart(lane, padded / 2), own = padded - start, i = w.index(lane, padded, 2 * w.positions);
+    const bool isElement = own < w.positions && w.segmentStart(lane, own) == start;
+    p.x[i] = isElement ? w.x[w.index(lane, own)] : w.srcKind < kindInt32 ? vacant : w.nothing;
+    if (p.y) p.y[i] = isElement ? w.y[w.index(lane, own)] : 0;
+    if (own == start) setBit(p.cuts, i);
+  });
 }
 
-KERNEL(partition, Windows) {
-  for (int64 k = gridThread(); k < p.lanes * p.positions; k += gridThreads()) {
-    int64 before = zerosBefore(p, p.level, k);
-    p.nextKeys[p.keys[k] << p.level & signBit ? allZeros(p, p.level) + k - before : before] = p.keys[k];
-  }
+// A Picking has the results of other windows, among which those of the outputs are.
+struct Picking {
+  const uint64* results;
+  Windows windows;
+};
+
+// pickEach gives each output the result at some one of so many positions.
+template <class F> DEVICE void pickEach(const Picking& p, int64 positions, F positionOf) {
+  const Windows& w = p.windows;
+  w.eachNew([&](int64 lane, int64 own) {
+    const uint64 result = p.results[w.index(lane, positionOf(lane, own), positions)];
+    if (w.dstKind < kindInt32) setOutput<true>(w, lane, own, result);
+    else setOutput<false>(w, lane, own, result);
+  });
 }
 
-#define STATISTIC(name, Summary)                   \
-  KERNEL(build_##name, Windows) { build<Summary>(p); } \
-  KERNEL(roll_##name, Windows) { roll<Summary>(p); }
+// A centered window is one of the padded copy that ends further on. One that would end past the padding has the whole segment.
+KERNEL(pick_centered, Picking) {
+  const Windows& w = p.windows;
+  pickEach(p, 2 * w.positions, [&](int64 lane, int64 own) {
+    const int64 start = w.segmentStart(lane, own), last = start + own + w.ahead;
+    auto isInSegment = [&](int64 i) { return i < w.positions && w.segmentStart(lane, i) == start; };
+    return isInSegment(last / 2) ? last : start - firstNearEnd(1 - w.positions, -own, [&](int64 negated) { return isInSegment(-negated); });
+  });
+}
 
-EACH_SUMMARY(STATISTIC)
-STATISTIC(quantile, OfFloats<Quantile>)
+// The outputs of one time share the exclusive window of the first.
+KERNEL(pick_first_ties, Picking) {
+  pickEach(p, p.windows.positions, [&](int64 lane, int64 own) { return firstTie(p.windows, lane, own); });
+}

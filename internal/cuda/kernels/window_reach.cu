@@ -1,8 +1,11 @@
-// Rolling windows by Times that reach back less than a tile.
+// Rolling windows by Times.
 //
 // A tile begins with a halo of runs that have no outputs. Each other thread takes its run from the last
 // output to the first, so the windows' starts only go back. A summary that grows to the left serves them
 // all, and finds each start on its way. Nothing is subtracted.
+//
+// For long windows the tile is a Stretch: its halo is only where they start, and a core stands for the rest.
+// An exclusive window is taken to end just before its output, which is right for the first output of each time.
 #include "slide_tile.cuh"
 
 #include "window_summaries.cuh"
@@ -33,7 +36,7 @@ template <class Summary> struct Reacher {
   static constexpr int runSteps = Stage<Summary>::runSteps, pitch = Stage<Summary>::pitch;
   static constexpr int groupSteps = 4;  // whose prefixes are in registers at once
 
-  // A lane's runs follow one another, each with a spare slot that is absent. Absent words are as in a copy.
+  // A lane's runs follow one another, each with a spare slot that is absent and has the next one's time. Absent words are as in a copy.
   struct Shared {
     Stage<Summary> moved, lanes;            // the first is as a Tile has it, and then takes the outputs
     int64 times[1 + blockThreads * pitch];  // a search may look at the one before the first
@@ -51,45 +54,65 @@ template <class Summary> struct Reacher {
   const Windows& p;
   Shared& shared;
   const Tile<Summary> tile;
-  const int runs = tile.runs(), haloRuns = tile.haloRuns(), firstRun = tile.firstRunByLanes();
+  const int runs = tile.runs(), firstRun = tile.firstRunByLanes();
   const Slot start{int(__cvta_generic_to_shared(shared.times + 1))}, own{kept((start + tile.run * pitch).address)};
   const int toWords = kept(int(__cvta_generic_to_shared(shared.lanes.words[0] + firstRun * pitch)) - start.address);
+  int haloRuns = tile.haloRuns();
 
   DEVICE Reacher(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
 
   DEVICE void run() {
-    const int64 position = tile.haloStart();
-    loadTimes(position);
-    const Run<Summary> loaded(shared.moved, threadIdx.x, tile.load(shared.moved, position, runs));
-    lay(loaded);
+    int64 firstOutput = tile.first, coreSteps = 0;
+    Range outputs{0, int(lesser<int64>(s.usedRuns * runSteps, p.positions - p.inherited - firstOutput))};
+    Summary core = Summary::none(p);
+    if (s.bounds) {
+      const Stretch<runSteps> stretch(s, tile.lane, tile.number);
+      if (stretch.from == stretch.to) return;
+      firstOutput = stretch.start - p.inherited, coreSteps = stretch.coreSteps, outputs = {stretch.from, stretch.to};
+      haloRuns = runs - (stretch.to + runSteps - 1) / runSteps;
+      if (tile.run == haloRuns && tile.isTaken()) core = static_cast<const Span<Summary>*>(s.cores)[p.index(tile.lane, tile.number, s.blocks)].summary;
+    }
+    const Gap gap{haloRuns, coreSteps};
+    const int64 position = firstOutput + s.lead - coreSteps - haloRuns * runSteps;
+    // The steps after the last output get its time and no cuts, so that their windows too have the core.
+    const int end = haloRuns * runSteps + outputs.end;
+    loadTimes(position, end - 1 + int(p.exclusive), gap);
+    const Run<Summary> loaded(shared.moved, threadIdx.x, tile.load(shared.moved, position, runs, gap));
+    lay(loaded, core);
     __syncthreads();
-    if (tile.run >= haloRuns) emitRun(loaded.marks.cuts, tile.outputsAfterHalo(shared.moved));
-    tile.store(shared.moved);
+    if (tile.run >= haloRuns) emitRun(loaded.marks.cuts & tile.stepsBelow(end), core, tile.outputsAfterHalo(shared.moved, haloRuns));
+    tile.store(shared.moved, firstOutput, tile.isTaken() ? outputs : Range{});
   }
 
  private:
   DEVICE uint64& word(Slot slot, int input) const { return slot.beside<uint64>(toWords + input * int(sizeof shared.lanes.words[0])); }
   DEVICE Summary at(Slot slot) const { return Summary::ofWords(p, word(slot, 0), Summary::isPaired ? word(slot, 1) : 0); }
 
-  // loadTimes gives a spare slot the time before it, and the positions outside the lane that of its nearer end.
-  DEVICE void loadTimes(int64 position) const {
-    const int thread = threadIdx.x, first = int(greater<int64>(0, -position)), last = int(lesser<int64>(runs * runSteps, p.positions - position)) - 1;
-    const Times list = p.timesFrom(position);
-    const Slot slot = start + (thread + thread / runSteps), spare = slot + (thread % runSteps == runSteps - 1);
+  // loadTimes gives the steps before the lane, and those after last, the time of the nearest other.
+  DEVICE void loadTimes(int64 position, int last, Gap gap) const {
+    const int thread = threadIdx.x, first = int(greater<int64>(0, -position));
+    const Times before = p.timesFrom(position), after = p.timesFrom(position + gap.steps);
+    auto timeOf = [&](int step) {
+      step = greater(first, lesser(last, step));
+      return Times{step < gap.run * runSteps ? before.address : after.address, before.hop, before.flip}[step];
+    };
+    const Slot slot = start + (thread + thread / runSteps), spare = slot - (thread % runSteps == 0);
     auto load = [&](int turn) {
       const int hop = turn * (blockThreads / runSteps * pitch);
-      (slot + hop).time() = (spare + hop).time() = list[greater(first, lesser(last, thread + turn * blockThreads))];
+      (slot + hop).time() = (spare + hop).time() = timeOf(thread + turn * blockThreads);
     };
     if (runs == blockThreads) {
       UNROLL for (int turn = 0; turn < runSteps; turn++) load(turn);
     } else {
-      NO_UNROLL for (int turn = 0; turn * blockThreads < runs * runSteps; turn++) load(turn);
+      NO_UNROLL for (int turn = 0; thread + turn * blockThreads < runs * runSteps; turn++) load(turn);
     }
+    if (thread == 0 && p.exclusive) (start + runs * pitch - 1).time() = timeOf(last);
   }
 
-  DEVICE void lay(const Run<Summary>& run) const {
+  // lay puts the core, which only the first run of outputs has, into that one's total.
+  DEVICE void lay(const Run<Summary>& run, const Summary& core) const {
     const uint64 absent = Summary::isFloat ? vacant : p.nothing;
-    Summary total = Summary::none(p);
+    Summary total = core;
     UNROLL for (int j = 0; j < runSteps; j++) {
       uint64 x = toBits(run.x(j));
       if (Summary::isFloat && x == vacant) x = toBits(float64(NAN));
@@ -109,38 +132,44 @@ template <class Summary> struct Reacher {
 
   // leap takes the whole runs that a window has before r, and the slots on the way to them.
   DEVICE void leap(Reach& r, Horizon h) const {
-    int run = uint32(r.from.address - start.address) / (8 * pitch);
-    auto seesRun = [&] { return run > 0 && h.sees(start + (run - 1) * pitch); };
+    const int run = uint32(r.from.address - start.address) / (8 * pitch);
+    Slot next = start + (run - 1) * pitch;
+    auto seesRun = [&] { return !(next < h.earliest) && h.sees(next); };
     if (!seesRun()) return;
-    NO_UNROLL while (start + run * pitch < r.from) takeSlot(r);
-    NO_UNROLL do r.summary = shared.totals[firstRun + --run].plus(r.summary);
+    NO_UNROLL while (next + pitch < r.from) takeSlot(r);
+    const Summary* total = shared.totals + firstRun + run;
+    NO_UNROLL do r.summary = (--total)->plus(r.summary), next = next - pitch;
     while (seesRun());
-    r.from = start + run * pitch;
+    r.from = next + pitch;
   }
 
-  // segmentStart returns the slot of the last cut before the thread's run.
+  // An exclusive window's cut comes a step early, at a slot that has the time of the segment before.
+  DEVICE Slot firstAfter(Slot cut) const { return cut + int(p.exclusive); }
+
+  // segmentStart returns the first slot of the segment that the thread's run continues.
   DEVICE Slot segmentStart() const {
-    NO_UNROLL for (int run = tile.run - 1; p.starts && run >= tile.run - haloRuns; run--) {
-      if (const uint32 cuts = shared.cuts[firstRun + run]) return start + (run * pitch + 31 - __clz(cuts));
+    NO_UNROLL for (int run = tile.run - 1, farthest = s.bounds ? 0 : tile.run - haloRuns; p.starts && run >= farthest; run--) {
+      if (const uint32 cuts = shared.cuts[firstRun + run]) return firstAfter(start + (run * pitch + 31 - __clz(cuts)));
     }
     return start;
   }
 
   // In emitRun, left ends at the run's start once the windows have that. Until then it ends where each needs.
-  DEVICE void emitRun(uint32 cuts, Word* outputs) const {
-    const int64 farthest = p.length - 1;
-    const Slot earliest = segmentStart();
+  DEVICE void emitRun(uint32 cuts, const Summary& core, Word* outputs) const {
+    const int64 age = p.longestAge();
+    const Slot earliest = segmentStart(), firstOutput{kept((own + int(p.exclusive)).address)};
     auto horizonOf = [&](int step) {
-      Horizon h{greater((own + step).time(), lowest<int64>() + farthest) - farthest, earliest};
-      if (cuts) seldom(), h.earliest = cuts << (31 - step) ? own + (step - __clz(cuts << (31 - step))) : earliest;
+      Horizon h{greater((firstOutput + step).time(), lowest<int64>() + age) - age, earliest};
+      if (cuts) seldom(), h.earliest = cuts << (31 - step) ? firstAfter(own + (step - __clz(cuts << (31 - step)))) : earliest;
       return h;
     };
-    Reach left;
+    Reach left{core, own};
     bool startsInRun = true;
     NO_UNROLL for (int step = runSteps - groupSteps; step >= 0; step -= groupSteps) {
       const Slot group = own + step;
       Horizon h = horizonOf(step + groupSteps - 1);
-      if (startsInRun) left = {Summary::none(p), own}, startsInRun = !h.sees(own);
+      if (startsInRun && step < runSteps - groupSteps) left = {Summary::none(p), own};
+      if (startsInRun) startsInRun = !h.sees(own);
       Summary rest = Summary::none(p), prefixes[groupSteps];
       if (!startsInRun) {
         leap(left, h);
@@ -171,6 +200,16 @@ template <class Summary> DEVICE void reach(const Sliding& s) {
 }
 
 }  // namespace
+
+// bound_stretches finds the first output on or after each diagonal. The lanes share those unless they restart.
+KERNEL(bound_stretches, Sliding) {
+  const Windows& w = p.windows;
+  eachIndex((w.starts ? w.lanes : 1) * (p.blocks + 1), [&](int64 k) {
+    const int64 lane = k / (p.blocks + 1), diagonal = (k - lane * (p.blocks + 1)) * p.length;
+    auto amongOutputs = [&](int64 position) { return greater(w.inherited, lesser(position, w.positions)); };
+    p.bounds[k] = firstFailing(amongOutputs((diagonal + 1) / 2), amongOutputs(diagonal), [&](int64 own) { return w.reachesBack(lane, own, diagonal - 1 - own); });
+  });
+}
 
 #define STATISTIC(name, Summary) \
   KERNEL(reach_##name, Sliding) { reach<Summary>(p); }

@@ -4,7 +4,9 @@
 // which two bits change from one output to the next. It gets its first from running totals of the runs' masks.
 #include "slide_tile.cuh"
 
+#include "line.cuh"
 #include "run_sort.cuh"
+#include "sort_keys.cuh"
 #include "window_summaries.cuh"
 
 namespace {
@@ -83,7 +85,7 @@ struct Selector {
     NO_UNROLL for (int step = 0; step < outputs; step++) {
       const Span span = inTile(Bounds(p, tile.lane, own + step));
       window.moveTo(span.first, span.end);
-      tile.outputsAfterHalo(shared.outputs)[step] = quantile(window);
+      tile.outputsAfterHalo(shared.outputs, tile.haloRuns())[step] = quantile(window);
     }
     tile.store(shared.outputs);
   }

@@ -1,7 +1,7 @@
 // The lanes that windows roll along, and where each window lies.
 //
 // A first launch may copy the piece, in the order of travel and as 8-byte words,
-// behind what earlier pieces left. The kernels that take a Tile, and check_times, do without that.
+// behind what earlier pieces left. The kernels that take a Tile, and those that only read times, do without that.
 #pragma once
 
 #include "elements.cuh"
@@ -32,6 +32,7 @@ struct Windows {
   uint64 *x, *y;   // y is null for one input, and x too if nothing was copied
   int64* starts;   // the number of each position's segment's first step in the whole series, or null
   int64* times;    // one for each position, or null
+  uint32* cuts;    // beside starts, a bit for each position, which is set where a segment starts
   int64 origin;    // the number of position 0 in the whole series
   int64 lanes, positions, inherited;
   int64 across;    // whether neighbouring lanes are neighbours in those arrays
@@ -80,6 +81,18 @@ struct Windows {
     const int64 first = times ? int64(times) : int64(timePort.data) + 8 * timePort.first, hop = times ? 8 : 8 * timePort.step;
     return {first + position * hop, hop, -reverse};
   }
+
+  // segmentStart returns the first position of own's segment that the series has.
+  DEVICE int64 segmentStart(int64 lane, int64 own) const { return starts ? greater<int64>(0, starts[index(lane, own)] - origin) : 0; }
+
+  // longestAge is the most by which an element's time precedes that of an output whose window has it.
+  DEVICE int64 longestAge() const { return length - !exclusive; }
+
+  // reachesBack reports whether own's window by Times starts at an earlier position, or before it.
+  DEVICE bool reachesBack(int64 lane, int64 own, int64 earlier) const {
+    const Times list = timesFrom();
+    return earlier >= segmentStart(lane, own) && uint64(list[own]) - uint64(list[earlier]) <= uint64(longestAge());
+  }
 };
 
 // firstNearEnd returns the first of [from, to) that passes a test, which all after it pass, or to.
@@ -90,21 +103,28 @@ template <class F> DEVICE int64 firstNearEnd(int64 from, int64 to, F test) {
   return firstFailing(greater(from, to - leap + 1), to, [&](int64 i) { return !test(i); });
 }
 
+// firstTie returns the first position of own's segment that has its time.
+DEVICE int64 firstTie(const Windows& p, int64 lane, int64 own) {
+  const Times times = p.timesFrom();
+  const int64 now = times[own];
+  return firstNearEnd(p.segmentStart(lane, own), own, [&](int64 i) { return times[i] == now; });
+}
+
 // Bounds are a window's positions.
 struct Bounds {
   int64 first, end;
 
   DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
-    int64 start = p.starts ? p.starts[p.index(lane, own)] : 0, earliest = greater<int64>(0, start - p.origin);
+    const int64 earliest = p.segmentStart(lane, own);
     if (p.timePort.data) {
       const Times times = p.timesFrom();
       const int64 now = times[own];
-      first = firstNearEnd(earliest, own, [&](int64 i) { return uint64(now) - uint64(times[i]) <= uint64(p.length - !p.exclusive); });
-      end = p.exclusive ? firstNearEnd(first, own, [&](int64 i) { return times[i] == now; }) : own + 1;
+      first = firstNearEnd(earliest, own, [&](int64 i) { return uint64(now) - uint64(times[i]) <= uint64(p.longestAge()); });
+      end = p.exclusive ? firstTie(p, lane, own) : own + 1;
       return;
     }
     end = own + !p.exclusive + p.ahead;
     first = greater(earliest, end - p.length), end = lesser(end, p.positions);
-    if (p.starts && p.ahead) end = firstFailing(own + 1, end, [&](int64 i) { return p.starts[p.index(lane, i)] == start; });
+    if (p.starts && p.ahead) end = firstFailing(own + 1, end, [&](int64 i) { return p.segmentStart(lane, i) == earliest; });
   }
 };

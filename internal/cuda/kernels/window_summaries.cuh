@@ -2,11 +2,9 @@
 // of an absent one changes no other. The formulas are the host's.
 #pragma once
 
-#include "line.cuh"
 #include "operators.cuh"
-#include "window_ranks.cuh"
+#include "window_series.cuh"
 
-// A summary's result is given where the window lies in the series, which only a quantile needs.
 // A minimum, whose form is 1, is the maximum of the complements.
 template <class Op> struct OfIntegers {
   static constexpr bool isFloat = false, isPaired = false;
@@ -18,14 +16,12 @@ template <class Op> struct OfIntegers {
   static DEVICE OfIntegers none(const Windows& p) { return {turned(p, p.nothing)}; }
   static DEVICE OfIntegers of(const Windows& p, bool isPresent, Word x, Word) { return {turned(p, isPresent ? x : int64(p.nothing))}; }
   static DEVICE OfIntegers ofWords(const Windows& p, uint64 x, uint64) { return {turned(p, x)}; }
-  static DEVICE OfIntegers at(const Windows& p, int64 i) { return ofWords(p, p.x[i], 0); }
   DEVICE OfIntegers plus(OfIntegers later) const { return {Op::apply(value, later.value)}; }
-  DEVICE uint64 result(const Windows& p, int64 = 0, int64 = 0) const { return turned(p, value); }
+  DEVICE uint64 result(const Windows& p) const { return turned(p, value); }
 };
 
 struct Best;
 struct Pair;
-struct Quantile;
 
 // OfFloats counts the present elements beside a summary S of them.
 template <class S> struct OfFloats {
@@ -46,10 +42,9 @@ template <class S> struct OfFloats {
 
   DEVICE OfFloats plus(OfFloats later) const { return {count + later.count, summary.plus(count, later.summary, later.count)}; }
 
-  DEVICE uint64 result(const Windows& p, int64 first = 0, int64 end = 0) const {
-    if (isSame<S, Quantile> && count < p.minCount) return toBits(float64(NAN));
-    // The others are quick, and safe for any count, so they are chosen from without a branch.
-    float64 value = summary.value(p, count, first, end);
+  DEVICE uint64 result(const Windows& p) const {
+    // A value is quick, and safe for any count, so it is chosen without a branch.
+    float64 value = summary.value(p, count);
     asm volatile("" : "+d"(value));
     return toBits(count < p.minCount ? float64(NAN) : value);
   }
@@ -61,7 +56,7 @@ struct Total {
 
   static DEVICE Total of(bool isPresent, float64 x, float64) { return {isPresent ? x : 0}; }
   DEVICE Total plus(float64, Total later, float64) const { return {sum + later.sum}; }
-  DEVICE float64 value(const Windows& p, float64 n, int64, int64) const { return p.form ? (sum + 0) / n : sum + 0; }
+  DEVICE float64 value(const Windows& p, float64 n) const { return p.form ? (sum + 0) / n : sum + 0; }
 };
 
 // A Mean is also added at a smaller scale, in case its sum overflows.
@@ -75,7 +70,7 @@ struct Mean {
 
   DEVICE Mean plus(float64, Mean later, float64) const { return {sum + later.sum, reduced + later.reduced, fmin(least, later.least), fmax(most, later.most)}; }
 
-  DEVICE float64 value(const Windows&, float64 n, int64, int64) const {
+  DEVICE float64 value(const Windows&, float64 n) const {
     float64 total = sum + 0;
     if (!(fabs(sum) < INFINITY)) seldom(), total = reduced, n *= 0x1p-64;
     return lesser(most, greater(least, total / n));
@@ -88,7 +83,7 @@ struct Best {
 
   static DEVICE Best of(bool isPresent, float64 x, float64) { return {isPresent ? x : -float64(INFINITY)}; }
   DEVICE Best plus(float64, Best later, float64) const { return Maximum::reaches(later.best, best) ? later : *this; }
-  DEVICE float64 value(const Windows& p, float64, int64, int64) const { return p.form ? -best : best; }
+  DEVICE float64 value(const Windows& p, float64) const { return p.form ? -best : best; }
 };
 
 // A Side is the sums of one input's deviations from one of its own elements. Its form is 1 for a deviation.
@@ -111,7 +106,7 @@ struct Side {
 
   DEVICE float64 scatter(float64 n) const { return greater(0.0, fma(n, squares, -sum * sum)); }
 
-  DEVICE float64 value(const Windows& p, float64 n, int64, int64) const {
+  DEVICE float64 value(const Windows& p, float64 n) const {
     float64 variance = flawed(scatter(n)) / (n * (n - p.lost));
     return p.form ? sqrt(variance) : variance;
   }
@@ -130,7 +125,7 @@ struct Pair {
             fma(shiftX, y.sum, fma(shiftY, fma(count, shiftX, x.sum), products + later.products))};
   }
 
-  DEVICE float64 value(const Windows& p, float64 n, int64, int64) const {
+  DEVICE float64 value(const Windows& p, float64 n) const {
     float64 scatter = n * products - x.sum * y.sum;
     if (!p.form) return x.flawed(y.flawed(scatter)) / (n * (n - p.lost));
     // Squares that have overflowed or vanished would pass for a correlation of 0 or 1.
@@ -139,16 +134,12 @@ struct Pair {
   }
 };
 
-// A quantile's own work is in the wavelet matrix.
+// A quantile takes more than a summary.
 struct Quantile {
   int64 hasNaN;
 
   static DEVICE Quantile of(bool isPresent, float64 x, float64) { return {isPresent && isNaN(x)}; }
   DEVICE Quantile plus(float64, Quantile later, float64) const { return {hasNaN | later.hasNaN}; }
-
-  DEVICE float64 value(const Windows& p, float64 n, int64 first, int64 end) const {
-    return hasNaN ? NAN : quantileOf(p.fraction, n, [&](int64 rank) { return ranked(p, first, end, rank); });
-  }
 };
 
 // EACH_SUMMARY expands F(name, Summary) for the statistics that summaries alone give.
