@@ -269,11 +269,18 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			c.LEAQ(element(at.pointer, stride, at.kind), at.pointer)
 		}
 	}
-	// So few lanes are too slow to keep the processor's own prefetching going.
+	// So few lanes, or such long steps, are too slow to keep the processor's own prefetching going.
 	narrow := u.width() < 4 && !op.folds
+	isSlow := len(op.parts) > 2 && !op.folds && !c.marked && u.gathering == nil && !u.isNEON()
 	prefetch := func() {
-		for i := 0; narrow && i < 2; i++ {
-			c.PREFETCHT0(cursors[i].here().Offset(2048))
+		for i, at := range cursors[:min(2, len(cursors))] {
+			if narrow {
+				c.PREFETCHT0(at.here().Offset(2048))
+			} else if isSlow { // the row that the next turn of these lanes has
+				rows := c.copyOf(c.steps)
+				c.IMULQ(c.planes[i].stride, rows)
+				u.prefetch(at.kind, element(at.pointer, rows, at.kind))
+			}
 		}
 	}
 

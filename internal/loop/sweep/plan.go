@@ -219,6 +219,8 @@ func (p *plan) scansRows() bool {
 	return p.traversal == across && !p.op.Reduces && !p.isCostly() && p.lanes.Stride[src] == 1
 }
 
-func (p *plan) scansRowsInMemory() bool {
-	return p.scansRows() && int64(p.op.Stored.Bytes(p.outer.Len()*p.lanes.Len*p.length)) > cachedScan*parallel.Grain
+func (p *plan) scansRowsInMemory() bool { return p.scansRows() && p.isInMemory() }
+
+func (p *plan) isInMemory() bool {
+	return int64(p.op.Stored.Bytes(p.outer.Len()*p.lanes.Len*p.length)) > cachedScan*parallel.Grain
 }

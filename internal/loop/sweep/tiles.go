@@ -52,8 +52,11 @@ func (p *plan) pickTiles() {
 		p.stepTile = 4 * capacity / p.laneTile
 	case p.isApart || p.traversal == across && isCrosswise && p.op.OnlyAcross:
 		// Few lanes, which are then long enough for the processor to fetch ahead.
-		const together, elements = 8, 8 * tile.Staged
+		const together, elements, longRow = 8, 8 * tile.Staged, tile.Staged / 2
 		p.laneTile = min(p.lanes.Len, max(together, (elements/p.steps.Len)&^(together-1)))
+		if p.isApart && p.steps.Len >= longRow && !p.isCostly() && p.isInMemory() {
+			p.laneTile = min(p.laneTile, fewLanes) // a second vector of lanes would only add streams
+		}
 		p.stepTile = elements / p.laneTile
 	case p.traversal == across && isCrosswise:
 		p.laneTile = min(p.lanes.Len, max(tile.SquareSide, capacity/p.steps.Len))
