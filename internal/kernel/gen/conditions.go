@@ -70,6 +70,13 @@ func (u unit) isNaN(a value) condition {
 	return u.compare(a, unordered, a)
 }
 
+func (u unit) eitherIsNaN(a, b value) condition {
+	if u.isNEON() {
+		return u.either(u.isNaN(a), u.isNaN(b))
+	}
+	return u.compare(a, unordered, b)
+}
+
 func (u unit) isNumber(a value) condition {
 	if u.isNEON() {
 		return u.compare(a, equal, a)

@@ -10,10 +10,10 @@ func windowOps() []windowOp {
 		intWindow("IntSum", 0, unit.add),
 		intWindow("IntMax", 1<<63, func(u unit, a, b value) value { return u.pick(largest, a, b) }),
 		intWindow("IntMin", 1<<63-1, func(u unit, a, b value) value { return u.pick(smallest, a, b) }),
-		windowExtreme(largest, math.Inf(-1)).counted(), windowExtreme(smallest, math.Inf(1)).counted(),
 		talliedMean(), windowMean().dense(),
 	}
 	for _, s := range []statistic{
+		windowExtreme(largest, math.Inf(-1)), windowExtreme(smallest, math.Inf(1)),
 		windowSum(), windowSpread("Var", false), windowSpread("Std", true), windowPair("Cov", false), windowPair("Corr", true),
 	} {
 		ops = append(ops, s.counted(), s.dense())
@@ -154,15 +154,27 @@ func windowMean() statistic {
 }
 
 func windowExtreme(o order, empty float64) statistic {
+	spreadingNaN := func(w windowUnit, earlier, later value) state {
+		earlier, later = w.inRegister(earlier), w.inRegister(later)
+		return state{w.choose(w.eitherIsNaN(earlier, later), w.number(f64, math.NaN()), w.pick(o, earlier, later))}
+	}
 	return statistic{
 		name: o.name, inputs: 1, empty: []float64{empty},
 		with: func(w windowUnit, s state, x []value, _ condition, before bool) state {
-			if before {
+			switch {
+			case w.isDense && before:
+				return spreadingNaN(w, x[0], s[1])
+			case w.isDense:
+				return spreadingNaN(w, s[1], x[0])
+			case before:
 				return state{w.pick(o, x[0], s[1])}
 			}
 			return state{w.choose(o.compare(w.unit, x[0], greaterEqual, s[1]), x[0], s[1])}
 		},
 		join: func(w windowUnit, s, later state) state {
+			if w.isDense {
+				return spreadingNaN(w, s[1], later[1])
+			}
 			return state{w.choose(w.hasTooFew(), w.number(f64, math.NaN()), w.pick(o, s[1], later[1]))}
 		},
 	}

@@ -6,8 +6,8 @@ import "math"
 var (
 	Sum  = Family{newStacks[sum], walk[sum], 2, &vectorSum, &vectorDenseSum, &vectorSpannedSum}
 	Mean = Family{newStacks[mean], walk[mean], 2, &vectorMean, &vectorDenseMean, &vectorSpannedMean}
-	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, nil, &vectorSpannedMax}
-	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, nil, &vectorSpannedMin}
+	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, &vectorDenseMax, &vectorSpannedMax}
+	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, &vectorDenseMin, &vectorSpannedMin}
 
 	IntSum = Family{newStacks[intSum], walk[intSum], 1, &vectorIntSum, nil, &vectorSpannedIntSum}
 	IntMax = Family{newStacks[intExtreme[upward]], walk[intExtreme[upward]], 1, &vectorIntMax, nil, &vectorSpannedIntMax}

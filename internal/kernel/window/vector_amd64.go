@@ -28,16 +28,6 @@ var vectorIntMin = vectors{
 	isa.AVX512: windowIntMinAVX512,
 }
 
-var vectorMax = vectors{
-	isa.AVX2:   windowMaxAVX2,
-	isa.AVX512: windowMaxAVX512,
-}
-
-var vectorMin = vectors{
-	isa.AVX2:   windowMinAVX2,
-	isa.AVX512: windowMinAVX512,
-}
-
 var vectorMean = vectors{
 	isa.AVX2:   windowMeanAVX2,
 	isa.AVX512: windowMeanAVX512,
@@ -46,6 +36,26 @@ var vectorMean = vectors{
 var vectorDenseMean = vectors{
 	isa.AVX2:   windowDenseMeanAVX2,
 	isa.AVX512: windowDenseMeanAVX512,
+}
+
+var vectorMax = vectors{
+	isa.AVX2:   windowMaxAVX2,
+	isa.AVX512: windowMaxAVX512,
+}
+
+var vectorDenseMax = vectors{
+	isa.AVX2:   windowDenseMaxAVX2,
+	isa.AVX512: windowDenseMaxAVX512,
+}
+
+var vectorMin = vectors{
+	isa.AVX2:   windowMinAVX2,
+	isa.AVX512: windowMinAVX512,
+}
+
+var vectorDenseMin = vectors{
+	isa.AVX2:   windowDenseMinAVX2,
+	isa.AVX512: windowDenseMinAVX512,
 }
 
 var vectorSum = vectors{
@@ -113,6 +123,11 @@ var vectorSpannedIntMin = vectors{
 	isa.AVX512: windowSpannedIntMinAVX512,
 }
 
+var vectorSpannedMean = vectors{
+	isa.AVX2:   windowSpannedMeanAVX2,
+	isa.AVX512: windowSpannedMeanAVX512,
+}
+
 var vectorSpannedMax = vectors{
 	isa.AVX2:   windowSpannedMaxAVX2,
 	isa.AVX512: windowSpannedMaxAVX512,
@@ -121,11 +136,6 @@ var vectorSpannedMax = vectors{
 var vectorSpannedMin = vectors{
 	isa.AVX2:   windowSpannedMinAVX2,
 	isa.AVX512: windowSpannedMinAVX512,
-}
-
-var vectorSpannedMean = vectors{
-	isa.AVX2:   windowSpannedMeanAVX2,
-	isa.AVX512: windowSpannedMeanAVX512,
 }
 
 var vectorSpannedSum = vectors{
@@ -178,18 +188,6 @@ func windowIntMinAVX2(t *Tile, from, to, lane, end int)
 func windowIntMinAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowMaxAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowMaxAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowMinAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowMinAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
 func windowMeanAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -200,6 +198,30 @@ func windowDenseMeanAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowDenseMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMaxAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMaxAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMaxAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMaxAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMinAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowMinAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMinAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMinAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSumAVX2(t *Tile, from, to, lane, end int)
@@ -280,6 +302,12 @@ func windowSpannedIntMinAVX2(t *Tile, from, to, lane, end int)
 func windowSpannedIntMinAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func windowSpannedMeanAVX2(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowSpannedMeanAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func windowSpannedMaxAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
@@ -290,12 +318,6 @@ func windowSpannedMinAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedMinAVX512(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowSpannedMeanAVX2(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowSpannedMeanAVX512(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedSumAVX2(t *Tile, from, to, lane, end int)

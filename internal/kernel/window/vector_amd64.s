@@ -3529,2634 +3529,6 @@ DATA table10<>+48(SB)/8, $0x7fffffffffffffff
 DATA table10<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL table10<>(SB), RODATA|NOPTR, $64
 
-// func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMaxAVX2(SB), NOSPLIT, $176-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
-
-loop2:
-	MOVQ    Tile_Dst+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R8
-	IMULQ   Tile_Dst+32(AX), DI
-	IMULQ   Tile_Dst+40(AX), R8
-	ADDQ    Tile_Dst+24(AX), DI
-	ADDQ    R8, DI
-	MOVQ    Tile_Dst+0(AX), R8
-	LEAQ    (R8)(DI*8), R8
-	MOVQ    SI, (SP)
-	IMUL3Q  $-3, R8, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    Tile_Src+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R9
-	IMULQ   Tile_Src+32(AX), DI
-	IMULQ   Tile_Src+40(AX), R9
-	ADDQ    Tile_Src+24(AX), DI
-	ADDQ    R9, DI
-	MOVQ    Tile_Src+0(AX), R9
-	LEAQ    (R9)(DI*8), R9
-	MOVQ    SI, 16(SP)
-	IMUL3Q  $-3, R9, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    CX, SI
-	MOVQ    $0x00000040, DI
-	IMULQ   Tile_LaneBytes+0(AX), SI
-	ADDQ    Tile_Suffixes+0(AX), SI
-	MOVQ    SI, 32(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip4
-	MOVQ    SI, R10
-	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	SUBQ    $+1, R11
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	ADDQ    $0x00000040, R10
-	SUBQ    $+1, R11
-	JGE     loop5
-
-done6:
-	ADDQ $+1, R11
-
-skip4:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(AX), R10
-	IMULQ DI, R10
-	ADDQ  SI, R10
-	MOVQ  R10, SI
-	SUBQ  DI, SI
-	NEGQ  DI
-
-skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 40(SP)
-
-run8:
-	MOVQ    40(SP), R10
-	CMPQ    R10, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R10
-	MOVQ    R10, 48(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip11
-	SUBQ    $+2, R11
-	JLT     done13
-
-loop12:
-	VBROADCASTF128 (R9), Y5
-	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
-	VBROADCASTF128 (R9)(DX*1), Y6
-	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
-	VPUNPCKLQDQ    Y6, Y5, Y7
-	VPUNPCKHQDQ    Y6, Y5, Y5
-	VCMPPD         $0x07, Y7, Y7, Y6
-	VCMPPD         $0x1d, Y2, Y7, Y8
-	VBLENDVPD      Y8, Y7, Y2, Y2
-	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y1, Y1
-	VMOVUPS        (SI), Y6
-	VADDPD         Y1, Y6, Y6
-	VCMPPD         $0x11, Y0, Y6, Y6
-	VMOVUPS        32(SI), Y7
-	VMAXPD         Y2, Y7, Y7
-	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
-	MOVQ           R8, R12
-	CMPB           Tile_IsFarApart+0(AX), $0x00
-	JNE            skip14
-	MOVQ           8(SP), R13
-	PREFETCHT1     (R13)(R8*4)
-	MOVQ           24(SP), R13
-	PREFETCHT1     (R13)(R9*4)
-
-skip14:
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VBROADCASTF128 -8(R10), Y7
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
-	VBROADCASTF128 -8(R10)(DX*1), Y8
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y7, Y9
-	VPUNPCKHQDQ    Y8, Y7, Y7
-	VCMPPD         $0x07, Y7, Y7, Y8
-	VMAXPD         Y4, Y7, Y4
-	VANDPS         table12<>+0(SB), Y8, Y7
-	VADDPD         Y7, Y3, Y3
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VCMPPD         $0x07, Y5, Y5, Y7
-	VCMPPD         $0x1d, Y2, Y5, Y8
-	VBLENDVPD      Y8, Y5, Y2, Y2
-	VANDPS         table12<>+0(SB), Y7, Y5
-	VADDPD         Y5, Y1, Y1
-	VMOVUPS        (SI), Y5
-	VADDPD         Y1, Y5, Y5
-	VCMPPD         $0x11, Y0, Y5, Y5
-	VMOVUPS        32(SI), Y7
-	VMAXPD         Y2, Y7, Y7
-	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
-	VPUNPCKLQDQ    Y5, Y6, Y7
-	VPUNPCKHQDQ    Y5, Y6, Y5
-	VMOVUPS        X7, (R12)
-	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
-	VMOVUPS        X5, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VCMPPD         $0x07, Y9, Y9, Y5
-	VMAXPD         Y4, Y9, Y4
-	VANDPS         table12<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y3, Y3
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop12
-
-done13:
-	ADDQ $+2, R11
-
-skip11:
-	SUBQ $+1, R11
-	JLT  done16
-
-loop15:
-	VPBROADCASTQ (R9), Y5
-	VPBROADCASTQ (R9)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R9)(DX*2), Y6
-	VPBROADCASTQ (R9)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VCMPPD       $0x1d, Y2, Y5, Y7
-	VBLENDVPD    Y7, Y5, Y2, Y2
-	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y1, Y1
-	VMOVUPS      (SI), Y5
-	VADDPD       Y1, Y5, Y5
-	VCMPPD       $0x11, Y0, Y5, Y5
-	VMOVUPS      32(SI), Y6
-	VMAXPD       Y2, Y6, Y6
-	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)
-	VMOVHPD      X5, (R8)(DX*1)
-	VMOVSD       X6, (R8)(DX*2)
-	VMOVHPD      X6, (R8)(BX*1)
-	ADDQ         (SP), R8
-	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VPBROADCASTQ (R10), Y5
-	VPBROADCASTQ (R10)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R10)(DX*2), Y6
-	VPBROADCASTQ (R10)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VMAXPD       Y4, Y5, Y4
-	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y3, Y3
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop15
-
-done16:
-	ADDQ $+1, R11
-	JMP  join9
-
-skip10:
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip17
-	SUBQ    $+2, R11
-	JLT     done19
-	PCALIGN $0x40
-
-loop18:
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VBROADCASTF128 -8(R10), Y3
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
-	VBROADCASTF128 -8(R10)(DX*1), Y4
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
-	VPUNPCKLQDQ    Y4, Y3, Y5
-	VPUNPCKHQDQ    Y4, Y3, Y3
-	VCMPPD         $0x07, Y3, Y3, Y4
-	VMAXPD         Y2, Y3, Y2
-	VANDPS         table12<>+0(SB), Y4, Y3
-	VADDPD         Y3, Y1, Y1
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VCMPPD         $0x07, Y5, Y5, Y3
-	VMAXPD         Y2, Y5, Y2
-	VANDPS         table12<>+0(SB), Y3, Y3
-	VADDPD         Y3, Y1, Y1
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop18
-
-done19:
-	ADDQ $+2, R11
-
-skip17:
-	SUBQ    $+1, R11
-	JLT     done21
-	PCALIGN $0x40
-
-loop20:
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x07, Y3, Y3, Y4
-	VMAXPD       Y2, Y3, Y2
-	VANDPS       table12<>+0(SB), Y4, Y3
-	VADDPD       Y3, Y1, Y1
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop20
-
-done21:
-	ADDQ  $+1, R11
-	MOVQ  48(SP), R10
-	IMULQ 16(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
-
-join9:
-	SUBQ DI, SI
-	NEGQ DI
-	MOVQ 48(SP), R10
-	SUBQ R10, 40(SP)
-	JGT  run8
-	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JLE  loop2
-
-done3:
-skip1:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done23
-
-loop22:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip24
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	SUBQ    $+1, R9
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop25
-
-done26:
-	ADDQ $+1, R9
-
-skip24:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip27
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip27:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
-
-run28:
-	MOVQ    80(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip30
-	MOVQ    64(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    56(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	MOVQ    88(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table11<>+0(SB), Y7
-	VMOVUPS table11<>+0(SB), Y8
-	MOVQ    88(SP), R13
-	SUBQ    $+1, R13
-	JLT     done32
-
-loop31:
-	VMOVUPS    (DI), Y9
-	VMOVUPS    32(DI), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
-	VCMPPD     $0x07, Y10, Y10, Y12
-	VCMPPD     $0x1d, Y3, Y9, Y13
-	VCMPPD     $0x1d, Y4, Y10, Y14
-	VBLENDVPD  Y13, Y9, Y3, Y3
-	VBLENDVPD  Y14, Y10, Y4, Y4
-	VANDPS     table12<>+0(SB), Y11, Y9
-	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y1, Y1
-	VADDPD     Y10, Y2, Y2
-	VMOVUPS    (DX), Y9
-	VMOVUPS    32(DX), Y10
-	VADDPD     Y1, Y9, Y9
-	VADDPD     Y2, Y10, Y10
-	VCMPPD     $0x11, Y0, Y9, Y9
-	VCMPPD     $0x11, Y0, Y10, Y10
-	VMOVUPS    64(DX), Y11
-	VMOVUPS    96(DX), Y12
-	VMAXPD     Y3, Y11, Y11
-	VMAXPD     Y4, Y12, Y12
-	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
-	VMOVUPS    Y9, (SI)
-	VMOVUPS    Y10, 32(SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Y5, (DX)
-	VMOVUPS    Y6, 32(DX)
-	VMOVUPS    Y7, 64(DX)
-	VMOVUPS    Y8, 96(DX)
-	VMOVUPS    (R12), Y9
-	VMOVUPS    32(R12), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
-	VCMPPD     $0x07, Y10, Y10, Y12
-	VMAXPD     Y7, Y9, Y7
-	VMAXPD     Y8, Y10, Y8
-	VANDPS     table12<>+0(SB), Y11, Y9
-	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop31
-
-done32:
-	ADDQ $+1, R13
-	JMP  join29
-
-skip30:
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
-	JLT     done34
-	PCALIGN $0x40
-
-loop33:
-	VMOVUPS Y1, (DX)
-	VMOVUPS Y2, 32(DX)
-	VMOVUPS Y3, 64(DX)
-	VMOVUPS Y4, 96(DX)
-	VMOVUPS (R8), Y5
-	VMOVUPS 32(R8), Y6
-	VCMPPD  $0x07, Y5, Y5, Y7
-	VCMPPD  $0x07, Y6, Y6, Y8
-	VMAXPD  Y3, Y5, Y3
-	VMAXPD  Y4, Y6, Y4
-	VANDPS  table12<>+0(SB), Y7, Y5
-	VANDPS  table12<>+0(SB), Y8, Y6
-	VADDPD  Y5, Y1, Y1
-	VADDPD  Y6, Y2, Y2
-	SUBQ    64(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop33
-
-done34:
-	ADDQ  $+1, R9
-	MOVQ  88(SP), R8
-	IMULQ 64(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join29:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 88(SP), R8
-	SUBQ R8, 80(SP)
-	JGT  run28
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop22
-
-done23:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done36
-
-loop35:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 96(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000040, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 112(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip37
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	SUBQ    $+1, R9
-	JLT     done39
-	PCALIGN $0x40
-
-loop38:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	ADDQ    $0x00000040, R8
-	SUBQ    $+1, R9
-	JGE     loop38
-
-done39:
-	ADDQ $+1, R9
-
-skip37:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip40
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip40:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 120(SP)
-
-run41:
-	MOVQ    120(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 128(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip43
-	MOVQ    104(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    96(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    128(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	MOVQ    128(SP), R13
-	SUBQ    $+1, R13
-	JLT     done45
-
-loop44:
-	VMOVUPS    (DI), Y5
-	VCMPPD     $0x07, Y5, Y5, Y6
-	VCMPPD     $0x1d, Y2, Y5, Y7
-	VBLENDVPD  Y7, Y5, Y2, Y2
-	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y1, Y1
-	VMOVUPS    (DX), Y5
-	VADDPD     Y1, Y5, Y5
-	VCMPPD     $0x11, Y0, Y5, Y5
-	VMOVUPS    32(DX), Y6
-	VMAXPD     Y2, Y6, Y6
-	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
-	VMOVUPS    Y5, (SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Y3, (DX)
-	VMOVUPS    Y4, 32(DX)
-	VMOVUPS    (R12), Y5
-	VCMPPD     $0x07, Y5, Y5, Y6
-	VMAXPD     Y4, Y5, Y4
-	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y3, Y3
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop44
-
-done45:
-	ADDQ $+1, R13
-	JMP  join42
-
-skip43:
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
-	JLT     done47
-	PCALIGN $0x40
-
-loop46:
-	VMOVUPS Y1, (DX)
-	VMOVUPS Y2, 32(DX)
-	VMOVUPS (R8), Y3
-	VCMPPD  $0x07, Y3, Y3, Y4
-	VMAXPD  Y2, Y3, Y2
-	VANDPS  table12<>+0(SB), Y4, Y3
-	VADDPD  Y3, Y1, Y1
-	SUBQ    104(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop46
-
-done47:
-	ADDQ  $+1, R9
-	MOVQ  128(SP), R8
-	IMULQ 104(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join42:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 128(SP), R8
-	SUBQ R8, 120(SP)
-	JGT  run41
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop35
-
-done36:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done49
-
-loop48:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000010, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	SUBQ    $+1, R9
-	JLT     done52
-	PCALIGN $0x40
-
-loop51:
-	VMOVSD X0, (R8)
-	VMOVSD X1, 8(R8)
-	ADDQ   $0x00000010, R8
-	SUBQ   $+1, R9
-	JGE    loop51
-
-done52:
-	ADDQ $+1, R9
-
-skip50:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip53:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
-
-run54:
-	MOVQ    160(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table14<>+0(SB), X4
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done58
-
-loop57:
-	VMOVSD    (DI), X5
-	VCMPPD    $0x07, X5, X5, X6
-	VCMPPD    $0x1d, X2, X5, X7
-	VBLENDVPD X7, X5, X2, X2
-	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X1, X1
-	VMOVSD    (DX), X5
-	VMOVSD    8(DX), X6
-	VADDPD    X1, X5, X5
-	VCMPPD    $0x11, X0, X5, X5
-	VMAXPD    X2, X6, X6
-	VBLENDVPD X5, table16<>+0(SB), X6, X5
-	VMOVSD    X5, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
-	VMOVSD    X3, (DX)
-	VMOVSD    X4, 8(DX)
-	VMOVSD    (R8), X5
-	VCMPPD    $0x07, X5, X5, X6
-	VMAXPD    X4, X5, X4
-	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X3, X3
-	SUBQ      144(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop57
-
-done58:
-	ADDQ $+1, R9
-	JMP  join55
-
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done60
-	PCALIGN $0x40
-
-loop59:
-	VMOVSD X1, (DX)
-	VMOVSD X2, 8(DX)
-	VMOVSD (R8), X3
-	VCMPPD $0x07, X3, X3, X4
-	VMAXPD X2, X3, X2
-	VANDPS table15<>+0(SB), X4, X3
-	VADDPD X3, X1, X1
-	SUBQ   144(SP), R8
-	ADDQ   BX, DX
-	SUBQ   $+1, R9
-	JGE    loop59
-
-done60:
-	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join55:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop48
-
-done49:
-	VZEROUPPER
-	RET
-
-DATA table11<>+0(SB)/8, $0xfff0000000000000
-DATA table11<>+8(SB)/8, $0xfff0000000000000
-DATA table11<>+16(SB)/8, $0xfff0000000000000
-DATA table11<>+24(SB)/8, $0xfff0000000000000
-GLOBL table11<>(SB), RODATA|NOPTR, $32
-
-DATA table12<>+0(SB)/8, $0x3ff0000000000000
-DATA table12<>+8(SB)/8, $0x3ff0000000000000
-DATA table12<>+16(SB)/8, $0x3ff0000000000000
-DATA table12<>+24(SB)/8, $0x3ff0000000000000
-GLOBL table12<>(SB), RODATA|NOPTR, $32
-
-DATA table13<>+0(SB)/8, $0x7ff8000000000001
-DATA table13<>+8(SB)/8, $0x7ff8000000000001
-DATA table13<>+16(SB)/8, $0x7ff8000000000001
-DATA table13<>+24(SB)/8, $0x7ff8000000000001
-GLOBL table13<>(SB), RODATA|NOPTR, $32
-
-DATA table14<>+0(SB)/8, $0xfff0000000000000
-DATA table14<>+8(SB)/8, $0xfff0000000000000
-GLOBL table14<>(SB), RODATA|NOPTR, $16
-
-DATA table15<>+0(SB)/8, $0x3ff0000000000000
-DATA table15<>+8(SB)/8, $0x3ff0000000000000
-GLOBL table15<>(SB), RODATA|NOPTR, $16
-
-DATA table16<>+0(SB)/8, $0x7ff8000000000001
-DATA table16<>+8(SB)/8, $0x7ff8000000000001
-GLOBL table16<>(SB), RODATA|NOPTR, $16
-
-// func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowMaxAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table17<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000100, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
-	SUBQ    $+1, R9
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	VMOVUPS Z5, 192(R8)
-	ADDQ    $0x00000100, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
-
-run7:
-	MOVQ    24(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R13
-	SUBQ    $+1, R13
-	JLT     done11
-
-loop10:
-	VMOVUPS    (DI), Z13
-	VMOVUPS    64(DI), Z14
-	VCMPPD     $0x07, Z13, Z13, K1
-	VCMPPD     $0x07, Z14, Z14, K2
-	VCMPPD     $0x1d, Z7, Z13, K3
-	VCMPPD     $0x1d, Z8, Z14, K4
-	VPBLENDMQ  Z13, Z7, K3, Z7
-	VPBLENDMQ  Z14, Z8, K4, Z8
-	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z5, Z5
-	VADDPD     Z13, Z6, Z6
-	VMOVUPS    (DX), Z13
-	VMOVUPS    64(DX), Z14
-	VADDPD     Z5, Z13, Z13
-	VADDPD     Z6, Z14, Z14
-	VCMPPD     $0x11, Z4, Z13, K1
-	VCMPPD     $0x11, Z4, Z14, K2
-	VMOVUPS    128(DX), Z13
-	VMOVUPS    192(DX), Z14
-	VMAXPD     Z7, Z13, Z13
-	VMAXPD     Z8, Z14, Z14
-	VPBLENDMQ  Z0, Z13, K1, Z13
-	VPBLENDMQ  Z0, Z14, K2, Z14
-	VMOVUPS    Z13, (SI)
-	VMOVUPS    Z14, 64(SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 64(SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	PREFETCHT0 64(DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Z9, (DX)
-	VMOVUPS    Z10, 64(DX)
-	VMOVUPS    Z11, 128(DX)
-	VMOVUPS    Z12, 192(DX)
-	VMOVUPS    (R12), Z13
-	VMOVUPS    64(R12), Z14
-	VCMPPD     $0x07, Z13, Z13, K1
-	VCMPPD     $0x07, Z14, Z14, K2
-	VMAXPD     Z11, Z13, Z11
-	VMAXPD     Z12, Z14, Z12
-	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z9, Z9
-	VADDPD     Z13, Z10, Z10
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop10
-
-done11:
-	ADDQ $+1, R13
-	JMP  join8
-
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
-	JLT     done13
-	PCALIGN $0x40
-
-loop12:
-	VMOVUPS   Z5, (DX)
-	VMOVUPS   Z6, 64(DX)
-	VMOVUPS   Z7, 128(DX)
-	VMOVUPS   Z8, 192(DX)
-	VMOVUPS   (R8), Z9
-	VMOVUPS   64(R8), Z10
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x07, Z10, Z10, K2
-	VMAXPD    Z7, Z9, Z7
-	VMAXPD    Z8, Z10, Z8
-	VMOVUPS   Z3, Z9
-	VPBLENDMQ Z1, Z9, K1, Z10
-	VPBLENDMQ Z1, Z9, K2, Z9
-	VADDPD    Z10, Z5, Z5
-	VADDPD    Z9, Z6, Z6
-	SUBQ      8(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop12
-
-done13:
-	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join8:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done15
-
-loop14:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
-	SUBQ    $+1, R9
-	JLT     done18
-	PCALIGN $0x40
-
-loop17:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, 64(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop17
-
-done18:
-	ADDQ $+1, R9
-
-skip16:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip19:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
-
-run20:
-	MOVQ    64(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z3, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R13
-	SUBQ    $+1, R13
-	JLT     done24
-
-loop23:
-	VMOVUPS    (DI), Z9
-	VCMPPD     $0x07, Z9, Z9, K1
-	VCMPPD     $0x1d, Z6, Z9, K2
-	VPBLENDMQ  Z9, Z6, K2, Z6
-	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z5, Z5
-	VMOVUPS    (DX), Z9
-	VADDPD     Z5, Z9, Z9
-	VCMPPD     $0x11, Z4, Z9, K1
-	VMOVUPS    64(DX), Z9
-	VMAXPD     Z6, Z9, Z9
-	VPBLENDMQ  Z0, Z9, K1, Z9
-	VMOVUPS    Z9, (SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Z7, (DX)
-	VMOVUPS    Z8, 64(DX)
-	VMOVUPS    (R12), Z9
-	VCMPPD     $0x07, Z9, Z9, K1
-	VMAXPD     Z8, Z9, Z8
-	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z7, Z7
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop23
-
-done24:
-	ADDQ $+1, R13
-	JMP  join21
-
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS   Z5, (DX)
-	VMOVUPS   Z6, 64(DX)
-	VMOVUPS   (R8), Z7
-	VCMPPD    $0x07, Z7, Z7, K1
-	VMAXPD    Z6, Z7, Z6
-	VMOVUPS   Z3, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	SUBQ      48(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop25
-
-done26:
-	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join21:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop14
-
-done15:
-	VZEROUPPER
-	RET
-
-DATA table17<>+0(SB)/8, $0xfff0000000000000
-DATA table17<>+8(SB)/8, $0xfff0000000000000
-DATA table17<>+16(SB)/8, $0xfff0000000000000
-DATA table17<>+24(SB)/8, $0xfff0000000000000
-DATA table17<>+32(SB)/8, $0xfff0000000000000
-DATA table17<>+40(SB)/8, $0xfff0000000000000
-DATA table17<>+48(SB)/8, $0xfff0000000000000
-DATA table17<>+56(SB)/8, $0xfff0000000000000
-GLOBL table17<>(SB), RODATA|NOPTR, $64
-
-DATA table18<>+0(SB)/8, $0x3ff0000000000000
-DATA table18<>+8(SB)/8, $0x3ff0000000000000
-DATA table18<>+16(SB)/8, $0x3ff0000000000000
-DATA table18<>+24(SB)/8, $0x3ff0000000000000
-DATA table18<>+32(SB)/8, $0x3ff0000000000000
-DATA table18<>+40(SB)/8, $0x3ff0000000000000
-DATA table18<>+48(SB)/8, $0x3ff0000000000000
-DATA table18<>+56(SB)/8, $0x3ff0000000000000
-GLOBL table18<>(SB), RODATA|NOPTR, $64
-
-DATA table19<>+0(SB)/8, $0x7ff8000000000001
-DATA table19<>+8(SB)/8, $0x7ff8000000000001
-DATA table19<>+16(SB)/8, $0x7ff8000000000001
-DATA table19<>+24(SB)/8, $0x7ff8000000000001
-DATA table19<>+32(SB)/8, $0x7ff8000000000001
-DATA table19<>+40(SB)/8, $0x7ff8000000000001
-DATA table19<>+48(SB)/8, $0x7ff8000000000001
-DATA table19<>+56(SB)/8, $0x7ff8000000000001
-GLOBL table19<>(SB), RODATA|NOPTR, $64
-
-// func windowMinAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMinAVX2(SB), NOSPLIT, $176-40
-	MOVQ t+0(FP), AX
-	MOVQ lane+24(FP), CX
-	CMPB Tile_IsApart+0(AX), $0x00
-	JEQ  skip1
-	MOVQ Tile_Src+40(AX), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JGT  done3
-
-loop2:
-	MOVQ    Tile_Dst+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R8
-	IMULQ   Tile_Dst+32(AX), DI
-	IMULQ   Tile_Dst+40(AX), R8
-	ADDQ    Tile_Dst+24(AX), DI
-	ADDQ    R8, DI
-	MOVQ    Tile_Dst+0(AX), R8
-	LEAQ    (R8)(DI*8), R8
-	MOVQ    SI, (SP)
-	IMUL3Q  $-3, R8, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 8(SP)
-	MOVQ    Tile_Src+32(AX), SI
-	SHLQ    $0x03, SI
-	MOVQ    from+8(FP), DI
-	MOVQ    CX, R9
-	IMULQ   Tile_Src+32(AX), DI
-	IMULQ   Tile_Src+40(AX), R9
-	ADDQ    Tile_Src+24(AX), DI
-	ADDQ    R9, DI
-	MOVQ    Tile_Src+0(AX), R9
-	LEAQ    (R9)(DI*8), R9
-	MOVQ    SI, 16(SP)
-	IMUL3Q  $-3, R9, SI
-	LEAQ    (SI)(DX*4), SI
-	MOVQ    SI, 24(SP)
-	MOVQ    CX, SI
-	MOVQ    $0x00000040, DI
-	IMULQ   Tile_LaneBytes+0(AX), SI
-	ADDQ    Tile_Suffixes+0(AX), SI
-	MOVQ    SI, 32(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip4
-	MOVQ    SI, R10
-	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
-	SUBQ    $+1, R11
-	JLT     done6
-	PCALIGN $0x40
-
-loop5:
-	VMOVUPS Y0, (R10)
-	VMOVUPS Y1, 32(R10)
-	ADDQ    $0x00000040, R10
-	SUBQ    $+1, R11
-	JGE     loop5
-
-done6:
-	ADDQ $+1, R11
-
-skip4:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip7
-	MOVQ  Tile_Length+0(AX), R10
-	IMULQ DI, R10
-	ADDQ  SI, R10
-	MOVQ  R10, SI
-	SUBQ  DI, SI
-	NEGQ  DI
-
-skip7:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R10
-	MOVQ         from+8(FP), R11
-	SUBQ         R11, R10
-	MOVQ         R10, 40(SP)
-
-run8:
-	MOVQ    40(SP), R10
-	CMPQ    R10, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R10
-	MOVQ    R10, 48(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip11
-	SUBQ    $+2, R11
-	JLT     done13
-
-loop12:
-	VBROADCASTF128 (R9), Y5
-	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
-	VBROADCASTF128 (R9)(DX*1), Y6
-	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
-	VPUNPCKLQDQ    Y6, Y5, Y7
-	VPUNPCKHQDQ    Y6, Y5, Y5
-	VCMPPD         $0x07, Y7, Y7, Y6
-	VCMPPD         $0x1d, Y7, Y2, Y8
-	VBLENDVPD      Y8, Y7, Y2, Y2
-	VANDPS         table12<>+0(SB), Y6, Y6
-	VADDPD         Y6, Y1, Y1
-	VMOVUPS        (SI), Y6
-	VADDPD         Y1, Y6, Y6
-	VCMPPD         $0x11, Y0, Y6, Y6
-	VMOVUPS        32(SI), Y7
-	VMINPD         Y2, Y7, Y7
-	VBLENDVPD      Y6, table13<>+0(SB), Y7, Y6
-	MOVQ           R8, R12
-	CMPB           Tile_IsFarApart+0(AX), $0x00
-	JNE            skip14
-	MOVQ           8(SP), R13
-	PREFETCHT1     (R13)(R8*4)
-	MOVQ           24(SP), R13
-	PREFETCHT1     (R13)(R9*4)
-
-skip14:
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VBROADCASTF128 -8(R10), Y7
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
-	VBROADCASTF128 -8(R10)(DX*1), Y8
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
-	VPUNPCKLQDQ    Y8, Y7, Y9
-	VPUNPCKHQDQ    Y8, Y7, Y7
-	VCMPPD         $0x07, Y7, Y7, Y8
-	VMINPD         Y4, Y7, Y4
-	VANDPS         table12<>+0(SB), Y8, Y7
-	VADDPD         Y7, Y3, Y3
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VCMPPD         $0x07, Y5, Y5, Y7
-	VCMPPD         $0x1d, Y5, Y2, Y8
-	VBLENDVPD      Y8, Y5, Y2, Y2
-	VANDPS         table12<>+0(SB), Y7, Y5
-	VADDPD         Y5, Y1, Y1
-	VMOVUPS        (SI), Y5
-	VADDPD         Y1, Y5, Y5
-	VCMPPD         $0x11, Y0, Y5, Y5
-	VMOVUPS        32(SI), Y7
-	VMINPD         Y2, Y7, Y7
-	VBLENDVPD      Y5, table13<>+0(SB), Y7, Y5
-	VPUNPCKLQDQ    Y5, Y6, Y7
-	VPUNPCKHQDQ    Y5, Y6, Y5
-	VMOVUPS        X7, (R12)
-	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
-	VMOVUPS        X5, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
-	ADDQ           (SP), R8
-	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VMOVUPS        Y4, 32(SI)
-	VCMPPD         $0x07, Y9, Y9, Y5
-	VMINPD         Y4, Y9, Y4
-	VANDPS         table12<>+0(SB), Y5, Y5
-	VADDPD         Y5, Y3, Y3
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop12
-
-done13:
-	ADDQ $+2, R11
-
-skip11:
-	SUBQ $+1, R11
-	JLT  done16
-
-loop15:
-	VPBROADCASTQ (R9), Y5
-	VPBROADCASTQ (R9)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R9)(DX*2), Y6
-	VPBROADCASTQ (R9)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VCMPPD       $0x1d, Y5, Y2, Y7
-	VBLENDVPD    Y7, Y5, Y2, Y2
-	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y1, Y1
-	VMOVUPS      (SI), Y5
-	VADDPD       Y1, Y5, Y5
-	VCMPPD       $0x11, Y0, Y5, Y5
-	VMOVUPS      32(SI), Y6
-	VMINPD       Y2, Y6, Y6
-	VBLENDVPD    Y5, table13<>+0(SB), Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)
-	VMOVHPD      X5, (R8)(DX*1)
-	VMOVSD       X6, (R8)(DX*2)
-	VMOVHPD      X6, (R8)(BX*1)
-	ADDQ         (SP), R8
-	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VMOVUPS      Y4, 32(SI)
-	VPBROADCASTQ (R10), Y5
-	VPBROADCASTQ (R10)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R10)(DX*2), Y6
-	VPBROADCASTQ (R10)(BX*1), Y7
-	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VCMPPD       $0x07, Y5, Y5, Y6
-	VMINPD       Y4, Y5, Y4
-	VANDPS       table12<>+0(SB), Y6, Y5
-	VADDPD       Y5, Y3, Y3
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop15
-
-done16:
-	ADDQ $+1, R11
-	JMP  join9
-
-skip10:
-	MOVQ    48(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R9, R10
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
-	MOVQ    48(SP), R11
-	CMPQ    16(SP), $0x08
-	JNE     skip17
-	SUBQ    $+2, R11
-	JLT     done19
-	PCALIGN $0x40
-
-loop18:
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VBROADCASTF128 -8(R10), Y3
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
-	VBROADCASTF128 -8(R10)(DX*1), Y4
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
-	VPUNPCKLQDQ    Y4, Y3, Y5
-	VPUNPCKHQDQ    Y4, Y3, Y3
-	VCMPPD         $0x07, Y3, Y3, Y4
-	VMINPD         Y2, Y3, Y2
-	VANDPS         table12<>+0(SB), Y4, Y3
-	VADDPD         Y3, Y1, Y1
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	VMOVUPS        Y1, (SI)
-	VMOVUPS        Y2, 32(SI)
-	VCMPPD         $0x07, Y5, Y5, Y3
-	VMINPD         Y2, Y5, Y2
-	VANDPS         table12<>+0(SB), Y3, Y3
-	VADDPD         Y3, Y1, Y1
-	SUBQ           16(SP), R10
-	ADDQ           DI, SI
-	SUBQ           $+2, R11
-	JGE            loop18
-
-done19:
-	ADDQ $+2, R11
-
-skip17:
-	SUBQ    $+1, R11
-	JLT     done21
-	PCALIGN $0x40
-
-loop20:
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x07, Y3, Y3, Y4
-	VMINPD       Y2, Y3, Y2
-	VANDPS       table12<>+0(SB), Y4, Y3
-	VADDPD       Y3, Y1, Y1
-	SUBQ         16(SP), R10
-	ADDQ         DI, SI
-	SUBQ         $+1, R11
-	JGE          loop20
-
-done21:
-	ADDQ  $+1, R11
-	MOVQ  48(SP), R10
-	IMULQ 16(SP), R10
-	ADDQ  R9, R10
-	MOVQ  R10, R9
-
-join9:
-	SUBQ DI, SI
-	NEGQ DI
-	MOVQ 48(SP), R10
-	SUBQ R10, 40(SP)
-	JGT  run8
-	ADDQ $+4, CX
-	LEAQ 4(CX), SI
-	CMPQ SI, end+32(FP)
-	JLE  loop2
-
-done3:
-skip1:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done23
-
-loop22:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip24
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
-	SUBQ    $+1, R9
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y0, 32(R8)
-	VMOVUPS Y1, 64(R8)
-	VMOVUPS Y1, 96(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop25
-
-done26:
-	ADDQ $+1, R9
-
-skip24:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip27
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip27:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
-
-run28:
-	MOVQ    80(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip30
-	MOVQ    64(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    56(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
-	MOVQ    88(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y5
-	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table1<>+0(SB), Y7
-	VMOVUPS table1<>+0(SB), Y8
-	MOVQ    88(SP), R13
-	SUBQ    $+1, R13
-	JLT     done32
-
-loop31:
-	VMOVUPS    (DI), Y9
-	VMOVUPS    32(DI), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
-	VCMPPD     $0x07, Y10, Y10, Y12
-	VCMPPD     $0x1d, Y9, Y3, Y13
-	VCMPPD     $0x1d, Y10, Y4, Y14
-	VBLENDVPD  Y13, Y9, Y3, Y3
-	VBLENDVPD  Y14, Y10, Y4, Y4
-	VANDPS     table12<>+0(SB), Y11, Y9
-	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y1, Y1
-	VADDPD     Y10, Y2, Y2
-	VMOVUPS    (DX), Y9
-	VMOVUPS    32(DX), Y10
-	VADDPD     Y1, Y9, Y9
-	VADDPD     Y2, Y10, Y10
-	VCMPPD     $0x11, Y0, Y9, Y9
-	VCMPPD     $0x11, Y0, Y10, Y10
-	VMOVUPS    64(DX), Y11
-	VMOVUPS    96(DX), Y12
-	VMINPD     Y3, Y11, Y11
-	VMINPD     Y4, Y12, Y12
-	VBLENDVPD  Y9, table13<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
-	VMOVUPS    Y9, (SI)
-	VMOVUPS    Y10, 32(SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Y5, (DX)
-	VMOVUPS    Y6, 32(DX)
-	VMOVUPS    Y7, 64(DX)
-	VMOVUPS    Y8, 96(DX)
-	VMOVUPS    (R12), Y9
-	VMOVUPS    32(R12), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
-	VCMPPD     $0x07, Y10, Y10, Y12
-	VMINPD     Y7, Y9, Y7
-	VMINPD     Y8, Y10, Y8
-	VANDPS     table12<>+0(SB), Y11, Y9
-	VANDPS     table12<>+0(SB), Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop31
-
-done32:
-	ADDQ $+1, R13
-	JMP  join29
-
-skip30:
-	MOVQ    88(SP), R8
-	IMULQ   64(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    64(SP), R8
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
-	MOVQ    88(SP), R9
-	SUBQ    $+1, R9
-	JLT     done34
-	PCALIGN $0x40
-
-loop33:
-	VMOVUPS Y1, (DX)
-	VMOVUPS Y2, 32(DX)
-	VMOVUPS Y3, 64(DX)
-	VMOVUPS Y4, 96(DX)
-	VMOVUPS (R8), Y5
-	VMOVUPS 32(R8), Y6
-	VCMPPD  $0x07, Y5, Y5, Y7
-	VCMPPD  $0x07, Y6, Y6, Y8
-	VMINPD  Y3, Y5, Y3
-	VMINPD  Y4, Y6, Y4
-	VANDPS  table12<>+0(SB), Y7, Y5
-	VANDPS  table12<>+0(SB), Y8, Y6
-	VADDPD  Y5, Y1, Y1
-	VADDPD  Y6, Y2, Y2
-	SUBQ    64(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop33
-
-done34:
-	ADDQ  $+1, R9
-	MOVQ  88(SP), R8
-	IMULQ 64(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join29:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 88(SP), R8
-	SUBQ R8, 80(SP)
-	JGT  run28
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop22
-
-done23:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done36
-
-loop35:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 96(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 104(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000040, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 112(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip37
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
-	SUBQ    $+1, R9
-	JLT     done39
-	PCALIGN $0x40
-
-loop38:
-	VMOVUPS Y0, (R8)
-	VMOVUPS Y1, 32(R8)
-	ADDQ    $0x00000040, R8
-	SUBQ    $+1, R9
-	JGE     loop38
-
-done39:
-	ADDQ $+1, R9
-
-skip37:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip40
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip40:
-	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 120(SP)
-
-run41:
-	MOVQ    120(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 128(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip43
-	MOVQ    104(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    96(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
-	MOVQ    128(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
-	MOVQ    128(SP), R13
-	SUBQ    $+1, R13
-	JLT     done45
-
-loop44:
-	VMOVUPS    (DI), Y5
-	VCMPPD     $0x07, Y5, Y5, Y6
-	VCMPPD     $0x1d, Y5, Y2, Y7
-	VBLENDVPD  Y7, Y5, Y2, Y2
-	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y1, Y1
-	VMOVUPS    (DX), Y5
-	VADDPD     Y1, Y5, Y5
-	VCMPPD     $0x11, Y0, Y5, Y5
-	VMOVUPS    32(DX), Y6
-	VMINPD     Y2, Y6, Y6
-	VBLENDVPD  Y5, table13<>+0(SB), Y6, Y5
-	VMOVUPS    Y5, (SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Y3, (DX)
-	VMOVUPS    Y4, 32(DX)
-	VMOVUPS    (R12), Y5
-	VCMPPD     $0x07, Y5, Y5, Y6
-	VMINPD     Y4, Y5, Y4
-	VANDPS     table12<>+0(SB), Y6, Y5
-	VADDPD     Y5, Y3, Y3
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop44
-
-done45:
-	ADDQ $+1, R13
-	JMP  join42
-
-skip43:
-	MOVQ    128(SP), R8
-	IMULQ   104(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
-	MOVQ    128(SP), R9
-	SUBQ    $+1, R9
-	JLT     done47
-	PCALIGN $0x40
-
-loop46:
-	VMOVUPS Y1, (DX)
-	VMOVUPS Y2, 32(DX)
-	VMOVUPS (R8), Y3
-	VCMPPD  $0x07, Y3, Y3, Y4
-	VMINPD  Y2, Y3, Y2
-	VANDPS  table12<>+0(SB), Y4, Y3
-	VADDPD  Y3, Y1, Y1
-	SUBQ    104(SP), R8
-	ADDQ    BX, DX
-	SUBQ    $+1, R9
-	JGE     loop46
-
-done47:
-	ADDQ  $+1, R9
-	MOVQ  128(SP), R8
-	IMULQ 104(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join42:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 128(SP), R8
-	SUBQ R8, 120(SP)
-	JGT  run41
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop35
-
-done36:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done49
-
-loop48:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000010, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table20<>+0(SB), X1
-	SUBQ    $+1, R9
-	JLT     done52
-	PCALIGN $0x40
-
-loop51:
-	VMOVSD X0, (R8)
-	VMOVSD X1, 8(R8)
-	ADDQ   $0x00000010, R8
-	SUBQ   $+1, R9
-	JGE    loop51
-
-done52:
-	ADDQ $+1, R9
-
-skip50:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip53:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
-
-run54:
-	MOVQ    160(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table20<>+0(SB), X2
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table20<>+0(SB), X4
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done58
-
-loop57:
-	VMOVSD    (DI), X5
-	VCMPPD    $0x07, X5, X5, X6
-	VCMPPD    $0x1d, X5, X2, X7
-	VBLENDVPD X7, X5, X2, X2
-	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X1, X1
-	VMOVSD    (DX), X5
-	VMOVSD    8(DX), X6
-	VADDPD    X1, X5, X5
-	VCMPPD    $0x11, X0, X5, X5
-	VMINPD    X2, X6, X6
-	VBLENDVPD X5, table16<>+0(SB), X6, X5
-	VMOVSD    X5, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
-	VMOVSD    X3, (DX)
-	VMOVSD    X4, 8(DX)
-	VMOVSD    (R8), X5
-	VCMPPD    $0x07, X5, X5, X6
-	VMINPD    X4, X5, X4
-	VANDPS    table15<>+0(SB), X6, X5
-	VADDPD    X5, X3, X3
-	SUBQ      144(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop57
-
-done58:
-	ADDQ $+1, R9
-	JMP  join55
-
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table20<>+0(SB), X2
-	MOVQ    168(SP), R9
-	SUBQ    $+1, R9
-	JLT     done60
-	PCALIGN $0x40
-
-loop59:
-	VMOVSD X1, (DX)
-	VMOVSD X2, 8(DX)
-	VMOVSD (R8), X3
-	VCMPPD $0x07, X3, X3, X4
-	VMINPD X2, X3, X2
-	VANDPS table15<>+0(SB), X4, X3
-	VADDPD X3, X1, X1
-	SUBQ   144(SP), R8
-	ADDQ   BX, DX
-	SUBQ   $+1, R9
-	JGE    loop59
-
-done60:
-	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join55:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop48
-
-done49:
-	VZEROUPPER
-	RET
-
-DATA table20<>+0(SB)/8, $0x7ff0000000000000
-DATA table20<>+8(SB)/8, $0x7ff0000000000000
-GLOBL table20<>(SB), RODATA|NOPTR, $16
-
-// func windowMinAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowMinAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table3<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000100, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
-	SUBQ    $+1, R9
-	JLT     done5
-	PCALIGN $0x40
-
-loop4:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS Z5, 128(R8)
-	VMOVUPS Z5, 192(R8)
-	ADDQ    $0x00000100, R8
-	SUBQ    $+1, R9
-	JGE     loop4
-
-done5:
-	ADDQ $+1, R9
-
-skip3:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip6:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
-
-run7:
-	MOVQ    24(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R13
-	SUBQ    $+1, R13
-	JLT     done11
-
-loop10:
-	VMOVUPS    (DI), Z13
-	VMOVUPS    64(DI), Z14
-	VCMPPD     $0x07, Z13, Z13, K1
-	VCMPPD     $0x07, Z14, Z14, K2
-	VCMPPD     $0x1d, Z13, Z7, K3
-	VCMPPD     $0x1d, Z14, Z8, K4
-	VPBLENDMQ  Z13, Z7, K3, Z7
-	VPBLENDMQ  Z14, Z8, K4, Z8
-	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z5, Z5
-	VADDPD     Z13, Z6, Z6
-	VMOVUPS    (DX), Z13
-	VMOVUPS    64(DX), Z14
-	VADDPD     Z5, Z13, Z13
-	VADDPD     Z6, Z14, Z14
-	VCMPPD     $0x11, Z4, Z13, K1
-	VCMPPD     $0x11, Z4, Z14, K2
-	VMOVUPS    128(DX), Z13
-	VMOVUPS    192(DX), Z14
-	VMINPD     Z7, Z13, Z13
-	VMINPD     Z8, Z14, Z14
-	VPBLENDMQ  Z0, Z13, K1, Z13
-	VPBLENDMQ  Z0, Z14, K2, Z14
-	VMOVUPS    Z13, (SI)
-	VMOVUPS    Z14, 64(SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 64(SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	PREFETCHT0 64(DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Z9, (DX)
-	VMOVUPS    Z10, 64(DX)
-	VMOVUPS    Z11, 128(DX)
-	VMOVUPS    Z12, 192(DX)
-	VMOVUPS    (R12), Z13
-	VMOVUPS    64(R12), Z14
-	VCMPPD     $0x07, Z13, Z13, K1
-	VCMPPD     $0x07, Z14, Z14, K2
-	VMINPD     Z11, Z13, Z11
-	VMINPD     Z12, Z14, Z12
-	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
-	VADDPD     Z14, Z9, Z9
-	VADDPD     Z13, Z10, Z10
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop10
-
-done11:
-	ADDQ $+1, R13
-	JMP  join8
-
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R9
-	SUBQ    $+1, R9
-	JLT     done13
-	PCALIGN $0x40
-
-loop12:
-	VMOVUPS   Z5, (DX)
-	VMOVUPS   Z6, 64(DX)
-	VMOVUPS   Z7, 128(DX)
-	VMOVUPS   Z8, 192(DX)
-	VMOVUPS   (R8), Z9
-	VMOVUPS   64(R8), Z10
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x07, Z10, Z10, K2
-	VMINPD    Z7, Z9, Z7
-	VMINPD    Z8, Z10, Z8
-	VMOVUPS   Z3, Z9
-	VPBLENDMQ Z1, Z9, K1, Z10
-	VPBLENDMQ Z1, Z9, K2, Z9
-	VADDPD    Z10, Z5, Z5
-	VADDPD    Z9, Z6, Z6
-	SUBQ      8(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop12
-
-done13:
-	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join8:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done15
-
-loop14:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000080, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
-	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
-	MOVQ    DX, R8
-	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
-	SUBQ    $+1, R9
-	JLT     done18
-	PCALIGN $0x40
-
-loop17:
-	VMOVUPS Z4, (R8)
-	VMOVUPS Z5, 64(R8)
-	ADDQ    $0x00000080, R8
-	SUBQ    $+1, R9
-	JGE     loop17
-
-done18:
-	ADDQ $+1, R9
-
-skip16:
-	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
-	MOVQ  Tile_Length+0(AX), R8
-	IMULQ BX, R8
-	ADDQ  DX, R8
-	MOVQ  R8, DX
-	SUBQ  BX, DX
-	NEGQ  BX
-
-skip19:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         to+16(FP), R8
-	MOVQ         from+8(FP), R9
-	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
-
-run20:
-	MOVQ    64(SP), R8
-	CMPQ    R8, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
-	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
-	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
-	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R12
-	IMULQ   R8, R12
-	ADDQ    DI, R12
-	MOVQ    R12, R12
-	SUBQ    R8, R12
-	VMOVUPS Z3, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R13
-	SUBQ    $+1, R13
-	JLT     done24
-
-loop23:
-	VMOVUPS    (DI), Z9
-	VCMPPD     $0x07, Z9, Z9, K1
-	VCMPPD     $0x1d, Z9, Z6, K2
-	VPBLENDMQ  Z9, Z6, K2, Z6
-	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z5, Z5
-	VMOVUPS    (DX), Z9
-	VADDPD     Z5, Z9, Z9
-	VCMPPD     $0x11, Z4, Z9, K1
-	VMOVUPS    64(DX), Z9
-	VMINPD     Z6, Z9, Z9
-	VPBLENDMQ  Z0, Z9, K1, Z9
-	VMOVUPS    Z9, (SI)
-	PREFETCHT0 (SI)(R11*1)
-	PREFETCHT0 (DI)(R9*1)
-	ADDQ       R10, SI
-	ADDQ       R8, DI
-	VMOVUPS    Z7, (DX)
-	VMOVUPS    Z8, 64(DX)
-	VMOVUPS    (R12), Z9
-	VCMPPD     $0x07, Z9, Z9, K1
-	VMINPD     Z8, Z9, Z8
-	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
-	VADDPD     Z9, Z7, Z7
-	SUBQ       R8, R12
-	ADDQ       BX, DX
-	SUBQ       $+1, R13
-	JGE        loop23
-
-done24:
-	ADDQ $+1, R13
-	JMP  join21
-
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
-	ADDQ    DI, R8
-	MOVQ    R8, R8
-	SUBQ    48(SP), R8
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R9
-	SUBQ    $+1, R9
-	JLT     done26
-	PCALIGN $0x40
-
-loop25:
-	VMOVUPS   Z5, (DX)
-	VMOVUPS   Z6, 64(DX)
-	VMOVUPS   (R8), Z7
-	VCMPPD    $0x07, Z7, Z7, K1
-	VMINPD    Z6, Z7, Z6
-	VMOVUPS   Z3, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	SUBQ      48(SP), R8
-	ADDQ      BX, DX
-	SUBQ      $+1, R9
-	JGE       loop25
-
-done26:
-	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
-	ADDQ  DI, R8
-	MOVQ  R8, DI
-
-join21:
-	SUBQ BX, DX
-	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop14
-
-done15:
-	VZEROUPPER
-	RET
-
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowMeanAVX2(SB), NOSPLIT, $176-40
@@ -6209,7 +3581,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
@@ -6224,9 +3596,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -6257,14 +3629,14 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
-	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table21<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -6284,12 +3656,12 @@ loop12:
 	VANDPS         Y8, Y7, Y7
 	VFMADD231PD    Y1, Y7, Y3
 	VPADDQ         (SI), Y2, Y7
-	VSUBPD         table22<>+0(SB), Y7, Y7
+	VSUBPD         table14<>+0(SB), Y7, Y7
 	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y0, Y7, Y10
 	VORPS          Y9, Y10, Y9
-	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
+	VBLENDVPD      Y9, table12<>+0(SB), Y8, Y8
 	VMULPD         Y1, Y7, Y7
 	VDIVPD         Y7, Y8, Y7
 	MOVQ           R8, R12
@@ -6322,12 +3694,12 @@ skip14:
 	VANDPS         Y6, Y8, Y6
 	VFMADD231PD    Y1, Y6, Y3
 	VPADDQ         (SI), Y2, Y6
-	VSUBPD         table22<>+0(SB), Y6, Y6
+	VSUBPD         table14<>+0(SB), Y6, Y6
 	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y0, Y6, Y11
 	VORPS          Y9, Y11, Y9
-	VBLENDVPD      Y9, table13<>+0(SB), Y8, Y8
+	VBLENDVPD      Y9, table12<>+0(SB), Y8, Y8
 	VMULPD         Y1, Y6, Y6
 	VDIVPD         Y6, Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
@@ -6369,12 +3741,12 @@ loop15:
 	VANDPS       Y6, Y7, Y6
 	VFMADD231PD  Y1, Y6, Y3
 	VPADDQ       (SI), Y2, Y6
-	VSUBPD       table22<>+0(SB), Y6, Y6
+	VSUBPD       table14<>+0(SB), Y6, Y6
 	VADDPD       32(SI), Y3, Y7
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y0, Y6, Y9
 	VORPS        Y8, Y9, Y8
-	VBLENDVPD    Y8, table13<>+0(SB), Y7, Y7
+	VBLENDVPD    Y8, table12<>+0(SB), Y7, Y7
 	VMULPD       Y1, Y6, Y6
 	VDIVPD       Y6, Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
@@ -6422,7 +3794,7 @@ done16:
 	VBLENDPS     $0x33, Y3, Y4, Y3
 	VBLENDPS     $0x0f, Y2, Y3, Y2
 	VMINPD       table1<>+0(SB), Y2, Y3
-	VMAXPD       table11<>+0(SB), Y2, Y4
+	VMAXPD       table13<>+0(SB), Y2, Y4
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -6459,7 +3831,7 @@ done16:
 	VMAXPD       Y4, Y5, Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMINPD       table1<>+0(SB), Y2, Y4
-	VMAXPD       table11<>+0(SB), Y2, Y2
+	VMAXPD       table13<>+0(SB), Y2, Y2
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -6501,10 +3873,10 @@ done16:
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table11<>+0(SB), Y3
-	VMOVUPS      table11<>+0(SB), Y4
-	VMOVUPS      table23<>+0(SB), Y5
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table13<>+0(SB), Y4
+	VMOVUPS      table15<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
@@ -6524,14 +3896,14 @@ loop20:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table11<>+0(SB), Y7
+	VMOVUPS      table13<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, table13<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table12<>+0(SB), Y5, Y5
+	VSUBPD       table16<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -6599,8 +3971,8 @@ loop22:
 	VMOVHPD      X7, (R10)(DX*1)
 	VMOVSD       X8, (R10)(DX*2)
 	VMOVHPD      X8, (R10)(BX*1)
-	VADDPD       table12<>+0(SB), Y5, Y5
-	VADDPD       table12<>+0(SB), Y6, Y6
+	VADDPD       table16<>+0(SB), Y5, Y5
+	VADDPD       table16<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -6618,7 +3990,7 @@ skip10:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -6695,10 +4067,10 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table23<>+0(SB), Y3
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done31
@@ -6718,14 +4090,14 @@ loop30:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table11<>+0(SB), Y5
+	VMOVUPS      table13<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table13<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted29
-	VSUBPD       table12<>+0(SB), Y3, Y3
+	VSUBPD       table16<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop30
@@ -6783,7 +4155,7 @@ loop32:
 	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done36
@@ -6800,12 +4172,12 @@ loop35:
 
 done36:
 	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -6843,8 +4215,8 @@ run38:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table21<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R12
@@ -6852,8 +4224,8 @@ run38:
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table21<>+0(SB), Y6
-	VMOVUPS table21<>+0(SB), Y7
+	VMOVUPS table11<>+0(SB), Y6
+	VMOVUPS table11<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    88(SP), R13
@@ -6873,18 +4245,18 @@ loop41:
 	VFMADD231PD Y1, Y11, Y5
 	VPADDQ      (DX), Y2, Y10
 	VPADDQ      32(DX), Y3, Y11
-	VSUBPD      table22<>+0(SB), Y10, Y10
-	VSUBPD      table22<>+0(SB), Y11, Y11
+	VSUBPD      table14<>+0(SB), Y10, Y10
+	VSUBPD      table14<>+0(SB), Y11, Y11
 	VADDPD      64(DX), Y4, Y12
 	VADDPD      96(DX), Y5, Y13
 	VCMPPD      $0x03, Y12, Y12, Y14
 	VCMPPD      $0x11, Y0, Y10, Y15
 	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table13<>+0(SB), Y12, Y12
+	VBLENDVPD   Y14, table12<>+0(SB), Y12, Y12
 	VCMPPD      $0x03, Y13, Y13, Y14
 	VCMPPD      $0x11, Y0, Y11, Y15
 	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table13<>+0(SB), Y13, Y13
+	VBLENDVPD   Y14, table12<>+0(SB), Y13, Y13
 	VMULPD      Y1, Y10, Y10
 	VMULPD      Y1, Y11, Y11
 	VDIVPD      Y10, Y12, Y10
@@ -6930,8 +4302,8 @@ done42:
 	VMOVUPS   32(R9), Y3
 	VMINPD    table1<>+0(SB), Y2, Y4
 	VMINPD    table1<>+0(SB), Y3, Y5
-	VMAXPD    table11<>+0(SB), Y2, Y6
-	VMAXPD    table11<>+0(SB), Y3, Y7
+	VMAXPD    table13<>+0(SB), Y2, Y6
+	VMAXPD    table13<>+0(SB), Y3, Y7
 	MOVQ      $+0, R10
 	MOVQ      88(SP), R11
 	CMPQ      R11, $+1
@@ -6964,8 +4336,8 @@ done42:
 	VCMPPD    $0x11, Y7, Y5, Y5
 	VMINPD    table1<>+0(SB), Y2, Y6
 	VMINPD    table1<>+0(SB), Y3, Y7
-	VMAXPD    table11<>+0(SB), Y2, Y2
-	VMAXPD    table11<>+0(SB), Y3, Y3
+	VMAXPD    table13<>+0(SB), Y2, Y2
+	VMAXPD    table13<>+0(SB), Y3, Y3
 	MOVQ      $+0, R10
 	MOVQ      88(SP), R11
 	CMPQ      R11, $+1
@@ -7004,13 +4376,13 @@ done42:
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table11<>+0(SB), Y5
-	VMOVUPS   table11<>+0(SB), Y6
-	VMOVUPS   table11<>+0(SB), Y7
-	VMOVUPS   table23<>+0(SB), Y8
+	VMOVUPS   table12<>+0(SB), Y2
+	VMOVUPS   table12<>+0(SB), Y3
+	VMOVUPS   table13<>+0(SB), Y4
+	VMOVUPS   table13<>+0(SB), Y5
+	VMOVUPS   table13<>+0(SB), Y6
+	VMOVUPS   table13<>+0(SB), Y7
+	VMOVUPS   table15<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
@@ -7030,18 +4402,18 @@ loop46:
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table11<>+0(SB), Y11
+	VMOVUPS   table13<>+0(SB), Y11
 	VBLENDVPD Y9, Y8, Y11, Y9
 	VBLENDVPD Y10, Y8, Y11, Y10
 	VMAXPD    Y9, Y6, Y6
 	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
+	VCMPPD    $0x00, table13<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table13<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table12<>+0(SB), Y8, Y8
+	VSUBPD    table16<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -7115,8 +4487,8 @@ loop48:
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
-	VADDPD    table12<>+0(SB), Y8, Y8
-	VADDPD    table12<>+0(SB), Y9, Y9
+	VADDPD    table16<>+0(SB), Y8, Y8
+	VADDPD    table16<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -7134,8 +4506,8 @@ skip40:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table21<>+0(SB), Y2
-	VMOVUPS table21<>+0(SB), Y3
+	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R9
@@ -7178,13 +4550,13 @@ join39:
 	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table23<>+0(SB), Y6
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table15<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
 	JLT     done54
@@ -7204,18 +4576,18 @@ loop53:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table11<>+0(SB), Y9
+	VMOVUPS   table13<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table13<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table13<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted52
-	VSUBPD    table12<>+0(SB), Y6, Y6
+	VSUBPD    table16<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop53
@@ -7275,7 +4647,7 @@ loop55:
 	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table11<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done59
@@ -7290,9 +4662,9 @@ loop58:
 
 done59:
 	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -7327,14 +4699,14 @@ run61:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table21<>+0(SB), Y4
+	VMOVUPS table11<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
@@ -7347,12 +4719,12 @@ loop64:
 	VANDPS      Y6, Y7, Y6
 	VFMADD231PD Y1, Y6, Y3
 	VPADDQ      (DX), Y2, Y6
-	VSUBPD      table22<>+0(SB), Y6, Y6
+	VSUBPD      table14<>+0(SB), Y6, Y6
 	VADDPD      32(DX), Y3, Y7
 	VCMPPD      $0x03, Y7, Y7, Y8
 	VCMPPD      $0x11, Y0, Y6, Y9
 	VORPS       Y8, Y9, Y8
-	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
+	VBLENDVPD   Y8, table12<>+0(SB), Y7, Y7
 	VMULPD      Y1, Y6, Y6
 	VDIVPD      Y6, Y7, Y6
 	VMOVUPS     Y6, (SI)
@@ -7386,7 +4758,7 @@ done65:
 	JEQ       skip67
 	VMOVUPS   (R9), Y2
 	VMINPD    table1<>+0(SB), Y2, Y3
-	VMAXPD    table11<>+0(SB), Y2, Y4
+	VMAXPD    table13<>+0(SB), Y2, Y4
 	MOVQ      $+0, R10
 	MOVQ      128(SP), R11
 	CMPQ      R11, $+1
@@ -7411,7 +4783,7 @@ done65:
 	VMAXPD    Y4, Y5, Y4
 	VCMPPD    $0x11, Y4, Y3, Y3
 	VMINPD    table1<>+0(SB), Y2, Y4
-	VMAXPD    table11<>+0(SB), Y2, Y2
+	VMAXPD    table13<>+0(SB), Y2, Y2
 	MOVQ      $+0, R10
 	MOVQ      128(SP), R11
 	CMPQ      R11, $+1
@@ -7441,10 +4813,10 @@ done65:
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table11<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table23<>+0(SB), Y5
+	VMOVUPS   table12<>+0(SB), Y2
+	VMOVUPS   table13<>+0(SB), Y3
+	VMOVUPS   table13<>+0(SB), Y4
+	VMOVUPS   table15<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
@@ -7458,14 +4830,14 @@ loop69:
 	VCMPPD    $0x07, Y6, Y6, Y7
 	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table11<>+0(SB), Y7
+	VMOVUPS   table13<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
 	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
+	VCMPPD    $0x00, table13<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table12<>+0(SB), Y5, Y5
+	VSUBPD    table16<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -7518,8 +4890,8 @@ loop71:
 	VANDPS    Y9, Y8, Y8
 	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
-	VADDPD    table12<>+0(SB), Y5, Y5
-	VADDPD    table12<>+0(SB), Y6, Y6
+	VADDPD    table16<>+0(SB), Y5, Y5
+	VADDPD    table16<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -7537,7 +4909,7 @@ skip63:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table21<>+0(SB), Y2
+	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
@@ -7572,10 +4944,10 @@ join62:
 	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table23<>+0(SB), Y3
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done77
@@ -7589,14 +4961,14 @@ loop76:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table11<>+0(SB), Y5
+	VMOVUPS   table13<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table13<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted75
-	VSUBPD    table12<>+0(SB), Y3, Y3
+	VSUBPD    table16<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop76
@@ -7653,7 +5025,7 @@ loop78:
 	JEQ     skip80
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table24<>+0(SB), X0
+	VMOVUPS table17<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done82
@@ -7668,9 +5040,9 @@ loop81:
 
 done82:
 	ADDQ    $+1, R9
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table18<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -7701,14 +5073,14 @@ run84:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip86
-	VMOVUPS table24<>+0(SB), X2
+	VMOVUPS table17<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table24<>+0(SB), X4
+	VMOVUPS table17<>+0(SB), X4
 	VMOVUPS table4<>+0(SB), X5
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
@@ -7723,12 +5095,12 @@ loop87:
 	VMOVSD      (DX), X6
 	VMOVSD      8(DX), X7
 	VPADDQ      X6, X2, X6
-	VSUBPD      table25<>+0(SB), X6, X6
+	VSUBPD      table20<>+0(SB), X6, X6
 	VADDPD      X7, X3, X7
 	VCMPPD      $0x03, X7, X7, X8
 	VCMPPD      $0x11, X0, X6, X9
 	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table16<>+0(SB), X7, X7
+	VBLENDVPD   X8, table18<>+0(SB), X7, X7
 	VMULPD      X1, X6, X6
 	VDIVPD      X6, X7, X6
 	VMOVSD      X6, (SI)
@@ -7759,8 +5131,8 @@ done88:
 	CMPQ      R10, 160(SP)
 	JEQ       skip90
 	VMOVSD    (R9), X2
-	VMINPD    table20<>+0(SB), X2, X3
-	VMAXPD    table14<>+0(SB), X2, X4
+	VMINPD    table21<>+0(SB), X2, X3
+	VMAXPD    table19<>+0(SB), X2, X4
 	MOVQ      $+0, R10
 	MOVQ      168(SP), R11
 	CMPQ      R11, $+1
@@ -7784,8 +5156,8 @@ done88:
 	VMINPD    X3, X5, X3
 	VMAXPD    X4, X5, X4
 	VCMPPD    $0x11, X4, X3, X3
-	VMINPD    table20<>+0(SB), X2, X4
-	VMAXPD    table14<>+0(SB), X2, X2
+	VMINPD    table21<>+0(SB), X2, X4
+	VMAXPD    table19<>+0(SB), X2, X2
 	MOVQ      $+0, R10
 	MOVQ      168(SP), R11
 	CMPQ      R11, $+1
@@ -7815,10 +5187,10 @@ done88:
 	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table16<>+0(SB), X2
-	VMOVUPS   table14<>+0(SB), X3
-	VMOVUPS   table14<>+0(SB), X4
-	VMOVUPS   table26<>+0(SB), X5
+	VMOVUPS   table18<>+0(SB), X2
+	VMOVUPS   table19<>+0(SB), X3
+	VMOVUPS   table19<>+0(SB), X4
+	VMOVUPS   table22<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done93
@@ -7832,14 +5204,14 @@ loop92:
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
-	VMOVUPS   table14<>+0(SB), X7
+	VMOVUPS   table19<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
 	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table14<>+0(SB), X4, X6
+	VCMPPD    $0x00, table19<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted91
-	VSUBPD    table15<>+0(SB), X5, X5
+	VSUBPD    table23<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop92
@@ -7892,8 +5264,8 @@ loop94:
 	VANDPS    X9, X8, X8
 	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
-	VADDPD    table15<>+0(SB), X5, X5
-	VADDPD    table15<>+0(SB), X6, X6
+	VADDPD    table23<>+0(SB), X5, X5
+	VADDPD    table23<>+0(SB), X6, X6
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -7911,7 +5283,7 @@ skip86:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table24<>+0(SB), X2
+	VMOVUPS table17<>+0(SB), X2
 	VMOVUPS table4<>+0(SB), X3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
@@ -7946,10 +5318,10 @@ join85:
 	JGT     run84
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table26<>+0(SB), X3
+	VMOVUPS table18<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done100
@@ -7963,14 +5335,14 @@ loop99:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table14<>+0(SB), X5
+	VMOVUPS   table19<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table14<>+0(SB), X2, X4
+	VCMPPD    $0x00, table19<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted98
-	VSUBPD    table15<>+0(SB), X3, X3
+	VSUBPD    table23<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop99
@@ -7994,49 +5366,83 @@ done79:
 	VZEROUPPER
 	RET
 
-DATA table21<>+0(SB)/8, $0x2198000000000000
-DATA table21<>+8(SB)/8, $0x2198000000000000
-DATA table21<>+16(SB)/8, $0x2198000000000000
-DATA table21<>+24(SB)/8, $0x2198000000000000
-GLOBL table21<>(SB), RODATA|NOPTR, $32
+DATA table11<>+0(SB)/8, $0x2198000000000000
+DATA table11<>+8(SB)/8, $0x2198000000000000
+DATA table11<>+16(SB)/8, $0x2198000000000000
+DATA table11<>+24(SB)/8, $0x2198000000000000
+GLOBL table11<>(SB), RODATA|NOPTR, $32
 
-DATA table22<>+0(SB)/8, $0x4330000000000000
-DATA table22<>+8(SB)/8, $0x4330000000000000
-DATA table22<>+16(SB)/8, $0x4330000000000000
-DATA table22<>+24(SB)/8, $0x4330000000000000
-GLOBL table22<>(SB), RODATA|NOPTR, $32
+DATA table12<>+0(SB)/8, $0x7ff8000000000001
+DATA table12<>+8(SB)/8, $0x7ff8000000000001
+DATA table12<>+16(SB)/8, $0x7ff8000000000001
+DATA table12<>+24(SB)/8, $0x7ff8000000000001
+GLOBL table12<>(SB), RODATA|NOPTR, $32
 
-DATA table23<>+0(SB)/8, $0xbff0000000000000
-DATA table23<>+8(SB)/8, $0xbff0000000000000
-DATA table23<>+16(SB)/8, $0xbff0000000000000
-DATA table23<>+24(SB)/8, $0xbff0000000000000
-GLOBL table23<>(SB), RODATA|NOPTR, $32
+DATA table13<>+0(SB)/8, $0xfff0000000000000
+DATA table13<>+8(SB)/8, $0xfff0000000000000
+DATA table13<>+16(SB)/8, $0xfff0000000000000
+DATA table13<>+24(SB)/8, $0xfff0000000000000
+GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-DATA table24<>+0(SB)/8, $0x2198000000000000
-DATA table24<>+8(SB)/8, $0x2198000000000000
-GLOBL table24<>(SB), RODATA|NOPTR, $16
+DATA table14<>+0(SB)/8, $0x4330000000000000
+DATA table14<>+8(SB)/8, $0x4330000000000000
+DATA table14<>+16(SB)/8, $0x4330000000000000
+DATA table14<>+24(SB)/8, $0x4330000000000000
+GLOBL table14<>(SB), RODATA|NOPTR, $32
 
-DATA table25<>+0(SB)/8, $0x4330000000000000
-DATA table25<>+8(SB)/8, $0x4330000000000000
-GLOBL table25<>(SB), RODATA|NOPTR, $16
+DATA table15<>+0(SB)/8, $0xbff0000000000000
+DATA table15<>+8(SB)/8, $0xbff0000000000000
+DATA table15<>+16(SB)/8, $0xbff0000000000000
+DATA table15<>+24(SB)/8, $0xbff0000000000000
+GLOBL table15<>(SB), RODATA|NOPTR, $32
 
-DATA table26<>+0(SB)/8, $0xbff0000000000000
-DATA table26<>+8(SB)/8, $0xbff0000000000000
-GLOBL table26<>(SB), RODATA|NOPTR, $16
+DATA table16<>+0(SB)/8, $0x3ff0000000000000
+DATA table16<>+8(SB)/8, $0x3ff0000000000000
+DATA table16<>+16(SB)/8, $0x3ff0000000000000
+DATA table16<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table16<>(SB), RODATA|NOPTR, $32
+
+DATA table17<>+0(SB)/8, $0x2198000000000000
+DATA table17<>+8(SB)/8, $0x2198000000000000
+GLOBL table17<>(SB), RODATA|NOPTR, $16
+
+DATA table18<>+0(SB)/8, $0x7ff8000000000001
+DATA table18<>+8(SB)/8, $0x7ff8000000000001
+GLOBL table18<>(SB), RODATA|NOPTR, $16
+
+DATA table19<>+0(SB)/8, $0xfff0000000000000
+DATA table19<>+8(SB)/8, $0xfff0000000000000
+GLOBL table19<>(SB), RODATA|NOPTR, $16
+
+DATA table20<>+0(SB)/8, $0x4330000000000000
+DATA table20<>+8(SB)/8, $0x4330000000000000
+GLOBL table20<>(SB), RODATA|NOPTR, $16
+
+DATA table21<>+0(SB)/8, $0x7ff0000000000000
+DATA table21<>+8(SB)/8, $0x7ff0000000000000
+GLOBL table21<>(SB), RODATA|NOPTR, $16
+
+DATA table22<>+0(SB)/8, $0xbff0000000000000
+DATA table22<>+8(SB)/8, $0xbff0000000000000
+GLOBL table22<>(SB), RODATA|NOPTR, $16
+
+DATA table23<>+0(SB)/8, $0x3ff0000000000000
+DATA table23<>+8(SB)/8, $0x3ff0000000000000
+GLOBL table23<>(SB), RODATA|NOPTR, $16
 
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table29<>+0(SB), Z1
-	VMOVUPS table30<>+0(SB), Z2
+	VMOVUPS table28<>+0(SB), Z1
+	VMOVUPS table29<>+0(SB), Z2
 	VMOVUPS table3<>+0(SB), Z3
-	VMOVUPS table18<>+0(SB), Z4
-	VMOVUPS table28<>+0(SB), Z5
-	VMOVUPS table27<>+0(SB), Z6
-	VMOVUPS table19<>+0(SB), Z7
+	VMOVUPS table30<>+0(SB), Z4
+	VMOVUPS table27<>+0(SB), Z5
+	VMOVUPS table24<>+0(SB), Z6
+	VMOVUPS table25<>+0(SB), Z7
 	VMOVUPS table2<>+0(SB), Z8
-	VMOVUPS table17<>+0(SB), Z9
+	VMOVUPS table26<>+0(SB), Z9
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -8935,44 +6341,74 @@ done25:
 	VZEROUPPER
 	RET
 
-DATA table27<>+0(SB)/8, $0x2198000000000000
-DATA table27<>+8(SB)/8, $0x2198000000000000
-DATA table27<>+16(SB)/8, $0x2198000000000000
-DATA table27<>+24(SB)/8, $0x2198000000000000
-DATA table27<>+32(SB)/8, $0x2198000000000000
-DATA table27<>+40(SB)/8, $0x2198000000000000
-DATA table27<>+48(SB)/8, $0x2198000000000000
-DATA table27<>+56(SB)/8, $0x2198000000000000
+DATA table24<>+0(SB)/8, $0x2198000000000000
+DATA table24<>+8(SB)/8, $0x2198000000000000
+DATA table24<>+16(SB)/8, $0x2198000000000000
+DATA table24<>+24(SB)/8, $0x2198000000000000
+DATA table24<>+32(SB)/8, $0x2198000000000000
+DATA table24<>+40(SB)/8, $0x2198000000000000
+DATA table24<>+48(SB)/8, $0x2198000000000000
+DATA table24<>+56(SB)/8, $0x2198000000000000
+GLOBL table24<>(SB), RODATA|NOPTR, $64
+
+DATA table25<>+0(SB)/8, $0x7ff8000000000001
+DATA table25<>+8(SB)/8, $0x7ff8000000000001
+DATA table25<>+16(SB)/8, $0x7ff8000000000001
+DATA table25<>+24(SB)/8, $0x7ff8000000000001
+DATA table25<>+32(SB)/8, $0x7ff8000000000001
+DATA table25<>+40(SB)/8, $0x7ff8000000000001
+DATA table25<>+48(SB)/8, $0x7ff8000000000001
+DATA table25<>+56(SB)/8, $0x7ff8000000000001
+GLOBL table25<>(SB), RODATA|NOPTR, $64
+
+DATA table26<>+0(SB)/8, $0xfff0000000000000
+DATA table26<>+8(SB)/8, $0xfff0000000000000
+DATA table26<>+16(SB)/8, $0xfff0000000000000
+DATA table26<>+24(SB)/8, $0xfff0000000000000
+DATA table26<>+32(SB)/8, $0xfff0000000000000
+DATA table26<>+40(SB)/8, $0xfff0000000000000
+DATA table26<>+48(SB)/8, $0xfff0000000000000
+DATA table26<>+56(SB)/8, $0xfff0000000000000
+GLOBL table26<>(SB), RODATA|NOPTR, $64
+
+DATA table27<>+0(SB)/8, $0x0000000000000001
+DATA table27<>+8(SB)/8, $0x0000000000000001
+DATA table27<>+16(SB)/8, $0x0000000000000001
+DATA table27<>+24(SB)/8, $0x0000000000000001
+DATA table27<>+32(SB)/8, $0x0000000000000001
+DATA table27<>+40(SB)/8, $0x0000000000000001
+DATA table27<>+48(SB)/8, $0x0000000000000001
+DATA table27<>+56(SB)/8, $0x0000000000000001
 GLOBL table27<>(SB), RODATA|NOPTR, $64
 
-DATA table28<>+0(SB)/8, $0x0000000000000001
-DATA table28<>+8(SB)/8, $0x0000000000000001
-DATA table28<>+16(SB)/8, $0x0000000000000001
-DATA table28<>+24(SB)/8, $0x0000000000000001
-DATA table28<>+32(SB)/8, $0x0000000000000001
-DATA table28<>+40(SB)/8, $0x0000000000000001
-DATA table28<>+48(SB)/8, $0x0000000000000001
-DATA table28<>+56(SB)/8, $0x0000000000000001
+DATA table28<>+0(SB)/8, $0x4330000000000000
+DATA table28<>+8(SB)/8, $0x4330000000000000
+DATA table28<>+16(SB)/8, $0x4330000000000000
+DATA table28<>+24(SB)/8, $0x4330000000000000
+DATA table28<>+32(SB)/8, $0x4330000000000000
+DATA table28<>+40(SB)/8, $0x4330000000000000
+DATA table28<>+48(SB)/8, $0x4330000000000000
+DATA table28<>+56(SB)/8, $0x4330000000000000
 GLOBL table28<>(SB), RODATA|NOPTR, $64
 
-DATA table29<>+0(SB)/8, $0x4330000000000000
-DATA table29<>+8(SB)/8, $0x4330000000000000
-DATA table29<>+16(SB)/8, $0x4330000000000000
-DATA table29<>+24(SB)/8, $0x4330000000000000
-DATA table29<>+32(SB)/8, $0x4330000000000000
-DATA table29<>+40(SB)/8, $0x4330000000000000
-DATA table29<>+48(SB)/8, $0x4330000000000000
-DATA table29<>+56(SB)/8, $0x4330000000000000
+DATA table29<>+0(SB)/8, $0xbff0000000000000
+DATA table29<>+8(SB)/8, $0xbff0000000000000
+DATA table29<>+16(SB)/8, $0xbff0000000000000
+DATA table29<>+24(SB)/8, $0xbff0000000000000
+DATA table29<>+32(SB)/8, $0xbff0000000000000
+DATA table29<>+40(SB)/8, $0xbff0000000000000
+DATA table29<>+48(SB)/8, $0xbff0000000000000
+DATA table29<>+56(SB)/8, $0xbff0000000000000
 GLOBL table29<>(SB), RODATA|NOPTR, $64
 
-DATA table30<>+0(SB)/8, $0xbff0000000000000
-DATA table30<>+8(SB)/8, $0xbff0000000000000
-DATA table30<>+16(SB)/8, $0xbff0000000000000
-DATA table30<>+24(SB)/8, $0xbff0000000000000
-DATA table30<>+32(SB)/8, $0xbff0000000000000
-DATA table30<>+40(SB)/8, $0xbff0000000000000
-DATA table30<>+48(SB)/8, $0xbff0000000000000
-DATA table30<>+56(SB)/8, $0xbff0000000000000
+DATA table30<>+0(SB)/8, $0x3ff0000000000000
+DATA table30<>+8(SB)/8, $0x3ff0000000000000
+DATA table30<>+16(SB)/8, $0x3ff0000000000000
+DATA table30<>+24(SB)/8, $0x3ff0000000000000
+DATA table30<>+32(SB)/8, $0x3ff0000000000000
+DATA table30<>+40(SB)/8, $0x3ff0000000000000
+DATA table30<>+48(SB)/8, $0x3ff0000000000000
+DATA table30<>+56(SB)/8, $0x3ff0000000000000
 GLOBL table30<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
@@ -9027,7 +6463,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y0
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -9040,9 +6476,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -9101,7 +6537,7 @@ loop12:
 	VFMADD231PD    Y1, Y6, Y2
 	VADDPD         (SI), Y2, Y5
 	VCMPPD         $0x03, Y5, Y5, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y5, Y5
+	VBLENDVPD      Y6, table12<>+0(SB), Y5, Y5
 	VDIVPD         Y0, Y5, Y5
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
@@ -9127,7 +6563,7 @@ skip14:
 	VFMADD231PD    Y1, Y4, Y2
 	VADDPD         (SI), Y2, Y4
 	VCMPPD         $0x03, Y4, Y4, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y4, Y4
+	VBLENDVPD      Y6, table12<>+0(SB), Y4, Y4
 	VDIVPD         Y0, Y4, Y4
 	VPUNPCKLQDQ    Y4, Y5, Y6
 	VPUNPCKHQDQ    Y4, Y5, Y4
@@ -9162,7 +6598,7 @@ loop15:
 	VFMADD231PD  Y1, Y4, Y2
 	VADDPD       (SI), Y2, Y4
 	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table13<>+0(SB), Y4, Y4
+	VBLENDVPD    Y5, table12<>+0(SB), Y4, Y4
 	VDIVPD       Y0, Y4, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
@@ -9230,10 +6666,10 @@ done16:
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table11<>+0(SB), Y3
-	VMOVUPS      table11<>+0(SB), Y4
-	VMOVUPS      table23<>+0(SB), Y5
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table13<>+0(SB), Y4
+	VMOVUPS      table15<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
@@ -9253,14 +6689,14 @@ loop20:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table11<>+0(SB), Y7
+	VMOVUPS      table13<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table11<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, table13<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table12<>+0(SB), Y5, Y5
+	VSUBPD       table16<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -9328,8 +6764,8 @@ loop22:
 	VMOVHPD      X7, (R10)(DX*1)
 	VMOVSD       X8, (R10)(DX*2)
 	VMOVHPD      X8, (R10)(BX*1)
-	VADDPD       table12<>+0(SB), Y5, Y5
-	VADDPD       table12<>+0(SB), Y6, Y6
+	VADDPD       table16<>+0(SB), Y5, Y5
+	VADDPD       table16<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -9411,10 +6847,10 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table23<>+0(SB), Y3
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done31
@@ -9434,14 +6870,14 @@ loop30:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table11<>+0(SB), Y5
+	VMOVUPS      table13<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table11<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table13<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted29
-	VSUBPD       table12<>+0(SB), Y3, Y3
+	VSUBPD       table16<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop30
@@ -9499,7 +6935,7 @@ loop32:
 	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done36
 	PCALIGN $0x40
@@ -9513,12 +6949,12 @@ loop35:
 
 done36:
 	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9583,9 +7019,9 @@ loop41:
 	VADDPD      (DX), Y2, Y6
 	VADDPD      32(DX), Y3, Y7
 	VCMPPD      $0x03, Y6, Y6, Y8
-	VBLENDVPD   Y8, table13<>+0(SB), Y6, Y6
+	VBLENDVPD   Y8, table12<>+0(SB), Y6, Y6
 	VCMPPD      $0x03, Y7, Y7, Y8
-	VBLENDVPD   Y8, table13<>+0(SB), Y7, Y7
+	VBLENDVPD   Y8, table12<>+0(SB), Y7, Y7
 	VDIVPD      Y0, Y6, Y6
 	VDIVPD      Y0, Y7, Y7
 	VMOVUPS     Y6, (SI)
@@ -9639,13 +7075,13 @@ done42:
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table11<>+0(SB), Y5
-	VMOVUPS   table11<>+0(SB), Y6
-	VMOVUPS   table11<>+0(SB), Y7
-	VMOVUPS   table23<>+0(SB), Y8
+	VMOVUPS   table12<>+0(SB), Y2
+	VMOVUPS   table12<>+0(SB), Y3
+	VMOVUPS   table13<>+0(SB), Y4
+	VMOVUPS   table13<>+0(SB), Y5
+	VMOVUPS   table13<>+0(SB), Y6
+	VMOVUPS   table13<>+0(SB), Y7
+	VMOVUPS   table15<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
@@ -9665,18 +7101,18 @@ loop46:
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table11<>+0(SB), Y11
+	VMOVUPS   table13<>+0(SB), Y11
 	VBLENDVPD Y9, Y8, Y11, Y9
 	VBLENDVPD Y10, Y8, Y11, Y10
 	VMAXPD    Y9, Y6, Y6
 	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table11<>+0(SB), Y7, Y10
+	VCMPPD    $0x00, table13<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table13<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table12<>+0(SB), Y8, Y8
+	VSUBPD    table16<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -9750,8 +7186,8 @@ loop48:
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
-	VADDPD    table12<>+0(SB), Y8, Y8
-	VADDPD    table12<>+0(SB), Y9, Y9
+	VADDPD    table16<>+0(SB), Y8, Y8
+	VADDPD    table16<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -9803,13 +7239,13 @@ join39:
 	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
-	VMOVUPS table11<>+0(SB), Y4
-	VMOVUPS table11<>+0(SB), Y5
-	VMOVUPS table23<>+0(SB), Y6
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table15<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
 	JLT     done54
@@ -9829,18 +7265,18 @@ loop53:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table11<>+0(SB), Y9
+	VMOVUPS   table13<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table11<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table13<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table13<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted52
-	VSUBPD    table12<>+0(SB), Y6, Y6
+	VSUBPD    table16<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop53
@@ -9900,7 +7336,7 @@ loop55:
 	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table12<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done59
 	PCALIGN $0x40
@@ -9913,9 +7349,9 @@ loop58:
 
 done59:
 	ADDQ    $+1, R9
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9972,7 +7408,7 @@ loop64:
 	VFMADD231PD Y1, Y4, Y2
 	VADDPD      (DX), Y2, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
+	VBLENDVPD   Y5, table12<>+0(SB), Y4, Y4
 	VDIVPD      Y0, Y4, Y4
 	VMOVUPS     Y4, (SI)
 	PREFETCHT0  (SI)(R11*1)
@@ -10014,10 +7450,10 @@ done65:
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table11<>+0(SB), Y3
-	VMOVUPS   table11<>+0(SB), Y4
-	VMOVUPS   table23<>+0(SB), Y5
+	VMOVUPS   table12<>+0(SB), Y2
+	VMOVUPS   table13<>+0(SB), Y3
+	VMOVUPS   table13<>+0(SB), Y4
+	VMOVUPS   table15<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
@@ -10031,14 +7467,14 @@ loop69:
 	VCMPPD    $0x07, Y6, Y6, Y7
 	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table11<>+0(SB), Y7
+	VMOVUPS   table13<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
 	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table11<>+0(SB), Y4, Y6
+	VCMPPD    $0x00, table13<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table12<>+0(SB), Y5, Y5
+	VSUBPD    table16<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -10091,8 +7527,8 @@ loop71:
 	VANDPS    Y9, Y8, Y8
 	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
-	VADDPD    table12<>+0(SB), Y5, Y5
-	VADDPD    table12<>+0(SB), Y6, Y6
+	VADDPD    table16<>+0(SB), Y5, Y5
+	VADDPD    table16<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -10140,10 +7576,10 @@ join62:
 	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table11<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table23<>+0(SB), Y3
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done77
@@ -10157,14 +7593,14 @@ loop76:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table11<>+0(SB), Y5
+	VMOVUPS   table13<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table11<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table13<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted75
-	VSUBPD    table12<>+0(SB), Y3, Y3
+	VSUBPD    table16<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop76
@@ -10221,7 +7657,7 @@ loop78:
 	JEQ     skip80
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table18<>+0(SB), X0
 	SUBQ    $+1, R9
 	JLT     done82
 	PCALIGN $0x40
@@ -10234,9 +7670,9 @@ loop81:
 
 done82:
 	ADDQ    $+1, R9
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
+	VMOVUPS table18<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -10290,7 +7726,7 @@ loop87:
 	VMOVSD      (DX), X4
 	VADDPD      X4, X2, X4
 	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table16<>+0(SB), X4, X4
+	VBLENDVPD   X5, table18<>+0(SB), X4, X4
 	VDIVPD      X0, X4, X4
 	VMOVSD      X4, (SI)
 	ADDQ        136(SP), SI
@@ -10330,10 +7766,10 @@ done88:
 	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table16<>+0(SB), X2
-	VMOVUPS   table14<>+0(SB), X3
-	VMOVUPS   table14<>+0(SB), X4
-	VMOVUPS   table26<>+0(SB), X5
+	VMOVUPS   table18<>+0(SB), X2
+	VMOVUPS   table19<>+0(SB), X3
+	VMOVUPS   table19<>+0(SB), X4
+	VMOVUPS   table22<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done93
@@ -10347,14 +7783,14 @@ loop92:
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
-	VMOVUPS   table14<>+0(SB), X7
+	VMOVUPS   table19<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
 	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table14<>+0(SB), X4, X6
+	VCMPPD    $0x00, table19<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted91
-	VSUBPD    table15<>+0(SB), X5, X5
+	VSUBPD    table23<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop92
@@ -10407,8 +7843,8 @@ loop94:
 	VANDPS    X9, X8, X8
 	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
-	VADDPD    table15<>+0(SB), X5, X5
-	VADDPD    table15<>+0(SB), X6, X6
+	VADDPD    table23<>+0(SB), X5, X5
+	VADDPD    table23<>+0(SB), X6, X6
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -10456,10 +7892,10 @@ join85:
 	JGT     run84
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
-	VMOVUPS table16<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	VMOVUPS table26<>+0(SB), X3
+	VMOVUPS table18<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table22<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done100
@@ -10473,14 +7909,14 @@ loop99:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table14<>+0(SB), X5
+	VMOVUPS   table19<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table14<>+0(SB), X2, X4
+	VCMPPD    $0x00, table19<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted98
-	VSUBPD    table15<>+0(SB), X3, X3
+	VSUBPD    table23<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop99
@@ -10508,11 +7944,11 @@ done79:
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
 	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table18<>+0(SB), Z2
+	VMOVUPS table29<>+0(SB), Z1
+	VMOVUPS table30<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
-	VMOVUPS table19<>+0(SB), Z4
-	VMOVUPS table17<>+0(SB), Z5
+	VMOVUPS table25<>+0(SB), Z4
+	VMOVUPS table26<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    16(CX), DX
@@ -11242,6 +8678,4960 @@ done25:
 	VZEROUPPER
 	RET
 
+// func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowMaxAVX2(SB), NOSPLIT, $176-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y5
+	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
+	VBROADCASTF128 (R9)(DX*1), Y6
+	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x07, Y7, Y7, Y6
+	VCMPPD         $0x1d, Y2, Y7, Y8
+	VBLENDVPD      Y8, Y7, Y2, Y2
+	VANDPS         table16<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y1, Y1
+	VMOVUPS        (SI), Y6
+	VADDPD         Y1, Y6, Y6
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VMOVUPS        32(SI), Y7
+	VMAXPD         Y2, Y7, Y7
+	VBLENDVPD      Y6, table12<>+0(SB), Y7, Y6
+	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VMAXPD         Y4, Y7, Y4
+	VANDPS         table16<>+0(SB), Y8, Y7
+	VADDPD         Y7, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y5, Y5, Y7
+	VCMPPD         $0x1d, Y2, Y5, Y8
+	VBLENDVPD      Y8, Y5, Y2, Y2
+	VANDPS         table16<>+0(SB), Y7, Y5
+	VADDPD         Y5, Y1, Y1
+	VMOVUPS        (SI), Y5
+	VADDPD         Y1, Y5, Y5
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VMOVUPS        32(SI), Y7
+	VMAXPD         Y2, Y7, Y7
+	VBLENDVPD      Y5, table12<>+0(SB), Y7, Y5
+	VPUNPCKLQDQ    Y5, Y6, Y7
+	VPUNPCKHQDQ    Y5, Y6, Y5
+	VMOVUPS        X7, (R12)
+	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
+	VMOVUPS        X5, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VCMPPD         $0x07, Y9, Y9, Y5
+	VMAXPD         Y4, Y9, Y4
+	VANDPS         table16<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R9)(DX*2), Y6
+	VPBROADCASTQ (R9)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VCMPPD       $0x1d, Y2, Y5, Y7
+	VBLENDVPD    Y7, Y5, Y2, Y2
+	VANDPS       table16<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	VMOVUPS      (SI), Y5
+	VADDPD       Y1, Y5, Y5
+	VCMPPD       $0x11, Y0, Y5, Y5
+	VMOVUPS      32(SI), Y6
+	VMAXPD       Y2, Y6, Y6
+	VBLENDVPD    Y5, table12<>+0(SB), Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)
+	VMOVHPD      X5, (R8)(DX*1)
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VMAXPD       Y4, Y5, Y4
+	VANDPS       table16<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y3, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMAXPD         Y2, Y3, Y2
+	VANDPS         table16<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y5, Y5, Y3
+	VMAXPD         Y2, Y5, Y2
+	VANDPS         table16<>+0(SB), Y3, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x07, Y3, Y3, Y4
+	VMAXPD       Y2, Y3, Y2
+	VANDPS       table16<>+0(SB), Y4, Y3
+	VADDPD       Y3, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip24
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop25
+
+done26:
+	ADDQ $+1, R9
+
+skip24:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip27
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip27:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
+
+run28:
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip30
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table13<>+0(SB), Y7
+	VMOVUPS table13<>+0(SB), Y8
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
+	JLT     done32
+
+loop31:
+	VMOVUPS    (DI), Y9
+	VMOVUPS    32(DI), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y3, Y9, Y13
+	VCMPPD     $0x1d, Y4, Y10, Y14
+	VBLENDVPD  Y13, Y9, Y3, Y3
+	VBLENDVPD  Y14, Y10, Y4, Y4
+	VANDPS     table16<>+0(SB), Y11, Y9
+	VANDPS     table16<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
+	VMOVUPS    (DX), Y9
+	VMOVUPS    32(DX), Y10
+	VADDPD     Y1, Y9, Y9
+	VADDPD     Y2, Y10, Y10
+	VCMPPD     $0x11, Y0, Y9, Y9
+	VCMPPD     $0x11, Y0, Y10, Y10
+	VMOVUPS    64(DX), Y11
+	VMOVUPS    96(DX), Y12
+	VMAXPD     Y3, Y11, Y11
+	VMAXPD     Y4, Y12, Y12
+	VBLENDVPD  Y9, table12<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table12<>+0(SB), Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y5, (DX)
+	VMOVUPS    Y6, 32(DX)
+	VMOVUPS    Y7, 64(DX)
+	VMOVUPS    Y8, 96(DX)
+	VMOVUPS    (R12), Y9
+	VMOVUPS    32(R12), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VMAXPD     Y7, Y9, Y7
+	VMAXPD     Y8, Y10, Y8
+	VANDPS     table16<>+0(SB), Y11, Y9
+	VANDPS     table16<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop31
+
+done32:
+	ADDQ $+1, R13
+	JMP  join29
+
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
+	PCALIGN $0x40
+
+loop33:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS (R8), Y5
+	VMOVUPS 32(R8), Y6
+	VCMPPD  $0x07, Y5, Y5, Y7
+	VCMPPD  $0x07, Y6, Y6, Y8
+	VMAXPD  Y3, Y5, Y3
+	VMAXPD  Y4, Y6, Y4
+	VANDPS  table16<>+0(SB), Y7, Y5
+	VANDPS  table16<>+0(SB), Y8, Y6
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	SUBQ    64(SP), R8
+	ADDQ    BX, DX
+	SUBQ    $+1, R9
+	JGE     loop33
+
+done34:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop22
+
+done23:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done36
+
+loop35:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 112(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip37
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop38
+
+done39:
+	ADDQ $+1, R9
+
+skip37:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip40
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip40:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 120(SP)
+
+run41:
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 128(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip43
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y4
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
+	JLT     done45
+
+loop44:
+	VMOVUPS    (DI), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VCMPPD     $0x1d, Y2, Y5, Y7
+	VBLENDVPD  Y7, Y5, Y2, Y2
+	VANDPS     table16<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y1, Y1
+	VMOVUPS    (DX), Y5
+	VADDPD     Y1, Y5, Y5
+	VCMPPD     $0x11, Y0, Y5, Y5
+	VMOVUPS    32(DX), Y6
+	VMAXPD     Y2, Y6, Y6
+	VBLENDVPD  Y5, table12<>+0(SB), Y6, Y5
+	VMOVUPS    Y5, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y3, (DX)
+	VMOVUPS    Y4, 32(DX)
+	VMOVUPS    (R12), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VMAXPD     Y4, Y5, Y4
+	VANDPS     table16<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y3, Y3
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop44
+
+done45:
+	ADDQ $+1, R13
+	JMP  join42
+
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    104(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done47
+	PCALIGN $0x40
+
+loop46:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS (R8), Y3
+	VCMPPD  $0x07, Y3, Y3, Y4
+	VMAXPD  Y2, Y3, Y2
+	VANDPS  table16<>+0(SB), Y4, Y3
+	VADDPD  Y3, Y1, Y1
+	SUBQ    104(SP), R8
+	ADDQ    BX, DX
+	SUBQ    $+1, R9
+	JGE     loop46
+
+done47:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join42:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop35
+
+done36:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done49
+
+loop48:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 136(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 144(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), X1
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
+	JGE    loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 160(SP)
+
+run54:
+	MOVQ    160(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table19<>+0(SB), X4
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done58
+
+loop57:
+	VMOVSD    (DI), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VCMPPD    $0x1d, X2, X5, X7
+	VBLENDVPD X7, X5, X2, X2
+	VANDPS    table23<>+0(SB), X6, X5
+	VADDPD    X5, X1, X1
+	VMOVSD    (DX), X5
+	VMOVSD    8(DX), X6
+	VADDPD    X1, X5, X5
+	VCMPPD    $0x11, X0, X5, X5
+	VMAXPD    X2, X6, X6
+	VBLENDVPD X5, table18<>+0(SB), X6, X5
+	VMOVSD    X5, (SI)
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
+	VMOVSD    (R8), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VMAXPD    X4, X5, X4
+	VANDPS    table23<>+0(SB), X6, X5
+	VADDPD    X5, X3, X3
+	SUBQ      144(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop57
+
+done58:
+	ADDQ $+1, R9
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVSD X1, (DX)
+	VMOVSD X2, 8(DX)
+	VMOVSD (R8), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMAXPD X2, X3, X2
+	VANDPS table23<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	SUBQ   144(SP), R8
+	ADDQ   BX, DX
+	SUBQ   $+1, R9
+	JGE    loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join55:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run54
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop48
+
+done49:
+	VZEROUPPER
+	RET
+
+// func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowMaxAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table26<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	SUBQ    $+1, R9
+	JLT     done5
+	PCALIGN $0x40
+
+loop4:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z5, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
+	JLT     done11
+
+loop10:
+	VMOVUPS    (DI), Z13
+	VMOVUPS    64(DI), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VCMPPD     $0x1d, Z7, Z13, K3
+	VCMPPD     $0x1d, Z8, Z14, K4
+	VPBLENDMQ  Z13, Z7, K3, Z7
+	VPBLENDMQ  Z14, Z8, K4, Z8
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z5, Z5
+	VADDPD     Z13, Z6, Z6
+	VMOVUPS    (DX), Z13
+	VMOVUPS    64(DX), Z14
+	VADDPD     Z5, Z13, Z13
+	VADDPD     Z6, Z14, Z14
+	VCMPPD     $0x11, Z4, Z13, K1
+	VCMPPD     $0x11, Z4, Z14, K2
+	VMOVUPS    128(DX), Z13
+	VMOVUPS    192(DX), Z14
+	VMAXPD     Z7, Z13, Z13
+	VMAXPD     Z8, Z14, Z14
+	VPBLENDMQ  Z0, Z13, K1, Z13
+	VPBLENDMQ  Z0, Z14, K2, Z14
+	VMOVUPS    Z13, (SI)
+	VMOVUPS    Z14, 64(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z9, (DX)
+	VMOVUPS    Z10, 64(DX)
+	VMOVUPS    Z11, 128(DX)
+	VMOVUPS    Z12, 192(DX)
+	VMOVUPS    (R12), Z13
+	VMOVUPS    64(R12), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VMAXPD     Z11, Z13, Z11
+	VMAXPD     Z12, Z14, Z12
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z9, Z9
+	VADDPD     Z13, Z10, Z10
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R13
+	JMP  join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   Z7, 128(DX)
+	VMOVUPS   Z8, 192(DX)
+	VMOVUPS   (R8), Z9
+	VMOVUPS   64(R8), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMAXPD    Z7, Z9, Z7
+	VMAXPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done15
+
+loop14:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip16
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	SUBQ    $+1, R9
+	JLT     done18
+	PCALIGN $0x40
+
+loop17:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop17
+
+done18:
+	ADDQ $+1, R9
+
+skip16:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip19
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip19:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run20:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip22
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z3, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
+	JLT     done24
+
+loop23:
+	VMOVUPS    (DI), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x1d, Z6, Z9, K2
+	VPBLENDMQ  Z9, Z6, K2, Z6
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z5, Z5
+	VMOVUPS    (DX), Z9
+	VADDPD     Z5, Z9, Z9
+	VCMPPD     $0x11, Z4, Z9, K1
+	VMOVUPS    64(DX), Z9
+	VMAXPD     Z6, Z9, Z9
+	VPBLENDMQ  Z0, Z9, K1, Z9
+	VMOVUPS    Z9, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
+	VMOVUPS    (R12), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VMAXPD     Z8, Z9, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z7, Z7
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop23
+
+done24:
+	ADDQ $+1, R13
+	JMP  join21
+
+skip22:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   (R8), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMAXPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop25
+
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
+	JGT  run20
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop14
+
+done15:
+	VZEROUPPER
+	RET
+
+// func windowDenseMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseMaxAVX2(SB), NOSPLIT, $176-40
+	VMOVUPS table19<>+0(SB), X0
+	VMOVUPS table18<>+0(SB), X1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Y4, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Y4, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y2, Y5
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
+	VBROADCASTF128 (R9)(DX*1), Y7
+	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VCMPPD         $0x03, Y8, Y4, Y7
+	VMAXPD         Y8, Y4, Y4
+	VBLENDVPD      Y7, Y3, Y4, Y4
+	VMOVUPS        (SI), Y7
+	VCMPPD         $0x03, Y4, Y7, Y8
+	VMAXPD         Y4, Y7, Y7
+	VBLENDVPD      Y8, Y3, Y7, Y7
+	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y5, (SI)
+	VBROADCASTF128 -8(R10), Y8
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
+	VBROADCASTF128 -8(R10)(DX*1), Y9
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VCMPPD         $0x03, Y5, Y8, Y9
+	VMAXPD         Y5, Y8, Y5
+	VBLENDVPD      Y9, Y3, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x03, Y6, Y4, Y8
+	VMAXPD         Y6, Y4, Y4
+	VBLENDVPD      Y8, Y3, Y4, Y4
+	VMOVUPS        (SI), Y6
+	VCMPPD         $0x03, Y4, Y6, Y8
+	VMAXPD         Y4, Y6, Y6
+	VBLENDVPD      Y8, Y3, Y6, Y6
+	VPUNPCKLQDQ    Y6, Y7, Y8
+	VPUNPCKHQDQ    Y6, Y7, Y6
+	VMOVUPS        X8, (R12)
+	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
+	VMOVUPS        X6, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y5, (SI)
+	VCMPPD         $0x03, Y5, Y10, Y6
+	VMAXPD         Y5, Y10, Y5
+	VBLENDVPD      Y6, Y3, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y6, Y4, Y7
+	VMAXPD       Y6, Y4, Y4
+	VBLENDVPD    Y7, Y3, Y4, Y4
+	VMOVUPS      (SI), Y6
+	VCMPPD       $0x03, Y4, Y6, Y7
+	VMAXPD       Y4, Y6, Y6
+	VBLENDVPD    Y7, Y3, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R8)
+	VMOVHPD      X6, (R8)(DX*1)
+	VMOVSD       X7, (R8)(DX*2)
+	VMOVHPD      X7, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y5, (SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y5, Y6, Y7
+	VMAXPD       Y5, Y6, Y5
+	VBLENDVPD    Y7, Y3, Y5, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y2, Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS        Y4, (SI)
+	VBROADCASTF128 -8(R10), Y5
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y5, Y5
+	VBROADCASTF128 -8(R10)(DX*1), Y6
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x03, Y4, Y5, Y6
+	VMAXPD         Y4, Y5, Y4
+	VBLENDVPD      Y6, Y3, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y4, (SI)
+	VCMPPD         $0x03, Y4, Y7, Y5
+	VMAXPD         Y4, Y7, Y4
+	VBLENDVPD      Y5, Y3, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Y4, (SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x03, Y4, Y5, Y6
+	VMAXPD       Y4, Y5, Y4
+	VBLENDVPD    Y6, Y3, Y4, Y4
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip24
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y4, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop25
+
+done26:
+	ADDQ $+1, R9
+
+skip24:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip27
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip27:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
+
+run28:
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip30
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y2, Y4
+	VMOVUPS Y2, Y5
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	VMOVUPS Y5, 32(R12)
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
+	JLT     done32
+
+loop31:
+	VMOVUPS    (DI), Y8
+	VMOVUPS    32(DI), Y9
+	VCMPPD     $0x03, Y8, Y4, Y10
+	VCMPPD     $0x03, Y9, Y5, Y11
+	VMAXPD     Y8, Y4, Y4
+	VMAXPD     Y9, Y5, Y5
+	VBLENDVPD  Y10, Y3, Y4, Y4
+	VBLENDVPD  Y11, Y3, Y5, Y5
+	VMOVUPS    (DX), Y8
+	VMOVUPS    32(DX), Y9
+	VCMPPD     $0x03, Y4, Y8, Y10
+	VCMPPD     $0x03, Y5, Y9, Y11
+	VMAXPD     Y4, Y8, Y8
+	VMAXPD     Y5, Y9, Y9
+	VBLENDVPD  Y10, Y3, Y8, Y8
+	VBLENDVPD  Y11, Y3, Y9, Y9
+	VMOVUPS    Y8, (SI)
+	VMOVUPS    Y9, 32(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y7, 32(DX)
+	VMOVUPS    (R12), Y8
+	VMOVUPS    32(R12), Y9
+	VCMPPD     $0x03, Y6, Y8, Y10
+	VCMPPD     $0x03, Y7, Y9, Y11
+	VMAXPD     Y6, Y8, Y6
+	VMAXPD     Y7, Y9, Y7
+	VBLENDVPD  Y10, Y3, Y6, Y6
+	VBLENDVPD  Y11, Y3, Y7, Y7
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop31
+
+done32:
+	ADDQ $+1, R13
+	JMP  join29
+
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS Y2, Y4
+	VMOVUPS Y2, Y5
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
+	PCALIGN $0x40
+
+loop33:
+	VMOVUPS   Y4, (DX)
+	VMOVUPS   Y5, 32(DX)
+	VMOVUPS   (R8), Y6
+	VMOVUPS   32(R8), Y7
+	VCMPPD    $0x03, Y4, Y6, Y8
+	VCMPPD    $0x03, Y5, Y7, Y9
+	VMAXPD    Y4, Y6, Y4
+	VMAXPD    Y5, Y7, Y5
+	VBLENDVPD Y8, Y3, Y4, Y4
+	VBLENDVPD Y9, Y3, Y5, Y5
+	SUBQ      64(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop33
+
+done34:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop22
+
+done23:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done36
+
+loop35:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 112(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip37
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R9
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS Y4, (R8)
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop38
+
+done39:
+	ADDQ $+1, R9
+
+skip37:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip40
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip40:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 120(SP)
+
+run41:
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 128(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip43
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Y2, Y5
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
+	JLT     done45
+	PCALIGN $0x40
+
+loop44:
+	VMOVUPS    (DI), Y6
+	VCMPPD     $0x03, Y6, Y4, Y7
+	VMAXPD     Y6, Y4, Y4
+	VBLENDVPD  Y7, Y3, Y4, Y4
+	VMOVUPS    (DX), Y6
+	VCMPPD     $0x03, Y4, Y6, Y7
+	VMAXPD     Y4, Y6, Y6
+	VBLENDVPD  Y7, Y3, Y6, Y6
+	VMOVUPS    Y6, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y5, (DX)
+	VMOVUPS    (R12), Y6
+	VCMPPD     $0x03, Y5, Y6, Y7
+	VMAXPD     Y5, Y6, Y5
+	VBLENDVPD  Y7, Y3, Y5, Y5
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop44
+
+done45:
+	ADDQ $+1, R13
+	JMP  join42
+
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    104(SP), R8
+	VMOVUPS Y2, Y4
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done47
+	PCALIGN $0x40
+
+loop46:
+	VMOVUPS   Y4, (DX)
+	VMOVUPS   (R8), Y5
+	VCMPPD    $0x03, Y4, Y5, Y6
+	VMAXPD    Y4, Y5, Y4
+	VBLENDVPD Y6, Y3, Y4, Y4
+	SUBQ      104(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop46
+
+done47:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join42:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop35
+
+done36:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done49
+
+loop48:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 136(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 144(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS X1, X2
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVSD X2, (R8)
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), X2
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X2, X2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 160(SP)
+
+run54:
+	MOVQ    160(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	VMOVUPS X0, X2
+	MOVQ    Tile_Length+0(AX), R8
+	IMULQ   BX, R8
+	ADDQ    DX, R8
+	SUBQ    BX, R8
+	VMOVSD  X2, (R8)
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS X0, X3
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VMOVSD    (DI), X4
+	VCMPPD    $0x03, X4, X2, X5
+	VMAXPD    X4, X2, X2
+	VBLENDVPD X5, X1, X2, X2
+	VMOVSD    (DX), X4
+	VCMPPD    $0x03, X2, X4, X5
+	VMAXPD    X2, X4, X4
+	VBLENDVPD X5, X1, X4, X4
+	VMOVSD    X4, (SI)
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
+	VMOVSD    X3, (DX)
+	VMOVSD    (R8), X4
+	VCMPPD    $0x03, X3, X4, X5
+	VMAXPD    X3, X4, X3
+	VBLENDVPD X5, X1, X3, X3
+	SUBQ      144(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop57
+
+done58:
+	ADDQ $+1, R9
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS X0, X2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVSD    X2, (DX)
+	VMOVSD    (R8), X3
+	VCMPPD    $0x03, X2, X3, X4
+	VMAXPD    X2, X3, X2
+	VBLENDVPD X4, X1, X2, X2
+	SUBQ      144(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join55:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run54
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop48
+
+done49:
+	VZEROUPPER
+	RET
+
+// func windowDenseMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseMaxAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table26<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	SUBQ    $+1, R9
+	JLT     done5
+	PCALIGN $0x40
+
+loop4:
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z2, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z2, (R12)
+	VMOVUPS Z3, 64(R12)
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
+	JLT     done11
+
+loop10:
+	VMOVUPS    (DI), Z6
+	VMOVUPS    64(DI), Z7
+	VCMPPD     $0x03, Z6, Z2, K1
+	VCMPPD     $0x03, Z7, Z3, K2
+	VMAXPD     Z6, Z2, Z2
+	VMAXPD     Z7, Z3, Z3
+	VPBLENDMQ  Z1, Z2, K1, Z2
+	VPBLENDMQ  Z1, Z3, K2, Z3
+	VMOVUPS    (DX), Z6
+	VMOVUPS    64(DX), Z7
+	VCMPPD     $0x03, Z2, Z6, K1
+	VCMPPD     $0x03, Z3, Z7, K2
+	VMAXPD     Z2, Z6, Z6
+	VMAXPD     Z3, Z7, Z7
+	VPBLENDMQ  Z1, Z6, K1, Z6
+	VPBLENDMQ  Z1, Z7, K2, Z7
+	VMOVUPS    Z6, (SI)
+	VMOVUPS    Z7, 64(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z4, (DX)
+	VMOVUPS    Z5, 64(DX)
+	VMOVUPS    (R12), Z6
+	VMOVUPS    64(R12), Z7
+	VCMPPD     $0x03, Z4, Z6, K1
+	VCMPPD     $0x03, Z5, Z7, K2
+	VMAXPD     Z4, Z6, Z4
+	VMAXPD     Z5, Z7, Z5
+	VPBLENDMQ  Z1, Z4, K1, Z4
+	VPBLENDMQ  Z1, Z5, K2, Z5
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R13
+	JMP  join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   Z2, (DX)
+	VMOVUPS   Z3, 64(DX)
+	VMOVUPS   (R8), Z4
+	VMOVUPS   64(R8), Z5
+	VCMPPD    $0x03, Z2, Z4, K1
+	VCMPPD    $0x03, Z3, Z5, K2
+	VMAXPD    Z2, Z4, Z2
+	VMAXPD    Z3, Z5, Z3
+	VPBLENDMQ Z1, Z2, K1, Z2
+	VPBLENDMQ Z1, Z3, K2, Z3
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done15
+
+loop14:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip16
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	SUBQ    $+1, R9
+	JLT     done18
+	PCALIGN $0x40
+
+loop17:
+	VMOVUPS Z2, (R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop17
+
+done18:
+	ADDQ $+1, R9
+
+skip16:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip19
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip19:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run20:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip22
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z2
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z2, (R12)
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z0, Z3
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
+	JLT     done24
+	PCALIGN $0x40
+
+loop23:
+	VMOVUPS    (DI), Z4
+	VCMPPD     $0x03, Z4, Z2, K1
+	VMAXPD     Z4, Z2, Z2
+	VPBLENDMQ  Z1, Z2, K1, Z2
+	VMOVUPS    (DX), Z4
+	VCMPPD     $0x03, Z2, Z4, K1
+	VMAXPD     Z2, Z4, Z4
+	VPBLENDMQ  Z1, Z4, K1, Z4
+	VMOVUPS    Z4, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    (R12), Z4
+	VCMPPD     $0x03, Z3, Z4, K1
+	VMAXPD     Z3, Z4, Z3
+	VPBLENDMQ  Z1, Z3, K1, Z3
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop23
+
+done24:
+	ADDQ $+1, R13
+	JMP  join21
+
+skip22:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z2
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS   Z2, (DX)
+	VMOVUPS   (R8), Z3
+	VCMPPD    $0x03, Z2, Z3, K1
+	VMAXPD    Z2, Z3, Z2
+	VPBLENDMQ Z1, Z2, K1, Z2
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop25
+
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
+	JGT  run20
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop14
+
+done15:
+	VZEROUPPER
+	RET
+
+// func windowMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowMinAVX2(SB), NOSPLIT, $176-40
+	MOVQ t+0(FP), AX
+	MOVQ lane+24(FP), CX
+	CMPB Tile_IsApart+0(AX), $0x00
+	JEQ  skip1
+	MOVQ Tile_Src+40(AX), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JGT  done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y5
+	VINSERTF128    $0x01, (R9)(DX*2), Y5, Y5
+	VBROADCASTF128 (R9)(DX*1), Y6
+	VINSERTF128    $0x01, (R9)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x07, Y7, Y7, Y6
+	VCMPPD         $0x1d, Y7, Y2, Y8
+	VBLENDVPD      Y8, Y7, Y2, Y2
+	VANDPS         table16<>+0(SB), Y6, Y6
+	VADDPD         Y6, Y1, Y1
+	VMOVUPS        (SI), Y6
+	VADDPD         Y1, Y6, Y6
+	VCMPPD         $0x11, Y0, Y6, Y6
+	VMOVUPS        32(SI), Y7
+	VMINPD         Y2, Y7, Y7
+	VBLENDVPD      Y6, table12<>+0(SB), Y7, Y6
+	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VBROADCASTF128 -8(R10), Y7
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y7, Y7
+	VBROADCASTF128 -8(R10)(DX*1), Y8
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y8, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VMINPD         Y4, Y7, Y4
+	VANDPS         table16<>+0(SB), Y8, Y7
+	VADDPD         Y7, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x07, Y5, Y5, Y7
+	VCMPPD         $0x1d, Y5, Y2, Y8
+	VBLENDVPD      Y8, Y5, Y2, Y2
+	VANDPS         table16<>+0(SB), Y7, Y5
+	VADDPD         Y5, Y1, Y1
+	VMOVUPS        (SI), Y5
+	VADDPD         Y1, Y5, Y5
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VMOVUPS        32(SI), Y7
+	VMINPD         Y2, Y7, Y7
+	VBLENDVPD      Y5, table12<>+0(SB), Y7, Y5
+	VPUNPCKLQDQ    Y5, Y6, Y7
+	VPUNPCKHQDQ    Y5, Y6, Y5
+	VMOVUPS        X7, (R12)
+	VEXTRACTF128   $0x01, Y7, (R12)(DX*2)
+	VMOVUPS        X5, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y5, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y3, (SI)
+	VMOVUPS        Y4, 32(SI)
+	VCMPPD         $0x07, Y9, Y9, Y5
+	VMINPD         Y4, Y9, Y4
+	VANDPS         table16<>+0(SB), Y5, Y5
+	VADDPD         Y5, Y3, Y3
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R9)(DX*2), Y6
+	VPBROADCASTQ (R9)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VCMPPD       $0x1d, Y5, Y2, Y7
+	VBLENDVPD    Y7, Y5, Y2, Y2
+	VANDPS       table16<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	VMOVUPS      (SI), Y5
+	VADDPD       Y1, Y5, Y5
+	VCMPPD       $0x11, Y0, Y5, Y5
+	VMOVUPS      32(SI), Y6
+	VMINPD       Y2, Y6, Y6
+	VBLENDVPD    Y5, table12<>+0(SB), Y6, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)
+	VMOVHPD      X5, (R8)(DX*1)
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y3, (SI)
+	VMOVUPS      Y4, 32(SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VMINPD       Y4, Y5, Y4
+	VANDPS       table16<>+0(SB), Y6, Y5
+	VADDPD       Y5, Y3, Y3
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VBROADCASTF128 -8(R10), Y3
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
+	VBROADCASTF128 -8(R10)(DX*1), Y4
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMINPD         Y2, Y3, Y2
+	VANDPS         table16<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y1, (SI)
+	VMOVUPS        Y2, 32(SI)
+	VCMPPD         $0x07, Y5, Y5, Y3
+	VMINPD         Y2, Y5, Y2
+	VANDPS         table16<>+0(SB), Y3, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y2, 32(SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
+	VBLENDPS     $0x33, Y4, Y5, Y4
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VCMPPD       $0x07, Y3, Y3, Y4
+	VMINPD       Y2, Y3, Y2
+	VANDPS       table16<>+0(SB), Y4, Y3
+	VADDPD       Y3, Y1, Y1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip24
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y1, 64(R8)
+	VMOVUPS Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop25
+
+done26:
+	ADDQ $+1, R9
+
+skip24:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip27
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip27:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
+
+run28:
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip30
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table1<>+0(SB), Y7
+	VMOVUPS table1<>+0(SB), Y8
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
+	JLT     done32
+
+loop31:
+	VMOVUPS    (DI), Y9
+	VMOVUPS    32(DI), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y9, Y3, Y13
+	VCMPPD     $0x1d, Y10, Y4, Y14
+	VBLENDVPD  Y13, Y9, Y3, Y3
+	VBLENDVPD  Y14, Y10, Y4, Y4
+	VANDPS     table16<>+0(SB), Y11, Y9
+	VANDPS     table16<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y1, Y1
+	VADDPD     Y10, Y2, Y2
+	VMOVUPS    (DX), Y9
+	VMOVUPS    32(DX), Y10
+	VADDPD     Y1, Y9, Y9
+	VADDPD     Y2, Y10, Y10
+	VCMPPD     $0x11, Y0, Y9, Y9
+	VCMPPD     $0x11, Y0, Y10, Y10
+	VMOVUPS    64(DX), Y11
+	VMOVUPS    96(DX), Y12
+	VMINPD     Y3, Y11, Y11
+	VMINPD     Y4, Y12, Y12
+	VBLENDVPD  Y9, table12<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table12<>+0(SB), Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y5, (DX)
+	VMOVUPS    Y6, 32(DX)
+	VMOVUPS    Y7, 64(DX)
+	VMOVUPS    Y8, 96(DX)
+	VMOVUPS    (R12), Y9
+	VMOVUPS    32(R12), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VMINPD     Y7, Y9, Y7
+	VMINPD     Y8, Y10, Y8
+	VANDPS     table16<>+0(SB), Y11, Y9
+	VANDPS     table16<>+0(SB), Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop31
+
+done32:
+	ADDQ $+1, R13
+	JMP  join29
+
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table1<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
+	PCALIGN $0x40
+
+loop33:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS (R8), Y5
+	VMOVUPS 32(R8), Y6
+	VCMPPD  $0x07, Y5, Y5, Y7
+	VCMPPD  $0x07, Y6, Y6, Y8
+	VMINPD  Y3, Y5, Y3
+	VMINPD  Y4, Y6, Y4
+	VANDPS  table16<>+0(SB), Y7, Y5
+	VANDPS  table16<>+0(SB), Y8, Y6
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	SUBQ    64(SP), R8
+	ADDQ    BX, DX
+	SUBQ    $+1, R9
+	JGE     loop33
+
+done34:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop22
+
+done23:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done36
+
+loop35:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 112(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip37
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table1<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop38
+
+done39:
+	ADDQ $+1, R9
+
+skip37:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip40
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip40:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 120(SP)
+
+run41:
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 128(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip43
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table1<>+0(SB), Y4
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
+	JLT     done45
+
+loop44:
+	VMOVUPS    (DI), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VCMPPD     $0x1d, Y5, Y2, Y7
+	VBLENDVPD  Y7, Y5, Y2, Y2
+	VANDPS     table16<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y1, Y1
+	VMOVUPS    (DX), Y5
+	VADDPD     Y1, Y5, Y5
+	VCMPPD     $0x11, Y0, Y5, Y5
+	VMOVUPS    32(DX), Y6
+	VMINPD     Y2, Y6, Y6
+	VBLENDVPD  Y5, table12<>+0(SB), Y6, Y5
+	VMOVUPS    Y5, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y3, (DX)
+	VMOVUPS    Y4, 32(DX)
+	VMOVUPS    (R12), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	VMINPD     Y4, Y5, Y4
+	VANDPS     table16<>+0(SB), Y6, Y5
+	VADDPD     Y5, Y3, Y3
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop44
+
+done45:
+	ADDQ $+1, R13
+	JMP  join42
+
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    104(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done47
+	PCALIGN $0x40
+
+loop46:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS (R8), Y3
+	VCMPPD  $0x07, Y3, Y3, Y4
+	VMINPD  Y2, Y3, Y2
+	VANDPS  table16<>+0(SB), Y4, Y3
+	VADDPD  Y3, Y1, Y1
+	SUBQ    104(SP), R8
+	ADDQ    BX, DX
+	SUBQ    $+1, R9
+	JGE     loop46
+
+done47:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join42:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop35
+
+done36:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done49
+
+loop48:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 136(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 144(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000010, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table21<>+0(SB), X1
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVSD X0, (R8)
+	VMOVSD X1, 8(R8)
+	ADDQ   $0x00000010, R8
+	SUBQ   $+1, R9
+	JGE    loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 160(SP)
+
+run54:
+	MOVQ    160(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table21<>+0(SB), X4
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done58
+
+loop57:
+	VMOVSD    (DI), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VCMPPD    $0x1d, X5, X2, X7
+	VBLENDVPD X7, X5, X2, X2
+	VANDPS    table23<>+0(SB), X6, X5
+	VADDPD    X5, X1, X1
+	VMOVSD    (DX), X5
+	VMOVSD    8(DX), X6
+	VADDPD    X1, X5, X5
+	VCMPPD    $0x11, X0, X5, X5
+	VMINPD    X2, X6, X6
+	VBLENDVPD X5, table18<>+0(SB), X6, X5
+	VMOVSD    X5, (SI)
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
+	VMOVSD    X3, (DX)
+	VMOVSD    X4, 8(DX)
+	VMOVSD    (R8), X5
+	VCMPPD    $0x07, X5, X5, X6
+	VMINPD    X4, X5, X4
+	VANDPS    table23<>+0(SB), X6, X5
+	VADDPD    X5, X3, X3
+	SUBQ      144(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop57
+
+done58:
+	ADDQ $+1, R9
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVSD X1, (DX)
+	VMOVSD X2, 8(DX)
+	VMOVSD (R8), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMINPD X2, X3, X2
+	VANDPS table23<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	SUBQ   144(SP), R8
+	ADDQ   BX, DX
+	SUBQ   $+1, R9
+	JGE    loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join55:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run54
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop48
+
+done49:
+	VZEROUPPER
+	RET
+
+// func windowMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowMinAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table3<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000100, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	SUBQ    $+1, R9
+	JLT     done5
+	PCALIGN $0x40
+
+loop4:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	VMOVUPS Z5, 192(R8)
+	ADDQ    $0x00000100, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
+	JLT     done11
+
+loop10:
+	VMOVUPS    (DI), Z13
+	VMOVUPS    64(DI), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VCMPPD     $0x1d, Z13, Z7, K3
+	VCMPPD     $0x1d, Z14, Z8, K4
+	VPBLENDMQ  Z13, Z7, K3, Z7
+	VPBLENDMQ  Z14, Z8, K4, Z8
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z5, Z5
+	VADDPD     Z13, Z6, Z6
+	VMOVUPS    (DX), Z13
+	VMOVUPS    64(DX), Z14
+	VADDPD     Z5, Z13, Z13
+	VADDPD     Z6, Z14, Z14
+	VCMPPD     $0x11, Z4, Z13, K1
+	VCMPPD     $0x11, Z4, Z14, K2
+	VMOVUPS    128(DX), Z13
+	VMOVUPS    192(DX), Z14
+	VMINPD     Z7, Z13, Z13
+	VMINPD     Z8, Z14, Z14
+	VPBLENDMQ  Z0, Z13, K1, Z13
+	VPBLENDMQ  Z0, Z14, K2, Z14
+	VMOVUPS    Z13, (SI)
+	VMOVUPS    Z14, 64(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z9, (DX)
+	VMOVUPS    Z10, 64(DX)
+	VMOVUPS    Z11, 128(DX)
+	VMOVUPS    Z12, 192(DX)
+	VMOVUPS    (R12), Z13
+	VMOVUPS    64(R12), Z14
+	VCMPPD     $0x07, Z13, Z13, K1
+	VCMPPD     $0x07, Z14, Z14, K2
+	VMINPD     Z11, Z13, Z11
+	VMINPD     Z12, Z14, Z12
+	VMOVUPS    Z3, Z13
+	VPBLENDMQ  Z1, Z13, K1, Z14
+	VPBLENDMQ  Z1, Z13, K2, Z13
+	VADDPD     Z14, Z9, Z9
+	VADDPD     Z13, Z10, Z10
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R13
+	JMP  join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   Z7, 128(DX)
+	VMOVUPS   Z8, 192(DX)
+	VMOVUPS   (R8), Z9
+	VMOVUPS   64(R8), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMINPD    Z7, Z9, Z7
+	VMINPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done15
+
+loop14:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip16
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z3, Z4
+	VMOVUPS Z2, Z5
+	SUBQ    $+1, R9
+	JLT     done18
+	PCALIGN $0x40
+
+loop17:
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop17
+
+done18:
+	ADDQ $+1, R9
+
+skip16:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip19
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip19:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run20:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip22
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z3, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
+	JLT     done24
+
+loop23:
+	VMOVUPS    (DI), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x1d, Z9, Z6, K2
+	VPBLENDMQ  Z9, Z6, K2, Z6
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z5, Z5
+	VMOVUPS    (DX), Z9
+	VADDPD     Z5, Z9, Z9
+	VCMPPD     $0x11, Z4, Z9, K1
+	VMOVUPS    64(DX), Z9
+	VMINPD     Z6, Z9, Z9
+	VPBLENDMQ  Z0, Z9, K1, Z9
+	VMOVUPS    Z9, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z8, 64(DX)
+	VMOVUPS    (R12), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	VMINPD     Z8, Z9, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z9
+	VADDPD     Z9, Z7, Z7
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop23
+
+done24:
+	ADDQ $+1, R13
+	JMP  join21
+
+skip22:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS   Z5, (DX)
+	VMOVUPS   Z6, 64(DX)
+	VMOVUPS   (R8), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMINPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop25
+
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
+	JGT  run20
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop14
+
+done15:
+	VZEROUPPER
+	RET
+
+// func windowDenseMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowDenseMinAVX2(SB), NOSPLIT, $176-40
+	VMOVUPS table21<>+0(SB), X0
+	VMOVUPS table18<>+0(SB), X1
+	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JEQ     skip1
+	MOVQ    Tile_Src+40(AX), DX
+	SHLQ    $0x03, DX
+	LEAQ    (DX)(DX*2), BX
+	LEAQ    4(CX), SI
+	CMPQ    SI, end+32(FP)
+	JGT     done3
+
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-3, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-3, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000020, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Y4, (R10)
+	ADDQ    $0x00000020, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Y4, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y2, Y5
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*2), Y6, Y6
+	VBROADCASTF128 (R9)(DX*1), Y7
+	VINSERTF128    $0x01, (R9)(BX*1), Y7, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VCMPPD         $0x03, Y8, Y4, Y7
+	VMINPD         Y8, Y4, Y4
+	VBLENDVPD      Y7, Y3, Y4, Y4
+	VMOVUPS        (SI), Y7
+	VCMPPD         $0x03, Y4, Y7, Y8
+	VMINPD         Y4, Y7, Y7
+	VBLENDVPD      Y8, Y3, Y7, Y7
+	MOVQ           R8, R12
+	CMPB           Tile_IsFarApart+0(AX), $0x00
+	JNE            skip14
+	MOVQ           8(SP), R13
+	PREFETCHT1     (R13)(R8*4)
+	MOVQ           24(SP), R13
+	PREFETCHT1     (R13)(R9*4)
+
+skip14:
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y5, (SI)
+	VBROADCASTF128 -8(R10), Y8
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y8, Y8
+	VBROADCASTF128 -8(R10)(DX*1), Y9
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y9, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VCMPPD         $0x03, Y5, Y8, Y9
+	VMINPD         Y5, Y8, Y5
+	VBLENDVPD      Y9, Y3, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VCMPPD         $0x03, Y6, Y4, Y8
+	VMINPD         Y6, Y4, Y4
+	VBLENDVPD      Y8, Y3, Y4, Y4
+	VMOVUPS        (SI), Y6
+	VCMPPD         $0x03, Y4, Y6, Y8
+	VMINPD         Y4, Y6, Y6
+	VBLENDVPD      Y8, Y3, Y6, Y6
+	VPUNPCKLQDQ    Y6, Y7, Y8
+	VPUNPCKHQDQ    Y6, Y7, Y6
+	VMOVUPS        X8, (R12)
+	VEXTRACTF128   $0x01, Y8, (R12)(DX*2)
+	VMOVUPS        X6, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y6, (R12)(BX*1)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Y5, (SI)
+	VCMPPD         $0x03, Y5, Y10, Y6
+	VMINPD         Y5, Y10, Y5
+	VBLENDVPD      Y6, Y3, Y5, Y5
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R9)(DX*2), Y7
+	VPBROADCASTQ (R9)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y6, Y4, Y7
+	VMINPD       Y6, Y4, Y4
+	VBLENDVPD    Y7, Y3, Y4, Y4
+	VMOVUPS      (SI), Y6
+	VCMPPD       $0x03, Y4, Y6, Y7
+	VMINPD       Y4, Y6, Y6
+	VBLENDVPD    Y7, Y3, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R8)
+	VMOVHPD      X6, (R8)(DX*1)
+	VMOVSD       X7, (R8)(DX*2)
+	VMOVHPD      X7, (R8)(BX*1)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	VMOVUPS      Y5, (SI)
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x03, Y5, Y6, Y7
+	VMINPD       Y5, Y6, Y5
+	VBLENDVPD    Y7, Y3, Y5, Y5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Y2, Y4
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS        Y4, (SI)
+	VBROADCASTF128 -8(R10), Y5
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y5, Y5
+	VBROADCASTF128 -8(R10)(DX*1), Y6
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VCMPPD         $0x03, Y4, Y5, Y6
+	VMINPD         Y4, Y5, Y4
+	VBLENDVPD      Y6, Y3, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	VMOVUPS        Y4, (SI)
+	VCMPPD         $0x03, Y4, Y7, Y5
+	VMINPD         Y4, Y7, Y4
+	VBLENDVPD      Y5, Y3, Y4, Y4
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Y4, (SI)
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R10)(DX*2), Y6
+	VPBROADCASTQ (R10)(BX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x03, Y4, Y5, Y6
+	VMINPD       Y4, Y5, Y4
+	VBLENDVPD    Y6, Y3, Y4, Y4
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+4, CX
+	LEAQ 4(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 56(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 64(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 72(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip24
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y4, 32(R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop25
+
+done26:
+	ADDQ $+1, R9
+
+skip24:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip27
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip27:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 80(SP)
+
+run28:
+	MOVQ    80(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 88(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip30
+	MOVQ    64(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    56(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y2, Y4
+	VMOVUPS Y2, Y5
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	VMOVUPS Y5, 32(R12)
+	MOVQ    88(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	MOVQ    88(SP), R13
+	SUBQ    $+1, R13
+	JLT     done32
+
+loop31:
+	VMOVUPS    (DI), Y8
+	VMOVUPS    32(DI), Y9
+	VCMPPD     $0x03, Y8, Y4, Y10
+	VCMPPD     $0x03, Y9, Y5, Y11
+	VMINPD     Y8, Y4, Y4
+	VMINPD     Y9, Y5, Y5
+	VBLENDVPD  Y10, Y3, Y4, Y4
+	VBLENDVPD  Y11, Y3, Y5, Y5
+	VMOVUPS    (DX), Y8
+	VMOVUPS    32(DX), Y9
+	VCMPPD     $0x03, Y4, Y8, Y10
+	VCMPPD     $0x03, Y5, Y9, Y11
+	VMINPD     Y4, Y8, Y8
+	VMINPD     Y5, Y9, Y9
+	VBLENDVPD  Y10, Y3, Y8, Y8
+	VBLENDVPD  Y11, Y3, Y9, Y9
+	VMOVUPS    Y8, (SI)
+	VMOVUPS    Y9, 32(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y7, 32(DX)
+	VMOVUPS    (R12), Y8
+	VMOVUPS    32(R12), Y9
+	VCMPPD     $0x03, Y6, Y8, Y10
+	VCMPPD     $0x03, Y7, Y9, Y11
+	VMINPD     Y6, Y8, Y6
+	VMINPD     Y7, Y9, Y7
+	VBLENDVPD  Y10, Y3, Y6, Y6
+	VBLENDVPD  Y11, Y3, Y7, Y7
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop31
+
+done32:
+	ADDQ $+1, R13
+	JMP  join29
+
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    64(SP), R8
+	VMOVUPS Y2, Y4
+	VMOVUPS Y2, Y5
+	MOVQ    88(SP), R9
+	SUBQ    $+1, R9
+	JLT     done34
+	PCALIGN $0x40
+
+loop33:
+	VMOVUPS   Y4, (DX)
+	VMOVUPS   Y5, 32(DX)
+	VMOVUPS   (R8), Y6
+	VMOVUPS   32(R8), Y7
+	VCMPPD    $0x03, Y4, Y6, Y8
+	VCMPPD    $0x03, Y5, Y7, Y9
+	VMINPD    Y4, Y6, Y4
+	VMINPD    Y5, Y7, Y5
+	VBLENDVPD Y8, Y3, Y4, Y4
+	VBLENDVPD Y9, Y3, Y5, Y5
+	SUBQ      64(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop33
+
+done34:
+	ADDQ  $+1, R9
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join29:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop22
+
+done23:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done36
+
+loop35:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 112(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip37
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R9
+	JLT     done39
+	PCALIGN $0x40
+
+loop38:
+	VMOVUPS Y4, (R8)
+	ADDQ    $0x00000020, R8
+	SUBQ    $+1, R9
+	JGE     loop38
+
+done39:
+	ADDQ $+1, R9
+
+skip37:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip40
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip40:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 120(SP)
+
+run41:
+	MOVQ    120(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 128(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip43
+	MOVQ    104(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    96(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	MOVQ    128(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Y2, Y5
+	MOVQ    128(SP), R13
+	SUBQ    $+1, R13
+	JLT     done45
+	PCALIGN $0x40
+
+loop44:
+	VMOVUPS    (DI), Y6
+	VCMPPD     $0x03, Y6, Y4, Y7
+	VMINPD     Y6, Y4, Y4
+	VBLENDVPD  Y7, Y3, Y4, Y4
+	VMOVUPS    (DX), Y6
+	VCMPPD     $0x03, Y4, Y6, Y7
+	VMINPD     Y4, Y6, Y6
+	VBLENDVPD  Y7, Y3, Y6, Y6
+	VMOVUPS    Y6, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Y5, (DX)
+	VMOVUPS    (R12), Y6
+	VCMPPD     $0x03, Y5, Y6, Y7
+	VMINPD     Y5, Y6, Y5
+	VBLENDVPD  Y7, Y3, Y5, Y5
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop44
+
+done45:
+	ADDQ $+1, R13
+	JMP  join42
+
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    104(SP), R8
+	VMOVUPS Y2, Y4
+	MOVQ    128(SP), R9
+	SUBQ    $+1, R9
+	JLT     done47
+	PCALIGN $0x40
+
+loop46:
+	VMOVUPS   Y4, (DX)
+	VMOVUPS   (R8), Y5
+	VCMPPD    $0x03, Y4, Y5, Y6
+	VMINPD    Y4, Y5, Y4
+	VBLENDVPD Y6, Y3, Y4, Y4
+	SUBQ      104(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop46
+
+done47:
+	ADDQ  $+1, R9
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join42:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop35
+
+done36:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done49
+
+loop48:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 136(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 144(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000008, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS X1, X2
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVSD X2, (R8)
+	ADDQ   $0x00000008, R8
+	SUBQ   $+1, R9
+	JGE    loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), X2
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMULPD       X3, X2, X2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 160(SP)
+
+run54:
+	MOVQ    160(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	VMOVUPS X0, X2
+	MOVQ    Tile_Length+0(AX), R8
+	IMULQ   BX, R8
+	ADDQ    DX, R8
+	SUBQ    BX, R8
+	VMOVSD  X2, (R8)
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS X0, X3
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VMOVSD    (DI), X4
+	VCMPPD    $0x03, X4, X2, X5
+	VMINPD    X4, X2, X2
+	VBLENDVPD X5, X1, X2, X2
+	VMOVSD    (DX), X4
+	VCMPPD    $0x03, X2, X4, X5
+	VMINPD    X2, X4, X4
+	VBLENDVPD X5, X1, X4, X4
+	VMOVSD    X4, (SI)
+	ADDQ      136(SP), SI
+	ADDQ      144(SP), DI
+	VMOVSD    X3, (DX)
+	VMOVSD    (R8), X4
+	VCMPPD    $0x03, X3, X4, X5
+	VMINPD    X3, X4, X3
+	VBLENDVPD X5, X1, X3, X3
+	SUBQ      144(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop57
+
+done58:
+	ADDQ $+1, R9
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), R8
+	IMULQ   144(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    144(SP), R8
+	VMOVUPS X0, X2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVSD    X2, (DX)
+	VMOVSD    (R8), X3
+	VCMPPD    $0x03, X2, X3, X4
+	VMINPD    X2, X3, X2
+	VBLENDVPD X4, X1, X2, X2
+	SUBQ      144(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), R8
+	IMULQ 144(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join55:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 168(SP), R8
+	SUBQ R8, 160(SP)
+	JGT  run54
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop48
+
+done49:
+	VZEROUPPER
+	RET
+
+// func windowDenseMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowDenseMinAVX512(SB), NOSPLIT, $80-40
+	VMOVUPS table3<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z1
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, (SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 8(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000080, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 16(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip3
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	SUBQ    $+1, R9
+	JLT     done5
+	PCALIGN $0x40
+
+loop4:
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z2, 64(R8)
+	ADDQ    $0x00000080, R8
+	SUBQ    $+1, R9
+	JGE     loop4
+
+done5:
+	ADDQ $+1, R9
+
+skip3:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip6
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip6:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 24(SP)
+
+run7:
+	MOVQ    24(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 32(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip9
+	MOVQ    8(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    (SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z2, (R12)
+	VMOVUPS Z3, 64(R12)
+	MOVQ    32(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	MOVQ    32(SP), R13
+	SUBQ    $+1, R13
+	JLT     done11
+
+loop10:
+	VMOVUPS    (DI), Z6
+	VMOVUPS    64(DI), Z7
+	VCMPPD     $0x03, Z6, Z2, K1
+	VCMPPD     $0x03, Z7, Z3, K2
+	VMINPD     Z6, Z2, Z2
+	VMINPD     Z7, Z3, Z3
+	VPBLENDMQ  Z1, Z2, K1, Z2
+	VPBLENDMQ  Z1, Z3, K2, Z3
+	VMOVUPS    (DX), Z6
+	VMOVUPS    64(DX), Z7
+	VCMPPD     $0x03, Z2, Z6, K1
+	VCMPPD     $0x03, Z3, Z7, K2
+	VMINPD     Z2, Z6, Z6
+	VMINPD     Z3, Z7, Z7
+	VPBLENDMQ  Z1, Z6, K1, Z6
+	VPBLENDMQ  Z1, Z7, K2, Z7
+	VMOVUPS    Z6, (SI)
+	VMOVUPS    Z7, 64(SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 64(SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	PREFETCHT0 64(DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z4, (DX)
+	VMOVUPS    Z5, 64(DX)
+	VMOVUPS    (R12), Z6
+	VMOVUPS    64(R12), Z7
+	VCMPPD     $0x03, Z4, Z6, K1
+	VCMPPD     $0x03, Z5, Z7, K2
+	VMINPD     Z4, Z6, Z4
+	VMINPD     Z5, Z7, Z5
+	VPBLENDMQ  Z1, Z4, K1, Z4
+	VPBLENDMQ  Z1, Z5, K2, Z5
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop10
+
+done11:
+	ADDQ $+1, R13
+	JMP  join8
+
+skip9:
+	MOVQ    32(SP), R8
+	IMULQ   8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    8(SP), R8
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	MOVQ    32(SP), R9
+	SUBQ    $+1, R9
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   Z2, (DX)
+	VMOVUPS   Z3, 64(DX)
+	VMOVUPS   (R8), Z4
+	VMOVUPS   64(R8), Z5
+	VCMPPD    $0x03, Z2, Z4, K1
+	VCMPPD    $0x03, Z3, Z5, K2
+	VMINPD    Z2, Z4, Z2
+	VMINPD    Z3, Z5, Z3
+	VPBLENDMQ Z1, Z2, K1, Z2
+	VPBLENDMQ Z1, Z3, K2, Z3
+	SUBQ      8(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop12
+
+done13:
+	ADDQ  $+1, R9
+	MOVQ  32(SP), R8
+	IMULQ 8(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join8:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 32(SP), R8
+	SUBQ R8, 24(SP)
+	JGT  run7
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done15
+
+loop14:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 40(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 48(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 56(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip16
+	MOVQ    DX, R8
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Z1, Z2
+	SUBQ    $+1, R9
+	JLT     done18
+	PCALIGN $0x40
+
+loop17:
+	VMOVUPS Z2, (R8)
+	ADDQ    $0x00000040, R8
+	SUBQ    $+1, R9
+	JGE     loop17
+
+done18:
+	ADDQ $+1, R9
+
+skip16:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip19
+	MOVQ  Tile_Length+0(AX), R8
+	IMULQ BX, R8
+	ADDQ  DX, R8
+	MOVQ  R8, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip19:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMULPD       Z3, Z2, Z2
+	MOVQ         to+16(FP), R8
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, R8
+	MOVQ         R8, 64(SP)
+
+run20:
+	MOVQ    64(SP), R8
+	CMPQ    R8, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R8
+	MOVQ    R8, 72(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip22
+	MOVQ    48(SP), R8
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    40(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z0, Z2
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	SUBQ    BX, R12
+	VMOVUPS Z2, (R12)
+	MOVQ    72(SP), R12
+	IMULQ   R8, R12
+	ADDQ    DI, R12
+	MOVQ    R12, R12
+	SUBQ    R8, R12
+	VMOVUPS Z0, Z3
+	MOVQ    72(SP), R13
+	SUBQ    $+1, R13
+	JLT     done24
+	PCALIGN $0x40
+
+loop23:
+	VMOVUPS    (DI), Z4
+	VCMPPD     $0x03, Z4, Z2, K1
+	VMINPD     Z4, Z2, Z2
+	VPBLENDMQ  Z1, Z2, K1, Z2
+	VMOVUPS    (DX), Z4
+	VCMPPD     $0x03, Z2, Z4, K1
+	VMINPD     Z2, Z4, Z4
+	VPBLENDMQ  Z1, Z4, K1, Z4
+	VMOVUPS    Z4, (SI)
+	PREFETCHT0 (SI)(R11*1)
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       R10, SI
+	ADDQ       R8, DI
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    (R12), Z4
+	VCMPPD     $0x03, Z3, Z4, K1
+	VMINPD     Z3, Z4, Z3
+	VPBLENDMQ  Z1, Z3, K1, Z3
+	SUBQ       R8, R12
+	ADDQ       BX, DX
+	SUBQ       $+1, R13
+	JGE        loop23
+
+done24:
+	ADDQ $+1, R13
+	JMP  join21
+
+skip22:
+	MOVQ    72(SP), R8
+	IMULQ   48(SP), R8
+	ADDQ    DI, R8
+	MOVQ    R8, R8
+	SUBQ    48(SP), R8
+	VMOVUPS Z0, Z2
+	MOVQ    72(SP), R9
+	SUBQ    $+1, R9
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS   Z2, (DX)
+	VMOVUPS   (R8), Z3
+	VCMPPD    $0x03, Z2, Z3, K1
+	VMINPD    Z2, Z3, Z2
+	VPBLENDMQ Z1, Z2, K1, Z2
+	SUBQ      48(SP), R8
+	ADDQ      BX, DX
+	SUBQ      $+1, R9
+	JGE       loop25
+
+done26:
+	ADDQ  $+1, R9
+	MOVQ  72(SP), R8
+	IMULQ 48(SP), R8
+	ADDQ  DI, R8
+	MOVQ  R8, DI
+
+join21:
+	SUBQ BX, DX
+	NEGQ BX
+	MOVQ 72(SP), R8
+	SUBQ R8, 64(SP)
+	JGT  run20
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop14
+
+done15:
+	VZEROUPPER
+	RET
+
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSumAVX2(SB), NOSPLIT, $176-40
@@ -11362,7 +13752,7 @@ loop12:
 	VCMPPD         $0x07, Y8, Y8, Y7
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y3, Y3
-	VANDPS         table12<>+0(SB), Y7, Y7
+	VANDPS         table16<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y2, Y2
 	VMOVUPS        (SI), Y7
 	VADDPD         Y2, Y7, Y7
@@ -11370,7 +13760,7 @@ loop12:
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y1, Y7, Y7
 	VORPS          Y9, Y7, Y7
-	VBLENDVPD      Y7, table13<>+0(SB), Y8, Y7
+	VBLENDVPD      Y7, table12<>+0(SB), Y8, Y7
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -11393,14 +13783,14 @@ skip14:
 	VCMPPD         $0x07, Y8, Y8, Y9
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y5, Y5
-	VANDPS         table12<>+0(SB), Y9, Y8
+	VANDPS         table16<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y6, Y6, Y8
 	VANDPS         Y6, Y8, Y6
 	VADDPD         Y6, Y3, Y3
-	VANDPS         table12<>+0(SB), Y8, Y6
+	VANDPS         table16<>+0(SB), Y8, Y6
 	VADDPD         Y6, Y2, Y2
 	VMOVUPS        (SI), Y6
 	VADDPD         Y2, Y6, Y6
@@ -11408,7 +13798,7 @@ skip14:
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y1, Y6, Y6
 	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table13<>+0(SB), Y8, Y6
+	VBLENDVPD      Y6, table12<>+0(SB), Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
 	VPUNPCKHQDQ    Y6, Y7, Y6
 	VMOVUPS        X8, (R12)
@@ -11422,7 +13812,7 @@ skip14:
 	VCMPPD         $0x07, Y10, Y10, Y6
 	VANDPS         Y10, Y6, Y7
 	VADDPD         Y7, Y5, Y5
-	VANDPS         table12<>+0(SB), Y6, Y6
+	VANDPS         table16<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -11447,7 +13837,7 @@ loop15:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VADDPD       Y6, Y3, Y3
-	VANDPS       table12<>+0(SB), Y7, Y6
+	VANDPS       table16<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y2, Y2
 	VMOVUPS      (SI), Y6
 	VADDPD       Y2, Y6, Y6
@@ -11455,7 +13845,7 @@ loop15:
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y1, Y6, Y6
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
@@ -11475,7 +13865,7 @@ loop15:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VADDPD       Y6, Y5, Y5
-	VANDPS       table12<>+0(SB), Y7, Y6
+	VANDPS       table16<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y4, Y4
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -11512,7 +13902,7 @@ loop18:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VANDPS         Y4, Y5, Y4
 	VADDPD         Y4, Y3, Y3
-	VANDPS         table12<>+0(SB), Y5, Y4
+	VANDPS         table16<>+0(SB), Y5, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -11521,7 +13911,7 @@ loop18:
 	VCMPPD         $0x07, Y6, Y6, Y4
 	VANDPS         Y6, Y4, Y5
 	VADDPD         Y5, Y3, Y3
-	VANDPS         table12<>+0(SB), Y4, Y4
+	VANDPS         table16<>+0(SB), Y4, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -11549,7 +13939,7 @@ loop20:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VANDPS       Y4, Y5, Y4
 	VADDPD       Y4, Y3, Y3
-	VANDPS       table12<>+0(SB), Y5, Y4
+	VANDPS       table16<>+0(SB), Y5, Y4
 	VADDPD       Y4, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -11686,8 +14076,8 @@ loop31:
 	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y4, Y4
 	VADDPD     Y11, Y5, Y5
-	VANDPS     table12<>+0(SB), Y12, Y10
-	VANDPS     table12<>+0(SB), Y13, Y11
+	VANDPS     table16<>+0(SB), Y12, Y10
+	VANDPS     table16<>+0(SB), Y13, Y11
 	VADDPD     Y10, Y2, Y2
 	VADDPD     Y11, Y3, Y3
 	VMOVUPS    (DX), Y10
@@ -11699,11 +14089,11 @@ loop31:
 	VCMPPD     $0x03, Y12, Y12, Y14
 	VCMPPD     $0x11, Y1, Y10, Y10
 	VORPS      Y14, Y10, Y10
-	VBLENDVPD  Y10, table13<>+0(SB), Y12, Y10
+	VBLENDVPD  Y10, table12<>+0(SB), Y12, Y10
 	VCMPPD     $0x03, Y13, Y13, Y12
 	VCMPPD     $0x11, Y1, Y11, Y11
 	VORPS      Y12, Y11, Y11
-	VBLENDVPD  Y11, table13<>+0(SB), Y13, Y11
+	VBLENDVPD  Y11, table12<>+0(SB), Y13, Y11
 	VMOVUPS    Y10, (SI)
 	VMOVUPS    Y11, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -11722,8 +14112,8 @@ loop31:
 	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VANDPS     table12<>+0(SB), Y12, Y10
-	VANDPS     table12<>+0(SB), Y13, Y11
+	VANDPS     table16<>+0(SB), Y12, Y10
+	VANDPS     table16<>+0(SB), Y13, Y11
 	VADDPD     Y10, Y6, Y6
 	VADDPD     Y11, Y7, Y7
 	SUBQ       R8, R12
@@ -11763,8 +14153,8 @@ loop33:
 	VANDPS  Y7, Y9, Y7
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y7, Y5, Y5
-	VANDPS  table12<>+0(SB), Y8, Y6
-	VANDPS  table12<>+0(SB), Y9, Y7
+	VANDPS  table16<>+0(SB), Y8, Y6
+	VANDPS  table16<>+0(SB), Y9, Y7
 	VADDPD  Y6, Y2, Y2
 	VADDPD  Y7, Y3, Y3
 	SUBQ    64(SP), R8
@@ -11891,7 +14281,7 @@ loop44:
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
 	VADDPD     Y6, Y3, Y3
-	VANDPS     table12<>+0(SB), Y7, Y6
+	VANDPS     table16<>+0(SB), Y7, Y6
 	VADDPD     Y6, Y2, Y2
 	VMOVUPS    (DX), Y6
 	VADDPD     Y2, Y6, Y6
@@ -11899,7 +14289,7 @@ loop44:
 	VCMPPD     $0x03, Y7, Y7, Y8
 	VCMPPD     $0x11, Y1, Y6, Y6
 	VORPS      Y8, Y6, Y6
-	VBLENDVPD  Y6, table13<>+0(SB), Y7, Y6
+	VBLENDVPD  Y6, table12<>+0(SB), Y7, Y6
 	VMOVUPS    Y6, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -11911,7 +14301,7 @@ loop44:
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
 	VADDPD     Y6, Y5, Y5
-	VANDPS     table12<>+0(SB), Y7, Y6
+	VANDPS     table16<>+0(SB), Y7, Y6
 	VADDPD     Y6, Y4, Y4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -11942,7 +14332,7 @@ loop46:
 	VCMPPD  $0x07, Y4, Y4, Y5
 	VANDPS  Y4, Y5, Y4
 	VADDPD  Y4, Y3, Y3
-	VANDPS  table12<>+0(SB), Y5, Y4
+	VANDPS  table16<>+0(SB), Y5, Y4
 	VADDPD  Y4, Y2, Y2
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -12064,7 +14454,7 @@ loop57:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X2, X2
-	VANDPS    table15<>+0(SB), X6, X5
+	VANDPS    table23<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
@@ -12073,7 +14463,7 @@ loop57:
 	VCMPPD    $0x03, X6, X6, X7
 	VCMPPD    $0x11, X0, X5, X5
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table16<>+0(SB), X6, X5
+	VBLENDVPD X5, table18<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -12083,7 +14473,7 @@ loop57:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X4, X4
-	VANDPS    table15<>+0(SB), X6, X5
+	VANDPS    table23<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -12114,7 +14504,7 @@ loop59:
 	VCMPPD $0x07, X3, X3, X4
 	VANDPS X3, X4, X3
 	VADDPD X3, X2, X2
-	VANDPS table15<>+0(SB), X4, X3
+	VANDPS table23<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -12146,8 +14536,8 @@ done49:
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -12563,9 +14953,9 @@ done15:
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table18<>+0(SB), X0
 	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -13341,7 +15731,7 @@ done49:
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -13772,8 +16162,8 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -13814,7 +16204,7 @@ loop12:
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VEXTRACTF128   $0x01, Y1, X2
 	VMOVSD         X1, (R12)
@@ -13834,7 +16224,7 @@ loop12:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y5, Y5
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table12<>+0(SB), Y1, Y1
+	VANDPS         table16<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
 	VADDPD         Y3, Y1, Y2
@@ -13883,7 +16273,7 @@ skip14:
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y9, Y9
 	VFMADD231PD    Y11, Y11, Y10
-	VANDPS         table12<>+0(SB), Y13, Y11
+	VANDPS         table16<>+0(SB), Y13, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -13894,7 +16284,7 @@ skip14:
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VEXTRACTF128   $0x01, Y1, X2
 	VMOVSD         X1, (R12)
@@ -13908,7 +16298,7 @@ skip14:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y5, Y5
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table12<>+0(SB), Y1, Y1
+	VANDPS         table16<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
 	VADDPD         Y3, Y1, Y2
@@ -13943,7 +16333,7 @@ skip14:
 	VANDPS         Y12, Y11, Y12
 	VADDPD         Y12, Y9, Y9
 	VFMADD231PD    Y12, Y12, Y10
-	VANDPS         table12<>+0(SB), Y11, Y11
+	VANDPS         table16<>+0(SB), Y11, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -13965,7 +16355,7 @@ loop15:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y1
 	MOVQ         40(SP), R12
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (R12)
@@ -13986,7 +16376,7 @@ loop15:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y5, Y5
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table12<>+0(SB), Y2, Y1
+	VANDPS       table16<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (SI), Y1
 	VADDPD       Y3, Y1, Y2
@@ -14028,7 +16418,7 @@ loop15:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table12<>+0(SB), Y12, Y11
+	VANDPS       table16<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -14073,7 +16463,7 @@ loop18:
 	VANDPS         Y7, Y8, Y7
 	VADDPD         Y7, Y5, Y5
 	VFMADD231PD    Y7, Y7, Y6
-	VANDPS         table12<>+0(SB), Y8, Y7
+	VANDPS         table16<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -14088,7 +16478,7 @@ loop18:
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y5, Y5
 	VFMADD231PD    Y8, Y8, Y6
-	VANDPS         table12<>+0(SB), Y7, Y7
+	VANDPS         table16<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -14122,7 +16512,7 @@ loop20:
 	VANDPS       Y7, Y8, Y7
 	VADDPD       Y7, Y5, Y5
 	VFMADD231PD  Y7, Y7, Y6
-	VANDPS       table12<>+0(SB), Y8, Y7
+	VANDPS       table16<>+0(SB), Y8, Y7
 	VADDPD       Y7, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -14151,7 +16541,7 @@ join9:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y0
 	MOVQ         40(SP), SI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (SI)
@@ -14237,8 +16627,8 @@ skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -14277,7 +16667,7 @@ loop32:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y1
 	MOVQ         88(SP), R10
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
@@ -14288,7 +16678,7 @@ loop32:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y5, Y5
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table12<>+0(SB), Y2, Y1
+	VANDPS       table16<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (DX), Y1
 	VADDPD       Y3, Y1, Y2
@@ -14328,7 +16718,7 @@ loop32:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table12<>+0(SB), Y12, Y11
+	VANDPS       table16<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         72(SP), R8
 	ADDQ         BX, DX
@@ -14367,7 +16757,7 @@ loop34:
 	VANDPS      Y7, Y8, Y7
 	VADDPD      Y7, Y5, Y5
 	VFMADD231PD Y7, Y7, Y6
-	VANDPS      table12<>+0(SB), Y8, Y7
+	VANDPS      table16<>+0(SB), Y8, Y7
 	VADDPD      Y7, Y3, Y3
 	SUBQ        72(SP), R8
 	ADDQ        BX, DX
@@ -14396,7 +16786,7 @@ join30:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y0
 	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
 
@@ -14477,8 +16867,8 @@ skip42:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table16<>+0(SB), X1
-	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -14517,7 +16907,7 @@ loop46:
 	VCMPPD       $0x03, X1, X1, X11
 	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X11, X2, X2
-	VBLENDVPD    X2, table16<>+0(SB), X1, X1
+	VBLENDVPD    X2, table18<>+0(SB), X1, X1
 	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
@@ -14528,7 +16918,7 @@ loop46:
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X5, X5
 	VFMADD231PD  X1, X1, X6
-	VANDPS       table15<>+0(SB), X2, X1
+	VANDPS       table23<>+0(SB), X2, X1
 	VADDPD       X1, X3, X3
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X2
@@ -14566,7 +16956,7 @@ loop46:
 	VANDPS       X11, X12, X11
 	VADDPD       X11, X9, X9
 	VFMADD231PD  X11, X11, X10
-	VANDPS       table15<>+0(SB), X12, X11
+	VANDPS       table23<>+0(SB), X12, X11
 	VADDPD       X11, X7, X7
 	SUBQ         120(SP), R8
 	ADDQ         BX, DX
@@ -14605,7 +16995,7 @@ loop48:
 	VANDPS      X7, X8, X7
 	VADDPD      X7, X5, X5
 	VFMADD231PD X7, X7, X6
-	VANDPS      table15<>+0(SB), X8, X7
+	VANDPS      table23<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	SUBQ        120(SP), R8
 	ADDQ        BX, DX
@@ -14634,7 +17024,7 @@ join44:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
 	VORPS        X3, X0, X0
-	VBLENDVPD    X0, table16<>+0(SB), X1, X0
+	VBLENDVPD    X0, table18<>+0(SB), X1, X0
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
@@ -14651,8 +17041,8 @@ done38:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table18<>+0(SB), Z0
-	VMOVUPS table19<>+0(SB), Z1
+	VMOVUPS table30<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -15306,9 +17696,9 @@ skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -15372,7 +17762,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
 	VFMADD231PD    Y11, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VBROADCASTF128 (R9), Y2
@@ -15427,7 +17817,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
 	VFMADD231PD    Y10, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
 	VSUBPD         Y4, Y11, Y2
@@ -15472,7 +17862,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
 	VPBROADCASTQ (R9), Y2
@@ -15529,7 +17919,7 @@ skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table12<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
 	JLT     done19
@@ -15748,7 +18138,7 @@ join6:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	MOVQ         48(SP), SI
@@ -15811,9 +18201,9 @@ skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -15872,7 +18262,7 @@ loop41:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y2
@@ -15919,7 +18309,7 @@ skip43:
 	JMP join39
 
 skip40:
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table12<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
 	JLT     done45
@@ -16038,7 +18428,7 @@ join36:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
 	MOVQ         DX, 104(SP)
 	MOVQ         104(SP), DX
@@ -16096,9 +18486,9 @@ skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -16153,7 +18543,7 @@ loop61:
 	VPBROADCASTQ Tile_Params+48(AX), X9
 	VFMADD231PD  X9, X1, X2
 	VCMPPD       $0x03, X2, X2, X1
-	VBLENDVPD    X1, table16<>+0(SB), X2, X2
+	VBLENDVPD    X1, table18<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -16200,7 +18590,7 @@ skip63:
 	JMP join59
 
 skip60:
-	VMOVUPS table16<>+0(SB), X3
+	VMOVUPS table18<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
 	JLT     done65
@@ -16319,7 +18709,7 @@ join56:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table16<>+0(SB), X0, X2
+	VBLENDVPD    X1, table18<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
 	MOVQ         DX, 160(SP)
 	MOVQ         160(SP), DX
@@ -16338,7 +18728,7 @@ done53:
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -17076,10 +19466,10 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         R9, 48(SP)
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
@@ -17125,7 +19515,7 @@ loop12:
 	VCMPPD         $0x03, Y1, Y1, Y3
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y3, Y2, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R14
 	MOVQ           R14, 48(SP)
 	VBROADCASTF128 (R10), Y1
@@ -17142,7 +19532,7 @@ loop12:
 	VMOVUPS        (AX), Y12
 	VADDPD         Y2, Y12, Y12
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table12<>+0(SB), Y1, Y1
+	VANDPS         table16<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
 	VADDPD         Y4, Y1, Y2
@@ -17193,7 +19583,7 @@ skip14:
 	VANDPS         Y12, Y14, Y12
 	VADDPD         Y12, Y9, Y9
 	VFMADD231PD    Y12, Y12, Y10
-	VANDPS         table12<>+0(SB), Y14, Y12
+	VANDPS         table16<>+0(SB), Y14, Y12
 	VADDPD         Y12, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -17212,7 +19602,7 @@ skip14:
 	VCMPPD         $0x03, Y1, Y1, Y3
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y3, Y2, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VCMPPD         $0x07, Y13, Y13, Y1
@@ -17223,7 +19613,7 @@ skip14:
 	VMOVUPS        (AX), Y11
 	VADDPD         Y2, Y11, Y11
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table12<>+0(SB), Y1, Y1
+	VANDPS         table16<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
 	VADDPD         Y4, Y1, Y2
@@ -17260,7 +19650,7 @@ skip14:
 	VANDPS         Y11, Y12, Y11
 	VADDPD         Y11, Y9, Y9
 	VFMADD231PD    Y11, Y11, Y10
-	VANDPS         table12<>+0(SB), Y12, Y11
+	VANDPS         table16<>+0(SB), Y12, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -17289,7 +19679,7 @@ loop15:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y3, Y2, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
 	MOVQ         40(SP), R13
 	MOVQ         R13, 48(SP)
 	VPBROADCASTQ (R10), Y1
@@ -17307,7 +19697,7 @@ loop15:
 	VMOVUPS      (AX), Y11
 	VADDPD       Y1, Y11, Y11
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table12<>+0(SB), Y2, Y1
+	VANDPS       table16<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (DI), Y1
 	VADDPD       Y4, Y1, Y2
@@ -17350,7 +19740,7 @@ loop15:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table12<>+0(SB), Y12, Y11
+	VANDPS       table16<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -17395,7 +19785,7 @@ loop18:
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y6, Y6
 	VFMADD231PD    Y8, Y8, Y7
-	VANDPS         table12<>+0(SB), Y9, Y8
+	VANDPS         table16<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -17410,7 +19800,7 @@ loop18:
 	VANDPS         Y9, Y8, Y9
 	VADDPD         Y9, Y6, Y6
 	VFMADD231PD    Y9, Y9, Y7
-	VANDPS         table12<>+0(SB), Y8, Y8
+	VANDPS         table16<>+0(SB), Y8, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -17444,7 +19834,7 @@ loop20:
 	VANDPS       Y8, Y9, Y8
 	VADDPD       Y8, Y6, Y6
 	VFMADD231PD  Y8, Y8, Y7
-	VANDPS       table12<>+0(SB), Y9, Y8
+	VANDPS       table16<>+0(SB), Y9, Y8
 	VADDPD       Y8, Y4, Y4
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -17480,7 +19870,7 @@ join9:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y3
 	MOVQ         40(SP), DI
 	MOVQ         DI, 48(SP)
 	VSQRTPD      Y3, Y0
@@ -17569,10 +19959,10 @@ skip28:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -17614,7 +20004,7 @@ loop32:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y3, Y2, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
 	MOVQ         96(SP), R10
 	MOVQ         R10, 104(SP)
 	VMOVUPS      (DI), Y1
@@ -17625,7 +20015,7 @@ loop32:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y6, Y6
 	VFMADD231PD  Y1, Y1, Y7
-	VANDPS       table12<>+0(SB), Y2, Y1
+	VANDPS       table16<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (AX), Y1
 	VADDPD       Y4, Y1, Y2
@@ -17665,7 +20055,7 @@ loop32:
 	VANDPS       Y12, Y13, Y12
 	VADDPD       Y12, Y10, Y10
 	VFMADD231PD  Y12, Y12, Y11
-	VANDPS       table12<>+0(SB), Y13, Y12
+	VANDPS       table16<>+0(SB), Y13, Y12
 	VADDPD       Y12, Y8, Y8
 	SUBQ         80(SP), R8
 	ADDQ         BX, AX
@@ -17704,7 +20094,7 @@ loop34:
 	VANDPS      Y8, Y9, Y8
 	VADDPD      Y8, Y6, Y6
 	VFMADD231PD Y8, Y8, Y7
-	VANDPS      table12<>+0(SB), Y9, Y8
+	VANDPS      table16<>+0(SB), Y9, Y8
 	VADDPD      Y8, Y4, Y4
 	SUBQ        80(SP), R8
 	ADDQ        BX, AX
@@ -17736,7 +20126,7 @@ join30:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y3
 	MOVQ         96(SP), AX
 	MOVQ         AX, 104(SP)
 	VSQRTPD      Y3, Y0
@@ -17820,10 +20210,10 @@ skip42:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table16<>+0(SB), X1
-	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table16<>+0(SB), X3
+	VMOVUPS      table18<>+0(SB), X3
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -17865,7 +20255,7 @@ loop46:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X3, X2, X2
-	VBLENDVPD    X2, table16<>+0(SB), X1, X3
+	VBLENDVPD    X2, table18<>+0(SB), X1, X3
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -17876,7 +20266,7 @@ loop46:
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X6, X6
 	VFMADD231PD  X1, X1, X7
-	VANDPS       table15<>+0(SB), X2, X1
+	VANDPS       table23<>+0(SB), X2, X1
 	VADDPD       X1, X4, X4
 	VMOVSD       (AX), X1
 	VMOVSD       8(AX), X2
@@ -17914,7 +20304,7 @@ loop46:
 	VANDPS       X12, X13, X12
 	VADDPD       X12, X10, X10
 	VFMADD231PD  X12, X12, X11
-	VANDPS       table15<>+0(SB), X13, X12
+	VANDPS       table23<>+0(SB), X13, X12
 	VADDPD       X12, X8, X8
 	SUBQ         136(SP), R8
 	ADDQ         BX, AX
@@ -17953,7 +20343,7 @@ loop48:
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X6, X6
 	VFMADD231PD X8, X8, X7
-	VANDPS      table15<>+0(SB), X9, X8
+	VANDPS      table23<>+0(SB), X9, X8
 	VADDPD      X8, X4, X4
 	SUBQ        136(SP), R8
 	ADDQ        BX, AX
@@ -17985,7 +20375,7 @@ join44:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
 	VORPS        X3, X0, X0
-	VBLENDVPD    X0, table16<>+0(SB), X1, X3
+	VBLENDVPD    X0, table18<>+0(SB), X1, X3
 	MOVQ         152(SP), AX
 	MOVQ         AX, 160(SP)
 	VSQRTPD      X3, X0
@@ -18005,7 +20395,7 @@ done38:
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowStdAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -18169,8 +20559,8 @@ loop10:
 	VFMADD231PD  Z3, Z3, Z15
 	VFMADD231PD  Z4, Z4, Z16
 	VMOVUPS      Z1, Z3
-	VPBLENDMQ    table18<>+0(SB), Z3, K1, Z4
-	VPBLENDMQ    table18<>+0(SB), Z3, K2, Z3
+	VPBLENDMQ    table30<>+0(SB), Z3, K1, Z4
+	VPBLENDMQ    table30<>+0(SB), Z3, K2, Z3
 	VADDPD       Z4, Z9, Z9
 	VADDPD       Z3, Z10, Z10
 	VMOVUPS      (DX), Z3
@@ -18246,8 +20636,8 @@ loop10:
 	VFMADD231PD  Z25, Z25, Z23
 	VFMADD231PD  Z26, Z26, Z24
 	VMOVUPS      Z1, Z25
-	VPBLENDMQ    table18<>+0(SB), Z25, K1, Z26
-	VPBLENDMQ    table18<>+0(SB), Z25, K2, Z25
+	VPBLENDMQ    table30<>+0(SB), Z25, K1, Z26
+	VPBLENDMQ    table30<>+0(SB), Z25, K2, Z25
 	VADDPD       Z26, Z17, Z17
 	VADDPD       Z25, Z18, Z18
 	SUBQ         8(SP), R8
@@ -18304,8 +20694,8 @@ loop12:
 	VFMADD231PD Z17, Z17, Z15
 	VFMADD231PD Z18, Z18, Z16
 	VMOVUPS     Z1, Z17
-	VPBLENDMQ   table18<>+0(SB), Z17, K1, Z18
-	VPBLENDMQ   table18<>+0(SB), Z17, K2, Z17
+	VPBLENDMQ   table30<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ   table30<>+0(SB), Z17, K2, Z17
 	VADDPD      Z18, Z9, Z9
 	VADDPD      Z17, Z10, Z10
 	SUBQ        8(SP), R8
@@ -18491,7 +20881,7 @@ loop24:
 	VADDPD       Z3, Z8, Z8
 	VFMADD231PD  Z3, Z3, Z9
 	VMOVUPS      Z1, Z3
-	VPBLENDMQ    table18<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ    table30<>+0(SB), Z3, K1, Z3
 	VADDPD       Z3, Z6, Z6
 	VMOVUPS      (DX), Z3
 	VADDPD       Z6, Z3, Z4
@@ -18534,7 +20924,7 @@ loop24:
 	VADDPD       Z14, Z12, Z12
 	VFMADD231PD  Z14, Z14, Z13
 	VMOVUPS      Z1, Z14
-	VPBLENDMQ    table18<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ    table30<>+0(SB), Z14, K1, Z14
 	VADDPD       Z14, Z10, Z10
 	SUBQ         64(SP), R8
 	ADDQ         BX, DX
@@ -18575,7 +20965,7 @@ loop26:
 	VADDPD      Z10, Z8, Z8
 	VFMADD231PD Z10, Z10, Z9
 	VMOVUPS     Z1, Z10
-	VPBLENDMQ   table18<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ   table30<>+0(SB), Z10, K1, Z10
 	VADDPD      Z10, Z6, Z6
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
@@ -18686,9 +21076,9 @@ skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -18753,7 +21143,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
 	VFMADD231PD    Y11, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VBROADCASTF128 (R9), Y2
@@ -18809,7 +21199,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
 	VFMADD231PD    Y10, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
 	VSUBPD         Y4, Y11, Y2
@@ -18855,7 +21245,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
 	VPBROADCASTQ (R9), Y2
@@ -18912,7 +21302,7 @@ skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table12<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
 	JLT     done19
@@ -19132,7 +21522,7 @@ join6:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	VSQRTPD      Y3, Y1
@@ -19196,9 +21586,9 @@ skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
 	VMULPD       Y2, Y1, Y2
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -19258,7 +21648,7 @@ loop41:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y2
@@ -19305,7 +21695,7 @@ skip43:
 	JMP join39
 
 skip40:
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table12<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
 	JLT     done45
@@ -19425,7 +21815,7 @@ join36:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
 	MOVQ         DX, 104(SP)
 	VSQRTPD      Y3, Y1
@@ -19484,9 +21874,9 @@ skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -19542,7 +21932,7 @@ loop61:
 	VPBROADCASTQ Tile_Params+48(AX), X9
 	VFMADD231PD  X9, X1, X2
 	VCMPPD       $0x03, X2, X2, X1
-	VBLENDVPD    X1, table16<>+0(SB), X2, X2
+	VBLENDVPD    X1, table18<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -19589,7 +21979,7 @@ skip63:
 	JMP join59
 
 skip60:
-	VMOVUPS table16<>+0(SB), X3
+	VMOVUPS table18<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
 	JLT     done65
@@ -19709,7 +22099,7 @@ join56:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table16<>+0(SB), X0, X2
+	VBLENDVPD    X1, table18<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
 	MOVQ         DX, 160(SP)
 	VSQRTPD      X2, X0
@@ -19729,7 +22119,7 @@ done53:
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -20560,7 +22950,7 @@ loop12:
 	VADDPD         Y10, Y12, Y12
 	VFMADD231PD    Y10, Y10, Y4
 	VFMADD231PD    Y10, Y8, Y5
-	VANDPS         table12<>+0(SB), Y9, Y8
+	VANDPS         table16<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        (DI), Y8
 	VADDPD         Y1, Y8, Y8
@@ -20608,7 +22998,7 @@ loop12:
 	VCMPPD         $0x03, Y9, Y9, Y10
 	VCMPPD         $0x11, Y0, Y8, Y8
 	VORPS          Y10, Y8, Y8
-	VBLENDVPD      Y8, table13<>+0(SB), Y9, Y8
+	VBLENDVPD      Y8, table12<>+0(SB), Y9, Y8
 	MOVQ           R9, R13
 	CMPB           Tile_IsFarApart+0(CX), $0x00
 	JNE            skip14
@@ -20643,7 +23033,7 @@ skip14:
 	VADDPD       Y7, Y11, Y11
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table12<>+0(SB), Y9, Y6
+	VANDPS       table16<>+0(SB), Y9, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -20691,7 +23081,7 @@ skip14:
 	VCMPPD       $0x03, Y7, Y7, Y9
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y9, Y6, Y6
-	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
 	VPUNPCKLQDQ  Y6, Y8, Y7
 	VPUNPCKHQDQ  Y6, Y8, Y6
 	VMOVUPS      X7, (R13)
@@ -20746,7 +23136,7 @@ loop15:
 	VADDPD       Y7, Y10, Y10
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table12<>+0(SB), Y8, Y6
+	VANDPS       table16<>+0(SB), Y8, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -20794,7 +23184,7 @@ loop15:
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table13<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R9)
 	VMOVHPD      X6, (R9)(BX*1)
@@ -20868,7 +23258,7 @@ loop19:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table12<>+0(SB), Y12, Y9
+	VANDPS         table16<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -20897,7 +23287,7 @@ loop19:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table12<>+0(SB), Y9, Y9
+	VANDPS         table16<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -20951,7 +23341,7 @@ loop21:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table12<>+0(SB), Y11, Y9
+	VANDPS       table16<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -21027,7 +23417,7 @@ loop24:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table12<>+0(SB), Y12, Y9
+	VANDPS         table16<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -21056,7 +23446,7 @@ loop24:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table12<>+0(SB), Y9, Y9
+	VANDPS         table16<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -21110,7 +23500,7 @@ loop26:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table12<>+0(SB), Y11, Y9
+	VANDPS       table16<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -21277,7 +23667,7 @@ loop37:
 	VADDPD       Y9, Y11, Y11
 	VFMADD231PD  Y9, Y9, Y6
 	VFMADD231PD  Y9, Y8, Y7
-	VANDPS       table12<>+0(SB), Y10, Y8
+	VANDPS       table16<>+0(SB), Y10, Y8
 	VADDPD       Y8, Y1, Y1
 	VMOVUPS      (BX), Y8
 	VADDPD       Y1, Y8, Y8
@@ -21323,7 +23713,7 @@ loop37:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table12<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
@@ -21387,7 +23777,7 @@ loop40:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table12<>+0(SB), Y11, Y9
+	VANDPS      table16<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -21451,7 +23841,7 @@ loop42:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table12<>+0(SB), Y11, Y9
+	VANDPS      table16<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -21618,7 +24008,7 @@ loop53:
 	VADDPD       X8, X4, X4
 	VFMADD231PD  X8, X8, X5
 	VFMADD231PD  X8, X7, X6
-	VANDPS       table15<>+0(SB), X9, X7
+	VANDPS       table23<>+0(SB), X9, X7
 	VADDPD       X7, X0, X0
 	VMOVSD       (BX), X7
 	VMOVSD       8(BX), X8
@@ -21672,7 +24062,7 @@ loop53:
 	VMOVUPS      128(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table16<>+0(SB), X7, X7
+	VBLENDVPD    X8, table18<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         136(SP), DI
 	ADDQ         144(SP), R8
@@ -21730,7 +24120,7 @@ loop56:
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table15<>+0(SB), X10, X8
+	VANDPS      table23<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -21794,7 +24184,7 @@ loop58:
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table15<>+0(SB), X10, X8
+	VANDPS      table23<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -21831,8 +24221,8 @@ done45:
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCovAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -22253,9 +24643,9 @@ skip4:
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -22344,7 +24734,7 @@ loop12:
 	VADDPD         Y11, Y0, Y0
 	VADDPD         Y0, Y14, Y0
 	VCMPPD         $0x03, Y0, Y0, Y11
-	VBLENDVPD      Y11, table13<>+0(SB), Y0, Y0
+	VBLENDVPD      Y11, table12<>+0(SB), Y0, Y0
 	MOVQ           R9, 56(SP)
 	CMPB           Tile_IsFarApart+0(CX), $0x00
 	JNE            skip14
@@ -22395,7 +24785,7 @@ skip14:
 	VADDPD       Y9, Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCMPPD       $0x03, Y0, Y0, Y9
-	VBLENDVPD    Y9, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y9, table12<>+0(SB), Y0, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -22460,7 +24850,7 @@ loop15:
 	VADDPD       Y9, Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCMPPD       $0x03, Y0, Y0, Y9
-	VBLENDVPD    Y9, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y9, table12<>+0(SB), Y0, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -22618,13 +25008,13 @@ done22:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y0, Y4, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table12<>+0(SB), Y0, Y0
 
 skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table12<>+0(SB), Y2
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
 	JLT     done24
@@ -22796,7 +25186,7 @@ done30:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y0, Y4, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table12<>+0(SB), Y0, Y0
 	MOVQ         R9, R12
 	SUBQ         (SP), R12
 	MOVQ         R12, 56(SP)
@@ -23037,9 +25427,9 @@ skip39:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         SI, 128(SP)
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -23114,7 +25504,7 @@ loop46:
 	VADDPD       Y10, Y1, Y1
 	VADDPD       Y1, Y12, Y1
 	VCMPPD       $0x03, Y1, Y1, Y10
-	VBLENDVPD    Y10, table13<>+0(SB), Y1, Y1
+	VBLENDVPD    Y10, table12<>+0(SB), Y1, Y1
 	MOVQ         SI, 128(SP)
 	MOVQ         Tile_Ahead+0(CX), R10
 	PREFETCHT0   (SI)(R10*1)
@@ -23199,13 +25589,13 @@ done50:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y5, Y1
 	VCMPPD       $0x03, Y1, Y1, Y3
-	VBLENDVPD    Y3, table13<>+0(SB), Y1, Y1
+	VBLENDVPD    Y3, table12<>+0(SB), Y1, Y1
 
 skip48:
 	JMP join44
 
 skip45:
-	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table12<>+0(SB), Y3
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done52
@@ -23294,7 +25684,7 @@ done55:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y5, Y1
 	VCMPPD       $0x03, Y1, Y1, Y3
-	VBLENDVPD    Y3, table13<>+0(SB), Y1, Y1
+	VBLENDVPD    Y3, table12<>+0(SB), Y1, Y1
 	MOVQ         SI, R9
 	SUBQ         96(SP), R9
 	MOVQ         R9, 128(SP)
@@ -23448,9 +25838,9 @@ skip61:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table16<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X1
 	MOVQ         SI, 200(SP)
-	VMOVUPS      table16<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 208(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -23530,7 +25920,7 @@ loop68:
 	VADDPD       X10, X1, X1
 	VADDPD       X1, X12, X1
 	VCMPPD       $0x03, X1, X1, X10
-	VBLENDVPD    X10, table16<>+0(SB), X1, X1
+	VBLENDVPD    X10, table18<>+0(SB), X1, X1
 	MOVQ         SI, 200(SP)
 	ADDQ         168(SP), SI
 	ADDQ         176(SP), DI
@@ -23609,13 +25999,13 @@ done72:
 	VADDPD       X3, X1, X1
 	VADDPD       X1, X5, X1
 	VCMPPD       $0x03, X1, X1, X3
-	VBLENDVPD    X3, table16<>+0(SB), X1, X1
+	VBLENDVPD    X3, table18<>+0(SB), X1, X1
 
 skip70:
 	JMP join66
 
 skip67:
-	VMOVUPS table16<>+0(SB), X3
+	VMOVUPS table18<>+0(SB), X3
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done74
@@ -23704,7 +26094,7 @@ done77:
 	VADDPD       X3, X1, X1
 	VADDPD       X1, X5, X1
 	VCMPPD       $0x03, X1, X1, X3
-	VBLENDVPD    X3, table16<>+0(SB), X1, X1
+	VBLENDVPD    X3, table18<>+0(SB), X1, X1
 	MOVQ         SI, R9
 	SUBQ         168(SP), R9
 	MOVQ         R9, 200(SP)
@@ -23808,7 +26198,7 @@ done60:
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -24329,18 +26719,18 @@ skip7:
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 128(AX)
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table13<>+0(SB), Y0
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
 	VMOVUPS      Y2, 160(AX)
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
@@ -24379,16 +26769,16 @@ loop12:
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table23<>+0(SB), Y0
+	VMOVUPS     table15<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table12<>+0(SB), Y1
+	VMOVUPS     table16<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VMOVUPS     (AX), Y5
 	VMOVUPS     160(AX), Y6
 	VCMPPD      $0x11, Y5, Y6, Y5
 	VORPS       Y1, Y5, Y1
-	VBLENDVPD   Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table12<>+0(SB), Y0, Y0
 	MOVQ        64(SP), R13
 	VMOVUPS     Y0, 352(AX)
 	MOVQ        R13, R13
@@ -24445,7 +26835,7 @@ back15:
 	VADDPD         Y8, Y11, Y11
 	VFMADD231PD    Y8, Y8, Y3
 	VFMADD231PD    Y8, Y6, Y4
-	VANDPS         table12<>+0(SB), Y5, Y5
+	VANDPS         table16<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y2, Y2
 	VMOVUPS        (DI), Y5
 	VADDPD         Y2, Y5, Y6
@@ -24517,16 +26907,16 @@ skip16:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table15<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table16<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y5
 	VMOVUPS      160(AX), Y6
 	VCMPPD       $0x11, Y5, Y6, Y5
 	VORPS        Y1, Y5, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R14
 	VMOVUPS      352(AX), Y1
 	VPUNPCKLQDQ  Y0, Y1, Y5
@@ -24576,7 +26966,7 @@ back18:
 	VADDPD      Y7, Y11, Y11
 	VFMADD231PD Y7, Y7, Y3
 	VFMADD231PD Y7, Y5, Y4
-	VANDPS      table12<>+0(SB), Y6, Y5
+	VANDPS      table16<>+0(SB), Y6, Y5
 	VADDPD      Y5, Y2, Y2
 	VMOVUPS     (DI), Y5
 	VADDPD      Y2, Y5, Y6
@@ -24649,16 +27039,16 @@ loop19:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table15<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table16<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y5
 	VMOVUPS      160(AX), Y6
 	VCMPPD       $0x11, Y5, Y6, Y5
 	VORPS        Y1, Y5, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (R13)
@@ -24718,7 +27108,7 @@ back22:
 	VADDPD       Y6, Y11, Y11
 	VFMADD231PD  Y6, Y6, Y3
 	VFMADD231PD  Y6, Y5, Y4
-	VANDPS       table12<>+0(SB), Y7, Y5
+	VANDPS       table16<>+0(SB), Y7, Y5
 	VADDPD       Y5, Y2, Y2
 	VMOVUPS      (DI), Y5
 	VADDPD       Y2, Y5, Y6
@@ -24841,7 +27231,7 @@ loop25:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table12<>+0(SB), Y13, Y10
+	VANDPS         table16<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -24870,7 +27260,7 @@ loop25:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table12<>+0(SB), Y10, Y10
+	VANDPS         table16<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -24924,7 +27314,7 @@ loop27:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table12<>+0(SB), Y12, Y10
+	VANDPS       table16<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -25000,7 +27390,7 @@ loop30:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table12<>+0(SB), Y13, Y10
+	VANDPS         table16<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -25029,7 +27419,7 @@ loop30:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table12<>+0(SB), Y10, Y10
+	VANDPS         table16<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -25083,7 +27473,7 @@ loop32:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table12<>+0(SB), Y12, Y10
+	VANDPS       table16<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -25113,16 +27503,16 @@ join9:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table15<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table16<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y2
 	VMOVUPS      160(AX), Y3
 	VCMPPD       $0x11, Y2, Y3, Y2
 	VORPS        Y1, Y2, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -25148,15 +27538,15 @@ back36:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table15<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table16<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
 	VORPS        Y1, Y2, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -25261,18 +27651,18 @@ skip42:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 448(AX)
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
 	MOVQ         DI, 128(SP)
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -25308,14 +27698,14 @@ loop46:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table23<>+0(SB), Y1
+	VMOVUPS     table15<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table12<>+0(SB), Y2
+	VMOVUPS     table16<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y3
 	VORPS       Y2, Y3, Y2
-	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table12<>+0(SB), Y1, Y1
 	MOVQ        136(SP), R11
 	VMOVUPS     Y1, (R11)
 	VMOVUPS     480(AX), Y1
@@ -25359,7 +27749,7 @@ back49:
 	VADDPD      Y8, Y13, Y13
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table12<>+0(SB), Y9, Y7
+	VANDPS      table16<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y4, Y4
 	VMOVUPS     (BX), Y7
 	VADDPD      Y4, Y7, Y8
@@ -25476,7 +27866,7 @@ loop51:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table12<>+0(SB), Y14, Y12
+	VANDPS      table16<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -25540,7 +27930,7 @@ loop53:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table12<>+0(SB), Y14, Y12
+	VANDPS      table16<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -25570,14 +27960,14 @@ join44:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table23<>+0(SB), Y1
+	VMOVUPS     table15<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table12<>+0(SB), Y2
+	VMOVUPS     table16<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y3
 	VORPS       Y2, Y3, Y2
-	VBLENDVPD   Y2, table13<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table12<>+0(SB), Y1, Y1
 	MOVQ        136(SP), BX
 	VMOVUPS     Y1, (BX)
 	VMOVUPS     480(AX), Y1
@@ -25599,14 +27989,14 @@ back57:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table23<>+0(SB), Y1
+	VMOVUPS     table15<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table12<>+0(SB), Y2
+	VMOVUPS     table16<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y0
 	VORPS       Y2, Y0, Y0
-	VBLENDVPD   Y0, table13<>+0(SB), Y1, Y0
+	VBLENDVPD   Y0, table12<>+0(SB), Y1, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
@@ -25707,16 +28097,16 @@ skip63:
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 736(AX)
-	VMOVUPS      table16<>+0(SB), X0
-	VMOVUPS      table16<>+0(SB), X1
-	VMOVUPS      table16<>+0(SB), X2
-	VMOVUPS      table16<>+0(SB), X3
+	VMOVUPS      table18<>+0(SB), X0
+	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X3
 	MOVQ         DI, 200(SP)
-	VMOVUPS      table16<>+0(SB), X4
+	VMOVUPS      table18<>+0(SB), X4
 	VMOVUPS      X4, 768(AX)
-	VMOVUPS      table16<>+0(SB), X4
+	VMOVUPS      table18<>+0(SB), X4
 	VMOVUPS      X4, 800(AX)
-	VMOVUPS      table16<>+0(SB), X4
+	VMOVUPS      table18<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
@@ -25751,16 +28141,16 @@ loop67:
 	VDIVPD      X12, X11, X11
 	VMOVUPS     X11, X12
 	VFMADD231PD table4<>+0(SB), X11, X12
-	VMOVUPS     table26<>+0(SB), X11
+	VMOVUPS     table22<>+0(SB), X11
 	VMAXPD      X12, X11, X11
-	VMOVUPS     table15<>+0(SB), X12
+	VMOVUPS     table23<>+0(SB), X12
 	VMINPD      X11, X12, X11
 	VCMPPD      $0x03, X11, X11, X12
 	VMOVUPS     736(AX), X13
 	VMOVUPS     832(AX), X14
 	VCMPPD      $0x11, X13, X14, X13
 	VORPS       X12, X13, X12
-	VBLENDVPD   X12, table16<>+0(SB), X11, X11
+	VBLENDVPD   X12, table18<>+0(SB), X11, X11
 	MOVQ        208(SP), R11
 	VMOVSD      X11, (R11)
 	VMULPD      X2, X1, X11
@@ -25797,7 +28187,7 @@ back70:
 	VADDPD      X1, X8, X8
 	VFMADD231PD X1, X1, X9
 	VFMADD231PD X1, X0, X10
-	VANDPS      table15<>+0(SB), X2, X0
+	VANDPS      table23<>+0(SB), X2, X0
 	VADDPD      X0, X4, X4
 	VMOVSD      (BX), X0
 	VMOVSD      8(BX), X1
@@ -25910,7 +28300,7 @@ loop72:
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table15<>+0(SB), X14, X12
+	VANDPS      table23<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -25974,7 +28364,7 @@ loop74:
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table15<>+0(SB), X14, X12
+	VANDPS      table23<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -26006,16 +28396,16 @@ join65:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
 	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     table26<>+0(SB), X4
+	VMOVUPS     table22<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table15<>+0(SB), X5
+	VMOVUPS     table23<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VCMPPD      $0x03, X4, X4, X5
 	VMOVUPS     736(AX), X6
 	VMOVUPS     832(AX), X7
 	VCMPPD      $0x11, X6, X7, X6
 	VORPS       X5, X6, X5
-	VBLENDVPD   X5, table16<>+0(SB), X4, X4
+	VBLENDVPD   X5, table18<>+0(SB), X4, X4
 	MOVQ        208(SP), BX
 	VMOVSD      X4, (BX)
 	VMULPD      X2, X1, X4
@@ -26033,15 +28423,15 @@ back78:
 	VDIVPD      X5, X0, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
-	VMOVUPS     table26<>+0(SB), X0
+	VMOVUPS     table22<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table15<>+0(SB), X1
+	VMOVUPS     table23<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
 	VMOVUPS     736(AX), X2
 	VCMPPD      $0x11, X2, X3, X2
 	VORPS       X1, X2, X1
-	VBLENDVPD   X1, table16<>+0(SB), X0, X0
+	VBLENDVPD   X1, table18<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
@@ -26162,7 +28552,7 @@ GLOBL table34<>(SB), RODATA|NOPTR, $16
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table19<>+0(SB), Z0
+	VMOVUPS table25<>+0(SB), Z0
 	VMOVUPS table2<>+0(SB), Z1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -26310,9 +28700,9 @@ loop10:
 	VDIVPD      Z8, Z7, Z7
 	VMOVUPS     Z7, Z8
 	VFMADD231PD Z1, Z7, Z8
-	VMOVUPS     table30<>+0(SB), Z7
+	VMOVUPS     table29<>+0(SB), Z7
 	VMAXPD      Z8, Z7, Z7
-	VMOVUPS     table18<>+0(SB), Z8
+	VMOVUPS     table30<>+0(SB), Z8
 	VMINPD      Z7, Z8, Z7
 	VCMPPD      $0x03, Z7, Z7, K1
 	VCMPPD      $0x11, Z2, Z9, K2
@@ -26355,7 +28745,7 @@ back13:
 	VFMADD231PD Z4, Z4, Z16
 	VFMADD231PD Z4, Z3, Z17
 	VMOVUPS     Z1, Z3
-	VPBLENDMQ   table18<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ   table30<>+0(SB), Z3, K1, Z3
 	VADDPD      Z3, Z10, Z10
 	VMOVUPS     (DX), Z3
 	VADDPD      Z10, Z3, Z6
@@ -26440,7 +28830,7 @@ back13:
 	VFMADD231PD Z27, Z27, Z24
 	VFMADD231PD Z27, Z26, Z25
 	VMOVUPS     Z1, Z26
-	VPBLENDMQ   table18<>+0(SB), Z26, K1, Z26
+	VPBLENDMQ   table30<>+0(SB), Z26, K1, Z26
 	VADDPD      Z26, Z18, Z18
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
@@ -26505,7 +28895,7 @@ loop14:
 	VFMADD231PD Z19, Z19, Z16
 	VFMADD231PD Z19, Z18, Z17
 	VMOVUPS     Z1, Z18
-	VPBLENDMQ   table18<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ   table30<>+0(SB), Z18, K1, Z18
 	VADDPD      Z18, Z10, Z10
 	SUBQ        8(SP), R9
 	SUBQ        16(SP), R10
@@ -26535,9 +28925,9 @@ join8:
 	VDIVPD      Z8, Z7, Z7
 	VMOVUPS     Z7, Z8
 	VFMADD231PD Z1, Z7, Z8
-	VMOVUPS     table30<>+0(SB), Z7
+	VMOVUPS     table29<>+0(SB), Z7
 	VMAXPD      Z8, Z7, Z7
-	VMOVUPS     table18<>+0(SB), Z8
+	VMOVUPS     table30<>+0(SB), Z8
 	VMINPD      Z7, Z8, Z7
 	VCMPPD      $0x03, Z7, Z7, K1
 	VCMPPD      $0x11, Z2, Z9, K2
@@ -26562,9 +28952,9 @@ back18:
 	VDIVPD      Z8, Z7, Z3
 	VMOVUPS     Z3, Z4
 	VFMADD231PD Z1, Z3, Z4
-	VMOVUPS     table30<>+0(SB), Z3
+	VMOVUPS     table29<>+0(SB), Z3
 	VMAXPD      Z4, Z3, Z3
-	VMOVUPS     table18<>+0(SB), Z4
+	VMOVUPS     table30<>+0(SB), Z4
 	VMINPD      Z3, Z4, Z3
 	VCMPPD      $0x03, Z3, Z3, K1
 	VCMPPD      $0x11, Z2, Z9, K2
@@ -26699,13 +29089,13 @@ skip4:
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
-	VMOVUPS      table13<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table13<>+0(SB), Y0
-	VMOVUPS      table13<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -26757,12 +29147,12 @@ loop12:
 	VDIVPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
-	VMOVUPS     table23<>+0(SB), Y2
+	VMOVUPS     table15<>+0(SB), Y2
 	VMAXPD      Y3, Y2, Y2
-	VMOVUPS     table12<>+0(SB), Y3
+	VMOVUPS     table16<>+0(SB), Y3
 	VMINPD      Y2, Y3, Y2
 	VCMPPD      $0x03, Y2, Y2, Y3
-	VBLENDVPD   Y3, table13<>+0(SB), Y2, Y2
+	VBLENDVPD   Y3, table12<>+0(SB), Y2, Y2
 	MOVQ        64(SP), R13
 	VMOVUPS     Y2, Y8
 	MOVQ        R13, R13
@@ -26846,12 +29236,12 @@ skip16:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table23<>+0(SB), Y2
+	VMOVUPS      table15<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table16<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table13<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R14
 	VPUNPCKLQDQ  Y2, Y8, Y3
 	VPUNPCKHQDQ  Y2, Y8, Y2
@@ -26928,12 +29318,12 @@ loop19:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table23<>+0(SB), Y2
+	VMOVUPS      table15<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table16<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table13<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R13
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (R13)
@@ -27168,7 +29558,7 @@ skip23:
 	JMP join9
 
 skip10:
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table12<>+0(SB), Y4
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
 	JLT     done30
@@ -27505,12 +29895,12 @@ join6:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table23<>+0(SB), Y2
+	VMOVUPS      table15<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table16<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table13<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (DI)
@@ -27533,12 +29923,12 @@ back44:
 	VDIVPD       Y3, Y2, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table15<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table16<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
@@ -27610,12 +30000,12 @@ skip47:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPS      table13<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table13<>+0(SB), Y3
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y3
 	MOVQ         SI, 128(SP)
-	VMOVUPS      table13<>+0(SB), Y4
-	VMOVUPS      table13<>+0(SB), Y5
+	VMOVUPS      table12<>+0(SB), Y4
+	VMOVUPS      table12<>+0(SB), Y5
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -27662,12 +30052,12 @@ loop54:
 	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
-	VMOVUPS     table23<>+0(SB), Y4
+	VMOVUPS     table15<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
-	VMOVUPS     table12<>+0(SB), Y5
+	VMOVUPS     table16<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table13<>+0(SB), Y4, Y4
+	VBLENDVPD   Y5, table12<>+0(SB), Y4, Y4
 	MOVQ        136(SP), R10
 	VMOVUPS     Y4, (R10)
 	VMULPD      Y3, Y2, Y4
@@ -27802,7 +30192,7 @@ skip58:
 	JMP join52
 
 skip53:
-	VMOVUPS table13<>+0(SB), Y6
+	VMOVUPS table12<>+0(SB), Y6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -27978,12 +30368,12 @@ join49:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
-	VMOVUPS     table23<>+0(SB), Y0
+	VMOVUPS     table15<>+0(SB), Y0
 	VMAXPD      Y4, Y0, Y0
-	VMOVUPS     table12<>+0(SB), Y4
+	VMOVUPS     table16<>+0(SB), Y4
 	VMINPD      Y0, Y4, Y0
 	VCMPPD      $0x03, Y0, Y0, Y4
-	VBLENDVPD   Y4, table13<>+0(SB), Y0, Y0
+	VBLENDVPD   Y4, table12<>+0(SB), Y0, Y0
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 	VMULPD      Y3, Y2, Y0
@@ -28003,12 +30393,12 @@ back70:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table23<>+0(SB), Y0
+	VMOVUPS     table15<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table12<>+0(SB), Y1
+	VMOVUPS     table16<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, table13<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table12<>+0(SB), Y0, Y0
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 
@@ -28075,12 +30465,12 @@ skip73:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
 	VMULPD       X1, X0, X1
-	VMOVUPS      table16<>+0(SB), X1
-	VMOVUPS      table16<>+0(SB), X2
-	VMOVUPS      table16<>+0(SB), X3
+	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table18<>+0(SB), X3
 	MOVQ         SI, 200(SP)
-	VMOVUPS      table16<>+0(SB), X4
-	VMOVUPS      table16<>+0(SB), X5
+	VMOVUPS      table18<>+0(SB), X4
+	VMOVUPS      table18<>+0(SB), X5
 	MOVQ         SI, 208(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -28127,12 +30517,12 @@ loop80:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
 	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     table26<>+0(SB), X4
+	VMOVUPS     table22<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table15<>+0(SB), X5
+	VMOVUPS     table23<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table16<>+0(SB), X4, X4
+	VBLENDVPD   X5, table18<>+0(SB), X4, X4
 	MOVQ        208(SP), R10
 	VMOVSD      X4, (R10)
 	VMULPD      X3, X2, X4
@@ -28266,7 +30656,7 @@ skip84:
 	JMP join78
 
 skip79:
-	VMOVUPS table16<>+0(SB), X6
+	VMOVUPS table18<>+0(SB), X6
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done88
@@ -28442,12 +30832,12 @@ join75:
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X4
 	VFMADD231PD table4<>+0(SB), X0, X4
-	VMOVUPS     table26<>+0(SB), X0
+	VMOVUPS     table22<>+0(SB), X0
 	VMAXPD      X4, X0, X0
-	VMOVUPS     table15<>+0(SB), X4
+	VMOVUPS     table23<>+0(SB), X4
 	VMINPD      X0, X4, X0
 	VCMPPD      $0x03, X0, X0, X4
-	VBLENDVPD   X4, table16<>+0(SB), X0, X0
+	VBLENDVPD   X4, table18<>+0(SB), X0, X0
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 	VMULPD      X3, X2, X0
@@ -28467,12 +30857,12 @@ back96:
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X1
 	VFMADD231PD table4<>+0(SB), X0, X1
-	VMOVUPS     table26<>+0(SB), X0
+	VMOVUPS     table22<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table15<>+0(SB), X1
+	VMOVUPS     table23<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
-	VBLENDVPD   X1, table16<>+0(SB), X0, X0
+	VBLENDVPD   X1, table18<>+0(SB), X0, X0
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 
@@ -28563,9 +30953,9 @@ aside95:
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
 	VMOVUPS table36<>+0(SB), Z0
 	VMOVUPS table35<>+0(SB), Z1
-	VMOVUPS table18<>+0(SB), Z2
-	VMOVUPS table30<>+0(SB), Z3
-	VMOVUPS table19<>+0(SB), Z4
+	VMOVUPS table30<>+0(SB), Z2
+	VMOVUPS table29<>+0(SB), Z3
+	VMOVUPS table25<>+0(SB), Z4
 	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -30922,1490 +33312,6 @@ done11:
 	VZEROUPPER
 	RET
 
-// func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, (SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 8(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y3, Y6
-	VMOVUPS      Y2, Y7
-	VMOVUPS      Y2, Y8
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 16(SP)
-	SUBQ         $+1, 16(SP)
-	JLT          done4
-
-loop3:
-	CMPQ    BX, (DX)
-	JGE     skip5
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y2, Y8
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
-	SUBQ    $+1, R11
-	JLT     done7
-	PCALIGN $0x40
-
-loop6:
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VMAXPD  Y7, Y9, Y7
-	VMAXPD  Y8, Y10, Y8
-	VANDPS  Y1, Y11, Y9
-	VANDPS  Y1, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	ADDQ    $0x00000080, R10
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
-	SUBQ    $+1, R11
-	JGE     loop6
-
-done7:
-	ADDQ    $+1, R11
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y2, Y8
-
-skip5:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done9
-	PCALIGN $0x40
-
-loop8:
-	MOVQ       R8, R10
-	IMULQ      8(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Y9
-	VMOVUPS    32(R10), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
-	VCMPPD     $0x07, Y10, Y10, Y12
-	VCMPPD     $0x1d, Y7, Y9, Y13
-	VCMPPD     $0x1d, Y8, Y10, Y14
-	VBLENDVPD  Y13, Y9, Y7, Y7
-	VBLENDVPD  Y14, Y10, Y8, Y8
-	VANDPS     Y1, Y11, Y9
-	VANDPS     Y1, Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop8
-
-done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000080, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y9
-	VMOVUPS    32(R9), Y10
-	VADDPD     Y5, Y9, Y9
-	VADDPD     Y6, Y10, Y10
-	VCMPPD     $0x11, Y4, Y9, Y9
-	VCMPPD     $0x11, Y4, Y10, Y10
-	VMOVUPS    64(R9), Y11
-	VMOVUPS    96(R9), Y12
-	VMAXPD     Y7, Y11, Y11
-	VMAXPD     Y8, Y12, Y12
-	VBLENDVPD  Y9, Y0, Y11, Y9
-	VBLENDVPD  Y10, Y0, Y12, Y10
-	VMOVUPS    Y9, (SI)
-	VMOVUPS    Y10, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
-
-done4:
-	ADDQ $+1, 16(SP)
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y2, Y6
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y2, Y6
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ    32(SP), R9
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VMAXPD  Y6, Y7, Y6
-	VANDPS  Y1, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	ADDQ    $0x00000040, R10
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	SUBQ    $+1, R11
-	JGE     loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS Y3, Y5
-	VMOVUPS Y2, Y6
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ       R8, R10
-	IMULQ      32(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Y7
-	VCMPPD     $0x07, Y7, Y7, Y8
-	VCMPPD     $0x1d, Y6, Y7, Y9
-	VBLENDVPD  Y9, Y7, Y6, Y6
-	VANDPS     Y1, Y8, Y7
-	VADDPD     Y7, Y5, Y5
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop17
-
-done18:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000040, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y7
-	VADDPD     Y5, Y7, Y7
-	VCMPPD     $0x11, Y4, Y7, Y7
-	VMOVUPS    32(R9), Y8
-	VMAXPD     Y6, Y8, Y8
-	VBLENDVPD  Y7, Y0, Y8, Y7
-	VMOVUPS    Y7, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       24(SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 40(SP)
-	JGE        loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
-
-loop19:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table4<>+0(SB), X1
-	VMOVUPS      table14<>+0(SB), X2
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
-
-loop21:
-	CMPQ    BX, (DX)
-	JGE     skip23
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   56(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVSD  X1, (R10)
-	VMOVSD  X2, 8(R10)
-	SUBQ    $+1, R11
-	JLT     done25
-	PCALIGN $0x40
-
-loop24:
-	SUBQ   56(SP), R9
-	VMOVSD (R9), X3
-	VCMPPD $0x07, X3, X3, X4
-	VMAXPD X2, X3, X2
-	VANDPS table15<>+0(SB), X4, X3
-	VADDPD X3, X1, X1
-	ADDQ   $0x00000010, R10
-	VMOVSD X1, (R10)
-	VMOVSD X2, 8(R10)
-	SUBQ   $+1, R11
-	JGE    loop24
-
-done25:
-	ADDQ    $+1, R11
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), X2
-
-skip23:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done27
-	PCALIGN $0x40
-
-loop26:
-	MOVQ      R8, R10
-	IMULQ     56(SP), R10
-	ADDQ      DI, R10
-	VMOVSD    (R10), X3
-	VCMPPD    $0x07, X3, X3, X4
-	VCMPPD    $0x1d, X2, X3, X5
-	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table15<>+0(SB), X4, X3
-	VADDPD    X3, X1, X1
-	ADDQ      $+1, R8
-	LEAQ      1(R8), R10
-	CMPQ      R10, R9
-	JLE       loop26
-
-done27:
-	MOVQ      BX, R9
-	SUBQ      (DX), R9
-	IMUL3Q    $0x00000010, R9, R9
-	ADDQ      Tile_Suffixes+0(AX), R9
-	VMOVSD    (R9), X3
-	VMOVSD    8(R9), X4
-	VADDPD    X1, X3, X3
-	VCMPPD    $0x11, X0, X3, X3
-	VMAXPD    X2, X4, X4
-	VBLENDVPD X3, table16<>+0(SB), X4, X3
-	VMOVSD    X3, (SI)
-	ADDQ      48(SP), SI
-	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
-
-done22:
-	ADDQ $+1, 64(SP)
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-// func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table17<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, (SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 8(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z3, Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 16(SP)
-	SUBQ         $+1, 16(SP)
-	JLT          done4
-
-loop3:
-	CMPQ    BX, (DX)
-	JGE     skip5
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z5, (R10)
-	VMOVUPS Z6, 64(R10)
-	VMOVUPS Z7, 128(R10)
-	VMOVUPS Z8, 192(R10)
-	SUBQ    $+1, R11
-	JLT     done7
-	PCALIGN $0x40
-
-loop6:
-	SUBQ      8(SP), R9
-	VMOVUPS   (R9), Z9
-	VMOVUPS   64(R9), Z10
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x07, Z10, Z10, K2
-	VMAXPD    Z7, Z9, Z7
-	VMAXPD    Z8, Z10, Z8
-	VMOVUPS   Z3, Z9
-	VPBLENDMQ Z1, Z9, K1, Z10
-	VPBLENDMQ Z1, Z9, K2, Z9
-	VADDPD    Z10, Z5, Z5
-	VADDPD    Z9, Z6, Z6
-	ADDQ      $0x00000100, R10
-	VMOVUPS   Z5, (R10)
-	VMOVUPS   Z6, 64(R10)
-	VMOVUPS   Z7, 128(R10)
-	VMOVUPS   Z8, 192(R10)
-	SUBQ      $+1, R11
-	JGE       loop6
-
-done7:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-
-skip5:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done9
-	PCALIGN $0x40
-
-loop8:
-	MOVQ       R8, R10
-	IMULQ      8(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Z9
-	VMOVUPS    64(R10), Z10
-	VCMPPD     $0x07, Z9, Z9, K1
-	VCMPPD     $0x07, Z10, Z10, K2
-	VCMPPD     $0x1d, Z7, Z9, K3
-	VCMPPD     $0x1d, Z8, Z10, K4
-	VPBLENDMQ  Z9, Z7, K3, Z7
-	VPBLENDMQ  Z10, Z8, K4, Z8
-	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z10
-	VPBLENDMQ  Z1, Z9, K2, Z9
-	VADDPD     Z10, Z5, Z5
-	VADDPD     Z9, Z6, Z6
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 64(R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop8
-
-done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000100, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z9
-	VMOVUPS    64(R9), Z10
-	VADDPD     Z5, Z9, Z9
-	VADDPD     Z6, Z10, Z10
-	VCMPPD     $0x11, Z4, Z9, K1
-	VCMPPD     $0x11, Z4, Z10, K2
-	VMOVUPS    128(R9), Z9
-	VMOVUPS    192(R9), Z10
-	VMAXPD     Z7, Z9, Z9
-	VMAXPD     Z8, Z10, Z10
-	VPBLENDMQ  Z0, Z9, K1, Z9
-	VPBLENDMQ  Z0, Z10, K2, Z10
-	VMOVUPS    Z9, (SI)
-	VMOVUPS    Z10, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	PREFETCHT0 64(SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
-
-done4:
-	ADDQ $+1, 16(SP)
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z2, Z6
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z5, (R10)
-	VMOVUPS Z6, 64(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ      32(SP), R9
-	VMOVUPS   (R9), Z7
-	VCMPPD    $0x07, Z7, Z7, K1
-	VMAXPD    Z6, Z7, Z6
-	VMOVUPS   Z3, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	ADDQ      $0x00000080, R10
-	VMOVUPS   Z5, (R10)
-	VMOVUPS   Z6, 64(R10)
-	SUBQ      $+1, R11
-	JGE       loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ       R8, R10
-	IMULQ      32(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Z7
-	VCMPPD     $0x07, Z7, Z7, K1
-	VCMPPD     $0x1d, Z6, Z7, K2
-	VPBLENDMQ  Z7, Z6, K2, Z6
-	VMOVUPS    Z3, Z7
-	VPBLENDMQ  Z1, Z7, K1, Z7
-	VADDPD     Z7, Z5, Z5
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop17
-
-done18:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000080, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z7
-	VADDPD     Z5, Z7, Z7
-	VCMPPD     $0x11, Z4, Z7, K1
-	VMOVUPS    64(R9), Z7
-	VMAXPD     Z6, Z7, Z7
-	VPBLENDMQ  Z0, Z7, K1, Z7
-	VMOVUPS    Z7, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       24(SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 40(SP)
-	JGE        loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
-// func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table13<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, (SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 8(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y3, Y6
-	VMOVUPS      Y2, Y7
-	VMOVUPS      Y2, Y8
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 16(SP)
-	SUBQ         $+1, 16(SP)
-	JLT          done4
-
-loop3:
-	CMPQ    BX, (DX)
-	JGE     skip5
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y2, Y8
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
-	SUBQ    $+1, R11
-	JLT     done7
-	PCALIGN $0x40
-
-loop6:
-	SUBQ    8(SP), R9
-	VMOVUPS (R9), Y9
-	VMOVUPS 32(R9), Y10
-	VCMPPD  $0x07, Y9, Y9, Y11
-	VCMPPD  $0x07, Y10, Y10, Y12
-	VMINPD  Y7, Y9, Y7
-	VMINPD  Y8, Y10, Y8
-	VANDPS  Y1, Y11, Y9
-	VANDPS  Y1, Y12, Y10
-	VADDPD  Y9, Y5, Y5
-	VADDPD  Y10, Y6, Y6
-	ADDQ    $0x00000080, R10
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
-	SUBQ    $+1, R11
-	JGE     loop6
-
-done7:
-	ADDQ    $+1, R11
-	VMOVUPS Y3, Y5
-	VMOVUPS Y3, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y2, Y8
-
-skip5:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done9
-	PCALIGN $0x40
-
-loop8:
-	MOVQ       R8, R10
-	IMULQ      8(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Y9
-	VMOVUPS    32(R10), Y10
-	VCMPPD     $0x07, Y9, Y9, Y11
-	VCMPPD     $0x07, Y10, Y10, Y12
-	VCMPPD     $0x1d, Y9, Y7, Y13
-	VCMPPD     $0x1d, Y10, Y8, Y14
-	VBLENDVPD  Y13, Y9, Y7, Y7
-	VBLENDVPD  Y14, Y10, Y8, Y8
-	VANDPS     Y1, Y11, Y9
-	VANDPS     Y1, Y12, Y10
-	VADDPD     Y9, Y5, Y5
-	VADDPD     Y10, Y6, Y6
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop8
-
-done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000080, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y9
-	VMOVUPS    32(R9), Y10
-	VADDPD     Y5, Y9, Y9
-	VADDPD     Y6, Y10, Y10
-	VCMPPD     $0x11, Y4, Y9, Y9
-	VCMPPD     $0x11, Y4, Y10, Y10
-	VMOVUPS    64(R9), Y11
-	VMOVUPS    96(R9), Y12
-	VMINPD     Y7, Y11, Y11
-	VMINPD     Y8, Y12, Y12
-	VBLENDVPD  Y9, Y0, Y11, Y9
-	VBLENDVPD  Y10, Y0, Y12, Y10
-	VMOVUPS    Y9, (SI)
-	VMOVUPS    Y10, 32(SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
-
-done4:
-	ADDQ $+1, 16(SP)
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y3, Y5
-	VMOVUPS      Y2, Y6
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Y3, Y5
-	VMOVUPS Y2, Y6
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ    32(SP), R9
-	VMOVUPS (R9), Y7
-	VCMPPD  $0x07, Y7, Y7, Y8
-	VMINPD  Y6, Y7, Y6
-	VANDPS  Y1, Y8, Y7
-	VADDPD  Y7, Y5, Y5
-	ADDQ    $0x00000040, R10
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	SUBQ    $+1, R11
-	JGE     loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS Y3, Y5
-	VMOVUPS Y2, Y6
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ       R8, R10
-	IMULQ      32(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Y7
-	VCMPPD     $0x07, Y7, Y7, Y8
-	VCMPPD     $0x1d, Y7, Y6, Y9
-	VBLENDVPD  Y9, Y7, Y6, Y6
-	VANDPS     Y1, Y8, Y7
-	VADDPD     Y7, Y5, Y5
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop17
-
-done18:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000040, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y7
-	VADDPD     Y5, Y7, Y7
-	VCMPPD     $0x11, Y4, Y7, Y7
-	VMOVUPS    32(R9), Y8
-	VMINPD     Y6, Y8, Y8
-	VBLENDVPD  Y7, Y0, Y8, Y7
-	VMOVUPS    Y7, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       24(SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 40(SP)
-	JGE        loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+4, CX
-	LEAQ 4(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done20
-
-loop19:
-	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table4<>+0(SB), X1
-	VMOVUPS      table20<>+0(SB), X2
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
-
-loop21:
-	CMPQ    BX, (DX)
-	JGE     skip23
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   56(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table20<>+0(SB), X2
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVSD  X1, (R10)
-	VMOVSD  X2, 8(R10)
-	SUBQ    $+1, R11
-	JLT     done25
-	PCALIGN $0x40
-
-loop24:
-	SUBQ   56(SP), R9
-	VMOVSD (R9), X3
-	VCMPPD $0x07, X3, X3, X4
-	VMINPD X2, X3, X2
-	VANDPS table15<>+0(SB), X4, X3
-	VADDPD X3, X1, X1
-	ADDQ   $0x00000010, R10
-	VMOVSD X1, (R10)
-	VMOVSD X2, 8(R10)
-	SUBQ   $+1, R11
-	JGE    loop24
-
-done25:
-	ADDQ    $+1, R11
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table20<>+0(SB), X2
-
-skip23:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done27
-	PCALIGN $0x40
-
-loop26:
-	MOVQ      R8, R10
-	IMULQ     56(SP), R10
-	ADDQ      DI, R10
-	VMOVSD    (R10), X3
-	VCMPPD    $0x07, X3, X3, X4
-	VCMPPD    $0x1d, X3, X2, X5
-	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table15<>+0(SB), X4, X3
-	VADDPD    X3, X1, X1
-	ADDQ      $+1, R8
-	LEAQ      1(R8), R10
-	CMPQ      R10, R9
-	JLE       loop26
-
-done27:
-	MOVQ      BX, R9
-	SUBQ      (DX), R9
-	IMUL3Q    $0x00000010, R9, R9
-	ADDQ      Tile_Suffixes+0(AX), R9
-	VMOVSD    (R9), X3
-	VMOVSD    8(R9), X4
-	VADDPD    X1, X3, X3
-	VCMPPD    $0x11, X0, X3, X3
-	VMINPD    X2, X4, X4
-	VBLENDVPD X3, table16<>+0(SB), X4, X3
-	VMOVSD    X3, (SI)
-	ADDQ      48(SP), SI
-	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
-
-done22:
-	ADDQ $+1, 64(SP)
-	ADDQ $+1, CX
-	LEAQ 1(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-// func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
-	VMOVUPS table3<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
-
-loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, (SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 8(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z3, Z6
-	VMOVUPS      Z2, Z7
-	VMOVUPS      Z2, Z8
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 16(SP)
-	SUBQ         $+1, 16(SP)
-	JLT          done4
-
-loop3:
-	CMPQ    BX, (DX)
-	JGE     skip5
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z5, (R10)
-	VMOVUPS Z6, 64(R10)
-	VMOVUPS Z7, 128(R10)
-	VMOVUPS Z8, 192(R10)
-	SUBQ    $+1, R11
-	JLT     done7
-	PCALIGN $0x40
-
-loop6:
-	SUBQ      8(SP), R9
-	VMOVUPS   (R9), Z9
-	VMOVUPS   64(R9), Z10
-	VCMPPD    $0x07, Z9, Z9, K1
-	VCMPPD    $0x07, Z10, Z10, K2
-	VMINPD    Z7, Z9, Z7
-	VMINPD    Z8, Z10, Z8
-	VMOVUPS   Z3, Z9
-	VPBLENDMQ Z1, Z9, K1, Z10
-	VPBLENDMQ Z1, Z9, K2, Z9
-	VADDPD    Z10, Z5, Z5
-	VADDPD    Z9, Z6, Z6
-	ADDQ      $0x00000100, R10
-	VMOVUPS   Z5, (R10)
-	VMOVUPS   Z6, 64(R10)
-	VMOVUPS   Z7, 128(R10)
-	VMOVUPS   Z8, 192(R10)
-	SUBQ      $+1, R11
-	JGE       loop6
-
-done7:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-
-skip5:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done9
-	PCALIGN $0x40
-
-loop8:
-	MOVQ       R8, R10
-	IMULQ      8(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Z9
-	VMOVUPS    64(R10), Z10
-	VCMPPD     $0x07, Z9, Z9, K1
-	VCMPPD     $0x07, Z10, Z10, K2
-	VCMPPD     $0x1d, Z9, Z7, K3
-	VCMPPD     $0x1d, Z10, Z8, K4
-	VPBLENDMQ  Z9, Z7, K3, Z7
-	VPBLENDMQ  Z10, Z8, K4, Z8
-	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z10
-	VPBLENDMQ  Z1, Z9, K2, Z9
-	VADDPD     Z10, Z5, Z5
-	VADDPD     Z9, Z6, Z6
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 64(R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop8
-
-done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000100, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z9
-	VMOVUPS    64(R9), Z10
-	VADDPD     Z5, Z9, Z9
-	VADDPD     Z6, Z10, Z10
-	VCMPPD     $0x11, Z4, Z9, K1
-	VCMPPD     $0x11, Z4, Z10, K2
-	VMOVUPS    128(R9), Z9
-	VMOVUPS    192(R9), Z10
-	VMINPD     Z7, Z9, Z9
-	VMINPD     Z8, Z10, Z10
-	VPBLENDMQ  Z0, Z9, K1, Z9
-	VPBLENDMQ  Z0, Z10, K2, Z10
-	VMOVUPS    Z9, (SI)
-	VMOVUPS    Z10, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	PREFETCHT0 64(SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
-
-done4:
-	ADDQ $+1, 16(SP)
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop1
-
-done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z5
-	VMOVUPS      Z2, Z6
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z5, (R10)
-	VMOVUPS Z6, 64(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ      32(SP), R9
-	VMOVUPS   (R9), Z7
-	VCMPPD    $0x07, Z7, Z7, K1
-	VMINPD    Z6, Z7, Z6
-	VMOVUPS   Z3, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	ADDQ      $0x00000080, R10
-	VMOVUPS   Z5, (R10)
-	VMOVUPS   Z6, 64(R10)
-	SUBQ      $+1, R11
-	JGE       loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ       R8, R10
-	IMULQ      32(SP), R10
-	ADDQ       DI, R10
-	VMOVUPS    (R10), Z7
-	VCMPPD     $0x07, Z7, Z7, K1
-	VCMPPD     $0x1d, Z7, Z6, K2
-	VPBLENDMQ  Z7, Z6, K2, Z6
-	VMOVUPS    Z3, Z7
-	VPBLENDMQ  Z1, Z7, K1, Z7
-	VADDPD     Z7, Z5, Z5
-	MOVQ       Tile_Ahead+8(AX), R11
-	PREFETCHT0 (R10)(R11*1)
-	ADDQ       $+1, R8
-	LEAQ       1(R8), R10
-	CMPQ       R10, R9
-	JLE        loop17
-
-done18:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000080, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z7
-	VADDPD     Z5, Z7, Z7
-	VCMPPD     $0x11, Z4, Z7, K1
-	VMOVUPS    64(R9), Z7
-	VMINPD     Z6, Z7, Z7
-	VPBLENDMQ  Z0, Z7, K1, Z7
-	VMOVUPS    Z7, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       24(SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 40(SP)
-	JGE        loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
-	VZEROUPPER
-	RET
-
 // func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
@@ -32493,7 +33399,7 @@ loop6:
 	VORPS       Y11, Y7, Y7
 	VANDPS      Y9, Y8, Y9
 	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table12<>+0(SB), Y10, Y9
+	VANDPS      table16<>+0(SB), Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	ADDQ        $0x00000080, R10
 	VMOVUPS     Y5, (R10)
@@ -32529,7 +33435,7 @@ loop8:
 	VORPS       Y11, Y7, Y7
 	VANDPS      Y9, Y8, Y9
 	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table12<>+0(SB), Y10, Y9
+	VANDPS      table16<>+0(SB), Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT0  (R10)(R11*1)
@@ -32554,7 +33460,7 @@ done9:
 	VCMPPD     $0x03, Y12, Y12, Y13
 	VCMPPD     $0x11, Y3, Y9, Y14
 	VORPS      Y13, Y14, Y13
-	VBLENDVPD  Y13, table13<>+0(SB), Y12, Y12
+	VBLENDVPD  Y13, table12<>+0(SB), Y12, Y12
 	VMULPD     Y4, Y9, Y9
 	VDIVPD     Y9, Y12, Y9
 	VBLENDVPD  Y11, Y10, Y9, Y9
@@ -32653,7 +33559,7 @@ loop15:
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table15<>+0(SB), X8, X7
+	VANDPS      table23<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	ADDQ        $0x00000020, R10
 	VMOVSD      X3, (R10)
@@ -32689,7 +33595,7 @@ loop17:
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table15<>+0(SB), X8, X7
+	VANDPS      table23<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
@@ -32715,7 +33621,7 @@ done18:
 	VCMPPD    $0x03, X8, X8, X11
 	VCMPPD    $0x11, X0, X7, X12
 	VORPS     X11, X12, X11
-	VBLENDVPD X11, table16<>+0(SB), X8, X8
+	VBLENDVPD X11, table18<>+0(SB), X8, X8
 	VMULPD    X2, X7, X7
 	VDIVPD    X7, X8, X7
 	VBLENDVPD X10, X9, X7, X7
@@ -32749,8 +33655,8 @@ GLOBL table38<>(SB), RODATA|NOPTR, $16
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table39<>+0(SB), Z2
 	VMOVUPS table2<>+0(SB), Z3
 	MOVQ    t+0(FP), AX
@@ -33156,13 +34062,1497 @@ DATA table39<>+48(SB)/8, $0xffffffffffffffff
 DATA table39<>+56(SB)/8, $0xffffffffffffffff
 GLOBL table39<>(SB), RODATA|NOPTR, $64
 
+// func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table16<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y2, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VMAXPD  Y7, Y9, Y7
+	VMAXPD  Y8, Y10, Y8
+	VANDPS  Y1, Y11, Y9
+	VANDPS  Y1, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	ADDQ    $0x00000080, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y9
+	VMOVUPS    32(R10), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y7, Y9, Y13
+	VCMPPD     $0x1d, Y8, Y10, Y14
+	VBLENDVPD  Y13, Y9, Y7, Y7
+	VBLENDVPD  Y14, Y10, Y8, Y8
+	VANDPS     Y1, Y11, Y9
+	VANDPS     Y1, Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y9
+	VMOVUPS    32(R9), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
+	VMOVUPS    64(R9), Y11
+	VMOVUPS    96(R9), Y12
+	VMAXPD     Y7, Y11, Y11
+	VMAXPD     Y8, Y12, Y12
+	VBLENDVPD  Y9, Y0, Y11, Y9
+	VBLENDVPD  Y10, Y0, Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y2, Y6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VMAXPD  Y6, Y7, Y6
+	VANDPS  Y1, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	ADDQ    $0x00000040, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y7
+	VCMPPD     $0x07, Y7, Y7, Y8
+	VCMPPD     $0x1d, Y6, Y7, Y9
+	VBLENDVPD  Y9, Y7, Y6, Y6
+	VANDPS     Y1, Y8, Y7
+	VADDPD     Y7, Y5, Y5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y7
+	VADDPD     Y5, Y7, Y7
+	VCMPPD     $0x11, Y4, Y7, Y7
+	VMOVUPS    32(R9), Y8
+	VMAXPD     Y6, Y8, Y8
+	VBLENDVPD  Y7, Y0, Y8, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table19<>+0(SB), X2
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    BX, (DX)
+	JGE     skip23
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   56(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X1, (R10)
+	VMOVSD  X2, 8(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ   56(SP), R9
+	VMOVSD (R9), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMAXPD X2, X3, X2
+	VANDPS table23<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	ADDQ   $0x00000010, R10
+	VMOVSD X1, (R10)
+	VMOVSD X2, 8(R10)
+	SUBQ   $+1, R11
+	JGE    loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X2
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ      R8, R10
+	IMULQ     56(SP), R10
+	ADDQ      DI, R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x07, X3, X3, X4
+	VCMPPD    $0x1d, X2, X3, X5
+	VBLENDVPD X5, X3, X2, X2
+	VANDPS    table23<>+0(SB), X4, X3
+	VADDPD    X3, X1, X1
+	ADDQ      $+1, R8
+	LEAQ      1(R8), R10
+	CMPQ      R10, R9
+	JLE       loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000010, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X3
+	VMOVSD    8(R9), X4
+	VADDPD    X1, X3, X3
+	VCMPPD    $0x11, X0, X3, X3
+	VMAXPD    X2, X4, X4
+	VBLENDVPD X3, table18<>+0(SB), X4, X3
+	VMOVSD    X3, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table26<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	VMOVUPS Z7, 128(R10)
+	VMOVUPS Z8, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Z9
+	VMOVUPS   64(R9), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMAXPD    Z7, Z9, Z7
+	VMAXPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	ADDQ      $0x00000100, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	VMOVUPS   Z7, 128(R10)
+	VMOVUPS   Z8, 192(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z9
+	VMOVUPS    64(R10), Z10
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x07, Z10, Z10, K2
+	VCMPPD     $0x1d, Z7, Z9, K3
+	VCMPPD     $0x1d, Z8, Z10, K4
+	VPBLENDMQ  Z9, Z7, K3, Z7
+	VPBLENDMQ  Z10, Z8, K4, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z10
+	VPBLENDMQ  Z1, Z9, K2, Z9
+	VADDPD     Z10, Z5, Z5
+	VADDPD     Z9, Z6, Z6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z9
+	VMOVUPS    64(R9), Z10
+	VADDPD     Z5, Z9, Z9
+	VADDPD     Z6, Z10, Z10
+	VCMPPD     $0x11, Z4, Z9, K1
+	VCMPPD     $0x11, Z4, Z10, K2
+	VMOVUPS    128(R9), Z9
+	VMOVUPS    192(R9), Z10
+	VMAXPD     Z7, Z9, Z9
+	VMAXPD     Z8, Z10, Z10
+	VPBLENDMQ  Z0, Z9, K1, Z9
+	VPBLENDMQ  Z0, Z10, K2, Z10
+	VMOVUPS    Z9, (SI)
+	VMOVUPS    Z10, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z2, Z6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMAXPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	ADDQ      $0x00000080, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z7
+	VCMPPD     $0x07, Z7, Z7, K1
+	VCMPPD     $0x1d, Z6, Z7, K2
+	VPBLENDMQ  Z7, Z6, K2, Z6
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z1, Z7, K1, Z7
+	VADDPD     Z7, Z5, Z5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z7
+	VADDPD     Z5, Z7, Z7
+	VCMPPD     $0x11, Z4, Z7, K1
+	VMOVUPS    64(R9), Z7
+	VMAXPD     Z6, Z7, Z7
+	VPBLENDMQ  Z0, Z7, K1, Z7
+	VMOVUPS    Z7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table16<>+0(SB), Y1
+	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    8(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y2, Y8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ    8(SP), R9
+	VMOVUPS (R9), Y9
+	VMOVUPS 32(R9), Y10
+	VCMPPD  $0x07, Y9, Y9, Y11
+	VCMPPD  $0x07, Y10, Y10, Y12
+	VMINPD  Y7, Y9, Y7
+	VMINPD  Y8, Y10, Y8
+	VANDPS  Y1, Y11, Y9
+	VANDPS  Y1, Y12, Y10
+	VADDPD  Y9, Y5, Y5
+	VADDPD  Y10, Y6, Y6
+	ADDQ    $0x00000080, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JGE     loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y9
+	VMOVUPS    32(R10), Y10
+	VCMPPD     $0x07, Y9, Y9, Y11
+	VCMPPD     $0x07, Y10, Y10, Y12
+	VCMPPD     $0x1d, Y9, Y7, Y13
+	VCMPPD     $0x1d, Y10, Y8, Y14
+	VBLENDVPD  Y13, Y9, Y7, Y7
+	VBLENDVPD  Y14, Y10, Y8, Y8
+	VANDPS     Y1, Y11, Y9
+	VANDPS     Y1, Y12, Y10
+	VADDPD     Y9, Y5, Y5
+	VADDPD     Y10, Y6, Y6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y9
+	VMOVUPS    32(R9), Y10
+	VADDPD     Y5, Y9, Y9
+	VADDPD     Y6, Y10, Y10
+	VCMPPD     $0x11, Y4, Y9, Y9
+	VCMPPD     $0x11, Y4, Y10, Y10
+	VMOVUPS    64(R9), Y11
+	VMOVUPS    96(R9), Y12
+	VMINPD     Y7, Y11, Y11
+	VMINPD     Y8, Y12, Y12
+	VBLENDVPD  Y9, Y0, Y11, Y9
+	VBLENDVPD  Y10, Y0, Y12, Y10
+	VMOVUPS    Y9, (SI)
+	VMOVUPS    Y10, 32(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMULPD       Y5, Y4, Y5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y2, Y6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ    32(SP), R9
+	VMOVUPS (R9), Y7
+	VCMPPD  $0x07, Y7, Y7, Y8
+	VMINPD  Y6, Y7, Y6
+	VANDPS  Y1, Y8, Y7
+	VADDPD  Y7, Y5, Y5
+	ADDQ    $0x00000040, R10
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JGE     loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Y7
+	VCMPPD     $0x07, Y7, Y7, Y8
+	VCMPPD     $0x1d, Y7, Y6, Y9
+	VBLENDVPD  Y9, Y7, Y6, Y6
+	VANDPS     Y1, Y8, Y7
+	VADDPD     Y7, Y5, Y5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000040, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Y7
+	VADDPD     Y5, Y7, Y7
+	VCMPPD     $0x11, Y4, Y7, Y7
+	VMOVUPS    32(R9), Y8
+	VMINPD     Y6, Y8, Y8
+	VBLENDVPD  Y7, Y0, Y8, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+4, CX
+	LEAQ 4(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done20
+
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
+	VMULPD       X1, X0, X1
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 48(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table21<>+0(SB), X2
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    BX, (DX)
+	JGE     skip23
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   56(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVSD  X1, (R10)
+	VMOVSD  X2, 8(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ   56(SP), R9
+	VMOVSD (R9), X3
+	VCMPPD $0x07, X3, X3, X4
+	VMINPD X2, X3, X2
+	VANDPS table23<>+0(SB), X4, X3
+	VADDPD X3, X1, X1
+	ADDQ   $0x00000010, R10
+	VMOVSD X1, (R10)
+	VMOVSD X2, 8(R10)
+	SUBQ   $+1, R11
+	JGE    loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
+
+skip23:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ      R8, R10
+	IMULQ     56(SP), R10
+	ADDQ      DI, R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x07, X3, X3, X4
+	VCMPPD    $0x1d, X3, X2, X5
+	VBLENDVPD X5, X3, X2, X2
+	VANDPS    table23<>+0(SB), X4, X3
+	VADDPD    X3, X1, X1
+	ADDQ      $+1, R8
+	LEAQ      1(R8), R10
+	CMPQ      R10, R9
+	JLE       loop26
+
+done27:
+	MOVQ      BX, R9
+	SUBQ      (DX), R9
+	IMUL3Q    $0x00000010, R9, R9
+	ADDQ      Tile_Suffixes+0(AX), R9
+	VMOVSD    (R9), X3
+	VMOVSD    8(R9), X4
+	VADDPD    X1, X3, X3
+	VCMPPD    $0x11, X0, X3, X3
+	VMINPD    X2, X4, X4
+	VBLENDVPD X3, table18<>+0(SB), X4, X3
+	VMOVSD    X3, (SI)
+	ADDQ      48(SP), SI
+	ADDQ      $0x10, DX
+	SUBQ      $+1, 64(SP)
+	JGE       loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	ADDQ $+1, CX
+	LEAQ 1(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table3<>+0(SB), Z2
+	VMOVUPS table2<>+0(SB), Z3
+	MOVQ    t+0(FP), AX
+	MOVQ    lane+24(FP), CX
+	LEAQ    16(CX), DX
+	CMPQ    DX, end+32(FP)
+	JGT     done2
+
+loop1:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, (SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 8(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z3, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 16(SP)
+	SUBQ         $+1, 16(SP)
+	JLT          done4
+
+loop3:
+	CMPQ    BX, (DX)
+	JGE     skip5
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   8(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	VMOVUPS Z7, 128(R10)
+	VMOVUPS Z8, 192(R10)
+	SUBQ    $+1, R11
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	SUBQ      8(SP), R9
+	VMOVUPS   (R9), Z9
+	VMOVUPS   64(R9), Z10
+	VCMPPD    $0x07, Z9, Z9, K1
+	VCMPPD    $0x07, Z10, Z10, K2
+	VMINPD    Z7, Z9, Z7
+	VMINPD    Z8, Z10, Z8
+	VMOVUPS   Z3, Z9
+	VPBLENDMQ Z1, Z9, K1, Z10
+	VPBLENDMQ Z1, Z9, K2, Z9
+	VADDPD    Z10, Z5, Z5
+	VADDPD    Z9, Z6, Z6
+	ADDQ      $0x00000100, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	VMOVUPS   Z7, 128(R10)
+	VMOVUPS   Z8, 192(R10)
+	SUBQ      $+1, R11
+	JGE       loop6
+
+done7:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+
+skip5:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
+
+loop8:
+	MOVQ       R8, R10
+	IMULQ      8(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z9
+	VMOVUPS    64(R10), Z10
+	VCMPPD     $0x07, Z9, Z9, K1
+	VCMPPD     $0x07, Z10, Z10, K2
+	VCMPPD     $0x1d, Z9, Z7, K3
+	VCMPPD     $0x1d, Z10, Z8, K4
+	VPBLENDMQ  Z9, Z7, K3, Z7
+	VPBLENDMQ  Z10, Z8, K4, Z8
+	VMOVUPS    Z3, Z9
+	VPBLENDMQ  Z1, Z9, K1, Z10
+	VPBLENDMQ  Z1, Z9, K2, Z9
+	VADDPD     Z10, Z5, Z5
+	VADDPD     Z9, Z6, Z6
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 64(R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop8
+
+done9:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000100, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z9
+	VMOVUPS    64(R9), Z10
+	VADDPD     Z5, Z9, Z9
+	VADDPD     Z6, Z10, Z10
+	VCMPPD     $0x11, Z4, Z9, K1
+	VCMPPD     $0x11, Z4, Z10, K2
+	VMOVUPS    128(R9), Z9
+	VMOVUPS    192(R9), Z10
+	VMINPD     Z7, Z9, Z9
+	VMINPD     Z8, Z10, Z10
+	VPBLENDMQ  Z0, Z9, K1, Z9
+	VPBLENDMQ  Z0, Z10, K2, Z10
+	VMOVUPS    Z9, (SI)
+	VMOVUPS    Z10, 64(SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	PREFETCHT0 64(SI)(R9*1)
+	ADDQ       (SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 16(SP)
+	JGE        loop3
+
+done4:
+	ADDQ $+1, 16(SP)
+	ADDQ $+16, CX
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop1
+
+done2:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done11
+
+loop10:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	VMULPD       Z5, Z4, Z5
+	MOVQ         Tile_Dst+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, SI
+	IMULQ        Tile_Dst+32(AX), BX
+	IMULQ        Tile_Dst+40(AX), SI
+	ADDQ         Tile_Dst+24(AX), BX
+	ADDQ         SI, BX
+	MOVQ         Tile_Dst+0(AX), SI
+	LEAQ         (SI)(BX*8), SI
+	MOVQ         DX, 24(SP)
+	MOVQ         Tile_Src+32(AX), DX
+	SHLQ         $0x03, DX
+	MOVQ         from+8(FP), BX
+	MOVQ         CX, DI
+	IMULQ        Tile_Src+32(AX), BX
+	IMULQ        Tile_Src+40(AX), DI
+	ADDQ         Tile_Src+24(AX), BX
+	ADDQ         DI, BX
+	MOVQ         Tile_Src+0(AX), DI
+	LEAQ         (DI)(BX*8), DI
+	MOVQ         DX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      Z3, Z5
+	VMOVUPS      Z2, Z6
+	MOVQ         $-1, BX
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    BX, (DX)
+	JGE     skip14
+	MOVQ    (DX), BX
+	CMPQ    BX, R8
+	CMOVQGT BX, R8
+	MOVQ    R8, BX
+	MOVQ    BX, R9
+	IMULQ   32(SP), R9
+	ADDQ    DI, R9
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    BX, R11
+	SUBQ    (DX), R11
+	VMOVUPS Z5, (R10)
+	VMOVUPS Z6, 64(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ      32(SP), R9
+	VMOVUPS   (R9), Z7
+	VCMPPD    $0x07, Z7, Z7, K1
+	VMINPD    Z6, Z7, Z6
+	VMOVUPS   Z3, Z7
+	VPBLENDMQ Z1, Z7, K1, Z7
+	VADDPD    Z7, Z5, Z5
+	ADDQ      $0x00000080, R10
+	VMOVUPS   Z5, (R10)
+	VMOVUPS   Z6, 64(R10)
+	SUBQ      $+1, R11
+	JGE       loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z6
+
+skip14:
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ       R8, R10
+	IMULQ      32(SP), R10
+	ADDQ       DI, R10
+	VMOVUPS    (R10), Z7
+	VCMPPD     $0x07, Z7, Z7, K1
+	VCMPPD     $0x1d, Z7, Z6, K2
+	VPBLENDMQ  Z7, Z6, K2, Z6
+	VMOVUPS    Z3, Z7
+	VPBLENDMQ  Z1, Z7, K1, Z7
+	VADDPD     Z7, Z5, Z5
+	MOVQ       Tile_Ahead+8(AX), R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+1, R8
+	LEAQ       1(R8), R10
+	CMPQ       R10, R9
+	JLE        loop17
+
+done18:
+	MOVQ       BX, R9
+	SUBQ       (DX), R9
+	IMUL3Q     $0x00000080, R9, R9
+	ADDQ       Tile_Suffixes+0(AX), R9
+	VMOVUPS    (R9), Z7
+	VADDPD     Z5, Z7, Z7
+	VCMPPD     $0x11, Z4, Z7, K1
+	VMOVUPS    64(R9), Z7
+	VMINPD     Z6, Z7, Z7
+	VPBLENDMQ  Z0, Z7, K1, Z7
+	VMOVUPS    Z7, (SI)
+	MOVQ       Tile_Ahead+0(AX), R9
+	PREFETCHT0 (SI)(R9*1)
+	ADDQ       24(SP), SI
+	ADDQ       $0x10, DX
+	SUBQ       $+1, 40(SP)
+	JGE        loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JLE  loop10
+
+done11:
+	VZEROUPPER
+	RET
+
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table15<>+0(SB), X0
-	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table23<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), Y1
 	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table12<>+0(SB), Y3
+	VMOVUPS table16<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -33580,7 +35970,7 @@ done27:
 	VCMPPD    $0x03, X6, X6, X7
 	VCMPPD    $0x11, X1, X5, X5
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table16<>+0(SB), X6, X5
+	VBLENDVPD X5, table18<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -33601,8 +35991,8 @@ done20:
 // func windowSpannedSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -33920,8 +36310,8 @@ done11:
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table15<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table23<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), Y1
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
@@ -34081,7 +36471,7 @@ done9:
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, table12<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT0   (SI)(R9*1)
@@ -34252,7 +36642,7 @@ done18:
 	VCMPPD       $0x03, X7, X7, X8
 	VCMPPD       $0x11, X1, X11, X9
 	VORPS        X8, X9, X8
-	VBLENDVPD    X8, table16<>+0(SB), X7, X7
+	VBLENDVPD    X8, table18<>+0(SB), X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
@@ -34273,8 +36663,8 @@ done11:
 // func windowSpannedVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -34704,8 +37094,8 @@ done11:
 // func windowSpannedStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table15<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), Y1
+	VMOVUPS table23<>+0(SB), X0
+	VMOVUPS table16<>+0(SB), Y1
 	VMOVUPS table4<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
@@ -34865,7 +37255,7 @@ done9:
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table13<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, table12<>+0(SB), Y10, Y9
 	VSQRTPD      Y9, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
@@ -35037,7 +37427,7 @@ done18:
 	VCMPPD       $0x03, X7, X7, X8
 	VCMPPD       $0x11, X1, X11, X9
 	VORPS        X8, X9, X8
-	VBLENDVPD    X8, table16<>+0(SB), X7, X7
+	VBLENDVPD    X8, table18<>+0(SB), X7, X7
 	VSQRTPD      X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
@@ -35059,8 +37449,8 @@ done11:
 // func windowSpannedStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -35613,7 +38003,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table12<>+0(SB), Y11, Y9
+	VANDPS      table16<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -35673,7 +38063,7 @@ loop8:
 	VADDPD      Y9, Y11, Y11
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y9, Y8, Y7
-	VANDPS      table12<>+0(SB), Y10, Y8
+	VANDPS      table16<>+0(SB), Y10, Y8
 	VADDPD      Y8, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	MOVQ        Tile_Ahead+8(CX), R14
@@ -35734,7 +38124,7 @@ done9:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table13<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table12<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
@@ -35868,7 +38258,7 @@ loop15:
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table15<>+0(SB), X10, X8
+	VANDPS      table23<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -35932,7 +38322,7 @@ loop17:
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table15<>+0(SB), X9, X7
+	VANDPS      table23<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 64(AX)
 	ADDQ        $+1, R10
@@ -35997,7 +38387,7 @@ done18:
 	VMOVUPS      32(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table16<>+0(SB), X7, X7
+	VBLENDVPD    X8, table18<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         32(SP), DI
 	ADDQ         $0x10, BX
@@ -36018,8 +38408,8 @@ done11:
 // func windowSpannedCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table18<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table30<>+0(SB), Z1
 	VMOVUPS table2<>+0(SB), Z2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -36405,7 +38795,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table12<>+0(SB), Y11, Y9
+	VANDPS      table16<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -36467,7 +38857,7 @@ loop8:
 	VADDPD      Y8, Y10, Y10
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table12<>+0(SB), Y9, Y7
+	VANDPS      table16<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	VMOVUPS     Y10, 32(AX)
@@ -36542,14 +38932,14 @@ back11:
 	VDIVPD      Y12, Y8, Y8
 	VMOVUPS     Y8, Y9
 	VFMADD231PD table0<>+0(SB), Y8, Y9
-	VMOVUPS     table23<>+0(SB), Y8
+	VMOVUPS     table15<>+0(SB), Y8
 	VMAXPD      Y9, Y8, Y8
-	VMOVUPS     table12<>+0(SB), Y9
+	VMOVUPS     table16<>+0(SB), Y9
 	VMINPD      Y8, Y9, Y8
 	VCMPPD      $0x03, Y8, Y8, Y9
 	VCMPPD      $0x11, Y0, Y7, Y7
 	VORPS       Y9, Y7, Y7
-	VBLENDVPD   Y7, table13<>+0(SB), Y8, Y7
+	VBLENDVPD   Y7, table12<>+0(SB), Y8, Y7
 	VMOVUPS     Y7, (DI)
 	MOVQ        Tile_Ahead+0(CX), R11
 	PREFETCHT0  (DI)(R11*1)
@@ -36683,7 +39073,7 @@ loop17:
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table15<>+0(SB), X10, X8
+	VANDPS      table23<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -36747,7 +39137,7 @@ loop19:
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table15<>+0(SB), X9, X7
+	VANDPS      table23<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 96(AX)
 	ADDQ        $+1, R10
@@ -36823,16 +39213,16 @@ back22:
 	VDIVPD      X11, X9, X7
 	VMOVUPS     X7, X8
 	VFMADD231PD table4<>+0(SB), X7, X8
-	VMOVUPS     table26<>+0(SB), X7
+	VMOVUPS     table22<>+0(SB), X7
 	VMAXPD      X8, X7, X7
-	VMOVUPS     table15<>+0(SB), X8
+	VMOVUPS     table23<>+0(SB), X8
 	VMINPD      X7, X8, X7
 	VCMPPD      $0x03, X7, X7, X8
 	VMOVUPS     64(AX), X9
 	VMOVUPS     160(AX), X10
 	VCMPPD      $0x11, X9, X10, X9
 	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table16<>+0(SB), X7, X7
+	VBLENDVPD   X8, table18<>+0(SB), X7, X7
 	VMOVSD      X7, (DI)
 	ADDQ        32(SP), DI
 	ADDQ        $0x10, BX
@@ -36871,11 +39261,11 @@ aside21:
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
-	VMOVUPS table19<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
+	VMOVUPS table25<>+0(SB), Z0
+	VMOVUPS table29<>+0(SB), Z1
 	VMOVUPS table36<>+0(SB), Z2
 	VMOVUPS table35<>+0(SB), Z3
-	VMOVUPS table18<>+0(SB), Z4
+	VMOVUPS table30<>+0(SB), Z4
 	VMOVUPS table2<>+0(SB), Z5
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX

@@ -24,20 +24,28 @@ var vectorIntMin = vectors{
 	isa.NEON: windowIntMinNEON,
 }
 
-var vectorMax = vectors{
-	isa.NEON: windowMaxNEON,
-}
-
-var vectorMin = vectors{
-	isa.NEON: windowMinNEON,
-}
-
 var vectorMean = vectors{
 	isa.NEON: windowMeanNEON,
 }
 
 var vectorDenseMean = vectors{
 	isa.NEON: windowDenseMeanNEON,
+}
+
+var vectorMax = vectors{
+	isa.NEON: windowMaxNEON,
+}
+
+var vectorDenseMax = vectors{
+	isa.NEON: windowDenseMaxNEON,
+}
+
+var vectorMin = vectors{
+	isa.NEON: windowMinNEON,
+}
+
+var vectorDenseMin = vectors{
+	isa.NEON: windowDenseMinNEON,
 }
 
 var vectorSum = vectors{
@@ -92,16 +100,16 @@ var vectorSpannedIntMin = vectors{
 	isa.NEON: windowSpannedIntMinNEON,
 }
 
+var vectorSpannedMean = vectors{
+	isa.NEON: windowSpannedMeanNEON,
+}
+
 var vectorSpannedMax = vectors{
 	isa.NEON: windowSpannedMaxNEON,
 }
 
 var vectorSpannedMin = vectors{
 	isa.NEON: windowSpannedMinNEON,
-}
-
-var vectorSpannedMean = vectors{
-	isa.NEON: windowSpannedMeanNEON,
 }
 
 var vectorSpannedSum = vectors{
@@ -137,16 +145,22 @@ func windowIntMaxNEON(t *Tile, from, to, lane, end int)
 func windowIntMinNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func windowMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func windowMaxNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func windowDenseMaxNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowMinNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
-func windowMeanNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowDenseMeanNEON(t *Tile, from, to, lane, end int)
+func windowDenseMinNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSumNEON(t *Tile, from, to, lane, end int)
@@ -188,13 +202,13 @@ func windowSpannedIntMaxNEON(t *Tile, from, to, lane, end int)
 func windowSpannedIntMinNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
+func windowSpannedMeanNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
 func windowSpannedMaxNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedMinNEON(t *Tile, from, to, lane, end int)
-
-//go:noescape
-func windowSpannedMeanNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedSumNEON(t *Tile, from, to, lane, end int)

@@ -151,18 +151,18 @@ DATA constants<>+32(SB)/8, $0x8000000000000000
 DATA constants<>+40(SB)/8, $0x8000000000000000
 DATA constants<>+48(SB)/8, $0x7fffffffffffffff
 DATA constants<>+56(SB)/8, $0x7fffffffffffffff
-DATA constants<>+64(SB)/8, $0xfff0000000000000
-DATA constants<>+72(SB)/8, $0xfff0000000000000
-DATA constants<>+80(SB)/8, $0x3ff0000000000000
-DATA constants<>+88(SB)/8, $0x3ff0000000000000
-DATA constants<>+96(SB)/8, $0x7ff8000000000001
-DATA constants<>+104(SB)/8, $0x7ff8000000000001
-DATA constants<>+112(SB)/8, $0x2198000000000000
-DATA constants<>+120(SB)/8, $0x2198000000000000
-DATA constants<>+128(SB)/8, $0x4330000000000000
-DATA constants<>+136(SB)/8, $0x4330000000000000
-DATA constants<>+144(SB)/8, $0xbff0000000000000
-DATA constants<>+152(SB)/8, $0xbff0000000000000
+DATA constants<>+64(SB)/8, $0x2198000000000000
+DATA constants<>+72(SB)/8, $0x2198000000000000
+DATA constants<>+80(SB)/8, $0x7ff8000000000001
+DATA constants<>+88(SB)/8, $0x7ff8000000000001
+DATA constants<>+96(SB)/8, $0xfff0000000000000
+DATA constants<>+104(SB)/8, $0xfff0000000000000
+DATA constants<>+112(SB)/8, $0x4330000000000000
+DATA constants<>+120(SB)/8, $0x4330000000000000
+DATA constants<>+128(SB)/8, $0xbff0000000000000
+DATA constants<>+136(SB)/8, $0xbff0000000000000
+DATA constants<>+144(SB)/8, $0x3ff0000000000000
+DATA constants<>+152(SB)/8, $0x3ff0000000000000
 DATA constants<>+160(SB)/8, $0x0010000000000000
 DATA constants<>+168(SB)/8, $0x0010000000000000
 DATA constants<>+176(SB)/8, $0x7fefffffffffffff
@@ -1823,11 +1823,2638 @@ join34:
 done28:
 	RET
 
+// func windowMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 112(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 96(R25), F5
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $64, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 64(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F6, 0(R8)
+	FSTPQ (F6, F7), 16(R8)
+	FMOVQ F7, 48(R8)
+	ADD   $64, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F6
+	FLDPQ 80(R25), (F7, F8)
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
+	FSTPQ (F6, F7), 0(R8)
+	FSTPQ (F8, F9), 32(R8)
+	FSTPQ (F10, F11), 64(R8)
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 64(R25), F12
+	FMOVQ 64(R25), F13
+	FMOVQ 0(R25), F14
+	FMOVQ 0(R25), F15
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
+
+loop10:
+	FLDPQ 0(R7), (F16, F17)
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
+	WORD  $0x6ef38529 // sub v9.2d, v9.2d, v19.2d
+	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD  $0x4e67ce0a // fmla v10.2d, v16.2d, v7.2d
+	WORD  $0x4e67ce2b // fmla v11.2d, v17.2d, v7.2d
+	FLDPQ 0(R2), (F16, F17)
+	FLDPQ 32(R2), (F18, F19)
+	WORD  $0x4ef08510 // add v16.2d, v8.2d, v16.2d
+	WORD  $0x4ef18531 // add v17.2d, v9.2d, v17.2d
+	WORD  $0x4ee2d610 // fsub v16.2d, v16.2d, v2.2d
+	WORD  $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
+	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
+	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
+	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD  $0x6ef0e4d5 // fcmgt v21.2d, v6.2d, v16.2d
+	WORD  $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	WORD  $0x6e611e54 // bsl v20.16b, v18.16b, v1.16b
+	WORD  $0x4e73e672 // fcmeq v18.2d, v19.2d, v19.2d
+	WORD  $0x6ef1e4d5 // fcmgt v21.2d, v6.2d, v17.2d
+	WORD  $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
+	WORD  $0x6e611e72 // bsl v18.16b, v19.16b, v1.16b
+	WORD  $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD  $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD  $0x6e70fe90 // fdiv v16.2d, v20.2d, v16.2d
+	WORD  $0x6e71fe51 // fdiv v17.2d, v18.2d, v17.2d
+	FSTPQ (F16, F17), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F12, F13), 0(R2)
+	FSTPQ (F14, F15), 32(R2)
+	FLDPQ 0(R10), (F16, F17)
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6ef2858c // sub v12.2d, v12.2d, v18.2d
+	WORD  $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
+	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD  $0x4e67ce0e // fmla v14.2d, v16.2d, v7.2d
+	WORD  $0x4e67ce2f // fmla v15.2d, v17.2d, v7.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop10
+
+done11:
+	ADD   $1, R11, R11
+	MOVD  40(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  32(RSP), R16
+	CMP   R16, R10
+	BEQ   skip13
+	FLDPQ 0(R9), (F8, F9)
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6ee9e48b // fcmgt v11.2d, v4.2d, v9.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD  $0x6ee5e50c // fcmgt v12.2d, v8.2d, v5.2d
+	WORD  $0x6ee5e52d // fcmgt v13.2d, v9.2d, v5.2d
+	WORD  $0x6e651d0c // bsl v12.16b, v8.16b, v5.16b
+	WORD  $0x6e651d2d // bsl v13.16b, v9.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  40(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FLDPQ 0(R10), (F14, F15)
+	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
+	WORD  $0x6eefe571 // fcmgt v17.2d, v11.2d, v15.2d
+	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1df1 // bsl v17.16b, v15.16b, v11.16b
+	WORD  $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
+	WORD  $0x6eede5eb // fcmgt v11.2d, v15.2d, v13.2d
+	WORD  $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
+	WORD  $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	MOVD  $0, R11
+	MOVD  40(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FLDPQ 0(R11), (F12, F13)
+	WORD  $0x6eece60e // fcmgt v14.2d, v16.2d, v12.2d
+	WORD  $0x6eede62f // fcmgt v15.2d, v17.2d, v13.2d
+	WORD  $0x6e701d8e // bsl v14.16b, v12.16b, v16.16b
+	WORD  $0x6e711daf // bsl v15.16b, v13.16b, v17.16b
+	WORD  $0x6eeae590 // fcmgt v16.2d, v12.2d, v10.2d
+	WORD  $0x6eebe5b1 // fcmgt v17.2d, v13.2d, v11.2d
+	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD  $0x6e6b1db1 // bsl v17.16b, v13.16b, v11.16b
+	WORD  $0x6eeee60a // fcmgt v10.2d, v16.2d, v14.2d
+	WORD  $0x6eefe62b // fcmgt v11.2d, v17.2d, v15.2d
+	WORD  $0x6ee8e48c // fcmgt v12.2d, v4.2d, v8.2d
+	WORD  $0x6ee9e48d // fcmgt v13.2d, v4.2d, v9.2d
+	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD  $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD  $0x6ee5e50e // fcmgt v14.2d, v8.2d, v5.2d
+	WORD  $0x6ee5e52f // fcmgt v15.2d, v9.2d, v5.2d
+	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
+	WORD  $0x6e651d2f // bsl v15.16b, v9.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  40(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	WORD  $0x6ee8e590 // fcmgt v16.2d, v12.2d, v8.2d
+	WORD  $0x6ee9e5b1 // fcmgt v17.2d, v13.2d, v9.2d
+	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6eeee50c // fcmgt v12.2d, v8.2d, v14.2d
+	WORD  $0x6eefe52d // fcmgt v13.2d, v9.2d, v15.2d
+	WORD  $0x6e6e1d0c // bsl v12.16b, v8.16b, v14.16b
+	WORD  $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
+	MOVD  $0, R11
+	MOVD  40(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  16(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FLDPQ 0(R11), (F8, F9)
+	WORD  $0x6ee8e60e // fcmgt v14.2d, v16.2d, v8.2d
+	WORD  $0x6ee9e62f // fcmgt v15.2d, v17.2d, v9.2d
+	WORD  $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
+	WORD  $0x6e711d2f // bsl v15.16b, v9.16b, v17.16b
+	WORD  $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
+	WORD  $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
+	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
+	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
+	WORD  $0x6eeee608 // fcmgt v8.2d, v16.2d, v14.2d
+	WORD  $0x6eefe629 // fcmgt v9.2d, v17.2d, v15.2d
+	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD  $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD  $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD  $0x6e205908 // mvn v8.16b, v8.16b
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R10
+	CMP   $0, R10
+	BEQ   mended12
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 80(R25), F8
+	FLDPQ 80(R25), (F9, F10)
+	FMOVQ 96(R25), F11
+	FMOVQ 96(R25), F12
+	FMOVQ 96(R25), F13
+	FMOVQ 128(R25), F14
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	FLDPQ 0(R10), (F15, F16)
+	WORD  $0x4e68e511 // fcmeq v17.2d, v8.2d, v8.2d
+	WORD  $0x4e69e532 // fcmeq v18.2d, v9.2d, v9.2d
+	VMOV  V17.B16, V19.B16
+	VMOV  V18.B16, V20.B16
+	WORD  $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
+	WORD  $0x6e701d34 // bsl v20.16b, v9.16b, v16.16b
+	WORD  $0x6e6e1d51 // bsl v17.16b, v10.16b, v14.16b
+	WORD  $0x6e6e1d72 // bsl v18.16b, v11.16b, v14.16b
+	VMOV  V19.B16, V8.B16
+	VMOV  V20.B16, V9.B16
+	VMOV  V17.B16, V10.B16
+	VMOV  V18.B16, V11.B16
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x6ee88def // cmeq v15.2d, v15.2d, v8.2d
+	WORD  $0x6ee98e10 // cmeq v16.2d, v16.2d, v9.2d
+	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+	WORD  $0x4e701e50 // bic v16.16b, v18.16b, v16.16b
+	WORD  $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
+	WORD  $0x6e651dd0 // bsl v16.16b, v14.16b, v5.16b
+	WORD  $0x6eefe591 // fcmgt v17.2d, v12.2d, v15.2d
+	WORD  $0x6ef0e5b2 // fcmgt v18.2d, v13.2d, v16.2d
+	WORD  $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
+	WORD  $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
+	VMOV  V17.B16, V12.B16
+	VMOV  V18.B16, V13.B16
+	WORD  $0x4e65e58f // fcmeq v15.2d, v12.2d, v5.2d
+	WORD  $0x4e65e5b0 // fcmeq v16.2d, v13.2d, v5.2d
+	WORD  $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD  $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	FMOVD F15, R12
+	CMP   $0, R12
+	BEQ   noted14
+	WORD  $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD $1, R11, R11
+
+noted14:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F8, F9), 0(R10)
+	FSTPQ (F10, F11), 32(R10)
+	FSTPQ (F12, F13), 64(R10)
+
+skip13:
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $64, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 64(R10), (F12, F13)
+	FMOVQ 0(R25), F14
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V15.D2]
+	WORD  $0x6ee0f9ef // fneg v15.2d, v15.2d
+	MOVD  40(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done18
+
+loop17:
+	FLDPQ 0(R9), (F16, F17)
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD  $0x6ee88e14 // cmeq v20.2d, v16.2d, v8.2d
+	WORD  $0x6ee98e35 // cmeq v21.2d, v17.2d, v9.2d
+	WORD  $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
+	WORD  $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+	WORD  $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
+	WORD  $0x6e6d1d73 // bsl v19.16b, v11.16b, v13.16b
+	VMOV  V18.B16, V12.B16
+	VMOV  V19.B16, V13.B16
+	WORD  $0x6eece412 // fcmgt v18.2d, v0.2d, v12.2d
+	WORD  $0x6eede413 // fcmgt v19.2d, v0.2d, v13.2d
+	WORD  $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD  $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
+	FMOVD F18, R11
+	CMP   $0, R11
+	BEQ   mended12
+	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	VMOV  V18.B16, V20.B16
+	VMOV  V19.B16, V21.B16
+	WORD  $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
+	WORD  $0x6e691e35 // bsl v21.16b, v17.16b, v9.16b
+	WORD  $0x6e6a1dd2 // bsl v18.16b, v14.16b, v10.16b
+	WORD  $0x6e6b1dd3 // bsl v19.16b, v14.16b, v11.16b
+	VMOV  V20.B16, V8.B16
+	VMOV  V21.B16, V9.B16
+	VMOV  V18.B16, V10.B16
+	VMOV  V19.B16, V11.B16
+	FLDPQ 0(R8), (F16, F17)
+	WORD  $0x6e6ce5f2 // fcmge v18.2d, v15.2d, v12.2d
+	WORD  $0x6e6de5f3 // fcmge v19.2d, v15.2d, v13.2d
+	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
+	WORD  $0x4e71e635 // fcmeq v21.2d, v17.2d, v17.2d
+	WORD  $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD  $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD  $0x6e701d12 // bsl v18.16b, v8.16b, v16.16b
+	WORD  $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
+	FSTPQ (F18, F19), 0(R8)
+	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
+	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  8(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop17
+
+done18:
+	ADD $1, R10, R10
+
+mended12:
+	B join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 64(R25), F8
+	FMOVQ 64(R25), F9
+	FMOVQ 0(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done20
+
+loop19:
+	FSTPQ (F8, F9), 0(R2)
+	FSTPQ (F10, F11), 32(R2)
+	FLDPQ 0(R8), (F12, F13)
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x6eee8508 // sub v8.2d, v8.2d, v14.2d
+	WORD  $0x6eef8529 // sub v9.2d, v9.2d, v15.2d
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD  $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
+	WORD  $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop19
+
+done20:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R8
+	MOVD  32(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVD  R7, R2
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F6
+	FLDPQ 80(R25), (F7, F8)
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
+	FMOVQ 128(R25), F12
+	MOVD  40(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done23
+
+loop22:
+	FLDPQ 0(R2), (F13, F14)
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V6.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e651d8d // bsl v13.16b, v12.16b, v5.16b
+	WORD  $0x6e651d8e // bsl v14.16b, v12.16b, v5.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e65e54d // fcmeq v13.2d, v10.2d, v5.2d
+	WORD  $0x4e65e56e // fcmeq v14.2d, v11.2d, v5.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R6
+	CMP   $0, R6
+	BEQ   noted21
+	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop22
+
+done23:
+	ADD $1, R3, R3
+
+noted21:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $64, R16
+	MUL   R16, R2, R2
+	MOVD  24(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F6, F7), 0(R2)
+	FSTPQ (F8, F9), 32(R2)
+	FSTPQ (F10, F11), 64(R2)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done25
+
+loop24:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip26
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 64(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R9, R9
+	BLT   done28
+
+loop27:
+	FSTPQ (F6, F7), 0(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop27
+
+done28:
+	ADD   $1, R9, R9
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
+	FSTPQ (F6, F7), 0(R8)
+	FMOVQ F8, 32(R8)
+
+skip26:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip29
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip29:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run30:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip32
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 64(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 64(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done34
+
+loop33:
+	FMOVQ 0(R7), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FLDPQ 0(R2), (F12, F13)
+	WORD  $0x4eec850c // add v12.2d, v8.2d, v12.2d
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6eece4cf // fcmgt v15.2d, v6.2d, v12.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD  $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD  $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	FMOVQ F12, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F10, F11), 0(R2)
+	FMOVQ 0(R10), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed854a // sub v10.2d, v10.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop33
+
+done34:
+	ADD   $1, R11, R11
+	MOVD  80(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  72(RSP), R16
+	CMP   R16, R10
+	BEQ   skip36
+	FMOVQ 0(R9), F8
+	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50a // fcmgt v10.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  80(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  56(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVQ 0(R10), F11
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD  $0x6eeae569 // fcmgt v9.2d, v11.2d, v10.2d
+	WORD  $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	MOVD  $0, R11
+	MOVD  80(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVQ 0(R11), F10
+	WORD  $0x6eeae58b // fcmgt v11.2d, v12.2d, v10.2d
+	WORD  $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD  $0x6ee9e54c // fcmgt v12.2d, v10.2d, v9.2d
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x6eebe589 // fcmgt v9.2d, v12.2d, v11.2d
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50b // fcmgt v11.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  80(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  56(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
+	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
+	MOVD  $0, R11
+	MOVD  80(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  56(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVQ 0(R11), F8
+	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
+	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
+	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x6e205908 // mvn v8.16b, v8.16b
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R10
+	CMP   $0, R10
+	BEQ   mended35
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 80(R25), (F8, F9)
+	FMOVQ 96(R25), F10
+	FMOVQ 128(R25), F11
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done39
+
+loop38:
+	FMOVQ 0(R10), F12
+	WORD  $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
+	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V14.B16, V8.B16
+	VMOV  V13.B16, V9.B16
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ee88d8c // cmeq v12.2d, v12.2d, v8.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	VMOV  V13.B16, V10.B16
+	WORD  $0x4e65e54c // fcmeq v12.2d, v10.2d, v5.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R12
+	CMP   $0, R12
+	BEQ   noted37
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop38
+
+done39:
+	ADD $1, R11, R11
+
+noted37:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F8, F9), 0(R10)
+	FMOVQ F10, 32(R10)
+
+skip36:
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	FMOVQ 32(R10), F10
+	FMOVQ 0(R25), F11
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
+	MOVD  80(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done41
+
+loop40:
+	FMOVQ 0(R9), F13
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6ee88daf // cmeq v15.2d, v13.2d, v8.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
+	VMOV  V14.B16, V10.B16
+	WORD  $0x6eeae40e // fcmgt v14.2d, v0.2d, v10.2d
+	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	FMOVD F14, R11
+	CMP   $0, R11
+	BEQ   mended35
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	VMOV  V14.B16, V15.B16
+	WORD  $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD  $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
+	VMOV  V15.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	FMOVQ 0(R8), F13
+	WORD  $0x6e6ae58e // fcmge v14.2d, v12.2d, v10.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
+	FMOVQ F14, 0(R8)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  48(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop40
+
+done41:
+	ADD $1, R10, R10
+
+mended35:
+	B join31
+
+skip32:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 64(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done43
+
+loop42:
+	FSTPQ (F8, F9), 0(R2)
+	FMOVQ 0(R8), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop42
+
+done43:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join31:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R8
+	MOVD  72(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run30
+	MOVD  R7, R2
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
+	FMOVQ 128(R25), F9
+	MOVD  80(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done46
+
+loop45:
+	FMOVQ 0(R2), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e65e50a // fcmeq v10.2d, v8.2d, v5.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R6
+	CMP   $0, R6
+	BEQ   noted44
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop45
+
+done46:
+	ADD $1, R3, R3
+
+noted44:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $32, R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F6, F7), 0(R2)
+	FMOVQ F8, 32(R2)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop24
+
+done25:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done48
+
+loop47:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip49
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 64(R25), F6
+	FMOVQ 0(R25), F7
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	FMOVD F6, 0(R8)
+	FMOVD F7, 8(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD   $1, R9, R9
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
+	FMOVD F6, 0(R8)
+	FMOVD F7, 8(R8)
+	FMOVD F8, 16(R8)
+
+skip49:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip52
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip52:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run53:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip55
+	FMOVQ 64(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 64(R25), F10
+	FMOVQ 0(R25), F11
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
+
+loop56:
+	FMOVD 0(R7), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FMOVD 0(R2), F12
+	FMOVD 8(R2), F13
+	WORD  $0x4eec850c // add v12.2d, v8.2d, v12.2d
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6eece4cf // fcmgt v15.2d, v6.2d, v12.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD  $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD  $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	FMOVD F12, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F10, 0(R2)
+	FMOVD F11, 8(R2)
+	FMOVD 0(R8), F12
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6eed854a // sub v10.2d, v10.2d, v13.2d
+	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD  $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop56
+
+done57:
+	ADD   $1, R9, R9
+	MOVD  120(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  112(RSP), R16
+	CMP   R16, R10
+	BEQ   skip59
+	FMOVD 0(R9), F8
+	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50a // fcmgt v10.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  120(RSP), R11
+	CMP   $1, R11
+	MOVD  $-1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  96(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVD 0(R10), F11
+	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD  $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD  $0x6eeae569 // fcmgt v9.2d, v11.2d, v10.2d
+	WORD  $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	MOVD  $0, R11
+	MOVD  120(RSP), R12
+	CMP   $3, R12
+	MOVD  $-1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  96(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVD 0(R11), F10
+	WORD  $0x6eeae58b // fcmgt v11.2d, v12.2d, v10.2d
+	WORD  $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD  $0x6ee9e54c // fcmgt v12.2d, v10.2d, v9.2d
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x6eebe589 // fcmgt v9.2d, v12.2d, v11.2d
+	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD  $0x6ee5e50b // fcmgt v11.2d, v8.2d, v5.2d
+	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
+	MOVD  $0, R10
+	MOVD  120(RSP), R11
+	CMP   $1, R11
+	MOVD  $1, R11
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R10
+	MOVD  96(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
+	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
+	MOVD  $0, R11
+	MOVD  120(RSP), R12
+	CMP   $3, R12
+	MOVD  $1, R12
+	CSEL  GT, R12, R11, R11
+	MOVD  R11, R11
+	MOVD  96(RSP), R16
+	MUL   R16, R11, R11
+	ADD   R10, R11, R11
+	FMOVD 0(R11), F8
+	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
+	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
+	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
+	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD  $0x6e205908 // mvn v8.16b, v8.16b
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R10
+	CMP   $0, R10
+	BEQ   mended58
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 80(R25), (F8, F9)
+	FMOVQ 96(R25), F10
+	FMOVQ 128(R25), F11
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done62
+
+loop61:
+	FMOVD 0(R10), F12
+	WORD  $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
+	VMOV  V13.B16, V14.B16
+	WORD  $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
+	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
+	VMOV  V14.B16, V8.B16
+	VMOV  V13.B16, V9.B16
+	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD  $0x6ee88d8c // cmeq v12.2d, v12.2d, v8.2d
+	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD  $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
+	VMOV  V13.B16, V10.B16
+	WORD  $0x4e65e54c // fcmeq v12.2d, v10.2d, v5.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R12
+	CMP   $0, R12
+	BEQ   noted60
+	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop61
+
+done62:
+	ADD $1, R11, R11
+
+noted60:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD F8, 0(R10)
+	FMOVD F9, 8(R10)
+	FMOVD F10, 16(R10)
+
+skip59:
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F8
+	FMOVD 8(R10), F9
+	FMOVD 16(R10), F10
+	FMOVQ 0(R25), F11
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
+	MOVD  120(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done64
+
+loop63:
+	FMOVD 0(R9), F13
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD  $0x6ee88daf // cmeq v15.2d, v13.2d, v8.2d
+	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
+	VMOV  V14.B16, V10.B16
+	WORD  $0x6eeae40e // fcmgt v14.2d, v0.2d, v10.2d
+	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	FMOVD F14, R11
+	CMP   $0, R11
+	BEQ   mended58
+	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	VMOV  V14.B16, V15.B16
+	WORD  $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD  $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
+	VMOV  V15.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	FMOVD 0(R8), F13
+	WORD  $0x6e6ae58e // fcmge v14.2d, v12.2d, v10.2d
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD  $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
+	FMOVD F14, 0(R8)
+	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  88(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop63
+
+done64:
+	ADD $1, R10, R10
+
+mended58:
+	B join54
+
+skip55:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 64(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done66
+
+loop65:
+	FMOVD F8, 0(R2)
+	FMOVD F9, 8(R2)
+	FMOVD 0(R8), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop65
+
+done66:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join54:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R8
+	MOVD  112(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run53
+	MOVD  R7, R2
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
+	FMOVQ 128(R25), F9
+	MOVD  120(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done69
+
+loop68:
+	FMOVD 0(R2), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e65e50a // fcmeq v10.2d, v8.2d, v5.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R6
+	CMP   $0, R6
+	BEQ   noted67
+	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop68
+
+done69:
+	ADD $1, R3, R3
+
+noted67:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $16, R16
+	MUL   R16, R2, R2
+	MOVD  104(RSP), R16
+	ADD   R16, R2, R2
+	FMOVD F6, 0(R2)
+	FMOVD F7, 8(R2)
+	FMOVD F8, 16(R2)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop47
+
+done48:
+	RET
+
+// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 80(R25), F1
+	FMOVQ 144(R25), F2
+	FMOVQ 96(R25), F3
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F4, 0(R8)
+	FMOVQ F4, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD   $1, R9, R9
+	FMOVQ 80(R25), F4
+	FLDPQ 80(R25), (F5, F6)
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 0(R25), F8
+	FMOVQ 0(R25), F9
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
+
+loop10:
+	FLDPQ 0(R7), (F10, F11)
+	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	FLDPQ 0(R2), (F10, F11)
+	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
+	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD  $0x6e64fd8b // fdiv v11.2d, v12.2d, v4.2d
+	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
+	FSTPQ (F11, F10), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F8, F9), 0(R2)
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
+	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop10
+
+done11:
+	ADD   $1, R11, R11
+	MOVD  40(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  32(RSP), R16
+	CMP   R16, R10
+	BEQ   skip13
+	FLDPQ 0(R9), (F6, F7)
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F8, F9)
+	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
+	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
+	MOVD  R7, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 0(R10), (F10, F11)
+	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
+	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
+	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended12
+	MOVD  R9, R10
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 80(R25), F6
+	FLDPQ 80(R25), (F7, F8)
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
+	FMOVQ 128(R25), F12
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	FLDPQ 0(R10), (F13, F14)
+	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
+	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V15.B16, V17.B16
+	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
+	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
+	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	VMOV  V17.B16, V6.B16
+	VMOV  V18.B16, V7.B16
+	VMOV  V15.B16, V8.B16
+	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
+	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD  $0x6e631d8d // bsl v13.16b, v12.16b, v3.16b
+	WORD  $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
+	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
+	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V15.B16, V10.B16
+	VMOV  V16.B16, V11.B16
+	WORD  $0x4e63e54d // fcmeq v13.2d, v10.2d, v3.2d
+	WORD  $0x4e63e56e // fcmeq v14.2d, v11.2d, v3.2d
+	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	FMOVD F13, R12
+	CMP   $0, R12
+	BEQ   noted14
+	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD $1, R11, R11
+
+noted14:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	FSTPQ (F8, F9), 32(R10)
+	FSTPQ (F10, F11), 64(R10)
+
+skip13:
+	MOVD  R8, R8
+	MOVD  8(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $32, R16
+	MUL   R16, R10, R10
+	MOVD  24(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F6, F7)
+	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 64(R10), (F10, F11)
+	FMOVQ 0(R25), F12
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	MOVD  40(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done18
+
+loop17:
+	FLDPQ 0(R9), (F14, F15)
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
+	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
+	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
+	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	VMOV  V16.B16, V10.B16
+	VMOV  V17.B16, V11.B16
+	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
+	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
+	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R11
+	CMP   $0, R11
+	BEQ   mended12
+	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	VMOV  V16.B16, V18.B16
+	VMOV  V17.B16, V19.B16
+	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
+	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
+	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
+	VMOV  V18.B16, V6.B16
+	VMOV  V19.B16, V7.B16
+	VMOV  V16.B16, V8.B16
+	VMOV  V17.B16, V9.B16
+	FLDPQ 0(R8), (F14, F15)
+	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
+	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
+	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
+	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
+	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
+	FSTPQ (F16, F17), 0(R8)
+	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD  $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
+	MOVD  16(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  8(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop17
+
+done18:
+	ADD $1, R10, R10
+
+mended12:
+	B join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done20
+
+loop19:
+	FSTPQ (F6, F7), 0(R2)
+	FLDPQ 0(R8), (F8, F9)
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop19
+
+done20:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  40(RSP), R8
+	MOVD  32(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 32(RSP)
+	BGT   run7
+	MOVD  R7, R2
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	FMOVQ 80(R25), F4
+	FLDPQ 80(R25), (F5, F6)
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
+	FMOVQ 128(R25), F10
+	MOVD  40(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done23
+
+loop22:
+	FLDPQ 0(R2), (F11, F12)
+	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
+	VMOV  V13.B16, V15.B16
+	VMOV  V14.B16, V16.B16
+	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
+	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
+	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
+	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
+	VMOV  V15.B16, V4.B16
+	VMOV  V16.B16, V5.B16
+	VMOV  V13.B16, V6.B16
+	VMOV  V14.B16, V7.B16
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
+	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
+	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD  $0x6e631d4b // bsl v11.16b, v10.16b, v3.16b
+	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
+	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
+	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
+	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
+	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
+	VMOV  V13.B16, V8.B16
+	VMOV  V14.B16, V9.B16
+	WORD  $0x4e63e50b // fcmeq v11.2d, v8.2d, v3.2d
+	WORD  $0x4e63e52c // fcmeq v12.2d, v9.2d, v3.2d
+	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R6
+	CMP   $0, R6
+	BEQ   noted21
+	WORD  $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
+	MOVD  16(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop22
+
+done23:
+	ADD $1, R3, R3
+
+noted21:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $32, R16
+	MUL   R16, R2, R2
+	MOVD  24(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FSTPQ (F6, F7), 32(R2)
+	FSTPQ (F8, F9), 64(R2)
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done25
+
+loop24:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip26
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done28
+
+loop27:
+	FMOVQ F4, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop27
+
+done28:
+	ADD   $1, R9, R9
+	FLDPQ 80(R25), (F4, F5)
+	FMOVQ 96(R25), F6
+	FSTPQ (F4, F5), 0(R8)
+	FMOVQ F6, 32(R8)
+
+skip26:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip29
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip29:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run30:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip32
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVQ F6, 0(R10)
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 0(R25), F7
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done34
+
+loop33:
+	FMOVQ 0(R7), F8
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	FMOVQ 0(R2), F8
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
+	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
+	FMOVQ F8, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FMOVQ F7, 0(R2)
+	FMOVQ 0(R10), F8
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop33
+
+done34:
+	ADD   $1, R11, R11
+	MOVD  80(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  56(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  72(RSP), R16
+	CMP   R16, R10
+	BEQ   skip36
+	FMOVQ 0(R9), F6
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F7
+	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
+	MOVD  R7, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended35
+	MOVD  R9, R10
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
+	FMOVQ 128(R25), F9
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done39
+
+loop38:
+	FMOVQ 0(R10), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted37
+	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop38
+
+done39:
+	ADD $1, R11, R11
+
+noted37:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FSTPQ (F6, F7), 0(R10)
+	FMOVQ F8, 32(R10)
+
+skip36:
+	MOVD  R8, R8
+	MOVD  48(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $16, R16
+	MUL   R16, R10, R10
+	MOVD  64(RSP), R16
+	ADD   R16, R10, R10
+	FLDPQ 0(R10), (F6, F7)
+	FMOVQ 32(R10), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  80(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done41
+
+loop40:
+	FMOVQ 0(R9), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended35
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVQ 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVQ F12, 0(R8)
+	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	MOVD  56(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  48(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop40
+
+done41:
+	ADD $1, R10, R10
+
+mended35:
+	B join31
+
+skip32:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done43
+
+loop42:
+	FMOVQ F6, 0(R2)
+	FMOVQ 0(R8), F7
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop42
+
+done43:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join31:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  80(RSP), R8
+	MOVD  72(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 72(RSP)
+	BGT   run30
+	MOVD  R7, R2
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	FLDPQ 80(R25), (F4, F5)
+	FMOVQ 96(R25), F6
+	FMOVQ 128(R25), F7
+	MOVD  80(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done46
+
+loop45:
+	FMOVQ 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted44
+	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	MOVD  56(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop45
+
+done46:
+	ADD $1, R3, R3
+
+noted44:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $16, R16
+	MUL   R16, R2, R2
+	MOVD  64(RSP), R16
+	ADD   R16, R2, R2
+	FSTPQ (F4, F5), 0(R2)
+	FMOVQ F6, 32(R2)
+	ADD   $2, R1, R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop24
+
+done25:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done48
+
+loop47:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $8, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip49
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F4
+	SUBS  $1, R9, R9
+	BLT   done51
+
+loop50:
+	FMOVD F4, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop50
+
+done51:
+	ADD   $1, R9, R9
+	FLDPQ 80(R25), (F4, F5)
+	FMOVQ 96(R25), F6
+	FMOVD F4, 0(R8)
+	FMOVD F5, 8(R8)
+	FMOVD F6, 16(R8)
+
+skip49:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip52
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip52:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run53:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip55
+	FMOVQ 0(R25), F6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	SUB   R3, R8, R8
+	FMOVD F6, 0(R8)
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F7
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done57
+
+loop56:
+	FMOVD 0(R7), F8
+	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
+	FMOVD 0(R2), F8
+	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
+	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
+	FMOVD F8, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F7, 0(R2)
+	FMOVD 0(R8), F8
+	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop56
+
+done57:
+	ADD   $1, R9, R9
+	MOVD  120(RSP), R8
+	NEG   R8, R8
+	MOVD  R8, R9
+	MOVD  96(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	MOVD  to+16(FP), R10
+	MOVD  from+8(FP), R11
+	SUB   R11, R10, R10
+	MOVD  112(RSP), R16
+	CMP   R16, R10
+	BEQ   skip59
+	FMOVD 0(R9), F6
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F7
+	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
+	MOVD  R7, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R10
+	CMP   $0, R10
+	BEQ   mended58
+	MOVD  R9, R10
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
+	FMOVQ 128(R25), F9
+	MOVD  Tile_Length+0(R0), R11
+	SUBS  $1, R11, R11
+	BLT   done62
+
+loop61:
+	FMOVD 0(R10), F10
+	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
+	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	VMOV  V12.B16, V6.B16
+	VMOV  V11.B16, V7.B16
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
+	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	VMOV  V11.B16, V8.B16
+	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMP   $0, R12
+	BEQ   noted60
+	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R10, R10
+	SUBS  $1, R11, R11
+	BGE   loop61
+
+done62:
+	ADD $1, R11, R11
+
+noted60:
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD F6, 0(R10)
+	FMOVD F7, 8(R10)
+	FMOVD F8, 16(R10)
+
+skip59:
+	MOVD  R8, R8
+	MOVD  88(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R6, R8, R8
+	MOVD  Tile_Length+0(R0), R10
+	MOVD  $8, R16
+	MUL   R16, R10, R10
+	MOVD  104(RSP), R16
+	ADD   R16, R10, R10
+	FMOVD 0(R10), F6
+	FMOVD 8(R10), F7
+	FMOVD 16(R10), F8
+	FMOVQ 0(R25), F9
+	MOVD  $Tile_Params+40(R0), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	MOVD  120(RSP), R10
+	SUBS  $1, R10, R10
+	BLT   done64
+
+loop63:
+	FMOVD 0(R9), F11
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	VMOV  V12.B16, V8.B16
+	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R11
+	CMP   $0, R11
+	BEQ   mended58
+	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	VMOV  V12.B16, V13.B16
+	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	VMOV  V13.B16, V6.B16
+	VMOV  V12.B16, V7.B16
+	FMOVD 0(R8), F11
+	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVD F12, 0(R8)
+	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
+	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	MOVD  96(RSP), R16
+	ADD   R16, R9, R9
+	MOVD  88(RSP), R16
+	ADD   R16, R8, R8
+	SUBS  $1, R10, R10
+	BGE   loop63
+
+done64:
+	ADD $1, R10, R10
+
+mended58:
+	B join54
+
+skip55:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 0(R25), F6
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done66
+
+loop65:
+	FMOVD F6, 0(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop65
+
+done66:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join54:
+	SUB   R3, R2, R2
+	NEG   R3, R3
+	MOVD  120(RSP), R8
+	MOVD  112(RSP), R17
+	SUBS  R8, R17, R17
+	MOVD  R17, 112(RSP)
+	BGT   run53
+	MOVD  R7, R2
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	FLDPQ 80(R25), (F4, F5)
+	FMOVQ 96(R25), F6
+	FMOVQ 128(R25), F7
+	MOVD  120(RSP), R3
+	SUBS  $1, R3, R3
+	BLT   done69
+
+loop68:
+	FMOVD 0(R2), F8
+	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	VMOV  V10.B16, V4.B16
+	VMOV  V9.B16, V5.B16
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
+	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
+	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
+	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	VMOV  V9.B16, V6.B16
+	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
+	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R6
+	CMP   $0, R6
+	BEQ   noted67
+	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	MOVD  96(RSP), R16
+	SUB   R16, R2, R2
+	SUBS  $1, R3, R3
+	BGE   loop68
+
+done69:
+	ADD $1, R3, R3
+
+noted67:
+	MOVD  Tile_Length+0(R0), R2
+	MOVD  $8, R16
+	MUL   R16, R2, R2
+	MOVD  104(RSP), R16
+	ADD   R16, R2, R2
+	FMOVD F4, 0(R2)
+	FMOVD F5, 8(R2)
+	FMOVD F6, 16(R2)
+	ADD   $1, R1, R1
+	MOVD  $1(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BLE   loop47
+
+done48:
+	RET
+
 // func windowMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -1877,7 +4504,7 @@ loop1:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 64(R25), F3
+	FMOVQ 96(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -1930,8 +4557,8 @@ run7:
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
@@ -1939,8 +4566,8 @@ run7:
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
+	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F10
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -2008,8 +4635,8 @@ skip9:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -2106,7 +4733,7 @@ loop14:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 64(R25), F3
+	FMOVQ 96(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -2156,14 +4783,14 @@ run20:
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F6
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -2211,7 +4838,7 @@ skip22:
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -2301,7 +4928,7 @@ loop27:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 64(R25), F3
+	FMOVQ 96(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -2348,7 +4975,7 @@ run33:
 	CMP   $0, R17
 	BNE   skip35
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -2357,7 +4984,7 @@ run33:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -2410,7 +5037,7 @@ skip35:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -2456,11 +5083,651 @@ join34:
 done28:
 	RET
 
+// func windowDenseMaxNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseMaxNEON(SB), NOSPLIT, $120-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F1
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F1, 0(R8)
+	FMOVQ F1, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FSTPQ (F1, F2), 0(R10)
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
+	MOVD  40(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done11
+
+loop10:
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
+	WORD  $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
+	WORD  $0x6ee6e44a // fcmgt v10.2d, v2.2d, v6.2d
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	VMOV  V7.B16, V1.B16
+	VMOV  V8.B16, V2.B16
+	FLDPQ 0(R2), (F5, F6)
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x6ee1e4a9 // fcmgt v9.2d, v5.2d, v1.2d
+	WORD  $0x6ee2e4ca // fcmgt v10.2d, v6.2d, v2.2d
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	FSTPQ (F7, F8), 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FSTPQ (F3, F4), 0(R2)
+	FLDPQ 0(R10), (F5, F6)
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x6ee3e4a9 // fcmgt v9.2d, v5.2d, v3.2d
+	WORD  $0x6ee4e4ca // fcmgt v10.2d, v6.2d, v4.2d
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	VMOV  V7.B16, V3.B16
+	VMOV  V8.B16, V4.B16
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop10
+
+done11:
+	ADD $1, R11, R11
+	B   join8
+
+skip9:
+	MOVD  40(RSP), R8
+	MOVD  16(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	MOVD  40(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done13
+
+loop12:
+	FSTPQ (F1, F2), 0(R2)
+	FLDPQ 0(R8), (F3, F4)
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
+	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD  $0x6ee1e467 // fcmgt v7.2d, v3.2d, v1.2d
+	WORD  $0x6ee2e488 // fcmgt v8.2d, v4.2d, v2.2d
+	WORD  $0x6e611c67 // bsl v7.16b, v3.16b, v1.16b
+	WORD  $0x6e621c88 // bsl v8.16b, v4.16b, v2.16b
+	WORD  $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
+	WORD  $0x6e601d06 // bsl v6.16b, v8.16b, v0.16b
+	VMOV  V5.B16, V1.B16
+	VMOV  V6.B16, V2.B16
+	MOVD  16(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop12
+
+done13:
+	ADD  $1, R9, R9
+	MOVD 40(RSP), R8
+	MOVD 16(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join8:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 40(RSP), R8
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done15
+
+loop14:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 48(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 56(RSP)
+	MOVD  R1, R2
+	MOVD  $16, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 64(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip16
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F1
+	SUBS  $1, R9, R9
+	BLT   done18
+
+loop17:
+	FMOVQ F1, 0(R8)
+	ADD   $16, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop17
+
+done18:
+	ADD $1, R9, R9
+
+skip16:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip19
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip19:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 72(RSP)
+
+run20:
+	MOVD  72(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 80(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip22
+	MOVD  56(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  48(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 96(R25), F1
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FMOVQ F1, 0(R10)
+	MOVD  80(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 96(R25), F2
+	MOVD  80(RSP), R11
+	SUBS  $1, R11, R11
+	BLT   done24
+
+loop23:
+	FMOVQ 0(R7), F3
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V1.B16
+	FMOVQ 0(R2), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVQ F4, 0(R6)
+	ADD   R9, R6, R6
+	ADD   R8, R7, R7
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R10), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V2.B16
+	SUB   R8, R10, R10
+	ADD   R3, R2, R2
+	SUBS  $1, R11, R11
+	BGE   loop23
+
+done24:
+	ADD $1, R11, R11
+	B   join21
+
+skip22:
+	MOVD  80(RSP), R8
+	MOVD  56(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 96(R25), F1
+	MOVD  80(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done26
+
+loop25:
+	FMOVQ F1, 0(R2)
+	FMOVQ 0(R8), F2
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x6ee1e444 // fcmgt v4.2d, v2.2d, v1.2d
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	VMOV  V3.B16, V1.B16
+	MOVD  56(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop25
+
+done26:
+	ADD  $1, R9, R9
+	MOVD 80(RSP), R8
+	MOVD 56(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join21:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
+	BGT  run20
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop14
+
+done15:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done28
+
+loop27:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 88(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 96(RSP)
+	MOVD  R1, R2
+	MOVD  $8, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 104(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip29
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F1
+	SUBS  $1, R9, R9
+	BLT   done31
+
+loop30:
+	FMOVD F1, 0(R8)
+	ADD   $8, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop30
+
+done31:
+	ADD $1, R9, R9
+
+skip29:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip32
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip32:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 112(RSP)
+
+run33:
+	MOVD  112(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 120(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip35
+	FMOVQ 96(R25), F1
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	SUB   R3, R8, R8
+	FMOVD F1, 0(R8)
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 96(R25), F2
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done37
+
+loop36:
+	FMOVD 0(R7), F3
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V1.B16
+	FMOVD 0(R2), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVD F4, 0(R6)
+	MOVD  88(RSP), R16
+	ADD   R16, R6, R6
+	MOVD  96(RSP), R16
+	ADD   R16, R7, R7
+	FMOVD F2, 0(R2)
+	FMOVD 0(R8), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V2.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop36
+
+done37:
+	ADD $1, R9, R9
+	B   join34
+
+skip35:
+	MOVD  120(RSP), R8
+	MOVD  96(RSP), R16
+	MUL   R16, R8, R8
+	ADD   R7, R8, R8
+	MOVD  R8, R8
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	FMOVQ 96(R25), F1
+	MOVD  120(RSP), R9
+	SUBS  $1, R9, R9
+	BLT   done39
+
+loop38:
+	FMOVD F1, 0(R2)
+	FMOVD 0(R8), F2
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x6ee1e444 // fcmgt v4.2d, v2.2d, v1.2d
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	VMOV  V3.B16, V1.B16
+	MOVD  96(RSP), R16
+	SUB   R16, R8, R8
+	ADD   R3, R2, R2
+	SUBS  $1, R9, R9
+	BGE   loop38
+
+done39:
+	ADD  $1, R9, R9
+	MOVD 120(RSP), R8
+	MOVD 96(RSP), R16
+	MUL  R16, R8, R8
+	ADD  R7, R8, R8
+	MOVD R8, R7
+
+join34:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run33
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop27
+
+done28:
+	RET
+
 // func windowMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -3077,449 +6344,182 @@ join34:
 done28:
 	RET
 
-// func windowMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
+// func windowDenseMinNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowDenseMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 0(R25), F0
-	FMOVQ 96(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F0
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $4(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  R1, R2
+	MOVD  $32, R3
+	MOVD  Tile_LaneBytes+0(R0), R16
+	MUL   R16, R2, R2
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R2, R2
+	MOVD  R2, 24(RSP)
+	MOVBU Tile_IsFirst+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip3
+	MOVD  R2, R8
+	MOVD  Tile_Length+0(R0), R9
+	FMOVQ 80(R25), F1
+	SUBS  $1, R9, R9
+	BLT   done5
+
+loop4:
+	FMOVQ F1, 0(R8)
+	FMOVQ F1, 16(R8)
+	ADD   $32, R8, R8
+	SUBS  $1, R9, R9
+	BGE   loop4
+
+done5:
+	ADD $1, R9, R9
+
+skip3:
+	MOVBU Tile_IsFlipped+0(R0), R17
+	CMP   $0, R17
+	BEQ   skip6
+	MOVD  Tile_Length+0(R0), R8
+	MUL   R3, R8, R8
+	ADD   R2, R8, R8
+	MOVD  R8, R2
+	SUB   R3, R2, R2
+	NEG   R3, R3
+
+skip6:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V1.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	MOVD  to+16(FP), R8
+	MOVD  from+8(FP), R9
+	SUB   R9, R8, R8
+	MOVD  R8, 32(RSP)
+
+run7:
+	MOVD  32(RSP), R8
+	MOVD  Tile_Length+0(R0), R16
+	CMP   R16, R8
+	MOVD  Tile_Length+0(R0), R16
+	CSEL  GT, R16, R8, R8
+	MOVD  R8, 40(RSP)
+	MOVBU Tile_Primes+0(R0), R17
+	CMP   $0, R17
+	BNE   skip9
+	MOVD  16(RSP), R8
+	MOVD  Tile_Ahead+8(R0), R9
+	MOVD  8(RSP), R9
+	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
+	MOVD  Tile_Length+0(R0), R10
+	MUL   R3, R10, R10
+	ADD   R2, R10, R10
+	SUB   R3, R10, R10
+	FSTPQ (F1, F2), 0(R10)
+	MOVD  40(RSP), R10
+	MUL   R8, R10, R10
+	ADD   R7, R10, R10
+	MOVD  R10, R10
+	SUB   R8, R10, R10
+	FMOVQ 16(R25), F3
 	FMOVQ 16(R25), F4
-	FMOVQ 64(R25), F5
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  R1, R2
-	MOVD  $64, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 112(R25), F6
-	FMOVQ 0(R25), F7
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F6, 0(R8)
-	FSTPQ (F6, F7), 16(R8)
-	FMOVQ F7, 48(R8)
-	ADD   $64, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FSTPQ (F6, F7), 0(R8)
-	FSTPQ (F8, F9), 32(R8)
-	FSTPQ (F10, F11), 64(R8)
-
-skip3:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip6
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip6:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 32(RSP)
-
-run7:
-	MOVD  32(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 40(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  16(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  8(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
-	MOVD  40(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 112(R25), F12
-	FMOVQ 112(R25), F13
-	FMOVQ 0(R25), F14
-	FMOVQ 0(R25), F15
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	FLDPQ 0(R7), (F16, F17)
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
-	WORD  $0x6ef38529 // sub v9.2d, v9.2d, v19.2d
-	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD  $0x4e67ce0a // fmla v10.2d, v16.2d, v7.2d
-	WORD  $0x4e67ce2b // fmla v11.2d, v17.2d, v7.2d
-	FLDPQ 0(R2), (F16, F17)
-	FLDPQ 32(R2), (F18, F19)
-	WORD  $0x4ef08510 // add v16.2d, v8.2d, v16.2d
-	WORD  $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD  $0x4ee2d610 // fsub v16.2d, v16.2d, v2.2d
-	WORD  $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
-	WORD  $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
-	WORD  $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
-	WORD  $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD  $0x6ef0e4d5 // fcmgt v21.2d, v6.2d, v16.2d
-	WORD  $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-	WORD  $0x6e611e54 // bsl v20.16b, v18.16b, v1.16b
-	WORD  $0x4e73e672 // fcmeq v18.2d, v19.2d, v19.2d
-	WORD  $0x6ef1e4d5 // fcmgt v21.2d, v6.2d, v17.2d
-	WORD  $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
-	WORD  $0x6e611e72 // bsl v18.16b, v19.16b, v1.16b
-	WORD  $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
-	WORD  $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
-	WORD  $0x6e70fe90 // fdiv v16.2d, v20.2d, v16.2d
-	WORD  $0x6e71fe51 // fdiv v17.2d, v18.2d, v17.2d
-	FSTPQ (F16, F17), 0(R6)
+	FLDPQ 0(R7), (F5, F6)
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
+	WORD  $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x6ee1e4a9 // fcmgt v9.2d, v5.2d, v1.2d
+	WORD  $0x6ee2e4ca // fcmgt v10.2d, v6.2d, v2.2d
+	WORD  $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD  $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	VMOV  V7.B16, V1.B16
+	VMOV  V8.B16, V2.B16
+	FLDPQ 0(R2), (F5, F6)
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
+	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
+	WORD  $0x6ee6e44a // fcmgt v10.2d, v2.2d, v6.2d
+	WORD  $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
+	WORD  $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	FSTPQ (F7, F8), 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F12, F13), 0(R2)
-	FSTPQ (F14, F15), 32(R2)
-	FLDPQ 0(R10), (F16, F17)
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x6ef2858c // sub v12.2d, v12.2d, v18.2d
-	WORD  $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
-	WORD  $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD  $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD  $0x4e67ce0e // fmla v14.2d, v16.2d, v7.2d
-	WORD  $0x4e67ce2f // fmla v15.2d, v17.2d, v7.2d
+	FSTPQ (F3, F4), 0(R2)
+	FLDPQ 0(R10), (F5, F6)
+	WORD  $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
+	WORD  $0x4e66e4c8 // fcmeq v8.2d, v6.2d, v6.2d
+	WORD  $0x4e63e469 // fcmeq v9.2d, v3.2d, v3.2d
+	WORD  $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
+	WORD  $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD  $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD  $0x6ee5e469 // fcmgt v9.2d, v3.2d, v5.2d
+	WORD  $0x6ee6e48a // fcmgt v10.2d, v4.2d, v6.2d
+	WORD  $0x6e631ca9 // bsl v9.16b, v5.16b, v3.16b
+	WORD  $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	WORD  $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD  $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	VMOV  V7.B16, V3.B16
+	VMOV  V8.B16, V4.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
 	BGE   loop10
 
 done11:
-	ADD   $1, R11, R11
-	MOVD  40(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  32(RSP), R16
-	CMP   R16, R10
-	BEQ   skip13
-	FLDPQ 0(R9), (F8, F9)
-	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
-	WORD  $0x6ee9e48b // fcmgt v11.2d, v4.2d, v9.2d
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD  $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD  $0x6ee5e50c // fcmgt v12.2d, v8.2d, v5.2d
-	WORD  $0x6ee5e52d // fcmgt v13.2d, v9.2d, v5.2d
-	WORD  $0x6e651d0c // bsl v12.16b, v8.16b, v5.16b
-	WORD  $0x6e651d2d // bsl v13.16b, v9.16b, v5.16b
-	MOVD  $0, R10
-	MOVD  40(RSP), R11
-	CMP   $1, R11
-	MOVD  $-1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FLDPQ 0(R10), (F14, F15)
-	WORD  $0x6eeee550 // fcmgt v16.2d, v10.2d, v14.2d
-	WORD  $0x6eefe571 // fcmgt v17.2d, v11.2d, v15.2d
-	WORD  $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
-	WORD  $0x6e6b1df1 // bsl v17.16b, v15.16b, v11.16b
-	WORD  $0x6eece5ca // fcmgt v10.2d, v14.2d, v12.2d
-	WORD  $0x6eede5eb // fcmgt v11.2d, v15.2d, v13.2d
-	WORD  $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	WORD  $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	MOVD  $0, R11
-	MOVD  40(RSP), R12
-	CMP   $3, R12
-	MOVD  $-1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  16(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FLDPQ 0(R11), (F12, F13)
-	WORD  $0x6eece60e // fcmgt v14.2d, v16.2d, v12.2d
-	WORD  $0x6eede62f // fcmgt v15.2d, v17.2d, v13.2d
-	WORD  $0x6e701d8e // bsl v14.16b, v12.16b, v16.16b
-	WORD  $0x6e711daf // bsl v15.16b, v13.16b, v17.16b
-	WORD  $0x6eeae590 // fcmgt v16.2d, v12.2d, v10.2d
-	WORD  $0x6eebe5b1 // fcmgt v17.2d, v13.2d, v11.2d
-	WORD  $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
-	WORD  $0x6e6b1db1 // bsl v17.16b, v13.16b, v11.16b
-	WORD  $0x6eeee60a // fcmgt v10.2d, v16.2d, v14.2d
-	WORD  $0x6eefe62b // fcmgt v11.2d, v17.2d, v15.2d
-	WORD  $0x6ee8e48c // fcmgt v12.2d, v4.2d, v8.2d
-	WORD  $0x6ee9e48d // fcmgt v13.2d, v4.2d, v9.2d
-	WORD  $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD  $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD  $0x6ee5e50e // fcmgt v14.2d, v8.2d, v5.2d
-	WORD  $0x6ee5e52f // fcmgt v15.2d, v9.2d, v5.2d
-	WORD  $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
-	WORD  $0x6e651d2f // bsl v15.16b, v9.16b, v5.16b
-	MOVD  $0, R10
-	MOVD  40(RSP), R11
-	CMP   $1, R11
-	MOVD  $1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	WORD  $0x6ee8e590 // fcmgt v16.2d, v12.2d, v8.2d
-	WORD  $0x6ee9e5b1 // fcmgt v17.2d, v13.2d, v9.2d
-	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
-	WORD  $0x6eeee50c // fcmgt v12.2d, v8.2d, v14.2d
-	WORD  $0x6eefe52d // fcmgt v13.2d, v9.2d, v15.2d
-	WORD  $0x6e6e1d0c // bsl v12.16b, v8.16b, v14.16b
-	WORD  $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
-	MOVD  $0, R11
-	MOVD  40(RSP), R12
-	CMP   $3, R12
-	MOVD  $1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  16(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FLDPQ 0(R11), (F8, F9)
-	WORD  $0x6ee8e60e // fcmgt v14.2d, v16.2d, v8.2d
-	WORD  $0x6ee9e62f // fcmgt v15.2d, v17.2d, v9.2d
-	WORD  $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
-	WORD  $0x6e711d2f // bsl v15.16b, v9.16b, v17.16b
-	WORD  $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
-	WORD  $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
-	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
-	WORD  $0x6eeee608 // fcmgt v8.2d, v16.2d, v14.2d
-	WORD  $0x6eefe629 // fcmgt v9.2d, v17.2d, v15.2d
-	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD  $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD  $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD  $0x6e205908 // mvn v8.16b, v8.16b
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R10
-	CMP   $0, R10
-	BEQ   mended12
-	MOVD  R9, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
-	FMOVQ 144(R25), F14
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done16
-
-loop15:
-	FLDPQ 0(R10), (F15, F16)
-	WORD  $0x4e68e511 // fcmeq v17.2d, v8.2d, v8.2d
-	WORD  $0x4e69e532 // fcmeq v18.2d, v9.2d, v9.2d
-	VMOV  V17.B16, V19.B16
-	VMOV  V18.B16, V20.B16
-	WORD  $0x6e6f1d13 // bsl v19.16b, v8.16b, v15.16b
-	WORD  $0x6e701d34 // bsl v20.16b, v9.16b, v16.16b
-	WORD  $0x6e6e1d51 // bsl v17.16b, v10.16b, v14.16b
-	WORD  $0x6e6e1d72 // bsl v18.16b, v11.16b, v14.16b
-	VMOV  V19.B16, V8.B16
-	VMOV  V20.B16, V9.B16
-	VMOV  V17.B16, V10.B16
-	VMOV  V18.B16, V11.B16
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x6ee88def // cmeq v15.2d, v15.2d, v8.2d
-	WORD  $0x6ee98e10 // cmeq v16.2d, v16.2d, v9.2d
-	WORD  $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-	WORD  $0x4e701e50 // bic v16.16b, v18.16b, v16.16b
-	WORD  $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
-	WORD  $0x6e651dd0 // bsl v16.16b, v14.16b, v5.16b
-	WORD  $0x6eefe591 // fcmgt v17.2d, v12.2d, v15.2d
-	WORD  $0x6ef0e5b2 // fcmgt v18.2d, v13.2d, v16.2d
-	WORD  $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
-	WORD  $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
-	VMOV  V17.B16, V12.B16
-	VMOV  V18.B16, V13.B16
-	WORD  $0x4e65e58f // fcmeq v15.2d, v12.2d, v5.2d
-	WORD  $0x4e65e5b0 // fcmeq v16.2d, v13.2d, v5.2d
-	WORD  $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD  $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	FMOVD F15, R12
-	CMP   $0, R12
-	BEQ   noted14
-	WORD  $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop15
-
-done16:
 	ADD $1, R11, R11
-
-noted14:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F8, F9), 0(R10)
-	FSTPQ (F10, F11), 32(R10)
-	FSTPQ (F12, F13), 64(R10)
-
-skip13:
-	MOVD  R8, R8
-	MOVD  8(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $64, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	FLDPQ 32(R10), (F10, F11)
-	FLDPQ 64(R10), (F12, F13)
-	FMOVQ 0(R25), F14
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V15.D2]
-	WORD  $0x6ee0f9ef // fneg v15.2d, v15.2d
-	MOVD  40(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done18
-
-loop17:
-	FLDPQ 0(R9), (F16, F17)
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD  $0x6ee88e14 // cmeq v20.2d, v16.2d, v8.2d
-	WORD  $0x6ee98e35 // cmeq v21.2d, v17.2d, v9.2d
-	WORD  $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	WORD  $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-	WORD  $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
-	WORD  $0x6e6d1d73 // bsl v19.16b, v11.16b, v13.16b
-	VMOV  V18.B16, V12.B16
-	VMOV  V19.B16, V13.B16
-	WORD  $0x6eece412 // fcmgt v18.2d, v0.2d, v12.2d
-	WORD  $0x6eede413 // fcmgt v19.2d, v0.2d, v13.2d
-	WORD  $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD  $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
-	FMOVD F18, R11
-	CMP   $0, R11
-	BEQ   mended12
-	WORD  $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD  $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	VMOV  V18.B16, V20.B16
-	VMOV  V19.B16, V21.B16
-	WORD  $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
-	WORD  $0x6e691e35 // bsl v21.16b, v17.16b, v9.16b
-	WORD  $0x6e6a1dd2 // bsl v18.16b, v14.16b, v10.16b
-	WORD  $0x6e6b1dd3 // bsl v19.16b, v14.16b, v11.16b
-	VMOV  V20.B16, V8.B16
-	VMOV  V21.B16, V9.B16
-	VMOV  V18.B16, V10.B16
-	VMOV  V19.B16, V11.B16
-	FLDPQ 0(R8), (F16, F17)
-	WORD  $0x6e6ce5f2 // fcmge v18.2d, v15.2d, v12.2d
-	WORD  $0x6e6de5f3 // fcmge v19.2d, v15.2d, v13.2d
-	WORD  $0x4e70e614 // fcmeq v20.2d, v16.2d, v16.2d
-	WORD  $0x4e71e635 // fcmeq v21.2d, v17.2d, v17.2d
-	WORD  $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD  $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD  $0x6e701d12 // bsl v18.16b, v8.16b, v16.16b
-	WORD  $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
-	FSTPQ (F18, F19), 0(R8)
-	WORD  $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	WORD  $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
-	MOVD  16(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  8(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop17
-
-done18:
-	ADD $1, R10, R10
-
-mended12:
-	B join8
+	B   join8
 
 skip9:
 	MOVD  40(RSP), R8
@@ -3529,33 +6529,36 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
-	FMOVQ 0(R25), F10
-	FMOVQ 0(R25), F11
+	FMOVQ 16(R25), F1
+	FMOVQ 16(R25), F2
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done20
+	BLT   done13
 
-loop19:
-	FSTPQ (F8, F9), 0(R2)
-	FSTPQ (F10, F11), 32(R2)
-	FLDPQ 0(R8), (F12, F13)
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x6eee8508 // sub v8.2d, v8.2d, v14.2d
-	WORD  $0x6eef8529 // sub v9.2d, v9.2d, v15.2d
-	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD  $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD  $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD  $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
+loop12:
+	FSTPQ (F1, F2), 0(R2)
+	FLDPQ 0(R8), (F3, F4)
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e448 // fcmeq v8.2d, v2.2d, v2.2d
+	WORD  $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD  $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD  $0x6ee3e427 // fcmgt v7.2d, v1.2d, v3.2d
+	WORD  $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
+	WORD  $0x6e611c67 // bsl v7.16b, v3.16b, v1.16b
+	WORD  $0x6e621c88 // bsl v8.16b, v4.16b, v2.16b
+	WORD  $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
+	WORD  $0x6e601d06 // bsl v6.16b, v8.16b, v0.16b
+	VMOV  V5.B16, V1.B16
+	VMOV  V6.B16, V2.B16
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop19
+	BGE   loop12
 
-done20:
+done13:
 	ADD  $1, R9, R9
 	MOVD 40(RSP), R8
 	MOVD 16(RSP), R16
@@ -3564,1429 +6567,26 @@ done20:
 	MOVD R8, R7
 
 join8:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  40(RSP), R8
-	MOVD  32(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 32(RSP)
-	BGT   run7
-	MOVD  R7, R2
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 144(R25), F12
-	MOVD  40(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done23
-
-loop22:
-	FLDPQ 0(R2), (F13, F14)
-	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	VMOV  V15.B16, V17.B16
-	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
-	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
-	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
-	VMOV  V17.B16, V6.B16
-	VMOV  V18.B16, V7.B16
-	VMOV  V15.B16, V8.B16
-	VMOV  V16.B16, V9.B16
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
-	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x6e651d8d // bsl v13.16b, v12.16b, v5.16b
-	WORD  $0x6e651d8e // bsl v14.16b, v12.16b, v5.16b
-	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
-	VMOV  V15.B16, V10.B16
-	VMOV  V16.B16, V11.B16
-	WORD  $0x4e65e54d // fcmeq v13.2d, v10.2d, v5.2d
-	WORD  $0x4e65e56e // fcmeq v14.2d, v11.2d, v5.2d
-	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R6
-	CMP   $0, R6
-	BEQ   noted21
-	WORD  $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop22
-
-done23:
-	ADD $1, R3, R3
-
-noted21:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $64, R16
-	MUL   R16, R2, R2
-	MOVD  24(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F6, F7), 0(R2)
-	FSTPQ (F8, F9), 32(R2)
-	FSTPQ (F10, F11), 64(R2)
-	ADD   $4, R1, R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop1
-
-done2:
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done25
-
-loop24:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 48(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 56(RSP)
-	MOVD  R1, R2
-	MOVD  $32, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 64(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip26
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 112(R25), F6
-	FMOVQ 0(R25), F7
-	SUBS  $1, R9, R9
-	BLT   done28
-
-loop27:
-	FSTPQ (F6, F7), 0(R8)
-	ADD   $32, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop27
-
-done28:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FSTPQ (F6, F7), 0(R8)
-	FMOVQ F8, 32(R8)
-
-skip26:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip29
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip29:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 72(RSP)
-
-run30:
-	MOVD  72(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 80(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip32
-	MOVD  56(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  48(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 112(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  80(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 112(R25), F10
-	FMOVQ 0(R25), F11
-	MOVD  80(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done34
-
-loop33:
-	FMOVQ 0(R7), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
-	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD  $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	FLDPQ 0(R2), (F12, F13)
-	WORD  $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
-	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD  $0x6eece4cf // fcmgt v15.2d, v6.2d, v12.2d
-	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	WORD  $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
-	WORD  $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
-	WORD  $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
-	FMOVQ F12, 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F10, F11), 0(R2)
-	FMOVQ 0(R10), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6eed854a // sub v10.2d, v10.2d, v13.2d
-	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD  $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop33
-
-done34:
-	ADD   $1, R11, R11
-	MOVD  80(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  72(RSP), R16
-	CMP   R16, R10
-	BEQ   skip36
-	FMOVQ 0(R9), F8
-	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD  $0x6ee5e50a // fcmgt v10.2d, v8.2d, v5.2d
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	MOVD  $0, R10
-	MOVD  80(RSP), R11
-	CMP   $1, R11
-	MOVD  $-1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  56(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVQ 0(R10), F11
-	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
-	WORD  $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	WORD  $0x6eeae569 // fcmgt v9.2d, v11.2d, v10.2d
-	WORD  $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	MOVD  $0, R11
-	MOVD  80(RSP), R12
-	CMP   $3, R12
-	MOVD  $-1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  56(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVQ 0(R11), F10
-	WORD  $0x6eeae58b // fcmgt v11.2d, v12.2d, v10.2d
-	WORD  $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
-	WORD  $0x6ee9e54c // fcmgt v12.2d, v10.2d, v9.2d
-	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
-	WORD  $0x6eebe589 // fcmgt v9.2d, v12.2d, v11.2d
-	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD  $0x6ee5e50b // fcmgt v11.2d, v8.2d, v5.2d
-	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
-	MOVD  $0, R10
-	MOVD  80(RSP), R11
-	CMP   $1, R11
-	MOVD  $1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  56(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
-	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
-	MOVD  $0, R11
-	MOVD  80(RSP), R12
-	CMP   $3, R12
-	MOVD  $1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  56(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVQ 0(R11), F8
-	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
-	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
-	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD  $0x6e205908 // mvn v8.16b, v8.16b
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R10
-	CMP   $0, R10
-	BEQ   mended35
-	MOVD  R9, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 144(R25), F11
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done39
-
-loop38:
-	FMOVQ 0(R10), F12
-	WORD  $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
-	VMOV  V13.B16, V14.B16
-	WORD  $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
-	VMOV  V14.B16, V8.B16
-	VMOV  V13.B16, V9.B16
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6ee88d8c // cmeq v12.2d, v12.2d, v8.2d
-	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
-	WORD  $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
-	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
-	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	VMOV  V13.B16, V10.B16
-	WORD  $0x4e65e54c // fcmeq v12.2d, v10.2d, v5.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R12
-	CMP   $0, R12
-	BEQ   noted37
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop38
-
-done39:
-	ADD $1, R11, R11
-
-noted37:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F8, F9), 0(R10)
-	FMOVQ F10, 32(R10)
-
-skip36:
-	MOVD  R8, R8
-	MOVD  48(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	FMOVQ 32(R10), F10
-	FMOVQ 0(R25), F11
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
-	MOVD  80(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done41
-
-loop40:
-	FMOVQ 0(R9), F13
-	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD  $0x6ee88daf // cmeq v15.2d, v13.2d, v8.2d
-	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	WORD  $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
-	VMOV  V14.B16, V10.B16
-	WORD  $0x6eeae40e // fcmgt v14.2d, v0.2d, v10.2d
-	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	FMOVD F14, R11
-	CMP   $0, R11
-	BEQ   mended35
-	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	VMOV  V14.B16, V15.B16
-	WORD  $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
-	WORD  $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
-	VMOV  V15.B16, V8.B16
-	VMOV  V14.B16, V9.B16
-	FMOVQ 0(R8), F13
-	WORD  $0x6e6ae58e // fcmge v14.2d, v12.2d, v10.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD  $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
-	FMOVQ F14, 0(R8)
-	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
-	MOVD  56(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  48(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop40
-
-done41:
-	ADD $1, R10, R10
-
-mended35:
-	B join31
-
-skip32:
-	MOVD  80(RSP), R8
-	MOVD  56(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 112(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  80(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done43
-
-loop42:
-	FSTPQ (F8, F9), 0(R2)
-	FMOVQ 0(R8), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop42
-
-done43:
-	ADD  $1, R9, R9
-	MOVD 80(RSP), R8
-	MOVD 56(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join31:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  80(RSP), R8
-	MOVD  72(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 72(RSP)
-	BGT   run30
-	MOVD  R7, R2
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 144(R25), F9
-	MOVD  80(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done46
-
-loop45:
-	FMOVQ 0(R2), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e65e50a // fcmeq v10.2d, v8.2d, v5.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R6
-	CMP   $0, R6
-	BEQ   noted44
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop45
-
-done46:
-	ADD $1, R3, R3
-
-noted44:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $32, R16
-	MUL   R16, R2, R2
-	MOVD  64(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F6, F7), 0(R2)
-	FMOVQ F8, 32(R2)
-	ADD   $2, R1, R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop24
-
-done25:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done48
-
-loop47:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 88(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 96(RSP)
-	MOVD  R1, R2
-	MOVD  $16, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 104(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip49
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 112(R25), F6
-	FMOVQ 0(R25), F7
-	SUBS  $1, R9, R9
-	BLT   done51
-
-loop50:
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
-	ADD   $16, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop50
-
-done51:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVD F6, 0(R8)
-	FMOVD F7, 8(R8)
-	FMOVD F8, 16(R8)
-
-skip49:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip52
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip52:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V6.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 112(RSP)
-
-run53:
-	MOVD  112(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 120(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip55
-	FMOVQ 112(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 112(R25), F10
-	FMOVQ 0(R25), F11
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done57
-
-loop56:
-	FMOVD 0(R7), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6eed8508 // sub v8.2d, v8.2d, v13.2d
-	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD  $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	FMOVD 0(R2), F12
-	FMOVD 8(R2), F13
-	WORD  $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	WORD  $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
-	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD  $0x6eece4cf // fcmgt v15.2d, v6.2d, v12.2d
-	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	WORD  $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
-	WORD  $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
-	WORD  $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
-	FMOVD F12, 0(R6)
-	MOVD  88(RSP), R16
-	ADD   R16, R6, R6
-	MOVD  96(RSP), R16
-	ADD   R16, R7, R7
-	FMOVD F10, 0(R2)
-	FMOVD F11, 8(R2)
-	FMOVD 0(R8), F12
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6eed854a // sub v10.2d, v10.2d, v13.2d
-	WORD  $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD  $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop56
-
-done57:
-	ADD   $1, R9, R9
-	MOVD  120(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  112(RSP), R16
-	CMP   R16, R10
-	BEQ   skip59
-	FMOVD 0(R9), F8
-	WORD  $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD  $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD  $0x6ee5e50a // fcmgt v10.2d, v8.2d, v5.2d
-	WORD  $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	MOVD  $0, R10
-	MOVD  120(RSP), R11
-	CMP   $1, R11
-	MOVD  $-1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  96(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVD 0(R10), F11
-	WORD  $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
-	WORD  $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	WORD  $0x6eeae569 // fcmgt v9.2d, v11.2d, v10.2d
-	WORD  $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	MOVD  $0, R11
-	MOVD  120(RSP), R12
-	CMP   $3, R12
-	MOVD  $-1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  96(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVD 0(R11), F10
-	WORD  $0x6eeae58b // fcmgt v11.2d, v12.2d, v10.2d
-	WORD  $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
-	WORD  $0x6ee9e54c // fcmgt v12.2d, v10.2d, v9.2d
-	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
-	WORD  $0x6eebe589 // fcmgt v9.2d, v12.2d, v11.2d
-	WORD  $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
-	WORD  $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD  $0x6ee5e50b // fcmgt v11.2d, v8.2d, v5.2d
-	WORD  $0x6e651d0b // bsl v11.16b, v8.16b, v5.16b
-	MOVD  $0, R10
-	MOVD  120(RSP), R11
-	CMP   $1, R11
-	MOVD  $1, R11
-	CSEL  GT, R11, R10, R10
-	MOVD  R10, R10
-	MOVD  96(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R9, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
-	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
-	MOVD  $0, R11
-	MOVD  120(RSP), R12
-	CMP   $3, R12
-	MOVD  $1, R12
-	CSEL  GT, R12, R11, R11
-	MOVD  R11, R11
-	MOVD  96(RSP), R16
-	MUL   R16, R11, R11
-	ADD   R10, R11, R11
-	FMOVD 0(R11), F8
-	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
-	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
-	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD  $0x6e205908 // mvn v8.16b, v8.16b
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R10
-	CMP   $0, R10
-	BEQ   mended58
-	MOVD  R9, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 144(R25), F11
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done62
-
-loop61:
-	FMOVD 0(R10), F12
-	WORD  $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
-	VMOV  V13.B16, V14.B16
-	WORD  $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
-	WORD  $0x6e6b1d2d // bsl v13.16b, v9.16b, v11.16b
-	VMOV  V14.B16, V8.B16
-	VMOV  V13.B16, V9.B16
-	WORD  $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
-	WORD  $0x6ee88d8c // cmeq v12.2d, v12.2d, v8.2d
-	WORD  $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
-	WORD  $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
-	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
-	WORD  $0x6e6c1d4d // bsl v13.16b, v10.16b, v12.16b
-	VMOV  V13.B16, V10.B16
-	WORD  $0x4e65e54c // fcmeq v12.2d, v10.2d, v5.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R12
-	CMP   $0, R12
-	BEQ   noted60
-	WORD  $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop61
-
-done62:
-	ADD $1, R11, R11
-
-noted60:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD F8, 0(R10)
-	FMOVD F9, 8(R10)
-	FMOVD F10, 16(R10)
-
-skip59:
-	MOVD  R8, R8
-	MOVD  88(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD 0(R10), F8
-	FMOVD 8(R10), F9
-	FMOVD 16(R10), F10
-	FMOVQ 0(R25), F11
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V12.D2]
-	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
-	MOVD  120(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done64
-
-loop63:
-	FMOVD 0(R9), F13
-	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD  $0x6ee88daf // cmeq v15.2d, v13.2d, v8.2d
-	WORD  $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	WORD  $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
-	VMOV  V14.B16, V10.B16
-	WORD  $0x6eeae40e // fcmgt v14.2d, v0.2d, v10.2d
-	WORD  $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	FMOVD F14, R11
-	CMP   $0, R11
-	BEQ   mended58
-	WORD  $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	VMOV  V14.B16, V15.B16
-	WORD  $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
-	WORD  $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
-	VMOV  V15.B16, V8.B16
-	VMOV  V14.B16, V9.B16
-	FMOVD 0(R8), F13
-	WORD  $0x6e6ae58e // fcmge v14.2d, v12.2d, v10.2d
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD  $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
-	FMOVD F14, 0(R8)
-	WORD  $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	WORD  $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
-	MOVD  96(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  88(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop63
-
-done64:
-	ADD $1, R10, R10
-
-mended58:
-	B join54
-
-skip55:
-	MOVD  120(RSP), R8
-	MOVD  96(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 112(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  120(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done66
-
-loop65:
-	FMOVD F8, 0(R2)
-	FMOVD F9, 8(R2)
-	FMOVD 0(R8), F10
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
-	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD  $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop65
-
-done66:
-	ADD  $1, R9, R9
-	MOVD 120(RSP), R8
-	MOVD 96(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join54:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  120(RSP), R8
-	MOVD  112(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 112(RSP)
-	BGT   run53
-	MOVD  R7, R2
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 144(R25), F9
-	MOVD  120(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done69
-
-loop68:
-	FMOVD 0(R2), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e65e50a // fcmeq v10.2d, v8.2d, v5.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R6
-	CMP   $0, R6
-	BEQ   noted67
-	WORD  $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop68
-
-done69:
-	ADD $1, R3, R3
-
-noted67:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $16, R16
-	MUL   R16, R2, R2
-	MOVD  104(RSP), R16
-	ADD   R16, R2, R2
-	FMOVD F6, 0(R2)
-	FMOVD F7, 8(R2)
-	FMOVD F8, 16(R2)
-	ADD   $1, R1, R1
-	MOVD  $1(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop47
-
-done48:
-	RET
-
-// func windowDenseMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 0(R25), F0
-	FMOVQ 96(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 64(R25), F3
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  R1, R2
-	MOVD  $32, R3
-	MOVD  Tile_LaneBytes+0(R0), R16
-	MUL   R16, R2, R2
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R2, R2
-	MOVD  R2, 24(RSP)
-	MOVBU Tile_IsFirst+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip3
-	MOVD  R2, R8
-	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
-	SUBS  $1, R9, R9
-	BLT   done5
-
-loop4:
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
-	ADD   $32, R8, R8
-	SUBS  $1, R9, R9
-	BGE   loop4
-
-done5:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FSTPQ (F4, F5), 0(R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-
-skip3:
-	MOVBU Tile_IsFlipped+0(R0), R17
-	CMP   $0, R17
-	BEQ   skip6
-	MOVD  Tile_Length+0(R0), R8
-	MUL   R3, R8, R8
-	ADD   R2, R8, R8
-	MOVD  R8, R2
-	SUB   R3, R2, R2
-	NEG   R3, R3
-
-skip6:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	MOVD  to+16(FP), R8
-	MOVD  from+8(FP), R9
-	SUB   R9, R8, R8
-	MOVD  R8, 32(RSP)
-
-run7:
-	MOVD  32(RSP), R8
-	MOVD  Tile_Length+0(R0), R16
-	CMP   R16, R8
-	MOVD  Tile_Length+0(R0), R16
-	CSEL  GT, R16, R8, R8
-	MOVD  R8, 40(RSP)
-	MOVBU Tile_Primes+0(R0), R17
-	CMP   $0, R17
-	BNE   skip9
-	MOVD  16(RSP), R8
-	MOVD  Tile_Ahead+8(R0), R9
-	MOVD  8(RSP), R9
-	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  Tile_Length+0(R0), R10
-	MUL   R3, R10, R10
-	ADD   R2, R10, R10
-	SUB   R3, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	MOVD  40(RSP), R10
-	MUL   R8, R10, R10
-	ADD   R7, R10, R10
-	MOVD  R10, R10
-	SUB   R8, R10, R10
-	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
-	MOVD  40(RSP), R11
-	SUBS  $1, R11, R11
-	BLT   done11
-
-loop10:
-	FLDPQ 0(R7), (F10, F11)
-	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	FLDPQ 0(R2), (F10, F11)
-	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
-	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
-	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
-	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD  $0x6e64fd8b // fdiv v11.2d, v12.2d, v4.2d
-	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
-	FSTPQ (F11, F10), 0(R6)
-	ADD   R9, R6, R6
-	ADD   R8, R7, R7
-	FSTPQ (F8, F9), 0(R2)
-	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
-	SUB   R8, R10, R10
-	ADD   R3, R2, R2
-	SUBS  $1, R11, R11
-	BGE   loop10
-
-done11:
-	ADD   $1, R11, R11
-	MOVD  40(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  32(RSP), R16
-	CMP   R16, R10
-	BEQ   skip13
-	FLDPQ 0(R9), (F6, F7)
-	MOVD  R9, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
-	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
-	MOVD  R7, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
-	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
-	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
-	CMP   $0, R10
-	BEQ   mended12
-	MOVD  R9, R10
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 64(R25), F10
-	FMOVQ 64(R25), F11
-	FMOVQ 144(R25), F12
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done16
-
-loop15:
-	FLDPQ 0(R10), (F13, F14)
-	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
-	VMOV  V15.B16, V17.B16
-	VMOV  V16.B16, V18.B16
-	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
-	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
-	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
-	VMOV  V17.B16, V6.B16
-	VMOV  V18.B16, V7.B16
-	VMOV  V15.B16, V8.B16
-	VMOV  V16.B16, V9.B16
-	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
-	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
-	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x6e631d8d // bsl v13.16b, v12.16b, v3.16b
-	WORD  $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
-	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
-	VMOV  V15.B16, V10.B16
-	VMOV  V16.B16, V11.B16
-	WORD  $0x4e63e54d // fcmeq v13.2d, v10.2d, v3.2d
-	WORD  $0x4e63e56e // fcmeq v14.2d, v11.2d, v3.2d
-	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R12
-	CMP   $0, R12
-	BEQ   noted14
-	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop15
-
-done16:
-	ADD $1, R11, R11
-
-noted14:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FSTPQ (F8, F9), 32(R10)
-	FSTPQ (F10, F11), 64(R10)
-
-skip13:
-	MOVD  R8, R8
-	MOVD  8(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $32, R16
-	MUL   R16, R10, R10
-	MOVD  24(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FLDPQ 32(R10), (F8, F9)
-	FLDPQ 64(R10), (F10, F11)
-	FMOVQ 0(R25), F12
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
-	MOVD  40(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done18
-
-loop17:
-	FLDPQ 0(R9), (F14, F15)
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
-	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
-	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
-	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
-	VMOV  V16.B16, V10.B16
-	VMOV  V17.B16, V11.B16
-	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
-	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
-	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R11
-	CMP   $0, R11
-	BEQ   mended12
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
-	VMOV  V16.B16, V18.B16
-	VMOV  V17.B16, V19.B16
-	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
-	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
-	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
-	VMOV  V18.B16, V6.B16
-	VMOV  V19.B16, V7.B16
-	VMOV  V16.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	FLDPQ 0(R8), (F14, F15)
-	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
-	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
-	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
-	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	FSTPQ (F16, F17), 0(R8)
-	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD  $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
-	MOVD  16(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  8(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop17
-
-done18:
-	ADD $1, R10, R10
-
-mended12:
-	B join8
-
-skip9:
-	MOVD  40(RSP), R8
-	MOVD  16(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R7, R8, R8
-	MOVD  R8, R8
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
-	MOVD  40(RSP), R9
-	SUBS  $1, R9, R9
-	BLT   done20
-
-loop19:
-	FSTPQ (F6, F7), 0(R2)
-	FLDPQ 0(R8), (F8, F9)
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R8, R8
-	ADD   R3, R2, R2
-	SUBS  $1, R9, R9
-	BGE   loop19
-
-done20:
-	ADD  $1, R9, R9
+	SUB  R3, R2, R2
+	NEG  R3, R3
 	MOVD 40(RSP), R8
-	MOVD 16(RSP), R16
-	MUL  R16, R8, R8
-	ADD  R7, R8, R8
-	MOVD R8, R7
-
-join8:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  40(RSP), R8
-	MOVD  32(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 32(RSP)
-	BGT   run7
-	MOVD  R7, R2
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
-	FMOVQ 144(R25), F10
-	MOVD  40(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done23
-
-loop22:
-	FLDPQ 0(R2), (F11, F12)
-	WORD  $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
-	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
-	VMOV  V13.B16, V15.B16
-	VMOV  V14.B16, V16.B16
-	WORD  $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
-	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
-	WORD  $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
-	WORD  $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
-	VMOV  V15.B16, V4.B16
-	VMOV  V16.B16, V5.B16
-	VMOV  V13.B16, V6.B16
-	VMOV  V14.B16, V7.B16
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD  $0x6ee48d6b // cmeq v11.2d, v11.2d, v4.2d
-	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
-	WORD  $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
-	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-	WORD  $0x6e631d4b // bsl v11.16b, v10.16b, v3.16b
-	WORD  $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
-	WORD  $0x6eebe50d // fcmgt v13.2d, v8.2d, v11.2d
-	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
-	WORD  $0x6e6b1d0d // bsl v13.16b, v8.16b, v11.16b
-	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
-	VMOV  V13.B16, V8.B16
-	VMOV  V14.B16, V9.B16
-	WORD  $0x4e63e50b // fcmeq v11.2d, v8.2d, v3.2d
-	WORD  $0x4e63e52c // fcmeq v12.2d, v9.2d, v3.2d
-	WORD  $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R6
-	CMP   $0, R6
-	BEQ   noted21
-	WORD  $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
-	MOVD  16(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop22
-
-done23:
-	ADD $1, R3, R3
-
-noted21:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $32, R16
-	MUL   R16, R2, R2
-	MOVD  24(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F4, F5), 0(R2)
-	FSTPQ (F6, F7), 32(R2)
-	FSTPQ (F8, F9), 64(R2)
-	ADD   $4, R1, R1
-	MOVD  $4(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop1
+	MOVD 32(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 32(RSP)
+	BGT  run7
+	ADD  $4, R1, R1
+	MOVD $4(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
 
 done2:
 	MOVD $2(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done25
+	BGT  done15
 
-loop24:
+loop14:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -5024,31 +6624,26 @@ loop24:
 	MOVD  R2, 64(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip26
+	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
-	BLT   done28
+	BLT   done18
 
-loop27:
-	FMOVQ F4, 0(R8)
+loop17:
+	FMOVQ F1, 0(R8)
 	ADD   $16, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop27
+	BGE   loop17
 
-done28:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FSTPQ (F4, F5), 0(R8)
-	FMOVQ F6, 32(R8)
+done18:
+	ADD $1, R9, R9
 
-skip26:
+skip16:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip29
+	BEQ   skip19
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -5056,18 +6651,18 @@ skip26:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip29:
+skip19:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
+	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
 	MOVD  R8, 72(RSP)
 
-run30:
+run20:
 	MOVD  72(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -5076,185 +6671,65 @@ run30:
 	MOVD  R8, 80(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip32
+	BNE   skip22
 	MOVD  56(RSP), R8
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F1
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
 	SUB   R3, R10, R10
-	FMOVQ F6, 0(R10)
+	FMOVQ F1, 0(R10)
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F7
+	FMOVQ 16(R25), F2
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
-	BLT   done34
+	BLT   done24
 
-loop33:
-	FMOVQ 0(R7), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVQ 0(R2), F8
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
-	FMOVQ F8, 0(R6)
+loop23:
+	FMOVQ 0(R7), F3
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V1.B16
+	FMOVQ 0(R2), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVQ F4, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FMOVQ F7, 0(R2)
-	FMOVQ 0(R10), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ F2, 0(R2)
+	FMOVQ 0(R10), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V2.B16
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
-	BGE   loop33
+	BGE   loop23
 
-done34:
-	ADD   $1, R11, R11
-	MOVD  80(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  56(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  72(RSP), R16
-	CMP   R16, R10
-	BEQ   skip36
-	FMOVQ 0(R9), F6
-	MOVD  R9, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 0(R10), F7
-	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
-	MOVD  R7, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
-	CMP   $0, R10
-	BEQ   mended35
-	MOVD  R9, R10
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 144(R25), F9
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done39
-
-loop38:
-	FMOVQ 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
-	CMP   $0, R12
-	BEQ   noted37
-	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop38
-
-done39:
+done24:
 	ADD $1, R11, R11
+	B   join21
 
-noted37:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FMOVQ F8, 32(R10)
-
-skip36:
-	MOVD  R8, R8
-	MOVD  48(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $16, R16
-	MUL   R16, R10, R10
-	MOVD  64(RSP), R16
-	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FMOVQ 32(R10), F8
-	FMOVQ 0(R25), F9
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  80(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done41
-
-loop40:
-	FMOVQ 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
-	CMP   $0, R11
-	BEQ   mended35
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVQ 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVQ F12, 0(R8)
-	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	MOVD  56(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  48(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop40
-
-done41:
-	ADD $1, R10, R10
-
-mended35:
-	B join31
-
-skip32:
+skip22:
 	MOVD  80(RSP), R8
 	MOVD  56(RSP), R16
 	MUL   R16, R8, R8
@@ -5262,22 +6737,28 @@ skip32:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F1
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done43
+	BLT   done26
 
-loop42:
-	FMOVQ F6, 0(R2)
-	FMOVQ 0(R8), F7
-	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+loop25:
+	FMOVQ F1, 0(R2)
+	FMOVQ 0(R8), F2
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	VMOV  V3.B16, V1.B16
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop42
+	BGE   loop25
 
-done43:
+done26:
 	ADD  $1, R9, R9
 	MOVD 80(RSP), R8
 	MOVD 56(RSP), R16
@@ -5285,75 +6766,27 @@ done43:
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join31:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  80(RSP), R8
-	MOVD  72(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 72(RSP)
-	BGT   run30
-	MOVD  R7, R2
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 144(R25), F7
-	MOVD  80(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done46
+join21:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 80(RSP), R8
+	MOVD 72(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 72(RSP)
+	BGT  run20
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop14
 
-loop45:
-	FMOVQ 0(R2), F8
-	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	VMOV  V10.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V9.B16, V6.B16
-	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R6
-	CMP   $0, R6
-	BEQ   noted44
-	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	MOVD  56(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop45
-
-done46:
-	ADD $1, R3, R3
-
-noted44:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $16, R16
-	MUL   R16, R2, R2
-	MOVD  64(RSP), R16
-	ADD   R16, R2, R2
-	FSTPQ (F4, F5), 0(R2)
-	FMOVQ F6, 32(R2)
-	ADD   $2, R1, R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop24
-
-done25:
+done15:
 	MOVD $1(R1), R2
 	MOVD end+32(FP), R16
 	CMP  R16, R2
-	BGT  done48
+	BGT  done28
 
-loop47:
+loop27:
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -5391,32 +6824,26 @@ loop47:
 	MOVD  R2, 104(RSP)
 	MOVBU Tile_IsFirst+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip49
+	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
-	BLT   done51
+	BLT   done31
 
-loop50:
-	FMOVD F4, 0(R8)
+loop30:
+	FMOVD F1, 0(R8)
 	ADD   $8, R8, R8
 	SUBS  $1, R9, R9
-	BGE   loop50
+	BGE   loop30
 
-done51:
-	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVD F4, 0(R8)
-	FMOVD F5, 8(R8)
-	FMOVD F6, 16(R8)
+done31:
+	ADD $1, R9, R9
 
-skip49:
+skip29:
 	MOVBU Tile_IsFlipped+0(R0), R17
 	CMP   $0, R17
-	BEQ   skip52
+	BEQ   skip32
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -5424,18 +6851,18 @@ skip49:
 	SUB   R3, R2, R2
 	NEG   R3, R3
 
-skip52:
+skip32:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V4.D2]
+	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VLD1R (R15), [V2.D2]
+	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
 	MOVD  R8, 112(RSP)
 
-run53:
+run33:
 	MOVD  112(RSP), R8
 	MOVD  Tile_Length+0(R0), R16
 	CMP   R16, R8
@@ -5444,13 +6871,13 @@ run53:
 	MOVD  R8, 120(RSP)
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
-	BNE   skip55
-	FMOVQ 0(R25), F6
+	BNE   skip35
+	FMOVQ 16(R25), F1
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
 	SUB   R3, R8, R8
-	FMOVD F6, 0(R8)
+	FMOVD F1, 0(R8)
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -5458,174 +6885,52 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F7
+	FMOVQ 16(R25), F2
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done57
+	BLT   done37
 
-loop56:
-	FMOVD 0(R7), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVD 0(R2), F8
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
-	FMOVD F8, 0(R6)
+loop36:
+	FMOVD 0(R7), F3
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD  $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V1.B16
+	FMOVD 0(R2), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD  $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVD F4, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F7, 0(R2)
-	FMOVD 0(R8), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVD F2, 0(R2)
+	FMOVD 0(R8), F3
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
+	WORD  $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD  $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	VMOV  V4.B16, V2.B16
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop56
+	BGE   loop36
 
-done57:
-	ADD   $1, R9, R9
-	MOVD  120(RSP), R8
-	NEG   R8, R8
-	MOVD  R8, R9
-	MOVD  96(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	MOVD  to+16(FP), R10
-	MOVD  from+8(FP), R11
-	SUB   R11, R10, R10
-	MOVD  112(RSP), R16
-	CMP   R16, R10
-	BEQ   skip59
-	FMOVD 0(R9), F6
-	MOVD  R9, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVD 0(R10), F7
-	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
-	MOVD  R7, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
-	CMP   $0, R10
-	BEQ   mended58
-	MOVD  R9, R10
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 96(R25), F6
-	FMOVQ 64(R25), F7
-	FMOVQ 64(R25), F8
-	FMOVQ 144(R25), F9
-	MOVD  Tile_Length+0(R0), R11
-	SUBS  $1, R11, R11
-	BLT   done62
+done37:
+	ADD $1, R9, R9
+	B   join34
 
-loop61:
-	FMOVD 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
-	CMP   $0, R12
-	BEQ   noted60
-	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	SUBS  $1, R11, R11
-	BGE   loop61
-
-done62:
-	ADD $1, R11, R11
-
-noted60:
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD F6, 0(R10)
-	FMOVD F7, 8(R10)
-	FMOVD F8, 16(R10)
-
-skip59:
-	MOVD  R8, R8
-	MOVD  88(RSP), R16
-	MUL   R16, R8, R8
-	ADD   R6, R8, R8
-	MOVD  Tile_Length+0(R0), R10
-	MOVD  $8, R16
-	MUL   R16, R10, R10
-	MOVD  104(RSP), R16
-	ADD   R16, R10, R10
-	FMOVD 0(R10), F6
-	FMOVD 8(R10), F7
-	FMOVD 16(R10), F8
-	FMOVQ 0(R25), F9
-	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
-	MOVD  120(RSP), R10
-	SUBS  $1, R10, R10
-	BLT   done64
-
-loop63:
-	FMOVD 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
-	CMP   $0, R11
-	BEQ   mended58
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVD 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVD F12, 0(R8)
-	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	MOVD  96(RSP), R16
-	ADD   R16, R9, R9
-	MOVD  88(RSP), R16
-	ADD   R16, R8, R8
-	SUBS  $1, R10, R10
-	BGE   loop63
-
-done64:
-	ADD $1, R10, R10
-
-mended58:
-	B join54
-
-skip55:
+skip35:
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -5633,22 +6938,28 @@ skip55:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
-	BLT   done66
+	BLT   done39
 
-loop65:
-	FMOVD F6, 0(R2)
-	FMOVD 0(R8), F7
-	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+loop38:
+	FMOVD F1, 0(R2)
+	FMOVD 0(R8), F2
+	WORD  $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
+	WORD  $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
+	WORD  $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD  $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	WORD  $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD  $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	VMOV  V3.B16, V1.B16
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
 	SUBS  $1, R9, R9
-	BGE   loop65
+	BGE   loop38
 
-done66:
+done39:
 	ADD  $1, R9, R9
 	MOVD 120(RSP), R8
 	MOVD 96(RSP), R16
@@ -5656,77 +6967,28 @@ done66:
 	ADD  R7, R8, R8
 	MOVD R8, R7
 
-join54:
-	SUB   R3, R2, R2
-	NEG   R3, R3
-	MOVD  120(RSP), R8
-	MOVD  112(RSP), R17
-	SUBS  R8, R17, R17
-	MOVD  R17, 112(RSP)
-	BGT   run53
-	MOVD  R7, R2
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
-	FMOVQ 144(R25), F7
-	MOVD  120(RSP), R3
-	SUBS  $1, R3, R3
-	BLT   done69
+join34:
+	SUB  R3, R2, R2
+	NEG  R3, R3
+	MOVD 120(RSP), R8
+	MOVD 112(RSP), R17
+	SUBS R8, R17, R17
+	MOVD R17, 112(RSP)
+	BGT  run33
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop27
 
-loop68:
-	FMOVD 0(R2), F8
-	WORD  $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	VMOV  V10.B16, V4.B16
-	VMOV  V9.B16, V5.B16
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6ee48d08 // cmeq v8.2d, v8.2d, v4.2d
-	WORD  $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD  $0x6e631ce8 // bsl v8.16b, v7.16b, v3.16b
-	WORD  $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD  $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	VMOV  V9.B16, V6.B16
-	WORD  $0x4e63e4c8 // fcmeq v8.2d, v6.2d, v3.2d
-	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R6
-	CMP   $0, R6
-	BEQ   noted67
-	WORD  $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	MOVD  96(RSP), R16
-	SUB   R16, R2, R2
-	SUBS  $1, R3, R3
-	BGE   loop68
-
-done69:
-	ADD $1, R3, R3
-
-noted67:
-	MOVD  Tile_Length+0(R0), R2
-	MOVD  $8, R16
-	MUL   R16, R2, R2
-	MOVD  104(RSP), R16
-	ADD   R16, R2, R2
-	FMOVD F4, 0(R2)
-	FMOVD F5, 8(R2)
-	FMOVD F6, 16(R2)
-	ADD   $1, R1, R1
-	MOVD  $1(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BLE   loop47
-
-done48:
+done28:
 	RET
 
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -6350,7 +7612,7 @@ done28:
 // func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -6399,7 +7661,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -6588,7 +7850,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -6767,7 +8029,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 80(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -6906,8 +8168,8 @@ done28:
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowVarNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -6991,8 +8253,8 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7256,8 +8518,8 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7450,7 +8712,7 @@ done16:
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseVarNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -7511,11 +8773,11 @@ skip3:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -7667,8 +8929,8 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
 	MOVD  56(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done14
@@ -7900,9 +9162,9 @@ skip23:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
+	FMOVQ 80(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8021,7 +9283,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  112(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done34
@@ -8228,9 +9490,9 @@ skip43:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
+	FMOVQ 80(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8352,7 +9614,7 @@ skip52:
 	B join48
 
 skip49:
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  168(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done54
@@ -8509,8 +9771,8 @@ done42:
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowStdNEON(SB), NOSPLIT, $112-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8594,10 +9856,10 @@ skip6:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
-	FMOVQ 96(R25), F6
+	FMOVQ 80(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8872,10 +10134,10 @@ skip20:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
 	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F4
+	FMOVQ 80(R25), F5
 	MOVD  R6, 88(RSP)
-	FMOVQ 96(R25), F6
+	FMOVQ 80(R25), F6
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9079,7 +10341,7 @@ done16:
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -9140,11 +10402,11 @@ skip3:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9298,8 +10560,8 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
 	MOVD  56(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done14
@@ -9535,9 +10797,9 @@ skip23:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
+	FMOVQ 80(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9657,7 +10919,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  112(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done34
@@ -9866,9 +11128,9 @@ skip43:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
+	FMOVQ 80(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9991,7 +11253,7 @@ skip52:
 	B join48
 
 skip49:
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  168(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done54
@@ -10321,7 +11583,7 @@ loop10:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -10369,7 +11631,7 @@ loop10:
 	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
 	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
 	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVQ F19, 0(R6)
 	MOVD  8(RSP), R16
@@ -10400,7 +11662,7 @@ loop10:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -10467,7 +11729,7 @@ loop12:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -10680,7 +11942,7 @@ loop23:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -10732,7 +11994,7 @@ loop23:
 	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
 	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
 	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVD F19, 0(R6)
 	MOVD  56(RSP), R16
@@ -10767,7 +12029,7 @@ loop23:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -10838,7 +12100,7 @@ loop25:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -10884,7 +12146,7 @@ done15:
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCovNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -10959,9 +12221,9 @@ skip3:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
+	FMOVQ 80(R25), F3
 	MOVD  R6, 40(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -11143,7 +12405,7 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  64(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done14
@@ -11427,9 +12689,9 @@ skip23:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
 	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	FMOVQ 96(R25), F3
+	FMOVQ 80(R25), F3
 	MOVD  R6, 104(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F4
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -11615,7 +12877,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 96(R25), F5
+	FMOVQ 80(R25), F5
 	MOVD  128(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done34
@@ -11941,14 +13203,14 @@ skip6:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R7, 40(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R7, 48(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -12005,18 +13267,18 @@ loop10:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 80(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
 	FMOVQ F5, 0(R13)
@@ -12059,7 +13321,7 @@ back13:
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -12146,7 +13408,7 @@ back13:
 	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
 	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VMOV  V26.B16, V16.B16
@@ -12215,7 +13477,7 @@ loop14:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -12256,18 +13518,18 @@ join8:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 80(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F5, 0(R3)
@@ -12292,18 +13554,18 @@ back18:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 80(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
@@ -12420,14 +13682,14 @@ skip24:
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
 	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
+	FMOVQ 80(R25), F4
 	MOVD  R7, 104(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
+	FMOVQ 80(R25), F5
+	FMOVQ 80(R25), F6
+	FMOVQ 80(R25), F7
 	MOVD  R7, 112(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -12484,18 +13746,18 @@ loop28:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 80(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
 	FMOVD F5, 0(R13)
@@ -12538,7 +13800,7 @@ back31:
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -12633,7 +13895,7 @@ back31:
 	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
 	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VMOV  V26.B16, V16.B16
@@ -12706,7 +13968,7 @@ loop32:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -12747,18 +14009,18 @@ join26:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 80(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F5, 0(R3)
@@ -12783,18 +14045,18 @@ back36:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 128(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 144(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 80(R25), F31
+	FMOVQ 144(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 80(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
@@ -12858,9 +14120,9 @@ TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 176(R25), F0
 	FMOVQ 160(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 144(R25), F4
+	FMOVQ 80(R25), F2
+	FMOVQ 144(R25), F3
+	FMOVQ 128(R25), F4
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -12935,12 +14197,12 @@ skip3:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
 	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
 	MOVD  R6, 40(RSP)
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -13138,7 +14400,7 @@ skip14:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F12
+	FMOVQ 80(R25), F12
 	MOVD  64(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done16
@@ -13450,12 +14712,12 @@ skip27:
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
 	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
+	FMOVQ 80(R25), F7
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
 	MOVD  R6, 104(RSP)
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
+	FMOVQ 80(R25), F10
+	FMOVQ 80(R25), F11
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -13657,7 +14919,7 @@ skip38:
 	B join32
 
 skip33:
-	FMOVQ 96(R25), F12
+	FMOVQ 80(R25), F12
 	MOVD  128(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done40
@@ -15262,11 +16524,386 @@ done22:
 done20:
 	RET
 
+// func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
+TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
+	MOVD  $constants<>(SB), R25
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  lane+24(FP), R1
+	MOVD  $2(R1), R2
+	MOVD  end+32(FP), R16
+	CMP   R16, R2
+	BGT   done2
+
+loop1:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 8(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 16(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 24(RSP)
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BLT   done4
+
+loop3:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip5
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  16(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BLT   done7
+
+loop6:
+	MOVD  16(RSP), R16
+	SUB   R16, R9, R9
+	FMOVQ 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $64, R10, R10
+	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F6, F7), 32(R10)
+	SUBS  $1, R11, R11
+	BGE   loop6
+
+done7:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+
+skip5:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done9
+
+loop8:
+	MOVD  R8, R10
+	MOVD  16(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVQ 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop8
+
+done9:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $64, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FLDPQ 0(R9), (F8, F9)
+	FLDPQ 32(R9), (F10, F11)
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
+	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	FMOVQ F11, 0(R6)
+	MOVD  8(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  24(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 24(RSP)
+	BGE   loop3
+
+done4:
+	MOVD 24(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 24(RSP)
+	ADD  $2, R1, R1
+	MOVD $2(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop1
+
+done2:
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BGT  done11
+
+loop10:
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
+	MOVD  Tile_Dst+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R6
+	MOVD  Tile_Dst+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Dst+40(R0), R16
+	MUL   R16, R6, R6
+	MOVD  Tile_Dst+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R6, R3, R3
+	MOVD  Tile_Dst+0(R0), R6
+	ADD   R3<<3, R6, R6
+	MOVD  R2, 32(RSP)
+	MOVD  Tile_Src+32(R0), R2
+	LSL   $3, R2, R2
+	MOVD  from+8(FP), R3
+	MOVD  R1, R7
+	MOVD  Tile_Src+32(R0), R16
+	MUL   R16, R3, R3
+	MOVD  Tile_Src+40(R0), R16
+	MUL   R16, R7, R7
+	MOVD  Tile_Src+24(R0), R16
+	ADD   R16, R3, R3
+	ADD   R7, R3, R3
+	MOVD  Tile_Src+0(R0), R7
+	ADD   R3<<3, R7, R7
+	MOVD  R2, 40(RSP)
+	MOVD  Tile_Spans+0(R0), R2
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  $-1, R3
+	MOVD  Tile_Admitted+0(R0), R8
+	MOVD  to+16(FP), R9
+	MOVD  from+8(FP), R10
+	SUB   R10, R9, R9
+	MOVD  R9, 48(RSP)
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BLT   done13
+
+loop12:
+	MOVD  0(R2), R16
+	CMP   R16, R3
+	BGE   skip14
+	MOVD  0(R2), R3
+	CMP   R8, R3
+	CSEL  GT, R3, R8, R8
+	MOVD  R8, R3
+	MOVD  R3, R9
+	MOVD  40(RSP), R16
+	MUL   R16, R9, R9
+	ADD   R7, R9, R9
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+	MOVD  Tile_Suffixes+0(R0), R10
+	MOVD  R3, R11
+	MOVD  0(R2), R16
+	SUB   R16, R11, R11
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BLT   done16
+
+loop15:
+	MOVD  40(RSP), R16
+	SUB   R16, R9, R9
+	FMOVD 0(R9), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $32, R10, R10
+	FMOVD F4, 0(R10)
+	FMOVD F5, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, 24(R10)
+	SUBS  $1, R11, R11
+	BGE   loop15
+
+done16:
+	ADD   $1, R11, R11
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 192(R25), F7
+
+skip14:
+	MOVD 8(R2), R9
+	MOVD $1(R8), R10
+	CMP  R9, R10
+	BGT  done18
+
+loop17:
+	MOVD  R8, R10
+	MOVD  40(RSP), R16
+	MUL   R16, R10, R10
+	ADD   R7, R10, R10
+	FMOVD 0(R10), F8
+	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
+	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
+	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VMOV  V10.B16, V7.B16
+	ADD   $1, R8, R8
+	MOVD  $1(R8), R10
+	CMP   R9, R10
+	BLE   loop17
+
+done18:
+	MOVD  R3, R9
+	MOVD  0(R2), R16
+	SUB   R16, R9, R9
+	MOVD  $32, R16
+	MUL   R16, R9, R9
+	MOVD  Tile_Suffixes+0(R0), R16
+	ADD   R16, R9, R9
+	FMOVD 0(R9), F8
+	FMOVD 8(R9), F9
+	FMOVD 16(R9), F10
+	FMOVD 24(R9), F11
+	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
+	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
+	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
+	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
+	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
+	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
+	FMOVD F11, 0(R6)
+	MOVD  32(RSP), R16
+	ADD   R16, R6, R6
+	ADD   $16, R2, R2
+	MOVD  48(RSP), R17
+	SUBS  $1, R17, R17
+	MOVD  R17, 48(RSP)
+	BGE   loop12
+
+done13:
+	MOVD 48(RSP), R17
+	ADD  $1, R17, R17
+	MOVD R17, 48(RSP)
+	ADD  $1, R1, R1
+	MOVD $1(R1), R2
+	MOVD end+32(FP), R16
+	CMP  R16, R2
+	BLE  loop10
+
+done11:
+	RET
+
 // func windowSpannedMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMaxNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -15311,8 +16948,8 @@ loop1:
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -15338,8 +16975,8 @@ loop3:
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -15375,8 +17012,8 @@ done7:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 64(R25), F5
-	FMOVQ 64(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 
 skip5:
 	MOVD 8(R2), R9
@@ -15488,7 +17125,7 @@ loop10:
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -15513,7 +17150,7 @@ loop12:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -15540,7 +17177,7 @@ loop15:
 done16:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 
 skip14:
 	MOVD 8(R2), R9
@@ -15640,7 +17277,7 @@ loop19:
 	MOVD  R2, 64(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -15665,7 +17302,7 @@ loop21:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -15694,7 +17331,7 @@ loop24:
 done25:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 
 skip23:
 	MOVD 8(R2), R9
@@ -15759,8 +17396,8 @@ done20:
 // func windowSpannedMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMinNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -16241,386 +17878,11 @@ done22:
 done20:
 	RET
 
-// func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
-TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
-	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
-	MOVD  t+0(FP), R0
-	MOVD  lane+24(FP), R1
-	MOVD  $2(R1), R2
-	MOVD  end+32(FP), R16
-	CMP   R16, R2
-	BGT   done2
-
-loop1:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 8(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 16(RSP)
-	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
-	MOVD  $-1, R3
-	MOVD  Tile_Admitted+0(R0), R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 24(RSP)
-	MOVD  24(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 24(RSP)
-	BLT   done4
-
-loop3:
-	MOVD  0(R2), R16
-	CMP   R16, R3
-	BGE   skip5
-	MOVD  0(R2), R3
-	CMP   R8, R3
-	CSEL  GT, R3, R8, R8
-	MOVD  R8, R3
-	MOVD  R3, R9
-	MOVD  16(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
-	MOVD  Tile_Suffixes+0(R0), R10
-	MOVD  R3, R11
-	MOVD  0(R2), R16
-	SUB   R16, R11, R11
-	FSTPQ (F4, F5), 0(R10)
-	FSTPQ (F6, F7), 32(R10)
-	SUBS  $1, R11, R11
-	BLT   done7
-
-loop6:
-	MOVD  16(RSP), R16
-	SUB   R16, R9, R9
-	FMOVQ 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $64, R10, R10
-	FSTPQ (F4, F5), 0(R10)
-	FSTPQ (F6, F7), 32(R10)
-	SUBS  $1, R11, R11
-	BGE   loop6
-
-done7:
-	ADD   $1, R11, R11
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
-
-skip5:
-	MOVD 8(R2), R9
-	MOVD $1(R8), R10
-	CMP  R9, R10
-	BGT  done9
-
-loop8:
-	MOVD  R8, R10
-	MOVD  16(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $1, R8, R8
-	MOVD  $1(R8), R10
-	CMP   R9, R10
-	BLE   loop8
-
-done9:
-	MOVD  R3, R9
-	MOVD  0(R2), R16
-	SUB   R16, R9, R9
-	MOVD  $64, R16
-	MUL   R16, R9, R9
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R9, R9
-	FLDPQ 0(R9), (F8, F9)
-	FLDPQ 32(R9), (F10, F11)
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
-	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
-	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
-	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVQ F11, 0(R6)
-	MOVD  8(RSP), R16
-	ADD   R16, R6, R6
-	ADD   $16, R2, R2
-	MOVD  24(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 24(RSP)
-	BGE   loop3
-
-done4:
-	MOVD 24(RSP), R17
-	ADD  $1, R17, R17
-	MOVD R17, 24(RSP)
-	ADD  $2, R1, R1
-	MOVD $2(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop1
-
-done2:
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BGT  done11
-
-loop10:
-	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
-	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	MOVD  Tile_Dst+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R6
-	MOVD  Tile_Dst+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Dst+40(R0), R16
-	MUL   R16, R6, R6
-	MOVD  Tile_Dst+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R6, R3, R3
-	MOVD  Tile_Dst+0(R0), R6
-	ADD   R3<<3, R6, R6
-	MOVD  R2, 32(RSP)
-	MOVD  Tile_Src+32(R0), R2
-	LSL   $3, R2, R2
-	MOVD  from+8(FP), R3
-	MOVD  R1, R7
-	MOVD  Tile_Src+32(R0), R16
-	MUL   R16, R3, R3
-	MOVD  Tile_Src+40(R0), R16
-	MUL   R16, R7, R7
-	MOVD  Tile_Src+24(R0), R16
-	ADD   R16, R3, R3
-	ADD   R7, R3, R3
-	MOVD  Tile_Src+0(R0), R7
-	ADD   R3<<3, R7, R7
-	MOVD  R2, 40(RSP)
-	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
-	MOVD  $-1, R3
-	MOVD  Tile_Admitted+0(R0), R8
-	MOVD  to+16(FP), R9
-	MOVD  from+8(FP), R10
-	SUB   R10, R9, R9
-	MOVD  R9, 48(RSP)
-	MOVD  48(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 48(RSP)
-	BLT   done13
-
-loop12:
-	MOVD  0(R2), R16
-	CMP   R16, R3
-	BGE   skip14
-	MOVD  0(R2), R3
-	CMP   R8, R3
-	CSEL  GT, R3, R8, R8
-	MOVD  R8, R3
-	MOVD  R3, R9
-	MOVD  40(RSP), R16
-	MUL   R16, R9, R9
-	ADD   R7, R9, R9
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
-	MOVD  Tile_Suffixes+0(R0), R10
-	MOVD  R3, R11
-	MOVD  0(R2), R16
-	SUB   R16, R11, R11
-	FMOVD F4, 0(R10)
-	FMOVD F5, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, 24(R10)
-	SUBS  $1, R11, R11
-	BLT   done16
-
-loop15:
-	MOVD  40(RSP), R16
-	SUB   R16, R9, R9
-	FMOVD 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $32, R10, R10
-	FMOVD F4, 0(R10)
-	FMOVD F5, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, 24(R10)
-	SUBS  $1, R11, R11
-	BGE   loop15
-
-done16:
-	ADD   $1, R11, R11
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
-
-skip14:
-	MOVD 8(R2), R9
-	MOVD $1(R8), R10
-	CMP  R9, R10
-	BGT  done18
-
-loop17:
-	MOVD  R8, R10
-	MOVD  40(RSP), R16
-	MUL   R16, R10, R10
-	ADD   R7, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $1, R8, R8
-	MOVD  $1(R8), R10
-	CMP   R9, R10
-	BLE   loop17
-
-done18:
-	MOVD  R3, R9
-	MOVD  0(R2), R16
-	SUB   R16, R9, R9
-	MOVD  $32, R16
-	MUL   R16, R9, R9
-	MOVD  Tile_Suffixes+0(R0), R16
-	ADD   R16, R9, R9
-	FMOVD 0(R9), F8
-	FMOVD 8(R9), F9
-	FMOVD 16(R9), F10
-	FMOVD 24(R9), F11
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
-	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
-	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
-	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVD F11, 0(R6)
-	MOVD  32(RSP), R16
-	ADD   R16, R6, R6
-	ADD   $16, R2, R2
-	MOVD  48(RSP), R17
-	SUBS  $1, R17, R17
-	MOVD  R17, 48(RSP)
-	BGE   loop12
-
-done13:
-	MOVD 48(RSP), R17
-	ADD  $1, R17, R17
-	MOVD R17, 48(RSP)
-	ADD  $1, R1, R1
-	MOVD $1(R1), R2
-	MOVD end+32(FP), R16
-	CMP  R16, R2
-	BLE  loop10
-
-done11:
-	RET
-
 // func windowSpannedSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedSumNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -17109,8 +18371,8 @@ done20:
 // func windowSpannedVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedVarNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -17503,8 +18765,8 @@ done11:
 // func windowSpannedStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedStdNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -17899,8 +19161,8 @@ done11:
 // func windowSpannedCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCovNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 80(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 144(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -18457,11 +19719,10 @@ done11:
 // func windowSpannedCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 80(R25), F0
 	FMOVQ 176(R25), F1
 	FMOVQ 160(R25), F2
-	FMOVQ 144(R25), F3
-	FMOVQ 80(R25), F4
+	FLDPQ 128(R25), (F3, F4)
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1

@@ -13,10 +13,12 @@ var (
 	vectorIntSum        vectors
 	vectorIntMax        vectors
 	vectorIntMin        vectors
-	vectorMax           vectors
-	vectorMin           vectors
 	vectorMean          vectors
 	vectorDenseMean     vectors
+	vectorMax           vectors
+	vectorDenseMax      vectors
+	vectorMin           vectors
+	vectorDenseMin      vectors
 	vectorSum           vectors
 	vectorDenseSum      vectors
 	vectorVar           vectors
@@ -30,9 +32,9 @@ var (
 	vectorSpannedIntSum vectors
 	vectorSpannedIntMax vectors
 	vectorSpannedIntMin vectors
+	vectorSpannedMean   vectors
 	vectorSpannedMax    vectors
 	vectorSpannedMin    vectors
-	vectorSpannedMean   vectors
 	vectorSpannedSum    vectors
 	vectorSpannedVar    vectors
 	vectorSpannedStd    vectors
