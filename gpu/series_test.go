@@ -285,7 +285,8 @@ func (r *rig) intervals(steps int) *mat.Dense[int64] {
 	intervals := sampleOf[int64](r, wholeNumbers(0, 3), []int{steps})
 	if burst := 1 + r.IntN(2*steps); r.IntN(2) == 0 {
 		for i, data, scale := 0, intervals.Data(), int64(1); i < steps; i++ {
-			if data[i] = data[i] * scale / 3; r.IntN(burst) == 0 || i%700 == 0 {
+			data[i] = data[i] * scale / 3
+			if r.IntN(burst) == 0 || i%700 == 0 {
 				data[i], scale = r.Int64N(3000), []int64{0, 1, 3, 100}[r.IntN(4)]
 			}
 		}
