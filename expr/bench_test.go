@@ -50,6 +50,14 @@ func BenchmarkChains(b *testing.B) {
 		b.Run(fmt.Sprintf("%dx%d", shape[0], shape[1]), func(b *testing.B) {
 			x, y := table(1, shape...), table(2, shape...)
 			b.Run("drawdown", func(b *testing.B) { evaluating(b, 8*x.Len(), func() floats { return drawdown(expr.Of(x)) }) })
+			b.Run("drawdown by calls", func(b *testing.B) {
+				ratios, worst := x.Clone(), table(1, 1, shape[1])
+				b.SetBytes(int64(8 * x.Len()))
+				for b.Loop() {
+					mat.Must(mat.DivElem(ratios, x, mat.Must(scan.CumMax(ratios, x, 0))))
+					mat.Must(mat.Min(worst, mat.Must(mat.AddScalar(ratios, ratios, -1)), 0))
+				}
+			})
 			b.Run("breakouts", func(b *testing.B) {
 				evaluating(b, 8*x.Len(), func() expr.Array[int64] { return breakouts(expr.Of(x)) })
 			})
