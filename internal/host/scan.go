@@ -96,6 +96,9 @@ func readArguments[D array.Dense[T], T any](c *layout.Check, d *op.Scan, s *scan
 	if s.Has(op.Resume) && c.Err == nil {
 		s.checkCarry(c, d)
 	}
+	if !s.Has(op.Skip | op.Restart | op.From) {
+		return
+	}
 	s.room = argumentRooms.Get()
 	s.skip = optionArray[D](&s.room.skip, c, s, op.Skip, "Skip's mask")
 	s.restart = optionArray[D](&s.room.restart, c, s, op.Restart, "Restart's mask")
