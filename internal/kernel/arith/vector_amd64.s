@@ -2397,16 +2397,16 @@ GLOBL table0<>(SB), RODATA|NOPTR, $32
 // func maximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·maximumFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         16(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2605,16 +2605,16 @@ GLOBL table2<>(SB), RODATA|NOPTR, $32
 // func maximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·maximumFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table3<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         32(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5270,17 +5270,17 @@ GLOBL table4<>(SB), RODATA|NOPTR, $32
 // func shiftRightInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·shiftRightInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table5<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table5<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         16(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5450,16 +5450,16 @@ aside10:
 // func negFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5620,16 +5620,16 @@ aside10:
 // func negFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table3<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5792,16 +5792,16 @@ aside10:
 // func negInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table6<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5976,16 +5976,16 @@ aside10:
 // func negInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table6<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6154,16 +6154,16 @@ GLOBL table7<>(SB), RODATA|NOPTR, $32
 // func absFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table8<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6340,16 +6340,16 @@ GLOBL table9<>(SB), RODATA|NOPTR, $32
 // func absFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table10<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7214,16 +7214,16 @@ GLOBL table11<>(SB), RODATA|NOPTR, $32
 // func recipFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table12<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table12<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7404,16 +7404,16 @@ GLOBL table13<>(SB), RODATA|NOPTR, $32
 // func recipFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table14<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table14<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8952,18 +8952,18 @@ aside10:
 // func signFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·signFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table12<>+0(SB), Z0
-	VMOVUPS table1<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
-	VMOVUPS table8<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table12<>+0(SB), Z0
+	VBROADCASTSD table1<>+0(SB), Z1
+	VBROADCASTSD table6<>+0(SB), Z2
+	VBROADCASTSD table8<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9168,18 +9168,18 @@ aside10:
 // func signFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·signFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table14<>+0(SB), Z0
-	VMOVUPS table3<>+0(SB), Z1
-	VMOVUPS table6<>+0(SB), Z2
-	VMOVUPS table10<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table14<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
+	VBROADCASTSD table6<>+0(SB), Z2
+	VBROADCASTSD table10<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9368,16 +9368,16 @@ GLOBL table15<>(SB), RODATA|NOPTR, $32
 // func notInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9548,16 +9548,16 @@ aside10:
 // func notInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9731,16 +9731,16 @@ aside10:
 // func naNMaximumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMaximumFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table6<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         16(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9930,16 +9930,16 @@ aside10:
 // func naNMaximumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMaximumFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table6<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         32(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10126,16 +10126,16 @@ aside10:
 // func naNMinimumFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMinimumFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table6<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         16(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10319,16 +10319,16 @@ aside10:
 // func naNMinimumFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·naNMinimumFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table6<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         32(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11032,17 +11032,17 @@ aside10:
 // func clampFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·clampFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    16(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         c_base+72(FP), SI
+	MOVBQZX      nonTemporal+112(FP), DI
+	MOVQ         hi+104(FP), R8
+	LEAQ         16(CX), R9
+	CMPQ         R9, R8
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11255,17 +11255,17 @@ aside10:
 // func clampFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·clampFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table3<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    32(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
+	VBROADCASTSD table3<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         c_base+72(FP), SI
+	MOVBQZX      nonTemporal+112(FP), DI
+	MOVQ         hi+104(FP), R8
+	LEAQ         32(CX), R9
+	CMPQ         R9, R8
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -12247,18 +12247,18 @@ GLOBL table18<>(SB), RODATA|NOPTR, $32
 // func floorDivInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·floorDivInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	VMOVUPS table19<>+0(SB), Z1
-	VMOVUPS table20<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table6<>+0(SB), Z0
+	VBROADCASTSD table19<>+0(SB), Z1
+	VBROADCASTSD table20<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         16(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -12546,18 +12546,18 @@ aside10:
 // func remainderInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·remainderInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table6<>+0(SB), Z0
-	VMOVUPS table19<>+0(SB), Z1
-	VMOVUPS table20<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table6<>+0(SB), Z0
+	VBROADCASTSD table19<>+0(SB), Z1
+	VBROADCASTSD table20<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         16(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)

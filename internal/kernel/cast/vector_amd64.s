@@ -995,15 +995,15 @@ GLOBL table8<>(SB), RODATA|NOPTR, $32
 // func int64ChangesFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·int64ChangesFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table9<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Z1
@@ -1212,17 +1212,17 @@ GLOBL table14<>(SB), RODATA|NOPTR, $32
 // func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table15<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table15<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ      CX, DI
@@ -2184,15 +2184,15 @@ GLOBL table17<>(SB), RODATA|NOPTR, $32
 // func int32ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·int32ChangesFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table18<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table18<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*4), Z1
@@ -2407,18 +2407,18 @@ GLOBL table21<>(SB), RODATA|NOPTR, $32
 // func int64ToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·int64ToFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table24<>+0(SB), Z0
-	VMOVUPS table16<>+0(SB), Z1
-	VMOVUPS table22<>+0(SB), Z2
-	VMOVUPS table23<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table24<>+0(SB), Z0
+	VBROADCASTSD table16<>+0(SB), Z1
+	VBROADCASTSD table22<>+0(SB), Z2
+	VBROADCASTSD table23<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -2651,19 +2651,19 @@ done3:
 // func int64ChangesFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·int64ChangesFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	VMOVUPS table24<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
-	VMOVUPS table22<>+0(SB), Z3
-	VMOVUPS table23<>+0(SB), Z4
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table24<>+0(SB), Z1
+	VBROADCASTSD table16<>+0(SB), Z2
+	VBROADCASTSD table22<>+0(SB), Z3
+	VBROADCASTSD table23<>+0(SB), Z4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Z5
@@ -2886,17 +2886,17 @@ GLOBL table29<>(SB), RODATA|NOPTR, $32
 // func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ      CX, DI
@@ -3076,16 +3076,16 @@ GLOBL table32<>(SB), RODATA|NOPTR, $32
 // func float64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·float64ToFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table34<>+0(SB), Z0
-	VMOVUPS table33<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table34<>+0(SB), Z0
+	VBROADCASTSD table33<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -3263,16 +3263,16 @@ done3:
 // func float64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·float64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table34<>+0(SB), Z0
-	VMOVUPS table33<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table34<>+0(SB), Z0
+	VBROADCASTSD table33<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Z2
@@ -4062,16 +4062,16 @@ done5:
 // func int32ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·int32ToFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table34<>+0(SB), Z0
-	VMOVUPS table33<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table34<>+0(SB), Z0
+	VBROADCASTSD table33<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -4275,17 +4275,17 @@ done3:
 // func int32ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·int32ChangesFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	VMOVUPS table34<>+0(SB), Z1
-	VMOVUPS table33<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table34<>+0(SB), Z1
+	VBROADCASTSD table33<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*4), Y3
@@ -4487,20 +4487,20 @@ done5:
 // func int64ToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·int64ToFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table34<>+0(SB), Z0
-	VMOVUPS table24<>+0(SB), Z1
-	VMOVUPS table16<>+0(SB), Z2
-	VMOVUPS table22<>+0(SB), Z3
-	VMOVUPS table33<>+0(SB), Z4
-	VMOVUPS table23<>+0(SB), Z5
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table34<>+0(SB), Z0
+	VBROADCASTSD table24<>+0(SB), Z1
+	VBROADCASTSD table16<>+0(SB), Z2
+	VBROADCASTSD table22<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
+	VBROADCASTSD table23<>+0(SB), Z5
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -4730,21 +4730,21 @@ done3:
 // func int64ChangesFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·int64ChangesFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	VMOVUPS table34<>+0(SB), Z1
-	VMOVUPS table24<>+0(SB), Z2
-	VMOVUPS table16<>+0(SB), Z3
-	VMOVUPS table22<>+0(SB), Z4
-	VMOVUPS table33<>+0(SB), Z5
-	VMOVUPS table23<>+0(SB), Z6
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table34<>+0(SB), Z1
+	VBROADCASTSD table24<>+0(SB), Z2
+	VBROADCASTSD table16<>+0(SB), Z3
+	VBROADCASTSD table22<>+0(SB), Z4
+	VBROADCASTSD table33<>+0(SB), Z5
+	VBROADCASTSD table23<>+0(SB), Z6
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Z7
@@ -4966,17 +4966,17 @@ GLOBL table36<>(SB), RODATA|NOPTR, $32
 // func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table37<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    128(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table37<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         128(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ      CX, DI
@@ -5166,19 +5166,19 @@ GLOBL table40<>(SB), RODATA|NOPTR, $16
 // func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
-	VMOVUPS table34<>+0(SB), Z3
-	VMOVUPS table33<>+0(SB), Z4
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5379,19 +5379,19 @@ done3:
 // func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
-	VMOVUPS table34<>+0(SB), Z3
-	VMOVUPS table33<>+0(SB), Z4
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS   (DX)(CX*8), Z5
@@ -5595,17 +5595,17 @@ aside10:
 // func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table46<>+0(SB), Z0
-	VMOVUPS table45<>+0(SB), Z1
-	VMOVUPS table44<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table46<>+0(SB), Z0
+	VBROADCASTSD table45<>+0(SB), Z1
+	VBROADCASTSD table44<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5823,17 +5823,17 @@ done5:
 // func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table46<>+0(SB), Z0
-	VMOVUPS table45<>+0(SB), Z1
-	VMOVUPS table44<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table46<>+0(SB), Z0
+	VBROADCASTSD table45<>+0(SB), Z1
+	VBROADCASTSD table44<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS   (DX)(CX*4), Z3
@@ -6022,17 +6022,17 @@ aside10:
 // func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table46<>+0(SB), Z0
-	VMOVUPS table45<>+0(SB), Z1
-	VMOVUPS table44<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table46<>+0(SB), Z0
+	VBROADCASTSD table45<>+0(SB), Z1
+	VBROADCASTSD table44<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -6227,17 +6227,17 @@ done5:
 // func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table46<>+0(SB), Z0
-	VMOVUPS table45<>+0(SB), Z1
-	VMOVUPS table44<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table46<>+0(SB), Z0
+	VBROADCASTSD table45<>+0(SB), Z1
+	VBROADCASTSD table44<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS   (DX)(CX*2), Y3
@@ -6419,19 +6419,19 @@ done5:
 // func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
-	VMOVUPS table34<>+0(SB), Z3
-	VMOVUPS table33<>+0(SB), Z4
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6656,20 +6656,20 @@ done3:
 // func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	VMOVUPS table43<>+0(SB), Y1
-	VMOVUPS table42<>+0(SB), Y2
-	VMOVUPS table41<>+0(SB), Y3
-	VMOVUPS table34<>+0(SB), Z4
-	VMOVUPS table33<>+0(SB), Z5
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table9<>+0(SB), Z0
+	VMOVUPS      table43<>+0(SB), Y1
+	VMOVUPS      table42<>+0(SB), Y2
+	VMOVUPS      table41<>+0(SB), Y3
+	VBROADCASTSD table34<>+0(SB), Z4
+	VBROADCASTSD table33<>+0(SB), Z5
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*4), Y6
@@ -6922,23 +6922,23 @@ done5:
 // func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
-	VMOVUPS table34<>+0(SB), Z3
-	VMOVUPS table24<>+0(SB), Z4
-	VMOVUPS table16<>+0(SB), Z5
-	VMOVUPS table22<>+0(SB), Z6
-	VMOVUPS table33<>+0(SB), Z7
-	VMOVUPS table23<>+0(SB), Z8
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table24<>+0(SB), Z4
+	VBROADCASTSD table16<>+0(SB), Z5
+	VBROADCASTSD table22<>+0(SB), Z6
+	VBROADCASTSD table33<>+0(SB), Z7
+	VBROADCASTSD table23<>+0(SB), Z8
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7209,24 +7209,24 @@ done3:
 // func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table9<>+0(SB), Z0
-	VMOVUPS table43<>+0(SB), Y1
-	VMOVUPS table42<>+0(SB), Y2
-	VMOVUPS table41<>+0(SB), Y3
-	VMOVUPS table34<>+0(SB), Z4
-	VMOVUPS table24<>+0(SB), Z5
-	VMOVUPS table16<>+0(SB), Z6
-	VMOVUPS table22<>+0(SB), Z7
-	VMOVUPS table33<>+0(SB), Z8
-	VMOVUPS table23<>+0(SB), Z9
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table9<>+0(SB), Z0
+	VMOVUPS      table43<>+0(SB), Y1
+	VMOVUPS      table42<>+0(SB), Y2
+	VMOVUPS      table41<>+0(SB), Y3
+	VBROADCASTSD table34<>+0(SB), Z4
+	VBROADCASTSD table24<>+0(SB), Z5
+	VBROADCASTSD table16<>+0(SB), Z6
+	VBROADCASTSD table22<>+0(SB), Z7
+	VBROADCASTSD table33<>+0(SB), Z8
+	VBROADCASTSD table23<>+0(SB), Z9
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Z10
@@ -7469,17 +7469,17 @@ GLOBL table47<>(SB), RODATA|NOPTR, $32
 // func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table48<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    128(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table48<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         128(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ      CX, DI
@@ -7671,16 +7671,16 @@ GLOBL table49<>(SB), RODATA|NOPTR, $32
 // func float64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table50<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table50<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7873,17 +7873,17 @@ done3:
 // func float64ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table9<>+0(SB), Z1
-	VMOVUPS table50<>+0(SB), Z2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table9<>+0(SB), Z1
+	VBROADCASTSD table50<>+0(SB), Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Z3
@@ -8087,18 +8087,18 @@ GLOBL table52<>(SB), RODATA|NOPTR, $32
 // func float32ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table54<>+0(SB), Z1
-	VMOVUPS table18<>+0(SB), Z2
-	VMOVUPS table53<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table54<>+0(SB), Z1
+	VBROADCASTSD table18<>+0(SB), Z2
+	VBROADCASTSD table53<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -8315,18 +8315,18 @@ done5:
 // func float32ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·float32ChangesInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table54<>+0(SB), Z1
-	VMOVUPS table53<>+0(SB), Z2
-	VMOVUPS table18<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table54<>+0(SB), Z1
+	VBROADCASTSD table53<>+0(SB), Z2
+	VBROADCASTSD table18<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*4), Z4
@@ -8751,19 +8751,19 @@ done3:
 // func float16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, F16C
 TEXT ·float16ChangesInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Z1
-	VMOVUPS table52<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table51<>+0(SB), Y4
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VMOVUPS      table8<>+0(SB), Y0
+	VBROADCASTSD table9<>+0(SB), Z1
+	VMOVUPS      table52<>+0(SB), Y2
+	VMOVUPS      table17<>+0(SB), Y3
+	VMOVUPS      table51<>+0(SB), Y4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*2), X5
@@ -9201,19 +9201,19 @@ done3:
 // func bFloat16ChangesInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·bFloat16ChangesInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Y0
-	VMOVUPS table9<>+0(SB), Z1
-	VMOVUPS table52<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
-	VMOVUPS table51<>+0(SB), Y4
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VMOVUPS      table8<>+0(SB), Y0
+	VBROADCASTSD table9<>+0(SB), Z1
+	VMOVUPS      table52<>+0(SB), Y2
+	VMOVUPS      table17<>+0(SB), Y3
+	VMOVUPS      table51<>+0(SB), Y4
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*2), X5
@@ -9666,17 +9666,17 @@ aside10:
 // func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table44<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    64(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table44<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         64(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ      CX, DI
@@ -9885,19 +9885,19 @@ GLOBL table58<>(SB), RODATA|NOPTR, $32
 // func float64ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table9<>+0(SB), Z2
-	VMOVUPS table59<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table9<>+0(SB), Z2
+	VBROADCASTSD table59<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -10114,18 +10114,18 @@ done3:
 // func float64ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table59<>+0(SB), Z2
-	VMOVUPS table9<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table59<>+0(SB), Z2
+	VBROADCASTSD table9<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*8), Z4
@@ -10337,18 +10337,18 @@ aside10:
 // func float32ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table9<>+0(SB), Z2
-	VMOVUPS table59<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table9<>+0(SB), Z2
+	VBROADCASTSD table59<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -10551,18 +10551,18 @@ done3:
 // func float32ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float32ChangesInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table59<>+0(SB), Z2
-	VMOVUPS table9<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table59<>+0(SB), Z2
+	VBROADCASTSD table9<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*4), Y4
@@ -10781,18 +10781,18 @@ aside10:
 // func float16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·float16ToInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table9<>+0(SB), Z2
-	VMOVUPS table59<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table9<>+0(SB), Z2
+	VBROADCASTSD table59<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -11001,18 +11001,18 @@ done3:
 // func float16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·float16ChangesInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table59<>+0(SB), Z2
-	VMOVUPS table9<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table59<>+0(SB), Z2
+	VBROADCASTSD table9<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*2), X4
@@ -11240,18 +11240,18 @@ aside10:
 // func bFloat16ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
 TEXT ·bFloat16ToInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table9<>+0(SB), Z2
-	VMOVUPS table59<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table9<>+0(SB), Z2
+	VBROADCASTSD table59<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -11467,18 +11467,18 @@ done3:
 // func bFloat16ChangesInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·bFloat16ChangesInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table60<>+0(SB), Z1
-	VMOVUPS table59<>+0(SB), Z2
-	VMOVUPS table9<>+0(SB), Z3
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    16(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table60<>+0(SB), Z1
+	VBROADCASTSD table59<>+0(SB), Z2
+	VBROADCASTSD table9<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         16(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS    (DX)(CX*2), X4
@@ -11834,17 +11834,17 @@ GLOBL table61<>(SB), RODATA|NOPTR, $32
 // func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Z0
-	VMOVUPS table62<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table16<>+0(SB), Z0
+	VBROADCASTSD table62<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ      CX, DI

@@ -1551,22 +1551,22 @@ GLOBL table6<>(SB), RODATA|NOPTR, $32
 // func chainFloat64AVX512(first *byte, lo int, hi int) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·chainFloat64AVX512(SB), NOSPLIT, $0-32
-	VMOVUPS table9<>+0(SB), Z0
-	VMOVUPS table8<>+0(SB), Z1
-	VMOVUPS table7<>+0(SB), Z2
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z2, Z9
-	VMOVUPS Z2, Z10
-	MOVQ    lo+8(FP), AX
-	MOVQ    hi+16(FP), CX
-	LEAQ    64(AX), DX
-	CMPQ    DX, CX
-	JGT     done2
+	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table8<>+0(SB), Z1
+	VBROADCASTSD table7<>+0(SB), Z2
+	VMOVUPS      Z2, Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z2, Z7
+	VMOVUPS      Z2, Z8
+	VMOVUPS      Z2, Z9
+	VMOVUPS      Z2, Z10
+	MOVQ         lo+8(FP), AX
+	MOVQ         hi+16(FP), CX
+	LEAQ         64(AX), DX
+	CMPQ         DX, CX
+	JGT          done2
 
 loop1:
 	MOVQ first+0(FP), DX
@@ -4591,18 +4591,18 @@ GLOBL table13<>(SB), RODATA|NOPTR, $32
 // func chainFloat32AVX512(first *byte, lo int, hi int) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·chainFloat32AVX512(SB), NOSPLIT, $0-32
-	VMOVUPS table15<>+0(SB), Z0
-	VMOVUPS table14<>+0(SB), Z1
-	VMOVUPS table7<>+0(SB), Z2
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    lo+8(FP), AX
-	MOVQ    hi+16(FP), CX
-	LEAQ    64(AX), DX
-	CMPQ    DX, CX
-	JGT     done2
+	VBROADCASTSD table15<>+0(SB), Z0
+	VBROADCASTSD table14<>+0(SB), Z1
+	VBROADCASTSD table7<>+0(SB), Z2
+	VMOVUPS      Z2, Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	VMOVUPS      Z2, Z6
+	MOVQ         lo+8(FP), AX
+	MOVQ         hi+16(FP), CX
+	LEAQ         64(AX), DX
+	CMPQ         DX, CX
+	JGT          done2
 
 loop1:
 	MOVQ first+0(FP), DX

@@ -1109,25 +1109,25 @@ done4:
 // func manyRowsFloat64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·manyRowsFloat64AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000080, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000008, CX, CX
-	SUBQ    $+16, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000080, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000008, CX, CX
+	SUBQ         $+16, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -3359,25 +3359,25 @@ GLOBL table1<>(SB), RODATA|NOPTR, $64
 // func oneRowFloat64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F
 TEXT ·oneRowFloat64AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000200, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000008, CX, CX
-	SUBQ    $+64, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000200, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000008, CX, CX
+	SUBQ         $+64, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -3514,20 +3514,20 @@ done2:
 // func dotFloat64AVX512(sum []byte, a []byte, b []byte, n int) int
 // Requires: AVX, AVX512F
 TEXT ·dotFloat64AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	VMOVUPS table1<>+0(SB), Z2
-	MOVQ    a_base+24(FP), AX
-	MOVQ    b_base+48(FP), CX
-	MOVQ    n+72(FP), DX
-	MOVQ    $0x00000000, BX
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	LEAQ    32(BX), SI
-	CMPQ    SI, DX
-	JGT     done2
-	PCALIGN $0x40
+	VMOVUPS      table3<>+0(SB), Z0
+	VMOVUPS      table2<>+0(SB), Z1
+	VBROADCASTSD table1<>+0(SB), Z2
+	MOVQ         a_base+24(FP), AX
+	MOVQ         b_base+48(FP), CX
+	MOVQ         n+72(FP), DX
+	MOVQ         $0x00000000, BX
+	VMOVUPS      Z2, Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	LEAQ         32(BX), SI
+	CMPQ         SI, DX
+	JGT          done2
+	PCALIGN      $0x40
 
 loop1:
 	VMOVUPS     (AX)(BX*8), Z6
@@ -4697,25 +4697,25 @@ done4:
 // func manyRowsFloat32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·manyRowsFloat32AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000080, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000004, CX, CX
-	SUBQ    $+32, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000080, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000004, CX, CX
+	SUBQ         $+32, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -6934,25 +6934,25 @@ done2:
 // func oneRowFloat32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F
 TEXT ·oneRowFloat32AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000200, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000004, CX, CX
-	SUBQ    $+128, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000200, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000004, CX, CX
+	SUBQ         $+128, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -7089,20 +7089,20 @@ done2:
 // func dotFloat32AVX512(sum []byte, a []byte, b []byte, n int) int
 // Requires: AVX, AVX512F
 TEXT ·dotFloat32AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	VMOVUPS table1<>+0(SB), Z2
-	MOVQ    a_base+24(FP), AX
-	MOVQ    b_base+48(FP), CX
-	MOVQ    n+72(FP), DX
-	MOVQ    $0x00000000, BX
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	LEAQ    64(BX), SI
-	CMPQ    SI, DX
-	JGT     done2
-	PCALIGN $0x40
+	VMOVUPS      table3<>+0(SB), Z0
+	VMOVUPS      table2<>+0(SB), Z1
+	VBROADCASTSD table1<>+0(SB), Z2
+	MOVQ         a_base+24(FP), AX
+	MOVQ         b_base+48(FP), CX
+	MOVQ         n+72(FP), DX
+	MOVQ         $0x00000000, BX
+	VMOVUPS      Z2, Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	LEAQ         64(BX), SI
+	CMPQ         SI, DX
+	JGT          done2
+	PCALIGN      $0x40
 
 loop1:
 	VMOVUPS     (AX)(BX*4), Z6
@@ -8445,25 +8445,25 @@ done4:
 // func manyRowsInt32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·manyRowsInt32AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000080, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000004, CX, CX
-	SUBQ    $+32, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000080, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000004, CX, CX
+	SUBQ         $+32, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -11052,25 +11052,25 @@ done2:
 // func oneRowInt32AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512F
 TEXT ·oneRowInt32AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000200, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000004, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000004, CX, CX
-	SUBQ    $+128, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000200, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000004, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000004, CX, CX
+	SUBQ         $+128, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -11247,20 +11247,20 @@ done2:
 // func dotInt32AVX512(sum []byte, a []byte, b []byte, n int) int
 // Requires: AVX, AVX512F
 TEXT ·dotInt32AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	VMOVUPS table1<>+0(SB), Z2
-	MOVQ    a_base+24(FP), AX
-	MOVQ    b_base+48(FP), CX
-	MOVQ    n+72(FP), DX
-	MOVQ    $0x00000000, BX
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	LEAQ    64(BX), SI
-	CMPQ    SI, DX
-	JGT     done2
-	PCALIGN $0x40
+	VMOVUPS      table3<>+0(SB), Z0
+	VMOVUPS      table2<>+0(SB), Z1
+	VBROADCASTSD table1<>+0(SB), Z2
+	MOVQ         a_base+24(FP), AX
+	MOVQ         b_base+48(FP), CX
+	MOVQ         n+72(FP), DX
+	MOVQ         $0x00000000, BX
+	VMOVUPS      Z2, Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	LEAQ         64(BX), SI
+	CMPQ         SI, DX
+	JGT          done2
+	PCALIGN      $0x40
 
 loop1:
 	VMOVUPS (AX)(BX*4), Z6
@@ -12918,25 +12918,25 @@ done4:
 // func manyRowsInt64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·manyRowsInt64AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000080, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000008, CX, CX
-	SUBQ    $+16, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000080, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000008, CX, CX
+	SUBQ         $+16, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -15528,25 +15528,25 @@ done2:
 // func oneRowInt64AVX512(c []byte, a []byte, b []byte, rows int, cols int, depth int, cRow int, aRow int, bRow int, bCol int, adds bool)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·oneRowInt64AVX512(SB), NOSPLIT, $40-129
-	VMOVUPS table1<>+0(SB), Z0
-	MOVQ    c_base+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    bCol+120(FP), AX
-	IMUL3Q  $0x00000200, AX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cols+80(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    b_base+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cRow+96(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    aRow+104(FP), AX
-	IMUL3Q  $0x00000008, AX, AX
-	MOVQ    bRow+112(FP), CX
-	IMUL3Q  $0x00000008, CX, CX
-	SUBQ    $+64, 16(SP)
-	JLT     done2
+	VBROADCASTSD table1<>+0(SB), Z0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         bCol+120(FP), AX
+	IMUL3Q       $0x00000200, AX, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         cols+80(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         b_base+48(FP), AX
+	MOVQ         AX, 24(SP)
+	MOVQ         cRow+96(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         aRow+104(FP), AX
+	IMUL3Q       $0x00000008, AX, AX
+	MOVQ         bRow+112(FP), CX
+	IMUL3Q       $0x00000008, CX, CX
+	SUBQ         $+64, 16(SP)
+	JLT          done2
 
 loop1:
 	MOVQ (SP), DX
@@ -15723,20 +15723,20 @@ done2:
 // func dotInt64AVX512(sum []byte, a []byte, b []byte, n int) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·dotInt64AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	VMOVUPS table1<>+0(SB), Z2
-	MOVQ    a_base+24(FP), AX
-	MOVQ    b_base+48(FP), CX
-	MOVQ    n+72(FP), DX
-	MOVQ    $0x00000000, BX
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	LEAQ    32(BX), SI
-	CMPQ    SI, DX
-	JGT     done2
-	PCALIGN $0x40
+	VMOVUPS      table3<>+0(SB), Z0
+	VMOVUPS      table2<>+0(SB), Z1
+	VBROADCASTSD table1<>+0(SB), Z2
+	MOVQ         a_base+24(FP), AX
+	MOVQ         b_base+48(FP), CX
+	MOVQ         n+72(FP), DX
+	MOVQ         $0x00000000, BX
+	VMOVUPS      Z2, Z3
+	VMOVUPS      Z2, Z4
+	VMOVUPS      Z2, Z5
+	LEAQ         32(BX), SI
+	CMPQ         SI, DX
+	JGT          done2
+	PCALIGN      $0x40
 
 loop1:
 	VMOVUPS (AX)(BX*8), Z6

@@ -39,15 +39,15 @@ type file struct {
 	registersOf map[string]reg.Collection
 	pooled      int // bytes of constants, where they share a symbol
 	labels      int
-	vectorSizes map[operand.Mem]int // of the constants that are vectors
-	asides      []func()            // code to place after the return
+	vectors     map[operand.Mem][]byte // the constants that are vectors
+	asides      []func()               // code to place after the return
 }
 
 func newFile(pkg string, levels []level) *file {
 	context := build.NewContext()
 	f := &file{
 		assembler: context, context: context, pkg: pkg, levels: levels, entries: map[table]*entry{},
-		constants: map[string]operand.Mem{}, levelOf: map[string]level{}, vectorSizes: map[operand.Mem]int{},
+		constants: map[string]operand.Mem{}, levelOf: map[string]level{}, vectors: map[operand.Mem][]byte{},
 		registersOf: map[string]reg.Collection{},
 	}
 	f.ConstraintExpr(buildTag)

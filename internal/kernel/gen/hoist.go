@@ -18,7 +18,7 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 	for _, i := range fn.Instructions() {
 		peak = max(peak, len(liveVectors(i)))
 		for _, op := range i.Operands {
-			if m, ok := op.(operand.Mem); ok && f.vectorSizes[m] > 0 && gainsFromRegister(i, l) {
+			if m, ok := op.(operand.Mem); ok && f.vectors[m] != nil && gainsFromRegister(i, l) {
 				uses[m]++
 				if uses[m] == 1 {
 					constants = append(constants, m)
@@ -29,7 +29,7 @@ func (f *file) hoistConstants(fn *ir.Function, l level) {
 	slices.SortStableFunc(constants, func(a, b operand.Mem) int { return cmp.Compare(uses[b], uses[a]) })
 	const slack = 1 // the allocator is not perfect around loops
 	for _, m := range constants[:min(len(constants), max(0, l.registers-peak-slack))] {
-		r := f.vector(f.vectorSizes[m])
+		r := f.vector(len(f.vectors[m]))
 		for _, i := range fn.Instructions() {
 			for _, operands := range [][]operand.Op{i.Operands, i.Inputs} {
 				if at := slices.Index(operands, operand.Op(m)); at >= 0 && gainsFromRegister(i, l) {

@@ -45,6 +45,7 @@ func (f *file) compile(fn *ir.Function, l level) error {
 	if l == neon {
 		return lowerToARM64(fn)
 	}
+	f.broadcastConstants(fn)
 	alignLoops(fn)
 	for _, extension := range fn.ISA {
 		if !slices.Contains(strings.Fields(l.extensions), extension) {

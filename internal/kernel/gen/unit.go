@@ -133,7 +133,7 @@ func (u unit) pattern(k *kind, bits func(element int) uint64) value {
 			data = append(data, binary.LittleEndian.AppendUint64(nil, bits(i*u.lanes+lane%u.lanes))[:k.size]...)
 		}
 		v.parts = append(v.parts, u.readOnly(data))
-		u.vectorSizes[u.readOnly(data)] = len(data)
+		u.vectors[u.readOnly(data)] = data
 	}
 	return v
 }

@@ -5653,16 +5653,16 @@ GLOBL table2<>(SB), RODATA|NOPTR, $32
 // func isInfFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isInfFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table4<>+0(SB), Z0
-	VMOVUPS table3<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table4<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z2
@@ -5823,16 +5823,16 @@ GLOBL table6<>(SB), RODATA|NOPTR, $32
 // func isInfFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isInfFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table8<>+0(SB), Z0
+	VBROADCASTSD table7<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z2
@@ -5987,16 +5987,16 @@ done5:
 // func isFiniteFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isFiniteFloat64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table4<>+0(SB), Z0
-	VMOVUPS table3<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    32(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table4<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         32(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS (DX)(CX*8), Z2
@@ -6125,16 +6125,16 @@ done5:
 // func isFiniteFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·isFiniteFloat32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table8<>+0(SB), Z0
-	VMOVUPS table7<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    64(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
+	VBROADCASTSD table8<>+0(SB), Z0
+	VBROADCASTSD table7<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         64(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
 
 loop2:
 	VMOVUPS (DX)(CX*4), Z2
@@ -6266,17 +6266,17 @@ GLOBL table9<>(SB), RODATA|NOPTR, $32
 // func outsideInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
 TEXT ·outsideInt32AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), SI
-	LEAQ    32(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table10<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), SI
+	LEAQ         32(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS  (DX)(CX*4), Z1
@@ -6386,17 +6386,17 @@ done3:
 // func outsideInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·outsideInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), SI
-	LEAQ    16(CX), DI
-	CMPQ    DI, SI
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table10<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), SI
+	LEAQ         16(CX), DI
+	CMPQ         DI, SI
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS  (DX)(CX*8), Z1
@@ -7042,16 +7042,16 @@ GLOBL table11<>(SB), RODATA|NOPTR, $32
 // func notBitAVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·notBitAVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table12<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVBQZX nonTemporal+112(FP), BX
-	MOVQ    hi+104(FP), BX
-	LEAQ    2048(CX), SI
-	CMPQ    SI, BX
-	JGT     done3
-	PCALIGN $0x40
+	VBROADCASTSD table12<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVBQZX      nonTemporal+112(FP), BX
+	MOVQ         hi+104(FP), BX
+	LEAQ         2048(CX), SI
+	CMPQ         SI, BX
+	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	MOVQ    CX, SI
@@ -8505,17 +8505,17 @@ GLOBL table22<>(SB), RODATA|NOPTR, $32
 // func tallyInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·tallyInt64AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS table10<>+0(SB), Z0
-	VMOVUPS table23<>+0(SB), Z1
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
+	VBROADCASTSD table10<>+0(SB), Z0
+	VBROADCASTSD table23<>+0(SB), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         lo+96(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVBQZX      nonTemporal+112(FP), SI
+	MOVQ         hi+104(FP), DI
+	LEAQ         32(CX), R8
+	CMPQ         R8, DI
+	JGT          done3
 
 loop2:
 	VMOVUPS   (BX)(CX*8), Z2
@@ -9592,18 +9592,18 @@ GLOBL table27<>(SB), RODATA|NOPTR, $128
 // func countAVX512(words []uint64) (ones int, done int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·countAVX512(SB), NOSPLIT, $0-40
-	VMOVUPS table31<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table29<>+0(SB), Z2
-	VMOVUPS table28<>+0(SB), Z3
-	VMOVUPS table10<>+0(SB), Z4
-	MOVQ    words_base+0(FP), AX
-	MOVQ    words_len+8(FP), CX
-	MOVQ    $0x00000000, DX
-	VMOVUPS Z4, Z5
-	LEAQ    32(DX), BX
-	CMPQ    BX, CX
-	JGT     done2
+	VMOVUPS      table31<>+0(SB), Z0
+	VMOVUPS      table30<>+0(SB), Z1
+	VBROADCASTSD table29<>+0(SB), Z2
+	VMOVUPS      table28<>+0(SB), Z3
+	VBROADCASTSD table10<>+0(SB), Z4
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	MOVQ         $0x00000000, DX
+	VMOVUPS      Z4, Z5
+	LEAQ         32(DX), BX
+	CMPQ         BX, CX
+	JGT          done2
 
 loop1:
 	VMOVUPS (AX)(DX*8), Z6

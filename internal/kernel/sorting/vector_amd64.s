@@ -3993,19 +3993,19 @@ done4:
 // func leadersMinFloat64AVX512(dst []float64, src []float64, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMinFloat64AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table12<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*8), SI
-	SUBQ    $+64, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    64(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table12<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*8), SI
+	SUBQ         $+64, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         64(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -4087,19 +4087,19 @@ GLOBL table12<>(SB), RODATA|NOPTR, $64
 // func leadersMaxFloat64AVX512(dst []float64, src []float64, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMaxFloat64AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table13<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*8), SI
-	SUBQ    $+64, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    64(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table13<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*8), SI
+	SUBQ         $+64, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         64(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -4181,8 +4181,8 @@ GLOBL table13<>(SB), RODATA|NOPTR, $64
 // func lookUpFloat64AVX512(dst []int64, values []float64, starts []int32, cut *byte) int
 // Requires: AVX, AVX512F
 TEXT ·lookUpFloat64AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS      table15<>+0(SB), Z0
-	VMOVUPS      table14<>+0(SB), Z1
+	VBROADCASTSD table15<>+0(SB), Z0
+	VBROADCASTSD table14<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
 	MOVQ         starts_base+48(FP), DX
@@ -4637,11 +4637,11 @@ join1:
 TEXT ·packFloat64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS      table17<>+0(SB), Z0
 	VMOVUPS      table16<>+0(SB), Z1
-	VMOVUPS      table21<>+0(SB), Z2
-	VMOVUPS      table20<>+0(SB), Z3
-	VMOVUPS      table18<>+0(SB), Z4
-	VMOVUPS      table15<>+0(SB), Z5
-	VMOVUPS      table19<>+0(SB), Z6
+	VBROADCASTSD table21<>+0(SB), Z2
+	VBROADCASTSD table20<>+0(SB), Z3
+	VBROADCASTSD table18<>+0(SB), Z4
+	VBROADCASTSD table15<>+0(SB), Z5
+	VBROADCASTSD table19<>+0(SB), Z6
 	MOVQ         words_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         $0x00000000, DX
@@ -14379,19 +14379,19 @@ done4:
 // func leadersMinFloat32AVX512(dst []float32, src []float32, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMinFloat32AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table33<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*4), SI
-	SUBQ    $+128, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    128(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table33<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*4), SI
+	SUBQ         $+128, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         128(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -14473,19 +14473,19 @@ GLOBL table33<>(SB), RODATA|NOPTR, $64
 // func leadersMaxFloat32AVX512(dst []float32, src []float32, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMaxFloat32AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table34<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*4), SI
-	SUBQ    $+128, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    128(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table34<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*4), SI
+	SUBQ         $+128, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         128(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -14567,8 +14567,8 @@ GLOBL table34<>(SB), RODATA|NOPTR, $64
 // func lookUpFloat32AVX512(dst []int64, values []float32, starts []int32, cut *byte) int
 // Requires: AVX, AVX512F
 TEXT ·lookUpFloat32AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS      table15<>+0(SB), Z0
-	VMOVUPS      table14<>+0(SB), Z1
+	VBROADCASTSD table15<>+0(SB), Z0
+	VBROADCASTSD table14<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
 	MOVQ         starts_base+48(FP), DX
@@ -15003,11 +15003,11 @@ join1:
 TEXT ·packFloat32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS      table17<>+0(SB), Z0
 	VMOVUPS      table16<>+0(SB), Z1
-	VMOVUPS      table21<>+0(SB), Z2
-	VMOVUPS      table20<>+0(SB), Z3
-	VMOVUPS      table18<>+0(SB), Z4
-	VMOVUPS      table15<>+0(SB), Z5
-	VMOVUPS      table19<>+0(SB), Z6
+	VBROADCASTSD table21<>+0(SB), Z2
+	VBROADCASTSD table20<>+0(SB), Z3
+	VBROADCASTSD table18<>+0(SB), Z4
+	VBROADCASTSD table15<>+0(SB), Z5
+	VBROADCASTSD table19<>+0(SB), Z6
 	MOVQ         words_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         $0x00000000, DX
@@ -21200,19 +21200,19 @@ done4:
 // func leadersMinInt32AVX512(dst []int32, src []int32, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMinInt32AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table44<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*4), SI
-	SUBQ    $+128, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    128(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table44<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*4), SI
+	SUBQ         $+128, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         128(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -21294,19 +21294,19 @@ GLOBL table44<>(SB), RODATA|NOPTR, $64
 // func leadersMaxInt32AVX512(dst []int32, src []int32, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMaxInt32AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table45<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*4), SI
-	SUBQ    $+128, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    128(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table45<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*4), SI
+	SUBQ         $+128, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         128(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -21388,8 +21388,8 @@ GLOBL table45<>(SB), RODATA|NOPTR, $64
 // func lookUpInt32AVX512(dst []int64, values []int32, starts []int32, cut *byte) int
 // Requires: AVX, AVX512F
 TEXT ·lookUpInt32AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS      table15<>+0(SB), Z0
-	VMOVUPS      table14<>+0(SB), Z1
+	VBROADCASTSD table15<>+0(SB), Z0
+	VBROADCASTSD table14<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
 	MOVQ         starts_base+48(FP), DX
@@ -29172,19 +29172,19 @@ done4:
 // func leadersMinInt64AVX512(dst []int64, src []int64, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMinInt64AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table19<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*8), SI
-	SUBQ    $+64, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    64(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table19<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*8), SI
+	SUBQ         $+64, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         64(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -29256,19 +29256,19 @@ done2:
 // func leadersMaxInt64AVX512(dst []int64, src []int64, stride int, ahead int, resumes bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·leadersMaxInt64AVX512(SB), NOSPLIT, $0-65
-	VMOVUPS table20<>+0(SB), Z0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    $0x00000000, BX
-	MOVQ    ahead+56(FP), SI
-	MOVQ    src_len+32(FP), DI
-	LEAQ    (CX)(SI*8), SI
-	SUBQ    $+64, DI
-	MOVQ    dst_len+8(FP), R8
-	LEAQ    64(BX), R9
-	CMPQ    R9, R8
-	JGT     done2
+	VBROADCASTSD table20<>+0(SB), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         $0x00000000, BX
+	MOVQ         ahead+56(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         (CX)(SI*8), SI
+	SUBQ         $+64, DI
+	MOVQ         dst_len+8(FP), R8
+	LEAQ         64(BX), R9
+	CMPQ         R9, R8
+	JGT          done2
 
 loop1:
 	VMOVUPS Z0, Z1
@@ -29340,8 +29340,8 @@ done2:
 // func lookUpInt64AVX512(dst []int64, values []int64, starts []int32, cut *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lookUpInt64AVX512(SB), NOSPLIT, $0-88
-	VMOVUPS      table15<>+0(SB), Z0
-	VMOVUPS      table14<>+0(SB), Z1
+	VBROADCASTSD table15<>+0(SB), Z0
+	VBROADCASTSD table14<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
 	MOVQ         starts_base+48(FP), DX

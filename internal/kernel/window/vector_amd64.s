@@ -110,15 +110,15 @@ GLOBL table1<>(SB), RODATA|NOPTR, $32
 // func replaceAVX512(sorted []float64, history []float64, entering []float64, length int) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·replaceAVX512(SB), NOSPLIT, $0-88
-	VMOVUPS table2<>+0(SB), Z0
-	VMOVUPS table3<>+0(SB), Z1
-	MOVQ    sorted_base+0(FP), AX
-	MOVQ    $0x00000000, CX
-	MOVQ    $0x00000000, DX
-	MOVQ    entering_len+56(FP), BX
-	LEAQ    8(CX), SI
-	CMPQ    SI, BX
-	JGT     done2
+	VBROADCASTSD table2<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
+	MOVQ         sorted_base+0(FP), AX
+	MOVQ         $0x00000000, CX
+	MOVQ         $0x00000000, DX
+	MOVQ         entering_len+56(FP), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, BX
+	JGT          done2
 
 loop1:
 	MOVQ    history_base+24(FP), SI
@@ -949,12 +949,12 @@ GLOBL table4<>(SB), RODATA|NOPTR, $16
 // func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table2<>+0(SB), Z0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table2<>+0(SB), Z0
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -2067,12 +2067,12 @@ GLOBL table6<>(SB), RODATA|NOPTR, $16
 // func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table7<>+0(SB), Z0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table7<>+0(SB), Z0
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -3189,12 +3189,12 @@ GLOBL table9<>(SB), RODATA|NOPTR, $16
 // func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMinAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table10<>+0(SB), Z0
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table10<>+0(SB), Z0
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -5433,21 +5433,21 @@ GLOBL table23<>(SB), RODATA|NOPTR, $16
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table28<>+0(SB), Z1
-	VMOVUPS table29<>+0(SB), Z2
-	VMOVUPS table3<>+0(SB), Z3
-	VMOVUPS table30<>+0(SB), Z4
-	VMOVUPS table27<>+0(SB), Z5
-	VMOVUPS table24<>+0(SB), Z6
-	VMOVUPS table25<>+0(SB), Z7
-	VMOVUPS table2<>+0(SB), Z8
-	VMOVUPS table26<>+0(SB), Z9
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table7<>+0(SB), Z0
+	VBROADCASTSD table28<>+0(SB), Z1
+	VBROADCASTSD table29<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
+	VBROADCASTSD table30<>+0(SB), Z4
+	VBROADCASTSD table27<>+0(SB), Z5
+	VBROADCASTSD table24<>+0(SB), Z6
+	VBROADCASTSD table25<>+0(SB), Z7
+	VBROADCASTSD table2<>+0(SB), Z8
+	VBROADCASTSD table26<>+0(SB), Z9
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -7943,17 +7943,17 @@ done79:
 // func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table7<>+0(SB), Z0
-	VMOVUPS table29<>+0(SB), Z1
-	VMOVUPS table30<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	VMOVUPS table25<>+0(SB), Z4
-	VMOVUPS table26<>+0(SB), Z5
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table7<>+0(SB), Z0
+	VBROADCASTSD table29<>+0(SB), Z1
+	VBROADCASTSD table30<>+0(SB), Z2
+	VBROADCASTSD table2<>+0(SB), Z3
+	VBROADCASTSD table25<>+0(SB), Z4
+	VBROADCASTSD table26<>+0(SB), Z5
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -9560,15 +9560,15 @@ done49:
 // func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMaxAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table26<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table26<>+0(SB), Z2
+	VBROADCASTSD table2<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -10789,13 +10789,13 @@ done49:
 // func windowDenseMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMaxAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table26<>+0(SB), Z0
-	VMOVUPS table25<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table26<>+0(SB), Z0
+	VBROADCASTSD table25<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -12037,15 +12037,15 @@ done49:
 // func windowMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMinAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table3<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
+	VBROADCASTSD table2<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -13266,13 +13266,13 @@ done49:
 // func windowDenseMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMinAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table3<>+0(SB), Z0
-	VMOVUPS table25<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table3<>+0(SB), Z0
+	VBROADCASTSD table25<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -14536,14 +14536,14 @@ done49:
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -15731,13 +15731,13 @@ done49:
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $80-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table2<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -17041,14 +17041,14 @@ done38:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
-	VMOVUPS table30<>+0(SB), Z0
-	VMOVUPS table25<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table30<>+0(SB), Z0
+	VBROADCASTSD table25<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -18728,13 +18728,13 @@ done53:
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table2<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ  Tile_Dst+32(AX), DX
@@ -20395,13 +20395,13 @@ done38:
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowStdAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table2<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -20519,131 +20519,131 @@ run7:
 	JLT     done11
 
 loop10:
-	VSQRTPD      Z7, Z7
-	VSQRTPD      Z8, Z8
-	MOVQ         32(SP), R10
-	VMOVUPS      Z7, (R10)
-	VMOVUPS      Z8, 64(R10)
-	VPBROADCASTQ Tile_Params+8(AX), Z7
-	VSUBPD       Z7, Z5, Z8
-	VSUBPD       Z7, Z6, Z7
-	VMULPD       Z8, Z5, Z8
-	VMULPD       Z7, Z6, Z7
-	VDIVPD       Z8, Z3, Z3
-	VDIVPD       Z7, Z4, Z4
-	VCMPPD       $0x03, Z3, Z3, K1
-	VCMPPD       $0x11, Z2, Z5, K2
-	KORW         K1, K2, K1
-	VPBLENDMQ    Z0, Z3, K1, Z7
-	VCMPPD       $0x03, Z4, Z4, K1
-	VCMPPD       $0x11, Z2, Z6, K2
-	KORW         K1, K2, K1
-	VPBLENDMQ    Z0, Z4, K1, Z8
-	MOVQ         24(SP), R10
-	MOVQ         R10, 32(SP)
-	VMOVUPS      (DI), Z3
-	VMOVUPS      64(DI), Z4
-	VCMPPD       $0x07, Z3, Z3, K1
-	VCMPPD       $0x07, Z4, Z4, K2
-	VCMPPD       $0x00, Z1, Z9, K3
-	VCMPPD       $0x00, Z1, Z10, K4
-	VPBLENDMQ    Z3, Z11, K3, Z11
-	VPBLENDMQ    Z4, Z12, K4, Z12
-	VSUBPD       Z11, Z3, Z3
-	VSUBPD       Z12, Z4, Z4
-	VMOVUPS      Z1, Z5
-	VPBLENDMQ    Z3, Z5, K1, Z3
-	VPBLENDMQ    Z4, Z5, K2, Z4
-	VADDPD       Z3, Z13, Z13
-	VADDPD       Z4, Z14, Z14
-	VFMADD231PD  Z3, Z3, Z15
-	VFMADD231PD  Z4, Z4, Z16
-	VMOVUPS      Z1, Z3
-	VPBLENDMQ    table30<>+0(SB), Z3, K1, Z4
-	VPBLENDMQ    table30<>+0(SB), Z3, K2, Z3
-	VADDPD       Z4, Z9, Z9
-	VADDPD       Z3, Z10, Z10
-	VMOVUPS      (DX), Z3
-	VMOVUPS      64(DX), Z4
-	VADDPD       Z9, Z3, Z5
-	VADDPD       Z10, Z4, Z6
-	VMOVUPS      (DX), Z3
-	VMOVUPS      64(DX), Z4
-	VMULPD       Z9, Z3, Z3
-	VMULPD       Z10, Z4, Z4
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VCMPPD       $0x1e, Z1, Z4, K2
-	VMOVUPS      128(DX), Z3
-	VMOVUPS      192(DX), Z4
-	VSUBPD       Z11, Z3, Z3
-	VSUBPD       Z12, Z4, Z4
-	VMOVUPS      Z1, Z25
-	VPBLENDMQ    Z3, Z25, K1, Z3
-	VPBLENDMQ    Z4, Z25, K2, Z4
-	VMOVUPS      256(DX), Z25
-	VMOVUPS      320(DX), Z26
-	VFMADD231PD  (DX), Z3, Z25
-	VFMADD231PD  64(DX), Z4, Z26
-	VADDPD       Z13, Z25, Z27
-	VADDPD       Z14, Z26, Z28
-	VADDPD       384(DX), Z15, Z29
-	VADDPD       448(DX), Z16, Z30
-	VADDPD       256(DX), Z25, Z25
-	VADDPD       320(DX), Z26, Z26
-	VFMADD231PD  Z3, Z25, Z29
-	VFMADD231PD  Z4, Z26, Z30
-	VMULPD       Z29, Z5, Z3
-	VMULPD       Z30, Z6, Z4
-	VMULPD       Z27, Z27, Z25
-	VMULPD       Z28, Z28, Z26
-	VSUBPD       Z25, Z3, Z3
-	VSUBPD       Z26, Z4, Z4
-	VMOVUPS      Z1, Z25
-	VMAXPD       Z3, Z25, Z3
-	VMAXPD       Z4, Z25, Z4
-	MOVQ         SI, 24(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT0   (SI)(R10*1)
-	PREFETCHT0   64(SI)(R10*1)
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT0   (DI)(R10*1)
-	PREFETCHT0   64(DI)(R10*1)
-	ADDQ         (SP), SI
-	ADDQ         8(SP), DI
-	VMOVUPS      Z17, (DX)
-	VMOVUPS      Z18, 64(DX)
-	VMOVUPS      Z19, 128(DX)
-	VMOVUPS      Z20, 192(DX)
-	VMOVUPS      Z21, 256(DX)
-	VMOVUPS      Z22, 320(DX)
-	VMOVUPS      Z23, 384(DX)
-	VMOVUPS      Z24, 448(DX)
-	VMOVUPS      (R8), Z25
-	VMOVUPS      64(R8), Z26
-	VCMPPD       $0x07, Z25, Z25, K1
-	VCMPPD       $0x07, Z26, Z26, K2
-	VCMPPD       $0x00, Z1, Z17, K3
-	VCMPPD       $0x00, Z1, Z18, K4
-	VPBLENDMQ    Z25, Z19, K3, Z19
-	VPBLENDMQ    Z26, Z20, K4, Z20
-	VSUBPD       Z19, Z25, Z25
-	VSUBPD       Z20, Z26, Z26
-	VMOVUPS      Z1, Z27
-	VPBLENDMQ    Z25, Z27, K1, Z25
-	VPBLENDMQ    Z26, Z27, K2, Z26
-	VADDPD       Z25, Z21, Z21
-	VADDPD       Z26, Z22, Z22
-	VFMADD231PD  Z25, Z25, Z23
-	VFMADD231PD  Z26, Z26, Z24
-	VMOVUPS      Z1, Z25
-	VPBLENDMQ    table30<>+0(SB), Z25, K1, Z26
-	VPBLENDMQ    table30<>+0(SB), Z25, K2, Z25
-	VADDPD       Z26, Z17, Z17
-	VADDPD       Z25, Z18, Z18
-	SUBQ         8(SP), R8
-	ADDQ         BX, DX
-	SUBQ         $+1, R9
-	JGE          loop10
+	VSQRTPD        Z7, Z7
+	VSQRTPD        Z8, Z8
+	MOVQ           32(SP), R10
+	VMOVUPS        Z7, (R10)
+	VMOVUPS        Z8, 64(R10)
+	VPBROADCASTQ   Tile_Params+8(AX), Z7
+	VSUBPD         Z7, Z5, Z8
+	VSUBPD         Z7, Z6, Z7
+	VMULPD         Z8, Z5, Z8
+	VMULPD         Z7, Z6, Z7
+	VDIVPD         Z8, Z3, Z3
+	VDIVPD         Z7, Z4, Z4
+	VCMPPD         $0x03, Z3, Z3, K1
+	VCMPPD         $0x11, Z2, Z5, K2
+	KORW           K1, K2, K1
+	VPBLENDMQ      Z0, Z3, K1, Z7
+	VCMPPD         $0x03, Z4, Z4, K1
+	VCMPPD         $0x11, Z2, Z6, K2
+	KORW           K1, K2, K1
+	VPBLENDMQ      Z0, Z4, K1, Z8
+	MOVQ           24(SP), R10
+	MOVQ           R10, 32(SP)
+	VMOVUPS        (DI), Z3
+	VMOVUPS        64(DI), Z4
+	VCMPPD         $0x07, Z3, Z3, K1
+	VCMPPD         $0x07, Z4, Z4, K2
+	VCMPPD         $0x00, Z1, Z9, K3
+	VCMPPD         $0x00, Z1, Z10, K4
+	VPBLENDMQ      Z3, Z11, K3, Z11
+	VPBLENDMQ      Z4, Z12, K4, Z12
+	VSUBPD         Z11, Z3, Z3
+	VSUBPD         Z12, Z4, Z4
+	VMOVUPS        Z1, Z5
+	VPBLENDMQ      Z3, Z5, K1, Z3
+	VPBLENDMQ      Z4, Z5, K2, Z4
+	VADDPD         Z3, Z13, Z13
+	VADDPD         Z4, Z14, Z14
+	VFMADD231PD    Z3, Z3, Z15
+	VFMADD231PD    Z4, Z4, Z16
+	VMOVUPS        Z1, Z3
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z4
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K2, Z3
+	VADDPD         Z4, Z9, Z9
+	VADDPD         Z3, Z10, Z10
+	VMOVUPS        (DX), Z3
+	VMOVUPS        64(DX), Z4
+	VADDPD         Z9, Z3, Z5
+	VADDPD         Z10, Z4, Z6
+	VMOVUPS        (DX), Z3
+	VMOVUPS        64(DX), Z4
+	VMULPD         Z9, Z3, Z3
+	VMULPD         Z10, Z4, Z4
+	VCMPPD         $0x1e, Z1, Z3, K1
+	VCMPPD         $0x1e, Z1, Z4, K2
+	VMOVUPS        128(DX), Z3
+	VMOVUPS        192(DX), Z4
+	VSUBPD         Z11, Z3, Z3
+	VSUBPD         Z12, Z4, Z4
+	VMOVUPS        Z1, Z25
+	VPBLENDMQ      Z3, Z25, K1, Z3
+	VPBLENDMQ      Z4, Z25, K2, Z4
+	VMOVUPS        256(DX), Z25
+	VMOVUPS        320(DX), Z26
+	VFMADD231PD    (DX), Z3, Z25
+	VFMADD231PD    64(DX), Z4, Z26
+	VADDPD         Z13, Z25, Z27
+	VADDPD         Z14, Z26, Z28
+	VADDPD         384(DX), Z15, Z29
+	VADDPD         448(DX), Z16, Z30
+	VADDPD         256(DX), Z25, Z25
+	VADDPD         320(DX), Z26, Z26
+	VFMADD231PD    Z3, Z25, Z29
+	VFMADD231PD    Z4, Z26, Z30
+	VMULPD         Z29, Z5, Z3
+	VMULPD         Z30, Z6, Z4
+	VMULPD         Z27, Z27, Z25
+	VMULPD         Z28, Z28, Z26
+	VSUBPD         Z25, Z3, Z3
+	VSUBPD         Z26, Z4, Z4
+	VMOVUPS        Z1, Z25
+	VMAXPD         Z3, Z25, Z3
+	VMAXPD         Z4, Z25, Z4
+	MOVQ           SI, 24(SP)
+	MOVQ           Tile_Ahead+0(AX), R10
+	PREFETCHT0     (SI)(R10*1)
+	PREFETCHT0     64(SI)(R10*1)
+	MOVQ           Tile_Ahead+8(AX), R10
+	PREFETCHT0     (DI)(R10*1)
+	PREFETCHT0     64(DI)(R10*1)
+	ADDQ           (SP), SI
+	ADDQ           8(SP), DI
+	VMOVUPS        Z17, (DX)
+	VMOVUPS        Z18, 64(DX)
+	VMOVUPS        Z19, 128(DX)
+	VMOVUPS        Z20, 192(DX)
+	VMOVUPS        Z21, 256(DX)
+	VMOVUPS        Z22, 320(DX)
+	VMOVUPS        Z23, 384(DX)
+	VMOVUPS        Z24, 448(DX)
+	VMOVUPS        (R8), Z25
+	VMOVUPS        64(R8), Z26
+	VCMPPD         $0x07, Z25, Z25, K1
+	VCMPPD         $0x07, Z26, Z26, K2
+	VCMPPD         $0x00, Z1, Z17, K3
+	VCMPPD         $0x00, Z1, Z18, K4
+	VPBLENDMQ      Z25, Z19, K3, Z19
+	VPBLENDMQ      Z26, Z20, K4, Z20
+	VSUBPD         Z19, Z25, Z25
+	VSUBPD         Z20, Z26, Z26
+	VMOVUPS        Z1, Z27
+	VPBLENDMQ      Z25, Z27, K1, Z25
+	VPBLENDMQ      Z26, Z27, K2, Z26
+	VADDPD         Z25, Z21, Z21
+	VADDPD         Z26, Z22, Z22
+	VFMADD231PD    Z25, Z25, Z23
+	VFMADD231PD    Z26, Z26, Z24
+	VMOVUPS        Z1, Z25
+	VPBLENDMQ.BCST table30<>+0(SB), Z25, K1, Z26
+	VPBLENDMQ.BCST table30<>+0(SB), Z25, K2, Z25
+	VADDPD         Z26, Z17, Z17
+	VADDPD         Z25, Z18, Z18
+	SUBQ           8(SP), R8
+	ADDQ           BX, DX
+	SUBQ           $+1, R9
+	JGE            loop10
 
 done11:
 	ADDQ $+1, R9
@@ -20668,40 +20668,40 @@ skip9:
 	JLT     done13
 
 loop12:
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, 64(DX)
-	VMOVUPS     Z11, 128(DX)
-	VMOVUPS     Z12, 192(DX)
-	VMOVUPS     Z13, 256(DX)
-	VMOVUPS     Z14, 320(DX)
-	VMOVUPS     Z15, 384(DX)
-	VMOVUPS     Z16, 448(DX)
-	VMOVUPS     (R8), Z17
-	VMOVUPS     64(R8), Z18
-	VCMPPD      $0x07, Z17, Z17, K1
-	VCMPPD      $0x07, Z18, Z18, K2
-	VCMPPD      $0x00, Z1, Z9, K3
-	VCMPPD      $0x00, Z1, Z10, K4
-	VPBLENDMQ   Z17, Z11, K3, Z11
-	VPBLENDMQ   Z18, Z12, K4, Z12
-	VSUBPD      Z11, Z17, Z17
-	VSUBPD      Z12, Z18, Z18
-	VMOVUPS     Z1, Z19
-	VPBLENDMQ   Z17, Z19, K1, Z17
-	VPBLENDMQ   Z18, Z19, K2, Z18
-	VADDPD      Z17, Z13, Z13
-	VADDPD      Z18, Z14, Z14
-	VFMADD231PD Z17, Z17, Z15
-	VFMADD231PD Z18, Z18, Z16
-	VMOVUPS     Z1, Z17
-	VPBLENDMQ   table30<>+0(SB), Z17, K1, Z18
-	VPBLENDMQ   table30<>+0(SB), Z17, K2, Z17
-	VADDPD      Z18, Z9, Z9
-	VADDPD      Z17, Z10, Z10
-	SUBQ        8(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop12
+	VMOVUPS        Z9, (DX)
+	VMOVUPS        Z10, 64(DX)
+	VMOVUPS        Z11, 128(DX)
+	VMOVUPS        Z12, 192(DX)
+	VMOVUPS        Z13, 256(DX)
+	VMOVUPS        Z14, 320(DX)
+	VMOVUPS        Z15, 384(DX)
+	VMOVUPS        Z16, 448(DX)
+	VMOVUPS        (R8), Z17
+	VMOVUPS        64(R8), Z18
+	VCMPPD         $0x07, Z17, Z17, K1
+	VCMPPD         $0x07, Z18, Z18, K2
+	VCMPPD         $0x00, Z1, Z9, K3
+	VCMPPD         $0x00, Z1, Z10, K4
+	VPBLENDMQ      Z17, Z11, K3, Z11
+	VPBLENDMQ      Z18, Z12, K4, Z12
+	VSUBPD         Z11, Z17, Z17
+	VSUBPD         Z12, Z18, Z18
+	VMOVUPS        Z1, Z19
+	VPBLENDMQ      Z17, Z19, K1, Z17
+	VPBLENDMQ      Z18, Z19, K2, Z18
+	VADDPD         Z17, Z13, Z13
+	VADDPD         Z18, Z14, Z14
+	VFMADD231PD    Z17, Z17, Z15
+	VFMADD231PD    Z18, Z18, Z16
+	VMOVUPS        Z1, Z17
+	VPBLENDMQ.BCST table30<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ.BCST table30<>+0(SB), Z17, K2, Z17
+	VADDPD         Z18, Z9, Z9
+	VADDPD         Z17, Z10, Z10
+	SUBQ           8(SP), R8
+	ADDQ           BX, DX
+	SUBQ           $+1, R9
+	JGE            loop12
 
 done13:
 	ADDQ  $+1, R9
@@ -20858,78 +20858,78 @@ run21:
 	JLT     done25
 
 loop24:
-	VSQRTPD      Z5, Z5
-	MOVQ         88(SP), R10
-	VMOVUPS      Z5, (R10)
-	VPBROADCASTQ Tile_Params+8(AX), Z5
-	VSUBPD       Z5, Z4, Z5
-	VMULPD       Z5, Z4, Z5
-	VDIVPD       Z5, Z3, Z3
-	VCMPPD       $0x03, Z3, Z3, K1
-	VCMPPD       $0x11, Z2, Z4, K2
-	KORW         K1, K2, K1
-	VPBLENDMQ    Z0, Z3, K1, Z5
-	MOVQ         80(SP), R10
-	MOVQ         R10, 88(SP)
-	VMOVUPS      (DI), Z3
-	VCMPPD       $0x07, Z3, Z3, K1
-	VCMPPD       $0x00, Z1, Z6, K2
-	VPBLENDMQ    Z3, Z7, K2, Z7
-	VSUBPD       Z7, Z3, Z3
-	VMOVUPS      Z1, Z4
-	VPBLENDMQ    Z3, Z4, K1, Z3
-	VADDPD       Z3, Z8, Z8
-	VFMADD231PD  Z3, Z3, Z9
-	VMOVUPS      Z1, Z3
-	VPBLENDMQ    table30<>+0(SB), Z3, K1, Z3
-	VADDPD       Z3, Z6, Z6
-	VMOVUPS      (DX), Z3
-	VADDPD       Z6, Z3, Z4
-	VMOVUPS      (DX), Z3
-	VMULPD       Z6, Z3, Z3
-	VCMPPD       $0x1e, Z1, Z3, K1
-	VMOVUPS      64(DX), Z3
-	VSUBPD       Z7, Z3, Z3
-	VMOVUPS      Z1, Z14
-	VPBLENDMQ    Z3, Z14, K1, Z3
-	VMOVUPS      128(DX), Z14
-	VFMADD231PD  (DX), Z3, Z14
-	VADDPD       Z8, Z14, Z15
-	VADDPD       192(DX), Z9, Z16
-	VADDPD       128(DX), Z14, Z14
-	VFMADD231PD  Z3, Z14, Z16
-	VMULPD       Z16, Z4, Z3
-	VMULPD       Z15, Z15, Z14
-	VSUBPD       Z14, Z3, Z3
-	VMOVUPS      Z1, Z14
-	VMAXPD       Z3, Z14, Z3
-	MOVQ         SI, 80(SP)
-	MOVQ         Tile_Ahead+0(AX), R10
-	PREFETCHT0   (SI)(R10*1)
-	MOVQ         Tile_Ahead+8(AX), R10
-	PREFETCHT0   (DI)(R10*1)
-	ADDQ         56(SP), SI
-	ADDQ         64(SP), DI
-	VMOVUPS      Z10, (DX)
-	VMOVUPS      Z11, 64(DX)
-	VMOVUPS      Z12, 128(DX)
-	VMOVUPS      Z13, 192(DX)
-	VMOVUPS      (R8), Z14
-	VCMPPD       $0x07, Z14, Z14, K1
-	VCMPPD       $0x00, Z1, Z10, K2
-	VPBLENDMQ    Z14, Z11, K2, Z11
-	VSUBPD       Z11, Z14, Z14
-	VMOVUPS      Z1, Z15
-	VPBLENDMQ    Z14, Z15, K1, Z14
-	VADDPD       Z14, Z12, Z12
-	VFMADD231PD  Z14, Z14, Z13
-	VMOVUPS      Z1, Z14
-	VPBLENDMQ    table30<>+0(SB), Z14, K1, Z14
-	VADDPD       Z14, Z10, Z10
-	SUBQ         64(SP), R8
-	ADDQ         BX, DX
-	SUBQ         $+1, R9
-	JGE          loop24
+	VSQRTPD        Z5, Z5
+	MOVQ           88(SP), R10
+	VMOVUPS        Z5, (R10)
+	VPBROADCASTQ   Tile_Params+8(AX), Z5
+	VSUBPD         Z5, Z4, Z5
+	VMULPD         Z5, Z4, Z5
+	VDIVPD         Z5, Z3, Z3
+	VCMPPD         $0x03, Z3, Z3, K1
+	VCMPPD         $0x11, Z2, Z4, K2
+	KORW           K1, K2, K1
+	VPBLENDMQ      Z0, Z3, K1, Z5
+	MOVQ           80(SP), R10
+	MOVQ           R10, 88(SP)
+	VMOVUPS        (DI), Z3
+	VCMPPD         $0x07, Z3, Z3, K1
+	VCMPPD         $0x00, Z1, Z6, K2
+	VPBLENDMQ      Z3, Z7, K2, Z7
+	VSUBPD         Z7, Z3, Z3
+	VMOVUPS        Z1, Z4
+	VPBLENDMQ      Z3, Z4, K1, Z3
+	VADDPD         Z3, Z8, Z8
+	VFMADD231PD    Z3, Z3, Z9
+	VMOVUPS        Z1, Z3
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VADDPD         Z3, Z6, Z6
+	VMOVUPS        (DX), Z3
+	VADDPD         Z6, Z3, Z4
+	VMOVUPS        (DX), Z3
+	VMULPD         Z6, Z3, Z3
+	VCMPPD         $0x1e, Z1, Z3, K1
+	VMOVUPS        64(DX), Z3
+	VSUBPD         Z7, Z3, Z3
+	VMOVUPS        Z1, Z14
+	VPBLENDMQ      Z3, Z14, K1, Z3
+	VMOVUPS        128(DX), Z14
+	VFMADD231PD    (DX), Z3, Z14
+	VADDPD         Z8, Z14, Z15
+	VADDPD         192(DX), Z9, Z16
+	VADDPD         128(DX), Z14, Z14
+	VFMADD231PD    Z3, Z14, Z16
+	VMULPD         Z16, Z4, Z3
+	VMULPD         Z15, Z15, Z14
+	VSUBPD         Z14, Z3, Z3
+	VMOVUPS        Z1, Z14
+	VMAXPD         Z3, Z14, Z3
+	MOVQ           SI, 80(SP)
+	MOVQ           Tile_Ahead+0(AX), R10
+	PREFETCHT0     (SI)(R10*1)
+	MOVQ           Tile_Ahead+8(AX), R10
+	PREFETCHT0     (DI)(R10*1)
+	ADDQ           56(SP), SI
+	ADDQ           64(SP), DI
+	VMOVUPS        Z10, (DX)
+	VMOVUPS        Z11, 64(DX)
+	VMOVUPS        Z12, 128(DX)
+	VMOVUPS        Z13, 192(DX)
+	VMOVUPS        (R8), Z14
+	VCMPPD         $0x07, Z14, Z14, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z14, Z11, K2, Z11
+	VSUBPD         Z11, Z14, Z14
+	VMOVUPS        Z1, Z15
+	VPBLENDMQ      Z14, Z15, K1, Z14
+	VADDPD         Z14, Z12, Z12
+	VFMADD231PD    Z14, Z14, Z13
+	VMOVUPS        Z1, Z14
+	VPBLENDMQ.BCST table30<>+0(SB), Z14, K1, Z14
+	VADDPD         Z14, Z10, Z10
+	SUBQ           64(SP), R8
+	ADDQ           BX, DX
+	SUBQ           $+1, R9
+	JGE            loop24
 
 done25:
 	ADDQ $+1, R9
@@ -20951,26 +20951,26 @@ skip23:
 	PCALIGN $0x40
 
 loop26:
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, 64(DX)
-	VMOVUPS     Z8, 128(DX)
-	VMOVUPS     Z9, 192(DX)
-	VMOVUPS     (R8), Z10
-	VCMPPD      $0x07, Z10, Z10, K1
-	VCMPPD      $0x00, Z1, Z6, K2
-	VPBLENDMQ   Z10, Z7, K2, Z7
-	VSUBPD      Z7, Z10, Z10
-	VMOVUPS     Z1, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z10
-	VADDPD      Z10, Z8, Z8
-	VFMADD231PD Z10, Z10, Z9
-	VMOVUPS     Z1, Z10
-	VPBLENDMQ   table30<>+0(SB), Z10, K1, Z10
-	VADDPD      Z10, Z6, Z6
-	SUBQ        64(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop26
+	VMOVUPS        Z6, (DX)
+	VMOVUPS        Z7, 64(DX)
+	VMOVUPS        Z8, 128(DX)
+	VMOVUPS        Z9, 192(DX)
+	VMOVUPS        (R8), Z10
+	VCMPPD         $0x07, Z10, Z10, K1
+	VCMPPD         $0x00, Z1, Z6, K2
+	VPBLENDMQ      Z10, Z7, K2, Z7
+	VSUBPD         Z7, Z10, Z10
+	VMOVUPS        Z1, Z11
+	VPBLENDMQ      Z10, Z11, K1, Z10
+	VADDPD         Z10, Z8, Z8
+	VFMADD231PD    Z10, Z10, Z9
+	VMOVUPS        Z1, Z10
+	VPBLENDMQ.BCST table30<>+0(SB), Z10, K1, Z10
+	VADDPD         Z10, Z6, Z6
+	SUBQ           64(SP), R8
+	ADDQ           BX, DX
+	SUBQ           $+1, R9
+	JGE            loop26
 
 done27:
 	ADDQ  $+1, R9
@@ -22119,13 +22119,13 @@ done53:
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table2<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ  Tile_Dst+32(AX), DX
@@ -24221,14 +24221,14 @@ done45:
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCovAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         8(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -26198,13 +26198,13 @@ done60:
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table2<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         8(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ  Tile_Dst+32(AX), DX
@@ -28552,13 +28552,13 @@ GLOBL table34<>(SB), RODATA|NOPTR, $16
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table2<>+0(SB), Z1
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table2<>+0(SB), Z1
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         8(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ    Tile_Dst+32(AX), DX
@@ -28697,146 +28697,146 @@ run7:
 	JLT     done11
 
 loop10:
-	VDIVPD      Z8, Z7, Z7
-	VMOVUPS     Z7, Z8
-	VFMADD231PD Z1, Z7, Z8
-	VMOVUPS     table29<>+0(SB), Z7
-	VMAXPD      Z8, Z7, Z7
-	VMOVUPS     table30<>+0(SB), Z8
-	VMINPD      Z7, Z8, Z7
-	VCMPPD      $0x03, Z7, Z7, K1
-	VCMPPD      $0x11, Z2, Z9, K2
-	KORW        K1, K2, K1
-	VPBLENDMQ   Z0, Z7, K1, Z7
-	MOVQ        40(SP), R12
-	VMOVUPS     Z7, (R12)
-	VMULPD      Z5, Z4, Z7
-	VSQRTPD     Z7, Z8
-	VCMPPD      $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD      $0x1e, table36<>+0(SB), Z7, K2
-	KORW        K2, K1, K1
-	KMOVB       K1, R12
-	CMPL        R12, $0x00000000
-	JNE         aside12
+	VDIVPD       Z8, Z7, Z7
+	VMOVUPS      Z7, Z8
+	VFMADD231PD  Z1, Z7, Z8
+	VBROADCASTSD table29<>+0(SB), Z7
+	VMAXPD       Z8, Z7, Z7
+	VBROADCASTSD table30<>+0(SB), Z8
+	VMINPD       Z7, Z8, Z7
+	VCMPPD       $0x03, Z7, Z7, K1
+	VCMPPD       $0x11, Z2, Z9, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z7, K1, Z7
+	MOVQ         40(SP), R12
+	VMOVUPS      Z7, (R12)
+	VMULPD       Z5, Z4, Z7
+	VSQRTPD      Z7, Z8
+	VCMPPD.BCST  $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table36<>+0(SB), Z7, K2
+	KORW         K2, K1, K1
+	KMOVB        K1, R12
+	CMPL         R12, $0x00000000
+	JNE          aside12
 
 back13:
-	MOVQ        32(SP), R12
-	VMOVUPS     Z3, Z7
-	VMOVUPS     Z6, Z9
-	MOVQ        R12, 40(SP)
-	VMOVUPS     (DI), Z3
-	VMOVUPS     (R8), Z4
-	VCMPPD      $0x07, Z3, Z3, K1
-	VCMPPD      $0x07, Z4, Z4, K2
-	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z1, Z10, K2
-	VPBLENDMQ   Z3, Z11, K2, Z11
-	VSUBPD      Z11, Z3, Z3
-	VMOVUPS     Z1, Z5
-	VPBLENDMQ   Z3, Z5, K1, Z3
-	VADDPD      Z3, Z12, Z12
-	VFMADD231PD Z3, Z3, Z13
-	VCMPPD      $0x00, Z1, Z10, K2
-	VPBLENDMQ   Z4, Z14, K2, Z14
-	VSUBPD      Z14, Z4, Z4
-	VMOVUPS     Z1, Z5
-	VPBLENDMQ   Z4, Z5, K1, Z4
-	VADDPD      Z4, Z15, Z15
-	VFMADD231PD Z4, Z4, Z16
-	VFMADD231PD Z4, Z3, Z17
-	VMOVUPS     Z1, Z3
-	VPBLENDMQ   table30<>+0(SB), Z3, K1, Z3
-	VADDPD      Z3, Z10, Z10
-	VMOVUPS     (DX), Z3
-	VADDPD      Z10, Z3, Z6
-	VMOVUPS     (DX), Z3
-	VMULPD      Z10, Z3, Z3
-	VCMPPD      $0x1e, Z1, Z3, K1
-	VMOVUPS     64(DX), Z3
-	VSUBPD      Z11, Z3, Z3
-	VMOVUPS     Z1, Z4
-	VPBLENDMQ   Z3, Z4, K1, Z3
-	VMOVUPS     128(DX), Z4
-	VFMADD231PD (DX), Z3, Z4
-	VADDPD      Z12, Z4, Z5
-	VADDPD      192(DX), Z13, Z26
-	VADDPD      128(DX), Z4, Z27
-	VFMADD231PD Z3, Z27, Z26
-	VMOVUPS     (DX), Z27
-	VMULPD      Z10, Z27, Z27
-	VCMPPD      $0x1e, Z1, Z27, K1
-	VMOVUPS     256(DX), Z27
-	VSUBPD      Z14, Z27, Z27
-	VMOVUPS     Z1, Z28
-	VPBLENDMQ   Z27, Z28, K1, Z27
-	VMOVUPS     320(DX), Z28
-	VFMADD231PD (DX), Z27, Z28
-	VADDPD      Z15, Z28, Z29
-	VADDPD      384(DX), Z16, Z30
-	VADDPD      320(DX), Z28, Z28
-	VFMADD231PD Z27, Z28, Z30
-	VADDPD      448(DX), Z17, Z28
-	VFMADD231PD 320(DX), Z3, Z28
-	VFMADD231PD Z4, Z27, Z28
-	VMULPD      Z28, Z6, Z3
-	VMULPD      Z29, Z5, Z4
-	VSUBPD      Z4, Z3, Z3
-	VMULPD      Z26, Z6, Z4
-	VMULPD      Z5, Z5, Z5
-	VSUBPD      Z5, Z4, Z4
-	VMOVUPS     Z1, Z5
-	VMAXPD      Z4, Z5, Z4
-	VMULPD      Z30, Z6, Z5
-	VMULPD      Z29, Z29, Z26
-	VSUBPD      Z26, Z5, Z5
-	VMOVUPS     Z1, Z26
-	VMAXPD      Z5, Z26, Z5
-	MOVQ        SI, 32(SP)
-	MOVQ        Tile_Ahead+0(AX), R12
-	PREFETCHT0  (SI)(R12*1)
-	MOVQ        Tile_Ahead+8(AX), R12
-	PREFETCHT0  (DI)(R12*1)
-	MOVQ        Tile_Ahead+16(AX), R12
-	PREFETCHT0  (R8)(R12*1)
-	ADDQ        (SP), SI
-	ADDQ        8(SP), DI
-	ADDQ        16(SP), R8
-	VMOVUPS     Z18, (DX)
-	VMOVUPS     Z19, 64(DX)
-	VMOVUPS     Z20, 128(DX)
-	VMOVUPS     Z21, 192(DX)
-	VMOVUPS     Z22, 256(DX)
-	VMOVUPS     Z23, 320(DX)
-	VMOVUPS     Z24, 384(DX)
-	VMOVUPS     Z25, 448(DX)
-	VMOVUPS     (R9), Z26
-	VMOVUPS     (R10), Z27
-	VCMPPD      $0x07, Z26, Z26, K1
-	VCMPPD      $0x07, Z27, Z27, K2
-	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z1, Z18, K2
-	VPBLENDMQ   Z26, Z19, K2, Z19
-	VSUBPD      Z19, Z26, Z26
-	VMOVUPS     Z1, Z28
-	VPBLENDMQ   Z26, Z28, K1, Z26
-	VADDPD      Z26, Z20, Z20
-	VFMADD231PD Z26, Z26, Z21
-	VCMPPD      $0x00, Z1, Z18, K2
-	VPBLENDMQ   Z27, Z22, K2, Z22
-	VSUBPD      Z22, Z27, Z27
-	VMOVUPS     Z1, Z28
-	VPBLENDMQ   Z27, Z28, K1, Z27
-	VADDPD      Z27, Z23, Z23
-	VFMADD231PD Z27, Z27, Z24
-	VFMADD231PD Z27, Z26, Z25
-	VMOVUPS     Z1, Z26
-	VPBLENDMQ   table30<>+0(SB), Z26, K1, Z26
-	VADDPD      Z26, Z18, Z18
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
-	ADDQ        BX, DX
-	SUBQ        $+1, R11
-	JGE         loop10
+	MOVQ           32(SP), R12
+	VMOVUPS        Z3, Z7
+	VMOVUPS        Z6, Z9
+	MOVQ           R12, 40(SP)
+	VMOVUPS        (DI), Z3
+	VMOVUPS        (R8), Z4
+	VCMPPD         $0x07, Z3, Z3, K1
+	VCMPPD         $0x07, Z4, Z4, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z3, Z11, K2, Z11
+	VSUBPD         Z11, Z3, Z3
+	VMOVUPS        Z1, Z5
+	VPBLENDMQ      Z3, Z5, K1, Z3
+	VADDPD         Z3, Z12, Z12
+	VFMADD231PD    Z3, Z3, Z13
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z4, Z14, K2, Z14
+	VSUBPD         Z14, Z4, Z4
+	VMOVUPS        Z1, Z5
+	VPBLENDMQ      Z4, Z5, K1, Z4
+	VADDPD         Z4, Z15, Z15
+	VFMADD231PD    Z4, Z4, Z16
+	VFMADD231PD    Z4, Z3, Z17
+	VMOVUPS        Z1, Z3
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VADDPD         Z3, Z10, Z10
+	VMOVUPS        (DX), Z3
+	VADDPD         Z10, Z3, Z6
+	VMOVUPS        (DX), Z3
+	VMULPD         Z10, Z3, Z3
+	VCMPPD         $0x1e, Z1, Z3, K1
+	VMOVUPS        64(DX), Z3
+	VSUBPD         Z11, Z3, Z3
+	VMOVUPS        Z1, Z4
+	VPBLENDMQ      Z3, Z4, K1, Z3
+	VMOVUPS        128(DX), Z4
+	VFMADD231PD    (DX), Z3, Z4
+	VADDPD         Z12, Z4, Z5
+	VADDPD         192(DX), Z13, Z26
+	VADDPD         128(DX), Z4, Z27
+	VFMADD231PD    Z3, Z27, Z26
+	VMOVUPS        (DX), Z27
+	VMULPD         Z10, Z27, Z27
+	VCMPPD         $0x1e, Z1, Z27, K1
+	VMOVUPS        256(DX), Z27
+	VSUBPD         Z14, Z27, Z27
+	VMOVUPS        Z1, Z28
+	VPBLENDMQ      Z27, Z28, K1, Z27
+	VMOVUPS        320(DX), Z28
+	VFMADD231PD    (DX), Z27, Z28
+	VADDPD         Z15, Z28, Z29
+	VADDPD         384(DX), Z16, Z30
+	VADDPD         320(DX), Z28, Z28
+	VFMADD231PD    Z27, Z28, Z30
+	VADDPD         448(DX), Z17, Z28
+	VFMADD231PD    320(DX), Z3, Z28
+	VFMADD231PD    Z4, Z27, Z28
+	VMULPD         Z28, Z6, Z3
+	VMULPD         Z29, Z5, Z4
+	VSUBPD         Z4, Z3, Z3
+	VMULPD         Z26, Z6, Z4
+	VMULPD         Z5, Z5, Z5
+	VSUBPD         Z5, Z4, Z4
+	VMOVUPS        Z1, Z5
+	VMAXPD         Z4, Z5, Z4
+	VMULPD         Z30, Z6, Z5
+	VMULPD         Z29, Z29, Z26
+	VSUBPD         Z26, Z5, Z5
+	VMOVUPS        Z1, Z26
+	VMAXPD         Z5, Z26, Z5
+	MOVQ           SI, 32(SP)
+	MOVQ           Tile_Ahead+0(AX), R12
+	PREFETCHT0     (SI)(R12*1)
+	MOVQ           Tile_Ahead+8(AX), R12
+	PREFETCHT0     (DI)(R12*1)
+	MOVQ           Tile_Ahead+16(AX), R12
+	PREFETCHT0     (R8)(R12*1)
+	ADDQ           (SP), SI
+	ADDQ           8(SP), DI
+	ADDQ           16(SP), R8
+	VMOVUPS        Z18, (DX)
+	VMOVUPS        Z19, 64(DX)
+	VMOVUPS        Z20, 128(DX)
+	VMOVUPS        Z21, 192(DX)
+	VMOVUPS        Z22, 256(DX)
+	VMOVUPS        Z23, 320(DX)
+	VMOVUPS        Z24, 384(DX)
+	VMOVUPS        Z25, 448(DX)
+	VMOVUPS        (R9), Z26
+	VMOVUPS        (R10), Z27
+	VCMPPD         $0x07, Z26, Z26, K1
+	VCMPPD         $0x07, Z27, Z27, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z18, K2
+	VPBLENDMQ      Z26, Z19, K2, Z19
+	VSUBPD         Z19, Z26, Z26
+	VMOVUPS        Z1, Z28
+	VPBLENDMQ      Z26, Z28, K1, Z26
+	VADDPD         Z26, Z20, Z20
+	VFMADD231PD    Z26, Z26, Z21
+	VCMPPD         $0x00, Z1, Z18, K2
+	VPBLENDMQ      Z27, Z22, K2, Z22
+	VSUBPD         Z22, Z27, Z27
+	VMOVUPS        Z1, Z28
+	VPBLENDMQ      Z27, Z28, K1, Z27
+	VADDPD         Z27, Z23, Z23
+	VFMADD231PD    Z27, Z27, Z24
+	VFMADD231PD    Z27, Z26, Z25
+	VMOVUPS        Z1, Z26
+	VPBLENDMQ.BCST table30<>+0(SB), Z26, K1, Z26
+	VADDPD         Z26, Z18, Z18
+	SUBQ           8(SP), R9
+	SUBQ           16(SP), R10
+	ADDQ           BX, DX
+	SUBQ           $+1, R11
+	JGE            loop10
 
 done11:
 	ADDQ $+1, R11
@@ -28866,42 +28866,42 @@ skip9:
 	JLT     done15
 
 loop14:
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, 64(DX)
-	VMOVUPS     Z12, 128(DX)
-	VMOVUPS     Z13, 192(DX)
-	VMOVUPS     Z14, 256(DX)
-	VMOVUPS     Z15, 320(DX)
-	VMOVUPS     Z16, 384(DX)
-	VMOVUPS     Z17, 448(DX)
-	VMOVUPS     (R9), Z18
-	VMOVUPS     (R10), Z19
-	VCMPPD      $0x07, Z18, Z18, K1
-	VCMPPD      $0x07, Z19, Z19, K2
-	KANDW       K2, K1, K1
-	VCMPPD      $0x00, Z1, Z10, K2
-	VPBLENDMQ   Z18, Z11, K2, Z11
-	VSUBPD      Z11, Z18, Z18
-	VMOVUPS     Z1, Z20
-	VPBLENDMQ   Z18, Z20, K1, Z18
-	VADDPD      Z18, Z12, Z12
-	VFMADD231PD Z18, Z18, Z13
-	VCMPPD      $0x00, Z1, Z10, K2
-	VPBLENDMQ   Z19, Z14, K2, Z14
-	VSUBPD      Z14, Z19, Z19
-	VMOVUPS     Z1, Z20
-	VPBLENDMQ   Z19, Z20, K1, Z19
-	VADDPD      Z19, Z15, Z15
-	VFMADD231PD Z19, Z19, Z16
-	VFMADD231PD Z19, Z18, Z17
-	VMOVUPS     Z1, Z18
-	VPBLENDMQ   table30<>+0(SB), Z18, K1, Z18
-	VADDPD      Z18, Z10, Z10
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
-	ADDQ        BX, DX
-	SUBQ        $+1, R11
-	JGE         loop14
+	VMOVUPS        Z10, (DX)
+	VMOVUPS        Z11, 64(DX)
+	VMOVUPS        Z12, 128(DX)
+	VMOVUPS        Z13, 192(DX)
+	VMOVUPS        Z14, 256(DX)
+	VMOVUPS        Z15, 320(DX)
+	VMOVUPS        Z16, 384(DX)
+	VMOVUPS        Z17, 448(DX)
+	VMOVUPS        (R9), Z18
+	VMOVUPS        (R10), Z19
+	VCMPPD         $0x07, Z18, Z18, K1
+	VCMPPD         $0x07, Z19, Z19, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z18, Z11, K2, Z11
+	VSUBPD         Z11, Z18, Z18
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z18, Z20, K1, Z18
+	VADDPD         Z18, Z12, Z12
+	VFMADD231PD    Z18, Z18, Z13
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z19, Z14, K2, Z14
+	VSUBPD         Z14, Z19, Z19
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z19, Z20, K1, Z19
+	VADDPD         Z19, Z15, Z15
+	VFMADD231PD    Z19, Z19, Z16
+	VFMADD231PD    Z19, Z18, Z17
+	VMOVUPS        Z1, Z18
+	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
+	VADDPD         Z18, Z10, Z10
+	SUBQ           8(SP), R9
+	SUBQ           16(SP), R10
+	ADDQ           BX, DX
+	SUBQ           $+1, R11
+	JGE            loop14
 
 done15:
 	ADDQ  $+1, R11
@@ -28915,53 +28915,53 @@ done15:
 	MOVQ  R9, R8
 
 join8:
-	SUBQ        BX, DX
-	NEGQ        BX
-	MOVQ        56(SP), R9
-	SUBQ        R9, 48(SP)
-	JGT         run7
-	CMPB        Tile_Primes+0(AX), $0x00
-	JNE         skip16
-	VDIVPD      Z8, Z7, Z7
-	VMOVUPS     Z7, Z8
-	VFMADD231PD Z1, Z7, Z8
-	VMOVUPS     table29<>+0(SB), Z7
-	VMAXPD      Z8, Z7, Z7
-	VMOVUPS     table30<>+0(SB), Z8
-	VMINPD      Z7, Z8, Z7
-	VCMPPD      $0x03, Z7, Z7, K1
-	VCMPPD      $0x11, Z2, Z9, K2
-	KORW        K1, K2, K1
-	VPBLENDMQ   Z0, Z7, K1, Z7
-	MOVQ        40(SP), DX
-	VMOVUPS     Z7, (DX)
-	VMULPD      Z5, Z4, Z7
-	VSQRTPD     Z7, Z8
-	VCMPPD      $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD      $0x1e, table36<>+0(SB), Z7, K2
-	KORW        K2, K1, K1
-	KMOVB       K1, DX
-	CMPL        DX, $0x00000000
-	JNE         aside17
+	SUBQ         BX, DX
+	NEGQ         BX
+	MOVQ         56(SP), R9
+	SUBQ         R9, 48(SP)
+	JGT          run7
+	CMPB         Tile_Primes+0(AX), $0x00
+	JNE          skip16
+	VDIVPD       Z8, Z7, Z7
+	VMOVUPS      Z7, Z8
+	VFMADD231PD  Z1, Z7, Z8
+	VBROADCASTSD table29<>+0(SB), Z7
+	VMAXPD       Z8, Z7, Z7
+	VBROADCASTSD table30<>+0(SB), Z8
+	VMINPD       Z7, Z8, Z7
+	VCMPPD       $0x03, Z7, Z7, K1
+	VCMPPD       $0x11, Z2, Z9, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z7, K1, Z7
+	MOVQ         40(SP), DX
+	VMOVUPS      Z7, (DX)
+	VMULPD       Z5, Z4, Z7
+	VSQRTPD      Z7, Z8
+	VCMPPD.BCST  $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table36<>+0(SB), Z7, K2
+	KORW         K2, K1, K1
+	KMOVB        K1, DX
+	CMPL         DX, $0x00000000
+	JNE          aside17
 
 back18:
-	MOVQ        32(SP), DX
-	VMOVUPS     Z3, Z7
-	VMOVUPS     Z6, Z9
-	MOVQ        DX, 40(SP)
-	VDIVPD      Z8, Z7, Z3
-	VMOVUPS     Z3, Z4
-	VFMADD231PD Z1, Z3, Z4
-	VMOVUPS     table29<>+0(SB), Z3
-	VMAXPD      Z4, Z3, Z3
-	VMOVUPS     table30<>+0(SB), Z4
-	VMINPD      Z3, Z4, Z3
-	VCMPPD      $0x03, Z3, Z3, K1
-	VCMPPD      $0x11, Z2, Z9, K2
-	KORW        K1, K2, K1
-	VPBLENDMQ   Z0, Z3, K1, Z2
-	MOVQ        40(SP), DX
-	VMOVUPS     Z2, (DX)
+	MOVQ         32(SP), DX
+	VMOVUPS      Z3, Z7
+	VMOVUPS      Z6, Z9
+	MOVQ         DX, 40(SP)
+	VDIVPD       Z8, Z7, Z3
+	VMOVUPS      Z3, Z4
+	VFMADD231PD  Z1, Z3, Z4
+	VBROADCASTSD table29<>+0(SB), Z3
+	VMAXPD       Z4, Z3, Z3
+	VBROADCASTSD table30<>+0(SB), Z4
+	VMINPD       Z3, Z4, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x11, Z2, Z9, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z3, K1, Z2
+	MOVQ         40(SP), DX
+	VMOVUPS      Z2, (DX)
 
 skip16:
 	ADDQ $+8, CX
@@ -30951,17 +30951,17 @@ aside95:
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
-	VMOVUPS table36<>+0(SB), Z0
-	VMOVUPS table35<>+0(SB), Z1
-	VMOVUPS table30<>+0(SB), Z2
-	VMOVUPS table29<>+0(SB), Z3
-	VMOVUPS table25<>+0(SB), Z4
-	VMOVUPS table2<>+0(SB), Z5
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table36<>+0(SB), Z0
+	VBROADCASTSD table35<>+0(SB), Z1
+	VBROADCASTSD table30<>+0(SB), Z2
+	VBROADCASTSD table29<>+0(SB), Z3
+	VBROADCASTSD table25<>+0(SB), Z4
+	VBROADCASTSD table2<>+0(SB), Z5
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         8(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	MOVQ  Tile_Dst+32(AX), DX
@@ -33655,15 +33655,15 @@ GLOBL table38<>(SB), RODATA|NOPTR, $16
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table39<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table39<>+0(SB), Z2
+	VBROADCASTSD table2<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
@@ -34497,15 +34497,15 @@ done20:
 // func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table26<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table26<>+0(SB), Z2
+	VBROADCASTSD table2<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
@@ -35239,15 +35239,15 @@ done20:
 // func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table3<>+0(SB), Z2
-	VMOVUPS table2<>+0(SB), Z3
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
+	VBROADCASTSD table2<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
@@ -35991,14 +35991,14 @@ done20:
 // func windowSpannedSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
@@ -36663,14 +36663,14 @@ done11:
 // func windowSpannedVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
@@ -37449,14 +37449,14 @@ done11:
 // func windowSpannedStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    16(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         16(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
@@ -38408,14 +38408,14 @@ done11:
 // func windowSpannedCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table30<>+0(SB), Z1
-	VMOVUPS table2<>+0(SB), Z2
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table2<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         8(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
@@ -39261,17 +39261,17 @@ aside21:
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
-	VMOVUPS table25<>+0(SB), Z0
-	VMOVUPS table29<>+0(SB), Z1
-	VMOVUPS table36<>+0(SB), Z2
-	VMOVUPS table35<>+0(SB), Z3
-	VMOVUPS table30<>+0(SB), Z4
-	VMOVUPS table2<>+0(SB), Z5
-	MOVQ    t+0(FP), AX
-	MOVQ    lane+24(FP), CX
-	LEAQ    8(CX), DX
-	CMPQ    DX, end+32(FP)
-	JGT     done2
+	VBROADCASTSD table25<>+0(SB), Z0
+	VBROADCASTSD table29<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z2
+	VBROADCASTSD table35<>+0(SB), Z3
+	VBROADCASTSD table30<>+0(SB), Z4
+	VBROADCASTSD table2<>+0(SB), Z5
+	MOVQ         t+0(FP), AX
+	MOVQ         lane+24(FP), CX
+	LEAQ         8(CX), DX
+	CMPQ         DX, end+32(FP)
+	JGT          done2
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
