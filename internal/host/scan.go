@@ -133,7 +133,8 @@ func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	}
 	done := false
 	if tree == nil && !s.Has(op.WithArguments&^op.From|op.KeepGaps) {
-		done = sweep.ScanIfSmall(f.For(s.dst.Kind, s.Has(op.SkipNaN)), s.course(), &s.src, &s.dst, index, s.from)
+		kernels := f.For(s.dst.Kind, s.Has(op.SkipNaN))
+		done = sweep.ScanIfSmall(&kernels, s.course(), &s.src, &s.dst, index, s.from)
 	}
 	if !done {
 		s.sweep(d, f, tree, index)

@@ -33,9 +33,13 @@ func (s *Stage) Open(v *array.View, want elem.Kind) {
 
 // Close completes the writes, and lets go of the operand.
 func (s *Stage) Close() {
-	if s.data == nil && s.bands == nil {
-		return
+	if s.data != nil || s.bands != nil {
+		s.closeOpen()
 	}
+}
+
+// closeOpen is apart, so that Close is inlined.
+func (s *Stage) closeOpen() {
 	if s.NonTemporal {
 		move.Fence()
 	}

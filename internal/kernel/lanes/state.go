@@ -62,12 +62,25 @@ type emptyLine [mem.CacheLine / 8]uint64
 
 // Clear empties the state of t's lanes.
 func (t *Tile) Clear() {
+	lines, each := mem.Cast[emptyLine](t.State.Data), int(uint(t.State.Pitch)/mem.CacheLine)
+	for part := range min(t.Op.Parts, len(t.Empty)) {
+		if each == 1 {
+			lines[part] = t.emptyLines[part]
+		} else {
+			move.Fill(lines[part*each:][:each], t.emptyLines[part])
+		}
+	}
+	if t.Op.Parts > len(t.Empty) {
+		clear(lines[len(t.Empty)*each:])
+	}
+}
+
+// Results finishes the state of a reduction after so many steps, and returns each lane's result.
+func (t *Tile) Results(steps int64) ([]byte, elem.Kind) {
 	op := &t.Op
-	pitch := op.pitch(t.Lanes)
-	for part := range min(op.Parts, len(t.Empty)) {
-		move.Fill(mem.Cast[emptyLine](t.State.Bytes(part)[:pitch]), t.emptyLines[part])
+	if op.Finish != nil {
+		op.Finish(op, t.State, t.Lanes, steps)
 	}
-	if op.Parts > len(t.Empty) {
-		clear(t.State.Bytes(len(t.Empty)))
-	}
+	k := op.KindOfPart(op.ResultPart())
+	return t.State.Bytes(op.ResultPart())[:k.Bytes(t.Lanes)], k
 }

@@ -52,13 +52,13 @@ type Tile struct {
 const lookAhead = 1536
 
 // Prepare sets what stays the same in t throughout a call.
-func (t *Tile) Prepare(op Op, reverse, exclusive bool) {
+func (t *Tile) Prepare(op *Op, reverse, exclusive bool) {
 	t.Direction, t.Ahead = 1, lookAhead
 	if reverse {
 		t.Direction, t.Ahead = -1, -lookAhead
 	}
-	if t.Op != op || exclusive != (t.Exclusive != 0) { // not so when a loop runs on block after block
-		t.take(op, exclusive)
+	if t.Op != *op || exclusive != (t.Exclusive != 0) { // not so when a loop runs on block after block
+		t.take(*op, exclusive)
 	}
 }
 

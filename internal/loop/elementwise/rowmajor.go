@@ -11,8 +11,12 @@ import (
 // Iota sets the elements of dst, which is contiguous, to 0, 1, 2 and so on.
 func Iota(dst array.View) {
 	Tabulate(dst, func(numbers []int64, first int) {
+		next := int64(first)
+		for ; len(numbers) >= 4; numbers, next = numbers[4:], next+4 {
+			numbers[0], numbers[1], numbers[2], numbers[3] = next, next+1, next+2, next+3
+		}
 		for i := range numbers {
-			numbers[i] = int64(first + i)
+			numbers[i] = next + int64(i)
 		}
 	})
 }

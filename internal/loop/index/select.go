@@ -46,17 +46,17 @@ func Select(c *layout.Check, a, m array.View) array.View {
 
 // Nonzero returns the indices of the marked elements of m, a row for each.
 func Nonzero(c *layout.Check, m array.View) array.View {
-	words, rank, d := mem.Cast[uint64](m.Data), len(m.Shape), loop.Policy{}.Divide(m.Len(), 64)
+	words, shape, d := mem.Cast[uint64](m.Data), m.Shape, loop.Policy{}.Divide(m.Len(), 64)
 	starts := scratches.Starts(d, func(_ *Scratch, lo, hi int) int { return logic.Count(words, lo, hi-lo) })
-	shape := []int{starts[d.Tasks], rank}
-	array.CheckRoom(c, shape, elem.Int64)
+	table := []int{starts[d.Tasks], len(shape)}
+	array.CheckRoom(c, table, elem.Int64)
 	if c.Err != nil {
 		return array.View{}
 	}
-	result := array.New(elem.Int64, shape)
-	if len(result.Data) > 0 {
+	result := array.New(elem.Int64, table)
+	if indices := mem.Cast[int64](result.Data); len(indices) > 0 {
 		scratches.Run(d, nil, func(_ *Scratch, task, lo, hi int) {
-			logic.Coordinates(mem.Cast[int64](result.Data)[starts[task]*rank:], words, m.Shape, lo, hi)
+			logic.Coordinates(indices[starts[task]*len(shape):], words, shape, lo, hi)
 		})
 	}
 	return result

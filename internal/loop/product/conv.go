@@ -199,9 +199,15 @@ func (c *convolution) copyRow(dst []byte, b convBlock, row int) {
 		clear(dst[:c.stored.Bytes(lo)])
 		clear(dst[c.stored.Bytes(b.cols()-b.places+hi):])
 	}
-	if lo < hi {
-		strides := c.a.Strides
-		at := b.batch*strides[0] + (b.group*c.channels+row/c.taps)*strides[1] + (start+lo*c.Stride)*strides[2]
-		c.a.CopyTo(kernel.Plane{Data: dst, At: lo, Row: b.places, Col: 1}, at, strides[0], min(c.Stride, c.a.Shape[2])*strides[2], b.batches, hi-lo)
+	if lo >= hi {
+		return
 	}
+	strides := c.a.Strides
+	at := b.batch*strides[0] + (b.group*c.channels+row/c.taps)*strides[1] + (start+lo*c.Stride)*strides[2]
+	step := min(c.Stride, c.a.Shape[2]) * strides[2]
+	if b.batches == 1 && step == 1 && c.a.Bands == nil {
+		copy(dst[c.stored.Bytes(lo):c.stored.Bytes(hi)], c.a.Data[c.stored.Bytes(at):])
+		return
+	}
+	c.a.CopyTo(kernel.Plane{Data: dst, At: lo, Row: b.places, Col: 1}, at, strides[0], step, b.batches, hi-lo)
 }

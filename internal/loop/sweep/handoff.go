@@ -113,7 +113,7 @@ func (w *chunkWorker) runTwice() (isSteady bool) {
 // a running extreme. If they did, it returns false and leaves the turn untaken.
 func (w *chunkWorker) speculate() (wasRight bool) {
 	l, t, carry := w.loop, &w.tile, w.shared.carry
-	t.Prepare(l.op, l.reverse, l.exclusive)
+	t.Prepare(&l.op, l.reverse, l.exclusive)
 	copy(t.State.Data, w.lastCarry.Data)
 	w.advance(&w.shared.at, w.from, w.to, false)
 	w.wait()

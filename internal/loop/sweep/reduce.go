@@ -21,6 +21,13 @@ import (
 // Where the order that is fast gives a lane an infinity or NaN that may be its
 // own doing, that lane is taken again in the order of the plain loop.
 func Reduce(op lanes.Op, out, a *array.View) {
+	if reduceIfSmall(op, out, a) {
+		return
+	}
+	if op.Picks() && !op.Indexed && out.Len() == a.Len() { // each lane has one element to pick
+		elementwise.Copy(out, a)
+		return
+	}
 	elementwise.Detach(a, out)
 	c, o := calls.Get(), Operands{Src: [lanes.MaxInputs]*array.View{a}, Dst: out}
 	c.PrepareReduction(op, loop.Policy{}, &o)
@@ -165,18 +172,10 @@ func (s *Scratch) earlierResults(at *layout.Offsets) []float64 {
 
 // writeResults finishes the tile's state, and writes it to the lanes' results.
 func (s *Scratch) writeResults(at *layout.Offsets) {
-	l, t := s.loop, &s.tile
-	if l.op.Vet != nil {
-		l.op.Vet(t.State, t.Lanes)
-	}
-	if l.op.MayLeaveRange() && !s.isDoubtful {
-		s.isDoubtful = !s.areFinite(lanes.Part[float64](t.State, 0)[:t.Lanes])
-	}
-	if l.op.Finish != nil {
-		l.op.Finish(&l.op, t.State, t.Lanes, s.position+int64(l.length))
-	}
-	part := l.op.ResultPart()
-	results := t.State.Bytes(part)[:l.op.KindOfPart(part).Bytes(t.Lanes)]
+	l, steps := s.loop, s.position+int64(s.loop.length)
+	isDoubtful := vet(&s.tile, steps, &s.marks)
+	s.isDoubtful = s.isDoubtful || isDoubtful
+	results, _ := s.tile.Results(steps)
 	if l.redoes {
 		redone := mem.Cast[float64](results)
 		for lane, earlier := range s.earlierResults(at) {
@@ -188,10 +187,20 @@ func (s *Scratch) writeResults(at *layout.Offsets) {
 	s.stages[result].Write(s.perLane(result, at), results)
 }
 
-func (s *Scratch) areFinite(numbers []float64) bool {
+// vet looks at t's state after so many steps, and reports whether a result is doubtful; see Loop.Run.
+func vet(t *lanes.Tile, steps int64, room *mem.Buffer) (isDoubtful bool) {
+	if t.Op.Vet != nil {
+		t.Op.Vet(t.State, t.Lanes)
+	} else if steps == 1 { // there is no other order
+		return false
+	}
+	return t.Op.MayLeaveRange() && !areFinite(lanes.Part[float64](t.State, 0)[:t.Lanes], room)
+}
+
+func areFinite(numbers []float64, room *mem.Buffer) bool {
 	const few = 64 // numbers, which a loop tests before a kernel has started
 	if len(numbers) > few {
-		marks := s.marks.Take(elem.Bit.Bytes(len(numbers)))
+		marks := room.Take(elem.Bit.Bytes(len(numbers)))
 		logic.IsFinite.For(elem.Float64).Run(marks, mem.Cast[byte](numbers), nil, nil, len(numbers))
 		return logic.Count(mem.Cast[uint64](marks), 0, len(numbers)) == len(numbers)
 	}

@@ -15,55 +15,62 @@ import (
 // its best kernel saves.
 const smallCost = 4096
 
-type smallScan struct {
-	tile        lanes.Tile
-	state, wide mem.Buffer
+// A smallSweep is a whole call in one tile, without a plan.
+type smallSweep struct {
+	tile               lanes.Tile
+	state, wide, marks mem.Buffer
 }
 
-var smallScans mem.Pool[smallScan]
+var smallSweeps mem.Pool[smallSweep]
 
-// ScanIfSmall carries out a whole scan that has no operands but these, if it is one small
-// tile that a kernel takes as it lies, or of packed halves. Index is nil unless op is Indexed, and from may be nil.
-func ScanIfSmall(op lanes.Op, course Course, src, dst, index, from *array.View) (done bool) {
-	widens := src.Kind.IsHalf() && src.IsFlat() && dst.IsFlat()
-	if rank := len(src.Shape); rank == 0 || rank > 2 || src.Kind != op.Stored && !widens || src.Bands != nil {
+// isSmall reports whether src is one small tile that a kernel takes as it lies, or of packed halves. It has n elements.
+func isSmall(op *lanes.Op, src *array.View, n int) bool {
+	return n <= smallCost && n*op.Cost() <= smallCost && src.Bands == nil && (src.Kind == op.Stored || src.Kind.IsHalf() && src.IsFlat())
+}
+
+// widened returns a copy of packed halves, in the kind that the kernel takes.
+func (s *smallSweep) widened(op *lanes.Op, src *array.View) array.View {
+	return array.View{Layout: src.Layout, Data: tile.Recast(&s.wide, op.Stored, src.Kind, src.Data, src.Len())}
+}
+
+// ScanIfSmall carries out a whole scan that has no operands but these, if it is small.
+// Index is nil unless op is Indexed, and from may be nil.
+func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View) (done bool) {
+	if rank := len(src.Shape); rank == 0 || rank > 2 {
 		return false
 	}
 	steps, width, across := src.Shape[course.Axis], 1, len(src.Shape)-1-course.Axis
 	if across != course.Axis {
 		width = src.Shape[across]
 	}
-	n := steps * width
-	if n == 0 || n > smallCost || n*op.Cost() > smallCost || from != nil && (op.SkipNaN || from.Kind != op.Stored || from.Bands != nil) {
+	n, widens := steps*width, src.Kind != op.Stored
+	if n == 0 || !isSmall(op, src, n) || widens && !dst.IsFlat() || from != nil && (op.SkipNaN || from.Kind != op.Stored || from.Bands != nil) {
 		return false
 	}
 	if array.Meet(src.Data, dst.Data) {
 		elementwise.DetachUnlessSame(src, dst)
 	}
-	s := smallScans.Get()
+	s := smallSweeps.Get()
 	t, in, out := &s.tile, src, dst
 	if widens {
-		in = &array.View{Layout: src.Layout, Data: tile.Recast(&s.wide, op.Stored, src.Kind, src.Data, n)}
-		out = in
+		wide := s.widened(op, src)
+		in, out = &wide, &wide
 	}
-	t.Steps, t.Lanes, t.StripSteps, t.Position = steps, width, steps, 0
+	s.begin(op, steps, width, course)
 	if index != nil {
 		elementwise.DetachUnlessSame(src, index)
-		place(t, &t.Index, index, course.Axis, across, elem.Int64.Size())
+		place(t, &t.Index, index.Data, index.Strides[course.Axis], index.Strides[across], elem.Int64.Size())
 	}
 	size := op.Stored.Size()
-	place(t, &t.Src[0], in, course.Axis, across, size)
-	place(t, &t.Dst, out, course.Axis, across, size)
-	t.Adjacent = t.Src[0].Col == 1 && t.Dst.Col == 1 && (index == nil || t.Index.Col == 1)
+	place(t, &t.Src[0], in.Data, in.Strides[course.Axis], in.Strides[across], size)
+	place(t, &t.Dst, out.Data, out.Strides[course.Axis], out.Strides[across], size)
+	t.StripSteps, t.Adjacent = steps, t.Src[0].Col == 1 && t.Dst.Col == 1 && (index == nil || t.Index.Col == 1)
 	if course.Reverse {
 		t.Position = int64(steps - 1)
 		for _, p := range [...]*kernel.Plane{&t.Src[0], &t.Dst, &t.Index} {
 			p.At, p.Row = (steps-1)*p.Row, -p.Row
 		}
 	}
-	t.Prepare(op, course.Reverse, course.Exclusive)
-	t.State = t.Op.StateIn(&s.state, width)
-	t.Clear()
 	if from != nil {
 		loadInitial(t, from, from.StrideAlong(across, len(src.Shape)))
 	}
@@ -71,16 +78,72 @@ func ScanIfSmall(op lanes.Op, course Course, src, dst, index, from *array.View) 
 	if widens {
 		cast.To(dst.Kind, op.Stored).Run(dst.Data, out.Data, nil, nil, n)
 	}
-	t.Src[0].Data, t.Dst.Data, t.Index.Data = nil, nil, nil
-	smallScans.Put(s)
+	s.end()
 	return true
 }
 
-// place points one of t's planes at the whole of v, whose elements have the given size.
-func place(t *lanes.Tile, p *kernel.Plane, v *array.View, along, across, size int) {
-	row, col := v.Strides[along], v.Strides[across]
-	_ = v.Data[((t.Steps-1)*row+(t.Lanes-1)*col+1)*size-1] // checks the bounds for the assembly
-	p.Data, p.At, p.Row, p.Col = v.Data, 0, row, col
+// reduceIfSmall carries out a whole reduction of a matrix or of packed elements, if it is small and no result is doubtful.
+func reduceIfSmall(op lanes.Op, out, a *array.View) (done bool) {
+	n, width := a.Len(), out.ContiguousLen()
+	if width < 0 || !isSmall(&op, a, n) {
+		return false
+	}
+	steps, row, col := n, 1, 1
+	switch {
+	case width == 1 && a.IsFlat():
+	case width > 1 && len(a.Shape) == 2:
+		axis := int(kernel.BitOf(out.Shape[0] > 1))
+		steps, row, col = a.Shape[axis], a.Strides[axis], a.Strides[1-axis]
+	default:
+		return false
+	}
+	if op.IsAsGoodInOrder() {
+		op = op.InOrder()
+	}
+	s, data := smallSweeps.Get(), a.Data
+	if a.Kind != op.Stored {
+		data = s.widened(&op, a).Data
+	}
+	s.begin(&op, steps, width, Course{})
+	t := &s.tile
+	place(t, &t.Src[0], data, row, col, op.Stored.Size())
+	t.StripSteps, t.Adjacent = shortLane, col == 1
+	if row == 1 && steps >= shortLane {
+		t.Adjacent = false
+		t.Along()
+	} else {
+		t.Across()
+	}
+	isDoubtful := vet(t, int64(steps), &s.marks)
+	if !isDoubtful {
+		results, k := t.Results(int64(steps))
+		copy(out.Data, tile.Recast(&s.wide, out.Kind, k, results, width))
+	}
+	s.end()
+	return !isDoubtful
+}
+
+// begin gives the tile its size, and empty states.
+func (s *smallSweep) begin(op *lanes.Op, steps, width int, course Course) {
+	t := &s.tile
+	isAsBefore := t.Op == *op && t.Lanes == width
+	t.Steps, t.Lanes, t.Position = steps, width, 0
+	t.Prepare(op, course.Reverse, course.Exclusive)
+	if !isAsBefore {
+		t.State = op.StateIn(&s.state, width)
+	}
+	t.Clear()
+}
+
+func (s *smallSweep) end() {
+	s.tile.Src[0].Data, s.tile.Dst.Data, s.tile.Index.Data = nil, nil, nil
+	smallSweeps.Put(s)
+}
+
+// place points one of t's planes at data, whose elements have the given strides and size.
+func place(t *lanes.Tile, p *kernel.Plane, data []byte, row, col, size int) {
+	_ = data[((t.Steps-1)*row+(t.Lanes-1)*col+1)*size-1] // checks the bounds for the assembly
+	p.Data, p.At, p.Row, p.Col = data, 0, row, col
 }
 
 // loadInitial starts t's lanes from elements that are stride apart.

@@ -63,7 +63,7 @@ func (p *plan) pickTiles() {
 		p.stepTile = max(tile.SquareSide, capacity/p.laneTile)
 	case p.traversal == across:
 		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/p.op.Parts))
-		if capacity == tile.Staged {
+		if capacity == tile.Staged && !(p.has[skip] && p.has[restart]) { // those two fill the first-level cache
 			capacity *= 2 * elem.Float64.Size() / p.op.Stored.Size() // each tile loads and stores the states
 		}
 		p.stepTile = max(fewestSteps, capacity/p.laneTile)
@@ -102,7 +102,7 @@ func (p *plan) pickStripSteps() int {
 	switch {
 	case p.lanes.Len == 1 && p.isPairwise():
 		return longestStrip
-	case p.marked && p.lanes.Len == 3 && p.op.MultipliesInParts():
+	case p.marked && p.lanes.Len == 3:
 		return shortLane // they are strips of two and one, whose long steps then overlap
 	case p.lanes.Len == 1, p.isApart, p.traversal == across && p.lanes.Len <= fewLanes && isa.IsX86() && !p.op.Reduces: // one strip
 		return p.stepTile

@@ -66,7 +66,7 @@ func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
 		s.gaps.open(l.op.Stored, views[skip])
 	}
 	t := &s.tile
-	t.Prepare(l.op, l.reverse, l.exclusive)
+	t.Prepare(&l.op, l.reverse, l.exclusive)
 	t.StripSteps, t.Marked, t.IsPlain = l.stripSteps, l.marked, l.isPlain
 	t.Adjacent, t.IsApart = l.traversal == across && !l.isApart, l.isApart
 }
