@@ -16,7 +16,12 @@ func (a Axes) Has(axis int) bool { return a>>axis&1 != 0 }
 func (c *Check) Axis(axis, rank int) int { return c.axis(axis, rank, rank) }
 
 // LaneAxis is Axis for scans and reductions, which see rank 0 as one lane.
-func (c *Check) LaneAxis(axis, rank int) int { return c.axis(axis, rank, max(rank, 1)) }
+func (c *Check) LaneAxis(axis, rank int) int {
+	if uint(axis) < uint(rank) { // so that the usual call is inlined
+		return axis
+	}
+	return c.axis(axis, rank, max(rank, 1))
+}
 
 func (c *Check) axis(axis, rank, count int) int {
 	if axis < -count || axis >= count {

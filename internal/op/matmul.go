@@ -30,7 +30,7 @@ func (d *Multiplication) Check(c *layout.Check, k elem.Kind, a, b layout.Layout)
 		return Product{}
 	}
 	p := Product{A: a, B: b}
-	var kept []int
+	kept := make([]int, 0, 2)
 	if len(a.Shape) == 1 {
 		p.A = a.Along(1, 2)
 	} else {
@@ -50,6 +50,9 @@ func (d *Multiplication) Check(c *layout.Check, k elem.Kind, a, b layout.Layout)
 		c.Fail(errs.ErrShape, "shapes %v and %v do not multiply: their batch axes do not broadcast", a.Shape, b.Shape)
 	}
 	p.Full = slices.Concat(batch, []int{p.A.Shape[i], p.B.Shape[j+1]})
-	p.Shape = slices.Concat(batch, kept)
+	p.Shape = p.Full
+	if len(kept) < 2 {
+		p.Shape = slices.Concat(batch, kept)
+	}
 	return p
 }

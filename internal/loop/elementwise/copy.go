@@ -1,6 +1,8 @@
 package elementwise
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -74,6 +76,9 @@ func Clone(v *array.View) array.View {
 
 // Reshaped returns v's elements in a shape of the same size, as a copy if no strides can do that.
 func Reshaped(v *array.View, shape []int) array.View {
+	if slices.Equal(v.Shape, shape) {
+		return *v
+	}
 	l, isView := v.As(shape)
 	if !isView {
 		clone := Clone(v)

@@ -10,38 +10,55 @@ import (
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
+// A selection is what the goroutines of one Select share.
+type selection struct {
+	a, m   array.View
+	grid   tile.Grid
+	starts []int
+	result []byte
+}
+
 // Select returns, in row-major order, the elements of a that m marks. The
 // mask broadcasts to a.
 func Select(c *layout.Check, a, m array.View) array.View {
 	if a.Len() == 0 {
 		return array.New(a.Kind, []int{0})
 	}
-	g, d := tile.NewGrid(a.Shape, tile.RowMajor, 8*tile.Staged, &a.Layout, &m.Layout), loop.Policy{}.Divide(a.Len(), 2*a.Kind.Bits())
-	marksOf := func(s *Scratch, t *tile.Tile) []uint64 {
-		s.marks.Open(&m, elem.Bit)
-		return mem.Cast[uint64](s.marks.Read(t.Rect(1)))
-	}
-	starts := scratches.Starts(d, func(s *Scratch, lo, hi int) (count int) {
-		for t := range g.Tiles(lo, hi) {
-			count += logic.Count(marksOf(s, t), 0, t.Len())
-		}
-		return count
-	})
-	array.CheckRoom(c, starts[d.Tasks:], a.Kind)
+	sel, d := &selection{a: a, m: m}, loop.Policy{}.Divide(a.Len(), 2*a.Kind.Bits())
+	sel.grid.Plan(a.Shape, tile.RowMajor, 8*tile.Staged, &sel.a.Layout, &sel.m.Layout)
+	sel.starts = scratches.Starts(d, sel.count)
+	shape := sel.starts[d.Tasks:]
+	array.CheckRoom(c, shape, a.Kind)
 	if c.Err != nil {
 		return array.View{}
 	}
-	result := array.New(a.Kind, starts[d.Tasks:])
-	scratches.Run(d, nil, func(s *Scratch, task, lo, hi int) {
-		room, in := result.Data[a.Kind.Bytes(starts[task]):a.Kind.Bytes(starts[task+1])], &s.src
-		in.Open(&a, a.Kind)
-		for t := range g.Tiles(lo, hi) {
-			if marks := marksOf(s, t); logic.Has(marks, 0, t.Len(), true) {
-				room = logic.Compress(a.Kind, room, in.Read(t.Rect(0)), marks, t.Len())
-			}
-		}
-	})
+	result := array.New(a.Kind, shape)
+	sel.result = result.Data
+	scratches.Run(d, nil, sel.keep)
 	return result
+}
+
+func (sel *selection) marksOf(s *Scratch, t *tile.Tile) []uint64 {
+	s.marks.Open(&sel.m, elem.Bit)
+	return mem.Cast[uint64](s.marks.Read(t.Rect(1)))
+}
+
+func (sel *selection) count(s *Scratch, lo, hi int) (count int) {
+	for t := range sel.grid.Tiles(lo, hi) {
+		count += logic.Count(sel.marksOf(s, t), 0, t.Len())
+	}
+	return count
+}
+
+func (sel *selection) keep(s *Scratch, task, lo, hi int) {
+	k, in := sel.a.Kind, &s.src
+	room := sel.result[k.Bytes(sel.starts[task]):k.Bytes(sel.starts[task+1])]
+	in.Open(&sel.a, k)
+	for t := range sel.grid.Tiles(lo, hi) {
+		if marks := sel.marksOf(s, t); logic.Has(marks, 0, t.Len(), true) {
+			room = logic.Compress(k, room, in.Read(t.Rect(0)), marks, t.Len())
+		}
+	}
 }
 
 // Nonzero returns the indices of the marked elements of m, a row for each.

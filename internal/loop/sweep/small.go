@@ -18,15 +18,17 @@ const smallCost = 4096
 // A smallSweep is a whole call in one tile, without a plan.
 type smallSweep struct {
 	tile               lanes.Tile
+	course             Course // that the tile is prepared for
 	state, wide, marks mem.Buffer
 }
 
 var smallSweeps mem.Pool[smallSweep]
 
-// isSmall reports whether src is one small tile that a kernel takes as it lies, or of packed halves. It has n elements.
-func isSmall(op *lanes.Op, src *array.View, n int) bool {
-	return n <= smallCost && n*op.Cost() <= smallCost && src.Bands == nil && (src.Kind == op.Stored || src.Kind.IsHalf() && src.IsFlat())
-}
+// isSmall reports whether n elements are few enough.
+func isSmall(op *lanes.Op, n int) bool { return n <= smallCost && n*op.Cost() <= smallCost }
+
+// isPackedHalves reports whether v can be widened in one run.
+func isPackedHalves(v *array.View) bool { return v.Kind.IsHalf() && v.IsFlat() }
 
 // widened returns a copy of packed halves, in the kind that the kernel takes.
 func (s *smallSweep) widened(op *lanes.Op, src *array.View) array.View {
@@ -44,7 +46,10 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 		width = src.Shape[across]
 	}
 	n, widens := steps*width, src.Kind != op.Stored
-	if n == 0 || !isSmall(op, src, n) || widens && !dst.IsFlat() || from != nil && (op.SkipNaN || from.Kind != op.Stored || from.Bands != nil) {
+	if n == 0 || !isSmall(op, n) || src.Bands != nil || widens && (!isPackedHalves(src) || !dst.IsFlat()) {
+		return false
+	}
+	if from != nil && (op.SkipNaN || from.Kind != op.Stored || from.Bands != nil) {
 		return false
 	}
 	if array.Meet(src.Data, dst.Data) {
@@ -84,8 +89,8 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 
 // reduceIfSmall carries out a whole reduction of a matrix or of packed elements, if it is small and no result is doubtful.
 func reduceIfSmall(op lanes.Op, out, a *array.View) (done bool) {
-	n, width := a.Len(), out.ContiguousLen()
-	if width < 0 || !isSmall(&op, a, n) {
+	n, width, widens := a.Len(), out.ContiguousLen(), a.Kind != op.Stored
+	if width < 0 || !isSmall(&op, n) || a.Bands != nil || widens && !isPackedHalves(a) {
 		return false
 	}
 	steps, row, col := n, 1, 1
@@ -101,7 +106,7 @@ func reduceIfSmall(op lanes.Op, out, a *array.View) (done bool) {
 		op = op.InOrder()
 	}
 	s, data := smallSweeps.Get(), a.Data
-	if a.Kind != op.Stored {
+	if widens {
 		data = s.widened(&op, a).Data
 	}
 	s.begin(&op, steps, width, Course{})
@@ -126,12 +131,11 @@ func reduceIfSmall(op lanes.Op, out, a *array.View) (done bool) {
 // begin gives the tile its size, and empty states.
 func (s *smallSweep) begin(op *lanes.Op, steps, width int, course Course) {
 	t := &s.tile
-	isAsBefore := t.Op == *op && t.Lanes == width
-	t.Steps, t.Lanes, t.Position = steps, width, 0
-	t.Prepare(op, course.Reverse, course.Exclusive)
-	if !isAsBefore {
-		t.State = op.StateIn(&s.state, width)
+	if t.Op != *op || t.Lanes != width || s.course != course {
+		t.Prepare(op, course.Reverse, course.Exclusive)
+		t.State, s.course = op.StateIn(&s.state, width), course
 	}
+	t.Steps, t.Lanes, t.Position = steps, width, 0
 	t.Clear()
 }
 
