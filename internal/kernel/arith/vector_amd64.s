@@ -114,8 +114,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -139,7 +141,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -276,8 +279,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -301,7 +306,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -438,8 +444,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -463,7 +471,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -600,8 +609,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -625,7 +636,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -762,8 +774,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -787,7 +801,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -924,8 +939,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -949,7 +966,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1086,8 +1104,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -1111,7 +1131,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1248,8 +1269,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -1273,7 +1296,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1410,8 +1434,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -1435,7 +1461,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1572,8 +1599,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -1597,7 +1626,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1734,8 +1764,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -1759,7 +1791,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1916,8 +1949,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -1941,7 +1976,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2078,8 +2114,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -2103,7 +2141,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2240,8 +2279,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -2265,7 +2306,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2433,8 +2475,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -2463,7 +2507,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2641,8 +2686,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -2671,7 +2718,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2818,8 +2866,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -2843,7 +2893,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2983,8 +3034,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -3008,7 +3061,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3155,8 +3209,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -3182,7 +3238,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3329,8 +3386,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -3356,7 +3415,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3493,8 +3553,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -3518,7 +3580,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3658,8 +3721,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -3683,7 +3748,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3820,8 +3886,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -3845,7 +3913,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3982,8 +4051,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4007,7 +4078,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4144,8 +4216,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -4169,7 +4243,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4306,8 +4381,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4331,7 +4408,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4468,8 +4546,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -4493,7 +4573,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4630,8 +4711,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4655,7 +4738,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4792,8 +4876,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -4817,7 +4903,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4954,8 +5041,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4979,7 +5068,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5116,8 +5206,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -5141,7 +5233,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5299,8 +5392,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -5325,7 +5420,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5459,7 +5555,6 @@ TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5478,10 +5573,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -5503,7 +5602,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5629,7 +5729,6 @@ TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5648,10 +5747,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -5673,7 +5776,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5801,7 +5905,6 @@ TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5821,10 +5924,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -5847,7 +5954,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5985,7 +6093,6 @@ TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6005,10 +6112,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6031,7 +6142,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -6163,7 +6275,6 @@ TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6182,10 +6293,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6207,7 +6322,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -6349,7 +6465,6 @@ TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6368,10 +6483,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -6393,7 +6512,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6527,7 +6647,6 @@ TEXT ·absInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6546,10 +6665,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -6571,7 +6694,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6709,7 +6833,6 @@ TEXT ·absInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6728,10 +6851,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6753,7 +6880,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -6877,7 +7005,6 @@ TEXT ·sqrtFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6896,10 +7023,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6921,7 +7052,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7045,7 +7177,6 @@ TEXT ·sqrtFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7064,10 +7195,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7089,7 +7224,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7223,7 +7359,6 @@ TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7243,10 +7378,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7269,7 +7408,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7413,7 +7553,6 @@ TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7433,10 +7572,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7459,7 +7602,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7593,7 +7737,6 @@ TEXT ·floorFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7612,10 +7755,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7637,7 +7784,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7761,7 +7909,6 @@ TEXT ·floorFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -7780,10 +7927,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7805,7 +7956,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7929,7 +8081,6 @@ TEXT ·ceilFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7948,10 +8099,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7973,7 +8128,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8097,7 +8253,6 @@ TEXT ·ceilFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8116,10 +8271,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8141,7 +8300,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8265,7 +8425,6 @@ TEXT ·roundFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8284,10 +8443,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8309,7 +8472,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8433,7 +8597,6 @@ TEXT ·roundFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8452,10 +8615,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8477,7 +8644,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8601,7 +8769,6 @@ TEXT ·truncFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8620,10 +8787,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8645,7 +8816,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8769,7 +8941,6 @@ TEXT ·truncFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8788,10 +8959,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8813,7 +8988,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8999,10 +9175,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
-	VMOVUPS Z6, 128(AX)(CX*8)
-	VMOVUPS Z7, 192(AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+	VMOVUPS    Z6, 128(AX)(CX*8)
+	VMOVUPS    Z7, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -9029,7 +9209,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9215,10 +9396,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*4)
-	VMOVUPS Z5, 64(AX)(CX*4)
-	VMOVUPS Z6, 128(AX)(CX*4)
-	VMOVUPS Z7, 192(AX)(CX*4)
+	VMOVUPS    Z4, (AX)(CX*4)
+	VMOVUPS    Z5, 64(AX)(CX*4)
+	VMOVUPS    Z6, 128(AX)(CX*4)
+	VMOVUPS    Z7, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -9245,7 +9430,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS    Z4, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9377,7 +9563,6 @@ TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9396,10 +9581,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
-	VMOVUPS Z3, 128(AX)(CX*4)
-	VMOVUPS Z4, 192(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	VMOVUPS    Z3, 128(AX)(CX*4)
+	VMOVUPS    Z4, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -9421,7 +9610,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9557,7 +9747,6 @@ TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9576,10 +9765,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
-	VMOVUPS Z3, 128(AX)(CX*8)
-	VMOVUPS Z4, 192(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	VMOVUPS    Z3, 128(AX)(CX*8)
+	VMOVUPS    Z4, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -9601,7 +9794,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9770,8 +9964,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -9802,7 +9998,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9969,8 +10166,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10001,7 +10200,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10163,8 +10363,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10194,7 +10396,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10356,8 +10559,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10387,7 +10592,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10529,8 +10735,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10555,7 +10763,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10697,8 +10906,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10723,7 +10934,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10865,8 +11077,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10891,7 +11105,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11079,8 +11294,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*8)
-	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	VMOVUPS    Z2, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11114,7 +11331,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS    Z1, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11302,8 +11520,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z1, (AX)(CX*4)
-	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	VMOVUPS    Z2, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -11337,7 +11557,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS    Z1, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -11467,7 +11688,6 @@ TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), R9
 	CMPQ    R9, R8
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11490,8 +11710,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -11518,7 +11740,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -11654,7 +11877,6 @@ TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), R9
 	CMPQ    R9, R8
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11677,8 +11899,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11705,7 +11929,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -12303,8 +12528,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS    Z3, (AX)(CX*8)
+	VMOVUPS    Z4, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -12342,7 +12569,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS    Z3, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -12606,8 +12834,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS    Z3, (AX)(CX*8)
+	VMOVUPS    Z4, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -12647,7 +12877,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS    Z3, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

@@ -114,10 +114,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -139,7 +143,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -266,7 +271,6 @@ TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -286,10 +290,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -311,7 +319,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -465,10 +474,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -491,7 +504,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -630,10 +644,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -655,7 +673,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -816,8 +835,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -839,7 +860,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1210,7 +1232,7 @@ DATA table14<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table14<>(SB), RODATA|NOPTR, $32
 
 // func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table15<>+0(SB), Z1
@@ -1240,10 +1262,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
-	VMOVUPS Z5, 128(AX)(CX*8)
-	VMOVUPS Z2, 192(AX)(CX*8)
+	VMOVUPS    Z3, (AX)(CX*8)
+	VMOVUPS    Z4, 64(AX)(CX*8)
+	VMOVUPS    Z5, 128(AX)(CX*8)
+	VMOVUPS    Z2, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -1267,7 +1293,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*8)
+	VMOVUPS    Z2, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1702,10 +1729,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -1727,7 +1758,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1854,7 +1886,6 @@ TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1875,10 +1906,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -1901,7 +1936,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2025,7 +2061,6 @@ TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
-	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2044,10 +2079,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -2069,7 +2108,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2884,7 +2924,7 @@ DATA table29<>+24(SB)/8, $0x3f8000003f800000
 GLOBL table29<>(SB), RODATA|NOPTR, $32
 
 // func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table30<>+0(SB), Z1
@@ -2914,10 +2954,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*4)
-	VMOVUPS Z4, 64(AX)(CX*4)
-	VMOVUPS Z5, 128(AX)(CX*4)
-	VMOVUPS Z2, 192(AX)(CX*4)
+	VMOVUPS    Z3, (AX)(CX*4)
+	VMOVUPS    Z4, 64(AX)(CX*4)
+	VMOVUPS    Z5, 128(AX)(CX*4)
+	VMOVUPS    Z2, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -2941,7 +2985,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*4)
+	VMOVUPS    Z2, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4964,7 +5009,7 @@ DATA table36<>+24(SB)/8, $0x3c003c003c003c00
 GLOBL table36<>(SB), RODATA|NOPTR, $32
 
 // func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table37<>+0(SB), Z1
@@ -4994,10 +5039,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*2)
-	VMOVUPS Z4, 64(AX)(CX*2)
-	VMOVUPS Z5, 128(AX)(CX*2)
-	VMOVUPS Z2, 192(AX)(CX*2)
+	VMOVUPS    Z3, (AX)(CX*2)
+	VMOVUPS    Z4, 64(AX)(CX*2)
+	VMOVUPS    Z5, 128(AX)(CX*2)
+	VMOVUPS    Z2, 192(AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
+	PREFETCHT0 576(AX)(CX*2)
+	PREFETCHT0 640(AX)(CX*2)
+	PREFETCHT0 704(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -5021,7 +5070,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*2)
+	VMOVUPS    Z2, (AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -7467,7 +7517,7 @@ DATA table47<>+24(SB)/8, $0x3f803f803f803f80
 GLOBL table47<>(SB), RODATA|NOPTR, $32
 
 // func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table48<>+0(SB), Z1
@@ -7497,10 +7547,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*2)
-	VMOVUPS Z4, 64(AX)(CX*2)
-	VMOVUPS Z5, 128(AX)(CX*2)
-	VMOVUPS Z2, 192(AX)(CX*2)
+	VMOVUPS    Z3, (AX)(CX*2)
+	VMOVUPS    Z4, 64(AX)(CX*2)
+	VMOVUPS    Z5, 128(AX)(CX*2)
+	VMOVUPS    Z2, 192(AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
+	PREFETCHT0 576(AX)(CX*2)
+	PREFETCHT0 640(AX)(CX*2)
+	PREFETCHT0 704(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -7524,7 +7578,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*2)
+	VMOVUPS    Z2, (AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -8138,10 +8193,14 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*4)
-	VMOVUPS Z5, 64(AX)(CX*4)
-	VMOVUPS Z6, 128(AX)(CX*4)
-	VMOVUPS Z7, 192(AX)(CX*4)
+	VMOVUPS    Z4, (AX)(CX*4)
+	VMOVUPS    Z5, 64(AX)(CX*4)
+	VMOVUPS    Z6, 128(AX)(CX*4)
+	VMOVUPS    Z7, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8169,7 +8228,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS    Z4, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9664,7 +9724,7 @@ aside10:
 	JMP      back11
 
 // func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table44<>+0(SB), Z1
@@ -9694,10 +9754,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*4)
-	VMOVUPS Z4, 64(AX)(CX*4)
-	VMOVUPS Z5, 128(AX)(CX*4)
-	VMOVUPS Z2, 192(AX)(CX*4)
+	VMOVUPS    Z3, (AX)(CX*4)
+	VMOVUPS    Z4, 64(AX)(CX*4)
+	VMOVUPS    Z5, 128(AX)(CX*4)
+	VMOVUPS    Z2, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -9721,7 +9785,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*4)
+	VMOVUPS    Z2, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9897,7 +9962,6 @@ TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         16(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
-	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9921,8 +9985,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -9950,7 +10016,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10373,8 +10440,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10403,7 +10472,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10819,8 +10889,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10849,7 +10921,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11280,8 +11353,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z4, (AX)(CX*8)
-	VMOVUPS Z5, 64(AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	VMOVUPS    Z5, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11311,7 +11386,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS    Z4, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11673,8 +11749,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11696,7 +11774,8 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11832,7 +11911,7 @@ DATA table61<>+24(SB)/8, $0x0000000000000001
 GLOBL table61<>(SB), RODATA|NOPTR, $32
 
 // func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table62<>+0(SB), Z1
@@ -11862,10 +11941,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z3, (AX)(CX*8)
-	VMOVUPS Z4, 64(AX)(CX*8)
-	VMOVUPS Z5, 128(AX)(CX*8)
-	VMOVUPS Z2, 192(AX)(CX*8)
+	VMOVUPS    Z3, (AX)(CX*8)
+	VMOVUPS    Z4, 64(AX)(CX*8)
+	VMOVUPS    Z5, 128(AX)(CX*8)
+	VMOVUPS    Z2, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -11889,7 +11972,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*8)
+	VMOVUPS    Z2, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

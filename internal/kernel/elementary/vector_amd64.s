@@ -603,12 +603,18 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z7, (AX)(CX*8)
-	VMOVUPS Z8, 64(AX)(CX*8)
-	VMOVUPS Z9, 128(AX)(CX*8)
-	VMOVUPS Z10, 192(AX)(CX*8)
-	VMOVUPS Z11, 256(AX)(CX*8)
-	VMOVUPS Z12, 320(AX)(CX*8)
+	VMOVUPS    Z7, (AX)(CX*8)
+	VMOVUPS    Z8, 64(AX)(CX*8)
+	VMOVUPS    Z9, 128(AX)(CX*8)
+	VMOVUPS    Z10, 192(AX)(CX*8)
+	VMOVUPS    Z11, 256(AX)(CX*8)
+	VMOVUPS    Z12, 320(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
+	PREFETCHT0 768(AX)(CX*8)
+	PREFETCHT0 832(AX)(CX*8)
 
 back6:
 	ADDQ $+48, CX
@@ -656,7 +662,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z7, (AX)(CX*8)
+	VMOVUPS    Z7, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1351,12 +1358,18 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z7, (AX)(CX*4)
-	VMOVUPS Z8, 64(AX)(CX*4)
-	VMOVUPS Z9, 128(AX)(CX*4)
-	VMOVUPS Z10, 192(AX)(CX*4)
-	VMOVUPS Z11, 256(AX)(CX*4)
-	VMOVUPS Z12, 320(AX)(CX*4)
+	VMOVUPS    Z7, (AX)(CX*4)
+	VMOVUPS    Z8, 64(AX)(CX*4)
+	VMOVUPS    Z9, 128(AX)(CX*4)
+	VMOVUPS    Z10, 192(AX)(CX*4)
+	VMOVUPS    Z11, 256(AX)(CX*4)
+	VMOVUPS    Z12, 320(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
+	PREFETCHT0 768(AX)(CX*4)
+	PREFETCHT0 832(AX)(CX*4)
 
 back6:
 	ADDQ $+96, CX
@@ -1399,7 +1412,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z7, (AX)(CX*4)
+	VMOVUPS    Z7, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1985,10 +1999,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*8)
-	VMOVUPS Z12, 64(AX)(CX*8)
-	VMOVUPS Z13, 128(AX)(CX*8)
-	VMOVUPS Z14, 192(AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	VMOVUPS    Z12, 64(AX)(CX*8)
+	VMOVUPS    Z13, 128(AX)(CX*8)
+	VMOVUPS    Z14, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -2038,7 +2056,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2507,10 +2526,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*4)
-	VMOVUPS Z12, 64(AX)(CX*4)
-	VMOVUPS Z13, 128(AX)(CX*4)
-	VMOVUPS Z14, 192(AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	VMOVUPS    Z12, 64(AX)(CX*4)
+	VMOVUPS    Z13, 128(AX)(CX*4)
+	VMOVUPS    Z14, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -2555,7 +2578,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3065,10 +3089,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*8)
-	VMOVUPS Z15, 64(AX)(CX*8)
-	VMOVUPS Z16, 128(AX)(CX*8)
-	VMOVUPS Z17, 192(AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	VMOVUPS    Z15, 64(AX)(CX*8)
+	VMOVUPS    Z16, 128(AX)(CX*8)
+	VMOVUPS    Z17, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -3119,7 +3147,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3548,10 +3577,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*4)
-	VMOVUPS Z15, 64(AX)(CX*4)
-	VMOVUPS Z16, 128(AX)(CX*4)
-	VMOVUPS Z17, 192(AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	VMOVUPS    Z15, 64(AX)(CX*4)
+	VMOVUPS    Z16, 128(AX)(CX*4)
+	VMOVUPS    Z17, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -3597,7 +3630,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4077,10 +4111,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*8)
-	VMOVUPS Z15, 64(AX)(CX*8)
-	VMOVUPS Z16, 128(AX)(CX*8)
-	VMOVUPS Z17, 192(AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	VMOVUPS    Z15, 64(AX)(CX*8)
+	VMOVUPS    Z16, 128(AX)(CX*8)
+	VMOVUPS    Z17, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -4133,7 +4171,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4538,10 +4577,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*4)
-	VMOVUPS Z15, 64(AX)(CX*4)
-	VMOVUPS Z16, 128(AX)(CX*4)
-	VMOVUPS Z17, 192(AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	VMOVUPS    Z15, 64(AX)(CX*4)
+	VMOVUPS    Z16, 128(AX)(CX*4)
+	VMOVUPS    Z17, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -4589,7 +4632,8 @@ loop7:
 	JNE          aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5097,10 +5141,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z10, (AX)(CX*8)
-	VMOVUPS Z11, 64(AX)(CX*8)
-	VMOVUPS Z12, 128(AX)(CX*8)
-	VMOVUPS Z13, 192(AX)(CX*8)
+	VMOVUPS    Z10, (AX)(CX*8)
+	VMOVUPS    Z11, 64(AX)(CX*8)
+	VMOVUPS    Z12, 128(AX)(CX*8)
+	VMOVUPS    Z13, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -5157,7 +5205,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z10, (AX)(CX*8)
+	VMOVUPS    Z10, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5620,10 +5669,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z10, (AX)(CX*4)
-	VMOVUPS Z11, 64(AX)(CX*4)
-	VMOVUPS Z12, 128(AX)(CX*4)
-	VMOVUPS Z13, 192(AX)(CX*4)
+	VMOVUPS    Z10, (AX)(CX*4)
+	VMOVUPS    Z11, 64(AX)(CX*4)
+	VMOVUPS    Z12, 128(AX)(CX*4)
+	VMOVUPS    Z13, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -5675,7 +5728,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z10, (AX)(CX*4)
+	VMOVUPS    Z10, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6556,10 +6610,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*8)
-	VMOVUPS Z15, 64(AX)(CX*8)
-	VMOVUPS Z16, 128(AX)(CX*8)
-	VMOVUPS Z17, 192(AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	VMOVUPS    Z15, 64(AX)(CX*8)
+	VMOVUPS    Z16, 128(AX)(CX*8)
+	VMOVUPS    Z17, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6635,7 +6693,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7484,10 +7543,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*4)
-	VMOVUPS Z15, 64(AX)(CX*4)
-	VMOVUPS Z16, 128(AX)(CX*4)
-	VMOVUPS Z17, 192(AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	VMOVUPS    Z15, 64(AX)(CX*4)
+	VMOVUPS    Z16, 128(AX)(CX*4)
+	VMOVUPS    Z17, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7545,7 +7608,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8188,8 +8252,10 @@ loop2:
 	JNE         aside7
 
 cached6:
-	VMOVUPS Z27, (AX)(CX*8)
-	VMOVUPS Z28, 64(AX)(CX*8)
+	VMOVUPS    Z27, (AX)(CX*8)
+	VMOVUPS    Z28, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 back5:
@@ -8236,7 +8302,8 @@ loop9:
 	JNE         aside14
 
 cached13:
-	VMOVUPS Z24, (AX)(CX*8)
+	VMOVUPS    Z24, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 back12:
@@ -8327,8 +8394,10 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS Z21, (AX)(CX*8)
-	VMOVUPS Z22, 64(AX)(CX*8)
+	VMOVUPS    Z21, (AX)(CX*8)
+	VMOVUPS    Z22, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -8378,7 +8447,8 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS    Z21, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back21:
 	JMP back12
@@ -9002,8 +9072,10 @@ loop2:
 	JNE         aside7
 
 cached6:
-	VMOVUPS Z24, (AX)(CX*4)
-	VMOVUPS Z25, 64(AX)(CX*4)
+	VMOVUPS    Z24, (AX)(CX*4)
+	VMOVUPS    Z25, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -9046,7 +9118,8 @@ loop9:
 	JNE         aside14
 
 cached13:
-	VMOVUPS Z21, (AX)(CX*4)
+	VMOVUPS    Z21, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -9129,8 +9202,10 @@ aside4:
 	JNE         aside17
 
 cached16:
-	VMOVUPS Z18, (AX)(CX*4)
-	VMOVUPS Z19, 64(AX)(CX*4)
+	VMOVUPS    Z18, (AX)(CX*4)
+	VMOVUPS    Z19, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -9176,7 +9251,8 @@ aside11:
 	JNE         aside20
 
 cached19:
-	VMOVUPS Z18, (AX)(CX*4)
+	VMOVUPS    Z18, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -9724,8 +9800,10 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS Z19, (AX)(CX*8)
-	VMOVUPS Z20, 64(AX)(CX*8)
+	VMOVUPS    Z19, (AX)(CX*8)
+	VMOVUPS    Z20, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 back5:
@@ -9775,7 +9853,8 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS Z18, (AX)(CX*8)
+	VMOVUPS    Z18, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 back12:
@@ -9871,8 +9950,10 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS Z17, (AX)(CX*8)
-	VMOVUPS Z18, 64(AX)(CX*8)
+	VMOVUPS    Z17, (AX)(CX*8)
+	VMOVUPS    Z18, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -9925,7 +10006,8 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS Z17, (AX)(CX*8)
+	VMOVUPS    Z17, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back21:
 	JMP back12
@@ -10301,8 +10383,10 @@ loop2:
 	JNE         aside7
 
 cached6:
-	VMOVUPS Z19, (AX)(CX*4)
-	VMOVUPS Z20, 64(AX)(CX*4)
+	VMOVUPS    Z19, (AX)(CX*4)
+	VMOVUPS    Z20, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -10348,7 +10432,8 @@ loop9:
 	JNE         aside14
 
 cached13:
-	VMOVUPS Z18, (AX)(CX*4)
+	VMOVUPS    Z18, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -10436,8 +10521,10 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	VMOVUPS    Z18, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -10486,7 +10573,8 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -10930,8 +11018,10 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS Z15, (AX)(CX*8)
-	VMOVUPS Z16, 64(AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	VMOVUPS    Z16, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 back5:
@@ -10984,7 +11074,8 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 back12:
@@ -11085,8 +11176,10 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS Z15, (AX)(CX*8)
-	VMOVUPS Z16, 64(AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	VMOVUPS    Z16, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -11142,7 +11235,8 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back21:
 	JMP back12
@@ -11584,8 +11678,10 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS Z15, (AX)(CX*4)
-	VMOVUPS Z16, 64(AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	VMOVUPS    Z16, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -11634,7 +11730,8 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -11727,8 +11824,10 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS Z15, (AX)(CX*4)
-	VMOVUPS Z16, 64(AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	VMOVUPS    Z16, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -11780,7 +11879,8 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -12330,8 +12430,10 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS Z15, (AX)(CX*8)
-	VMOVUPS Z16, 64(AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	VMOVUPS    Z16, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 back5:
@@ -12395,7 +12497,8 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 back12:
@@ -12515,8 +12618,10 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS Z15, (AX)(CX*8)
-	VMOVUPS Z16, 64(AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	VMOVUPS    Z16, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -12582,7 +12687,8 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back21:
 	JMP back12
@@ -13090,8 +13196,10 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS Z15, (AX)(CX*4)
-	VMOVUPS Z16, 64(AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	VMOVUPS    Z16, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -13151,7 +13259,8 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -13263,8 +13372,10 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS Z15, (AX)(CX*4)
-	VMOVUPS Z16, 64(AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	VMOVUPS    Z16, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -13326,7 +13437,8 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS    Z15, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -13773,10 +13885,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*8)
-	VMOVUPS Z12, 64(AX)(CX*8)
-	VMOVUPS Z13, 128(AX)(CX*8)
-	VMOVUPS Z14, 192(AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	VMOVUPS    Z12, 64(AX)(CX*8)
+	VMOVUPS    Z13, 128(AX)(CX*8)
+	VMOVUPS    Z14, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -13825,7 +13941,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -14247,10 +14364,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*4)
-	VMOVUPS Z12, 64(AX)(CX*4)
-	VMOVUPS Z13, 128(AX)(CX*4)
-	VMOVUPS Z14, 192(AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	VMOVUPS    Z12, 64(AX)(CX*4)
+	VMOVUPS    Z13, 128(AX)(CX*4)
+	VMOVUPS    Z14, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -14294,7 +14415,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -14792,10 +14914,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*8)
-	VMOVUPS Z12, 64(AX)(CX*8)
-	VMOVUPS Z13, 128(AX)(CX*8)
-	VMOVUPS Z14, 192(AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	VMOVUPS    Z12, 64(AX)(CX*8)
+	VMOVUPS    Z13, 128(AX)(CX*8)
+	VMOVUPS    Z14, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -14849,7 +14975,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS    Z11, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -15252,10 +15379,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*4)
-	VMOVUPS Z12, 64(AX)(CX*4)
-	VMOVUPS Z13, 128(AX)(CX*4)
-	VMOVUPS Z14, 192(AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	VMOVUPS    Z12, 64(AX)(CX*4)
+	VMOVUPS    Z13, 128(AX)(CX*4)
+	VMOVUPS    Z14, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -15304,7 +15435,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -15711,10 +15843,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z15, (AX)(CX*8)
-	VMOVUPS Z16, 64(AX)(CX*8)
-	VMOVUPS Z17, 128(AX)(CX*8)
-	VMOVUPS Z18, 192(AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	VMOVUPS    Z16, 64(AX)(CX*8)
+	VMOVUPS    Z17, 128(AX)(CX*8)
+	VMOVUPS    Z18, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -15763,7 +15899,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS    Z15, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -16124,10 +16261,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*4)
-	VMOVUPS Z15, 64(AX)(CX*4)
-	VMOVUPS Z16, 128(AX)(CX*4)
-	VMOVUPS Z17, 192(AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	VMOVUPS    Z15, 64(AX)(CX*4)
+	VMOVUPS    Z16, 128(AX)(CX*4)
+	VMOVUPS    Z17, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -16171,7 +16312,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -17137,10 +17279,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z10, (AX)(CX*8)
-	VMOVUPS Z11, 64(AX)(CX*8)
-	VMOVUPS Z12, 128(AX)(CX*8)
-	VMOVUPS Z13, 192(AX)(CX*8)
+	VMOVUPS    Z10, (AX)(CX*8)
+	VMOVUPS    Z11, 64(AX)(CX*8)
+	VMOVUPS    Z12, 128(AX)(CX*8)
+	VMOVUPS    Z13, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -17221,7 +17367,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z10, (AX)(CX*8)
+	VMOVUPS    Z10, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -18154,10 +18301,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z10, (AX)(CX*4)
-	VMOVUPS Z11, 64(AX)(CX*4)
-	VMOVUPS Z12, 128(AX)(CX*4)
-	VMOVUPS Z13, 192(AX)(CX*4)
+	VMOVUPS    Z10, (AX)(CX*4)
+	VMOVUPS    Z11, 64(AX)(CX*4)
+	VMOVUPS    Z12, 128(AX)(CX*4)
+	VMOVUPS    Z13, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -18217,7 +18368,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z10, (AX)(CX*4)
+	VMOVUPS    Z10, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -18880,10 +19032,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*8)
-	VMOVUPS Z15, 64(AX)(CX*8)
-	VMOVUPS Z16, 128(AX)(CX*8)
-	VMOVUPS Z17, 192(AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	VMOVUPS    Z15, 64(AX)(CX*8)
+	VMOVUPS    Z16, 128(AX)(CX*8)
+	VMOVUPS    Z17, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -18933,7 +19089,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -19474,10 +19631,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z11, (AX)(CX*4)
-	VMOVUPS Z12, 64(AX)(CX*4)
-	VMOVUPS Z13, 128(AX)(CX*4)
-	VMOVUPS Z14, 192(AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	VMOVUPS    Z12, 64(AX)(CX*4)
+	VMOVUPS    Z13, 128(AX)(CX*4)
+	VMOVUPS    Z14, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -19520,7 +19681,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS    Z11, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -20001,9 +20163,12 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z18, (AX)(CX*8)
-	VMOVUPS Z19, 64(AX)(CX*8)
-	VMOVUPS Z20, 128(AX)(CX*8)
+	VMOVUPS    Z18, (AX)(CX*8)
+	VMOVUPS    Z19, 64(AX)(CX*8)
+	VMOVUPS    Z20, 128(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
 
 back6:
 	ADDQ $+24, CX
@@ -20058,7 +20223,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z18, (AX)(CX*8)
+	VMOVUPS    Z18, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -20421,9 +20587,12 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*4)
-	VMOVUPS Z15, 64(AX)(CX*4)
-	VMOVUPS Z16, 128(AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	VMOVUPS    Z15, 64(AX)(CX*4)
+	VMOVUPS    Z16, 128(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
 
 back6:
 	ADDQ $+48, CX
@@ -20471,7 +20640,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS    Z14, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -21091,10 +21261,14 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS Z14, (AX)(CX*8)
-	VMOVUPS Z15, 64(AX)(CX*8)
-	VMOVUPS Z16, 128(AX)(CX*8)
-	VMOVUPS Z17, 192(AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	VMOVUPS    Z15, 64(AX)(CX*8)
+	VMOVUPS    Z16, 128(AX)(CX*8)
+	VMOVUPS    Z17, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -21148,7 +21322,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS    Z14, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -21751,10 +21926,14 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z13, (AX)(CX*4)
-	VMOVUPS Z14, 64(AX)(CX*4)
-	VMOVUPS Z15, 128(AX)(CX*4)
-	VMOVUPS Z16, 192(AX)(CX*4)
+	VMOVUPS    Z13, (AX)(CX*4)
+	VMOVUPS    Z14, 64(AX)(CX*4)
+	VMOVUPS    Z15, 128(AX)(CX*4)
+	VMOVUPS    Z16, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -21797,7 +21976,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z13, (AX)(CX*4)
+	VMOVUPS    Z13, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -22259,8 +22439,10 @@ loop2:
 	JNE              aside5
 
 cached4:
-	VMOVUPS Z21, (AX)(CX*8)
-	VMOVUPS Z22, 64(AX)(CX*8)
+	VMOVUPS    Z21, (AX)(CX*8)
+	VMOVUPS    Z22, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -22329,7 +22511,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS    Z21, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -22650,8 +22833,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	VMOVUPS    Z18, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -22709,7 +22894,8 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -23167,8 +23353,10 @@ back5:
 	JNE              aside7
 
 cached6:
-	VMOVUPS Z19, (AX)(CX*8)
-	VMOVUPS Z20, 64(AX)(CX*8)
+	VMOVUPS    Z19, (AX)(CX*8)
+	VMOVUPS    Z20, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 	ADDQ $+16, CX
@@ -23228,7 +23416,8 @@ back12:
 	JNE              aside14
 
 cached13:
-	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS    Z19, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 	ADDQ $+8, CX
@@ -24141,8 +24330,10 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	VMOVUPS    Z18, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -24195,7 +24386,8 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -24439,8 +24631,10 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	VMOVUPS    Z18, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -24566,7 +24760,8 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -25039,8 +25234,10 @@ back5:
 	JNE          aside7
 
 cached6:
-	VMOVUPS Z21, (AX)(CX*8)
-	VMOVUPS Z22, 64(AX)(CX*8)
+	VMOVUPS    Z21, (AX)(CX*8)
+	VMOVUPS    Z22, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 	ADDQ $+16, CX
@@ -25099,7 +25296,8 @@ back12:
 	JNE          aside14
 
 cached13:
-	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS    Z21, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 	ADDQ $+8, CX
@@ -25776,8 +25974,10 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS Z19, (AX)(CX*4)
-	VMOVUPS Z20, 64(AX)(CX*4)
+	VMOVUPS    Z19, (AX)(CX*4)
+	VMOVUPS    Z20, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -25829,7 +26029,8 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS Z19, (AX)(CX*4)
+	VMOVUPS    Z19, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -26067,8 +26268,10 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS Z19, (AX)(CX*4)
-	VMOVUPS Z20, 64(AX)(CX*4)
+	VMOVUPS    Z19, (AX)(CX*4)
+	VMOVUPS    Z20, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -26191,7 +26394,8 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS Z19, (AX)(CX*4)
+	VMOVUPS    Z19, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -26559,8 +26763,10 @@ back5:
 	JNE              aside7
 
 cached6:
-	VMOVUPS Z19, (AX)(CX*8)
-	VMOVUPS Z20, 64(AX)(CX*8)
+	VMOVUPS    Z19, (AX)(CX*8)
+	VMOVUPS    Z20, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back8:
 	ADDQ $+16, CX
@@ -26622,7 +26828,8 @@ back12:
 	JNE              aside14
 
 cached13:
-	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS    Z19, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back15:
 	ADDQ $+8, CX
@@ -27321,8 +27528,10 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	VMOVUPS    Z18, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back8:
 back5:
@@ -27377,7 +27586,8 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back15:
 back12:
@@ -27633,8 +27843,10 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS Z17, (AX)(CX*4)
-	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	VMOVUPS    Z18, 64(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -27766,7 +27978,8 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS    Z17, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back21:
 	JMP back12
@@ -28655,8 +28868,10 @@ loop2:
 	JNE              aside5
 
 cached4:
-	VMOVUPS Z6, (AX)(CX*8)
-	VMOVUPS Z7, 64(AX)(CX*8)
+	VMOVUPS    Z6, (AX)(CX*8)
+	VMOVUPS    Z7, 64(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -28818,7 +29033,8 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS Z6, (AX)(CX*8)
+	VMOVUPS    Z6, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

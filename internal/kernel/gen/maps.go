@@ -95,6 +95,7 @@ func (r run) input(n int, k *kind) value {
 }
 
 func (r run) output(v value) {
+	r.writesRun = true
 	r.storeOutput(r.nonTemporal, v, element(r.dst, r.i, v.kind))
 }
 

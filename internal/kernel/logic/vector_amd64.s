@@ -7250,7 +7250,7 @@ DATA table16<>+24(SB)/8, $0x0000000000008000
 GLOBL table16<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7286,10 +7286,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7314,7 +7318,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7474,7 +7479,7 @@ DATA table20<>+24(SB)/8, $0x8000000040000000
 GLOBL table20<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7510,10 +7515,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7538,7 +7547,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7681,7 +7691,7 @@ DATA table21<>+24(SB)/8, $0x8000400020001000
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·whereFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7717,10 +7727,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*2)
-	VMOVUPS Z1, 64(AX)(CX*2)
-	VMOVUPS Z2, 128(AX)(CX*2)
-	VMOVUPS Z3, 192(AX)(CX*2)
+	VMOVUPS    Z0, (AX)(CX*2)
+	VMOVUPS    Z1, 64(AX)(CX*2)
+	VMOVUPS    Z2, 128(AX)(CX*2)
+	VMOVUPS    Z3, 192(AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
+	PREFETCHT0 576(AX)(CX*2)
+	PREFETCHT0 640(AX)(CX*2)
+	PREFETCHT0 704(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -7745,7 +7759,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS    Z0, (AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -7882,7 +7897,7 @@ aside10:
 	JMP      back11
 
 // func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7918,10 +7933,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*2)
-	VMOVUPS Z1, 64(AX)(CX*2)
-	VMOVUPS Z2, 128(AX)(CX*2)
-	VMOVUPS Z3, 192(AX)(CX*2)
+	VMOVUPS    Z0, (AX)(CX*2)
+	VMOVUPS    Z1, 64(AX)(CX*2)
+	VMOVUPS    Z2, 128(AX)(CX*2)
+	VMOVUPS    Z3, 192(AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
+	PREFETCHT0 576(AX)(CX*2)
+	PREFETCHT0 640(AX)(CX*2)
+	PREFETCHT0 704(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -7946,7 +7965,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS    Z0, (AX)(CX*2)
+	PREFETCHT0 512(AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -8082,7 +8102,7 @@ aside10:
 	JMP      back11
 
 // func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·whereInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -8118,10 +8138,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	VMOVUPS    Z1, 64(AX)(CX*4)
+	VMOVUPS    Z2, 128(AX)(CX*4)
+	VMOVUPS    Z3, 192(AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
+	PREFETCHT0 576(AX)(CX*4)
+	PREFETCHT0 640(AX)(CX*4)
+	PREFETCHT0 704(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8146,7 +8170,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS    Z0, (AX)(CX*4)
+	PREFETCHT0 512(AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8289,7 +8314,7 @@ aside10:
 	JMP      back11
 
 // func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·whereInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -8325,10 +8350,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	VMOVUPS    Z1, 64(AX)(CX*8)
+	VMOVUPS    Z2, 128(AX)(CX*8)
+	VMOVUPS    Z3, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8353,7 +8382,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS    Z0, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8503,7 +8533,7 @@ DATA table22<>+24(SB)/8, $0x0000000000000001
 GLOBL table22<>(SB), RODATA|NOPTR, $32
 
 // func tallyInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tallyInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table10<>+0(SB), Z0
 	VBROADCASTSD table23<>+0(SB), Z1
@@ -8541,10 +8571,14 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS Z2, (AX)(CX*8)
-	VMOVUPS Z3, 64(AX)(CX*8)
-	VMOVUPS Z4, 128(AX)(CX*8)
-	VMOVUPS Z5, 192(AX)(CX*8)
+	VMOVUPS    Z2, (AX)(CX*8)
+	VMOVUPS    Z3, 64(AX)(CX*8)
+	VMOVUPS    Z4, 128(AX)(CX*8)
+	VMOVUPS    Z5, 192(AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
+	PREFETCHT0 576(AX)(CX*8)
+	PREFETCHT0 640(AX)(CX*8)
+	PREFETCHT0 704(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8570,7 +8604,8 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS Z2, (AX)(CX*8)
+	VMOVUPS    Z2, (AX)(CX*8)
+	PREFETCHT0 512(AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9719,7 +9754,7 @@ DATA table31<>+56(SB)/8, $0x0000000b0000000a
 GLOBL table31<>(SB), RODATA|NOPTR, $64
 
 // func runningCountAVX512(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·runningCountAVX512(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         marks_base+24(FP), CX
@@ -9741,7 +9776,8 @@ loop1:
 	JNE       aside4
 
 cached3:
-	VMOVUPS Z1, (AX)
+	VMOVUPS    Z1, (AX)
+	PREFETCHT0 512(AX)
 
 back5:
 	VPBROADCASTQ 8(DX)(DI*8), Z1
@@ -9754,7 +9790,8 @@ back5:
 	JNE          aside7
 
 cached6:
-	VMOVUPS Z1, 64(AX)
+	VMOVUPS    Z1, 64(AX)
+	PREFETCHT0 576(AX)
 
 back8:
 	VPBROADCASTQ 8(DX)(DI*8), Z1
@@ -9767,7 +9804,8 @@ back8:
 	JNE          aside10
 
 cached9:
-	VMOVUPS Z1, 128(AX)
+	VMOVUPS    Z1, 128(AX)
+	PREFETCHT0 640(AX)
 
 back11:
 	VPBROADCASTQ 8(DX)(DI*8), Z1
@@ -9780,7 +9818,8 @@ back11:
 	JNE          aside13
 
 cached12:
-	VMOVUPS Z1, 192(AX)
+	VMOVUPS    Z1, 192(AX)
+	PREFETCHT0 704(AX)
 
 back14:
 	VPBROADCASTQ 8(DX)(DI*8), Z1
@@ -9805,7 +9844,8 @@ loop15:
 	JNE       aside18
 
 cached17:
-	VMOVUPS Z1, (AX)
+	VMOVUPS    Z1, (AX)
+	PREFETCHT0 512(AX)
 
 back19:
 	VPBROADCASTQ 8(DX)(DI*8), Z1
