@@ -49,8 +49,9 @@ const (
 	_
 	windowNothing
 	windowLength
-	windowPerDegreeHigh
-	windowPerDegreeLow
+	windowPerDegree
+	_
+	windowPerCount
 )
 
 func (w windowUnit) param(i int) value {
@@ -58,14 +59,15 @@ func (w windowUnit) param(i int) value {
 }
 
 // settings are what the steps need of a window.Params. What is unused takes no register.
-type settings struct {
-	minCount, scale value
-	scaledCount     value // the divisor of a mean of minCount elements
-}
+type settings struct{ minCount, scale value }
 
 func (w windowUnit) loadSettings() settings {
-	n, scale := w.param(windowMinCount), w.param(windowScale)
-	return settings{n, scale, w.single().mul(n, scale)}
+	return settings{w.param(windowMinCount), w.param(windowScale)}
+}
+
+// times multiplies x by the window.reciprocal that starts at a field.
+func (w windowUnit) times(x value, high int) value {
+	return w.plusProduct(w.mul(x, w.param(high+1)), x, w.param(high))
 }
 
 func windowKernels(f *file) {

@@ -144,11 +144,11 @@ func windowMean() statistic {
 		return state{w.plusProduct(s[1], w.orZero(present, x[0]), w.scale)}
 	}
 	mean.join = func(w windowUnit, s, later state) state {
-		total, divisor := w.blanked(w.add(later[1], s[1])), w.scaledCount
-		if !w.isDense {
-			divisor = w.mul(w.count, w.scale)
+		total := w.add(later[1], s[1])
+		if w.isDense {
+			return state{w.blanked(w.times(total, windowPerCount))}
 		}
-		return state{w.div(total, divisor)}
+		return state{w.div(w.blanked(total), w.mul(w.count, w.scale))}
 	}
 	return mean
 }
@@ -208,7 +208,7 @@ func (w windowUnit) variation(sum, squares value) value {
 
 func (w windowUnit) overDegrees(variation value) value {
 	if w.isDense {
-		return w.plusProduct(w.mul(variation, w.param(windowPerDegreeLow)), variation, w.param(windowPerDegreeHigh))
+		return w.times(variation, windowPerDegree)
 	}
 	return w.div(variation, w.mul(w.count, w.sub(w.count, w.param(windowLost))))
 }

@@ -11,24 +11,32 @@ type Params struct {
 	Nothing  uint64  // an integer extreme of nothing
 	length   float64 // of every window, unless they go by times
 
-	perDegree reciprocal // if isDense
-	isDense   bool       // the windows must be full
+	perDegree, perCount reciprocal // if isDense
+	isDense             bool       // the windows must be full
 }
 
 // SetLength says that every window has so many positions. It comes after the other settings.
 func (p *Params) SetLength(length int64) {
 	p.length = float64(length)
 	if n := p.length; p.MinCount == n && length > 1 {
-		p.isDense, p.perDegree = true, reciprocalOf(n*(n-p.Lost))
+		p.isDense, p.perDegree, p.perCount = true, reciprocalOf(n*(n-p.Lost)), reciprocalOf(n*p.Scale)
 	}
 }
 
 // overDegrees takes a variation of n elements to their variance. Where n is known, it leaves the divider to the roots.
 func (p *Params) overDegrees(variation, n float64) float64 {
 	if p.isDense {
-		return math.FMA(variation, p.perDegree.high, variation*p.perDegree.low)
+		return p.perDegree.times(variation)
 	}
 	return variation / (n * (n - p.Lost))
+}
+
+// overCount takes the scaled sum of n elements to their mean.
+func (p *Params) overCount(sum, n float64) float64 {
+	if p.isDense {
+		return p.perCount.times(sum)
+	}
+	return sum / (n * p.Scale)
 }
 
 // A reciprocal is 1/d to twice the precision. If d has under 50 significant bits, a product with it rounds as
@@ -42,3 +50,5 @@ func reciprocalOf(d float64) reciprocal {
 	}
 	return reciprocal{high, math.FMA(-high, d, 1) / d}
 }
+
+func (r reciprocal) times(x float64) float64 { return math.FMA(x, r.high, x*r.low) }

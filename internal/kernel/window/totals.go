@@ -53,7 +53,7 @@ func (s mean) Value(p *Params, later mean) uint64 {
 	if some := s.some | later.some; some == s.every&later.every {
 		return some
 	}
-	return bitsOf((s.sum + later.sum) / ((s.count + later.count) * p.Scale))
+	return bitsOf(p.overCount(s.sum+later.sum, s.count+later.count))
 }
 
 // The ways in which an extreme lies.

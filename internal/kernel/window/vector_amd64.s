@@ -274,8 +274,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -531,8 +530,7 @@ skip24:
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -699,8 +697,7 @@ skip37:
 
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -853,8 +850,7 @@ skip50:
 
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X1
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -1015,8 +1011,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
-	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -1184,8 +1179,7 @@ skip16:
 
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
-	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -1359,8 +1353,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -1628,8 +1621,7 @@ skip24:
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -1803,8 +1795,7 @@ skip37:
 
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -1961,8 +1952,7 @@ skip50:
 
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X1
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -2133,8 +2123,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
-	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -2302,8 +2291,7 @@ skip16:
 
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
-	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -2487,8 +2475,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -2753,8 +2740,7 @@ skip24:
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -2926,8 +2912,7 @@ skip37:
 
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y2
-	VPBROADCASTQ Tile_Params+16(AX), Y3
-	VMULPD       Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -3083,8 +3068,7 @@ skip50:
 
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X1, X1
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -3255,8 +3239,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
-	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -3424,8 +3407,7 @@ skip16:
 
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
-	VPBROADCASTQ Tile_Params+16(AX), Z2
-	VMULPD       Z2, Z1, Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -3616,7 +3598,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -4198,7 +4179,6 @@ skip34:
 skip37:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -4682,7 +4662,6 @@ skip57:
 skip60:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -5060,7 +5039,6 @@ skip80:
 skip83:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -5524,7 +5502,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z10
 	VPBROADCASTQ Tile_Params+16(AX), Z11
-	VMULPD       Z11, Z10, Z12
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6022,7 +5999,6 @@ skip26:
 skip29:
 	VPBROADCASTQ Tile_Params+0(AX), Z10
 	VPBROADCASTQ Tile_Params+16(AX), Z11
-	VMULPD       Z11, Z10, Z12
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6495,8 +6471,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -6509,18 +6484,18 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    Tile_Length+0(AX), R10
 	IMULQ   DI, R10
 	ADDQ    SI, R10
 	SUBQ    DI, R10
-	VMOVUPS Y2, (R10)
+	VMOVUPS Y1, (R10)
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -6528,17 +6503,20 @@ run8:
 	JLT     done13
 
 loop12:
-	VBROADCASTF128 (R9), Y4
-	VINSERTF128    $0x01, (R9)(DX*2), Y4, Y4
-	VBROADCASTF128 (R9)(DX*1), Y5
-	VINSERTF128    $0x01, (R9)(BX*1), Y5, Y5
-	VPUNPCKLQDQ    Y5, Y4, Y6
-	VPUNPCKHQDQ    Y5, Y4, Y4
-	VFMADD231PD    Y1, Y6, Y2
-	VADDPD         (SI), Y2, Y5
-	VCMPPD         $0x03, Y5, Y5, Y6
-	VBLENDVPD      Y6, table12<>+0(SB), Y5, Y5
-	VDIVPD         Y0, Y5, Y5
+	VBROADCASTF128 (R9), Y3
+	VINSERTF128    $0x01, (R9)(DX*2), Y3, Y3
+	VBROADCASTF128 (R9)(DX*1), Y4
+	VINSERTF128    $0x01, (R9)(BX*1), Y4, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y5
+	VPUNPCKHQDQ    Y4, Y3, Y3
+	VFMADD231PD    Y0, Y5, Y1
+	VADDPD         (SI), Y1, Y4
+	VPBROADCASTQ   Tile_Params+72(AX), Y5
+	VMULPD         Y5, Y4, Y5
+	VPBROADCASTQ   Tile_Params+64(AX), Y6
+	VFMADD231PD    Y6, Y4, Y5
+	VCMPPD         $0x03, Y5, Y5, Y4
+	VBLENDVPD      Y4, table12<>+0(SB), Y5, Y4
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -6550,31 +6528,34 @@ loop12:
 skip14:
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VBROADCASTF128 -8(R10), Y6
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y6, Y6
-	VBROADCASTF128 -8(R10)(DX*1), Y7
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y7, Y7
-	VPUNPCKLQDQ    Y7, Y6, Y8
-	VPUNPCKHQDQ    Y7, Y6, Y6
-	VFMADD231PD    Y1, Y6, Y3
+	VMOVUPS        Y2, (SI)
+	VBROADCASTF128 -8(R10), Y5
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y5, Y5
+	VBROADCASTF128 -8(R10)(DX*1), Y6
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y6, Y6
+	VPUNPCKLQDQ    Y6, Y5, Y7
+	VPUNPCKHQDQ    Y6, Y5, Y5
+	VFMADD231PD    Y0, Y5, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VFMADD231PD    Y1, Y4, Y2
-	VADDPD         (SI), Y2, Y4
-	VCMPPD         $0x03, Y4, Y4, Y6
-	VBLENDVPD      Y6, table12<>+0(SB), Y4, Y4
-	VDIVPD         Y0, Y4, Y4
-	VPUNPCKLQDQ    Y4, Y5, Y6
-	VPUNPCKHQDQ    Y4, Y5, Y4
-	VMOVUPS        X6, (R12)
-	VEXTRACTF128   $0x01, Y6, (R12)(DX*2)
-	VMOVUPS        X4, (R12)(DX*1)
-	VEXTRACTF128   $0x01, Y4, (R12)(BX*1)
+	VFMADD231PD    Y0, Y3, Y1
+	VADDPD         (SI), Y1, Y3
+	VPBROADCASTQ   Tile_Params+72(AX), Y5
+	VMULPD         Y5, Y3, Y5
+	VPBROADCASTQ   Tile_Params+64(AX), Y6
+	VFMADD231PD    Y6, Y3, Y5
+	VCMPPD         $0x03, Y5, Y5, Y3
+	VBLENDVPD      Y3, table12<>+0(SB), Y5, Y3
+	VPUNPCKLQDQ    Y3, Y4, Y5
+	VPUNPCKHQDQ    Y3, Y4, Y3
+	VMOVUPS        X5, (R12)
+	VEXTRACTF128   $0x01, Y5, (R12)(DX*2)
+	VMOVUPS        X3, (R12)(DX*1)
+	VEXTRACTF128   $0x01, Y3, (R12)(BX*1)
 	ADDQ           (SP), R8
 	ADDQ           16(SP), R9
-	VMOVUPS        Y3, (SI)
-	VFMADD231PD    Y1, Y8, Y3
+	VMOVUPS        Y2, (SI)
+	VFMADD231PD    Y0, Y7, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -6588,34 +6569,37 @@ skip11:
 	JLT  done16
 
 loop15:
-	VPBROADCASTQ (R9), Y4
-	VPBROADCASTQ (R9)(DX*1), Y5
+	VPBROADCASTQ (R9), Y3
+	VPBROADCASTQ (R9)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R9)(DX*2), Y4
+	VPBROADCASTQ (R9)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R9)(DX*2), Y5
-	VPBROADCASTQ (R9)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y2
-	VADDPD       (SI), Y2, Y4
-	VCMPPD       $0x03, Y4, Y4, Y5
-	VBLENDVPD    Y5, table12<>+0(SB), Y4, Y4
-	VDIVPD       Y0, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VMOVSD       X4, (R8)
-	VMOVHPD      X4, (R8)(DX*1)
-	VMOVSD       X5, (R8)(DX*2)
-	VMOVHPD      X5, (R8)(BX*1)
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VFMADD231PD  Y0, Y3, Y1
+	VADDPD       (SI), Y1, Y3
+	VPBROADCASTQ Tile_Params+72(AX), Y4
+	VMULPD       Y4, Y3, Y4
+	VPBROADCASTQ Tile_Params+64(AX), Y5
+	VFMADD231PD  Y5, Y3, Y4
+	VCMPPD       $0x03, Y4, Y4, Y3
+	VBLENDVPD    Y3, table12<>+0(SB), Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VMOVSD       X3, (R8)
+	VMOVHPD      X3, (R8)(DX*1)
+	VMOVSD       X4, (R8)(DX*2)
+	VMOVHPD      X4, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
-	VMOVUPS      Y3, (SI)
-	VPBROADCASTQ (R10), Y4
-	VPBROADCASTQ (R10)(DX*1), Y5
+	VMOVUPS      Y2, (SI)
+	VPBROADCASTQ (R10), Y3
+	VPBROADCASTQ (R10)(DX*1), Y4
+	VBLENDPS     $0x33, Y3, Y4, Y3
+	VPBROADCASTQ (R10)(DX*2), Y4
+	VPBROADCASTQ (R10)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R10)(DX*2), Y5
-	VPBROADCASTQ (R10)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VFMADD231PD  Y1, Y4, Y3
+	VBLENDPS     $0x0f, Y3, Y4, Y3
+	VFMADD231PD  Y0, Y3, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -6633,14 +6617,24 @@ done16:
 	SUBQ         R13, R12
 	CMPQ         R12, 40(SP)
 	JEQ          skip18
-	VPBROADCASTQ (R11), Y2
-	VPBROADCASTQ (R11)(DX*1), Y3
+	VPBROADCASTQ (R11), Y1
+	VPBROADCASTQ (R11)(DX*1), Y2
+	VBLENDPS     $0x33, Y1, Y2, Y1
+	VPBROADCASTQ (R11)(DX*2), Y2
+	VPBROADCASTQ (R11)(BX*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R11)(DX*2), Y3
-	VPBROADCASTQ (R11)(BX*1), Y4
+	VBLENDPS     $0x0f, Y1, Y2, Y1
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VPBROADCASTQ (R12), Y2
+	VPBROADCASTQ (R12)(DX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R12)(DX*2), Y3
+	VPBROADCASTQ (R12)(BX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
 	VBLENDPS     $0x0f, Y2, Y3, Y2
-	MOVQ         R11, R12
+	VCMPPD       $0x00, Y2, Y1, Y2
+	MOVQ         R9, R12
 	SUBQ         16(SP), R12
 	VPBROADCASTQ (R12), Y3
 	VPBROADCASTQ (R12)(DX*1), Y4
@@ -6649,54 +6643,44 @@ done16:
 	VPBROADCASTQ (R12)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
 	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         R9, R12
-	SUBQ         16(SP), R12
-	VPBROADCASTQ (R12), Y4
-	VPBROADCASTQ (R12)(DX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VPBROADCASTQ (R12)(DX*2), Y5
-	VPBROADCASTQ (R12)(BX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VBLENDPS     $0x0f, Y4, Y5, Y4
-	VCMPPD       $0x00, Y4, Y2, Y2
-	VORPS        Y2, Y3, Y2
-	VMOVMSKPD    Y2, R12
+	VCMPPD       $0x00, Y3, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VMOVMSKPD    Y1, R12
 	CMPL         R12, $0x00000000
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table13<>+0(SB), Y2
 	VMOVUPS      table13<>+0(SB), Y3
-	VMOVUPS      table13<>+0(SB), Y4
-	VMOVUPS      table15<>+0(SB), Y5
+	VMOVUPS      table15<>+0(SB), Y4
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
 	PCALIGN      $0x40
 
 loop20:
-	VPBROADCASTQ (R12), Y6
-	VPBROADCASTQ (R12)(DX*1), Y7
+	VPBROADCASTQ (R12), Y5
+	VPBROADCASTQ (R12)(DX*1), Y6
+	VBLENDPS     $0x33, Y5, Y6, Y5
+	VPBROADCASTQ (R12)(DX*2), Y6
+	VPBROADCASTQ (R12)(BX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
-	VPBROADCASTQ (R12)(DX*2), Y7
-	VPBROADCASTQ (R12)(BX*1), Y8
-	VBLENDPS     $0x33, Y7, Y8, Y7
-	VBLENDPS     $0x0f, Y6, Y7, Y6
-	VCMPPD       $0x03, Y2, Y2, Y7
-	VBLENDVPD    Y7, Y6, Y2, Y2
-	VBLENDVPD    Y7, Y5, Y3, Y3
-	VCMPPD       $0x07, Y6, Y6, Y7
-	VPCMPEQQ     Y2, Y6, Y6
-	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table13<>+0(SB), Y7
-	VBLENDVPD    Y6, Y5, Y7, Y6
-	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table13<>+0(SB), Y4, Y6
-	VMOVMSKPD    Y6, R14
+	VBLENDPS     $0x0f, Y5, Y6, Y5
+	VCMPPD       $0x03, Y1, Y1, Y6
+	VBLENDVPD    Y6, Y5, Y1, Y1
+	VBLENDVPD    Y6, Y4, Y2, Y2
+	VCMPPD       $0x07, Y5, Y5, Y6
+	VPCMPEQQ     Y1, Y5, Y5
+	VPANDN       Y6, Y5, Y5
+	VMOVUPS      table13<>+0(SB), Y6
+	VBLENDVPD    Y5, Y4, Y6, Y5
+	VMAXPD       Y5, Y3, Y3
+	VCMPPD       $0x00, table13<>+0(SB), Y3, Y5
+	VMOVMSKPD    Y5, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table16<>+0(SB), Y5, Y5
+	VSUBPD       table16<>+0(SB), Y4, Y4
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -6708,9 +6692,9 @@ noted19:
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000020, R12, R12
 	ADDQ    32(SP), R12
-	VMOVUPS Y2, (R12)
-	VMOVUPS Y3, 32(R12)
-	VMOVUPS Y4, 64(R12)
+	VMOVUPS Y1, (R12)
+	VMOVUPS Y2, 32(R12)
+	VMOVUPS Y3, 64(R12)
 
 skip18:
 	MOVQ         R10, R10
@@ -6719,53 +6703,53 @@ skip18:
 	MOVQ         Tile_Length+0(AX), R12
 	IMUL3Q       $0x00000020, R12, R12
 	ADDQ         32(SP), R12
-	VMOVUPS      (R12), Y2
-	VMOVUPS      32(R12), Y3
-	VMOVUPS      64(R12), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
+	VMOVUPS      (R12), Y1
+	VMOVUPS      32(R12), Y2
+	VMOVUPS      64(R12), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ Tile_Params+40(AX), Y5
+	VXORPS       table5<>+0(SB), Y5, Y5
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done23
 
 loop22:
-	VPBROADCASTQ (R11), Y7
-	VPBROADCASTQ (R11)(DX*1), Y8
+	VPBROADCASTQ (R11), Y6
+	VPBROADCASTQ (R11)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R11)(DX*2), Y7
+	VPBROADCASTQ (R11)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R11)(DX*2), Y8
-	VPBROADCASTQ (R11)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VPCMPEQQ     Y2, Y7, Y9
-	VPANDN       Y8, Y9, Y8
-	VBLENDVPD    Y8, Y3, Y4, Y4
-	VCMPPD       $0x11, table0<>+0(SB), Y4, Y8
-	VMOVMSKPD    Y8, R13
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VPCMPEQQ     Y1, Y6, Y8
+	VPANDN       Y7, Y8, Y7
+	VBLENDVPD    Y7, Y2, Y3, Y3
+	VCMPPD       $0x11, table0<>+0(SB), Y3, Y7
+	VMOVMSKPD    Y7, R13
 	CMPL         R13, $0x00000000
 	JEQ          mended17
-	VCMPPD       $0x07, Y7, Y7, Y8
-	VBLENDVPD    Y8, Y7, Y2, Y2
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VPBROADCASTQ (R10), Y7
-	VPBROADCASTQ (R10)(DX*1), Y8
+	VCMPPD       $0x07, Y6, Y6, Y7
+	VBLENDVPD    Y7, Y6, Y1, Y1
+	VBLENDVPD    Y7, Y4, Y2, Y2
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(DX*1), Y7
+	VBLENDPS     $0x33, Y6, Y7, Y6
+	VPBROADCASTQ (R10)(DX*2), Y7
+	VPBROADCASTQ (R10)(BX*1), Y8
 	VBLENDPS     $0x33, Y7, Y8, Y7
-	VPBROADCASTQ (R10)(DX*2), Y8
-	VPBROADCASTQ (R10)(BX*1), Y9
-	VBLENDPS     $0x33, Y8, Y9, Y8
-	VBLENDPS     $0x0f, Y7, Y8, Y7
-	VCMPPD       $0x12, Y6, Y4, Y8
-	VCMPPD       $0x07, Y7, Y7, Y9
-	VANDPS       Y9, Y8, Y8
-	VBLENDVPD    Y8, Y2, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
-	VMOVSD       X7, (R10)
-	VMOVHPD      X7, (R10)(DX*1)
-	VMOVSD       X8, (R10)(DX*2)
-	VMOVHPD      X8, (R10)(BX*1)
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VCMPPD       $0x12, Y5, Y3, Y7
+	VCMPPD       $0x07, Y6, Y6, Y8
+	VANDPS       Y8, Y7, Y7
+	VBLENDVPD    Y7, Y1, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X6, (R10)
+	VMOVHPD      X6, (R10)(DX*1)
+	VMOVSD       X7, (R10)(DX*2)
+	VMOVHPD      X7, (R10)(BX*1)
+	VADDPD       table16<>+0(SB), Y4, Y4
 	VADDPD       table16<>+0(SB), Y5, Y5
-	VADDPD       table16<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -6783,7 +6767,7 @@ skip10:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip24
@@ -6792,18 +6776,18 @@ skip10:
 	PCALIGN $0x40
 
 loop25:
-	VMOVUPS        Y2, (SI)
-	VBROADCASTF128 -8(R10), Y3
-	VINSERTF128    $0x01, -8(R10)(DX*2), Y3, Y3
-	VBROADCASTF128 -8(R10)(DX*1), Y4
-	VINSERTF128    $0x01, -8(R10)(BX*1), Y4, Y4
-	VPUNPCKLQDQ    Y4, Y3, Y5
-	VPUNPCKHQDQ    Y4, Y3, Y3
-	VFMADD231PD    Y1, Y3, Y2
+	VMOVUPS        Y1, (SI)
+	VBROADCASTF128 -8(R10), Y2
+	VINSERTF128    $0x01, -8(R10)(DX*2), Y2, Y2
+	VBROADCASTF128 -8(R10)(DX*1), Y3
+	VINSERTF128    $0x01, -8(R10)(BX*1), Y3, Y3
+	VPUNPCKLQDQ    Y3, Y2, Y4
+	VPUNPCKHQDQ    Y3, Y2, Y2
+	VFMADD231PD    Y0, Y2, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
-	VMOVUPS        Y2, (SI)
-	VFMADD231PD    Y1, Y5, Y2
+	VMOVUPS        Y1, (SI)
+	VFMADD231PD    Y0, Y4, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	SUBQ           $+2, R11
@@ -6818,15 +6802,15 @@ skip24:
 	PCALIGN $0x40
 
 loop27:
-	VMOVUPS      Y2, (SI)
-	VPBROADCASTQ (R10), Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
+	VMOVUPS      Y1, (SI)
+	VPBROADCASTQ (R10), Y2
+	VPBROADCASTQ (R10)(DX*1), Y3
+	VBLENDPS     $0x33, Y2, Y3, Y2
+	VPBROADCASTQ (R10)(DX*2), Y3
+	VPBROADCASTQ (R10)(BX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
-	VPBROADCASTQ (R10)(DX*2), Y4
-	VPBROADCASTQ (R10)(BX*1), Y5
-	VBLENDPS     $0x33, Y4, Y5, Y4
-	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VFMADD231PD  Y1, Y3, Y2
+	VBLENDPS     $0x0f, Y2, Y3, Y2
+	VFMADD231PD  Y0, Y2, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
 	SUBQ         $+1, R11
@@ -6974,8 +6958,7 @@ skip34:
 
 skip37:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -6992,54 +6975,58 @@ run38:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    Tile_Length+0(AX), R12
 	IMULQ   BX, R12
 	ADDQ    DX, R12
 	SUBQ    BX, R12
-	VMOVUPS Y2, (R12)
-	VMOVUPS Y3, 32(R12)
+	VMOVUPS Y1, (R12)
+	VMOVUPS Y2, 32(R12)
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
+	VMOVUPS table0<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
-	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done42
 
 loop41:
-	VMOVUPS     (DI), Y6
-	VMOVUPS     32(DI), Y7
-	VFMADD231PD Y1, Y6, Y2
-	VFMADD231PD Y1, Y7, Y3
-	VADDPD      (DX), Y2, Y6
-	VADDPD      32(DX), Y3, Y7
-	VCMPPD      $0x03, Y6, Y6, Y8
-	VBLENDVPD   Y8, table12<>+0(SB), Y6, Y6
-	VCMPPD      $0x03, Y7, Y7, Y8
-	VBLENDVPD   Y8, table12<>+0(SB), Y7, Y7
-	VDIVPD      Y0, Y6, Y6
-	VDIVPD      Y0, Y7, Y7
-	VMOVUPS     Y6, (SI)
-	VMOVUPS     Y7, 32(SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, 32(DX)
-	VMOVUPS     (R12), Y6
-	VMOVUPS     32(R12), Y7
-	VFMADD231PD Y1, Y6, Y4
-	VFMADD231PD Y1, Y7, Y5
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop41
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	VFMADD231PD  Y0, Y5, Y1
+	VFMADD231PD  Y0, Y6, Y2
+	VADDPD       (DX), Y1, Y5
+	VADDPD       32(DX), Y2, Y6
+	VPBROADCASTQ Tile_Params+72(AX), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VPBROADCASTQ Tile_Params+64(AX), Y9
+	VFMADD231PD  Y9, Y5, Y8
+	VFMADD231PD  Y9, Y6, Y7
+	VCMPPD       $0x03, Y8, Y8, Y5
+	VBLENDVPD    Y5, table12<>+0(SB), Y8, Y5
+	VCMPPD       $0x03, Y7, Y7, Y6
+	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
+	VMOVUPS      Y5, (SI)
+	VMOVUPS      Y6, 32(SI)
+	PREFETCHT0   (SI)(R11*1)
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
+	ADDQ         R8, DI
+	VMOVUPS      Y3, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      (R12), Y5
+	VMOVUPS      32(R12), Y6
+	VFMADD231PD  Y0, Y5, Y3
+	VFMADD231PD  Y0, Y6, Y4
+	SUBQ         R8, R12
+	ADDQ         BX, DX
+	SUBQ         $+1, R13
+	JGE          loop41
 
 done42:
 	ADDQ      $+1, R13
@@ -7053,66 +7040,66 @@ done42:
 	SUBQ      R11, R10
 	CMPQ      R10, 80(SP)
 	JEQ       skip44
-	VMOVUPS   (R9), Y2
-	VMOVUPS   32(R9), Y3
+	VMOVUPS   (R9), Y1
+	VMOVUPS   32(R9), Y2
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   (R10), Y4
-	VMOVUPS   32(R10), Y5
+	VMOVUPS   (R10), Y3
+	VMOVUPS   32(R10), Y4
+	VCMPPD    $0x00, Y3, Y1, Y3
 	VCMPPD    $0x00, Y4, Y2, Y4
-	VCMPPD    $0x00, Y5, Y3, Y5
 	MOVQ      DI, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   (R10), Y6
-	VMOVUPS   32(R10), Y7
+	VMOVUPS   (R10), Y5
+	VMOVUPS   32(R10), Y6
+	VCMPPD    $0x00, Y5, Y1, Y1
 	VCMPPD    $0x00, Y6, Y2, Y2
-	VCMPPD    $0x00, Y7, Y3, Y3
+	VORPS     Y1, Y3, Y1
 	VORPS     Y2, Y4, Y2
-	VORPS     Y3, Y5, Y3
-	VORPS     Y3, Y2, Y2
-	VMOVMSKPD Y2, R10
+	VORPS     Y2, Y1, Y1
+	VMOVMSKPD Y1, R10
 	CMPL      R10, $0x00000000
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
+	VMOVUPS   table12<>+0(SB), Y1
 	VMOVUPS   table12<>+0(SB), Y2
-	VMOVUPS   table12<>+0(SB), Y3
+	VMOVUPS   table13<>+0(SB), Y3
 	VMOVUPS   table13<>+0(SB), Y4
 	VMOVUPS   table13<>+0(SB), Y5
 	VMOVUPS   table13<>+0(SB), Y6
-	VMOVUPS   table13<>+0(SB), Y7
-	VMOVUPS   table15<>+0(SB), Y8
+	VMOVUPS   table15<>+0(SB), Y7
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
 
 loop46:
-	VMOVUPS   (R10), Y9
-	VMOVUPS   32(R10), Y10
+	VMOVUPS   (R10), Y8
+	VMOVUPS   32(R10), Y9
+	VCMPPD    $0x03, Y1, Y1, Y10
 	VCMPPD    $0x03, Y2, Y2, Y11
-	VCMPPD    $0x03, Y3, Y3, Y12
+	VBLENDVPD Y10, Y8, Y1, Y1
 	VBLENDVPD Y11, Y9, Y2, Y2
-	VBLENDVPD Y12, Y10, Y3, Y3
-	VBLENDVPD Y11, Y8, Y4, Y4
-	VBLENDVPD Y12, Y8, Y5, Y5
+	VBLENDVPD Y10, Y7, Y3, Y3
+	VBLENDVPD Y11, Y7, Y4, Y4
+	VCMPPD    $0x07, Y8, Y8, Y10
 	VCMPPD    $0x07, Y9, Y9, Y11
-	VCMPPD    $0x07, Y10, Y10, Y12
+	VPCMPEQQ  Y1, Y8, Y8
 	VPCMPEQQ  Y2, Y9, Y9
-	VPCMPEQQ  Y3, Y10, Y10
+	VPANDN    Y10, Y8, Y8
 	VPANDN    Y11, Y9, Y9
-	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table13<>+0(SB), Y11
-	VBLENDVPD Y9, Y8, Y11, Y9
-	VBLENDVPD Y10, Y8, Y11, Y10
+	VMOVUPS   table13<>+0(SB), Y10
+	VBLENDVPD Y8, Y7, Y10, Y8
+	VBLENDVPD Y9, Y7, Y10, Y9
+	VMAXPD    Y8, Y5, Y5
 	VMAXPD    Y9, Y6, Y6
-	VMAXPD    Y10, Y7, Y7
+	VCMPPD    $0x00, table13<>+0(SB), Y5, Y8
 	VCMPPD    $0x00, table13<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table13<>+0(SB), Y7, Y10
-	VORPS     Y10, Y9, Y9
-	VMOVMSKPD Y9, R12
+	VORPS     Y9, Y8, Y8
+	VMOVMSKPD Y8, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table16<>+0(SB), Y8, Y8
+	VSUBPD    table16<>+0(SB), Y7, Y7
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -7124,12 +7111,12 @@ noted45:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    72(SP), R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
-	VMOVUPS Y5, 96(R10)
-	VMOVUPS Y6, 128(R10)
-	VMOVUPS Y7, 160(R10)
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS Y3, 64(R10)
+	VMOVUPS Y4, 96(R10)
+	VMOVUPS Y5, 128(R10)
+	VMOVUPS Y6, 160(R10)
 
 skip44:
 	MOVQ         R8, R8
@@ -7138,56 +7125,56 @@ skip44:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000040, R10, R10
 	ADDQ         72(SP), R10
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y4
-	VMOVUPS      96(R10), Y5
-	VMOVUPS      128(R10), Y6
-	VMOVUPS      160(R10), Y7
-	VMOVUPS      table0<>+0(SB), Y8
-	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table5<>+0(SB), Y9, Y9
+	VMOVUPS      (R10), Y1
+	VMOVUPS      32(R10), Y2
+	VMOVUPS      64(R10), Y3
+	VMOVUPS      96(R10), Y4
+	VMOVUPS      128(R10), Y5
+	VMOVUPS      160(R10), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	VPBROADCASTQ Tile_Params+40(AX), Y8
+	VXORPS       table5<>+0(SB), Y8, Y8
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done49
 
 loop48:
-	VMOVUPS   (R9), Y10
-	VMOVUPS   32(R9), Y11
+	VMOVUPS   (R9), Y9
+	VMOVUPS   32(R9), Y10
+	VCMPPD    $0x07, Y9, Y9, Y11
 	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
+	VPCMPEQQ  Y1, Y9, Y13
 	VPCMPEQQ  Y2, Y10, Y14
-	VPCMPEQQ  Y3, Y11, Y15
+	VPANDN    Y11, Y13, Y11
 	VPANDN    Y12, Y14, Y12
-	VPANDN    Y13, Y15, Y13
+	VBLENDVPD Y11, Y3, Y5, Y5
 	VBLENDVPD Y12, Y4, Y6, Y6
-	VBLENDVPD Y13, Y5, Y7, Y7
+	VCMPPD    $0x11, table0<>+0(SB), Y5, Y11
 	VCMPPD    $0x11, table0<>+0(SB), Y6, Y12
-	VCMPPD    $0x11, table0<>+0(SB), Y7, Y13
-	VORPS     Y13, Y12, Y12
-	VMOVMSKPD Y12, R11
+	VORPS     Y12, Y11, Y11
+	VMOVMSKPD Y11, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended43
+	VCMPPD    $0x07, Y9, Y9, Y11
 	VCMPPD    $0x07, Y10, Y10, Y12
-	VCMPPD    $0x07, Y11, Y11, Y13
+	VBLENDVPD Y11, Y9, Y1, Y1
 	VBLENDVPD Y12, Y10, Y2, Y2
-	VBLENDVPD Y13, Y11, Y3, Y3
-	VBLENDVPD Y12, Y8, Y4, Y4
-	VBLENDVPD Y13, Y8, Y5, Y5
-	VMOVUPS   (R8), Y10
-	VMOVUPS   32(R8), Y11
-	VCMPPD    $0x12, Y9, Y6, Y12
-	VCMPPD    $0x12, Y9, Y7, Y13
+	VBLENDVPD Y11, Y7, Y3, Y3
+	VBLENDVPD Y12, Y7, Y4, Y4
+	VMOVUPS   (R8), Y9
+	VMOVUPS   32(R8), Y10
+	VCMPPD    $0x12, Y8, Y5, Y11
+	VCMPPD    $0x12, Y8, Y6, Y12
+	VCMPPD    $0x07, Y9, Y9, Y13
 	VCMPPD    $0x07, Y10, Y10, Y14
-	VCMPPD    $0x07, Y11, Y11, Y15
+	VANDPS    Y13, Y11, Y11
 	VANDPS    Y14, Y12, Y12
-	VANDPS    Y15, Y13, Y13
+	VBLENDVPD Y11, Y1, Y9, Y9
 	VBLENDVPD Y12, Y2, Y10, Y10
-	VBLENDVPD Y13, Y3, Y11, Y11
-	VMOVUPS   Y10, (R8)
-	VMOVUPS   Y11, 32(R8)
+	VMOVUPS   Y9, (R8)
+	VMOVUPS   Y10, 32(R8)
+	VADDPD    table16<>+0(SB), Y7, Y7
 	VADDPD    table16<>+0(SB), Y8, Y8
-	VADDPD    table16<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -7205,20 +7192,20 @@ skip40:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
+	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done51
 	PCALIGN $0x40
 
 loop50:
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, 32(DX)
-	VMOVUPS     (R8), Y4
-	VMOVUPS     32(R8), Y5
-	VFMADD231PD Y1, Y4, Y2
-	VFMADD231PD Y1, Y5, Y3
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y2, 32(DX)
+	VMOVUPS     (R8), Y3
+	VMOVUPS     32(R8), Y4
+	VFMADD231PD Y0, Y3, Y1
+	VFMADD231PD Y0, Y4, Y2
 	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -7368,8 +7355,7 @@ skip57:
 
 skip60:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -7386,42 +7372,45 @@ run61:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    Tile_Length+0(AX), R12
 	IMULQ   BX, R12
 	ADDQ    DX, R12
 	SUBQ    BX, R12
-	VMOVUPS Y2, (R12)
+	VMOVUPS Y1, (R12)
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done65
 	PCALIGN $0x40
 
 loop64:
-	VMOVUPS     (DI), Y4
-	VFMADD231PD Y1, Y4, Y2
-	VADDPD      (DX), Y2, Y4
-	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table12<>+0(SB), Y4, Y4
-	VDIVPD      Y0, Y4, Y4
-	VMOVUPS     Y4, (SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Y3, (DX)
-	VMOVUPS     (R12), Y4
-	VFMADD231PD Y1, Y4, Y3
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop64
+	VMOVUPS      (DI), Y3
+	VFMADD231PD  Y0, Y3, Y1
+	VADDPD       (DX), Y1, Y3
+	VPBROADCASTQ Tile_Params+72(AX), Y4
+	VMULPD       Y4, Y3, Y4
+	VPBROADCASTQ Tile_Params+64(AX), Y5
+	VFMADD231PD  Y5, Y3, Y4
+	VCMPPD       $0x03, Y4, Y4, Y3
+	VBLENDVPD    Y3, table12<>+0(SB), Y4, Y3
+	VMOVUPS      Y3, (SI)
+	PREFETCHT0   (SI)(R11*1)
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
+	ADDQ         R8, DI
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      (R12), Y3
+	VFMADD231PD  Y0, Y3, Y2
+	SUBQ         R8, R12
+	ADDQ         BX, DX
+	SUBQ         $+1, R13
+	JGE          loop64
 
 done65:
 	ADDQ      $+1, R13
@@ -7435,46 +7424,46 @@ done65:
 	SUBQ      R11, R10
 	CMPQ      R10, 120(SP)
 	JEQ       skip67
-	VMOVUPS   (R9), Y2
+	VMOVUPS   (R9), Y1
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   (R10), Y3
-	VCMPPD    $0x00, Y3, Y2, Y3
+	VMOVUPS   (R10), Y2
+	VCMPPD    $0x00, Y2, Y1, Y2
 	MOVQ      DI, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   (R10), Y4
-	VCMPPD    $0x00, Y4, Y2, Y2
-	VORPS     Y2, Y3, Y2
-	VMOVMSKPD Y2, R10
+	VMOVUPS   (R10), Y3
+	VCMPPD    $0x00, Y3, Y1, Y1
+	VORPS     Y1, Y2, Y1
+	VMOVMSKPD Y1, R10
 	CMPL      R10, $0x00000000
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table12<>+0(SB), Y2
+	VMOVUPS   table12<>+0(SB), Y1
+	VMOVUPS   table13<>+0(SB), Y2
 	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table13<>+0(SB), Y4
-	VMOVUPS   table15<>+0(SB), Y5
+	VMOVUPS   table15<>+0(SB), Y4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
 	PCALIGN   $0x40
 
 loop69:
-	VMOVUPS   (R10), Y6
-	VCMPPD    $0x03, Y2, Y2, Y7
-	VBLENDVPD Y7, Y6, Y2, Y2
-	VBLENDVPD Y7, Y5, Y3, Y3
-	VCMPPD    $0x07, Y6, Y6, Y7
-	VPCMPEQQ  Y2, Y6, Y6
-	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table13<>+0(SB), Y7
-	VBLENDVPD Y6, Y5, Y7, Y6
-	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table13<>+0(SB), Y4, Y6
-	VMOVMSKPD Y6, R12
+	VMOVUPS   (R10), Y5
+	VCMPPD    $0x03, Y1, Y1, Y6
+	VBLENDVPD Y6, Y5, Y1, Y1
+	VBLENDVPD Y6, Y4, Y2, Y2
+	VCMPPD    $0x07, Y5, Y5, Y6
+	VPCMPEQQ  Y1, Y5, Y5
+	VPANDN    Y6, Y5, Y5
+	VMOVUPS   table13<>+0(SB), Y6
+	VBLENDVPD Y5, Y4, Y6, Y5
+	VMAXPD    Y5, Y3, Y3
+	VCMPPD    $0x00, table13<>+0(SB), Y3, Y5
+	VMOVMSKPD Y5, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table16<>+0(SB), Y5, Y5
+	VSUBPD    table16<>+0(SB), Y4, Y4
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -7486,9 +7475,9 @@ noted68:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000020, R10, R10
 	ADDQ    112(SP), R10
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y3, 32(R10)
-	VMOVUPS Y4, 64(R10)
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS Y3, 64(R10)
 
 skip67:
 	MOVQ         R8, R8
@@ -7497,38 +7486,38 @@ skip67:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000020, R10, R10
 	ADDQ         112(SP), R10
-	VMOVUPS      (R10), Y2
-	VMOVUPS      32(R10), Y3
-	VMOVUPS      64(R10), Y4
-	VMOVUPS      table0<>+0(SB), Y5
-	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
+	VMOVUPS      (R10), Y1
+	VMOVUPS      32(R10), Y2
+	VMOVUPS      64(R10), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ Tile_Params+40(AX), Y5
+	VXORPS       table5<>+0(SB), Y5, Y5
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done72
 	PCALIGN      $0x40
 
 loop71:
-	VMOVUPS   (R9), Y7
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VPCMPEQQ  Y2, Y7, Y9
-	VPANDN    Y8, Y9, Y8
-	VBLENDVPD Y8, Y3, Y4, Y4
-	VCMPPD    $0x11, table0<>+0(SB), Y4, Y8
-	VMOVMSKPD Y8, R11
+	VMOVUPS   (R9), Y6
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VPCMPEQQ  Y1, Y6, Y8
+	VPANDN    Y7, Y8, Y7
+	VBLENDVPD Y7, Y2, Y3, Y3
+	VCMPPD    $0x11, table0<>+0(SB), Y3, Y7
+	VMOVMSKPD Y7, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended66
-	VCMPPD    $0x07, Y7, Y7, Y8
-	VBLENDVPD Y8, Y7, Y2, Y2
-	VBLENDVPD Y8, Y5, Y3, Y3
-	VMOVUPS   (R8), Y7
-	VCMPPD    $0x12, Y6, Y4, Y8
-	VCMPPD    $0x07, Y7, Y7, Y9
-	VANDPS    Y9, Y8, Y8
-	VBLENDVPD Y8, Y2, Y7, Y7
-	VMOVUPS   Y7, (R8)
+	VCMPPD    $0x07, Y6, Y6, Y7
+	VBLENDVPD Y7, Y6, Y1, Y1
+	VBLENDVPD Y7, Y4, Y2, Y2
+	VMOVUPS   (R8), Y6
+	VCMPPD    $0x12, Y5, Y3, Y7
+	VCMPPD    $0x07, Y6, Y6, Y8
+	VANDPS    Y8, Y7, Y7
+	VBLENDVPD Y7, Y1, Y6, Y6
+	VMOVUPS   Y6, (R8)
+	VADDPD    table16<>+0(SB), Y4, Y4
 	VADDPD    table16<>+0(SB), Y5, Y5
-	VADDPD    table16<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -7546,16 +7535,16 @@ skip63:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done74
 	PCALIGN $0x40
 
 loop73:
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     (R8), Y3
-	VFMADD231PD Y1, Y3, Y2
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     (R8), Y2
+	VFMADD231PD Y0, Y2, Y1
 	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -7689,8 +7678,7 @@ skip80:
 
 skip83:
 	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X0
+	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -7703,41 +7691,44 @@ run84:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip86
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
 	SUBQ    BX, R8
-	VMOVSD  X2, (R8)
+	VMOVSD  X1, (R8)
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table4<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done88
 	PCALIGN $0x40
 
 loop87:
-	VMOVSD      (DI), X4
-	VFMADD231PD X1, X4, X2
-	VMOVSD      (DX), X4
-	VADDPD      X4, X2, X4
-	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table18<>+0(SB), X4, X4
-	VDIVPD      X0, X4, X4
-	VMOVSD      X4, (SI)
-	ADDQ        136(SP), SI
-	ADDQ        144(SP), DI
-	VMOVSD      X3, (DX)
-	VMOVSD      (R8), X4
-	VFMADD231PD X1, X4, X3
-	SUBQ        144(SP), R8
-	ADDQ        BX, DX
-	SUBQ        $+1, R9
-	JGE         loop87
+	VMOVSD       (DI), X3
+	VFMADD231PD  X0, X3, X1
+	VMOVSD       (DX), X3
+	VADDPD       X3, X1, X3
+	VPBROADCASTQ Tile_Params+72(AX), X4
+	VMULPD       X4, X3, X4
+	VPBROADCASTQ Tile_Params+64(AX), X5
+	VFMADD231PD  X5, X3, X4
+	VCMPPD       $0x03, X4, X4, X3
+	VBLENDVPD    X3, table18<>+0(SB), X4, X3
+	VMOVSD       X3, (SI)
+	ADDQ         136(SP), SI
+	ADDQ         144(SP), DI
+	VMOVSD       X2, (DX)
+	VMOVSD       (R8), X3
+	VFMADD231PD  X0, X3, X2
+	SUBQ         144(SP), R8
+	ADDQ         BX, DX
+	SUBQ         $+1, R9
+	JGE          loop87
 
 done88:
 	ADDQ      $+1, R9
@@ -7751,46 +7742,46 @@ done88:
 	SUBQ      R11, R10
 	CMPQ      R10, 160(SP)
 	JEQ       skip90
-	VMOVSD    (R9), X2
+	VMOVSD    (R9), X1
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVSD    (R10), X3
-	VCMPPD    $0x00, X3, X2, X3
+	VMOVSD    (R10), X2
+	VCMPPD    $0x00, X2, X1, X2
 	MOVQ      DI, R10
 	SUBQ      144(SP), R10
-	VMOVSD    (R10), X4
-	VCMPPD    $0x00, X4, X2, X2
-	VORPS     X2, X3, X2
-	VMOVMSKPD X2, R10
+	VMOVSD    (R10), X3
+	VCMPPD    $0x00, X3, X1, X1
+	VORPS     X1, X2, X1
+	VMOVMSKPD X1, R10
 	CMPL      R10, $0x00000000
 	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table18<>+0(SB), X2
+	VMOVUPS   table18<>+0(SB), X1
+	VMOVUPS   table19<>+0(SB), X2
 	VMOVUPS   table19<>+0(SB), X3
-	VMOVUPS   table19<>+0(SB), X4
-	VMOVUPS   table22<>+0(SB), X5
+	VMOVUPS   table22<>+0(SB), X4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done93
 	PCALIGN   $0x40
 
 loop92:
-	VMOVSD    (R10), X6
-	VCMPPD    $0x03, X2, X2, X7
-	VBLENDVPD X7, X6, X2, X2
-	VBLENDVPD X7, X5, X3, X3
-	VCMPPD    $0x07, X6, X6, X7
-	VPCMPEQQ  X2, X6, X6
-	VPANDN    X7, X6, X6
-	VMOVUPS   table19<>+0(SB), X7
-	VBLENDVPD X6, X5, X7, X6
-	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table19<>+0(SB), X4, X6
-	VMOVMSKPD X6, R12
+	VMOVSD    (R10), X5
+	VCMPPD    $0x03, X1, X1, X6
+	VBLENDVPD X6, X5, X1, X1
+	VBLENDVPD X6, X4, X2, X2
+	VCMPPD    $0x07, X5, X5, X6
+	VPCMPEQQ  X1, X5, X5
+	VPANDN    X6, X5, X5
+	VMOVUPS   table19<>+0(SB), X6
+	VBLENDVPD X5, X4, X6, X5
+	VMAXPD    X5, X3, X3
+	VCMPPD    $0x00, table19<>+0(SB), X3, X5
+	VMOVMSKPD X5, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted91
-	VSUBPD    table23<>+0(SB), X5, X5
+	VSUBPD    table23<>+0(SB), X4, X4
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop92
@@ -7802,9 +7793,9 @@ noted91:
 	MOVQ   Tile_Length+0(AX), R10
 	IMUL3Q $0x00000008, R10, R10
 	ADDQ   152(SP), R10
-	VMOVSD X2, (R10)
-	VMOVSD X3, 8(R10)
-	VMOVSD X4, 16(R10)
+	VMOVSD X1, (R10)
+	VMOVSD X2, 8(R10)
+	VMOVSD X3, 16(R10)
 
 skip90:
 	MOVQ         R8, R8
@@ -7813,38 +7804,38 @@ skip90:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000008, R10, R10
 	ADDQ         152(SP), R10
-	VMOVSD       (R10), X2
-	VMOVSD       8(R10), X3
-	VMOVSD       16(R10), X4
-	VMOVUPS      table4<>+0(SB), X5
-	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table6<>+0(SB), X6, X6
+	VMOVSD       (R10), X1
+	VMOVSD       8(R10), X2
+	VMOVSD       16(R10), X3
+	VMOVUPS      table4<>+0(SB), X4
+	VPBROADCASTQ Tile_Params+40(AX), X5
+	VXORPS       table6<>+0(SB), X5, X5
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done95
 	PCALIGN      $0x40
 
 loop94:
-	VMOVSD    (R9), X7
-	VCMPPD    $0x07, X7, X7, X8
-	VPCMPEQQ  X2, X7, X9
-	VPANDN    X8, X9, X8
-	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table4<>+0(SB), X4, X8
-	VMOVMSKPD X8, R11
+	VMOVSD    (R9), X6
+	VCMPPD    $0x07, X6, X6, X7
+	VPCMPEQQ  X1, X6, X8
+	VPANDN    X7, X8, X7
+	VBLENDVPD X7, X2, X3, X3
+	VCMPPD    $0x11, table4<>+0(SB), X3, X7
+	VMOVMSKPD X7, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended89
-	VCMPPD    $0x07, X7, X7, X8
-	VBLENDVPD X8, X7, X2, X2
-	VBLENDVPD X8, X5, X3, X3
-	VMOVSD    (R8), X7
-	VCMPPD    $0x12, X6, X4, X8
-	VCMPPD    $0x07, X7, X7, X9
-	VANDPS    X9, X8, X8
-	VBLENDVPD X8, X2, X7, X7
-	VMOVSD    X7, (R8)
+	VCMPPD    $0x07, X6, X6, X7
+	VBLENDVPD X7, X6, X1, X1
+	VBLENDVPD X7, X4, X2, X2
+	VMOVSD    (R8), X6
+	VCMPPD    $0x12, X5, X3, X7
+	VCMPPD    $0x07, X6, X6, X8
+	VANDPS    X8, X7, X7
+	VBLENDVPD X7, X1, X6, X6
+	VMOVSD    X6, (R8)
+	VADDPD    table23<>+0(SB), X4, X4
 	VADDPD    table23<>+0(SB), X5, X5
-	VADDPD    table23<>+0(SB), X6, X6
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -7862,16 +7853,16 @@ skip86:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table4<>+0(SB), X1
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done97
 	PCALIGN $0x40
 
 loop96:
-	VMOVSD      X2, (DX)
-	VMOVSD      (R8), X3
-	VFMADD231PD X1, X3, X2
+	VMOVSD      X1, (DX)
+	VMOVSD      (R8), X2
+	VFMADD231PD X0, X2, X1
 	SUBQ        144(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -8026,8 +8017,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z6
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -8044,56 +8034,60 @@ run7:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    (SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Z3, Z7
 	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
 	MOVQ    Tile_Length+0(AX), R12
 	IMULQ   BX, R12
 	ADDQ    DX, R12
 	SUBQ    BX, R12
-	VMOVUPS Z8, (R12)
-	VMOVUPS Z9, 64(R12)
+	VMOVUPS Z7, (R12)
+	VMOVUPS Z8, 64(R12)
 	MOVQ    32(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
+	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
 	MOVQ    32(SP), R13
 	SUBQ    $+1, R13
 	JLT     done11
 
 loop10:
-	VMOVUPS     (DI), Z12
-	VMOVUPS     64(DI), Z13
-	VFMADD231PD Z7, Z12, Z8
-	VFMADD231PD Z7, Z13, Z9
-	VADDPD      (DX), Z8, Z12
-	VADDPD      64(DX), Z9, Z13
-	VCMPPD      $0x03, Z12, Z12, K1
-	VPBLENDMQ   Z4, Z12, K1, Z12
-	VCMPPD      $0x03, Z13, Z13, K1
-	VPBLENDMQ   Z4, Z13, K1, Z13
-	VDIVPD      Z6, Z12, Z12
-	VDIVPD      Z6, Z13, Z13
-	VMOVUPS     Z12, (SI)
-	VMOVUPS     Z13, 64(SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  64(SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	PREFETCHT0  64(DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, 64(DX)
-	VMOVUPS     (R12), Z12
-	VMOVUPS     64(R12), Z13
-	VFMADD231PD Z7, Z12, Z10
-	VFMADD231PD Z7, Z13, Z11
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop10
+	VMOVUPS      (DI), Z11
+	VMOVUPS      64(DI), Z12
+	VFMADD231PD  Z6, Z11, Z7
+	VFMADD231PD  Z6, Z12, Z8
+	VADDPD       (DX), Z7, Z11
+	VADDPD       64(DX), Z8, Z12
+	VPBROADCASTQ Tile_Params+72(AX), Z13
+	VMULPD       Z13, Z11, Z14
+	VMULPD       Z13, Z12, Z13
+	VPBROADCASTQ Tile_Params+64(AX), Z15
+	VFMADD231PD  Z15, Z11, Z14
+	VFMADD231PD  Z15, Z12, Z13
+	VCMPPD       $0x03, Z14, Z14, K1
+	VPBLENDMQ    Z4, Z14, K1, Z11
+	VCMPPD       $0x03, Z13, Z13, K1
+	VPBLENDMQ    Z4, Z13, K1, Z12
+	VMOVUPS      Z11, (SI)
+	VMOVUPS      Z12, 64(SI)
+	PREFETCHT0   (SI)(R11*1)
+	PREFETCHT0   64(SI)(R11*1)
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         R10, SI
+	ADDQ         R8, DI
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      (R12), Z11
+	VMOVUPS      64(R12), Z12
+	VFMADD231PD  Z6, Z11, Z9
+	VFMADD231PD  Z6, Z12, Z10
+	SUBQ         R8, R12
+	ADDQ         BX, DX
+	SUBQ         $+1, R13
+	JGE          loop10
 
 done11:
 	ADDQ    $+1, R13
@@ -8107,20 +8101,20 @@ done11:
 	SUBQ    R11, R10
 	CMPQ    R10, 24(SP)
 	JEQ     skip13
-	VMOVUPS (R9), Z8
-	VMOVUPS 64(R9), Z9
+	VMOVUPS (R9), Z7
+	VMOVUPS 64(R9), Z8
 	MOVQ    R9, R10
 	SUBQ    8(SP), R10
-	VMOVUPS (R10), Z10
-	VMOVUPS 64(R10), Z11
-	VCMPPD  $0x00, Z10, Z8, K1
-	VCMPPD  $0x00, Z11, Z9, K2
+	VMOVUPS (R10), Z9
+	VMOVUPS 64(R10), Z10
+	VCMPPD  $0x00, Z9, Z7, K1
+	VCMPPD  $0x00, Z10, Z8, K2
 	MOVQ    DI, R10
 	SUBQ    8(SP), R10
-	VMOVUPS (R10), Z10
-	VMOVUPS 64(R10), Z11
-	VCMPPD  $0x00, Z10, Z8, K3
-	VCMPPD  $0x00, Z11, Z9, K4
+	VMOVUPS (R10), Z9
+	VMOVUPS 64(R10), Z10
+	VCMPPD  $0x00, Z9, Z7, K3
+	VCMPPD  $0x00, Z10, Z8, K4
 	KORW    K3, K1, K1
 	KORW    K4, K2, K2
 	KORW    K2, K1, K1
@@ -8129,44 +8123,44 @@ done11:
 	JEQ     mended12
 	MOVQ    R9, R10
 	SUBQ    8(SP), R10
+	VMOVUPS Z4, Z7
 	VMOVUPS Z4, Z8
-	VMOVUPS Z4, Z9
+	VMOVUPS Z5, Z9
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
 	VMOVUPS Z5, Z12
-	VMOVUPS Z5, Z13
-	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z13
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
 	JLT     done16
 
 loop15:
-	VMOVUPS   (R10), Z15
-	VMOVUPS   64(R10), Z16
-	VCMPPD    $0x03, Z8, Z8, K1
-	VCMPPD    $0x03, Z9, Z9, K2
-	VPBLENDMQ Z15, Z8, K1, Z8
-	VPBLENDMQ Z16, Z9, K2, Z9
-	VPBLENDMQ Z14, Z10, K1, Z10
-	VPBLENDMQ Z14, Z11, K2, Z11
-	VCMPPD    $0x07, Z15, Z15, K1
-	VCMPPD    $0x07, Z16, Z16, K2
-	VPCMPEQQ  Z8, Z15, K3
-	VPCMPEQQ  Z9, Z16, K4
+	VMOVUPS   (R10), Z14
+	VMOVUPS   64(R10), Z15
+	VCMPPD    $0x03, Z7, Z7, K1
+	VCMPPD    $0x03, Z8, Z8, K2
+	VPBLENDMQ Z14, Z7, K1, Z7
+	VPBLENDMQ Z15, Z8, K2, Z8
+	VPBLENDMQ Z13, Z9, K1, Z9
+	VPBLENDMQ Z13, Z10, K2, Z10
+	VCMPPD    $0x07, Z14, Z14, K1
+	VCMPPD    $0x07, Z15, Z15, K2
+	VPCMPEQQ  Z7, Z14, K3
+	VPCMPEQQ  Z8, Z15, K4
 	KANDNW    K1, K3, K1
 	KANDNW    K2, K4, K2
-	VMOVUPS   Z5, Z15
-	VPBLENDMQ Z14, Z15, K1, Z16
-	VPBLENDMQ Z14, Z15, K2, Z15
-	VMAXPD    Z16, Z12, Z12
-	VMAXPD    Z15, Z13, Z13
-	VCMPPD    $0x00, Z5, Z12, K1
-	VCMPPD    $0x00, Z5, Z13, K2
+	VMOVUPS   Z5, Z14
+	VPBLENDMQ Z13, Z14, K1, Z15
+	VPBLENDMQ Z13, Z14, K2, Z14
+	VMAXPD    Z15, Z11, Z11
+	VMAXPD    Z14, Z12, Z12
+	VCMPPD    $0x00, Z5, Z11, K1
+	VCMPPD    $0x00, Z5, Z12, K2
 	KORW      K2, K1, K1
 	KMOVB     K1, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted14
-	VSUBPD    Z2, Z14, Z14
+	VSUBPD    Z2, Z13, Z13
 	SUBQ      8(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop15
@@ -8178,12 +8172,12 @@ noted14:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000080, R10, R10
 	ADDQ    16(SP), R10
-	VMOVUPS Z8, (R10)
-	VMOVUPS Z9, 64(R10)
-	VMOVUPS Z10, 128(R10)
-	VMOVUPS Z11, 192(R10)
-	VMOVUPS Z12, 256(R10)
-	VMOVUPS Z13, 320(R10)
+	VMOVUPS Z7, (R10)
+	VMOVUPS Z8, 64(R10)
+	VMOVUPS Z9, 128(R10)
+	VMOVUPS Z10, 192(R10)
+	VMOVUPS Z11, 256(R10)
+	VMOVUPS Z12, 320(R10)
 
 skip13:
 	MOVQ         R8, R8
@@ -8192,56 +8186,56 @@ skip13:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000080, R10, R10
 	ADDQ         16(SP), R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VMOVUPS      128(R10), Z10
-	VMOVUPS      192(R10), Z11
-	VMOVUPS      256(R10), Z12
-	VMOVUPS      320(R10), Z13
-	VMOVUPS      Z3, Z14
-	VPBROADCASTQ Tile_Params+40(AX), Z15
-	VXORPS       Z0, Z15, Z15
+	VMOVUPS      (R10), Z7
+	VMOVUPS      64(R10), Z8
+	VMOVUPS      128(R10), Z9
+	VMOVUPS      192(R10), Z10
+	VMOVUPS      256(R10), Z11
+	VMOVUPS      320(R10), Z12
+	VMOVUPS      Z3, Z13
+	VPBROADCASTQ Tile_Params+40(AX), Z14
+	VXORPS       Z0, Z14, Z14
 	MOVQ         32(SP), R10
 	SUBQ         $+1, R10
 	JLT          done18
 
 loop17:
-	VMOVUPS   (R9), Z16
-	VMOVUPS   64(R9), Z17
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPCMPEQQ  Z8, Z16, K3
-	VPCMPEQQ  Z9, Z17, K4
+	VMOVUPS   (R9), Z15
+	VMOVUPS   64(R9), Z16
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VPCMPEQQ  Z7, Z15, K3
+	VPCMPEQQ  Z8, Z16, K4
 	KANDNW    K1, K3, K1
 	KANDNW    K2, K4, K2
-	VPBLENDMQ Z10, Z12, K1, Z12
-	VPBLENDMQ Z11, Z13, K2, Z13
-	VCMPPD    $0x11, Z3, Z12, K1
-	VCMPPD    $0x11, Z3, Z13, K2
+	VPBLENDMQ Z9, Z11, K1, Z11
+	VPBLENDMQ Z10, Z12, K2, Z12
+	VCMPPD    $0x11, Z3, Z11, K1
+	VCMPPD    $0x11, Z3, Z12, K2
 	KORW      K2, K1, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended12
-	VCMPPD    $0x07, Z16, Z16, K1
-	VCMPPD    $0x07, Z17, Z17, K2
-	VPBLENDMQ Z16, Z8, K1, Z8
-	VPBLENDMQ Z17, Z9, K2, Z9
-	VPBLENDMQ Z14, Z10, K1, Z10
-	VPBLENDMQ Z14, Z11, K2, Z11
-	VMOVUPS   (R8), Z16
-	VMOVUPS   64(R8), Z17
-	VCMPPD    $0x12, Z15, Z12, K1
-	VCMPPD    $0x12, Z15, Z13, K2
-	VCMPPD    $0x07, Z16, Z16, K3
-	VCMPPD    $0x07, Z17, Z17, K4
+	VCMPPD    $0x07, Z15, Z15, K1
+	VCMPPD    $0x07, Z16, Z16, K2
+	VPBLENDMQ Z15, Z7, K1, Z7
+	VPBLENDMQ Z16, Z8, K2, Z8
+	VPBLENDMQ Z13, Z9, K1, Z9
+	VPBLENDMQ Z13, Z10, K2, Z10
+	VMOVUPS   (R8), Z15
+	VMOVUPS   64(R8), Z16
+	VCMPPD    $0x12, Z14, Z11, K1
+	VCMPPD    $0x12, Z14, Z12, K2
+	VCMPPD    $0x07, Z15, Z15, K3
+	VCMPPD    $0x07, Z16, Z16, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
-	VPBLENDMQ Z8, Z16, K1, Z16
-	VPBLENDMQ Z9, Z17, K2, Z17
-	VMOVUPS   Z16, (R8)
-	VMOVUPS   Z17, 64(R8)
+	VPBLENDMQ Z7, Z15, K1, Z15
+	VPBLENDMQ Z8, Z16, K2, Z16
+	VMOVUPS   Z15, (R8)
+	VMOVUPS   Z16, 64(R8)
+	VADDPD    Z2, Z13, Z13
 	VADDPD    Z2, Z14, Z14
-	VADDPD    Z2, Z15, Z15
 	ADDQ      8(SP), R9
 	ADDQ      (SP), R8
 	SUBQ      $+1, R10
@@ -8259,20 +8253,20 @@ skip9:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    8(SP), R8
+	VMOVUPS Z3, Z7
 	VMOVUPS Z3, Z8
-	VMOVUPS Z3, Z9
 	MOVQ    32(SP), R9
 	SUBQ    $+1, R9
 	JLT     done20
 	PCALIGN $0x40
 
 loop19:
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, 64(DX)
-	VMOVUPS     (R8), Z10
-	VMOVUPS     64(R8), Z11
-	VFMADD231PD Z7, Z10, Z8
-	VFMADD231PD Z7, Z11, Z9
+	VMOVUPS     Z7, (DX)
+	VMOVUPS     Z8, 64(DX)
+	VMOVUPS     (R8), Z9
+	VMOVUPS     64(R8), Z10
+	VFMADD231PD Z6, Z9, Z7
+	VFMADD231PD Z6, Z10, Z8
 	SUBQ        8(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -8422,8 +8416,7 @@ skip26:
 
 skip29:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
-	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z6
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -8440,42 +8433,45 @@ run30:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    40(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z7
 	MOVQ    Tile_Length+0(AX), R12
 	IMULQ   BX, R12
 	ADDQ    DX, R12
 	SUBQ    BX, R12
-	VMOVUPS Z8, (R12)
+	VMOVUPS Z7, (R12)
 	MOVQ    72(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z3, Z9
+	VMOVUPS Z3, Z8
 	MOVQ    72(SP), R13
 	SUBQ    $+1, R13
 	JLT     done34
 	PCALIGN $0x40
 
 loop33:
-	VMOVUPS     (DI), Z10
-	VFMADD231PD Z7, Z10, Z8
-	VADDPD      (DX), Z8, Z10
-	VCMPPD      $0x03, Z10, Z10, K1
-	VPBLENDMQ   Z4, Z10, K1, Z10
-	VDIVPD      Z6, Z10, Z10
-	VMOVUPS     Z10, (SI)
-	PREFETCHT0  (SI)(R11*1)
-	PREFETCHT0  (DI)(R9*1)
-	ADDQ        R10, SI
-	ADDQ        R8, DI
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     (R12), Z10
-	VFMADD231PD Z7, Z10, Z9
-	SUBQ        R8, R12
-	ADDQ        BX, DX
-	SUBQ        $+1, R13
-	JGE         loop33
+	VMOVUPS      (DI), Z9
+	VFMADD231PD  Z6, Z9, Z7
+	VADDPD       (DX), Z7, Z9
+	VPBROADCASTQ Tile_Params+72(AX), Z10
+	VMULPD       Z10, Z9, Z10
+	VPBROADCASTQ Tile_Params+64(AX), Z11
+	VFMADD231PD  Z11, Z9, Z10
+	VCMPPD       $0x03, Z10, Z10, K1
+	VPBLENDMQ    Z4, Z10, K1, Z9
+	VMOVUPS      Z9, (SI)
+	PREFETCHT0   (SI)(R11*1)
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         R10, SI
+	ADDQ         R8, DI
+	VMOVUPS      Z8, (DX)
+	VMOVUPS      (R12), Z9
+	VFMADD231PD  Z6, Z9, Z8
+	SUBQ         R8, R12
+	ADDQ         BX, DX
+	SUBQ         $+1, R13
+	JGE          loop33
 
 done34:
 	ADDQ    $+1, R13
@@ -8489,46 +8485,46 @@ done34:
 	SUBQ    R11, R10
 	CMPQ    R10, 64(SP)
 	JEQ     skip36
-	VMOVUPS (R9), Z8
+	VMOVUPS (R9), Z7
 	MOVQ    R9, R10
 	SUBQ    48(SP), R10
-	VMOVUPS (R10), Z9
-	VCMPPD  $0x00, Z9, Z8, K1
+	VMOVUPS (R10), Z8
+	VCMPPD  $0x00, Z8, Z7, K1
 	MOVQ    DI, R10
 	SUBQ    48(SP), R10
-	VMOVUPS (R10), Z9
-	VCMPPD  $0x00, Z9, Z8, K2
+	VMOVUPS (R10), Z8
+	VCMPPD  $0x00, Z8, Z7, K2
 	KORW    K2, K1, K1
 	KMOVB   K1, R10
 	CMPL    R10, $0x00000000
 	JEQ     mended35
 	MOVQ    R9, R10
 	SUBQ    48(SP), R10
-	VMOVUPS Z4, Z8
+	VMOVUPS Z4, Z7
+	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z10
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
 	JLT     done39
 	PCALIGN $0x40
 
 loop38:
-	VMOVUPS   (R10), Z12
-	VCMPPD    $0x03, Z8, Z8, K1
-	VPBLENDMQ Z12, Z8, K1, Z8
-	VPBLENDMQ Z11, Z9, K1, Z9
-	VCMPPD    $0x07, Z12, Z12, K1
-	VPCMPEQQ  Z8, Z12, K2
+	VMOVUPS   (R10), Z11
+	VCMPPD    $0x03, Z7, Z7, K1
+	VPBLENDMQ Z11, Z7, K1, Z7
+	VPBLENDMQ Z10, Z8, K1, Z8
+	VCMPPD    $0x07, Z11, Z11, K1
+	VPCMPEQQ  Z7, Z11, K2
 	KANDNW    K1, K2, K1
-	VMOVUPS   Z5, Z12
-	VPBLENDMQ Z11, Z12, K1, Z12
-	VMAXPD    Z12, Z10, Z10
-	VCMPPD    $0x00, Z5, Z10, K1
+	VMOVUPS   Z5, Z11
+	VPBLENDMQ Z10, Z11, K1, Z11
+	VMAXPD    Z11, Z9, Z9
+	VCMPPD    $0x00, Z5, Z9, K1
 	KMOVB     K1, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted37
-	VSUBPD    Z2, Z11, Z11
+	VSUBPD    Z2, Z10, Z10
 	SUBQ      48(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop38
@@ -8540,9 +8536,9 @@ noted37:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
 	ADDQ    56(SP), R10
-	VMOVUPS Z8, (R10)
-	VMOVUPS Z9, 64(R10)
-	VMOVUPS Z10, 128(R10)
+	VMOVUPS Z7, (R10)
+	VMOVUPS Z8, 64(R10)
+	VMOVUPS Z9, 128(R10)
 
 skip36:
 	MOVQ         R8, R8
@@ -8551,38 +8547,38 @@ skip36:
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000040, R10, R10
 	ADDQ         56(SP), R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VMOVUPS      128(R10), Z10
-	VMOVUPS      Z3, Z11
-	VPBROADCASTQ Tile_Params+40(AX), Z12
-	VXORPS       Z0, Z12, Z12
+	VMOVUPS      (R10), Z7
+	VMOVUPS      64(R10), Z8
+	VMOVUPS      128(R10), Z9
+	VMOVUPS      Z3, Z10
+	VPBROADCASTQ Tile_Params+40(AX), Z11
+	VXORPS       Z0, Z11, Z11
 	MOVQ         72(SP), R10
 	SUBQ         $+1, R10
 	JLT          done41
 	PCALIGN      $0x40
 
 loop40:
-	VMOVUPS   (R9), Z13
-	VCMPPD    $0x07, Z13, Z13, K1
-	VPCMPEQQ  Z8, Z13, K2
+	VMOVUPS   (R9), Z12
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPCMPEQQ  Z7, Z12, K2
 	KANDNW    K1, K2, K1
-	VPBLENDMQ Z9, Z10, K1, Z10
-	VCMPPD    $0x11, Z3, Z10, K1
+	VPBLENDMQ Z8, Z9, K1, Z9
+	VCMPPD    $0x11, Z3, Z9, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended35
-	VCMPPD    $0x07, Z13, Z13, K1
-	VPBLENDMQ Z13, Z8, K1, Z8
-	VPBLENDMQ Z11, Z9, K1, Z9
-	VMOVUPS   (R8), Z13
-	VCMPPD    $0x12, Z12, Z10, K1
-	VCMPPD    $0x07, Z13, Z13, K2
+	VCMPPD    $0x07, Z12, Z12, K1
+	VPBLENDMQ Z12, Z7, K1, Z7
+	VPBLENDMQ Z10, Z8, K1, Z8
+	VMOVUPS   (R8), Z12
+	VCMPPD    $0x12, Z11, Z9, K1
+	VCMPPD    $0x07, Z12, Z12, K2
 	KANDW     K2, K1, K1
-	VPBLENDMQ Z8, Z13, K1, Z13
-	VMOVUPS   Z13, (R8)
+	VPBLENDMQ Z7, Z12, K1, Z12
+	VMOVUPS   Z12, (R8)
+	VADDPD    Z2, Z10, Z10
 	VADDPD    Z2, Z11, Z11
-	VADDPD    Z2, Z12, Z12
 	ADDQ      48(SP), R9
 	ADDQ      40(SP), R8
 	SUBQ      $+1, R10
@@ -8600,16 +8596,16 @@ skip32:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    48(SP), R8
-	VMOVUPS Z3, Z8
+	VMOVUPS Z3, Z7
 	MOVQ    72(SP), R9
 	SUBQ    $+1, R9
 	JLT     done43
 	PCALIGN $0x40
 
 loop42:
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     (R8), Z9
-	VFMADD231PD Z7, Z9, Z8
+	VMOVUPS     Z7, (DX)
+	VMOVUPS     (R8), Z8
+	VFMADD231PD Z6, Z8, Z7
 	SUBQ        48(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
@@ -8759,7 +8755,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -9070,7 +9065,6 @@ skip24:
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -9277,7 +9271,6 @@ skip37:
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -9451,7 +9444,6 @@ skip50:
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -9633,7 +9625,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -9845,7 +9836,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10042,8 +10032,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -10328,8 +10317,7 @@ skip24:
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10517,8 +10505,7 @@ skip37:
 
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10684,8 +10671,7 @@ skip50:
 
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X2
-	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X2, X2
+	VPBROADCASTQ Tile_Params+16(AX), X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -10856,8 +10842,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -11047,8 +11032,7 @@ skip16:
 
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -11236,7 +11220,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -11547,7 +11530,6 @@ skip24:
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -11754,7 +11736,6 @@ skip37:
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -11928,7 +11909,6 @@ skip50:
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12110,7 +12090,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12322,7 +12301,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12519,8 +12497,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -12805,8 +12782,7 @@ skip24:
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -12994,8 +12970,7 @@ skip37:
 
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -13161,8 +13136,7 @@ skip50:
 
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X2
-	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X2, X2
+	VPBROADCASTQ Tile_Params+16(AX), X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -13333,8 +13307,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -13524,8 +13497,7 @@ skip16:
 
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -13714,7 +13686,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -14033,7 +14004,6 @@ skip24:
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -14246,7 +14216,6 @@ skip37:
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -14423,7 +14392,6 @@ skip50:
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -14608,7 +14576,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -14829,7 +14796,6 @@ skip16:
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -15032,8 +14998,7 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -15297,8 +15262,7 @@ skip24:
 
 skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -15472,8 +15436,7 @@ skip37:
 
 skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
-	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -15632,8 +15595,7 @@ skip50:
 
 skip53:
 	VPBROADCASTQ Tile_Params+0(AX), X2
-	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X2, X2
+	VPBROADCASTQ Tile_Params+16(AX), X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -15798,8 +15760,7 @@ skip3:
 
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -15975,8 +15936,7 @@ skip16:
 
 skip19:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
-	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
@@ -16161,7 +16121,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
@@ -16626,7 +16585,6 @@ skip25:
 skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
@@ -16866,7 +16824,6 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table18<>+0(SB), X1
 	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 136(SP)
@@ -17119,7 +17076,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	VMOVUPS      Z1, Z4
 	VMOVUPS      Z1, Z5
 	VMOVUPS      Z1, Z6
@@ -17453,7 +17409,6 @@ skip17:
 skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	VMOVUPS      Z1, Z4
 	VMOVUPS      Z1, Z5
 	MOVQ         SI, 72(SP)
@@ -17695,7 +17650,6 @@ loop2:
 skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	VMOVUPS      table12<>+0(SB), Y3
@@ -18200,7 +18154,6 @@ loop32:
 skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
 	VMOVUPS      table12<>+0(SB), Y3
@@ -18485,7 +18438,6 @@ loop52:
 skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table18<>+0(SB), X1
 	MOVQ         SI, 152(SP)
 	VMOVUPS      table18<>+0(SB), X2
@@ -18776,7 +18728,6 @@ loop1:
 skip3:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	MOVQ         SI, 24(SP)
@@ -19134,7 +19085,6 @@ loop21:
 skip23:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	MOVQ         SI, 80(SP)
 	VMOVUPS      Z0, Z4
@@ -19465,7 +19415,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
@@ -19958,7 +19907,6 @@ skip25:
 skip28:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
@@ -20209,7 +20157,6 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table18<>+0(SB), X1
 	VMOVUPS      table18<>+0(SB), X2
 	MOVQ         SI, 152(SP)
@@ -20472,7 +20419,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
@@ -20822,7 +20768,6 @@ skip17:
 skip20:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	MOVQ         SI, 80(SP)
@@ -21075,7 +21020,6 @@ loop2:
 skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	VMOVUPS      table12<>+0(SB), Y3
@@ -21585,7 +21529,6 @@ loop32:
 skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMULPD       Y2, Y1, Y2
 	VMOVUPS      table12<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
 	VMOVUPS      table12<>+0(SB), Y3
@@ -21873,7 +21816,6 @@ loop52:
 skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table18<>+0(SB), X1
 	MOVQ         SI, 152(SP)
 	VMOVUPS      table18<>+0(SB), X2
@@ -22167,7 +22109,6 @@ loop1:
 skip3:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	MOVQ         SI, 24(SP)
@@ -22531,7 +22472,6 @@ loop21:
 skip23:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	MOVQ         SI, 80(SP)
 	VMOVUPS      Z0, Z4
@@ -22887,7 +22827,6 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
 	SUBQ         R13, R12
@@ -23620,7 +23559,6 @@ skip30:
 skip33:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -23959,9 +23897,8 @@ skip46:
 
 skip49:
 	VPBROADCASTQ Tile_Params+0(CX), X0
-	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 128(AX)
+	VPBROADCASTQ Tile_Params+16(CX), X0
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
 	SUBQ         R11, R10
@@ -24314,7 +24251,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
@@ -24640,9 +24576,8 @@ loop2:
 
 skip4:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
-	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
+	VPBROADCASTQ Tile_Params+16(CX), Y0
 	VMOVUPS      table12<>+0(SB), Y0
 	MOVQ         R9, 56(SP)
 	VMOVUPS      table12<>+0(SB), Y1
@@ -25426,7 +25361,6 @@ loop37:
 skip39:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	MOVQ         SI, 128(SP)
 	VMOVUPS      table12<>+0(SB), Y2
@@ -25837,7 +25771,6 @@ loop59:
 skip61:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table18<>+0(SB), X1
 	MOVQ         SI, 200(SP)
 	VMOVUPS      table18<>+0(SB), X2
@@ -26257,7 +26190,6 @@ loop1:
 skip3:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	MOVQ         SI, 32(SP)
 	VMOVUPS      Z0, Z4
@@ -26716,9 +26648,8 @@ skip4:
 
 skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
-	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
+	VPBROADCASTQ Tile_Params+16(CX), Y0
 	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
 	VMOVUPS      table12<>+0(SB), Y0
@@ -27650,7 +27581,6 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      Y1, 448(AX)
 	VMOVUPS      table12<>+0(SB), Y1
@@ -28094,9 +28024,8 @@ skip60:
 
 skip63:
 	VPBROADCASTQ Tile_Params+0(CX), X0
-	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 736(AX)
+	VPBROADCASTQ Tile_Params+16(CX), X0
 	VMOVUPS      table18<>+0(SB), X0
 	VMOVUPS      table18<>+0(SB), X1
 	VMOVUPS      table18<>+0(SB), X2
@@ -28644,7 +28573,6 @@ skip3:
 skip6:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
-	VMULPD       Z3, Z2, Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
@@ -29086,9 +29014,8 @@ loop2:
 
 skip4:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
-	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      Y0, (AX)
+	VPBROADCASTQ Tile_Params+16(CX), Y0
 	VMOVUPS      table12<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
 	VMOVUPS      table12<>+0(SB), Y0
@@ -29999,7 +29926,6 @@ loop45:
 skip47:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	VMOVUPS      table12<>+0(SB), Y1
 	VMOVUPS      table12<>+0(SB), Y2
 	VMOVUPS      table12<>+0(SB), Y3
@@ -30464,7 +30390,6 @@ loop71:
 skip73:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      table18<>+0(SB), X1
 	VMOVUPS      table18<>+0(SB), X2
 	VMOVUPS      table18<>+0(SB), X3
@@ -31014,7 +30939,6 @@ loop1:
 skip3:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z7
 	VMOVUPS      Z4, Z7
 	VMOVUPS      Z4, Z8
 	VMOVUPS      Z4, Z9
@@ -31448,8 +31372,7 @@ TEXT ·windowSpannedIntSumAVX2(SB), NOSPLIT, $72-40
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -31576,8 +31499,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -31692,8 +31614,7 @@ done11:
 
 loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X0
+	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -31812,8 +31733,7 @@ TEXT ·windowSpannedIntSumAVX512(SB), NOSPLIT, $48-40
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -31942,8 +31862,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32066,8 +31985,7 @@ TEXT ·windowSpannedIntMaxAVX2(SB), NOSPLIT, $72-40
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32200,8 +32118,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32319,8 +32236,7 @@ done11:
 
 loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X0
+	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32442,8 +32358,7 @@ TEXT ·windowSpannedIntMaxAVX512(SB), NOSPLIT, $48-40
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32572,8 +32487,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32696,8 +32610,7 @@ TEXT ·windowSpannedIntMinAVX2(SB), NOSPLIT, $72-40
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32828,8 +32741,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
-	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMULPD       Y1, Y0, Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -32946,8 +32858,7 @@ done11:
 
 loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X0
+	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -33069,8 +32980,7 @@ TEXT ·windowSpannedIntMinAVX512(SB), NOSPLIT, $48-40
 
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -33199,8 +33109,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z0
-	VPBROADCASTQ Tile_Params+16(AX), Z1
-	VMULPD       Z1, Z0, Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -33327,7 +33236,6 @@ TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y3
 	VPBROADCASTQ Tile_Params+16(AX), Y4
-	VMULPD       Y4, Y3, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -33487,7 +33395,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X2
-	VMULPD       X2, X0, X3
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -33668,7 +33575,6 @@ TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z6
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -33890,7 +33796,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z6
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34078,7 +33983,6 @@ TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34238,7 +34142,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34370,7 +34273,6 @@ done11:
 loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34510,7 +34412,6 @@ TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34674,7 +34575,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34820,7 +34720,6 @@ TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -34980,7 +34879,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -35112,7 +35010,6 @@ done11:
 loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMULPD       X1, X0, X1
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -35252,7 +35149,6 @@ TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -35416,7 +35312,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
-	VMULPD       Z5, Z4, Z5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -35563,7 +35458,6 @@ TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y5
 	VPBROADCASTQ Tile_Params+16(AX), Y6
-	VMULPD       Y6, Y5, Y6
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -35727,7 +35621,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Y5
 	VPBROADCASTQ Tile_Params+16(AX), Y6
-	VMULPD       Y6, Y5, Y6
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -35861,7 +35754,6 @@ done11:
 loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X1, X3
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -36003,7 +35895,6 @@ TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -36173,7 +36064,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -36323,7 +36213,6 @@ TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -36495,7 +36384,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X1, X3
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -36675,7 +36563,6 @@ TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -36918,7 +36805,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -37107,7 +36993,6 @@ TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Y4
 	VPBROADCASTQ Tile_Params+16(AX), Y5
-	VMULPD       Y5, Y4, Y5
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -37280,7 +37165,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X3
-	VMULPD       X3, X1, X3
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -37461,7 +37345,6 @@ TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -37706,7 +37589,6 @@ done2:
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -37894,7 +37776,6 @@ TEXT ·windowSpannedCovAVX2(SB), $256-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         Tile_Dst+32(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -38147,9 +38028,8 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(CX), X0
-	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 32(AX)
+	VPBROADCASTQ Tile_Params+16(CX), X0
 	MOVQ         Tile_Dst+32(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -38420,7 +38300,6 @@ TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
-	VMULPD       Z4, Z3, Z4
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -38685,7 +38564,6 @@ TEXT ·windowSpannedCorrAVX2(SB), $288-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMULPD       Y1, Y0, Y1
 	MOVQ         Tile_Dst+32(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -38962,9 +38840,8 @@ done2:
 
 loop12:
 	VPBROADCASTQ Tile_Params+0(CX), X0
-	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMULPD       X1, X0, X1
 	VMOVUPS      X0, 64(AX)
+	VPBROADCASTQ Tile_Params+16(CX), X0
 	MOVQ         Tile_Dst+32(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -39276,7 +39153,6 @@ TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
 loop1:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
-	VMULPD       Z7, Z6, Z7
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX

@@ -251,8 +251,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -430,8 +429,7 @@ skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -602,8 +600,7 @@ skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -783,8 +780,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -976,8 +972,7 @@ skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -1155,8 +1150,7 @@ skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -1343,8 +1337,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -1536,8 +1529,7 @@ skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -1715,8 +1707,7 @@ skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -1920,7 +1911,6 @@ skip6:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -2468,7 +2458,6 @@ skip29:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -2904,7 +2893,6 @@ skip52:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -3359,8 +3347,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -3380,44 +3367,50 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
+	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
 	SUB   R3, R10, R10
-	FSTPQ (F6, F7), 0(R10)
+	FSTPQ (F5, F6), 0(R10)
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
+	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 0(R25), F9
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
 
 loop10:
-	FLDPQ 0(R7), (F10, F11)
-	WORD  $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	FLDPQ 0(R2), (F10, F11)
+	FLDPQ 0(R7), (F9, F10)
+	WORD  $0x4e64cd25 // fmla v5.2d, v9.2d, v4.2d
+	WORD  $0x4e64cd46 // fmla v6.2d, v10.2d, v4.2d
+	FLDPQ 0(R2), (F9, F10)
+	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
 	WORD  $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
-	WORD  $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
-	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD  $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
+	MOVD  $Tile_Params+72(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdd2c // fmul v12.2d, v9.2d, v11.2d
+	WORD  $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	MOVD  $Tile_Params+64(R0), R15
+	VLD1R (R15), [V13.D2]
+	WORD  $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
+	WORD  $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
+	WORD  $0x4e6ce589 // fcmeq v9.2d, v12.2d, v12.2d
+	WORD  $0x6e611d89 // bsl v9.16b, v12.16b, v1.16b
 	WORD  $0x4e6be56a // fcmeq v10.2d, v11.2d, v11.2d
 	WORD  $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD  $0x6e64fd8b // fdiv v11.2d, v12.2d, v4.2d
-	WORD  $0x6e64fd4a // fdiv v10.2d, v10.2d, v4.2d
-	FSTPQ (F11, F10), 0(R6)
+	FSTPQ (F9, F10), 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FSTPQ (F8, F9), 0(R2)
-	FLDPQ 0(R10), (F10, F11)
-	WORD  $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD  $0x4e65cd69 // fmla v9.2d, v11.2d, v5.2d
+	FSTPQ (F7, F8), 0(R2)
+	FLDPQ 0(R10), (F9, F10)
+	WORD  $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
+	WORD  $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -3437,75 +3430,75 @@ done11:
 	MOVD  32(RSP), R16
 	CMP   R16, R10
 	BEQ   skip13
-	FLDPQ 0(R9), (F6, F7)
+	FLDPQ 0(R9), (F5, F6)
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F8, F9)
+	FLDPQ 0(R10), (F7, F8)
+	WORD  $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
 	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
-	WORD  $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
 	MOVD  R7, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F10, F11)
+	FLDPQ 0(R10), (F9, F10)
+	WORD  $0x4e69e4a5 // fcmeq v5.2d, v5.2d, v9.2d
 	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
-	WORD  $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
+	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD  $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	WORD  $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R10
 	CMP   $0, R10
 	BEQ   mended12
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F6
-	FLDPQ 80(R25), (F7, F8)
+	FMOVQ 80(R25), F5
+	FLDPQ 80(R25), (F6, F7)
+	FMOVQ 96(R25), F8
 	FMOVQ 96(R25), F9
 	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
-	FMOVQ 128(R25), F12
+	FMOVQ 128(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done16
 
 loop15:
-	FLDPQ 0(R10), (F13, F14)
+	FLDPQ 0(R10), (F12, F13)
+	WORD  $0x4e65e4ae // fcmeq v14.2d, v5.2d, v5.2d
 	WORD  $0x4e66e4cf // fcmeq v15.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4f0 // fcmeq v16.2d, v7.2d, v7.2d
+	VMOV  V14.B16, V16.B16
 	VMOV  V15.B16, V17.B16
-	VMOV  V16.B16, V18.B16
+	WORD  $0x6e6c1cb0 // bsl v16.16b, v5.16b, v12.16b
 	WORD  $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
-	WORD  $0x6e6e1cf2 // bsl v18.16b, v7.16b, v14.16b
-	WORD  $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
-	WORD  $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	WORD  $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD  $0x6e6b1d0f // bsl v15.16b, v8.16b, v11.16b
+	VMOV  V16.B16, V5.B16
 	VMOV  V17.B16, V6.B16
-	VMOV  V18.B16, V7.B16
+	VMOV  V14.B16, V7.B16
 	VMOV  V15.B16, V8.B16
-	VMOV  V16.B16, V9.B16
+	WORD  $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD  $0x6ee58d8c // cmeq v12.2d, v12.2d, v5.2d
 	WORD  $0x6ee68dad // cmeq v13.2d, v13.2d, v6.2d
-	WORD  $0x6ee78dce // cmeq v14.2d, v14.2d, v7.2d
+	WORD  $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
 	WORD  $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
-	WORD  $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-	WORD  $0x6e631d8d // bsl v13.16b, v12.16b, v3.16b
-	WORD  $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
+	WORD  $0x6e631d6c // bsl v12.16b, v11.16b, v3.16b
+	WORD  $0x6e631d6d // bsl v13.16b, v11.16b, v3.16b
+	WORD  $0x6eece52e // fcmgt v14.2d, v9.2d, v12.2d
 	WORD  $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD  $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD  $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
 	WORD  $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	WORD  $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	VMOV  V14.B16, V9.B16
 	VMOV  V15.B16, V10.B16
-	VMOV  V16.B16, V11.B16
+	WORD  $0x4e63e52c // fcmeq v12.2d, v9.2d, v3.2d
 	WORD  $0x4e63e54d // fcmeq v13.2d, v10.2d, v3.2d
-	WORD  $0x4e63e56e // fcmeq v14.2d, v11.2d, v3.2d
-	WORD  $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD  $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	FMOVD F13, R12
+	WORD  $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R12
 	CMP   $0, R12
 	BEQ   noted14
-	WORD  $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	WORD  $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
 	SUBS  $1, R11, R11
@@ -3520,9 +3513,9 @@ noted14:
 	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
 	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FSTPQ (F8, F9), 32(R10)
-	FSTPQ (F10, F11), 64(R10)
+	FSTPQ (F5, F6), 0(R10)
+	FSTPQ (F7, F8), 32(R10)
+	FSTPQ (F9, F10), 64(R10)
 
 skip13:
 	MOVD  R8, R8
@@ -3534,60 +3527,60 @@ skip13:
 	MUL   R16, R10, R10
 	MOVD  24(RSP), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FLDPQ 32(R10), (F8, F9)
-	FLDPQ 64(R10), (F10, F11)
-	FMOVQ 0(R25), F12
+	FLDPQ 0(R10), (F5, F6)
+	FLDPQ 32(R10), (F7, F8)
+	FLDPQ 64(R10), (F9, F10)
+	FMOVQ 0(R25), F11
 	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V13.D2]
-	WORD  $0x6ee0f9ad // fneg v13.2d, v13.2d
+	VLD1R (R15), [V12.D2]
+	WORD  $0x6ee0f98c // fneg v12.2d, v12.2d
 	MOVD  40(RSP), R10
 	SUBS  $1, R10, R10
 	BLT   done18
 
 loop17:
-	FLDPQ 0(R9), (F14, F15)
+	FLDPQ 0(R9), (F13, F14)
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	WORD  $0x6ee58db1 // cmeq v17.2d, v13.2d, v5.2d
 	WORD  $0x6ee68dd2 // cmeq v18.2d, v14.2d, v6.2d
-	WORD  $0x6ee78df3 // cmeq v19.2d, v15.2d, v7.2d
+	WORD  $0x4e711def // bic v15.16b, v15.16b, v17.16b
 	WORD  $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-	WORD  $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD  $0x6e691cef // bsl v15.16b, v7.16b, v9.16b
 	WORD  $0x6e6a1d10 // bsl v16.16b, v8.16b, v10.16b
-	WORD  $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	VMOV  V15.B16, V9.B16
 	VMOV  V16.B16, V10.B16
-	VMOV  V17.B16, V11.B16
+	WORD  $0x6ee9e40f // fcmgt v15.2d, v0.2d, v9.2d
 	WORD  $0x6eeae410 // fcmgt v16.2d, v0.2d, v10.2d
-	WORD  $0x6eebe411 // fcmgt v17.2d, v0.2d, v11.2d
-	WORD  $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD  $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R11
+	WORD  $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD  $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	FMOVD F15, R11
 	CMP   $0, R11
 	BEQ   mended12
+	WORD  $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
 	WORD  $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f1 // fcmeq v17.2d, v15.2d, v15.2d
+	VMOV  V15.B16, V17.B16
 	VMOV  V16.B16, V18.B16
-	VMOV  V17.B16, V19.B16
+	WORD  $0x6e651db1 // bsl v17.16b, v13.16b, v5.16b
 	WORD  $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
-	WORD  $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
-	WORD  $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
-	WORD  $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
+	WORD  $0x6e671d6f // bsl v15.16b, v11.16b, v7.16b
+	WORD  $0x6e681d70 // bsl v16.16b, v11.16b, v8.16b
+	VMOV  V17.B16, V5.B16
 	VMOV  V18.B16, V6.B16
-	VMOV  V19.B16, V7.B16
+	VMOV  V15.B16, V7.B16
 	VMOV  V16.B16, V8.B16
-	VMOV  V17.B16, V9.B16
-	FLDPQ 0(R8), (F14, F15)
-	WORD  $0x6e6ae5b0 // fcmge v16.2d, v13.2d, v10.2d
-	WORD  $0x6e6be5b1 // fcmge v17.2d, v13.2d, v11.2d
+	FLDPQ 0(R8), (F13, F14)
+	WORD  $0x6e69e58f // fcmge v15.2d, v12.2d, v9.2d
+	WORD  $0x6e6ae590 // fcmge v16.2d, v12.2d, v10.2d
+	WORD  $0x4e6de5b1 // fcmeq v17.2d, v13.2d, v13.2d
 	WORD  $0x4e6ee5d2 // fcmeq v18.2d, v14.2d, v14.2d
-	WORD  $0x4e6fe5f3 // fcmeq v19.2d, v15.2d, v15.2d
+	WORD  $0x4e311def // and v15.16b, v15.16b, v17.16b
 	WORD  $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD  $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD  $0x6e6d1caf // bsl v15.16b, v5.16b, v13.16b
 	WORD  $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	WORD  $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	FSTPQ (F16, F17), 0(R8)
+	FSTPQ (F15, F16), 0(R8)
+	WORD  $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD  $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
 	MOVD  16(RSP), R16
 	ADD   R16, R9, R9
 	MOVD  8(RSP), R16
@@ -3609,17 +3602,17 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
+	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 0(R25), F7
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done20
 
 loop19:
-	FSTPQ (F6, F7), 0(R2)
-	FLDPQ 0(R8), (F8, F9)
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD  $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	FSTPQ (F5, F6), 0(R2)
+	FLDPQ 0(R8), (F7, F8)
+	WORD  $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
+	WORD  $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -3793,8 +3786,7 @@ skip29:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -3814,36 +3806,41 @@ run30:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F5
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
 	SUB   R3, R10, R10
-	FMOVQ F6, 0(R10)
+	FMOVQ F5, 0(R10)
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F6
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done34
 
 loop33:
-	FMOVQ 0(R7), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVQ 0(R2), F8
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
-	FMOVQ F8, 0(R6)
+	FMOVQ 0(R7), F7
+	WORD  $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
+	FMOVQ 0(R2), F7
+	WORD  $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	MOVD  $Tile_Params+72(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	MOVD  $Tile_Params+64(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	WORD  $0x4e68e507 // fcmeq v7.2d, v8.2d, v8.2d
+	WORD  $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
+	FMOVQ F7, 0(R6)
 	ADD   R9, R6, R6
 	ADD   R8, R7, R7
-	FMOVQ F7, 0(R2)
-	FMOVQ 0(R10), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVQ F6, 0(R2)
+	FMOVQ 0(R10), F7
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
 	SUB   R8, R10, R10
 	ADD   R3, R2, R2
 	SUBS  $1, R11, R11
@@ -3863,53 +3860,53 @@ done34:
 	MOVD  72(RSP), R16
 	CMP   R16, R10
 	BEQ   skip36
-	FMOVQ 0(R9), F6
+	FMOVQ 0(R9), F5
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R10), F7
-	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
+	FMOVQ 0(R10), F6
+	WORD  $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
 	MOVD  R7, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	FMOVQ 0(R10), F7
+	WORD  $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
+	WORD  $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R10
 	CMP   $0, R10
 	BEQ   mended35
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
-	FMOVQ 128(R25), F9
+	FLDPQ 80(R25), (F5, F6)
+	FMOVQ 96(R25), F7
+	FMOVQ 128(R25), F8
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done39
 
 loop38:
-	FMOVQ 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
+	FMOVQ 0(R10), F9
+	WORD  $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	WORD  $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
+	VMOV  V11.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD  $0x6ee58d29 // cmeq v9.2d, v9.2d, v5.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
+	WORD  $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x4e63e4e9 // fcmeq v9.2d, v7.2d, v3.2d
+	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R12
 	CMP   $0, R12
 	BEQ   noted37
-	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	WORD  $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
 	SUBS  $1, R11, R11
@@ -3924,8 +3921,8 @@ noted37:
 	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
 	ADD   R16, R10, R10
-	FSTPQ (F6, F7), 0(R10)
-	FMOVQ F8, 32(R10)
+	FSTPQ (F5, F6), 0(R10)
+	FMOVQ F7, 32(R10)
 
 skip36:
 	MOVD  R8, R8
@@ -3937,42 +3934,42 @@ skip36:
 	MUL   R16, R10, R10
 	MOVD  64(RSP), R16
 	ADD   R16, R10, R10
-	FLDPQ 0(R10), (F6, F7)
-	FMOVQ 32(R10), F8
-	FMOVQ 0(R25), F9
+	FLDPQ 0(R10), (F5, F6)
+	FMOVQ 32(R10), F7
+	FMOVQ 0(R25), F8
 	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
 	MOVD  80(RSP), R10
 	SUBS  $1, R10, R10
 	BLT   done41
 
 loop40:
-	FMOVQ 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
+	FMOVQ 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee58d4c // cmeq v12.2d, v10.2d, v5.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD  $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	VMOV  V11.B16, V7.B16
+	WORD  $0x6ee7e40b // fcmgt v11.2d, v0.2d, v7.2d
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R11
 	CMP   $0, R11
 	BEQ   mended35
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVQ 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVQ F12, 0(R8)
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	FMOVQ 0(R8), F10
+	WORD  $0x6e67e52b // fcmge v11.2d, v9.2d, v7.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD  $0x6e6a1cab // bsl v11.16b, v5.16b, v10.16b
+	FMOVQ F11, 0(R8)
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
 	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	MOVD  56(RSP), R16
 	ADD   R16, R9, R9
 	MOVD  48(RSP), R16
@@ -3994,15 +3991,15 @@ skip32:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F5
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done43
 
 loop42:
-	FMOVQ F6, 0(R2)
-	FMOVQ 0(R8), F7
-	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVQ F5, 0(R2)
+	FMOVQ 0(R8), F6
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -4158,8 +4155,7 @@ skip52:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V4.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V5.D2]
-	WORD  $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VLD1R (R15), [V4.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -4175,12 +4171,12 @@ run53:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip55
-	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F5
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
 	SUB   R3, R8, R8
-	FMOVD F6, 0(R8)
+	FMOVD F5, 0(R8)
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4188,27 +4184,32 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done57
 
 loop56:
-	FMOVD 0(R7), F8
-	WORD  $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	FMOVD 0(R2), F8
-	WORD  $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
-	WORD  $0x6e64fd28 // fdiv v8.2d, v9.2d, v4.2d
-	FMOVD F8, 0(R6)
+	FMOVD 0(R7), F7
+	WORD  $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
+	FMOVD 0(R2), F7
+	WORD  $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	MOVD  $Tile_Params+72(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	MOVD  $Tile_Params+64(R0), R15
+	VLD1R (R15), [V9.D2]
+	WORD  $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	WORD  $0x4e68e507 // fcmeq v7.2d, v8.2d, v8.2d
+	WORD  $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
+	FMOVD F7, 0(R6)
 	MOVD  88(RSP), R16
 	ADD   R16, R6, R6
 	MOVD  96(RSP), R16
 	ADD   R16, R7, R7
-	FMOVD F7, 0(R2)
-	FMOVD 0(R8), F8
-	WORD  $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	FMOVD F6, 0(R2)
+	FMOVD 0(R8), F7
+	WORD  $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -4229,53 +4230,53 @@ done57:
 	MOVD  112(RSP), R16
 	CMP   R16, R10
 	BEQ   skip59
-	FMOVD 0(R9), F6
+	FMOVD 0(R9), F5
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R10), F7
-	WORD  $0x4e67e4c7 // fcmeq v7.2d, v6.2d, v7.2d
+	FMOVD 0(R10), F6
+	WORD  $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
 	MOVD  R7, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD  $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD  $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	FMOVD 0(R10), F7
+	WORD  $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
+	WORD  $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R10
 	CMP   $0, R10
 	BEQ   mended58
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
-	FMOVQ 128(R25), F9
+	FLDPQ 80(R25), (F5, F6)
+	FMOVQ 96(R25), F7
+	FMOVQ 128(R25), F8
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done62
 
 loop61:
-	FMOVD 0(R10), F10
-	WORD  $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	VMOV  V11.B16, V12.B16
-	WORD  $0x6e6a1ccc // bsl v12.16b, v6.16b, v10.16b
-	WORD  $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
-	VMOV  V12.B16, V6.B16
-	VMOV  V11.B16, V7.B16
-	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD  $0x6ee68d4a // cmeq v10.2d, v10.2d, v6.2d
-	WORD  $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
-	WORD  $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD  $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	VMOV  V11.B16, V8.B16
-	WORD  $0x4e63e50a // fcmeq v10.2d, v8.2d, v3.2d
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
+	FMOVD 0(R10), F9
+	WORD  $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
+	VMOV  V10.B16, V11.B16
+	WORD  $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	WORD  $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
+	VMOV  V11.B16, V5.B16
+	VMOV  V10.B16, V6.B16
+	WORD  $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD  $0x6ee58d29 // cmeq v9.2d, v9.2d, v5.2d
+	WORD  $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
+	WORD  $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
+	WORD  $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
+	WORD  $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	VMOV  V10.B16, V7.B16
+	WORD  $0x4e63e4e9 // fcmeq v9.2d, v7.2d, v3.2d
+	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R12
 	CMP   $0, R12
 	BEQ   noted60
-	WORD  $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	WORD  $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
 	SUBS  $1, R11, R11
@@ -4290,9 +4291,9 @@ noted60:
 	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
 	ADD   R16, R10, R10
-	FMOVD F6, 0(R10)
-	FMOVD F7, 8(R10)
-	FMOVD F8, 16(R10)
+	FMOVD F5, 0(R10)
+	FMOVD F6, 8(R10)
+	FMOVD F7, 16(R10)
 
 skip59:
 	MOVD  R8, R8
@@ -4304,43 +4305,43 @@ skip59:
 	MUL   R16, R10, R10
 	MOVD  104(RSP), R16
 	ADD   R16, R10, R10
-	FMOVD 0(R10), F6
-	FMOVD 8(R10), F7
-	FMOVD 16(R10), F8
-	FMOVQ 0(R25), F9
+	FMOVD 0(R10), F5
+	FMOVD 8(R10), F6
+	FMOVD 16(R10), F7
+	FMOVQ 0(R25), F8
 	MOVD  $Tile_Params+40(R0), R15
-	VLD1R (R15), [V10.D2]
-	WORD  $0x6ee0f94a // fneg v10.2d, v10.2d
+	VLD1R (R15), [V9.D2]
+	WORD  $0x6ee0f929 // fneg v9.2d, v9.2d
 	MOVD  120(RSP), R10
 	SUBS  $1, R10, R10
 	BLT   done64
 
 loop63:
-	FMOVD 0(R9), F11
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD  $0x6ee68d6d // cmeq v13.2d, v11.2d, v6.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
-	VMOV  V12.B16, V8.B16
-	WORD  $0x6ee8e40c // fcmgt v12.2d, v0.2d, v8.2d
-	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R11
+	FMOVD 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x6ee58d4c // cmeq v12.2d, v10.2d, v5.2d
+	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
+	WORD  $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	VMOV  V11.B16, V7.B16
+	WORD  $0x6ee7e40b // fcmgt v11.2d, v0.2d, v7.2d
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R11
 	CMP   $0, R11
 	BEQ   mended58
-	WORD  $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	VMOV  V12.B16, V13.B16
-	WORD  $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD  $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
-	VMOV  V13.B16, V6.B16
-	VMOV  V12.B16, V7.B16
-	FMOVD 0(R8), F11
-	WORD  $0x6e68e54c // fcmge v12.2d, v10.2d, v8.2d
-	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVD F12, 0(R8)
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	WORD  $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
+	VMOV  V12.B16, V5.B16
+	VMOV  V11.B16, V6.B16
+	FMOVD 0(R8), F10
+	WORD  $0x6e67e52b // fcmge v11.2d, v9.2d, v7.2d
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD  $0x6e6a1cab // bsl v11.16b, v5.16b, v10.16b
+	FMOVD F11, 0(R8)
+	WORD  $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
 	WORD  $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-	WORD  $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	MOVD  96(RSP), R16
 	ADD   R16, R9, R9
 	MOVD  88(RSP), R16
@@ -4362,15 +4363,15 @@ skip55:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F5
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done66
 
 loop65:
-	FMOVD F6, 0(R2)
-	FMOVD 0(R8), F7
-	WORD  $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	FMOVD F5, 0(R2)
+	FMOVD 0(R8), F6
+	WORD  $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	ADD   R3, R2, R2
@@ -4535,7 +4536,6 @@ skip6:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -4762,7 +4762,6 @@ skip19:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -4958,7 +4957,6 @@ skip32:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5164,8 +5162,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5394,8 +5391,7 @@ skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5594,8 +5590,7 @@ skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -5807,7 +5802,6 @@ skip6:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6030,7 +6024,6 @@ skip19:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6222,7 +6215,6 @@ skip32:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6425,8 +6417,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6655,8 +6646,7 @@ skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -6855,8 +6845,7 @@ skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -7069,7 +7058,6 @@ skip6:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -7292,7 +7280,6 @@ skip19:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -7486,7 +7473,6 @@ skip32:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -7690,8 +7676,7 @@ skip6:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -7878,8 +7863,7 @@ skip19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -8057,8 +8041,7 @@ skip32:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VLD1R (R15), [V1.D2]
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
 	SUB   R9, R8, R8
@@ -8252,7 +8235,6 @@ skip6:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
@@ -8517,7 +8499,6 @@ skip20:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	MOVD  R6, 80(RSP)
@@ -8772,7 +8753,6 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	MOVD  R6, 32(RSP)
@@ -9161,7 +9141,6 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	MOVD  R6, 88(RSP)
 	FMOVQ 80(R25), F4
@@ -9489,7 +9468,6 @@ skip43:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	MOVD  R6, 144(RSP)
 	FMOVQ 80(R25), F4
@@ -9855,7 +9833,6 @@ skip6:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	MOVD  R6, 32(RSP)
@@ -10133,7 +10110,6 @@ skip20:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 80(R25), F4
 	FMOVQ 80(R25), F5
 	MOVD  R6, 88(RSP)
@@ -10401,7 +10377,6 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	FMOVQ 80(R25), F4
 	MOVD  R6, 32(RSP)
@@ -10796,7 +10771,6 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	MOVD  R6, 88(RSP)
 	FMOVQ 80(R25), F4
@@ -11127,7 +11101,6 @@ skip43:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	MOVD  R6, 144(RSP)
 	FMOVQ 80(R25), F4
@@ -11514,7 +11487,6 @@ skip6:
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
@@ -11873,7 +11845,6 @@ skip19:
 	VLD1R (R15), [V1.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V2.D2]
-	WORD  $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
 	SUB   R10, R9, R9
@@ -12220,7 +12191,6 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	MOVD  R6, 40(RSP)
 	FMOVQ 80(R25), F4
@@ -12688,7 +12658,6 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	FMOVQ 80(R25), F3
 	MOVD  R6, 104(RSP)
 	FMOVQ 80(R25), F4
@@ -13202,7 +13171,6 @@ skip6:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	FMOVQ 80(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
@@ -13681,7 +13649,6 @@ skip24:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
 	FMOVQ 80(R25), F1
 	FMOVQ 80(R25), F2
 	FMOVQ 80(R25), F3
@@ -14196,7 +14163,6 @@ skip3:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
 	FMOVQ 80(R25), F9
@@ -14711,7 +14677,6 @@ skip27:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
 	FMOVQ 80(R25), F7
 	FMOVQ 80(R25), F8
 	FMOVQ 80(R25), F9
@@ -15219,8 +15184,7 @@ loop1:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -15363,8 +15327,7 @@ loop10:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -15501,8 +15464,7 @@ loop19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -15645,8 +15607,7 @@ loop1:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -15799,8 +15760,7 @@ loop10:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -15942,8 +15902,7 @@ loop19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16091,8 +16050,7 @@ loop1:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16245,8 +16203,7 @@ loop10:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16388,8 +16345,7 @@ loop19:
 	MOVD  $Tile_Params+0(R0), R15
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R0), R15
-	VLD1R (R15), [V1.D2]
-	WORD  $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VLD1R (R15), [V0.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16541,7 +16497,6 @@ loop1:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16721,7 +16676,6 @@ loop10:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16916,7 +16870,6 @@ loop1:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17094,7 +17047,6 @@ loop10:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17246,7 +17198,6 @@ loop19:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17410,7 +17361,6 @@ loop1:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17585,7 +17535,6 @@ loop10:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17734,7 +17683,6 @@ loop19:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -17895,7 +17843,6 @@ loop1:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -18071,7 +18018,6 @@ loop10:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -18222,7 +18168,6 @@ loop19:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	WORD  $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -18386,7 +18331,6 @@ loop1:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -18575,7 +18519,6 @@ loop10:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -18780,7 +18723,6 @@ loop1:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -18970,7 +18912,6 @@ loop10:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -19176,7 +19117,6 @@ loop1:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -19444,7 +19384,6 @@ loop10:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	WORD  $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -19736,7 +19675,6 @@ loop1:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -20023,7 +19961,6 @@ loop12:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
