@@ -143,9 +143,18 @@ func (u unit) keep(c condition, v value) value {
 // countIf returns the integer count, and one more where c holds, which is not negated.
 func (u unit) countIf(count value, c condition) value {
 	if u.hasMasks() {
-		return u.add(count, u.keep(c, u.number(count.kind, 1)))
+		return u.updatedIf(c, count, named("ADD", count.kind), u.number(count.kind, 1), count)
 	}
 	return u.sub(count, c.as(count.kind))
+}
+
+// updatedIf returns v, into which an instruction of AVX-512 has written where c holds, which is not negated.
+func (u unit) updatedIf(c condition, v value, mnemonic string, a, b value) value {
+	v, b = u.variable(v), u.inRegister(b)
+	for i, r := range v.parts {
+		u.emit(mnemonic, a.part(i), b.part(i), c.part(i), r)
+	}
+	return v
 }
 
 // packed returns the lanes of one copy of c as bits, its negation not applied.

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A gathering is how a unit of AVX2 reaches lanes of 64-bit elements that are not neighbours.
+// A gathering is how a unit of amd64 reaches lanes of 64-bit elements that are not neighbours.
 // It moves them while it computes, which is sooner than a transpose before and one after.
 type gathering struct {
 	one, three reg.Register // the bytes from a lane to the next, and thrice that
@@ -46,20 +48,59 @@ func (u unit) inPairs(count reg.Register, step func()) {
 	u.gathering.turn = alone
 }
 
-// lanesFrom returns the addresses of four lanes, for each copy.
-func (u unit) lanesFrom(first reg.Register, offset int) (copies [][4]operand.Mem) {
+// lanesFrom returns the addresses of the lanes of each copy.
+func (u unit) lanesFrom(first reg.Register, offset int) [][]operand.Mem {
 	past := func(index reg.Register, scale uint8) operand.Mem {
 		return operand.Mem{Base: first, Index: index, Scale: scale, Disp: offset}
 	}
-	for i := range u.copies {
-		if i > 0 {
+	var lanes []operand.Mem
+	for len(lanes) < u.width() {
+		if len(lanes) > 0 {
 			next := u.GP64()
 			u.LEAQ(past(u.gathering.one, 4).Offset(-offset), next)
 			first = next
 		}
-		copies = append(copies, [4]operand.Mem{past(nil, 0), past(u.gathering.one, 1), past(u.gathering.one, 2), past(u.gathering.three, 1)})
+		lanes = append(lanes, past(nil, 0), past(u.gathering.one, 1), past(u.gathering.one, 2), past(u.gathering.three, 1))
 	}
-	return copies
+	return slices.Collect(slices.Chunk(lanes, u.lanes))
+}
+
+// byBlocks returns the mnemonic of an instruction that moves a block of 128 bits.
+func (u unit) byBlocks(verb string) string {
+	if u.hasMasks() {
+		return verb + "F32X4"
+	}
+	return verb + "F128"
+}
+
+// loadBlocks returns a vector with two elements from every other one of the addresses.
+func (u unit) loadBlocks(k *kind, lanes []operand.Mem) value {
+	v := u.each(u.byBlocks("VBROADCAST"), k, u.memory(k, lanes[0]))
+	for block := 1; 2*block < u.lanes; block++ {
+		v = u.each(u.byBlocks("VINSERT"), k, immediate(block), u.memory(k, lanes[2*block]), v)
+	}
+	return v
+}
+
+// loadLanes returns a vector with one element from each address.
+func (u unit) loadLanes(k *kind, lanes []operand.Mem) value {
+	if !u.hasMasks() {
+		pair := func(low int) value {
+			return u.blend(func(lane int) bool { return lane%2 == 0 }, u.broadcast(k, lanes[low]), u.broadcast(k, lanes[low+1]))
+		}
+		return u.blend(func(lane int) bool { return lane < 2 }, pair(0), pair(2))
+	}
+	pair := func(low int) value {
+		x := u.XMM()
+		u.VMOVSD(lanes[low], x)
+		u.VMOVHPD(lanes[low+1], x, x)
+		return value{k, []operand.Op{x}}
+	}
+	v := u.broadcast(k, lanes[0])
+	for block := range u.lanes / 2 {
+		v = u.each("VINSERTF32X4", k, immediate(block), pair(2*block), v)
+	}
+	return v
 }
 
 // gather is load for lanes that may be apart. Direction is the way from a step to the next.
@@ -73,20 +114,14 @@ func (u unit) gather(k *kind, pointer reg.Register, direction int) value {
 		return g.unread[pointer]
 	case g.turn == firstOfTwo:
 		for _, lanes := range u.lanesFrom(pointer, min(0, direction)*k.size) {
-			halves := func(low int) value {
-				return one.each("VINSERTF128", k, immediate(1), one.memory(k, lanes[low+2]), one.each("VBROADCASTF128", k, one.memory(k, lanes[low])))
-			}
-			steps := one.transpose128([]value{halves(0), halves(1)})
+			steps := one.transpose128([]value{one.loadBlocks(k, lanes), one.loadBlocks(k, lanes[1:])})
 			copies, later = append(copies, steps[(1-direction)/2]), append(later, steps[(1+direction)/2])
 		}
 		g.unread[pointer] = join(later...)
 		return join(copies...)
 	}
 	for _, lanes := range u.lanesFrom(pointer, 0) {
-		pair := func(low int) value {
-			return one.blend(func(lane int) bool { return lane%2 == 0 }, one.broadcast(k, lanes[low]), one.broadcast(k, lanes[low+1]))
-		}
-		copies = append(copies, one.blend(func(lane int) bool { return lane < 2 }, pair(0), pair(2)))
+		copies = append(copies, one.loadLanes(k, lanes))
 	}
 	return join(copies...)
 }
@@ -100,9 +135,11 @@ func (u unit) scatter(v value, pointer reg.Register) {
 		g.unsaved, g.saveAt = u.variable(v), u.copyOf(pointer)
 	case g.turn == secondOfTwo:
 		for i, lanes := range u.lanesFrom(g.saveAt, 0) {
-			for low, halves := range u.single().transpose128([]value{g.unsaved.copy(i), v.copy(i)}) {
-				u.VMOVUPS(low128(halves.part(0)), lanes[low])
-				u.VEXTRACTF128(operand.U8(1), halves.part(0), lanes[low+2])
+			for low, blocks := range u.single().transpose128([]value{g.unsaved.copy(i), v.copy(i)}) {
+				u.VMOVUPS(low128(blocks.part(0)), lanes[low])
+				for block := 1; 2*block < u.lanes; block++ {
+					u.emit(u.byBlocks("VEXTRACT"), operand.U8(block), blocks.part(0), lanes[low+2*block])
+				}
 			}
 		}
 	default:
@@ -118,11 +155,14 @@ func (u unit) scatterAlone(v value, pointer reg.Register) {
 	}
 	v = u.inRegister(v)
 	for i, lanes := range u.lanesFrom(pointer, 0) {
-		high := u.XMM()
-		u.VEXTRACTF128(operand.U8(1), v.part(i), high)
-		for half, r := range []reg.Register{low128(v.part(i)), high} {
-			u.VMOVSD(r, lanes[2*half])
-			u.VMOVHPD(r, lanes[2*half+1])
+		for block := range u.lanes / 2 {
+			pair := reg.Register(low128(v.part(i)))
+			if block > 0 {
+				pair = u.XMM()
+				u.emit(u.byBlocks("VEXTRACT"), operand.U8(block), v.part(i), pair)
+			}
+			u.VMOVSD(pair, lanes[2*block])
+			u.VMOVHPD(pair, lanes[2*block+1])
 		}
 	}
 }
@@ -131,7 +171,7 @@ func (u unit) scatterAlone(v value, pointer reg.Register) {
 func (u unit) nextStrip(first reg.Register) operand.Mem {
 	place := u.GP64()
 	u.IMUL3Q(operand.I8(1-u.width()), first, place)
-	for range u.copies {
+	for range u.width() / 4 {
 		u.LEAQ(operand.Mem{Base: place, Index: u.gathering.one, Scale: 4}, place)
 	}
 	return u.local(place)
@@ -143,7 +183,7 @@ func (u unit) prefetchNextStrip(pointer reg.Register, place operand.Mem) {
 		return
 	}
 	address := operand.Mem{Base: u.copyOf(place), Index: pointer, Scale: uint8(u.width())}
-	for i := range u.copies {
+	for i := range u.width() / 4 {
 		u.PREFETCHT1(address.Offset(64 * i))
 	}
 }

@@ -89,7 +89,7 @@ func (op windowOp) kernels(f *file, strip func(windowUnit), gathers bool) {
 		strips := func(u unit) {
 			f.loop(t.lane, f.argument("end"), u.width(), func() { strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
 		}
-		if gathers && l == avx2 {
+		if gathers && l != neon {
 			f.CMPB(t.field("IsApart"), operand.U8(0))
 			f.unless("JEQ", func() { strips(f.unitFor(l, op.kind, 1).apart(t.field("Src"))) })
 		}

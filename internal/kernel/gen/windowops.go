@@ -141,6 +141,9 @@ func windowMean() statistic {
 	mean := windowSum()
 	mean.name, mean.mendsEquals = "Mean", true
 	mean.with = func(w windowUnit, s state, x []value, present condition, _ bool) state {
+		if w.hasMasks() && !w.isDense {
+			return state{w.updatedIf(present, s[1], "VFMADD231PD", w.scale, x[0])}
+		}
 		return state{w.plusProduct(s[1], w.orZero(present, x[0]), w.scale)}
 	}
 	mean.join = func(w windowUnit, s, later state) state {

@@ -239,7 +239,8 @@ func (s windowStrip) bothWays(rows operand.Mem, finish func(run state)) {
 	if len(s.empty) <= 3 && s.w.gathering == nil && s.w.lanes > 1 { // for the reason of heldFlag
 		s.inputs, s.output = []walker{s.w.holding(s.inputs[0])}, s.w.holding(s.output)
 	}
-	if 2*len(s.empty)*s.w.copies+working <= s.w.registers {
+	lacksPointers := s.w.gathering != nil && s.w.hasMasks() && len(s.inputs) > 1
+	if 2*len(s.empty)*s.w.copies+working <= s.w.registers && !lacksPointers {
 		forward := s.forward()
 		run, backward := s.backward(rows)
 		s.steps(rows, forward, backward)

@@ -367,11 +367,11 @@ loop15:
 	VPADDQ       Y4, Y2, Y2
 	VMOVUPS      (SI), Y4
 	VPADDQ       Y2, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
-	VMOVSD       X5, (R8)(DX*2)
-	VMOVHPD      X5, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y4, X4
+	VMOVSD       X4, (R8)(DX*2)
+	VMOVHPD      X4, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y3, (SI)
@@ -944,15 +944,333 @@ GLOBL table4<>(SB), RODATA|NOPTR, $16
 
 // func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowIntSumAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowIntSumAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table2<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z0, Z1
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z1, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z0, Z1
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R12), Z3, Z3
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z4
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z3
+	VPADDQ          Z5, Z1, Z1
+	VMOVUPS         (SI), Z4
+	VPADDQ          Z1, Z4, Z4
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z2, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z5
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z5, Z5
+	VINSERTF32X4    $0x02, -8(R13), Z5, Z5
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z5, Z5
+	VBROADCASTF32X4 -8(R10)(DX*1), Z6
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z6, Z6
+	VPUNPCKLQDQ     Z6, Z5, Z7
+	VPUNPCKHQDQ     Z6, Z5, Z5
+	VPADDQ          Z5, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VPADDQ          Z3, Z1, Z1
+	VMOVUPS         (SI), Z3
+	VPADDQ          Z1, Z3, Z3
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z3, Z4, Z5
+	VPUNPCKHQDQ     Z3, Z4, Z3
+	VMOVUPS         X5, (R12)
+	VEXTRACTF32X4   $0x01, Z5, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z5, (R13)
+	VEXTRACTF32X4   $0x03, Z5, (R13)(DX*2)
+	VMOVUPS         X3, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z3, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z3, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z3, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z2, (SI)
+	VPADDQ          Z7, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z3
+	VMOVSD        (R9), X4
+	VMOVHPD       (R9)(DX*1), X4, X4
+	VINSERTF32X4  $0x00, X4, Z3, Z3
+	VMOVSD        (R9)(DX*2), X4
+	VMOVHPD       (R9)(BX*1), X4, X4
+	VINSERTF32X4  $0x01, X4, Z3, Z3
+	VMOVSD        (R12), X4
+	VMOVHPD       (R12)(DX*1), X4, X4
+	VINSERTF32X4  $0x02, X4, Z3, Z3
+	VMOVSD        (R12)(DX*2), X4
+	VMOVHPD       (R12)(BX*1), X4, X4
+	VINSERTF32X4  $0x03, X4, Z3, Z3
+	VPADDQ        Z3, Z1, Z1
+	VMOVUPS       (SI), Z3
+	VPADDQ        Z1, Z3, Z3
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X3, (R8)
+	VMOVHPD       X3, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z3, X4
+	VMOVSD        X4, (R8)(DX*2)
+	VMOVHPD       X4, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z3, X4
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z3, X3
+	VMOVSD        X3, (R12)(DX*2)
+	VMOVHPD       X3, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z2, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z3
+	VMOVSD        (R10), X4
+	VMOVHPD       (R10)(DX*1), X4, X4
+	VINSERTF32X4  $0x00, X4, Z3, Z3
+	VMOVSD        (R10)(DX*2), X4
+	VMOVHPD       (R10)(BX*1), X4, X4
+	VINSERTF32X4  $0x01, X4, Z3, Z3
+	VMOVSD        (R12), X4
+	VMOVHPD       (R12)(DX*1), X4, X4
+	VINSERTF32X4  $0x02, X4, Z3, Z3
+	VMOVSD        (R12)(DX*2), X4
+	VMOVHPD       (R12)(BX*1), X4, X4
+	VINSERTF32X4  $0x03, X4, Z3, Z3
+	VPADDQ        Z3, Z2, Z2
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z1
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS         Z1, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z2
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z2, Z2
+	VINSERTF32X4    $0x02, -8(R12), Z2, Z2
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z2, Z2
+	VBROADCASTF32X4 -8(R10)(DX*1), Z3
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z3, Z3
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z3, Z3
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z3, Z3
+	VPUNPCKLQDQ     Z3, Z2, Z4
+	VPUNPCKHQDQ     Z3, Z2, Z2
+	VPADDQ          Z2, Z1, Z1
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z1, (SI)
+	VPADDQ          Z4, Z1, Z1
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z1, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z2
+	VMOVSD       (R10), X3
+	VMOVHPD      (R10)(DX*1), X3, X3
+	VINSERTF32X4 $0x00, X3, Z2, Z2
+	VMOVSD       (R10)(DX*2), X3
+	VMOVHPD      (R10)(BX*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Z2, Z2
+	VMOVSD       (R12), X3
+	VMOVHPD      (R12)(DX*1), X3, X3
+	VINSERTF32X4 $0x02, X3, Z2, Z2
+	VMOVSD       (R12)(DX*2), X3
+	VMOVHPD      (R12)(BX*1), X3, X3
+	VINSERTF32X4 $0x03, X3, Z2, Z2
+	VPADDQ       Z2, Z1, Z1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -963,7 +1281,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -974,34 +1292,34 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z1, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1009,39 +1327,39 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VPADDQ     Z5, Z1, Z1
@@ -1067,61 +1385,61 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS Z1, (DX)
 	VMOVUPS Z2, 64(DX)
 	VMOVUPS (R8), Z3
 	VMOVUPS 64(R8), Z4
 	VPADDQ  Z3, Z1, Z1
 	VPADDQ  Z4, Z2, Z2
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop12
+	JGE     loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1132,7 +1450,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -1143,33 +1461,33 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z1, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -1177,38 +1495,38 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z1
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 	PCALIGN $0x40
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z3
 	VPADDQ     Z3, Z1, Z1
 	VMOVUPS    (DX), Z3
@@ -1224,52 +1542,52 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z0, Z1
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS Z1, (DX)
 	VMOVUPS (R8), Z2
 	VPADDQ  Z2, Z1, Z1
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop25
+	JGE     loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -1454,11 +1772,11 @@ loop15:
 	VMOVUPS      (SI), Y4
 	VPCMPGTQ     Y2, Y4, Y4
 	VBLENDVPD    Y4, (SI), Y2, Y4
-	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
-	VMOVSD       X5, (R8)(DX*2)
-	VMOVHPD      X5, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y4, X4
+	VMOVSD       X4, (R8)(DX*2)
+	VMOVHPD      X4, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y3, (SI)
@@ -2056,15 +2374,333 @@ GLOBL table6<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table7<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z0, Z1
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z1, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z0, Z1
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R12), Z3, Z3
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z4
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z3
+	VPMAXSQ         Z5, Z1, Z1
+	VMOVUPS         (SI), Z4
+	VPMAXSQ         Z1, Z4, Z4
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z2, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z5
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z5, Z5
+	VINSERTF32X4    $0x02, -8(R13), Z5, Z5
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z5, Z5
+	VBROADCASTF32X4 -8(R10)(DX*1), Z6
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z6, Z6
+	VPUNPCKLQDQ     Z6, Z5, Z7
+	VPUNPCKHQDQ     Z6, Z5, Z5
+	VPMAXSQ         Z5, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VPMAXSQ         Z3, Z1, Z1
+	VMOVUPS         (SI), Z3
+	VPMAXSQ         Z1, Z3, Z3
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z3, Z4, Z5
+	VPUNPCKHQDQ     Z3, Z4, Z3
+	VMOVUPS         X5, (R12)
+	VEXTRACTF32X4   $0x01, Z5, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z5, (R13)
+	VEXTRACTF32X4   $0x03, Z5, (R13)(DX*2)
+	VMOVUPS         X3, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z3, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z3, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z3, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z2, (SI)
+	VPMAXSQ         Z7, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z3
+	VMOVSD        (R9), X4
+	VMOVHPD       (R9)(DX*1), X4, X4
+	VINSERTF32X4  $0x00, X4, Z3, Z3
+	VMOVSD        (R9)(DX*2), X4
+	VMOVHPD       (R9)(BX*1), X4, X4
+	VINSERTF32X4  $0x01, X4, Z3, Z3
+	VMOVSD        (R12), X4
+	VMOVHPD       (R12)(DX*1), X4, X4
+	VINSERTF32X4  $0x02, X4, Z3, Z3
+	VMOVSD        (R12)(DX*2), X4
+	VMOVHPD       (R12)(BX*1), X4, X4
+	VINSERTF32X4  $0x03, X4, Z3, Z3
+	VPMAXSQ       Z3, Z1, Z1
+	VMOVUPS       (SI), Z3
+	VPMAXSQ       Z1, Z3, Z3
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X3, (R8)
+	VMOVHPD       X3, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z3, X4
+	VMOVSD        X4, (R8)(DX*2)
+	VMOVHPD       X4, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z3, X4
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z3, X3
+	VMOVSD        X3, (R12)(DX*2)
+	VMOVHPD       X3, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z2, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z3
+	VMOVSD        (R10), X4
+	VMOVHPD       (R10)(DX*1), X4, X4
+	VINSERTF32X4  $0x00, X4, Z3, Z3
+	VMOVSD        (R10)(DX*2), X4
+	VMOVHPD       (R10)(BX*1), X4, X4
+	VINSERTF32X4  $0x01, X4, Z3, Z3
+	VMOVSD        (R12), X4
+	VMOVHPD       (R12)(DX*1), X4, X4
+	VINSERTF32X4  $0x02, X4, Z3, Z3
+	VMOVSD        (R12)(DX*2), X4
+	VMOVHPD       (R12)(BX*1), X4, X4
+	VINSERTF32X4  $0x03, X4, Z3, Z3
+	VPMAXSQ       Z3, Z2, Z2
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z1
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS         Z1, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z2
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z2, Z2
+	VINSERTF32X4    $0x02, -8(R12), Z2, Z2
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z2, Z2
+	VBROADCASTF32X4 -8(R10)(DX*1), Z3
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z3, Z3
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z3, Z3
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z3, Z3
+	VPUNPCKLQDQ     Z3, Z2, Z4
+	VPUNPCKHQDQ     Z3, Z2, Z2
+	VPMAXSQ         Z2, Z1, Z1
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z1, (SI)
+	VPMAXSQ         Z4, Z1, Z1
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z1, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z2
+	VMOVSD       (R10), X3
+	VMOVHPD      (R10)(DX*1), X3, X3
+	VINSERTF32X4 $0x00, X3, Z2, Z2
+	VMOVSD       (R10)(DX*2), X3
+	VMOVHPD      (R10)(BX*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Z2, Z2
+	VMOVSD       (R12), X3
+	VMOVHPD      (R12)(DX*1), X3, X3
+	VINSERTF32X4 $0x02, X3, Z2, Z2
+	VMOVSD       (R12)(DX*2), X3
+	VMOVHPD      (R12)(BX*1), X3, X3
+	VINSERTF32X4 $0x03, X3, Z2, Z2
+	VPMAXSQ      Z2, Z1, Z1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2075,7 +2711,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2086,34 +2722,34 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z1, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2121,39 +2757,39 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VPMAXSQ    Z5, Z1, Z1
@@ -2179,61 +2815,61 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS Z1, (DX)
 	VMOVUPS Z2, 64(DX)
 	VMOVUPS (R8), Z3
 	VMOVUPS 64(R8), Z4
 	VPMAXSQ Z3, Z1, Z1
 	VPMAXSQ Z4, Z2, Z2
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop12
+	JGE     loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2244,7 +2880,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2255,33 +2891,33 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z1, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2289,38 +2925,38 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z1
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 	PCALIGN $0x40
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z3
 	VPMAXSQ    Z3, Z1, Z1
 	VMOVUPS    (DX), Z3
@@ -2336,52 +2972,52 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z0, Z1
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS Z1, (DX)
 	VMOVUPS (R8), Z2
 	VPMAXSQ Z2, Z1, Z1
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop25
+	JGE     loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -2573,11 +3209,11 @@ loop15:
 	VBLENDVPD    Y5, Y2, Y4, Y2
 	VPCMPGTQ     (SI), Y2, Y4
 	VBLENDVPD    Y4, (SI), Y2, Y4
-	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
-	VMOVSD       X5, (R8)(DX*2)
-	VMOVHPD      X5, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y4, X4
+	VMOVSD       X4, (R8)(DX*2)
+	VMOVHPD      X4, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y3, (SI)
@@ -3172,15 +3808,333 @@ GLOBL table9<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowIntMinAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowIntMinAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table10<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z0, Z1
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z1, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z1
+	VPBROADCASTQ Tile_Params+16(AX), Z1
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z0, Z1
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R12), Z3, Z3
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z4
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z3
+	VPMINSQ         Z5, Z1, Z1
+	VMOVUPS         (SI), Z4
+	VPMINSQ         Z1, Z4, Z4
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z2, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z5
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z5, Z5
+	VINSERTF32X4    $0x02, -8(R13), Z5, Z5
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z5, Z5
+	VBROADCASTF32X4 -8(R10)(DX*1), Z6
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z6, Z6
+	VPUNPCKLQDQ     Z6, Z5, Z7
+	VPUNPCKHQDQ     Z6, Z5, Z5
+	VPMINSQ         Z5, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VPMINSQ         Z3, Z1, Z1
+	VMOVUPS         (SI), Z3
+	VPMINSQ         Z1, Z3, Z3
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z3, Z4, Z5
+	VPUNPCKHQDQ     Z3, Z4, Z3
+	VMOVUPS         X5, (R12)
+	VEXTRACTF32X4   $0x01, Z5, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z5, (R13)
+	VEXTRACTF32X4   $0x03, Z5, (R13)(DX*2)
+	VMOVUPS         X3, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z3, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z3, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z3, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z2, (SI)
+	VPMINSQ         Z7, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z3
+	VMOVSD        (R9), X4
+	VMOVHPD       (R9)(DX*1), X4, X4
+	VINSERTF32X4  $0x00, X4, Z3, Z3
+	VMOVSD        (R9)(DX*2), X4
+	VMOVHPD       (R9)(BX*1), X4, X4
+	VINSERTF32X4  $0x01, X4, Z3, Z3
+	VMOVSD        (R12), X4
+	VMOVHPD       (R12)(DX*1), X4, X4
+	VINSERTF32X4  $0x02, X4, Z3, Z3
+	VMOVSD        (R12)(DX*2), X4
+	VMOVHPD       (R12)(BX*1), X4, X4
+	VINSERTF32X4  $0x03, X4, Z3, Z3
+	VPMINSQ       Z3, Z1, Z1
+	VMOVUPS       (SI), Z3
+	VPMINSQ       Z1, Z3, Z3
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X3, (R8)
+	VMOVHPD       X3, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z3, X4
+	VMOVSD        X4, (R8)(DX*2)
+	VMOVHPD       X4, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z3, X4
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z3, X3
+	VMOVSD        X3, (R12)(DX*2)
+	VMOVHPD       X3, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z2, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z3
+	VMOVSD        (R10), X4
+	VMOVHPD       (R10)(DX*1), X4, X4
+	VINSERTF32X4  $0x00, X4, Z3, Z3
+	VMOVSD        (R10)(DX*2), X4
+	VMOVHPD       (R10)(BX*1), X4, X4
+	VINSERTF32X4  $0x01, X4, Z3, Z3
+	VMOVSD        (R12), X4
+	VMOVHPD       (R12)(DX*1), X4, X4
+	VINSERTF32X4  $0x02, X4, Z3, Z3
+	VMOVSD        (R12)(DX*2), X4
+	VMOVHPD       (R12)(BX*1), X4, X4
+	VINSERTF32X4  $0x03, X4, Z3, Z3
+	VPMINSQ       Z3, Z2, Z2
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z1
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS         Z1, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z2
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z2, Z2
+	VINSERTF32X4    $0x02, -8(R12), Z2, Z2
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z2, Z2
+	VBROADCASTF32X4 -8(R10)(DX*1), Z3
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z3, Z3
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z3, Z3
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z3, Z3
+	VPUNPCKLQDQ     Z3, Z2, Z4
+	VPUNPCKHQDQ     Z3, Z2, Z2
+	VPMINSQ         Z2, Z1, Z1
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z1, (SI)
+	VPMINSQ         Z4, Z1, Z1
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z1, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z2
+	VMOVSD       (R10), X3
+	VMOVHPD      (R10)(DX*1), X3, X3
+	VINSERTF32X4 $0x00, X3, Z2, Z2
+	VMOVSD       (R10)(DX*2), X3
+	VMOVHPD      (R10)(BX*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Z2, Z2
+	VMOVSD       (R12), X3
+	VMOVHPD      (R12)(DX*1), X3, X3
+	VINSERTF32X4 $0x02, X3, Z2, Z2
+	VMOVSD       (R12)(DX*2), X3
+	VMOVHPD      (R12)(BX*1), X3, X3
+	VINSERTF32X4 $0x03, X3, Z2, Z2
+	VPMINSQ      Z2, Z1, Z1
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3191,7 +4145,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3202,34 +4156,34 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z1, (R8)
 	VMOVUPS Z1, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3237,39 +4191,39 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z3
 	VMOVUPS Z0, Z4
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z5
 	VMOVUPS    64(DI), Z6
 	VPMINSQ    Z5, Z1, Z1
@@ -3295,61 +4249,61 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS Z1, (DX)
 	VMOVUPS Z2, 64(DX)
 	VMOVUPS (R8), Z3
 	VMOVUPS 64(R8), Z4
 	VPMINSQ Z3, Z1, Z1
 	VPMINSQ Z4, Z2, Z2
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop12
+	JGE     loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3360,7 +4314,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3371,33 +4325,33 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z1
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z1, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3405,38 +4359,38 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z1
 	VPBROADCASTQ Tile_Params+16(AX), Z1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z1
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 	PCALIGN $0x40
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z3
 	VPMINSQ    Z3, Z1, Z1
 	VMOVUPS    (DX), Z3
@@ -3452,52 +4406,52 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z0, Z1
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS Z1, (DX)
 	VMOVUPS (R8), Z2
 	VPMINSQ Z2, Z1, Z1
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop25
+	JGE     loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -3730,11 +4684,11 @@ loop15:
 	VBLENDVPD    Y8, table12<>+0(SB), Y7, Y7
 	VMULPD       Y1, Y6, Y6
 	VDIVPD       Y6, Y7, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
-	VMOVSD       X7, (R8)(DX*2)
-	VMOVHPD      X7, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y4, (SI)
@@ -3947,11 +4901,11 @@ loop22:
 	VCMPPD       $0x07, Y7, Y7, Y9
 	VANDPS       Y9, Y8, Y8
 	VBLENDVPD    Y8, Y2, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
 	VMOVSD       X7, (R10)
 	VMOVHPD      X7, (R10)(DX*1)
-	VMOVSD       X8, (R10)(DX*2)
-	VMOVHPD      X8, (R10)(BX*1)
+	VEXTRACTF128 $0x01, Y7, X7
+	VMOVSD       X7, (R10)(DX*2)
+	VMOVHPD      X7, (R10)(BX*1)
 	VADDPD       table16<>+0(SB), Y5, Y5
 	VADDPD       table16<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
@@ -5410,24 +6364,736 @@ GLOBL table23<>(SB), RODATA|NOPTR, $16
 
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowMeanAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowMeanAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table7<>+0(SB), Z0
-	VBROADCASTSD table28<>+0(SB), Z1
-	VBROADCASTSD table29<>+0(SB), Z2
+	VBROADCASTSD table29<>+0(SB), Z1
+	VBROADCASTSD table28<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	VBROADCASTSD table30<>+0(SB), Z4
-	VBROADCASTSD table27<>+0(SB), Z5
-	VBROADCASTSD table24<>+0(SB), Z6
+	VBROADCASTSD table24<>+0(SB), Z5
+	VBROADCASTSD table27<>+0(SB), Z6
 	VBROADCASTSD table25<>+0(SB), Z7
 	VBROADCASTSD table2<>+0(SB), Z8
 	VBROADCASTSD table26<>+0(SB), Z9
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000080, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z5, Z10
+	VMOVUPS Z8, Z11
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z10, (R10)
+	VMOVUPS Z11, 64(R10)
+	ADDQ    $0x00000080, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ    $+1, R11
+	VMOVUPS Z7, Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS Z9, Z12
+	VMOVUPS Z10, (R10)
+	VMOVUPS Z11, 64(R10)
+	VMOVUPS Z12, 128(R10)
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z10
+	VPBROADCASTQ Tile_Params+16(AX), Z11
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z5, Z12
+	VMOVUPS Z8, Z13
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z5, Z14
+	VMOVUPS Z8, Z15
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z16
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z16, Z16
+	VINSERTF32X4    $0x02, (R12), Z16, Z16
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z16, Z16
+	VBROADCASTF32X4 (R9)(DX*1), Z17
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z17, Z17
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z17, Z17
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z17, Z17
+	VPUNPCKLQDQ     Z17, Z16, Z18
+	VPUNPCKHQDQ     Z17, Z16, Z16
+	VCMPPD          $0x07, Z18, Z18, K1
+	VMOVUPS         Z12, Z17
+	VPADDQ          Z6, Z12, K1, Z17
+	VFMADD231PD     Z11, Z18, K1, Z13
+	VMOVUPS         Z17, Z12
+	VPADDQ          (SI), Z12, Z17
+	VSUBPD          Z2, Z17, Z17
+	VADDPD          64(SI), Z13, Z18
+	VCMPPD          $0x03, Z18, Z18, K1
+	VCMPPD          $0x11, Z10, Z17, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z7, Z18, K1, Z18
+	VMULPD          Z11, Z17, Z17
+	VDIVPD          Z17, Z18, Z17
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z14, (SI)
+	VMOVUPS         Z15, 64(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z18
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z18, Z18
+	VINSERTF32X4    $0x02, -8(R13), Z18, Z18
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z18, Z18
+	VBROADCASTF32X4 -8(R10)(DX*1), Z19
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z19, Z19
+	VPUNPCKLQDQ     Z19, Z18, Z20
+	VPUNPCKHQDQ     Z19, Z18, Z18
+	VCMPPD          $0x07, Z18, Z18, K1
+	VMOVUPS         Z14, Z19
+	VPADDQ          Z6, Z14, K1, Z19
+	VFMADD231PD     Z11, Z18, K1, Z15
+	VMOVUPS         Z19, Z14
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VCMPPD          $0x07, Z16, Z16, K1
+	VMOVUPS         Z12, Z18
+	VPADDQ          Z6, Z12, K1, Z18
+	VFMADD231PD     Z11, Z16, K1, Z13
+	VMOVUPS         Z18, Z12
+	VPADDQ          (SI), Z12, Z16
+	VSUBPD          Z2, Z16, Z16
+	VADDPD          64(SI), Z13, Z18
+	VCMPPD          $0x03, Z18, Z18, K1
+	VCMPPD          $0x11, Z10, Z16, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z7, Z18, K1, Z18
+	VMULPD          Z11, Z16, Z16
+	VDIVPD          Z16, Z18, Z16
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z16, Z17, Z18
+	VPUNPCKHQDQ     Z16, Z17, Z16
+	VMOVUPS         X18, (R12)
+	VEXTRACTF32X4   $0x01, Z18, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z18, (R13)
+	VEXTRACTF32X4   $0x03, Z18, (R13)(DX*2)
+	VMOVUPS         X16, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z16, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z16, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z16, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z14, (SI)
+	VMOVUPS         Z15, 64(SI)
+	VCMPPD          $0x07, Z20, Z20, K1
+	VMOVUPS         Z14, Z16
+	VPADDQ          Z6, Z14, K1, Z16
+	VFMADD231PD     Z11, Z20, K1, Z15
+	VMOVUPS         Z16, Z14
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z16
+	VMOVSD        (R9), X17
+	VMOVHPD       (R9)(DX*1), X17, X17
+	VINSERTF32X4  $0x00, X17, Z16, Z16
+	VMOVSD        (R9)(DX*2), X17
+	VMOVHPD       (R9)(BX*1), X17, X17
+	VINSERTF32X4  $0x01, X17, Z16, Z16
+	VMOVSD        (R12), X17
+	VMOVHPD       (R12)(DX*1), X17, X17
+	VINSERTF32X4  $0x02, X17, Z16, Z16
+	VMOVSD        (R12)(DX*2), X17
+	VMOVHPD       (R12)(BX*1), X17, X17
+	VINSERTF32X4  $0x03, X17, Z16, Z16
+	VCMPPD        $0x07, Z16, Z16, K1
+	VMOVUPS       Z12, Z17
+	VPADDQ        Z6, Z12, K1, Z17
+	VFMADD231PD   Z11, Z16, K1, Z13
+	VMOVUPS       Z17, Z12
+	VPADDQ        (SI), Z12, Z16
+	VSUBPD        Z2, Z16, Z16
+	VADDPD        64(SI), Z13, Z17
+	VCMPPD        $0x03, Z17, Z17, K1
+	VCMPPD        $0x11, Z10, Z16, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z7, Z17, K1, Z17
+	VMULPD        Z11, Z16, Z16
+	VDIVPD        Z16, Z17, Z16
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X16, (R8)
+	VMOVHPD       X16, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z16, X17
+	VMOVSD        X17, (R8)(DX*2)
+	VMOVHPD       X17, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z16, X17
+	VMOVSD        X17, (R12)
+	VMOVHPD       X17, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z16, X16
+	VMOVSD        X16, (R12)(DX*2)
+	VMOVHPD       X16, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z14, (SI)
+	VMOVUPS       Z15, 64(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z16
+	VMOVSD        (R10), X17
+	VMOVHPD       (R10)(DX*1), X17, X17
+	VINSERTF32X4  $0x00, X17, Z16, Z16
+	VMOVSD        (R10)(DX*2), X17
+	VMOVHPD       (R10)(BX*1), X17, X17
+	VINSERTF32X4  $0x01, X17, Z16, Z16
+	VMOVSD        (R12), X17
+	VMOVHPD       (R12)(DX*1), X17, X17
+	VINSERTF32X4  $0x02, X17, Z16, Z16
+	VMOVSD        (R12)(DX*2), X17
+	VMOVHPD       (R12)(BX*1), X17, X17
+	VINSERTF32X4  $0x03, X17, Z16, Z16
+	VCMPPD        $0x07, Z16, Z16, K1
+	VMOVUPS       Z14, Z17
+	VPADDQ        Z6, Z14, K1, Z17
+	VFMADD231PD   Z11, Z16, K1, Z15
+	VMOVUPS       Z17, Z14
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ         $+1, R11
+	MOVQ         48(SP), R10
+	NEGQ         R10
+	MOVQ         R10, R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	CMPQ         R12, 40(SP)
+	JEQ          skip18
+	LEAQ         (R11)(DX*4), R12
+	VPBROADCASTQ (R11), Z12
+	VMOVSD       (R11), X13
+	VMOVHPD      (R11)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R11)(DX*2), X13
+	VMOVHPD      (R11)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R12), X13
+	VMOVHPD      (R12)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R12)(DX*2), X13
+	VMOVHPD      (R12)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	VMINPD       Z3, Z12, Z13
+	VMAXPD       Z9, Z12, Z14
+	MOVQ         $+0, R12
+	MOVQ         48(SP), R13
+	CMPQ         R13, $+1
+	MOVQ         $-1, R13
+	CMOVQGT      R13, R12
+	MOVQ         R12, R12
+	IMULQ        16(SP), R12
+	ADDQ         R11, R12
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z15
+	VMOVSD       (R12), X16
+	VMOVHPD      (R12)(DX*1), X16, X16
+	VINSERTF32X4 $0x00, X16, Z15, Z15
+	VMOVSD       (R12)(DX*2), X16
+	VMOVHPD      (R12)(BX*1), X16, X16
+	VINSERTF32X4 $0x01, X16, Z15, Z15
+	VMOVSD       (R13), X16
+	VMOVHPD      (R13)(DX*1), X16, X16
+	VINSERTF32X4 $0x02, X16, Z15, Z15
+	VMOVSD       (R13)(DX*2), X16
+	VMOVHPD      (R13)(BX*1), X16, X16
+	VINSERTF32X4 $0x03, X16, Z15, Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	MOVQ         $+0, R13
+	MOVQ         48(SP), R14
+	CMPQ         R14, $+3
+	MOVQ         $-1, R14
+	CMOVQGT      R14, R13
+	MOVQ         R13, R13
+	IMULQ        16(SP), R13
+	ADDQ         R12, R13
+	LEAQ         (R13)(DX*4), R12
+	VPBROADCASTQ (R13), Z15
+	VMOVSD       (R13), X16
+	VMOVHPD      (R13)(DX*1), X16, X16
+	VINSERTF32X4 $0x00, X16, Z15, Z15
+	VMOVSD       (R13)(DX*2), X16
+	VMOVHPD      (R13)(BX*1), X16, X16
+	VINSERTF32X4 $0x01, X16, Z15, Z15
+	VMOVSD       (R12), X16
+	VMOVHPD      (R12)(DX*1), X16, X16
+	VINSERTF32X4 $0x02, X16, Z15, Z15
+	VMOVSD       (R12)(DX*2), X16
+	VMOVHPD      (R12)(BX*1), X16, X16
+	VINSERTF32X4 $0x03, X16, Z15, Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	VCMPPD       $0x11, Z14, Z13, K1
+	VMINPD       Z3, Z12, Z13
+	VMAXPD       Z9, Z12, Z12
+	MOVQ         $+0, R12
+	MOVQ         48(SP), R13
+	CMPQ         R13, $+1
+	MOVQ         $+1, R13
+	CMOVQGT      R13, R12
+	MOVQ         R12, R12
+	IMULQ        16(SP), R12
+	ADDQ         R11, R12
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z14
+	VMOVSD       (R12), X15
+	VMOVHPD      (R12)(DX*1), X15, X15
+	VINSERTF32X4 $0x00, X15, Z14, Z14
+	VMOVSD       (R12)(DX*2), X15
+	VMOVHPD      (R12)(BX*1), X15, X15
+	VINSERTF32X4 $0x01, X15, Z14, Z14
+	VMOVSD       (R13), X15
+	VMOVHPD      (R13)(DX*1), X15, X15
+	VINSERTF32X4 $0x02, X15, Z14, Z14
+	VMOVSD       (R13)(DX*2), X15
+	VMOVHPD      (R13)(BX*1), X15, X15
+	VINSERTF32X4 $0x03, X15, Z14, Z14
+	VMINPD       Z13, Z14, Z13
+	VMAXPD       Z12, Z14, Z12
+	MOVQ         $+0, R13
+	MOVQ         48(SP), R14
+	CMPQ         R14, $+3
+	MOVQ         $+1, R14
+	CMOVQGT      R14, R13
+	MOVQ         R13, R13
+	IMULQ        16(SP), R13
+	ADDQ         R12, R13
+	LEAQ         (R13)(DX*4), R12
+	VPBROADCASTQ (R13), Z14
+	VMOVSD       (R13), X15
+	VMOVHPD      (R13)(DX*1), X15, X15
+	VINSERTF32X4 $0x00, X15, Z14, Z14
+	VMOVSD       (R13)(DX*2), X15
+	VMOVHPD      (R13)(BX*1), X15, X15
+	VINSERTF32X4 $0x01, X15, Z14, Z14
+	VMOVSD       (R12), X15
+	VMOVHPD      (R12)(DX*1), X15, X15
+	VINSERTF32X4 $0x02, X15, Z14, Z14
+	VMOVSD       (R12)(DX*2), X15
+	VMOVHPD      (R12)(BX*1), X15, X15
+	VINSERTF32X4 $0x03, X15, Z14, Z14
+	VMINPD       Z13, Z14, Z13
+	VMAXPD       Z12, Z14, Z12
+	VCMPPD       $0x11, Z12, Z13, K2
+	KANDW        K2, K1, K1
+	KMOVB        K1, R12
+	CMPL         R12, $0x000000ff
+	JEQ          mended17
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VMOVUPS      Z7, Z12
+	VMOVUPS      Z9, Z13
+	VMOVUPS      Z9, Z14
+	VMOVUPS      Z1, Z15
+	MOVQ         Tile_Length+0(AX), R13
+	SUBQ         $+1, R13
+	JLT          done21
+
+loop20:
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z16
+	VMOVSD       (R12), X17
+	VMOVHPD      (R12)(DX*1), X17, X17
+	VINSERTF32X4 $0x00, X17, Z16, Z16
+	VMOVSD       (R12)(DX*2), X17
+	VMOVHPD      (R12)(BX*1), X17, X17
+	VINSERTF32X4 $0x01, X17, Z16, Z16
+	VMOVSD       (R14), X17
+	VMOVHPD      (R14)(DX*1), X17, X17
+	VINSERTF32X4 $0x02, X17, Z16, Z16
+	VMOVSD       (R14)(DX*2), X17
+	VMOVHPD      (R14)(BX*1), X17, X17
+	VINSERTF32X4 $0x03, X17, Z16, Z16
+	VCMPPD       $0x03, Z12, Z12, K1
+	VPBLENDMQ    Z16, Z12, K1, Z12
+	VPBLENDMQ    Z15, Z13, K1, Z13
+	VCMPPD       $0x07, Z16, Z16, K1
+	VPCMPEQQ     Z12, Z16, K2
+	KANDNW       K1, K2, K1
+	VMOVUPS      Z9, Z16
+	VPBLENDMQ    Z15, Z16, K1, Z16
+	VMAXPD       Z16, Z14, Z14
+	VCMPPD       $0x00, Z9, Z14, K1
+	KMOVB        K1, R14
+	CMPL         R14, $0x00000000
+	JEQ          noted19
+	VSUBPD       Z4, Z15, Z15
+	SUBQ         16(SP), R12
+	SUBQ         $+1, R13
+	JGE          loop20
+
+done21:
+	ADDQ $+1, R13
+
+noted19:
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000080, R12, R12
+	ADDQ    32(SP), R12
+	VMOVUPS Z12, (R12)
+	VMOVUPS Z13, 64(R12)
+	VMOVUPS Z14, 128(R12)
+
+skip18:
+	MOVQ         R10, R10
+	IMULQ        (SP), R10
+	ADDQ         R8, R10
+	MOVQ         Tile_Length+0(AX), R12
+	IMUL3Q       $0x00000080, R12, R12
+	ADDQ         32(SP), R12
+	VMOVUPS      (R12), Z12
+	VMOVUPS      64(R12), Z13
+	VMOVUPS      128(R12), Z14
+	VMOVUPS      Z8, Z15
+	VPBROADCASTQ Tile_Params+40(AX), Z16
+	VXORPS       Z0, Z16, Z16
+	MOVQ         48(SP), R12
+	SUBQ         $+1, R12
+	JLT          done23
+
+loop22:
+	LEAQ          (R11)(DX*4), R13
+	VPBROADCASTQ  (R11), Z17
+	VMOVSD        (R11), X18
+	VMOVHPD       (R11)(DX*1), X18, X18
+	VINSERTF32X4  $0x00, X18, Z17, Z17
+	VMOVSD        (R11)(DX*2), X18
+	VMOVHPD       (R11)(BX*1), X18, X18
+	VINSERTF32X4  $0x01, X18, Z17, Z17
+	VMOVSD        (R13), X18
+	VMOVHPD       (R13)(DX*1), X18, X18
+	VINSERTF32X4  $0x02, X18, Z17, Z17
+	VMOVSD        (R13)(DX*2), X18
+	VMOVHPD       (R13)(BX*1), X18, X18
+	VINSERTF32X4  $0x03, X18, Z17, Z17
+	VCMPPD        $0x07, Z17, Z17, K1
+	VPCMPEQQ      Z12, Z17, K2
+	KANDNW        K1, K2, K1
+	VPBLENDMQ     Z13, Z14, K1, Z14
+	VCMPPD        $0x11, Z8, Z14, K1
+	KMOVB         K1, R13
+	CMPL          R13, $0x00000000
+	JEQ           mended17
+	VCMPPD        $0x07, Z17, Z17, K1
+	VPBLENDMQ     Z17, Z12, K1, Z12
+	VPBLENDMQ     Z15, Z13, K1, Z13
+	LEAQ          (R10)(DX*4), R13
+	VPBROADCASTQ  (R10), Z17
+	VMOVSD        (R10), X18
+	VMOVHPD       (R10)(DX*1), X18, X18
+	VINSERTF32X4  $0x00, X18, Z17, Z17
+	VMOVSD        (R10)(DX*2), X18
+	VMOVHPD       (R10)(BX*1), X18, X18
+	VINSERTF32X4  $0x01, X18, Z17, Z17
+	VMOVSD        (R13), X18
+	VMOVHPD       (R13)(DX*1), X18, X18
+	VINSERTF32X4  $0x02, X18, Z17, Z17
+	VMOVSD        (R13)(DX*2), X18
+	VMOVHPD       (R13)(BX*1), X18, X18
+	VINSERTF32X4  $0x03, X18, Z17, Z17
+	VCMPPD        $0x12, Z16, Z14, K1
+	VCMPPD        $0x07, Z17, Z17, K2
+	KANDW         K2, K1, K1
+	VPBLENDMQ     Z12, Z17, K1, Z17
+	LEAQ          (R10)(DX*4), R13
+	VMOVSD        X17, (R10)
+	VMOVHPD       X17, (R10)(DX*1)
+	VEXTRACTF32X4 $0x01, Z17, X18
+	VMOVSD        X18, (R10)(DX*2)
+	VMOVHPD       X18, (R10)(BX*1)
+	VEXTRACTF32X4 $0x02, Z17, X18
+	VMOVSD        X18, (R13)
+	VMOVHPD       X18, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z17, X17
+	VMOVSD        X17, (R13)(DX*2)
+	VMOVHPD       X17, (R13)(BX*1)
+	VADDPD        Z4, Z15, Z15
+	VADDPD        Z4, Z16, Z16
+	ADDQ          16(SP), R11
+	ADDQ          (SP), R10
+	SUBQ          $+1, R12
+	JGE           loop22
+
+done23:
+	ADDQ $+1, R12
+
+mended17:
+	JMP join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z5, Z12
+	VMOVUPS Z8, Z13
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip24
+	SUBQ    $+2, R11
+	JLT     done26
+
+loop25:
+	VMOVUPS         Z12, (SI)
+	VMOVUPS         Z13, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z14
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z14, Z14
+	VINSERTF32X4    $0x02, -8(R12), Z14, Z14
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z14, Z14
+	VBROADCASTF32X4 -8(R10)(DX*1), Z15
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z15, Z15
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z15, Z15
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z15, Z15
+	VPUNPCKLQDQ     Z15, Z14, Z16
+	VPUNPCKHQDQ     Z15, Z14, Z14
+	VCMPPD          $0x07, Z14, Z14, K1
+	VMOVUPS         Z12, Z15
+	VPADDQ          Z6, Z12, K1, Z15
+	VFMADD231PD     Z11, Z14, K1, Z13
+	VMOVUPS         Z15, Z12
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z12, (SI)
+	VMOVUPS         Z13, 64(SI)
+	VCMPPD          $0x07, Z16, Z16, K1
+	VMOVUPS         Z12, Z14
+	VPADDQ          Z6, Z12, K1, Z14
+	VFMADD231PD     Z11, Z16, K1, Z13
+	VMOVUPS         Z14, Z12
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop25
+
+done26:
+	ADDQ $+2, R11
+
+skip24:
+	SUBQ    $+1, R11
+	JLT     done28
+	PCALIGN $0x40
+
+loop27:
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z14
+	VMOVSD       (R10), X15
+	VMOVHPD      (R10)(DX*1), X15, X15
+	VINSERTF32X4 $0x00, X15, Z14, Z14
+	VMOVSD       (R10)(DX*2), X15
+	VMOVHPD      (R10)(BX*1), X15, X15
+	VINSERTF32X4 $0x01, X15, Z14, Z14
+	VMOVSD       (R12), X15
+	VMOVHPD      (R12)(DX*1), X15, X15
+	VINSERTF32X4 $0x02, X15, Z14, Z14
+	VMOVSD       (R12)(DX*2), X15
+	VMOVHPD      (R12)(BX*1), X15, X15
+	VINSERTF32X4 $0x03, X15, Z14, Z14
+	VCMPPD       $0x07, Z14, Z14, K1
+	VMOVUPS      Z12, Z15
+	VPADDQ       Z6, Z12, K1, Z15
+	VFMADD231PD  Z11, Z14, K1, Z13
+	VMOVUPS      Z15, Z12
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop27
+
+done28:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ    DI, SI
+	NEGQ    DI
+	MOVQ    48(SP), R10
+	SUBQ    R10, 40(SP)
+	JGT     run8
+	MOVQ    R9, SI
+	SUBQ    16(SP), SI
+	VMOVUPS Z7, Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS Z9, Z12
+	VMOVUPS Z1, Z13
+	MOVQ    48(SP), DI
+	SUBQ    $+1, DI
+	JLT     done31
+
+loop30:
+	LEAQ         (SI)(DX*4), R8
+	VPBROADCASTQ (SI), Z14
+	VMOVSD       (SI), X15
+	VMOVHPD      (SI)(DX*1), X15, X15
+	VINSERTF32X4 $0x00, X15, Z14, Z14
+	VMOVSD       (SI)(DX*2), X15
+	VMOVHPD      (SI)(BX*1), X15, X15
+	VINSERTF32X4 $0x01, X15, Z14, Z14
+	VMOVSD       (R8), X15
+	VMOVHPD      (R8)(DX*1), X15, X15
+	VINSERTF32X4 $0x02, X15, Z14, Z14
+	VMOVSD       (R8)(DX*2), X15
+	VMOVHPD      (R8)(BX*1), X15, X15
+	VINSERTF32X4 $0x03, X15, Z14, Z14
+	VCMPPD       $0x03, Z10, Z10, K1
+	VPBLENDMQ    Z14, Z10, K1, Z10
+	VPBLENDMQ    Z13, Z11, K1, Z11
+	VCMPPD       $0x07, Z14, Z14, K1
+	VPCMPEQQ     Z10, Z14, K2
+	KANDNW       K1, K2, K1
+	VMOVUPS      Z9, Z14
+	VPBLENDMQ    Z13, Z14, K1, Z14
+	VMAXPD       Z14, Z12, Z12
+	VCMPPD       $0x00, Z9, Z12, K1
+	KMOVB        K1, R8
+	CMPL         R8, $0x00000000
+	JEQ          noted29
+	VSUBPD       Z4, Z13, Z13
+	SUBQ         16(SP), SI
+	SUBQ         $+1, DI
+	JGE          loop30
+
+done31:
+	ADDQ $+1, DI
+
+noted29:
+	MOVQ    Tile_Length+0(AX), SI
+	IMUL3Q  $0x00000080, SI, SI
+	ADDQ    32(SP), SI
+	VMOVUPS Z10, (SI)
+	VMOVUPS Z11, 64(SI)
+	VMOVUPS Z12, 128(SI)
+	ADDQ    $+8, CX
+	LEAQ    8(CX), SI
+	CMPQ    SI, end+32(FP)
+	JLE     loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done33
+
+loop32:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5438,7 +7104,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5449,32 +7115,32 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z6, Z10
+	VMOVUPS Z5, Z10
 	VMOVUPS Z8, Z11
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done36
 	PCALIGN $0x40
 
-loop4:
+loop35:
 	VMOVUPS Z10, (R8)
 	VMOVUPS Z10, 64(R8)
 	VMOVUPS Z11, 128(R8)
 	VMOVUPS Z11, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop35
 
-done5:
+done36:
 	ADDQ    $+1, R9
 	VMOVUPS Z7, Z10
 	VMOVUPS Z7, Z11
@@ -5489,9 +7155,9 @@ done5:
 	VMOVUPS Z14, 256(R8)
 	VMOVUPS Z15, 320(R8)
 
-skip3:
+skip34:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip37
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5499,61 +7165,59 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip37:
 	VPBROADCASTQ Tile_Params+0(AX), Z10
 	VPBROADCASTQ Tile_Params+16(AX), Z11
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run38:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip40
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z6, Z12
-	VMOVUPS Z6, Z13
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
 	VMOVUPS Z8, Z14
 	VMOVUPS Z8, Z15
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z6, Z16
-	VMOVUPS Z6, Z17
+	VMOVUPS Z5, Z16
+	VMOVUPS Z5, Z17
 	VMOVUPS Z8, Z18
 	VMOVUPS Z8, Z19
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done42
 
-loop10:
+loop41:
 	VMOVUPS     (DI), Z20
 	VMOVUPS     64(DI), Z21
 	VCMPPD      $0x07, Z20, Z20, K1
 	VCMPPD      $0x07, Z21, Z21, K2
-	VMOVUPS     Z8, Z22
-	VPBLENDMQ   Z5, Z22, K1, Z23
-	VPBLENDMQ   Z5, Z22, K2, Z22
-	VPADDQ      Z23, Z12, Z12
-	VPADDQ      Z22, Z13, Z13
-	VMOVUPS     Z8, Z22
-	VPBLENDMQ   Z20, Z22, K1, Z20
-	VPBLENDMQ   Z21, Z22, K2, Z21
-	VFMADD231PD Z11, Z20, Z14
-	VFMADD231PD Z11, Z21, Z15
+	VMOVUPS     Z12, Z22
+	VMOVUPS     Z13, Z23
+	VPADDQ      Z6, Z12, K1, Z22
+	VPADDQ      Z6, Z13, K2, Z23
+	VFMADD231PD Z11, Z20, K1, Z14
+	VFMADD231PD Z11, Z21, K2, Z15
+	VMOVUPS     Z22, Z12
+	VMOVUPS     Z23, Z13
 	VPADDQ      (DX), Z12, Z20
 	VPADDQ      64(DX), Z13, Z21
-	VSUBPD      Z1, Z20, Z20
-	VSUBPD      Z1, Z21, Z21
+	VSUBPD      Z2, Z20, Z20
+	VSUBPD      Z2, Z21, Z21
 	VADDPD      128(DX), Z14, Z22
 	VADDPD      192(DX), Z15, Z23
 	VCMPPD      $0x03, Z22, Z22, K1
@@ -5584,33 +7248,31 @@ loop10:
 	VMOVUPS     64(R12), Z21
 	VCMPPD      $0x07, Z20, Z20, K1
 	VCMPPD      $0x07, Z21, Z21, K2
-	VMOVUPS     Z8, Z22
-	VPBLENDMQ   Z5, Z22, K1, Z23
-	VPBLENDMQ   Z5, Z22, K2, Z22
-	VPADDQ      Z23, Z16, Z16
-	VPADDQ      Z22, Z17, Z17
-	VMOVUPS     Z8, Z22
-	VPBLENDMQ   Z20, Z22, K1, Z20
-	VPBLENDMQ   Z21, Z22, K2, Z21
-	VFMADD231PD Z11, Z20, Z18
-	VFMADD231PD Z11, Z21, Z19
+	VMOVUPS     Z16, Z22
+	VMOVUPS     Z17, Z23
+	VPADDQ      Z6, Z16, K1, Z22
+	VPADDQ      Z6, Z17, K2, Z23
+	VFMADD231PD Z11, Z20, K1, Z18
+	VFMADD231PD Z11, Z21, K2, Z19
+	VMOVUPS     Z22, Z16
+	VMOVUPS     Z23, Z17
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
-	JGE         loop10
+	JGE         loop41
 
-done11:
+done42:
 	ADDQ    $+1, R13
-	MOVQ    32(SP), R8
+	MOVQ    88(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
-	IMULQ   8(SP), R9
+	IMULQ   64(SP), R9
 	ADDQ    DI, R9
 	MOVQ    to+16(FP), R10
 	MOVQ    from+8(FP), R11
 	SUBQ    R11, R10
-	CMPQ    R10, 24(SP)
-	JEQ     skip13
+	CMPQ    R10, 80(SP)
+	JEQ     skip44
 	VMOVUPS (R9), Z12
 	VMOVUPS 64(R9), Z13
 	VMINPD  Z3, Z12, Z14
@@ -5618,12 +7280,12 @@ done11:
 	VMAXPD  Z9, Z12, Z16
 	VMAXPD  Z9, Z13, Z17
 	MOVQ    $+0, R10
-	MOVQ    32(SP), R11
+	MOVQ    88(SP), R11
 	CMPQ    R11, $+1
 	MOVQ    $-1, R11
 	CMOVQGT R11, R10
 	MOVQ    R10, R10
-	IMULQ   8(SP), R10
+	IMULQ   64(SP), R10
 	ADDQ    R9, R10
 	VMOVUPS (R10), Z18
 	VMOVUPS 64(R10), Z19
@@ -5632,12 +7294,12 @@ done11:
 	VMAXPD  Z16, Z18, Z16
 	VMAXPD  Z17, Z19, Z17
 	MOVQ    $+0, R11
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	CMPQ    R12, $+3
 	MOVQ    $-1, R12
 	CMOVQGT R12, R11
 	MOVQ    R11, R11
-	IMULQ   8(SP), R11
+	IMULQ   64(SP), R11
 	ADDQ    R10, R11
 	VMOVUPS (R11), Z18
 	VMOVUPS 64(R11), Z19
@@ -5652,12 +7314,12 @@ done11:
 	VMAXPD  Z9, Z12, Z12
 	VMAXPD  Z9, Z13, Z13
 	MOVQ    $+0, R10
-	MOVQ    32(SP), R11
+	MOVQ    88(SP), R11
 	CMPQ    R11, $+1
 	MOVQ    $+1, R11
 	CMOVQGT R11, R10
 	MOVQ    R10, R10
-	IMULQ   8(SP), R10
+	IMULQ   64(SP), R10
 	ADDQ    R9, R10
 	VMOVUPS (R10), Z16
 	VMOVUPS 64(R10), Z17
@@ -5666,12 +7328,12 @@ done11:
 	VMAXPD  Z12, Z16, Z12
 	VMAXPD  Z13, Z17, Z13
 	MOVQ    $+0, R11
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	CMPQ    R12, $+3
 	MOVQ    $+1, R12
 	CMOVQGT R12, R11
 	MOVQ    R11, R11
-	IMULQ   8(SP), R11
+	IMULQ   64(SP), R11
 	ADDQ    R10, R11
 	VMOVUPS (R11), Z16
 	VMOVUPS 64(R11), Z17
@@ -5686,21 +7348,21 @@ done11:
 	KANDW   K2, K1, K1
 	KMOVB   K1, R10
 	CMPL    R10, $0x000000ff
-	JEQ     mended12
+	JEQ     mended43
 	MOVQ    R9, R10
-	SUBQ    8(SP), R10
+	SUBQ    64(SP), R10
 	VMOVUPS Z7, Z12
 	VMOVUPS Z7, Z13
 	VMOVUPS Z9, Z14
 	VMOVUPS Z9, Z15
 	VMOVUPS Z9, Z16
 	VMOVUPS Z9, Z17
-	VMOVUPS Z2, Z18
+	VMOVUPS Z1, Z18
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
-	JLT     done16
+	JLT     done47
 
-loop15:
+loop46:
 	VMOVUPS   (R10), Z19
 	VMOVUPS   64(R10), Z20
 	VCMPPD    $0x03, Z12, Z12, K1
@@ -5725,19 +7387,19 @@ loop15:
 	KORW      K2, K1, K1
 	KMOVB     K1, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted14
+	JEQ       noted45
 	VSUBPD    Z4, Z18, Z18
-	SUBQ      8(SP), R10
+	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop15
+	JGE       loop46
 
-done16:
+done47:
 	ADDQ $+1, R11
 
-noted14:
+noted45:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000100, R10, R10
-	ADDQ    16(SP), R10
+	ADDQ    72(SP), R10
 	VMOVUPS Z12, (R10)
 	VMOVUPS Z13, 64(R10)
 	VMOVUPS Z14, 128(R10)
@@ -5745,13 +7407,13 @@ noted14:
 	VMOVUPS Z16, 256(R10)
 	VMOVUPS Z17, 320(R10)
 
-skip13:
+skip44:
 	MOVQ         R8, R8
-	IMULQ        (SP), R8
+	IMULQ        56(SP), R8
 	ADDQ         SI, R8
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000100, R10, R10
-	ADDQ         16(SP), R10
+	ADDQ         72(SP), R10
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -5761,11 +7423,11 @@ skip13:
 	VMOVUPS      Z8, Z18
 	VPBROADCASTQ Tile_Params+40(AX), Z19
 	VXORPS       Z0, Z19, Z19
-	MOVQ         32(SP), R10
+	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
-	JLT          done18
+	JLT          done49
 
-loop17:
+loop48:
 	VMOVUPS   (R9), Z20
 	VMOVUPS   64(R9), Z21
 	VCMPPD    $0x07, Z20, Z20, K1
@@ -5781,7 +7443,7 @@ loop17:
 	KORW      K2, K1, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended12
+	JEQ       mended43
 	VCMPPD    $0x07, Z20, Z20, K1
 	VCMPPD    $0x07, Z21, Z21, K2
 	VPBLENDMQ Z20, Z12, K1, Z12
@@ -5802,33 +7464,33 @@ loop17:
 	VMOVUPS   Z21, 64(R8)
 	VADDPD    Z4, Z18, Z18
 	VADDPD    Z4, Z19, Z19
-	ADDQ      8(SP), R9
-	ADDQ      (SP), R8
+	ADDQ      64(SP), R9
+	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop17
+	JGE       loop48
 
-done18:
+done49:
 	ADDQ $+1, R10
 
-mended12:
-	JMP join8
+mended43:
+	JMP join39
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip40:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
-	VMOVUPS Z6, Z12
-	VMOVUPS Z6, Z13
+	SUBQ    64(SP), R8
+	VMOVUPS Z5, Z12
+	VMOVUPS Z5, Z13
 	VMOVUPS Z8, Z14
 	VMOVUPS Z8, Z15
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done20
+	JLT     done51
 	PCALIGN $0x40
 
-loop19:
+loop50:
 	VMOVUPS     Z12, (DX)
 	VMOVUPS     Z13, 64(DX)
 	VMOVUPS     Z14, 128(DX)
@@ -5837,48 +7499,46 @@ loop19:
 	VMOVUPS     64(R8), Z17
 	VCMPPD      $0x07, Z16, Z16, K1
 	VCMPPD      $0x07, Z17, Z17, K2
-	VMOVUPS     Z8, Z18
-	VPBLENDMQ   Z5, Z18, K1, Z19
-	VPBLENDMQ   Z5, Z18, K2, Z18
-	VPADDQ      Z19, Z12, Z12
-	VPADDQ      Z18, Z13, Z13
-	VMOVUPS     Z8, Z18
-	VPBLENDMQ   Z16, Z18, K1, Z16
-	VPBLENDMQ   Z17, Z18, K2, Z17
-	VFMADD231PD Z11, Z16, Z14
-	VFMADD231PD Z11, Z17, Z15
-	SUBQ        8(SP), R8
+	VMOVUPS     Z12, Z18
+	VMOVUPS     Z13, Z19
+	VPADDQ      Z6, Z12, K1, Z18
+	VPADDQ      Z6, Z13, K2, Z19
+	VFMADD231PD Z11, Z16, K1, Z14
+	VFMADD231PD Z11, Z17, K2, Z15
+	VMOVUPS     Z18, Z12
+	VMOVUPS     Z19, Z13
+	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop19
+	JGE         loop50
 
-done20:
+done51:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join39:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    32(SP), R8
-	SUBQ    R8, 24(SP)
-	JGT     run7
+	MOVQ    88(SP), R8
+	SUBQ    R8, 80(SP)
+	JGT     run38
 	MOVQ    DI, DX
-	SUBQ    8(SP), DX
+	SUBQ    64(SP), DX
 	VMOVUPS Z7, Z10
 	VMOVUPS Z7, Z11
 	VMOVUPS Z9, Z12
 	VMOVUPS Z9, Z13
 	VMOVUPS Z9, Z14
 	VMOVUPS Z9, Z15
-	VMOVUPS Z2, Z16
-	MOVQ    32(SP), BX
+	VMOVUPS Z1, Z16
+	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
-	JLT     done23
+	JLT     done54
 
-loop22:
+loop53:
 	VMOVUPS   (DX), Z17
 	VMOVUPS   64(DX), Z18
 	VCMPPD    $0x03, Z10, Z10, K1
@@ -5903,19 +7563,19 @@ loop22:
 	KORW      K2, K1, K1
 	KMOVB     K1, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted21
+	JEQ       noted52
 	VSUBPD    Z4, Z16, Z16
-	SUBQ      8(SP), DX
+	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop22
+	JGE       loop53
 
-done23:
+done54:
 	ADDQ $+1, BX
 
-noted21:
+noted52:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000100, DX, DX
-	ADDQ    16(SP), DX
+	ADDQ    72(SP), DX
 	VMOVUPS Z10, (DX)
 	VMOVUPS Z11, 64(DX)
 	VMOVUPS Z12, 128(DX)
@@ -5925,14 +7585,14 @@ noted21:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop1
+	JLE     loop32
 
-done2:
+done33:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done25
+	JGT  done56
 
-loop24:
+loop55:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5943,7 +7603,7 @@ loop24:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5954,30 +7614,30 @@ loop24:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip26
+	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS Z6, Z10
+	VMOVUPS Z5, Z10
 	VMOVUPS Z8, Z11
 	SUBQ    $+1, R9
-	JLT     done28
+	JLT     done59
 	PCALIGN $0x40
 
-loop27:
+loop58:
 	VMOVUPS Z10, (R8)
 	VMOVUPS Z11, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop27
+	JGE     loop58
 
-done28:
+done59:
 	ADDQ    $+1, R9
 	VMOVUPS Z7, Z10
 	VMOVUPS Z9, Z11
@@ -5986,9 +7646,9 @@ done28:
 	VMOVUPS Z11, 64(R8)
 	VMOVUPS Z12, 128(R8)
 
-skip26:
+skip57:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip29
+	JEQ   skip60
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -5996,49 +7656,47 @@ skip26:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip29:
+skip60:
 	VPBROADCASTQ Tile_Params+0(AX), Z10
 	VPBROADCASTQ Tile_Params+16(AX), Z11
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run30:
-	MOVQ    64(SP), R8
+run61:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip32
-	MOVQ    48(SP), R8
+	JNE     skip63
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS Z6, Z12
+	VMOVUPS Z5, Z12
 	VMOVUPS Z8, Z13
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS Z6, Z14
+	VMOVUPS Z5, Z14
 	VMOVUPS Z8, Z15
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done34
+	JLT     done65
 
-loop33:
+loop64:
 	VMOVUPS     (DI), Z16
 	VCMPPD      $0x07, Z16, Z16, K1
-	VMOVUPS     Z8, Z17
-	VPBLENDMQ   Z5, Z17, K1, Z17
-	VPADDQ      Z17, Z12, Z12
-	VMOVUPS     Z8, Z17
-	VPBLENDMQ   Z16, Z17, K1, Z16
-	VFMADD231PD Z11, Z16, Z13
+	VMOVUPS     Z12, Z17
+	VPADDQ      Z6, Z12, K1, Z17
+	VFMADD231PD Z11, Z16, K1, Z13
+	VMOVUPS     Z17, Z12
 	VPADDQ      (DX), Z12, Z16
-	VSUBPD      Z1, Z16, Z16
+	VSUBPD      Z2, Z16, Z16
 	VADDPD      64(DX), Z13, Z17
 	VCMPPD      $0x03, Z17, Z17, K1
 	VCMPPD      $0x11, Z10, Z16, K2
@@ -6055,50 +7713,48 @@ loop33:
 	VMOVUPS     Z15, 64(DX)
 	VMOVUPS     (R12), Z16
 	VCMPPD      $0x07, Z16, Z16, K1
-	VMOVUPS     Z8, Z17
-	VPBLENDMQ   Z5, Z17, K1, Z17
-	VPADDQ      Z17, Z14, Z14
-	VMOVUPS     Z8, Z17
-	VPBLENDMQ   Z16, Z17, K1, Z16
-	VFMADD231PD Z11, Z16, Z15
+	VMOVUPS     Z14, Z17
+	VPADDQ      Z6, Z14, K1, Z17
+	VFMADD231PD Z11, Z16, K1, Z15
+	VMOVUPS     Z17, Z14
 	SUBQ        R8, R12
 	ADDQ        BX, DX
 	SUBQ        $+1, R13
-	JGE         loop33
+	JGE         loop64
 
-done34:
+done65:
 	ADDQ    $+1, R13
-	MOVQ    72(SP), R8
+	MOVQ    128(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
-	IMULQ   48(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
 	MOVQ    to+16(FP), R10
 	MOVQ    from+8(FP), R11
 	SUBQ    R11, R10
-	CMPQ    R10, 64(SP)
-	JEQ     skip36
+	CMPQ    R10, 120(SP)
+	JEQ     skip67
 	VMOVUPS (R9), Z12
 	VMINPD  Z3, Z12, Z13
 	VMAXPD  Z9, Z12, Z14
 	MOVQ    $+0, R10
-	MOVQ    72(SP), R11
+	MOVQ    128(SP), R11
 	CMPQ    R11, $+1
 	MOVQ    $-1, R11
 	CMOVQGT R11, R10
 	MOVQ    R10, R10
-	IMULQ   48(SP), R10
+	IMULQ   104(SP), R10
 	ADDQ    R9, R10
 	VMOVUPS (R10), Z15
 	VMINPD  Z13, Z15, Z13
 	VMAXPD  Z14, Z15, Z14
 	MOVQ    $+0, R11
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	CMPQ    R12, $+3
 	MOVQ    $-1, R12
 	CMOVQGT R12, R11
 	MOVQ    R11, R11
-	IMULQ   48(SP), R11
+	IMULQ   104(SP), R11
 	ADDQ    R10, R11
 	VMOVUPS (R11), Z15
 	VMINPD  Z13, Z15, Z13
@@ -6107,23 +7763,23 @@ done34:
 	VMINPD  Z3, Z12, Z13
 	VMAXPD  Z9, Z12, Z12
 	MOVQ    $+0, R10
-	MOVQ    72(SP), R11
+	MOVQ    128(SP), R11
 	CMPQ    R11, $+1
 	MOVQ    $+1, R11
 	CMOVQGT R11, R10
 	MOVQ    R10, R10
-	IMULQ   48(SP), R10
+	IMULQ   104(SP), R10
 	ADDQ    R9, R10
 	VMOVUPS (R10), Z14
 	VMINPD  Z13, Z14, Z13
 	VMAXPD  Z12, Z14, Z12
 	MOVQ    $+0, R11
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	CMPQ    R12, $+3
 	MOVQ    $+1, R12
 	CMOVQGT R12, R11
 	MOVQ    R11, R11
-	IMULQ   48(SP), R11
+	IMULQ   104(SP), R11
 	ADDQ    R10, R11
 	VMOVUPS (R11), Z14
 	VMINPD  Z13, Z14, Z13
@@ -6132,19 +7788,19 @@ done34:
 	KANDW   K2, K1, K1
 	KMOVB   K1, R10
 	CMPL    R10, $0x000000ff
-	JEQ     mended35
+	JEQ     mended66
 	MOVQ    R9, R10
-	SUBQ    48(SP), R10
+	SUBQ    104(SP), R10
 	VMOVUPS Z7, Z12
 	VMOVUPS Z9, Z13
 	VMOVUPS Z9, Z14
-	VMOVUPS Z2, Z15
+	VMOVUPS Z1, Z15
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
-	JLT     done39
+	JLT     done70
 	PCALIGN $0x40
 
-loop38:
+loop69:
 	VMOVUPS   (R10), Z16
 	VCMPPD    $0x03, Z12, Z12, K1
 	VPBLENDMQ Z16, Z12, K1, Z12
@@ -6158,42 +7814,42 @@ loop38:
 	VCMPPD    $0x00, Z9, Z14, K1
 	KMOVB     K1, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted37
+	JEQ       noted68
 	VSUBPD    Z4, Z15, Z15
-	SUBQ      48(SP), R10
+	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop38
+	JGE       loop69
 
-done39:
+done70:
 	ADDQ $+1, R11
 
-noted37:
+noted68:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    56(SP), R10
+	ADDQ    112(SP), R10
 	VMOVUPS Z12, (R10)
 	VMOVUPS Z13, 64(R10)
 	VMOVUPS Z14, 128(R10)
 
-skip36:
+skip67:
 	MOVQ         R8, R8
-	IMULQ        40(SP), R8
+	IMULQ        96(SP), R8
 	ADDQ         SI, R8
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000080, R10, R10
-	ADDQ         56(SP), R10
+	ADDQ         112(SP), R10
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
 	VMOVUPS      Z8, Z15
 	VPBROADCASTQ Tile_Params+40(AX), Z16
 	VXORPS       Z0, Z16, Z16
-	MOVQ         72(SP), R10
+	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
-	JLT          done41
+	JLT          done72
 	PCALIGN      $0x40
 
-loop40:
+loop71:
 	VMOVUPS   (R9), Z17
 	VCMPPD    $0x07, Z17, Z17, K1
 	VPCMPEQQ  Z12, Z17, K2
@@ -6202,7 +7858,7 @@ loop40:
 	VCMPPD    $0x11, Z8, Z14, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended35
+	JEQ       mended66
 	VCMPPD    $0x07, Z17, Z17, K1
 	VPBLENDMQ Z17, Z12, K1, Z12
 	VPBLENDMQ Z15, Z13, K1, Z13
@@ -6214,71 +7870,69 @@ loop40:
 	VMOVUPS   Z17, (R8)
 	VADDPD    Z4, Z15, Z15
 	VADDPD    Z4, Z16, Z16
-	ADDQ      48(SP), R9
-	ADDQ      40(SP), R8
+	ADDQ      104(SP), R9
+	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop40
+	JGE       loop71
 
-done41:
+done72:
 	ADDQ $+1, R10
 
-mended35:
-	JMP join31
+mended66:
+	JMP join62
 
-skip32:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip63:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
-	VMOVUPS Z6, Z12
+	SUBQ    104(SP), R8
+	VMOVUPS Z5, Z12
 	VMOVUPS Z8, Z13
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done43
+	JLT     done74
 	PCALIGN $0x40
 
-loop42:
+loop73:
 	VMOVUPS     Z12, (DX)
 	VMOVUPS     Z13, 64(DX)
 	VMOVUPS     (R8), Z14
 	VCMPPD      $0x07, Z14, Z14, K1
-	VMOVUPS     Z8, Z15
-	VPBLENDMQ   Z5, Z15, K1, Z15
-	VPADDQ      Z15, Z12, Z12
-	VMOVUPS     Z8, Z15
-	VPBLENDMQ   Z14, Z15, K1, Z14
-	VFMADD231PD Z11, Z14, Z13
-	SUBQ        48(SP), R8
+	VMOVUPS     Z12, Z15
+	VPADDQ      Z6, Z12, K1, Z15
+	VFMADD231PD Z11, Z14, K1, Z13
+	VMOVUPS     Z15, Z12
+	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop42
+	JGE         loop73
 
-done43:
+done74:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join31:
+join62:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    72(SP), R8
-	SUBQ    R8, 64(SP)
-	JGT     run30
+	MOVQ    128(SP), R8
+	SUBQ    R8, 120(SP)
+	JGT     run61
 	MOVQ    DI, DX
-	SUBQ    48(SP), DX
+	SUBQ    104(SP), DX
 	VMOVUPS Z7, Z10
 	VMOVUPS Z9, Z11
 	VMOVUPS Z9, Z12
-	VMOVUPS Z2, Z13
-	MOVQ    72(SP), BX
+	VMOVUPS Z1, Z13
+	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
-	JLT     done46
+	JLT     done77
 	PCALIGN $0x40
 
-loop45:
+loop76:
 	VMOVUPS   (DX), Z14
 	VCMPPD    $0x03, Z10, Z10, K1
 	VPBLENDMQ Z14, Z10, K1, Z10
@@ -6292,28 +7946,28 @@ loop45:
 	VCMPPD    $0x00, Z9, Z12, K1
 	KMOVB     K1, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted44
+	JEQ       noted75
 	VSUBPD    Z4, Z13, Z13
-	SUBQ      48(SP), DX
+	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop45
+	JGE       loop76
 
-done46:
+done77:
 	ADDQ $+1, BX
 
-noted44:
+noted75:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000080, DX, DX
-	ADDQ    56(SP), DX
+	ADDQ    112(SP), DX
 	VMOVUPS Z10, (DX)
 	VMOVUPS Z11, 64(DX)
 	VMOVUPS Z12, 128(DX)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop24
+	JLE     loop55
 
-done25:
+done56:
 	VZEROUPPER
 	RET
 
@@ -6584,11 +8238,11 @@ loop15:
 	VFMADD231PD  Y5, Y3, Y4
 	VCMPPD       $0x03, Y4, Y4, Y3
 	VBLENDVPD    Y3, table12<>+0(SB), Y4, Y3
-	VEXTRACTF128 $0x01, Y3, X4
 	VMOVSD       X3, (R8)
 	VMOVHPD      X3, (R8)(DX*1)
-	VMOVSD       X4, (R8)(DX*2)
-	VMOVHPD      X4, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y3, X3
+	VMOVSD       X3, (R8)(DX*2)
+	VMOVHPD      X3, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y2, (SI)
@@ -6743,11 +8397,11 @@ loop22:
 	VCMPPD       $0x07, Y6, Y6, Y8
 	VANDPS       Y8, Y7, Y7
 	VBLENDVPD    Y7, Y1, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R10)
 	VMOVHPD      X6, (R10)(DX*1)
-	VMOVSD       X7, (R10)(DX*2)
-	VMOVHPD      X7, (R10)(BX*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R10)(DX*2)
+	VMOVHPD      X6, (R10)(BX*1)
 	VADDPD       table16<>+0(SB), Y4, Y4
 	VADDPD       table16<>+0(SB), Y5, Y5
 	ADDQ         16(SP), R11
@@ -7933,7 +9587,7 @@ done79:
 
 // func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table7<>+0(SB), Z0
 	VBROADCASTSD table29<>+0(SB), Z1
 	VBROADCASTSD table30<>+0(SB), Z2
@@ -7942,11 +9596,608 @@ TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $80-40
 	VBROADCASTSD table26<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z4, Z6
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z6, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ    $+1, R11
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z6
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z3, Z7
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Z7, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z3, Z8
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z9
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z9, Z9
+	VINSERTF32X4    $0x02, (R12), Z9, Z9
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z9, Z9
+	VBROADCASTF32X4 (R9)(DX*1), Z10
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z10, Z10
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z10, Z10
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z10, Z10
+	VPUNPCKLQDQ     Z10, Z9, Z11
+	VPUNPCKHQDQ     Z10, Z9, Z9
+	VFMADD231PD     Z6, Z11, Z7
+	VADDPD          (SI), Z7, Z10
+	VPBROADCASTQ    Tile_Params+72(AX), Z11
+	VMULPD          Z11, Z10, Z11
+	VPBROADCASTQ    Tile_Params+64(AX), Z12
+	VFMADD231PD     Z12, Z10, Z11
+	VCMPPD          $0x03, Z11, Z11, K1
+	VPBLENDMQ       Z4, Z11, K1, Z10
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z8, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z11
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R13), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z11, Z11
+	VBROADCASTF32X4 -8(R10)(DX*1), Z12
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z11, Z13
+	VPUNPCKHQDQ     Z12, Z11, Z11
+	VFMADD231PD     Z6, Z11, Z8
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VFMADD231PD     Z6, Z9, Z7
+	VADDPD          (SI), Z7, Z9
+	VPBROADCASTQ    Tile_Params+72(AX), Z11
+	VMULPD          Z11, Z9, Z11
+	VPBROADCASTQ    Tile_Params+64(AX), Z12
+	VFMADD231PD     Z12, Z9, Z11
+	VCMPPD          $0x03, Z11, Z11, K1
+	VPBLENDMQ       Z4, Z11, K1, Z9
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z9, Z10, Z11
+	VPUNPCKHQDQ     Z9, Z10, Z9
+	VMOVUPS         X11, (R12)
+	VEXTRACTF32X4   $0x01, Z11, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z11, (R13)
+	VEXTRACTF32X4   $0x03, Z11, (R13)(DX*2)
+	VMOVUPS         X9, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z9, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z9, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z9, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z8, (SI)
+	VFMADD231PD     Z6, Z13, Z8
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z9
+	VMOVSD        (R9), X10
+	VMOVHPD       (R9)(DX*1), X10, X10
+	VINSERTF32X4  $0x00, X10, Z9, Z9
+	VMOVSD        (R9)(DX*2), X10
+	VMOVHPD       (R9)(BX*1), X10, X10
+	VINSERTF32X4  $0x01, X10, Z9, Z9
+	VMOVSD        (R12), X10
+	VMOVHPD       (R12)(DX*1), X10, X10
+	VINSERTF32X4  $0x02, X10, Z9, Z9
+	VMOVSD        (R12)(DX*2), X10
+	VMOVHPD       (R12)(BX*1), X10, X10
+	VINSERTF32X4  $0x03, X10, Z9, Z9
+	VFMADD231PD   Z6, Z9, Z7
+	VADDPD        (SI), Z7, Z9
+	VPBROADCASTQ  Tile_Params+72(AX), Z10
+	VMULPD        Z10, Z9, Z10
+	VPBROADCASTQ  Tile_Params+64(AX), Z11
+	VFMADD231PD   Z11, Z9, Z10
+	VCMPPD        $0x03, Z10, Z10, K1
+	VPBLENDMQ     Z4, Z10, K1, Z9
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X9, (R8)
+	VMOVHPD       X9, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z9, X10
+	VMOVSD        X10, (R8)(DX*2)
+	VMOVHPD       X10, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z9, X10
+	VMOVSD        X10, (R12)
+	VMOVHPD       X10, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z9, X9
+	VMOVSD        X9, (R12)(DX*2)
+	VMOVHPD       X9, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z8, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z9
+	VMOVSD        (R10), X10
+	VMOVHPD       (R10)(DX*1), X10, X10
+	VINSERTF32X4  $0x00, X10, Z9, Z9
+	VMOVSD        (R10)(DX*2), X10
+	VMOVHPD       (R10)(BX*1), X10, X10
+	VINSERTF32X4  $0x01, X10, Z9, Z9
+	VMOVSD        (R12), X10
+	VMOVHPD       (R12)(DX*1), X10, X10
+	VINSERTF32X4  $0x02, X10, Z9, Z9
+	VMOVSD        (R12)(DX*2), X10
+	VMOVHPD       (R12)(BX*1), X10, X10
+	VINSERTF32X4  $0x03, X10, Z9, Z9
+	VFMADD231PD   Z6, Z9, Z8
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ         $+1, R11
+	MOVQ         48(SP), R10
+	NEGQ         R10
+	MOVQ         R10, R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         to+16(FP), R12
+	MOVQ         from+8(FP), R13
+	SUBQ         R13, R12
+	CMPQ         R12, 40(SP)
+	JEQ          skip18
+	LEAQ         (R11)(DX*4), R12
+	VPBROADCASTQ (R11), Z7
+	VMOVSD       (R11), X8
+	VMOVHPD      (R11)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R11)(DX*2), X8
+	VMOVHPD      (R11)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R13), X9
+	VMOVHPD      (R13)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R13)(DX*2), X9
+	VMOVHPD      (R13)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	VCMPPD       $0x00, Z8, Z7, K1
+	MOVQ         R9, R12
+	SUBQ         16(SP), R12
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R13), X9
+	VMOVHPD      (R13)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R13)(DX*2), X9
+	VMOVHPD      (R13)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	VCMPPD       $0x00, Z8, Z7, K2
+	KORW         K2, K1, K1
+	KMOVB        K1, R12
+	CMPL         R12, $0x00000000
+	JEQ          mended17
+	MOVQ         R11, R12
+	SUBQ         16(SP), R12
+	VMOVUPS      Z4, Z7
+	VMOVUPS      Z5, Z8
+	VMOVUPS      Z5, Z9
+	VMOVUPS      Z1, Z10
+	MOVQ         Tile_Length+0(AX), R13
+	SUBQ         $+1, R13
+	JLT          done21
+
+loop20:
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z11
+	VMOVSD       (R12), X12
+	VMOVHPD      (R12)(DX*1), X12, X12
+	VINSERTF32X4 $0x00, X12, Z11, Z11
+	VMOVSD       (R12)(DX*2), X12
+	VMOVHPD      (R12)(BX*1), X12, X12
+	VINSERTF32X4 $0x01, X12, Z11, Z11
+	VMOVSD       (R14), X12
+	VMOVHPD      (R14)(DX*1), X12, X12
+	VINSERTF32X4 $0x02, X12, Z11, Z11
+	VMOVSD       (R14)(DX*2), X12
+	VMOVHPD      (R14)(BX*1), X12, X12
+	VINSERTF32X4 $0x03, X12, Z11, Z11
+	VCMPPD       $0x03, Z7, Z7, K1
+	VPBLENDMQ    Z11, Z7, K1, Z7
+	VPBLENDMQ    Z10, Z8, K1, Z8
+	VCMPPD       $0x07, Z11, Z11, K1
+	VPCMPEQQ     Z7, Z11, K2
+	KANDNW       K1, K2, K1
+	VMOVUPS      Z5, Z11
+	VPBLENDMQ    Z10, Z11, K1, Z11
+	VMAXPD       Z11, Z9, Z9
+	VCMPPD       $0x00, Z5, Z9, K1
+	KMOVB        K1, R14
+	CMPL         R14, $0x00000000
+	JEQ          noted19
+	VSUBPD       Z2, Z10, Z10
+	SUBQ         16(SP), R12
+	SUBQ         $+1, R13
+	JGE          loop20
+
+done21:
+	ADDQ $+1, R13
+
+noted19:
+	MOVQ    Tile_Length+0(AX), R12
+	IMUL3Q  $0x00000040, R12, R12
+	ADDQ    32(SP), R12
+	VMOVUPS Z7, (R12)
+	VMOVUPS Z8, 64(R12)
+	VMOVUPS Z9, 128(R12)
+
+skip18:
+	MOVQ         R10, R10
+	IMULQ        (SP), R10
+	ADDQ         R8, R10
+	MOVQ         Tile_Length+0(AX), R12
+	IMUL3Q       $0x00000040, R12, R12
+	ADDQ         32(SP), R12
+	VMOVUPS      (R12), Z7
+	VMOVUPS      64(R12), Z8
+	VMOVUPS      128(R12), Z9
+	VMOVUPS      Z3, Z10
+	VPBROADCASTQ Tile_Params+40(AX), Z11
+	VXORPS       Z0, Z11, Z11
+	MOVQ         48(SP), R12
+	SUBQ         $+1, R12
+	JLT          done23
+
+loop22:
+	LEAQ          (R11)(DX*4), R13
+	VPBROADCASTQ  (R11), Z12
+	VMOVSD        (R11), X13
+	VMOVHPD       (R11)(DX*1), X13, X13
+	VINSERTF32X4  $0x00, X13, Z12, Z12
+	VMOVSD        (R11)(DX*2), X13
+	VMOVHPD       (R11)(BX*1), X13, X13
+	VINSERTF32X4  $0x01, X13, Z12, Z12
+	VMOVSD        (R13), X13
+	VMOVHPD       (R13)(DX*1), X13, X13
+	VINSERTF32X4  $0x02, X13, Z12, Z12
+	VMOVSD        (R13)(DX*2), X13
+	VMOVHPD       (R13)(BX*1), X13, X13
+	VINSERTF32X4  $0x03, X13, Z12, Z12
+	VCMPPD        $0x07, Z12, Z12, K1
+	VPCMPEQQ      Z7, Z12, K2
+	KANDNW        K1, K2, K1
+	VPBLENDMQ     Z8, Z9, K1, Z9
+	VCMPPD        $0x11, Z3, Z9, K1
+	KMOVB         K1, R13
+	CMPL          R13, $0x00000000
+	JEQ           mended17
+	VCMPPD        $0x07, Z12, Z12, K1
+	VPBLENDMQ     Z12, Z7, K1, Z7
+	VPBLENDMQ     Z10, Z8, K1, Z8
+	LEAQ          (R10)(DX*4), R13
+	VPBROADCASTQ  (R10), Z12
+	VMOVSD        (R10), X13
+	VMOVHPD       (R10)(DX*1), X13, X13
+	VINSERTF32X4  $0x00, X13, Z12, Z12
+	VMOVSD        (R10)(DX*2), X13
+	VMOVHPD       (R10)(BX*1), X13, X13
+	VINSERTF32X4  $0x01, X13, Z12, Z12
+	VMOVSD        (R13), X13
+	VMOVHPD       (R13)(DX*1), X13, X13
+	VINSERTF32X4  $0x02, X13, Z12, Z12
+	VMOVSD        (R13)(DX*2), X13
+	VMOVHPD       (R13)(BX*1), X13, X13
+	VINSERTF32X4  $0x03, X13, Z12, Z12
+	VCMPPD        $0x12, Z11, Z9, K1
+	VCMPPD        $0x07, Z12, Z12, K2
+	KANDW         K2, K1, K1
+	VPBLENDMQ     Z7, Z12, K1, Z12
+	LEAQ          (R10)(DX*4), R13
+	VMOVSD        X12, (R10)
+	VMOVHPD       X12, (R10)(DX*1)
+	VEXTRACTF32X4 $0x01, Z12, X13
+	VMOVSD        X13, (R10)(DX*2)
+	VMOVHPD       X13, (R10)(BX*1)
+	VEXTRACTF32X4 $0x02, Z12, X13
+	VMOVSD        X13, (R13)
+	VMOVHPD       X13, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z12, X12
+	VMOVSD        X12, (R13)(DX*2)
+	VMOVHPD       X12, (R13)(BX*1)
+	VADDPD        Z2, Z10, Z10
+	VADDPD        Z2, Z11, Z11
+	ADDQ          16(SP), R11
+	ADDQ          (SP), R10
+	SUBQ          $+1, R12
+	JGE           loop22
+
+done23:
+	ADDQ $+1, R12
+
+mended17:
+	JMP join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z3, Z7
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip24
+	SUBQ    $+2, R11
+	JLT     done26
+	PCALIGN $0x40
+
+loop25:
+	VMOVUPS         Z7, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z8
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z8, Z8
+	VBROADCASTF32X4 -8(R10)(DX*1), Z9
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z9, Z9
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z9, Z9
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z9, Z9
+	VPUNPCKLQDQ     Z9, Z8, Z10
+	VPUNPCKHQDQ     Z9, Z8, Z8
+	VFMADD231PD     Z6, Z8, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z7, (SI)
+	VFMADD231PD     Z6, Z10, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop25
+
+done26:
+	ADDQ $+2, R11
+
+skip24:
+	SUBQ    $+1, R11
+	JLT     done28
+	PCALIGN $0x40
+
+loop27:
+	VMOVUPS      Z7, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z8
+	VMOVSD       (R10), X9
+	VMOVHPD      (R10)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R10)(DX*2), X9
+	VMOVHPD      (R10)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	VFMADD231PD  Z6, Z8, Z7
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop27
+
+done28:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ    DI, SI
+	NEGQ    DI
+	MOVQ    48(SP), R10
+	SUBQ    R10, 40(SP)
+	JGT     run8
+	MOVQ    R9, SI
+	SUBQ    16(SP), SI
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    48(SP), DI
+	SUBQ    $+1, DI
+	JLT     done31
+
+loop30:
+	LEAQ         (SI)(DX*4), R8
+	VPBROADCASTQ (SI), Z10
+	VMOVSD       (SI), X11
+	VMOVHPD      (SI)(DX*1), X11, X11
+	VINSERTF32X4 $0x00, X11, Z10, Z10
+	VMOVSD       (SI)(DX*2), X11
+	VMOVHPD      (SI)(BX*1), X11, X11
+	VINSERTF32X4 $0x01, X11, Z10, Z10
+	VMOVSD       (R8), X11
+	VMOVHPD      (R8)(DX*1), X11, X11
+	VINSERTF32X4 $0x02, X11, Z10, Z10
+	VMOVSD       (R8)(DX*2), X11
+	VMOVHPD      (R8)(BX*1), X11, X11
+	VINSERTF32X4 $0x03, X11, Z10, Z10
+	VCMPPD       $0x03, Z6, Z6, K1
+	VPBLENDMQ    Z10, Z6, K1, Z6
+	VPBLENDMQ    Z9, Z7, K1, Z7
+	VCMPPD       $0x07, Z10, Z10, K1
+	VPCMPEQQ     Z6, Z10, K2
+	KANDNW       K1, K2, K1
+	VMOVUPS      Z5, Z10
+	VPBLENDMQ    Z9, Z10, K1, Z10
+	VMAXPD       Z10, Z8, Z8
+	VCMPPD       $0x00, Z5, Z8, K1
+	KMOVB        K1, R8
+	CMPL         R8, $0x00000000
+	JEQ          noted29
+	VSUBPD       Z2, Z9, Z9
+	SUBQ         16(SP), SI
+	SUBQ         $+1, DI
+	JGE          loop30
+
+done31:
+	ADDQ $+1, DI
+
+noted29:
+	MOVQ    Tile_Length+0(AX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	ADDQ    32(SP), SI
+	VMOVUPS Z6, (SI)
+	VMOVUPS Z7, 64(SI)
+	VMOVUPS Z8, 128(SI)
+	ADDQ    $+8, CX
+	LEAQ    8(CX), SI
+	CMPQ    SI, end+32(FP)
+	JLE     loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done33
+
+loop32:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7957,7 +10208,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -7968,29 +10219,29 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z4, Z6
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done36
 	PCALIGN $0x40
 
-loop4:
+loop35:
 	VMOVUPS Z6, (R8)
 	VMOVUPS Z6, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop35
 
-done5:
+done36:
 	ADDQ    $+1, R9
 	VMOVUPS Z4, Z6
 	VMOVUPS Z4, Z7
@@ -8005,9 +10256,9 @@ done5:
 	VMOVUPS Z10, 256(R8)
 	VMOVUPS Z11, 320(R8)
 
-skip3:
+skip34:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip37
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -8015,24 +10266,24 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip37:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z6
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run38:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip40
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z3, Z7
 	VMOVUPS Z3, Z8
@@ -8042,18 +10293,18 @@ run7:
 	SUBQ    BX, R12
 	VMOVUPS Z7, (R12)
 	VMOVUPS Z8, 64(R12)
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done42
 
-loop10:
+loop41:
 	VMOVUPS      (DI), Z11
 	VMOVUPS      64(DI), Z12
 	VFMADD231PD  Z6, Z11, Z7
@@ -8087,30 +10338,30 @@ loop10:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop10
+	JGE          loop41
 
-done11:
+done42:
 	ADDQ    $+1, R13
-	MOVQ    32(SP), R8
+	MOVQ    88(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
-	IMULQ   8(SP), R9
+	IMULQ   64(SP), R9
 	ADDQ    DI, R9
 	MOVQ    to+16(FP), R10
 	MOVQ    from+8(FP), R11
 	SUBQ    R11, R10
-	CMPQ    R10, 24(SP)
-	JEQ     skip13
+	CMPQ    R10, 80(SP)
+	JEQ     skip44
 	VMOVUPS (R9), Z7
 	VMOVUPS 64(R9), Z8
 	MOVQ    R9, R10
-	SUBQ    8(SP), R10
+	SUBQ    64(SP), R10
 	VMOVUPS (R10), Z9
 	VMOVUPS 64(R10), Z10
 	VCMPPD  $0x00, Z9, Z7, K1
 	VCMPPD  $0x00, Z10, Z8, K2
 	MOVQ    DI, R10
-	SUBQ    8(SP), R10
+	SUBQ    64(SP), R10
 	VMOVUPS (R10), Z9
 	VMOVUPS 64(R10), Z10
 	VCMPPD  $0x00, Z9, Z7, K3
@@ -8120,9 +10371,9 @@ done11:
 	KORW    K2, K1, K1
 	KMOVB   K1, R10
 	CMPL    R10, $0x00000000
-	JEQ     mended12
+	JEQ     mended43
 	MOVQ    R9, R10
-	SUBQ    8(SP), R10
+	SUBQ    64(SP), R10
 	VMOVUPS Z4, Z7
 	VMOVUPS Z4, Z8
 	VMOVUPS Z5, Z9
@@ -8132,9 +10383,9 @@ done11:
 	VMOVUPS Z1, Z13
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
-	JLT     done16
+	JLT     done47
 
-loop15:
+loop46:
 	VMOVUPS   (R10), Z14
 	VMOVUPS   64(R10), Z15
 	VCMPPD    $0x03, Z7, Z7, K1
@@ -8159,19 +10410,19 @@ loop15:
 	KORW      K2, K1, K1
 	KMOVB     K1, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted14
+	JEQ       noted45
 	VSUBPD    Z2, Z13, Z13
-	SUBQ      8(SP), R10
+	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop15
+	JGE       loop46
 
-done16:
+done47:
 	ADDQ $+1, R11
 
-noted14:
+noted45:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000080, R10, R10
-	ADDQ    16(SP), R10
+	ADDQ    72(SP), R10
 	VMOVUPS Z7, (R10)
 	VMOVUPS Z8, 64(R10)
 	VMOVUPS Z9, 128(R10)
@@ -8179,13 +10430,13 @@ noted14:
 	VMOVUPS Z11, 256(R10)
 	VMOVUPS Z12, 320(R10)
 
-skip13:
+skip44:
 	MOVQ         R8, R8
-	IMULQ        (SP), R8
+	IMULQ        56(SP), R8
 	ADDQ         SI, R8
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000080, R10, R10
-	ADDQ         16(SP), R10
+	ADDQ         72(SP), R10
 	VMOVUPS      (R10), Z7
 	VMOVUPS      64(R10), Z8
 	VMOVUPS      128(R10), Z9
@@ -8195,11 +10446,11 @@ skip13:
 	VMOVUPS      Z3, Z13
 	VPBROADCASTQ Tile_Params+40(AX), Z14
 	VXORPS       Z0, Z14, Z14
-	MOVQ         32(SP), R10
+	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
-	JLT          done18
+	JLT          done49
 
-loop17:
+loop48:
 	VMOVUPS   (R9), Z15
 	VMOVUPS   64(R9), Z16
 	VCMPPD    $0x07, Z15, Z15, K1
@@ -8215,7 +10466,7 @@ loop17:
 	KORW      K2, K1, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended12
+	JEQ       mended43
 	VCMPPD    $0x07, Z15, Z15, K1
 	VCMPPD    $0x07, Z16, Z16, K2
 	VPBLENDMQ Z15, Z7, K1, Z7
@@ -8236,57 +10487,57 @@ loop17:
 	VMOVUPS   Z16, 64(R8)
 	VADDPD    Z2, Z13, Z13
 	VADDPD    Z2, Z14, Z14
-	ADDQ      8(SP), R9
-	ADDQ      (SP), R8
+	ADDQ      64(SP), R9
+	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop17
+	JGE       loop48
 
-done18:
+done49:
 	ADDQ $+1, R10
 
-mended12:
-	JMP join8
+mended43:
+	JMP join39
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip40:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z3, Z7
 	VMOVUPS Z3, Z8
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done20
+	JLT     done51
 	PCALIGN $0x40
 
-loop19:
+loop50:
 	VMOVUPS     Z7, (DX)
 	VMOVUPS     Z8, 64(DX)
 	VMOVUPS     (R8), Z9
 	VMOVUPS     64(R8), Z10
 	VFMADD231PD Z6, Z9, Z7
 	VFMADD231PD Z6, Z10, Z8
-	SUBQ        8(SP), R8
+	SUBQ        64(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop19
+	JGE         loop50
 
-done20:
+done51:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join39:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    32(SP), R8
-	SUBQ    R8, 24(SP)
-	JGT     run7
+	MOVQ    88(SP), R8
+	SUBQ    R8, 80(SP)
+	JGT     run38
 	MOVQ    DI, DX
-	SUBQ    8(SP), DX
+	SUBQ    64(SP), DX
 	VMOVUPS Z4, Z6
 	VMOVUPS Z4, Z7
 	VMOVUPS Z5, Z8
@@ -8294,11 +10545,11 @@ join8:
 	VMOVUPS Z5, Z10
 	VMOVUPS Z5, Z11
 	VMOVUPS Z1, Z12
-	MOVQ    32(SP), BX
+	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
-	JLT     done23
+	JLT     done54
 
-loop22:
+loop53:
 	VMOVUPS   (DX), Z13
 	VMOVUPS   64(DX), Z14
 	VCMPPD    $0x03, Z6, Z6, K1
@@ -8323,19 +10574,19 @@ loop22:
 	KORW      K2, K1, K1
 	KMOVB     K1, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted21
+	JEQ       noted52
 	VSUBPD    Z2, Z12, Z12
-	SUBQ      8(SP), DX
+	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop22
+	JGE       loop53
 
-done23:
+done54:
 	ADDQ $+1, BX
 
-noted21:
+noted52:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000080, DX, DX
-	ADDQ    16(SP), DX
+	ADDQ    72(SP), DX
 	VMOVUPS Z6, (DX)
 	VMOVUPS Z7, 64(DX)
 	VMOVUPS Z8, 128(DX)
@@ -8345,14 +10596,14 @@ noted21:
 	ADDQ    $+16, CX
 	LEAQ    16(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop1
+	JLE     loop32
 
-done2:
+done33:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done25
+	JGT  done56
 
-loop24:
+loop55:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -8363,7 +10614,7 @@ loop24:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -8374,28 +10625,28 @@ loop24:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip26
+	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z4, Z6
 	SUBQ    $+1, R9
-	JLT     done28
+	JLT     done59
 	PCALIGN $0x40
 
-loop27:
+loop58:
 	VMOVUPS Z6, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop27
+	JGE     loop58
 
-done28:
+done59:
 	ADDQ    $+1, R9
 	VMOVUPS Z4, Z6
 	VMOVUPS Z5, Z7
@@ -8404,9 +10655,9 @@ done28:
 	VMOVUPS Z7, 64(R8)
 	VMOVUPS Z8, 128(R8)
 
-skip26:
+skip57:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip29
+	JEQ   skip60
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -8414,24 +10665,24 @@ skip26:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip29:
+skip60:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z6
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run30:
-	MOVQ    64(SP), R8
+run61:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip32
-	MOVQ    48(SP), R8
+	JNE     skip63
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z3, Z7
 	MOVQ    Tile_Length+0(AX), R12
@@ -8439,18 +10690,18 @@ run30:
 	ADDQ    DX, R12
 	SUBQ    BX, R12
 	VMOVUPS Z7, (R12)
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z3, Z8
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done34
+	JLT     done65
 	PCALIGN $0x40
 
-loop33:
+loop64:
 	VMOVUPS      (DI), Z9
 	VFMADD231PD  Z6, Z9, Z7
 	VADDPD       (DX), Z7, Z9
@@ -8471,45 +10722,45 @@ loop33:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop33
+	JGE          loop64
 
-done34:
+done65:
 	ADDQ    $+1, R13
-	MOVQ    72(SP), R8
+	MOVQ    128(SP), R8
 	NEGQ    R8
 	MOVQ    R8, R9
-	IMULQ   48(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
 	MOVQ    to+16(FP), R10
 	MOVQ    from+8(FP), R11
 	SUBQ    R11, R10
-	CMPQ    R10, 64(SP)
-	JEQ     skip36
+	CMPQ    R10, 120(SP)
+	JEQ     skip67
 	VMOVUPS (R9), Z7
 	MOVQ    R9, R10
-	SUBQ    48(SP), R10
+	SUBQ    104(SP), R10
 	VMOVUPS (R10), Z8
 	VCMPPD  $0x00, Z8, Z7, K1
 	MOVQ    DI, R10
-	SUBQ    48(SP), R10
+	SUBQ    104(SP), R10
 	VMOVUPS (R10), Z8
 	VCMPPD  $0x00, Z8, Z7, K2
 	KORW    K2, K1, K1
 	KMOVB   K1, R10
 	CMPL    R10, $0x00000000
-	JEQ     mended35
+	JEQ     mended66
 	MOVQ    R9, R10
-	SUBQ    48(SP), R10
+	SUBQ    104(SP), R10
 	VMOVUPS Z4, Z7
 	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
 	VMOVUPS Z1, Z10
 	MOVQ    Tile_Length+0(AX), R11
 	SUBQ    $+1, R11
-	JLT     done39
+	JLT     done70
 	PCALIGN $0x40
 
-loop38:
+loop69:
 	VMOVUPS   (R10), Z11
 	VCMPPD    $0x03, Z7, Z7, K1
 	VPBLENDMQ Z11, Z7, K1, Z7
@@ -8523,42 +10774,42 @@ loop38:
 	VCMPPD    $0x00, Z5, Z9, K1
 	KMOVB     K1, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted37
+	JEQ       noted68
 	VSUBPD    Z2, Z10, Z10
-	SUBQ      48(SP), R10
+	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop38
+	JGE       loop69
 
-done39:
+done70:
 	ADDQ $+1, R11
 
-noted37:
+noted68:
 	MOVQ    Tile_Length+0(AX), R10
 	IMUL3Q  $0x00000040, R10, R10
-	ADDQ    56(SP), R10
+	ADDQ    112(SP), R10
 	VMOVUPS Z7, (R10)
 	VMOVUPS Z8, 64(R10)
 	VMOVUPS Z9, 128(R10)
 
-skip36:
+skip67:
 	MOVQ         R8, R8
-	IMULQ        40(SP), R8
+	IMULQ        96(SP), R8
 	ADDQ         SI, R8
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000040, R10, R10
-	ADDQ         56(SP), R10
+	ADDQ         112(SP), R10
 	VMOVUPS      (R10), Z7
 	VMOVUPS      64(R10), Z8
 	VMOVUPS      128(R10), Z9
 	VMOVUPS      Z3, Z10
 	VPBROADCASTQ Tile_Params+40(AX), Z11
 	VXORPS       Z0, Z11, Z11
-	MOVQ         72(SP), R10
+	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
-	JLT          done41
+	JLT          done72
 	PCALIGN      $0x40
 
-loop40:
+loop71:
 	VMOVUPS   (R9), Z12
 	VCMPPD    $0x07, Z12, Z12, K1
 	VPCMPEQQ  Z7, Z12, K2
@@ -8567,7 +10818,7 @@ loop40:
 	VCMPPD    $0x11, Z3, Z9, K1
 	KMOVB     K1, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended35
+	JEQ       mended66
 	VCMPPD    $0x07, Z12, Z12, K1
 	VPBLENDMQ Z12, Z7, K1, Z7
 	VPBLENDMQ Z10, Z8, K1, Z8
@@ -8579,63 +10830,63 @@ loop40:
 	VMOVUPS   Z12, (R8)
 	VADDPD    Z2, Z10, Z10
 	VADDPD    Z2, Z11, Z11
-	ADDQ      48(SP), R9
-	ADDQ      40(SP), R8
+	ADDQ      104(SP), R9
+	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop40
+	JGE       loop71
 
-done41:
+done72:
 	ADDQ $+1, R10
 
-mended35:
-	JMP join31
+mended66:
+	JMP join62
 
-skip32:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip63:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z3, Z7
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done43
+	JLT     done74
 	PCALIGN $0x40
 
-loop42:
+loop73:
 	VMOVUPS     Z7, (DX)
 	VMOVUPS     (R8), Z8
 	VFMADD231PD Z6, Z8, Z7
-	SUBQ        48(SP), R8
+	SUBQ        104(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop42
+	JGE         loop73
 
-done43:
+done74:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join31:
+join62:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    72(SP), R8
-	SUBQ    R8, 64(SP)
-	JGT     run30
+	MOVQ    128(SP), R8
+	SUBQ    R8, 120(SP)
+	JGT     run61
 	MOVQ    DI, DX
-	SUBQ    48(SP), DX
+	SUBQ    104(SP), DX
 	VMOVUPS Z4, Z6
 	VMOVUPS Z5, Z7
 	VMOVUPS Z5, Z8
 	VMOVUPS Z1, Z9
-	MOVQ    72(SP), BX
+	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
-	JLT     done46
+	JLT     done77
 	PCALIGN $0x40
 
-loop45:
+loop76:
 	VMOVUPS   (DX), Z10
 	VCMPPD    $0x03, Z6, Z6, K1
 	VPBLENDMQ Z10, Z6, K1, Z6
@@ -8649,28 +10900,28 @@ loop45:
 	VCMPPD    $0x00, Z5, Z8, K1
 	KMOVB     K1, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted44
+	JEQ       noted75
 	VSUBPD    Z2, Z9, Z9
-	SUBQ      48(SP), DX
+	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop45
+	JGE       loop76
 
-done46:
+done77:
 	ADDQ $+1, BX
 
-noted44:
+noted75:
 	MOVQ    Tile_Length+0(AX), DX
 	IMUL3Q  $0x00000040, DX, DX
-	ADDQ    56(SP), DX
+	ADDQ    112(SP), DX
 	VMOVUPS Z6, (DX)
 	VMOVUPS Z7, 64(DX)
 	VMOVUPS Z8, 128(DX)
 	ADDQ    $+8, CX
 	LEAQ    8(CX), DX
 	CMPQ    DX, end+32(FP)
-	JLE     loop24
+	JLE     loop55
 
-done25:
+done56:
 	VZEROUPPER
 	RET
 
@@ -8881,11 +11132,11 @@ loop15:
 	VMOVUPS      32(SI), Y6
 	VMAXPD       Y2, Y6, Y6
 	VBLENDVPD    Y5, table12<>+0(SB), Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
-	VMOVSD       X6, (R8)(DX*2)
-	VMOVHPD      X6, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y5, X5
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y3, (SI)
@@ -9551,18 +11802,397 @@ done49:
 
 // func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowMaxAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowMaxAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table26<>+0(SB), Z2
+	VBROADCASTSD table26<>+0(SB), Z1
+	VBROADCASTSD table30<>+0(SB), Z2
 	VBROADCASTSD table2<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000080, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z3, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	ADDQ    $0x00000080, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z3, Z5
+	VMOVUPS Z1, Z6
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z3, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z9
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z9, Z9
+	VINSERTF32X4    $0x02, (R12), Z9, Z9
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z9, Z9
+	VBROADCASTF32X4 (R9)(DX*1), Z10
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z10, Z10
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z10, Z10
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z10, Z10
+	VPUNPCKLQDQ     Z10, Z9, Z11
+	VPUNPCKHQDQ     Z10, Z9, Z9
+	VCMPPD          $0x07, Z11, Z11, K1
+	VCMPPD          $0x1d, Z6, Z11, K2
+	VPBLENDMQ       Z11, Z6, K2, Z6
+	VMOVUPS         Z3, Z10
+	VPBLENDMQ       Z2, Z10, K1, Z10
+	VADDPD          Z10, Z5, Z5
+	VMOVUPS         (SI), Z10
+	VADDPD          Z5, Z10, Z10
+	VCMPPD          $0x11, Z4, Z10, K1
+	VMOVUPS         64(SI), Z10
+	VMAXPD          Z6, Z10, Z10
+	VPBLENDMQ       Z0, Z10, K1, Z10
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z7, (SI)
+	VMOVUPS         Z8, 64(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z11
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R13), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z11, Z11
+	VBROADCASTF32X4 -8(R10)(DX*1), Z12
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z11, Z13
+	VPUNPCKHQDQ     Z12, Z11, Z11
+	VCMPPD          $0x07, Z11, Z11, K1
+	VMAXPD          Z8, Z11, Z8
+	VMOVUPS         Z3, Z11
+	VPBLENDMQ       Z2, Z11, K1, Z11
+	VADDPD          Z11, Z7, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VCMPPD          $0x07, Z9, Z9, K1
+	VCMPPD          $0x1d, Z6, Z9, K2
+	VPBLENDMQ       Z9, Z6, K2, Z6
+	VMOVUPS         Z3, Z9
+	VPBLENDMQ       Z2, Z9, K1, Z9
+	VADDPD          Z9, Z5, Z5
+	VMOVUPS         (SI), Z9
+	VADDPD          Z5, Z9, Z9
+	VCMPPD          $0x11, Z4, Z9, K1
+	VMOVUPS         64(SI), Z9
+	VMAXPD          Z6, Z9, Z9
+	VPBLENDMQ       Z0, Z9, K1, Z9
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z9, Z10, Z11
+	VPUNPCKHQDQ     Z9, Z10, Z9
+	VMOVUPS         X11, (R12)
+	VEXTRACTF32X4   $0x01, Z11, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z11, (R13)
+	VEXTRACTF32X4   $0x03, Z11, (R13)(DX*2)
+	VMOVUPS         X9, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z9, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z9, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z9, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z7, (SI)
+	VMOVUPS         Z8, 64(SI)
+	VCMPPD          $0x07, Z13, Z13, K1
+	VMAXPD          Z8, Z13, Z8
+	VMOVUPS         Z3, Z9
+	VPBLENDMQ       Z2, Z9, K1, Z9
+	VADDPD          Z9, Z7, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z9
+	VMOVSD        (R9), X10
+	VMOVHPD       (R9)(DX*1), X10, X10
+	VINSERTF32X4  $0x00, X10, Z9, Z9
+	VMOVSD        (R9)(DX*2), X10
+	VMOVHPD       (R9)(BX*1), X10, X10
+	VINSERTF32X4  $0x01, X10, Z9, Z9
+	VMOVSD        (R12), X10
+	VMOVHPD       (R12)(DX*1), X10, X10
+	VINSERTF32X4  $0x02, X10, Z9, Z9
+	VMOVSD        (R12)(DX*2), X10
+	VMOVHPD       (R12)(BX*1), X10, X10
+	VINSERTF32X4  $0x03, X10, Z9, Z9
+	VCMPPD        $0x07, Z9, Z9, K1
+	VCMPPD        $0x1d, Z6, Z9, K2
+	VPBLENDMQ     Z9, Z6, K2, Z6
+	VMOVUPS       Z3, Z9
+	VPBLENDMQ     Z2, Z9, K1, Z9
+	VADDPD        Z9, Z5, Z5
+	VMOVUPS       (SI), Z9
+	VADDPD        Z5, Z9, Z9
+	VCMPPD        $0x11, Z4, Z9, K1
+	VMOVUPS       64(SI), Z9
+	VMAXPD        Z6, Z9, Z9
+	VPBLENDMQ     Z0, Z9, K1, Z9
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X9, (R8)
+	VMOVHPD       X9, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z9, X10
+	VMOVSD        X10, (R8)(DX*2)
+	VMOVHPD       X10, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z9, X10
+	VMOVSD        X10, (R12)
+	VMOVHPD       X10, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z9, X9
+	VMOVSD        X9, (R12)(DX*2)
+	VMOVHPD       X9, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z7, (SI)
+	VMOVUPS       Z8, 64(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z9
+	VMOVSD        (R10), X10
+	VMOVHPD       (R10)(DX*1), X10, X10
+	VINSERTF32X4  $0x00, X10, Z9, Z9
+	VMOVSD        (R10)(DX*2), X10
+	VMOVHPD       (R10)(BX*1), X10, X10
+	VINSERTF32X4  $0x01, X10, Z9, Z9
+	VMOVSD        (R12), X10
+	VMOVHPD       (R12)(DX*1), X10, X10
+	VINSERTF32X4  $0x02, X10, Z9, Z9
+	VMOVSD        (R12)(DX*2), X10
+	VMOVHPD       (R12)(BX*1), X10, X10
+	VINSERTF32X4  $0x03, X10, Z9, Z9
+	VCMPPD        $0x07, Z9, Z9, K1
+	VMAXPD        Z8, Z9, Z8
+	VMOVUPS       Z3, Z9
+	VPBLENDMQ     Z2, Z9, K1, Z9
+	VADDPD        Z9, Z7, Z7
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z3, Z5
+	VMOVUPS Z1, Z6
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+
+loop18:
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z7
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R12), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z7, Z7
+	VBROADCASTF32X4 -8(R10)(DX*1), Z8
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z8, Z8
+	VPUNPCKLQDQ     Z8, Z7, Z9
+	VPUNPCKHQDQ     Z8, Z7, Z7
+	VCMPPD          $0x07, Z7, Z7, K1
+	VMAXPD          Z6, Z7, Z6
+	VMOVUPS         Z3, Z7
+	VPBLENDMQ       Z2, Z7, K1, Z7
+	VADDPD          Z7, Z5, Z5
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VCMPPD          $0x07, Z9, Z9, K1
+	VMAXPD          Z6, Z9, Z6
+	VMOVUPS         Z3, Z7
+	VPBLENDMQ       Z2, Z7, K1, Z7
+	VADDPD          Z7, Z5, Z5
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z7
+	VMOVSD       (R10), X8
+	VMOVHPD      (R10)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R10)(DX*2), X8
+	VMOVHPD      (R10)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	VCMPPD       $0x07, Z7, Z7, K1
+	VMAXPD       Z6, Z7, Z6
+	VMOVUPS      Z3, Z7
+	VPBLENDMQ    Z2, Z7, K1, Z7
+	VADDPD       Z7, Z5, Z5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9573,7 +12203,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9584,37 +12214,37 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
+	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
 	VMOVUPS Z5, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9622,43 +12252,43 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R12
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R13
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z13
 	VMOVUPS    64(DI), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
@@ -9668,8 +12298,8 @@ loop10:
 	VPBLENDMQ  Z13, Z7, K3, Z7
 	VPBLENDMQ  Z14, Z8, K4, Z8
 	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
+	VPBLENDMQ  Z2, Z13, K1, Z14
+	VPBLENDMQ  Z2, Z13, K2, Z13
 	VADDPD     Z14, Z5, Z5
 	VADDPD     Z13, Z6, Z6
 	VMOVUPS    (DX), Z13
@@ -9703,35 +12333,35 @@ loop10:
 	VMAXPD     Z11, Z13, Z11
 	VMAXPD     Z12, Z14, Z12
 	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
+	VPBLENDMQ  Z2, Z13, K1, Z14
+	VPBLENDMQ  Z2, Z13, K2, Z13
 	VADDPD     Z14, Z9, Z9
 	VADDPD     Z13, Z10, Z10
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R9
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   Z7, 128(DX)
@@ -9743,39 +12373,39 @@ loop12:
 	VMAXPD    Z7, Z9, Z7
 	VMAXPD    Z8, Z10, Z8
 	VMOVUPS   Z3, Z9
-	VPBLENDMQ Z1, Z9, K1, Z10
-	VPBLENDMQ Z1, Z9, K2, Z9
+	VPBLENDMQ Z2, Z9, K1, Z10
+	VPBLENDMQ Z2, Z9, K2, Z9
 	VADDPD    Z10, Z5, Z5
 	VADDPD    Z9, Z6, Z6
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop12
+	JGE       loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9786,7 +12416,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9797,35 +12427,35 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
+	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9833,45 +12463,45 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R12
+	VMOVUPS Z1, Z6
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z3, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R13
+	VMOVUPS Z1, Z8
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
 	VCMPPD     $0x1d, Z6, Z9, K2
 	VPBLENDMQ  Z9, Z6, K2, Z6
 	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
+	VPBLENDMQ  Z2, Z9, K1, Z9
 	VADDPD     Z9, Z5, Z5
 	VMOVUPS    (DX), Z9
 	VADDPD     Z5, Z9, Z9
@@ -9890,63 +12520,63 @@ loop23:
 	VCMPPD     $0x07, Z9, Z9, K1
 	VMAXPD     Z8, Z9, Z8
 	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
+	VPBLENDMQ  Z2, Z9, K1, Z9
 	VADDPD     Z9, Z7, Z7
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R9
+	VMOVUPS Z1, Z6
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   (R8), Z7
 	VCMPPD    $0x07, Z7, Z7, K1
 	VMAXPD    Z6, Z7, Z6
 	VMOVUPS   Z3, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
 	VADDPD    Z7, Z5, Z5
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop25
+	JGE       loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -10146,11 +12776,11 @@ loop15:
 	VCMPPD       $0x03, Y4, Y6, Y7
 	VMAXPD       Y4, Y6, Y6
 	VBLENDVPD    Y7, Y3, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
-	VMOVSD       X7, (R8)(DX*2)
-	VMOVHPD      X7, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y5, (SI)
@@ -10774,16 +13404,363 @@ done49:
 
 // func windowDenseMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseMaxAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowDenseMaxAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table26<>+0(SB), Z0
 	VBROADCASTSD table25<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z1, Z2
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z2, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z0, Z2
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Z2, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z4
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z4, Z4
+	VINSERTF32X4    $0x02, (R12), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z4, Z4
+	VBROADCASTF32X4 (R9)(DX*1), Z5
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z5, Z5
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z5, Z5
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z5, Z5
+	VPUNPCKLQDQ     Z5, Z4, Z6
+	VPUNPCKHQDQ     Z5, Z4, Z4
+	VCMPPD          $0x03, Z6, Z2, K1
+	VMAXPD          Z6, Z2, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	VMOVUPS         (SI), Z5
+	VCMPPD          $0x03, Z2, Z5, K1
+	VMAXPD          Z2, Z5, Z5
+	VPBLENDMQ       Z1, Z5, K1, Z5
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z3, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z6
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R13), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z6, Z6
+	VBROADCASTF32X4 -8(R10)(DX*1), Z7
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z7, Z7
+	VPUNPCKLQDQ     Z7, Z6, Z8
+	VPUNPCKHQDQ     Z7, Z6, Z6
+	VCMPPD          $0x03, Z3, Z6, K1
+	VMAXPD          Z3, Z6, Z3
+	VPBLENDMQ       Z1, Z3, K1, Z3
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VCMPPD          $0x03, Z4, Z2, K1
+	VMAXPD          Z4, Z2, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	VMOVUPS         (SI), Z4
+	VCMPPD          $0x03, Z2, Z4, K1
+	VMAXPD          Z2, Z4, Z4
+	VPBLENDMQ       Z1, Z4, K1, Z4
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z4, Z5, Z6
+	VPUNPCKHQDQ     Z4, Z5, Z4
+	VMOVUPS         X6, (R12)
+	VEXTRACTF32X4   $0x01, Z6, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z6, (R13)
+	VEXTRACTF32X4   $0x03, Z6, (R13)(DX*2)
+	VMOVUPS         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z3, (SI)
+	VCMPPD          $0x03, Z3, Z8, K1
+	VMAXPD          Z3, Z8, Z3
+	VPBLENDMQ       Z1, Z3, K1, Z3
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z4
+	VMOVSD        (R9), X5
+	VMOVHPD       (R9)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R9)(DX*2), X5
+	VMOVHPD       (R9)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VCMPPD        $0x03, Z4, Z2, K1
+	VMAXPD        Z4, Z2, Z2
+	VPBLENDMQ     Z1, Z2, K1, Z2
+	VMOVUPS       (SI), Z4
+	VCMPPD        $0x03, Z2, Z4, K1
+	VMAXPD        Z2, Z4, Z4
+	VPBLENDMQ     Z1, Z4, K1, Z4
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X4, (R8)
+	VMOVHPD       X4, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X5
+	VMOVSD        X5, (R8)(DX*2)
+	VMOVHPD       X5, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X5
+	VMOVSD        X5, (R12)
+	VMOVHPD       X5, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R12)(DX*2)
+	VMOVHPD       X4, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z3, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z4
+	VMOVSD        (R10), X5
+	VMOVHPD       (R10)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R10)(DX*2), X5
+	VMOVHPD       (R10)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VCMPPD        $0x03, Z3, Z4, K1
+	VMAXPD        Z3, Z4, Z3
+	VPBLENDMQ     Z1, Z3, K1, Z3
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS         Z2, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z3
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, -8(R12), Z3, Z3
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z3, Z3
+	VBROADCASTF32X4 -8(R10)(DX*1), Z4
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z3
+	VCMPPD          $0x03, Z2, Z3, K1
+	VMAXPD          Z2, Z3, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z2, (SI)
+	VCMPPD          $0x03, Z2, Z5, K1
+	VMAXPD          Z2, Z5, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z2, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z3
+	VMOVSD       (R10), X4
+	VMOVHPD      (R10)(DX*1), X4, X4
+	VINSERTF32X4 $0x00, X4, Z3, Z3
+	VMOVSD       (R10)(DX*2), X4
+	VMOVHPD      (R10)(BX*1), X4, X4
+	VINSERTF32X4 $0x01, X4, Z3, Z3
+	VMOVSD       (R12), X4
+	VMOVHPD      (R12)(DX*1), X4, X4
+	VINSERTF32X4 $0x02, X4, Z3, Z3
+	VMOVSD       (R12)(DX*2), X4
+	VMOVHPD      (R12)(BX*1), X4, X4
+	VINSERTF32X4 $0x03, X4, Z3, Z3
+	VCMPPD       $0x03, Z2, Z3, K1
+	VMAXPD       Z2, Z3, Z2
+	VPBLENDMQ    Z1, Z2, K1, Z2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10794,7 +13771,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10805,34 +13782,34 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z2, (R8)
 	VMOVUPS Z2, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -10840,24 +13817,24 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
@@ -10867,18 +13844,18 @@ run7:
 	SUBQ    BX, R12
 	VMOVUPS Z2, (R12)
 	VMOVUPS Z3, 64(R12)
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z4
 	VMOVUPS Z0, Z5
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z6
 	VMOVUPS    64(DI), Z7
 	VCMPPD     $0x03, Z6, Z2, K1
@@ -10916,26 +13893,26 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS   Z2, (DX)
 	VMOVUPS   Z3, 64(DX)
 	VMOVUPS   (R8), Z4
@@ -10946,35 +13923,35 @@ loop12:
 	VMAXPD    Z3, Z5, Z3
 	VPBLENDMQ Z1, Z2, K1, Z2
 	VPBLENDMQ Z1, Z3, K2, Z3
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop12
+	JGE       loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10985,7 +13962,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -10996,33 +13973,33 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z2, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -11030,24 +14007,24 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z2
 	MOVQ    Tile_Length+0(AX), R12
@@ -11055,18 +14032,18 @@ run20:
 	ADDQ    DX, R12
 	SUBQ    BX, R12
 	VMOVUPS Z2, (R12)
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z3
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 	PCALIGN $0x40
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z4
 	VCMPPD     $0x03, Z4, Z2, K1
 	VMAXPD     Z4, Z2, Z2
@@ -11088,54 +14065,54 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS   Z2, (DX)
 	VMOVUPS   (R8), Z3
 	VCMPPD    $0x03, Z2, Z3, K1
 	VMAXPD    Z2, Z3, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop25
+	JGE       loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -11346,11 +14323,11 @@ loop15:
 	VMOVUPS      32(SI), Y6
 	VMINPD       Y2, Y6, Y6
 	VBLENDVPD    Y5, table12<>+0(SB), Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
-	VMOVSD       X6, (R8)(DX*2)
-	VMOVHPD      X6, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y5, X5
+	VMOVSD       X5, (R8)(DX*2)
+	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y3, (SI)
@@ -12016,18 +14993,397 @@ done49:
 
 // func windowMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowMinAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowMinAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table3<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z1
+	VBROADCASTSD table30<>+0(SB), Z2
 	VBROADCASTSD table2<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000080, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z3, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	ADDQ    $0x00000080, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z3, Z5
+	VMOVUPS Z1, Z6
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z3, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z9
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z9, Z9
+	VINSERTF32X4    $0x02, (R12), Z9, Z9
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z9, Z9
+	VBROADCASTF32X4 (R9)(DX*1), Z10
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z10, Z10
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z10, Z10
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z10, Z10
+	VPUNPCKLQDQ     Z10, Z9, Z11
+	VPUNPCKHQDQ     Z10, Z9, Z9
+	VCMPPD          $0x07, Z11, Z11, K1
+	VCMPPD          $0x1d, Z11, Z6, K2
+	VPBLENDMQ       Z11, Z6, K2, Z6
+	VMOVUPS         Z3, Z10
+	VPBLENDMQ       Z2, Z10, K1, Z10
+	VADDPD          Z10, Z5, Z5
+	VMOVUPS         (SI), Z10
+	VADDPD          Z5, Z10, Z10
+	VCMPPD          $0x11, Z4, Z10, K1
+	VMOVUPS         64(SI), Z10
+	VMINPD          Z6, Z10, Z10
+	VPBLENDMQ       Z0, Z10, K1, Z10
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z7, (SI)
+	VMOVUPS         Z8, 64(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z11
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R13), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z11, Z11
+	VBROADCASTF32X4 -8(R10)(DX*1), Z12
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z11, Z13
+	VPUNPCKHQDQ     Z12, Z11, Z11
+	VCMPPD          $0x07, Z11, Z11, K1
+	VMINPD          Z8, Z11, Z8
+	VMOVUPS         Z3, Z11
+	VPBLENDMQ       Z2, Z11, K1, Z11
+	VADDPD          Z11, Z7, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VCMPPD          $0x07, Z9, Z9, K1
+	VCMPPD          $0x1d, Z9, Z6, K2
+	VPBLENDMQ       Z9, Z6, K2, Z6
+	VMOVUPS         Z3, Z9
+	VPBLENDMQ       Z2, Z9, K1, Z9
+	VADDPD          Z9, Z5, Z5
+	VMOVUPS         (SI), Z9
+	VADDPD          Z5, Z9, Z9
+	VCMPPD          $0x11, Z4, Z9, K1
+	VMOVUPS         64(SI), Z9
+	VMINPD          Z6, Z9, Z9
+	VPBLENDMQ       Z0, Z9, K1, Z9
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z9, Z10, Z11
+	VPUNPCKHQDQ     Z9, Z10, Z9
+	VMOVUPS         X11, (R12)
+	VEXTRACTF32X4   $0x01, Z11, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z11, (R13)
+	VEXTRACTF32X4   $0x03, Z11, (R13)(DX*2)
+	VMOVUPS         X9, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z9, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z9, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z9, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z7, (SI)
+	VMOVUPS         Z8, 64(SI)
+	VCMPPD          $0x07, Z13, Z13, K1
+	VMINPD          Z8, Z13, Z8
+	VMOVUPS         Z3, Z9
+	VPBLENDMQ       Z2, Z9, K1, Z9
+	VADDPD          Z9, Z7, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z9
+	VMOVSD        (R9), X10
+	VMOVHPD       (R9)(DX*1), X10, X10
+	VINSERTF32X4  $0x00, X10, Z9, Z9
+	VMOVSD        (R9)(DX*2), X10
+	VMOVHPD       (R9)(BX*1), X10, X10
+	VINSERTF32X4  $0x01, X10, Z9, Z9
+	VMOVSD        (R12), X10
+	VMOVHPD       (R12)(DX*1), X10, X10
+	VINSERTF32X4  $0x02, X10, Z9, Z9
+	VMOVSD        (R12)(DX*2), X10
+	VMOVHPD       (R12)(BX*1), X10, X10
+	VINSERTF32X4  $0x03, X10, Z9, Z9
+	VCMPPD        $0x07, Z9, Z9, K1
+	VCMPPD        $0x1d, Z9, Z6, K2
+	VPBLENDMQ     Z9, Z6, K2, Z6
+	VMOVUPS       Z3, Z9
+	VPBLENDMQ     Z2, Z9, K1, Z9
+	VADDPD        Z9, Z5, Z5
+	VMOVUPS       (SI), Z9
+	VADDPD        Z5, Z9, Z9
+	VCMPPD        $0x11, Z4, Z9, K1
+	VMOVUPS       64(SI), Z9
+	VMINPD        Z6, Z9, Z9
+	VPBLENDMQ     Z0, Z9, K1, Z9
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X9, (R8)
+	VMOVHPD       X9, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z9, X10
+	VMOVSD        X10, (R8)(DX*2)
+	VMOVHPD       X10, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z9, X10
+	VMOVSD        X10, (R12)
+	VMOVHPD       X10, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z9, X9
+	VMOVSD        X9, (R12)(DX*2)
+	VMOVHPD       X9, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z7, (SI)
+	VMOVUPS       Z8, 64(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z9
+	VMOVSD        (R10), X10
+	VMOVHPD       (R10)(DX*1), X10, X10
+	VINSERTF32X4  $0x00, X10, Z9, Z9
+	VMOVSD        (R10)(DX*2), X10
+	VMOVHPD       (R10)(BX*1), X10, X10
+	VINSERTF32X4  $0x01, X10, Z9, Z9
+	VMOVSD        (R12), X10
+	VMOVHPD       (R12)(DX*1), X10, X10
+	VINSERTF32X4  $0x02, X10, Z9, Z9
+	VMOVSD        (R12)(DX*2), X10
+	VMOVHPD       (R12)(BX*1), X10, X10
+	VINSERTF32X4  $0x03, X10, Z9, Z9
+	VCMPPD        $0x07, Z9, Z9, K1
+	VMINPD        Z8, Z9, Z8
+	VMOVUPS       Z3, Z9
+	VPBLENDMQ     Z2, Z9, K1, Z9
+	VADDPD        Z9, Z7, Z7
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z3, Z5
+	VMOVUPS Z1, Z6
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+
+loop18:
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z7
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R12), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z7, Z7
+	VBROADCASTF32X4 -8(R10)(DX*1), Z8
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z8, Z8
+	VPUNPCKLQDQ     Z8, Z7, Z9
+	VPUNPCKHQDQ     Z8, Z7, Z7
+	VCMPPD          $0x07, Z7, Z7, K1
+	VMINPD          Z6, Z7, Z6
+	VMOVUPS         Z3, Z7
+	VPBLENDMQ       Z2, Z7, K1, Z7
+	VADDPD          Z7, Z5, Z5
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VCMPPD          $0x07, Z9, Z9, K1
+	VMINPD          Z6, Z9, Z6
+	VMOVUPS         Z3, Z7
+	VPBLENDMQ       Z2, Z7, K1, Z7
+	VADDPD          Z7, Z5, Z5
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z7
+	VMOVSD       (R10), X8
+	VMOVHPD      (R10)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R10)(DX*2), X8
+	VMOVHPD      (R10)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	VCMPPD       $0x07, Z7, Z7, K1
+	VMINPD       Z6, Z7, Z6
+	VMOVUPS      Z3, Z7
+	VPBLENDMQ    Z2, Z7, K1, Z7
+	VADDPD       Z7, Z5, Z5
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12038,7 +15394,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12049,37 +15405,37 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
+	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
 	VMOVUPS Z5, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -12087,43 +15443,43 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R12
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z3, Z9
 	VMOVUPS Z3, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z2, Z12
-	MOVQ    32(SP), R13
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z13
 	VMOVUPS    64(DI), Z14
 	VCMPPD     $0x07, Z13, Z13, K1
@@ -12133,8 +15489,8 @@ loop10:
 	VPBLENDMQ  Z13, Z7, K3, Z7
 	VPBLENDMQ  Z14, Z8, K4, Z8
 	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
+	VPBLENDMQ  Z2, Z13, K1, Z14
+	VPBLENDMQ  Z2, Z13, K2, Z13
 	VADDPD     Z14, Z5, Z5
 	VADDPD     Z13, Z6, Z6
 	VMOVUPS    (DX), Z13
@@ -12168,35 +15524,35 @@ loop10:
 	VMINPD     Z11, Z13, Z11
 	VMINPD     Z12, Z14, Z12
 	VMOVUPS    Z3, Z13
-	VPBLENDMQ  Z1, Z13, K1, Z14
-	VPBLENDMQ  Z1, Z13, K2, Z13
+	VPBLENDMQ  Z2, Z13, K1, Z14
+	VPBLENDMQ  Z2, Z13, K2, Z13
 	VADDPD     Z14, Z9, Z9
 	VADDPD     Z13, Z10, Z10
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
-	VMOVUPS Z2, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    32(SP), R9
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   Z7, 128(DX)
@@ -12208,39 +15564,39 @@ loop12:
 	VMINPD    Z7, Z9, Z7
 	VMINPD    Z8, Z10, Z8
 	VMOVUPS   Z3, Z9
-	VPBLENDMQ Z1, Z9, K1, Z10
-	VPBLENDMQ Z1, Z9, K2, Z9
+	VPBLENDMQ Z2, Z9, K1, Z10
+	VPBLENDMQ Z2, Z9, K2, Z9
 	VADDPD    Z10, Z5, Z5
 	VADDPD    Z9, Z6, Z6
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop12
+	JGE       loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12251,7 +15607,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -12262,35 +15618,35 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z3, Z4
-	VMOVUPS Z2, Z5
+	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z4, (R8)
 	VMOVUPS Z5, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -12298,45 +15654,45 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z4
 	VPBROADCASTQ Tile_Params+16(AX), Z5
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R12
+	VMOVUPS Z1, Z6
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z3, Z7
-	VMOVUPS Z2, Z8
-	MOVQ    72(SP), R13
+	VMOVUPS Z1, Z8
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z9
 	VCMPPD     $0x07, Z9, Z9, K1
 	VCMPPD     $0x1d, Z9, Z6, K2
 	VPBLENDMQ  Z9, Z6, K2, Z6
 	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
+	VPBLENDMQ  Z2, Z9, K1, Z9
 	VADDPD     Z9, Z5, Z5
 	VMOVUPS    (DX), Z9
 	VADDPD     Z5, Z9, Z9
@@ -12355,63 +15711,63 @@ loop23:
 	VCMPPD     $0x07, Z9, Z9, K1
 	VMINPD     Z8, Z9, Z8
 	VMOVUPS    Z3, Z9
-	VPBLENDMQ  Z1, Z9, K1, Z9
+	VPBLENDMQ  Z2, Z9, K1, Z9
 	VADDPD     Z9, Z7, Z7
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z3, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    72(SP), R9
+	VMOVUPS Z1, Z6
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS   Z5, (DX)
 	VMOVUPS   Z6, 64(DX)
 	VMOVUPS   (R8), Z7
 	VCMPPD    $0x07, Z7, Z7, K1
 	VMINPD    Z6, Z7, Z6
 	VMOVUPS   Z3, Z7
-	VPBLENDMQ Z1, Z7, K1, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
 	VADDPD    Z7, Z5, Z5
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop25
+	JGE       loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -12611,11 +15967,11 @@ loop15:
 	VCMPPD       $0x03, Y4, Y6, Y7
 	VMINPD       Y4, Y6, Y6
 	VBLENDVPD    Y7, Y3, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
-	VMOVSD       X7, (R8)(DX*2)
-	VMOVHPD      X7, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y5, (SI)
@@ -13239,16 +16595,363 @@ done49:
 
 // func windowDenseMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseMinAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowDenseMinAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table3<>+0(SB), Z0
 	VBROADCASTSD table25<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z1, Z2
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z2, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z0, Z2
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Z2, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z4
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z4, Z4
+	VINSERTF32X4    $0x02, (R12), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z4, Z4
+	VBROADCASTF32X4 (R9)(DX*1), Z5
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z5, Z5
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z5, Z5
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z5, Z5
+	VPUNPCKLQDQ     Z5, Z4, Z6
+	VPUNPCKHQDQ     Z5, Z4, Z4
+	VCMPPD          $0x03, Z6, Z2, K1
+	VMINPD          Z6, Z2, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	VMOVUPS         (SI), Z5
+	VCMPPD          $0x03, Z2, Z5, K1
+	VMINPD          Z2, Z5, Z5
+	VPBLENDMQ       Z1, Z5, K1, Z5
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z3, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z6
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R13), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z6, Z6
+	VBROADCASTF32X4 -8(R10)(DX*1), Z7
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z7, Z7
+	VPUNPCKLQDQ     Z7, Z6, Z8
+	VPUNPCKHQDQ     Z7, Z6, Z6
+	VCMPPD          $0x03, Z3, Z6, K1
+	VMINPD          Z3, Z6, Z3
+	VPBLENDMQ       Z1, Z3, K1, Z3
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VCMPPD          $0x03, Z4, Z2, K1
+	VMINPD          Z4, Z2, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	VMOVUPS         (SI), Z4
+	VCMPPD          $0x03, Z2, Z4, K1
+	VMINPD          Z2, Z4, Z4
+	VPBLENDMQ       Z1, Z4, K1, Z4
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z4, Z5, Z6
+	VPUNPCKHQDQ     Z4, Z5, Z4
+	VMOVUPS         X6, (R12)
+	VEXTRACTF32X4   $0x01, Z6, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z6, (R13)
+	VEXTRACTF32X4   $0x03, Z6, (R13)(DX*2)
+	VMOVUPS         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z3, (SI)
+	VCMPPD          $0x03, Z3, Z8, K1
+	VMINPD          Z3, Z8, Z3
+	VPBLENDMQ       Z1, Z3, K1, Z3
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z4
+	VMOVSD        (R9), X5
+	VMOVHPD       (R9)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R9)(DX*2), X5
+	VMOVHPD       (R9)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VCMPPD        $0x03, Z4, Z2, K1
+	VMINPD        Z4, Z2, Z2
+	VPBLENDMQ     Z1, Z2, K1, Z2
+	VMOVUPS       (SI), Z4
+	VCMPPD        $0x03, Z2, Z4, K1
+	VMINPD        Z2, Z4, Z4
+	VPBLENDMQ     Z1, Z4, K1, Z4
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X4, (R8)
+	VMOVHPD       X4, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X5
+	VMOVSD        X5, (R8)(DX*2)
+	VMOVHPD       X5, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X5
+	VMOVSD        X5, (R12)
+	VMOVHPD       X5, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R12)(DX*2)
+	VMOVHPD       X4, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z3, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z4
+	VMOVSD        (R10), X5
+	VMOVHPD       (R10)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R10)(DX*2), X5
+	VMOVHPD       (R10)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VCMPPD        $0x03, Z3, Z4, K1
+	VMINPD        Z3, Z4, Z3
+	VPBLENDMQ     Z1, Z3, K1, Z3
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z0, Z2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS         Z2, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z3
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, -8(R12), Z3, Z3
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z3, Z3
+	VBROADCASTF32X4 -8(R10)(DX*1), Z4
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z3
+	VCMPPD          $0x03, Z2, Z3, K1
+	VMINPD          Z2, Z3, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z2, (SI)
+	VCMPPD          $0x03, Z2, Z5, K1
+	VMINPD          Z2, Z5, Z2
+	VPBLENDMQ       Z1, Z2, K1, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z2, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z3
+	VMOVSD       (R10), X4
+	VMOVHPD      (R10)(DX*1), X4, X4
+	VINSERTF32X4 $0x00, X4, Z3, Z3
+	VMOVSD       (R10)(DX*2), X4
+	VMOVHPD      (R10)(BX*1), X4, X4
+	VINSERTF32X4 $0x01, X4, Z3, Z3
+	VMOVSD       (R12), X4
+	VMOVHPD      (R12)(DX*1), X4, X4
+	VINSERTF32X4 $0x02, X4, Z3, Z3
+	VMOVSD       (R12)(DX*2), X4
+	VMOVHPD      (R12)(BX*1), X4, X4
+	VINSERTF32X4 $0x03, X4, Z3, Z3
+	VCMPPD       $0x03, Z2, Z3, K1
+	VMINPD       Z2, Z3, Z2
+	VPBLENDMQ    Z1, Z2, K1, Z2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -13259,7 +16962,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -13270,34 +16973,34 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z2, (R8)
 	VMOVUPS Z2, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -13305,24 +17008,24 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
@@ -13332,18 +17035,18 @@ run7:
 	SUBQ    BX, R12
 	VMOVUPS Z2, (R12)
 	VMOVUPS Z3, 64(R12)
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z4
 	VMOVUPS Z0, Z5
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z6
 	VMOVUPS    64(DI), Z7
 	VCMPPD     $0x03, Z6, Z2, K1
@@ -13381,26 +17084,26 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS   Z2, (DX)
 	VMOVUPS   Z3, 64(DX)
 	VMOVUPS   (R8), Z4
@@ -13411,35 +17114,35 @@ loop12:
 	VMINPD    Z3, Z5, Z3
 	VPBLENDMQ Z1, Z2, K1, Z2
 	VPBLENDMQ Z1, Z3, K2, Z3
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop12
+	JGE       loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -13450,7 +17153,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -13461,33 +17164,33 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z2, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -13495,24 +17198,24 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z0, Z2
 	MOVQ    Tile_Length+0(AX), R12
@@ -13520,18 +17223,18 @@ run20:
 	ADDQ    DX, R12
 	SUBQ    BX, R12
 	VMOVUPS Z2, (R12)
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z0, Z3
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 	PCALIGN $0x40
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z4
 	VCMPPD     $0x03, Z4, Z2, K1
 	VMINPD     Z4, Z2, Z2
@@ -13553,54 +17256,54 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z0, Z2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS   Z2, (DX)
 	VMOVUPS   (R8), Z3
 	VCMPPD    $0x03, Z2, Z3, K1
 	VMINPD    Z2, Z3, Z2
 	VPBLENDMQ Z1, Z2, K1, Z2
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop25
+	JGE       loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -13817,11 +17520,11 @@ loop15:
 	VCMPPD       $0x11, Y1, Y6, Y6
 	VORPS        Y8, Y6, Y6
 	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
-	VMOVSD       X7, (R8)(DX*2)
-	VMOVHPD      X7, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y4, (SI)
@@ -14503,17 +18206,413 @@ done49:
 
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowSumAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowSumAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table30<>+0(SB), Z1
 	VBROADCASTSD table2<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000080, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z3, (R10)
+	VMOVUPS Z4, 64(R10)
+	ADDQ    $0x00000080, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z8
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z8, Z8
+	VINSERTF32X4    $0x02, (R12), Z8, Z8
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z8, Z8
+	VBROADCASTF32X4 (R9)(DX*1), Z9
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z9, Z9
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z9, Z9
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z9, Z9
+	VPUNPCKLQDQ     Z9, Z8, Z10
+	VPUNPCKHQDQ     Z9, Z8, Z8
+	VCMPPD          $0x07, Z10, Z10, K1
+	VMOVUPS         Z2, Z9
+	VPBLENDMQ       Z10, Z9, K1, Z9
+	VADDPD          Z9, Z5, Z5
+	VMOVUPS         Z2, Z9
+	VPBLENDMQ       Z1, Z9, K1, Z9
+	VADDPD          Z9, Z4, Z4
+	VMOVUPS         (SI), Z9
+	VADDPD          Z4, Z9, Z9
+	VADDPD          64(SI), Z5, Z10
+	VCMPPD          $0x03, Z10, Z10, K1
+	VCMPPD          $0x11, Z3, Z9, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z0, Z10, K1, Z9
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z10
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z10, Z10
+	VINSERTF32X4    $0x02, -8(R13), Z10, Z10
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z10, Z10
+	VBROADCASTF32X4 -8(R10)(DX*1), Z11
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z11, Z11
+	VPUNPCKLQDQ     Z11, Z10, Z12
+	VPUNPCKHQDQ     Z11, Z10, Z10
+	VCMPPD          $0x07, Z10, Z10, K1
+	VMOVUPS         Z2, Z11
+	VPBLENDMQ       Z10, Z11, K1, Z10
+	VADDPD          Z10, Z7, Z7
+	VMOVUPS         Z2, Z10
+	VPBLENDMQ       Z1, Z10, K1, Z10
+	VADDPD          Z10, Z6, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VCMPPD          $0x07, Z8, Z8, K1
+	VMOVUPS         Z2, Z10
+	VPBLENDMQ       Z8, Z10, K1, Z8
+	VADDPD          Z8, Z5, Z5
+	VMOVUPS         Z2, Z8
+	VPBLENDMQ       Z1, Z8, K1, Z8
+	VADDPD          Z8, Z4, Z4
+	VMOVUPS         (SI), Z8
+	VADDPD          Z4, Z8, Z8
+	VADDPD          64(SI), Z5, Z10
+	VCMPPD          $0x03, Z10, Z10, K1
+	VCMPPD          $0x11, Z3, Z8, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z0, Z10, K1, Z8
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z8, Z9, Z10
+	VPUNPCKHQDQ     Z8, Z9, Z8
+	VMOVUPS         X10, (R12)
+	VEXTRACTF32X4   $0x01, Z10, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z10, (R13)
+	VEXTRACTF32X4   $0x03, Z10, (R13)(DX*2)
+	VMOVUPS         X8, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z8, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z8, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z8, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VCMPPD          $0x07, Z12, Z12, K1
+	VMOVUPS         Z2, Z8
+	VPBLENDMQ       Z12, Z8, K1, Z8
+	VADDPD          Z8, Z7, Z7
+	VMOVUPS         Z2, Z8
+	VPBLENDMQ       Z1, Z8, K1, Z8
+	VADDPD          Z8, Z6, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z8
+	VMOVSD        (R9), X9
+	VMOVHPD       (R9)(DX*1), X9, X9
+	VINSERTF32X4  $0x00, X9, Z8, Z8
+	VMOVSD        (R9)(DX*2), X9
+	VMOVHPD       (R9)(BX*1), X9, X9
+	VINSERTF32X4  $0x01, X9, Z8, Z8
+	VMOVSD        (R12), X9
+	VMOVHPD       (R12)(DX*1), X9, X9
+	VINSERTF32X4  $0x02, X9, Z8, Z8
+	VMOVSD        (R12)(DX*2), X9
+	VMOVHPD       (R12)(BX*1), X9, X9
+	VINSERTF32X4  $0x03, X9, Z8, Z8
+	VCMPPD        $0x07, Z8, Z8, K1
+	VMOVUPS       Z2, Z9
+	VPBLENDMQ     Z8, Z9, K1, Z8
+	VADDPD        Z8, Z5, Z5
+	VMOVUPS       Z2, Z8
+	VPBLENDMQ     Z1, Z8, K1, Z8
+	VADDPD        Z8, Z4, Z4
+	VMOVUPS       (SI), Z8
+	VADDPD        Z4, Z8, Z8
+	VADDPD        64(SI), Z5, Z9
+	VCMPPD        $0x03, Z9, Z9, K1
+	VCMPPD        $0x11, Z3, Z8, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z9, K1, Z8
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X8, (R8)
+	VMOVHPD       X8, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z8, X9
+	VMOVSD        X9, (R8)(DX*2)
+	VMOVHPD       X9, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z8, X9
+	VMOVSD        X9, (R12)
+	VMOVHPD       X9, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z8, X8
+	VMOVSD        X8, (R12)(DX*2)
+	VMOVHPD       X8, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z6, (SI)
+	VMOVUPS       Z7, 64(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z8
+	VMOVSD        (R10), X9
+	VMOVHPD       (R10)(DX*1), X9, X9
+	VINSERTF32X4  $0x00, X9, Z8, Z8
+	VMOVSD        (R10)(DX*2), X9
+	VMOVHPD       (R10)(BX*1), X9, X9
+	VINSERTF32X4  $0x01, X9, Z8, Z8
+	VMOVSD        (R12), X9
+	VMOVHPD       (R12)(DX*1), X9, X9
+	VINSERTF32X4  $0x02, X9, Z8, Z8
+	VMOVSD        (R12)(DX*2), X9
+	VMOVHPD       (R12)(BX*1), X9, X9
+	VINSERTF32X4  $0x03, X9, Z8, Z8
+	VCMPPD        $0x07, Z8, Z8, K1
+	VMOVUPS       Z2, Z9
+	VPBLENDMQ     Z8, Z9, K1, Z8
+	VADDPD        Z8, Z7, Z7
+	VMOVUPS       Z2, Z8
+	VPBLENDMQ     Z1, Z8, K1, Z8
+	VADDPD        Z8, Z6, Z6
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+
+loop18:
+	VMOVUPS         Z4, (SI)
+	VMOVUPS         Z5, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z6
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R12), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z6, Z6
+	VBROADCASTF32X4 -8(R10)(DX*1), Z7
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z7, Z7
+	VPUNPCKLQDQ     Z7, Z6, Z8
+	VPUNPCKHQDQ     Z7, Z6, Z6
+	VCMPPD          $0x07, Z6, Z6, K1
+	VMOVUPS         Z2, Z7
+	VPBLENDMQ       Z6, Z7, K1, Z6
+	VADDPD          Z6, Z5, Z5
+	VMOVUPS         Z2, Z6
+	VPBLENDMQ       Z1, Z6, K1, Z6
+	VADDPD          Z6, Z4, Z4
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z4, (SI)
+	VMOVUPS         Z5, 64(SI)
+	VCMPPD          $0x07, Z8, Z8, K1
+	VMOVUPS         Z2, Z6
+	VPBLENDMQ       Z8, Z6, K1, Z6
+	VADDPD          Z6, Z5, Z5
+	VMOVUPS         Z2, Z6
+	VPBLENDMQ       Z1, Z6, K1, Z6
+	VADDPD          Z6, Z4, Z4
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ $+1, R11
+	JLT  done21
+
+loop20:
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z6
+	VMOVSD       (R10), X7
+	VMOVHPD      (R10)(DX*1), X7, X7
+	VINSERTF32X4 $0x00, X7, Z6, Z6
+	VMOVSD       (R10)(DX*2), X7
+	VMOVHPD      (R10)(BX*1), X7, X7
+	VINSERTF32X4 $0x01, X7, Z6, Z6
+	VMOVSD       (R12), X7
+	VMOVHPD      (R12)(DX*1), X7, X7
+	VINSERTF32X4 $0x02, X7, Z6, Z6
+	VMOVSD       (R12)(DX*2), X7
+	VMOVHPD      (R12)(BX*1), X7, X7
+	VINSERTF32X4 $0x03, X7, Z6, Z6
+	VCMPPD       $0x07, Z6, Z6, K1
+	VMOVUPS      Z2, Z7
+	VPBLENDMQ    Z6, Z7, K1, Z6
+	VADDPD       Z6, Z5, Z5
+	VMOVUPS      Z2, Z6
+	VPBLENDMQ    Z1, Z6, K1, Z6
+	VADDPD       Z6, Z4, Z4
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14524,7 +18623,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14535,37 +18634,37 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z3, 64(R8)
 	VMOVUPS Z4, 128(R8)
 	VMOVUPS Z4, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -14573,30 +18672,30 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
@@ -14605,11 +18704,11 @@ run7:
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z12
 	VMOVUPS    64(DI), Z13
 	VCMPPD     $0x07, Z12, Z12, K1
@@ -14667,28 +18766,28 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS   Z4, (DX)
 	VMOVUPS   Z5, 64(DX)
 	VMOVUPS   Z6, 128(DX)
@@ -14707,35 +18806,35 @@ loop12:
 	VPBLENDMQ Z1, Z8, K2, Z8
 	VADDPD    Z9, Z4, Z4
 	VADDPD    Z8, Z5, Z5
-	SUBQ      8(SP), R8
+	SUBQ      64(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop12
+	JGE       loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14746,7 +18845,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14757,35 +18856,35 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
 	VMOVUPS Z2, Z4
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -14793,39 +18892,39 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z8
 	VCMPPD     $0x07, Z8, Z8, K1
 	VMOVUPS    Z2, Z9
@@ -14859,26 +18958,26 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS   Z4, (DX)
 	VMOVUPS   Z5, 64(DX)
 	VMOVUPS   (R8), Z6
@@ -14889,30 +18988,30 @@ loop25:
 	VMOVUPS   Z2, Z6
 	VPBLENDMQ Z1, Z6, K1, Z6
 	VADDPD    Z6, Z4, Z4
-	SUBQ      48(SP), R8
+	SUBQ      104(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop25
+	JGE       loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -15099,11 +19198,11 @@ loop15:
 	VADDPD       (SI), Y4, Y6
 	VCMPPD       $0x03, Y6, Y6, Y7
 	VBLENDVPD    Y7, Y2, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
-	VMOVSD       X7, (R8)(DX*2)
-	VMOVHPD      X7, (R8)(BX*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R8)(DX*2)
+	VMOVHPD      X6, (R8)(BX*1)
 	ADDQ         (SP), R8
 	ADDQ         16(SP), R9
 	VMOVUPS      Y5, (SI)
@@ -15692,16 +19791,342 @@ done49:
 
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $80-40
+TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table2<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000040, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z0, Z2
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z2, (R10)
+	ADDQ    $0x00000040, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z2
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 40(SP)
+
+run8:
+	MOVQ    40(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 48(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z1, Z2
+	MOVQ    Tile_Length+0(AX), R10
+	IMULQ   DI, R10
+	ADDQ    SI, R10
+	SUBQ    DI, R10
+	VMOVUPS Z2, (R10)
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z1, Z3
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z4
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z4, Z4
+	VINSERTF32X4    $0x02, (R12), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z4, Z4
+	VBROADCASTF32X4 (R9)(DX*1), Z5
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z5, Z5
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z5, Z5
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z5, Z5
+	VPUNPCKLQDQ     Z5, Z4, Z6
+	VPUNPCKHQDQ     Z5, Z4, Z4
+	VADDPD          Z6, Z2, Z2
+	VADDPD          (SI), Z2, Z5
+	VCMPPD          $0x03, Z5, Z5, K1
+	VPBLENDMQ       Z0, Z5, K1, Z5
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z3, (SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z6
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z6, Z6
+	VINSERTF32X4    $0x02, -8(R13), Z6, Z6
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z6, Z6
+	VBROADCASTF32X4 -8(R10)(DX*1), Z7
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z7, Z7
+	VPUNPCKLQDQ     Z7, Z6, Z8
+	VPUNPCKHQDQ     Z7, Z6, Z6
+	VADDPD          Z6, Z3, Z3
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VADDPD          Z4, Z2, Z2
+	VADDPD          (SI), Z2, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z4, Z5, Z6
+	VPUNPCKHQDQ     Z4, Z5, Z4
+	VMOVUPS         X6, (R12)
+	VEXTRACTF32X4   $0x01, Z6, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z6, (R13)
+	VEXTRACTF32X4   $0x03, Z6, (R13)(DX*2)
+	VMOVUPS         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, (R13)(BX*1)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z3, (SI)
+	VADDPD          Z8, Z3, Z3
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z4
+	VMOVSD        (R9), X5
+	VMOVHPD       (R9)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R9)(DX*2), X5
+	VMOVHPD       (R9)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VADDPD        Z4, Z2, Z2
+	VADDPD        (SI), Z2, Z4
+	VCMPPD        $0x03, Z4, Z4, K1
+	VPBLENDMQ     Z0, Z4, K1, Z4
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X4, (R8)
+	VMOVHPD       X4, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X5
+	VMOVSD        X5, (R8)(DX*2)
+	VMOVHPD       X5, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X5
+	VMOVSD        X5, (R12)
+	VMOVHPD       X5, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R12)(DX*2)
+	VMOVHPD       X4, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z3, (SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z4
+	VMOVSD        (R10), X5
+	VMOVHPD       (R10)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R10)(DX*2), X5
+	VMOVHPD       (R10)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VADDPD        Z4, Z3, Z3
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    48(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z1, Z2
+	MOVQ    48(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS         Z2, (SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z3
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, -8(R12), Z3, Z3
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z3, Z3
+	VBROADCASTF32X4 -8(R10)(DX*1), Z4
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z3
+	VADDPD          Z3, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z2, (SI)
+	VADDPD          Z5, Z2, Z2
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ    $+1, R11
+	JLT     done21
+	PCALIGN $0x40
+
+loop20:
+	VMOVUPS      Z2, (SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z3
+	VMOVSD       (R10), X4
+	VMOVHPD      (R10)(DX*1), X4, X4
+	VINSERTF32X4 $0x00, X4, Z3, Z3
+	VMOVSD       (R10)(DX*2), X4
+	VMOVHPD      (R10)(BX*1), X4, X4
+	VINSERTF32X4 $0x01, X4, Z3, Z3
+	VMOVSD       (R12), X4
+	VMOVHPD      (R12)(DX*1), X4, X4
+	VINSERTF32X4 $0x02, X4, Z3, Z3
+	VMOVSD       (R12)(DX*2), X4
+	VMOVHPD      (R12)(BX*1), X4, X4
+	VINSERTF32X4 $0x03, X4, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  48(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 48(SP), R10
+	SUBQ R10, 40(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done23
+
+loop22:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -15712,7 +20137,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 56(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -15723,34 +20148,34 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000080, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 72(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip24
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z2
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done26
 	PCALIGN $0x40
 
-loop4:
+loop25:
 	VMOVUPS Z2, (R8)
 	VMOVUPS Z2, 64(R8)
 	ADDQ    $0x00000080, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop25
 
-done5:
+done26:
 	ADDQ $+1, R9
 
-skip3:
+skip24:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip27
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -15758,24 +20183,24 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip27:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 24(SP)
+	MOVQ         R8, 80(SP)
 
-run7:
-	MOVQ    24(SP), R8
+run28:
+	MOVQ    80(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 32(SP)
+	MOVQ    R8, 88(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
-	MOVQ    8(SP), R8
+	JNE     skip30
+	MOVQ    64(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -15785,18 +20210,18 @@ run7:
 	SUBQ    BX, R12
 	VMOVUPS Z2, (R12)
 	VMOVUPS Z3, 64(R12)
-	MOVQ    32(SP), R12
+	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
-	MOVQ    32(SP), R13
+	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done32
 
-loop10:
+loop31:
 	VMOVUPS    (DI), Z6
 	VMOVUPS    64(DI), Z7
 	VADDPD     Z6, Z2, Z2
@@ -15824,61 +20249,61 @@ loop10:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop10
+	JGE        loop31
 
-done11:
+done32:
 	ADDQ $+1, R13
-	JMP  join8
+	JMP  join29
 
-skip9:
-	MOVQ    32(SP), R8
-	IMULQ   8(SP), R8
+skip30:
+	MOVQ    88(SP), R8
+	IMULQ   64(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    32(SP), R9
+	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done34
 	PCALIGN $0x40
 
-loop12:
+loop33:
 	VMOVUPS Z2, (DX)
 	VMOVUPS Z3, 64(DX)
 	VMOVUPS (R8), Z4
 	VMOVUPS 64(R8), Z5
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z5, Z3, Z3
-	SUBQ    8(SP), R8
+	SUBQ    64(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop12
+	JGE     loop33
 
-done13:
+done34:
 	ADDQ  $+1, R9
-	MOVQ  32(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  88(SP), R8
+	IMULQ 64(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join29:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 32(SP), R8
-	SUBQ R8, 24(SP)
-	JGT  run7
+	MOVQ 88(SP), R8
+	SUBQ R8, 80(SP)
+	JGT  run28
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop22
 
-done2:
+done23:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done15
+	JGT  done36
 
-loop14:
+loop35:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -15889,7 +20314,7 @@ loop14:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 40(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -15900,33 +20325,33 @@ loop14:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 104(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000040, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 112(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip16
+	JEQ     skip37
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z0, Z2
 	SUBQ    $+1, R9
-	JLT     done18
+	JLT     done39
 	PCALIGN $0x40
 
-loop17:
+loop38:
 	VMOVUPS Z2, (R8)
 	ADDQ    $0x00000040, R8
 	SUBQ    $+1, R9
-	JGE     loop17
+	JGE     loop38
 
-done18:
+done39:
 	ADDQ $+1, R9
 
-skip16:
+skip37:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip19
+	JEQ   skip40
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -15934,24 +20359,24 @@ skip16:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip19:
+skip40:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 64(SP)
+	MOVQ         R8, 120(SP)
 
-run20:
-	MOVQ    64(SP), R8
+run41:
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 128(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip22
-	MOVQ    48(SP), R8
+	JNE     skip43
+	MOVQ    104(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    40(SP), R10
+	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS Z1, Z2
 	MOVQ    Tile_Length+0(AX), R12
@@ -15959,18 +20384,18 @@ run20:
 	ADDQ    DX, R12
 	SUBQ    BX, R12
 	VMOVUPS Z2, (R12)
-	MOVQ    72(SP), R12
+	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS Z1, Z3
-	MOVQ    72(SP), R13
+	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
-	JLT     done24
+	JLT     done45
 	PCALIGN $0x40
 
-loop23:
+loop44:
 	VMOVUPS    (DI), Z4
 	VADDPD     Z4, Z2, Z2
 	VADDPD     (DX), Z2, Z4
@@ -15987,52 +20412,52 @@ loop23:
 	SUBQ       R8, R12
 	ADDQ       BX, DX
 	SUBQ       $+1, R13
-	JGE        loop23
+	JGE        loop44
 
-done24:
+done45:
 	ADDQ $+1, R13
-	JMP  join21
+	JMP  join42
 
-skip22:
-	MOVQ    72(SP), R8
-	IMULQ   48(SP), R8
+skip43:
+	MOVQ    128(SP), R8
+	IMULQ   104(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	VMOVUPS Z1, Z2
-	MOVQ    72(SP), R9
+	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
-	JLT     done26
+	JLT     done47
 	PCALIGN $0x40
 
-loop25:
+loop46:
 	VMOVUPS Z2, (DX)
 	VMOVUPS (R8), Z3
 	VADDPD  Z3, Z2, Z2
-	SUBQ    48(SP), R8
+	SUBQ    104(SP), R8
 	ADDQ    BX, DX
 	SUBQ    $+1, R9
-	JGE     loop25
+	JGE     loop46
 
-done26:
+done47:
 	ADDQ  $+1, R9
-	MOVQ  72(SP), R8
-	IMULQ 48(SP), R8
+	MOVQ  128(SP), R8
+	IMULQ 104(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join21:
+join42:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 72(SP), R8
-	SUBQ R8, 64(SP)
-	JGT  run20
+	MOVQ 128(SP), R8
+	SUBQ R8, 120(SP)
+	JGT  run41
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop14
+	JLE  loop35
 
-done15:
+done36:
 	VZEROUPPER
 	RET
 
@@ -16165,11 +20590,11 @@ loop12:
 	VORPS          Y11, Y2, Y2
 	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
-	VEXTRACTF128   $0x01, Y1, X2
 	VMOVSD         X1, (R12)
 	VMOVHPD        X1, (R12)(DX*1)
-	VMOVSD         X2, (R12)(DX*2)
-	VMOVHPD        X2, (R12)(BX*1)
+	VEXTRACTF128   $0x01, Y1, X1
+	VMOVSD         X1, (R12)(DX*2)
+	VMOVHPD        X1, (R12)(BX*1)
 	VBROADCASTF128 (R9), Y1
 	VINSERTF128    $0x01, (R9)(DX*2), Y1, Y1
 	VBROADCASTF128 (R9)(DX*1), Y2
@@ -16245,11 +20670,11 @@ skip14:
 	VORPS          Y11, Y2, Y2
 	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
-	VEXTRACTF128   $0x01, Y1, X2
 	VMOVSD         X1, (R12)
 	VMOVHPD        X1, (R12)(DX*1)
-	VMOVSD         X2, (R12)(DX*2)
-	VMOVHPD        X2, (R12)(BX*1)
+	VEXTRACTF128   $0x01, Y1, X1
+	VMOVSD         X1, (R12)(DX*2)
+	VMOVHPD        X1, (R12)(BX*1)
 	VCMPPD         $0x07, Y12, Y12, Y1
 	VCMPPD         $0x00, table0<>+0(SB), Y3, Y2
 	VBLENDVPD      Y2, Y12, Y4, Y4
@@ -16316,11 +20741,11 @@ loop15:
 	VORPS        Y11, Y2, Y2
 	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y1
 	MOVQ         40(SP), R12
-	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (R12)
 	VMOVHPD      X1, (R12)(DX*1)
-	VMOVSD       X2, (R12)(DX*2)
-	VMOVHPD      X2, (R12)(BX*1)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, (R12)(DX*2)
+	VMOVHPD      X1, (R12)(BX*1)
 	VPBROADCASTQ (R9), Y1
 	VPBROADCASTQ (R9)(DX*1), Y2
 	VBLENDPS     $0x33, Y1, Y2, Y1
@@ -16502,11 +20927,11 @@ join9:
 	VORPS        Y3, Y0, Y0
 	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y0
 	MOVQ         40(SP), SI
-	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (SI)
 	VMOVHPD      X0, (SI)(DX*1)
-	VMOVSD       X1, (SI)(DX*2)
-	VMOVHPD      X1, (SI)(BX*1)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVSD       X0, (SI)(DX*2)
+	VMOVHPD      X0, (SI)(BX*1)
 
 skip22:
 	ADDQ $+4, CX
@@ -16997,17 +21422,580 @@ done38:
 
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowVarAVX512(SB), NOSPLIT, $96-40
+TEXT ·windowVarAVX512(SB), NOSPLIT, $160-40
 	VBROADCASTSD table30<>+0(SB), Z0
 	VBROADCASTSD table25<>+0(SB), Z1
 	VBROADCASTSD table2<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000100, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z3, (R10)
+	VMOVUPS Z4, 64(R10)
+	VMOVUPS Z5, 128(R10)
+	VMOVUPS Z6, 192(R10)
+	ADDQ    $0x00000100, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	VMOVUPS      Z1, Z4
+	VMOVUPS      Z1, Z5
+	MOVQ         R8, 40(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 48(SP)
+
+run8:
+	MOVQ    48(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 56(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z2, Z13
+	MOVQ    56(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VPBROADCASTQ    Tile_Params+8(AX), Z14
+	VSUBPD          Z14, Z5, Z14
+	VMULPD          Z14, Z5, Z14
+	VDIVPD          Z14, Z4, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VCMPPD          $0x11, Z3, Z5, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z1, Z4, K1, Z4
+	MOVQ            40(SP), R12
+	LEAQ            (R12)(DX*4), R13
+	VMOVSD          X4, (R12)
+	VMOVHPD         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, X5
+	VMOVSD          X5, (R12)(DX*2)
+	VMOVHPD         X5, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, X5
+	VMOVSD          X5, (R13)
+	VMOVHPD         X5, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, X4
+	VMOVSD          X4, (R13)(DX*2)
+	VMOVHPD         X4, (R13)(BX*1)
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z4
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z4, Z4
+	VINSERTF32X4    $0x02, (R12), Z4, Z4
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z4, Z4
+	VBROADCASTF32X4 (R9)(DX*1), Z5
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z5, Z5
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z5, Z5
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z5, Z5
+	VPUNPCKLQDQ     Z5, Z4, Z14
+	VPUNPCKHQDQ     Z5, Z4, Z15
+	VCMPPD          $0x07, Z14, Z14, K1
+	VCMPPD          $0x00, Z2, Z6, K2
+	VPBLENDMQ       Z14, Z7, K2, Z7
+	VSUBPD          Z7, Z14, Z4
+	VMOVUPS         Z2, Z5
+	VPBLENDMQ       Z4, Z5, K1, Z4
+	VADDPD          Z4, Z8, Z8
+	VFMADD231PD     Z4, Z4, Z9
+	VMOVUPS         Z2, Z4
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	VADDPD          Z4, Z6, Z6
+	VMOVUPS         (SI), Z4
+	VADDPD          Z6, Z4, Z5
+	VMOVUPS         (SI), Z4
+	VMULPD          Z6, Z4, Z4
+	VCMPPD          $0x1e, Z2, Z4, K1
+	VMOVUPS         64(SI), Z4
+	VSUBPD          Z7, Z4, Z4
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z4, Z14, K1, Z4
+	VMOVUPS         128(SI), Z14
+	VFMADD231PD     (SI), Z4, Z14
+	VADDPD          Z8, Z14, Z16
+	VADDPD          192(SI), Z9, Z17
+	VADDPD          128(SI), Z14, Z14
+	VFMADD231PD     Z4, Z14, Z17
+	VMULPD          Z17, Z5, Z4
+	VMULPD          Z16, Z16, Z14
+	VSUBPD          Z14, Z4, Z4
+	VMOVUPS         Z2, Z14
+	VMAXPD          Z4, Z14, Z4
+	MOVQ            R8, 40(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R12
+	PREFETCHT1      (R12)(R8*8)
+	PREFETCHT1      64(R12)(R8*8)
+	MOVQ            24(SP), R12
+	PREFETCHT1      (R12)(R9*8)
+	PREFETCHT1      64(R12)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z14
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z14, Z14
+	VINSERTF32X4    $0x02, -8(R12), Z14, Z14
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z14, Z14
+	VBROADCASTF32X4 -8(R10)(DX*1), Z16
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z16, Z16
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z16, Z16
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z16, Z16
+	VPUNPCKLQDQ     Z16, Z14, Z17
+	VPUNPCKHQDQ     Z16, Z14, Z14
+	VCMPPD          $0x07, Z14, Z14, K1
+	VCMPPD          $0x00, Z2, Z10, K2
+	VPBLENDMQ       Z14, Z11, K2, Z11
+	VSUBPD          Z11, Z14, Z14
+	VMOVUPS         Z2, Z16
+	VPBLENDMQ       Z14, Z16, K1, Z14
+	VADDPD          Z14, Z12, Z12
+	VFMADD231PD     Z14, Z14, Z13
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z0, Z14, K1, Z14
+	VADDPD          Z14, Z10, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VPBROADCASTQ    Tile_Params+8(AX), Z14
+	VSUBPD          Z14, Z5, Z14
+	VMULPD          Z14, Z5, Z14
+	VDIVPD          Z14, Z4, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VCMPPD          $0x11, Z3, Z5, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z1, Z4, K1, Z4
+	MOVQ            40(SP), R12
+	LEAQ            (R12)(DX*4), R13
+	VMOVSD          X4, (R12)
+	VMOVHPD         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, X5
+	VMOVSD          X5, (R12)(DX*2)
+	VMOVHPD         X5, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, X5
+	VMOVSD          X5, (R13)
+	VMOVHPD         X5, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, X4
+	VMOVSD          X4, (R13)(DX*2)
+	VMOVHPD         X4, (R13)(BX*1)
+	VCMPPD          $0x07, Z15, Z15, K1
+	VCMPPD          $0x00, Z2, Z6, K2
+	VPBLENDMQ       Z15, Z7, K2, Z7
+	VSUBPD          Z7, Z15, Z4
+	VMOVUPS         Z2, Z5
+	VPBLENDMQ       Z4, Z5, K1, Z4
+	VADDPD          Z4, Z8, Z8
+	VFMADD231PD     Z4, Z4, Z9
+	VMOVUPS         Z2, Z4
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	VADDPD          Z4, Z6, Z6
+	VMOVUPS         (SI), Z4
+	VADDPD          Z6, Z4, Z5
+	VMOVUPS         (SI), Z4
+	VMULPD          Z6, Z4, Z4
+	VCMPPD          $0x1e, Z2, Z4, K1
+	VMOVUPS         64(SI), Z4
+	VSUBPD          Z7, Z4, Z4
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z4, Z14, K1, Z4
+	VMOVUPS         128(SI), Z14
+	VFMADD231PD     (SI), Z4, Z14
+	VADDPD          Z8, Z14, Z15
+	VADDPD          192(SI), Z9, Z16
+	VADDPD          128(SI), Z14, Z14
+	VFMADD231PD     Z4, Z14, Z16
+	VMULPD          Z16, Z5, Z4
+	VMULPD          Z15, Z15, Z14
+	VSUBPD          Z14, Z4, Z4
+	VMOVUPS         Z2, Z14
+	VMAXPD          Z4, Z14, Z4
+	MOVQ            R8, 40(SP)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	VCMPPD          $0x07, Z17, Z17, K1
+	VCMPPD          $0x00, Z2, Z10, K2
+	VPBLENDMQ       Z17, Z11, K2, Z11
+	VSUBPD          Z11, Z17, Z14
+	VMOVUPS         Z2, Z15
+	VPBLENDMQ       Z14, Z15, K1, Z14
+	VADDPD          Z14, Z12, Z12
+	VFMADD231PD     Z14, Z14, Z13
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z0, Z14, K1, Z14
+	VADDPD          Z14, Z10, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VPBROADCASTQ  Tile_Params+8(AX), Z14
+	VSUBPD        Z14, Z5, Z14
+	VMULPD        Z14, Z5, Z14
+	VDIVPD        Z14, Z4, Z4
+	VCMPPD        $0x03, Z4, Z4, K1
+	VCMPPD        $0x11, Z3, Z5, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z1, Z4, K1, Z4
+	MOVQ          40(SP), R12
+	LEAQ          (R12)(DX*4), R13
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X5
+	VMOVSD        X5, (R12)(DX*2)
+	VMOVHPD       X5, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X5
+	VMOVSD        X5, (R13)
+	VMOVHPD       X5, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R13)(DX*2)
+	VMOVHPD       X4, (R13)(BX*1)
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z4
+	VMOVSD        (R9), X5
+	VMOVHPD       (R9)(DX*1), X5, X5
+	VINSERTF32X4  $0x00, X5, Z4, Z4
+	VMOVSD        (R9)(DX*2), X5
+	VMOVHPD       (R9)(BX*1), X5, X5
+	VINSERTF32X4  $0x01, X5, Z4, Z4
+	VMOVSD        (R12), X5
+	VMOVHPD       (R12)(DX*1), X5, X5
+	VINSERTF32X4  $0x02, X5, Z4, Z4
+	VMOVSD        (R12)(DX*2), X5
+	VMOVHPD       (R12)(BX*1), X5, X5
+	VINSERTF32X4  $0x03, X5, Z4, Z4
+	VCMPPD        $0x07, Z4, Z4, K1
+	VCMPPD        $0x00, Z2, Z6, K2
+	VPBLENDMQ     Z4, Z7, K2, Z7
+	VSUBPD        Z7, Z4, Z4
+	VMOVUPS       Z2, Z5
+	VPBLENDMQ     Z4, Z5, K1, Z4
+	VADDPD        Z4, Z8, Z8
+	VFMADD231PD   Z4, Z4, Z9
+	VMOVUPS       Z2, Z4
+	VPBLENDMQ     Z0, Z4, K1, Z4
+	VADDPD        Z4, Z6, Z6
+	VMOVUPS       (SI), Z4
+	VADDPD        Z6, Z4, Z5
+	VMOVUPS       (SI), Z4
+	VMULPD        Z6, Z4, Z4
+	VCMPPD        $0x1e, Z2, Z4, K1
+	VMOVUPS       64(SI), Z4
+	VSUBPD        Z7, Z4, Z4
+	VMOVUPS       Z2, Z14
+	VPBLENDMQ     Z4, Z14, K1, Z4
+	VMOVUPS       128(SI), Z14
+	VFMADD231PD   (SI), Z4, Z14
+	VADDPD        Z8, Z14, Z15
+	VADDPD        192(SI), Z9, Z16
+	VADDPD        128(SI), Z14, Z14
+	VFMADD231PD   Z4, Z14, Z16
+	VMULPD        Z16, Z5, Z4
+	VMULPD        Z15, Z15, Z14
+	VSUBPD        Z14, Z4, Z4
+	VMOVUPS       Z2, Z14
+	VMAXPD        Z4, Z14, Z4
+	MOVQ          R8, 40(SP)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z10, (SI)
+	VMOVUPS       Z11, 64(SI)
+	VMOVUPS       Z12, 128(SI)
+	VMOVUPS       Z13, 192(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z14
+	VMOVSD        (R10), X15
+	VMOVHPD       (R10)(DX*1), X15, X15
+	VINSERTF32X4  $0x00, X15, Z14, Z14
+	VMOVSD        (R10)(DX*2), X15
+	VMOVHPD       (R10)(BX*1), X15, X15
+	VINSERTF32X4  $0x01, X15, Z14, Z14
+	VMOVSD        (R12), X15
+	VMOVHPD       (R12)(DX*1), X15, X15
+	VINSERTF32X4  $0x02, X15, Z14, Z14
+	VMOVSD        (R12)(DX*2), X15
+	VMOVHPD       (R12)(BX*1), X15, X15
+	VINSERTF32X4  $0x03, X15, Z14, Z14
+	VCMPPD        $0x07, Z14, Z14, K1
+	VCMPPD        $0x00, Z2, Z10, K2
+	VPBLENDMQ     Z14, Z11, K2, Z11
+	VSUBPD        Z11, Z14, Z14
+	VMOVUPS       Z2, Z15
+	VPBLENDMQ     Z14, Z15, K1, Z14
+	VADDPD        Z14, Z12, Z12
+	VFMADD231PD   Z14, Z14, Z13
+	VMOVUPS       Z2, Z14
+	VPBLENDMQ     Z0, Z14, K1, Z14
+	VADDPD        Z14, Z10, Z10
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    56(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	MOVQ    56(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+
+loop18:
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z10
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z10, Z10
+	VINSERTF32X4    $0x02, -8(R12), Z10, Z10
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z10, Z10
+	VBROADCASTF32X4 -8(R10)(DX*1), Z11
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z11, Z11
+	VPUNPCKLQDQ     Z11, Z10, Z12
+	VPUNPCKHQDQ     Z11, Z10, Z10
+	VCMPPD          $0x07, Z10, Z10, K1
+	VCMPPD          $0x00, Z2, Z6, K2
+	VPBLENDMQ       Z10, Z7, K2, Z7
+	VSUBPD          Z7, Z10, Z10
+	VMOVUPS         Z2, Z11
+	VPBLENDMQ       Z10, Z11, K1, Z10
+	VADDPD          Z10, Z8, Z8
+	VFMADD231PD     Z10, Z10, Z9
+	VMOVUPS         Z2, Z10
+	VPBLENDMQ       Z0, Z10, K1, Z10
+	VADDPD          Z10, Z6, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	VCMPPD          $0x07, Z12, Z12, K1
+	VCMPPD          $0x00, Z2, Z6, K2
+	VPBLENDMQ       Z12, Z7, K2, Z7
+	VSUBPD          Z7, Z12, Z10
+	VMOVUPS         Z2, Z11
+	VPBLENDMQ       Z10, Z11, K1, Z10
+	VADDPD          Z10, Z8, Z8
+	VFMADD231PD     Z10, Z10, Z9
+	VMOVUPS         Z2, Z10
+	VPBLENDMQ       Z0, Z10, K1, Z10
+	VADDPD          Z10, Z6, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ $+1, R11
+	JLT  done21
+
+loop20:
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, 64(SI)
+	VMOVUPS      Z8, 128(SI)
+	VMOVUPS      Z9, 192(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z10
+	VMOVSD       (R10), X11
+	VMOVHPD      (R10)(DX*1), X11, X11
+	VINSERTF32X4 $0x00, X11, Z10, Z10
+	VMOVSD       (R10)(DX*2), X11
+	VMOVHPD      (R10)(BX*1), X11, X11
+	VINSERTF32X4 $0x01, X11, Z10, Z10
+	VMOVSD       (R12), X11
+	VMOVHPD      (R12)(DX*1), X11, X11
+	VINSERTF32X4 $0x02, X11, Z10, Z10
+	VMOVSD       (R12)(DX*2), X11
+	VMOVHPD      (R12)(BX*1), X11, X11
+	VINSERTF32X4 $0x03, X11, Z10, Z10
+	VCMPPD       $0x07, Z10, Z10, K1
+	VCMPPD       $0x00, Z2, Z6, K2
+	VPBLENDMQ    Z10, Z7, K2, Z7
+	VSUBPD       Z7, Z10, Z10
+	VMOVUPS      Z2, Z11
+	VPBLENDMQ    Z10, Z11, K1, Z10
+	VADDPD       Z10, Z8, Z8
+	VFMADD231PD  Z10, Z10, Z9
+	VMOVUPS      Z2, Z10
+	VPBLENDMQ    Z0, Z10, K1, Z10
+	VADDPD       Z10, Z6, Z6
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  56(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          56(SP), R10
+	SUBQ          R10, 48(SP)
+	JGT           run8
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip22
+	VPBROADCASTQ  Tile_Params+8(AX), Z6
+	VSUBPD        Z6, Z5, Z6
+	VMULPD        Z6, Z5, Z6
+	VDIVPD        Z6, Z4, Z4
+	VCMPPD        $0x03, Z4, Z4, K1
+	VCMPPD        $0x11, Z3, Z5, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z1, Z4, K1, Z3
+	MOVQ          40(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X3, (SI)
+	VMOVHPD       X3, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z3, X4
+	VMOVSD        X4, (SI)(DX*2)
+	VMOVHPD       X4, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z3, X4
+	VMOVSD        X4, (DI)
+	VMOVHPD       X4, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z3, X3
+	VMOVSD        X3, (DI)(DX*2)
+	VMOVHPD       X3, (DI)(BX*1)
+
+skip22:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done24
+
+loop23:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -17018,7 +22006,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 64(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -17029,14 +22017,14 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 72(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000200, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 80(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip25
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
@@ -17044,10 +22032,10 @@ loop1:
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done27
 	PCALIGN $0x40
 
-loop4:
+loop26:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z3, 64(R8)
 	VMOVUPS Z4, 128(R8)
@@ -17058,14 +22046,14 @@ loop4:
 	VMOVUPS Z6, 448(R8)
 	ADDQ    $0x00000200, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop26
 
-done5:
+done27:
 	ADDQ $+1, R9
 
-skip3:
+skip25:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip28
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -17073,26 +22061,26 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMOVUPS      Z1, Z4
 	VMOVUPS      Z1, Z5
 	VMOVUPS      Z1, Z6
 	VMOVUPS      Z1, Z7
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 32(SP)
+	MOVQ         R8, 96(SP)
 
-run7:
-	MOVQ    32(SP), R8
+run29:
+	MOVQ    96(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 40(SP)
+	MOVQ    R8, 104(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip31
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
@@ -17101,11 +22089,11 @@ run7:
 	VMOVUPS Z2, Z13
 	VMOVUPS Z2, Z14
 	VMOVUPS Z2, Z15
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
+	MOVQ    104(SP), R8
+	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    72(SP), R8
 	VMOVUPS Z2, Z16
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
@@ -17114,11 +22102,11 @@ run7:
 	VMOVUPS Z2, Z21
 	VMOVUPS Z2, Z22
 	VMOVUPS Z2, Z23
-	MOVQ    40(SP), R9
+	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
-	JLT     done11
+	JLT     done33
 
-loop10:
+loop32:
 	VPBROADCASTQ Tile_Params+8(AX), Z24
 	VSUBPD       Z24, Z6, Z25
 	VSUBPD       Z24, Z7, Z24
@@ -17134,7 +22122,7 @@ loop10:
 	VCMPPD       $0x11, Z3, Z7, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z1, Z5, K1, Z5
-	MOVQ         24(SP), R10
+	MOVQ         88(SP), R10
 	VMOVUPS      Z4, (R10)
 	VMOVUPS      Z5, 64(R10)
 	VMOVUPS      (DI), Z4
@@ -17197,15 +22185,15 @@ loop10:
 	VMOVUPS      Z2, Z24
 	VMAXPD       Z4, Z24, Z4
 	VMAXPD       Z5, Z24, Z5
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 88(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   64(SI)(R10*1)
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
 	PREFETCHT0   64(DI)(R10*1)
-	ADDQ         (SP), SI
-	ADDQ         8(SP), DI
+	ADDQ         64(SP), SI
+	ADDQ         72(SP), DI
 	VMOVUPS      Z16, (DX)
 	VMOVUPS      Z17, 64(DX)
 	VMOVUPS      Z18, 128(DX)
@@ -17236,21 +22224,21 @@ loop10:
 	VPBLENDMQ    Z0, Z24, K2, Z24
 	VADDPD       Z25, Z16, Z16
 	VADDPD       Z24, Z17, Z17
-	SUBQ         8(SP), R8
+	SUBQ         72(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop10
+	JGE          loop32
 
-done11:
+done33:
 	ADDQ $+1, R9
-	JMP  join8
+	JMP  join30
 
-skip9:
-	MOVQ    40(SP), R8
-	IMULQ   8(SP), R8
+skip31:
+	MOVQ    104(SP), R8
+	IMULQ   72(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    72(SP), R8
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
@@ -17259,11 +22247,11 @@ skip9:
 	VMOVUPS Z2, Z13
 	VMOVUPS Z2, Z14
 	VMOVUPS Z2, Z15
-	MOVQ    40(SP), R9
+	MOVQ    104(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done35
 
-loop12:
+loop34:
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
 	VMOVUPS     Z10, 128(DX)
@@ -17294,26 +22282,26 @@ loop12:
 	VPBLENDMQ   Z0, Z16, K2, Z16
 	VADDPD      Z17, Z8, Z8
 	VADDPD      Z16, Z9, Z9
-	SUBQ        8(SP), R8
+	SUBQ        72(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop12
+	JGE         loop34
 
-done13:
+done35:
 	ADDQ  $+1, R9
-	MOVQ  40(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  104(SP), R8
+	IMULQ 72(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join30:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         40(SP), R8
-	SUBQ         R8, 32(SP)
-	JGT          run7
+	MOVQ         104(SP), R8
+	SUBQ         R8, 96(SP)
+	JGT          run29
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip14
+	JNE          skip36
 	VPBROADCASTQ Tile_Params+8(AX), Z8
 	VSUBPD       Z8, Z6, Z9
 	VSUBPD       Z8, Z7, Z8
@@ -17329,22 +22317,22 @@ join8:
 	VCMPPD       $0x11, Z3, Z7, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z1, Z5, K1, Z3
-	MOVQ         24(SP), DX
+	MOVQ         88(SP), DX
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z3, 64(DX)
 
-skip14:
+skip36:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop23
 
-done2:
+done24:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done16
+	JGT  done38
 
-loop15:
+loop37:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -17355,7 +22343,7 @@ loop15:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 48(SP)
+	MOVQ    DX, 112(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -17366,14 +22354,14 @@ loop15:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 120(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 64(SP)
+	MOVQ    DX, 128(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip17
+	JEQ     skip39
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z2, Z3
@@ -17381,24 +22369,24 @@ loop15:
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
 	SUBQ    $+1, R9
-	JLT     done19
+	JLT     done41
 	PCALIGN $0x40
 
-loop18:
+loop40:
 	VMOVUPS Z3, (R8)
 	VMOVUPS Z4, 64(R8)
 	VMOVUPS Z5, 128(R8)
 	VMOVUPS Z6, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop18
+	JGE     loop40
 
-done19:
+done41:
 	ADDQ $+1, R9
 
-skip17:
+skip39:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip20
+	JEQ   skip42
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -17406,42 +22394,42 @@ skip17:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip20:
+skip42:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	VMOVUPS      Z1, Z4
 	VMOVUPS      Z1, Z5
-	MOVQ         SI, 72(SP)
+	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 80(SP)
+	MOVQ         R8, 144(SP)
 
-run21:
-	MOVQ    80(SP), R8
+run43:
+	MOVQ    144(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 88(SP)
+	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip23
+	JNE     skip45
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
+	MOVQ    152(SP), R8
+	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
+	SUBQ    120(SP), R8
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
 	VMOVUPS Z2, Z12
 	VMOVUPS Z2, Z13
-	MOVQ    88(SP), R9
+	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done47
 
-loop24:
+loop46:
 	VPBROADCASTQ Tile_Params+8(AX), Z14
 	VSUBPD       Z14, Z5, Z14
 	VMULPD       Z14, Z5, Z14
@@ -17450,7 +22438,7 @@ loop24:
 	VCMPPD       $0x11, Z3, Z5, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z1, Z4, K1, Z4
-	MOVQ         72(SP), R10
+	MOVQ         136(SP), R10
 	VMOVUPS      Z4, (R10)
 	VMOVUPS      (DI), Z4
 	VCMPPD       $0x07, Z4, Z4, K1
@@ -17484,13 +22472,13 @@ loop24:
 	VSUBPD       Z14, Z4, Z4
 	VMOVUPS      Z2, Z14
 	VMAXPD       Z4, Z14, Z4
-	MOVQ         SI, 72(SP)
+	MOVQ         SI, 136(SP)
 	MOVQ         Tile_Ahead+0(AX), R10
 	PREFETCHT0   (SI)(R10*1)
 	MOVQ         Tile_Ahead+8(AX), R10
 	PREFETCHT0   (DI)(R10*1)
-	ADDQ         48(SP), SI
-	ADDQ         56(SP), DI
+	ADDQ         112(SP), SI
+	ADDQ         120(SP), DI
 	VMOVUPS      Z10, (DX)
 	VMOVUPS      Z11, 64(DX)
 	VMOVUPS      Z12, 128(DX)
@@ -17507,31 +22495,31 @@ loop24:
 	VMOVUPS      Z2, Z14
 	VPBLENDMQ    Z0, Z14, K1, Z14
 	VADDPD       Z14, Z10, Z10
-	SUBQ         56(SP), R8
+	SUBQ         120(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop24
+	JGE          loop46
 
-done25:
+done47:
 	ADDQ $+1, R9
-	JMP  join22
+	JMP  join44
 
-skip23:
-	MOVQ    88(SP), R8
-	IMULQ   56(SP), R8
+skip45:
+	MOVQ    152(SP), R8
+	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
+	SUBQ    120(SP), R8
 	VMOVUPS Z2, Z6
 	VMOVUPS Z2, Z7
 	VMOVUPS Z2, Z8
 	VMOVUPS Z2, Z9
-	MOVQ    88(SP), R9
+	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done49
 	PCALIGN $0x40
 
-loop26:
+loop48:
 	VMOVUPS     Z6, (DX)
 	VMOVUPS     Z7, 64(DX)
 	VMOVUPS     Z8, 128(DX)
@@ -17548,26 +22536,26 @@ loop26:
 	VMOVUPS     Z2, Z10
 	VPBLENDMQ   Z0, Z10, K1, Z10
 	VADDPD      Z10, Z6, Z6
-	SUBQ        56(SP), R8
+	SUBQ        120(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop26
+	JGE         loop48
 
-done27:
+done49:
 	ADDQ  $+1, R9
-	MOVQ  88(SP), R8
-	IMULQ 56(SP), R8
+	MOVQ  152(SP), R8
+	IMULQ 120(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join22:
+join44:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         88(SP), R8
-	SUBQ         R8, 80(SP)
-	JGT          run21
+	MOVQ         152(SP), R8
+	SUBQ         R8, 144(SP)
+	JGT          run43
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip28
+	JNE          skip50
 	VPBROADCASTQ Tile_Params+8(AX), Z6
 	VSUBPD       Z6, Z5, Z6
 	VMULPD       Z6, Z5, Z6
@@ -17576,16 +22564,16 @@ join22:
 	VCMPPD       $0x11, Z3, Z5, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z1, Z4, K1, Z3
-	MOVQ         72(SP), DX
+	MOVQ         136(SP), DX
 	VMOVUPS      Z3, (DX)
 
-skip28:
+skip50:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop15
+	JLE  loop37
 
-done16:
+done38:
 	VZEROUPPER
 	RET
 
@@ -17806,11 +22794,11 @@ skip11:
 
 loop15:
 	MOVQ         48(SP), R12
-	VEXTRACTF128 $0x01, Y3, X10
 	VMOVSD       X3, (R12)
 	VMOVHPD      X3, (R12)(DX*1)
-	VMOVSD       X10, (R12)(DX*2)
-	VMOVHPD      X10, (R12)(BX*1)
+	VEXTRACTF128 $0x01, Y3, X3
+	VMOVSD       X3, (R12)(DX*2)
+	VMOVHPD      X3, (R12)(BX*1)
 	VPBROADCASTQ Tile_Params+56(AX), Y3
 	VMULPD       Y3, Y2, Y3
 	VPBROADCASTQ Tile_Params+48(AX), Y10
@@ -17880,9 +22868,9 @@ skip10:
 	PCALIGN $0x40
 
 loop18:
-	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
+	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, (R8)(DX*2)
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
@@ -18082,9 +23070,9 @@ join6:
 	CMPB         Tile_Primes+0(AX), $0x00
 	JNE          skip31
 	MOVQ         48(SP), SI
-	VEXTRACTF128 $0x01, Y3, X1
 	VMOVSD       X3, (SI)
 	VMOVHPD      X3, (SI)(DX*1)
+	VEXTRACTF128 $0x01, Y3, X1
 	VMOVSD       X1, (SI)(DX*2)
 	VMOVHPD      X1, (SI)(BX*1)
 	VPBROADCASTQ Tile_Params+56(AX), Y1
@@ -18096,9 +23084,9 @@ join6:
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	MOVQ         48(SP), SI
-	VEXTRACTF128 $0x01, Y3, X1
 	VMOVSD       X3, (SI)
 	VMOVHPD      X3, (SI)(DX*1)
+	VEXTRACTF128 $0x01, Y3, X1
 	VMOVSD       X1, (SI)(DX*2)
 	VMOVHPD      X1, (SI)(BX*1)
 
@@ -18679,16 +23667,635 @@ done53:
 
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $112-40
+TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $184-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table2<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ   Tile_Dst+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R8
+	IMULQ  Tile_Dst+32(AX), DI
+	IMULQ  Tile_Dst+40(AX), R8
+	ADDQ   Tile_Dst+24(AX), DI
+	ADDQ   R8, DI
+	MOVQ   Tile_Dst+0(AX), R8
+	LEAQ   (R8)(DI*8), R8
+	MOVQ   SI, (SP)
+	IMUL3Q $-7, R8, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 8(SP)
+	MOVQ   Tile_Src+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R9
+	IMULQ  Tile_Src+32(AX), DI
+	IMULQ  Tile_Src+40(AX), R9
+	ADDQ   Tile_Src+24(AX), DI
+	ADDQ   R9, DI
+	MOVQ   Tile_Src+0(AX), R9
+	LEAQ   (R9)(DI*8), R9
+	MOVQ   SI, 16(SP)
+	IMUL3Q $-7, R9, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 24(SP)
+	MOVQ   CX, SI
+	MOVQ   $0x00000080, DI
+	IMULQ  Tile_LaneBytes+0(AX), SI
+	ADDQ   Tile_Suffixes+0(AX), SI
+	MOVQ   SI, 32(SP)
+	CMPB   Tile_IsFlipped+0(AX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(AX), R10
+	IMULQ  DI, R10
+	ADDQ   SI, R10
+	MOVQ   R10, SI
+	SUBQ   DI, SI
+	NEGQ   DI
+
+skip4:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMOVUPS      Z0, Z3
+	MOVQ         R8, 40(SP)
+	VMOVUPS      Z0, Z4
+	MOVQ         R8, 48(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 56(SP)
+
+run5:
+	MOVQ    56(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 64(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	SUBQ    56(SP), R10
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R10
+
+skip8:
+	CMPQ         R10, $0x00
+	JEQ          skip10
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         32(SP), R10
+	VMOVUPS      (R10), Z5
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	LEAQ         (R10)(DX*4), R11
+	VPBROADCASTQ (R10), Z8
+	VMOVSD       (R10), X9
+	VMOVHPD      (R10)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R10)(DX*2), X9
+	VMOVHPD      (R10)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R11), X9
+	VMOVHPD      (R11)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R11)(DX*2), X9
+	VMOVHPD      (R11)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000080, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Z8, (R11)
+	VMOVUPS      Z1, Z9
+	VMOVUPS      Z1, Z10
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip11
+	SUBQ         $+2, R11
+	JLT          done13
+
+loop12:
+	MOVQ            48(SP), R12
+	VMOVUPS         Z4, Z11
+	MOVQ            R12, R12
+	VPBROADCASTQ    Tile_Params+56(AX), Z4
+	VMULPD          Z4, Z3, Z4
+	VPBROADCASTQ    Tile_Params+48(AX), Z12
+	VFMADD231PD     Z12, Z3, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	MOVQ            40(SP), R13
+	MOVQ            R13, 48(SP)
+	LEAQ            (R9)(DX*4), R13
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z12
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z3, Z13
+	VPUNPCKHQDQ     Z12, Z3, Z12
+	VSUBPD          Z5, Z13, Z3
+	VADDPD          Z3, Z6, Z6
+	VFMADD231PD     Z3, Z3, Z7
+	VADDPD          (SI), Z6, Z3
+	VADDPD          64(SI), Z7, Z13
+	VMULPD          Z13, Z2, Z13
+	VMULPD          Z3, Z3, Z3
+	VSUBPD          Z3, Z13, Z3
+	VMOVUPS         Z1, Z13
+	VMAXPD          Z3, Z13, Z3
+	MOVQ            R8, 40(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z9, (SI)
+	VMOVUPS         Z10, 64(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z13
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R13), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z13, Z13
+	VBROADCASTF32X4 -8(R10)(DX*1), Z14
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z14, Z14
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z14, Z14
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z14, Z14
+	VPUNPCKLQDQ     Z14, Z13, Z15
+	VPUNPCKHQDQ     Z14, Z13, Z13
+	VSUBPD          Z8, Z13, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	MOVQ            48(SP), R13
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z4, Z11, Z13
+	VPUNPCKHQDQ     Z4, Z11, Z4
+	VMOVUPS         X13, (R12)
+	VEXTRACTF32X4   $0x01, Z13, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z13, (R13)
+	VEXTRACTF32X4   $0x03, Z13, (R13)(DX*2)
+	VMOVUPS         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, (R13)(BX*1)
+	VPBROADCASTQ    Tile_Params+56(AX), Z4
+	VMULPD          Z4, Z3, Z4
+	VPBROADCASTQ    Tile_Params+48(AX), Z11
+	VFMADD231PD     Z11, Z3, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	MOVQ            40(SP), R12
+	MOVQ            R12, 48(SP)
+	VSUBPD          Z5, Z12, Z3
+	VADDPD          Z3, Z6, Z6
+	VFMADD231PD     Z3, Z3, Z7
+	VADDPD          (SI), Z6, Z3
+	VADDPD          64(SI), Z7, Z11
+	VMULPD          Z11, Z2, Z11
+	VMULPD          Z3, Z3, Z3
+	VSUBPD          Z3, Z11, Z3
+	VMOVUPS         Z1, Z11
+	VMAXPD          Z3, Z11, Z3
+	MOVQ            R8, 40(SP)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z9, (SI)
+	VMOVUPS         Z10, 64(SI)
+	VSUBPD          Z8, Z15, Z11
+	VADDPD          Z11, Z9, Z9
+	VFMADD231PD     Z11, Z11, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	MOVQ          48(SP), R12
+	LEAQ          (R12)(DX*4), R13
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X11
+	VMOVSD        X11, (R12)(DX*2)
+	VMOVHPD       X11, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X11
+	VMOVSD        X11, (R13)
+	VMOVHPD       X11, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R13)(DX*2)
+	VMOVHPD       X4, (R13)(BX*1)
+	VPBROADCASTQ  Tile_Params+56(AX), Z4
+	VMULPD        Z4, Z3, Z4
+	VPBROADCASTQ  Tile_Params+48(AX), Z11
+	VFMADD231PD   Z11, Z3, Z4
+	VCMPPD        $0x03, Z4, Z4, K1
+	VPBLENDMQ     Z0, Z4, K1, Z4
+	MOVQ          40(SP), R12
+	MOVQ          R12, 48(SP)
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z3
+	VMOVSD        (R9), X11
+	VMOVHPD       (R9)(DX*1), X11, X11
+	VINSERTF32X4  $0x00, X11, Z3, Z3
+	VMOVSD        (R9)(DX*2), X11
+	VMOVHPD       (R9)(BX*1), X11, X11
+	VINSERTF32X4  $0x01, X11, Z3, Z3
+	VMOVSD        (R12), X11
+	VMOVHPD       (R12)(DX*1), X11, X11
+	VINSERTF32X4  $0x02, X11, Z3, Z3
+	VMOVSD        (R12)(DX*2), X11
+	VMOVHPD       (R12)(BX*1), X11, X11
+	VINSERTF32X4  $0x03, X11, Z3, Z3
+	VSUBPD        Z5, Z3, Z3
+	VADDPD        Z3, Z6, Z6
+	VFMADD231PD   Z3, Z3, Z7
+	VADDPD        (SI), Z6, Z3
+	VADDPD        64(SI), Z7, Z11
+	VMULPD        Z11, Z2, Z11
+	VMULPD        Z3, Z3, Z3
+	VSUBPD        Z3, Z11, Z3
+	VMOVUPS       Z1, Z11
+	VMAXPD        Z3, Z11, Z3
+	MOVQ          R8, 40(SP)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z9, (SI)
+	VMOVUPS       Z10, 64(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z11
+	VMOVSD        (R10), X12
+	VMOVHPD       (R10)(DX*1), X12, X12
+	VINSERTF32X4  $0x00, X12, Z11, Z11
+	VMOVSD        (R10)(DX*2), X12
+	VMOVHPD       (R10)(BX*1), X12, X12
+	VINSERTF32X4  $0x01, X12, Z11, Z11
+	VMOVSD        (R12), X12
+	VMOVHPD       (R12)(DX*1), X12, X12
+	VINSERTF32X4  $0x02, X12, Z11, Z11
+	VMOVSD        (R12)(DX*2), X12
+	VMOVHPD       (R12)(BX*1), X12, X12
+	VINSERTF32X4  $0x03, X12, Z11, Z11
+	VSUBPD        Z8, Z11, Z11
+	VADDPD        Z11, Z9, Z9
+	VFMADD231PD   Z11, Z11, Z10
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ    $+1, R11
+	MOVQ    64(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	JLT     skip17
+	VADDPD  Z1, Z9, Z3
+	VADDPD  Z1, Z10, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
+
+skip17:
+	JMP join9
+
+skip10:
+	VMOVUPS Z0, Z5
+	MOVQ    64(SP), R10
+	SUBQ    $+1, R10
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	LEAQ          (R8)(DX*4), R11
+	VMOVSD        X5, (R8)
+	VMOVHPD       X5, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z5, X6
+	VMOVSD        X6, (R8)(DX*2)
+	VMOVHPD       X6, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z5, X6
+	VMOVSD        X6, (R11)
+	VMOVHPD       X6, (R11)(DX*1)
+	VEXTRACTF32X4 $0x03, Z5, X6
+	VMOVSD        X6, (R11)(DX*2)
+	VMOVHPD       X6, (R11)(BX*1)
+	ADDQ          (SP), R8
+	SUBQ          $+1, R10
+	JGE           loop18
+
+done19:
+	ADDQ         $+1, R10
+	MOVQ         64(SP), R10
+	CMPQ         R10, Tile_Length+0(AX)
+	JLT          skip20
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R9
+	MOVQ         R9, R10
+	SUBQ         16(SP), R10
+	LEAQ         (R10)(DX*4), R11
+	VPBROADCASTQ (R10), Z3
+	VMOVSD       (R10), X5
+	VMOVHPD      (R10)(DX*1), X5, X5
+	VINSERTF32X4 $0x00, X5, Z3, Z3
+	VMOVSD       (R10)(DX*2), X5
+	VMOVHPD      (R10)(BX*1), X5, X5
+	VINSERTF32X4 $0x01, X5, Z3, Z3
+	VMOVSD       (R11), X5
+	VMOVHPD      (R11)(DX*1), X5, X5
+	VINSERTF32X4 $0x02, X5, Z3, Z3
+	VMOVSD       (R11)(DX*2), X5
+	VMOVHPD      (R11)(BX*1), X5, X5
+	VINSERTF32X4 $0x03, X5, Z3, Z3
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000080, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Z3, (R11)
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z1, Z6
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip21
+	SUBQ         $+2, R11
+	JLT          done23
+
+loop22:
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z7
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R12), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z7, Z7
+	VBROADCASTF32X4 -8(R10)(DX*1), Z8
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z8, Z8
+	VPUNPCKLQDQ     Z8, Z7, Z9
+	VPUNPCKHQDQ     Z8, Z7, Z7
+	VSUBPD          Z3, Z7, Z7
+	VADDPD          Z7, Z5, Z5
+	VFMADD231PD     Z7, Z7, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VSUBPD          Z3, Z9, Z7
+	VADDPD          Z7, Z5, Z5
+	VFMADD231PD     Z7, Z7, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop22
+
+done23:
+	ADDQ $+2, R11
+
+skip21:
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z7
+	VMOVSD       (R10), X8
+	VMOVHPD      (R10)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R10)(DX*2), X8
+	VMOVHPD      (R10)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	VSUBPD       Z3, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VFMADD231PD  Z7, Z7, Z6
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop24
+
+done25:
+	ADDQ    $+1, R11
+	VADDPD  Z1, Z5, Z3
+	VADDPD  Z1, Z6, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
+	MOVQ    R8, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 40(SP)
+	MOVQ    R10, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 48(SP)
+
+skip20:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	LEAQ         (R10)(DX*4), R11
+	VPBROADCASTQ (R10), Z5
+	VMOVSD       (R10), X6
+	VMOVHPD      (R10)(DX*1), X6, X6
+	VINSERTF32X4 $0x00, X6, Z5, Z5
+	VMOVSD       (R10)(DX*2), X6
+	VMOVHPD      (R10)(BX*1), X6, X6
+	VINSERTF32X4 $0x01, X6, Z5, Z5
+	VMOVSD       (R11), X6
+	VMOVHPD      (R11)(DX*1), X6, X6
+	VINSERTF32X4 $0x02, X6, Z5, Z5
+	VMOVSD       (R11)(DX*2), X6
+	VMOVHPD      (R11)(BX*1), X6, X6
+	VINSERTF32X4 $0x03, X6, Z5, Z5
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000080, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Z5, (R11)
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip26
+	SUBQ         $+2, R11
+	JLT          done28
+
+loop27:
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z8
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z8, Z8
+	VBROADCASTF32X4 -8(R10)(DX*1), Z9
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z9, Z9
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z9, Z9
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z9, Z9
+	VPUNPCKLQDQ     Z9, Z8, Z10
+	VPUNPCKHQDQ     Z9, Z8, Z8
+	VSUBPD          Z5, Z8, Z8
+	VADDPD          Z8, Z6, Z6
+	VFMADD231PD     Z8, Z8, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VSUBPD          Z5, Z10, Z8
+	VADDPD          Z8, Z6, Z6
+	VFMADD231PD     Z8, Z8, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop27
+
+done28:
+	ADDQ $+2, R11
+
+skip26:
+	SUBQ    $+1, R11
+	JLT     done30
+	PCALIGN $0x40
+
+loop29:
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z8
+	VMOVSD       (R10), X9
+	VMOVHPD      (R10)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R10)(DX*2), X9
+	VMOVHPD      (R10)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	VSUBPD       Z5, Z8, Z8
+	VADDPD       Z8, Z6, Z6
+	VFMADD231PD  Z8, Z8, Z7
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop29
+
+done30:
+	ADDQ  $+1, R11
+	MOVQ  64(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join6:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          64(SP), R10
+	SUBQ          R10, 56(SP)
+	JGT           run5
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip31
+	MOVQ          48(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X4, (SI)
+	VMOVHPD       X4, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X2
+	VMOVSD        X2, (SI)(DX*2)
+	VMOVHPD       X2, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X2
+	VMOVSD        X2, (DI)
+	VMOVHPD       X2, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+	VPBROADCASTQ  Tile_Params+56(AX), Z2
+	VMULPD        Z2, Z3, Z2
+	VPBROADCASTQ  Tile_Params+48(AX), Z4
+	VFMADD231PD   Z4, Z3, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPBLENDMQ     Z0, Z2, K1, Z4
+	MOVQ          40(SP), SI
+	MOVQ          SI, 48(SP)
+	MOVQ          48(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X4, (SI)
+	VMOVHPD       X4, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X2
+	VMOVSD        X2, (SI)(DX*2)
+	VMOVHPD       X2, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X2
+	VMOVSD        X2, (DI)
+	VMOVHPD       X2, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+
+skip31:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done33
+
+loop32:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -18699,7 +24306,7 @@ loop1:
 	ADDQ  SI, BX
 	MOVQ  Tile_Dst+0(AX), SI
 	LEAQ  (SI)(BX*8), SI
-	MOVQ  DX, (SP)
+	MOVQ  DX, 72(SP)
 	MOVQ  Tile_Src+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -18710,14 +24317,14 @@ loop1:
 	ADDQ  DI, BX
 	MOVQ  Tile_Src+0(AX), DI
 	LEAQ  (DI)(BX*8), DI
-	MOVQ  DX, 8(SP)
+	MOVQ  DX, 80(SP)
 	MOVQ  CX, DX
 	MOVQ  $0x00000100, BX
 	IMULQ Tile_LaneBytes+0(AX), DX
 	ADDQ  Tile_Suffixes+0(AX), DX
-	MOVQ  DX, 16(SP)
+	MOVQ  DX, 88(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip3
+	JEQ   skip34
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -18725,52 +24332,52 @@ loop1:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip3:
+skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 96(SP)
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 40(SP)
+	MOVQ         R8, 112(SP)
 
-run4:
-	MOVQ    40(SP), R8
+run35:
+	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 48(SP)
+	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip6
+	JNE     skip37
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
-	SUBQ    40(SP), R8
+	SUBQ    112(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip7
+	JNE     skip38
 	MOVQ    $+1, R8
 
-skip7:
+skip38:
 	CMPQ    R8, $0x00
-	JEQ     skip9
-	MOVQ    8(SP), R8
+	JEQ     skip40
+	MOVQ    80(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    72(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000100, R12, R12
-	ADDQ    16(SP), R12
+	ADDQ    88(SP), R12
 	VMOVUPS (R12), Z7
 	VMOVUPS 64(R12), Z8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
-	MOVQ    48(SP), R12
+	MOVQ    120(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
@@ -18779,19 +24386,19 @@ skip7:
 	VMOVUPS 64(R12), Z14
 	MOVQ    Tile_Length+0(AX), R13
 	IMUL3Q  $0x00000100, R13, R13
-	ADDQ    16(SP), R13
+	ADDQ    88(SP), R13
 	VMOVUPS Z13, (R13)
 	VMOVUPS Z14, 64(R13)
 	VMOVUPS Z1, Z15
 	VMOVUPS Z1, Z16
 	VMOVUPS Z1, Z17
 	VMOVUPS Z1, Z18
-	MOVQ    48(SP), R13
+	MOVQ    120(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done42
 
-loop10:
-	MOVQ         32(SP), R14
+loop41:
+	MOVQ         104(SP), R14
 	VMOVUPS      Z5, (R14)
 	VMOVUPS      Z6, 64(R14)
 	VPBROADCASTQ Tile_Params+56(AX), Z5
@@ -18804,9 +24411,9 @@ loop10:
 	VPBLENDMQ    Z0, Z6, K1, Z3
 	VCMPPD       $0x03, Z5, Z5, K1
 	VPBLENDMQ    Z0, Z5, K1, Z6
-	MOVQ         24(SP), R14
+	MOVQ         96(SP), R14
 	VMOVUPS      Z3, Z5
-	MOVQ         R14, 32(SP)
+	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Z3
 	VMOVUPS      64(DI), Z4
 	VSUBPD       Z7, Z3, Z3
@@ -18828,7 +24435,7 @@ loop10:
 	VMOVUPS      Z1, Z19
 	VMAXPD       Z3, Z19, Z3
 	VMAXPD       Z4, Z19, Z4
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 96(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   64(SI)(R11*1)
 	PREFETCHT0   (DI)(R9*1)
@@ -18850,13 +24457,13 @@ loop10:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop10
+	JGE          loop41
 
-done11:
+done42:
 	ADDQ    $+1, R13
-	MOVQ    48(SP), R8
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip12
+	JLT     skip43
 	VADDPD  Z1, Z15, Z3
 	VADDPD  Z1, Z16, Z4
 	VADDPD  Z1, Z17, Z7
@@ -18871,52 +24478,52 @@ done11:
 	VMAXPD  Z3, Z7, Z3
 	VMAXPD  Z4, Z7, Z4
 
-skip12:
-	JMP join8
+skip43:
+	JMP join39
 
-skip9:
+skip40:
 	VMOVUPS Z0, Z7
 	VMOVUPS Z0, Z8
-	MOVQ    48(SP), R8
+	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
-	JLT     done14
+	JLT     done45
 	PCALIGN $0x40
 
-loop13:
+loop44:
 	VMOVUPS Z7, (SI)
 	VMOVUPS Z8, 64(SI)
-	ADDQ    (SP), SI
+	ADDQ    72(SP), SI
 	SUBQ    $+1, R8
-	JGE     loop13
+	JGE     loop44
 
-done14:
+done45:
 	ADDQ    $+1, R8
-	MOVQ    48(SP), R8
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip15
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+	JLT     skip46
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, DI
 	MOVQ    DI, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS (R8), Z3
 	VMOVUPS 64(R8), Z4
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    16(SP), R9
+	ADDQ    88(SP), R9
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done48
 	PCALIGN $0x40
 
-loop16:
+loop47:
 	VMOVUPS     Z7, (DX)
 	VMOVUPS     Z8, 64(DX)
 	VMOVUPS     Z9, 128(DX)
@@ -18929,12 +24536,12 @@ loop16:
 	VADDPD      Z12, Z8, Z8
 	VFMADD231PD Z11, Z11, Z9
 	VFMADD231PD Z12, Z12, Z10
-	SUBQ        8(SP), R8
+	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop16
+	JGE         loop47
 
-done17:
+done48:
 	ADDQ    $+1, R9
 	VADDPD  Z1, Z7, Z3
 	VADDPD  Z1, Z8, Z4
@@ -18950,39 +24557,39 @@ done17:
 	VMAXPD  Z3, Z7, Z3
 	VMAXPD  Z4, Z7, Z4
 	MOVQ    SI, R8
-	SUBQ    (SP), R8
-	MOVQ    R8, 24(SP)
+	SUBQ    72(SP), R8
+	MOVQ    R8, 96(SP)
 	MOVQ    R8, R8
-	SUBQ    (SP), R8
-	MOVQ    R8, 32(SP)
+	SUBQ    72(SP), R8
+	MOVQ    R8, 104(SP)
 
-skip15:
-join8:
-	JMP join5
+skip46:
+join39:
+	JMP join36
 
-skip6:
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+skip37:
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS (R8), Z7
 	VMOVUPS 64(R8), Z8
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    16(SP), R9
+	ADDQ    88(SP), R9
 	VMOVUPS Z7, (R9)
 	VMOVUPS Z8, 64(R9)
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done19
+	JLT     done50
 	PCALIGN $0x40
 
-loop18:
+loop49:
 	VMOVUPS     Z9, (DX)
 	VMOVUPS     Z10, 64(DX)
 	VMOVUPS     Z11, 128(DX)
@@ -18995,27 +24602,27 @@ loop18:
 	VADDPD      Z14, Z10, Z10
 	VFMADD231PD Z13, Z13, Z11
 	VFMADD231PD Z14, Z14, Z12
-	SUBQ        8(SP), R8
+	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop18
+	JGE         loop49
 
-done19:
+done50:
 	ADDQ  $+1, R9
-	MOVQ  48(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  120(SP), R8
+	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join5:
+join36:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         48(SP), R8
-	SUBQ         R8, 40(SP)
-	JGT          run4
+	MOVQ         120(SP), R8
+	SUBQ         R8, 112(SP)
+	JGT          run35
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip20
-	MOVQ         32(SP), DX
+	JNE          skip51
+	MOVQ         104(SP), DX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VPBROADCASTQ Tile_Params+56(AX), Z2
@@ -19028,24 +24635,24 @@ join5:
 	VPBLENDMQ    Z0, Z5, K1, Z5
 	VCMPPD       $0x03, Z2, Z2, K1
 	VPBLENDMQ    Z0, Z2, K1, Z6
-	MOVQ         24(SP), DX
-	MOVQ         DX, 32(SP)
-	MOVQ         32(SP), DX
+	MOVQ         96(SP), DX
+	MOVQ         DX, 104(SP)
+	MOVQ         104(SP), DX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 
-skip20:
+skip51:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop32
 
-done2:
+done33:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done53
 
-loop21:
+loop52:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -19056,7 +24663,7 @@ loop21:
 	ADDQ  SI, BX
 	MOVQ  Tile_Dst+0(AX), SI
 	LEAQ  (SI)(BX*8), SI
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 128(SP)
 	MOVQ  Tile_Src+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -19067,14 +24674,14 @@ loop21:
 	ADDQ  DI, BX
 	MOVQ  Tile_Src+0(AX), DI
 	LEAQ  (DI)(BX*8), DI
-	MOVQ  DX, 64(SP)
+	MOVQ  DX, 136(SP)
 	MOVQ  CX, DX
 	MOVQ  $0x00000080, BX
 	IMULQ Tile_LaneBytes+0(AX), DX
 	ADDQ  Tile_Suffixes+0(AX), DX
-	MOVQ  DX, 72(SP)
+	MOVQ  DX, 144(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip23
+	JEQ   skip54
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -19082,47 +24689,47 @@ loop21:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip23:
+skip54:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
-	MOVQ         SI, 80(SP)
+	MOVQ         SI, 152(SP)
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 88(SP)
+	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 96(SP)
+	MOVQ         R8, 168(SP)
 
-run24:
-	MOVQ    96(SP), R8
+run55:
+	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 104(SP)
+	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip26
+	JNE     skip57
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
-	SUBQ    96(SP), R8
+	SUBQ    168(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip27
+	JNE     skip58
 	MOVQ    $+1, R8
 
-skip27:
+skip58:
 	CMPQ    R8, $0x00
-	JEQ     skip29
-	MOVQ    64(SP), R8
+	JEQ     skip60
+	MOVQ    136(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    56(SP), R10
+	MOVQ    128(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000080, R12, R12
-	ADDQ    72(SP), R12
+	ADDQ    144(SP), R12
 	VMOVUPS (R12), Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
-	MOVQ    104(SP), R12
+	MOVQ    176(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
@@ -19130,16 +24737,16 @@ skip27:
 	VMOVUPS (R12), Z8
 	MOVQ    Tile_Length+0(AX), R13
 	IMUL3Q  $0x00000080, R13, R13
-	ADDQ    72(SP), R13
+	ADDQ    144(SP), R13
 	VMOVUPS Z8, (R13)
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
-	MOVQ    104(SP), R13
+	MOVQ    176(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done62
 
-loop30:
-	MOVQ         88(SP), R14
+loop61:
+	MOVQ         160(SP), R14
 	VMOVUPS      Z4, (R14)
 	VPBROADCASTQ Tile_Params+56(AX), Z4
 	VMULPD       Z4, Z3, Z4
@@ -19147,8 +24754,8 @@ loop30:
 	VFMADD231PD  Z11, Z3, Z4
 	VCMPPD       $0x03, Z4, Z4, K1
 	VPBLENDMQ    Z0, Z4, K1, Z4
-	MOVQ         80(SP), R14
-	MOVQ         R14, 88(SP)
+	MOVQ         152(SP), R14
+	MOVQ         R14, 160(SP)
 	VMOVUPS      (DI), Z3
 	VSUBPD       Z5, Z3, Z3
 	VADDPD       Z3, Z6, Z6
@@ -19160,7 +24767,7 @@ loop30:
 	VSUBPD       Z3, Z11, Z3
 	VMOVUPS      Z1, Z11
 	VMAXPD       Z3, Z11, Z3
-	MOVQ         SI, 80(SP)
+	MOVQ         SI, 152(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R10, SI
@@ -19174,13 +24781,13 @@ loop30:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop30
+	JGE          loop61
 
-done31:
+done62:
 	ADDQ    $+1, R13
-	MOVQ    104(SP), R8
+	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip32
+	JLT     skip63
 	VADDPD  Z1, Z9, Z3
 	VADDPD  Z1, Z10, Z5
 	VMULPD  Z5, Z2, Z5
@@ -19189,58 +24796,58 @@ done31:
 	VMOVUPS Z1, Z5
 	VMAXPD  Z3, Z5, Z3
 
-skip32:
-	JMP join28
+skip63:
+	JMP join59
 
-skip29:
+skip60:
 	VMOVUPS Z0, Z5
-	MOVQ    104(SP), R8
+	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
-	JLT     done34
+	JLT     done65
 	PCALIGN $0x40
 
-loop33:
+loop64:
 	VMOVUPS Z5, (SI)
-	ADDQ    56(SP), SI
+	ADDQ    128(SP), SI
 	SUBQ    $+1, R8
-	JGE     loop33
+	JGE     loop64
 
-done34:
+done65:
 	ADDQ    $+1, R8
-	MOVQ    104(SP), R8
+	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip35
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+	JLT     skip66
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, DI
 	MOVQ    DI, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVUPS (R8), Z3
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000080, R9, R9
-	ADDQ    72(SP), R9
+	ADDQ    144(SP), R9
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z1, Z5
 	VMOVUPS Z1, Z6
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done37
+	JLT     done68
 	PCALIGN $0x40
 
-loop36:
+loop67:
 	VMOVUPS     Z5, (DX)
 	VMOVUPS     Z6, 64(DX)
 	VMOVUPS     (R8), Z7
 	VSUBPD      Z3, Z7, Z7
 	VADDPD      Z7, Z5, Z5
 	VFMADD231PD Z7, Z7, Z6
-	SUBQ        64(SP), R8
+	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop36
+	JGE         loop67
 
-done37:
+done68:
 	ADDQ    $+1, R9
 	VADDPD  Z1, Z5, Z3
 	VADDPD  Z1, Z6, Z5
@@ -19250,62 +24857,62 @@ done37:
 	VMOVUPS Z1, Z5
 	VMAXPD  Z3, Z5, Z3
 	MOVQ    SI, R8
-	SUBQ    56(SP), R8
-	MOVQ    R8, 80(SP)
+	SUBQ    128(SP), R8
+	MOVQ    R8, 152(SP)
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
-	MOVQ    R8, 88(SP)
+	SUBQ    128(SP), R8
+	MOVQ    R8, 160(SP)
 
-skip35:
-join28:
-	JMP join25
+skip66:
+join59:
+	JMP join56
 
-skip26:
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+skip57:
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVUPS (R8), Z5
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000080, R9, R9
-	ADDQ    72(SP), R9
+	ADDQ    144(SP), R9
 	VMOVUPS Z5, (R9)
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done39
+	JLT     done70
 	PCALIGN $0x40
 
-loop38:
+loop69:
 	VMOVUPS     Z6, (DX)
 	VMOVUPS     Z7, 64(DX)
 	VMOVUPS     (R8), Z8
 	VSUBPD      Z5, Z8, Z8
 	VADDPD      Z8, Z6, Z6
 	VFMADD231PD Z8, Z8, Z7
-	SUBQ        64(SP), R8
+	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop38
+	JGE         loop69
 
-done39:
+done70:
 	ADDQ  $+1, R9
-	MOVQ  104(SP), R8
-	IMULQ 64(SP), R8
+	MOVQ  176(SP), R8
+	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join25:
+join56:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         104(SP), R8
-	SUBQ         R8, 96(SP)
-	JGT          run24
+	MOVQ         176(SP), R8
+	SUBQ         R8, 168(SP)
+	JGT          run55
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip40
-	MOVQ         88(SP), DX
+	JNE          skip71
+	MOVQ         160(SP), DX
 	VMOVUPS      Z4, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), Z2
 	VMULPD       Z2, Z3, Z2
@@ -19313,18 +24920,18 @@ join25:
 	VFMADD231PD  Z4, Z3, Z2
 	VCMPPD       $0x03, Z2, Z2, K1
 	VPBLENDMQ    Z0, Z2, K1, Z4
-	MOVQ         80(SP), DX
-	MOVQ         DX, 88(SP)
-	MOVQ         88(SP), DX
+	MOVQ         152(SP), DX
+	MOVQ         DX, 160(SP)
+	MOVQ         160(SP), DX
 	VMOVUPS      Z4, (DX)
 
-skip40:
+skip71:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop52
 
-done22:
+done53:
 	VZEROUPPER
 	RET
 
@@ -19616,11 +25223,11 @@ skip11:
 loop15:
 	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), R13
-	VEXTRACTF128 $0x01, Y3, X11
 	VMOVSD       X3, (R13)
 	VMOVHPD      X3, (R13)(BX*1)
-	VMOVSD       X11, (R13)(BX*2)
-	VMOVHPD      X11, (R13)(SI*1)
+	VEXTRACTF128 $0x01, Y3, X3
+	VMOVSD       X3, (R13)(BX*2)
+	VMOVHPD      X3, (R13)(SI*1)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
@@ -19807,11 +25414,11 @@ join9:
 	JNE          skip22
 	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), DI
-	VEXTRACTF128 $0x01, Y3, X4
 	VMOVSD       X3, (DI)
 	VMOVHPD      X3, (DI)(BX*1)
-	VMOVSD       X4, (DI)(BX*2)
-	VMOVHPD      X4, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y3, X3
+	VMOVSD       X3, (DI)(BX*2)
+	VMOVHPD      X3, (DI)(SI*1)
 	VPBROADCASTQ Tile_Params+8(CX), Y3
 	VSUBPD       Y3, Y2, Y3
 	VMULPD       Y3, Y2, Y3
@@ -19824,11 +25431,11 @@ join9:
 	MOVQ         DI, 48(SP)
 	VSQRTPD      Y3, Y0
 	MOVQ         48(SP), DI
-	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
-	VMOVSD       X1, (DI)(BX*2)
-	VMOVHPD      X1, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVSD       X0, (DI)(BX*2)
+	VMOVHPD      X0, (DI)(SI*1)
 
 skip22:
 	ADDQ $+4, DX
@@ -20341,16 +25948,596 @@ done38:
 
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowStdAVX512(SB), NOSPLIT, $112-40
+TEXT ·windowStdAVX512(SB), NOSPLIT, $184-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table2<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000100, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 32(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R10
+	MOVQ    Tile_Length+0(AX), R11
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	SUBQ    $+1, R11
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z2, (R10)
+	VMOVUPS Z3, 64(R10)
+	VMOVUPS Z4, 128(R10)
+	VMOVUPS Z5, 192(R10)
+	ADDQ    $0x00000100, R10
+	SUBQ    $+1, R11
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R11
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R10
+	IMULQ DI, R10
+	ADDQ  SI, R10
+	MOVQ  R10, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	MOVQ         R8, 40(SP)
+	VMOVUPS      Z0, Z5
+	MOVQ         R8, 48(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 56(SP)
+
+run8:
+	MOVQ    56(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 64(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    64(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	MOVQ    64(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VSQRTPD         Z5, Z5
+	MOVQ            48(SP), R12
+	VMOVUPS         Z5, Z14
+	MOVQ            R12, R12
+	VPBROADCASTQ    Tile_Params+8(AX), Z5
+	VSUBPD          Z5, Z4, Z5
+	VMULPD          Z5, Z4, Z5
+	VDIVPD          Z5, Z3, Z3
+	VCMPPD          $0x03, Z3, Z3, K1
+	VCMPPD          $0x11, Z2, Z4, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z0, Z3, K1, Z5
+	MOVQ            40(SP), R13
+	MOVQ            R13, 48(SP)
+	LEAQ            (R9)(DX*4), R13
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z4
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z15
+	VPUNPCKHQDQ     Z4, Z3, Z16
+	VCMPPD          $0x07, Z15, Z15, K1
+	VCMPPD          $0x00, Z1, Z6, K2
+	VPBLENDMQ       Z15, Z7, K2, Z7
+	VSUBPD          Z7, Z15, Z3
+	VMOVUPS         Z1, Z4
+	VPBLENDMQ       Z3, Z4, K1, Z3
+	VADDPD          Z3, Z8, Z8
+	VFMADD231PD     Z3, Z3, Z9
+	VMOVUPS         Z1, Z3
+	VPBLENDMQ.BCST  table30<>+0(SB), Z3, K1, Z3
+	VADDPD          Z3, Z6, Z6
+	VMOVUPS         (SI), Z3
+	VADDPD          Z6, Z3, Z4
+	VMOVUPS         (SI), Z3
+	VMULPD          Z6, Z3, Z3
+	VCMPPD          $0x1e, Z1, Z3, K1
+	VMOVUPS         64(SI), Z3
+	VSUBPD          Z7, Z3, Z3
+	VMOVUPS         Z1, Z15
+	VPBLENDMQ       Z3, Z15, K1, Z3
+	VMOVUPS         128(SI), Z15
+	VFMADD231PD     (SI), Z3, Z15
+	VADDPD          Z8, Z15, Z17
+	VADDPD          192(SI), Z9, Z18
+	VADDPD          128(SI), Z15, Z15
+	VFMADD231PD     Z3, Z15, Z18
+	VMULPD          Z18, Z4, Z3
+	VMULPD          Z17, Z17, Z15
+	VSUBPD          Z15, Z3, Z3
+	VMOVUPS         Z1, Z15
+	VMAXPD          Z3, Z15, Z3
+	MOVQ            R8, 40(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z15
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z15, Z15
+	VINSERTF32X4    $0x02, -8(R13), Z15, Z15
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z15, Z15
+	VBROADCASTF32X4 -8(R10)(DX*1), Z17
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z17, Z17
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z17, Z17
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z17, Z17
+	VPUNPCKLQDQ     Z17, Z15, Z18
+	VPUNPCKHQDQ     Z17, Z15, Z15
+	VCMPPD          $0x07, Z15, Z15, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z15, Z11, K2, Z11
+	VSUBPD          Z11, Z15, Z15
+	VMOVUPS         Z1, Z17
+	VPBLENDMQ       Z15, Z17, K1, Z15
+	VADDPD          Z15, Z12, Z12
+	VFMADD231PD     Z15, Z15, Z13
+	VMOVUPS         Z1, Z15
+	VPBLENDMQ.BCST  table30<>+0(SB), Z15, K1, Z15
+	VADDPD          Z15, Z10, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VSQRTPD         Z5, Z5
+	MOVQ            48(SP), R13
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z5, Z14, Z15
+	VPUNPCKHQDQ     Z5, Z14, Z5
+	VMOVUPS         X15, (R12)
+	VEXTRACTF32X4   $0x01, Z15, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z15, (R13)
+	VEXTRACTF32X4   $0x03, Z15, (R13)(DX*2)
+	VMOVUPS         X5, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z5, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z5, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z5, (R13)(BX*1)
+	VPBROADCASTQ    Tile_Params+8(AX), Z5
+	VSUBPD          Z5, Z4, Z5
+	VMULPD          Z5, Z4, Z5
+	VDIVPD          Z5, Z3, Z3
+	VCMPPD          $0x03, Z3, Z3, K1
+	VCMPPD          $0x11, Z2, Z4, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z0, Z3, K1, Z5
+	MOVQ            40(SP), R12
+	MOVQ            R12, 48(SP)
+	VCMPPD          $0x07, Z16, Z16, K1
+	VCMPPD          $0x00, Z1, Z6, K2
+	VPBLENDMQ       Z16, Z7, K2, Z7
+	VSUBPD          Z7, Z16, Z3
+	VMOVUPS         Z1, Z4
+	VPBLENDMQ       Z3, Z4, K1, Z3
+	VADDPD          Z3, Z8, Z8
+	VFMADD231PD     Z3, Z3, Z9
+	VMOVUPS         Z1, Z3
+	VPBLENDMQ.BCST  table30<>+0(SB), Z3, K1, Z3
+	VADDPD          Z3, Z6, Z6
+	VMOVUPS         (SI), Z3
+	VADDPD          Z6, Z3, Z4
+	VMOVUPS         (SI), Z3
+	VMULPD          Z6, Z3, Z3
+	VCMPPD          $0x1e, Z1, Z3, K1
+	VMOVUPS         64(SI), Z3
+	VSUBPD          Z7, Z3, Z3
+	VMOVUPS         Z1, Z14
+	VPBLENDMQ       Z3, Z14, K1, Z3
+	VMOVUPS         128(SI), Z14
+	VFMADD231PD     (SI), Z3, Z14
+	VADDPD          Z8, Z14, Z15
+	VADDPD          192(SI), Z9, Z16
+	VADDPD          128(SI), Z14, Z14
+	VFMADD231PD     Z3, Z14, Z16
+	VMULPD          Z16, Z4, Z3
+	VMULPD          Z15, Z15, Z14
+	VSUBPD          Z14, Z3, Z3
+	VMOVUPS         Z1, Z14
+	VMAXPD          Z3, Z14, Z3
+	MOVQ            R8, 40(SP)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	VCMPPD          $0x07, Z18, Z18, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z18, Z11, K2, Z11
+	VSUBPD          Z11, Z18, Z14
+	VMOVUPS         Z1, Z15
+	VPBLENDMQ       Z14, Z15, K1, Z14
+	VADDPD          Z14, Z12, Z12
+	VFMADD231PD     Z14, Z14, Z13
+	VMOVUPS         Z1, Z14
+	VPBLENDMQ.BCST  table30<>+0(SB), Z14, K1, Z14
+	VADDPD          Z14, Z10, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VSQRTPD        Z5, Z5
+	MOVQ           48(SP), R12
+	LEAQ           (R12)(DX*4), R13
+	VMOVSD         X5, (R12)
+	VMOVHPD        X5, (R12)(DX*1)
+	VEXTRACTF32X4  $0x01, Z5, X14
+	VMOVSD         X14, (R12)(DX*2)
+	VMOVHPD        X14, (R12)(BX*1)
+	VEXTRACTF32X4  $0x02, Z5, X14
+	VMOVSD         X14, (R13)
+	VMOVHPD        X14, (R13)(DX*1)
+	VEXTRACTF32X4  $0x03, Z5, X5
+	VMOVSD         X5, (R13)(DX*2)
+	VMOVHPD        X5, (R13)(BX*1)
+	VPBROADCASTQ   Tile_Params+8(AX), Z5
+	VSUBPD         Z5, Z4, Z5
+	VMULPD         Z5, Z4, Z5
+	VDIVPD         Z5, Z3, Z3
+	VCMPPD         $0x03, Z3, Z3, K1
+	VCMPPD         $0x11, Z2, Z4, K2
+	KORW           K1, K2, K1
+	VPBLENDMQ      Z0, Z3, K1, Z5
+	MOVQ           40(SP), R12
+	MOVQ           R12, 48(SP)
+	LEAQ           (R9)(DX*4), R12
+	VPBROADCASTQ   (R9), Z3
+	VMOVSD         (R9), X4
+	VMOVHPD        (R9)(DX*1), X4, X4
+	VINSERTF32X4   $0x00, X4, Z3, Z3
+	VMOVSD         (R9)(DX*2), X4
+	VMOVHPD        (R9)(BX*1), X4, X4
+	VINSERTF32X4   $0x01, X4, Z3, Z3
+	VMOVSD         (R12), X4
+	VMOVHPD        (R12)(DX*1), X4, X4
+	VINSERTF32X4   $0x02, X4, Z3, Z3
+	VMOVSD         (R12)(DX*2), X4
+	VMOVHPD        (R12)(BX*1), X4, X4
+	VINSERTF32X4   $0x03, X4, Z3, Z3
+	VCMPPD         $0x07, Z3, Z3, K1
+	VCMPPD         $0x00, Z1, Z6, K2
+	VPBLENDMQ      Z3, Z7, K2, Z7
+	VSUBPD         Z7, Z3, Z3
+	VMOVUPS        Z1, Z4
+	VPBLENDMQ      Z3, Z4, K1, Z3
+	VADDPD         Z3, Z8, Z8
+	VFMADD231PD    Z3, Z3, Z9
+	VMOVUPS        Z1, Z3
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VADDPD         Z3, Z6, Z6
+	VMOVUPS        (SI), Z3
+	VADDPD         Z6, Z3, Z4
+	VMOVUPS        (SI), Z3
+	VMULPD         Z6, Z3, Z3
+	VCMPPD         $0x1e, Z1, Z3, K1
+	VMOVUPS        64(SI), Z3
+	VSUBPD         Z7, Z3, Z3
+	VMOVUPS        Z1, Z14
+	VPBLENDMQ      Z3, Z14, K1, Z3
+	VMOVUPS        128(SI), Z14
+	VFMADD231PD    (SI), Z3, Z14
+	VADDPD         Z8, Z14, Z15
+	VADDPD         192(SI), Z9, Z16
+	VADDPD         128(SI), Z14, Z14
+	VFMADD231PD    Z3, Z14, Z16
+	VMULPD         Z16, Z4, Z3
+	VMULPD         Z15, Z15, Z14
+	VSUBPD         Z14, Z3, Z3
+	VMOVUPS        Z1, Z14
+	VMAXPD         Z3, Z14, Z3
+	MOVQ           R8, 40(SP)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	VMOVUPS        Z10, (SI)
+	VMOVUPS        Z11, 64(SI)
+	VMOVUPS        Z12, 128(SI)
+	VMOVUPS        Z13, 192(SI)
+	LEAQ           (R10)(DX*4), R12
+	VPBROADCASTQ   (R10), Z14
+	VMOVSD         (R10), X15
+	VMOVHPD        (R10)(DX*1), X15, X15
+	VINSERTF32X4   $0x00, X15, Z14, Z14
+	VMOVSD         (R10)(DX*2), X15
+	VMOVHPD        (R10)(BX*1), X15, X15
+	VINSERTF32X4   $0x01, X15, Z14, Z14
+	VMOVSD         (R12), X15
+	VMOVHPD        (R12)(DX*1), X15, X15
+	VINSERTF32X4   $0x02, X15, Z14, Z14
+	VMOVSD         (R12)(DX*2), X15
+	VMOVHPD        (R12)(BX*1), X15, X15
+	VINSERTF32X4   $0x03, X15, Z14, Z14
+	VCMPPD         $0x07, Z14, Z14, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z14, Z11, K2, Z11
+	VSUBPD         Z11, Z14, Z14
+	VMOVUPS        Z1, Z15
+	VPBLENDMQ      Z14, Z15, K1, Z14
+	VADDPD         Z14, Z12, Z12
+	VFMADD231PD    Z14, Z14, Z13
+	VMOVUPS        Z1, Z14
+	VPBLENDMQ.BCST table30<>+0(SB), Z14, K1, Z14
+	VADDPD         Z14, Z10, Z10
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+1, R11
+	JGE            loop15
+
+done16:
+	ADDQ $+1, R11
+	JMP  join9
+
+skip10:
+	MOVQ    64(SP), R10
+	IMULQ   16(SP), R10
+	ADDQ    R9, R10
+	MOVQ    R10, R10
+	SUBQ    16(SP), R10
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	MOVQ    64(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip17
+	SUBQ    $+2, R11
+	JLT     done19
+
+loop18:
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z10
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z10, Z10
+	VINSERTF32X4    $0x02, -8(R12), Z10, Z10
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z10, Z10
+	VBROADCASTF32X4 -8(R10)(DX*1), Z11
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z11, Z11
+	VPUNPCKLQDQ     Z11, Z10, Z12
+	VPUNPCKHQDQ     Z11, Z10, Z10
+	VCMPPD          $0x07, Z10, Z10, K1
+	VCMPPD          $0x00, Z1, Z6, K2
+	VPBLENDMQ       Z10, Z7, K2, Z7
+	VSUBPD          Z7, Z10, Z10
+	VMOVUPS         Z1, Z11
+	VPBLENDMQ       Z10, Z11, K1, Z10
+	VADDPD          Z10, Z8, Z8
+	VFMADD231PD     Z10, Z10, Z9
+	VMOVUPS         Z1, Z10
+	VPBLENDMQ.BCST  table30<>+0(SB), Z10, K1, Z10
+	VADDPD          Z10, Z6, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	VCMPPD          $0x07, Z12, Z12, K1
+	VCMPPD          $0x00, Z1, Z6, K2
+	VPBLENDMQ       Z12, Z7, K2, Z7
+	VSUBPD          Z7, Z12, Z10
+	VMOVUPS         Z1, Z11
+	VPBLENDMQ       Z10, Z11, K1, Z10
+	VADDPD          Z10, Z8, Z8
+	VFMADD231PD     Z10, Z10, Z9
+	VMOVUPS         Z1, Z10
+	VPBLENDMQ.BCST  table30<>+0(SB), Z10, K1, Z10
+	VADDPD          Z10, Z6, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop18
+
+done19:
+	ADDQ $+2, R11
+
+skip17:
+	SUBQ $+1, R11
+	JLT  done21
+
+loop20:
+	VMOVUPS        Z6, (SI)
+	VMOVUPS        Z7, 64(SI)
+	VMOVUPS        Z8, 128(SI)
+	VMOVUPS        Z9, 192(SI)
+	LEAQ           (R10)(DX*4), R12
+	VPBROADCASTQ   (R10), Z10
+	VMOVSD         (R10), X11
+	VMOVHPD        (R10)(DX*1), X11, X11
+	VINSERTF32X4   $0x00, X11, Z10, Z10
+	VMOVSD         (R10)(DX*2), X11
+	VMOVHPD        (R10)(BX*1), X11, X11
+	VINSERTF32X4   $0x01, X11, Z10, Z10
+	VMOVSD         (R12), X11
+	VMOVHPD        (R12)(DX*1), X11, X11
+	VINSERTF32X4   $0x02, X11, Z10, Z10
+	VMOVSD         (R12)(DX*2), X11
+	VMOVHPD        (R12)(BX*1), X11, X11
+	VINSERTF32X4   $0x03, X11, Z10, Z10
+	VCMPPD         $0x07, Z10, Z10, K1
+	VCMPPD         $0x00, Z1, Z6, K2
+	VPBLENDMQ      Z10, Z7, K2, Z7
+	VSUBPD         Z7, Z10, Z10
+	VMOVUPS        Z1, Z11
+	VPBLENDMQ      Z10, Z11, K1, Z10
+	VADDPD         Z10, Z8, Z8
+	VFMADD231PD    Z10, Z10, Z9
+	VMOVUPS        Z1, Z10
+	VPBLENDMQ.BCST table30<>+0(SB), Z10, K1, Z10
+	VADDPD         Z10, Z6, Z6
+	SUBQ           16(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+1, R11
+	JGE            loop20
+
+done21:
+	ADDQ  $+1, R11
+	MOVQ  64(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join9:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          64(SP), R10
+	SUBQ          R10, 56(SP)
+	JGT           run8
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip22
+	VSQRTPD       Z5, Z5
+	MOVQ          48(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X5, (SI)
+	VMOVHPD       X5, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z5, X6
+	VMOVSD        X6, (SI)(DX*2)
+	VMOVHPD       X6, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z5, X6
+	VMOVSD        X6, (DI)
+	VMOVHPD       X6, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z5, X5
+	VMOVSD        X5, (DI)(DX*2)
+	VMOVHPD       X5, (DI)(BX*1)
+	VPBROADCASTQ  Tile_Params+8(AX), Z5
+	VSUBPD        Z5, Z4, Z5
+	VMULPD        Z5, Z4, Z5
+	VDIVPD        Z5, Z3, Z3
+	VCMPPD        $0x03, Z3, Z3, K1
+	VCMPPD        $0x11, Z2, Z4, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z3, K1, Z5
+	MOVQ          40(SP), SI
+	MOVQ          SI, 48(SP)
+	VSQRTPD       Z5, Z2
+	MOVQ          48(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X2, (SI)
+	VMOVHPD       X2, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z2, X3
+	VMOVSD        X3, (SI)(DX*2)
+	VMOVHPD       X3, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z2, X3
+	VMOVSD        X3, (DI)
+	VMOVHPD       X3, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z2, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+
+skip22:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done24
+
+loop23:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -20361,7 +26548,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 72(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -20372,14 +26559,14 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 80(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000200, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 88(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip25
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
@@ -20387,10 +26574,10 @@ loop1:
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done5
+	JLT     done27
 	PCALIGN $0x40
 
-loop4:
+loop26:
 	VMOVUPS Z2, (R8)
 	VMOVUPS Z2, 64(R8)
 	VMOVUPS Z3, 128(R8)
@@ -20401,14 +26588,14 @@ loop4:
 	VMOVUPS Z5, 448(R8)
 	ADDQ    $0x00000200, R8
 	SUBQ    $+1, R9
-	JGE     loop4
+	JGE     loop26
 
-done5:
+done27:
 	ADDQ $+1, R9
 
-skip3:
+skip25:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip28
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -20416,29 +26603,29 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 96(SP)
 	VMOVUPS      Z0, Z7
 	VMOVUPS      Z0, Z8
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 40(SP)
+	MOVQ         R8, 112(SP)
 
-run7:
-	MOVQ    40(SP), R8
+run29:
+	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 48(SP)
+	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip31
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
@@ -20447,11 +26634,11 @@ run7:
 	VMOVUPS Z1, Z14
 	VMOVUPS Z1, Z15
 	VMOVUPS Z1, Z16
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS Z1, Z17
 	VMOVUPS Z1, Z18
 	VMOVUPS Z1, Z19
@@ -20460,14 +26647,14 @@ run7:
 	VMOVUPS Z1, Z22
 	VMOVUPS Z1, Z23
 	VMOVUPS Z1, Z24
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done11
+	JLT     done33
 
-loop10:
+loop32:
 	VSQRTPD        Z7, Z7
 	VSQRTPD        Z8, Z8
-	MOVQ           32(SP), R10
+	MOVQ           104(SP), R10
 	VMOVUPS        Z7, (R10)
 	VMOVUPS        Z8, 64(R10)
 	VPBROADCASTQ   Tile_Params+8(AX), Z7
@@ -20485,8 +26672,8 @@ loop10:
 	VCMPPD         $0x11, Z2, Z6, K2
 	KORW           K1, K2, K1
 	VPBLENDMQ      Z0, Z4, K1, Z8
-	MOVQ           24(SP), R10
-	MOVQ           R10, 32(SP)
+	MOVQ           96(SP), R10
+	MOVQ           R10, 104(SP)
 	VMOVUPS        (DI), Z3
 	VMOVUPS        64(DI), Z4
 	VCMPPD         $0x07, Z3, Z3, K1
@@ -20547,15 +26734,15 @@ loop10:
 	VMOVUPS        Z1, Z25
 	VMAXPD         Z3, Z25, Z3
 	VMAXPD         Z4, Z25, Z4
-	MOVQ           SI, 24(SP)
+	MOVQ           SI, 96(SP)
 	MOVQ           Tile_Ahead+0(AX), R10
 	PREFETCHT0     (SI)(R10*1)
 	PREFETCHT0     64(SI)(R10*1)
 	MOVQ           Tile_Ahead+8(AX), R10
 	PREFETCHT0     (DI)(R10*1)
 	PREFETCHT0     64(DI)(R10*1)
-	ADDQ           (SP), SI
-	ADDQ           8(SP), DI
+	ADDQ           72(SP), SI
+	ADDQ           80(SP), DI
 	VMOVUPS        Z17, (DX)
 	VMOVUPS        Z18, 64(DX)
 	VMOVUPS        Z19, 128(DX)
@@ -20586,21 +26773,21 @@ loop10:
 	VPBLENDMQ.BCST table30<>+0(SB), Z25, K2, Z25
 	VADDPD         Z26, Z17, Z17
 	VADDPD         Z25, Z18, Z18
-	SUBQ           8(SP), R8
+	SUBQ           80(SP), R8
 	ADDQ           BX, DX
 	SUBQ           $+1, R9
-	JGE            loop10
+	JGE            loop32
 
-done11:
+done33:
 	ADDQ $+1, R9
-	JMP  join8
+	JMP  join30
 
-skip9:
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+skip31:
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
@@ -20609,11 +26796,11 @@ skip9:
 	VMOVUPS Z1, Z14
 	VMOVUPS Z1, Z15
 	VMOVUPS Z1, Z16
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done13
+	JLT     done35
 
-loop12:
+loop34:
 	VMOVUPS        Z9, (DX)
 	VMOVUPS        Z10, 64(DX)
 	VMOVUPS        Z11, 128(DX)
@@ -20644,29 +26831,29 @@ loop12:
 	VPBLENDMQ.BCST table30<>+0(SB), Z17, K2, Z17
 	VADDPD         Z18, Z9, Z9
 	VADDPD         Z17, Z10, Z10
-	SUBQ           8(SP), R8
+	SUBQ           80(SP), R8
 	ADDQ           BX, DX
 	SUBQ           $+1, R9
-	JGE            loop12
+	JGE            loop34
 
-done13:
+done35:
 	ADDQ  $+1, R9
-	MOVQ  48(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  120(SP), R8
+	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join8:
+join30:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         48(SP), R8
-	SUBQ         R8, 40(SP)
-	JGT          run7
+	MOVQ         120(SP), R8
+	SUBQ         R8, 112(SP)
+	JGT          run29
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip14
+	JNE          skip36
 	VSQRTPD      Z7, Z7
 	VSQRTPD      Z8, Z8
-	MOVQ         32(SP), DX
+	MOVQ         104(SP), DX
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VPBROADCASTQ Tile_Params+8(AX), Z7
@@ -20684,26 +26871,26 @@ join8:
 	VCMPPD       $0x11, Z2, Z6, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z4, K1, Z8
-	MOVQ         24(SP), DX
-	MOVQ         DX, 32(SP)
+	MOVQ         96(SP), DX
+	MOVQ         DX, 104(SP)
 	VSQRTPD      Z7, Z2
 	VSQRTPD      Z8, Z3
-	MOVQ         32(SP), DX
+	MOVQ         104(SP), DX
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z3, 64(DX)
 
-skip14:
+skip36:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop23
 
-done2:
+done24:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done16
+	JGT  done38
 
-loop15:
+loop37:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -20714,7 +26901,7 @@ loop15:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 56(SP)
+	MOVQ    DX, 128(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -20725,14 +26912,14 @@ loop15:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 64(SP)
+	MOVQ    DX, 136(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000100, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 72(SP)
+	MOVQ    DX, 144(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip17
+	JEQ     skip39
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS Z1, Z2
@@ -20740,24 +26927,24 @@ loop15:
 	VMOVUPS Z1, Z4
 	VMOVUPS Z1, Z5
 	SUBQ    $+1, R9
-	JLT     done19
+	JLT     done41
 	PCALIGN $0x40
 
-loop18:
+loop40:
 	VMOVUPS Z2, (R8)
 	VMOVUPS Z3, 64(R8)
 	VMOVUPS Z4, 128(R8)
 	VMOVUPS Z5, 192(R8)
 	ADDQ    $0x00000100, R8
 	SUBQ    $+1, R9
-	JGE     loop18
+	JGE     loop40
 
-done19:
+done41:
 	ADDQ $+1, R9
 
-skip17:
+skip39:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip20
+	JEQ   skip42
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -20765,46 +26952,46 @@ skip17:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip20:
+skip42:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 80(SP)
+	MOVQ         SI, 152(SP)
 	VMOVUPS      Z0, Z5
-	MOVQ         SI, 88(SP)
+	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 96(SP)
+	MOVQ         R8, 168(SP)
 
-run21:
-	MOVQ    96(SP), R8
+run43:
+	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 104(SP)
+	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip23
+	JNE     skip45
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
 	VMOVUPS Z1, Z13
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done25
+	JLT     done47
 
-loop24:
+loop46:
 	VSQRTPD        Z5, Z5
-	MOVQ           88(SP), R10
+	MOVQ           160(SP), R10
 	VMOVUPS        Z5, (R10)
 	VPBROADCASTQ   Tile_Params+8(AX), Z5
 	VSUBPD         Z5, Z4, Z5
@@ -20814,8 +27001,8 @@ loop24:
 	VCMPPD         $0x11, Z2, Z4, K2
 	KORW           K1, K2, K1
 	VPBLENDMQ      Z0, Z3, K1, Z5
-	MOVQ           80(SP), R10
-	MOVQ           R10, 88(SP)
+	MOVQ           152(SP), R10
+	MOVQ           R10, 160(SP)
 	VMOVUPS        (DI), Z3
 	VCMPPD         $0x07, Z3, Z3, K1
 	VCMPPD         $0x00, Z1, Z6, K2
@@ -20848,13 +27035,13 @@ loop24:
 	VSUBPD         Z14, Z3, Z3
 	VMOVUPS        Z1, Z14
 	VMAXPD         Z3, Z14, Z3
-	MOVQ           SI, 80(SP)
+	MOVQ           SI, 152(SP)
 	MOVQ           Tile_Ahead+0(AX), R10
 	PREFETCHT0     (SI)(R10*1)
 	MOVQ           Tile_Ahead+8(AX), R10
 	PREFETCHT0     (DI)(R10*1)
-	ADDQ           56(SP), SI
-	ADDQ           64(SP), DI
+	ADDQ           128(SP), SI
+	ADDQ           136(SP), DI
 	VMOVUPS        Z10, (DX)
 	VMOVUPS        Z11, 64(DX)
 	VMOVUPS        Z12, 128(DX)
@@ -20871,31 +27058,31 @@ loop24:
 	VMOVUPS        Z1, Z14
 	VPBLENDMQ.BCST table30<>+0(SB), Z14, K1, Z14
 	VADDPD         Z14, Z10, Z10
-	SUBQ           64(SP), R8
+	SUBQ           136(SP), R8
 	ADDQ           BX, DX
 	SUBQ           $+1, R9
-	JGE            loop24
+	JGE            loop46
 
-done25:
+done47:
 	ADDQ $+1, R9
-	JMP  join22
+	JMP  join44
 
-skip23:
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+skip45:
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done27
+	JLT     done49
 	PCALIGN $0x40
 
-loop26:
+loop48:
 	VMOVUPS        Z6, (DX)
 	VMOVUPS        Z7, 64(DX)
 	VMOVUPS        Z8, 128(DX)
@@ -20912,28 +27099,28 @@ loop26:
 	VMOVUPS        Z1, Z10
 	VPBLENDMQ.BCST table30<>+0(SB), Z10, K1, Z10
 	VADDPD         Z10, Z6, Z6
-	SUBQ           64(SP), R8
+	SUBQ           136(SP), R8
 	ADDQ           BX, DX
 	SUBQ           $+1, R9
-	JGE            loop26
+	JGE            loop48
 
-done27:
+done49:
 	ADDQ  $+1, R9
-	MOVQ  104(SP), R8
-	IMULQ 64(SP), R8
+	MOVQ  176(SP), R8
+	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join22:
+join44:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         104(SP), R8
-	SUBQ         R8, 96(SP)
-	JGT          run21
+	MOVQ         176(SP), R8
+	SUBQ         R8, 168(SP)
+	JGT          run43
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip28
+	JNE          skip50
 	VSQRTPD      Z5, Z5
-	MOVQ         88(SP), DX
+	MOVQ         160(SP), DX
 	VMOVUPS      Z5, (DX)
 	VPBROADCASTQ Tile_Params+8(AX), Z5
 	VSUBPD       Z5, Z4, Z5
@@ -20943,19 +27130,19 @@ join22:
 	VCMPPD       $0x11, Z2, Z4, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z3, K1, Z5
-	MOVQ         80(SP), DX
-	MOVQ         DX, 88(SP)
+	MOVQ         152(SP), DX
+	MOVQ         DX, 160(SP)
 	VSQRTPD      Z5, Z2
-	MOVQ         88(SP), DX
+	MOVQ         160(SP), DX
 	VMOVUPS      Z2, (DX)
 
-skip28:
+skip50:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop15
+	JLE  loop37
 
-done16:
+done38:
 	VZEROUPPER
 	RET
 
@@ -21179,11 +27366,11 @@ skip11:
 loop15:
 	VSQRTPD      Y3, Y3
 	MOVQ         48(SP), R12
-	VEXTRACTF128 $0x01, Y3, X10
 	VMOVSD       X3, (R12)
 	VMOVHPD      X3, (R12)(DX*1)
-	VMOVSD       X10, (R12)(DX*2)
-	VMOVHPD      X10, (R12)(BX*1)
+	VEXTRACTF128 $0x01, Y3, X3
+	VMOVSD       X3, (R12)(DX*2)
+	VMOVHPD      X3, (R12)(BX*1)
 	VPBROADCASTQ Tile_Params+56(AX), Y3
 	VMULPD       Y3, Y2, Y3
 	VPBROADCASTQ Tile_Params+48(AX), Y10
@@ -21253,9 +27440,9 @@ skip10:
 	PCALIGN $0x40
 
 loop18:
-	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R8)
 	VMOVHPD      X4, (R8)(DX*1)
+	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, (R8)(DX*2)
 	VMOVHPD      X5, (R8)(BX*1)
 	ADDQ         (SP), R8
@@ -21456,11 +27643,11 @@ join6:
 	JNE          skip31
 	VSQRTPD      Y3, Y1
 	MOVQ         48(SP), SI
-	VEXTRACTF128 $0x01, Y1, X3
 	VMOVSD       X1, (SI)
 	VMOVHPD      X1, (SI)(DX*1)
-	VMOVSD       X3, (SI)(DX*2)
-	VMOVHPD      X3, (SI)(BX*1)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
 	VPBROADCASTQ Tile_Params+56(AX), Y1
 	VMULPD       Y1, Y2, Y1
 	VPBROADCASTQ Tile_Params+48(AX), Y3
@@ -21471,11 +27658,11 @@ join6:
 	MOVQ         SI, 48(SP)
 	VSQRTPD      Y3, Y1
 	MOVQ         48(SP), SI
-	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (SI)
 	VMOVHPD      X1, (SI)(DX*1)
-	VMOVSD       X2, (SI)(DX*2)
-	VMOVHPD      X2, (SI)(BX*1)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, (SI)(DX*2)
+	VMOVHPD      X1, (SI)(BX*1)
 
 skip31:
 	ADDQ $+4, CX
@@ -22060,16 +28247,640 @@ done53:
 
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $112-40
+TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $184-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table2<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ   Tile_Dst+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R8
+	IMULQ  Tile_Dst+32(AX), DI
+	IMULQ  Tile_Dst+40(AX), R8
+	ADDQ   Tile_Dst+24(AX), DI
+	ADDQ   R8, DI
+	MOVQ   Tile_Dst+0(AX), R8
+	LEAQ   (R8)(DI*8), R8
+	MOVQ   SI, (SP)
+	IMUL3Q $-7, R8, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 8(SP)
+	MOVQ   Tile_Src+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R9
+	IMULQ  Tile_Src+32(AX), DI
+	IMULQ  Tile_Src+40(AX), R9
+	ADDQ   Tile_Src+24(AX), DI
+	ADDQ   R9, DI
+	MOVQ   Tile_Src+0(AX), R9
+	LEAQ   (R9)(DI*8), R9
+	MOVQ   SI, 16(SP)
+	IMUL3Q $-7, R9, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 24(SP)
+	MOVQ   CX, SI
+	MOVQ   $0x00000080, DI
+	IMULQ  Tile_LaneBytes+0(AX), SI
+	ADDQ   Tile_Suffixes+0(AX), SI
+	MOVQ   SI, 32(SP)
+	CMPB   Tile_IsFlipped+0(AX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(AX), R10
+	IMULQ  DI, R10
+	ADDQ   SI, R10
+	MOVQ   R10, SI
+	SUBQ   DI, SI
+	NEGQ   DI
+
+skip4:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMOVUPS      Z0, Z3
+	MOVQ         R8, 40(SP)
+	VMOVUPS      Z0, Z4
+	MOVQ         R8, 48(SP)
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	MOVQ         R10, 56(SP)
+
+run5:
+	MOVQ    56(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R10
+	MOVQ    R10, 64(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R10
+	MOVQ    from+8(FP), R11
+	SUBQ    R11, R10
+	SUBQ    56(SP), R10
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R10
+
+skip8:
+	CMPQ         R10, $0x00
+	JEQ          skip10
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000080, R10, R10
+	ADDQ         32(SP), R10
+	VMOVUPS      (R10), Z5
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	LEAQ         (R10)(DX*4), R11
+	VPBROADCASTQ (R10), Z8
+	VMOVSD       (R10), X9
+	VMOVHPD      (R10)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R10)(DX*2), X9
+	VMOVHPD      (R10)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R11), X9
+	VMOVHPD      (R11)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R11)(DX*2), X9
+	VMOVHPD      (R11)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000080, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Z8, (R11)
+	VMOVUPS      Z1, Z9
+	VMOVUPS      Z1, Z10
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip11
+	SUBQ         $+2, R11
+	JLT          done13
+
+loop12:
+	VSQRTPD         Z4, Z4
+	MOVQ            48(SP), R12
+	VMOVUPS         Z4, Z11
+	MOVQ            R12, R12
+	VPBROADCASTQ    Tile_Params+56(AX), Z4
+	VMULPD          Z4, Z3, Z4
+	VPBROADCASTQ    Tile_Params+48(AX), Z12
+	VFMADD231PD     Z12, Z3, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	MOVQ            40(SP), R13
+	MOVQ            R13, 48(SP)
+	LEAQ            (R9)(DX*4), R13
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z12
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z3, Z13
+	VPUNPCKHQDQ     Z12, Z3, Z12
+	VSUBPD          Z5, Z13, Z3
+	VADDPD          Z3, Z6, Z6
+	VFMADD231PD     Z3, Z3, Z7
+	VADDPD          (SI), Z6, Z3
+	VADDPD          64(SI), Z7, Z13
+	VMULPD          Z13, Z2, Z13
+	VMULPD          Z3, Z3, Z3
+	VSUBPD          Z3, Z13, Z3
+	VMOVUPS         Z1, Z13
+	VMAXPD          Z3, Z13, Z3
+	MOVQ            R8, 40(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+
+skip14:
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z9, (SI)
+	VMOVUPS         Z10, 64(SI)
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 -8(R10), Z13
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R13), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R13)(DX*2), Z13, Z13
+	VBROADCASTF32X4 -8(R10)(DX*1), Z14
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z14, Z14
+	VINSERTF32X4    $0x02, -8(R13)(DX*1), Z14, Z14
+	VINSERTF32X4    $0x03, -8(R13)(BX*1), Z14, Z14
+	VPUNPCKLQDQ     Z14, Z13, Z15
+	VPUNPCKHQDQ     Z14, Z13, Z13
+	VSUBPD          Z8, Z13, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VSQRTPD         Z4, Z4
+	MOVQ            48(SP), R13
+	LEAQ            (R12)(DX*4), R13
+	VPUNPCKLQDQ     Z4, Z11, Z13
+	VPUNPCKHQDQ     Z4, Z11, Z4
+	VMOVUPS         X13, (R12)
+	VEXTRACTF32X4   $0x01, Z13, (R12)(DX*2)
+	VEXTRACTF32X4   $0x02, Z13, (R13)
+	VEXTRACTF32X4   $0x03, Z13, (R13)(DX*2)
+	VMOVUPS         X4, (R12)(DX*1)
+	VEXTRACTF32X4   $0x01, Z4, (R12)(BX*1)
+	VEXTRACTF32X4   $0x02, Z4, (R13)(DX*1)
+	VEXTRACTF32X4   $0x03, Z4, (R13)(BX*1)
+	VPBROADCASTQ    Tile_Params+56(AX), Z4
+	VMULPD          Z4, Z3, Z4
+	VPBROADCASTQ    Tile_Params+48(AX), Z11
+	VFMADD231PD     Z11, Z3, Z4
+	VCMPPD          $0x03, Z4, Z4, K1
+	VPBLENDMQ       Z0, Z4, K1, Z4
+	MOVQ            40(SP), R12
+	MOVQ            R12, 48(SP)
+	VSUBPD          Z5, Z12, Z3
+	VADDPD          Z3, Z6, Z6
+	VFMADD231PD     Z3, Z3, Z7
+	VADDPD          (SI), Z6, Z3
+	VADDPD          64(SI), Z7, Z11
+	VMULPD          Z11, Z2, Z11
+	VMULPD          Z3, Z3, Z3
+	VSUBPD          Z3, Z11, Z3
+	VMOVUPS         Z1, Z11
+	VMAXPD          Z3, Z11, Z3
+	MOVQ            R8, 40(SP)
+	ADDQ            (SP), R8
+	ADDQ            16(SP), R9
+	VMOVUPS         Z9, (SI)
+	VMOVUPS         Z10, 64(SI)
+	VSUBPD          Z8, Z15, Z11
+	VADDPD          Z11, Z9, Z9
+	VFMADD231PD     Z11, Z11, Z10
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	VSQRTPD       Z4, Z4
+	MOVQ          48(SP), R12
+	LEAQ          (R12)(DX*4), R13
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X11
+	VMOVSD        X11, (R12)(DX*2)
+	VMOVHPD       X11, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X11
+	VMOVSD        X11, (R13)
+	VMOVHPD       X11, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R13)(DX*2)
+	VMOVHPD       X4, (R13)(BX*1)
+	VPBROADCASTQ  Tile_Params+56(AX), Z4
+	VMULPD        Z4, Z3, Z4
+	VPBROADCASTQ  Tile_Params+48(AX), Z11
+	VFMADD231PD   Z11, Z3, Z4
+	VCMPPD        $0x03, Z4, Z4, K1
+	VPBLENDMQ     Z0, Z4, K1, Z4
+	MOVQ          40(SP), R12
+	MOVQ          R12, 48(SP)
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z3
+	VMOVSD        (R9), X11
+	VMOVHPD       (R9)(DX*1), X11, X11
+	VINSERTF32X4  $0x00, X11, Z3, Z3
+	VMOVSD        (R9)(DX*2), X11
+	VMOVHPD       (R9)(BX*1), X11, X11
+	VINSERTF32X4  $0x01, X11, Z3, Z3
+	VMOVSD        (R12), X11
+	VMOVHPD       (R12)(DX*1), X11, X11
+	VINSERTF32X4  $0x02, X11, Z3, Z3
+	VMOVSD        (R12)(DX*2), X11
+	VMOVHPD       (R12)(BX*1), X11, X11
+	VINSERTF32X4  $0x03, X11, Z3, Z3
+	VSUBPD        Z5, Z3, Z3
+	VADDPD        Z3, Z6, Z6
+	VFMADD231PD   Z3, Z3, Z7
+	VADDPD        (SI), Z6, Z3
+	VADDPD        64(SI), Z7, Z11
+	VMULPD        Z11, Z2, Z11
+	VMULPD        Z3, Z3, Z3
+	VSUBPD        Z3, Z11, Z3
+	VMOVUPS       Z1, Z11
+	VMAXPD        Z3, Z11, Z3
+	MOVQ          R8, 40(SP)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	VMOVUPS       Z9, (SI)
+	VMOVUPS       Z10, 64(SI)
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z11
+	VMOVSD        (R10), X12
+	VMOVHPD       (R10)(DX*1), X12, X12
+	VINSERTF32X4  $0x00, X12, Z11, Z11
+	VMOVSD        (R10)(DX*2), X12
+	VMOVHPD       (R10)(BX*1), X12, X12
+	VINSERTF32X4  $0x01, X12, Z11, Z11
+	VMOVSD        (R12), X12
+	VMOVHPD       (R12)(DX*1), X12, X12
+	VINSERTF32X4  $0x02, X12, Z11, Z11
+	VMOVSD        (R12)(DX*2), X12
+	VMOVHPD       (R12)(BX*1), X12, X12
+	VINSERTF32X4  $0x03, X12, Z11, Z11
+	VSUBPD        Z8, Z11, Z11
+	VADDPD        Z11, Z9, Z9
+	VFMADD231PD   Z11, Z11, Z10
+	SUBQ          16(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ    $+1, R11
+	MOVQ    64(SP), R10
+	CMPQ    R10, Tile_Length+0(AX)
+	JLT     skip17
+	VADDPD  Z1, Z9, Z3
+	VADDPD  Z1, Z10, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
+
+skip17:
+	JMP join9
+
+skip10:
+	VMOVUPS Z0, Z5
+	MOVQ    64(SP), R10
+	SUBQ    $+1, R10
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	LEAQ          (R8)(DX*4), R11
+	VMOVSD        X5, (R8)
+	VMOVHPD       X5, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z5, X6
+	VMOVSD        X6, (R8)(DX*2)
+	VMOVHPD       X6, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z5, X6
+	VMOVSD        X6, (R11)
+	VMOVHPD       X6, (R11)(DX*1)
+	VEXTRACTF32X4 $0x03, Z5, X6
+	VMOVSD        X6, (R11)(DX*2)
+	VMOVHPD       X6, (R11)(BX*1)
+	ADDQ          (SP), R8
+	SUBQ          $+1, R10
+	JGE           loop18
+
+done19:
+	ADDQ         $+1, R10
+	MOVQ         64(SP), R10
+	CMPQ         R10, Tile_Length+0(AX)
+	JLT          skip20
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R9
+	MOVQ         R9, R10
+	SUBQ         16(SP), R10
+	LEAQ         (R10)(DX*4), R11
+	VPBROADCASTQ (R10), Z3
+	VMOVSD       (R10), X5
+	VMOVHPD      (R10)(DX*1), X5, X5
+	VINSERTF32X4 $0x00, X5, Z3, Z3
+	VMOVSD       (R10)(DX*2), X5
+	VMOVHPD      (R10)(BX*1), X5, X5
+	VINSERTF32X4 $0x01, X5, Z3, Z3
+	VMOVSD       (R11), X5
+	VMOVHPD      (R11)(DX*1), X5, X5
+	VINSERTF32X4 $0x02, X5, Z3, Z3
+	VMOVSD       (R11)(DX*2), X5
+	VMOVHPD      (R11)(BX*1), X5, X5
+	VINSERTF32X4 $0x03, X5, Z3, Z3
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000080, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Z3, (R11)
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z1, Z6
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip21
+	SUBQ         $+2, R11
+	JLT          done23
+
+loop22:
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z7
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z7, Z7
+	VINSERTF32X4    $0x02, -8(R12), Z7, Z7
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z7, Z7
+	VBROADCASTF32X4 -8(R10)(DX*1), Z8
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z8, Z8
+	VPUNPCKLQDQ     Z8, Z7, Z9
+	VPUNPCKHQDQ     Z8, Z7, Z7
+	VSUBPD          Z3, Z7, Z7
+	VADDPD          Z7, Z5, Z5
+	VFMADD231PD     Z7, Z7, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VSUBPD          Z3, Z9, Z7
+	VADDPD          Z7, Z5, Z5
+	VFMADD231PD     Z7, Z7, Z6
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop22
+
+done23:
+	ADDQ $+2, R11
+
+skip21:
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z7
+	VMOVSD       (R10), X8
+	VMOVHPD      (R10)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R10)(DX*2), X8
+	VMOVHPD      (R10)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	VSUBPD       Z3, Z7, Z7
+	VADDPD       Z7, Z5, Z5
+	VFMADD231PD  Z7, Z7, Z6
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop24
+
+done25:
+	ADDQ    $+1, R11
+	VADDPD  Z1, Z5, Z3
+	VADDPD  Z1, Z6, Z5
+	VMULPD  Z5, Z2, Z5
+	VMULPD  Z3, Z3, Z3
+	VSUBPD  Z3, Z5, Z3
+	VMOVUPS Z1, Z5
+	VMAXPD  Z3, Z5, Z3
+	MOVQ    R8, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 40(SP)
+	MOVQ    R10, R10
+	SUBQ    (SP), R10
+	MOVQ    R10, 48(SP)
+
+skip20:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         64(SP), R10
+	IMULQ        16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         R10, R10
+	SUBQ         16(SP), R10
+	LEAQ         (R10)(DX*4), R11
+	VPBROADCASTQ (R10), Z5
+	VMOVSD       (R10), X6
+	VMOVHPD      (R10)(DX*1), X6, X6
+	VINSERTF32X4 $0x00, X6, Z5, Z5
+	VMOVSD       (R10)(DX*2), X6
+	VMOVHPD      (R10)(BX*1), X6, X6
+	VINSERTF32X4 $0x01, X6, Z5, Z5
+	VMOVSD       (R11), X6
+	VMOVHPD      (R11)(DX*1), X6, X6
+	VINSERTF32X4 $0x02, X6, Z5, Z5
+	VMOVSD       (R11)(DX*2), X6
+	VMOVHPD      (R11)(BX*1), X6, X6
+	VINSERTF32X4 $0x03, X6, Z5, Z5
+	MOVQ         Tile_Length+0(AX), R11
+	IMUL3Q       $0x00000080, R11, R11
+	ADDQ         32(SP), R11
+	VMOVUPS      Z5, (R11)
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
+	MOVQ         64(SP), R11
+	CMPQ         16(SP), $0x08
+	JNE          skip26
+	SUBQ         $+2, R11
+	JLT          done28
+
+loop27:
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 -8(R10), Z8
+	VINSERTF32X4    $0x01, -8(R10)(DX*2), Z8, Z8
+	VINSERTF32X4    $0x02, -8(R12), Z8, Z8
+	VINSERTF32X4    $0x03, -8(R12)(DX*2), Z8, Z8
+	VBROADCASTF32X4 -8(R10)(DX*1), Z9
+	VINSERTF32X4    $0x01, -8(R10)(BX*1), Z9, Z9
+	VINSERTF32X4    $0x02, -8(R12)(DX*1), Z9, Z9
+	VINSERTF32X4    $0x03, -8(R12)(BX*1), Z9, Z9
+	VPUNPCKLQDQ     Z9, Z8, Z10
+	VPUNPCKHQDQ     Z9, Z8, Z8
+	VSUBPD          Z5, Z8, Z8
+	VADDPD          Z8, Z6, Z6
+	VFMADD231PD     Z8, Z8, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VSUBPD          Z5, Z10, Z8
+	VADDPD          Z8, Z6, Z6
+	VFMADD231PD     Z8, Z8, Z7
+	SUBQ            16(SP), R10
+	ADDQ            DI, SI
+	SUBQ            $+2, R11
+	JGE             loop27
+
+done28:
+	ADDQ $+2, R11
+
+skip26:
+	SUBQ    $+1, R11
+	JLT     done30
+	PCALIGN $0x40
+
+loop29:
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, 64(SI)
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z8
+	VMOVSD       (R10), X9
+	VMOVHPD      (R10)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R10)(DX*2), X9
+	VMOVHPD      (R10)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	VSUBPD       Z5, Z8, Z8
+	VADDPD       Z8, Z6, Z6
+	VFMADD231PD  Z8, Z8, Z7
+	SUBQ         16(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop29
+
+done30:
+	ADDQ  $+1, R11
+	MOVQ  64(SP), R10
+	IMULQ 16(SP), R10
+	ADDQ  R9, R10
+	MOVQ  R10, R9
+
+join6:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          64(SP), R10
+	SUBQ          R10, 56(SP)
+	JGT           run5
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip31
+	VSQRTPD       Z4, Z2
+	MOVQ          48(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X2, (SI)
+	VMOVHPD       X2, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z2, X4
+	VMOVSD        X4, (SI)(DX*2)
+	VMOVHPD       X4, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z2, X4
+	VMOVSD        X4, (DI)
+	VMOVHPD       X4, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z2, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+	VPBROADCASTQ  Tile_Params+56(AX), Z2
+	VMULPD        Z2, Z3, Z2
+	VPBROADCASTQ  Tile_Params+48(AX), Z4
+	VFMADD231PD   Z4, Z3, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPBLENDMQ     Z0, Z2, K1, Z4
+	MOVQ          40(SP), SI
+	MOVQ          SI, 48(SP)
+	VSQRTPD       Z4, Z2
+	MOVQ          48(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X2, (SI)
+	VMOVHPD       X2, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z2, X3
+	VMOVSD        X3, (SI)(DX*2)
+	VMOVHPD       X3, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z2, X3
+	VMOVSD        X3, (DI)
+	VMOVHPD       X3, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z2, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+
+skip31:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 16(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done33
+
+loop32:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -22080,7 +28891,7 @@ loop1:
 	ADDQ  SI, BX
 	MOVQ  Tile_Dst+0(AX), SI
 	LEAQ  (SI)(BX*8), SI
-	MOVQ  DX, (SP)
+	MOVQ  DX, 72(SP)
 	MOVQ  Tile_Src+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -22091,14 +28902,14 @@ loop1:
 	ADDQ  DI, BX
 	MOVQ  Tile_Src+0(AX), DI
 	LEAQ  (DI)(BX*8), DI
-	MOVQ  DX, 8(SP)
+	MOVQ  DX, 80(SP)
 	MOVQ  CX, DX
 	MOVQ  $0x00000100, BX
 	IMULQ Tile_LaneBytes+0(AX), DX
 	ADDQ  Tile_Suffixes+0(AX), DX
-	MOVQ  DX, 16(SP)
+	MOVQ  DX, 88(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip3
+	JEQ   skip34
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -22106,52 +28917,52 @@ loop1:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip3:
+skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 96(SP)
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 40(SP)
+	MOVQ         R8, 112(SP)
 
-run4:
-	MOVQ    40(SP), R8
+run35:
+	MOVQ    112(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 48(SP)
+	MOVQ    R8, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip6
+	JNE     skip37
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
-	SUBQ    40(SP), R8
+	SUBQ    112(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip7
+	JNE     skip38
 	MOVQ    $+1, R8
 
-skip7:
+skip38:
 	CMPQ    R8, $0x00
-	JEQ     skip9
-	MOVQ    8(SP), R8
+	JEQ     skip40
+	MOVQ    80(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    (SP), R10
+	MOVQ    72(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000100, R12, R12
-	ADDQ    16(SP), R12
+	ADDQ    88(SP), R12
 	VMOVUPS (R12), Z7
 	VMOVUPS 64(R12), Z8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
-	MOVQ    48(SP), R12
+	MOVQ    120(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
@@ -22160,21 +28971,21 @@ skip7:
 	VMOVUPS 64(R12), Z14
 	MOVQ    Tile_Length+0(AX), R13
 	IMUL3Q  $0x00000100, R13, R13
-	ADDQ    16(SP), R13
+	ADDQ    88(SP), R13
 	VMOVUPS Z13, (R13)
 	VMOVUPS Z14, 64(R13)
 	VMOVUPS Z1, Z15
 	VMOVUPS Z1, Z16
 	VMOVUPS Z1, Z17
 	VMOVUPS Z1, Z18
-	MOVQ    48(SP), R13
+	MOVQ    120(SP), R13
 	SUBQ    $+1, R13
-	JLT     done11
+	JLT     done42
 
-loop10:
+loop41:
 	VSQRTPD      Z5, Z5
 	VSQRTPD      Z6, Z6
-	MOVQ         32(SP), R14
+	MOVQ         104(SP), R14
 	VMOVUPS      Z5, (R14)
 	VMOVUPS      Z6, 64(R14)
 	VPBROADCASTQ Tile_Params+56(AX), Z5
@@ -22187,9 +28998,9 @@ loop10:
 	VPBLENDMQ    Z0, Z6, K1, Z3
 	VCMPPD       $0x03, Z5, Z5, K1
 	VPBLENDMQ    Z0, Z5, K1, Z6
-	MOVQ         24(SP), R14
+	MOVQ         96(SP), R14
 	VMOVUPS      Z3, Z5
-	MOVQ         R14, 32(SP)
+	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Z3
 	VMOVUPS      64(DI), Z4
 	VSUBPD       Z7, Z3, Z3
@@ -22211,7 +29022,7 @@ loop10:
 	VMOVUPS      Z1, Z19
 	VMAXPD       Z3, Z19, Z3
 	VMAXPD       Z4, Z19, Z4
-	MOVQ         SI, 24(SP)
+	MOVQ         SI, 96(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   64(SI)(R11*1)
 	PREFETCHT0   (DI)(R9*1)
@@ -22233,13 +29044,13 @@ loop10:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop10
+	JGE          loop41
 
-done11:
+done42:
 	ADDQ    $+1, R13
-	MOVQ    48(SP), R8
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip12
+	JLT     skip43
 	VADDPD  Z1, Z15, Z3
 	VADDPD  Z1, Z16, Z4
 	VADDPD  Z1, Z17, Z7
@@ -22254,52 +29065,52 @@ done11:
 	VMAXPD  Z3, Z7, Z3
 	VMAXPD  Z4, Z7, Z4
 
-skip12:
-	JMP join8
+skip43:
+	JMP join39
 
-skip9:
+skip40:
 	VMOVUPS Z0, Z7
 	VMOVUPS Z0, Z8
-	MOVQ    48(SP), R8
+	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
-	JLT     done14
+	JLT     done45
 	PCALIGN $0x40
 
-loop13:
+loop44:
 	VMOVUPS Z7, (SI)
 	VMOVUPS Z8, 64(SI)
-	ADDQ    (SP), SI
+	ADDQ    72(SP), SI
 	SUBQ    $+1, R8
-	JGE     loop13
+	JGE     loop44
 
-done14:
+done45:
 	ADDQ    $+1, R8
-	MOVQ    48(SP), R8
+	MOVQ    120(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip15
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+	JLT     skip46
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, DI
 	MOVQ    DI, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS (R8), Z3
 	VMOVUPS 64(R8), Z4
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    16(SP), R9
+	ADDQ    88(SP), R9
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done17
+	JLT     done48
 	PCALIGN $0x40
 
-loop16:
+loop47:
 	VMOVUPS     Z7, (DX)
 	VMOVUPS     Z8, 64(DX)
 	VMOVUPS     Z9, 128(DX)
@@ -22312,12 +29123,12 @@ loop16:
 	VADDPD      Z12, Z8, Z8
 	VFMADD231PD Z11, Z11, Z9
 	VFMADD231PD Z12, Z12, Z10
-	SUBQ        8(SP), R8
+	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop16
+	JGE         loop47
 
-done17:
+done48:
 	ADDQ    $+1, R9
 	VADDPD  Z1, Z7, Z3
 	VADDPD  Z1, Z8, Z4
@@ -22333,39 +29144,39 @@ done17:
 	VMAXPD  Z3, Z7, Z3
 	VMAXPD  Z4, Z7, Z4
 	MOVQ    SI, R8
-	SUBQ    (SP), R8
-	MOVQ    R8, 24(SP)
+	SUBQ    72(SP), R8
+	MOVQ    R8, 96(SP)
 	MOVQ    R8, R8
-	SUBQ    (SP), R8
-	MOVQ    R8, 32(SP)
+	SUBQ    72(SP), R8
+	MOVQ    R8, 104(SP)
 
-skip15:
-join8:
-	JMP join5
+skip46:
+join39:
+	JMP join36
 
-skip6:
-	MOVQ    48(SP), R8
-	IMULQ   8(SP), R8
+skip37:
+	MOVQ    120(SP), R8
+	IMULQ   80(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    8(SP), R8
+	SUBQ    80(SP), R8
 	VMOVUPS (R8), Z7
 	VMOVUPS 64(R8), Z8
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000100, R9, R9
-	ADDQ    16(SP), R9
+	ADDQ    88(SP), R9
 	VMOVUPS Z7, (R9)
 	VMOVUPS Z8, 64(R9)
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
-	MOVQ    48(SP), R9
+	MOVQ    120(SP), R9
 	SUBQ    $+1, R9
-	JLT     done19
+	JLT     done50
 	PCALIGN $0x40
 
-loop18:
+loop49:
 	VMOVUPS     Z9, (DX)
 	VMOVUPS     Z10, 64(DX)
 	VMOVUPS     Z11, 128(DX)
@@ -22378,29 +29189,29 @@ loop18:
 	VADDPD      Z14, Z10, Z10
 	VFMADD231PD Z13, Z13, Z11
 	VFMADD231PD Z14, Z14, Z12
-	SUBQ        8(SP), R8
+	SUBQ        80(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop18
+	JGE         loop49
 
-done19:
+done50:
 	ADDQ  $+1, R9
-	MOVQ  48(SP), R8
-	IMULQ 8(SP), R8
+	MOVQ  120(SP), R8
+	IMULQ 80(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join5:
+join36:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         48(SP), R8
-	SUBQ         R8, 40(SP)
-	JGT          run4
+	MOVQ         120(SP), R8
+	SUBQ         R8, 112(SP)
+	JGT          run35
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip20
+	JNE          skip51
 	VSQRTPD      Z5, Z2
 	VSQRTPD      Z6, Z5
-	MOVQ         32(SP), DX
+	MOVQ         104(SP), DX
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z5, 64(DX)
 	VPBROADCASTQ Tile_Params+56(AX), Z2
@@ -22413,26 +29224,26 @@ join5:
 	VPBLENDMQ    Z0, Z5, K1, Z5
 	VCMPPD       $0x03, Z2, Z2, K1
 	VPBLENDMQ    Z0, Z2, K1, Z6
-	MOVQ         24(SP), DX
-	MOVQ         DX, 32(SP)
+	MOVQ         96(SP), DX
+	MOVQ         DX, 104(SP)
 	VSQRTPD      Z5, Z2
 	VSQRTPD      Z6, Z3
-	MOVQ         32(SP), DX
+	MOVQ         104(SP), DX
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z3, 64(DX)
 
-skip20:
+skip51:
 	ADDQ $+16, CX
 	LEAQ 16(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop32
 
-done2:
+done33:
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done22
+	JGT  done53
 
-loop21:
+loop52:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -22443,7 +29254,7 @@ loop21:
 	ADDQ  SI, BX
 	MOVQ  Tile_Dst+0(AX), SI
 	LEAQ  (SI)(BX*8), SI
-	MOVQ  DX, 56(SP)
+	MOVQ  DX, 128(SP)
 	MOVQ  Tile_Src+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -22454,14 +29265,14 @@ loop21:
 	ADDQ  DI, BX
 	MOVQ  Tile_Src+0(AX), DI
 	LEAQ  (DI)(BX*8), DI
-	MOVQ  DX, 64(SP)
+	MOVQ  DX, 136(SP)
 	MOVQ  CX, DX
 	MOVQ  $0x00000080, BX
 	IMULQ Tile_LaneBytes+0(AX), DX
 	ADDQ  Tile_Suffixes+0(AX), DX
-	MOVQ  DX, 72(SP)
+	MOVQ  DX, 144(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip23
+	JEQ   skip54
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -22469,47 +29280,47 @@ loop21:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip23:
+skip54:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
-	MOVQ         SI, 80(SP)
+	MOVQ         SI, 152(SP)
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 88(SP)
+	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 96(SP)
+	MOVQ         R8, 168(SP)
 
-run24:
-	MOVQ    96(SP), R8
+run55:
+	MOVQ    168(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 104(SP)
+	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip26
+	JNE     skip57
 	MOVQ    to+16(FP), R8
 	MOVQ    from+8(FP), R9
 	SUBQ    R9, R8
-	SUBQ    96(SP), R8
+	SUBQ    168(SP), R8
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip27
+	JNE     skip58
 	MOVQ    $+1, R8
 
-skip27:
+skip58:
 	CMPQ    R8, $0x00
-	JEQ     skip29
-	MOVQ    64(SP), R8
+	JEQ     skip60
+	MOVQ    136(SP), R8
 	MOVQ    Tile_Ahead+8(AX), R9
-	MOVQ    56(SP), R10
+	MOVQ    128(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	MOVQ    Tile_Length+0(AX), R12
 	IMUL3Q  $0x00000080, R12, R12
-	ADDQ    72(SP), R12
+	ADDQ    144(SP), R12
 	VMOVUPS (R12), Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
-	MOVQ    104(SP), R12
+	MOVQ    176(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
@@ -22517,17 +29328,17 @@ skip27:
 	VMOVUPS (R12), Z8
 	MOVQ    Tile_Length+0(AX), R13
 	IMUL3Q  $0x00000080, R13, R13
-	ADDQ    72(SP), R13
+	ADDQ    144(SP), R13
 	VMOVUPS Z8, (R13)
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
-	MOVQ    104(SP), R13
+	MOVQ    176(SP), R13
 	SUBQ    $+1, R13
-	JLT     done31
+	JLT     done62
 
-loop30:
+loop61:
 	VSQRTPD      Z4, Z4
-	MOVQ         88(SP), R14
+	MOVQ         160(SP), R14
 	VMOVUPS      Z4, (R14)
 	VPBROADCASTQ Tile_Params+56(AX), Z4
 	VMULPD       Z4, Z3, Z4
@@ -22535,8 +29346,8 @@ loop30:
 	VFMADD231PD  Z11, Z3, Z4
 	VCMPPD       $0x03, Z4, Z4, K1
 	VPBLENDMQ    Z0, Z4, K1, Z4
-	MOVQ         80(SP), R14
-	MOVQ         R14, 88(SP)
+	MOVQ         152(SP), R14
+	MOVQ         R14, 160(SP)
 	VMOVUPS      (DI), Z3
 	VSUBPD       Z5, Z3, Z3
 	VADDPD       Z3, Z6, Z6
@@ -22548,7 +29359,7 @@ loop30:
 	VSUBPD       Z3, Z11, Z3
 	VMOVUPS      Z1, Z11
 	VMAXPD       Z3, Z11, Z3
-	MOVQ         SI, 80(SP)
+	MOVQ         SI, 152(SP)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   (DI)(R9*1)
 	ADDQ         R10, SI
@@ -22562,13 +29373,13 @@ loop30:
 	SUBQ         R8, R12
 	ADDQ         BX, DX
 	SUBQ         $+1, R13
-	JGE          loop30
+	JGE          loop61
 
-done31:
+done62:
 	ADDQ    $+1, R13
-	MOVQ    104(SP), R8
+	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip32
+	JLT     skip63
 	VADDPD  Z1, Z9, Z3
 	VADDPD  Z1, Z10, Z5
 	VMULPD  Z5, Z2, Z5
@@ -22577,58 +29388,58 @@ done31:
 	VMOVUPS Z1, Z5
 	VMAXPD  Z3, Z5, Z3
 
-skip32:
-	JMP join28
+skip63:
+	JMP join59
 
-skip29:
+skip60:
 	VMOVUPS Z0, Z5
-	MOVQ    104(SP), R8
+	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
-	JLT     done34
+	JLT     done65
 	PCALIGN $0x40
 
-loop33:
+loop64:
 	VMOVUPS Z5, (SI)
-	ADDQ    56(SP), SI
+	ADDQ    128(SP), SI
 	SUBQ    $+1, R8
-	JGE     loop33
+	JGE     loop64
 
-done34:
+done65:
 	ADDQ    $+1, R8
-	MOVQ    104(SP), R8
+	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
-	JLT     skip35
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+	JLT     skip66
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, DI
 	MOVQ    DI, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVUPS (R8), Z3
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000080, R9, R9
-	ADDQ    72(SP), R9
+	ADDQ    144(SP), R9
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z1, Z5
 	VMOVUPS Z1, Z6
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done37
+	JLT     done68
 	PCALIGN $0x40
 
-loop36:
+loop67:
 	VMOVUPS     Z5, (DX)
 	VMOVUPS     Z6, 64(DX)
 	VMOVUPS     (R8), Z7
 	VSUBPD      Z3, Z7, Z7
 	VADDPD      Z7, Z5, Z5
 	VFMADD231PD Z7, Z7, Z6
-	SUBQ        64(SP), R8
+	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop36
+	JGE         loop67
 
-done37:
+done68:
 	ADDQ    $+1, R9
 	VADDPD  Z1, Z5, Z3
 	VADDPD  Z1, Z6, Z5
@@ -22638,63 +29449,63 @@ done37:
 	VMOVUPS Z1, Z5
 	VMAXPD  Z3, Z5, Z3
 	MOVQ    SI, R8
-	SUBQ    56(SP), R8
-	MOVQ    R8, 80(SP)
+	SUBQ    128(SP), R8
+	MOVQ    R8, 152(SP)
 	MOVQ    R8, R8
-	SUBQ    56(SP), R8
-	MOVQ    R8, 88(SP)
+	SUBQ    128(SP), R8
+	MOVQ    R8, 160(SP)
 
-skip35:
-join28:
-	JMP join25
+skip66:
+join59:
+	JMP join56
 
-skip26:
-	MOVQ    104(SP), R8
-	IMULQ   64(SP), R8
+skip57:
+	MOVQ    176(SP), R8
+	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    64(SP), R8
+	SUBQ    136(SP), R8
 	VMOVUPS (R8), Z5
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000080, R9, R9
-	ADDQ    72(SP), R9
+	ADDQ    144(SP), R9
 	VMOVUPS Z5, (R9)
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
-	MOVQ    104(SP), R9
+	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
-	JLT     done39
+	JLT     done70
 	PCALIGN $0x40
 
-loop38:
+loop69:
 	VMOVUPS     Z6, (DX)
 	VMOVUPS     Z7, 64(DX)
 	VMOVUPS     (R8), Z8
 	VSUBPD      Z5, Z8, Z8
 	VADDPD      Z8, Z6, Z6
 	VFMADD231PD Z8, Z8, Z7
-	SUBQ        64(SP), R8
+	SUBQ        136(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop38
+	JGE         loop69
 
-done39:
+done70:
 	ADDQ  $+1, R9
-	MOVQ  104(SP), R8
-	IMULQ 64(SP), R8
+	MOVQ  176(SP), R8
+	IMULQ 136(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join25:
+join56:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         104(SP), R8
-	SUBQ         R8, 96(SP)
-	JGT          run24
+	MOVQ         176(SP), R8
+	SUBQ         R8, 168(SP)
+	JGT          run55
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip40
+	JNE          skip71
 	VSQRTPD      Z4, Z2
-	MOVQ         88(SP), DX
+	MOVQ         160(SP), DX
 	VMOVUPS      Z2, (DX)
 	VPBROADCASTQ Tile_Params+56(AX), Z2
 	VMULPD       Z2, Z3, Z2
@@ -22702,19 +29513,19 @@ join25:
 	VFMADD231PD  Z4, Z3, Z2
 	VCMPPD       $0x03, Z2, Z2, K1
 	VPBLENDMQ    Z0, Z2, K1, Z4
-	MOVQ         80(SP), DX
-	MOVQ         DX, 88(SP)
+	MOVQ         152(SP), DX
+	MOVQ         DX, 160(SP)
 	VSQRTPD      Z4, Z2
-	MOVQ         88(SP), DX
+	MOVQ         160(SP), DX
 	VMOVUPS      Z2, (DX)
 
-skip40:
+skip71:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop21
+	JLE  loop52
 
-done22:
+done53:
 	VZEROUPPER
 	RET
 
@@ -23124,11 +29935,11 @@ loop15:
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y8, Y6, Y6
 	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
-	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X6, (R9)
 	VMOVHPD      X6, (R9)(BX*1)
-	VMOVSD       X7, (R9)(BX*2)
-	VMOVHPD      X7, (R9)(SI*1)
+	VEXTRACTF128 $0x01, Y6, X6
+	VMOVSD       X6, (R9)(BX*2)
+	VMOVHPD      X6, (R9)(SI*1)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
 	ADDQ         32(SP), R11
@@ -24157,17 +30968,865 @@ done45:
 
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowCovAVX512(SB), NOSPLIT, $48-40
+TEXT ·windowCovAVX512(SB), NOSPLIT, $128-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table30<>+0(SB), Z1
 	VBROADCASTSD table2<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         8(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R8
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    Tile_Src+80(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R10
+	IMULQ   Tile_Src+80(AX), DI
+	IMULQ   Tile_Src+88(AX), R10
+	ADDQ    Tile_Src+72(AX), DI
+	ADDQ    R10, DI
+	MOVQ    Tile_Src+48(AX), R10
+	LEAQ    (R10)(DI*8), R10
+	MOVQ    SI, 32(SP)
+	IMUL3Q  $-7, R10, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 40(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000200, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 48(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip4
+	MOVQ    SI, R11
+	MOVQ    Tile_Length+0(AX), R12
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	SUBQ    $+1, R12
+	JLT     done6
+	PCALIGN $0x40
+
+loop5:
+	VMOVUPS Z3, (R11)
+	VMOVUPS Z4, 64(R11)
+	VMOVUPS Z5, 128(R11)
+	VMOVUPS Z6, 192(R11)
+	VMOVUPS Z7, 256(R11)
+	VMOVUPS Z8, 320(R11)
+	VMOVUPS Z9, 384(R11)
+	VMOVUPS Z10, 448(R11)
+	ADDQ    $0x00000200, R11
+	SUBQ    $+1, R12
+	JGE     loop5
+
+done6:
+	ADDQ $+1, R12
+
+skip4:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R11
+	IMULQ DI, R11
+	ADDQ  SI, R11
+	MOVQ  R11, SI
+	SUBQ  DI, SI
+	NEGQ  DI
+
+skip7:
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+
+run8:
+	MOVQ    56(SP), R11
+	CMPQ    R11, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R11
+	MOVQ    R11, 64(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip10
+	MOVQ    SI, 72(SP)
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    64(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	LEAQ            (R9)(DX*4), R12
+	VBROADCASTF32X4 (R9), Z12
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z12, Z12
+	VINSERTF32X4    $0x02, (R12), Z12, Z12
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z12, Z12
+	VBROADCASTF32X4 (R9)(DX*1), Z13
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z13, Z13
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z13, Z13
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z13, Z13
+	VPUNPCKLQDQ     Z13, Z12, Z14
+	VPUNPCKHQDQ     Z13, Z12, Z12
+	LEAQ            (R10)(DX*4), R12
+	VBROADCASTF32X4 (R10), Z13
+	VINSERTF32X4    $0x01, (R10)(DX*2), Z13, Z13
+	VINSERTF32X4    $0x02, (R12), Z13, Z13
+	VINSERTF32X4    $0x03, (R12)(DX*2), Z13, Z13
+	VBROADCASTF32X4 (R10)(DX*1), Z15
+	VINSERTF32X4    $0x01, (R10)(BX*1), Z15, Z15
+	VINSERTF32X4    $0x02, (R12)(DX*1), Z15, Z15
+	VINSERTF32X4    $0x03, (R12)(BX*1), Z15, Z15
+	VPUNPCKLQDQ     Z15, Z13, Z16
+	VPUNPCKHQDQ     Z15, Z13, Z13
+	VCMPPD          $0x07, Z14, Z14, K1
+	VCMPPD          $0x07, Z16, Z16, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z14, Z5, K2, Z5
+	VSUBPD          Z5, Z14, Z14
+	VMOVUPS         Z2, Z15
+	VPBLENDMQ       Z14, Z15, K1, Z14
+	VADDPD          Z14, Z6, Z6
+	VFMADD231PD     Z14, Z14, Z7
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z16, Z8, K2, Z8
+	VSUBPD          Z8, Z16, Z15
+	VMOVUPS         Z2, Z16
+	VPBLENDMQ       Z15, Z16, K1, Z15
+	VADDPD          Z15, Z9, Z9
+	VFMADD231PD     Z15, Z15, Z10
+	VFMADD231PD     Z15, Z14, Z11
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z1, Z14, K1, Z14
+	VADDPD          Z14, Z4, Z4
+	VMOVUPS         (SI), Z14
+	VADDPD          Z4, Z14, Z14
+	VMOVUPS         (SI), Z15
+	VMULPD          Z4, Z15, Z15
+	VCMPPD          $0x1e, Z2, Z15, K1
+	VMOVUPS         64(SI), Z15
+	VSUBPD          Z5, Z15, Z15
+	VMOVUPS         Z2, Z16
+	VPBLENDMQ       Z15, Z16, K1, Z15
+	VMOVUPS         128(SI), Z16
+	VFMADD231PD     (SI), Z15, Z16
+	VADDPD          Z6, Z16, Z17
+	VADDPD          192(SI), Z7, Z18
+	VADDPD          128(SI), Z16, Z19
+	VFMADD231PD     Z15, Z19, Z18
+	VMOVUPS         (SI), Z18
+	VMULPD          Z4, Z18, Z18
+	VCMPPD          $0x1e, Z2, Z18, K1
+	VMOVUPS         256(SI), Z18
+	VSUBPD          Z8, Z18, Z18
+	VMOVUPS         Z2, Z19
+	VPBLENDMQ       Z18, Z19, K1, Z18
+	VMOVUPS         320(SI), Z19
+	VFMADD231PD     (SI), Z18, Z19
+	VADDPD          Z9, Z19, Z20
+	VADDPD          384(SI), Z10, Z21
+	VADDPD          320(SI), Z19, Z19
+	VFMADD231PD     Z18, Z19, Z21
+	VADDPD          448(SI), Z11, Z19
+	VFMADD231PD     320(SI), Z15, Z19
+	VFMADD231PD     Z16, Z18, Z19
+	VMULPD          Z19, Z14, Z15
+	VMULPD          Z20, Z17, Z16
+	VSUBPD          Z16, Z15, Z15
+	VPBROADCASTQ    Tile_Params+8(AX), Z16
+	VSUBPD          Z16, Z14, Z16
+	VMULPD          Z16, Z14, Z16
+	VDIVPD          Z16, Z15, Z15
+	VMULPD          Z2, Z17, Z16
+	VMULPD          Z2, Z20, Z17
+	VADDPD          Z17, Z16, Z16
+	VADDPD          Z16, Z15, Z15
+	VCMPPD          $0x03, Z15, Z15, K1
+	VCMPPD          $0x11, Z3, Z14, K2
+	KORW            K1, K2, K1
+	VPBLENDMQ       Z0, Z15, K1, Z14
+	MOVQ            R8, R12
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+	MOVQ            40(SP), R13
+	PREFETCHT1      (R13)(R10*8)
+	PREFETCHT1      64(R13)(R10*8)
+
+skip14:
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	VCMPPD        $0x07, Z12, Z12, K1
+	VCMPPD        $0x07, Z13, Z13, K2
+	KANDW         K2, K1, K1
+	VCMPPD        $0x00, Z2, Z4, K2
+	VPBLENDMQ     Z12, Z5, K2, Z5
+	VSUBPD        Z5, Z12, Z12
+	VMOVUPS       Z2, Z15
+	VPBLENDMQ     Z12, Z15, K1, Z12
+	VADDPD        Z12, Z6, Z6
+	VFMADD231PD   Z12, Z12, Z7
+	VCMPPD        $0x00, Z2, Z4, K2
+	VPBLENDMQ     Z13, Z8, K2, Z8
+	VSUBPD        Z8, Z13, Z13
+	VMOVUPS       Z2, Z15
+	VPBLENDMQ     Z13, Z15, K1, Z13
+	VADDPD        Z13, Z9, Z9
+	VFMADD231PD   Z13, Z13, Z10
+	VFMADD231PD   Z13, Z12, Z11
+	VMOVUPS       Z2, Z12
+	VPBLENDMQ     Z1, Z12, K1, Z12
+	VADDPD        Z12, Z4, Z4
+	VMOVUPS       (SI), Z12
+	VADDPD        Z4, Z12, Z12
+	VMOVUPS       (SI), Z13
+	VMULPD        Z4, Z13, Z13
+	VCMPPD        $0x1e, Z2, Z13, K1
+	VMOVUPS       64(SI), Z13
+	VSUBPD        Z5, Z13, Z13
+	VMOVUPS       Z2, Z15
+	VPBLENDMQ     Z13, Z15, K1, Z13
+	VMOVUPS       128(SI), Z15
+	VFMADD231PD   (SI), Z13, Z15
+	VADDPD        Z6, Z15, Z16
+	VADDPD        192(SI), Z7, Z17
+	VADDPD        128(SI), Z15, Z18
+	VFMADD231PD   Z13, Z18, Z17
+	VMOVUPS       (SI), Z17
+	VMULPD        Z4, Z17, Z17
+	VCMPPD        $0x1e, Z2, Z17, K1
+	VMOVUPS       256(SI), Z17
+	VSUBPD        Z8, Z17, Z17
+	VMOVUPS       Z2, Z18
+	VPBLENDMQ     Z17, Z18, K1, Z17
+	VMOVUPS       320(SI), Z18
+	VFMADD231PD   (SI), Z17, Z18
+	VADDPD        Z9, Z18, Z19
+	VADDPD        384(SI), Z10, Z20
+	VADDPD        320(SI), Z18, Z18
+	VFMADD231PD   Z17, Z18, Z20
+	VADDPD        448(SI), Z11, Z18
+	VFMADD231PD   320(SI), Z13, Z18
+	VFMADD231PD   Z15, Z17, Z18
+	VMULPD        Z18, Z12, Z13
+	VMULPD        Z19, Z16, Z15
+	VSUBPD        Z15, Z13, Z13
+	VPBROADCASTQ  Tile_Params+8(AX), Z15
+	VSUBPD        Z15, Z12, Z15
+	VMULPD        Z15, Z12, Z15
+	VDIVPD        Z15, Z13, Z13
+	VMULPD        Z2, Z16, Z15
+	VMULPD        Z2, Z19, Z16
+	VADDPD        Z16, Z15, Z15
+	VADDPD        Z15, Z13, Z13
+	VCMPPD        $0x03, Z13, Z13, K1
+	VCMPPD        $0x11, Z3, Z12, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z13, K1, Z12
+	LEAQ          (R12)(DX*4), R13
+	VPUNPCKLQDQ   Z12, Z14, Z13
+	VPUNPCKHQDQ   Z12, Z14, Z12
+	VMOVUPS       X13, (R12)
+	VEXTRACTF32X4 $0x01, Z13, (R12)(DX*2)
+	VEXTRACTF32X4 $0x02, Z13, (R13)
+	VEXTRACTF32X4 $0x03, Z13, (R13)(DX*2)
+	VMOVUPS       X12, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z12, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z12, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z12, (R13)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+2, R11
+	JGE           loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z12
+	VMOVSD        (R9), X13
+	VMOVHPD       (R9)(DX*1), X13, X13
+	VINSERTF32X4  $0x00, X13, Z12, Z12
+	VMOVSD        (R9)(DX*2), X13
+	VMOVHPD       (R9)(BX*1), X13, X13
+	VINSERTF32X4  $0x01, X13, Z12, Z12
+	VMOVSD        (R12), X13
+	VMOVHPD       (R12)(DX*1), X13, X13
+	VINSERTF32X4  $0x02, X13, Z12, Z12
+	VMOVSD        (R12)(DX*2), X13
+	VMOVHPD       (R12)(BX*1), X13, X13
+	VINSERTF32X4  $0x03, X13, Z12, Z12
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z13
+	VMOVSD        (R10), X14
+	VMOVHPD       (R10)(DX*1), X14, X14
+	VINSERTF32X4  $0x00, X14, Z13, Z13
+	VMOVSD        (R10)(DX*2), X14
+	VMOVHPD       (R10)(BX*1), X14, X14
+	VINSERTF32X4  $0x01, X14, Z13, Z13
+	VMOVSD        (R12), X14
+	VMOVHPD       (R12)(DX*1), X14, X14
+	VINSERTF32X4  $0x02, X14, Z13, Z13
+	VMOVSD        (R12)(DX*2), X14
+	VMOVHPD       (R12)(BX*1), X14, X14
+	VINSERTF32X4  $0x03, X14, Z13, Z13
+	VCMPPD        $0x07, Z12, Z12, K1
+	VCMPPD        $0x07, Z13, Z13, K2
+	KANDW         K2, K1, K1
+	VCMPPD        $0x00, Z2, Z4, K2
+	VPBLENDMQ     Z12, Z5, K2, Z5
+	VSUBPD        Z5, Z12, Z12
+	VMOVUPS       Z2, Z14
+	VPBLENDMQ     Z12, Z14, K1, Z12
+	VADDPD        Z12, Z6, Z6
+	VFMADD231PD   Z12, Z12, Z7
+	VCMPPD        $0x00, Z2, Z4, K2
+	VPBLENDMQ     Z13, Z8, K2, Z8
+	VSUBPD        Z8, Z13, Z13
+	VMOVUPS       Z2, Z14
+	VPBLENDMQ     Z13, Z14, K1, Z13
+	VADDPD        Z13, Z9, Z9
+	VFMADD231PD   Z13, Z13, Z10
+	VFMADD231PD   Z13, Z12, Z11
+	VMOVUPS       Z2, Z12
+	VPBLENDMQ     Z1, Z12, K1, Z12
+	VADDPD        Z12, Z4, Z4
+	VMOVUPS       (SI), Z12
+	VADDPD        Z4, Z12, Z12
+	VMOVUPS       (SI), Z13
+	VMULPD        Z4, Z13, Z13
+	VCMPPD        $0x1e, Z2, Z13, K1
+	VMOVUPS       64(SI), Z13
+	VSUBPD        Z5, Z13, Z13
+	VMOVUPS       Z2, Z14
+	VPBLENDMQ     Z13, Z14, K1, Z13
+	VMOVUPS       128(SI), Z14
+	VFMADD231PD   (SI), Z13, Z14
+	VADDPD        Z6, Z14, Z15
+	VADDPD        192(SI), Z7, Z16
+	VADDPD        128(SI), Z14, Z17
+	VFMADD231PD   Z13, Z17, Z16
+	VMOVUPS       (SI), Z16
+	VMULPD        Z4, Z16, Z16
+	VCMPPD        $0x1e, Z2, Z16, K1
+	VMOVUPS       256(SI), Z16
+	VSUBPD        Z8, Z16, Z16
+	VMOVUPS       Z2, Z17
+	VPBLENDMQ     Z16, Z17, K1, Z16
+	VMOVUPS       320(SI), Z17
+	VFMADD231PD   (SI), Z16, Z17
+	VADDPD        Z9, Z17, Z18
+	VADDPD        384(SI), Z10, Z19
+	VADDPD        320(SI), Z17, Z17
+	VFMADD231PD   Z16, Z17, Z19
+	VADDPD        448(SI), Z11, Z17
+	VFMADD231PD   320(SI), Z13, Z17
+	VFMADD231PD   Z14, Z16, Z17
+	VMULPD        Z17, Z12, Z13
+	VMULPD        Z18, Z15, Z14
+	VSUBPD        Z14, Z13, Z13
+	VPBROADCASTQ  Tile_Params+8(AX), Z14
+	VSUBPD        Z14, Z12, Z14
+	VMULPD        Z14, Z12, Z14
+	VDIVPD        Z14, Z13, Z13
+	VMULPD        Z2, Z15, Z14
+	VMULPD        Z2, Z18, Z15
+	VADDPD        Z15, Z14, Z14
+	VADDPD        Z14, Z13, Z13
+	VCMPPD        $0x03, Z13, Z13, K1
+	VCMPPD        $0x11, Z3, Z12, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z13, K1, Z12
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X12, (R8)
+	VMOVHPD       X12, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z12, X13
+	VMOVSD        X13, (R8)(DX*2)
+	VMOVHPD       X13, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z12, X13
+	VMOVSD        X13, (R12)
+	VMOVHPD       X13, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z12, X12
+	VMOVSD        X12, (R12)(DX*2)
+	VMOVHPD       X12, (R12)(BX*1)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ    $+1, R11
+	MOVQ    64(SP), R11
+	CMPQ    R11, Tile_Length+0(AX)
+	JLT     skip17
+	MOVQ    72(SP), SI
+	MOVQ    R9, R11
+	SUBQ    16(SP), R11
+	MOVQ    R10, R12
+	SUBQ    32(SP), R12
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    64(SP), R13
+	CMPQ    16(SP), $0x08
+	JNE     skip18
+	SUBQ    $+2, R13
+	JLT     done20
+
+loop19:
+	VMOVUPS         Z4, (SI)
+	VMOVUPS         Z5, 64(SI)
+	VMOVUPS         Z6, 128(SI)
+	VMOVUPS         Z7, 192(SI)
+	VMOVUPS         Z8, 256(SI)
+	VMOVUPS         Z9, 320(SI)
+	VMOVUPS         Z10, 384(SI)
+	VMOVUPS         Z11, 448(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z12
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z12, Z12
+	VBROADCASTF32X4 -8(R11)(DX*1), Z13
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z13, Z13
+	VPUNPCKLQDQ     Z13, Z12, Z14
+	VPUNPCKHQDQ     Z13, Z12, Z12
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z13
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R14), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z13, Z13
+	VBROADCASTF32X4 -8(R12)(DX*1), Z15
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z15, Z15
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z15, Z15
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z15, Z15
+	VPUNPCKLQDQ     Z15, Z13, Z16
+	VPUNPCKHQDQ     Z15, Z13, Z13
+	VCMPPD          $0x07, Z12, Z12, K1
+	VCMPPD          $0x07, Z13, Z13, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z12, Z5, K2, Z5
+	VSUBPD          Z5, Z12, Z12
+	VMOVUPS         Z2, Z15
+	VPBLENDMQ       Z12, Z15, K1, Z12
+	VADDPD          Z12, Z6, Z6
+	VFMADD231PD     Z12, Z12, Z7
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z13, Z8, K2, Z8
+	VSUBPD          Z8, Z13, Z13
+	VMOVUPS         Z2, Z15
+	VPBLENDMQ       Z13, Z15, K1, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	VFMADD231PD     Z13, Z12, Z11
+	VMOVUPS         Z2, Z12
+	VPBLENDMQ       Z1, Z12, K1, Z12
+	VADDPD          Z12, Z4, Z4
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z4, (SI)
+	VMOVUPS         Z5, 64(SI)
+	VMOVUPS         Z6, 128(SI)
+	VMOVUPS         Z7, 192(SI)
+	VMOVUPS         Z8, 256(SI)
+	VMOVUPS         Z9, 320(SI)
+	VMOVUPS         Z10, 384(SI)
+	VMOVUPS         Z11, 448(SI)
+	VCMPPD          $0x07, Z14, Z14, K1
+	VCMPPD          $0x07, Z16, Z16, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z14, Z5, K2, Z5
+	VSUBPD          Z5, Z14, Z12
+	VMOVUPS         Z2, Z13
+	VPBLENDMQ       Z12, Z13, K1, Z12
+	VADDPD          Z12, Z6, Z6
+	VFMADD231PD     Z12, Z12, Z7
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z16, Z8, K2, Z8
+	VSUBPD          Z8, Z16, Z13
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z13, Z14, K1, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	VFMADD231PD     Z13, Z12, Z11
+	VMOVUPS         Z2, Z12
+	VPBLENDMQ       Z1, Z12, K1, Z12
+	VADDPD          Z12, Z4, Z4
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop19
+
+done20:
+	ADDQ $+2, R13
+
+skip18:
+	SUBQ $+1, R13
+	JLT  done22
+
+loop21:
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	VMOVUPS      Z6, 128(SI)
+	VMOVUPS      Z7, 192(SI)
+	VMOVUPS      Z8, 256(SI)
+	VMOVUPS      Z9, 320(SI)
+	VMOVUPS      Z10, 384(SI)
+	VMOVUPS      Z11, 448(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z12
+	VMOVSD       (R11), X13
+	VMOVHPD      (R11)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R11)(DX*2), X13
+	VMOVHPD      (R11)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R14), X13
+	VMOVHPD      (R14)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R14)(DX*2), X13
+	VMOVHPD      (R14)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z13
+	VMOVSD       (R12), X14
+	VMOVHPD      (R12)(DX*1), X14, X14
+	VINSERTF32X4 $0x00, X14, Z13, Z13
+	VMOVSD       (R12)(DX*2), X14
+	VMOVHPD      (R12)(BX*1), X14, X14
+	VINSERTF32X4 $0x01, X14, Z13, Z13
+	VMOVSD       (R14), X14
+	VMOVHPD      (R14)(DX*1), X14, X14
+	VINSERTF32X4 $0x02, X14, Z13, Z13
+	VMOVSD       (R14)(DX*2), X14
+	VMOVHPD      (R14)(BX*1), X14, X14
+	VINSERTF32X4 $0x03, X14, Z13, Z13
+	VCMPPD       $0x07, Z12, Z12, K1
+	VCMPPD       $0x07, Z13, Z13, K2
+	KANDW        K2, K1, K1
+	VCMPPD       $0x00, Z2, Z4, K2
+	VPBLENDMQ    Z12, Z5, K2, Z5
+	VSUBPD       Z5, Z12, Z12
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z12, Z14, K1, Z12
+	VADDPD       Z12, Z6, Z6
+	VFMADD231PD  Z12, Z12, Z7
+	VCMPPD       $0x00, Z2, Z4, K2
+	VPBLENDMQ    Z13, Z8, K2, Z8
+	VSUBPD       Z8, Z13, Z13
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z13, Z14, K1, Z13
+	VADDPD       Z13, Z9, Z9
+	VFMADD231PD  Z13, Z13, Z10
+	VFMADD231PD  Z13, Z12, Z11
+	VMOVUPS      Z2, Z12
+	VPBLENDMQ    Z1, Z12, K1, Z12
+	VADDPD       Z12, Z4, Z4
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop21
+
+done22:
+	ADDQ $+1, R13
+
+skip17:
+	JMP join9
+
+skip10:
+	MOVQ    64(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R9, R11
+	MOVQ    64(SP), R12
+	IMULQ   32(SP), R12
+	ADDQ    R10, R12
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	MOVQ    R12, R12
+	SUBQ    32(SP), R12
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z2, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z2, Z11
+	MOVQ    64(SP), R13
+	CMPQ    16(SP), $0x08
+	JNE     skip23
+	SUBQ    $+2, R13
+	JLT     done25
+
+loop24:
+	VMOVUPS         Z4, (SI)
+	VMOVUPS         Z5, 64(SI)
+	VMOVUPS         Z6, 128(SI)
+	VMOVUPS         Z7, 192(SI)
+	VMOVUPS         Z8, 256(SI)
+	VMOVUPS         Z9, 320(SI)
+	VMOVUPS         Z10, 384(SI)
+	VMOVUPS         Z11, 448(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z12
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z12, Z12
+	VBROADCASTF32X4 -8(R11)(DX*1), Z13
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z13, Z13
+	VPUNPCKLQDQ     Z13, Z12, Z14
+	VPUNPCKHQDQ     Z13, Z12, Z12
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z13
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R14), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z13, Z13
+	VBROADCASTF32X4 -8(R12)(DX*1), Z15
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z15, Z15
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z15, Z15
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z15, Z15
+	VPUNPCKLQDQ     Z15, Z13, Z16
+	VPUNPCKHQDQ     Z15, Z13, Z13
+	VCMPPD          $0x07, Z12, Z12, K1
+	VCMPPD          $0x07, Z13, Z13, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z12, Z5, K2, Z5
+	VSUBPD          Z5, Z12, Z12
+	VMOVUPS         Z2, Z15
+	VPBLENDMQ       Z12, Z15, K1, Z12
+	VADDPD          Z12, Z6, Z6
+	VFMADD231PD     Z12, Z12, Z7
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z13, Z8, K2, Z8
+	VSUBPD          Z8, Z13, Z13
+	VMOVUPS         Z2, Z15
+	VPBLENDMQ       Z13, Z15, K1, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	VFMADD231PD     Z13, Z12, Z11
+	VMOVUPS         Z2, Z12
+	VPBLENDMQ       Z1, Z12, K1, Z12
+	VADDPD          Z12, Z4, Z4
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z4, (SI)
+	VMOVUPS         Z5, 64(SI)
+	VMOVUPS         Z6, 128(SI)
+	VMOVUPS         Z7, 192(SI)
+	VMOVUPS         Z8, 256(SI)
+	VMOVUPS         Z9, 320(SI)
+	VMOVUPS         Z10, 384(SI)
+	VMOVUPS         Z11, 448(SI)
+	VCMPPD          $0x07, Z14, Z14, K1
+	VCMPPD          $0x07, Z16, Z16, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z14, Z5, K2, Z5
+	VSUBPD          Z5, Z14, Z12
+	VMOVUPS         Z2, Z13
+	VPBLENDMQ       Z12, Z13, K1, Z12
+	VADDPD          Z12, Z6, Z6
+	VFMADD231PD     Z12, Z12, Z7
+	VCMPPD          $0x00, Z2, Z4, K2
+	VPBLENDMQ       Z16, Z8, K2, Z8
+	VSUBPD          Z8, Z16, Z13
+	VMOVUPS         Z2, Z14
+	VPBLENDMQ       Z13, Z14, K1, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	VFMADD231PD     Z13, Z12, Z11
+	VMOVUPS         Z2, Z12
+	VPBLENDMQ       Z1, Z12, K1, Z12
+	VADDPD          Z12, Z4, Z4
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop24
+
+done25:
+	ADDQ $+2, R13
+
+skip23:
+	SUBQ $+1, R13
+	JLT  done27
+
+loop26:
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	VMOVUPS      Z6, 128(SI)
+	VMOVUPS      Z7, 192(SI)
+	VMOVUPS      Z8, 256(SI)
+	VMOVUPS      Z9, 320(SI)
+	VMOVUPS      Z10, 384(SI)
+	VMOVUPS      Z11, 448(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z12
+	VMOVSD       (R11), X13
+	VMOVHPD      (R11)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R11)(DX*2), X13
+	VMOVHPD      (R11)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R14), X13
+	VMOVHPD      (R14)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R14)(DX*2), X13
+	VMOVHPD      (R14)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z13
+	VMOVSD       (R12), X14
+	VMOVHPD      (R12)(DX*1), X14, X14
+	VINSERTF32X4 $0x00, X14, Z13, Z13
+	VMOVSD       (R12)(DX*2), X14
+	VMOVHPD      (R12)(BX*1), X14, X14
+	VINSERTF32X4 $0x01, X14, Z13, Z13
+	VMOVSD       (R14), X14
+	VMOVHPD      (R14)(DX*1), X14, X14
+	VINSERTF32X4 $0x02, X14, Z13, Z13
+	VMOVSD       (R14)(DX*2), X14
+	VMOVHPD      (R14)(BX*1), X14, X14
+	VINSERTF32X4 $0x03, X14, Z13, Z13
+	VCMPPD       $0x07, Z12, Z12, K1
+	VCMPPD       $0x07, Z13, Z13, K2
+	KANDW        K2, K1, K1
+	VCMPPD       $0x00, Z2, Z4, K2
+	VPBLENDMQ    Z12, Z5, K2, Z5
+	VSUBPD       Z5, Z12, Z12
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z12, Z14, K1, Z12
+	VADDPD       Z12, Z6, Z6
+	VFMADD231PD  Z12, Z12, Z7
+	VCMPPD       $0x00, Z2, Z4, K2
+	VPBLENDMQ    Z13, Z8, K2, Z8
+	VSUBPD       Z8, Z13, Z13
+	VMOVUPS      Z2, Z14
+	VPBLENDMQ    Z13, Z14, K1, Z13
+	VADDPD       Z13, Z9, Z9
+	VFMADD231PD  Z13, Z13, Z10
+	VFMADD231PD  Z13, Z12, Z11
+	VMOVUPS      Z2, Z12
+	VPBLENDMQ    Z1, Z12, K1, Z12
+	VADDPD       Z12, Z4, Z4
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop26
+
+done27:
+	ADDQ  $+1, R13
+	MOVQ  64(SP), R11
+	IMULQ 16(SP), R11
+	ADDQ  R9, R11
+	MOVQ  R11, R9
+	MOVQ  64(SP), R11
+	IMULQ 32(SP), R11
+	ADDQ  R10, R11
+	MOVQ  R11, R10
+
+join9:
+	SUBQ DI, SI
+	NEGQ DI
+	MOVQ 64(SP), R11
+	SUBQ R11, 56(SP)
+	JGT  run8
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done29
+
+loop28:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -24178,7 +31837,7 @@ loop1:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
+	MOVQ    DX, 80(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -24189,7 +31848,7 @@ loop1:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
+	MOVQ    DX, 88(SP)
 	MOVQ    Tile_Src+80(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -24200,14 +31859,14 @@ loop1:
 	ADDQ    R8, BX
 	MOVQ    Tile_Src+48(AX), R8
 	LEAQ    (R8)(BX*8), R8
-	MOVQ    DX, 16(SP)
+	MOVQ    DX, 96(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000200, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 24(SP)
+	MOVQ    DX, 104(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
+	JEQ     skip30
 	MOVQ    DX, R9
 	MOVQ    Tile_Length+0(AX), R10
 	VMOVUPS Z2, Z3
@@ -24219,10 +31878,10 @@ loop1:
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	SUBQ    $+1, R10
-	JLT     done5
+	JLT     done32
 	PCALIGN $0x40
 
-loop4:
+loop31:
 	VMOVUPS Z3, (R9)
 	VMOVUPS Z4, 64(R9)
 	VMOVUPS Z5, 128(R9)
@@ -24233,14 +31892,14 @@ loop4:
 	VMOVUPS Z10, 448(R9)
 	ADDQ    $0x00000200, R9
 	SUBQ    $+1, R10
-	JGE     loop4
+	JGE     loop31
 
-done5:
+done32:
 	ADDQ $+1, R10
 
-skip3:
+skip30:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
+	JEQ   skip33
 	MOVQ  Tile_Length+0(AX), R9
 	IMULQ BX, R9
 	ADDQ  DX, R9
@@ -24248,21 +31907,21 @@ skip3:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip6:
+skip33:
 	VPBROADCASTQ Tile_Params+0(AX), Z3
 	VPBROADCASTQ Tile_Params+16(AX), Z4
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 32(SP)
+	MOVQ         R9, 112(SP)
 
-run7:
-	MOVQ    32(SP), R9
+run34:
+	MOVQ    112(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 40(SP)
+	MOVQ    R9, 120(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip36
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
@@ -24271,16 +31930,16 @@ run7:
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	MOVQ    40(SP), R9
-	IMULQ   8(SP), R9
+	MOVQ    120(SP), R9
+	IMULQ   88(SP), R9
 	ADDQ    DI, R9
-	MOVQ    40(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    120(SP), R10
+	IMULQ   96(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    88(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    96(SP), R10
 	VMOVUPS Z2, Z12
 	VMOVUPS Z2, Z13
 	VMOVUPS Z2, Z14
@@ -24289,11 +31948,11 @@ run7:
 	VMOVUPS Z2, Z17
 	VMOVUPS Z2, Z18
 	VMOVUPS Z2, Z19
-	MOVQ    40(SP), R11
+	MOVQ    120(SP), R11
 	SUBQ    $+1, R11
-	JLT     done11
+	JLT     done38
 
-loop10:
+loop37:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      (R8), Z21
 	VCMPPD       $0x07, Z20, Z20, K1
@@ -24370,9 +32029,9 @@ loop10:
 	PREFETCHT0   (DI)(R12*1)
 	MOVQ         Tile_Ahead+16(AX), R12
 	PREFETCHT0   (R8)(R12*1)
-	ADDQ         (SP), SI
-	ADDQ         8(SP), DI
-	ADDQ         16(SP), R8
+	ADDQ         80(SP), SI
+	ADDQ         88(SP), DI
+	ADDQ         96(SP), R8
 	VMOVUPS      Z12, (DX)
 	VMOVUPS      Z13, 64(DX)
 	VMOVUPS      Z14, 128(DX)
@@ -24404,27 +32063,27 @@ loop10:
 	VMOVUPS      Z2, Z20
 	VPBLENDMQ    Z1, Z20, K1, Z20
 	VADDPD       Z20, Z12, Z12
-	SUBQ         8(SP), R9
-	SUBQ         16(SP), R10
+	SUBQ         88(SP), R9
+	SUBQ         96(SP), R10
 	ADDQ         BX, DX
 	SUBQ         $+1, R11
-	JGE          loop10
+	JGE          loop37
 
-done11:
+done38:
 	ADDQ $+1, R11
-	JMP  join8
+	JMP  join35
 
-skip9:
-	MOVQ    40(SP), R9
-	IMULQ   8(SP), R9
+skip36:
+	MOVQ    120(SP), R9
+	IMULQ   88(SP), R9
 	ADDQ    DI, R9
-	MOVQ    40(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    120(SP), R10
+	IMULQ   96(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    88(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    96(SP), R10
 	VMOVUPS Z2, Z4
 	VMOVUPS Z2, Z5
 	VMOVUPS Z2, Z6
@@ -24433,11 +32092,11 @@ skip9:
 	VMOVUPS Z2, Z9
 	VMOVUPS Z2, Z10
 	VMOVUPS Z2, Z11
-	MOVQ    40(SP), R11
+	MOVQ    120(SP), R11
 	SUBQ    $+1, R11
-	JLT     done13
+	JLT     done40
 
-loop12:
+loop39:
 	VMOVUPS     Z4, (DX)
 	VMOVUPS     Z5, 64(DX)
 	VMOVUPS     Z6, 128(DX)
@@ -24469,35 +32128,35 @@ loop12:
 	VMOVUPS     Z2, Z12
 	VPBLENDMQ   Z1, Z12, K1, Z12
 	VADDPD      Z12, Z4, Z4
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
+	SUBQ        88(SP), R9
+	SUBQ        96(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop12
+	JGE         loop39
 
-done13:
+done40:
 	ADDQ  $+1, R11
-	MOVQ  40(SP), R9
-	IMULQ 8(SP), R9
+	MOVQ  120(SP), R9
+	IMULQ 88(SP), R9
 	ADDQ  DI, R9
 	MOVQ  R9, DI
-	MOVQ  40(SP), R9
-	IMULQ 16(SP), R9
+	MOVQ  120(SP), R9
+	IMULQ 96(SP), R9
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join8:
+join35:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 40(SP), R9
-	SUBQ R9, 32(SP)
-	JGT  run7
+	MOVQ 120(SP), R9
+	SUBQ R9, 112(SP)
+	JGT  run34
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop28
 
-done2:
+done29:
 	VZEROUPPER
 	RET
 
@@ -24738,11 +32397,11 @@ skip11:
 
 loop15:
 	MOVQ         64(SP), R13
-	VEXTRACTF128 $0x01, Y1, X9
 	VMOVSD       X1, (R13)
 	VMOVHPD      X1, (R13)(BX*1)
-	VMOVSD       X9, (R13)(BX*2)
-	VMOVHPD      X9, (R13)(SI*1)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, (R13)(BX*2)
+	VMOVHPD      X1, (R13)(SI*1)
 	MOVQ         56(SP), R13
 	VMOVUPS      Y0, Y1
 	MOVQ         R13, 64(SP)
@@ -24956,9 +32615,9 @@ skip10:
 	PCALIGN $0x40
 
 loop23:
-	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (R9)
 	VMOVHPD      X2, (R9)(BX*1)
+	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X3, (R9)(BX*2)
 	VMOVHPD      X3, (R9)(SI*1)
 	ADDQ         (SP), R9
@@ -25283,18 +32942,18 @@ join6:
 	CMPB         Tile_Primes+0(CX), $0x00
 	JNE          skip36
 	MOVQ         64(SP), DI
-	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (DI)
 	VMOVHPD      X1, (DI)(BX*1)
-	VMOVSD       X2, (DI)(BX*2)
-	VMOVHPD      X2, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, (DI)(BX*2)
+	VMOVHPD      X1, (DI)(SI*1)
 	MOVQ         56(SP), DI
 	VMOVUPS      Y0, Y1
 	MOVQ         DI, 64(SP)
 	MOVQ         64(SP), DI
-	VEXTRACTF128 $0x01, Y1, X0
 	VMOVSD       X1, (DI)
 	VMOVHPD      X1, (DI)(BX*1)
+	VEXTRACTF128 $0x01, Y1, X0
 	VMOVSD       X0, (DI)(BX*2)
 	VMOVHPD      X0, (DI)(SI*1)
 
@@ -26130,16 +33789,985 @@ done60:
 
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $64-40
+TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $160-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table2<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         8(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ   Tile_Dst+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R8
+	IMULQ  Tile_Dst+32(AX), DI
+	IMULQ  Tile_Dst+40(AX), R8
+	ADDQ   Tile_Dst+24(AX), DI
+	ADDQ   R8, DI
+	MOVQ   Tile_Dst+0(AX), R8
+	LEAQ   (R8)(DI*8), R8
+	MOVQ   SI, (SP)
+	IMUL3Q $-7, R8, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 8(SP)
+	MOVQ   Tile_Src+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R9
+	IMULQ  Tile_Src+32(AX), DI
+	IMULQ  Tile_Src+40(AX), R9
+	ADDQ   Tile_Src+24(AX), DI
+	ADDQ   R9, DI
+	MOVQ   Tile_Src+0(AX), R9
+	LEAQ   (R9)(DI*8), R9
+	MOVQ   SI, 16(SP)
+	IMUL3Q $-7, R9, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 24(SP)
+	MOVQ   Tile_Src+80(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R10
+	IMULQ  Tile_Src+80(AX), DI
+	IMULQ  Tile_Src+88(AX), R10
+	ADDQ   Tile_Src+72(AX), DI
+	ADDQ   R10, DI
+	MOVQ   Tile_Src+48(AX), R10
+	LEAQ   (R10)(DI*8), R10
+	MOVQ   SI, 32(SP)
+	IMUL3Q $-7, R10, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 40(SP)
+	MOVQ   CX, SI
+	MOVQ   $0x00000140, DI
+	IMULQ  Tile_LaneBytes+0(AX), SI
+	ADDQ   Tile_Suffixes+0(AX), SI
+	MOVQ   SI, 48(SP)
+	CMPB   Tile_IsFlipped+0(AX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(AX), R11
+	IMULQ  DI, R11
+	ADDQ   SI, R11
+	MOVQ   R11, SI
+	SUBQ   DI, SI
+	NEGQ   DI
+
+skip4:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMOVUPS      Z0, Z3
+	MOVQ         R8, 56(SP)
+	VMOVUPS      Z0, Z4
+	MOVQ         R8, 64(SP)
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 72(SP)
+
+run5:
+	MOVQ    72(SP), R11
+	CMPQ    R11, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R11
+	MOVQ    R11, 80(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R11
+	MOVQ    from+8(FP), R12
+	SUBQ    R12, R11
+	SUBQ    72(SP), R11
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R11
+
+skip8:
+	CMPQ    R11, $0x00
+	JEQ     skip10
+	MOVQ    SI, 88(SP)
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    48(SP), R11
+	VMOVUPS (R11), Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    48(SP), R11
+	VMOVUPS 64(R11), Z8
+	VMOVUPS Z1, Z9
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	MOVQ    80(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	MOVQ            64(SP), R12
+	VMOVUPS         Z4, Z12
+	MOVQ            R12, R12
+	MOVQ            56(SP), R13
+	VMOVUPS         Z3, Z4
+	MOVQ            R13, 64(SP)
+	LEAQ            (R9)(DX*4), R13
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z13
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z13, Z13
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z13, Z13
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z13, Z13
+	VPUNPCKLQDQ     Z13, Z3, Z14
+	VPUNPCKHQDQ     Z13, Z3, Z13
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 (R10), Z3
+	VINSERTF32X4    $0x01, (R10)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R10)(DX*1), Z15
+	VINSERTF32X4    $0x01, (R10)(BX*1), Z15, Z15
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z15, Z15
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z15, Z15
+	VPUNPCKLQDQ     Z15, Z3, Z16
+	VPUNPCKHQDQ     Z15, Z3, Z15
+	VSUBPD          Z5, Z14, Z3
+	VADDPD          Z3, Z6, Z6
+	VFMADD231PD     Z3, Z3, Z7
+	VSUBPD          Z8, Z16, Z14
+	VADDPD          Z14, Z9, Z9
+	VFMADD231PD     Z14, Z14, Z10
+	VFMADD231PD     Z14, Z3, Z11
+	VADDPD          (SI), Z6, Z3
+	VADDPD          64(SI), Z7, Z14
+	VADDPD          128(SI), Z9, Z14
+	VADDPD          192(SI), Z10, Z16
+	VADDPD          256(SI), Z11, Z16
+	VMULPD          Z16, Z2, Z16
+	VMULPD          Z14, Z3, Z17
+	VSUBPD          Z17, Z16, Z16
+	VPBROADCASTQ    Tile_Params+56(AX), Z17
+	VMULPD          Z17, Z16, Z17
+	VPBROADCASTQ    Tile_Params+48(AX), Z18
+	VFMADD231PD     Z18, Z16, Z17
+	VMULPD          Z1, Z3, Z3
+	VMULPD          Z1, Z14, Z14
+	VADDPD          Z14, Z3, Z3
+	VADDPD          Z3, Z17, Z3
+	VCMPPD          $0x03, Z3, Z3, K1
+	VPBLENDMQ       Z0, Z3, K1, Z3
+	MOVQ            R8, 56(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip14
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+	MOVQ            40(SP), R13
+	PREFETCHT1      (R13)(R10*8)
+	PREFETCHT1      64(R13)(R10*8)
+
+skip14:
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	MOVQ          64(SP), R13
+	LEAQ          (R12)(DX*4), R13
+	VPUNPCKLQDQ   Z4, Z12, Z14
+	VPUNPCKHQDQ   Z4, Z12, Z4
+	VMOVUPS       X14, (R12)
+	VEXTRACTF32X4 $0x01, Z14, (R12)(DX*2)
+	VEXTRACTF32X4 $0x02, Z14, (R13)
+	VEXTRACTF32X4 $0x03, Z14, (R13)(DX*2)
+	VMOVUPS       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, (R13)(BX*1)
+	MOVQ          56(SP), R12
+	VMOVUPS       Z3, Z4
+	MOVQ          R12, 64(SP)
+	VSUBPD        Z5, Z13, Z3
+	VADDPD        Z3, Z6, Z6
+	VFMADD231PD   Z3, Z3, Z7
+	VSUBPD        Z8, Z15, Z12
+	VADDPD        Z12, Z9, Z9
+	VFMADD231PD   Z12, Z12, Z10
+	VFMADD231PD   Z12, Z3, Z11
+	VADDPD        (SI), Z6, Z3
+	VADDPD        64(SI), Z7, Z12
+	VADDPD        128(SI), Z9, Z12
+	VADDPD        192(SI), Z10, Z13
+	VADDPD        256(SI), Z11, Z13
+	VMULPD        Z13, Z2, Z13
+	VMULPD        Z12, Z3, Z14
+	VSUBPD        Z14, Z13, Z13
+	VPBROADCASTQ  Tile_Params+56(AX), Z14
+	VMULPD        Z14, Z13, Z14
+	VPBROADCASTQ  Tile_Params+48(AX), Z15
+	VFMADD231PD   Z15, Z13, Z14
+	VMULPD        Z1, Z3, Z3
+	VMULPD        Z1, Z12, Z12
+	VADDPD        Z12, Z3, Z3
+	VADDPD        Z3, Z14, Z3
+	VCMPPD        $0x03, Z3, Z3, K1
+	VPBLENDMQ     Z0, Z3, K1, Z3
+	MOVQ          R8, 56(SP)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+2, R11
+	JGE           loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done16
+
+loop15:
+	MOVQ          64(SP), R12
+	LEAQ          (R12)(DX*4), R13
+	VMOVSD        X4, (R12)
+	VMOVHPD       X4, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X12
+	VMOVSD        X12, (R12)(DX*2)
+	VMOVHPD       X12, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X12
+	VMOVSD        X12, (R13)
+	VMOVHPD       X12, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X4
+	VMOVSD        X4, (R13)(DX*2)
+	VMOVHPD       X4, (R13)(BX*1)
+	MOVQ          56(SP), R12
+	VMOVUPS       Z3, Z4
+	MOVQ          R12, 64(SP)
+	LEAQ          (R9)(DX*4), R12
+	VPBROADCASTQ  (R9), Z3
+	VMOVSD        (R9), X12
+	VMOVHPD       (R9)(DX*1), X12, X12
+	VINSERTF32X4  $0x00, X12, Z3, Z3
+	VMOVSD        (R9)(DX*2), X12
+	VMOVHPD       (R9)(BX*1), X12, X12
+	VINSERTF32X4  $0x01, X12, Z3, Z3
+	VMOVSD        (R12), X12
+	VMOVHPD       (R12)(DX*1), X12, X12
+	VINSERTF32X4  $0x02, X12, Z3, Z3
+	VMOVSD        (R12)(DX*2), X12
+	VMOVHPD       (R12)(BX*1), X12, X12
+	VINSERTF32X4  $0x03, X12, Z3, Z3
+	LEAQ          (R10)(DX*4), R12
+	VPBROADCASTQ  (R10), Z12
+	VMOVSD        (R10), X13
+	VMOVHPD       (R10)(DX*1), X13, X13
+	VINSERTF32X4  $0x00, X13, Z12, Z12
+	VMOVSD        (R10)(DX*2), X13
+	VMOVHPD       (R10)(BX*1), X13, X13
+	VINSERTF32X4  $0x01, X13, Z12, Z12
+	VMOVSD        (R12), X13
+	VMOVHPD       (R12)(DX*1), X13, X13
+	VINSERTF32X4  $0x02, X13, Z12, Z12
+	VMOVSD        (R12)(DX*2), X13
+	VMOVHPD       (R12)(BX*1), X13, X13
+	VINSERTF32X4  $0x03, X13, Z12, Z12
+	VSUBPD        Z5, Z3, Z3
+	VADDPD        Z3, Z6, Z6
+	VFMADD231PD   Z3, Z3, Z7
+	VSUBPD        Z8, Z12, Z12
+	VADDPD        Z12, Z9, Z9
+	VFMADD231PD   Z12, Z12, Z10
+	VFMADD231PD   Z12, Z3, Z11
+	VADDPD        (SI), Z6, Z3
+	VADDPD        64(SI), Z7, Z12
+	VADDPD        128(SI), Z9, Z12
+	VADDPD        192(SI), Z10, Z13
+	VADDPD        256(SI), Z11, Z13
+	VMULPD        Z13, Z2, Z13
+	VMULPD        Z12, Z3, Z14
+	VSUBPD        Z14, Z13, Z13
+	VPBROADCASTQ  Tile_Params+56(AX), Z14
+	VMULPD        Z14, Z13, Z14
+	VPBROADCASTQ  Tile_Params+48(AX), Z15
+	VFMADD231PD   Z15, Z13, Z14
+	VMULPD        Z1, Z3, Z3
+	VMULPD        Z1, Z12, Z12
+	VADDPD        Z12, Z3, Z3
+	VADDPD        Z3, Z14, Z3
+	VCMPPD        $0x03, Z3, Z3, K1
+	VPBLENDMQ     Z0, Z3, K1, Z3
+	MOVQ          R8, 56(SP)
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	SUBQ          $+1, R11
+	JGE           loop15
+
+done16:
+	ADDQ         $+1, R11
+	MOVQ         80(SP), R11
+	CMPQ         R11, Tile_Length+0(AX)
+	JLT          skip17
+	MOVQ         88(SP), SI
+	MOVQ         R9, R11
+	SUBQ         16(SP), R11
+	MOVQ         R10, R12
+	SUBQ         32(SP), R12
+	LEAQ         (R11)(DX*4), R13
+	VPBROADCASTQ (R11), Z3
+	VMOVSD       (R11), X5
+	VMOVHPD      (R11)(DX*1), X5, X5
+	VINSERTF32X4 $0x00, X5, Z3, Z3
+	VMOVSD       (R11)(DX*2), X5
+	VMOVHPD      (R11)(BX*1), X5, X5
+	VINSERTF32X4 $0x01, X5, Z3, Z3
+	VMOVSD       (R13), X5
+	VMOVHPD      (R13)(DX*1), X5, X5
+	VINSERTF32X4 $0x02, X5, Z3, Z3
+	VMOVSD       (R13)(DX*2), X5
+	VMOVHPD      (R13)(BX*1), X5, X5
+	VINSERTF32X4 $0x03, X5, Z3, Z3
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z3, (R13)
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z1, Z6
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R13), X8
+	VMOVHPD      (R13)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R13)(DX*2), X8
+	VMOVHPD      (R13)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z7, 64(R13)
+	VMOVUPS      Z1, Z8
+	VMOVUPS      Z1, Z9
+	VMOVUPS      Z1, Z10
+	MOVQ         80(SP), R13
+	CMPQ         16(SP), $0x08
+	JNE          skip18
+	SUBQ         $+2, R13
+	JLT          done20
+
+loop19:
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	VMOVUPS         Z10, 256(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z11
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R14), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z11, Z11
+	VBROADCASTF32X4 -8(R11)(DX*1), Z12
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z11, Z13
+	VPUNPCKHQDQ     Z12, Z11, Z11
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z12
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z12, Z12
+	VBROADCASTF32X4 -8(R12)(DX*1), Z14
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z14, Z14
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z14, Z14
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z14, Z14
+	VPUNPCKLQDQ     Z14, Z12, Z15
+	VPUNPCKHQDQ     Z14, Z12, Z12
+	VSUBPD          Z3, Z11, Z11
+	VADDPD          Z11, Z5, Z5
+	VFMADD231PD     Z11, Z11, Z6
+	VSUBPD          Z7, Z12, Z12
+	VADDPD          Z12, Z8, Z8
+	VFMADD231PD     Z12, Z12, Z9
+	VFMADD231PD     Z12, Z11, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	VMOVUPS         Z10, 256(SI)
+	VSUBPD          Z3, Z13, Z11
+	VADDPD          Z11, Z5, Z5
+	VFMADD231PD     Z11, Z11, Z6
+	VSUBPD          Z7, Z15, Z12
+	VADDPD          Z12, Z8, Z8
+	VFMADD231PD     Z12, Z12, Z9
+	VFMADD231PD     Z12, Z11, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop19
+
+done20:
+	ADDQ $+2, R13
+
+skip18:
+	SUBQ $+1, R13
+	JLT  done22
+
+loop21:
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	VMOVUPS      Z8, 128(SI)
+	VMOVUPS      Z9, 192(SI)
+	VMOVUPS      Z10, 256(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z11
+	VMOVSD       (R11), X12
+	VMOVHPD      (R11)(DX*1), X12, X12
+	VINSERTF32X4 $0x00, X12, Z11, Z11
+	VMOVSD       (R11)(DX*2), X12
+	VMOVHPD      (R11)(BX*1), X12, X12
+	VINSERTF32X4 $0x01, X12, Z11, Z11
+	VMOVSD       (R14), X12
+	VMOVHPD      (R14)(DX*1), X12, X12
+	VINSERTF32X4 $0x02, X12, Z11, Z11
+	VMOVSD       (R14)(DX*2), X12
+	VMOVHPD      (R14)(BX*1), X12, X12
+	VINSERTF32X4 $0x03, X12, Z11, Z11
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z12
+	VMOVSD       (R12), X13
+	VMOVHPD      (R12)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R12)(DX*2), X13
+	VMOVHPD      (R12)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R14), X13
+	VMOVHPD      (R14)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R14)(DX*2), X13
+	VMOVHPD      (R14)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	VSUBPD       Z3, Z11, Z11
+	VADDPD       Z11, Z5, Z5
+	VFMADD231PD  Z11, Z11, Z6
+	VSUBPD       Z7, Z12, Z12
+	VADDPD       Z12, Z8, Z8
+	VFMADD231PD  Z12, Z12, Z9
+	VFMADD231PD  Z12, Z11, Z10
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop21
+
+done22:
+	ADDQ         $+1, R13
+	VADDPD       Z1, Z5, Z3
+	VADDPD       Z1, Z6, Z5
+	VADDPD       Z1, Z8, Z5
+	VADDPD       Z1, Z9, Z6
+	VADDPD       Z1, Z10, Z6
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z5, Z3, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPBROADCASTQ Tile_Params+56(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VPBROADCASTQ Tile_Params+48(AX), Z8
+	VFMADD231PD  Z8, Z6, Z7
+	VMULPD       Z1, Z3, Z3
+	VMULPD       Z1, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z3, Z7, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z0, Z3, K1, Z3
+
+skip17:
+	JMP join9
+
+skip10:
+	VMOVUPS Z0, Z5
+	MOVQ    80(SP), R11
+	SUBQ    $+1, R11
+	JLT     done24
+	PCALIGN $0x40
+
+loop23:
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X5, (R8)
+	VMOVHPD       X5, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z5, X6
+	VMOVSD        X6, (R8)(DX*2)
+	VMOVHPD       X6, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z5, X6
+	VMOVSD        X6, (R12)
+	VMOVHPD       X6, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z5, X6
+	VMOVSD        X6, (R12)(DX*2)
+	VMOVHPD       X6, (R12)(BX*1)
+	ADDQ          (SP), R8
+	SUBQ          $+1, R11
+	JGE           loop23
+
+done24:
+	ADDQ         $+1, R11
+	MOVQ         80(SP), R11
+	CMPQ         R11, Tile_Length+0(AX)
+	JLT          skip25
+	MOVQ         80(SP), R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         R11, R9
+	MOVQ         80(SP), R11
+	IMULQ        32(SP), R11
+	ADDQ         R10, R11
+	MOVQ         R11, R10
+	MOVQ         R9, R11
+	SUBQ         16(SP), R11
+	MOVQ         R10, R12
+	SUBQ         32(SP), R12
+	LEAQ         (R11)(DX*4), R13
+	VPBROADCASTQ (R11), Z3
+	VMOVSD       (R11), X5
+	VMOVHPD      (R11)(DX*1), X5, X5
+	VINSERTF32X4 $0x00, X5, Z3, Z3
+	VMOVSD       (R11)(DX*2), X5
+	VMOVHPD      (R11)(BX*1), X5, X5
+	VINSERTF32X4 $0x01, X5, Z3, Z3
+	VMOVSD       (R13), X5
+	VMOVHPD      (R13)(DX*1), X5, X5
+	VINSERTF32X4 $0x02, X5, Z3, Z3
+	VMOVSD       (R13)(DX*2), X5
+	VMOVHPD      (R13)(BX*1), X5, X5
+	VINSERTF32X4 $0x03, X5, Z3, Z3
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z3, (R13)
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z1, Z6
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R13), X8
+	VMOVHPD      (R13)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R13)(DX*2), X8
+	VMOVHPD      (R13)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z7, 64(R13)
+	VMOVUPS      Z1, Z8
+	VMOVUPS      Z1, Z9
+	VMOVUPS      Z1, Z10
+	MOVQ         80(SP), R13
+	CMPQ         16(SP), $0x08
+	JNE          skip26
+	SUBQ         $+2, R13
+	JLT          done28
+
+loop27:
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	VMOVUPS         Z10, 256(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z11
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z11, Z11
+	VINSERTF32X4    $0x02, -8(R14), Z11, Z11
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z11, Z11
+	VBROADCASTF32X4 -8(R11)(DX*1), Z12
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z12, Z12
+	VPUNPCKLQDQ     Z12, Z11, Z13
+	VPUNPCKHQDQ     Z12, Z11, Z11
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z12
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z12, Z12
+	VBROADCASTF32X4 -8(R12)(DX*1), Z14
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z14, Z14
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z14, Z14
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z14, Z14
+	VPUNPCKLQDQ     Z14, Z12, Z15
+	VPUNPCKHQDQ     Z14, Z12, Z12
+	VSUBPD          Z3, Z11, Z11
+	VADDPD          Z11, Z5, Z5
+	VFMADD231PD     Z11, Z11, Z6
+	VSUBPD          Z7, Z12, Z12
+	VADDPD          Z12, Z8, Z8
+	VFMADD231PD     Z12, Z12, Z9
+	VFMADD231PD     Z12, Z11, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z5, (SI)
+	VMOVUPS         Z6, 64(SI)
+	VMOVUPS         Z8, 128(SI)
+	VMOVUPS         Z9, 192(SI)
+	VMOVUPS         Z10, 256(SI)
+	VSUBPD          Z3, Z13, Z11
+	VADDPD          Z11, Z5, Z5
+	VFMADD231PD     Z11, Z11, Z6
+	VSUBPD          Z7, Z15, Z12
+	VADDPD          Z12, Z8, Z8
+	VFMADD231PD     Z12, Z12, Z9
+	VFMADD231PD     Z12, Z11, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop27
+
+done28:
+	ADDQ $+2, R13
+
+skip26:
+	SUBQ $+1, R13
+	JLT  done30
+
+loop29:
+	VMOVUPS      Z5, (SI)
+	VMOVUPS      Z6, 64(SI)
+	VMOVUPS      Z8, 128(SI)
+	VMOVUPS      Z9, 192(SI)
+	VMOVUPS      Z10, 256(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z11
+	VMOVSD       (R11), X12
+	VMOVHPD      (R11)(DX*1), X12, X12
+	VINSERTF32X4 $0x00, X12, Z11, Z11
+	VMOVSD       (R11)(DX*2), X12
+	VMOVHPD      (R11)(BX*1), X12, X12
+	VINSERTF32X4 $0x01, X12, Z11, Z11
+	VMOVSD       (R14), X12
+	VMOVHPD      (R14)(DX*1), X12, X12
+	VINSERTF32X4 $0x02, X12, Z11, Z11
+	VMOVSD       (R14)(DX*2), X12
+	VMOVHPD      (R14)(BX*1), X12, X12
+	VINSERTF32X4 $0x03, X12, Z11, Z11
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z12
+	VMOVSD       (R12), X13
+	VMOVHPD      (R12)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R12)(DX*2), X13
+	VMOVHPD      (R12)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R14), X13
+	VMOVHPD      (R14)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R14)(DX*2), X13
+	VMOVHPD      (R14)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	VSUBPD       Z3, Z11, Z11
+	VADDPD       Z11, Z5, Z5
+	VFMADD231PD  Z11, Z11, Z6
+	VSUBPD       Z7, Z12, Z12
+	VADDPD       Z12, Z8, Z8
+	VFMADD231PD  Z12, Z12, Z9
+	VFMADD231PD  Z12, Z11, Z10
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop29
+
+done30:
+	ADDQ         $+1, R13
+	VADDPD       Z1, Z5, Z3
+	VADDPD       Z1, Z6, Z5
+	VADDPD       Z1, Z8, Z5
+	VADDPD       Z1, Z9, Z6
+	VADDPD       Z1, Z10, Z6
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z5, Z3, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPBROADCASTQ Tile_Params+56(AX), Z7
+	VMULPD       Z7, Z6, Z7
+	VPBROADCASTQ Tile_Params+48(AX), Z8
+	VFMADD231PD  Z8, Z6, Z7
+	VMULPD       Z1, Z3, Z3
+	VMULPD       Z1, Z5, Z5
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z3, Z7, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VPBLENDMQ    Z0, Z3, K1, Z3
+	MOVQ         R8, R11
+	SUBQ         (SP), R11
+	MOVQ         R11, 56(SP)
+	MOVQ         R11, R11
+	SUBQ         (SP), R11
+	MOVQ         R11, 64(SP)
+
+skip25:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         80(SP), R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         80(SP), R12
+	IMULQ        32(SP), R12
+	ADDQ         R10, R12
+	MOVQ         R11, R11
+	SUBQ         16(SP), R11
+	MOVQ         R12, R12
+	SUBQ         32(SP), R12
+	LEAQ         (R11)(DX*4), R13
+	VPBROADCASTQ (R11), Z5
+	VMOVSD       (R11), X6
+	VMOVHPD      (R11)(DX*1), X6, X6
+	VINSERTF32X4 $0x00, X6, Z5, Z5
+	VMOVSD       (R11)(DX*2), X6
+	VMOVHPD      (R11)(BX*1), X6, X6
+	VINSERTF32X4 $0x01, X6, Z5, Z5
+	VMOVSD       (R13), X6
+	VMOVHPD      (R13)(DX*1), X6, X6
+	VINSERTF32X4 $0x02, X6, Z5, Z5
+	VMOVSD       (R13)(DX*2), X6
+	VMOVHPD      (R13)(BX*1), X6, X6
+	VINSERTF32X4 $0x03, X6, Z5, Z5
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z5, (R13)
+	VMOVUPS      Z1, Z6
+	VMOVUPS      Z1, Z7
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R13), X9
+	VMOVHPD      (R13)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R13)(DX*2), X9
+	VMOVHPD      (R13)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z8, 64(R13)
+	VMOVUPS      Z1, Z9
+	VMOVUPS      Z1, Z10
+	VMOVUPS      Z1, Z11
+	MOVQ         80(SP), R13
+	CMPQ         16(SP), $0x08
+	JNE          skip31
+	SUBQ         $+2, R13
+	JLT          done33
+
+loop32:
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VMOVUPS         Z9, 128(SI)
+	VMOVUPS         Z10, 192(SI)
+	VMOVUPS         Z11, 256(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z12
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z12, Z12
+	VINSERTF32X4    $0x02, -8(R14), Z12, Z12
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z12, Z12
+	VBROADCASTF32X4 -8(R11)(DX*1), Z13
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z13, Z13
+	VPUNPCKLQDQ     Z13, Z12, Z14
+	VPUNPCKHQDQ     Z13, Z12, Z12
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z13
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z13, Z13
+	VINSERTF32X4    $0x02, -8(R14), Z13, Z13
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z13, Z13
+	VBROADCASTF32X4 -8(R12)(DX*1), Z15
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z15, Z15
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z15, Z15
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z15, Z15
+	VPUNPCKLQDQ     Z15, Z13, Z16
+	VPUNPCKHQDQ     Z15, Z13, Z13
+	VSUBPD          Z5, Z12, Z12
+	VADDPD          Z12, Z6, Z6
+	VFMADD231PD     Z12, Z12, Z7
+	VSUBPD          Z8, Z13, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	VFMADD231PD     Z13, Z12, Z11
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z6, (SI)
+	VMOVUPS         Z7, 64(SI)
+	VMOVUPS         Z9, 128(SI)
+	VMOVUPS         Z10, 192(SI)
+	VMOVUPS         Z11, 256(SI)
+	VSUBPD          Z5, Z14, Z12
+	VADDPD          Z12, Z6, Z6
+	VFMADD231PD     Z12, Z12, Z7
+	VSUBPD          Z8, Z16, Z13
+	VADDPD          Z13, Z9, Z9
+	VFMADD231PD     Z13, Z13, Z10
+	VFMADD231PD     Z13, Z12, Z11
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop32
+
+done33:
+	ADDQ $+2, R13
+
+skip31:
+	SUBQ $+1, R13
+	JLT  done35
+
+loop34:
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, 64(SI)
+	VMOVUPS      Z9, 128(SI)
+	VMOVUPS      Z10, 192(SI)
+	VMOVUPS      Z11, 256(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z12
+	VMOVSD       (R11), X13
+	VMOVHPD      (R11)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R11)(DX*2), X13
+	VMOVHPD      (R11)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R14), X13
+	VMOVHPD      (R14)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R14)(DX*2), X13
+	VMOVHPD      (R14)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z13
+	VMOVSD       (R12), X14
+	VMOVHPD      (R12)(DX*1), X14, X14
+	VINSERTF32X4 $0x00, X14, Z13, Z13
+	VMOVSD       (R12)(DX*2), X14
+	VMOVHPD      (R12)(BX*1), X14, X14
+	VINSERTF32X4 $0x01, X14, Z13, Z13
+	VMOVSD       (R14), X14
+	VMOVHPD      (R14)(DX*1), X14, X14
+	VINSERTF32X4 $0x02, X14, Z13, Z13
+	VMOVSD       (R14)(DX*2), X14
+	VMOVHPD      (R14)(BX*1), X14, X14
+	VINSERTF32X4 $0x03, X14, Z13, Z13
+	VSUBPD       Z5, Z12, Z12
+	VADDPD       Z12, Z6, Z6
+	VFMADD231PD  Z12, Z12, Z7
+	VSUBPD       Z8, Z13, Z13
+	VADDPD       Z13, Z9, Z9
+	VFMADD231PD  Z13, Z13, Z10
+	VFMADD231PD  Z13, Z12, Z11
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop34
+
+done35:
+	ADDQ  $+1, R13
+	MOVQ  80(SP), R11
+	IMULQ 16(SP), R11
+	ADDQ  R9, R11
+	MOVQ  R11, R9
+	MOVQ  80(SP), R11
+	IMULQ 32(SP), R11
+	ADDQ  R10, R11
+	MOVQ  R11, R10
+
+join6:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          80(SP), R11
+	SUBQ          R11, 72(SP)
+	JGT           run5
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip36
+	MOVQ          64(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X4, (SI)
+	VMOVHPD       X4, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X2
+	VMOVSD        X2, (SI)(DX*2)
+	VMOVHPD       X2, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X2
+	VMOVSD        X2, (DI)
+	VMOVHPD       X2, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+	MOVQ          56(SP), SI
+	VMOVUPS       Z3, Z4
+	MOVQ          SI, 64(SP)
+	MOVQ          64(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X4, (SI)
+	VMOVHPD       X4, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z4, X2
+	VMOVSD        X2, (SI)(DX*2)
+	VMOVHPD       X2, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z4, X2
+	VMOVSD        X2, (DI)
+	VMOVHPD       X2, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z4, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+
+skip36:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done38
+
+loop37:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -26150,7 +34778,7 @@ loop1:
 	ADDQ  SI, BX
 	MOVQ  Tile_Dst+0(AX), SI
 	LEAQ  (SI)(BX*8), SI
-	MOVQ  DX, (SP)
+	MOVQ  DX, 96(SP)
 	MOVQ  Tile_Src+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -26161,7 +34789,7 @@ loop1:
 	ADDQ  DI, BX
 	MOVQ  Tile_Src+0(AX), DI
 	LEAQ  (DI)(BX*8), DI
-	MOVQ  DX, 8(SP)
+	MOVQ  DX, 104(SP)
 	MOVQ  Tile_Src+80(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -26172,14 +34800,14 @@ loop1:
 	ADDQ  R8, BX
 	MOVQ  Tile_Src+48(AX), R8
 	LEAQ  (R8)(BX*8), R8
-	MOVQ  DX, 16(SP)
+	MOVQ  DX, 112(SP)
 	MOVQ  CX, DX
 	MOVQ  $0x00000140, BX
 	IMULQ Tile_LaneBytes+0(AX), DX
 	ADDQ  Tile_Suffixes+0(AX), DX
-	MOVQ  DX, 24(SP)
+	MOVQ  DX, 120(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip3
+	JEQ   skip39
 	MOVQ  Tile_Length+0(AX), R9
 	IMULQ BX, R9
 	ADDQ  DX, R9
@@ -26187,84 +34815,84 @@ loop1:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip3:
+skip39:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 128(SP)
 	VMOVUPS      Z0, Z4
-	MOVQ         SI, 40(SP)
+	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 48(SP)
+	MOVQ         R9, 144(SP)
 
-run4:
-	MOVQ    48(SP), R9
+run40:
+	MOVQ    144(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 56(SP)
+	MOVQ    R9, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip6
+	JNE     skip42
 	MOVQ    to+16(FP), R9
 	MOVQ    from+8(FP), R10
 	SUBQ    R10, R9
-	SUBQ    48(SP), R9
+	SUBQ    144(SP), R9
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip7
+	JNE     skip43
 	MOVQ    $+1, R9
 
-skip7:
+skip43:
 	CMPQ    R9, $0x00
-	JEQ     skip9
+	JEQ     skip45
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000140, R9, R9
-	ADDQ    24(SP), R9
+	ADDQ    120(SP), R9
 	VMOVUPS (R9), Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000140, R9, R9
-	ADDQ    24(SP), R9
+	ADDQ    120(SP), R9
 	VMOVUPS 64(R9), Z8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS (R9), Z12
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z12, (R11)
 	VMOVUPS Z1, Z13
 	VMOVUPS Z1, Z14
 	VMOVUPS (R10), Z15
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z15, 64(R11)
 	VMOVUPS Z1, Z16
 	VMOVUPS Z1, Z17
 	VMOVUPS Z1, Z18
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done11
+	JLT     done47
 
-loop10:
-	MOVQ         40(SP), R12
+loop46:
+	MOVQ         136(SP), R12
 	VMOVUPS      Z4, (R12)
-	MOVQ         32(SP), R12
+	MOVQ         128(SP), R12
 	VMOVUPS      Z3, Z4
-	MOVQ         R12, 40(SP)
+	MOVQ         R12, 136(SP)
 	VMOVUPS      (DI), Z3
 	VMOVUPS      (R8), Z19
 	VSUBPD       Z5, Z3, Z3
@@ -26292,16 +34920,16 @@ loop10:
 	VADDPD       Z3, Z21, Z3
 	VCMPPD       $0x03, Z3, Z3, K1
 	VPBLENDMQ    Z0, Z3, K1, Z3
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 128(SP)
 	MOVQ         Tile_Ahead+0(AX), R12
 	PREFETCHT0   (SI)(R12*1)
 	MOVQ         Tile_Ahead+8(AX), R12
 	PREFETCHT0   (DI)(R12*1)
 	MOVQ         Tile_Ahead+16(AX), R12
 	PREFETCHT0   (R8)(R12*1)
-	ADDQ         (SP), SI
-	ADDQ         8(SP), DI
-	ADDQ         16(SP), R8
+	ADDQ         96(SP), SI
+	ADDQ         104(SP), DI
+	ADDQ         112(SP), R8
 	VMOVUPS      Z13, (DX)
 	VMOVUPS      Z14, 64(DX)
 	VMOVUPS      Z16, 128(DX)
@@ -26316,17 +34944,17 @@ loop10:
 	VADDPD       Z20, Z16, Z16
 	VFMADD231PD  Z20, Z20, Z17
 	VFMADD231PD  Z20, Z19, Z18
-	SUBQ         8(SP), R9
-	SUBQ         16(SP), R10
+	SUBQ         104(SP), R9
+	SUBQ         112(SP), R10
 	ADDQ         BX, DX
 	SUBQ         $+1, R11
-	JGE          loop10
+	JGE          loop46
 
-done11:
+done47:
 	ADDQ         $+1, R11
-	MOVQ         56(SP), R9
+	MOVQ         152(SP), R9
 	CMPQ         R9, Tile_Length+0(AX)
-	JLT          skip12
+	JLT          skip48
 	VADDPD       Z1, Z13, Z3
 	VADDPD       Z1, Z14, Z5
 	VADDPD       Z1, Z16, Z5
@@ -26346,60 +34974,60 @@ done11:
 	VCMPPD       $0x03, Z3, Z3, K1
 	VPBLENDMQ    Z0, Z3, K1, Z3
 
-skip12:
-	JMP join8
+skip48:
+	JMP join44
 
-skip9:
+skip45:
 	VMOVUPS Z0, Z5
-	MOVQ    56(SP), R9
+	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done14
+	JLT     done50
 	PCALIGN $0x40
 
-loop13:
+loop49:
 	VMOVUPS Z5, (SI)
-	ADDQ    (SP), SI
+	ADDQ    96(SP), SI
 	SUBQ    $+1, R9
-	JGE     loop13
+	JGE     loop49
 
-done14:
+done50:
 	ADDQ    $+1, R9
-	MOVQ    56(SP), R9
+	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
-	JLT     skip15
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+	JLT     skip51
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
 	MOVQ    R9, DI
-	MOVQ    56(SP), R9
-	IMULQ   16(SP), R9
+	MOVQ    152(SP), R9
+	IMULQ   112(SP), R9
 	ADDQ    R8, R9
 	MOVQ    R9, R8
 	MOVQ    DI, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R8, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS (R9), Z3
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z3, (R11)
 	VMOVUPS Z1, Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS (R10), Z7
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z7, 64(R11)
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done17
+	JLT     done53
 	PCALIGN $0x40
 
-loop16:
+loop52:
 	VMOVUPS     Z5, (DX)
 	VMOVUPS     Z6, 64(DX)
 	VMOVUPS     Z8, 128(DX)
@@ -26414,13 +35042,13 @@ loop16:
 	VADDPD      Z12, Z8, Z8
 	VFMADD231PD Z12, Z12, Z9
 	VFMADD231PD Z12, Z11, Z10
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop16
+	JGE         loop52
 
-done17:
+done53:
 	ADDQ         $+1, R11
 	VADDPD       Z1, Z5, Z3
 	VADDPD       Z1, Z6, Z5
@@ -26441,48 +35069,48 @@ done17:
 	VCMPPD       $0x03, Z3, Z3, K1
 	VPBLENDMQ    Z0, Z3, K1, Z3
 	MOVQ         SI, R9
-	SUBQ         (SP), R9
-	MOVQ         R9, 32(SP)
+	SUBQ         96(SP), R9
+	MOVQ         R9, 128(SP)
 	MOVQ         R9, R9
-	SUBQ         (SP), R9
-	MOVQ         R9, 40(SP)
+	SUBQ         96(SP), R9
+	MOVQ         R9, 136(SP)
 
-skip15:
-join8:
-	JMP join5
+skip51:
+join44:
+	JMP join41
 
-skip6:
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+skip42:
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS (R9), Z5
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z5, (R11)
 	VMOVUPS Z1, Z6
 	VMOVUPS Z1, Z7
 	VMOVUPS (R10), Z8
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z8, 64(R11)
 	VMOVUPS Z1, Z9
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done19
+	JLT     done55
 	PCALIGN $0x40
 
-loop18:
+loop54:
 	VMOVUPS     Z6, (DX)
 	VMOVUPS     Z7, 64(DX)
 	VMOVUPS     Z9, 128(DX)
@@ -26497,46 +35125,46 @@ loop18:
 	VADDPD      Z13, Z9, Z9
 	VFMADD231PD Z13, Z13, Z10
 	VFMADD231PD Z13, Z12, Z11
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop18
+	JGE         loop54
 
-done19:
+done55:
 	ADDQ  $+1, R11
-	MOVQ  56(SP), R9
-	IMULQ 8(SP), R9
+	MOVQ  152(SP), R9
+	IMULQ 104(SP), R9
 	ADDQ  DI, R9
 	MOVQ  R9, DI
-	MOVQ  56(SP), R9
-	IMULQ 16(SP), R9
+	MOVQ  152(SP), R9
+	IMULQ 112(SP), R9
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join5:
+join41:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    56(SP), R9
-	SUBQ    R9, 48(SP)
-	JGT     run4
+	MOVQ    152(SP), R9
+	SUBQ    R9, 144(SP)
+	JGT     run40
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip20
-	MOVQ    40(SP), DX
+	JNE     skip56
+	MOVQ    136(SP), DX
 	VMOVUPS Z4, (DX)
-	MOVQ    32(SP), DX
+	MOVQ    128(SP), DX
 	VMOVUPS Z3, Z4
-	MOVQ    DX, 40(SP)
-	MOVQ    40(SP), DX
+	MOVQ    DX, 136(SP)
+	MOVQ    136(SP), DX
 	VMOVUPS Z4, (DX)
 
-skip20:
+skip56:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop37
 
-done2:
+done38:
 	VZEROUPPER
 	RET
 
@@ -26981,11 +35609,11 @@ loop19:
 	VORPS        Y1, Y5, Y1
 	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
-	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (R13)
 	VMOVHPD      X0, (R13)(BX*1)
-	VMOVSD       X1, (R13)(BX*2)
-	VMOVHPD      X1, (R13)(SI*1)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVSD       X0, (R13)(BX*2)
+	VMOVHPD      X0, (R13)(SI*1)
 	VMOVUPS      64(AX), Y0
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -27445,11 +36073,11 @@ join9:
 	VORPS        Y1, Y2, Y1
 	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
-	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
-	VMOVSD       X1, (DI)(BX*2)
-	VMOVHPD      X1, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVSD       X0, (DI)(BX*2)
+	VMOVHPD      X0, (DI)(SI*1)
 	VMOVUPS      64(AX), Y0
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -27479,11 +36107,11 @@ back36:
 	VORPS        Y1, Y2, Y1
 	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
-	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
-	VMOVSD       X1, (DI)(BX*2)
-	VMOVHPD      X1, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVSD       X0, (DI)(BX*2)
+	VMOVHPD      X0, (DI)(SI*1)
 
 skip34:
 	ADDQ $+4, DX
@@ -28480,58 +37108,75 @@ GLOBL table34<>(SB), RODATA|NOPTR, $16
 
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowCorrAVX512(SB), NOSPLIT, $64-40
+TEXT ·windowCorrAVX512(SB), NOSPLIT, $160-40
 	VBROADCASTSD table25<>+0(SB), Z0
 	VBROADCASTSD table2<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         8(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
-	MOVQ    Tile_Dst+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, SI
-	IMULQ   Tile_Dst+32(AX), BX
-	IMULQ   Tile_Dst+40(AX), SI
-	ADDQ    Tile_Dst+24(AX), BX
-	ADDQ    SI, BX
-	MOVQ    Tile_Dst+0(AX), SI
-	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, (SP)
-	MOVQ    Tile_Src+32(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
-	MOVQ    CX, DI
-	IMULQ   Tile_Src+32(AX), BX
-	IMULQ   Tile_Src+40(AX), DI
-	ADDQ    Tile_Src+24(AX), BX
-	ADDQ    DI, BX
-	MOVQ    Tile_Src+0(AX), DI
-	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 8(SP)
-	MOVQ    Tile_Src+80(AX), DX
-	SHLQ    $0x03, DX
-	MOVQ    from+8(FP), BX
+loop2:
+	MOVQ    Tile_Dst+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
 	MOVQ    CX, R8
-	IMULQ   Tile_Src+80(AX), BX
-	IMULQ   Tile_Src+88(AX), R8
-	ADDQ    Tile_Src+72(AX), BX
-	ADDQ    R8, BX
-	MOVQ    Tile_Src+48(AX), R8
-	LEAQ    (R8)(BX*8), R8
-	MOVQ    DX, 16(SP)
-	MOVQ    CX, DX
-	MOVQ    $0x00000200, BX
-	IMULQ   Tile_LaneBytes+0(AX), DX
-	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 24(SP)
+	IMULQ   Tile_Dst+32(AX), DI
+	IMULQ   Tile_Dst+40(AX), R8
+	ADDQ    Tile_Dst+24(AX), DI
+	ADDQ    R8, DI
+	MOVQ    Tile_Dst+0(AX), R8
+	LEAQ    (R8)(DI*8), R8
+	MOVQ    SI, (SP)
+	IMUL3Q  $-7, R8, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 8(SP)
+	MOVQ    Tile_Src+32(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R9
+	IMULQ   Tile_Src+32(AX), DI
+	IMULQ   Tile_Src+40(AX), R9
+	ADDQ    Tile_Src+24(AX), DI
+	ADDQ    R9, DI
+	MOVQ    Tile_Src+0(AX), R9
+	LEAQ    (R9)(DI*8), R9
+	MOVQ    SI, 16(SP)
+	IMUL3Q  $-7, R9, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 24(SP)
+	MOVQ    Tile_Src+80(AX), SI
+	SHLQ    $0x03, SI
+	MOVQ    from+8(FP), DI
+	MOVQ    CX, R10
+	IMULQ   Tile_Src+80(AX), DI
+	IMULQ   Tile_Src+88(AX), R10
+	ADDQ    Tile_Src+72(AX), DI
+	ADDQ    R10, DI
+	MOVQ    Tile_Src+48(AX), R10
+	LEAQ    (R10)(DI*8), R10
+	MOVQ    SI, 32(SP)
+	IMUL3Q  $-7, R10, SI
+	LEAQ    (SI)(DX*4), SI
+	LEAQ    (SI)(DX*4), SI
+	MOVQ    SI, 40(SP)
+	MOVQ    CX, SI
+	MOVQ    $0x00000200, DI
+	IMULQ   Tile_LaneBytes+0(AX), SI
+	ADDQ    Tile_Suffixes+0(AX), SI
+	MOVQ    SI, 48(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip3
-	MOVQ    DX, R9
-	MOVQ    Tile_Length+0(AX), R10
+	JEQ     skip4
+	MOVQ    SI, R11
+	MOVQ    Tile_Length+0(AX), R12
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
@@ -28540,60 +37185,61 @@ loop1:
 	VMOVUPS Z1, Z7
 	VMOVUPS Z1, Z8
 	VMOVUPS Z1, Z9
-	SUBQ    $+1, R10
-	JLT     done5
+	SUBQ    $+1, R12
+	JLT     done6
 	PCALIGN $0x40
 
-loop4:
-	VMOVUPS Z2, (R9)
-	VMOVUPS Z3, 64(R9)
-	VMOVUPS Z4, 128(R9)
-	VMOVUPS Z5, 192(R9)
-	VMOVUPS Z6, 256(R9)
-	VMOVUPS Z7, 320(R9)
-	VMOVUPS Z8, 384(R9)
-	VMOVUPS Z9, 448(R9)
-	ADDQ    $0x00000200, R9
-	SUBQ    $+1, R10
-	JGE     loop4
+loop5:
+	VMOVUPS Z2, (R11)
+	VMOVUPS Z3, 64(R11)
+	VMOVUPS Z4, 128(R11)
+	VMOVUPS Z5, 192(R11)
+	VMOVUPS Z6, 256(R11)
+	VMOVUPS Z7, 320(R11)
+	VMOVUPS Z8, 384(R11)
+	VMOVUPS Z9, 448(R11)
+	ADDQ    $0x00000200, R11
+	SUBQ    $+1, R12
+	JGE     loop5
 
-done5:
-	ADDQ $+1, R10
+done6:
+	ADDQ $+1, R12
 
-skip3:
+skip4:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip6
-	MOVQ  Tile_Length+0(AX), R9
-	IMULQ BX, R9
-	ADDQ  DX, R9
-	MOVQ  R9, DX
-	SUBQ  BX, DX
-	NEGQ  BX
+	JEQ   skip7
+	MOVQ  Tile_Length+0(AX), R11
+	IMULQ DI, R11
+	ADDQ  SI, R11
+	MOVQ  R11, SI
+	SUBQ  DI, SI
+	NEGQ  DI
 
-skip6:
+skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Z2
 	VPBROADCASTQ Tile_Params+16(AX), Z3
 	VMOVUPS      Z0, Z3
 	VMOVUPS      Z0, Z4
 	VMOVUPS      Z0, Z5
 	VMOVUPS      Z0, Z6
-	MOVQ         SI, 32(SP)
+	MOVQ         R8, 56(SP)
 	VMOVUPS      Z0, Z7
 	VMOVUPS      Z0, Z8
 	VMOVUPS      Z0, Z9
-	MOVQ         SI, 40(SP)
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 48(SP)
+	MOVQ         R8, 64(SP)
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 72(SP)
 
-run7:
-	MOVQ    48(SP), R9
-	CMPQ    R9, Tile_Length+0(AX)
-	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 56(SP)
+run8:
+	MOVQ    72(SP), R11
+	CMPQ    R11, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R11
+	MOVQ    R11, 80(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip9
+	JNE     skip10
+	MOVQ    SI, 88(SP)
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
@@ -28602,29 +37248,13 @@ run7:
 	VMOVUPS Z1, Z15
 	VMOVUPS Z1, Z16
 	VMOVUPS Z1, Z17
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
-	ADDQ    DI, R9
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
-	ADDQ    R8, R10
-	MOVQ    R9, R9
-	SUBQ    8(SP), R9
-	MOVQ    R10, R10
-	SUBQ    16(SP), R10
-	VMOVUPS Z1, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z1, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z1, Z22
-	VMOVUPS Z1, Z23
-	VMOVUPS Z1, Z24
-	VMOVUPS Z1, Z25
-	MOVQ    56(SP), R11
-	SUBQ    $+1, R11
-	JLT     done11
+	MOVQ    80(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
 
-loop10:
+loop12:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
@@ -28636,7 +37266,1004 @@ loop10:
 	VCMPPD       $0x11, Z2, Z9, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z7, K1, Z7
-	MOVQ         40(SP), R12
+	MOVQ         64(SP), R12
+	VMOVUPS      Z7, Z18
+	MOVQ         R12, R12
+	VMULPD       Z5, Z4, Z7
+	VSQRTPD      Z7, Z8
+	VCMPPD.BCST  $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table36<>+0(SB), Z7, K2
+	KORW         K2, K1, K1
+	KMOVB        K1, R13
+	CMPL         R13, $0x00000000
+	JNE          aside14
+
+back15:
+	MOVQ            56(SP), R13
+	VMOVUPS         Z3, Z7
+	VMOVUPS         Z6, Z9
+	MOVQ            R13, 64(SP)
+	LEAQ            (R9)(DX*4), R13
+	VBROADCASTF32X4 (R9), Z3
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R9)(DX*1), Z4
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z5
+	VPUNPCKHQDQ     Z4, Z3, Z19
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 (R10), Z3
+	VINSERTF32X4    $0x01, (R10)(DX*2), Z3, Z3
+	VINSERTF32X4    $0x02, (R13), Z3, Z3
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z3, Z3
+	VBROADCASTF32X4 (R10)(DX*1), Z4
+	VINSERTF32X4    $0x01, (R10)(BX*1), Z4, Z4
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z4, Z4
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z4, Z4
+	VPUNPCKLQDQ     Z4, Z3, Z6
+	VPUNPCKHQDQ     Z4, Z3, Z20
+	VCMPPD          $0x07, Z5, Z5, K1
+	VCMPPD          $0x07, Z6, Z6, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z5, Z11, K2, Z11
+	VSUBPD          Z11, Z5, Z3
+	VMOVUPS         Z1, Z4
+	VPBLENDMQ       Z3, Z4, K1, Z3
+	VADDPD          Z3, Z12, Z12
+	VFMADD231PD     Z3, Z3, Z13
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z6, Z14, K2, Z14
+	VSUBPD          Z14, Z6, Z4
+	VMOVUPS         Z1, Z5
+	VPBLENDMQ       Z4, Z5, K1, Z4
+	VADDPD          Z4, Z15, Z15
+	VFMADD231PD     Z4, Z4, Z16
+	VFMADD231PD     Z4, Z3, Z17
+	VMOVUPS         Z1, Z3
+	VPBLENDMQ.BCST  table30<>+0(SB), Z3, K1, Z3
+	VADDPD          Z3, Z10, Z10
+	VMOVUPS         (SI), Z3
+	VADDPD          Z10, Z3, Z6
+	VMOVUPS         (SI), Z3
+	VMULPD          Z10, Z3, Z3
+	VCMPPD          $0x1e, Z1, Z3, K1
+	VMOVUPS         64(SI), Z3
+	VSUBPD          Z11, Z3, Z3
+	VMOVUPS         Z1, Z4
+	VPBLENDMQ       Z3, Z4, K1, Z3
+	VMOVUPS         128(SI), Z4
+	VFMADD231PD     (SI), Z3, Z4
+	VADDPD          Z12, Z4, Z5
+	VADDPD          192(SI), Z13, Z21
+	VADDPD          128(SI), Z4, Z22
+	VFMADD231PD     Z3, Z22, Z21
+	VMOVUPS         (SI), Z22
+	VMULPD          Z10, Z22, Z22
+	VCMPPD          $0x1e, Z1, Z22, K1
+	VMOVUPS         256(SI), Z22
+	VSUBPD          Z14, Z22, Z22
+	VMOVUPS         Z1, Z23
+	VPBLENDMQ       Z22, Z23, K1, Z22
+	VMOVUPS         320(SI), Z23
+	VFMADD231PD     (SI), Z22, Z23
+	VADDPD          Z15, Z23, Z24
+	VADDPD          384(SI), Z16, Z25
+	VADDPD          320(SI), Z23, Z23
+	VFMADD231PD     Z22, Z23, Z25
+	VADDPD          448(SI), Z17, Z23
+	VFMADD231PD     320(SI), Z3, Z23
+	VFMADD231PD     Z4, Z22, Z23
+	VMULPD          Z23, Z6, Z3
+	VMULPD          Z24, Z5, Z4
+	VSUBPD          Z4, Z3, Z3
+	VMULPD          Z21, Z6, Z4
+	VMULPD          Z5, Z5, Z5
+	VSUBPD          Z5, Z4, Z4
+	VMOVUPS         Z1, Z5
+	VMAXPD          Z4, Z5, Z4
+	VMULPD          Z25, Z6, Z5
+	VMULPD          Z24, Z24, Z21
+	VSUBPD          Z21, Z5, Z5
+	VMOVUPS         Z1, Z21
+	VMAXPD          Z5, Z21, Z5
+	MOVQ            R8, 56(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip16
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+	MOVQ            40(SP), R13
+	PREFETCHT1      (R13)(R10*8)
+	PREFETCHT1      64(R13)(R10*8)
+
+skip16:
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	VDIVPD        Z8, Z7, Z7
+	VMOVUPS       Z7, Z8
+	VFMADD231PD   Z1, Z7, Z8
+	VBROADCASTSD  table29<>+0(SB), Z7
+	VMAXPD        Z8, Z7, Z7
+	VBROADCASTSD  table30<>+0(SB), Z8
+	VMINPD        Z7, Z8, Z7
+	VCMPPD        $0x03, Z7, Z7, K1
+	VCMPPD        $0x11, Z2, Z9, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z7, K1, Z7
+	MOVQ          64(SP), R13
+	LEAQ          (R12)(DX*4), R13
+	VPUNPCKLQDQ   Z7, Z18, Z8
+	VPUNPCKHQDQ   Z7, Z18, Z7
+	VMOVUPS       X8, (R12)
+	VEXTRACTF32X4 $0x01, Z8, (R12)(DX*2)
+	VEXTRACTF32X4 $0x02, Z8, (R13)
+	VEXTRACTF32X4 $0x03, Z8, (R13)(DX*2)
+	VMOVUPS       X7, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z7, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z7, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z7, (R13)(BX*1)
+	VMULPD        Z5, Z4, Z7
+	VSQRTPD       Z7, Z8
+	VCMPPD.BCST   $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table36<>+0(SB), Z7, K2
+	KORW          K2, K1, K1
+	KMOVB         K1, R12
+	CMPL          R12, $0x00000000
+	JNE           aside17
+
+back18:
+	MOVQ           56(SP), R12
+	VMOVUPS        Z3, Z7
+	VMOVUPS        Z6, Z9
+	MOVQ           R12, 64(SP)
+	VCMPPD         $0x07, Z19, Z19, K1
+	VCMPPD         $0x07, Z20, Z20, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z19, Z11, K2, Z11
+	VSUBPD         Z11, Z19, Z3
+	VMOVUPS        Z1, Z4
+	VPBLENDMQ      Z3, Z4, K1, Z3
+	VADDPD         Z3, Z12, Z12
+	VFMADD231PD    Z3, Z3, Z13
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z20, Z14, K2, Z14
+	VSUBPD         Z14, Z20, Z4
+	VMOVUPS        Z1, Z5
+	VPBLENDMQ      Z4, Z5, K1, Z4
+	VADDPD         Z4, Z15, Z15
+	VFMADD231PD    Z4, Z4, Z16
+	VFMADD231PD    Z4, Z3, Z17
+	VMOVUPS        Z1, Z3
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VADDPD         Z3, Z10, Z10
+	VMOVUPS        (SI), Z3
+	VADDPD         Z10, Z3, Z6
+	VMOVUPS        (SI), Z3
+	VMULPD         Z10, Z3, Z3
+	VCMPPD         $0x1e, Z1, Z3, K1
+	VMOVUPS        64(SI), Z3
+	VSUBPD         Z11, Z3, Z3
+	VMOVUPS        Z1, Z4
+	VPBLENDMQ      Z3, Z4, K1, Z3
+	VMOVUPS        128(SI), Z4
+	VFMADD231PD    (SI), Z3, Z4
+	VADDPD         Z12, Z4, Z5
+	VADDPD         192(SI), Z13, Z18
+	VADDPD         128(SI), Z4, Z19
+	VFMADD231PD    Z3, Z19, Z18
+	VMOVUPS        (SI), Z19
+	VMULPD         Z10, Z19, Z19
+	VCMPPD         $0x1e, Z1, Z19, K1
+	VMOVUPS        256(SI), Z19
+	VSUBPD         Z14, Z19, Z19
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z19, Z20, K1, Z19
+	VMOVUPS        320(SI), Z20
+	VFMADD231PD    (SI), Z19, Z20
+	VADDPD         Z15, Z20, Z21
+	VADDPD         384(SI), Z16, Z22
+	VADDPD         320(SI), Z20, Z20
+	VFMADD231PD    Z19, Z20, Z22
+	VADDPD         448(SI), Z17, Z20
+	VFMADD231PD    320(SI), Z3, Z20
+	VFMADD231PD    Z4, Z19, Z20
+	VMULPD         Z20, Z6, Z3
+	VMULPD         Z21, Z5, Z4
+	VSUBPD         Z4, Z3, Z3
+	VMULPD         Z18, Z6, Z4
+	VMULPD         Z5, Z5, Z5
+	VSUBPD         Z5, Z4, Z4
+	VMOVUPS        Z1, Z5
+	VMAXPD         Z4, Z5, Z4
+	VMULPD         Z22, Z6, Z5
+	VMULPD         Z21, Z21, Z18
+	VSUBPD         Z18, Z5, Z5
+	VMOVUPS        Z1, Z18
+	VMAXPD         Z5, Z18, Z5
+	MOVQ           R8, 56(SP)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	ADDQ           32(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+2, R11
+	JGE            loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VDIVPD        Z8, Z7, Z7
+	VMOVUPS       Z7, Z8
+	VFMADD231PD   Z1, Z7, Z8
+	VBROADCASTSD  table29<>+0(SB), Z7
+	VMAXPD        Z8, Z7, Z7
+	VBROADCASTSD  table30<>+0(SB), Z8
+	VMINPD        Z7, Z8, Z7
+	VCMPPD        $0x03, Z7, Z7, K1
+	VCMPPD        $0x11, Z2, Z9, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z7, K1, Z7
+	MOVQ          64(SP), R12
+	LEAQ          (R12)(DX*4), R13
+	VMOVSD        X7, (R12)
+	VMOVHPD       X7, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z7, X8
+	VMOVSD        X8, (R12)(DX*2)
+	VMOVHPD       X8, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z7, X8
+	VMOVSD        X8, (R13)
+	VMOVHPD       X8, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z7, X7
+	VMOVSD        X7, (R13)(DX*2)
+	VMOVHPD       X7, (R13)(BX*1)
+	VMULPD        Z5, Z4, Z7
+	VSQRTPD       Z7, Z8
+	VCMPPD.BCST   $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table36<>+0(SB), Z7, K2
+	KORW          K2, K1, K1
+	KMOVB         K1, R12
+	CMPL          R12, $0x00000000
+	JNE           aside21
+
+back22:
+	MOVQ           56(SP), R12
+	VMOVUPS        Z3, Z7
+	VMOVUPS        Z6, Z9
+	MOVQ           R12, 64(SP)
+	LEAQ           (R9)(DX*4), R12
+	VPBROADCASTQ   (R9), Z3
+	VMOVSD         (R9), X4
+	VMOVHPD        (R9)(DX*1), X4, X4
+	VINSERTF32X4   $0x00, X4, Z3, Z3
+	VMOVSD         (R9)(DX*2), X4
+	VMOVHPD        (R9)(BX*1), X4, X4
+	VINSERTF32X4   $0x01, X4, Z3, Z3
+	VMOVSD         (R12), X4
+	VMOVHPD        (R12)(DX*1), X4, X4
+	VINSERTF32X4   $0x02, X4, Z3, Z3
+	VMOVSD         (R12)(DX*2), X4
+	VMOVHPD        (R12)(BX*1), X4, X4
+	VINSERTF32X4   $0x03, X4, Z3, Z3
+	LEAQ           (R10)(DX*4), R12
+	VPBROADCASTQ   (R10), Z4
+	VMOVSD         (R10), X5
+	VMOVHPD        (R10)(DX*1), X5, X5
+	VINSERTF32X4   $0x00, X5, Z4, Z4
+	VMOVSD         (R10)(DX*2), X5
+	VMOVHPD        (R10)(BX*1), X5, X5
+	VINSERTF32X4   $0x01, X5, Z4, Z4
+	VMOVSD         (R12), X5
+	VMOVHPD        (R12)(DX*1), X5, X5
+	VINSERTF32X4   $0x02, X5, Z4, Z4
+	VMOVSD         (R12)(DX*2), X5
+	VMOVHPD        (R12)(BX*1), X5, X5
+	VINSERTF32X4   $0x03, X5, Z4, Z4
+	VCMPPD         $0x07, Z3, Z3, K1
+	VCMPPD         $0x07, Z4, Z4, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z3, Z11, K2, Z11
+	VSUBPD         Z11, Z3, Z3
+	VMOVUPS        Z1, Z5
+	VPBLENDMQ      Z3, Z5, K1, Z3
+	VADDPD         Z3, Z12, Z12
+	VFMADD231PD    Z3, Z3, Z13
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z4, Z14, K2, Z14
+	VSUBPD         Z14, Z4, Z4
+	VMOVUPS        Z1, Z5
+	VPBLENDMQ      Z4, Z5, K1, Z4
+	VADDPD         Z4, Z15, Z15
+	VFMADD231PD    Z4, Z4, Z16
+	VFMADD231PD    Z4, Z3, Z17
+	VMOVUPS        Z1, Z3
+	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VADDPD         Z3, Z10, Z10
+	VMOVUPS        (SI), Z3
+	VADDPD         Z10, Z3, Z6
+	VMOVUPS        (SI), Z3
+	VMULPD         Z10, Z3, Z3
+	VCMPPD         $0x1e, Z1, Z3, K1
+	VMOVUPS        64(SI), Z3
+	VSUBPD         Z11, Z3, Z3
+	VMOVUPS        Z1, Z4
+	VPBLENDMQ      Z3, Z4, K1, Z3
+	VMOVUPS        128(SI), Z4
+	VFMADD231PD    (SI), Z3, Z4
+	VADDPD         Z12, Z4, Z5
+	VADDPD         192(SI), Z13, Z18
+	VADDPD         128(SI), Z4, Z19
+	VFMADD231PD    Z3, Z19, Z18
+	VMOVUPS        (SI), Z19
+	VMULPD         Z10, Z19, Z19
+	VCMPPD         $0x1e, Z1, Z19, K1
+	VMOVUPS        256(SI), Z19
+	VSUBPD         Z14, Z19, Z19
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z19, Z20, K1, Z19
+	VMOVUPS        320(SI), Z20
+	VFMADD231PD    (SI), Z19, Z20
+	VADDPD         Z15, Z20, Z21
+	VADDPD         384(SI), Z16, Z22
+	VADDPD         320(SI), Z20, Z20
+	VFMADD231PD    Z19, Z20, Z22
+	VADDPD         448(SI), Z17, Z20
+	VFMADD231PD    320(SI), Z3, Z20
+	VFMADD231PD    Z4, Z19, Z20
+	VMULPD         Z20, Z6, Z3
+	VMULPD         Z21, Z5, Z4
+	VSUBPD         Z4, Z3, Z3
+	VMULPD         Z18, Z6, Z4
+	VMULPD         Z5, Z5, Z5
+	VSUBPD         Z5, Z4, Z4
+	VMOVUPS        Z1, Z5
+	VMAXPD         Z4, Z5, Z4
+	VMULPD         Z22, Z6, Z5
+	VMULPD         Z21, Z21, Z18
+	VSUBPD         Z18, Z5, Z5
+	VMOVUPS        Z1, Z18
+	VMAXPD         Z5, Z18, Z5
+	MOVQ           R8, 56(SP)
+	ADDQ           (SP), R8
+	ADDQ           16(SP), R9
+	ADDQ           32(SP), R10
+	ADDQ           DI, SI
+	SUBQ           $+1, R11
+	JGE            loop19
+
+done20:
+	ADDQ    $+1, R11
+	MOVQ    80(SP), R11
+	CMPQ    R11, Tile_Length+0(AX)
+	JLT     skip23
+	MOVQ    88(SP), SI
+	MOVQ    R9, R11
+	SUBQ    16(SP), R11
+	MOVQ    R10, R12
+	SUBQ    32(SP), R12
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	MOVQ    80(SP), R13
+	CMPQ    16(SP), $0x08
+	JNE     skip24
+	SUBQ    $+2, R13
+	JLT     done26
+
+loop25:
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	VMOVUPS         Z14, 256(SI)
+	VMOVUPS         Z15, 320(SI)
+	VMOVUPS         Z16, 384(SI)
+	VMOVUPS         Z17, 448(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z18
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z18, Z18
+	VINSERTF32X4    $0x02, -8(R14), Z18, Z18
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z18, Z18
+	VBROADCASTF32X4 -8(R11)(DX*1), Z19
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z19, Z19
+	VPUNPCKLQDQ     Z19, Z18, Z20
+	VPUNPCKHQDQ     Z19, Z18, Z18
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z19
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z19, Z19
+	VBROADCASTF32X4 -8(R12)(DX*1), Z21
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z21, Z21
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z21, Z21
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z21, Z21
+	VPUNPCKLQDQ     Z21, Z19, Z22
+	VPUNPCKHQDQ     Z21, Z19, Z19
+	VCMPPD          $0x07, Z18, Z18, K1
+	VCMPPD          $0x07, Z19, Z19, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z18, Z11, K2, Z11
+	VSUBPD          Z11, Z18, Z18
+	VMOVUPS         Z1, Z21
+	VPBLENDMQ       Z18, Z21, K1, Z18
+	VADDPD          Z18, Z12, Z12
+	VFMADD231PD     Z18, Z18, Z13
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z19, Z14, K2, Z14
+	VSUBPD          Z14, Z19, Z19
+	VMOVUPS         Z1, Z21
+	VPBLENDMQ       Z19, Z21, K1, Z19
+	VADDPD          Z19, Z15, Z15
+	VFMADD231PD     Z19, Z19, Z16
+	VFMADD231PD     Z19, Z18, Z17
+	VMOVUPS         Z1, Z18
+	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VADDPD          Z18, Z10, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	VMOVUPS         Z14, 256(SI)
+	VMOVUPS         Z15, 320(SI)
+	VMOVUPS         Z16, 384(SI)
+	VMOVUPS         Z17, 448(SI)
+	VCMPPD          $0x07, Z20, Z20, K1
+	VCMPPD          $0x07, Z22, Z22, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z20, Z11, K2, Z11
+	VSUBPD          Z11, Z20, Z18
+	VMOVUPS         Z1, Z19
+	VPBLENDMQ       Z18, Z19, K1, Z18
+	VADDPD          Z18, Z12, Z12
+	VFMADD231PD     Z18, Z18, Z13
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z22, Z14, K2, Z14
+	VSUBPD          Z14, Z22, Z19
+	VMOVUPS         Z1, Z20
+	VPBLENDMQ       Z19, Z20, K1, Z19
+	VADDPD          Z19, Z15, Z15
+	VFMADD231PD     Z19, Z19, Z16
+	VFMADD231PD     Z19, Z18, Z17
+	VMOVUPS         Z1, Z18
+	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VADDPD          Z18, Z10, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop25
+
+done26:
+	ADDQ $+2, R13
+
+skip24:
+	SUBQ $+1, R13
+	JLT  done28
+
+loop27:
+	VMOVUPS        Z10, (SI)
+	VMOVUPS        Z11, 64(SI)
+	VMOVUPS        Z12, 128(SI)
+	VMOVUPS        Z13, 192(SI)
+	VMOVUPS        Z14, 256(SI)
+	VMOVUPS        Z15, 320(SI)
+	VMOVUPS        Z16, 384(SI)
+	VMOVUPS        Z17, 448(SI)
+	LEAQ           (R11)(DX*4), R14
+	VPBROADCASTQ   (R11), Z18
+	VMOVSD         (R11), X19
+	VMOVHPD        (R11)(DX*1), X19, X19
+	VINSERTF32X4   $0x00, X19, Z18, Z18
+	VMOVSD         (R11)(DX*2), X19
+	VMOVHPD        (R11)(BX*1), X19, X19
+	VINSERTF32X4   $0x01, X19, Z18, Z18
+	VMOVSD         (R14), X19
+	VMOVHPD        (R14)(DX*1), X19, X19
+	VINSERTF32X4   $0x02, X19, Z18, Z18
+	VMOVSD         (R14)(DX*2), X19
+	VMOVHPD        (R14)(BX*1), X19, X19
+	VINSERTF32X4   $0x03, X19, Z18, Z18
+	LEAQ           (R12)(DX*4), R14
+	VPBROADCASTQ   (R12), Z19
+	VMOVSD         (R12), X20
+	VMOVHPD        (R12)(DX*1), X20, X20
+	VINSERTF32X4   $0x00, X20, Z19, Z19
+	VMOVSD         (R12)(DX*2), X20
+	VMOVHPD        (R12)(BX*1), X20, X20
+	VINSERTF32X4   $0x01, X20, Z19, Z19
+	VMOVSD         (R14), X20
+	VMOVHPD        (R14)(DX*1), X20, X20
+	VINSERTF32X4   $0x02, X20, Z19, Z19
+	VMOVSD         (R14)(DX*2), X20
+	VMOVHPD        (R14)(BX*1), X20, X20
+	VINSERTF32X4   $0x03, X20, Z19, Z19
+	VCMPPD         $0x07, Z18, Z18, K1
+	VCMPPD         $0x07, Z19, Z19, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z18, Z11, K2, Z11
+	VSUBPD         Z11, Z18, Z18
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z18, Z20, K1, Z18
+	VADDPD         Z18, Z12, Z12
+	VFMADD231PD    Z18, Z18, Z13
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z19, Z14, K2, Z14
+	VSUBPD         Z14, Z19, Z19
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z19, Z20, K1, Z19
+	VADDPD         Z19, Z15, Z15
+	VFMADD231PD    Z19, Z19, Z16
+	VFMADD231PD    Z19, Z18, Z17
+	VMOVUPS        Z1, Z18
+	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
+	VADDPD         Z18, Z10, Z10
+	SUBQ           16(SP), R11
+	SUBQ           32(SP), R12
+	ADDQ           DI, SI
+	SUBQ           $+1, R13
+	JGE            loop27
+
+done28:
+	ADDQ $+1, R13
+
+skip23:
+	JMP join9
+
+skip10:
+	MOVQ    80(SP), R11
+	IMULQ   16(SP), R11
+	ADDQ    R9, R11
+	MOVQ    80(SP), R12
+	IMULQ   32(SP), R12
+	ADDQ    R10, R12
+	MOVQ    R11, R11
+	SUBQ    16(SP), R11
+	MOVQ    R12, R12
+	SUBQ    32(SP), R12
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	MOVQ    80(SP), R13
+	CMPQ    16(SP), $0x08
+	JNE     skip29
+	SUBQ    $+2, R13
+	JLT     done31
+
+loop30:
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	VMOVUPS         Z14, 256(SI)
+	VMOVUPS         Z15, 320(SI)
+	VMOVUPS         Z16, 384(SI)
+	VMOVUPS         Z17, 448(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z18
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z18, Z18
+	VINSERTF32X4    $0x02, -8(R14), Z18, Z18
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z18, Z18
+	VBROADCASTF32X4 -8(R11)(DX*1), Z19
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z19, Z19
+	VPUNPCKLQDQ     Z19, Z18, Z20
+	VPUNPCKHQDQ     Z19, Z18, Z18
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z19
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z19, Z19
+	VBROADCASTF32X4 -8(R12)(DX*1), Z21
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z21, Z21
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z21, Z21
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z21, Z21
+	VPUNPCKLQDQ     Z21, Z19, Z22
+	VPUNPCKHQDQ     Z21, Z19, Z19
+	VCMPPD          $0x07, Z18, Z18, K1
+	VCMPPD          $0x07, Z19, Z19, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z18, Z11, K2, Z11
+	VSUBPD          Z11, Z18, Z18
+	VMOVUPS         Z1, Z21
+	VPBLENDMQ       Z18, Z21, K1, Z18
+	VADDPD          Z18, Z12, Z12
+	VFMADD231PD     Z18, Z18, Z13
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z19, Z14, K2, Z14
+	VSUBPD          Z14, Z19, Z19
+	VMOVUPS         Z1, Z21
+	VPBLENDMQ       Z19, Z21, K1, Z19
+	VADDPD          Z19, Z15, Z15
+	VFMADD231PD     Z19, Z19, Z16
+	VFMADD231PD     Z19, Z18, Z17
+	VMOVUPS         Z1, Z18
+	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VADDPD          Z18, Z10, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z10, (SI)
+	VMOVUPS         Z11, 64(SI)
+	VMOVUPS         Z12, 128(SI)
+	VMOVUPS         Z13, 192(SI)
+	VMOVUPS         Z14, 256(SI)
+	VMOVUPS         Z15, 320(SI)
+	VMOVUPS         Z16, 384(SI)
+	VMOVUPS         Z17, 448(SI)
+	VCMPPD          $0x07, Z20, Z20, K1
+	VCMPPD          $0x07, Z22, Z22, K2
+	KANDW           K2, K1, K1
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z20, Z11, K2, Z11
+	VSUBPD          Z11, Z20, Z18
+	VMOVUPS         Z1, Z19
+	VPBLENDMQ       Z18, Z19, K1, Z18
+	VADDPD          Z18, Z12, Z12
+	VFMADD231PD     Z18, Z18, Z13
+	VCMPPD          $0x00, Z1, Z10, K2
+	VPBLENDMQ       Z22, Z14, K2, Z14
+	VSUBPD          Z14, Z22, Z19
+	VMOVUPS         Z1, Z20
+	VPBLENDMQ       Z19, Z20, K1, Z19
+	VADDPD          Z19, Z15, Z15
+	VFMADD231PD     Z19, Z19, Z16
+	VFMADD231PD     Z19, Z18, Z17
+	VMOVUPS         Z1, Z18
+	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VADDPD          Z18, Z10, Z10
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop30
+
+done31:
+	ADDQ $+2, R13
+
+skip29:
+	SUBQ $+1, R13
+	JLT  done33
+
+loop32:
+	VMOVUPS        Z10, (SI)
+	VMOVUPS        Z11, 64(SI)
+	VMOVUPS        Z12, 128(SI)
+	VMOVUPS        Z13, 192(SI)
+	VMOVUPS        Z14, 256(SI)
+	VMOVUPS        Z15, 320(SI)
+	VMOVUPS        Z16, 384(SI)
+	VMOVUPS        Z17, 448(SI)
+	LEAQ           (R11)(DX*4), R14
+	VPBROADCASTQ   (R11), Z18
+	VMOVSD         (R11), X19
+	VMOVHPD        (R11)(DX*1), X19, X19
+	VINSERTF32X4   $0x00, X19, Z18, Z18
+	VMOVSD         (R11)(DX*2), X19
+	VMOVHPD        (R11)(BX*1), X19, X19
+	VINSERTF32X4   $0x01, X19, Z18, Z18
+	VMOVSD         (R14), X19
+	VMOVHPD        (R14)(DX*1), X19, X19
+	VINSERTF32X4   $0x02, X19, Z18, Z18
+	VMOVSD         (R14)(DX*2), X19
+	VMOVHPD        (R14)(BX*1), X19, X19
+	VINSERTF32X4   $0x03, X19, Z18, Z18
+	LEAQ           (R12)(DX*4), R14
+	VPBROADCASTQ   (R12), Z19
+	VMOVSD         (R12), X20
+	VMOVHPD        (R12)(DX*1), X20, X20
+	VINSERTF32X4   $0x00, X20, Z19, Z19
+	VMOVSD         (R12)(DX*2), X20
+	VMOVHPD        (R12)(BX*1), X20, X20
+	VINSERTF32X4   $0x01, X20, Z19, Z19
+	VMOVSD         (R14), X20
+	VMOVHPD        (R14)(DX*1), X20, X20
+	VINSERTF32X4   $0x02, X20, Z19, Z19
+	VMOVSD         (R14)(DX*2), X20
+	VMOVHPD        (R14)(BX*1), X20, X20
+	VINSERTF32X4   $0x03, X20, Z19, Z19
+	VCMPPD         $0x07, Z18, Z18, K1
+	VCMPPD         $0x07, Z19, Z19, K2
+	KANDW          K2, K1, K1
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z18, Z11, K2, Z11
+	VSUBPD         Z11, Z18, Z18
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z18, Z20, K1, Z18
+	VADDPD         Z18, Z12, Z12
+	VFMADD231PD    Z18, Z18, Z13
+	VCMPPD         $0x00, Z1, Z10, K2
+	VPBLENDMQ      Z19, Z14, K2, Z14
+	VSUBPD         Z14, Z19, Z19
+	VMOVUPS        Z1, Z20
+	VPBLENDMQ      Z19, Z20, K1, Z19
+	VADDPD         Z19, Z15, Z15
+	VFMADD231PD    Z19, Z19, Z16
+	VFMADD231PD    Z19, Z18, Z17
+	VMOVUPS        Z1, Z18
+	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
+	VADDPD         Z18, Z10, Z10
+	SUBQ           16(SP), R11
+	SUBQ           32(SP), R12
+	ADDQ           DI, SI
+	SUBQ           $+1, R13
+	JGE            loop32
+
+done33:
+	ADDQ  $+1, R13
+	MOVQ  80(SP), R11
+	IMULQ 16(SP), R11
+	ADDQ  R9, R11
+	MOVQ  R11, R9
+	MOVQ  80(SP), R11
+	IMULQ 32(SP), R11
+	ADDQ  R10, R11
+	MOVQ  R11, R10
+
+join9:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          80(SP), R11
+	SUBQ          R11, 72(SP)
+	JGT           run8
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip34
+	VDIVPD        Z8, Z7, Z7
+	VMOVUPS       Z7, Z8
+	VFMADD231PD   Z1, Z7, Z8
+	VBROADCASTSD  table29<>+0(SB), Z7
+	VMAXPD        Z8, Z7, Z7
+	VBROADCASTSD  table30<>+0(SB), Z8
+	VMINPD        Z7, Z8, Z7
+	VCMPPD        $0x03, Z7, Z7, K1
+	VCMPPD        $0x11, Z2, Z9, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z7, K1, Z7
+	MOVQ          64(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X7, (SI)
+	VMOVHPD       X7, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z7, X8
+	VMOVSD        X8, (SI)(DX*2)
+	VMOVHPD       X8, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z7, X8
+	VMOVSD        X8, (DI)
+	VMOVHPD       X8, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z7, X7
+	VMOVSD        X7, (DI)(DX*2)
+	VMOVHPD       X7, (DI)(BX*1)
+	VMULPD        Z5, Z4, Z7
+	VSQRTPD       Z7, Z8
+	VCMPPD.BCST   $0x11, table35<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table36<>+0(SB), Z7, K2
+	KORW          K2, K1, K1
+	KMOVB         K1, SI
+	CMPL          SI, $0x00000000
+	JNE           aside35
+
+back36:
+	MOVQ          56(SP), SI
+	VMOVUPS       Z3, Z7
+	VMOVUPS       Z6, Z9
+	MOVQ          SI, 64(SP)
+	VDIVPD        Z8, Z7, Z3
+	VMOVUPS       Z3, Z4
+	VFMADD231PD   Z1, Z3, Z4
+	VBROADCASTSD  table29<>+0(SB), Z3
+	VMAXPD        Z4, Z3, Z3
+	VBROADCASTSD  table30<>+0(SB), Z4
+	VMINPD        Z3, Z4, Z3
+	VCMPPD        $0x03, Z3, Z3, K1
+	VCMPPD        $0x11, Z2, Z9, K2
+	KORW          K1, K2, K1
+	VPBLENDMQ     Z0, Z3, K1, Z2
+	MOVQ          64(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X2, (SI)
+	VMOVHPD       X2, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z2, X3
+	VMOVSD        X3, (SI)(DX*2)
+	VMOVHPD       X3, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z2, X3
+	VMOVSD        X3, (DI)
+	VMOVHPD       X3, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z2, X2
+	VMOVSD        X2, (DI)(DX*2)
+	VMOVHPD       X2, (DI)(BX*1)
+
+skip34:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done38
+
+loop37:
+	MOVQ    Tile_Dst+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, SI
+	IMULQ   Tile_Dst+32(AX), BX
+	IMULQ   Tile_Dst+40(AX), SI
+	ADDQ    Tile_Dst+24(AX), BX
+	ADDQ    SI, BX
+	MOVQ    Tile_Dst+0(AX), SI
+	LEAQ    (SI)(BX*8), SI
+	MOVQ    DX, 96(SP)
+	MOVQ    Tile_Src+32(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, DI
+	IMULQ   Tile_Src+32(AX), BX
+	IMULQ   Tile_Src+40(AX), DI
+	ADDQ    Tile_Src+24(AX), BX
+	ADDQ    DI, BX
+	MOVQ    Tile_Src+0(AX), DI
+	LEAQ    (DI)(BX*8), DI
+	MOVQ    DX, 104(SP)
+	MOVQ    Tile_Src+80(AX), DX
+	SHLQ    $0x03, DX
+	MOVQ    from+8(FP), BX
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+80(AX), BX
+	IMULQ   Tile_Src+88(AX), R8
+	ADDQ    Tile_Src+72(AX), BX
+	ADDQ    R8, BX
+	MOVQ    Tile_Src+48(AX), R8
+	LEAQ    (R8)(BX*8), R8
+	MOVQ    DX, 112(SP)
+	MOVQ    CX, DX
+	MOVQ    $0x00000200, BX
+	IMULQ   Tile_LaneBytes+0(AX), DX
+	ADDQ    Tile_Suffixes+0(AX), DX
+	MOVQ    DX, 120(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip39
+	MOVQ    DX, R9
+	MOVQ    Tile_Length+0(AX), R10
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VMOVUPS Z1, Z4
+	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z1, Z8
+	VMOVUPS Z1, Z9
+	SUBQ    $+1, R10
+	JLT     done41
+	PCALIGN $0x40
+
+loop40:
+	VMOVUPS Z2, (R9)
+	VMOVUPS Z3, 64(R9)
+	VMOVUPS Z4, 128(R9)
+	VMOVUPS Z5, 192(R9)
+	VMOVUPS Z6, 256(R9)
+	VMOVUPS Z7, 320(R9)
+	VMOVUPS Z8, 384(R9)
+	VMOVUPS Z9, 448(R9)
+	ADDQ    $0x00000200, R9
+	SUBQ    $+1, R10
+	JGE     loop40
+
+done41:
+	ADDQ $+1, R10
+
+skip39:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip42
+	MOVQ  Tile_Length+0(AX), R9
+	IMULQ BX, R9
+	ADDQ  DX, R9
+	MOVQ  R9, DX
+	SUBQ  BX, DX
+	NEGQ  BX
+
+skip42:
+	VPBROADCASTQ Tile_Params+0(AX), Z2
+	VPBROADCASTQ Tile_Params+16(AX), Z3
+	VMOVUPS      Z0, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z6
+	MOVQ         SI, 128(SP)
+	VMOVUPS      Z0, Z7
+	VMOVUPS      Z0, Z8
+	VMOVUPS      Z0, Z9
+	MOVQ         SI, 136(SP)
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 144(SP)
+
+run43:
+	MOVQ    144(SP), R9
+	CMPQ    R9, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R9
+	MOVQ    R9, 152(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip45
+	VMOVUPS Z1, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z1, Z13
+	VMOVUPS Z1, Z14
+	VMOVUPS Z1, Z15
+	VMOVUPS Z1, Z16
+	VMOVUPS Z1, Z17
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
+	ADDQ    DI, R9
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
+	ADDQ    R8, R10
+	MOVQ    R9, R9
+	SUBQ    104(SP), R9
+	MOVQ    R10, R10
+	SUBQ    112(SP), R10
+	VMOVUPS Z1, Z18
+	VMOVUPS Z1, Z19
+	VMOVUPS Z1, Z20
+	VMOVUPS Z1, Z21
+	VMOVUPS Z1, Z22
+	VMOVUPS Z1, Z23
+	VMOVUPS Z1, Z24
+	VMOVUPS Z1, Z25
+	MOVQ    152(SP), R11
+	SUBQ    $+1, R11
+	JLT     done47
+
+loop46:
+	VDIVPD       Z8, Z7, Z7
+	VMOVUPS      Z7, Z8
+	VFMADD231PD  Z1, Z7, Z8
+	VBROADCASTSD table29<>+0(SB), Z7
+	VMAXPD       Z8, Z7, Z7
+	VBROADCASTSD table30<>+0(SB), Z8
+	VMINPD       Z7, Z8, Z7
+	VCMPPD       $0x03, Z7, Z7, K1
+	VCMPPD       $0x11, Z2, Z9, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z0, Z7, K1, Z7
+	MOVQ         136(SP), R12
 	VMOVUPS      Z7, (R12)
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
@@ -28645,13 +38272,13 @@ loop10:
 	KORW         K2, K1, K1
 	KMOVB        K1, R12
 	CMPL         R12, $0x00000000
-	JNE          aside12
+	JNE          aside48
 
-back13:
-	MOVQ           32(SP), R12
+back49:
+	MOVQ           128(SP), R12
 	VMOVUPS        Z3, Z7
 	VMOVUPS        Z6, Z9
-	MOVQ           R12, 40(SP)
+	MOVQ           R12, 136(SP)
 	VMOVUPS        (DI), Z3
 	VMOVUPS        (R8), Z4
 	VCMPPD         $0x07, Z3, Z3, K1
@@ -28719,16 +38346,16 @@ back13:
 	VSUBPD         Z26, Z5, Z5
 	VMOVUPS        Z1, Z26
 	VMAXPD         Z5, Z26, Z5
-	MOVQ           SI, 32(SP)
+	MOVQ           SI, 128(SP)
 	MOVQ           Tile_Ahead+0(AX), R12
 	PREFETCHT0     (SI)(R12*1)
 	MOVQ           Tile_Ahead+8(AX), R12
 	PREFETCHT0     (DI)(R12*1)
 	MOVQ           Tile_Ahead+16(AX), R12
 	PREFETCHT0     (R8)(R12*1)
-	ADDQ           (SP), SI
-	ADDQ           8(SP), DI
-	ADDQ           16(SP), R8
+	ADDQ           96(SP), SI
+	ADDQ           104(SP), DI
+	ADDQ           112(SP), R8
 	VMOVUPS        Z18, (DX)
 	VMOVUPS        Z19, 64(DX)
 	VMOVUPS        Z20, 128(DX)
@@ -28760,27 +38387,27 @@ back13:
 	VMOVUPS        Z1, Z26
 	VPBLENDMQ.BCST table30<>+0(SB), Z26, K1, Z26
 	VADDPD         Z26, Z18, Z18
-	SUBQ           8(SP), R9
-	SUBQ           16(SP), R10
+	SUBQ           104(SP), R9
+	SUBQ           112(SP), R10
 	ADDQ           BX, DX
 	SUBQ           $+1, R11
-	JGE            loop10
+	JGE            loop46
 
-done11:
+done47:
 	ADDQ $+1, R11
-	JMP  join8
+	JMP  join44
 
-skip9:
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+skip45:
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS Z1, Z10
 	VMOVUPS Z1, Z11
 	VMOVUPS Z1, Z12
@@ -28789,11 +38416,11 @@ skip9:
 	VMOVUPS Z1, Z15
 	VMOVUPS Z1, Z16
 	VMOVUPS Z1, Z17
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done15
+	JLT     done51
 
-loop14:
+loop50:
 	VMOVUPS        Z10, (DX)
 	VMOVUPS        Z11, 64(DX)
 	VMOVUPS        Z12, 128(DX)
@@ -28825,31 +38452,31 @@ loop14:
 	VMOVUPS        Z1, Z18
 	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
-	SUBQ           8(SP), R9
-	SUBQ           16(SP), R10
+	SUBQ           104(SP), R9
+	SUBQ           112(SP), R10
 	ADDQ           BX, DX
 	SUBQ           $+1, R11
-	JGE            loop14
+	JGE            loop50
 
-done15:
+done51:
 	ADDQ  $+1, R11
-	MOVQ  56(SP), R9
-	IMULQ 8(SP), R9
+	MOVQ  152(SP), R9
+	IMULQ 104(SP), R9
 	ADDQ  DI, R9
 	MOVQ  R9, DI
-	MOVQ  56(SP), R9
-	IMULQ 16(SP), R9
+	MOVQ  152(SP), R9
+	IMULQ 112(SP), R9
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join8:
+join44:
 	SUBQ         BX, DX
 	NEGQ         BX
-	MOVQ         56(SP), R9
-	SUBQ         R9, 48(SP)
-	JGT          run7
+	MOVQ         152(SP), R9
+	SUBQ         R9, 144(SP)
+	JGT          run43
 	CMPB         Tile_Primes+0(AX), $0x00
-	JNE          skip16
+	JNE          skip52
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
@@ -28861,7 +38488,7 @@ join8:
 	VCMPPD       $0x11, Z2, Z9, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z7, K1, Z7
-	MOVQ         40(SP), DX
+	MOVQ         136(SP), DX
 	VMOVUPS      Z7, (DX)
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
@@ -28870,13 +38497,13 @@ join8:
 	KORW         K2, K1, K1
 	KMOVB        K1, DX
 	CMPL         DX, $0x00000000
-	JNE          aside17
+	JNE          aside53
 
-back18:
-	MOVQ         32(SP), DX
+back54:
+	MOVQ         128(SP), DX
 	VMOVUPS      Z3, Z7
 	VMOVUPS      Z6, Z9
-	MOVQ         DX, 40(SP)
+	MOVQ         DX, 136(SP)
 	VDIVPD       Z8, Z7, Z3
 	VMOVUPS      Z3, Z4
 	VFMADD231PD  Z1, Z3, Z4
@@ -28888,27 +38515,27 @@ back18:
 	VCMPPD       $0x11, Z2, Z9, K2
 	KORW         K1, K2, K1
 	VPBLENDMQ    Z0, Z3, K1, Z2
-	MOVQ         40(SP), DX
+	MOVQ         136(SP), DX
 	VMOVUPS      Z2, (DX)
 
-skip16:
+skip52:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop37
 
-done2:
+done38:
 	VZEROUPPER
 	RET
 
-aside12:
+aside14:
 	VSQRTPD     Z4, Z4
 	VSQRTPD     Z5, Z5
 	VMULPD      Z5, Z4, Z4
 	VMOVUPS     Z4, Z5
 	VFMADD231PD Z1, Z4, Z5
 	VPBLENDMQ   Z5, Z8, K1, Z8
-	JMP         back13
+	JMP         back15
 
 aside17:
 	VSQRTPD     Z4, Z4
@@ -28918,6 +38545,42 @@ aside17:
 	VFMADD231PD Z1, Z4, Z5
 	VPBLENDMQ   Z5, Z8, K1, Z8
 	JMP         back18
+
+aside21:
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z1, Z4, Z5
+	VPBLENDMQ   Z5, Z8, K1, Z8
+	JMP         back22
+
+aside35:
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z1, Z4, Z5
+	VPBLENDMQ   Z5, Z8, K1, Z8
+	JMP         back36
+
+aside48:
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z1, Z4, Z5
+	VPBLENDMQ   Z5, Z8, K1, Z8
+	JMP         back49
+
+aside53:
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z5
+	VMULPD      Z5, Z4, Z4
+	VMOVUPS     Z4, Z5
+	VFMADD231PD Z1, Z4, Z5
+	VPBLENDMQ   Z5, Z8, K1, Z8
+	JMP         back54
 
 DATA table35<>+0(SB)/8, $0x0010000000000000
 DATA table35<>+8(SB)/8, $0x0010000000000000
@@ -29252,11 +38915,11 @@ loop19:
 	VCMPPD       $0x03, Y2, Y2, Y3
 	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R13
-	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (R13)
 	VMOVHPD      X2, (R13)(BX*1)
-	VMOVSD       X3, (R13)(BX*2)
-	VMOVHPD      X3, (R13)(SI*1)
+	VEXTRACTF128 $0x01, Y2, X2
+	VMOVSD       X2, (R13)(BX*2)
+	VMOVHPD      X2, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
 	VCMPPD       $0x11, table31<>+0(SB), Y2, Y8
@@ -29492,9 +39155,9 @@ skip10:
 	PCALIGN $0x40
 
 loop29:
-	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X4, (R9)
 	VMOVHPD      X4, (R9)(BX*1)
+	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, (R9)(BX*2)
 	VMOVHPD      X5, (R9)(SI*1)
 	ADDQ         (SP), R9
@@ -29829,11 +39492,11 @@ join6:
 	VCMPPD       $0x03, Y2, Y2, Y3
 	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
 	MOVQ         64(SP), DI
-	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X2, (DI)
 	VMOVHPD      X2, (DI)(BX*1)
-	VMOVSD       X3, (DI)(BX*2)
-	VMOVHPD      X3, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y2, X2
+	VMOVSD       X2, (DI)(BX*2)
+	VMOVHPD      X2, (DI)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
 	VCMPPD       $0x11, table31<>+0(SB), Y2, Y4
@@ -29857,11 +39520,11 @@ back44:
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
-	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
-	VMOVSD       X1, (DI)(BX*2)
-	VMOVHPD      X1, (DI)(SI*1)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVSD       X0, (DI)(BX*2)
+	VMOVHPD      X0, (DI)(SI*1)
 
 skip42:
 	ADDQ $+4, DX
@@ -30875,7 +40538,7 @@ aside95:
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
+TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $160-40
 	VBROADCASTSD table36<>+0(SB), Z0
 	VBROADCASTSD table35<>+0(SB), Z1
 	VBROADCASTSD table30<>+0(SB), Z2
@@ -30884,11 +40547,1074 @@ TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $64-40
 	VBROADCASTSD table2<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         8(CX), DX
-	CMPQ         DX, end+32(FP)
-	JGT          done2
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JEQ          skip1
+	MOVQ         Tile_Src+40(AX), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	LEAQ         8(CX), SI
+	CMPQ         SI, end+32(FP)
+	JGT          done3
 
-loop1:
+loop2:
+	MOVQ   Tile_Dst+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R8
+	IMULQ  Tile_Dst+32(AX), DI
+	IMULQ  Tile_Dst+40(AX), R8
+	ADDQ   Tile_Dst+24(AX), DI
+	ADDQ   R8, DI
+	MOVQ   Tile_Dst+0(AX), R8
+	LEAQ   (R8)(DI*8), R8
+	MOVQ   SI, (SP)
+	IMUL3Q $-7, R8, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 8(SP)
+	MOVQ   Tile_Src+32(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R9
+	IMULQ  Tile_Src+32(AX), DI
+	IMULQ  Tile_Src+40(AX), R9
+	ADDQ   Tile_Src+24(AX), DI
+	ADDQ   R9, DI
+	MOVQ   Tile_Src+0(AX), R9
+	LEAQ   (R9)(DI*8), R9
+	MOVQ   SI, 16(SP)
+	IMUL3Q $-7, R9, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 24(SP)
+	MOVQ   Tile_Src+80(AX), SI
+	SHLQ   $0x03, SI
+	MOVQ   from+8(FP), DI
+	MOVQ   CX, R10
+	IMULQ  Tile_Src+80(AX), DI
+	IMULQ  Tile_Src+88(AX), R10
+	ADDQ   Tile_Src+72(AX), DI
+	ADDQ   R10, DI
+	MOVQ   Tile_Src+48(AX), R10
+	LEAQ   (R10)(DI*8), R10
+	MOVQ   SI, 32(SP)
+	IMUL3Q $-7, R10, SI
+	LEAQ   (SI)(DX*4), SI
+	LEAQ   (SI)(DX*4), SI
+	MOVQ   SI, 40(SP)
+	MOVQ   CX, SI
+	MOVQ   $0x00000140, DI
+	IMULQ  Tile_LaneBytes+0(AX), SI
+	ADDQ   Tile_Suffixes+0(AX), SI
+	MOVQ   SI, 48(SP)
+	CMPB   Tile_IsFlipped+0(AX), $0x00
+	JEQ    skip4
+	MOVQ   Tile_Length+0(AX), R11
+	IMULQ  DI, R11
+	ADDQ   SI, R11
+	MOVQ   R11, SI
+	SUBQ   DI, SI
+	NEGQ   DI
+
+skip4:
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	VMOVUPS      Z4, Z7
+	VMOVUPS      Z4, Z8
+	VMOVUPS      Z4, Z9
+	MOVQ         R8, 56(SP)
+	VMOVUPS      Z4, Z10
+	VMOVUPS      Z4, Z11
+	MOVQ         R8, 64(SP)
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 72(SP)
+
+run5:
+	MOVQ    72(SP), R11
+	CMPQ    R11, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), R11
+	MOVQ    R11, 80(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip7
+	MOVQ    to+16(FP), R11
+	MOVQ    from+8(FP), R12
+	SUBQ    R12, R11
+	SUBQ    72(SP), R11
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JNE     skip8
+	MOVQ    $+1, R11
+
+skip8:
+	CMPQ    R11, $0x00
+	JEQ     skip10
+	MOVQ    SI, 88(SP)
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    48(SP), R11
+	VMOVUPS (R11), Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z5, Z14
+	MOVQ    Tile_Length+0(AX), R11
+	IMUL3Q  $0x00000140, R11, R11
+	ADDQ    48(SP), R11
+	VMOVUPS 64(R11), Z15
+	VMOVUPS Z5, Z16
+	VMOVUPS Z5, Z17
+	VMOVUPS Z5, Z18
+	MOVQ    80(SP), R11
+	CMPQ    16(SP), $0x08
+	JNE     skip11
+	SUBQ    $+2, R11
+	JLT     done13
+
+loop12:
+	VDIVPD      Z11, Z10, Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PD Z5, Z10, Z11
+	VMOVUPS     Z3, Z10
+	VMAXPD      Z11, Z10, Z10
+	VMOVUPS     Z2, Z11
+	VMINPD      Z10, Z11, Z10
+	VCMPPD      $0x03, Z10, Z10, K1
+	VPBLENDMQ   Z4, Z10, K1, Z10
+	MOVQ        64(SP), R12
+	VMOVUPS     Z10, Z19
+	MOVQ        R12, R12
+	VMULPD      Z9, Z8, Z10
+	VSQRTPD     Z10, Z11
+	VCMPPD      $0x11, Z1, Z10, K1
+	VCMPPD      $0x1e, Z0, Z10, K2
+	KORW        K2, K1, K1
+	KMOVB       K1, R13
+	CMPL        R13, $0x00000000
+	JNE         aside14
+
+back15:
+	MOVQ            56(SP), R13
+	VMOVUPS         Z7, Z10
+	MOVQ            R13, 64(SP)
+	LEAQ            (R9)(DX*4), R13
+	VBROADCASTF32X4 (R9), Z7
+	VINSERTF32X4    $0x01, (R9)(DX*2), Z7, Z7
+	VINSERTF32X4    $0x02, (R13), Z7, Z7
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z7, Z7
+	VBROADCASTF32X4 (R9)(DX*1), Z8
+	VINSERTF32X4    $0x01, (R9)(BX*1), Z8, Z8
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z8, Z8
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z8, Z8
+	VPUNPCKLQDQ     Z8, Z7, Z9
+	VPUNPCKHQDQ     Z8, Z7, Z20
+	LEAQ            (R10)(DX*4), R13
+	VBROADCASTF32X4 (R10), Z7
+	VINSERTF32X4    $0x01, (R10)(DX*2), Z7, Z7
+	VINSERTF32X4    $0x02, (R13), Z7, Z7
+	VINSERTF32X4    $0x03, (R13)(DX*2), Z7, Z7
+	VBROADCASTF32X4 (R10)(DX*1), Z8
+	VINSERTF32X4    $0x01, (R10)(BX*1), Z8, Z8
+	VINSERTF32X4    $0x02, (R13)(DX*1), Z8, Z8
+	VINSERTF32X4    $0x03, (R13)(BX*1), Z8, Z8
+	VPUNPCKLQDQ     Z8, Z7, Z21
+	VPUNPCKHQDQ     Z8, Z7, Z22
+	VSUBPD          Z12, Z9, Z7
+	VADDPD          Z7, Z13, Z13
+	VFMADD231PD     Z7, Z7, Z14
+	VSUBPD          Z15, Z21, Z8
+	VADDPD          Z8, Z16, Z16
+	VFMADD231PD     Z8, Z8, Z17
+	VFMADD231PD     Z8, Z7, Z18
+	VADDPD          (SI), Z13, Z7
+	VADDPD          64(SI), Z14, Z8
+	VADDPD          128(SI), Z16, Z9
+	VADDPD          192(SI), Z17, Z21
+	VADDPD          256(SI), Z18, Z23
+	VMULPD          Z23, Z6, Z23
+	VMULPD          Z9, Z7, Z24
+	VSUBPD          Z24, Z23, Z23
+	VMULPD          Z8, Z6, Z8
+	VMULPD          Z7, Z7, Z7
+	VSUBPD          Z7, Z8, Z7
+	VMOVUPS         Z5, Z8
+	VMAXPD          Z7, Z8, Z8
+	VMULPD          Z21, Z6, Z7
+	VMULPD          Z9, Z9, Z9
+	VSUBPD          Z9, Z7, Z7
+	VMOVUPS         Z5, Z9
+	VMAXPD          Z7, Z9, Z9
+	VMOVUPS         Z23, Z7
+	MOVQ            R8, 56(SP)
+	CMPB            Tile_IsFarApart+0(AX), $0x00
+	JNE             skip16
+	MOVQ            8(SP), R13
+	PREFETCHT1      (R13)(R8*8)
+	PREFETCHT1      64(R13)(R8*8)
+	MOVQ            24(SP), R13
+	PREFETCHT1      (R13)(R9*8)
+	PREFETCHT1      64(R13)(R9*8)
+	MOVQ            40(SP), R13
+	PREFETCHT1      (R13)(R10*8)
+	PREFETCHT1      64(R13)(R10*8)
+
+skip16:
+	ADDQ          (SP), R8
+	ADDQ          16(SP), R9
+	ADDQ          32(SP), R10
+	ADDQ          DI, SI
+	VDIVPD        Z11, Z10, Z10
+	VMOVUPS       Z10, Z11
+	VFMADD231PD   Z5, Z10, Z11
+	VMOVUPS       Z3, Z10
+	VMAXPD        Z11, Z10, Z10
+	VMOVUPS       Z2, Z11
+	VMINPD        Z10, Z11, Z10
+	VCMPPD        $0x03, Z10, Z10, K1
+	VPBLENDMQ     Z4, Z10, K1, Z10
+	MOVQ          64(SP), R13
+	LEAQ          (R12)(DX*4), R13
+	VPUNPCKLQDQ   Z10, Z19, Z11
+	VPUNPCKHQDQ   Z10, Z19, Z10
+	VMOVUPS       X11, (R12)
+	VEXTRACTF32X4 $0x01, Z11, (R12)(DX*2)
+	VEXTRACTF32X4 $0x02, Z11, (R13)
+	VEXTRACTF32X4 $0x03, Z11, (R13)(DX*2)
+	VMOVUPS       X10, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z10, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z10, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z10, (R13)(BX*1)
+	VMULPD        Z9, Z8, Z10
+	VSQRTPD       Z10, Z11
+	VCMPPD        $0x11, Z1, Z10, K1
+	VCMPPD        $0x1e, Z0, Z10, K2
+	KORW          K2, K1, K1
+	KMOVB         K1, R12
+	CMPL          R12, $0x00000000
+	JNE           aside17
+
+back18:
+	MOVQ        56(SP), R12
+	VMOVUPS     Z7, Z10
+	MOVQ        R12, 64(SP)
+	VSUBPD      Z12, Z20, Z7
+	VADDPD      Z7, Z13, Z13
+	VFMADD231PD Z7, Z7, Z14
+	VSUBPD      Z15, Z22, Z8
+	VADDPD      Z8, Z16, Z16
+	VFMADD231PD Z8, Z8, Z17
+	VFMADD231PD Z8, Z7, Z18
+	VADDPD      (SI), Z13, Z7
+	VADDPD      64(SI), Z14, Z8
+	VADDPD      128(SI), Z16, Z9
+	VADDPD      192(SI), Z17, Z19
+	VADDPD      256(SI), Z18, Z20
+	VMULPD      Z20, Z6, Z20
+	VMULPD      Z9, Z7, Z21
+	VSUBPD      Z21, Z20, Z20
+	VMULPD      Z8, Z6, Z8
+	VMULPD      Z7, Z7, Z7
+	VSUBPD      Z7, Z8, Z7
+	VMOVUPS     Z5, Z8
+	VMAXPD      Z7, Z8, Z8
+	VMULPD      Z19, Z6, Z7
+	VMULPD      Z9, Z9, Z9
+	VSUBPD      Z9, Z7, Z7
+	VMOVUPS     Z5, Z9
+	VMAXPD      Z7, Z9, Z9
+	VMOVUPS     Z20, Z7
+	MOVQ        R8, 56(SP)
+	ADDQ        (SP), R8
+	ADDQ        16(SP), R9
+	ADDQ        32(SP), R10
+	ADDQ        DI, SI
+	SUBQ        $+2, R11
+	JGE         loop12
+
+done13:
+	ADDQ $+2, R11
+
+skip11:
+	SUBQ $+1, R11
+	JLT  done20
+
+loop19:
+	VDIVPD        Z11, Z10, Z10
+	VMOVUPS       Z10, Z11
+	VFMADD231PD   Z5, Z10, Z11
+	VMOVUPS       Z3, Z10
+	VMAXPD        Z11, Z10, Z10
+	VMOVUPS       Z2, Z11
+	VMINPD        Z10, Z11, Z10
+	VCMPPD        $0x03, Z10, Z10, K1
+	VPBLENDMQ     Z4, Z10, K1, Z10
+	MOVQ          64(SP), R12
+	LEAQ          (R12)(DX*4), R13
+	VMOVSD        X10, (R12)
+	VMOVHPD       X10, (R12)(DX*1)
+	VEXTRACTF32X4 $0x01, Z10, X11
+	VMOVSD        X11, (R12)(DX*2)
+	VMOVHPD       X11, (R12)(BX*1)
+	VEXTRACTF32X4 $0x02, Z10, X11
+	VMOVSD        X11, (R13)
+	VMOVHPD       X11, (R13)(DX*1)
+	VEXTRACTF32X4 $0x03, Z10, X10
+	VMOVSD        X10, (R13)(DX*2)
+	VMOVHPD       X10, (R13)(BX*1)
+	VMULPD        Z9, Z8, Z10
+	VSQRTPD       Z10, Z11
+	VCMPPD        $0x11, Z1, Z10, K1
+	VCMPPD        $0x1e, Z0, Z10, K2
+	KORW          K2, K1, K1
+	KMOVB         K1, R12
+	CMPL          R12, $0x00000000
+	JNE           aside21
+
+back22:
+	MOVQ         56(SP), R12
+	VMOVUPS      Z7, Z10
+	MOVQ         R12, 64(SP)
+	LEAQ         (R9)(DX*4), R12
+	VPBROADCASTQ (R9), Z7
+	VMOVSD       (R9), X8
+	VMOVHPD      (R9)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R9)(DX*2), X8
+	VMOVHPD      (R9)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R12), X8
+	VMOVHPD      (R12)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R12)(DX*2), X8
+	VMOVHPD      (R12)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	LEAQ         (R10)(DX*4), R12
+	VPBROADCASTQ (R10), Z8
+	VMOVSD       (R10), X9
+	VMOVHPD      (R10)(DX*1), X9, X9
+	VINSERTF32X4 $0x00, X9, Z8, Z8
+	VMOVSD       (R10)(DX*2), X9
+	VMOVHPD      (R10)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R12), X9
+	VMOVHPD      (R12)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R12)(DX*2), X9
+	VMOVHPD      (R12)(BX*1), X9, X9
+	VINSERTF32X4 $0x03, X9, Z8, Z8
+	VSUBPD       Z12, Z7, Z7
+	VADDPD       Z7, Z13, Z13
+	VFMADD231PD  Z7, Z7, Z14
+	VSUBPD       Z15, Z8, Z8
+	VADDPD       Z8, Z16, Z16
+	VFMADD231PD  Z8, Z8, Z17
+	VFMADD231PD  Z8, Z7, Z18
+	VADDPD       (SI), Z13, Z7
+	VADDPD       64(SI), Z14, Z8
+	VADDPD       128(SI), Z16, Z9
+	VADDPD       192(SI), Z17, Z19
+	VADDPD       256(SI), Z18, Z20
+	VMULPD       Z20, Z6, Z20
+	VMULPD       Z9, Z7, Z21
+	VSUBPD       Z21, Z20, Z20
+	VMULPD       Z8, Z6, Z8
+	VMULPD       Z7, Z7, Z7
+	VSUBPD       Z7, Z8, Z7
+	VMOVUPS      Z5, Z8
+	VMAXPD       Z7, Z8, Z8
+	VMULPD       Z19, Z6, Z7
+	VMULPD       Z9, Z9, Z9
+	VSUBPD       Z9, Z7, Z7
+	VMOVUPS      Z5, Z9
+	VMAXPD       Z7, Z9, Z9
+	VMOVUPS      Z20, Z7
+	MOVQ         R8, 56(SP)
+	ADDQ         (SP), R8
+	ADDQ         16(SP), R9
+	ADDQ         32(SP), R10
+	ADDQ         DI, SI
+	SUBQ         $+1, R11
+	JGE          loop19
+
+done20:
+	ADDQ         $+1, R11
+	MOVQ         80(SP), R11
+	CMPQ         R11, Tile_Length+0(AX)
+	JLT          skip23
+	MOVQ         88(SP), SI
+	MOVQ         R9, R11
+	SUBQ         16(SP), R11
+	MOVQ         R10, R12
+	SUBQ         32(SP), R12
+	LEAQ         (R11)(DX*4), R13
+	VPBROADCASTQ (R11), Z7
+	VMOVSD       (R11), X8
+	VMOVHPD      (R11)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R11)(DX*2), X8
+	VMOVHPD      (R11)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R13), X8
+	VMOVHPD      (R13)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R13)(DX*2), X8
+	VMOVHPD      (R13)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z7, (R13)
+	VMOVUPS      Z5, Z8
+	VMOVUPS      Z5, Z9
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z12
+	VMOVSD       (R12), X13
+	VMOVHPD      (R12)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R12)(DX*2), X13
+	VMOVHPD      (R12)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R13), X13
+	VMOVHPD      (R13)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R13)(DX*2), X13
+	VMOVHPD      (R13)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z12, 64(R13)
+	VMOVUPS      Z5, Z13
+	VMOVUPS      Z5, Z14
+	VMOVUPS      Z5, Z15
+	MOVQ         80(SP), R13
+	CMPQ         16(SP), $0x08
+	JNE          skip24
+	SUBQ         $+2, R13
+	JLT          done26
+
+loop25:
+	VMOVUPS         Z8, (SI)
+	VMOVUPS         Z9, 64(SI)
+	VMOVUPS         Z13, 128(SI)
+	VMOVUPS         Z14, 192(SI)
+	VMOVUPS         Z15, 256(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z16
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z16, Z16
+	VINSERTF32X4    $0x02, -8(R14), Z16, Z16
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z16, Z16
+	VBROADCASTF32X4 -8(R11)(DX*1), Z17
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z17, Z17
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z17, Z17
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z17, Z17
+	VPUNPCKLQDQ     Z17, Z16, Z18
+	VPUNPCKHQDQ     Z17, Z16, Z16
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z17
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z17, Z17
+	VINSERTF32X4    $0x02, -8(R14), Z17, Z17
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z17, Z17
+	VBROADCASTF32X4 -8(R12)(DX*1), Z19
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z19, Z19
+	VPUNPCKLQDQ     Z19, Z17, Z20
+	VPUNPCKHQDQ     Z19, Z17, Z17
+	VSUBPD          Z7, Z16, Z16
+	VADDPD          Z16, Z8, Z8
+	VFMADD231PD     Z16, Z16, Z9
+	VSUBPD          Z12, Z17, Z17
+	VADDPD          Z17, Z13, Z13
+	VFMADD231PD     Z17, Z17, Z14
+	VFMADD231PD     Z17, Z16, Z15
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z8, (SI)
+	VMOVUPS         Z9, 64(SI)
+	VMOVUPS         Z13, 128(SI)
+	VMOVUPS         Z14, 192(SI)
+	VMOVUPS         Z15, 256(SI)
+	VSUBPD          Z7, Z18, Z16
+	VADDPD          Z16, Z8, Z8
+	VFMADD231PD     Z16, Z16, Z9
+	VSUBPD          Z12, Z20, Z17
+	VADDPD          Z17, Z13, Z13
+	VFMADD231PD     Z17, Z17, Z14
+	VFMADD231PD     Z17, Z16, Z15
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop25
+
+done26:
+	ADDQ $+2, R13
+
+skip24:
+	SUBQ $+1, R13
+	JLT  done28
+
+loop27:
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, 64(SI)
+	VMOVUPS      Z13, 128(SI)
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      Z15, 256(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z16
+	VMOVSD       (R11), X17
+	VMOVHPD      (R11)(DX*1), X17, X17
+	VINSERTF32X4 $0x00, X17, Z16, Z16
+	VMOVSD       (R11)(DX*2), X17
+	VMOVHPD      (R11)(BX*1), X17, X17
+	VINSERTF32X4 $0x01, X17, Z16, Z16
+	VMOVSD       (R14), X17
+	VMOVHPD      (R14)(DX*1), X17, X17
+	VINSERTF32X4 $0x02, X17, Z16, Z16
+	VMOVSD       (R14)(DX*2), X17
+	VMOVHPD      (R14)(BX*1), X17, X17
+	VINSERTF32X4 $0x03, X17, Z16, Z16
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z17
+	VMOVSD       (R12), X18
+	VMOVHPD      (R12)(DX*1), X18, X18
+	VINSERTF32X4 $0x00, X18, Z17, Z17
+	VMOVSD       (R12)(DX*2), X18
+	VMOVHPD      (R12)(BX*1), X18, X18
+	VINSERTF32X4 $0x01, X18, Z17, Z17
+	VMOVSD       (R14), X18
+	VMOVHPD      (R14)(DX*1), X18, X18
+	VINSERTF32X4 $0x02, X18, Z17, Z17
+	VMOVSD       (R14)(DX*2), X18
+	VMOVHPD      (R14)(BX*1), X18, X18
+	VINSERTF32X4 $0x03, X18, Z17, Z17
+	VSUBPD       Z7, Z16, Z16
+	VADDPD       Z16, Z8, Z8
+	VFMADD231PD  Z16, Z16, Z9
+	VSUBPD       Z12, Z17, Z17
+	VADDPD       Z17, Z13, Z13
+	VFMADD231PD  Z17, Z17, Z14
+	VFMADD231PD  Z17, Z16, Z15
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop27
+
+done28:
+	ADDQ    $+1, R13
+	VADDPD  Z5, Z8, Z7
+	VADDPD  Z5, Z9, Z8
+	VADDPD  Z5, Z13, Z9
+	VADDPD  Z5, Z14, Z12
+	VADDPD  Z5, Z15, Z13
+	VMULPD  Z13, Z6, Z13
+	VMULPD  Z9, Z7, Z14
+	VSUBPD  Z14, Z13, Z13
+	VMULPD  Z8, Z6, Z8
+	VMULPD  Z7, Z7, Z7
+	VSUBPD  Z7, Z8, Z7
+	VMOVUPS Z5, Z8
+	VMAXPD  Z7, Z8, Z8
+	VMULPD  Z12, Z6, Z7
+	VMULPD  Z9, Z9, Z9
+	VSUBPD  Z9, Z7, Z7
+	VMOVUPS Z5, Z9
+	VMAXPD  Z7, Z9, Z9
+	VMOVUPS Z13, Z7
+
+skip23:
+	JMP join9
+
+skip10:
+	VMOVUPS Z4, Z12
+	MOVQ    80(SP), R11
+	SUBQ    $+1, R11
+	JLT     done30
+	PCALIGN $0x40
+
+loop29:
+	LEAQ          (R8)(DX*4), R12
+	VMOVSD        X12, (R8)
+	VMOVHPD       X12, (R8)(DX*1)
+	VEXTRACTF32X4 $0x01, Z12, X13
+	VMOVSD        X13, (R8)(DX*2)
+	VMOVHPD       X13, (R8)(BX*1)
+	VEXTRACTF32X4 $0x02, Z12, X13
+	VMOVSD        X13, (R12)
+	VMOVHPD       X13, (R12)(DX*1)
+	VEXTRACTF32X4 $0x03, Z12, X13
+	VMOVSD        X13, (R12)(DX*2)
+	VMOVHPD       X13, (R12)(BX*1)
+	ADDQ          (SP), R8
+	SUBQ          $+1, R11
+	JGE           loop29
+
+done30:
+	ADDQ         $+1, R11
+	MOVQ         80(SP), R11
+	CMPQ         R11, Tile_Length+0(AX)
+	JLT          skip31
+	MOVQ         80(SP), R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         R11, R9
+	MOVQ         80(SP), R11
+	IMULQ        32(SP), R11
+	ADDQ         R10, R11
+	MOVQ         R11, R10
+	MOVQ         R9, R11
+	SUBQ         16(SP), R11
+	MOVQ         R10, R12
+	SUBQ         32(SP), R12
+	LEAQ         (R11)(DX*4), R13
+	VPBROADCASTQ (R11), Z7
+	VMOVSD       (R11), X8
+	VMOVHPD      (R11)(DX*1), X8, X8
+	VINSERTF32X4 $0x00, X8, Z7, Z7
+	VMOVSD       (R11)(DX*2), X8
+	VMOVHPD      (R11)(BX*1), X8, X8
+	VINSERTF32X4 $0x01, X8, Z7, Z7
+	VMOVSD       (R13), X8
+	VMOVHPD      (R13)(DX*1), X8, X8
+	VINSERTF32X4 $0x02, X8, Z7, Z7
+	VMOVSD       (R13)(DX*2), X8
+	VMOVHPD      (R13)(BX*1), X8, X8
+	VINSERTF32X4 $0x03, X8, Z7, Z7
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z7, (R13)
+	VMOVUPS      Z5, Z8
+	VMOVUPS      Z5, Z9
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z12
+	VMOVSD       (R12), X13
+	VMOVHPD      (R12)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R12)(DX*2), X13
+	VMOVHPD      (R12)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R13), X13
+	VMOVHPD      (R13)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R13)(DX*2), X13
+	VMOVHPD      (R13)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z12, 64(R13)
+	VMOVUPS      Z5, Z13
+	VMOVUPS      Z5, Z14
+	VMOVUPS      Z5, Z15
+	MOVQ         80(SP), R13
+	CMPQ         16(SP), $0x08
+	JNE          skip32
+	SUBQ         $+2, R13
+	JLT          done34
+
+loop33:
+	VMOVUPS         Z8, (SI)
+	VMOVUPS         Z9, 64(SI)
+	VMOVUPS         Z13, 128(SI)
+	VMOVUPS         Z14, 192(SI)
+	VMOVUPS         Z15, 256(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z16
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z16, Z16
+	VINSERTF32X4    $0x02, -8(R14), Z16, Z16
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z16, Z16
+	VBROADCASTF32X4 -8(R11)(DX*1), Z17
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z17, Z17
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z17, Z17
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z17, Z17
+	VPUNPCKLQDQ     Z17, Z16, Z18
+	VPUNPCKHQDQ     Z17, Z16, Z16
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z17
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z17, Z17
+	VINSERTF32X4    $0x02, -8(R14), Z17, Z17
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z17, Z17
+	VBROADCASTF32X4 -8(R12)(DX*1), Z19
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z19, Z19
+	VPUNPCKLQDQ     Z19, Z17, Z20
+	VPUNPCKHQDQ     Z19, Z17, Z17
+	VSUBPD          Z7, Z16, Z16
+	VADDPD          Z16, Z8, Z8
+	VFMADD231PD     Z16, Z16, Z9
+	VSUBPD          Z12, Z17, Z17
+	VADDPD          Z17, Z13, Z13
+	VFMADD231PD     Z17, Z17, Z14
+	VFMADD231PD     Z17, Z16, Z15
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z8, (SI)
+	VMOVUPS         Z9, 64(SI)
+	VMOVUPS         Z13, 128(SI)
+	VMOVUPS         Z14, 192(SI)
+	VMOVUPS         Z15, 256(SI)
+	VSUBPD          Z7, Z18, Z16
+	VADDPD          Z16, Z8, Z8
+	VFMADD231PD     Z16, Z16, Z9
+	VSUBPD          Z12, Z20, Z17
+	VADDPD          Z17, Z13, Z13
+	VFMADD231PD     Z17, Z17, Z14
+	VFMADD231PD     Z17, Z16, Z15
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop33
+
+done34:
+	ADDQ $+2, R13
+
+skip32:
+	SUBQ $+1, R13
+	JLT  done36
+
+loop35:
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, 64(SI)
+	VMOVUPS      Z13, 128(SI)
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      Z15, 256(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z16
+	VMOVSD       (R11), X17
+	VMOVHPD      (R11)(DX*1), X17, X17
+	VINSERTF32X4 $0x00, X17, Z16, Z16
+	VMOVSD       (R11)(DX*2), X17
+	VMOVHPD      (R11)(BX*1), X17, X17
+	VINSERTF32X4 $0x01, X17, Z16, Z16
+	VMOVSD       (R14), X17
+	VMOVHPD      (R14)(DX*1), X17, X17
+	VINSERTF32X4 $0x02, X17, Z16, Z16
+	VMOVSD       (R14)(DX*2), X17
+	VMOVHPD      (R14)(BX*1), X17, X17
+	VINSERTF32X4 $0x03, X17, Z16, Z16
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z17
+	VMOVSD       (R12), X18
+	VMOVHPD      (R12)(DX*1), X18, X18
+	VINSERTF32X4 $0x00, X18, Z17, Z17
+	VMOVSD       (R12)(DX*2), X18
+	VMOVHPD      (R12)(BX*1), X18, X18
+	VINSERTF32X4 $0x01, X18, Z17, Z17
+	VMOVSD       (R14), X18
+	VMOVHPD      (R14)(DX*1), X18, X18
+	VINSERTF32X4 $0x02, X18, Z17, Z17
+	VMOVSD       (R14)(DX*2), X18
+	VMOVHPD      (R14)(BX*1), X18, X18
+	VINSERTF32X4 $0x03, X18, Z17, Z17
+	VSUBPD       Z7, Z16, Z16
+	VADDPD       Z16, Z8, Z8
+	VFMADD231PD  Z16, Z16, Z9
+	VSUBPD       Z12, Z17, Z17
+	VADDPD       Z17, Z13, Z13
+	VFMADD231PD  Z17, Z17, Z14
+	VFMADD231PD  Z17, Z16, Z15
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop35
+
+done36:
+	ADDQ    $+1, R13
+	VADDPD  Z5, Z8, Z7
+	VADDPD  Z5, Z9, Z8
+	VADDPD  Z5, Z13, Z9
+	VADDPD  Z5, Z14, Z12
+	VADDPD  Z5, Z15, Z13
+	VMULPD  Z13, Z6, Z13
+	VMULPD  Z9, Z7, Z14
+	VSUBPD  Z14, Z13, Z13
+	VMULPD  Z8, Z6, Z8
+	VMULPD  Z7, Z7, Z7
+	VSUBPD  Z7, Z8, Z7
+	VMOVUPS Z5, Z8
+	VMAXPD  Z7, Z8, Z8
+	VMULPD  Z12, Z6, Z7
+	VMULPD  Z9, Z9, Z9
+	VSUBPD  Z9, Z7, Z7
+	VMOVUPS Z5, Z9
+	VMAXPD  Z7, Z9, Z9
+	VMOVUPS Z13, Z7
+	MOVQ    R8, R11
+	SUBQ    (SP), R11
+	MOVQ    R11, 56(SP)
+	MOVQ    R11, R11
+	SUBQ    (SP), R11
+	MOVQ    R11, 64(SP)
+
+skip31:
+join9:
+	JMP join6
+
+skip7:
+	MOVQ         80(SP), R11
+	IMULQ        16(SP), R11
+	ADDQ         R9, R11
+	MOVQ         80(SP), R12
+	IMULQ        32(SP), R12
+	ADDQ         R10, R12
+	MOVQ         R11, R11
+	SUBQ         16(SP), R11
+	MOVQ         R12, R12
+	SUBQ         32(SP), R12
+	LEAQ         (R11)(DX*4), R13
+	VPBROADCASTQ (R11), Z12
+	VMOVSD       (R11), X13
+	VMOVHPD      (R11)(DX*1), X13, X13
+	VINSERTF32X4 $0x00, X13, Z12, Z12
+	VMOVSD       (R11)(DX*2), X13
+	VMOVHPD      (R11)(BX*1), X13, X13
+	VINSERTF32X4 $0x01, X13, Z12, Z12
+	VMOVSD       (R13), X13
+	VMOVHPD      (R13)(DX*1), X13, X13
+	VINSERTF32X4 $0x02, X13, Z12, Z12
+	VMOVSD       (R13)(DX*2), X13
+	VMOVHPD      (R13)(BX*1), X13, X13
+	VINSERTF32X4 $0x03, X13, Z12, Z12
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z12, (R13)
+	VMOVUPS      Z5, Z13
+	VMOVUPS      Z5, Z14
+	LEAQ         (R12)(DX*4), R13
+	VPBROADCASTQ (R12), Z15
+	VMOVSD       (R12), X16
+	VMOVHPD      (R12)(DX*1), X16, X16
+	VINSERTF32X4 $0x00, X16, Z15, Z15
+	VMOVSD       (R12)(DX*2), X16
+	VMOVHPD      (R12)(BX*1), X16, X16
+	VINSERTF32X4 $0x01, X16, Z15, Z15
+	VMOVSD       (R13), X16
+	VMOVHPD      (R13)(DX*1), X16, X16
+	VINSERTF32X4 $0x02, X16, Z15, Z15
+	VMOVSD       (R13)(DX*2), X16
+	VMOVHPD      (R13)(BX*1), X16, X16
+	VINSERTF32X4 $0x03, X16, Z15, Z15
+	MOVQ         Tile_Length+0(AX), R13
+	IMUL3Q       $0x00000140, R13, R13
+	ADDQ         48(SP), R13
+	VMOVUPS      Z15, 64(R13)
+	VMOVUPS      Z5, Z16
+	VMOVUPS      Z5, Z17
+	VMOVUPS      Z5, Z18
+	MOVQ         80(SP), R13
+	CMPQ         16(SP), $0x08
+	JNE          skip37
+	SUBQ         $+2, R13
+	JLT          done39
+
+loop38:
+	VMOVUPS         Z13, (SI)
+	VMOVUPS         Z14, 64(SI)
+	VMOVUPS         Z16, 128(SI)
+	VMOVUPS         Z17, 192(SI)
+	VMOVUPS         Z18, 256(SI)
+	LEAQ            (R11)(DX*4), R14
+	VBROADCASTF32X4 -8(R11), Z19
+	VINSERTF32X4    $0x01, -8(R11)(DX*2), Z19, Z19
+	VINSERTF32X4    $0x02, -8(R14), Z19, Z19
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z19, Z19
+	VBROADCASTF32X4 -8(R11)(DX*1), Z20
+	VINSERTF32X4    $0x01, -8(R11)(BX*1), Z20, Z20
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z20, Z20
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z20, Z20
+	VPUNPCKLQDQ     Z20, Z19, Z21
+	VPUNPCKHQDQ     Z20, Z19, Z19
+	LEAQ            (R12)(DX*4), R14
+	VBROADCASTF32X4 -8(R12), Z20
+	VINSERTF32X4    $0x01, -8(R12)(DX*2), Z20, Z20
+	VINSERTF32X4    $0x02, -8(R14), Z20, Z20
+	VINSERTF32X4    $0x03, -8(R14)(DX*2), Z20, Z20
+	VBROADCASTF32X4 -8(R12)(DX*1), Z22
+	VINSERTF32X4    $0x01, -8(R12)(BX*1), Z22, Z22
+	VINSERTF32X4    $0x02, -8(R14)(DX*1), Z22, Z22
+	VINSERTF32X4    $0x03, -8(R14)(BX*1), Z22, Z22
+	VPUNPCKLQDQ     Z22, Z20, Z23
+	VPUNPCKHQDQ     Z22, Z20, Z20
+	VSUBPD          Z12, Z19, Z19
+	VADDPD          Z19, Z13, Z13
+	VFMADD231PD     Z19, Z19, Z14
+	VSUBPD          Z15, Z20, Z20
+	VADDPD          Z20, Z16, Z16
+	VFMADD231PD     Z20, Z20, Z17
+	VFMADD231PD     Z20, Z19, Z18
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	VMOVUPS         Z13, (SI)
+	VMOVUPS         Z14, 64(SI)
+	VMOVUPS         Z16, 128(SI)
+	VMOVUPS         Z17, 192(SI)
+	VMOVUPS         Z18, 256(SI)
+	VSUBPD          Z12, Z21, Z19
+	VADDPD          Z19, Z13, Z13
+	VFMADD231PD     Z19, Z19, Z14
+	VSUBPD          Z15, Z23, Z20
+	VADDPD          Z20, Z16, Z16
+	VFMADD231PD     Z20, Z20, Z17
+	VFMADD231PD     Z20, Z19, Z18
+	SUBQ            16(SP), R11
+	SUBQ            32(SP), R12
+	ADDQ            DI, SI
+	SUBQ            $+2, R13
+	JGE             loop38
+
+done39:
+	ADDQ $+2, R13
+
+skip37:
+	SUBQ $+1, R13
+	JLT  done41
+
+loop40:
+	VMOVUPS      Z13, (SI)
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      Z16, 128(SI)
+	VMOVUPS      Z17, 192(SI)
+	VMOVUPS      Z18, 256(SI)
+	LEAQ         (R11)(DX*4), R14
+	VPBROADCASTQ (R11), Z19
+	VMOVSD       (R11), X20
+	VMOVHPD      (R11)(DX*1), X20, X20
+	VINSERTF32X4 $0x00, X20, Z19, Z19
+	VMOVSD       (R11)(DX*2), X20
+	VMOVHPD      (R11)(BX*1), X20, X20
+	VINSERTF32X4 $0x01, X20, Z19, Z19
+	VMOVSD       (R14), X20
+	VMOVHPD      (R14)(DX*1), X20, X20
+	VINSERTF32X4 $0x02, X20, Z19, Z19
+	VMOVSD       (R14)(DX*2), X20
+	VMOVHPD      (R14)(BX*1), X20, X20
+	VINSERTF32X4 $0x03, X20, Z19, Z19
+	LEAQ         (R12)(DX*4), R14
+	VPBROADCASTQ (R12), Z20
+	VMOVSD       (R12), X21
+	VMOVHPD      (R12)(DX*1), X21, X21
+	VINSERTF32X4 $0x00, X21, Z20, Z20
+	VMOVSD       (R12)(DX*2), X21
+	VMOVHPD      (R12)(BX*1), X21, X21
+	VINSERTF32X4 $0x01, X21, Z20, Z20
+	VMOVSD       (R14), X21
+	VMOVHPD      (R14)(DX*1), X21, X21
+	VINSERTF32X4 $0x02, X21, Z20, Z20
+	VMOVSD       (R14)(DX*2), X21
+	VMOVHPD      (R14)(BX*1), X21, X21
+	VINSERTF32X4 $0x03, X21, Z20, Z20
+	VSUBPD       Z12, Z19, Z19
+	VADDPD       Z19, Z13, Z13
+	VFMADD231PD  Z19, Z19, Z14
+	VSUBPD       Z15, Z20, Z20
+	VADDPD       Z20, Z16, Z16
+	VFMADD231PD  Z20, Z20, Z17
+	VFMADD231PD  Z20, Z19, Z18
+	SUBQ         16(SP), R11
+	SUBQ         32(SP), R12
+	ADDQ         DI, SI
+	SUBQ         $+1, R13
+	JGE          loop40
+
+done41:
+	ADDQ  $+1, R13
+	MOVQ  80(SP), R11
+	IMULQ 16(SP), R11
+	ADDQ  R9, R11
+	MOVQ  R11, R9
+	MOVQ  80(SP), R11
+	IMULQ 32(SP), R11
+	ADDQ  R10, R11
+	MOVQ  R11, R10
+
+join6:
+	SUBQ          DI, SI
+	NEGQ          DI
+	MOVQ          80(SP), R11
+	SUBQ          R11, 72(SP)
+	JGT           run5
+	CMPB          Tile_Primes+0(AX), $0x00
+	JNE           skip42
+	VDIVPD        Z11, Z10, Z6
+	VMOVUPS       Z6, Z10
+	VFMADD231PD   Z5, Z6, Z10
+	VMOVUPS       Z3, Z6
+	VMAXPD        Z10, Z6, Z6
+	VMOVUPS       Z2, Z10
+	VMINPD        Z6, Z10, Z6
+	VCMPPD        $0x03, Z6, Z6, K1
+	VPBLENDMQ     Z4, Z6, K1, Z6
+	MOVQ          64(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X6, (SI)
+	VMOVHPD       X6, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z6, X10
+	VMOVSD        X10, (SI)(DX*2)
+	VMOVHPD       X10, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z6, X10
+	VMOVSD        X10, (DI)
+	VMOVHPD       X10, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z6, X6
+	VMOVSD        X6, (DI)(DX*2)
+	VMOVHPD       X6, (DI)(BX*1)
+	VMULPD        Z9, Z8, Z6
+	VSQRTPD       Z6, Z10
+	VMOVUPS       Z10, Z11
+	VCMPPD        $0x11, Z1, Z6, K1
+	VCMPPD        $0x1e, Z0, Z6, K2
+	KORW          K2, K1, K1
+	KMOVB         K1, SI
+	CMPL          SI, $0x00000000
+	JNE           aside43
+
+back44:
+	MOVQ          56(SP), SI
+	VMOVUPS       Z7, Z10
+	MOVQ          SI, 64(SP)
+	VDIVPD        Z11, Z10, Z6
+	VMOVUPS       Z6, Z7
+	VFMADD231PD   Z5, Z6, Z7
+	VMOVUPS       Z3, Z6
+	VMAXPD        Z7, Z6, Z6
+	VMOVUPS       Z2, Z7
+	VMINPD        Z6, Z7, Z6
+	VCMPPD        $0x03, Z6, Z6, K1
+	VPBLENDMQ     Z4, Z6, K1, Z6
+	MOVQ          64(SP), SI
+	LEAQ          (SI)(DX*4), DI
+	VMOVSD        X6, (SI)
+	VMOVHPD       X6, (SI)(DX*1)
+	VEXTRACTF32X4 $0x01, Z6, X7
+	VMOVSD        X7, (SI)(DX*2)
+	VMOVHPD       X7, (SI)(BX*1)
+	VEXTRACTF32X4 $0x02, Z6, X7
+	VMOVSD        X7, (DI)
+	VMOVHPD       X7, (DI)(DX*1)
+	VEXTRACTF32X4 $0x03, Z6, X6
+	VMOVSD        X6, (DI)(DX*2)
+	VMOVHPD       X6, (DI)(BX*1)
+
+skip42:
+	ADDQ $+8, CX
+	LEAQ 8(CX), SI
+	CMPQ SI, end+32(FP)
+	JLE  loop2
+
+done3:
+skip1:
+	LEAQ 8(CX), DX
+	CMPQ DX, end+32(FP)
+	JGT  done46
+
+loop45:
 	MOVQ  Tile_Dst+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -30899,7 +41625,7 @@ loop1:
 	ADDQ  SI, BX
 	MOVQ  Tile_Dst+0(AX), SI
 	LEAQ  (SI)(BX*8), SI
-	MOVQ  DX, (SP)
+	MOVQ  DX, 96(SP)
 	MOVQ  Tile_Src+32(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -30910,7 +41636,7 @@ loop1:
 	ADDQ  DI, BX
 	MOVQ  Tile_Src+0(AX), DI
 	LEAQ  (DI)(BX*8), DI
-	MOVQ  DX, 8(SP)
+	MOVQ  DX, 104(SP)
 	MOVQ  Tile_Src+80(AX), DX
 	SHLQ  $0x03, DX
 	MOVQ  from+8(FP), BX
@@ -30921,14 +41647,14 @@ loop1:
 	ADDQ  R8, BX
 	MOVQ  Tile_Src+48(AX), R8
 	LEAQ  (R8)(BX*8), R8
-	MOVQ  DX, 16(SP)
+	MOVQ  DX, 112(SP)
 	MOVQ  CX, DX
 	MOVQ  $0x00000140, BX
 	IMULQ Tile_LaneBytes+0(AX), DX
 	ADDQ  Tile_Suffixes+0(AX), DX
-	MOVQ  DX, 24(SP)
+	MOVQ  DX, 120(SP)
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip3
+	JEQ   skip47
 	MOVQ  Tile_Length+0(AX), R9
 	IMULQ BX, R9
 	ADDQ  DX, R9
@@ -30936,82 +41662,82 @@ loop1:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip3:
+skip47:
 	VPBROADCASTQ Tile_Params+0(AX), Z6
 	VPBROADCASTQ Tile_Params+16(AX), Z7
 	VMOVUPS      Z4, Z7
 	VMOVUPS      Z4, Z8
 	VMOVUPS      Z4, Z9
-	MOVQ         SI, 32(SP)
+	MOVQ         SI, 128(SP)
 	VMOVUPS      Z4, Z10
 	VMOVUPS      Z4, Z11
-	MOVQ         SI, 40(SP)
+	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 48(SP)
+	MOVQ         R9, 144(SP)
 
-run4:
-	MOVQ    48(SP), R9
+run48:
+	MOVQ    144(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R9
-	MOVQ    R9, 56(SP)
+	MOVQ    R9, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip6
+	JNE     skip50
 	MOVQ    to+16(FP), R9
 	MOVQ    from+8(FP), R10
 	SUBQ    R10, R9
-	SUBQ    48(SP), R9
+	SUBQ    144(SP), R9
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JNE     skip7
+	JNE     skip51
 	MOVQ    $+1, R9
 
-skip7:
+skip51:
 	CMPQ    R9, $0x00
-	JEQ     skip9
+	JEQ     skip53
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000140, R9, R9
-	ADDQ    24(SP), R9
+	ADDQ    120(SP), R9
 	VMOVUPS (R9), Z12
 	VMOVUPS Z5, Z13
 	VMOVUPS Z5, Z14
 	MOVQ    Tile_Length+0(AX), R9
 	IMUL3Q  $0x00000140, R9, R9
-	ADDQ    24(SP), R9
+	ADDQ    120(SP), R9
 	VMOVUPS 64(R9), Z15
 	VMOVUPS Z5, Z16
 	VMOVUPS Z5, Z17
 	VMOVUPS Z5, Z18
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS (R9), Z19
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z19, (R11)
 	VMOVUPS Z5, Z20
 	VMOVUPS Z5, Z21
 	VMOVUPS (R10), Z22
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z22, 64(R11)
 	VMOVUPS Z5, Z23
 	VMOVUPS Z5, Z24
 	VMOVUPS Z5, Z25
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done11
+	JLT     done55
 
-loop10:
+loop54:
 	VDIVPD      Z11, Z10, Z10
 	VMOVUPS     Z10, Z11
 	VFMADD231PD Z5, Z10, Z11
@@ -31021,7 +41747,7 @@ loop10:
 	VMINPD      Z10, Z11, Z10
 	VCMPPD      $0x03, Z10, Z10, K1
 	VPBLENDMQ   Z4, Z10, K1, Z10
-	MOVQ        40(SP), R12
+	MOVQ        136(SP), R12
 	VMOVUPS     Z10, (R12)
 	VMULPD      Z9, Z8, Z10
 	VSQRTPD     Z10, Z11
@@ -31030,12 +41756,12 @@ loop10:
 	KORW        K2, K1, K1
 	KMOVB       K1, R12
 	CMPL        R12, $0x00000000
-	JNE         aside12
+	JNE         aside56
 
-back13:
-	MOVQ        32(SP), R12
+back57:
+	MOVQ        128(SP), R12
 	VMOVUPS     Z7, Z10
-	MOVQ        R12, 40(SP)
+	MOVQ        R12, 136(SP)
 	VMOVUPS     (DI), Z7
 	VMOVUPS     (R8), Z8
 	VSUBPD      Z12, Z7, Z7
@@ -31064,16 +41790,16 @@ back13:
 	VMOVUPS     Z5, Z9
 	VMAXPD      Z7, Z9, Z9
 	VMOVUPS     Z27, Z7
-	MOVQ        SI, 32(SP)
+	MOVQ        SI, 128(SP)
 	MOVQ        Tile_Ahead+0(AX), R12
 	PREFETCHT0  (SI)(R12*1)
 	MOVQ        Tile_Ahead+8(AX), R12
 	PREFETCHT0  (DI)(R12*1)
 	MOVQ        Tile_Ahead+16(AX), R12
 	PREFETCHT0  (R8)(R12*1)
-	ADDQ        (SP), SI
-	ADDQ        8(SP), DI
-	ADDQ        16(SP), R8
+	ADDQ        96(SP), SI
+	ADDQ        104(SP), DI
+	ADDQ        112(SP), R8
 	VMOVUPS     Z20, (DX)
 	VMOVUPS     Z21, 64(DX)
 	VMOVUPS     Z23, 128(DX)
@@ -31088,17 +41814,17 @@ back13:
 	VADDPD      Z27, Z23, Z23
 	VFMADD231PD Z27, Z27, Z24
 	VFMADD231PD Z27, Z26, Z25
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop10
+	JGE         loop54
 
-done11:
+done55:
 	ADDQ    $+1, R11
-	MOVQ    56(SP), R9
+	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
-	JLT     skip14
+	JLT     skip58
 	VADDPD  Z5, Z20, Z7
 	VADDPD  Z5, Z21, Z8
 	VADDPD  Z5, Z23, Z9
@@ -31119,60 +41845,60 @@ done11:
 	VMAXPD  Z7, Z9, Z9
 	VMOVUPS Z13, Z7
 
-skip14:
-	JMP join8
+skip58:
+	JMP join52
 
-skip9:
+skip53:
 	VMOVUPS Z4, Z12
-	MOVQ    56(SP), R9
+	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
-	JLT     done16
+	JLT     done60
 	PCALIGN $0x40
 
-loop15:
+loop59:
 	VMOVUPS Z12, (SI)
-	ADDQ    (SP), SI
+	ADDQ    96(SP), SI
 	SUBQ    $+1, R9
-	JGE     loop15
+	JGE     loop59
 
-done16:
+done60:
 	ADDQ    $+1, R9
-	MOVQ    56(SP), R9
+	MOVQ    152(SP), R9
 	CMPQ    R9, Tile_Length+0(AX)
-	JLT     skip17
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+	JLT     skip61
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
 	MOVQ    R9, DI
-	MOVQ    56(SP), R9
-	IMULQ   16(SP), R9
+	MOVQ    152(SP), R9
+	IMULQ   112(SP), R9
 	ADDQ    R8, R9
 	MOVQ    R9, R8
 	MOVQ    DI, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R8, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS (R9), Z7
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z7, (R11)
 	VMOVUPS Z5, Z8
 	VMOVUPS Z5, Z9
 	VMOVUPS (R10), Z12
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z12, 64(R11)
 	VMOVUPS Z5, Z13
 	VMOVUPS Z5, Z14
 	VMOVUPS Z5, Z15
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done19
+	JLT     done63
 	PCALIGN $0x40
 
-loop18:
+loop62:
 	VMOVUPS     Z8, (DX)
 	VMOVUPS     Z9, 64(DX)
 	VMOVUPS     Z13, 128(DX)
@@ -31187,13 +41913,13 @@ loop18:
 	VADDPD      Z17, Z13, Z13
 	VFMADD231PD Z17, Z17, Z14
 	VFMADD231PD Z17, Z16, Z15
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop18
+	JGE         loop62
 
-done19:
+done63:
 	ADDQ    $+1, R11
 	VADDPD  Z5, Z8, Z7
 	VADDPD  Z5, Z9, Z8
@@ -31215,48 +41941,48 @@ done19:
 	VMAXPD  Z7, Z9, Z9
 	VMOVUPS Z13, Z7
 	MOVQ    SI, R9
-	SUBQ    (SP), R9
-	MOVQ    R9, 32(SP)
+	SUBQ    96(SP), R9
+	MOVQ    R9, 128(SP)
 	MOVQ    R9, R9
-	SUBQ    (SP), R9
-	MOVQ    R9, 40(SP)
+	SUBQ    96(SP), R9
+	MOVQ    R9, 136(SP)
 
-skip17:
-join8:
-	JMP join5
+skip61:
+join52:
+	JMP join49
 
-skip6:
-	MOVQ    56(SP), R9
-	IMULQ   8(SP), R9
+skip50:
+	MOVQ    152(SP), R9
+	IMULQ   104(SP), R9
 	ADDQ    DI, R9
-	MOVQ    56(SP), R10
-	IMULQ   16(SP), R10
+	MOVQ    152(SP), R10
+	IMULQ   112(SP), R10
 	ADDQ    R8, R10
 	MOVQ    R9, R9
-	SUBQ    8(SP), R9
+	SUBQ    104(SP), R9
 	MOVQ    R10, R10
-	SUBQ    16(SP), R10
+	SUBQ    112(SP), R10
 	VMOVUPS (R9), Z12
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z12, (R11)
 	VMOVUPS Z5, Z13
 	VMOVUPS Z5, Z14
 	VMOVUPS (R10), Z15
 	MOVQ    Tile_Length+0(AX), R11
 	IMUL3Q  $0x00000140, R11, R11
-	ADDQ    24(SP), R11
+	ADDQ    120(SP), R11
 	VMOVUPS Z15, 64(R11)
 	VMOVUPS Z5, Z16
 	VMOVUPS Z5, Z17
 	VMOVUPS Z5, Z18
-	MOVQ    56(SP), R11
+	MOVQ    152(SP), R11
 	SUBQ    $+1, R11
-	JLT     done21
+	JLT     done65
 	PCALIGN $0x40
 
-loop20:
+loop64:
 	VMOVUPS     Z13, (DX)
 	VMOVUPS     Z14, 64(DX)
 	VMOVUPS     Z16, 128(DX)
@@ -31271,31 +41997,31 @@ loop20:
 	VADDPD      Z20, Z16, Z16
 	VFMADD231PD Z20, Z20, Z17
 	VFMADD231PD Z20, Z19, Z18
-	SUBQ        8(SP), R9
-	SUBQ        16(SP), R10
+	SUBQ        104(SP), R9
+	SUBQ        112(SP), R10
 	ADDQ        BX, DX
 	SUBQ        $+1, R11
-	JGE         loop20
+	JGE         loop64
 
-done21:
+done65:
 	ADDQ  $+1, R11
-	MOVQ  56(SP), R9
-	IMULQ 8(SP), R9
+	MOVQ  152(SP), R9
+	IMULQ 104(SP), R9
 	ADDQ  DI, R9
 	MOVQ  R9, DI
-	MOVQ  56(SP), R9
-	IMULQ 16(SP), R9
+	MOVQ  152(SP), R9
+	IMULQ 112(SP), R9
 	ADDQ  R8, R9
 	MOVQ  R9, R8
 
-join5:
+join49:
 	SUBQ        BX, DX
 	NEGQ        BX
-	MOVQ        56(SP), R9
-	SUBQ        R9, 48(SP)
-	JGT         run4
+	MOVQ        152(SP), R9
+	SUBQ        R9, 144(SP)
+	JGT         run48
 	CMPB        Tile_Primes+0(AX), $0x00
-	JNE         skip22
+	JNE         skip66
 	VDIVPD      Z11, Z10, Z6
 	VMOVUPS     Z6, Z10
 	VFMADD231PD Z5, Z6, Z10
@@ -31305,7 +42031,7 @@ join5:
 	VMINPD      Z6, Z10, Z6
 	VCMPPD      $0x03, Z6, Z6, K1
 	VPBLENDMQ   Z4, Z6, K1, Z6
-	MOVQ        40(SP), DX
+	MOVQ        136(SP), DX
 	VMOVUPS     Z6, (DX)
 	VMULPD      Z9, Z8, Z6
 	VSQRTPD     Z6, Z10
@@ -31315,12 +42041,12 @@ join5:
 	KORW        K2, K1, K1
 	KMOVB       K1, DX
 	CMPL        DX, $0x00000000
-	JNE         aside23
+	JNE         aside67
 
-back24:
-	MOVQ        32(SP), DX
+back68:
+	MOVQ        128(SP), DX
 	VMOVUPS     Z7, Z10
-	MOVQ        DX, 40(SP)
+	MOVQ        DX, 136(SP)
 	VDIVPD      Z11, Z10, Z6
 	VMOVUPS     Z6, Z7
 	VFMADD231PD Z5, Z6, Z7
@@ -31330,36 +42056,72 @@ back24:
 	VMINPD      Z6, Z7, Z6
 	VCMPPD      $0x03, Z6, Z6, K1
 	VPBLENDMQ   Z4, Z6, K1, Z6
-	MOVQ        40(SP), DX
+	MOVQ        136(SP), DX
 	VMOVUPS     Z6, (DX)
 
-skip22:
+skip66:
 	ADDQ $+8, CX
 	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop1
+	JLE  loop45
 
-done2:
+done46:
 	VZEROUPPER
 	RET
 
-aside12:
+aside14:
 	VSQRTPD     Z8, Z8
 	VSQRTPD     Z9, Z9
 	VMULPD      Z9, Z8, Z8
 	VMOVUPS     Z8, Z9
 	VFMADD231PD Z5, Z8, Z9
 	VPBLENDMQ   Z9, Z11, K1, Z11
-	JMP         back13
+	JMP         back15
 
-aside23:
+aside17:
+	VSQRTPD     Z8, Z8
+	VSQRTPD     Z9, Z9
+	VMULPD      Z9, Z8, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD231PD Z5, Z8, Z9
+	VPBLENDMQ   Z9, Z11, K1, Z11
+	JMP         back18
+
+aside21:
+	VSQRTPD     Z8, Z8
+	VSQRTPD     Z9, Z9
+	VMULPD      Z9, Z8, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD231PD Z5, Z8, Z9
+	VPBLENDMQ   Z9, Z11, K1, Z11
+	JMP         back22
+
+aside43:
 	VSQRTPD     Z8, Z6
 	VSQRTPD     Z9, Z8
 	VMULPD      Z8, Z6, Z6
 	VMOVUPS     Z6, Z8
 	VFMADD231PD Z5, Z6, Z8
 	VPBLENDMQ   Z8, Z11, K1, Z11
-	JMP         back24
+	JMP         back44
+
+aside56:
+	VSQRTPD     Z8, Z8
+	VSQRTPD     Z9, Z9
+	VMULPD      Z9, Z8, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD231PD Z5, Z8, Z9
+	VPBLENDMQ   Z9, Z11, K1, Z11
+	JMP         back57
+
+aside67:
+	VSQRTPD     Z8, Z6
+	VSQRTPD     Z9, Z8
+	VMULPD      Z8, Z6, Z6
+	VMOVUPS     Z6, Z8
+	VFMADD231PD Z5, Z6, Z8
+	VPBLENDMQ   Z8, Z11, K1, Z11
+	JMP         back68
 
 // func windowSpannedIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -33653,11 +44415,8 @@ loop6:
 	VMOVUPS     64(R9), Z15
 	VCMPPD      $0x07, Z14, Z14, K1
 	VCMPPD      $0x07, Z15, Z15, K2
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VFMADD231PD Z5, Z17, Z8
-	VFMADD231PD Z5, Z16, Z9
+	VFMADD231PD Z5, Z14, K1, Z8
+	VFMADD231PD Z5, Z15, K2, Z9
 	VMOVUPS     Z3, Z16
 	VPBLENDMQ   Z14, Z16, K1, Z17
 	VPBLENDMQ   Z15, Z16, K2, Z16
@@ -33709,11 +44468,8 @@ loop8:
 	VMOVUPS     64(R10), Z15
 	VCMPPD      $0x07, Z14, Z14, K1
 	VCMPPD      $0x07, Z15, Z15, K2
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VFMADD231PD Z5, Z17, Z8
-	VFMADD231PD Z5, Z16, Z9
+	VFMADD231PD Z5, Z14, K1, Z8
+	VFMADD231PD Z5, Z15, K2, Z9
 	VMOVUPS     Z3, Z16
 	VPBLENDMQ   Z14, Z16, K1, Z17
 	VPBLENDMQ   Z15, Z16, K2, Z16
@@ -33861,9 +44617,7 @@ loop15:
 	SUBQ        32(SP), R9
 	VMOVUPS     (R9), Z10
 	VCMPPD      $0x07, Z10, Z10, K1
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VFMADD231PD Z5, Z11, Z7
+	VFMADD231PD Z5, Z10, K1, Z7
 	VMOVUPS     Z3, Z11
 	VPBLENDMQ   Z10, Z11, K1, Z11
 	VORPS       Z11, Z8, Z8
@@ -33900,9 +44654,7 @@ loop17:
 	ADDQ        DI, R10
 	VMOVUPS     (R10), Z10
 	VCMPPD      $0x07, Z10, Z10, K1
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VFMADD231PD Z5, Z11, Z7
+	VFMADD231PD Z5, Z10, K1, Z7
 	VMOVUPS     Z3, Z11
 	VPBLENDMQ   Z10, Z11, K1, Z11
 	VORPS       Z11, Z8, Z8

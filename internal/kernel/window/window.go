@@ -52,15 +52,23 @@ const wideVector = 8
 
 func (v *vectors) run(t *Tile, steps, lanes int) {
 	done := 0
-	if isa.Active == isa.AVX512 && !t.IsApart {
+	if isa.Active == isa.AVX512 && !(t.IsApart && conflicts(t.Src[0].Col)) {
 		done = lanes / wideVector * wideVector
 		v[isa.AVX512](t, 0, steps, 0, done)
 	}
 	v[isa.Narrow()](t, 0, steps, done, lanes)
 }
 
-// LanesApart is how many lanes fill the vectors of a Tile that IsApart.
-const LanesApart = 4
+// conflicts reports whether a wide vector's lanes, so many elements apart, would have more lines in one set of the cache than it holds.
+func conflicts(distance int) bool { return distance%256 == 0 }
+
+// LanesApart returns how many lanes fill the vectors of a Tile that IsApart.
+func LanesApart() int {
+	if isa.Active == isa.AVX512 {
+		return wideVector
+	}
+	return wideVector / 2
+}
 
 // TakesLanesApart reports whether f's Roller does, on this processor.
 func (f *Family) TakesLanesApart() bool { return f.plain != nil && !isa.IsNEON() }

@@ -56,7 +56,7 @@ func (j *Job) depth() int {
 func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []chunking {
 	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
 	if isApart {
-		depth, width, steps = 1, window.LanesApart, apartChunkSteps
+		depth, width, steps = 1, window.LanesApart(), apartChunkSteps
 		if j.wide().Bytes(width*chunkRuns*run) > mostAhead {
 			steps = farChunkSteps
 		}
