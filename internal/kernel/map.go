@@ -101,21 +101,32 @@ func (s Signature) Cost() int {
 }
 
 // Run computes the first n elements. The inputs that m does not have are nil.
-func (m Map) Run(dst, a, b, c []byte, n int) { m.run(dst, a, b, c, 0, n, false) }
+func (m Map) Run(dst, a, b, c []byte, n int) { m.run(dst, a, b, c, n, false) }
 
 // RunNonTemporal is Run, writing around the cache where it can; see move.NonTemporal.
-func (m *Map) RunNonTemporal(dst, a, b, c []byte, n int) {
+func (m *Map) RunNonTemporal(dst, a, b, c []byte, n int) { m.run(dst, a, b, c, n, true) }
+
+// alignedRun is the length from which it pays to start the vectors at a cache line of the output.
+const alignedRun = 2048
+
+// toAlignment returns how many of n outputs come before a cache line, if a Vector can start after those.
+func (m *Map) toAlignment(dst []byte, n int) int {
+	if m.Out == elem.Bit {
+		return 0
+	}
 	head := min(n, int(-mem.Address(dst)%mem.CacheLine)/m.Out.Size())
 	if m.In(0) == elem.Bit && head%8 != 0 {
-		head = 0
+		return 0
 	}
-	if head > 0 {
-		m.run(dst, a, b, c, 0, head, false)
-	}
-	m.run(dst, a, b, c, head, n, true)
+	return head
 }
 
-func (m *Map) run(dst, a, b, c []byte, lo, n int, nonTemporal bool) {
+func (m *Map) run(dst, a, b, c []byte, n int, nonTemporal bool) {
+	lo := 0
+	if nonTemporal || n >= alignedRun {
+		lo = m.toAlignment(dst, n)
+		m.run(dst, a, b, c, lo, false)
+	}
 	if m.Vector == nil {
 		m.Plain.Run(dst, a, b, c, lo, n)
 		return
