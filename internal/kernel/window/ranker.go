@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -15,7 +17,8 @@ import (
 type ranker struct {
 	sorter       sorting.Ranker[float64]
 	history      []float64 // each lane's last run
-	elements     []float64 // of one lane: that run, and the tile's steps
+	series       []float64 // of a few lanes in turn: that run, and the tile's steps
+	results      []float64 // of the same lanes
 	order, ranks []int64
 	window       rankSet
 }
@@ -28,38 +31,61 @@ func (r *ranker) Start(t *Tile, lanes int) int {
 
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
+// Run takes the lanes of a cache line together, so that it visits each line once.
 func (r *ranker) Run(t *Tile, steps, lanes int) {
-	src := mem.Cast[float64](t.Src[0].Data)
-	r.elements = sized(r.elements, t.Length+steps)
-	for lane := range lanes {
-		history, own := r.history[lane*t.Length:][:t.Length], r.elements[t.Length:]
-		copy(r.elements, history)
-		for step, at := 0, t.Src[0].From(0, lane).At; step < len(own); step, at = step+1, at+t.Src[0].Row {
-			own[step] = src[at] + 0 // the zeros are equal
+	src, readsDown := upMemory(t.Src[0], steps)
+	dst, writesDown := upMemory(t.Dst, steps)
+	length := t.Length + steps
+	for first := 0; first < lanes; first += groupLanes {
+		n := min(groupLanes, lanes-first)
+		r.series, r.results = sized(r.series, n*length), sized(r.results, n*steps)
+		move.Rect(elem.Float64, kernel.Plane{Data: mem.Cast[byte](r.series), At: t.Length, Row: 1, Col: length}, src.From(0, first), steps, n)
+		for lane := range n {
+			history, elements, results := r.history[(first+lane)*t.Length:][:t.Length], r.series[lane*length:][:length], r.results[lane*steps:][:steps]
+			if readsDown {
+				slices.Reverse(elements[t.Length:])
+			}
+			copy(elements, history)
+			copy(history, elements[steps:])
+			if !t.Primes {
+				r.slide(results, elements, &t.Params)
+			}
+			if writesDown {
+				slices.Reverse(results)
+			}
 		}
-		copy(history, r.elements[steps:])
 		if !t.Primes {
-			r.slide(t, lane)
+			move.Rect(elem.Float64, dst.From(0, first), kernel.Plane{Data: mem.Cast[byte](r.results), Row: 1, Col: steps}, steps, n)
 		}
 	}
 }
 
+// upMemory returns so many rows of p in the order of their storage.
+func upMemory(p kernel.Plane, rows int) (_ kernel.Plane, isReversed bool) {
+	if p.Row >= 0 {
+		return p, false
+	}
+	p.At, p.Row = p.At+(rows-1)*p.Row, -p.Row
+	return p, true
+}
+
 // rank orders the elements, and gives a NaN the rank -1.
-func (r *ranker) rank() {
-	r.order, r.ranks = sized(r.order, len(r.elements)), sized(r.ranks, len(r.elements))
-	r.sorter.Rank(r.order, r.elements)
+func (r *ranker) rank(elements []float64) {
+	r.order, r.ranks = sized(r.order, len(elements)), sized(r.ranks, len(elements))
+	r.sorter.Rank(r.order, elements)
 	for rank, position := range r.order {
 		r.ranks[position] = int64(rank)
 	}
-	for last := len(r.order) - 1; last >= 0 && math.IsNaN(r.elements[r.order[last]]); last-- {
+	for last := len(r.order) - 1; last >= 0 && math.IsNaN(elements[r.order[last]]); last-- {
 		r.ranks[r.order[last]] = -1
 	}
 }
 
-func (r *ranker) slide(t *Tile, lane int) {
-	r.rank()
-	window, dst, at := &r.window, mem.Cast[float64](t.Dst.Data), t.Dst.From(0, lane).At
-	window.empty(len(r.ranks))
+// slide gives the results of the windows that end at the last elements.
+func (r *ranker) slide(results, elements []float64, p *Params) {
+	r.rank(elements)
+	window, length := &r.window, len(elements)-len(results)
+	window.empty(len(elements))
 	// So many members of the window are below the cursor, which need not be one itself.
 	n, cursor, below := 0, 0, 0
 	straddled, wanted, fraction := 0, 0, 0.0 // are worked out again only when n changes
@@ -68,32 +94,27 @@ func (r *ranker) slide(t *Tile, lane int) {
 			window.toggle(int(rank))
 			n, below = n+1, below+int(uint64(rank-int64(cursor))>>63)
 		}
-		if i < t.Length {
+		if i < length {
 			continue
 		}
-		rank = r.ranks[i-t.Length]
+		rank = r.ranks[i-length]
 		if rank >= 0 {
 			window.toggle(int(rank))
 			n, below = n-1, below-int(uint64(rank-int64(cursor))>>63)
 		}
 		result := math.NaN()
-		if float64(n) >= t.Params.MinCount {
+		if float64(n) >= p.MinCount {
 			if n != straddled {
 				straddled = n
-				wanted, _, fraction = sorting.Straddle(t.Params.Fraction, n)
+				wanted, _, fraction = sorting.Straddle(p.Fraction, n)
 			}
-			for ; below > wanted; below-- {
-				cursor = window.atOrBefore(0, cursor-1)
-			}
-			for cursor = window.atOrAfter(0, cursor); below < wanted; below++ {
-				cursor = window.atOrAfter(0, cursor+1)
-			}
-			result = r.elements[r.order[cursor]]
+			cursor, below = window.member(cursor, wanted-below), wanted
+			result = elements[r.order[cursor]] + 0 // the zeros are equal
 			if fraction > 0 {
-				result = sorting.Between(result, r.elements[r.order[window.atOrAfter(0, cursor+1)]], fraction)
+				result = sorting.Between(result, elements[r.order[window.atOrAfter(0, cursor+1)]]+0, fraction)
 			}
 		}
-		dst[at], at = result, at+t.Dst.Row
+		results[i-length] = result
 	}
 }
 
@@ -104,11 +125,11 @@ type rankSet struct {
 }
 
 func (s *rankSet) empty(ranks int) {
-	s.levels, s.words = s.levels[:0], sized(s.words, ranks/32+16)
+	s.levels, s.words = s.levels[:0], sized(s.words, ranks/32+32)
 	clear(s.words)
-	for n, rest := ranks, s.words; len(s.levels) == 0 || n > 1; rest = rest[n:] {
+	for n, rest := ranks, s.words; len(s.levels) == 0 || n > 1; rest = rest[n+1:] {
 		n = n/64 + 1
-		s.levels = append(s.levels, rest[:n])
+		s.levels = append(s.levels, rest[:n+1]) // member reads past the last
 	}
 }
 
@@ -121,6 +142,28 @@ func (s *rankSet) toggle(i int) {
 			return
 		}
 	}
+}
+
+// member returns the one that is so many members after the first from i on. There is one.
+func (s *rankSet) member(i, distance int) int {
+	// Which way the cursor goes cannot be foreseen, so its usual step takes no branch.
+	if from := uint(i - 32); i >= 32 && uint(distance+1) <= 2 {
+		words := s.levels[0][from/64:][:2]
+		near := words[0]>>(from%64) | words[1]<<1<<(63-from%64)
+		lower, upper := uint32(near), uint32(near>>32)
+		upper &= upper - uint32(distance+1)/2
+		if lower != 0 && upper != 0 {
+			up, isDown := bits.TrailingZeros32(upper), distance>>1
+			return i + up + (bits.Len32(lower)-33-up)&isDown
+		}
+	}
+	for ; distance < 0; distance++ {
+		i = s.atOrBefore(0, i-1)
+	}
+	for i = s.atOrAfter(0, i); distance > 0; distance-- {
+		i = s.atOrAfter(0, i+1)
+	}
+	return i
 }
 
 // atOrAfter returns the first member of a level from i on. There is one.
