@@ -5,16 +5,14 @@ import (
 	"github.com/cumulus/cumulus/internal/cuda/kernels"
 )
 
-// lookUp returns the code of k, or a blank after a failure.
+// lookUp returns the code of k. It does so after a failure too, so that a plan can be finished, unless k does not exist.
 func (c *call) lookUp(k kernel) *kernels.Kernel {
-	if c.Err == nil {
-		code, err := kernels.Find(k.family, k.name)
-		if err == nil {
-			return code
-		}
+	code, err := kernels.Find(k.family, k.name)
+	if err != nil {
 		c.driver(err)
+		return new(kernels.Kernel)
 	}
-	return new(kernels.Kernel)
+	return code
 }
 
 // moduleOf is what the driver is given for a kernel. Tests plant faults here.
@@ -22,8 +20,11 @@ var moduleOf = func(code *kernels.Kernel) cuda.Module { return code }
 
 // start queues k on the given number of blocks. With none it does nothing.
 func (c *call) start(k kernel, blocks int, p params) {
-	code := c.lookUp(k)
 	if c.Err != nil || blocks == 0 {
+		return
+	}
+	code := c.lookUp(k)
+	if c.Err != nil {
 		return
 	}
 	launch := func() error { return c.device.context.Launch(moduleOf(code), blocks, code.Threads, p) }

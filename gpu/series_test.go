@@ -267,7 +267,13 @@ type seriesOptions struct {
 }
 
 func drawSeriesOptions(r *rig, c scanCase, has map[string]bool) seriesOptions {
-	o := seriesOptions{scanCase: c, has: has, skip: r.marks(4, c.shape...), restart: r.marks(1+c.steps()/4, c.shape...)}
+	restarting := slices.Clone(c.shape)
+	for axis := range restarting {
+		if axis != c.axis && r.IntN(3) == 0 { // its lanes share their restarts
+			restarting[axis] = 1
+		}
+	}
+	o := seriesOptions{scanCase: c, has: has, skip: r.marks(4, c.shape...), restart: r.marks(1+c.steps()/4, restarting...)}
 	o.times = uploaded(r, mat.Must(scan.CumSum(nil, r.intervals(c.steps()), 0)))
 	if has["Times"] && has["Restart"] && r.IntN(2) == 0 {
 		o.letTimesFall(r)
@@ -436,6 +442,24 @@ func TestBurstsOfTimesEqualTheHosts(t *testing.T) {
 		times := uploaded(r, mat.Vector(append(list, math.MaxInt64)))
 		want := mat.Must(scan.RollingSum(nil, a.host, 0, 300, scan.Times(times.host)))
 		wantSameArray(r, fmt.Sprint("bursts of ", burst), mat.Must(gpu.RollingSum(times.device, a.device, 0, 300, gpu.Times(times.device))), want)
+	}
+}
+
+// The segment before a window's has later times, wherever in a run it ends. The lanes share it, and so have a short halo.
+func TestAWindowTakesNothingFromTheLaterTimesOfAnotherSegment(t *testing.T) {
+	const steps, segment = 800, 45
+	r := newRig(t)
+	a := twinsOf[int64](r, wholeNumbers(1, 99), dense, steps, 5)
+	list := make([]int64, steps)
+	for i := range list {
+		list[i] = int64(i % segment)
+	}
+	times := uploaded(r, mat.Vector(list))
+	starts := mat.Must(mask.EqualScalar(nil, times.host, 0))
+	restart := gpu.Restart(mat.Must(gpu.UploadMask(r.device, starts)))
+	for n := 1; n < segment; n += 4 {
+		want := mat.Must(scan.RollingSum(nil, a.host, 0, n, scan.Times(times.host), scan.Restart(starts)))
+		wantSameArray(r, fmt.Sprint("a window of ", n), mat.Must(gpu.RollingSum(nil, a.device, 0, n, gpu.Times(times.device), restart)), want)
 	}
 }
 

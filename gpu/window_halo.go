@@ -14,7 +14,7 @@ func (r *rolling) rollWithHalos(k kernel, farthest, sparsest int) bool {
 	if sparsest*s.usedRuns < runs && s.usedRuns*s.runSteps < steps {
 		return false
 	}
-	r.readInPlace(&s)
+	r.readyToRead(&s)
 	r.startTiles(k, &s, steps)
 	return true
 }

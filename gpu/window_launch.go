@@ -21,10 +21,10 @@ type rolling struct {
 
 	series                      [seriesArrays]view // lanes by positions; those that the call lacks have no address
 	lanes, positions, inherited int
-	origin                      int64
 	across                      bool
-	results                     view // if it has an address, it takes the place of dst, with a word for each position
-	cuts, tree, found           uint64
+	cuts                        cuts
+	results                     uint64 // if not 0, a word for each position, in place of dst
+	tree, found                 uint64
 	ranks                       waveletMatrix
 }
 
@@ -32,7 +32,7 @@ type rolling struct {
 const (
 	seriesX = iota
 	seriesY
-	seriesStarts
+	seriesMarks
 	seriesTimes
 	seriesArrays
 )
@@ -64,8 +64,14 @@ func (r *rolling) run(past [seriesArrays]view) {
 	r.measure(past)
 	isCentered := r.Ahead > 0 && r.Has(op.Restart)
 	slides := r.statistic != op.Quantile && !r.Has(op.Times) && !isCentered
-	if r.Has(op.Resume) || r.Has(op.Restart) && !slides {
+	if r.Has(op.Resume) {
 		r.gather(past)
+	} else {
+		out := r.operands[scanDst]
+		r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
+	}
+	if !slides && (r.Has(op.Restart) || r.series[seriesMarks].Address != 0) {
+		r.findCuts()
 	}
 	oldest, farthest := max(0, int64(r.positions)-r.Length), int(min(r.Length-r.Ahead, int64(r.positions)))
 	if r.Has(op.Times) {
@@ -97,12 +103,6 @@ func (r *rolling) run(past [seriesArrays]view) {
 }
 
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
-
-func (r *rolling) needCopy() {
-	if !r.isCopied() {
-		r.gather([seriesArrays]view{})
-	}
-}
 
 // buildTree builds the levels that ranges of the given length need, and returns the highest.
 func (r *rolling) buildTree(k kernel, longest int) (top int) {
@@ -144,7 +144,6 @@ func (r *rolling) measure(past [seriesArrays]view) {
 		r.inherited = past[seriesX].Shape[1]
 	}
 	r.lanes, r.positions = src.Len()/steps, r.inherited+steps
-	r.origin = r.position - int64(r.inherited)
 	r.across = r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
 }
 
@@ -160,7 +159,8 @@ func (r *rolling) newWords(lanes int) view {
 // gather copies the series.
 func (r *rolling) gather(past [seriesArrays]view) {
 	r.across = r.across && r.statistic != op.Quantile // a wavelet matrix needs each lane in one piece
-	for i, wanted := range [...]bool{true, r.second.Address != 0, r.Has(op.Restart) || past[seriesStarts].Address != 0, r.Has(op.Times)} {
+	keepsMarks := r.Has(op.Resume) && r.Has(op.Restart) || past[seriesMarks].Address != 0
+	for i, wanted := range [...]bool{true, r.second.Address != 0, keepsMarks, r.Has(op.Times)} {
 		if !wanted {
 			continue
 		}
@@ -179,20 +179,10 @@ func (r *rolling) gather(past [seriesArrays]view) {
 			r.fill(earlier, scalar(elem.Int64, elem.Int(0)))
 		}
 	}
-	starts := r.series[seriesStarts]
-	if starts.Address != 0 {
-		r.clearCuts()
+	if keepsMarks {
+		r.cuts = r.clearCuts(false)
 	}
 	r.launch(kernel{"window", "gather"}, 0, r.lanes*r.positions)
-	if starts.Address != 0 {
-		r.scan(cumMax, plainScan(starts, starts, 1, 0))
-	}
-}
-
-func (r *rolling) clearCuts() {
-	words := r.temporary(elem.Int64, []int{ceilDiv(r.lanes*r.positions, 64)})
-	r.fill(words, scalar(elem.Int64, elem.Int(0)))
-	r.cuts = words.Address
 }
 
 // windowKinds are in the order of window_series.cuh's Kind.
@@ -215,11 +205,11 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	for _, v := range r.series {
 		p.words(v.Address)
 	}
-	p.words(r.cuts, uint64(r.origin))
+	p.cuts(r.cuts)
 	p.ints(r.lanes, r.positions, r.inherited)
 	p.flags(r.across)
 	p.words(uint64(r.Length), uint64(r.Ahead), math.Float64bits(float64(r.MinCount)))
-	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps) && r.results.Address == 0)
+	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps) && r.results == 0)
 	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
 	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation || r.isNarrowMean())
 	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level), r.found)
@@ -236,18 +226,38 @@ func (r *rolling) addPorts(p *params) layout.Nest {
 	shape, axis, dstKind := r.shape(), r.scanning.Axis, r.operands[scanDst].Kind
 	ports := [windowOperands]view{r.operands[scanDst], r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
 	first, direction := r.course()
-	if r.results.Address != 0 { // the inputs are then in the copy
-		shape, axis, ports, first, direction = r.results.Shape, 1, [windowOperands]view{r.results}, 0, 1
-		dstKind = elem.Int64
+	if r.results != 0 {
+		ports[0], dstKind = view{Layout: r.layoutOfSeries(), Address: r.results}, elem.Int64
 	}
 	var layouts [windowOperands]*layout.Layout
 	for i := range ports {
 		layouts[i] = &ports[i].Layout
-		p.port(ports[i].Address, ports[i].StrideAlong(axis, max(1, len(shape))), first, direction)
+		if stride := ports[i].StrideAlong(axis, max(1, len(shape))); i == 0 && r.results != 0 {
+			p.port(r.results, stride, 0, 1) // they are in the order of travel
+		} else {
+			p.port(ports[i].Address, stride, first, direction)
+		}
 	}
 	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
 	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, dstKind))
 	return layout.NestOf(nil, shape, 1<<axis, layouts[:]...).Merged()
+}
+
+// layoutOfSeries returns that of the words of all positions, with the axes of the operands.
+func (r *rolling) layoutOfSeries() layout.Layout {
+	if len(r.shape()) == 0 {
+		return layout.Layout{}
+	}
+	axis := r.scanning.Axis
+	l, step := layout.RowMajor(layout.WithLength(r.shape(), axis, 1)), r.lanes
+	if !r.across {
+		step = 1
+		for i := range l.Strides {
+			l.Strides[i] *= r.positions
+		}
+	}
+	l.Shape[axis], l.Strides[axis] = r.positions, step
+	return l
 }
 
 // course returns the position of the first step, and the direction of the rest.

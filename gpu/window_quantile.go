@@ -15,7 +15,9 @@ func (r *rolling) findQuantiles(farthest int) {
 	if r.rollWithHalos(kernel{"window_select", "select_quantiles"}, farthest, sparsest) {
 		return
 	}
-	r.needCopy()
+	if !r.isCopied() {
+		r.gather([seriesArrays]view{})
+	}
 	r.rank()
 	top := r.buildTree(kernel{"window_wavelet", "build_counts"}, min(r.positions, farthest+1+r.ahead()))
 	r.launch(kernel{"window_wavelet", "search_quantiles"}, top, r.operands[scanDst].Len())

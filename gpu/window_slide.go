@@ -60,7 +60,7 @@ func (r *rolling) slider(job string) kernel { return kernel{"slide", job + r.ker
 func (r *rolling) slide() {
 	steps := r.positions - r.inherited
 	s := planBlocks(r.lookUp(r.slider("slide_")), r.lanes, steps, r.lead(), r.Length, r.sideBySide())
-	r.readInPlace(&s)
+	r.readyToRead(&s)
 	if s.hasCores() {
 		// The nodes start with the block that has position 0.
 		parts, blockSteps := s, s.blockRuns*s.runSteps
@@ -75,27 +75,22 @@ func (r *rolling) slide() {
 func (r *rolling) slideWithinSegments() {
 	padded, arrays := *r, newParams()
 	padded.positions, padded.Ahead = 2*r.positions, 0
-	for i, v := range r.series[:seriesStarts] {
-		if v.Address != 0 {
-			padded.series[i] = padded.newWords(r.lanes)
-		}
-		arrays.words(padded.series[i].Address)
+	padded.series[seriesX] = padded.newWords(r.lanes)
+	if r.second.Address != 0 {
+		padded.series[seriesY] = padded.newWords(r.lanes)
 	}
-	padded.series[seriesStarts], padded.results = view{}, padded.newWords(r.lanes)
-	padded.clearCuts()
-	arrays.words(padded.cuts)
+	padded.cuts, padded.results = padded.clearCuts(r.cuts.pitch == 0), padded.newWords(r.lanes).Address
+	arrays.words(padded.series[seriesX].Address, padded.series[seriesY].Address)
+	arrays.cuts(padded.cuts)
 	r.startWindows(kernel{"window", "pad_segments"}, arrays, 0, stridingBlocks(r.lanes*padded.positions))
-	if r.Err != nil {
-		return
-	}
 	padded.slide()
 	r.pick("pick_centered", padded.results)
 }
 
 // pick queues a kernel that gives each output one of the results.
-func (r *rolling) pick(name string, results view) {
+func (r *rolling) pick(name string, results uint64) {
 	p := newParams()
-	p.words(results.Address)
+	p.words(results)
 	r.startWindows(kernel{"window", name}, p, 0, stridingBlocks(r.operands[scanDst].Len()))
 }
 
@@ -107,11 +102,10 @@ func (r *rolling) sideBySide() int {
 	return min(2*sectorBytes/r.operands[scanDst].Kind.Size(), mostSideBySide)
 }
 
-// readInPlace readies s for the copy or, if there is none, for the inputs, which it moves out of the result's way.
-func (r *rolling) readInPlace(s *sliding) {
+// readyToRead readies s for the copy or, if there is none, for the inputs.
+func (r *rolling) readyToRead(s *sliding) {
 	s.words, s.hasMarks = elem.Int64, r.Has(op.Skip|op.SkipNaN|op.Restart|op.Resume)
-	if out := r.operands[scanDst]; !r.isCopied() {
-		r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
+	if !r.isCopied() {
 		s.words = r.operands[scanSrc].Kind
 	}
 }

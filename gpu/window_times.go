@@ -16,10 +16,7 @@ func (r *rolling) checkTimes() (oldest int64, farthest int) {
 	found, apart := r.temporary(elem.Int64, []int{2}), sampledSteps
 	r.fill(found, scalar(elem.Int64, elem.Int(math.MaxInt64)))
 	check := *r
-	check.found = found.Address
-	if r.series[seriesStarts].Address == 0 { // so all lanes have the same windows
-		check.lanes = 1
-	}
+	check.found, check.lanes = found.Address, r.lanesWithCuts()
 	if check.lanes < r.lanes {
 		apart = closelySampledSteps
 	}
@@ -46,18 +43,18 @@ func (r *rolling) reach(farthest int) {
 func (r *rolling) reachByStretches(k kernel) {
 	// A stretch's outputs and starts each begin and end within a run. So few lanes side by side leave it enough whole ones.
 	const raggedRuns, sideBySide = 3, 4
-	code, tileLanes, boundedLanes := r.lookUp(k), powerOfTwoFor(min(r.lanes, r.sideBySide(), sideBySide)), 1
-	if r.series[seriesStarts].Address != 0 { // each lane then has stretches of its own
-		tileLanes, boundedLanes = 1, r.lanes
+	code, tileLanes := r.lookUp(k), powerOfTwoFor(min(r.lanes, r.sideBySide(), sideBySide))
+	if r.lanesWithCuts() > 1 { // each then has stretches of its own
+		tileLanes = 1
 	}
 	s := sliding{runSteps: code.RunSteps, lead: r.lead(), tileLanes: tileLanes, usedRuns: code.Threads / tileLanes}
 	s.length = (s.usedRuns - raggedRuns) * s.runSteps
-	r.readInPlace(&s)
+	r.readyToRead(&s)
 	runs := s // a node for each, from position 0 on
 	runs.lead, runs.blockRuns, runs.tailRuns, runs.blocks = s.lead-r.inherited, 2, 1, ceilDiv(r.positions, 2*s.runSteps)
 
 	s.blocks = ceilDiv(2*r.positions, s.length)
-	bounds := boundedLanes * (s.blocks + 1)
+	bounds := r.lanesWithCuts() * (s.blocks + 1)
 	s.bounds = r.scratch(elem.Int64.Bytes(bounds))
 	r.startWindows(kernel{"window_reach", "bound_stretches"}, s.params(0), 0, min(ceilDiv(bounds, code.Threads), maxStridingBlocks))
 	r.findCores(&s, runs, 2*runs.blocks)
@@ -66,12 +63,8 @@ func (r *rolling) reachByStretches(k kernel) {
 
 // reachPastTies is reach under Exclusive. The first output of a time, whose result the others share, may be an inherited one.
 func (r *rolling) reachPastTies(farthest int) {
-	r.needCopy()
 	all := *r
-	all.inherited, all.results = 0, r.newWords(r.lanes)
-	if r.Err != nil {
-		return
-	}
+	all.inherited, all.results = 0, r.newWords(r.lanes).Address
 	all.reach(farthest)
 	r.pick("pick_first_ties", all.results)
 }

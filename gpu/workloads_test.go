@@ -38,8 +38,8 @@ var (
 // The series that are past the limit of their kind are held to what they take.
 var (
 	reached  = limit{20, 3.7}
-	copied   = limit{31, 6.7}
-	padded   = limit{60, 11.5}
+	picked   = limit{25, 5.3}
+	padded   = limit{57, 7.5}
 	selected = limit{52, 2.1}
 )
 
@@ -214,8 +214,8 @@ func searchedWindows(w workshop) {
 		add(fmt.Sprint("Times/uneven/", n), 24, reached, 2*n, gpu.Times(uneven))
 	}
 	for _, n := range []int{20, 50_000} {
-		add(fmt.Sprint("Times/Exclusive/", n), 24, copied, 2*n, gpu.Times(uneven), scan.Exclusive())
-		add(fmt.Sprint("Times/Restart/", n), 24, copied, 2*n, gpu.Times(uneven), halves)
+		add(fmt.Sprint("Times/Exclusive/", n), 24, picked, 2*n, gpu.Times(uneven), scan.Exclusive())
+		add(fmt.Sprint("Times/Restart/", n), 24, reached, 2*n, gpu.Times(uneven), halves)
 		add(fmt.Sprint("Center/Restart/", n), 16, padded, n, scan.Center(), halves)
 	}
 	for _, n := range []int{21, 500} {

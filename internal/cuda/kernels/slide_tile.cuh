@@ -38,7 +38,7 @@ template <int runSteps> struct Stretch {
   int64 coreSteps;
 
   DEVICE Stretch(const Sliding& s, int64 lane, int64 number) {
-    const int64* bounds = s.bounds + (s.windows.starts ? lane : 0) * (s.blocks + 1) + number;
+    const int64* bounds = s.bounds + (s.windows.cuts.pitch ? lane : 0) * (s.blocks + 1) + number;
     const int64 first = bounds[0], end = bounds[1], latestStart = (number + 1) * s.length - end + s.windows.exclusive;
     start = first & -runSteps, from = int(first - start), to = int(end - start);
     coreSteps = from < to ? greater<int64>(0, start - ((latestStart & -runSteps) + runSteps)) : 0;
@@ -231,7 +231,7 @@ template <class Summary> struct Tile {
   // bitsOf returns the marks of a mask for a run from a position on.
   DEVICE uint32 bitsOf(WindowOperand operand, int64 position) const {
     WindowPort port = {p.port[operand].data, origin[operand], p.port[operand].step};
-    if (p.x) port = {operand == windowRestart ? p.cuts : nullptr, inputs[0].first, inputs[0].step};
+    if (p.x) port = {operand == windowRestart ? p.cuts.words : nullptr, 64 * lane * p.cuts.pitch, 1};
     if (!port.data) return 0;
     const Range range = within(position, p.positions, runSteps);
     if (range.first == range.end) return 0;
@@ -254,7 +254,7 @@ template <class Summary> struct Tile {
     NO_UNROLL for (int turn = 0, slot = firstSlot; turn < turnsBelow(range.end); slot += turn++ & 1 ? slotHops[1] : slotHops[0]) {
       int64 output = start + firstStep + (turn << hopBits), at[windowOperands];
       UNROLL for (int i = 0; i < windowOperands; i++) at[i] = origin[i] + output * p.port[i].step;
-      if ((p.x ? p.x[p.index(lane, p.inherited + output)] : Reading(p, at).x) == vacant) outputs.words[0][slot / sizeof(Word)] = fromBits<Word>(toBits(float64(NAN)));
+      if (isGap(p, lane, p.inherited + output, at)) outputs.words[0][slot / sizeof(Word)] = fromBits<Word>(toBits(float64(NAN)));
     }
   }
 };

@@ -1,15 +1,12 @@
-// What the windows need before and after their tiles: a copy of the series, a check of its times, and a choice among results.
+// What the windows need before and after their tiles: a copy of the series, its cuts, a check of its times, and a choice among results.
 #include "prelude.cuh"
 
 #include "window_words.cuh"
 
-// setBit is for a bit that is clear.
-DEVICE void setBit(uint32* bits, int64 i) { atomicAdd(bits + (i >> 5), 1u << (i & 31)); }
-
-// gather leaves in starts each restart's own number, for a running maximum to spread. The cuts begin clear.
+// gather also sets the cuts, which begin clear, if it keeps marks.
 KERNEL(gather, Windows) {
-  p.each(0, p.starts ? p.inherited : 0, [&](int64 lane, int64 own) {
-    if (p.starts[p.index(lane, own)] == p.origin + own) setBit(p.cuts, p.index(lane, own));
+  p.each(0, p.marks ? p.inherited : 0, [&](int64 lane, int64 own) {
+    if (p.marks[p.index(lane, own)]) p.cuts.set(lane, own);
   });
   p.eachNew([&](int64 lane, int64 own) {
     int64 at[windowOperands], i = p.index(lane, own);
@@ -17,10 +14,24 @@ KERNEL(gather, Windows) {
     const Reading reading(p, at);
     p.x[i] = reading.x;
     if (p.y) p.y[i] = reading.y;
-    const bool restarts = isMarked(p.port[windowRestart], at[windowRestart]);
-    if (p.starts) p.starts[i] = restarts ? p.origin + own : 0;
-    if (restarts) setBit(p.cuts, i);
+    if (p.marks) {
+      p.marks[i] = isMarked(p.port[windowRestart], at[windowRestart]);
+      if (p.marks[i]) p.cuts.set(lane, own);
+    }
     if (p.times && lane == 0) p.times[own] = static_cast<const int64*>(p.timePort.data)[p.timePort.first + (own - p.inherited) * p.timePort.step];
+  });
+}
+
+// find_cuts takes those from the mask, unless gather has. It leaves each word's last, for a running maximum to spread.
+KERNEL(find_cuts, Windows) {
+  p.each(0, (p.positions + 63) / 64, [&](int64 lane, int64 word) {
+    const int64 i = lane * p.cuts.pitch + word, first = 64 * word;
+    if (!p.marks) {
+      int64 at[windowOperands];
+      p.locate(at, lane, first);
+      p.cuts.words[i] = loadBits(p.port[windowRestart].data, at[windowRestart], p.port[windowRestart].step, int(lesser<int64>(64, p.positions - first)));
+    }
+    p.cuts.latest[i] = p.cuts.words[i] ? first + 63 - __clzll(p.cuts.words[i]) : 0;
   });
 }
 
@@ -30,17 +41,18 @@ KERNEL(gather, Windows) {
 KERNEL(check_times, Windows) {
   const Times times = p.timesFrom();
   const int64 first = greater<int64>(1, p.inherited);
-  if (p.starts) {
-    p.each(first, p.positions - first, [&](int64 lane, int64 own) {
-      if (times[own] < times[own - 1] && p.starts[p.index(lane, own)] != p.origin + own) atomicMin(p.found, 0ull);
-    });
+  auto check = [&](int64 lane, int64 own, bool goesBack) {
+    if (goesBack && !(p.cuts.words && p.cuts.has(lane, own))) atomicMin(p.found, 0ull);
+  };
+  if (p.lanes > 1) {
+    p.each(first, p.positions - first, [&](int64 lane, int64 own) { check(lane, own, times[own] < times[own - 1]); });
   } else {
     // The first thread of a warp only reads for the second.
     const int thread = threadIdx.x % warpThreads;
     const int64 hop = gridThreads() / warpThreads * (warpThreads - 1);
     NO_UNROLL for (int64 k = first - 1 + gridThread() / warpThreads * (warpThreads - 1); k < p.positions - 1; k += hop) {
       const int64 now = times[lesser(k + thread, p.positions - 1)];
-      if (now < __shfl_up_sync(wholeWarp, now, 1)) atomicMin(p.found, 0ull);
+      check(0, k + thread, now < __shfl_up_sync(wholeWarp, now, 1));
     }
   }
 
@@ -59,7 +71,7 @@ KERNEL(check_times, Windows) {
 // A Padding is a copy with twice the positions, in which as many absent ones follow each segment as it has.
 struct Padding {
   uint64 *x, *y;
-  uint32* cuts;  // which begin clear
+  Cuts cuts;  // which begin clear
   Windows windows;
 };
 
@@ -68,9 +80,16 @@ KERNEL(pad_segments, Padding) {
   w.each(0, 2 * w.positions, [&](int64 lane, int64 padded) {
     const int64 start = w.segmentStart(lane, padded / 2), own = padded - start, i = w.index(lane, padded, 2 * w.positions);
     const bool isElement = own < w.positions && w.segmentStart(lane, own) == start;
-    p.x[i] = isElement ? w.x[w.index(lane, own)] : w.srcKind < kindInt32 ? vacant : w.nothing;
-    if (p.y) p.y[i] = isElement ? w.y[w.index(lane, own)] : 0;
-    if (own == start) setBit(p.cuts, i);
+    uint64 x = w.srcKind < kindInt32 ? vacant : w.nothing, y = 0;
+    if (isElement) {
+      int64 at[windowOperands];
+      w.locate(at, lane, own);
+      const Reading reading(w, at);
+      x = reading.x, y = reading.y;
+    }
+    p.x[i] = x;
+    if (p.y) p.y[i] = y;
+    if (own == start && (lane == 0 || p.cuts.pitch)) p.cuts.set(lane, padded);
   });
 }
 

@@ -148,7 +148,8 @@ template <class Summary> struct Reacher {
 
   // segmentStart returns the first slot of the segment that the thread's run continues.
   DEVICE Slot segmentStart() const {
-    NO_UNROLL for (int run = tile.run - 1, farthest = s.bounds ? 0 : tile.run - haloRuns; p.starts && run >= farthest; run--) {
+    constexpr int probedRuns = 2;  // before the halo: a reach may end at a spare slot, and leap looks a run further
+    NO_UNROLL for (int run = tile.run - 1, farthest = s.bounds ? 0 : greater(0, tile.run - haloRuns - probedRuns); p.cuts.words && run >= farthest; run--) {
       if (const uint32 cuts = shared.cuts[firstRun + run]) return firstAfter(start + (run * pitch + 31 - __clz(cuts)));
     }
     return start;
@@ -201,10 +202,10 @@ template <class Summary> DEVICE void reach(const Sliding& s) {
 
 }  // namespace
 
-// bound_stretches finds the first output on or after each diagonal. The lanes share those unless they restart.
+// bound_stretches finds the first output on or after each diagonal. Lanes that restart alike share those.
 KERNEL(bound_stretches, Sliding) {
   const Windows& w = p.windows;
-  eachIndex((w.starts ? w.lanes : 1) * (p.blocks + 1), [&](int64 k) {
+  eachIndex((w.cuts.pitch ? w.lanes : 1) * (p.blocks + 1), [&](int64 k) {
     const int64 lane = k / (p.blocks + 1), diagonal = (k - lane * (p.blocks + 1)) * p.length;
     auto amongOutputs = [&](int64 position) { return greater(w.inherited, lesser(position, w.positions)); };
     p.bounds[k] = firstFailing(amongOutputs((diagonal + 1) / 2), amongOutputs(diagonal), [&](int64 own) { return w.reachesBack(lane, own, diagonal - 1 - own); });

@@ -1,7 +1,7 @@
 // The lanes that windows roll along, and where each window lies.
 //
 // A first launch may copy the piece, in the order of travel and as 8-byte words,
-// behind what earlier pieces left. The kernels that take a Tile, and those that only read times, do without that.
+// behind what earlier pieces left. Only Resume and a wavelet matrix need that.
 #pragma once
 
 #include "elements.cuh"
@@ -25,15 +25,26 @@ struct Times {
   DEVICE int64 operator[](int64 i) const { return *static_cast<const int64*>(__cvta_global_to_generic(address + i * hop)) ^ flip; }
 };
 
+// Cuts have a bit for each position of a lane, which is set where a segment starts.
+struct Cuts {
+  uint64* words;  // null if there are none
+  int64* latest;  // for each word, the last cut up to its end, or 0
+  int64 pitch;    // from a lane's words to the next one's, or 0 if they share them
+
+  DEVICE bool has(int64 lane, int64 position) const { return words[lane * pitch + (position >> 6)] >> (position & 63) & 1; }
+
+  // set is for a bit that is clear.
+  DEVICE void set(int64 lane, int64 position) const { atomicAdd(reinterpret_cast<uint32*>(words + lane * pitch) + (position >> 5), 1u << (position & 31)); }
+};
+
 struct Windows {
   WindowPort port[windowOperands], timePort;
   int64 srcKind, dstKind;
 
   uint64 *x, *y;   // y is null for one input, and x too if nothing was copied
-  int64* starts;   // the number of each position's segment's first step in the whole series, or null
+  int64* marks;    // for a later piece, 1 for each position at which a segment starts; or null
   int64* times;    // one for each position, or null
-  uint32* cuts;    // beside starts, a bit for each position, which is set where a segment starts
-  int64 origin;    // the number of position 0 in the whole series
+  Cuts cuts;
   int64 lanes, positions, inherited;
   int64 across;    // whether neighbouring lanes are neighbours in those arrays
 
@@ -83,15 +94,23 @@ struct Windows {
   }
 
   // segmentStart returns the first position of own's segment that the series has.
-  DEVICE int64 segmentStart(int64 lane, int64 own) const { return starts ? greater<int64>(0, starts[index(lane, own)] - origin) : 0; }
+  DEVICE int64 segmentStart(int64 lane, int64 own) const {
+    if (!cuts.words) return 0;
+    const int64 word = lane * cuts.pitch + (own >> 6);
+    const uint64 earlier = cuts.words[word] << (63 - (own & 63));
+    return earlier ? own - __clzll(earlier) : own < 64 ? 0 : cuts.latest[word - 1];
+  }
 
   // longestAge is the most by which an element's time precedes that of an output whose window has it.
   DEVICE int64 longestAge() const { return length - !exclusive; }
 
+  // isRecent reports whether a window by Times reaches from one time back to another.
+  DEVICE bool isRecent(int64 now, int64 earlier) const { return uint64(now) - uint64(earlier) <= uint64(longestAge()); }
+
   // reachesBack reports whether own's window by Times starts at an earlier position, or before it.
   DEVICE bool reachesBack(int64 lane, int64 own, int64 earlier) const {
     const Times list = timesFrom();
-    return earlier >= segmentStart(lane, own) && uint64(list[own]) - uint64(list[earlier]) <= uint64(longestAge());
+    return earlier >= segmentStart(lane, own) && isRecent(list[own], list[earlier]);
   }
 };
 
@@ -119,12 +138,12 @@ struct Bounds {
     if (p.timePort.data) {
       const Times times = p.timesFrom();
       const int64 now = times[own];
-      first = firstNearEnd(earliest, own, [&](int64 i) { return uint64(now) - uint64(times[i]) <= uint64(p.longestAge()); });
+      first = firstNearEnd(earliest, own, [&](int64 i) { return p.isRecent(now, times[i]); });
       end = p.exclusive ? firstTie(p, lane, own) : own + 1;
       return;
     }
     end = own + !p.exclusive + p.ahead;
     first = greater(earliest, end - p.length), end = lesser(end, p.positions);
-    if (p.starts && p.ahead) end = firstFailing(own + 1, end, [&](int64 i) { return p.segmentStart(lane, i) == earliest; });
+    if (p.cuts.words && p.ahead) end = firstFailing(own + 1, end, [&](int64 i) { return p.segmentStart(lane, i) == earliest; });
   }
 };

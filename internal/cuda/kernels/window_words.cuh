@@ -33,14 +33,6 @@ template <class T> DEVICE void setWord(T*, void* data, int64 i, uint64 word) {
   else if constexpr (!isSame<T, Bit>) static_cast<T*>(data)[i] = convert<T>(fromBits<float64>(word));
 }
 
-// setOutput writes the result at a position of the copy.
-template <bool isFloat> DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
-  if (p.keepsGaps && p.x[p.index(lane, own)] == vacant) word = toBits(float64(NAN));
-  int64 at[1];
-  p.locate(at, lane, own);
-  withType<isFloat>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
-}
-
 DEVICE bool isMarked(const WindowPort& port, int64 i) { return port.data && elementAt(static_cast<Bit*>(nullptr), port.data, i); }
 
 // A Reading is the inputs at one position of a piece. A float that is absent is vacant, and any other NaN is not.
@@ -60,3 +52,18 @@ struct Reading {
     x = isAbsent ? (isFloat ? vacant : p.nothing) : hasNaN ? toBits(float64(NAN)) : x;
   }
 };
+
+// isGap reports whether the float at a new position is absent. At is where that lies in the operands.
+DEVICE bool isGap(const Windows& p, int64 lane, int64 own, const int64 (&at)[windowOperands]) { return (p.x ? p.x[p.index(lane, own)] : Reading(p, at).x) == vacant; }
+
+// setOutput writes the result at a new position.
+template <bool isFloat> DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
+  if (isFloat && p.keepsGaps) {
+    int64 inputs[windowOperands];
+    p.locate(inputs, lane, own);
+    if (isGap(p, lane, own, inputs)) word = toBits(float64(NAN));
+  }
+  int64 at[1];
+  p.locate(at, lane, own);
+  withType<isFloat>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
+}

@@ -1,0 +1,51 @@
+package gpu
+
+import (
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/layout"
+)
+
+// cuts are where the segments of a series start; window_series.cuh describes the fields.
+type cuts struct {
+	words, latest uint64
+	pitch         int
+}
+
+func (p *params) cuts(c cuts) {
+	p.words(c.words, c.latest)
+	p.ints(c.pitch)
+}
+
+// lanesWithCuts returns how many lanes have segments of their own, and so windows too.
+func (r *rolling) lanesWithCuts() int {
+	if r.cuts.pitch == 0 {
+		return 1
+	}
+	return r.lanes
+}
+
+// clearCuts returns room without any, for each lane or for all to share.
+func (r *rolling) clearCuts(isShared bool) cuts {
+	words := ceilDiv(r.positions, 64)
+	if isShared || r.lanes == 1 {
+		return cuts{words: r.zeroedScratch(elem.Int64.Bytes(words))}
+	}
+	return cuts{words: r.zeroedScratch(elem.Int64.Bytes(r.lanes * words)), pitch: words}
+}
+
+// findCuts lets a kernel find the start of any position's segment.
+func (r *rolling) findCuts() {
+	if r.cuts.words == 0 {
+		mask := r.operands[scanRestart].Layout
+		lanes := layout.NestOf(nil, r.shape(), 1<<r.scanning.Axis, &mask).Merged()
+		r.cuts = r.clearCuts(len(lanes) == 0 || len(lanes) == 1 && lanes[0].Stride[0] == 0)
+	}
+	latest := r.temporary(elem.Int64, []int{r.lanesWithCuts(), ceilDiv(r.positions, 64)})
+	r.cuts.latest = latest.Address
+	own := *r
+	own.lanes = r.lanesWithCuts()
+	own.launch(kernel{"window", "find_cuts"}, 0, latest.Len())
+	if r.Err == nil {
+		r.scan(cumMax, plainScan(latest, latest, 1, 0))
+	}
+}
