@@ -50,11 +50,14 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			scan.RollingMedian[float64], quantile, correlation)
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		if c.OneIn(8) { // a segment may be longer than a tile
-			shape = kit.Pick(c, []int{13_000, 2}, []int{130, 200}, []int{4500, 17})
+			shape = kit.Pick(c, []int{13_000, 2}, []int{130, 200}, []int{300, 270}, []int{4500, 17})
 		}
 		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 3, 40, 900, math.MaxInt)
 		width := kit.Pick(c, 1, 1, shape[1]) // of the mask
-		starts := kit.Tabulate([]int{shape[0], width}, func(int) bool { return c.OneIn(odds) })
+		starts := kit.Tabulate([]int{shape[0], width}, func(k int) bool {
+			isAnEnd := k < width || k >= (shape[0]-1)*width
+			return c.OneIn(odds) || isAnEnd && c.OneIn(2)
+		})
 		skips := c.Bools(shape)
 		options := slices.DeleteFunc([]scan.Option{scan.SkipNaN(), scan.KeepGaps(), scan.MinCount(2)}, func(scan.Option) bool { return c.OneIn(2) })
 		course, skipping := c.Rand.IntN(6), c.OneIn(3)
@@ -152,4 +155,16 @@ func TestCenteredWindowsReachTheEndsOfEverySegment(t *testing.T) {
 	ones, restarts := mat.Must(mat.Full[int64](1, len(want))), mat.Must(mask.New(starts, len(starts)))
 	got, err := scan.RollingSum(nil, ones, 0, 5, scan.Center(), scan.Restart(restarts))
 	kit.Expect(t, kit.Plain[int64]{Shape: ones.Shape(), Data: want}, got, err)
+}
+
+func TestARestartAtTheFirstStepChangesNothing(t *testing.T) {
+	const steps, lanes = 400, 300
+	ones, starts := mat.Must(mat.Full[int64](1, steps, lanes)), make([]bool, steps)
+	starts[0] = true
+	restart := scan.Restart(mat.Must(mask.New(starts, steps)))
+	for _, course := range []scan.Option{{}, scan.Center(), scan.Exclusive()} {
+		want := mat.Must(scan.RollingSum(nil, ones, 0, 3, course))
+		got, err := scan.RollingSum(nil, ones, 0, 3, course, restart)
+		kit.Expect(t, kit.Plain[int64]{Shape: want.Shape(), Data: want.Data()}, got, err)
+	}
 }

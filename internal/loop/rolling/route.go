@@ -66,6 +66,7 @@ func (j *Job) route() (r route) {
 		start := 0
 		for end := range j.segmentEnds(0, 0, n) {
 			switch s, isLong := j.stretchOf(start, end, age); {
+			case end == start: // the lane restarts at its first step
 			case j.isCrowded(end - start):
 				endPassage(start, true)
 				r.crowds, next = crowdedWith(r.crowds, start, end), passage{from: end, shownFrom: end}
