@@ -5555,6 +5555,7 @@ TEXT ·negFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -5573,14 +5574,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -5602,8 +5599,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5729,6 +5725,7 @@ TEXT ·negFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5747,14 +5744,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -5776,8 +5769,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5905,6 +5897,7 @@ TEXT ·negInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -5924,14 +5917,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -5954,8 +5943,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6093,6 +6081,7 @@ TEXT ·negInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6112,14 +6101,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6142,8 +6127,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -6275,6 +6259,7 @@ TEXT ·absFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6293,14 +6278,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6322,8 +6303,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -6465,6 +6445,7 @@ TEXT ·absFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6483,14 +6464,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -6512,8 +6489,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6647,6 +6623,7 @@ TEXT ·absInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -6665,14 +6642,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -6694,8 +6667,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6833,6 +6805,7 @@ TEXT ·absInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -6851,14 +6824,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6880,8 +6849,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7005,6 +6973,7 @@ TEXT ·sqrtFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7023,14 +6992,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7052,8 +7017,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7177,6 +7141,7 @@ TEXT ·sqrtFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7195,14 +7160,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7224,8 +7185,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7359,6 +7319,7 @@ TEXT ·recipFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -7378,14 +7339,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7408,8 +7365,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7553,6 +7509,7 @@ TEXT ·recipFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -7572,14 +7529,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7602,8 +7555,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7737,6 +7689,7 @@ TEXT ·floorFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -7755,14 +7708,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7784,8 +7733,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7909,6 +7857,7 @@ TEXT ·floorFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -7927,14 +7876,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7956,8 +7901,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8081,6 +8025,7 @@ TEXT ·ceilFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8099,14 +8044,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8128,8 +8069,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8253,6 +8193,7 @@ TEXT ·ceilFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8271,14 +8212,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8300,8 +8237,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8425,6 +8361,7 @@ TEXT ·roundFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8443,14 +8380,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8472,8 +8405,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8597,6 +8529,7 @@ TEXT ·roundFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8615,14 +8548,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8644,8 +8573,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8769,6 +8697,7 @@ TEXT ·truncFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*8)
@@ -8787,14 +8716,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8816,8 +8741,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8941,6 +8865,7 @@ TEXT ·truncFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0  1536(DX)(CX*4)
@@ -8959,14 +8884,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8988,8 +8909,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9175,14 +9095,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
-	VMOVUPS    Z6, 128(AX)(CX*8)
-	VMOVUPS    Z7, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
+	VMOVUPS Z6, 128(AX)(CX*8)
+	VMOVUPS Z7, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -9209,8 +9125,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9396,14 +9311,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*4)
-	VMOVUPS    Z5, 64(AX)(CX*4)
-	VMOVUPS    Z6, 128(AX)(CX*4)
-	VMOVUPS    Z7, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS Z5, 64(AX)(CX*4)
+	VMOVUPS Z6, 128(AX)(CX*4)
+	VMOVUPS Z7, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -9430,8 +9341,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z4, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9563,6 +9473,7 @@ TEXT ·notInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ         64(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -9581,14 +9492,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	VMOVUPS    Z3, 128(AX)(CX*4)
-	VMOVUPS    Z4, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
+	VMOVUPS Z3, 128(AX)(CX*4)
+	VMOVUPS Z4, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -9610,8 +9517,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9747,6 +9653,7 @@ TEXT ·notInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         32(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9765,14 +9672,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	VMOVUPS    Z3, 128(AX)(CX*8)
-	VMOVUPS    Z4, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
+	VMOVUPS Z3, 128(AX)(CX*8)
+	VMOVUPS Z4, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -9794,8 +9697,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

@@ -114,14 +114,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -143,8 +139,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -271,6 +266,7 @@ TEXT ·float16ToFloat64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -290,14 +286,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -319,8 +311,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -474,14 +465,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -504,8 +491,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -644,14 +630,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -673,8 +655,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -835,10 +816,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -860,8 +839,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1232,7 +1210,7 @@ DATA table14<>+24(SB)/8, $0x3ff0000000000000
 GLOBL table14<>(SB), RODATA|NOPTR, $32
 
 // func bitToFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToFloat64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table15<>+0(SB), Z1
@@ -1262,14 +1240,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*8)
-	VMOVUPS    Z4, 64(AX)(CX*8)
-	VMOVUPS    Z5, 128(AX)(CX*8)
-	VMOVUPS    Z2, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS Z5, 128(AX)(CX*8)
+	VMOVUPS Z2, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -1293,8 +1267,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z2, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1729,14 +1702,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -1758,8 +1727,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1886,6 +1854,7 @@ TEXT ·bFloat16ToFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*2)
@@ -1906,14 +1875,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -1936,8 +1901,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2061,6 +2025,7 @@ TEXT ·int32ToFloat32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    64(CX), DI
 	CMPQ    DI, SI
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -2079,14 +2044,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -2108,8 +2069,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2924,7 +2884,7 @@ DATA table29<>+24(SB)/8, $0x3f8000003f800000
 GLOBL table29<>(SB), RODATA|NOPTR, $32
 
 // func bitToFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F, MMX+
+// Requires: AVX, AVX512F
 TEXT ·bitToFloat32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table30<>+0(SB), Z1
@@ -2954,14 +2914,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*4)
-	VMOVUPS    Z4, 64(AX)(CX*4)
-	VMOVUPS    Z5, 128(AX)(CX*4)
-	VMOVUPS    Z2, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z3, (AX)(CX*4)
+	VMOVUPS Z4, 64(AX)(CX*4)
+	VMOVUPS Z5, 128(AX)(CX*4)
+	VMOVUPS Z2, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -2985,8 +2941,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z2, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5009,7 +4964,7 @@ DATA table36<>+24(SB)/8, $0x3c003c003c003c00
 GLOBL table36<>(SB), RODATA|NOPTR, $32
 
 // func bitToFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F, MMX+
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToFloat16AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table37<>+0(SB), Z1
@@ -5039,14 +4994,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*2)
-	VMOVUPS    Z4, 64(AX)(CX*2)
-	VMOVUPS    Z5, 128(AX)(CX*2)
-	VMOVUPS    Z2, 192(AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
-	PREFETCHT0 576(AX)(CX*2)
-	PREFETCHT0 640(AX)(CX*2)
-	PREFETCHT0 704(AX)(CX*2)
+	VMOVUPS Z3, (AX)(CX*2)
+	VMOVUPS Z4, 64(AX)(CX*2)
+	VMOVUPS Z5, 128(AX)(CX*2)
+	VMOVUPS Z2, 192(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -5070,8 +5021,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
+	VMOVUPS Z2, (AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -7517,7 +7467,7 @@ DATA table47<>+24(SB)/8, $0x3f803f803f803f80
 GLOBL table47<>(SB), RODATA|NOPTR, $32
 
 // func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F, MMX+
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table48<>+0(SB), Z1
@@ -7547,14 +7497,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*2)
-	VMOVUPS    Z4, 64(AX)(CX*2)
-	VMOVUPS    Z5, 128(AX)(CX*2)
-	VMOVUPS    Z2, 192(AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
-	PREFETCHT0 576(AX)(CX*2)
-	PREFETCHT0 640(AX)(CX*2)
-	PREFETCHT0 704(AX)(CX*2)
+	VMOVUPS Z3, (AX)(CX*2)
+	VMOVUPS Z4, 64(AX)(CX*2)
+	VMOVUPS Z5, 128(AX)(CX*2)
+	VMOVUPS Z2, 192(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -7578,8 +7524,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
+	VMOVUPS Z2, (AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -8193,14 +8138,10 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*4)
-	VMOVUPS    Z5, 64(AX)(CX*4)
-	VMOVUPS    Z6, 128(AX)(CX*4)
-	VMOVUPS    Z7, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z4, (AX)(CX*4)
+	VMOVUPS Z5, 64(AX)(CX*4)
+	VMOVUPS Z6, 128(AX)(CX*4)
+	VMOVUPS Z7, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8228,8 +8169,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z4, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9724,7 +9664,7 @@ aside10:
 	JMP      back11
 
 // func bitToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F, MMX+
+// Requires: AVX, AVX512F
 TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table44<>+0(SB), Z1
@@ -9754,14 +9694,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*4)
-	VMOVUPS    Z4, 64(AX)(CX*4)
-	VMOVUPS    Z5, 128(AX)(CX*4)
-	VMOVUPS    Z2, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z3, (AX)(CX*4)
+	VMOVUPS Z4, 64(AX)(CX*4)
+	VMOVUPS Z5, 128(AX)(CX*4)
+	VMOVUPS Z2, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -9785,8 +9721,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z2, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -9962,6 +9897,7 @@ TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ         16(CX), DI
 	CMPQ         DI, SI
 	JGT          done3
+	PCALIGN      $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -9985,10 +9921,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10016,8 +9950,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10440,10 +10373,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10472,8 +10403,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10889,10 +10819,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10921,8 +10849,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11353,10 +11280,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z4, (AX)(CX*8)
-	VMOVUPS    Z5, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
+	VMOVUPS Z5, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11386,8 +11311,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z4, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z4, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11749,10 +11673,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11774,8 +11696,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11911,7 +11832,7 @@ DATA table61<>+24(SB)/8, $0x0000000000000001
 GLOBL table61<>(SB), RODATA|NOPTR, $32
 
 // func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table62<>+0(SB), Z1
@@ -11941,14 +11862,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*8)
-	VMOVUPS    Z4, 64(AX)(CX*8)
-	VMOVUPS    Z5, 128(AX)(CX*8)
-	VMOVUPS    Z2, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
+	VMOVUPS Z5, 128(AX)(CX*8)
+	VMOVUPS Z2, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -11972,8 +11889,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z2, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

@@ -603,18 +603,12 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z7, (AX)(CX*8)
-	VMOVUPS    Z8, 64(AX)(CX*8)
-	VMOVUPS    Z9, 128(AX)(CX*8)
-	VMOVUPS    Z10, 192(AX)(CX*8)
-	VMOVUPS    Z11, 256(AX)(CX*8)
-	VMOVUPS    Z12, 320(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
-	PREFETCHT0 768(AX)(CX*8)
-	PREFETCHT0 832(AX)(CX*8)
+	VMOVUPS Z7, (AX)(CX*8)
+	VMOVUPS Z8, 64(AX)(CX*8)
+	VMOVUPS Z9, 128(AX)(CX*8)
+	VMOVUPS Z10, 192(AX)(CX*8)
+	VMOVUPS Z11, 256(AX)(CX*8)
+	VMOVUPS Z12, 320(AX)(CX*8)
 
 back6:
 	ADDQ $+48, CX
@@ -662,8 +656,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z7, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z7, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1358,18 +1351,12 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z7, (AX)(CX*4)
-	VMOVUPS    Z8, 64(AX)(CX*4)
-	VMOVUPS    Z9, 128(AX)(CX*4)
-	VMOVUPS    Z10, 192(AX)(CX*4)
-	VMOVUPS    Z11, 256(AX)(CX*4)
-	VMOVUPS    Z12, 320(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
-	PREFETCHT0 768(AX)(CX*4)
-	PREFETCHT0 832(AX)(CX*4)
+	VMOVUPS Z7, (AX)(CX*4)
+	VMOVUPS Z8, 64(AX)(CX*4)
+	VMOVUPS Z9, 128(AX)(CX*4)
+	VMOVUPS Z10, 192(AX)(CX*4)
+	VMOVUPS Z11, 256(AX)(CX*4)
+	VMOVUPS Z12, 320(AX)(CX*4)
 
 back6:
 	ADDQ $+96, CX
@@ -1412,8 +1399,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z7, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z7, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1999,14 +1985,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*8)
-	VMOVUPS    Z12, 64(AX)(CX*8)
-	VMOVUPS    Z13, 128(AX)(CX*8)
-	VMOVUPS    Z14, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS Z12, 64(AX)(CX*8)
+	VMOVUPS Z13, 128(AX)(CX*8)
+	VMOVUPS Z14, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -2056,8 +2038,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2526,14 +2507,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*4)
-	VMOVUPS    Z12, 64(AX)(CX*4)
-	VMOVUPS    Z13, 128(AX)(CX*4)
-	VMOVUPS    Z14, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -2578,8 +2555,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3089,14 +3065,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*8)
-	VMOVUPS    Z15, 64(AX)(CX*8)
-	VMOVUPS    Z16, 128(AX)(CX*8)
-	VMOVUPS    Z17, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -3147,8 +3119,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3577,14 +3548,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*4)
-	VMOVUPS    Z15, 64(AX)(CX*4)
-	VMOVUPS    Z16, 128(AX)(CX*4)
-	VMOVUPS    Z17, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+	VMOVUPS Z17, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -3630,8 +3597,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4111,14 +4077,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*8)
-	VMOVUPS    Z15, 64(AX)(CX*8)
-	VMOVUPS    Z16, 128(AX)(CX*8)
-	VMOVUPS    Z17, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -4171,8 +4133,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4577,14 +4538,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*4)
-	VMOVUPS    Z15, 64(AX)(CX*4)
-	VMOVUPS    Z16, 128(AX)(CX*4)
-	VMOVUPS    Z17, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+	VMOVUPS Z17, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -4632,8 +4589,7 @@ loop7:
 	JNE          aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5141,14 +5097,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z10, (AX)(CX*8)
-	VMOVUPS    Z11, 64(AX)(CX*8)
-	VMOVUPS    Z12, 128(AX)(CX*8)
-	VMOVUPS    Z13, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z10, (AX)(CX*8)
+	VMOVUPS Z11, 64(AX)(CX*8)
+	VMOVUPS Z12, 128(AX)(CX*8)
+	VMOVUPS Z13, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -5205,8 +5157,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z10, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z10, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5669,14 +5620,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z10, (AX)(CX*4)
-	VMOVUPS    Z11, 64(AX)(CX*4)
-	VMOVUPS    Z12, 128(AX)(CX*4)
-	VMOVUPS    Z13, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z10, (AX)(CX*4)
+	VMOVUPS Z11, 64(AX)(CX*4)
+	VMOVUPS Z12, 128(AX)(CX*4)
+	VMOVUPS Z13, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -5728,8 +5675,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z10, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z10, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -6610,14 +6556,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*8)
-	VMOVUPS    Z15, 64(AX)(CX*8)
-	VMOVUPS    Z16, 128(AX)(CX*8)
-	VMOVUPS    Z17, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -6693,8 +6635,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7543,14 +7484,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*4)
-	VMOVUPS    Z15, 64(AX)(CX*4)
-	VMOVUPS    Z16, 128(AX)(CX*4)
-	VMOVUPS    Z17, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+	VMOVUPS Z17, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7608,8 +7545,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8252,10 +8188,8 @@ loop2:
 	JNE         aside7
 
 cached6:
-	VMOVUPS    Z27, (AX)(CX*8)
-	VMOVUPS    Z28, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z27, (AX)(CX*8)
+	VMOVUPS Z28, 64(AX)(CX*8)
 
 back8:
 back5:
@@ -8302,8 +8236,7 @@ loop9:
 	JNE         aside14
 
 cached13:
-	VMOVUPS    Z24, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z24, (AX)(CX*8)
 
 back15:
 back12:
@@ -8394,10 +8327,8 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS    Z21, (AX)(CX*8)
-	VMOVUPS    Z22, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS Z22, 64(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -8447,8 +8378,7 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS    Z21, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z21, (AX)(CX*8)
 
 back21:
 	JMP back12
@@ -9072,10 +9002,8 @@ loop2:
 	JNE         aside7
 
 cached6:
-	VMOVUPS    Z24, (AX)(CX*4)
-	VMOVUPS    Z25, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z24, (AX)(CX*4)
+	VMOVUPS Z25, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -9118,8 +9046,7 @@ loop9:
 	JNE         aside14
 
 cached13:
-	VMOVUPS    Z21, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z21, (AX)(CX*4)
 
 back15:
 back12:
@@ -9202,10 +9129,8 @@ aside4:
 	JNE         aside17
 
 cached16:
-	VMOVUPS    Z18, (AX)(CX*4)
-	VMOVUPS    Z19, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z18, (AX)(CX*4)
+	VMOVUPS Z19, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -9251,8 +9176,7 @@ aside11:
 	JNE         aside20
 
 cached19:
-	VMOVUPS    Z18, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z18, (AX)(CX*4)
 
 back21:
 	JMP back12
@@ -9800,10 +9724,8 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS    Z19, (AX)(CX*8)
-	VMOVUPS    Z20, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS Z20, 64(AX)(CX*8)
 
 back8:
 back5:
@@ -9853,8 +9775,7 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS    Z18, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z18, (AX)(CX*8)
 
 back15:
 back12:
@@ -9950,10 +9871,8 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS    Z17, (AX)(CX*8)
-	VMOVUPS    Z18, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z17, (AX)(CX*8)
+	VMOVUPS Z18, 64(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -10006,8 +9925,7 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS    Z17, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z17, (AX)(CX*8)
 
 back21:
 	JMP back12
@@ -10383,10 +10301,8 @@ loop2:
 	JNE         aside7
 
 cached6:
-	VMOVUPS    Z19, (AX)(CX*4)
-	VMOVUPS    Z20, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z19, (AX)(CX*4)
+	VMOVUPS Z20, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -10432,8 +10348,7 @@ loop9:
 	JNE         aside14
 
 cached13:
-	VMOVUPS    Z18, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z18, (AX)(CX*4)
 
 back15:
 back12:
@@ -10521,10 +10436,8 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS    Z17, (AX)(CX*4)
-	VMOVUPS    Z18, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -10573,8 +10486,7 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS    Z17, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
 
 back21:
 	JMP back12
@@ -11018,10 +10930,8 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS    Z15, (AX)(CX*8)
-	VMOVUPS    Z16, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
 
 back8:
 back5:
@@ -11074,8 +10984,7 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS    Z15, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
 
 back15:
 back12:
@@ -11176,10 +11085,8 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS    Z15, (AX)(CX*8)
-	VMOVUPS    Z16, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -11235,8 +11142,7 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS    Z15, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
 
 back21:
 	JMP back12
@@ -11678,10 +11584,8 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS    Z15, (AX)(CX*4)
-	VMOVUPS    Z16, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -11730,8 +11634,7 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS    Z15, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
 
 back15:
 back12:
@@ -11824,10 +11727,8 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS    Z15, (AX)(CX*4)
-	VMOVUPS    Z16, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -11879,8 +11780,7 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS    Z15, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
 
 back21:
 	JMP back12
@@ -12430,10 +12330,8 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS    Z15, (AX)(CX*8)
-	VMOVUPS    Z16, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
 
 back8:
 back5:
@@ -12497,8 +12395,7 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS    Z15, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
 
 back15:
 back12:
@@ -12618,10 +12515,8 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS    Z15, (AX)(CX*8)
-	VMOVUPS    Z16, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
 
 back18:
 	JMP back5
@@ -12687,8 +12582,7 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS    Z15, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
 
 back21:
 	JMP back12
@@ -13196,10 +13090,8 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS    Z15, (AX)(CX*4)
-	VMOVUPS    Z16, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -13259,8 +13151,7 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS    Z15, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
 
 back15:
 back12:
@@ -13372,10 +13263,8 @@ aside4:
 	JNE            aside17
 
 cached16:
-	VMOVUPS    Z15, (AX)(CX*4)
-	VMOVUPS    Z16, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
+	VMOVUPS Z16, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -13437,8 +13326,7 @@ aside11:
 	JNE            aside20
 
 cached19:
-	VMOVUPS    Z15, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z15, (AX)(CX*4)
 
 back21:
 	JMP back12
@@ -13885,14 +13773,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*8)
-	VMOVUPS    Z12, 64(AX)(CX*8)
-	VMOVUPS    Z13, 128(AX)(CX*8)
-	VMOVUPS    Z14, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS Z12, 64(AX)(CX*8)
+	VMOVUPS Z13, 128(AX)(CX*8)
+	VMOVUPS Z14, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -13941,8 +13825,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -14364,14 +14247,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*4)
-	VMOVUPS    Z12, 64(AX)(CX*4)
-	VMOVUPS    Z13, 128(AX)(CX*4)
-	VMOVUPS    Z14, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -14415,8 +14294,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -14914,14 +14792,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*8)
-	VMOVUPS    Z12, 64(AX)(CX*8)
-	VMOVUPS    Z13, 128(AX)(CX*8)
-	VMOVUPS    Z14, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
+	VMOVUPS Z12, 64(AX)(CX*8)
+	VMOVUPS Z13, 128(AX)(CX*8)
+	VMOVUPS Z14, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -14975,8 +14849,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z11, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -15379,14 +15252,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*4)
-	VMOVUPS    Z12, 64(AX)(CX*4)
-	VMOVUPS    Z13, 128(AX)(CX*4)
-	VMOVUPS    Z14, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -15435,8 +15304,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -15843,14 +15711,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z15, (AX)(CX*8)
-	VMOVUPS    Z16, 64(AX)(CX*8)
-	VMOVUPS    Z17, 128(AX)(CX*8)
-	VMOVUPS    Z18, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
+	VMOVUPS Z16, 64(AX)(CX*8)
+	VMOVUPS Z17, 128(AX)(CX*8)
+	VMOVUPS Z18, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -15899,8 +15763,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z15, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z15, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -16261,14 +16124,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*4)
-	VMOVUPS    Z15, 64(AX)(CX*4)
-	VMOVUPS    Z16, 128(AX)(CX*4)
-	VMOVUPS    Z17, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+	VMOVUPS Z17, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -16312,8 +16171,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -17279,14 +17137,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z10, (AX)(CX*8)
-	VMOVUPS    Z11, 64(AX)(CX*8)
-	VMOVUPS    Z12, 128(AX)(CX*8)
-	VMOVUPS    Z13, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z10, (AX)(CX*8)
+	VMOVUPS Z11, 64(AX)(CX*8)
+	VMOVUPS Z12, 128(AX)(CX*8)
+	VMOVUPS Z13, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -17367,8 +17221,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z10, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z10, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -18301,14 +18154,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z10, (AX)(CX*4)
-	VMOVUPS    Z11, 64(AX)(CX*4)
-	VMOVUPS    Z12, 128(AX)(CX*4)
-	VMOVUPS    Z13, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z10, (AX)(CX*4)
+	VMOVUPS Z11, 64(AX)(CX*4)
+	VMOVUPS Z12, 128(AX)(CX*4)
+	VMOVUPS Z13, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -18368,8 +18217,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z10, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z10, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -19032,14 +18880,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*8)
-	VMOVUPS    Z15, 64(AX)(CX*8)
-	VMOVUPS    Z16, 128(AX)(CX*8)
-	VMOVUPS    Z17, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -19089,8 +18933,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -19631,14 +19474,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z11, (AX)(CX*4)
-	VMOVUPS    Z12, 64(AX)(CX*4)
-	VMOVUPS    Z13, 128(AX)(CX*4)
-	VMOVUPS    Z14, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	VMOVUPS Z14, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -19681,8 +19520,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z11, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -20163,12 +20001,9 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z18, (AX)(CX*8)
-	VMOVUPS    Z19, 64(AX)(CX*8)
-	VMOVUPS    Z20, 128(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
+	VMOVUPS Z18, (AX)(CX*8)
+	VMOVUPS Z19, 64(AX)(CX*8)
+	VMOVUPS Z20, 128(AX)(CX*8)
 
 back6:
 	ADDQ $+24, CX
@@ -20223,8 +20058,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z18, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z18, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -20587,12 +20421,9 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*4)
-	VMOVUPS    Z15, 64(AX)(CX*4)
-	VMOVUPS    Z16, 128(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
 
 back6:
 	ADDQ $+48, CX
@@ -20640,8 +20471,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -21261,14 +21091,10 @@ loop2:
 	JNE          aside5
 
 cached4:
-	VMOVUPS    Z14, (AX)(CX*8)
-	VMOVUPS    Z15, 64(AX)(CX*8)
-	VMOVUPS    Z16, 128(AX)(CX*8)
-	VMOVUPS    Z17, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
+	VMOVUPS Z15, 64(AX)(CX*8)
+	VMOVUPS Z16, 128(AX)(CX*8)
+	VMOVUPS Z17, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -21322,8 +21148,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z14, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z14, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -21926,14 +21751,10 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z13, (AX)(CX*4)
-	VMOVUPS    Z14, 64(AX)(CX*4)
-	VMOVUPS    Z15, 128(AX)(CX*4)
-	VMOVUPS    Z16, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z13, (AX)(CX*4)
+	VMOVUPS Z14, 64(AX)(CX*4)
+	VMOVUPS Z15, 128(AX)(CX*4)
+	VMOVUPS Z16, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -21976,8 +21797,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z13, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z13, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -23353,10 +23173,8 @@ back5:
 	JNE              aside7
 
 cached6:
-	VMOVUPS    Z19, (AX)(CX*8)
-	VMOVUPS    Z20, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS Z20, 64(AX)(CX*8)
 
 back8:
 	ADDQ $+16, CX
@@ -23416,8 +23234,7 @@ back12:
 	JNE              aside14
 
 cached13:
-	VMOVUPS    Z19, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z19, (AX)(CX*8)
 
 back15:
 	ADDQ $+8, CX
@@ -24330,10 +24147,8 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS    Z17, (AX)(CX*4)
-	VMOVUPS    Z18, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -24386,8 +24201,7 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS    Z17, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
 
 back15:
 back12:
@@ -24631,10 +24445,8 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS    Z17, (AX)(CX*4)
-	VMOVUPS    Z18, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -24760,8 +24572,7 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS    Z17, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
 
 back21:
 	JMP back12
@@ -25234,10 +25045,8 @@ back5:
 	JNE          aside7
 
 cached6:
-	VMOVUPS    Z21, (AX)(CX*8)
-	VMOVUPS    Z22, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS Z22, 64(AX)(CX*8)
 
 back8:
 	ADDQ $+16, CX
@@ -25296,8 +25105,7 @@ back12:
 	JNE          aside14
 
 cached13:
-	VMOVUPS    Z21, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z21, (AX)(CX*8)
 
 back15:
 	ADDQ $+8, CX
@@ -25974,10 +25782,8 @@ loop2:
 	JNE          aside7
 
 cached6:
-	VMOVUPS    Z19, (AX)(CX*4)
-	VMOVUPS    Z20, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z19, (AX)(CX*4)
+	VMOVUPS Z20, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -26029,8 +25835,7 @@ loop9:
 	JNE          aside14
 
 cached13:
-	VMOVUPS    Z19, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z19, (AX)(CX*4)
 
 back15:
 back12:
@@ -26268,10 +26073,8 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS    Z19, (AX)(CX*4)
-	VMOVUPS    Z20, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z19, (AX)(CX*4)
+	VMOVUPS Z20, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -26394,8 +26197,7 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS    Z19, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z19, (AX)(CX*4)
 
 back21:
 	JMP back12
@@ -26763,10 +26565,8 @@ back5:
 	JNE              aside7
 
 cached6:
-	VMOVUPS    Z19, (AX)(CX*8)
-	VMOVUPS    Z20, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z19, (AX)(CX*8)
+	VMOVUPS Z20, 64(AX)(CX*8)
 
 back8:
 	ADDQ $+16, CX
@@ -26828,8 +26628,7 @@ back12:
 	JNE              aside14
 
 cached13:
-	VMOVUPS    Z19, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z19, (AX)(CX*8)
 
 back15:
 	ADDQ $+8, CX
@@ -27528,10 +27327,8 @@ loop2:
 	JNE              aside7
 
 cached6:
-	VMOVUPS    Z17, (AX)(CX*4)
-	VMOVUPS    Z18, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
 
 back8:
 back5:
@@ -27586,8 +27383,7 @@ loop9:
 	JNE              aside14
 
 cached13:
-	VMOVUPS    Z17, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
 
 back15:
 back12:
@@ -27843,10 +27639,8 @@ aside4:
 	JNE              aside17
 
 cached16:
-	VMOVUPS    Z17, (AX)(CX*4)
-	VMOVUPS    Z18, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
 
 back18:
 	JMP back5
@@ -27978,8 +27772,7 @@ aside11:
 	JNE              aside20
 
 cached19:
-	VMOVUPS    Z17, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
 
 back21:
 	JMP back12

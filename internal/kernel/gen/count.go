@@ -39,7 +39,7 @@ func runningCountKernel(f *file, l level) {
 	f.install(table{"vectorRunningCount", "[isa.Levels]runningCountKernel"},
 		f.function("runningCount", l, "(dst []int64, marks []byte, steps *[256][16]int8, start int64, nonTemporal bool) int64"), l.key())
 	u := f.unitFor(l, i64, 64/l.bytes)
-	u.writesRun = true
+	u.fetchesOutputs = true
 	one := u.single()
 	dst, marks, steps := f.pointer("dst"), f.pointer("marks"), f.integer("steps")
 	count, nonTemporal := one.variable(one.splat(f.integer("start"))), f.heldFlag(f.argument("nonTemporal"))

@@ -85,7 +85,7 @@ func (u unit) storeOutput(wanted operand.Op, v value, address operand.Mem) {
 	u.usually(func() {
 		u.place(cached)
 		u.store(v, address)
-		if u.writesRun && u.level == avx512 && u.lanes*v.size == u.bytes {
+		if u.fetchesOutputs && u.level == avx512 && u.lanes*v.size == u.bytes {
 			const ahead = 512 // bytes; a store waits for its line far longer than a load does
 			u.prefetchBy("PREFETCHT0", v.kind, address.Offset(ahead))
 		}

@@ -14,11 +14,11 @@ import (
 type unit struct {
 	*file
 	level
-	lanes, copies int
-	spare         int          // 1 if the last of four lanes is not in memory
-	inMemory      reg.Register // if not nil, a mask of the only lanes that are
-	gathering     *gathering   // nil if the lanes are neighbours
-	writesRun     bool         // its outputs go up memory without gaps
+	lanes, copies  int
+	spare          int          // 1 if the last of four lanes is not in memory
+	inMemory       reg.Register // if not nil, a mask of the only lanes that are
+	gathering      *gathering   // nil if the lanes are neighbours
+	fetchesOutputs bool         // ahead of its stores, which go up memory without gaps
 }
 
 // A value is a vector for each copy, in a register or in memory.

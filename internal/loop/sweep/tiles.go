@@ -62,9 +62,12 @@ func (p *plan) pickTiles() {
 		p.laneTile = min(p.lanes.Len, max(tile.SquareSide, capacity/p.steps.Len))
 		p.stepTile = max(tile.SquareSide, capacity/p.laneTile)
 	case p.traversal == across:
-		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/layout.CeilDiv(p.op.Parts, 2)))
-		if capacity == tile.Staged && !(p.has[skip] && p.has[restart]) { // those two fill the first-level cache
-			capacity *= 2 * elem.Float64.Size() / p.op.Stored.Size() // each tile loads and stores the states
+		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/min(p.op.Parts, p.steps.Len))) // a lone step keeps no state
+		if capacity == tile.Staged {
+			capacity *= elem.Float64.Size() / p.op.Stored.Size()
+			if !p.has[skip] || !p.has[restart] { // those two would fill the first-level cache
+				capacity *= 2 // each tile loads and stores the states
+			}
 		}
 		p.stepTile = max(fewestSteps, capacity/p.laneTile)
 	case p.traversal == endToEnd && capacity == tile.Direct:

@@ -3,7 +3,6 @@ package sweep
 import (
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
@@ -174,7 +173,7 @@ func (s *Scratch) runPacked(at *layout.Offsets, runs int) {
 	for i := range 1 + l.op.MoreInputs {
 		slot := slotOfInput(i)
 		part := tile.RectOf(at[slot], l.more[len(l.more)-1].Stride[slot], l.steps.Stride[slot], runs, l.steps.Len)
-		t.Src[i] = s.staged(s.stages[slot].Read(part))
+		s.pointAtStaged(&t.Src[i], s.stages[slot].Read(part))
 	}
 	t.Along()
 }
@@ -183,24 +182,24 @@ func (s *Scratch) runPacked(at *layout.Offsets, runs int) {
 func (s *Scratch) runTile(at *layout.Offsets) {
 	l, t := s.loop, &s.tile
 	if l.has[skip] && !l.op.ReadsSkip {
-		t.Src[0] = s.staged(s.withoutSkipped(at))
+		s.pointAtStaged(&t.Src[0], s.withoutSkipped(at))
 	} else {
-		t.Src[0] = s.input(src, at)
+		s.pointAtInput(&t.Src[0], src, at)
 	}
 	for i := 1; i <= l.op.MoreInputs; i++ {
-		t.Src[i] = s.input(slotOfInput(i), at)
+		s.pointAtInput(&t.Src[i], slotOfInput(i), at)
 	}
 	if l.marked {
-		t.Restart = s.input(restart, at)
+		s.pointAtInput(&t.Restart, restart, at)
 		if l.op.ReadsSkip {
-			t.Skip = s.input(skip, at)
+			s.pointAtInput(&t.Skip, skip, at)
 		}
 	}
 	if l.has[dst] {
-		t.Dst = s.output(dst, at)
+		s.pointAtOutput(&t.Dst, dst, at)
 	}
 	if l.has[index] {
-		t.Index = s.output(index, at)
+		s.pointAtOutput(&t.Index, index, at)
 	}
 	var gaps []byte
 	if l.keepsGaps && !t.Discard {
@@ -219,85 +218,4 @@ func (s *Scratch) runTile(at *layout.Offsets) {
 	}
 	s.flush(dst, at, &t.Dst)
 	s.flush(index, at, &t.Index)
-}
-
-// rect returns an operand's part of the tile, turned so that its rows run the
-// way the kernel's vectors do.
-func (s *Scratch) rect(slot int, at *layout.Offsets) tile.Rect {
-	l := s.loop
-	part := tile.RectOf(at[slot], l.steps.Stride[slot], l.lanes.Stride[slot], s.tile.Steps, s.tile.Lanes)
-	if l.traversal != across {
-		return part.T()
-	}
-	return part
-}
-
-// travelled returns the plane whose first row is the first step of the tile.
-func (s *Scratch) travelled(data []byte, at, step, lane int) kernel.Plane {
-	if s.loop.reverse {
-		at, step = at+(s.tile.Steps-1)*step, -step
-	}
-	return kernel.Plane{Data: data, At: at, Row: step, Col: lane}
-}
-
-func (s *Scratch) staged(data []byte) kernel.Plane {
-	if s.loop.traversal == across {
-		return s.travelled(data, 0, s.tile.Lanes, 1)
-	}
-	return s.travelled(data, 0, 1, s.tile.Steps)
-}
-
-func (s *Scratch) inPlace(slot int, at *layout.Offsets) kernel.Plane {
-	l, data := s.loop, s.stages[slot].Data()
-	step, lane := l.steps.Stride[slot], l.lanes.Stride[slot]
-	if l.kinds[slot] == elem.Bit {
-		return s.travelled(data, s.stages[slot].Plane(tile.Run(at[slot], 0, 1)).At, step, lane)
-	}
-	// Slicing to the last element checks the bounds for the assembly.
-	end := at[slot] + (s.tile.Steps-1)*step + (s.tile.Lanes-1)*lane + 1
-	return s.travelled(data[:end*l.kinds[slot].Size():len(data)], at[slot], step, lane)
-}
-
-// spareRow returns a plane of scratch whose steps all share one row.
-func (s *Scratch) spareRow(slot int) kernel.Plane {
-	return kernel.Plane{Data: s.spareRows[slot].Take(8 * s.tile.Lanes), Col: 1}
-}
-
-func (s *Scratch) input(slot int, at *layout.Offsets) kernel.Plane {
-	switch {
-	case !s.loop.has[slot]:
-		unmarked := s.spareRow(slot)
-		clear(unmarked.Data)
-		return unmarked
-	case s.loop.isDirect[slot]:
-		return s.inPlace(slot, at)
-	case s.loop.repeatsRow(slot):
-		return kernel.Plane{Data: s.stages[slot].Read(s.perLane(slot, at)), Col: 1}
-	}
-	return s.staged(s.stages[slot].Read(s.rect(slot, at)))
-}
-
-func (s *Scratch) withoutSkipped(at *layout.Offsets) []byte {
-	k, n := s.loop.op.Stored, s.tile.Steps*s.tile.Lanes
-	present := s.present.Take(k.Bytes(n))
-	marks, absents := s.stages[skip].Read(s.rect(skip, at)), s.absents.Read(tile.Run(0, 0, n))
-	logic.Where(k).Run(present, marks, absents, s.stages[src].Read(s.rect(src, at)), n)
-	return present
-}
-
-func (s *Scratch) output(slot int, at *layout.Offsets) kernel.Plane {
-	switch {
-	case s.tile.Discard:
-		return s.spareRow(slot)
-	case s.loop.isDirect[slot]:
-		return s.inPlace(slot, at)
-	}
-	return s.staged(s.stages[slot].Target(s.rect(slot, at)))
-}
-
-// flush writes an output that the kernel left in scratch.
-func (s *Scratch) flush(slot int, at *layout.Offsets, output *kernel.Plane) {
-	if s.loop.has[slot] && !s.loop.isDirect[slot] && !s.tile.Discard {
-		s.stages[slot].Write(s.rect(slot, at), output.Data)
-	}
 }
