@@ -52,7 +52,7 @@ const wideVector = 8
 
 func (v *vectors) run(t *Tile, steps, lanes int) {
 	done := 0
-	if isa.Active == isa.AVX512 && !(t.IsApart && conflicts(t.Src[0].Col)) {
+	if isa.Active == isa.AVX512 && (!t.IsApart || !conflicts(t.Src[0].Col)) {
 		done = lanes / wideVector * wideVector
 		v[isa.AVX512](t, 0, steps, 0, done)
 	}
