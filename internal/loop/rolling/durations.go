@@ -13,7 +13,7 @@ import (
 
 // sharesDurations reports whether the windows go by Times, and can be found once for all the lanes.
 func (j *Job) sharesDurations() bool {
-	return j.Has(op.Times) && j.Carry == nil && j.Family.Slides() && j.sharesRestarts() && j.mayTakeNaNAsAbsent()
+	return j.Has(op.Times) && j.Carry == nil && j.Family.Slides() && j.sharesRestarts()
 }
 
 // searchCost is the time to find a window, in bytes of memory traffic.

@@ -77,8 +77,8 @@ func (j *Job) Run() {
 	if r.crowds != nil {
 		j.runCrowds(r.crowds)
 	}
-	if hasStrips && j.Has(op.KeepGaps) {
-		j.markGaps()
+	if hasStrips {
+		j.addNaN()
 	}
 	if r.passages != nil && !slides {
 		j.runLanes(r.passages)

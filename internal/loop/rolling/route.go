@@ -5,12 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/tile"
@@ -138,27 +135,9 @@ func (j *Job) sharesRestarts() bool {
 func (j *Job) suitsRoller() bool {
 	const shortestOwn = 16 // steps repay a call for a single lane
 	if !j.sharesRestarts() {
-		return j.looksBackAlone() && j.steps.Len >= shortestOwn && j.mayTakeNaNAsAbsent()
+		return j.looksBackAlone() && j.steps.Len >= shortestOwn
 	}
-	return !j.Has(op.Times) && (j.Carry == nil || j.Length < int64(j.steps.Len)) && j.mayTakeNaNAsAbsent()
-}
-
-// mayTakeNaNAsAbsent reports whether the kernels for lanes side by side, which do so, give the right results.
-func (j *Job) mayTakeNaNAsAbsent() bool {
-	return j.needsNoNaNCount() || !hasNaN(j.X) && !hasNaN(j.Y)
-}
-
-// needsNoNaNCount reports whether it is enough to know that a number is missing, as a Roller does of a NaN.
-func (j *Job) needsNoNaNCount() bool {
-	return !j.isFloat() || j.Has(op.SkipNaN) || !j.Has(op.Times) && j.MinCount >= j.Length
-}
-
-func hasNaN(v *array.View) bool {
-	if v == nil {
-		return false
-	}
-	_, found := elementwise.Find(logic.IsNaN.For(v.Kind), v)
-	return found
+	return !j.Has(op.Times) && (j.Carry == nil || j.Length < int64(j.steps.Len))
 }
 
 // segmentEnds yields the steps from "from" to "to" at which a lane restarts, and then "to". Its marks are at the given offset.
@@ -171,19 +150,30 @@ func (j *Job) segmentEnds(at, from, to int) iter.Seq[int] {
 		for stride := j.steps.Stride[restart]; j.Restart != nil && from < to; from += tile.Staged {
 			steps := min(tile.Staged, to-from)
 			words := mem.Cast[uint64](marks.Read(tile.Run(at+j.lowest(from, steps)*stride, stride, steps)))
-			for k := range words {
-				i := j.placeOf(k, len(words))
-				word := words[i] & kernel.LowBits(min(64, steps-64*i))
-				if j.Has(op.Reverse) {
-					word = bits.Reverse64(word)
-				}
-				for ; word != 0; word &= word - 1 {
-					if !yield(from + j.placeOf(64*i+j.placeOf(bits.TrailingZeros64(word), 64), steps)) {
-						return
-					}
+			for position := range j.marked(words, steps) {
+				if !yield(from + j.placeOf(position, steps)) {
+					return
 				}
 			}
 		}
 		yield(to)
+	}
+}
+
+// marked yields the numbers of the marks among n bits, in the order of travel.
+func (j *Job) marked(words []uint64, n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for k := range words {
+			i := j.placeOf(k, len(words))
+			word := words[i] & kernel.LowBits(min(64, n-64*i))
+			if j.Has(op.Reverse) {
+				word = bits.Reverse64(word)
+			}
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*i + j.placeOf(bits.TrailingZeros64(word), 64)) {
+					return
+				}
+			}
+		}
 	}
 }

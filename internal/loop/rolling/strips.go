@@ -1,14 +1,7 @@
 package rolling
 
 import (
-	"math"
-
-	"github.com/cumulus/cumulus/internal/array"
-	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
-	"github.com/cumulus/cumulus/internal/loop/elementwise"
-	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
@@ -105,22 +98,4 @@ func (j *Job) stripOf(steps stretch, turn, first, width int) strip {
 	s := strip{stretch: steps, at: j.lanes.Move(j.outer.Move(layout.Offsets{}, turn), first), lanes: j.lanes, depth: 1}
 	s.lanes.Len = min(width, j.lanes.Len-first)
 	return s
-}
-
-// markGaps makes the outputs of absent elements NaN.
-func (j *Job) markGaps() {
-	blank := func(gaps array.View) {
-		nan, out := array.Scalar(j.Dst.Kind, elem.Float(math.NaN())), *j.Dst
-		elementwise.Map(logic.Where(j.Dst.Kind), j.Dst, &gaps, &nan, &out)
-	}
-	if j.Skip != nil {
-		blank(*j.Skip)
-	}
-	for _, in := range [...]*array.View{j.X, j.Y} {
-		if in != nil && j.Has(op.SkipNaN) {
-			gaps := array.New(elem.Bit, in.Shape)
-			elementwise.Map(logic.IsNaN.For(in.Kind), &gaps, in)
-			blank(gaps)
-		}
-	}
 }
