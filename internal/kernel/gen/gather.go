@@ -156,7 +156,7 @@ func (u unit) scatterAlone(v value, pointer reg.Register) {
 	v = u.inRegister(v)
 	for i, lanes := range u.lanesFrom(pointer, 0) {
 		for block := range u.lanes / 2 {
-			pair := reg.Register(low128(v.part(i)))
+			pair := low128(v.part(i))
 			if block > 0 {
 				pair = u.XMM()
 				u.emit(u.byBlocks("VEXTRACT"), operand.U8(block), v.part(i), pair)
