@@ -78,12 +78,10 @@ func TestBestOfTallColumns(t *testing.T) {
 			}
 			a := mat.Must(mat.New(data, rows, cols))
 			t.Run(name, func(t *testing.T) {
-				kit.Paths(t, func(t *testing.T) {
-					checkBest(t, a, 0, order.Descending, order.TopK)
-					checkBest(t, mat.Must(convert.Cast[float32](nil, a)), 0, order.Ascending, order.BottomK)
-					checkBest(t, mat.Must(convert.Cast[int32](nil, mat.Must(mat.Scale(nil, a, 1e3)))), 0, order.Descending, order.TopK)
-					checkBest(t, mat.Must(a.Transpose()), 1, order.Ascending, order.BottomK)
-				})
+				checkBest(t, a, 0, order.Descending, order.TopK)
+				checkBest(t, mat.Must(convert.Cast[float32](nil, a)), 0, order.Ascending, order.BottomK)
+				checkBest(t, mat.Must(convert.Cast[int32](nil, mat.Must(mat.Scale(nil, a, 1e3)))), 0, order.Descending, order.TopK)
+				checkBest(t, mat.Must(a.Transpose()), 1, order.Ascending, order.BottomK)
 			})
 		}
 	}
@@ -100,10 +98,8 @@ func TestBestOfTallColumnsOfNaN(t *testing.T) {
 			}
 		}
 		a := mat.Must(mat.New(data, rows, cols))
-		kit.Paths(t, func(t *testing.T) {
-			checkBest(t, a, 0, order.Descending, order.TopK)
-			checkBest(t, a, 0, order.Ascending, order.BottomK)
-		})
+		checkBest(t, a, 0, order.Descending, order.TopK)
+		checkBest(t, a, 0, order.Ascending, order.BottomK)
 	}
 }
 
@@ -120,11 +116,9 @@ func TestBestOfRowsWithFewNumbers(t *testing.T) {
 		}
 	}
 	a := mat.Must(mat.New(data, rows, cols))
-	kit.Paths(t, func(t *testing.T) {
-		checkBest(t, a, 1, order.Descending, order.TopK)
-		checkBest(t, a, 1, order.Ascending, order.BottomK)
-		checkBest(t, mat.Must(convert.Cast[float32](nil, a)), 1, order.Descending, order.TopK)
-	})
+	checkBest(t, a, 1, order.Descending, order.TopK)
+	checkBest(t, a, 1, order.Ascending, order.BottomK)
+	checkBest(t, mat.Must(convert.Cast[float32](nil, a)), 1, order.Descending, order.TopK)
 }
 
 func checkBest[T float64 | float32 | int32](t *testing.T, a *mat.Dense[T], axis int, d order.Direction,
@@ -133,9 +127,13 @@ func checkBest[T float64 | float32 | int32](t *testing.T, a *mat.Dense[T], axis 
 	all := mat.Must(order.ArgSort(nil, a, axis, d))
 	for _, k := range []int{1, 7, 30, 100} {
 		want := mat.Must(all.Slice(axis, 0, k))
-		values, positions, err := best(nil, nil, a, axis, k)
-		kit.Expect(t, kit.Plain[int64]{Shape: want.Shape(), Data: want.Data()}, positions, err)
-		kit.Expect(t, kit.Plain[T]{Shape: want.Shape(), Data: mat.Must(mat.TakeAlong(nil, a, axis, want)).Data()}, values, err)
+		wantPositions := kit.Plain[int64]{Shape: want.Shape(), Data: want.Data()}
+		wantValues := kit.Plain[T]{Shape: want.Shape(), Data: mat.Must(mat.TakeAlong(nil, a, axis, want)).Data()}
+		kit.Paths(t, func(t *testing.T) {
+			values, positions, err := best(nil, nil, a, axis, k)
+			kit.Expect(t, wantPositions, positions, err)
+			kit.Expect(t, wantValues, values, err)
+		})
 	}
 }
 

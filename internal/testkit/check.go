@@ -46,21 +46,39 @@ type Case struct {
 
 // Check tries a property on each instruction set.
 func Check(t *testing.T, property func(c Case)) {
-	Paths(t, func(t *testing.T) { rapid.Check(t, func(t *rapid.T) { Try(t, property) }) })
+	usual := currentThresholds()
+	defer usual.set() // only now, since a change of threads stops the world
+	Paths(t, func(t *testing.T) { rapid.Check(t, func(t *rapid.T) { usual.try(t, property) }) })
 }
 
 // Try runs one case of a property. In most cases the sizes that bring threads
 // and non-temporal writes in are lowered, so that small arrays reach them.
 func Try(t *rapid.T, property func(c Case)) {
+	usual := currentThresholds()
+	defer usual.set()
+	usual.try(t, property)
+}
+
+// thresholds decide how a call is divided and written.
+type thresholds struct {
+	threads         int
+	grain           int64
+	nonTemporalFrom int
+}
+
+func currentThresholds() thresholds {
+	return thresholds{runtime.GOMAXPROCS(0), parallel.Grain, loop.NonTemporalFrom}
+}
+
+func (h thresholds) set() {
+	runtime.GOMAXPROCS(h.threads)
+	parallel.Grain, loop.NonTemporalFrom = h.grain, h.nonTemporalFrom
+}
+
+func (h thresholds) try(t *rapid.T, property func(c Case)) {
 	seed := rapid.Uint64().Draw(t, "seed")
 	c := Case{t, rand.New(rand.NewPCG(seed, rapid.Uint64().Draw(t, "stream")))}
-	grain, nonTemporalFrom := parallel.Grain, loop.NonTemporalFrom
-	threads := runtime.GOMAXPROCS(Pick(c, 1, 2, 3, 5))
-	defer func() {
-		parallel.Grain, loop.NonTemporalFrom = grain, nonTemporalFrom
-		runtime.GOMAXPROCS(threads)
-	}()
-	parallel.Grain, loop.NonTemporalFrom = Pick(c, grain, 64, 4096), Pick(c, nonTemporalFrom, 1)
+	thresholds{Pick(c, 1, 2, 3, 5), Pick(c, h.grain, 64, 4096), Pick(c, h.nonTemporalFrom, 1)}.set()
 	property(c)
 }
 

@@ -123,7 +123,7 @@ type Rollers struct {
 	summarizer summarizer
 	walker     walker
 	inserter   inserter
-	ranker     ranker
+	ranker     Roller // as a field, the sorts that it holds would be compiled again in each package that imports this
 }
 
 // For returns the Roller for f's windows of the given length.
@@ -138,7 +138,10 @@ func (r *Rollers) For(f *Family, length int) Roller {
 	case length <= longestInserted[isa.Active]:
 		return &r.inserter
 	}
-	return &r.ranker
+	if r.ranker == nil {
+		r.ranker = new(ranker)
+	}
+	return r.ranker
 }
 
 // A Tile is some steps of lanes that lie side by side. The assembly reads these fields.

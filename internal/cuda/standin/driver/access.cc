@@ -25,7 +25,7 @@ Region global_region(Grid& grid, uint64_t address, size_t bytes) {
 void count_sectors(Grid& grid, Space space, const Row& base, int64_t offset, Lanes active) {
   uint64_t sectors[kWarpSize], *end = sectors;
   each_lane(active, [&](int lane) { *end++ = (base.lane[lane] + offset) / kSectorBytes; });
-  std::sort(sectors, end);
+  if (!std::is_sorted(sectors, end)) std::sort(sectors, end);
   end = std::unique(sectors, end);
   grid.counts.sectors += std::count_if(sectors, end, [&](uint64_t sector) { return space != kReadOnly || grid.cached_sectors.insert(sector).second; });
 }
