@@ -9,19 +9,24 @@ LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 # Its cache has the paths of findings, so one that checkouts shared would look for their nolint comments in another.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
+# Tags that the linter is told of itself would give it a new cache.
+with-tags = export GOFLAGS="$$(go env GOFLAGS) -tags=$(1)"
 
 # The packages that hold the CPU operations to their results.
 PACKAGE_TESTS := ./convert ./expr ./group ./intmat ./mask ./mat/... ./npy ./order ./random ./scan ./table ./internal/layout ./internal/loop
 CPU_TESTS := $(PACKAGE_TESTS) ./internal/conformance
 # For the builds that no debugger will see. Their source is vetted by lint and cross-build.
-LEAN := -gcflags=all=-dwarf=false
-LEAN_TEST := go test $(LEAN) -vet=off -short
+LEAN := '-gcflags=all=-dwarf=false -c=1'
+# Inlining is half of the time that generic code takes to compile. It is on or off for a whole
+# build, since the linker takes any package's copy of an instantiation.
+LEANEST := '-gcflags=all=-dwarf=false -c=1 -l'
+LEAN_TEST = go test $(LEAN) -vet=off -short
 # Optimising avo's tables of instructions takes several times as long as running the generator.
 GENERATOR_FLAGS := GOFLAGS="$$(go env GOFLAGS) '-gcflags=github.com/mmcloughlin/avo/x86=-N -l' '-gcflags=github.com/mmcloughlin/avo/build=-N -l'"
 # The only packages whose source tells systems apart.
 SYSTEM_PACKAGES := ./internal/cuda ./internal/isa ./internal/mem
 
-.PHONY: test test-arrow test-race test-noasm test-arm64 test-avx512 test-long test-readme fuzz fuzz-expr fuzz-files bench estimate compare record
+.PHONY: test test-arrow test-race test-noasm test-plain test-arm64 test-avx512 test-long test-readme fuzz fuzz-expr fuzz-files bench estimate compare record
 .PHONY: lint lint-arrow lint-generator test-generator lint-cuda lint-version cross-build generate generated-is-current api api-check
 
 test:
@@ -33,14 +38,19 @@ test-arrow:
 
 # Goroutines are in the loops of the CPU operations, and among the users of a device.
 # The detector sees what a kernel touches only in its plain Go form.
+test-race: export CGO_ENABLED = 1
+test-race: LEAN := $(LEANEST)
 test-race:
 	$(LEAN_TEST) -race -tags noasm ./internal/conformance ./internal/loop -rapid.checks=50
 	$(LEAN_TEST) -race -tags noasm -run 'Random|Streams|Goroutines|Overlap' ./expr -rapid.checks=20
 	$(LEAN_TEST) -race -tags noasm -run 'Goroutines|Race|Park' ./gpu ./internal/parallel
 
-# test-race has the conformance tests under this tag.
 test-noasm:
-	go test -tags noasm -vet=off -short $(PACKAGE_TESTS)
+	go test -tags noasm -vet=off -short $(CPU_TESTS)
+
+# On amd64 this runs the same plain Go without another build. test-race has the conformance tests, under the tag.
+test-plain:
+	GODEBUG=cpu.avx2=off go test -vet=off -short $(PACKAGE_TESTS)
 
 # The tests run on NEON and then on plain Go, which is all that the tag noasm leaves.
 test-arm64:
@@ -93,28 +103,28 @@ record:
 	go run ./internal/record -write internal/record/testdata
 
 lint:
-	go build ./... && go vet -tags long ./... && $(LINT) run --allow-parallel-runners --build-tags long ./...
+	$(call with-tags,long) && go build ./... && go vet ./... && $(LINT) run --allow-parallel-runners ./...
 
+# In one run, from the module that has both, so that Arrow is analysed once.
 lint-arrow:
-	for module in $(ARROW_MODULES); do (cd $$module && $(LINT) run --allow-parallel-runners ./...) || exit 1; done
+	cd examples/backtest && $(LINT) run --allow-parallel-runners ./... ../../arrowconv
 
 lint-generator:
 	cd $(GENERATOR) && export $(GENERATOR_FLAGS) && go vet ./... && $(LINT) run --allow-parallel-runners ./...
 
 # The binding on gorgonia.org/cu, which needs CUDA's headers.
 lint-cuda:
-	$(WITH_CGO) \
-		$(LINT) run --allow-parallel-runners --build-tags cuda . ./gpu/... ./internal/cuda/...
+	$(call with-tags,cuda) && $(WITH_CGO) $(LINT) run --allow-parallel-runners . ./gpu/... ./internal/cuda/...
 
 lint-version:
 	@echo $(LINT_VERSION)
 
 # Only the library: the programs would bring gonum/plot in each time. All of it is built,
-# and its tests vetted, where an int has 32 bits. Nothing runs, so nothing is optimised.
+# and its tests vetted, where an int has 32 bits.
 cross-build: export CGO_ENABLED = 0
-cross-build: LEAN := '-gcflags=all=-dwarf=false -N -l'
+cross-build: LEAN := $(LEANEST)
 cross-build:
-	GOOS=linux GOARCH=386 go build $(LEAN) $(CPU_TESTS) ./gpu
+	GOOS=linux GOARCH=386 go build $(LEAN) $(CPU_TESTS)
 	GOOS=linux GOARCH=386 go vet $(LEAN) $(CPU_TESTS) ./gpu
 	GOOS=js GOARCH=wasm go build $(LEAN) $(SYSTEM_PACKAGES)
 	GOOS=windows GOARCH=amd64 go build $(LEAN) $(SYSTEM_PACKAGES)

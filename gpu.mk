@@ -5,9 +5,7 @@ CUDA_PREFIX ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cumulus/cuda
 CUDA_TARGET := $(CUDA_PREFIX)/targets/x86_64-linux
 NVCC := $(CUDA_PREFIX)/bin/nvcc
 NVCC_FLAGS := -ptx -arch=compute_70 -std=c++17 -fmad=false -I $(CUDA_TARGET)/include
-# What cgo generates names its source's path, which the linter opens. Naming the checkout
-# keeps Go's cache from serving another's under -trimpath.
-WITH_CGO := CGO_ENABLED=1 CGO_CFLAGS="-O1 -w -I$(CUDA_TARGET)/include -I$(CURDIR)" CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs"
+WITH_CGO := CGO_ENABLED=1 CGO_CFLAGS="-O1 -w -I$(CUDA_TARGET)/include" CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs"
 
 KERNELS := internal/cuda/kernels
 FAMILIES := $(basename $(notdir $(wildcard $(KERNELS)/*.cu)))
@@ -77,5 +75,5 @@ gpu-test-cuda: gpu-standin | $(NVCC)
 # Copy build/gpu-check to a Linux machine with a card, and start its run script.
 gpu-check:
 	rm -rf build/gpu-check
-	CGO_ENABLED=0 GOOS=linux go test -c -trimpath -ldflags=-s -o build/gpu-check/gpu.test ./gpu
+	CGO_ENABLED=0 GOOS=linux go test -c -ldflags=-s -o build/gpu-check/gpu.test ./gpu
 	cp internal/cuda/cardcheck/* build/gpu-check/
