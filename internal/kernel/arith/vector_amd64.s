@@ -114,10 +114,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -141,8 +139,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -279,10 +276,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -306,8 +301,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -444,10 +438,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -471,8 +463,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -609,10 +600,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -636,8 +625,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -774,10 +762,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -801,8 +787,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -939,10 +924,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -966,8 +949,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1104,10 +1086,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -1131,8 +1111,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1269,10 +1248,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -1296,8 +1273,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1434,10 +1410,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -1461,8 +1435,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -1599,10 +1572,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -1626,8 +1597,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1764,10 +1734,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -1791,8 +1759,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -1949,10 +1916,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -1976,8 +1941,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2114,10 +2078,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -2141,8 +2103,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2279,10 +2240,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -2306,8 +2265,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2475,10 +2433,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -2507,8 +2463,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -2686,10 +2641,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -2718,8 +2671,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -2866,10 +2818,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -2893,8 +2843,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3034,10 +2983,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -3061,8 +3008,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3209,10 +3155,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -3238,8 +3182,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3386,10 +3329,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -3415,8 +3356,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3553,10 +3493,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -3580,8 +3518,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -3721,10 +3658,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -3748,8 +3683,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -3886,10 +3820,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -3913,8 +3845,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4051,10 +3982,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4078,8 +4007,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4216,10 +4144,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -4243,8 +4169,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4381,10 +4306,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4408,8 +4331,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4546,10 +4468,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -4573,8 +4493,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -4711,10 +4630,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -4738,8 +4655,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -4876,10 +4792,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -4903,8 +4817,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5041,10 +4954,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -5068,8 +4979,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -5206,10 +5116,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -5233,8 +5141,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -5392,10 +5299,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -5420,8 +5325,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -9866,10 +9770,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -9900,8 +9802,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10068,10 +9969,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10102,8 +10001,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10265,10 +10163,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10298,8 +10194,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10461,10 +10356,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10494,8 +10387,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10637,10 +10529,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -10665,8 +10555,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -10808,10 +10697,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -10836,8 +10723,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -10979,10 +10865,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11007,8 +10891,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11196,10 +11079,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*8)
-	VMOVUPS    Z2, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
+	VMOVUPS Z2, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11233,8 +11114,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z1, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -11422,10 +11302,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z1, (AX)(CX*4)
-	VMOVUPS    Z2, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
+	VMOVUPS Z2, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -11459,8 +11337,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z1, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z1, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -11590,6 +11467,7 @@ TEXT ·clampInt32AVX512(SB), NOSPLIT, $0-128
 	LEAQ    32(CX), R9
 	CMPQ    R9, R8
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
@@ -11612,10 +11490,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -11642,8 +11518,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -11779,6 +11654,7 @@ TEXT ·clampInt64AVX512(SB), NOSPLIT, $0-128
 	LEAQ    16(CX), R9
 	CMPQ    R9, R8
 	JGT     done3
+	PCALIGN $0x40
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
@@ -11801,10 +11677,8 @@ loop2:
 	JNE        aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -11831,8 +11705,7 @@ loop7:
 	JNE        aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -12430,10 +12303,8 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*8)
-	VMOVUPS    Z4, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -12471,8 +12342,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z3, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z3, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -12736,10 +12606,8 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z3, (AX)(CX*8)
-	VMOVUPS    Z4, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z3, (AX)(CX*8)
+	VMOVUPS Z4, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -12779,8 +12647,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z3, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z3, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

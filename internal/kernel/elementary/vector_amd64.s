@@ -22259,10 +22259,8 @@ loop2:
 	JNE              aside5
 
 cached4:
-	VMOVUPS    Z21, (AX)(CX*8)
-	VMOVUPS    Z22, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z21, (AX)(CX*8)
+	VMOVUPS Z22, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -22331,8 +22329,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z21, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z21, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -22653,10 +22650,8 @@ loop2:
 	JNE         aside5
 
 cached4:
-	VMOVUPS    Z17, (AX)(CX*4)
-	VMOVUPS    Z18, 64(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
 
 back6:
 	ADDQ $+32, CX
@@ -22714,8 +22709,7 @@ loop7:
 	JNE         aside10
 
 cached9:
-	VMOVUPS    Z17, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -28661,10 +28655,8 @@ loop2:
 	JNE              aside5
 
 cached4:
-	VMOVUPS    Z6, (AX)(CX*8)
-	VMOVUPS    Z7, 64(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
+	VMOVUPS Z6, (AX)(CX*8)
+	VMOVUPS Z7, 64(AX)(CX*8)
 
 back6:
 	ADDQ $+16, CX
@@ -28826,8 +28818,7 @@ loop7:
 	JNE              aside10
 
 cached9:
-	VMOVUPS    Z6, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z6, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

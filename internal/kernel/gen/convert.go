@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // convert is convert.Cast. Its route between two kinds rounds only once.
@@ -62,7 +63,20 @@ func (u unit) toBFloat(v value) value {
 	odd := u.and(u.shiftRight(x, 16), u.bits(i32, 1))
 	rounded := u.add(u.add(x, u.bits(i32, 0x7fff)), odd)
 	quiet := u.or(x, u.bits(i32, 1<<22))
-	return u.lowHalves(u.shiftRight(u.choose(u.isNaN(v), quiet, rounded), 16), bf16)
+	return u.highHalves(u.choose(u.isNaN(v), quiet, rounded), bf16)
+}
+
+// highHalves keeps the high half of each 32-bit element.
+func (u unit) highHalves(v value, to *kind) value {
+	if !u.hasMasks() {
+		return u.lowHalves(u.shiftRight(v, 16), to)
+	}
+	odd := u.single().pattern(i32, func(pair int) uint64 { return uint64(4*pair+3)<<16 | uint64(4*pair+1) })
+	halves := value{kind: to}
+	for _, part := range u.binary("VPERMW", odd, v).parts {
+		halves.parts = append(halves.parts, resized(part.(reg.Register), u.bytesOf(to)))
+	}
+	return halves
 }
 
 // lowHalves keeps the low half of each element. 32-bit ones must fit in theirs.

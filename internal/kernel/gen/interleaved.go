@@ -54,7 +54,8 @@ func (t tile) interleave(u unit, direction int) {
 	t.CMPB(t.field("NonTemporal"), operand.U8(0))
 	t.JEQ(cached)
 	for _, row := range q.dst {
-		u.jumpIfMisaligned(f64, q.groupAt(row, 0), cached)
+		u.testAlignment(f64, q.groupAt(row, 0))
+		u.JNE(cached)
 	}
 	t.repeat(count, 2*q.group()*u.lanes, q.writeLines)
 	t.place(cached)

@@ -95,7 +95,6 @@ func (r run) input(n int, k *kind) value {
 }
 
 func (r run) output(v value) {
-	r.fetchesOutputs = len(r.inputs) > 1 // with one, the processor keeps up by itself
 	r.storeOutput(r.nonTemporal, v, element(r.dst, r.i, v.kind))
 }
 

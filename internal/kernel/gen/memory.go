@@ -73,11 +73,24 @@ func (u unit) store(v value, address operand.Mem) {
 	}
 }
 
+// These stand for a flag whose value is known.
+var never, always operand.Op = operand.U8(0), operand.U8(1)
+
 // storeOutput is store, but past the cache if the flag wanted is set and
 // the address is aligned, as that needs.
 func (u unit) storeOutput(wanted operand.Op, v value, address operand.Mem) {
-	if u.lanes*v.size < 16 || u.isPartial() || u.isNEON() {
+	if wanted == never || u.lanes*v.size < 16 || u.isPartial() || u.isNEON() {
 		u.store(v, address)
+		return
+	}
+	aroundCache := func() {
+		for i, to := range u.memory(v.kind, address).parts {
+			u.VMOVNTPS(v.part(i), to)
+		}
+	}
+	if wanted == always {
+		u.testAlignment(v.kind, address)
+		u.usually(aroundCache, "JNE", func() { u.store(v, address) })
 		return
 	}
 	cached := u.label("cached")
@@ -90,18 +103,17 @@ func (u unit) storeOutput(wanted operand.Op, v value, address operand.Mem) {
 			u.prefetchBy("PREFETCHT0", v.kind, address.Offset(ahead))
 		}
 	}, "JNE", func() {
-		u.jumpIfMisaligned(v.kind, address, cached)
-		for i, to := range u.memory(v.kind, address).parts {
-			u.VMOVNTPS(v.part(i), to)
-		}
+		u.testAlignment(v.kind, address)
+		u.JNE(cached)
+		aroundCache()
 	})
 }
 
-func (u unit) jumpIfMisaligned(k *kind, address operand.Mem, to operand.LabelRef) {
+// testAlignment sets the flags so that JNE jumps if a vector at address is misaligned.
+func (u unit) testAlignment(k *kind, address operand.Mem) {
 	start := u.GP64()
 	u.LEAQ(address, start)
 	u.TESTQ(operand.U32(u.lanes*k.size-1), start)
-	u.JNE(to)
 }
 
 // prefetch asks for the cache lines of the unit's elements at address.

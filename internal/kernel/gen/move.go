@@ -38,10 +38,12 @@ func moveKernels(f *file) {
 // transposeKernel moves blocks of 32 by 16 bytes. The two halves of each
 // register come from different rows, so no shuffle has to cross them.
 func transposeKernel(f *file, k *kind) {
-	name := f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)")
+	name := f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)")
 	f.install(table{"vectorTranspose", "[9]transposeKernel"}, name, fmt.Sprint(k.size))
 	u, side := f.unitFor(avx2, k, 1), 16/k.size
 	dstStart, srcStart, dstRows, srcRows := f.pointer("dst"), f.pointer("src"), f.rowsApart("dstRow"), f.rowsApart("srcRow")
+	kept, ahead, further := f.integer("kept"), f.integer("ahead"), f.GP64()
+	f.LEAQ(operand.Mem{Base: ahead, Index: f.integer("srcRow"), Scale: uint8(side)}, further)
 	f.repeat(f.local(f.integer("passes")), 1, func() {
 		dst, src := f.copyOf(dstStart), f.copyOf(srcStart)
 		f.repeat(f.integer("blocks"), 1, func() {
@@ -53,10 +55,18 @@ func transposeKernel(f *file, k *kind) {
 					rows[i-side] = u.each("VINSERTI128", k, immediate(1), row, rows[i-side])
 				}
 			}
+			f.PREFETCHT1(operand.Mem{Base: src, Index: ahead, Scale: 1})
+			f.PREFETCHT1(operand.Mem{Base: src, Index: further, Scale: 1})
 			columns := u.transpose128(rows)
+			stored := f.label("stored")
 			for i, to := range dstRows(dst, side) {
+				if i >= 2 {
+					f.CMPQ(kept, operand.U8(i))
+					f.JEQ(stored)
+				}
 				u.store(columns[i], to)
 			}
+			f.place(stored)
 			f.ADDQ(f.argument("srcNext"), src)
 			f.ADDQ(f.argument("dstNext"), dst)
 		})

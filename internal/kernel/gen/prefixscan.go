@@ -25,16 +25,21 @@ func prefixKernel(f *file, l level, op *laneOp) int {
 // A prefixScan is the place of a prefix kernel in one lane.
 type prefixScan struct {
 	tile
-	p       prefixer
-	carry   state
-	cursors []cursor
-	first   value        // the position of the next step, if the operation wants it
-	special reg.Register // not zero if the outputs are discarded or exclusive
+	p        prefixer
+	carry    state
+	cursors  []cursor
+	first    value        // the position of the next step, if the operation wants it
+	special  reg.Register // not zero if the outputs are discarded or exclusive
+	uncached reg.Register // not zero if they are discarded or go around the cache
 }
 
 func (t tile) scanLane(p prefixer) prefixScan {
-	s := prefixScan{t, p, t.laneState(p.single()), t.cursors(), t.position(p.single()), t.GP64()}
+	s := prefixScan{t, p, t.laneState(p.single()), t.cursors(), t.position(p.single()), t.GP64(), t.GP64()}
 	t.MOVBQZX(t.field("Discard"), s.special)
+	if t.op.disturbs != nil && t.op.settled == nil {
+		t.MOVBQZX(t.field("NonTemporal"), s.uncached)
+		t.ORQ(s.special, s.uncached)
+	}
 	t.ORQ(t.field("Exclusive"), s.special)
 	return s
 }
@@ -112,8 +117,17 @@ func (s prefixScan) settled(x value, count reg.Register) {
 		s.scan(s.op.settled, x)
 		return
 	}
-	s.testDiscard()
-	s.usually(func() { s.show(s.carry) }, "JNE", func() { s.skim(count) })
+	// The loop is bound by its jumps, so the usual way tests both flags at once.
+	show := func(nonTemporal operand.Op) func() {
+		known := s
+		known.held = map[string]operand.Op{"NonTemporal": nonTemporal}
+		return func() { known.show(s.carry) }
+	}
+	s.testFlag(s.uncached)
+	s.usually(show(never), "JNE", func() {
+		s.testDiscard()
+		s.usually(show(always), "JNE", func() { s.skim(count) })
+	})
 }
 
 // skim passes over the steps after those in hand until one disturbs. With

@@ -24,28 +24,34 @@ func randomKernels(f *file) {
 	}
 }
 
-// eachBlock runs body on the blocks from the argument counter on, for as long as
-// they fill the slice out. An element of that takes so many bits of a block.
-func (u unit) eachBlock(out string, bitsEach int, stream uint64, body func(blocks value)) {
-	one := u.single()
-	keys, remaining := u.integer("keys"), u.Load(u.Param(out).Len(), u.GP64())
-	start := one.variable(one.splat(u.integer("counter")))
-	u.IMUL3Q(operand.U32(bitsEach), remaining, remaining)
-	u.repeat(remaining, 128*u.width(), func() {
-		body(u.philox(keys, start, stream))
-		one.assign(start, one.add(start, one.bits(i64, uint64(u.width()))))
-	})
-	u.leave()
+// eachBlock runs body on the blocks from the argument counter on, for as long as they fill the slice out.
+// An element of that takes so many bits of a block. What one number of copies leaves goes to the next.
+func (f *file) eachBlock(l level, copies []int, out string, bitsEach int, stream uint64, body func(u unit, blocks value)) {
+	one := f.unitFor(l, i64, 1)
+	keys, remaining := f.integer("keys"), f.Load(f.Param(out).Len(), f.GP64())
+	start := one.variable(one.splat(f.integer("counter")))
+	f.IMUL3Q(operand.U32(bitsEach), remaining, remaining)
+	for _, n := range copies {
+		u := f.unitFor(l, i64, n)
+		f.repeat(remaining, 128*u.width(), func() {
+			body(u, u.philox(keys, start, stream))
+			one.assign(start, one.add(start, one.bits(i64, uint64(u.width()))))
+		})
+	}
+	f.leave()
 }
 
 func aboveKernel(f *file, l level) {
 	f.install(table{"vectorAbove", "[isa.Levels]aboveKernel"}, f.function("above", l, "(marks []uint64, keys *[5][2]uint64, counter, limit uint64)"), l.key())
-	u := f.unitFor(l, i64, min(4, 16*i64.size/l.bytes)) // a word of marks has 16 blocks
+	copies := []int{4}
+	if l == avx512 {
+		copies = []int{8, 2} // a word of marks has 16 blocks, which are too few to hide a round's latency
+	}
 	words, marks := f.unitFor(l, i32, 4), f.pointer("marks")
 	signed := func(v value) value { return words.xor(v.as(i32), words.bits(i32, i32.signBit())) }
 	// The limit has 32 bits, but go vet takes the D of VPBROADCASTD for 8 bytes.
 	limit := signed(words.single().broadcast(i32, f.argument("limit")))
-	u.eachBlock("marks", 64*32, 0, func(blocks value) {
+	f.eachBlock(l, copies, "marks", 64*32, 0, func(_ unit, blocks value) {
 		for i := 0; i < len(blocks.parts); i += words.copies {
 			some := value{i32, blocks.parts[i : i+words.copies]}
 			words.storeBits(words.compare(signed(some), greater, limit), at(marks, 0))
@@ -56,8 +62,8 @@ func aboveKernel(f *file, l level) {
 
 func drawKernel(f *file, l level) {
 	f.install(table{"vectorDraw", "[isa.Levels]drawKernel"}, f.function("draw", l, "(draws []uint64, keys *[5][2]uint64, counter uint64, next []byte)"), l.key())
-	u, draws, next := f.unitFor(l, i64, 6), f.pointer("draws"), f.pointer("next")
-	u.eachBlock("draws", 64, 1, func(blocks value) {
+	draws, next := f.pointer("draws"), f.pointer("next")
+	f.eachBlock(l, []int{6}, "draws", 64, 1, func(u unit, blocks value) {
 		pairs := f.unitFor(l, i64, 2*u.copies)
 		pairs.store(blocks, at(draws, 0))
 		pairs.prefetchBy("PREFETCHT0", i64, at(next, 0))

@@ -2,10 +2,13 @@ package lanes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/kernel/move"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // The means. NaNMean, which must skip NaN, keeps a count beside the sum.
@@ -22,11 +25,26 @@ var (
 	}
 )
 
+// divisors are one number throughout, for the kernel.
+var divisors mem.Pool[[256]float64]
+
 func divideBySteps(_ *Op, state State, lanes int, steps int64) {
+	const few = 32 // lanes, which a loop divides before a kernel has started
 	sums := Part[float64](state, 0)[:lanes]
-	for lane := range sums {
-		sums[lane] /= float64(steps)
+	if lanes < few {
+		for lane := range sums {
+			sums[lane] /= float64(steps)
+		}
+		return
 	}
+	by, divide := divisors.Get(), arith.Div.For(elem.Float64)
+	if by[0] != float64(steps) {
+		move.Fill(by[:], float64(steps))
+	}
+	for run := range slices.Chunk(sums, len(by)) {
+		divide.Run(mem.Cast[byte](run), mem.Cast[byte](run), mem.Cast[byte](by[:]), nil, len(run))
+	}
+	divisors.Put(by)
 }
 
 func divideByCounts(_ *Op, state State, lanes int, _ int64) {

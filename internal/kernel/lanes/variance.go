@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel/arith"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // The variances, which may skip NaN, read each element once. A lane's state is the
@@ -121,19 +123,22 @@ func settleNaNs(state State, lanes int) {
 	}
 }
 
-// finishVariances makes 0/0 of a lane with too few elements.
+// finishVariances makes 0/0 of a lane with too few elements. The origins are its scratch.
 func finishVariances[E estimate](_ *Op, state State, lanes int, _ int64) {
-	s := scattersOf(state, 0, lanes)
-	squares, sums, counts := s.squares, s.sums[:lanes], s.counts[:lanes]
-	for j, n := range counts {
-		aboutMean := squares[j] - sums[j]*(sums[j]/n)
+	s, divide := scattersOf(state, 0, lanes), arith.Div.For(elem.Float64)
+	squares, sums, scratch := s.squares, s.sums[:lanes], s.origins[:lanes]
+	results, divisors := mem.Cast[byte](squares), mem.Cast[byte](scratch)
+	divide.Run(divisors, mem.Cast[byte](sums), mem.Cast[byte](s.counts), nil, lanes)
+	for j, n := range s.counts {
+		aboutMean := squares[j] - sums[j]*scratch[j]
 		if aboutMean < 0 {
 			aboutMean = 0
 		}
-		squares[j] = aboutMean / (n - degreesLost[E]())
-		if takesRoot[E]() {
-			squares[j] = math.Sqrt(squares[j])
-		}
+		squares[j], scratch[j] = aboutMean, n-degreesLost[E]()
+	}
+	divide.Run(results, results, divisors, nil, lanes)
+	if takesRoot[E]() {
+		arith.Sqrt.For(elem.Float64).Run(results, results, nil, nil, lanes)
 	}
 }
 

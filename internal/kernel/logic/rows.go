@@ -65,17 +65,17 @@ func (s Sets) CountColumns(counts []int64, next, stride int, words []uint64) {
 
 // CountLongColumns is CountColumns for many rows of any length. It counts 64 columns at once, in the bytes of eight words.
 func (s Sets) CountLongColumns(counts []int64, next, stride int, words []uint64) {
-	const fullByte, ones = 255, 0x0101010101010101
+	const fullNibble, fullByte, nibbles = 15, 255, 0x0f0f0f0f0f0f0f0f
 	for set := range s.Count {
 		for row := 0; row < s.Rows; row += fullByte {
 			for first := 0; first < s.N; first += 64 {
 				var a, b, c, d, e, f, g, h uint64
 				n, at := min(64, s.N-first), s.At+(set*s.Rows+row)*s.N+first
-				for range min(fullByte, s.Rows-row) {
-					marks := kernel.GetBits(words, at, n)
-					a, b, c, d = a+marks&ones, b+marks>>1&ones, c+marks>>2&ones, d+marks>>3&ones
-					e, f, g, h = e+marks>>4&ones, f+marks>>5&ones, g+marks>>6&ones, h+marks>>7&ones
-					at += s.N
+				for left := min(fullByte, s.Rows-row); left > 0; left -= fullNibble {
+					w, x, y, z := countInNibbles(words, at, n, s.N, min(left, fullNibble))
+					a, b, c, d = a+w&nibbles, b+x&nibbles, c+y&nibbles, d+z&nibbles
+					e, f, g, h = e+w>>4&nibbles, f+x>>4&nibbles, g+y>>4&nibbles, h+z>>4&nibbles
+					at += fullNibble * s.N
 				}
 				tallies, own := [...]uint64{a, b, c, d, e, f, g, h}, counts[set*next+first*stride:]
 				for column := range n {
@@ -84,6 +84,17 @@ func (s Sets) CountLongColumns(counts []int64, next, stride int, words []uint64)
 			}
 		}
 	}
+}
+
+// countInNibbles counts n columns of up to 15 rows. Column j is in nibble j/4 of result j%4.
+func countInNibbles(words []uint64, at, n, stride, rows int) (w, x, y, z uint64) {
+	const ones = 0x1111111111111111
+	for range rows {
+		marks := kernel.GetBits(words, at, n)
+		w, x, y, z = w+marks&ones, x+marks>>1&ones, y+marks>>2&ones, z+marks>>3&ones
+		at += stride
+	}
+	return w, x, y, z
 }
 
 // CountTallColumns is CountColumns for very many rows of up to 16 elements. It takes 64 of them as one long row.

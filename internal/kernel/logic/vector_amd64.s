@@ -7250,7 +7250,7 @@ DATA table16<>+24(SB)/8, $0x0000000000008000
 GLOBL table16<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7286,14 +7286,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -7318,8 +7314,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -7479,7 +7474,7 @@ DATA table20<>+24(SB)/8, $0x8000000040000000
 GLOBL table20<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F, MMX+
+// Requires: AVX, AVX512F
 TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7515,14 +7510,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -7547,8 +7538,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -7691,7 +7681,7 @@ DATA table21<>+24(SB)/8, $0x8000400020001000
 GLOBL table21<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F, MMX+
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·whereFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7727,14 +7717,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*2)
-	VMOVUPS    Z1, 64(AX)(CX*2)
-	VMOVUPS    Z2, 128(AX)(CX*2)
-	VMOVUPS    Z3, 192(AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
-	PREFETCHT0 576(AX)(CX*2)
-	PREFETCHT0 640(AX)(CX*2)
-	PREFETCHT0 704(AX)(CX*2)
+	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS Z1, 64(AX)(CX*2)
+	VMOVUPS Z2, 128(AX)(CX*2)
+	VMOVUPS Z3, 192(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -7759,8 +7745,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
+	VMOVUPS Z0, (AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -7897,7 +7882,7 @@ aside10:
 	JMP      back11
 
 // func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F, MMX+
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7933,14 +7918,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*2)
-	VMOVUPS    Z1, 64(AX)(CX*2)
-	VMOVUPS    Z2, 128(AX)(CX*2)
-	VMOVUPS    Z3, 192(AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
-	PREFETCHT0 576(AX)(CX*2)
-	PREFETCHT0 640(AX)(CX*2)
-	PREFETCHT0 704(AX)(CX*2)
+	VMOVUPS Z0, (AX)(CX*2)
+	VMOVUPS Z1, 64(AX)(CX*2)
+	VMOVUPS Z2, 128(AX)(CX*2)
+	VMOVUPS Z3, 192(AX)(CX*2)
 
 back6:
 	ADDQ $+128, CX
@@ -7965,8 +7946,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*2)
-	PREFETCHT0 512(AX)(CX*2)
+	VMOVUPS Z0, (AX)(CX*2)
 
 back11:
 	ADDQ $+32, CX
@@ -8102,7 +8082,7 @@ aside10:
 	JMP      back11
 
 // func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F, MMX+
+// Requires: AVX, AVX512F
 TEXT ·whereInt32AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -8138,14 +8118,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*4)
-	VMOVUPS    Z1, 64(AX)(CX*4)
-	VMOVUPS    Z2, 128(AX)(CX*4)
-	VMOVUPS    Z3, 192(AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
-	PREFETCHT0 576(AX)(CX*4)
-	PREFETCHT0 640(AX)(CX*4)
-	PREFETCHT0 704(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
+	VMOVUPS Z1, 64(AX)(CX*4)
+	VMOVUPS Z2, 128(AX)(CX*4)
+	VMOVUPS Z3, 192(AX)(CX*4)
 
 back6:
 	ADDQ $+64, CX
@@ -8170,8 +8146,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*4)
-	PREFETCHT0 512(AX)(CX*4)
+	VMOVUPS Z0, (AX)(CX*4)
 
 back11:
 	ADDQ $+16, CX
@@ -8314,7 +8289,7 @@ aside10:
 	JMP      back11
 
 // func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·whereInt64AVX512(SB), NOSPLIT, $0-128
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -8350,14 +8325,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z0, (AX)(CX*8)
-	VMOVUPS    Z1, 64(AX)(CX*8)
-	VMOVUPS    Z2, 128(AX)(CX*8)
-	VMOVUPS    Z3, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
+	VMOVUPS Z1, 64(AX)(CX*8)
+	VMOVUPS Z2, 128(AX)(CX*8)
+	VMOVUPS Z3, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8382,8 +8353,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z0, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z0, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX
@@ -8533,7 +8503,7 @@ DATA table22<>+24(SB)/8, $0x0000000000000001
 GLOBL table22<>(SB), RODATA|NOPTR, $32
 
 // func tallyInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·tallyInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table10<>+0(SB), Z0
 	VBROADCASTSD table23<>+0(SB), Z1
@@ -8571,14 +8541,10 @@ loop2:
 	JNE       aside5
 
 cached4:
-	VMOVUPS    Z2, (AX)(CX*8)
-	VMOVUPS    Z3, 64(AX)(CX*8)
-	VMOVUPS    Z4, 128(AX)(CX*8)
-	VMOVUPS    Z5, 192(AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
-	PREFETCHT0 576(AX)(CX*8)
-	PREFETCHT0 640(AX)(CX*8)
-	PREFETCHT0 704(AX)(CX*8)
+	VMOVUPS Z2, (AX)(CX*8)
+	VMOVUPS Z3, 64(AX)(CX*8)
+	VMOVUPS Z4, 128(AX)(CX*8)
+	VMOVUPS Z5, 192(AX)(CX*8)
 
 back6:
 	ADDQ $+32, CX
@@ -8604,8 +8570,7 @@ loop7:
 	JNE       aside10
 
 cached9:
-	VMOVUPS    Z2, (AX)(CX*8)
-	PREFETCHT0 512(AX)(CX*8)
+	VMOVUPS Z2, (AX)(CX*8)
 
 back11:
 	ADDQ $+8, CX

@@ -2,8 +2,6 @@
 package move
 
 import (
-	"math/bits"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -12,9 +10,6 @@ import (
 
 // The vector kernels. Their tables are indexed by element size.
 type (
-	// A transposeKernel moves parts of src that are 32 bytes' worth of rows by
-	// 16 bytes, so many in each pass. Its distances count bytes.
-	transposeKernel func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
 	// A spacedKernel copies n elements. Its steps count elements.
 	spacedKernel func(dst, src []byte, dstStep, srcStep, n int)
 	// A shortRowsKernel copies rows of 8 bytes or more. Its distances count bytes.
@@ -54,13 +49,7 @@ func rect(size int, dst, src kernel.Plane, rows, cols int) {
 			copy(dst.Data[(dst.At+i*dst.Row)*size:][:bytes], src.Data[(src.At+i*src.Row)*size:][:bytes])
 		}
 	case dst.Col == 1 && src.Row == 1 && src.Col > 1 && isa.IsX86():
-		height, width := transposeBlocks(size, &dst, &src, rows, cols)
-		if width < cols {
-			byElements(size, dst.From(0, width), src.From(0, width), height, cols-width)
-		}
-		if height < rows {
-			byElements(size, dst.From(height, 0), src.From(height, 0), rows-height, cols)
-		}
+		transpose(size, &dst, &src, rows, cols)
 	default:
 		byElements(size, dst, src, rows, cols)
 	}
@@ -136,34 +125,4 @@ func FillWords(words []uint64, element []byte) {
 	default:
 		Fill(words, uint64(mem.Cast[uint16](element)[0])*0x1_0001_0001_0001)
 	}
-}
-
-// transposeBlocks copies the whole blocks, and returns the corner that they cover.
-func transposeBlocks(size int, dst, src *kernel.Plane, rows, cols int) (height, width int) {
-	shift := bits.TrailingZeros(uint(size))
-	tall, wide := 16>>shift, 32>>shift
-	down, across := rows<<shift/16, cols<<shift/32
-	if down == 0 || across == 0 {
-		return 0, 0
-	}
-	height, width = down*tall, across*wide
-	out := dst.Data[dst.At*size : (dst.At+(height-1)*dst.Row+width)*size]
-	in := src.Data[src.At*size : (src.At+height+(width-1)*src.Col)*size]
-	dstRow, srcRow := dst.Row*size, src.Col*size
-	// Finish the lines of the side with the longer stride first: there they
-	// may all fall into one cache set.
-	const mostBlocks = 64 // whose lines stay in the first cache until the next pass
-	if dstRow > srcRow {
-		band := size * 2 // blocks of 32 rows, which are written in turns: fewer leave the memory idle
-		for j := 0; j < across; j += mostBlocks {
-			for i := 0; i < down; i += band {
-				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, min(band, down-i), 32, wide*srcRow, min(mostBlocks, across-j))
-			}
-		}
-	} else {
-		for i := 0; i < down; i += mostBlocks {
-			vectorTranspose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, tall*dstRow, 16, min(mostBlocks, down-i), 32, wide*srcRow, across)
-		}
-	}
-	return height, width
 }

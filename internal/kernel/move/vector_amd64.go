@@ -29,7 +29,7 @@ var vectorNonTemporal func(dst, src []byte) = nonTemporalAVX2
 var vectorFence func() = fenceAVX2
 
 //go:noescape
-func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
 
 //go:noescape
 func spacedFloat16AVX2(dst, src []byte, dstStep, srcStep, n int)
@@ -38,7 +38,7 @@ func spacedFloat16AVX2(dst, src []byte, dstStep, srcStep, n int)
 func reverseFloat16AVX2(dst, src []byte)
 
 //go:noescape
-func transposeInt32AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+func transposeInt32AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
 
 //go:noescape
 func spacedInt32AVX2(dst, src []byte, dstStep, srcStep, n int)
@@ -47,7 +47,7 @@ func spacedInt32AVX2(dst, src []byte, dstStep, srcStep, n int)
 func reverseInt32AVX2(dst, src []byte)
 
 //go:noescape
-func transposeInt64AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+func transposeInt64AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
 
 //go:noescape
 func spacedInt64AVX2(dst, src []byte, dstStep, srcStep, n int)

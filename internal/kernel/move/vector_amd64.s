@@ -5,47 +5,53 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func transposeFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
-// Requires: AVX, AVX2
-TEXT ·transposeFloat16AVX2(SB), NOSPLIT, $8-112
+// func transposeFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int, kept int, ahead int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transposeFloat16AVX2(SB), NOSPLIT, $8-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
 	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), SI
 	LEAQ (SI)(SI*2), DI
-	MOVQ passes+104(FP), R8
-	MOVQ R8, (SP)
+	MOVQ kept+112(FP), R8
+	MOVQ ahead+120(FP), R9
+	MOVQ srcRow+56(FP), R10
+	LEAQ (R9)(R10*8), R10
+	MOVQ passes+104(FP), R11
+	MOVQ R11, (SP)
 	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ AX, R8
-	MOVQ CX, R9
-	MOVQ blocks+80(FP), R10
-	SUBQ $+1, R10
+	MOVQ AX, R11
+	MOVQ CX, R12
+	MOVQ blocks+80(FP), R13
+	SUBQ $+1, R13
 	JLT  done4
 
 loop3:
-	VBROADCASTI128 (R9), Y0
-	VBROADCASTI128 (R9)(SI*1), Y1
-	VBROADCASTI128 (R9)(SI*2), Y2
-	VBROADCASTI128 (R9)(DI*1), Y3
-	LEAQ           (R9)(SI*4), R11
-	VBROADCASTI128 (R11), Y4
-	VBROADCASTI128 (R11)(SI*1), Y5
-	VBROADCASTI128 (R11)(SI*2), Y6
-	VBROADCASTI128 (R11)(DI*1), Y7
-	LEAQ           (R11)(SI*4), R11
-	VINSERTI128    $0x01, (R11), Y0, Y0
-	VINSERTI128    $0x01, (R11)(SI*1), Y1, Y1
-	VINSERTI128    $0x01, (R11)(SI*2), Y2, Y2
-	VINSERTI128    $0x01, (R11)(DI*1), Y3, Y3
-	LEAQ           (R11)(SI*4), R11
-	VINSERTI128    $0x01, (R11), Y4, Y4
-	VINSERTI128    $0x01, (R11)(SI*1), Y5, Y5
-	VINSERTI128    $0x01, (R11)(SI*2), Y6, Y6
-	VINSERTI128    $0x01, (R11)(DI*1), Y7, Y7
+	VBROADCASTI128 (R12), Y0
+	VBROADCASTI128 (R12)(SI*1), Y1
+	VBROADCASTI128 (R12)(SI*2), Y2
+	VBROADCASTI128 (R12)(DI*1), Y3
+	LEAQ           (R12)(SI*4), R14
+	VBROADCASTI128 (R14), Y4
+	VBROADCASTI128 (R14)(SI*1), Y5
+	VBROADCASTI128 (R14)(SI*2), Y6
+	VBROADCASTI128 (R14)(DI*1), Y7
+	LEAQ           (R14)(SI*4), R14
+	VINSERTI128    $0x01, (R14), Y0, Y0
+	VINSERTI128    $0x01, (R14)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R14)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R14)(DI*1), Y3, Y3
+	LEAQ           (R14)(SI*4), R14
+	VINSERTI128    $0x01, (R14), Y4, Y4
+	VINSERTI128    $0x01, (R14)(SI*1), Y5, Y5
+	VINSERTI128    $0x01, (R14)(SI*2), Y6, Y6
+	VINSERTI128    $0x01, (R14)(DI*1), Y7, Y7
+	PREFETCHT1     (R12)(R9*1)
+	PREFETCHT1     (R12)(R10*1)
 	VPUNPCKLWD     Y4, Y0, Y8
 	VPUNPCKHWD     Y4, Y0, Y0
 	VPUNPCKLWD     Y5, Y1, Y4
@@ -70,22 +76,36 @@ loop3:
 	VPUNPCKHWD     Y6, Y8, Y6
 	VPUNPCKLWD     Y1, Y0, Y8
 	VPUNPCKHWD     Y1, Y0, Y0
-	VMOVUPS        Y3, (R8)
-	VMOVUPS        Y2, (R8)(DX*1)
-	VMOVUPS        Y7, (R8)(DX*2)
-	VMOVUPS        Y4, (R8)(BX*1)
-	LEAQ           (R8)(DX*4), R11
-	VMOVUPS        Y5, (R11)
-	VMOVUPS        Y6, (R11)(DX*1)
-	VMOVUPS        Y8, (R11)(DX*2)
-	VMOVUPS        Y0, (R11)(BX*1)
-	ADDQ           srcNext+72(FP), R9
-	ADDQ           dstNext+64(FP), R8
-	SUBQ           $+1, R10
-	JGE            loop3
+	VMOVUPS        Y3, (R11)
+	VMOVUPS        Y2, (R11)(DX*1)
+	CMPQ           R8, $0x02
+	JEQ            stored5
+	VMOVUPS        Y7, (R11)(DX*2)
+	CMPQ           R8, $0x03
+	JEQ            stored5
+	VMOVUPS        Y4, (R11)(BX*1)
+	LEAQ           (R11)(DX*4), R14
+	CMPQ           R8, $0x04
+	JEQ            stored5
+	VMOVUPS        Y5, (R14)
+	CMPQ           R8, $0x05
+	JEQ            stored5
+	VMOVUPS        Y6, (R14)(DX*1)
+	CMPQ           R8, $0x06
+	JEQ            stored5
+	VMOVUPS        Y8, (R14)(DX*2)
+	CMPQ           R8, $0x07
+	JEQ            stored5
+	VMOVUPS        Y0, (R14)(BX*1)
+
+stored5:
+	ADDQ srcNext+72(FP), R12
+	ADDQ dstNext+64(FP), R11
+	SUBQ $+1, R13
+	JGE  loop3
 
 done4:
-	ADDQ $+1, R10
+	ADDQ $+1, R13
 	ADDQ srcPass+96(FP), CX
 	ADDQ dstPass+88(FP), AX
 	SUBQ $+1, (SP)
@@ -175,38 +195,43 @@ done2:
 	VZEROUPPER
 	RET
 
-// func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
-// Requires: AVX, AVX2
-TEXT ·transposeInt32AVX2(SB), NOSPLIT, $8-112
+// func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int, kept int, ahead int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transposeInt32AVX2(SB), NOSPLIT, $8-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
 	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), SI
 	LEAQ (SI)(SI*2), DI
-	MOVQ passes+104(FP), R8
-	MOVQ R8, (SP)
+	MOVQ kept+112(FP), R8
+	MOVQ ahead+120(FP), R9
+	MOVQ srcRow+56(FP), R10
+	LEAQ (R9)(R10*4), R10
+	MOVQ passes+104(FP), R11
+	MOVQ R11, (SP)
 	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ    AX, R8
-	MOVQ    CX, R9
-	MOVQ    blocks+80(FP), R10
-	SUBQ    $+1, R10
-	JLT     done4
-	PCALIGN $0x40
+	MOVQ AX, R11
+	MOVQ CX, R12
+	MOVQ blocks+80(FP), R13
+	SUBQ $+1, R13
+	JLT  done4
 
 loop3:
-	VBROADCASTI128 (R9), Y0
-	VBROADCASTI128 (R9)(SI*1), Y1
-	VBROADCASTI128 (R9)(SI*2), Y2
-	VBROADCASTI128 (R9)(DI*1), Y3
-	LEAQ           (R9)(SI*4), R11
-	VINSERTI128    $0x01, (R11), Y0, Y0
-	VINSERTI128    $0x01, (R11)(SI*1), Y1, Y1
-	VINSERTI128    $0x01, (R11)(SI*2), Y2, Y2
-	VINSERTI128    $0x01, (R11)(DI*1), Y3, Y3
+	VBROADCASTI128 (R12), Y0
+	VBROADCASTI128 (R12)(SI*1), Y1
+	VBROADCASTI128 (R12)(SI*2), Y2
+	VBROADCASTI128 (R12)(DI*1), Y3
+	LEAQ           (R12)(SI*4), R14
+	VINSERTI128    $0x01, (R14), Y0, Y0
+	VINSERTI128    $0x01, (R14)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R14)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R14)(DI*1), Y3, Y3
+	PREFETCHT1     (R12)(R9*1)
+	PREFETCHT1     (R12)(R10*1)
 	VPUNPCKLDQ     Y2, Y0, Y4
 	VPUNPCKHDQ     Y2, Y0, Y0
 	VPUNPCKLDQ     Y3, Y1, Y2
@@ -215,17 +240,23 @@ loop3:
 	VPUNPCKHDQ     Y2, Y4, Y2
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
-	VMOVUPS        Y3, (R8)
-	VMOVUPS        Y2, (R8)(DX*1)
-	VMOVUPS        Y4, (R8)(DX*2)
-	VMOVUPS        Y0, (R8)(BX*1)
-	ADDQ           srcNext+72(FP), R9
-	ADDQ           dstNext+64(FP), R8
-	SUBQ           $+1, R10
-	JGE            loop3
+	VMOVUPS        Y3, (R11)
+	VMOVUPS        Y2, (R11)(DX*1)
+	CMPQ           R8, $0x02
+	JEQ            stored5
+	VMOVUPS        Y4, (R11)(DX*2)
+	CMPQ           R8, $0x03
+	JEQ            stored5
+	VMOVUPS        Y0, (R11)(BX*1)
+
+stored5:
+	ADDQ srcNext+72(FP), R12
+	ADDQ dstNext+64(FP), R11
+	SUBQ $+1, R13
+	JGE  loop3
 
 done4:
-	ADDQ $+1, R10
+	ADDQ $+1, R13
 	ADDQ srcPass+96(FP), CX
 	ADDQ dstPass+88(FP), AX
 	SUBQ $+1, (SP)
@@ -312,44 +343,50 @@ done2:
 	VZEROUPPER
 	RET
 
-// func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
-// Requires: AVX, AVX2
-TEXT ·transposeInt64AVX2(SB), NOSPLIT, $8-112
+// func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int, kept int, ahead int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transposeInt64AVX2(SB), NOSPLIT, $8-128
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
 	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), BX
 	LEAQ (BX)(BX*2), SI
-	MOVQ passes+104(FP), DI
-	MOVQ DI, (SP)
+	MOVQ kept+112(FP), DI
+	MOVQ ahead+120(FP), DI
+	MOVQ srcRow+56(FP), R8
+	LEAQ (DI)(R8*2), R8
+	MOVQ passes+104(FP), R9
+	MOVQ R9, (SP)
 	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ    AX, DI
-	MOVQ    CX, R8
-	MOVQ    blocks+80(FP), R9
-	SUBQ    $+1, R9
+	MOVQ    AX, R9
+	MOVQ    CX, R10
+	MOVQ    blocks+80(FP), R11
+	SUBQ    $+1, R11
 	JLT     done4
 	PCALIGN $0x40
 
 loop3:
-	VBROADCASTI128 (R8), Y0
-	VBROADCASTI128 (R8)(BX*1), Y1
-	VINSERTI128    $0x01, (R8)(BX*2), Y0, Y0
-	VINSERTI128    $0x01, (R8)(SI*1), Y1, Y1
+	VBROADCASTI128 (R10), Y0
+	VBROADCASTI128 (R10)(BX*1), Y1
+	VINSERTI128    $0x01, (R10)(BX*2), Y0, Y0
+	VINSERTI128    $0x01, (R10)(SI*1), Y1, Y1
+	PREFETCHT1     (R10)(DI*1)
+	PREFETCHT1     (R10)(R8*1)
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
-	VMOVUPS        Y2, (DI)
-	VMOVUPS        Y0, (DI)(DX*1)
-	ADDQ           srcNext+72(FP), R8
-	ADDQ           dstNext+64(FP), DI
-	SUBQ           $+1, R9
+	VMOVUPS        Y2, (R9)
+	VMOVUPS        Y0, (R9)(DX*1)
+	ADDQ           srcNext+72(FP), R10
+	ADDQ           dstNext+64(FP), R9
+	SUBQ           $+1, R11
 	JGE            loop3
 
 done4:
-	ADDQ $+1, R9
+	ADDQ $+1, R11
 	ADDQ srcPass+96(FP), CX
 	ADDQ dstPass+88(FP), AX
 	SUBQ $+1, (SP)

@@ -150,6 +150,8 @@ func (p *plan) pickTraversal() traversal {
 		return across
 	case p.liesEndToEnd():
 		return endToEnd
+	case p.turnsShortLanes():
+		return across
 	case p.steps.Len < shortLane || few && (p.marked || p.steps.Stride[src] != 1):
 		return serial
 	case p.marked && (!isa.IsX86() || p.restartsIntegerRows()): // without a vector transpose, turning the tile costs more than it gains
@@ -158,6 +160,13 @@ func (p *plan) pickTraversal() traversal {
 		return across
 	}
 	return along
+}
+
+// turnsShortLanes reports whether a reduction of many short rows repays a vector transpose of each tile.
+func (p *plan) turnsShortLanes() bool {
+	areShortRows := p.steps.Len < shortLane && p.steps.Stride[src] == 1 && p.lanes.Len >= narrowestShare && p.lanes.Stride[src] > 1
+	keepsUpInScalars := p.op.Parts == 1 && !p.op.Picks() && p.op.Stored.Size() == 8 && p.steps.Len > 2 // a step is one instruction
+	return p.op.Reduces && isa.IsX86() && areShortRows && !keepsUpInScalars
 }
 
 func (p *plan) liesEndToEnd() bool {

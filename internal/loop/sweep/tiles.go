@@ -58,11 +58,17 @@ func (p *plan) pickTiles() {
 			p.laneTile = min(p.laneTile, fewLanes) // a second vector of lanes would only add streams
 		}
 		p.stepTile = elements / p.laneTile
+	case p.traversal == across && p.turnsShortLanes():
+		p.laneTile, p.stepTile = min(p.lanes.Len, min(widestTile/2/p.op.Parts, 2*capacity/p.steps.Len)&^(narrowestShare-1)), p.steps.Len
 	case p.traversal == across && isCrosswise:
 		p.laneTile = min(p.lanes.Len, max(tile.SquareSide, capacity/p.steps.Len))
 		p.stepTile = max(tile.SquareSide, capacity/p.laneTile)
 	case p.traversal == across:
-		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/min(p.op.Parts, p.steps.Len))) // a lone step keeps no state
+		parts := p.op.Parts
+		if !p.op.Reduces {
+			parts = min(parts, p.steps.Len) // a lone step keeps no state
+		}
+		p.laneTile = min(p.lanes.Len, max(narrowestShare, widestTile/parts))
 		if capacity == tile.Staged {
 			capacity *= elem.Float64.Size() / p.op.Stored.Size()
 			if !p.has[skip] || !p.has[restart] { // those two would fill the first-level cache
@@ -109,7 +115,7 @@ func (p *plan) pickStripSteps() int {
 		return shortLane // they are strips of two and one, whose long steps then overlap
 	case p.lanes.Len == 1, p.isApart, p.traversal == across && p.lanes.Len <= fewLanes && isa.IsX86() && !p.op.Reduces: // one strip
 		return p.stepTile
-	case p.traversal != across || p.lanes.Len < narrowestShare:
+	case p.traversal != across || p.lanes.Len < narrowestShare || p.turnsShortLanes():
 		return shortLane // short enough for the processor to overlap its strips
 	case p.op.Reduces || p.op.Indexed && p.nonTemporal || stride < 4*conflictStride && stride%conflictStride != 0:
 		return 2 * fewestSteps
