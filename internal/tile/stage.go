@@ -49,6 +49,12 @@ func (s *Stage) closeOpen() {
 // Data returns the operand's storage.
 func (s *Stage) Data() []byte { return s.data }
 
+// Kind returns the operand's own kind.
+func (s *Stage) Kind() elem.Kind { return s.have }
+
+// DataFrom returns the operand's storage from an element on, which starts a byte.
+func (s *Stage) DataFrom(element int) []byte { return s.data[s.have.Bytes(element):] }
+
 // Plane returns r in the storage of an operand that has no bands.
 func (s *Stage) Plane(r Rect) kernel.Plane {
 	return kernel.Plane{Data: s.data, At: s.at + r.At, Row: r.Row, Col: r.Col}
@@ -102,7 +108,7 @@ func (s *Stage) recastsRows(r Rect) bool {
 }
 
 // row returns the storage from the start of one of r's rows on.
-func (s *Stage) row(r Rect, i int) []byte { return s.data[s.have.Bytes(s.at+r.At+i*r.Row):] }
+func (s *Stage) row(r Rect, i int) []byte { return s.DataFrom(s.at + r.At + i*r.Row) }
 
 func (s *Stage) gather(dst []byte, r Rect) {
 	switch {

@@ -198,6 +198,9 @@ func (c stripRow) strip(u unit, exclusive condition) {
 			nextStrips = append(nextStrips, u.nextStrip(p.pointer))
 		}
 	}
+	if op.folds && op.indexed && u.copies > 1 && !u.isNEON() { // its tiles are a page wide at most, where the processor's own prefetching stops
+		u.prefetch(op.stored, cursors[0].here().Offset(4096))
+	}
 	marks := func(at cursor) condition { return u.isSet(u.load(at.kind, at.here())) }
 	restart := 1 + map[bool]int{false: 1, true: 2}[op.indexed]
 
@@ -271,7 +274,7 @@ func (c stripRow) strip(u unit, exclusive condition) {
 	}
 	// So few lanes, or such long steps, are too slow to keep the processor's own prefetching going.
 	narrow := u.width() < 4 && !op.folds
-	isSlow := len(op.parts) > 2 && !op.folds && !c.marked && u.gathering == nil && !u.isNEON()
+	isSlow := (len(op.parts) > 2 || op.isLong) && !op.folds && !c.marked && u.gathering == nil && !u.isNEON()
 	prefetch := func() {
 		for i, at := range cursors[:min(2, len(cursors))] {
 			if narrow {

@@ -56,7 +56,11 @@ func (s prefixScan) run() {
 			})
 		})
 	}
-	s.repeat(count, u.width(), func() {
+	purpose := "loop"
+	if op.disturbs != nil { // at the start of a cache line, its many jumps take up to a third longer on Zen 5
+		purpose = "watch"
+	}
+	s.repeatAs(purpose, count, u.width(), func() {
 		x := s.elements(u, 0)
 		u.prefetch(op.stored, s.cursors[0].here().Idx(ahead, 1))
 		if op.disturbs == nil {

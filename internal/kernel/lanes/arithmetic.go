@@ -45,6 +45,10 @@ var (
 // mergeSums adds each part to its like.
 func mergeSums(op *Op, state, next State, lanes int) {
 	for part := range op.Parts {
+		if lanes == 1 && op.Running == elem.Float64 { // a kernel takes longer to start
+			Part[float64](state, part)[0] += Part[float64](next, part)[0]
+			continue
+		}
 		arith.Add.For(op.Running).Run(state.Bytes(part), state.Bytes(part), next.Bytes(part), nil, lanes)
 	}
 }

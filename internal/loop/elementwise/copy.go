@@ -17,6 +17,11 @@ func Copy(dst, src *array.View) {
 		Map(cast.To(dst.Kind, src.Kind), dst, src)
 		return
 	}
+	copyAlike(dst, src)
+}
+
+// copyAlike is Copy within one kind. It is apart, so that a program which only clones links no Map.
+func copyAlike(dst, src *array.View) {
 	n := dst.Len()
 	if n == 0 {
 		return
@@ -64,13 +69,13 @@ func (l *Loop) copy(s *Scratch, lo, hi int) {
 // Fill sets every element of dst to n.
 func Fill(dst *array.View, n elem.Number) {
 	value := array.Scalar(dst.Kind, n)
-	Copy(dst, &value)
+	copyAlike(dst, &value)
 }
 
 // Clone returns a row-major copy of v.
 func Clone(v *array.View) array.View {
 	clone := array.New(v.Kind, v.Shape)
-	Copy(&clone, v)
+	copyAlike(&clone, v)
 	return clone
 }
 

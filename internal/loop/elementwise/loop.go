@@ -34,6 +34,7 @@ func (s operandSet) has(operand int) bool { return s>>operand&1 != 0 }
 // A Scratch is one goroutine's memory for any Loop.
 type Scratch struct {
 	stages       [tile.GridOperands]tile.Stage
+	recast       [tile.GridOperands]mem.Buffer
 	marks, drawn mem.Buffer
 }
 
@@ -118,22 +119,25 @@ func liesFlat(v *array.View, k elem.Kind, n int) bool {
 // Prepare plans the application of k to operands like these, which have elements.
 func (l *Loop) Prepare(k kernel.Map, p loop.Policy, dst *array.View, inputs ...*array.View) {
 	n, bits := dst.Len(), dst.Kind.Bits()+8*k.Cost()
-	isFlat := liesFlat(dst, k.Out, n)
+	isFlat, recasts := liesFlat(dst, dst.Kind, n), dst.Kind != k.Out
 	l.kernel, l.operands, l.singles = k, 1+len(inputs), 0
 	for i, in := range inputs {
 		if n > 1 && in.Len() == 1 {
 			l.singles |= 1 << (i + 1)
 		} else {
-			isFlat, bits = isFlat && liesFlat(in, k.In(i), n), bits+in.Kind.Bits()
+			isFlat, recasts, bits = isFlat && liesFlat(in, in.Kind, n), recasts || in.Kind != k.In(i), bits+in.Kind.Bits()
 		}
 	}
 	l.nonTemporal, l.division = p.IsNonTemporal() && dst.Kind != elem.Bit, p.Divide(n, bits)
-	if isFlat {
+	switch {
+	case !isFlat:
+		l.traverse = (*Loop).tiled
+		l.planGrid(orderOf(dst), dst, inputs)
+	case recasts:
+		l.traverse = (*Loop).recast
+	default:
 		l.traverse = (*Loop).flat
-		return
 	}
-	l.traverse = (*Loop).tiled
-	l.planGrid(orderOf(dst), dst, inputs)
 }
 
 // Run carries l out on operands with the layouts and kinds that it was prepared
@@ -181,16 +185,24 @@ func (l *Loop) isScalar(operand int) bool { return operand == 2 && l.kernel.HasS
 
 var scalarRun = tile.Rect{Rows: 1, Cols: kernel.ScalarRun}
 
-func (l *Loop) planGrid(o tile.Order, dst *array.View, inputs []*array.View) {
-	k, layouts := &l.kernel, [tile.GridOperands]*layout.Layout{&dst.Layout}
-	widest, capacity := k.Out.Bits(), tile.Staged*64
-	for i, in := range inputs {
-		layouts[i+1], widest = &in.Layout, max(widest, k.In(i).Bits())
+// tileLen returns how many elements are staged at once.
+func (l *Loop) tileLen() int {
+	widest := l.kernel.Out.Bits()
+	for i := range l.operands - 1 {
+		widest = max(widest, l.kernel.In(i).Bits())
 	}
+	return tile.Staged * 64 / widest
+}
+
+func (l *Loop) planGrid(o tile.Order, dst *array.View, inputs []*array.View) {
+	k, layouts, capacity := &l.kernel, [tile.GridOperands]*layout.Layout{&dst.Layout}, l.tileLen()
 	if k.Out == elem.Bit || k.In(0) == elem.Bit {
 		capacity *= 4 // every tile ends in a part of a word, which is slow
 	}
-	strides := &l.grid.Plan(dst.Shape, o, capacity/widest, layouts[:]...).Cols().Stride
+	for i, in := range inputs {
+		layouts[i+1] = &in.Layout
+	}
+	strides := &l.grid.Plan(dst.Shape, o, capacity, layouts[:]...).Cols().Stride
 	isDirect := dst.Kind == k.Out && strides[0] == 1
 	for i, in := range inputs {
 		isDirect = isDirect && (l.isScalar(i+1) || in.Kind == k.In(i) && strides[i+1] == 1 && in.Bands == nil)
@@ -219,28 +231,4 @@ func (l *Loop) apply(s *Scratch, t *tile.Tile, result []byte) {
 		data[operand-1] = s.stages[operand].Read(part)
 	}
 	s.stages[0].Apply(&l.kernel, result, &data, t.Len())
-}
-
-// flat is the traversal for operands that are contiguous or single, which is
-// so light that a grid's bookkeeping would show.
-func (l *Loop) flat(s *Scratch, lo, hi int) {
-	out, inputs, run := &s.stages[0], s.stages[1:l.operands], tile.Direct
-	var data, repeated [3][]byte
-	for i := range inputs {
-		if l.isScalar(i + 1) {
-			repeated[i] = inputs[i].Read(scalarRun)
-		} else if l.singles.has(i + 1) {
-			run = tile.Staged
-			repeated[i] = inputs[i].Read(tile.Run(0, 0, min(run, hi-lo)))
-		}
-	}
-	for ; lo < hi; lo += run {
-		for i := range inputs {
-			data[i] = repeated[i]
-			if data[i] == nil {
-				data[i] = inputs[i].Data()[l.kernel.In(i).Bytes(lo):]
-			}
-		}
-		out.Apply(&l.kernel, out.Data()[l.kernel.Out.Bytes(lo):], &data, min(run, hi-lo))
-	}
 }

@@ -24,8 +24,12 @@ func Reduce(op lanes.Op, out, a *array.View) {
 	if reduceIfSmall(op, out, a) {
 		return
 	}
-	if op.Picks() && !op.Indexed && out.Len() == a.Len() { // each lane has one element to pick
+	switch isLone := op.Picks() && out.Len() == a.Len(); { // each lane has one element to pick
+	case isLone && !op.Indexed:
 		elementwise.Copy(out, a)
+		return
+	case isLone && !op.SkipNaN:
+		elementwise.Fill(out, elem.Int(0))
 		return
 	}
 	elementwise.Detach(a, out)

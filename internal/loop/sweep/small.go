@@ -27,10 +27,10 @@ var smallSweeps mem.Pool[smallSweep]
 // isSmall reports whether n elements are few enough.
 func isSmall(op *lanes.Op, n int) bool { return n <= smallCost && n*op.Cost() <= smallCost }
 
-// isPackedHalves reports whether v can be widened in one run.
-func isPackedHalves(v *array.View) bool { return v.Kind.IsHalf() && v.IsFlat() }
+// canBeWidened reports whether v is halves or bits that lie in one run.
+func canBeWidened(v *array.View) bool { return (v.Kind.IsHalf() || v.Kind == elem.Bit) && v.IsFlat() }
 
-// widened returns a copy of packed halves, in the kind that the kernel takes.
+// widened returns a copy of those, in the kind that the kernel takes.
 func (s *smallSweep) widened(op *lanes.Op, src *array.View) array.View {
 	return array.View{Layout: src.Layout, Data: tile.Recast(&s.wide, op.Stored, src.Kind, src.Data, src.Len())}
 }
@@ -46,7 +46,7 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 		width = src.Shape[across]
 	}
 	n, widens := steps*width, src.Kind != op.Stored
-	if n == 0 || !isSmall(op, n) || src.Bands != nil || widens && (!isPackedHalves(src) || !dst.IsFlat()) {
+	if n == 0 || !isSmall(op, n) || src.Bands != nil || widens && (!canBeWidened(src) || !dst.IsFlat()) {
 		return false
 	}
 	if from != nil && (op.SkipNaN || from.Kind != op.Stored || from.Bands != nil) {
@@ -59,7 +59,10 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 	t, in, out := &s.tile, src, dst
 	if widens {
 		wide := s.widened(op, src)
-		in, out = &wide, &wide
+		in = &wide
+		if dst.Kind != op.Stored {
+			out = in
+		}
 	}
 	s.begin(op, steps, width, course)
 	if index != nil {
@@ -80,7 +83,7 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 		loadInitial(t, from, from.StrideAlong(across, len(src.Shape)))
 	}
 	t.Across()
-	if widens {
+	if out != dst {
 		cast.To(dst.Kind, op.Stored).Run(dst.Data, out.Data, nil, nil, n)
 	}
 	s.end()
@@ -90,7 +93,7 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 // reduceIfSmall carries out a whole reduction of a matrix or of packed elements, if it is small and no result is doubtful.
 func reduceIfSmall(op lanes.Op, out, a *array.View) (done bool) {
 	n, width, widens := a.Len(), out.ContiguousLen(), a.Kind != op.Stored
-	if width < 0 || !isSmall(&op, n) || a.Bands != nil || widens && !isPackedHalves(a) {
+	if width < 0 || !isSmall(&op, n) || a.Bands != nil || widens && !canBeWidened(a) {
 		return false
 	}
 	steps, row, col := n, 1, 1
