@@ -12,6 +12,7 @@ import (
 func moveKernels(f *file) {
 	for _, k := range bySize {
 		transposeKernel(f, k)
+		bandKernel(f, k)
 		spacedKernel(f, k)
 		reverseKernel(f, k)
 	}
@@ -35,38 +36,35 @@ func moveKernels(f *file) {
 	f.RET()
 }
 
-// transposeKernel moves blocks of 32 by 16 bytes. The two halves of each
-// register come from different rows, so no shuffle has to cross them.
+type rowAddresses = func(first reg.Register, n int) iter.Seq2[int, operand.Mem]
+
+// transposedBlock returns the 16 bytes' worth of columns of 32 bytes' worth of rows. The two
+// halves of each register come from different rows, so no shuffle has to cross them.
+func (u unit) transposedBlock(k *kind, src reg.Register, srcRows rowAddresses) []value {
+	side := 16 / k.size
+	rows := make([]value, side)
+	for i, from := range srcRows(src, 2*side) {
+		if row := u.memory(k, from); i < side {
+			rows[i] = u.each("VBROADCASTI128", k, row)
+		} else {
+			rows[i-side] = u.each("VINSERTI128", k, immediate(1), row, rows[i-side])
+		}
+	}
+	return u.transpose128(rows)
+}
+
 func transposeKernel(f *file, k *kind) {
-	name := f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)")
+	name := f.function("transpose"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)")
 	f.install(table{"vectorTranspose", "[9]transposeKernel"}, name, fmt.Sprint(k.size))
-	u, side := f.unitFor(avx2, k, 1), 16/k.size
+	u := f.unitFor(avx2, k, 1)
 	dstStart, srcStart, dstRows, srcRows := f.pointer("dst"), f.pointer("src"), f.rowsApart("dstRow"), f.rowsApart("srcRow")
-	kept, ahead, further := f.integer("kept"), f.integer("ahead"), f.GP64()
-	f.LEAQ(operand.Mem{Base: ahead, Index: f.integer("srcRow"), Scale: uint8(side)}, further)
 	f.repeat(f.local(f.integer("passes")), 1, func() {
 		dst, src := f.copyOf(dstStart), f.copyOf(srcStart)
 		f.repeat(f.integer("blocks"), 1, func() {
-			rows := make([]value, side)
-			for i, from := range srcRows(src, 2*side) {
-				if row := u.memory(k, from); i < side {
-					rows[i] = u.each("VBROADCASTI128", k, row)
-				} else {
-					rows[i-side] = u.each("VINSERTI128", k, immediate(1), row, rows[i-side])
-				}
-			}
-			f.PREFETCHT1(operand.Mem{Base: src, Index: ahead, Scale: 1})
-			f.PREFETCHT1(operand.Mem{Base: src, Index: further, Scale: 1})
-			columns := u.transpose128(rows)
-			stored := f.label("stored")
-			for i, to := range dstRows(dst, side) {
-				if i >= 2 {
-					f.CMPQ(kept, operand.U8(i))
-					f.JEQ(stored)
-				}
+			columns := u.transposedBlock(k, src, srcRows)
+			for i, to := range dstRows(dst, len(columns)) {
 				u.store(columns[i], to)
 			}
-			f.place(stored)
 			f.ADDQ(f.argument("srcNext"), src)
 			f.ADDQ(f.argument("dstNext"), dst)
 		})
@@ -76,8 +74,34 @@ func transposeKernel(f *file, k *kind) {
 	f.leave()
 }
 
+func bandKernel(f *file, k *kind) {
+	f.install(table{"vectorBand", "[9]bandKernel"}, f.function("band"+k.name, avx2, "(dst, src []byte, dstRow, srcRow, rows, blocks int)"), fmt.Sprint(k.size))
+	u, dst, src, dstRows, srcRows := f.unitFor(avx2, k, 1), f.pointer("dst"), f.pointer("src"), f.rowsApart("dstRow"), f.rowsApart("srcRow")
+	rows, blocks, halfBlock, ahead := f.integer("rows"), f.integer("blocks"), f.integer("srcRow"), f.GP64()
+	f.IMUL3Q(operand.U8(16/k.size), halfBlock, halfBlock)
+	f.LEAQ(operand.Mem{Base: blocks, Index: blocks, Scale: 1}, ahead)
+	f.IMULQ(halfBlock, ahead)
+	f.repeat(blocks, 1, func() {
+		columns, stored := u.transposedBlock(k, src, srcRows), f.label("stored")
+		for i, to := range dstRows(dst, len(columns)) {
+			if i >= 2 {
+				f.CMPQ(rows, operand.U8(i))
+				f.JEQ(stored)
+			}
+			u.store(columns[i], to)
+		}
+		f.place(stored)
+		f.ADDQ(operand.U8(avx2.bytes), dst)
+		for range 2 {
+			f.PREFETCHT1(operand.Mem{Base: src, Index: ahead, Scale: 1})
+			f.ADDQ(halfBlock, src)
+		}
+	})
+	f.leave()
+}
+
 // rowsApart returns a function that yields the addresses of n rows, which are an argument's bytes apart.
-func (f *file) rowsApart(param string) func(first reg.Register, n int) iter.Seq2[int, operand.Mem] {
+func (f *file) rowsApart(param string) rowAddresses {
 	one, three := f.integer(param), f.GP64()
 	f.LEAQ(operand.Mem{Base: one, Index: one, Scale: 2}, three)
 	return func(first reg.Register, n int) iter.Seq2[int, operand.Mem] {

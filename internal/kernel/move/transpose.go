@@ -6,10 +6,14 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel"
 )
 
-// A transposeKernel moves blocks that are 16 bytes' worth of dst's rows by 32 bytes, so many in each pass.
-// Its distances count bytes. It reads a whole block, but writes only the first kept rows, which are at least two.
-// It prefetches src so far ahead of each block.
-type transposeKernel func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
+// The kernels move blocks that are 16 bytes' worth of dst's rows by 32 bytes. Their distances count bytes.
+type (
+	// A transposeKernel moves so many in each pass.
+	transposeKernel func(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+	// A bandKernel moves one row of blocks. It reads them whole, but writes only some rows, which are at
+	// least two. It prefetches as many again, for a caller that goes tile by tile.
+	bandKernel func(dst, src []byte, dstRow, srcRow, rows, blocks int)
+)
 
 // transpose is rect for neighbours along the rows of dst and down the columns of src.
 func transpose(size int, dst, src *kernel.Plane, rows, cols int) {
@@ -46,7 +50,7 @@ func transposeBlocks(shift int, dst, src *kernel.Plane, height, width int) {
 		return
 	}
 	size, tall, wide := 1<<shift, 16>>shift, 32>>shift
-	down, across, kept := max(1, height<<shift/16), width<<shift/32, min(height, tall)
+	down, across := max(1, height<<shift/16), width<<shift/32
 	out := dst.Data[dst.At*size : (dst.At+(height-1)*dst.Row+width)*size]
 	in := src.Data[src.At*size : (src.At+down*tall+(width-1)*src.Col)*size]
 	dstRow, srcRow := dst.Row*size, src.Col*size
@@ -55,17 +59,17 @@ func transposeBlocks(shift int, dst, src *kernel.Plane, height, width int) {
 	const mostBlocks = 64 // whose lines stay in the first cache until the next pass
 	switch {
 	case down == 1:
-		vectorTranspose[size](out, in, dstRow, srcRow, 32, wide*srcRow, across, 0, 0, 1, kept, width*srcRow) // a caller that goes tile by tile wants those next
+		vectorBand[size](out, in, dstRow, srcRow, height, across)
 	case dstRow > srcRow:
 		band := size * 2 // blocks of 32 rows, which are written in turns: fewer leave the memory idle
 		for j := 0; j < across; j += mostBlocks {
 			for i := 0; i < down; i += band {
-				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, min(band, down-i), 32, wide*srcRow, min(mostBlocks, across-j), kept, 0)
+				vectorTranspose[size](out[i*tall*dstRow+j*32:], in[i*16+j*wide*srcRow:], dstRow, srcRow, tall*dstRow, 16, min(band, down-i), 32, wide*srcRow, min(mostBlocks, across-j))
 			}
 		}
 	default:
 		for i := 0; i < down; i += mostBlocks {
-			vectorTranspose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, tall*dstRow, 16, min(mostBlocks, down-i), 32, wide*srcRow, across, kept, 0)
+			vectorTranspose[size](out[i*tall*dstRow:], in[i*16:], dstRow, srcRow, tall*dstRow, 16, min(mostBlocks, down-i), 32, wide*srcRow, across)
 		}
 	}
 }

@@ -10,6 +10,12 @@ var vectorTranspose = [9]transposeKernel{
 	8: transposeInt64AVX2,
 }
 
+var vectorBand = [9]bandKernel{
+	2: bandFloat16AVX2,
+	4: bandInt32AVX2,
+	8: bandInt64AVX2,
+}
+
 var vectorSpaced = [9]spacedKernel{
 	2: spacedFloat16AVX2,
 	4: spacedInt32AVX2,
@@ -29,7 +35,10 @@ var vectorNonTemporal func(dst, src []byte) = nonTemporalAVX2
 var vectorFence func() = fenceAVX2
 
 //go:noescape
-func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
+func transposeFloat16AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+
+//go:noescape
+func bandFloat16AVX2(dst, src []byte, dstRow, srcRow, rows, blocks int)
 
 //go:noescape
 func spacedFloat16AVX2(dst, src []byte, dstStep, srcStep, n int)
@@ -38,7 +47,10 @@ func spacedFloat16AVX2(dst, src []byte, dstStep, srcStep, n int)
 func reverseFloat16AVX2(dst, src []byte)
 
 //go:noescape
-func transposeInt32AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
+func transposeInt32AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+
+//go:noescape
+func bandInt32AVX2(dst, src []byte, dstRow, srcRow, rows, blocks int)
 
 //go:noescape
 func spacedInt32AVX2(dst, src []byte, dstStep, srcStep, n int)
@@ -47,7 +59,10 @@ func spacedInt32AVX2(dst, src []byte, dstStep, srcStep, n int)
 func reverseInt32AVX2(dst, src []byte)
 
 //go:noescape
-func transposeInt64AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes, kept, ahead int)
+func transposeInt64AVX2(dst, src []byte, dstRow, srcRow, dstNext, srcNext, blocks, dstPass, srcPass, passes int)
+
+//go:noescape
+func bandInt64AVX2(dst, src []byte, dstRow, srcRow, rows, blocks int)
 
 //go:noescape
 func spacedInt64AVX2(dst, src []byte, dstStep, srcStep, n int)

@@ -5,53 +5,47 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func transposeFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int, kept int, ahead int)
-// Requires: AVX, AVX2, MMX+
-TEXT ·transposeFloat16AVX2(SB), NOSPLIT, $8-128
+// func transposeFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
+// Requires: AVX, AVX2
+TEXT ·transposeFloat16AVX2(SB), NOSPLIT, $8-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
 	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), SI
 	LEAQ (SI)(SI*2), DI
-	MOVQ kept+112(FP), R8
-	MOVQ ahead+120(FP), R9
-	MOVQ srcRow+56(FP), R10
-	LEAQ (R9)(R10*8), R10
-	MOVQ passes+104(FP), R11
-	MOVQ R11, (SP)
+	MOVQ passes+104(FP), R8
+	MOVQ R8, (SP)
 	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ AX, R11
-	MOVQ CX, R12
-	MOVQ blocks+80(FP), R13
-	SUBQ $+1, R13
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ blocks+80(FP), R10
+	SUBQ $+1, R10
 	JLT  done4
 
 loop3:
-	VBROADCASTI128 (R12), Y0
-	VBROADCASTI128 (R12)(SI*1), Y1
-	VBROADCASTI128 (R12)(SI*2), Y2
-	VBROADCASTI128 (R12)(DI*1), Y3
-	LEAQ           (R12)(SI*4), R14
-	VBROADCASTI128 (R14), Y4
-	VBROADCASTI128 (R14)(SI*1), Y5
-	VBROADCASTI128 (R14)(SI*2), Y6
-	VBROADCASTI128 (R14)(DI*1), Y7
-	LEAQ           (R14)(SI*4), R14
-	VINSERTI128    $0x01, (R14), Y0, Y0
-	VINSERTI128    $0x01, (R14)(SI*1), Y1, Y1
-	VINSERTI128    $0x01, (R14)(SI*2), Y2, Y2
-	VINSERTI128    $0x01, (R14)(DI*1), Y3, Y3
-	LEAQ           (R14)(SI*4), R14
-	VINSERTI128    $0x01, (R14), Y4, Y4
-	VINSERTI128    $0x01, (R14)(SI*1), Y5, Y5
-	VINSERTI128    $0x01, (R14)(SI*2), Y6, Y6
-	VINSERTI128    $0x01, (R14)(DI*1), Y7, Y7
-	PREFETCHT1     (R12)(R9*1)
-	PREFETCHT1     (R12)(R10*1)
+	VBROADCASTI128 (R9), Y0
+	VBROADCASTI128 (R9)(SI*1), Y1
+	VBROADCASTI128 (R9)(SI*2), Y2
+	VBROADCASTI128 (R9)(DI*1), Y3
+	LEAQ           (R9)(SI*4), R11
+	VBROADCASTI128 (R11), Y4
+	VBROADCASTI128 (R11)(SI*1), Y5
+	VBROADCASTI128 (R11)(SI*2), Y6
+	VBROADCASTI128 (R11)(DI*1), Y7
+	LEAQ           (R11)(SI*4), R11
+	VINSERTI128    $0x01, (R11), Y0, Y0
+	VINSERTI128    $0x01, (R11)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R11)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R11)(DI*1), Y3, Y3
+	LEAQ           (R11)(SI*4), R11
+	VINSERTI128    $0x01, (R11), Y4, Y4
+	VINSERTI128    $0x01, (R11)(SI*1), Y5, Y5
+	VINSERTI128    $0x01, (R11)(SI*2), Y6, Y6
+	VINSERTI128    $0x01, (R11)(DI*1), Y7, Y7
 	VPUNPCKLWD     Y4, Y0, Y8
 	VPUNPCKHWD     Y4, Y0, Y0
 	VPUNPCKLWD     Y5, Y1, Y4
@@ -76,36 +70,22 @@ loop3:
 	VPUNPCKHWD     Y6, Y8, Y6
 	VPUNPCKLWD     Y1, Y0, Y8
 	VPUNPCKHWD     Y1, Y0, Y0
-	VMOVUPS        Y3, (R11)
-	VMOVUPS        Y2, (R11)(DX*1)
-	CMPQ           R8, $0x02
-	JEQ            stored5
-	VMOVUPS        Y7, (R11)(DX*2)
-	CMPQ           R8, $0x03
-	JEQ            stored5
-	VMOVUPS        Y4, (R11)(BX*1)
-	LEAQ           (R11)(DX*4), R14
-	CMPQ           R8, $0x04
-	JEQ            stored5
-	VMOVUPS        Y5, (R14)
-	CMPQ           R8, $0x05
-	JEQ            stored5
-	VMOVUPS        Y6, (R14)(DX*1)
-	CMPQ           R8, $0x06
-	JEQ            stored5
-	VMOVUPS        Y8, (R14)(DX*2)
-	CMPQ           R8, $0x07
-	JEQ            stored5
-	VMOVUPS        Y0, (R14)(BX*1)
-
-stored5:
-	ADDQ srcNext+72(FP), R12
-	ADDQ dstNext+64(FP), R11
-	SUBQ $+1, R13
-	JGE  loop3
+	VMOVUPS        Y3, (R8)
+	VMOVUPS        Y2, (R8)(DX*1)
+	VMOVUPS        Y7, (R8)(DX*2)
+	VMOVUPS        Y4, (R8)(BX*1)
+	LEAQ           (R8)(DX*4), R11
+	VMOVUPS        Y5, (R11)
+	VMOVUPS        Y6, (R11)(DX*1)
+	VMOVUPS        Y8, (R11)(DX*2)
+	VMOVUPS        Y0, (R11)(BX*1)
+	ADDQ           srcNext+72(FP), R9
+	ADDQ           dstNext+64(FP), R8
+	SUBQ           $+1, R10
+	JGE            loop3
 
 done4:
-	ADDQ $+1, R13
+	ADDQ $+1, R10
 	ADDQ srcPass+96(FP), CX
 	ADDQ dstPass+88(FP), AX
 	SUBQ $+1, (SP)
@@ -113,6 +93,104 @@ done4:
 
 done2:
 	ADDQ $+1, (SP)
+	VZEROUPPER
+	RET
+
+// func bandFloat16AVX2(dst []byte, src []byte, dstRow int, srcRow int, rows int, blocks int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·bandFloat16AVX2(SB), NOSPLIT, $0-80
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   src_base+24(FP), CX
+	MOVQ   dstRow+48(FP), DX
+	LEAQ   (DX)(DX*2), BX
+	MOVQ   srcRow+56(FP), SI
+	LEAQ   (SI)(SI*2), DI
+	MOVQ   rows+64(FP), R8
+	MOVQ   blocks+72(FP), R9
+	MOVQ   srcRow+56(FP), R10
+	IMUL3Q $0x08, R10, R10
+	LEAQ   (R9)(R9*1), R11
+	IMULQ  R10, R11
+	SUBQ   $+1, R9
+	JLT    done2
+
+loop1:
+	VBROADCASTI128 (CX), Y0
+	VBROADCASTI128 (CX)(SI*1), Y1
+	VBROADCASTI128 (CX)(SI*2), Y2
+	VBROADCASTI128 (CX)(DI*1), Y3
+	LEAQ           (CX)(SI*4), R12
+	VBROADCASTI128 (R12), Y4
+	VBROADCASTI128 (R12)(SI*1), Y5
+	VBROADCASTI128 (R12)(SI*2), Y6
+	VBROADCASTI128 (R12)(DI*1), Y7
+	LEAQ           (R12)(SI*4), R12
+	VINSERTI128    $0x01, (R12), Y0, Y0
+	VINSERTI128    $0x01, (R12)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R12)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R12)(DI*1), Y3, Y3
+	LEAQ           (R12)(SI*4), R12
+	VINSERTI128    $0x01, (R12), Y4, Y4
+	VINSERTI128    $0x01, (R12)(SI*1), Y5, Y5
+	VINSERTI128    $0x01, (R12)(SI*2), Y6, Y6
+	VINSERTI128    $0x01, (R12)(DI*1), Y7, Y7
+	VPUNPCKLWD     Y4, Y0, Y8
+	VPUNPCKHWD     Y4, Y0, Y0
+	VPUNPCKLWD     Y5, Y1, Y4
+	VPUNPCKHWD     Y5, Y1, Y1
+	VPUNPCKLWD     Y6, Y2, Y5
+	VPUNPCKHWD     Y6, Y2, Y2
+	VPUNPCKLWD     Y7, Y3, Y6
+	VPUNPCKHWD     Y7, Y3, Y3
+	VPUNPCKLWD     Y5, Y8, Y7
+	VPUNPCKHWD     Y5, Y8, Y5
+	VPUNPCKLWD     Y2, Y0, Y8
+	VPUNPCKHWD     Y2, Y0, Y0
+	VPUNPCKLWD     Y6, Y4, Y2
+	VPUNPCKHWD     Y6, Y4, Y4
+	VPUNPCKLWD     Y3, Y1, Y6
+	VPUNPCKHWD     Y3, Y1, Y1
+	VPUNPCKLWD     Y2, Y7, Y3
+	VPUNPCKHWD     Y2, Y7, Y2
+	VPUNPCKLWD     Y4, Y5, Y7
+	VPUNPCKHWD     Y4, Y5, Y4
+	VPUNPCKLWD     Y6, Y8, Y5
+	VPUNPCKHWD     Y6, Y8, Y6
+	VPUNPCKLWD     Y1, Y0, Y8
+	VPUNPCKHWD     Y1, Y0, Y0
+	VMOVUPS        Y3, (AX)
+	VMOVUPS        Y2, (AX)(DX*1)
+	CMPQ           R8, $0x02
+	JEQ            stored3
+	VMOVUPS        Y7, (AX)(DX*2)
+	CMPQ           R8, $0x03
+	JEQ            stored3
+	VMOVUPS        Y4, (AX)(BX*1)
+	LEAQ           (AX)(DX*4), R12
+	CMPQ           R8, $0x04
+	JEQ            stored3
+	VMOVUPS        Y5, (R12)
+	CMPQ           R8, $0x05
+	JEQ            stored3
+	VMOVUPS        Y6, (R12)(DX*1)
+	CMPQ           R8, $0x06
+	JEQ            stored3
+	VMOVUPS        Y8, (R12)(DX*2)
+	CMPQ           R8, $0x07
+	JEQ            stored3
+	VMOVUPS        Y0, (R12)(BX*1)
+
+stored3:
+	ADDQ       $0x20, AX
+	PREFETCHT1 (CX)(R11*1)
+	ADDQ       R10, CX
+	PREFETCHT1 (CX)(R11*1)
+	ADDQ       R10, CX
+	SUBQ       $+1, R9
+	JGE        loop1
+
+done2:
+	ADDQ $+1, R9
 	VZEROUPPER
 	RET
 
@@ -195,43 +273,38 @@ done2:
 	VZEROUPPER
 	RET
 
-// func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int, kept int, ahead int)
-// Requires: AVX, AVX2, MMX+
-TEXT ·transposeInt32AVX2(SB), NOSPLIT, $8-128
+// func transposeInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
+// Requires: AVX, AVX2
+TEXT ·transposeInt32AVX2(SB), NOSPLIT, $8-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
 	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), SI
 	LEAQ (SI)(SI*2), DI
-	MOVQ kept+112(FP), R8
-	MOVQ ahead+120(FP), R9
-	MOVQ srcRow+56(FP), R10
-	LEAQ (R9)(R10*4), R10
-	MOVQ passes+104(FP), R11
-	MOVQ R11, (SP)
+	MOVQ passes+104(FP), R8
+	MOVQ R8, (SP)
 	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ AX, R11
-	MOVQ CX, R12
-	MOVQ blocks+80(FP), R13
-	SUBQ $+1, R13
-	JLT  done4
+	MOVQ    AX, R8
+	MOVQ    CX, R9
+	MOVQ    blocks+80(FP), R10
+	SUBQ    $+1, R10
+	JLT     done4
+	PCALIGN $0x40
 
 loop3:
-	VBROADCASTI128 (R12), Y0
-	VBROADCASTI128 (R12)(SI*1), Y1
-	VBROADCASTI128 (R12)(SI*2), Y2
-	VBROADCASTI128 (R12)(DI*1), Y3
-	LEAQ           (R12)(SI*4), R14
-	VINSERTI128    $0x01, (R14), Y0, Y0
-	VINSERTI128    $0x01, (R14)(SI*1), Y1, Y1
-	VINSERTI128    $0x01, (R14)(SI*2), Y2, Y2
-	VINSERTI128    $0x01, (R14)(DI*1), Y3, Y3
-	PREFETCHT1     (R12)(R9*1)
-	PREFETCHT1     (R12)(R10*1)
+	VBROADCASTI128 (R9), Y0
+	VBROADCASTI128 (R9)(SI*1), Y1
+	VBROADCASTI128 (R9)(SI*2), Y2
+	VBROADCASTI128 (R9)(DI*1), Y3
+	LEAQ           (R9)(SI*4), R11
+	VINSERTI128    $0x01, (R11), Y0, Y0
+	VINSERTI128    $0x01, (R11)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R11)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R11)(DI*1), Y3, Y3
 	VPUNPCKLDQ     Y2, Y0, Y4
 	VPUNPCKHDQ     Y2, Y0, Y0
 	VPUNPCKLDQ     Y3, Y1, Y2
@@ -240,23 +313,17 @@ loop3:
 	VPUNPCKHDQ     Y2, Y4, Y2
 	VPUNPCKLDQ     Y1, Y0, Y4
 	VPUNPCKHDQ     Y1, Y0, Y0
-	VMOVUPS        Y3, (R11)
-	VMOVUPS        Y2, (R11)(DX*1)
-	CMPQ           R8, $0x02
-	JEQ            stored5
-	VMOVUPS        Y4, (R11)(DX*2)
-	CMPQ           R8, $0x03
-	JEQ            stored5
-	VMOVUPS        Y0, (R11)(BX*1)
-
-stored5:
-	ADDQ srcNext+72(FP), R12
-	ADDQ dstNext+64(FP), R11
-	SUBQ $+1, R13
-	JGE  loop3
+	VMOVUPS        Y3, (R8)
+	VMOVUPS        Y2, (R8)(DX*1)
+	VMOVUPS        Y4, (R8)(DX*2)
+	VMOVUPS        Y0, (R8)(BX*1)
+	ADDQ           srcNext+72(FP), R9
+	ADDQ           dstNext+64(FP), R8
+	SUBQ           $+1, R10
+	JGE            loop3
 
 done4:
-	ADDQ $+1, R13
+	ADDQ $+1, R10
 	ADDQ srcPass+96(FP), CX
 	ADDQ dstPass+88(FP), AX
 	SUBQ $+1, (SP)
@@ -264,6 +331,65 @@ done4:
 
 done2:
 	ADDQ $+1, (SP)
+	VZEROUPPER
+	RET
+
+// func bandInt32AVX2(dst []byte, src []byte, dstRow int, srcRow int, rows int, blocks int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·bandInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   src_base+24(FP), CX
+	MOVQ   dstRow+48(FP), DX
+	LEAQ   (DX)(DX*2), BX
+	MOVQ   srcRow+56(FP), SI
+	LEAQ   (SI)(SI*2), DI
+	MOVQ   rows+64(FP), R8
+	MOVQ   blocks+72(FP), R9
+	MOVQ   srcRow+56(FP), R10
+	IMUL3Q $0x04, R10, R10
+	LEAQ   (R9)(R9*1), R11
+	IMULQ  R10, R11
+	SUBQ   $+1, R9
+	JLT    done2
+
+loop1:
+	VBROADCASTI128 (CX), Y0
+	VBROADCASTI128 (CX)(SI*1), Y1
+	VBROADCASTI128 (CX)(SI*2), Y2
+	VBROADCASTI128 (CX)(DI*1), Y3
+	LEAQ           (CX)(SI*4), R12
+	VINSERTI128    $0x01, (R12), Y0, Y0
+	VINSERTI128    $0x01, (R12)(SI*1), Y1, Y1
+	VINSERTI128    $0x01, (R12)(SI*2), Y2, Y2
+	VINSERTI128    $0x01, (R12)(DI*1), Y3, Y3
+	VPUNPCKLDQ     Y2, Y0, Y4
+	VPUNPCKHDQ     Y2, Y0, Y0
+	VPUNPCKLDQ     Y3, Y1, Y2
+	VPUNPCKHDQ     Y3, Y1, Y1
+	VPUNPCKLDQ     Y2, Y4, Y3
+	VPUNPCKHDQ     Y2, Y4, Y2
+	VPUNPCKLDQ     Y1, Y0, Y4
+	VPUNPCKHDQ     Y1, Y0, Y0
+	VMOVUPS        Y3, (AX)
+	VMOVUPS        Y2, (AX)(DX*1)
+	CMPQ           R8, $0x02
+	JEQ            stored3
+	VMOVUPS        Y4, (AX)(DX*2)
+	CMPQ           R8, $0x03
+	JEQ            stored3
+	VMOVUPS        Y0, (AX)(BX*1)
+
+stored3:
+	ADDQ       $0x20, AX
+	PREFETCHT1 (CX)(R11*1)
+	ADDQ       R10, CX
+	PREFETCHT1 (CX)(R11*1)
+	ADDQ       R10, CX
+	SUBQ       $+1, R9
+	JGE        loop1
+
+done2:
+	ADDQ $+1, R9
 	VZEROUPPER
 	RET
 
@@ -343,50 +469,44 @@ done2:
 	VZEROUPPER
 	RET
 
-// func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int, kept int, ahead int)
-// Requires: AVX, AVX2, MMX+
-TEXT ·transposeInt64AVX2(SB), NOSPLIT, $8-128
+// func transposeInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, dstNext int, srcNext int, blocks int, dstPass int, srcPass int, passes int)
+// Requires: AVX, AVX2
+TEXT ·transposeInt64AVX2(SB), NOSPLIT, $8-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dstRow+48(FP), DX
 	LEAQ (DX)(DX*2), BX
 	MOVQ srcRow+56(FP), BX
 	LEAQ (BX)(BX*2), SI
-	MOVQ kept+112(FP), DI
-	MOVQ ahead+120(FP), DI
-	MOVQ srcRow+56(FP), R8
-	LEAQ (DI)(R8*2), R8
-	MOVQ passes+104(FP), R9
-	MOVQ R9, (SP)
+	MOVQ passes+104(FP), DI
+	MOVQ DI, (SP)
 	SUBQ $+1, (SP)
 	JLT  done2
 
 loop1:
-	MOVQ    AX, R9
-	MOVQ    CX, R10
-	MOVQ    blocks+80(FP), R11
-	SUBQ    $+1, R11
+	MOVQ    AX, DI
+	MOVQ    CX, R8
+	MOVQ    blocks+80(FP), R9
+	SUBQ    $+1, R9
 	JLT     done4
 	PCALIGN $0x40
 
 loop3:
-	VBROADCASTI128 (R10), Y0
-	VBROADCASTI128 (R10)(BX*1), Y1
-	VINSERTI128    $0x01, (R10)(BX*2), Y0, Y0
-	VINSERTI128    $0x01, (R10)(SI*1), Y1, Y1
-	PREFETCHT1     (R10)(DI*1)
-	PREFETCHT1     (R10)(R8*1)
+	VBROADCASTI128 (R8), Y0
+	VBROADCASTI128 (R8)(BX*1), Y1
+	VINSERTI128    $0x01, (R8)(BX*2), Y0, Y0
+	VINSERTI128    $0x01, (R8)(SI*1), Y1, Y1
 	VPUNPCKLQDQ    Y1, Y0, Y2
 	VPUNPCKHQDQ    Y1, Y0, Y0
-	VMOVUPS        Y2, (R9)
-	VMOVUPS        Y0, (R9)(DX*1)
-	ADDQ           srcNext+72(FP), R10
-	ADDQ           dstNext+64(FP), R9
-	SUBQ           $+1, R11
+	VMOVUPS        Y2, (DI)
+	VMOVUPS        Y0, (DI)(DX*1)
+	ADDQ           srcNext+72(FP), R8
+	ADDQ           dstNext+64(FP), DI
+	SUBQ           $+1, R9
 	JGE            loop3
 
 done4:
-	ADDQ $+1, R11
+	ADDQ $+1, R9
 	ADDQ srcPass+96(FP), CX
 	ADDQ dstPass+88(FP), AX
 	SUBQ $+1, (SP)
@@ -394,6 +514,47 @@ done4:
 
 done2:
 	ADDQ $+1, (SP)
+	VZEROUPPER
+	RET
+
+// func bandInt64AVX2(dst []byte, src []byte, dstRow int, srcRow int, rows int, blocks int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·bandInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    dstRow+48(FP), DX
+	LEAQ    (DX)(DX*2), BX
+	MOVQ    srcRow+56(FP), BX
+	LEAQ    (BX)(BX*2), SI
+	MOVQ    rows+64(FP), DI
+	MOVQ    blocks+72(FP), DI
+	MOVQ    srcRow+56(FP), R8
+	IMUL3Q  $0x02, R8, R8
+	LEAQ    (DI)(DI*1), R9
+	IMULQ   R8, R9
+	SUBQ    $+1, DI
+	JLT     done2
+	PCALIGN $0x40
+
+loop1:
+	VBROADCASTI128 (CX), Y0
+	VBROADCASTI128 (CX)(BX*1), Y1
+	VINSERTI128    $0x01, (CX)(BX*2), Y0, Y0
+	VINSERTI128    $0x01, (CX)(SI*1), Y1, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y2
+	VPUNPCKHQDQ    Y1, Y0, Y0
+	VMOVUPS        Y2, (AX)
+	VMOVUPS        Y0, (AX)(DX*1)
+	ADDQ           $0x20, AX
+	PREFETCHT1     (CX)(R9*1)
+	ADDQ           R8, CX
+	PREFETCHT1     (CX)(R9*1)
+	ADDQ           R8, CX
+	SUBQ           $+1, DI
+	JGE            loop1
+
+done2:
+	ADDQ $+1, DI
 	VZEROUPPER
 	RET
 

@@ -6,6 +6,7 @@ package move
 
 var (
 	vectorTranspose   [9]transposeKernel
+	vectorBand        [9]bandKernel
 	vectorSpaced      [9]spacedKernel
 	vectorReverse     [9]reverseKernel
 	vectorShortRows   shortRowsKernel
