@@ -79,3 +79,17 @@ func TestCountsDownColumnsPassAByte(t *testing.T) {
 		}
 	}
 }
+
+// Many short rows are taken a word of them at a time.
+func TestAnyAndAllOfManyShortRows(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		rows, cols := 250+c.Rand.IntN(100), 1+c.Rand.IntN(18)
+		marks := c.Bools([]int{rows, cols})
+		has := func(i int, mark bool) bool { return slices.Contains(marks.Data[i*cols:][:cols], mark) }
+		some := kit.Tabulate([]int{rows}, func(i int) bool { return has(i, true) })
+		every := kit.Tabulate([]int{rows}, func(i int) bool { return !has(i, false) })
+		if m := c.Mask(marks); !slices.Equal(mat.Must(mask.Any(nil, m, 1)).Bools(), some.Data) || !slices.Equal(mat.Must(mask.All(nil, m, 1)).Bools(), every.Data) {
+			c.Errorf("Any or All is wrong along %d rows of %d", rows, cols)
+		}
+	})
+}

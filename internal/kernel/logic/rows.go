@@ -24,7 +24,14 @@ func CountRows(counts []int64, stride int, words []uint64, at, rows, n int) {
 // SeekRows sets the elements of found, from element to on, whose row has a bit that differs from flip's.
 func SeekRows(found []uint64, to int, words []uint64, at, rows, n int, flip uint64) {
 	together, field := 64/n, kernel.LowBits(n)
-	for i := 0; i < rows; i += together {
+	i := 0
+	if rows >= manyRows && together >= 4 {
+		for f := fieldsOf(n); i+together <= rows; i += together {
+			answers := f.whichAreSet(kernel.GetBits(words, at+i*n, together*n) ^ flip)
+			kernel.PutBits(found, to+i, together, answers|kernel.GetBits(found, to+i, together))
+		}
+	}
+	for ; i < rows; i += together {
 		some := min(together, rows-i)
 		marks, answers := kernel.GetBits(words, at+i*n, some*n)^flip, uint64(0)
 		for j := range some {
@@ -33,6 +40,37 @@ func SeekRows(found []uint64, to int, words []uint64, at, rows, n int, flip uint
 		}
 		kernel.PutBits(found, to+i, some, answers|kernel.GetBits(found, to+i, some))
 	}
+}
+
+// manyRows repay making fields.
+const manyRows = 256
+
+// fields divide a word into as many of n bits as fit.
+type fields struct {
+	n           int
+	lows, tops  uint64    // each field's highest bit, and its others
+	gatherMasks [6]uint64 // where the answers are after each step of gathering them
+}
+
+func fieldsOf(n int) (f fields) {
+	f.n = n
+	for field := range 64 / n {
+		f.lows, f.tops = f.lows|kernel.LowBits(n-1)<<(field*n), f.tops|1<<(field*n+n-1)
+		for step := range f.gatherMasks {
+			inGroup := field % (2 << step)
+			f.gatherMasks[step] |= 1 << ((field-inGroup)*n + inGroup)
+		}
+	}
+	return f
+}
+
+// whichAreSet returns a bit for each field, which says that it is not zero. Each step joins neighbouring groups of those.
+func (f *fields) whichAreSet(word uint64) uint64 {
+	answers := (word&f.lows + f.lows | word) & f.tops >> ((f.n - 1) & 63)
+	for step := 0; f.n<<step < 64; step++ {
+		answers = (answers | answers>>((f.n-1)<<step&63)) & f.gatherMasks[step]
+	}
+	return answers
 }
 
 // Sets are small matrices of bits that lie end to end from element At on. Each

@@ -50,6 +50,11 @@ func (s *Scratch) draw(words *random.Philox, numbers tile.Rect, limit uint32) []
 	if numbers.Row == numbers.Cols {
 		numbers.Rows, numbers.Cols = 1, numbers.Rows*numbers.Cols
 	}
+	if numbers.Rows == 1 && numbers.At%4 == 0 {
+		drawn := s.drawn.Take(elem.Bit.Bytes(numbers.Cols))
+		words.Above(mem.Cast[uint64](drawn), numbers.At, limit)
+		return drawn
+	}
 	marks := numbers.Packed(s.marks.Take(elem.Bit.Bytes(numbers.Rows * numbers.Cols)))
 	for i := range numbers.Rows {
 		first := numbers.At + i*numbers.Row

@@ -172,7 +172,7 @@ func (c *convolution) block(s *Scratch, b convBlock) {
 func (c *convolution) slide(s *Scratch, b convBlock, row, depth int) panels {
 	b.places = layout.RoundUp(b.places, c.Cols) + (depth-1)*c.Dilation
 	run := s.panels.Take(c.stored.Bytes(b.places))
-	c.copyRow(run, b, row)
+	c.copyTap(kernel.Plane{Data: run, Col: 1}, b.places, b, row, 1)
 	return panels{tile.Recast(&s.widePanels, c.computed, c.stored, run, b.places), c.Dilation, 1}
 }
 
@@ -182,22 +182,26 @@ func (c *convolution) unroll(s *Scratch, b convBlock, row, depth int) panels {
 	line := mem.CacheLine / c.computed.Size()
 	width := layout.RoundUp(layout.RoundUp(b.cols(), c.Cols), line) | line
 	rows := s.panels.Take(c.stored.Bytes(depth * width))
-	for i := range depth {
-		c.copyRow(rows[c.stored.Bytes(i*width):][:c.stored.Bytes(width)], b, row+i)
+	for i := range min(depth, c.taps) {
+		c.copyTap(kernel.Plane{Data: rows, At: i * width, Row: c.taps * width, Col: 1}, width, b, row+i, layout.CeilDiv(depth-i, c.taps))
 	}
 	return panels{tile.Recast(&s.widePanels, c.computed, c.stored, rows, depth*width), width, 1}
 }
 
-// copyRow fills dst with what one channel and tap see from each of the block's places, then zeros.
-func (c *convolution) copyRow(dst []byte, b convBlock, row int) {
+// copyTap fills a row of dst for each of some channels, with what one tap sees from the block's places, then zeros.
+// Taking the channels together lets an input that has them side by side be turned in vectors.
+func (c *convolution) copyTap(dst kernel.Plane, width int, b convBlock, row, channels int) {
 	start := b.place*c.Stride - c.PadLeft + row%c.taps*c.Dilation
 	before := func(position int) int { return min(b.places, layout.CeilDiv(max(0, position-start), c.Stride)) }
 	lo, hi := before(0), before(c.a.Shape[2])
-	if b.batches > 1 && hi-lo < b.places {
-		clear(dst)
-	} else {
-		clear(dst[:c.stored.Bytes(lo)])
-		clear(dst[c.stored.Bytes(b.cols()-b.places+hi):])
+	for channel := range channels {
+		own := dst.Data[c.stored.Bytes(dst.At+channel*dst.Row):][:c.stored.Bytes(width)]
+		if b.batches > 1 && hi-lo < b.places {
+			clear(own)
+		} else {
+			clear(own[:c.stored.Bytes(lo)])
+			clear(own[c.stored.Bytes(b.cols()-b.places+hi):])
+		}
 	}
 	if lo >= hi {
 		return
@@ -205,9 +209,17 @@ func (c *convolution) copyRow(dst []byte, b convBlock, row int) {
 	strides := c.a.Strides
 	at := b.batch*strides[0] + (b.group*c.channels+row/c.taps)*strides[1] + (start+lo*c.Stride)*strides[2]
 	step := min(c.Stride, c.a.Shape[2]) * strides[2]
-	if b.batches == 1 && step == 1 && c.a.Bands == nil {
-		copy(dst[c.stored.Bytes(lo):c.stored.Bytes(hi)], c.a.Data[c.stored.Bytes(at):])
+	if b.batches == 1 && (step != 1 || c.a.Bands != nil) {
+		c.a.CopyTo(dst.From(0, lo), at, strides[1], step, channels, hi-lo)
 		return
 	}
-	c.a.CopyTo(kernel.Plane{Data: dst, At: lo, Row: b.places, Col: 1}, at, strides[0], step, b.batches, hi-lo)
+	for channel := range channels {
+		to, from := dst.From(channel, lo), at+channel*strides[1]
+		to.Row = b.places
+		if b.batches == 1 {
+			copy(to.Data[c.stored.Bytes(to.At):][:c.stored.Bytes(hi-lo)], c.a.Data[c.stored.Bytes(from):])
+		} else {
+			c.a.CopyTo(to, from, strides[0], step, b.batches, hi-lo)
+		}
+	}
 }
