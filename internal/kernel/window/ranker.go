@@ -31,25 +31,43 @@ func (r *ranker) Start(t *Tile, lanes int) int {
 
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// Run takes the lanes of a cache line together, so that it visits each line once.
 func (r *ranker) Run(t *Tile, steps, lanes int) {
-	src, readsDown := upMemory(t.Src[0], steps)
+	r.eachLane(t, t.Src[0], t.Length, steps, steps, lanes, func(lane int, results, elements []float64) {
+		history := r.history[lane*t.Length:][:t.Length]
+		copy(elements, history)
+		copy(history, elements[steps:])
+		if !t.Primes {
+			r.slide(results, elements, nil, 0, &t.Params)
+		}
+	})
+}
+
+// slideSpans is Rollers.Slide.
+func (r *ranker) slideSpans(t *Tile, lanes int) {
+	first, end := t.Spans[0].Lo, t.Spans[len(t.Spans)-1].Hi
+	r.eachLane(t, t.Src[0].From(first, 0), 0, end-first, len(t.Spans), lanes, func(_ int, results, elements []float64) {
+		r.slide(results, elements, t.Spans, first, &t.Params)
+	})
+}
+
+// eachLane has visit give so many steps of each lane of t's Dst. Its elements are some room, and then rows of src.
+// The lanes of a cache line are moved together, so that each line is visited once.
+func (r *ranker) eachLane(t *Tile, src kernel.Plane, room, rows, steps, lanes int, visit func(lane int, results, elements []float64)) {
+	src, readsDown := upMemory(src, rows)
 	dst, writesDown := upMemory(t.Dst, steps)
-	length := t.Length + steps
+	length := room + rows
 	for first := 0; first < lanes; first += groupLanes {
 		n := min(groupLanes, lanes-first)
 		r.series, r.results = sized(r.series, n*length), sized(r.results, n*steps)
-		move.Rect(elem.Float64, kernel.Plane{Data: mem.Cast[byte](r.series), At: t.Length, Row: 1, Col: length}, src.From(0, first), steps, n)
+		if rows > 0 {
+			move.Rect(elem.Float64, kernel.Plane{Data: mem.Cast[byte](r.series), At: room, Row: 1, Col: length}, src.From(0, first), rows, n)
+		}
 		for lane := range n {
-			history, elements, results := r.history[(first+lane)*t.Length:][:t.Length], r.series[lane*length:][:length], r.results[lane*steps:][:steps]
+			elements, results := r.series[lane*length:][:length], r.results[lane*steps:][:steps]
 			if readsDown {
-				slices.Reverse(elements[t.Length:])
+				slices.Reverse(elements[room:])
 			}
-			copy(elements, history)
-			copy(history, elements[steps:])
-			if !t.Primes {
-				r.slide(results, elements, &t.Params)
-			}
+			visit(first+lane, results, elements)
 			if writesDown {
 				slices.Reverse(results)
 			}
@@ -81,26 +99,32 @@ func (r *ranker) rank(elements []float64) {
 	}
 }
 
-// slide gives the results of the windows that end at the last elements.
-func (r *ranker) slide(results, elements []float64, p *Params) {
+// slide gives the results of some spans, for which the elements count from first.
+// Without spans, the windows have one length and end at the last elements.
+func (r *ranker) slide(results, elements []float64, spans []Span, first int, p *Params) {
 	r.rank(elements)
-	window, length := &r.window, len(elements)-len(results)
+	window, ranks, length := &r.window, r.ranks, len(elements)-len(results)
 	window.empty(len(elements))
 	// So many members of the window are below the cursor, which need not be one itself.
 	n, cursor, below := 0, 0, 0
 	straddled, wanted, fraction := 0, 0, 0.0 // are worked out again only when n changes
-	for i, rank := range r.ranks {
-		if rank >= 0 {
-			window.toggle(int(rank))
-			n, below = n+1, below+int(uint64(rank-int64(cursor))>>63)
+	lo, hi := 0, 0
+	for i := range results {
+		span := Span{i + 1, i + 1 + length}
+		if spans != nil {
+			span = Span{spans[i].Lo - first, spans[i].Hi - first}
 		}
-		if i < length {
-			continue
+		for ; hi < span.Hi; hi++ {
+			if rank := ranks[hi]; rank >= 0 {
+				window.toggle(int(rank))
+				n, below = n+1, below+int(uint64(rank-int64(cursor))>>63)
+			}
 		}
-		rank = r.ranks[i-length]
-		if rank >= 0 {
-			window.toggle(int(rank))
-			n, below = n-1, below-int(uint64(rank-int64(cursor))>>63)
+		for ; lo < span.Lo; lo++ {
+			if rank := ranks[lo]; rank >= 0 {
+				window.toggle(int(rank))
+				n, below = n-1, below-int(uint64(rank-int64(cursor))>>63)
+			}
 		}
 		result := math.NaN()
 		if float64(n) >= p.MinCount {
@@ -114,14 +138,14 @@ func (r *ranker) slide(results, elements []float64, p *Params) {
 				result = sorting.Between(result, elements[r.order[window.atOrAfter(0, cursor+1)]]+0, fraction)
 			}
 		}
-		results[i-length] = result
+		results[i] = result
 	}
 }
 
 // A rankSet has a bit for each rank and, on each further level, one for each word below that is not zero.
 type rankSet struct {
 	levels [][]uint64
-	words  []uint64 // of them all
+	words  []uint64 // of them all, the lowest first
 }
 
 func (s *rankSet) empty(ranks int) {
@@ -133,8 +157,17 @@ func (s *rankSet) empty(ranks int) {
 	}
 }
 
+// toggle seldom empties or starts a word, if the members are many.
 func (s *rankSet) toggle(i int) {
-	for _, level := range s.levels {
+	word, bit := &s.words[i>>6], uint64(1)<<(i&63)
+	*word ^= bit
+	if *word&^bit == 0 {
+		s.toggleAbove(i >> 6)
+	}
+}
+
+func (s *rankSet) toggleAbove(i int) {
+	for _, level := range s.levels[1:] {
 		bit := uint64(1) << (i & 63)
 		i >>= 6
 		level[i] ^= bit
@@ -148,7 +181,7 @@ func (s *rankSet) toggle(i int) {
 func (s *rankSet) member(i, distance int) int {
 	// Which way the cursor goes cannot be foreseen, so its usual step takes no branch.
 	if from := uint(i - 32); i >= 32 && uint(distance+1) <= 2 {
-		words := s.levels[0][from/64:][:2]
+		words := s.words[from/64:][:2]
 		near := words[0]>>(from%64) | words[1]<<1<<(63-from%64)
 		lower, upper := uint32(near), uint32(near>>32)
 		upper &= upper - uint32(distance+1)/2

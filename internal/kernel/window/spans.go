@@ -1,18 +1,19 @@
 package window
 
-import (
-	"github.com/cumulus/cumulus/internal/isa"
-	"github.com/cumulus/cumulus/internal/mem"
-)
+import "github.com/cumulus/cumulus/internal/isa"
 
-// Slides reports whether f has Slide, on this processor.
-func (f *Family) Slides() bool { return f.spanned != nil && isa.Active != isa.Go }
+// Slides reports whether Rollers.Slide takes f, on this processor.
+func (f *Family) Slides() bool { return f.IsQuantile() || isa.Active != isa.Go }
 
 // Slide gives a row of t's Dst for each of its Spans, which count the rows of its Src. At the first, a Queue
 // would move its boundary. The lanes lie side by side, and get the bits of one. Every NaN is absent.
-func (f *Family) Slide(t *Tile, lanes int, room *mem.Buffer) {
+func (r *Rollers) Slide(f *Family, t *Tile, lanes int) {
+	if f.IsQuantile() {
+		r.ownRanker().slideSpans(t, lanes)
+		return
+	}
 	const partsOfAMean = 4 // here it has the bits of its elements, as in a Queue
 	longest := t.Spans[len(t.Spans)-1].Hi - t.Spans[0].Lo
-	t.Suffixes = room.Take(8 * (longest + 1) * max(f.parts, partsOfAMean) * min(lanes, 2*wideVector))
+	t.Suffixes = r.summarizer.suffixes.Take(8 * (longest + 1) * max(f.parts, partsOfAMean) * min(lanes, 2*wideVector))
 	f.spanned.run(t, len(t.Spans), lanes)
 }

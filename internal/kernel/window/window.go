@@ -4,7 +4,7 @@
 // Gil and Werman), so a summary of each gives its statistic with no subtraction,
 // and nothing outside it leaves a trace. A Queue does that for one lane and any
 // window, and is the definition. A Roller does it for lanes side by side and
-// windows of one length, with the same bits, and Family.Slide for any
+// windows of one length, with the same bits, and Rollers.Slide for any
 // windows that those lanes share. Quantiles have methods of their own.
 package window
 
@@ -44,6 +44,9 @@ type Family struct {
 	spanned  *vectors                                   // for windows of any lengths; nil for a quantile
 }
 
+// IsQuantile reports whether f orders its elements, where the others summarise them.
+func (f *Family) IsQuantile() bool { return f.plain == nil }
+
 // vectors take the rows from "from" to "to" of t's lanes from lane to end.
 type vectors [isa.Levels]func(t *Tile, from, to, lane, end int)
 
@@ -71,11 +74,11 @@ func LanesApart() int {
 }
 
 // TakesLanesApart reports whether f's Roller does, on this processor.
-func (f *Family) TakesLanesApart() bool { return f.plain != nil && !isa.IsNEON() }
+func (f *Family) TakesLanesApart() bool { return !f.IsQuantile() && !isa.IsNEON() }
 
 // LanesTogether returns how many lanes repay each call of f's Roller.
 func (f *Family) LanesTogether(length int) int {
-	if f.plain == nil && length <= longestInserted[isa.Active] {
+	if f.IsQuantile() && length <= longestInserted[isa.Active] {
 		return 4 * groupLanes
 	}
 	return groupLanes
@@ -123,21 +126,33 @@ type Rollers struct {
 	summarizer summarizer
 	walker     walker
 	inserter   inserter
-	ranker     Roller // as a field, the sorts that it holds would be compiled again in each package that imports this
+	ranker     spanRoller // as a field, the sorts that it holds would be compiled again in each package that imports this
+}
+
+type spanRoller interface {
+	Roller
+	slideSpans(t *Tile, lanes int)
 }
 
 // For returns the Roller for f's windows of the given length.
 func (r *Rollers) For(f *Family, length int) Roller {
 	switch {
-	case f.plain != nil && isa.Active == isa.Go:
+	case !f.IsQuantile() && isa.Active == isa.Go:
 		r.walker.family = f
 		return &r.walker
-	case f.plain != nil:
+	case !f.IsQuantile():
 		r.summarizer.family = f
 		return &r.summarizer
 	case length <= longestInserted[isa.Active]:
 		return &r.inserter
 	}
+	return r.ownRanker()
+}
+
+// ownRanker is not inlined, which would show the type to the packages that import this.
+//
+//go:noinline
+func (r *Rollers) ownRanker() spanRoller {
 	if r.ranker == nil {
 		r.ranker = new(ranker)
 	}
@@ -161,7 +176,7 @@ type Tile struct {
 	IsOnly     bool // it has every step of its lanes
 	IsFlipped  bool // the summaries go down memory
 	Params     Params
-	// These are for Family.Slide.
+	// These are for Rollers.Slide.
 	Spans    []Span
 	Admitted int // the end of the window before those
 }

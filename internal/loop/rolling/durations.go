@@ -40,7 +40,11 @@ func (j *Job) runDurations() {
 		const longPiece = 1 << 12
 		together = layout.CeilDiv(longPiece, j.steps.Len/tiles)
 	}
-	j.share(layout.CeilDiv(tiles, together)*across, j.steps.Len, stripCost+searchCost/j.lanes.Len, func(w *worker, task int) {
+	cost := stripCost + searchCost/j.lanes.Len
+	if j.Family.IsQuantile() {
+		cost += laneCost
+	}
+	j.share(layout.CeilDiv(tiles, together)*across, j.steps.Len, cost, func(w *worker, task int) {
 		first := task / across * together
 		own := turns[first : min(tiles, first+together)+1]
 		if w.spansFrom != &own[0] { // the last task has nearly always found them for other lanes
@@ -117,7 +121,7 @@ func (w *worker) slide(s *strip, spans []window.Span) {
 	for i := range t.Src {
 		t.Src[i] = t.Src[i].From(-first, 0)
 	}
-	w.writeTile(t, s, s.from, s.to-s.from, func() { w.Family.Slide(t, s.lanes.Len, &w.suffixes) })
+	w.writeTile(t, s, s.from, s.to-s.from, func() { w.strip.rollers.Slide(w.Family, t, s.lanes.Len) })
 }
 
 // farthest returns the greatest distance in time within a window.

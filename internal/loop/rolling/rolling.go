@@ -132,7 +132,6 @@ type worker struct {
 	strip            stripState
 	ends             []int // of the segments in a tile
 	absents, present mem.Buffer
-	suffixes         mem.Buffer
 	padded           [skip]mem.Buffer // a centered segment of each operand
 }
 
