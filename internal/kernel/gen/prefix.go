@@ -100,9 +100,38 @@ func (p prefixer) scanWith(within func(prefixer, state, merger) state, carry, ow
 	one.assignState(carry, merge(one.unit, start, last(copies[p.copies-1])))
 	after = merge(p.unit, start, p.joined(copies))
 
-	return func() state {
-		rotated := p.fetch(after, func(step int) int { return (step + p.lanes - 1) % p.lanes })
-		incoming := append([]state{start}, p.split(rotated)[:p.copies-1]...)
-		return p.blendSteps(func(step int) bool { return step == 0 }, p.joined(incoming), rotated)
-	}, after
+	return func() state { return p.delayed(start, after) }, after
+}
+
+// delayed gives each step the state of the one before, and the first start.
+func (p prefixer) delayed(start, after state) state {
+	rotated := p.fetch(after, func(step int) int { return (step + p.lanes - 1) % p.lanes })
+	incoming := append([]state{start}, p.split(rotated)[:p.copies-1]...)
+	return p.blendSteps(func(step int) bool { return step == 0 }, p.joined(incoming), rotated)
+}
+
+// latest gives each step of one vector of AVX-512 the last element up to it for which c holds, or else carry,
+// which it moves past them. The bits of c say where that is, so it needs no tree.
+func (p prefixer) latest(carry, x value, c condition) (before func() state, after state) {
+	k := x.raw()
+	soFar := p.pattern(k, func(lane int) (lanes uint64) {
+		for step := range p.laneOf(lane) + 1 {
+			lanes |= 1 << p.laneOf(step)
+		}
+		return lanes
+	})
+	candidates := p.and(p.each(map[*kind]string{i32: "VPBROADCASTMW2D", i64: "VPBROADCASTMB2Q"}[k], k, c.value), soFar)
+	if p.direction < 0 {
+		candidates = p.and(candidates, p.neg(candidates))
+	}
+	// Without a candidate, this has the bits that pick a lane of carry.
+	places := p.xor(p.each("VPLZCNT"+k.suffix, k, candidates), p.bits(k, uint64(8*k.size-1)))
+	lastPlace, start := p.permute(places, func(int) int { return p.laneOf(p.lanes - 1) }), p.variable(carry)
+	pick := func(places value) value {
+		p.emit("VPERMI2"+k.suffix, start.part(0), x.part(0), places.part(0))
+		return places.as(x.kind)
+	}
+	p.assign(carry, pick(lastPlace))
+	after = state{pick(places)}
+	return func() state { return p.delayed(state{start}, after) }, after
 }

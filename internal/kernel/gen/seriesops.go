@@ -31,6 +31,9 @@ func seriesOps(k *kind, skipsNaN bool) (ops []*laneOp) {
 func lastNumber(k *kind) *laneOp {
 	merge := func(u unit, s, t state) state { return state{u.choose(u.isNaN(t[0]), s[0], t[0])} }
 	prefix := func(p prefixer, carry state, x, _ value) (func() state, state) {
+		if p.hasMasks() {
+			return p.latest(carry[0], x, p.isNumber(x))
+		}
 		return p.scanWith(prefixer.withinOverlapping, carry, state{x}, merge)
 	}
 	return &laneOp{family: "LastNumber", parts: []*kind{k}, along: prefixKernel, merge: merge, prefix: prefix}
