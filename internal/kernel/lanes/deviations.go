@@ -50,8 +50,10 @@ func inBlocks[T float64 | float32](t *Tile, from, to, lane, end int, add func(fr
 	for from < to {
 		n := min(to-from, max(shortestBlock, blockGrowth*placeOrigins[T](t, &s, from, to, lane)))
 		add(from, from+n)
-		for j := 0; j < len(s.counts) && !t.Op.SkipNaN; j++ {
-			s.counts[j] += float64(n)
+		if counts := s.counts; !t.Op.SkipNaN {
+			for j := range counts {
+				counts[j] += float64(n)
+			}
 		}
 		from += n
 	}
@@ -61,23 +63,39 @@ func inBlocks[T float64 | float32](t *Tile, from, to, lane, end int, add func(fr
 // placeOrigins readies the lanes for a block, and returns the fewest elements that
 // an origin is the mean of, up to as many as the longest block needs.
 func placeOrigins[T float64 | float32](t *Tile, s *scatters, from, to, lane int) int {
-	src, stride := elements[T](&t.Src[0])
 	fewest := float64(longestBlock / blockGrowth)
 	for j, count := range s.counts {
 		if count < fewest {
 			fewest = count
 		}
 		if count > 0 {
-			s.set(j, s.at(j).centered())
-			continue
+			s.center(j)
 		}
-		i := place(&t.Src[0], from, lane+j)
-		for left := min(to-from, shortestBlock); left > 1 && src[i] != src[i]; left-- {
-			i += stride
-		}
-		s.origins[j] = float64(src[i])
+	}
+	if fewest == 0 {
+		startOrigins[T](t, s, from, min(to-from, shortestBlock), lane)
 	}
 	return int(fewest)
+}
+
+// center is not inlined, which would leave its caller's loop no registers.
+//
+//go:noinline
+func (s *scatters) center(j int) { s.set(j, s.at(j).centered()) }
+
+// startOrigins gives each empty lane its first number among so many steps.
+func startOrigins[T float64 | float32](t *Tile, s *scatters, from, steps, lane int) {
+	src, stride := elements[T](&t.Src[0])
+	origins, first, apart := s.origins[:len(s.counts)], place(&t.Src[0], from, lane), t.Src[0].Col
+	for j, count := range s.counts {
+		if count == 0 {
+			i := first + j*apart
+			for left := steps; src[i] != src[i] && left > 1; left-- {
+				i += stride
+			}
+			origins[j] = float64(src[i])
+		}
+	}
 }
 
 func addDeviations[T float64 | float32](t *Tile, from, to, lane, end int) {

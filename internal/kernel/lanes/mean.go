@@ -25,30 +25,44 @@ var (
 	}
 )
 
-// divisors are one number throughout, for the kernel.
-var divisors mem.Pool[[256]float64]
+// fewForAKernel are the lanes that a loop finishes before a kernel has started.
+const fewForAKernel = 32
+
+// divide sets each of the quotients, which may be the dividends.
+func divide(quotients, dividends, divisors []float64) {
+	if len(quotients) >= fewForAKernel {
+		arith.Div.For(elem.Float64).Run(mem.Cast[byte](quotients), mem.Cast[byte](dividends), mem.Cast[byte](divisors), nil, len(quotients))
+		return
+	}
+	for i := range quotients {
+		quotients[i] = dividends[i] / divisors[i]
+	}
+}
+
+// repeatedDivisors are one number throughout.
+var repeatedDivisors mem.Pool[[256]float64]
 
 func divideBySteps(_ *Op, state State, lanes int, steps int64) {
-	const few = 32 // lanes, which a loop divides before a kernel has started
 	sums := Part[float64](state, 0)[:lanes]
-	if lanes < few {
+	if lanes < fewForAKernel {
 		for lane := range sums {
 			sums[lane] /= float64(steps)
 		}
 		return
 	}
-	by, divide := divisors.Get(), arith.Div.For(elem.Float64)
-	if by[0] != float64(steps) {
-		move.Fill(by[:], float64(steps))
+	divisors := repeatedDivisors.Get()
+	if divisors[0] != float64(steps) {
+		move.Fill(divisors[:], float64(steps))
 	}
-	for run := range slices.Chunk(sums, len(by)) {
-		divide.Run(mem.Cast[byte](run), mem.Cast[byte](run), mem.Cast[byte](by[:]), nil, len(run))
+	for run := range slices.Chunk(sums, len(divisors)) {
+		divide(run, run, divisors[:])
 	}
-	divisors.Put(by)
+	repeatedDivisors.Put(divisors)
 }
 
 func divideByCounts(_ *Op, state State, lanes int, _ int64) {
-	arith.Div.For(elem.Float64).Run(state.Data, state.Data, state.Bytes(1), nil, lanes)
+	sums := Part[float64](state, 0)[:lanes]
+	divide(sums, sums, Part[float64](state, 1))
 }
 
 func sumAndCount[T float64 | float32](t *Tile, from, to, lane, end int) {

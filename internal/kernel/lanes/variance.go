@@ -125,10 +125,9 @@ func settleNaNs(state State, lanes int) {
 
 // finishVariances makes 0/0 of a lane with too few elements. The origins are its scratch.
 func finishVariances[E estimate](_ *Op, state State, lanes int, _ int64) {
-	s, divide := scattersOf(state, 0, lanes), arith.Div.For(elem.Float64)
+	s := scattersOf(state, 0, lanes)
 	squares, sums, scratch := s.squares, s.sums[:lanes], s.origins[:lanes]
-	results, divisors := mem.Cast[byte](squares), mem.Cast[byte](scratch)
-	divide.Run(divisors, mem.Cast[byte](sums), mem.Cast[byte](s.counts), nil, lanes)
+	divide(scratch, sums, s.counts)
 	for j, n := range s.counts {
 		aboutMean := squares[j] - sums[j]*scratch[j]
 		if aboutMean < 0 {
@@ -136,9 +135,19 @@ func finishVariances[E estimate](_ *Op, state State, lanes int, _ int64) {
 		}
 		squares[j], scratch[j] = aboutMean, n-degreesLost[E]()
 	}
-	divide.Run(results, results, divisors, nil, lanes)
+	divide(squares, squares, scratch)
 	if takesRoot[E]() {
-		arith.Sqrt.For(elem.Float64).Run(results, results, nil, nil, lanes)
+		takeRoots(squares)
+	}
+}
+
+func takeRoots(numbers []float64) {
+	if len(numbers) >= fewForAKernel {
+		arith.Sqrt.For(elem.Float64).Run(mem.Cast[byte](numbers), mem.Cast[byte](numbers), nil, nil, len(numbers))
+		return
+	}
+	for i, x := range numbers {
+		numbers[i] = math.Sqrt(x)
 	}
 }
 
