@@ -38,12 +38,14 @@ test-arrow:
 
 # Goroutines are in the loops of the CPU operations, and among the users of a device.
 # The detector sees what a kernel touches only in its plain Go form.
+# It needs cgo, under which the default binding calls the driver another way.
 test-race: export CGO_ENABLED = 1
 test-race: LEAN := $(LEANEST)
 test-race:
 	$(LEAN_TEST) -race -tags noasm ./internal/conformance ./internal/loop -rapid.checks=50
 	$(LEAN_TEST) -race -tags noasm -run 'Random|Streams|Goroutines|Overlap' ./expr -rapid.checks=20
 	$(LEAN_TEST) -race -tags noasm -run 'Goroutines|Race|Park' ./gpu ./internal/parallel
+	$(LEAN_TEST) -race -tags noasm ./internal/cuda/...
 
 test-noasm:
 	go test -tags noasm -vet=off -short $(CPU_TESTS)
