@@ -66,11 +66,23 @@ func (t tile) seek(many unit, src reg.Register, best, wide value) {
 			t.JNE(found)
 		}
 		here, one := element(src, i, k), many.single()
-		t.loop(i, count, many.width(), func() {
-			c := matches(many, many.memory(k, here))
-			many.testAny(c)
-			t.rarely("JNE", func() { leaveAtHit(many, c) })
-		})
+		byMany := func(meanwhile func()) {
+			t.loop(i, count, many.width(), func() {
+				meanwhile()
+				c := matches(many, many.memory(k, here))
+				many.testAny(c)
+				t.rarely("JNE", func() { leaveAtHit(many, c) })
+			})
+		}
+		if !t.isNEON() { // memory would be idle, so it fetches what follows the steps
+			t.testFlag(t.field("IsInMemory"))
+			t.rarely("JNE", func() {
+				following := t.GP64()
+				t.LEAQ(element(src, count, k), following)
+				byMany(func() { many.prefetch(k, element(following, i, k)) })
+			})
+		}
+		byMany(func() {})
 		t.loop(i, count, one.width(), func() { leaveAtHit(one, matches(one, one.memory(k, here))) })
 		t.JMP(done)
 	}

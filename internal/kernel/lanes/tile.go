@@ -41,11 +41,13 @@ type Tile struct {
 	IsPlain     bool // the assembly across lanes is not to be used
 	Adjacent    bool // every plane has Col 1
 	IsApart     bool // the lanes of the first input and of Dst have 64 bits, and one Col; see Op.TakesLanesApart
-	Follows     bool // the states have just been through another tile
-	Discard     bool // only the state is wanted; the outputs are scratch
-	Op          Op
-	shares      *shareTables
-	emptyLines  [2]emptyLine
+	// IsInMemory says that the input is too large for the caches.
+	IsInMemory bool
+	Follows    bool // the states have just been through another tile
+	Discard    bool // only the state is wanted; the outputs are scratch
+	Op         Op
+	shares     *shareTables
+	emptyLines [2]emptyLine
 }
 
 // lookAhead is about what memory delivers within its own latency.
