@@ -5164,14 +5164,13 @@ DATA table40<>+8(SB)/8, $0x0040000000400000
 GLOBL table40<>(SB), RODATA|NOPTR, $16
 
 // func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table44<>+0(SB), Y0
-	VMOVUPS      table43<>+0(SB), Y1
-	VMOVUPS      table42<>+0(SB), Y2
-	VMOVUPS      table41<>+0(SB), Y3
-	VBROADCASTSD table34<>+0(SB), Z4
-	VBROADCASTSD table33<>+0(SB), Z5
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5184,41 +5183,42 @@ TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z6
-	VMOVUPS    64(DX)(CX*8), Z7
-	VANDPS     Z5, Z6, Z8
-	VANDPS     Z5, Z7, Z9
-	VPADDQ     Z5, Z8, Z8
-	VPADDQ     Z5, Z9, Z9
+	VMOVUPS    (DX)(CX*8), Z5
+	VMOVUPS    64(DX)(CX*8), Z6
+	VANDPS     Z4, Z5, Z7
+	VANDPS     Z4, Z6, Z8
+	VPADDQ     Z4, Z7, Z7
+	VPADDQ     Z4, Z8, Z8
+	VORPS      Z7, Z5, Z5
 	VORPS      Z8, Z6, Z6
-	VORPS      Z9, Z7, Z7
-	VANDPS     Z4, Z6, Z6
-	VANDPS     Z4, Z7, Z7
+	VANDPS     Z3, Z5, Z5
+	VANDPS     Z3, Z6, Z6
+	VCVTPD2PS  Z5, Y5
 	VCVTPD2PS  Z6, Y6
-	VCVTPD2PS  Z7, Y7
+	VPSRLD     $0x10, Y5, Y7
 	VPSRLD     $0x10, Y6, Y8
-	VPSRLD     $0x10, Y7, Y9
-	VANDPS     Y3, Y8, Y8
-	VANDPS     Y3, Y9, Y9
-	VPADDD     Y2, Y6, Y10
-	VPADDD     Y2, Y7, Y11
+	VANDPS     Y2, Y7, Y7
+	VANDPS     Y2, Y8, Y8
+	VPADDD     Y1, Y5, Y9
+	VPADDD     Y1, Y6, Y10
+	VPADDD     Y7, Y9, Y7
 	VPADDD     Y8, Y10, Y8
-	VPADDD     Y9, Y11, Y9
-	VORPS      Y1, Y6, Y10
-	VORPS      Y1, Y7, Y11
-	VCMPPS     $0x03, Y6, Y6, K1
-	VCMPPS     $0x03, Y7, Y7, K2
-	VPBLENDMD  Y10, Y8, K1, Y6
-	VPBLENDMD  Y11, Y9, K2, Y7
-	VMOVUPS    Y0, Y8
-	VPERMW     Y6, Y8, Y6
-	VPERMW     Y7, Y8, Y7
+	VORPS      Y0, Y5, Y9
+	VORPS      Y0, Y6, Y10
+	VCMPPS     $0x03, Y5, Y5, K1
+	VCMPPS     $0x03, Y6, Y6, K2
+	VPBLENDMD  Y9, Y7, K1, Y5
+	VPBLENDMD  Y10, Y8, K2, Y6
+	VPSRLD     $0x10, Y5, Y5
+	VPSRLD     $0x10, Y6, Y6
+	VPMOVDW    Y5, X5
+	VPMOVDW    Y6, X6
 	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
-	VMOVUPS X6, (AX)(CX*2)
-	VMOVUPS X7, 16(AX)(CX*2)
+	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X6, 16(AX)(CX*2)
 
 back6:
 	ADDQ $+16, CX
@@ -5234,26 +5234,26 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z6
-	VANDPS     Z5, Z6, Z7
-	VPADDQ     Z5, Z7, Z7
-	VORPS      Z7, Z6, Z6
-	VANDPS     Z4, Z6, Z6
-	VCVTPD2PS  Z6, Y6
-	VPSRLD     $0x10, Y6, Y7
-	VANDPS     Y3, Y7, Y7
-	VPADDD     Y2, Y6, Y8
-	VPADDD     Y7, Y8, Y7
-	VORPS      Y1, Y6, Y8
-	VCMPPS     $0x03, Y6, Y6, K1
-	VPBLENDMD  Y8, Y7, K1, Y6
-	VMOVUPS    Y0, Y7
-	VPERMW     Y6, Y7, Y6
+	VMOVUPS    (DX)(CX*8), Z5
+	VANDPS     Z4, Z5, Z6
+	VPADDQ     Z4, Z6, Z6
+	VORPS      Z6, Z5, Z5
+	VANDPS     Z3, Z5, Z5
+	VCVTPD2PS  Z5, Y5
+	VPSRLD     $0x10, Y5, Y6
+	VANDPS     Y2, Y6, Y6
+	VPADDD     Y1, Y5, Y7
+	VPADDD     Y6, Y7, Y6
+	VORPS      Y0, Y5, Y7
+	VCMPPS     $0x03, Y5, Y5, K1
+	VPBLENDMD  Y7, Y6, K1, Y5
+	VPSRLD     $0x10, Y5, Y5
+	VPMOVDW    Y5, X5
 	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
-	VMOVUPS X6, (AX)(CX*2)
+	VMOVUPS X5, (AX)(CX*2)
 
 back11:
 	ADDQ $+8, CX
@@ -5270,15 +5270,15 @@ aside5:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached4
-	VMOVNTPS X6, (AX)(CX*2)
-	VMOVNTPS X7, 16(AX)(CX*2)
+	VMOVNTPS X5, (AX)(CX*2)
+	VMOVNTPS X6, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached9
-	VMOVNTPS X6, (AX)(CX*2)
+	VMOVNTPS X5, (AX)(CX*2)
 	JMP      back11
 
 DATA table41<>+0(SB)/8, $0x0000000100000001
@@ -5298,12 +5298,6 @@ DATA table43<>+8(SB)/8, $0x0040000000400000
 DATA table43<>+16(SB)/8, $0x0040000000400000
 DATA table43<>+24(SB)/8, $0x0040000000400000
 GLOBL table43<>(SB), RODATA|NOPTR, $32
-
-DATA table44<>+0(SB)/8, $0x0007000500030001
-DATA table44<>+8(SB)/8, $0x000f000d000b0009
-DATA table44<>+16(SB)/8, $0x0017001500130011
-DATA table44<>+24(SB)/8, $0x001f001d001b0019
-GLOBL table44<>(SB), RODATA|NOPTR, $32
 
 // func float64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
@@ -5383,14 +5377,13 @@ done3:
 	RET
 
 // func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table44<>+0(SB), Y0
-	VMOVUPS      table43<>+0(SB), Y1
-	VMOVUPS      table42<>+0(SB), Y2
-	VMOVUPS      table41<>+0(SB), Y3
-	VBROADCASTSD table34<>+0(SB), Z4
-	VBROADCASTSD table33<>+0(SB), Z5
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5401,45 +5394,46 @@ TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z6
-	VMOVUPS   64(DX)(CX*8), Z7
-	VANDPS    Z5, Z6, Z8
-	VANDPS    Z5, Z7, Z9
-	VPADDQ    Z5, Z8, Z8
-	VPADDQ    Z5, Z9, Z9
+	VMOVUPS   (DX)(CX*8), Z5
+	VMOVUPS   64(DX)(CX*8), Z6
+	VANDPS    Z4, Z5, Z7
+	VANDPS    Z4, Z6, Z8
+	VPADDQ    Z4, Z7, Z7
+	VPADDQ    Z4, Z8, Z8
+	VORPS     Z7, Z5, Z7
 	VORPS     Z8, Z6, Z8
-	VORPS     Z9, Z7, Z9
-	VANDPS    Z4, Z8, Z8
-	VANDPS    Z4, Z9, Z9
+	VANDPS    Z3, Z7, Z7
+	VANDPS    Z3, Z8, Z8
+	VCVTPD2PS Z7, Y7
 	VCVTPD2PS Z8, Y8
-	VCVTPD2PS Z9, Y9
+	VPSRLD    $0x10, Y7, Y9
 	VPSRLD    $0x10, Y8, Y10
-	VPSRLD    $0x10, Y9, Y11
-	VANDPS    Y3, Y10, Y10
-	VANDPS    Y3, Y11, Y11
-	VPADDD    Y2, Y8, Y12
-	VPADDD    Y2, Y9, Y13
+	VANDPS    Y2, Y9, Y9
+	VANDPS    Y2, Y10, Y10
+	VPADDD    Y1, Y7, Y11
+	VPADDD    Y1, Y8, Y12
+	VPADDD    Y9, Y11, Y9
 	VPADDD    Y10, Y12, Y10
-	VPADDD    Y11, Y13, Y11
-	VORPS     Y1, Y8, Y12
-	VORPS     Y1, Y9, Y13
-	VCMPPS    $0x03, Y8, Y8, K1
-	VCMPPS    $0x03, Y9, Y9, K2
-	VPBLENDMD Y12, Y10, K1, Y8
-	VPBLENDMD Y13, Y11, K2, Y9
-	VMOVUPS   Y0, Y10
-	VPERMW    Y8, Y10, Y8
-	VPERMW    Y9, Y10, Y9
+	VORPS     Y0, Y7, Y11
+	VORPS     Y0, Y8, Y12
+	VCMPPS    $0x03, Y7, Y7, K1
+	VCMPPS    $0x03, Y8, Y8, K2
+	VPBLENDMD Y11, Y9, K1, Y7
+	VPBLENDMD Y12, Y10, K2, Y8
+	VPSRLD    $0x10, Y7, Y7
+	VPSRLD    $0x10, Y8, Y8
+	VPMOVDW   Y7, X7
+	VPMOVDW   Y8, X8
+	VPMOVZXWD X7, Y7
 	VPMOVZXWD X8, Y8
-	VPMOVZXWD X9, Y9
+	VPSLLD    $0x10, Y7, Y7
 	VPSLLD    $0x10, Y8, Y8
-	VPSLLD    $0x10, Y9, Y9
+	VCVTPS2PD Y7, Z7
 	VCVTPS2PD Y8, Z8
-	VCVTPS2PD Y9, Z9
-	VCMPPD    $0x04, Z8, Z6, K1
-	VCMPPD    $0x04, Z9, Z7, K2
-	VCMPPD    $0x07, Z6, Z6, K3
-	VCMPPD    $0x07, Z7, Z7, K4
+	VCMPPD    $0x04, Z7, Z5, K1
+	VCMPPD    $0x04, Z8, Z6, K2
+	VCMPPD    $0x07, Z5, Z5, K3
+	VCMPPD    $0x07, Z6, Z6, K4
 	KANDW     K3, K1, K1
 	KANDW     K4, K2, K2
 	MOVQ      CX, SI
@@ -5460,26 +5454,26 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Z6
-	VANDPS    Z5, Z6, Z7
-	VPADDQ    Z5, Z7, Z7
-	VORPS     Z7, Z6, Z7
-	VANDPS    Z4, Z7, Z7
-	VCVTPD2PS Z7, Y7
-	VPSRLD    $0x10, Y7, Y8
-	VANDPS    Y3, Y8, Y8
-	VPADDD    Y2, Y7, Y9
-	VPADDD    Y8, Y9, Y8
-	VORPS     Y1, Y7, Y9
-	VCMPPS    $0x03, Y7, Y7, K1
-	VPBLENDMD Y9, Y8, K1, Y7
-	VMOVUPS   Y0, Y8
-	VPERMW    Y7, Y8, Y7
-	VPMOVZXWD X7, Y7
-	VPSLLD    $0x10, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VCMPPD    $0x04, Z7, Z6, K1
-	VCMPPD    $0x07, Z6, Z6, K2
+	VMOVUPS   (DX)(CX*8), Z5
+	VANDPS    Z4, Z5, Z6
+	VPADDQ    Z4, Z6, Z6
+	VORPS     Z6, Z5, Z6
+	VANDPS    Z3, Z6, Z6
+	VCVTPD2PS Z6, Y6
+	VPSRLD    $0x10, Y6, Y7
+	VANDPS    Y2, Y7, Y7
+	VPADDD    Y1, Y6, Y8
+	VPADDD    Y7, Y8, Y7
+	VORPS     Y0, Y6, Y8
+	VCMPPS    $0x03, Y6, Y6, K1
+	VPBLENDMD Y8, Y7, K1, Y6
+	VPSRLD    $0x10, Y6, Y6
+	VPMOVDW   Y6, X6
+	VPMOVZXWD X6, Y6
+	VPSLLD    $0x10, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VCMPPD    $0x04, Z6, Z5, K1
+	VCMPPD    $0x07, Z5, Z5, K2
 	KANDW     K2, K1, K1
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
@@ -5601,10 +5595,10 @@ aside10:
 // func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table48<>+0(SB), Z0
-	VBROADCASTSD table47<>+0(SB), Z1
-	VBROADCASTSD table46<>+0(SB), Z2
-	VBROADCASTSD table45<>+0(SB), Z3
+	VMOVUPS      table47<>+0(SB), Z0
+	VBROADCASTSD table46<>+0(SB), Z1
+	VBROADCASTSD table45<>+0(SB), Z2
+	VBROADCASTSD table44<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5699,45 +5693,45 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*2)
 	JMP      back11
 
-DATA table45<>+0(SB)/8, $0x0000000100000001
-DATA table45<>+8(SB)/8, $0x0000000100000001
-DATA table45<>+16(SB)/8, $0x0000000100000001
-DATA table45<>+24(SB)/8, $0x0000000100000001
-DATA table45<>+32(SB)/8, $0x0000000100000001
-DATA table45<>+40(SB)/8, $0x0000000100000001
-DATA table45<>+48(SB)/8, $0x0000000100000001
-DATA table45<>+56(SB)/8, $0x0000000100000001
+DATA table44<>+0(SB)/8, $0x0000000100000001
+DATA table44<>+8(SB)/8, $0x0000000100000001
+DATA table44<>+16(SB)/8, $0x0000000100000001
+DATA table44<>+24(SB)/8, $0x0000000100000001
+DATA table44<>+32(SB)/8, $0x0000000100000001
+DATA table44<>+40(SB)/8, $0x0000000100000001
+DATA table44<>+48(SB)/8, $0x0000000100000001
+DATA table44<>+56(SB)/8, $0x0000000100000001
+GLOBL table44<>(SB), RODATA|NOPTR, $64
+
+DATA table45<>+0(SB)/8, $0x00007fff00007fff
+DATA table45<>+8(SB)/8, $0x00007fff00007fff
+DATA table45<>+16(SB)/8, $0x00007fff00007fff
+DATA table45<>+24(SB)/8, $0x00007fff00007fff
+DATA table45<>+32(SB)/8, $0x00007fff00007fff
+DATA table45<>+40(SB)/8, $0x00007fff00007fff
+DATA table45<>+48(SB)/8, $0x00007fff00007fff
+DATA table45<>+56(SB)/8, $0x00007fff00007fff
 GLOBL table45<>(SB), RODATA|NOPTR, $64
 
-DATA table46<>+0(SB)/8, $0x00007fff00007fff
-DATA table46<>+8(SB)/8, $0x00007fff00007fff
-DATA table46<>+16(SB)/8, $0x00007fff00007fff
-DATA table46<>+24(SB)/8, $0x00007fff00007fff
-DATA table46<>+32(SB)/8, $0x00007fff00007fff
-DATA table46<>+40(SB)/8, $0x00007fff00007fff
-DATA table46<>+48(SB)/8, $0x00007fff00007fff
-DATA table46<>+56(SB)/8, $0x00007fff00007fff
+DATA table46<>+0(SB)/8, $0x0040000000400000
+DATA table46<>+8(SB)/8, $0x0040000000400000
+DATA table46<>+16(SB)/8, $0x0040000000400000
+DATA table46<>+24(SB)/8, $0x0040000000400000
+DATA table46<>+32(SB)/8, $0x0040000000400000
+DATA table46<>+40(SB)/8, $0x0040000000400000
+DATA table46<>+48(SB)/8, $0x0040000000400000
+DATA table46<>+56(SB)/8, $0x0040000000400000
 GLOBL table46<>(SB), RODATA|NOPTR, $64
 
-DATA table47<>+0(SB)/8, $0x0040000000400000
-DATA table47<>+8(SB)/8, $0x0040000000400000
-DATA table47<>+16(SB)/8, $0x0040000000400000
-DATA table47<>+24(SB)/8, $0x0040000000400000
-DATA table47<>+32(SB)/8, $0x0040000000400000
-DATA table47<>+40(SB)/8, $0x0040000000400000
-DATA table47<>+48(SB)/8, $0x0040000000400000
-DATA table47<>+56(SB)/8, $0x0040000000400000
+DATA table47<>+0(SB)/8, $0x0007000500030001
+DATA table47<>+8(SB)/8, $0x000f000d000b0009
+DATA table47<>+16(SB)/8, $0x0017001500130011
+DATA table47<>+24(SB)/8, $0x001f001d001b0019
+DATA table47<>+32(SB)/8, $0x0027002500230021
+DATA table47<>+40(SB)/8, $0x002f002d002b0029
+DATA table47<>+48(SB)/8, $0x0037003500330031
+DATA table47<>+56(SB)/8, $0x003f003d003b0039
 GLOBL table47<>(SB), RODATA|NOPTR, $64
-
-DATA table48<>+0(SB)/8, $0x0007000500030001
-DATA table48<>+8(SB)/8, $0x000f000d000b0009
-DATA table48<>+16(SB)/8, $0x0017001500130011
-DATA table48<>+24(SB)/8, $0x001f001d001b0019
-DATA table48<>+32(SB)/8, $0x0027002500230021
-DATA table48<>+40(SB)/8, $0x002f002d002b0029
-DATA table48<>+48(SB)/8, $0x0037003500330031
-DATA table48<>+56(SB)/8, $0x003f003d003b0039
-GLOBL table48<>(SB), RODATA|NOPTR, $64
 
 // func float32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
@@ -5839,10 +5833,10 @@ done5:
 // func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table48<>+0(SB), Z0
-	VBROADCASTSD table47<>+0(SB), Z1
-	VBROADCASTSD table46<>+0(SB), Z2
-	VBROADCASTSD table45<>+0(SB), Z3
+	VMOVUPS      table47<>+0(SB), Z0
+	VBROADCASTSD table46<>+0(SB), Z1
+	VBROADCASTSD table45<>+0(SB), Z2
+	VBROADCASTSD table44<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6038,10 +6032,10 @@ aside10:
 // func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table48<>+0(SB), Z0
-	VBROADCASTSD table47<>+0(SB), Z1
-	VBROADCASTSD table46<>+0(SB), Z2
-	VBROADCASTSD table45<>+0(SB), Z3
+	VMOVUPS      table47<>+0(SB), Z0
+	VBROADCASTSD table46<>+0(SB), Z1
+	VBROADCASTSD table45<>+0(SB), Z2
+	VBROADCASTSD table44<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6243,10 +6237,10 @@ done5:
 // func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table48<>+0(SB), Z0
-	VBROADCASTSD table47<>+0(SB), Z1
-	VBROADCASTSD table46<>+0(SB), Z2
-	VBROADCASTSD table45<>+0(SB), Z3
+	VMOVUPS      table47<>+0(SB), Z0
+	VBROADCASTSD table46<>+0(SB), Z1
+	VBROADCASTSD table45<>+0(SB), Z2
+	VBROADCASTSD table44<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6433,14 +6427,13 @@ done5:
 	RET
 
 // func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table44<>+0(SB), Y0
-	VMOVUPS      table43<>+0(SB), Y1
-	VMOVUPS      table42<>+0(SB), Y2
-	VMOVUPS      table41<>+0(SB), Y3
-	VBROADCASTSD table34<>+0(SB), Z4
-	VBROADCASTSD table33<>+0(SB), Z5
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table33<>+0(SB), Z4
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6452,43 +6445,44 @@ TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
 
 loop2:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y6
-	VMOVUPS    32(DX)(CX*4), Y7
+	VMOVUPS    (DX)(CX*4), Y5
+	VMOVUPS    32(DX)(CX*4), Y6
+	VCVTDQ2PD  Y5, Z5
 	VCVTDQ2PD  Y6, Z6
-	VCVTDQ2PD  Y7, Z7
-	VANDPS     Z5, Z6, Z8
-	VANDPS     Z5, Z7, Z9
-	VPADDQ     Z5, Z8, Z8
-	VPADDQ     Z5, Z9, Z9
+	VANDPS     Z4, Z5, Z7
+	VANDPS     Z4, Z6, Z8
+	VPADDQ     Z4, Z7, Z7
+	VPADDQ     Z4, Z8, Z8
+	VORPS      Z7, Z5, Z5
 	VORPS      Z8, Z6, Z6
-	VORPS      Z9, Z7, Z7
-	VANDPS     Z4, Z6, Z6
-	VANDPS     Z4, Z7, Z7
+	VANDPS     Z3, Z5, Z5
+	VANDPS     Z3, Z6, Z6
+	VCVTPD2PS  Z5, Y5
 	VCVTPD2PS  Z6, Y6
-	VCVTPD2PS  Z7, Y7
+	VPSRLD     $0x10, Y5, Y7
 	VPSRLD     $0x10, Y6, Y8
-	VPSRLD     $0x10, Y7, Y9
-	VANDPS     Y3, Y8, Y8
-	VANDPS     Y3, Y9, Y9
-	VPADDD     Y2, Y6, Y10
-	VPADDD     Y2, Y7, Y11
+	VANDPS     Y2, Y7, Y7
+	VANDPS     Y2, Y8, Y8
+	VPADDD     Y1, Y5, Y9
+	VPADDD     Y1, Y6, Y10
+	VPADDD     Y7, Y9, Y7
 	VPADDD     Y8, Y10, Y8
-	VPADDD     Y9, Y11, Y9
-	VORPS      Y1, Y6, Y10
-	VORPS      Y1, Y7, Y11
-	VCMPPS     $0x03, Y6, Y6, K1
-	VCMPPS     $0x03, Y7, Y7, K2
-	VPBLENDMD  Y10, Y8, K1, Y6
-	VPBLENDMD  Y11, Y9, K2, Y7
-	VMOVUPS    Y0, Y8
-	VPERMW     Y6, Y8, Y6
-	VPERMW     Y7, Y8, Y7
+	VORPS      Y0, Y5, Y9
+	VORPS      Y0, Y6, Y10
+	VCMPPS     $0x03, Y5, Y5, K1
+	VCMPPS     $0x03, Y6, Y6, K2
+	VPBLENDMD  Y9, Y7, K1, Y5
+	VPBLENDMD  Y10, Y8, K2, Y6
+	VPSRLD     $0x10, Y5, Y5
+	VPSRLD     $0x10, Y6, Y6
+	VPMOVDW    Y5, X5
+	VPMOVDW    Y6, X6
 	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
-	VMOVUPS X6, (AX)(CX*2)
-	VMOVUPS X7, 16(AX)(CX*2)
+	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X6, 16(AX)(CX*2)
 
 back6:
 	ADDQ $+16, CX
@@ -6504,27 +6498,27 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y6
-	VCVTDQ2PD  Y6, Z6
-	VANDPS     Z5, Z6, Z7
-	VPADDQ     Z5, Z7, Z7
-	VORPS      Z7, Z6, Z6
-	VANDPS     Z4, Z6, Z6
-	VCVTPD2PS  Z6, Y6
-	VPSRLD     $0x10, Y6, Y7
-	VANDPS     Y3, Y7, Y7
-	VPADDD     Y2, Y6, Y8
-	VPADDD     Y7, Y8, Y7
-	VORPS      Y1, Y6, Y8
-	VCMPPS     $0x03, Y6, Y6, K1
-	VPBLENDMD  Y8, Y7, K1, Y6
-	VMOVUPS    Y0, Y7
-	VPERMW     Y6, Y7, Y6
+	VMOVUPS    (DX)(CX*4), Y5
+	VCVTDQ2PD  Y5, Z5
+	VANDPS     Z4, Z5, Z6
+	VPADDQ     Z4, Z6, Z6
+	VORPS      Z6, Z5, Z5
+	VANDPS     Z3, Z5, Z5
+	VCVTPD2PS  Z5, Y5
+	VPSRLD     $0x10, Y5, Y6
+	VANDPS     Y2, Y6, Y6
+	VPADDD     Y1, Y5, Y7
+	VPADDD     Y6, Y7, Y6
+	VORPS      Y0, Y5, Y7
+	VCMPPS     $0x03, Y5, Y5, K1
+	VPBLENDMD  Y7, Y6, K1, Y5
+	VPSRLD     $0x10, Y5, Y5
+	VPMOVDW    Y5, X5
 	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
-	VMOVUPS X6, (AX)(CX*2)
+	VMOVUPS X5, (AX)(CX*2)
 
 back11:
 	ADDQ $+8, CX
@@ -6541,15 +6535,15 @@ aside5:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached4
-	VMOVNTPS X6, (AX)(CX*2)
-	VMOVNTPS X7, 16(AX)(CX*2)
+	VMOVNTPS X5, (AX)(CX*2)
+	VMOVNTPS X6, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached9
-	VMOVNTPS X6, (AX)(CX*2)
+	VMOVNTPS X5, (AX)(CX*2)
 	JMP      back11
 
 // func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
@@ -6670,15 +6664,14 @@ done3:
 	RET
 
 // func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table44<>+0(SB), Y0
-	VBROADCASTSD table9<>+0(SB), Z1
-	VMOVUPS      table43<>+0(SB), Y2
-	VMOVUPS      table42<>+0(SB), Y3
-	VMOVUPS      table41<>+0(SB), Y4
-	VBROADCASTSD table34<>+0(SB), Z5
-	VBROADCASTSD table33<>+0(SB), Z6
+	VBROADCASTSD table9<>+0(SB), Z0
+	VMOVUPS      table43<>+0(SB), Y1
+	VMOVUPS      table42<>+0(SB), Y2
+	VMOVUPS      table41<>+0(SB), Y3
+	VBROADCASTSD table34<>+0(SB), Z4
+	VBROADCASTSD table33<>+0(SB), Z5
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6689,57 +6682,58 @@ TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y7
-	VMOVUPS    32(DX)(CX*4), Y8
+	VMOVUPS    (DX)(CX*4), Y6
+	VMOVUPS    32(DX)(CX*4), Y7
+	VCVTDQ2PD  Y6, Z8
 	VCVTDQ2PD  Y7, Z9
-	VCVTDQ2PD  Y8, Z10
-	VANDPS     Z6, Z9, Z11
-	VANDPS     Z6, Z10, Z12
-	VPADDQ     Z6, Z11, Z11
-	VPADDQ     Z6, Z12, Z12
+	VANDPS     Z5, Z8, Z10
+	VANDPS     Z5, Z9, Z11
+	VPADDQ     Z5, Z10, Z10
+	VPADDQ     Z5, Z11, Z11
+	VORPS      Z10, Z8, Z8
 	VORPS      Z11, Z9, Z9
-	VORPS      Z12, Z10, Z10
-	VANDPS     Z5, Z9, Z9
-	VANDPS     Z5, Z10, Z10
+	VANDPS     Z4, Z8, Z8
+	VANDPS     Z4, Z9, Z9
+	VCVTPD2PS  Z8, Y8
 	VCVTPD2PS  Z9, Y9
-	VCVTPD2PS  Z10, Y10
+	VPSRLD     $0x10, Y8, Y10
 	VPSRLD     $0x10, Y9, Y11
-	VPSRLD     $0x10, Y10, Y12
-	VANDPS     Y4, Y11, Y11
-	VANDPS     Y4, Y12, Y12
-	VPADDD     Y3, Y9, Y13
-	VPADDD     Y3, Y10, Y14
+	VANDPS     Y3, Y10, Y10
+	VANDPS     Y3, Y11, Y11
+	VPADDD     Y2, Y8, Y12
+	VPADDD     Y2, Y9, Y13
+	VPADDD     Y10, Y12, Y10
 	VPADDD     Y11, Y13, Y11
-	VPADDD     Y12, Y14, Y12
-	VORPS      Y2, Y9, Y13
-	VORPS      Y2, Y10, Y14
-	VCMPPS     $0x03, Y9, Y9, K1
-	VCMPPS     $0x03, Y10, Y10, K2
-	VPBLENDMD  Y13, Y11, K1, Y9
-	VPBLENDMD  Y14, Y12, K2, Y10
-	VMOVUPS    Y0, Y11
-	VPERMW     Y9, Y11, Y9
-	VPERMW     Y10, Y11, Y10
+	VORPS      Y1, Y8, Y12
+	VORPS      Y1, Y9, Y13
+	VCMPPS     $0x03, Y8, Y8, K1
+	VCMPPS     $0x03, Y9, Y9, K2
+	VPBLENDMD  Y12, Y10, K1, Y8
+	VPBLENDMD  Y13, Y11, K2, Y9
+	VPSRLD     $0x10, Y8, Y8
+	VPSRLD     $0x10, Y9, Y9
+	VPMOVDW    Y8, X8
+	VPMOVDW    Y9, X9
+	VPMOVZXWD  X8, Y8
 	VPMOVZXWD  X9, Y9
-	VPMOVZXWD  X10, Y10
+	VPSLLD     $0x10, Y8, Y8
 	VPSLLD     $0x10, Y9, Y9
-	VPSLLD     $0x10, Y10, Y10
+	VCVTPS2PD  Y8, Z8
 	VCVTPS2PD  Y9, Z9
-	VCVTPS2PD  Y10, Z10
+	VPMOVSXDQ  Y6, Z6
 	VPMOVSXDQ  Y7, Z7
-	VPMOVSXDQ  Y8, Z8
-	VCMPPD     $0x1d, Z1, Z9, K1
-	VCMPPD     $0x1d, Z1, Z10, K2
+	VCMPPD     $0x1d, Z0, Z8, K1
+	VCMPPD     $0x1d, Z0, Z9, K2
+	VCVTQQ2PD  Z6, Z10
 	VCVTQQ2PD  Z7, Z11
-	VCVTQQ2PD  Z8, Z12
-	VCMPPD     $0x04, Z11, Z9, K3
-	VCMPPD     $0x04, Z12, Z10, K4
+	VCMPPD     $0x04, Z10, Z8, K3
+	VCMPPD     $0x04, Z11, Z9, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
+	VCVTTPD2QQ Z8, Z8
 	VCVTTPD2QQ Z9, Z9
-	VCVTTPD2QQ Z10, Z10
-	VPCMPEQQ   Z9, Z7, K3
-	VPCMPEQQ   Z10, Z8, K4
+	VPCMPEQQ   Z8, Z6, K3
+	VPCMPEQQ   Z9, Z7, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -6761,32 +6755,32 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y7
-	VCVTDQ2PD  Y7, Z8
-	VANDPS     Z6, Z8, Z9
-	VPADDQ     Z6, Z9, Z9
-	VORPS      Z9, Z8, Z8
-	VANDPS     Z5, Z8, Z8
-	VCVTPD2PS  Z8, Y8
-	VPSRLD     $0x10, Y8, Y9
-	VANDPS     Y4, Y9, Y9
-	VPADDD     Y3, Y8, Y10
-	VPADDD     Y9, Y10, Y9
-	VORPS      Y2, Y8, Y10
-	VCMPPS     $0x03, Y8, Y8, K1
-	VPBLENDMD  Y10, Y9, K1, Y8
-	VMOVUPS    Y0, Y9
-	VPERMW     Y8, Y9, Y8
-	VPMOVZXWD  X8, Y8
-	VPSLLD     $0x10, Y8, Y8
-	VCVTPS2PD  Y8, Z8
-	VPMOVSXDQ  Y7, Z7
-	VCMPPD     $0x1d, Z1, Z8, K1
-	VCVTQQ2PD  Z7, Z9
-	VCMPPD     $0x04, Z9, Z8, K2
+	VMOVUPS    (DX)(CX*4), Y6
+	VCVTDQ2PD  Y6, Z7
+	VANDPS     Z5, Z7, Z8
+	VPADDQ     Z5, Z8, Z8
+	VORPS      Z8, Z7, Z7
+	VANDPS     Z4, Z7, Z7
+	VCVTPD2PS  Z7, Y7
+	VPSRLD     $0x10, Y7, Y8
+	VANDPS     Y3, Y8, Y8
+	VPADDD     Y2, Y7, Y9
+	VPADDD     Y8, Y9, Y8
+	VORPS      Y1, Y7, Y9
+	VCMPPS     $0x03, Y7, Y7, K1
+	VPBLENDMD  Y9, Y8, K1, Y7
+	VPSRLD     $0x10, Y7, Y7
+	VPMOVDW    Y7, X7
+	VPMOVZXWD  X7, Y7
+	VPSLLD     $0x10, Y7, Y7
+	VCVTPS2PD  Y7, Z7
+	VPMOVSXDQ  Y6, Z6
+	VCMPPD     $0x1d, Z0, Z7, K1
+	VCVTQQ2PD  Z6, Z8
+	VCMPPD     $0x04, Z8, Z7, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z8, Z8
-	VPCMPEQQ   Z8, Z7, K2
+	VCVTTPD2QQ Z7, Z7
+	VPCMPEQQ   Z7, Z6, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -6936,18 +6930,17 @@ done5:
 	RET
 
 // func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table44<>+0(SB), Y0
-	VMOVUPS      table43<>+0(SB), Y1
-	VMOVUPS      table42<>+0(SB), Y2
-	VMOVUPS      table41<>+0(SB), Y3
-	VBROADCASTSD table34<>+0(SB), Z4
-	VBROADCASTSD table24<>+0(SB), Z5
-	VBROADCASTSD table16<>+0(SB), Z6
-	VBROADCASTSD table22<>+0(SB), Z7
-	VBROADCASTSD table33<>+0(SB), Z8
-	VBROADCASTSD table23<>+0(SB), Z9
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table42<>+0(SB), Y1
+	VMOVUPS      table41<>+0(SB), Y2
+	VBROADCASTSD table34<>+0(SB), Z3
+	VBROADCASTSD table24<>+0(SB), Z4
+	VBROADCASTSD table16<>+0(SB), Z5
+	VBROADCASTSD table22<>+0(SB), Z6
+	VBROADCASTSD table33<>+0(SB), Z7
+	VBROADCASTSD table23<>+0(SB), Z8
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6960,59 +6953,60 @@ TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 loop2:
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z10
-	VMOVUPS    64(DX)(CX*8), Z11
-	VPADDQ     Z7, Z10, Z12
-	VPADDQ     Z7, Z11, Z13
+	VMOVUPS    (DX)(CX*8), Z9
+	VMOVUPS    64(DX)(CX*8), Z10
+	VPADDQ     Z6, Z9, Z11
+	VPADDQ     Z6, Z10, Z12
+	VPSRLQ     $0x36, Z11, Z11
 	VPSRLQ     $0x36, Z12, Z12
-	VPSRLQ     $0x36, Z13, Z13
-	VPCMPEQQ   Z6, Z12, K1
-	VPCMPEQQ   Z6, Z13, K2
-	VANDPS     Z9, Z10, Z12
-	VANDPS     Z9, Z11, Z13
-	VPADDQ     Z9, Z12, Z12
-	VPADDQ     Z9, Z13, Z13
-	VORPS      Z12, Z10, Z12
-	VORPS      Z13, Z11, Z13
-	VANDPS     Z5, Z12, Z12
-	VANDPS     Z5, Z13, Z13
-	VPBLENDMQ  Z10, Z12, K1, Z10
-	VPBLENDMQ  Z11, Z13, K2, Z11
-	VCVTQQ2PD  Z10, Z10
-	VCVTQQ2PD  Z11, Z11
+	VPCMPEQQ   Z5, Z11, K1
+	VPCMPEQQ   Z5, Z12, K2
+	VANDPS     Z8, Z9, Z11
 	VANDPS     Z8, Z10, Z12
-	VANDPS     Z8, Z11, Z13
+	VPADDQ     Z8, Z11, Z11
 	VPADDQ     Z8, Z12, Z12
-	VPADDQ     Z8, Z13, Z13
-	VORPS      Z12, Z10, Z10
-	VORPS      Z13, Z11, Z11
-	VANDPS     Z4, Z10, Z10
+	VORPS      Z11, Z9, Z11
+	VORPS      Z12, Z10, Z12
 	VANDPS     Z4, Z11, Z11
+	VANDPS     Z4, Z12, Z12
+	VPBLENDMQ  Z9, Z11, K1, Z9
+	VPBLENDMQ  Z10, Z12, K2, Z10
+	VCVTQQ2PD  Z9, Z9
+	VCVTQQ2PD  Z10, Z10
+	VANDPS     Z7, Z9, Z11
+	VANDPS     Z7, Z10, Z12
+	VPADDQ     Z7, Z11, Z11
+	VPADDQ     Z7, Z12, Z12
+	VORPS      Z11, Z9, Z9
+	VORPS      Z12, Z10, Z10
+	VANDPS     Z3, Z9, Z9
+	VANDPS     Z3, Z10, Z10
+	VCVTPD2PS  Z9, Y9
 	VCVTPD2PS  Z10, Y10
-	VCVTPD2PS  Z11, Y11
+	VPSRLD     $0x10, Y9, Y11
 	VPSRLD     $0x10, Y10, Y12
-	VPSRLD     $0x10, Y11, Y13
-	VANDPS     Y3, Y12, Y12
-	VANDPS     Y3, Y13, Y13
-	VPADDD     Y2, Y10, Y14
-	VPADDD     Y2, Y11, Y15
+	VANDPS     Y2, Y11, Y11
+	VANDPS     Y2, Y12, Y12
+	VPADDD     Y1, Y9, Y13
+	VPADDD     Y1, Y10, Y14
+	VPADDD     Y11, Y13, Y11
 	VPADDD     Y12, Y14, Y12
-	VPADDD     Y13, Y15, Y13
-	VORPS      Y1, Y10, Y14
-	VORPS      Y1, Y11, Y15
-	VCMPPS     $0x03, Y10, Y10, K1
-	VCMPPS     $0x03, Y11, Y11, K2
-	VPBLENDMD  Y14, Y12, K1, Y10
-	VPBLENDMD  Y15, Y13, K2, Y11
-	VMOVUPS    Y0, Y12
-	VPERMW     Y10, Y12, Y10
-	VPERMW     Y11, Y12, Y11
+	VORPS      Y0, Y9, Y13
+	VORPS      Y0, Y10, Y14
+	VCMPPS     $0x03, Y9, Y9, K1
+	VCMPPS     $0x03, Y10, Y10, K2
+	VPBLENDMD  Y13, Y11, K1, Y9
+	VPBLENDMD  Y14, Y12, K2, Y10
+	VPSRLD     $0x10, Y9, Y9
+	VPSRLD     $0x10, Y10, Y10
+	VPMOVDW    Y9, X9
+	VPMOVDW    Y10, X10
 	TESTQ      BX, BX
 	JNE        aside5
 
 cached4:
-	VMOVUPS X10, (AX)(CX*2)
-	VMOVUPS X11, 16(AX)(CX*2)
+	VMOVUPS X9, (AX)(CX*2)
+	VMOVUPS X10, 16(AX)(CX*2)
 
 back6:
 	ADDQ $+16, CX
@@ -7027,35 +7021,35 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z10
-	VPADDQ     Z7, Z10, Z11
-	VPSRLQ     $0x36, Z11, Z11
-	VPCMPEQQ   Z6, Z11, K1
-	VANDPS     Z9, Z10, Z11
-	VPADDQ     Z9, Z11, Z11
-	VORPS      Z11, Z10, Z11
-	VANDPS     Z5, Z11, Z11
-	VPBLENDMQ  Z10, Z11, K1, Z10
-	VCVTQQ2PD  Z10, Z10
-	VANDPS     Z8, Z10, Z11
-	VPADDQ     Z8, Z11, Z11
-	VORPS      Z11, Z10, Z10
+	VMOVUPS    (DX)(CX*8), Z9
+	VPADDQ     Z6, Z9, Z10
+	VPSRLQ     $0x36, Z10, Z10
+	VPCMPEQQ   Z5, Z10, K1
+	VANDPS     Z8, Z9, Z10
+	VPADDQ     Z8, Z10, Z10
+	VORPS      Z10, Z9, Z10
 	VANDPS     Z4, Z10, Z10
-	VCVTPD2PS  Z10, Y10
-	VPSRLD     $0x10, Y10, Y11
-	VANDPS     Y3, Y11, Y11
-	VPADDD     Y2, Y10, Y12
-	VPADDD     Y11, Y12, Y11
-	VORPS      Y1, Y10, Y12
-	VCMPPS     $0x03, Y10, Y10, K1
-	VPBLENDMD  Y12, Y11, K1, Y10
-	VMOVUPS    Y0, Y11
-	VPERMW     Y10, Y11, Y10
+	VPBLENDMQ  Z9, Z10, K1, Z9
+	VCVTQQ2PD  Z9, Z9
+	VANDPS     Z7, Z9, Z10
+	VPADDQ     Z7, Z10, Z10
+	VORPS      Z10, Z9, Z9
+	VANDPS     Z3, Z9, Z9
+	VCVTPD2PS  Z9, Y9
+	VPSRLD     $0x10, Y9, Y10
+	VANDPS     Y2, Y10, Y10
+	VPADDD     Y1, Y9, Y11
+	VPADDD     Y10, Y11, Y10
+	VORPS      Y0, Y9, Y11
+	VCMPPS     $0x03, Y9, Y9, K1
+	VPBLENDMD  Y11, Y10, K1, Y9
+	VPSRLD     $0x10, Y9, Y9
+	VPMOVDW    Y9, X9
 	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
-	VMOVUPS X10, (AX)(CX*2)
+	VMOVUPS X9, (AX)(CX*2)
 
 back11:
 	ADDQ $+8, CX
@@ -7072,15 +7066,15 @@ aside5:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached4
-	VMOVNTPS X10, (AX)(CX*2)
-	VMOVNTPS X11, 16(AX)(CX*2)
+	VMOVNTPS X9, (AX)(CX*2)
+	VMOVNTPS X10, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached9
-	VMOVNTPS X10, (AX)(CX*2)
+	VMOVNTPS X9, (AX)(CX*2)
 	JMP      back11
 
 // func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
@@ -7223,19 +7217,18 @@ done3:
 	RET
 
 // func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table44<>+0(SB), Y0
-	VBROADCASTSD table9<>+0(SB), Z1
-	VMOVUPS      table43<>+0(SB), Y2
-	VMOVUPS      table42<>+0(SB), Y3
-	VMOVUPS      table41<>+0(SB), Y4
-	VBROADCASTSD table34<>+0(SB), Z5
-	VBROADCASTSD table24<>+0(SB), Z6
-	VBROADCASTSD table16<>+0(SB), Z7
-	VBROADCASTSD table22<>+0(SB), Z8
-	VBROADCASTSD table33<>+0(SB), Z9
-	VBROADCASTSD table23<>+0(SB), Z10
+	VBROADCASTSD table9<>+0(SB), Z0
+	VMOVUPS      table43<>+0(SB), Y1
+	VMOVUPS      table42<>+0(SB), Y2
+	VMOVUPS      table41<>+0(SB), Y3
+	VBROADCASTSD table34<>+0(SB), Z4
+	VBROADCASTSD table24<>+0(SB), Z5
+	VBROADCASTSD table16<>+0(SB), Z6
+	VBROADCASTSD table22<>+0(SB), Z7
+	VBROADCASTSD table33<>+0(SB), Z8
+	VBROADCASTSD table23<>+0(SB), Z9
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -7246,71 +7239,72 @@ TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z11
-	VMOVUPS    64(DX)(CX*8), Z12
-	VPADDQ     Z8, Z11, Z13
-	VPADDQ     Z8, Z12, Z14
+	VMOVUPS    (DX)(CX*8), Z10
+	VMOVUPS    64(DX)(CX*8), Z11
+	VPADDQ     Z7, Z10, Z12
+	VPADDQ     Z7, Z11, Z13
+	VPSRLQ     $0x36, Z12, Z12
 	VPSRLQ     $0x36, Z13, Z13
-	VPSRLQ     $0x36, Z14, Z14
-	VPCMPEQQ   Z7, Z13, K1
-	VPCMPEQQ   Z7, Z14, K2
-	VANDPS     Z10, Z11, Z13
-	VANDPS     Z10, Z12, Z14
-	VPADDQ     Z10, Z13, Z13
-	VPADDQ     Z10, Z14, Z14
+	VPCMPEQQ   Z6, Z12, K1
+	VPCMPEQQ   Z6, Z13, K2
+	VANDPS     Z9, Z10, Z12
+	VANDPS     Z9, Z11, Z13
+	VPADDQ     Z9, Z12, Z12
+	VPADDQ     Z9, Z13, Z13
+	VORPS      Z12, Z10, Z12
 	VORPS      Z13, Z11, Z13
-	VORPS      Z14, Z12, Z14
-	VANDPS     Z6, Z13, Z13
-	VANDPS     Z6, Z14, Z14
-	VPBLENDMQ  Z11, Z13, K1, Z13
-	VPBLENDMQ  Z12, Z14, K2, Z14
-	VCVTQQ2PD  Z13, Z13
-	VCVTQQ2PD  Z14, Z14
-	VANDPS     Z9, Z13, Z15
-	VANDPS     Z9, Z14, Z16
-	VPADDQ     Z9, Z15, Z15
-	VPADDQ     Z9, Z16, Z16
-	VORPS      Z15, Z13, Z13
-	VORPS      Z16, Z14, Z14
+	VANDPS     Z5, Z12, Z12
 	VANDPS     Z5, Z13, Z13
-	VANDPS     Z5, Z14, Z14
+	VPBLENDMQ  Z10, Z12, K1, Z12
+	VPBLENDMQ  Z11, Z13, K2, Z13
+	VCVTQQ2PD  Z12, Z12
+	VCVTQQ2PD  Z13, Z13
+	VANDPS     Z8, Z12, Z14
+	VANDPS     Z8, Z13, Z15
+	VPADDQ     Z8, Z14, Z14
+	VPADDQ     Z8, Z15, Z15
+	VORPS      Z14, Z12, Z12
+	VORPS      Z15, Z13, Z13
+	VANDPS     Z4, Z12, Z12
+	VANDPS     Z4, Z13, Z13
+	VCVTPD2PS  Z12, Y12
 	VCVTPD2PS  Z13, Y13
-	VCVTPD2PS  Z14, Y14
+	VPSRLD     $0x10, Y12, Y14
 	VPSRLD     $0x10, Y13, Y15
-	VPSRLD     $0x10, Y14, Y16
-	VANDPS     Y4, Y15, Y15
-	VANDPS     Y4, Y16, Y16
-	VPADDD     Y3, Y13, Y17
-	VPADDD     Y3, Y14, Y18
+	VANDPS     Y3, Y14, Y14
+	VANDPS     Y3, Y15, Y15
+	VPADDD     Y2, Y12, Y16
+	VPADDD     Y2, Y13, Y17
+	VPADDD     Y14, Y16, Y14
 	VPADDD     Y15, Y17, Y15
-	VPADDD     Y16, Y18, Y16
-	VORPS      Y2, Y13, Y17
-	VORPS      Y2, Y14, Y18
-	VCMPPS     $0x03, Y13, Y13, K1
-	VCMPPS     $0x03, Y14, Y14, K2
-	VPBLENDMD  Y17, Y15, K1, Y13
-	VPBLENDMD  Y18, Y16, K2, Y14
-	VMOVUPS    Y0, Y15
-	VPERMW     Y13, Y15, Y13
-	VPERMW     Y14, Y15, Y14
+	VORPS      Y1, Y12, Y16
+	VORPS      Y1, Y13, Y17
+	VCMPPS     $0x03, Y12, Y12, K1
+	VCMPPS     $0x03, Y13, Y13, K2
+	VPBLENDMD  Y16, Y14, K1, Y12
+	VPBLENDMD  Y17, Y15, K2, Y13
+	VPSRLD     $0x10, Y12, Y12
+	VPSRLD     $0x10, Y13, Y13
+	VPMOVDW    Y12, X12
+	VPMOVDW    Y13, X13
+	VPMOVZXWD  X12, Y12
 	VPMOVZXWD  X13, Y13
-	VPMOVZXWD  X14, Y14
+	VPSLLD     $0x10, Y12, Y12
 	VPSLLD     $0x10, Y13, Y13
-	VPSLLD     $0x10, Y14, Y14
+	VCVTPS2PD  Y12, Z12
 	VCVTPS2PD  Y13, Z13
-	VCVTPS2PD  Y14, Z14
-	VCMPPD     $0x1d, Z1, Z13, K1
-	VCMPPD     $0x1d, Z1, Z14, K2
+	VCMPPD     $0x1d, Z0, Z12, K1
+	VCMPPD     $0x1d, Z0, Z13, K2
+	VCVTQQ2PD  Z10, Z14
 	VCVTQQ2PD  Z11, Z15
-	VCVTQQ2PD  Z12, Z16
-	VCMPPD     $0x04, Z15, Z13, K3
-	VCMPPD     $0x04, Z16, Z14, K4
+	VCMPPD     $0x04, Z14, Z12, K3
+	VCMPPD     $0x04, Z15, Z13, K4
 	KORW       K3, K1, K1
 	KORW       K4, K2, K2
+	VCVTTPD2QQ Z12, Z12
 	VCVTTPD2QQ Z13, Z13
-	VCVTTPD2QQ Z14, Z14
-	VPCMPEQQ   Z13, Z11, K3
-	VPCMPEQQ   Z14, Z12, K4
+	VPCMPEQQ   Z12, Z10, K3
+	VPCMPEQQ   Z13, Z11, K4
 	KANDNW     K3, K1, K1
 	KANDNW     K4, K2, K2
 	MOVQ       CX, SI
@@ -7332,39 +7326,39 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z11
-	VPADDQ     Z8, Z11, Z12
-	VPSRLQ     $0x36, Z12, Z12
-	VPCMPEQQ   Z7, Z12, K1
-	VANDPS     Z10, Z11, Z12
-	VPADDQ     Z10, Z12, Z12
-	VORPS      Z12, Z11, Z12
-	VANDPS     Z6, Z12, Z12
-	VPBLENDMQ  Z11, Z12, K1, Z12
-	VCVTQQ2PD  Z12, Z12
-	VANDPS     Z9, Z12, Z13
-	VPADDQ     Z9, Z13, Z13
-	VORPS      Z13, Z12, Z12
-	VANDPS     Z5, Z12, Z12
-	VCVTPD2PS  Z12, Y12
-	VPSRLD     $0x10, Y12, Y13
-	VANDPS     Y4, Y13, Y13
-	VPADDD     Y3, Y12, Y14
-	VPADDD     Y13, Y14, Y13
-	VORPS      Y2, Y12, Y14
-	VCMPPS     $0x03, Y12, Y12, K1
-	VPBLENDMD  Y14, Y13, K1, Y12
-	VMOVUPS    Y0, Y13
-	VPERMW     Y12, Y13, Y12
-	VPMOVZXWD  X12, Y12
-	VPSLLD     $0x10, Y12, Y12
-	VCVTPS2PD  Y12, Z12
-	VCMPPD     $0x1d, Z1, Z12, K1
-	VCVTQQ2PD  Z11, Z13
-	VCMPPD     $0x04, Z13, Z12, K2
+	VMOVUPS    (DX)(CX*8), Z10
+	VPADDQ     Z7, Z10, Z11
+	VPSRLQ     $0x36, Z11, Z11
+	VPCMPEQQ   Z6, Z11, K1
+	VANDPS     Z9, Z10, Z11
+	VPADDQ     Z9, Z11, Z11
+	VORPS      Z11, Z10, Z11
+	VANDPS     Z5, Z11, Z11
+	VPBLENDMQ  Z10, Z11, K1, Z11
+	VCVTQQ2PD  Z11, Z11
+	VANDPS     Z8, Z11, Z12
+	VPADDQ     Z8, Z12, Z12
+	VORPS      Z12, Z11, Z11
+	VANDPS     Z4, Z11, Z11
+	VCVTPD2PS  Z11, Y11
+	VPSRLD     $0x10, Y11, Y12
+	VANDPS     Y3, Y12, Y12
+	VPADDD     Y2, Y11, Y13
+	VPADDD     Y12, Y13, Y12
+	VORPS      Y1, Y11, Y13
+	VCMPPS     $0x03, Y11, Y11, K1
+	VPBLENDMD  Y13, Y12, K1, Y11
+	VPSRLD     $0x10, Y11, Y11
+	VPMOVDW    Y11, X11
+	VPMOVZXWD  X11, Y11
+	VPSLLD     $0x10, Y11, Y11
+	VCVTPS2PD  Y11, Z11
+	VCMPPD     $0x1d, Z0, Z11, K1
+	VCVTQQ2PD  Z10, Z12
+	VCMPPD     $0x04, Z12, Z11, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z12, Z12
-	VPCMPEQQ   Z12, Z11, K2
+	VCVTTPD2QQ Z11, Z11
+	VPCMPEQQ   Z11, Z10, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -7384,7 +7378,7 @@ done5:
 // func bitToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bitToBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table49<>+0(SB), Y0
+	VMOVUPS table48<>+0(SB), Y0
 	VMOVUPS table35<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -7476,17 +7470,17 @@ aside10:
 	VMOVNTPS Y2, (AX)(CX*2)
 	JMP      back11
 
-DATA table49<>+0(SB)/8, $0x3f803f803f803f80
-DATA table49<>+8(SB)/8, $0x3f803f803f803f80
-DATA table49<>+16(SB)/8, $0x3f803f803f803f80
-DATA table49<>+24(SB)/8, $0x3f803f803f803f80
-GLOBL table49<>(SB), RODATA|NOPTR, $32
+DATA table48<>+0(SB)/8, $0x3f803f803f803f80
+DATA table48<>+8(SB)/8, $0x3f803f803f803f80
+DATA table48<>+16(SB)/8, $0x3f803f803f803f80
+DATA table48<>+24(SB)/8, $0x3f803f803f803f80
+GLOBL table48<>(SB), RODATA|NOPTR, $32
 
 // func bitToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·bitToBFloat16AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table50<>+0(SB), Z1
+	VBROADCASTSD table49<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -7570,20 +7564,20 @@ aside10:
 	VMOVNTPS Z2, (AX)(CX*2)
 	JMP      back11
 
-DATA table50<>+0(SB)/8, $0x3f803f803f803f80
-DATA table50<>+8(SB)/8, $0x3f803f803f803f80
-DATA table50<>+16(SB)/8, $0x3f803f803f803f80
-DATA table50<>+24(SB)/8, $0x3f803f803f803f80
-DATA table50<>+32(SB)/8, $0x3f803f803f803f80
-DATA table50<>+40(SB)/8, $0x3f803f803f803f80
-DATA table50<>+48(SB)/8, $0x3f803f803f803f80
-DATA table50<>+56(SB)/8, $0x3f803f803f803f80
-GLOBL table50<>(SB), RODATA|NOPTR, $64
+DATA table49<>+0(SB)/8, $0x3f803f803f803f80
+DATA table49<>+8(SB)/8, $0x3f803f803f803f80
+DATA table49<>+16(SB)/8, $0x3f803f803f803f80
+DATA table49<>+24(SB)/8, $0x3f803f803f803f80
+DATA table49<>+32(SB)/8, $0x3f803f803f803f80
+DATA table49<>+40(SB)/8, $0x3f803f803f803f80
+DATA table49<>+48(SB)/8, $0x3f803f803f803f80
+DATA table49<>+56(SB)/8, $0x3f803f803f803f80
+GLOBL table49<>(SB), RODATA|NOPTR, $64
 
 // func float64ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float64ToInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table51<>+0(SB), Y0
+	VMOVUPS table50<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7678,17 +7672,17 @@ aside10:
 	VMOVNTPS X1, (AX)(CX*4)
 	JMP      back11
 
-DATA table51<>+0(SB)/8, $0x41dfffffffc00000
-DATA table51<>+8(SB)/8, $0x41dfffffffc00000
-DATA table51<>+16(SB)/8, $0x41dfffffffc00000
-DATA table51<>+24(SB)/8, $0x41dfffffffc00000
-GLOBL table51<>(SB), RODATA|NOPTR, $32
+DATA table50<>+0(SB)/8, $0x41dfffffffc00000
+DATA table50<>+8(SB)/8, $0x41dfffffffc00000
+DATA table50<>+16(SB)/8, $0x41dfffffffc00000
+DATA table50<>+24(SB)/8, $0x41dfffffffc00000
+GLOBL table50<>(SB), RODATA|NOPTR, $32
 
 // func float64ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float64ToInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table52<>+0(SB), Z1
+	VBROADCASTSD table51<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -7787,21 +7781,21 @@ aside10:
 	VMOVNTPS Y2, (AX)(CX*4)
 	JMP      back11
 
-DATA table52<>+0(SB)/8, $0x41dfffffffc00000
-DATA table52<>+8(SB)/8, $0x41dfffffffc00000
-DATA table52<>+16(SB)/8, $0x41dfffffffc00000
-DATA table52<>+24(SB)/8, $0x41dfffffffc00000
-DATA table52<>+32(SB)/8, $0x41dfffffffc00000
-DATA table52<>+40(SB)/8, $0x41dfffffffc00000
-DATA table52<>+48(SB)/8, $0x41dfffffffc00000
-DATA table52<>+56(SB)/8, $0x41dfffffffc00000
-GLOBL table52<>(SB), RODATA|NOPTR, $64
+DATA table51<>+0(SB)/8, $0x41dfffffffc00000
+DATA table51<>+8(SB)/8, $0x41dfffffffc00000
+DATA table51<>+16(SB)/8, $0x41dfffffffc00000
+DATA table51<>+24(SB)/8, $0x41dfffffffc00000
+DATA table51<>+32(SB)/8, $0x41dfffffffc00000
+DATA table51<>+40(SB)/8, $0x41dfffffffc00000
+DATA table51<>+48(SB)/8, $0x41dfffffffc00000
+DATA table51<>+56(SB)/8, $0x41dfffffffc00000
+GLOBL table51<>(SB), RODATA|NOPTR, $64
 
 // func float64ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float64ChangesInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table3<>+0(SB), Y0
-	VMOVUPS table51<>+0(SB), Y1
+	VMOVUPS table50<>+0(SB), Y1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7891,7 +7885,7 @@ done3:
 TEXT ·float64ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
 	VBROADCASTSD table9<>+0(SB), Z1
-	VBROADCASTSD table52<>+0(SB), Z2
+	VBROADCASTSD table51<>+0(SB), Z2
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -7981,9 +7975,9 @@ done5:
 // func float32ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·float32ToInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table54<>+0(SB), Y0
+	VMOVUPS table53<>+0(SB), Y0
 	VMOVUPS table17<>+0(SB), Y1
-	VMOVUPS table53<>+0(SB), Y2
+	VMOVUPS table52<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8088,25 +8082,25 @@ aside10:
 	VMOVNTPS Y3, (AX)(CX*4)
 	JMP      back11
 
-DATA table53<>+0(SB)/8, $0xcf000000cf000000
-DATA table53<>+8(SB)/8, $0xcf000000cf000000
-DATA table53<>+16(SB)/8, $0xcf000000cf000000
-DATA table53<>+24(SB)/8, $0xcf000000cf000000
-GLOBL table53<>(SB), RODATA|NOPTR, $32
+DATA table52<>+0(SB)/8, $0xcf000000cf000000
+DATA table52<>+8(SB)/8, $0xcf000000cf000000
+DATA table52<>+16(SB)/8, $0xcf000000cf000000
+DATA table52<>+24(SB)/8, $0xcf000000cf000000
+GLOBL table52<>(SB), RODATA|NOPTR, $32
 
-DATA table54<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table54<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table54<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table54<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL table54<>(SB), RODATA|NOPTR, $32
+DATA table53<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table53<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table53<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table53<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL table53<>(SB), RODATA|NOPTR, $32
 
 // func float32ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·float32ToInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table56<>+0(SB), Z1
+	VBROADCASTSD table55<>+0(SB), Z1
 	VBROADCASTSD table18<>+0(SB), Z2
-	VBROADCASTSD table55<>+0(SB), Z3
+	VBROADCASTSD table54<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -8215,31 +8209,31 @@ aside10:
 	VMOVNTPS Z4, (AX)(CX*4)
 	JMP      back11
 
-DATA table55<>+0(SB)/8, $0xcf000000cf000000
-DATA table55<>+8(SB)/8, $0xcf000000cf000000
-DATA table55<>+16(SB)/8, $0xcf000000cf000000
-DATA table55<>+24(SB)/8, $0xcf000000cf000000
-DATA table55<>+32(SB)/8, $0xcf000000cf000000
-DATA table55<>+40(SB)/8, $0xcf000000cf000000
-DATA table55<>+48(SB)/8, $0xcf000000cf000000
-DATA table55<>+56(SB)/8, $0xcf000000cf000000
-GLOBL table55<>(SB), RODATA|NOPTR, $64
+DATA table54<>+0(SB)/8, $0xcf000000cf000000
+DATA table54<>+8(SB)/8, $0xcf000000cf000000
+DATA table54<>+16(SB)/8, $0xcf000000cf000000
+DATA table54<>+24(SB)/8, $0xcf000000cf000000
+DATA table54<>+32(SB)/8, $0xcf000000cf000000
+DATA table54<>+40(SB)/8, $0xcf000000cf000000
+DATA table54<>+48(SB)/8, $0xcf000000cf000000
+DATA table54<>+56(SB)/8, $0xcf000000cf000000
+GLOBL table54<>(SB), RODATA|NOPTR, $64
 
-DATA table56<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+8(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+16(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+24(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+32(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+40(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+48(SB)/8, $0x7fffffff7fffffff
-DATA table56<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL table56<>(SB), RODATA|NOPTR, $64
+DATA table55<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+8(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+16(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+24(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+32(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+40(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+48(SB)/8, $0x7fffffff7fffffff
+DATA table55<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL table55<>(SB), RODATA|NOPTR, $64
 
 // func float32ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float32ChangesInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table54<>+0(SB), Y0
-	VMOVUPS table53<>+0(SB), Y1
+	VMOVUPS table53<>+0(SB), Y0
+	VMOVUPS table52<>+0(SB), Y1
 	VMOVUPS table17<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
@@ -8332,8 +8326,8 @@ done5:
 // Requires: AVX, AVX512F
 TEXT ·float32ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table56<>+0(SB), Z1
-	VBROADCASTSD table55<>+0(SB), Z2
+	VBROADCASTSD table55<>+0(SB), Z1
+	VBROADCASTSD table54<>+0(SB), Z2
 	VBROADCASTSD table18<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
@@ -8427,9 +8421,9 @@ done5:
 // func float16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, F16C, MMX+
 TEXT ·float16ToInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table59<>+0(SB), X0
-	VMOVUPS table58<>+0(SB), X1
-	VMOVUPS table57<>+0(SB), X2
+	VMOVUPS table58<>+0(SB), X0
+	VMOVUPS table57<>+0(SB), X1
+	VMOVUPS table56<>+0(SB), X2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8537,25 +8531,25 @@ aside10:
 	VMOVNTPS X3, (AX)(CX*4)
 	JMP      back11
 
-DATA table57<>+0(SB)/8, $0xcf000000cf000000
-DATA table57<>+8(SB)/8, $0xcf000000cf000000
+DATA table56<>+0(SB)/8, $0xcf000000cf000000
+DATA table56<>+8(SB)/8, $0xcf000000cf000000
+GLOBL table56<>(SB), RODATA|NOPTR, $16
+
+DATA table57<>+0(SB)/8, $0x4f0000004f000000
+DATA table57<>+8(SB)/8, $0x4f0000004f000000
 GLOBL table57<>(SB), RODATA|NOPTR, $16
 
-DATA table58<>+0(SB)/8, $0x4f0000004f000000
-DATA table58<>+8(SB)/8, $0x4f0000004f000000
+DATA table58<>+0(SB)/8, $0x7fffffff7fffffff
+DATA table58<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL table58<>(SB), RODATA|NOPTR, $16
-
-DATA table59<>+0(SB)/8, $0x7fffffff7fffffff
-DATA table59<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL table59<>(SB), RODATA|NOPTR, $16
 
 // func float16ToInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, AVX512VL, F16C, MMX+
 TEXT ·float16ToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Y0
-	VMOVUPS table54<>+0(SB), Y1
+	VMOVUPS table53<>+0(SB), Y1
 	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table53<>+0(SB), Y3
+	VMOVUPS table52<>+0(SB), Y3
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8668,8 +8662,8 @@ aside10:
 // func float16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ChangesInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table58<>+0(SB), X0
-	VMOVUPS table57<>+0(SB), X1
+	VMOVUPS table57<>+0(SB), X0
+	VMOVUPS table56<>+0(SB), X1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8694,8 +8688,8 @@ loop2:
 	VCVTTPS2DQ X7, X7
 	VCMPPS     $0x1d, X0, X4, X4
 	VCMPPS     $0x1d, X0, X5, X5
-	VBLENDVPS  X4, table59<>+0(SB), X6, X4
-	VBLENDVPS  X5, table59<>+0(SB), X7, X5
+	VBLENDVPS  X4, table58<>+0(SB), X6, X4
+	VBLENDVPS  X5, table58<>+0(SB), X7, X5
 	VCVTPH2PS  X2, X2
 	VCVTPH2PS  X3, X3
 	VCVTPS2PD  X2, Y2
@@ -8769,9 +8763,9 @@ done3:
 TEXT ·float16ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS      table8<>+0(SB), Y0
 	VBROADCASTSD table9<>+0(SB), Z1
-	VMOVUPS      table54<>+0(SB), Y2
+	VMOVUPS      table53<>+0(SB), Y2
 	VMOVUPS      table17<>+0(SB), Y3
-	VMOVUPS      table53<>+0(SB), Y4
+	VMOVUPS      table52<>+0(SB), Y4
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -8875,9 +8869,9 @@ done5:
 // func bFloat16ToInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·bFloat16ToInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table59<>+0(SB), X0
-	VMOVUPS table58<>+0(SB), X1
-	VMOVUPS table57<>+0(SB), X2
+	VMOVUPS table58<>+0(SB), X0
+	VMOVUPS table57<>+0(SB), X1
+	VMOVUPS table56<>+0(SB), X2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8994,9 +8988,9 @@ aside10:
 // Requires: AVX, AVX2, AVX512F, AVX512VL, MMX+
 TEXT ·bFloat16ToInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS table8<>+0(SB), Y0
-	VMOVUPS table54<>+0(SB), Y1
+	VMOVUPS table53<>+0(SB), Y1
 	VMOVUPS table17<>+0(SB), Y2
-	VMOVUPS table53<>+0(SB), Y3
+	VMOVUPS table52<>+0(SB), Y3
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9114,8 +9108,8 @@ aside10:
 // func bFloat16ChangesInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·bFloat16ChangesInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table58<>+0(SB), X0
-	VMOVUPS table57<>+0(SB), X1
+	VMOVUPS table57<>+0(SB), X0
+	VMOVUPS table56<>+0(SB), X1
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9142,8 +9136,8 @@ loop2:
 	VCVTTPS2DQ X7, X7
 	VCMPPS     $0x1d, X0, X4, X4
 	VCMPPS     $0x1d, X0, X5, X5
-	VBLENDVPS  X4, table59<>+0(SB), X6, X4
-	VBLENDVPS  X5, table59<>+0(SB), X7, X5
+	VBLENDVPS  X4, table58<>+0(SB), X6, X4
+	VBLENDVPS  X5, table58<>+0(SB), X7, X5
 	VPMOVZXWD  X2, X2
 	VPMOVZXWD  X3, X3
 	VPSLLD     $0x10, X2, X2
@@ -9219,9 +9213,9 @@ done3:
 TEXT ·bFloat16ChangesInt32AVX512(SB), NOSPLIT, $0-128
 	VMOVUPS      table8<>+0(SB), Y0
 	VBROADCASTSD table9<>+0(SB), Z1
-	VMOVUPS      table54<>+0(SB), Y2
+	VMOVUPS      table53<>+0(SB), Y2
 	VMOVUPS      table17<>+0(SB), Y3
-	VMOVUPS      table53<>+0(SB), Y4
+	VMOVUPS      table52<>+0(SB), Y4
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -9683,7 +9677,7 @@ aside10:
 // Requires: AVX, AVX512F
 TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table45<>+0(SB), Z1
+	VBROADCASTSD table44<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -9771,7 +9765,7 @@ aside10:
 // Requires: AVX, AVX2, MMX+
 TEXT ·float64ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
-	VMOVUPS table60<>+0(SB), Y1
+	VMOVUPS table59<>+0(SB), Y1
 	VMOVUPS table8<>+0(SB), Y2
 	VMOVUPS table4<>+0(SB), Y3
 	MOVQ    dst_base+0(FP), AX
@@ -9892,19 +9886,19 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*8)
 	JMP      back11
 
-DATA table60<>+0(SB)/8, $0xc3e0000000000000
-DATA table60<>+8(SB)/8, $0xc3e0000000000000
-DATA table60<>+16(SB)/8, $0xc3e0000000000000
-DATA table60<>+24(SB)/8, $0xc3e0000000000000
-GLOBL table60<>(SB), RODATA|NOPTR, $32
+DATA table59<>+0(SB)/8, $0xc3e0000000000000
+DATA table59<>+8(SB)/8, $0xc3e0000000000000
+DATA table59<>+16(SB)/8, $0xc3e0000000000000
+DATA table59<>+24(SB)/8, $0xc3e0000000000000
+GLOBL table59<>(SB), RODATA|NOPTR, $32
 
 // func float64ToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float64ToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
+	VBROADCASTSD table61<>+0(SB), Z1
 	VBROADCASTSD table9<>+0(SB), Z2
-	VBROADCASTSD table61<>+0(SB), Z3
+	VBROADCASTSD table60<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -9994,25 +9988,25 @@ aside10:
 	VMOVNTPS Z4, (AX)(CX*8)
 	JMP      back11
 
-DATA table61<>+0(SB)/8, $0xc3e0000000000000
-DATA table61<>+8(SB)/8, $0xc3e0000000000000
-DATA table61<>+16(SB)/8, $0xc3e0000000000000
-DATA table61<>+24(SB)/8, $0xc3e0000000000000
-DATA table61<>+32(SB)/8, $0xc3e0000000000000
-DATA table61<>+40(SB)/8, $0xc3e0000000000000
-DATA table61<>+48(SB)/8, $0xc3e0000000000000
-DATA table61<>+56(SB)/8, $0xc3e0000000000000
-GLOBL table61<>(SB), RODATA|NOPTR, $64
+DATA table60<>+0(SB)/8, $0xc3e0000000000000
+DATA table60<>+8(SB)/8, $0xc3e0000000000000
+DATA table60<>+16(SB)/8, $0xc3e0000000000000
+DATA table60<>+24(SB)/8, $0xc3e0000000000000
+DATA table60<>+32(SB)/8, $0xc3e0000000000000
+DATA table60<>+40(SB)/8, $0xc3e0000000000000
+DATA table60<>+48(SB)/8, $0xc3e0000000000000
+DATA table60<>+56(SB)/8, $0xc3e0000000000000
+GLOBL table60<>(SB), RODATA|NOPTR, $64
 
-DATA table62<>+0(SB)/8, $0x7fffffffffffffff
-DATA table62<>+8(SB)/8, $0x7fffffffffffffff
-DATA table62<>+16(SB)/8, $0x7fffffffffffffff
-DATA table62<>+24(SB)/8, $0x7fffffffffffffff
-DATA table62<>+32(SB)/8, $0x7fffffffffffffff
-DATA table62<>+40(SB)/8, $0x7fffffffffffffff
-DATA table62<>+48(SB)/8, $0x7fffffffffffffff
-DATA table62<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table62<>(SB), RODATA|NOPTR, $64
+DATA table61<>+0(SB)/8, $0x7fffffffffffffff
+DATA table61<>+8(SB)/8, $0x7fffffffffffffff
+DATA table61<>+16(SB)/8, $0x7fffffffffffffff
+DATA table61<>+24(SB)/8, $0x7fffffffffffffff
+DATA table61<>+32(SB)/8, $0x7fffffffffffffff
+DATA table61<>+40(SB)/8, $0x7fffffffffffffff
+DATA table61<>+48(SB)/8, $0x7fffffffffffffff
+DATA table61<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL table61<>(SB), RODATA|NOPTR, $64
 
 // func float64ChangesInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
@@ -10035,8 +10029,8 @@ loop2:
 	VCMPPD    $0x07, Y3, Y3, Y5
 	VANDPS    Y2, Y4, Y4
 	VANDPS    Y3, Y5, Y5
-	VMAXPD    table60<>+0(SB), Y4, Y6
-	VMAXPD    table60<>+0(SB), Y5, Y7
+	VMAXPD    table59<>+0(SB), Y4, Y6
+	VMAXPD    table59<>+0(SB), Y5, Y7
 	VANDPS    Y1, Y6, Y8
 	VANDPS    Y1, Y7, Y9
 	VPSRLQ    $0x34, Y8, Y8
@@ -10131,8 +10125,8 @@ done3:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float64ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
-	VBROADCASTSD table61<>+0(SB), Z2
+	VBROADCASTSD table61<>+0(SB), Z1
+	VBROADCASTSD table60<>+0(SB), Z2
 	VBROADCASTSD table9<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
@@ -10227,7 +10221,7 @@ done5:
 // Requires: AVX, AVX2, MMX+
 TEXT ·float32ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
-	VMOVUPS table60<>+0(SB), Y1
+	VMOVUPS table59<>+0(SB), Y1
 	VMOVUPS table8<>+0(SB), Y2
 	VMOVUPS table4<>+0(SB), Y3
 	MOVQ    dst_base+0(FP), AX
@@ -10354,9 +10348,9 @@ aside10:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
+	VBROADCASTSD table61<>+0(SB), Z1
 	VBROADCASTSD table9<>+0(SB), Z2
-	VBROADCASTSD table61<>+0(SB), Z3
+	VBROADCASTSD table60<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -10470,8 +10464,8 @@ loop2:
 	VCMPPD    $0x07, Y5, Y5, Y7
 	VANDPS    Y4, Y6, Y4
 	VANDPS    Y5, Y7, Y5
-	VMAXPD    table60<>+0(SB), Y4, Y6
-	VMAXPD    table60<>+0(SB), Y5, Y7
+	VMAXPD    table59<>+0(SB), Y4, Y6
+	VMAXPD    table59<>+0(SB), Y5, Y7
 	VANDPS    Y1, Y6, Y8
 	VANDPS    Y1, Y7, Y9
 	VPSRLQ    $0x34, Y8, Y8
@@ -10568,8 +10562,8 @@ done3:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·float32ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
-	VBROADCASTSD table61<>+0(SB), Z2
+	VBROADCASTSD table61<>+0(SB), Z1
+	VBROADCASTSD table60<>+0(SB), Z2
 	VBROADCASTSD table9<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
@@ -10669,7 +10663,7 @@ done5:
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
-	VMOVUPS table60<>+0(SB), Y1
+	VMOVUPS table59<>+0(SB), Y1
 	VMOVUPS table8<>+0(SB), Y2
 	VMOVUPS table4<>+0(SB), Y3
 	MOVQ    dst_base+0(FP), AX
@@ -10798,9 +10792,9 @@ aside10:
 // Requires: AVX, AVX512DQ, AVX512F, F16C, MMX+
 TEXT ·float16ToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
+	VBROADCASTSD table61<>+0(SB), Z1
 	VBROADCASTSD table9<>+0(SB), Z2
-	VBROADCASTSD table61<>+0(SB), Z3
+	VBROADCASTSD table60<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -10918,8 +10912,8 @@ loop2:
 	VCMPPD    $0x07, Y5, Y5, Y7
 	VANDPS    Y4, Y6, Y4
 	VANDPS    Y5, Y7, Y5
-	VMAXPD    table60<>+0(SB), Y4, Y6
-	VMAXPD    table60<>+0(SB), Y5, Y7
+	VMAXPD    table59<>+0(SB), Y4, Y6
+	VMAXPD    table59<>+0(SB), Y5, Y7
 	VANDPS    Y1, Y6, Y8
 	VANDPS    Y1, Y7, Y9
 	VPSRLQ    $0x34, Y8, Y8
@@ -11018,8 +11012,8 @@ done3:
 // Requires: AVX, AVX512DQ, AVX512F, F16C
 TEXT ·float16ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
-	VBROADCASTSD table61<>+0(SB), Z2
+	VBROADCASTSD table61<>+0(SB), Z1
+	VBROADCASTSD table60<>+0(SB), Z2
 	VBROADCASTSD table9<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
@@ -11125,7 +11119,7 @@ done5:
 // Requires: AVX, AVX2
 TEXT ·bFloat16ToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table5<>+0(SB), Y0
-	VMOVUPS table60<>+0(SB), Y1
+	VMOVUPS table59<>+0(SB), Y1
 	VMOVUPS table8<>+0(SB), Y2
 	VMOVUPS table4<>+0(SB), Y3
 	MOVQ    dst_base+0(FP), AX
@@ -11257,9 +11251,9 @@ aside10:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
 TEXT ·bFloat16ToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
+	VBROADCASTSD table61<>+0(SB), Z1
 	VBROADCASTSD table9<>+0(SB), Z2
-	VBROADCASTSD table61<>+0(SB), Z3
+	VBROADCASTSD table60<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -11382,8 +11376,8 @@ loop2:
 	VCMPPD    $0x07, Y5, Y5, Y7
 	VANDPS    Y4, Y6, Y4
 	VANDPS    Y5, Y7, Y5
-	VMAXPD    table60<>+0(SB), Y4, Y6
-	VMAXPD    table60<>+0(SB), Y5, Y7
+	VMAXPD    table59<>+0(SB), Y4, Y6
+	VMAXPD    table59<>+0(SB), Y5, Y7
 	VANDPS    Y1, Y6, Y8
 	VANDPS    Y1, Y7, Y9
 	VPSRLQ    $0x34, Y8, Y8
@@ -11484,8 +11478,8 @@ done3:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·bFloat16ChangesInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table62<>+0(SB), Z1
-	VBROADCASTSD table61<>+0(SB), Z2
+	VBROADCASTSD table61<>+0(SB), Z1
+	VBROADCASTSD table60<>+0(SB), Z2
 	VBROADCASTSD table9<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
@@ -11747,7 +11741,7 @@ TEXT ·bitToInt64AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table12<>+0(SB), Y1
 	VMOVUPS table11<>+0(SB), Y2
 	VMOVUPS table10<>+0(SB), Y3
-	VMOVUPS table63<>+0(SB), Y4
+	VMOVUPS table62<>+0(SB), Y4
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -11841,17 +11835,17 @@ aside10:
 	VMOVNTPS Y0, 32(AX)(CX*8)
 	JMP      back11
 
-DATA table63<>+0(SB)/8, $0x0000000000000001
-DATA table63<>+8(SB)/8, $0x0000000000000001
-DATA table63<>+16(SB)/8, $0x0000000000000001
-DATA table63<>+24(SB)/8, $0x0000000000000001
-GLOBL table63<>(SB), RODATA|NOPTR, $32
+DATA table62<>+0(SB)/8, $0x0000000000000001
+DATA table62<>+8(SB)/8, $0x0000000000000001
+DATA table62<>+16(SB)/8, $0x0000000000000001
+DATA table62<>+24(SB)/8, $0x0000000000000001
+GLOBL table62<>(SB), RODATA|NOPTR, $32
 
 // func bitToInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bitToInt64AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table64<>+0(SB), Z1
+	VBROADCASTSD table63<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -11935,12 +11929,12 @@ aside10:
 	VMOVNTPS Z2, (AX)(CX*8)
 	JMP      back11
 
-DATA table64<>+0(SB)/8, $0x0000000000000001
-DATA table64<>+8(SB)/8, $0x0000000000000001
-DATA table64<>+16(SB)/8, $0x0000000000000001
-DATA table64<>+24(SB)/8, $0x0000000000000001
-DATA table64<>+32(SB)/8, $0x0000000000000001
-DATA table64<>+40(SB)/8, $0x0000000000000001
-DATA table64<>+48(SB)/8, $0x0000000000000001
-DATA table64<>+56(SB)/8, $0x0000000000000001
-GLOBL table64<>(SB), RODATA|NOPTR, $64
+DATA table63<>+0(SB)/8, $0x0000000000000001
+DATA table63<>+8(SB)/8, $0x0000000000000001
+DATA table63<>+16(SB)/8, $0x0000000000000001
+DATA table63<>+24(SB)/8, $0x0000000000000001
+DATA table63<>+32(SB)/8, $0x0000000000000001
+DATA table63<>+40(SB)/8, $0x0000000000000001
+DATA table63<>+48(SB)/8, $0x0000000000000001
+DATA table63<>+56(SB)/8, $0x0000000000000001
+GLOBL table63<>(SB), RODATA|NOPTR, $64

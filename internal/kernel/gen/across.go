@@ -199,7 +199,8 @@ func (c stripRow) strip(u unit, exclusive condition) {
 		}
 	}
 	if op.folds && op.indexed && u.copies > 1 && !u.isNEON() { // its tiles are a page wide at most, where the processor's own prefetching stops
-		u.prefetch(op.stored, cursors[0].here().Offset(4096))
+		c.testFlag(c.field("IsInMemory"))
+		c.unless("JEQ", func() { u.prefetch(op.stored, cursors[0].here().Offset(4096)) })
 	}
 	marks := func(at cursor) condition { return u.isSet(u.load(at.kind, at.here())) }
 	restart := 1 + map[bool]int{false: 1, true: 2}[op.indexed]

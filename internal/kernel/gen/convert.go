@@ -68,7 +68,7 @@ func (u unit) toBFloat(v value) value {
 
 // highHalves keeps the high half of each 32-bit element.
 func (u unit) highHalves(v value, to *kind) value {
-	if !u.hasMasks() {
+	if u.bytesOf(v.kind) < avx512.bytes {
 		return u.lowHalves(u.shiftRight(v, 16), to)
 	}
 	odd := u.single().pattern(i32, func(pair int) uint64 { return uint64(4*pair+3)<<16 | uint64(4*pair+1) })

@@ -41,7 +41,7 @@ type Tile struct {
 	IsPlain     bool // the assembly across lanes is not to be used
 	Adjacent    bool // every plane has Col 1
 	IsApart     bool // the lanes of the first input and of Dst have 64 bits, and one Col; see Op.TakesLanesApart
-	// IsInMemory says that the input is too large for the caches.
+	// IsInMemory says that Src is where the input lies, which is too large for the caches.
 	IsInMemory bool
 	Follows    bool // the states have just been through another tile
 	Discard    bool // only the state is wanted; the outputs are scratch

@@ -67,7 +67,7 @@ func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
 	t := &s.tile
 	t.Prepare(&l.op, l.reverse, l.exclusive)
 	t.StripSteps, t.Marked, t.IsPlain = l.stripSteps, l.marked, l.isPlain
-	t.Adjacent, t.IsApart, t.IsInMemory = l.traversal == across && !l.isApart, l.isApart, l.isInMemory()
+	t.Adjacent, t.IsApart, t.IsInMemory = l.traversal == across && !l.isApart, l.isApart, l.isDirect[src] && l.isInMemory()
 }
 
 // runLanes runs lanes from start to end, for some of the tiles of lanes that
