@@ -5164,13 +5164,17 @@ DATA table40<>+8(SB)/8, $0x0040000000400000
 GLOBL table40<>(SB), RODATA|NOPTR, $16
 
 // func float64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table43<>+0(SB), Y0
-	VMOVUPS      table42<>+0(SB), Y1
-	VMOVUPS      table41<>+0(SB), Y2
-	VBROADCASTSD table34<>+0(SB), Z3
-	VBROADCASTSD table33<>+0(SB), Z4
+	VMOVUPS      table47<>+0(SB), Y0
+	VMOVUPS      table46<>+0(SB), Y1
+	VMOVUPS      table45<>+0(SB), Y2
+	VMOVUPS      table44<>+0(SB), Z3
+	VBROADCASTSD table43<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z5
+	VBROADCASTSD table41<>+0(SB), Z6
+	VBROADCASTSD table34<>+0(SB), Z7
+	VBROADCASTSD table33<>+0(SB), Z8
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5181,44 +5185,37 @@ TEXT ·float64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	PREFETCHT0 1536(DX)(CX*8)
-	PREFETCHT0 1600(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z5
-	VMOVUPS    64(DX)(CX*8), Z6
-	VANDPS     Z4, Z5, Z7
-	VANDPS     Z4, Z6, Z8
-	VPADDQ     Z4, Z7, Z7
-	VPADDQ     Z4, Z8, Z8
-	VORPS      Z7, Z5, Z5
-	VORPS      Z8, Z6, Z6
-	VANDPS     Z3, Z5, Z5
-	VANDPS     Z3, Z6, Z6
-	VCVTPD2PS  Z5, Y5
-	VCVTPD2PS  Z6, Y6
-	VPSRLD     $0x10, Y5, Y7
-	VPSRLD     $0x10, Y6, Y8
-	VANDPS     Y2, Y7, Y7
-	VANDPS     Y2, Y8, Y8
-	VPADDD     Y1, Y5, Y9
-	VPADDD     Y1, Y6, Y10
-	VPADDD     Y7, Y9, Y7
-	VPADDD     Y8, Y10, Y8
-	VORPS      Y0, Y5, Y9
-	VORPS      Y0, Y6, Y10
-	VCMPPS     $0x03, Y5, Y5, K1
-	VCMPPS     $0x03, Y6, Y6, K2
-	VPBLENDMD  Y9, Y7, K1, Y5
-	VPBLENDMD  Y10, Y8, K2, Y6
-	VPSRLD     $0x10, Y5, Y5
-	VPSRLD     $0x10, Y6, Y6
-	VPMOVDW    Y5, X5
-	VPMOVDW    Y6, X6
-	TESTQ      BX, BX
-	JNE        aside5
+	PREFETCHT0    1536(DX)(CX*8)
+	PREFETCHT0    1600(DX)(CX*8)
+	VMOVUPS       (DX)(CX*8), Z9
+	VMOVUPS       64(DX)(CX*8), Z10
+	VANDPS        Z8, Z9, Z11
+	VANDPS        Z8, Z10, Z12
+	VPADDQ        Z8, Z11, Z11
+	VPADDQ        Z8, Z12, Z12
+	VORPS         Z11, Z9, Z9
+	VORPS         Z12, Z10, Z10
+	VANDPS        Z7, Z9, Z9
+	VANDPS        Z7, Z10, Z10
+	VCVTPD2PS     Z9, Y9
+	VCVTPD2PS     Z10, Y10
+	VINSERTF32X8  $0x01, Y10, Z9, Z9
+	VPSRLD        $0x10, Z9, Z10
+	VANDPS        Z6, Z10, Z10
+	VPADDD        Z5, Z9, Z11
+	VPADDD        Z10, Z11, Z10
+	VORPS         Z4, Z9, Z11
+	VCMPPS        $0x03, Z9, Z9, K1
+	VPBLENDMD     Z11, Z10, K1, Z9
+	VMOVUPS       Z3, Z10
+	VPERMW        Z9, Z10, Z9
+	VEXTRACTI32X4 $0x01, Y9, X10
+	TESTQ         BX, BX
+	JNE           aside5
 
 cached4:
-	VMOVUPS X5, (AX)(CX*2)
-	VMOVUPS X6, 16(AX)(CX*2)
+	VMOVUPS X9, (AX)(CX*2)
+	VMOVUPS X10, 16(AX)(CX*2)
 
 back6:
 	ADDQ $+16, CX
@@ -5234,26 +5231,26 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z5
-	VANDPS     Z4, Z5, Z6
-	VPADDQ     Z4, Z6, Z6
-	VORPS      Z6, Z5, Z5
-	VANDPS     Z3, Z5, Z5
-	VCVTPD2PS  Z5, Y5
-	VPSRLD     $0x10, Y5, Y6
-	VANDPS     Y2, Y6, Y6
-	VPADDD     Y1, Y5, Y7
-	VPADDD     Y6, Y7, Y6
-	VORPS      Y0, Y5, Y7
-	VCMPPS     $0x03, Y5, Y5, K1
-	VPBLENDMD  Y7, Y6, K1, Y5
-	VPSRLD     $0x10, Y5, Y5
-	VPMOVDW    Y5, X5
+	VMOVUPS    (DX)(CX*8), Z3
+	VANDPS     Z8, Z3, Z4
+	VPADDQ     Z8, Z4, Z4
+	VORPS      Z4, Z3, Z3
+	VANDPS     Z7, Z3, Z3
+	VCVTPD2PS  Z3, Y3
+	VPSRLD     $0x10, Y3, Y4
+	VANDPS     Y2, Y4, Y4
+	VPADDD     Y1, Y3, Y5
+	VPADDD     Y4, Y5, Y4
+	VORPS      Y0, Y3, Y5
+	VCMPPS     $0x03, Y3, Y3, K1
+	VPBLENDMD  Y5, Y4, K1, Y3
+	VPSRLD     $0x10, Y3, Y3
+	VPMOVDW    Y3, X3
 	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
-	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X3, (AX)(CX*2)
 
 back11:
 	ADDQ $+8, CX
@@ -5270,34 +5267,74 @@ aside5:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached4
-	VMOVNTPS X5, (AX)(CX*2)
-	VMOVNTPS X6, 16(AX)(CX*2)
+	VMOVNTPS X9, (AX)(CX*2)
+	VMOVNTPS X10, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached9
-	VMOVNTPS X5, (AX)(CX*2)
+	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
 
 DATA table41<>+0(SB)/8, $0x0000000100000001
 DATA table41<>+8(SB)/8, $0x0000000100000001
 DATA table41<>+16(SB)/8, $0x0000000100000001
 DATA table41<>+24(SB)/8, $0x0000000100000001
-GLOBL table41<>(SB), RODATA|NOPTR, $32
+DATA table41<>+32(SB)/8, $0x0000000100000001
+DATA table41<>+40(SB)/8, $0x0000000100000001
+DATA table41<>+48(SB)/8, $0x0000000100000001
+DATA table41<>+56(SB)/8, $0x0000000100000001
+GLOBL table41<>(SB), RODATA|NOPTR, $64
 
 DATA table42<>+0(SB)/8, $0x00007fff00007fff
 DATA table42<>+8(SB)/8, $0x00007fff00007fff
 DATA table42<>+16(SB)/8, $0x00007fff00007fff
 DATA table42<>+24(SB)/8, $0x00007fff00007fff
-GLOBL table42<>(SB), RODATA|NOPTR, $32
+DATA table42<>+32(SB)/8, $0x00007fff00007fff
+DATA table42<>+40(SB)/8, $0x00007fff00007fff
+DATA table42<>+48(SB)/8, $0x00007fff00007fff
+DATA table42<>+56(SB)/8, $0x00007fff00007fff
+GLOBL table42<>(SB), RODATA|NOPTR, $64
 
 DATA table43<>+0(SB)/8, $0x0040000000400000
 DATA table43<>+8(SB)/8, $0x0040000000400000
 DATA table43<>+16(SB)/8, $0x0040000000400000
 DATA table43<>+24(SB)/8, $0x0040000000400000
-GLOBL table43<>(SB), RODATA|NOPTR, $32
+DATA table43<>+32(SB)/8, $0x0040000000400000
+DATA table43<>+40(SB)/8, $0x0040000000400000
+DATA table43<>+48(SB)/8, $0x0040000000400000
+DATA table43<>+56(SB)/8, $0x0040000000400000
+GLOBL table43<>(SB), RODATA|NOPTR, $64
+
+DATA table44<>+0(SB)/8, $0x0007000500030001
+DATA table44<>+8(SB)/8, $0x000f000d000b0009
+DATA table44<>+16(SB)/8, $0x0017001500130011
+DATA table44<>+24(SB)/8, $0x001f001d001b0019
+DATA table44<>+32(SB)/8, $0x0027002500230021
+DATA table44<>+40(SB)/8, $0x002f002d002b0029
+DATA table44<>+48(SB)/8, $0x0037003500330031
+DATA table44<>+56(SB)/8, $0x003f003d003b0039
+GLOBL table44<>(SB), RODATA|NOPTR, $64
+
+DATA table45<>+0(SB)/8, $0x0000000100000001
+DATA table45<>+8(SB)/8, $0x0000000100000001
+DATA table45<>+16(SB)/8, $0x0000000100000001
+DATA table45<>+24(SB)/8, $0x0000000100000001
+GLOBL table45<>(SB), RODATA|NOPTR, $32
+
+DATA table46<>+0(SB)/8, $0x00007fff00007fff
+DATA table46<>+8(SB)/8, $0x00007fff00007fff
+DATA table46<>+16(SB)/8, $0x00007fff00007fff
+DATA table46<>+24(SB)/8, $0x00007fff00007fff
+GLOBL table46<>(SB), RODATA|NOPTR, $32
+
+DATA table47<>+0(SB)/8, $0x0040000000400000
+DATA table47<>+8(SB)/8, $0x0040000000400000
+DATA table47<>+16(SB)/8, $0x0040000000400000
+DATA table47<>+24(SB)/8, $0x0040000000400000
+GLOBL table47<>(SB), RODATA|NOPTR, $32
 
 // func float64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
@@ -5377,13 +5414,17 @@ done3:
 	RET
 
 // func float64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
 TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table43<>+0(SB), Y0
-	VMOVUPS      table42<>+0(SB), Y1
-	VMOVUPS      table41<>+0(SB), Y2
-	VBROADCASTSD table34<>+0(SB), Z3
-	VBROADCASTSD table33<>+0(SB), Z4
+	VMOVUPS      table47<>+0(SB), Y0
+	VMOVUPS      table46<>+0(SB), Y1
+	VMOVUPS      table45<>+0(SB), Y2
+	VMOVUPS      table44<>+0(SB), Z3
+	VBROADCASTSD table43<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z5
+	VBROADCASTSD table41<>+0(SB), Z6
+	VBROADCASTSD table34<>+0(SB), Z7
+	VBROADCASTSD table33<>+0(SB), Z8
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5394,59 +5435,52 @@ TEXT ·float64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	VMOVUPS   (DX)(CX*8), Z5
-	VMOVUPS   64(DX)(CX*8), Z6
-	VANDPS    Z4, Z5, Z7
-	VANDPS    Z4, Z6, Z8
-	VPADDQ    Z4, Z7, Z7
-	VPADDQ    Z4, Z8, Z8
-	VORPS     Z7, Z5, Z7
-	VORPS     Z8, Z6, Z8
-	VANDPS    Z3, Z7, Z7
-	VANDPS    Z3, Z8, Z8
-	VCVTPD2PS Z7, Y7
-	VCVTPD2PS Z8, Y8
-	VPSRLD    $0x10, Y7, Y9
-	VPSRLD    $0x10, Y8, Y10
-	VANDPS    Y2, Y9, Y9
-	VANDPS    Y2, Y10, Y10
-	VPADDD    Y1, Y7, Y11
-	VPADDD    Y1, Y8, Y12
-	VPADDD    Y9, Y11, Y9
-	VPADDD    Y10, Y12, Y10
-	VORPS     Y0, Y7, Y11
-	VORPS     Y0, Y8, Y12
-	VCMPPS    $0x03, Y7, Y7, K1
-	VCMPPS    $0x03, Y8, Y8, K2
-	VPBLENDMD Y11, Y9, K1, Y7
-	VPBLENDMD Y12, Y10, K2, Y8
-	VPSRLD    $0x10, Y7, Y7
-	VPSRLD    $0x10, Y8, Y8
-	VPMOVDW   Y7, X7
-	VPMOVDW   Y8, X8
-	VPMOVZXWD X7, Y7
-	VPMOVZXWD X8, Y8
-	VPSLLD    $0x10, Y7, Y7
-	VPSLLD    $0x10, Y8, Y8
-	VCVTPS2PD Y7, Z7
-	VCVTPS2PD Y8, Z8
-	VCMPPD    $0x04, Z7, Z5, K1
-	VCMPPD    $0x04, Z8, Z6, K2
-	VCMPPD    $0x07, Z5, Z5, K3
-	VCMPPD    $0x07, Z6, Z6, K4
-	KANDW     K3, K1, K1
-	KANDW     K4, K2, K2
-	MOVQ      CX, SI
-	SHRQ      $0x03, SI
-	KMOVB     K1, DI
-	KMOVB     K2, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	MOVW      DI, (AX)(SI*1)
-	ADDQ      $+16, CX
-	LEAQ      16(CX), SI
-	CMPQ      SI, BX
-	JLE       loop2
+	VMOVUPS       (DX)(CX*8), Z9
+	VMOVUPS       64(DX)(CX*8), Z10
+	VANDPS        Z8, Z9, Z11
+	VANDPS        Z8, Z10, Z12
+	VPADDQ        Z8, Z11, Z11
+	VPADDQ        Z8, Z12, Z12
+	VORPS         Z11, Z9, Z11
+	VORPS         Z12, Z10, Z12
+	VANDPS        Z7, Z11, Z11
+	VANDPS        Z7, Z12, Z12
+	VCVTPD2PS     Z11, Y11
+	VCVTPD2PS     Z12, Y12
+	VINSERTF32X8  $0x01, Y12, Z11, Z11
+	VPSRLD        $0x10, Z11, Z12
+	VANDPS        Z6, Z12, Z12
+	VPADDD        Z5, Z11, Z13
+	VPADDD        Z12, Z13, Z12
+	VORPS         Z4, Z11, Z13
+	VCMPPS        $0x03, Z11, Z11, K1
+	VPBLENDMD     Z13, Z12, K1, Z11
+	VMOVUPS       Z3, Z12
+	VPERMW        Z11, Z12, Z11
+	VEXTRACTI32X4 $0x01, Y11, X12
+	VPMOVZXWD     X11, Y11
+	VPMOVZXWD     X12, Y12
+	VPSLLD        $0x10, Y11, Y11
+	VPSLLD        $0x10, Y12, Y12
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y12, Z12
+	VCMPPD        $0x04, Z11, Z9, K1
+	VCMPPD        $0x04, Z12, Z10, K2
+	VCMPPD        $0x07, Z9, Z9, K3
+	VCMPPD        $0x07, Z10, Z10, K4
+	KANDW         K3, K1, K1
+	KANDW         K4, K2, K2
+	MOVQ          CX, SI
+	SHRQ          $0x03, SI
+	KMOVB         K1, DI
+	KMOVB         K2, R8
+	SHLQ          $0x08, R8
+	ORQ           R8, DI
+	MOVW          DI, (AX)(SI*1)
+	ADDQ          $+16, CX
+	LEAQ          16(CX), SI
+	CMPQ          SI, BX
+	JLE           loop2
 
 done3:
 	LEAQ 8(CX), SI
@@ -5454,26 +5488,26 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS   (DX)(CX*8), Z5
-	VANDPS    Z4, Z5, Z6
-	VPADDQ    Z4, Z6, Z6
-	VORPS     Z6, Z5, Z6
-	VANDPS    Z3, Z6, Z6
-	VCVTPD2PS Z6, Y6
-	VPSRLD    $0x10, Y6, Y7
-	VANDPS    Y2, Y7, Y7
-	VPADDD    Y1, Y6, Y8
-	VPADDD    Y7, Y8, Y7
-	VORPS     Y0, Y6, Y8
-	VCMPPS    $0x03, Y6, Y6, K1
-	VPBLENDMD Y8, Y7, K1, Y6
-	VPSRLD    $0x10, Y6, Y6
-	VPMOVDW   Y6, X6
-	VPMOVZXWD X6, Y6
-	VPSLLD    $0x10, Y6, Y6
-	VCVTPS2PD Y6, Z6
-	VCMPPD    $0x04, Z6, Z5, K1
-	VCMPPD    $0x07, Z5, Z5, K2
+	VMOVUPS   (DX)(CX*8), Z3
+	VANDPS    Z8, Z3, Z4
+	VPADDQ    Z8, Z4, Z4
+	VORPS     Z4, Z3, Z4
+	VANDPS    Z7, Z4, Z4
+	VCVTPD2PS Z4, Y4
+	VPSRLD    $0x10, Y4, Y5
+	VANDPS    Y2, Y5, Y5
+	VPADDD    Y1, Y4, Y6
+	VPADDD    Y5, Y6, Y5
+	VORPS     Y0, Y4, Y6
+	VCMPPS    $0x03, Y4, Y4, K1
+	VPBLENDMD Y6, Y5, K1, Y4
+	VPSRLD    $0x10, Y4, Y4
+	VPMOVDW   Y4, X4
+	VPMOVZXWD X4, Y4
+	VPSLLD    $0x10, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VCMPPD    $0x04, Z4, Z3, K1
+	VCMPPD    $0x07, Z3, Z3, K2
 	KANDW     K2, K1, K1
 	MOVQ      CX, SI
 	SHRQ      $0x03, SI
@@ -5492,9 +5526,9 @@ done5:
 // func float32ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·float32ToBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table47<>+0(SB), Y0
+	VMOVUPS table46<>+0(SB), Y1
+	VMOVUPS table45<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5595,10 +5629,10 @@ aside10:
 // func float32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·float32ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table47<>+0(SB), Z0
-	VBROADCASTSD table46<>+0(SB), Z1
-	VBROADCASTSD table45<>+0(SB), Z2
-	VBROADCASTSD table44<>+0(SB), Z3
+	VMOVUPS      table44<>+0(SB), Z0
+	VBROADCASTSD table43<>+0(SB), Z1
+	VBROADCASTSD table42<>+0(SB), Z2
+	VBROADCASTSD table41<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5693,52 +5727,12 @@ aside10:
 	VMOVNTPS Y4, (AX)(CX*2)
 	JMP      back11
 
-DATA table44<>+0(SB)/8, $0x0000000100000001
-DATA table44<>+8(SB)/8, $0x0000000100000001
-DATA table44<>+16(SB)/8, $0x0000000100000001
-DATA table44<>+24(SB)/8, $0x0000000100000001
-DATA table44<>+32(SB)/8, $0x0000000100000001
-DATA table44<>+40(SB)/8, $0x0000000100000001
-DATA table44<>+48(SB)/8, $0x0000000100000001
-DATA table44<>+56(SB)/8, $0x0000000100000001
-GLOBL table44<>(SB), RODATA|NOPTR, $64
-
-DATA table45<>+0(SB)/8, $0x00007fff00007fff
-DATA table45<>+8(SB)/8, $0x00007fff00007fff
-DATA table45<>+16(SB)/8, $0x00007fff00007fff
-DATA table45<>+24(SB)/8, $0x00007fff00007fff
-DATA table45<>+32(SB)/8, $0x00007fff00007fff
-DATA table45<>+40(SB)/8, $0x00007fff00007fff
-DATA table45<>+48(SB)/8, $0x00007fff00007fff
-DATA table45<>+56(SB)/8, $0x00007fff00007fff
-GLOBL table45<>(SB), RODATA|NOPTR, $64
-
-DATA table46<>+0(SB)/8, $0x0040000000400000
-DATA table46<>+8(SB)/8, $0x0040000000400000
-DATA table46<>+16(SB)/8, $0x0040000000400000
-DATA table46<>+24(SB)/8, $0x0040000000400000
-DATA table46<>+32(SB)/8, $0x0040000000400000
-DATA table46<>+40(SB)/8, $0x0040000000400000
-DATA table46<>+48(SB)/8, $0x0040000000400000
-DATA table46<>+56(SB)/8, $0x0040000000400000
-GLOBL table46<>(SB), RODATA|NOPTR, $64
-
-DATA table47<>+0(SB)/8, $0x0007000500030001
-DATA table47<>+8(SB)/8, $0x000f000d000b0009
-DATA table47<>+16(SB)/8, $0x0017001500130011
-DATA table47<>+24(SB)/8, $0x001f001d001b0019
-DATA table47<>+32(SB)/8, $0x0027002500230021
-DATA table47<>+40(SB)/8, $0x002f002d002b0029
-DATA table47<>+48(SB)/8, $0x0037003500330031
-DATA table47<>+56(SB)/8, $0x003f003d003b0039
-GLOBL table47<>(SB), RODATA|NOPTR, $64
-
 // func float32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·float32ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table47<>+0(SB), Y0
+	VMOVUPS table46<>+0(SB), Y1
+	VMOVUPS table45<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -5833,10 +5827,10 @@ done5:
 // func float32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·float32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table47<>+0(SB), Z0
-	VBROADCASTSD table46<>+0(SB), Z1
-	VBROADCASTSD table45<>+0(SB), Z2
-	VBROADCASTSD table44<>+0(SB), Z3
+	VMOVUPS      table44<>+0(SB), Z0
+	VBROADCASTSD table43<>+0(SB), Z1
+	VBROADCASTSD table42<>+0(SB), Z2
+	VBROADCASTSD table41<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -5927,9 +5921,9 @@ done5:
 // func float16ToBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C, MMX+
 TEXT ·float16ToBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table47<>+0(SB), Y0
+	VMOVUPS table46<>+0(SB), Y1
+	VMOVUPS table45<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6032,10 +6026,10 @@ aside10:
 // func float16ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·float16ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table47<>+0(SB), Z0
-	VBROADCASTSD table46<>+0(SB), Z1
-	VBROADCASTSD table45<>+0(SB), Z2
-	VBROADCASTSD table44<>+0(SB), Z3
+	VMOVUPS      table44<>+0(SB), Z0
+	VBROADCASTSD table43<>+0(SB), Z1
+	VBROADCASTSD table42<>+0(SB), Z2
+	VBROADCASTSD table41<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6135,9 +6129,9 @@ aside10:
 // func float16ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, F16C
 TEXT ·float16ChangesBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table43<>+0(SB), Y0
-	VMOVUPS table42<>+0(SB), Y1
-	VMOVUPS table41<>+0(SB), Y2
+	VMOVUPS table47<>+0(SB), Y0
+	VMOVUPS table46<>+0(SB), Y1
+	VMOVUPS table45<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -6237,10 +6231,10 @@ done5:
 // func float16ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·float16ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table47<>+0(SB), Z0
-	VBROADCASTSD table46<>+0(SB), Z1
-	VBROADCASTSD table45<>+0(SB), Z2
-	VBROADCASTSD table44<>+0(SB), Z3
+	VMOVUPS      table44<>+0(SB), Z0
+	VBROADCASTSD table43<>+0(SB), Z1
+	VBROADCASTSD table42<>+0(SB), Z2
+	VBROADCASTSD table41<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6427,13 +6421,17 @@ done5:
 	RET
 
 // func int32ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table43<>+0(SB), Y0
-	VMOVUPS      table42<>+0(SB), Y1
-	VMOVUPS      table41<>+0(SB), Y2
-	VBROADCASTSD table34<>+0(SB), Z3
-	VBROADCASTSD table33<>+0(SB), Z4
+	VMOVUPS      table47<>+0(SB), Y0
+	VMOVUPS      table46<>+0(SB), Y1
+	VMOVUPS      table45<>+0(SB), Y2
+	VMOVUPS      table44<>+0(SB), Z3
+	VBROADCASTSD table43<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z5
+	VBROADCASTSD table41<>+0(SB), Z6
+	VBROADCASTSD table34<>+0(SB), Z7
+	VBROADCASTSD table33<>+0(SB), Z8
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6444,45 +6442,38 @@ TEXT ·int32ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y5
-	VMOVUPS    32(DX)(CX*4), Y6
-	VCVTDQ2PD  Y5, Z5
-	VCVTDQ2PD  Y6, Z6
-	VANDPS     Z4, Z5, Z7
-	VANDPS     Z4, Z6, Z8
-	VPADDQ     Z4, Z7, Z7
-	VPADDQ     Z4, Z8, Z8
-	VORPS      Z7, Z5, Z5
-	VORPS      Z8, Z6, Z6
-	VANDPS     Z3, Z5, Z5
-	VANDPS     Z3, Z6, Z6
-	VCVTPD2PS  Z5, Y5
-	VCVTPD2PS  Z6, Y6
-	VPSRLD     $0x10, Y5, Y7
-	VPSRLD     $0x10, Y6, Y8
-	VANDPS     Y2, Y7, Y7
-	VANDPS     Y2, Y8, Y8
-	VPADDD     Y1, Y5, Y9
-	VPADDD     Y1, Y6, Y10
-	VPADDD     Y7, Y9, Y7
-	VPADDD     Y8, Y10, Y8
-	VORPS      Y0, Y5, Y9
-	VORPS      Y0, Y6, Y10
-	VCMPPS     $0x03, Y5, Y5, K1
-	VCMPPS     $0x03, Y6, Y6, K2
-	VPBLENDMD  Y9, Y7, K1, Y5
-	VPBLENDMD  Y10, Y8, K2, Y6
-	VPSRLD     $0x10, Y5, Y5
-	VPSRLD     $0x10, Y6, Y6
-	VPMOVDW    Y5, X5
-	VPMOVDW    Y6, X6
-	TESTQ      BX, BX
-	JNE        aside5
+	PREFETCHT0    1536(DX)(CX*4)
+	VMOVUPS       (DX)(CX*4), Y9
+	VMOVUPS       32(DX)(CX*4), Y10
+	VCVTDQ2PD     Y9, Z9
+	VCVTDQ2PD     Y10, Z10
+	VANDPS        Z8, Z9, Z11
+	VANDPS        Z8, Z10, Z12
+	VPADDQ        Z8, Z11, Z11
+	VPADDQ        Z8, Z12, Z12
+	VORPS         Z11, Z9, Z9
+	VORPS         Z12, Z10, Z10
+	VANDPS        Z7, Z9, Z9
+	VANDPS        Z7, Z10, Z10
+	VCVTPD2PS     Z9, Y9
+	VCVTPD2PS     Z10, Y10
+	VINSERTF32X8  $0x01, Y10, Z9, Z9
+	VPSRLD        $0x10, Z9, Z10
+	VANDPS        Z6, Z10, Z10
+	VPADDD        Z5, Z9, Z11
+	VPADDD        Z10, Z11, Z10
+	VORPS         Z4, Z9, Z11
+	VCMPPS        $0x03, Z9, Z9, K1
+	VPBLENDMD     Z11, Z10, K1, Z9
+	VMOVUPS       Z3, Z10
+	VPERMW        Z9, Z10, Z9
+	VEXTRACTI32X4 $0x01, Y9, X10
+	TESTQ         BX, BX
+	JNE           aside5
 
 cached4:
-	VMOVUPS X5, (AX)(CX*2)
-	VMOVUPS X6, 16(AX)(CX*2)
+	VMOVUPS X9, (AX)(CX*2)
+	VMOVUPS X10, 16(AX)(CX*2)
 
 back6:
 	ADDQ $+16, CX
@@ -6498,27 +6489,27 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*4)
-	VMOVUPS    (DX)(CX*4), Y5
-	VCVTDQ2PD  Y5, Z5
-	VANDPS     Z4, Z5, Z6
-	VPADDQ     Z4, Z6, Z6
-	VORPS      Z6, Z5, Z5
-	VANDPS     Z3, Z5, Z5
-	VCVTPD2PS  Z5, Y5
-	VPSRLD     $0x10, Y5, Y6
-	VANDPS     Y2, Y6, Y6
-	VPADDD     Y1, Y5, Y7
-	VPADDD     Y6, Y7, Y6
-	VORPS      Y0, Y5, Y7
-	VCMPPS     $0x03, Y5, Y5, K1
-	VPBLENDMD  Y7, Y6, K1, Y5
-	VPSRLD     $0x10, Y5, Y5
-	VPMOVDW    Y5, X5
+	VMOVUPS    (DX)(CX*4), Y3
+	VCVTDQ2PD  Y3, Z3
+	VANDPS     Z8, Z3, Z4
+	VPADDQ     Z8, Z4, Z4
+	VORPS      Z4, Z3, Z3
+	VANDPS     Z7, Z3, Z3
+	VCVTPD2PS  Z3, Y3
+	VPSRLD     $0x10, Y3, Y4
+	VANDPS     Y2, Y4, Y4
+	VPADDD     Y1, Y3, Y5
+	VPADDD     Y4, Y5, Y4
+	VORPS      Y0, Y3, Y5
+	VCMPPS     $0x03, Y3, Y3, K1
+	VPBLENDMD  Y5, Y4, K1, Y3
+	VPSRLD     $0x10, Y3, Y3
+	VPMOVDW    Y3, X3
 	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
-	VMOVUPS X5, (AX)(CX*2)
+	VMOVUPS X3, (AX)(CX*2)
 
 back11:
 	ADDQ $+8, CX
@@ -6535,15 +6526,15 @@ aside5:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached4
-	VMOVNTPS X5, (AX)(CX*2)
-	VMOVNTPS X6, 16(AX)(CX*2)
+	VMOVNTPS X9, (AX)(CX*2)
+	VMOVNTPS X10, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached9
-	VMOVNTPS X5, (AX)(CX*2)
+	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
 
 // func int32ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
@@ -6664,14 +6655,18 @@ done3:
 	RET
 
 // func int32ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VBROADCASTSD table9<>+0(SB), Z0
-	VMOVUPS      table43<>+0(SB), Y1
-	VMOVUPS      table42<>+0(SB), Y2
-	VMOVUPS      table41<>+0(SB), Y3
-	VBROADCASTSD table34<>+0(SB), Z4
-	VBROADCASTSD table33<>+0(SB), Z5
+	VMOVUPS      table47<>+0(SB), Y0
+	VMOVUPS      table46<>+0(SB), Y1
+	VMOVUPS      table45<>+0(SB), Y2
+	VMOVUPS      table44<>+0(SB), Z3
+	VBROADCASTSD table43<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z5
+	VBROADCASTSD table41<>+0(SB), Z6
+	VBROADCASTSD table9<>+0(SB), Z7
+	VBROADCASTSD table34<>+0(SB), Z8
+	VBROADCASTSD table33<>+0(SB), Z9
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6682,72 +6677,65 @@ TEXT ·int32ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	VMOVUPS    (DX)(CX*4), Y6
-	VMOVUPS    32(DX)(CX*4), Y7
-	VCVTDQ2PD  Y6, Z8
-	VCVTDQ2PD  Y7, Z9
-	VANDPS     Z5, Z8, Z10
-	VANDPS     Z5, Z9, Z11
-	VPADDQ     Z5, Z10, Z10
-	VPADDQ     Z5, Z11, Z11
-	VORPS      Z10, Z8, Z8
-	VORPS      Z11, Z9, Z9
-	VANDPS     Z4, Z8, Z8
-	VANDPS     Z4, Z9, Z9
-	VCVTPD2PS  Z8, Y8
-	VCVTPD2PS  Z9, Y9
-	VPSRLD     $0x10, Y8, Y10
-	VPSRLD     $0x10, Y9, Y11
-	VANDPS     Y3, Y10, Y10
-	VANDPS     Y3, Y11, Y11
-	VPADDD     Y2, Y8, Y12
-	VPADDD     Y2, Y9, Y13
-	VPADDD     Y10, Y12, Y10
-	VPADDD     Y11, Y13, Y11
-	VORPS      Y1, Y8, Y12
-	VORPS      Y1, Y9, Y13
-	VCMPPS     $0x03, Y8, Y8, K1
-	VCMPPS     $0x03, Y9, Y9, K2
-	VPBLENDMD  Y12, Y10, K1, Y8
-	VPBLENDMD  Y13, Y11, K2, Y9
-	VPSRLD     $0x10, Y8, Y8
-	VPSRLD     $0x10, Y9, Y9
-	VPMOVDW    Y8, X8
-	VPMOVDW    Y9, X9
-	VPMOVZXWD  X8, Y8
-	VPMOVZXWD  X9, Y9
-	VPSLLD     $0x10, Y8, Y8
-	VPSLLD     $0x10, Y9, Y9
-	VCVTPS2PD  Y8, Z8
-	VCVTPS2PD  Y9, Z9
-	VPMOVSXDQ  Y6, Z6
-	VPMOVSXDQ  Y7, Z7
-	VCMPPD     $0x1d, Z0, Z8, K1
-	VCMPPD     $0x1d, Z0, Z9, K2
-	VCVTQQ2PD  Z6, Z10
-	VCVTQQ2PD  Z7, Z11
-	VCMPPD     $0x04, Z10, Z8, K3
-	VCMPPD     $0x04, Z11, Z9, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
-	VCVTTPD2QQ Z8, Z8
-	VCVTTPD2QQ Z9, Z9
-	VPCMPEQQ   Z8, Z6, K3
-	VPCMPEQQ   Z9, Z7, K4
-	KANDNW     K3, K1, K1
-	KANDNW     K4, K2, K2
-	MOVQ       CX, SI
-	SHRQ       $0x03, SI
-	KMOVB      K1, DI
-	KMOVB      K2, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	NOTQ       DI
-	MOVW       DI, (AX)(SI*1)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	VMOVUPS       (DX)(CX*4), Y10
+	VMOVUPS       32(DX)(CX*4), Y11
+	VCVTDQ2PD     Y10, Z12
+	VCVTDQ2PD     Y11, Z13
+	VANDPS        Z9, Z12, Z14
+	VANDPS        Z9, Z13, Z15
+	VPADDQ        Z9, Z14, Z14
+	VPADDQ        Z9, Z15, Z15
+	VORPS         Z14, Z12, Z12
+	VORPS         Z15, Z13, Z13
+	VANDPS        Z8, Z12, Z12
+	VANDPS        Z8, Z13, Z13
+	VCVTPD2PS     Z12, Y12
+	VCVTPD2PS     Z13, Y13
+	VINSERTF32X8  $0x01, Y13, Z12, Z12
+	VPSRLD        $0x10, Z12, Z13
+	VANDPS        Z6, Z13, Z13
+	VPADDD        Z5, Z12, Z14
+	VPADDD        Z13, Z14, Z13
+	VORPS         Z4, Z12, Z14
+	VCMPPS        $0x03, Z12, Z12, K1
+	VPBLENDMD     Z14, Z13, K1, Z12
+	VMOVUPS       Z3, Z13
+	VPERMW        Z12, Z13, Z12
+	VEXTRACTI32X4 $0x01, Y12, X13
+	VPMOVZXWD     X12, Y12
+	VPMOVZXWD     X13, Y13
+	VPSLLD        $0x10, Y12, Y12
+	VPSLLD        $0x10, Y13, Y13
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y13, Z13
+	VPMOVSXDQ     Y10, Z10
+	VPMOVSXDQ     Y11, Z11
+	VCMPPD        $0x1d, Z7, Z12, K1
+	VCMPPD        $0x1d, Z7, Z13, K2
+	VCVTQQ2PD     Z10, Z14
+	VCVTQQ2PD     Z11, Z15
+	VCMPPD        $0x04, Z14, Z12, K3
+	VCMPPD        $0x04, Z15, Z13, K4
+	KORW          K3, K1, K1
+	KORW          K4, K2, K2
+	VCVTTPD2QQ    Z12, Z12
+	VCVTTPD2QQ    Z13, Z13
+	VPCMPEQQ      Z12, Z10, K3
+	VPCMPEQQ      Z13, Z11, K4
+	KANDNW        K3, K1, K1
+	KANDNW        K4, K2, K2
+	MOVQ          CX, SI
+	SHRQ          $0x03, SI
+	KMOVB         K1, DI
+	KMOVB         K2, R8
+	SHLQ          $0x08, R8
+	ORQ           R8, DI
+	NOTQ          DI
+	MOVW          DI, (AX)(SI*1)
+	ADDQ          $+16, CX
+	LEAQ          16(CX), SI
+	CMPQ          SI, BX
+	JLE           loop2
 
 done3:
 	LEAQ 8(CX), SI
@@ -6755,32 +6743,32 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*4), Y6
-	VCVTDQ2PD  Y6, Z7
-	VANDPS     Z5, Z7, Z8
-	VPADDQ     Z5, Z8, Z8
-	VORPS      Z8, Z7, Z7
-	VANDPS     Z4, Z7, Z7
-	VCVTPD2PS  Z7, Y7
-	VPSRLD     $0x10, Y7, Y8
-	VANDPS     Y3, Y8, Y8
-	VPADDD     Y2, Y7, Y9
-	VPADDD     Y8, Y9, Y8
-	VORPS      Y1, Y7, Y9
-	VCMPPS     $0x03, Y7, Y7, K1
-	VPBLENDMD  Y9, Y8, K1, Y7
-	VPSRLD     $0x10, Y7, Y7
-	VPMOVDW    Y7, X7
-	VPMOVZXWD  X7, Y7
-	VPSLLD     $0x10, Y7, Y7
-	VCVTPS2PD  Y7, Z7
-	VPMOVSXDQ  Y6, Z6
-	VCMPPD     $0x1d, Z0, Z7, K1
-	VCVTQQ2PD  Z6, Z8
-	VCMPPD     $0x04, Z8, Z7, K2
+	VMOVUPS    (DX)(CX*4), Y3
+	VCVTDQ2PD  Y3, Z4
+	VANDPS     Z9, Z4, Z5
+	VPADDQ     Z9, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	VANDPS     Z8, Z4, Z4
+	VCVTPD2PS  Z4, Y4
+	VPSRLD     $0x10, Y4, Y5
+	VANDPS     Y2, Y5, Y5
+	VPADDD     Y1, Y4, Y6
+	VPADDD     Y5, Y6, Y5
+	VORPS      Y0, Y4, Y6
+	VCMPPS     $0x03, Y4, Y4, K1
+	VPBLENDMD  Y6, Y5, K1, Y4
+	VPSRLD     $0x10, Y4, Y4
+	VPMOVDW    Y4, X4
+	VPMOVZXWD  X4, Y4
+	VPSLLD     $0x10, Y4, Y4
+	VCVTPS2PD  Y4, Z4
+	VPMOVSXDQ  Y3, Z3
+	VCMPPD     $0x1d, Z7, Z4, K1
+	VCVTQQ2PD  Z3, Z5
+	VCMPPD     $0x04, Z5, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPCMPEQQ   Z7, Z6, K2
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z3, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -6930,17 +6918,21 @@ done5:
 	RET
 
 // func int64ToBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, MMX+
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, MMX+
 TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
-	VMOVUPS      table43<>+0(SB), Y0
-	VMOVUPS      table42<>+0(SB), Y1
-	VMOVUPS      table41<>+0(SB), Y2
-	VBROADCASTSD table34<>+0(SB), Z3
-	VBROADCASTSD table24<>+0(SB), Z4
-	VBROADCASTSD table16<>+0(SB), Z5
-	VBROADCASTSD table22<>+0(SB), Z6
-	VBROADCASTSD table33<>+0(SB), Z7
-	VBROADCASTSD table23<>+0(SB), Z8
+	VMOVUPS      table47<>+0(SB), Y0
+	VMOVUPS      table46<>+0(SB), Y1
+	VMOVUPS      table45<>+0(SB), Y2
+	VMOVUPS      table44<>+0(SB), Z3
+	VBROADCASTSD table43<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z5
+	VBROADCASTSD table41<>+0(SB), Z6
+	VBROADCASTSD table34<>+0(SB), Z7
+	VBROADCASTSD table24<>+0(SB), Z8
+	VBROADCASTSD table16<>+0(SB), Z9
+	VBROADCASTSD table22<>+0(SB), Z10
+	VBROADCASTSD table33<>+0(SB), Z11
+	VBROADCASTSD table23<>+0(SB), Z12
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -6951,62 +6943,55 @@ TEXT ·int64ToBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	PREFETCHT0 1536(DX)(CX*8)
-	PREFETCHT0 1600(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z9
-	VMOVUPS    64(DX)(CX*8), Z10
-	VPADDQ     Z6, Z9, Z11
-	VPADDQ     Z6, Z10, Z12
-	VPSRLQ     $0x36, Z11, Z11
-	VPSRLQ     $0x36, Z12, Z12
-	VPCMPEQQ   Z5, Z11, K1
-	VPCMPEQQ   Z5, Z12, K2
-	VANDPS     Z8, Z9, Z11
-	VANDPS     Z8, Z10, Z12
-	VPADDQ     Z8, Z11, Z11
-	VPADDQ     Z8, Z12, Z12
-	VORPS      Z11, Z9, Z11
-	VORPS      Z12, Z10, Z12
-	VANDPS     Z4, Z11, Z11
-	VANDPS     Z4, Z12, Z12
-	VPBLENDMQ  Z9, Z11, K1, Z9
-	VPBLENDMQ  Z10, Z12, K2, Z10
-	VCVTQQ2PD  Z9, Z9
-	VCVTQQ2PD  Z10, Z10
-	VANDPS     Z7, Z9, Z11
-	VANDPS     Z7, Z10, Z12
-	VPADDQ     Z7, Z11, Z11
-	VPADDQ     Z7, Z12, Z12
-	VORPS      Z11, Z9, Z9
-	VORPS      Z12, Z10, Z10
-	VANDPS     Z3, Z9, Z9
-	VANDPS     Z3, Z10, Z10
-	VCVTPD2PS  Z9, Y9
-	VCVTPD2PS  Z10, Y10
-	VPSRLD     $0x10, Y9, Y11
-	VPSRLD     $0x10, Y10, Y12
-	VANDPS     Y2, Y11, Y11
-	VANDPS     Y2, Y12, Y12
-	VPADDD     Y1, Y9, Y13
-	VPADDD     Y1, Y10, Y14
-	VPADDD     Y11, Y13, Y11
-	VPADDD     Y12, Y14, Y12
-	VORPS      Y0, Y9, Y13
-	VORPS      Y0, Y10, Y14
-	VCMPPS     $0x03, Y9, Y9, K1
-	VCMPPS     $0x03, Y10, Y10, K2
-	VPBLENDMD  Y13, Y11, K1, Y9
-	VPBLENDMD  Y14, Y12, K2, Y10
-	VPSRLD     $0x10, Y9, Y9
-	VPSRLD     $0x10, Y10, Y10
-	VPMOVDW    Y9, X9
-	VPMOVDW    Y10, X10
-	TESTQ      BX, BX
-	JNE        aside5
+	PREFETCHT0    1536(DX)(CX*8)
+	PREFETCHT0    1600(DX)(CX*8)
+	VMOVUPS       (DX)(CX*8), Z13
+	VMOVUPS       64(DX)(CX*8), Z14
+	VPADDQ        Z10, Z13, Z15
+	VPADDQ        Z10, Z14, Z16
+	VPSRLQ        $0x36, Z15, Z15
+	VPSRLQ        $0x36, Z16, Z16
+	VPCMPEQQ      Z9, Z15, K1
+	VPCMPEQQ      Z9, Z16, K2
+	VANDPS        Z12, Z13, Z15
+	VANDPS        Z12, Z14, Z16
+	VPADDQ        Z12, Z15, Z15
+	VPADDQ        Z12, Z16, Z16
+	VORPS         Z15, Z13, Z15
+	VORPS         Z16, Z14, Z16
+	VANDPS        Z8, Z15, Z15
+	VANDPS        Z8, Z16, Z16
+	VPBLENDMQ     Z13, Z15, K1, Z13
+	VPBLENDMQ     Z14, Z16, K2, Z14
+	VCVTQQ2PD     Z13, Z13
+	VCVTQQ2PD     Z14, Z14
+	VANDPS        Z11, Z13, Z15
+	VANDPS        Z11, Z14, Z16
+	VPADDQ        Z11, Z15, Z15
+	VPADDQ        Z11, Z16, Z16
+	VORPS         Z15, Z13, Z13
+	VORPS         Z16, Z14, Z14
+	VANDPS        Z7, Z13, Z13
+	VANDPS        Z7, Z14, Z14
+	VCVTPD2PS     Z13, Y13
+	VCVTPD2PS     Z14, Y14
+	VINSERTF32X8  $0x01, Y14, Z13, Z13
+	VPSRLD        $0x10, Z13, Z14
+	VANDPS        Z6, Z14, Z14
+	VPADDD        Z5, Z13, Z15
+	VPADDD        Z14, Z15, Z14
+	VORPS         Z4, Z13, Z15
+	VCMPPS        $0x03, Z13, Z13, K1
+	VPBLENDMD     Z15, Z14, K1, Z13
+	VMOVUPS       Z3, Z14
+	VPERMW        Z13, Z14, Z13
+	VEXTRACTI32X4 $0x01, Y13, X14
+	TESTQ         BX, BX
+	JNE           aside5
 
 cached4:
-	VMOVUPS X9, (AX)(CX*2)
-	VMOVUPS X10, 16(AX)(CX*2)
+	VMOVUPS X13, (AX)(CX*2)
+	VMOVUPS X14, 16(AX)(CX*2)
 
 back6:
 	ADDQ $+16, CX
@@ -7021,35 +7006,35 @@ done3:
 
 loop7:
 	PREFETCHT0 1536(DX)(CX*8)
-	VMOVUPS    (DX)(CX*8), Z9
-	VPADDQ     Z6, Z9, Z10
-	VPSRLQ     $0x36, Z10, Z10
-	VPCMPEQQ   Z5, Z10, K1
-	VANDPS     Z8, Z9, Z10
-	VPADDQ     Z8, Z10, Z10
-	VORPS      Z10, Z9, Z10
-	VANDPS     Z4, Z10, Z10
-	VPBLENDMQ  Z9, Z10, K1, Z9
-	VCVTQQ2PD  Z9, Z9
-	VANDPS     Z7, Z9, Z10
-	VPADDQ     Z7, Z10, Z10
-	VORPS      Z10, Z9, Z9
-	VANDPS     Z3, Z9, Z9
-	VCVTPD2PS  Z9, Y9
-	VPSRLD     $0x10, Y9, Y10
-	VANDPS     Y2, Y10, Y10
-	VPADDD     Y1, Y9, Y11
-	VPADDD     Y10, Y11, Y10
-	VORPS      Y0, Y9, Y11
-	VCMPPS     $0x03, Y9, Y9, K1
-	VPBLENDMD  Y11, Y10, K1, Y9
-	VPSRLD     $0x10, Y9, Y9
-	VPMOVDW    Y9, X9
+	VMOVUPS    (DX)(CX*8), Z3
+	VPADDQ     Z10, Z3, Z4
+	VPSRLQ     $0x36, Z4, Z4
+	VPCMPEQQ   Z9, Z4, K1
+	VANDPS     Z12, Z3, Z4
+	VPADDQ     Z12, Z4, Z4
+	VORPS      Z4, Z3, Z4
+	VANDPS     Z8, Z4, Z4
+	VPBLENDMQ  Z3, Z4, K1, Z3
+	VCVTQQ2PD  Z3, Z3
+	VANDPS     Z11, Z3, Z4
+	VPADDQ     Z11, Z4, Z4
+	VORPS      Z4, Z3, Z3
+	VANDPS     Z7, Z3, Z3
+	VCVTPD2PS  Z3, Y3
+	VPSRLD     $0x10, Y3, Y4
+	VANDPS     Y2, Y4, Y4
+	VPADDD     Y1, Y3, Y5
+	VPADDD     Y4, Y5, Y4
+	VORPS      Y0, Y3, Y5
+	VCMPPS     $0x03, Y3, Y3, K1
+	VPBLENDMD  Y5, Y4, K1, Y3
+	VPSRLD     $0x10, Y3, Y3
+	VPMOVDW    Y3, X3
 	TESTQ      BX, BX
 	JNE        aside10
 
 cached9:
-	VMOVUPS X9, (AX)(CX*2)
+	VMOVUPS X3, (AX)(CX*2)
 
 back11:
 	ADDQ $+8, CX
@@ -7066,15 +7051,15 @@ aside5:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached4
-	VMOVNTPS X9, (AX)(CX*2)
-	VMOVNTPS X10, 16(AX)(CX*2)
+	VMOVNTPS X13, (AX)(CX*2)
+	VMOVNTPS X14, 16(AX)(CX*2)
 	JMP      back6
 
 aside10:
 	LEAQ     (AX)(CX*2), DI
 	TESTQ    $0x0000000f, DI
 	JNE      cached9
-	VMOVNTPS X9, (AX)(CX*2)
+	VMOVNTPS X3, (AX)(CX*2)
 	JMP      back11
 
 // func int64ChangesBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
@@ -7217,18 +7202,22 @@ done3:
 	RET
 
 // func int64ChangesBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
 TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
-	VBROADCASTSD table9<>+0(SB), Z0
-	VMOVUPS      table43<>+0(SB), Y1
-	VMOVUPS      table42<>+0(SB), Y2
-	VMOVUPS      table41<>+0(SB), Y3
-	VBROADCASTSD table34<>+0(SB), Z4
-	VBROADCASTSD table24<>+0(SB), Z5
-	VBROADCASTSD table16<>+0(SB), Z6
-	VBROADCASTSD table22<>+0(SB), Z7
-	VBROADCASTSD table33<>+0(SB), Z8
-	VBROADCASTSD table23<>+0(SB), Z9
+	VMOVUPS      table47<>+0(SB), Y0
+	VMOVUPS      table46<>+0(SB), Y1
+	VMOVUPS      table45<>+0(SB), Y2
+	VMOVUPS      table44<>+0(SB), Z3
+	VBROADCASTSD table43<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z5
+	VBROADCASTSD table41<>+0(SB), Z6
+	VBROADCASTSD table9<>+0(SB), Z7
+	VBROADCASTSD table34<>+0(SB), Z8
+	VBROADCASTSD table24<>+0(SB), Z9
+	VBROADCASTSD table16<>+0(SB), Z10
+	VBROADCASTSD table22<>+0(SB), Z11
+	VBROADCASTSD table33<>+0(SB), Z12
+	VBROADCASTSD table23<>+0(SB), Z13
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX
@@ -7239,86 +7228,79 @@ TEXT ·int64ChangesBFloat16AVX512(SB), NOSPLIT, $0-128
 	JGT          done3
 
 loop2:
-	VMOVUPS    (DX)(CX*8), Z10
-	VMOVUPS    64(DX)(CX*8), Z11
-	VPADDQ     Z7, Z10, Z12
-	VPADDQ     Z7, Z11, Z13
-	VPSRLQ     $0x36, Z12, Z12
-	VPSRLQ     $0x36, Z13, Z13
-	VPCMPEQQ   Z6, Z12, K1
-	VPCMPEQQ   Z6, Z13, K2
-	VANDPS     Z9, Z10, Z12
-	VANDPS     Z9, Z11, Z13
-	VPADDQ     Z9, Z12, Z12
-	VPADDQ     Z9, Z13, Z13
-	VORPS      Z12, Z10, Z12
-	VORPS      Z13, Z11, Z13
-	VANDPS     Z5, Z12, Z12
-	VANDPS     Z5, Z13, Z13
-	VPBLENDMQ  Z10, Z12, K1, Z12
-	VPBLENDMQ  Z11, Z13, K2, Z13
-	VCVTQQ2PD  Z12, Z12
-	VCVTQQ2PD  Z13, Z13
-	VANDPS     Z8, Z12, Z14
-	VANDPS     Z8, Z13, Z15
-	VPADDQ     Z8, Z14, Z14
-	VPADDQ     Z8, Z15, Z15
-	VORPS      Z14, Z12, Z12
-	VORPS      Z15, Z13, Z13
-	VANDPS     Z4, Z12, Z12
-	VANDPS     Z4, Z13, Z13
-	VCVTPD2PS  Z12, Y12
-	VCVTPD2PS  Z13, Y13
-	VPSRLD     $0x10, Y12, Y14
-	VPSRLD     $0x10, Y13, Y15
-	VANDPS     Y3, Y14, Y14
-	VANDPS     Y3, Y15, Y15
-	VPADDD     Y2, Y12, Y16
-	VPADDD     Y2, Y13, Y17
-	VPADDD     Y14, Y16, Y14
-	VPADDD     Y15, Y17, Y15
-	VORPS      Y1, Y12, Y16
-	VORPS      Y1, Y13, Y17
-	VCMPPS     $0x03, Y12, Y12, K1
-	VCMPPS     $0x03, Y13, Y13, K2
-	VPBLENDMD  Y16, Y14, K1, Y12
-	VPBLENDMD  Y17, Y15, K2, Y13
-	VPSRLD     $0x10, Y12, Y12
-	VPSRLD     $0x10, Y13, Y13
-	VPMOVDW    Y12, X12
-	VPMOVDW    Y13, X13
-	VPMOVZXWD  X12, Y12
-	VPMOVZXWD  X13, Y13
-	VPSLLD     $0x10, Y12, Y12
-	VPSLLD     $0x10, Y13, Y13
-	VCVTPS2PD  Y12, Z12
-	VCVTPS2PD  Y13, Z13
-	VCMPPD     $0x1d, Z0, Z12, K1
-	VCMPPD     $0x1d, Z0, Z13, K2
-	VCVTQQ2PD  Z10, Z14
-	VCVTQQ2PD  Z11, Z15
-	VCMPPD     $0x04, Z14, Z12, K3
-	VCMPPD     $0x04, Z15, Z13, K4
-	KORW       K3, K1, K1
-	KORW       K4, K2, K2
-	VCVTTPD2QQ Z12, Z12
-	VCVTTPD2QQ Z13, Z13
-	VPCMPEQQ   Z12, Z10, K3
-	VPCMPEQQ   Z13, Z11, K4
-	KANDNW     K3, K1, K1
-	KANDNW     K4, K2, K2
-	MOVQ       CX, SI
-	SHRQ       $0x03, SI
-	KMOVB      K1, DI
-	KMOVB      K2, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	NOTQ       DI
-	MOVW       DI, (AX)(SI*1)
-	ADDQ       $+16, CX
-	LEAQ       16(CX), SI
-	CMPQ       SI, BX
-	JLE        loop2
+	VMOVUPS       (DX)(CX*8), Z14
+	VMOVUPS       64(DX)(CX*8), Z15
+	VPADDQ        Z11, Z14, Z16
+	VPADDQ        Z11, Z15, Z17
+	VPSRLQ        $0x36, Z16, Z16
+	VPSRLQ        $0x36, Z17, Z17
+	VPCMPEQQ      Z10, Z16, K1
+	VPCMPEQQ      Z10, Z17, K2
+	VANDPS        Z13, Z14, Z16
+	VANDPS        Z13, Z15, Z17
+	VPADDQ        Z13, Z16, Z16
+	VPADDQ        Z13, Z17, Z17
+	VORPS         Z16, Z14, Z16
+	VORPS         Z17, Z15, Z17
+	VANDPS        Z9, Z16, Z16
+	VANDPS        Z9, Z17, Z17
+	VPBLENDMQ     Z14, Z16, K1, Z16
+	VPBLENDMQ     Z15, Z17, K2, Z17
+	VCVTQQ2PD     Z16, Z16
+	VCVTQQ2PD     Z17, Z17
+	VANDPS        Z12, Z16, Z18
+	VANDPS        Z12, Z17, Z19
+	VPADDQ        Z12, Z18, Z18
+	VPADDQ        Z12, Z19, Z19
+	VORPS         Z18, Z16, Z16
+	VORPS         Z19, Z17, Z17
+	VANDPS        Z8, Z16, Z16
+	VANDPS        Z8, Z17, Z17
+	VCVTPD2PS     Z16, Y16
+	VCVTPD2PS     Z17, Y17
+	VINSERTF32X8  $0x01, Y17, Z16, Z16
+	VPSRLD        $0x10, Z16, Z17
+	VANDPS        Z6, Z17, Z17
+	VPADDD        Z5, Z16, Z18
+	VPADDD        Z17, Z18, Z17
+	VORPS         Z4, Z16, Z18
+	VCMPPS        $0x03, Z16, Z16, K1
+	VPBLENDMD     Z18, Z17, K1, Z16
+	VMOVUPS       Z3, Z17
+	VPERMW        Z16, Z17, Z16
+	VEXTRACTI32X4 $0x01, Y16, X17
+	VPMOVZXWD     X16, Y16
+	VPMOVZXWD     X17, Y17
+	VPSLLD        $0x10, Y16, Y16
+	VPSLLD        $0x10, Y17, Y17
+	VCVTPS2PD     Y16, Z16
+	VCVTPS2PD     Y17, Z17
+	VCMPPD        $0x1d, Z7, Z16, K1
+	VCMPPD        $0x1d, Z7, Z17, K2
+	VCVTQQ2PD     Z14, Z18
+	VCVTQQ2PD     Z15, Z19
+	VCMPPD        $0x04, Z18, Z16, K3
+	VCMPPD        $0x04, Z19, Z17, K4
+	KORW          K3, K1, K1
+	KORW          K4, K2, K2
+	VCVTTPD2QQ    Z16, Z16
+	VCVTTPD2QQ    Z17, Z17
+	VPCMPEQQ      Z16, Z14, K3
+	VPCMPEQQ      Z17, Z15, K4
+	KANDNW        K3, K1, K1
+	KANDNW        K4, K2, K2
+	MOVQ          CX, SI
+	SHRQ          $0x03, SI
+	KMOVB         K1, DI
+	KMOVB         K2, R8
+	SHLQ          $0x08, R8
+	ORQ           R8, DI
+	NOTQ          DI
+	MOVW          DI, (AX)(SI*1)
+	ADDQ          $+16, CX
+	LEAQ          16(CX), SI
+	CMPQ          SI, BX
+	JLE           loop2
 
 done3:
 	LEAQ 8(CX), SI
@@ -7326,39 +7308,39 @@ done3:
 	JGT  done5
 
 loop4:
-	VMOVUPS    (DX)(CX*8), Z10
-	VPADDQ     Z7, Z10, Z11
-	VPSRLQ     $0x36, Z11, Z11
-	VPCMPEQQ   Z6, Z11, K1
-	VANDPS     Z9, Z10, Z11
-	VPADDQ     Z9, Z11, Z11
-	VORPS      Z11, Z10, Z11
-	VANDPS     Z5, Z11, Z11
-	VPBLENDMQ  Z10, Z11, K1, Z11
-	VCVTQQ2PD  Z11, Z11
-	VANDPS     Z8, Z11, Z12
-	VPADDQ     Z8, Z12, Z12
-	VORPS      Z12, Z11, Z11
-	VANDPS     Z4, Z11, Z11
-	VCVTPD2PS  Z11, Y11
-	VPSRLD     $0x10, Y11, Y12
-	VANDPS     Y3, Y12, Y12
-	VPADDD     Y2, Y11, Y13
-	VPADDD     Y12, Y13, Y12
-	VORPS      Y1, Y11, Y13
-	VCMPPS     $0x03, Y11, Y11, K1
-	VPBLENDMD  Y13, Y12, K1, Y11
-	VPSRLD     $0x10, Y11, Y11
-	VPMOVDW    Y11, X11
-	VPMOVZXWD  X11, Y11
-	VPSLLD     $0x10, Y11, Y11
-	VCVTPS2PD  Y11, Z11
-	VCMPPD     $0x1d, Z0, Z11, K1
-	VCVTQQ2PD  Z10, Z12
-	VCMPPD     $0x04, Z12, Z11, K2
+	VMOVUPS    (DX)(CX*8), Z3
+	VPADDQ     Z11, Z3, Z4
+	VPSRLQ     $0x36, Z4, Z4
+	VPCMPEQQ   Z10, Z4, K1
+	VANDPS     Z13, Z3, Z4
+	VPADDQ     Z13, Z4, Z4
+	VORPS      Z4, Z3, Z4
+	VANDPS     Z9, Z4, Z4
+	VPBLENDMQ  Z3, Z4, K1, Z4
+	VCVTQQ2PD  Z4, Z4
+	VANDPS     Z12, Z4, Z5
+	VPADDQ     Z12, Z5, Z5
+	VORPS      Z5, Z4, Z4
+	VANDPS     Z8, Z4, Z4
+	VCVTPD2PS  Z4, Y4
+	VPSRLD     $0x10, Y4, Y5
+	VANDPS     Y2, Y5, Y5
+	VPADDD     Y1, Y4, Y6
+	VPADDD     Y5, Y6, Y5
+	VORPS      Y0, Y4, Y6
+	VCMPPS     $0x03, Y4, Y4, K1
+	VPBLENDMD  Y6, Y5, K1, Y4
+	VPSRLD     $0x10, Y4, Y4
+	VPMOVDW    Y4, X4
+	VPMOVZXWD  X4, Y4
+	VPSLLD     $0x10, Y4, Y4
+	VCVTPS2PD  Y4, Z4
+	VCMPPD     $0x1d, Z7, Z4, K1
+	VCVTQQ2PD  Z3, Z5
+	VCMPPD     $0x04, Z5, Z4, K2
 	KORW       K2, K1, K1
-	VCVTTPD2QQ Z11, Z11
-	VPCMPEQQ   Z11, Z10, K2
+	VCVTTPD2QQ Z4, Z4
+	VPCMPEQQ   Z4, Z3, K2
 	KANDNW     K2, K1, K1
 	MOVQ       CX, SI
 	SHRQ       $0x03, SI
@@ -9584,7 +9566,7 @@ TEXT ·bitToInt32AVX2(SB), NOSPLIT, $0-128
 	VMOVUPS table27<>+0(SB), Y1
 	VMOVUPS table26<>+0(SB), Y2
 	VMOVUPS table25<>+0(SB), Y3
-	VMOVUPS table41<>+0(SB), Y4
+	VMOVUPS table45<>+0(SB), Y4
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -9677,7 +9659,7 @@ aside10:
 // Requires: AVX, AVX512F
 TEXT ·bitToInt32AVX512(SB), NOSPLIT, $0-128
 	VBROADCASTSD table16<>+0(SB), Z0
-	VBROADCASTSD table44<>+0(SB), Z1
+	VBROADCASTSD table41<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         lo+96(FP), CX
 	MOVQ         a_base+24(FP), DX

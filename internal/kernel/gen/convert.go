@@ -59,6 +59,11 @@ func (u unit) roundToOdd(v value, n int) value {
 }
 
 func (u unit) toBFloat(v value) value {
+	if u.hasMasks() && u.copies == 2 && u.bytesOf(v.kind) == avx2.bytes { // the two copies share a vector
+		whole := u.unitFor(avx512, f32, 1)
+		both := whole.toBFloat(whole.each("VINSERTF32X8", f32, immediate(1), v.copy(1), value{f32, []operand.Op{resized(v.part(0).(reg.Register), avx512.bytes)}}))
+		return join(value{bf16, []operand.Op{low128(both.part(0))}}, u.single().each("VEXTRACTI32X4", bf16, immediate(1), both))
+	}
 	x := v.as(i32)
 	odd := u.and(u.shiftRight(x, 16), u.bits(i32, 1))
 	rounded := u.add(u.add(x, u.bits(i32, 0x7fff)), odd)
