@@ -48,7 +48,7 @@ const manyRows = 256
 // fields divide a word into as many of n bits as fit.
 type fields struct {
 	n           int
-	lows, tops  uint64    // each field's highest bit, and its others
+	tops, lows  uint64    // each field's highest bit, and its others
 	gatherMasks [6]uint64 // where the answers are after each step of gathering them
 }
 

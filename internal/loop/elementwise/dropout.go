@@ -50,16 +50,14 @@ func (s *Scratch) draw(words *random.Philox, numbers tile.Rect, limit uint32) []
 	if numbers.Row == numbers.Cols {
 		numbers.Rows, numbers.Cols = 1, numbers.Rows*numbers.Cols
 	}
-	if numbers.Rows == 1 && numbers.At%4 == 0 {
-		drawn := s.drawn.Take(elem.Bit.Bytes(numbers.Cols))
-		words.Above(mem.Cast[uint64](drawn), numbers.At, limit)
-		return drawn
-	}
 	marks := numbers.Packed(s.marks.Take(elem.Bit.Bytes(numbers.Rows * numbers.Cols)))
 	for i := range numbers.Rows {
 		first := numbers.At + i*numbers.Row
 		drawn := s.drawn.Take(elem.Bit.Bytes(first%4 + numbers.Cols))
 		words.Above(mem.Cast[uint64](drawn), first&^3, limit)
+		if numbers.Rows == 1 && first%4 == 0 { // they are packed as they are
+			return drawn
+		}
 		move.Rect(elem.Bit, marks.From(i, 0), kernel.Plane{Data: drawn, At: first % 4, Col: 1}, 1, numbers.Cols)
 	}
 	return marks.Data
