@@ -147,6 +147,44 @@ func TestRareRecordsInALongLane(t *testing.T) {
 	}
 }
 
+// A vector is passed over unless it can beat the extreme so far, by however little.
+func TestARecordMayBeTheNextFloat(t *testing.T) {
+	t.Run("float64", func(t *testing.T) { testNeighbours(t, math.Nextafter, 0x1p-1022, math.MaxFloat64) })
+	t.Run("float32", func(t *testing.T) { testNeighbours(t, math.Nextafter32, 0x1p-126, math.MaxFloat32) })
+}
+
+func testNeighbours[T float32 | float64](t *testing.T, next func(from, toward T) T, leastNormal, largest T) {
+	const run = 40
+	inf, nan := T(math.Inf(1)), T(math.NaN())
+	values := []T{nan}
+	for _, v := range []T{0, leastNormal, 2 * leastNormal, 1, 1.3, 1.7, largest} {
+		values = append(values, next(v, 0), v, next(v, inf), -next(v, 0), -v, -next(v, inf))
+	}
+	// Each row has a run of one value and a run of another.
+	shape := []int{len(values) * len(values), 2 * run}
+	rows := kit.Tabulate(shape, func(k int) T {
+		if k%(2*run) < run {
+			return values[k/(2*run)/len(values)]
+		}
+		return values[k/(2*run)%len(values)]
+	})
+	a := mat.Must(mat.New(rows.Data, shape...))
+	for sign, f := range map[T]scanFunc[T]{1: scan.CumMax[T], -1: scan.CumMin[T]} {
+		for _, options := range [][]scan.Option{{}, {scan.SkipNaN()}} {
+			want, skipsNaN := kit.Plain[T]{Shape: shape, Data: slices.Clone(rows.Data)}, len(options) > 0
+			for k, x := range want.Data {
+				if soFar := want.Data[max(0, k-1)]; k%(2*run) > 0 && (sign*x < sign*soFar || skipsNaN && kit.IsNaN(x) || !skipsNaN && kit.IsNaN(soFar)) {
+					want.Data[k] = soFar
+				}
+			}
+			kit.Paths(t, func(t *testing.T) {
+				got, err := f(nil, a, 1, options...)
+				kit.Expect(t, want, got, err)
+			})
+		}
+	}
+}
+
 // Threads cut the rows anywhere, and each counts its own start.
 func TestLongRowsAreCountedBackward(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))

@@ -32,11 +32,8 @@ func (f *file) loop(i reg.Register, end operand.Op, step int, body func()) {
 }
 
 // repeat runs body for each whole step in count, which it uses up.
-func (f *file) repeat(count operand.Op, step int, body func()) { f.repeatAs("loop", count, step, body) }
-
-// repeatAs is repeat with another purpose in its label, which alignLoops then passes over.
-func (f *file) repeatAs(purpose string, count operand.Op, step int, body func()) {
-	top, done := f.label(purpose), f.label("done")
+func (f *file) repeat(count operand.Op, step int, body func()) {
+	top, done := f.label("loop"), f.label("done")
 	f.SUBQ(operand.I32(step), count)
 	f.JLT(done)
 	f.place(top)

@@ -28,6 +28,7 @@ type laneOp struct {
 	subtotals  bool    // adds a few steps up on their own before the first part takes them, which loses fewer digits
 	keepsOrder bool    // runs along lanes by interleaving them
 	isTree     bool    // is a fixed tree, which takes no marks
+	selects    bool    // merges by choosing a side, so that a repeated step makes no difference
 	isLong     bool    // its step is a long chain, which wants more copies beside it
 
 	// copies, if not 0, is the number of vectors in a strip of lanes.
@@ -57,6 +58,8 @@ type laneOp struct {
 	emit func(u unit, s state) state
 	// disturbs, if set, holds where x may change the state's first part.
 	disturbs func(u unit, s state, x value) condition
+	// threshold, if set, is what disturbs sees in place of that part.
+	threshold func(u unit, first value) value
 	// prefix scans the unit's elements as consecutive steps of one lane. Settled does
 	// where none of them disturbs; without it, the state then stays as it is.
 	prefix, settled runScan
@@ -132,6 +135,9 @@ func (op *laneOp) withDefaults() *laneOp {
 	}
 	if op.prefix == nil {
 		op.prefix = func(p prefixer, carry state, x, position value) (func() state, state) {
+			if op.selects {
+				return p.scanWith(prefixer.withinOverlapping, carry, op.lift(p.unit, x, position), op.merge)
+			}
 			return p.scan(carry, op.lift(p.unit, x, position), op.merge)
 		}
 	}

@@ -200,6 +200,9 @@ func (o order) weakest(k *kind) uint64 {
 	return k.signBit() - 1
 }
 
+// strongest returns the bits of the element that is further than every other.
+func (o order) strongest(k *kind) uint64 { return order{isMax: !o.isMax}.weakest(k) }
+
 // compare tests whether a stands to b as r says, reading "greater" as
 // "further in this order".
 func (o order) compare(u unit, a value, r relation, b value) condition {

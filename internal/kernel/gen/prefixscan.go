@@ -27,6 +27,7 @@ type prefixScan struct {
 	tile
 	p        prefixer
 	carry    state
+	watched  state // what the operation's disturbs sees
 	cursors  []cursor
 	first    value        // the position of the next step, if the operation wants it
 	special  reg.Register // not zero if the outputs are discarded or exclusive
@@ -34,7 +35,13 @@ type prefixScan struct {
 }
 
 func (t tile) scanLane(p prefixer) prefixScan {
-	s := prefixScan{t, p, t.laneState(p.single()), t.cursors(), t.position(p.single()), t.GP64(), t.GP64()}
+	one := p.single()
+	carry := t.laneState(one)
+	watched := carry
+	if t.op.threshold != nil {
+		watched = state{one.variable(t.op.threshold(one, carry[0]))}
+	}
+	s := prefixScan{t, p, carry, watched, t.cursors(), t.position(one), t.GP64(), t.GP64()}
 	t.MOVBQZX(t.field("Discard"), s.special)
 	if t.op.disturbs != nil && t.op.settled == nil {
 		t.MOVBQZX(t.field("NonTemporal"), s.uncached)
@@ -56,18 +63,14 @@ func (s prefixScan) run() {
 			})
 		})
 	}
-	purpose := "loop"
-	if op.disturbs != nil { // at the start of a cache line, its many jumps take up to a third longer on Zen 5
-		purpose = "watch"
-	}
-	s.repeatAs(purpose, count, u.width(), func() {
+	s.repeat(count, u.width(), func() {
 		x := s.elements(u, 0)
 		u.prefetch(op.stored, s.cursors[0].here().Idx(ahead, 1))
 		if op.disturbs == nil {
 			s.scan(op.prefix, x)
 		} else {
 			// A running extreme seldom changes.
-			u.testAny(op.disturbs(u, s.carry, x))
+			u.testAny(op.disturbs(u, s.watched, x))
 			s.usually(func() { s.settled(x, count) }, "JNE", func() { s.scan(op.prefix, x) })
 		}
 		s.advance(u, s.cursors)
@@ -105,6 +108,9 @@ func (s prefixScan) scan(run runScan, x value) {
 		position = s.p.add(s.first, s.p.pattern(i64, func(element int) uint64 { return uint64(s.lowest(s.p.width()) + element) }))
 	}
 	before, after := run(s.p, s.carry, x, position)
+	if one := s.p.single(); s.op.threshold != nil {
+		one.assign(s.watched[0], s.op.threshold(one, s.carry[0]))
+	}
 	if s.op.folds {
 		return
 	}
@@ -144,9 +150,9 @@ func (s prefixScan) skim(count reg.Register) {
 	s.CMPQ(count, operand.I32(wide.width()))
 	s.JLT(done)
 	x := s.elements(wide, s.p.width())
-	disturbed := s.op.disturbs(one, s.carry, x.copy(0))
+	disturbed := s.op.disturbs(one, s.watched, x.copy(0))
 	for i := 1; i < wide.copies; i++ {
-		disturbed = one.either(disturbed, s.op.disturbs(one, s.carry, x.copy(i)))
+		disturbed = one.either(disturbed, s.op.disturbs(one, s.watched, x.copy(i)))
 	}
 	one.testAny(disturbed)
 	s.JNE(done)

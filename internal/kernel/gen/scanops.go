@@ -125,9 +125,37 @@ func (o order) takes(skipsNaN bool) func(u unit, s state, x value) condition {
 	}
 }
 
+// successor returns the float next to s in the order. A zero stays, as does the weakest infinity.
+func (o order) successor(u unit, s value) value {
+	// So much of |s| is over half of the gap to its neighbour, and under three halves.
+	share := math.Ldexp(0.625, -precisions[s.kind].fractionBits)
+	if !o.isMax {
+		share = -share
+	}
+	finite := u.pick(smallest, u.abs(s), u.bits(s.kind, largest.strongest(s.kind)-1))
+	return u.fma(finite, u.number(s.kind, share), s)
+}
+
+// running does not stop for a tie, but for one of zeros, whose signs may differ.
+// Rounded or capped data tie often, and where no processor can predict it.
 func (o order) running(k *kind, skipsNaN bool) *laneOp {
+	threshold := func(u unit, s value) value {
+		afterNaN := o.strongest(k)
+		if skipsNaN {
+			afterNaN = o.weakest(k)
+		}
+		return u.choose(u.isNaN(s), u.bits(k, afterNaN), o.successor(u, s))
+	}
+	disturbing := notLess
+	switch {
+	case !k.float:
+		threshold, disturbing = nil, greater
+	case skipsNaN:
+		disturbing = greaterEqual
+	}
 	return &laneOp{
-		family: "Cum" + o.name, parts: []*kind{k}, along: prefixKernel, disturbs: o.takes(skipsNaN),
+		family: "Cum" + o.name, parts: []*kind{k}, along: prefixKernel, selects: true, threshold: threshold,
+		disturbs: func(u unit, s state, x value) condition { return o.compare(u, x, disturbing, s[0]) },
 		merge: func(u unit, s, t state) state {
 			next := u.pick(o, s[0], t[0])
 			switch {
@@ -144,7 +172,7 @@ func (o order) running(k *kind, skipsNaN bool) *laneOp {
 func (o order) runningIndex(k *kind, skipsNaN bool) *laneOp {
 	takes := o.takes(skipsNaN)
 	return &laneOp{
-		family: "Cum" + o.name + "Index", parts: []*kind{k.wide(), i64}, indexed: true, along: prefixKernel, disturbs: takes,
+		family: "Cum" + o.name + "Index", parts: []*kind{k.wide(), i64}, indexed: true, along: prefixKernel, selects: true, disturbs: takes,
 		merge: func(u unit, s, t state) state { return u.chooseState(takes(u, s, t[0]), t, s) },
 	}
 }
