@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/cumulus/cumulus/internal/isa"
 	kit "github.com/cumulus/cumulus/internal/testkit"
 	"github.com/cumulus/cumulus/intmat"
 	"github.com/cumulus/cumulus/mask"
@@ -36,7 +37,7 @@ func TestThePlateausOfAMeanAreExact(t *testing.T) {
 }
 
 // Long lanes go through strips, in chunks, and short segments in crowds. A mask with a mark for every element of
-// two lanes or more, under Resume or Center, sends the same call through the queues, which define the bits.
+// two lanes or more, under Resume or in plain Go under Center, sends the same call through the queues, which define the bits.
 func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	type D = *mat.Dense[float64]
 	quantile := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
@@ -50,7 +51,7 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			scan.RollingMedian[float64], quantile, correlation)
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		if c.OneIn(8) { // a segment may be longer than a tile
-			shape = kit.Pick(c, []int{13_000, 2}, []int{130, 200}, []int{300, 270}, []int{4500, 17})
+			shape = kit.Pick(c, []int{20_000, 2}, []int{130, 200}, []int{300, 270}, []int{4500, 17})
 		}
 		a, odds := kit.Dense(c, kit.Values[float64](c, shape)), kit.Pick(c, 3, 40, 900, math.MaxInt)
 		width := kit.Pick(c, 1, 1, shape[1]) // of the mask
@@ -83,7 +84,10 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 		if !isCentred {
 			queued = append(queued, scan.Resume(new(scan.Carry)))
 		}
+		active := isa.Active
+		isa.Active = isa.Go
 		want := mat.Must(between(0, shape[0], kit.Tabulate(shape, func(k int) bool { return starts.At(shape, k) }), queued...)).Data()
+		isa.Active = active
 
 		cuts, resume := []int{0, shape[0]}, scan.Option{}
 		if !isCentred && c.OneIn(2) {

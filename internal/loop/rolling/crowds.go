@@ -11,10 +11,13 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// runCrowds takes narrow strips through the crowds or, where the lanes restart at different steps, single lanes.
+// runCrowds takes narrow strips through the crowds. Lanes that restart at different steps go singly, unless in bundles.
 func (j *Job) runCrowds(crowds []stretch) {
 	width, isApart := 1, j.lanes.Stride[dst] != 1 && j.takesApart() && j.Ahead == 0
-	if j.sharesRestarts() {
+	switch {
+	case j.bundlesWholeLanes():
+		width = layout.RoundUp(1+stagedTile/j.steps.Len, narrowStrip)
+	case j.sharesRestarts():
 		width = j.Family.LanesTogether(j.length())
 		if j.liesSideBySide(&j.lanes) && j.Ahead == 0 {
 			width = max(width, min(wideStrip, mostInRuns/j.length()))
@@ -24,13 +27,20 @@ func (j *Job) runCrowds(crowds []stretch) {
 	j.share(j.outer.Len()*len(crowds)*strips, stepsOf(crowds), laneCost, func(w *worker, task int) {
 		s := j.stripOf(crowds[task/strips%len(crowds)], task/strips/len(crowds), task%strips*width, width)
 		s.isApart = isApart
-		w.runCrowd(&s)
+		if j.bundlesWholeLanes() {
+			w.runLanesInBundles(&s)
+		} else {
+			w.runCrowd(&s)
+		}
 	})
 }
 
 // runCrowd gathers segments for as long as one tile holds them, which spares each most of its fixed costs.
 func (w *worker) runCrowd(s *strip) {
 	most, start := max(1, stagedTile/s.lanes.Len), s.from
+	if w.bundles() {
+		most = largestCrowd
+	}
 	if w.Ahead > 0 { // such segments are never cut
 		most = max(most, longestCrowded)
 	}
@@ -63,29 +73,38 @@ func (w *worker) runLongSegment(s *strip, start, end int) {
 
 // runSegments takes the segments from start on, which have the given ends, as one tile.
 func (w *worker) runSegments(s *strip, start int, ends []int) {
+	if w.bundles() {
+		w.runSegmentsInBundles(s, start, ends)
+		return
+	}
 	t, steps := &w.strip.tile, ends[len(ends)-1]-start
 	*t = window.Tile{IsApart: s.isApart, IsOnly: true, Params: *w.Params}
 	s.from, s.to = start, start+steps
 	w.readTile(t, s, start, steps)
 	w.writeTile(t, s, start, steps, func() {
 		for _, end := range ends {
-			switch n := end - start; {
-			case w.Ahead > 0:
-				w.rollCentered(t, s, n)
-			case w.Has(op.Exclusive):
-				w.showNothing(&t.Dst, s.lanes.Len)
-				t.Dst.At += t.Dst.Row
-				w.rollSegment(t, n-1, s.lanes.Len)
-				t.Dst.At -= t.Dst.Row
-			default:
-				w.rollSegment(t, n, s.lanes.Len)
-			}
+			w.rollWhole(t, s, end-start)
 			for _, p := range [...]*kernel.Plane{&t.Dst, &t.Src[0], &t.Src[1]} {
 				p.At += (end - start) * p.Row
 			}
 			start = end
 		}
 	})
+}
+
+// rollWhole gives the outputs of a segment of so many steps, which t's planes start with.
+func (w *worker) rollWhole(t *window.Tile, s *strip, steps int) {
+	switch {
+	case w.Ahead > 0:
+		w.rollCentered(t, s, steps)
+	case w.Has(op.Exclusive):
+		w.showNothing(&t.Dst, s.lanes.Len)
+		t.Dst.At += t.Dst.Row
+		w.rollSegment(t, steps-1, s.lanes.Len)
+		t.Dst.At -= t.Dst.Row
+	default:
+		w.rollSegment(t, steps, s.lanes.Len)
+	}
 }
 
 // rollSegment starts the windows afresh, and takes so many steps of t.

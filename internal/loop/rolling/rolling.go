@@ -130,6 +130,7 @@ type worker struct {
 	results   mem.Buffer
 
 	strip            stripState
+	bundler          bundler
 	ends             []int // of the segments in a tile
 	absents, present mem.Buffer
 	padded           [skip]mem.Buffer // a centered segment of each operand

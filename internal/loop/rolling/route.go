@@ -62,14 +62,17 @@ func (j *Job) route() (r route) {
 	if suitsRoller {
 		start := 0
 		for end := range j.segmentEnds(0, 0, n) {
-			switch s, isLong := j.stretchOf(start, end, age); {
+			switch {
 			case end == start: // the lane restarts at its first step
 			case j.isCrowded(end - start):
 				endPassage(start, true)
-				r.crowds, next = crowdedWith(r.crowds, start, end), passage{from: end, shownFrom: end}
-			case isLong:
-				endPassage(s.from+max(0, j.shift()), false)
-				r.stretches, next = append(r.stretches, s), j.passageAfter(s, start, end, age)
+				r.crowds = crowdedWith(r.crowds, start, end)
+				next.from, next.shownFrom, next.age = end, end, 0 // to copy a whole one would take most of the time of a short segment
+			default:
+				if s, isLong := j.stretchOf(start, end, age); isLong {
+					endPassage(s.from+max(0, j.shift()), false)
+					r.stretches, next = append(r.stretches, s), j.passageAfter(s, start, end, age)
+				}
 			}
 			start, age = end, 0
 		}
@@ -91,7 +94,11 @@ func (j *Job) isCrowded(steps int) bool {
 	if j.Ahead > 0 {
 		return steps < longestCrowded && steps/centeredRuns < j.length()
 	}
-	return j.Has(op.Restart) && j.looksBackAlone() && steps < longestCrowded/min(j.lanes.Len, narrowStrip)
+	longest := longestCrowded
+	if j.lanes.Len >= narrowStrip {
+		longest /= narrowStrip
+	}
+	return j.Has(op.Restart) && j.looksBackAlone() && steps < longest
 }
 
 // crowdedWith adds a segment to the last crowd, or begins another.
@@ -135,7 +142,7 @@ func (j *Job) sharesRestarts() bool {
 func (j *Job) suitsRoller() bool {
 	const shortestOwn = 16 // steps repay a call for a single lane
 	if !j.sharesRestarts() {
-		return j.looksBackAlone() && j.steps.Len >= shortestOwn
+		return j.looksBackAlone() && j.steps.Len >= shortestOwn || j.bundlesWholeLanes() && j.Carry == nil && !j.Has(op.Times)
 	}
 	return !j.Has(op.Times) && (j.Carry == nil || j.Length < int64(j.steps.Len))
 }
