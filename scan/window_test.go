@@ -3,6 +3,7 @@ package scan_test
 import (
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -103,6 +104,25 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			kit.Expect(c, kit.Plain[float64]{Shape: []int{hi - lo, shape[1]}, Data: want[lo*shape[1] : hi*shape[1]]}, got, err)
 		}
 	})
+}
+
+// A lane that has restarted turns at other steps than its neighbours, also in a piece without restarts.
+func TestAnEarlierPiecesRestartsKeepTheirEffectOnTheBits(t *testing.T) {
+	const steps, lanes, cut, duration = 600, 3, 100, 17
+	r := rand.New(rand.NewPCG(1, 2))
+	a := mat.Must(mat.New(kit.Tabulate([]int{steps, lanes}, func(int) float64 { return r.NormFloat64() }).Data, steps, lanes))
+	times := mat.Must(mat.Arange[int64](steps))
+	restarts := func(steps int) scan.Option {
+		starts := mat.Must(mask.Zeros(steps, lanes))
+		starts.Set(50, 1, true)
+		return scan.Restart(starts)
+	}
+	want := mat.Must(scan.RollingSum(nil, a, 0, duration, scan.Times(times), restarts(steps))).Data()
+
+	resume := scan.Resume(new(scan.Carry))
+	mat.Must(scan.RollingSum(nil, mat.Must(a.Slice(0, 0, cut)), 0, duration, resume, scan.Times(mat.Must(times.Slice(0, 0, cut))), restarts(cut)))
+	got, err := scan.RollingSum(nil, mat.Must(a.Slice(0, cut, steps)), 0, duration, resume, scan.Times(mat.Must(times.Slice(0, cut, steps))))
+	kit.Expect(t, kit.Plain[float64]{Shape: []int{steps - cut, lanes}, Data: want[cut*lanes:]}, got, err)
 }
 
 func TestWindowsByTimesAtTheEndsOfTheRange(t *testing.T) {

@@ -37,6 +37,8 @@ func (r *heaps) Clear() {
 	r.halves[lower], r.halves[upper], r.oldest, r.newest, r.forgotten = r.halves[lower][:0], r.halves[upper][:0], 0, 0, 0
 }
 
+func (r *heaps) Boundary() int { return r.oldest - r.forgotten }
+
 func (r *heaps) Forget(n int) { r.forgotten += n }
 
 func (r *heaps) Slide(results []uint64, elements []Element, spans []Span) {

@@ -88,6 +88,8 @@ func sliding[S any](with func(S, *Params, Element, bool) S, value func(S, *Param
 	}
 }
 
+func (q *stacks[S]) Boundary() int { return q.boundary }
+
 func (q *stacks[S]) Forget(n int) { q.boundary, q.admitted = q.boundary-n, q.admitted-n }
 
 func (q *stacks[S]) Clone() Queue {

@@ -30,6 +30,9 @@ type Queue interface {
 	Slide(results []uint64, elements []Element, spans []Span)
 	// Forget says that n elements before the last window are gone, and the rest have moved up.
 	Forget(n int)
+	// Boundary returns an element that a window has had or will have. The bits of later
+	// results depend on where the lane began only through when that element leaves.
+	Boundary() int
 	Clear()
 	Clone() Queue
 }

@@ -8,43 +8,33 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
-	"github.com/cumulus/cumulus/internal/tile"
 )
-
-// sharesDurations reports whether the windows go by Times, and can be found once for all the lanes.
-func (j *Job) sharesDurations() bool {
-	return j.Has(op.Times) && j.Carry == nil && j.Family.Slides() && j.sharesRestarts()
-}
 
 // searchCost is the time to find a window, in bytes of memory traffic.
 const searchCost = 128
 
-// A turn is a step at which a Queue would move its boundary, and so forget all that it has summarised.
-// The lanes may be cut there.
-type turn struct{ step, segmentStart int }
-
-// runDurations carries such a job out. No input overlaps its result.
-func (j *Job) runDurations() {
-	times := j.Times
-	if j.Has(op.Reverse) {
-		times = slices.Clone(times)
-		makeRise(times)
-	}
-	width := min(2*narrowStrip, j.lanes.Len)
+// durationsWidth returns the lanes of a strip of windows by Times.
+func (j *Job) durationsWidth() int {
 	if j.liesSideBySide(&j.lanes) {
-		width = min(wideStrip, j.lanes.Len)
+		return min(wideStrip, j.lanes.Len)
 	}
-	turns, strips := j.findTurns(times, max(mostRows, tile.Staged/width)), layout.CeilDiv(j.lanes.Len, width)
+	return min(2*narrowStrip, j.lanes.Len)
+}
+
+// runDurations takes the steps from the first turn to the last, a tile between each two. No input overlaps the result.
+func (j *Job) runDurations(times []int64, turns []turn) {
+	width := j.durationsWidth()
+	strips, steps := layout.CeilDiv(j.lanes.Len, width), turns[len(turns)-1].step-turns[0].step
 	across, tiles, together := j.outer.Len()*strips, len(turns)-1, 1
 	if strips > 1 && !j.liesSideBySide(&j.lanes) { // memory delivers a long piece of each lane sooner
 		const longPiece = 1 << 12
-		together = layout.CeilDiv(longPiece, j.steps.Len/tiles)
+		together = layout.CeilDiv(longPiece, steps/tiles)
 	}
 	cost := stripCost + searchCost/j.lanes.Len
 	if j.Family.IsQuantile() {
 		cost += laneCost
 	}
-	j.share(layout.CeilDiv(tiles, together)*across, j.steps.Len, cost, func(w *worker, task int) {
+	j.share(layout.CeilDiv(tiles, together)*across, steps, cost, func(w *worker, task int) {
 		first := task / across * together
 		own := turns[first : min(tiles, first+together)+1]
 		if w.spansFrom != &own[0] { // the last task has nearly always found them for other lanes
@@ -58,46 +48,10 @@ func (j *Job) runDurations() {
 	})
 }
 
-// findTurns returns turns from step 0 on that are at least so many steps apart, and then the end of the lanes.
-func (j *Job) findTurns(times []int64, fewest int) []turn {
-	turns, start, farthest := []turn{{}}, 0, j.farthest()
-	for end := range j.segmentEnds(0, 0, len(times)) {
-		for step := start; step < end; {
-			if step-turns[len(turns)-1].step >= fewest {
-				turns = append(turns, turn{step, start})
-			}
-			// The boundary follows the last window, but is not before this one. The next turn comes when its time has left.
-			boundary := times[step]
-			if j.Has(op.Exclusive) && step > start && times[step-1] >= oldestAt(boundary, farthest) {
-				boundary = times[step-1]
-			}
-			step += 1 + countUpTo(times[step+1:end], min(boundary, math.MaxInt64-farthest)+farthest)
-		}
-		start = end
-	}
-	return append(turns, turn{step: len(times)})
-}
-
-func countUpTo(times []int64, latest int64) int {
-	for i, time := range times {
-		if time > latest {
-			return i
-		}
-	}
-	return len(times)
-}
-
 // findSpans leaves in w.spans the window of the step before a turn, and then those from the turn to an end.
 func (w *worker) findSpans(times []int64, from turn, end int) {
-	last := window.Span{Lo: from.step, Hi: from.step}
-	if before := times[:from.step]; from.step > from.segmentStart {
-		last.Lo = startOf(before, from.segmentStart, w.farthest())
-		if w.Has(op.Exclusive) { // it ends where the same time starts
-			last.Hi = startOf(before, last.Lo, 0)
-		}
-	}
+	step, last := from.step, w.windowBefore(times, from)
 	w.spans = append(w.spans[:0], last)
-	step := from.step
 	for next := range w.segmentEnds(0, step+1, end) {
 		w.spans = w.appendDurations(w.spans, times[:next], step, last)
 		step, last = next, window.Span{Lo: next, Hi: next}

@@ -37,6 +37,16 @@ func (c *Carry) age() (steps int64, isShared bool) {
 	return steps, !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.age != steps })
 }
 
+// pastTimes returns those, or nil before the first step, and whether they are the same in every lane.
+func (c *Carry) pastTimes() (past *pastTimes, isShared bool) {
+	first := &c.lanes[0]
+	if first.queue == nil {
+		return nil, true
+	}
+	past = &pastTimes{first.times[first.queue.Boundary()], first.times[len(first.times)-1]}
+	return past, !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.times[l.queue.Boundary()] != past.boundary })
+}
+
 // A lane has its elements from the last window on, and perhaps some before.
 type lane struct {
 	queue    window.Queue

@@ -56,8 +56,8 @@ func (j *Job) Run() {
 	if j.looksBackAlone() { // no window has more than the lane
 		j.Length = min(j.Length, int64(j.steps.Len)+1)
 	}
-	r, slides := j.route(), j.sharesDurations()
-	hasStrips := r.stretches != nil || r.crowds != nil || slides
+	r := j.route()
+	hasStrips := r.stretches != nil || r.crowds != nil || r.turns != nil
 	for _, in := range [...]*array.View{j.X, j.Y} {
 		switch {
 		case in == nil:
@@ -68,8 +68,8 @@ func (j *Job) Run() {
 		}
 	}
 	j.plan() // an input may have moved
-	if slides {
-		j.runDurations()
+	if r.turns != nil {
+		j.runDurations(r.times, r.turns)
 	}
 	if r.stretches != nil {
 		j.runStrips(r.stretches)
@@ -80,7 +80,7 @@ func (j *Job) Run() {
 	if hasStrips {
 		j.addNaN()
 	}
-	if r.passages != nil && !slides {
+	if r.passages != nil {
 		j.runLanes(r.passages)
 	}
 }

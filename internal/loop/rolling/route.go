@@ -15,10 +15,12 @@ import (
 
 // A route divides the steps, which count in the order of travel, between the methods. The inside of a long
 // segment is a stretch, for a Roller. A crowd is short segments, which a Roller takes in turn, each whole.
-// What is left is a passage, for a Queue.
+// Windows by Times slide from turn to turn. What is left is a passage, for a Queue.
 type route struct {
 	stretches, crowds []stretch
 	passages          []passage
+	turns             []turn
+	times             []int64 // for those, rising in the order of travel
 }
 
 // A stretch is the steps at which its windows end. The first starts a run.
@@ -44,6 +46,11 @@ func (j *Job) shift() int {
 }
 
 func (j *Job) route() (r route) {
+	if j.Has(op.Times) {
+		if r, isShared := j.routeByTimes(); isShared {
+			return r
+		}
+	}
 	n, next := j.steps.Len, passage{resumes: j.Carry != nil}
 	age, isShared := int64(0), true
 	if j.Carry != nil && j.Length < int64(n) {

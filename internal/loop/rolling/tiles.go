@@ -154,6 +154,11 @@ func (w *worker) ahead(p *kernel.Plane, operand int, s *strip, from int) (bytes 
 // withoutSkipped returns a tile of the first input in which the marked elements count for nothing.
 func (w *worker) withoutSkipped(r, marks tile.Rect) []byte {
 	n := r.Rows * r.Cols
+	if r.Row == 1 && r.Col > 1 && min(r.Rows, r.Cols) > 1 { // to turn the marks too would take as long as all the rest
+		apart, turned := r.T().Packed(w.withoutSkipped(r.T(), marks.T())), w.absents.Take(8*n)
+		move.Rect(w.wide(), r.Packed(turned), apart.T(), r.Rows, r.Cols)
+		return turned
+	}
 	absents, present := w.absents.Take(8*n), w.present.Take(8*n)
 	move.Fill(mem.Cast[uint64](absents), w.absent())
 	logic.Where(w.wide()).Run(present, w.stages[skip].Read(marks), absents, w.stages[x].Read(r), n)
