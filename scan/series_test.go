@@ -326,3 +326,27 @@ func benchmarkSeries(b *testing.B, name string, f seriesFunc, steps int) {
 		}
 	})
 }
+
+// One long lane is scanned by segments, and beside a second one it is not.
+func TestALoneLaneRestartsAsOneOfTwoDoes(t *testing.T) {
+	type D = *mat.Dense[float64]
+	weighted := func(dst D, a mat.Matrix[float64], axis int, opts ...scan.Option) (D, error) {
+		return scan.EWStd(dst, a, axis, 0.2, opts...)
+	}
+	recur := func(dst D, a mat.Matrix[float64], axis int, opts ...scan.Option) (D, error) {
+		return scan.Recur(dst, mat.Vector([]float64{0.5}), a, axis, opts...)
+	}
+	kit.Check(t, func(c kit.Case) {
+		f := kit.Pick(c, scan.CumSum[float64], scan.CumMax[float64], scan.CumMean[float64], scan.FillForward[float64], weighted, recur)
+		shape, odds := []int{1, 5000 + c.Rand.IntN(20_000)}, kit.Pick(c, 2, 30, 150, 2000, math.MaxInt)
+		quiet := c.Rand.IntN(2 * shape[1]) // from where a long segment may lie among the short
+		starts := kit.Tabulate(shape, func(k int) bool { return c.OneIn(odds) && (k < quiet || k > quiet+3000) })
+		options := slices.DeleteFunc([]scan.Option{scan.Reverse(), scan.Exclusive(), scan.SkipNaN(), scan.Skip(c.Mask(c.Bools(shape)))},
+			func(scan.Option) bool { return c.OneIn(2) })
+		options = append(options, scan.Restart(c.Mask(starts)))
+		a := kit.Dense(c, kit.Values[float64](c, shape))
+		want := mat.Must(f(nil, mat.Must(mat.Concat(nil, 0, a, a)), 1, options...)).Data()[:shape[1]]
+		got, err := f(kit.Pick(c, nil, nil, a), a, 1, options...)
+		kit.Expect(c, kit.Plain[float64]{Shape: shape, Data: want}, got, err)
+	})
+}

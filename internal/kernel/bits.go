@@ -1,5 +1,7 @@
 package kernel
 
+import "math/bits"
+
 // Bit returns element i of a mask, as 0 or 1.
 func Bit(words []uint64, i int) uint64 { return words[i>>6] >> (i & 63) & 1 }
 
@@ -31,5 +33,14 @@ func PutBits(words []uint64, at, n int, bits uint64) {
 	words[word] ^= (words[word] ^ bits<<shift) & (field << shift)
 	if rest := -shift & 63; shift+n > 64 {
 		words[word+1] ^= (words[word+1] ^ bits>>rest) & (field >> rest)
+	}
+}
+
+// SetMarked gives one value to the elements that a mask marks. Its time grows with their number.
+func SetMarked[T any](elements []T, words []uint64, value T) {
+	for i, word := range words {
+		for ; word != 0 && 64*i+bits.TrailingZeros64(word) < len(elements); word &= word - 1 {
+			elements[64*i+bits.TrailingZeros64(word)] = value
+		}
 	}
 }

@@ -3,7 +3,6 @@ package grouping
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -287,19 +286,12 @@ func (w *worker) slotsOf(rowKeys []int64, elements []byte, lo, hi int) []int64 {
 
 // setAbsent gives one value to the words that stand for absent elements, of the steps from lo to hi.
 func (w *worker) setAbsent(words []int64, value int64, elements []byte, lo, hi int) {
-	set := func(marks []byte) {
-		for i, word := range mem.Cast[uint64](marks) {
-			for ; word != 0 && 64*i+bits.TrailingZeros64(word) < len(words); word &= word - 1 {
-				words[64*i+bits.TrailingZeros64(word)] = value
-			}
-		}
-	}
 	if w.SkipsNaN {
 		nans := w.nans.Take(elem.Bit.Bytes(len(words)))
 		logic.IsNaN.For(elem.Float64).Run(nans, elements, nil, nil, len(words))
-		set(nans)
+		kernel.SetMarked(words, mem.Cast[uint64](nans), value)
 	}
 	if w.Skip != nil {
-		set(w.stages[skip].Read(w.rect(skip, lo, hi)))
+		kernel.SetMarked(words, mem.Cast[uint64](w.stages[skip].Read(w.rect(skip, lo, hi))), value)
 	}
 }

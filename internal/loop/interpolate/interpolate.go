@@ -8,6 +8,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
 	"github.com/cumulus/cumulus/internal/loop/whole"
@@ -44,12 +45,8 @@ func (j *Job) Run() {
 	}}
 	strips.Run(&job, func(room *mem.Buffer, s *whole.Strip) {
 		copy(s.Data[dst], s.Data[src])
-		for number := 0; j.Skip != nil && number < s.Lanes; number++ {
-			for i, lane := 0, whole.Lane[float64](s, dst, number); i < len(lane); i++ {
-				if s.IsMarked(skip, number, i) {
-					lane[i] = math.NaN()
-				}
-			}
+		if j.Skip != nil {
+			kernel.SetMarked(mem.Cast[float64](s.Data[dst]), mem.Cast[uint64](s.Data[skip]), math.NaN())
 		}
 		j.fillGaps(room, s)
 	})

@@ -26,8 +26,16 @@ func Scan(op lanes.Op, course Course, o *Operands, position int64) {
 		isIndex := o.detachFrom(o.Index)
 		inPlace = inPlace || isIndex
 	}
+	if o.isSegmented(&op, course.Axis) {
+		scanSegments(op, course, o, inPlace)
+	} else {
+		scanLanes(op, course, loop.PolicyFor(o.Dst, inPlace), o, position, inPlace)
+	}
+}
+
+func scanLanes(op lanes.Op, course Course, p loop.Policy, o *Operands, position int64, inPlace bool) {
 	c := calls.Get()
-	c.PrepareScan(op, course, loop.PolicyFor(o.Dst, inPlace), o, inPlace)
+	c.PrepareScan(op, course, p, o, inPlace)
 	c.Run(&c.scratch, o, position)
 	calls.Put(c)
 }

@@ -1,0 +1,153 @@
+package sweep
+
+import (
+	"math/bits"
+
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/lanes"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/parallel"
+)
+
+// A segmented is the scan of one long lane that restarts. Its segments are independent, so
+// threads share them, and each has the kernels of a lane without marks or is beside others.
+// Its positions count in the order of storage.
+type segmented struct {
+	op      lanes.Op
+	course  Course
+	inPlace bool
+	length  int
+	views   [initial]array.View // by slot
+	strides [initial]int
+}
+
+// A region is whole segments.
+type region struct{ lo, hi int }
+
+const (
+	// longSegment is the mean length from which segments repay a call each.
+	longSegment = 512
+	// A row has segmentsInARow or more, since the one at its end is scanned twice.
+	segmentsInARow, shortestRow = 16, 1024
+	fewestRows, mostRows        = 8, 64
+)
+
+// isSegmented reports whether o is such a scan. Positions and earlier states would need more
+// care, and a tree or a costly operation gives other bits in one lane than in many.
+func (o *Operands) isSegmented(op *lanes.Op, axis int) bool {
+	if o.Restart == nil || o.Carry != nil || o.From != nil || op.Indexed || op.Split() == lanes.AtFixedPlaces {
+		return false
+	}
+	shape := o.Dst.Shape
+	return len(shape) > 0 && int64(shape[axis]) > parallel.Grain/256 && shape[axis] == o.Dst.Len() && o.Restart.StrideAlong(axis, len(shape)) == 1
+}
+
+func scanSegments(op lanes.Op, course Course, o *Operands, inPlace bool) {
+	s := &segmented{op: op, course: course, inPlace: inPlace, length: o.Dst.Len()}
+	views := o.bySlot(false)
+	for slot, v := range views[:initial] {
+		if v != nil {
+			s.views[slot], s.strides[slot] = *v, v.StrideAlong(course.Axis, len(o.Dst.Shape))
+		}
+	}
+	s.course.Axis = 1
+
+	var shared []region
+	for lo, most := 0, int(parallel.Grain/4); lo < s.length; {
+		r := region{lo, s.startOf(min(lo+most, s.length), lo)}
+		if r.hi > lo {
+			shared = append(shared, r)
+		} else { // one segment has work for several threads
+			r.hi = s.endOf(lo, s.length)
+			s.scanRows(r, 1, false, 0)
+		}
+		lo = r.hi
+	}
+	if len(shared) > 0 {
+		parallel.Run(parallel.Workers(int64(s.length)*int64(op.Cost())), len(shared), func(q *parallel.Queue, _ bool) {
+			for task := range q.Tasks {
+				s.scanRegion(shared[task])
+			}
+		})
+	}
+}
+
+// scanRegion lays short segments side by side, as rows of one length.
+func (s *segmented) scanRegion(r region) {
+	n := r.hi - r.lo
+	mean := n / (1 + logic.Count(s.marks(), s.views[restart].At+r.lo, n))
+	rows := min(mostRows, n/max(shortestRow, segmentsInARow*mean)) &^ (fewestRows - 1)
+	switch {
+	case mean >= longSegment:
+		for own := (region{r.lo, r.lo}); own.hi < r.hi; {
+			own = region{own.hi, s.endOf(own.hi, r.hi)}
+			s.scanRows(own, 1, false, 1)
+		}
+	case rows == 0 || s.inPlace:
+		s.scanRows(r, 1, true, 1)
+	default:
+		steps := (n/rows - 1) | 1 // an odd length spreads the rows over the sets of the cache
+		s.scanRows(region{r.lo, r.lo + rows*steps}, rows, true, 1)
+		rest := region{s.startOf(r.lo+rows*steps-1, r.lo), r.hi}
+		for cut, mended := r.lo+steps, r.lo; cut < rest.lo; cut += steps {
+			if own := (region{s.startOf(cut, mended), cut}); own.lo < cut {
+				own.hi = s.endOf(cut, r.hi)
+				s.scanRows(own, 1, false, 1)
+				mended = own.hi
+			}
+		}
+		s.scanRows(rest, 1, true, 1)
+	}
+}
+
+// scanRows takes some positions as so many lanes, with or without their restarts.
+func (s *segmented) scanRows(r region, rows int, restarts bool, threads int) {
+	var views [initial]array.View
+	var present [initial]*array.View
+	steps := (r.hi - r.lo) / rows
+	for slot, stride := range s.strides {
+		if v := &s.views[slot]; v.HasElements() && (slot != restart || restarts) {
+			views[slot], present[slot] = v.With(layout.Matrix(rows, steps, steps*stride, stride), r.lo*stride), &views[slot]
+		}
+	}
+	o := Operands{Dst: present[dst], Skip: present[skip], Restart: present[restart]}
+	for i := range o.Src {
+		o.Src[i] = present[slotOfInput(i)]
+	}
+	policy := loop.PolicyFor(o.Dst, s.inPlace)
+	policy.Threads = threads
+	scanLanes(s.op, s.course, policy, &o, 0, s.inPlace)
+}
+
+func (s *segmented) marks() []uint64 { return mem.Cast[uint64](s.views[restart].Data) }
+
+// cutsFrom has a bit for each of n positions after the lane's first, which is set if a segment's storage starts there.
+func (s *segmented) cutsFrom(position, n int) uint64 {
+	return kernel.GetBits(s.marks(), s.views[restart].At+position-int(kernel.BitOf(s.course.Reverse)), n)
+}
+
+// startOf returns where the segment of a position starts, or lo if that is later. The lane's end starts one too.
+func (s *segmented) startOf(position, lo int) int {
+	for position > lo && position < s.length {
+		n := min(64, position-lo)
+		if cuts := s.cutsFrom(position-n+1, n); cuts != 0 {
+			return position - n + bits.Len64(cuts)
+		}
+		position -= n
+	}
+	return max(position, lo)
+}
+
+// endOf returns where it ends, or hi if that is sooner.
+func (s *segmented) endOf(position, hi int) int {
+	for position++; position < hi; position += 64 {
+		if cuts := s.cutsFrom(position, min(64, hi-position)); cuts != 0 {
+			return position + bits.TrailingZeros64(cuts)
+		}
+	}
+	return hi
+}
