@@ -146,22 +146,14 @@ func (w *worker) runBundle(tiles *[skip][]uint64, segments []segment) {
 	w.rollWhole(t, &s, steps)
 	move.Rect(w.wide(), apart, out, steps, lanes)
 	for lane, own := range segments {
-		copy(tiles[dst][own.at:][:own.steps], rows[lane*steps+w.lowestOf(own, steps):])
+		copy(tiles[dst][own.at:][:own.steps], rows[lane*steps+w.lowestOf(own.steps, steps):])
 	}
-}
-
-// lowestOf returns where a segment lies in a row of so many steps that it starts.
-func (j *Job) lowestOf(own segment, steps int) int {
-	if j.Has(op.Reverse) {
-		return steps - own.steps
-	}
-	return 0
 }
 
 // extend fills a row with a segment and then absent steps. If no window reaches ahead, the tile's
 // next steps serve as well, and better: a mean takes a run of absent ones for one of equals.
 func (j *Job) extend(row, tile []uint64, own segment) {
-	lowest := j.lowestOf(own, len(row))
+	lowest := j.lowestOf(own.steps, len(row))
 	if first := own.at - lowest; j.Ahead == 0 && first >= 0 && first+len(row) <= len(tile) {
 		copy(row, tile[first:])
 		return

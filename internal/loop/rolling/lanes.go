@@ -24,84 +24,117 @@ const (
 // A cursor is a lane's place in a passage.
 type cursor struct {
 	*lane
-	at   layout.Offsets
-	next int // the step of the next output
+	number int // in its strip
+	next   int // the step of the next output
+}
+
+// A slab is some steps of each operand of a strip, one lane after another. Those that a job lacks are nil.
+type slab struct {
+	from, steps int
+	of          [carried][]uint64
 }
 
 // runLanes takes each lane through its queue.
 func (j *Job) runLanes(passages []passage) {
-	strips, steps := layout.CeilDiv(j.lanes.Len, lanesTogether), 0
+	width, steps := lanesTogether, 0
 	for _, p := range passages {
 		steps += p.to - p.from
 	}
+	if j.Carry != nil { // the lanes of a short piece share the cost of reading and writing
+		width = max(width, min(wideStrip, tile.Staged/steps))
+	}
+	strips := layout.CeilDiv(j.lanes.Len, width)
 	j.share(j.outer.Len()*strips, steps, laneCost, func(w *worker, task int) {
-		first, corner := task%strips*lanesTogether, j.outer.Move(layout.Offsets{}, task/strips)
-		var cursors [lanesTogether]cursor
-		strip := cursors[:min(lanesTogether, j.lanes.Len-first)]
-		for i := range strip {
-			strip[i] = cursor{lane: &w.own[i], at: j.lanes.Move(corner, first+i)}
-			if j.Carry != nil {
-				strip[i].lane = &j.Carry.lanes[strip[i].at[carried]]
-			}
-			if strip[i].queue == nil {
-				strip[i].queue = j.Family.NewQueue(j.Params)
-				strip[i].clear()
-			}
+		s := j.stripOf(stretch{}, task/strips, task%strips*width, width)
+		w.cursors = w.cursors[:0]
+		for i := range s.lanes.Len {
+			w.cursors = append(w.cursors, cursor{lane: w.laneOf(&s, i), number: i})
 		}
 		for _, p := range passages {
-			w.runPassage(strip, p)
+			w.runPassage(&s, p)
 		}
+		clear(w.cursors) // which would keep a Carry alive
 	})
 }
 
-func (w *worker) runPassage(strip []cursor, p passage) {
-	for i := range strip {
-		strip[i].next = p.from
-		if !p.resumes {
-			strip[i].clear()
-			strip[i].age = p.age
+func (w *worker) laneOf(s *strip, number int) (l *lane) {
+	if w.Carry != nil {
+		l = &w.Carry.lanes[s.at[carried]+number*s.lanes.Stride[carried]]
+	} else {
+		l = &w.own[number]
+	}
+	if l.queue == nil {
+		l.queue = w.Family.NewQueue(w.Params)
+		l.clear()
+	}
+	return l
+}
+
+func (w *worker) runPassage(s *strip, p passage) {
+	for i := range w.cursors {
+		c := &w.cursors[i]
+		if c.next = p.from; !p.resumes {
+			c.clear()
+			c.age = p.age
 		}
 	}
-	areAlike := w.Restart == nil && w.Carry == nil // in their windows
-	for from := p.from; from < p.to; from += laneSteps {
-		for i := range strip {
-			c, steps := &strip[i], min(laneSteps, p.to-from)
-			c.forget()
-			own := len(c.elements) - c.owed
-			w.admit(c, from, steps)
-			if leader := strip[0]; i > 0 && areAlike {
-				c.last, c.age, c.owed = leader.last, leader.age, leader.owed
-			} else {
-				w.findWindows(c, from, steps, p.closes && from+steps == p.to)
+	for b := (slab{from: p.from}); b.from < p.to; b.from += b.steps {
+		b.steps = min(laneSteps, p.to-b.from)
+		if b.from < p.shownFrom {
+			b.steps = min(b.steps, p.shownFrom-b.from)
+		}
+		for i := x; i < len(b.of); i++ {
+			if w.views[i] != nil {
+				b.of[i] = mem.Cast[uint64](w.stages[i].Read(w.rect(s, i, b.from, b.steps).T()))
 			}
-			w.show(c, own, p.shownFrom)
+		}
+		w.runSlab(s, &b, &p)
+	}
+}
+
+// runSlab writes the outputs of all lanes at once, unless windows reach ahead and so come late.
+func (w *worker) runSlab(s *strip, b *slab, p *passage) {
+	areAlike := w.Restart == nil && w.Carry == nil // in their windows
+	out, isShown := w.rect(s, dst, b.from, b.steps).T(), w.Ahead == 0 && b.from >= p.shownFrom
+	if isShown {
+		b.of[dst] = mem.Cast[uint64](w.stages[dst].Target(out))
+	}
+	for i := range w.cursors {
+		c := &w.cursors[i]
+		c.forget()
+		own := len(c.elements) - c.owed
+		w.admit(c, b)
+		if leader := w.cursors[0]; i > 0 && areAlike {
+			c.last, c.age, c.owed = leader.last, leader.age, leader.owed
+		} else {
+			w.findWindows(c, b, p.closes && b.from+b.steps == p.to)
+		}
+		if isShown {
+			w.compute(b.of[dst][i*b.steps:][:b.steps], c, own)
+			continue
+		}
+		results := mem.Cast[uint64](w.results.Take(8 * len(w.spans)))
+		w.compute(results, c, own)
+		if n := min(len(results), c.next-p.shownFrom); n > 0 {
+			r := w.rect(s, dst, c.next-n, n)
+			w.stages[dst].Write(tile.Run(r.At+i*r.Col, r.Row, n), mem.Cast[byte](results[len(results)-n-w.lowestOf(n, len(results)):][:n]))
 		}
 	}
-}
-
-// read returns some steps of a lane's operand, or nil if there is none.
-func (w *worker) read(c *cursor, operand, from, steps int) []uint64 {
-	if w.views[operand] == nil {
-		return nil
+	if isShown {
+		w.stages[dst].Write(out, mem.Cast[byte](b.of[dst]))
 	}
-	return mem.Cast[uint64](w.stages[operand].Read(w.run(c, operand, from, steps)))
-}
-
-func (w *worker) run(c *cursor, operand, from, steps int) tile.Rect {
-	stride := w.steps.Stride[operand]
-	return tile.Run(c.at[operand]+w.lowest(from, steps)*stride, stride, steps)
 }
 
 // findWindows leaves in w.spans the windows that the steps which a lane has just admitted complete.
-func (w *worker) findWindows(c *cursor, from, steps int, closes bool) {
-	first := len(c.elements) - steps
+func (w *worker) findWindows(c *cursor, b *slab, closes bool) {
+	from, steps, first := b.from, b.steps, len(c.elements)-b.steps
 	if w.Times != nil {
 		c.times = append(c.times, w.Times[w.lowest(from, steps):][:steps]...)
 		if w.Has(op.Reverse) {
 			makeRise(c.times[first:])
 		}
 	}
-	spans, restarts, lo := w.spans[:0], w.read(c, restart, from, steps), 0
+	spans, restarts, lo := w.spans[:0], b.of[restart], 0
 	through := func(hi int) {
 		spans = w.appendWindows(spans, c.lane, first+lo, first+hi)
 		c.age, lo = c.age+int64(hi-lo), hi
@@ -110,7 +143,7 @@ func (w *worker) findWindows(c *cursor, from, steps int, closes bool) {
 		}
 	}
 	for step := 0; restarts != nil && step < steps; step++ {
-		if kernel.Bit(restarts, w.placeOf(step, steps)) != 0 {
+		if kernel.Bit(restarts, c.number*steps+w.placeOf(step, steps)) != 0 {
 			through(step)
 			spans = w.endSegment(spans, c.lane, first+step)
 		}
@@ -122,23 +155,24 @@ func (w *worker) findWindows(c *cursor, from, steps int, closes bool) {
 	w.spans = spans
 }
 
-// show writes the outputs of those windows, from a step on. The first is that of element own.
-func (w *worker) show(c *cursor, own, shownFrom int) {
-	spans := w.spans
-	results := mem.Cast[uint64](w.results.Take(8 * len(spans)))
-	c.queue.Slide(results, c.elements, spans)
+// compute gives the results of those windows, in the order of storage. The first is that of element own.
+func (w *worker) compute(results []uint64, c *cursor, own int) {
+	c.queue.Slide(results, c.elements, w.spans)
 	if w.isFloat() {
-		w.blankOut(results, c.lane, spans, own)
-	}
-	c.next += len(spans)
-	results = results[len(results)-min(len(results), max(0, c.next-shownFrom)):]
-	if len(results) == 0 {
-		return
+		w.blankOut(results, c.lane, w.spans, own)
 	}
 	if w.Has(op.Reverse) {
 		slices.Reverse(results)
 	}
-	w.stages[dst].Write(w.run(c, dst, c.next-len(results), len(results)), mem.Cast[byte](results))
+	c.next += len(results)
+}
+
+// lowestOf returns where the first n steps are among so many that have been read.
+func (j *Job) lowestOf(n, steps int) int {
+	if j.Has(op.Reverse) {
+		return steps - n
+	}
+	return 0
 }
 
 // placeOf returns where a step is among so many that have been read.
@@ -149,19 +183,19 @@ func (j *Job) placeOf(step, steps int) int {
 	return step
 }
 
-// admit appends some steps to the lane's elements.
-func (w *worker) admit(c *cursor, from, steps int) {
-	xs, ys, skips := w.read(c, x, from, steps), w.read(c, y, from, steps), w.read(c, skip, from, steps)
+// admit appends a slab's steps to the lane's elements.
+func (w *worker) admit(c *cursor, b *slab) {
+	xs, ys, skips, steps := b.of[x], b.of[y], b.of[skip], b.steps
 	if ys == nil {
 		ys = xs
 	}
 	first, isFloat, countsNaN := len(c.elements), w.isFloat(), !w.Has(op.SkipNaN)
 	c.elements, c.tallies = slices.Grow(c.elements, steps)[:first+steps], slices.Grow(c.tallies, steps)[:first+steps+1]
 	elements, tallies, sofar := c.elements[first:], c.tallies[first+1:], c.tallies[first]
-	i, direction := w.placeOf(0, steps), w.placeOf(1, steps)-w.placeOf(0, steps)
+	i, direction := c.number*steps+w.placeOf(0, steps), w.placeOf(1, steps)-w.placeOf(0, steps)
 	if skips == nil && direction > 0 && isFloat {
-		i = admitNumbers(elements, tallies, xs, ys, sofar)
-		elements, tallies, sofar = elements[i:], tallies[i:], c.tallies[first+i]
+		n := admitNumbers(elements, tallies, xs[i:], ys[i:], sofar)
+		elements, tallies, sofar, i = elements[n:], tallies[n:], c.tallies[first+n], i+n
 	}
 	for step := range elements {
 		e := window.Element{X: xs[i], Y: ys[i]}

@@ -125,6 +125,7 @@ type worker struct {
 	stages [operands]tile.Stage
 
 	own       [lanesTogether]lane // for a job without a Carry
+	cursors   []cursor
 	spans     []window.Span
 	spansFrom *turn // where those begin, for windows by Times that the lanes share
 	results   mem.Buffer
