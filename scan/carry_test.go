@@ -57,3 +57,65 @@ func TestReassociatedPiecesNeverStepDown(t *testing.T) {
 		}
 	})
 }
+
+// Many lanes keep their last inputs until a piece makes them change to queues.
+func TestAFeedOfWindowsHasTheBitsOfOneCall(t *testing.T) {
+	correlation := func(dst *mat.Dense[float64], a mat.Matrix[float64], axis, n int, opts ...scan.Option) (*mat.Dense[float64], error) {
+		return scan.RollingCorr(dst, a, mat.Must(mat.Abs(nil, a)), axis, n, opts...)
+	}
+	kit.Check(t, func(c kit.Case) {
+		switch c.Rand.IntN(4) {
+		case 0:
+			testFeed(c, kit.Pick(c, scan.RollingSum[int32], scan.RollingMin[int32]))
+		case 1:
+			testFeed(c, kit.Pick(c, scan.RollingMean[float32], scan.RollingMedian[float32]))
+		default:
+			testFeed(c, kit.Pick(c, scan.RollingMean[float64], scan.RollingStd[float64], correlation))
+		}
+	})
+}
+
+func testFeed[T mat.Element](c kit.Case, f func(*mat.Dense[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error)) {
+	const steps = 400
+	a, n := kit.Dense(c, kit.Values[T](c, []int{3, steps, 6})), kit.Pick(c, 1, 2, 7, 20, 90)
+	options := []scan.Option{scan.Exclusive(), scan.SkipNaN()}
+	if !kit.IsInt[T]() {
+		options = append(options, scan.MinCount(2), scan.KeepGaps())
+	}
+	options = slices.DeleteFunc(options, func(scan.Option) bool { return c.OneIn(2) })
+	isReversed := c.OneIn(2)
+	if isReversed {
+		options = append(options, scan.Reverse())
+	}
+	var times []int64
+	for now, byTimes := int64(0), c.OneIn(3); byTimes && len(times) < steps; now += kit.Pick[int64](c, 0, 1, 1, 2, 9) {
+		times = append(times, now)
+	}
+	starts := kit.Tabulate([]int{steps}, func(int) bool { return c.OneIn(300) }).Data
+	call := func(dst *mat.Dense[T], lo, hi int, more ...scan.Option) (*mat.Dense[T], error) {
+		if times != nil {
+			more = append(more, scan.Times(mat.Vector(times[lo:hi])))
+		}
+		if slices.Contains(starts[lo:hi], true) {
+			more = append(more, scan.Restart(c.Mask(kit.Plain[bool]{Shape: []int{hi - lo, 1}, Data: starts[lo:hi]})))
+		}
+		if c.OneIn(80) {
+			more = append(more, scan.Skip(c.Mask(kit.Plain[bool]{Shape: []int{1}, Data: []bool{false}})))
+		}
+		return f(dst, mat.Must(a.Slice(1, lo, hi)), 1, n, append(more, options...)...)
+	}
+	want, carry := mat.Must(call(nil, 0, steps)), new(scan.Carry)
+	for done := 0; done < steps; {
+		lo, hi := done, min(steps, done+kit.Pick(c, 0, 1, 1, 1, 2, 5, 16, 70))
+		if done = hi; isReversed {
+			lo, hi = steps-hi, steps-lo
+		}
+		if c.OneIn(10) { // the original moves on, and must leave the clone alone
+			clone := carry.Clone()
+			mat.Must(call(nil, lo, hi, scan.Resume(carry)))
+			carry = clone
+		}
+		got, err := call(kit.Pick(c, nil, mat.Must(a.Slice(1, lo, hi))), lo, hi, scan.Resume(carry))
+		kit.Expect(c, kit.Plain[T]{Shape: []int{3, hi - lo, 6}, Data: mat.Must(want.Slice(1, lo, hi)).Data()}, got, err)
+	}
+}

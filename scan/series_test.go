@@ -350,3 +350,34 @@ func TestALoneLaneRestartsAsOneOfTwoDoes(t *testing.T) {
 		kit.Expect(c, kit.Plain[float64]{Shape: shape, Data: want}, got, err)
 	})
 }
+
+// BenchmarkFeed has pieces of a few rows.
+func BenchmarkFeed(b *testing.B) {
+	const lanes = 1000
+	for _, steps := range []int{1, 16, 100} {
+		a, dst := mat.Must(noise(steps*lanes).Reshape(steps, lanes)), mat.Must(mat.Zeros[float64](steps, lanes))
+		resume := scan.Resume(new(scan.Carry))
+		benchmarkEach(b, strconv.Itoa(steps), a.Len(), func() { mat.Must(scan.RollingMean(dst, a, 0, 20, resume)) })
+	}
+}
+
+// BenchmarkSegments has groups in one column, whose lengths are random about a mean.
+func BenchmarkSegments(b *testing.B) {
+	const steps = 100_000
+	a, dst, r := noise(steps), noise(steps), rand.New(rand.NewPCG(1, 2))
+	for _, mean := range []int{10, 200, math.MaxInt32} {
+		restart := scan.Restart(mat.Must(mask.New(kit.Tabulate([]int{steps}, func(int) bool { return r.IntN(mean) == 0 }).Data, steps)))
+		benchmarkEach(b, "CumSum/"+strconv.Itoa(mean), steps, func() { mat.Must(scan.CumSum(dst, a, 0, restart)) })
+		benchmarkEach(b, "EWMean/"+strconv.Itoa(mean), steps, func() { mat.Must(scan.EWMean(dst, a, 0, 0.1, restart)) })
+		benchmarkEach(b, "RollingMean/"+strconv.Itoa(mean), steps, func() { mat.Must(scan.RollingMean(dst, a, 0, 20, restart)) })
+	}
+}
+
+func benchmarkEach(b *testing.B, name string, elements int, call func()) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			call()
+		}
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(elements), "ns/element")
+	})
+}

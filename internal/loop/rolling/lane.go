@@ -10,19 +10,21 @@ import (
 
 // A Carry is every lane's window between two pieces. It is an op.State.
 type Carry struct {
-	lanes    []lane // in row-major order
-	LastTime *int64 // nil before the first
+	laneCount int
+	history   history
+	lanes     []lane // in row-major order; nil while the history serves
+	LastTime  *int64 // nil before the first
 }
 
 // NewCarry returns a Carry of so many lanes that have seen nothing.
-func NewCarry(lanes int) *Carry { return &Carry{lanes: make([]lane, lanes)} }
+func NewCarry(lanes int) *Carry { return &Carry{laneCount: lanes} }
 
 // IsOnDevice returns false.
 func (*Carry) IsOnDevice() bool { return false }
 
 // Clone returns a Carry with windows of its own.
 func (c *Carry) Clone() op.State {
-	clone := &Carry{slices.Clone(c.lanes), c.LastTime}
+	clone := &Carry{c.laneCount, c.history.clone(), slices.Clone(c.lanes), c.LastTime}
 	for i := range clone.lanes {
 		if l := &clone.lanes[i]; l.queue != nil {
 			l.queue, l.elements, l.tallies, l.times = l.queue.Clone(), slices.Clone(l.elements), slices.Clone(l.tallies), slices.Clone(l.times)

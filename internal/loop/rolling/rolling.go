@@ -53,6 +53,17 @@ func (j *Job) Run() {
 		return
 	}
 	j.plan()
+	switch {
+	case j.Carry == nil || j.Carry.lanes != nil:
+	case !j.keepsHistory():
+		j.queueHistory()
+	case j.Has(op.Times):
+		j.runDurationsAfterHistory()
+		return
+	default:
+		j.runAfterHistory()
+		return
+	}
 	if j.looksBackAlone() { // no window has more than the lane
 		j.Length = min(j.Length, int64(j.steps.Len)+1)
 	}

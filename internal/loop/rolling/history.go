@@ -1,0 +1,206 @@
+package rolling
+
+import (
+	"slices"
+
+	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
+	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/internal/tile"
+)
+
+// A history is a Carry's other form: the last segment's inputs, from the start of the last whole run or turn's window.
+// To roll a short window over those again, in vectors, is quicker than to take each lane through a queue.
+type history struct {
+	of          [skip][]uint64 // a row for each step, of each input and of the outputs
+	steps, room int
+	times       []int64 // rising in the order of travel
+}
+
+func (h history) clone() history {
+	for i := range h.of {
+		h.of[i] = slices.Clone(h.of[i])
+	}
+	h.times = slices.Clone(h.times)
+	return h
+}
+
+// keepsHistory reports whether that form suits a piece. Once one does not, the queues take over for good.
+func (j *Job) keepsHistory() bool {
+	// A queue's time for a lane, and for each of its steps, is that of rolling so many steps in vectors.
+	perLane, perStep := 64, 4
+	if j.Family.IsQuantile() {
+		perLane, perStep = 16, 2
+	}
+	const fewestLanes, fewestElements = 16, 1024 // either repays the further calls
+	longest, n := int64(perLane+perStep*j.steps.Len), j.steps.Len
+	if j.Skip != nil || j.Carry.laneCount < fewestLanes && j.Dst.Len() < fewestElements {
+		return false
+	}
+	if j.Has(op.Times) { // the whole piece is then copied
+		return j.Restart == nil && j.Family.Slides() && n <= laneSteps && int64(j.Carry.history.steps) <= longest
+	}
+	return j.Length <= longest && j.sharesRestarts()
+}
+
+// runAfterHistory takes the head of a piece together with the history. The rest is a job of its own, which
+// starts at a restart or a run before the head's end, and so has the same runs as one call would.
+func (j *Job) runAfterHistory() {
+	h, n, run := &j.Carry.history, j.steps.Len, j.length()
+	firstEnd, age := n, h.steps+n
+	for end := range j.segmentEnds(0, 0, n) {
+		if end < n {
+			firstEnd, age = min(firstEnd, end), n-end
+		}
+	}
+	rest := min(firstEnd, (run-h.steps%run)%run)
+	head := min(firstEnd, rest+run)
+	if head == n || j.Dst.Len() <= tile.Staged {
+		rest, head = firstEnd, firstEnd
+	}
+
+	for _, in := range [...]*array.View{j.X, j.Y} {
+		if in != nil && rest < n {
+			elementwise.Detach(in, j.Dst)
+		}
+	}
+	if rest < n {
+		j.within(rest, n).Run()
+	}
+	if head > 0 {
+		j.runWithHistory(head)
+	}
+
+	kept := min(age, run+age%run)
+	if head == n {
+		j.moveHistory(kept, h.room)
+	} else {
+		h.steps = 0
+		j.remember(n-kept, n)
+	}
+}
+
+// runDurationsAfterHistory is runAfterHistory by Times.
+func (j *Job) runDurationsAfterHistory() {
+	h := &j.Carry.history
+	h.times = append(h.times, j.Times...)
+	if j.Has(op.Reverse) {
+		makeRise(h.times[h.steps:])
+	}
+	j.runWithHistory(j.steps.Len)
+	var last turn
+	for t := range j.turns(h.times, nil) {
+		last = t
+	}
+	first := j.windowBefore(h.times, last).Lo
+	j.moveHistory(h.steps-first, h.room)
+	h.times = slices.Delete(h.times, 0, first)
+}
+
+// runWithHistory adds the first so many steps of the piece to it, and gives their outputs.
+func (j *Job) runWithHistory(steps int) {
+	h := &j.Carry.history
+	j.remember(0, steps)
+	j.overHistory(nil).Run()
+	out, results := j.stepsOf(j.Dst, 0, steps), j.historyOf(dst, h.steps-steps, h.steps)
+	elementwise.Copy(&out, &results)
+}
+
+// queueHistory leaves the queues as if they had taken all that the history stands for.
+func (j *Job) queueHistory() {
+	c := j.Carry
+	c.lanes = make([]lane, c.laneCount)
+	if c.history.steps > 0 {
+		j.overHistory(c).Run()
+	}
+	c.history = history{}
+}
+
+// remember appends some steps of the inputs to the history.
+func (j *Job) remember(from, to int) {
+	h := &j.Carry.history
+	steps := h.steps + to - from
+	if steps > h.room {
+		j.moveHistory(h.steps, max(steps, 2*min(steps, j.length())))
+	}
+	for i := x; i < skip && j.views[i] != nil; i++ {
+		rows, in := j.historyOf(i, h.steps, steps), j.stepsOf(j.views[i], from, to)
+		elementwise.Copy(&rows, &in)
+	}
+	h.steps = steps
+}
+
+// moveHistory leaves only so many of its last steps, in room for so many.
+func (j *Job) moveHistory(steps, room int) {
+	h := &j.Carry.history
+	old := *h
+	h.steps, h.room = steps, room
+	for i := range h.of {
+		if room != old.room && j.views[i] != nil {
+			h.of[i] = make([]uint64, room*j.Carry.laneCount)
+		}
+		if i != dst && j.views[i] != nil && (room != old.room || steps < old.steps) {
+			copy(j.rowsOf(h, i, 0, steps), j.rowsOf(&old, i, old.steps-steps, old.steps))
+		}
+	}
+}
+
+// rowsOf returns some steps of one operand in a history. Under Reverse they go down from its end.
+func (j *Job) rowsOf(h *history, operand, from, to int) []uint64 {
+	if j.Has(op.Reverse) {
+		from, to = h.room-to, h.room-from
+	}
+	return h.of[operand][from*j.Carry.laneCount : to*j.Carry.laneCount]
+}
+
+// historyOf is rowsOf with the axes of the piece.
+func (j *Job) historyOf(operand, from, to int) array.View {
+	l := layout.RowMajor(layout.WithLength(j.Dst.Shape, j.Axis, 1))
+	l.Shape[j.Axis], l.Strides[j.Axis] = to-from, j.Carry.laneCount
+	return array.View{Layout: l, Data: mem.Cast[byte](j.rowsOf(&j.Carry.history, operand, from, to)), Kind: j.wide()}
+}
+
+// stepsOf returns some steps of an operand of the piece.
+func (j *Job) stepsOf(v *array.View, from, to int) array.View {
+	l := v.Stretched(j.Dst.Shape)
+	l.Shape = layout.WithLength(l.Shape, j.Axis, to-from)
+	return v.With(l, j.lowest(from, to-from)*l.Strides[j.Axis])
+}
+
+// within returns the job of some steps, as if nothing came before them.
+func (j *Job) within(from, to int) *Job {
+	return j.withOperands(j.Axis, nil, func(operand int) array.View { return j.stepsOf(j.views[operand], from, to) }, carried)
+}
+
+// overHistory returns the job that has the history for its input.
+func (j *Job) overHistory(c *Carry) *Job {
+	h, lanes := &j.Carry.history, j.Carry.laneCount
+	l := layout.Matrix(h.steps, lanes, lanes, 1)
+	over := j.withOperands(0, c, func(operand int) array.View {
+		return array.View{Layout: l, Data: mem.Cast[byte](j.rowsOf(h, operand, 0, h.steps)), Kind: j.wide()}
+	}, skip)
+	if over.Times = h.times; j.Has(op.Reverse) {
+		over.Times = slices.Clone(h.times)
+		makeRise(over.Times) // which undoes itself
+	}
+	return over
+}
+
+// withOperands returns a job like j, with other views for those of its operands that come before end.
+func (j *Job) withOperands(axis int, c *Carry, viewOf func(operand int) array.View, end int) *Job {
+	other := &struct {
+		Job
+		own [carried]array.View
+	}{Job: Job{Family: j.Family, Params: j.Params, Extent: j.Extent, Options: j.Options &^ (op.Skip | op.Restart), Axis: axis, Carry: c}}
+	for i, v := range [...]**array.View{&other.Dst, &other.X, &other.Y, &other.Skip, &other.Restart} {
+		if i < end && j.views[i] != nil {
+			other.own[i], *v = viewOf(i), &other.own[i]
+		}
+	}
+	if other.Restart != nil {
+		other.Options |= op.Restart
+	}
+	return &other.Job
+}
