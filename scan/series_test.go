@@ -353,11 +353,17 @@ func TestALoneLaneRestartsAsOneOfTwoDoes(t *testing.T) {
 
 // BenchmarkFeed has pieces of a few rows.
 func BenchmarkFeed(b *testing.B) {
-	const lanes = 1000
+	const lanes, turns = 1000, 7
 	for _, steps := range []int{1, 16, 100} {
-		a, dst := mat.Must(noise(steps*lanes).Reshape(steps, lanes)), mat.Must(mat.Zeros[float64](steps, lanes))
-		resume := scan.Resume(new(scan.Carry))
-		benchmarkEach(b, strconv.Itoa(steps), a.Len(), func() { mat.Must(scan.RollingMean(dst, a, 0, 20, resume)) })
+		var pieces []*mat.Dense[float64]
+		for all := mat.Must(noise((steps+turns)*lanes).Reshape(-1, lanes)); len(pieces) < turns; {
+			pieces = append(pieces, mat.Must(all.Slice(0, len(pieces), len(pieces)+steps)))
+		}
+		dst, resume, turn := mat.Must(mat.Zeros[float64](steps, lanes)), scan.Resume(new(scan.Carry)), 0
+		benchmarkEach(b, strconv.Itoa(steps), dst.Len(), func() {
+			turn++
+			mat.Must(scan.RollingMean(dst, pieces[turn%turns], 0, 20, resume))
+		})
 	}
 }
 

@@ -41,15 +41,17 @@ func TestThePlateausOfAMeanAreExact(t *testing.T) {
 // two lanes or more, under Resume or in plain Go under Center, sends the same call through the queues, which define the bits.
 func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	type D = *mat.Dense[float64]
-	quantile := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
-		return scan.RollingQuantile(dst, a, axis, n, 0.3, opts...)
+	quantile := func(q float64) func(D, mat.Matrix[float64], int, int, ...scan.Option) (D, error) {
+		return func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
+			return scan.RollingQuantile(dst, a, axis, n, q, opts...)
+		}
 	}
 	correlation := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
 		return scan.RollingCorr(dst, a, mat.Must(mat.Abs(nil, a)), axis, n, opts...)
 	}
 	kit.Check(t, func(c kit.Case) {
 		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64],
-			scan.RollingMedian[float64], quantile, correlation)
+			scan.RollingMedian[float64], quantile(kit.Pick(c, 0, 0.3, 1)), correlation)
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		if c.OneIn(8) { // a segment may be longer than a tile
 			shape = kit.Pick(c, []int{20_000, 2}, []int{130, 200}, []int{300, 270}, []int{4500, 17})

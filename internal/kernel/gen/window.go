@@ -108,7 +108,7 @@ func (op windowOp) kernels(f *file, strip func(windowUnit), gathers bool) {
 func replaceKernel(f *file) {
 	const groupLanes = 8
 	for _, l := range f.levels {
-		f.install(table{"vectorReplace", "[isa.Levels]replaceKernel"}, f.function("replace", l, "(sorted, history, entering []float64, length int) int"), l.key())
+		f.install(table{"vectorReplace", "[isa.Levels]replaceKernel"}, f.function("replace", l, "(sorted, history, entering []float64, numbers []int64, length int) int"), l.key())
 		u := f.unitFor(l, f64, groupLanes*f64.size/l.bytes)
 		row, lane, rowBytes := f.pointer("sorted"), f.copyOf(operand.U32(0)), groupLanes*f64.size
 		changes := f.copyOf(operand.U32(0))
@@ -116,8 +116,10 @@ func replaceKernel(f *file) {
 			held, given := element(f.pointer("history"), lane, f64), element(f.pointer("entering"), lane, f64)
 			leaving, entering := u.variable(u.load(f64, held)), u.add(u.load(f64, given), u.number(f64, 0))
 			u.store(entering, held)
-			u.store(leaving, given)
-			u.testAny(u.either(u.both(u.isNaN(leaving), u.isNumber(entering)), u.both(u.isNumber(leaving), u.isNaN(entering))))
+			counted := func(x value) value { return u.keep(u.isNumber(x), u.number(i64, 1)) }
+			gain, numbers := u.sub(counted(entering), counted(leaving)), element(f.pointer("numbers"), lane, i64)
+			u.store(u.add(gain, u.load(i64, numbers)), numbers)
+			u.testAny(u.isSet(gain))
 			f.unless("JEQ", func() { f.ADDQ(operand.I32(1), changes) })
 			// For a NaN, pick gives its second operand.
 			leaving, entering = u.pick(smallest, leaving, u.number(f64, math.Inf(1))), u.pick(smallest, entering, u.number(f64, math.Inf(1)))

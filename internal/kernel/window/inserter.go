@@ -2,6 +2,7 @@ package window
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -18,16 +19,16 @@ type inserter struct {
 	sorted   []float64
 	history  []float64 // a row for each step of a run, with NaN for what is absent
 	entering []float64
-	numbers  []int           // in each window
+	numbers  []int64         // in each window
 	isEven   bool            // those are all the same
 	places   []quantilePlace // by the numbers in a window
 	room     mem.Buffer
 }
 
-// A quantilePlace is a row of a group, and how far the quantile lies toward the next. That is NaN if there is none.
+// A quantilePlace is two rows of a group, and how far the quantile lies from one to the other. That is NaN if there is none.
 type quantilePlace struct {
-	at       int
-	fraction float64
+	below, above int
+	fraction     float64
 }
 
 // groupLanes fill a cache line.
@@ -42,13 +43,13 @@ func (r *inserter) Start(t *Tile, lanes int) int {
 	r.entering, r.history, r.sorted = all[:width], all[width:][:width*t.Length], all[width*(t.Length+1):]
 	move.Fill(all[:width*(t.Length+1)], math.NaN())
 	move.Fill(r.sorted, math.Inf(1))
-	r.numbers, r.isEven = append(r.numbers[:0], make([]int, lanes)...), true
+	r.numbers, r.isEven = append(r.numbers[:0], make([]int64, width)...), true
 	r.places = sized(r.places, t.Length+1)
 	for n := range r.places {
-		below, _, fraction := sorting.Straddle(t.Params.Fraction, n)
-		r.places[n] = (quantilePlace{below * groupLanes, fraction})
-		if float64(n) < t.Params.MinCount {
-			r.places[n].fraction = math.NaN()
+		r.places[n] = quantilePlace{fraction: math.NaN()}
+		if float64(n) >= max(1, t.Params.MinCount) {
+			below, above, fraction := sorting.Straddle(t.Params.Fraction, n)
+			r.places[n] = quantilePlace{below * groupLanes, above * groupLanes, fraction}
 		}
 	}
 	return 1
@@ -65,8 +66,8 @@ func (r *inserter) Run(t *Tile, steps, lanes int) {
 			slot = 0
 		}
 		copy(r.entering, src[t.Src[0].At+step*t.Src[0].Row:][:lanes])
-		if replace(r.sorted, r.history[slot:], r.entering, t.Length) > 0 {
-			r.recount(r.history[slot:], r.entering)
+		if replace(r.sorted, r.history[slot:], r.entering, r.numbers, t.Length) > 0 {
+			r.isEven = !slices.ContainsFunc(r.numbers[:lanes], func(n int64) bool { return n != r.numbers[0] })
 		}
 		if !t.Primes {
 			r.results(t, dst[t.Dst.At+step*t.Dst.Row:][:lanes])
@@ -74,43 +75,41 @@ func (r *inserter) Run(t *Tile, steps, lanes int) {
 	}
 }
 
-func (r *inserter) recount(entered, left []float64) {
-	entered, left, differences := entered[:len(r.numbers)], left[:len(r.numbers)], 0
-	for lane := range r.numbers {
-		r.numbers[lane] += int(kernel.BitOf(math.IsNaN(left[lane])) - kernel.BitOf(math.IsNaN(entered[lane])))
-		differences |= r.numbers[lane] ^ r.numbers[0]
-	}
-	r.isEven = differences == 0
-}
-
 func (r *inserter) results(t *Tile, dst []float64) {
 	first := 0
 	if p := r.places[r.numbers[0]]; r.isEven && p.fraction == 0 {
 		for ; first+groupLanes <= len(dst); first += groupLanes {
-			row := [groupLanes]float64(r.sorted[first*(t.Length+1)+p.at:]) // which spares a call of memmove
+			row := [groupLanes]float64(r.sorted[first*(t.Length+1)+p.below:]) // which spares a call of memmove
 			*(*[groupLanes]float64)(dst[first:]) = row
 		}
 	}
 	for ; first < len(dst); first += groupLanes {
-		group, numbers := r.sorted[first*(t.Length+1):], r.numbers[first:min(len(dst), first+groupLanes)]
-		for lane, n := range numbers {
-			switch p := &r.places[n]; {
-			case p.fraction == 0:
-				dst[first+lane] = group[p.at+lane]
-			case p.fraction > 0:
-				dst[first+lane] = sorting.Between(group[p.at+lane], group[p.at+lane+groupLanes], p.fraction)
-			default:
-				dst[first+lane] = p.fraction
-			}
+		r.interpolate(dst[first:min(len(dst), first+groupLanes)], r.sorted[first*(t.Length+1):], r.numbers[first:])
+	}
+}
+
+// interpolate takes one group. Whether a lane's numbers are odd or even cannot be foreseen, so that takes no branch.
+func (r *inserter) interpolate(dst, group []float64, numbers []int64) {
+	places := r.places
+	for lane, n := range numbers[:len(dst)] {
+		p := &places[n]
+		a, b := group[p.below+lane], group[p.above+lane]
+		switch usual := a + float64(p.fraction*(b-a)); {
+		case !math.IsNaN(usual - usual):
+			dst[lane] = usual
+		case p.fraction >= 0:
+			dst[lane] = sorting.Between(a, b, p.fraction)
+		default:
+			dst[lane] = p.fraction
 		}
 	}
 }
 
-type replaceKernel func(sorted, history, entering []float64, length int) (changes int)
+type replaceKernel func(sorted, history, entering []float64, numbers []int64, length int) (changes int)
 
-// replace swaps a row of the history with the entering one, and takes each lane's element out of its
-// sorted window for the other. It returns more than 0 if a window gains or loses a number.
-func replace(sorted, history, entering []float64, length int) (changes int) {
+// replace puts the entering row in the place of one of the history, there and in the sorted
+// windows, whose numbers it counts. It returns more than 0 if a count changes.
+func replace(sorted, history, entering []float64, numbers []int64, length int) (changes int) {
 	sortedAs := func(x float64) float64 {
 		if math.IsNaN(x) {
 			return math.Inf(1)
@@ -118,9 +117,10 @@ func replace(sorted, history, entering []float64, length int) (changes int) {
 		return x
 	}
 	for lane := range entering {
-		history[lane], entering[lane] = entering[lane]+0, history[lane] // the zeros are equal
-		changes += int(kernel.BitOf(math.IsNaN(history[lane]) != math.IsNaN(entering[lane])))
-		x, leaving := sortedAs(history[lane]), sortedAs(entering[lane])
+		x, leaving := entering[lane]+0, history[lane] // the zeros are equal
+		gain := int64(kernel.BitOf(math.IsNaN(leaving)) - kernel.BitOf(math.IsNaN(x)))
+		history[lane], numbers[lane], changes = x, numbers[lane]+gain, changes|int(gain&1)
+		x, leaving = sortedAs(x), sortedAs(leaving)
 		window, floor := sorted[lane&^(groupLanes-1)*(length+1)+lane&(groupLanes-1):], x
 		for at := 0; at < length*groupLanes; at += groupLanes {
 			kept := window[at+groupLanes*int(kernel.BitOf(window[at] >= leaving))]

@@ -164,10 +164,10 @@ var vectorSpannedCorr = vectors{
 }
 
 //go:noescape
-func replaceAVX2(sorted, history, entering []float64, length int) int
+func replaceAVX2(sorted, history, entering []float64, numbers []int64, length int) int
 
 //go:noescape
-func replaceAVX512(sorted, history, entering []float64, length int) int
+func replaceAVX512(sorted, history, entering []float64, numbers []int64, length int) int
 
 //go:noescape
 func windowIntSumAVX2(t *Tile, from, to, lane, end int)

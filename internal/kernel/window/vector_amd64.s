@@ -5,11 +5,12 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func replaceAVX2(sorted []float64, history []float64, entering []float64, length int) int
-// Requires: AVX
-TEXT ·replaceAVX2(SB), NOSPLIT, $0-88
-	VMOVUPS table0<>+0(SB), Y0
+// func replaceAVX2(sorted []float64, history []float64, entering []float64, numbers []int64, length int) int
+// Requires: AVX, AVX2
+TEXT ·replaceAVX2(SB), NOSPLIT, $0-112
+	VMOVUPS table2<>+0(SB), Y0
 	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    sorted_base+0(FP), AX
 	MOVQ    $0x00000000, CX
 	MOVQ    $0x00000000, DX
@@ -21,63 +22,66 @@ TEXT ·replaceAVX2(SB), NOSPLIT, $0-88
 loop1:
 	MOVQ      history_base+24(FP), SI
 	MOVQ      entering_base+48(FP), DI
-	VMOVUPS   (SI)(CX*8), Y2
-	VMOVUPS   32(SI)(CX*8), Y3
-	VMOVUPS   (DI)(CX*8), Y4
-	VMOVUPS   32(DI)(CX*8), Y5
-	VADDPD    Y0, Y4, Y4
-	VADDPD    Y0, Y5, Y5
-	VMOVUPS   Y4, (SI)(CX*8)
-	VMOVUPS   Y5, 32(SI)(CX*8)
-	VMOVUPS   Y2, (DI)(CX*8)
-	VMOVUPS   Y3, 32(DI)(CX*8)
-	VCMPPD    $0x03, Y2, Y2, Y6
-	VCMPPD    $0x03, Y3, Y3, Y7
-	VCMPPD    $0x07, Y4, Y4, Y8
-	VCMPPD    $0x07, Y5, Y5, Y9
-	VANDPS    Y8, Y6, Y6
-	VANDPS    Y9, Y7, Y7
-	VCMPPD    $0x07, Y2, Y2, Y8
+	VMOVUPS   (SI)(CX*8), Y3
+	VMOVUPS   32(SI)(CX*8), Y4
+	VMOVUPS   (DI)(CX*8), Y5
+	VMOVUPS   32(DI)(CX*8), Y6
+	VADDPD    Y2, Y5, Y5
+	VADDPD    Y2, Y6, Y6
+	VMOVUPS   Y5, (SI)(CX*8)
+	VMOVUPS   Y6, 32(SI)(CX*8)
+	VCMPPD    $0x07, Y5, Y5, Y7
+	VCMPPD    $0x07, Y6, Y6, Y8
+	VPAND     Y1, Y7, Y7
+	VPAND     Y1, Y8, Y8
 	VCMPPD    $0x07, Y3, Y3, Y9
-	VCMPPD    $0x03, Y4, Y4, Y10
-	VCMPPD    $0x03, Y5, Y5, Y11
-	VANDPS    Y10, Y8, Y8
-	VANDPS    Y11, Y9, Y9
-	VORPS     Y8, Y6, Y6
-	VORPS     Y9, Y7, Y7
-	VORPS     Y7, Y6, Y6
-	VMOVMSKPD Y6, SI
-	CMPL      SI, $0x00000000
+	VCMPPD    $0x07, Y4, Y4, Y10
+	VPAND     Y1, Y9, Y9
+	VPAND     Y1, Y10, Y10
+	VPSUBQ    Y9, Y7, Y7
+	VPSUBQ    Y10, Y8, Y8
+	MOVQ      numbers_base+72(FP), SI
+	VMOVUPS   (SI)(CX*8), Y9
+	VMOVUPS   32(SI)(CX*8), Y10
+	VPADDQ    Y9, Y7, Y9
+	VPADDQ    Y10, Y8, Y10
+	VMOVUPS   Y9, (SI)(CX*8)
+	VMOVUPS   Y10, 32(SI)(CX*8)
+	VPCMPEQQ  Y2, Y7, Y7
+	VPCMPEQQ  Y2, Y8, Y8
+	VPAND     Y8, Y7, Y7
+	VMOVMSKPD Y7, SI
+	CMPL      SI, $0x0000000f
 	JEQ       skip3
 	ADDQ      $+1, DX
 
 skip3:
-	VMINPD  Y1, Y2, Y2
-	VMINPD  Y1, Y3, Y3
-	VMINPD  Y1, Y4, Y4
-	VMINPD  Y1, Y5, Y5
-	VMOVUPS Y4, Y6
+	VMINPD  Y0, Y3, Y3
+	VMINPD  Y0, Y4, Y4
+	VMINPD  Y0, Y5, Y5
+	VMINPD  Y0, Y6, Y6
 	VMOVUPS Y5, Y7
-	MOVQ    length+72(FP), SI
+	VMOVUPS Y6, Y8
+	MOVQ    length+96(FP), SI
 	SUBQ    $+1, SI
 	JLT     done5
 	PCALIGN $0x40
 
 loop4:
-	VMOVUPS   (AX), Y8
-	VMOVUPS   32(AX), Y9
-	VCMPPD    $0x11, Y2, Y8, Y10
+	VMOVUPS   (AX), Y9
+	VMOVUPS   32(AX), Y10
 	VCMPPD    $0x11, Y3, Y9, Y11
-	VMOVUPS   64(AX), Y12
-	VMOVUPS   96(AX), Y13
-	VBLENDVPD Y10, Y8, Y12, Y8
+	VCMPPD    $0x11, Y4, Y10, Y12
+	VMOVUPS   64(AX), Y13
+	VMOVUPS   96(AX), Y14
 	VBLENDVPD Y11, Y9, Y13, Y9
-	VMINPD    Y8, Y6, Y6
+	VBLENDVPD Y12, Y10, Y14, Y10
 	VMINPD    Y9, Y7, Y7
-	VMOVUPS   Y6, (AX)
-	VMOVUPS   Y7, 32(AX)
-	VMAXPD    Y4, Y8, Y6
+	VMINPD    Y10, Y8, Y8
+	VMOVUPS   Y7, (AX)
+	VMOVUPS   Y8, 32(AX)
 	VMAXPD    Y5, Y9, Y7
+	VMAXPD    Y6, Y10, Y8
 	ADDQ      $+64, AX
 	SUBQ      $+1, SI
 	JGE       loop4
@@ -91,7 +95,7 @@ done5:
 	JLE  loop1
 
 done2:
-	MOVQ DX, ret+80(FP)
+	MOVQ DX, ret+104(FP)
 	VZEROUPPER
 	RET
 
@@ -101,17 +105,24 @@ DATA table0<>+16(SB)/8, $0x0000000000000000
 DATA table0<>+24(SB)/8, $0x0000000000000000
 GLOBL table0<>(SB), RODATA|NOPTR, $32
 
-DATA table1<>+0(SB)/8, $0x7ff0000000000000
-DATA table1<>+8(SB)/8, $0x7ff0000000000000
-DATA table1<>+16(SB)/8, $0x7ff0000000000000
-DATA table1<>+24(SB)/8, $0x7ff0000000000000
+DATA table1<>+0(SB)/8, $0x0000000000000001
+DATA table1<>+8(SB)/8, $0x0000000000000001
+DATA table1<>+16(SB)/8, $0x0000000000000001
+DATA table1<>+24(SB)/8, $0x0000000000000001
 GLOBL table1<>(SB), RODATA|NOPTR, $32
 
-// func replaceAVX512(sorted []float64, history []float64, entering []float64, length int) int
+DATA table2<>+0(SB)/8, $0x7ff0000000000000
+DATA table2<>+8(SB)/8, $0x7ff0000000000000
+DATA table2<>+16(SB)/8, $0x7ff0000000000000
+DATA table2<>+24(SB)/8, $0x7ff0000000000000
+GLOBL table2<>(SB), RODATA|NOPTR, $32
+
+// func replaceAVX512(sorted []float64, history []float64, entering []float64, numbers []int64, length int) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·replaceAVX512(SB), NOSPLIT, $0-88
-	VBROADCASTSD table2<>+0(SB), Z0
-	VBROADCASTSD table3<>+0(SB), Z1
+TEXT ·replaceAVX512(SB), NOSPLIT, $0-112
+	VBROADCASTSD table5<>+0(SB), Z0
+	VBROADCASTSD table4<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         sorted_base+0(FP), AX
 	MOVQ         $0x00000000, CX
 	MOVQ         $0x00000000, DX
@@ -121,42 +132,46 @@ TEXT ·replaceAVX512(SB), NOSPLIT, $0-88
 	JGT          done2
 
 loop1:
-	MOVQ    history_base+24(FP), SI
-	MOVQ    entering_base+48(FP), DI
-	VMOVUPS (SI)(CX*8), Z2
-	VMOVUPS (DI)(CX*8), Z3
-	VADDPD  Z0, Z3, Z3
-	VMOVUPS Z3, (SI)(CX*8)
-	VMOVUPS Z2, (DI)(CX*8)
-	VCMPPD  $0x03, Z2, Z2, K1
-	VCMPPD  $0x07, Z3, Z3, K2
-	KANDW   K2, K1, K1
-	VCMPPD  $0x07, Z2, Z2, K2
-	VCMPPD  $0x03, Z3, Z3, K3
-	KANDW   K3, K2, K2
-	KORW    K2, K1, K1
-	KMOVB   K1, SI
-	CMPL    SI, $0x00000000
-	JEQ     skip3
-	ADDQ    $+1, DX
+	MOVQ      history_base+24(FP), SI
+	MOVQ      entering_base+48(FP), DI
+	VMOVUPS   (SI)(CX*8), Z3
+	VMOVUPS   (DI)(CX*8), Z4
+	VADDPD    Z2, Z4, Z4
+	VMOVUPS   Z4, (SI)(CX*8)
+	VCMPPD    $0x07, Z4, Z4, K1
+	VMOVUPS   Z2, Z5
+	VPBLENDMQ Z1, Z5, K1, Z5
+	VCMPPD    $0x07, Z3, Z3, K1
+	VMOVUPS   Z2, Z6
+	VPBLENDMQ Z1, Z6, K1, Z6
+	VPSUBQ    Z6, Z5, Z5
+	MOVQ      numbers_base+72(FP), SI
+	VMOVUPS   (SI)(CX*8), Z6
+	VPADDQ    Z6, Z5, Z6
+	VMOVUPS   Z6, (SI)(CX*8)
+	VPCMPEQQ  Z2, Z5, K1
+	KMOVB     K1, SI
+	CMPL      SI, $0x000000ff
+	JEQ       skip3
+	ADDQ      $+1, DX
 
 skip3:
-	VMINPD  Z1, Z2, Z2
-	VMINPD  Z1, Z3, Z3
-	VMOVUPS Z3, Z4
-	MOVQ    length+72(FP), SI
+	VMINPD  Z0, Z3, Z3
+	VMINPD  Z0, Z4, Z4
+	VMOVUPS Z4, Z5
+	MOVQ    length+96(FP), SI
 	SUBQ    $+1, SI
 	JLT     done5
 	PCALIGN $0x40
 
 loop4:
-	VMOVUPS   (AX), Z5
-	VCMPPD    $0x11, Z2, Z5, K1
-	VMOVUPS   64(AX), Z6
-	VPBLENDMQ Z5, Z6, K1, Z5
-	VMINPD    Z5, Z4, Z4
-	VMOVUPS   Z4, (AX)
-	VMAXPD    Z3, Z5, Z4
+	VMOVUPS   (AX), Z6
+	VCMPPD    $0x11, Z3, Z6, K1
+	VMOVUPS   64(AX), Z7
+	VPBLENDMQ Z6, Z7, K1, Z6
+	VMINPD    Z6, Z5, Z5
+	VMOVUPS   Z5, (AX)
+	VMAXPD    Z4, Z6, Z5
 	ADDQ      $+64, AX
 	SUBQ      $+1, SI
 	JGE       loop4
@@ -170,34 +185,44 @@ done5:
 	JLE  loop1
 
 done2:
-	MOVQ DX, ret+80(FP)
+	MOVQ DX, ret+104(FP)
 	VZEROUPPER
 	RET
 
-DATA table2<>+0(SB)/8, $0x0000000000000000
-DATA table2<>+8(SB)/8, $0x0000000000000000
-DATA table2<>+16(SB)/8, $0x0000000000000000
-DATA table2<>+24(SB)/8, $0x0000000000000000
-DATA table2<>+32(SB)/8, $0x0000000000000000
-DATA table2<>+40(SB)/8, $0x0000000000000000
-DATA table2<>+48(SB)/8, $0x0000000000000000
-DATA table2<>+56(SB)/8, $0x0000000000000000
-GLOBL table2<>(SB), RODATA|NOPTR, $64
-
-DATA table3<>+0(SB)/8, $0x7ff0000000000000
-DATA table3<>+8(SB)/8, $0x7ff0000000000000
-DATA table3<>+16(SB)/8, $0x7ff0000000000000
-DATA table3<>+24(SB)/8, $0x7ff0000000000000
-DATA table3<>+32(SB)/8, $0x7ff0000000000000
-DATA table3<>+40(SB)/8, $0x7ff0000000000000
-DATA table3<>+48(SB)/8, $0x7ff0000000000000
-DATA table3<>+56(SB)/8, $0x7ff0000000000000
+DATA table3<>+0(SB)/8, $0x0000000000000000
+DATA table3<>+8(SB)/8, $0x0000000000000000
+DATA table3<>+16(SB)/8, $0x0000000000000000
+DATA table3<>+24(SB)/8, $0x0000000000000000
+DATA table3<>+32(SB)/8, $0x0000000000000000
+DATA table3<>+40(SB)/8, $0x0000000000000000
+DATA table3<>+48(SB)/8, $0x0000000000000000
+DATA table3<>+56(SB)/8, $0x0000000000000000
 GLOBL table3<>(SB), RODATA|NOPTR, $64
+
+DATA table4<>+0(SB)/8, $0x0000000000000001
+DATA table4<>+8(SB)/8, $0x0000000000000001
+DATA table4<>+16(SB)/8, $0x0000000000000001
+DATA table4<>+24(SB)/8, $0x0000000000000001
+DATA table4<>+32(SB)/8, $0x0000000000000001
+DATA table4<>+40(SB)/8, $0x0000000000000001
+DATA table4<>+48(SB)/8, $0x0000000000000001
+DATA table4<>+56(SB)/8, $0x0000000000000001
+GLOBL table4<>(SB), RODATA|NOPTR, $64
+
+DATA table5<>+0(SB)/8, $0x7ff0000000000000
+DATA table5<>+8(SB)/8, $0x7ff0000000000000
+DATA table5<>+16(SB)/8, $0x7ff0000000000000
+DATA table5<>+24(SB)/8, $0x7ff0000000000000
+DATA table5<>+32(SB)/8, $0x7ff0000000000000
+DATA table5<>+40(SB)/8, $0x7ff0000000000000
+DATA table5<>+48(SB)/8, $0x7ff0000000000000
+DATA table5<>+56(SB)/8, $0x7ff0000000000000
+GLOBL table5<>(SB), RODATA|NOPTR, $64
 
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntSumAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table4<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -938,14 +963,14 @@ done49:
 	VZEROUPPER
 	RET
 
-DATA table4<>+0(SB)/8, $0x0000000000000000
-DATA table4<>+8(SB)/8, $0x0000000000000000
-GLOBL table4<>(SB), RODATA|NOPTR, $16
+DATA table6<>+0(SB)/8, $0x0000000000000000
+DATA table6<>+8(SB)/8, $0x0000000000000000
+GLOBL table6<>(SB), RODATA|NOPTR, $16
 
 // func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntSumAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table2<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -1594,8 +1619,8 @@ done36:
 // func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table5<>+0(SB), Y1
+	VMOVUPS table8<>+0(SB), X0
+	VMOVUPS table7<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -2362,20 +2387,20 @@ done49:
 	VZEROUPPER
 	RET
 
-DATA table5<>+0(SB)/8, $0x8000000000000000
-DATA table5<>+8(SB)/8, $0x8000000000000000
-DATA table5<>+16(SB)/8, $0x8000000000000000
-DATA table5<>+24(SB)/8, $0x8000000000000000
-GLOBL table5<>(SB), RODATA|NOPTR, $32
+DATA table7<>+0(SB)/8, $0x8000000000000000
+DATA table7<>+8(SB)/8, $0x8000000000000000
+DATA table7<>+16(SB)/8, $0x8000000000000000
+DATA table7<>+24(SB)/8, $0x8000000000000000
+GLOBL table7<>(SB), RODATA|NOPTR, $32
 
-DATA table6<>+0(SB)/8, $0x8000000000000000
-DATA table6<>+8(SB)/8, $0x8000000000000000
-GLOBL table6<>(SB), RODATA|NOPTR, $16
+DATA table8<>+0(SB)/8, $0x8000000000000000
+DATA table8<>+8(SB)/8, $0x8000000000000000
+GLOBL table8<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table7<>+0(SB), Z0
+	VBROADCASTSD table9<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -3021,21 +3046,21 @@ done36:
 	VZEROUPPER
 	RET
 
-DATA table7<>+0(SB)/8, $0x8000000000000000
-DATA table7<>+8(SB)/8, $0x8000000000000000
-DATA table7<>+16(SB)/8, $0x8000000000000000
-DATA table7<>+24(SB)/8, $0x8000000000000000
-DATA table7<>+32(SB)/8, $0x8000000000000000
-DATA table7<>+40(SB)/8, $0x8000000000000000
-DATA table7<>+48(SB)/8, $0x8000000000000000
-DATA table7<>+56(SB)/8, $0x8000000000000000
-GLOBL table7<>(SB), RODATA|NOPTR, $64
+DATA table9<>+0(SB)/8, $0x8000000000000000
+DATA table9<>+8(SB)/8, $0x8000000000000000
+DATA table9<>+16(SB)/8, $0x8000000000000000
+DATA table9<>+24(SB)/8, $0x8000000000000000
+DATA table9<>+32(SB)/8, $0x8000000000000000
+DATA table9<>+40(SB)/8, $0x8000000000000000
+DATA table9<>+48(SB)/8, $0x8000000000000000
+DATA table9<>+56(SB)/8, $0x8000000000000000
+GLOBL table9<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntMinAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table9<>+0(SB), X0
-	VMOVUPS table8<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table10<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -3796,20 +3821,20 @@ done49:
 	VZEROUPPER
 	RET
 
-DATA table8<>+0(SB)/8, $0x7fffffffffffffff
-DATA table8<>+8(SB)/8, $0x7fffffffffffffff
-DATA table8<>+16(SB)/8, $0x7fffffffffffffff
-DATA table8<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table8<>(SB), RODATA|NOPTR, $32
+DATA table10<>+0(SB)/8, $0x7fffffffffffffff
+DATA table10<>+8(SB)/8, $0x7fffffffffffffff
+DATA table10<>+16(SB)/8, $0x7fffffffffffffff
+DATA table10<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL table10<>(SB), RODATA|NOPTR, $32
 
-DATA table9<>+0(SB)/8, $0x7fffffffffffffff
-DATA table9<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL table9<>(SB), RODATA|NOPTR, $16
+DATA table11<>+0(SB)/8, $0x7fffffffffffffff
+DATA table11<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL table11<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMinAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table10<>+0(SB), Z0
+	VBROADCASTSD table12<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -4455,15 +4480,15 @@ done36:
 	VZEROUPPER
 	RET
 
-DATA table10<>+0(SB)/8, $0x7fffffffffffffff
-DATA table10<>+8(SB)/8, $0x7fffffffffffffff
-DATA table10<>+16(SB)/8, $0x7fffffffffffffff
-DATA table10<>+24(SB)/8, $0x7fffffffffffffff
-DATA table10<>+32(SB)/8, $0x7fffffffffffffff
-DATA table10<>+40(SB)/8, $0x7fffffffffffffff
-DATA table10<>+48(SB)/8, $0x7fffffffffffffff
-DATA table10<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table10<>(SB), RODATA|NOPTR, $64
+DATA table12<>+0(SB)/8, $0x7fffffffffffffff
+DATA table12<>+8(SB)/8, $0x7fffffffffffffff
+DATA table12<>+16(SB)/8, $0x7fffffffffffffff
+DATA table12<>+24(SB)/8, $0x7fffffffffffffff
+DATA table12<>+32(SB)/8, $0x7fffffffffffffff
+DATA table12<>+40(SB)/8, $0x7fffffffffffffff
+DATA table12<>+48(SB)/8, $0x7fffffffffffffff
+DATA table12<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL table12<>(SB), RODATA|NOPTR, $64
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -4517,7 +4542,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
@@ -4532,9 +4557,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -4564,14 +4589,14 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -4591,12 +4616,12 @@ loop12:
 	VANDPS         Y8, Y7, Y7
 	VFMADD231PD    Y1, Y7, Y3
 	VPADDQ         (SI), Y2, Y7
-	VSUBPD         table14<>+0(SB), Y7, Y7
+	VSUBPD         table16<>+0(SB), Y7, Y7
 	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y0, Y7, Y10
 	VORPS          Y9, Y10, Y9
-	VBLENDVPD      Y9, table12<>+0(SB), Y8, Y8
+	VBLENDVPD      Y9, table14<>+0(SB), Y8, Y8
 	VMULPD         Y1, Y7, Y7
 	VDIVPD         Y7, Y8, Y7
 	MOVQ           R8, R12
@@ -4629,12 +4654,12 @@ skip14:
 	VANDPS         Y6, Y8, Y6
 	VFMADD231PD    Y1, Y6, Y3
 	VPADDQ         (SI), Y2, Y6
-	VSUBPD         table14<>+0(SB), Y6, Y6
+	VSUBPD         table16<>+0(SB), Y6, Y6
 	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y0, Y6, Y11
 	VORPS          Y9, Y11, Y9
-	VBLENDVPD      Y9, table12<>+0(SB), Y8, Y8
+	VBLENDVPD      Y9, table14<>+0(SB), Y8, Y8
 	VMULPD         Y1, Y6, Y6
 	VDIVPD         Y6, Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
@@ -4676,12 +4701,12 @@ loop15:
 	VANDPS       Y6, Y7, Y6
 	VFMADD231PD  Y1, Y6, Y3
 	VPADDQ       (SI), Y2, Y6
-	VSUBPD       table14<>+0(SB), Y6, Y6
+	VSUBPD       table16<>+0(SB), Y6, Y6
 	VADDPD       32(SI), Y3, Y7
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y0, Y6, Y9
 	VORPS        Y8, Y9, Y8
-	VBLENDVPD    Y8, table12<>+0(SB), Y7, Y7
+	VBLENDVPD    Y8, table14<>+0(SB), Y7, Y7
 	VMULPD       Y1, Y6, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMOVSD       X6, (R8)
@@ -4728,8 +4753,8 @@ done16:
 	VPBROADCASTQ (R11)(BX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
 	VBLENDPS     $0x0f, Y2, Y3, Y2
-	VMINPD       table1<>+0(SB), Y2, Y3
-	VMAXPD       table13<>+0(SB), Y2, Y4
+	VMINPD       table2<>+0(SB), Y2, Y3
+	VMAXPD       table15<>+0(SB), Y2, Y4
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -4765,8 +4790,8 @@ done16:
 	VMINPD       Y3, Y5, Y3
 	VMAXPD       Y4, Y5, Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
-	VMINPD       table1<>+0(SB), Y2, Y4
-	VMAXPD       table13<>+0(SB), Y2, Y2
+	VMINPD       table2<>+0(SB), Y2, Y4
+	VMAXPD       table15<>+0(SB), Y2, Y2
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -4808,10 +4833,10 @@ done16:
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table13<>+0(SB), Y3
-	VMOVUPS      table13<>+0(SB), Y4
-	VMOVUPS      table15<>+0(SB), Y5
+	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table15<>+0(SB), Y3
+	VMOVUPS      table15<>+0(SB), Y4
+	VMOVUPS      table17<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
@@ -4831,14 +4856,14 @@ loop20:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table13<>+0(SB), Y7
+	VMOVUPS      table15<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table13<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, table15<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table16<>+0(SB), Y5, Y5
+	VSUBPD       table18<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -4866,7 +4891,7 @@ skip18:
 	VMOVUPS      64(R12), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
+	VXORPS       table7<>+0(SB), Y6, Y6
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done23
@@ -4906,8 +4931,8 @@ loop22:
 	VEXTRACTF128 $0x01, Y7, X7
 	VMOVSD       X7, (R10)(DX*2)
 	VMOVHPD      X7, (R10)(BX*1)
-	VADDPD       table16<>+0(SB), Y5, Y5
-	VADDPD       table16<>+0(SB), Y6, Y6
+	VADDPD       table18<>+0(SB), Y5, Y5
+	VADDPD       table18<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -4925,7 +4950,7 @@ skip10:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -5002,10 +5027,10 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done31
@@ -5025,14 +5050,14 @@ loop30:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table13<>+0(SB), Y5
+	VMOVUPS      table15<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table13<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table15<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted29
-	VSUBPD       table16<>+0(SB), Y3, Y3
+	VSUBPD       table18<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop30
@@ -5090,7 +5115,7 @@ loop32:
 	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done36
@@ -5107,12 +5132,12 @@ loop35:
 
 done36:
 	ADDQ    $+1, R9
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -5149,8 +5174,8 @@ run38:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R12
@@ -5158,8 +5183,8 @@ run38:
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table11<>+0(SB), Y6
-	VMOVUPS table11<>+0(SB), Y7
+	VMOVUPS table13<>+0(SB), Y6
+	VMOVUPS table13<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    88(SP), R13
@@ -5179,18 +5204,18 @@ loop41:
 	VFMADD231PD Y1, Y11, Y5
 	VPADDQ      (DX), Y2, Y10
 	VPADDQ      32(DX), Y3, Y11
-	VSUBPD      table14<>+0(SB), Y10, Y10
-	VSUBPD      table14<>+0(SB), Y11, Y11
+	VSUBPD      table16<>+0(SB), Y10, Y10
+	VSUBPD      table16<>+0(SB), Y11, Y11
 	VADDPD      64(DX), Y4, Y12
 	VADDPD      96(DX), Y5, Y13
 	VCMPPD      $0x03, Y12, Y12, Y14
 	VCMPPD      $0x11, Y0, Y10, Y15
 	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table12<>+0(SB), Y12, Y12
+	VBLENDVPD   Y14, table14<>+0(SB), Y12, Y12
 	VCMPPD      $0x03, Y13, Y13, Y14
 	VCMPPD      $0x11, Y0, Y11, Y15
 	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table12<>+0(SB), Y13, Y13
+	VBLENDVPD   Y14, table14<>+0(SB), Y13, Y13
 	VMULPD      Y1, Y10, Y10
 	VMULPD      Y1, Y11, Y11
 	VDIVPD      Y10, Y12, Y10
@@ -5234,10 +5259,10 @@ done42:
 	JEQ       skip44
 	VMOVUPS   (R9), Y2
 	VMOVUPS   32(R9), Y3
-	VMINPD    table1<>+0(SB), Y2, Y4
-	VMINPD    table1<>+0(SB), Y3, Y5
-	VMAXPD    table13<>+0(SB), Y2, Y6
-	VMAXPD    table13<>+0(SB), Y3, Y7
+	VMINPD    table2<>+0(SB), Y2, Y4
+	VMINPD    table2<>+0(SB), Y3, Y5
+	VMAXPD    table15<>+0(SB), Y2, Y6
+	VMAXPD    table15<>+0(SB), Y3, Y7
 	MOVQ      $+0, R10
 	MOVQ      88(SP), R11
 	CMPQ      R11, $+1
@@ -5268,10 +5293,10 @@ done42:
 	VMAXPD    Y7, Y9, Y7
 	VCMPPD    $0x11, Y6, Y4, Y4
 	VCMPPD    $0x11, Y7, Y5, Y5
-	VMINPD    table1<>+0(SB), Y2, Y6
-	VMINPD    table1<>+0(SB), Y3, Y7
-	VMAXPD    table13<>+0(SB), Y2, Y2
-	VMAXPD    table13<>+0(SB), Y3, Y3
+	VMINPD    table2<>+0(SB), Y2, Y6
+	VMINPD    table2<>+0(SB), Y3, Y7
+	VMAXPD    table15<>+0(SB), Y2, Y2
+	VMAXPD    table15<>+0(SB), Y3, Y3
 	MOVQ      $+0, R10
 	MOVQ      88(SP), R11
 	CMPQ      R11, $+1
@@ -5310,13 +5335,13 @@ done42:
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table12<>+0(SB), Y2
-	VMOVUPS   table12<>+0(SB), Y3
-	VMOVUPS   table13<>+0(SB), Y4
-	VMOVUPS   table13<>+0(SB), Y5
-	VMOVUPS   table13<>+0(SB), Y6
-	VMOVUPS   table13<>+0(SB), Y7
-	VMOVUPS   table15<>+0(SB), Y8
+	VMOVUPS   table14<>+0(SB), Y2
+	VMOVUPS   table14<>+0(SB), Y3
+	VMOVUPS   table15<>+0(SB), Y4
+	VMOVUPS   table15<>+0(SB), Y5
+	VMOVUPS   table15<>+0(SB), Y6
+	VMOVUPS   table15<>+0(SB), Y7
+	VMOVUPS   table17<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
@@ -5336,18 +5361,18 @@ loop46:
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table13<>+0(SB), Y11
+	VMOVUPS   table15<>+0(SB), Y11
 	VBLENDVPD Y9, Y8, Y11, Y9
 	VBLENDVPD Y10, Y8, Y11, Y10
 	VMAXPD    Y9, Y6, Y6
 	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table13<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table13<>+0(SB), Y7, Y10
+	VCMPPD    $0x00, table15<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table15<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table16<>+0(SB), Y8, Y8
+	VSUBPD    table18<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -5381,7 +5406,7 @@ skip44:
 	VMOVUPS      160(R10), Y7
 	VMOVUPS      table0<>+0(SB), Y8
 	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table5<>+0(SB), Y9, Y9
+	VXORPS       table7<>+0(SB), Y9, Y9
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done49
@@ -5421,8 +5446,8 @@ loop48:
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
-	VADDPD    table16<>+0(SB), Y8, Y8
-	VADDPD    table16<>+0(SB), Y9, Y9
+	VADDPD    table18<>+0(SB), Y8, Y8
+	VADDPD    table18<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -5440,8 +5465,8 @@ skip40:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table11<>+0(SB), Y2
-	VMOVUPS table11<>+0(SB), Y3
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R9
@@ -5484,13 +5509,13 @@ join39:
 	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
-	VMOVUPS table15<>+0(SB), Y6
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y5
+	VMOVUPS table17<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
 	JLT     done54
@@ -5510,18 +5535,18 @@ loop53:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table13<>+0(SB), Y9
+	VMOVUPS   table15<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table13<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table13<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table15<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table15<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted52
-	VSUBPD    table16<>+0(SB), Y6, Y6
+	VSUBPD    table18<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop53
@@ -5581,7 +5606,7 @@ loop55:
 	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table11<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done59
@@ -5596,9 +5621,9 @@ loop58:
 
 done59:
 	ADDQ    $+1, R9
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -5632,14 +5657,14 @@ run61:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table11<>+0(SB), Y4
+	VMOVUPS table13<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
@@ -5652,12 +5677,12 @@ loop64:
 	VANDPS      Y6, Y7, Y6
 	VFMADD231PD Y1, Y6, Y3
 	VPADDQ      (DX), Y2, Y6
-	VSUBPD      table14<>+0(SB), Y6, Y6
+	VSUBPD      table16<>+0(SB), Y6, Y6
 	VADDPD      32(DX), Y3, Y7
 	VCMPPD      $0x03, Y7, Y7, Y8
 	VCMPPD      $0x11, Y0, Y6, Y9
 	VORPS       Y8, Y9, Y8
-	VBLENDVPD   Y8, table12<>+0(SB), Y7, Y7
+	VBLENDVPD   Y8, table14<>+0(SB), Y7, Y7
 	VMULPD      Y1, Y6, Y6
 	VDIVPD      Y6, Y7, Y6
 	VMOVUPS     Y6, (SI)
@@ -5690,8 +5715,8 @@ done65:
 	CMPQ      R10, 120(SP)
 	JEQ       skip67
 	VMOVUPS   (R9), Y2
-	VMINPD    table1<>+0(SB), Y2, Y3
-	VMAXPD    table13<>+0(SB), Y2, Y4
+	VMINPD    table2<>+0(SB), Y2, Y3
+	VMAXPD    table15<>+0(SB), Y2, Y4
 	MOVQ      $+0, R10
 	MOVQ      128(SP), R11
 	CMPQ      R11, $+1
@@ -5715,8 +5740,8 @@ done65:
 	VMINPD    Y3, Y5, Y3
 	VMAXPD    Y4, Y5, Y4
 	VCMPPD    $0x11, Y4, Y3, Y3
-	VMINPD    table1<>+0(SB), Y2, Y4
-	VMAXPD    table13<>+0(SB), Y2, Y2
+	VMINPD    table2<>+0(SB), Y2, Y4
+	VMAXPD    table15<>+0(SB), Y2, Y2
 	MOVQ      $+0, R10
 	MOVQ      128(SP), R11
 	CMPQ      R11, $+1
@@ -5746,10 +5771,10 @@ done65:
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table12<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table13<>+0(SB), Y4
-	VMOVUPS   table15<>+0(SB), Y5
+	VMOVUPS   table14<>+0(SB), Y2
+	VMOVUPS   table15<>+0(SB), Y3
+	VMOVUPS   table15<>+0(SB), Y4
+	VMOVUPS   table17<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
@@ -5763,14 +5788,14 @@ loop69:
 	VCMPPD    $0x07, Y6, Y6, Y7
 	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table13<>+0(SB), Y7
+	VMOVUPS   table15<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
 	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table13<>+0(SB), Y4, Y6
+	VCMPPD    $0x00, table15<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table16<>+0(SB), Y5, Y5
+	VSUBPD    table18<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -5798,7 +5823,7 @@ skip67:
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table5<>+0(SB), Y6, Y6
+	VXORPS       table7<>+0(SB), Y6, Y6
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done72
@@ -5823,8 +5848,8 @@ loop71:
 	VANDPS    Y9, Y8, Y8
 	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
-	VADDPD    table16<>+0(SB), Y5, Y5
-	VADDPD    table16<>+0(SB), Y6, Y6
+	VADDPD    table18<>+0(SB), Y5, Y5
+	VADDPD    table18<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -5842,7 +5867,7 @@ skip63:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table11<>+0(SB), Y2
+	VMOVUPS table13<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
@@ -5877,10 +5902,10 @@ join62:
 	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done77
@@ -5894,14 +5919,14 @@ loop76:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table13<>+0(SB), Y5
+	VMOVUPS   table15<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table13<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table15<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted75
-	VSUBPD    table16<>+0(SB), Y3, Y3
+	VSUBPD    table18<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop76
@@ -5958,8 +5983,8 @@ loop78:
 	JEQ     skip80
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table17<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done82
 	PCALIGN $0x40
@@ -5973,9 +5998,9 @@ loop81:
 
 done82:
 	ADDQ    $+1, R9
-	VMOVUPS table18<>+0(SB), X0
-	VMOVUPS table19<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table20<>+0(SB), X0
+	VMOVUPS table21<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -6005,15 +6030,15 @@ run84:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip86
-	VMOVUPS table17<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table17<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table19<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done88
@@ -6027,12 +6052,12 @@ loop87:
 	VMOVSD      (DX), X6
 	VMOVSD      8(DX), X7
 	VPADDQ      X6, X2, X6
-	VSUBPD      table20<>+0(SB), X6, X6
+	VSUBPD      table22<>+0(SB), X6, X6
 	VADDPD      X7, X3, X7
 	VCMPPD      $0x03, X7, X7, X8
 	VCMPPD      $0x11, X0, X6, X9
 	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table18<>+0(SB), X7, X7
+	VBLENDVPD   X8, table20<>+0(SB), X7, X7
 	VMULPD      X1, X6, X6
 	VDIVPD      X6, X7, X6
 	VMOVSD      X6, (SI)
@@ -6063,8 +6088,8 @@ done88:
 	CMPQ      R10, 160(SP)
 	JEQ       skip90
 	VMOVSD    (R9), X2
-	VMINPD    table21<>+0(SB), X2, X3
-	VMAXPD    table19<>+0(SB), X2, X4
+	VMINPD    table23<>+0(SB), X2, X3
+	VMAXPD    table21<>+0(SB), X2, X4
 	MOVQ      $+0, R10
 	MOVQ      168(SP), R11
 	CMPQ      R11, $+1
@@ -6088,8 +6113,8 @@ done88:
 	VMINPD    X3, X5, X3
 	VMAXPD    X4, X5, X4
 	VCMPPD    $0x11, X4, X3, X3
-	VMINPD    table21<>+0(SB), X2, X4
-	VMAXPD    table19<>+0(SB), X2, X2
+	VMINPD    table23<>+0(SB), X2, X4
+	VMAXPD    table21<>+0(SB), X2, X2
 	MOVQ      $+0, R10
 	MOVQ      168(SP), R11
 	CMPQ      R11, $+1
@@ -6119,10 +6144,10 @@ done88:
 	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table18<>+0(SB), X2
-	VMOVUPS   table19<>+0(SB), X3
-	VMOVUPS   table19<>+0(SB), X4
-	VMOVUPS   table22<>+0(SB), X5
+	VMOVUPS   table20<>+0(SB), X2
+	VMOVUPS   table21<>+0(SB), X3
+	VMOVUPS   table21<>+0(SB), X4
+	VMOVUPS   table24<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done93
@@ -6136,14 +6161,14 @@ loop92:
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
-	VMOVUPS   table19<>+0(SB), X7
+	VMOVUPS   table21<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
 	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table19<>+0(SB), X4, X6
+	VCMPPD    $0x00, table21<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted91
-	VSUBPD    table23<>+0(SB), X5, X5
+	VSUBPD    table25<>+0(SB), X5, X5
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop92
@@ -6169,9 +6194,9 @@ skip90:
 	VMOVSD       (R10), X2
 	VMOVSD       8(R10), X3
 	VMOVSD       16(R10), X4
-	VMOVUPS      table4<>+0(SB), X5
+	VMOVUPS      table6<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table6<>+0(SB), X6, X6
+	VXORPS       table8<>+0(SB), X6, X6
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done95
@@ -6183,7 +6208,7 @@ loop94:
 	VPCMPEQQ  X2, X7, X9
 	VPANDN    X8, X9, X8
 	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table4<>+0(SB), X4, X8
+	VCMPPD    $0x11, table6<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended89
@@ -6196,8 +6221,8 @@ loop94:
 	VANDPS    X9, X8, X8
 	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
-	VADDPD    table23<>+0(SB), X5, X5
-	VADDPD    table23<>+0(SB), X6, X6
+	VADDPD    table25<>+0(SB), X5, X5
+	VADDPD    table25<>+0(SB), X6, X6
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -6215,8 +6240,8 @@ skip86:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table17<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done97
@@ -6250,10 +6275,10 @@ join85:
 	JGT     run84
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
-	VMOVUPS table18<>+0(SB), X0
-	VMOVUPS table19<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
+	VMOVUPS table20<>+0(SB), X0
+	VMOVUPS table21<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table24<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done100
@@ -6267,14 +6292,14 @@ loop99:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table19<>+0(SB), X5
+	VMOVUPS   table21<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table19<>+0(SB), X2, X4
+	VCMPPD    $0x00, table21<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted98
-	VSUBPD    table23<>+0(SB), X3, X3
+	VSUBPD    table25<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop99
@@ -6298,83 +6323,83 @@ done79:
 	VZEROUPPER
 	RET
 
-DATA table11<>+0(SB)/8, $0x2198000000000000
-DATA table11<>+8(SB)/8, $0x2198000000000000
-DATA table11<>+16(SB)/8, $0x2198000000000000
-DATA table11<>+24(SB)/8, $0x2198000000000000
-GLOBL table11<>(SB), RODATA|NOPTR, $32
-
-DATA table12<>+0(SB)/8, $0x7ff8000000000001
-DATA table12<>+8(SB)/8, $0x7ff8000000000001
-DATA table12<>+16(SB)/8, $0x7ff8000000000001
-DATA table12<>+24(SB)/8, $0x7ff8000000000001
-GLOBL table12<>(SB), RODATA|NOPTR, $32
-
-DATA table13<>+0(SB)/8, $0xfff0000000000000
-DATA table13<>+8(SB)/8, $0xfff0000000000000
-DATA table13<>+16(SB)/8, $0xfff0000000000000
-DATA table13<>+24(SB)/8, $0xfff0000000000000
+DATA table13<>+0(SB)/8, $0x2198000000000000
+DATA table13<>+8(SB)/8, $0x2198000000000000
+DATA table13<>+16(SB)/8, $0x2198000000000000
+DATA table13<>+24(SB)/8, $0x2198000000000000
 GLOBL table13<>(SB), RODATA|NOPTR, $32
 
-DATA table14<>+0(SB)/8, $0x4330000000000000
-DATA table14<>+8(SB)/8, $0x4330000000000000
-DATA table14<>+16(SB)/8, $0x4330000000000000
-DATA table14<>+24(SB)/8, $0x4330000000000000
+DATA table14<>+0(SB)/8, $0x7ff8000000000001
+DATA table14<>+8(SB)/8, $0x7ff8000000000001
+DATA table14<>+16(SB)/8, $0x7ff8000000000001
+DATA table14<>+24(SB)/8, $0x7ff8000000000001
 GLOBL table14<>(SB), RODATA|NOPTR, $32
 
-DATA table15<>+0(SB)/8, $0xbff0000000000000
-DATA table15<>+8(SB)/8, $0xbff0000000000000
-DATA table15<>+16(SB)/8, $0xbff0000000000000
-DATA table15<>+24(SB)/8, $0xbff0000000000000
+DATA table15<>+0(SB)/8, $0xfff0000000000000
+DATA table15<>+8(SB)/8, $0xfff0000000000000
+DATA table15<>+16(SB)/8, $0xfff0000000000000
+DATA table15<>+24(SB)/8, $0xfff0000000000000
 GLOBL table15<>(SB), RODATA|NOPTR, $32
 
-DATA table16<>+0(SB)/8, $0x3ff0000000000000
-DATA table16<>+8(SB)/8, $0x3ff0000000000000
-DATA table16<>+16(SB)/8, $0x3ff0000000000000
-DATA table16<>+24(SB)/8, $0x3ff0000000000000
+DATA table16<>+0(SB)/8, $0x4330000000000000
+DATA table16<>+8(SB)/8, $0x4330000000000000
+DATA table16<>+16(SB)/8, $0x4330000000000000
+DATA table16<>+24(SB)/8, $0x4330000000000000
 GLOBL table16<>(SB), RODATA|NOPTR, $32
 
-DATA table17<>+0(SB)/8, $0x2198000000000000
-DATA table17<>+8(SB)/8, $0x2198000000000000
-GLOBL table17<>(SB), RODATA|NOPTR, $16
+DATA table17<>+0(SB)/8, $0xbff0000000000000
+DATA table17<>+8(SB)/8, $0xbff0000000000000
+DATA table17<>+16(SB)/8, $0xbff0000000000000
+DATA table17<>+24(SB)/8, $0xbff0000000000000
+GLOBL table17<>(SB), RODATA|NOPTR, $32
 
-DATA table18<>+0(SB)/8, $0x7ff8000000000001
-DATA table18<>+8(SB)/8, $0x7ff8000000000001
-GLOBL table18<>(SB), RODATA|NOPTR, $16
+DATA table18<>+0(SB)/8, $0x3ff0000000000000
+DATA table18<>+8(SB)/8, $0x3ff0000000000000
+DATA table18<>+16(SB)/8, $0x3ff0000000000000
+DATA table18<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table18<>(SB), RODATA|NOPTR, $32
 
-DATA table19<>+0(SB)/8, $0xfff0000000000000
-DATA table19<>+8(SB)/8, $0xfff0000000000000
+DATA table19<>+0(SB)/8, $0x2198000000000000
+DATA table19<>+8(SB)/8, $0x2198000000000000
 GLOBL table19<>(SB), RODATA|NOPTR, $16
 
-DATA table20<>+0(SB)/8, $0x4330000000000000
-DATA table20<>+8(SB)/8, $0x4330000000000000
+DATA table20<>+0(SB)/8, $0x7ff8000000000001
+DATA table20<>+8(SB)/8, $0x7ff8000000000001
 GLOBL table20<>(SB), RODATA|NOPTR, $16
 
-DATA table21<>+0(SB)/8, $0x7ff0000000000000
-DATA table21<>+8(SB)/8, $0x7ff0000000000000
+DATA table21<>+0(SB)/8, $0xfff0000000000000
+DATA table21<>+8(SB)/8, $0xfff0000000000000
 GLOBL table21<>(SB), RODATA|NOPTR, $16
 
-DATA table22<>+0(SB)/8, $0xbff0000000000000
-DATA table22<>+8(SB)/8, $0xbff0000000000000
+DATA table22<>+0(SB)/8, $0x4330000000000000
+DATA table22<>+8(SB)/8, $0x4330000000000000
 GLOBL table22<>(SB), RODATA|NOPTR, $16
 
-DATA table23<>+0(SB)/8, $0x3ff0000000000000
-DATA table23<>+8(SB)/8, $0x3ff0000000000000
+DATA table23<>+0(SB)/8, $0x7ff0000000000000
+DATA table23<>+8(SB)/8, $0x7ff0000000000000
 GLOBL table23<>(SB), RODATA|NOPTR, $16
+
+DATA table24<>+0(SB)/8, $0xbff0000000000000
+DATA table24<>+8(SB)/8, $0xbff0000000000000
+GLOBL table24<>(SB), RODATA|NOPTR, $16
+
+DATA table25<>+0(SB)/8, $0x3ff0000000000000
+DATA table25<>+8(SB)/8, $0x3ff0000000000000
+GLOBL table25<>(SB), RODATA|NOPTR, $16
 
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table7<>+0(SB), Z0
-	VBROADCASTSD table29<>+0(SB), Z1
-	VBROADCASTSD table28<>+0(SB), Z2
-	VBROADCASTSD table3<>+0(SB), Z3
-	VBROADCASTSD table30<>+0(SB), Z4
-	VBROADCASTSD table24<>+0(SB), Z5
-	VBROADCASTSD table27<>+0(SB), Z6
-	VBROADCASTSD table25<>+0(SB), Z7
-	VBROADCASTSD table2<>+0(SB), Z8
-	VBROADCASTSD table26<>+0(SB), Z9
+	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table29<>+0(SB), Z2
+	VBROADCASTSD table5<>+0(SB), Z3
+	VBROADCASTSD table31<>+0(SB), Z4
+	VBROADCASTSD table26<>+0(SB), Z5
+	VBROADCASTSD table4<>+0(SB), Z6
+	VBROADCASTSD table27<>+0(SB), Z7
+	VBROADCASTSD table3<>+0(SB), Z8
+	VBROADCASTSD table28<>+0(SB), Z9
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -7971,75 +7996,65 @@ done56:
 	VZEROUPPER
 	RET
 
-DATA table24<>+0(SB)/8, $0x2198000000000000
-DATA table24<>+8(SB)/8, $0x2198000000000000
-DATA table24<>+16(SB)/8, $0x2198000000000000
-DATA table24<>+24(SB)/8, $0x2198000000000000
-DATA table24<>+32(SB)/8, $0x2198000000000000
-DATA table24<>+40(SB)/8, $0x2198000000000000
-DATA table24<>+48(SB)/8, $0x2198000000000000
-DATA table24<>+56(SB)/8, $0x2198000000000000
-GLOBL table24<>(SB), RODATA|NOPTR, $64
-
-DATA table25<>+0(SB)/8, $0x7ff8000000000001
-DATA table25<>+8(SB)/8, $0x7ff8000000000001
-DATA table25<>+16(SB)/8, $0x7ff8000000000001
-DATA table25<>+24(SB)/8, $0x7ff8000000000001
-DATA table25<>+32(SB)/8, $0x7ff8000000000001
-DATA table25<>+40(SB)/8, $0x7ff8000000000001
-DATA table25<>+48(SB)/8, $0x7ff8000000000001
-DATA table25<>+56(SB)/8, $0x7ff8000000000001
-GLOBL table25<>(SB), RODATA|NOPTR, $64
-
-DATA table26<>+0(SB)/8, $0xfff0000000000000
-DATA table26<>+8(SB)/8, $0xfff0000000000000
-DATA table26<>+16(SB)/8, $0xfff0000000000000
-DATA table26<>+24(SB)/8, $0xfff0000000000000
-DATA table26<>+32(SB)/8, $0xfff0000000000000
-DATA table26<>+40(SB)/8, $0xfff0000000000000
-DATA table26<>+48(SB)/8, $0xfff0000000000000
-DATA table26<>+56(SB)/8, $0xfff0000000000000
+DATA table26<>+0(SB)/8, $0x2198000000000000
+DATA table26<>+8(SB)/8, $0x2198000000000000
+DATA table26<>+16(SB)/8, $0x2198000000000000
+DATA table26<>+24(SB)/8, $0x2198000000000000
+DATA table26<>+32(SB)/8, $0x2198000000000000
+DATA table26<>+40(SB)/8, $0x2198000000000000
+DATA table26<>+48(SB)/8, $0x2198000000000000
+DATA table26<>+56(SB)/8, $0x2198000000000000
 GLOBL table26<>(SB), RODATA|NOPTR, $64
 
-DATA table27<>+0(SB)/8, $0x0000000000000001
-DATA table27<>+8(SB)/8, $0x0000000000000001
-DATA table27<>+16(SB)/8, $0x0000000000000001
-DATA table27<>+24(SB)/8, $0x0000000000000001
-DATA table27<>+32(SB)/8, $0x0000000000000001
-DATA table27<>+40(SB)/8, $0x0000000000000001
-DATA table27<>+48(SB)/8, $0x0000000000000001
-DATA table27<>+56(SB)/8, $0x0000000000000001
+DATA table27<>+0(SB)/8, $0x7ff8000000000001
+DATA table27<>+8(SB)/8, $0x7ff8000000000001
+DATA table27<>+16(SB)/8, $0x7ff8000000000001
+DATA table27<>+24(SB)/8, $0x7ff8000000000001
+DATA table27<>+32(SB)/8, $0x7ff8000000000001
+DATA table27<>+40(SB)/8, $0x7ff8000000000001
+DATA table27<>+48(SB)/8, $0x7ff8000000000001
+DATA table27<>+56(SB)/8, $0x7ff8000000000001
 GLOBL table27<>(SB), RODATA|NOPTR, $64
 
-DATA table28<>+0(SB)/8, $0x4330000000000000
-DATA table28<>+8(SB)/8, $0x4330000000000000
-DATA table28<>+16(SB)/8, $0x4330000000000000
-DATA table28<>+24(SB)/8, $0x4330000000000000
-DATA table28<>+32(SB)/8, $0x4330000000000000
-DATA table28<>+40(SB)/8, $0x4330000000000000
-DATA table28<>+48(SB)/8, $0x4330000000000000
-DATA table28<>+56(SB)/8, $0x4330000000000000
+DATA table28<>+0(SB)/8, $0xfff0000000000000
+DATA table28<>+8(SB)/8, $0xfff0000000000000
+DATA table28<>+16(SB)/8, $0xfff0000000000000
+DATA table28<>+24(SB)/8, $0xfff0000000000000
+DATA table28<>+32(SB)/8, $0xfff0000000000000
+DATA table28<>+40(SB)/8, $0xfff0000000000000
+DATA table28<>+48(SB)/8, $0xfff0000000000000
+DATA table28<>+56(SB)/8, $0xfff0000000000000
 GLOBL table28<>(SB), RODATA|NOPTR, $64
 
-DATA table29<>+0(SB)/8, $0xbff0000000000000
-DATA table29<>+8(SB)/8, $0xbff0000000000000
-DATA table29<>+16(SB)/8, $0xbff0000000000000
-DATA table29<>+24(SB)/8, $0xbff0000000000000
-DATA table29<>+32(SB)/8, $0xbff0000000000000
-DATA table29<>+40(SB)/8, $0xbff0000000000000
-DATA table29<>+48(SB)/8, $0xbff0000000000000
-DATA table29<>+56(SB)/8, $0xbff0000000000000
+DATA table29<>+0(SB)/8, $0x4330000000000000
+DATA table29<>+8(SB)/8, $0x4330000000000000
+DATA table29<>+16(SB)/8, $0x4330000000000000
+DATA table29<>+24(SB)/8, $0x4330000000000000
+DATA table29<>+32(SB)/8, $0x4330000000000000
+DATA table29<>+40(SB)/8, $0x4330000000000000
+DATA table29<>+48(SB)/8, $0x4330000000000000
+DATA table29<>+56(SB)/8, $0x4330000000000000
 GLOBL table29<>(SB), RODATA|NOPTR, $64
 
-DATA table30<>+0(SB)/8, $0x3ff0000000000000
-DATA table30<>+8(SB)/8, $0x3ff0000000000000
-DATA table30<>+16(SB)/8, $0x3ff0000000000000
-DATA table30<>+24(SB)/8, $0x3ff0000000000000
-DATA table30<>+32(SB)/8, $0x3ff0000000000000
-DATA table30<>+40(SB)/8, $0x3ff0000000000000
-DATA table30<>+48(SB)/8, $0x3ff0000000000000
-DATA table30<>+56(SB)/8, $0x3ff0000000000000
+DATA table30<>+0(SB)/8, $0xbff0000000000000
+DATA table30<>+8(SB)/8, $0xbff0000000000000
+DATA table30<>+16(SB)/8, $0xbff0000000000000
+DATA table30<>+24(SB)/8, $0xbff0000000000000
+DATA table30<>+32(SB)/8, $0xbff0000000000000
+DATA table30<>+40(SB)/8, $0xbff0000000000000
+DATA table30<>+48(SB)/8, $0xbff0000000000000
+DATA table30<>+56(SB)/8, $0xbff0000000000000
 GLOBL table30<>(SB), RODATA|NOPTR, $64
+
+DATA table31<>+0(SB)/8, $0x3ff0000000000000
+DATA table31<>+8(SB)/8, $0x3ff0000000000000
+DATA table31<>+16(SB)/8, $0x3ff0000000000000
+DATA table31<>+24(SB)/8, $0x3ff0000000000000
+DATA table31<>+32(SB)/8, $0x3ff0000000000000
+DATA table31<>+40(SB)/8, $0x3ff0000000000000
+DATA table31<>+48(SB)/8, $0x3ff0000000000000
+DATA table31<>+56(SB)/8, $0x3ff0000000000000
+GLOBL table31<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -8093,7 +8108,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y0
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -8106,9 +8121,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -8170,7 +8185,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+64(AX), Y6
 	VFMADD231PD    Y6, Y4, Y5
 	VCMPPD         $0x03, Y5, Y5, Y4
-	VBLENDVPD      Y4, table12<>+0(SB), Y5, Y4
+	VBLENDVPD      Y4, table14<>+0(SB), Y5, Y4
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -8199,7 +8214,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+64(AX), Y6
 	VFMADD231PD    Y6, Y3, Y5
 	VCMPPD         $0x03, Y5, Y5, Y3
-	VBLENDVPD      Y3, table12<>+0(SB), Y5, Y3
+	VBLENDVPD      Y3, table14<>+0(SB), Y5, Y3
 	VPUNPCKLQDQ    Y3, Y4, Y5
 	VPUNPCKHQDQ    Y3, Y4, Y3
 	VMOVUPS        X5, (R12)
@@ -8237,7 +8252,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+64(AX), Y5
 	VFMADD231PD  Y5, Y3, Y4
 	VCMPPD       $0x03, Y4, Y4, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y4, Y3
+	VBLENDVPD    Y3, table14<>+0(SB), Y4, Y3
 	VMOVSD       X3, (R8)
 	VMOVHPD      X3, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y3, X3
@@ -8304,10 +8319,10 @@ done16:
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table13<>+0(SB), Y2
-	VMOVUPS      table13<>+0(SB), Y3
-	VMOVUPS      table15<>+0(SB), Y4
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table15<>+0(SB), Y2
+	VMOVUPS      table15<>+0(SB), Y3
+	VMOVUPS      table17<>+0(SB), Y4
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
@@ -8327,14 +8342,14 @@ loop20:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VPCMPEQQ     Y1, Y5, Y5
 	VPANDN       Y6, Y5, Y5
-	VMOVUPS      table13<>+0(SB), Y6
+	VMOVUPS      table15<>+0(SB), Y6
 	VBLENDVPD    Y5, Y4, Y6, Y5
 	VMAXPD       Y5, Y3, Y3
-	VCMPPD       $0x00, table13<>+0(SB), Y3, Y5
+	VCMPPD       $0x00, table15<>+0(SB), Y3, Y5
 	VMOVMSKPD    Y5, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table16<>+0(SB), Y4, Y4
+	VSUBPD       table18<>+0(SB), Y4, Y4
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -8362,7 +8377,7 @@ skip18:
 	VMOVUPS      64(R12), Y3
 	VMOVUPS      table0<>+0(SB), Y4
 	VPBROADCASTQ Tile_Params+40(AX), Y5
-	VXORPS       table5<>+0(SB), Y5, Y5
+	VXORPS       table7<>+0(SB), Y5, Y5
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done23
@@ -8402,8 +8417,8 @@ loop22:
 	VEXTRACTF128 $0x01, Y6, X6
 	VMOVSD       X6, (R10)(DX*2)
 	VMOVHPD      X6, (R10)(BX*1)
-	VADDPD       table16<>+0(SB), Y4, Y4
-	VADDPD       table16<>+0(SB), Y5, Y5
+	VADDPD       table18<>+0(SB), Y4, Y4
+	VADDPD       table18<>+0(SB), Y5, Y5
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -8485,10 +8500,10 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done31
@@ -8508,14 +8523,14 @@ loop30:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table13<>+0(SB), Y5
+	VMOVUPS      table15<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table13<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table15<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted29
-	VSUBPD       table16<>+0(SB), Y3, Y3
+	VSUBPD       table18<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop30
@@ -8573,7 +8588,7 @@ loop32:
 	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done36
 	PCALIGN $0x40
@@ -8587,12 +8602,12 @@ loop35:
 
 done36:
 	ADDQ    $+1, R9
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -8662,9 +8677,9 @@ loop41:
 	VFMADD231PD  Y9, Y5, Y8
 	VFMADD231PD  Y9, Y6, Y7
 	VCMPPD       $0x03, Y8, Y8, Y5
-	VBLENDVPD    Y5, table12<>+0(SB), Y8, Y5
+	VBLENDVPD    Y5, table14<>+0(SB), Y8, Y5
 	VCMPPD       $0x03, Y7, Y7, Y6
-	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
 	VMOVUPS      Y5, (SI)
 	VMOVUPS      Y6, 32(SI)
 	PREFETCHT0   (SI)(R11*1)
@@ -8716,13 +8731,13 @@ done42:
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table12<>+0(SB), Y1
-	VMOVUPS   table12<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table13<>+0(SB), Y4
-	VMOVUPS   table13<>+0(SB), Y5
-	VMOVUPS   table13<>+0(SB), Y6
-	VMOVUPS   table15<>+0(SB), Y7
+	VMOVUPS   table14<>+0(SB), Y1
+	VMOVUPS   table14<>+0(SB), Y2
+	VMOVUPS   table15<>+0(SB), Y3
+	VMOVUPS   table15<>+0(SB), Y4
+	VMOVUPS   table15<>+0(SB), Y5
+	VMOVUPS   table15<>+0(SB), Y6
+	VMOVUPS   table17<>+0(SB), Y7
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
@@ -8742,18 +8757,18 @@ loop46:
 	VPCMPEQQ  Y2, Y9, Y9
 	VPANDN    Y10, Y8, Y8
 	VPANDN    Y11, Y9, Y9
-	VMOVUPS   table13<>+0(SB), Y10
+	VMOVUPS   table15<>+0(SB), Y10
 	VBLENDVPD Y8, Y7, Y10, Y8
 	VBLENDVPD Y9, Y7, Y10, Y9
 	VMAXPD    Y8, Y5, Y5
 	VMAXPD    Y9, Y6, Y6
-	VCMPPD    $0x00, table13<>+0(SB), Y5, Y8
-	VCMPPD    $0x00, table13<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table15<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table15<>+0(SB), Y6, Y9
 	VORPS     Y9, Y8, Y8
 	VMOVMSKPD Y8, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table16<>+0(SB), Y7, Y7
+	VSUBPD    table18<>+0(SB), Y7, Y7
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -8787,7 +8802,7 @@ skip44:
 	VMOVUPS      160(R10), Y6
 	VMOVUPS      table0<>+0(SB), Y7
 	VPBROADCASTQ Tile_Params+40(AX), Y8
-	VXORPS       table5<>+0(SB), Y8, Y8
+	VXORPS       table7<>+0(SB), Y8, Y8
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done49
@@ -8827,8 +8842,8 @@ loop48:
 	VBLENDVPD Y12, Y2, Y10, Y10
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y10, 32(R8)
-	VADDPD    table16<>+0(SB), Y7, Y7
-	VADDPD    table16<>+0(SB), Y8, Y8
+	VADDPD    table18<>+0(SB), Y7, Y7
+	VADDPD    table18<>+0(SB), Y8, Y8
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -8880,13 +8895,13 @@ join39:
 	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
-	VMOVUPS table13<>+0(SB), Y5
-	VMOVUPS table15<>+0(SB), Y6
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y5
+	VMOVUPS table17<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
 	JLT     done54
@@ -8906,18 +8921,18 @@ loop53:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table13<>+0(SB), Y9
+	VMOVUPS   table15<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table13<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table13<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table15<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table15<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted52
-	VSUBPD    table16<>+0(SB), Y6, Y6
+	VSUBPD    table18<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop53
@@ -8977,7 +8992,7 @@ loop55:
 	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table12<>+0(SB), Y0
+	VMOVUPS table14<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done59
 	PCALIGN $0x40
@@ -8990,9 +9005,9 @@ loop58:
 
 done59:
 	ADDQ    $+1, R9
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9052,7 +9067,7 @@ loop64:
 	VPBROADCASTQ Tile_Params+64(AX), Y5
 	VFMADD231PD  Y5, Y3, Y4
 	VCMPPD       $0x03, Y4, Y4, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y4, Y3
+	VBLENDVPD    Y3, table14<>+0(SB), Y4, Y3
 	VMOVUPS      Y3, (SI)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   (DI)(R9*1)
@@ -9093,10 +9108,10 @@ done65:
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table12<>+0(SB), Y1
-	VMOVUPS   table13<>+0(SB), Y2
-	VMOVUPS   table13<>+0(SB), Y3
-	VMOVUPS   table15<>+0(SB), Y4
+	VMOVUPS   table14<>+0(SB), Y1
+	VMOVUPS   table15<>+0(SB), Y2
+	VMOVUPS   table15<>+0(SB), Y3
+	VMOVUPS   table17<>+0(SB), Y4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
@@ -9110,14 +9125,14 @@ loop69:
 	VCMPPD    $0x07, Y5, Y5, Y6
 	VPCMPEQQ  Y1, Y5, Y5
 	VPANDN    Y6, Y5, Y5
-	VMOVUPS   table13<>+0(SB), Y6
+	VMOVUPS   table15<>+0(SB), Y6
 	VBLENDVPD Y5, Y4, Y6, Y5
 	VMAXPD    Y5, Y3, Y3
-	VCMPPD    $0x00, table13<>+0(SB), Y3, Y5
+	VCMPPD    $0x00, table15<>+0(SB), Y3, Y5
 	VMOVMSKPD Y5, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table16<>+0(SB), Y4, Y4
+	VSUBPD    table18<>+0(SB), Y4, Y4
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -9145,7 +9160,7 @@ skip67:
 	VMOVUPS      64(R10), Y3
 	VMOVUPS      table0<>+0(SB), Y4
 	VPBROADCASTQ Tile_Params+40(AX), Y5
-	VXORPS       table5<>+0(SB), Y5, Y5
+	VXORPS       table7<>+0(SB), Y5, Y5
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done72
@@ -9170,8 +9185,8 @@ loop71:
 	VANDPS    Y8, Y7, Y7
 	VBLENDVPD Y7, Y1, Y6, Y6
 	VMOVUPS   Y6, (R8)
-	VADDPD    table16<>+0(SB), Y4, Y4
-	VADDPD    table16<>+0(SB), Y5, Y5
+	VADDPD    table18<>+0(SB), Y4, Y4
+	VADDPD    table18<>+0(SB), Y5, Y5
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -9219,10 +9234,10 @@ join62:
 	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done77
@@ -9236,14 +9251,14 @@ loop76:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table13<>+0(SB), Y5
+	VMOVUPS   table15<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table13<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table15<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted75
-	VSUBPD    table16<>+0(SB), Y3, Y3
+	VSUBPD    table18<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop76
@@ -9300,7 +9315,7 @@ loop78:
 	JEQ     skip80
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table18<>+0(SB), X0
+	VMOVUPS table20<>+0(SB), X0
 	SUBQ    $+1, R9
 	JLT     done82
 	PCALIGN $0x40
@@ -9313,9 +9328,9 @@ loop81:
 
 done82:
 	ADDQ    $+1, R9
-	VMOVUPS table18<>+0(SB), X0
-	VMOVUPS table19<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table20<>+0(SB), X0
+	VMOVUPS table21<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -9345,7 +9360,7 @@ run84:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip86
-	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X1
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
@@ -9356,7 +9371,7 @@ run84:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done88
@@ -9372,7 +9387,7 @@ loop87:
 	VPBROADCASTQ Tile_Params+64(AX), X5
 	VFMADD231PD  X5, X3, X4
 	VCMPPD       $0x03, X4, X4, X3
-	VBLENDVPD    X3, table18<>+0(SB), X4, X3
+	VBLENDVPD    X3, table20<>+0(SB), X4, X3
 	VMOVSD       X3, (SI)
 	ADDQ         136(SP), SI
 	ADDQ         144(SP), DI
@@ -9411,10 +9426,10 @@ done88:
 	JEQ       mended89
 	MOVQ      R9, R10
 	SUBQ      144(SP), R10
-	VMOVUPS   table18<>+0(SB), X1
-	VMOVUPS   table19<>+0(SB), X2
-	VMOVUPS   table19<>+0(SB), X3
-	VMOVUPS   table22<>+0(SB), X4
+	VMOVUPS   table20<>+0(SB), X1
+	VMOVUPS   table21<>+0(SB), X2
+	VMOVUPS   table21<>+0(SB), X3
+	VMOVUPS   table24<>+0(SB), X4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done93
@@ -9428,14 +9443,14 @@ loop92:
 	VCMPPD    $0x07, X5, X5, X6
 	VPCMPEQQ  X1, X5, X5
 	VPANDN    X6, X5, X5
-	VMOVUPS   table19<>+0(SB), X6
+	VMOVUPS   table21<>+0(SB), X6
 	VBLENDVPD X5, X4, X6, X5
 	VMAXPD    X5, X3, X3
-	VCMPPD    $0x00, table19<>+0(SB), X3, X5
+	VCMPPD    $0x00, table21<>+0(SB), X3, X5
 	VMOVMSKPD X5, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted91
-	VSUBPD    table23<>+0(SB), X4, X4
+	VSUBPD    table25<>+0(SB), X4, X4
 	SUBQ      144(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop92
@@ -9461,9 +9476,9 @@ skip90:
 	VMOVSD       (R10), X1
 	VMOVSD       8(R10), X2
 	VMOVSD       16(R10), X3
-	VMOVUPS      table4<>+0(SB), X4
+	VMOVUPS      table6<>+0(SB), X4
 	VPBROADCASTQ Tile_Params+40(AX), X5
-	VXORPS       table6<>+0(SB), X5, X5
+	VXORPS       table8<>+0(SB), X5, X5
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done95
@@ -9475,7 +9490,7 @@ loop94:
 	VPCMPEQQ  X1, X6, X8
 	VPANDN    X7, X8, X7
 	VBLENDVPD X7, X2, X3, X3
-	VCMPPD    $0x11, table4<>+0(SB), X3, X7
+	VCMPPD    $0x11, table6<>+0(SB), X3, X7
 	VMOVMSKPD X7, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended89
@@ -9488,8 +9503,8 @@ loop94:
 	VANDPS    X8, X7, X7
 	VBLENDVPD X7, X1, X6, X6
 	VMOVSD    X6, (R8)
-	VADDPD    table23<>+0(SB), X4, X4
-	VADDPD    table23<>+0(SB), X5, X5
+	VADDPD    table25<>+0(SB), X4, X4
+	VADDPD    table25<>+0(SB), X5, X5
 	ADDQ      144(SP), R9
 	ADDQ      136(SP), R8
 	SUBQ      $+1, R10
@@ -9507,7 +9522,7 @@ skip86:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X1
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done97
@@ -9537,10 +9552,10 @@ join85:
 	JGT     run84
 	MOVQ    DI, DX
 	SUBQ    144(SP), DX
-	VMOVUPS table18<>+0(SB), X0
-	VMOVUPS table19<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
-	VMOVUPS table22<>+0(SB), X3
+	VMOVUPS table20<>+0(SB), X0
+	VMOVUPS table21<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table24<>+0(SB), X3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done100
@@ -9554,14 +9569,14 @@ loop99:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table19<>+0(SB), X5
+	VMOVUPS   table21<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table19<>+0(SB), X2, X4
+	VCMPPD    $0x00, table21<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted98
-	VSUBPD    table23<>+0(SB), X3, X3
+	VSUBPD    table25<>+0(SB), X3, X3
 	SUBQ      144(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop99
@@ -9588,12 +9603,12 @@ done79:
 // func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table7<>+0(SB), Z0
-	VBROADCASTSD table29<>+0(SB), Z1
-	VBROADCASTSD table30<>+0(SB), Z2
-	VBROADCASTSD table2<>+0(SB), Z3
-	VBROADCASTSD table25<>+0(SB), Z4
-	VBROADCASTSD table26<>+0(SB), Z5
+	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z4
+	VBROADCASTSD table28<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -10978,7 +10993,7 @@ loop2:
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -11019,14 +11034,14 @@ run8:
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y4
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -11043,14 +11058,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VCMPPD         $0x1d, Y2, Y7, Y8
 	VBLENDVPD      Y8, Y7, Y2, Y2
-	VANDPS         table16<>+0(SB), Y6, Y6
+	VANDPS         table18<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (SI), Y6
 	VADDPD         Y1, Y6, Y6
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VMOVUPS        32(SI), Y7
 	VMAXPD         Y2, Y7, Y7
-	VBLENDVPD      Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table14<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -11072,21 +11087,21 @@ skip14:
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VMAXPD         Y4, Y7, Y4
-	VANDPS         table16<>+0(SB), Y8, Y7
+	VANDPS         table18<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VCMPPD         $0x1d, Y2, Y5, Y8
 	VBLENDVPD      Y8, Y5, Y2, Y2
-	VANDPS         table16<>+0(SB), Y7, Y5
+	VANDPS         table18<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (SI), Y5
 	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VMOVUPS        32(SI), Y7
 	VMAXPD         Y2, Y7, Y7
-	VBLENDVPD      Y5, table12<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table14<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -11099,7 +11114,7 @@ skip14:
 	VMOVUPS        Y4, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VMAXPD         Y4, Y9, Y4
-	VANDPS         table16<>+0(SB), Y5, Y5
+	VANDPS         table18<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -11124,14 +11139,14 @@ loop15:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VCMPPD       $0x1d, Y2, Y5, Y7
 	VBLENDVPD    Y7, Y5, Y2, Y2
-	VANDPS       table16<>+0(SB), Y6, Y5
+	VANDPS       table18<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	VMOVUPS      (SI), Y5
 	VADDPD       Y1, Y5, Y5
 	VCMPPD       $0x11, Y0, Y5, Y5
 	VMOVUPS      32(SI), Y6
 	VMAXPD       Y2, Y6, Y6
-	VBLENDVPD    Y5, table12<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table14<>+0(SB), Y6, Y5
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y5, X5
@@ -11150,7 +11165,7 @@ loop15:
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VMAXPD       Y4, Y5, Y4
-	VANDPS       table16<>+0(SB), Y6, Y5
+	VANDPS       table18<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -11168,7 +11183,7 @@ skip10:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip17
@@ -11187,7 +11202,7 @@ loop18:
 	VPUNPCKHQDQ    Y4, Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMAXPD         Y2, Y3, Y2
-	VANDPS         table16<>+0(SB), Y4, Y3
+	VANDPS         table18<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -11195,7 +11210,7 @@ loop18:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VMAXPD         Y2, Y5, Y2
-	VANDPS         table16<>+0(SB), Y3, Y3
+	VANDPS         table18<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -11222,7 +11237,7 @@ loop20:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VMAXPD       Y2, Y3, Y2
-	VANDPS       table16<>+0(SB), Y4, Y3
+	VANDPS       table18<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -11286,7 +11301,7 @@ loop22:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done26
 	PCALIGN $0x40
@@ -11334,8 +11349,8 @@ run28:
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
@@ -11343,8 +11358,8 @@ run28:
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table13<>+0(SB), Y7
-	VMOVUPS table13<>+0(SB), Y8
+	VMOVUPS table15<>+0(SB), Y7
+	VMOVUPS table15<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done32
@@ -11358,8 +11373,8 @@ loop31:
 	VCMPPD     $0x1d, Y4, Y10, Y14
 	VBLENDVPD  Y13, Y9, Y3, Y3
 	VBLENDVPD  Y14, Y10, Y4, Y4
-	VANDPS     table16<>+0(SB), Y11, Y9
-	VANDPS     table16<>+0(SB), Y12, Y10
+	VANDPS     table18<>+0(SB), Y11, Y9
+	VANDPS     table18<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	VMOVUPS    (DX), Y9
@@ -11372,8 +11387,8 @@ loop31:
 	VMOVUPS    96(DX), Y12
 	VMAXPD     Y3, Y11, Y11
 	VMAXPD     Y4, Y12, Y12
-	VBLENDVPD  Y9, table12<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table12<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table14<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table14<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -11390,8 +11405,8 @@ loop31:
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMAXPD     Y7, Y9, Y7
 	VMAXPD     Y8, Y10, Y8
-	VANDPS     table16<>+0(SB), Y11, Y9
-	VANDPS     table16<>+0(SB), Y12, Y10
+	VANDPS     table18<>+0(SB), Y11, Y9
+	VANDPS     table18<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	SUBQ       R8, R12
@@ -11411,8 +11426,8 @@ skip30:
 	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
@@ -11429,8 +11444,8 @@ loop33:
 	VCMPPD  $0x07, Y6, Y6, Y8
 	VMAXPD  Y3, Y5, Y3
 	VMAXPD  Y4, Y6, Y4
-	VANDPS  table16<>+0(SB), Y7, Y5
-	VANDPS  table16<>+0(SB), Y8, Y6
+	VANDPS  table18<>+0(SB), Y7, Y5
+	VANDPS  table18<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -11494,7 +11509,7 @@ loop35:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table13<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done39
 	PCALIGN $0x40
@@ -11539,14 +11554,14 @@ run41:
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table15<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done45
@@ -11556,14 +11571,14 @@ loop44:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y2, Y5, Y7
 	VBLENDVPD  Y7, Y5, Y2, Y2
-	VANDPS     table16<>+0(SB), Y6, Y5
+	VANDPS     table18<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	VMOVUPS    (DX), Y5
 	VADDPD     Y1, Y5, Y5
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VMOVUPS    32(DX), Y6
 	VMAXPD     Y2, Y6, Y6
-	VBLENDVPD  Y5, table12<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table14<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -11574,7 +11589,7 @@ loop44:
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMAXPD     Y4, Y5, Y4
-	VANDPS     table16<>+0(SB), Y6, Y5
+	VANDPS     table18<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -11592,7 +11607,7 @@ skip43:
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table15<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -11604,7 +11619,7 @@ loop46:
 	VMOVUPS (R8), Y3
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VMAXPD  Y2, Y3, Y2
-	VANDPS  table16<>+0(SB), Y4, Y3
+	VANDPS  table18<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -11666,8 +11681,8 @@ loop48:
 	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table19<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table21<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done52
 	PCALIGN $0x40
@@ -11707,15 +11722,15 @@ run54:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip56
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table19<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table21<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done58
@@ -11725,14 +11740,14 @@ loop57:
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X2, X5, X7
 	VBLENDVPD X7, X5, X2, X2
-	VANDPS    table23<>+0(SB), X6, X5
+	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
 	VADDPD    X1, X5, X5
 	VCMPPD    $0x11, X0, X5, X5
 	VMAXPD    X2, X6, X6
-	VBLENDVPD X5, table18<>+0(SB), X6, X5
+	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -11741,7 +11756,7 @@ loop57:
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VMAXPD    X4, X5, X4
-	VANDPS    table23<>+0(SB), X6, X5
+	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -11758,8 +11773,8 @@ skip56:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done60
@@ -11771,7 +11786,7 @@ loop59:
 	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
-	VANDPS table23<>+0(SB), X4, X3
+	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -11803,10 +11818,10 @@ done49:
 // func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMaxAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table26<>+0(SB), Z1
-	VBROADCASTSD table30<>+0(SB), Z2
-	VBROADCASTSD table2<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table28<>+0(SB), Z1
+	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -12583,10 +12598,10 @@ done36:
 // func windowDenseMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseMaxAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table19<>+0(SB), X0
-	VMOVUPS table18<>+0(SB), X1
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table12<>+0(SB), Y3
+	VMOVUPS table21<>+0(SB), X0
+	VMOVUPS table20<>+0(SB), X1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -13405,8 +13420,8 @@ done49:
 // func windowDenseMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMaxAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table26<>+0(SB), Z0
-	VBROADCASTSD table25<>+0(SB), Z1
+	VBROADCASTSD table28<>+0(SB), Z0
+	VBROADCASTSD table27<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -14169,7 +14184,7 @@ loop2:
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -14210,14 +14225,14 @@ run8:
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table2<>+0(SB), Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
+	VMOVUPS table2<>+0(SB), Y4
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -14234,14 +14249,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VCMPPD         $0x1d, Y7, Y2, Y8
 	VBLENDVPD      Y8, Y7, Y2, Y2
-	VANDPS         table16<>+0(SB), Y6, Y6
+	VANDPS         table18<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (SI), Y6
 	VADDPD         Y1, Y6, Y6
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VMOVUPS        32(SI), Y7
 	VMINPD         Y2, Y7, Y7
-	VBLENDVPD      Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table14<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -14263,21 +14278,21 @@ skip14:
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VMINPD         Y4, Y7, Y4
-	VANDPS         table16<>+0(SB), Y8, Y7
+	VANDPS         table18<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VCMPPD         $0x1d, Y5, Y2, Y8
 	VBLENDVPD      Y8, Y5, Y2, Y2
-	VANDPS         table16<>+0(SB), Y7, Y5
+	VANDPS         table18<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (SI), Y5
 	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VMOVUPS        32(SI), Y7
 	VMINPD         Y2, Y7, Y7
-	VBLENDVPD      Y5, table12<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table14<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -14290,7 +14305,7 @@ skip14:
 	VMOVUPS        Y4, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VMINPD         Y4, Y9, Y4
-	VANDPS         table16<>+0(SB), Y5, Y5
+	VANDPS         table18<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -14315,14 +14330,14 @@ loop15:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VCMPPD       $0x1d, Y5, Y2, Y7
 	VBLENDVPD    Y7, Y5, Y2, Y2
-	VANDPS       table16<>+0(SB), Y6, Y5
+	VANDPS       table18<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	VMOVUPS      (SI), Y5
 	VADDPD       Y1, Y5, Y5
 	VCMPPD       $0x11, Y0, Y5, Y5
 	VMOVUPS      32(SI), Y6
 	VMINPD       Y2, Y6, Y6
-	VBLENDVPD    Y5, table12<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table14<>+0(SB), Y6, Y5
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y5, X5
@@ -14341,7 +14356,7 @@ loop15:
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VMINPD       Y4, Y5, Y4
-	VANDPS       table16<>+0(SB), Y6, Y5
+	VANDPS       table18<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -14359,7 +14374,7 @@ skip10:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table2<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip17
@@ -14378,7 +14393,7 @@ loop18:
 	VPUNPCKHQDQ    Y4, Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMINPD         Y2, Y3, Y2
-	VANDPS         table16<>+0(SB), Y4, Y3
+	VANDPS         table18<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -14386,7 +14401,7 @@ loop18:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VMINPD         Y2, Y5, Y2
-	VANDPS         table16<>+0(SB), Y3, Y3
+	VANDPS         table18<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -14413,7 +14428,7 @@ loop20:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VMINPD       Y2, Y3, Y2
-	VANDPS       table16<>+0(SB), Y4, Y3
+	VANDPS       table18<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -14477,7 +14492,7 @@ loop22:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done26
 	PCALIGN $0x40
@@ -14525,8 +14540,8 @@ run28:
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
+	VMOVUPS table2<>+0(SB), Y3
+	VMOVUPS table2<>+0(SB), Y4
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
@@ -14534,8 +14549,8 @@ run28:
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table1<>+0(SB), Y7
-	VMOVUPS table1<>+0(SB), Y8
+	VMOVUPS table2<>+0(SB), Y7
+	VMOVUPS table2<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done32
@@ -14549,8 +14564,8 @@ loop31:
 	VCMPPD     $0x1d, Y10, Y4, Y14
 	VBLENDVPD  Y13, Y9, Y3, Y3
 	VBLENDVPD  Y14, Y10, Y4, Y4
-	VANDPS     table16<>+0(SB), Y11, Y9
-	VANDPS     table16<>+0(SB), Y12, Y10
+	VANDPS     table18<>+0(SB), Y11, Y9
+	VANDPS     table18<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	VMOVUPS    (DX), Y9
@@ -14563,8 +14578,8 @@ loop31:
 	VMOVUPS    96(DX), Y12
 	VMINPD     Y3, Y11, Y11
 	VMINPD     Y4, Y12, Y12
-	VBLENDVPD  Y9, table12<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table12<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table14<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table14<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -14581,8 +14596,8 @@ loop31:
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMINPD     Y7, Y9, Y7
 	VMINPD     Y8, Y10, Y8
-	VANDPS     table16<>+0(SB), Y11, Y9
-	VANDPS     table16<>+0(SB), Y12, Y10
+	VANDPS     table18<>+0(SB), Y11, Y9
+	VANDPS     table18<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	SUBQ       R8, R12
@@ -14602,8 +14617,8 @@ skip30:
 	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table1<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
+	VMOVUPS table2<>+0(SB), Y3
+	VMOVUPS table2<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
@@ -14620,8 +14635,8 @@ loop33:
 	VCMPPD  $0x07, Y6, Y6, Y8
 	VMINPD  Y3, Y5, Y3
 	VMINPD  Y4, Y6, Y4
-	VANDPS  table16<>+0(SB), Y7, Y5
-	VANDPS  table16<>+0(SB), Y8, Y6
+	VANDPS  table18<>+0(SB), Y7, Y5
+	VANDPS  table18<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -14685,7 +14700,7 @@ loop35:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table1<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done39
 	PCALIGN $0x40
@@ -14730,14 +14745,14 @@ run41:
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table2<>+0(SB), Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table1<>+0(SB), Y4
+	VMOVUPS table2<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done45
@@ -14747,14 +14762,14 @@ loop44:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y5, Y2, Y7
 	VBLENDVPD  Y7, Y5, Y2, Y2
-	VANDPS     table16<>+0(SB), Y6, Y5
+	VANDPS     table18<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	VMOVUPS    (DX), Y5
 	VADDPD     Y1, Y5, Y5
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VMOVUPS    32(DX), Y6
 	VMINPD     Y2, Y6, Y6
-	VBLENDVPD  Y5, table12<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table14<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -14765,7 +14780,7 @@ loop44:
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMINPD     Y4, Y5, Y4
-	VANDPS     table16<>+0(SB), Y6, Y5
+	VANDPS     table18<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -14783,7 +14798,7 @@ skip43:
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table2<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -14795,7 +14810,7 @@ loop46:
 	VMOVUPS (R8), Y3
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VMINPD  Y2, Y3, Y2
-	VANDPS  table16<>+0(SB), Y4, Y3
+	VANDPS  table18<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -14857,8 +14872,8 @@ loop48:
 	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table23<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done52
 	PCALIGN $0x40
@@ -14898,15 +14913,15 @@ run54:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip56
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table23<>+0(SB), X2
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table21<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table23<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done58
@@ -14916,14 +14931,14 @@ loop57:
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X5, X2, X7
 	VBLENDVPD X7, X5, X2, X2
-	VANDPS    table23<>+0(SB), X6, X5
+	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
 	VADDPD    X1, X5, X5
 	VCMPPD    $0x11, X0, X5, X5
 	VMINPD    X2, X6, X6
-	VBLENDVPD X5, table18<>+0(SB), X6, X5
+	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -14932,7 +14947,7 @@ loop57:
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VMINPD    X4, X5, X4
-	VANDPS    table23<>+0(SB), X6, X5
+	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -14949,8 +14964,8 @@ skip56:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table23<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done60
@@ -14962,7 +14977,7 @@ loop59:
 	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
-	VANDPS table23<>+0(SB), X4, X3
+	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -14994,10 +15009,10 @@ done49:
 // func windowMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMinAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table3<>+0(SB), Z1
-	VBROADCASTSD table30<>+0(SB), Z2
-	VBROADCASTSD table2<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table5<>+0(SB), Z1
+	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -15774,10 +15789,10 @@ done36:
 // func windowDenseMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseMinAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table21<>+0(SB), X0
-	VMOVUPS table18<>+0(SB), X1
-	VMOVUPS table1<>+0(SB), Y2
-	VMOVUPS table12<>+0(SB), Y3
+	VMOVUPS table23<>+0(SB), X0
+	VMOVUPS table20<>+0(SB), X1
+	VMOVUPS table2<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -16596,8 +16611,8 @@ done49:
 // func windowDenseMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMinAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table3<>+0(SB), Z0
-	VBROADCASTSD table25<>+0(SB), Z1
+	VBROADCASTSD table5<>+0(SB), Z0
+	VBROADCASTSD table27<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -17426,7 +17441,7 @@ loop12:
 	VCMPPD         $0x07, Y8, Y8, Y7
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y3, Y3
-	VANDPS         table16<>+0(SB), Y7, Y7
+	VANDPS         table18<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y2, Y2
 	VMOVUPS        (SI), Y7
 	VADDPD         Y2, Y7, Y7
@@ -17434,7 +17449,7 @@ loop12:
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y1, Y7, Y7
 	VORPS          Y9, Y7, Y7
-	VBLENDVPD      Y7, table12<>+0(SB), Y8, Y7
+	VBLENDVPD      Y7, table14<>+0(SB), Y8, Y7
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -17457,14 +17472,14 @@ skip14:
 	VCMPPD         $0x07, Y8, Y8, Y9
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y5, Y5
-	VANDPS         table16<>+0(SB), Y9, Y8
+	VANDPS         table18<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y6, Y6, Y8
 	VANDPS         Y6, Y8, Y6
 	VADDPD         Y6, Y3, Y3
-	VANDPS         table16<>+0(SB), Y8, Y6
+	VANDPS         table18<>+0(SB), Y8, Y6
 	VADDPD         Y6, Y2, Y2
 	VMOVUPS        (SI), Y6
 	VADDPD         Y2, Y6, Y6
@@ -17472,7 +17487,7 @@ skip14:
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y1, Y6, Y6
 	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table12<>+0(SB), Y8, Y6
+	VBLENDVPD      Y6, table14<>+0(SB), Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
 	VPUNPCKHQDQ    Y6, Y7, Y6
 	VMOVUPS        X8, (R12)
@@ -17486,7 +17501,7 @@ skip14:
 	VCMPPD         $0x07, Y10, Y10, Y6
 	VANDPS         Y10, Y6, Y7
 	VADDPD         Y7, Y5, Y5
-	VANDPS         table16<>+0(SB), Y6, Y6
+	VANDPS         table18<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -17511,7 +17526,7 @@ loop15:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VADDPD       Y6, Y3, Y3
-	VANDPS       table16<>+0(SB), Y7, Y6
+	VANDPS       table18<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y2, Y2
 	VMOVUPS      (SI), Y6
 	VADDPD       Y2, Y6, Y6
@@ -17519,7 +17534,7 @@ loop15:
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y1, Y6, Y6
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y6, X6
@@ -17539,7 +17554,7 @@ loop15:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VADDPD       Y6, Y5, Y5
-	VANDPS       table16<>+0(SB), Y7, Y6
+	VANDPS       table18<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y4, Y4
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -17576,7 +17591,7 @@ loop18:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VANDPS         Y4, Y5, Y4
 	VADDPD         Y4, Y3, Y3
-	VANDPS         table16<>+0(SB), Y5, Y4
+	VANDPS         table18<>+0(SB), Y5, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -17585,7 +17600,7 @@ loop18:
 	VCMPPD         $0x07, Y6, Y6, Y4
 	VANDPS         Y6, Y4, Y5
 	VADDPD         Y5, Y3, Y3
-	VANDPS         table16<>+0(SB), Y4, Y4
+	VANDPS         table18<>+0(SB), Y4, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -17613,7 +17628,7 @@ loop20:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VANDPS       Y4, Y5, Y4
 	VADDPD       Y4, Y3, Y3
-	VANDPS       table16<>+0(SB), Y5, Y4
+	VANDPS       table18<>+0(SB), Y5, Y4
 	VADDPD       Y4, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -17749,8 +17764,8 @@ loop31:
 	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y4, Y4
 	VADDPD     Y11, Y5, Y5
-	VANDPS     table16<>+0(SB), Y12, Y10
-	VANDPS     table16<>+0(SB), Y13, Y11
+	VANDPS     table18<>+0(SB), Y12, Y10
+	VANDPS     table18<>+0(SB), Y13, Y11
 	VADDPD     Y10, Y2, Y2
 	VADDPD     Y11, Y3, Y3
 	VMOVUPS    (DX), Y10
@@ -17762,11 +17777,11 @@ loop31:
 	VCMPPD     $0x03, Y12, Y12, Y14
 	VCMPPD     $0x11, Y1, Y10, Y10
 	VORPS      Y14, Y10, Y10
-	VBLENDVPD  Y10, table12<>+0(SB), Y12, Y10
+	VBLENDVPD  Y10, table14<>+0(SB), Y12, Y10
 	VCMPPD     $0x03, Y13, Y13, Y12
 	VCMPPD     $0x11, Y1, Y11, Y11
 	VORPS      Y12, Y11, Y11
-	VBLENDVPD  Y11, table12<>+0(SB), Y13, Y11
+	VBLENDVPD  Y11, table14<>+0(SB), Y13, Y11
 	VMOVUPS    Y10, (SI)
 	VMOVUPS    Y11, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -17785,8 +17800,8 @@ loop31:
 	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VANDPS     table16<>+0(SB), Y12, Y10
-	VANDPS     table16<>+0(SB), Y13, Y11
+	VANDPS     table18<>+0(SB), Y12, Y10
+	VANDPS     table18<>+0(SB), Y13, Y11
 	VADDPD     Y10, Y6, Y6
 	VADDPD     Y11, Y7, Y7
 	SUBQ       R8, R12
@@ -17826,8 +17841,8 @@ loop33:
 	VANDPS  Y7, Y9, Y7
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y7, Y5, Y5
-	VANDPS  table16<>+0(SB), Y8, Y6
-	VANDPS  table16<>+0(SB), Y9, Y7
+	VANDPS  table18<>+0(SB), Y8, Y6
+	VANDPS  table18<>+0(SB), Y9, Y7
 	VADDPD  Y6, Y2, Y2
 	VADDPD  Y7, Y3, Y3
 	SUBQ    64(SP), R8
@@ -17953,7 +17968,7 @@ loop44:
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
 	VADDPD     Y6, Y3, Y3
-	VANDPS     table16<>+0(SB), Y7, Y6
+	VANDPS     table18<>+0(SB), Y7, Y6
 	VADDPD     Y6, Y2, Y2
 	VMOVUPS    (DX), Y6
 	VADDPD     Y2, Y6, Y6
@@ -17961,7 +17976,7 @@ loop44:
 	VCMPPD     $0x03, Y7, Y7, Y8
 	VCMPPD     $0x11, Y1, Y6, Y6
 	VORPS      Y8, Y6, Y6
-	VBLENDVPD  Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD  Y6, table14<>+0(SB), Y7, Y6
 	VMOVUPS    Y6, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -17973,7 +17988,7 @@ loop44:
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
 	VADDPD     Y6, Y5, Y5
-	VANDPS     table16<>+0(SB), Y7, Y6
+	VANDPS     table18<>+0(SB), Y7, Y6
 	VADDPD     Y6, Y4, Y4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -18004,7 +18019,7 @@ loop46:
 	VCMPPD  $0x07, Y4, Y4, Y5
 	VANDPS  Y4, Y5, Y4
 	VADDPD  Y4, Y3, Y3
-	VANDPS  table16<>+0(SB), Y5, Y4
+	VANDPS  table18<>+0(SB), Y5, Y4
 	VADDPD  Y4, Y2, Y2
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -18066,8 +18081,8 @@ loop48:
 	JEQ     skip50
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done52
 	PCALIGN $0x40
@@ -18107,15 +18122,15 @@ run54:
 	MOVQ    R8, 168(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip56
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
 	MOVQ    168(SP), R8
 	IMULQ   144(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done58
@@ -18125,7 +18140,7 @@ loop57:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X2, X2
-	VANDPS    table23<>+0(SB), X6, X5
+	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
@@ -18134,7 +18149,7 @@ loop57:
 	VCMPPD    $0x03, X6, X6, X7
 	VCMPPD    $0x11, X0, X5, X5
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table18<>+0(SB), X6, X5
+	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      136(SP), SI
 	ADDQ      144(SP), DI
@@ -18144,7 +18159,7 @@ loop57:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X4, X4
-	VANDPS    table23<>+0(SB), X6, X5
+	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      144(SP), R8
 	ADDQ      BX, DX
@@ -18161,8 +18176,8 @@ skip56:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    144(SP), R8
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done60
@@ -18175,7 +18190,7 @@ loop59:
 	VCMPPD $0x07, X3, X3, X4
 	VANDPS X3, X4, X3
 	VADDPD X3, X2, X2
-	VANDPS table23<>+0(SB), X4, X3
+	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   144(SP), R8
 	ADDQ   BX, DX
@@ -18207,9 +18222,9 @@ done49:
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSumAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -19018,9 +19033,9 @@ done36:
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $176-40
-	VMOVUPS table18<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table12<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table14<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -19792,8 +19807,8 @@ done49:
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table2<>+0(SB), Z1
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -20546,8 +20561,8 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -20588,7 +20603,7 @@ loop12:
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VMOVSD         X1, (R12)
 	VMOVHPD        X1, (R12)(DX*1)
@@ -20608,7 +20623,7 @@ loop12:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y5, Y5
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table16<>+0(SB), Y1, Y1
+	VANDPS         table18<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
 	VADDPD         Y3, Y1, Y2
@@ -20657,7 +20672,7 @@ skip14:
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y9, Y9
 	VFMADD231PD    Y11, Y11, Y10
-	VANDPS         table16<>+0(SB), Y13, Y11
+	VANDPS         table18<>+0(SB), Y13, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -20668,7 +20683,7 @@ skip14:
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VMOVSD         X1, (R12)
 	VMOVHPD        X1, (R12)(DX*1)
@@ -20682,7 +20697,7 @@ skip14:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y5, Y5
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table16<>+0(SB), Y1, Y1
+	VANDPS         table18<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
 	VADDPD         Y3, Y1, Y2
@@ -20717,7 +20732,7 @@ skip14:
 	VANDPS         Y12, Y11, Y12
 	VADDPD         Y12, Y9, Y9
 	VFMADD231PD    Y12, Y12, Y10
-	VANDPS         table16<>+0(SB), Y11, Y11
+	VANDPS         table18<>+0(SB), Y11, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -20739,7 +20754,7 @@ loop15:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y1
 	MOVQ         40(SP), R12
 	VMOVSD       X1, (R12)
 	VMOVHPD      X1, (R12)(DX*1)
@@ -20760,7 +20775,7 @@ loop15:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y5, Y5
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table16<>+0(SB), Y2, Y1
+	VANDPS       table18<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (SI), Y1
 	VADDPD       Y3, Y1, Y2
@@ -20802,7 +20817,7 @@ loop15:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table16<>+0(SB), Y12, Y11
+	VANDPS       table18<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -20847,7 +20862,7 @@ loop18:
 	VANDPS         Y7, Y8, Y7
 	VADDPD         Y7, Y5, Y5
 	VFMADD231PD    Y7, Y7, Y6
-	VANDPS         table16<>+0(SB), Y8, Y7
+	VANDPS         table18<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -20862,7 +20877,7 @@ loop18:
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y5, Y5
 	VFMADD231PD    Y8, Y8, Y6
-	VANDPS         table16<>+0(SB), Y7, Y7
+	VANDPS         table18<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -20896,7 +20911,7 @@ loop20:
 	VANDPS       Y7, Y8, Y7
 	VADDPD       Y7, Y5, Y5
 	VFMADD231PD  Y7, Y7, Y6
-	VANDPS       table16<>+0(SB), Y8, Y7
+	VANDPS       table18<>+0(SB), Y8, Y7
 	VADDPD       Y7, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -20925,7 +20940,7 @@ join9:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y0
 	MOVQ         40(SP), SI
 	VMOVSD       X0, (SI)
 	VMOVHPD      X0, (SI)(DX*1)
@@ -21010,8 +21025,8 @@ skip25:
 skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -21050,7 +21065,7 @@ loop32:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y1
 	MOVQ         88(SP), R10
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
@@ -21061,7 +21076,7 @@ loop32:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y5, Y5
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table16<>+0(SB), Y2, Y1
+	VANDPS       table18<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (DX), Y1
 	VADDPD       Y3, Y1, Y2
@@ -21101,7 +21116,7 @@ loop32:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table16<>+0(SB), Y12, Y11
+	VANDPS       table18<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         72(SP), R8
 	ADDQ         BX, DX
@@ -21140,7 +21155,7 @@ loop34:
 	VANDPS      Y7, Y8, Y7
 	VADDPD      Y7, Y5, Y5
 	VFMADD231PD Y7, Y7, Y6
-	VANDPS      table16<>+0(SB), Y8, Y7
+	VANDPS      table18<>+0(SB), Y8, Y7
 	VADDPD      Y7, Y3, Y3
 	SUBQ        72(SP), R8
 	ADDQ        BX, DX
@@ -21169,7 +21184,7 @@ join30:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y0
 	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
 
@@ -21216,10 +21231,10 @@ loop37:
 	JEQ     skip39
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
 	SUBQ    $+1, R9
 	JLT     done41
 	PCALIGN $0x40
@@ -21249,8 +21264,8 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMOVUPS      table18<>+0(SB), X1
-	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -21264,19 +21279,19 @@ run43:
 	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip45
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
 	MOVQ    152(SP), R8
 	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X10
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -21289,18 +21304,18 @@ loop46:
 	VCMPPD       $0x03, X1, X1, X11
 	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X11, X2, X2
-	VBLENDVPD    X2, table18<>+0(SB), X1, X1
+	VBLENDVPD    X2, table20<>+0(SB), X1, X1
 	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table4<>+0(SB), X3, X11
+	VCMPPD       $0x00, table6<>+0(SB), X3, X11
 	VBLENDVPD    X11, X1, X4, X4
 	VSUBPD       X4, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X5, X5
 	VFMADD231PD  X1, X1, X6
-	VANDPS       table23<>+0(SB), X2, X1
+	VANDPS       table25<>+0(SB), X2, X1
 	VADDPD       X1, X3, X3
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X2
@@ -21308,7 +21323,7 @@ loop46:
 	VMOVSD       24(DX), X12
 	VADDPD       X3, X1, X13
 	VMULPD       X3, X1, X14
-	VCMPPD       $0x1e, table4<>+0(SB), X14, X14
+	VCMPPD       $0x1e, table6<>+0(SB), X14, X14
 	VSUBPD       X4, X2, X2
 	VANDPS       X2, X14, X2
 	VMOVUPS      X11, X14
@@ -21320,7 +21335,7 @@ loop46:
 	VMULPD       X12, X13, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
-	VMOVUPS      table4<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X13, X2
 	MOVQ         SI, 136(SP)
@@ -21332,13 +21347,13 @@ loop46:
 	VMOVSD       X10, 24(DX)
 	VMOVSD       (R8), X11
 	VCMPPD       $0x07, X11, X11, X12
-	VCMPPD       $0x00, table4<>+0(SB), X7, X13
+	VCMPPD       $0x00, table6<>+0(SB), X7, X13
 	VBLENDVPD    X13, X11, X8, X8
 	VSUBPD       X8, X11, X11
 	VANDPS       X11, X12, X11
 	VADDPD       X11, X9, X9
 	VFMADD231PD  X11, X11, X10
-	VANDPS       table23<>+0(SB), X12, X11
+	VANDPS       table25<>+0(SB), X12, X11
 	VADDPD       X11, X7, X7
 	SUBQ         120(SP), R8
 	ADDQ         BX, DX
@@ -21355,10 +21370,10 @@ skip45:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done49
@@ -21371,13 +21386,13 @@ loop48:
 	VMOVSD      X6, 24(DX)
 	VMOVSD      (R8), X7
 	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, table4<>+0(SB), X3, X9
+	VCMPPD      $0x00, table6<>+0(SB), X3, X9
 	VBLENDVPD   X9, X7, X4, X4
 	VSUBPD      X4, X7, X7
 	VANDPS      X7, X8, X7
 	VADDPD      X7, X5, X5
 	VFMADD231PD X7, X7, X6
-	VANDPS      table23<>+0(SB), X8, X7
+	VANDPS      table25<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	SUBQ        120(SP), R8
 	ADDQ        BX, DX
@@ -21406,7 +21421,7 @@ join44:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
 	VORPS        X3, X0, X0
-	VBLENDVPD    X0, table18<>+0(SB), X1, X0
+	VBLENDVPD    X0, table20<>+0(SB), X1, X0
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
@@ -21423,9 +21438,9 @@ done38:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table30<>+0(SB), Z0
-	VBROADCASTSD table25<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table31<>+0(SB), Z0
+	VBROADCASTSD table27<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -22638,9 +22653,9 @@ loop2:
 skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -22704,7 +22719,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
 	VFMADD231PD    Y11, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VBROADCASTF128 (R9), Y2
@@ -22759,7 +22774,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
 	VFMADD231PD    Y10, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
 	VSUBPD         Y4, Y11, Y2
@@ -22804,7 +22819,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
 	VPBROADCASTQ (R9), Y2
@@ -22861,7 +22876,7 @@ skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table12<>+0(SB), Y4
+	VMOVUPS table14<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
 	JLT     done19
@@ -23080,7 +23095,7 @@ join6:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	MOVQ         48(SP), SI
@@ -23142,9 +23157,9 @@ loop32:
 skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -23203,7 +23218,7 @@ loop41:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y2
@@ -23250,7 +23265,7 @@ skip43:
 	JMP join39
 
 skip40:
-	VMOVUPS table12<>+0(SB), Y4
+	VMOVUPS table14<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
 	JLT     done45
@@ -23369,7 +23384,7 @@ join36:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
 	MOVQ         DX, 104(SP)
 	MOVQ         104(SP), DX
@@ -23426,9 +23441,9 @@ loop52:
 skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -23457,8 +23472,8 @@ skip58:
 	IMUL3Q  $0x00000010, R8, R8
 	ADDQ    144(SP), R8
 	VMOVSD  (R8), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -23469,8 +23484,8 @@ skip58:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X6, (R9)
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -23483,7 +23498,7 @@ loop61:
 	VPBROADCASTQ Tile_Params+48(AX), X9
 	VFMADD231PD  X9, X1, X2
 	VCMPPD       $0x03, X2, X2, X1
-	VBLENDVPD    X1, table18<>+0(SB), X2, X2
+	VBLENDVPD    X1, table20<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -23497,7 +23512,7 @@ loop61:
 	VMULPD       X9, X0, X9
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X9, X1
-	VMOVUPS      table4<>+0(SB), X9
+	VMOVUPS      table6<>+0(SB), X9
 	VMAXPD       X1, X9, X1
 	MOVQ         SI, 152(SP)
 	ADDQ         128(SP), SI
@@ -23518,19 +23533,19 @@ done62:
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	JLT     skip63
-	VADDPD  table4<>+0(SB), X7, X1
-	VADDPD  table4<>+0(SB), X8, X3
+	VADDPD  table6<>+0(SB), X7, X1
+	VADDPD  table6<>+0(SB), X8, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 
 skip63:
 	JMP join59
 
 skip60:
-	VMOVUPS table18<>+0(SB), X3
+	VMOVUPS table20<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
 	JLT     done65
@@ -23558,8 +23573,8 @@ done65:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X1, (R9)
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done68
@@ -23579,12 +23594,12 @@ loop67:
 
 done68:
 	ADDQ    $+1, R9
-	VADDPD  table4<>+0(SB), X3, X1
-	VADDPD  table4<>+0(SB), X4, X3
+	VADDPD  table6<>+0(SB), X3, X1
+	VADDPD  table6<>+0(SB), X4, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 	MOVQ    SI, R8
 	SUBQ    128(SP), R8
@@ -23608,8 +23623,8 @@ skip57:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X3, (R9)
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done70
@@ -23649,7 +23664,7 @@ join56:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table18<>+0(SB), X0, X2
+	VBLENDVPD    X1, table20<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
 	MOVQ         DX, 160(SP)
 	MOVQ         160(SP), DX
@@ -23668,8 +23683,8 @@ done53:
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $184-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table2<>+0(SB), Z1
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -25022,10 +25037,10 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         R9, 48(SP)
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
@@ -25071,7 +25086,7 @@ loop12:
 	VCMPPD         $0x03, Y1, Y1, Y3
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y3, Y2, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R14
 	MOVQ           R14, 48(SP)
 	VBROADCASTF128 (R10), Y1
@@ -25088,7 +25103,7 @@ loop12:
 	VMOVUPS        (AX), Y12
 	VADDPD         Y2, Y12, Y12
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table16<>+0(SB), Y1, Y1
+	VANDPS         table18<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
 	VADDPD         Y4, Y1, Y2
@@ -25139,7 +25154,7 @@ skip14:
 	VANDPS         Y12, Y14, Y12
 	VADDPD         Y12, Y9, Y9
 	VFMADD231PD    Y12, Y12, Y10
-	VANDPS         table16<>+0(SB), Y14, Y12
+	VANDPS         table18<>+0(SB), Y14, Y12
 	VADDPD         Y12, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -25158,7 +25173,7 @@ skip14:
 	VCMPPD         $0x03, Y1, Y1, Y3
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y3, Y2, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VCMPPD         $0x07, Y13, Y13, Y1
@@ -25169,7 +25184,7 @@ skip14:
 	VMOVUPS        (AX), Y11
 	VADDPD         Y2, Y11, Y11
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table16<>+0(SB), Y1, Y1
+	VANDPS         table18<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
 	VADDPD         Y4, Y1, Y2
@@ -25206,7 +25221,7 @@ skip14:
 	VANDPS         Y11, Y12, Y11
 	VADDPD         Y11, Y9, Y9
 	VFMADD231PD    Y11, Y11, Y10
-	VANDPS         table16<>+0(SB), Y12, Y11
+	VANDPS         table18<>+0(SB), Y12, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -25235,7 +25250,7 @@ loop15:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y3, Y2, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
 	MOVQ         40(SP), R13
 	MOVQ         R13, 48(SP)
 	VPBROADCASTQ (R10), Y1
@@ -25253,7 +25268,7 @@ loop15:
 	VMOVUPS      (AX), Y11
 	VADDPD       Y1, Y11, Y11
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table16<>+0(SB), Y2, Y1
+	VANDPS       table18<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (DI), Y1
 	VADDPD       Y4, Y1, Y2
@@ -25296,7 +25311,7 @@ loop15:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table16<>+0(SB), Y12, Y11
+	VANDPS       table18<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -25341,7 +25356,7 @@ loop18:
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y6, Y6
 	VFMADD231PD    Y8, Y8, Y7
-	VANDPS         table16<>+0(SB), Y9, Y8
+	VANDPS         table18<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -25356,7 +25371,7 @@ loop18:
 	VANDPS         Y9, Y8, Y9
 	VADDPD         Y9, Y6, Y6
 	VFMADD231PD    Y9, Y9, Y7
-	VANDPS         table16<>+0(SB), Y8, Y8
+	VANDPS         table18<>+0(SB), Y8, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -25390,7 +25405,7 @@ loop20:
 	VANDPS       Y8, Y9, Y8
 	VADDPD       Y8, Y6, Y6
 	VFMADD231PD  Y8, Y8, Y7
-	VANDPS       table16<>+0(SB), Y9, Y8
+	VANDPS       table18<>+0(SB), Y9, Y8
 	VADDPD       Y8, Y4, Y4
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -25426,7 +25441,7 @@ join9:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y3
 	MOVQ         40(SP), DI
 	MOVQ         DI, 48(SP)
 	VSQRTPD      Y3, Y0
@@ -25514,10 +25529,10 @@ skip25:
 skip28:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -25559,7 +25574,7 @@ loop32:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y3, Y2, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
 	MOVQ         96(SP), R10
 	MOVQ         R10, 104(SP)
 	VMOVUPS      (DI), Y1
@@ -25570,7 +25585,7 @@ loop32:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y6, Y6
 	VFMADD231PD  Y1, Y1, Y7
-	VANDPS       table16<>+0(SB), Y2, Y1
+	VANDPS       table18<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (AX), Y1
 	VADDPD       Y4, Y1, Y2
@@ -25610,7 +25625,7 @@ loop32:
 	VANDPS       Y12, Y13, Y12
 	VADDPD       Y12, Y10, Y10
 	VFMADD231PD  Y12, Y12, Y11
-	VANDPS       table16<>+0(SB), Y13, Y12
+	VANDPS       table18<>+0(SB), Y13, Y12
 	VADDPD       Y12, Y8, Y8
 	SUBQ         80(SP), R8
 	ADDQ         BX, AX
@@ -25649,7 +25664,7 @@ loop34:
 	VANDPS      Y8, Y9, Y8
 	VADDPD      Y8, Y6, Y6
 	VFMADD231PD Y8, Y8, Y7
-	VANDPS      table16<>+0(SB), Y9, Y8
+	VANDPS      table18<>+0(SB), Y9, Y8
 	VADDPD      Y8, Y4, Y4
 	SUBQ        80(SP), R8
 	ADDQ        BX, AX
@@ -25681,7 +25696,7 @@ join30:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y3
 	MOVQ         96(SP), AX
 	MOVQ         AX, 104(SP)
 	VSQRTPD      Y3, Y0
@@ -25731,10 +25746,10 @@ loop37:
 	JEQ     skip39
 	MOVQ    AX, R8
 	MOVQ    Tile_Length+0(CX), R9
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
 	SUBQ    $+1, R9
 	JLT     done41
 	PCALIGN $0x40
@@ -25764,10 +25779,10 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMOVUPS      table18<>+0(SB), X1
-	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X2
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table18<>+0(SB), X3
+	VMOVUPS      table20<>+0(SB), X3
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -25781,19 +25796,19 @@ run43:
 	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip45
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS table4<>+0(SB), X11
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X11
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -25809,18 +25824,18 @@ loop46:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X3, X2, X2
-	VBLENDVPD    X2, table18<>+0(SB), X1, X3
+	VBLENDVPD    X2, table20<>+0(SB), X1, X3
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table4<>+0(SB), X4, X12
+	VCMPPD       $0x00, table6<>+0(SB), X4, X12
 	VBLENDVPD    X12, X1, X5, X5
 	VSUBPD       X5, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X6, X6
 	VFMADD231PD  X1, X1, X7
-	VANDPS       table23<>+0(SB), X2, X1
+	VANDPS       table25<>+0(SB), X2, X1
 	VADDPD       X1, X4, X4
 	VMOVSD       (AX), X1
 	VMOVSD       8(AX), X2
@@ -25828,7 +25843,7 @@ loop46:
 	VMOVSD       24(AX), X13
 	VADDPD       X4, X1, X14
 	VMULPD       X4, X1, X15
-	VCMPPD       $0x1e, table4<>+0(SB), X15, X15
+	VCMPPD       $0x1e, table6<>+0(SB), X15, X15
 	VSUBPD       X5, X2, X2
 	VANDPS       X2, X15, X2
 	VMOVUPS      X12, X15
@@ -25840,7 +25855,7 @@ loop46:
 	VMULPD       X13, X14, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
-	VMOVUPS      table4<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X14, X2
 	MOVQ         SI, 152(SP)
@@ -25852,13 +25867,13 @@ loop46:
 	VMOVSD       X11, 24(AX)
 	VMOVSD       (R8), X12
 	VCMPPD       $0x07, X12, X12, X13
-	VCMPPD       $0x00, table4<>+0(SB), X8, X14
+	VCMPPD       $0x00, table6<>+0(SB), X8, X14
 	VBLENDVPD    X14, X12, X9, X9
 	VSUBPD       X9, X12, X12
 	VANDPS       X12, X13, X12
 	VADDPD       X12, X10, X10
 	VFMADD231PD  X12, X12, X11
-	VANDPS       table23<>+0(SB), X13, X12
+	VANDPS       table25<>+0(SB), X13, X12
 	VADDPD       X12, X8, X8
 	SUBQ         136(SP), R8
 	ADDQ         BX, AX
@@ -25875,10 +25890,10 @@ skip45:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done49
@@ -25891,13 +25906,13 @@ loop48:
 	VMOVSD      X7, 24(AX)
 	VMOVSD      (R8), X8
 	VCMPPD      $0x07, X8, X8, X9
-	VCMPPD      $0x00, table4<>+0(SB), X4, X10
+	VCMPPD      $0x00, table6<>+0(SB), X4, X10
 	VBLENDVPD   X10, X8, X5, X5
 	VSUBPD      X5, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X6, X6
 	VFMADD231PD X8, X8, X7
-	VANDPS      table23<>+0(SB), X9, X8
+	VANDPS      table25<>+0(SB), X9, X8
 	VADDPD      X8, X4, X4
 	SUBQ        136(SP), R8
 	ADDQ        BX, AX
@@ -25929,7 +25944,7 @@ join44:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
 	VORPS        X3, X0, X0
-	VBLENDVPD    X0, table18<>+0(SB), X1, X3
+	VBLENDVPD    X0, table20<>+0(SB), X1, X3
 	MOVQ         152(SP), AX
 	MOVQ         AX, 160(SP)
 	VSQRTPD      X3, X0
@@ -25949,8 +25964,8 @@ done38:
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowStdAVX512(SB), NOSPLIT, $184-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table2<>+0(SB), Z1
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -26106,7 +26121,7 @@ loop12:
 	VADDPD          Z3, Z8, Z8
 	VFMADD231PD     Z3, Z3, Z9
 	VMOVUPS         Z1, Z3
-	VPBLENDMQ.BCST  table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST  table31<>+0(SB), Z3, K1, Z3
 	VADDPD          Z3, Z6, Z6
 	VMOVUPS         (SI), Z3
 	VADDPD          Z6, Z3, Z4
@@ -26165,7 +26180,7 @@ skip14:
 	VADDPD          Z15, Z12, Z12
 	VFMADD231PD     Z15, Z15, Z13
 	VMOVUPS         Z1, Z15
-	VPBLENDMQ.BCST  table30<>+0(SB), Z15, K1, Z15
+	VPBLENDMQ.BCST  table31<>+0(SB), Z15, K1, Z15
 	VADDPD          Z15, Z10, Z10
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -26201,7 +26216,7 @@ skip14:
 	VADDPD          Z3, Z8, Z8
 	VFMADD231PD     Z3, Z3, Z9
 	VMOVUPS         Z1, Z3
-	VPBLENDMQ.BCST  table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST  table31<>+0(SB), Z3, K1, Z3
 	VADDPD          Z3, Z6, Z6
 	VMOVUPS         (SI), Z3
 	VADDPD          Z6, Z3, Z4
@@ -26239,7 +26254,7 @@ skip14:
 	VADDPD          Z14, Z12, Z12
 	VFMADD231PD     Z14, Z14, Z13
 	VMOVUPS         Z1, Z14
-	VPBLENDMQ.BCST  table30<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ.BCST  table31<>+0(SB), Z14, K1, Z14
 	VADDPD          Z14, Z10, Z10
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -26301,7 +26316,7 @@ loop15:
 	VADDPD         Z3, Z8, Z8
 	VFMADD231PD    Z3, Z3, Z9
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z6, Z6
 	VMOVUPS        (SI), Z3
 	VADDPD         Z6, Z3, Z4
@@ -26353,7 +26368,7 @@ loop15:
 	VADDPD         Z14, Z12, Z12
 	VFMADD231PD    Z14, Z14, Z13
 	VMOVUPS        Z1, Z14
-	VPBLENDMQ.BCST table30<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ.BCST table31<>+0(SB), Z14, K1, Z14
 	VADDPD         Z14, Z10, Z10
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -26405,7 +26420,7 @@ loop18:
 	VADDPD          Z10, Z8, Z8
 	VFMADD231PD     Z10, Z10, Z9
 	VMOVUPS         Z1, Z10
-	VPBLENDMQ.BCST  table30<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST  table31<>+0(SB), Z10, K1, Z10
 	VADDPD          Z10, Z6, Z6
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -26422,7 +26437,7 @@ loop18:
 	VADDPD          Z10, Z8, Z8
 	VFMADD231PD     Z10, Z10, Z9
 	VMOVUPS         Z1, Z10
-	VPBLENDMQ.BCST  table30<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST  table31<>+0(SB), Z10, K1, Z10
 	VADDPD          Z10, Z6, Z6
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -26464,7 +26479,7 @@ loop20:
 	VADDPD         Z10, Z8, Z8
 	VFMADD231PD    Z10, Z10, Z9
 	VMOVUPS        Z1, Z10
-	VPBLENDMQ.BCST table30<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST table31<>+0(SB), Z10, K1, Z10
 	VADDPD         Z10, Z6, Z6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -26692,8 +26707,8 @@ loop32:
 	VFMADD231PD    Z3, Z3, Z15
 	VFMADD231PD    Z4, Z4, Z16
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z4
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K2, Z3
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z4
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K2, Z3
 	VADDPD         Z4, Z9, Z9
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (DX), Z3
@@ -26769,8 +26784,8 @@ loop32:
 	VFMADD231PD    Z25, Z25, Z23
 	VFMADD231PD    Z26, Z26, Z24
 	VMOVUPS        Z1, Z25
-	VPBLENDMQ.BCST table30<>+0(SB), Z25, K1, Z26
-	VPBLENDMQ.BCST table30<>+0(SB), Z25, K2, Z25
+	VPBLENDMQ.BCST table31<>+0(SB), Z25, K1, Z26
+	VPBLENDMQ.BCST table31<>+0(SB), Z25, K2, Z25
 	VADDPD         Z26, Z17, Z17
 	VADDPD         Z25, Z18, Z18
 	SUBQ           80(SP), R8
@@ -26827,8 +26842,8 @@ loop34:
 	VFMADD231PD    Z17, Z17, Z15
 	VFMADD231PD    Z18, Z18, Z16
 	VMOVUPS        Z1, Z17
-	VPBLENDMQ.BCST table30<>+0(SB), Z17, K1, Z18
-	VPBLENDMQ.BCST table30<>+0(SB), Z17, K2, Z17
+	VPBLENDMQ.BCST table31<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ.BCST table31<>+0(SB), Z17, K2, Z17
 	VADDPD         Z18, Z9, Z9
 	VADDPD         Z17, Z10, Z10
 	SUBQ           80(SP), R8
@@ -27013,7 +27028,7 @@ loop46:
 	VADDPD         Z3, Z8, Z8
 	VFMADD231PD    Z3, Z3, Z9
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z6, Z6
 	VMOVUPS        (DX), Z3
 	VADDPD         Z6, Z3, Z4
@@ -27056,7 +27071,7 @@ loop46:
 	VADDPD         Z14, Z12, Z12
 	VFMADD231PD    Z14, Z14, Z13
 	VMOVUPS        Z1, Z14
-	VPBLENDMQ.BCST table30<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ.BCST table31<>+0(SB), Z14, K1, Z14
 	VADDPD         Z14, Z10, Z10
 	SUBQ           136(SP), R8
 	ADDQ           BX, DX
@@ -27097,7 +27112,7 @@ loop48:
 	VADDPD         Z10, Z8, Z8
 	VFMADD231PD    Z10, Z10, Z9
 	VMOVUPS        Z1, Z10
-	VPBLENDMQ.BCST table30<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST table31<>+0(SB), Z10, K1, Z10
 	VADDPD         Z10, Z6, Z6
 	SUBQ           136(SP), R8
 	ADDQ           BX, DX
@@ -27207,9 +27222,9 @@ loop2:
 skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -27274,7 +27289,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
 	VFMADD231PD    Y11, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VBROADCASTF128 (R9), Y2
@@ -27330,7 +27345,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
 	VFMADD231PD    Y10, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
 	VSUBPD         Y4, Y11, Y2
@@ -27376,7 +27391,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
 	VPBROADCASTQ (R9), Y2
@@ -27433,7 +27448,7 @@ skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table12<>+0(SB), Y4
+	VMOVUPS table14<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
 	JLT     done19
@@ -27653,7 +27668,7 @@ join6:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	VSQRTPD      Y3, Y1
@@ -27716,9 +27731,9 @@ loop32:
 skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -27778,7 +27793,7 @@ loop41:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y2
@@ -27825,7 +27840,7 @@ skip43:
 	JMP join39
 
 skip40:
-	VMOVUPS table12<>+0(SB), Y4
+	VMOVUPS table14<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
 	JLT     done45
@@ -27945,7 +27960,7 @@ join36:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
 	MOVQ         DX, 104(SP)
 	VSQRTPD      Y3, Y1
@@ -28003,9 +28018,9 @@ loop52:
 skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -28034,8 +28049,8 @@ skip58:
 	IMUL3Q  $0x00000010, R8, R8
 	ADDQ    144(SP), R8
 	VMOVSD  (R8), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -28046,8 +28061,8 @@ skip58:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X6, (R9)
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -28061,7 +28076,7 @@ loop61:
 	VPBROADCASTQ Tile_Params+48(AX), X9
 	VFMADD231PD  X9, X1, X2
 	VCMPPD       $0x03, X2, X2, X1
-	VBLENDVPD    X1, table18<>+0(SB), X2, X2
+	VBLENDVPD    X1, table20<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -28075,7 +28090,7 @@ loop61:
 	VMULPD       X9, X0, X9
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X9, X1
-	VMOVUPS      table4<>+0(SB), X9
+	VMOVUPS      table6<>+0(SB), X9
 	VMAXPD       X1, X9, X1
 	MOVQ         SI, 152(SP)
 	ADDQ         128(SP), SI
@@ -28096,19 +28111,19 @@ done62:
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	JLT     skip63
-	VADDPD  table4<>+0(SB), X7, X1
-	VADDPD  table4<>+0(SB), X8, X3
+	VADDPD  table6<>+0(SB), X7, X1
+	VADDPD  table6<>+0(SB), X8, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 
 skip63:
 	JMP join59
 
 skip60:
-	VMOVUPS table18<>+0(SB), X3
+	VMOVUPS table20<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
 	JLT     done65
@@ -28136,8 +28151,8 @@ done65:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X1, (R9)
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done68
@@ -28157,12 +28172,12 @@ loop67:
 
 done68:
 	ADDQ    $+1, R9
-	VADDPD  table4<>+0(SB), X3, X1
-	VADDPD  table4<>+0(SB), X4, X3
+	VADDPD  table6<>+0(SB), X3, X1
+	VADDPD  table6<>+0(SB), X4, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 	MOVQ    SI, R8
 	SUBQ    128(SP), R8
@@ -28186,8 +28201,8 @@ skip57:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X3, (R9)
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done70
@@ -28228,7 +28243,7 @@ join56:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table18<>+0(SB), X0, X2
+	VBLENDVPD    X1, table20<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
 	MOVQ         DX, 160(SP)
 	VSQRTPD      X2, X0
@@ -28248,8 +28263,8 @@ done53:
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $184-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table2<>+0(SB), Z1
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -29700,7 +29715,7 @@ loop12:
 	VADDPD         Y10, Y12, Y12
 	VFMADD231PD    Y10, Y10, Y4
 	VFMADD231PD    Y10, Y8, Y5
-	VANDPS         table16<>+0(SB), Y9, Y8
+	VANDPS         table18<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        (DI), Y8
 	VADDPD         Y1, Y8, Y8
@@ -29748,7 +29763,7 @@ loop12:
 	VCMPPD         $0x03, Y9, Y9, Y10
 	VCMPPD         $0x11, Y0, Y8, Y8
 	VORPS          Y10, Y8, Y8
-	VBLENDVPD      Y8, table12<>+0(SB), Y9, Y8
+	VBLENDVPD      Y8, table14<>+0(SB), Y9, Y8
 	MOVQ           R9, R13
 	CMPB           Tile_IsFarApart+0(CX), $0x00
 	JNE            skip14
@@ -29783,7 +29798,7 @@ skip14:
 	VADDPD       Y7, Y11, Y11
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table16<>+0(SB), Y9, Y6
+	VANDPS       table18<>+0(SB), Y9, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -29831,7 +29846,7 @@ skip14:
 	VCMPPD       $0x03, Y7, Y7, Y9
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y9, Y6, Y6
-	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
 	VPUNPCKLQDQ  Y6, Y8, Y7
 	VPUNPCKHQDQ  Y6, Y8, Y6
 	VMOVUPS      X7, (R13)
@@ -29886,7 +29901,7 @@ loop15:
 	VADDPD       Y7, Y10, Y10
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table16<>+0(SB), Y8, Y6
+	VANDPS       table18<>+0(SB), Y8, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -29934,7 +29949,7 @@ loop15:
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table12<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
 	VMOVSD       X6, (R9)
 	VMOVHPD      X6, (R9)(BX*1)
 	VEXTRACTF128 $0x01, Y6, X6
@@ -30008,7 +30023,7 @@ loop19:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table16<>+0(SB), Y12, Y9
+	VANDPS         table18<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -30037,7 +30052,7 @@ loop19:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table16<>+0(SB), Y9, Y9
+	VANDPS         table18<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -30091,7 +30106,7 @@ loop21:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table16<>+0(SB), Y11, Y9
+	VANDPS       table18<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -30167,7 +30182,7 @@ loop24:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table16<>+0(SB), Y12, Y9
+	VANDPS         table18<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -30196,7 +30211,7 @@ loop24:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table16<>+0(SB), Y9, Y9
+	VANDPS         table18<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -30250,7 +30265,7 @@ loop26:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table16<>+0(SB), Y11, Y9
+	VANDPS       table18<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -30416,7 +30431,7 @@ loop37:
 	VADDPD       Y9, Y11, Y11
 	VFMADD231PD  Y9, Y9, Y6
 	VFMADD231PD  Y9, Y8, Y7
-	VANDPS       table16<>+0(SB), Y10, Y8
+	VANDPS       table18<>+0(SB), Y10, Y8
 	VADDPD       Y8, Y1, Y1
 	VMOVUPS      (BX), Y8
 	VADDPD       Y1, Y8, Y8
@@ -30462,7 +30477,7 @@ loop37:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table12<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table14<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
@@ -30526,7 +30541,7 @@ loop40:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table16<>+0(SB), Y11, Y9
+	VANDPS      table18<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -30590,7 +30605,7 @@ loop42:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table16<>+0(SB), Y11, Y9
+	VANDPS      table18<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -30668,14 +30683,14 @@ loop44:
 	JEQ     skip46
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done48
 	PCALIGN $0x40
@@ -30723,15 +30738,15 @@ run50:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip52
 	MOVQ    BX, 184(SP)
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS X1, 160(AX)
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done54
@@ -30742,21 +30757,21 @@ loop53:
 	VCMPPD       $0x07, X7, X7, X9
 	VCMPPD       $0x07, X8, X8, X10
 	VANDPS       X10, X9, X9
-	VCMPPD       $0x00, table4<>+0(SB), X0, X10
+	VCMPPD       $0x00, table6<>+0(SB), X0, X10
 	VMOVUPS      160(AX), X11
 	VBLENDVPD    X10, X7, X11, X11
 	VSUBPD       X11, X7, X7
 	VANDPS       X7, X9, X7
 	VADDPD       X7, X1, X1
 	VFMADD231PD  X7, X7, X2
-	VCMPPD       $0x00, table4<>+0(SB), X0, X10
+	VCMPPD       $0x00, table6<>+0(SB), X0, X10
 	VBLENDVPD    X10, X8, X3, X3
 	VSUBPD       X3, X8, X8
 	VANDPS       X8, X9, X8
 	VADDPD       X8, X4, X4
 	VFMADD231PD  X8, X8, X5
 	VFMADD231PD  X8, X7, X6
-	VANDPS       table23<>+0(SB), X9, X7
+	VANDPS       table25<>+0(SB), X9, X7
 	VADDPD       X7, X0, X0
 	VMOVSD       (BX), X7
 	VMOVSD       8(BX), X8
@@ -30770,7 +30785,7 @@ loop53:
 	VADDPD       X0, X7, X15
 	VMOVUPS      X15, 224(AX)
 	VMULPD       X0, X7, X15
-	VCMPPD       $0x1e, table4<>+0(SB), X15, X15
+	VCMPPD       $0x1e, table6<>+0(SB), X15, X15
 	VSUBPD       X11, X8, X8
 	VMOVUPS      X11, 160(AX)
 	VANDPS       X8, X15, X8
@@ -30781,7 +30796,7 @@ loop53:
 	VADDPD       X9, X11, X9
 	VFMADD231PD  X8, X9, X10
 	VMULPD       X0, X7, X9
-	VCMPPD       $0x1e, table4<>+0(SB), X9, X9
+	VCMPPD       $0x1e, table6<>+0(SB), X9, X9
 	VSUBPD       X3, X12, X10
 	VANDPS       X10, X9, X9
 	VMOVUPS      X13, X10
@@ -30802,15 +30817,15 @@ loop53:
 	VSUBPD       X10, X8, X10
 	VMULPD       X10, X8, X10
 	VDIVPD       X10, X9, X9
-	VMULPD       table4<>+0(SB), X15, X10
-	VMULPD       table4<>+0(SB), X7, X7
+	VMULPD       table6<>+0(SB), X15, X10
+	VMULPD       table6<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VCMPPD       $0x03, X7, X7, X9
 	VMOVUPS      128(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table18<>+0(SB), X7, X7
+	VBLENDVPD    X8, table20<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         136(SP), DI
 	ADDQ         144(SP), R8
@@ -30829,14 +30844,14 @@ done54:
 	SUBQ    144(SP), R10
 	MOVQ    R9, R11
 	SUBQ    152(SP), R11
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done57
@@ -30855,20 +30870,20 @@ loop56:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table23<>+0(SB), X10, X8
+	VANDPS      table25<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -30893,14 +30908,14 @@ skip52:
 	SUBQ    144(SP), R10
 	MOVQ    R11, R11
 	SUBQ    152(SP), R11
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done59
@@ -30919,20 +30934,20 @@ loop58:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table23<>+0(SB), X10, X8
+	VANDPS      table25<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -30969,9 +30984,9 @@ done45:
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCovAVX512(SB), NOSPLIT, $128-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -32237,9 +32252,9 @@ skip4:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VMOVUPS      Y0, (AX)
 	VPBROADCASTQ Tile_Params+16(CX), Y0
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y0
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y1
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -32328,7 +32343,7 @@ loop12:
 	VADDPD         Y11, Y0, Y0
 	VADDPD         Y0, Y14, Y0
 	VCMPPD         $0x03, Y0, Y0, Y11
-	VBLENDVPD      Y11, table12<>+0(SB), Y0, Y0
+	VBLENDVPD      Y11, table14<>+0(SB), Y0, Y0
 	MOVQ           R9, 56(SP)
 	CMPB           Tile_IsFarApart+0(CX), $0x00
 	JNE            skip14
@@ -32379,7 +32394,7 @@ skip14:
 	VADDPD       Y9, Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCMPPD       $0x03, Y0, Y0, Y9
-	VBLENDVPD    Y9, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y9, table14<>+0(SB), Y0, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -32444,7 +32459,7 @@ loop15:
 	VADDPD       Y9, Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCMPPD       $0x03, Y0, Y0, Y9
-	VBLENDVPD    Y9, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y9, table14<>+0(SB), Y0, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -32602,13 +32617,13 @@ done22:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y0, Y4, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table14<>+0(SB), Y0, Y0
 
 skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table12<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y2
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
 	JLT     done24
@@ -32780,7 +32795,7 @@ done30:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y0, Y4, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table14<>+0(SB), Y0, Y0
 	MOVQ         R9, R12
 	SUBQ         (SP), R12
 	MOVQ         R12, 56(SP)
@@ -33020,9 +33035,9 @@ loop37:
 skip39:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y1
 	MOVQ         SI, 128(SP)
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -33097,7 +33112,7 @@ loop46:
 	VADDPD       Y10, Y1, Y1
 	VADDPD       Y1, Y12, Y1
 	VCMPPD       $0x03, Y1, Y1, Y10
-	VBLENDVPD    Y10, table12<>+0(SB), Y1, Y1
+	VBLENDVPD    Y10, table14<>+0(SB), Y1, Y1
 	MOVQ         SI, 128(SP)
 	MOVQ         Tile_Ahead+0(CX), R10
 	PREFETCHT0   (SI)(R10*1)
@@ -33182,13 +33197,13 @@ done50:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y5, Y1
 	VCMPPD       $0x03, Y1, Y1, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y1, Y1
+	VBLENDVPD    Y3, table14<>+0(SB), Y1, Y1
 
 skip48:
 	JMP join44
 
 skip45:
-	VMOVUPS table12<>+0(SB), Y3
+	VMOVUPS table14<>+0(SB), Y3
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done52
@@ -33277,7 +33292,7 @@ done55:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y5, Y1
 	VCMPPD       $0x03, Y1, Y1, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y1, Y1
+	VBLENDVPD    Y3, table14<>+0(SB), Y1, Y1
 	MOVQ         SI, R9
 	SUBQ         96(SP), R9
 	MOVQ         R9, 128(SP)
@@ -33430,9 +33445,9 @@ loop59:
 skip61:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMOVUPS      table18<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X1
 	MOVQ         SI, 200(SP)
-	VMOVUPS      table18<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X2
 	MOVQ         SI, 208(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -33462,15 +33477,15 @@ skip65:
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  (R9), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  8(R9), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done69
@@ -33507,12 +33522,12 @@ loop68:
 	VMULPD       X12, X11, X12
 	VPBROADCASTQ Tile_Params+48(CX), X13
 	VFMADD231PD  X13, X11, X12
-	VMULPD       table4<>+0(SB), X1, X1
-	VMULPD       table4<>+0(SB), X10, X10
+	VMULPD       table6<>+0(SB), X1, X1
+	VMULPD       table6<>+0(SB), X10, X10
 	VADDPD       X10, X1, X1
 	VADDPD       X1, X12, X1
 	VCMPPD       $0x03, X1, X1, X10
-	VBLENDVPD    X10, table18<>+0(SB), X1, X1
+	VBLENDVPD    X10, table20<>+0(SB), X1, X1
 	MOVQ         SI, 200(SP)
 	ADDQ         168(SP), SI
 	ADDQ         176(SP), DI
@@ -33536,16 +33551,16 @@ done69:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
 	VMOVSD  (R10), X5
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X5, 8(R11)
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done72
@@ -33574,11 +33589,11 @@ loop71:
 
 done72:
 	ADDQ         $+1, R11
-	VADDPD       table4<>+0(SB), X3, X1
-	VADDPD       table4<>+0(SB), X4, X3
-	VADDPD       table4<>+0(SB), X6, X3
-	VADDPD       table4<>+0(SB), X7, X4
-	VADDPD       table4<>+0(SB), X8, X4
+	VADDPD       table6<>+0(SB), X3, X1
+	VADDPD       table6<>+0(SB), X4, X3
+	VADDPD       table6<>+0(SB), X6, X3
+	VADDPD       table6<>+0(SB), X7, X4
+	VADDPD       table6<>+0(SB), X8, X4
 	VMULPD       X4, X0, X4
 	VMULPD       X3, X1, X5
 	VSUBPD       X5, X4, X4
@@ -33586,18 +33601,18 @@ done72:
 	VMULPD       X5, X4, X5
 	VPBROADCASTQ Tile_Params+48(CX), X6
 	VFMADD231PD  X6, X4, X5
-	VMULPD       table4<>+0(SB), X1, X1
-	VMULPD       table4<>+0(SB), X3, X3
+	VMULPD       table6<>+0(SB), X1, X1
+	VMULPD       table6<>+0(SB), X3, X3
 	VADDPD       X3, X1, X1
 	VADDPD       X1, X5, X1
 	VCMPPD       $0x03, X1, X1, X3
-	VBLENDVPD    X3, table18<>+0(SB), X1, X1
+	VBLENDVPD    X3, table20<>+0(SB), X1, X1
 
 skip70:
 	JMP join66
 
 skip67:
-	VMOVUPS table18<>+0(SB), X3
+	VMOVUPS table20<>+0(SB), X3
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done74
@@ -33631,16 +33646,16 @@ done74:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
 	VMOVSD  (R10), X5
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X5, 8(R11)
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done77
@@ -33669,11 +33684,11 @@ loop76:
 
 done77:
 	ADDQ         $+1, R11
-	VADDPD       table4<>+0(SB), X3, X1
-	VADDPD       table4<>+0(SB), X4, X3
-	VADDPD       table4<>+0(SB), X6, X3
-	VADDPD       table4<>+0(SB), X7, X4
-	VADDPD       table4<>+0(SB), X8, X4
+	VADDPD       table6<>+0(SB), X3, X1
+	VADDPD       table6<>+0(SB), X4, X3
+	VADDPD       table6<>+0(SB), X6, X3
+	VADDPD       table6<>+0(SB), X7, X4
+	VADDPD       table6<>+0(SB), X8, X4
 	VMULPD       X4, X0, X4
 	VMULPD       X3, X1, X5
 	VSUBPD       X5, X4, X4
@@ -33681,12 +33696,12 @@ done77:
 	VMULPD       X5, X4, X5
 	VPBROADCASTQ Tile_Params+48(CX), X6
 	VFMADD231PD  X6, X4, X5
-	VMULPD       table4<>+0(SB), X1, X1
-	VMULPD       table4<>+0(SB), X3, X3
+	VMULPD       table6<>+0(SB), X1, X1
+	VMULPD       table6<>+0(SB), X3, X3
 	VADDPD       X3, X1, X1
 	VADDPD       X1, X5, X1
 	VCMPPD       $0x03, X1, X1, X3
-	VBLENDVPD    X3, table18<>+0(SB), X1, X1
+	VBLENDVPD    X3, table20<>+0(SB), X1, X1
 	MOVQ         SI, R9
 	SUBQ         168(SP), R9
 	MOVQ         R9, 200(SP)
@@ -33714,16 +33729,16 @@ skip64:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X3, (R11)
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	VMOVSD  (R10), X6
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, 8(R11)
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done79
@@ -33790,8 +33805,8 @@ done60:
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table2<>+0(SB), Z1
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -35278,18 +35293,18 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VMOVUPS      Y0, (AX)
 	VPBROADCASTQ Tile_Params+16(CX), Y0
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y0
 	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y0
 	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y0
 	VMOVUPS      Y0, 128(AX)
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table12<>+0(SB), Y0
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
 	VMOVUPS      Y2, 160(AX)
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
@@ -35328,16 +35343,16 @@ loop12:
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table15<>+0(SB), Y0
+	VMOVUPS     table17<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table16<>+0(SB), Y1
+	VMOVUPS     table18<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VMOVUPS     (AX), Y5
 	VMOVUPS     160(AX), Y6
 	VCMPPD      $0x11, Y5, Y6, Y5
 	VORPS       Y1, Y5, Y1
-	VBLENDVPD   Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table14<>+0(SB), Y0, Y0
 	MOVQ        64(SP), R13
 	VMOVUPS     Y0, 352(AX)
 	MOVQ        R13, R13
@@ -35345,8 +35360,8 @@ loop12:
 	VMOVUPS     96(AX), Y1
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y1
-	VCMPPD      $0x11, table31<>+0(SB), Y0, Y5
-	VCMPPD      $0x1e, table32<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table32<>+0(SB), Y0, Y5
+	VCMPPD      $0x1e, table33<>+0(SB), Y0, Y0
 	VORPS       Y0, Y5, Y0
 	VMOVMSKPD   Y0, R14
 	CMPL        R14, $0x00000000
@@ -35394,7 +35409,7 @@ back15:
 	VADDPD         Y8, Y11, Y11
 	VFMADD231PD    Y8, Y8, Y3
 	VFMADD231PD    Y8, Y6, Y4
-	VANDPS         table16<>+0(SB), Y5, Y5
+	VANDPS         table18<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y2, Y2
 	VMOVUPS        (DI), Y5
 	VADDPD         Y2, Y5, Y6
@@ -35466,16 +35481,16 @@ skip16:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table15<>+0(SB), Y0
+	VMOVUPS      table17<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table16<>+0(SB), Y1
+	VMOVUPS      table18<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y5
 	VMOVUPS      160(AX), Y6
 	VCMPPD       $0x11, Y5, Y6, Y5
 	VORPS        Y1, Y5, Y1
-	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R14
 	VMOVUPS      352(AX), Y1
 	VPUNPCKLQDQ  Y0, Y1, Y5
@@ -35488,8 +35503,8 @@ skip16:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table31<>+0(SB), Y0, Y5
-	VCMPPD       $0x1e, table32<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table32<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table33<>+0(SB), Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
@@ -35525,7 +35540,7 @@ back18:
 	VADDPD      Y7, Y11, Y11
 	VFMADD231PD Y7, Y7, Y3
 	VFMADD231PD Y7, Y5, Y4
-	VANDPS      table16<>+0(SB), Y6, Y5
+	VANDPS      table18<>+0(SB), Y6, Y5
 	VADDPD      Y5, Y2, Y2
 	VMOVUPS     (DI), Y5
 	VADDPD      Y2, Y5, Y6
@@ -35598,16 +35613,16 @@ loop19:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table15<>+0(SB), Y0
+	VMOVUPS      table17<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table16<>+0(SB), Y1
+	VMOVUPS      table18<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y5
 	VMOVUPS      160(AX), Y6
 	VCMPPD       $0x11, Y5, Y6, Y5
 	VORPS        Y1, Y5, Y1
-	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VMOVSD       X0, (R13)
 	VMOVHPD      X0, (R13)(BX*1)
@@ -35618,8 +35633,8 @@ loop19:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table31<>+0(SB), Y0, Y5
-	VCMPPD       $0x1e, table32<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table32<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table33<>+0(SB), Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
@@ -35667,7 +35682,7 @@ back22:
 	VADDPD       Y6, Y11, Y11
 	VFMADD231PD  Y6, Y6, Y3
 	VFMADD231PD  Y6, Y5, Y4
-	VANDPS       table16<>+0(SB), Y7, Y5
+	VANDPS       table18<>+0(SB), Y7, Y5
 	VADDPD       Y5, Y2, Y2
 	VMOVUPS      (DI), Y5
 	VADDPD       Y2, Y5, Y6
@@ -35790,7 +35805,7 @@ loop25:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table16<>+0(SB), Y13, Y10
+	VANDPS         table18<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -35819,7 +35834,7 @@ loop25:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table16<>+0(SB), Y10, Y10
+	VANDPS         table18<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -35873,7 +35888,7 @@ loop27:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table16<>+0(SB), Y12, Y10
+	VANDPS       table18<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -35949,7 +35964,7 @@ loop30:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table16<>+0(SB), Y13, Y10
+	VANDPS         table18<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -35978,7 +35993,7 @@ loop30:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table16<>+0(SB), Y10, Y10
+	VANDPS         table18<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -36032,7 +36047,7 @@ loop32:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table16<>+0(SB), Y12, Y10
+	VANDPS       table18<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -36062,16 +36077,16 @@ join9:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table15<>+0(SB), Y0
+	VMOVUPS      table17<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table16<>+0(SB), Y1
+	VMOVUPS      table18<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y2
 	VMOVUPS      160(AX), Y3
 	VCMPPD       $0x11, Y2, Y3, Y2
 	VORPS        Y1, Y2, Y1
-	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
@@ -36082,8 +36097,8 @@ join9:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table31<>+0(SB), Y0, Y2
-	VCMPPD       $0x1e, table32<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table32<>+0(SB), Y0, Y2
+	VCMPPD       $0x1e, table33<>+0(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VMOVMSKPD    Y0, DI
 	CMPL         DI, $0x00000000
@@ -36097,15 +36112,15 @@ back36:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table15<>+0(SB), Y0
+	VMOVUPS      table17<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table16<>+0(SB), Y1
+	VMOVUPS      table18<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
 	VORPS        Y1, Y2, Y1
-	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
@@ -36209,18 +36224,18 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y1
 	VMOVUPS      Y1, 448(AX)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
 	MOVQ         DI, 128(SP)
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -36256,22 +36271,22 @@ loop46:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table15<>+0(SB), Y1
+	VMOVUPS     table17<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table16<>+0(SB), Y2
+	VMOVUPS     table18<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y3
 	VORPS       Y2, Y3, Y2
-	VBLENDVPD   Y2, table12<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table14<>+0(SB), Y1, Y1
 	MOVQ        136(SP), R11
 	VMOVUPS     Y1, (R11)
 	VMOVUPS     480(AX), Y1
 	VMOVUPS     512(AX), Y2
 	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y2
-	VCMPPD      $0x11, table31<>+0(SB), Y1, Y3
-	VCMPPD      $0x1e, table32<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table32<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table33<>+0(SB), Y1, Y1
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, R11
 	CMPL        R11, $0x00000000
@@ -36307,7 +36322,7 @@ back49:
 	VADDPD      Y8, Y13, Y13
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table16<>+0(SB), Y9, Y7
+	VANDPS      table18<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y4, Y4
 	VMOVUPS     (BX), Y7
 	VADDPD      Y4, Y7, Y8
@@ -36424,7 +36439,7 @@ loop51:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table16<>+0(SB), Y14, Y12
+	VANDPS      table18<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -36488,7 +36503,7 @@ loop53:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table16<>+0(SB), Y14, Y12
+	VANDPS      table18<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -36518,22 +36533,22 @@ join44:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table15<>+0(SB), Y1
+	VMOVUPS     table17<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table16<>+0(SB), Y2
+	VMOVUPS     table18<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y3
 	VORPS       Y2, Y3, Y2
-	VBLENDVPD   Y2, table12<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table14<>+0(SB), Y1, Y1
 	MOVQ        136(SP), BX
 	VMOVUPS     Y1, (BX)
 	VMOVUPS     480(AX), Y1
 	VMOVUPS     512(AX), Y2
 	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y2
-	VCMPPD      $0x11, table31<>+0(SB), Y1, Y3
-	VCMPPD      $0x1e, table32<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table32<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table33<>+0(SB), Y1, Y1
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, BX
 	CMPL        BX, $0x00000000
@@ -36547,14 +36562,14 @@ back57:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table15<>+0(SB), Y1
+	VMOVUPS     table17<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table16<>+0(SB), Y2
+	VMOVUPS     table18<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y0
 	VORPS       Y2, Y0, Y0
-	VBLENDVPD   Y0, table12<>+0(SB), Y1, Y0
+	VBLENDVPD   Y0, table14<>+0(SB), Y1, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
@@ -36612,14 +36627,14 @@ loop58:
 	JEQ     skip60
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done62
 	PCALIGN $0x40
@@ -36654,16 +36669,16 @@ skip63:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VMOVUPS      X0, 736(AX)
 	VPBROADCASTQ Tile_Params+16(CX), X0
-	VMOVUPS      table18<>+0(SB), X0
-	VMOVUPS      table18<>+0(SB), X1
-	VMOVUPS      table18<>+0(SB), X2
-	VMOVUPS      table18<>+0(SB), X3
+	VMOVUPS      table20<>+0(SB), X0
+	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X3
 	MOVQ         DI, 200(SP)
-	VMOVUPS      table18<>+0(SB), X4
+	VMOVUPS      table20<>+0(SB), X4
 	VMOVUPS      X4, 768(AX)
-	VMOVUPS      table18<>+0(SB), X4
+	VMOVUPS      table20<>+0(SB), X4
 	VMOVUPS      X4, 800(AX)
-	VMOVUPS      table18<>+0(SB), X4
+	VMOVUPS      table20<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
@@ -36679,15 +36694,15 @@ run64:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip66
 	MOVQ    BX, 232(SP)
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	VMOVUPS X5, 864(AX)
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	VMOVUPS table4<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X10
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
 	JLT     done68
@@ -36697,23 +36712,23 @@ loop67:
 	VMOVUPS     800(AX), X12
 	VDIVPD      X12, X11, X11
 	VMOVUPS     X11, X12
-	VFMADD231PD table4<>+0(SB), X11, X12
-	VMOVUPS     table22<>+0(SB), X11
+	VFMADD231PD table6<>+0(SB), X11, X12
+	VMOVUPS     table24<>+0(SB), X11
 	VMAXPD      X12, X11, X11
-	VMOVUPS     table23<>+0(SB), X12
+	VMOVUPS     table25<>+0(SB), X12
 	VMINPD      X11, X12, X11
 	VCMPPD      $0x03, X11, X11, X12
 	VMOVUPS     736(AX), X13
 	VMOVUPS     832(AX), X14
 	VCMPPD      $0x11, X13, X14, X13
 	VORPS       X12, X13, X12
-	VBLENDVPD   X12, table18<>+0(SB), X11, X11
+	VBLENDVPD   X12, table20<>+0(SB), X11, X11
 	MOVQ        208(SP), R11
 	VMOVSD      X11, (R11)
 	VMULPD      X2, X1, X11
 	VSQRTPD     X11, X12
-	VCMPPD      $0x11, table33<>+0(SB), X11, X13
-	VCMPPD      $0x1e, table34<>+0(SB), X11, X11
+	VCMPPD      $0x11, table34<>+0(SB), X11, X13
+	VCMPPD      $0x1e, table35<>+0(SB), X11, X11
 	VORPS       X11, X13, X11
 	VMOVMSKPD   X11, R11
 	CMPL        R11, $0x00000000
@@ -36730,21 +36745,21 @@ back70:
 	VCMPPD      $0x07, X0, X0, X2
 	VCMPPD      $0x07, X1, X1, X3
 	VANDPS      X3, X2, X2
-	VCMPPD      $0x00, table4<>+0(SB), X4, X3
+	VCMPPD      $0x00, table6<>+0(SB), X4, X3
 	VMOVUPS     864(AX), X11
 	VBLENDVPD   X3, X0, X11, X11
 	VSUBPD      X11, X0, X0
 	VANDPS      X0, X2, X0
 	VADDPD      X0, X5, X5
 	VFMADD231PD X0, X0, X6
-	VCMPPD      $0x00, table4<>+0(SB), X4, X3
+	VCMPPD      $0x00, table6<>+0(SB), X4, X3
 	VBLENDVPD   X3, X1, X7, X7
 	VSUBPD      X7, X1, X1
 	VANDPS      X1, X2, X1
 	VADDPD      X1, X8, X8
 	VFMADD231PD X1, X1, X9
 	VFMADD231PD X1, X0, X10
-	VANDPS      table23<>+0(SB), X2, X0
+	VANDPS      table25<>+0(SB), X2, X0
 	VADDPD      X0, X4, X4
 	VMOVSD      (BX), X0
 	VMOVSD      8(BX), X1
@@ -36758,7 +36773,7 @@ back70:
 	VADDPD      X4, X0, X15
 	VMOVUPS     X15, 928(AX)
 	VMULPD      X4, X0, X15
-	VCMPPD      $0x1e, table4<>+0(SB), X15, X15
+	VCMPPD      $0x1e, table6<>+0(SB), X15, X15
 	VSUBPD      X11, X1, X1
 	VMOVUPS     X11, 864(AX)
 	VANDPS      X1, X15, X1
@@ -36769,7 +36784,7 @@ back70:
 	VADDPD      X2, X11, X2
 	VFMADD231PD X1, X2, X3
 	VMULPD      X4, X0, X2
-	VCMPPD      $0x1e, table4<>+0(SB), X2, X2
+	VCMPPD      $0x1e, table6<>+0(SB), X2, X2
 	VSUBPD      X7, X12, X12
 	VANDPS      X12, X2, X2
 	VMOVUPS     X13, X12
@@ -36789,12 +36804,12 @@ back70:
 	VMULPD      X3, X11, X2
 	VMULPD      X15, X15, X3
 	VSUBPD      X3, X2, X2
-	VMOVUPS     table4<>+0(SB), X3
+	VMOVUPS     table6<>+0(SB), X3
 	VMAXPD      X2, X3, X2
 	VMULPD      X14, X11, X3
 	VMULPD      X0, X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     table4<>+0(SB), X3
+	VMOVUPS     table6<>+0(SB), X3
 	VMAXPD      X0, X3, X3
 	VMOVUPS     X1, X0
 	VMOVUPS     X2, X1
@@ -36818,14 +36833,14 @@ done68:
 	SUBQ    176(SP), R10
 	MOVQ    R9, R11
 	SUBQ    184(SP), R11
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS table4<>+0(SB), X11
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done73
@@ -36844,20 +36859,20 @@ loop72:
 	VCMPPD      $0x07, X12, X12, X14
 	VCMPPD      $0x07, X13, X13, X15
 	VANDPS      X15, X14, X14
-	VCMPPD      $0x00, table4<>+0(SB), X4, X15
+	VCMPPD      $0x00, table6<>+0(SB), X4, X15
 	VBLENDVPD   X15, X12, X5, X5
 	VSUBPD      X5, X12, X12
 	VANDPS      X12, X14, X12
 	VADDPD      X12, X6, X6
 	VFMADD231PD X12, X12, X7
-	VCMPPD      $0x00, table4<>+0(SB), X4, X15
+	VCMPPD      $0x00, table6<>+0(SB), X4, X15
 	VBLENDVPD   X15, X13, X8, X8
 	VSUBPD      X8, X13, X13
 	VANDPS      X13, X14, X13
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table23<>+0(SB), X14, X12
+	VANDPS      table25<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -36882,14 +36897,14 @@ skip66:
 	SUBQ    176(SP), R10
 	MOVQ    R11, R11
 	SUBQ    184(SP), R11
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
-	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS table4<>+0(SB), X11
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done75
@@ -36908,20 +36923,20 @@ loop74:
 	VCMPPD      $0x07, X12, X12, X14
 	VCMPPD      $0x07, X13, X13, X15
 	VANDPS      X15, X14, X14
-	VCMPPD      $0x00, table4<>+0(SB), X4, X15
+	VCMPPD      $0x00, table6<>+0(SB), X4, X15
 	VBLENDVPD   X15, X12, X5, X5
 	VSUBPD      X5, X12, X12
 	VANDPS      X12, X14, X12
 	VADDPD      X12, X6, X6
 	VFMADD231PD X12, X12, X7
-	VCMPPD      $0x00, table4<>+0(SB), X4, X15
+	VCMPPD      $0x00, table6<>+0(SB), X4, X15
 	VBLENDVPD   X15, X13, X8, X8
 	VSUBPD      X8, X13, X13
 	VANDPS      X13, X14, X13
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table23<>+0(SB), X14, X12
+	VANDPS      table25<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -36952,23 +36967,23 @@ join65:
 	VMOVUPS     800(AX), X5
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
-	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     table22<>+0(SB), X4
+	VFMADD231PD table6<>+0(SB), X4, X5
+	VMOVUPS     table24<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table23<>+0(SB), X5
+	VMOVUPS     table25<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VCMPPD      $0x03, X4, X4, X5
 	VMOVUPS     736(AX), X6
 	VMOVUPS     832(AX), X7
 	VCMPPD      $0x11, X6, X7, X6
 	VORPS       X5, X6, X5
-	VBLENDVPD   X5, table18<>+0(SB), X4, X4
+	VBLENDVPD   X5, table20<>+0(SB), X4, X4
 	MOVQ        208(SP), BX
 	VMOVSD      X4, (BX)
 	VMULPD      X2, X1, X4
 	VSQRTPD     X4, X5
-	VCMPPD      $0x11, table33<>+0(SB), X4, X6
-	VCMPPD      $0x1e, table34<>+0(SB), X4, X4
+	VCMPPD      $0x11, table34<>+0(SB), X4, X6
+	VCMPPD      $0x1e, table35<>+0(SB), X4, X4
 	VORPS       X4, X6, X4
 	VMOVMSKPD   X4, BX
 	CMPL        BX, $0x00000000
@@ -36979,16 +36994,16 @@ back78:
 	MOVQ        BX, 208(SP)
 	VDIVPD      X5, X0, X0
 	VMOVUPS     X0, X1
-	VFMADD231PD table4<>+0(SB), X0, X1
-	VMOVUPS     table22<>+0(SB), X0
+	VFMADD231PD table6<>+0(SB), X0, X1
+	VMOVUPS     table24<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table23<>+0(SB), X1
+	VMOVUPS     table25<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
 	VMOVUPS     736(AX), X2
 	VCMPPD      $0x11, X2, X3, X2
 	VORPS       X1, X2, X1
-	VBLENDVPD   X1, table18<>+0(SB), X0, X0
+	VBLENDVPD   X1, table20<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
@@ -37073,7 +37088,7 @@ aside69:
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
-	VFMADD231PD table4<>+0(SB), X1, X2
+	VFMADD231PD table6<>+0(SB), X1, X2
 	VBLENDVPD   X11, X2, X12, X12
 	JMP         back70
 
@@ -37082,35 +37097,35 @@ aside77:
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
-	VFMADD231PD table4<>+0(SB), X1, X2
+	VFMADD231PD table6<>+0(SB), X1, X2
 	VBLENDVPD   X4, X2, X5, X5
 	JMP         back78
 
-DATA table31<>+0(SB)/8, $0x0010000000000000
-DATA table31<>+8(SB)/8, $0x0010000000000000
-DATA table31<>+16(SB)/8, $0x0010000000000000
-DATA table31<>+24(SB)/8, $0x0010000000000000
-GLOBL table31<>(SB), RODATA|NOPTR, $32
-
-DATA table32<>+0(SB)/8, $0x7fefffffffffffff
-DATA table32<>+8(SB)/8, $0x7fefffffffffffff
-DATA table32<>+16(SB)/8, $0x7fefffffffffffff
-DATA table32<>+24(SB)/8, $0x7fefffffffffffff
+DATA table32<>+0(SB)/8, $0x0010000000000000
+DATA table32<>+8(SB)/8, $0x0010000000000000
+DATA table32<>+16(SB)/8, $0x0010000000000000
+DATA table32<>+24(SB)/8, $0x0010000000000000
 GLOBL table32<>(SB), RODATA|NOPTR, $32
 
-DATA table33<>+0(SB)/8, $0x0010000000000000
-DATA table33<>+8(SB)/8, $0x0010000000000000
-GLOBL table33<>(SB), RODATA|NOPTR, $16
+DATA table33<>+0(SB)/8, $0x7fefffffffffffff
+DATA table33<>+8(SB)/8, $0x7fefffffffffffff
+DATA table33<>+16(SB)/8, $0x7fefffffffffffff
+DATA table33<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL table33<>(SB), RODATA|NOPTR, $32
 
-DATA table34<>+0(SB)/8, $0x7fefffffffffffff
-DATA table34<>+8(SB)/8, $0x7fefffffffffffff
+DATA table34<>+0(SB)/8, $0x0010000000000000
+DATA table34<>+8(SB)/8, $0x0010000000000000
 GLOBL table34<>(SB), RODATA|NOPTR, $16
+
+DATA table35<>+0(SB)/8, $0x7fefffffffffffff
+DATA table35<>+8(SB)/8, $0x7fefffffffffffff
+GLOBL table35<>(SB), RODATA|NOPTR, $16
 
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table2<>+0(SB), Z1
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -37258,9 +37273,9 @@ loop12:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
-	VBROADCASTSD table29<>+0(SB), Z7
+	VBROADCASTSD table30<>+0(SB), Z7
 	VMAXPD       Z8, Z7, Z7
-	VBROADCASTSD table30<>+0(SB), Z8
+	VBROADCASTSD table31<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z7
 	VCMPPD       $0x03, Z7, Z7, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -37271,8 +37286,8 @@ loop12:
 	MOVQ         R12, R12
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
-	VCMPPD.BCST  $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD.BCST  $0x1e, table36<>+0(SB), Z7, K2
+	VCMPPD.BCST  $0x11, table36<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table37<>+0(SB), Z7, K2
 	KORW         K2, K1, K1
 	KMOVB        K1, R13
 	CMPL         R13, $0x00000000
@@ -37324,7 +37339,7 @@ back15:
 	VFMADD231PD     Z4, Z4, Z16
 	VFMADD231PD     Z4, Z3, Z17
 	VMOVUPS         Z1, Z3
-	VPBLENDMQ.BCST  table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST  table31<>+0(SB), Z3, K1, Z3
 	VADDPD          Z3, Z10, Z10
 	VMOVUPS         (SI), Z3
 	VADDPD          Z10, Z3, Z6
@@ -37391,9 +37406,9 @@ skip16:
 	VDIVPD        Z8, Z7, Z7
 	VMOVUPS       Z7, Z8
 	VFMADD231PD   Z1, Z7, Z8
-	VBROADCASTSD  table29<>+0(SB), Z7
+	VBROADCASTSD  table30<>+0(SB), Z7
 	VMAXPD        Z8, Z7, Z7
-	VBROADCASTSD  table30<>+0(SB), Z8
+	VBROADCASTSD  table31<>+0(SB), Z8
 	VMINPD        Z7, Z8, Z7
 	VCMPPD        $0x03, Z7, Z7, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -37413,8 +37428,8 @@ skip16:
 	VEXTRACTF32X4 $0x03, Z7, (R13)(BX*1)
 	VMULPD        Z5, Z4, Z7
 	VSQRTPD       Z7, Z8
-	VCMPPD.BCST   $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD.BCST   $0x1e, table36<>+0(SB), Z7, K2
+	VCMPPD.BCST   $0x11, table36<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table37<>+0(SB), Z7, K2
 	KORW          K2, K1, K1
 	KMOVB         K1, R12
 	CMPL          R12, $0x00000000
@@ -37444,7 +37459,7 @@ back18:
 	VFMADD231PD    Z4, Z4, Z16
 	VFMADD231PD    Z4, Z3, Z17
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (SI), Z3
 	VADDPD         Z10, Z3, Z6
@@ -37509,9 +37524,9 @@ loop19:
 	VDIVPD        Z8, Z7, Z7
 	VMOVUPS       Z7, Z8
 	VFMADD231PD   Z1, Z7, Z8
-	VBROADCASTSD  table29<>+0(SB), Z7
+	VBROADCASTSD  table30<>+0(SB), Z7
 	VMAXPD        Z8, Z7, Z7
-	VBROADCASTSD  table30<>+0(SB), Z8
+	VBROADCASTSD  table31<>+0(SB), Z8
 	VMINPD        Z7, Z8, Z7
 	VCMPPD        $0x03, Z7, Z7, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -37532,8 +37547,8 @@ loop19:
 	VMOVHPD       X7, (R13)(BX*1)
 	VMULPD        Z5, Z4, Z7
 	VSQRTPD       Z7, Z8
-	VCMPPD.BCST   $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD.BCST   $0x1e, table36<>+0(SB), Z7, K2
+	VCMPPD.BCST   $0x11, table36<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table37<>+0(SB), Z7, K2
 	KORW          K2, K1, K1
 	KMOVB         K1, R12
 	CMPL          R12, $0x00000000
@@ -37591,7 +37606,7 @@ back22:
 	VFMADD231PD    Z4, Z4, Z16
 	VFMADD231PD    Z4, Z3, Z17
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (SI), Z3
 	VADDPD         Z10, Z3, Z6
@@ -37719,7 +37734,7 @@ loop25:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -37751,7 +37766,7 @@ loop25:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -37822,7 +37837,7 @@ loop27:
 	VFMADD231PD    Z19, Z19, Z16
 	VFMADD231PD    Z19, Z18, Z17
 	VMOVUPS        Z1, Z18
-	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST table31<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
 	SUBQ           16(SP), R11
 	SUBQ           32(SP), R12
@@ -37911,7 +37926,7 @@ loop30:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -37943,7 +37958,7 @@ loop30:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -38014,7 +38029,7 @@ loop32:
 	VFMADD231PD    Z19, Z19, Z16
 	VFMADD231PD    Z19, Z18, Z17
 	VMOVUPS        Z1, Z18
-	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST table31<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
 	SUBQ           16(SP), R11
 	SUBQ           32(SP), R12
@@ -38044,9 +38059,9 @@ join9:
 	VDIVPD        Z8, Z7, Z7
 	VMOVUPS       Z7, Z8
 	VFMADD231PD   Z1, Z7, Z8
-	VBROADCASTSD  table29<>+0(SB), Z7
+	VBROADCASTSD  table30<>+0(SB), Z7
 	VMAXPD        Z8, Z7, Z7
-	VBROADCASTSD  table30<>+0(SB), Z8
+	VBROADCASTSD  table31<>+0(SB), Z8
 	VMINPD        Z7, Z8, Z7
 	VCMPPD        $0x03, Z7, Z7, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -38067,8 +38082,8 @@ join9:
 	VMOVHPD       X7, (DI)(BX*1)
 	VMULPD        Z5, Z4, Z7
 	VSQRTPD       Z7, Z8
-	VCMPPD.BCST   $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD.BCST   $0x1e, table36<>+0(SB), Z7, K2
+	VCMPPD.BCST   $0x11, table36<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table37<>+0(SB), Z7, K2
 	KORW          K2, K1, K1
 	KMOVB         K1, SI
 	CMPL          SI, $0x00000000
@@ -38082,9 +38097,9 @@ back36:
 	VDIVPD        Z8, Z7, Z3
 	VMOVUPS       Z3, Z4
 	VFMADD231PD   Z1, Z3, Z4
-	VBROADCASTSD  table29<>+0(SB), Z3
+	VBROADCASTSD  table30<>+0(SB), Z3
 	VMAXPD        Z4, Z3, Z3
-	VBROADCASTSD  table30<>+0(SB), Z4
+	VBROADCASTSD  table31<>+0(SB), Z4
 	VMINPD        Z3, Z4, Z3
 	VCMPPD        $0x03, Z3, Z3, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -38255,9 +38270,9 @@ loop46:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
-	VBROADCASTSD table29<>+0(SB), Z7
+	VBROADCASTSD table30<>+0(SB), Z7
 	VMAXPD       Z8, Z7, Z7
-	VBROADCASTSD table30<>+0(SB), Z8
+	VBROADCASTSD table31<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z7
 	VCMPPD       $0x03, Z7, Z7, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -38267,8 +38282,8 @@ loop46:
 	VMOVUPS      Z7, (R12)
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
-	VCMPPD.BCST  $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD.BCST  $0x1e, table36<>+0(SB), Z7, K2
+	VCMPPD.BCST  $0x11, table36<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table37<>+0(SB), Z7, K2
 	KORW         K2, K1, K1
 	KMOVB        K1, R12
 	CMPL         R12, $0x00000000
@@ -38300,7 +38315,7 @@ back49:
 	VFMADD231PD    Z4, Z4, Z16
 	VFMADD231PD    Z4, Z3, Z17
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table30<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (DX), Z3
 	VADDPD         Z10, Z3, Z6
@@ -38385,7 +38400,7 @@ back49:
 	VFMADD231PD    Z27, Z27, Z24
 	VFMADD231PD    Z27, Z26, Z25
 	VMOVUPS        Z1, Z26
-	VPBLENDMQ.BCST table30<>+0(SB), Z26, K1, Z26
+	VPBLENDMQ.BCST table31<>+0(SB), Z26, K1, Z26
 	VADDPD         Z26, Z18, Z18
 	SUBQ           104(SP), R9
 	SUBQ           112(SP), R10
@@ -38450,7 +38465,7 @@ loop50:
 	VFMADD231PD    Z19, Z19, Z16
 	VFMADD231PD    Z19, Z18, Z17
 	VMOVUPS        Z1, Z18
-	VPBLENDMQ.BCST table30<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST table31<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
 	SUBQ           104(SP), R9
 	SUBQ           112(SP), R10
@@ -38480,9 +38495,9 @@ join44:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
-	VBROADCASTSD table29<>+0(SB), Z7
+	VBROADCASTSD table30<>+0(SB), Z7
 	VMAXPD       Z8, Z7, Z7
-	VBROADCASTSD table30<>+0(SB), Z8
+	VBROADCASTSD table31<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z7
 	VCMPPD       $0x03, Z7, Z7, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -38492,8 +38507,8 @@ join44:
 	VMOVUPS      Z7, (DX)
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
-	VCMPPD.BCST  $0x11, table35<>+0(SB), Z7, K1
-	VCMPPD.BCST  $0x1e, table36<>+0(SB), Z7, K2
+	VCMPPD.BCST  $0x11, table36<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table37<>+0(SB), Z7, K2
 	KORW         K2, K1, K1
 	KMOVB        K1, DX
 	CMPL         DX, $0x00000000
@@ -38507,9 +38522,9 @@ back54:
 	VDIVPD       Z8, Z7, Z3
 	VMOVUPS      Z3, Z4
 	VFMADD231PD  Z1, Z3, Z4
-	VBROADCASTSD table29<>+0(SB), Z3
+	VBROADCASTSD table30<>+0(SB), Z3
 	VMAXPD       Z4, Z3, Z3
-	VBROADCASTSD table30<>+0(SB), Z4
+	VBROADCASTSD table31<>+0(SB), Z4
 	VMINPD       Z3, Z4, Z3
 	VCMPPD       $0x03, Z3, Z3, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -38582,25 +38597,25 @@ aside53:
 	VPBLENDMQ   Z5, Z8, K1, Z8
 	JMP         back54
 
-DATA table35<>+0(SB)/8, $0x0010000000000000
-DATA table35<>+8(SB)/8, $0x0010000000000000
-DATA table35<>+16(SB)/8, $0x0010000000000000
-DATA table35<>+24(SB)/8, $0x0010000000000000
-DATA table35<>+32(SB)/8, $0x0010000000000000
-DATA table35<>+40(SB)/8, $0x0010000000000000
-DATA table35<>+48(SB)/8, $0x0010000000000000
-DATA table35<>+56(SB)/8, $0x0010000000000000
-GLOBL table35<>(SB), RODATA|NOPTR, $64
-
-DATA table36<>+0(SB)/8, $0x7fefffffffffffff
-DATA table36<>+8(SB)/8, $0x7fefffffffffffff
-DATA table36<>+16(SB)/8, $0x7fefffffffffffff
-DATA table36<>+24(SB)/8, $0x7fefffffffffffff
-DATA table36<>+32(SB)/8, $0x7fefffffffffffff
-DATA table36<>+40(SB)/8, $0x7fefffffffffffff
-DATA table36<>+48(SB)/8, $0x7fefffffffffffff
-DATA table36<>+56(SB)/8, $0x7fefffffffffffff
+DATA table36<>+0(SB)/8, $0x0010000000000000
+DATA table36<>+8(SB)/8, $0x0010000000000000
+DATA table36<>+16(SB)/8, $0x0010000000000000
+DATA table36<>+24(SB)/8, $0x0010000000000000
+DATA table36<>+32(SB)/8, $0x0010000000000000
+DATA table36<>+40(SB)/8, $0x0010000000000000
+DATA table36<>+48(SB)/8, $0x0010000000000000
+DATA table36<>+56(SB)/8, $0x0010000000000000
 GLOBL table36<>(SB), RODATA|NOPTR, $64
+
+DATA table37<>+0(SB)/8, $0x7fefffffffffffff
+DATA table37<>+8(SB)/8, $0x7fefffffffffffff
+DATA table37<>+16(SB)/8, $0x7fefffffffffffff
+DATA table37<>+24(SB)/8, $0x7fefffffffffffff
+DATA table37<>+32(SB)/8, $0x7fefffffffffffff
+DATA table37<>+40(SB)/8, $0x7fefffffffffffff
+DATA table37<>+48(SB)/8, $0x7fefffffffffffff
+DATA table37<>+56(SB)/8, $0x7fefffffffffffff
+GLOBL table37<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -38679,13 +38694,13 @@ skip4:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VMOVUPS      Y0, (AX)
 	VPBROADCASTQ Tile_Params+16(CX), Y0
-	VMOVUPS      table12<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table12<>+0(SB), Y0
-	VMOVUPS      table12<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table14<>+0(SB), Y1
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -38737,19 +38752,19 @@ loop12:
 	VDIVPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
-	VMOVUPS     table15<>+0(SB), Y2
+	VMOVUPS     table17<>+0(SB), Y2
 	VMAXPD      Y3, Y2, Y2
-	VMOVUPS     table16<>+0(SB), Y3
+	VMOVUPS     table18<>+0(SB), Y3
 	VMINPD      Y2, Y3, Y2
 	VCMPPD      $0x03, Y2, Y2, Y3
-	VBLENDVPD   Y3, table12<>+0(SB), Y2, Y2
+	VBLENDVPD   Y3, table14<>+0(SB), Y2, Y2
 	MOVQ        64(SP), R13
 	VMOVUPS     Y2, Y8
 	MOVQ        R13, R13
 	VMULPD      Y1, Y0, Y2
 	VSQRTPD     Y2, Y3
-	VCMPPD      $0x11, table31<>+0(SB), Y2, Y9
-	VCMPPD      $0x1e, table32<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, table32<>+0(SB), Y2, Y9
+	VCMPPD      $0x1e, table33<>+0(SB), Y2, Y2
 	VORPS       Y2, Y9, Y2
 	VMOVMSKPD   Y2, R14
 	CMPL        R14, $0x00000000
@@ -38826,12 +38841,12 @@ skip16:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table15<>+0(SB), Y2
+	VMOVUPS      table17<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table16<>+0(SB), Y3
+	VMOVUPS      table18<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table14<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R14
 	VPUNPCKLQDQ  Y2, Y8, Y3
 	VPUNPCKHQDQ  Y2, Y8, Y2
@@ -38841,8 +38856,8 @@ skip16:
 	VEXTRACTF128 $0x01, Y2, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table31<>+0(SB), Y2, Y8
-	VCMPPD       $0x1e, table32<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table32<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table33<>+0(SB), Y2, Y2
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
@@ -38908,12 +38923,12 @@ loop19:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table15<>+0(SB), Y2
+	VMOVUPS      table17<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table16<>+0(SB), Y3
+	VMOVUPS      table18<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table14<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R13
 	VMOVSD       X2, (R13)
 	VMOVHPD      X2, (R13)(BX*1)
@@ -38922,8 +38937,8 @@ loop19:
 	VMOVHPD      X2, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table31<>+0(SB), Y2, Y8
-	VCMPPD       $0x1e, table32<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table32<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table33<>+0(SB), Y2, Y2
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
@@ -39148,7 +39163,7 @@ skip23:
 	JMP join9
 
 skip10:
-	VMOVUPS table12<>+0(SB), Y4
+	VMOVUPS table14<>+0(SB), Y4
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
 	JLT     done30
@@ -39485,12 +39500,12 @@ join6:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table15<>+0(SB), Y2
+	VMOVUPS      table17<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table16<>+0(SB), Y3
+	VMOVUPS      table18<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table12<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table14<>+0(SB), Y2, Y2
 	MOVQ         64(SP), DI
 	VMOVSD       X2, (DI)
 	VMOVHPD      X2, (DI)(BX*1)
@@ -39499,8 +39514,8 @@ join6:
 	VMOVHPD      X2, (DI)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table31<>+0(SB), Y2, Y4
-	VCMPPD       $0x1e, table32<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table32<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, table33<>+0(SB), Y2, Y2
 	VORPS        Y2, Y4, Y2
 	VMOVMSKPD    Y2, DI
 	CMPL         DI, $0x00000000
@@ -39513,12 +39528,12 @@ back44:
 	VDIVPD       Y3, Y2, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table15<>+0(SB), Y0
+	VMOVUPS      table17<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table16<>+0(SB), Y1
+	VMOVUPS      table18<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
@@ -39589,12 +39604,12 @@ loop45:
 skip47:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table12<>+0(SB), Y1
-	VMOVUPS      table12<>+0(SB), Y2
-	VMOVUPS      table12<>+0(SB), Y3
+	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table14<>+0(SB), Y3
 	MOVQ         SI, 128(SP)
-	VMOVUPS      table12<>+0(SB), Y4
-	VMOVUPS      table12<>+0(SB), Y5
+	VMOVUPS      table14<>+0(SB), Y4
+	VMOVUPS      table14<>+0(SB), Y5
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -39641,18 +39656,18 @@ loop54:
 	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
-	VMOVUPS     table15<>+0(SB), Y4
+	VMOVUPS     table17<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
-	VMOVUPS     table16<>+0(SB), Y5
+	VMOVUPS     table18<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table12<>+0(SB), Y4, Y4
+	VBLENDVPD   Y5, table14<>+0(SB), Y4, Y4
 	MOVQ        136(SP), R10
 	VMOVUPS     Y4, (R10)
 	VMULPD      Y3, Y2, Y4
 	VSQRTPD     Y4, Y5
-	VCMPPD      $0x11, table31<>+0(SB), Y4, Y13
-	VCMPPD      $0x1e, table32<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, table32<>+0(SB), Y4, Y13
+	VCMPPD      $0x1e, table33<>+0(SB), Y4, Y4
 	VORPS       Y4, Y13, Y4
 	VMOVMSKPD   Y4, R10
 	CMPL        R10, $0x00000000
@@ -39781,7 +39796,7 @@ skip58:
 	JMP join52
 
 skip53:
-	VMOVUPS table12<>+0(SB), Y6
+	VMOVUPS table14<>+0(SB), Y6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -39957,19 +39972,19 @@ join49:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
-	VMOVUPS     table15<>+0(SB), Y0
+	VMOVUPS     table17<>+0(SB), Y0
 	VMAXPD      Y4, Y0, Y0
-	VMOVUPS     table16<>+0(SB), Y4
+	VMOVUPS     table18<>+0(SB), Y4
 	VMINPD      Y0, Y4, Y0
 	VCMPPD      $0x03, Y0, Y0, Y4
-	VBLENDVPD   Y4, table12<>+0(SB), Y0, Y0
+	VBLENDVPD   Y4, table14<>+0(SB), Y0, Y0
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 	VMULPD      Y3, Y2, Y0
 	VSQRTPD     Y0, Y4
 	VMOVUPS     Y4, Y5
-	VCMPPD      $0x11, table31<>+0(SB), Y0, Y4
-	VCMPPD      $0x1e, table32<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table32<>+0(SB), Y0, Y4
+	VCMPPD      $0x1e, table33<>+0(SB), Y0, Y0
 	VORPS       Y0, Y4, Y0
 	VMOVMSKPD   Y0, AX
 	CMPL        AX, $0x00000000
@@ -39982,12 +39997,12 @@ back70:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table15<>+0(SB), Y0
+	VMOVUPS     table17<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table16<>+0(SB), Y1
+	VMOVUPS     table18<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, table12<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table14<>+0(SB), Y0, Y0
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 
@@ -40053,12 +40068,12 @@ loop71:
 skip73:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMOVUPS      table18<>+0(SB), X1
-	VMOVUPS      table18<>+0(SB), X2
-	VMOVUPS      table18<>+0(SB), X3
+	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table20<>+0(SB), X3
 	MOVQ         SI, 200(SP)
-	VMOVUPS      table18<>+0(SB), X4
-	VMOVUPS      table18<>+0(SB), X5
+	VMOVUPS      table20<>+0(SB), X4
+	VMOVUPS      table20<>+0(SB), X5
 	MOVQ         SI, 208(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -40088,15 +40103,15 @@ skip77:
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  (R9), X6
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  8(R9), X9
-	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS table4<>+0(SB), X11
-	VMOVUPS table4<>+0(SB), X12
+	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X11
+	VMOVUPS table6<>+0(SB), X12
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done81
@@ -40104,19 +40119,19 @@ skip77:
 loop80:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
-	VFMADD231PD table4<>+0(SB), X4, X5
-	VMOVUPS     table22<>+0(SB), X4
+	VFMADD231PD table6<>+0(SB), X4, X5
+	VMOVUPS     table24<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table23<>+0(SB), X5
+	VMOVUPS     table25<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table18<>+0(SB), X4, X4
+	VBLENDVPD   X5, table20<>+0(SB), X4, X4
 	MOVQ        208(SP), R10
 	VMOVSD      X4, (R10)
 	VMULPD      X3, X2, X4
 	VSQRTPD     X4, X5
-	VCMPPD      $0x11, table33<>+0(SB), X4, X13
-	VCMPPD      $0x1e, table34<>+0(SB), X4, X4
+	VCMPPD      $0x11, table34<>+0(SB), X4, X13
+	VCMPPD      $0x1e, table35<>+0(SB), X4, X4
 	VORPS       X4, X13, X4
 	VMOVMSKPD   X4, R10
 	CMPL        R10, $0x00000000
@@ -40151,12 +40166,12 @@ back83:
 	VMULPD      X2, X0, X2
 	VMULPD      X1, X1, X1
 	VSUBPD      X1, X2, X1
-	VMOVUPS     table4<>+0(SB), X2
+	VMOVUPS     table6<>+0(SB), X2
 	VMAXPD      X1, X2, X2
 	VMULPD      X13, X0, X1
 	VMULPD      X3, X3, X3
 	VSUBPD      X3, X1, X1
-	VMOVUPS     table4<>+0(SB), X3
+	VMOVUPS     table6<>+0(SB), X3
 	VMAXPD      X1, X3, X3
 	VMOVUPS     X14, X1
 	MOVQ        SI, 200(SP)
@@ -40182,16 +40197,16 @@ done81:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
 	VMOVSD  (R10), X6
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, 8(R11)
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done86
@@ -40220,23 +40235,23 @@ loop85:
 
 done86:
 	ADDQ    $+1, R11
-	VADDPD  table4<>+0(SB), X2, X1
-	VADDPD  table4<>+0(SB), X3, X2
-	VADDPD  table4<>+0(SB), X7, X3
-	VADDPD  table4<>+0(SB), X8, X6
-	VADDPD  table4<>+0(SB), X9, X7
+	VADDPD  table6<>+0(SB), X2, X1
+	VADDPD  table6<>+0(SB), X3, X2
+	VADDPD  table6<>+0(SB), X7, X3
+	VADDPD  table6<>+0(SB), X8, X6
+	VADDPD  table6<>+0(SB), X9, X7
 	VMULPD  X7, X0, X7
 	VMULPD  X3, X1, X8
 	VSUBPD  X8, X7, X7
 	VMULPD  X2, X0, X2
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X2, X1
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X2
 	VMAXPD  X1, X2, X2
 	VMULPD  X6, X0, X1
 	VMULPD  X3, X3, X3
 	VSUBPD  X3, X1, X1
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X3
 	VMAXPD  X1, X3, X3
 	VMOVUPS X7, X1
 
@@ -40244,7 +40259,7 @@ skip84:
 	JMP join78
 
 skip79:
-	VMOVUPS table18<>+0(SB), X6
+	VMOVUPS table20<>+0(SB), X6
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done88
@@ -40278,16 +40293,16 @@ done88:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
 	VMOVSD  (R10), X6
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, 8(R11)
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
-	VMOVUPS table4<>+0(SB), X9
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done91
@@ -40316,23 +40331,23 @@ loop90:
 
 done91:
 	ADDQ    $+1, R11
-	VADDPD  table4<>+0(SB), X2, X1
-	VADDPD  table4<>+0(SB), X3, X2
-	VADDPD  table4<>+0(SB), X7, X3
-	VADDPD  table4<>+0(SB), X8, X6
-	VADDPD  table4<>+0(SB), X9, X7
+	VADDPD  table6<>+0(SB), X2, X1
+	VADDPD  table6<>+0(SB), X3, X2
+	VADDPD  table6<>+0(SB), X7, X3
+	VADDPD  table6<>+0(SB), X8, X6
+	VADDPD  table6<>+0(SB), X9, X7
 	VMULPD  X7, X0, X7
 	VMULPD  X3, X1, X8
 	VSUBPD  X8, X7, X7
 	VMULPD  X2, X0, X2
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X2, X1
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X2
 	VMAXPD  X1, X2, X2
 	VMULPD  X6, X0, X1
 	VMULPD  X3, X3, X3
 	VSUBPD  X3, X1, X1
-	VMOVUPS table4<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X3
 	VMAXPD  X1, X3, X3
 	VMOVUPS X7, X1
 	MOVQ    SI, R9
@@ -40362,16 +40377,16 @@ skip76:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, (R11)
-	VMOVUPS table4<>+0(SB), X7
-	VMOVUPS table4<>+0(SB), X8
+	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X8
 	VMOVSD  (R10), X9
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X9, 8(R11)
-	VMOVUPS table4<>+0(SB), X10
-	VMOVUPS table4<>+0(SB), X11
-	VMOVUPS table4<>+0(SB), X12
+	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table6<>+0(SB), X11
+	VMOVUPS table6<>+0(SB), X12
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done93
@@ -40419,20 +40434,20 @@ join75:
 	JNE         skip94
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X4
-	VFMADD231PD table4<>+0(SB), X0, X4
-	VMOVUPS     table22<>+0(SB), X0
+	VFMADD231PD table6<>+0(SB), X0, X4
+	VMOVUPS     table24<>+0(SB), X0
 	VMAXPD      X4, X0, X0
-	VMOVUPS     table23<>+0(SB), X4
+	VMOVUPS     table25<>+0(SB), X4
 	VMINPD      X0, X4, X0
 	VCMPPD      $0x03, X0, X0, X4
-	VBLENDVPD   X4, table18<>+0(SB), X0, X0
+	VBLENDVPD   X4, table20<>+0(SB), X0, X0
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 	VMULPD      X3, X2, X0
 	VSQRTPD     X0, X4
 	VMOVUPS     X4, X5
-	VCMPPD      $0x11, table33<>+0(SB), X0, X4
-	VCMPPD      $0x1e, table34<>+0(SB), X0, X0
+	VCMPPD      $0x11, table34<>+0(SB), X0, X4
+	VCMPPD      $0x1e, table35<>+0(SB), X0, X0
 	VORPS       X0, X4, X0
 	VMOVMSKPD   X0, AX
 	CMPL        AX, $0x00000000
@@ -40444,13 +40459,13 @@ back96:
 	MOVQ        AX, 208(SP)
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X1
-	VFMADD231PD table4<>+0(SB), X0, X1
-	VMOVUPS     table22<>+0(SB), X0
+	VFMADD231PD table6<>+0(SB), X0, X1
+	VMOVUPS     table24<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table23<>+0(SB), X1
+	VMOVUPS     table25<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
-	VBLENDVPD   X1, table18<>+0(SB), X0, X0
+	VBLENDVPD   X1, table20<>+0(SB), X0, X0
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 
@@ -40523,7 +40538,7 @@ aside82:
 	VSQRTPD     X3, X3
 	VMULPD      X3, X2, X2
 	VMOVUPS     X2, X3
-	VFMADD231PD table4<>+0(SB), X2, X3
+	VFMADD231PD table6<>+0(SB), X2, X3
 	VBLENDVPD   X4, X3, X5, X5
 	JMP         back83
 
@@ -40532,19 +40547,19 @@ aside95:
 	VSQRTPD     X3, X3
 	VMULPD      X3, X2, X2
 	VMOVUPS     X2, X3
-	VFMADD231PD table4<>+0(SB), X2, X3
+	VFMADD231PD table6<>+0(SB), X2, X3
 	VBLENDVPD   X0, X3, X5, X5
 	JMP         back96
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table36<>+0(SB), Z0
-	VBROADCASTSD table35<>+0(SB), Z1
-	VBROADCASTSD table30<>+0(SB), Z2
-	VBROADCASTSD table29<>+0(SB), Z3
-	VBROADCASTSD table25<>+0(SB), Z4
-	VBROADCASTSD table2<>+0(SB), Z5
+	VBROADCASTSD table37<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
+	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table30<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z4
+	VBROADCASTSD table3<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -43986,8 +44001,8 @@ done11:
 // func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table37<>+0(SB), Y0
-	VMOVUPS table4<>+0(SB), X1
+	VMOVUPS table38<>+0(SB), Y0
+	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table0<>+0(SB), Y2
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -44069,7 +44084,7 @@ loop6:
 	VORPS       Y11, Y7, Y7
 	VANDPS      Y9, Y8, Y9
 	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table16<>+0(SB), Y10, Y9
+	VANDPS      table18<>+0(SB), Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	ADDQ        $0x00000080, R10
 	VMOVUPS     Y5, (R10)
@@ -44105,7 +44120,7 @@ loop8:
 	VORPS       Y11, Y7, Y7
 	VANDPS      Y9, Y8, Y9
 	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table16<>+0(SB), Y10, Y9
+	VANDPS      table18<>+0(SB), Y10, Y9
 	VADDPD      Y9, Y5, Y5
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT0  (R10)(R11*1)
@@ -44130,7 +44145,7 @@ done9:
 	VCMPPD     $0x03, Y12, Y12, Y13
 	VCMPPD     $0x11, Y3, Y9, Y14
 	VORPS      Y13, Y14, Y13
-	VBLENDVPD  Y13, table12<>+0(SB), Y12, Y12
+	VBLENDVPD  Y13, table14<>+0(SB), Y12, Y12
 	VMULPD     Y4, Y9, Y9
 	VDIVPD     Y9, Y12, Y9
 	VBLENDVPD  Y11, Y10, Y9, Y9
@@ -44183,7 +44198,7 @@ loop10:
 	VMOVUPS      X1, X3
 	VMOVUPS      X1, X4
 	VMOVUPS      X1, X5
-	VMOVUPS      table38<>+0(SB), X6
+	VMOVUPS      table39<>+0(SB), X6
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -44206,7 +44221,7 @@ loop12:
 	VMOVUPS X1, X3
 	VMOVUPS X1, X4
 	VMOVUPS X1, X5
-	VMOVUPS table38<>+0(SB), X6
+	VMOVUPS table39<>+0(SB), X6
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -44228,7 +44243,7 @@ loop15:
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table23<>+0(SB), X8, X7
+	VANDPS      table25<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	ADDQ        $0x00000020, R10
 	VMOVSD      X3, (R10)
@@ -44243,7 +44258,7 @@ done16:
 	VMOVUPS X1, X3
 	VMOVUPS X1, X4
 	VMOVUPS X1, X5
-	VMOVUPS table38<>+0(SB), X6
+	VMOVUPS table39<>+0(SB), X6
 
 skip14:
 	MOVQ    8(DX), R9
@@ -44264,7 +44279,7 @@ loop17:
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table23<>+0(SB), X8, X7
+	VANDPS      table25<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
@@ -44290,7 +44305,7 @@ done18:
 	VCMPPD    $0x03, X8, X8, X11
 	VCMPPD    $0x11, X0, X7, X12
 	VORPS     X11, X12, X11
-	VBLENDVPD X11, table18<>+0(SB), X8, X8
+	VBLENDVPD X11, table20<>+0(SB), X8, X8
 	VMULPD    X2, X7, X7
 	VDIVPD    X7, X8, X7
 	VBLENDVPD X10, X9, X7, X7
@@ -44311,23 +44326,23 @@ done11:
 	VZEROUPPER
 	RET
 
-DATA table37<>+0(SB)/8, $0xffffffffffffffff
-DATA table37<>+8(SB)/8, $0xffffffffffffffff
-DATA table37<>+16(SB)/8, $0xffffffffffffffff
-DATA table37<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table37<>(SB), RODATA|NOPTR, $32
-
 DATA table38<>+0(SB)/8, $0xffffffffffffffff
 DATA table38<>+8(SB)/8, $0xffffffffffffffff
-GLOBL table38<>(SB), RODATA|NOPTR, $16
+DATA table38<>+16(SB)/8, $0xffffffffffffffff
+DATA table38<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table38<>(SB), RODATA|NOPTR, $32
+
+DATA table39<>+0(SB)/8, $0xffffffffffffffff
+DATA table39<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table39<>(SB), RODATA|NOPTR, $16
 
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table39<>+0(SB), Z2
-	VBROADCASTSD table2<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table40<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         16(CX), DX
@@ -44709,22 +44724,22 @@ done11:
 	VZEROUPPER
 	RET
 
-DATA table39<>+0(SB)/8, $0xffffffffffffffff
-DATA table39<>+8(SB)/8, $0xffffffffffffffff
-DATA table39<>+16(SB)/8, $0xffffffffffffffff
-DATA table39<>+24(SB)/8, $0xffffffffffffffff
-DATA table39<>+32(SB)/8, $0xffffffffffffffff
-DATA table39<>+40(SB)/8, $0xffffffffffffffff
-DATA table39<>+48(SB)/8, $0xffffffffffffffff
-DATA table39<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table39<>(SB), RODATA|NOPTR, $64
+DATA table40<>+0(SB)/8, $0xffffffffffffffff
+DATA table40<>+8(SB)/8, $0xffffffffffffffff
+DATA table40<>+16(SB)/8, $0xffffffffffffffff
+DATA table40<>+24(SB)/8, $0xffffffffffffffff
+DATA table40<>+32(SB)/8, $0xffffffffffffffff
+DATA table40<>+40(SB)/8, $0xffffffffffffffff
+DATA table40<>+48(SB)/8, $0xffffffffffffffff
+DATA table40<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table40<>(SB), RODATA|NOPTR, $64
 
 // func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table16<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -45048,8 +45063,8 @@ loop19:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table4<>+0(SB), X1
-	VMOVUPS      table19<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X1
+	VMOVUPS      table21<>+0(SB), X2
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -45069,8 +45084,8 @@ loop21:
 	MOVQ    BX, R9
 	IMULQ   56(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -45085,7 +45100,7 @@ loop24:
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
-	VANDPS table23<>+0(SB), X4, X3
+	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	ADDQ   $0x00000010, R10
 	VMOVSD X1, (R10)
@@ -45095,8 +45110,8 @@ loop24:
 
 done25:
 	ADDQ    $+1, R11
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table19<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table21<>+0(SB), X2
 
 skip23:
 	MOVQ    8(DX), R9
@@ -45113,7 +45128,7 @@ loop26:
 	VCMPPD    $0x07, X3, X3, X4
 	VCMPPD    $0x1d, X2, X3, X5
 	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table23<>+0(SB), X4, X3
+	VANDPS    table25<>+0(SB), X4, X3
 	VADDPD    X3, X1, X1
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
@@ -45130,7 +45145,7 @@ done27:
 	VADDPD    X1, X3, X3
 	VCMPPD    $0x11, X0, X3, X3
 	VMAXPD    X2, X4, X4
-	VBLENDVPD X3, table18<>+0(SB), X4, X3
+	VBLENDVPD X3, table20<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -45151,10 +45166,10 @@ done20:
 // func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table26<>+0(SB), Z2
-	VBROADCASTSD table2<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table28<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         16(CX), DX
@@ -45459,9 +45474,9 @@ done11:
 // func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table12<>+0(SB), Y0
-	VMOVUPS table16<>+0(SB), Y1
-	VMOVUPS table1<>+0(SB), Y2
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -45785,8 +45800,8 @@ loop19:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table4<>+0(SB), X1
-	VMOVUPS      table21<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X1
+	VMOVUPS      table23<>+0(SB), X2
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -45806,8 +45821,8 @@ loop21:
 	MOVQ    BX, R9
 	IMULQ   56(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table23<>+0(SB), X2
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -45822,7 +45837,7 @@ loop24:
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
-	VANDPS table23<>+0(SB), X4, X3
+	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	ADDQ   $0x00000010, R10
 	VMOVSD X1, (R10)
@@ -45832,8 +45847,8 @@ loop24:
 
 done25:
 	ADDQ    $+1, R11
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table23<>+0(SB), X2
 
 skip23:
 	MOVQ    8(DX), R9
@@ -45850,7 +45865,7 @@ loop26:
 	VCMPPD    $0x07, X3, X3, X4
 	VCMPPD    $0x1d, X3, X2, X5
 	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table23<>+0(SB), X4, X3
+	VANDPS    table25<>+0(SB), X4, X3
 	VADDPD    X3, X1, X1
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
@@ -45867,7 +45882,7 @@ done27:
 	VADDPD    X1, X3, X3
 	VCMPPD    $0x11, X0, X3, X3
 	VMINPD    X2, X4, X4
-	VBLENDVPD X3, table18<>+0(SB), X4, X3
+	VBLENDVPD X3, table20<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -45888,10 +45903,10 @@ done20:
 // func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table3<>+0(SB), Z2
-	VBROADCASTSD table2<>+0(SB), Z3
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table5<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         16(CX), DX
@@ -46196,10 +46211,10 @@ done11:
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table23<>+0(SB), X0
-	VMOVUPS table12<>+0(SB), Y1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table16<>+0(SB), Y3
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table14<>+0(SB), Y1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table18<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -46614,7 +46629,7 @@ done27:
 	VCMPPD    $0x03, X6, X6, X7
 	VCMPPD    $0x11, X1, X5, X5
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table18<>+0(SB), X6, X5
+	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      48(SP), SI
 	ADDQ      $0x10, DX
@@ -46635,9 +46650,9 @@ done20:
 // func windowSpannedSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         16(CX), DX
@@ -46952,9 +46967,9 @@ done11:
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table23<>+0(SB), X0
-	VMOVUPS table16<>+0(SB), Y1
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table6<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -47112,7 +47127,7 @@ done9:
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table12<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, table14<>+0(SB), Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT0   (SI)(R9*1)
@@ -47282,7 +47297,7 @@ done18:
 	VCMPPD       $0x03, X7, X7, X8
 	VCMPPD       $0x11, X1, X11, X9
 	VORPS        X8, X9, X8
-	VBLENDVPD    X8, table18<>+0(SB), X7, X7
+	VBLENDVPD    X8, table20<>+0(SB), X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
 	ADDQ         $0x10, DX
@@ -47303,9 +47318,9 @@ done11:
 // func windowSpannedVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         16(CX), DX
@@ -47732,9 +47747,9 @@ done11:
 // func windowSpannedStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table23<>+0(SB), X0
-	VMOVUPS table16<>+0(SB), Y1
-	VMOVUPS table4<>+0(SB), X2
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table6<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -47892,7 +47907,7 @@ done9:
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table12<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, table14<>+0(SB), Y10, Y9
 	VSQRTPD      Y9, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
@@ -48063,7 +48078,7 @@ done18:
 	VCMPPD       $0x03, X7, X7, X8
 	VCMPPD       $0x11, X1, X11, X9
 	VORPS        X8, X9, X8
-	VBLENDVPD    X8, table18<>+0(SB), X7, X7
+	VBLENDVPD    X8, table20<>+0(SB), X7, X7
 	VSQRTPD      X7, X7
 	VMOVSD       X7, (SI)
 	ADDQ         24(SP), SI
@@ -48085,9 +48100,9 @@ done11:
 // func windowSpannedStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         16(CX), DX
@@ -48636,7 +48651,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table16<>+0(SB), Y11, Y9
+	VANDPS      table18<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -48696,7 +48711,7 @@ loop8:
 	VADDPD      Y9, Y11, Y11
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y9, Y8, Y7
-	VANDPS      table16<>+0(SB), Y10, Y8
+	VANDPS      table18<>+0(SB), Y10, Y8
 	VADDPD      Y8, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	MOVQ        Tile_Ahead+8(CX), R14
@@ -48757,7 +48772,7 @@ done9:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table12<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table14<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
@@ -48816,15 +48831,15 @@ loop10:
 	LEAQ         (R9)(SI*8), R9
 	MOVQ         BX, 48(SP)
 	MOVQ         Tile_Spans+0(CX), BX
-	VMOVUPS      table4<>+0(SB), X0
-	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table6<>+0(SB), X0
+	VMOVUPS      table6<>+0(SB), X1
 	VMOVUPS      X1, 64(AX)
-	VMOVUPS      table4<>+0(SB), X1
-	VMOVUPS      table4<>+0(SB), X2
-	VMOVUPS      table4<>+0(SB), X3
-	VMOVUPS      table4<>+0(SB), X4
-	VMOVUPS      table4<>+0(SB), X5
-	VMOVUPS      table4<>+0(SB), X6
+	VMOVUPS      table6<>+0(SB), X1
+	VMOVUPS      table6<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X3
+	VMOVUPS      table6<>+0(SB), X4
+	VMOVUPS      table6<>+0(SB), X5
+	VMOVUPS      table6<>+0(SB), X6
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(CX), R10
 	MOVQ         to+16(FP), R11
@@ -48847,14 +48862,14 @@ loop12:
 	MOVQ    SI, R12
 	IMULQ   48(SP), R12
 	ADDQ    R9, R12
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	MOVQ    Tile_Suffixes+0(CX), R13
 	MOVQ    SI, R14
 	SUBQ    (BX), R14
@@ -48877,20 +48892,20 @@ loop15:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table23<>+0(SB), X10, X8
+	VANDPS      table25<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -48906,14 +48921,14 @@ loop15:
 
 done16:
 	ADDQ    $+1, R14
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	VMOVUPS X1, 64(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
@@ -48940,21 +48955,21 @@ loop17:
 	VCMPPD      $0x07, X7, X7, X9
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
-	VCMPPD      $0x00, table4<>+0(SB), X0, X10
+	VCMPPD      $0x00, table6<>+0(SB), X0, X10
 	VMOVUPS     64(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
 	VADDPD      X7, X1, X1
 	VFMADD231PD X7, X7, X2
-	VCMPPD      $0x00, table4<>+0(SB), X0, X10
+	VCMPPD      $0x00, table6<>+0(SB), X0, X10
 	VBLENDVPD   X10, X8, X3, X3
 	VSUBPD      X3, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table23<>+0(SB), X9, X7
+	VANDPS      table25<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 64(AX)
 	ADDQ        $+1, R10
@@ -48979,7 +48994,7 @@ done18:
 	VADDPD       X0, X7, X14
 	VMOVUPS      X14, 128(AX)
 	VMULPD       X0, X7, X14
-	VCMPPD       $0x1e, table4<>+0(SB), X14, X14
+	VCMPPD       $0x1e, table6<>+0(SB), X14, X14
 	VMOVUPS      64(AX), X15
 	VSUBPD       X15, X8, X8
 	VANDPS       X8, X14, X8
@@ -48990,7 +49005,7 @@ done18:
 	VADDPD       X9, X14, X9
 	VFMADD231PD  X8, X9, X10
 	VMULPD       X0, X7, X9
-	VCMPPD       $0x1e, table4<>+0(SB), X9, X9
+	VCMPPD       $0x1e, table6<>+0(SB), X9, X9
 	VSUBPD       X3, X11, X10
 	VANDPS       X10, X9, X9
 	VMOVUPS      X12, X10
@@ -49011,15 +49026,15 @@ done18:
 	VSUBPD       X10, X8, X10
 	VMULPD       X10, X8, X10
 	VDIVPD       X10, X9, X9
-	VMULPD       table4<>+0(SB), X15, X10
-	VMULPD       table4<>+0(SB), X7, X7
+	VMULPD       table6<>+0(SB), X15, X10
+	VMULPD       table6<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VCMPPD       $0x03, X7, X7, X9
 	VMOVUPS      32(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table18<>+0(SB), X7, X7
+	VBLENDVPD    X8, table20<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         32(SP), DI
 	ADDQ         $0x10, BX
@@ -49040,9 +49055,9 @@ done11:
 // func windowSpannedCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table2<>+0(SB), Z2
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         8(CX), DX
@@ -49425,7 +49440,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table16<>+0(SB), Y11, Y9
+	VANDPS      table18<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -49487,7 +49502,7 @@ loop8:
 	VADDPD      Y8, Y10, Y10
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table16<>+0(SB), Y9, Y7
+	VANDPS      table18<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	VMOVUPS     Y10, 32(AX)
@@ -49551,8 +49566,8 @@ done9:
 	VMAXPD      Y10, Y11, Y10
 	VMULPD      Y10, Y9, Y11
 	VSQRTPD     Y11, Y12
-	VCMPPD      $0x11, table31<>+0(SB), Y11, Y13
-	VCMPPD      $0x1e, table32<>+0(SB), Y11, Y11
+	VCMPPD      $0x11, table32<>+0(SB), Y11, Y13
+	VCMPPD      $0x1e, table33<>+0(SB), Y11, Y11
 	VORPS       Y11, Y13, Y11
 	VMOVMSKPD   Y11, R11
 	CMPL        R11, $0x00000000
@@ -49562,14 +49577,14 @@ back11:
 	VDIVPD      Y12, Y8, Y8
 	VMOVUPS     Y8, Y9
 	VFMADD231PD table0<>+0(SB), Y8, Y9
-	VMOVUPS     table15<>+0(SB), Y8
+	VMOVUPS     table17<>+0(SB), Y8
 	VMAXPD      Y9, Y8, Y8
-	VMOVUPS     table16<>+0(SB), Y9
+	VMOVUPS     table18<>+0(SB), Y9
 	VMINPD      Y8, Y9, Y8
 	VCMPPD      $0x03, Y8, Y8, Y9
 	VCMPPD      $0x11, Y0, Y7, Y7
 	VORPS       Y9, Y7, Y7
-	VBLENDVPD   Y7, table12<>+0(SB), Y8, Y7
+	VBLENDVPD   Y7, table14<>+0(SB), Y8, Y7
 	VMOVUPS     Y7, (DI)
 	MOVQ        Tile_Ahead+0(CX), R11
 	PREFETCHT0  (DI)(R11*1)
@@ -49628,15 +49643,15 @@ loop12:
 	LEAQ         (R9)(SI*8), R9
 	MOVQ         BX, 48(SP)
 	MOVQ         Tile_Spans+0(CX), BX
-	VMOVUPS      table4<>+0(SB), X0
-	VMOVUPS      table4<>+0(SB), X1
+	VMOVUPS      table6<>+0(SB), X0
+	VMOVUPS      table6<>+0(SB), X1
 	VMOVUPS      X1, 96(AX)
-	VMOVUPS      table4<>+0(SB), X1
-	VMOVUPS      table4<>+0(SB), X2
-	VMOVUPS      table4<>+0(SB), X3
-	VMOVUPS      table4<>+0(SB), X4
-	VMOVUPS      table4<>+0(SB), X5
-	VMOVUPS      table4<>+0(SB), X6
+	VMOVUPS      table6<>+0(SB), X1
+	VMOVUPS      table6<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X3
+	VMOVUPS      table6<>+0(SB), X4
+	VMOVUPS      table6<>+0(SB), X5
+	VMOVUPS      table6<>+0(SB), X6
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(CX), R10
 	MOVQ         to+16(FP), R11
@@ -49659,14 +49674,14 @@ loop14:
 	MOVQ    SI, R12
 	IMULQ   48(SP), R12
 	ADDQ    R9, R12
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	MOVQ    Tile_Suffixes+0(CX), R13
 	MOVQ    SI, R14
 	SUBQ    (BX), R14
@@ -49689,20 +49704,20 @@ loop17:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table4<>+0(SB), X0, X11
+	VCMPPD      $0x00, table6<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table23<>+0(SB), X10, X8
+	VANDPS      table25<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -49718,14 +49733,14 @@ loop17:
 
 done18:
 	ADDQ    $+1, R14
-	VMOVUPS table4<>+0(SB), X0
-	VMOVUPS table4<>+0(SB), X1
-	VMOVUPS table4<>+0(SB), X2
-	VMOVUPS table4<>+0(SB), X3
-	VMOVUPS table4<>+0(SB), X4
-	VMOVUPS table4<>+0(SB), X5
-	VMOVUPS table4<>+0(SB), X6
-	VMOVUPS table4<>+0(SB), X7
+	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table6<>+0(SB), X7
 	VMOVUPS X1, 96(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
@@ -49752,21 +49767,21 @@ loop19:
 	VCMPPD      $0x07, X7, X7, X9
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
-	VCMPPD      $0x00, table4<>+0(SB), X0, X10
+	VCMPPD      $0x00, table6<>+0(SB), X0, X10
 	VMOVUPS     96(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
 	VADDPD      X7, X1, X1
 	VFMADD231PD X7, X7, X2
-	VCMPPD      $0x00, table4<>+0(SB), X0, X10
+	VCMPPD      $0x00, table6<>+0(SB), X0, X10
 	VBLENDVPD   X10, X8, X3, X3
 	VSUBPD      X3, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table23<>+0(SB), X9, X7
+	VANDPS      table25<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 96(AX)
 	ADDQ        $+1, R10
@@ -49791,7 +49806,7 @@ done20:
 	VADDPD      X0, X7, X14
 	VMOVUPS     X14, 160(AX)
 	VMULPD      X0, X7, X14
-	VCMPPD      $0x1e, table4<>+0(SB), X14, X14
+	VCMPPD      $0x1e, table6<>+0(SB), X14, X14
 	VMOVUPS     96(AX), X15
 	VSUBPD      X15, X8, X8
 	VANDPS      X8, X14, X8
@@ -49802,7 +49817,7 @@ done20:
 	VADDPD      X9, X14, X9
 	VFMADD231PD X8, X9, X10
 	VMULPD      X0, X7, X9
-	VCMPPD      $0x1e, table4<>+0(SB), X9, X9
+	VCMPPD      $0x1e, table6<>+0(SB), X9, X9
 	VSUBPD      X3, X11, X11
 	VANDPS      X11, X9, X9
 	VMOVUPS     X12, X11
@@ -49822,17 +49837,17 @@ done20:
 	VMULPD      X10, X8, X10
 	VMULPD      X15, X15, X11
 	VSUBPD      X11, X10, X10
-	VMOVUPS     table4<>+0(SB), X11
+	VMOVUPS     table6<>+0(SB), X11
 	VMAXPD      X10, X11, X10
 	VMULPD      X13, X8, X8
 	VMULPD      X7, X7, X7
 	VSUBPD      X7, X8, X7
-	VMOVUPS     table4<>+0(SB), X8
+	VMOVUPS     table6<>+0(SB), X8
 	VMAXPD      X7, X8, X7
 	VMULPD      X7, X10, X8
 	VSQRTPD     X8, X11
-	VCMPPD      $0x11, table33<>+0(SB), X8, X12
-	VCMPPD      $0x1e, table34<>+0(SB), X8, X8
+	VCMPPD      $0x11, table34<>+0(SB), X8, X12
+	VCMPPD      $0x1e, table35<>+0(SB), X8, X8
 	VORPS       X8, X12, X8
 	VMOVMSKPD   X8, R11
 	CMPL        R11, $0x00000000
@@ -49841,17 +49856,17 @@ done20:
 back22:
 	VDIVPD      X11, X9, X7
 	VMOVUPS     X7, X8
-	VFMADD231PD table4<>+0(SB), X7, X8
-	VMOVUPS     table22<>+0(SB), X7
+	VFMADD231PD table6<>+0(SB), X7, X8
+	VMOVUPS     table24<>+0(SB), X7
 	VMAXPD      X8, X7, X7
-	VMOVUPS     table23<>+0(SB), X8
+	VMOVUPS     table25<>+0(SB), X8
 	VMINPD      X7, X8, X7
 	VCMPPD      $0x03, X7, X7, X8
 	VMOVUPS     64(AX), X9
 	VMOVUPS     160(AX), X10
 	VCMPPD      $0x11, X9, X10, X9
 	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table18<>+0(SB), X7, X7
+	VBLENDVPD   X8, table20<>+0(SB), X7, X7
 	VMOVSD      X7, (DI)
 	ADDQ        32(SP), DI
 	ADDQ        $0x10, BX
@@ -49883,19 +49898,19 @@ aside21:
 	VSQRTPD     X7, X7
 	VMULPD      X7, X10, X7
 	VMOVUPS     X7, X10
-	VFMADD231PD table4<>+0(SB), X7, X10
+	VFMADD231PD table6<>+0(SB), X7, X10
 	VBLENDVPD   X8, X10, X11, X11
 	JMP         back22
 
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
-	VBROADCASTSD table25<>+0(SB), Z0
-	VBROADCASTSD table29<>+0(SB), Z1
-	VBROADCASTSD table36<>+0(SB), Z2
-	VBROADCASTSD table35<>+0(SB), Z3
-	VBROADCASTSD table30<>+0(SB), Z4
-	VBROADCASTSD table2<>+0(SB), Z5
+	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table30<>+0(SB), Z1
+	VBROADCASTSD table37<>+0(SB), Z2
+	VBROADCASTSD table36<>+0(SB), Z3
+	VBROADCASTSD table31<>+0(SB), Z4
+	VBROADCASTSD table3<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	LEAQ         8(CX), DX

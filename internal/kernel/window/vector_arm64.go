@@ -133,7 +133,7 @@ var vectorSpannedCorr = vectors{
 }
 
 //go:noescape
-func replaceNEON(sorted, history, entering []float64, length int) int
+func replaceNEON(sorted, history, entering []float64, numbers []int64, length int) int
 
 //go:noescape
 func windowIntSumNEON(t *Tile, from, to, lane, end int)

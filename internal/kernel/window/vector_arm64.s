@@ -5,10 +5,12 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func replaceNEON(sorted []float64, history []float64, entering []float64, length int) int
-TEXT ·replaceNEON(SB), NOSPLIT, $0-88
+// func replaceNEON(sorted []float64, history []float64, entering []float64, numbers []int64, length int) int
+TEXT ·replaceNEON(SB), NOSPLIT, $0-112
 	MOVD  $constants<>(SB), R25
-	FLDPQ 0(R25), (F0, F1)
+	FMOVQ 16(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 32(R25), F2
 	MOVD  sorted_base+0(FP), R0
 	MOVD  $0, R1
 	MOVD  $0, R2
@@ -21,112 +23,117 @@ loop1:
 	MOVD  history_base+24(FP), R6
 	MOVD  entering_base+48(FP), R7
 	ADD   R1<<3, R6, R19
-	FLDPQ 0(R19), (F2, F3)
-	FLDPQ 32(R19), (F4, F5)
+	FLDPQ 0(R19), (F3, F4)
+	FLDPQ 32(R19), (F5, F6)
 	ADD   R1<<3, R7, R20
-	FLDPQ 0(R20), (F6, F7)
-	FLDPQ 32(R20), (F8, F9)
-	WORD  $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD  $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD  $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD  $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	FSTPQ (F6, F7), 0(R19)
-	FSTPQ (F8, F9), 32(R19)
-	FSTPQ (F2, F3), 0(R20)
-	FSTPQ (F4, F5), 32(R20)
-	WORD  $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD  $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD  $0x4e64e48c // fcmeq v12.2d, v4.2d, v4.2d
-	WORD  $0x4e65e4ad // fcmeq v13.2d, v5.2d, v5.2d
-	WORD  $0x4e66e4ce // fcmeq v14.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4ef // fcmeq v15.2d, v7.2d, v7.2d
-	WORD  $0x4e68e510 // fcmeq v16.2d, v8.2d, v8.2d
-	WORD  $0x4e69e531 // fcmeq v17.2d, v9.2d, v9.2d
-	WORD  $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
-	WORD  $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
-	WORD  $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
-	WORD  $0x4e6d1e2d // bic v13.16b, v17.16b, v13.16b
-	WORD  $0x4e62e44e // fcmeq v14.2d, v2.2d, v2.2d
+	FLDPQ 0(R20), (F7, F8)
+	FLDPQ 32(R20), (F9, F10)
+	WORD  $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
+	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD  $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	FSTPQ (F7, F8), 0(R19)
+	FSTPQ (F9, F10), 32(R19)
+	WORD  $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
+	WORD  $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
+	WORD  $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
+	WORD  $0x4e6ae54e // fcmeq v14.2d, v10.2d, v10.2d
+	WORD  $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD  $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD  $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD  $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD  $0x4e63e46f // fcmeq v15.2d, v3.2d, v3.2d
 	WORD  $0x4e64e490 // fcmeq v16.2d, v4.2d, v4.2d
 	WORD  $0x4e65e4b1 // fcmeq v17.2d, v5.2d, v5.2d
 	WORD  $0x4e66e4d2 // fcmeq v18.2d, v6.2d, v6.2d
-	WORD  $0x4e67e4f3 // fcmeq v19.2d, v7.2d, v7.2d
-	WORD  $0x4e68e514 // fcmeq v20.2d, v8.2d, v8.2d
-	WORD  $0x4e69e535 // fcmeq v21.2d, v9.2d, v9.2d
-	WORD  $0x4e721dce // bic v14.16b, v14.16b, v18.16b
-	WORD  $0x4e731def // bic v15.16b, v15.16b, v19.16b
-	WORD  $0x4e741e10 // bic v16.16b, v16.16b, v20.16b
-	WORD  $0x4e751e31 // bic v17.16b, v17.16b, v21.16b
-	WORD  $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD  $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD  $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD  $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD  $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD  $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD  $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R6
+	WORD  $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD  $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD  $0x4e201e31 // and v17.16b, v17.16b, v0.16b
+	WORD  $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD  $0x6eef856b // sub v11.2d, v11.2d, v15.2d
+	WORD  $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD  $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
+	WORD  $0x6ef285ce // sub v14.2d, v14.2d, v18.2d
+	MOVD  numbers_base+72(FP), R6
+	ADD   R1<<3, R6, R19
+	FLDPQ 0(R19), (F15, F16)
+	FLDPQ 32(R19), (F17, F18)
+	WORD  $0x4eef856f // add v15.2d, v11.2d, v15.2d
+	WORD  $0x4ef08590 // add v16.2d, v12.2d, v16.2d
+	WORD  $0x4ef185b1 // add v17.2d, v13.2d, v17.2d
+	WORD  $0x4ef285d2 // add v18.2d, v14.2d, v18.2d
+	FSTPQ (F15, F16), 0(R19)
+	FSTPQ (F17, F18), 32(R19)
+	WORD  $0x6ee18d6b // cmeq v11.2d, v11.2d, v1.2d
+	WORD  $0x6ee18d8c // cmeq v12.2d, v12.2d, v1.2d
+	WORD  $0x6ee18dad // cmeq v13.2d, v13.2d, v1.2d
+	WORD  $0x6ee18dce // cmeq v14.2d, v14.2d, v1.2d
+	WORD  $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD  $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD  $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD  $0x6e20596b // mvn v11.16b, v11.16b
+	WORD  $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R6
 	CMP   $0, R6
 	BEQ   skip3
 	ADD   $1, R2, R2
 
 skip3:
-	WORD $0x6ee2e42a // fcmgt v10.2d, v1.2d, v2.2d
-	WORD $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
-	WORD $0x6ee4e42c // fcmgt v12.2d, v1.2d, v4.2d
-	WORD $0x6ee5e42d // fcmgt v13.2d, v1.2d, v5.2d
-	WORD $0x6e611c4a // bsl v10.16b, v2.16b, v1.16b
-	WORD $0x6e611c6b // bsl v11.16b, v3.16b, v1.16b
-	WORD $0x6e611c8c // bsl v12.16b, v4.16b, v1.16b
-	WORD $0x6e611cad // bsl v13.16b, v5.16b, v1.16b
-	WORD $0x6ee6e422 // fcmgt v2.2d, v1.2d, v6.2d
-	WORD $0x6ee7e423 // fcmgt v3.2d, v1.2d, v7.2d
-	WORD $0x6ee8e424 // fcmgt v4.2d, v1.2d, v8.2d
-	WORD $0x6ee9e425 // fcmgt v5.2d, v1.2d, v9.2d
-	WORD $0x6e611cc2 // bsl v2.16b, v6.16b, v1.16b
-	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
-	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
-	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
-	VMOV V2.B16, V6.B16
+	WORD $0x6ee3e44b // fcmgt v11.2d, v2.2d, v3.2d
+	WORD $0x6ee4e44c // fcmgt v12.2d, v2.2d, v4.2d
+	WORD $0x6ee5e44d // fcmgt v13.2d, v2.2d, v5.2d
+	WORD $0x6ee6e44e // fcmgt v14.2d, v2.2d, v6.2d
+	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
+	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
+	WORD $0x6e621cad // bsl v13.16b, v5.16b, v2.16b
+	WORD $0x6e621cce // bsl v14.16b, v6.16b, v2.16b
+	WORD $0x6ee7e443 // fcmgt v3.2d, v2.2d, v7.2d
+	WORD $0x6ee8e444 // fcmgt v4.2d, v2.2d, v8.2d
+	WORD $0x6ee9e445 // fcmgt v5.2d, v2.2d, v9.2d
+	WORD $0x6eeae446 // fcmgt v6.2d, v2.2d, v10.2d
+	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
 	VMOV V3.B16, V7.B16
 	VMOV V4.B16, V8.B16
 	VMOV V5.B16, V9.B16
-	MOVD length+72(FP), R6
+	VMOV V6.B16, V10.B16
+	MOVD length+96(FP), R6
 	SUBS $1, R6, R6
 	BLT  done5
 
 loop4:
-	FLDPQ 0(R0), (F14, F15)
-	FLDPQ 32(R0), (F16, F17)
-	WORD  $0x6eeee552 // fcmgt v18.2d, v10.2d, v14.2d
+	FLDPQ 0(R0), (F15, F16)
+	FLDPQ 32(R0), (F17, F18)
 	WORD  $0x6eefe573 // fcmgt v19.2d, v11.2d, v15.2d
 	WORD  $0x6ef0e594 // fcmgt v20.2d, v12.2d, v16.2d
 	WORD  $0x6ef1e5b5 // fcmgt v21.2d, v13.2d, v17.2d
-	FLDPQ 64(R0), (F22, F23)
-	FLDPQ 96(R0), (F24, F25)
-	WORD  $0x6e761dd2 // bsl v18.16b, v14.16b, v22.16b
+	WORD  $0x6ef2e5d6 // fcmgt v22.2d, v14.2d, v18.2d
+	FLDPQ 64(R0), (F23, F24)
+	FLDPQ 96(R0), (F25, F26)
 	WORD  $0x6e771df3 // bsl v19.16b, v15.16b, v23.16b
 	WORD  $0x6e781e14 // bsl v20.16b, v16.16b, v24.16b
 	WORD  $0x6e791e35 // bsl v21.16b, v17.16b, v25.16b
-	WORD  $0x6ee6e64e // fcmgt v14.2d, v18.2d, v6.2d
+	WORD  $0x6e7a1e56 // bsl v22.16b, v18.16b, v26.16b
 	WORD  $0x6ee7e66f // fcmgt v15.2d, v19.2d, v7.2d
 	WORD  $0x6ee8e690 // fcmgt v16.2d, v20.2d, v8.2d
 	WORD  $0x6ee9e6b1 // fcmgt v17.2d, v21.2d, v9.2d
-	WORD  $0x6e721cce // bsl v14.16b, v6.16b, v18.16b
+	WORD  $0x6eeae6d2 // fcmgt v18.2d, v22.2d, v10.2d
 	WORD  $0x6e731cef // bsl v15.16b, v7.16b, v19.16b
 	WORD  $0x6e741d10 // bsl v16.16b, v8.16b, v20.16b
 	WORD  $0x6e751d31 // bsl v17.16b, v9.16b, v21.16b
-	FSTPQ (F14, F15), 0(R0)
-	FSTPQ (F16, F17), 32(R0)
-	WORD  $0x6ee2e646 // fcmgt v6.2d, v18.2d, v2.2d
+	WORD  $0x6e761d52 // bsl v18.16b, v10.16b, v22.16b
+	FSTPQ (F15, F16), 0(R0)
+	FSTPQ (F17, F18), 32(R0)
 	WORD  $0x6ee3e667 // fcmgt v7.2d, v19.2d, v3.2d
 	WORD  $0x6ee4e688 // fcmgt v8.2d, v20.2d, v4.2d
 	WORD  $0x6ee5e6a9 // fcmgt v9.2d, v21.2d, v5.2d
-	WORD  $0x6e621e46 // bsl v6.16b, v18.16b, v2.16b
+	WORD  $0x6ee6e6ca // fcmgt v10.2d, v22.2d, v6.2d
 	WORD  $0x6e631e67 // bsl v7.16b, v19.16b, v3.16b
 	WORD  $0x6e641e88 // bsl v8.16b, v20.16b, v4.16b
 	WORD  $0x6e651ea9 // bsl v9.16b, v21.16b, v5.16b
+	WORD  $0x6e661eca // bsl v10.16b, v22.16b, v6.16b
 	ADD   $64, R0, R0
 	SUBS  $1, R6, R6
 	BGE   loop4
@@ -140,36 +147,38 @@ done5:
 	BLE  loop1
 
 done2:
-	MOVD R2, ret+80(FP)
+	MOVD R2, ret+104(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x7ff0000000000000
-DATA constants<>+24(SB)/8, $0x7ff0000000000000
-DATA constants<>+32(SB)/8, $0x8000000000000000
-DATA constants<>+40(SB)/8, $0x8000000000000000
-DATA constants<>+48(SB)/8, $0x7fffffffffffffff
-DATA constants<>+56(SB)/8, $0x7fffffffffffffff
-DATA constants<>+64(SB)/8, $0x2198000000000000
-DATA constants<>+72(SB)/8, $0x2198000000000000
-DATA constants<>+80(SB)/8, $0x7ff8000000000001
-DATA constants<>+88(SB)/8, $0x7ff8000000000001
-DATA constants<>+96(SB)/8, $0xfff0000000000000
-DATA constants<>+104(SB)/8, $0xfff0000000000000
-DATA constants<>+112(SB)/8, $0x4330000000000000
-DATA constants<>+120(SB)/8, $0x4330000000000000
-DATA constants<>+128(SB)/8, $0xbff0000000000000
-DATA constants<>+136(SB)/8, $0xbff0000000000000
-DATA constants<>+144(SB)/8, $0x3ff0000000000000
-DATA constants<>+152(SB)/8, $0x3ff0000000000000
-DATA constants<>+160(SB)/8, $0x0010000000000000
-DATA constants<>+168(SB)/8, $0x0010000000000000
-DATA constants<>+176(SB)/8, $0x7fefffffffffffff
-DATA constants<>+184(SB)/8, $0x7fefffffffffffff
-DATA constants<>+192(SB)/8, $0xffffffffffffffff
-DATA constants<>+200(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $208
+DATA constants<>+16(SB)/8, $0x0000000000000001
+DATA constants<>+24(SB)/8, $0x0000000000000001
+DATA constants<>+32(SB)/8, $0x7ff0000000000000
+DATA constants<>+40(SB)/8, $0x7ff0000000000000
+DATA constants<>+48(SB)/8, $0x8000000000000000
+DATA constants<>+56(SB)/8, $0x8000000000000000
+DATA constants<>+64(SB)/8, $0x7fffffffffffffff
+DATA constants<>+72(SB)/8, $0x7fffffffffffffff
+DATA constants<>+80(SB)/8, $0x2198000000000000
+DATA constants<>+88(SB)/8, $0x2198000000000000
+DATA constants<>+96(SB)/8, $0x7ff8000000000001
+DATA constants<>+104(SB)/8, $0x7ff8000000000001
+DATA constants<>+112(SB)/8, $0xfff0000000000000
+DATA constants<>+120(SB)/8, $0xfff0000000000000
+DATA constants<>+128(SB)/8, $0x4330000000000000
+DATA constants<>+136(SB)/8, $0x4330000000000000
+DATA constants<>+144(SB)/8, $0xbff0000000000000
+DATA constants<>+152(SB)/8, $0xbff0000000000000
+DATA constants<>+160(SB)/8, $0x3ff0000000000000
+DATA constants<>+168(SB)/8, $0x3ff0000000000000
+DATA constants<>+176(SB)/8, $0x0010000000000000
+DATA constants<>+184(SB)/8, $0x0010000000000000
+DATA constants<>+192(SB)/8, $0x7fefffffffffffff
+DATA constants<>+200(SB)/8, $0x7fefffffffffffff
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $224
 
 // func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntSumNEON(SB), NOSPLIT, $120-40
@@ -751,7 +760,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -800,15 +809,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 32(R25), F2
-	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F2
+	FMOVQ 48(R25), F3
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -854,8 +863,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 32(R25), F0
-	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F0
+	FMOVQ 48(R25), F1
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -944,7 +953,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -992,13 +1001,13 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -1036,7 +1045,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -1122,7 +1131,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -1166,7 +1175,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1174,7 +1183,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 32(R25), F1
+	FMOVQ 48(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -1215,7 +1224,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 32(R25), F0
+	FMOVQ 48(R25), F0
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -1308,7 +1317,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -1357,15 +1366,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
+	FMOVQ 64(R25), F0
+	FMOVQ 64(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 64(R25), F2
+	FMOVQ 64(R25), F3
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -1411,8 +1420,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
+	FMOVQ 64(R25), F0
+	FMOVQ 64(R25), F1
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -1501,7 +1510,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -1549,13 +1558,13 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 48(R25), F1
+	FMOVQ 64(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -1593,7 +1602,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -1679,7 +1688,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -1723,7 +1732,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1731,7 +1740,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F1
+	FMOVQ 64(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -1772,7 +1781,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
+	FMOVQ 64(R25), F0
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -1818,11 +1827,11 @@ done28:
 TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 112(R25), F2
-	FMOVQ 144(R25), F3
-	FMOVQ 16(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 160(R25), F3
+	FMOVQ 32(R25), F4
+	FMOVQ 112(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -1871,7 +1880,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R9, R9
 	BLT   done5
@@ -1886,11 +1895,11 @@ loop4:
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F6
-	FLDPQ 80(R25), (F7, F8)
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
+	FMOVQ 96(R25), F6
+	FLDPQ 96(R25), (F7, F8)
+	FMOVQ 112(R25), F9
+	FMOVQ 112(R25), F10
+	FMOVQ 112(R25), F11
 	FSTPQ (F6, F7), 0(R8)
 	FSTPQ (F8, F9), 32(R8)
 	FSTPQ (F10, F11), 64(R8)
@@ -1930,8 +1939,8 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  40(RSP), R10
@@ -1939,8 +1948,8 @@ run7:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 64(R25), F12
-	FMOVQ 64(R25), F13
+	FMOVQ 80(R25), F12
+	FMOVQ 80(R25), F13
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	MOVD  40(RSP), R11
@@ -2114,12 +2123,12 @@ done11:
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F8
-	FLDPQ 80(R25), (F9, F10)
-	FMOVQ 96(R25), F11
-	FMOVQ 96(R25), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 128(R25), F14
+	FMOVQ 96(R25), F8
+	FLDPQ 96(R25), (F9, F10)
+	FMOVQ 112(R25), F11
+	FMOVQ 112(R25), F12
+	FMOVQ 112(R25), F13
+	FMOVQ 144(R25), F14
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done16
@@ -2263,8 +2272,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F8
-	FMOVQ 64(R25), F9
+	FMOVQ 80(R25), F8
+	FMOVQ 80(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  40(RSP), R9
@@ -2308,12 +2317,12 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F6
-	FLDPQ 80(R25), (F7, F8)
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
-	FMOVQ 128(R25), F12
+	FMOVQ 96(R25), F6
+	FLDPQ 96(R25), (F7, F8)
+	FMOVQ 112(R25), F9
+	FMOVQ 112(R25), F10
+	FMOVQ 112(R25), F11
+	FMOVQ 144(R25), F12
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done23
@@ -2424,7 +2433,7 @@ loop24:
 	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R9, R9
 	BLT   done28
@@ -2437,8 +2446,8 @@ loop27:
 
 done28:
 	ADD   $1, R9, R9
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
+	FLDPQ 96(R25), (F6, F7)
+	FMOVQ 112(R25), F8
 	FSTPQ (F6, F7), 0(R8)
 	FMOVQ F8, 32(R8)
 
@@ -2477,14 +2486,14 @@ run30:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 64(R25), F8
+	FMOVQ 80(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
@@ -2610,9 +2619,9 @@ done34:
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 80(R25), (F8, F9)
-	FMOVQ 96(R25), F10
-	FMOVQ 128(R25), F11
+	FLDPQ 96(R25), (F8, F9)
+	FMOVQ 112(R25), F10
+	FMOVQ 144(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done39
@@ -2722,7 +2731,7 @@ skip32:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F8
+	FMOVQ 80(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
@@ -2760,9 +2769,9 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
-	FMOVQ 128(R25), F9
+	FLDPQ 96(R25), (F6, F7)
+	FMOVQ 112(R25), F8
+	FMOVQ 144(R25), F9
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done46
@@ -2857,7 +2866,7 @@ loop47:
 	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 64(R25), F6
+	FMOVQ 80(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R9, R9
 	BLT   done51
@@ -2871,8 +2880,8 @@ loop50:
 
 done51:
 	ADD   $1, R9, R9
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
+	FLDPQ 96(R25), (F6, F7)
+	FMOVQ 112(R25), F8
 	FMOVD F6, 0(R8)
 	FMOVD F7, 8(R8)
 	FMOVD F8, 16(R8)
@@ -2908,7 +2917,7 @@ run53:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip55
-	FMOVQ 64(R25), F8
+	FMOVQ 80(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
@@ -2917,7 +2926,7 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F10
+	FMOVQ 80(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -3048,9 +3057,9 @@ done57:
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 80(R25), (F8, F9)
-	FMOVQ 96(R25), F10
-	FMOVQ 128(R25), F11
+	FLDPQ 96(R25), (F8, F9)
+	FMOVQ 112(R25), F10
+	FMOVQ 144(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done62
@@ -3162,7 +3171,7 @@ skip55:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F8
+	FMOVQ 80(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -3201,9 +3210,9 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
-	FMOVQ 128(R25), F9
+	FLDPQ 96(R25), (F6, F7)
+	FMOVQ 112(R25), F8
+	FMOVQ 144(R25), F9
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done69
@@ -3259,9 +3268,9 @@ done48:
 TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 80(R25), F1
-	FMOVQ 144(R25), F2
-	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 112(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -3310,7 +3319,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -3323,11 +3332,11 @@ loop4:
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 80(R25), F4
-	FLDPQ 80(R25), (F5, F6)
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
+	FMOVQ 96(R25), F4
+	FLDPQ 96(R25), (F5, F6)
+	FMOVQ 112(R25), F7
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
 	FSTPQ (F4, F5), 0(R8)
 	FSTPQ (F6, F7), 32(R8)
 	FSTPQ (F8, F9), 64(R8)
@@ -3453,12 +3462,12 @@ done11:
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 80(R25), F5
-	FLDPQ 80(R25), (F6, F7)
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F10
-	FMOVQ 128(R25), F11
+	FMOVQ 96(R25), F5
+	FLDPQ 96(R25), (F6, F7)
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
+	FMOVQ 112(R25), F10
+	FMOVQ 144(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done16
@@ -3638,12 +3647,12 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 80(R25), F4
-	FLDPQ 80(R25), (F5, F6)
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
-	FMOVQ 128(R25), F10
+	FMOVQ 96(R25), F4
+	FLDPQ 96(R25), (F5, F6)
+	FMOVQ 112(R25), F7
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
+	FMOVQ 144(R25), F10
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done23
@@ -3754,7 +3763,7 @@ loop24:
 	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done28
 
@@ -3766,8 +3775,8 @@ loop27:
 
 done28:
 	ADD   $1, R9, R9
-	FLDPQ 80(R25), (F4, F5)
-	FMOVQ 96(R25), F6
+	FLDPQ 96(R25), (F4, F5)
+	FMOVQ 112(R25), F6
 	FSTPQ (F4, F5), 0(R8)
 	FMOVQ F6, 32(R8)
 
@@ -3879,9 +3888,9 @@ done34:
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 80(R25), (F5, F6)
-	FMOVQ 96(R25), F7
-	FMOVQ 128(R25), F8
+	FLDPQ 96(R25), (F5, F6)
+	FMOVQ 112(R25), F7
+	FMOVQ 144(R25), F8
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done39
@@ -4025,9 +4034,9 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 80(R25), (F4, F5)
-	FMOVQ 96(R25), F6
-	FMOVQ 128(R25), F7
+	FLDPQ 96(R25), (F4, F5)
+	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F7
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done46
@@ -4122,7 +4131,7 @@ loop47:
 	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done51
 
@@ -4134,8 +4143,8 @@ loop50:
 
 done51:
 	ADD   $1, R9, R9
-	FLDPQ 80(R25), (F4, F5)
-	FMOVQ 96(R25), F6
+	FLDPQ 96(R25), (F4, F5)
+	FMOVQ 112(R25), F6
 	FMOVD F4, 0(R8)
 	FMOVD F5, 8(R8)
 	FMOVD F6, 16(R8)
@@ -4249,9 +4258,9 @@ done57:
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 80(R25), (F5, F6)
-	FMOVQ 96(R25), F7
-	FMOVQ 128(R25), F8
+	FLDPQ 96(R25), (F5, F6)
+	FMOVQ 112(R25), F7
+	FMOVQ 144(R25), F8
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done62
@@ -4397,9 +4406,9 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 80(R25), (F4, F5)
-	FMOVQ 96(R25), F6
-	FMOVQ 128(R25), F7
+	FLDPQ 96(R25), (F4, F5)
+	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F7
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done69
@@ -4454,8 +4463,8 @@ done48:
 // func windowMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -4505,7 +4514,7 @@ loop1:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	FMOVQ 112(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -4557,8 +4566,8 @@ run7:
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
@@ -4566,8 +4575,8 @@ run7:
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 96(R25), F9
-	FMOVQ 96(R25), F10
+	FMOVQ 112(R25), F9
+	FMOVQ 112(R25), F10
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -4635,8 +4644,8 @@ skip9:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -4733,7 +4742,7 @@ loop14:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	FMOVQ 112(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -4782,14 +4791,14 @@ run20:
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F6
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -4837,7 +4846,7 @@ skip22:
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -4927,7 +4936,7 @@ loop27:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 96(R25), F3
+	FMOVQ 112(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -4973,7 +4982,7 @@ run33:
 	CMP   $0, R17
 	BNE   skip35
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4982,7 +4991,7 @@ run33:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -5035,7 +5044,7 @@ skip35:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -5084,7 +5093,7 @@ done28:
 // func windowDenseMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -5133,7 +5142,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -5182,8 +5191,8 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
+	FMOVQ 112(R25), F1
+	FMOVQ 112(R25), F2
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
@@ -5194,8 +5203,8 @@ run7:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F3
+	FMOVQ 112(R25), F4
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -5265,8 +5274,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
+	FMOVQ 112(R25), F1
+	FMOVQ 112(R25), F2
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -5363,7 +5372,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -5411,7 +5420,7 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 96(R25), F1
+	FMOVQ 112(R25), F1
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
@@ -5422,7 +5431,7 @@ run20:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 96(R25), F2
+	FMOVQ 112(R25), F2
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -5472,7 +5481,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 96(R25), F1
+	FMOVQ 112(R25), F1
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -5562,7 +5571,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -5606,7 +5615,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 96(R25), F1
+	FMOVQ 112(R25), F1
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -5619,7 +5628,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 96(R25), F2
+	FMOVQ 112(R25), F2
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -5672,7 +5681,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 96(R25), F1
+	FMOVQ 112(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -5721,8 +5730,8 @@ done28:
 // func windowMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -5771,7 +5780,8 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FLDPQ 0(R25), (F2, F3)
+	FMOVQ 0(R25), F2
+	FMOVQ 32(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -5822,16 +5832,18 @@ run7:
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
-	FLDPQ 0(R25), (F4, F5)
-	FMOVQ 16(R25), F6
+	FMOVQ 0(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F7
-	FLDPQ 0(R25), (F8, F9)
-	FMOVQ 16(R25), F10
+	FMOVQ 0(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 32(R25), F10
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -5898,8 +5910,9 @@ skip9:
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FLDPQ 0(R25), (F4, F5)
-	FMOVQ 16(R25), F6
+	FMOVQ 0(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -5995,7 +6008,8 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FLDPQ 0(R25), (F2, F3)
+	FMOVQ 0(R25), F2
+	FMOVQ 32(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -6043,13 +6057,15 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FLDPQ 0(R25), (F5, F6)
+	FMOVQ 0(R25), F5
+	FMOVQ 32(R25), F6
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -6096,7 +6112,8 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -6185,7 +6202,8 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FLDPQ 0(R25), (F2, F3)
+	FMOVQ 0(R25), F2
+	FMOVQ 32(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -6230,7 +6248,8 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -6238,7 +6257,8 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R25), (F5, F6)
+	FMOVQ 0(R25), F5
+	FMOVQ 32(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -6290,7 +6310,8 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -6339,7 +6360,7 @@ done28:
 // func windowDenseMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -6388,7 +6409,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -6437,8 +6458,8 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
@@ -6449,8 +6470,8 @@ run7:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 16(R25), F3
-	FMOVQ 16(R25), F4
+	FMOVQ 32(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -6520,8 +6541,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 16(R25), F1
-	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F1
+	FMOVQ 32(R25), F2
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -6618,7 +6639,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -6666,7 +6687,7 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F1
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
@@ -6677,7 +6698,7 @@ run20:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F2
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -6727,7 +6748,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F1
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -6817,7 +6838,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -6861,7 +6882,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F1
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -6874,7 +6895,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 16(R25), F2
+	FMOVQ 32(R25), F2
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -6927,7 +6948,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 16(R25), F1
+	FMOVQ 32(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -6976,8 +6997,8 @@ done28:
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7598,7 +7619,7 @@ done28:
 // func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7647,7 +7668,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -7835,7 +7856,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -8013,7 +8034,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F1
+	FMOVQ 96(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -8151,8 +8172,8 @@ done28:
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowVarNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8235,8 +8256,8 @@ skip6:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8499,8 +8520,8 @@ skip20:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8693,7 +8714,7 @@ done16:
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseVarNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8753,11 +8774,11 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8909,8 +8930,8 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
 	MOVD  56(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done14
@@ -9141,9 +9162,9 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9262,7 +9283,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	MOVD  112(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done34
@@ -9468,9 +9489,9 @@ skip43:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9592,7 +9613,7 @@ skip52:
 	B join48
 
 skip49:
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	MOVD  168(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done54
@@ -9749,8 +9770,8 @@ done42:
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowStdNEON(SB), NOSPLIT, $112-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -9833,10 +9854,10 @@ skip6:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 32(RSP)
-	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10110,10 +10131,10 @@ skip20:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 80(R25), F4
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F4
+	FMOVQ 96(R25), F5
 	MOVD  R6, 88(RSP)
-	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F6
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10317,7 +10338,7 @@ done16:
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -10377,11 +10398,11 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10535,8 +10556,8 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
 	MOVD  56(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done14
@@ -10771,9 +10792,9 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10893,7 +10914,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	MOVD  112(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done34
@@ -11101,9 +11122,9 @@ skip43:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -11226,7 +11247,7 @@ skip52:
 	B join48
 
 skip49:
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	MOVD  168(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done54
@@ -11555,7 +11576,7 @@ loop10:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -11603,7 +11624,7 @@ loop10:
 	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
 	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
 	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVQ F19, 0(R6)
 	MOVD  8(RSP), R16
@@ -11634,7 +11655,7 @@ loop10:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -11701,7 +11722,7 @@ loop12:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -11913,7 +11934,7 @@ loop23:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -11965,7 +11986,7 @@ loop23:
 	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
 	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
 	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVD F19, 0(R6)
 	MOVD  56(RSP), R16
@@ -12000,7 +12021,7 @@ loop23:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -12071,7 +12092,7 @@ loop25:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -12117,7 +12138,7 @@ done15:
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCovNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
+	FMOVQ 96(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -12191,9 +12212,9 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F3
 	MOVD  R6, 40(RSP)
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12375,7 +12396,7 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	MOVD  64(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done14
@@ -12658,9 +12679,9 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F3
 	MOVD  R6, 104(RSP)
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F4
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12846,7 +12867,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 80(R25), F5
+	FMOVQ 96(R25), F5
 	MOVD  128(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done34
@@ -13171,14 +13192,14 @@ skip6:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R7, 40(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
 	MOVD  R7, 48(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -13235,26 +13256,26 @@ loop10:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 144(R25), F31
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
+	FMOVQ 144(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	FMOVQ 160(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 160(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
 	FMOVQ F5, 0(R13)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 176(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -13289,7 +13310,7 @@ back13:
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -13376,7 +13397,7 @@ back13:
 	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
 	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VMOV  V26.B16, V16.B16
@@ -13445,7 +13466,7 @@ loop14:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -13486,26 +13507,26 @@ join8:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 144(R25), F31
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
+	FMOVQ 144(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	FMOVQ 160(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 160(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F5, 0(R3)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 176(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -13522,18 +13543,18 @@ back18:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 144(R25), F31
+	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
+	FMOVQ 144(R25), F31
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	FMOVQ 160(R25), F30
+	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
+	FMOVQ 160(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
@@ -13649,14 +13670,14 @@ skip24:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
-	FMOVQ 80(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 80(R25), F4
+	FMOVQ 96(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
+	FMOVQ 96(R25), F4
 	MOVD  R7, 104(RSP)
-	FMOVQ 80(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 80(R25), F7
+	FMOVQ 96(R25), F5
+	FMOVQ 96(R25), F6
+	FMOVQ 96(R25), F7
 	MOVD  R7, 112(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -13713,26 +13734,26 @@ loop28:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 144(R25), F31
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
+	FMOVQ 144(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	FMOVQ 160(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 160(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
 	FMOVD F5, 0(R13)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 176(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -13767,7 +13788,7 @@ back31:
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -13862,7 +13883,7 @@ back31:
 	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
 	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VMOV  V26.B16, V16.B16
@@ -13935,7 +13956,7 @@ loop32:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 160(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -13976,26 +13997,26 @@ join26:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
 	FMOVQ 144(R25), F31
+	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
+	FMOVQ 144(R25), F31
+	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
+	FMOVQ 160(R25), F30
+	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
+	FMOVQ 160(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F5, 0(R3)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 176(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -14012,18 +14033,18 @@ back36:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 128(R25), F31
-	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 144(R25), F30
-	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 144(R25), F31
+	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
+	FMOVQ 144(R25), F31
+	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
+	FMOVQ 160(R25), F30
+	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
+	FMOVQ 160(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R25), F30
+	FMOVQ 96(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
@@ -14085,11 +14106,11 @@ aside35:
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 176(R25), F0
-	FMOVQ 160(R25), F1
-	FMOVQ 80(R25), F2
-	FMOVQ 144(R25), F3
-	FMOVQ 128(R25), F4
+	FMOVQ 192(R25), F0
+	FMOVQ 176(R25), F1
+	FMOVQ 96(R25), F2
+	FMOVQ 160(R25), F3
+	FMOVQ 144(R25), F4
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -14163,12 +14184,12 @@ skip3:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
 	MOVD  R6, 40(RSP)
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -14366,7 +14387,7 @@ skip14:
 	B join8
 
 skip9:
-	FMOVQ 80(R25), F12
+	FMOVQ 96(R25), F12
 	MOVD  64(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done16
@@ -14677,12 +14698,12 @@ skip27:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	FMOVQ 80(R25), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	FMOVQ 96(R25), F7
+	FMOVQ 96(R25), F8
+	FMOVQ 96(R25), F9
 	MOVD  R6, 104(RSP)
-	FMOVQ 80(R25), F10
-	FMOVQ 80(R25), F11
+	FMOVQ 96(R25), F10
+	FMOVQ 96(R25), F11
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -14884,7 +14905,7 @@ skip38:
 	B join32
 
 skip33:
-	FMOVQ 80(R25), F12
+	FMOVQ 96(R25), F12
 	MOVD  128(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done40
@@ -16483,8 +16504,8 @@ done20:
 // func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -16529,7 +16550,7 @@ loop1:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F7
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16556,7 +16577,7 @@ loop3:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F7
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -16592,7 +16613,7 @@ done7:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F7
 
 skip5:
 	MOVD 8(R2), R9
@@ -16708,7 +16729,7 @@ loop10:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F7
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16735,7 +16756,7 @@ loop12:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F7
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -16775,7 +16796,7 @@ done16:
 	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 192(R25), F7
+	FMOVQ 208(R25), F7
 
 skip14:
 	MOVD 8(R2), R9
@@ -16856,8 +16877,8 @@ done11:
 // func windowSpannedMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMaxNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -16901,8 +16922,8 @@ loop1:
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16928,8 +16949,8 @@ loop3:
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -16965,8 +16986,8 @@ done7:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 112(R25), F5
+	FMOVQ 112(R25), F6
 
 skip5:
 	MOVD 8(R2), R9
@@ -17077,7 +17098,7 @@ loop10:
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17102,7 +17123,7 @@ loop12:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17129,7 +17150,7 @@ loop15:
 done16:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 
 skip14:
 	MOVD 8(R2), R9
@@ -17228,7 +17249,7 @@ loop19:
 	MOVD  R2, 64(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17253,7 +17274,7 @@ loop21:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17282,7 +17303,7 @@ loop24:
 done25:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 112(R25), F4
 
 skip23:
 	MOVD 8(R2), R9
@@ -17347,8 +17368,8 @@ done20:
 // func windowSpannedMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMinNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -17391,8 +17412,9 @@ loop1:
 	MOVD  R2, 16(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FLDPQ 0(R25), (F4, F5)
-	FMOVQ 16(R25), F6
+	FMOVQ 0(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17417,8 +17439,9 @@ loop3:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FLDPQ 0(R25), (F4, F5)
-	FMOVQ 16(R25), F6
+	FMOVQ 0(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17453,8 +17476,9 @@ loop6:
 done7:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FLDPQ 0(R25), (F4, F5)
-	FMOVQ 16(R25), F6
+	FMOVQ 0(R25), F4
+	FMOVQ 32(R25), F5
+	FMOVQ 32(R25), F6
 
 skip5:
 	MOVD 8(R2), R9
@@ -17564,7 +17588,8 @@ loop10:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17588,7 +17613,8 @@ loop12:
 	MOVD  40(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17614,7 +17640,8 @@ loop15:
 
 done16:
 	ADD   $1, R11, R11
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 
 skip14:
 	MOVD 8(R2), R9
@@ -17712,7 +17739,8 @@ loop19:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 64(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17736,7 +17764,8 @@ loop21:
 	MOVD  64(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17764,7 +17793,8 @@ loop24:
 
 done25:
 	ADD   $1, R11, R11
-	FLDPQ 0(R25), (F3, F4)
+	FMOVQ 0(R25), F3
+	FMOVQ 32(R25), F4
 
 skip23:
 	MOVD 8(R2), R9
@@ -17829,8 +17859,8 @@ done20:
 // func windowSpannedSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedSumNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -18316,8 +18346,8 @@ done20:
 // func windowSpannedVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedVarNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -18708,8 +18738,8 @@ done11:
 // func windowSpannedStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedStdNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -19102,8 +19132,8 @@ done11:
 // func windowSpannedCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCovNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 144(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 160(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -19658,10 +19688,10 @@ done11:
 // func windowSpannedCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 80(R25), F0
-	FMOVQ 176(R25), F1
-	FMOVQ 160(R25), F2
-	FLDPQ 128(R25), (F3, F4)
+	FMOVQ 96(R25), F0
+	FMOVQ 192(R25), F1
+	FMOVQ 176(R25), F2
+	FLDPQ 144(R25), (F3, F4)
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
