@@ -11,6 +11,7 @@ import (
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 const (
@@ -18,6 +19,8 @@ const (
 	longestBundled = 1 << 13
 	// A bundle of short segments has up to widestBundle of them, and about bundleElements.
 	widestBundle, bundleElements = 64, 512
+	// cachedGrains is the size of result, in parallel.Grains, up to which the caches hold the operands.
+	cachedGrains = 4
 )
 
 // A segment is the elements from a place in a tile whose lanes follow one another.
@@ -102,7 +105,13 @@ func (w *worker) runBundles(s *strip, from, steps int) {
 		}
 	}
 	out := w.rect(s, dst, from, steps).T()
-	tiles[dst] = mem.Cast[uint64](w.stages[dst].Target(out))
+	if int64(len(w.Dst.Data)) <= cachedGrains*parallel.Grain {
+		tiles[dst] = mem.Cast[uint64](w.stages[dst].Target(out))
+	} else { // memory is slow for segments out of order, so the results replace a copy of the first input
+		tiles[dst] = mem.Cast[uint64](w.results.Take(8 * len(tiles[x])))
+		copy(tiles[dst], tiles[x])
+		tiles[x] = tiles[dst]
+	}
 	for left := w.bundler.takeSorted(); len(left) > 0; {
 		width := min(len(left), widestBundle, layout.RoundUp(1+bundleElements/left[0].steps, narrowStrip))
 		w.runBundle(&tiles, left[:width])

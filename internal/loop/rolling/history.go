@@ -11,7 +11,8 @@ import (
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
-// A history is a Carry's other form: the last segment's inputs, from the start of the last whole run or turn's window.
+// A history is a Carry's other form: the last segment's inputs, from the start of the last whole run,
+// or by Times from that of the window before the last turn.
 // To roll a short window over those again, in vectors, is quicker than to take each lane through a queue.
 type history struct {
 	of          [skip][]uint64 // a row for each step, of each input and of the outputs
