@@ -14,6 +14,9 @@ const bytesPerWorker = 1 << 20
 // Grain is bytesPerWorker, but for tests that want threads on small arrays.
 var Grain int64 = bytesPerWorker
 
+// FitsCaches reports whether an operand of so many bytes is within the size up to which loops were measured to run at the caches' pace.
+func FitsCaches(bytes int64) bool { return bytes <= 4*Grain }
+
 // Workers returns how many goroutines should share work that takes as long as
 // moving the given number of bytes.
 func Workers(bytes int64) int {

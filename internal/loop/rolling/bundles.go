@@ -10,7 +10,6 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/parallel"
 )
 
@@ -19,8 +18,6 @@ const (
 	longestBundled = 1 << 13
 	// A bundle of short segments has up to widestBundle of them, and about bundleElements.
 	widestBundle, bundleElements = 64, 512
-	// cachedGrains is the size of result, in parallel.Grains, up to which the caches hold the operands.
-	cachedGrains = 4
 )
 
 // A segment is the elements from a place in a tile whose lanes follow one another.
@@ -83,10 +80,7 @@ func (w *worker) runSegmentsInBundles(s *strip, from int, ends []int) {
 
 // noteSegment takes one, or nothing, of a tile of n elements. Its ends count in the order of travel.
 func (w *worker) noteSegment(start, end, n int) {
-	own := segment{start, end - start}
-	if w.Has(op.Reverse) {
-		own.at = n - end
-	}
+	own := segment{w.lowestAmong(start, end-start, n), end - start}
 	if own.steps > 0 {
 		class := &w.bundler.byLength[lengthClass(own.steps)]
 		*class = append(*class, own)
@@ -105,7 +99,7 @@ func (w *worker) runBundles(s *strip, from, steps int) {
 		}
 	}
 	out := w.rect(s, dst, from, steps).T()
-	if int64(len(w.Dst.Data)) <= cachedGrains*parallel.Grain {
+	if parallel.FitsCaches(int64(len(w.Dst.Data))) {
 		tiles[dst] = mem.Cast[uint64](w.stages[dst].Target(out))
 	} else { // memory is slow for segments out of order, so the results replace a copy of the first input
 		tiles[dst] = mem.Cast[uint64](w.results.Take(8 * len(tiles[x])))
@@ -155,14 +149,14 @@ func (w *worker) runBundle(tiles *[skip][]uint64, segments []segment) {
 	w.rollWhole(t, &s, steps)
 	move.Rect(w.wide(), apart, out, steps, lanes)
 	for lane, own := range segments {
-		copy(tiles[dst][own.at:][:own.steps], rows[lane*steps+w.lowestOf(own.steps, steps):])
+		copy(tiles[dst][own.at:][:own.steps], rows[lane*steps+w.lowestAmong(0, own.steps, steps):])
 	}
 }
 
 // extend fills a row with a segment and then absent steps. If no window reaches ahead, the tile's
 // next steps serve as well, and better: a mean takes a run of absent ones for one of equals.
 func (j *Job) extend(row, tile []uint64, own segment) {
-	lowest := j.lowestOf(own.steps, len(row))
+	lowest := j.lowestAmong(0, own.steps, len(row))
 	if first := own.at - lowest; j.Ahead == 0 && first >= 0 && first+len(row) <= len(tile) {
 		copy(row, tile[first:])
 		return

@@ -58,12 +58,24 @@ func (w *worker) findSpans(times []int64, from turn, end int) {
 	}
 }
 
-// makeRise puts the times of a reverse traversal in its order.
-func makeRise(times []int64) {
-	slices.Reverse(times)
-	for i := range times {
-		times[i] = ^times[i]
+// appendRising appends times in the order of travel. Under Reverse it complements them, so that they rise.
+func (j *Job) appendRising(earlier, times []int64) []int64 {
+	if !j.Has(op.Reverse) {
+		return append(earlier, times...)
 	}
+	earlier = slices.Grow(earlier, len(times))
+	for _, time := range slices.Backward(times) {
+		earlier = append(earlier, ^time)
+	}
+	return earlier
+}
+
+// rising is appendRising to nothing, without a copy where none is needed.
+func (j *Job) rising(times []int64) []int64 {
+	if !j.Has(op.Reverse) {
+		return times
+	}
+	return j.appendRising(nil, times)
 }
 
 // slide gives the outputs of a strip's steps, which have the spans after the first.

@@ -62,12 +62,8 @@ func (j *Job) runAfterHistory() {
 		rest, head = firstEnd, firstEnd
 	}
 
-	for _, in := range [...]*array.View{j.X, j.Y} {
-		if in != nil && rest < n {
-			elementwise.Detach(in, j.Dst)
-		}
-	}
 	if rest < n {
+		j.detachInputs(false)
 		j.within(rest, n).Run()
 	}
 	if head > 0 {
@@ -86,10 +82,7 @@ func (j *Job) runAfterHistory() {
 // runDurationsAfterHistory is runAfterHistory by Times.
 func (j *Job) runDurationsAfterHistory() {
 	h := &j.Carry.history
-	h.times = append(h.times, j.Times...)
-	if j.Has(op.Reverse) {
-		makeRise(h.times[h.steps:])
-	}
+	h.times = j.appendRising(h.times, j.Times)
 	j.runWithHistory(j.steps.Len)
 	var last turn
 	for t := range j.turns(h.times, nil) {
@@ -150,10 +143,8 @@ func (j *Job) moveHistory(steps, room int) {
 
 // rowsOf returns some steps of one operand in a history. Under Reverse they go down from its end.
 func (j *Job) rowsOf(h *history, operand, from, to int) []uint64 {
-	if j.Has(op.Reverse) {
-		from, to = h.room-to, h.room-from
-	}
-	return h.of[operand][from*j.Carry.laneCount : to*j.Carry.laneCount]
+	lanes := j.Carry.laneCount
+	return h.of[operand][j.lowestAmong(from, to-from, h.room)*lanes:][:(to-from)*lanes]
 }
 
 // historyOf is rowsOf with the axes of the piece.
@@ -182,10 +173,7 @@ func (j *Job) overHistory(c *Carry) *Job {
 	over := j.withOperands(0, c, func(operand int) array.View {
 		return array.View{Layout: l, Data: mem.Cast[byte](j.rowsOf(h, operand, 0, h.steps)), Kind: j.wide()}
 	}, skip)
-	if over.Times = h.times; j.Has(op.Reverse) {
-		over.Times = slices.Clone(h.times)
-		makeRise(over.Times) // which undoes itself
-	}
+	over.Times = j.rising(h.times) // which undoes itself
 	return over
 }
 

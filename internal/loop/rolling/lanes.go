@@ -117,7 +117,7 @@ func (w *worker) runSlab(s *strip, b *slab, p *passage) {
 		w.compute(results, c, own)
 		if n := min(len(results), c.next-p.shownFrom); n > 0 {
 			r := w.rect(s, dst, c.next-n, n)
-			w.stages[dst].Write(tile.Run(r.At+i*r.Col, r.Row, n), mem.Cast[byte](results[len(results)-n-w.lowestOf(n, len(results)):][:n]))
+			w.stages[dst].Write(tile.Run(r.At+i*r.Col, r.Row, n), mem.Cast[byte](results[w.lowestAmong(len(results)-n, n, len(results)):][:n]))
 		}
 	}
 	if isShown {
@@ -129,10 +129,7 @@ func (w *worker) runSlab(s *strip, b *slab, p *passage) {
 func (w *worker) findWindows(c *cursor, b *slab, closes bool) {
 	from, steps, first := b.from, b.steps, len(c.elements)-b.steps
 	if w.Times != nil {
-		c.times = append(c.times, w.Times[w.lowest(from, steps):][:steps]...)
-		if w.Has(op.Reverse) {
-			makeRise(c.times[first:])
-		}
+		c.times = w.appendRising(c.times, w.Times[w.lowest(from, steps):][:steps])
 	}
 	spans, restarts, lo := w.spans[:0], b.of[restart], 0
 	through := func(hi int) {
@@ -167,21 +164,8 @@ func (w *worker) compute(results []uint64, c *cursor, own int) {
 	c.next += len(results)
 }
 
-// lowestOf returns where the first n steps are among so many that have been read.
-func (j *Job) lowestOf(n, steps int) int {
-	if j.Has(op.Reverse) {
-		return steps - n
-	}
-	return 0
-}
-
 // placeOf returns where a step is among so many that have been read.
-func (j *Job) placeOf(step, steps int) int {
-	if j.Has(op.Reverse) {
-		return steps - 1 - step
-	}
-	return step
-}
+func (j *Job) placeOf(step, steps int) int { return j.lowestAmong(step, 1, steps) }
 
 // admit appends a slab's steps to the lane's elements.
 func (w *worker) admit(c *cursor, b *slab) {

@@ -69,15 +69,7 @@ func (j *Job) Run() {
 	}
 	r := j.route()
 	hasStrips := r.stretches != nil || r.crowds != nil || r.turns != nil
-	for _, in := range [...]*array.View{j.X, j.Y} {
-		switch {
-		case in == nil:
-		case hasStrips:
-			elementwise.Detach(in, j.Dst)
-		default:
-			elementwise.DetachUnlessSame(in, j.Dst)
-		}
-	}
+	j.detachInputs(!hasStrips)
 	j.plan() // an input may have moved
 	if r.turns != nil {
 		j.runDurations(r.times, r.turns)
@@ -93,6 +85,19 @@ func (j *Job) Run() {
 	}
 	if r.passages != nil {
 		j.runLanes(r.passages)
+	}
+}
+
+// detachInputs copies those that overlap the result. With inPlace, one that is exactly the result stays.
+func (j *Job) detachInputs(inPlace bool) {
+	for _, in := range [...]*array.View{j.X, j.Y} {
+		switch {
+		case in == nil:
+		case inPlace:
+			elementwise.DetachUnlessSame(in, j.Dst)
+		default:
+			elementwise.Detach(in, j.Dst)
+		}
 	}
 }
 
@@ -192,9 +197,12 @@ func (j *Job) share(tasks, steps, costBytes int, work func(w *worker, task int))
 }
 
 // lowest returns the position of the lowest of so many steps from first on, which count in the order of travel.
-func (j *Job) lowest(first, steps int) int {
+func (j *Job) lowest(first, steps int) int { return j.lowestAmong(first, steps, j.steps.Len) }
+
+// lowestAmong is lowest where all the positions are only so many.
+func (j *Job) lowestAmong(first, steps, all int) int {
 	if j.Has(op.Reverse) {
-		return j.steps.Len - first - steps
+		return all - first - steps
 	}
 	return first
 }

@@ -3,7 +3,6 @@ package rolling
 import (
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/op"
@@ -30,10 +29,7 @@ func (j *Job) routeByTimes() (r route, isShared bool) {
 			return r, false
 		}
 	}
-	if r.times = j.Times; j.Has(op.Reverse) {
-		r.times = slices.Clone(j.Times)
-		makeRise(r.times)
-	}
+	r.times = j.rising(j.Times)
 	last, fewest := turn{}, max(mostRows, tile.Staged/j.durationsWidth())
 	for last = range j.turns(r.times, past) {
 		if len(r.turns) == 0 || last.step-r.turns[len(r.turns)-1].step >= fewest {

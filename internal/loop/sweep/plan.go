@@ -66,8 +66,6 @@ const (
 	longCostlyLane = 1024
 	// page is how far the processor follows a run of memory, in bytes.
 	page = 4096
-	// cachedScan is the size of input, in parallel.Grains, up to which a scan was measured to run at the caches' pace.
-	cachedScan = 4
 )
 
 // begin starts a plan, and returns the layouts of the operands.
@@ -231,5 +229,5 @@ func (p *plan) scansRows() bool {
 func (p *plan) scansRowsInMemory() bool { return p.scansRows() && p.isInMemory() }
 
 func (p *plan) isInMemory() bool {
-	return int64(p.op.Stored.Bytes(p.outer.Len()*p.lanes.Len*p.length)) > cachedScan*parallel.Grain
+	return !parallel.FitsCaches(int64(p.op.Stored.Bytes(p.outer.Len() * p.lanes.Len * p.length)))
 }
