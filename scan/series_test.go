@@ -228,6 +228,25 @@ func TestMeansAndVariancesAtTheExtremes(t *testing.T) {
 	})
 }
 
+// Nine lanes go through the vectors, and one through a queue.
+func TestMeansByTimesKeepTinyAndHugeElements(t *testing.T) {
+	times := scan.Times(mat.Must(mat.Arange[int64](4)))
+	kit.Paths(t, func(t *testing.T) {
+		for _, unit := range []float64{5e-324, 0x1.23456789abcp-1000, 0x1p1020} {
+			for _, lanes := range []int{1, 9} {
+				a := mat.Must(mat.Full[float64](unit, 4, lanes))
+				mat.Must(mat.MulElem(a, a, mat.Must(mat.Vector([]float64{15, 13, 11, 3}).Reshape(4, 1))))
+				means := mat.Must(scan.RollingMean(nil, a, 0, 3, times))
+				for i, got := range means.Data() {
+					if want := unit * []float64{15, 14, 13, 9}[i/lanes]; got != want {
+						t.Errorf("in %d lanes, mean %d is %v, want %v", lanes, i, got, want)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestSquaresOutOfRangeGiveNoFalseCorrelation(t *testing.T) {
 	y := noise(40, 9)
 	kit.Paths(t, func(t *testing.T) {

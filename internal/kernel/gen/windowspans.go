@@ -25,18 +25,23 @@ func spanOps() (ops []windowOp) {
 	return ops
 }
 
-// exactMean tells equal elements by their bits, as window.mean does.
+// exactMean gives the results of window.mean by times. It tells equal elements by the bits that some have, and that every one has.
 func exactMean() statistic {
-	const some, every = 2, 3
-	mean, rounded := windowMean(), windowMean()
-	mean.empty, mean.mendsEquals = []float64{0, 0, math.Float64frombits(math.MaxUint64)}, false
+	const scaled, plain, some, every = 1, 2, 3, 4
+	mean, scaling := windowMean(), windowMean()
+	mean.empty, mean.mendsEquals = []float64{0, 0, 0, math.Float64frombits(math.MaxUint64)}, false
 	mean.with = func(w windowUnit, s state, x []value, present condition, before bool) state {
-		return append(rounded.with(w, s, x, present, before), w.or(s[some], w.keep(present, x[0])), w.choose(present, w.and(s[every], x[0]), s[every]))
+		term := w.keep(present, x[0])
+		return append(scaling.with(w, s, x, present, before), w.add(s[plain], term), w.or(s[some], term), w.choose(present, w.and(s[every], x[0]), s[every]))
 	}
 	mean.join = func(w windowUnit, s, later state) state {
+		total := w.add(later[plain], s[plain])
+		isFinite := w.isNumber(w.finiteOrNaN(total))
+		total = w.choose(isFinite, total, w.add(later[scaled], s[scaled]))
+		quotient := w.div(w.blanked(total), w.choose(isFinite, w.count, w.mul(w.count, w.scale)))
 		bits := w.or(later[some], s[some])
 		areEqual := w.compare(bits.as(i64), equal, w.and(later[every], s[every]).as(i64))
-		return state{w.choose(w.both(areEqual, w.hasTooFew().not()), bits, rounded.join(w, s, later)[0])}
+		return state{w.choose(w.both(areEqual, w.hasTooFew().not()), bits, quotient)}
 	}
 	return mean
 }

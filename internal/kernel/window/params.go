@@ -23,6 +23,8 @@ func (p *Params) SetLength(length int64) {
 	}
 }
 
+func (p *Params) goesByTimes() bool { return p.length == 0 }
+
 // overDegrees takes a variation of n elements to their variance. Where n is known, it leaves the divider to the roots.
 func (p *Params) overDegrees(variation, n float64) float64 {
 	if p.isDense {

@@ -36,24 +36,37 @@ func (intSum) Empty(*Params) intSum                       { return 0 }
 func (s intSum) With(_ *Params, e Element, _ bool) intSum { return s + intSum(e.X) }
 func (s intSum) Value(_ *Params, later intSum) uint64     { return uint64(s + later) }
 
-// A mean knows the bits that some of its elements have, and those that every one has.
-// So it can tell that they are equal, and be exact.
+// A mean knows whether its elements are equal, and is then exact. Its scaled sum cannot overflow. By times, where the
+// count has no bound, the scale is so small that tiny elements would vanish, and so the plain sum serves while it is finite.
 type mean struct {
-	count, sum  float64
-	some, every uint64
+	count, scaled, plain float64
+	common               uint64 // the bits that every element has, or one of these NaNs
 }
 
-func (mean) Empty(*Params) mean { return mean{every: math.MaxUint64} }
+const noElements, unequalElements uint64 = math.MaxUint64, math.MaxUint64 - 1
+
+func commonOf(a, b uint64) uint64 {
+	if a != b && a != noElements && b != noElements {
+		return unequalElements
+	}
+	return a & b
+}
+
+func (mean) Empty(*Params) mean { return mean{common: noElements} }
 
 func (s mean) With(p *Params, e Element, _ bool) mean {
-	return mean{s.count + 1, math.FMA(number(e.X), p.Scale, s.sum), s.some | e.X, s.every & e.X}
+	x := number(e.X)
+	return mean{s.count + 1, math.FMA(x, p.Scale, s.scaled), s.plain + x, commonOf(s.common, e.X)}
 }
 
 func (s mean) Value(p *Params, later mean) uint64 {
-	if some := s.some | later.some; some == s.every&later.every {
-		return some
+	if common := commonOf(s.common, later.common); common < unequalElements {
+		return common
 	}
-	return bitsOf(p.overCount(s.sum+later.sum, s.count+later.count))
+	if plain := s.plain + later.plain; p.goesByTimes() && plain-plain == 0 {
+		return bitsOf(plain / (s.count + later.count))
+	}
+	return bitsOf(p.overCount(s.scaled+later.scaled, s.count+later.count))
 }
 
 // The ways in which an extreme lies.

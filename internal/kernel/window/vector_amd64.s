@@ -44001,9 +44001,7 @@ done11:
 // func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table38<>+0(SB), Y0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	LEAQ    4(CX), DX
@@ -44011,8 +44009,8 @@ TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
 	JGT     done2
 
 loop1:
-	VPBROADCASTQ Tile_Params+0(AX), Y3
-	VPBROADCASTQ Tile_Params+16(AX), Y4
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -44036,10 +44034,11 @@ loop1:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 8(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Y2, Y5
-	VMOVUPS      Y2, Y6
-	VMOVUPS      Y2, Y7
-	VMOVUPS      Y0, Y8
+	VMOVUPS      Y0, Y3
+	VMOVUPS      Y0, Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y6
+	VMOVUPS      table38<>+0(SB), Y7
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -44059,47 +44058,52 @@ loop3:
 	MOVQ    BX, R9
 	IMULQ   8(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS Y2, Y5
-	VMOVUPS Y2, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS table38<>+0(SB), Y7
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVUPS Y5, (R10)
-	VMOVUPS Y6, 32(R10)
-	VMOVUPS Y7, 64(R10)
-	VMOVUPS Y8, 96(R10)
+	VMOVUPS Y3, (R10)
+	VMOVUPS Y4, 32(R10)
+	VMOVUPS Y5, 64(R10)
+	VMOVUPS Y6, 96(R10)
+	VMOVUPS Y7, 128(R10)
 	SUBQ    $+1, R11
 	JLT     done7
 	PCALIGN $0x40
 
 loop6:
 	SUBQ        8(SP), R9
-	VMOVUPS     (R9), Y9
-	VCMPPD      $0x07, Y9, Y9, Y10
-	VANDPS      Y9, Y10, Y11
-	VFMADD231PD Y4, Y11, Y6
-	VANDPS      Y9, Y10, Y11
-	VORPS       Y11, Y7, Y7
-	VANDPS      Y9, Y8, Y9
-	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table18<>+0(SB), Y10, Y9
-	VADDPD      Y9, Y5, Y5
-	ADDQ        $0x00000080, R10
-	VMOVUPS     Y5, (R10)
-	VMOVUPS     Y6, 32(R10)
-	VMOVUPS     Y7, 64(R10)
-	VMOVUPS     Y8, 96(R10)
+	VMOVUPS     (R9), Y8
+	VCMPPD      $0x07, Y8, Y8, Y9
+	VANDPS      Y8, Y9, Y10
+	VANDPS      Y8, Y9, Y11
+	VFMADD231PD Y2, Y11, Y4
+	VADDPD      Y10, Y5, Y5
+	VORPS       Y10, Y6, Y6
+	VANDPS      Y8, Y7, Y8
+	VBLENDVPD   Y9, Y8, Y7, Y7
+	VANDPS      table18<>+0(SB), Y9, Y8
+	VADDPD      Y8, Y3, Y3
+	ADDQ        $0x000000a0, R10
+	VMOVUPS     Y3, (R10)
+	VMOVUPS     Y4, 32(R10)
+	VMOVUPS     Y5, 64(R10)
+	VMOVUPS     Y6, 96(R10)
+	VMOVUPS     Y7, 128(R10)
 	SUBQ        $+1, R11
 	JGE         loop6
 
 done7:
 	ADDQ    $+1, R11
-	VMOVUPS Y2, Y5
-	VMOVUPS Y2, Y6
-	VMOVUPS Y2, Y7
-	VMOVUPS Y0, Y8
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS table38<>+0(SB), Y7
 
 skip5:
 	MOVQ    8(DX), R9
@@ -44112,16 +44116,17 @@ loop8:
 	MOVQ        R8, R10
 	IMULQ       8(SP), R10
 	ADDQ        DI, R10
-	VMOVUPS     (R10), Y9
-	VCMPPD      $0x07, Y9, Y9, Y10
-	VANDPS      Y9, Y10, Y11
-	VFMADD231PD Y4, Y11, Y6
-	VANDPS      Y9, Y10, Y11
-	VORPS       Y11, Y7, Y7
-	VANDPS      Y9, Y8, Y9
-	VBLENDVPD   Y10, Y9, Y8, Y8
-	VANDPS      table18<>+0(SB), Y10, Y9
-	VADDPD      Y9, Y5, Y5
+	VMOVUPS     (R10), Y8
+	VCMPPD      $0x07, Y8, Y8, Y9
+	VANDPS      Y8, Y9, Y10
+	VANDPS      Y8, Y9, Y11
+	VFMADD231PD Y2, Y11, Y4
+	VADDPD      Y10, Y5, Y5
+	VORPS       Y10, Y6, Y6
+	VANDPS      Y8, Y7, Y8
+	VBLENDVPD   Y9, Y8, Y7, Y7
+	VANDPS      table18<>+0(SB), Y9, Y8
+	VADDPD      Y8, Y3, Y3
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT0  (R10)(R11*1)
 	ADDQ        $+1, R8
@@ -44130,32 +44135,38 @@ loop8:
 	JLE         loop8
 
 done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000080, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Y9
-	VADDPD     Y5, Y9, Y9
-	VORPS      64(R9), Y7, Y10
-	VANDPS     96(R9), Y8, Y11
-	VPCMPEQQ   Y11, Y10, Y11
-	VCMPPD     $0x11, Y3, Y9, Y12
-	VANDNPS    Y11, Y12, Y11
-	VADDPD     32(R9), Y6, Y12
-	VCMPPD     $0x03, Y12, Y12, Y13
-	VCMPPD     $0x11, Y3, Y9, Y14
-	VORPS      Y13, Y14, Y13
-	VBLENDVPD  Y13, table14<>+0(SB), Y12, Y12
-	VMULPD     Y4, Y9, Y9
-	VDIVPD     Y9, Y12, Y9
-	VBLENDVPD  Y11, Y10, Y9, Y9
-	VMOVUPS    Y9, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
+	MOVQ        BX, R9
+	SUBQ        (DX), R9
+	IMUL3Q      $0x000000a0, R9, R9
+	ADDQ        Tile_Suffixes+0(AX), R9
+	VMOVUPS     (R9), Y8
+	VADDPD      Y3, Y8, Y8
+	VADDPD      64(R9), Y5, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD231PD Y0, Y9, Y10
+	VCMPPD      $0x07, Y10, Y10, Y10
+	VADDPD      32(R9), Y4, Y11
+	VBLENDVPD   Y10, Y9, Y11, Y9
+	VCMPPD      $0x03, Y9, Y9, Y11
+	VCMPPD      $0x11, Y1, Y8, Y12
+	VORPS       Y11, Y12, Y11
+	VBLENDVPD   Y11, table14<>+0(SB), Y9, Y9
+	VMULPD      Y2, Y8, Y11
+	VBLENDVPD   Y10, Y8, Y11, Y10
+	VDIVPD      Y10, Y9, Y9
+	VORPS       96(R9), Y6, Y10
+	VANDPS      128(R9), Y7, Y11
+	VPCMPEQQ    Y11, Y10, Y11
+	VCMPPD      $0x11, Y1, Y8, Y8
+	VANDNPS     Y11, Y8, Y8
+	VBLENDVPD   Y8, Y10, Y9, Y8
+	VMOVUPS     Y8, (SI)
+	MOVQ        Tile_Ahead+0(AX), R9
+	PREFETCHT0  (SI)(R9*1)
+	ADDQ        (SP), SI
+	ADDQ        $0x10, DX
+	SUBQ        $+1, 16(SP)
+	JGE         loop3
 
 done4:
 	ADDQ $+1, 16(SP)
@@ -44171,7 +44182,7 @@ done2:
 
 loop10:
 	VPBROADCASTQ Tile_Params+0(AX), X0
-	VPBROADCASTQ Tile_Params+16(AX), X2
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -44195,9 +44206,10 @@ loop10:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 32(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      X1, X3
-	VMOVUPS      X1, X4
-	VMOVUPS      X1, X5
+	VMOVUPS      table6<>+0(SB), X2
+	VMOVUPS      table6<>+0(SB), X3
+	VMOVUPS      table6<>+0(SB), X4
+	VMOVUPS      table6<>+0(SB), X5
 	VMOVUPS      table39<>+0(SB), X6
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
@@ -44218,17 +44230,19 @@ loop12:
 	MOVQ    BX, R9
 	IMULQ   32(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS X1, X3
-	VMOVUPS X1, X4
-	VMOVUPS X1, X5
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	VMOVUPS table39<>+0(SB), X6
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVSD  X3, (R10)
-	VMOVSD  X4, 8(R10)
-	VMOVSD  X5, 16(R10)
-	VMOVSD  X6, 24(R10)
+	VMOVSD  X2, (R10)
+	VMOVSD  X3, 8(R10)
+	VMOVSD  X4, 16(R10)
+	VMOVSD  X5, 24(R10)
+	VMOVSD  X6, 32(R10)
 	SUBQ    $+1, R11
 	JLT     done16
 	PCALIGN $0x40
@@ -44238,26 +44252,29 @@ loop15:
 	VMOVSD      (R9), X7
 	VCMPPD      $0x07, X7, X7, X8
 	VANDPS      X7, X8, X9
-	VFMADD231PD X2, X9, X4
-	VANDPS      X7, X8, X9
+	VANDPS      X7, X8, X10
+	VFMADD231PD X1, X10, X3
+	VADDPD      X9, X4, X4
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
 	VANDPS      table25<>+0(SB), X8, X7
-	VADDPD      X7, X3, X3
-	ADDQ        $0x00000020, R10
-	VMOVSD      X3, (R10)
-	VMOVSD      X4, 8(R10)
-	VMOVSD      X5, 16(R10)
-	VMOVSD      X6, 24(R10)
+	VADDPD      X7, X2, X2
+	ADDQ        $0x00000028, R10
+	VMOVSD      X2, (R10)
+	VMOVSD      X3, 8(R10)
+	VMOVSD      X4, 16(R10)
+	VMOVSD      X5, 24(R10)
+	VMOVSD      X6, 32(R10)
 	SUBQ        $+1, R11
 	JGE         loop15
 
 done16:
 	ADDQ    $+1, R11
-	VMOVUPS X1, X3
-	VMOVUPS X1, X4
-	VMOVUPS X1, X5
+	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table6<>+0(SB), X5
 	VMOVUPS table39<>+0(SB), X6
 
 skip14:
@@ -44274,46 +44291,54 @@ loop17:
 	VMOVSD      (R10), X7
 	VCMPPD      $0x07, X7, X7, X8
 	VANDPS      X7, X8, X9
-	VFMADD231PD X2, X9, X4
-	VANDPS      X7, X8, X9
+	VANDPS      X7, X8, X10
+	VFMADD231PD X1, X10, X3
+	VADDPD      X9, X4, X4
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
 	VANDPS      table25<>+0(SB), X8, X7
-	VADDPD      X7, X3, X3
+	VADDPD      X7, X2, X2
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
 	JLE         loop17
 
 done18:
-	MOVQ      BX, R9
-	SUBQ      (DX), R9
-	IMUL3Q    $0x00000020, R9, R9
-	ADDQ      Tile_Suffixes+0(AX), R9
-	VMOVSD    (R9), X7
-	VMOVSD    8(R9), X8
-	VMOVSD    16(R9), X9
-	VMOVSD    24(R9), X10
-	VADDPD    X3, X7, X7
-	VORPS     X9, X5, X9
-	VANDPS    X10, X6, X10
-	VPCMPEQQ  X10, X9, X10
-	VCMPPD    $0x11, X0, X7, X11
-	VANDNPS   X10, X11, X10
-	VADDPD    X8, X4, X8
-	VCMPPD    $0x03, X8, X8, X11
-	VCMPPD    $0x11, X0, X7, X12
-	VORPS     X11, X12, X11
-	VBLENDVPD X11, table20<>+0(SB), X8, X8
-	VMULPD    X2, X7, X7
-	VDIVPD    X7, X8, X7
-	VBLENDVPD X10, X9, X7, X7
-	VMOVSD    X7, (SI)
-	ADDQ      24(SP), SI
-	ADDQ      $0x10, DX
-	SUBQ      $+1, 40(SP)
-	JGE       loop12
+	MOVQ        BX, R9
+	SUBQ        (DX), R9
+	IMUL3Q      $0x00000028, R9, R9
+	ADDQ        Tile_Suffixes+0(AX), R9
+	VMOVSD      (R9), X7
+	VMOVSD      8(R9), X8
+	VMOVSD      16(R9), X9
+	VMOVSD      24(R9), X10
+	VMOVSD      32(R9), X11
+	VADDPD      X2, X7, X7
+	VADDPD      X9, X4, X9
+	VMOVUPS     X9, X12
+	VFMADD231PD table6<>+0(SB), X9, X12
+	VCMPPD      $0x07, X12, X12, X12
+	VADDPD      X8, X3, X8
+	VBLENDVPD   X12, X9, X8, X8
+	VCMPPD      $0x03, X8, X8, X9
+	VCMPPD      $0x11, X0, X7, X13
+	VORPS       X9, X13, X9
+	VBLENDVPD   X9, table20<>+0(SB), X8, X8
+	VMULPD      X1, X7, X9
+	VBLENDVPD   X12, X7, X9, X9
+	VDIVPD      X9, X8, X8
+	VORPS       X10, X5, X9
+	VANDPS      X11, X6, X10
+	VPCMPEQQ    X10, X9, X10
+	VCMPPD      $0x11, X0, X7, X7
+	VANDNPS     X10, X7, X7
+	VBLENDVPD   X7, X9, X8, X7
+	VMOVSD      X7, (SI)
+	ADDQ        24(SP), SI
+	ADDQ        $0x10, DX
+	SUBQ        $+1, 40(SP)
+	JGE         loop12
 
 done13:
 	ADDQ $+1, 40(SP)
@@ -44338,14 +44363,14 @@ GLOBL table39<>(SB), RODATA|NOPTR, $16
 
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $48-40
+TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $24-40
 	VBROADCASTSD table27<>+0(SB), Z0
 	VBROADCASTSD table31<>+0(SB), Z1
 	VBROADCASTSD table40<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
-	LEAQ         16(CX), DX
+	LEAQ         8(CX), DX
 	CMPQ         DX, end+32(FP)
 	JGT          done2
 
@@ -44379,10 +44404,7 @@ loop1:
 	VMOVUPS      Z3, Z7
 	VMOVUPS      Z3, Z8
 	VMOVUPS      Z3, Z9
-	VMOVUPS      Z3, Z10
-	VMOVUPS      Z3, Z11
-	VMOVUPS      Z2, Z12
-	VMOVUPS      Z2, Z13
+	VMOVUPS      Z2, Z10
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -44406,10 +44428,7 @@ loop3:
 	VMOVUPS Z3, Z7
 	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z10
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -44418,43 +44437,30 @@ loop3:
 	VMOVUPS Z8, 128(R10)
 	VMOVUPS Z9, 192(R10)
 	VMOVUPS Z10, 256(R10)
-	VMOVUPS Z11, 320(R10)
-	VMOVUPS Z12, 384(R10)
-	VMOVUPS Z13, 448(R10)
 	SUBQ    $+1, R11
 	JLT     done7
+	PCALIGN $0x40
 
 loop6:
 	SUBQ        8(SP), R9
-	VMOVUPS     (R9), Z14
-	VMOVUPS     64(R9), Z15
-	VCMPPD      $0x07, Z14, Z14, K1
-	VCMPPD      $0x07, Z15, Z15, K2
-	VFMADD231PD Z5, Z14, K1, Z8
-	VFMADD231PD Z5, Z15, K2, Z9
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VORPS       Z17, Z10, Z10
-	VORPS       Z16, Z11, Z11
-	VANDPS      Z14, Z12, Z14
-	VANDPS      Z15, Z13, Z15
-	VPBLENDMQ   Z14, Z12, K1, Z12
-	VPBLENDMQ   Z15, Z13, K2, Z13
-	VMOVUPS     Z3, Z14
-	VPBLENDMQ   Z1, Z14, K1, Z15
-	VPBLENDMQ   Z1, Z14, K2, Z14
-	VADDPD      Z15, Z6, Z6
-	VADDPD      Z14, Z7, Z7
-	ADDQ        $0x00000200, R10
+	VMOVUPS     (R9), Z11
+	VCMPPD      $0x07, Z11, Z11, K1
+	VMOVUPS     Z3, Z12
+	VPBLENDMQ   Z11, Z12, K1, Z12
+	VFMADD231PD Z5, Z11, K1, Z7
+	VADDPD      Z12, Z8, Z8
+	VORPS       Z12, Z9, Z9
+	VANDPS      Z11, Z10, Z11
+	VPBLENDMQ   Z11, Z10, K1, Z10
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z1, Z11, K1, Z11
+	VADDPD      Z11, Z6, Z6
+	ADDQ        $0x00000140, R10
 	VMOVUPS     Z6, (R10)
 	VMOVUPS     Z7, 64(R10)
 	VMOVUPS     Z8, 128(R10)
 	VMOVUPS     Z9, 192(R10)
 	VMOVUPS     Z10, 256(R10)
-	VMOVUPS     Z11, 320(R10)
-	VMOVUPS     Z12, 384(R10)
-	VMOVUPS     Z13, 448(R10)
 	SUBQ        $+1, R11
 	JGE         loop6
 
@@ -44464,263 +44470,80 @@ done7:
 	VMOVUPS Z3, Z7
 	VMOVUPS Z3, Z8
 	VMOVUPS Z3, Z9
-	VMOVUPS Z3, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z2, Z12
-	VMOVUPS Z2, Z13
+	VMOVUPS Z2, Z10
 
 skip5:
-	MOVQ 8(DX), R9
-	LEAQ 1(R8), R10
-	CMPQ R10, R9
-	JGT  done9
+	MOVQ    8(DX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done9
+	PCALIGN $0x40
 
 loop8:
 	MOVQ        R8, R10
 	IMULQ       8(SP), R10
 	ADDQ        DI, R10
-	VMOVUPS     (R10), Z14
-	VMOVUPS     64(R10), Z15
-	VCMPPD      $0x07, Z14, Z14, K1
-	VCMPPD      $0x07, Z15, Z15, K2
-	VFMADD231PD Z5, Z14, K1, Z8
-	VFMADD231PD Z5, Z15, K2, Z9
-	VMOVUPS     Z3, Z16
-	VPBLENDMQ   Z14, Z16, K1, Z17
-	VPBLENDMQ   Z15, Z16, K2, Z16
-	VORPS       Z17, Z10, Z10
-	VORPS       Z16, Z11, Z11
-	VANDPS      Z14, Z12, Z14
-	VANDPS      Z15, Z13, Z15
-	VPBLENDMQ   Z14, Z12, K1, Z12
-	VPBLENDMQ   Z15, Z13, K2, Z13
-	VMOVUPS     Z3, Z14
-	VPBLENDMQ   Z1, Z14, K1, Z15
-	VPBLENDMQ   Z1, Z14, K2, Z14
-	VADDPD      Z15, Z6, Z6
-	VADDPD      Z14, Z7, Z7
+	VMOVUPS     (R10), Z11
+	VCMPPD      $0x07, Z11, Z11, K1
+	VMOVUPS     Z3, Z12
+	VPBLENDMQ   Z11, Z12, K1, Z12
+	VFMADD231PD Z5, Z11, K1, Z7
+	VADDPD      Z12, Z8, Z8
+	VORPS       Z12, Z9, Z9
+	VANDPS      Z11, Z10, Z11
+	VPBLENDMQ   Z11, Z10, K1, Z10
+	VMOVUPS     Z3, Z11
+	VPBLENDMQ   Z1, Z11, K1, Z11
+	VADDPD      Z11, Z6, Z6
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT0  (R10)(R11*1)
-	PREFETCHT0  64(R10)(R11*1)
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
 	JLE         loop8
 
 done9:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000200, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z14
-	VMOVUPS    64(R9), Z15
-	VADDPD     Z6, Z14, Z14
-	VADDPD     Z7, Z15, Z15
-	VORPS      256(R9), Z10, Z16
-	VORPS      320(R9), Z11, Z17
-	VANDPS     384(R9), Z12, Z18
-	VANDPS     448(R9), Z13, Z19
-	VPCMPEQQ   Z18, Z16, K1
-	VPCMPEQQ   Z19, Z17, K2
-	VCMPPD     $0x11, Z4, Z14, K3
-	VCMPPD     $0x11, Z4, Z15, K4
-	KANDNW     K1, K3, K1
-	KANDNW     K2, K4, K2
-	VADDPD     128(R9), Z8, Z18
-	VADDPD     192(R9), Z9, Z19
-	VCMPPD     $0x03, Z18, Z18, K3
-	VCMPPD     $0x11, Z4, Z14, K4
-	KORW       K3, K4, K3
-	VPBLENDMQ  Z0, Z18, K3, Z18
-	VCMPPD     $0x03, Z19, Z19, K3
-	VCMPPD     $0x11, Z4, Z15, K4
-	KORW       K3, K4, K3
-	VPBLENDMQ  Z0, Z19, K3, Z19
-	VMULPD     Z5, Z14, Z14
-	VMULPD     Z5, Z15, Z15
-	VDIVPD     Z14, Z18, Z14
-	VDIVPD     Z15, Z19, Z15
-	VPBLENDMQ  Z16, Z14, K1, Z14
-	VPBLENDMQ  Z17, Z15, K2, Z15
-	VMOVUPS    Z14, (SI)
-	VMOVUPS    Z15, 64(SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	PREFETCHT0 64(SI)(R9*1)
-	ADDQ       (SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 16(SP)
-	JGE        loop3
+	MOVQ        BX, R9
+	SUBQ        (DX), R9
+	IMUL3Q      $0x00000140, R9, R9
+	ADDQ        Tile_Suffixes+0(AX), R9
+	VMOVUPS     (R9), Z11
+	VADDPD      Z6, Z11, Z11
+	VADDPD      128(R9), Z8, Z12
+	VMOVUPS     Z12, Z13
+	VFMADD231PD Z3, Z12, Z13
+	VCMPPD      $0x07, Z13, Z13, K1
+	VADDPD      64(R9), Z7, Z13
+	VPBLENDMQ   Z12, Z13, K1, Z12
+	VCMPPD      $0x03, Z12, Z12, K2
+	VCMPPD      $0x11, Z4, Z11, K3
+	KORW        K2, K3, K2
+	VPBLENDMQ   Z0, Z12, K2, Z12
+	VMULPD      Z5, Z11, Z13
+	VPBLENDMQ   Z11, Z13, K1, Z13
+	VDIVPD      Z13, Z12, Z12
+	VORPS       192(R9), Z9, Z13
+	VANDPS      256(R9), Z10, Z14
+	VPCMPEQQ    Z14, Z13, K1
+	VCMPPD      $0x11, Z4, Z11, K2
+	KANDNW      K1, K2, K1
+	VPBLENDMQ   Z13, Z12, K1, Z11
+	VMOVUPS     Z11, (SI)
+	MOVQ        Tile_Ahead+0(AX), R9
+	PREFETCHT0  (SI)(R9*1)
+	ADDQ        (SP), SI
+	ADDQ        $0x10, DX
+	SUBQ        $+1, 16(SP)
+	JGE         loop3
 
 done4:
 	ADDQ $+1, 16(SP)
-	ADDQ $+16, CX
-	LEAQ 16(CX), DX
+	ADDQ $+8, CX
+	LEAQ 8(CX), DX
 	CMPQ DX, end+32(FP)
 	JLE  loop1
 
 done2:
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JGT  done11
-
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), Z4
-	VPBROADCASTQ Tile_Params+16(AX), Z5
-	MOVQ         Tile_Dst+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, SI
-	IMULQ        Tile_Dst+32(AX), BX
-	IMULQ        Tile_Dst+40(AX), SI
-	ADDQ         Tile_Dst+24(AX), BX
-	ADDQ         SI, BX
-	MOVQ         Tile_Dst+0(AX), SI
-	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
-	MOVQ         Tile_Src+32(AX), DX
-	SHLQ         $0x03, DX
-	MOVQ         from+8(FP), BX
-	MOVQ         CX, DI
-	IMULQ        Tile_Src+32(AX), BX
-	IMULQ        Tile_Src+40(AX), DI
-	ADDQ         Tile_Src+24(AX), BX
-	ADDQ         DI, BX
-	MOVQ         Tile_Src+0(AX), DI
-	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
-	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      Z3, Z6
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z3, Z8
-	VMOVUPS      Z2, Z9
-	MOVQ         $-1, BX
-	MOVQ         Tile_Admitted+0(AX), R8
-	MOVQ         to+16(FP), R9
-	MOVQ         from+8(FP), R10
-	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
-
-loop12:
-	CMPQ    BX, (DX)
-	JGE     skip14
-	MOVQ    (DX), BX
-	CMPQ    BX, R8
-	CMOVQGT BX, R8
-	MOVQ    R8, BX
-	MOVQ    BX, R9
-	IMULQ   32(SP), R9
-	ADDQ    DI, R9
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z2, Z9
-	MOVQ    Tile_Suffixes+0(AX), R10
-	MOVQ    BX, R11
-	SUBQ    (DX), R11
-	VMOVUPS Z6, (R10)
-	VMOVUPS Z7, 64(R10)
-	VMOVUPS Z8, 128(R10)
-	VMOVUPS Z9, 192(R10)
-	SUBQ    $+1, R11
-	JLT     done16
-	PCALIGN $0x40
-
-loop15:
-	SUBQ        32(SP), R9
-	VMOVUPS     (R9), Z10
-	VCMPPD      $0x07, Z10, Z10, K1
-	VFMADD231PD Z5, Z10, K1, Z7
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VORPS       Z11, Z8, Z8
-	VANDPS      Z10, Z9, Z10
-	VPBLENDMQ   Z10, Z9, K1, Z9
-	VMOVUPS     Z3, Z10
-	VPBLENDMQ   Z1, Z10, K1, Z10
-	VADDPD      Z10, Z6, Z6
-	ADDQ        $0x00000100, R10
-	VMOVUPS     Z6, (R10)
-	VMOVUPS     Z7, 64(R10)
-	VMOVUPS     Z8, 128(R10)
-	VMOVUPS     Z9, 192(R10)
-	SUBQ        $+1, R11
-	JGE         loop15
-
-done16:
-	ADDQ    $+1, R11
-	VMOVUPS Z3, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z3, Z8
-	VMOVUPS Z2, Z9
-
-skip14:
-	MOVQ    8(DX), R9
-	LEAQ    1(R8), R10
-	CMPQ    R10, R9
-	JGT     done18
-	PCALIGN $0x40
-
-loop17:
-	MOVQ        R8, R10
-	IMULQ       32(SP), R10
-	ADDQ        DI, R10
-	VMOVUPS     (R10), Z10
-	VCMPPD      $0x07, Z10, Z10, K1
-	VFMADD231PD Z5, Z10, K1, Z7
-	VMOVUPS     Z3, Z11
-	VPBLENDMQ   Z10, Z11, K1, Z11
-	VORPS       Z11, Z8, Z8
-	VANDPS      Z10, Z9, Z10
-	VPBLENDMQ   Z10, Z9, K1, Z9
-	VMOVUPS     Z3, Z10
-	VPBLENDMQ   Z1, Z10, K1, Z10
-	VADDPD      Z10, Z6, Z6
-	MOVQ        Tile_Ahead+8(AX), R11
-	PREFETCHT0  (R10)(R11*1)
-	ADDQ        $+1, R8
-	LEAQ        1(R8), R10
-	CMPQ        R10, R9
-	JLE         loop17
-
-done18:
-	MOVQ       BX, R9
-	SUBQ       (DX), R9
-	IMUL3Q     $0x00000100, R9, R9
-	ADDQ       Tile_Suffixes+0(AX), R9
-	VMOVUPS    (R9), Z10
-	VADDPD     Z6, Z10, Z10
-	VORPS      128(R9), Z8, Z11
-	VANDPS     192(R9), Z9, Z12
-	VPCMPEQQ   Z12, Z11, K1
-	VCMPPD     $0x11, Z4, Z10, K2
-	KANDNW     K1, K2, K1
-	VADDPD     64(R9), Z7, Z12
-	VCMPPD     $0x03, Z12, Z12, K2
-	VCMPPD     $0x11, Z4, Z10, K3
-	KORW       K2, K3, K2
-	VPBLENDMQ  Z0, Z12, K2, Z12
-	VMULPD     Z5, Z10, Z10
-	VDIVPD     Z10, Z12, Z10
-	VPBLENDMQ  Z11, Z10, K1, Z10
-	VMOVUPS    Z10, (SI)
-	MOVQ       Tile_Ahead+0(AX), R9
-	PREFETCHT0 (SI)(R9*1)
-	ADDQ       24(SP), SI
-	ADDQ       $0x10, DX
-	SUBQ       $+1, 40(SP)
-	JGE        loop12
-
-done13:
-	ADDQ $+1, 40(SP)
-	ADDQ $+8, CX
-	LEAQ 8(CX), DX
-	CMPQ DX, end+32(FP)
-	JLE  loop10
-
-done11:
 	VZEROUPPER
 	RET
 

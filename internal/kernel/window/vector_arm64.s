@@ -16505,7 +16505,8 @@ done20:
 TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 0(R25), F1
+	FMOVQ 160(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -16515,9 +16516,9 @@ TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
 
 loop1:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
-	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16547,10 +16548,11 @@ loop1:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 16(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 208(R25), F7
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 208(R25), F9
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16574,46 +16576,51 @@ loop3:
 	MOVD  16(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 208(R25), F7
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 208(R25), F9
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
 	SUB   R16, R11, R11
-	FSTPQ (F4, F5), 0(R10)
-	FSTPQ (F6, F7), 32(R10)
+	FSTPQ (F5, F6), 0(R10)
+	FSTPQ (F7, F8), 32(R10)
+	FMOVQ F9, 64(R10)
 	SUBS  $1, R11, R11
 	BLT   done7
 
 loop6:
 	MOVD  16(RSP), R16
 	SUB   R16, R9, R9
-	FMOVQ 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $64, R10, R10
-	FSTPQ (F4, F5), 0(R10)
-	FSTPQ (F6, F7), 32(R10)
+	FMOVQ 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6c // and v12.16b, v11.16b, v10.16b
+	WORD  $0x4e2a1d6d // and v13.16b, v11.16b, v10.16b
+	WORD  $0x4e64cda6 // fmla v6.2d, v13.2d, v4.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD  $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x4e221d69 // and v9.16b, v11.16b, v2.16b
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VMOV  V12.B16, V9.B16
+	ADD   $80, R10, R10
+	FSTPQ (F5, F6), 0(R10)
+	FSTPQ (F7, F8), 32(R10)
+	FMOVQ F9, 64(R10)
 	SUBS  $1, R11, R11
 	BGE   loop6
 
 done7:
 	ADD   $1, R11, R11
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 208(R25), F7
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 208(R25), F9
 
 skip5:
 	MOVD 8(R2), R9
@@ -16626,18 +16633,19 @@ loop8:
 	MOVD  16(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R7, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
+	FMOVQ 0(R10), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6c // and v12.16b, v11.16b, v10.16b
+	WORD  $0x4e2a1d6d // and v13.16b, v11.16b, v10.16b
+	WORD  $0x4e64cda6 // fmla v6.2d, v13.2d, v4.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD  $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x4e221d69 // and v9.16b, v11.16b, v2.16b
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VMOV  V12.B16, V9.B16
 	ADD   $1, R8, R8
 	MOVD  $1(R8), R10
 	CMP   R9, R10
@@ -16647,27 +16655,35 @@ done9:
 	MOVD  R3, R9
 	MOVD  0(R2), R16
 	SUB   R16, R9, R9
-	MOVD  $64, R16
+	MOVD  $80, R16
 	MUL   R16, R9, R9
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R9, R9
-	FLDPQ 0(R9), (F8, F9)
-	FLDPQ 32(R9), (F10, F11)
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
-	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	FLDPQ 0(R9), (F10, F11)
+	FLDPQ 32(R9), (F12, F13)
+	FMOVQ 64(R9), F14
+	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD  $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
+	VMOV  V12.B16, V15.B16
+	WORD  $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
+	WORD  $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD  $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
+	VMOV  V15.B16, V16.B16
+	WORD  $0x6e6b1d90 // bsl v16.16b, v12.16b, v11.16b
+	WORD  $0x4e70e60b // fcmeq v11.2d, v16.2d, v16.2d
+	WORD  $0x6eeae46c // fcmgt v12.2d, v3.2d, v10.2d
 	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
-	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVQ F11, 0(R6)
+	WORD  $0x6e601e0b // bsl v11.16b, v16.16b, v0.16b
+	WORD  $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
+	WORD  $0x6e6c1d4f // bsl v15.16b, v10.16b, v12.16b
+	WORD  $0x6e6ffd6b // fdiv v11.2d, v11.2d, v15.2d
+	WORD  $0x4ead1d0c // orr v12.16b, v8.16b, v13.16b
+	WORD  $0x4e2e1d2d // and v13.16b, v9.16b, v14.16b
+	WORD  $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
+	WORD  $0x6eeae46a // fcmgt v10.2d, v3.2d, v10.2d
+	WORD  $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD  $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
+	FMOVQ F10, 0(R6)
 	MOVD  8(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
@@ -16694,9 +16710,9 @@ done2:
 
 loop10:
 	MOVD  $Tile_Params+0(R0), R15
-	VLD1R (R15), [V2.D2]
-	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
 	MOVD  Tile_Dst+32(R0), R2
 	LSL   $3, R2, R2
 	MOVD  from+8(FP), R3
@@ -16726,10 +16742,11 @@ loop10:
 	ADD   R3<<3, R7, R7
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 208(R25), F7
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 208(R25), F9
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16753,50 +16770,55 @@ loop12:
 	MOVD  40(RSP), R16
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 208(R25), F7
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 208(R25), F9
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
 	SUB   R16, R11, R11
-	FMOVD F4, 0(R10)
-	FMOVD F5, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, 24(R10)
+	FMOVD F5, 0(R10)
+	FMOVD F6, 8(R10)
+	FMOVD F7, 16(R10)
+	FMOVD F8, 24(R10)
+	FMOVD F9, 32(R10)
 	SUBS  $1, R11, R11
 	BLT   done16
 
 loop15:
 	MOVD  40(RSP), R16
 	SUB   R16, R9, R9
-	FMOVD 0(R9), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
-	ADD   $32, R10, R10
-	FMOVD F4, 0(R10)
-	FMOVD F5, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, 24(R10)
+	FMOVD 0(R9), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6c // and v12.16b, v11.16b, v10.16b
+	WORD  $0x4e2a1d6d // and v13.16b, v11.16b, v10.16b
+	WORD  $0x4e64cda6 // fmla v6.2d, v13.2d, v4.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD  $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x4e221d69 // and v9.16b, v11.16b, v2.16b
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VMOV  V12.B16, V9.B16
+	ADD   $40, R10, R10
+	FMOVD F5, 0(R10)
+	FMOVD F6, 8(R10)
+	FMOVD F7, 16(R10)
+	FMOVD F8, 24(R10)
+	FMOVD F9, 32(R10)
 	SUBS  $1, R11, R11
 	BGE   loop15
 
 done16:
 	ADD   $1, R11, R11
-	FMOVQ 0(R25), F4
 	FMOVQ 0(R25), F5
 	FMOVQ 0(R25), F6
-	FMOVQ 208(R25), F7
+	FMOVQ 0(R25), F7
+	FMOVQ 0(R25), F8
+	FMOVQ 208(R25), F9
 
 skip14:
 	MOVD 8(R2), R9
@@ -16809,18 +16831,19 @@ loop17:
 	MOVD  40(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R7, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
-	WORD  $0x4e281d2a // and v10.16b, v9.16b, v8.16b
-	WORD  $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD  $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOV  V9.B16, V10.B16
-	WORD  $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	WORD  $0x4e211d27 // and v7.16b, v9.16b, v1.16b
-	WORD  $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VMOV  V10.B16, V7.B16
+	FMOVD 0(R10), F10
+	WORD  $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD  $0x4e2a1d6c // and v12.16b, v11.16b, v10.16b
+	WORD  $0x4e2a1d6d // and v13.16b, v11.16b, v10.16b
+	WORD  $0x4e64cda6 // fmla v6.2d, v13.2d, v4.2d
+	WORD  $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD  $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD  $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	VMOV  V11.B16, V12.B16
+	WORD  $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD  $0x4e221d69 // and v9.16b, v11.16b, v2.16b
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VMOV  V12.B16, V9.B16
 	ADD   $1, R8, R8
 	MOVD  $1(R8), R10
 	CMP   R9, R10
@@ -16830,29 +16853,37 @@ done18:
 	MOVD  R3, R9
 	MOVD  0(R2), R16
 	SUB   R16, R9, R9
-	MOVD  $32, R16
+	MOVD  $40, R16
 	MUL   R16, R9, R9
 	MOVD  Tile_Suffixes+0(R0), R16
 	ADD   R16, R9, R9
-	FMOVD 0(R9), F8
-	FMOVD 8(R9), F9
-	FMOVD 16(R9), F10
-	FMOVD 24(R9), F11
-	WORD  $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD  $0x4eaa1cca // orr v10.16b, v6.16b, v10.16b
-	WORD  $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD  $0x6eeb8d4b // cmeq v11.2d, v10.2d, v11.2d
-	WORD  $0x6ee8e44c // fcmgt v12.2d, v2.2d, v8.2d
+	FMOVD 0(R9), F10
+	FMOVD 8(R9), F11
+	FMOVD 16(R9), F12
+	FMOVD 24(R9), F13
+	FMOVD 32(R9), F14
+	WORD  $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	WORD  $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
+	VMOV  V12.B16, V15.B16
+	WORD  $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
+	WORD  $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD  $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
+	VMOV  V15.B16, V16.B16
+	WORD  $0x6e6b1d90 // bsl v16.16b, v12.16b, v11.16b
+	WORD  $0x4e70e60b // fcmeq v11.2d, v16.2d, v16.2d
+	WORD  $0x6eeae46c // fcmgt v12.2d, v3.2d, v10.2d
 	WORD  $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD  $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
-	WORD  $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
-	WORD  $0x6ee8e44d // fcmgt v13.2d, v2.2d, v8.2d
-	WORD  $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	WORD  $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	WORD  $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD  $0x6e68fd88 // fdiv v8.2d, v12.2d, v8.2d
-	WORD  $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	FMOVD F11, 0(R6)
+	WORD  $0x6e601e0b // bsl v11.16b, v16.16b, v0.16b
+	WORD  $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
+	WORD  $0x6e6c1d4f // bsl v15.16b, v10.16b, v12.16b
+	WORD  $0x6e6ffd6b // fdiv v11.2d, v11.2d, v15.2d
+	WORD  $0x4ead1d0c // orr v12.16b, v8.16b, v13.16b
+	WORD  $0x4e2e1d2d // and v13.16b, v9.16b, v14.16b
+	WORD  $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
+	WORD  $0x6eeae46a // fcmgt v10.2d, v3.2d, v10.2d
+	WORD  $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD  $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
+	FMOVD F10, 0(R6)
 	MOVD  32(RSP), R16
 	ADD   R16, R6, R6
 	ADD   $16, R2, R2
