@@ -35,6 +35,11 @@ func (c *call) start(k kernel, blocks int, p params) {
 	c.driver(err)
 }
 
+// stridingBlocks returns how many to start of a kernel that strides over work for so many threads.
+func (c *call) stridingBlocks(k kernel, threads int) int {
+	return min(ceilDiv(threads, max(1, c.lookUp(k).Threads)), maxStridingBlocks)
+}
+
 // setBytes queues the filling of device memory with one byte.
 func (c *call) setBytes(address uint64, value byte, bytes int) {
 	if c.Err == nil && bytes > 0 {

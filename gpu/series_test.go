@@ -404,11 +404,11 @@ func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
 
 // The segments are both longer and shorter than half a window.
 func TestCenteredWindowsWithRestartsEqualTheHosts(t *testing.T) {
-	cases := []scanCase{{[]int{1501}, 0}, {[]int{200, 9}, 0}, {[]int{50, 45}, 1}}
-	checkLengths(newRig(t), "Reverse Skip SkipNaN Center! Restart! ", cases, 3, 4, 31, 100, 1100, math.MaxInt)
+	cases := []scanCase{{[]int{5001}, 0}, {[]int{900, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}}
+	checkLengths(newRig(t), "Reverse Skip SkipNaN Center! Restart! ", cases, 3, 4, 15, 16, 31, 100, 1100, 2500, math.MaxInt)
 }
 
-// The halos run from one run to more than a tile has room for.
+// The windows run from less than a run to several tiles.
 func TestWindowsByTimesOfEveryLengthEqualTheHosts(t *testing.T) {
 	cases := []scanCase{{[]int{5001}, 0}, {[]int{1300, 5}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1900}, 1}}
 	checkLengths(newRig(t), runningOptions+"Times! ", cases, 1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, 2500, math.MaxInt)
@@ -445,7 +445,7 @@ func TestBurstsOfTimesEqualTheHosts(t *testing.T) {
 	}
 }
 
-// The segment before a window's has later times, wherever in a run it ends. The lanes share it, and so have a short halo.
+// The segment before a window's has later times, wherever in a run it ends.
 func TestAWindowTakesNothingFromTheLaterTimesOfAnotherSegment(t *testing.T) {
 	const steps, segment = 800, 45
 	r := newRig(t)
@@ -463,17 +463,99 @@ func TestAWindowTakesNothingFromTheLaterTimesOfAnotherSegment(t *testing.T) {
 	}
 }
 
-// A warp checks 31 steps, and a thread's next are a grid further on.
+// The falls lie around the ends of runs, of warps' runs and of the parts that are searched together.
 func TestOneFallOfTimesIsFoundAnywhere(t *testing.T) {
-	const n = 1000
+	const n = 3000
 	r := newRig(t)
 	a := twinsOf[float64](r, normal(0, 1), dense, n).device
-	for _, fall := range []int{1, 2, 30, 31, 32, 33, 62, 63, 248, 249, 250, n - 2, n - 1} {
+	falls := []int{1, 2, 15, 16, 17, 511, 512, 513, n - 2, n - 1}
+	for fall := 955; fall < 980; fall++ {
+		falls = append(falls, fall, n-fall)
+	}
+	for _, fall := range falls {
 		times := mat.Must(mat.Arange[int64](n))
 		times.Set(fall, 0, int64(fall-2))
 		option := gpu.Times(uploaded(r, times).device)
 		wantFailure(t, failureOf(gpu.RollingSum(a, a, 0, 5, option)), mat.ErrArgument, "Times decrease")
 		wantFailure(t, failureOf(gpu.RollingSum(a, a, 0, 5, option, scan.Reverse())), mat.ErrArgument, "Times decrease")
+	}
+}
+
+// The stretches are found before the times are checked, and from such times they are nonsense.
+func TestTimesInAnyOrderAreRefused(t *testing.T) {
+	const n = 20_000
+	r := newRig(t)
+	a := twinsOf[float64](r, normal(0, 1), dense, n)
+	for _, sorted := range []int{1, 50, 3000, n / 2} {
+		list := make([]int64, n)
+		for i := range list {
+			list[i] = int64(r.Uint64())
+			if i%sorted > 0 {
+				list[i] = list[i-1] + r.Int64N(3)
+			}
+		}
+		list[n/2] = list[n/2-1] - 1
+		times := gpu.Times(uploaded(r, mat.Vector(list)).device)
+		for _, window := range []int{1, 700, 1 << 30, math.MaxInt} {
+			wantFailure(t, failureOf(gpu.RollingMean(a.device, a.device, 0, window, times)), mat.ErrArgument, "Times decrease")
+			wantFailure(t, failureOf(gpu.RollingMedian(a.device, a.device, 0, window, times, scan.Exclusive())), mat.ErrArgument, "Times decrease")
+		}
+	}
+	wantSameArray(r, "dst", a.device, a.host)
+}
+
+// Some of the ties lie across the ends of tiles, and some across whole ones.
+func TestOutputsOfOneTimeShareTheBitsOfAnExclusiveWindow(t *testing.T) {
+	const n = 12_000
+	r := newRig(t)
+	a := twinsOf[float64](r, normal(0, 1), dense, n)
+	for _, ties := range []int{7, 100, 2500} {
+		list := make([]int64, n)
+		for i := range list {
+			list[i] = int64(i / ties)
+		}
+		times := uploaded(r, mat.Vector(list))
+		means := mat.Must(gpu.RollingMean(nil, a.device, 0, 3, gpu.Times(times.device), scan.Exclusive()))
+		wantWithin(r, "means", means, mat.Must(scan.RollingMean(nil, a.host, 0, 3, scan.Times(times.host), scan.Exclusive())), tolerance{ulps: 64, scale: 1})
+		shared := mat.Must(means.Download(nil))
+		for i, data := 0, shared.Data(); i < n; i++ {
+			data[i] = data[i-i%ties]
+		}
+		wantSameArray(r, fmt.Sprint("ties of ", ties), means, shared)
+	}
+}
+
+// A windowKind is the options, on the host and on the device, that take a lane to one of the kernels for windows.
+type windowKind struct{ host, device []scan.Option }
+
+func windowKinds(r *rig, steps int) map[string]windowKind {
+	times := uploaded(r, mat.Must(mat.Arange[int64](steps)))
+	starts := mat.Must(mask.EqualScalar(nil, times.host, int64(steps-5)))
+	restart := gpu.Restart(mat.Must(gpu.UploadMask(r.device, starts)))
+	return map[string]windowKind{
+		"plain":     {},
+		"Times":     {[]scan.Option{scan.Times(times.host)}, []scan.Option{gpu.Times(times.device)}},
+		"Exclusive": {[]scan.Option{scan.Times(times.host), scan.Exclusive()}, []scan.Option{gpu.Times(times.device), scan.Exclusive()}},
+		"Center":    {[]scan.Option{scan.Center(), scan.Restart(starts), scan.MinCount(1)}, []scan.Option{scan.Center(), restart, scan.MinCount(1)}},
+	}
+}
+
+// The sums of the first stretch overflow, and those of the next in both directions. Tiny elements follow, and then infinities among huge ones.
+func TestMeansOfHugeElementsEqualTheHosts(t *testing.T) {
+	const steps, stretch = 4000, 800
+	r := newRig(t)
+	list := make([]float64, steps)
+	for i := range list {
+		huge := math.MaxFloat64 * (1 - r.Float64()/4)
+		list[i] = []float64{huge, math.Copysign(huge, float64(i%9-1)), 0x1p-1050 * float64(r.IntN(9)), -huge, 1}[i/stretch]
+	}
+	list[3*stretch+400], list[4*stretch+400], list[4*stretch+410] = math.Inf(1), math.Inf(-1), math.NaN()
+	a := uploaded(r, mat.Vector(list))
+	for name, kind := range windowKinds(r, steps) {
+		for _, n := range unlessShort([]int{27, 450}, []int{27}) {
+			got, want := mat.Must(gpu.RollingMean(nil, a.device, 0, n, kind.device...)), mat.Must(scan.RollingMean(nil, a.host, 0, n, kind.host...))
+			wantWithin(r, fmt.Sprint(name, " of ", n), got, want, tolerance{ulps: float64(2 * n)})
+		}
 	}
 }
 
@@ -551,9 +633,13 @@ func TestAWindowForgetsWhatHasLeftIt(t *testing.T) {
 		for i, spike := range []float64{1e34, math.Inf(1), math.NaN(), -math.MaxFloat64} {
 			a.Set(700*i, 0, spike)
 		}
-		x, calm := uploaded(r, a).device, 2100+n
-		for want, got := range map[float64]*gpu.Dense[float64]{0.1: mat.Must(gpu.RollingMean(nil, x, 0, n)), 0: mat.Must(gpu.RollingVar(nil, x, 0, n))} {
-			wantSameArray(r, fmt.Sprint("a window of ", n), mat.Must(got.Slice(0, calm, 9000)), mat.Must(mat.Full[float64](want, 9000-calm)))
+		x := uploaded(r, a).device
+		for name, kind := range windowKinds(r, 9000) {
+			calm, end := 2101+n, 9000-5
+			means, variances := mat.Must(gpu.RollingMean(nil, x, 0, n, kind.device...)), mat.Must(gpu.RollingVar(nil, x, 0, n, kind.device...))
+			for want, got := range map[float64]*gpu.Dense[float64]{0.1: means, 0: variances} {
+				wantSameArray(r, fmt.Sprint(name, " of ", n), mat.Must(got.Slice(0, calm, end)), mat.Must(mat.Full[float64](want, end-calm)))
+			}
 		}
 	}
 }

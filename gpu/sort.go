@@ -43,7 +43,7 @@ func (c *call) inRowMajor(out view, queue func(flat view)) {
 
 // each queues a kernel that has work for so many threads.
 func (c *call) each(k kernel, threads int, p params) {
-	c.start(k, stridingBlocks(threads), p)
+	c.start(k, c.stridingBlocks(k, threads), p)
 }
 
 // anyArray adds an AnyArray for each view, which is row-major.

@@ -23,8 +23,7 @@ type rolling struct {
 	lanes, positions, inherited int
 	across                      bool
 	cuts                        cuts
-	results                     uint64 // if not 0, a word for each position, in place of dst
-	tree, found                 uint64
+	tree                        uint64
 	ranks                       waveletMatrix
 }
 
@@ -73,33 +72,34 @@ func (r *rolling) run(past [seriesArrays]view) {
 	if !slides && (r.Has(op.Restart) || r.series[seriesMarks].Address != 0) {
 		r.findCuts()
 	}
-	oldest, farthest := max(0, int64(r.positions)-r.Length), int(min(r.Length-r.Ahead, int64(r.positions)))
-	if r.Has(op.Times) {
-		oldest, farthest = r.checkTimes()
-	}
+	oldest, farthest := r.reachByCount()
 	switch {
 	case r.Err != nil:
 	case slides:
 		r.slide()
-	case r.statistic == op.Quantile:
-		r.findQuantiles(farthest)
-	case isCentered:
-		r.slideWithinSegments()
-	case r.Has(op.Exclusive):
-		r.reachPastTies(farthest)
+	case r.statistic != op.Quantile:
+		oldest = r.reach()
 	default:
-		r.reach(farthest)
+		if r.Has(op.Times) {
+			_, oldest, farthest = r.findBlocks(min(r.positions, searchedSteps/2))
+		}
+		r.findQuantiles(farthest)
 	}
 
 	if r.Has(op.Resume) && r.Err == nil {
 		kept := r.series
 		for i, v := range kept {
 			if v.Address != 0 {
-				kept[i] = r.positionsOf(v, int(oldest), r.positions)
+				kept[i] = r.positionsOf(v, oldest, r.positions)
 			}
 		}
 		r.bequeath(kept)
 	}
+}
+
+// reachByCount returns the first position that a later piece may need, and the farthest that a window starts before its own, without Times.
+func (r *rolling) reachByCount() (oldest, farthest int) {
+	return int(max(0, int64(r.positions)-r.Length)), int(min(r.Length-r.Ahead, int64(r.positions)))
 }
 
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
@@ -189,11 +189,12 @@ func (r *rolling) gather(past [seriesArrays]view) {
 var windowKinds = []elem.Kind{elem.Float64, elem.Float32, elem.Float16, elem.BFloat16, elem.Int32, elem.Int64, elem.Bit}
 
 // launch queues a kernel that has work for so many threads.
-func (r *rolling) launch(k kernel, level, threads int) {
-	r.startWindows(k, newParams(), level, stridingBlocks(threads))
-}
+func (r *rolling) launch(k kernel, level, threads int) { r.stride(k, newParams(), level, threads) }
 
-func stridingBlocks(threads int) int { return min(ceilDiv(threads, blockThreads), maxStridingBlocks) }
+// stride is launch for one whose parameter begins with the fields p.
+func (r *rolling) stride(k kernel, p params, level, threads int) {
+	r.startWindows(k, p, level, r.stridingBlocks(k, threads))
+}
 
 // startWindows queues k, whose parameter has the fields p and then r's.
 func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
@@ -209,10 +210,10 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	p.ints(r.lanes, r.positions, r.inherited)
 	p.flags(r.across)
 	p.words(uint64(r.Length), uint64(r.Ahead), math.Float64bits(float64(r.MinCount)))
-	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps) && r.results == 0)
+	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps))
 	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
 	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation || r.isNarrowMean())
-	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level), r.found)
+	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level))
 	p.words(m.keys, m.nextKeys, m.zeros.Address, m.zerosSoFar.Address)
 	p.ints(m.keyBits, m.words)
 	p.nest(lanes, windowOperands)
@@ -226,38 +227,14 @@ func (r *rolling) addPorts(p *params) layout.Nest {
 	shape, axis, dstKind := r.shape(), r.scanning.Axis, r.operands[scanDst].Kind
 	ports := [windowOperands]view{r.operands[scanDst], r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
 	first, direction := r.course()
-	if r.results != 0 {
-		ports[0], dstKind = view{Layout: r.layoutOfSeries(), Address: r.results}, elem.Int64
-	}
 	var layouts [windowOperands]*layout.Layout
 	for i := range ports {
 		layouts[i] = &ports[i].Layout
-		if stride := ports[i].StrideAlong(axis, max(1, len(shape))); i == 0 && r.results != 0 {
-			p.port(r.results, stride, 0, 1) // they are in the order of travel
-		} else {
-			p.port(ports[i].Address, stride, first, direction)
-		}
+		p.port(ports[i].Address, ports[i].StrideAlong(axis, max(1, len(shape))), first, direction)
 	}
 	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
 	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, dstKind))
 	return layout.NestOf(nil, shape, 1<<axis, layouts[:]...).Merged()
-}
-
-// layoutOfSeries returns that of the words of all positions, with the axes of the operands.
-func (r *rolling) layoutOfSeries() layout.Layout {
-	if len(r.shape()) == 0 {
-		return layout.Layout{}
-	}
-	axis := r.scanning.Axis
-	l, step := layout.RowMajor(layout.WithLength(r.shape(), axis, 1)), r.lanes
-	if !r.across {
-		step = 1
-		for i := range l.Strides {
-			l.Strides[i] *= r.positions
-		}
-	}
-	l.Shape[axis], l.Strides[axis] = r.positions, step
-	return l
 }
 
 // course returns the position of the first step, and the direction of the rest.

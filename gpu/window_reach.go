@@ -3,68 +3,73 @@ package gpu
 import (
 	"math"
 
-	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/mem"
+	"github.com/cumulus/cumulus/internal/cuda/kernels"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
-// sampledSteps is how far apart the windows are whose lengths check_times measures. With more lanes
-// to repay it, and less room for each in a tile, it takes one in closelySampledSteps.
-const sampledSteps, closelySampledSteps = 64, 8
-
-// checkTimes returns the first position that a later piece may need, and a bound on how far back a window starts.
-func (r *rolling) checkTimes() (oldest int64, farthest int) {
-	found, apart := r.temporary(elem.Int64, []int{2}), sampledSteps
-	r.fill(found, scalar(elem.Int64, elem.Int(math.MaxInt64)))
-	check := *r
-	check.found, check.lanes = found.Address, r.lanesWithCuts()
-	if check.lanes < r.lanes {
-		apart = closelySampledSteps
-	}
-	check.launch(kernel{"window", "check_times"}, apart, check.lanes*ceilDiv(r.positions, apart)+1)
-	var least [2]int64
-	r.read(mem.Cast[byte](least[:]), found.Address)
-	if r.Err == nil && least[0] == 0 {
-		r.descriptor.TimesDecrease(&r.Check)
-	}
-	return least[0] - 1, min(r.positions-1, int(math.MaxInt64-least[1])+apart-1)
+// A reaching is the plan for windows of varying length; window_carries.cuh describes its fields.
+type reaching struct {
+	sliding
+	blocks  blocks
+	carries uint64
 }
 
-// reach queues windows by Times that start at most farthest before their own position.
-func (r *rolling) reach(farthest int) {
-	// Half of a stretch's runs have outputs.
-	const sparsest = 2
-	k := kernel{"window_reach", "reach_" + r.kernelName()}
-	if !r.rollWithHalos(k, farthest, sparsest) {
-		r.reachByStretches(k)
+// nodeRuns weighs the traffic of the nodes against the elements that a carry must read on either side of them.
+const nodeRuns = 2
+
+// planStretches gives a tile so many runs of each lane. It has at least sideBySide lanes, if there are that many.
+func planStretches(code *kernels.Kernel, lanes, positions, sideBySide int) (s sliding, stretchLength int) {
+	runs := min(code.Threads/powerOfTwoFor(min(lanes, sideBySide)), powerOfTwoFor(ceilDiv(positions, code.RunSteps)))
+	s = sliding{runSteps: code.RunSteps, tileLanes: code.Threads / runs, usedRuns: runs}
+	room := runs * s.runSteps
+	if positions <= room {
+		return s, positions
 	}
+	// A stretch starts within a run. Two share a tile unless they are more lopsided than times at random make them.
+	return s, room - s.runSteps - int(1.5*math.Sqrt(float64(room)))
 }
 
-// reachByStretches queues windows of any length; see Stretch in slide_tile.cuh.
-func (r *rolling) reachByStretches(k kernel) {
-	// A stretch's outputs and starts each begin and end within a run. So few lanes side by side leave it enough whole ones.
-	const raggedRuns, sideBySide = 3, 4
-	code, tileLanes := r.lookUp(k), powerOfTwoFor(min(r.lanes, r.sideBySide(), sideBySide))
-	if r.lanesWithCuts() > 1 { // each then has stretches of its own
-		tileLanes = 1
+func (r *rolling) reacher(job string) kernel { return kernel{"window_reach", job + r.kernelName()} }
+
+// reach queues windows of varying length, and returns the first position that a later piece may need.
+func (r *rolling) reach() (oldest int) {
+	// Fewer lanes lie side by side than for one length, since each pays for the carries of its tiles.
+	const mostSideBySide = 4
+	s, stretchLength := planStretches(r.lookUp(r.reacher("reach_")), r.lanes, r.positions, min(r.sideBySide(), mostSideBySide))
+	b, oldest, farthest := r.findBlocks(stretchLength)
+	if r.Err != nil {
+		return oldest
 	}
-	s := sliding{runSteps: code.RunSteps, lead: r.lead(), tileLanes: tileLanes, usedRuns: code.Threads / tileLanes}
-	s.length = (s.usedRuns - raggedRuns) * s.runSteps
 	r.readyToRead(&s)
-	runs := s // a node for each, from position 0 on
-	runs.lead, runs.blockRuns, runs.tailRuns, runs.blocks = s.lead-r.inherited, 2, 1, ceilDiv(r.positions, 2*s.runSteps)
-
-	s.blocks = ceilDiv(2*r.positions, s.length)
-	bounds := r.lanesWithCuts() * (s.blocks + 1)
-	s.bounds = r.scratch(elem.Int64.Bytes(bounds))
-	r.startWindows(kernel{"window_reach", "bound_stretches"}, s.params(0), 0, min(ceilDiv(bounds, code.Threads), maxStridingBlocks))
-	r.findCores(&s, runs, 2*runs.blocks)
-	r.startTiles(k, &s, s.blocks*s.usedRuns*s.runSteps)
+	s.lead, s.hasMarks = r.lead()-r.inherited, r.Has(op.Skip|op.SkipNaN|op.Resume) // the blocks have the restarts
+	plan, top := reaching{sliding: s, blocks: b}, 0
+	if stretchLength < r.positions {
+		top = r.findCarries(&plan, min(farthest+1+r.ahead(), r.positions))
+	}
+	groups := ceilDiv(r.lanes, s.tileLanes)
+	r.startWindows(r.reacher("reach_"), plan.params(groups), top, groups*b.stretches/2)
+	return oldest
 }
 
-// reachPastTies is reach under Exclusive. The first output of a time, whose result the others share, may be an inherited one.
-func (r *rolling) reachPastTies(farthest int) {
-	all := *r
-	all.inherited, all.results = 0, r.newWords(r.lanes).Address
-	all.reach(farthest)
-	r.pick("pick_first_ties", all.results)
+// findCarries queues those of windows of at most a given length, and returns the highest level of their tree.
+func (r *rolling) findCarries(plan *reaching, longest int) (top int) {
+	// To sum up a third of a tile from its elements costs about what a pass for nodes does.
+	if 3*longest > plan.usedRuns*plan.runSteps {
+		parts, nodeSteps := plan.sliding, nodeRuns*plan.runSteps
+		parts.lead, parts.blockRuns, parts.tailRuns, parts.blocks = 0, 2*nodeRuns, nodeRuns, ceilDiv(r.positions, 2*nodeSteps)
+		var nodes rolling
+		nodes, top = r.sumUpParts(parts, longest/nodeSteps+1)
+		plan.nodes, plan.sliding.blocks, r.tree = nodes.series[seriesX].Address, nodes.positions, nodes.tree
+	}
+	k, boundaries := r.reacher("carry_"), r.lanes*(plan.blocks.stretches+1)
+	plan.carries = r.scratch(boundaries * r.lookUp(k).StateBytes)
+	r.stride(k, plan.params(0), top, boundaries)
+	return top
+}
+
+func (plan *reaching) params(groups int) params {
+	p := plan.blocks.params()
+	p.ints(nodeRuns * plan.runSteps)
+	p.words(plan.carries)
+	return append(p, plan.sliding.params(groups)...)
 }

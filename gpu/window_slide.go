@@ -20,7 +20,7 @@ type sliding struct {
 	blocks                      int
 	words                       elem.Kind
 	hasMarks                    bool
-	nodes, cores, bounds        uint64
+	nodes, cores                uint64
 }
 
 // planBlocks cuts so many lanes of so many outputs into tiles. The window of output 0 ends at
@@ -66,32 +66,11 @@ func (r *rolling) slide() {
 		parts, blockSteps := s, s.blockRuns*s.runSteps
 		earlier := ceilDiv(max(0, s.lead), blockSteps)
 		parts.lead, parts.blocks = s.lead-earlier*blockSteps, earlier+s.blocks
-		r.findCores(&s, parts, 2*s.coreBlocks+1)
+		nodes, top := r.sumUpParts(parts, 2*s.coreBlocks+1)
+		s.cores = r.scratch(r.lanes * s.blocks * r.lookUp(r.slider("build_")).StateBytes)
+		nodes.stride(r.slider("cores_"), s.params(0), top, r.lanes*s.blocks)
 	}
 	r.startTiles(r.slider("slide_"), &s, steps)
-}
-
-// slideWithinSegments queues centered windows that Restart cuts, as windows that look only back along a padded copy.
-func (r *rolling) slideWithinSegments() {
-	padded, arrays := *r, newParams()
-	padded.positions, padded.Ahead = 2*r.positions, 0
-	padded.series[seriesX] = padded.newWords(r.lanes)
-	if r.second.Address != 0 {
-		padded.series[seriesY] = padded.newWords(r.lanes)
-	}
-	padded.cuts, padded.results = padded.clearCuts(r.cuts.pitch == 0), padded.newWords(r.lanes).Address
-	arrays.words(padded.series[seriesX].Address, padded.series[seriesY].Address)
-	arrays.cuts(padded.cuts)
-	r.startWindows(kernel{"window", "pad_segments"}, arrays, 0, stridingBlocks(r.lanes*padded.positions))
-	padded.slide()
-	r.pick("pick_centered", padded.results)
-}
-
-// pick queues a kernel that gives each output one of the results.
-func (r *rolling) pick(name string, results uint64) {
-	p := newParams()
-	p.words(results)
-	r.startWindows(kernel{"window", name}, p, 0, stridingBlocks(r.operands[scanDst].Len()))
 }
 
 // sideBySide returns how many lanes a tile needs to use whole sectors.
@@ -110,19 +89,17 @@ func (r *rolling) readyToRead(s *sliding) {
 	}
 }
 
-// findCores gives s, for each block of outputs, the summary of the whole runs that all its windows have.
-// Those are at most so many nodes, which are the heads and tails of the blocks of parts.
-func (r *rolling) findCores(s *sliding, parts sliding, longest int) {
+// sumUpParts returns a series of the summaries of the heads and tails of some blocks,
+// with a tree for ranges of at most so many of them, and its highest level.
+func (r *rolling) sumUpParts(parts sliding, longest int) (nodes rolling, top int) {
 	build := r.slider("build_")
-	bytes := r.lookUp(build).StateBytes
-	parts.nodes = r.scratch(r.lanes * 2 * parts.blocks * bytes)
+	parts.nodes = r.scratch(r.lanes * 2 * parts.blocks * r.lookUp(build).StateBytes)
 	r.startTiles(r.slider("slide_"), &parts, parts.blocks*parts.blockRuns*parts.runSteps)
 
-	nodes := *r
+	nodes = *r
 	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
-	top := nodes.buildTree(build, min(longest, nodes.positions))
-	s.cores = r.scratch(r.lanes * s.blocks * bytes)
-	nodes.startWindows(r.slider("cores_"), s.params(0), top, stridingBlocks(r.lanes*s.blocks))
+	top = nodes.buildTree(build, min(longest, nodes.positions))
+	return nodes, top
 }
 
 func (r *rolling) startTiles(k kernel, s *sliding, steps int) {
@@ -135,6 +112,6 @@ func (s *sliding) params(groups int) params {
 	p.ints(s.length, s.lead, log2(s.tileLanes), groups, s.usedRuns, s.blockRuns, s.ragged, s.tailRuns, s.coreBlocks, s.blocks)
 	p.ints(slices.Index(windowKinds, s.words))
 	p.flags(s.hasMarks)
-	p.words(s.nodes, s.cores, s.bounds)
+	p.words(s.nodes, s.cores)
 	return p
 }

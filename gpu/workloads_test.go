@@ -37,10 +37,9 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	reached  = limit{20, 3.7}
-	picked   = limit{25, 5.3}
-	padded   = limit{57, 7.5}
-	selected = limit{52, 2.1}
+	nearlyReached = limit{11.5, 2.3}
+	reachedFar    = limit{12, 3.5}
+	selected      = limit{52, 2.1}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -210,14 +209,21 @@ func searchedWindows(w workshop) {
 		w.add("RollingMean/"+name, bytes, l, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, opts...)) })
 	}
 	add("Times/20", 24, readTwice, 20, gpu.Times(even))
-	for _, n := range []int{20, 500, 5000, 50_000} {
-		add(fmt.Sprint("Times/uneven/", n), 24, reached, 2*n, gpu.Times(uneven))
+	add("Times/uneven/20", 24, readTwice, 40, gpu.Times(uneven))
+	for _, n := range []int{500, 5000, 50_000} {
+		add(fmt.Sprint("Times/uneven/", n), 24, reachedFar, 2*n, gpu.Times(uneven))
 	}
-	for _, n := range []int{20, 50_000} {
-		add(fmt.Sprint("Times/Exclusive/", n), 24, picked, 2*n, gpu.Times(uneven), scan.Exclusive())
-		add(fmt.Sprint("Times/Restart/", n), 24, reached, 2*n, gpu.Times(uneven), halves)
-		add(fmt.Sprint("Center/Restart/", n), 16, padded, n, scan.Center(), halves)
+	for i, l := range []limit{nearlyReached, reachedFar} {
+		n := []int{20, 50_000}[i]
+		add(fmt.Sprint("Times/Exclusive/", n), 24, l, 2*n, gpu.Times(uneven), scan.Exclusive())
+		add(fmt.Sprint("Times/Restart/", n), 24, l, 2*n, gpu.Times(uneven), halves)
+		add(fmt.Sprint("Center/Restart/", n), 16, l, n, scan.Center(), halves)
 	}
+	groups := gpu.Restart(mat.Must(gpu.LessScalar(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(2), w.elements)), 1.0/200)))
+	add("Times/groups/20", 24, nearlyReached, 40, gpu.Times(uneven), groups)
+	add("Center/groups/20", 16, nearlyReached, 20, scan.Center(), groups)
+	table, means, days := mat.Must(a.Reshape(-1, 64)), mat.Must(dst.Reshape(-1, 64)), gpu.Times(mat.Must(uneven.Slice(0, 0, w.elements/64)))
+	w.add("RollingMean/Times/columns/20", 16, readTwice, func() error { return failureOf(gpu.RollingMean(means, table, 0, 40, days)) })
 	for _, n := range []int{21, 500} {
 		w.add(fmt.Sprint("RollingMedian/", n), 16, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, n)) })
 	}

@@ -203,17 +203,12 @@ template <class Summary> DEVICE void slide(const Sliding& s) {
 }
 
 // findCores finds each block's core, but for its ragged elements. The series is the heads and tails,
-// which may begin some blocks before the outputs do. For the core of a Stretch, each of those is a run.
+// which may begin some blocks before the outputs do.
 template <class Summary> DEVICE void findCores(const Sliding& s) {
   const Windows& p = s.windows;
   p.each(0, s.blocks, [&](int64 lane, int64 block) {
-    int64 end = p.positions - 2 * (s.blocks - block), first = greater<int64>(0, end - 2 * s.coreBlocks - 1);
-    if (s.bounds) {
-      constexpr int runSteps = Stage<Summary>::runSteps;
-      const Stretch<runSteps> stretch(s, lane, block);
-      end = stretch.start / runSteps, first = end - stretch.coreSteps / runSteps;
-    }
-    static_cast<Span<Summary>*>(s.cores)[p.index(lane, block, s.blocks)] = foldRange<Span<Summary>>(p, lane, first, end);
+    const int64 end = p.positions - 2 * (s.blocks - block), first = greater<int64>(0, end - 2 * s.coreBlocks - 1);
+    static_cast<Span<Summary>*>(s.cores)[p.index(lane, block, s.blocks)] = foldRange(Level<Span<Summary>>{p}, lane, first, end);
   });
 }
 

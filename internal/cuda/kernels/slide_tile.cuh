@@ -24,31 +24,8 @@ struct Sliding {
 
   // A launch with nodes leaves the summary of each block's head and tail there, and no outputs.
   void *nodes, *cores;  // either may be null
-  int64* bounds;        // of each Stretch, or null. Then blocks counts those, and length is the distance of their diagonals
 
   Windows windows;
-};
-
-// A Stretch is the outputs of a tile of long windows by Times. With the steps where their windows start they fill
-// the tile, however uneven the times: they are those whose position plus that of their start lies between two
-// diagonals (Odeh and others' merge path). The runs between those steps and the outputs are the core.
-template <int runSteps> struct Stretch {
-  int64 start;   // the position of the outputs' first run
-  int from, to;  // the outputs, from there
-  int64 coreSteps;
-
-  DEVICE Stretch(const Sliding& s, int64 lane, int64 number) {
-    const int64* bounds = s.bounds + (s.windows.cuts.pitch ? lane : 0) * (s.blocks + 1) + number;
-    const int64 first = bounds[0], end = bounds[1], latestStart = (number + 1) * s.length - end + s.windows.exclusive;
-    start = first & -runSteps, from = int(first - start), to = int(end - start);
-    coreSteps = from < to ? greater<int64>(0, start - ((latestStart & -runSteps) + runSteps)) : 0;
-  }
-};
-
-// A Gap is steps that a tile leaves out, before one of its runs.
-struct Gap {
-  int run;
-  int64 steps;
 };
 
 // A Range is some of a tile's steps.
@@ -68,7 +45,7 @@ template <class Summary> struct alignas(sizeof(Summary) % packBytes ? packBytes 
   int64 isCut;
 
   static DEVICE Span none(const Windows& p) { return {Summary::none(p), false}; }
-  static DEVICE Span at(const Windows& p, int64 i) { return reinterpret_cast<const Span*>(p.x)[i]; }
+  static DEVICE Span at(const Windows&, const void* leaves, int64 i) { return static_cast<const Span*>(leaves)[i]; }
   DEVICE Span plus(const Span& later) const { return later.isCut ? later : Span{summary.plus(later.summary), isCut}; }
 };
 
@@ -156,19 +133,19 @@ template <class Summary> struct Tile {
   DEVICE Word* outputsAfterHalo(Stage<Summary>& stage, int halo) const { return stage.words[0] + kept((threadIdx.x - halo * pitch) * stage.pitch); }
 
   // load stages so many runs from a position on, and returns the marks of the thread's own.
-  DEVICE Marks load(Stage<Summary>& stage, int64 position, int count, Gap gap = {}) const {
-    const Range range = within(position, p.positions - gap.steps, count * runSteps);
+  DEVICE Marks load(Stage<Summary>& stage, int64 position, int count) const {
+    const Range range = within(position, p.positions, count * runSteps);
     UNROLL for (int i = 0; i <= Summary::isPaired; i++) {
       withType<Summary::isFloat>(s.wordsKind, [&](auto type) {
         // All the loads are in flight before any is waited for.
         decltype(elementAt(type, nullptr, 0)) elements[runSteps] = {};
-        eachTurn(range, type, inputs[i], position, gap, [&](int turn, const void* data, int64 offset) { elements[turn] = elementAt(type, data, offset); });
+        eachTurn(range, type, inputs[i], position, [&](int turn, const void* data, int64 offset) { elements[turn] = elementAt(type, data, offset); });
         eachSlot(stage.words[i], [&](int turn, Word& slot) { slot = fromBits<Word>(wordOf(elements[turn])); });
       });
     }
     __syncthreads();
     Run<Summary> own(stage, threadIdx.x, {wholeRun & ~(stepsBelow(range.end) & ~stepsBelow(range.first)), 0});
-    if (s.hasMarks) addMarks(own, position + run * runSteps + (run >= gap.run ? gap.steps : 0));
+    if (s.hasMarks) addMarks(own, position + run * runSteps);
     return own.marks;
   }
 
@@ -182,7 +159,7 @@ template <class Summary> struct Tile {
     withType<Summary::isFloat>(p.dstKind, [&](auto type) {
       uint64 words[runSteps];
       eachSlot(outputs.words[0], [&](int turn, Word& slot) { words[turn] = toBits(slot); });
-      eachTurn(range, type, dst, start, {}, [&](int turn, void* data, int64 offset) { setWord(type, data, offset, words[turn]); });
+      eachTurn(range, type, dst, start, [&](int turn, void* data, int64 offset) { setWord(type, data, offset, words[turn]); });
     });
   }
 
@@ -211,13 +188,12 @@ template <class Summary> struct Tile {
   }
 
   // eachTurn gives where the element of each turn in a range is. Only in a mask is the offset not 0.
-  template <class T, class F> DEVICE void eachTurn(Range range, T*, const WindowPort& port, int64 position, Gap gap, F visit) const {
+  template <class T, class F> DEVICE void eachTurn(Range range, T*, const WindowPort& port, int64 position, F visit) const {
     const int64 offset = port.first + (position + firstStep) * port.step, hop = port.step << hopBits;
-    const int from = turnsBelow(range.first), to = turnsBelow(range.end), afterGap = turnsBelow(gap.run * runSteps);
+    const int from = turnsBelow(range.first), to = turnsBelow(range.end);
     auto visitIf = [&](auto isWanted) {
       int64 at = isSame<T, Bit> ? offset : int64(static_cast<T*>(port.data) + offset);
       UNROLL for (int turn = 0; turn < runSteps; turn++, at += hop * sizeof(T)) {
-        if (turn == afterGap) at += gap.steps * port.step * sizeof(T);
         if (!isWanted(turn)) continue;
         if (isSame<T, Bit>) visit(turn, port.data, at);
         else visit(turn, __cvta_global_to_generic(at), 0);

@@ -1,218 +1,211 @@
-// Rolling windows by Times.
+// Rolling windows of varying length, from the blocks of window_blocks.cuh.
 //
-// A tile begins with a halo of runs that have no outputs. Each other thread takes its run from the last
-// output to the first, so the windows' starts only go back. A summary that grows to the left serves them
-// all, and finds each start on its way. Nothing is subtracted.
-//
-// For long windows the tile is a Stretch: its halo is only where they start, and a core stands for the rest.
-// An exclusive window is taken to end just before its output, which is right for the first output of each time.
-#include "slide_tile.cuh"
-
-#include "window_summaries.cuh"
+// A tile has the outputs of a stretch, or of two if they fit, and the elements where their windows start. A thread leaves the suffixes
+// of a run of those in shared memory, and then joins one of them to the prefix of each output in a run. So all do the same
+// work, however uneven the times. What the blocks have beyond the tile is carried in from an earlier pass. Nothing is subtracted.
+#include "window_carries.cuh"
 
 namespace {
 
-// A Slot is a step's place in a lane of the tile. It is the address of its time, which spares each use a multiplication.
-struct Slot {
-  int address;
+// Elements are a run in registers, with its marks.
+template <class Summary> struct Elements {
+  static constexpr int runSteps = Stage<Summary>::runSteps;
 
-  DEVICE Slot operator+(int slots) const { return {address + 8 * slots}; }
-  DEVICE Slot operator-(int slots) const { return *this + -slots; }
-  DEVICE bool operator<(Slot other) const { return address < other.address; }
-  template <class T> DEVICE T& beside(int bytes) const { return *static_cast<T*>(__cvta_shared_to_generic(address + bytes)); }
-  DEVICE int64& time() const { return beside<int64>(0); }
-};
+  typename Summary::Word x[runSteps], y[runSteps];
+  Marks marks;
+  bool isDense, isPlain;  // whether the whole warp has nothing absent, and no cut either. All forms give the same bits
 
-// A Horizon tells where the window of one output starts.
-struct Horizon {
-  int64 oldest;
-  Slot earliest;  // of the segment, or of the tile
+  DEVICE Elements(const Run<Summary>& run, bool isUsed) : marks(run.marks), isDense(__all_sync(wholeWarp, !isUsed || marks.absent == 0)) {
+    isPlain = isDense & __all_sync(wholeWarp, marks.cuts == 0);
+    UNROLL for (int j = 0; j < runSteps; j++) x[j] = run.x(j), y[j] = run.y(j);
+  }
 
-  DEVICE bool sees(Slot slot) const { return !(slot < earliest) & (slot.time() >= oldest); }
-};
+  // scan gives each step's summary from the last cut on, or backward up to the next one.
+  template <bool isBackward, class F> DEVICE void scan(const Windows& p, const Summary& carried, F visit) const {
+    if (isPlain) scanAs<isBackward, true, false>(p, carried, visit);
+    else if (isDense) scanAs<isBackward, true, true>(p, carried, visit);
+    else scanAs<isBackward, false, true>(p, carried, visit);
+  }
 
-template <class Summary> struct Reacher {
-  using Word = typename Summary::Word;
-  static constexpr int runSteps = Stage<Summary>::runSteps, pitch = Stage<Summary>::pitch;
-  static constexpr int groupSteps = 4;  // whose prefixes are in registers at once
-
-  // A lane's runs follow one another, each with a spare slot that is absent and has the next one's time. Absent words are as in a copy.
-  struct Shared {
-    Stage<Summary> moved, lanes;            // the first is as a Tile has it, and then takes the outputs
-    int64 times[1 + blockThreads * pitch];  // a search may look at the one before the first
-    Summary totals[blockThreads];
-    uint32 cuts[blockThreads];
-  };
-
-  // A Reach sums up the slots from one on to some later one.
-  struct Reach {
-    Summary summary;
-    Slot from;
-  };
-
-  const Sliding& s;
-  const Windows& p;
-  Shared& shared;
-  const Tile<Summary> tile;
-  const int runs = tile.runs(), firstRun = tile.firstRunByLanes();
-  const Slot start{int(__cvta_generic_to_shared(shared.times + 1))}, own{kept((start + tile.run * pitch).address)};
-  const int toWords = kept(int(__cvta_generic_to_shared(shared.lanes.words[0] + firstRun * pitch)) - start.address);
-  int haloRuns = tile.haloRuns();
-
-  DEVICE Reacher(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
-
-  DEVICE void run() {
-    int64 firstOutput = tile.first, coreSteps = 0;
-    Range outputs{0, int(lesser<int64>(s.usedRuns * runSteps, p.positions - p.inherited - firstOutput))};
-    Summary core = Summary::none(p);
-    if (s.bounds) {
-      const Stretch<runSteps> stretch(s, tile.lane, tile.number);
-      if (stretch.from == stretch.to) return;
-      firstOutput = stretch.start - p.inherited, coreSteps = stretch.coreSteps, outputs = {stretch.from, stretch.to};
-      haloRuns = runs - (stretch.to + runSteps - 1) / runSteps;
-      if (tile.run == haloRuns && tile.isTaken()) core = static_cast<const Span<Summary>*>(s.cores)[p.index(tile.lane, tile.number, s.blocks)].summary;
+  // fold returns the summary of the steps from the last cut on, or backward of those before the first.
+  template <bool isBackward> DEVICE Span<Summary> fold(const Windows& p) const {
+    Summary total = Summary::of(p, true, x[0], y[0]);
+    if (isPlain) {
+      UNROLL for (int j = 1; j < runSteps; j++) total = total.plus(Summary::of(p, true, x[j], y[j]));
+    } else {
+      const uint32 wanted = kept(isBackward ? ~marks.absent & (marks.cuts - 1) & ~marks.cuts : ~marks.fromLastCut(runSteps));
+      total = Summary::none(p);
+      UNROLL for (int j = 0; j < runSteps; j++) {
+        if (wanted & 1 << j) seldom(), total = total.plus(Summary::of(p, true, x[j], y[j]));
+      }
     }
-    const Gap gap{haloRuns, coreSteps};
-    const int64 position = firstOutput + s.lead - coreSteps - haloRuns * runSteps;
-    // The steps after the last output get its time and no cuts, so that their windows too have the core.
-    const int end = haloRuns * runSteps + outputs.end;
-    loadTimes(position, end - 1 + int(p.exclusive), gap);
-    const Run<Summary> loaded(shared.moved, threadIdx.x, tile.load(shared.moved, position, runs, gap));
-    lay(loaded, core);
-    __syncthreads();
-    if (tile.run >= haloRuns) emitRun(loaded.marks.cuts & tile.stepsBelow(end), core, tile.outputsAfterHalo(shared.moved, haloRuns));
-    tile.store(shared.moved, firstOutput, tile.isTaken() ? outputs : Range{});
+    return {total, marks.cuts != 0};
   }
 
  private:
-  DEVICE uint64& word(Slot slot, int input) const { return slot.beside<uint64>(toWords + input * int(sizeof shared.lanes.words[0])); }
-  DEVICE Summary at(Slot slot) const { return Summary::ofWords(p, word(slot, 0), Summary::isPaired ? word(slot, 1) : 0); }
-
-  // loadTimes gives the steps before the lane, and those after last, the time of the nearest other.
-  DEVICE void loadTimes(int64 position, int last, Gap gap) const {
-    const int thread = threadIdx.x, first = int(greater<int64>(0, -position));
-    const Times before = p.timesFrom(position), after = p.timesFrom(position + gap.steps);
-    auto timeOf = [&](int step) {
-      step = greater(first, lesser(last, step));
-      return Times{step < gap.run * runSteps ? before.address : after.address, before.hop, before.flip}[step];
-    };
-    const Slot slot = start + (thread + thread / runSteps), spare = slot - (thread % runSteps == 0);
-    auto load = [&](int turn) {
-      const int hop = turn * (blockThreads / runSteps * pitch);
-      (slot + hop).time() = (spare + hop).time() = timeOf(thread + turn * blockThreads);
-    };
-    if (runs == blockThreads) {
-      UNROLL for (int turn = 0; turn < runSteps; turn++) load(turn);
-    } else {
-      NO_UNROLL for (int turn = 0; thread + turn * blockThreads < runs * runSteps; turn++) load(turn);
-    }
-    if (thread == 0 && p.exclusive) (start + runs * pitch - 1).time() = timeOf(last);
-  }
-
-  // lay puts the core, which only the first run of outputs has, into that one's total.
-  DEVICE void lay(const Run<Summary>& run, const Summary& core) const {
-    const uint64 absent = Summary::isFloat ? vacant : p.nothing;
-    Summary total = core;
-    UNROLL for (int j = 0; j < runSteps; j++) {
-      uint64 x = toBits(run.x(j));
-      if (Summary::isFloat && x == vacant) x = toBits(float64(NAN));
-      word(own + j, 0) = run.marks.absent & 1 << j ? absent : x;
-      if (Summary::isPaired) word(own + j, 1) = toBits(run.y(j));
-      total = total.plus(run.at(p, j));
-    }
-    word(own + runSteps, 0) = absent;
-    shared.totals[firstRun + tile.run] = total, shared.cuts[firstRun + tile.run] = run.marks.cuts;
-  }
-
-  DEVICE void takeSlot(Reach& r) const { r.from = r.from - 1, r.summary = at(r.from).plus(r.summary); }
-
-  DEVICE void extend(Reach& r, Horizon h) const {
-    NO_UNROLL while (h.sees(r.from - 1)) takeSlot(r);
-  }
-
-  // leap takes the whole runs that a window has before r, and the slots on the way to them.
-  DEVICE void leap(Reach& r, Horizon h) const {
-    const int run = uint32(r.from.address - start.address) / (8 * pitch);
-    Slot next = start + (run - 1) * pitch;
-    auto seesRun = [&] { return !(next < h.earliest) && h.sees(next); };
-    if (!seesRun()) return;
-    NO_UNROLL while (next + pitch < r.from) takeSlot(r);
-    const Summary* total = shared.totals + firstRun + run;
-    NO_UNROLL do r.summary = (--total)->plus(r.summary), next = next - pitch;
-    while (seesRun());
-    r.from = next + pitch;
-  }
-
-  // An exclusive window's cut comes a step early, at a slot that has the time of the segment before.
-  DEVICE Slot firstAfter(Slot cut) const { return cut + int(p.exclusive); }
-
-  // segmentStart returns the first slot of the segment that the thread's run continues.
-  DEVICE Slot segmentStart() const {
-    constexpr int probedRuns = 2;  // before the halo: a reach may end at a spare slot, and leap looks a run further
-    NO_UNROLL for (int run = tile.run - 1, farthest = s.bounds ? 0 : greater(0, tile.run - haloRuns - probedRuns); p.cuts.words && run >= farthest; run--) {
-      if (const uint32 cuts = shared.cuts[firstRun + run]) return firstAfter(start + (run * pitch + 31 - __clz(cuts)));
-    }
-    return start;
-  }
-
-  // In emitRun, left ends at the run's start once the windows have that. Until then it ends where each needs.
-  DEVICE void emitRun(uint32 cuts, const Summary& core, Word* outputs) const {
-    const int64 age = p.longestAge();
-    const Slot earliest = segmentStart(), firstOutput{kept((own + int(p.exclusive)).address)};
-    auto horizonOf = [&](int step) {
-      Horizon h{greater((firstOutput + step).time(), lowest<int64>() + age) - age, earliest};
-      if (cuts) seldom(), h.earliest = cuts << (31 - step) ? firstAfter(own + (step - __clz(cuts << (31 - step)))) : earliest;
-      return h;
-    };
-    Reach left{core, own};
-    bool startsInRun = true;
-    NO_UNROLL for (int step = runSteps - groupSteps; step >= 0; step -= groupSteps) {
-      const Slot group = own + step;
-      Horizon h = horizonOf(step + groupSteps - 1);
-      if (startsInRun && step < runSteps - groupSteps) left = {Summary::none(p), own};
-      if (startsInRun) startsInRun = !h.sees(own);
-      Summary rest = Summary::none(p), prefixes[groupSteps];
-      if (!startsInRun) {
-        leap(left, h);
-        NO_UNROLL for (Slot earlier = own; earlier < group; earlier = earlier + groupSteps) {
-          UNROLL for (int j = 0; j < groupSteps; j++) rest = rest.plus(at(earlier + j));
-        }
-      }
-      UNROLL for (int j = 0; j < groupSteps; j++) prefixes[j] = rest = rest.plus(at(group + j));
-      bool startsInGroup = startsInRun;
-      UNROLL for (int j = groupSteps - 1; j >= 0; j--) {
-        if (j < groupSteps - 1) h = horizonOf(step + j);
-        if (startsInGroup) {
-          seldom(), startsInGroup = !h.sees(group);
-          left = {Summary::none(p), group + (startsInGroup ? j + 1 : 0)};
-          if (startsInGroup) prefixes[j] = Summary::none(p);
-        }
-        extend(left, h);
-        outputs[step + j] = fromBits<Word>(left.summary.plus(prefixes[j]).result(p));
-      }
+  template <bool isBackward, bool dense, bool hasCuts, class F> DEVICE void scanAs(const Windows& p, Summary total, F visit) const {
+    const uint32 cuts = kept(marks.cuts), absent = kept(marks.absent);
+    UNROLL for (int turn = 0; turn < runSteps; turn++) {
+      const int j = isBackward ? runSteps - 1 - turn : turn;
+      if (hasCuts && cuts & 1 << (j + isBackward)) seldom(), total = Summary::none(p);
+      const Summary own = Summary::of(p, dense || !(absent & 1 << j), x[j], y[j]);
+      visit(j, total = isBackward ? own.plus(total) : total.plus(own));
     }
   }
 };
 
-template <class Summary> DEVICE void reach(const Sliding& s) {
+template <class Full> struct Reacher {
+  using Summary = Narrowed<Full>;
+  using Word = typename Summary::Word;
+  using S = Span<Summary>;
+  static constexpr int runSteps = Stage<Summary>::runSteps;
+
+  union Shared {
+    struct {
+      Stage<Summary> stages[2];  // the outputs take the place of the first
+      S boards[2][blockThreads];
+      uint32 ties[blockThreads];
+    };
+    typename Suffixes<Summary>::Shared suffixes;
+  };
+
+  const Reaching& r;
+  const Sliding& s = r.sliding;
+  const Windows& p = s.windows;
+  Shared& shared;
+  const Tile<Summary> tile{s};
+  const int thread = threadIdx.x;
+  const int64 lane = tile.isTaken() ? tile.lane : 0;
+  Stretch<Summary> stretch{r, lane, 2 * int64(tile.number), 2};
+
+  DEVICE Reacher(const Reaching& reaching, Shared& memory) : r(reaching), shared(memory) {}
+
+  // run takes a pair of stretches. Where the lanes of a tile differ, each warp has them all, and so the votes agree.
+  DEVICE void run() {
+    const int tiles = __all_sync(wholeWarp, stretch.fits(s)) ? 1 : 2;
+    NO_UNROLL for (int i = 0; i < tiles; i++) {
+      if (tiles > 1) __syncthreads(), stretch = {r, lane, 2 * int64(tile.number) + i, 1};
+      roll();
+    }
+  }
+
+ private:
+  DEVICE void roll() {
+    const int firstNew = int(greater<int64>(stretch.outputs.first, lesser<int64>(stretch.outputs.end, p.inherited - stretch.start)));
+    if (__all_sync(wholeWarp, firstNew == stretch.outputs.end)) return;
+
+    Marks loaded[2];
+    // It is a loop so that the PTX has the code of a load once.
+    NO_UNROLL for (int enters = 0; enters < 2; enters++) {
+      loaded[0] = loaded[1];
+      loaded[1] = tile.load(shared.stages[enters], enters ? stretch.start + s.lead : stretch.leavingStart, enters ? stretch.runs() : stretch.leavingRuns);
+    }
+    const bool hasOutputs = tile.run < stretch.runs(), hasLeaving = tile.run < stretch.leavingRuns;
+    const BlockMarks marks = hasOutputs ? marksFrom(stretch.start) : BlockMarks{};
+    const Elements<Summary> leaving({shared.stages[0], thread, {loaded[0].absent, hasLeaving ? marksFrom(stretch.leavingStart).opens : 0u}}, hasLeaving);
+    Elements<Summary> entering({shared.stages[1], thread, {loaded[1].absent | marks.outside, marks.cuts}}, hasOutputs);
+    Starts starts[runSteps / Starts::steps] = {};
+    if (hasOutputs) r.blocks.getStarts(starts, lane, stretch.opening >> r.blocks.partBits, stretch.start + tile.run * runSteps);
+
+    S head = leaving.template fold<true>(p), tail = entering.template fold<false>(p);
+    carryAcrossRuns(head, tail);
+
+    const Suffixes<Summary> suffixes(shared.suffixes, tile);
+    const int own = suffixes.addressOf((uint32(stretch.leavingStart) + tile.run * runSteps) % startPeriod);
+    __syncthreads();
+    if (thread == 0) suffixes.set(suffixes.nothing, Summary::none(p));
+    if (hasLeaving) leaving.template scan<true>(p, head.summary, [&](int j, const Summary& suffix) { suffixes.set(own + j * suffixes.stepBytes, suffix); });
+    __syncthreads();
+    if (hasOutputs) {
+      entering.template scan<false>(p, tail.summary, [&](int j, const Summary& prefix) {
+        entering.x[j] = fromBits<Word>(suffixes.at(suffixes.addressOf(starts[j / Starts::steps].at(j % Starts::steps))).plus(prefix).result(p));
+      });
+    }
+    __syncthreads();
+    const Run<Summary> results(shared.stages[0], thread, {});
+    UNROLL for (int j = 0; j < runSteps; j++) results.words[j] = entering.x[j];
+    if constexpr (!isSame<Summary, Full>) mendOverflows(results.words, entering);
+    if (p.exclusive) shareAmongTies(results.words, marks.ties);
+    tile.store(shared.stages[0], stretch.start - p.inherited, tile.isTaken() ? Range{firstNew, stretch.outputs.end} : Range{});
+  }
+
+  DEVICE const Carry<Summary>& carry(int64 boundary) const { return static_cast<const Carry<Summary>*>(r.carries)[p.index(lane, boundary, r.blocks.stretches + 1)]; }
+
+  // marksFrom returns those of the thread's run, if the tile's first is at a position.
+  DEVICE BlockMarks marksFrom(int64 position) const {
+    const uint64 first = position + tile.run * runSteps;
+    const BlockMarks word = r.blocks.marksAt(lane, first);
+    auto own = [&](uint16 bits) -> uint16 { return runSteps == markedSteps ? bits : bits >> first % markedSteps & ((1 << runSteps) - 1); };
+    return {own(word.opens), own(word.cuts), own(word.outside), own(word.ties)};
+  }
+
+  // carryAcrossRuns takes what the thread's runs have of the blocks before and after them. It leaves what its last suffix has after the
+  // one, and its first prefix before the other. In each round of Sklansky's scan half the runs grow, and the other half in its mirror image.
+  DEVICE void carryAcrossRuns(S& head, S& tail) const {
+    S *const heads = shared.boards[0] + thread, *const tails = shared.boards[1] + thread;
+    auto carried = [&](const Node<Summary>& node) { return S{r.carries ? node.summary : Summary::none(p), true}; };
+    if (tile.run + 1 >= stretch.leavingRuns) *heads = carried(carry(stretch.closing).suffix);
+    if (tile.run > 0 && tile.run < stretch.leavingRuns) heads[-tile.pitch] = head;
+    if (tile.run == 0) *tails = carried(carry(stretch.opening).prefix);
+    if (tile.run + 1 < tile.runs()) tails[tile.pitch] = tail;
+    // Addresses that are kept spare each round its multiplications.
+    const int runBytes = kept(int(tile.pitch * sizeof(S))), runs = kept(tile.runs());
+    const int ownHead = kept(int(__cvta_generic_to_shared(heads))), ownTail = ownHead + sizeof shared.boards[0], firstHead = kept(ownHead - tile.run * runBytes);
+    auto at = [](int address) -> S& { return *static_cast<S*>(__cvta_shared_to_generic(address)); };
+    UNROLL for (int half = 1; half < blockThreads && half < runs; half *= 2) {
+      __syncthreads();
+      const bool isLater = tile.run & half;
+      const int own = isLater ? ownTail : ownHead;
+      if (at(own).isCut) continue;
+      const int middle = firstHead + (tile.run & -2 * half | half) * runBytes, pivot = isLater ? middle + int(sizeof shared.boards[0]) - runBytes : middle;
+      at(own) = {at(isLater ? pivot : own).summary.plus(at(isLater ? own : pivot).summary), at(pivot).isCut};
+    }
+    __syncthreads();
+    head = *heads, tail = *tails;
+  }
+
+  // mendOverflows sums up again, whole, each window whose narrowed summary gave no result.
+  DEVICE void mendOverflows(Word* results, const Elements<Summary>& computed) const {
+    bool isAnyVacant = false;
+    UNROLL for (Word result : computed.x) isAnyVacant |= toBits(result) == vacant;
+    NO_UNROLL for (int j = 0; isAnyVacant && j < runSteps; j++) {
+      const int step = tile.run * runSteps + j;
+      if (toBits(results[j]) != vacant || step < stretch.outputs.first || step >= stretch.outputs.end) continue;
+      const Bounds window(p, lane, stretch.start + step);
+      results[j] = fromBits<Word>(fold<Full>(r, lane, window.first, window.end).result(p));
+    }
+  }
+
+  // shareAmongTies gives each output the result of the first that has its time. Those that lie across a boundary get its own.
+  DEVICE void shareAmongTies(Word* results, uint32 ties) const {
+    const int64 first = stretch.start + stretch.outputs.first, ownFirst = stretch.start + tile.run * runSteps;
+    if (tile.run == 0) ties &= ~1u << stretch.outputs.first;
+    NO_UNROLL for (int64 number = stretch.opening; r.carries && number <= stretch.closing; number += stretch.closing - stretch.opening) {
+      const Boundary& boundary = r.blocks.boundary(lane, number);
+      const uint64 step = greater(first, boundary.firstTie) - ownFirst;
+      if (boundary.firstTie < boundary.output && step < runSteps) results[step] = fromBits<Word>(carry(number).tied);
+    }
+    shared.ties[thread] = ties | ~0u << runSteps;
+    __syncthreads();
+    if (ties & 1) {
+      int source = thread - tile.pitch;
+      NO_UNROLL while (shared.ties[source] == ~0u) source -= tile.pitch;
+      results[0] = Run<Summary>(shared.stages[0], source, {}).x(31 - __clz(~shared.ties[source]));
+    }
+    NO_UNROLL for (ties &= ~1u; ties; ties &= ties - 1) results[__ffs(ties) - 1] = results[__ffs(ties) - 2];
+  }
+};
+
+template <class Summary> DEVICE void reach(const Reaching& r) {
   __shared__ typename Reacher<Summary>::Shared shared;
   TRAIT(runSteps, Reacher<Summary>::runSteps);
-  Reacher<Summary>(s, shared).run();
+  Reacher<Summary>(r, shared).run();
 }
 
 }  // namespace
 
-// bound_stretches finds the first output on or after each diagonal. Lanes that restart alike share those.
-KERNEL(bound_stretches, Sliding) {
-  const Windows& w = p.windows;
-  eachIndex((w.cuts.pitch ? w.lanes : 1) * (p.blocks + 1), [&](int64 k) {
-    const int64 lane = k / (p.blocks + 1), diagonal = (k - lane * (p.blocks + 1)) * p.length;
-    auto amongOutputs = [&](int64 position) { return greater(w.inherited, lesser(position, w.positions)); };
-    p.bounds[k] = firstFailing(amongOutputs((diagonal + 1) / 2), amongOutputs(diagonal), [&](int64 own) { return w.reachesBack(lane, own, diagonal - 1 - own); });
-  });
-}
-
-#define STATISTIC(name, Summary) \
-  KERNEL(reach_##name, Sliding) { reach<Summary>(p); }
+#define STATISTIC(name, Summary)                        \
+  KERNEL(reach_##name, Reaching) { reach<Summary>(p); } \
+  KERNEL(carry_##name, Reaching) { findCarries<Summary>(p); }
 
 EACH_SUMMARY(STATISTIC)

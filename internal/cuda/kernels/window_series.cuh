@@ -31,7 +31,8 @@ struct Cuts {
   int64* latest;  // for each word, the last cut up to its end, or 0
   int64 pitch;    // from a lane's words to the next one's, or 0 if they share them
 
-  DEVICE bool has(int64 lane, int64 position) const { return words[lane * pitch + (position >> 6)] >> (position & 63) & 1; }
+  // bitsFrom returns those from a position to the end of its word.
+  DEVICE uint64 bitsFrom(int64 lane, int64 position) const { return words[lane * pitch + (position >> 6)] >> (position & 63); }
 
   // set is for a bit that is clear.
   DEVICE void set(int64 lane, int64 position) const { atomicAdd(reinterpret_cast<uint32*>(words + lane * pitch) + (position >> 5), 1u << (position & 31)); }
@@ -57,8 +58,7 @@ struct Windows {
   float64 fraction;
 
   void* tree;   // of summaries
-  int64 level;  // the one to build, or the highest; for check_times, the distance of its samples
-  uint64* found;
+  int64 level;  // the one to build, or the highest
 
   // The wavelet matrix of quantiles.
   uint64 *keys, *nextKeys, *zeros;
@@ -101,16 +101,16 @@ struct Windows {
     return earlier ? own - __clzll(earlier) : own < 64 ? 0 : cuts.latest[word - 1];
   }
 
-  // longestAge is the most by which an element's time precedes that of an output whose window has it.
-  DEVICE int64 longestAge() const { return length - !exclusive; }
+  // longestAge is the most by which an element's time, or else its position, precedes that of an output whose window has it.
+  DEVICE int64 longestAge() const { return length - !exclusive - ahead; }
 
-  // isRecent reports whether a window by Times reaches from one time back to another.
+  // isRecent reports whether a window reaches from one time back to another.
   DEVICE bool isRecent(int64 now, int64 earlier) const { return uint64(now) - uint64(earlier) <= uint64(longestAge()); }
 
-  // reachesBack reports whether own's window by Times starts at an earlier position, or before it.
+  // reachesBack reports whether own's window starts at an earlier position, or before it.
   DEVICE bool reachesBack(int64 lane, int64 own, int64 earlier) const {
     const Times list = timesFrom();
-    return earlier >= segmentStart(lane, own) && isRecent(list[own], list[earlier]);
+    return earlier >= segmentStart(lane, own) && (timePort.data ? isRecent(list[own], list[earlier]) : isRecent(own, earlier));
   }
 };
 

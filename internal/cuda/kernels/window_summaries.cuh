@@ -38,7 +38,7 @@ template <class S> struct OfFloats {
   }
 
   static DEVICE OfFloats ofWords(const Windows& p, uint64 x, uint64 y) { return of(p, x != vacant, fromBits<Word>(x), fromBits<Word>(y)); }
-  static DEVICE OfFloats at(const Windows& p, int64 i) { return ofWords(p, p.x[i], isPaired ? p.y[i] : 0); }
+  static DEVICE OfFloats at(const Windows& p, const void* words, int64 i) { return ofWords(p, static_cast<const uint64*>(words)[i], 0); }
 
   DEVICE OfFloats plus(OfFloats later) const { return {count + later.count, summary.plus(count, later.summary, later.count)}; }
 
@@ -59,21 +59,47 @@ struct Total {
   DEVICE float64 value(const Windows& p, float64 n) const { return p.form ? (sum + 0) / n : sum + 0; }
 };
 
-// A Mean is also added at a smaller scale, in case its sum overflows.
-struct Mean {
-  float64 sum, reduced, least, most;
+// A BareMean is that of elements whose sum does not overflow. If it may have, the value is vacant.
+struct BareMean {
+  float64 sum, least, most;
 
-  static DEVICE Mean of(bool isPresent, float64 x, float64) {
-    float64 term = isPresent ? x : 0, bound = isPresent ? x : NAN;
-    return {term, term * 0x1p-64, bound, bound};
+  static DEVICE BareMean of(bool isPresent, float64 x, float64) {
+    float64 bound = isPresent ? x : NAN;
+    return {isPresent ? x : 0, bound, bound};
   }
 
-  DEVICE Mean plus(float64, Mean later, float64) const { return {sum + later.sum, reduced + later.reduced, fmin(least, later.least), fmax(most, later.most)}; }
+  DEVICE BareMean plus(float64, BareMean later, float64) const { return {sum + later.sum, fmin(least, later.least), fmax(most, later.most)}; }
+  DEVICE bool isFinite() const { return fabs(sum) < INFINITY; }
+
+  // within takes a mean that is a number.
+  DEVICE float64 within(float64 mean) const { return fmin(most, fmax(least, mean)) + 0; }
 
   DEVICE float64 value(const Windows&, float64 n) const {
-    float64 total = sum + 0;
-    if (!(fabs(sum) < INFINITY)) seldom(), total = reduced, n *= 0x1p-64;
-    return lesser(most, greater(least, total / n));
+    // An infinite bound hides only elements whose overflow gives the same infinity.
+    auto isHuge = [](float64 x) { return fabs(x) > 0x1p960 && fabs(x) < INFINITY; };
+    float64 mean = within(sum / n);
+    if (!isFinite()) seldom(), mean = isHuge(least) || isHuge(most) ? fromBits<float64>(vacant) : sum;
+    return mean;
+  }
+};
+
+// A Mean is also added at a smaller scale, in case its sum overflows.
+struct Mean {
+  static constexpr float64 reduction = 0x1p-64;
+
+  BareMean bare;
+  float64 reduced;
+
+  static DEVICE Mean of(bool isPresent, float64 x, float64) {
+    const BareMean bare = BareMean::of(isPresent, x, 0);
+    return {bare, bare.sum * reduction};
+  }
+
+  DEVICE Mean plus(float64, Mean later, float64) const { return {bare.plus(0, later.bare, 0), reduced + later.reduced}; }
+
+  DEVICE float64 value(const Windows&, float64 n) const {
+    if (bare.isFinite()) return bare.within(bare.sum / n);
+    return seldom(), isNaN(reduced) ? reduced : bare.within(reduced / (n * reduction));
   }
 };
 

@@ -8,16 +8,18 @@ constexpr int fanInBits = 2, fanIn = 1 << fanInBits;
 // A Node crosses the bus in packs.
 template <class Summary> struct alignas(packBytes) Node { Summary summary; };
 
-// A Level is the nodes of one height, after those of the lower ones. Level 0 is the elements.
+// A Level is the nodes of one height, after those of the lower ones. Level 0 is the leaves, which by default are the series.
 template <class Summary> struct Level {
   const Windows& p;
+  const void* leaves = p.x;
+  int64 leafCount = p.positions;
   int height = 0;
   int64 start = 0;
 
-  DEVICE int64 count() const { return p.positions >> fanInBits * height; }
+  DEVICE int64 count() const { return leafCount >> fanInBits * height; }
   DEVICE void rise() { start += height > 0 ? p.lanes * count() : 0, height++; }
   DEVICE Summary& node(int64 lane, int64 i) const { return static_cast<Node<Summary>*>(p.tree)[start + p.index(lane, i, count())].summary; }
-  DEVICE Summary read(int64 lane, int64 i) const { return height == 0 ? Summary::at(p, p.index(lane, i)) : node(lane, i); }
+  DEVICE Summary read(int64 lane, int64 i) const { return height == 0 ? Summary::at(p, leaves, p.index(lane, i, leafCount)) : node(lane, i); }
 };
 
 template <class Summary> DEVICE void build(const Windows& p) {
@@ -33,9 +35,10 @@ template <class Summary> DEVICE void build(const Windows& p) {
   });
 }
 
-template <class Summary> DEVICE Summary foldRange(const Windows& p, int64 lane, int64 first, int64 end) {
+template <class Summary> DEVICE Summary foldRange(Level<Summary> level, int64 lane, int64 first, int64 end) {
+  const Windows& p = level.p;
   Summary left = Summary::none(p), right = left;
-  NO_UNROLL for (Level<Summary> level{p}; first < end; first >>= fanInBits, end >>= fanInBits, level.rise()) {
+  NO_UNROLL for (; first < end; first >>= fanInBits, end >>= fanInBits, level.rise()) {
     NO_UNROLL while (first < end && ((first & (fanIn - 1)) || level.height == p.level)) left = left.plus(level.read(lane, first++));
     NO_UNROLL while (first < end && (end & (fanIn - 1))) right = level.read(lane, --end).plus(right);
   }

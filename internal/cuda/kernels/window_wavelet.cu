@@ -31,7 +31,7 @@ KERNEL(build_counts, Windows) { build<Floats>(p); }
 KERNEL(search_quantiles, Windows) {
   p.eachNew([&](int64 lane, int64 own) {
     const Bounds bounds(p, lane, own);
-    const Floats window = foldRange<Floats>(p, lane, bounds.first, bounds.end);
+    const Floats window = foldRange(Level<Floats>{p}, lane, bounds.first, bounds.end);
     const int64 first = p.index(lane, bounds.first), end = p.index(lane, bounds.end);
     float64 quantile = NAN;
     if (!window.summary.hasNaN && window.count >= p.minCount) {

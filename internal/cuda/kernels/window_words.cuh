@@ -39,6 +39,9 @@ DEVICE bool isMarked(const WindowPort& port, int64 i) { return port.data && elem
 struct Reading {
   uint64 x, y = 0;
 
+  // This one is of the copy.
+  DEVICE Reading(const Windows& p, int64 i) : x(p.x[i]), y(p.y ? p.y[i] : 0) {}
+
   DEVICE Reading(const Windows& p, const int64 (&at)[windowOperands]) {
     auto read = [&](auto type) {
       x = wordOf(elementAt(type, p.port[windowX].data, at[windowX]));
