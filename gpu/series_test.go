@@ -575,6 +575,26 @@ func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
 	}
 }
 
+// The lengths are the shortest and the longest of each network, and the fractions put the ranks at either end of a core.
+func TestShortQuantilesEqualTheHosts(t *testing.T) {
+	forTypes(t, elem.Float64, checkShortQuantiles[float64], checkShortQuantiles[float32])
+}
+
+func checkShortQuantiles[T mat.Float](r *rig) {
+	const steps = 3300
+	a := twinsOf[T](r, wholeNumbers(-9, 9).sprinkled(100, math.Inf(1), math.Inf(-1), math.Copysign(0, -1)).sprinkled(steps, math.NaN()), dense, steps)
+	for _, n := range []int{3, 4, 7, 8, 15, 16, 17, 31, 32, 33, 47, 48, 79} {
+		for _, q := range []float64{0, 0.1, 0.5, 0.97, 1} {
+			if r.thinnedOut(5) {
+				continue
+			}
+			opts := [][]scan.Option{{}, {scan.MinCount(1), scan.SkipNaN()}, {scan.MinCount(2), scan.Center()}, {scan.MinCount(1), scan.Exclusive()}}[r.IntN(4)]
+			want := mat.Must(scan.RollingQuantile(nil, a.host, 0, n, q, opts...))
+			wantSameArray(r, fmt.Sprint("quantile ", q, " of ", n), mat.Must(gpu.RollingQuantile(nil, a.device, 0, n, q, opts...)), want)
+		}
+	}
+}
+
 // The rows are whole words, ragged, and shorter than a word, and the marks so rare or so common that lanes stay undecided.
 func TestSeriesOfMasksEqualTheHostsInWords(t *testing.T) {
 	r := newRig(t)

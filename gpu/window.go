@@ -59,7 +59,8 @@ func RollingMedian[T mat.Float](dst, a *Dense[T], axis, n int, opts ...scan.Opti
 }
 
 // RollingQuantile is [RollingSum] for a quantile, with the bits of
-// [scan.RollingQuantile]. For a window of more than 896 elements, it makes a pass over the array for each bit of a float.
+// [scan.RollingQuantile]. It is quickest for full windows of up to 79
+// elements. For more than 896 it sorts the lanes, and makes a pass for each bit of their length.
 func RollingQuantile[T mat.Float](dst, a *Dense[T], axis, n int, q float64, opts ...scan.Option) (*Dense[T], error) {
 	return roll(&op.RollingQuantile, dst, a, nil, axis, n, q, opts)
 }

@@ -24,7 +24,6 @@ type rolling struct {
 	across                      bool
 	cuts                        cuts
 	tree                        uint64
-	ranks                       waveletMatrix
 }
 
 // The arrays of a series.
@@ -81,7 +80,8 @@ func (r *rolling) run(past [seriesArrays]view) {
 		oldest = r.reach()
 	default:
 		if r.Has(op.Times) {
-			_, oldest, farthest = r.findBlocks(min(r.positions, searchedSteps/2))
+			_, stretchLength := planStretches(r.lookUp(selector), 1, r.positions, 1)
+			_, oldest, farthest = r.findBlocks(stretchLength)
 		}
 		r.findQuantiles(farthest)
 	}
@@ -101,6 +101,17 @@ func (r *rolling) run(past [seriesArrays]view) {
 func (r *rolling) reachByCount() (oldest, farthest int) {
 	return int(max(0, int64(r.positions)-r.Length)), int(min(r.Length-r.Ahead, int64(r.positions)))
 }
+
+// lead returns the position at which the window of output 0 ends. A kernel of quantiles takes Exclusive into account itself.
+func (r *rolling) lead() int {
+	if r.Has(op.Exclusive) && r.statistic != op.Quantile {
+		return r.inherited - 1
+	}
+	return r.inherited + r.ahead()
+}
+
+// ahead returns how far a window ends after its own position, as far as that matters within a lane.
+func (r *rolling) ahead() int { return int(min(r.Ahead, int64(r.positions))) }
 
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
 
@@ -201,7 +212,7 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	if r.Err != nil {
 		return
 	}
-	dst, m := r.operands[scanDst], &r.ranks
+	dst := r.operands[scanDst]
 	lanes := r.addPorts(&p)
 	for _, v := range r.series {
 		p.words(v.Address)
@@ -214,8 +225,6 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 	p.words(uint64(r.statistic.OfNoIntegers(dst.Kind)))
 	p.flags(r.statistic == op.Smallest || r.statistic == op.Deviation || r.statistic == op.Correlation || r.isNarrowMean())
 	p.words(math.Float64bits(r.LostDegrees()), math.Float64bits(r.Fraction), r.tree, uint64(level))
-	p.words(m.keys, m.nextKeys, m.zeros.Address, m.zerosSoFar.Address)
-	p.ints(m.keyBits, m.words)
 	p.nest(lanes, windowOperands)
 	r.start(k, blocks, p)
 }

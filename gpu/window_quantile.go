@@ -1,40 +1,63 @@
 package gpu
 
-import "github.com/cumulus/cumulus/internal/elem"
+import (
+	"fmt"
 
-type waveletMatrix struct {
-	keys, nextKeys    uint64
-	zeros, zerosSoFar view
-	keyBits, words    int
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/op"
+)
+
+var selector = kernel{"window_select", "select_quantiles"}
+
+// network returns the kernel that selects from full windows by a network, if they are short.
+func (r *rolling) network() (k kernel, found bool) {
+	const shortest = 3
+	if r.Has(op.Times) || r.MinCount > r.Length || r.Length < shortest {
+		return k, false
+	}
+	key := elem.Float32
+	if r.operands[scanSrc].Kind == elem.Float64 {
+		key = elem.Float64
+	}
+	for _, longest := range []int64{7, 15, 31, 47, 79} {
+		if r.Length <= longest {
+			return kernel{"window_network", fmt.Sprintf("narrow_%d_%v", longest, key)}, true
+		}
+	}
+	return k, false
+}
+
+// planHalos returns tiles that each load so many steps beside their outputs. Those may leave no room for any.
+func (r *rolling) planHalos(haloSteps int) (s sliding, runs int) {
+	code, steps := r.lookUp(selector), r.positions-r.inherited
+	halo := ceilDiv(haloSteps, code.RunSteps)
+	// Lanes lie side by side only while the halo stays a small part of each.
+	runs = max(code.Threads/powerOfTwoFor(min(r.lanes, r.sideBySide())), powerOfTwoFor(4*halo))
+	runs = min(runs, code.Threads, powerOfTwoFor(halo+ceilDiv(steps, code.RunSteps)))
+	s = sliding{runSteps: code.RunSteps, lead: r.lead(), tileLanes: code.Threads / runs, usedRuns: runs - halo}
+	r.readyToRead(&s)
+	return s, runs
 }
 
 // findQuantiles queues windows that start at most farthest before their own position.
 func (r *rolling) findQuantiles(farthest int) {
-	// With outputs in fewer than one run in sparsest, a search of the whole series is quicker.
-	const sparsest = 8
-	if r.rollWithHalos(kernel{"window_select", "select_quantiles"}, farthest, sparsest) {
+	steps := r.positions - r.inherited
+	if k, found := r.network(); found {
+		s, _ := r.planHalos(int(r.Length))
+		if r.MinCount < r.Length {
+			s.unfinished = r.zeroedScratch(elem.Int32.Bytes(s.tiles(r.lanes, steps)))
+		}
+		r.startTiles(k, &s, steps)
+		if s.unfinished != 0 {
+			r.startTiles(selector, &s, steps)
+		}
 		return
 	}
-	if !r.isCopied() {
-		r.gather([seriesArrays]view{})
+	// With outputs in fewer than one run in sparsest, and several tiles, a search of the whole series is quicker.
+	const sparsest = 8
+	if s, runs := r.planHalos(farthest + r.ahead()); sparsest*s.usedRuns >= runs || s.usedRuns*s.runSteps >= steps {
+		r.startTiles(selector, &s, steps)
+		return
 	}
-	r.rank()
-	top := r.buildTree(kernel{"window_wavelet", "build_counts"}, min(r.positions, farthest+1+r.ahead()))
-	r.launch(kernel{"window_wavelet", "search_quantiles"}, top, r.operands[scanDst].Len())
-}
-
-// rank builds the wavelet matrix. Of a narrower float's float64, only the high bits vary.
-func (r *rolling) rank() {
-	const signAndExponent = 12
-	n, m := r.lanes*r.positions, &r.ranks
-	m.keyBits = signAndExponent + map[elem.Kind]int{elem.Float64: 52, elem.Float32: 23, elem.Float16: 10, elem.BFloat16: 7}[r.operands[scanSrc].Kind]
-	m.keys, m.nextKeys, m.words = r.scratch(8*n), r.scratch(8*n), n/64+1
-	m.zeros, m.zerosSoFar = r.temporary(elem.Int64, []int{m.keyBits, m.words}), r.temporary(elem.Int64, []int{m.keyBits, m.words})
-	for level := 0; level < m.keyBits && r.Err == nil; level++ {
-		row := func(v view) view { return v.with(r.Slice(v.Layout, 0, level, level+1)) }
-		r.launch(kernel{"window_wavelet", "mark_zeros"}, level, 64*m.words)
-		r.countThrough(row(m.zerosSoFar), row(m.zeros))
-		r.launch(kernel{"window_wavelet", "partition"}, level, n)
-		m.keys, m.nextKeys = m.nextKeys, m.keys
-	}
+	r.searchWavelet()
 }

@@ -20,7 +20,7 @@ type sliding struct {
 	blocks                      int
 	words                       elem.Kind
 	hasMarks                    bool
-	nodes, cores                uint64
+	nodes, cores, unfinished    uint64
 }
 
 // planBlocks cuts so many lanes of so many outputs into tiles. The window of output 0 ends at
@@ -103,8 +103,11 @@ func (r *rolling) sumUpParts(parts sliding, longest int) (nodes rolling, top int
 }
 
 func (r *rolling) startTiles(k kernel, s *sliding, steps int) {
-	tiles := ceilDiv(steps, s.usedRuns*s.runSteps)
-	r.startWindows(k, s.params(ceilDiv(r.lanes, s.tileLanes)), 0, tiles*ceilDiv(r.lanes, s.tileLanes))
+	r.startWindows(k, s.params(ceilDiv(r.lanes, s.tileLanes)), 0, s.tiles(r.lanes, steps))
+}
+
+func (s *sliding) tiles(lanes, steps int) int {
+	return ceilDiv(steps, s.usedRuns*s.runSteps) * ceilDiv(lanes, s.tileLanes)
 }
 
 func (s *sliding) params(groups int) params {
@@ -112,6 +115,6 @@ func (s *sliding) params(groups int) params {
 	p.ints(s.length, s.lead, log2(s.tileLanes), groups, s.usedRuns, s.blockRuns, s.ragged, s.tailRuns, s.coreBlocks, s.blocks)
 	p.ints(slices.Index(windowKinds, s.words))
 	p.flags(s.hasMarks)
-	p.words(s.nodes, s.cores)
+	p.words(s.nodes, s.cores, s.unfinished)
 	return p
 }

@@ -37,9 +37,12 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	nearlyReached = limit{11.5, 2.3}
-	reachedFar    = limit{12, 3.5}
-	selected      = limit{52, 2.1}
+	nearlyReached   = limit{11.5, 2.3}
+	reachedFar      = limit{12, 3.5}
+	longNetwork     = limit{14, 2.1}
+	selected        = limit{50, 2.1}
+	selectedByTimes = limit{37, 6.5}
+	descended       = limit{235, 77}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -224,9 +227,15 @@ func searchedWindows(w workshop) {
 	add("Center/groups/20", 16, nearlyReached, 20, scan.Center(), groups)
 	table, means, days := mat.Must(a.Reshape(-1, 64)), mat.Must(dst.Reshape(-1, 64)), gpu.Times(mat.Must(uneven.Slice(0, 0, w.elements/64)))
 	w.add("RollingMean/Times/columns/20", 16, readTwice, func() error { return failureOf(gpu.RollingMean(means, table, 0, 40, days)) })
-	for _, n := range []int{21, 500} {
-		w.add(fmt.Sprint("RollingMedian/", n), 16, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, n)) })
+	for _, median := range []struct {
+		n int
+		l limit
+	}{{3, readTwice}, {12, readTwice}, {21, readTwice}, {46, readTwice}, {78, longNetwork}, {80, selected}, {500, selected}, {5001, descended}} {
+		w.add(fmt.Sprint("RollingMedian/", median.n), 16, median.l, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, median.n)) })
 	}
+	w.add("RollingMedian/21/MinCount", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 21, scan.MinCount(1))) })
+	w.add("RollingMedian/21/columns", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(means, table, 0, 21)) })
+	w.add("RollingMedian/Times/20", 24, selectedByTimes, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 40, gpu.Times(uneven))) })
 }
 
 func elementWise(w workshop) {

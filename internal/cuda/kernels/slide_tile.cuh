@@ -25,6 +25,8 @@ struct Sliding {
   // A launch with nodes leaves the summary of each block's head and tail there, and no outputs.
   void *nodes, *cores;  // either may be null
 
+  int32* unfinished;  // for each tile of quantiles, whether a network has left it; or null
+
   Windows windows;
 };
 
@@ -45,7 +47,6 @@ template <class Summary> struct alignas(sizeof(Summary) % packBytes ? packBytes 
   int64 isCut;
 
   static DEVICE Span none(const Windows& p) { return {Summary::none(p), false}; }
-  static DEVICE Span at(const Windows&, const void* leaves, int64 i) { return static_cast<const Span*>(leaves)[i]; }
   DEVICE Span plus(const Span& later) const { return later.isCut ? later : Span{summary.plus(later.summary), isCut}; }
 };
 
@@ -127,7 +128,7 @@ template <class Summary> struct Tile {
   // firstRunByLanes is the number of the lane's first run, if the tile's lanes follow one another.
   DEVICE int firstRunByLanes() const { return (threadIdx.x - run * pitch) * (p.across ? runs() : 1); }
 
-  // Some kernels load a halo, the runs that are not used for outputs, before the others.
+  // A kernel may load a halo, the runs that are not used for outputs, before the others.
   DEVICE int haloRuns() const { return runs() - int(s.usedRuns); }
   DEVICE int64 haloStart() const { return first + s.lead - haloRuns() * runSteps; }
   DEVICE Word* outputsAfterHalo(Stage<Summary>& stage, int halo) const { return stage.words[0] + kept((threadIdx.x - halo * pitch) * stage.pitch); }

@@ -81,11 +81,13 @@ struct Selector {
     totalRows();
     const int64 own = p.inherited + tile.first + (tile.run - tile.haloRuns()) * runSteps;
     const int outputs = tile.isTaken() && tile.run >= tile.haloRuns() ? int(lesser<int64>(runSteps, p.positions - own)) : 0;
-    Window window = start(outputs > 0 ? inTile(Bounds(p, tile.lane, own)) : Span{});
+    Bounds bounds = outputs > 0 ? Bounds(p, tile.lane, own) : Bounds();
+    Window window = start(outputs > 0 ? inTile(bounds) : Span{});
+    float64* const results = tile.outputsAfterHalo(shared.outputs, tile.haloRuns());
     NO_UNROLL for (int step = 0; step < outputs; step++) {
-      const Span span = inTile(Bounds(p, tile.lane, own + step));
+      const Span span = inTile(bounds = Bounds(p, tile.lane, own + step, &bounds));
       window.moveTo(span.first, span.end);
-      tile.outputsAfterHalo(shared.outputs, tile.haloRuns())[step] = quantile(window);
+      results[step] = quantile(window);
     }
     tile.store(shared.outputs);
   }
@@ -150,5 +152,5 @@ struct Selector {
 KERNEL(select_quantiles, Sliding) {
   __shared__ Selector::Shared shared;
   TRAIT(runSteps, runSteps);
-  Selector(p, shared).run();
+  if (!p.unfinished || p.unfinished[blockIdx.x]) Selector(p, shared).run();
 }

@@ -60,11 +60,6 @@ struct Windows {
   void* tree;   // of summaries
   int64 level;  // the one to build, or the highest
 
-  // The wavelet matrix of quantiles.
-  uint64 *keys, *nextKeys, *zeros;
-  int64* zerosSoFar;
-  int64 keyBits, words;
-
   Nest<windowOperands> nest;  // over the lanes, in row-major order
 
   DEVICE int64 index(int64 lane, int64 position, int64 count) const { return across ? position * lanes + lane : lane * count + position; }
@@ -131,14 +126,19 @@ DEVICE int64 firstTie(const Windows& p, int64 lane, int64 own) {
 
 // Bounds are a window's positions.
 struct Bounds {
-  int64 first, end;
+  int64 first = 0, end = 0;
 
-  DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
+  Bounds() = default;
+
+  // The window of the position before, if it is given, spares a search.
+  DEVICE Bounds(const Windows& p, int64 lane, int64 own, const Bounds* previous = nullptr) {
     const int64 earliest = p.segmentStart(lane, own);
     if (p.timePort.data) {
       const Times times = p.timesFrom();
       const int64 now = times[own];
-      first = firstNearEnd(earliest, own, [&](int64 i) { return p.isRecent(now, times[i]); });
+      auto isRecent = [&](int64 i) { return p.isRecent(now, times[i]); };
+      first = previous ? greater(earliest, previous->first) : firstNearEnd(earliest, own, isRecent);
+      NO_UNROLL while (previous && !isRecent(first)) first++;
       end = p.exclusive ? firstTie(p, lane, own) : own + 1;
       return;
     }

@@ -38,7 +38,6 @@ template <class S> struct OfFloats {
   }
 
   static DEVICE OfFloats ofWords(const Windows& p, uint64 x, uint64 y) { return of(p, x != vacant, fromBits<Word>(x), fromBits<Word>(y)); }
-  static DEVICE OfFloats at(const Windows& p, const void* words, int64 i) { return ofWords(p, static_cast<const uint64*>(words)[i], 0); }
 
   DEVICE OfFloats plus(OfFloats later) const { return {count + later.count, summary.plus(count, later.summary, later.count)}; }
 
@@ -160,13 +159,8 @@ struct Pair {
   }
 };
 
-// A quantile takes more than a summary.
-struct Quantile {
-  int64 hasNaN;
-
-  static DEVICE Quantile of(bool isPresent, float64 x, float64) { return {isPresent && isNaN(x)}; }
-  DEVICE Quantile plus(float64, Quantile later, float64) const { return {hasNaN | later.hasNaN}; }
-};
+// A quantile takes more than a summary, but its tiles are loaded as theirs are.
+struct Quantile {};
 
 // EACH_SUMMARY expands F(name, Summary) for the statistics that summaries alone give.
 #define EACH_SUMMARY(F) \

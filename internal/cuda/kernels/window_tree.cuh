@@ -1,4 +1,4 @@
-// A tree has a summary of every aligned 4, 16, 64... positions of each lane, a few of which make up any range.
+// A tree has a summary of every aligned 4, 16, 64... leaves of each lane, a few of which make up any range.
 #pragma once
 
 #include "window_series.cuh"
@@ -19,7 +19,7 @@ template <class Summary> struct Level {
   DEVICE int64 count() const { return leafCount >> fanInBits * height; }
   DEVICE void rise() { start += height > 0 ? p.lanes * count() : 0, height++; }
   DEVICE Summary& node(int64 lane, int64 i) const { return static_cast<Node<Summary>*>(p.tree)[start + p.index(lane, i, count())].summary; }
-  DEVICE Summary read(int64 lane, int64 i) const { return height == 0 ? Summary::at(p, leaves, p.index(lane, i, leafCount)) : node(lane, i); }
+  DEVICE Summary read(int64 lane, int64 i) const { return height == 0 ? static_cast<const Summary*>(leaves)[p.index(lane, i, leafCount)] : node(lane, i); }
 };
 
 template <class Summary> DEVICE void build(const Windows& p) {

@@ -59,14 +59,14 @@ struct Reading {
 // isGap reports whether the float at a new position is absent. At is where that lies in the operands.
 DEVICE bool isGap(const Windows& p, int64 lane, int64 own, const int64 (&at)[windowOperands]) { return (p.x ? p.x[p.index(lane, own)] : Reading(p, at).x) == vacant; }
 
-// setOutput writes the result at a new position.
-template <bool isFloat> DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
-  if (isFloat && p.keepsGaps) {
+// setOutput writes a float result at a new position.
+DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
+  if (p.keepsGaps) {
     int64 inputs[windowOperands];
     p.locate(inputs, lane, own);
     if (isGap(p, lane, own, inputs)) word = toBits(float64(NAN));
   }
   int64 at[1];
   p.locate(at, lane, own);
-  withType<isFloat>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
+  withType<true>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
 }
