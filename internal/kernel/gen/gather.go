@@ -103,11 +103,18 @@ func (u unit) loadLanes(k *kind, lanes []operand.Mem) value {
 	return v
 }
 
+func (u unit) upperHalfAt(pointer reg.Register) operand.Mem {
+	return operand.Mem{Base: pointer, Index: u.upperHalf, Scale: 1}
+}
+
 // gather is load for lanes that may be apart. Direction is the way from a step to the next.
 func (u unit) gather(k *kind, pointer reg.Register, direction int) value {
 	g, one := u.gathering, u.single()
 	var copies, later []value
 	switch {
+	case u.upperHalf != nil:
+		low := u.each("VBROADCASTF128", k, u.memory(k, at(pointer, 0)))
+		return u.each("VINSERTF128", k, immediate(1), u.memory(k, u.upperHalfAt(pointer)), low)
 	case g == nil:
 		return u.load(k, at(pointer, 0))
 	case g.turn == secondOfTwo:
@@ -129,6 +136,10 @@ func (u unit) gather(k *kind, pointer reg.Register, direction int) value {
 // scatter is store for lanes that may be apart. Its steps go up memory.
 func (u unit) scatter(v value, pointer reg.Register) {
 	switch g := u.gathering; {
+	case u.upperHalf != nil:
+		v = u.inRegister(v)
+		u.VMOVUPS(low128(v.part(0)), at(pointer, 0))
+		u.emit("VEXTRACTF128", operand.U8(1), v.part(0), u.upperHalfAt(pointer))
 	case g == nil:
 		u.store(v, at(pointer, 0))
 	case g.turn == firstOfTwo:

@@ -17,6 +17,7 @@ type unit struct {
 	lanes, copies  int
 	spare          int          // 1 if the last of four lanes is not in memory
 	inMemory       reg.Register // if not nil, a mask of the only lanes that are
+	upperHalf      reg.Register // if not nil, two or three lanes fill a vector of four, whose upper half is so many bytes on
 	gathering      *gathering   // nil if the lanes are neighbours
 	fetchesOutputs bool         // ahead of its stores, which go up memory without gaps
 }

@@ -86,22 +86,40 @@ func (op windowOp) kernels(f *file, strip func(windowUnit), gathers bool) {
 		name := f.function("Window"+op.name, l, "(t *Tile, from, to, lane, end int)")
 		f.install(table{"vector" + op.name, "vectors"}, name, l.key())
 		t := tile{file: f, base: f.integer("t"), lane: f.integer("lane")}
-		strips := func(u unit) {
-			f.loop(t.lane, f.argument("end"), u.width(), func() { strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) })
-		}
+		take := func(u unit) { strip(windowUnit{unit: u, tile: t, isDense: op.isDense}) }
+		strips := func(u unit) { f.loop(t.lane, f.argument("end"), u.width(), func() { take(u) }) }
+		isLight := len(op.empty) <= 2
 		if gathers && l != neon {
 			f.CMPB(t.field("IsApart"), operand.U8(0))
 			f.unless("JEQ", func() { strips(f.unitFor(l, op.kind, 1).apart(t.field("Src"))) })
 		}
-		if len(op.empty) <= max(2, l.registers/8) {
+		if isLight || len(op.empty) <= l.registers/8 {
 			strips(f.unitFor(l, op.kind, 2))
 		}
 		strips(f.unitFor(l, op.kind, 1))
+		if l == avx2 && (!gathers || isLight) { // for the others, chunks of so few lanes are quicker
+			t.lastTwoOrThree(f.unitFor(l, op.kind, 1), take)
+		}
 		if l != avx512 { // which leaves the last lanes to AVX2
 			strips(f.scalar())
 		}
 		f.leave()
 	}
+}
+
+// lastTwoOrThree gives take the lanes that are left, if they are that many and neighbours, in the halves of one of u's vectors.
+func (t tile) lastTwoOrThree(u unit, take func(unit)) {
+	u.upperHalf = t.integer("end")
+	t.SUBQ(t.lane, u.upperHalf)
+	t.SUBQ(operand.U8(2), u.upperHalf)
+	t.unless("JLT", func() {
+		t.CMPB(t.field("IsApart"), operand.U8(0))
+		t.unless("JNE", func() {
+			t.SHLQ(operand.U8(3), u.upperHalf)
+			take(u)
+			t.Load(t.Param("end"), t.lane)
+		})
+	})
 }
 
 // replaceKernel is window.replace.

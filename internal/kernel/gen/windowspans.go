@@ -119,7 +119,7 @@ func (s sliding) show(lo operand.Op) {
 	for _, next := range s.stages {
 		result = next.apply(w, result)
 	}
-	w.store(result[0], s.output.here())
+	w.scatter(result[0], s.output.pointer)
 	s.lookAhead(s.output)
 	w.ADDQ(s.output.row, s.output.pointer)
 }

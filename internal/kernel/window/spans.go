@@ -14,6 +14,6 @@ func (r *Rollers) Slide(f *Family, t *Tile, lanes int) {
 	}
 	const partsOfAMean = 5 // here it has a plain sum and the bits of its elements too
 	longest := t.Spans[len(t.Spans)-1].Hi - t.Spans[0].Lo
-	t.Suffixes = r.summarizer.suffixes.Take(8 * (longest + 1) * max(f.parts, partsOfAMean) * min(lanes, 2*wideVector))
+	t.Suffixes = r.summarizer.suffixes.Take(8 * (longest + 1) * max(f.parts, partsOfAMean) * min(lanes+narrowVector-1, 2*wideVector))
 	f.spanned.run(t, len(t.Spans), lanes)
 }

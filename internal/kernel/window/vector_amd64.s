@@ -221,7 +221,7 @@ GLOBL table5<>(SB), RODATA|NOPTR, $64
 
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntSumAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowIntSumAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
@@ -813,11 +813,168 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y1, Y2
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y2, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y1, Y3
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VBROADCASTF128 (R8), Y4
+	VINSERTF128    $0x01, (R8)(DX*1), Y4, Y4
+	VPADDQ         Y4, Y2, Y2
+	VMOVUPS        (CX), Y4
+	VPADDQ         Y2, Y4, Y4
+	VMOVUPS        X4, (DI)
+	VEXTRACTF128   $0x01, Y4, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y3, (CX)
+	VBROADCASTF128 (R12), Y4
+	VINSERTF128    $0x01, (R12)(DX*1), Y4, Y4
+	VPADDQ         Y4, Y3, Y3
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y1, Y2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y2, (CX)
+	VBROADCASTF128 (SI), Y3
+	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
+	VPADDQ         Y3, Y2, Y2
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -828,7 +985,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -839,33 +996,33 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -873,93 +1030,93 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS X0, X1
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 	PCALIGN $0x40
 
-loop57:
+loop70:
 	VMOVSD (DI), X3
 	VPADDQ X3, X1, X1
 	VMOVSD (DX), X3
 	VPADDQ X1, X3, X3
 	VMOVSD X3, (SI)
-	ADDQ   136(SP), SI
-	ADDQ   144(SP), DI
+	ADDQ   176(SP), SI
+	ADDQ   184(SP), DI
 	VMOVSD X2, (DX)
 	VMOVSD (R8), X3
 	VPADDQ X3, X2, X2
-	SUBQ   144(SP), R8
+	SUBQ   184(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop57
+	JGE    loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD X1, (DX)
 	VMOVSD (R8), X2
 	VPADDQ X2, X1, X1
-	SUBQ   144(SP), R8
+	SUBQ   184(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop59
+	JGE    loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -1618,7 +1775,7 @@ done36:
 
 // func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table8<>+0(SB), X0
 	VMOVUPS table7<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
@@ -2233,11 +2390,172 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y1, Y2
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y2, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y1, Y3
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VBROADCASTF128 (R8), Y4
+	VINSERTF128    $0x01, (R8)(DX*1), Y4, Y4
+	VPCMPGTQ       Y4, Y2, Y5
+	VBLENDVPD      Y5, Y2, Y4, Y2
+	VMOVUPS        (CX), Y4
+	VPCMPGTQ       Y2, Y4, Y4
+	VBLENDVPD      Y4, (CX), Y2, Y4
+	VMOVUPS        X4, (DI)
+	VEXTRACTF128   $0x01, Y4, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y3, (CX)
+	VBROADCASTF128 (R12), Y4
+	VINSERTF128    $0x01, (R12)(DX*1), Y4, Y4
+	VPCMPGTQ       Y4, Y3, Y5
+	VBLENDVPD      Y5, Y3, Y4, Y3
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y1, Y2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y2, (CX)
+	VBROADCASTF128 (SI), Y3
+	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
+	VPCMPGTQ       Y3, Y2, Y4
+	VBLENDVPD      Y4, Y2, Y3, Y2
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2248,7 +2566,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -2259,33 +2577,33 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -2293,34 +2611,34 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS X0, X1
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 	PCALIGN $0x40
 
-loop57:
+loop70:
 	VMOVSD    (DI), X3
 	VPCMPGTQ  X3, X1, X4
 	VBLENDVPD X4, X1, X3, X1
@@ -2328,62 +2646,62 @@ loop57:
 	VPCMPGTQ  X1, X3, X4
 	VBLENDVPD X4, X3, X1, X3
 	VMOVSD    X3, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X3
 	VPCMPGTQ  X3, X2, X4
 	VBLENDVPD X4, X2, X3, X2
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X2
 	VPCMPGTQ  X2, X1, X3
 	VBLENDVPD X3, X1, X2, X1
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop59
+	JGE       loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -3058,7 +3376,7 @@ GLOBL table9<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowIntMinAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowIntMinAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table11<>+0(SB), X0
 	VMOVUPS table10<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
@@ -3667,11 +3985,171 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y1, Y2
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y2, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y1, Y2
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y1, Y3
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VBROADCASTF128 (R8), Y4
+	VINSERTF128    $0x01, (R8)(DX*1), Y4, Y4
+	VPCMPGTQ       Y2, Y4, Y5
+	VBLENDVPD      Y5, Y2, Y4, Y2
+	VPCMPGTQ       (CX), Y2, Y4
+	VBLENDVPD      Y4, (CX), Y2, Y4
+	VMOVUPS        X4, (DI)
+	VEXTRACTF128   $0x01, Y4, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y3, (CX)
+	VBROADCASTF128 (R12), Y4
+	VINSERTF128    $0x01, (R12)(DX*1), Y4, Y4
+	VPCMPGTQ       Y3, Y4, Y5
+	VBLENDVPD      Y5, Y3, Y4, Y3
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y1, Y2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y2, (CX)
+	VBROADCASTF128 (SI), Y3
+	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
+	VPCMPGTQ       Y2, Y3, Y4
+	VBLENDVPD      Y4, Y2, Y3, Y2
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3682,7 +4160,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -3693,33 +4171,33 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X1
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X1, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -3727,34 +4205,34 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS X0, X1
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 	PCALIGN $0x40
 
-loop57:
+loop70:
 	VMOVSD    (DI), X3
 	VPCMPGTQ  X1, X3, X4
 	VBLENDVPD X4, X1, X3, X1
@@ -3762,62 +4240,62 @@ loop57:
 	VPCMPGTQ  X3, X1, X4
 	VBLENDVPD X4, X3, X1, X3
 	VMOVSD    X3, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X3
 	VPCMPGTQ  X2, X3, X4
 	VBLENDVPD X4, X2, X3, X2
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X1
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD    X1, (DX)
 	VMOVSD    (R8), X2
 	VPCMPGTQ  X1, X2, X3
 	VBLENDVPD X3, X1, X2, X1
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop59
+	JGE       loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -4492,7 +4970,7 @@ GLOBL table12<>(SB), RODATA|NOPTR, $64
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowMeanAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowMeanAVX2(SB), NOSPLIT, $216-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	CMPB Tile_IsApart+0(AX), $0x00
@@ -5947,11 +6425,401 @@ noted75:
 	JLE     loop55
 
 done56:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip78
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip79
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip80
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table0<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done82
+	PCALIGN $0x40
+
+loop81:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+	SUBQ    $+1, R9
+	JGE     loop81
+
+done82:
+	ADDQ    $+1, R9
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+
+skip80:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip83
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip83:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run84:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip86
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done88
+
+loop87:
+	VBROADCASTF128 (R8), Y6
+	VINSERTF128    $0x01, (R8)(DX*1), Y6, Y6
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VPSUBQ         Y7, Y2, Y2
+	VANDPS         Y6, Y7, Y6
+	VFMADD231PD    Y1, Y6, Y3
+	VPADDQ         (CX), Y2, Y6
+	VSUBPD         table16<>+0(SB), Y6, Y6
+	VADDPD         32(CX), Y3, Y7
+	VCMPPD         $0x03, Y7, Y7, Y8
+	VCMPPD         $0x11, Y0, Y6, Y9
+	VORPS          Y8, Y9, Y8
+	VBLENDVPD      Y8, table14<>+0(SB), Y7, Y7
+	VMULPD         Y1, Y6, Y6
+	VDIVPD         Y6, Y7, Y6
+	VMOVUPS        X6, (DI)
+	VEXTRACTF128   $0x01, Y6, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y4, (CX)
+	VMOVUPS        Y5, 32(CX)
+	VBROADCASTF128 (R12), Y6
+	VINSERTF128    $0x01, (R12)(DX*1), Y6, Y6
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VPSUBQ         Y7, Y4, Y4
+	VANDPS         Y6, Y7, Y6
+	VFMADD231PD    Y1, Y6, Y5
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop87
+
+done88:
+	ADDQ           $+1, R13
+	MOVQ           168(SP), SI
+	NEGQ           SI
+	MOVQ           SI, R9
+	IMULQ          144(SP), R9
+	ADDQ           R8, R9
+	MOVQ           to+16(FP), R10
+	MOVQ           from+8(FP), R11
+	SUBQ           R11, R10
+	CMPQ           R10, 160(SP)
+	JEQ            skip90
+	VBROADCASTF128 (R9), Y2
+	VINSERTF128    $0x01, (R9)(DX*1), Y2, Y2
+	VMINPD         table2<>+0(SB), Y2, Y3
+	VMAXPD         table15<>+0(SB), Y2, Y4
+	MOVQ           $+0, R10
+	MOVQ           168(SP), R11
+	CMPQ           R11, $+1
+	MOVQ           $-1, R11
+	CMOVQGT        R11, R10
+	MOVQ           R10, R10
+	IMULQ          144(SP), R10
+	ADDQ           R9, R10
+	VBROADCASTF128 (R10), Y5
+	VINSERTF128    $0x01, (R10)(DX*1), Y5, Y5
+	VMINPD         Y3, Y5, Y3
+	VMAXPD         Y4, Y5, Y4
+	MOVQ           $+0, R11
+	MOVQ           168(SP), R12
+	CMPQ           R12, $+3
+	MOVQ           $-1, R12
+	CMOVQGT        R12, R11
+	MOVQ           R11, R11
+	IMULQ          144(SP), R11
+	ADDQ           R10, R11
+	VBROADCASTF128 (R11), Y5
+	VINSERTF128    $0x01, (R11)(DX*1), Y5, Y5
+	VMINPD         Y3, Y5, Y3
+	VMAXPD         Y4, Y5, Y4
+	VCMPPD         $0x11, Y4, Y3, Y3
+	VMINPD         table2<>+0(SB), Y2, Y4
+	VMAXPD         table15<>+0(SB), Y2, Y2
+	MOVQ           $+0, R10
+	MOVQ           168(SP), R11
+	CMPQ           R11, $+1
+	MOVQ           $+1, R11
+	CMOVQGT        R11, R10
+	MOVQ           R10, R10
+	IMULQ          144(SP), R10
+	ADDQ           R9, R10
+	VBROADCASTF128 (R10), Y5
+	VINSERTF128    $0x01, (R10)(DX*1), Y5, Y5
+	VMINPD         Y4, Y5, Y4
+	VMAXPD         Y2, Y5, Y2
+	MOVQ           $+0, R11
+	MOVQ           168(SP), R12
+	CMPQ           R12, $+3
+	MOVQ           $+1, R12
+	CMOVQGT        R12, R11
+	MOVQ           R11, R11
+	IMULQ          144(SP), R11
+	ADDQ           R10, R11
+	VBROADCASTF128 (R11), Y5
+	VINSERTF128    $0x01, (R11)(DX*1), Y5, Y5
+	VMINPD         Y4, Y5, Y4
+	VMAXPD         Y2, Y5, Y2
+	VCMPPD         $0x11, Y2, Y4, Y2
+	VANDPS         Y2, Y3, Y2
+	VMOVMSKPD      Y2, R10
+	CMPL           R10, $0x0000000f
+	JEQ            mended89
+	MOVQ           R9, R10
+	SUBQ           144(SP), R10
+	VMOVUPS        table14<>+0(SB), Y2
+	VMOVUPS        table15<>+0(SB), Y3
+	VMOVUPS        table15<>+0(SB), Y4
+	VMOVUPS        table17<>+0(SB), Y5
+	MOVQ           Tile_Length+0(AX), R11
+	SUBQ           $+1, R11
+	JLT            done93
+	PCALIGN        $0x40
+
+loop92:
+	VBROADCASTF128 (R10), Y6
+	VINSERTF128    $0x01, (R10)(DX*1), Y6, Y6
+	VCMPPD         $0x03, Y2, Y2, Y7
+	VBLENDVPD      Y7, Y6, Y2, Y2
+	VBLENDVPD      Y7, Y5, Y3, Y3
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VPCMPEQQ       Y2, Y6, Y6
+	VPANDN         Y7, Y6, Y6
+	VMOVUPS        table15<>+0(SB), Y7
+	VBLENDVPD      Y6, Y5, Y7, Y6
+	VMAXPD         Y6, Y4, Y4
+	VCMPPD         $0x00, table15<>+0(SB), Y4, Y6
+	VMOVMSKPD      Y6, R12
+	CMPL           R12, $0x00000000
+	JEQ            noted91
+	VSUBPD         table18<>+0(SB), Y5, Y5
+	SUBQ           144(SP), R10
+	SUBQ           $+1, R11
+	JGE            loop92
+
+done93:
+	ADDQ $+1, R11
+
+noted91:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	ADDQ    152(SP), R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	VMOVUPS Y4, 64(R10)
+
+skip90:
+	MOVQ         SI, SI
+	IMULQ        136(SP), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000040, R10, R10
+	ADDQ         152(SP), R10
+	VMOVUPS      (R10), Y2
+	VMOVUPS      32(R10), Y3
+	VMOVUPS      64(R10), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VPBROADCASTQ Tile_Params+40(AX), Y6
+	VXORPS       table7<>+0(SB), Y6, Y6
+	MOVQ         168(SP), R10
+	SUBQ         $+1, R10
+	JLT          done95
+
+loop94:
+	VBROADCASTF128 (R9), Y7
+	VINSERTF128    $0x01, (R9)(DX*1), Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VPCMPEQQ       Y2, Y7, Y9
+	VPANDN         Y8, Y9, Y8
+	VBLENDVPD      Y8, Y3, Y4, Y4
+	VCMPPD         $0x11, table0<>+0(SB), Y4, Y8
+	VMOVMSKPD      Y8, R11
+	CMPL           R11, $0x00000000
+	JEQ            mended89
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VBLENDVPD      Y8, Y7, Y2, Y2
+	VBLENDVPD      Y8, Y5, Y3, Y3
+	VBROADCASTF128 (SI), Y7
+	VINSERTF128    $0x01, (SI)(DX*1), Y7, Y7
+	VCMPPD         $0x12, Y6, Y4, Y8
+	VCMPPD         $0x07, Y7, Y7, Y9
+	VANDPS         Y9, Y8, Y8
+	VBLENDVPD      Y8, Y2, Y7, Y7
+	VMOVUPS        X7, (SI)
+	VEXTRACTF128   $0x01, Y7, (SI)(DX*1)
+	VADDPD         table18<>+0(SB), Y5, Y5
+	VADDPD         table18<>+0(SB), Y6, Y6
+	ADDQ           144(SP), R9
+	ADDQ           136(SP), SI
+	SUBQ           $+1, R10
+	JGE            loop94
+
+done95:
+	ADDQ $+1, R10
+
+mended89:
+	JMP join85
+
+skip86:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done97
+	PCALIGN $0x40
+
+loop96:
+	VMOVUPS        Y2, (CX)
+	VMOVUPS        Y3, 32(CX)
+	VBROADCASTF128 (SI), Y4
+	VINSERTF128    $0x01, (SI)(DX*1), Y4, Y4
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VPSUBQ         Y5, Y2, Y2
+	VANDPS         Y4, Y5, Y4
+	VFMADD231PD    Y1, Y4, Y3
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop96
+
+done97:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join85:
+	SUBQ    BX, CX
+	NEGQ    BX
+	MOVQ    168(SP), SI
+	SUBQ    SI, 160(SP)
+	JGT     run84
+	MOVQ    R8, CX
+	SUBQ    144(SP), CX
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
+	MOVQ    168(SP), BX
+	SUBQ    $+1, BX
+	JLT     done100
+	PCALIGN $0x40
+
+loop99:
+	VBROADCASTF128 (CX), Y4
+	VINSERTF128    $0x01, (CX)(DX*1), Y4, Y4
+	VCMPPD         $0x03, Y0, Y0, Y5
+	VBLENDVPD      Y5, Y4, Y0, Y0
+	VBLENDVPD      Y5, Y3, Y1, Y1
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VPCMPEQQ       Y0, Y4, Y4
+	VPANDN         Y5, Y4, Y4
+	VMOVUPS        table15<>+0(SB), Y5
+	VBLENDVPD      Y4, Y3, Y5, Y4
+	VMAXPD         Y4, Y2, Y2
+	VCMPPD         $0x00, table15<>+0(SB), Y2, Y4
+	VMOVMSKPD      Y4, SI
+	CMPL           SI, $0x00000000
+	JEQ            noted98
+	VSUBPD         table18<>+0(SB), Y3, Y3
+	SUBQ           144(SP), CX
+	SUBQ           $+1, BX
+	JGE            loop99
+
+done100:
+	ADDQ $+1, BX
+
+noted98:
+	MOVQ    Tile_Length+0(AX), CX
+	IMUL3Q  $0x00000040, CX, CX
+	ADDQ    152(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	MOVQ    end+32(FP), CX
+
+skip79:
+skip78:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done79
+	JGT  done102
 
-loop78:
+loop101:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5962,7 +6830,7 @@ loop78:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -5973,30 +6841,30 @@ loop78:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip80
+	JEQ     skip103
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table19<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done82
+	JLT     done105
 	PCALIGN $0x40
 
-loop81:
+loop104:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop81
+	JGE    loop104
 
-done82:
+done105:
 	ADDQ    $+1, R9
 	VMOVUPS table20<>+0(SB), X0
 	VMOVUPS table21<>+0(SB), X1
@@ -6005,9 +6873,9 @@ done82:
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
 
-skip80:
+skip103:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip83
+	JEQ   skip106
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -6015,35 +6883,35 @@ skip80:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip83:
+skip106:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run84:
-	MOVQ    160(SP), R8
+run107:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip86
+	JNE     skip109
 	VMOVUPS table19<>+0(SB), X2
 	VMOVUPS table6<>+0(SB), X3
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table19<>+0(SB), X4
 	VMOVUPS table6<>+0(SB), X5
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done88
+	JLT     done111
 
-loop87:
+loop110:
 	VMOVSD      (DI), X6
 	VCMPPD      $0x07, X6, X6, X7
 	VPSUBQ      X7, X2, X2
@@ -6061,8 +6929,8 @@ loop87:
 	VMULPD      X1, X6, X6
 	VDIVPD      X6, X7, X6
 	VMOVSD      X6, (SI)
-	ADDQ        136(SP), SI
-	ADDQ        144(SP), DI
+	ADDQ        176(SP), SI
+	ADDQ        184(SP), DI
 	VMOVSD      X4, (DX)
 	VMOVSD      X5, 8(DX)
 	VMOVSD      (R8), X6
@@ -6070,44 +6938,44 @@ loop87:
 	VPSUBQ      X7, X4, X4
 	VANDPS      X6, X7, X6
 	VFMADD231PD X1, X6, X5
-	SUBQ        144(SP), R8
+	SUBQ        184(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop87
+	JGE         loop110
 
-done88:
+done111:
 	ADDQ      $+1, R9
-	MOVQ      168(SP), R8
+	MOVQ      208(SP), R8
 	NEGQ      R8
 	MOVQ      R8, R9
-	IMULQ     144(SP), R9
+	IMULQ     184(SP), R9
 	ADDQ      DI, R9
 	MOVQ      to+16(FP), R10
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
-	CMPQ      R10, 160(SP)
-	JEQ       skip90
+	CMPQ      R10, 200(SP)
+	JEQ       skip113
 	VMOVSD    (R9), X2
 	VMINPD    table23<>+0(SB), X2, X3
 	VMAXPD    table21<>+0(SB), X2, X4
 	MOVQ      $+0, R10
-	MOVQ      168(SP), R11
+	MOVQ      208(SP), R11
 	CMPQ      R11, $+1
 	MOVQ      $-1, R11
 	CMOVQGT   R11, R10
 	MOVQ      R10, R10
-	IMULQ     144(SP), R10
+	IMULQ     184(SP), R10
 	ADDQ      R9, R10
 	VMOVSD    (R10), X5
 	VMINPD    X3, X5, X3
 	VMAXPD    X4, X5, X4
 	MOVQ      $+0, R11
-	MOVQ      168(SP), R12
+	MOVQ      208(SP), R12
 	CMPQ      R12, $+3
 	MOVQ      $-1, R12
 	CMOVQGT   R12, R11
 	MOVQ      R11, R11
-	IMULQ     144(SP), R11
+	IMULQ     184(SP), R11
 	ADDQ      R10, R11
 	VMOVSD    (R11), X5
 	VMINPD    X3, X5, X3
@@ -6116,23 +6984,23 @@ done88:
 	VMINPD    table23<>+0(SB), X2, X4
 	VMAXPD    table21<>+0(SB), X2, X2
 	MOVQ      $+0, R10
-	MOVQ      168(SP), R11
+	MOVQ      208(SP), R11
 	CMPQ      R11, $+1
 	MOVQ      $+1, R11
 	CMOVQGT   R11, R10
 	MOVQ      R10, R10
-	IMULQ     144(SP), R10
+	IMULQ     184(SP), R10
 	ADDQ      R9, R10
 	VMOVSD    (R10), X5
 	VMINPD    X4, X5, X4
 	VMAXPD    X2, X5, X2
 	MOVQ      $+0, R11
-	MOVQ      168(SP), R12
+	MOVQ      208(SP), R12
 	CMPQ      R12, $+3
 	MOVQ      $+1, R12
 	CMOVQGT   R12, R11
 	MOVQ      R11, R11
-	IMULQ     144(SP), R11
+	IMULQ     184(SP), R11
 	ADDQ      R10, R11
 	VMOVSD    (R11), X5
 	VMINPD    X4, X5, X4
@@ -6141,19 +7009,19 @@ done88:
 	VANDPS    X2, X3, X2
 	VMOVMSKPD X2, R10
 	CMPL      R10, $0x00000001
-	JEQ       mended89
+	JEQ       mended112
 	MOVQ      R9, R10
-	SUBQ      144(SP), R10
+	SUBQ      184(SP), R10
 	VMOVUPS   table20<>+0(SB), X2
 	VMOVUPS   table21<>+0(SB), X3
 	VMOVUPS   table21<>+0(SB), X4
 	VMOVUPS   table24<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done93
+	JLT       done116
 	PCALIGN   $0x40
 
-loop92:
+loop115:
 	VMOVSD    (R10), X6
 	VCMPPD    $0x03, X2, X2, X7
 	VBLENDVPD X7, X6, X2, X2
@@ -6167,42 +7035,42 @@ loop92:
 	VCMPPD    $0x00, table21<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted91
+	JEQ       noted114
 	VSUBPD    table25<>+0(SB), X5, X5
-	SUBQ      144(SP), R10
+	SUBQ      184(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop92
+	JGE       loop115
 
-done93:
+done116:
 	ADDQ $+1, R11
 
-noted91:
+noted114:
 	MOVQ   Tile_Length+0(AX), R10
 	IMUL3Q $0x00000010, R10, R10
-	ADDQ   152(SP), R10
+	ADDQ   192(SP), R10
 	VMOVSD X2, (R10)
 	VMOVSD X3, 8(R10)
 	VMOVSD X4, 16(R10)
 
-skip90:
+skip113:
 	MOVQ         R8, R8
-	IMULQ        136(SP), R8
+	IMULQ        176(SP), R8
 	ADDQ         SI, R8
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000010, R10, R10
-	ADDQ         152(SP), R10
+	ADDQ         192(SP), R10
 	VMOVSD       (R10), X2
 	VMOVSD       8(R10), X3
 	VMOVSD       16(R10), X4
 	VMOVUPS      table6<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
 	VXORPS       table8<>+0(SB), X6, X6
-	MOVQ         168(SP), R10
+	MOVQ         208(SP), R10
 	SUBQ         $+1, R10
-	JLT          done95
+	JLT          done118
 	PCALIGN      $0x40
 
-loop94:
+loop117:
 	VMOVSD    (R9), X7
 	VCMPPD    $0x07, X7, X7, X8
 	VPCMPEQQ  X2, X7, X9
@@ -6211,7 +7079,7 @@ loop94:
 	VCMPPD    $0x11, table6<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended89
+	JEQ       mended112
 	VCMPPD    $0x07, X7, X7, X8
 	VBLENDVPD X8, X7, X2, X2
 	VBLENDVPD X8, X5, X3, X3
@@ -6223,31 +7091,31 @@ loop94:
 	VMOVSD    X7, (R8)
 	VADDPD    table25<>+0(SB), X5, X5
 	VADDPD    table25<>+0(SB), X6, X6
-	ADDQ      144(SP), R9
-	ADDQ      136(SP), R8
+	ADDQ      184(SP), R9
+	ADDQ      176(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop94
+	JGE       loop117
 
-done95:
+done118:
 	ADDQ $+1, R10
 
-mended89:
-	JMP join85
+mended112:
+	JMP join108
 
-skip86:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip109:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table19<>+0(SB), X2
 	VMOVUPS table6<>+0(SB), X3
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done97
+	JLT     done120
 	PCALIGN $0x40
 
-loop96:
+loop119:
 	VMOVSD      X2, (DX)
 	VMOVSD      X3, 8(DX)
 	VMOVSD      (R8), X4
@@ -6255,36 +7123,36 @@ loop96:
 	VPSUBQ      X5, X2, X2
 	VANDPS      X4, X5, X4
 	VFMADD231PD X1, X4, X3
-	SUBQ        144(SP), R8
+	SUBQ        184(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop96
+	JGE         loop119
 
-done97:
+done120:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join85:
+join108:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    168(SP), R8
-	SUBQ    R8, 160(SP)
-	JGT     run84
+	MOVQ    208(SP), R8
+	SUBQ    R8, 200(SP)
+	JGT     run107
 	MOVQ    DI, DX
-	SUBQ    144(SP), DX
+	SUBQ    184(SP), DX
 	VMOVUPS table20<>+0(SB), X0
 	VMOVUPS table21<>+0(SB), X1
 	VMOVUPS table21<>+0(SB), X2
 	VMOVUPS table24<>+0(SB), X3
-	MOVQ    168(SP), BX
+	MOVQ    208(SP), BX
 	SUBQ    $+1, BX
-	JLT     done100
+	JLT     done123
 	PCALIGN $0x40
 
-loop99:
+loop122:
 	VMOVSD    (DX), X4
 	VCMPPD    $0x03, X0, X0, X5
 	VBLENDVPD X5, X4, X0, X0
@@ -6298,28 +7166,28 @@ loop99:
 	VCMPPD    $0x00, table21<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted98
+	JEQ       noted121
 	VSUBPD    table25<>+0(SB), X3, X3
-	SUBQ      144(SP), DX
+	SUBQ      184(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop99
+	JGE       loop122
 
-done100:
+done123:
 	ADDQ $+1, BX
 
-noted98:
+noted121:
 	MOVQ   Tile_Length+0(AX), DX
 	IMUL3Q $0x00000010, DX, DX
-	ADDQ   152(SP), DX
+	ADDQ   192(SP), DX
 	VMOVSD X0, (DX)
 	VMOVSD X1, 8(DX)
 	VMOVSD X2, 16(DX)
 	ADDQ   $+1, CX
 	LEAQ   1(CX), DX
 	CMPQ   DX, end+32(FP)
-	JLE    loop78
+	JLE    loop101
 
-done79:
+done102:
 	VZEROUPPER
 	RET
 
@@ -8058,7 +8926,7 @@ GLOBL table31<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowDenseMeanAVX2(SB), NOSPLIT, $216-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	CMPB Tile_IsApart+0(AX), $0x00
@@ -9279,11 +10147,345 @@ noted75:
 	JLE     loop55
 
 done56:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip78
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip79
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip80
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table14<>+0(SB), Y0
+	SUBQ    $+1, R9
+	JLT     done82
+	PCALIGN $0x40
+
+loop81:
+	VMOVUPS Y0, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop81
+
+done82:
+	ADDQ    $+1, R9
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+
+skip80:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip83
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip83:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run84:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip86
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    CX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y1, (R12)
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS table0<>+0(SB), Y2
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done88
+	PCALIGN $0x40
+
+loop87:
+	VBROADCASTF128 (R8), Y3
+	VINSERTF128    $0x01, (R8)(DX*1), Y3, Y3
+	VFMADD231PD    Y0, Y3, Y1
+	VADDPD         (CX), Y1, Y3
+	VPBROADCASTQ   Tile_Params+72(AX), Y4
+	VMULPD         Y4, Y3, Y4
+	VPBROADCASTQ   Tile_Params+64(AX), Y5
+	VFMADD231PD    Y5, Y3, Y4
+	VCMPPD         $0x03, Y4, Y4, Y3
+	VBLENDVPD      Y3, table14<>+0(SB), Y4, Y3
+	VMOVUPS        X3, (DI)
+	VEXTRACTF128   $0x01, Y3, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y2, (CX)
+	VBROADCASTF128 (R12), Y3
+	VINSERTF128    $0x01, (R12)(DX*1), Y3, Y3
+	VFMADD231PD    Y0, Y3, Y2
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop87
+
+done88:
+	ADDQ           $+1, R13
+	MOVQ           168(SP), SI
+	NEGQ           SI
+	MOVQ           SI, R9
+	IMULQ          144(SP), R9
+	ADDQ           R8, R9
+	MOVQ           to+16(FP), R10
+	MOVQ           from+8(FP), R11
+	SUBQ           R11, R10
+	CMPQ           R10, 160(SP)
+	JEQ            skip90
+	VBROADCASTF128 (R9), Y1
+	VINSERTF128    $0x01, (R9)(DX*1), Y1, Y1
+	MOVQ           R9, R10
+	SUBQ           144(SP), R10
+	VBROADCASTF128 (R10), Y2
+	VINSERTF128    $0x01, (R10)(DX*1), Y2, Y2
+	VCMPPD         $0x00, Y2, Y1, Y2
+	MOVQ           R8, R10
+	SUBQ           144(SP), R10
+	VBROADCASTF128 (R10), Y3
+	VINSERTF128    $0x01, (R10)(DX*1), Y3, Y3
+	VCMPPD         $0x00, Y3, Y1, Y1
+	VORPS          Y1, Y2, Y1
+	VMOVMSKPD      Y1, R10
+	CMPL           R10, $0x00000000
+	JEQ            mended89
+	MOVQ           R9, R10
+	SUBQ           144(SP), R10
+	VMOVUPS        table14<>+0(SB), Y1
+	VMOVUPS        table15<>+0(SB), Y2
+	VMOVUPS        table15<>+0(SB), Y3
+	VMOVUPS        table17<>+0(SB), Y4
+	MOVQ           Tile_Length+0(AX), R11
+	SUBQ           $+1, R11
+	JLT            done93
+	PCALIGN        $0x40
+
+loop92:
+	VBROADCASTF128 (R10), Y5
+	VINSERTF128    $0x01, (R10)(DX*1), Y5, Y5
+	VCMPPD         $0x03, Y1, Y1, Y6
+	VBLENDVPD      Y6, Y5, Y1, Y1
+	VBLENDVPD      Y6, Y4, Y2, Y2
+	VCMPPD         $0x07, Y5, Y5, Y6
+	VPCMPEQQ       Y1, Y5, Y5
+	VPANDN         Y6, Y5, Y5
+	VMOVUPS        table15<>+0(SB), Y6
+	VBLENDVPD      Y5, Y4, Y6, Y5
+	VMAXPD         Y5, Y3, Y3
+	VCMPPD         $0x00, table15<>+0(SB), Y3, Y5
+	VMOVMSKPD      Y5, R12
+	CMPL           R12, $0x00000000
+	JEQ            noted91
+	VSUBPD         table18<>+0(SB), Y4, Y4
+	SUBQ           144(SP), R10
+	SUBQ           $+1, R11
+	JGE            loop92
+
+done93:
+	ADDQ $+1, R11
+
+noted91:
+	MOVQ    Tile_Length+0(AX), R10
+	IMUL3Q  $0x00000020, R10, R10
+	ADDQ    152(SP), R10
+	VMOVUPS Y1, (R10)
+	VMOVUPS Y2, 32(R10)
+	VMOVUPS Y3, 64(R10)
+
+skip90:
+	MOVQ         SI, SI
+	IMULQ        136(SP), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Length+0(AX), R10
+	IMUL3Q       $0x00000020, R10, R10
+	ADDQ         152(SP), R10
+	VMOVUPS      (R10), Y1
+	VMOVUPS      32(R10), Y2
+	VMOVUPS      64(R10), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VPBROADCASTQ Tile_Params+40(AX), Y5
+	VXORPS       table7<>+0(SB), Y5, Y5
+	MOVQ         168(SP), R10
+	SUBQ         $+1, R10
+	JLT          done95
+
+loop94:
+	VBROADCASTF128 (R9), Y6
+	VINSERTF128    $0x01, (R9)(DX*1), Y6, Y6
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VPCMPEQQ       Y1, Y6, Y8
+	VPANDN         Y7, Y8, Y7
+	VBLENDVPD      Y7, Y2, Y3, Y3
+	VCMPPD         $0x11, table0<>+0(SB), Y3, Y7
+	VMOVMSKPD      Y7, R11
+	CMPL           R11, $0x00000000
+	JEQ            mended89
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VBLENDVPD      Y7, Y6, Y1, Y1
+	VBLENDVPD      Y7, Y4, Y2, Y2
+	VBROADCASTF128 (SI), Y6
+	VINSERTF128    $0x01, (SI)(DX*1), Y6, Y6
+	VCMPPD         $0x12, Y5, Y3, Y7
+	VCMPPD         $0x07, Y6, Y6, Y8
+	VANDPS         Y8, Y7, Y7
+	VBLENDVPD      Y7, Y1, Y6, Y6
+	VMOVUPS        X6, (SI)
+	VEXTRACTF128   $0x01, Y6, (SI)(DX*1)
+	VADDPD         table18<>+0(SB), Y4, Y4
+	VADDPD         table18<>+0(SB), Y5, Y5
+	ADDQ           144(SP), R9
+	ADDQ           136(SP), SI
+	SUBQ           $+1, R10
+	JGE            loop94
+
+done95:
+	ADDQ $+1, R10
+
+mended89:
+	JMP join85
+
+skip86:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS table0<>+0(SB), Y1
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done97
+	PCALIGN $0x40
+
+loop96:
+	VMOVUPS        Y1, (CX)
+	VBROADCASTF128 (SI), Y2
+	VINSERTF128    $0x01, (SI)(DX*1), Y2, Y2
+	VFMADD231PD    Y0, Y2, Y1
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop96
+
+done97:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join85:
+	SUBQ    BX, CX
+	NEGQ    BX
+	MOVQ    168(SP), SI
+	SUBQ    SI, 160(SP)
+	JGT     run84
+	MOVQ    R8, CX
+	SUBQ    144(SP), CX
+	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table17<>+0(SB), Y3
+	MOVQ    168(SP), BX
+	SUBQ    $+1, BX
+	JLT     done100
+	PCALIGN $0x40
+
+loop99:
+	VBROADCASTF128 (CX), Y4
+	VINSERTF128    $0x01, (CX)(DX*1), Y4, Y4
+	VCMPPD         $0x03, Y0, Y0, Y5
+	VBLENDVPD      Y5, Y4, Y0, Y0
+	VBLENDVPD      Y5, Y3, Y1, Y1
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VPCMPEQQ       Y0, Y4, Y4
+	VPANDN         Y5, Y4, Y4
+	VMOVUPS        table15<>+0(SB), Y5
+	VBLENDVPD      Y4, Y3, Y5, Y4
+	VMAXPD         Y4, Y2, Y2
+	VCMPPD         $0x00, table15<>+0(SB), Y2, Y4
+	VMOVMSKPD      Y4, SI
+	CMPL           SI, $0x00000000
+	JEQ            noted98
+	VSUBPD         table18<>+0(SB), Y3, Y3
+	SUBQ           144(SP), CX
+	SUBQ           $+1, BX
+	JGE            loop99
+
+done100:
+	ADDQ $+1, BX
+
+noted98:
+	MOVQ    Tile_Length+0(AX), CX
+	IMUL3Q  $0x00000020, CX, CX
+	ADDQ    152(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	MOVQ    end+32(FP), CX
+
+skip79:
+skip78:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done79
+	JGT  done102
 
-loop78:
+loop101:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9294,7 +10496,7 @@ loop78:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -9305,28 +10507,28 @@ loop78:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip80
+	JEQ     skip103
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table20<>+0(SB), X0
 	SUBQ    $+1, R9
-	JLT     done82
+	JLT     done105
 	PCALIGN $0x40
 
-loop81:
+loop104:
 	VMOVSD X0, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop81
+	JGE    loop104
 
-done82:
+done105:
 	ADDQ    $+1, R9
 	VMOVUPS table20<>+0(SB), X0
 	VMOVUPS table21<>+0(SB), X1
@@ -9335,9 +10537,9 @@ done82:
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
 
-skip80:
+skip103:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip83
+	JEQ   skip106
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -9345,39 +10547,39 @@ skip80:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip83:
+skip106:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run84:
-	MOVQ    160(SP), R8
+run107:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip86
+	JNE     skip109
 	VMOVUPS table6<>+0(SB), X1
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
 	SUBQ    BX, R8
 	VMOVSD  X1, (R8)
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done88
+	JLT     done111
 	PCALIGN $0x40
 
-loop87:
+loop110:
 	VMOVSD       (DI), X3
 	VFMADD231PD  X0, X3, X1
 	VMOVSD       (DX), X3
@@ -9389,53 +10591,53 @@ loop87:
 	VCMPPD       $0x03, X4, X4, X3
 	VBLENDVPD    X3, table20<>+0(SB), X4, X3
 	VMOVSD       X3, (SI)
-	ADDQ         136(SP), SI
-	ADDQ         144(SP), DI
+	ADDQ         176(SP), SI
+	ADDQ         184(SP), DI
 	VMOVSD       X2, (DX)
 	VMOVSD       (R8), X3
 	VFMADD231PD  X0, X3, X2
-	SUBQ         144(SP), R8
+	SUBQ         184(SP), R8
 	ADDQ         BX, DX
 	SUBQ         $+1, R9
-	JGE          loop87
+	JGE          loop110
 
-done88:
+done111:
 	ADDQ      $+1, R9
-	MOVQ      168(SP), R8
+	MOVQ      208(SP), R8
 	NEGQ      R8
 	MOVQ      R8, R9
-	IMULQ     144(SP), R9
+	IMULQ     184(SP), R9
 	ADDQ      DI, R9
 	MOVQ      to+16(FP), R10
 	MOVQ      from+8(FP), R11
 	SUBQ      R11, R10
-	CMPQ      R10, 160(SP)
-	JEQ       skip90
+	CMPQ      R10, 200(SP)
+	JEQ       skip113
 	VMOVSD    (R9), X1
 	MOVQ      R9, R10
-	SUBQ      144(SP), R10
+	SUBQ      184(SP), R10
 	VMOVSD    (R10), X2
 	VCMPPD    $0x00, X2, X1, X2
 	MOVQ      DI, R10
-	SUBQ      144(SP), R10
+	SUBQ      184(SP), R10
 	VMOVSD    (R10), X3
 	VCMPPD    $0x00, X3, X1, X1
 	VORPS     X1, X2, X1
 	VMOVMSKPD X1, R10
 	CMPL      R10, $0x00000000
-	JEQ       mended89
+	JEQ       mended112
 	MOVQ      R9, R10
-	SUBQ      144(SP), R10
+	SUBQ      184(SP), R10
 	VMOVUPS   table20<>+0(SB), X1
 	VMOVUPS   table21<>+0(SB), X2
 	VMOVUPS   table21<>+0(SB), X3
 	VMOVUPS   table24<>+0(SB), X4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
-	JLT       done93
+	JLT       done116
 	PCALIGN   $0x40
 
-loop92:
+loop115:
 	VMOVSD    (R10), X5
 	VCMPPD    $0x03, X1, X1, X6
 	VBLENDVPD X6, X5, X1, X1
@@ -9449,42 +10651,42 @@ loop92:
 	VCMPPD    $0x00, table21<>+0(SB), X3, X5
 	VMOVMSKPD X5, R12
 	CMPL      R12, $0x00000000
-	JEQ       noted91
+	JEQ       noted114
 	VSUBPD    table25<>+0(SB), X4, X4
-	SUBQ      144(SP), R10
+	SUBQ      184(SP), R10
 	SUBQ      $+1, R11
-	JGE       loop92
+	JGE       loop115
 
-done93:
+done116:
 	ADDQ $+1, R11
 
-noted91:
+noted114:
 	MOVQ   Tile_Length+0(AX), R10
 	IMUL3Q $0x00000008, R10, R10
-	ADDQ   152(SP), R10
+	ADDQ   192(SP), R10
 	VMOVSD X1, (R10)
 	VMOVSD X2, 8(R10)
 	VMOVSD X3, 16(R10)
 
-skip90:
+skip113:
 	MOVQ         R8, R8
-	IMULQ        136(SP), R8
+	IMULQ        176(SP), R8
 	ADDQ         SI, R8
 	MOVQ         Tile_Length+0(AX), R10
 	IMUL3Q       $0x00000008, R10, R10
-	ADDQ         152(SP), R10
+	ADDQ         192(SP), R10
 	VMOVSD       (R10), X1
 	VMOVSD       8(R10), X2
 	VMOVSD       16(R10), X3
 	VMOVUPS      table6<>+0(SB), X4
 	VPBROADCASTQ Tile_Params+40(AX), X5
 	VXORPS       table8<>+0(SB), X5, X5
-	MOVQ         168(SP), R10
+	MOVQ         208(SP), R10
 	SUBQ         $+1, R10
-	JLT          done95
+	JLT          done118
 	PCALIGN      $0x40
 
-loop94:
+loop117:
 	VMOVSD    (R9), X6
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X1, X6, X8
@@ -9493,7 +10695,7 @@ loop94:
 	VCMPPD    $0x11, table6<>+0(SB), X3, X7
 	VMOVMSKPD X7, R11
 	CMPL      R11, $0x00000000
-	JEQ       mended89
+	JEQ       mended112
 	VCMPPD    $0x07, X6, X6, X7
 	VBLENDVPD X7, X6, X1, X1
 	VBLENDVPD X7, X4, X2, X2
@@ -9505,63 +10707,63 @@ loop94:
 	VMOVSD    X6, (R8)
 	VADDPD    table25<>+0(SB), X4, X4
 	VADDPD    table25<>+0(SB), X5, X5
-	ADDQ      144(SP), R9
-	ADDQ      136(SP), R8
+	ADDQ      184(SP), R9
+	ADDQ      176(SP), R8
 	SUBQ      $+1, R10
-	JGE       loop94
+	JGE       loop117
 
-done95:
+done118:
 	ADDQ $+1, R10
 
-mended89:
-	JMP join85
+mended112:
+	JMP join108
 
-skip86:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip109:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X1
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done97
+	JLT     done120
 	PCALIGN $0x40
 
-loop96:
+loop119:
 	VMOVSD      X1, (DX)
 	VMOVSD      (R8), X2
 	VFMADD231PD X0, X2, X1
-	SUBQ        144(SP), R8
+	SUBQ        184(SP), R8
 	ADDQ        BX, DX
 	SUBQ        $+1, R9
-	JGE         loop96
+	JGE         loop119
 
-done97:
+done120:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join85:
+join108:
 	SUBQ    BX, DX
 	NEGQ    BX
-	MOVQ    168(SP), R8
-	SUBQ    R8, 160(SP)
-	JGT     run84
+	MOVQ    208(SP), R8
+	SUBQ    R8, 200(SP)
+	JGT     run107
 	MOVQ    DI, DX
-	SUBQ    144(SP), DX
+	SUBQ    184(SP), DX
 	VMOVUPS table20<>+0(SB), X0
 	VMOVUPS table21<>+0(SB), X1
 	VMOVUPS table21<>+0(SB), X2
 	VMOVUPS table24<>+0(SB), X3
-	MOVQ    168(SP), BX
+	MOVQ    208(SP), BX
 	SUBQ    $+1, BX
-	JLT     done100
+	JLT     done123
 	PCALIGN $0x40
 
-loop99:
+loop122:
 	VMOVSD    (DX), X4
 	VCMPPD    $0x03, X0, X0, X5
 	VBLENDVPD X5, X4, X0, X0
@@ -9575,28 +10777,28 @@ loop99:
 	VCMPPD    $0x00, table21<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
-	JEQ       noted98
+	JEQ       noted121
 	VSUBPD    table25<>+0(SB), X3, X3
-	SUBQ      144(SP), DX
+	SUBQ      184(SP), DX
 	SUBQ      $+1, BX
-	JGE       loop99
+	JGE       loop122
 
-done100:
+done123:
 	ADDQ $+1, BX
 
-noted98:
+noted121:
 	MOVQ   Tile_Length+0(AX), DX
 	IMUL3Q $0x00000008, DX, DX
-	ADDQ   152(SP), DX
+	ADDQ   192(SP), DX
 	VMOVSD X0, (DX)
 	VMOVSD X1, 8(DX)
 	VMOVSD X2, 16(DX)
 	ADDQ   $+1, CX
 	LEAQ   1(CX), DX
 	CMPQ   DX, end+32(FP)
-	JLE    loop78
+	JLE    loop101
 
-done79:
+done102:
 	VZEROUPPER
 	RET
 
@@ -10942,7 +12144,7 @@ done56:
 
 // func windowMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMaxAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowMaxAVX2(SB), NOSPLIT, $216-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	CMPB Tile_IsApart+0(AX), $0x00
@@ -11645,11 +12847,188 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table15<>+0(SB), Y4
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+
+loop57:
+	VBROADCASTF128 (R8), Y5
+	VINSERTF128    $0x01, (R8)(DX*1), Y5, Y5
+	VCMPPD         $0x07, Y5, Y5, Y6
+	VCMPPD         $0x1d, Y2, Y5, Y7
+	VBLENDVPD      Y7, Y5, Y2, Y2
+	VANDPS         table18<>+0(SB), Y6, Y5
+	VADDPD         Y5, Y1, Y1
+	VMOVUPS        (CX), Y5
+	VADDPD         Y1, Y5, Y5
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VMOVUPS        32(CX), Y6
+	VMAXPD         Y2, Y6, Y6
+	VBLENDVPD      Y5, table14<>+0(SB), Y6, Y5
+	VMOVUPS        X5, (DI)
+	VEXTRACTF128   $0x01, Y5, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y3, (CX)
+	VMOVUPS        Y4, 32(CX)
+	VBROADCASTF128 (R12), Y5
+	VINSERTF128    $0x01, (R12)(DX*1), Y5, Y5
+	VCMPPD         $0x07, Y5, Y5, Y6
+	VMAXPD         Y4, Y5, Y4
+	VANDPS         table18<>+0(SB), Y6, Y5
+	VADDPD         Y5, Y3, Y3
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table15<>+0(SB), Y2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y1, (CX)
+	VMOVUPS        Y2, 32(CX)
+	VBROADCASTF128 (SI), Y3
+	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMAXPD         Y2, Y3, Y2
+	VANDPS         table18<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -11660,7 +13039,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -11671,35 +13050,35 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table21<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -11707,35 +13086,35 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table21<>+0(SB), X2
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X3
 	VMOVUPS table21<>+0(SB), X4
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 
-loop57:
+loop70:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X2, X5, X7
@@ -11749,8 +13128,8 @@ loop57:
 	VMAXPD    X2, X6, X6
 	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    (R8), X5
@@ -11758,29 +13137,29 @@ loop57:
 	VMAXPD    X4, X5, X4
 	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table21<>+0(SB), X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -11788,30 +13167,30 @@ loop59:
 	VMAXPD X2, X3, X2
 	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   144(SP), R8
+	SUBQ   184(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop59
+	JGE    loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -12597,7 +13976,7 @@ done36:
 
 // func windowDenseMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseMaxAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowDenseMaxAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table21<>+0(SB), X0
 	VMOVUPS table20<>+0(SB), X1
 	VMOVUPS table15<>+0(SB), Y2
@@ -13254,11 +14633,181 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y4, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    CX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y2, Y5
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VBROADCASTF128 (R8), Y6
+	VINSERTF128    $0x01, (R8)(DX*1), Y6, Y6
+	VCMPPD         $0x03, Y6, Y4, Y7
+	VMAXPD         Y6, Y4, Y4
+	VBLENDVPD      Y7, Y3, Y4, Y4
+	VMOVUPS        (CX), Y6
+	VCMPPD         $0x03, Y4, Y6, Y7
+	VMAXPD         Y4, Y6, Y6
+	VBLENDVPD      Y7, Y3, Y6, Y6
+	VMOVUPS        X6, (DI)
+	VEXTRACTF128   $0x01, Y6, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y5, (CX)
+	VBROADCASTF128 (R12), Y6
+	VINSERTF128    $0x01, (R12)(DX*1), Y6, Y6
+	VCMPPD         $0x03, Y5, Y6, Y7
+	VMAXPD         Y5, Y6, Y5
+	VBLENDVPD      Y7, Y3, Y5, Y5
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y2, Y4
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y4, (CX)
+	VBROADCASTF128 (SI), Y5
+	VINSERTF128    $0x01, (SI)(DX*1), Y5, Y5
+	VCMPPD         $0x03, Y4, Y5, Y6
+	VMAXPD         Y4, Y5, Y4
+	VBLENDVPD      Y6, Y3, Y4, Y4
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -13269,7 +14818,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -13280,33 +14829,33 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X1, X2
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X2, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -13314,39 +14863,39 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X2
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS X0, X2
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
 	SUBQ    BX, R8
 	VMOVSD  X2, (R8)
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X3
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 	PCALIGN $0x40
 
-loop57:
+loop70:
 	VMOVSD    (DI), X4
 	VCMPPD    $0x03, X4, X2, X5
 	VMAXPD    X4, X2, X2
@@ -13356,64 +14905,64 @@ loop57:
 	VMAXPD    X2, X4, X4
 	VBLENDVPD X5, X1, X4, X4
 	VMOVSD    X4, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    (R8), X4
 	VCMPPD    $0x03, X3, X4, X5
 	VMAXPD    X3, X4, X3
 	VBLENDVPD X5, X1, X3, X3
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X3
 	VCMPPD    $0x03, X2, X3, X4
 	VMAXPD    X2, X3, X2
 	VBLENDVPD X4, X1, X2, X2
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop59
+	JGE       loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -14133,7 +15682,7 @@ done36:
 
 // func windowMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowMinAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowMinAVX2(SB), NOSPLIT, $216-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	CMPB Tile_IsApart+0(AX), $0x00
@@ -14836,11 +16385,188 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS table0<>+0(SB), Y0
+	VMOVUPS table2<>+0(SB), Y1
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y1
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y2
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table2<>+0(SB), Y4
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+
+loop57:
+	VBROADCASTF128 (R8), Y5
+	VINSERTF128    $0x01, (R8)(DX*1), Y5, Y5
+	VCMPPD         $0x07, Y5, Y5, Y6
+	VCMPPD         $0x1d, Y5, Y2, Y7
+	VBLENDVPD      Y7, Y5, Y2, Y2
+	VANDPS         table18<>+0(SB), Y6, Y5
+	VADDPD         Y5, Y1, Y1
+	VMOVUPS        (CX), Y5
+	VADDPD         Y1, Y5, Y5
+	VCMPPD         $0x11, Y0, Y5, Y5
+	VMOVUPS        32(CX), Y6
+	VMINPD         Y2, Y6, Y6
+	VBLENDVPD      Y5, table14<>+0(SB), Y6, Y5
+	VMOVUPS        X5, (DI)
+	VEXTRACTF128   $0x01, Y5, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y3, (CX)
+	VMOVUPS        Y4, 32(CX)
+	VBROADCASTF128 (R12), Y5
+	VINSERTF128    $0x01, (R12)(DX*1), Y5, Y5
+	VCMPPD         $0x07, Y5, Y5, Y6
+	VMINPD         Y4, Y5, Y4
+	VANDPS         table18<>+0(SB), Y6, Y5
+	VADDPD         Y5, Y3, Y3
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table2<>+0(SB), Y2
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y1, (CX)
+	VMOVUPS        Y2, 32(CX)
+	VBROADCASTF128 (SI), Y3
+	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
+	VCMPPD         $0x07, Y3, Y3, Y4
+	VMINPD         Y2, Y3, Y2
+	VANDPS         table18<>+0(SB), Y4, Y3
+	VADDPD         Y3, Y1, Y1
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14851,7 +16577,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -14862,35 +16588,35 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table23<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -14898,35 +16624,35 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table23<>+0(SB), X2
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X3
 	VMOVUPS table23<>+0(SB), X4
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 
-loop57:
+loop70:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X5, X2, X7
@@ -14940,8 +16666,8 @@ loop57:
 	VMINPD    X2, X6, X6
 	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    (R8), X5
@@ -14949,29 +16675,29 @@ loop57:
 	VMINPD    X4, X5, X4
 	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table23<>+0(SB), X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -14979,30 +16705,30 @@ loop59:
 	VMINPD X2, X3, X2
 	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   144(SP), R8
+	SUBQ   184(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop59
+	JGE    loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -15788,7 +17514,7 @@ done36:
 
 // func windowDenseMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseMinAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowDenseMinAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table23<>+0(SB), X0
 	VMOVUPS table20<>+0(SB), X1
 	VMOVUPS table2<>+0(SB), Y2
@@ -16445,11 +18171,181 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y3, Y4
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y4, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y2, Y4
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    CX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y2, Y5
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VBROADCASTF128 (R8), Y6
+	VINSERTF128    $0x01, (R8)(DX*1), Y6, Y6
+	VCMPPD         $0x03, Y6, Y4, Y7
+	VMINPD         Y6, Y4, Y4
+	VBLENDVPD      Y7, Y3, Y4, Y4
+	VMOVUPS        (CX), Y6
+	VCMPPD         $0x03, Y4, Y6, Y7
+	VMINPD         Y4, Y6, Y6
+	VBLENDVPD      Y7, Y3, Y6, Y6
+	VMOVUPS        X6, (DI)
+	VEXTRACTF128   $0x01, Y6, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y5, (CX)
+	VBROADCASTF128 (R12), Y6
+	VINSERTF128    $0x01, (R12)(DX*1), Y6, Y6
+	VCMPPD         $0x03, Y5, Y6, Y7
+	VMINPD         Y5, Y6, Y5
+	VBLENDVPD      Y7, Y3, Y5, Y5
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y2, Y4
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y4, (CX)
+	VBROADCASTF128 (SI), Y5
+	VINSERTF128    $0x01, (SI)(DX*1), Y5, Y5
+	VCMPPD         $0x03, Y4, Y5, Y6
+	VMINPD         Y4, Y5, Y4
+	VBLENDVPD      Y6, Y3, Y4, Y4
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -16460,7 +18356,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -16471,33 +18367,33 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X1, X2
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X2, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -16505,39 +18401,39 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X2
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS X0, X2
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
 	SUBQ    BX, R8
 	VMOVSD  X2, (R8)
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X3
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 	PCALIGN $0x40
 
-loop57:
+loop70:
 	VMOVSD    (DI), X4
 	VCMPPD    $0x03, X4, X2, X5
 	VMINPD    X4, X2, X2
@@ -16547,64 +18443,64 @@ loop57:
 	VMINPD    X2, X4, X4
 	VBLENDVPD X5, X1, X4, X4
 	VMOVSD    X4, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    (R8), X4
 	VCMPPD    $0x03, X3, X4, X5
 	VMINPD    X3, X4, X3
 	VBLENDVPD X5, X1, X3, X3
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X0, X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD    X2, (DX)
 	VMOVSD    (R8), X3
 	VCMPPD    $0x03, X2, X3, X4
 	VMINPD    X2, X3, X2
 	VBLENDVPD X4, X1, X2, X2
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop59
+	JGE       loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -17324,7 +19220,7 @@ done36:
 
 // func windowSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSumAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowSumAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -18045,11 +19941,191 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000040, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y0, Y1
+	VMOVUPS Y0, Y2
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y2, 32(SI)
+	ADDQ    $0x00000040, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+
+loop57:
+	VBROADCASTF128 (R8), Y6
+	VINSERTF128    $0x01, (R8)(DX*1), Y6, Y6
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VANDPS         Y6, Y7, Y6
+	VADDPD         Y6, Y3, Y3
+	VANDPS         table18<>+0(SB), Y7, Y6
+	VADDPD         Y6, Y2, Y2
+	VMOVUPS        (CX), Y6
+	VADDPD         Y2, Y6, Y6
+	VADDPD         32(CX), Y3, Y7
+	VCMPPD         $0x03, Y7, Y7, Y8
+	VCMPPD         $0x11, Y1, Y6, Y6
+	VORPS          Y8, Y6, Y6
+	VBLENDVPD      Y6, table14<>+0(SB), Y7, Y6
+	VMOVUPS        X6, (DI)
+	VEXTRACTF128   $0x01, Y6, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y4, (CX)
+	VMOVUPS        Y5, 32(CX)
+	VBROADCASTF128 (R12), Y6
+	VINSERTF128    $0x01, (R12)(DX*1), Y6, Y6
+	VCMPPD         $0x07, Y6, Y6, Y7
+	VANDPS         Y6, Y7, Y6
+	VADDPD         Y6, Y5, Y5
+	VANDPS         table18<>+0(SB), Y7, Y6
+	VADDPD         Y6, Y4, Y4
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y2, (CX)
+	VMOVUPS        Y3, 32(CX)
+	VBROADCASTF128 (SI), Y4
+	VINSERTF128    $0x01, (SI)(DX*1), Y4, Y4
+	VCMPPD         $0x07, Y4, Y4, Y5
+	VANDPS         Y4, Y5, Y4
+	VADDPD         Y4, Y3, Y3
+	VANDPS         table18<>+0(SB), Y5, Y4
+	VADDPD         Y4, Y2, Y2
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -18060,7 +20136,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -18071,35 +20147,35 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000010, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X0, (R8)
 	VMOVSD X1, 8(R8)
 	ADDQ   $0x00000010, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -18107,35 +20183,35 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table6<>+0(SB), X2
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X3
 	VMOVUPS table6<>+0(SB), X4
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 
-loop57:
+loop70:
 	VMOVSD    (DI), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
@@ -18151,8 +20227,8 @@ loop57:
 	VORPS     X7, X5, X5
 	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    X4, 8(DX)
 	VMOVSD    (R8), X5
@@ -18161,29 +20237,29 @@ loop57:
 	VADDPD    X5, X4, X4
 	VANDPS    table25<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table6<>+0(SB), X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD X1, (DX)
 	VMOVSD X2, 8(DX)
 	VMOVSD (R8), X3
@@ -18192,30 +20268,30 @@ loop59:
 	VADDPD X3, X2, X2
 	VANDPS table25<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
-	SUBQ   144(SP), R8
+	SUBQ   184(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop59
+	JGE    loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -19032,7 +21108,7 @@ done36:
 
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $176-40
+TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $216-40
 	VMOVUPS table20<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table14<>+0(SB), Y2
@@ -19647,11 +21723,174 @@ join42:
 	JLE  loop35
 
 done36:
+	MOVQ    end+32(FP), DX
+	SUBQ    CX, DX
+	SUBQ    $0x02, DX
+	JLT     skip48
+	CMPB    Tile_IsApart+0(AX), $0x00
+	JNE     skip49
+	SHLQ    $0x03, DX
+	MOVQ    Tile_Dst+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, DI
+	IMULQ   Tile_Dst+32(AX), SI
+	IMULQ   Tile_Dst+40(AX), DI
+	ADDQ    Tile_Dst+24(AX), SI
+	ADDQ    DI, SI
+	MOVQ    Tile_Dst+0(AX), DI
+	LEAQ    (DI)(SI*8), DI
+	MOVQ    BX, 136(SP)
+	MOVQ    Tile_Src+32(AX), BX
+	SHLQ    $0x03, BX
+	MOVQ    from+8(FP), SI
+	MOVQ    CX, R8
+	IMULQ   Tile_Src+32(AX), SI
+	IMULQ   Tile_Src+40(AX), R8
+	ADDQ    Tile_Src+24(AX), SI
+	ADDQ    R8, SI
+	MOVQ    Tile_Src+0(AX), R8
+	LEAQ    (R8)(SI*8), R8
+	MOVQ    BX, 144(SP)
+	MOVQ    CX, CX
+	MOVQ    $0x00000020, BX
+	IMULQ   Tile_LaneBytes+0(AX), CX
+	ADDQ    Tile_Suffixes+0(AX), CX
+	MOVQ    CX, 152(SP)
+	CMPB    Tile_IsFirst+0(AX), $0x00
+	JEQ     skip50
+	MOVQ    CX, SI
+	MOVQ    Tile_Length+0(AX), R9
+	VMOVUPS Y2, Y4
+	SUBQ    $+1, R9
+	JLT     done52
+	PCALIGN $0x40
+
+loop51:
+	VMOVUPS Y4, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $+1, R9
+	JGE     loop51
+
+done52:
+	ADDQ $+1, R9
+
+skip50:
+	CMPB  Tile_IsFlipped+0(AX), $0x00
+	JEQ   skip53
+	MOVQ  Tile_Length+0(AX), SI
+	IMULQ BX, SI
+	ADDQ  CX, SI
+	MOVQ  SI, CX
+	SUBQ  BX, CX
+	NEGQ  BX
+
+skip53:
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         to+16(FP), SI
+	MOVQ         from+8(FP), R9
+	SUBQ         R9, SI
+	MOVQ         SI, 160(SP)
+
+run54:
+	MOVQ    160(SP), SI
+	CMPQ    SI, Tile_Length+0(AX)
+	CMOVQGT Tile_Length+0(AX), SI
+	MOVQ    SI, 168(SP)
+	CMPB    Tile_Primes+0(AX), $0x00
+	JNE     skip56
+	MOVQ    144(SP), SI
+	MOVQ    Tile_Ahead+8(AX), R9
+	MOVQ    136(SP), R10
+	MOVQ    Tile_Ahead+0(AX), R11
+	VMOVUPS Y3, Y4
+	MOVQ    Tile_Length+0(AX), R12
+	IMULQ   BX, R12
+	ADDQ    CX, R12
+	SUBQ    BX, R12
+	VMOVUPS Y4, (R12)
+	MOVQ    168(SP), R12
+	IMULQ   SI, R12
+	ADDQ    R8, R12
+	MOVQ    R12, R12
+	SUBQ    SI, R12
+	VMOVUPS Y3, Y5
+	MOVQ    168(SP), R13
+	SUBQ    $+1, R13
+	JLT     done58
+	PCALIGN $0x40
+
+loop57:
+	VBROADCASTF128 (R8), Y6
+	VINSERTF128    $0x01, (R8)(DX*1), Y6, Y6
+	VADDPD         Y6, Y4, Y4
+	VADDPD         (CX), Y4, Y6
+	VCMPPD         $0x03, Y6, Y6, Y7
+	VBLENDVPD      Y7, Y2, Y6, Y6
+	VMOVUPS        X6, (DI)
+	VEXTRACTF128   $0x01, Y6, (DI)(DX*1)
+	PREFETCHT0     (DI)(R11*1)
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           R10, DI
+	ADDQ           SI, R8
+	VMOVUPS        Y5, (CX)
+	VBROADCASTF128 (R12), Y6
+	VINSERTF128    $0x01, (R12)(DX*1), Y6, Y6
+	VADDPD         Y6, Y5, Y5
+	SUBQ           SI, R12
+	ADDQ           BX, CX
+	SUBQ           $+1, R13
+	JGE            loop57
+
+done58:
+	ADDQ $+1, R13
+	JMP  join55
+
+skip56:
+	MOVQ    168(SP), SI
+	IMULQ   144(SP), SI
+	ADDQ    R8, SI
+	MOVQ    SI, SI
+	SUBQ    144(SP), SI
+	VMOVUPS Y3, Y4
+	MOVQ    168(SP), R9
+	SUBQ    $+1, R9
+	JLT     done60
+	PCALIGN $0x40
+
+loop59:
+	VMOVUPS        Y4, (CX)
+	VBROADCASTF128 (SI), Y5
+	VINSERTF128    $0x01, (SI)(DX*1), Y5, Y5
+	VADDPD         Y5, Y4, Y4
+	SUBQ           144(SP), SI
+	ADDQ           BX, CX
+	SUBQ           $+1, R9
+	JGE            loop59
+
+done60:
+	ADDQ  $+1, R9
+	MOVQ  168(SP), SI
+	IMULQ 144(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, R8
+
+join55:
+	SUBQ BX, CX
+	NEGQ BX
+	MOVQ 168(SP), SI
+	SUBQ SI, 160(SP)
+	JGT  run54
+	MOVQ end+32(FP), CX
+
+skip49:
+skip48:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done49
+	JGT  done62
 
-loop48:
+loop61:
 	MOVQ    Tile_Dst+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -19662,7 +21901,7 @@ loop48:
 	ADDQ    SI, BX
 	MOVQ    Tile_Dst+0(AX), SI
 	LEAQ    (SI)(BX*8), SI
-	MOVQ    DX, 136(SP)
+	MOVQ    DX, 176(SP)
 	MOVQ    Tile_Src+32(AX), DX
 	SHLQ    $0x03, DX
 	MOVQ    from+8(FP), BX
@@ -19673,33 +21912,33 @@ loop48:
 	ADDQ    DI, BX
 	MOVQ    Tile_Src+0(AX), DI
 	LEAQ    (DI)(BX*8), DI
-	MOVQ    DX, 144(SP)
+	MOVQ    DX, 184(SP)
 	MOVQ    CX, DX
 	MOVQ    $0x00000008, BX
 	IMULQ   Tile_LaneBytes+0(AX), DX
 	ADDQ    Tile_Suffixes+0(AX), DX
-	MOVQ    DX, 152(SP)
+	MOVQ    DX, 192(SP)
 	CMPB    Tile_IsFirst+0(AX), $0x00
-	JEQ     skip50
+	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS X0, X2
 	SUBQ    $+1, R9
-	JLT     done52
+	JLT     done65
 	PCALIGN $0x40
 
-loop51:
+loop64:
 	VMOVSD X2, (R8)
 	ADDQ   $0x00000008, R8
 	SUBQ   $+1, R9
-	JGE    loop51
+	JGE    loop64
 
-done52:
+done65:
 	ADDQ $+1, R9
 
-skip50:
+skip63:
 	CMPB  Tile_IsFlipped+0(AX), $0x00
-	JEQ   skip53
+	JEQ   skip66
 	MOVQ  Tile_Length+0(AX), R8
 	IMULQ BX, R8
 	ADDQ  DX, R8
@@ -19707,39 +21946,39 @@ skip50:
 	SUBQ  BX, DX
 	NEGQ  BX
 
-skip53:
+skip66:
 	VPBROADCASTQ Tile_Params+0(AX), X2
 	VPBROADCASTQ Tile_Params+16(AX), X2
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
 	SUBQ         R9, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 200(SP)
 
-run54:
-	MOVQ    160(SP), R8
+run67:
+	MOVQ    200(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	CMOVQGT Tile_Length+0(AX), R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
-	JNE     skip56
+	JNE     skip69
 	VMOVUPS X1, X2
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
 	SUBQ    BX, R8
 	VMOVSD  X2, (R8)
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X1, X3
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done58
+	JLT     done71
 	PCALIGN $0x40
 
-loop57:
+loop70:
 	VMOVSD    (DI), X4
 	VADDPD    X4, X2, X2
 	VMOVSD    (DX), X4
@@ -19747,60 +21986,60 @@ loop57:
 	VCMPPD    $0x03, X4, X4, X5
 	VBLENDVPD X5, X0, X4, X4
 	VMOVSD    X4, (SI)
-	ADDQ      136(SP), SI
-	ADDQ      144(SP), DI
+	ADDQ      176(SP), SI
+	ADDQ      184(SP), DI
 	VMOVSD    X3, (DX)
 	VMOVSD    (R8), X4
 	VADDPD    X4, X3, X3
-	SUBQ      144(SP), R8
+	SUBQ      184(SP), R8
 	ADDQ      BX, DX
 	SUBQ      $+1, R9
-	JGE       loop57
+	JGE       loop70
 
-done58:
+done71:
 	ADDQ $+1, R9
-	JMP  join55
+	JMP  join68
 
-skip56:
-	MOVQ    168(SP), R8
-	IMULQ   144(SP), R8
+skip69:
+	MOVQ    208(SP), R8
+	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
-	SUBQ    144(SP), R8
+	SUBQ    184(SP), R8
 	VMOVUPS X1, X2
-	MOVQ    168(SP), R9
+	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
-	JLT     done60
+	JLT     done73
 	PCALIGN $0x40
 
-loop59:
+loop72:
 	VMOVSD X2, (DX)
 	VMOVSD (R8), X3
 	VADDPD X3, X2, X2
-	SUBQ   144(SP), R8
+	SUBQ   184(SP), R8
 	ADDQ   BX, DX
 	SUBQ   $+1, R9
-	JGE    loop59
+	JGE    loop72
 
-done60:
+done73:
 	ADDQ  $+1, R9
-	MOVQ  168(SP), R8
-	IMULQ 144(SP), R8
+	MOVQ  208(SP), R8
+	IMULQ 184(SP), R8
 	ADDQ  DI, R8
 	MOVQ  R8, DI
 
-join55:
+join68:
 	SUBQ BX, DX
 	NEGQ BX
-	MOVQ 168(SP), R8
-	SUBQ R8, 160(SP)
-	JGT  run54
+	MOVQ 208(SP), R8
+	SUBQ R8, 200(SP)
+	JGT  run67
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop48
+	JLE  loop61
 
-done49:
+done62:
 	VZEROUPPER
 	RET
 
@@ -42140,7 +44379,7 @@ aside67:
 
 // func windowSpannedIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedIntSumAVX2(SB), NOSPLIT, $72-40
+TEXT ·windowSpannedIntSumAVX2(SB), NOSPLIT, $96-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	LEAQ 8(CX), DX
@@ -42385,11 +44624,129 @@ done13:
 	JLE  loop10
 
 done11:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip19
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip20
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ         SI, (BX)
+	JGE          skip23
+	MOVQ         (BX), SI
+	CMPQ         SI, R8
+	CMOVQGT      SI, R8
+	MOVQ         R8, SI
+	MOVQ         SI, R9
+	IMULQ        56(SP), R9
+	ADDQ         CX, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         SI, R11
+	SUBQ         (BX), R11
+	VMOVUPS      Y0, (R10)
+	SUBQ         $+1, R11
+	JLT          done25
+	PCALIGN      $0x40
+
+loop24:
+	SUBQ           56(SP), R9
+	VBROADCASTF128 (R9), Y1
+	VINSERTF128    $0x01, (R9)(DX*1), Y1, Y1
+	VPADDQ         Y1, Y0, Y0
+	ADDQ           $0x00000020, R10
+	VMOVUPS        Y0, (R10)
+	SUBQ           $+1, R11
+	JGE            loop24
+
+done25:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+
+skip23:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ           R8, R10
+	IMULQ          56(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y1
+	VINSERTF128    $0x01, (R10)(DX*1), Y1, Y1
+	VPADDQ         Y1, Y0, Y0
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop26
+
+done27:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y1
+	VPADDQ       Y0, Y1, Y1
+	VMOVUPS      X1, (DI)
+	VEXTRACTF128 $0x01, Y1, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         48(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	MOVQ end+32(FP), CX
+
+skip20:
+skip19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done29
 
-loop19:
+loop28:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         Tile_Dst+32(AX), DX
@@ -42402,7 +44759,7 @@ loop19:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
+	MOVQ         DX, 72(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -42413,7 +44770,7 @@ loop19:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
+	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VPBROADCASTQ Tile_Params+32(AX), X0
 	MOVQ         $-1, BX
@@ -42421,19 +44778,19 @@ loop19:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
+	MOVQ         R9, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done31
 
-loop21:
+loop30:
 	CMPQ         BX, (DX)
-	JGE          skip23
+	JGE          skip32
 	MOVQ         (DX), BX
 	CMPQ         BX, R8
 	CMOVQGT      BX, R8
 	MOVQ         R8, BX
 	MOVQ         BX, R9
-	IMULQ        56(SP), R9
+	IMULQ        80(SP), R9
 	ADDQ         DI, R9
 	VPBROADCASTQ Tile_Params+32(AX), X0
 	MOVQ         Tile_Suffixes+0(AX), R10
@@ -42441,41 +44798,41 @@ loop21:
 	SUBQ         (DX), R11
 	VMOVSD       X0, (R10)
 	SUBQ         $+1, R11
-	JLT          done25
+	JLT          done34
 	PCALIGN      $0x40
 
-loop24:
-	SUBQ   56(SP), R9
+loop33:
+	SUBQ   80(SP), R9
 	VMOVSD (R9), X1
 	VPADDQ X1, X0, X0
 	ADDQ   $0x00000008, R10
 	VMOVSD X0, (R10)
 	SUBQ   $+1, R11
-	JGE    loop24
+	JGE    loop33
 
-done25:
+done34:
 	ADDQ         $+1, R11
 	VPBROADCASTQ Tile_Params+32(AX), X0
 
-skip23:
+skip32:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done27
+	JGT     done36
 	PCALIGN $0x40
 
-loop26:
+loop35:
 	MOVQ   R8, R10
-	IMULQ  56(SP), R10
+	IMULQ  80(SP), R10
 	ADDQ   DI, R10
 	VMOVSD (R10), X1
 	VPADDQ X1, X0, X0
 	ADDQ   $+1, R8
 	LEAQ   1(R8), R10
 	CMPQ   R10, R9
-	JLE    loop26
+	JLE    loop35
 
-done27:
+done36:
 	MOVQ   BX, R9
 	SUBQ   (DX), R9
 	IMUL3Q $0x00000008, R9, R9
@@ -42483,19 +44840,19 @@ done27:
 	VMOVSD (R9), X1
 	VPADDQ X0, X1, X1
 	VMOVSD X1, (SI)
-	ADDQ   48(SP), SI
+	ADDQ   72(SP), SI
 	ADDQ   $0x10, DX
-	SUBQ   $+1, 64(SP)
-	JGE    loop21
+	SUBQ   $+1, 88(SP)
+	JGE    loop30
 
-done22:
-	ADDQ $+1, 64(SP)
+done31:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop28
 
-done20:
+done29:
 	VZEROUPPER
 	RET
 
@@ -42753,7 +45110,7 @@ done11:
 
 // func windowSpannedIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedIntMaxAVX2(SB), NOSPLIT, $72-40
+TEXT ·windowSpannedIntMaxAVX2(SB), NOSPLIT, $96-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	LEAQ 8(CX), DX
@@ -43007,11 +45364,132 @@ done13:
 	JLE  loop10
 
 done11:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip19
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip20
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ         SI, (BX)
+	JGE          skip23
+	MOVQ         (BX), SI
+	CMPQ         SI, R8
+	CMOVQGT      SI, R8
+	MOVQ         R8, SI
+	MOVQ         SI, R9
+	IMULQ        56(SP), R9
+	ADDQ         CX, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         SI, R11
+	SUBQ         (BX), R11
+	VMOVUPS      Y0, (R10)
+	SUBQ         $+1, R11
+	JLT          done25
+	PCALIGN      $0x40
+
+loop24:
+	SUBQ           56(SP), R9
+	VBROADCASTF128 (R9), Y1
+	VINSERTF128    $0x01, (R9)(DX*1), Y1, Y1
+	VPCMPGTQ       Y1, Y0, Y2
+	VBLENDVPD      Y2, Y0, Y1, Y0
+	ADDQ           $0x00000020, R10
+	VMOVUPS        Y0, (R10)
+	SUBQ           $+1, R11
+	JGE            loop24
+
+done25:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+
+skip23:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ           R8, R10
+	IMULQ          56(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y1
+	VINSERTF128    $0x01, (R10)(DX*1), Y1, Y1
+	VPCMPGTQ       Y1, Y0, Y2
+	VBLENDVPD      Y2, Y0, Y1, Y0
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop26
+
+done27:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y1
+	VPCMPGTQ     Y0, Y1, Y1
+	VBLENDVPD    Y1, (R9), Y0, Y1
+	VMOVUPS      X1, (DI)
+	VEXTRACTF128 $0x01, Y1, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         48(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	MOVQ end+32(FP), CX
+
+skip20:
+skip19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done29
 
-loop19:
+loop28:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         Tile_Dst+32(AX), DX
@@ -43024,7 +45502,7 @@ loop19:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
+	MOVQ         DX, 72(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -43035,7 +45513,7 @@ loop19:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
+	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VPBROADCASTQ Tile_Params+32(AX), X0
 	MOVQ         $-1, BX
@@ -43043,19 +45521,19 @@ loop19:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
+	MOVQ         R9, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done31
 
-loop21:
+loop30:
 	CMPQ         BX, (DX)
-	JGE          skip23
+	JGE          skip32
 	MOVQ         (DX), BX
 	CMPQ         BX, R8
 	CMOVQGT      BX, R8
 	MOVQ         R8, BX
 	MOVQ         BX, R9
-	IMULQ        56(SP), R9
+	IMULQ        80(SP), R9
 	ADDQ         DI, R9
 	VPBROADCASTQ Tile_Params+32(AX), X0
 	MOVQ         Tile_Suffixes+0(AX), R10
@@ -43063,33 +45541,33 @@ loop21:
 	SUBQ         (DX), R11
 	VMOVSD       X0, (R10)
 	SUBQ         $+1, R11
-	JLT          done25
+	JLT          done34
 	PCALIGN      $0x40
 
-loop24:
-	SUBQ      56(SP), R9
+loop33:
+	SUBQ      80(SP), R9
 	VMOVSD    (R9), X1
 	VPCMPGTQ  X1, X0, X2
 	VBLENDVPD X2, X0, X1, X0
 	ADDQ      $0x00000008, R10
 	VMOVSD    X0, (R10)
 	SUBQ      $+1, R11
-	JGE       loop24
+	JGE       loop33
 
-done25:
+done34:
 	ADDQ         $+1, R11
 	VPBROADCASTQ Tile_Params+32(AX), X0
 
-skip23:
+skip32:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done27
+	JGT     done36
 	PCALIGN $0x40
 
-loop26:
+loop35:
 	MOVQ      R8, R10
-	IMULQ     56(SP), R10
+	IMULQ     80(SP), R10
 	ADDQ      DI, R10
 	VMOVSD    (R10), X1
 	VPCMPGTQ  X1, X0, X2
@@ -43097,9 +45575,9 @@ loop26:
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
 	CMPQ      R10, R9
-	JLE       loop26
+	JLE       loop35
 
-done27:
+done36:
 	MOVQ      BX, R9
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000008, R9, R9
@@ -43108,19 +45586,19 @@ done27:
 	VPCMPGTQ  X0, X1, X2
 	VBLENDVPD X2, X1, X0, X1
 	VMOVSD    X1, (SI)
-	ADDQ      48(SP), SI
+	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
+	SUBQ      $+1, 88(SP)
+	JGE       loop30
 
-done22:
-	ADDQ $+1, 64(SP)
+done31:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop28
 
-done20:
+done29:
 	VZEROUPPER
 	RET
 
@@ -43378,7 +45856,7 @@ done11:
 
 // func windowSpannedIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedIntMinAVX2(SB), NOSPLIT, $72-40
+TEXT ·windowSpannedIntMinAVX2(SB), NOSPLIT, $96-40
 	MOVQ t+0(FP), AX
 	MOVQ lane+24(FP), CX
 	LEAQ 8(CX), DX
@@ -43629,11 +46107,131 @@ done13:
 	JLE  loop10
 
 done11:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip19
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip20
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ         SI, (BX)
+	JGE          skip23
+	MOVQ         (BX), SI
+	CMPQ         SI, R8
+	CMOVQGT      SI, R8
+	MOVQ         R8, SI
+	MOVQ         SI, R9
+	IMULQ        56(SP), R9
+	ADDQ         CX, R9
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	MOVQ         Tile_Suffixes+0(AX), R10
+	MOVQ         SI, R11
+	SUBQ         (BX), R11
+	VMOVUPS      Y0, (R10)
+	SUBQ         $+1, R11
+	JLT          done25
+	PCALIGN      $0x40
+
+loop24:
+	SUBQ           56(SP), R9
+	VBROADCASTF128 (R9), Y1
+	VINSERTF128    $0x01, (R9)(DX*1), Y1, Y1
+	VPCMPGTQ       Y0, Y1, Y2
+	VBLENDVPD      Y2, Y0, Y1, Y0
+	ADDQ           $0x00000020, R10
+	VMOVUPS        Y0, (R10)
+	SUBQ           $+1, R11
+	JGE            loop24
+
+done25:
+	ADDQ         $+1, R11
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+
+skip23:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ           R8, R10
+	IMULQ          56(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y1
+	VINSERTF128    $0x01, (R10)(DX*1), Y1, Y1
+	VPCMPGTQ       Y0, Y1, Y2
+	VBLENDVPD      Y2, Y0, Y1, Y0
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop26
+
+done27:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VPCMPGTQ     (R9), Y0, Y1
+	VBLENDVPD    Y1, (R9), Y0, Y1
+	VMOVUPS      X1, (DI)
+	VEXTRACTF128 $0x01, Y1, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         48(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	MOVQ end+32(FP), CX
+
+skip20:
+skip19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done29
 
-loop19:
+loop28:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X0
 	MOVQ         Tile_Dst+32(AX), DX
@@ -43646,7 +46244,7 @@ loop19:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
+	MOVQ         DX, 72(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -43657,7 +46255,7 @@ loop19:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
+	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VPBROADCASTQ Tile_Params+32(AX), X0
 	MOVQ         $-1, BX
@@ -43665,19 +46263,19 @@ loop19:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
+	MOVQ         R9, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done31
 
-loop21:
+loop30:
 	CMPQ         BX, (DX)
-	JGE          skip23
+	JGE          skip32
 	MOVQ         (DX), BX
 	CMPQ         BX, R8
 	CMOVQGT      BX, R8
 	MOVQ         R8, BX
 	MOVQ         BX, R9
-	IMULQ        56(SP), R9
+	IMULQ        80(SP), R9
 	ADDQ         DI, R9
 	VPBROADCASTQ Tile_Params+32(AX), X0
 	MOVQ         Tile_Suffixes+0(AX), R10
@@ -43685,33 +46283,33 @@ loop21:
 	SUBQ         (DX), R11
 	VMOVSD       X0, (R10)
 	SUBQ         $+1, R11
-	JLT          done25
+	JLT          done34
 	PCALIGN      $0x40
 
-loop24:
-	SUBQ      56(SP), R9
+loop33:
+	SUBQ      80(SP), R9
 	VMOVSD    (R9), X1
 	VPCMPGTQ  X0, X1, X2
 	VBLENDVPD X2, X0, X1, X0
 	ADDQ      $0x00000008, R10
 	VMOVSD    X0, (R10)
 	SUBQ      $+1, R11
-	JGE       loop24
+	JGE       loop33
 
-done25:
+done34:
 	ADDQ         $+1, R11
 	VPBROADCASTQ Tile_Params+32(AX), X0
 
-skip23:
+skip32:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done27
+	JGT     done36
 	PCALIGN $0x40
 
-loop26:
+loop35:
 	MOVQ      R8, R10
-	IMULQ     56(SP), R10
+	IMULQ     80(SP), R10
 	ADDQ      DI, R10
 	VMOVSD    (R10), X1
 	VPCMPGTQ  X0, X1, X2
@@ -43719,9 +46317,9 @@ loop26:
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
 	CMPQ      R10, R9
-	JLE       loop26
+	JLE       loop35
 
-done27:
+done36:
 	MOVQ      BX, R9
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000008, R9, R9
@@ -43730,19 +46328,19 @@ done27:
 	VPCMPGTQ  X1, X0, X2
 	VBLENDVPD X2, X1, X0, X1
 	VMOVSD    X1, (SI)
-	ADDQ      48(SP), SI
+	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
+	SUBQ      $+1, 88(SP)
+	JGE       loop30
 
-done22:
-	ADDQ $+1, 64(SP)
+done31:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop28
 
-done20:
+done29:
 	VZEROUPPER
 	RET
 
@@ -44000,7 +46598,7 @@ done11:
 
 // func windowSpannedMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $48-40
+TEXT ·windowSpannedMeanAVX2(SB), NOSPLIT, $72-40
 	VMOVUPS table0<>+0(SB), Y0
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -44176,11 +46774,186 @@ done4:
 	JLE  loop1
 
 done2:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip10
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip11
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y1
+	VPBROADCASTQ Tile_Params+16(AX), Y2
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 24(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VMOVUPS      Y0, Y3
+	VMOVUPS      Y0, Y4
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y6
+	VMOVUPS      table38<>+0(SB), Y7
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    SI, (BX)
+	JGE     skip14
+	MOVQ    (BX), SI
+	CMPQ    SI, R8
+	CMOVQGT SI, R8
+	MOVQ    R8, SI
+	MOVQ    SI, R9
+	IMULQ   32(SP), R9
+	ADDQ    CX, R9
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS table38<>+0(SB), Y7
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    SI, R11
+	SUBQ    (BX), R11
+	VMOVUPS Y3, (R10)
+	VMOVUPS Y4, 32(R10)
+	VMOVUPS Y5, 64(R10)
+	VMOVUPS Y6, 96(R10)
+	VMOVUPS Y7, 128(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ           32(SP), R9
+	VBROADCASTF128 (R9), Y8
+	VINSERTF128    $0x01, (R9)(DX*1), Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VANDPS         Y8, Y9, Y10
+	VANDPS         Y8, Y9, Y11
+	VFMADD231PD    Y2, Y11, Y4
+	VADDPD         Y10, Y5, Y5
+	VORPS          Y10, Y6, Y6
+	VANDPS         Y8, Y7, Y8
+	VBLENDVPD      Y9, Y8, Y7, Y7
+	VANDPS         table18<>+0(SB), Y9, Y8
+	VADDPD         Y8, Y3, Y3
+	ADDQ           $0x000000a0, R10
+	VMOVUPS        Y3, (R10)
+	VMOVUPS        Y4, 32(R10)
+	VMOVUPS        Y5, 64(R10)
+	VMOVUPS        Y6, 96(R10)
+	VMOVUPS        Y7, 128(R10)
+	SUBQ           $+1, R11
+	JGE            loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS Y0, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS table38<>+0(SB), Y7
+
+skip14:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ           R8, R10
+	IMULQ          32(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y8
+	VINSERTF128    $0x01, (R10)(DX*1), Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VANDPS         Y8, Y9, Y10
+	VANDPS         Y8, Y9, Y11
+	VFMADD231PD    Y2, Y11, Y4
+	VADDPD         Y10, Y5, Y5
+	VORPS          Y10, Y6, Y6
+	VANDPS         Y8, Y7, Y8
+	VBLENDVPD      Y9, Y8, Y7, Y7
+	VANDPS         table18<>+0(SB), Y9, Y8
+	VADDPD         Y8, Y3, Y3
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop17
+
+done18:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x000000a0, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y8
+	VADDPD       Y3, Y8, Y8
+	VADDPD       64(R9), Y5, Y9
+	VMOVUPS      Y9, Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VCMPPD       $0x07, Y10, Y10, Y10
+	VADDPD       32(R9), Y4, Y11
+	VBLENDVPD    Y10, Y9, Y11, Y9
+	VCMPPD       $0x03, Y9, Y9, Y11
+	VCMPPD       $0x11, Y1, Y8, Y12
+	VORPS        Y11, Y12, Y11
+	VBLENDVPD    Y11, table14<>+0(SB), Y9, Y9
+	VMULPD       Y2, Y8, Y11
+	VBLENDVPD    Y10, Y8, Y11, Y10
+	VDIVPD       Y10, Y9, Y9
+	VORPS        96(R9), Y6, Y10
+	VANDPS       128(R9), Y7, Y11
+	VPCMPEQQ     Y11, Y10, Y11
+	VCMPPD       $0x11, Y1, Y8, Y8
+	VANDNPS      Y11, Y8, Y8
+	VBLENDVPD    Y8, Y10, Y9, Y8
+	VMOVUPS      X8, (DI)
+	VEXTRACTF128 $0x01, Y8, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         24(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	MOVQ end+32(FP), CX
+
+skip11:
+skip10:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done20
 
-loop10:
+loop19:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         Tile_Dst+32(AX), DX
@@ -44193,7 +46966,7 @@ loop10:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
+	MOVQ         DX, 48(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -44204,7 +46977,7 @@ loop10:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
+	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VMOVUPS      table6<>+0(SB), X2
 	VMOVUPS      table6<>+0(SB), X3
@@ -44216,19 +46989,19 @@ loop10:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
 
-loop12:
+loop21:
 	CMPQ    BX, (DX)
-	JGE     skip14
+	JGE     skip23
 	MOVQ    (DX), BX
 	CMPQ    BX, R8
 	CMOVQGT BX, R8
 	MOVQ    R8, BX
 	MOVQ    BX, R9
-	IMULQ   32(SP), R9
+	IMULQ   56(SP), R9
 	ADDQ    DI, R9
 	VMOVUPS table6<>+0(SB), X2
 	VMOVUPS table6<>+0(SB), X3
@@ -44244,11 +47017,11 @@ loop12:
 	VMOVSD  X5, 24(R10)
 	VMOVSD  X6, 32(R10)
 	SUBQ    $+1, R11
-	JLT     done16
+	JLT     done25
 	PCALIGN $0x40
 
-loop15:
-	SUBQ        32(SP), R9
+loop24:
+	SUBQ        56(SP), R9
 	VMOVSD      (R9), X7
 	VCMPPD      $0x07, X7, X7, X8
 	VANDPS      X7, X8, X9
@@ -44267,9 +47040,9 @@ loop15:
 	VMOVSD      X5, 24(R10)
 	VMOVSD      X6, 32(R10)
 	SUBQ        $+1, R11
-	JGE         loop15
+	JGE         loop24
 
-done16:
+done25:
 	ADDQ    $+1, R11
 	VMOVUPS table6<>+0(SB), X2
 	VMOVUPS table6<>+0(SB), X3
@@ -44277,16 +47050,16 @@ done16:
 	VMOVUPS table6<>+0(SB), X5
 	VMOVUPS table39<>+0(SB), X6
 
-skip14:
+skip23:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done18
+	JGT     done27
 	PCALIGN $0x40
 
-loop17:
+loop26:
 	MOVQ        R8, R10
-	IMULQ       32(SP), R10
+	IMULQ       56(SP), R10
 	ADDQ        DI, R10
 	VMOVSD      (R10), X7
 	VCMPPD      $0x07, X7, X7, X8
@@ -44302,9 +47075,9 @@ loop17:
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
-	JLE         loop17
+	JLE         loop26
 
-done18:
+done27:
 	MOVQ        BX, R9
 	SUBQ        (DX), R9
 	IMUL3Q      $0x00000028, R9, R9
@@ -44335,19 +47108,19 @@ done18:
 	VANDNPS     X10, X7, X7
 	VBLENDVPD   X7, X9, X8, X7
 	VMOVSD      X7, (SI)
-	ADDQ        24(SP), SI
+	ADDQ        48(SP), SI
 	ADDQ        $0x10, DX
-	SUBQ        $+1, 40(SP)
-	JGE         loop12
+	SUBQ        $+1, 64(SP)
+	JGE         loop21
 
-done13:
-	ADDQ $+1, 40(SP)
+done22:
+	ADDQ $+1, 64(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop19
 
-done11:
+done20:
 	VZEROUPPER
 	RET
 
@@ -44559,7 +47332,7 @@ GLOBL table40<>(SB), RODATA|NOPTR, $64
 
 // func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $72-40
+TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $96-40
 	VMOVUPS table14<>+0(SB), Y0
 	VMOVUPS table18<>+0(SB), Y1
 	VMOVUPS table15<>+0(SB), Y2
@@ -44856,11 +47629,145 @@ done13:
 	JLE  loop10
 
 done11:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip19
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip20
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y2, Y6
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    SI, (BX)
+	JGE     skip23
+	MOVQ    (BX), SI
+	CMPQ    SI, R8
+	CMOVQGT SI, R8
+	MOVQ    R8, SI
+	MOVQ    SI, R9
+	IMULQ   56(SP), R9
+	ADDQ    CX, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    SI, R11
+	SUBQ    (BX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ           56(SP), R9
+	VBROADCASTF128 (R9), Y7
+	VINSERTF128    $0x01, (R9)(DX*1), Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VMAXPD         Y6, Y7, Y6
+	VANDPS         Y1, Y8, Y7
+	VADDPD         Y7, Y5, Y5
+	ADDQ           $0x00000040, R10
+	VMOVUPS        Y5, (R10)
+	VMOVUPS        Y6, 32(R10)
+	SUBQ           $+1, R11
+	JGE            loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+
+skip23:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ           R8, R10
+	IMULQ          56(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y7
+	VINSERTF128    $0x01, (R10)(DX*1), Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VCMPPD         $0x1d, Y6, Y7, Y9
+	VBLENDVPD      Y9, Y7, Y6, Y6
+	VANDPS         Y1, Y8, Y7
+	VADDPD         Y7, Y5, Y5
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop26
+
+done27:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000040, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y7
+	VADDPD       Y5, Y7, Y7
+	VCMPPD       $0x11, Y4, Y7, Y7
+	VMOVUPS      32(R9), Y8
+	VMAXPD       Y6, Y8, Y8
+	VBLENDVPD    Y7, Y0, Y8, Y7
+	VMOVUPS      X7, (DI)
+	VEXTRACTF128 $0x01, Y7, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         48(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	MOVQ end+32(FP), CX
+
+skip20:
+skip19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done29
 
-loop19:
+loop28:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         Tile_Dst+32(AX), DX
@@ -44873,7 +47780,7 @@ loop19:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
+	MOVQ         DX, 72(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -44884,7 +47791,7 @@ loop19:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
+	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VMOVUPS      table6<>+0(SB), X1
 	VMOVUPS      table21<>+0(SB), X2
@@ -44893,19 +47800,19 @@ loop19:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
+	MOVQ         R9, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done31
 
-loop21:
+loop30:
 	CMPQ    BX, (DX)
-	JGE     skip23
+	JGE     skip32
 	MOVQ    (DX), BX
 	CMPQ    BX, R8
 	CMOVQGT BX, R8
 	MOVQ    R8, BX
 	MOVQ    BX, R9
-	IMULQ   56(SP), R9
+	IMULQ   80(SP), R9
 	ADDQ    DI, R9
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table21<>+0(SB), X2
@@ -44915,11 +47822,11 @@ loop21:
 	VMOVSD  X1, (R10)
 	VMOVSD  X2, 8(R10)
 	SUBQ    $+1, R11
-	JLT     done25
+	JLT     done34
 	PCALIGN $0x40
 
-loop24:
-	SUBQ   56(SP), R9
+loop33:
+	SUBQ   80(SP), R9
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
@@ -44929,23 +47836,23 @@ loop24:
 	VMOVSD X1, (R10)
 	VMOVSD X2, 8(R10)
 	SUBQ   $+1, R11
-	JGE    loop24
+	JGE    loop33
 
-done25:
+done34:
 	ADDQ    $+1, R11
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table21<>+0(SB), X2
 
-skip23:
+skip32:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done27
+	JGT     done36
 	PCALIGN $0x40
 
-loop26:
+loop35:
 	MOVQ      R8, R10
-	IMULQ     56(SP), R10
+	IMULQ     80(SP), R10
 	ADDQ      DI, R10
 	VMOVSD    (R10), X3
 	VCMPPD    $0x07, X3, X3, X4
@@ -44956,9 +47863,9 @@ loop26:
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
 	CMPQ      R10, R9
-	JLE       loop26
+	JLE       loop35
 
-done27:
+done36:
 	MOVQ      BX, R9
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000010, R9, R9
@@ -44970,19 +47877,19 @@ done27:
 	VMAXPD    X2, X4, X4
 	VBLENDVPD X3, table20<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
-	ADDQ      48(SP), SI
+	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
+	SUBQ      $+1, 88(SP)
+	JGE       loop30
 
-done22:
-	ADDQ $+1, 64(SP)
+done31:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop28
 
-done20:
+done29:
 	VZEROUPPER
 	RET
 
@@ -45296,7 +48203,7 @@ done11:
 
 // func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $72-40
+TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $96-40
 	VMOVUPS table14<>+0(SB), Y0
 	VMOVUPS table18<>+0(SB), Y1
 	VMOVUPS table2<>+0(SB), Y2
@@ -45593,11 +48500,145 @@ done13:
 	JLE  loop10
 
 done11:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip19
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip20
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y2, Y6
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    SI, (BX)
+	JGE     skip23
+	MOVQ    (BX), SI
+	CMPQ    SI, R8
+	CMOVQGT SI, R8
+	MOVQ    R8, SI
+	MOVQ    SI, R9
+	IMULQ   56(SP), R9
+	ADDQ    CX, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    SI, R11
+	SUBQ    (BX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ           56(SP), R9
+	VBROADCASTF128 (R9), Y7
+	VINSERTF128    $0x01, (R9)(DX*1), Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VMINPD         Y6, Y7, Y6
+	VANDPS         Y1, Y8, Y7
+	VADDPD         Y7, Y5, Y5
+	ADDQ           $0x00000040, R10
+	VMOVUPS        Y5, (R10)
+	VMOVUPS        Y6, 32(R10)
+	SUBQ           $+1, R11
+	JGE            loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y6
+
+skip23:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ           R8, R10
+	IMULQ          56(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y7
+	VINSERTF128    $0x01, (R10)(DX*1), Y7, Y7
+	VCMPPD         $0x07, Y7, Y7, Y8
+	VCMPPD         $0x1d, Y7, Y6, Y9
+	VBLENDVPD      Y9, Y7, Y6, Y6
+	VANDPS         Y1, Y8, Y7
+	VADDPD         Y7, Y5, Y5
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop26
+
+done27:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000040, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y7
+	VADDPD       Y5, Y7, Y7
+	VCMPPD       $0x11, Y4, Y7, Y7
+	VMOVUPS      32(R9), Y8
+	VMINPD       Y6, Y8, Y8
+	VBLENDVPD    Y7, Y0, Y8, Y7
+	VMOVUPS      X7, (DI)
+	VEXTRACTF128 $0x01, Y7, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         48(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	MOVQ end+32(FP), CX
+
+skip20:
+skip19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done29
 
-loop19:
+loop28:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         Tile_Dst+32(AX), DX
@@ -45610,7 +48651,7 @@ loop19:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
+	MOVQ         DX, 72(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -45621,7 +48662,7 @@ loop19:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
+	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VMOVUPS      table6<>+0(SB), X1
 	VMOVUPS      table23<>+0(SB), X2
@@ -45630,19 +48671,19 @@ loop19:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
+	MOVQ         R9, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done31
 
-loop21:
+loop30:
 	CMPQ    BX, (DX)
-	JGE     skip23
+	JGE     skip32
 	MOVQ    (DX), BX
 	CMPQ    BX, R8
 	CMOVQGT BX, R8
 	MOVQ    R8, BX
 	MOVQ    BX, R9
-	IMULQ   56(SP), R9
+	IMULQ   80(SP), R9
 	ADDQ    DI, R9
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table23<>+0(SB), X2
@@ -45652,11 +48693,11 @@ loop21:
 	VMOVSD  X1, (R10)
 	VMOVSD  X2, 8(R10)
 	SUBQ    $+1, R11
-	JLT     done25
+	JLT     done34
 	PCALIGN $0x40
 
-loop24:
-	SUBQ   56(SP), R9
+loop33:
+	SUBQ   80(SP), R9
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
@@ -45666,23 +48707,23 @@ loop24:
 	VMOVSD X1, (R10)
 	VMOVSD X2, 8(R10)
 	SUBQ   $+1, R11
-	JGE    loop24
+	JGE    loop33
 
-done25:
+done34:
 	ADDQ    $+1, R11
 	VMOVUPS table6<>+0(SB), X1
 	VMOVUPS table23<>+0(SB), X2
 
-skip23:
+skip32:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done27
+	JGT     done36
 	PCALIGN $0x40
 
-loop26:
+loop35:
 	MOVQ      R8, R10
-	IMULQ     56(SP), R10
+	IMULQ     80(SP), R10
 	ADDQ      DI, R10
 	VMOVSD    (R10), X3
 	VCMPPD    $0x07, X3, X3, X4
@@ -45693,9 +48734,9 @@ loop26:
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
 	CMPQ      R10, R9
-	JLE       loop26
+	JLE       loop35
 
-done27:
+done36:
 	MOVQ      BX, R9
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000010, R9, R9
@@ -45707,19 +48748,19 @@ done27:
 	VMINPD    X2, X4, X4
 	VBLENDVPD X3, table20<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
-	ADDQ      48(SP), SI
+	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
+	SUBQ      $+1, 88(SP)
+	JGE       loop30
 
-done22:
-	ADDQ $+1, 64(SP)
+done31:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop28
 
-done20:
+done29:
 	VZEROUPPER
 	RET
 
@@ -46033,7 +49074,7 @@ done11:
 
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $72-40
+TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $96-40
 	VMOVUPS table25<>+0(SB), X0
 	VMOVUPS table14<>+0(SB), Y1
 	VMOVUPS table6<>+0(SB), X2
@@ -46337,11 +49378,147 @@ done13:
 	JLE  loop10
 
 done11:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip19
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip20
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y5
+	VPBROADCASTQ Tile_Params+16(AX), Y6
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 48(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 56(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VMOVUPS      Y4, Y6
+	VMOVUPS      Y4, Y7
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
+
+loop21:
+	CMPQ    SI, (BX)
+	JGE     skip23
+	MOVQ    (BX), SI
+	CMPQ    SI, R8
+	CMOVQGT SI, R8
+	MOVQ    R8, SI
+	MOVQ    SI, R9
+	IMULQ   56(SP), R9
+	ADDQ    CX, R9
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    SI, R11
+	SUBQ    (BX), R11
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
+	SUBQ    $+1, R11
+	JLT     done25
+	PCALIGN $0x40
+
+loop24:
+	SUBQ           56(SP), R9
+	VBROADCASTF128 (R9), Y8
+	VINSERTF128    $0x01, (R9)(DX*1), Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VANDPS         Y8, Y9, Y8
+	VADDPD         Y8, Y7, Y7
+	VANDPS         Y3, Y9, Y8
+	VADDPD         Y8, Y6, Y6
+	ADDQ           $0x00000040, R10
+	VMOVUPS        Y6, (R10)
+	VMOVUPS        Y7, 32(R10)
+	SUBQ           $+1, R11
+	JGE            loop24
+
+done25:
+	ADDQ    $+1, R11
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+
+skip23:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done27
+	PCALIGN $0x40
+
+loop26:
+	MOVQ           R8, R10
+	IMULQ          56(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y8
+	VINSERTF128    $0x01, (R10)(DX*1), Y8, Y8
+	VCMPPD         $0x07, Y8, Y8, Y9
+	VANDPS         Y8, Y9, Y8
+	VADDPD         Y8, Y7, Y7
+	VANDPS         Y3, Y9, Y8
+	VADDPD         Y8, Y6, Y6
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop26
+
+done27:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000040, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y8
+	VADDPD       Y6, Y8, Y8
+	VADDPD       32(R9), Y7, Y9
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x11, Y5, Y8, Y8
+	VORPS        Y10, Y8, Y8
+	VBLENDVPD    Y8, Y1, Y9, Y8
+	VMOVUPS      X8, (DI)
+	VEXTRACTF128 $0x01, Y8, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         48(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
+
+done22:
+	ADDQ $+1, 64(SP)
+	MOVQ end+32(FP), CX
+
+skip20:
+skip19:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done20
+	JGT  done29
 
-loop19:
+loop28:
 	VPBROADCASTQ Tile_Params+0(AX), X1
 	VPBROADCASTQ Tile_Params+16(AX), X3
 	MOVQ         Tile_Dst+32(AX), DX
@@ -46354,7 +49531,7 @@ loop19:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 48(SP)
+	MOVQ         DX, 72(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -46365,7 +49542,7 @@ loop19:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 56(SP)
+	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
 	VMOVUPS      X2, X3
 	VMOVUPS      X2, X4
@@ -46374,19 +49551,19 @@ loop19:
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 64(SP)
-	SUBQ         $+1, 64(SP)
-	JLT          done22
+	MOVQ         R9, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done31
 
-loop21:
+loop30:
 	CMPQ    BX, (DX)
-	JGE     skip23
+	JGE     skip32
 	MOVQ    (DX), BX
 	CMPQ    BX, R8
 	CMOVQGT BX, R8
 	MOVQ    R8, BX
 	MOVQ    BX, R9
-	IMULQ   56(SP), R9
+	IMULQ   80(SP), R9
 	ADDQ    DI, R9
 	VMOVUPS X2, X3
 	VMOVUPS X2, X4
@@ -46396,11 +49573,11 @@ loop21:
 	VMOVSD  X3, (R10)
 	VMOVSD  X4, 8(R10)
 	SUBQ    $+1, R11
-	JLT     done25
+	JLT     done34
 	PCALIGN $0x40
 
-loop24:
-	SUBQ   56(SP), R9
+loop33:
+	SUBQ   80(SP), R9
 	VMOVSD (R9), X5
 	VCMPPD $0x07, X5, X5, X6
 	VANDPS X5, X6, X5
@@ -46411,23 +49588,23 @@ loop24:
 	VMOVSD X3, (R10)
 	VMOVSD X4, 8(R10)
 	SUBQ   $+1, R11
-	JGE    loop24
+	JGE    loop33
 
-done25:
+done34:
 	ADDQ    $+1, R11
 	VMOVUPS X2, X3
 	VMOVUPS X2, X4
 
-skip23:
+skip32:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done27
+	JGT     done36
 	PCALIGN $0x40
 
-loop26:
+loop35:
 	MOVQ   R8, R10
-	IMULQ  56(SP), R10
+	IMULQ  80(SP), R10
 	ADDQ   DI, R10
 	VMOVSD (R10), X5
 	VCMPPD $0x07, X5, X5, X6
@@ -46438,9 +49615,9 @@ loop26:
 	ADDQ   $+1, R8
 	LEAQ   1(R8), R10
 	CMPQ   R10, R9
-	JLE    loop26
+	JLE    loop35
 
-done27:
+done36:
 	MOVQ      BX, R9
 	SUBQ      (DX), R9
 	IMUL3Q    $0x00000010, R9, R9
@@ -46454,19 +49631,19 @@ done27:
 	VORPS     X7, X5, X5
 	VBLENDVPD X5, table20<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
-	ADDQ      48(SP), SI
+	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
-	SUBQ      $+1, 64(SP)
-	JGE       loop21
+	SUBQ      $+1, 88(SP)
+	JGE       loop30
 
-done22:
-	ADDQ $+1, 64(SP)
+done31:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop19
+	JLE  loop28
 
-done20:
+done29:
 	VZEROUPPER
 	RET
 
@@ -46789,8 +49966,8 @@ done11:
 
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), X0
+TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table14<>+0(SB), Y0
 	VMOVUPS table18<>+0(SB), Y1
 	VMOVUPS table6<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
@@ -46950,7 +50127,7 @@ done9:
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table14<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, Y0, Y10, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
 	PREFETCHT0   (SI)(R9*1)
@@ -46967,13 +50144,187 @@ done4:
 	JLE  loop1
 
 done2:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip10
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip11
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 24(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y3, Y8
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    SI, (BX)
+	JGE     skip14
+	MOVQ    (BX), SI
+	CMPQ    SI, R8
+	CMOVQGT SI, R8
+	MOVQ    R8, SI
+	MOVQ    SI, R9
+	IMULQ   32(SP), R9
+	ADDQ    CX, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    SI, R11
+	SUBQ    (BX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ           32(SP), R9
+	VBROADCASTF128 (R9), Y9
+	VINSERTF128    $0x01, (R9)(DX*1), Y9, Y9
+	VCMPPD         $0x07, Y9, Y9, Y10
+	VCMPPD         $0x00, Y3, Y5, Y11
+	VBLENDVPD      Y11, Y9, Y6, Y6
+	VSUBPD         Y6, Y9, Y9
+	VANDPS         Y9, Y10, Y9
+	VADDPD         Y9, Y7, Y7
+	VFMADD231PD    Y9, Y9, Y8
+	VANDPS         Y1, Y10, Y9
+	VADDPD         Y9, Y5, Y5
+	ADDQ           $0x00000080, R10
+	VMOVUPS        Y5, (R10)
+	VMOVUPS        Y6, 32(R10)
+	VMOVUPS        Y7, 64(R10)
+	VMOVUPS        Y8, 96(R10)
+	SUBQ           $+1, R11
+	JGE            loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+skip14:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ           R8, R10
+	IMULQ          32(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y9
+	VINSERTF128    $0x01, (R10)(DX*1), Y9, Y9
+	VCMPPD         $0x07, Y9, Y9, Y10
+	VCMPPD         $0x00, Y3, Y5, Y11
+	VBLENDVPD      Y11, Y9, Y6, Y6
+	VSUBPD         Y6, Y9, Y9
+	VANDPS         Y9, Y10, Y9
+	VADDPD         Y9, Y7, Y7
+	VFMADD231PD    Y9, Y9, Y8
+	VANDPS         Y1, Y10, Y9
+	VADDPD         Y9, Y5, Y5
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop17
+
+done18:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y9
+	VADDPD       Y5, Y9, Y9
+	VMOVUPS      (R9), Y10
+	VMULPD       Y5, Y10, Y10
+	VCMPPD       $0x1e, Y3, Y10, Y10
+	VMOVUPS      32(R9), Y11
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y10, Y10
+	VMOVUPS      64(R9), Y11
+	VFMADD231PD  (R9), Y10, Y11
+	VADDPD       Y7, Y11, Y12
+	VADDPD       96(R9), Y8, Y13
+	VADDPD       64(R9), Y11, Y11
+	VFMADD231PD  Y10, Y11, Y13
+	VMULPD       Y13, Y9, Y10
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMOVUPS      Y3, Y11
+	VMAXPD       Y10, Y11, Y10
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y9, Y11
+	VMULPD       Y11, Y9, Y11
+	VDIVPD       Y11, Y10, Y10
+	VCMPPD       $0x03, Y10, Y10, Y11
+	VCMPPD       $0x11, Y4, Y9, Y9
+	VORPS        Y11, Y9, Y9
+	VBLENDVPD    Y9, Y0, Y10, Y9
+	VMOVUPS      X9, (DI)
+	VEXTRACTF128 $0x01, Y9, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         24(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	MOVQ end+32(FP), CX
+
+skip11:
+skip10:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done20
 
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X3
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -46984,7 +50335,7 @@ loop10:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
+	MOVQ         DX, 48(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -46995,146 +50346,146 @@ loop10:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
+	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X2, X1
 	VMOVUPS      X2, X3
 	VMOVUPS      X2, X4
 	VMOVUPS      X2, X5
-	VMOVUPS      X2, X6
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
 
-loop12:
+loop21:
 	CMPQ    BX, (DX)
-	JGE     skip14
+	JGE     skip23
 	MOVQ    (DX), BX
 	CMPQ    BX, R8
 	CMOVQGT BX, R8
 	MOVQ    R8, BX
 	MOVQ    BX, R9
-	IMULQ   32(SP), R9
+	IMULQ   56(SP), R9
 	ADDQ    DI, R9
+	VMOVUPS X2, X1
 	VMOVUPS X2, X3
 	VMOVUPS X2, X4
 	VMOVUPS X2, X5
-	VMOVUPS X2, X6
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVSD  X3, (R10)
-	VMOVSD  X4, 8(R10)
-	VMOVSD  X5, 16(R10)
-	VMOVSD  X6, 24(R10)
+	VMOVSD  X1, (R10)
+	VMOVSD  X3, 8(R10)
+	VMOVSD  X4, 16(R10)
+	VMOVSD  X5, 24(R10)
 	SUBQ    $+1, R11
-	JLT     done16
+	JLT     done25
 	PCALIGN $0x40
 
-loop15:
-	SUBQ        32(SP), R9
-	VMOVSD      (R9), X7
-	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, X2, X3, X9
-	VBLENDVPD   X9, X7, X4, X4
-	VSUBPD      X4, X7, X7
-	VANDPS      X7, X8, X7
-	VADDPD      X7, X5, X5
-	VFMADD231PD X7, X7, X6
-	VANDPS      X0, X8, X7
-	VADDPD      X7, X3, X3
+loop24:
+	SUBQ        56(SP), R9
+	VMOVSD      (R9), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VCMPPD      $0x00, X2, X1, X8
+	VBLENDVPD   X8, X6, X3, X3
+	VSUBPD      X3, X6, X6
+	VANDPS      X6, X7, X6
+	VADDPD      X6, X4, X4
+	VFMADD231PD X6, X6, X5
+	VANDPS      table25<>+0(SB), X7, X6
+	VADDPD      X6, X1, X1
 	ADDQ        $0x00000020, R10
-	VMOVSD      X3, (R10)
-	VMOVSD      X4, 8(R10)
-	VMOVSD      X5, 16(R10)
-	VMOVSD      X6, 24(R10)
+	VMOVSD      X1, (R10)
+	VMOVSD      X3, 8(R10)
+	VMOVSD      X4, 16(R10)
+	VMOVSD      X5, 24(R10)
 	SUBQ        $+1, R11
-	JGE         loop15
+	JGE         loop24
 
-done16:
+done25:
 	ADDQ    $+1, R11
+	VMOVUPS X2, X1
 	VMOVUPS X2, X3
 	VMOVUPS X2, X4
 	VMOVUPS X2, X5
-	VMOVUPS X2, X6
 
-skip14:
+skip23:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done18
+	JGT     done27
 	PCALIGN $0x40
 
-loop17:
+loop26:
 	MOVQ        R8, R10
-	IMULQ       32(SP), R10
+	IMULQ       56(SP), R10
 	ADDQ        DI, R10
-	VMOVSD      (R10), X7
-	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, X2, X3, X9
-	VBLENDVPD   X9, X7, X4, X4
-	VSUBPD      X4, X7, X7
-	VANDPS      X7, X8, X7
-	VADDPD      X7, X5, X5
-	VFMADD231PD X7, X7, X6
-	VANDPS      X0, X8, X7
-	VADDPD      X7, X3, X3
+	VMOVSD      (R10), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VCMPPD      $0x00, X2, X1, X8
+	VBLENDVPD   X8, X6, X3, X3
+	VSUBPD      X3, X6, X6
+	VANDPS      X6, X7, X6
+	VADDPD      X6, X4, X4
+	VFMADD231PD X6, X6, X5
+	VANDPS      table25<>+0(SB), X7, X6
+	VADDPD      X6, X1, X1
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
-	JLE         loop17
+	JLE         loop26
 
-done18:
+done27:
 	MOVQ         BX, R9
 	SUBQ         (DX), R9
 	IMUL3Q       $0x00000020, R9, R9
 	ADDQ         Tile_Suffixes+0(AX), R9
-	VMOVSD       (R9), X7
-	VMOVSD       8(R9), X8
-	VMOVSD       16(R9), X9
-	VMOVSD       24(R9), X10
-	VADDPD       X3, X7, X11
-	VMULPD       X3, X7, X12
-	VCMPPD       $0x1e, X2, X12, X12
-	VSUBPD       X4, X8, X8
-	VANDPS       X8, X12, X8
-	VMOVUPS      X9, X12
-	VFMADD231PD  X7, X8, X12
-	VADDPD       X5, X12, X7
-	VADDPD       X10, X6, X10
-	VADDPD       X9, X12, X9
-	VFMADD231PD  X8, X9, X10
-	VMULPD       X10, X11, X8
-	VMULPD       X7, X7, X7
-	VSUBPD       X7, X8, X7
-	VMOVUPS      X2, X8
-	VMAXPD       X7, X8, X7
-	VPBROADCASTQ Tile_Params+8(AX), X8
-	VSUBPD       X8, X11, X8
-	VMULPD       X8, X11, X8
-	VDIVPD       X8, X7, X7
-	VCMPPD       $0x03, X7, X7, X8
-	VCMPPD       $0x11, X1, X11, X9
-	VORPS        X8, X9, X8
-	VBLENDVPD    X8, table20<>+0(SB), X7, X7
-	VMOVSD       X7, (SI)
-	ADDQ         24(SP), SI
+	VMOVSD       (R9), X6
+	VMOVSD       8(R9), X7
+	VMOVSD       16(R9), X8
+	VMOVSD       24(R9), X9
+	VADDPD       X1, X6, X10
+	VMULPD       X1, X6, X11
+	VCMPPD       $0x1e, X2, X11, X11
+	VSUBPD       X3, X7, X7
+	VANDPS       X7, X11, X7
+	VMOVUPS      X8, X11
+	VFMADD231PD  X6, X7, X11
+	VADDPD       X4, X11, X6
+	VADDPD       X9, X5, X9
+	VADDPD       X8, X11, X8
+	VFMADD231PD  X7, X8, X9
+	VMULPD       X9, X10, X7
+	VMULPD       X6, X6, X6
+	VSUBPD       X6, X7, X6
+	VMOVUPS      X2, X7
+	VMAXPD       X6, X7, X6
+	VPBROADCASTQ Tile_Params+8(AX), X7
+	VSUBPD       X7, X10, X7
+	VMULPD       X7, X10, X7
+	VDIVPD       X7, X6, X6
+	VCMPPD       $0x03, X6, X6, X7
+	VCMPPD       $0x11, X0, X10, X8
+	VORPS        X7, X8, X7
+	VBLENDVPD    X7, table20<>+0(SB), X6, X6
+	VMOVSD       X6, (SI)
+	ADDQ         48(SP), SI
 	ADDQ         $0x10, DX
-	SUBQ         $+1, 40(SP)
-	JGE          loop12
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
 
-done13:
-	ADDQ $+1, 40(SP)
+done22:
+	ADDQ $+1, 64(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop19
 
-done11:
+done20:
 	VZEROUPPER
 	RET
 
@@ -47569,8 +50920,8 @@ done11:
 
 // func windowSpannedStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $48-40
-	VMOVUPS table25<>+0(SB), X0
+TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $72-40
+	VMOVUPS table14<>+0(SB), Y0
 	VMOVUPS table18<>+0(SB), Y1
 	VMOVUPS table6<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
@@ -47730,7 +51081,7 @@ done9:
 	VCMPPD       $0x03, Y10, Y10, Y11
 	VCMPPD       $0x11, Y4, Y9, Y9
 	VORPS        Y11, Y9, Y9
-	VBLENDVPD    Y9, table14<>+0(SB), Y10, Y9
+	VBLENDVPD    Y9, Y0, Y10, Y9
 	VSQRTPD      Y9, Y9
 	VMOVUPS      Y9, (SI)
 	MOVQ         Tile_Ahead+0(AX), R9
@@ -47748,13 +51099,188 @@ done4:
 	JLE  loop1
 
 done2:
+	MOVQ         end+32(FP), DX
+	SUBQ         CX, DX
+	SUBQ         $0x02, DX
+	JLT          skip10
+	CMPB         Tile_IsApart+0(AX), $0x00
+	JNE          skip11
+	SHLQ         $0x03, DX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         Tile_Dst+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, DI
+	IMULQ        Tile_Dst+32(AX), SI
+	IMULQ        Tile_Dst+40(AX), DI
+	ADDQ         Tile_Dst+24(AX), SI
+	ADDQ         DI, SI
+	MOVQ         Tile_Dst+0(AX), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         BX, 24(SP)
+	MOVQ         Tile_Src+32(AX), BX
+	SHLQ         $0x03, BX
+	MOVQ         from+8(FP), SI
+	MOVQ         CX, CX
+	IMULQ        Tile_Src+32(AX), SI
+	IMULQ        Tile_Src+40(AX), CX
+	ADDQ         Tile_Src+24(AX), SI
+	ADDQ         CX, SI
+	MOVQ         Tile_Src+0(AX), CX
+	LEAQ         (CX)(SI*8), CX
+	MOVQ         BX, 32(SP)
+	MOVQ         Tile_Spans+0(AX), BX
+	VMOVUPS      Y3, Y5
+	VMOVUPS      Y3, Y6
+	VMOVUPS      Y3, Y7
+	VMOVUPS      Y3, Y8
+	MOVQ         $-1, SI
+	MOVQ         Tile_Admitted+0(AX), R8
+	MOVQ         to+16(FP), R9
+	MOVQ         from+8(FP), R10
+	SUBQ         R10, R9
+	MOVQ         R9, 40(SP)
+	SUBQ         $+1, 40(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    SI, (BX)
+	JGE     skip14
+	MOVQ    (BX), SI
+	CMPQ    SI, R8
+	CMOVQGT SI, R8
+	MOVQ    R8, SI
+	MOVQ    SI, R9
+	IMULQ   32(SP), R9
+	ADDQ    CX, R9
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+	MOVQ    Tile_Suffixes+0(AX), R10
+	MOVQ    SI, R11
+	SUBQ    (BX), R11
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y6, 32(R10)
+	VMOVUPS Y7, 64(R10)
+	VMOVUPS Y8, 96(R10)
+	SUBQ    $+1, R11
+	JLT     done16
+	PCALIGN $0x40
+
+loop15:
+	SUBQ           32(SP), R9
+	VBROADCASTF128 (R9), Y9
+	VINSERTF128    $0x01, (R9)(DX*1), Y9, Y9
+	VCMPPD         $0x07, Y9, Y9, Y10
+	VCMPPD         $0x00, Y3, Y5, Y11
+	VBLENDVPD      Y11, Y9, Y6, Y6
+	VSUBPD         Y6, Y9, Y9
+	VANDPS         Y9, Y10, Y9
+	VADDPD         Y9, Y7, Y7
+	VFMADD231PD    Y9, Y9, Y8
+	VANDPS         Y1, Y10, Y9
+	VADDPD         Y9, Y5, Y5
+	ADDQ           $0x00000080, R10
+	VMOVUPS        Y5, (R10)
+	VMOVUPS        Y6, 32(R10)
+	VMOVUPS        Y7, 64(R10)
+	VMOVUPS        Y8, 96(R10)
+	SUBQ           $+1, R11
+	JGE            loop15
+
+done16:
+	ADDQ    $+1, R11
+	VMOVUPS Y3, Y5
+	VMOVUPS Y3, Y6
+	VMOVUPS Y3, Y7
+	VMOVUPS Y3, Y8
+
+skip14:
+	MOVQ    8(BX), R9
+	LEAQ    1(R8), R10
+	CMPQ    R10, R9
+	JGT     done18
+	PCALIGN $0x40
+
+loop17:
+	MOVQ           R8, R10
+	IMULQ          32(SP), R10
+	ADDQ           CX, R10
+	VBROADCASTF128 (R10), Y9
+	VINSERTF128    $0x01, (R10)(DX*1), Y9, Y9
+	VCMPPD         $0x07, Y9, Y9, Y10
+	VCMPPD         $0x00, Y3, Y5, Y11
+	VBLENDVPD      Y11, Y9, Y6, Y6
+	VSUBPD         Y6, Y9, Y9
+	VANDPS         Y9, Y10, Y9
+	VADDPD         Y9, Y7, Y7
+	VFMADD231PD    Y9, Y9, Y8
+	VANDPS         Y1, Y10, Y9
+	VADDPD         Y9, Y5, Y5
+	MOVQ           Tile_Ahead+8(AX), R11
+	PREFETCHT0     (R10)(R11*1)
+	ADDQ           $+1, R8
+	LEAQ           1(R8), R10
+	CMPQ           R10, R9
+	JLE            loop17
+
+done18:
+	MOVQ         SI, R9
+	SUBQ         (BX), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         Tile_Suffixes+0(AX), R9
+	VMOVUPS      (R9), Y9
+	VADDPD       Y5, Y9, Y9
+	VMOVUPS      (R9), Y10
+	VMULPD       Y5, Y10, Y10
+	VCMPPD       $0x1e, Y3, Y10, Y10
+	VMOVUPS      32(R9), Y11
+	VSUBPD       Y6, Y11, Y11
+	VANDPS       Y11, Y10, Y10
+	VMOVUPS      64(R9), Y11
+	VFMADD231PD  (R9), Y10, Y11
+	VADDPD       Y7, Y11, Y12
+	VADDPD       96(R9), Y8, Y13
+	VADDPD       64(R9), Y11, Y11
+	VFMADD231PD  Y10, Y11, Y13
+	VMULPD       Y13, Y9, Y10
+	VMULPD       Y12, Y12, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMOVUPS      Y3, Y11
+	VMAXPD       Y10, Y11, Y10
+	VPBROADCASTQ Tile_Params+8(AX), Y11
+	VSUBPD       Y11, Y9, Y11
+	VMULPD       Y11, Y9, Y11
+	VDIVPD       Y11, Y10, Y10
+	VCMPPD       $0x03, Y10, Y10, Y11
+	VCMPPD       $0x11, Y4, Y9, Y9
+	VORPS        Y11, Y9, Y9
+	VBLENDVPD    Y9, Y0, Y10, Y9
+	VSQRTPD      Y9, Y9
+	VMOVUPS      X9, (DI)
+	VEXTRACTF128 $0x01, Y9, (DI)(DX*1)
+	MOVQ         Tile_Ahead+0(AX), R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         24(SP), DI
+	ADDQ         $0x10, BX
+	SUBQ         $+1, 40(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 40(SP)
+	MOVQ end+32(FP), CX
+
+skip11:
+skip10:
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JGT  done11
+	JGT  done20
 
-loop10:
-	VPBROADCASTQ Tile_Params+0(AX), X1
-	VPBROADCASTQ Tile_Params+16(AX), X3
+loop19:
+	VPBROADCASTQ Tile_Params+0(AX), X0
+	VPBROADCASTQ Tile_Params+16(AX), X1
 	MOVQ         Tile_Dst+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -47765,7 +51291,7 @@ loop10:
 	ADDQ         SI, BX
 	MOVQ         Tile_Dst+0(AX), SI
 	LEAQ         (SI)(BX*8), SI
-	MOVQ         DX, 24(SP)
+	MOVQ         DX, 48(SP)
 	MOVQ         Tile_Src+32(AX), DX
 	SHLQ         $0x03, DX
 	MOVQ         from+8(FP), BX
@@ -47776,147 +51302,147 @@ loop10:
 	ADDQ         DI, BX
 	MOVQ         Tile_Src+0(AX), DI
 	LEAQ         (DI)(BX*8), DI
-	MOVQ         DX, 32(SP)
+	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
+	VMOVUPS      X2, X1
 	VMOVUPS      X2, X3
 	VMOVUPS      X2, X4
 	VMOVUPS      X2, X5
-	VMOVUPS      X2, X6
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
 	SUBQ         R10, R9
-	MOVQ         R9, 40(SP)
-	SUBQ         $+1, 40(SP)
-	JLT          done13
+	MOVQ         R9, 64(SP)
+	SUBQ         $+1, 64(SP)
+	JLT          done22
 
-loop12:
+loop21:
 	CMPQ    BX, (DX)
-	JGE     skip14
+	JGE     skip23
 	MOVQ    (DX), BX
 	CMPQ    BX, R8
 	CMOVQGT BX, R8
 	MOVQ    R8, BX
 	MOVQ    BX, R9
-	IMULQ   32(SP), R9
+	IMULQ   56(SP), R9
 	ADDQ    DI, R9
+	VMOVUPS X2, X1
 	VMOVUPS X2, X3
 	VMOVUPS X2, X4
 	VMOVUPS X2, X5
-	VMOVUPS X2, X6
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
-	VMOVSD  X3, (R10)
-	VMOVSD  X4, 8(R10)
-	VMOVSD  X5, 16(R10)
-	VMOVSD  X6, 24(R10)
+	VMOVSD  X1, (R10)
+	VMOVSD  X3, 8(R10)
+	VMOVSD  X4, 16(R10)
+	VMOVSD  X5, 24(R10)
 	SUBQ    $+1, R11
-	JLT     done16
+	JLT     done25
 	PCALIGN $0x40
 
-loop15:
-	SUBQ        32(SP), R9
-	VMOVSD      (R9), X7
-	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, X2, X3, X9
-	VBLENDVPD   X9, X7, X4, X4
-	VSUBPD      X4, X7, X7
-	VANDPS      X7, X8, X7
-	VADDPD      X7, X5, X5
-	VFMADD231PD X7, X7, X6
-	VANDPS      X0, X8, X7
-	VADDPD      X7, X3, X3
+loop24:
+	SUBQ        56(SP), R9
+	VMOVSD      (R9), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VCMPPD      $0x00, X2, X1, X8
+	VBLENDVPD   X8, X6, X3, X3
+	VSUBPD      X3, X6, X6
+	VANDPS      X6, X7, X6
+	VADDPD      X6, X4, X4
+	VFMADD231PD X6, X6, X5
+	VANDPS      table25<>+0(SB), X7, X6
+	VADDPD      X6, X1, X1
 	ADDQ        $0x00000020, R10
-	VMOVSD      X3, (R10)
-	VMOVSD      X4, 8(R10)
-	VMOVSD      X5, 16(R10)
-	VMOVSD      X6, 24(R10)
+	VMOVSD      X1, (R10)
+	VMOVSD      X3, 8(R10)
+	VMOVSD      X4, 16(R10)
+	VMOVSD      X5, 24(R10)
 	SUBQ        $+1, R11
-	JGE         loop15
+	JGE         loop24
 
-done16:
+done25:
 	ADDQ    $+1, R11
+	VMOVUPS X2, X1
 	VMOVUPS X2, X3
 	VMOVUPS X2, X4
 	VMOVUPS X2, X5
-	VMOVUPS X2, X6
 
-skip14:
+skip23:
 	MOVQ    8(DX), R9
 	LEAQ    1(R8), R10
 	CMPQ    R10, R9
-	JGT     done18
+	JGT     done27
 	PCALIGN $0x40
 
-loop17:
+loop26:
 	MOVQ        R8, R10
-	IMULQ       32(SP), R10
+	IMULQ       56(SP), R10
 	ADDQ        DI, R10
-	VMOVSD      (R10), X7
-	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, X2, X3, X9
-	VBLENDVPD   X9, X7, X4, X4
-	VSUBPD      X4, X7, X7
-	VANDPS      X7, X8, X7
-	VADDPD      X7, X5, X5
-	VFMADD231PD X7, X7, X6
-	VANDPS      X0, X8, X7
-	VADDPD      X7, X3, X3
+	VMOVSD      (R10), X6
+	VCMPPD      $0x07, X6, X6, X7
+	VCMPPD      $0x00, X2, X1, X8
+	VBLENDVPD   X8, X6, X3, X3
+	VSUBPD      X3, X6, X6
+	VANDPS      X6, X7, X6
+	VADDPD      X6, X4, X4
+	VFMADD231PD X6, X6, X5
+	VANDPS      table25<>+0(SB), X7, X6
+	VADDPD      X6, X1, X1
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
 	CMPQ        R10, R9
-	JLE         loop17
+	JLE         loop26
 
-done18:
+done27:
 	MOVQ         BX, R9
 	SUBQ         (DX), R9
 	IMUL3Q       $0x00000020, R9, R9
 	ADDQ         Tile_Suffixes+0(AX), R9
-	VMOVSD       (R9), X7
-	VMOVSD       8(R9), X8
-	VMOVSD       16(R9), X9
-	VMOVSD       24(R9), X10
-	VADDPD       X3, X7, X11
-	VMULPD       X3, X7, X12
-	VCMPPD       $0x1e, X2, X12, X12
-	VSUBPD       X4, X8, X8
-	VANDPS       X8, X12, X8
-	VMOVUPS      X9, X12
-	VFMADD231PD  X7, X8, X12
-	VADDPD       X5, X12, X7
-	VADDPD       X10, X6, X10
-	VADDPD       X9, X12, X9
-	VFMADD231PD  X8, X9, X10
-	VMULPD       X10, X11, X8
-	VMULPD       X7, X7, X7
-	VSUBPD       X7, X8, X7
-	VMOVUPS      X2, X8
-	VMAXPD       X7, X8, X7
-	VPBROADCASTQ Tile_Params+8(AX), X8
-	VSUBPD       X8, X11, X8
-	VMULPD       X8, X11, X8
-	VDIVPD       X8, X7, X7
-	VCMPPD       $0x03, X7, X7, X8
-	VCMPPD       $0x11, X1, X11, X9
-	VORPS        X8, X9, X8
-	VBLENDVPD    X8, table20<>+0(SB), X7, X7
-	VSQRTPD      X7, X7
-	VMOVSD       X7, (SI)
-	ADDQ         24(SP), SI
+	VMOVSD       (R9), X6
+	VMOVSD       8(R9), X7
+	VMOVSD       16(R9), X8
+	VMOVSD       24(R9), X9
+	VADDPD       X1, X6, X10
+	VMULPD       X1, X6, X11
+	VCMPPD       $0x1e, X2, X11, X11
+	VSUBPD       X3, X7, X7
+	VANDPS       X7, X11, X7
+	VMOVUPS      X8, X11
+	VFMADD231PD  X6, X7, X11
+	VADDPD       X4, X11, X6
+	VADDPD       X9, X5, X9
+	VADDPD       X8, X11, X8
+	VFMADD231PD  X7, X8, X9
+	VMULPD       X9, X10, X7
+	VMULPD       X6, X6, X6
+	VSUBPD       X6, X7, X6
+	VMOVUPS      X2, X7
+	VMAXPD       X6, X7, X6
+	VPBROADCASTQ Tile_Params+8(AX), X7
+	VSUBPD       X7, X10, X7
+	VMULPD       X7, X10, X7
+	VDIVPD       X7, X6, X6
+	VCMPPD       $0x03, X6, X6, X7
+	VCMPPD       $0x11, X0, X10, X8
+	VORPS        X7, X8, X7
+	VBLENDVPD    X7, table20<>+0(SB), X6, X6
+	VSQRTPD      X6, X6
+	VMOVSD       X6, (SI)
+	ADDQ         48(SP), SI
 	ADDQ         $0x10, DX
-	SUBQ         $+1, 40(SP)
-	JGE          loop12
+	SUBQ         $+1, 64(SP)
+	JGE          loop21
 
-done13:
-	ADDQ $+1, 40(SP)
+done22:
+	ADDQ $+1, 64(SP)
 	ADDQ $+1, CX
 	LEAQ 1(CX), DX
 	CMPQ DX, end+32(FP)
-	JLE  loop10
+	JLE  loop19
 
-done11:
+done20:
 	VZEROUPPER
 	RET
 
@@ -48354,8 +51880,8 @@ done11:
 
 // func windowSpannedCovAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowSpannedCovAVX2(SB), $256-40
-	LEAQ 96(SP), AX
+TEXT ·windowSpannedCovAVX2(SB), $320-40
+	LEAQ 128(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -48612,13 +52138,271 @@ done4:
 	JLE  loop1
 
 done2:
+	MOVQ         end+32(FP), BX
+	SUBQ         DX, BX
+	SUBQ         $0x02, BX
+	JLT          skip10
+	CMPB         Tile_IsApart+0(CX), $0x00
+	JNE          skip11
+	SHLQ         $0x03, BX
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	MOVQ         Tile_Dst+32(CX), SI
+	SHLQ         $0x03, SI
+	MOVQ         from+8(FP), DI
+	MOVQ         DX, R8
+	IMULQ        Tile_Dst+32(CX), DI
+	IMULQ        Tile_Dst+40(CX), R8
+	ADDQ         Tile_Dst+24(CX), DI
+	ADDQ         R8, DI
+	MOVQ         Tile_Dst+0(CX), R8
+	LEAQ         (R8)(DI*8), R8
+	MOVQ         SI, 32(SP)
+	MOVQ         Tile_Src+32(CX), SI
+	SHLQ         $0x03, SI
+	MOVQ         from+8(FP), DI
+	MOVQ         DX, R9
+	IMULQ        Tile_Src+32(CX), DI
+	IMULQ        Tile_Src+40(CX), R9
+	ADDQ         Tile_Src+24(CX), DI
+	ADDQ         R9, DI
+	MOVQ         Tile_Src+0(CX), R9
+	LEAQ         (R9)(DI*8), R9
+	MOVQ         SI, 40(SP)
+	MOVQ         Tile_Src+80(CX), SI
+	SHLQ         $0x03, SI
+	MOVQ         from+8(FP), DI
+	MOVQ         DX, DX
+	IMULQ        Tile_Src+80(CX), DI
+	IMULQ        Tile_Src+88(CX), DX
+	ADDQ         Tile_Src+72(CX), DI
+	ADDQ         DX, DI
+	MOVQ         Tile_Src+48(CX), DX
+	LEAQ         (DX)(DI*8), DX
+	MOVQ         SI, 48(SP)
+	MOVQ         Tile_Spans+0(CX), SI
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      Y6, 32(AX)
+	VMOVUPS      table0<>+0(SB), Y6
+	VMOVUPS      table0<>+0(SB), Y7
+	MOVQ         $-1, DI
+	MOVQ         Tile_Admitted+0(CX), R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+	SUBQ         $+1, 56(SP)
+	JLT          done13
+
+loop12:
+	CMPQ    DI, (SI)
+	JGE     skip14
+	MOVQ    (SI), DI
+	CMPQ    DI, R10
+	CMOVQGT DI, R10
+	MOVQ    R10, DI
+	MOVQ    DI, R11
+	IMULQ   40(SP), R11
+	ADDQ    R9, R11
+	MOVQ    DI, R12
+	IMULQ   48(SP), R12
+	ADDQ    DX, R12
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    Tile_Suffixes+0(CX), R13
+	MOVQ    DI, R14
+	SUBQ    (SI), R14
+	VMOVUPS Y1, (R13)
+	VMOVUPS Y2, 32(R13)
+	VMOVUPS Y3, 64(R13)
+	VMOVUPS Y4, 96(R13)
+	VMOVUPS Y5, 128(R13)
+	VMOVUPS Y6, 160(R13)
+	VMOVUPS Y7, 192(R13)
+	VMOVUPS Y8, 224(R13)
+	SUBQ    $+1, R14
+	JLT     done16
+
+loop15:
+	SUBQ           40(SP), R11
+	SUBQ           48(SP), R12
+	VBROADCASTF128 (R11), Y9
+	VINSERTF128    $0x01, (R11)(BX*1), Y9, Y9
+	VBROADCASTF128 (R12), Y10
+	VINSERTF128    $0x01, (R12)(BX*1), Y10, Y10
+	VCMPPD         $0x07, Y9, Y9, Y11
+	VCMPPD         $0x07, Y10, Y10, Y12
+	VANDPS         Y12, Y11, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD      Y12, Y9, Y2, Y2
+	VSUBPD         Y2, Y9, Y9
+	VANDPS         Y9, Y11, Y9
+	VADDPD         Y9, Y3, Y3
+	VFMADD231PD    Y9, Y9, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD      Y12, Y10, Y5, Y5
+	VSUBPD         Y5, Y10, Y10
+	VANDPS         Y10, Y11, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
+	VANDPS         table18<>+0(SB), Y11, Y9
+	VADDPD         Y9, Y1, Y1
+	ADDQ           $0x00000100, R13
+	VMOVUPS        Y1, (R13)
+	VMOVUPS        Y2, 32(R13)
+	VMOVUPS        Y3, 64(R13)
+	VMOVUPS        Y4, 96(R13)
+	VMOVUPS        Y5, 128(R13)
+	VMOVUPS        Y6, 160(R13)
+	VMOVUPS        Y7, 192(R13)
+	VMOVUPS        Y8, 224(R13)
+	SUBQ           $+1, R14
+	JGE            loop15
+
+done16:
+	ADDQ    $+1, R14
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y6, 32(AX)
+	VMOVUPS Y7, Y6
+	VMOVUPS Y8, Y7
+
+skip14:
+	MOVQ 8(SI), R11
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JGT  done18
+
+loop17:
+	MOVQ           R10, R12
+	IMULQ          40(SP), R12
+	ADDQ           R9, R12
+	MOVQ           R10, R13
+	IMULQ          48(SP), R13
+	ADDQ           DX, R13
+	VBROADCASTF128 (R12), Y8
+	VINSERTF128    $0x01, (R12)(BX*1), Y8, Y8
+	VBROADCASTF128 (R13), Y9
+	VINSERTF128    $0x01, (R13)(BX*1), Y9, Y9
+	VCMPPD         $0x07, Y8, Y8, Y10
+	VCMPPD         $0x07, Y9, Y9, Y11
+	VANDPS         Y11, Y10, Y10
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD      Y11, Y8, Y2, Y2
+	VSUBPD         Y2, Y8, Y8
+	VANDPS         Y8, Y10, Y8
+	VADDPD         Y8, Y3, Y3
+	VFMADD231PD    Y8, Y8, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y11
+	VBLENDVPD      Y11, Y9, Y5, Y5
+	VSUBPD         Y5, Y9, Y9
+	VANDPS         Y9, Y10, Y9
+	VMOVUPS        32(AX), Y11
+	VADDPD         Y9, Y11, Y11
+	VFMADD231PD    Y9, Y9, Y6
+	VFMADD231PD    Y9, Y8, Y7
+	VANDPS         table18<>+0(SB), Y10, Y8
+	VADDPD         Y8, Y1, Y1
+	VMOVUPS        Y11, 32(AX)
+	MOVQ           Tile_Ahead+8(CX), R14
+	PREFETCHT0     (R12)(R14*1)
+	MOVQ           Tile_Ahead+16(CX), R12
+	PREFETCHT0     (R13)(R12*1)
+	ADDQ           $+1, R10
+	LEAQ           1(R10), R12
+	CMPQ           R12, R11
+	JLE            loop17
+
+done18:
+	MOVQ         DI, R11
+	SUBQ         (SI), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         Tile_Suffixes+0(CX), R11
+	VMOVUPS      (R11), Y8
+	VADDPD       Y1, Y8, Y8
+	VMOVUPS      (R11), Y9
+	VMULPD       Y1, Y9, Y9
+	VCMPPD       $0x1e, table0<>+0(SB), Y9, Y9
+	VMOVUPS      32(R11), Y10
+	VSUBPD       Y2, Y10, Y10
+	VANDPS       Y10, Y9, Y9
+	VMOVUPS      64(R11), Y10
+	VFMADD231PD  (R11), Y9, Y10
+	VADDPD       Y3, Y10, Y11
+	VADDPD       96(R11), Y4, Y12
+	VADDPD       64(R11), Y10, Y13
+	VFMADD231PD  Y9, Y13, Y12
+	VMOVUPS      (R11), Y12
+	VMULPD       Y1, Y12, Y12
+	VCMPPD       $0x1e, table0<>+0(SB), Y12, Y12
+	VMOVUPS      128(R11), Y13
+	VSUBPD       Y5, Y13, Y13
+	VANDPS       Y13, Y12, Y12
+	VMOVUPS      160(R11), Y13
+	VFMADD231PD  (R11), Y12, Y13
+	VMOVUPS      32(AX), Y14
+	VADDPD       Y14, Y13, Y14
+	VADDPD       192(R11), Y6, Y15
+	VADDPD       160(R11), Y13, Y13
+	VFMADD231PD  Y12, Y13, Y15
+	VADDPD       224(R11), Y7, Y13
+	VFMADD231PD  160(R11), Y9, Y13
+	VFMADD231PD  Y10, Y12, Y13
+	VMULPD       Y13, Y8, Y9
+	VMULPD       Y14, Y11, Y10
+	VSUBPD       Y10, Y9, Y9
+	VPBROADCASTQ Tile_Params+8(CX), Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y10, Y8, Y10
+	VDIVPD       Y10, Y9, Y9
+	VMULPD       table0<>+0(SB), Y11, Y10
+	VMULPD       table0<>+0(SB), Y14, Y11
+	VADDPD       Y11, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VCMPPD       $0x03, Y9, Y9, Y10
+	VCMPPD       $0x11, Y0, Y8, Y8
+	VORPS        Y10, Y8, Y8
+	VBLENDVPD    Y8, table14<>+0(SB), Y9, Y8
+	VMOVUPS      X8, (R8)
+	VEXTRACTF128 $0x01, Y8, (R8)(BX*1)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT0   (R8)(R11*1)
+	ADDQ         32(SP), R8
+	ADDQ         $0x10, SI
+	SUBQ         $+1, 56(SP)
+	JGE          loop12
+
+done13:
+	ADDQ $+1, 56(SP)
+	MOVQ end+32(FP), DX
+
+skip11:
+skip10:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done11
+	JGT  done20
 
-loop10:
+loop19:
 	VPBROADCASTQ Tile_Params+0(CX), X0
-	VMOVUPS      X0, 32(AX)
+	VMOVUPS      X0, 64(AX)
 	VPBROADCASTQ Tile_Params+16(CX), X0
 	MOVQ         Tile_Dst+32(CX), BX
 	SHLQ         $0x03, BX
@@ -48630,7 +52414,7 @@ loop10:
 	ADDQ         DI, SI
 	MOVQ         Tile_Dst+0(CX), DI
 	LEAQ         (DI)(SI*8), DI
-	MOVQ         BX, 32(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         Tile_Src+32(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -48641,7 +52425,7 @@ loop10:
 	ADDQ         R8, SI
 	MOVQ         Tile_Src+0(CX), R8
 	LEAQ         (R8)(SI*8), R8
-	MOVQ         BX, 40(SP)
+	MOVQ         BX, 72(SP)
 	MOVQ         Tile_Src+80(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -48652,11 +52436,11 @@ loop10:
 	ADDQ         R9, SI
 	MOVQ         Tile_Src+48(CX), R9
 	LEAQ         (R9)(SI*8), R9
-	MOVQ         BX, 48(SP)
+	MOVQ         BX, 80(SP)
 	MOVQ         Tile_Spans+0(CX), BX
 	VMOVUPS      table6<>+0(SB), X0
 	VMOVUPS      table6<>+0(SB), X1
-	VMOVUPS      X1, 64(AX)
+	VMOVUPS      X1, 96(AX)
 	VMOVUPS      table6<>+0(SB), X1
 	VMOVUPS      table6<>+0(SB), X2
 	VMOVUPS      table6<>+0(SB), X3
@@ -48668,22 +52452,22 @@ loop10:
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
 	SUBQ         R12, R11
-	MOVQ         R11, 56(SP)
-	SUBQ         $+1, 56(SP)
-	JLT          done13
+	MOVQ         R11, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done22
 
-loop12:
+loop21:
 	CMPQ    SI, (BX)
-	JGE     skip14
+	JGE     skip23
 	MOVQ    (BX), SI
 	CMPQ    SI, R10
 	CMOVQGT SI, R10
 	MOVQ    R10, SI
 	MOVQ    SI, R11
-	IMULQ   40(SP), R11
+	IMULQ   72(SP), R11
 	ADDQ    R8, R11
 	MOVQ    SI, R12
-	IMULQ   48(SP), R12
+	IMULQ   80(SP), R12
 	ADDQ    R9, R12
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
@@ -48705,11 +52489,11 @@ loop12:
 	VMOVSD  X6, 48(R13)
 	VMOVSD  X7, 56(R13)
 	SUBQ    $+1, R14
-	JLT     done16
+	JLT     done25
 
-loop15:
-	SUBQ        40(SP), R11
-	SUBQ        48(SP), R12
+loop24:
+	SUBQ        72(SP), R11
+	SUBQ        80(SP), R12
 	VMOVSD      (R11), X8
 	VMOVSD      (R12), X9
 	VCMPPD      $0x07, X8, X8, X10
@@ -48740,9 +52524,9 @@ loop15:
 	VMOVSD      X6, 48(R13)
 	VMOVSD      X7, 56(R13)
 	SUBQ        $+1, R14
-	JGE         loop15
+	JGE         loop24
 
-done16:
+done25:
 	ADDQ    $+1, R14
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
@@ -48752,7 +52536,7 @@ done16:
 	VMOVUPS table6<>+0(SB), X5
 	VMOVUPS table6<>+0(SB), X6
 	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS X1, 64(AX)
+	VMOVUPS X1, 96(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
 	VMOVUPS X4, X3
@@ -48760,18 +52544,18 @@ done16:
 	VMOVUPS X6, X5
 	VMOVUPS X7, X6
 
-skip14:
+skip23:
 	MOVQ 8(BX), R11
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JGT  done18
+	JGT  done27
 
-loop17:
+loop26:
 	MOVQ        R10, R12
-	IMULQ       40(SP), R12
+	IMULQ       72(SP), R12
 	ADDQ        R8, R12
 	MOVQ        R10, R13
-	IMULQ       48(SP), R13
+	IMULQ       80(SP), R13
 	ADDQ        R9, R13
 	VMOVSD      (R12), X7
 	VMOVSD      (R13), X8
@@ -48779,7 +52563,7 @@ loop17:
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
 	VCMPPD      $0x00, table6<>+0(SB), X0, X10
-	VMOVUPS     64(AX), X11
+	VMOVUPS     96(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
@@ -48794,13 +52578,13 @@ loop17:
 	VFMADD231PD X8, X7, X6
 	VANDPS      table25<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
-	VMOVUPS     X11, 64(AX)
+	VMOVUPS     X11, 96(AX)
 	ADDQ        $+1, R10
 	LEAQ        1(R10), R12
 	CMPQ        R12, R11
-	JLE         loop17
+	JLE         loop26
 
-done18:
+done27:
 	MOVQ         SI, R11
 	SUBQ         (BX), R11
 	IMUL3Q       $0x00000040, R11, R11
@@ -48813,12 +52597,12 @@ done18:
 	VMOVSD       40(R11), X12
 	VMOVSD       48(R11), X13
 	VMOVSD       56(R11), X14
-	VMOVUPS      X14, 96(AX)
-	VADDPD       X0, X7, X14
 	VMOVUPS      X14, 128(AX)
+	VADDPD       X0, X7, X14
+	VMOVUPS      X14, 160(AX)
 	VMULPD       X0, X7, X14
 	VCMPPD       $0x1e, table6<>+0(SB), X14, X14
-	VMOVUPS      64(AX), X15
+	VMOVUPS      96(AX), X15
 	VSUBPD       X15, X8, X8
 	VANDPS       X8, X14, X8
 	VMOVUPS      X9, X14
@@ -48837,11 +52621,11 @@ done18:
 	VADDPD       X13, X5, X11
 	VADDPD       X12, X10, X10
 	VFMADD231PD  X9, X10, X11
-	VMOVUPS      96(AX), X10
+	VMOVUPS      128(AX), X10
 	VADDPD       X10, X6, X10
 	VFMADD231PD  X12, X8, X10
 	VFMADD231PD  X14, X9, X10
-	VMOVUPS      128(AX), X8
+	VMOVUPS      160(AX), X8
 	VMULPD       X10, X8, X9
 	VMULPD       X7, X15, X10
 	VSUBPD       X10, X9, X9
@@ -48854,24 +52638,24 @@ done18:
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VCMPPD       $0x03, X7, X7, X9
-	VMOVUPS      32(AX), X10
+	VMOVUPS      64(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
 	VBLENDVPD    X8, table20<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
-	ADDQ         32(SP), DI
+	ADDQ         64(SP), DI
 	ADDQ         $0x10, BX
-	SUBQ         $+1, 56(SP)
-	JGE          loop12
+	SUBQ         $+1, 88(SP)
+	JGE          loop21
 
-done13:
-	ADDQ $+1, 56(SP)
+done22:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop10
+	JLE  loop19
 
-done11:
+done20:
 	VZEROUPPER
 	RET
 
@@ -49142,8 +52926,8 @@ done2:
 
 // func windowSpannedCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·windowSpannedCorrAVX2(SB), $288-40
-	LEAQ 96(SP), AX
+TEXT ·windowSpannedCorrAVX2(SB), $384-40
+	LEAQ 128(SP), AX
 	ANDQ $-32, AX
 	MOVQ t+0(FP), CX
 	MOVQ lane+24(FP), DX
@@ -49424,13 +53208,295 @@ done4:
 	JLE  loop1
 
 done2:
+	MOVQ         end+32(FP), BX
+	SUBQ         DX, BX
+	SUBQ         $0x02, BX
+	JLT          skip12
+	CMPB         Tile_IsApart+0(CX), $0x00
+	JNE          skip13
+	SHLQ         $0x03, BX
+	VPBROADCASTQ Tile_Params+0(CX), Y0
+	VPBROADCASTQ Tile_Params+16(CX), Y1
+	MOVQ         Tile_Dst+32(CX), SI
+	SHLQ         $0x03, SI
+	MOVQ         from+8(FP), DI
+	MOVQ         DX, R8
+	IMULQ        Tile_Dst+32(CX), DI
+	IMULQ        Tile_Dst+40(CX), R8
+	ADDQ         Tile_Dst+24(CX), DI
+	ADDQ         R8, DI
+	MOVQ         Tile_Dst+0(CX), R8
+	LEAQ         (R8)(DI*8), R8
+	MOVQ         SI, 32(SP)
+	MOVQ         Tile_Src+32(CX), SI
+	SHLQ         $0x03, SI
+	MOVQ         from+8(FP), DI
+	MOVQ         DX, R9
+	IMULQ        Tile_Src+32(CX), DI
+	IMULQ        Tile_Src+40(CX), R9
+	ADDQ         Tile_Src+24(CX), DI
+	ADDQ         R9, DI
+	MOVQ         Tile_Src+0(CX), R9
+	LEAQ         (R9)(DI*8), R9
+	MOVQ         SI, 40(SP)
+	MOVQ         Tile_Src+80(CX), SI
+	SHLQ         $0x03, SI
+	MOVQ         from+8(FP), DI
+	MOVQ         DX, DX
+	IMULQ        Tile_Src+80(CX), DI
+	IMULQ        Tile_Src+88(CX), DX
+	ADDQ         Tile_Src+72(CX), DI
+	ADDQ         DX, DI
+	MOVQ         Tile_Src+48(CX), DX
+	LEAQ         (DX)(DI*8), DX
+	MOVQ         SI, 48(SP)
+	MOVQ         Tile_Spans+0(CX), SI
+	VMOVUPS      table0<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	VMOVUPS      table0<>+0(SB), Y4
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      Y5, 64(AX)
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      Y5, 96(AX)
+	VMOVUPS      table0<>+0(SB), Y5
+	VMOVUPS      table0<>+0(SB), Y6
+	MOVQ         $-1, DI
+	MOVQ         Tile_Admitted+0(CX), R10
+	MOVQ         to+16(FP), R11
+	MOVQ         from+8(FP), R12
+	SUBQ         R12, R11
+	MOVQ         R11, 56(SP)
+	SUBQ         $+1, 56(SP)
+	JLT          done15
+
+loop14:
+	CMPQ    DI, (SI)
+	JGE     skip16
+	MOVQ    (SI), DI
+	CMPQ    DI, R10
+	CMOVQGT DI, R10
+	MOVQ    R10, DI
+	MOVQ    DI, R11
+	IMULQ   40(SP), R11
+	ADDQ    R9, R11
+	MOVQ    DI, R12
+	IMULQ   48(SP), R12
+	ADDQ    DX, R12
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	MOVQ    Tile_Suffixes+0(CX), R13
+	MOVQ    DI, R14
+	SUBQ    (SI), R14
+	VMOVUPS Y1, (R13)
+	VMOVUPS Y2, 32(R13)
+	VMOVUPS Y3, 64(R13)
+	VMOVUPS Y4, 96(R13)
+	VMOVUPS Y5, 128(R13)
+	VMOVUPS Y6, 160(R13)
+	VMOVUPS Y7, 192(R13)
+	VMOVUPS Y8, 224(R13)
+	SUBQ    $+1, R14
+	JLT     done18
+
+loop17:
+	SUBQ           40(SP), R11
+	SUBQ           48(SP), R12
+	VBROADCASTF128 (R11), Y9
+	VINSERTF128    $0x01, (R11)(BX*1), Y9, Y9
+	VBROADCASTF128 (R12), Y10
+	VINSERTF128    $0x01, (R12)(BX*1), Y10, Y10
+	VCMPPD         $0x07, Y9, Y9, Y11
+	VCMPPD         $0x07, Y10, Y10, Y12
+	VANDPS         Y12, Y11, Y11
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD      Y12, Y9, Y2, Y2
+	VSUBPD         Y2, Y9, Y9
+	VANDPS         Y9, Y11, Y9
+	VADDPD         Y9, Y3, Y3
+	VFMADD231PD    Y9, Y9, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y12
+	VBLENDVPD      Y12, Y10, Y5, Y5
+	VSUBPD         Y5, Y10, Y10
+	VANDPS         Y10, Y11, Y10
+	VADDPD         Y10, Y6, Y6
+	VFMADD231PD    Y10, Y10, Y7
+	VFMADD231PD    Y10, Y9, Y8
+	VANDPS         table18<>+0(SB), Y11, Y9
+	VADDPD         Y9, Y1, Y1
+	ADDQ           $0x00000100, R13
+	VMOVUPS        Y1, (R13)
+	VMOVUPS        Y2, 32(R13)
+	VMOVUPS        Y3, 64(R13)
+	VMOVUPS        Y4, 96(R13)
+	VMOVUPS        Y5, 128(R13)
+	VMOVUPS        Y6, 160(R13)
+	VMOVUPS        Y7, 192(R13)
+	VMOVUPS        Y8, 224(R13)
+	SUBQ           $+1, R14
+	JGE            loop17
+
+done18:
+	ADDQ    $+1, R14
+	VMOVUPS table0<>+0(SB), Y1
+	VMOVUPS table0<>+0(SB), Y2
+	VMOVUPS table0<>+0(SB), Y3
+	VMOVUPS table0<>+0(SB), Y4
+	VMOVUPS table0<>+0(SB), Y5
+	VMOVUPS table0<>+0(SB), Y6
+	VMOVUPS table0<>+0(SB), Y7
+	VMOVUPS table0<>+0(SB), Y8
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	VMOVUPS Y7, Y5
+	VMOVUPS Y8, Y6
+
+skip16:
+	MOVQ 8(SI), R11
+	LEAQ 1(R10), R12
+	CMPQ R12, R11
+	JGT  done20
+
+loop19:
+	MOVQ           R10, R12
+	IMULQ          40(SP), R12
+	ADDQ           R9, R12
+	MOVQ           R10, R13
+	IMULQ          48(SP), R13
+	ADDQ           DX, R13
+	VBROADCASTF128 (R12), Y7
+	VINSERTF128    $0x01, (R12)(BX*1), Y7, Y7
+	VBROADCASTF128 (R13), Y8
+	VINSERTF128    $0x01, (R13)(BX*1), Y8, Y8
+	VCMPPD         $0x07, Y7, Y7, Y9
+	VCMPPD         $0x07, Y8, Y8, Y10
+	VANDPS         Y10, Y9, Y9
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
+	VBLENDVPD      Y10, Y7, Y2, Y2
+	VSUBPD         Y2, Y7, Y7
+	VANDPS         Y7, Y9, Y7
+	VADDPD         Y7, Y3, Y3
+	VFMADD231PD    Y7, Y7, Y4
+	VCMPPD         $0x00, table0<>+0(SB), Y1, Y10
+	VMOVUPS        64(AX), Y11
+	VBLENDVPD      Y10, Y8, Y11, Y11
+	VSUBPD         Y11, Y8, Y8
+	VANDPS         Y8, Y9, Y8
+	VMOVUPS        96(AX), Y10
+	VADDPD         Y8, Y10, Y10
+	VFMADD231PD    Y8, Y8, Y5
+	VFMADD231PD    Y8, Y7, Y6
+	VANDPS         table18<>+0(SB), Y9, Y7
+	VADDPD         Y7, Y1, Y1
+	VMOVUPS        Y11, 64(AX)
+	VMOVUPS        Y10, 96(AX)
+	MOVQ           Tile_Ahead+8(CX), R14
+	PREFETCHT0     (R12)(R14*1)
+	MOVQ           Tile_Ahead+16(CX), R12
+	PREFETCHT0     (R13)(R12*1)
+	ADDQ           $+1, R10
+	LEAQ           1(R10), R12
+	CMPQ           R12, R11
+	JLE            loop19
+
+done20:
+	MOVQ        DI, R11
+	SUBQ        (SI), R11
+	IMUL3Q      $0x00000100, R11, R11
+	ADDQ        Tile_Suffixes+0(CX), R11
+	VMOVUPS     (R11), Y7
+	VADDPD      Y1, Y7, Y7
+	VMOVUPS     (R11), Y8
+	VMULPD      Y1, Y8, Y8
+	VCMPPD      $0x1e, table0<>+0(SB), Y8, Y8
+	VMOVUPS     32(R11), Y9
+	VSUBPD      Y2, Y9, Y9
+	VANDPS      Y9, Y8, Y8
+	VMOVUPS     64(R11), Y9
+	VFMADD231PD (R11), Y8, Y9
+	VADDPD      Y3, Y9, Y10
+	VADDPD      96(R11), Y4, Y11
+	VADDPD      64(R11), Y9, Y12
+	VFMADD231PD Y8, Y12, Y11
+	VMOVUPS     (R11), Y12
+	VMULPD      Y1, Y12, Y12
+	VCMPPD      $0x1e, table0<>+0(SB), Y12, Y12
+	VMOVUPS     128(R11), Y13
+	VMOVUPS     64(AX), Y14
+	VSUBPD      Y14, Y13, Y13
+	VANDPS      Y13, Y12, Y12
+	VMOVUPS     160(R11), Y13
+	VFMADD231PD (R11), Y12, Y13
+	VMOVUPS     96(AX), Y14
+	VADDPD      Y14, Y13, Y14
+	VADDPD      192(R11), Y5, Y15
+	VADDPD      160(R11), Y13, Y13
+	VFMADD231PD Y12, Y13, Y15
+	VADDPD      224(R11), Y6, Y13
+	VFMADD231PD 160(R11), Y8, Y13
+	VFMADD231PD Y9, Y12, Y13
+	VMULPD      Y13, Y7, Y8
+	VMULPD      Y14, Y10, Y9
+	VSUBPD      Y9, Y8, Y8
+	VMULPD      Y11, Y7, Y9
+	VMULPD      Y10, Y10, Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPS     table0<>+0(SB), Y10
+	VMAXPD      Y9, Y10, Y9
+	VMULPD      Y15, Y7, Y10
+	VMULPD      Y14, Y14, Y11
+	VSUBPD      Y11, Y10, Y10
+	VMOVUPS     table0<>+0(SB), Y11
+	VMAXPD      Y10, Y11, Y10
+	VMULPD      Y10, Y9, Y11
+	VSQRTPD     Y11, Y12
+	VCMPPD      $0x11, table32<>+0(SB), Y11, Y13
+	VCMPPD      $0x1e, table33<>+0(SB), Y11, Y11
+	VORPS       Y11, Y13, Y11
+	VMOVMSKPD   Y11, R11
+	CMPL        R11, $0x00000000
+	JNE         aside21
+
+back22:
+	VDIVPD       Y12, Y8, Y8
+	VMOVUPS      Y8, Y9
+	VFMADD231PD  table0<>+0(SB), Y8, Y9
+	VMOVUPS      table17<>+0(SB), Y8
+	VMAXPD       Y9, Y8, Y8
+	VMOVUPS      table18<>+0(SB), Y9
+	VMINPD       Y8, Y9, Y8
+	VCMPPD       $0x03, Y8, Y8, Y9
+	VCMPPD       $0x11, Y0, Y7, Y7
+	VORPS        Y9, Y7, Y7
+	VBLENDVPD    Y7, table14<>+0(SB), Y8, Y7
+	VMOVUPS      X7, (R8)
+	VEXTRACTF128 $0x01, Y7, (R8)(BX*1)
+	MOVQ         Tile_Ahead+0(CX), R11
+	PREFETCHT0   (R8)(R11*1)
+	ADDQ         32(SP), R8
+	ADDQ         $0x10, SI
+	SUBQ         $+1, 56(SP)
+	JGE          loop14
+
+done15:
+	ADDQ $+1, 56(SP)
+	MOVQ end+32(FP), DX
+
+skip13:
+skip12:
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JGT  done13
+	JGT  done24
 
-loop12:
+loop23:
 	VPBROADCASTQ Tile_Params+0(CX), X0
-	VMOVUPS      X0, 64(AX)
+	VMOVUPS      X0, 128(AX)
 	VPBROADCASTQ Tile_Params+16(CX), X0
 	MOVQ         Tile_Dst+32(CX), BX
 	SHLQ         $0x03, BX
@@ -49442,7 +53508,7 @@ loop12:
 	ADDQ         DI, SI
 	MOVQ         Tile_Dst+0(CX), DI
 	LEAQ         (DI)(SI*8), DI
-	MOVQ         BX, 32(SP)
+	MOVQ         BX, 64(SP)
 	MOVQ         Tile_Src+32(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -49453,7 +53519,7 @@ loop12:
 	ADDQ         R8, SI
 	MOVQ         Tile_Src+0(CX), R8
 	LEAQ         (R8)(SI*8), R8
-	MOVQ         BX, 40(SP)
+	MOVQ         BX, 72(SP)
 	MOVQ         Tile_Src+80(CX), BX
 	SHLQ         $0x03, BX
 	MOVQ         from+8(FP), SI
@@ -49464,11 +53530,11 @@ loop12:
 	ADDQ         R9, SI
 	MOVQ         Tile_Src+48(CX), R9
 	LEAQ         (R9)(SI*8), R9
-	MOVQ         BX, 48(SP)
+	MOVQ         BX, 80(SP)
 	MOVQ         Tile_Spans+0(CX), BX
 	VMOVUPS      table6<>+0(SB), X0
 	VMOVUPS      table6<>+0(SB), X1
-	VMOVUPS      X1, 96(AX)
+	VMOVUPS      X1, 160(AX)
 	VMOVUPS      table6<>+0(SB), X1
 	VMOVUPS      table6<>+0(SB), X2
 	VMOVUPS      table6<>+0(SB), X3
@@ -49480,22 +53546,22 @@ loop12:
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
 	SUBQ         R12, R11
-	MOVQ         R11, 56(SP)
-	SUBQ         $+1, 56(SP)
-	JLT          done15
+	MOVQ         R11, 88(SP)
+	SUBQ         $+1, 88(SP)
+	JLT          done26
 
-loop14:
+loop25:
 	CMPQ    SI, (BX)
-	JGE     skip16
+	JGE     skip27
 	MOVQ    (BX), SI
 	CMPQ    SI, R10
 	CMOVQGT SI, R10
 	MOVQ    R10, SI
 	MOVQ    SI, R11
-	IMULQ   40(SP), R11
+	IMULQ   72(SP), R11
 	ADDQ    R8, R11
 	MOVQ    SI, R12
-	IMULQ   48(SP), R12
+	IMULQ   80(SP), R12
 	ADDQ    R9, R12
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
@@ -49517,11 +53583,11 @@ loop14:
 	VMOVSD  X6, 48(R13)
 	VMOVSD  X7, 56(R13)
 	SUBQ    $+1, R14
-	JLT     done18
+	JLT     done29
 
-loop17:
-	SUBQ        40(SP), R11
-	SUBQ        48(SP), R12
+loop28:
+	SUBQ        72(SP), R11
+	SUBQ        80(SP), R12
 	VMOVSD      (R11), X8
 	VMOVSD      (R12), X9
 	VCMPPD      $0x07, X8, X8, X10
@@ -49552,9 +53618,9 @@ loop17:
 	VMOVSD      X6, 48(R13)
 	VMOVSD      X7, 56(R13)
 	SUBQ        $+1, R14
-	JGE         loop17
+	JGE         loop28
 
-done18:
+done29:
 	ADDQ    $+1, R14
 	VMOVUPS table6<>+0(SB), X0
 	VMOVUPS table6<>+0(SB), X1
@@ -49564,7 +53630,7 @@ done18:
 	VMOVUPS table6<>+0(SB), X5
 	VMOVUPS table6<>+0(SB), X6
 	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS X1, 96(AX)
+	VMOVUPS X1, 160(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
 	VMOVUPS X4, X3
@@ -49572,18 +53638,18 @@ done18:
 	VMOVUPS X6, X5
 	VMOVUPS X7, X6
 
-skip16:
+skip27:
 	MOVQ 8(BX), R11
 	LEAQ 1(R10), R12
 	CMPQ R12, R11
-	JGT  done20
+	JGT  done31
 
-loop19:
+loop30:
 	MOVQ        R10, R12
-	IMULQ       40(SP), R12
+	IMULQ       72(SP), R12
 	ADDQ        R8, R12
 	MOVQ        R10, R13
-	IMULQ       48(SP), R13
+	IMULQ       80(SP), R13
 	ADDQ        R9, R13
 	VMOVSD      (R12), X7
 	VMOVSD      (R13), X8
@@ -49591,7 +53657,7 @@ loop19:
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
 	VCMPPD      $0x00, table6<>+0(SB), X0, X10
-	VMOVUPS     96(AX), X11
+	VMOVUPS     160(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
@@ -49606,13 +53672,13 @@ loop19:
 	VFMADD231PD X8, X7, X6
 	VANDPS      table25<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
-	VMOVUPS     X11, 96(AX)
+	VMOVUPS     X11, 160(AX)
 	ADDQ        $+1, R10
 	LEAQ        1(R10), R12
 	CMPQ        R12, R11
-	JLE         loop19
+	JLE         loop30
 
-done20:
+done31:
 	MOVQ        SI, R11
 	SUBQ        (BX), R11
 	IMUL3Q      $0x00000040, R11, R11
@@ -49625,12 +53691,12 @@ done20:
 	VMOVSD      40(R11), X12
 	VMOVSD      48(R11), X13
 	VMOVSD      56(R11), X14
-	VMOVUPS     X14, 128(AX)
+	VMOVUPS     X14, 192(AX)
 	VADDPD      X0, X7, X14
-	VMOVUPS     X14, 160(AX)
+	VMOVUPS     X14, 224(AX)
 	VMULPD      X0, X7, X14
 	VCMPPD      $0x1e, table6<>+0(SB), X14, X14
-	VMOVUPS     96(AX), X15
+	VMOVUPS     160(AX), X15
 	VSUBPD      X15, X8, X8
 	VANDPS      X8, X14, X8
 	VMOVUPS     X9, X14
@@ -49649,11 +53715,11 @@ done20:
 	VADDPD      X13, X5, X13
 	VADDPD      X12, X11, X11
 	VFMADD231PD X9, X11, X13
-	VMOVUPS     128(AX), X11
+	VMOVUPS     192(AX), X11
 	VADDPD      X11, X6, X11
 	VFMADD231PD X12, X8, X11
 	VFMADD231PD X14, X9, X11
-	VMOVUPS     160(AX), X8
+	VMOVUPS     224(AX), X8
 	VMULPD      X11, X8, X9
 	VMULPD      X7, X15, X11
 	VSUBPD      X11, X9, X9
@@ -49674,9 +53740,9 @@ done20:
 	VORPS       X8, X12, X8
 	VMOVMSKPD   X8, R11
 	CMPL        R11, $0x00000000
-	JNE         aside21
+	JNE         aside32
 
-back22:
+back33:
 	VDIVPD      X11, X9, X7
 	VMOVUPS     X7, X8
 	VFMADD231PD table6<>+0(SB), X7, X8
@@ -49685,25 +53751,25 @@ back22:
 	VMOVUPS     table25<>+0(SB), X8
 	VMINPD      X7, X8, X7
 	VCMPPD      $0x03, X7, X7, X8
-	VMOVUPS     64(AX), X9
-	VMOVUPS     160(AX), X10
+	VMOVUPS     128(AX), X9
+	VMOVUPS     224(AX), X10
 	VCMPPD      $0x11, X9, X10, X9
 	VORPS       X8, X9, X8
 	VBLENDVPD   X8, table20<>+0(SB), X7, X7
 	VMOVSD      X7, (DI)
-	ADDQ        32(SP), DI
+	ADDQ        64(SP), DI
 	ADDQ        $0x10, BX
-	SUBQ        $+1, 56(SP)
-	JGE         loop14
+	SUBQ        $+1, 88(SP)
+	JGE         loop25
 
-done15:
-	ADDQ $+1, 56(SP)
+done26:
+	ADDQ $+1, 88(SP)
 	ADDQ $+1, DX
 	LEAQ 1(DX), BX
 	CMPQ BX, end+32(FP)
-	JLE  loop12
+	JLE  loop23
 
-done13:
+done24:
 	VZEROUPPER
 	RET
 
@@ -49717,13 +53783,22 @@ aside10:
 	JMP         back11
 
 aside21:
+	VSQRTPD     Y9, Y9
+	VSQRTPD     Y10, Y10
+	VMULPD      Y10, Y9, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD231PD table0<>+0(SB), Y9, Y10
+	VBLENDVPD   Y11, Y10, Y12, Y12
+	JMP         back22
+
+aside32:
 	VSQRTPD     X10, X10
 	VSQRTPD     X7, X7
 	VMULPD      X7, X10, X7
 	VMOVUPS     X7, X10
 	VFMADD231PD table6<>+0(SB), X7, X10
 	VBLENDVPD   X8, X10, X11, X11
-	JMP         back22
+	JMP         back33
 
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+

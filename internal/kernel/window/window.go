@@ -53,8 +53,8 @@ func (f *Family) IsQuantile() bool { return f.plain == nil }
 // vectors take the rows from "from" to "to" of t's lanes from lane to end.
 type vectors [isa.Levels]func(t *Tile, from, to, lane, end int)
 
-// wideVector is the lanes of AVX-512's.
-const wideVector = 8
+// The lanes of AVX-512's vector, and of AVX2's.
+const wideVector, narrowVector = 8, 4
 
 func (v *vectors) run(t *Tile, steps, lanes int) {
 	done := 0
@@ -62,7 +62,29 @@ func (v *vectors) run(t *Tile, steps, lanes int) {
 		done = lanes / wideVector * wideVector
 		v[isa.AVX512](t, 0, steps, 0, done)
 	}
-	v[isa.Narrow()](t, 0, steps, done, lanes)
+	ragged := lanes % narrowVector
+	if lanes < narrowVector || ragged == 0 || t.IsApart || isa.IsNEON() {
+		v[isa.Narrow()](t, 0, steps, done, lanes)
+		return
+	}
+	// To do some lanes again is quicker than to take the last by themselves. They then need other slots.
+	v[isa.Narrow()](t, 0, steps, done, lanes-ragged)
+	suffixes := t.Suffixes
+	t.Suffixes = suffixes[(narrowVector-ragged)*t.LaneBytes:]
+	v[isa.Narrow()](t, 0, steps, lanes-narrowVector, lanes)
+	t.Suffixes = suffixes
+}
+
+// FillsVectors reports whether so many neighbouring lanes are quickest where they lie, though some may be done twice.
+func (f *Family) FillsVectors(lanes int) bool {
+	const lightParts = 2 // with more, a vector's idle lanes cost more than turning chunks does
+	switch {
+	case !f.TakesLanesApart():
+		return lanes >= groupLanes
+	case f.parts <= lightParts:
+		return lanes >= narrowVector-1
+	}
+	return lanes >= narrowVector && lanes != narrowVector+1
 }
 
 // conflicts reports whether a wide vector's lanes, so many elements apart, would have more lines in one set of the cache than it holds.
@@ -73,7 +95,7 @@ func LanesApart() int {
 	if isa.Active == isa.AVX512 {
 		return wideVector
 	}
-	return wideVector / 2
+	return narrowVector
 }
 
 // TakesLanesApart reports whether f's Roller does, on this processor.
@@ -111,7 +133,7 @@ func (s *summarizer) Start(t *Tile, lanes int) int {
 		s.kernels, parts = s.family.dense, parts-1
 	}
 	t.LaneBytes, s.hasRun = 8*(parts*t.Length+streakParts), false
-	t.Suffixes = s.suffixes.Take(lanes * t.LaneBytes)
+	t.Suffixes = s.suffixes.Take((lanes + narrowVector - 1) * t.LaneBytes)
 	return 1
 }
 

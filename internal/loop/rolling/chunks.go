@@ -12,6 +12,8 @@ const (
 	chunkRuns, stagedChunkSteps, apartChunkSteps = 8, 512, 1536
 	// farChunkSteps is for runs too long for the strip before to prefetch, which then are best read again seldom.
 	farChunkSteps = 1 << 15
+	// deepestApart is the most interleaved lanes that repay a pass for each. More are turned together.
+	deepestApart = 3
 	// mostChunkTasks is enough to share a lane between threads.
 	mostChunkTasks = 64
 )
@@ -55,6 +57,7 @@ func (j *Job) depth() int {
 // appendChunks cuts a stretch into strips whose lanes are its own consecutive chunks.
 func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []chunking {
 	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
+	isApart = isApart && depth <= deepestApart
 	if isApart {
 		depth, width, steps = 1, window.LanesApart(), apartChunkSteps
 		if j.wide().Bytes(width*chunkRuns*run) > mostAhead {

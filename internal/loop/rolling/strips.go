@@ -34,7 +34,8 @@ func stepsOf(stretches []stretch) (steps int) {
 
 func (j *Job) runStrips(stretches []stretch) {
 	steps := stepsOf(stretches)
-	if j.lanes.Len < narrowStrip && steps >= len(stretches)*narrowStrip*j.length() {
+	fillsVectors := j.lanes.Len >= narrowStrip || j.areNeighbours(&j.lanes) && j.Family.FillsVectors(j.lanes.Len)
+	if !fillsVectors && steps >= len(stretches)*narrowStrip*j.length() {
 		j.runChunks(stretches, steps)
 	} else {
 		j.runSideBySide(stretches, steps)
