@@ -275,10 +275,11 @@ func (c stripRow) strip(u unit, exclusive condition) {
 	}
 	// So few lanes, or such long steps, are too slow to keep the processor's own prefetching going.
 	narrow := u.width() < 4 && !op.folds
+	isPartial := u.isPartial() && !c.marked // and it does not follow masked loads
 	isSlow := (len(op.parts) > 2 || op.isLong) && !op.folds && !c.marked && u.gathering == nil && !u.isNEON()
 	prefetch := func() {
 		for i, at := range cursors[:min(2, len(cursors))] {
-			if narrow {
+			if narrow || isPartial {
 				c.PREFETCHT0(at.here().Offset(2048))
 			} else if isSlow { // the row that the next turn of these lanes has
 				rows := c.copyOf(c.steps)

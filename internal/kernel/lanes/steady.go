@@ -98,18 +98,23 @@ func (s *shareTable) sharesFrom(w Weighing, weights sharedWeights, n int) (share
 	if w == s.Weighing && weights.is(s.first) && (n == len(s.shares) || n < len(s.shares) && s.first.is(s.last)) {
 		return s.shares[:n], s.last
 	}
-	*s = shareTable{w, weights, weights, slices.Grow(s.shares[:0], n)}
-	for len(s.shares) < n {
-		next, step := s.last.next(&w)
+	shares = slices.Grow(s.shares[:0], n)[:n]
+	first := weights
+	for i := range shares {
+		next, step := weights.next(&w)
 		if step.entering > step.earlier {
+			shares = shares[:i]
 			break
 		}
-		for s.shares = append(s.shares, step); next.is(s.last) && len(s.shares) < n; {
-			s.shares = append(s.shares, step)
+		shares[i] = step
+		if next.is(weights) {
+			move.Fill(shares[i:], shares[i])
+			break
 		}
-		s.last = next
+		weights = next
 	}
-	return s.shares, s.last
+	*s = shareTable{w, first, weights, shares}
+	return shares, weights
 }
 
 func shareMeanWeights(t *Tile) { shareWeights(t, &steadyMean) }
