@@ -133,7 +133,7 @@ func shareWeights(t *Tile, steady *Family) {
 	for wait, isShared := 1, isOne(totals) && isOne(counts) && isOne(pairs); isShared && from < t.Steps; {
 		weights := sharedWeights{totals[0], pairs[0]}
 		next, step := weights.next(&w)
-		isRepaid := t.Lanes >= strip || next.is(weights) // a table takes as long as a few lanes
+		isRepaid := t.Lanes >= 2*strip || next.is(weights) // a table takes as long as a vector of lanes
 		if !isRepaid || step.entering > step.earlier || counts[0]+1 < w.MinCount {
 			to := min(t.Steps, from+wait)
 			t.acrossAll(from, to)
