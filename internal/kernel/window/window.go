@@ -90,9 +90,10 @@ func (f *Family) FillsVectors(lanes int) bool {
 // conflicts reports whether a wide vector's lanes, so many elements apart, would have more lines in one set of the cache than it holds.
 func conflicts(distance int) bool { return distance%256 == 0 }
 
-// LanesApart returns how many lanes fill the vectors of a Tile that IsApart.
-func LanesApart() int {
-	if isa.Active == isa.AVX512 {
+// LanesApart returns how many lanes fill the vectors of a Tile that IsApart, for windows of a given length.
+func LanesApart(length int) int {
+	const longestWide = 1 << 15 // the suffixes of longer ones would crowd the last cache
+	if isa.Active == isa.AVX512 && length <= longestWide {
 		return wideVector
 	}
 	return narrowVector

@@ -59,7 +59,7 @@ func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []c
 	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
 	isApart = isApart && depth <= deepestApart
 	if isApart {
-		depth, width, steps = 1, window.LanesApart(), apartChunkSteps
+		depth, width, steps = 1, window.LanesApart(run), apartChunkSteps
 		if j.wide().Bytes(width*chunkRuns*run) > mostAhead {
 			steps = farChunkSteps
 		}

@@ -39,7 +39,7 @@ func (state *stripState) start(j *Job, s *strip) {
 		run = min(run, s.to-s.from+1)
 	}
 	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
-	state.tile.IsFarApart = j.wide().Bytes(window.LanesApart()*s.lanes.Stride[x]) > cachedBytes
+	state.tile.IsFarApart = j.wide().Bytes(window.LanesApart(run)*s.lanes.Stride[x]) > cachedBytes
 	elements := stagedTile
 	if s.isApart || s.lanes.Len > narrowStrip && j.liesSideBySide(&s.lanes) {
 		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
