@@ -363,10 +363,11 @@ func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
 		"RollingMean": func() error {
 			return failureOf(gpu.RollingMean(nil, a, 0, 9, restart, times, scan.Resume(new(scan.Carry))))
 		},
-		"RollingMedian": func() error { return failureOf(gpu.RollingMedian(nil, a, 0, 9, restart)) },
-		"RollingMax":    func() error { return failureOf(gpu.RollingMax(nil, a, 0, 9, restart, scan.Center())) },
-		"RollingStd":    func() error { return failureOf(gpu.RollingStd(nil, long, 0, 900, longTimes, scan.Exclusive())) },
-		"RollingSum":    func() error { return failureOf(gpu.RollingSum(nil, a, 0, 9, scan.Resume(new(scan.Carry)))) },
+		"RollingMedian":   func() error { return failureOf(gpu.RollingMedian(nil, a, 0, 9, restart, scan.MinCount(1))) },
+		"RollingQuantile": func() error { return failureOf(gpu.RollingQuantile(nil, long, 0, 1000, 0.3, longTimes)) },
+		"RollingMax":      func() error { return failureOf(gpu.RollingMax(nil, a, 0, 9, restart, scan.Center())) },
+		"RollingStd":      func() error { return failureOf(gpu.RollingStd(nil, long, 0, 900, longTimes, scan.Exclusive())) },
+		"RollingSum":      func() error { return failureOf(gpu.RollingSum(nil, a, 0, 9, scan.Resume(new(scan.Carry)))) },
 	} {
 		launches := cudatest.During(t, func() { wantSuccess(t, run()) }).Launches
 		for n := range launches {

@@ -72,18 +72,18 @@ func (r *rolling) run(past [seriesArrays]view) {
 		r.findCuts()
 	}
 	oldest, farthest := r.reachByCount()
+	if r.statistic == op.Quantile && r.Has(op.Times) {
+		_, stretchLength := planStretches(r.lookUp(selector), 1, r.positions, 1)
+		_, oldest, farthest = r.findBlocks(stretchLength)
+	}
 	switch {
 	case r.Err != nil:
 	case slides:
 		r.slide()
-	case r.statistic != op.Quantile:
-		oldest = r.reach()
-	default:
-		if r.Has(op.Times) {
-			_, stretchLength := planStretches(r.lookUp(selector), 1, r.positions, 1)
-			_, oldest, farthest = r.findBlocks(stretchLength)
-		}
+	case r.statistic == op.Quantile:
 		r.findQuantiles(farthest)
+	default:
+		oldest = r.reach()
 	}
 
 	if r.Has(op.Resume) && r.Err == nil {
