@@ -41,6 +41,7 @@ type marking struct {
 // findBlocks queues those, for stretches of a given length. It checks the Times, and returns the first
 // position that a later piece may need, and a bound on how far before its own a window starts.
 func (r *rolling) findBlocks(stretchLength int) (b blocks, oldest, farthest int) {
+	r.findCuts()
 	m := marking{rolling: *r}
 	m.lanes = r.lanesWithCuts()
 	m.plan(stretchLength)

@@ -3,6 +3,7 @@ package gpu
 import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/op"
 )
 
 // cuts are where the segments of a series start; window_series.cuh describes the fields.
@@ -33,8 +34,11 @@ func (r *rolling) clearCuts(isShared bool) cuts {
 	return cuts{words: r.zeroedScratch(elem.Int64.Bytes(r.lanes * words)), pitch: words}
 }
 
-// findCuts lets a kernel find the start of any position's segment.
+// findCuts lets a kernel find the start of any position's segment. It does nothing twice, or without restarts.
 func (r *rolling) findCuts() {
+	if r.cuts.latest != 0 || !r.Has(op.Restart) && r.series[seriesMarks].Address == 0 {
+		return
+	}
 	if r.cuts.words == 0 {
 		mask := r.operands[scanRestart].Layout
 		lanes := layout.NestOf(nil, r.shape(), 1<<r.scanning.Axis, &mask).Merged()

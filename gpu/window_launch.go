@@ -60,16 +60,11 @@ func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int
 
 func (r *rolling) run(past [seriesArrays]view) {
 	r.measure(past)
-	isCentered := r.Ahead > 0 && r.Has(op.Restart)
-	slides := r.statistic != op.Quantile && !r.Has(op.Times) && !isCentered
 	if r.Has(op.Resume) {
 		r.gather(past)
 	} else {
 		out := r.operands[scanDst]
 		r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
-	}
-	if !slides && (r.Has(op.Restart) || r.series[seriesMarks].Address != 0) {
-		r.findCuts()
 	}
 	oldest, farthest := r.reachByCount()
 	if r.statistic == op.Quantile && r.Has(op.Times) {
@@ -78,12 +73,12 @@ func (r *rolling) run(past [seriesArrays]view) {
 	}
 	switch {
 	case r.Err != nil:
-	case slides:
-		r.slide()
 	case r.statistic == op.Quantile:
 		r.findQuantiles(farthest)
-	default:
+	case r.Has(op.Times), r.Ahead > 0 && r.Has(op.Restart):
 		oldest = r.reach()
+	default:
+		r.slide()
 	}
 
 	if r.Has(op.Resume) && r.Err == nil {
@@ -233,7 +228,7 @@ const windowOperands = 5
 
 // addPorts adds those and the kinds, and returns the loops over the lanes.
 func (r *rolling) addPorts(p *params) layout.Nest {
-	shape, axis, dstKind := r.shape(), r.scanning.Axis, r.operands[scanDst].Kind
+	shape, axis := r.shape(), r.scanning.Axis
 	ports := [windowOperands]view{r.operands[scanDst], r.operands[scanSrc], r.second, r.operands[scanSkip], r.operands[scanRestart]}
 	first, direction := r.course()
 	var layouts [windowOperands]*layout.Layout
@@ -242,7 +237,7 @@ func (r *rolling) addPorts(p *params) layout.Nest {
 		p.port(ports[i].Address, ports[i].StrideAlong(axis, max(1, len(shape))), first, direction)
 	}
 	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
-	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, dstKind))
+	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, r.operands[scanDst].Kind))
 	return layout.NestOf(nil, shape, 1<<axis, layouts[:]...).Merged()
 }
 

@@ -49,10 +49,12 @@ func (r *rolling) findQuantiles(farthest int) {
 		}
 		r.startTiles(k, &s, steps)
 		if s.unfinished != 0 {
+			r.findCuts()
 			r.startTiles(selector, &s, steps)
 		}
 		return
 	}
+	r.findCuts()
 	// With outputs in fewer than one run in sparsest, and several tiles, a search of the whole series is quicker.
 	const sparsest = 8
 	if s, runs := r.planHalos(farthest + r.ahead()); sparsest*s.usedRuns >= runs || s.usedRuns*s.runSteps >= steps {

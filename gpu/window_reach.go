@@ -9,7 +9,7 @@ import (
 
 // A reaching is the plan for windows of varying length; window_carries.cuh describes its fields.
 type reaching struct {
-	sliding
+	tiles   sliding
 	blocks  blocks
 	carries uint64
 }
@@ -34,15 +34,15 @@ func (r *rolling) reacher(job string) kernel { return kernel{"window_reach", job
 // reach queues windows of varying length, and returns the first position that a later piece may need.
 func (r *rolling) reach() (oldest int) {
 	// Fewer lanes lie side by side than for one length, since each pays for the carries of its tiles.
-	const mostSideBySide = 4
-	s, stretchLength := planStretches(r.lookUp(r.reacher("reach_")), r.lanes, r.positions, min(r.sideBySide(), mostSideBySide))
+	const mostLanes = 4
+	s, stretchLength := planStretches(r.lookUp(r.reacher("reach_")), r.lanes, r.positions, min(r.sideBySide(), mostLanes))
 	b, oldest, farthest := r.findBlocks(stretchLength)
 	if r.Err != nil {
 		return oldest
 	}
 	r.readyToRead(&s)
 	s.lead, s.hasMarks = r.lead()-r.inherited, r.Has(op.Skip|op.SkipNaN|op.Resume) // the blocks have the restarts
-	plan, top := reaching{sliding: s, blocks: b}, 0
+	plan, top := reaching{tiles: s, blocks: b}, 0
 	if stretchLength < r.positions {
 		top = r.findCarries(&plan, min(farthest+1+r.ahead(), r.positions))
 	}
@@ -53,13 +53,14 @@ func (r *rolling) reach() (oldest int) {
 
 // findCarries queues those of windows of at most a given length, and returns the highest level of their tree.
 func (r *rolling) findCarries(plan *reaching, longest int) (top int) {
+	s := &plan.tiles
 	// To sum up a third of a tile from its elements costs about what a pass for nodes does.
-	if 3*longest > plan.usedRuns*plan.runSteps {
-		parts, nodeSteps := plan.sliding, nodeRuns*plan.runSteps
+	if 3*longest > s.usedRuns*s.runSteps {
+		parts, nodeSteps := *s, nodeRuns*s.runSteps
 		parts.lead, parts.blockRuns, parts.tailRuns, parts.blocks = 0, 2*nodeRuns, nodeRuns, ceilDiv(r.positions, 2*nodeSteps)
 		var nodes rolling
 		nodes, top = r.sumUpParts(parts, longest/nodeSteps+1)
-		plan.nodes, plan.sliding.blocks, r.tree = nodes.series[seriesX].Address, nodes.positions, nodes.tree
+		s.nodes, s.blocks, r.tree = nodes.series[seriesX].Address, nodes.positions, nodes.tree
 	}
 	k, boundaries := r.reacher("carry_"), r.lanes*(plan.blocks.stretches+1)
 	plan.carries = r.scratch(boundaries * r.lookUp(k).StateBytes)
@@ -69,7 +70,7 @@ func (r *rolling) findCarries(plan *reaching, longest int) (top int) {
 
 func (plan *reaching) params(groups int) params {
 	p := plan.blocks.params()
-	p.ints(nodeRuns * plan.runSteps)
+	p.ints(nodeRuns * plan.tiles.runSteps)
 	p.words(plan.carries)
-	return append(p, plan.sliding.params(groups)...)
+	return append(p, plan.tiles.params(groups)...)
 }

@@ -34,6 +34,10 @@ template <int operands> struct Nest {
   template <int n> DEVICE void move(int64 (&at)[n], int64 k) const { move(at, k, 0, int(depth)); }
 };
 
+// An address in shared memory may be held as a number, which spares each use a multiplication.
+DEVICE int sharedAddress(const void* place) { return int(__cvta_generic_to_shared(place)); }
+template <class T> DEVICE T& sharedAt(int address) { return *static_cast<T*>(__cvta_shared_to_generic(address)); }
+
 // The widest access that a thread can make, and the elements that fill it.
 constexpr int packBytes = 16;
 template <class A, class B = A> constexpr int packWidth = packBytes / (sizeof(A) > sizeof(B) ? sizeof(A) : sizeof(B));

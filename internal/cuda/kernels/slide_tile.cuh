@@ -184,8 +184,8 @@ template <class Summary> struct Tile {
 
   // The address is kept from turn to turn, or else the compiler would hold a register for each.
   template <class F> DEVICE void eachSlot(Word* words, F visit) const {
-    int address = int(__cvta_generic_to_shared(words)) + firstSlot;
-    UNROLL for (int turn = 0; turn < runSteps; address = kept(address) + slotHops[turn++ & 1]) visit(turn, *static_cast<Word*>(__cvta_shared_to_generic(address)));
+    int address = sharedAddress(words) + firstSlot;
+    UNROLL for (int turn = 0; turn < runSteps; address = kept(address) + slotHops[turn++ & 1]) visit(turn, sharedAt<Word>(address));
   }
 
   // eachTurn gives where the element of each turn in a range is. Only in a mask is the offset not 0.

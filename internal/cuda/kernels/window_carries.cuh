@@ -49,7 +49,7 @@ template <class Summary> DEVICE Summary fold(const Reaching& r, int64 lane, int6
     int64 at[windowOperands];
     p.locate(at, lane, first);
     NO_UNROLL for (; first < stop; first++) {
-      const Reading reading = p.x ? Reading(p, p.index(lane, first)) : Reading(p, at);
+      const Reading reading = Reading::of(p, lane, first, at);
       total = total.plus(Summary::ofWords(p, reading.x, reading.y));
       UNROLL for (int i = 0; i < windowOperands; i++) at[i] += p.port[i].step;
     }

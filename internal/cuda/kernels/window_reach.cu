@@ -150,8 +150,8 @@ template <class Full> struct Reacher {
     if (tile.run + 1 < tile.runs()) tails[tile.pitch] = tail;
     // Addresses that are kept spare each round its multiplications.
     const int runBytes = kept(int(tile.pitch * sizeof(S))), runs = kept(tile.runs());
-    const int ownHead = kept(int(__cvta_generic_to_shared(heads))), ownTail = ownHead + sizeof shared.boards[0], firstHead = kept(ownHead - tile.run * runBytes);
-    auto at = [](int address) -> S& { return *static_cast<S*>(__cvta_shared_to_generic(address)); };
+    const int ownHead = kept(sharedAddress(heads)), ownTail = ownHead + sizeof shared.boards[0], firstHead = kept(ownHead - tile.run * runBytes);
+    auto at = [](int address) -> S& { return sharedAt<S>(address); };
     UNROLL for (int half = 1; half < blockThreads && half < runs; half *= 2) {
       __syncthreads();
       const bool isLater = tile.run & half;

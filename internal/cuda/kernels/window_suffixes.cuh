@@ -24,7 +24,7 @@ template <class Summary> struct Suffixes {
   uint32 ring, runBytes;
 
   DEVICE Suffixes(Shared& shared, const Tile<Summary>& tile) {
-    const int first = int(__cvta_generic_to_shared(&shared));
+    const int first = sharedAddress(&shared);
     lane = kept(int(first + (threadIdx.x - tile.run * tile.pitch) * sizeof(Piece))), nothing = first + slots * sizeof(Piece);
     ring = kept(int((tile.runs() - 1) * runSteps | noSuffix)), runBytes = kept(int(tile.pitch * sizeof(Piece) / runSteps));
   }
@@ -47,5 +47,5 @@ template <class Summary> struct Suffixes {
   }
 
  private:
-  DEVICE Piece& piece(int address, int plane) const { return *static_cast<Piece*>(__cvta_shared_to_generic(address + plane * planeBytes)); }
+  DEVICE Piece& piece(int address, int plane) const { return sharedAt<Piece>(address + plane * planeBytes); }
 };

@@ -17,8 +17,8 @@ struct Clock {
   }
 };
 
-// A Slot is the place of a tick in shared memory. It is an address, which spares each use a multiplication.
-// After each run a spare one repeats the last, so that threads which are runs apart do not collide.
+// A Slot is the place of a tick in shared memory. After each run a spare one repeats the last,
+// so that threads which are runs apart do not collide.
 struct Slot {
   static constexpr int pitch = markedSteps + 1;
 
@@ -28,7 +28,7 @@ struct Slot {
   DEVICE Slot step(uint32 i) const { return *this + (i + i / markedSteps); }
   DEVICE bool operator>(Slot other) const { return address > other.address; }
   DEVICE bool operator<(Slot other) const { return other > *this; }
-  DEVICE uint64& tick() const { return *static_cast<uint64*>(__cvta_shared_to_generic(address)); }
+  DEVICE uint64& tick() const { return sharedAt<uint64>(address); }
 
   // stepsAfter undoes step.
   DEVICE uint32 stepsAfter(Slot first) const { return __umulhi(address - first.address + 8, (markedSteps * (1ull << 29)) / pitch + 1); }
@@ -61,7 +61,7 @@ struct Searcher {
 
     firstOutput = first & -markedSteps, firstLeaving = earliest & -markedSteps, leavingCount = int(latest - firstLeaving) + 1;
     const int count = int(lesser((end + markedSteps - 1) & -markedSteps, p.positions) - firstOutput);
-    leaving = {int(__cvta_generic_to_shared(ticks + 1))}, outputs = leaving.step((leavingCount + blockThreads + 2 * markedSteps) & -markedSteps);
+    leaving = {sharedAddress(ticks + 1)}, outputs = leaving.step((leavingCount + blockThreads + 2 * markedSteps) & -markedSteps);
     const Clock clock(p);
     load(leaving, clock, firstLeaving, leavingCount), load(outputs, clock, firstOutput, count);
     if (threadIdx.x == 0) (outputs + -1).tick() = clock.times[greater<int64>(0, firstOutput - 1)];

@@ -39,8 +39,10 @@ DEVICE bool isMarked(const WindowPort& port, int64 i) { return port.data && elem
 struct Reading {
   uint64 x, y = 0;
 
-  // This one is of the copy.
-  DEVICE Reading(const Windows& p, int64 i) : x(p.x[i]), y(p.y ? p.y[i] : 0) {}
+  // of reads the copy if there is one. At is where the position lies in the operands.
+  static DEVICE Reading of(const Windows& p, int64 lane, int64 own, const int64 (&at)[windowOperands]) { return p.x ? Reading(p, p.index(lane, own)) : Reading(p, at); }
+
+  DEVICE Reading(const Windows& p, int64 inCopy) : x(p.x[inCopy]), y(p.y ? p.y[inCopy] : 0) {}
 
   DEVICE Reading(const Windows& p, const int64 (&at)[windowOperands]) {
     auto read = [&](auto type) {
@@ -56,8 +58,8 @@ struct Reading {
   }
 };
 
-// isGap reports whether the float at a new position is absent. At is where that lies in the operands.
-DEVICE bool isGap(const Windows& p, int64 lane, int64 own, const int64 (&at)[windowOperands]) { return (p.x ? p.x[p.index(lane, own)] : Reading(p, at).x) == vacant; }
+// isGap reports whether the float at a new position is absent.
+DEVICE bool isGap(const Windows& p, int64 lane, int64 own, const int64 (&at)[windowOperands]) { return Reading::of(p, lane, own, at).x == vacant; }
 
 // setOutput writes a float result at a new position.
 DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
