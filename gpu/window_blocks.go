@@ -65,7 +65,6 @@ func (m *marking) plan(stretchLength int) {
 	}
 	b.parts = ceilDiv(b.stretches, 1<<b.partBits)
 	b.boundaries, b.marks = m.scratch(m.lanes*(b.stretches+1)*boundaryBytes), m.scratch(m.lanes*b.runs*blockMarksBytes)
-	b.starts = m.scratch(2 * ceilDiv(m.lanes*(b.runs+b.parts), 2) * markedSteps * startBytes)
 }
 
 func (m *marking) params() params {
@@ -83,6 +82,7 @@ func (m *marking) markByTimes() (oldest, farthest int) {
 	k, found := kernel{"window_blocks", "mark_by_times"}, m.temporary(elem.Int64, []int{2})
 	m.fill(found, scalar(elem.Int64, elem.Int(math.MaxInt64)))
 	m.found, m.lanesEach = found.Address, 1
+	m.blocks.starts = m.scratch(2 * ceilDiv(m.lanes*(m.blocks.runs+m.blocks.parts), 2) * markedSteps * startBytes)
 	if m.blocks.parts == 1 {
 		m.lanesEach = max(1, m.lookUp(k).Threads/m.blocks.runs)
 	}

@@ -68,7 +68,7 @@ func (r *rolling) run(past [seriesArrays]view) {
 	}
 	oldest, farthest := r.reachByCount()
 	if r.statistic == op.Quantile && r.Has(op.Times) {
-		_, stretchLength := planStretches(r.lookUp(selector), 1, r.positions, 1)
+		_, stretchLength := r.planStretches(r.lookUp(selector), 1)
 		_, oldest, farthest = r.findBlocks(stretchLength)
 	}
 	switch {

@@ -18,15 +18,19 @@ type reaching struct {
 const nodeRuns = 2
 
 // planStretches gives a tile so many runs of each lane. It has at least sideBySide lanes, if there are that many.
-func planStretches(code *kernels.Kernel, lanes, positions, sideBySide int) (s sliding, stretchLength int) {
-	runs := min(code.Threads/powerOfTwoFor(min(lanes, sideBySide)), powerOfTwoFor(ceilDiv(positions, code.RunSteps)))
+func (r *rolling) planStretches(code *kernels.Kernel, sideBySide int) (s sliding, stretchLength int) {
+	runs := min(code.Threads/powerOfTwoFor(min(r.lanes, sideBySide)), powerOfTwoFor(ceilDiv(r.positions, code.RunSteps)))
 	s = sliding{runSteps: code.RunSteps, tileLanes: code.Threads / runs, usedRuns: runs}
 	room := runs * s.runSteps
-	if positions <= room {
-		return s, positions
+	if r.positions <= room {
+		return s, r.positions
 	}
-	// A stretch starts within a run. Two share a tile unless they are more lopsided than times at random make them.
-	return s, room - s.runSteps - int(1.5*math.Sqrt(float64(room)))
+	// A stretch starts within a run. Two share a tile unless they are more lopsided than times at random make them, or than restarts can.
+	lopsided := int(1.5 * math.Sqrt(float64(room)))
+	if !r.Has(op.Times) {
+		lopsided = min(lopsided, r.ahead()/2+1)
+	}
+	return s, room - s.runSteps - lopsided
 }
 
 func (r *rolling) reacher(job string) kernel { return kernel{"window_reach", job + r.kernelName()} }
@@ -35,7 +39,7 @@ func (r *rolling) reacher(job string) kernel { return kernel{"window_reach", job
 func (r *rolling) reach() (oldest int) {
 	// Fewer lanes lie side by side than for one length, since each pays for the carries of its tiles.
 	const mostLanes = 4
-	s, stretchLength := planStretches(r.lookUp(r.reacher("reach_")), r.lanes, r.positions, min(r.sideBySide(), mostLanes))
+	s, stretchLength := r.planStretches(r.lookUp(r.reacher("reach_")), min(r.sideBySide(), mostLanes))
 	b, oldest, farthest := r.findBlocks(stretchLength)
 	if r.Err != nil {
 		return oldest

@@ -37,8 +37,7 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	nearlyReached   = limit{11.5, 2.3}
-	reachedFar      = limit{12, 3.5}
+	reachedFar      = limit{11.5, 3.1}
 	longNetwork     = limit{14, 2.1}
 	selected        = limit{50, 2.1}
 	selectedByTimes = limit{37, 6.5}
@@ -216,15 +215,15 @@ func searchedWindows(w workshop) {
 	for _, n := range []int{500, 5000, 50_000} {
 		add(fmt.Sprint("Times/uneven/", n), 24, reachedFar, 2*n, gpu.Times(uneven))
 	}
-	for i, l := range []limit{nearlyReached, reachedFar} {
+	for i, l := range []limit{readTwice, reachedFar} {
 		n := []int{20, 50_000}[i]
 		add(fmt.Sprint("Times/Exclusive/", n), 24, l, 2*n, gpu.Times(uneven), scan.Exclusive())
 		add(fmt.Sprint("Times/Restart/", n), 24, l, 2*n, gpu.Times(uneven), halves)
 		add(fmt.Sprint("Center/Restart/", n), 16, l, n, scan.Center(), halves)
 	}
 	groups := gpu.Restart(mat.Must(gpu.LessScalar(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(2), w.elements)), 1.0/200)))
-	add("Times/groups/20", 24, nearlyReached, 40, gpu.Times(uneven), groups)
-	add("Center/groups/20", 16, nearlyReached, 20, scan.Center(), groups)
+	add("Times/groups/20", 24, readTwice, 40, gpu.Times(uneven), groups)
+	add("Center/groups/20", 16, readTwice, 20, scan.Center(), groups)
 	table, means, days := mat.Must(a.Reshape(-1, 64)), mat.Must(dst.Reshape(-1, 64)), gpu.Times(mat.Must(uneven.Slice(0, 0, w.elements/64)))
 	w.add("RollingMean/Times/columns/20", 16, readTwice, func() error { return failureOf(gpu.RollingMean(means, table, 0, 40, days)) })
 	for _, median := range []struct {

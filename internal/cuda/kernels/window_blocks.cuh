@@ -2,7 +2,7 @@
 //
 // Van Herk's method serves these too. The lane is cut into blocks such that each window is a suffix of one and a prefix of
 // the next. By Times a block is a duration of one window; a centered lane's blocks are counted from each segment's start.
-// First passes, which need no element and so serve all lanes that restart alike, mark those and find the windows' starts.
+// First passes, which need no element and so serve all lanes that restart alike, mark those and find the starts by Times.
 #pragma once
 
 #include "window_series.cuh"
@@ -51,7 +51,7 @@ struct Blocks {
   int64 isShared;                  // whether these arrays have one lane for all
   Boundary* boundaries;
   BlockMarks* marks;
-  Starts* starts;
+  Starts* starts;  // null for centered windows
 
   DEVICE Boundary& boundary(int64 lane, int64 number) const { return boundaries[(isShared ? 0 : lane) * (stretches + 1) + number]; }
   DEVICE BlockMarks& marksAt(int64 lane, uint64 position) const { return marks[(isShared ? 0 : lane) * runs + position / markedSteps]; }

@@ -3,7 +3,7 @@
 
 #include "window_blocks.cuh"
 
-// A Centerer takes a run of centered windows, given the segment that it starts in and its restarts.
+// A Centerer marks runs of centered windows.
 struct Centerer {
   const Windows& p;
   uint32 period = 1;  // has a bit for each multiple of the length
@@ -13,40 +13,35 @@ struct Centerer {
   }
 
   // A segment's first block is what its first output sees ahead. A window that is a whole block is taken as a suffix.
-  DEVICE BlockMarks marks(int64 lane, int64 first, int64 segment, uint32 restarts) const {
-    uint32 opens = restarts, cuts = restarts, outside = 0, later = restarts & ~1u;
-    int64 phase = (first - segment) % p.length;
-    NO_UNROLL for (int step = 0;; step = __ffs(later) - 1, later &= later - 1, segment = first + step, phase = 0) {
-      const int64 end = later ? __ffs(later) - 1 : seenEnd(lane, first, segment) - first;
-      const uint32 own = stepsFrom(step) & ~stepsFrom(end);
-      auto eachWindowAt = [&](int64 offset) { return period << step << upToRun(offset - phase + (offset < phase ? p.length : 0)) & own; };
-      const uint32 whole = eachWindowAt(p.length - 1);
-      opens |= eachWindowAt(p.ahead), cuts |= whole, outside |= whole | (own & stepsFrom(end - p.ahead));
-      if (!later) return {uint16(opens), uint16(cuts), uint16(outside), 0};
-    }
-  }
+  DEVICE BlockMarks marks(int64 lane, int64 first) const {
+    const uint32 restarts = uint16(p.cuts.bitsFrom(lane, first));
+    const int64 phase = (first - p.segmentStart(lane, first)) % p.length;
+    auto eachWindowAt = [&](int64 offset, int64 passed) { return period << upToRun(offset - passed + (offset < passed ? p.length : 0)); };
+    uint32 opens = eachWindowAt(p.ahead, phase), whole = eachWindowAt(p.length - 1, phase);
 
-  DEVICE void findStarts(uint32* starts, int64 first, int64 segment, uint32 restarts) const {
-    // Distances lose whole periods, and so fit 32 bits.
-    auto shortened = [](int64 steps) { return steps < startPeriod ? int(greater<int64>(0, steps)) : int(uint32(steps) % startPeriod + startPeriod); };
-    const int64 unclipped = first - p.longestAge();
-    const int age = kept(shortened(p.longestAge())), origin = kept(uint32(unclipped) % startPeriod);
-    int clipped = origin + shortened(segment - unclipped);
-    if (restarts == 0) {
-      UNROLL for (int j = 0; j < markedSteps; j++) starts[j] = greater(clipped, origin + j);
-    } else {
-      UNROLL for (int j = 0; j < markedSteps; j++) clipped = restarts & 1 << j ? origin + age + j : clipped, starts[j] = greater(clipped, origin + j);
+    // Outputs that would see past the end of their segment take no more.
+    const int64 last = first + markedSteps - 1, end = p.segmentEnd(lane, last, lesser(last + 1 + p.ahead, p.positions));
+    uint32 outside = end < p.positions ? ~0u << upToRun(greater<int64>(0, end - p.ahead - first)) : 0;
+    NO_UNROLL for (uint32 later = restarts; later; later &= later - 1) {
+      const int step = __ffs(later) - 1;
+      const uint32 earlier = ~(~0u << step);
+      opens = (opens & earlier) | eachWindowAt(p.ahead, 0) << step, whole = (whole & earlier) | eachWindowAt(p.length - 1, 0) << step;
+      outside |= earlier & ~(earlier >> upToRun(p.ahead));
     }
+    return {uint16(opens | restarts), uint16(whole | restarts), uint16(whole | outside), 0};
   }
 
  private:
-  static DEVICE int upToRun(int64 step) { return int(lesser<int64>(markedSteps, greater<int64>(0, step))); }
-  static DEVICE uint32 stepsFrom(int64 step) { return ~0u << upToRun(step); }
-
-  // seenEnd returns the end of a segment that outlasts the run, or any other that the same outputs see.
-  DEVICE int64 seenEnd(int64 lane, int64 first, int64 segment) const {
-    const int64 end = lesser(first + markedSteps + p.ahead, p.positions);
-    auto isInSegment = [&](int64 i) { return p.segmentStart(lane, i) == segment; };
-    return isInSegment(end - 1) ? first + markedSteps + p.ahead : firstFailing(lesser(first + greater<int64>(markedSteps, p.ahead), end), end, isInSegment);
-  }
+  static DEVICE int upToRun(int64 step) { return int(lesser<int64>(markedSteps, step)); }
 };
+
+// findCenteredStarts takes less than it would to store those of a run and to load them.
+template <int steps> DEVICE void findCenteredStarts(uint32 (&starts)[steps], const Windows& p, int64 lane, int64 first) {
+  // Long distances lose whole periods, and so fit 32 bits. A restart's keeps more of them, to stay the later start.
+  auto shortened = [](int64 distance, int periods) { return distance < startPeriod ? int(greater<int64>(0, distance)) : int(uint32(distance) % startPeriod + periods * startPeriod); };
+  const int64 unclipped = first - p.longestAge();
+  const int age = kept(shortened(p.longestAge(), 2)), origin = kept(uint32(unclipped) % startPeriod);
+  const uint32 restarts = kept(int(p.cuts.bitsFrom(lane, first)));
+  int start = origin + shortened(p.segmentStart(lane, first) - unclipped, 1);
+  UNROLL for (int j = 0; j < steps; j++) starts[j] = start = greater<int>(start, kept(restarts >> j & 1) * age + origin + j);
+}

@@ -5,6 +5,8 @@
 // work, however uneven the times. What the blocks have beyond the tile is carried in from an earlier pass. Nothing is subtracted.
 #include "window_carries.cuh"
 
+#include "window_centered.cuh"
+
 namespace {
 
 // Elements are a run in registers, with its marks.
@@ -48,7 +50,7 @@ template <class Summary> struct Elements {
     UNROLL for (int turn = 0; turn < runSteps; turn++) {
       const int j = isBackward ? runSteps - 1 - turn : turn;
       if (hasCuts && cuts & 1 << (j + isBackward)) seldom(), total = Summary::none(p);
-      const Summary own = Summary::of(p, dense || !(absent & 1 << j), x[j], y[j]);
+      const Summary own = Summary::of(p, dense || !kept(absent & 1 << j), x[j], y[j]);
       visit(j, total = isBackward ? own.plus(total) : total.plus(own));
     }
   }
@@ -59,6 +61,7 @@ template <class Full> struct Reacher {
   using Word = typename Summary::Word;
   using S = Span<Summary>;
   static constexpr int runSteps = Stage<Summary>::runSteps;
+  static constexpr bool isNarrowed = !isSame<Summary, Full>;
 
   union Shared {
     struct {
@@ -104,8 +107,9 @@ template <class Full> struct Reacher {
     const BlockMarks marks = hasOutputs ? marksFrom(stretch.start) : BlockMarks{};
     const Elements<Summary> leaving({shared.stages[0], thread, {loaded[0].absent, hasLeaving ? marksFrom(stretch.leavingStart).opens : 0u}}, hasLeaving);
     Elements<Summary> entering({shared.stages[1], thread, {loaded[1].absent | marks.outside, marks.cuts}}, hasOutputs);
-    Starts starts[runSteps / Starts::steps] = {};
-    if (hasOutputs) r.blocks.getStarts(starts, lane, stretch.opening >> r.blocks.partBits, stretch.start + tile.run * runSteps);
+    const int64 ownFirst = stretch.start + tile.run * runSteps;
+    Starts stored[runSteps / Starts::steps] = {};
+    if (hasOutputs && r.blocks.starts) r.blocks.getStarts(stored, lane, stretch.opening >> r.blocks.partBits, ownFirst);
 
     S head = leaving.template fold<true>(p), tail = entering.template fold<false>(p);
     carryAcrossRuns(head, tail);
@@ -116,15 +120,24 @@ template <class Full> struct Reacher {
     if (thread == 0) suffixes.set(suffixes.nothing, Summary::none(p));
     if (hasLeaving) leaving.template scan<true>(p, head.summary, [&](int j, const Summary& suffix) { suffixes.set(own + j * suffixes.stepBytes, suffix); });
     __syncthreads();
+    bool mayOverflow = false;
     if (hasOutputs) {
+      uint32 starts[runSteps];
+      if (r.blocks.starts) {
+        UNROLL for (int j = 0; j < runSteps; j++) starts[j] = stored[j / Starts::steps].at(j % Starts::steps);
+      } else {
+        findCenteredStarts(starts, p, lane, ownFirst);
+      }
       entering.template scan<false>(p, tail.summary, [&](int j, const Summary& prefix) {
-        entering.x[j] = fromBits<Word>(suffixes.at(suffixes.addressOf(starts[j / Starts::steps].at(j % Starts::steps))).plus(prefix).result(p));
+        const Summary window = suffixes.at(suffixes.addressOf(starts[j])).plus(prefix);
+        entering.x[j] = fromBits<Word>(window.result(p));
+        if constexpr (isNarrowed) mayOverflow |= !window.summary.isFinite();
       });
     }
     __syncthreads();
     const Run<Summary> results(shared.stages[0], thread, {});
     UNROLL for (int j = 0; j < runSteps; j++) results.words[j] = entering.x[j];
-    if constexpr (!isSame<Summary, Full>) mendOverflows(results.words, entering);
+    if (mayOverflow) mendOverflows(results.words);
     if (p.exclusive) shareAmongTies(results.words, marks.ties);
     tile.store(shared.stages[0], stretch.start - p.inherited, tile.isTaken() ? Range{firstNew, stretch.outputs.end} : Range{});
   }
@@ -165,10 +178,8 @@ template <class Full> struct Reacher {
   }
 
   // mendOverflows sums up again, whole, each window whose narrowed summary gave no result.
-  DEVICE void mendOverflows(Word* results, const Elements<Summary>& computed) const {
-    bool isAnyVacant = false;
-    UNROLL for (Word result : computed.x) isAnyVacant |= toBits(result) == vacant;
-    NO_UNROLL for (int j = 0; isAnyVacant && j < runSteps; j++) {
+  DEVICE void mendOverflows(Word* results) const {
+    NO_UNROLL for (int j = 0; j < runSteps; j++) {
       const int step = tile.run * runSteps + j;
       if (toBits(results[j]) != vacant || step < stretch.outputs.first || step >= stretch.outputs.end) continue;
       const Bounds window(p, lane, stretch.start + step);

@@ -96,6 +96,16 @@ struct Windows {
     return earlier ? own - __clzll(earlier) : own < 64 ? 0 : cuts.latest[word - 1];
   }
 
+  // segmentEnd returns the first cut after a position, or a limit that comes before it.
+  DEVICE int64 segmentEnd(int64 lane, int64 own, int64 limit) const {
+    if (!cuts.words || own + 1 >= limit) return limit;
+    const int64* const latest = cuts.latest + lane * cuts.pitch;
+    const int64 lastWord = (limit - 1) >> 6;
+    if (latest[lastWord] <= own) return limit;
+    const int64 from = greater(own + 1, 64 * firstFailing((own + 1) >> 6, lastWord, [&](int64 word) { return latest[word] <= own; }));
+    return lesser(limit, from + __ffsll(cuts.bitsFrom(lane, from)) - 1);
+  }
+
   // longestAge is the most by which an element's time, or else its position, precedes that of an output whose window has it.
   DEVICE int64 longestAge() const { return length - !exclusive - ahead; }
 
@@ -113,7 +123,7 @@ struct Windows {
 // Its time grows with the answer's distance from the end, not with the range.
 template <class F> DEVICE int64 firstNearEnd(int64 from, int64 to, F test) {
   int64 leap = 1;
-  NO_UNROLL for (; to - leap >= from && test(to - leap); leap *= 2) to -= leap;
+  NO_UNROLL for (; to - leap >= from && test(to - leap); leap *= 8) to -= leap;
   return firstFailing(greater(from, to - leap + 1), to, [&](int64 i) { return !test(i); });
 }
 
@@ -144,6 +154,6 @@ struct Bounds {
     }
     end = own + !p.exclusive + p.ahead;
     first = greater(earliest, end - p.length), end = lesser(end, p.positions);
-    if (p.cuts.words && p.ahead) end = firstFailing(own + 1, end, [&](int64 i) { return p.segmentStart(lane, i) == earliest; });
+    end = p.segmentEnd(lane, own, end);
   }
 };

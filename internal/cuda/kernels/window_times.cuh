@@ -61,10 +61,14 @@ struct Searcher {
 
     firstOutput = first & -markedSteps, firstLeaving = earliest & -markedSteps, leavingCount = int(latest - firstLeaving) + 1;
     const int count = int(lesser((end + markedSteps - 1) & -markedSteps, p.positions) - firstOutput);
-    leaving = {sharedAddress(ticks + 1)}, outputs = leaving.step((leavingCount + blockThreads + 2 * markedSteps) & -markedSteps);
+    // Lists that overlap are loaded as one.
+    const bool areApart = latest < firstOutput;
+    if (!areApart) leavingCount = int(firstOutput - firstLeaving) + count;
+    leaving = {sharedAddress(ticks + 1)}, outputs = leaving.step(areApart ? (leavingCount + blockThreads + 2 * markedSteps) & -markedSteps : leavingCount - count);
     const Clock clock(p);
-    load(leaving, clock, firstLeaving, leavingCount), load(outputs, clock, firstOutput, count);
-    if (threadIdx.x == 0) (outputs + -1).tick() = clock.times[greater<int64>(0, firstOutput - 1)];
+    load(leaving, clock, firstLeaving, leavingCount);
+    if (areApart) load(outputs, clock, firstOutput, count);
+    if (threadIdx.x == 0 && (areApart || firstOutput == firstLeaving)) (outputs + -1).tick() = clock.times[greater<int64>(0, firstOutput - 1)];
     __syncthreads();
 
     const int lanes = int(lesser(m.lanesEach, p.lanes - lane)), runs = uint32(count + markedSteps - 1) / markedSteps;
@@ -109,7 +113,8 @@ struct Searcher {
 
     uint64 previous = (own + -1).tick(), opening = clock.blockStart(previous), oldest;
     Slot start = restarts ? slotAt(p.segmentStart(lane, first)) : leaving, latest = ownLeaving;
-    auto haveLeft = [&](int slots) { return ((start + (slots - 1)).tick() < oldest) & !(restarts && start + slots > latest); };
+    auto ahead = [&](int slots) { return restarts ? lesser(start + slots, latest) : start + slots; };
+    auto haveLeft = [&](int slots) { return (ahead(slots) + -1).tick() < oldest; };
     oldest = greater(own.tick(), age) - age;
     UNROLL for (int leap = room; leap >= widestLeap; leap /= 2) {
       const Slot probed = lesser(start + leap, ownLeaving);
@@ -128,10 +133,10 @@ struct Searcher {
       if (restarts) latest = lesser(ownLeaving + j, end), start = isRestart ? latest : start;
       oldest = greater(now, age) - age;
       if (haveLeft(widestLeap)) {
-        NO_UNROLL do start = start + widestLeap;
-        while (haveLeft(widestLeap));
+        NO_UNROLL do start = ahead(widestLeap);
+        while (haveLeft(widestLeap) && (!restarts || start < latest));
       }
-      UNROLL for (int leap = widestLeap / 2; leap > 0; leap /= 2) start = haveLeft(leap) ? start + leap : start;
+      UNROLL for (int leap = widestLeap / 2; leap > 0; leap /= 2) start = haveLeft(leap) ? ahead(leap) : start;
       if (j == 0) farthest = first + markedSteps - 1 - firstLeaving - start.stepsAfter(leaving);
       const uint32 position = kept(start.stepsAfter(origin));
       starts[j] = start.tick() < opening ? position : noSuffix;
